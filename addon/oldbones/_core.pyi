@@ -1,0 +1,79 @@
+"""The C core. Functions that return a list of strings last give their warnings there."""
+
+from typing import Any, Final, Literal, TypeAlias, final
+
+from numpy.typing import NDArray
+
+from . import _parts
+
+MAX_FILE_BYTES: Final[int]
+MAX_KEYS: Final[int]
+
+class Error(Exception): ...
+
+@final
+class Handle:
+    """A checked document in C memory. It never changes."""
+
+# name, seconds, rate, loop, keys, events
+_Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]]]
+# name, node names, clips, counts
+_Model: TypeAlias = tuple[str, list[str], list[_Clip], dict[str, int]]
+_Operation: TypeAlias = Literal[
+    "resample_to_rate",
+    "resample_to_frames",
+    "retime",
+    "reduce",
+    "reverse",
+    "trim",
+    "close_loop",
+    "conform",
+]
+
+def formats() -> list[tuple[str, str, str, float]]:
+    """The name, title, extension and metres per unit of each."""
+
+def read(data: bytes, name: str, /) -> tuple[Handle, list[str]]: ...
+def write(
+    document: Handle, base: Handle | None, format: str, name: str, options: _parts.Attributes, /
+) -> tuple[list[_parts.File], list[str]]:
+    """The file's companions, then the file."""
+
+def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
+    """Format, metres per unit and models, without numpy."""
+
+def unpack(document: Handle, /) -> _parts.Document:
+    """Its arrays are read-only views that keep the document alive."""
+
+def pack(document: _parts.Document, /) -> Handle:
+    """Copies and checks it."""
+
+def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
+    """Clip -1 is the rest pose."""
+
+def edit_clip(
+    document: Handle, model: int, clip: int, operation: _Operation, first: float, second: float, /
+) -> tuple[Handle, list[str]]: ...
+def lay_curves(
+    document: Handle, model: int, clip: int, stage: _parts.Stage, snap: bool, /
+) -> list[_parts.CurveSet]: ...
+def fit_track(
+    curves: _parts.CurveSet, stage: _parts.Stage, start: float, end: float, tolerance: float, /
+) -> _parts.Track: ...
+def split_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
+def weld_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
+def read_pcx(data: bytes, name: str, /) -> _parts.Image: ...
+def sample(
+    times: NDArray[Any],
+    values: NDArray[Any],
+    at: NDArray[Any],
+    samples: NDArray[Any],
+    width: int,
+    wide: bool,
+    interpolation: int,
+    /,
+) -> None:
+    """Fills `samples`. Values and samples are float64 if `wide`, else float32."""
+
+def convert_times(times: NDArray[Any], fps: float, to_frames: bool, /) -> None:
+    """In place."""

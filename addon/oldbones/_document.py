@@ -1,0 +1,80 @@
+"""A loaded file."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from . import _core, _files
+from ._errors import about
+from ._model import Contents, Model, Named
+
+
+class Document:
+    """A file's content. Get one from `load`."""
+
+    def __init__(self, path: Path, base: _core.Handle, warnings: list[str]) -> None:
+        self._path = path
+        self._base = base
+        self._contents = Contents(base, warnings)
+        count = len(self._contents.models)
+        self._models = Named("model", [Model(self._contents, index) for index in range(count)])
+
+    def __repr__(self) -> str:
+        return f"<oldbones.Document {self._path.name!r}, {self.format}>"
+
+    @property
+    def format(self) -> str:
+        return self._contents.format
+
+    @property
+    def metres_per_unit(self) -> float:
+        return self._contents.metres_per_unit
+
+    @property
+    def warnings(self) -> list[str]:
+        """Those of loading, then those of each edit and save."""
+        return self._contents.warnings
+
+    @property
+    def models(self) -> Named[Model]:
+        return self._models
+
+    def summary(self) -> dict[str, Any]:
+        """Counts over all models and a list of their clips, ready for JSON."""
+        counts = dict.fromkeys(("nodes", "vertices", "triangles", "frames", "materials"), 0)
+        for model in self._contents.models:
+            for name, count in {**model.counts, "nodes": len(model.nodes)}.items():
+                counts[name] += count
+        clips = [
+            {"name": clip.name, "seconds": clip.seconds, "loop": clip.loop}
+            for model in self.models
+            for clip in model.clips
+        ]
+        return {"format": self.format, "models": len(self.models), **counts, "clips": clips}
+
+    def save(
+        self, path: str | PathLike[str], format: str | None = None, fresh: bool = False
+    ) -> list[str]:
+        """Writes the document, and returns the warnings, which also join `warnings`.
+
+        The format is its own if the extension allows, else the extension's. Unedited parts keep
+        their bytes unless `fresh` is set.
+        """
+        from . import _pictures, _saving  # They need numpy, which is slow to import.
+
+        path = Path(path)
+        format = _saving.choose_format(path, self.format, format)
+        handle, warnings = self._contents.handle, list[str]()
+        if format != self.format:
+            handle, warnings = _pictures.with_decoded(handle, self._path.parent)
+        warnings += _saving.save(handle, None if fresh else self._base, format, path)
+        self.warnings.extend(warnings)
+        return warnings
+
+
+def load(path: str | PathLike[str]) -> Document:
+    """Reads a model file, whose format is told by its content."""
+    path = Path(path)
+    data = _files.read(path)
+    with about(path):
+        return Document(path.absolute(), *_core.read(data, path.name))

@@ -1,0 +1,45 @@
+"""Errors that are also the built-in kind that a caller would expect."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ._core import Error
+
+
+class ArgumentError(Error, ValueError):
+    pass
+
+
+class FileError(Error, OSError):
+    pass
+
+
+class MissingError(Error, KeyError, IndexError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@contextmanager
+def about(subject: object) -> Iterator[None]:
+    """Names a file in the errors of the core and of the system."""
+    try:
+        yield
+    except (ArgumentError, FileError, MissingError):
+        raise
+    except Error as error:
+        raise Error(f"{subject}: {error}") from None
+    except OSError as error:
+        raise FileError(f"{subject}: {error.strerror or error}") from error
+
+
+@contextmanager
+def checking_arguments(prefix: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (Error, TypeError, ValueError) as error:
+        raise ArgumentError(f"{prefix}{error}") from None
+
+
+def printable(text: str) -> str:
+    """A name from a file, made safe for one line of output."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,0 +1,219 @@
+"""Models, clips and poses: views of a document that follow its edits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, overload
+
+from . import _core
+from ._errors import ArgumentError, MissingError, checking_arguments, printable
+from ._time import DEFAULT_FPS, frames_to_seconds
+
+if TYPE_CHECKING:
+    from ._parts import Array
+
+
+class _ClipOutline(NamedTuple):
+    name: str
+    seconds: float
+    rate: float
+    loop: bool
+    keys: int
+    events: list[tuple[float, str]]
+
+
+class _ModelOutline(NamedTuple):
+    name: str
+    nodes: list[str]
+    clips: list[_ClipOutline]
+    counts: dict[str, int]
+
+
+class Contents:
+    """The present state of a document, which each edit replaces."""
+
+    def __init__(self, handle: _core.Handle, warnings: list[str]) -> None:
+        self.warnings: list[str] = []
+        self.replace(handle, warnings)
+
+    def replace(self, handle: _core.Handle, warnings: list[str]) -> None:
+        self.handle = handle
+        self.warnings += warnings
+        self.format, self.metres_per_unit, models = _core.outline(handle)
+        self.models = [
+            _ModelOutline(name, nodes, [_ClipOutline(*clip) for clip in clips], counts)
+            for name, nodes, clips, counts in models
+        ]
+
+
+class _HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_Item = TypeVar("_Item", bound=_HasName)
+
+
+class Named(Sequence[_Item]):
+    """Items by position or by name. Of several with one name the first is found."""
+
+    def __init__(self, kind: str, items: list[_Item]) -> None:
+        self._kind = kind
+        self._items = items
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[_Item]:
+        return iter(self._items)
+
+    def __contains__(self, item: object) -> bool:
+        return any(item in (own, own.name) for own in self._items)
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+    @overload
+    def __getitem__(self, key: int | str) -> _Item: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[_Item]: ...
+    def __getitem__(self, key: int | str | slice) -> _Item | list[_Item]:
+        try:
+            if isinstance(key, str):
+                return next(item for item in self._items if item.name == key)
+            return self._items[key]
+        except (IndexError, StopIteration):
+            names = ", ".join(printable(item.name) for item in self._items) or "none"
+            raise MissingError(f"there is no {self._kind} {key!r}; there are: {names}") from None
+
+
+class Pose:
+    """A model at one moment, in the file's units."""
+
+    def __init__(
+        self, nodes: dict[str, Array], vertices: Array, bounds: tuple[Array, Array]
+    ) -> None:
+        #: Each node's 4x4 matrix in the model's space, with its translation in [:3, 3].
+        self.nodes = nodes
+        #: The vertices of all meshes, one a row.
+        self.vertices = vertices
+        #: The lowest and highest corner of the vertices that faces use.
+        self.bounds = bounds
+
+
+class Clip:
+    """One animation. Its methods change the document that it belongs to."""
+
+    def __init__(self, contents: Contents, model: int, index: int) -> None:
+        self._contents = contents
+        self._model = model
+        self._index = index
+
+    def __repr__(self) -> str:
+        return f"<oldbones.Clip {self.name!r}, {self.seconds:g} s>"
+
+    @property
+    def _outline(self) -> _ClipOutline:
+        return self._contents.models[self._model].clips[self._index]
+
+    @property
+    def name(self) -> str:
+        return self._outline.name
+
+    @property
+    def seconds(self) -> float:
+        return self._outline.seconds
+
+    @property
+    def loop(self) -> bool:
+        return self._outline.loop
+
+    @property
+    def key_count(self) -> int:
+        """Of all its tracks together. A vertex frame is one key."""
+        return self._outline.keys
+
+    @property
+    def events(self) -> list[tuple[float, str]]:
+        """The time and name of each."""
+        return list(self._outline.events)
+
+    def _edit(self, operation: _core._Operation, first: float = 0, second: float = 0) -> None:
+        with checking_arguments(f'clip "{printable(self.name)}": '):
+            edited = _core.edit_clip(
+                self._contents.handle, self._model, self._index, operation, first, second
+            )
+        self._contents.replace(*edited)
+
+    def resample(self, *, fps: float | None = None, frames: int | None = None) -> None:
+        """Lays its keys evenly: `fps` a second, or `frames` frames over its length."""
+        if fps is not None and frames is None:
+            self._edit("resample_to_rate", fps)
+        elif frames is not None and fps is None:
+            self._edit("resample_to_frames", frames)
+        else:
+            raise ArgumentError("resample takes either fps or frames")
+
+    def retime(
+        self, seconds: float | None = None, *, frames: float | None = None, fps: float | None = None
+    ) -> None:
+        """Stretches it to a length. Frames count at `fps`: by default its format's rate, or 30."""
+        if seconds is None and frames is not None:
+            seconds = frames_to_seconds(
+                frames, self._outline.rate or DEFAULT_FPS if fps is None else fps
+            )
+        elif seconds is None or frames is not None:
+            raise ArgumentError("retime takes either seconds or frames")
+        self._edit("retime", seconds)
+
+    def reverse(self) -> None:
+        self._edit("reverse")
+
+    def trim(self, start: float = 0, end: float | None = None) -> None:
+        """Keeps the part between two times in seconds."""
+        self._edit("trim", start, self.seconds if end is None else end)
+
+    def close_loop(self) -> None:
+        """Makes it a loop that ends as it starts."""
+        self._edit("close_loop")
+
+    def reduce(self, tolerance: float) -> None:
+        """Drops keys while no point strays further than `tolerance`, in the file's units."""
+        self._edit("reduce", tolerance)
+
+
+class Model:
+    def __init__(self, contents: Contents, index: int) -> None:
+        self._contents = contents
+        self._index = index
+        count = len(contents.models[index].clips)
+        self._clips = Named("clip", [Clip(contents, index, clip) for clip in range(count)])
+
+    def __repr__(self) -> str:
+        return f"<oldbones.Model {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        return self._contents.models[self._index].name
+
+    @property
+    def clips(self) -> Named[Clip]:
+        return self._clips
+
+    def pose(self, clip: Clip | int | str | None = None, seconds: float = 0) -> Pose:
+        """With no clip, the rest pose. A loop repeats; any other clip holds its ends."""
+        import numpy as np
+
+        if clip is not None and not isinstance(clip, Clip):
+            clip = self.clips[clip]
+        if clip is not None and (clip._contents, clip._model) != (self._contents, self._index):
+            raise ArgumentError(f"{clip!r} belongs to another model")
+        with checking_arguments():
+            pose = _core.pose(
+                self._contents.handle, self._index, clip._index if clip else -1, seconds
+            )
+        matrices = pose.matrices.reshape(-1, 4, 4).transpose(0, 2, 1)
+        nodes: dict[str, Array] = {}
+        for name, matrix in zip(self._contents.models[self._index].nodes, matrices, strict=True):
+            nodes.setdefault(name, matrix)
+        return Pose(nodes, pose.positions, (np.array(pose.low), np.array(pose.high)))

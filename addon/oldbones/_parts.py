@@ -1,0 +1,201 @@
+"""The core's structs as plain records. csrc/model/document.h explains their fields."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Attributes: TypeAlias = dict[str, str | bytes | tuple[int, ...] | tuple[float, ...]]
+
+NONE = -1
+
+
+def _empty() -> Any:
+    return field(default_factory=lambda: np.empty(0))
+
+
+class Domain(IntEnum):
+    VERTEX = 0
+    FACE = 1
+    CORNER = 2
+
+
+class Channel(IntEnum):
+    TRANSLATION = 0
+    ROTATION = 1
+    SCALE = 2
+    PROPERTY = 3
+    FRAME = 4
+    WEIGHT = 5
+
+
+class Interpolation(IntEnum):
+    STEP = 0
+    LINEAR = 1
+    SLERP = 2
+    BEZIER = 3
+
+
+@dataclass(kw_only=True)
+class Part:
+    name: str
+    origin: int = NONE
+
+
+@dataclass(kw_only=True)
+class Image(Part):
+    width: int
+    height: int
+    pixels: Array
+    palette: Array = _empty()
+
+
+@dataclass(kw_only=True)
+class Material(Part):
+    texture: str = ""
+    images: Array = _empty()
+    image_ends: Array = _empty()
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Node(Part):
+    parent: int = NONE
+    translation: tuple[float, ...] = (0, 0, 0)
+    rotation: tuple[float, ...] = (0, 0, 0, 1)
+    scale: tuple[float, ...] = (1, 1, 1)
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Layer:
+    name: str
+    domain: int
+    values: Array
+
+
+@dataclass(kw_only=True)
+class UvSet:
+    name: str
+    uvs: Array
+
+
+@dataclass(kw_only=True)
+class Frame(Part):
+    positions: Array
+    normals: Array = _empty()
+
+
+@dataclass(kw_only=True)
+class Skin:
+    nodes: Array = _empty()
+    inverse_binds: Array = _empty()
+    starts: Array = _empty()
+    slots: Array = _empty()
+    weights: Array = _empty()
+
+
+@dataclass(kw_only=True)
+class Mesh(Part):
+    node: int = NONE
+    positions: Array
+    face_starts: Array
+    corners: Array
+    face_materials: Array = _empty()
+    vertex_origins: Array = _empty()
+    face_origins: Array = _empty()
+    uv_sets: list[UvSet] = field(default_factory=list)
+    layers: list[Layer] = field(default_factory=list)
+    skin: Skin = field(default_factory=Skin)
+    frames: list[Frame] = field(default_factory=list)
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Target:
+    channel: int
+    target: int
+    frame: int = 0
+    property: str = ""
+
+
+@dataclass(kw_only=True)
+class Track(Target):
+    interpolation: int
+    width: int
+    times: Array
+    values: Array
+
+
+@dataclass(kw_only=True)
+class Event:
+    name: str
+    time: float
+    duration: float = 0
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Clip(Part):
+    seconds: float
+    rate: float = 0
+    loop: bool = False
+    tracks: list[Track] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Model(Part):
+    wraps: bool = False
+    nodes: list[Node] = field(default_factory=list)
+    meshes: list[Mesh] = field(default_factory=list)
+    materials: list[Material] = field(default_factory=list)
+    clips: list[Clip] = field(default_factory=list)
+    attributes: Attributes = field(default_factory=dict)
+
+
+@dataclass(kw_only=True)
+class Document:
+    format: str
+    metres_per_unit: float = 1
+    models: list[Model] = field(default_factory=list)
+    images: list[Image] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class File:
+    name: str
+    bytes: bytes
+
+
+@dataclass(kw_only=True)
+class Pose:
+    matrices: Array
+    positions: Array
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+
+@dataclass(kw_only=True)
+class Stage:
+    fps: float
+    bones: Array = _empty()
+
+
+@dataclass(kw_only=True)
+class Curve:
+    points: Array
+    left_handles: Array = _empty()
+    right_handles: Array = _empty()
+    interpolations: Array
+    kinds: Array
+
+
+@dataclass(kw_only=True)
+class CurveSet(Target):
+    rotation_mode: str = "QUATERNION"
+    curves: list[Curve]

@@ -1,0 +1,67 @@
+"""Finding and decoding the pictures that a model's materials name."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from . import _core, _files, _parts
+from ._errors import about, printable
+from ._resolver import Resolver
+
+EXTENSIONS = (".pcx", ".png", ".tga", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
+_DECODERS = {".pcx": _core.read_pcx}
+
+
+def can_decode(path: Path) -> bool:
+    """Whether the core reads this kind. Blender reads the others."""
+    return path.suffix.lower() in _DECODERS
+
+
+def decode(path: Path, data: bytes | None = None) -> _parts.Image:
+    data = _files.read(path) if data is None else data
+    with about(path):
+        return _DECODERS[path.suffix.lower()](data, path.stem)
+
+
+def find(resolver: Resolver, texture: str) -> Path | None:
+    return resolver.find(texture, EXTENSIONS)
+
+
+def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
+    """The pictures beside a model, the likeliest skin first."""
+
+    def rank(path: Path) -> tuple[bool, bool, int]:
+        stem = path.stem.lower()
+        # A player's folder also holds scoreboard icons and the skins of weapons.
+        aside = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
+        return stem != model_name.lower(), aside, EXTENSIONS.index(path.suffix.lower())
+
+    entries = resolver.listing(resolver.folder).values()
+    return sorted((path for path in entries if path.suffix.lower() in EXTENSIONS), key=rank)
+
+
+def with_decoded(handle: _core.Handle, folder: Path) -> tuple[_core.Handle, list[str]]:
+    """The document with its materials' pictures in it, as far as the core can decode them."""
+    document = _core.unpack(handle)
+    resolver = Resolver(folder)
+    warnings = []
+    for model in document.models:
+        if not model.materials and (pictures := in_folder(resolver, model.name)):
+            warnings.append(f"it names no skin, so {printable(pictures[0].name)} is taken")
+            model.materials.append(_parts.Material(name=pictures[0].stem, texture=pictures[0].name))
+        for material in model.materials:
+            if len(material.images) or not material.texture:
+                continue
+            path = find(resolver, material.texture)
+            if not path:
+                warnings.append(f'the picture "{printable(material.texture)}" was not found')
+            elif not can_decode(path):
+                warnings.append(f"{path} is no PCX; convert in Blender, which can read it")
+            else:
+                try:
+                    document.images.append(replace(decode(path), origin=_parts.NONE))
+                    material.images = np.array([len(document.images) - 1])
+                except _core.Error as error:
+                    warnings.append(str(error))
+    return _core.pack(document), warnings

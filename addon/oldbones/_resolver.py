@@ -1,0 +1,52 @@
+"""Finds companion files, ignoring letter case and the direction of slashes."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePosixPath
+
+
+def parts_of(name: str) -> list[str]:
+    """A path from a file as plain names, none of which can lead out of a folder."""
+    steps = name.replace("\\", "/").replace(":", "/").split("/")
+    return [step for step in steps if step not in ("", ".", "..")]
+
+
+class Resolver:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        self._listings: dict[Path, dict[str, Path]] = {}
+
+    def listing(self, folder: Path) -> dict[str, Path]:
+        """A folder's entries by their names in lower case."""
+        if folder not in self._listings:
+            try:
+                entries = sorted(folder.iterdir())
+            except OSError:
+                entries = []
+            self._listings[folder] = {entry.name.lower(): entry for entry in entries}
+        return self._listings[folder]
+
+    def _folders(self, steps: Sequence[str]) -> Iterator[Path]:
+        yield self.folder
+        # Such a path starts at the game's folder, which is one of those above.
+        for root in [self.folder, *self.folder.parents] if steps else []:
+            folder: Path | None = root
+            for step in steps:
+                folder = folder and self.listing(folder).get(step.lower())
+            if folder:
+                yield folder
+
+    def find(self, name: str, extensions: Sequence[str] = ()) -> Path | None:
+        """The file beside the model or up its game folder, or else one with another extension."""
+        parts = parts_of(name)
+        if not parts:
+            return None
+        last = parts[-1].lower()
+        names = [last, *(PurePosixPath(last).stem + extension for extension in extensions)]
+        folders = list(self._folders(parts[:-1]))
+        # The game's own path wins over a namesake beside the model, such as another skin.pcx.
+        for folder in [*folders[1:], folders[0]]:
+            for candidate in names:
+                path = self.listing(folder).get(candidate)
+                if path and path.is_file():
+                    return path
+        return None

@@ -1,0 +1,57 @@
+"""Turns a document into files on disk."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import _core, _files, _parts, _pictures
+from ._errors import ArgumentError, about
+from ._resolver import Resolver
+
+_GAME_FOLDERS = ("models", "players")
+
+
+def choose_format(path: Path, own: str, asked: str | None) -> str:
+    formats = {name: extension for name, _, extension, _ in _core.formats()}
+    if asked is not None:
+        if asked not in formats:
+            raise ArgumentError(f"{path}: no format is named {asked!r}; use {', '.join(formats)}")
+        return asked
+    fitting = [name for name, extension in formats.items() if extension == path.suffix.lower()]
+    if not fitting:
+        extensions = ", ".join(dict.fromkeys(formats.values()))
+        raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
+    return own if own in fitting else fitting[0]
+
+
+def _game_options(resolver: Resolver) -> _parts.Attributes:
+    """What a Quake II game folder around the target tells: the skins' path and the palette."""
+    options: _parts.Attributes = {}
+    steps = resolver.folder.parts
+    starts = [index for index, step in enumerate(steps) if step.lower() in _GAME_FOLDERS]
+    if starts:
+        options["skin_folder"] = "".join(f"{step}/" for step in steps[starts[-1] :])
+    if colormap := resolver.find("pics/colormap.pcx"):
+        options["palette"] = _pictures.decode(colormap).palette.tobytes()
+    return options
+
+
+def save(
+    document: _core.Handle,
+    base: _core.Handle | None,
+    format: str,
+    path: Path,
+    options: _parts.Attributes | None = None,
+    copies: Mapping[str, bytes] | None = None,
+) -> list[str]:
+    """Writes the file, its companions and `copies` beside it. Returns the warnings."""
+    resolver = Resolver(path.parent)
+    options = _game_options(resolver) | (options or {})
+    with about(path):
+        files, warnings = _core.write(document, base, format, path.name, options)
+    companions = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}
+    present = resolver.listing(resolver.folder)
+    beside = {
+        present.get(name.lower(), path.parent / name): data for name, data in companions.items()
+    }
+    _files.write_all({**beside, path: files[-1].bytes})
+    return warnings

@@ -1,0 +1,70 @@
+#include "anim/curves.h"
+#include "base/vectors.h"
+
+/* One row of ObStage.bones. */
+typedef struct {
+    vec3 translation; /* the node's rest values */
+    versor rotation;
+    versor twist; /* from the node's axes to the bone's */
+    float unit;   /* Blender units in one of the translation's */
+    float scale;  /* the part of the node's rest scale that the bone's rest has built in */
+} Bone;
+
+_Static_assert(sizeof(Bone) == OB_BONE_SIZE * sizeof(float), "a bone is a row of floats");
+
+/* A rotation changes space as before * rotation * after. */
+typedef struct {
+    Bone bone;
+    versor before, after;
+    bool back;
+} Change;
+
+static Change change_for(Bone bone, bool back) {
+    Change change = {.bone = bone, .back = back};
+    glm_quat_mul(bone.rotation, bone.twist, change.before);
+    glm_quat_copy(bone.twist, change.after);
+    float *inverted = back ? change.after : change.before;
+    glm_quat_conjugate(inverted, inverted);
+    return change;
+}
+
+static void move_offset(Change *change, float *offset, bool is_handle) {
+    vec3 origin;
+    glm_vec3_scale(change->bone.translation, is_handle ? 0 : 1, origin);
+    if (change->back) {
+        glm_quat_rotatev(change->before, offset, offset);
+        glm_vec3_divs(offset, change->bone.unit, offset);
+        glm_vec3_add(offset, origin, offset);
+    } else {
+        glm_vec3_sub(offset, origin, offset);
+        glm_vec3_scale(offset, change->bone.unit, offset);
+        glm_quat_rotatev(change->before, offset, offset);
+    }
+}
+
+ObTrack ob_track_for_bone(ObJob *job, const ObTrack *track, const ObStage *stage, bool back) {
+    ObTrack moved = *track;
+    if (track->channel > OB_SCALE) {
+        return moved;
+    }
+    if (!ob_in_range(track->target, stage->bones.count / OB_BONE_SIZE)) {
+        ob_fail(job, "node %d has no bone", track->target);
+    }
+    Bone bone;
+    memcpy(&bone, &stage->bones.at[OB_BONE_SIZE * (size_t)track->target], sizeof bone);
+    Change change = change_for(bone, back);
+    OB_UNSHARE(job, moved.values);
+    for (size_t i = 0; i < moved.values.count; i += (size_t)track->width) {
+        float *value = &moved.values.at[i];
+        if (track->channel == OB_TRANSLATION) {
+            move_offset(&change, value, i % ob_key_size(track) != 0);
+        } else if (track->channel == OB_SCALE) {
+            glm_vec3_scale(value, back ? bone.scale : 1 / bone.scale, value);
+        } else {
+            versor turned;
+            glm_quat_mul(change.before, value, turned);
+            glm_quat_mul(turned, change.after, value);
+        }
+    }
+    return moved;
+}

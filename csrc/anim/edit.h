@@ -1,0 +1,36 @@
+/* Changes to one clip's timing. Events move with the keys. */
+#pragma once
+
+#include "model/document.h"
+
+typedef struct {
+    ObJob *job;
+    ObModel *model; /* owns its lists of meshes and clips */
+    size_t index;
+    ObClip *clip;
+} ObClipEdit;
+
+/* A copy of the model whose clips may be edited. */
+ObModel ob_editable_model(ObJob *job, const ObModel *model);
+ObClipEdit ob_begin_edit(ObJob *job, ObModel *model, size_t clip_index);
+
+/* Stores a track that was edited by picking and moving keys. */
+void ob_store_track(ObClipEdit edit, size_t track_index, ObTrack track);
+
+/* Adds one key to a track that began without any. */
+void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value);
+
+void ob_resample_to_rate(ObClipEdit edit, double fps);
+void ob_resample_to_frames(ObClipEdit edit, double frames);
+
+/* Leaves the clip's vertex animation as a file of whole frames holds it: a run of the mesh's
+ * frames, one a key, at the clip's rate if it has one. A clip that is so already stays as it is. */
+void ob_conform_frames(ObClipEdit edit);
+
+void ob_retime(ObClipEdit edit, double seconds);
+void ob_reverse(ObClipEdit edit);
+void ob_trim(ObClipEdit edit, double start, double end);
+void ob_close_loop(ObClipEdit edit);
+
+/* Drops keys while no node or vertex strays further than `tolerance`, in the model's units. */
+void ob_reduce(ObClipEdit edit, double tolerance);

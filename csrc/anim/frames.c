@@ -1,0 +1,253 @@
+#include "anim/frames.h"
+
+#include <math.h>
+
+#include "anim/sample.h"
+#include "base/text.h"
+
+/* Weights come from Blender, whose key times are rounded to a hundredth of a frame. */
+static const float weight_slack = 0.005F;
+static const double share_slack = 1e-6;
+
+static bool moves(const ObTrack *track, int32_t mesh_index) {
+    return ob_moves_vertices(track) && track->target == mesh_index;
+}
+
+static ObPlace frames_at(const ObTrack *track, double seconds) {
+    ObPlace keys = ob_locate(track->times, seconds);
+    ObPlace frames = {(size_t)track->values.at[keys.from], (size_t)track->values.at[keys.to],
+                      keys.share};
+    if (keys.share > 1 - share_slack) {
+        return (ObPlace){frames.to, frames.to, 0};
+    }
+    if (keys.share < share_slack || track->interpolation == OB_STEP) {
+        return (ObPlace){frames.from, frames.from, 0};
+    }
+    return frames;
+}
+
+static float weight_at(const ObTrack *track, double seconds) {
+    float weight = 0;
+    ob_sample_track(track, (ObDoubles){&seconds, 1}, &weight);
+    return weight;
+}
+
+static void add_difference(ObFloats from, ObFloats to, float share, float *positions) {
+    for (size_t i = 0; share != 0 && i < from.count; i++) {
+        positions[i] += (to.at[i] - from.at[i]) * share;
+    }
+}
+
+void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double seconds,
+                 float *positions) {
+    size_t size = mesh->positions.count * sizeof(float);
+    const ObFrame *frames = mesh->frames.at;
+    ob_copy_bytes(positions, mesh->positions.at, size);
+    for (size_t i = 0; i < tracks.count; i++) {
+        if (moves(&tracks.at[i], mesh_index) && tracks.at[i].channel == OB_FRAME) {
+            ObPlace place = frames_at(&tracks.at[i], seconds);
+            ob_copy_bytes(positions, frames[place.from].positions.at, size);
+            add_difference(frames[place.from].positions, frames[place.to].positions,
+                           (float)place.share, positions);
+        }
+    }
+    for (size_t i = 0; i < tracks.count; i++) {
+        const ObTrack *track = &tracks.at[i];
+        if (moves(track, mesh_index) && track->channel == OB_WEIGHT) {
+            add_difference(mesh->positions, frames[track->frame].positions,
+                           weight_at(track, seconds), positions);
+        }
+    }
+}
+
+static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double seconds) {
+    int32_t shown = OB_NONE;
+    for (size_t i = 0; i < tracks.count; i++) {
+        const ObTrack *track = &tracks.at[i];
+        if (!moves(track, mesh_index)) {
+            continue;
+        }
+        int32_t frame = track->frame;
+        float weight = 1;
+        if (track->channel == OB_FRAME) {
+            ObPlace place = frames_at(track, seconds);
+            frame = place.from == place.to ? (int32_t)place.from : OB_NONE;
+        } else {
+            weight = weight_at(track, seconds);
+        }
+        if (fabsf(weight) <= weight_slack) {
+            continue;
+        }
+        if (shown != OB_NONE || frame == OB_NONE || fabsf(weight - 1) > weight_slack) {
+            return OB_NONE;
+        }
+        shown = frame;
+    }
+    return shown;
+}
+
+ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
+                          ObDoubles at) {
+    ObFrames frames;
+    OB_NEW(job, frames, at.count);
+    size_t blends = 0;
+    for (size_t i = 0; i < at.count; i++) {
+        int32_t shown = frame_shown_alone(mesh_index, tracks, at.at[i]);
+        frames.at[i] =
+            shown == OB_NONE ? (ObFrame){.name = "", .origin = OB_NONE} : mesh->frames.at[shown];
+        blends += shown == OB_NONE;
+    }
+    /* One allocation, so that a result past the memory limit is refused before any work. */
+    float *room = ob_alloc(job, blends, mesh->positions.count * sizeof(float));
+    for (size_t i = 0; i < at.count; i++) {
+        if (!frames.at[i].positions.at) {
+            frames.at[i].positions = (ObFloats){room, mesh->positions.count};
+            ob_shape_at(mesh, mesh_index, tracks, at.at[i], room);
+            room += mesh->positions.count;
+        }
+    }
+    return frames;
+}
+
+ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track) {
+    ObFrames frames;
+    OB_NEW(job, frames, track->values.count);
+    for (size_t key = 0; key < frames.count; key++) {
+        frames.at[key] = mesh->frames.at[(size_t)track->values.at[key]];
+    }
+    return frames;
+}
+
+const char *ob_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count) {
+    int digits = 2;
+    for (size_t rest = count / 100; rest > 0; rest /= 10) {
+        digits++;
+    }
+    return ob_print(job, "%s%0*zu", clip_name, digits, index + 1);
+}
+
+static void mark_shown(const ObClip *clip, int32_t mesh_index, bool mark, bool *frames) {
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const ObTrack *track = &clip->tracks.at[i];
+        for (size_t key = 0; moves(track, mesh_index) && key < track->values.count; key++) {
+            if (track->channel == OB_FRAME) {
+                frames[(size_t)track->values.at[key]] = mark;
+            } else if (track->values.at[key] != 0) {
+                frames[track->frame] = mark;
+            }
+        }
+    }
+}
+
+static void renumber(ObJob *job, ObClip *clip, int32_t mesh_index, const int32_t *numbers) {
+    OB_UNSHARE(job, clip->tracks);
+    size_t kept = 0;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        ObTrack track = clip->tracks.at[i];
+        if (moves(&track, mesh_index) && track.channel == OB_FRAME) {
+            OB_UNSHARE(job, track.values);
+            for (size_t key = 0; key < track.values.count; key++) {
+                track.values.at[key] = (float)numbers[(size_t)track.values.at[key]];
+            }
+        } else if (moves(&track, mesh_index)) {
+            track.frame = numbers[track.frame];
+            if (track.frame == OB_NONE) {
+                continue; /* its weight was always zero */
+            }
+        }
+        clip->tracks.at[kept++] = track;
+    }
+    clip->tracks.count = kept;
+}
+
+/* As many frames as before take the old names in order, which keeps the clip's place in a format
+ * that tells clips by frame names. */
+static void name_frames(ObJob *job, const ObClip *clip, ObFrames old, const bool *replaced,
+                        size_t replaced_count, ObFrames frames) {
+    size_t next = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        if (replaced_count == frames.count) {
+            while (!replaced[next]) {
+                next++;
+            }
+            frames.at[i].name = old.at[next++].name;
+        } else {
+            frames.at[i].name = ob_frame_name(job, clip->name, i, frames.count);
+        }
+    }
+}
+
+ObTrack ob_replace_frames(ObJob *job, ObModel *model, size_t clip_index, int32_t mesh_index,
+                          ObFrames frames, ObDoubles times) {
+    ObMesh *mesh = &model->meshes.at[mesh_index];
+    ObFrames old = mesh->frames;
+    bool *replaced = ob_scratch(job, old.count, sizeof *replaced);
+    mark_shown(&model->clips.at[clip_index], mesh_index, true, replaced);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        if (i != clip_index) {
+            mark_shown(&model->clips.at[i], mesh_index, false, replaced);
+        }
+    }
+    size_t first = old.count;
+    size_t replaced_count = 0;
+    for (size_t i = old.count; i-- > 0;) {
+        first = replaced[i] ? i : first;
+        replaced_count += replaced[i];
+    }
+    name_frames(job, &model->clips.at[clip_index], old, replaced, replaced_count, frames);
+
+    OB_NEW(job, mesh->frames, old.count - replaced_count + frames.count);
+    ob_copy_bytes(&mesh->frames.at[first], frames.at, frames.count * sizeof *frames.at);
+    int32_t *numbers = ob_scratch_indices(job, old.count);
+    for (size_t i = 0, next = 0; i < old.count; i++) {
+        next += i == first ? frames.count : 0;
+        if (!replaced[i]) {
+            numbers[i] = (int32_t)next;
+            mesh->frames.at[next++] = old.at[i];
+        }
+    }
+    for (size_t i = 0; i < model->clips.count; i++) {
+        if (i != clip_index) {
+            renumber(job, &model->clips.at[i], mesh_index, numbers);
+        }
+    }
+    ObTrack track = {.channel = OB_FRAME,
+                     .target = mesh_index,
+                     .property = "",
+                     .interpolation = OB_LINEAR,
+                     .width = 1,
+                     .times = times};
+    OB_NEW(job, track.values, frames.count);
+    for (size_t key = 0; key < frames.count; key++) {
+        track.values.at[key] = (float)(first + key);
+    }
+    return track;
+}
+
+void ob_frames_to_weights(ObJob *job, const ObMesh *mesh, const ObTrack *track, ObTracks *weights) {
+    int32_t *track_of = ob_scratch_indices(job, mesh->frames.count);
+    int32_t *last_key = ob_scratch_indices(job, mesh->frames.count);
+    size_t count = track->times.count;
+    for (size_t key = 0; key < count; key++) {
+        /* A frame needs a key where it shows, and one at zero on either side. */
+        for (size_t near = key > 0 ? key - 1 : 0; near <= key + 1 && near < count; near++) {
+            int32_t frame = (int32_t)track->values.at[near];
+            if (track_of[frame] == OB_NONE) {
+                track_of[frame] = (int32_t)weights->count;
+                OB_PUSH(job, *weights,
+                        (ObTrack){.channel = OB_WEIGHT,
+                                  .target = track->target,
+                                  .frame = frame,
+                                  .property = "",
+                                  .interpolation = track->interpolation,
+                                  .width = 1});
+            }
+            if (last_key[frame] != (int32_t)key) {
+                last_key[frame] = (int32_t)key;
+                ObTrack *weight = &weights->at[track_of[frame]];
+                OB_PUSH(job, weight->times, track->times.at[key]);
+                OB_PUSH(job, weight->values, track->values.at[key] == (float)frame ? 1.0F : 0.0F);
+            }
+        }
+    }
+}

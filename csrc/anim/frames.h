@@ -1,0 +1,27 @@
+/* Vertex frames: blending them, and keeping each clip's frames in one run of its mesh's list. */
+#pragma once
+
+#include "model/document.h"
+
+/* The positions that those of `tracks` that move the mesh give it. */
+void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double seconds,
+                 float *positions);
+
+/* The same for many times. Where one frame shows alone, the result is that frame itself. */
+ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
+                          ObDoubles at);
+
+/* The frame at each key of an OB_FRAME track. */
+ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track);
+
+/* Puts `frames` where those that only this clip showed were, or last, and renumbers the model's
+ * other clips. Returns the clip's new track, which shows the frames at `times`.
+ * The model must own its lists of meshes and clips. */
+ObTrack ob_replace_frames(ObJob *job, ObModel *model, size_t clip_index, int32_t mesh_index,
+                          ObFrames frames, ObDoubles times);
+
+/* The clip's name with the frame's number, counted from 1. */
+const char *ob_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count);
+
+/* Appends one OB_WEIGHT track for each frame that an OB_FRAME track shows. */
+void ob_frames_to_weights(ObJob *job, const ObMesh *mesh, const ObTrack *track, ObTracks *weights);

@@ -1,0 +1,86 @@
+#include "anim/pose.h"
+
+#include "anim/frames.h"
+#include "anim/sample.h"
+#include "base/vectors.h"
+
+static void place_nodes(ObJob *job, const ObModel *model, ObTracks tracks, double seconds,
+                        mat4 *matrices) {
+    ObNode *nodes = ob_clone(job, model->nodes.at, model->nodes.count, sizeof *nodes);
+    for (size_t i = 0; i < tracks.count; i++) {
+        const ObTrack *track = &tracks.at[i];
+        if (track->channel <= OB_SCALE) {
+            ObNode *node = &nodes[track->target];
+            float *values[] = {node->translation, node->rotation, node->scale};
+            ob_sample_track(track, (ObDoubles){&seconds, 1}, values[track->channel]);
+        }
+    }
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        glm_quat_normalize(nodes[i].rotation);
+        glm_quat_mat4(nodes[i].rotation, matrices[i]);
+        glm_scale(matrices[i], nodes[i].scale);
+        glm_vec3_copy(nodes[i].translation, matrices[i][3]);
+        if (nodes[i].parent != OB_NONE) {
+            glm_mat4_mul(matrices[nodes[i].parent], matrices[i], matrices[i]);
+        }
+    }
+}
+
+static void place_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float *positions) {
+    const ObSkin *skin = &mesh->skin;
+    mat4 *movers = ob_scratch(job, skin->nodes.count, sizeof *movers);
+    for (size_t slot = 0; slot < skin->nodes.count; slot++) {
+        glm_mat4_mul(matrices[skin->nodes.at[slot]], (vec4 *)&skin->inverse_binds.at[16 * slot],
+                     movers[slot]);
+    }
+    for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
+        float *position = &positions[3 * vertex];
+        if (skin->nodes.count > 0 && skin->starts.at[vertex] < skin->starts.at[vertex + 1]) {
+            vec3 sum = {0};
+            for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
+                vec3 moved;
+                glm_mat4_mulv3(movers[skin->slots.at[i]], position, 1, moved);
+                glm_vec3_muladds(moved, skin->weights.at[i], sum);
+            }
+            glm_vec3_copy(sum, position);
+        } else if (mesh->node != OB_NONE) {
+            glm_mat4_mulv3(matrices[mesh->node], position, 1, position);
+        }
+    }
+}
+
+ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds) {
+    if (!isfinite(seconds)) {
+        ob_fail(job, "the time of a pose must be finite, not %g", seconds);
+    }
+    ObTracks tracks = {0};
+    for (size_t i = 0; clip && i < clip->tracks.count; i++) {
+        OB_PUSH(job, tracks, ob_played_track(job, model, clip, &clip->tracks.at[i]));
+    }
+    if (clip && clip->loop && clip->seconds > 0 && (seconds < 0 || seconds > clip->seconds)) {
+        seconds -= floor(seconds / clip->seconds) * clip->seconds;
+    }
+    ObPose pose = {0};
+    OB_NEW(job, pose.matrices, 16 * model->nodes.count);
+    place_nodes(job, model, tracks, seconds, (mat4 *)pose.matrices.at);
+
+    size_t total = 0;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        total += model->meshes.at[i].positions.count;
+    }
+    OB_NEW(job, pose.positions, total);
+    float *positions = pose.positions.at;
+    bool first = true;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const ObMesh *mesh = &model->meshes.at[i];
+        ob_shape_at(mesh, (int32_t)i, tracks, seconds, positions);
+        place_vertices(job, mesh, (mat4 *)pose.matrices.at, positions);
+        for (size_t corner = 0; corner < mesh->corners.count; corner++, first = false) {
+            float *point = &positions[3 * (size_t)mesh->corners.at[corner]];
+            glm_vec3_minv(first ? point : pose.low, point, pose.low);
+            glm_vec3_maxv(first ? point : pose.high, point, pose.high);
+        }
+        positions += mesh->positions.count;
+    }
+    return pose;
+}

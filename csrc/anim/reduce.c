@@ -1,0 +1,142 @@
+#include <math.h>
+
+#include "anim/clock.h"
+#include "anim/edit.h"
+#include "anim/levers.h"
+#include "anim/sample.h"
+
+/* Values that are no distance (colours, alpha, morph weights) keep this precision. */
+static const double plain_tolerance = 1e-5;
+
+/* Longer spans are halved rather than cut at their worst key, which bounds the work. */
+enum { LONG_SPAN = 512 };
+
+typedef struct {
+    const ObTrack *track;
+    const ObMesh *mesh; /* of an OB_FRAME track */
+    double limit;
+    bool *kept;
+} Reduction;
+
+static ObFloats value_of(const Reduction *reduction, size_t key) {
+    const ObTrack *track = reduction->track;
+    if (reduction->mesh) {
+        return reduction->mesh->frames.at[(size_t)track->values.at[key]].positions;
+    }
+    return (ObFloats){&track->values.at[key * ob_key_size(track)], (size_t)track->width};
+}
+
+/* How far the original `key` lies from the blend of two others. */
+static double error_at(const Reduction *reduction, ObPlace blend, size_t key) {
+    const float *from = value_of(reduction, blend.from).at;
+    const float *to = value_of(reduction, blend.to).at;
+    ObFloats original = value_of(reduction, key);
+    if (reduction->track->channel == OB_ROTATION) {
+        float blended[4];
+        ob_slerp(from, to, blend.share, blended);
+        return 2 * sin(ob_angle_between(blended, original.at) / 2);
+    }
+    size_t point_size = reduction->mesh ? 3 : original.count;
+    double worst = 0;
+    for (size_t point = 0; point < original.count; point += point_size) {
+        double squared = 0;
+        for (size_t i = point; i < point + point_size; i++) {
+            double gap = from[i] + ((double)to[i] - from[i]) * blend.share - original.at[i];
+            squared += gap * gap;
+        }
+        worst = fmax(worst, squared);
+    }
+    return sqrt(worst);
+}
+
+/* Ramer-Douglas-Peucker. */
+static void keep_between(const Reduction *reduction, size_t from, size_t to) {
+    const double *times = reduction->track->times.at;
+    double worst = reduction->limit;
+    size_t split = 0;
+    for (size_t key = from + 1; key < to && times[to] > times[from]; key++) {
+        ObPlace blend = {from, to, (times[key] - times[from]) / (times[to] - times[from])};
+        double error = error_at(reduction, blend, key);
+        if (error > worst && to - from > LONG_SPAN) {
+            split = from + (to - from) / 2;
+            break;
+        }
+        split = error > worst ? key : split;
+        worst = fmax(worst, error);
+    }
+    if (split > 0) {
+        reduction->kept[split] = true;
+        keep_between(reduction, from, split);
+        keep_between(reduction, split, to);
+    }
+}
+
+/* Keeps each key that the last kept one, if held, would miss. Returns whether there is one. */
+static bool keep_steps(const Reduction *reduction) {
+    size_t held = 0;
+    for (size_t key = 1; key < reduction->track->times.count; key++) {
+        if (error_at(reduction, (ObPlace){held, held, 0}, key) > reduction->limit) {
+            held = key;
+            reduction->kept[key] = true;
+        }
+    }
+    return held > 0;
+}
+
+/* Two arcs can lie further apart between keys than at them, the more so the wider they are. */
+static double arc_allowance(const ObTrack *track) {
+    double widest = 0;
+    for (size_t key = 1; track->interpolation == OB_SLERP && key < track->times.count; key++) {
+        widest = fmax(widest,
+                      ob_angle_between(&track->values.at[4 * key - 4], &track->values.at[4 * key]));
+    }
+    return cos(widest / 4);
+}
+
+static ObTrack reduced_track(ObJob *job, Reduction reduction) {
+    const ObTrack *track = reduction.track;
+    size_t count = track->times.count;
+    reduction.kept = ob_scratch(job, count, sizeof(bool));
+    if (keep_steps(&reduction) && track->interpolation != OB_STEP) {
+        memset(reduction.kept, 0, count * sizeof(bool));
+        reduction.kept[count - 1] = true;
+        keep_between(&reduction, 0, count - 1);
+    }
+    ObTrack reduced = *track;
+    reduced.times = (ObDoubles){0};
+    reduced.values = (ObFloats){0};
+    for (size_t key = 0; key < count; key++) {
+        if (key == 0 || reduction.kept[key]) {
+            ob_append_key(job, &reduced, track->times.at[key],
+                          &track->values.at[key * ob_key_size(track)]);
+        }
+    }
+    return reduced;
+}
+
+void ob_reduce(ObClipEdit edit, double tolerance) {
+    ob_require_positive(edit.job, tolerance, "the tolerance");
+    ObClip *clip = edit.clip;
+    if (clip->rate > 0) {
+        ob_warn(edit.job, "clip \"%s\" keeps all its keys, because its format stores every frame",
+                clip->name);
+        return;
+    }
+    const double *levers = ob_track_levers(edit.job, edit.model, clip);
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        ObTrack track = clip->tracks.at[i];
+        if (track.interpolation == OB_BEZIER || track.times.count == 1) {
+            continue;
+        }
+        bool spatial = track.channel != OB_PROPERTY && track.channel != OB_WEIGHT && levers[i] > 0;
+        Reduction reduction = {
+            .track = &track,
+            .mesh = track.channel == OB_FRAME ? &edit.model->meshes.at[track.target] : NULL,
+            .limit = spatial ? tolerance / levers[i] * arc_allowance(&track) : plain_tolerance,
+        };
+        ObTrack reduced = reduced_track(edit.job, reduction);
+        if (reduced.times.count < track.times.count) {
+            ob_store_track(edit, i, reduced);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "anim/clock.h"
+#include "anim/edit.h"
+#include "anim/frames.h"
+#include "anim/sample.h"
+
+/* The new keys: where each stands, and the moment of the old clip that it shows. */
+typedef struct {
+    ObDoubles times, sources;
+    double seconds;
+} Grid;
+
+/* For a game that wraps: `count` keys, the last a frame before the end. */
+static Grid open_grid(ObClipEdit edit, double count, double rate) {
+    Grid grid = {.seconds = count / rate};
+    OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count));
+    OB_NEW(edit.job, grid.sources, grid.times.count);
+    for (size_t i = 0; i < grid.times.count; i++) {
+        grid.times.at[i] = (double)i / rate;
+        grid.sources.at[i] = (double)i * edit.clip->seconds / count;
+    }
+    if (!edit.clip->loop) {
+        grid.sources.at[grid.sources.count - 1] = edit.clip->seconds;
+    }
+    return grid;
+}
+
+/* For any other: a key on each of `count` frames, and one at the very end. */
+static Grid closed_grid(ObClipEdit edit, double count, double rate) {
+    Grid grid = {.seconds = edit.clip->seconds};
+    OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count + 1));
+    for (size_t i = 0; i < grid.times.count; i++) {
+        grid.times.at[i] = i + 1 < grid.times.count ? (double)i / rate : grid.seconds;
+    }
+    grid.sources = grid.times;
+    return grid;
+}
+
+static Grid grid_at_rate(ObClipEdit edit, double fps) {
+    double frames = ob_seconds_to_frames(edit.clip->seconds, fps);
+    return edit.model->wraps ? open_grid(edit, fmax(1, round(frames)), fps)
+                             : closed_grid(edit, ceil(frames), fps);
+}
+
+static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
+    ObTrack old = track;
+    if (track.interpolation == OB_BEZIER) {
+        track.interpolation = track.channel == OB_ROTATION ? OB_SLERP : OB_LINEAR;
+    }
+    track.times = grid.times;
+    OB_NEW(job, track.values, grid.times.count * (size_t)track.width);
+    ob_sample_track(&old, grid.sources, track.values.at);
+    if (track.channel == OB_ROTATION) {
+        ob_align_signs(track.values.at, track.times.count);
+    }
+    return track;
+}
+
+/* One OB_FRAME track in place of all that move the same mesh as `first`. */
+static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack *first, Grid grid) {
+    int32_t mesh = first->target;
+    ObFrames frames =
+        ob_sample_frames(edit.job, &edit.model->meshes.at[mesh], mesh, tracks, grid.sources);
+    ObTrack track = ob_replace_frames(edit.job, edit.model, edit.index, mesh, frames, grid.times);
+    track.interpolation = first->interpolation == OB_STEP ? OB_STEP : OB_LINEAR;
+    return track;
+}
+
+static void lay_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
+    ObClip *clip = edit.clip;
+    ObTracks sources = {0};
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const ObTrack *track = &clip->tracks.at[i];
+        OB_PUSH(edit.job, sources,
+                clip->loop ? ob_closed_track(edit.job, track, clip->seconds) : *track);
+    }
+    bool *mesh_done = ob_scratch(edit.job, edit.model->meshes.count, sizeof *mesh_done);
+    ObTracks tracks = {0};
+    for (size_t i = 0; i < sources.count; i++) {
+        const ObTrack *track = &sources.at[i];
+        if (track->channel == OB_FRAME || (track->channel == OB_WEIGHT && weights_to_frames)) {
+            if (!mesh_done[track->target]) {
+                OB_PUSH(edit.job, tracks, resampled_shapes(edit, sources, track, grid));
+            }
+            mesh_done[track->target] = true;
+        } else {
+            bool still = clip->tracks.at[i].times.count == 1;
+            OB_PUSH(edit.job, tracks,
+                    still ? clip->tracks.at[i] : resampled_track(edit.job, *track, grid));
+        }
+    }
+    for (size_t i = 0; clip->seconds > 0 && i < clip->events.count; i++) {
+        clip->events.at[i].time *= grid.seconds / clip->seconds;
+        clip->events.at[i].duration *= grid.seconds / clip->seconds;
+    }
+    clip->tracks = tracks;
+    clip->seconds = grid.seconds;
+}
+
+void ob_resample_to_rate(ObClipEdit edit, double fps) {
+    ob_require_positive(edit.job, fps, "the frame rate");
+    lay_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
+    edit.clip->rate = edit.clip->rate > 0 ? fps : 0;
+}
+
+void ob_resample_to_frames(ObClipEdit edit, double frames) {
+    ob_require_positive(edit.job, frames, "the number of frames");
+    if (frames != floor(frames)) {
+        ob_fail(edit.job, "the number of frames must be whole, not %g", frames);
+    }
+    if (edit.clip->seconds == 0) {
+        lay_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
+        return;
+    }
+    double rate = frames / edit.clip->seconds;
+    Grid grid = edit.model->wraps ? open_grid(edit, frames, rate) : closed_grid(edit, frames, rate);
+    grid.seconds = edit.clip->seconds;
+    lay_on_grid(edit, grid, edit.model->wraps);
+    edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
+}
+
+static int compare_times(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* For a clip that keeps its own times: its start, and each time before its end that has a key. */
+static Grid grid_of_keys(ObClipEdit edit) {
+    const double slack = 1e-4;
+    ObDoubles all = {0};
+    OB_PUSH(edit.job, all, 0.0);
+    for (size_t i = 0; i < edit.clip->tracks.count; i++) {
+        ObDoubles times = edit.clip->tracks.at[i].times;
+        for (size_t key = 0; key < times.count; key++) {
+            OB_PUSH(edit.job, all, fmax(0, times.at[key]));
+        }
+    }
+    qsort(all.at, all.count, sizeof *all.at, compare_times);
+    ObDoubles times = {all.at, 1};
+    for (size_t i = 1; i < all.count && all.at[i] < edit.clip->seconds - slack; i++) {
+        if (all.at[i] > times.at[times.count - 1] + slack) {
+            times.at[times.count++] = all.at[i];
+        }
+    }
+    return (Grid){times, times, edit.clip->seconds};
+}
+
+static bool conforms(const ObClip *clip, const ObTrack *track) {
+    size_t count = track->times.count;
+    if (track->channel != OB_FRAME) {
+        return track->channel != OB_WEIGHT;
+    }
+    for (size_t key = 0; key < count; key++) {
+        bool on_time = clip->rate == 0 ||
+                       ob_seconds_to_frames(track->times.at[key], clip->rate) == (double)key;
+        if (!on_time || track->values.at[key] != track->values.at[0] + (float)key) {
+            return false;
+        }
+    }
+    return clip->rate == 0 || ob_seconds_to_frames(clip->seconds, clip->rate) == (double)count;
+}
+
+void ob_conform_frames(ObClipEdit edit) {
+    const ObClip *clip = edit.clip;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        if (!conforms(clip, &clip->tracks.at[i])) {
+            lay_on_grid(edit, clip->rate > 0 ? grid_at_rate(edit, clip->rate) : grid_of_keys(edit),
+                        true);
+            return;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+#include "base/buffer.h"
+
+#include "base/limits.h"
+
+enum { FIRST_CAPACITY = 256 };
+
+uint8_t *ob_extend(ObBuffer *buffer, size_t size) {
+    ObBytes *bytes = &buffer->bytes;
+    if (size > OB_MAX_FILE_BYTES - bytes->count) {
+        ob_fail(buffer->job, "the result would pass the limit of 1 GiB a file");
+    }
+    if (!bytes->at || bytes->count + size > buffer->capacity) {
+        buffer->capacity = OB_MAX(2 * buffer->capacity, bytes->count + size + FIRST_CAPACITY);
+        uint8_t *larger = ob_alloc(buffer->job, buffer->capacity, 1);
+        if (bytes->at) {
+            memcpy(larger, bytes->at, bytes->count);
+        }
+        bytes->at = larger;
+    }
+    bytes->count += size;
+    return bytes->at + bytes->count - size;
+}
+
+void ob_put(ObBuffer *buffer, const void *bytes, size_t size) {
+    ob_copy_bytes(ob_extend(buffer, size), bytes, size);
+}
+
+void ob_put_u8(ObBuffer *buffer, uint8_t value) {
+    ob_put(buffer, &value, sizeof value);
+}
+
+void ob_put_u16(ObBuffer *buffer, uint16_t value) {
+    ob_put(buffer, &value, sizeof value);
+}
+
+void ob_put_i32(ObBuffer *buffer, int32_t value) {
+    ob_put(buffer, &value, sizeof value);
+}
+
+void ob_put_f32(ObBuffer *buffer, float value) {
+    ob_put(buffer, &value, sizeof value);
+}

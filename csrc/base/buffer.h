@@ -1,0 +1,20 @@
+/* Little-endian output that grows as it is written. */
+#pragma once
+
+#include "base/job.h"
+
+/* Start one as {.job = job}. */
+typedef struct {
+    ObJob *job;
+    ObBytes bytes;
+    size_t capacity;
+} ObBuffer;
+
+/* Appends `size` zeros and returns them, valid until the next call. */
+uint8_t *ob_extend(ObBuffer *buffer, size_t size);
+
+void ob_put(ObBuffer *buffer, const void *bytes, size_t size);
+void ob_put_u8(ObBuffer *buffer, uint8_t value);
+void ob_put_u16(ObBuffer *buffer, uint16_t value);
+void ob_put_i32(ObBuffer *buffer, int32_t value);
+void ob_put_f32(ObBuffer *buffer, float value);

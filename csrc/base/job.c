@@ -1,0 +1,103 @@
+#include "base/job.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/limits.h"
+
+enum { LISTED_OF_A_KIND = 8, FIRST_CAPACITY = 4 };
+
+static bool attempt(ObJob *job, ObWork *work, void *data) {
+    if (setjmp(job->exit)) {
+        return false;
+    }
+    work(job, data);
+    return true;
+}
+
+bool ob_job_run(ObJob *job, ObWork *work, void *data) {
+    bool done = attempt(job, work, data);
+    ob_arena_free(&job->scratch);
+    return done;
+}
+
+/* Messages quote names from files, which must not break a line of output. */
+static void write_message(char *message, const char *format, va_list arguments) {
+    (void)vsnprintf(message, OB_MESSAGE_SIZE, format, arguments);
+    for (char *letter = message; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || *letter == 0x7F) {
+            *letter = '?';
+        }
+    }
+}
+
+void ob_fail(ObJob *job, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(job->error, format, arguments);
+    va_end(arguments);
+    longjmp(job->exit, 1);
+}
+
+void ob_warn(ObJob *job, const char *format, ...) {
+    size_t alike = 0;
+    size_t last = OB_MAX_WARNINGS - 1;
+    for (size_t i = 0; i < job->warning_count; i++) {
+        if (job->warnings[i].kind == format) {
+            alike++;
+            last = i;
+        }
+    }
+    if (alike == LISTED_OF_A_KIND || job->warning_count == OB_MAX_WARNINGS) {
+        job->warnings[last].unlisted++;
+        return;
+    }
+    ObWarning *warning = &job->warnings[job->warning_count++];
+    warning->kind = format;
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(warning->text, format, arguments);
+    va_end(arguments);
+}
+
+static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
+    size_t room = OB_MAX_MEMORY_BYTES - OB_MIN(arena->total, OB_MAX_MEMORY_BYTES);
+    if (size > 0 && count > room / size) {
+        ob_fail(job, "this needs more than the limit of 2 GiB of memory a document");
+    }
+    bool refused = ++job->allocations == job->failing_allocation;
+    void *memory = refused ? NULL : ob_arena_take(arena, count * size);
+    if (!memory) {
+        ob_fail(job, "out of memory");
+    }
+    return memory;
+}
+
+void *ob_alloc(ObJob *job, size_t count, size_t size) {
+    return take(job, &job->result, count, size);
+}
+
+void *ob_scratch(ObJob *job, size_t count, size_t size) {
+    return take(job, &job->scratch, count, size);
+}
+
+void *ob_clone(ObJob *job, const void *items, size_t count, size_t size) {
+    void *copy = ob_alloc(job, count, size);
+    ob_copy_bytes(copy, items, count * size);
+    return copy;
+}
+
+int32_t *ob_scratch_indices(ObJob *job, size_t count) {
+    return memset(ob_scratch(job, count, sizeof(int32_t)), 0xFF, count * sizeof(int32_t));
+}
+
+/* The capacity is not stored: it is the count rounded up to a power of two. */
+void *ob_grow(ObJob *job, void *items, size_t count, size_t size) {
+    bool full = count == 0 || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
+    if (!full) {
+        return items;
+    }
+    void *larger = ob_alloc(job, OB_MAX(2 * count, (size_t)FIRST_CAPACITY), size);
+    ob_copy_bytes(larger, items, count * size);
+    return larger;
+}

@@ -1,0 +1,64 @@
+/* One call into the library: its memory, its warnings and its error.
+ *
+ * ob_fail jumps straight back to ob_job_run. All memory belongs to the job's arenas, so nothing
+ * leaks, and no caller has a result to check. */
+#pragma once
+
+#include <setjmp.h>
+
+#include "base/arena.h"
+#include "base/arrays.h"
+
+#define OB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+enum { OB_MESSAGE_SIZE = 400, OB_MAX_WARNINGS = 64 };
+
+typedef struct {
+    const char *kind; /* the format string */
+    size_t unlisted;  /* later warnings of this kind, which are only counted */
+    char text[OB_MESSAGE_SIZE];
+} ObWarning;
+
+/* All zeros is a new job. */
+typedef struct {
+    ObArena result;  /* what the job returns lives here */
+    ObArena scratch; /* freed when the job ends */
+    size_t allocations;
+    size_t failing_allocation; /* for tests: this one fails, counted from 1 */
+    ObWarning warnings[OB_MAX_WARNINGS];
+    size_t warning_count;
+    char error[OB_MESSAGE_SIZE];
+    jmp_buf exit;
+} ObJob;
+
+typedef void ObWork(ObJob *job, void *data);
+
+/* False if the work failed; `error` then says why. The caller frees `result` either way. */
+bool ob_job_run(ObJob *job, ObWork *work, void *data);
+
+_Noreturn void ob_fail(ObJob *job, const char *format, ...) OB_PRINTF(2);
+void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
+
+/* Zeroed memory, never NULL. */
+void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
+void *ob_scratch(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
+void *ob_clone(ObJob *job, const void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+/* `count` times OB_NONE, in scratch memory. */
+int32_t *ob_scratch_indices(ObJob *job, size_t count);
+
+/* Gives an OB_ARRAY `length` zeroed items. */
+#define OB_NEW(job, array, length)                                                                 \
+    ((array).count = (length), (array).at = ob_alloc(job, (array).count, sizeof *(array).at))
+
+/* Gives an OB_ARRAY its own copy of its items, so that it may be changed. */
+#define OB_UNSHARE(job, array)                                                                     \
+    ((array).at = ob_clone(job, (array).at, (array).count, sizeof *(array).at))
+
+void *ob_grow(ObJob *job, void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Appends to an OB_ARRAY that began empty and has only grown this way. */
+#define OB_PUSH(job, array, ...)                                                                   \
+    ((array).at = ob_grow(job, (void *)(array).at, (array).count, sizeof *(array).at),             \
+     (array).at[(array).count] = (__VA_ARGS__), (array).count++)

@@ -1,0 +1,22 @@
+/* Names are bytes in no known encoding, so case means ASCII case whatever the locale. */
+#pragma once
+
+#include "base/job.h"
+
+static inline bool ob_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+/* The text of a fixed-size field, which ends at its first NUL if it has one. */
+const char *ob_text_from_field(ObJob *job, const void *field, size_t size);
+
+const char *ob_print(ObJob *job, const char *format, ...) OB_PRINTF(2);
+
+bool ob_same_ignoring_case(const char *a, const char *b, size_t length);
+bool ob_starts_ignoring_case(const char *text, const char *prefix);
+
+/* What follows the last slash of either direction, or drive letter. */
+const char *ob_file_name(const char *path);
+
+/* The file name without its extension. */
+const char *ob_file_stem(ObJob *job, const char *path);

@@ -1,0 +1,73 @@
+#include "formats/formats.h"
+
+#include "base/cursor.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/quake/quake.h"
+
+const ObFormat *const ob_formats[] = {
+    &ob_md2_format,
+    &ob_quake_mdl_format,
+    NULL,
+};
+
+/* Other kinds of file that turn up under our extensions. */
+static const struct {
+    const char *magic, *kind;
+} strangers[] = {
+    {"IDP3", "a Quake III MD3 model"},
+    {"IDST", "a Half-Life or Source model"},
+    {"IDSQ", "a Half-Life animation file"},
+    {"MDL3", "a 3D GameStudio model"},
+    {"MDL4", "a 3D GameStudio model"},
+    {"MDL5", "a 3D GameStudio model"},
+    {"MDL7", "a 3D GameStudio model"},
+    {"MD16", "a QuakeForge 16-bit model"},
+    {"RAPO", "a Hexen II mission pack model"},
+    {"IWAD", "a Doom WAD"},
+    {"PWAD", "a Doom WAD"},
+    {"WAD3", "a Half-Life texture WAD"},
+    {"PACK", "a Quake PAK archive"},
+    {"PK\3\4", "a zip archive"},
+};
+
+static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
+    const char *known = ob_formats[0]->title;
+    for (size_t i = 1; ob_formats[i]; i++) {
+        known = ob_print(job, "%s, %s", known, ob_formats[i]->title);
+    }
+    const char *kind = bytes.count == 0 ? "an empty file" : "no model that oldbones knows";
+    for (size_t i = 0; i < OB_COUNT(strangers); i++) {
+        kind = ob_has_magic(bytes, strangers[i].magic) ? strangers[i].kind : kind;
+    }
+    ob_fail(job, "byte 0: this is %s; expected one of: %s", kind, known);
+}
+
+ObDocument *ob_read(ObJob *job, ObFile file) {
+    if (file.bytes.count > OB_MAX_FILE_BYTES) {
+        ob_fail(job, "it passes the limit of 1 GiB a file");
+    }
+    for (const ObFormat *const *format = ob_formats; *format; format++) {
+        if ((*format)->sniff(file.bytes)) {
+            ObDocument *document = ob_alloc(job, 1, sizeof *document);
+            document->format = (*format)->name;
+            document->metres_per_unit = (*format)->metres_per_unit;
+            (*format)->read(job, file, document);
+            ob_check_document(job, document);
+            return document;
+        }
+    }
+    refuse(job, file.bytes);
+}
+
+ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request) {
+    for (size_t i = 0; ob_formats[i]; i++) {
+        if (strcmp(ob_formats[i]->name, format) == 0) {
+            ObFiles files = {0};
+            ObBytes bytes = ob_formats[i]->write(job, request, &files);
+            OB_PUSH(job, files, (ObFile){request->name, bytes});
+            return files;
+        }
+    }
+    ob_fail(job, "there is no format named \"%s\"", format);
+}

@@ -1,0 +1,13 @@
+/* Reads and writes any format. */
+#pragma once
+
+#include "formats/format.h"
+
+/* Ends with NULL. */
+extern const ObFormat *const ob_formats[];
+
+/* Tells the format by content. The result has passed ob_check_document. */
+ObDocument *ob_read(ObJob *job, ObFile file);
+
+/* The file asked for comes last, after its companions. */
+ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request);

@@ -1,0 +1,158 @@
+#include "formats/quake/clips.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+static const ObFrameRun player_runs[] = {
+    {"stand", 0, 40},    {"run", 40, 6},     {"attack", 46, 8},   {"pain1", 54, 4},
+    {"pain2", 58, 4},    {"pain3", 62, 4},   {"jump", 66, 6},     {"flip", 72, 12},
+    {"salute", 84, 11},  {"taunt", 95, 17},  {"wave", 112, 11},   {"point", 123, 12},
+    {"crstnd", 135, 19}, {"crwalk", 154, 6}, {"crattak", 160, 9}, {"crpain", 169, 4},
+    {"crdeath", 173, 5}, {"death1", 178, 6}, {"death2", 184, 6},  {"death3", 190, 8},
+};
+
+static const char *const loop_words[] = {"stand", "stnd", "idle", "run", "walk", "swim", "fly"};
+static const char *const one_shot_words[] = {
+    "death",  "deth",  "die",  "pain",  "att",   "fire", "pow",    "shot",   "jump",  "flip",
+    "salute", "taunt", "wave", "point", "activ", "put",  "disarm", "reload", "throw", "expl",
+};
+
+/* A frame's name is a stem and the digits that end it. */
+typedef struct {
+    const char *text;
+    size_t stem, digits;
+} Name;
+
+static Name split_name(const char *text) {
+    size_t length = strlen(text);
+    size_t stem = length;
+    while (stem > 0 && ob_is_digit(text[stem - 1])) {
+        stem--;
+    }
+    return (Name){text, stem, length - stem};
+}
+
+static bool same_stem(Name a, Name b) {
+    return a.stem == b.stem && ob_same_ignoring_case(a.text, b.text, a.stem);
+}
+
+/* As from pain104 to pain201, where the first digit tells the variant. */
+static bool starts_variant(Name before, Name name) {
+    const char *old = before.text + before.stem;
+    const char *digits = name.text + name.stem;
+    return same_stem(before, name) && name.digits >= 3 && name.digits == before.digits &&
+           digits[0] > old[0] && strtoull(digits, NULL, 10) != strtoull(old, NULL, 10) + 1 &&
+           strtoull(digits + 1, NULL, 10) <= 1;
+}
+
+static const char *clip_name(ObJob *job, Name name, bool variant) {
+    size_t length = name.stem + variant;
+    while (!variant && length > 0 && strchr(" _.-", name.text[length - 1])) {
+        length--;
+    }
+    return length > 0 ? ob_text_from_field(job, name.text, length) : "frames";
+}
+
+void ob_quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
+                           ObFrameRuns *runs) {
+    size_t start = first;
+    bool began_as_variant = false;
+    for (size_t i = first + 1; i <= first + count; i++) {
+        Name last = split_name(frames.at[i - 1].name);
+        bool ends = i == first + count;
+        bool variant = !ends && starts_variant(last, split_name(frames.at[i].name));
+        if (ends || variant || !same_stem(last, split_name(frames.at[i].name))) {
+            Name opening = split_name(frames.at[start].name);
+            bool numbered = (variant || began_as_variant) && opening.digits > 0;
+            OB_PUSH(job, *runs, (ObFrameRun){clip_name(job, opening, numbered), start, i - start});
+            start = i;
+            began_as_variant = variant;
+        }
+    }
+}
+
+bool ob_quake_is_player(ObFrames frames) {
+    return frames.count == OB_QUAKE_PLAYER_FRAMES &&
+           ob_starts_ignoring_case(frames.at[0].name, player_runs[0].name) &&
+           ob_starts_ignoring_case(frames.at[player_runs[1].first].name, player_runs[1].name);
+}
+
+ObFrameRuns ob_md2_runs(ObJob *job, ObFrames frames) {
+    ObFrameRuns runs = {0};
+    if (ob_quake_is_player(frames)) {
+        return (ObFrameRuns){(ObFrameRun *)player_runs, OB_COUNT(player_runs)};
+    }
+    ob_quake_runs_by_name(job, frames, 0, frames.count, &runs);
+    return runs;
+}
+
+static bool has_any(const char *name, const char *const *words, size_t count) {
+    for (; *name; name++) {
+        for (size_t i = 0; i < count; i++) {
+            if (ob_starts_ignoring_case(name, words[i])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static double squared_step(const ObFrame *from, const ObFrame *to) {
+    double sum = 0;
+    for (size_t i = 0; i < from->positions.count; i++) {
+        double gap = (double)to->positions.at[i] - from->positions.at[i];
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+/* Game code decides what loops. Go by the name, or else by whether the way back to the first frame
+ * is about as short as the clip's other steps. */
+static bool seems_to_loop(ObFrames frames, ObFrameRun run) {
+    if (has_any(run.name, one_shot_words, OB_COUNT(one_shot_words))) {
+        return false;
+    }
+    if (has_any(run.name, loop_words, OB_COUNT(loop_words))) {
+        return true;
+    }
+    const ObFrame *first = &frames.at[run.first];
+    double way_back = squared_step(first + run.count - 1, first);
+    for (size_t i = 1; run.count > 2 && i < run.count; i++) {
+        if (way_back <= 2 * squared_step(first + i - 1, first + i)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ObClip *add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
+    ObTrack track = {.channel = OB_FRAME, .property = "", .interpolation = OB_LINEAR, .width = 1};
+    OB_NEW(job, track.times, run.count);
+    OB_NEW(job, track.values, run.count);
+    for (size_t i = 0; i < run.count; i++) {
+        track.times.at[i] = (double)i / OB_QUAKE_FPS;
+        track.values.at[i] = (float)(run.first + i);
+    }
+    ObClip clip = {.name = run.name,
+                   .origin = (int32_t)model->clips.count,
+                   .tracks = {ob_clone(job, &track, 1, sizeof track), 1}};
+    OB_PUSH(job, model->clips, clip);
+    return &model->clips.at[clip.origin];
+}
+
+void ob_quake_add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
+    ObClip *clip = add_clip(job, model, run);
+    clip->seconds = (double)run.count / OB_QUAKE_FPS;
+    clip->rate = OB_QUAKE_FPS;
+    clip->loop = seems_to_loop(model->meshes.at[0].frames, run);
+}
+
+void ob_quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends) {
+    const char *name = clip_name(job, split_name(model->meshes.at[0].frames.at[first].name), false);
+    ObClip *clip = add_clip(job, model, (ObFrameRun){name, first, ends.count});
+    ob_copy_bytes(clip->tracks.at[0].times.at + 1, ends.at, (ends.count - 1) * sizeof(double));
+    clip->seconds = ends.at[ends.count - 1];
+    clip->loop = true;
+    ob_add_int(job, &clip->attributes, "group", 1);
+}

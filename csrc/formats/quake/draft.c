@@ -1,0 +1,213 @@
+#include "formats/quake/draft.h"
+
+#include <math.h>
+
+#include "anim/edit.h"
+#include "anim/frames.h"
+#include "formats/quake/quake.h"
+
+static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
+    if (document->models.count != 1 || document->models.at[0].meshes.count != 1) {
+        ob_fail(job, "%s holds one model of one mesh; join the meshes first", format->title);
+    }
+    if (document->models.at[0].nodes.count > 0) {
+        ob_fail(job, "%s holds vertex frames, not bones", format->title);
+    }
+}
+
+ObFrameRun ob_quake_run_of(const ObClip *clip) {
+    if (clip->tracks.count == 0) {
+        return (ObFrameRun){clip->name, 0, 0};
+    }
+    ObFloats frames = clip->tracks.at[0].values;
+    return (ObFrameRun){clip->name, (size_t)frames.at[0], frames.count};
+}
+
+/* A clip's only name in the file is that of its frames. */
+static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
+                             const ObDocument *base) {
+    ObClips before = base && base->models.count > 0 ? base->models.at[0].clips : (ObClips){0};
+    if (!ob_in_range(clip->origin, before.count) ||
+        strcmp(before.at[clip->origin].name, clip->name) == 0) {
+        return;
+    }
+    ObFrameRun run = ob_quake_run_of(clip);
+    OB_UNSHARE(job, model->meshes.at[0].frames);
+    for (size_t i = 0; i < run.count; i++) {
+        model->meshes.at[0].frames.at[run.first + i].name =
+            ob_frame_name(job, clip->name, i, run.count);
+    }
+}
+
+static void conform_clip(ObDraft *draft, size_t index, bool groups) {
+    ObClipEdit edit = ob_begin_edit(draft->job, &draft->model, index);
+    ObClip *clip = edit.clip;
+    bool grouped = ob_get_int(clip->attributes, "group", 0);
+    if (grouped && !groups) {
+        ob_warn(draft->job, "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
+    }
+    if (clip->rate == 0 && !(grouped && groups)) {
+        clip->rate = OB_QUAKE_FPS;
+    }
+    ob_conform_frames(edit);
+    pass_on_new_name(draft->job, &draft->model, clip, draft->request->base);
+    size_t count = ob_quake_run_of(clip).count;
+    if (!(grouped && groups) && fabs(clip->rate - OB_QUAKE_FPS) > 1e-6) {
+        ob_warn(draft->job,
+                "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
+                "not %g s",
+                count, clip->name, (double)count / OB_QUAKE_FPS, clip->seconds);
+    }
+    if (clip->events.count > 0) {
+        ob_warn(draft->job, "Quake's formats hold no events, so those of \"%s\" are left out",
+                clip->name);
+    }
+}
+
+static bool joins_base_vertices(const ObDraft *draft, size_t triangle, int32_t origin) {
+    for (size_t corner = 0; origin != OB_NONE && corner < 3; corner++) {
+        int32_t vertex = draft->triangles.vertices[3 * triangle + corner];
+        if (draft->vertex_origins[vertex] != draft->base->corners.at[3 * (size_t)origin + corner]) {
+            return false;
+        }
+    }
+    return origin != OB_NONE;
+}
+
+static void compare_with_base(ObDraft *draft) {
+    const ObMesh *base = draft->base;
+    const ObTriangles *triangles = &draft->triangles;
+    size_t vertex_count = ob_vertex_count(draft->mesh);
+    bool same = vertex_count == ob_vertex_count(base) && triangles->count == ob_face_count(base);
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        draft->vertex_origins[vertex] =
+            ob_origin_of(draft->mesh->vertex_origins, vertex, ob_vertex_count(base));
+        same = same && draft->vertex_origins[vertex] == (int32_t)vertex;
+    }
+    bool *survives = ob_scratch(draft->job, ob_face_count(base), sizeof *survives);
+    for (size_t i = 0; i < triangles->count; i++) {
+        int32_t origin = ob_origin_of(draft->mesh->face_origins, (size_t)triangles->faces[i],
+                                      ob_face_count(base));
+        bool kept = joins_base_vertices(draft, i, origin);
+        if (kept) {
+            draft->triangle_origins[i] = origin;
+            survives[origin] = true;
+        }
+        for (size_t corner = 0; !kept && corner < 3; corner++) {
+            draft->refaced[triangles->vertices[3 * i + corner]] = true;
+        }
+        same = same && draft->triangle_origins[i] == (int32_t)i;
+    }
+    bool *bereft = ob_scratch(draft->job, ob_vertex_count(base), sizeof *bereft);
+    for (size_t corner = 0; corner < base->corners.count; corner++) {
+        bereft[base->corners.at[corner]] |= !survives[corner / 3];
+    }
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        draft->refaced[vertex] |=
+            draft->vertex_origins[vertex] != OB_NONE && bereft[draft->vertex_origins[vertex]];
+    }
+    draft->same_triangles = same;
+}
+
+ObDraft ob_quake_draft(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                       const ObPackedPoses *base_poses) {
+    require_one_mesh(job, request->document, format);
+    ObDraft draft = {.job = job,
+                     .request = request,
+                     .model = ob_editable_model(job, request->document->models.at)};
+    draft.model.wraps = true;
+    /* New clips go first: once they have their own frames, the old ones keep their places. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < draft.model.clips.count; i++) {
+            if ((draft.model.clips.at[i].origin == OB_NONE) == (pass == 0)) {
+                conform_clip(&draft, i, format == &ob_quake_mdl_format);
+            }
+        }
+    }
+    ObMesh *mesh = draft.model.meshes.at;
+    if (mesh->frames.count == 0 && !(base_poses && base_poses->count == 0)) {
+        OB_NEW(job, mesh->frames, 1);
+        mesh->frames.at[0] =
+            (ObFrame){.name = "frame1", .origin = OB_NONE, .positions = mesh->positions};
+    }
+    if (mesh->uv_sets.count > 1) {
+        ob_warn(job, "%s holds one UV map, so only \"%s\" is written", format->title,
+                mesh->uv_sets.at[0].name);
+    } else if (mesh->uv_sets.count == 0) {
+        ob_warn(job, "the mesh has no UV map, so it shows one texel of its skin");
+    }
+    for (size_t face = 1; face < mesh->face_materials.count; face++) {
+        if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
+            ob_warn(job, "the faces have several materials, but the game shows one skin on all");
+            break;
+        }
+    }
+    draft.mesh = mesh;
+    draft.triangles = ob_triangulate(job, mesh);
+    draft.vertex_origins = ob_scratch_indices(job, ob_vertex_count(mesh));
+    draft.triangle_origins = ob_scratch_indices(job, draft.triangles.count);
+    draft.refaced = ob_scratch(job, ob_vertex_count(mesh), sizeof(bool));
+    if (base_poses) {
+        draft.base_model = request->base->models.at;
+        draft.base = draft.base_model->meshes.at;
+        draft.base_poses = *base_poses;
+        compare_with_base(&draft);
+    }
+    return draft;
+}
+
+void ob_quake_check_runs(const ObDraft *draft, ObFrameRuns runs) {
+    size_t frame_count = draft->mesh->frames.count;
+    size_t *run_ends = ob_scratch(draft->job, frame_count, sizeof *run_ends);
+    for (size_t i = 0; i < runs.count; i++) {
+        run_ends[runs.at[i].first] = runs.at[i].first + runs.at[i].count;
+    }
+    for (size_t i = 0; i < draft->model.clips.count; i++) {
+        ObFrameRun run = ob_quake_run_of(&draft->model.clips.at[i]);
+        if (run.count > 0 && run_ends[run.first] < run.first + run.count) {
+            ob_warn(draft->job,
+                    "clips are told by their frames' names, so \"%s\" (frames %zu to %zu) will not "
+                    "read back as one clip of its own",
+                    run.name, run.first, run.first + run.count - 1);
+        }
+    }
+}
+
+static int32_t texel_under(ObJob *job, double share, int32_t size, int32_t largest) {
+    double texel = floor(share * OB_MAX(size, 1));
+    if (texel >= largest || texel < -largest) {
+        ob_fail(job,
+                "a UV lies %.0f texels from the skin's corner, but the format reaches only %d; "
+                "move it onto the skin",
+                texel, largest);
+    }
+    /* The skin's far edge belongs to its last texel. */
+    return (int32_t)texel - (share == 1);
+}
+
+void ob_quake_texels(const ObDraft *draft, size_t triangle, ObTexel skin_size, int32_t largest,
+                     ObTexel *texels) {
+    for (size_t i = 0; draft->mesh->uv_sets.count > 0 && i < 3; i++) {
+        size_t corner = (size_t)draft->triangles.corners[3 * triangle + ob_other_winding(i)];
+        const float *uv = &draft->mesh->uv_sets.at[0].uvs.at[2 * corner];
+        texels[i] = (ObTexel){texel_under(draft->job, uv[0], skin_size.s, largest),
+                              texel_under(draft->job, 1.0 - uv[1], skin_size.t, largest)};
+    }
+}
+
+bool ob_quake_keeps_uvs(const ObDraft *draft, size_t triangle) {
+    int32_t origin = draft->triangle_origins[triangle];
+    bool same = origin != OB_NONE && draft->mesh->uv_sets.count > 0;
+    for (size_t i = 0; same && i < 3; i++) {
+        size_t corner = (size_t)draft->triangles.corners[3 * triangle + i];
+        same = ob_same_bytes(&draft->mesh->uv_sets.at[0].uvs.at[2 * corner],
+                             &draft->base->uv_sets.at[0].uvs.at[2 * (3 * (size_t)origin + i)],
+                             2 * sizeof(float));
+    }
+    return same;
+}
+
+ObTexel ob_quake_skin_size(const ObModel *model) {
+    ObInts size = ob_get_ints(model->attributes, "skin_size");
+    return size.count == 2 ? (ObTexel){size.at[0], size.at[1]} : (ObTexel){0};
+}

@@ -1,0 +1,63 @@
+/* The layout of an MD2 file, shared by its reader and writer. */
+#pragma once
+
+#include "formats/quake/draft.h"
+
+typedef enum {
+    MD2_SKINS,
+    MD2_TEXELS,
+    MD2_TRIANGLES,
+    MD2_FRAMES,
+    MD2_COMMANDS,
+    MD2_SECTIONS
+} Md2Section;
+
+enum {
+    MD2_VERSION = 8,
+    MD2_SKIN_SIZE = 64,
+    MD2_TEXEL_SIZE = 4,
+    MD2_TRIANGLE_SIZE = 12,
+    MD2_FRAME_HEADER_SIZE = 40,
+    MD2_MOST_INDICES = 65536,
+};
+
+typedef struct {
+    char magic[4];
+    int32_t version;
+    ObTexel skin_size;
+    int32_t frame_size, skin_count, vertex_count, texel_count, triangle_count, command_count,
+        frame_count;
+    int32_t offsets[MD2_SECTIONS];
+    int32_t end;
+} Md2Header;
+
+_Static_assert(sizeof(Md2Header) == 68, "the header is copied as it is stored");
+
+typedef struct {
+    Md2Header header;
+    ObBytes file;
+    ObBytes sections[MD2_SECTIONS];
+    bool commands_whole;
+    ObInts triangle_records; /* each face's place in the file, which may hold unusable ones too */
+    ObPackedPoses poses;
+} Md2Encoding;
+
+/* A file being written. */
+typedef struct {
+    ObDraft draft;
+    const Md2Encoding *base; /* or NULL */
+    Md2Header header;
+    ObBytes sections[MD2_SECTIONS];
+} Md2Writer;
+
+static inline size_t ob_md2_frame_size(size_t vertex_count, bool hd) {
+    return MD2_FRAME_HEADER_SIZE + vertex_count * (OB_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
+}
+
+void ob_md2_read(ObJob *job, ObFile file, ObDocument *document);
+ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+
+/* These fill in their sections and header fields. */
+void ob_md2_write_skins(Md2Writer *writer, ObFiles *companions);
+void ob_md2_write_triangles(Md2Writer *writer);
+void ob_md2_write_commands(Md2Writer *writer);

@@ -1,0 +1,123 @@
+/* An MD2 names its skins, which are PCX files beside it. */
+#include "base/buffer.h"
+#include "base/text.h"
+#include "formats/quake/md2.h"
+#include "formats/quake/tables.h"
+#include "image/palette.h"
+#include "image/pcx.h"
+
+enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480 };
+
+static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
+    ObJob *job = writer->draft.job;
+    ObBytes game = ob_get_bytes(writer->draft.request->options, "palette");
+    ObMatching matching = {game.count == OB_PALETTE_BYTES ? game : image->palette,
+                           OB_QUAKE_CLEAR_INDEX, true, OB_NONE, NULL};
+    if (matching.palette.count == 0) {
+        matching.palette = ob_choose_palette(job, image, matching.usable);
+        ob_warn(job,
+                "the skin \"%s\" has a palette of its own, which id's renderers ignore; export "
+                "into a game folder that has pics/colormap.pcx to use theirs",
+                image->name);
+    }
+    return ob_match_palette(job, image, matching);
+}
+
+/* A name from a file is never a path to write to. */
+static const char *free_file_name(ObJob *job, const char *wanted, ObFiles taken) {
+    char *stem = (char *)ob_file_stem(job, wanted);
+    for (char *letter = stem; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter)) {
+            *letter = '_';
+        }
+    }
+    const char *name = ob_print(job, "%s.pcx", *stem ? stem : "skin");
+    for (size_t i = 0, tries = 1; i < taken.count; i++) {
+        if (ob_same_ignoring_case(taken.at[i].name, name, SIZE_MAX)) {
+            name = ob_print(job, "%s_%zu.pcx", stem, ++tries);
+            i = SIZE_MAX; /* start again */
+        }
+    }
+    return name;
+}
+
+/* Writes the material's picture, and returns the path that names it. */
+static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
+                                 ObFiles *companions) {
+    ObJob *job = writer->draft.job;
+    const ObWriteRequest *request = writer->draft.request;
+    ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
+    const char *texture = material->texture;
+    const char *name = free_file_name(job, *texture ? texture : image.name, *companions);
+    ObFile file = {name, ob_write_pcx(job, &image)};
+    OB_PUSH(job, *companions, file);
+    if (material->images.count > 1) {
+        ob_warn(job, "MD2 has no skin groups, so only the first picture of \"%s\" is written",
+                material->name);
+    }
+    if (image.width > ID_WIDEST || image.height > ID_TALLEST) {
+        ob_warn(job, "%s is %d x %d: the limit in id's Quake II is 640 x 480", name, image.width,
+                image.height);
+    }
+    ObTexel size = writer->header.skin_size;
+    if (image.width != size.s || image.height != size.t) {
+        ob_warn(job,
+                "%s is %d x %d, but the model's skin size is %d x %d; Quake II's software "
+                "renderers need them alike",
+                name, image.width, image.height, size.s, size.t);
+    }
+    if (!*texture) {
+        return ob_print(job, "%s%s", ob_get_text(request->options, "skin_folder", ""), name);
+    }
+    const char *path =
+        ob_print(job, "%.*s%s", (int)(ob_file_name(texture) - texture), texture, name);
+    return ob_same_ignoring_case(path, texture, SIZE_MAX) ? texture : path;
+}
+
+static void put_path(const Md2Writer *writer, int32_t origin, const char *path, ObBuffer *out) {
+    const ObModel *base = writer->draft.base_model;
+    if (base && ob_in_range(origin, base->materials.count) &&
+        strcmp(base->materials.at[origin].texture, path) == 0) {
+        ob_put(out, writer->base->sections[MD2_SKINS].at + (size_t)origin * MD2_SKIN_SIZE,
+               MD2_SKIN_SIZE);
+        return;
+    }
+    if (strlen(path) > MD2_SKIN_SIZE) {
+        ob_fail(out->job, "the skin path \"%s\" has %zu bytes, but MD2 holds %d; shorten it", path,
+                strlen(path), MD2_SKIN_SIZE);
+    }
+    if (strlen(path) == MD2_SKIN_SIZE) {
+        ob_warn(out->job, "Q2PRO refuses the skin path \"%s\", which leaves no room for a NUL",
+                path);
+    }
+    ob_copy_bytes(ob_extend(out, MD2_SKIN_SIZE), path, strlen(path));
+}
+
+static ObTexel choose_skin_size(const ObDraft *draft) {
+    ObTexel size = ob_quake_skin_size(&draft->model);
+    const ObDocument *document = draft->request->document;
+    if (draft->base || (size.s > 0 && size.t > 0)) {
+        return size;
+    }
+    return document->images.count > 0
+               ? (ObTexel){document->images.at[0].width, document->images.at[0].height}
+               : (ObTexel){DEFAULT_SIZE, DEFAULT_SIZE};
+}
+
+void ob_md2_write_skins(Md2Writer *writer, ObFiles *companions) {
+    const ObModel *model = &writer->draft.model;
+    writer->header.skin_size = choose_skin_size(&writer->draft);
+    ObBuffer out = {.job = writer->draft.job};
+    for (size_t i = 0; i < model->materials.count; i++) {
+        const ObMaterial *material = &model->materials.at[i];
+        const char *path = material->images.count > 0 ? write_picture(writer, material, companions)
+                                                      : material->texture;
+        /* A player's skins are chosen by the game, not named in the model. */
+        if (ob_get_int(material->attributes, "listed", 1) &&
+            (*path || material->origin != OB_NONE)) {
+            put_path(writer, material->origin, path, &out);
+            writer->header.skin_count++;
+        }
+    }
+    writer->sections[MD2_SKINS] = out.bytes;
+}

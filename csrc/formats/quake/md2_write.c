@@ -1,0 +1,173 @@
+#include "formats/quake/md2.h"
+#include "formats/quake/packing.h"
+#include "formats/quake/quake.h"
+#include "formats/quake/report.h"
+
+static void write_frames(Md2Writer *writer) {
+    const ObDraft *draft = &writer->draft;
+    size_t vertex_count = ob_vertex_count(draft->mesh);
+    bool hd = ob_get_int(draft->model.attributes, "hd", 0);
+    size_t used = ob_md2_frame_size(vertex_count, hd);
+    /* Some files pad their frames. */
+    bool same_size = writer->base && vertex_count == ob_vertex_count(draft->base) &&
+                     hd == ob_get_int(draft->base_model->attributes, "hd", 0) &&
+                     (draft->base_poses.count > 0 || draft->mesh->frames.count == 0);
+    writer->header.frame_size = same_size ? writer->base->header.frame_size : (int32_t)used;
+    ObPacker packer = ob_begin_packing(draft);
+    ObBuffer out = {.job = draft->job};
+    for (size_t i = 0; i < draft->mesh->frames.count; i++) {
+        ob_take_frame(&packer, i);
+        /* The old box spares the vertices that did not move. If all did, a tight one is finer. */
+        bool spare = packer.before && (packer.moved_count < vertex_count || vertex_count == 0);
+        ObBox box = spare && packer.moved_count == 0
+                        ? packer.before->box
+                        : ob_fit_box(draft->job, ob_extent_of(packer.frame, 1),
+                                     spare ? &packer.before->box : NULL);
+        ob_put(&out, &box, sizeof box);
+        ob_put_frame_name(&packer, &out);
+        uint8_t *packed =
+            ob_extend(&out, (size_t)writer->header.frame_size - MD2_FRAME_HEADER_SIZE);
+        ob_pack_vertices(&packer, &box, packed,
+                         hd ? (int8_t *)packed + OB_PACKED_VERTEX_SIZE * vertex_count : NULL);
+        if (same_size && packer.before) {
+            size_t start = used - MD2_FRAME_HEADER_SIZE;
+            ob_copy_bytes(packed + start, packer.before->vertices + start,
+                          (size_t)writer->header.frame_size - used);
+        }
+    }
+    writer->sections[MD2_FRAMES] = out.bytes;
+}
+
+static bool keeps_section(const Md2Writer *writer, Md2Section section) {
+    return writer->base && OB_SAME(writer->sections[section], writer->base->sections[section]);
+}
+
+/* Missing or damaged commands stay so only in a file where nothing at all changed. */
+static bool keeps_commands(const Md2Writer *writer) {
+    return keeps_section(writer, MD2_TEXELS) && keeps_section(writer, MD2_TRIANGLES) &&
+           ob_same_bytes(&writer->header.skin_size, &writer->base->header.skin_size,
+                         sizeof(ObTexel)) &&
+           writer->header.vertex_count >= writer->base->header.vertex_count &&
+           (writer->base->commands_whole ||
+            (keeps_section(writer, MD2_SKINS) && keeps_section(writer, MD2_FRAMES)));
+}
+
+/* Lays the sections out as the base has them, with whatever lay between. That needs each to have
+ * its old size, and any that overlap to be unchanged. */
+static bool lay_out_as_base(Md2Writer *writer, ObBuffer *out) {
+    const Md2Encoding *base = writer->base;
+    size_t end = sizeof(Md2Header);
+    for (size_t i = 0; i < MD2_SECTIONS; i++) {
+        size_t size = writer->sections[i].count;
+        if (size != base->sections[i].count) {
+            return false;
+        }
+        end = size > 0 ? OB_MAX(end, (size_t)base->header.offsets[i] + size) : end;
+    }
+    memcpy(writer->header.offsets, base->header.offsets, sizeof base->header.offsets);
+    writer->header.end = base->header.end;
+    ObBuffer laid = {.job = out->job};
+    ob_put(&laid, base->file.at, end);
+    for (size_t i = 0; i < MD2_SECTIONS; i++) {
+        if (writer->sections[i].count > 0) {
+            memcpy(laid.bytes.at + base->header.offsets[i], writer->sections[i].at,
+                   writer->sections[i].count);
+        }
+    }
+    memcpy(laid.bytes.at, &writer->header, sizeof writer->header);
+    for (size_t i = 0; i < MD2_SECTIONS; i++) {
+        ObBytes section = writer->sections[i];
+        if (section.count > 0 &&
+            !ob_same_bytes(laid.bytes.at + base->header.offsets[i], section.at, section.count)) {
+            return false;
+        }
+    }
+    *out = laid;
+    return true;
+}
+
+static void lay_out_in_order(Md2Writer *writer, ObBuffer *out) {
+    uint64_t offset = sizeof writer->header;
+    for (size_t i = 0; i < MD2_SECTIONS; i++) {
+        writer->header.offsets[i] = (int32_t)offset;
+        offset += writer->sections[i].count;
+    }
+    writer->header.end = (int32_t)offset;
+    ob_put(out, &writer->header, sizeof writer->header);
+    for (size_t i = 0; i < MD2_SECTIONS; i++) {
+        ob_put(out, writer->sections[i].at, writer->sections[i].count);
+    }
+}
+
+static void check_engines(const Md2Writer *writer) {
+    const ObDraft *draft = &writer->draft;
+    const Md2Header *header = &writer->header;
+    const ObEngineLimit limits[] = {
+        {"vertices", header->vertex_count, {2048, 2048, 2048}},
+        {"triangles", header->triangle_count, {4096, 4096, 6144}},
+        {"frames", header->frame_count, {512, 512, 1024}},
+        {"skins", header->skin_count, {32, 32, 32}},
+        {"rows of skin", header->skin_size.t, {480, 480, 8192}},
+        {"columns of skin", header->skin_size.s, {0, 0, 8192}},
+        {"bytes a frame", header->frame_size, {0, 0, 8232}},
+    };
+    ob_quake_check_engines(draft->job, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
+                           OB_COUNT(limits));
+    if (header->frame_size % 4 != 0) {
+        ob_warn(draft->job,
+                "Q2PRO refuses frames of %d bytes, which is no multiple of 4; turn HD off for it",
+                header->frame_size);
+    }
+    if (draft->base && ob_quake_is_player(draft->base->frames) &&
+        header->frame_count != OB_QUAKE_PLAYER_FRAMES) {
+        ob_warn(draft->job, "it now has %d frames, but Quake II plays a player's 198 by number",
+                header->frame_count);
+    }
+}
+
+static void report_mdl_data(ObJob *job, ObAttributes attributes) {
+    ObDoubles eye = ob_get_floats(attributes, "eye");
+    bool has_eye = eye.count == 3 && (eye.at[0] != 0 || eye.at[1] != 0 || eye.at[2] != 0);
+    if (ob_get_int(attributes, "flags", 0) || ob_get_int(attributes, "sync", 0) || has_eye) {
+        ob_warn(job, "MD2 has no flags, sync type or eye position, so they are left out");
+    }
+    ob_quake_report_trailer(job, attributes, "mdl_trailer");
+}
+
+ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    const Md2Encoding *base = ob_base_encoding(request, &ob_md2_format);
+    Md2Writer writer = {ob_quake_draft(job, request, &ob_md2_format, base ? &base->poses : NULL),
+                        base,
+                        {.magic = {'I', 'D', 'P', '2'}, .version = MD2_VERSION},
+                        {{0}}};
+    const ObMesh *mesh = writer.draft.mesh;
+    if (ob_vertex_count(mesh) > MD2_MOST_INDICES) {
+        ob_fail(job, "%zu vertices, but MD2 holds 65,536; simplify the mesh",
+                ob_vertex_count(mesh));
+    }
+    writer.header.vertex_count = (int32_t)ob_vertex_count(mesh);
+    writer.header.frame_count = (int32_t)mesh->frames.count;
+    ob_md2_write_skins(&writer, companions);
+    ob_md2_write_triangles(&writer);
+    writer.header.texel_count = (int32_t)(writer.sections[MD2_TEXELS].count / MD2_TEXEL_SIZE);
+    writer.header.triangle_count =
+        (int32_t)(writer.sections[MD2_TRIANGLES].count / MD2_TRIANGLE_SIZE);
+    write_frames(&writer);
+    if (base && keeps_commands(&writer)) {
+        writer.sections[MD2_COMMANDS] = base->sections[MD2_COMMANDS];
+        writer.header.command_count = base->header.command_count;
+    } else {
+        ob_md2_write_commands(&writer);
+    }
+    check_engines(&writer);
+    ob_quake_check_runs(&writer.draft, ob_md2_runs(job, mesh->frames));
+    report_mdl_data(job, writer.draft.model.attributes);
+
+    ObBuffer out = {.job = job};
+    if (!base || !lay_out_as_base(&writer, &out)) {
+        lay_out_in_order(&writer, &out);
+    }
+    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, "md2_trailer");
+    ob_put(&out, trailer.at, trailer.count);
+    return out.bytes;
+}

@@ -1,0 +1,81 @@
+/* The layout of a Quake MDL file, shared by its reader and writer. */
+#pragma once
+
+#include "base/buffer.h"
+#include "formats/quake/draft.h"
+
+enum {
+    MDL_VERSION = 6,
+    MDL_BOX_AT = 8,
+    MDL_BOUNDS_SIZE = 2 * OB_PACKED_VERTEX_SIZE,
+    MDL_ON_SEAM = 0x20, /* the software renderer tests this very bit */
+    MDL_HOLES = 0x4000, /* QuakeSpasm's flag: the last colour is see-through */
+};
+
+typedef struct {
+    char magic[4];
+    int32_t version;
+    ObBox box;
+    float radius, eye[3];
+    int32_t skin_count;
+    ObTexel skin_size;
+    int32_t vertex_count, triangle_count, entry_count, sync, flags;
+    float mean_area;
+} MdlHeader;
+
+_Static_assert(sizeof(MdlHeader) == 84, "the header is copied as it is stored");
+
+typedef struct {
+    int32_t on_seam;
+    ObTexel texel;
+} MdlVertex;
+
+typedef struct {
+    int32_t faces_front;
+    int32_t vertices[3];
+} MdlTriangle;
+
+/* How a skin or frame entry begins. */
+typedef struct {
+    int32_t type;          /* 0 unless it is a group */
+    const uint8_t *bounds; /* of a frame group */
+    ObBytes times;
+    ObDoubles ends; /* the times as they are played */
+    size_t first;   /* pose */
+} MdlEntry;
+
+typedef OB_ARRAY(MdlEntry) MdlEntries;
+
+typedef struct {
+    MdlHeader header;
+    MdlEntries skins;
+    MdlEntries clips; /* by clip; all zeros for one of plain frames */
+    const MdlVertex *vertices;
+    const MdlTriangle *triangles;
+    ObPackedPoses poses;
+} MdlEncoding;
+
+/* A file being written. */
+typedef struct {
+    ObDraft draft;
+    const MdlEncoding *base; /* or NULL */
+    MdlHeader header;
+    ObBuffer out;
+    ObInts copies; /* the mesh's vertex behind each one that a second UV made necessary */
+} MdlWriter;
+
+/* A back face shows its seam vertices half a skin further right. */
+static inline ObTexel ob_mdl_texel(MdlVertex vertex, bool faces_front, ObTexel skin_size) {
+    uint32_t shift = vertex.on_seam && !faces_front ? (uint32_t)(skin_size.s / 2) : 0;
+    return (ObTexel){(int32_t)((uint32_t)vertex.texel.s + shift), vertex.texel.t};
+}
+
+void ob_mdl_read(ObJob *job, ObFile file, ObDocument *document);
+ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+
+/* These append their part of the file and fill in its header fields. */
+void ob_mdl_write_skins(MdlWriter *writer);
+void ob_mdl_write_triangles(MdlWriter *writer);
+
+/* A group's end times: the base's bytes if they play the same. */
+void ob_mdl_put_times(ObBuffer *out, ObDoubles ends, const MdlEntry *before);

@@ -1,0 +1,200 @@
+#include <math.h>
+
+#include "formats/quake/mdl.h"
+#include "formats/quake/packing.h"
+#include "formats/quake/quake.h"
+#include "formats/quake/report.h"
+
+/* Widens packed bounds, whose fourth bytes mean nothing and stay as they are. */
+static void widen(uint8_t *bounds, const uint8_t *packed, size_t count, bool first) {
+    if (first) {
+        memset(bounds, UINT8_MAX, 3);
+        memset(bounds + OB_PACKED_VERTEX_SIZE, 0, 3);
+    }
+    for (size_t i = 0; i < OB_PACKED_VERTEX_SIZE * count; i += OB_PACKED_VERTEX_SIZE) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            bounds[axis] = OB_MIN(bounds[axis], packed[i + axis]);
+            bounds[OB_PACKED_VERTEX_SIZE + axis] =
+                OB_MAX(bounds[OB_PACKED_VERTEX_SIZE + axis], packed[i + axis]);
+        }
+    }
+}
+
+/* Returns whether its vertices are the base's. */
+static bool put_pose(MdlWriter *writer, ObPacker *packer, size_t frame) {
+    ObBuffer *out = &writer->out;
+    size_t start = out->bytes.count;
+    size_t own = ob_vertex_count(writer->draft.mesh);
+    size_t size = OB_PACKED_VERTEX_SIZE * (size_t)writer->header.vertex_count;
+    ob_take_frame(packer, frame);
+    ob_extend(out, MDL_BOUNDS_SIZE);
+    ob_put_frame_name(packer, out);
+    uint8_t *packed = ob_extend(out, size);
+    ob_pack_vertices(packer, &writer->header.box, packed, NULL);
+    for (size_t i = 0; i < writer->copies.count; i++) {
+        memcpy(&packed[OB_PACKED_VERTEX_SIZE * (own + i)],
+               &packed[OB_PACKED_VERTEX_SIZE * (size_t)writer->copies.at[i]],
+               OB_PACKED_VERTEX_SIZE);
+    }
+    const ObPackedPose *before = packer->before;
+    bool same = before && own == ob_vertex_count(writer->draft.base) &&
+                ob_same_bytes(packed, before->vertices, OB_PACKED_VERTEX_SIZE * own);
+    if (before) {
+        memcpy(out->bytes.at + start, before->name - MDL_BOUNDS_SIZE, MDL_BOUNDS_SIZE);
+    }
+    if (!same) {
+        widen(out->bytes.at + start, packed, own, true);
+    }
+    return same;
+}
+
+static void put_group(MdlWriter *writer, ObPacker *packer, const ObClip *clip) {
+    ObBuffer *out = &writer->out;
+    ObFrameRun run = ob_quake_run_of(clip);
+    bool was_here = writer->base && ob_in_range(clip->origin, writer->base->clips.count) &&
+                    writer->base->clips.at[clip->origin].type;
+    const MdlEntry *before = was_here ? &writer->base->clips.at[clip->origin] : NULL;
+    ObDoubles ends;
+    OB_NEW(out->job, ends, run.count);
+    for (size_t i = 0; i < run.count; i++) {
+        ends.at[i] = i + 1 < run.count ? clip->tracks.at[0].times.at[i + 1] : clip->seconds;
+    }
+    ob_put_i32(out, before ? before->type : 1);
+    ob_put_i32(out, (int32_t)run.count);
+    size_t bounds_at = out->bytes.count;
+    ob_extend(out, MDL_BOUNDS_SIZE);
+    ob_mdl_put_times(out, ends, before);
+    bool same = before && before->ends.count == run.count;
+    for (size_t i = 0; i < run.count; i++) {
+        size_t start = out->bytes.count;
+        same &= put_pose(writer, packer, run.first + i) && before &&
+                (size_t)packer->frame->origin - before->first < run.count;
+        widen(out->bytes.at + bounds_at,
+              out->bytes.at + start + MDL_BOUNDS_SIZE + OB_POSE_NAME_SIZE,
+              (size_t)writer->header.vertex_count, i == 0);
+    }
+    if (same && before) {
+        memcpy(out->bytes.at + bounds_at, before->bounds, MDL_BOUNDS_SIZE);
+    }
+}
+
+static void write_frames(MdlWriter *writer) {
+    const ObDraft *draft = &writer->draft;
+    ObFrames frames = draft->mesh->frames;
+    int32_t *group_at = ob_scratch_indices(draft->job, frames.count);
+    for (size_t i = 0; i < draft->model.clips.count; i++) {
+        const ObClip *clip = &draft->model.clips.at[i];
+        if (ob_get_int(clip->attributes, "group", 0) && ob_quake_run_of(clip).count > 0) {
+            group_at[ob_quake_run_of(clip).first] = (int32_t)i;
+        }
+    }
+    ObPacker packer = ob_begin_packing(draft);
+    ObFrameRuns runs = {0};
+    size_t plain_from = 0;
+    for (size_t frame = 0; frame < frames.count; writer->header.entry_count++) {
+        if (group_at[frame] == OB_NONE) {
+            ob_put_i32(&writer->out, 0);
+            put_pose(writer, &packer, frame++);
+            continue;
+        }
+        const ObClip *clip = &draft->model.clips.at[group_at[frame]];
+        put_group(writer, &packer, clip);
+        ob_quake_runs_by_name(draft->job, frames, plain_from, frame - plain_from, &runs);
+        OB_PUSH(draft->job, runs, ob_quake_run_of(clip));
+        frame += ob_quake_run_of(clip).count;
+        plain_from = frame;
+    }
+    ob_quake_runs_by_name(draft->job, frames, plain_from, frames.count - plain_from, &runs);
+    ob_quake_check_runs(draft, runs);
+}
+
+static float radius_of(ObExtent extent) {
+    double squared = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double furthest = fmaxf(fabsf(extent.low[axis]), fabsf(extent.high[axis]));
+        squared += furthest * furthest;
+    }
+    return (float)sqrt(squared);
+}
+
+static void measure(MdlWriter *writer) {
+    const ObDraft *draft = &writer->draft;
+    const MdlEncoding *base = writer->base;
+    MdlHeader *header = &writer->header;
+    ObFrames frames = draft->mesh->frames;
+    ObExtent extent = ob_extent_of(frames.at, frames.count);
+    bool empty = frames.count == 0 || ob_vertex_count(draft->mesh) == 0;
+    header->box = base && empty ? base->header.box
+                                : ob_fit_box(draft->job, extent, base ? &base->header.box : NULL);
+    bool same_box = base && ob_same_bytes(&header->box, &base->header.box, sizeof(ObBox));
+    if (base && !same_box) {
+        ob_warn(draft->job, "the edits reach outside the one box that all frames share, so it was "
+                            "fitted anew, and vertices of other frames move by up to half a step");
+    }
+    /* The radius only has to hold the model. */
+    bool grew = !same_box ||
+                radius_of(extent) > 1.000001F * radius_of(ob_extent_of(draft->base->frames.at,
+                                                                       draft->base->frames.count));
+    header->radius = grew ? radius_of(extent) : base->header.radius;
+    if (same_box && draft->same_triangles) {
+        header->mean_area = base->header.mean_area;
+    } else if (!empty && draft->triangles.count > 0) {
+        header->mean_area = (float)(ob_surface_area(draft->triangles, frames.at[0].positions) /
+                                    (double)draft->triangles.count);
+    }
+}
+
+static void take_settings(MdlWriter *writer) {
+    ObAttributes attributes = writer->draft.model.attributes;
+    ObDoubles eye = ob_get_floats(attributes, "eye");
+    writer->header.flags = ob_get_int(attributes, "flags", 0);
+    writer->header.sync = ob_get_int(attributes, "sync", 0);
+    for (size_t axis = 0; eye.count == 3 && axis < 3; axis++) {
+        /* Junk that is no number would not survive the trip through a double. */
+        bool junk = writer->base && isnan(eye.at[axis]);
+        writer->header.eye[axis] = junk ? writer->base->header.eye[axis] : (float)eye.at[axis];
+    }
+    ob_quake_report_trailer(writer->draft.job, attributes, "md2_trailer");
+}
+
+static void check_engines(const MdlWriter *writer) {
+    ObJob *job = writer->draft.job;
+    const MdlHeader *header = &writer->header;
+    const ObEngineLimit limits[] = {
+        {"vertices", header->vertex_count, {2000, 1024, 2000}},
+        {"triangles", header->triangle_count, {0, 2048, 4096}},
+        {"poses", (int64_t)writer->draft.mesh->frames.count, {0, 256, 1024}},
+        {"frame numbers", header->entry_count, {256, 256, 0}},
+        {"skins", header->skin_count, {0, 32, 32}},
+        {"rows of skin", header->skin_size.t, {480, 480, 0}},
+        {"pixels a skin", (int64_t)header->skin_size.s * header->skin_size.t, {0, 640 * 480, 0}},
+    };
+    ob_quake_check_engines(job, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
+                           OB_COUNT(limits));
+    if (header->skin_size.s % 4 != 0) {
+        ob_warn(job, "the skin is %d wide, but WinQuake needs a multiple of 4",
+                header->skin_size.s);
+    }
+}
+
+ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
+    MdlWriter writer = {
+        ob_quake_draft(job, request, &ob_quake_mdl_format, base ? &base->poses : NULL),
+        base,
+        {.magic = {'I', 'D', 'P', 'O'}, .version = MDL_VERSION},
+        {.job = job},
+        {0}};
+    take_settings(&writer);
+    measure(&writer);
+    ob_extend(&writer.out, sizeof writer.header);
+    ob_mdl_write_skins(&writer);
+    ob_mdl_write_triangles(&writer);
+    write_frames(&writer);
+    check_engines(&writer);
+    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, "mdl_trailer");
+    ob_put(&writer.out, trailer.at, trailer.count);
+    memcpy(writer.out.bytes.at, &writer.header, sizeof writer.header);
+    return writer.out.bytes;
+}

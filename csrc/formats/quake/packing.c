@@ -1,0 +1,211 @@
+#include "formats/quake/packing.h"
+
+#include "base/vectors.h"
+
+enum { STEPS = 255, FINE_STEPS = 256 };
+
+static size_t signs_of(const float *vector) {
+    return (size_t)(vector[0] < 0) | (size_t)(vector[1] < 0) << 1 | (size_t)(vector[2] < 0) << 2;
+}
+
+ObOctant ob_quake_octant(void) {
+    ObOctant octant = {0};
+    for (size_t i = 0; i < OB_QUAKE_NORMALS; i++) {
+        if (signs_of(ob_quake_normals[i]) != 0) {
+            continue;
+        }
+        for (size_t other = 0; other < OB_QUAKE_NORMALS; other++) {
+            const float *mirror = ob_quake_normals[other];
+            vec3 size;
+            glm_vec3_abs((float *)mirror, size);
+            for (size_t signs = 0; glm_vec3_eqv(size, (float *)ob_quake_normals[i]) && signs < 8;
+                 signs++) {
+                vec3 flipped = {signs & 1 ? -size[0] : size[0], signs & 2 ? -size[1] : size[1],
+                                signs & 4 ? -size[2] : size[2]};
+                if (glm_vec3_eqv(flipped, (float *)mirror)) {
+                    octant.mirrors[octant.count][signs] = (uint8_t)other;
+                }
+            }
+        }
+        octant.count++;
+    }
+    return octant;
+}
+
+uint8_t ob_nearest_normal(const ObOctant *octant, const float *direction) {
+    vec3 size;
+    glm_vec3_abs((float *)direction, size);
+    float best = -1;
+    size_t nearest = 0;
+    for (size_t i = 0; i < octant->count; i++) {
+        float dot = glm_vec3_dot(size, (float *)ob_quake_normals[octant->mirrors[i][0]]);
+        nearest = dot > best ? i : nearest;
+        best = dot > best ? dot : best;
+    }
+    return octant->mirrors[nearest][signs_of(direction)];
+}
+
+ObPacker ob_begin_packing(const ObDraft *draft) {
+    size_t count = ob_vertex_count(draft->mesh);
+    return (ObPacker){.draft = draft,
+                      .octant = ob_quake_octant(),
+                      .normals = ob_scratch(draft->job, 3 * count, sizeof(float)),
+                      .moved = ob_scratch(draft->job, count, sizeof(bool)),
+                      .relit = ob_scratch(draft->job, count, sizeof(bool))};
+}
+
+/* A change of units and back, as in Blender, is no move. */
+static bool same_place(const float *a, const float *b) {
+    bool same = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        same &= fabsf(a[axis] - b[axis]) <= 4 * FLT_EPSILON * fabsf(b[axis]);
+    }
+    return same;
+}
+
+void ob_take_frame(ObPacker *packer, size_t index) {
+    const ObDraft *draft = packer->draft;
+    const ObFrame *frame = &draft->mesh->frames.at[index];
+    bool old = ob_in_range(frame->origin, draft->base_poses.count);
+    packer->frame = frame;
+    packer->before = old ? &draft->base_poses.at[frame->origin] : NULL;
+    packer->moved_count = 0;
+    for (size_t vertex = 0; vertex < ob_vertex_count(draft->mesh); vertex++) {
+        int32_t origin = draft->vertex_origins[vertex];
+        packer->moved[vertex] =
+            !old || origin == OB_NONE ||
+            !same_place(&frame->positions.at[3 * vertex],
+                        &draft->base->frames.at[frame->origin].positions.at[3 * (size_t)origin]);
+        packer->moved_count += packer->moved[vertex];
+    }
+}
+
+void ob_put_frame_name(const ObPacker *packer, ObBuffer *out) {
+    const char *name = packer->frame->name;
+    if (packer->before &&
+        strcmp(name, packer->draft->base->frames.at[packer->frame->origin].name) == 0) {
+        ob_put(out, packer->before->name, OB_POSE_NAME_SIZE);
+    } else if (strlen(name) <= OB_POSE_NAME_SIZE) {
+        ob_copy_bytes(ob_extend(out, OB_POSE_NAME_SIZE), name, strlen(name));
+    } else {
+        ob_fail(out->job,
+                "the frame name \"%s\" has %zu bytes, but the format holds %d; shorten it, or the "
+                "name of its clip",
+                name, strlen(name), OB_POSE_NAME_SIZE);
+    }
+}
+
+/* Marks the vertices whose stored normal no longer holds, and returns the frame's normals. */
+static const float *relight(ObPacker *packer) {
+    const ObDraft *draft = packer->draft;
+    const ObFrame *frame = packer->frame;
+    size_t count = ob_vertex_count(draft->mesh);
+    if (frame->normals.count > 0) {
+        for (size_t vertex = 0; vertex < count; vertex++) {
+            int32_t origin = draft->vertex_origins[vertex];
+            packer->relit[vertex] =
+                !packer->before || origin == OB_NONE ||
+                !ob_same_bytes(
+                    &frame->normals.at[3 * vertex],
+                    &draft->base->frames.at[frame->origin].normals.at[3 * (size_t)origin],
+                    3 * sizeof(float));
+        }
+        return frame->normals.at;
+    }
+    for (size_t vertex = 0; vertex < count; vertex++) {
+        packer->relit[vertex] = packer->moved[vertex] || draft->refaced[vertex];
+    }
+    for (size_t i = 0; i < draft->triangles.count; i++) {
+        const int32_t *corners = &draft->triangles.vertices[3 * i];
+        if (packer->moved[corners[0]] || packer->moved[corners[1]] || packer->moved[corners[2]]) {
+            packer->relit[corners[0]] = packer->relit[corners[1]] = packer->relit[corners[2]] =
+                true;
+        }
+    }
+    ob_sum_normals(draft->triangles, frame->positions, packer->normals);
+    return packer->normals;
+}
+
+static int nearest_within(double value, int low, int high) {
+    value = value < low ? low : value;
+    return (int)((value > high ? high : value) - low + 0.5) +
+           low; /* NOLINT(bugprone-incorrect-roundings): never negative */
+}
+
+static bool same_axis(const ObBox *a, const ObBox *b, size_t axis) {
+    return a->scale[axis] == b->scale[axis] && a->translate[axis] == b->translate[axis];
+}
+
+static void pack_axis(const ObPacker *packer, const ObBox *box, size_t axis, uint8_t *packed,
+                      int8_t *fine) {
+    const ObPackedPose *before = packer->before;
+    bool reusable = before && same_axis(box, &before->box, axis) && !fine == !before->fine;
+    double steps_a_unit = box->scale[axis] != 0 ? 1.0 / box->scale[axis] : 0;
+    for (size_t vertex = 0; vertex < packer->frame->positions.count / 3; vertex++) {
+        size_t origin = (size_t)packer->draft->vertex_origins[vertex];
+        bool reused = reusable && !packer->moved[vertex];
+        double steps =
+            ((double)packer->frame->positions.at[3 * vertex + axis] - box->translate[axis]) *
+            steps_a_unit;
+        int step = reused ? before->vertices[4 * origin + axis] : nearest_within(steps, 0, STEPS);
+        packed[4 * vertex + axis] = (uint8_t)step;
+        if (fine) {
+            fine[3 * vertex + axis] =
+                (int8_t)(reused ? before->fine[3 * origin + axis]
+                                : nearest_within((steps - step) * FINE_STEPS, INT8_MIN, INT8_MAX));
+        }
+    }
+}
+
+void ob_pack_vertices(ObPacker *packer, const ObBox *box, uint8_t *packed, int8_t *fine) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        pack_axis(packer, box, axis, packed, fine);
+    }
+    const float *normals = relight(packer);
+    for (size_t vertex = 0; vertex < packer->frame->positions.count / 3; vertex++) {
+        size_t origin = (size_t)packer->draft->vertex_origins[vertex];
+        packed[4 * vertex + 3] = packer->relit[vertex]
+                                     ? ob_nearest_normal(&packer->octant, &normals[3 * vertex])
+                                     : packer->before->vertices[4 * origin + 3];
+    }
+}
+
+ObExtent ob_extent_of(const ObFrame *frames, size_t count) {
+    ObExtent extent = {0};
+    if (count > 0 && frames->positions.count > 0) {
+        glm_vec3_copy(frames->positions.at, extent.low);
+        glm_vec3_copy(frames->positions.at, extent.high);
+    }
+    for (const ObFrame *frame = frames; frame < frames + count; frame++) {
+        for (size_t i = 0; i < frame->positions.count; i += 3) {
+            glm_vec3_minv(&frame->positions.at[i], extent.low, extent.low);
+            glm_vec3_maxv(&frame->positions.at[i], extent.high, extent.high);
+        }
+    }
+    return extent;
+}
+
+static bool holds(const ObBox *box, ObExtent extent, size_t axis) {
+    double start = box->translate[axis];
+    double end = start + (double)box->scale[axis] * STEPS;
+    double slack =
+        fabs((double)box->scale[axis]) / 2 + 4 * FLT_EPSILON * fmax(fabs(start), fabs(end));
+    return extent.low[axis] >= fmin(start, end) - slack &&
+           extent.high[axis] <= fmax(start, end) + slack;
+}
+
+ObBox ob_fit_box(ObJob *job, ObExtent extent, const ObBox *old) {
+    ObBox box = old ? *old : (ObBox){0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (old && holds(old, extent, axis)) {
+            continue;
+        }
+        box.translate[axis] = extent.low[axis];
+        box.scale[axis] = (extent.high[axis] - extent.low[axis]) / STEPS;
+        if (!isfinite(256 * box.scale[axis] + fabsf(box.translate[axis]))) {
+            ob_fail(job, "the model reaches from %g to %g, which is too far to store",
+                    extent.low[axis], extent.high[axis]);
+        }
+    }
+    return box;
+}

@@ -1,0 +1,7 @@
+/* Quake II MD2 and Quake MDL: whole-mesh poses over one list of triangles. */
+#pragma once
+
+#include "formats/format.h"
+
+extern const ObFormat ob_md2_format;
+extern const ObFormat ob_quake_mdl_format;

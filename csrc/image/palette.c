@@ -1,0 +1,153 @@
+#include "image/palette.h"
+
+#include <math.h>
+
+enum { CACHE_BITS = 16, OPAQUE_FROM = 128 };
+
+static bool same_colours(ObBytes a, ObBytes b) {
+    for (size_t i = 0; i < OB_PALETTE_BYTES; i += 4) {
+        if (!ob_same_bytes(&a.at[i], &b.at[i], 3)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static uint8_t nearest_colour(const ObMatching *matching, const uint8_t *colour) {
+    /* The eye minds green most and blue least. */
+    static const int weights[] = {3, 4, 2};
+    int best = INT32_MAX;
+    size_t nearest = 0;
+    for (size_t i = 0; i < (matching->allow_exact ? OB_PALETTE_COLOURS : matching->usable); i++) {
+        int distance = 0;
+        for (size_t channel = 0; channel < 3; channel++) {
+            int gap = matching->palette.at[4 * i + channel] - colour[channel];
+            distance += weights[channel] * gap * gap;
+        }
+        if (distance < best && (i < matching->usable || distance == 0)) {
+            best = distance;
+            nearest = i;
+        }
+    }
+    return (uint8_t)nearest;
+}
+
+ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) {
+    ObImage matched = *image;
+    matched.palette = matching.palette;
+    if (ob_is_indexed(image) && same_colours(image->palette, matching.palette)) {
+        return matched;
+    }
+    const ObImage *before = matching.before;
+    if (before && (before->width != image->width || before->height != image->height)) {
+        before = NULL;
+    }
+    struct {
+        uint32_t colour; /* with bit 24 set, so that zero means empty */
+        uint8_t index;
+    } *cache = ob_scratch(job, (size_t)1 << CACHE_BITS, sizeof *cache);
+    OB_NEW(job, matched.pixels, ob_pixel_count(image));
+    for (size_t i = 0; i < matched.pixels.count; i++) {
+        const uint8_t *pixel = ob_pixel(image, i);
+        if (matching.clear_index != OB_NONE && pixel[3] < OPAQUE_FROM) {
+            matched.pixels.at[i] = (uint8_t)matching.clear_index;
+        } else if (before && ob_same_bytes(ob_pixel(before, i), pixel, 4)) {
+            matched.pixels.at[i] = before->pixels.at[i];
+        } else {
+            uint32_t colour =
+                1U << 24 | (uint32_t)pixel[0] << 16 | (uint32_t)pixel[1] << 8 | pixel[2];
+            size_t slot = colour * 0x9E3779B1U >> (32 - CACHE_BITS);
+            if (cache[slot].colour != colour) {
+                cache[slot].colour = colour;
+                cache[slot].index = nearest_colour(&matching, pixel);
+            }
+            matched.pixels.at[i] = cache[slot].index;
+        }
+    }
+    return matched;
+}
+
+/* Some of an image's pixels, for median cut. */
+typedef struct {
+    uint8_t (*colours)[3];
+    size_t count;
+    size_t channel; /* along which they spread most */
+    double mean[3], spread;
+} Cluster;
+
+static Cluster measure(uint8_t (*colours)[3], size_t count) {
+    Cluster cluster = {.colours = colours, .count = count};
+    for (size_t channel = 0; channel < 3; channel++) {
+        uint64_t sum = 0;
+        uint64_t squares = 0;
+        for (size_t i = 0; i < count; i++) {
+            sum += colours[i][channel];
+            squares += (uint64_t)colours[i][channel] * colours[i][channel];
+        }
+        cluster.mean[channel] = (double)sum / (double)count;
+        double spread = (double)squares - (double)sum * cluster.mean[channel];
+        if (spread > cluster.spread) {
+            cluster.spread = spread;
+            cluster.channel = channel;
+        }
+    }
+    return cluster;
+}
+
+/* Cuts at the mean, and returns the upper part. */
+static Cluster cut(Cluster *cluster) {
+    uint8_t (*colours)[3] = cluster->colours;
+    size_t lower = 0;
+    for (size_t i = 0; i < cluster->count; i++) {
+        if (colours[i][cluster->channel] <= cluster->mean[cluster->channel]) {
+            uint8_t colour[3];
+            memcpy(colour, colours[i], 3);
+            memmove(colours[i], colours[lower], 3);
+            memcpy(colours[lower++], colour, 3);
+        }
+    }
+    Cluster upper = measure(colours + lower, cluster->count - lower);
+    *cluster = measure(colours, lower);
+    return upper;
+}
+
+ObBytes ob_choose_palette(ObJob *job, const ObImage *image, size_t count) {
+    uint8_t (*colours)[3] = ob_scratch(job, ob_pixel_count(image), 3);
+    for (size_t i = 0; i < ob_pixel_count(image); i++) {
+        memcpy(colours[i], ob_pixel(image, i), 3);
+    }
+    Cluster clusters[OB_PALETTE_COLOURS] = {measure(colours, ob_pixel_count(image))};
+    for (size_t used = 1; used < count; used++) {
+        Cluster *widest = clusters;
+        for (size_t i = 1; i < used; i++) {
+            widest = clusters[i].spread > widest->spread ? &clusters[i] : widest;
+        }
+        if (widest->spread == 0) {
+            break;
+        }
+        clusters[used] = cut(widest);
+    }
+    ObBytes palette;
+    OB_NEW(job, palette, OB_PALETTE_BYTES);
+    for (size_t i = 0; i < palette.count; i++) {
+        palette.at[i] = i % 4 == 3 ? 255 : (uint8_t)lround(clusters[i / 4].mean[i % 4]);
+    }
+    return palette;
+}
+
+ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height) {
+    size_t depth = ob_is_indexed(image) ? 1 : 4;
+    ObImage resized = *image;
+    resized.width = width;
+    resized.height = height;
+    OB_NEW(job, resized.pixels, depth * ob_pixel_count(&resized));
+    uint8_t *pixel = resized.pixels.at;
+    for (int64_t y = 0; y < height; y++) {
+        int64_t row = (2 * y + 1) * image->height / (2 * (int64_t)height);
+        for (int64_t x = 0; x < width; x++, pixel += depth) {
+            int64_t column = (2 * x + 1) * image->width / (2 * (int64_t)width);
+            memcpy(pixel, &image->pixels.at[depth * (size_t)(row * image->width + column)], depth);
+        }
+    }
+    return resized;
+}

@@ -1,0 +1,26 @@
+/* Fits pictures to palettes of 256 x RGBA. */
+#pragma once
+
+#include "model/document.h"
+
+typedef struct {
+    ObBytes palette;
+    size_t usable;         /* only the first so many colours are chosen */
+    bool allow_exact;      /* unless a pixel has one of the others exactly */
+    int32_t clear_index;   /* for see-through pixels, or OB_NONE */
+    const ObImage *before; /* an indexed earlier state, whose unchanged pixels keep their index */
+} ObMatching;
+
+static inline const uint8_t *ob_pixel(const ObImage *image, size_t index) {
+    return ob_is_indexed(image) ? &image->palette.at[4 * (size_t)image->pixels.at[index]]
+                                : &image->pixels.at[4 * index];
+}
+
+/* The image as indices, each the nearest colour. An image in that palette stays as it is. */
+ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching);
+
+/* A palette whose first `count` colours suit the image: its own, if it has no more. */
+ObBytes ob_choose_palette(ObJob *job, const ObImage *image, size_t count);
+
+/* Scaled without blending. */
+ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height);

@@ -1,0 +1,9 @@
+/* PCX pictures: 256 colours both ways, and 24-bit ones to read. */
+#pragma once
+
+#include "model/document.h"
+
+ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name);
+
+/* The image must be indexed. */
+ObBytes ob_write_pcx(ObJob *job, const ObImage *image);

@@ -1,0 +1,195 @@
+/* The one model that every format reads into and writes from.
+ *
+ * Time is seconds. Space is right-handed and Z up, in the file's units. Front faces are
+ * counter-clockwise, v runs upward, and quaternions are x y z w.
+ *
+ * A finished document never changes: an edit makes a new one that shares what it left alone.
+ * A part's `origin` is its index in the base, the document as it was read, or OB_NONE. It is only
+ * a hint: writers compare values before they reuse the base's bytes. */
+#pragma once
+
+#include "model/attributes.h"
+
+enum { OB_PALETTE_COLOURS = 256, OB_PALETTE_BYTES = 4 * OB_PALETTE_COLOURS };
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    int32_t width, height;
+    ObBytes pixels;  /* top row first: RGBA, or one index a pixel */
+    ObBytes palette; /* 256 x RGBA. With RGBA pixels: none, or the one they were painted from */
+} ObImage;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    const char *texture;  /* the picture's path as the file spells it, or "" */
+    ObInts images;        /* in the document; several are shown in turn */
+    ObDoubles image_ends; /* if they are: when each one's turn ends */
+    ObAttributes attributes;
+} ObMaterial;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    int32_t parent; /* an earlier node, or OB_NONE */
+    float translation[3], rotation[4], scale[3];
+    ObAttributes attributes;
+} ObNode;
+
+typedef enum { OB_PER_VERTEX, OB_PER_FACE, OB_PER_CORNER, OB_DOMAIN_COUNT } ObDomain;
+
+/* A game's own number for each vertex, face or corner. */
+typedef struct {
+    const char *name;
+    int32_t domain; /* ObDomain */
+    ObInts values;
+} ObLayer;
+
+typedef struct {
+    const char *name;
+    ObFloats uvs; /* two a corner */
+} ObUvSet;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    ObFloats positions;
+    ObFloats normals; /* three a vertex, or none: they then follow from the faces */
+} ObFrame;
+
+typedef OB_ARRAY(ObFrame) ObFrames;
+
+/* Vertex v is weighted by entries starts[v] to starts[v + 1] of `slots` and `weights`. */
+typedef struct {
+    ObInts nodes;           /* by slot; none if the mesh is not skinned */
+    ObFloats inverse_binds; /* by slot: 4x4 in columns, from the mesh's space to the node's */
+    ObInts starts, slots;
+    ObFloats weights;
+} ObSkin;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    int32_t node; /* that it hangs on, or OB_NONE */
+    ObFloats positions;
+    ObInts face_starts;                  /* each face's first corner, then the number of corners */
+    ObInts corners;                      /* the vertex at each */
+    ObInts face_materials;               /* none: all faces have the first, if the model has one */
+    ObInts vertex_origins, face_origins; /* none: each is its own */
+    OB_ARRAY(ObUvSet) uv_sets;
+    OB_ARRAY(ObLayer) layers;
+    ObSkin skin;
+    ObFrames frames;
+    ObAttributes attributes;
+} ObMesh;
+
+typedef enum {
+    OB_TRANSLATION, /* these three replace a node's rest value */
+    OB_ROTATION,
+    OB_SCALE,
+    OB_PROPERTY, /* the node's attribute `property` */
+    OB_FRAME,    /* which of a mesh's frames shows; linear keys blend the two frames */
+    OB_WEIGHT,   /* how much of the mesh's frame `frame` is mixed into its rest positions */
+    OB_CHANNEL_COUNT
+} ObChannel;
+
+/* A bezier key holds three values: its own, then its in and out handles as offsets from it. */
+typedef enum { OB_STEP, OB_LINEAR, OB_SLERP, OB_BEZIER, OB_INTERPOLATION_COUNT } ObInterpolation;
+
+typedef struct {
+    int32_t channel; /* ObChannel */
+    int32_t target;  /* a node; a mesh for OB_FRAME and OB_WEIGHT */
+    int32_t frame;
+    const char *property;
+    int32_t interpolation; /* ObInterpolation */
+    int32_t width;         /* numbers in a value */
+    ObDoubles times;       /* at least one, never falling; two alike are a jump */
+    ObFloats values;
+} ObTrack;
+
+typedef OB_ARRAY(ObTrack) ObTracks;
+
+/* Anything that happens at a time or during one. */
+typedef struct {
+    const char *name;
+    double time, duration;
+    ObAttributes attributes;
+} ObEvent;
+
+typedef OB_ARRAY(ObEvent) ObEvents;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    double seconds;
+    double rate; /* frames a second if the format stores a key on every frame, else 0 */
+    bool loop;
+    ObTracks tracks;
+    ObEvents events;
+    ObAttributes attributes;
+} ObClip;
+
+typedef OB_ARRAY(ObClip) ObClips;
+
+typedef struct {
+    const char *name;
+    int32_t origin;
+    /* The game blends from a loop's last key to its first by itself, so the last key of any clip
+     * stands one frame before its end. */
+    bool wraps;
+    OB_ARRAY(ObNode) nodes;
+    OB_ARRAY(ObMesh) meshes;
+    OB_ARRAY(ObMaterial) materials;
+    ObClips clips;
+    ObAttributes attributes;
+} ObModel;
+
+typedef struct {
+    const char *format;
+    double metres_per_unit;
+    OB_ARRAY(ObModel) models;
+    OB_ARRAY(ObImage) images;
+    const void *encoding; /* of a base: its reader's record of each part's bytes */
+} ObDocument;
+
+static inline size_t ob_pixel_count(const ObImage *image) {
+    return (size_t)image->width * (size_t)image->height;
+}
+
+static inline bool ob_is_indexed(const ObImage *image) {
+    return image->pixels.count == ob_pixel_count(image);
+}
+
+static inline size_t ob_vertex_count(const ObMesh *mesh) {
+    return mesh->positions.count / 3;
+}
+
+static inline size_t ob_face_count(const ObMesh *mesh) {
+    return mesh->face_starts.count - 1;
+}
+
+/* Numbers in one key. */
+static inline size_t ob_key_size(const ObTrack *track) {
+    return (size_t)track->width * (track->interpolation == OB_BEZIER ? 3 : 1);
+}
+
+static inline bool ob_moves_vertices(const ObTrack *track) {
+    return track->channel == OB_FRAME || track->channel == OB_WEIGHT;
+}
+
+/* An element's index among the base's `base_count`, or OB_NONE. */
+static inline int32_t ob_origin_of(ObInts origins, size_t element, size_t base_count) {
+    int32_t origin = origins.count > 0 ? origins.at[element] : (int32_t)element;
+    return ob_in_range(origin, base_count) ? origin : OB_NONE;
+}
+
+/* The layer's values, or none if the mesh has no such layer. */
+ObInts ob_layer_values(const ObMesh *mesh, const char *name, ObDomain domain);
+
+/* Fails unless indices are in range, numbers finite, sizes consistent and keys sorted.
+ * Every document passes this once, and all later code trusts it. */
+void ob_check_document(ObJob *job, const ObDocument *document);
+void ob_check_mesh(ObJob *job, const ObMesh *mesh);
+void ob_check_track(ObJob *job, const ObTrack *track, const char *clip_name);
+void ob_check_image(ObJob *job, const ObImage *image);

@@ -1,0 +1,15 @@
+/* Runs C work for Python: packs the arguments, works without the GIL, unpacks the result. */
+#pragma once
+
+#include "python/schema.h"
+
+/* The arguments and the result are fields of one struct, which the work receives. */
+typedef struct {
+    ObWork *work;
+    size_t size;
+    const Field *arguments;
+    Field result;
+    bool warns; /* Python gets (result, warnings) */
+} Call;
+
+PyObject *run_call(PyObject *module, PyObject *arguments, const Call *call);

@@ -1,0 +1,37 @@
+#include "python/module.h"
+
+#include "base/limits.h"
+
+static int start_module(PyObject *module) {
+    CoreState *state = PyModule_GetState(module);
+    state->error = PyErr_NewExceptionWithDoc(
+        "oldbones.Error", "The base of every exception that oldbones raises.", NULL, NULL);
+    state->handle_type = state->error ? PyType_FromSpec(&handle_spec) : NULL;
+    state->view_type = state->handle_type ? PyType_FromSpec(&view_spec) : NULL;
+    bool failed = !state->view_type || PyModule_AddObjectRef(module, "Error", state->error) < 0 ||
+                  PyModule_AddObjectRef(module, "Handle", state->handle_type) < 0 ||
+                  PyModule_AddIntConstant(module, "MAX_FILE_BYTES", (long)OB_MAX_FILE_BYTES) < 0 ||
+                  PyModule_AddIntConstant(module, "MAX_KEYS", OB_MAX_KEYS) < 0 ||
+                  PyModule_AddFunctions(module, record_functions) < 0 ||
+                  PyModule_AddFunctions(module, number_functions) < 0 ||
+                  PyModule_AddFunctions(module, outline_functions) < 0;
+    return failed ? -1 : 0;
+}
+
+static void free_module(void *module) {
+    CoreState *state = PyModule_GetState(module);
+    Py_CLEAR(state->error);
+    Py_CLEAR(state->handle_type);
+    Py_CLEAR(state->view_type);
+}
+
+static PyModuleDef_Slot slots[] = {{Py_mod_exec, start_module}, {0}};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, .m_name = "oldbones._core", .m_size = sizeof(CoreState),
+    .m_slots = slots,      .m_free = free_module,
+};
+
+PyMODINIT_FUNC PyInit__core(void) { /* NOLINT(bugprone-reserved-identifier) */
+    return PyModuleDef_Init(&definition);
+}

@@ -1,0 +1,41 @@
+/* The state of the _core module, and its two types. */
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "model/document.h"
+
+typedef struct {
+    PyObject *error;
+    PyObject *handle_type;
+    PyObject *view_type;
+} CoreState;
+
+/* Owns the memory that one call returned, which may hold a document. */
+typedef struct {
+    PyObject_HEAD
+    ObArena arena;
+    const ObDocument *document;
+    PyObject *sources; /* the handles whose memory it points into */
+} Handle;
+
+extern PyType_Spec handle_spec;
+extern PyType_Spec view_spec;
+
+Handle *new_handle(const CoreState *state);
+
+/* A read-only buffer over a handle's memory, which keeps the handle alive. `format` is a static
+ * struct code; with a `width` above 1 the buffer has rows of that many items. */
+PyObject *new_view(const CoreState *state, Handle *owner, ObBytes bytes, const char *format,
+                   size_t item_size, size_t width);
+
+PyObject *raise_job_error(const CoreState *state, const ObJob *job);
+
+/* Bytes that are not UTF-8 travel as lone surrogates. */
+PyObject *text_to_python(const char *text);
+
+/* The module's functions. */
+extern PyMethodDef outline_functions[];
+extern PyMethodDef record_functions[];
+extern PyMethodDef number_functions[];

@@ -1,0 +1,89 @@
+/* Names and counts as plain tuples, for callers that should not wait for numpy. */
+#include "python/module.h"
+
+#include "formats/formats.h"
+
+typedef PyObject *Describe(const void *item);
+
+static PyObject *list_of(const void *items, size_t count, size_t size, Describe *describe) {
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *item = describe((const char *)items + i * size);
+        if (!item || PyList_SetItem(list, (Py_ssize_t)i, item) < 0) {
+            Py_CLEAR(list);
+        }
+    }
+    return list;
+}
+
+#define LIST_OF(array, describe) list_of((array).at, (array).count, sizeof *(array).at, describe)
+
+static PyObject *describe_node(const void *item) {
+    return text_to_python(((const ObNode *)item)->name);
+}
+
+static PyObject *describe_event(const void *item) {
+    const ObEvent *event = item;
+    return Py_BuildValue("dN", event->time, text_to_python(event->name));
+}
+
+static PyObject *describe_clip(const void *item) {
+    const ObClip *clip = item;
+    size_t keys = 0;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        keys += clip->tracks.at[i].times.count;
+    }
+    return Py_BuildValue("NddNnN", text_to_python(clip->name), clip->seconds, clip->rate,
+                         PyBool_FromLong(clip->loop), (Py_ssize_t)keys,
+                         LIST_OF(clip->events, describe_event));
+}
+
+static PyObject *describe_model(const void *item) {
+    const ObModel *model = item;
+    size_t vertices = 0;
+    size_t triangles = 0;
+    size_t frames = 0;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const ObMesh *mesh = &model->meshes.at[i];
+        vertices += ob_vertex_count(mesh);
+        triangles += mesh->corners.count - 2 * ob_face_count(mesh);
+        frames += mesh->frames.count;
+    }
+    return Py_BuildValue("NNN{snsnsnsn}", text_to_python(model->name),
+                         LIST_OF(model->nodes, describe_node), LIST_OF(model->clips, describe_clip),
+                         "vertices", (Py_ssize_t)vertices, "triangles", (Py_ssize_t)triangles,
+                         "frames", (Py_ssize_t)frames, "materials",
+                         (Py_ssize_t)model->materials.count);
+}
+
+static PyObject *outline(PyObject *module, PyObject *handle) {
+    const CoreState *state = PyModule_GetState(module);
+    if ((PyObject *)Py_TYPE(handle) != state->handle_type || !((Handle *)handle)->document) {
+        return PyErr_Format(PyExc_TypeError, "expected a document's handle");
+    }
+    const ObDocument *document = ((Handle *)handle)->document;
+    return Py_BuildValue("sdN", document->format, document->metres_per_unit,
+                         LIST_OF(document->models, describe_model));
+}
+
+static PyObject *describe_format(const void *item) {
+    const ObFormat *format = *(const ObFormat *const *)item;
+    return Py_BuildValue("sssd", format->name, format->title, format->extension,
+                         format->metres_per_unit);
+}
+
+static PyObject *formats(PyObject *module, PyObject *unused) {
+    (void)module;
+    (void)unused;
+    size_t count = 0;
+    while (ob_formats[count]) {
+        count++;
+    }
+    return list_of((const void *)ob_formats, count, sizeof(void *), describe_format);
+}
+
+PyMethodDef outline_functions[] = {
+    {"outline", outline, METH_O, NULL},
+    {"formats", formats, METH_NOARGS, NULL},
+    {0},
+};

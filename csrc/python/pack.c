@@ -1,0 +1,154 @@
+#include "python/schema.h"
+
+#include "base/text.h"
+
+static void require(Crossing *crossing, bool succeeded) {
+    if (!succeeded) {
+        ob_fail(crossing->job, "Python raised an error");
+    }
+}
+
+/* Takes over a new reference until the call ends. */
+static PyObject *hold(Crossing *crossing, PyObject *object) {
+    require(crossing, object != NULL);
+    int status = PyList_Append(crossing->held, object);
+    Py_DECREF(object);
+    require(crossing, status == 0);
+    return object;
+}
+
+static ObBytes pack_blob(Crossing *crossing, PyObject *value) {
+    require(crossing, PyObject_GetBuffer(value, &crossing->lent, PyBUF_SIMPLE) == 0);
+    size_t size = (size_t)crossing->lent.len;
+    ObBytes bytes = {ob_clone(crossing->job, crossing->lent.buf, size, 1), size};
+    PyBuffer_Release(&crossing->lent);
+    return bytes;
+}
+
+static AnyArray pack_array(Crossing *crossing, FieldKind kind, PyObject *value) {
+    ItemType type = item_type(kind);
+    if (PyObject_Length(value) == 0) {
+        return (AnyArray){0};
+    }
+    require(crossing, !PyErr_Occurred());
+    PyObject *convert =
+        hold(crossing, module_member(&crossing->numpy, "numpy", "ascontiguousarray"));
+    ObBytes bytes = pack_blob(
+        crossing, hold(crossing, PyObject_CallFunction(convert, "Os", value, type.format)));
+    return (AnyArray){bytes.at, bytes.count / type.size};
+}
+
+static const char *pack_text(Crossing *crossing, PyObject *value) {
+    PyObject *bytes = hold(crossing, PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape"));
+    return ob_text_from_field(crossing->job, PyBytes_AsString(bytes), (size_t)PyBytes_Size(bytes));
+}
+
+static double pack_double(Crossing *crossing, PyObject *value) {
+    double number = PyFloat_AsDouble(value);
+    require(crossing, !PyErr_Occurred());
+    return number;
+}
+
+static ObAttribute pack_attribute(Crossing *crossing, PyObject *name, PyObject *value) {
+    ObAttribute attribute = {.name = pack_text(crossing, name)};
+    if (PyUnicode_Check(value)) {
+        attribute.type = OB_TEXT;
+        attribute.text = pack_text(crossing, value);
+    } else if (PyBytes_Check(value)) {
+        attribute.type = OB_BYTES;
+        attribute.bytes = pack_blob(crossing, value);
+    } else if (PyObject_Length(value) > 0 &&
+               PyFloat_Check(hold(crossing, PySequence_GetItem(value, 0)))) {
+        AnyArray array = pack_array(crossing, FIELD_DOUBLES, value);
+        attribute.type = OB_FLOATS;
+        attribute.floats = (ObDoubles){array.at, array.count};
+    } else {
+        require(crossing, !PyErr_Occurred());
+        AnyArray array = pack_array(crossing, FIELD_INTS, value);
+        attribute.type = OB_INTS;
+        attribute.ints = (ObInts){array.at, array.count};
+    }
+    return attribute;
+}
+
+static ObAttributes pack_attributes(Crossing *crossing, PyObject *dict) {
+    PyObject *items = hold(crossing, PyDict_Items(dict));
+    ObAttributes attributes;
+    OB_NEW(crossing->job, attributes, (size_t)PyList_Size(items));
+    for (size_t i = 0; i < attributes.count; i++) {
+        PyObject *item = PyList_GetItem(items, (Py_ssize_t)i);
+        attributes.at[i] =
+            pack_attribute(crossing, PyTuple_GetItem(item, 0), PyTuple_GetItem(item, 1));
+    }
+    return attributes;
+}
+
+static void pack_record(Crossing *crossing, const Schema *schema, PyObject *value, void *record) {
+    for (const Field *field = schema->fields; field->name; field++) {
+        pack_field(crossing, field, hold(crossing, PyObject_GetAttrString(value, field->name)),
+                   record);
+    }
+}
+
+static AnyArray pack_records(Crossing *crossing, const Schema *schema, PyObject *value) {
+    PyObject *items = hold(crossing, PySequence_Tuple(value));
+    size_t count = (size_t)PyTuple_Size(items);
+    char *records = ob_alloc(crossing->job, count, schema->size);
+    for (size_t i = 0; i < count; i++) {
+        pack_record(crossing, schema, PyTuple_GetItem(items, (Py_ssize_t)i),
+                    records + i * schema->size);
+    }
+    return (AnyArray){records, count};
+}
+
+static const ObDocument *pack_document(Crossing *crossing, PyObject *value) {
+    if (value == Py_None) {
+        return NULL;
+    }
+    if ((PyObject *)Py_TYPE(value) != crossing->state->handle_type) {
+        ob_fail(crossing->job, "expected a document's handle");
+    }
+    require(crossing, PyList_Append(crossing->owner->sources, value) == 0);
+    return ((Handle *)value)->document;
+}
+
+void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *record) {
+    void *place = (char *)record + field->offset;
+    AnyArray array;
+    switch (field->kind) {
+    case FIELD_TEXT:
+        *(const char **)place = pack_text(crossing, value);
+        break;
+    case FIELD_INT:
+        require(crossing, PyArg_Parse(value, "i", place));
+        break;
+    case FIELD_DOUBLE:
+        *(double *)place = pack_double(crossing, value);
+        break;
+    case FIELD_BOOL:
+        *(bool *)place = pack_double(crossing, value) != 0;
+        break;
+    case FIELD_VECTOR:
+        for (size_t i = 0; i < field->width; i++) {
+            ((float *)place)[i] = (float)pack_double(
+                crossing, hold(crossing, PySequence_GetItem(value, (Py_ssize_t)i)));
+        }
+        break;
+    case FIELD_BLOB:
+        *(ObBytes *)place = pack_blob(crossing, value);
+        break;
+    case FIELD_ATTRIBUTES:
+        *(ObAttributes *)place = pack_attributes(crossing, value);
+        break;
+    case FIELD_RECORD:
+        pack_record(crossing, field->schema, value, place);
+        break;
+    case FIELD_DOCUMENT:
+        *(const ObDocument **)place = pack_document(crossing, value);
+        break;
+    default:
+        array = field->kind == FIELD_RECORDS ? pack_records(crossing, field->schema, value)
+                                             : pack_array(crossing, field->kind, value);
+        memcpy(place, &array, sizeof array);
+    }
+}

@@ -1,0 +1,187 @@
+/* The functions of _core that take and return documents and their parts. _core.pyi documents them.
+ */
+#include "python/call.h"
+
+#include "anim/curves.h"
+#include "anim/edit.h"
+#include "anim/pose.h"
+#include "formats/formats.h"
+#include "image/pcx.h"
+#include "mesh/split.h"
+
+/* Each function uses the few fields that it needs. */
+typedef struct {
+    const ObDocument *document, *base, *result;
+    ObDocument parts;
+    int32_t model, clip;
+    const char *format, *operation;
+    double first, second, tolerance;
+    bool snap;
+    ObFile file;
+    ObFiles files;
+    ObAttributes options;
+    ObImage image;
+    ObMesh mesh;
+    ObPose pose;
+    ObStage stage;
+    ObCurveSet curve_set;
+    ObCurveSets curve_sets;
+    ObTrack track;
+} Data;
+
+static const ObDocument *document_of(ObJob *job, const Data *data) {
+    if (!data->document) {
+        ob_fail(job, "expected a document");
+    }
+    return data->document;
+}
+
+static const ObModel *model_of(ObJob *job, const Data *data) {
+    if (!ob_in_range(data->model, document_of(job, data)->models.count)) {
+        ob_fail(job, "there is no model %d", data->model);
+    }
+    return &data->document->models.at[data->model];
+}
+
+static const ObClip *clip_of(ObJob *job, const Data *data) {
+    const ObModel *model = model_of(job, data);
+    if (!ob_in_range(data->clip, model->clips.count)) {
+        ob_fail(job, "there is no clip %d", data->clip);
+    }
+    return &model->clips.at[data->clip];
+}
+
+static void do_read(ObJob *job, Data *data) {
+    data->result = ob_read(job, data->file);
+}
+
+static void do_write(ObJob *job, Data *data) {
+    ObWriteRequest request = {document_of(job, data), data->base, data->file.name, data->options};
+    data->files = ob_write(job, data->format, &request);
+}
+
+static void do_pack(ObJob *job, Data *data) {
+    ob_check_document(job, &data->parts);
+    data->result = &data->parts;
+}
+
+static void do_unpack(ObJob *job, Data *data) {
+    data->parts = *document_of(job, data);
+}
+
+static void do_pose(ObJob *job, Data *data) {
+    data->pose = ob_pose(job, model_of(job, data),
+                         data->clip == OB_NONE ? NULL : clip_of(job, data), data->first);
+}
+
+static void apply_operation(ObClipEdit edit, const Data *data) {
+    static const struct {
+        const char *name;
+        void (*plain)(ObClipEdit edit);
+        void (*with_number)(ObClipEdit edit, double number);
+    } operations[] = {
+        {"resample_to_rate", NULL, ob_resample_to_rate},
+        {"resample_to_frames", NULL, ob_resample_to_frames},
+        {"retime", NULL, ob_retime},
+        {"reduce", NULL, ob_reduce},
+        {"reverse", ob_reverse, NULL},
+        {"close_loop", ob_close_loop, NULL},
+        {"conform", ob_conform_frames, NULL},
+    };
+    if (strcmp(data->operation, "trim") == 0) {
+        ob_trim(edit, data->first, data->second);
+        return;
+    }
+    for (size_t i = 0; i < OB_COUNT(operations); i++) {
+        if (strcmp(data->operation, operations[i].name) == 0) {
+            if (operations[i].plain) {
+                operations[i].plain(edit);
+            } else {
+                operations[i].with_number(edit, data->first);
+            }
+            return;
+        }
+    }
+    ob_fail(edit.job, "there is no operation \"%s\"", data->operation);
+}
+
+static void do_edit_clip(ObJob *job, Data *data) {
+    clip_of(job, data);
+    data->parts = *data->document;
+    data->parts.encoding = NULL;
+    OB_UNSHARE(job, data->parts.models);
+    ObModel *model = &data->parts.models.at[data->model];
+    *model = ob_editable_model(job, model);
+    ObClipEdit edit = ob_begin_edit(job, model, (size_t)data->clip);
+    apply_operation(edit, data);
+    for (size_t i = 0; i < edit.clip->tracks.count; i++) {
+        ob_check_track(job, &edit.clip->tracks.at[i], edit.clip->name);
+    }
+    data->result = &data->parts;
+}
+
+static void do_lay_curves(ObJob *job, Data *data) {
+    data->curve_sets =
+        ob_lay_curves(job, model_of(job, data), clip_of(job, data), &data->stage, data->snap);
+}
+
+static void do_fit_track(ObJob *job, Data *data) {
+    data->track = ob_fit_track(job, &data->curve_set, &data->stage, data->first, data->second,
+                               data->tolerance);
+}
+
+static void do_split_mesh(ObJob *job, Data *data) {
+    ob_check_mesh(job, &data->mesh);
+    data->mesh = ob_split_mesh(job, &data->mesh);
+}
+
+static void do_weld_mesh(ObJob *job, Data *data) {
+    ob_check_mesh(job, &data->mesh);
+    data->mesh = ob_weld_mesh(job, &data->mesh);
+}
+
+static void do_read_pcx(ObJob *job, Data *data) {
+    data->image = ob_read_pcx(job, data->file.bytes, data->file.name);
+}
+
+#define HANDLE(member) FIELD(Data, member, FIELD_DOCUMENT)
+#define TEXT(member) FIELD(Data, member, FIELD_TEXT)
+#define NUMBER(member) FIELD(Data, member, FIELD_DOUBLE)
+#define RECORD(member, of) FIELD(Data, member, FIELD_RECORD, .schema = &of##_schema)
+#define RECORDS(member, of) FIELD(Data, member, FIELD_RECORDS, .schema = &of##_schema)
+#define FILE_BYTES FIELD(Data, file.bytes, FIELD_BLOB), TEXT(file.name)
+#define CLIP HANDLE(document), FIELD(Data, model, FIELD_INT), FIELD(Data, clip, FIELD_INT)
+
+/* Its name, whether it returns warnings, its result, then its arguments. */
+#define FUNCTION(name, warns, result, ...)                                                         \
+    static void work_##name(ObJob *job, void *data) {                                              \
+        do_##name(job, data);                                                                      \
+    }                                                                                              \
+    static PyObject *call_##name(PyObject *module, PyObject *arguments) {                          \
+        static const Field fields[] = {__VA_ARGS__, {0}};                                          \
+        static const Call call = {work_##name, sizeof(Data), fields, result, warns};               \
+        return run_call(module, arguments, &call);                                                 \
+    }
+
+FUNCTION(read, true, HANDLE(result), FILE_BYTES)
+FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT(format),
+         TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES))
+FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
+FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
+FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
+FUNCTION(edit_clip, true, HANDLE(result), CLIP, TEXT(operation), NUMBER(first), NUMBER(second))
+FUNCTION(lay_curves, false, RECORDS(curve_sets, curve_set), CLIP, RECORD(stage, stage),
+         FIELD(Data, snap, FIELD_BOOL))
+FUNCTION(fit_track, false, RECORD(track, track), RECORD(curve_set, curve_set), RECORD(stage, stage),
+         NUMBER(first), NUMBER(second), NUMBER(tolerance))
+FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
+FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
+FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
+
+#define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
+
+PyMethodDef record_functions[] = {
+    ENTRY(read),       ENTRY(write),     ENTRY(pack),       ENTRY(unpack),
+    ENTRY(pose),       ENTRY(edit_clip), ENTRY(lay_curves), ENTRY(fit_track),
+    ENTRY(split_mesh), ENTRY(weld_mesh), ENTRY(read_pcx),   {0},
+};

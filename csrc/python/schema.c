@@ -1,0 +1,163 @@
+#include "python/schema.h"
+
+#include "anim/curves.h"
+#include "anim/pose.h"
+#include "formats/format.h"
+
+#define SCHEMA(Name, ...)                                                                          \
+    {                                                                                              \
+        #Name, sizeof(Ob##Name), (const Field[]) {                                                 \
+            __VA_ARGS__, {0}                                                                       \
+        }                                                                                          \
+    }
+
+// clang-format off
+const Schema image_schema = SCHEMA(Image,
+    FIELD(ObImage, name, FIELD_TEXT),
+    FIELD(ObImage, origin, FIELD_INT),
+    FIELD(ObImage, width, FIELD_INT),
+    FIELD(ObImage, height, FIELD_INT),
+    FIELD(ObImage, pixels, FIELD_BYTES),
+    FIELD(ObImage, palette, FIELD_BYTES, .width = 4));
+
+static const Schema material_schema = SCHEMA(Material,
+    FIELD(ObMaterial, name, FIELD_TEXT),
+    FIELD(ObMaterial, origin, FIELD_INT),
+    FIELD(ObMaterial, texture, FIELD_TEXT),
+    FIELD(ObMaterial, images, FIELD_INTS),
+    FIELD(ObMaterial, image_ends, FIELD_DOUBLES),
+    FIELD(ObMaterial, attributes, FIELD_ATTRIBUTES));
+
+static const Schema node_schema = SCHEMA(Node,
+    FIELD(ObNode, name, FIELD_TEXT),
+    FIELD(ObNode, origin, FIELD_INT),
+    FIELD(ObNode, parent, FIELD_INT),
+    FIELD(ObNode, translation, FIELD_VECTOR, .width = 3),
+    FIELD(ObNode, rotation, FIELD_VECTOR, .width = 4),
+    FIELD(ObNode, scale, FIELD_VECTOR, .width = 3),
+    FIELD(ObNode, attributes, FIELD_ATTRIBUTES));
+
+static const Schema layer_schema = SCHEMA(Layer,
+    FIELD(ObLayer, name, FIELD_TEXT),
+    FIELD(ObLayer, domain, FIELD_INT),
+    FIELD(ObLayer, values, FIELD_INTS));
+
+static const Schema uv_set_schema = SCHEMA(UvSet,
+    FIELD(ObUvSet, name, FIELD_TEXT),
+    FIELD(ObUvSet, uvs, FIELD_FLOATS, .width = 2));
+
+static const Schema frame_schema = SCHEMA(Frame,
+    FIELD(ObFrame, name, FIELD_TEXT),
+    FIELD(ObFrame, origin, FIELD_INT),
+    FIELD(ObFrame, positions, FIELD_FLOATS, .width = 3),
+    FIELD(ObFrame, normals, FIELD_FLOATS, .width = 3));
+
+static const Schema skin_schema = SCHEMA(Skin,
+    FIELD(ObSkin, nodes, FIELD_INTS),
+    FIELD(ObSkin, inverse_binds, FIELD_FLOATS, .width = 16),
+    FIELD(ObSkin, starts, FIELD_INTS),
+    FIELD(ObSkin, slots, FIELD_INTS),
+    FIELD(ObSkin, weights, FIELD_FLOATS));
+
+const Schema mesh_schema = SCHEMA(Mesh,
+    FIELD(ObMesh, name, FIELD_TEXT),
+    FIELD(ObMesh, origin, FIELD_INT),
+    FIELD(ObMesh, node, FIELD_INT),
+    FIELD(ObMesh, positions, FIELD_FLOATS, .width = 3),
+    FIELD(ObMesh, face_starts, FIELD_INTS),
+    FIELD(ObMesh, corners, FIELD_INTS),
+    FIELD(ObMesh, face_materials, FIELD_INTS),
+    FIELD(ObMesh, vertex_origins, FIELD_INTS),
+    FIELD(ObMesh, face_origins, FIELD_INTS),
+    FIELD(ObMesh, uv_sets, FIELD_RECORDS, .schema = &uv_set_schema),
+    FIELD(ObMesh, layers, FIELD_RECORDS, .schema = &layer_schema),
+    FIELD(ObMesh, skin, FIELD_RECORD, .schema = &skin_schema),
+    FIELD(ObMesh, frames, FIELD_RECORDS, .schema = &frame_schema),
+    FIELD(ObMesh, attributes, FIELD_ATTRIBUTES));
+
+const Schema track_schema = SCHEMA(Track,
+    FIELD(ObTrack, channel, FIELD_INT),
+    FIELD(ObTrack, target, FIELD_INT),
+    FIELD(ObTrack, frame, FIELD_INT),
+    FIELD(ObTrack, property, FIELD_TEXT),
+    FIELD(ObTrack, interpolation, FIELD_INT),
+    FIELD(ObTrack, width, FIELD_INT),
+    FIELD(ObTrack, times, FIELD_DOUBLES),
+    FIELD(ObTrack, values, FIELD_FLOATS));
+
+static const Schema event_schema = SCHEMA(Event,
+    FIELD(ObEvent, name, FIELD_TEXT),
+    FIELD(ObEvent, time, FIELD_DOUBLE),
+    FIELD(ObEvent, duration, FIELD_DOUBLE),
+    FIELD(ObEvent, attributes, FIELD_ATTRIBUTES));
+
+static const Schema clip_schema = SCHEMA(Clip,
+    FIELD(ObClip, name, FIELD_TEXT),
+    FIELD(ObClip, origin, FIELD_INT),
+    FIELD(ObClip, seconds, FIELD_DOUBLE),
+    FIELD(ObClip, rate, FIELD_DOUBLE),
+    FIELD(ObClip, loop, FIELD_BOOL),
+    FIELD(ObClip, tracks, FIELD_RECORDS, .schema = &track_schema),
+    FIELD(ObClip, events, FIELD_RECORDS, .schema = &event_schema),
+    FIELD(ObClip, attributes, FIELD_ATTRIBUTES));
+
+static const Schema model_schema = SCHEMA(Model,
+    FIELD(ObModel, name, FIELD_TEXT),
+    FIELD(ObModel, origin, FIELD_INT),
+    FIELD(ObModel, wraps, FIELD_BOOL),
+    FIELD(ObModel, nodes, FIELD_RECORDS, .schema = &node_schema),
+    FIELD(ObModel, meshes, FIELD_RECORDS, .schema = &mesh_schema),
+    FIELD(ObModel, materials, FIELD_RECORDS, .schema = &material_schema),
+    FIELD(ObModel, clips, FIELD_RECORDS, .schema = &clip_schema),
+    FIELD(ObModel, attributes, FIELD_ATTRIBUTES));
+
+const Schema document_schema = SCHEMA(Document,
+    FIELD(ObDocument, format, FIELD_TEXT),
+    FIELD(ObDocument, metres_per_unit, FIELD_DOUBLE),
+    FIELD(ObDocument, models, FIELD_RECORDS, .schema = &model_schema),
+    FIELD(ObDocument, images, FIELD_RECORDS, .schema = &image_schema));
+
+const Schema file_schema = SCHEMA(File,
+    FIELD(ObFile, name, FIELD_TEXT),
+    FIELD(ObFile, bytes, FIELD_BLOB));
+
+const Schema pose_schema = SCHEMA(Pose,
+    FIELD(ObPose, matrices, FIELD_FLOATS, .width = 16),
+    FIELD(ObPose, positions, FIELD_FLOATS, .width = 3),
+    FIELD(ObPose, low, FIELD_VECTOR, .width = 3),
+    FIELD(ObPose, high, FIELD_VECTOR, .width = 3));
+
+const Schema stage_schema = SCHEMA(Stage,
+    FIELD(ObStage, fps, FIELD_DOUBLE),
+    FIELD(ObStage, bones, FIELD_FLOATS, .width = OB_BONE_SIZE));
+
+static const Schema curve_schema = SCHEMA(Curve,
+    FIELD(ObCurve, points, FIELD_FLOATS, .width = 2),
+    FIELD(ObCurve, left_handles, FIELD_FLOATS, .width = 2),
+    FIELD(ObCurve, right_handles, FIELD_FLOATS, .width = 2),
+    FIELD(ObCurve, interpolations, FIELD_BYTES),
+    FIELD(ObCurve, kinds, FIELD_BYTES));
+
+const Schema curve_set_schema = SCHEMA(CurveSet,
+    FIELD(ObCurveSet, channel, FIELD_INT),
+    FIELD(ObCurveSet, target, FIELD_INT),
+    FIELD(ObCurveSet, frame, FIELD_INT),
+    FIELD(ObCurveSet, property, FIELD_TEXT),
+    FIELD(ObCurveSet, rotation_mode, FIELD_TEXT),
+    FIELD(ObCurveSet, curves, FIELD_RECORDS, .schema = &curve_schema));
+// clang-format on
+
+ItemType item_type(FieldKind kind) {
+    static const ItemType types[] = {
+        [FIELD_BYTES] = {"B", 1},
+        [FIELD_INTS] = {"i", sizeof(int32_t)},
+        [FIELD_FLOATS] = {"f", sizeof(float)},
+        [FIELD_DOUBLES] = {"d", sizeof(double)},
+    };
+    return types[kind];
+}
+
+PyObject *module_member(PyObject **module, const char *module_name, const char *name) {
+    *module = *module ? *module : PyImport_ImportModule(module_name);
+    return *module ? PyObject_GetAttrString(*module, name) : NULL;
+}

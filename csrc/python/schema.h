@@ -1,0 +1,76 @@
+/* Describes C structs, so that one piece of code turns any of them into the like-named class of
+ * oldbones._parts and back. */
+#pragma once
+
+#include "python/module.h"
+
+typedef enum {
+    FIELD_TEXT,
+    FIELD_INT,
+    FIELD_DOUBLE,
+    FIELD_BOOL,
+    FIELD_VECTOR, /* `width` floats in place, as a tuple */
+    FIELD_BLOB,   /* ObBytes, as bytes */
+    /* Arrays, as numpy's with rows of `width`: */
+    FIELD_BYTES,
+    FIELD_INTS,
+    FIELD_FLOATS,
+    FIELD_DOUBLES,
+    FIELD_ATTRIBUTES, /* as a dict */
+    FIELD_RECORD,
+    FIELD_RECORDS,  /* an OB_ARRAY of them, as a list */
+    FIELD_DOCUMENT, /* a pointer, as a Handle or None */
+} FieldKind;
+
+typedef struct Schema Schema;
+
+typedef struct {
+    const char *name; /* NULL ends a list of fields */
+    size_t offset;
+    FieldKind kind;
+    size_t width;
+    const Schema *schema;
+} Field;
+
+struct Schema {
+    const char *name;
+    size_t size;
+    const Field *fields;
+};
+
+#define FIELD(Type, member, ...)                                                                   \
+    {.name = #member, .offset = offsetof(Type, member), .kind = __VA_ARGS__}
+
+/* Any OB_ARRAY. */
+typedef OB_ARRAY(void) AnyArray;
+
+typedef struct {
+    const char *format;
+    size_t size;
+} ItemType;
+
+ItemType item_type(FieldKind kind);
+
+extern const Schema document_schema, image_schema, mesh_schema, track_schema;
+extern const Schema file_schema, pose_schema, stage_schema, curve_set_schema;
+
+/* One call's crossing between Python and C. */
+typedef struct {
+    const CoreState *state;
+    ObJob *job;
+    Handle *owner;
+    PyObject *held;  /* references that must outlast a jump out of packing */
+    Py_buffer lent;  /* likewise */
+    PyObject *parts; /* oldbones._parts and numpy, imported when first needed */
+    PyObject *numpy;
+} Crossing;
+
+/* A new reference to a name in one of the crossing's modules. */
+PyObject *module_member(PyObject **module, const char *module_name, const char *name);
+
+/* Copies a Python value into the job's memory. It runs within the job, with the GIL, and on a
+ * Python error it fails the job with that error still set. */
+void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *record);
+
+/* A new reference, or NULL with an error set. Arrays share the owner's memory. */
+PyObject *unpack_field(Crossing *crossing, const Field *field, const void *record);
