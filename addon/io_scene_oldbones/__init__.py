@@ -1,0 +1,48 @@
+"""The oldbones extension.
+
+Modules that need numpy are imported by the operators that use them, to keep Blender's start quick.
+"""
+
+import bpy
+
+from . import games, panels, playback, properties
+from .operators import clips, exporting, frames, importing, skins, timing
+
+_CLASSES = (
+    *properties.CLASSES,
+    *importing.CLASSES,
+    *clips.CLASSES,
+    *timing.CLASSES,
+    *frames.CLASSES,
+    *skins.CLASSES,
+    *panels.CLASSES,
+    *games.CLASSES,
+)
+_HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, playback.reset_changed_models),
+    (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
+    (bpy.app.handlers.depsgraph_update_post, frames.return_to_basis),
+)
+_MENUS = (
+    (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
+    (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
+)
+_POINTERS = (*properties.POINTERS, *games.POINTERS)
+
+
+def register() -> None:
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    for owner, name, group in _POINTERS:
+        setattr(owner, name, bpy.props.PointerProperty(type=group))
+    for entries, entry in (*_HANDLERS, *_MENUS):
+        entries.append(entry)
+
+
+def unregister() -> None:
+    for entries, entry in (*_HANDLERS, *_MENUS):
+        entries.remove(entry)
+    for owner, name, _ in _POINTERS:
+        delattr(owner, name)
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)

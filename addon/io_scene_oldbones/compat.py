@@ -1,0 +1,73 @@
+"""Everything that differs between Blender 4.2 and 5.2."""
+
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, AnimData, FCurve, Material, NodeTree
+
+_SLOTTED = bpy.app.version >= (4, 4, 0)
+
+
+def _slot(action: Action, owner: ID) -> Any:
+    """The slot that animates `owner`, or would if it had this Action."""
+    data = owner.animation_data
+    if data and data.action == action and data.action_slot:
+        return data.action_slot
+    for track in data.nla_tracks if data else ():
+        for strip in track.strips:
+            if strip.action == action and strip.action_slot:
+                return strip.action_slot
+    fitting = (owner.id_type, "UNSPECIFIED")
+    return next((slot for slot in action.slots if slot.target_id_type in fitting), None)
+
+
+def _quick_slot(action: Action, owner: ID) -> Any:
+    return action.slots[0] if len(action.slots) == 1 else _slot(action, owner)
+
+
+def new_action(name: str, owner: ID) -> Action:
+    action = bpy.data.actions.new(name)
+    if _SLOTTED:
+        slot = action.slots.new(owner.id_type, owner.name)
+        action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+    else:
+        action.id_root = owner.id_type
+    return action
+
+
+def curve_holder(action: Action, owner: ID) -> Any:
+    """What has the `fcurves` and `groups` that animate `owner`, or None."""
+    if not _SLOTTED:
+        return action
+    slot = _quick_slot(action, owner)
+    if not (slot and action.layers and action.layers[0].strips):
+        return None
+    return action.layers[0].strips[0].channelbag(slot)
+
+
+def fcurves(action: Action, owner: ID) -> list[FCurve]:
+    holder = curve_holder(action, owner)
+    return list(holder.fcurves) if holder else []
+
+
+def assign_action(data: AnimData, action: Action) -> None:
+    slot = _quick_slot(action, data.id_data) if _SLOTTED else None
+    data.action = action
+    if slot:
+        data.action_slot = slot
+
+
+def add_muted_track(data: AnimData, action: Action, name: str) -> None:
+    track = data.nla_tracks.new()
+    track.name = name
+    track.mute = True
+    strip = track.strips.new(name, 0, action)
+    if _SLOTTED:
+        strip.action_slot = _quick_slot(action, data.id_data)
+
+
+def node_tree(material: Material) -> NodeTree:
+    """The material's nodes, which start as a Principled BSDF and an output."""
+    if bpy.app.version < (5, 0, 0):
+        material.use_nodes = True
+    return material.node_tree

@@ -1,0 +1,85 @@
+"""F-curves as the core's records, both ways."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from bpy.types import FCurve
+
+from oldbones import _parts
+
+from . import bulk, stored
+
+# Blender's numbers for kinds of interpolation and of key. Higher interpolations are easings.
+_LINEAR, _BEZIER, _GENERATED = 1, 2, 5
+_SAMPLES_A_FRAME = 8
+
+
+def fill(fcurve: FCurve, curve: _parts.Curve) -> None:
+    keys = fcurve.keyframe_points
+    keys.add(len(curve.points))
+    keys.foreach_set("co", curve.points.ravel())
+    keys.foreach_set("interpolation", curve.interpolations)
+    if curve.kinds.any():
+        keys.foreach_set("type", curve.kinds)
+    if len(curve.left_handles):
+        free = np.zeros(len(keys), np.uint8)
+        for side, handles in (("left", curve.left_handles), ("right", curve.right_handles)):
+            keys.foreach_set(f"handle_{side}_type", free)
+            keys.foreach_set(f"handle_{side}", handles.ravel())
+    fcurve.update()
+
+
+def _keys_of(fcurve: FCurve) -> _parts.Curve:
+    keys = fcurve.keyframe_points
+    curve = _parts.Curve(
+        points=bulk.get(keys, "co", np.float32, 2),
+        interpolations=bulk.get(keys, "interpolation", np.uint8),
+        kinds=bulk.get(keys, "type", np.uint8),
+    )
+    if _BEZIER in curve.interpolations.tobytes():
+        curve.left_handles = bulk.get(keys, "handle_left", np.float32, 2)
+        curve.right_handles = bulk.get(keys, "handle_right", np.float32, 2)
+    return curve
+
+
+def _linear(frames: _parts.Array, values: Iterable[float], kind: int) -> _parts.Curve:
+    return _parts.Curve(
+        points=np.column_stack([frames, list(values)]).astype(np.float32),
+        interpolations=np.full(len(frames), _LINEAR, np.uint8),
+        kinds=np.full(len(frames), kind, np.uint8),
+    )
+
+
+def still(value: float) -> _parts.Curve:
+    return _linear(np.zeros(1), [value], 0)
+
+
+def is_live(fcurve: FCurve) -> bool:
+    muted = fcurve.mute or (fcurve.group and fcurve.group.mute)
+    return not muted and not fcurve.is_empty
+
+
+def read(fcurve: FCurve, start: float, end: float) -> _parts.Curve:
+    """The keys, or dense samples of a curve that only Blender can play."""
+    curve = _keys_of(fcurve)
+    plain = not fcurve.modifiers and fcurve.extrapolation == "CONSTANT"
+    if plain and len(curve.points) and max(curve.interpolations.tobytes()) <= _BEZIER:
+        return curve
+    # Blender has no bulk call that evaluates a curve.
+    grid = np.linspace(start, end, math.ceil((end - start) * _SAMPLES_A_FRAME) + 1)
+    frames = np.union1d(grid.astype(np.float32), curve.points[:, 0])
+    return _linear(frames, map(fcurve.evaluate, frames.tolist()), _GENERATED)
+
+
+def fingerprint(curves: Iterable[_parts.Curve]) -> str:
+    fields = ((c.points, c.interpolations, c.left_handles, c.right_handles) for c in curves)
+    return stored.fingerprint(*(array.tobytes() for arrays in fields for array in arrays))
+
+
+def stretch(fcurve: FCurve, start: float, factor: float) -> None:
+    keys = fcurve.keyframe_points
+    for field in ("co", "handle_left", "handle_right"):
+        points = bulk.get(keys, field, np.float32, 2)
+        points[:, 0] = start + (points[:, 0].astype(float) - start) * factor
+        bulk.put(keys, field, points, np.float32)

@@ -1,0 +1,79 @@
+"""What the steps of an export share."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from bpy.types import Scene
+
+from oldbones import _core, _parts
+
+from .. import skeleton, stored
+from ..models import SceneModel
+
+_Part = TypeVar("_Part")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    format: str = ""
+    units: str = "MODEL"
+    metres_per_unit: float = 0
+    fresh: bool = False
+    #: Whose pixels the writer gets.
+    pictures: Literal["ALL", "CHANGED", "NONE"] = "NONE"
+    for_writer: _parts.Attributes = field(default_factory=dict)
+
+
+def _unit(options: Options, record: stored.Record) -> float:
+    if options.units == "FILE":
+        return 1.0
+    if options.metres_per_unit:
+        return options.metres_per_unit
+    if options.units == "MODEL" and record:
+        return float(record["unit"])
+    return next((unit for name, *_, unit in _core.formats() if name == options.format), 1.0)
+
+
+class Gathering:
+    """One model on its way out."""
+
+    def __init__(
+        self, scene: Scene, scene_model: SceneModel, options: Options, folder: Path | None = None
+    ) -> None:
+        self.scene = scene
+        self.scene_model = scene_model
+        self.options = options
+        self.folder = folder
+        self.warnings: list[str] = []
+        self.images: list[_parts.Image] = []
+        #: Unchanged picture files that go beside the target, by name.
+        self.copies: dict[str, bytes] = {}
+
+        record = scene_model.record
+        source = scene_model.collection and scene_model.collection.oldbones.source
+        self.base_handle = stored.read_source(source) if source else None
+        self.base = _core.unpack(self.base_handle) if self.base_handle else None
+        blank = _parts.Model(name="", wraps=record.get("wraps", False))
+        self.base_model = self.base.models[record["origin"]] if self.base else blank
+        self.model_id: str = record["model"] if self.base else "none"
+        #: Blender units in one of the file's.
+        self.unit = _unit(options, record)
+        #: Whether a fingerprint that still matches means the base's values.
+        self.same_unit = self.unit == record.get("unit")
+        for item in scene_model.objects:
+            item.update_from_editmode()
+        self.skeleton = skeleton.read(
+            scene_model.rig, self.unit, self.model_id, self.base_model.nodes
+        )
+
+    def recall(self, block: Any) -> stored.Record:
+        return stored.recall(block, self.model_id)
+
+    def name_of(self, block: Any) -> str:
+        return stored.name_of(block, self.recall(block))
+
+
+def base_part(parts: list[_Part], record: stored.Record) -> _Part | None:
+    origin: int = record.get("origin", _parts.NONE)
+    return parts[origin] if 0 <= origin < len(parts) else None

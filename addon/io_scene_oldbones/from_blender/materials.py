@@ -1,0 +1,94 @@
+"""Materials and their pictures."""
+
+import numpy as np
+from bpy.types import Image, Material, Node
+
+from oldbones import _parts, _pictures
+from oldbones._resolver import Resolver
+
+from .. import stored
+from . import images
+from .gathering import Gathering, base_part
+
+_USUAL_TURN = 0.1
+
+
+def _upstream(node: Node, seen: dict[Node, None]) -> None:
+    if node not in seen:
+        seen[node] = None
+        for link in (link for socket in node.inputs if socket.is_linked for link in socket.links):
+            _upstream(link.from_node, seen)
+
+
+def picture_nodes(material: Material) -> list[Node]:
+    """Those that feed the output, the base colour's first; else any."""
+    nodes = list(material.node_tree.nodes) if material.node_tree else []
+    linked: dict[Node, None] = {}
+    for output in (node for node in nodes if node.type == "OUTPUT_MATERIAL"):
+        _upstream(output, linked)
+    found = [[n for n in group if n.type == "TEX_IMAGE" and n.image] for group in (linked, nodes)]
+    return found[0] or found[1]
+
+
+def _copy_beside(gathering: Gathering, image: Image, texture: str) -> None:
+    """An unchanged picture's file goes along unless it can be found from the target."""
+    name = stored.recall(image)["file"]
+    if not gathering.folder:
+        return
+    resolver = Resolver(gathering.folder)
+    if not (_pictures.find(resolver, texture) or resolver.find(name)) and (
+        data := images.original_file(image)
+    ):
+        gathering.copies[name] = data
+
+
+def _gather_picture(gathering: Gathering, image: Image, texture: str) -> int | None:
+    """Its place among the document's images, if the writer needs its pixels."""
+    record = stored.recall(image)
+    if (
+        gathering.options.pictures == "CHANGED"
+        and record.get("file")
+        and images.is_unchanged(image)
+    ):
+        _copy_beside(gathering, image, texture)
+        return None
+    ours = gathering.base and gathering.model_id.startswith(f"{record.get('model')}/")
+    picture = images.gather(
+        image, base_part(gathering.base.images, record) if gathering.base and ours else None
+    )
+    if not picture:
+        gathering.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
+        return None
+    gathering.images.append(picture)
+    return len(gathering.images) - 1
+
+
+def _gather(gathering: Gathering, material: Material) -> _parts.Material:
+    base = base_part(gathering.base_model.materials, gathering.recall(material))
+    texture = material.oldbones.texture
+    part = _parts.Material(
+        name=gathering.name_of(material),
+        origin=base.origin if base else _parts.NONE,
+        texture=base.texture if base and texture == stored.shown(base.texture) else texture,
+        attributes={
+            **(base.attributes if base else {}),
+            "listed": (int(material.oldbones.listed),),
+        },
+    )
+    if gathering.options.pictures == "NONE":
+        return part
+    in_turn = base is not None and len(base.image_ends) > 0
+    nodes = picture_nodes(material)[: None if in_turn else 1]
+    places = (_gather_picture(gathering, node.image, part.texture) for node in nodes)
+    part.images = np.array([place for place in places if place is not None])
+    if base and in_turn:
+        even = _USUAL_TURN * np.arange(1, len(part.images) + 1)
+        part.image_ends = base.image_ends if len(base.image_ends) == len(even) else even
+    return part
+
+
+def gather_all(gathering: Gathering) -> tuple[list[_parts.Material], dict[Material, int]]:
+    """The model's materials in the order of their slots, and each one's place among them."""
+    slots = (slot for item in gathering.scene_model.meshes for slot in item.material_slots)
+    used = dict.fromkeys(slot.material for slot in slots if slot.material)
+    return [_gather(gathering, m) for m in used], {m: index for index, m in enumerate(used)}

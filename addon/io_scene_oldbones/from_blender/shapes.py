@@ -1,0 +1,74 @@
+"""Shape keys as vertex frames."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+
+import numpy as np
+from bpy.types import Object, ShapeKey
+
+from oldbones import _parts
+
+from .. import bulk, stored
+
+
+def points_of(block: ShapeKey) -> _parts.Array:
+    return bulk.get(block.points, "co", np.float32, 3)
+
+
+def group_weights(item: Object, name: str) -> _parts.Array:
+    """Blender has no bulk call for weights."""
+    index = item.vertex_groups[name].index
+    weights = (sum(g.weight for g in v.groups if g.group == index) for v in item.data.vertices)
+    return np.fromiter(weights, np.float32)
+
+
+def _as_shown(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:
+    """The mesh with this key alone at full weight."""
+    positions = points_of(block)
+    masked = block.vertex_group in item.vertex_groups
+    if item.data.shape_keys.use_relative and (masked or block.relative_key != basis):
+        offsets = positions - points_of(block.relative_key)
+        if masked:
+            offsets *= group_weights(item, block.vertex_group)[:, None]
+        return points_of(basis) + offsets
+    return positions
+
+
+def _origins(now: list[tuple[str, str]], imported: list[tuple[str, str]]) -> list[int]:
+    """Shape keys can hold no properties, so they are known by name and fingerprint, or by one."""
+    origins = [_parts.NONE] * len(now)
+    clues: tuple[Callable[[tuple[str, str]], Hashable], ...] = (
+        tuple,
+        lambda s: s[1],
+        lambda s: s[0],
+    )
+    for clue in clues:
+        taken = set(origins)
+        free = defaultdict(list)
+        for origin in reversed(range(len(imported))):
+            if origin not in taken:
+                free[clue(imported[origin])].append(origin)
+        for index, shape in enumerate(now):
+            if origins[index] == _parts.NONE and free[clue(shape)]:
+                origins[index] = free[clue(shape)].pop()
+    return origins
+
+
+def gather(
+    item: Object, record: stored.Record, base: list[_parts.Frame]
+) -> tuple[list[_parts.Frame], set[int]]:
+    """The frames in Blender's units, and which of them are as they were imported."""
+    basis, *blocks = item.data.shape_keys.key_blocks
+    shapes = [_as_shown(item, block, basis) for block in blocks]
+    now = [(b.name, stored.fingerprint(shape)) for b, shape in zip(blocks, shapes, strict=True)]
+    imported = [(name, content) for name, content in record.get("frames", [])][: len(base)]
+    file_names = {name: frame.name for (name, _), frame in zip(imported, base, strict=False)}
+    names = {name for name, _ in now}
+    frames, unchanged = [], set()
+    for (name, content), shape, origin in zip(now, shapes, _origins(now, imported), strict=True):
+        if origin != _parts.NONE and content == imported[origin][1]:
+            unchanged.add(len(frames))
+        plain = stored.without_number(name)
+        file_name = file_names.get(name, plain if plain in names else name)
+        frames.append(_parts.Frame(name=file_name, origin=origin, positions=shape))
+    return frames, unchanged

@@ -1,0 +1,185 @@
+"""Quake II MD2 and Quake MDL."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    BoolVectorProperty,
+    EnumProperty,
+    FloatVectorProperty,
+    IntProperty,
+    IntVectorProperty,
+    StringProperty,
+)
+from bpy.types import Context, Panel, PropertyGroup, UILayout
+
+from .. import models
+from ..operators.exporting import Exporter, ExportOptions
+from ..panels import Sidebar
+from .quake_weapon import OLDBONES_OT_attach_weapon
+
+_FLAGS = {
+    0: "Rocket Trail",
+    1: "Grenade Trail",
+    2: "Blood Trail",
+    3: "Spin",
+    4: "Green Tracer",
+    5: "Small Blood Trail",
+    6: "Orange Tracer",
+    7: "Purple Tracer",
+    14: "See-Through (QuakeSpasm)",
+}
+_BITS = 16
+
+
+def _get_bits(settings: PropertyGroup) -> list[bool]:
+    return [bool(settings.flags >> bit & 1) for bit in range(_BITS)]
+
+
+def _set_bits(settings: PropertyGroup, bits: list[bool]) -> None:
+    settings.flags = settings.flags >> _BITS << _BITS | sum(
+        on << bit for bit, on in enumerate(bits)
+    )
+
+
+class OldbonesQuakeModel(PropertyGroup):
+    ATTRIBUTES = ("skin_size", "hd", "flags", "sync", "eye")
+
+    skin_size: IntVectorProperty(
+        name="Skin Size",
+        description="The grid that UVs are stored on; 0 is the picture's size",
+        size=2,
+        options=set(),
+    )
+    hd: BoolProperty(
+        name="HD", description="Store 16 bits a coordinate, which few engines read", options=set()
+    )
+    flags: IntProperty(name="Flags", options=set())
+    flag_bits: BoolVectorProperty(
+        name="Flags", size=_BITS, get=_get_bits, set=_set_bits, options=set()
+    )
+    sync: IntProperty(
+        name="Sync Type",
+        description="0: groups of all copies play together. 1: each starts at random",
+        soft_min=0,
+        soft_max=1,
+        options=set(),
+    )
+    eye: FloatVectorProperty(
+        name="Eye", description="In the file's units", subtype="XYZ", options=set()
+    )
+
+
+class OldbonesQuakeClip(PropertyGroup):
+    ATTRIBUTES = ("group",)
+
+    group: BoolProperty(
+        name="Frame Group",
+        description="In a Quake MDL the clip is one frame to game code, and loops by itself",
+        options=set(),
+    )
+
+
+class EXPORT_SCENE_OT_oldbones_md2(Exporter, ExportOptions):
+    """Export the active model as a Quake II MD2"""
+
+    bl_idname = "export_scene.oldbones_md2"
+    bl_label = "Export MD2"
+    menu_text = "Quake II (.md2)"
+    filename_ext = ".md2"
+
+    filter_glob: StringProperty(default="*.md2", options={"HIDDEN"})
+    skins: EnumProperty(
+        name="Skins",
+        items=[
+            (
+                "CHANGED",
+                "Changed",
+                "Write new and painted skins as PCX, and copy others that the target's folder lacks",
+            ),
+            ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
+            ("NONE", "None", "Write no pictures"),
+        ],
+    )
+
+    def settings(self, _: models.SceneModel) -> dict[str, Any]:
+        return {"format": "md2", "pictures": self.skins}
+
+
+class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, ExportOptions):
+    """Export the active model as a Quake MDL"""
+
+    bl_idname = "export_scene.oldbones_quake_mdl"
+    bl_label = "Export Quake MDL"
+    menu_text = "Quake (.mdl)"
+    filename_ext = ".mdl"
+
+    filter_glob: StringProperty(default="*.mdl", options={"HIDDEN"})
+    fullbright: BoolProperty(
+        name="Fullbright Colours",
+        description="Let painted pixels take the colours that glow in the dark",
+    )
+
+    def settings(self, _: models.SceneModel) -> dict[str, Any]:
+        return {
+            "format": "quake-mdl",
+            "pictures": "ALL",
+            "for_writer": {"fullbright": (int(self.fullbright),)},
+        }
+
+
+def _draw_md2(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:
+    material = model.meshes[0].active_material
+    if material:
+        layout.prop(material.oldbones, "listed")
+        if material.oldbones.listed:
+            layout.prop(material.oldbones, "texture")
+    layout.row().prop(settings, "skin_size")
+    layout.prop(settings, "hd")
+    layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")
+
+
+def _draw_mdl(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:
+    if model.action:
+        layout.prop(model.action.oldbones_quake, "group")
+    column = layout.column(align=True)
+    for bit, label in _FLAGS.items():
+        column.prop(settings, "flag_bits", index=bit, text=label)
+    layout.prop(settings, "sync")
+    layout.column().prop(settings, "eye")
+
+
+_DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
+
+
+class OLDBONES_PT_quake(Sidebar, Panel):
+    bl_label = "Quake"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        model = models.find_active(context)
+        return bool(model and model.meshes and model.record.get("format") in _DRAWERS)
+
+    def draw(self, context: Context) -> None:
+        model = models.require_active(context)
+        material = model.meshes[0].active_material
+        self.layout.menu(
+            "OLDBONES_MT_skins", text=material.name if material else "No Skin", icon="TEXTURE"
+        )
+        if model.collection:
+            _DRAWERS[model.record["format"]](self.layout, model, model.collection.oldbones_quake)
+
+
+CLASSES = (
+    OldbonesQuakeModel,
+    OldbonesQuakeClip,
+    EXPORT_SCENE_OT_oldbones_md2,
+    EXPORT_SCENE_OT_oldbones_quake_mdl,
+    OLDBONES_OT_attach_weapon,
+    OLDBONES_PT_quake,
+)
+POINTERS = (
+    (bpy.types.Collection, "oldbones_quake", OldbonesQuakeModel),
+    (bpy.types.Action, "oldbones_quake", OldbonesQuakeClip),
+)

@@ -1,0 +1,28 @@
+"""What all our operators share."""
+
+from collections.abc import Iterable
+
+from bpy.types import Context, Operator
+
+from oldbones import Error
+from oldbones._errors import printable
+
+
+class Reporting(Operator):
+    """Turns our errors into reports, which in a script Blender raises."""
+
+    def run(self, context: Context) -> Iterable[str] | None:
+        """Does the work, and returns its warnings."""
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> set[str]:
+        try:
+            self.warn(self.run(context) or ())
+        except Error as error:
+            self.report({"ERROR"}, printable(str(error)))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.report({"WARNING"}, printable(warning))

@@ -1,0 +1,55 @@
+"""Editing one vertex frame."""
+
+from typing import Any
+
+import bpy
+from bpy.types import Context, Object, ShapeKey
+
+from oldbones import Error
+
+from .. import models
+from . import Reporting
+
+# The session ids of the objects that are in edit mode on one frame.
+_editing: set[int] = set()
+
+
+def showing_frame(item: Object) -> ShapeKey | None:
+    block = max(item.data.shape_keys.key_blocks[1:], key=lambda block: block.value, default=None)
+    return block if block and block.value > 0 else None
+
+
+@bpy.app.handlers.persistent
+def return_to_basis(*_: Any) -> None:
+    """Or a later Tab would edit that frame again, whichever is showing by then."""
+    for item in bpy.data.objects if _editing else ():
+        if item.session_uid in _editing and item.mode != "EDIT":
+            _editing.remove(item.session_uid)
+            item.active_shape_key_index = 0
+
+
+class OLDBONES_OT_edit_frame(Reporting):
+    """Edit the frame that is showing. Plain Tab edits the Basis, which moves every frame"""
+
+    bl_idname = "oldbones.edit_frame"
+    bl_label = "Edit This Frame"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Context) -> None:
+        model = models.require_active(context)
+        item = model.shaped
+        if context.screen and context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        block = item and showing_frame(item)
+        if not (item and block):
+            raise Error(f'"{model.name}" shows no vertex frame now')
+        name = block.name
+        if context.mode != "OBJECT":
+            bpy.ops.object.mode_set(mode="OBJECT")
+        models.make_active(context, models.SceneModel(None, [item]))
+        item.active_shape_key_index = item.data.shape_keys.key_blocks.find(name)
+        bpy.ops.object.mode_set(mode="EDIT")
+        _editing.add(item.session_uid)
+
+
+CLASSES = (OLDBONES_OT_edit_frame,)

@@ -1,0 +1,104 @@
+"""Showing one clip of a model."""
+
+import math
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, Context, PropertyGroup
+
+from . import compat, models
+from .models import SceneModel
+
+# The Action that each animated block had when last seen, both by session id.
+_last_seen: dict[int, int] = {}
+_POSE_AT_REST = {
+    "location": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+}
+
+
+def _reset_unkeyed(owner: ID, action: Action | None) -> None:
+    """Blender would leave them as the last clip had them."""
+    curves = compat.fcurves(action, owner) if action else []
+    keyed = {(curve.data_path, curve.array_index) for curve in curves}
+    if owner.id_type == "KEY":
+        for block in owner.key_blocks:
+            if block.value and (block.path_from_id("value"), 0) not in keyed:
+                block.value = 0
+        return
+    for bone in owner.pose.bones:
+        path = bone.path_from_id()
+        for name, rest in (*_POSE_AT_REST.items(), ("scale", bone.bone.oldbones.posed_scale)):
+            values = getattr(bone, name)
+            for index, value in enumerate(rest):
+                if values[index] != value and (f"{path}.{name}", index) not in keyed:
+                    values[index] = value
+
+
+def _follow_action(owner: ID, always: bool = False) -> None:
+    action = owner.animation_data.action
+    now = action.session_uid if action else 0
+    before = _last_seen.get(owner.session_uid, now)
+    _last_seen[owner.session_uid] = now
+    if always or before != now:
+        _reset_unkeyed(owner, action)
+
+
+@bpy.app.handlers.persistent
+def reset_changed_models(*_: Any) -> None:
+    """Notices Actions that were changed in Blender's own editors, or by a script."""
+    for collection in bpy.data.collections:
+        if models.is_model(collection) and not collection.library:
+            owner = SceneModel.of(collection).animated
+            if owner and owner.animation_data:
+                _follow_action(owner)
+
+
+def show_clip(owner: ID, action: Action) -> None:
+    data = owner.animation_data
+    if data.use_tweak_mode:
+        data.use_tweak_mode = False
+    previous = data.action
+    if previous and not any(
+        s.action == previous for track in data.nla_tracks for s in track.strips
+    ):
+        compat.add_muted_track(data, previous, previous.name)  # or it would be lost
+    compat.assign_action(data, action)
+    _follow_action(owner, always=True)
+
+
+def fit_frame_range(context: Context, action: Action) -> None:
+    start, end = models.clip_range(action)
+    first, last = math.floor(start + 0.01), math.ceil(end - 0.01)
+    scene = context.scene
+    scene.frame_start = first
+    # A loop's last frame is its first again.
+    scene.frame_end = max(first, last - 1 if action.oldbones.loop else last)
+    scene.frame_current = first
+
+
+def active_track_index(settings: PropertyGroup) -> int:
+    owner = SceneModel.of(settings.id_data).animated
+    data = owner and owner.animation_data
+    for index, track in enumerate(data.nla_tracks if data else ()):
+        if track.strips and track.strips[0].action == data.action:
+            return index
+    return -1
+
+
+def play_track(settings: PropertyGroup, index: int) -> None:
+    owner = SceneModel.of(settings.id_data).animated
+    tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
+    if not (0 <= index < len(tracks) and tracks[index].strips):
+        return
+    action = tracks[index].strips[0].action
+    show_clip(owner, action)
+    fit_frame_range(bpy.context, action)
+    start_playing(bpy.context)
+
+
+def start_playing(context: Context) -> None:
+    if not bpy.app.background and context.screen and not context.screen.is_animation_playing:
+        bpy.ops.screen.animation_play()

@@ -1,0 +1,86 @@
+"""Our data in a .blend file. docs/architecture.md describes it; later versions must still read it."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import bpy
+from bpy.types import Palette
+
+from oldbones import Error, _core
+from oldbones._errors import about
+
+VERSION = 1
+
+# Each vertex's and face's place in the file plus one, so that new geometry's 0 means none.
+VERTEX_ORIGINS = ".oldbones_vertex"
+FACE_ORIGINS = ".oldbones_face"
+LAYER_PREFIX = "oldbones_"
+# On an image that the core decoded: the bytes of its file.
+PICTURE_FILE = "oldbones_file"
+
+Record: TypeAlias = dict[str, Any]
+
+
+def fingerprint(*buffers: Any) -> str:
+    digest = hashlib.sha256()
+    for buffer in buffers:
+        digest.update(buffer)
+    return digest.hexdigest()[:16]
+
+
+def remember(block: Any, **fields: Any) -> None:
+    block.oldbones.record = json.dumps({"version": VERSION, **fields}, separators=(",", ":"))
+
+
+def recall(block: Any, model_id: str | None = None) -> Record:
+    """The block's record. With a model's id: an empty one if the block came with another model."""
+    text = block.oldbones.record
+    record: Record = json.loads(text) if text else {}
+    if record.get("version", VERSION) > VERSION:
+        raise Error(
+            f'"{block.name}" was saved by a later version of oldbones; update the extension'
+        )
+    return record if model_id is None or record.get("model") == model_id else {}
+
+
+def keep_source(path: Path, data: bytes) -> Palette:
+    """A palette holds the bytes because the dependency graph copies most other kinds of block."""
+    source = bpy.data.palettes.new(f".oldbones {shown(path.name)}")
+    source.use_fake_user = False
+    source["oldbones_version"] = VERSION
+    source["oldbones_path"] = json.dumps(str(path))
+    source["oldbones_bytes"] = data
+    return source
+
+
+def source_path(source: Palette) -> Path:
+    return Path(json.loads(source["oldbones_path"]))
+
+
+def read_source(source: Palette) -> _core.Handle:
+    path = source_path(source)
+    with about(path):
+        return _core.read(source["oldbones_bytes"], path.name)[0]
+
+
+def shown(name: str) -> str:
+    """A name from a file as Blender can hold it. Bytes that are not UTF-8 are taken as Latin-1."""
+    letters = (
+        chr(ord(letter) - 0xDC00) if "\udc80" <= letter <= "\udcff" else letter for letter in name
+    )
+    return "".join(letter if letter.isprintable() else "?" for letter in letters)
+
+
+def without_number(name: str) -> str:
+    """Without the .001 that Blender adds to a name that is taken."""
+    return re.sub(r"\.\d{3,}$", "", name)
+
+
+def name_of(block: Any, record: Record) -> str:
+    """The file's own name for a block, unless it was renamed."""
+    if "shown" in record and without_number(block.name) == without_number(record["shown"]):
+        return str(record["name"])
+    return str(block.name)

@@ -1,0 +1,89 @@
+"""One armature a model, with a bone for each node."""
+
+import bpy
+from bpy.types import Object
+from mathutils import Vector
+
+from .. import stored
+from ..skeleton import Skeleton, built_scale
+from .building import Building
+
+# Blender's roll is ill-conditioned for a bone that points almost along -Y.
+_NEAR_POLE = -0.998
+
+
+def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
+    """From each bone's head to its tail: towards its children, or on from its parent."""
+    heads = [place.translation for place in skeleton.places]
+    shortest = max(0.02 * max(head.length for head in heads), 0.01)
+    reaches: list[list[Vector]] = [[] for _ in heads]
+    for index, node in enumerate(skeleton.nodes):
+        if node.parent >= 0 and (heads[index] - heads[node.parent]).length > shortest:
+            reaches[node.parent].append(heads[index] - heads[node.parent])
+    vectors: list[Vector] = []
+    for node, reach in zip(skeleton.nodes, reaches, strict=True):
+        vector = sum(reach, Vector()) / max(len(reach), 1)
+        if vector.length < shortest or node.parent < 0:
+            onward = vectors[node.parent] if node.parent >= 0 else Vector((0, 0, 1))
+            vector = onward.normalized() * 2 * shortest
+        if vector.normalized().y < _NEAR_POLE:
+            vector = Vector((0, -1, 0.07)) * vector.length
+        vectors.append(vector)
+    return vectors
+
+
+def _new_rig(building: Building) -> Object:
+    name = building.collection.name
+    data = building.keep(bpy.data.armatures.new(name))
+    data.display_type = "STICK"
+    rig = building.keep(bpy.data.objects.new(name, data))
+    rig.show_in_front = True
+    building.collection.objects.link(rig)
+    return rig
+
+
+def _add_bones(building: Building, rig: Object) -> list[str]:
+    skeleton = building.skeleton
+    bones: list[bpy.types.EditBone] = []
+    for node, place, vector in zip(
+        skeleton.nodes, skeleton.places, _bone_vectors(skeleton), strict=True
+    ):
+        bone = rig.data.edit_bones.new(stored.shown(node.name) or "node")
+        bone.head = place.translation
+        bone.tail = place.translation + vector
+        bone.parent = bones[node.parent] if node.parent >= 0 else None
+        bones.append(bone)
+    return [bone.name for bone in bones]
+
+
+def _describe_bones(building: Building, rig: Object, names: list[str]) -> None:
+    skeleton = building.skeleton
+    for node, place, name in zip(skeleton.nodes, skeleton.places, names, strict=True):
+        bone = rig.data.bones[name]
+        # Keys go against the matrix that Blender really holds.
+        bone.oldbones.twist = (place.inverted() @ bone.matrix_local).to_quaternion()
+        bone.oldbones.built_scale = built_scale(node)
+        bone.oldbones.posed_scale = [value / built_scale(node) for value in node.scale]
+        rig.pose.bones[name].scale = bone.oldbones.posed_scale
+        building.remember(bone, node)
+        skeleton.bones.append(bone)
+
+
+def build_all(buildings: list[Building]) -> None:
+    """Enters edit mode once for all of a file's armatures."""
+    rigs = [(building, _new_rig(building)) for building in buildings if building.model.nodes]
+    if not rigs:
+        return
+    layer = buildings[0].context.view_layer
+    for other in layer.objects.selected[:]:
+        other.select_set(False)
+    for building, rig in rigs:
+        building.rig = layer.objects.active = rig
+        rig.select_set(True)
+    bpy.ops.object.mode_set(mode="EDIT")
+    try:
+        names = [_add_bones(building, rig) for building, rig in rigs]
+    finally:
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for (building, rig), bone_names in zip(rigs, names, strict=True):
+        _describe_bones(building, rig, bone_names)

@@ -1,0 +1,84 @@
+"""What the steps of an import share."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bpy.types import ID, Collection, Context, Image, Object
+
+from oldbones import _core, _parts
+from oldbones._resolver import Resolver
+
+from .. import stored
+from ..skeleton import Skeleton
+
+_Block = TypeVar("_Block")
+
+
+@dataclass(frozen=True)
+class Options:
+    units: str = "METERS"
+    metres_per_unit: float = 0
+    models: str = ""
+    set_fps: bool = True
+    snap_keys: bool = False
+
+
+@dataclass(kw_only=True)
+class Building:
+    """One model on its way in. Those of one file share their lists."""
+
+    context: Context
+    path: Path
+    handle: _core.Handle
+    document: _parts.Document
+    file_id: str
+    options: Options
+    fps: float
+    warnings: list[str]
+    created: list[ID] = field(default_factory=list)
+    images: dict[int | Path, Image] = field(default_factory=dict)
+    index: int = 0
+    collection: Collection = None
+    rig: Object | None = None
+
+    @property
+    def model(self) -> _parts.Model:
+        return self.document.models[self.index]
+
+    @property
+    def unit(self) -> float:
+        """Blender units in one of the file's."""
+        if self.options.units == "FILE":
+            return 1.0
+        return self.options.metres_per_unit or self.document.metres_per_unit
+
+    @property
+    def model_id(self) -> str:
+        return f"{self.file_id}/{self.index}"
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.path.parent)
+
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        skeleton = Skeleton(self.unit)
+        for node in self.model.nodes:
+            skeleton.add(node)
+        return skeleton
+
+    def keep(self, block: _Block) -> _Block:
+        """Notes a new data-block, so that a failure can remove it."""
+        self.created.append(block)
+        return block
+
+    def remember(self, block: Any, part: _parts.Part, **fields: Any) -> None:
+        identity = {
+            "model": self.model_id,
+            "origin": part.origin,
+            "name": part.name,
+            "shown": block.name,
+        }
+        stored.remember(block, **(identity | fields))

@@ -1,0 +1,88 @@
+"""An Action for each clip."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, Object
+
+from oldbones import _core, _parts
+from oldbones._parts import Channel
+
+from .. import channels, compat, curves, games, playback, stored
+from ..models import SceneModel
+from ..skeleton import Skeleton
+from .building import Building
+
+#: Gives a curve set's data path, the index of its first curve, and its group's name.
+Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
+
+
+def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
+    shapes = [item.data.shape_keys and item.data.shape_keys.key_blocks.keys() for item in objects]
+
+    def address(curve_set: _parts.CurveSet) -> tuple[str, int, str]:
+        if curve_set.channel == Channel.WEIGHT:
+            return channels.shape_path(shapes[curve_set.target][curve_set.frame + 1]), 0, ""
+        name = skeleton.bones[curve_set.target].name
+        return f"{channels.bone_path(name)}.{channels.POSE_NAMES[curve_set.channel]}", 0, name
+
+    return address
+
+
+def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address: Address) -> None:
+    holder = compat.curve_holder(action, owner)
+    groups: dict[str, Any] = {group.name: group for group in holder.groups}
+    for curve_set in sets:
+        path, first, group = address(curve_set)
+        if group and group not in groups:
+            groups[group] = holder.groups.new(group)
+        for index, curve in enumerate(curve_set.curves, first):
+            fcurve = holder.fcurves.new(path, index=index)
+            if group:
+                fcurve.group = groups[group]
+            curves.fill(fcurve, curve)
+
+
+def write_timing(action: Action, clip: _parts.Clip, fps: float) -> stored.Record:
+    """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
+    frames = channels.frames_of([clip.seconds, *(event.time for event in clip.events)], fps)
+    action.use_frame_range = True
+    action.frame_start, action.frame_end = 0, frames[0]
+    action.oldbones.fps, action.oldbones.rate, action.oldbones.loop = fps, clip.rate, clip.loop
+    events = []
+    for event, frame in zip(clip.events, frames[1:], strict=True):
+        marker = action.pose_markers.new(stored.shown(event.name))
+        marker.frame = round(frame)
+        events.append([marker.name, marker.frame, event.name, event.time])
+    return {
+        "seconds": clip.seconds,
+        "range": [action.frame_start, action.frame_end],
+        "last_key": action.curve_frame_range[1],
+        "events": events,
+    }
+
+
+def build_all(building: Building, model: SceneModel, objects: list[Object]) -> None:
+    owner = model.animated
+    if not (owner and building.model.clips):
+        return
+    data = owner.animation_data_create()
+    stage = building.skeleton.stage(building.fps)
+    address = address_in(building.skeleton, objects)
+    actions: list[bpy.types.Action] = []
+    for index, clip in enumerate(building.model.clips):
+        sets = _core.lay_curves(
+            building.handle, building.index, index, stage, building.options.snap_keys
+        )
+        name = stored.shown(clip.name) or "clip"
+        action = building.keep(compat.new_action(name, owner))
+        write_curves(action, owner, sets, address)
+        tracks = {
+            channels.identity(s, s.target, s.frame): curves.fingerprint(s.curves) for s in sets
+        }
+        building.remember(action, clip, tracks=tracks, **write_timing(action, clip, building.fps))
+        games.show_attributes(action, clip.attributes)
+        compat.add_muted_track(data, action, name)
+        actions.append(action)
+    playback.show_clip(owner, actions[0])

@@ -1,0 +1,57 @@
+"""Pictures as Blender images."""
+
+import struct
+import zlib
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Image
+
+from oldbones import _files, _parts, _pictures
+
+from .. import stored
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def _as_png(picture: _parts.Image) -> bytes:
+    """Blender keeps a packed file in the .blend, and decodes it only when it is shown."""
+    rows = picture.pixels.reshape(picture.height, -1)
+    indexed = rows.shape[1] == picture.width
+    header = struct.pack(">IIBBBBB", picture.width, picture.height, 8, 3 if indexed else 6, 0, 0, 0)
+    chunks = [b"\x89PNG\r\n\x1a\n", _chunk(b"IHDR", header)]
+    if indexed:
+        chunks.append(_chunk(b"PLTE", picture.palette[:, :3].tobytes()))
+        if picture.palette[:, 3].min() < 255:
+            chunks.append(_chunk(b"tRNS", picture.palette[:, 3].tobytes()))
+    unfiltered = np.hstack([np.zeros((picture.height, 1), np.uint8), rows])
+    chunks += [_chunk(b"IDAT", zlib.compress(unfiltered.tobytes(), 0)), _chunk(b"IEND", b"")]
+    return b"".join(chunks)
+
+
+def from_picture(picture: _parts.Image, file_id: str = "", file_name: str = "") -> Image:
+    png = _as_png(picture)
+    image = bpy.data.images.new(stored.shown(picture.name), 1, 1)
+    image.pack(data=png, data_len=len(png))
+    image.source = "FILE"
+    image.filepath_raw = f"//{bpy.path.clean_name(image.name)}.png"
+    stored.remember(
+        image, model=file_id, origin=picture.origin, file=file_name, content=stored.fingerprint(png)
+    )
+    return image
+
+
+def from_file(path: Path) -> Image:
+    data = _files.read(path)
+    if _pictures.can_decode(path):
+        image = from_picture(_pictures.decode(path, data), file_name=path.name)
+        image[stored.PICTURE_FILE] = data
+    else:
+        image = bpy.data.images.load(str(path))
+        stored.remember(
+            image, model="", origin=_parts.NONE, file=path.name, content=stored.fingerprint(data)
+        )
+    return image
