@@ -1,0 +1,86 @@
+# `make demo` and `make test` set up all that they need. BLENDER= names a Blender to use.
+
+BIN := .venv/bin
+PYTHON := $(BIN)/python
+READY := build/ready
+JOBS := $(shell nproc)
+
+VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' addon/oldbones/__init__.py)
+IN_BLENDER = $(PYTHON) scripts/in_blender.py dist/oldbones-$(VERSION)-linux_$(ARCH).zip
+ARCH := $(if $(filter aarch64,$(shell uname -m)),arm64,x64)
+WITH_WHEEL := PYTHONPATH=build/site $(PYTHON)
+
+C_SOURCES := $(shell find csrc tests/c -name '*.c')
+C_HEADERS := $(shell find csrc tests/c -name '*.h')
+C_FLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -Icsrc $(shell pkg-config --cflags cglm)
+SANITIZE := -O1 -g -Werror -DOB_EXACT_BLOCKS -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+C_TEST_OBJECTS := $(patsubst %.c,build/check/%.o,$(filter-out csrc/python/%,$(C_SOURCES)))
+
+.PHONY: demo test test-c test-python test-blender test-old-blender lint format zip bench samples clean
+
+demo: zip
+	$(IN_BLENDER) scripts/demo.py samples/quake2/knight.md2 build/demo
+
+test: test-c test-python test-blender lint
+
+$(READY): scripts/setup.sh $(wildcard scripts/requirements*.txt)
+	scripts/setup.sh
+	@mkdir -p build && touch $@
+
+build/site: $(READY) setup.py pyproject.toml $(filter csrc/%,$(C_SOURCES) $(C_HEADERS)) \
+		$(wildcard addon/oldbones/*.py*)
+	rm -rf $@ build/wheel build/lib.*/oldbones/*.py
+	$(BIN)/pip -q wheel --no-deps --no-build-isolation --wheel-dir build/wheel .
+	$(BIN)/pip -q install --no-deps --target $@ build/wheel/*.whl
+
+zip: build/site
+	$(PYTHON) scripts/make_zip.py build/wheel/*.whl dist
+	cp build/wheel/*.whl dist
+
+build/check/%.o: %.c $(C_HEADERS)
+	@mkdir -p $(@D)
+	$(CC) $(C_FLAGS) $(SANITIZE) -c $< -o $@
+
+build/check/run: $(C_TEST_OBJECTS)
+	$(CC) $(SANITIZE) $^ $(shell pkg-config --libs check) -lm -o $@
+
+test-c: $(READY)
+	@$(MAKE) -s -j$(JOBS) build/check/run
+	build/check/run
+
+test-python: build/site
+	$(WITH_WHEEL) -m pytest -q tests/python
+
+test-blender: zip
+	$(IN_BLENDER) tests/blender/run.py -q
+
+# Actions changed in 4.4, so CI also runs the oldest Blender that we support.
+build/bpy-4.2: $(READY)
+	$(PYTHON) -m venv $@.new && $@.new/bin/python -m pip -q install 'bpy==4.2.*' 'numpy<2'
+	rm -rf $@ && mv $@.new $@ && touch $@
+
+test-old-blender: build/bpy-4.2
+	@$(MAKE) --no-print-directory test-blender BLENDER=build/bpy-4.2/bin/python
+
+lint: $(READY)
+	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	$(BIN)/ruff check -q .
+	$(BIN)/ruff format -q --check .
+	$(BIN)/mypy
+	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
+		-DPy_LIMITED_API=0x030B0000 \
+		-isystem $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")' tidy
+
+format: $(READY)
+	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS)
+	$(BIN)/ruff format -q .
+
+bench: build/site
+	$(WITH_WHEEL) tests/bench/resampling.py
+
+samples: build/site
+	$(WITH_WHEEL) samples/make_samples.py
+
+clean:
+	rm -rf build dist addon/*.egg-info

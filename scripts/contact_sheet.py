@@ -1,0 +1,107 @@
+"""Renders the active model's clips in Blender, one row each."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Vector
+
+CELL = 200
+
+
+def _set_frame(share: float) -> None:
+    scene = bpy.context.scene
+    frame = scene.frame_start + share * (scene.frame_end - scene.frame_start)
+    scene.frame_set(int(frame), subframe=frame % 1)
+
+
+def _corners() -> list[Vector]:
+    graph = bpy.context.evaluated_depsgraph_get()
+    shown = [
+        o.evaluated_get(graph)
+        for o in bpy.context.scene.objects
+        if o.type == "MESH" and not o.hide_render
+    ]
+    return [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
+
+
+def _add(name: str, data: Any) -> Any:
+    item = bpy.data.objects.new(name, data)
+    bpy.context.scene.collection.objects.link(item)
+    return item
+
+
+def _set_stage(towards: Vector) -> tuple[Any, Any]:
+    """Returns the camera and the caption."""
+    scene = bpy.context.scene
+    scene.render.engine = "CYCLES"  # it needs no graphics card or display
+    scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 16, False, 1
+    scene.render.resolution_x = scene.render.resolution_y = CELL
+    scene.render.resolution_percentage = 100
+    scene.view_settings.view_transform = "Standard"
+    scene.world = bpy.data.worlds.new("Backdrop")
+    scene.world.color = (0.3, 0.32, 0.36)
+    for node in scene.world.node_tree.nodes if scene.world.node_tree else ():
+        if node.type == "BACKGROUND":
+            node.inputs["Color"].default_value = (*scene.world.color, 1)
+    sun = _add("Sun", bpy.data.lights.new("Sun", "SUN"))
+    sun.data.energy, sun.data.angle = 3.5, 0.5
+    sun.rotation_euler = (towards + Vector((0, 0, 0.5))).to_track_quat("Z", "Y").to_euler()
+    camera = scene.camera = _add("Camera", bpy.data.cameras.new("Camera"))
+    camera.data.type = "ORTHO"
+    camera.rotation_euler = towards.to_track_quat("Z", "Y").to_euler()
+    caption = _add("Caption", bpy.data.curves.new("Caption", "FONT"))
+    caption.parent, caption.visible_shadow = camera, False
+    return camera, caption
+
+
+def _aim(camera: Any, caption: Any, corners: list[Vector], towards: Vector) -> None:
+    low, high = Vector(np.min(corners, axis=0)), Vector(np.max(corners, axis=0))
+    size = 1.2 * max(high - low) or 1
+    camera.location = (low + high) / 2 + towards * 2 * size
+    camera.data.ortho_scale, camera.data.clip_start, camera.data.clip_end = (
+        size,
+        size / 100,
+        size * 4,
+    )
+    caption.location, caption.scale = Vector((-0.47, 0.4, -0.1)) * size, [0.1 * size] * 3
+
+
+def _render(folder: Path) -> Any:
+    bpy.context.scene.render.filepath = str(folder / "cell.png")
+    bpy.ops.render.render(write_still=True)
+    image = bpy.data.images.load(bpy.context.scene.render.filepath)
+    pixels = np.empty((CELL, CELL, 4), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    bpy.data.images.remove(image)
+    return pixels
+
+
+def render(
+    path: Path, clips: list[str], columns: int = 6, view: tuple[float, ...] = (1, -0.8, 0.3)
+) -> None:
+    towards = Vector(view).normalized()
+    camera, caption = _set_stage(towards)
+    shares = np.linspace(0, 1, columns).tolist()
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for clip in clips:
+            bpy.ops.oldbones.set_clip(name=clip)
+            corners = []
+            for share in shares:
+                _set_frame(share)
+                corners += _corners()
+            _aim(camera, caption, corners, towards)
+            cells = []
+            for share in shares:
+                caption.data.body = "" if share else clip
+                _set_frame(share)
+                cells.append(_render(Path(folder)))
+            rows.append(np.hstack(cells))
+    pixels = np.vstack(rows[::-1])
+    sheet = bpy.data.images.new("Contact sheet", pixels.shape[1], pixels.shape[0])
+    sheet.pixels.foreach_set(pixels.ravel())
+    sheet.filepath_raw, sheet.file_format = str(path), "PNG"
+    sheet.save()

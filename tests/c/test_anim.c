@@ -1,0 +1,117 @@
+#include <math.h>
+
+#include "anim/clock.h"
+#include "anim/curves.h"
+#include "anim/edit.h"
+#include "anim/pose.h"
+#include "anim/sample.h"
+#include "base/vectors.h"
+#include "support.h"
+
+enum { JOINTS = 5, KEYS = 60 };
+
+static ObTrack wandering_track(ObChannel channel, int32_t node, ObInterpolation interpolation) {
+    ObTrack track = {.channel = channel,
+                     .target = node,
+                     .property = "",
+                     .interpolation = interpolation,
+                     .width = channel == OB_ROTATION ? 4 : 3};
+    float value[12] = {1, 0, 0, 1};
+    float speed[4] = {0};
+    for (int key = 0; key < KEYS; key++) {
+        for (size_t i = 0; i < 4; i++) {
+            speed[i] += 0.01F * next_random();
+            value[i] += speed[i];
+        }
+        if (channel == OB_ROTATION) {
+            glm_quat_normalize(value);
+        }
+        ob_append_key(job, &track, 2.0 * key / (KEYS - 1), value);
+    }
+    return track;
+}
+
+/* A chain of joints with one clip of two seconds. */
+static ObModel chain(ObInterpolation moves) {
+    ObModel model = {.name = "chain"};
+    ObClip clip = {.name = "wander", .seconds = 2};
+    for (int32_t i = 0; i < JOINTS; i++) {
+        OB_PUSH(job, model.nodes,
+                (ObNode){"joint", i, i - 1, {1, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}, {0}});
+        OB_PUSH(job, clip.tracks, wandering_track(OB_ROTATION, i, OB_SLERP));
+        OB_PUSH(job, clip.tracks, wandering_track(OB_TRANSLATION, i, moves));
+    }
+    OB_PUSH(job, model.clips, clip);
+    return model;
+}
+
+static float tips_apart(const ObModel *a, double a_time, const ObModel *b, double b_time) {
+    size_t tip = 16 * (JOINTS - 1) + 12;
+    return glm_vec3_distance(&ob_pose(job, a, a->clips.at, a_time).matrices.at[tip],
+                             &ob_pose(job, b, b->clips.at, b_time).matrices.at[tip]);
+}
+
+TEST(rounded_times_settle_on_whole_frames) {
+    ck_assert_double_eq(ob_seconds_to_frames(0.0333333015, 30), 1);
+    ck_assert_double_eq(ob_seconds_to_frames(1.03333, 30), 31);
+    ck_assert_double_eq(ob_seconds_to_frames(0.25, 30), 7.5);
+}
+
+TEST(sampling_holds_ends_and_jumps_in_any_order) {
+    ObKeys keys = {{(double[]){0, 1, 1, 2}, 4}, (float[]){0, 10, 20, 30}, false, 1, OB_LINEAR};
+    float samples[6];
+    ob_sample(&keys, (ObDoubles){(double[]){5, 1, -1, 0.5, 1.5, 2}, 6}, samples);
+    ck_assert_mem_eq(samples, ((float[]){30, 20, 0, 5, 25, 30}), sizeof samples);
+}
+
+TEST(slerp_turns_evenly_along_the_shorter_arc) {
+    float result[4];
+    ob_slerp((float[]){0, 0, 0, 1}, (float[]){0, 0, -sinf(1.2F), -cosf(1.2F)}, 0.25, result);
+    ck_assert_float_eq_tol(result[2], sinf(0.3F), 1e-6F);
+    ck_assert_float_eq_tol(result[3], cosf(0.3F), 1e-6F);
+}
+
+TEST(reversing_and_trimming_keep_the_motion) {
+    const ObInterpolation kinds[] = {OB_STEP, OB_LINEAR, OB_BEZIER};
+    for (size_t kind = 0; kind < OB_COUNT(kinds); kind++) {
+        ObModel original = chain(kinds[kind]);
+        ObModel edited = ob_editable_model(job, &original);
+        ObClipEdit edit = ob_begin_edit(job, &edited, 0);
+        ob_trim(edit, 0.31, 1.71);
+        ob_reverse(edit);
+        ob_retime(edit, 0.7);
+        for (int i = 0; i < 50; i++) {
+            double time = 0.003 + 0.0139 * i;
+            ck_assert_float_lt(tips_apart(&edited, time, &original, 1.71 - 2 * time), 1e-4F);
+        }
+    }
+}
+
+TEST(reduction_meets_its_tolerance_at_the_end_of_the_chain) {
+    ObModel original = chain(OB_LINEAR);
+    ObModel reduced = ob_editable_model(job, &original);
+    ob_reduce(ob_begin_edit(job, &reduced, 0), 0.1);
+    ck_assert_uint_lt(reduced.clips.at[0].tracks.at[1].times.count, KEYS / 2);
+    for (int i = 0; i <= 200; i++) {
+        ck_assert_float_le(tips_apart(&reduced, i / 100.0, &original, i / 100.0), 0.1F);
+    }
+}
+
+TEST(curves_fit_back_to_the_tracks_they_were_laid_from) {
+    ObModel original = chain(OB_BEZIER);
+    ObStage stage = {.fps = 24};
+    const float bone[OB_BONE_SIZE] = {1, 0, 0, 0, 0, 0, 1, 0.6F, 0, 0, 0.8F, 0.5F, 1};
+    for (size_t i = 0; i < (size_t)JOINTS * OB_BONE_SIZE; i++) {
+        OB_PUSH(job, stage.bones, bone[i % OB_BONE_SIZE]);
+    }
+    ObCurveSets sets = ob_lay_curves(job, &original, original.clips.at, &stage, false);
+    ObModel fitted = ob_editable_model(job, &original);
+    ObClip *clip = ob_begin_edit(job, &fitted, 0).clip;
+    ck_assert_uint_eq(sets.count, clip->tracks.count);
+    for (size_t i = 0; i < sets.count; i++) {
+        clip->tracks.at[i] = ob_fit_track(job, &sets.at[i], &stage, 0, 48, 1e-4);
+    }
+    for (int i = 0; i <= 200; i++) {
+        ck_assert_float_lt(tips_apart(&fitted, i / 100.0, &original, i / 100.0), 5e-3F);
+    }
+}

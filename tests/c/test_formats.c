@@ -1,0 +1,90 @@
+/* What must hold for every format. */
+#include "anim/edit.h"
+#include "anim/pose.h"
+#include "support.h"
+
+static const char *const samples[] = {"samples/quake2/blunderbuss.md2",
+                                      "samples/quake/blunderbuss.mdl"};
+
+static ObFile written(ObJob *own, const char *format, const ObDocument *document,
+                      const ObDocument *base) {
+    ObFiles files = ob_write(own, format, &(ObWriteRequest){document, base, "out", {0}});
+    return files.at[files.count - 1];
+}
+
+/* What a reader accepts can be posed and written. */
+static void use_fully(ObJob *own, void *file) {
+    const ObDocument *document = ob_read(own, *(ObFile *)file);
+    for (const ObModel *model = document->models.at;
+         model < document->models.at + document->models.count; model++) {
+        ob_pose(own, model, model->clips.count > 0 ? model->clips.at : NULL, 0.15);
+    }
+    ob_read(own, written(own, document->format, document, document));
+}
+
+TEST(samples_keep_their_bytes) {
+    for (size_t i = 0; i < OB_COUNT(samples); i++) {
+        ObFile file = read_sample(samples[i]);
+        const ObDocument *document = ob_read(job, file);
+        ObBytes again = written(job, document->format, document, document).bytes;
+        ck_assert(OB_SAME(again, file.bytes));
+    }
+}
+
+TEST(edited_samples_can_be_written_in_either_quake_format) {
+    for (size_t i = 0; i < 2 * OB_COUNT(samples); i++) {
+        const ObDocument *base = ob_read(job, read_sample(samples[i / 2]));
+        ObDocument document = *base;
+        ObModel model = ob_editable_model(job, base->models.at);
+        document.models.at = &model;
+        ob_retime(ob_begin_edit(job, &model, 0), 1.3);
+        ob_reverse(ob_begin_edit(job, &model, 1));
+        ob_trim(ob_begin_edit(job, &model, 2), 0.25, 1.25);
+        ob_resample_to_frames(ob_begin_edit(job, &model, 3), 2);
+        const ObDocument *read =
+            ob_read(job, written(job, ob_formats[i % 2]->name, &document, base));
+        ck_assert_uint_eq(read->models.at[0].meshes.at[0].frames.count, 13 + 7 + 10 + 2);
+    }
+}
+
+TEST(a_cut_file_loads_or_names_the_place) {
+    for (size_t i = 0; i < OB_COUNT(samples); i++) {
+        ObFile whole = read_sample(samples[i]);
+        for (size_t size = 0; size < whole.bytes.count; size += size < 200 ? 1 : 997) {
+            ObFile cut = {whole.name, {ob_clone(job, whole.bytes.at, size, 1), size}};
+            ck_assert_msg(fails_with(use_fully, &cut, "byte ") || !fails_with(use_fully, &cut, ""),
+                          "%s cut at %zu", whole.name, size);
+        }
+    }
+}
+
+/* The sanitizers are the judge here. */
+TEST(damage_never_crashes) {
+    size_t refused = 0;
+    for (size_t i = 0; i < OB_COUNT(samples); i++) {
+        ObFile file = read_sample(samples[i]);
+        for (size_t at = 0; at < file.bytes.count; at += at < 100 ? 1 : 1009) {
+            uint8_t original = file.bytes.at[at];
+            const uint8_t damages[] = {0, 0x7F, 0xFF, (uint8_t)(original + 1)};
+            for (size_t k = 0; k < OB_COUNT(damages); k++) {
+                file.bytes.at[at] = damages[k];
+                refused += fails_with(use_fully, &file, "");
+            }
+            file.bytes.at[at] = original;
+        }
+    }
+    ck_assert_uint_gt(refused, 100);
+}
+
+TEST(any_allocation_may_fail) {
+    for (size_t i = 0; i < OB_COUNT(samples); i++) {
+        ObFile file = read_sample(samples[i]);
+        bool done = false;
+        for (size_t failing = 1; !done; failing += 1 + failing / 100) {
+            ObJob own = {.failing_allocation = failing};
+            done = ob_job_run(&own, use_fully, &file);
+            ob_arena_free(&own.result);
+            ck_assert(done ? failing > 10 : strcmp(own.error, "out of memory") == 0);
+        }
+    }
+}

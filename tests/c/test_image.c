@@ -1,0 +1,44 @@
+#include "image/palette.h"
+#include "image/pcx.h"
+#include "support.h"
+
+static ObImage noise(int32_t width, int32_t height, int shades) {
+    ObImage image = {.name = "noise", .width = width, .height = height};
+    for (size_t i = 0; i < 4 * ob_pixel_count(&image); i++) {
+        int shade = (int)((next_random() + 1) / 2 * (float)shades) * 255 / (shades - 1);
+        OB_PUSH(job, image.pixels, (uint8_t)(i % 4 == 3 ? 255 : shade));
+    }
+    return image;
+}
+
+static ObImage in_own_palette(const ObImage *image) {
+    return ob_match_palette(
+        job, image, (ObMatching){ob_choose_palette(job, image, 255), 255, false, OB_NONE, NULL});
+}
+
+TEST(a_picture_of_few_colours_survives_its_palette_and_pcx) {
+    ObImage image = noise(37, 41, 6);
+    ObImage indexed = in_own_palette(&image);
+    ObImage read = ob_read_pcx(job, ob_write_pcx(job, &indexed), "noise");
+    ck_assert_int_eq(read.width, 37);
+    ck_assert_int_eq(read.height, 41);
+    for (size_t i = 0; i < ob_pixel_count(&image); i++) {
+        ck_assert_mem_eq(ob_pixel(&read, i), ob_pixel(&image, i), 4);
+    }
+}
+
+static void read_pcx(ObJob *own, void *bytes) {
+    ObImage image = ob_read_pcx(own, *(ObBytes *)bytes, "cut");
+    ob_check_image(own, &image);
+}
+
+TEST(a_pcx_cut_anywhere_is_refused) {
+    ObImage image = noise(9, 7, 2);
+    ObImage indexed = in_own_palette(&image);
+    ObBytes whole = ob_write_pcx(job, &indexed);
+    /* One byte less passes for a file without the mark before its palette, as real ones are. */
+    for (size_t size = 0; size + 1 < whole.count; size++) {
+        ObBytes cut = {ob_clone(job, whole.at, size, 1), size};
+        ck_assert(fails_with(read_pcx, &cut, "byte "));
+    }
+}

@@ -1,0 +1,54 @@
+#include "base/text.h"
+#include "base/vectors.h"
+#include "formats/quake/clips.h"
+#include "formats/quake/packing.h"
+#include "support.h"
+
+TEST(the_nearest_normal_is_the_best_of_all_162) {
+    ObOctant octant = ob_quake_octant();
+    for (size_t i = 0; i < OB_QUAKE_NORMALS; i++) {
+        ck_assert_uint_eq(ob_nearest_normal(&octant, ob_quake_normals[i]), i);
+    }
+    for (int i = 0; i < 2000; i++) {
+        vec3 direction = {next_random(), next_random(), next_random()};
+        float best = -1;
+        for (size_t k = 0; k < OB_QUAKE_NORMALS; k++) {
+            best = fmaxf(best, glm_vec3_dot(direction, (float *)ob_quake_normals[k]));
+        }
+        ck_assert_float_eq(
+            glm_vec3_dot(direction,
+                         (float *)ob_quake_normals[ob_nearest_normal(&octant, direction)]),
+            best);
+    }
+}
+
+/* "a1 a2 b1" gives "a:2 b:1 ". */
+static const char *runs_of(const char *names) {
+    ObFrames frames = {0};
+    for (size_t length = 0; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        OB_PUSH(job, frames, (ObFrame){.name = ob_text_from_field(job, names, length)});
+    }
+    ObFrameRuns runs = ob_md2_runs(job, frames);
+    const char *text = "";
+    for (size_t i = 0; i < runs.count; i++) {
+        text = ob_print(job, "%s%s:%zu ", text, runs.at[i].name, runs.at[i].count);
+    }
+    return text;
+}
+
+TEST(clips_are_told_by_frame_names) {
+    static const char *const cases[][2] = {
+        {"pain101 pain102 pain201 pain301 pain302", "pain1:2 pain2:1 pain3:2 "},
+        {"pain1000 pain1001 pain2000", "pain1:2 pain2:1 "},
+        {"frame99 frame100 frame199 frame200 frame201", "frame:5 "},
+        {"stand03 Stand04 sas024 stand26", "stand:2 sas:1 stand:1 "},
+        {"stand20 stand200 stand201", "stand:3 "},
+        {"gatling7 gatling1 gatling2 gatling1", "gatling:4 "},
+        {"death_a1 death_b1 fr_0 fr_1 1 2", "death_a:1 death_b:1 fr:2 frames:2 "},
+        {"crdie038 crdie146 NewName NewName", "crdie:2 NewName:2 "},
+    };
+    for (size_t i = 0; i < OB_COUNT(cases); i++) {
+        ck_assert_str_eq(runs_of(cases[i][0]), cases[i][1]);
+    }
+}

@@ -1,0 +1,78 @@
+"""Independent programs read what we encode."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+import oldbones
+from support import KNIGHT_MD2, KNIGHT_MDL, quake
+
+DARKPLACES = shutil.which("darkplaces-server") or "/usr/games/darkplaces-server"
+
+
+def run(*command, folder):
+    subprocess.run(
+        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=60
+    )
+
+
+def obj_triangles(path):
+    rows = [line.split() for line in path.read_text().splitlines()]
+    points = np.array([row[1:4] for row in rows if row[:1] == ["v"]], float)
+    return points[[[int(c.split("/")[0]) - 1 for c in row[1:]] for row in rows if row[:1] == ["f"]]]
+
+
+def volume(triangles):
+    """Positive if the faces are counter-clockwise from outside."""
+    return np.linalg.det(triangles).sum() / 6
+
+
+def with_assimp(path):
+    run("assimp", "export", path.name, "seen.obj", folder=path.parent)
+    return obj_triangles(path.parent / "seen.obj")
+
+
+def with_darkplaces(path):
+    name = f"progs/{path.name}"
+    # It starts no game, and what it would listen on is this machine only.
+    settings = [
+        "-basedir",
+        ".",
+        "-nohome",
+        "+sv_public",
+        "-2",
+        "+net_address",
+        "127.0.0.1",
+        "+net_address_ipv6",
+        "::1",
+    ]
+    run(
+        DARKPLACES,
+        *settings,
+        "+modelprecache",
+        name,
+        "+modeldecompile",
+        name,
+        "+quit",
+        folder=path.parents[2],
+    )
+    return obj_triangles(next(path.parent.glob("*.obj")))
+
+
+@pytest.mark.parametrize("reader", [with_assimp, with_darkplaces])
+@pytest.mark.parametrize("source", [KNIGHT_MD2, KNIGHT_MDL], ids=["from md2", "from mdl"])
+@pytest.mark.parametrize("name", ["x.md2", "x.mdl"])
+def test_fresh_files_load_with_their_triangles_and_winding(reader, source, name, tmp_path):
+    path = tmp_path / "id1" / "progs" / name
+    path.parent.mkdir(parents=True)
+    oldbones.load(source).save(path, fresh=True)
+    file = quake.parse(source)
+    ours, seen = file.positions[0][file.triangles[:, ::-1]], reader(path)
+    assert seen.shape == ours.shape
+    assert volume(ours) > 1000
+    assert volume(seen) == pytest.approx(volume(ours), rel=0.02)
+    # Both turn the model to Y up, which keeps each corner's distance from the origin.
+    distances = [np.sort(np.linalg.norm(each, axis=2).ravel()) for each in (seen, ours)]
+    np.testing.assert_allclose(*distances, atol=0.3)
