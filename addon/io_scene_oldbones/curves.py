@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from bpy.types import FCurve
@@ -12,7 +14,9 @@ from . import bulk, stored
 
 # Blender's numbers for kinds of interpolation and of key. Higher interpolations are easings.
 _LINEAR, _BEZIER, _GENERATED = 1, 2, 5
-_SAMPLES_A_FRAME = 8
+_SAMPLES_A_FRAME = 4
+_SAMPLE_ERROR = 5e-6
+_SHORTEST_SPAN = 1 / 1024
 
 
 def fill(fcurve: FCurve, curve: _parts.Curve) -> None:
@@ -60,16 +64,32 @@ def is_live(fcurve: FCurve) -> bool:
     return not muted and not fcurve.is_empty
 
 
+def _sampled(fcurve: FCurve, frames: _parts.Array) -> _parts.Curve:
+    """Halves each span that a straight line misses. Blender has no bulk call that evaluates."""
+    values = {frame: fcurve.evaluate(frame) for frame in frames.tolist()}
+    spans = list(pairwise(values))
+    while spans:
+        left, right = spans.pop()
+        middle = float(np.float32((left + right) / 2))
+        value = fcurve.evaluate(middle)
+        strays = abs(value - (values[left] + values[right]) / 2) > _SAMPLE_ERROR * max(
+            1, abs(value)
+        )
+        if strays and left < middle < right and right - left > _SHORTEST_SPAN:
+            values[middle] = value
+            spans += [(left, middle), (middle, right)]
+    order = sorted(values)
+    return _linear(np.array(order), map(values.__getitem__, order), _GENERATED)
+
+
 def read(fcurve: FCurve, start: float, end: float) -> _parts.Curve:
     """The keys, or dense samples of a curve that only Blender can play."""
     curve = _keys_of(fcurve)
     plain = not fcurve.modifiers and fcurve.extrapolation == "CONSTANT"
     if plain and len(curve.points) and max(curve.interpolations.tobytes()) <= _BEZIER:
         return curve
-    # Blender has no bulk call that evaluates a curve.
     grid = np.linspace(start, end, math.ceil((end - start) * _SAMPLES_A_FRAME) + 1)
-    frames = np.union1d(grid.astype(np.float32), curve.points[:, 0])
-    return _linear(frames, map(fcurve.evaluate, frames.tolist()), _GENERATED)
+    return _sampled(fcurve, np.union1d(grid.astype(np.float32), curve.points[:, 0]))
 
 
 def fingerprint(curves: Iterable[_parts.Curve]) -> str:
@@ -83,3 +103,9 @@ def stretch(fcurve: FCurve, start: float, factor: float) -> None:
         points = bulk.get(keys, field, np.float32, 2)
         points[:, 0] = start + (points[:, 0].astype(float) - start) * factor
         bulk.put(keys, field, points, np.float32)
+
+
+def shifted(curve: _parts.Curve, frames: float) -> _parts.Curve:
+    offset = np.array([frames, 0], np.float32)
+    fields = ("points", "left_handles", "right_handles")
+    return replace(curve, **{name: getattr(curve, name) + offset for name in fields})

@@ -91,7 +91,7 @@ def make_active(context: Context, model: SceneModel) -> None:
     for other in context.view_layer.objects.selected[:]:
         other.select_set(False)
     main = model.rig or next(iter(model.objects), None)
-    if main and main.name in context.view_layer.objects:
+    if main:
         context.view_layer.objects.active = main
         main.select_set(True)
 

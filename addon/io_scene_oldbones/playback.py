@@ -82,7 +82,9 @@ def fit_frame_range(context: Context, action: Action) -> None:
 def active_track_index(settings: PropertyGroup) -> int:
     owner = SceneModel.of(settings.id_data).animated
     data = owner and owner.animation_data
-    for index, track in enumerate(data.nla_tracks if data else ()):
+    if not data:
+        return -1
+    for index, track in enumerate(data.nla_tracks):
         if track.strips and track.strips[0].action == data.action:
             return index
     return -1

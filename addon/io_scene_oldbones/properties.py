@@ -48,7 +48,7 @@ class OldbonesMaterial(Recorded, PropertyGroup):
     texture: StringProperty(name="Path", description="The picture's path as the game looks for it")
     listed: BoolProperty(
         name="Name in File",
-        description="The model names this skin. A player's skins are not named, but chosen in the game",
+        description="The model names this skin. A player's skins are chosen in the game instead",
         default=True,
         options=set(),
     )

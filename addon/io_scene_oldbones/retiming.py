@@ -176,6 +176,9 @@ def edit(
     fps = models.clip_fps(action, context.scene)
     sets = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
     edited = _core.unpack(handle).models[0]
+    start = action.frame_range[0]
+    for each in sets:
+        each.curves = [curves.shifted(curve, start) for curve in each.curves]
 
     # Nothing can fail from here on, so the scene may change.
     plain = [(c.data_path, c.array_index, c.group.name if c.group else "") for c in others]
@@ -203,6 +206,6 @@ def edit(
             else own(s)
         ),
     )
-    timing = laying.write_timing(action, edited.clips[index], fps)
+    timing = laying.write_timing(action, edited.clips[index], fps, start)
     stored.remember(action, **(stored.recall(action) | timing | {"tracks": {}}))
     return warnings

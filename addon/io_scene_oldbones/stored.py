@@ -1,4 +1,4 @@
-"""Our data in a .blend file. docs/architecture.md describes it; later versions must still read it."""
+"""Our data in a .blend file. Later versions must still read it: see docs/architecture.md."""
 
 import hashlib
 import json

@@ -13,8 +13,8 @@ Attributes: TypeAlias = dict[str, str | bytes | tuple[int, ...] | tuple[float, .
 NONE = -1
 
 
-def _empty() -> Any:
-    return field(default_factory=lambda: np.empty(0))
+def _empty() -> Array:
+    return np.empty(0)
 
 
 class Domain(IntEnum):
@@ -50,14 +50,14 @@ class Image(Part):
     width: int
     height: int
     pixels: Array
-    palette: Array = _empty()
+    palette: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
 class Material(Part):
     texture: str = ""
-    images: Array = _empty()
-    image_ends: Array = _empty()
+    images: Array = field(default_factory=_empty)
+    image_ends: Array = field(default_factory=_empty)
     attributes: Attributes = field(default_factory=dict)
 
 
@@ -86,16 +86,16 @@ class UvSet:
 @dataclass(kw_only=True)
 class Frame(Part):
     positions: Array
-    normals: Array = _empty()
+    normals: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
 class Skin:
-    nodes: Array = _empty()
-    inverse_binds: Array = _empty()
-    starts: Array = _empty()
-    slots: Array = _empty()
-    weights: Array = _empty()
+    nodes: Array = field(default_factory=_empty)
+    inverse_binds: Array = field(default_factory=_empty)
+    starts: Array = field(default_factory=_empty)
+    slots: Array = field(default_factory=_empty)
+    weights: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
@@ -104,9 +104,9 @@ class Mesh(Part):
     positions: Array
     face_starts: Array
     corners: Array
-    face_materials: Array = _empty()
-    vertex_origins: Array = _empty()
-    face_origins: Array = _empty()
+    face_materials: Array = field(default_factory=_empty)
+    vertex_origins: Array = field(default_factory=_empty)
+    face_origins: Array = field(default_factory=_empty)
     uv_sets: list[UvSet] = field(default_factory=list)
     layers: list[Layer] = field(default_factory=list)
     skin: Skin = field(default_factory=Skin)
@@ -183,14 +183,14 @@ class Pose:
 @dataclass(kw_only=True)
 class Stage:
     fps: float
-    bones: Array = _empty()
+    bones: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
 class Curve:
     points: Array
-    left_handles: Array = _empty()
-    right_handles: Array = _empty()
+    left_handles: Array = field(default_factory=_empty)
+    right_handles: Array = field(default_factory=_empty)
     interpolations: Array
     kinds: Array
 

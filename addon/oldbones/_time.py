@@ -88,8 +88,11 @@ def resample(
         raise ArgumentError(f"kind must be one of {', '.join(kinds)}, not {kind!r}")
     with checking_arguments():
         wide = np.asarray(values).dtype != np.float32
-        keys = np.require(values, np.float64 if wide else np.float32, "CA")
-        key_times, wanted = np.require(times, np.float64, "CA"), np.require(at, np.float64, "CA")
+        keys = np.require(values, np.float64 if wide else np.float32, ["C", "A"])
+        key_times, wanted = (
+            np.require(times, np.float64, ["C", "A"]),
+            np.require(at, np.float64, ["C", "A"]),
+        )
         shape = _value_shape(key_times, keys, kind)
         if wanted.size > _core.MAX_KEYS:
             raise ArgumentError(f"{wanted.size} samples would pass the limit of 16 million keys")

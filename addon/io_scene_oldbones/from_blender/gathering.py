@@ -61,8 +61,6 @@ class Gathering:
         self.unit = _unit(options, record)
         #: Whether a fingerprint that still matches means the base's values.
         self.same_unit = self.unit == record.get("unit")
-        for item in scene_model.objects:
-            item.update_from_editmode()
         self.skeleton = skeleton.read(
             scene_model.rig, self.unit, self.model_id, self.base_model.nodes
         )

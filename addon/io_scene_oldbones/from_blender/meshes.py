@@ -165,7 +165,8 @@ def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
         # A parent outside the model only carries it about, as a player does a weapon.
         if item.matrix_basis.translation.length:
             gathering.warnings.append(
-                f'where "{item.name}" stands in the scene is not exported; apply its location to move it in the file'
+                f'where "{item.name}" stands in the scene is not exported; '
+                "apply its location to move it in the file"
             )
         return np.array(item.matrix_basis.to_3x3().to_4x4())
     if item.parent != rig:

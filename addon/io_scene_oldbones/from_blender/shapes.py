@@ -64,7 +64,8 @@ def gather(
     imported = [(name, content) for name, content in record.get("frames", [])][: len(base)]
     file_names = {name: frame.name for (name, _), frame in zip(imported, base, strict=False)}
     names = {name for name, _ in now}
-    frames, unchanged = [], set()
+    frames: list[_parts.Frame] = []
+    unchanged = set()
     for (name, content), shape, origin in zip(now, shapes, _origins(now, imported), strict=True):
         if origin != _parts.NONE and content == imported[origin][1]:
             unchanged.add(len(frames))

@@ -96,7 +96,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, ExportOptions):
             (
                 "CHANGED",
                 "Changed",
-                "Write new and painted skins as PCX, and copy others that the target's folder lacks",
+                "Write new and painted skins as PCX, and copy others that the folder lacks",
             ),
             ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
             ("NONE", "None", "Write no pictures"),

@@ -10,6 +10,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from .. import models, stored
 from . import Reporting
+from .frames import outside_edit_mode
 
 
 class ExportOptions(ExportHelper):
@@ -45,7 +46,7 @@ class Exporter(Reporting):
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
-        if model and not self.filepath:
+        if model and not self.properties.filepath:
             self.filepath = stored.without_number(model.name) + self.filename_ext
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
@@ -61,7 +62,8 @@ class Exporter(Reporting):
             **self.settings(model),
         )
         path = Path(bpy.path.abspath(self.filepath))
-        warnings = from_blender.export_file(context, model, path, options)
+        with outside_edit_mode(context):
+            warnings = from_blender.export_file(context, model, path, options)
         self.report({"INFO"}, f"Exported {path.name}")
         return warnings
 

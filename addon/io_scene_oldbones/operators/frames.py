@@ -1,5 +1,7 @@
 """Editing one vertex frame."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -26,6 +28,23 @@ def return_to_basis(*_: Any) -> None:
         if item.session_uid in _editing and item.mode != "EDIT":
             _editing.remove(item.session_uid)
             item.active_shape_key_index = 0
+
+
+@contextmanager
+def outside_edit_mode(context: Context) -> Iterator[None]:
+    """In edit mode an object's data is out of date, and its attributes can't be read."""
+    item = context.view_layer.objects.active
+    if not item or item.mode != "EDIT":
+        yield
+        return
+    editing = _editing.copy()
+    _editing.clear()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode="EDIT")
+        _editing.update(editing)
 
 
 class OLDBONES_OT_edit_frame(Reporting):

@@ -7,6 +7,7 @@ from oldbones import Error
 
 from .. import models, playback
 from . import Reporting
+from .frames import outside_edit_mode
 
 # Each operation's name in the core, label, description, and the properties that it takes.
 _OPERATIONS = {
@@ -97,7 +98,7 @@ class OLDBONES_OT_resample_clip(Reporting):
 
 
 class OLDBONES_OT_match_scene_rate(Reporting):
-    """Lay the keys of the active model's clips again, so that they play at the scene's frame rate"""
+    """Lay the keys of all the model's clips again, to play at the scene's frame rate"""
 
     bl_idname = "oldbones.match_scene_rate"
     bl_label = "Lay Keys Again"
@@ -107,7 +108,8 @@ class OLDBONES_OT_match_scene_rate(Reporting):
         from .. import retiming
 
         model = models.require_active(context)
-        retiming.lay_at_scene_rate(context, model)
+        with outside_edit_mode(context):
+            retiming.lay_at_scene_rate(context, model)
         if model.action:
             playback.fit_frame_range(context, model.action)
 

@@ -69,6 +69,18 @@ def import_file(
     data = _files.read(path)
     with about(path):
         handle, warnings = _core.read(data, path.name)
+    return import_document(context, path, data, handle, options, warnings), warnings
+
+
+def import_document(
+    context: Context,
+    path: Path,
+    data: bytes,
+    handle: _core.Handle,
+    options: Options,
+    warnings: list[str],
+) -> list[SceneModel]:
+    with about(path):
         document = _core.unpack(handle)
         chosen = _chosen(document, options.models)
     unanimated = not any(action.users for action in bpy.data.actions)
@@ -98,4 +110,4 @@ def import_file(
         models.make_active(context, built[0])
         if unanimated and built[0].action:
             playback.fit_frame_range(context, built[0].action)
-    return built, warnings
+    return built

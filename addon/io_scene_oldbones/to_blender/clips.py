@@ -44,16 +44,16 @@ def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address
             curves.fill(fcurve, curve)
 
 
-def write_timing(action: Action, clip: _parts.Clip, fps: float) -> stored.Record:
+def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0) -> stored.Record:
     """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
     frames = channels.frames_of([clip.seconds, *(event.time for event in clip.events)], fps)
     action.use_frame_range = True
-    action.frame_start, action.frame_end = 0, frames[0]
+    action.frame_start, action.frame_end = start, start + frames[0]
     action.oldbones.fps, action.oldbones.rate, action.oldbones.loop = fps, clip.rate, clip.loop
     events = []
     for event, frame in zip(clip.events, frames[1:], strict=True):
         marker = action.pose_markers.new(stored.shown(event.name))
-        marker.frame = round(frame)
+        marker.frame = round(start + frame)
         events.append([marker.name, marker.frame, event.name, event.time])
     return {
         "seconds": clip.seconds,

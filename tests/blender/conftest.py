@@ -1,0 +1,7 @@
+import pytest
+from scene import clear
+
+
+@pytest.fixture(autouse=True)
+def empty_scene():
+    clear()

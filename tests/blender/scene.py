@@ -1,0 +1,104 @@
+"""What the tests do in Blender."""
+
+import importlib
+from contextlib import contextmanager
+
+import bmesh
+import bpy
+import numpy as np
+
+EXTENSION = "bl_ext.user_default.oldbones"
+KINDS = [
+    "objects",
+    "meshes",
+    "armatures",
+    "actions",
+    "materials",
+    "images",
+    "collections",
+    "palettes",
+    "lights",
+]
+
+
+def module(name):
+    return importlib.import_module(f"{EXTENSION}.{name}")
+
+
+def blocks():
+    return [block for kind in KINDS for block in getattr(bpy.data, kind)]
+
+
+def clear():
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.data.batch_remove(blocks())
+    set_fps(24)
+
+
+def set_fps(fps, base=1):
+    bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = fps, base
+
+
+def load(path, **options):
+    bpy.ops.import_scene.oldbones(filepath=str(path), **options)
+    return bpy.context.view_layer.objects.active
+
+
+def load_bytes(data, folder, **options):
+    (folder / "source.mdl").write_bytes(data)
+    return load(folder / "source.mdl", **options)
+
+
+def export(path, **options):
+    name = {".md2": "md2", ".mdl": "quake_mdl"}[path.suffix.lower()]
+    getattr(bpy.ops.export_scene, f"oldbones_{name}")(filepath=str(path), **options)
+    return path
+
+
+def export_warnings(path, format):
+    writing = module("from_blender")
+    model = module("models").require_active(bpy.context)
+    return " ".join(
+        writing.export_file(
+            bpy.context, model, path, writing.Options(format=format, pictures="ALL")
+        )
+    )
+
+
+def go_to(seconds):
+    scene = bpy.context.scene
+    frame = seconds * scene.render.fps / scene.render.fps_base
+    scene.frame_set(int(frame), subframe=frame % 1)
+
+
+def vertices(seconds, objects=None):
+    """As Blender shows them, in the world's space."""
+    go_to(seconds)
+    graph = bpy.context.evaluated_depsgraph_get()
+    meshes = objects or sorted(
+        (o for o in bpy.data.objects if o.type == "MESH"), key=lambda o: o.name
+    )
+    shown = [item.evaluated_get(graph) for item in meshes]
+    return np.array(
+        [item.matrix_world @ vertex.co for item in shown for vertex in item.data.vertices]
+    )
+
+
+def fcurves(owner, action=None):
+    return module("compat").fcurves(action or owner.animation_data.action, owner)
+
+
+@contextmanager
+def edit_mode(item):
+    bpy.ops.object.mode_set(mode="EDIT")
+    mesh = bmesh.from_edit_mesh(item.data)
+    mesh.verts.ensure_lookup_table()
+    mesh.faces.ensure_lookup_table()
+    yield mesh
+    bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def save_and_reopen(path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(path))
+    bpy.ops.wm.open_mainfile(filepath=str(path))
