@@ -90,17 +90,19 @@ ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, Ob
                           ObDoubles at) {
     ObFrames frames;
     OB_NEW(job, frames, at.count);
+    bool *blended = ob_scratch(job, at.count, sizeof *blended);
     size_t blends = 0;
     for (size_t i = 0; i < at.count; i++) {
         int32_t shown = frame_shown_alone(mesh_index, tracks, at.at[i]);
         frames.at[i] =
             shown == OB_NONE ? (ObFrame){.name = "", .origin = OB_NONE} : mesh->frames.at[shown];
-        blends += shown == OB_NONE;
+        blended[i] = shown == OB_NONE;
+        blends += blended[i];
     }
     /* One allocation, so that a result past the memory limit is refused before any work. */
     float *room = ob_alloc(job, blends, mesh->positions.count * sizeof(float));
     for (size_t i = 0; i < at.count; i++) {
-        if (!frames.at[i].positions.at) {
+        if (blended[i]) {
             frames.at[i].positions = (ObFloats){room, mesh->positions.count};
             ob_shape_at(mesh, mesh_index, tracks, at.at[i], room);
             room += mesh->positions.count;

@@ -32,9 +32,9 @@ static const struct {
 };
 
 static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
-    const char *known = ob_formats[0]->title;
-    for (size_t i = 1; ob_formats[i]; i++) {
-        known = ob_print(job, "%s, %s", known, ob_formats[i]->title);
+    const char *known = "";
+    for (size_t i = 0; ob_formats[i]; i++) {
+        known = ob_print(job, "%s%s%s", known, i > 0 ? ", " : "", ob_formats[i]->title);
     }
     const char *kind = bytes.count == 0 ? "an empty file" : "no model that oldbones knows";
     for (size_t i = 0; i < OB_COUNT(strangers); i++) {

@@ -1,0 +1,8 @@
+import pytest
+
+from support import docs
+
+
+@pytest.mark.parametrize("code", docs.examples(needing_blender=False))
+def test_the_example_runs(code, tmp_path, monkeypatch):
+    docs.run(code, tmp_path, monkeypatch)
