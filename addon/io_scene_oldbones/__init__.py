@@ -20,6 +20,7 @@ _CLASSES = (
 )
 _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, playback.reset_changed_models),
+    (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
     (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
     (bpy.app.handlers.depsgraph_update_post, frames.return_to_basis),
 )

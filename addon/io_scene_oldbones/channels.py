@@ -1,24 +1,18 @@
 """How the core's channels are addressed in an Action."""
 
-import bpy
+from bpy.types import Object
 
 import oldbones
 from oldbones import _parts
 from oldbones._parts import Channel
+
+from . import models
 
 POSE_NAMES: dict[int, str] = {
     Channel.TRANSLATION: "location",
     Channel.ROTATION: "rotation_quaternion",
     Channel.SCALE: "scale",
 }
-
-
-def bone_path(name: str) -> str:
-    return f'pose.bones["{bpy.utils.escape_identifier(name)}"]'
-
-
-def shape_path(name: str) -> str:
-    return f'key_blocks["{bpy.utils.escape_identifier(name)}"].value'
 
 
 def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
@@ -28,3 +22,15 @@ def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> st
 
 def frames_of(seconds: list[float], fps: float) -> list[float]:
     return list(oldbones.seconds_to_frames(seconds, fps).tolist())
+
+
+def weight_paths(item: Object) -> list[str]:
+    """What clips key for each of a mesh's frames: on a rig, the property that drives it."""
+    keys = item.data.shape_keys
+    if not keys:
+        return []
+    paths = [models.shape_path(block.name) for block in keys.key_blocks[1:]]
+    drivers = keys.animation_data.drivers if keys.animation_data else ()
+    targets = {d.data_path: d.driver.variables[0].targets[0] for d in drivers if d.driver.variables}
+    driven = {path: t.data_path for path, t in targets.items() if t.id and t.id == item.parent}
+    return [driven.get(path, path) for path in paths]

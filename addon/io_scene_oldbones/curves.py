@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from bpy.types import FCurve
@@ -56,7 +56,7 @@ def _linear(frames: _parts.Array, values: Iterable[float], kind: int) -> _parts.
 
 
 def still(value: float) -> _parts.Curve:
-    return _linear(np.zeros(1), [value], 0)
+    return _linear(np.zeros(1), [value], _GENERATED)
 
 
 def is_live(fcurve: FCurve) -> bool:
@@ -95,6 +95,16 @@ def read(fcurve: FCurve, start: float, end: float) -> _parts.Curve:
 def fingerprint(curves: Iterable[_parts.Curve]) -> str:
     fields = ((c.points, c.interpolations, c.left_handles, c.right_handles) for c in curves)
     return stored.fingerprint(*(array.tobytes() for arrays in fields for array in arrays))
+
+
+def fingerprints_by_path(fcurves: Iterable[FCurve]) -> set[str]:
+    """Those of an Action's tracks, if it still has all their curves in order."""
+    groups = groupby(fcurves, lambda fcurve: fcurve.data_path)
+    return {fingerprint(map(_keys_of, group)) for _, group in groups}
+
+
+def copy(source: FCurve, target: FCurve) -> None:
+    fill(target, _keys_of(source))
 
 
 def stretch(fcurve: FCurve, start: float, factor: float) -> None:

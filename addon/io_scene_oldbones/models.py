@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from bpy.types import ID, Action, Collection, Context, Object, Scene
+import bpy
+from bpy.types import ID, Action, Bone, Collection, Context, Object, Scene
+from mathutils import Matrix, Quaternion
 
 from oldbones import Error
 
@@ -49,7 +51,7 @@ class SceneModel:
     @property
     def action(self) -> Action | None:
         data = self.animated and self.animated.animation_data
-        return data.action if data else None
+        return data.action if data and data.action and not data.action.oldbones.preview else None
 
     @property
     def actions(self) -> list[Action]:
@@ -58,7 +60,27 @@ class SceneModel:
         if not data:
             return []
         actions = [strip.action for track in data.nla_tracks for strip in track.strips]
-        return [action for action in dict.fromkeys([*actions, data.action]) if action]
+        return [
+            action
+            for action in dict.fromkeys([*actions, data.action])
+            if action and not action.oldbones.preview
+        ]
+
+
+def hanging_point(bone: Bone) -> Matrix:
+    """A bone's children hang from its tail."""
+    return bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
+
+
+def node_place(bone: Bone) -> Matrix:
+    """The axes of a bone's node at rest, in the armature's space."""
+    return bone.matrix_local @ Quaternion(bone.oldbones.twist).inverted().to_matrix().to_4x4()
+
+
+def hang(item: Object, rig: Object, bone: Bone, place: Matrix) -> None:
+    """Parents the object to the bone, at that place in the armature's space."""
+    item.parent, item.parent_type, item.parent_bone = rig, "BONE", bone.name
+    item.matrix_parent_inverse = hanging_point(bone).inverted() @ place
 
 
 def is_model(collection: Collection) -> bool:
@@ -77,6 +99,7 @@ def find_active(context: Context) -> SceneModel | None:
     candidates = [context.view_layer.active_layer_collection.collection]
     if not is_model(candidates[0]):
         candidates = [c for c in context.scene.collection.children_recursive if is_model(c)]
+        candidates = [c for c in candidates if not stored.recall(c)["aside"]]
     return SceneModel.of(candidates[0]) if len(candidates) == 1 else None
 
 
@@ -127,3 +150,15 @@ def clip_seconds(action: Action, scene: Scene) -> float:
     if [start, end] == record.get("range"):
         return float(record["seconds"])
     return (end - start) / clip_fps(action, scene)
+
+
+def bone_path(name: str) -> str:
+    return f'pose.bones["{bpy.utils.escape_identifier(name)}"]'
+
+
+def shape_path(name: str) -> str:
+    return f'key_blocks["{bpy.utils.escape_identifier(name)}"].value'
+
+
+def property_path(bone: str, name: str) -> str:
+    return f'{bone_path(bone)}["{bpy.utils.escape_identifier(name)}"]'

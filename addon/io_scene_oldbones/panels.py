@@ -29,7 +29,7 @@ class OLDBONES_UL_clips(UIList):
         if not action:
             layout.label(text=track.name)
             return
-        split = layout.split(factor=0.68)
+        split = layout.split(factor=0.6)
         split.prop(
             action,
             "name",
@@ -37,8 +37,10 @@ class OLDBONES_UL_clips(UIList):
             emboss=False,
             icon="FILE_REFRESH" if action.oldbones.loop else "FORWARD",
         )
-        length = split.row()
+        length = split.row(align=True)
         length.alignment = "RIGHT"
+        if action.oldbones.inherited:
+            length.label(icon="LINKED")
         length.label(text=f"{models.clip_seconds(action, context.scene):.2f} s")
 
 
@@ -63,6 +65,8 @@ class OLDBONES_PT_clips(Sidebar, Panel):
                 "clip_index",
                 rows=8,
             )
+        if model.action and model.action.oldbones.inherited:
+            layout.label(text=f"Inherited from {model.action.oldbones.inherited}", icon="LINKED")
         if model.shaped:
             block = frames.showing_frame(model.shaped)
             layout.operator("oldbones.edit_frame", icon="EDITMODE_HLT")

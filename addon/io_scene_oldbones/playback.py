@@ -4,9 +4,9 @@ import math
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, Context, PropertyGroup
+from bpy.types import ID, Action, Context, Depsgraph, PropertyGroup, Scene
 
-from . import compat, models
+from . import compat, models, settings, stored
 from .models import SceneModel
 
 # The Action that each animated block had when last seen, both by session id.
@@ -35,6 +35,11 @@ def _reset_unkeyed(owner: ID, action: Action | None) -> None:
             for index, value in enumerate(rest):
                 if values[index] != value and (f"{path}.{name}", index) not in keyed:
                     values[index] = value
+        for name in bone.keys():  # noqa: SIM118 (a pose bone can't be iterated)
+            rest = settings.rest_value(bone.bone, name)
+            if rest and (models.property_path(bone.name, name), 0) not in keyed:
+                settings.set_posed(bone, name, rest)
+    owner.update_tag()
 
 
 def _follow_action(owner: ID, always: bool = False) -> None:
@@ -56,12 +61,30 @@ def reset_changed_models(*_: Any) -> None:
                 _follow_action(owner)
 
 
+@bpy.app.handlers.persistent
+def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
+    """An inherited clip loses its mark once its keys change. Export checks for itself."""
+    updated = (update.id.original for update in graph.updates)
+    for action in (
+        block for block in updated if isinstance(block, Action) and block.oldbones.inherited
+    ):
+        from . import curves
+
+        rig = graph.view_layer.objects.active
+        if rig and rig.animation_data and rig.animation_data.action == action:
+            laid = set(stored.recall(action).get("tracks", {}).values())
+            if not curves.fingerprints_by_path(compat.fcurves(action, rig)) <= laid:
+                action.oldbones.inherited = ""
+
+
 def show_clip(owner: ID, action: Action) -> None:
     data = owner.animation_data
     if data.use_tweak_mode:
         data.use_tweak_mode = False
     previous = data.action
-    if previous and not any(
+    if previous and previous.oldbones.preview:
+        bpy.data.actions.remove(previous)
+    elif previous and not any(
         s.action == previous for track in data.nla_tracks for s in track.strips
     ):
         compat.add_muted_track(data, previous, previous.name)  # or it would be lost
@@ -79,8 +102,8 @@ def fit_frame_range(context: Context, action: Action) -> None:
     scene.frame_current = first
 
 
-def active_track_index(settings: PropertyGroup) -> int:
-    owner = SceneModel.of(settings.id_data).animated
+def active_track_index(group: PropertyGroup) -> int:
+    owner = SceneModel.of(group.id_data).animated
     data = owner and owner.animation_data
     if not data:
         return -1
@@ -90,8 +113,8 @@ def active_track_index(settings: PropertyGroup) -> int:
     return -1
 
 
-def play_track(settings: PropertyGroup, index: int) -> None:
-    owner = SceneModel.of(settings.id_data).animated
+def play_track(group: PropertyGroup, index: int) -> None:
+    owner = SceneModel.of(group.id_data).animated
     tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
     if not (0 <= index < len(tracks) and tracks[index].strips):
         return

@@ -1,5 +1,7 @@
 """What the extension keeps on Blender's data-blocks. stored.py reads and writes the records."""
 
+from pathlib import Path
+
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -9,7 +11,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import PropertyGroup
+from bpy.types import AddonPreferences, Context, PropertyGroup
 
 from . import playback
 
@@ -41,6 +43,12 @@ class OldbonesClip(Recorded, PropertyGroup):
         description="The scene rate that the keys were laid at; 0 is the scene's own"
     )
     rate: FloatProperty(description="Frames a second in a format that stores every frame, else 0")
+    inherited: StringProperty(
+        description="The supermodel that has this clip. It is not exported unless it is edited"
+    )
+    preview: BoolProperty(
+        description="The Action only shows other clips together, and is none itself"
+    )
     loop: BoolProperty(name="Loop", description="The clip repeats", options=set())
 
 
@@ -68,9 +76,36 @@ class OldbonesBone(Recorded, PropertyGroup):
     )
 
 
-CLASSES = (OldbonesPart, OldbonesModel, OldbonesClip, OldbonesMaterial, OldbonesBone)
+class OldbonesPreferences(AddonPreferences):
+    bl_idname = __package__
+
+    search_folders: StringProperty(
+        name="Search Folders",
+        description="Where else to look for supermodels and textures, with ; between folders",
+    )
+
+    def draw(self, _: Context) -> None:
+        self.layout.prop(self, "search_folders")
+
+
+def search_folders(context: Context, extra: str = "") -> tuple[Path, ...]:
+    """An operator's own folders, then those of the preferences."""
+    addon = context.preferences.addons.get(__package__)
+    names = f"{extra};{addon.preferences.search_folders if addon else ''}".split(";")
+    return tuple(Path(bpy.path.abspath(name.strip())) for name in names if name.strip())
+
+
+CLASSES = (
+    OldbonesPreferences,
+    OldbonesPart,
+    OldbonesModel,
+    OldbonesClip,
+    OldbonesMaterial,
+    OldbonesBone,
+)
 POINTERS = (
     (bpy.types.Collection, "oldbones", OldbonesModel),
+    (bpy.types.Light, "oldbones", OldbonesPart),
     (bpy.types.Mesh, "oldbones", OldbonesPart),
     (bpy.types.Image, "oldbones", OldbonesPart),
     (bpy.types.Action, "oldbones", OldbonesClip),

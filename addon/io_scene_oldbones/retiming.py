@@ -46,13 +46,14 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
     """Retimes the curves themselves, which keeps an artist's handles and easings."""
     old = models.clip_seconds(action, context.scene)
     record = stored.recall(action)
-    if old:
+    action.oldbones.inherited = ""
+    if old > 0:
         _stretch(model, action, record, seconds / old)
     else:
         action.use_frame_range = True
         action.frame_end = action.frame_start + seconds * models.clip_fps(action, context.scene)
     if record:
-        _restamp(action, record, seconds, seconds / old if old else 1)
+        _restamp(action, record, seconds, seconds / old if old > 0 else 1)
 
 
 def lay_at_scene_rate(context: Context, model: SceneModel) -> None:

@@ -8,7 +8,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from oldbones import _parts
 
-from . import stored
+from . import models, settings, stored
 
 # What is left of a rest pose after a trip through Blender's single precision.
 _NOISE = 2e-5
@@ -39,8 +39,8 @@ class Skeleton:
     places: list[Matrix] = field(default_factory=list)
     #: The scale that is built in at and above each node.
     sizes: list[float] = field(default_factory=list)
-    #: The nodes that rest as they did in the file.
-    unchanged: set[int] = field(default_factory=set)
+    #: By node: which of its translation, rotation and scale are still the file's.
+    unchanged: dict[int, set[str]] = field(default_factory=dict)
 
     def above(self, parent: int) -> tuple[Matrix, float]:
         return (self.places[parent], self.sizes[parent]) if parent >= 0 else (Matrix(), 1.0)
@@ -96,8 +96,8 @@ def _node_of(skeleton: Skeleton, bone: Bone, parent: int, place: Matrix) -> _par
     )
 
 
-def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> bool:
-    """Gives the node the file's own values where it has them still. Returns whether all were."""
+def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> set[str]:
+    """Gives the node the file's own values where it has them still, and returns their names."""
     rotation, old = to_quaternion(node.rotation), to_quaternion(before.rotation)
     same = {
         "translation": (Vector(node.translation) - Vector(before.translation)).length
@@ -106,9 +106,10 @@ def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> bool:
         "scale": (Vector(node.scale) - Vector(before.scale)).length
         <= _NOISE * Vector(node.scale).length,
     }
-    for name in filter(same.__getitem__, same):
+    kept = set(filter(same.__getitem__, same))
+    for name in kept:
         setattr(node, name, getattr(before, name))
-    return all(same.values())
+    return kept
 
 
 def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]) -> Skeleton:
@@ -124,7 +125,7 @@ def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]
     indices: dict[Bone, int] = {}
     reach = max([bone.head_local.length for bone in records], default=0) / unit
     for bone in _parents_first(rig, records):
-        place = bone.matrix_local @ Quaternion(bone.oldbones.twist).inverted().to_matrix().to_4x4()
+        place = models.node_place(bone)
         node = _node_of(skeleton, bone, indices.get(bone.parent, _parts.NONE), place)
         indices[bone] = len(skeleton.nodes)
         record = records[bone]
@@ -132,8 +133,9 @@ def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]
             before = base[record["origin"]]
             node.name, node.origin = stored.name_of(bone, record), record["origin"]
             node.attributes = dict(before.attributes)
-            if _keep_unmoved(node, before, max(reach, 1e-3) / skeleton.above(node.parent)[1]):
-                skeleton.unchanged.add(indices[bone])
+            own_reach = max(reach, 1e-3) / skeleton.above(node.parent)[1]
+            skeleton.unchanged[indices[bone]] = _keep_unmoved(node, before, own_reach)
+        node.attributes = settings.read(bone, node.attributes)
         skeleton.add(node, place)
         skeleton.bones.append(bone)
     return skeleton

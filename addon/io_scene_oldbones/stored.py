@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import bpy
 from bpy.types import Palette
 
-from oldbones import Error, _core
-from oldbones._errors import about
+from oldbones import Error
+from oldbones._loading import Source
 
 VERSION = 1
 
@@ -18,6 +18,13 @@ VERSION = 1
 VERTEX_ORIGINS = ".oldbones_vertex"
 FACE_ORIGINS = ".oldbones_face"
 LAYER_PREFIX = "oldbones_"
+# A vertex frame's own UVs, followed by the frame's origin.
+FRAME_UVS = "oldbones_uv_"
+COLOURS = "Colour"
+# On a pose bone: the weight of one of its mesh's shape keys, which a driver passes on.
+SHAPE_PREFIX = "shape "
+# Starts the names of modifiers that only show what the game does.
+DISPLAY_PREFIX = "oldbones "
 # On an image that the core decoded: the bytes of its file.
 PICTURE_FILE = "oldbones_file"
 
@@ -46,24 +53,27 @@ def recall(block: Any, model_id: str | None = None) -> Record:
     return record if model_id is None or record.get("model") == model_id else {}
 
 
-def keep_source(path: Path, data: bytes) -> Palette:
+def keep_source(source: Source) -> Palette:
     """A palette holds the bytes because the dependency graph copies most other kinds of block."""
-    source = bpy.data.palettes.new(f".oldbones {shown(path.name)}")
-    source.use_fake_user = False
-    source["oldbones_version"] = VERSION
-    source["oldbones_path"] = json.dumps(str(path))
-    source["oldbones_bytes"] = data
-    return source
+    block = bpy.data.palettes.new(f".oldbones {shown(source.path.name)}")
+    block.use_fake_user = False
+    block["oldbones_version"] = VERSION
+    block["oldbones_path"] = json.dumps(str(source.path))
+    block["oldbones_bytes"] = source.data
+    block["oldbones_companions"] = json.dumps(list(source.companions))
+    for index, data in enumerate(source.companions.values()):
+        block[f"oldbones_companion_{index}"] = data
+    return block
 
 
-def source_path(source: Palette) -> Path:
-    return Path(json.loads(source["oldbones_path"]))
+def source_path(block: Palette) -> Path:
+    return Path(json.loads(block["oldbones_path"]))
 
 
-def read_source(source: Palette) -> _core.Handle:
-    path = source_path(source)
-    with about(path):
-        return _core.read(source["oldbones_bytes"], path.name)[0]
+def source_of(block: Palette) -> Source:
+    names = json.loads(block["oldbones_companions"])
+    companions = {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
+    return Source(source_path(block), block["oldbones_bytes"], companions)
 
 
 def shown(name: str) -> str:

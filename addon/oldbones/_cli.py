@@ -18,7 +18,7 @@ def _warn(path: Path, warnings: Sequence[str]) -> None:
 
 
 def _info(options: argparse.Namespace) -> None:
-    document = load(options.file)
+    document = load(options.file, options.search)
     summary = document.summary()
     if options.json:
         print(json.dumps({**summary, "warnings": document.warnings}))
@@ -33,7 +33,7 @@ def _info(options: argparse.Namespace) -> None:
 
 
 def _load_input(options: argparse.Namespace) -> Document:
-    document = load(options.input)
+    document = load(options.input, options.search)
     if options.output.exists() and options.output.samefile(options.input) and not options.overwrite:
         raise ArgumentError(f"{options.output} is the input; add --overwrite to replace it")
     return document
@@ -51,7 +51,7 @@ def _convert(options: argparse.Namespace) -> None:
 def _chosen_clips(document: Document, lists: Sequence[str] | None) -> list[Clip]:
     clips = [clip for model in document.models for clip in model.clips]
     if lists is None:
-        return clips
+        return [clip for clip in clips if not clip.inherited_from]
     names = [name for names in lists for name in names.split(",")]
     known = dict.fromkeys(clip.name for clip in clips)
     for name in names:
@@ -83,12 +83,21 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    info = commands.add_parser("info", help="show what a file holds")
+    reading = argparse.ArgumentParser(add_help=False)
+    reading.add_argument(
+        "--search",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="look for supermodels here too",
+    )
+
+    info = commands.add_parser("info", parents=[reading], help="show what a file holds")
     info.add_argument("file", type=Path)
     info.add_argument("--json", action="store_true", help="print one JSON object")
     info.set_defaults(run=_info)
 
-    writing = argparse.ArgumentParser(add_help=False)
+    writing = argparse.ArgumentParser(add_help=False, parents=[reading])
     writing.add_argument("input", type=Path)
     writing.add_argument("output", type=Path)
     names = [name for name, *_ in _core.formats()]

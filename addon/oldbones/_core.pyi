@@ -15,10 +15,10 @@ class Error(Exception): ...
 class Handle:
     """A checked document in C memory. It never changes."""
 
-# name, seconds, rate, loop, keys, events
-_Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]]]
-# name, node names, clips, counts
-_Model: TypeAlias = tuple[str, list[str], list[_Clip], dict[str, int]]
+# name, seconds, rate, loop, keys, events, inherited
+_Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]], str]
+# name, aside, node names, clips, counts
+_Model: TypeAlias = tuple[str, bool, list[str], list[_Clip], dict[str, int]]
 _Operation: TypeAlias = Literal[
     "resample_to_rate",
     "resample_to_frames",
@@ -31,11 +31,23 @@ _Operation: TypeAlias = Literal[
 ]
 
 def formats() -> list[tuple[str, str, str, float]]:
-    """The name, title, extension and metres per unit of each."""
+    """The name, title, extensions and metres per unit of each."""
 
-def read(data: bytes, name: str, /) -> tuple[Handle, list[str]]: ...
+def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
+    """The name, owners, kind, fallback and keyability of each; see csrc/formats/format.h."""
+
+def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
+    """The names of the files that reading this one would use."""
+
+def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]: ...
 def write(
-    document: Handle, base: Handle | None, format: str, name: str, options: _parts.Attributes, /
+    document: Handle,
+    base: Handle | None,
+    format: str,
+    name: str,
+    options: _parts.Attributes,
+    companions: dict[str, bytes],
+    /,
 ) -> tuple[list[_parts.File], list[str]]:
     """The file's companions, then the file."""
 
@@ -62,6 +74,8 @@ def fit_track(
 ) -> _parts.Track: ...
 def split_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
 def weld_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
+def read_dds(data: bytes, name: str, /) -> _parts.Image: ...
+def read_plt(data: bytes, name: str, /) -> _parts.Image: ...
 def read_pcx(data: bytes, name: str, /) -> _parts.Image: ...
 def sample(
     times: NDArray[Any],

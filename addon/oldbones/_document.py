@@ -1,19 +1,23 @@
 """A loaded file."""
 
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from . import _core, _files
-from ._errors import about
+from . import _core
+from ._loading import Source
 from ._model import Contents, Model, Named
 
 
 class Document:
     """A file's content. Get one from `load`."""
 
-    def __init__(self, path: Path, base: _core.Handle, warnings: list[str]) -> None:
+    def __init__(
+        self, path: Path, base: _core.Handle, warnings: list[str], companions: dict[str, bytes]
+    ) -> None:
         self._path = path
+        self._companions = companions
         self._base = base
         self._contents = Contents(base, warnings)
         count = len(self._contents.models)
@@ -40,17 +44,19 @@ class Document:
         return self._models
 
     def summary(self) -> dict[str, Any]:
-        """Counts over all models and a list of their clips, ready for JSON."""
+        """Counts and clips of the file itself, ready for JSON: none that companions bring."""
+        own = [model for model in self._contents.models if not model.aside]
         counts = dict.fromkeys(("nodes", "vertices", "triangles", "frames", "materials"), 0)
-        for model in self._contents.models:
+        for model in own:
             for name, count in {**model.counts, "nodes": len(model.nodes)}.items():
                 counts[name] += count
         clips = [
             {"name": clip.name, "seconds": clip.seconds, "loop": clip.loop}
-            for model in self.models
+            for model in own
             for clip in model.clips
+            if not clip.inherited
         ]
-        return {"format": self.format, "models": len(self.models), **counts, "clips": clips}
+        return {"format": self.format, "models": len(own), **counts, "clips": clips}
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, fresh: bool = False
@@ -65,16 +71,20 @@ class Document:
         path = Path(path)
         format = _saving.choose_format(path, self.format, format)
         handle, warnings = self._contents.handle, list[str]()
-        if format != self.format:
+        if _saving.game_of(format) != _saving.game_of(self.format):
             handle, warnings = _pictures.with_decoded(handle, self._path.parent)
-        warnings += _saving.save(handle, None if fresh else self._base, format, path)
+        warnings += _saving.save(
+            handle, None if fresh else self._base, format, path, companions=self._companions
+        )
         self.warnings.extend(warnings)
         return warnings
 
 
-def load(path: str | PathLike[str]) -> Document:
-    """Reads a model file, whose format is told by its content."""
-    path = Path(path)
-    data = _files.read(path)
-    with about(path):
-        return Document(path.absolute(), *_core.read(data, path.name))
+def load(path: str | PathLike[str], search_folders: Iterable[str | PathLike[str]] = ()) -> Document:
+    """Reads a model file, whose format is told by its content.
+
+    Files that it needs, such as supermodels, are looked for beside it and in `search_folders`.
+    """
+    folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders
+    source = Source.at(Path(path), map(Path, folders))
+    return Document(source.path, *source.read(), source.companions)

@@ -20,10 +20,12 @@ class _ClipOutline(NamedTuple):
     loop: bool
     keys: int
     events: list[tuple[float, str]]
+    inherited: str
 
 
 class _ModelOutline(NamedTuple):
     name: str
+    aside: bool
     nodes: list[str]
     clips: list[_ClipOutline]
     counts: dict[str, int]
@@ -41,8 +43,8 @@ class Contents:
         self.warnings += warnings
         self.format, self.metres_per_unit, models = _core.outline(handle)
         self.models = [
-            _ModelOutline(name, nodes, [_ClipOutline(*clip) for clip in clips], counts)
-            for name, nodes, clips, counts in models
+            _ModelOutline(name, aside, nodes, [_ClipOutline(*clip) for clip in clips], counts)
+            for name, aside, nodes, clips, counts in models
         ]
 
 
@@ -127,6 +129,11 @@ class Clip:
     @property
     def loop(self) -> bool:
         return self._outline.loop
+
+    @property
+    def inherited_from(self) -> str | None:
+        """The supermodel whose file has it. An edit makes it the model's own."""
+        return self._outline.inherited or None
 
     @property
     def key_count(self) -> int:

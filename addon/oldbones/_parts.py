@@ -74,7 +74,9 @@ class Node(Part):
 class Layer:
     name: str
     domain: int
-    values: Array
+    values: Array = field(default_factory=_empty)
+    width: int = 0
+    floats: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
@@ -87,6 +89,7 @@ class UvSet:
 class Frame(Part):
     positions: Array
     normals: Array = field(default_factory=_empty)
+    uvs: Array = field(default_factory=_empty)
 
 
 @dataclass(kw_only=True)
@@ -143,6 +146,7 @@ class Clip(Part):
     seconds: float
     rate: float = 0
     loop: bool = False
+    inherited: str = ""
     tracks: list[Track] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     attributes: Attributes = field(default_factory=dict)
@@ -151,6 +155,7 @@ class Clip(Part):
 @dataclass(kw_only=True)
 class Model(Part):
     wraps: bool = False
+    aside: bool = False
     nodes: list[Node] = field(default_factory=list)
     meshes: list[Mesh] = field(default_factory=list)
     materials: list[Material] = field(default_factory=list)

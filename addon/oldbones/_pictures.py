@@ -9,8 +9,21 @@ from . import _core, _files, _parts
 from ._errors import about, printable
 from ._resolver import Resolver
 
-EXTENSIONS = (".pcx", ".png", ".tga", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
-_DECODERS = {".pcx": _core.read_pcx}
+# A TGA beside a DDS is often only a small stand-in.
+EXTENSIONS = (
+    ".pcx",
+    ".dds",
+    ".plt",
+    ".png",
+    ".tga",
+    ".bmp",
+    ".jpg",
+    ".jpeg",
+    ".tif",
+    ".tiff",
+    ".webp",
+)
+_DECODERS = {".pcx": _core.read_pcx, ".dds": _core.read_dds, ".plt": _core.read_plt}
 
 
 def can_decode(path: Path) -> bool:
@@ -57,7 +70,7 @@ def with_decoded(handle: _core.Handle, folder: Path) -> tuple[_core.Handle, list
             if not path:
                 warnings.append(f'the picture "{printable(material.texture)}" was not found')
             elif not can_decode(path):
-                warnings.append(f"{path} is no PCX; convert in Blender, which can read it")
+                warnings.append(f"{path} needs Blender to read it; convert the model there")
             else:
                 try:
                     document.images.append(replace(decode(path), origin=_parts.NONE))

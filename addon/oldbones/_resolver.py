@@ -1,6 +1,6 @@
 """Finds companion files, ignoring letter case and the direction of slashes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 
@@ -11,8 +11,9 @@ def parts_of(name: str) -> list[str]:
 
 
 class Resolver:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, search: Iterable[Path] = ()) -> None:
         self.folder = folder.absolute()
+        self.search = list(search)
         self._listings: dict[Path, dict[str, Path]] = {}
 
     def listing(self, folder: Path) -> dict[str, Path]:
@@ -36,15 +37,16 @@ class Resolver:
                 yield folder
 
     def find(self, name: str, extensions: Sequence[str] = ()) -> Path | None:
-        """The file beside the model or up its game folder, or else one with another extension."""
+        """Up the game folder, beside the model or in a search folder; or with another extension."""
         parts = parts_of(name)
         if not parts:
             return None
         last = parts[-1].lower()
-        names = [last, *(PurePosixPath(last).stem + extension for extension in extensions)]
+        stems = dict.fromkeys([last, PurePosixPath(last).stem])
+        names = [last, *(stem + extension for stem in stems for extension in extensions)]
         folders = list(self._folders(parts[:-1]))
         # The game's own path wins over a namesake beside the model, such as another skin.pcx.
-        for folder in [*folders[1:], folders[0]]:
+        for folder in [*folders[1:], folders[0], *self.search]:
             for candidate in names:
                 path = self.listing(folder).get(candidate)
                 if path and path.is_file():

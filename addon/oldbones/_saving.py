@@ -10,15 +10,20 @@ from ._resolver import Resolver
 _GAME_FOLDERS = ("models", "players")
 
 
+def game_of(format: str) -> str:
+    """Formats that are only encodings of one another share the start of their names."""
+    return format.partition("-")[0]
+
+
 def choose_format(path: Path, own: str, asked: str | None) -> str:
-    formats = {name: extension for name, _, extension, _ in _core.formats()}
+    formats = {name: extensions.split() for name, _, extensions, _ in _core.formats()}
     if asked is not None:
         if asked not in formats:
             raise ArgumentError(f"{path}: no format is named {asked!r}; use {', '.join(formats)}")
         return asked
-    fitting = [name for name, extension in formats.items() if extension == path.suffix.lower()]
+    fitting = [name for name, extensions in formats.items() if path.suffix.lower() in extensions]
     if not fitting:
-        extensions = ", ".join(dict.fromkeys(formats.values()))
+        extensions = ", ".join(dict.fromkeys(each[0] for each in formats.values()))
         raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
     return own if own in fitting else fitting[0]
 
@@ -42,16 +47,18 @@ def save(
     path: Path,
     options: _parts.Attributes | None = None,
     copies: Mapping[str, bytes] | None = None,
+    companions: dict[str, bytes] | None = None,
 ) -> list[str]:
-    """Writes the file, its companions and `copies` beside it. Returns the warnings."""
+    """Writes the file, and beside it its own companions and `copies`. Returns the warnings.
+
+    `companions` are those that the writer may read, such as supermodels.
+    """
     resolver = Resolver(path.parent)
     options = _game_options(resolver) | (options or {})
     with about(path):
-        files, warnings = _core.write(document, base, format, path.name, options)
-    companions = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}
+        files, warnings = _core.write(document, base, format, path.name, options, companions or {})
+    others = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}
     present = resolver.listing(resolver.folder)
-    beside = {
-        present.get(name.lower(), path.parent / name): data for name, data in companions.items()
-    }
+    beside = {present.get(name.lower(), path.parent / name): data for name, data in others.items()}
     _files.write_all({**beside, path: files[-1].bytes})
     return warnings

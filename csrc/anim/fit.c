@@ -40,8 +40,8 @@ static Knots find_knots(ObJob *job, const ObCurveSet *set, double start, double 
         for (size_t key = 0; key < curve->kinds.count; key++) {
             double frame = curve->points.at[2 * key];
             bool jumps = key > 0 && curve->interpolations.at[key - 1] == OB_CURVE_CONSTANT;
-            /* A lone key holds for ever, so it needs no knot where it stands. */
-            bool placed = curve->kinds.count > 1;
+            /* A lone generated key only stands in for a curve that is missing. */
+            bool placed = curve->kinds.count > 1 || curve->kinds.at[key] != OB_KEY_GENERATED;
             if (placed) {
                 OB_PUSH(job, all,
                         (Knot){fmin(fmax(frame, start), end),

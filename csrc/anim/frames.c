@@ -60,6 +60,27 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     }
 }
 
+/* The same for UVs, by treating them as the positions of another mesh. */
+static ObFloats uvs_at(ObJob *job, const ObMesh *flat, int32_t mesh_index, ObTracks tracks,
+                       double seconds) {
+    ObFloats uvs;
+    OB_NEW(job, uvs, flat->positions.count);
+    ob_shape_at(flat, mesh_index, tracks, seconds, uvs.at);
+    return uvs;
+}
+
+/* It has no positions if no frame moves the UVs. */
+static ObMesh uvs_as_mesh(ObJob *job, const ObMesh *mesh) {
+    ObMesh flat = {.frames = mesh->frames};
+    OB_UNSHARE(job, flat.frames);
+    for (size_t i = 0; mesh->uv_sets.count > 0 && i < flat.frames.count; i++) {
+        ObFloats own = flat.frames.at[i].uvs;
+        flat.frames.at[i].positions = own.count > 0 ? own : mesh->uv_sets.at[0].uvs;
+        flat.positions = own.count > 0 ? mesh->uv_sets.at[0].uvs : flat.positions;
+    }
+    return flat;
+}
+
 static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double seconds) {
     int32_t shown = OB_NONE;
     for (size_t i = 0; i < tracks.count; i++) {
@@ -101,7 +122,11 @@ ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, Ob
     }
     /* One allocation, so that a result past the memory limit is refused before any work. */
     float *room = ob_alloc(job, blends, mesh->positions.count * sizeof(float));
+    ObMesh flat = uvs_as_mesh(job, mesh);
     for (size_t i = 0; i < at.count; i++) {
+        if (blended[i] && flat.positions.count > 0) {
+            frames.at[i].uvs = uvs_at(job, &flat, mesh_index, tracks, at.at[i]);
+        }
         if (blended[i]) {
             frames.at[i].positions = (ObFloats){room, mesh->positions.count};
             ob_shape_at(mesh, mesh_index, tracks, at.at[i], room);

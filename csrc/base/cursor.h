@@ -29,4 +29,5 @@ bool ob_has_magic(ObBytes bytes, const char *magic);
 OB_DEFINE_LOAD(ob_load_i16, int16_t)
 OB_DEFINE_LOAD(ob_load_u16, uint16_t)
 OB_DEFINE_LOAD(ob_load_i32, int32_t)
+OB_DEFINE_LOAD(ob_load_u32, uint32_t)
 OB_DEFINE_LOAD(ob_load_f32, float)

@@ -7,7 +7,7 @@
 
 enum { LISTED_OF_A_KIND = 8, FIRST_CAPACITY = 4 };
 
-static bool attempt(ObJob *job, ObWork *work, void *data) {
+static bool run_guarded(ObJob *job, ObWork *work, void *data) {
     if (setjmp(job->exit)) {
         return false;
     }
@@ -15,8 +15,16 @@ static bool attempt(ObJob *job, ObWork *work, void *data) {
     return true;
 }
 
+bool ob_attempt(ObJob *job, ObWork *work, void *data) {
+    jmp_buf outer;
+    memcpy(outer, job->exit, sizeof outer);
+    bool done = run_guarded(job, work, data);
+    memcpy(job->exit, outer, sizeof outer);
+    return done;
+}
+
 bool ob_job_run(ObJob *job, ObWork *work, void *data) {
-    bool done = attempt(job, work, data);
+    bool done = run_guarded(job, work, data);
     ob_arena_free(&job->scratch);
     return done;
 }
@@ -58,6 +66,19 @@ void ob_warn(ObJob *job, const char *format, ...) {
     va_start(arguments, format);
     write_message(warning->text, format, arguments);
     va_end(arguments);
+}
+
+static void rewrite(char *message, const char *format, ...) OB_PRINTF(2);
+static void rewrite(char *message, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(message, format, arguments);
+    va_end(arguments);
+}
+
+void ob_name_source(ObWarning *warning, const char *file_name) {
+    ObWarning old = *warning;
+    rewrite(warning->text, "%s: %s", file_name, old.text);
 }
 
 static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {

@@ -36,8 +36,14 @@ typedef void ObWork(ObJob *job, void *data);
 /* False if the work failed; `error` then says why. The caller frees `result` either way. */
 bool ob_job_run(ObJob *job, ObWork *work, void *data);
 
+/* Runs work within a job. If it fails the job goes on, with the reason in `error`. */
+bool ob_attempt(ObJob *job, ObWork *work, void *data);
+
 _Noreturn void ob_fail(ObJob *job, const char *format, ...) OB_PRINTF(2);
 void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
+
+/* Says that a warning is about another file than the job's own. */
+void ob_name_source(ObWarning *warning, const char *file_name);
 
 /* Zeroed memory, never NULL. */
 void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));

@@ -23,13 +23,9 @@ const char *ob_print(ObJob *job, const char *format, ...) {
     return text;
 }
 
-static int lower(char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 bool ob_same_ignoring_case(const char *a, const char *b, size_t length) {
     for (size_t i = 0; i < length; i++) {
-        if (lower(a[i]) != lower(b[i])) {
+        if (ob_lower(a[i]) != ob_lower(b[i])) {
             return false;
         }
         if (!a[i]) {
@@ -57,4 +53,25 @@ const char *ob_file_stem(ObJob *job, const char *path) {
     const char *name = ob_file_name(path);
     const char *dot = strrchr(name, '.');
     return ob_text_from_field(job, name, dot ? (size_t)(dot - name) : strlen(name));
+}
+
+bool ob_same_name(const char *a, const char *b) {
+    return ob_same_ignoring_case(a, b, SIZE_MAX);
+}
+
+const char *ob_safe_stem(ObJob *job, const char *path) {
+    char *stem = (char *)ob_file_stem(job, path);
+    for (char *letter = stem; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter)) {
+            *letter = '_';
+        }
+    }
+    return stem;
+}
+
+bool ob_holds_ignoring_case(const char *text, const char *part) {
+    while (*text && !ob_starts_ignoring_case(text, part)) {
+        text++;
+    }
+    return *text;
 }

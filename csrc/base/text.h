@@ -7,12 +7,18 @@ static inline bool ob_is_digit(char letter) {
     return letter >= '0' && letter <= '9';
 }
 
+static inline int ob_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 /* The text of a fixed-size field, which ends at its first NUL if it has one. */
 const char *ob_text_from_field(ObJob *job, const void *field, size_t size);
 
 const char *ob_print(ObJob *job, const char *format, ...) OB_PRINTF(2);
 
 bool ob_same_ignoring_case(const char *a, const char *b, size_t length);
+bool ob_same_name(const char *a, const char *b);
+bool ob_holds_ignoring_case(const char *text, const char *part);
 bool ob_starts_ignoring_case(const char *text, const char *prefix);
 
 /* What follows the last slash of either direction, or drive letter. */
@@ -20,3 +26,6 @@ const char *ob_file_name(const char *path);
 
 /* The file name without its extension. */
 const char *ob_file_stem(ObJob *job, const char *path);
+
+/* The same, fit to name a file that we write. */
+const char *ob_safe_stem(ObJob *job, const char *path);

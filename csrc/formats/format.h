@@ -10,23 +10,38 @@ typedef struct {
 
 typedef OB_ARRAY(ObFile) ObFiles;
 
+/* A value that users may edit, which is an attribute of a model, node, material or clip. */
+typedef struct {
+    const char *name;
+    const char *owners; /* "model", "material", "clip" or types of node, with spaces between */
+    const char *kind;   /* "bool", "int", "float", "colour" or "text" */
+    double fallback;    /* of each component, where the attribute is absent */
+    bool keyable;
+} ObSetting;
+
+typedef OB_ARRAY(ObSetting) ObSettings;
+
 typedef struct {
     const ObDocument *document;
     const ObDocument *base; /* as it was read, in any format; NULL to encode everything */
     const char *name;       /* of the file to write */
     ObAttributes options;
+    ObFiles companions; /* as for reading */
 } ObWriteRequest;
 
 typedef struct {
     const char *name;
     const char *title;
-    const char *extension;
+    const char *extensions; /* with spaces between, the usual one first */
     double metres_per_unit;
     bool (*sniff)(ObBytes bytes);
     /* The document may point into the file's bytes. */
-    void (*read)(ObJob *job, ObFile file, ObDocument *document);
+    void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+    /* Optional: the names of the files that reading it needs, and the game's settings. */
+    ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
+    ObSettings (*settings)(ObJob *job);
 } ObFormat;
 
 /* The base's record of its bytes, if it was read in this format. */

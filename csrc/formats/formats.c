@@ -3,12 +3,11 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/nwn/nwn.h"
 #include "formats/quake/quake.h"
 
 const ObFormat *const ob_formats[] = {
-    &ob_md2_format,
-    &ob_quake_mdl_format,
-    NULL,
+    &ob_md2_format, &ob_quake_mdl_format, &ob_nwn_binary_format, &ob_nwn_ascii_format, NULL,
 };
 
 /* Other kinds of file that turn up under our extensions. */
@@ -43,31 +42,47 @@ static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
     ob_fail(job, "byte 0: this is %s; expected one of: %s", kind, known);
 }
 
-ObDocument *ob_read(ObJob *job, ObFile file) {
+static const ObFormat *format_of(ObBytes bytes) {
+    const ObFormat *const *format = ob_formats;
+    while (*format && !(*format)->sniff(bytes)) {
+        format++;
+    }
+    return *format;
+}
+
+ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     if (file.bytes.count > OB_MAX_FILE_BYTES) {
         ob_fail(job, "it passes the limit of 1 GiB a file");
     }
-    for (const ObFormat *const *format = ob_formats; *format; format++) {
-        if ((*format)->sniff(file.bytes)) {
-            ObDocument *document = ob_alloc(job, 1, sizeof *document);
-            document->format = (*format)->name;
-            document->metres_per_unit = (*format)->metres_per_unit;
-            (*format)->read(job, file, document);
-            ob_check_document(job, document);
-            return document;
+    const ObFormat *format = format_of(file.bytes);
+    if (!format) {
+        refuse(job, file.bytes);
+    }
+    ObDocument *document = ob_alloc(job, 1, sizeof *document);
+    document->format = format->name;
+    document->metres_per_unit = format->metres_per_unit;
+    format->read(job, file, companions, document);
+    ob_check_document(job, document);
+    return document;
+}
+
+ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
+    const ObFormat *format = format_of(file.bytes);
+    return format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
+}
+
+const ObFormat *ob_format_named(ObJob *job, const char *name) {
+    for (size_t i = 0; ob_formats[i]; i++) {
+        if (strcmp(ob_formats[i]->name, name) == 0) {
+            return ob_formats[i];
         }
     }
-    refuse(job, file.bytes);
+    ob_fail(job, "there is no format named \"%s\"", name);
 }
 
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request) {
-    for (size_t i = 0; ob_formats[i]; i++) {
-        if (strcmp(ob_formats[i]->name, format) == 0) {
-            ObFiles files = {0};
-            ObBytes bytes = ob_formats[i]->write(job, request, &files);
-            OB_PUSH(job, files, (ObFile){request->name, bytes});
-            return files;
-        }
-    }
-    ob_fail(job, "there is no format named \"%s\"", format);
+    ObFiles files = {0};
+    ObBytes bytes = ob_format_named(job, format)->write(job, request, &files);
+    OB_PUSH(job, files, (ObFile){request->name, bytes});
+    return files;
 }

@@ -1,53 +1,7 @@
 #include "mesh/split.h"
 
 #include "base/map.h"
-
-static ObFloats pick_vectors(ObJob *job, ObFloats vectors, ObInts picks) {
-    ObFloats picked = {0};
-    OB_NEW(job, picked, vectors.count > 0 ? 3 * picks.count : 0);
-    for (size_t i = 0; i < picked.count / 3; i++) {
-        memcpy(&picked.at[3 * i], &vectors.at[3 * (size_t)picks.at[i]], 3 * sizeof(float));
-    }
-    return picked;
-}
-
-static ObSkin pick_weights(ObJob *job, const ObSkin *skin, ObInts picks) {
-    ObSkin picked = {.nodes = skin->nodes, .inverse_binds = skin->inverse_binds};
-    OB_NEW(job, picked.starts, picks.count + 1);
-    for (size_t i = 0; i < picks.count; i++) {
-        for (int32_t entry = skin->starts.at[picks.at[i]]; entry < skin->starts.at[picks.at[i] + 1];
-             entry++) {
-            OB_PUSH(job, picked.slots, skin->slots.at[entry]);
-            OB_PUSH(job, picked.weights, skin->weights.at[entry]);
-        }
-        picked.starts.at[i + 1] = (int32_t)picked.slots.count;
-    }
-    return picked;
-}
-
-/* Makes the mesh's vertices those that `picks` lists. */
-static void pick_vertices(ObJob *job, ObMesh *mesh, ObInts picks) {
-    mesh->positions = pick_vectors(job, mesh->positions, picks);
-    OB_UNSHARE(job, mesh->frames);
-    for (size_t i = 0; i < mesh->frames.count; i++) {
-        mesh->frames.at[i].positions = pick_vectors(job, mesh->frames.at[i].positions, picks);
-        mesh->frames.at[i].normals = pick_vectors(job, mesh->frames.at[i].normals, picks);
-    }
-    OB_UNSHARE(job, mesh->layers);
-    for (size_t i = 0; i < mesh->layers.count; i++) {
-        ObLayer *layer = &mesh->layers.at[i];
-        ObInts old = layer->values;
-        if (layer->domain == OB_PER_VERTEX) {
-            OB_NEW(job, layer->values, picks.count);
-            for (size_t vertex = 0; vertex < picks.count; vertex++) {
-                layer->values.at[vertex] = old.at[picks.at[vertex]];
-            }
-        }
-    }
-    if (mesh->skin.nodes.count > 0) {
-        mesh->skin = pick_weights(job, &mesh->skin, picks);
-    }
-}
+#include "mesh/picking.h"
 
 /* Records the face, unless it repeats a vertex or an earlier face's vertices. */
 static bool claim(ObMap *faces, ObInts vertices) {
@@ -111,7 +65,7 @@ ObMesh ob_split_mesh(ObJob *job, const ObMesh *mesh) {
         }
     }
     if (picks.count > count) {
-        pick_vertices(job, &split, picks);
+        ob_pick_vertices(job, &split, picks);
     }
     for (size_t copy = count; copy < picks.count; copy++) {
         picks.at[copy] = ob_copy_origin(picks.at[copy]);
@@ -168,7 +122,7 @@ ObMesh ob_weld_mesh(ObJob *job, const ObMesh *mesh) {
             int32_t vertex = welded.corners.at[i];
             welded.corners.at[i] = numbers[targets[vertex] == OB_NONE ? vertex : targets[vertex]];
         }
-        pick_vertices(job, &welded, picks);
+        ob_pick_vertices(job, &welded, picks);
     }
     return welded;
 }

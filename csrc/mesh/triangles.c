@@ -23,8 +23,7 @@ ObTriangles ob_triangulate(ObJob *job, const ObMesh *mesh) {
     return triangles;
 }
 
-/* Along the normal, and twice the area long. */
-static void cross_sides(const int32_t *vertices, ObFloats positions, vec3 cross) {
+void ob_cross_sides(const int32_t *vertices, ObFloats positions, float *cross) {
     vec3 sides[2];
     for (size_t i = 0; i < 2; i++) {
         glm_vec3_sub(&positions.at[3 * (size_t)vertices[i + 1]],
@@ -38,7 +37,7 @@ void ob_sum_normals(ObTriangles triangles, ObFloats positions, float *normals) {
     for (size_t i = 0; i < triangles.count; i++) {
         const int32_t *vertices = &triangles.vertices[3 * i];
         vec3 cross;
-        cross_sides(vertices, positions, cross);
+        ob_cross_sides(vertices, positions, cross);
         float length = glm_vec3_norm(cross);
         for (size_t corner = 0; isnormal(length) && corner < 3; corner++) {
             glm_vec3_muladds(cross, 1 / length, &normals[3 * (size_t)vertices[corner]]);
@@ -50,7 +49,7 @@ double ob_surface_area(ObTriangles triangles, ObFloats positions) {
     double area = 0;
     for (size_t i = 0; i < triangles.count; i++) {
         vec3 cross;
-        cross_sides(&triangles.vertices[3 * i], positions, cross);
+        ob_cross_sides(&triangles.vertices[3 * i], positions, cross);
         area += glm_vec3_norm(cross) / 2;
     }
     return area;

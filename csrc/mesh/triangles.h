@@ -13,6 +13,9 @@ typedef struct {
 /* In scratch memory. */
 ObTriangles ob_triangulate(ObJob *job, const ObMesh *mesh);
 
+/* Along a triangle's normal, and twice its area long. */
+void ob_cross_sides(const int32_t *vertices, ObFloats positions, float *cross);
+
 /* For each vertex the sum of its triangles' unit normals, not normalised. */
 void ob_sum_normals(ObTriangles triangles, ObFloats positions, float *normals);
 

@@ -20,13 +20,38 @@ void ob_add_bytes(ObJob *job, ObAttributes *list, const char *name, ObBytes byte
     OB_PUSH(job, *list, (ObAttribute){.name = name, .type = OB_BYTES, .bytes = bytes});
 }
 
-static const ObAttribute *find(ObAttributes list, const char *name, ObAttributeType type) {
+void ob_add_text(ObJob *job, ObAttributes *list, const char *name, const char *text) {
+    OB_PUSH(job, *list, (ObAttribute){.name = name, .type = OB_TEXT, .text = text});
+}
+
+const ObAttribute *ob_find_attribute(ObAttributes list, const char *name) {
     for (size_t i = 0; i < list.count; i++) {
-        if (list.at[i].type == type && strcmp(list.at[i].name, name) == 0) {
+        if (strcmp(list.at[i].name, name) == 0) {
             return &list.at[i];
         }
     }
     return NULL;
+}
+
+bool ob_same_attribute(const ObAttribute *a, const ObAttribute *b) {
+    if (!a || !b || a->type != b->type) {
+        return a == b;
+    }
+    switch (a->type) {
+    case OB_INTS:
+        return OB_SAME(a->ints, b->ints);
+    case OB_FLOATS:
+        return OB_SAME(a->floats, b->floats);
+    case OB_TEXT:
+        return strcmp(a->text, b->text) == 0;
+    default:
+        return OB_SAME(a->bytes, b->bytes);
+    }
+}
+
+static const ObAttribute *find(ObAttributes list, const char *name, ObAttributeType type) {
+    const ObAttribute *found = ob_find_attribute(list, name);
+    return found && found->type == type ? found : NULL;
 }
 
 ObInts ob_get_ints(ObAttributes list, const char *name) {

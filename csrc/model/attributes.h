@@ -25,6 +25,13 @@ void ob_add_int(ObJob *job, ObAttributes *list, const char *name, int32_t value)
 void ob_add_floats(ObJob *job, ObAttributes *list, const char *name, const double *values,
                    size_t count);
 void ob_add_bytes(ObJob *job, ObAttributes *list, const char *name, ObBytes bytes);
+void ob_add_text(ObJob *job, ObAttributes *list, const char *name, const char *text);
+
+/* NULL if there is none. */
+const ObAttribute *ob_find_attribute(ObAttributes list, const char *name);
+
+/* Either may be NULL. */
+bool ob_same_attribute(const ObAttribute *a, const ObAttribute *b);
 
 /* An attribute that is absent, or of another type, reads as empty or as the fallback. */
 ObInts ob_get_ints(ObAttributes list, const char *name);

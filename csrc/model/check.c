@@ -99,9 +99,10 @@ void ob_check_mesh(ObJob *job, const ObMesh *mesh) {
     for (size_t i = 0; i < mesh->layers.count; i++) {
         const ObLayer *layer = &mesh->layers.at[i];
         require(subject,
-                ob_in_range(layer->domain, OB_DOMAIN_COUNT) &&
-                    layer->values.count == sizes[layer->domain],
+                ob_in_range(layer->domain, OB_DOMAIN_COUNT) && ob_in_range(layer->width, 5) &&
+                    layer->values.count == (layer->width > 0 ? 0 : sizes[layer->domain]),
                 "has a layer of the wrong length");
+        require_floats(subject, layer->floats, (size_t)layer->width * sizes[layer->domain]);
     }
     if (mesh->skin.nodes.count > 0) {
         check_skin(subject, &mesh->skin, vertex_count);
@@ -111,6 +112,7 @@ void ob_check_mesh(ObJob *job, const ObMesh *mesh) {
         Subject named = {job, "frame", frame->name};
         require_floats(named, frame->positions, 3 * vertex_count);
         require_floats(named, frame->normals, frame->normals.count > 0 ? 3 * vertex_count : 0);
+        require_floats(named, frame->uvs, frame->uvs.count > 0 ? 2 * mesh->corners.count : 0);
     }
 }
 
@@ -157,7 +159,7 @@ static void check_target(Subject subject, const ObModel *model, const ObTrack *t
 
 static void check_clip(ObJob *job, const ObModel *model, const ObClip *clip) {
     Subject subject = {job, "clip", clip->name};
-    require(subject, isfinite(clip->seconds) && clip->seconds >= 0, "has no valid length");
+    require(subject, isfinite(clip->seconds), "has no valid length");
     require(subject, isfinite(clip->rate) && clip->rate >= 0, "has no valid rate");
     for (size_t i = 0; i < clip->tracks.count; i++) {
         ob_check_track(job, &clip->tracks.at[i], clip->name);
@@ -170,7 +172,7 @@ static void check_clip(ObJob *job, const ObModel *model, const ObClip *clip) {
     }
 }
 
-static void check_nodes(ObJob *job, const ObModel *model) {
+void ob_check_nodes(ObJob *job, const ObModel *model) {
     require((Subject){job, "model", model->name}, model->nodes.count <= OB_MAX_NODES,
             "passes the limit of 65,535 nodes a model");
     int32_t *depths = ob_scratch(job, model->nodes.count, sizeof *depths);
@@ -188,7 +190,7 @@ static void check_nodes(ObJob *job, const ObModel *model) {
 }
 
 static void check_model(ObJob *job, const ObDocument *document, const ObModel *model) {
-    check_nodes(job, model);
+    ob_check_nodes(job, model);
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
         Subject subject = {job, "material", material->name};

@@ -39,11 +39,15 @@ typedef struct {
 
 typedef enum { OB_PER_VERTEX, OB_PER_FACE, OB_PER_CORNER, OB_DOMAIN_COUNT } ObDomain;
 
-/* A game's own number for each vertex, face or corner. */
+/* Further values for each vertex, face or corner: one integer, or `width` floats.
+ * These names have a meaning in all formats: "normal" (3 a corner), "colour" (RGBA a vertex) and
+ * "tangent" (x y z and a sign, a vertex). One float a vertex is a weight from 0 to 1. */
 typedef struct {
     const char *name;
     int32_t domain; /* ObDomain */
     ObInts values;
+    int32_t width;
+    ObFloats floats;
 } ObLayer;
 
 typedef struct {
@@ -56,6 +60,7 @@ typedef struct {
     int32_t origin;
     ObFloats positions;
     ObFloats normals; /* three a vertex, or none: they then follow from the faces */
+    ObFloats uvs;     /* two a corner in place of the first set, or none */
 } ObFrame;
 
 typedef OB_ARRAY(ObFrame) ObFrames;
@@ -122,9 +127,10 @@ typedef OB_ARRAY(ObEvent) ObEvents;
 typedef struct {
     const char *name;
     int32_t origin;
-    double seconds;
-    double rate; /* frames a second if the format stores a key on every frame, else 0 */
+    double seconds; /* some real files have one below 0, which plays as 0 */
+    double rate;    /* frames a second if the format stores a key on every frame, else 0 */
     bool loop;
+    const char *inherited; /* the model whose file has this clip, if that is another; or empty */
     ObTracks tracks;
     ObEvents events;
     ObAttributes attributes;
@@ -138,6 +144,7 @@ typedef struct {
     /* The game blends from a loop's last key to its first by itself, so the last key of any clip
      * stands one frame before its end. */
     bool wraps;
+    bool aside; /* it only goes with the first model, as a walkmesh does */
     OB_ARRAY(ObNode) nodes;
     OB_ARRAY(ObMesh) meshes;
     OB_ARRAY(ObMaterial) materials;
@@ -186,10 +193,19 @@ static inline int32_t ob_origin_of(ObInts origins, size_t element, size_t base_c
 
 /* The layer's values, or none if the mesh has no such layer. */
 ObInts ob_layer_values(const ObMesh *mesh, const char *name, ObDomain domain);
+ObFloats ob_layer_floats(const ObMesh *mesh, const char *name, ObDomain domain, int32_t width);
+
+static inline bool ob_is_inherited(const ObClip *clip) {
+    return clip->inherited && *clip->inherited;
+}
+
+/* Whether two tracks have the same keys. */
+bool ob_same_keys(const ObTrack *a, const ObTrack *b);
 
 /* Fails unless indices are in range, numbers finite, sizes consistent and keys sorted.
  * Every document passes this once, and all later code trusts it. */
 void ob_check_document(ObJob *job, const ObDocument *document);
+void ob_check_nodes(ObJob *job, const ObModel *model);
 void ob_check_mesh(ObJob *job, const ObMesh *mesh);
 void ob_check_track(ObJob *job, const ObTrack *track, const char *clip_name);
 void ob_check_image(ObJob *job, const ObImage *image);

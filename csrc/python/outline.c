@@ -33,9 +33,9 @@ static PyObject *describe_clip(const void *item) {
     for (size_t i = 0; i < clip->tracks.count; i++) {
         keys += clip->tracks.at[i].times.count;
     }
-    return Py_BuildValue("NddNnN", text_to_python(clip->name), clip->seconds, clip->rate,
+    return Py_BuildValue("NddNnNN", text_to_python(clip->name), clip->seconds, clip->rate,
                          PyBool_FromLong(clip->loop), (Py_ssize_t)keys,
-                         LIST_OF(clip->events, describe_event));
+                         LIST_OF(clip->events, describe_event), text_to_python(clip->inherited));
 }
 
 static PyObject *describe_model(const void *item) {
@@ -49,11 +49,11 @@ static PyObject *describe_model(const void *item) {
         triangles += mesh->corners.count - 2 * ob_face_count(mesh);
         frames += mesh->frames.count;
     }
-    return Py_BuildValue("NNN{snsnsnsn}", text_to_python(model->name),
-                         LIST_OF(model->nodes, describe_node), LIST_OF(model->clips, describe_clip),
-                         "vertices", (Py_ssize_t)vertices, "triangles", (Py_ssize_t)triangles,
-                         "frames", (Py_ssize_t)frames, "materials",
-                         (Py_ssize_t)model->materials.count);
+    return Py_BuildValue("NNNN{snsnsnsn}", text_to_python(model->name),
+                         PyBool_FromLong(model->aside), LIST_OF(model->nodes, describe_node),
+                         LIST_OF(model->clips, describe_clip), "vertices", (Py_ssize_t)vertices,
+                         "triangles", (Py_ssize_t)triangles, "frames", (Py_ssize_t)frames,
+                         "materials", (Py_ssize_t)model->materials.count);
 }
 
 static PyObject *outline(PyObject *module, PyObject *handle) {
@@ -68,7 +68,7 @@ static PyObject *outline(PyObject *module, PyObject *handle) {
 
 static PyObject *describe_format(const void *item) {
     const ObFormat *format = *(const ObFormat *const *)item;
-    return Py_BuildValue("sssd", format->name, format->title, format->extension,
+    return Py_BuildValue("sssd", format->name, format->title, format->extensions,
                          format->metres_per_unit);
 }
 
@@ -82,7 +82,35 @@ static PyObject *formats(PyObject *module, PyObject *unused) {
     return list_of((const void *)ob_formats, count, sizeof(void *), describe_format);
 }
 
+static PyObject *describe_setting(const void *item) {
+    const ObSetting *setting = item;
+    return Py_BuildValue("sssdN", setting->name, setting->owners, setting->kind, setting->fallback,
+                         PyBool_FromLong(setting->keyable));
+}
+
+typedef struct {
+    const char *format;
+    ObSettings settings;
+} Query;
+
+static void find_settings(ObJob *job, void *data) {
+    Query *query = data;
+    const ObFormat *format = ob_format_named(job, query->format);
+    query->settings = format->settings ? format->settings(job) : (ObSettings){0};
+}
+
+static PyObject *settings(PyObject *module, PyObject *format) {
+    Query query = {.format = PyUnicode_AsUTF8AndSize(format, NULL)};
+    ObJob job = {0};
+    bool found = query.format && ob_job_run(&job, find_settings, &query);
+    PyObject *list = found ? LIST_OF(query.settings, describe_setting)
+                           : raise_job_error(PyModule_GetState(module), &job);
+    ob_arena_free(&job.result);
+    return list;
+}
+
 PyMethodDef outline_functions[] = {
+    {"settings", settings, METH_O, NULL},
     {"outline", outline, METH_O, NULL},
     {"formats", formats, METH_NOARGS, NULL},
     {0},

@@ -1,6 +1,7 @@
 #include "python/schema.h"
 
 #include "base/text.h"
+#include "formats/format.h"
 
 static void require(Crossing *crossing, bool succeeded) {
     if (!succeeded) {
@@ -83,6 +84,17 @@ static ObAttributes pack_attributes(Crossing *crossing, PyObject *dict) {
     return attributes;
 }
 
+static ObFiles pack_files(Crossing *crossing, PyObject *dict) {
+    ObAttributes named = pack_attributes(crossing, dict);
+    ObFiles files;
+    OB_NEW(crossing->job, files, named.count);
+    for (size_t i = 0; i < named.count; i++) {
+        files.at[i] = (ObFile){named.at[i].name,
+                               named.at[i].type == OB_BYTES ? named.at[i].bytes : (ObBytes){0}};
+    }
+    return files;
+}
+
 static void pack_record(Crossing *crossing, const Schema *schema, PyObject *value, void *record) {
     for (const Field *field = schema->fields; field->name; field++) {
         pack_field(crossing, field, hold(crossing, PyObject_GetAttrString(value, field->name)),
@@ -139,6 +151,9 @@ void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *r
         break;
     case FIELD_ATTRIBUTES:
         *(ObAttributes *)place = pack_attributes(crossing, value);
+        break;
+    case FIELD_FILES:
+        *(ObFiles *)place = pack_files(crossing, value);
         break;
     case FIELD_RECORD:
         pack_record(crossing, field->schema, value, place);

@@ -6,7 +6,9 @@
 #include "anim/edit.h"
 #include "anim/pose.h"
 #include "formats/formats.h"
+#include "image/dds.h"
 #include "image/pcx.h"
+#include "image/plt.h"
 #include "mesh/split.h"
 
 /* Each function uses the few fields that it needs. */
@@ -16,9 +18,10 @@ typedef struct {
     int32_t model, clip;
     const char *format, *operation;
     double first, second, tolerance;
-    bool snap;
+    bool snap, is_companion;
+    ObTexts names;
     ObFile file;
-    ObFiles files;
+    ObFiles files, companions;
     ObAttributes options;
     ObImage image;
     ObMesh mesh;
@@ -52,11 +55,16 @@ static const ObClip *clip_of(ObJob *job, const Data *data) {
 }
 
 static void do_read(ObJob *job, Data *data) {
-    data->result = ob_read(job, data->file);
+    data->result = ob_read(job, data->file, data->companions);
+}
+
+static void do_needs(ObJob *job, Data *data) {
+    data->names = ob_needs(job, data->file, data->is_companion);
 }
 
 static void do_write(ObJob *job, Data *data) {
-    ObWriteRequest request = {document_of(job, data), data->base, data->file.name, data->options};
+    ObWriteRequest request = {document_of(job, data), data->base, data->file.name, data->options,
+                              data->companions};
     data->files = ob_write(job, data->format, &request);
 }
 
@@ -144,6 +152,15 @@ static void do_read_pcx(ObJob *job, Data *data) {
     data->image = ob_read_pcx(job, data->file.bytes, data->file.name);
 }
 
+static void do_read_dds(ObJob *job, Data *data) {
+    data->image = ob_read_dds(job, data->file.bytes, data->file.name);
+}
+
+static void do_read_plt(ObJob *job, Data *data) {
+    data->image = ob_read_plt(job, data->file.bytes, data->file.name);
+}
+
+#define COMPANIONS FIELD(Data, companions, FIELD_FILES)
 #define HANDLE(member) FIELD(Data, member, FIELD_DOCUMENT)
 #define TEXT(member) FIELD(Data, member, FIELD_TEXT)
 #define NUMBER(member) FIELD(Data, member, FIELD_DOUBLE)
@@ -163,9 +180,11 @@ static void do_read_pcx(ObJob *job, Data *data) {
         return run_call(module, arguments, &call);                                                 \
     }
 
-FUNCTION(read, true, HANDLE(result), FILE_BYTES)
+FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
+FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
+         FIELD(Data, is_companion, FIELD_BOOL))
 FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT(format),
-         TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES))
+         TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES), COMPANIONS)
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
@@ -176,12 +195,14 @@ FUNCTION(fit_track, false, RECORD(track, track), RECORD(curve_set, curve_set), R
          NUMBER(first), NUMBER(second), NUMBER(tolerance))
 FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
+FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
+FUNCTION(read_plt, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 
 #define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),       ENTRY(write),     ENTRY(pack),       ENTRY(unpack),
-    ENTRY(pose),       ENTRY(edit_clip), ENTRY(lay_curves), ENTRY(fit_track),
-    ENTRY(split_mesh), ENTRY(weld_mesh), ENTRY(read_pcx),   {0},
+    ENTRY(read),      ENTRY(write),      ENTRY(pack),      ENTRY(unpack),     ENTRY(pose),
+    ENTRY(edit_clip), ENTRY(lay_curves), ENTRY(fit_track), ENTRY(split_mesh), ENTRY(weld_mesh),
+    ENTRY(read_pcx),  ENTRY(read_dds),   ENTRY(read_plt),  ENTRY(needs),      {0},
 };

@@ -40,7 +40,9 @@ static const Schema node_schema = SCHEMA(Node,
 static const Schema layer_schema = SCHEMA(Layer,
     FIELD(ObLayer, name, FIELD_TEXT),
     FIELD(ObLayer, domain, FIELD_INT),
-    FIELD(ObLayer, values, FIELD_INTS));
+    FIELD(ObLayer, values, FIELD_INTS),
+    FIELD(ObLayer, width, FIELD_INT),
+    FIELD(ObLayer, floats, FIELD_FLOATS));
 
 static const Schema uv_set_schema = SCHEMA(UvSet,
     FIELD(ObUvSet, name, FIELD_TEXT),
@@ -50,7 +52,8 @@ static const Schema frame_schema = SCHEMA(Frame,
     FIELD(ObFrame, name, FIELD_TEXT),
     FIELD(ObFrame, origin, FIELD_INT),
     FIELD(ObFrame, positions, FIELD_FLOATS, .width = 3),
-    FIELD(ObFrame, normals, FIELD_FLOATS, .width = 3));
+    FIELD(ObFrame, normals, FIELD_FLOATS, .width = 3),
+    FIELD(ObFrame, uvs, FIELD_FLOATS, .width = 2));
 
 static const Schema skin_schema = SCHEMA(Skin,
     FIELD(ObSkin, nodes, FIELD_INTS),
@@ -97,6 +100,7 @@ static const Schema clip_schema = SCHEMA(Clip,
     FIELD(ObClip, seconds, FIELD_DOUBLE),
     FIELD(ObClip, rate, FIELD_DOUBLE),
     FIELD(ObClip, loop, FIELD_BOOL),
+    FIELD(ObClip, inherited, FIELD_TEXT),
     FIELD(ObClip, tracks, FIELD_RECORDS, .schema = &track_schema),
     FIELD(ObClip, events, FIELD_RECORDS, .schema = &event_schema),
     FIELD(ObClip, attributes, FIELD_ATTRIBUTES));
@@ -105,6 +109,7 @@ static const Schema model_schema = SCHEMA(Model,
     FIELD(ObModel, name, FIELD_TEXT),
     FIELD(ObModel, origin, FIELD_INT),
     FIELD(ObModel, wraps, FIELD_BOOL),
+    FIELD(ObModel, aside, FIELD_BOOL),
     FIELD(ObModel, nodes, FIELD_RECORDS, .schema = &node_schema),
     FIELD(ObModel, meshes, FIELD_RECORDS, .schema = &mesh_schema),
     FIELD(ObModel, materials, FIELD_RECORDS, .schema = &material_schema),

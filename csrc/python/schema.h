@@ -6,6 +6,7 @@
 
 typedef enum {
     FIELD_TEXT,
+    FIELD_TEXTS, /* ObTexts, as a tuple; only as a result */
     FIELD_INT,
     FIELD_DOUBLE,
     FIELD_BOOL,
@@ -18,6 +19,7 @@ typedef enum {
     FIELD_DOUBLES,
     FIELD_ATTRIBUTES, /* as a dict */
     FIELD_RECORD,
+    FIELD_FILES,    /* ObFiles, as a dict of bytes by name; only as an argument */
     FIELD_RECORDS,  /* an OB_ARRAY of them, as a list */
     FIELD_DOCUMENT, /* a pointer, as a Handle or None */
 } FieldKind;

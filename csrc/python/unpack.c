@@ -18,6 +18,7 @@ static void set_item(PyObject **dict, const char *name, PyObject *value) {
 }
 
 PyObject *text_to_python(const char *text) {
+    text = text ? text : "";
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape");
 }
 
@@ -29,7 +30,9 @@ static PyObject *unpack_tuple(FieldKind kind, const void *items, size_t count) {
     PyObject *tuple = PyTuple_New((Py_ssize_t)count);
     for (size_t i = 0; tuple && i < count; i++) {
         PyObject *item = NULL;
-        if (kind == FIELD_INTS) {
+        if (kind == FIELD_TEXTS) {
+            item = text_to_python(((const char *const *)items)[i]);
+        } else if (kind == FIELD_INTS) {
             item = PyLong_FromLong(((const int32_t *)items)[i]);
         } else {
             item = PyFloat_FromDouble(kind == FIELD_FLOATS ? ((const float *)items)[i]
@@ -109,6 +112,8 @@ PyObject *unpack_field(Crossing *crossing, const Field *field, const void *recor
     switch (field->kind) {
     case FIELD_TEXT:
         return text_to_python(*(const char *const *)place);
+    case FIELD_TEXTS:
+        return unpack_tuple(FIELD_TEXTS, array_at(place).at, array_at(place).count);
     case FIELD_INT:
         return PyLong_FromLong(*(const int32_t *)place);
     case FIELD_DOUBLE:

@@ -8,6 +8,7 @@ import pytest
 import scene
 
 from oldbones import _core
+from oldbones._loading import Source
 from oldbones._parts import Channel, Interpolation
 from support import rigs
 
@@ -15,7 +16,11 @@ from support import rigs
 def show(parts, **options):
     importing = scene.module("to_blender")
     (model,) = importing.import_document(
-        bpy.context, Path("made-up"), b"", _core.pack(parts), importing.Options(**options), []
+        bpy.context,
+        Source(Path("made-up"), b"", {}),
+        _core.pack(parts),
+        importing.Options(**options),
+        [],
     )
     model.collection.oldbones.source = None
     return model.rig

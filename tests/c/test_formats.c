@@ -6,26 +6,30 @@
 static const char *const samples[] = {"samples/quake2/blunderbuss.md2",
                                       "samples/quake/blunderbuss.mdl"};
 
+static const ObDocument *read_alone(ObJob *own, ObFile file) {
+    return ob_read(own, file, (ObFiles){0});
+}
+
 static ObFile written(ObJob *own, const char *format, const ObDocument *document,
                       const ObDocument *base) {
-    ObFiles files = ob_write(own, format, &(ObWriteRequest){document, base, "out", {0}});
+    ObFiles files = ob_write(own, format, &(ObWriteRequest){document, base, "out", {0}, {0}});
     return files.at[files.count - 1];
 }
 
 /* What a reader accepts can be posed and written. */
 static void use_fully(ObJob *own, void *file) {
-    const ObDocument *document = ob_read(own, *(ObFile *)file);
+    const ObDocument *document = read_alone(own, *(ObFile *)file);
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
         ob_pose(own, model, model->clips.count > 0 ? model->clips.at : NULL, 0.15);
     }
-    ob_read(own, written(own, document->format, document, document));
+    read_alone(own, written(own, document->format, document, document));
 }
 
 TEST(samples_keep_their_bytes) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         ObFile file = read_sample(samples[i]);
-        const ObDocument *document = ob_read(job, file);
+        const ObDocument *document = read_alone(job, file);
         ObBytes again = written(job, document->format, document, document).bytes;
         ck_assert(OB_SAME(again, file.bytes));
     }
@@ -33,7 +37,7 @@ TEST(samples_keep_their_bytes) {
 
 TEST(edited_samples_can_be_written_in_either_quake_format) {
     for (size_t i = 0; i < 2 * OB_COUNT(samples); i++) {
-        const ObDocument *base = ob_read(job, read_sample(samples[i / 2]));
+        const ObDocument *base = read_alone(job, read_sample(samples[i / 2]));
         ObDocument document = *base;
         ObModel model = ob_editable_model(job, base->models.at);
         document.models.at = &model;
@@ -42,7 +46,7 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
         ob_trim(ob_begin_edit(job, &model, 2), 0.25, 1.25);
         ob_resample_to_frames(ob_begin_edit(job, &model, 3), 2);
         const ObDocument *read =
-            ob_read(job, written(job, ob_formats[i % 2]->name, &document, base));
+            read_alone(job, written(job, ob_formats[i % 2]->name, &document, base));
         ck_assert_uint_eq(read->models.at[0].meshes.at[0].frames.count, 13 + 7 + 10 + 2);
     }
 }

@@ -164,16 +164,18 @@ def cloud(vertex_count, name="f"):
 
 
 def test_engine_limits_are_warnings_that_name_the_engine():
-    said = _core.write(cloud(1500), None, "quake-mdl", "a", {})[1]
+    said = _core.write(cloud(1500), None, "quake-mdl", "a", {}, {})[1]
     assert "1500 vertices are too many for GLQuake (1024)" in said
-    assert not any("too many" in text for text in _core.write(cloud(2048), None, "md2", "a", {})[1])
+    assert not any(
+        "too many" in text for text in _core.write(cloud(2048), None, "md2", "a", {}, {})[1]
+    )
     assert any(
-        "Yamagi (2048)" in text for text in _core.write(cloud(2049), None, "md2", "a", {})[1]
+        "Yamagi (2048)" in text for text in _core.write(cloud(2049), None, "md2", "a", {}, {})[1]
     )
 
 
 def test_the_formats_own_limits_are_errors():
     with pytest.raises(oldbones.Error, match="MD2 holds 65,536"):
-        _core.write(cloud(65537), None, "md2", "a", {})
+        _core.write(cloud(65537), None, "md2", "a", {}, {})
     with pytest.raises(oldbones.Error, match="has 17 bytes"):
-        _core.write(cloud(3, "x" * 17), None, "quake-mdl", "a", {})
+        _core.write(cloud(3, "x" * 17), None, "quake-mdl", "a", {}, {})

@@ -102,7 +102,7 @@ def random_tree(seed, joints=6, keys=60, wildness=0.02, seconds=2.0):
 
 
 def opened(parts):
-    return oldbones.Document(Path("made-up"), _core.pack(parts), [])
+    return oldbones.Document(Path("made-up"), _core.pack(parts), [], {})
 
 
 def parts_of(document):

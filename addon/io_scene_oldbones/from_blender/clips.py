@@ -4,13 +4,13 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from bpy.types import Action, FCurve
+from bpy.types import ID, Action, FCurve
 
 from oldbones import _core, _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, games, models, stored
+from .. import channels, compat, curves, models, settings, stored
 from . import tracks
 from .gathering import Gathering, base_part
 from .meshes import SceneMesh
@@ -30,11 +30,15 @@ def _longest_run(frames: list[_parts.Frame], own: set[int]) -> list[int]:
     return best
 
 
-def _follow_frames(clip: _parts.Clip, before: _parts.Track, target: int, mesh: _parts.Mesh) -> None:
+def _follow_frames(
+    clip: _parts.Clip, before: _parts.Track, target: int, mesh: _parts.Mesh, wraps: bool
+) -> None:
     """Gives the clip its old track, over the frames as the list of shape keys now has them."""
     run = _longest_run(mesh.frames, set(before.values.astype(int).tolist()))
     times = before.times
-    if len(run) != len(times):
+    if len(run) != len(times) and not wraps:
+        times = np.linspace(times[0], times[-1], len(run))
+    elif len(run) != len(times):
         step = clip.seconds / len(times)
         times, clip.seconds = step * np.arange(len(run)), step * len(run)
     if run:
@@ -57,9 +61,27 @@ def _fingerprints(sets: list[tuple[tracks.Binding, _parts.CurveSet]]) -> dict[st
     return {binding.identity: curves.fingerprint(found.curves) for binding, found in sets}
 
 
+def _same_but_for_tracks(clip: _parts.Clip, base: _parts.Clip) -> bool:
+    return all(
+        getattr(clip, name) == getattr(base, name)
+        for name in ("name", "seconds", "events", "attributes")
+    )
+
+
+def _exists(owner: ID, path: str) -> bool:
+    try:
+        owner.path_resolve(path)
+    except ValueError:
+        return False
+    return True
+
+
 class ClipReader:
-    def __init__(self, gathering: Gathering, meshes: list[SceneMesh]) -> None:
+    def __init__(
+        self, gathering: Gathering, meshes: list[SceneMesh], for_file: bool = False
+    ) -> None:
         self.gathering = gathering
+        self.for_file = for_file
         self.meshes = meshes
         self.bindings = tracks.bindings_of(gathering, meshes)
         self.stage = gathering.skeleton.stage(1)
@@ -74,23 +96,24 @@ class ClipReader:
         self._claimed.add(base.origin)
         return base
 
-    def _keep_frame_track(
-        self, clip: _parts.Clip, base: _parts.Clip, laid: dict[str, str], now: dict[str, str]
-    ) -> bool:
-        """Vertex frames are one track but many curves, all of which must be unchanged."""
-        alive = {
-            identity: content for identity, content in laid.items() if identity in self._identities
-        }
-        before = next((track for track in base.tracks if track.channel == Channel.FRAME), None)
-        shaped = [
-            i
-            for i, mesh in enumerate(self.meshes)
-            if mesh.item == self.gathering.scene_model.shaped
-        ]
-        if not (before and shaped and laid and alive == now and clip.seconds == base.seconds):
-            return False
-        _follow_frames(clip, before, shaped[0], self.meshes[shaped[0]].mesh)
-        return True
+    def _keep_frame_tracks(
+        self, clip: _parts.Clip, base: _parts.Clip, changed: set[str]
+    ) -> set[int]:
+        """A mesh's frames are one track but many curves. Returns the meshes where none changed."""
+        wraps = self.gathering.base_model.wraps
+        # Editing a rig's frames would need new shape keys and drivers, so there they stay weights.
+        if (self.gathering.scene_model.rig and not self.for_file) or (
+            wraps and clip.seconds != base.seconds
+        ):
+            return set()
+        kept = set()
+        places = {mesh.mesh.origin: index for index, mesh in enumerate(self.meshes)}
+        for before in (track for track in base.tracks if track.channel == Channel.FRAME):
+            prefix, index = f"{Channel.WEIGHT:d}/{before.target}/", places.get(before.target)
+            if index is not None and not any(identity.startswith(prefix) for identity in changed):
+                _follow_frames(clip, before, index, self.meshes[index].mesh, wraps)
+                kept.add(index)
+        return kept
 
     def fingerprints(self, action: Action) -> dict[str, str]:
         fcurves = compat.fcurves(action, self.gathering.scene_model.animated)
@@ -110,18 +133,28 @@ class ClipReader:
             rate=action.oldbones.rate,
             loop=action.oldbones.loop,
             events=_events(action, record, start, stage.fps),
-            attributes=games.read_attributes(action, base.attributes if base else {}),
+            attributes=settings.read(action, base.attributes if base else {}),
         )
         fcurves = compat.fcurves(action, self.gathering.scene_model.animated)
         sets, others = tracks.read_sets(fcurves, self.bindings, start, end)
         laid = record.get("tracks", {}) if base and start == 0 else {}
         now = _fingerprints(sets)
-        if base and self._keep_frame_track(clip, base, laid, now):
-            return clip, others
+        keys = (laid.keys() & self._identities) | now.keys()
+        changed = {key for key in keys if laid.get(key) != now.get(key)}
+        if base and action.oldbones.inherited and not changed and _same_but_for_tracks(clip, base):
+            clip.inherited = base.inherited
+            if self.for_file:
+                return clip, others
+        kept = self._keep_frame_tracks(clip, base, changed) if base and laid else set()
+        sets = [
+            (b, found)
+            for b, found in sets
+            if found.channel != Channel.WEIGHT or found.target not in kept
+        ]
         before = {channels.identity(t, t.target, t.frame): t for t in (base.tracks if base else ())}
         for binding, found in sets:
             identity = binding.identity
-            if binding.trusted and identity in before and now[identity] == laid.get(identity):
+            if binding.trusted and identity in before and identity not in changed:
                 clip.tracks.append(
                     replace(before[identity], target=found.target, frame=found.frame)
                 )
@@ -132,13 +165,15 @@ class ClipReader:
 
 
 def gather_all(gathering: Gathering, meshes: list[SceneMesh]) -> list[_parts.Clip]:
-    reader = ClipReader(gathering, meshes)
+    reader = ClipReader(gathering, meshes, for_file=True)
     clips = []
     for action in gathering.scene_model.actions:
         clip, others = reader.read(action)
         clips.append(clip)
-        # Those of a deleted shape key are expected.
-        paths = [c.data_path for c in others if not c.data_path.startswith("key_blocks[")]
+        # Those of a deleted bone or shape key move nothing in Blender either.
+        paths = [
+            c.data_path for c in others if _exists(gathering.scene_model.animated, c.data_path)
+        ]
         if paths:
             gathering.warnings.append(
                 f'the Action "{action.name}" keys {paths[0]}, which is not exported'

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from bpy.types import Scene
+from bpy.types import Palette, Scene
 
 from oldbones import _core, _parts
 
@@ -22,6 +22,15 @@ class Options:
     fresh: bool = False
     #: Whose pixels the writer gets.
     pictures: Literal["ALL", "CHANGED", "NONE"] = "NONE"
+    #: Whether a material with no path of its own goes by the name of its picture.
+    names_pictures: bool = False
+    #: Whether unchanged pictures are copied beside the target.
+    copy_pictures: bool = False
+    #: The files that the writer may read, and where to look for those that were not imported.
+    needs: tuple[str, ...] = ()
+    search: tuple[Path, ...] = ()
+    #: The vertex groups that are no bones, but layers of the mesh.
+    weight_layers: tuple[str, ...] = ()
     for_writer: _parts.Attributes = field(default_factory=dict)
 
 
@@ -35,11 +44,25 @@ def _unit(options: Options, record: stored.Record) -> float:
     return next((unit for name, *_, unit in _core.formats() if name == options.format), 1.0)
 
 
+class Base:
+    """The file that a model came from, read again."""
+
+    def __init__(self, block: Palette) -> None:
+        self.source = stored.source_of(block)
+        self.handle = self.source.read()[0]
+        self.document = _core.unpack(self.handle)
+
+
 class Gathering:
     """One model on its way out."""
 
     def __init__(
-        self, scene: Scene, scene_model: SceneModel, options: Options, folder: Path | None = None
+        self,
+        scene: Scene,
+        scene_model: SceneModel,
+        options: Options,
+        folder: Path | None = None,
+        base: Base | None = None,
     ) -> None:
         self.scene = scene
         self.scene_model = scene_model
@@ -52,10 +75,9 @@ class Gathering:
 
         record = scene_model.record
         source = scene_model.collection and scene_model.collection.oldbones.source
-        self.base_handle = stored.read_source(source) if source else None
-        self.base = _core.unpack(self.base_handle) if self.base_handle else None
+        self.base = base or (Base(source) if source else None)
         blank = _parts.Model(name="", wraps=record.get("wraps", False))
-        self.base_model = self.base.models[record["origin"]] if self.base else blank
+        self.base_model = self.base.document.models[record["origin"]] if self.base else blank
         self.model_id: str = record["model"] if self.base else "none"
         #: Blender units in one of the file's.
         self.unit = _unit(options, record)

@@ -1,12 +1,14 @@
 """Materials and their pictures."""
 
+from pathlib import Path
+
 import numpy as np
 from bpy.types import Image, Material, Node
 
 from oldbones import _parts, _pictures
 from oldbones._resolver import Resolver
 
-from .. import stored
+from .. import settings, stored
 from . import images
 from .gathering import Gathering, base_part
 
@@ -33,7 +35,7 @@ def picture_nodes(material: Material) -> list[Node]:
 def _copy_beside(gathering: Gathering, image: Image, texture: str) -> None:
     """An unchanged picture's file goes along unless it can be found from the target."""
     name = stored.recall(image)["file"]
-    if not gathering.folder:
+    if not (gathering.folder and gathering.options.copy_pictures):
         return
     resolver = Resolver(gathering.folder)
     if not (_pictures.find(resolver, texture) or resolver.find(name)) and (
@@ -54,7 +56,8 @@ def _gather_picture(gathering: Gathering, image: Image, texture: str) -> int | N
         return None
     ours = gathering.base and gathering.model_id.startswith(f"{record.get('model')}/")
     picture = images.gather(
-        image, base_part(gathering.base.images, record) if gathering.base and ours else None
+        image,
+        base_part(gathering.base.document.images, record) if gathering.base and ours else None,
     )
     if not picture:
         gathering.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
@@ -70,15 +73,16 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
         name=gathering.name_of(material),
         origin=base.origin if base else _parts.NONE,
         texture=base.texture if base and texture == stored.shown(base.texture) else texture,
-        attributes={
-            **(base.attributes if base else {}),
-            "listed": (int(material.oldbones.listed),),
-        },
+        attributes=settings.read(material, base.attributes if base else {}),
     )
+    if not material.oldbones.listed:
+        part.attributes["listed"] = (0,)
     if gathering.options.pictures == "NONE":
         return part
     in_turn = base is not None and len(base.image_ends) > 0
     nodes = picture_nodes(material)[: None if in_turn else 1]
+    if nodes and not part.texture and gathering.options.names_pictures:
+        part.texture = Path(stored.without_number(nodes[0].image.name)).stem
     places = (_gather_picture(gathering, node.image, part.texture) for node in nodes)
     part.images = np.array([place for place in places if place is not None])
     if base and in_turn:
@@ -87,8 +91,12 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     return part
 
 
-def gather_all(gathering: Gathering) -> tuple[list[_parts.Material], dict[Material, int]]:
+def gather_all(gathering: Gathering) -> tuple[list[_parts.Material], dict[Material | None, int]]:
     """The model's materials in the order of their slots, and each one's place among them."""
     slots = (slot for item in gathering.scene_model.meshes for slot in item.material_slots)
     used = dict.fromkeys(slot.material for slot in slots if slot.material)
-    return [_gather(gathering, m) for m in used], {m: index for index, m in enumerate(used)}
+    parts = [_gather(gathering, material) for material in used]
+    if gathering.scene_model.rig:
+        used[None] = None
+        parts.append(_parts.Material(name="none"))
+    return parts, {material: index for index, material in enumerate(used)}

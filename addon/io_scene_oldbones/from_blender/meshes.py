@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from bpy.types import Material, Mesh, Object
-from mathutils import Matrix
 
-from oldbones import _core, _parts
+from oldbones import _parts
+from oldbones._parts import Domain
 
-from .. import bulk, stored
+from .. import bulk, shading, stored
 from ..to_blender.meshes import DOMAINS
 from . import shapes
 from .gathering import Gathering, base_part
@@ -73,11 +73,55 @@ def _layers(data: Mesh, picks: tuple[_parts.Array | slice, ...]) -> list[_parts.
                     values=values,
                 )
             )
+    masks = shading.read_groups(data, _ints(data, stored.LAYER_PREFIX + "smoothing", "FACE"))
+    layers = [layer for layer in layers if layer.name != "smoothing"]
+    if len(masks):
+        layers.append(
+            _parts.Layer(name="smoothing", domain=Domain.FACE, values=masks[picks[Domain.FACE]])
+        )
     return layers
 
 
-def _face_materials(item: Object, slots: dict[Material, int]) -> _parts.Array:
-    numbers = np.array([slots.get(slot.material, 0) for slot in item.material_slots] or [0])
+def _colours(data: Mesh) -> _parts.Array:
+    attribute = data.color_attributes.get(stored.COLOURS) or data.color_attributes[0]
+    colours = bulk.get(attribute.data, "color", np.float32, 4)
+    if attribute.domain == "POINT":
+        return colours
+    by_vertex = np.ones((len(data.vertices), 4), np.float32)
+    by_vertex[bulk.get(data.loops, "vertex_index", np.int32)] = colours
+    return by_vertex
+
+
+def _float_layers(
+    gathering: Gathering, item: Object, corners: _parts.Array | slice
+) -> list[_parts.Layer]:
+    data, layers = item.data, []
+    if data.has_custom_normals:
+        layers.append(
+            _parts.Layer(
+                name="normal",
+                domain=Domain.CORNER,
+                width=3,
+                floats=shading.read_normals(data)[corners],
+            )
+        )
+    if data.color_attributes:
+        layers.append(
+            _parts.Layer(name="colour", domain=Domain.VERTEX, width=4, floats=_colours(data))
+        )
+    for name in filter(item.vertex_groups.get, gathering.options.weight_layers):
+        layers.append(
+            _parts.Layer(
+                name=name, domain=Domain.VERTEX, width=1, floats=shapes.group_weights(item, name)
+            )
+        )
+    return layers
+
+
+def _face_materials(item: Object, slots: dict[Material | None, int]) -> _parts.Array:
+    numbers = np.array(
+        [slots.get(slot.material, 0) for slot in item.material_slots] or [slots.get(None, 0)]
+    )
     indices = _ints(item.data, "material_index", "FACE")
     indices = indices if len(indices) else np.zeros(len(item.data.polygons), np.int32)
     return numbers[indices.clip(0, len(numbers) - 1)]
@@ -123,7 +167,7 @@ def _attach(
         mesh.skin = _skin(gathering, item, mesh.node)
 
 
-def gather(gathering: Gathering, item: Object, slots: dict[Material, int]) -> SceneMesh:
+def gather(gathering: Gathering, item: Object, slots: dict[Material | None, int]) -> SceneMesh:
     data = item.data
     record = gathering.recall(data)
     base = base_part(gathering.base_model.meshes, record)
@@ -137,6 +181,9 @@ def gather(gathering: Gathering, item: Object, slots: dict[Material, int]) -> Sc
     frames, unchanged = (
         shapes.gather(item, record, base.frames if base else []) if keys else ([], set())
     )
+    for frame in frames:
+        if uvs := data.attributes.get(f"{stored.FRAME_UVS}{frame.origin}"):
+            frame.uvs = bulk.get(uvs.data, "vector", np.float32, 3)[corners, :2]
     mesh = _parts.Mesh(
         name=stored.name_of(item, record),
         origin=base.origin if base else _parts.NONE,
@@ -147,7 +194,8 @@ def gather(gathering: Gathering, item: Object, slots: dict[Material, int]) -> Sc
         vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],
         uv_sets=_uv_sets(data, corners),
-        layers=_layers(data, (slice(None), faces, corners)),
+        layers=_layers(data, (slice(None), faces, corners))
+        + _float_layers(gathering, item, corners),
         frames=frames,
         attributes=dict(base.attributes) if base else {},
     )
@@ -156,80 +204,6 @@ def gather(gathering: Gathering, item: Object, slots: dict[Material, int]) -> Sc
     return SceneMesh(
         item, mesh, base, stored.fingerprint(positions) == record.get("positions"), unchanged
     )
-
-
-def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
-    """From the object's space to that of its node, at rest."""
-    rig = gathering.scene_model.rig
-    if not rig:
-        # A parent outside the model only carries it about, as a player does a weapon.
-        if item.matrix_basis.translation.length:
-            gathering.warnings.append(
-                f'where "{item.name}" stands in the scene is not exported; '
-                "apply its location to move it in the file"
-            )
-        return np.array(item.matrix_basis.to_3x3().to_4x4())
-    if item.parent != rig:
-        within = rig.matrix_world.inverted_safe() @ item.matrix_world
-    else:
-        within = item.matrix_parent_inverse @ item.matrix_basis
-        if bone := item.parent_type == "BONE" and rig.data.bones.get(item.parent_bone):
-            within = bone.matrix_local @ Matrix.Translation((0, bone.length, 0)) @ within
-    return np.array(gathering.skeleton.matrix(node).inverted_safe() @ within)
-
-
-def _turn_faces_over(mesh: _parts.Mesh) -> None:
-    sizes = np.diff(mesh.face_starts)
-    firsts = np.repeat(mesh.face_starts[:-1], sizes)
-    order = firsts + (firsts - np.arange(len(firsts))) % np.repeat(sizes, sizes)
-    mesh.corners = mesh.corners[order]
-    for uv_set in mesh.uv_sets:
-        uv_set.uvs = uv_set.uvs[order]
-    for layer in mesh.layers:
-        if layer.domain == _parts.Domain.CORNER:
-            layer.values = layer.values[order]
-
-
-def for_file(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
-    """Welded and in the file's space, with the base's values for all that was not edited."""
-    item, base = scene_mesh.item, scene_mesh.base
-    for modifier in item.modifiers:
-        if modifier.type != "ARMATURE" or not gathering.scene_model.rig:
-            gathering.warnings.append(
-                f'the modifier "{modifier.name}" of "{item.name}" is not exported'
-            )
-    mesh = _core.weld_mesh(scene_mesh.mesh)
-    matrix = _placement(gathering, item, mesh.node)
-    in_place = np.allclose(
-        matrix, np.identity(4), rtol=0, atol=1e-4 if gathering.scene_model.rig else 1e-7
-    )
-    if not in_place and np.linalg.det(matrix) < 0:
-        _turn_faces_over(mesh)
-
-    def converted(positions: _parts.Array) -> _parts.Array:
-        placed = positions if in_place else positions @ matrix[:3, :3].T + matrix[:3, 3]
-        return placed / np.float32(gathering.unit)
-
-    trusted = (
-        base
-        and in_place
-        and gathering.same_unit
-        and np.array_equal(mesh.vertex_origins, np.arange(len(base.positions)))
-    )
-    same_faces = base and np.array_equal(mesh.corners, base.corners)
-    mesh.positions = (
-        base.positions
-        if base and trusted and scene_mesh.rest_unchanged
-        else converted(mesh.positions)
-    )
-    for index, frame in enumerate(mesh.frames):
-        if base and trusted and index in scene_mesh.unchanged_frames:
-            before = base.frames[frame.origin]
-            normals = before.normals if same_faces else frame.normals
-            mesh.frames[index] = replace(frame, positions=before.positions, normals=normals)
-        else:
-            frame.positions = converted(frame.positions)
-    return mesh
 
 
 def in_place(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:

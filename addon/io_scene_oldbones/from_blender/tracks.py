@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from bpy.types import FCurve
+from bpy.types import FCurve, Object
 
 from oldbones import _parts
 from oldbones._parts import Channel
 
-from .. import channels, curves
+from .. import channels, curves, models, settings
 from .gathering import Gathering
 from .meshes import SceneMesh
 
@@ -17,6 +17,13 @@ _ROTATIONS = {
     "AXIS_ANGLE": ("rotation_axis_angle", (0, 0, 1, 0)),
 }
 _EULER = ("rotation_euler", (0, 0, 0))
+
+# Keys are relative to these rest values.
+_DEPENDS_ON = {
+    Channel.TRANSLATION: {"translation", "rotation"},
+    Channel.ROTATION: {"rotation"},
+    Channel.SCALE: {"scale"},
+}
 
 
 @dataclass
@@ -45,25 +52,46 @@ def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
             del paths[Channel.TRANSLATION]  # Blender ignores it
         for channel, (name, rest) in paths.items():
             target = _parts.CurveSet(channel=channel, target=index, rotation_mode=mode, curves=[])
-            trusted = index in skeleton.unchanged and gathering.same_unit
+            trusted = (
+                _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and gathering.same_unit
+            )
             identity = channels.identity(target, node.origin, 0)
-            bindings[f"{channels.bone_path(bone.name)}.{name}"] = Binding(
+            bindings[f"{models.bone_path(bone.name)}.{name}"] = Binding(
                 target, rest, identity, trusted
             )
+    return bindings
+
+
+def _property_bindings(gathering: Gathering, rig: Object) -> dict[str, Binding]:
+    bindings = {}
+    for index, (node, bone) in enumerate(
+        zip(gathering.skeleton.nodes, gathering.skeleton.bones, strict=True)
+    ):
+        for name, value in rig.pose.bones[bone.name].items():
+            rest = settings.rest_value(bone, name) or (isinstance(value, float) and (value,))
+            if rest:
+                target = _parts.CurveSet(
+                    channel=Channel.PROPERTY, target=index, property=name, curves=[]
+                )
+                bindings[models.property_path(bone.name, name)] = Binding(
+                    target, rest, channels.identity(target, node.origin, 0), True
+                )
     return bindings
 
 
 def bindings_of(gathering: Gathering, meshes: list[SceneMesh]) -> dict[str, Binding]:
     """By data path."""
     bindings = _bone_bindings(gathering)
+    if gathering.scene_model.rig:
+        bindings |= _property_bindings(gathering, gathering.scene_model.rig)
     for index, scene_mesh in enumerate(meshes):
-        if scene_mesh.item != gathering.scene_model.shaped:
+        if not gathering.scene_model.rig and scene_mesh.item != gathering.scene_model.shaped:
             continue
-        blocks = scene_mesh.item.data.shape_keys.key_blocks[1:]
-        for number, (block, frame) in enumerate(zip(blocks, scene_mesh.mesh.frames, strict=True)):
+        paths = channels.weight_paths(scene_mesh.item)
+        for number, (path, frame) in enumerate(zip(paths, scene_mesh.mesh.frames, strict=True)):
             target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, curves=[])
             identity = channels.identity(target, scene_mesh.mesh.origin, frame.origin)
-            bindings[channels.shape_path(block.name)] = Binding(target, (0,), identity, True)
+            bindings[path] = Binding(target, (0,), identity, True)
     return bindings
 
 

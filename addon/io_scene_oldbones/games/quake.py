@@ -1,6 +1,6 @@
 """Quake II MD2 and Quake MDL."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -12,12 +12,17 @@ from bpy.props import (
     IntVectorProperty,
     StringProperty,
 )
-from bpy.types import Context, Panel, PropertyGroup, UILayout
+from bpy.types import Context, Material, Object, Panel, PropertyGroup, UILayout
 
 from .. import models
 from ..operators.exporting import Exporter, ExportOptions
 from ..panels import Sidebar
 from .quake_weapon import OLDBONES_OT_attach_weapon
+
+if TYPE_CHECKING:
+    from ..to_blender.building import Building
+
+FORMATS = ("md2", "quake-mdl")
 
 _FLAGS = {
     0: "Rocket Trail",
@@ -41,6 +46,19 @@ def _set_bits(settings: PropertyGroup, bits: list[bool]) -> None:
     settings.flags = settings.flags >> _BITS << _BITS | sum(
         on << bit for bit, on in enumerate(bits)
     )
+
+
+def build_materials(building: "Building") -> list[Material]:
+    from . import quake_skins
+
+    return quake_skins.build_all(building)
+
+
+def finish_import(building: "Building", objects: list[Object]) -> None:
+    """Every skin gets a slot, also those that no face shows."""
+    for item in objects:
+        for material in building.materials[len(item.data.materials) :]:
+            item.data.materials.append(material)
 
 
 class OldbonesQuakeModel(PropertyGroup):
@@ -104,7 +122,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, ExportOptions):
     )
 
     def settings(self, _: models.SceneModel) -> dict[str, Any]:
-        return {"format": "md2", "pictures": self.skins}
+        return {"format": "md2", "pictures": self.skins, "copy_pictures": True}
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, ExportOptions):

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty
 from bpy.types import Context, Event, Menu
 from bpy_extras.io_utils import ExportHelper
 
-from .. import models, stored
+from .. import models, properties, stored
 from . import Reporting
 from .frames import outside_edit_mode
 
@@ -59,6 +59,7 @@ class Exporter(Reporting):
             units=self.units,
             metres_per_unit=self.metres_per_unit,
             fresh=self.fresh,
+            search=properties.search_folders(context),
             **self.settings(model),
         )
         path = Path(bpy.path.abspath(self.filepath))

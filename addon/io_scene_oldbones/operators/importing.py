@@ -10,10 +10,12 @@ from bpy_extras.io_utils import poll_file_object_drop
 from oldbones import Error, _core
 from oldbones._errors import printable
 
-from .. import playback
+from .. import playback, properties
 from . import Reporting
 
-_EXTENSIONS = list(dict.fromkeys(extension for _, _, extension, _ in _core.formats()))
+_EXTENSIONS = list(
+    dict.fromkeys(each for _, _, extensions, _ in _core.formats() for each in extensions.split())
+)
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
 
@@ -62,6 +64,11 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         name="Snap Keys", description="Move keys that fall between frames to whole frames"
     )
 
+    search_folders: StringProperty(
+        name="Search Folders",
+        description="Where else to look for supermodels and textures, with ; between folders",
+    )
+
     def invoke(self, context: Context, _: Event) -> set[str]:
         if self.filepath or self.files:  # dropped on the window
             return self.execute(context)
@@ -77,7 +84,12 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         from .. import to_blender
 
         options = to_blender.Options(
-            self.units, self.metres_per_unit, self.models, self.set_fps, self.snap_keys
+            self.units,
+            self.metres_per_unit,
+            self.models,
+            self.set_fps,
+            self.snap_keys,
+            properties.search_folders(context, self.search_folders),
         )
         paths, errors, animated = self._paths(), [], False
         for path in paths:
@@ -110,8 +122,9 @@ class IO_FH_oldbones(FileHandler):
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
+    usual = dict.fromkeys(extensions.split()[0] for _, _, extensions, _ in _core.formats())
     menu.layout.operator(
-        IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(_EXTENSIONS)})"
+        IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )
 
 

@@ -28,10 +28,11 @@ def _show_slot(item: Object, index: int) -> None:
 
 def _preview_slot(item: Object, path: Path) -> int:
     """One slot shows the skins that the model does not name."""
-    from ..to_blender import images, materials
+    from ..games import quake_skins
+    from ..to_blender import images
 
     try:
-        preview = materials.new_preview(images.from_file(path))
+        preview = quake_skins.new_preview(images.from_file(path))
     except RuntimeError as error:
         raise Error(str(error).strip()) from None
     for index, slot in enumerate(item.material_slots):

@@ -6,12 +6,13 @@ from pathlib import Path
 import bpy
 from bpy.types import Collection, Context
 
-from oldbones import Error, _core, _files, _parts
+from oldbones import Error, _core, _parts
 from oldbones._errors import about, printable
+from oldbones._loading import Source
 
-from .. import games, models, playback, stored
+from .. import games, models, playback, settings, stored
 from ..models import SceneModel
-from . import armature, clips, materials, meshes
+from . import armature, clips, meshes
 from .building import Building, Options
 
 __all__ = ["Options", "import_file"]
@@ -30,7 +31,8 @@ def _chosen(document: _parts.Document, wanted: str) -> list[int]:
     for name in chosen:
         if name not in names:
             raise Error(f'it has no model "{name}"; it has: {printable(", ".join(names))}')
-    return [index for index, name in enumerate(names) if name in chosen or not chosen]
+    aside = [model.name for model in document.models if model.aside and names[0] in chosen]
+    return [index for index, name in enumerate(names) if name in chosen + aside or not chosen]
 
 
 def _new_collection(building: Building, source: bpy.types.Palette) -> Collection:
@@ -43,20 +45,25 @@ def _new_collection(building: Building, source: bpy.types.Palette) -> Collection
         format=building.document.format,
         unit=building.unit,
         wraps=building.model.wraps,
+        aside=building.model.aside,
     )
-    games.show_attributes(collection, building.model.attributes)
-    building.context.scene.collection.children.link(collection)
+    settings.show(collection, building.model.attributes)
     return collection
 
 
 def _build(buildings: list[Building], source: bpy.types.Palette) -> list[SceneModel]:
     for building in buildings:
         building.collection = _new_collection(building, source)
+        aside = building.model.aside and building is not buildings[0]
+        parent = buildings[0].collection if aside else building.context.scene.collection
+        parent.children.link(building.collection)
     armature.build_all(buildings)
     built = []
     for building in buildings:
-        slots = materials.build_all(building)
-        objects = [meshes.build(building, mesh, slots) for mesh in building.model.meshes]
+        game = games.of_format(building.document.format)
+        building.materials = game.build_materials(building)
+        objects = [meshes.build(building, mesh) for mesh in building.model.meshes]
+        game.finish_import(building, objects)
         built.append(SceneModel.of(building.collection))
         clips.build_all(building, built[-1], objects)
     return built
@@ -66,20 +73,15 @@ def import_file(
     context: Context, path: Path, options: Options
 ) -> tuple[list[SceneModel], list[str]]:
     """Returns the models and the warnings. A failure leaves nothing behind."""
-    data = _files.read(path)
-    with about(path):
-        handle, warnings = _core.read(data, path.name)
-    return import_document(context, path, data, handle, options, warnings), warnings
+    source = Source.at(path, options.search)
+    handle, warnings = source.read()
+    return import_document(context, source, handle, options, warnings), warnings
 
 
 def import_document(
-    context: Context,
-    path: Path,
-    data: bytes,
-    handle: _core.Handle,
-    options: Options,
-    warnings: list[str],
+    context: Context, source: Source, handle: _core.Handle, options: Options, warnings: list[str]
 ) -> list[SceneModel]:
+    path = source.path
     with about(path):
         document = _core.unpack(handle)
         chosen = _chosen(document, options.models)
@@ -87,10 +89,10 @@ def import_document(
     takes_clock = unanimated and options.set_fps
     first = Building(
         context=context,
-        path=path.absolute(),
+        path=path,
         handle=handle,
         document=document,
-        file_id=stored.fingerprint(data),
+        file_id=stored.fingerprint(source.data),
         options=options,
         fps=_USUAL_FPS if takes_clock else models.scene_fps(context.scene),
         warnings=warnings,
@@ -98,9 +100,9 @@ def import_document(
     try:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        source = first.keep(stored.keep_source(first.path, data))
+        block = first.keep(stored.keep_source(source))
         with about(path):
-            built = _build([replace(first, index=index) for index in chosen], source)
+            built = _build([replace(first, index=index) for index in chosen], block)
     except BaseException:
         bpy.data.batch_remove(first.created)
         raise

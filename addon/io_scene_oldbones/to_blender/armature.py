@@ -4,12 +4,17 @@ import bpy
 from bpy.types import Object
 from mathutils import Vector
 
-from .. import stored
+from .. import settings, stored
 from ..skeleton import Skeleton, built_scale
 from .building import Building
 
-# Blender's roll is ill-conditioned for a bone that points almost along -Y.
-_NEAR_POLE = -0.998
+
+def _off_poles(vector: Vector, parent: Vector) -> Vector:
+    """Blender's maths is ill-conditioned for a bone that points along -Y, or back along its parent."""
+    direction, nudge = vector.normalized(), vector.orthogonal().normalized() * 0.15
+    while min(direction.y, direction.dot(parent.normalized())) < -0.995:
+        direction = (direction + nudge).normalized()
+    return direction * vector.length
 
 
 def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
@@ -23,12 +28,10 @@ def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
     vectors: list[Vector] = []
     for node, reach in zip(skeleton.nodes, reaches, strict=True):
         vector = sum(reach, Vector()) / max(len(reach), 1)
+        onward = vectors[node.parent] if node.parent >= 0 else Vector((0, 0, 1))
         if vector.length < shortest or node.parent < 0:
-            onward = vectors[node.parent] if node.parent >= 0 else Vector((0, 0, 1))
             vector = onward.normalized() * 2 * shortest
-        if vector.normalized().y < _NEAR_POLE:
-            vector = Vector((0, -1, 0.07)) * vector.length
-        vectors.append(vector)
+        vectors.append(_off_poles(vector, onward))
     return vectors
 
 
@@ -65,6 +68,7 @@ def _describe_bones(building: Building, rig: Object, names: list[str]) -> None:
         bone.oldbones.built_scale = built_scale(node)
         bone.oldbones.posed_scale = [value / built_scale(node) for value in node.scale]
         rig.pose.bones[name].scale = bone.oldbones.posed_scale
+        settings.show(bone, node.attributes)
         building.remember(bone, node)
         skeleton.bones.append(bone)
 

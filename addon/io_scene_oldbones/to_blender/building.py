@@ -1,11 +1,12 @@
 """What the steps of an import share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bpy.types import ID, Collection, Context, Image, Object
+from bpy.types import ID, Collection, Context, Image, Material, Object
 
 from oldbones import _core, _parts
 from oldbones._resolver import Resolver
@@ -23,6 +24,7 @@ class Options:
     models: str = ""
     set_fps: bool = True
     snap_keys: bool = False
+    search: tuple[Path, ...] = ()
 
 
 @dataclass(kw_only=True)
@@ -42,6 +44,7 @@ class Building:
     index: int = 0
     collection: Collection = None
     rig: Object | None = None
+    materials: Sequence[Material] = ()
 
     @property
     def model(self) -> _parts.Model:
@@ -60,7 +63,7 @@ class Building:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.path.parent)
+        return Resolver(self.path.parent, self.options.search)
 
     @cached_property
     def skeleton(self) -> Skeleton:

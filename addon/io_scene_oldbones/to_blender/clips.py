@@ -9,7 +9,7 @@ from bpy.types import ID, Action, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, games, playback, stored
+from .. import channels, compat, curves, models, playback, settings, stored
 from ..models import SceneModel
 from ..skeleton import Skeleton
 from .building import Building
@@ -19,15 +19,26 @@ Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
 
 
 def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
-    shapes = [item.data.shape_keys and item.data.shape_keys.key_blocks.keys() for item in objects]
+    shapes = [channels.weight_paths(item) for item in objects]
 
     def address(curve_set: _parts.CurveSet) -> tuple[str, int, str]:
         if curve_set.channel == Channel.WEIGHT:
-            return channels.shape_path(shapes[curve_set.target][curve_set.frame + 1]), 0, ""
+            return shapes[curve_set.target][curve_set.frame], 0, ""
         name = skeleton.bones[curve_set.target].name
-        return f"{channels.bone_path(name)}.{channels.POSE_NAMES[curve_set.channel]}", 0, name
+        if curve_set.channel == Channel.PROPERTY:
+            return models.property_path(name, curve_set.property), 0, name
+        return f"{models.bone_path(name)}.{channels.POSE_NAMES[curve_set.channel]}", 0, name
 
     return address
+
+
+def _add_keyed_properties(rig: Object, building: Building) -> None:
+    tracks = (track for clip in building.model.clips for track in clip.tracks)
+    for node, name, width in {
+        (t.target, t.property, t.width) for t in tracks if t.channel == Channel.PROPERTY
+    }:
+        bone = rig.pose.bones[building.skeleton.bones[node].name]
+        settings.set_posed(bone, name, settings.rest_value(bone.bone, name) or (0.0,) * width)
 
 
 def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address: Address) -> None:
@@ -46,10 +57,11 @@ def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address
 
 def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0) -> stored.Record:
     """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
-    frames = channels.frames_of([clip.seconds, *(event.time for event in clip.events)], fps)
+    frames = channels.frames_of([max(clip.seconds, 0), *(event.time for event in clip.events)], fps)
     action.use_frame_range = True
     action.frame_start, action.frame_end = start, start + frames[0]
     action.oldbones.fps, action.oldbones.rate, action.oldbones.loop = fps, clip.rate, clip.loop
+    action.oldbones.inherited = stored.shown(clip.inherited)
     events = []
     for event, frame in zip(clip.events, frames[1:], strict=True):
         marker = action.pose_markers.new(stored.shown(event.name))
@@ -67,6 +79,8 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
     owner = model.animated
     if not (owner and building.model.clips):
         return
+    if model.rig:
+        _add_keyed_properties(model.rig, building)
     data = owner.animation_data_create()
     stage = building.skeleton.stage(building.fps)
     address = address_in(building.skeleton, objects)
@@ -82,7 +96,7 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
             channels.identity(s, s.target, s.frame): curves.fingerprint(s.curves) for s in sets
         }
         building.remember(action, clip, tracks=tracks, **write_timing(action, clip, building.fps))
-        games.show_attributes(action, clip.attributes)
+        settings.show(action, clip.attributes)
         compat.add_muted_track(data, action, name)
         actions.append(action)
     playback.show_clip(owner, actions[0])

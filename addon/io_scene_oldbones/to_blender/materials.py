@@ -6,14 +6,14 @@ from typing import Any
 import bpy
 from bpy.types import Image, Material, NodeTree
 
-from oldbones import Error, _parts, _pictures
+from oldbones import Error, _parts
 
-from .. import compat, stored
+from .. import compat, settings, stored
 from . import images
 from .building import Building
 
 
-def _add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
+def add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
     node = tree.nodes.new(kind)
     node.location = (-300 * column, 300 - 300 * row)
     return node
@@ -22,7 +22,7 @@ def _add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
 def _show_in_turn(tree: NodeTree, outputs: list[Any], ends: list[float], fps: float) -> Any:
     shown = outputs[0]
     for turn, output in enumerate(outputs[1:]):
-        mix = _add_node(tree, "ShaderNodeMixRGB", 1, turn)
+        mix = add_node(tree, "ShaderNodeMixRGB", 1, turn)
         # A simple expression runs even where Blender allows no scripts.
         time = f"fmod(frame / {fps} + 1e-4, {ends[-1]})"
         mix.inputs[0].driver_add("default_value").driver.expression = f"{time} >= {ends[turn]}"
@@ -42,7 +42,7 @@ def new_material(
     surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     surface.inputs["Roughness"].default_value = 1
     surface.inputs["Specular IOR Level"].default_value = 0
-    nodes = [_add_node(tree, "ShaderNodeTexImage", 2, row) for row in range(len(pictures))]
+    nodes = [add_node(tree, "ShaderNodeTexImage", 2, row) for row in range(len(pictures))]
     for node, picture in zip(nodes, pictures, strict=True):
         node.image, node.interpolation = picture, "Closest"
     if nodes:
@@ -53,14 +53,14 @@ def new_material(
     return material
 
 
-def _embedded(building: Building, index: int) -> Image:
+def embedded(building: Building, index: int) -> Image:
     if index not in building.images:
         picture = building.document.images[index]
         building.images[index] = building.keep(images.from_picture(picture, building.file_id))
     return building.images[index]
 
 
-def _loaded(building: Building, path: Path | None) -> list[Image]:
+def loaded(building: Building, path: Path | None) -> list[Image]:
     try:
         if path and path not in building.images:
             building.images[path] = building.keep(images.from_file(path))
@@ -69,43 +69,7 @@ def _loaded(building: Building, path: Path | None) -> list[Image]:
     return [building.images[path]] if path in building.images else []
 
 
-def _likeliest(building: Building) -> Path | None:
-    return next(iter(_pictures.in_folder(building.resolver, building.model.name)), None)
-
-
-def _build(building: Building, material: _parts.Material, first: bool) -> Material:
-    pictures = [_embedded(building, index) for index in material.images.tolist()]
-    if not pictures:
-        path = _pictures.find(building.resolver, material.texture)
-        if not path:
-            path = _likeliest(building) if first else None
-            instead = f", so {path.name} is shown" if path else ""
-            building.warnings.append(f'the picture "{material.texture}" was not found{instead}')
-        pictures = _loaded(building, path)
-    palettes = [building.document.images[index].palette for index in material.images]
-    holes = any(len(palette) and palette[:, 3].min() < 255 for palette in palettes)
-    built = building.keep(
-        new_material(material.name, pictures, material.image_ends.tolist(), building.fps, holes)
-    )
+def describe(building: Building, built: Material, material: _parts.Material) -> None:
     built.oldbones.texture = stored.shown(material.texture)
+    settings.show(built, material.attributes)
     building.remember(built, material)
-    return built
-
-
-def new_preview(image: Image) -> Material:
-    """For a skin that the model does not name."""
-    material = new_material(Path(image.name).stem, [image], [], 1)
-    material.oldbones.listed = False
-    return material
-
-
-def build_all(building: Building) -> list[Material]:
-    materials = building.model.materials
-    if materials:
-        return [_build(building, material, index == 0) for index, material in enumerate(materials)]
-    path = _likeliest(building)
-    instead = (
-        f", so {path.name} is shown; the sidebar offers the folder's other pictures" if path else ""
-    )
-    building.warnings.append(f"it names no skin{instead}")
-    return [building.keep(new_preview(image)) for image in _loaded(building, path)]

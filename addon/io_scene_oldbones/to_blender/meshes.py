@@ -1,13 +1,15 @@
 """Mesh objects, with a shape key for each vertex frame."""
 
+from itertools import pairwise
+
 import bpy
 import numpy as np
-from bpy.types import Material, Mesh, Object
-from mathutils import Matrix
+from bpy.types import Mesh, Object, VertexGroup
 
 from oldbones import _core, _parts
 
-from .. import bulk, stored
+from .. import bulk, models, shading, stored
+from . import morphs
 from .building import Building
 
 DOMAINS = ("POINT", "FACE", "CORNER")
@@ -30,15 +32,56 @@ def _fill(data: Mesh, mesh: _parts.Mesh, positions: _parts.Array) -> None:
     bulk.put(data.attributes[".corner_vert"].data, "value", mesh.corners, np.int32)
     bulk.put(data.polygons, "loop_start", mesh.face_starts[:-1], np.int32)
     _add_ints(data, stored.FACE_ORIGINS, "FACE", np.arange(1, face_count + 1))
-    if len(mesh.face_materials):
-        _add_ints(data, "material_index", "FACE", mesh.face_materials)
     for uv_set in mesh.uv_sets:
         bulk.put(
             data.uv_layers.new(name=uv_set.name, do_init=False).uv, "vector", uv_set.uvs, np.float32
         )
-    for layer in mesh.layers:
-        _add_ints(data, stored.LAYER_PREFIX + layer.name, DOMAINS[layer.domain], layer.values)
+    for frame in mesh.frames:
+        if len(frame.uvs):
+            # With two components it would be a UV map, of which a mesh has only eight.
+            attribute = data.attributes.new(
+                f"{stored.FRAME_UVS}{frame.origin}", "FLOAT_VECTOR", "CORNER"
+            )
+            bulk.put(attribute.data, "vector", np.pad(frame.uvs, ((0, 0), (0, 1))), np.float32)
     data.update(calc_edges=True)
+
+
+def _add_to_group(group: VertexGroup, vertices: _parts.Array, weights: _parts.Array) -> None:
+    """Blender has no bulk call for weights, but takes all vertices of one weight at once."""
+    order = np.argsort(weights)
+    values, starts = np.unique(weights[order], return_index=True)
+    ordered, bounds = vertices[order].tolist(), [*starts.tolist(), len(order)]
+    for weight, (start, end) in zip(values.tolist(), pairwise(bounds), strict=True):
+        group.add(ordered[start:end], weight, "ADD")
+
+
+def _add_layers(item: Object, mesh: _parts.Mesh) -> list[int]:
+    """Returns the corners whose normals Blender can't hold."""
+    data = item.data
+    layers = {layer.name: layer for layer in mesh.layers if len(layer.values) or len(layer.floats)}
+    for name, layer in layers.items():
+        if not layer.width:
+            _add_ints(data, stored.LAYER_PREFIX + name, DOMAINS[layer.domain], layer.values)
+        elif name == "colour":
+            colours = data.color_attributes.new(stored.COLOURS, "FLOAT_COLOR", "POINT")
+            bulk.put(colours.data, "color", layer.floats, np.float32)
+        elif layer.width == 1:
+            _add_to_group(
+                item.vertex_groups.new(name=name), np.arange(len(layer.floats)), layer.floats
+            )
+    if "normal" in layers:
+        return shading.show_normals(data, layers["normal"].floats.reshape(-1, 3))
+    if "smoothing" in layers:
+        shading.show_groups(data, layers["smoothing"].values)
+    return []
+
+
+def _add_materials(building: Building, data: Mesh, mesh: _parts.Mesh) -> None:
+    used, slots = np.unique(mesh.face_materials, return_inverse=True)
+    for material in [building.materials[index] for index in used] or building.materials[:1]:
+        data.materials.append(material)
+    if len(used) > 1:
+        _add_ints(data, "material_index", "FACE", slots)
 
 
 def add_shape(item: Object, name: str, positions: _parts.Array) -> bpy.types.ShapeKey:
@@ -61,51 +104,41 @@ def _add_frames(
     return records
 
 
-def _add_weights(building: Building, item: Object, skin: _parts.Skin) -> None:
-    groups = [
-        item.vertex_groups.new(name=building.skeleton.bones[node].name) for node in skin.nodes
-    ]
-    vertices = np.repeat(np.arange(len(skin.starts) - 1), np.diff(skin.starts))
-    # Blender has no bulk call for weights, but takes all vertices of one weight at once.
-    order = np.lexsort((skin.weights, skin.slots))
-    slots, weights = skin.slots[order], skin.weights[order]
-    starts = np.flatnonzero(
-        np.r_[True, (np.diff(slots) != 0) | (np.diff(weights) != 0)][: len(order)]
-    )
-    ordered = vertices[order].tolist()
-    for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(order)], strict=False):
-        groups[slots[start]].add(ordered[start:end], float(weights[start]), "ADD")
-    item.modifiers.new("Armature", "ARMATURE").object = building.rig
-
-
-def _hang(building: Building, item: Object, mesh: _parts.Mesh) -> None:
-    item.parent = building.rig
-    place = building.skeleton.matrix(mesh.node)
-    if len(mesh.skin.nodes):
-        _add_weights(building, item, mesh.skin)
+def _hang(building: Building, rig: Object, item: Object, mesh: _parts.Mesh) -> None:
+    skeleton, skin = building.skeleton, mesh.skin
+    item.parent, item.matrix_parent_inverse = rig, skeleton.matrix(mesh.node)
+    if len(skin.nodes):
+        vertices = np.repeat(np.arange(len(skin.starts) - 1), np.diff(skin.starts))
+        for slot, node in enumerate(skin.nodes):
+            group, own = item.vertex_groups.new(name=skeleton.bones[node].name), skin.slots == slot
+            _add_to_group(group, vertices[own], skin.weights[own])
+        item.modifiers.new("Armature", "ARMATURE").object = rig
     elif mesh.node >= 0:
-        bone = building.skeleton.bones[mesh.node]
-        item.parent_type, item.parent_bone = "BONE", bone.name
-        # A bone's children hang from its tail.
-        place = (bone.matrix_local @ Matrix.Translation((0, bone.length, 0))).inverted() @ place
-    item.matrix_parent_inverse = place
+        models.hang(item, rig, skeleton.bones[mesh.node], skeleton.matrix(mesh.node))
+    if mesh.frames:
+        morphs.drive_from(building, rig, skeleton.bones[max(mesh.node, 0)].name, item, mesh)
 
 
-def build(building: Building, mesh: _parts.Mesh, slots: list[Material]) -> Object:
+def build(building: Building, mesh: _parts.Mesh) -> Object:
     split = _core.split_mesh(mesh)
     unit = np.float32(building.unit)
     name = stored.shown(mesh.name) or "mesh"
     data = building.keep(bpy.data.meshes.new(name))
     positions = split.positions * unit
     _fill(data, split, positions)
-    for material in slots:
-        data.materials.append(material)
+    _add_materials(building, data, split)
     item = building.keep(bpy.data.objects.new(name, data))
     building.collection.objects.link(item)
+    strays = _add_layers(item, split)
     frames = _add_frames(item, split.frames, unit) if split.frames else []
     building.remember(
-        data, mesh, shown=item.name, positions=stored.fingerprint(positions), frames=frames
+        data,
+        mesh,
+        shown=item.name,
+        positions=stored.fingerprint(positions),
+        frames=frames,
+        stray_normals=strays,
     )
     if building.rig:
-        _hang(building, item, split)
+        _hang(building, building.rig, item, split)
     return item

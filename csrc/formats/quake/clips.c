@@ -88,11 +88,9 @@ ObFrameRuns ob_md2_runs(ObJob *job, ObFrames frames) {
 }
 
 static bool has_any(const char *name, const char *const *words, size_t count) {
-    for (; *name; name++) {
-        for (size_t i = 0; i < count; i++) {
-            if (ob_starts_ignoring_case(name, words[i])) {
-                return true;
-            }
+    for (size_t i = 0; i < count; i++) {
+        if (ob_holds_ignoring_case(name, words[i])) {
+            return true;
         }
     }
     return false;

@@ -54,7 +54,7 @@ static inline size_t ob_md2_frame_size(size_t vertex_count, bool hd) {
     return MD2_FRAME_HEADER_SIZE + vertex_count * (OB_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
 }
 
-void ob_md2_read(ObJob *job, ObFile file, ObDocument *document);
+void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
 
 /* These fill in their sections and header fields. */

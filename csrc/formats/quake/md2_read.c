@@ -134,7 +134,8 @@ static ObBytes trailer_of(const Md2Encoding *encoding) {
     return (ObBytes){encoding->file.at + end, encoding->file.count - end};
 }
 
-void ob_md2_read(ObJob *job, ObFile file, ObDocument *document) {
+void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    (void)companions;
     Md2Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const Md2Header *header = &encoding->header;
     encoding->file = file.bytes;

@@ -23,17 +23,11 @@ static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
     return ob_match_palette(job, image, matching);
 }
 
-/* A name from a file is never a path to write to. */
 static const char *free_file_name(ObJob *job, const char *wanted, ObFiles taken) {
-    char *stem = (char *)ob_file_stem(job, wanted);
-    for (char *letter = stem; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter)) {
-            *letter = '_';
-        }
-    }
+    const char *stem = ob_safe_stem(job, wanted);
     const char *name = ob_print(job, "%s.pcx", *stem ? stem : "skin");
     for (size_t i = 0, tries = 1; i < taken.count; i++) {
-        if (ob_same_ignoring_case(taken.at[i].name, name, SIZE_MAX)) {
+        if (ob_same_name(taken.at[i].name, name)) {
             name = ob_print(job, "%s_%zu.pcx", stem, ++tries);
             i = SIZE_MAX; /* start again */
         }
@@ -71,7 +65,7 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
     }
     const char *path =
         ob_print(job, "%.*s%s", (int)(ob_file_name(texture) - texture), texture, name);
-    return ob_same_ignoring_case(path, texture, SIZE_MAX) ? texture : path;
+    return ob_same_name(path, texture) ? texture : path;
 }
 
 static void put_path(const Md2Writer *writer, int32_t origin, const char *path, ObBuffer *out) {

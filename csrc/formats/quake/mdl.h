@@ -70,7 +70,7 @@ static inline ObTexel ob_mdl_texel(MdlVertex vertex, bool faces_front, ObTexel s
     return (ObTexel){(int32_t)((uint32_t)vertex.texel.s + shift), vertex.texel.t};
 }
 
-void ob_mdl_read(ObJob *job, ObFile file, ObDocument *document);
+void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
 
 /* These append their part of the file and fill in its header fields. */

@@ -88,8 +88,8 @@ static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh
     stored = ob_take(cursor, header->triangle_count, sizeof(MdlTriangle), "triangles");
     encoding->triangles = ob_clone(job, stored.at, stored.count, 1);
 
-    ObLayer seam = {"on_seam", OB_PER_VERTEX, {0}};
-    ObLayer front = {"faces_front", OB_PER_FACE, {0}};
+    ObLayer seam = {.name = "on_seam", .domain = OB_PER_VERTEX};
+    ObLayer front = {.name = "faces_front", .domain = OB_PER_FACE};
     OB_NEW(job, seam.values, (size_t)header->vertex_count);
     OB_NEW(job, front.values, (size_t)header->triangle_count);
     for (size_t i = 0; i < seam.values.count; i++) {
@@ -175,7 +175,8 @@ static void read_header(ObCursor *cursor, MdlHeader *header) {
     ob_take(&ahead, header->entry_count, sizeof(int32_t), "frames");
 }
 
-void ob_mdl_read(ObJob *job, ObFile file, ObDocument *document) {
+void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    (void)companions;
     MdlEncoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const MdlHeader *header = &encoding->header;
     ObCursor cursor = {job, file.bytes, 0};

@@ -73,7 +73,8 @@ void ob_quake_read_poses(ObJob *job, ObMesh *mesh, ObPackedPoses poses) {
         mesh->frames.at[i] = (ObFrame){ob_text_from_field(job, poses.at[i].name, OB_POSE_NAME_SIZE),
                                        (int32_t)i,
                                        {room, size},
-                                       {room + size, size}};
+                                       {room + size, size},
+                                       {0}};
         unknown += decode(&poses.at[i], size / 3, &mesh->frames.at[i]);
     }
     if (unknown > 0) {

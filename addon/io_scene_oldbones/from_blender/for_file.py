@@ -1,0 +1,149 @@
+"""Takes a mesh into its file's space, with the base's values for all that was not edited."""
+
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Object
+
+from oldbones import _core, _parts
+
+from .. import models, shading, stored
+from .gathering import Gathering
+from .meshes import SceneMesh
+
+
+def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
+    """From the object's space to that of its node, at rest."""
+    rig = gathering.scene_model.rig
+    if not rig:
+        # A parent outside the model only carries it about, as a player does a weapon.
+        if item.matrix_basis.translation.length:
+            gathering.warnings.append(
+                f'where "{item.name}" stands in the scene is not exported; '
+                "apply its location to move it in the file"
+            )
+        return np.array(item.matrix_basis.to_3x3().to_4x4())
+    if item.parent != rig:
+        within = rig.matrix_world.inverted_safe() @ item.matrix_world
+    else:
+        within = item.matrix_parent_inverse @ item.matrix_basis
+        if bone := item.parent_type == "BONE" and rig.data.bones.get(item.parent_bone):
+            within = models.hanging_point(bone) @ within
+    return np.array(gathering.skeleton.matrix(node).inverted_safe() @ within)
+
+
+def _turn_faces_over(mesh: _parts.Mesh) -> None:
+    sizes = np.diff(mesh.face_starts)
+    firsts = np.repeat(mesh.face_starts[:-1], sizes)
+    order = firsts + (firsts - np.arange(len(firsts))) % np.repeat(sizes, sizes)
+    mesh.corners = mesh.corners[order]
+    for uv_set in mesh.uv_sets:
+        uv_set.uvs = uv_set.uvs[order]
+    for layer in mesh.layers:
+        if layer.domain == _parts.Domain.CORNER and layer.width:
+            layer.floats = layer.floats.reshape(-1, layer.width)[order]
+        elif layer.domain == _parts.Domain.CORNER:
+            layer.values = layer.values[order]
+    for frame in mesh.frames:
+        frame.uvs = frame.uvs[order] if len(frame.uvs) else frame.uvs
+
+
+def _layer(mesh: _parts.Mesh | None, name: str) -> _parts.Layer | None:
+    return next((layer for layer in mesh.layers if layer.name == name), None) if mesh else None
+
+
+def _keep_normals(
+    mesh: _parts.Mesh, base: _parts.Mesh | None, turn: _parts.Array, strays: list[int]
+) -> None:
+    """Blender rounds them. `strays` are corners to take from the base whatever Blender says."""
+    layer, before = _layer(mesh, "normal"), _layer(base, "normal")
+    if not layer or not len(mesh.corners):
+        return
+    normals = layer.floats.reshape(-1, 3) @ np.linalg.pinv(turn)
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-20)
+    kept = np.zeros(len(normals), np.bool_)
+    if before and len(before.floats):
+        old = before.floats.reshape(-1, 3)
+        old = old[(3 * mesh.face_origins[:, None] + np.arange(3)).ravel().clip(0, len(old) - 1)]
+        kept = shading.alike(normals, old)
+        kept[strays] = True
+        normals[kept] = old[kept]
+    # Corners of one vertex that differ only by rounding would each need a vertex in the file.
+    leaders = np.zeros(len(mesh.positions), int)
+    order = np.argsort(kept, kind="stable")
+    leaders[mesh.corners[order]] = order
+    shared = normals[leaders[mesh.corners]]
+    layer.floats = np.where((shading.alike(normals, shared) & ~kept)[:, None], shared, normals)
+
+
+def _shares(skin: _parts.Skin, nodes: _parts.Array, node_count: int) -> _parts.Array:
+    """Each vertex's share of each node."""
+    table = np.zeros((len(skin.starts) - 1, node_count))
+    vertices = np.repeat(np.arange(len(table)), np.diff(skin.starts))
+    np.add.at(table, (vertices, nodes[skin.slots]), skin.weights.clip(0, 1))
+    return table / table.sum(1, keepdims=True).clip(1e-20)
+
+
+def _keep_weights(gathering: Gathering, mesh: _parts.Mesh, before: _parts.Skin) -> None:
+    """Blender reorders and normalises them."""
+    places = {node.origin: index for index, node in enumerate(gathering.skeleton.nodes)}
+    nodes = np.array([places.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
+    if len(nodes) and len(mesh.skin.nodes) and nodes.min() >= 0:
+        count = len(gathering.skeleton.nodes)
+        if np.allclose(
+            _shares(mesh.skin, mesh.skin.nodes, count), _shares(before, nodes, count), atol=1e-6
+        ):
+            mesh.skin = replace(before, nodes=nodes)
+
+
+def _keep_tangents(mesh: _parts.Mesh, base: _parts.Mesh) -> None:
+    """Blender holds none. Without them the writer works them out."""
+    pairs = zip(mesh.uv_sets, base.uv_sets, strict=False)
+    if (tangents := _layer(base, "tangent")) and all(
+        np.array_equal(a.uvs, b.uvs) for a, b in pairs
+    ):
+        mesh.layers.append(tangents)
+
+
+def _report_modifiers(gathering: Gathering, item: Object) -> None:
+    for modifier in item.modifiers:
+        skins = modifier.type == "ARMATURE" and gathering.scene_model.rig
+        if not skins and not modifier.name.startswith(stored.DISPLAY_PREFIX):
+            gathering.warnings.append(
+                f'the modifier "{modifier.name}" of "{item.name}" is not exported'
+            )
+
+
+def convert(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
+    item, base = scene_mesh.item, scene_mesh.base
+    _report_modifiers(gathering, item)
+    mesh = _core.weld_mesh(scene_mesh.mesh)
+    matrix = _placement(gathering, item, mesh.node)
+    noise = 1e-4 if gathering.scene_model.rig else 1e-7
+    in_place = np.allclose(matrix, np.identity(4), rtol=0, atol=noise)
+
+    def converted(positions: _parts.Array) -> _parts.Array:
+        placed = positions if in_place else positions @ matrix[:3, :3].T + matrix[:3, 3]
+        return placed / np.float32(gathering.unit)
+
+    same_vertices = base and np.array_equal(mesh.vertex_origins, np.arange(len(base.positions)))
+    trusted = same_vertices and in_place and gathering.same_unit
+    same_faces = base and np.array_equal(mesh.corners, base.corners)
+    same_shape = trusted and scene_mesh.rest_unchanged
+    mesh.positions = base.positions if base and same_shape else converted(mesh.positions)
+    for index, frame in enumerate(mesh.frames):
+        if base and trusted and index in scene_mesh.unchanged_frames:
+            before = base.frames[frame.origin]
+            normals = before.normals if same_faces else frame.normals
+            mesh.frames[index] = replace(frame, positions=before.positions, normals=normals)
+        else:
+            frame.positions = converted(frame.positions)
+    strays = gathering.recall(item.data)["stray_normals"] if same_shape and same_faces else []
+    _keep_normals(mesh, base, matrix[:3, :3], strays)
+    if base and same_vertices:
+        _keep_weights(gathering, mesh, base.skin)
+    if base and same_shape and same_faces:
+        _keep_tangents(mesh, base)
+    if np.linalg.det(matrix) < 0:
+        _turn_faces_over(mesh)
+    return mesh

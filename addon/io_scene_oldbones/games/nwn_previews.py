@@ -1,0 +1,132 @@
+"""Showing what the game puts together: one clip over another, a model in a creature's hand."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import StringProperty
+from bpy.types import Action, Context, Event, Object
+from mathutils import Matrix
+
+from oldbones import Error
+
+from .. import compat, models, playback, properties, stored
+from ..operators import Reporting
+from ..operators.clips import find_clip
+
+
+def _require_rig(context: Context) -> tuple[models.SceneModel, Object]:
+    model = models.require_active(context)
+    if not model.rig:
+        raise Error(f'"{model.name}" has no armature')
+    return model, model.rig
+
+
+def _find_bone(rig: Object, name: str) -> bpy.types.Bone:
+    bone = rig.data.bones.get(name) or next(
+        (b for b in rig.data.bones if b.name.lower() == name.lower()), None
+    )
+    if not bone:
+        raise Error(f'"{rig.name}" has no node "{name}"')
+    return bone
+
+
+def _combined(rig: Object, under: Action, over: Action) -> Action:
+    from .. import curves
+
+    root = _find_bone(rig, over.oldbones_nwn.animroot)
+    subtree = tuple(models.bone_path(bone.name) for bone in (root, *root.children_recursive))
+    upper = [c for c in compat.fcurves(over, rig) if c.data_path.startswith(subtree)]
+    taken = {fcurve.data_path for fcurve in upper}
+    lower = [c for c in compat.fcurves(under, rig) if c.data_path not in taken]
+    action = compat.new_action(f"{over.name} over {under.name}", rig)
+    action.oldbones.preview = True
+    holder = compat.curve_holder(action, rig)
+    for source in (*lower, *upper):
+        fcurve = holder.fcurves.new(source.data_path, index=source.array_index)
+        curves.copy(source, fcurve)
+        if (over if source in upper else under).oldbones.loop:
+            fcurve.modifiers.new("CYCLES")
+    return action
+
+
+def _clip_names(_: object, context: Context, __: str) -> list[str]:
+    model = models.find_active(context)
+    return [action.name for action in model.actions] if model else []
+
+
+class OLDBONES_OT_overlay_clip(Reporting):
+    """Preview a clip over the active one, from its animroot down. Choosing a clip ends the preview"""
+
+    bl_idname = "oldbones.overlay_clip"
+    bl_label = "Overlay a Clip"
+    bl_options = {"UNDO"}
+
+    name: StringProperty(name="Clip", search=_clip_names)
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def run(self, context: Context) -> None:
+        model, rig = _require_rig(context)
+        if not model.action:
+            raise Error("choose the clip that plays underneath first")
+        playback.show_clip(
+            rig, _combined(rig, model.action, find_clip(model, self.properties.name))
+        )
+
+
+class OLDBONES_OT_attach_model(Reporting):
+    """Hang a weapon or body part on a node, for preview. It still exports as its own model"""
+
+    bl_idname = "oldbones.attach_model"
+    bl_label = "Attach a Model"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.mdl", options={"HIDDEN"})
+    model: StringProperty(
+        description="The name of a model in the scene, instead of a file",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+    node: StringProperty(name="Node", default="rhand", options={"SKIP_SAVE"})
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        if context.active_pose_bone:
+            self.node = context.active_pose_bone.name
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def _guest(
+        self, context: Context, host: models.SceneModel
+    ) -> tuple[models.SceneModel, list[str]]:
+        from .. import to_blender
+
+        if self.model:
+            collection = bpy.data.collections.get(self.model)
+            if not collection or not models.is_model(collection) or collection == host.collection:
+                raise Error(f'there is no other model named "{self.model}"')
+            return models.SceneModel.of(collection), []
+        search = properties.search_folders(context)
+        options = to_blender.Options(
+            metres_per_unit=host.record.get("unit", 0), set_fps=False, search=search
+        )
+        built, warnings = to_blender.import_file(
+            context, Path(bpy.path.abspath(self.filepath)), options
+        )
+        return built[0], warnings
+
+    def run(self, context: Context) -> list[str]:
+        host, rig = _require_rig(context)
+        name = _find_bone(rig, self.node).name
+        guest, warnings = self._guest(context, host)
+        bone = rig.data.bones[name]
+        size = 1.0
+        for each in (bone, *bone.parent_recursive):
+            size *= each.oldbones.built_scale
+        for item in (item for item in guest.objects if item.parent not in guest.objects):
+            models.hang(item, rig, bone, models.node_place(bone) @ Matrix.Scale(size, 4))
+        models.make_active(context, host)
+        return [f"{stored.without_number(guest.name)}: {warning}" for warning in warnings]
+
+
+CLASSES = (OLDBONES_OT_overlay_clip, OLDBONES_OT_attach_model)

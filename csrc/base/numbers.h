@@ -1,0 +1,17 @@
+/* Numbers as text, the same in every locale. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Reads a whole word as a decimal number, with a point or a comma. */
+bool ob_parse_number(ObBytes word, double *number);
+
+/* The fewest digits that read back as this float. */
+void ob_put_float_text(ObBuffer *out, float number);
+void ob_put_int_text(ObBuffer *out, int64_t number);
+
+/* The nearest that the type holds. */
+float ob_to_float(double number);
+
+/* Numbers up to 2^32 wrap round, as bit masks written unsigned do. */
+int32_t ob_to_int(double number);

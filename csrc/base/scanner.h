@@ -1,0 +1,25 @@
+/* Splits text into lines and words, whatever its line endings. */
+#pragma once
+
+#include "base/job.h"
+
+typedef struct {
+    ObBytes text;
+    size_t offset;
+    size_t line_number; /* of the line last taken */
+} ObScanner;
+
+/* The next line without its ending, or false at the end. */
+bool ob_next_line(ObScanner *scanner, ObBytes *line);
+
+/* Takes the next word off a line. It is empty if there is none. */
+ObBytes ob_next_word(ObBytes *line);
+
+/* The line without blanks at either end. */
+ObBytes ob_trimmed(ObBytes line);
+
+/* Whether a word is this lower-case one, in any case. */
+bool ob_is_word(ObBytes word, const char *lower_case);
+
+/* UTF-16, which is told by its byte-order mark or its NULs, as UTF-8. Other text as it is. */
+ObBytes ob_narrow_text(ObJob *job, ObBytes text);

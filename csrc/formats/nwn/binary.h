@@ -1,0 +1,155 @@
+/* The compiled encoding. Offsets count from the start of a header. */
+#pragma once
+
+#include "formats/nwn/syntax.h"
+
+enum {
+    NWN_FILE_HEADER_SIZE = 12,
+    NWN_NO_RAW = -1,
+
+    /* A model or a clip */
+    NWN_NAME_AT = 0x08,
+    NWN_NAME_SIZE = 64,
+    NWN_ROOT_AT = 0x48,
+    NWN_NODE_COUNT_AT = 0x4C,
+    NWN_KIND_AT = 0x6C,
+    NWN_CLASSIFICATION_AT = 0x72,
+    NWN_FOG_AT = 0x73,
+    NWN_CLIPS_AT = 0x78,
+    NWN_BOUNDS_AT = 0x88,
+    NWN_SUPERMODEL_AT = 0xA8,
+    NWN_EVENTS_AT = 0xB8,
+    NWN_EVENT_SIZE = 36,
+
+    /* A node */
+    NWN_PART_AT = 0x1C,
+    NWN_NODE_NAME_AT = 0x20,
+    NWN_NODE_NAME_SIZE = 32,
+    NWN_CHILDREN_AT = 0x48,
+    NWN_KEYS_AT = 0x54,
+    NWN_KEY_DATA_AT = 0x60,
+    NWN_FLAGS_AT = 0x6C,
+    NWN_BEZIER_COLUMNS = 0x10,
+    NWN_FLARE_TEXTURES_AT = 0xA4,
+
+    /* A mesh */
+    NWN_MESH_BOUNDS_AT = 0x84,
+    NWN_RENDERHINT_AT = 0xE4,
+    NWN_INDEX_COUNTS_AT = 0x204,
+    NWN_INDEX_OFFSETS_AT = 0x210,
+    NWN_MODE_AT = 0x224,
+    NWN_VERTEX_COUNT_AT = 0x230,
+    NWN_UV_SET_COUNT_AT = 0x232,
+    NWN_TREE_AT = 0x270,
+    NWN_BONES_AT = 0x2B0,
+    NWN_TREE_ENTRY_SIZE = 40,
+    NWN_OLD_BONES = 18,
+    NWN_MOST_BONES = 64,
+    NWN_LARGEST_HEADER = NWN_BONES_AT + 2 * NWN_MOST_BONES,
+};
+
+typedef struct {
+    uint32_t flags, size;
+} NwnLayout;
+
+extern const NwnLayout nwn_layouts[NWN_MATERIAL];
+
+/* Words that a compiled file stores as their place here. */
+extern const char *const nwn_render_hints[4];
+extern const char *const nwn_classifications[9];
+
+typedef struct {
+    uint32_t id;
+    uint16_t rows, first_time, first_value;
+    uint8_t columns, padding;
+} NwnKey;
+
+typedef struct {
+    float plane[4];
+    uint32_t surface;
+    int16_t neighbours[3];
+    uint16_t vertices[3];
+} NwnFace;
+
+_Static_assert(sizeof(NwnKey) == 12 && sizeof(NwnFace) == 32, "they are copied as they are stored");
+
+static inline uint32_t nwn_controller_id(const NwnKeyword *keyword, bool other_ids) {
+    return other_ids && keyword->other_controller ? keyword->other_controller : keyword->controller;
+}
+
+/* In a clip only an animmesh's header means more than a dummy's. */
+static inline bool nwn_has_whole_header(NwnType type, bool in_clip) {
+    return !in_clip || type == NWN_ANIMMESH;
+}
+
+typedef struct {
+    ObJob *job;
+    ObBytes model, raw;
+    bool other_ids; /* nwnmdlcomp compiled it */
+} NwnSections;
+
+NwnSections nwn_sections(ObJob *job, ObBytes file);
+
+/* `count` items at an offset of the model section. */
+ObBytes nwn_slice(const NwnSections *file, uint32_t offset, uint32_t count, size_t size,
+                  const char *what);
+
+/* The items of the array whose offset and count stand at `field`. */
+ObBytes nwn_array(const NwnSections *file, const uint8_t *field, size_t size, const char *what);
+
+typedef enum {
+    NWN_S_FACES,
+    NWN_S_POSITIONS,
+    NWN_S_UVS,
+    NWN_S_NORMALS = NWN_S_UVS + NWN_UV_SETS,
+    NWN_S_COLOURS,
+    NWN_S_TANGENTS,
+    NWN_S_SIGNS,
+    NWN_S_CONSTRAINTS,
+    NWN_S_ANIMVERTS,
+    NWN_S_ANIMTVERTS,
+    NWN_S_WEIGHTS,
+    NWN_S_SLOTS,
+    NWN_S_SLOT_TABLE,
+    NWN_S_BIND_ROTATIONS,
+    NWN_S_BIND_OFFSETS,
+    NWN_S_BONE_CONSTANTS,
+    NWN_STREAMS
+} NwnStream;
+
+/* How a mesh's header points at a stream. */
+typedef struct {
+    const char *what;
+    uint32_t scopes;
+    uint16_t at;
+    uint16_t count_at; /* 0 in the raw section, which has an item for each vertex */
+    uint8_t size;
+    bool per_vertex; /* the count is of sets */
+    bool has_capacity;
+} NwnStreamLayout;
+
+extern const NwnStreamLayout nwn_stream_layouts[NWN_STREAMS];
+
+typedef struct {
+    size_t vertex_count;
+    ObBytes of[NWN_STREAMS];
+} NwnStreams;
+
+NwnStreams nwn_streams(const NwnSections *file, const uint8_t *header, NwnType type);
+
+bool nwn_is_compiled(ObBytes bytes);
+NwnFile nwn_decompile(ObJob *job, ObBytes bytes);
+const char *nwn_compiled_supermodel(ObJob *job, ObBytes bytes);
+
+/* Adds a statement with rows of `width` stored floats, if there are any. */
+void nwn_add_floats(const NwnSections *file, NwnBlock *block, const NwnKeyword *keyword,
+                    ObBytes floats, size_t width);
+
+/* Adds a mesh's statements, or once all nodes are known a skin's. */
+void nwn_decompile_mesh(const NwnSections *file, NwnBlock *node);
+void nwn_decompile_skin(const NwnSections *file, NwnBlock *node, NwnBlocks nodes);
+
+/* `base` may be NULL. `rest` has each of the document's nodes' matrices. Unless
+ * `renumbered`, the tree is the base's and keeps its part numbers. */
+ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloats rest,
+                    bool renumbered);

@@ -1,0 +1,362 @@
+#include "base/cursor.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "formats/nwn/placing.h"
+
+static NwnHeader begin_header(const NwnCompiler *compiler, const NwnBlock *block, NwnType type,
+                              bool in_clip) {
+    NwnHeader header = {.size = nwn_layouts[type].size};
+    const NwnBlock *before = block->before;
+    if (compiler->base.model.count > 0 && before && before->type == type) {
+        size_t known =
+            nwn_has_whole_header(type, in_clip) ? header.size : nwn_layouts[NWN_DUMMY].size;
+        header.before = compiler->base.model.at + before->at;
+        header.size = compiler->in_place ? known : header.size;
+        memcpy(header.bytes, header.before, known);
+    }
+    /* What a compiler left there would point at nothing in a new layout. */
+    static const struct {
+        uint32_t scopes;
+        size_t at, size;
+    } stale[] = {{NWN_IN_NODES, 0x40, 8},
+                 {NWN_IN_MESHES, 0x1EC, 24},
+                 {NWN_IN(LIGHT), 0x74, 12},
+                 {NWN_IN(ANIMMESH), 0x274, 36},
+                 {NWN_IN(MODEL) | NWN_IN(CLIP), 0x50, 24},
+                 {NWN_IN(MODEL), 0x84, 4}};
+    for (size_t i = 0; !compiler->in_place && i < OB_COUNT(stale); i++) {
+        memset(header.bytes + stale[i].at, 0, stale[i].scopes >> type & 1 ? stale[i].size : 0);
+    }
+    return header;
+}
+
+static uint32_t place_header(NwnCompiler *compiler, NwnHeader *header) {
+    ObBytes before = {(uint8_t *)header->before, header->before ? header->size : 0};
+    return nwn_place(compiler, &compiler->model, before, (ObBytes){header->bytes, header->size});
+}
+
+static bool keeps(const NwnHeader *header, const NwnBlock *block, const NwnKeyword *keyword) {
+    return header->before && nwn_keeps(block, keyword);
+}
+
+static void put_number(uint8_t *field, const NwnKeyword *keyword, const NwnStatement *statement,
+                       NwnType type) {
+    for (size_t i = 0; i < keyword->width; i++) {
+        double number =
+            i < statement->numbers.count ? statement->numbers.at[i] : nwn_fallback(keyword, type);
+        float real = ob_to_float(number);
+        int32_t whole = ob_to_int(number);
+        if (keyword->bit) {
+            bool set = keyword->shape == NWN_BOOL ? whole != 0 : whole == 1;
+            whole = (ob_load_i32(field) & ~keyword->bit) | (set ? keyword->bit : 0);
+        }
+        memcpy(field + 4 * i, keyword->shape == NWN_FLOATS ? (void *)&real : &whole,
+               keyword->size / keyword->width);
+    }
+}
+
+static void put_fields(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *block) {
+    ObJob *job = compiler->job;
+    for (const NwnKeyword *keyword = nwn_keywords; keyword < nwn_keywords + nwn_keyword_count;
+         keyword++) {
+        if (!keyword->at || !nwn_applies(keyword, block->type)) {
+            continue;
+        }
+        const NwnStatement *statement = nwn_find(block, keyword);
+        bool kept = keeps(header, block, keyword);
+        if (keyword->shape == NWN_ROWS) {
+            size_t size = keyword->width * sizeof(float);
+            ObFloats rows =
+                nwn_columns(job, statement, nwn_row_count(statement), 0, keyword->width);
+            nwn_put_array(compiler, header, keyword->at, size,
+                          kept ? nwn_old_array(compiler, header, keyword->at, size)
+                               : NWN_BYTES_OF(rows));
+        } else if (!kept && keyword->shape == NWN_WORD) {
+            const char *word = statement->words.count > 0 ? statement->words.at[0] : "";
+            nwn_put_name(job, header->bytes + keyword->at, keyword->size,
+                         !*word && keyword == &nwn_keywords[NWN_BITMAP] ? "NULL" : word);
+        } else if (!kept) {
+            put_number(header->bytes + keyword->at, keyword, statement, block->type);
+        }
+    }
+}
+
+static uint32_t choice_of(const NwnBlock *block, NwnName name, const char *const *choices,
+                          size_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        if (*choices[i] && ob_starts_ignoring_case(nwn_word(block, name), choices[i])) {
+            return i;
+        }
+    }
+    return 0;
+}
+
+static void put_flare_textures(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node) {
+    ObTexts names = nwn_get(node, NWN_TEXTURENAMES)->words;
+    if (compiler->in_place) {
+        compiler->misfit |= !keeps(header, node, &nwn_keywords[NWN_TEXTURENAMES]);
+        return;
+    }
+    ObInts offsets = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        uint32_t offset = nwn_place(compiler, &compiler->model, (ObBytes){0},
+                                    (ObBytes){(uint8_t *)names.at[i], strlen(names.at[i]) + 1});
+        OB_PUSH(compiler->job, offsets, (int32_t)offset);
+    }
+    nwn_put_array(compiler, header, NWN_FLARE_TEXTURES_AT, 4, NWN_BYTES_OF(offsets));
+}
+
+static bool is_controller(const NwnStatement *statement) {
+    return statement->keyword && (statement->keyword->controller ||
+                                  statement->keyword == &nwn_keywords[NWN_UNKNOWN_CONTROLLER]);
+}
+
+static bool keeps_controllers(const NwnHeader *header, const NwnBlock *node) {
+    size_t count = 0;
+    for (size_t i = 0; i < node->statements.count; i++) {
+        count += is_controller(&node->statements.at[i]);
+        if (is_controller(&node->statements.at[i]) && !node->statements.at[i].stored) {
+            return false;
+        }
+    }
+    return header->before && count == ob_load_u32(header->before + NWN_KEYS_AT + 4);
+}
+
+static void add_controller(const NwnCompiler *compiler, const NwnBlock *node,
+                           const NwnStatement *statement, ObBuffer *keys, ObBuffer *data) {
+    bool keyed = statement->keying != NWN_PLAIN;
+    size_t rows = nwn_row_count(statement);
+    size_t first = data->bytes.count / sizeof(float);
+    size_t width = statement->width - keyed;
+    if (first + rows * (width + 1) > UINT16_MAX) {
+        ob_fail(compiler->job,
+                "node \"%s\" has more keys in one clip than the 65,535 numbers that a compiled "
+                "model holds; reduce them",
+                node->name);
+    }
+    const NwnKeyword *keyword = statement->keyword;
+    NwnKey key = {
+        keyword->controller ? nwn_controller_id(keyword, compiler->base.other_ids)
+                            : statement->controller,
+        (uint16_t)rows,
+        (uint16_t)first,
+        (uint16_t)(first + rows),
+        (uint8_t)(statement->keying == NWN_BEZIER ? NWN_BEZIER_COLUMNS | width / 3 : width),
+        0};
+    ob_put(keys, &key, sizeof key);
+    for (size_t row = 0; row < rows; row++) {
+        ob_put_f32(data, keyed ? ob_to_float(statement->numbers.at[row * statement->width]) : 0);
+    }
+    ObFloats values = nwn_columns(compiler->job, statement, rows, keyed, width);
+    ob_put(data, values.at, values.count * sizeof(float));
+}
+
+static void put_controllers(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node) {
+    ObBuffer keys = {.job = compiler->job};
+    ObBuffer data = {.job = compiler->job};
+    bool kept = keeps_controllers(header, node);
+    for (size_t i = 0; !kept && i < node->statements.count; i++) {
+        const NwnStatement *statement = &node->statements.at[i];
+        bool counts = is_controller(statement) && (!statement->keyword->controller ||
+                                                   statement == nwn_find(node, statement->keyword));
+        if (counts && nwn_row_count(statement) > 0) {
+            add_controller(compiler, node, statement, &keys, &data);
+        }
+    }
+    nwn_put_array(compiler, header, NWN_KEYS_AT, sizeof(NwnKey),
+                  kept ? nwn_old_array(compiler, header, NWN_KEYS_AT, sizeof(NwnKey)) : keys.bytes);
+    nwn_put_array(compiler, header, NWN_KEY_DATA_AT, sizeof(float),
+                  kept ? nwn_old_array(compiler, header, NWN_KEY_DATA_AT, sizeof(float))
+                       : data.bytes);
+}
+
+/* The nodes of the model, or of one clip. */
+typedef struct {
+    NwnBlocks nodes;
+    NwnFamily family;
+    const int32_t *bound; /* of a clip */
+} Tree;
+
+/* A controller's id means something only with the node's type, which text need not state. */
+static NwnType type_in_clip(const NwnBlock *node) {
+    NwnType type = node->type;
+    for (size_t i = 0; i < node->statements.count; i++) {
+        const NwnKeyword *keyword = node->statements.at[i].keyword;
+        bool telling = keyword && (keyword->controller || keyword->scopes == NWN_IN(ANIMMESH));
+        if (telling && !nwn_applies(keyword, type)) {
+            type = (NwnType)__builtin_ctz(keyword->scopes);
+        }
+    }
+    return type;
+}
+
+static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index) {
+    ObJob *job = compiler->job;
+    bool in_clip = tree->bound;
+    NwnBlock node = *tree->nodes.at[index];
+    const NwnBlock *model_node = &node;
+    if (in_clip) {
+        node.type = type_in_clip(&node);
+        model_node = tree->bound[index] == OB_NONE ? NULL : compiler->nodes.at[tree->bound[index]];
+    }
+    NwnHeader header = begin_header(compiler, &node, node.type, in_clip);
+    ObInts children = {0};
+    for (int32_t child = tree->family.first_child[index]; child != OB_NONE;
+         child = tree->family.next_sibling[child]) {
+        int32_t offset = (int32_t)put_node(compiler, tree, child);
+        OB_PUSH(job, children, offset);
+    }
+    /* A compiled tree has one root, so any others hang on it. */
+    for (int32_t root = index;
+         index == tree->family.first_root && (root = tree->family.next_sibling[root]) != OB_NONE;) {
+        int32_t offset = (int32_t)put_node(compiler, tree, root);
+        OB_PUSH(job, children, offset);
+    }
+    nwn_put_array(compiler, &header, NWN_CHILDREN_AT, 4, NWN_BYTES_OF(children));
+    nwn_put_name(job, header.bytes + NWN_NODE_NAME_AT, NWN_NODE_NAME_SIZE, node.name);
+    if (!header.before) {
+        nwn_put_u32(&header, NWN_FLAGS_AT, nwn_layouts[node.type].flags);
+    }
+    if (!header.before || compiler->renumbered) {
+        nwn_put_u32(&header, NWN_PART_AT, (uint32_t)(model_node ? model_node->part : OB_NONE));
+    }
+    put_controllers(compiler, &header, &node);
+    bool whole = nwn_has_whole_header(node.type, in_clip);
+    if (whole) {
+        put_fields(compiler, &header, &node);
+    }
+    if (whole && nwn_is_mesh(node.type) && !keeps(&header, &node, &nwn_keywords[NWN_RENDERHINT])) {
+        nwn_put_u32(&header, NWN_RENDERHINT_AT,
+                    choice_of(&node, NWN_RENDERHINT, nwn_render_hints, OB_COUNT(nwn_render_hints)));
+    }
+    if (nwn_is_mesh(node.type) && (whole || !compiler->in_place)) {
+        nwn_compile_mesh(compiler, &header, node.type, whole ? &node : NULL, model_node);
+    } else if (whole && node.type == NWN_LIGHT) {
+        put_flare_textures(compiler, &header, &node);
+    }
+    return place_header(compiler, &header);
+}
+
+static void put_tree(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *block,
+                     int32_t node_count) {
+    Tree tree = {.nodes = nwn_blocks(compiler->job, block, NWN_NODE)};
+    tree.family = nwn_family(compiler->job, tree.nodes);
+    tree.bound = block->type == NWN_CLIP
+                     ? nwn_bind(compiler->job, tree.nodes, compiler->nodes, &compiler->names, false)
+                     : NULL;
+    nwn_put_u32(header, NWN_ROOT_AT,
+                tree.nodes.count > 0 ? put_node(compiler, &tree, tree.family.first_root) : 0);
+    nwn_put_name(compiler->job, header->bytes + NWN_NAME_AT, NWN_NAME_SIZE, block->name);
+    put_fields(compiler, header, block);
+    if (!header->before) {
+        header->bytes[NWN_KIND_AT] = (uint8_t)nwn_layouts[block->type].flags;
+    }
+    if (block->type == NWN_CLIP ? !compiler->in_place : compiler->renumbered) {
+        nwn_put_u32(header, NWN_NODE_COUNT_AT,
+                    block->type == NWN_CLIP ? (uint32_t)tree.nodes.count : (uint32_t)node_count);
+    }
+}
+
+static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
+    NwnHeader header = begin_header(compiler, clip, NWN_CLIP, true);
+    ObBytes before = nwn_old_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE);
+    ObBuffer events = {.job = compiler->job};
+    for (size_t i = 0; i < clip->statements.count; i++) {
+        const NwnStatement *event = &clip->statements.at[i];
+        if (event->keyword == &nwn_keywords[NWN_EVENT]) {
+            size_t start = events.bytes.count;
+            uint8_t *record = ob_extend(&events, NWN_EVENT_SIZE);
+            float time = ob_to_float(event->numbers.at[0]);
+            if (start < before.count) {
+                memcpy(record, before.at + start, NWN_EVENT_SIZE);
+            }
+            memcpy(record, &time, sizeof time);
+            nwn_put_name(compiler->job, record + sizeof time, NWN_NODE_NAME_SIZE,
+                         event->words.at[0]);
+        }
+    }
+    nwn_put_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE, events.bytes);
+    put_tree(compiler, &header, clip, 0);
+    return place_header(compiler, &header);
+}
+
+static void put_model(NwnCompiler *compiler, const NwnFile *file) {
+    /* The box and radius that the game's own files all have. */
+    static const float bounds[] = {-5, -5, -1, 5, 5, 10, 7};
+    ObJob *job = compiler->job;
+    const NwnBlock *model = file->model;
+    NwnHeader header = begin_header(compiler, model, NWN_MODEL, false);
+    ob_extend(&compiler->model.out, compiler->in_place ? 0 : header.size);
+    put_tree(compiler, &header, model, file->part_count);
+    NwnBlocks clips = nwn_blocks(job, model, NWN_NEWANIM);
+    ObInts offsets;
+    OB_NEW(job, offsets, clips.count);
+    for (size_t i = 0; i < clips.count; i++) {
+        offsets.at[i] = (int32_t)put_clip(compiler, clips.at[i]);
+    }
+    nwn_put_array(compiler, &header, NWN_CLIPS_AT, 4, NWN_BYTES_OF(offsets));
+    if (!keeps(&header, model, &nwn_keywords[NWN_CLASSIFICATION])) {
+        header.bytes[NWN_CLASSIFICATION_AT] = (uint8_t)choice_of(
+            model, NWN_CLASSIFICATION, nwn_classifications, OB_COUNT(nwn_classifications));
+    }
+    if (!keeps(&header, model, &nwn_keywords[NWN_IGNOREFOG])) {
+        header.bytes[NWN_FOG_AT] = nwn_number(model, NWN_IGNOREFOG) == 0;
+    }
+    if (!keeps(&header, model, &nwn_keywords[NWN_SUPERMODEL])) {
+        const char *name = nwn_word(model, NWN_SUPERMODEL);
+        nwn_put_name(job, header.bytes + NWN_SUPERMODEL_AT, NWN_NAME_SIZE, *name ? name : "NULL");
+    }
+    if (!header.before) {
+        memcpy(header.bytes + NWN_BOUNDS_AT, bounds, sizeof bounds);
+    }
+    memcpy(compiler->model.out.bytes.at, header.bytes, header.size);
+}
+
+static void begin_section(NwnCompiler *compiler, NwnSection *section, ObBytes before) {
+    *section = (NwnSection){.out = {.job = compiler->job}, .before = before};
+    if (compiler->in_place) {
+        ob_put(&section->out, before.at, before.count);
+        section->written = ob_scratch(compiler->job, before.count, sizeof(bool));
+    }
+}
+
+ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloats rest,
+                    bool renumbered) {
+    NwnCompiler compiler = {.job = job,
+                            .nodes = nwn_blocks(job, file->model, NWN_NODE),
+                            .rest = rest,
+                            .renumbered = renumbered,
+                            .same_rest = !renumbered};
+    compiler.names = nwn_index_names(job, compiler.nodes);
+    compiler.preorder = nwn_preorder(job, compiler.nodes);
+    for (size_t i = 0; i < compiler.nodes.count; i++) {
+        for (int name = NWN_POSITION; name <= NWN_SCALE; name++) {
+            compiler.same_rest &= nwn_keeps(compiler.nodes.at[i], &nwn_keywords[name]);
+        }
+        if (i > 0 && compiler.nodes.at[compiler.preorder[i]]->parent == OB_NONE) {
+            ob_warn(job, "a compiled model has one root, so \"%s\" now hangs on the first",
+                    compiler.nodes.at[compiler.preorder[i]]->name);
+        }
+    }
+    if (base && base->compiled) {
+        compiler.base = nwn_sections(job, base->original);
+        compiler.in_place = true;
+    }
+    for (bool again = true; again; compiler.in_place = compiler.in_place && !again) {
+        compiler.misfit = false;
+        begin_section(&compiler, &compiler.model, compiler.base.model);
+        begin_section(&compiler, &compiler.raw, compiler.base.raw);
+        put_model(&compiler, file);
+        again = compiler.in_place && compiler.misfit;
+    }
+    ObBuffer out = {.job = job};
+    ob_put_i32(&out, 0);
+    ob_put_i32(&out, (int32_t)compiler.model.out.bytes.count);
+    ob_put_i32(&out, (int32_t)compiler.raw.out.bytes.count);
+    ob_put(&out, compiler.model.out.bytes.at, compiler.model.out.bytes.count);
+    ob_put(&out, compiler.raw.out.bytes.at, compiler.raw.out.bytes.count);
+    if (base && compiler.in_place) {
+        ob_put(&out, base->original.at + out.bytes.count, base->original.count - out.bytes.count);
+    }
+    return out.bytes;
+}

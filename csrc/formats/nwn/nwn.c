@@ -1,0 +1,193 @@
+#include "formats/nwn/nwn.h"
+
+#include "anim/pose.h"
+#include "base/scanner.h"
+#include "base/text.h"
+#include "formats/nwn/binary.h"
+#include "formats/nwn/lower.h"
+#include "formats/nwn/supermodels.h"
+#include "formats/nwn/text.h"
+#include "image/tga.h"
+
+static const char *const walkmeshes[] = {".wok", ".pwk", ".dwk"};
+
+/* A base's encoding is one NwnFile for each of its models. */
+
+static const char *walkmesh_extension(const char *name) {
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < OB_COUNT(walkmeshes); i++) {
+        if (ob_same_name(dot, walkmeshes[i])) {
+            return walkmeshes[i];
+        }
+    }
+    return NULL;
+}
+
+static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
+    ObTexts names = {0};
+    const char *supermodel = nwn_is_compiled(file.bytes) ? nwn_compiled_supermodel(job, file.bytes)
+                                                         : nwn_text_supermodel(job, file.bytes);
+    if (*supermodel) {
+        OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
+    }
+    for (size_t i = 0; !is_companion && !walkmesh_extension(file.name) && i < OB_COUNT(walkmeshes);
+         i++) {
+        OB_PUSH(job, names, ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]));
+    }
+    return names;
+}
+
+/* A walkmesh goes by its file's name, whose extension then tells its kind. */
+static NwnBuilder add_model(ObJob *job, ObDocument *document, const NwnFile *file,
+                            const char *file_name) {
+    ObModel *model = &document->models.at[document->models.count];
+    model->origin = (int32_t)document->models.count++;
+    model->name = *file->model->name ? file->model->name : file_name;
+    model->aside = model->origin > 0;
+    model->name = model->aside ? file_name : model->name;
+    return nwn_build_model(job, file, model);
+}
+
+static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    NwnFile *files = ob_alloc(job, 1 + OB_COUNT(walkmeshes), sizeof *files);
+    document->encoding = files;
+    document->models.at = ob_alloc(job, 1 + OB_COUNT(walkmeshes), sizeof(ObModel));
+    files[0] = nwn_read_file(job, file.bytes);
+    NwnBuilder builder = add_model(job, document, files, file.name);
+    NwnFiles chain =
+        nwn_read_chain(job, files->model->name, nwn_word(files->model, NWN_SUPERMODEL), companions);
+    if (!files->compiled) {
+        nwn_number_parts(job, files, chain.count > 0 ? chain.at : NULL);
+    }
+    nwn_inherit_clips(&builder, chain);
+    for (size_t i = 0; i < OB_COUNT(walkmeshes); i++) {
+        const char *name = ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]);
+        const ObFile *found = nwn_companion(companions, name);
+        NwnFile *walkmesh = &files[document->models.count];
+        *walkmesh = found ? nwn_read_companion(job, found) : (NwnFile){0};
+        if (walkmesh->model) {
+            add_model(job, document, walkmesh, name);
+        }
+    }
+}
+
+/* Compiling keeps no comments, nor any keyword that the game doesn't know. */
+static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
+    static const char leftovers[] =
+        " wirecolor center gizmo danglymesh showdispl displtype lightmapped clipu clipv clipw "
+        "cliph update_sel render_sel blend_sel spawntype_sel p2p_type iconsize opacity chunky "
+        "lensflares negativelight omni_light lightningsubdiv endlist ";
+    for (size_t i = 0; i < node->statements.count; i++) {
+        ObScanner scanner = {node->statements.at[i].text, 0, 0};
+        for (ObBytes line; !node->statements.at[i].keyword && ob_next_line(&scanner, &line);) {
+            ObBytes word = ob_next_word(&line);
+            const char *spaced = ob_print(job, " %.*s ", (int)OB_MIN(word.count, 40), word.at);
+            if (ob_lower(spaced[1]) >= 'a' && !ob_holds_ignoring_case(leftovers, spaced)) {
+                ob_warn(job,
+                        "the keyword%sof node \"%s\" is unknown, and a compiled model has no place "
+                        "for it",
+                        spaced, node->name);
+            }
+        }
+    }
+}
+
+static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLowering *lowering,
+                       NwnFile *file) {
+    const NwnFile *base = lowering->file;
+    NwnBlocks nodes = nwn_blocks(job, file->model, NWN_NODE);
+    for (size_t i = 0; i < nodes.count; i++) {
+        report_unknown_lines(job, nodes.at[i]);
+    }
+    const char *supermodel = nwn_word(file->model, NWN_SUPERMODEL);
+    bool renumbered = !(base && base->compiled && lowering->same_tree &&
+                        ob_same_name(supermodel, nwn_word(base->model, NWN_SUPERMODEL)));
+    if (renumbered) {
+        NwnFiles chain = nwn_read_chain(job, file->model->name, supermodel, request->companions);
+        if (*supermodel && chain.count == 0) {
+            ob_warn(job, "without its supermodel the parts can't be numbered to match, so "
+                         "inherited clips will play wrongly in the game");
+        }
+        nwn_number_parts(job, file, chain.count > 0 ? chain.at : NULL);
+    }
+    ObModel joints = {.nodes = lowering->model.nodes};
+    return nwn_compile(job, file, base, ob_pose(job, &joints, NULL, 0).matrices, renumbered);
+}
+
+static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                           const char *name, bool as_text) {
+    const NwnFile *files = ob_base_encoding(request, &ob_nwn_ascii_format);
+    files = files ? files : ob_base_encoding(request, &ob_nwn_binary_format);
+    bool was_here = files && ob_in_range(model->origin, request->base->models.count);
+    const NwnFile *base = was_here ? &files[model->origin] : NULL;
+    const char *walkmesh = walkmesh_extension(name);
+    if (model->wraps) {
+        ob_fail(job, "a model of vertex frames can't be converted to Neverwinter Nights yet");
+    }
+    NwnLowering lowering =
+        nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
+    NwnFile file = {.model = nwn_lower(&lowering, walkmesh, as_text || walkmesh)};
+    if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
+        ob_warn(job,
+                "the game expects the model \"%s\" in a file of that name; rename the model or the "
+                "file",
+                file.model->name);
+    }
+    return as_text || walkmesh ? nwn_print(job, file.model, base)
+                               : compile(job, request, &lowering, &file);
+}
+
+static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObFiles *companions,
+                         bool as_text) {
+    const ObDocument *document = request->document;
+    for (size_t i = 1; i < document->models.count; i++) {
+        const ObModel *model = &document->models.at[i];
+        const char *extension = walkmesh_extension(model->name);
+        if (!model->aside || !extension) {
+            ob_fail(job,
+                    "a file holds one model and its walkmeshes, whose names end in .wok, .pwk or "
+                    ".dwk, but \"%s\" does not",
+                    model->name);
+        }
+        const char *name = ob_print(job, "%s%s", ob_file_stem(job, request->name), extension);
+        ObFile file = {name, write_model(job, request, model, name, true)};
+        OB_PUSH(job, *companions, file);
+    }
+    if (document->models.count == 0) {
+        ob_fail(job, "there is no model to write");
+    }
+    const ObModel *model = document->models.at;
+    for (const ObMaterial *material = model->materials.at;
+         material < model->materials.at + model->materials.count; material++) {
+        if (material->images.count > 0 && *material->texture) {
+            ObFile file = {
+                ob_print(job, "%s.tga", ob_safe_stem(job, ob_print(job, "%s.", material->texture))),
+                ob_write_tga(job, &document->images.at[material->images.at[0]])};
+            OB_PUSH(job, *companions, file);
+        }
+    }
+    return write_model(job, request, model, request->name, as_text);
+}
+
+static ObBytes write_text(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    return write_all(job, request, companions, true);
+}
+
+static ObBytes write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    return write_all(job, request, companions, false);
+}
+
+const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
+                                      "Neverwinter Nights MDL",
+                                      ".mdl .wok .pwk .dwk",
+                                      1,
+                                      nwn_is_text,
+                                      read_all,
+                                      write_text,
+                                      needs,
+                                      nwn_settings};
+const ObFormat ob_nwn_binary_format = {"nwn-binary",    "compiled Neverwinter Nights MDL",
+                                       ".mdl",          1,
+                                       nwn_is_compiled, read_all,
+                                       write_compiled,  needs,
+                                       nwn_settings};

@@ -1,0 +1,7 @@
+/* Neverwinter Nights MDL, as text or compiled, and its walkmeshes. */
+#pragma once
+
+#include "formats/format.h"
+
+extern const ObFormat ob_nwn_ascii_format;
+extern const ObFormat ob_nwn_binary_format;

@@ -1,0 +1,21 @@
+/* The chain of models whose clips a model inherits. */
+#pragma once
+
+#include "formats/nwn/build.h"
+
+typedef OB_ARRAY(NwnFile) NwnFiles;
+
+/* Either encoding. */
+NwnFile nwn_read_file(ObJob *job, ObBytes bytes);
+
+/* NULL if there is none of that name, in any case. */
+const ObFile *nwn_companion(ObFiles companions, const char *name);
+
+/* Reads a companion. If it is damaged that is a warning, and the result has no model. */
+NwnFile nwn_read_companion(ObJob *job, const ObFile *file);
+
+/* Nearest first, each with its part numbers. A missing link or a cycle is a warning. */
+NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, ObFiles companions);
+
+/* Adds the clips that no nearer model has. The file's nodes must have their part numbers. */
+void nwn_inherit_clips(NwnBuilder *builder, NwnFiles chain);

@@ -1,0 +1,194 @@
+#include "base/cursor.h"
+#include "base/text.h"
+#include "formats/nwn/text.h"
+#include "formats/nwn/text_values.h"
+#include "formats/nwn/tree.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* NULs are passed over, so that UTF-16 is found too. */
+static bool holds(ObBytes bytes, const char *word) {
+    size_t matched = 0;
+    for (size_t i = 0; i < bytes.count && word[matched]; i++) {
+        int letter = ob_lower((char)bytes.at[i]);
+        if (letter) {
+            matched = letter == word[matched] ? matched + 1 : letter == word[0];
+        }
+    }
+    return !word[matched];
+}
+
+bool nwn_is_text(ObBytes bytes) {
+    ObBytes start = {bytes.at, OB_MIN(bytes.count, (size_t)1 << 20)};
+    return holds(start, "newmodel") || holds(start, "beginwalkmeshgeom") || holds(start, "endnode");
+}
+
+static ObScanner start_scanning(ObJob *job, ObBytes bytes) {
+    ObBytes text = ob_narrow_text(job, bytes);
+    return (ObScanner){text, ob_has_magic(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0, 0};
+}
+
+const char *nwn_text_supermodel(ObJob *job, ObBytes bytes) {
+    ObScanner scanner = start_scanning(job, bytes);
+    for (ObBytes line; ob_next_line(&scanner, &line);) {
+        if (ob_is_word(ob_next_word(&line), nwn_keywords[NWN_SUPERMODEL].name)) {
+            ob_next_word(&line);
+            const char *name = nwn_name_in(job, line);
+            return ob_same_name(name, "null") ? "" : name;
+        }
+    }
+    return "";
+}
+
+static bool cut_suffix(ObBytes *word, const char *suffix) {
+    size_t length = strlen(suffix);
+    bool has = word->count > length &&
+               ob_is_word((ObBytes){word->at + word->count - length, length}, suffix);
+    word->count -= has ? length : 0;
+    return has;
+}
+
+/* A clip's nodes are often called dummies whatever they are, so there any controller counts. */
+static NwnStatement recognise(ObBytes word, NwnType type, bool in_clip) {
+    NwnStatement statement = {.keying = cut_suffix(&word, "key") ? NWN_KEYED : NWN_PLAIN};
+    if (statement.keying == NWN_KEYED && cut_suffix(&word, "bezier")) {
+        statement.keying = NWN_BEZIER;
+    }
+    const NwnKeyword *keyword = word.count > 0 ? nwn_find_keyword(word, 1U << type) : NULL;
+    if (!keyword && in_clip && word.count > 0) {
+        keyword = nwn_find_keyword(word, NWN_IN_NODES);
+        keyword =
+            keyword && (keyword->controller || nwn_applies(keyword, NWN_ANIMMESH)) ? keyword : NULL;
+    }
+    bool fits = keyword && (statement.keying == NWN_PLAIN ? keyword != &nwn_keywords[NWN_DETONATE]
+                                                          : keyword->controller && in_clip);
+    return fits ? (NwnStatement){.keyword = keyword, .keying = statement.keying}
+                : (NwnStatement){0};
+}
+
+static ObBytes text_since(const NwnParser *parser, size_t start) {
+    return (ObBytes){parser->scanner.text.at + start, parser->scanner.offset - start};
+}
+
+static void add_unknown(NwnParser *parser, NwnBlock *block, size_t start) {
+    NwnStatements statements = block->statements;
+    if (statements.count > 0 && !statements.at[statements.count - 1].keyword) {
+        statements.at[statements.count - 1].text.count += text_since(parser, start).count;
+    } else {
+        nwn_add_stored(parser->job, block, (NwnStatement){.text = text_since(parser, start)});
+    }
+}
+
+/* Some exporters put the model's name on a line of its own after newanim and doneanim. */
+static void take_stray_name(NwnParser *parser, ObBytes rest, const NwnBlock *model) {
+    ObScanner ahead = parser->scanner;
+    ObBytes line;
+    if (ob_trimmed(rest).count == 0 && ob_next_line(&ahead, &line) && *model->name &&
+        ob_same_name(nwn_name_in(parser->job, line), model->name)) {
+        parser->scanner = ahead;
+    }
+}
+
+/* Whether the word belongs to a block around this one, whose own last line is then missing. */
+static bool is_beyond(ObBytes word, NwnType type) {
+    static const char *const after_clip[] = {"newanim", "donemodel"};
+    static const char *const after_node[] = {"node", "doneanim", "endmodelgeom", "endwalkmeshgeom"};
+    bool beyond = false;
+    for (size_t i = 0; type != NWN_MODEL && i < OB_COUNT(after_clip); i++) {
+        beyond = beyond || ob_is_word(word, after_clip[i]);
+    }
+    for (size_t i = 0; type < NWN_NODE_TYPES && i < OB_COUNT(after_node); i++) {
+        beyond = beyond || ob_is_word(word, after_node[i]);
+    }
+    return beyond;
+}
+
+static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool in_clip);
+
+static void read_inner_block(NwnParser *parser, NwnStatement *statement, ObBytes rest, size_t start,
+                             NwnBlock *model, bool in_clip) {
+    ObJob *job = parser->job;
+    ObBytes word = ob_next_word(&rest);
+    const char *first = ob_text_from_field(job, word.at, word.count);
+    if (statement->keyword == &nwn_keywords[NWN_NODE]) {
+        statement->block = nwn_new_block(job, nwn_type_named(first), nwn_name_in(job, rest));
+    } else {
+        statement->block = nwn_new_block(job, NWN_CLIP, first);
+        take_stray_name(parser, rest, model);
+    }
+    statement->text = text_since(parser, start);
+    read_block(parser, statement->block, model, in_clip);
+}
+
+/* Exporters write logs above the header, with lines such as: Node "X" has a scale that is not 1 */
+static bool opens_node(const NwnParser *parser, const NwnBlock *model, ObBytes rest) {
+    if (*model->name || ob_is_word(ob_next_word(&rest), "dummy")) {
+        return true;
+    }
+    ob_next_word(&rest);
+    ObScanner ahead = parser->scanner;
+    return ob_trimmed(rest).count == 0 ||
+           (ob_next_line(&ahead, &rest) && ob_is_word(ob_next_word(&rest), "parent"));
+}
+
+static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool in_clip) {
+    size_t first_line = parser->scanner.line_number;
+    const char *last_word = block->type == NWN_CLIP ? "doneanim" : "endnode";
+    ObScanner before = parser->scanner;
+    for (ObBytes rest; ob_next_line(&parser->scanner, &rest); before = parser->scanner) {
+        ObBytes word = ob_next_word(&rest);
+        if (block != model && ob_is_word(word, last_word)) {
+            if (ob_next_word(&rest).count > 0 && block->type == NWN_CLIP) {
+                take_stray_name(parser, rest, model);
+            }
+            block->closing = text_since(parser, before.offset);
+            return;
+        }
+        if (is_beyond(word, block->type)) {
+            parser->scanner = before;
+            break;
+        }
+        NwnStatement statement = recognise(word, block->type, in_clip);
+        bool is_node = statement.keyword == &nwn_keywords[NWN_NODE];
+        if (!statement.keyword || (is_node && !opens_node(parser, model, rest))) {
+            add_unknown(parser, block, before.offset);
+            continue;
+        }
+        if (is_node || statement.keyword == &nwn_keywords[NWN_NEWANIM]) {
+            read_inner_block(parser, &statement, rest, before.offset, model,
+                             is_node && block != model);
+        } else {
+            nwn_read_values(parser, &statement, rest);
+            statement.text = text_since(parser, before.offset);
+        }
+        nwn_add_stored(parser->job, block, statement);
+        if (statement.keyword == &nwn_keywords[NWN_NEWMODEL]) {
+            model->name = nwn_word(model, NWN_NEWMODEL);
+        }
+    }
+    if (block != model) {
+        block->closing = text_since(parser, parser->scanner.offset);
+        ob_warn(parser->job, "line %zu: \"%s\" has no %s; is the file cut short?", first_line,
+                block->name, last_word);
+    }
+}
+
+NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
+    NwnParser parser = {.job = job, .scanner = start_scanning(job, bytes)};
+    NwnBlock *model = nwn_new_block(job, NWN_MODEL, "");
+    read_block(&parser, model, model, false);
+    bool has_header = nwn_get(model, NWN_NEWMODEL)->keyword;
+    NwnBlocks nodes = nwn_blocks(job, model, NWN_NODE);
+    if (nodes.count == 0 && !has_header && !nwn_get(model, NWN_BEGIN_WALKMESH)->keyword) {
+        ob_fail(
+            job,
+            "line %zu: expected a line that starts with newmodel or node, but the text has none",
+            parser.scanner.line_number);
+    }
+    nwn_link_parents(job, nodes, !has_header);
+    NwnBlocks clips = nwn_blocks(job, model, NWN_NEWANIM);
+    for (size_t i = 0; i < clips.count; i++) {
+        nwn_link_parents(job, nwn_blocks(job, clips.at[i], NWN_NODE), true);
+    }
+    return (NwnFile){.model = model, .original = bytes};
+}

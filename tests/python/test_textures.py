@@ -1,0 +1,61 @@
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import oldbones
+from oldbones import _pictures
+from support import nwn
+
+
+def pixels(name, data):
+    picture = _pictures.decode(Path(name), data)
+    return picture.pixels.reshape(picture.height, picture.width, 4)
+
+
+@pytest.mark.parametrize(
+    ("fourcc", "size", "channels"),
+    [(b"DXT1", 8, 4), (b"DXT3", 16, 4), (b"DXT5", 16, 4), (b"ATI1", 8, 1), (b"ATI2", 16, 2)],
+)
+def test_dds_agrees_with_pillow_upside_down(fourcc, size, channels):
+    random = np.random.default_rng(0)
+    for _ in range(50):
+        data = nwn.dds(random.bytes(size), fourcc)
+        want = np.array(Image.open(io.BytesIO(data)).convert("RGBA"), int)[::-1]
+        np.testing.assert_allclose(
+            pixels("a.dds", data)[..., :channels], want[..., :channels], atol=1
+        )
+
+
+def test_biowares_dds_and_plt_run_from_the_bottom_up():
+    assert pixels("a.dds", nwn.dds(nwn.RED_BELOW_BLUE))[[0, 3], 0].tolist() == [
+        [0, 0, 255, 255],
+        [255, 0, 0, 255],
+    ]
+    assert pixels("a.dds", nwn.dds(bytes([64, 0]) + bytes(6) + nwn.RED_BELOW_BLUE, channels=4))[
+        3, 0
+    ].tolist() == [255, 0, 0, 64]
+    shades = np.array([[255], [0]], np.uint8)
+    skin, cloth = (pixels("a.plt", nwn.plt(shades, layer)) for layer in (0, 5))
+    assert skin[0, 0].tolist() == [0, 0, 0, 255]
+    assert skin[1, 0, 0] > skin[1, 0, 2]
+    assert cloth[1, 0, 0] < cloth[1, 0, 2]
+
+
+@pytest.mark.parametrize("name", ["a.dds", "a.plt"])
+def test_a_cut_texture_is_refused(name):
+    data = (
+        nwn.dds(nwn.RED_BELOW_BLUE) if name == "a.dds" else nwn.plt(np.zeros((2, 2), np.uint8), 0)
+    )
+    for size in range(len(data)):
+        with pytest.raises(oldbones.Error, match=f"{name}: byte"):
+            pixels(name, data[:size])
+
+
+def test_our_tga_and_pcx_read_alike_in_pillow():
+    tga = np.array(Image.open(nwn.KNIGHT.with_suffix(".tga")), int)
+    pcx = np.array(Image.open(nwn.KNIGHT.parents[1] / "quake2/knight.pcx").convert("RGB"), int)
+    assert tga.shape == (128, 128, 3)
+    assert np.abs(tga - pcx).mean() < 2
