@@ -18,6 +18,7 @@ KINDS = [
     "collections",
     "palettes",
     "lights",
+    "node_groups",
 ]
 
 
@@ -50,8 +51,8 @@ def load_bytes(data, folder, **options):
     return load(folder / "source.mdl", **options)
 
 
-def export(path, **options):
-    name = {".md2": "md2", ".mdl": "quake_mdl"}[path.suffix.lower()]
+def export(path, game=None, **options):
+    name = game or {".md2": "md2", ".mdl": "quake_mdl"}[path.suffix.lower()]
     getattr(bpy.ops.export_scene, f"oldbones_{name}")(filepath=str(path), **options)
     return path
 

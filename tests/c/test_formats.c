@@ -4,7 +4,9 @@
 #include "support.h"
 
 static const char *const samples[] = {"samples/quake2/blunderbuss.md2",
-                                      "samples/quake/blunderbuss.mdl"};
+                                      "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
+                                      "tests/data/shrine.mdl"};
+enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {
     return ob_read(own, file, (ObFiles){0});
@@ -36,7 +38,7 @@ TEST(samples_keep_their_bytes) {
 }
 
 TEST(edited_samples_can_be_written_in_either_quake_format) {
-    for (size_t i = 0; i < 2 * OB_COUNT(samples); i++) {
+    for (size_t i = 0; i < (size_t)2 * QUAKE_SAMPLES; i++) {
         const ObDocument *base = read_alone(job, read_sample(samples[i / 2]));
         ObDocument document = *base;
         ObModel model = ob_editable_model(job, base->models.at);
@@ -56,7 +58,9 @@ TEST(a_cut_file_loads_or_names_the_place) {
         ObFile whole = read_sample(samples[i]);
         for (size_t size = 0; size < whole.bytes.count; size += size < 200 ? 1 : 997) {
             ObFile cut = {whole.name, {ob_clone(job, whole.bytes.at, size, 1), size}};
-            ck_assert_msg(fails_with(use_fully, &cut, "byte ") || !fails_with(use_fully, &cut, ""),
+            ck_assert_msg(fails_with(use_fully, &cut, "byte ") ||
+                              fails_with(use_fully, &cut, "line ") ||
+                              !fails_with(use_fully, &cut, ""),
                           "%s cut at %zu", whole.name, size);
         }
     }

@@ -253,14 +253,15 @@ def test_an_edit_of_a_compiled_model_leaves_the_rest(tmp_path):
     compiled = converted(oldbones.load(SHRINE), tmp_path / "a", "nwn-binary")
     before = (tmp_path / "a/shrine.mdl").read_bytes()
     compiled.models[0].clips["wave"].retime(4)
-    converted(compiled, tmp_path / "b", None)
+    assert converted(compiled, tmp_path / "b", None).summary() == compiled.summary()
     after = (tmp_path / "b/shrine.mdl").read_bytes()
     assert len(after) == len(before)
     assert 0 < sum(a != b for a, b in zip(after, before, strict=True)) <= 8
     compiled.models[0].clips["wave"].resample(fps=10)
-    np.testing.assert_allclose(
-        motion(converted(compiled, tmp_path / "c", None)), motion(compiled), atol=1e-6
-    )
+    laid_out_anew = converted(compiled, tmp_path / "c", None)
+    np.testing.assert_allclose(motion(laid_out_anew), motion(compiled), atol=1e-6)
+    assert settings(laid_out_anew) == settings(compiled)
+    assert laid_out_anew.summary() == compiled.summary()
 
 
 def test_an_edit_of_text_changes_only_its_own_lines(tmp_path):

@@ -108,12 +108,24 @@ def test_known_creatures():
     assert (owners["walk"], owners["castout"]) == ("a_fa", "a_ba_casts")
 
 
+@pytest.fixture(scope="module")
+def read_with_rollnw(tmp_path_factory):
+    empty = str(tmp_path_factory.mktemp("no-game"))
+    rollnw.kernel.config().set_paths(empty, empty)
+    options = rollnw.kernel.ConfigOptions()
+    options.include_install = options.include_user = False
+    # It misses the game's strings, but by then has started all that reading models needs.
+    with pytest.raises(RuntimeError, match=r"dialog\.tlk"):
+        rollnw.kernel.start(options)
+    return lambda path: rollnw.model.Mdl.from_file(str(path))
+
+
 @pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary"])
 @pytest.mark.parametrize("path", [KNIGHT, SHRINE], ids=lambda path: path.stem)
-def test_rollnw_accepts_what_we_encode(path, format, tmp_path):
+def test_rollnw_accepts_what_we_encode(path, format, read_with_rollnw, tmp_path):
     document = oldbones.load(path)
     document.save(tmp_path / path.name, format, fresh=True)
-    read = rollnw.model.Mdl.from_file(str(tmp_path / path.name))
+    read = read_with_rollnw(tmp_path / path.name)
     assert read.valid()
     assert len(read.model) == document.summary()["nodes"]
     assert [clip.name for clip in read.model.animations()] == [

@@ -113,7 +113,7 @@ def plt(shades, layer):
 def dds(block, fourcc=None, channels=3):
     """Four by four pixels."""
     if fourcc:
-        return struct.pack("<4s4I64x4s40x", b"DDS ", 124, 0, 4, 4, fourcc) + block
+        return struct.pack("<4s4I56x2I4s40x", b"DDS ", 124, 0, 4, 4, 32, 4, fourcc) + block
     return struct.pack("<4If", 4, 4, channels, len(block), 1) + block
 
 

@@ -258,7 +258,7 @@ static void put_tree(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *b
 }
 
 static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
-    NwnHeader header = begin_header(compiler, clip, NWN_CLIP, true);
+    NwnHeader header = begin_header(compiler, clip, NWN_CLIP, false);
     ObBytes before = nwn_old_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE);
     ObBuffer events = {.job = compiler->job};
     for (size_t i = 0; i < clip->statements.count; i++) {

@@ -174,8 +174,10 @@ static void add_binds(const NwnCompiler *compiler, const NwnBlock *skin, NwnStre
     for (size_t i = 0; i < compiler->nodes.count; i++) {
         mat4 bind;
         versor rotation;
-        nwn_bind_matrix(compiler->rest, compiler->nodes.at[compiler->preorder[i]]->node, skin->node,
-                        bind[0]);
+        int32_t bone = compiler->nodes.at[compiler->preorder[i]]->node;
+        nwn_bind_matrix(compiler->rest, bone, skin->node, bind[0]);
+        /* Real files leave the bone's scale out. */
+        glm_vec3_scale(bind[3], glm_vec3_norm(&compiler->rest.at[16 * (size_t)bone]), bind[3]);
         ob_put(&offsets, bind[3], 3 * sizeof(float));
         for (size_t axis = 0; axis < 3; axis++) {
             glm_vec3_normalize(bind[axis]);
