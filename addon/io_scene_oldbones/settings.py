@@ -1,6 +1,7 @@
 """A game's settings: property groups whose properties are named like the core's attributes.
 
-A keyable setting is on the bone, as its rest value. Clips key a like-named property of the pose bone.
+A keyable setting is on the bone, as its rest value. Clips key a like-named property of the
+pose bone.
 """
 
 from collections.abc import Iterator

@@ -9,7 +9,7 @@ from oldbones import _core, _loading, _parts, _saving
 from oldbones._errors import about
 from oldbones._resolver import Resolver
 
-from .. import models, settings, stored
+from .. import settings, stored
 from ..models import SceneModel
 from . import clips, for_file, materials, meshes
 from .gathering import Gathering, Options

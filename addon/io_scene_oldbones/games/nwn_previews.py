@@ -55,7 +55,7 @@ def _clip_names(_: object, context: Context, __: str) -> list[str]:
 
 
 class OLDBONES_OT_overlay_clip(Reporting):
-    """Preview a clip over the active one, from its animroot down. Choosing a clip ends the preview"""
+    """Preview a clip over the active one, from its animroot down, until a clip is chosen"""
 
     bl_idname = "oldbones.overlay_clip"
     bl_label = "Overlay a Clip"

@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     keyable: bool
 
 
-_ALL = [Setting(name, owners.split(), *rest) for name, owners, *rest in _core.settings(FORMATS[0])]
+_ALL = [Setting(row[0], row[1].split(), *row[2:]) for row in _core.settings(FORMATS[0])]
 NODE_TYPES = next(setting.owners for setting in _ALL if "dummy" in setting.owners)
 _SUGGESTIONS = {
     "classification": ("Character", "Tile", "Effect", "Door", "Item", "Other"),

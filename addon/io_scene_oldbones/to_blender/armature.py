@@ -10,7 +10,7 @@ from .building import Building
 
 
 def _off_poles(vector: Vector, parent: Vector) -> Vector:
-    """Blender's maths is ill-conditioned for a bone that points along -Y, or back along its parent."""
+    """Blender's maths is unsteady for a bone that points along -Y, or back along its parent."""
     direction, nudge = vector.normalized(), vector.orthogonal().normalized() * 0.15
     while min(direction.y, direction.dot(parent.normalized())) < -0.995:
         direction = (direction + nudge).normalized()

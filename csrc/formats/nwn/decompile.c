@@ -68,8 +68,12 @@ static void read_fields(const NwnSections *file, NwnBlock *block) {
         } else {
             int32_t number = 0;
             memcpy(&number, field, keyword->size);
-            add_number(file->job, block, keyword,
-                       keyword->bit ? (number & keyword->bit) != 0 : number);
+            /* Exporters leave the one field that all nodes have unsaid, and some readers expect
+             * that. */
+            if (number != 0 || keyword->scopes != NWN_IN_NODES) {
+                add_number(file->job, block, keyword,
+                           keyword->bit ? (number & keyword->bit) != 0 : number);
+            }
         }
     }
 }
