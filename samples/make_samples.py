@@ -9,14 +9,12 @@ from workshop import blunderbuss, for_nwn, for_quake, knight
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    supermodels = {each.name: each.read_bytes() for each in path.parent.glob("knight.mdl")}
     for warning in _saving.save(
         _core.pack(document),
         None,
         format,
         path,
         {"skin_folder": skin_folder},
-        companions=supermodels,
     ):
         print(f"{path.name}: {warning}")
 

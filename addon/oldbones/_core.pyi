@@ -39,6 +39,7 @@ def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
 def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
     """The names of the files that reading this one would use."""
 
+def needs_to_write(document: Handle, format: str, /) -> tuple[str, ...]: ...
 def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]: ...
 def write(
     document: Handle,

@@ -13,18 +13,15 @@ from ._model import Contents, Model, Named
 class Document:
     """A file's content. Get one from `load`."""
 
-    def __init__(
-        self, path: Path, base: _core.Handle, warnings: list[str], companions: dict[str, bytes]
-    ) -> None:
-        self._path = path
-        self._companions = companions
+    def __init__(self, source: Source, base: _core.Handle, warnings: list[str]) -> None:
+        self._source = source
         self._base = base
         self._contents = Contents(base, warnings)
         count = len(self._contents.models)
         self._models = Named("model", [Model(self._contents, index) for index in range(count)])
 
     def __repr__(self) -> str:
-        return f"<oldbones.Document {self._path.name!r}, {self.format}>"
+        return f"<oldbones.Document {self._source.path.name!r}, {self.format}>"
 
     @property
     def format(self) -> str:
@@ -72,9 +69,9 @@ class Document:
         format = _saving.choose_format(path, self.format, format)
         handle, warnings = self._contents.handle, list[str]()
         if _saving.game_of(format) != _saving.game_of(self.format):
-            handle, warnings = _pictures.with_decoded(handle, self._path.parent)
+            handle, warnings = _pictures.with_decoded(handle, self._source.path.parent)
         warnings += _saving.save(
-            handle, None if fresh else self._base, format, path, companions=self._companions
+            handle, None if fresh else self._base, format, path, source=self._source
         )
         self.warnings.extend(warnings)
         return warnings
@@ -87,4 +84,4 @@ def load(path: str | PathLike[str], search_folders: Iterable[str | PathLike[str]
     """
     folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders
     source = Source.at(Path(path), map(Path, folders))
-    return Document(source.path, *source.read(), source.companions)
+    return Document(source, *source.read())

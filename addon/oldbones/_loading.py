@@ -9,7 +9,7 @@ from ._errors import about
 from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
-_MOST_COMPANIONS = 80
+_DEEPEST = 65
 
 
 def find_companions(
@@ -17,11 +17,11 @@ def find_companions(
 ) -> dict[str, bytes]:
     """Those that can be found, and all that they need in turn. Their names are in lower case."""
     found: dict[str, bytes] = {}
-    wanted = list(names)
-    while wanted and len(found) < _MOST_COMPANIONS:
-        name = wanted.pop()
+    wanted = [(name, 0) for name in names]
+    while wanted:
+        name, depth = wanted.pop()
         key = name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
-        if key in found:
+        if key in found or depth > _DEEPEST:
             continue
         if known and key in known:
             found[key] = known[key]
@@ -29,7 +29,7 @@ def find_companions(
             found[key] = _files.read(path)
         else:
             continue
-        wanted += _core.needs(found[key], name, True)
+        wanted += [(further, depth + 1) for further in _core.needs(found[key], name, True)]
     return found
 
 
@@ -40,13 +40,18 @@ class Source:
     path: Path
     data: bytes
     companions: dict[str, bytes]
+    #: Where else its companions may be.
+    search: tuple[Path, ...] = ()
 
     @classmethod
     def at(cls, path: Path, search: Iterable[Path] = ()) -> "Source":
         data = _files.read(path)
         with about(path):
             names = _core.needs(data, path.name, False)
-        return cls(path.absolute(), data, find_companions(names, Resolver(path.parent, search)))
+        folders = tuple(folder.absolute() for folder in search)
+        return cls(
+            path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
+        )
 
     def read(self) -> tuple[_core.Handle, list[str]]:
         with about(self.path):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from . import _core, _files, _parts, _pictures
 from ._errors import ArgumentError, about
+from ._loading import Source, find_companions
 from ._resolver import Resolver
 
 _GAME_FOLDERS = ("models", "players")
@@ -47,16 +48,19 @@ def save(
     path: Path,
     options: _parts.Attributes | None = None,
     copies: Mapping[str, bytes] | None = None,
-    companions: dict[str, bytes] | None = None,
+    source: Source | None = None,
 ) -> list[str]:
     """Writes the file, and beside it its own companions and `copies`. Returns the warnings.
 
-    `companions` are those that the writer may read, such as supermodels.
+    Files that the writer reads, such as supermodels, are the source's, or else are looked for
+    beside the target and where the source's were.
     """
-    resolver = Resolver(path.parent)
+    resolver = Resolver(path.parent, [source.path.parent, *source.search] if source else [])
+    needs = _core.needs_to_write(document, format)
+    companions = find_companions(needs, resolver, source.companions if source else {})
     options = _game_options(resolver) | (options or {})
     with about(path):
-        files, warnings = _core.write(document, base, format, path.name, options, companions or {})
+        files, warnings = _core.write(document, base, format, path.name, options, companions)
     others = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}
     present = resolver.listing(resolver.folder)
     beside = {present.get(name.lower(), path.parent / name): data for name, data in others.items()}

@@ -62,9 +62,8 @@ static void add_keys_between(ObJob *job, Laid *laid, const ObTrack *track, size_
     double length = track->times.at[key + 1] - start;
     size_t steps = BEZIER_STEPS;
     if (track->interpolation == OB_SLERP) {
-        steps = (size_t)ceil(
-            ob_angle_between(&track->values.at[4 * key], &track->values.at[4 * key + 4]) /
-            widest_arc);
+        double angle = ob_angle_between(&track->values.at[4 * key], &track->values.at[4 * key + 4]);
+        steps = (size_t)fmin(ceil(angle / widest_arc), BEZIER_STEPS);
     }
     for (size_t step = 1; step < steps; step++) {
         double frame = start + length * (double)step / (double)steps;

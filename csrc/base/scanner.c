@@ -63,7 +63,7 @@ static void put_utf8(ObBuffer *out, uint32_t code) {
     }
 }
 
-ObBytes ob_narrow_text(ObJob *job, ObBytes text) {
+static ObBytes narrow_text(ObJob *job, ObBytes text) {
     const uint8_t *at = text.at;
     bool little =
         ob_has_magic(text, "\xFF\xFE") || (text.count >= 4 && at[0] && !at[1] && at[2] && !at[3]);
@@ -84,4 +84,11 @@ ObBytes ob_narrow_text(ObJob *job, ObBytes text) {
         }
     }
     return out.bytes;
+}
+
+ObScanner ob_start_scanning(ObJob *job, ObBytes file) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    ObBytes text = narrow_text(job, file);
+    size_t skipped = ob_has_magic(text, mark) ? strlen(mark) : 0;
+    return (ObScanner){{text.at + skipped, text.count - skipped}, 0, 0};
 }

@@ -9,6 +9,9 @@ typedef struct {
     size_t line_number; /* of the line last taken */
 } ObScanner;
 
+/* Scans a file as UTF-8 without a byte-order mark. UTF-16 is told by its mark or its NULs. */
+ObScanner ob_start_scanning(ObJob *job, ObBytes file);
+
 /* The next line without its ending, or false at the end. */
 bool ob_next_line(ObScanner *scanner, ObBytes *line);
 
@@ -20,6 +23,3 @@ ObBytes ob_trimmed(ObBytes line);
 
 /* Whether a word is this lower-case one, in any case. */
 bool ob_is_word(ObBytes word, const char *lower_case);
-
-/* UTF-16, which is told by its byte-order mark or its NULs, as UTF-8. Other text as it is. */
-ObBytes ob_narrow_text(ObJob *job, ObBytes text);

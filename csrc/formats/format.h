@@ -39,8 +39,9 @@ typedef struct {
     void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
-    /* Optional: the names of the files that reading it needs, and the game's settings. */
+    /* Optional: the names of the files that reading and writing need, and the game's settings. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
+    ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document);
     ObSettings (*settings)(ObJob *job);
 } ObFormat;
 

@@ -58,7 +58,7 @@ ObVariants ob_find_variants(ObJob *job, ObInts corners, size_t vertex_count, con
         OB_PUSH(job, variants.first_corners, OB_NONE);
     }
     ObMap known = ob_map_new(job, corners.count);
-    for (size_t corner = 0; corner < corners.count; corner++) {
+    for (size_t corner = 0; vertex_count > 0 && corner < corners.count; corner++) {
         int32_t vertex = corners.at[corner];
         int32_t *variant = ob_map_slot(&known, (ObKey){{vertex, kinds[corner]}});
         if (*variant == OB_NONE && variants.first_corners.at[vertex] == OB_NONE) {

@@ -62,6 +62,12 @@ static void do_needs(ObJob *job, Data *data) {
     data->names = ob_needs(job, data->file, data->is_companion);
 }
 
+static void do_needs_to_write(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, data->format);
+    data->names =
+        format->needs_to_write ? format->needs_to_write(job, document_of(job, data)) : (ObTexts){0};
+}
+
 static void do_write(ObJob *job, Data *data) {
     ObWriteRequest request = {document_of(job, data), data->base, data->file.name, data->options,
                               data->companions};
@@ -183,6 +189,7 @@ static void do_read_plt(ObJob *job, Data *data) {
 FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
+FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format))
 FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT(format),
          TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES), COMPANIONS)
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
@@ -202,7 +209,8 @@ FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 #define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),      ENTRY(write),      ENTRY(pack),      ENTRY(unpack),     ENTRY(pose),
-    ENTRY(edit_clip), ENTRY(lay_curves), ENTRY(fit_track), ENTRY(split_mesh), ENTRY(weld_mesh),
-    ENTRY(read_pcx),  ENTRY(read_dds),   ENTRY(read_plt),  ENTRY(needs),      {0},
+    ENTRY(read),       ENTRY(write),     ENTRY(pack),           ENTRY(unpack),
+    ENTRY(pose),       ENTRY(edit_clip), ENTRY(lay_curves),     ENTRY(fit_track),
+    ENTRY(split_mesh), ENTRY(weld_mesh), ENTRY(read_pcx),       ENTRY(read_dds),
+    ENTRY(read_plt),   ENTRY(needs),     ENTRY(needs_to_write), {0},
 };

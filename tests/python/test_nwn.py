@@ -139,6 +139,7 @@ def test_text_as_people_write_it_reads_alike_and_keeps_its_bytes(name, load_byte
         ("      1 0.25", "      1", "those that are missing"),
         ("  node light lamp", "  node light candle", '"candle", which is no node'),
         ("  reattachable 1\nendnode", "  reattachable 1", "has no endnode"),
+        ("donemodel shrine", "", "there is no donemodel"),
         ("shrine NULL", "shrine gone", "gone.mdl, the supermodel of shrine, was not found"),
     ],
 )
@@ -247,6 +248,13 @@ def test_a_compiled_mesh_has_normals_tangents_and_neighbours(tmp_path):
         "arm",
         "hand",
     ]
+
+
+def test_a_render_hint_in_a_material_file_calls_for_tangents_too(tmp_path):
+    (tmp_path / "ALTAR.mtr").write_text("// bumpy\nRenderHint normaltangents\n", "utf-16")
+    (tmp_path / "text.mdl").write_text(TEXT.replace("renderhint NormalAndSpecMapped", ""))
+    converted(oldbones.load(tmp_path / "text.mdl"), tmp_path / "out", "nwn-binary")
+    assert Compiled((tmp_path / "out/shrine.mdl").read_bytes()).nodes["altar"].tangents is not None
 
 
 def test_an_edit_of_a_compiled_model_leaves_the_rest(tmp_path):

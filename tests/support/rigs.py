@@ -6,6 +6,7 @@ import numpy as np
 
 import oldbones
 from oldbones import _core, _parts
+from oldbones._loading import Source
 from oldbones._parts import Channel, Interpolation
 
 
@@ -102,7 +103,7 @@ def random_tree(seed, joints=6, keys=60, wildness=0.02, seconds=2.0):
 
 
 def opened(parts):
-    return oldbones.Document(Path("made-up"), _core.pack(parts), [], {})
+    return oldbones.Document(Source(Path("made-up"), b"", {}), _core.pack(parts), [])
 
 
 def parts_of(document):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from oldbones import _core, _loading, _parts, _saving
+from oldbones import _core, _parts, _saving
 from oldbones._errors import about
-from oldbones._resolver import Resolver
+from oldbones._loading import Source
 
 from .. import settings, stored
 from ..models import SceneModel
@@ -74,12 +74,9 @@ def export_file(
     with about(f'"{scene_model.name}"'):
         handle = _core.pack(gather(gathering))
     base = gathering.base
-    folders = [base.source.path.parent, *options.search] if base else options.search
-    companions = _loading.find_companions(
-        options.needs, Resolver(path.parent, folders), base.source.companions if base else {}
-    )
+    source = replace(base.source if base else Source(path, b"", {}), search=options.search)
     reused = base.handle if base and not options.fresh else None
     warnings = _saving.save(
-        handle, reused, options.format, path, options.for_writer, gathering.copies, companions
+        handle, reused, options.format, path, options.for_writer, gathering.copies, source
     )
     return gathering.warnings + warnings

@@ -26,8 +26,7 @@ class Options:
     names_pictures: bool = False
     #: Whether unchanged pictures are copied beside the target.
     copy_pictures: bool = False
-    #: The files that the writer may read, and where to look for those that were not imported.
-    needs: tuple[str, ...] = ()
+    #: Where else to look for files that the writer reads.
     search: tuple[Path, ...] = ()
     #: The vertex groups that are no bones, but layers of the mesh.
     weight_layers: tuple[str, ...] = ()

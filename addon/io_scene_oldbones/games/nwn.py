@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Material, Object
 
-from .. import models, stored
+from .. import models
 from ..operators.exporting import Exporter, ExportOptions
 from . import nwn_nodes, nwn_panels, nwn_previews, nwn_settings
 
@@ -66,15 +66,11 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportOptions):
             if self.encoding == "MODEL"
             else f"nwn-{self.encoding.lower()}"
         )
-        source = model.collection and model.collection.oldbones.source
-        supermodel = model.collection and model.collection.oldbones_nwn.supermodel
-        imported = stored.source_of(source).companions if source else {}
         return {
             "format": own if own in FORMATS else FORMATS[0],
             "pictures": "CHANGED",
             "names_pictures": True,
             "weight_layers": ("constraints",),
-            "needs": (*imported, f"{supermodel}.mdl") if supermodel else tuple(imported),
         }
 
 

@@ -47,7 +47,10 @@ class Exporter(Reporting):
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
         if model and not self.properties.filepath:
-            self.filepath = stored.without_number(model.name) + self.filename_ext
+            name = stored.without_number(model.name)
+            self.filepath = (
+                Path(name).stem if model.record.get("aside") else name
+            ) + self.filename_ext
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 

@@ -18,7 +18,7 @@ NwnBuilder nwn_build_model(ObJob *job, const NwnFile *file, ObModel *model);
 void nwn_build_meshes(NwnBuilder *builder);
 
 /* `owner` is NULL for the model's own clips. */
-void nwn_build_clip(NwnBuilder *builder, const NwnBlock *clip, const NwnFile *owner);
+void nwn_build_clip(NwnBuilder *builder, const NwnBlock *block, const NwnFile *owner);
 
 /* The block's settings, or those of its material. */
 ObAttributes nwn_attributes_of(ObJob *job, const NwnBlock *block, bool of_material);

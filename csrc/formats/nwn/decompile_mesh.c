@@ -24,7 +24,8 @@ static void add_faces(ObJob *job, NwnBlock *node, ObBytes faces) {
 static void add_colours(ObJob *job, NwnBlock *node, ObBytes colours) {
     NwnStatement statement = nwn_rows(job, &nwn_keywords[NWN_COLORS], colours.count / 4);
     for (size_t i = 0; i < statement.numbers.count; i++) {
-        statement.numbers.at[i] = (float)colours.at[i / 3 * 4 + i % 3] / 255;
+        uint8_t level = colours.at[i / 3 * 4 + i % 3];
+        statement.numbers.at[i] = (float)level / 255;
     }
     if (colours.count > 0) {
         nwn_add_stored(job, node, statement);

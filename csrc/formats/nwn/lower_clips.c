@@ -34,7 +34,7 @@ static TracksByNode tracks_by_node(ObJob *job, const ObModel *model, const ObCli
 
 static const ObTrack *track_for(const ObClip *clip, TracksByNode lists, int32_t node,
                                 const NwnKeyword *keyword) {
-    for (int32_t i = node == OB_NONE ? OB_NONE : lists.first[node]; i != OB_NONE;
+    for (int32_t i = !clip || node == OB_NONE ? OB_NONE : lists.first[node]; i != OB_NONE;
          i = lists.next[i]) {
         if (nwn_controller_of(&clip->tracks.at[i]) == keyword) {
             return &clip->tracks.at[i];
@@ -46,7 +46,8 @@ static const ObTrack *track_for(const ObClip *clip, TracksByNode lists, int32_t 
 static void update_tracks(const ClipUpdate *update, NwnBlock *block, TracksByNode now,
                           TracksByNode before) {
     const NwnLowering *lowering = update->lowering;
-    int32_t origin = block->before ? lowering->model.nodes.at[block->node].origin : OB_NONE;
+    int32_t origin =
+        update->before && block->before ? lowering->model.nodes.at[block->node].origin : OB_NONE;
     NwnType type = lowering->types[block->node];
     for (int32_t i = origin == OB_NONE ? OB_NONE : before.first[origin]; i != OB_NONE;
          i = before.next[i]) {
@@ -122,7 +123,8 @@ static NwnStatements in_new_order(const ClipUpdate *update) {
     const NwnLowering *lowering = update->lowering;
     ObJob *job = lowering->job;
     const ObModel *model = &lowering->model;
-    NwnStatements holders = {0};
+    NwnStatements holders = {
+        ob_alloc(job, model->nodes.count + update->old_nodes.count, sizeof(NwnStatement)), 0};
     int32_t *place_of = ob_scratch_indices(job, model->nodes.count);
     for (size_t i = 0; i < model->nodes.count; i++) {
         NwnBlock *block = update->blocks[i];
@@ -133,7 +135,7 @@ static NwnStatements in_new_order(const ClipUpdate *update) {
             nwn_name_parent(job, block,
                             node->parent == OB_NONE ? "" : model->nodes.at[node->parent].name);
             place_of[i] = (int32_t)holders.count;
-            OB_PUSH(job, holders, nwn_holder(NWN_NODE, block, update->block->before));
+            holders.at[holders.count++] = nwn_holder(NWN_NODE, block, update->block->before);
         }
     }
     int32_t *new_place = ob_scratch_indices(job, update->old_nodes.count);
@@ -149,7 +151,7 @@ static NwnStatements in_new_order(const ClipUpdate *update) {
             nwn_name_parent(job, block, holders.at[block->parent].block->name);
         }
         new_place[i] = (int32_t)holders.count;
-        OB_PUSH(job, holders, nwn_holder(NWN_NODE, block, update->block->before));
+        holders.at[holders.count++] = nwn_holder(NWN_NODE, block, update->block->before);
     }
     return holders;
 }

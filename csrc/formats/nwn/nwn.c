@@ -37,6 +37,26 @@ static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
     return names;
 }
 
+static const char *material_file(ObJob *job, const char *material_name, const char *bitmap) {
+    return ob_print(job, "%s.mtr", *material_name ? material_name : bitmap);
+}
+
+static ObTexts needs_to_compile(ObJob *job, const ObDocument *document) {
+    ObTexts names = {0};
+    for (const ObModel *model = document->models.at;
+         model < document->models.at + document->models.count; model++) {
+        OB_PUSH(job, names,
+                ob_print(job, "%s.mdl", ob_get_text(model->attributes, "supermodel", "")));
+        for (size_t i = 0; i < model->materials.count; i++) {
+            const ObMaterial *material = &model->materials.at[i];
+            OB_PUSH(job, names,
+                    material_file(job, ob_get_text(material->attributes, "materialname", ""),
+                                  material->texture));
+        }
+    }
+    return names;
+}
+
 /* A walkmesh goes by its file's name, whose extension then tells its kind. */
 static NwnBuilder add_model(ObJob *job, ObDocument *document, const NwnFile *file,
                             const char *file_name) {
@@ -92,12 +112,34 @@ static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
     }
 }
 
+/* The hint that calls for tangents may stand in the mesh's MTR file instead. */
+static void take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions) {
+    const ObFile *file =
+        nwn_companion(companions, material_file(job, nwn_word(node, NWN_MATERIALNAME),
+                                                nwn_word(node, NWN_BITMAP)));
+    if (!file || *nwn_word(node, NWN_RENDERHINT)) {
+        return;
+    }
+    ObScanner scanner = ob_start_scanning(job, file->bytes);
+    for (ObBytes line; ob_next_line(&scanner, &line);) {
+        if (ob_is_word(ob_next_word(&line), nwn_keywords[NWN_RENDERHINT].name)) {
+            ObBytes hint = ob_next_word(&line);
+            nwn_set(job, node,
+                    nwn_words(job, &nwn_keywords[NWN_RENDERHINT],
+                              ob_text_from_field(job, hint.at, hint.count), NULL));
+        }
+    }
+}
+
 static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLowering *lowering,
                        NwnFile *file) {
     const NwnFile *base = lowering->file;
     NwnBlocks nodes = nwn_blocks(job, file->model, NWN_NODE);
     for (size_t i = 0; i < nodes.count; i++) {
         report_unknown_lines(job, nodes.at[i]);
+        if (nwn_is_mesh(nodes.at[i]->type) && !(base && base->compiled && nodes.at[i]->before)) {
+            take_render_hint(job, nodes.at[i], request->companions);
+        }
     }
     const char *supermodel = nwn_word(file->model, NWN_SUPERMODEL);
     bool renumbered = !(base && base->compiled && lowering->same_tree &&
@@ -185,9 +227,10 @@ const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
                                       read_all,
                                       write_text,
                                       needs,
+                                      NULL,
                                       nwn_settings};
-const ObFormat ob_nwn_binary_format = {"nwn-binary",    "compiled Neverwinter Nights MDL",
-                                       ".mdl",          1,
-                                       nwn_is_compiled, read_all,
-                                       write_compiled,  needs,
-                                       nwn_settings};
+const ObFormat ob_nwn_binary_format = {"nwn-binary",     "compiled Neverwinter Nights MDL",
+                                       ".mdl",           1,
+                                       nwn_is_compiled,  read_all,
+                                       write_compiled,   needs,
+                                       needs_to_compile, nwn_settings};

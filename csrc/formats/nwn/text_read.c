@@ -1,10 +1,7 @@
-#include "base/cursor.h"
 #include "base/text.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/tree.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* NULs are passed over, so that UTF-16 is found too. */
 static bool holds(ObBytes bytes, const char *word) {
@@ -23,13 +20,8 @@ bool nwn_is_text(ObBytes bytes) {
     return holds(start, "newmodel") || holds(start, "beginwalkmeshgeom") || holds(start, "endnode");
 }
 
-static ObScanner start_scanning(ObJob *job, ObBytes bytes) {
-    ObBytes text = ob_narrow_text(job, bytes);
-    return (ObScanner){text, ob_has_magic(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0, 0};
-}
-
 const char *nwn_text_supermodel(ObJob *job, ObBytes bytes) {
-    ObScanner scanner = start_scanning(job, bytes);
+    ObScanner scanner = ob_start_scanning(job, bytes);
     for (ObBytes line; ob_next_line(&scanner, &line);) {
         if (ob_is_word(ob_next_word(&line), nwn_keywords[NWN_SUPERMODEL].name)) {
             ob_next_word(&line);
@@ -174,7 +166,7 @@ static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool
 }
 
 NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
-    NwnParser parser = {.job = job, .scanner = start_scanning(job, bytes)};
+    NwnParser parser = {.job = job, .scanner = ob_start_scanning(job, bytes)};
     NwnBlock *model = nwn_new_block(job, NWN_MODEL, "");
     read_block(&parser, model, model, false);
     bool has_header = nwn_get(model, NWN_NEWMODEL)->keyword;
@@ -184,6 +176,10 @@ NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
             job,
             "line %zu: expected a line that starts with newmodel or node, but the text has none",
             parser.scanner.line_number);
+    }
+    if (nwn_get(model, NWN_BEGIN_GEOMETRY)->keyword && !nwn_get(model, NWN_DONEMODEL)->keyword) {
+        ob_warn(job, "line %zu: there is no donemodel; is the file cut short?",
+                parser.scanner.line_number);
     }
     nwn_link_parents(job, nodes, !has_header);
     NwnBlocks clips = nwn_blocks(job, model, NWN_NEWANIM);

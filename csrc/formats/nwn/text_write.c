@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "base/cursor.h"
 #include "base/numbers.h"
 #include "base/scanner.h"
 #include "base/text.h"
@@ -175,16 +174,14 @@ static void put_statements(Printer *printer, const NwnBlock *block, size_t depth
 
 ObBytes nwn_print(ObJob *job, const NwnBlock *model, const NwnFile *base) {
     Printer printer = {{.job = job}, "\n", model};
-    ObBytes before = base && !base->compiled ? ob_narrow_text(job, base->original) : (ObBytes){0};
+    ObBytes before =
+        base && !base->compiled ? ob_start_scanning(job, base->original).text : (ObBytes){0};
     if (before.count > 0 && memchr(before.at, '\r', before.count)) {
         printer.line_ending = memchr(before.at, '\n', before.count) ? "\r\n" : "\r";
     }
     ob_extend(&printer.out, 0);
     put_statements(&printer, model, 0);
     /* The game reads neither UTF-16 nor a byte-order mark, so only an unchanged file keeps them. */
-    size_t mark = ob_has_magic(before, "\xEF\xBB\xBF") ? 3 : 0;
-    ObBytes text = printer.out.bytes;
-    bool same = base && before.count == mark + text.count && before.count > 0 &&
-                ob_same_bytes(before.at + mark, text.at, text.count);
-    return same ? base->original : text;
+    return base && before.count > 0 && OB_SAME(before, printer.out.bytes) ? base->original
+                                                                          : printer.out.bytes;
 }
