@@ -139,6 +139,7 @@ def test_text_as_people_write_it_reads_alike_and_keeps_its_bytes(name, load_byte
         ("      1 0.25", "      1", "those that are missing"),
         ("  node light lamp", "  node light candle", '"candle", which is no node'),
         ("  reattachable 1\nendnode", "  reattachable 1", "has no endnode"),
+        ("newmodel shrine\nsetsupermodel shrine NULL", "setsupermodel shrine x", "x.mdl"),
         ("donemodel shrine", "", "there is no donemodel"),
         ("shrine NULL", "shrine gone", "gone.mdl, the supermodel of shrine, was not found"),
     ],

@@ -187,7 +187,9 @@ NwnBlock *nwn_lower(NwnLowering *lowering, const char *walkmesh, bool as_text) {
     const ObModel *model = &lowering->model;
     NwnBlock *block = lowering->file ? nwn_copy_block(job, lowering->file->model)
                                      : nwn_new_block(job, NWN_MODEL, "");
-    block->name = walkmesh ? ob_safe_stem(job, model->name) : model->name;
+    if (!lowering->file || strcmp(model->name, lowering->before.name) != 0) {
+        block->name = walkmesh ? ob_safe_stem(job, model->name) : model->name;
+    }
     lower_frame(job, block, ob_get_text(model->attributes, "supermodel", ""), walkmesh);
     nwn_lower_settings(job, block, model->attributes, lowering->before.attributes, false);
     lower_nodes(lowering, block, as_text);

@@ -62,8 +62,8 @@ static NwnBuilder add_model(ObJob *job, ObDocument *document, const NwnFile *fil
                             const char *file_name) {
     ObModel *model = &document->models.at[document->models.count];
     model->origin = (int32_t)document->models.count++;
-    model->name = *file->model->name ? file->model->name : file_name;
     model->aside = model->origin > 0;
+    model->name = *file->model->name ? file->model->name : ob_file_stem(job, file_name);
     model->name = model->aside ? file_name : model->name;
     return nwn_build_model(job, file, model);
 }
