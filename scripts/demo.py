@@ -14,12 +14,12 @@ document = oldbones.load(source)
 
 bpy.ops.import_scene.oldbones(filepath=str(source))
 exported = folder / source.name
-getattr(bpy.ops.export_scene, f"oldbones_{document.format.replace('-', '_')}")(
-    filepath=str(exported)
-)
+exporter = "nwn" if document.format.startswith("nwn") else document.format.replace("-", "_")
+getattr(bpy.ops.export_scene, f"oldbones_{exporter}")(filepath=str(exported))
 if exported.read_bytes() != source.read_bytes():
     sys.exit(f"{exported} differs from {source}")
 
 sheet = folder / f"{source.stem}.png"
-contact_sheet.render(sheet, [clip.name for clip in document.models[0].clips][:8])
+view = (0.8, 1, 0.3) if exporter == "nwn" else (1, -0.8, 0.3)  # from the front
+contact_sheet.render(sheet, [clip.name for clip in document.models[0].clips][:8], view=view)
 print(f"Blender {bpy.app.version_string}: {exported} has the same bytes; see {sheet}")

@@ -116,7 +116,7 @@ def active_track_index(group: PropertyGroup) -> int:
 def play_track(group: PropertyGroup, index: int) -> None:
     owner = SceneModel.of(group.id_data).animated
     tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
-    if not (0 <= index < len(tracks) and tracks[index].strips):
+    if not (0 <= index < len(tracks) and tracks[index].strips and tracks[index].strips[0].action):
         return
     action = tracks[index].strips[0].action
     show_clip(owner, action)

@@ -9,7 +9,7 @@ from . import nwn_settings
 #: Properties of a mesh object that its material reads. An object without them is plain.
 FADE, GLOW = "oldbones_fade", "oldbones_glow"
 
-# A light of this power for each square metre of its radius is about as bright as in the game.
+# For each square metre of a light's radius. The game's lights fade otherwise, so this is a guess.
 _WATTS = 6
 
 
@@ -38,6 +38,8 @@ def _add_light(rig: Object, bone: Bone) -> list[ID]:
         radius=radius,
         multiplier=multiplier,
     )
+    # A wide lamp does not burn out what stands next to it.
+    drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
     return [light, item]
 
 
