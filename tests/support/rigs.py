@@ -55,7 +55,7 @@ def with_clip(tracks, seconds, nodes=None, **clip_fields):
     clip = _parts.Clip(name="clip", origin=0, seconds=seconds, tracks=tracks, **clip_fields)
     meshes = [_triangle(f"part{index}", index, origin=index) for index in range(len(nodes))]
     model = _parts.Model(name="rig", origin=0, nodes=nodes, meshes=meshes, clips=[clip])
-    return _parts.Document(format="test", models=[model])
+    return _parts.Document(format="nwn-ascii", models=[model])
 
 
 def random_tree(seed, joints=6, keys=60, wildness=0.02, seconds=2.0):

@@ -14,4 +14,4 @@ settings.GROUPS[:] = POINTERS
 
 def of_format(format: str) -> Any:
     """Its module has `build_materials(building)` and `finish_import(building, objects)`."""
-    return next((game for game in _GAMES if format in game.FORMATS), nwn)
+    return next(game for game in _GAMES if format in game.FORMATS)
