@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -32,6 +33,18 @@ def test_info_does_not_wait_for_numpy():
         ).returncode
         == 0
     )
+
+
+def test_a_closed_pipe_is_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    answer = subprocess.run(
+        [sys.executable, "-m", "oldbones", "info", KNIGHT_MD2],
+        stdout=writer,
+        stderr=subprocess.PIPE,
+    )
+    os.close(writer)
+    assert (answer.returncode, answer.stderr) == (1, b"")
 
 
 def test_names_cannot_break_a_line_of_output(tmp_path, capsys):
