@@ -29,7 +29,7 @@ def choose_format(path: Path, own: str, asked: str | None) -> str:
     return own if own in fitting else fitting[0]
 
 
-def _game_options(resolver: Resolver) -> _parts.Attributes:
+def _quake2_options(resolver: Resolver) -> _parts.Attributes:
     """What a Quake II game folder around the target tells: the skins' path and the palette."""
     options: _parts.Attributes = {}
     steps = resolver.folder.parts
@@ -58,7 +58,7 @@ def save(
     resolver = Resolver(path.parent, [source.path.parent, *source.search] if source else [])
     needs = _core.needs_to_write(document, format)
     companions = find_companions(needs, resolver, source.companions if source else {})
-    options = _game_options(resolver) | (options or {})
+    options = (_quake2_options(resolver) if format == "md2" else {}) | (options or {})
     with about(path):
         files, warnings = _core.write(document, base, format, path.name, options, companions)
     others = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}

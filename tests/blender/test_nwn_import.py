@@ -131,3 +131,23 @@ def test_real_files_come_back_exactly(path, _facts, _poses, tmp_path):
     originals = {each.name.lower(): each for each in path.parent.iterdir()}
     for written in tmp_path.iterdir():
         assert written.read_bytes() == originals[written.name.lower()].read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("hint", "source"), [("blending punchthrough", "GREATER_THAN"), ("envmaptexture sky", None)]
+)
+def test_a_txi_decides_what_alpha_means(hint, source, tmp_path):
+    (tmp_path / "cloth.dds").write_bytes(nwn.dds(nwn.RED_BELOW_BLUE))
+    (tmp_path / "cloth.txi").write_text(hint)
+    scene.load(shutil.copy(SHRINE, tmp_path))
+    surface = bpy.data.objects["drape"].active_material.node_tree.nodes["Principled BSDF"]
+    alpha = surface.inputs["Alpha"].links[0].from_node.inputs[0]
+    assert (alpha.links[0].from_node.operation if alpha.links else None) == source
+
+
+def test_a_model_already_in_the_scene_can_be_attached():
+    guest, host = scene.load(SHRINE), scene.load(KNIGHT)
+    bpy.ops.oldbones.attach_model(model="shrine", node="head")
+    assert (guest.parent, guest.parent_bone) == (host, "head")
+    with pytest.raises(RuntimeError, match="no other model"):
+        bpy.ops.oldbones.attach_model(model="knight")

@@ -99,6 +99,15 @@ def test_a_game_folder_gives_the_palette_and_the_skins_path(tmp_path):
     assert (target.parent / "knight_0.pcx").read_bytes()[-768:] == greys.tobytes()
 
 
+def test_a_damaged_palette_stops_only_an_md2(tmp_path):
+    (tmp_path / "pics").mkdir()
+    (tmp_path / "pics/colormap.pcx").write_bytes(b"junk")
+    oldbones.load(KNIGHT_MDL).save(tmp_path / "a.mdl")
+    assert (tmp_path / "a.mdl").read_bytes() == KNIGHT_MDL.read_bytes()
+    with pytest.raises(oldbones.Error, match=r"colormap\.pcx: byte 0"):
+        oldbones.load(KNIGHT_MDL).save(tmp_path / "a.md2")
+
+
 def test_an_array_outlives_its_document():
     vertices = _core.unpack(oldbones.load(KNIGHT_MD2)._base).models[0].meshes[0].positions
     gc.collect()

@@ -59,3 +59,9 @@ def test_our_tga_and_pcx_read_alike_in_pillow():
     pcx = np.array(Image.open(nwn.KNIGHT.parents[1] / "quake2/knight.pcx").convert("RGB"), int)
     assert tga.shape == (128, 128, 3)
     assert np.abs(tga - pcx).mean() < 2
+
+
+def test_a_24_bit_pcx_agrees_with_pillow():
+    want, file = np.random.default_rng(0).integers(0, 256, (5, 7, 3), np.uint8), io.BytesIO()
+    Image.fromarray(want).save(file, "PCX")
+    np.testing.assert_array_equal(pixels("a.pcx", file.getvalue())[..., :3], want)
