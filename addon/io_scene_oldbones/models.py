@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import bpy
-from bpy.types import ID, Action, Bone, Collection, Context, Object, Scene
+from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette, Scene
 from mathutils import Matrix, Quaternion
 
 from oldbones import Error
@@ -31,12 +31,17 @@ class SceneModel:
         return stored.recall(self.collection) if self.collection else {}
 
     @property
+    def source(self) -> Palette | None:
+        """What holds the file that it came from."""
+        return self.collection.oldbones.source if self.collection else None
+
+    @property
     def rig(self) -> Object | None:
         return next((item for item in self.objects if item.type == "ARMATURE"), None)
 
     @property
     def meshes(self) -> list[Object]:
-        return [item for item in self.objects if item.type == "MESH"]
+        return [o for o in self.objects if o.type == "MESH" and stored.BORROWED not in o]
 
     @property
     def shaped(self) -> Object | None:
@@ -87,15 +92,30 @@ def is_model(collection: Collection) -> bool:
     return bool(collection.oldbones.record)
 
 
-def find_active(context: Context) -> SceneModel | None:
-    active = context.view_layer.objects.active
-    for collection in active.users_collection if active else ():
+def model_of(item: Object) -> SceneModel | None:
+    for collection in item.users_collection:
         if is_model(collection):
             return SceneModel.of(collection)
-    if active and active.type == "ARMATURE":
-        return SceneModel(None, [active, *(c for c in active.children if c.type == "MESH")])
-    if active and active.type == "MESH":
-        return SceneModel(None, [active])
+    if item.type == "ARMATURE":
+        return SceneModel(None, [item, *(c for c in item.children if c.type == "MESH")])
+    return SceneModel(None, [item]) if item.type == "MESH" else None
+
+
+def selected(context: Context) -> list[SceneModel]:
+    """In the order of their names. With no selection, the active one."""
+    found: list[SceneModel] = []
+    seen: set[Object] = set()
+    for item in sorted(context.view_layer.objects.selected, key=lambda o: o.type != "ARMATURE"):
+        if item not in seen and (model := model_of(item)):
+            found.append(model)
+            seen.update(model.objects)
+    return sorted(found, key=lambda model: model.name) or [require_active(context)]
+
+
+def find_active(context: Context) -> SceneModel | None:
+    active = context.view_layer.objects.active
+    if active and (model := model_of(active)):
+        return model
     candidates = [context.view_layer.active_layer_collection.collection]
     if not is_model(candidates[0]):
         candidates = [c for c in context.scene.collection.children_recursive if is_model(c)]
@@ -137,10 +157,13 @@ def clip_range(action: Action) -> tuple[float, float]:
     record = stored.recall(action)
     if [start, end] == record.get("range"):
         last_key, laid_last_key = action.curve_frame_range[1], record["last_key"]
-        if last_key != laid_last_key and (
-            laid_last_key == end or last_key > max(end, laid_last_key)
-        ):
-            end = max(start, last_key)
+        # Where keys stand at a fixed rate, the last may be up to one step off the end.
+        step = action.oldbones.fps / action.oldbones.rate + 0.01 if action.oldbones.rate else 0
+        if last_key < laid_last_key or last_key > max(end, laid_last_key):
+            if abs(end - laid_last_key) <= step:
+                end = max(start, last_key + end - laid_last_key)
+            elif last_key > laid_last_key:
+                end = last_key
     return start, end
 
 

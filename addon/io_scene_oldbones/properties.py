@@ -29,6 +29,11 @@ class OldbonesPart(Recorded, PropertyGroup):
 
 class OldbonesModel(Recorded, PropertyGroup):
     source: PointerProperty(type=bpy.types.Palette, description="Holds the imported file's bytes")
+    remove: BoolProperty(
+        name="Remove from File",
+        description="Export leaves this model out of the file that it came from",
+        options=set(),
+    )
     clip_index: IntProperty(
         name="Clip",
         description="Click a clip to play it",

@@ -1,5 +1,7 @@
 """Changes the timing of an Action: the core edits its clip, which is then laid again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import bpy
@@ -9,12 +11,27 @@ from bpy.types import Action, Context, FCurve, Object
 from oldbones import Error, _core, _parts
 from oldbones._parts import Channel
 
-from . import compat, curves, models, stored
+from . import compat, curves, models, stored, tables
 from .from_blender import Gathering, Options, meshes
 from .from_blender.clips import TOLERANCE, ClipReader
 from .models import SceneModel
 from .to_blender import clips as laying
 from .to_blender.meshes import add_shape
+
+
+@contextmanager
+def _tables_following(
+    action: Action, numbering: tables.Numbering, old: float, new: float
+) -> Iterator[None]:
+    """Lays the Action's tables again after its length in seconds, or its rate, has changed."""
+    attributes, events = tables.read(action, numbering)
+    clip = _parts.Clip(name=action.name, seconds=old, events=events, attributes=attributes)
+    if events and new != old:
+        alone = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
+        handle, _ = _core.edit_clip(_core.pack(alone), 0, 0, "retime", new, 0)
+        clip = _core.unpack(handle).models[0].clips[0]
+    yield
+    tables.show(action, clip, numbering)
 
 
 def _stretch(model: SceneModel, action: Action, record: stored.Record, factor: float) -> None:
@@ -48,7 +65,8 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
     record = stored.recall(action)
     action.oldbones.inherited = ""
     if old > 0:
-        _stretch(model, action, record, seconds / old)
+        with _tables_following(action, tables.Numbering.of(model), old, seconds):
+            _stretch(model, action, record, seconds / old)
     else:
         action.use_frame_range = True
         action.frame_end = action.frame_start + seconds * models.clip_fps(action, context.scene)
@@ -66,13 +84,14 @@ def lay_at_scene_rate(context: Context, model: SceneModel) -> None:
             continue
         record, seconds = stored.recall(action), models.clip_seconds(action, context.scene)
         before = reader.fingerprints(action)
-        _stretch(model, action, record, fps / action.oldbones.fps)
+        with _tables_following(action, reader.numbering, seconds, seconds):
+            _stretch(model, action, record, fps / action.oldbones.fps)
+            action.oldbones.fps = fps
         after = reader.fingerprints(action)
         laid = record.get("tracks", {})
         record["tracks"] = {
             key: after[key] if before.get(key) == old else old for key, old in laid.items()
         }
-        action.oldbones.fps = fps
         _restamp(action, record, seconds, 1)
 
 
@@ -208,5 +227,6 @@ def edit(
         ),
     )
     timing = laying.write_timing(action, edited.clips[index], fps, start)
+    tables.show(action, edited.clips[index], tables.Numbering.of(model))
     stored.remember(action, **(stored.recall(action) | timing | {"tracks": {}}))
     return warnings

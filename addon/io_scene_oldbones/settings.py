@@ -34,7 +34,7 @@ def _quietly() -> Iterator[None]:
         _importing.pop()
 
 
-def _groups(block: Any) -> Iterator[Any]:
+def groups(block: Any) -> Iterator[Any]:
     return (getattr(block, pointer) for owner, pointer, _ in GROUPS if isinstance(block, owner))
 
 
@@ -48,7 +48,7 @@ def _value_of(group: Any, name: str) -> Any:
 
 def show(block: Any, attributes: "Attributes") -> None:
     with _quietly():
-        for group in _groups(block):
+        for group in groups(block):
             for name in attributes.keys() & group.ATTRIBUTES:
                 value = attributes[name]
                 setattr(
@@ -65,7 +65,7 @@ def show(block: Any, attributes: "Attributes") -> None:
 def read(block: Any, base: "Attributes") -> "Attributes":
     """The base's attributes, with the settings that the block has."""
     attributes = dict(base)
-    for group in _groups(block):
+    for group in groups(block):
         for name in filter(group.is_property_set, group.ATTRIBUTES):
             value, before = _value_of(group, name), base.get(name)
             if not (isinstance(before, str) and stored.shown(before) == value):
@@ -75,7 +75,7 @@ def read(block: Any, base: "Attributes") -> "Attributes":
 
 def rest_value(bone: Bone, name: str) -> tuple[float, ...] | None:
     """What a pose bone's property is while no clip keys it. None if it is not ours."""
-    for group in _groups(bone):
+    for group in groups(bone):
         if name in group.ATTRIBUTES:
             return _value_of(group, name)
     return (0.0,) if name.startswith(stored.SHAPE_PREFIX) else None

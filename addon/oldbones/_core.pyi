@@ -17,8 +17,8 @@ class Handle:
 
 # name, seconds, rate, loop, keys, events, inherited
 _Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]], str]
-# name, aside, node names, clips, counts
-_Model: TypeAlias = tuple[str, bool, list[str], list[_Clip], dict[str, int]]
+# name, aside, wraps, node names, clips, counts
+_Model: TypeAlias = tuple[str, bool, bool, list[str], list[_Clip], dict[str, int]]
 _Operation: TypeAlias = Literal[
     "resample_to_rate",
     "resample_to_frames",
@@ -60,6 +60,12 @@ def unpack(document: Handle, /) -> _parts.Document:
 
 def pack(document: _parts.Document, /) -> Handle:
     """Copies and checks it."""
+
+def facts(document: Handle, /) -> dict[str, tuple[int, ...]]:
+    """What its format adds to the summary."""
+
+def shown(document: Handle, model: int, /) -> _parts.Model:
+    """The meshes and materials that the game shows; none if they are the model's own."""
 
 def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
     """Clip -1 is the rest pose."""

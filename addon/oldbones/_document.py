@@ -53,7 +53,11 @@ class Document:
             for clip in model.clips
             if not clip.inherited
         ]
-        return {"format": self.format, "models": len(own), **counts, "clips": clips}
+        facts = {
+            name: numbers[0] if len(numbers) == 1 else list(numbers)
+            for name, numbers in _core.facts(self._contents.handle).items()
+        }
+        return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, fresh: bool = False

@@ -26,6 +26,7 @@ class _ClipOutline(NamedTuple):
 class _ModelOutline(NamedTuple):
     name: str
     aside: bool
+    wraps: bool
     nodes: list[str]
     clips: list[_ClipOutline]
     counts: dict[str, int]
@@ -43,8 +44,10 @@ class Contents:
         self.warnings += warnings
         self.format, self.metres_per_unit, models = _core.outline(handle)
         self.models = [
-            _ModelOutline(name, aside, nodes, [_ClipOutline(*clip) for clip in clips], counts)
-            for name, aside, nodes, clips, counts in models
+            _ModelOutline(
+                name, aside, wraps, nodes, [_ClipOutline(*clip) for clip in clips], counts
+            )
+            for name, aside, wraps, nodes, clips, counts in models
         ]
 
 
@@ -164,11 +167,10 @@ class Clip:
     def retime(
         self, seconds: float | None = None, *, frames: float | None = None, fps: float | None = None
     ) -> None:
-        """Stretches it to a length. Frames count at `fps`: by default its format's rate, or 30."""
+        """Stretches it to a length. Frames count at `fps`: by default vertex frames, or 30."""
         if seconds is None and frames is not None:
-            seconds = frames_to_seconds(
-                frames, self._outline.rate or DEFAULT_FPS if fps is None else fps
-            )
+            own = self._contents.models[self._model].wraps and self._outline.rate
+            seconds = frames_to_seconds(frames, own or DEFAULT_FPS if fps is None else fps)
         elif seconds is None or frames is not None:
             raise ArgumentError("retime takes either seconds or frames")
         self._edit("retime", seconds)

@@ -41,28 +41,49 @@ def _quake2_options(resolver: Resolver) -> _parts.Attributes:
     return options
 
 
-def save(
+def encode(
     document: _core.Handle,
     base: _core.Handle | None,
     format: str,
     path: Path,
     options: _parts.Attributes | None = None,
-    copies: Mapping[str, bytes] | None = None,
     source: Source | None = None,
-) -> list[str]:
-    """Writes the file, and beside it its own companions and `copies`. Returns the warnings.
+) -> tuple[dict[str, bytes], list[str]]:
+    """The file and its companions by name, and the warnings.
 
     Files that the writer reads, such as supermodels, are the source's, or else are looked for
     beside the target and where the source's were.
     """
     resolver = Resolver(path.parent, [source.path.parent, *source.search] if source else [])
     needs = _core.needs_to_write(document, format)
-    companions = find_companions(needs, resolver, source.companions if source else {})
+    known = source.companions if source else {}
+    companions = known | find_companions(needs, resolver, known)
     options = (_quake2_options(resolver) if format == "md2" else {}) | (options or {})
+    options["source"] = source.path.name if source else ""
     with about(path):
         files, warnings = _core.write(document, base, format, path.name, options, companions)
-    others = {**(copies or {}), **{file.name: file.bytes for file in files[:-1]}}
-    present = resolver.listing(resolver.folder)
-    beside = {present.get(name.lower(), path.parent / name): data for name, data in others.items()}
-    _files.write_all({**beside, path: files[-1].bytes})
+    return {file.name: file.bytes for file in files}, warnings
+
+
+def write(path: Path, files: Mapping[str, bytes]) -> None:
+    """Companions replace their namesakes in any case. The file itself goes last."""
+    present = Resolver(path.parent).listing(path.parent)
+    beside = {
+        present.get(name.lower(), path.parent / name): data
+        for name, data in files.items()
+        if name != path.name
+    }
+    _files.write_all({**beside, path: files[path.name]})
+
+
+def save(
+    document: _core.Handle,
+    base: _core.Handle | None,
+    format: str,
+    path: Path,
+    options: _parts.Attributes | None = None,
+    source: Source | None = None,
+) -> list[str]:
+    files, warnings = encode(document, base, format, path, options, source)
+    write(path, files)
     return warnings

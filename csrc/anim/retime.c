@@ -27,8 +27,11 @@ void ob_retime(ObClipEdit edit, double seconds) {
     }
     for (size_t i = 0; old > 0 && i < clip->events.count; i++) {
         ObEvent *event = &clip->events.at[i];
+        /* What lasts beyond the end still does, by as much. */
+        double end = event->time + event->duration;
+        end = event->duration > 0 && end > old ? end - old + seconds : end / old * seconds;
         event->time = event->time / old * seconds;
-        event->duration = event->duration / old * seconds;
+        event->duration = event->duration > 0 ? fmax(0, end - event->time) : 0;
     }
 }
 
@@ -130,7 +133,8 @@ static void cut_events(ObClipEdit edit, double start, double end) {
             continue;
         }
         event.time = fmin(fmax(event.time, start), end) - start;
-        event.duration = fmax(0, fmin(event_end, end) - start - event.time);
+        double beyond = event.duration > 0 ? fmax(0, event_end - edit.clip->seconds) : 0;
+        event.duration = fmax(0, fmin(event_end, end) + beyond - start - event.time);
         events->at[kept++] = event;
     }
     events->count = kept;

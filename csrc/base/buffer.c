@@ -40,3 +40,7 @@ void ob_put_i32(ObBuffer *buffer, int32_t value) {
 void ob_put_f32(ObBuffer *buffer, float value) {
     ob_put(buffer, &value, sizeof value);
 }
+
+void ob_put_text(ObBuffer *buffer, const char *text) {
+    ob_put(buffer, text, strlen(text));
+}

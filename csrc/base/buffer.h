@@ -14,6 +14,7 @@ typedef struct {
 uint8_t *ob_extend(ObBuffer *buffer, size_t size);
 
 void ob_put(ObBuffer *buffer, const void *bytes, size_t size);
+void ob_put_text(ObBuffer *buffer, const char *text);
 void ob_put_u8(ObBuffer *buffer, uint8_t value);
 void ob_put_u16(ObBuffer *buffer, uint16_t value);
 void ob_put_i32(ObBuffer *buffer, int32_t value);

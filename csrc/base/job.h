@@ -19,10 +19,14 @@ typedef struct {
     char text[OB_MESSAGE_SIZE];
 } ObWarning;
 
+/* The host's zlib. It inflates to at most `most` bytes, or with 0 deflates. NULL if it fails. */
+typedef ObBytes ObZlib(ObArena *arena, ObBytes bytes, size_t most);
+
 /* All zeros is a new job. */
 typedef struct {
     ObArena result;  /* what the job returns lives here */
     ObArena scratch; /* freed when the job ends */
+    ObZlib *zlib;
     size_t allocations;
     size_t failing_allocation; /* for tests: this one fails, counted from 1 */
     ObWarning warnings[OB_MAX_WARNINGS];

@@ -43,7 +43,15 @@ typedef struct {
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document);
     ObSettings (*settings)(ObJob *job);
+    /* Optional: whole numbers that the summary of a document has besides. */
+    ObAttributes (*facts)(ObJob *job, const ObDocument *document);
+    /* Optional: the model as the game shows it, with the same nodes and clips. A mesh of another
+     * model has the attribute `borrowed`: that model, and its mesh or OB_NONE for a made one. */
+    ObModel (*shown)(ObJob *job, const ObDocument *document, const ObModel *model);
 } ObFormat;
+
+/* In any case. NULL if there is none. */
+const ObFile *ob_find_file(ObFiles files, const char *name);
 
 /* The base's record of its bytes, if it was read in this format. */
 static inline const void *ob_base_encoding(const ObWriteRequest *request, const ObFormat *format) {
@@ -51,3 +59,5 @@ static inline const void *ob_base_encoding(const ObWriteRequest *request, const 
                ? request->base->encoding
                : NULL;
 }
+
+const ObFormat *ob_format_named(ObJob *job, const char *name);

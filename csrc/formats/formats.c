@@ -5,9 +5,12 @@
 #include "base/text.h"
 #include "formats/nwn/nwn.h"
 #include "formats/quake/quake.h"
+#include "formats/tomb/tomb.h"
 
 const ObFormat *const ob_formats[] = {
-    &ob_md2_format, &ob_quake_mdl_format, &ob_nwn_binary_format, &ob_nwn_ascii_format, NULL,
+    &ob_md2_format,        &ob_quake_mdl_format, &ob_wad_format,
+    &ob_wad2_format,       &ob_tr_anim_format,   &ob_trw_format,
+    &ob_nwn_binary_format, &ob_nwn_ascii_format, NULL,
 };
 
 /* Other kinds of file that turn up under our extensions. */
@@ -25,6 +28,8 @@ static const struct {
     {"RAPO", "a Hexen II mission pack model"},
     {"IWAD", "a Doom WAD"},
     {"PWAD", "a Doom WAD"},
+    {"WAD2", "a Quake texture WAD"},
+    {"Wad2", "a .wad2 of the earliest WadTool, which later ones don't read either"},
     {"WAD3", "a Half-Life texture WAD"},
     {"PACK", "a Quake PAK archive"},
     {"PK\3\4", "a zip archive"},
@@ -69,6 +74,15 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
     const ObFormat *format = format_of(file.bytes);
     return format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
+}
+
+const ObFile *ob_find_file(ObFiles files, const char *name) {
+    for (size_t i = 0; i < files.count; i++) {
+        if (ob_same_name(files.at[i].name, name)) {
+            return &files.at[i];
+        }
+    }
+    return NULL;
 }
 
 const ObFormat *ob_format_named(ObJob *job, const char *name) {

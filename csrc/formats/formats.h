@@ -12,7 +12,5 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions);
 /* The names of the companions that a file would use. Each of those may need others. */
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion);
 
-const ObFormat *ob_format_named(ObJob *job, const char *name);
-
 /* The file asked for comes last, after its companions. */
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request);

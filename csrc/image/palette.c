@@ -151,3 +151,14 @@ ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t
     }
     return resized;
 }
+
+ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size) {
+    ObDoubles colour = material ? ob_get_floats(material->attributes, "colour") : (ObDoubles){0};
+    ObImage image = {material ? material->name : "plain", OB_NONE, size, size, {0}, {0}};
+    OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
+    for (size_t i = 0; i < image.pixels.count; i++) {
+        double value = i % 4 == 3 ? 1 : i % 4 < colour.count ? colour.at[i % 4] : 0.75;
+        image.pixels.at[i] = (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
+    }
+    return image;
+}

@@ -20,6 +20,8 @@ typedef struct {
     ObBytes palette; /* 256 x RGBA. With RGBA pixels: none, or the one they were painted from */
 } ObImage;
 
+typedef OB_ARRAY(ObImage) ObImages;
+
 typedef struct {
     const char *name;
     int32_t origin;
@@ -156,7 +158,7 @@ typedef struct {
     const char *format;
     double metres_per_unit;
     OB_ARRAY(ObModel) models;
-    OB_ARRAY(ObImage) images;
+    ObImages images;
     const void *encoding; /* of a base: its reader's record of each part's bytes */
 } ObDocument;
 
@@ -174,6 +176,11 @@ static inline size_t ob_vertex_count(const ObMesh *mesh) {
 
 static inline size_t ob_face_count(const ObMesh *mesh) {
     return mesh->face_starts.count - 1;
+}
+
+/* In a model that has materials. */
+static inline int32_t ob_material_of(const ObMesh *mesh, size_t face) {
+    return mesh->face_materials.count > 0 ? mesh->face_materials.at[face] : 0;
 }
 
 /* Numbers in one key. */

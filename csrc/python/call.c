@@ -67,7 +67,7 @@ static PyObject *run(Running *running, ObJob *job) {
 }
 
 PyObject *run_call(PyObject *module, PyObject *arguments, const Call *call) {
-    ObJob job = {0};
+    ObJob job = {.zlib = run_zlib};
     Running running = {.crossing = {.state = PyModule_GetState(module), .job = &job},
                        .call = call,
                        .arguments = arguments};

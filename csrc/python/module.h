@@ -35,6 +35,8 @@ PyObject *raise_job_error(const CoreState *state, const ObJob *job);
 /* Bytes that are not UTF-8 travel as lone surrogates. */
 PyObject *text_to_python(const char *text);
 
+ObZlib run_zlib;
+
 /* The module's functions. */
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];

@@ -49,11 +49,12 @@ static PyObject *describe_model(const void *item) {
         triangles += mesh->corners.count - 2 * ob_face_count(mesh);
         frames += mesh->frames.count;
     }
-    return Py_BuildValue("NNNN{snsnsnsn}", text_to_python(model->name),
-                         PyBool_FromLong(model->aside), LIST_OF(model->nodes, describe_node),
-                         LIST_OF(model->clips, describe_clip), "vertices", (Py_ssize_t)vertices,
-                         "triangles", (Py_ssize_t)triangles, "frames", (Py_ssize_t)frames,
-                         "materials", (Py_ssize_t)model->materials.count);
+    return Py_BuildValue("NNNNN{snsnsnsn}", text_to_python(model->name),
+                         PyBool_FromLong(model->aside), PyBool_FromLong(model->wraps),
+                         LIST_OF(model->nodes, describe_node), LIST_OF(model->clips, describe_clip),
+                         "vertices", (Py_ssize_t)vertices, "triangles", (Py_ssize_t)triangles,
+                         "frames", (Py_ssize_t)frames, "materials",
+                         (Py_ssize_t)model->materials.count);
 }
 
 static PyObject *outline(PyObject *module, PyObject *handle) {

@@ -25,6 +25,7 @@ typedef struct {
     ObAttributes options;
     ObImage image;
     ObMesh mesh;
+    ObModel shown;
     ObPose pose;
     ObStage stage;
     ObCurveSet curve_set;
@@ -81,6 +82,21 @@ static void do_pack(ObJob *job, Data *data) {
 
 static void do_unpack(ObJob *job, Data *data) {
     data->parts = *document_of(job, data);
+}
+
+static void do_facts(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
+    data->options = format->facts ? format->facts(job, data->document) : (ObAttributes){0};
+}
+
+/* Without nodes or clips, and with no meshes if it is shown as it is. */
+static void do_shown(ObJob *job, Data *data) {
+    const ObModel *model = model_of(job, data);
+    const ObFormat *format = ob_format_named(job, data->document->format);
+    ObModel shown = format->shown ? format->shown(job, data->document, model) : *model;
+    if (shown.meshes.at != model->meshes.at) {
+        data->shown = (ObModel){.meshes = shown.meshes, .materials = shown.materials};
+    }
 }
 
 static void do_pose(ObJob *job, Data *data) {
@@ -194,6 +210,8 @@ FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT
          TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES), COMPANIONS)
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
+FUNCTION(facts, false, FIELD(Data, options, FIELD_ATTRIBUTES), HANDLE(document))
+FUNCTION(shown, false, RECORD(shown, model), HANDLE(document), FIELD(Data, model, FIELD_INT))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
 FUNCTION(edit_clip, true, HANDLE(result), CLIP, TEXT(operation), NUMBER(first), NUMBER(second))
 FUNCTION(lay_curves, false, RECORDS(curve_sets, curve_set), CLIP, RECORD(stage, stage),
@@ -209,8 +227,10 @@ FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 #define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),       ENTRY(write),     ENTRY(pack),           ENTRY(unpack),
-    ENTRY(pose),       ENTRY(edit_clip), ENTRY(lay_curves),     ENTRY(fit_track),
-    ENTRY(split_mesh), ENTRY(weld_mesh), ENTRY(read_pcx),       ENTRY(read_dds),
-    ENTRY(read_plt),   ENTRY(needs),     ENTRY(needs_to_write), {0},
+    ENTRY(read),       ENTRY(write),     ENTRY(pack),
+    ENTRY(unpack),     ENTRY(pose),      ENTRY(edit_clip),
+    ENTRY(lay_curves), ENTRY(fit_track), ENTRY(split_mesh),
+    ENTRY(weld_mesh),  ENTRY(read_pcx),  ENTRY(read_dds),
+    ENTRY(read_plt),   ENTRY(needs),     ENTRY(needs_to_write),
+    ENTRY(facts),      ENTRY(shown),     {0},
 };

@@ -105,7 +105,7 @@ static const Schema clip_schema = SCHEMA(Clip,
     FIELD(ObClip, events, FIELD_RECORDS, .schema = &event_schema),
     FIELD(ObClip, attributes, FIELD_ATTRIBUTES));
 
-static const Schema model_schema = SCHEMA(Model,
+const Schema model_schema = SCHEMA(Model,
     FIELD(ObModel, name, FIELD_TEXT),
     FIELD(ObModel, origin, FIELD_INT),
     FIELD(ObModel, wraps, FIELD_BOOL),

@@ -1,5 +1,6 @@
 """Builds a document from models in the scene, whatever the format. It changes nothing there."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from ..models import SceneModel
 from . import clips, for_file, materials, meshes
 from .gathering import Gathering, Options
 
-__all__ = ["Gathering", "Options", "export_file", "gather"]
+__all__ = ["Gathering", "Options", "encode_models", "export_file"]
 
 
 def _report_the_rest(gathering: Gathering) -> None:
@@ -44,39 +45,80 @@ def _gather_model(gathering: Gathering) -> _parts.Model:
     return model
 
 
-def _models_of_its_file(first: Gathering) -> list[Gathering]:
-    own = first.scene_model.collection
-    found = {first.base_model.origin: first}
+def _models_of_its_file(first: Gathering) -> list[SceneModel]:
+    found = {first.base_model.origin: first.scene_model}
     for collection in first.scene.collection.children_recursive if first.base else ():
-        same_file = own and collection.oldbones.source == own.oldbones.source
-        if same_file and stored.recall(collection)["origin"] not in found:
-            other = Gathering(
-                first.scene, SceneModel.of(collection), first.options, first.folder, first.base
-            )
-            other.warnings, other.images, other.copies = first.warnings, first.images, first.copies
-            found[other.base_model.origin] = other
+        if collection.oldbones.source == first.scene_model.source:
+            found.setdefault(stored.recall(collection)["origin"], SceneModel.of(collection))
     return list(found.values())
 
 
-def gather(gathering: Gathering) -> _parts.Document:
+def _gather_all(first: Gathering, scene_models: list[SceneModel]) -> list[_parts.Model]:
+    return [
+        _gather_model(
+            first
+            if model is first.scene_model
+            else Gathering(first.scene, model, first.options, first.folder, first)
+        )
+        for model in scene_models
+    ]
+
+
+def _whole_file(first: Gathering) -> list[_parts.Model]:
     """With the other models of its file. Those that are not in the scene stay as they were."""
-    parts = list(gathering.base.document.models) if gathering.base else [gathering.base_model]
-    for each in _models_of_its_file(gathering):
-        parts[max(each.base_model.origin, 0)] = _gather_model(each)
-    return _parts.Document(format=gathering.options.format, models=parts, images=gathering.images)
+    if not first.base:
+        return [_gather_model(first)]
+    present = [model for model in _models_of_its_file(first) if model.record["origin"] >= 0]
+    removed = {m.record["origin"] for m in present if m.collection and m.collection.oldbones.remove}
+    present = [model for model in present if model.record["origin"] not in removed]
+    edited = {part.origin: part for part in _gather_all(first, present)}
+    parts = first.base.document.models
+    return [edited.get(part.origin, part) for part in parts if part.origin not in removed]
+
+
+def _encode(
+    first: Gathering, parts: list[_parts.Model], path: Path, source: Source | None = None
+) -> tuple[dict[str, bytes], list[str]]:
+    options, base = first.options, first.base
+    document = _parts.Document(format=options.format, models=parts, images=first.images)
+    with about(f'"{first.scene_model.name}"'):
+        handle = _core.pack(document)
+    source = source or (base.source if base else Source(path, b"", {}))
+    files, warnings = _saving.encode(
+        handle,
+        base.handle if base and not options.fresh else None,
+        options.format,
+        path,
+        options.for_writer,
+        replace(source, search=options.search),
+    )
+    return first.copies | files, first.warnings + warnings
+
+
+def encode_models(
+    context: Context,
+    scene_models: list[SceneModel],
+    path: Path,
+    options: Options,
+    source: Source | None = None,
+    attributes: Sequence[_parts.Attributes] = (),
+) -> tuple[dict[str, bytes], list[str]]:
+    """Only these models, which came from one file or from none, each with further attributes."""
+    first = Gathering(context.scene, scene_models[0], options, path.parent)
+    with about(f'"{scene_models[0].name}"'):
+        parts = _gather_all(first, scene_models)
+    for part, further in zip(parts, attributes, strict=False):
+        part.attributes = part.attributes | further
+    return _encode(first, parts, path, source)
 
 
 def export_file(
     context: Context, scene_model: SceneModel, path: Path, options: Options
 ) -> list[str]:
     """Returns the warnings."""
-    gathering = Gathering(context.scene, scene_model, options, path.parent)
+    first = Gathering(context.scene, scene_model, options, path.parent)
     with about(f'"{scene_model.name}"'):
-        handle = _core.pack(gather(gathering))
-    base = gathering.base
-    source = replace(base.source if base else Source(path, b"", {}), search=options.search)
-    reused = base.handle if base and not options.fresh else None
-    warnings = _saving.save(
-        handle, reused, options.format, path, options.for_writer, gathering.copies, source
-    )
-    return gathering.warnings + warnings
+        parts = _whole_file(first)
+    files, warnings = _encode(first, parts, path)
+    _saving.write(path, files)
+    return warnings

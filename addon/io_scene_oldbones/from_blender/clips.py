@@ -10,7 +10,7 @@ from oldbones import _core, _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, models, settings, stored
+from .. import channels, compat, curves, models, settings, stored, tables
 from . import tracks
 from .gathering import Gathering, base_part
 from .meshes import SceneMesh
@@ -48,7 +48,8 @@ def _follow_frames(
 def _events(action: Action, record: stored.Record, start: float, fps: float) -> list[_parts.Event]:
     """Markers stand on whole frames, so one that has not moved keeps its time in the file."""
     laid = record.get("events", []) if start == 0 else []
-    markers = [(marker.name, marker.frame) for marker in action.pose_markers]
+    taken = tables.marker_names(action)
+    markers = [(m.name, m.frame) for m in action.pose_markers if m.name not in taken]
     events = []
     for shown, frame, name, time in laid:
         if (shown, frame) in markers:
@@ -86,15 +87,11 @@ class ClipReader:
         self.bindings = tracks.bindings_of(gathering, meshes)
         self.stage = gathering.skeleton.stage(1)
         self._identities = {binding.identity for binding in self.bindings.values()}
-        self._claimed: set[int] = set()
+        self.numbering = tables.Numbering.of(gathering.scene_model)
 
     def _base_of(self, action: Action) -> _parts.Clip | None:
-        base = base_part(self.gathering.base_model.clips, self.gathering.recall(action))
-        # A duplicated Action has its original's record.
-        if not base or base.origin in self._claimed:
-            return None
-        self._claimed.add(base.origin)
-        return base
+        clips = self.gathering.base_model.clips
+        return base_part(clips, {"origin": self.numbering.numbers[action]})
 
     def _keep_frame_tracks(
         self, clip: _parts.Clip, base: _parts.Clip, changed: set[str]
@@ -126,15 +123,21 @@ class ClipReader:
         record = stored.recall(action)
         start, end = models.clip_range(action)
         stage = replace(self.stage, fps=models.clip_fps(action, scene))
+        linked, described = tables.read(action, self.numbering)
         clip = _parts.Clip(
             name=models.clip_name(action) if base else action.name,
             origin=base.origin if base else _parts.NONE,
             seconds=models.clip_seconds(action, scene),
             rate=action.oldbones.rate,
             loop=action.oldbones.loop,
-            events=_events(action, record, start, stage.fps),
-            attributes=settings.read(action, base.attributes if base else {}),
+            events=_events(action, record, start, stage.fps) + described,
+            attributes=settings.read(action, base.attributes if base else {}) | linked,
         )
+        if not base:
+            clip.attributes["number"] = (self.numbering.numbers[action],)
+        if clip.rate and not self.gathering.base_model.wraps:
+            # The game blends towards a key that lies past the end.
+            end = max(end, min(action.curve_frame_range[1], end + stage.fps / clip.rate))
         fcurves = compat.fcurves(action, self.gathering.scene_model.animated)
         sets, others = tracks.read_sets(fcurves, self.bindings, start, end)
         laid = record.get("tracks", {}) if base and start == 0 else {}

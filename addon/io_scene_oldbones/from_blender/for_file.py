@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Matrix, Vector
 
 from oldbones import _core, _parts
 
@@ -17,12 +18,14 @@ def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
     rig = gathering.scene_model.rig
     if not rig:
         # A parent outside the model only carries it about, as a player does a weapon.
-        if item.matrix_basis.translation.length:
+        first = gathering.scene_model.meshes[0]
+        laid = Vector(gathering.scene_model.record.get("place", (0, 0, 0)))
+        if item == first and first.matrix_basis.translation != laid:
             gathering.warnings.append(
                 f'where "{item.name}" stands in the scene is not exported; '
                 "apply its location to move it in the file"
             )
-        return np.array(item.matrix_basis.to_3x3().to_4x4())
+        return np.array(Matrix.Translation(-first.matrix_basis.translation) @ item.matrix_basis)
     if item.parent != rig:
         within = rig.matrix_world.inverted_safe() @ item.matrix_world
     else:
@@ -62,9 +65,11 @@ def _keep_normals(
     normals = layer.floats.reshape(-1, 3) @ np.linalg.pinv(turn)
     normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-20)
     kept = np.zeros(len(normals), np.bool_)
-    if before and len(before.floats):
+    if base and before and len(before.floats):
         old = before.floats.reshape(-1, 3)
-        old = old[(3 * mesh.face_origins[:, None] + np.arange(3)).ravel().clip(0, len(old) - 1)]
+        shifts = base.face_starts.take(mesh.face_origins, mode="clip") - mesh.face_starts[:-1]
+        corners = np.arange(len(normals)) + np.repeat(shifts, np.diff(mesh.face_starts))
+        old = old.take(corners, axis=0, mode="clip")
         kept = shading.alike(normals, old)
         kept[strays] = True
         normals[kept] = old[kept]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from bpy.types import Palette, Scene
+from bpy.types import Image, Palette, Scene
 
 from oldbones import _core, _parts
 
@@ -30,6 +30,8 @@ class Options:
     search: tuple[Path, ...] = ()
     #: The vertex groups that are no bones, but layers of the mesh.
     weight_layers: tuple[str, ...] = ()
+    #: Whether the writer takes quads.
+    quads: bool = False
     for_writer: _parts.Attributes = field(default_factory=dict)
 
 
@@ -53,7 +55,7 @@ class Base:
 
 
 class Gathering:
-    """One model on its way out."""
+    """One model on its way out. Those of one file share their lists with the first."""
 
     def __init__(
         self,
@@ -61,22 +63,26 @@ class Gathering:
         scene_model: SceneModel,
         options: Options,
         folder: Path | None = None,
-        base: Base | None = None,
+        first: "Gathering | None" = None,
     ) -> None:
         self.scene = scene
         self.scene_model = scene_model
         self.options = options
         self.folder = folder
-        self.warnings: list[str] = []
-        self.images: list[_parts.Image] = []
+        source = scene_model.source
+        self.base: Base | None = first.base if first else Base(source) if source else None
+        self.warnings: list[str] = first.warnings if first else []
+        #: The base's come first, for the models that stay as they were.
+        self.images: list[_parts.Image] = (
+            first.images if first else list(self.base.document.images if self.base else ())
+        )
+        self.image_places: dict[Image, int | None] = first.image_places if first else {}
         #: Unchanged picture files that go beside the target, by name.
-        self.copies: dict[str, bytes] = {}
+        self.copies: dict[str, bytes] = first.copies if first else {}
 
         record = scene_model.record
-        source = scene_model.collection and scene_model.collection.oldbones.source
-        self.base = base or (Base(source) if source else None)
-        blank = _parts.Model(name="", wraps=record.get("wraps", False))
-        self.base_model = self.base.document.models[record["origin"]] if self.base else blank
+        own = base_part(self.base.document.models, record) if self.base else None
+        self.base_model = own or _parts.Model(name="", wraps=record.get("wraps", False))
         self.model_id: str = record["model"] if self.base else "none"
         #: Blender units in one of the file's.
         self.unit = _unit(options, record)

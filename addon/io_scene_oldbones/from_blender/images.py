@@ -39,7 +39,7 @@ def _decoded_original(image: Image) -> _parts.Image | None:
     return _pictures.decode(Path(stored.recall(image)["file"]), data) if data else None
 
 
-def _to_srgb(linear: _parts.Array) -> _parts.Array:
+def to_srgb(linear: _parts.Array) -> _parts.Array:
     linear = linear.clip(0, 1)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
@@ -57,7 +57,7 @@ def gather(image: Image, base: _parts.Image | None) -> _parts.Image | None:
     rgba = np.ones((height, width, 4), np.float32)
     rgba[..., : max(image.channels, 3)] = pixels[::-1]
     if image.is_float and not image.colorspace_settings.is_data:
-        rgba[..., :3] = _to_srgb(rgba[..., :3])
+        rgba[..., :3] = to_srgb(rgba[..., :3])
     return _parts.Image(
         name=stored.without_number(image.name),
         origin=base.origin if base else _parts.NONE,

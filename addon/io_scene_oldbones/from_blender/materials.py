@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import bpy
 import numpy as np
 from bpy.types import Image, Material, Node
 
@@ -32,6 +33,13 @@ def picture_nodes(material: Material) -> list[Node]:
     return found[0] or found[1]
 
 
+def _plain_colour(material: Material) -> tuple[float, ...]:
+    nodes = material.node_tree.nodes if material.node_tree else ()
+    surface = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+    colour = surface.inputs["Base Color"].default_value if surface else material.diffuse_color
+    return tuple(images.to_srgb(np.array(colour[:3])).tolist())
+
+
 def _copy_beside(gathering: Gathering, image: Image, texture: str) -> None:
     """An unchanged picture's file goes along unless it can be found from the target."""
     name = stored.recall(image)["file"]
@@ -54,14 +62,23 @@ def _gather_picture(gathering: Gathering, image: Image, texture: str) -> int | N
     ):
         _copy_beside(gathering, image, texture)
         return None
+    if image not in gathering.image_places:
+        gathering.image_places[image] = _add_picture(gathering, image, record)
+    return gathering.image_places[image]
+
+
+def _add_picture(gathering: Gathering, image: Image, record: stored.Record) -> int | None:
     ours = gathering.base and gathering.model_id.startswith(f"{record.get('model')}/")
-    picture = images.gather(
-        image,
-        base_part(gathering.base.document.images, record) if gathering.base and ours else None,
-    )
+    base = base_part(gathering.base.document.images, record) if gathering.base and ours else None
+    picture = images.gather(image, base)
     if not picture:
         gathering.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
         return None
+    # A duplicated image has its original's record.
+    own_name = image.name == record.get("shown") or record.get("shown") not in bpy.data.images
+    if base and own_name and base.origin not in gathering.image_places.values():
+        gathering.images[base.origin] = picture
+        return base.origin
     gathering.images.append(picture)
     return len(gathering.images) - 1
 
@@ -83,6 +100,8 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     nodes = picture_nodes(material)[: None if in_turn else 1]
     if nodes and not part.texture and gathering.options.names_pictures:
         part.texture = Path(stored.without_number(nodes[0].image.name)).stem
+    if not nodes and not base:
+        part.attributes["colour"] = _plain_colour(material)
     places = (_gather_picture(gathering, node.image, part.texture) for node in nodes)
     part.images = np.array([place for place in places if place is not None])
     if base and in_turn:

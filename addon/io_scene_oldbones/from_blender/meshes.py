@@ -37,15 +37,26 @@ def _origins(data: Mesh, name: str, domain: str, count: int) -> _parts.Array:
     return stamps - 1 if len(stamps) else np.full(count, _parts.NONE)
 
 
-def _faces(data: Mesh) -> tuple[_parts.Array, _parts.Array | slice, _parts.Array | slice]:
+def _faces(
+    data: Mesh, quads: bool
+) -> tuple[_parts.Array, _parts.Array | slice, _parts.Array | slice]:
     """Where each face starts, and which of Blender's corners and faces they are."""
     starts = np.append(bulk.get(data.polygons, "loop_start", np.int32), len(data.loops))
-    if len(data.loops) == 3 * len(data.polygons):
+    sizes = np.diff(starts)
+    whole = sizes <= (4 if quads else 3)
+    if whole.all():
         return starts, slice(None), slice(None)
     # Blender cuts concave faces and n-gons the way it shows them.
-    corners = bulk.get(data.loop_triangles, "loops", np.int32, 3).ravel()
+    corners = bulk.get(data.loop_triangles, "loops", np.int32, 3)
     faces = bulk.get(data.loop_triangle_polygons, "value", np.int32)
-    return np.arange(0, len(corners) + 1, 3), corners, faces
+    corners, faces = corners[~whole[faces]].ravel(), faces[~whole[faces]]
+    corners = np.concatenate([np.flatnonzero(np.repeat(whole, sizes)), corners])
+    sizes = np.concatenate([sizes[whole], np.full(len(faces), 3)])
+    faces = np.concatenate([np.flatnonzero(whole), faces])
+    # Back into the order of the faces.
+    corners = corners[np.argsort(np.repeat(faces, sizes), kind="stable")]
+    order = np.argsort(faces, kind="stable")
+    return np.append(0, np.cumsum(sizes[order])), corners, faces[order]
 
 
 def _uv_sets(data: Mesh, corners: _parts.Array | slice) -> list[_parts.UvSet]:
@@ -177,7 +188,7 @@ def gather(gathering: Gathering, item: Object, slots: dict[Material | None, int]
         if keys
         else bulk.get(data.vertices, "co", np.float32, 3)
     )
-    starts, corners, faces = _faces(data)
+    starts, corners, faces = _faces(data, gathering.options.quads)
     frames, unchanged = (
         shapes.gather(item, record, base.frames if base else []) if keys else ([], set())
     )

@@ -3,9 +3,9 @@
 from typing import Any
 
 from .. import settings
-from . import nwn, quake
+from . import nwn, quake, tomb
 
-_GAMES = (quake, nwn)
+_GAMES = (quake, nwn, tomb)
 
 CLASSES = tuple(cls for game in _GAMES for cls in game.CLASSES)
 POINTERS = tuple(pointer for game in _GAMES for pointer in game.POINTERS)

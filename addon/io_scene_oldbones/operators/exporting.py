@@ -1,7 +1,7 @@
 """The base of each game's exporter."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
@@ -11,6 +11,9 @@ from bpy_extras.io_utils import ExportHelper
 from .. import models, properties, stored
 from . import Reporting
 from .frames import outside_edit_mode
+
+if TYPE_CHECKING:
+    from ..from_blender import Options
 
 
 class ExportOptions(ExportHelper):
@@ -44,6 +47,13 @@ class Exporter(Reporting):
         """The fields of from_blender.Options that the game decides."""
         raise NotImplementedError
 
+    def write(
+        self, context: Context, model: models.SceneModel, path: Path, options: "Options"
+    ) -> list[str]:
+        from .. import from_blender
+
+        return from_blender.export_file(context, model, path, options)
+
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
         if model and not self.properties.filepath:
@@ -67,7 +77,7 @@ class Exporter(Reporting):
         )
         path = Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
-            warnings = from_blender.export_file(context, model, path, options)
+            warnings = self.write(context, model, path, options)
         self.report({"INFO"}, f"Exported {path.name}")
         return warnings
 

@@ -1,21 +1,32 @@
 """One importer for every format, since the format is told by content."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, FileHandler, Menu
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    StringProperty,
+)
+from bpy.types import Context, Event, FileHandler, Menu, PropertyGroup, UILayout, UIList
 from bpy_extras.io_utils import poll_file_object_drop
 
-from oldbones import Error, _core
+from oldbones import Error, _core, load
 from oldbones._errors import printable
 
-from .. import playback, properties
+from .. import playback, properties, stored
 from . import Reporting
 
 _EXTENSIONS = list(
     dict.fromkeys(each for _, _, extensions, _ in _core.formats() for each in extensions.split())
 )
+_CLIP_EXTENSIONS = (".anim", ".trw")
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
 
@@ -23,6 +34,39 @@ def _show_textures(context: Context) -> None:
     for area in context.screen.areas if context.screen else ():
         if area.type == "VIEW_3D" and area.spaces.active.shading.color_type == "MATERIAL":
             area.spaces.active.shading.color_type = "TEXTURE"
+
+
+def _model_names(path: Path) -> list[str]:
+    """Of a file that has several to choose from. Any error is left for the import to report."""
+    try:
+        document = load(path)
+    except Error:
+        return []
+    several = document.summary()["models"] > 1
+    return [stored.shown(model.name) for model in document.models] if several else []
+
+
+def _choose_all(operator: Any, _: Context) -> None:
+    for choice in operator.choices:
+        choice.chosen = operator.choose_all
+
+
+class OldbonesChoice(PropertyGroup):
+    chosen: BoolProperty(name="Import", default=True)
+
+
+class OLDBONES_UL_choices(UIList):
+    def draw_item(
+        self,
+        _context: Context,
+        layout: UILayout,
+        _data: Any,
+        item: Any,
+        _icon: int,
+        _active: Any,
+        _name: str,
+    ) -> None:
+        layout.prop(item, "chosen", text=item.name)
 
 
 class IMPORT_SCENE_OT_oldbones(Reporting):
@@ -69,11 +113,66 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         description="Where else to look for supermodels and textures, with ; between folders",
     )
 
+    root_motion: BoolProperty(
+        name="Root Motion",
+        description="Tomb Raider: move each rig by its clip's speed and acceleration, as a preview",
+    )
+    clip: EnumProperty(
+        name="Animation",
+        description="What a file that is only an animation does to the active rig",
+        items=[
+            ("ADD", "Add Clip", "Add it after the last clip"),
+            ("REPLACE", "Replace Clip", "Put it in the active clip's place"),
+            ("MOTION", "Replace Motion", "Take only its keys; state changes and commands stay"),
+        ],
+    )
+
+    # The dialog's list of the models in the file `listed`.
+    listed: StringProperty(options=_PER_CALL)
+    choices: CollectionProperty(type=OldbonesChoice, options=_PER_CALL)
+    choice_index: IntProperty(options=_PER_CALL)
+    choose_all: BoolProperty(name="All", default=True, update=_choose_all, options=_PER_CALL)
+
+    def _list_models(self, path: Path) -> None:
+        if self.listed != str(path):
+            self.listed, self.choose_all = str(path), True
+            self.choices.clear()
+            for name in _model_names(path) if path.is_file() else ():
+                self.choices.add().name = name
+
     def invoke(self, context: Context, _: Event) -> set[str]:
-        if self.filepath or self.files:  # dropped on the window
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        if not (self.filepath or self.files):
+            context.window_manager.fileselect_add(self)
+            return {"RUNNING_MODAL"}
+        # It was dropped on the window.
+        path, *others = self._paths()
+        self._list_models(path)
+        if not others and (self.choices or path.suffix.lower() in _CLIP_EXTENSIONS):
+            return context.window_manager.invoke_props_dialog(self, title=path.name)
+        return self.execute(context)
+
+    def draw(self, context: Context) -> None:
+        layout, space = self.layout, context.space_data
+        if space and space.type == "FILE_BROWSER":
+            self._list_models(Path(os.fsdecode(space.params.directory), space.params.filename))
+        if self.choices:
+            layout.prop(self, "choose_all")
+            layout.template_list(
+                "OLDBONES_UL_choices", "", self, "choices", self, "choice_index", rows=10
+            )
+        layout.use_property_split, layout.use_property_decorate = True, False
+        if Path(self.listed).suffix.lower() in _CLIP_EXTENSIONS:
+            layout.prop(self, "clip")
+        for name in ("units", "metres_per_unit", "set_fps", "snap_keys", "root_motion"):
+            layout.prop(self, name)
+        layout.prop(self, "search_folders")
+
+    def _chosen_in(self, path: Path) -> str:
+        if self.models or str(path) != self.listed or all(c.chosen for c in self.choices):
+            return str(self.models)
+        if not any(choice.chosen for choice in self.choices):
+            raise Error(f"{path.name}: no model is chosen")
+        return ",".join(choice.name for choice in self.choices if choice.chosen)
 
     def _paths(self) -> list[Path]:
         folder = self.directory or Path(self.filepath).parent
@@ -90,11 +189,14 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
             self.set_fps,
             self.snap_keys,
             properties.search_folders(context, self.search_folders),
+            self.root_motion,
+            self.clip,
         )
         paths, errors, animated = self._paths(), [], False
         for path in paths:
             try:
-                built, warnings = to_blender.import_file(context, path, options)
+                chosen = replace(options, models=self._chosen_in(path))
+                built, warnings = to_blender.import_file(context, path, chosen)
             except Error as error:
                 errors.append(str(error))
                 continue
@@ -122,10 +224,11 @@ class IO_FH_oldbones(FileHandler):
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
-    usual = dict.fromkeys(extensions.split()[0] for _, _, extensions, _ in _core.formats())
+    firsts = (extensions.split()[0] for _, _, extensions, _ in _core.formats())
+    usual = dict.fromkeys(each for each in firsts if each not in _CLIP_EXTENSIONS)
     menu.layout.operator(
         IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )
 
 
-CLASSES = (IMPORT_SCENE_OT_oldbones, IO_FH_oldbones)
+CLASSES = (OldbonesChoice, OLDBONES_UL_choices, IMPORT_SCENE_OT_oldbones, IO_FH_oldbones)

@@ -12,7 +12,7 @@ from oldbones._loading import Source
 
 from .. import games, models, playback, settings, stored
 from ..models import SceneModel
-from . import armature, clips, meshes
+from . import armature, clips, dressing, layout, lone_clip, meshes
 from .building import Building, Options
 
 __all__ = ["Options", "import_file"]
@@ -41,7 +41,8 @@ def _new_collection(building: Building, source: bpy.types.Palette) -> Collection
     building.remember(
         collection,
         building.model,
-        origin=building.index,
+        origin=building.model.origin,
+        place=building.place,
         format=building.document.format,
         unit=building.unit,
         wraps=building.model.wraps,
@@ -52,21 +53,25 @@ def _new_collection(building: Building, source: bpy.types.Palette) -> Collection
 
 
 def _build(buildings: list[Building], source: bpy.types.Palette) -> list[SceneModel]:
+    layout.spread(buildings)
     for building in buildings:
         building.collection = _new_collection(building, source)
         aside = building.model.aside and building is not buildings[0]
         parent = buildings[0].collection if aside else building.context.scene.collection
         parent.children.link(building.collection)
     armature.build_all(buildings)
-    built = []
     for building in buildings:
         game = games.of_format(building.document.format)
         building.materials = game.build_materials(building)
         objects = [meshes.build(building, mesh) for mesh in building.model.meshes]
+        building.meshes = objects
         game.finish_import(building, objects)
-        built.append(SceneModel.of(building.collection))
-        clips.build_all(building, built[-1], objects)
-    return built
+        clips.build_all(building, SceneModel.of(building.collection), objects)
+    by_index = {building.index: building for building in buildings}
+    for building in buildings:
+        if building.model.origin != _parts.NONE:
+            dressing.dress(building, by_index)
+    return [SceneModel.of(building.collection) for building in buildings]
 
 
 def import_file(
@@ -84,7 +89,14 @@ def import_document(
     path = source.path
     with about(path):
         document = _core.unpack(handle)
+        if document.models and "needs_rig" in document.models[0].attributes:
+            return [lone_clip.put(context, document, options, warnings)]
         chosen = _chosen(document, options.models)
+        lenders = dressing.lenders(handle, chosen)
+    if not document.models:
+        # An empty collection stands for the file, which may still hold sounds or sprites.
+        warnings.append("it holds no models")
+        document.models, chosen = [_parts.Model(name=path.stem)], [0]
     unanimated = not any(action.users for action in bpy.data.actions)
     takes_clock = unanimated and options.set_fps
     first = Building(
@@ -102,7 +114,9 @@ def import_document(
             bpy.ops.object.mode_set(mode="OBJECT")
         block = first.keep(stored.keep_source(source))
         with about(path):
-            built = _build([replace(first, index=index) for index in chosen], block)
+            built = _build([replace(first, index=index) for index in chosen + lenders], block)
+        for item in (item for model in built[len(chosen) :] for item in model.objects):
+            dressing.hide(item)
     except BaseException:
         bpy.data.batch_remove(first.created)
         raise

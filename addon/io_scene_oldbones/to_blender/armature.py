@@ -40,7 +40,7 @@ def _new_rig(building: Building) -> Object:
     data = building.keep(bpy.data.armatures.new(name))
     data.display_type = "STICK"
     rig = building.keep(bpy.data.objects.new(name, data))
-    rig.show_in_front = True
+    rig.show_in_front, rig.location = True, building.place
     building.collection.objects.link(rig)
     return rig
 

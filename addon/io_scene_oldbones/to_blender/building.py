@@ -25,6 +25,9 @@ class Options:
     set_fps: bool = True
     snap_keys: bool = False
     search: tuple[Path, ...] = ()
+    root_motion: bool = False
+    #: For a file that is only a clip: "ADD", "REPLACE" or "MOTION".
+    clip: str = "ADD"
 
 
 @dataclass(kw_only=True)
@@ -41,7 +44,12 @@ class Building:
     warnings: list[str]
     created: list[ID] = field(default_factory=list)
     images: dict[int | Path, Image] = field(default_factory=dict)
+    #: For a game whose models share their materials.
+    shared_materials: dict[str, Material] = field(default_factory=dict)
     index: int = 0
+    #: Where it stands in the scene.
+    place: tuple[float, ...] = (0, 0, 0)
+    meshes: Sequence[Object] = ()
     collection: Collection = None
     rig: Object | None = None
     materials: Sequence[Material] = ()

@@ -9,7 +9,7 @@ from bpy.types import ID, Action, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, models, playback, settings, stored
+from .. import channels, compat, curves, models, playback, settings, stored, tables
 from ..models import SceneModel
 from ..skeleton import Skeleton
 from .building import Building
@@ -57,13 +57,14 @@ def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address
 
 def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0) -> stored.Record:
     """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
-    frames = channels.frames_of([max(clip.seconds, 0), *(event.time for event in clip.events)], fps)
+    plain = [event for event in clip.events if not event.attributes]
+    frames = channels.frames_of([max(clip.seconds, 0), *(event.time for event in plain)], fps)
     action.use_frame_range = True
     action.frame_start, action.frame_end = start, start + frames[0]
     action.oldbones.fps, action.oldbones.rate, action.oldbones.loop = fps, clip.rate, clip.loop
     action.oldbones.inherited = stored.shown(clip.inherited)
     events = []
-    for event, frame in zip(clip.events, frames[1:], strict=True):
+    for event, frame in zip(plain, frames[1:], strict=True):
         marker = action.pose_markers.new(stored.shown(event.name))
         marker.frame = round(start + frame)
         events.append([marker.name, marker.frame, event.name, event.time])
@@ -99,4 +100,7 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
         settings.show(action, clip.attributes)
         compat.add_muted_track(data, action, name)
         actions.append(action)
+    numbering = tables.Numbering({action: index for index, action in enumerate(actions)})
+    for action, clip in zip(actions, building.model.clips, strict=True):
+        tables.show(action, clip, numbering)
     playback.show_clip(owner, actions[0])

@@ -39,7 +39,12 @@ def from_picture(picture: _parts.Image, file_id: str = "", file_name: str = "") 
     image.source = "FILE"
     image.filepath_raw = f"//{bpy.path.clean_name(image.name)}.png"
     stored.remember(
-        image, model=file_id, origin=picture.origin, file=file_name, content=stored.fingerprint(png)
+        image,
+        model=file_id,
+        shown=image.name,
+        origin=picture.origin,
+        file=file_name,
+        content=stored.fingerprint(png),
     )
     return image
 

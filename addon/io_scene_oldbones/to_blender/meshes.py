@@ -141,4 +141,6 @@ def build(building: Building, mesh: _parts.Mesh) -> Object:
     )
     if building.rig:
         _hang(building, building.rig, item, split)
+    else:
+        item.location = building.place
     return item

@@ -82,7 +82,7 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     nwn_inherit_clips(&builder, chain);
     for (size_t i = 0; i < OB_COUNT(walkmeshes); i++) {
         const char *name = ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]);
-        const ObFile *found = nwn_companion(companions, name);
+        const ObFile *found = ob_find_file(companions, name);
         NwnFile *walkmesh = &files[document->models.count];
         *walkmesh = found ? nwn_read_companion(job, found) : (NwnFile){0};
         if (walkmesh->model) {
@@ -115,8 +115,8 @@ static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
 /* The hint that calls for tangents may stand in the mesh's MTR file instead. */
 static void take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions) {
     const ObFile *file =
-        nwn_companion(companions, material_file(job, nwn_word(node, NWN_MATERIALNAME),
-                                                nwn_word(node, NWN_BITMAP)));
+        ob_find_file(companions, material_file(job, nwn_word(node, NWN_MATERIALNAME),
+                                               nwn_word(node, NWN_BITMAP)));
     if (!file || *nwn_word(node, NWN_RENDERHINT)) {
         return;
     }
@@ -219,18 +219,14 @@ static ObBytes write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles
     return write_all(job, request, companions, false);
 }
 
-const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
-                                      "Neverwinter Nights MDL",
-                                      ".mdl .wok .pwk .dwk",
-                                      1,
-                                      nwn_is_text,
-                                      read_all,
-                                      write_text,
-                                      needs,
-                                      NULL,
-                                      nwn_settings};
-const ObFormat ob_nwn_binary_format = {"nwn-binary",     "compiled Neverwinter Nights MDL",
-                                       ".mdl",           1,
-                                       nwn_is_compiled,  read_all,
-                                       write_compiled,   needs,
-                                       needs_to_compile, nwn_settings};
+#define NWN_FORMAT .metres_per_unit = 1, .read = read_all, .needs = needs, .settings = nwn_settings
+
+const ObFormat ob_nwn_ascii_format = {"nwn-ascii", "Neverwinter Nights MDL", ".mdl .wok .pwk .dwk",
+                                      NWN_FORMAT,  .sniff = nwn_is_text,     .write = write_text};
+const ObFormat ob_nwn_binary_format = {"nwn-binary",
+                                       "compiled Neverwinter Nights MDL",
+                                       ".mdl",
+                                       NWN_FORMAT,
+                                       .sniff = nwn_is_compiled,
+                                       .write = write_compiled,
+                                       .needs_to_write = needs_to_compile};

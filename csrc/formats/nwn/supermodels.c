@@ -10,15 +10,6 @@ NwnFile nwn_read_file(ObJob *job, ObBytes bytes) {
     return nwn_is_compiled(bytes) ? nwn_decompile(job, bytes) : nwn_parse(job, bytes);
 }
 
-const ObFile *nwn_companion(ObFiles companions, const char *name) {
-    for (size_t i = 0; i < companions.count; i++) {
-        if (ob_same_name(companions.at[i].name, name)) {
-            return &companions.at[i];
-        }
-    }
-    return NULL;
-}
-
 static void read_in_place(ObJob *job, void *file) {
     *(NwnFile *)file = nwn_read_file(job, ((NwnFile *)file)->original);
 }
@@ -47,7 +38,7 @@ NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, O
         for (size_t i = 0; i < names.count; i++) {
             seen = seen || ob_same_name(names.at[i], name);
         }
-        const ObFile *file = nwn_companion(companions, ob_print(job, "%s.mdl", name));
+        const ObFile *file = ob_find_file(companions, ob_print(job, "%s.mdl", name));
         if (seen) {
             ob_warn(job, "the supermodels go round in a cycle: %s leads back to %s", child, name);
             break;

@@ -9,8 +9,6 @@ typedef OB_ARRAY(NwnFile) NwnFiles;
 NwnFile nwn_read_file(ObJob *job, ObBytes bytes);
 
 /* NULL if there is none of that name, in any case. */
-const ObFile *nwn_companion(ObFiles companions, const char *name);
-
 /* Reads a companion. If it is damaged that is a warning, and the result has no model. */
 NwnFile nwn_read_companion(ObJob *job, const ObFile *file);
 

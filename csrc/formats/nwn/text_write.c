@@ -12,7 +12,7 @@ typedef struct {
 } Printer;
 
 static void put_text(Printer *printer, const char *text) {
-    ob_put(&printer->out, text, strlen(text));
+    ob_put_text(&printer->out, text);
 }
 
 /* Old text may have ended the file without a line ending. */

@@ -12,7 +12,15 @@ static bool is_mdl(ObBytes bytes) {
     return ob_has_magic(bytes, "IDPO");
 }
 
-const ObFormat ob_md2_format = {"md2",       "Quake II MD2", ".md2", 1.0 / 32, is_md2,
-                                ob_md2_read, ob_md2_write,   NULL,   NULL,     NULL};
-const ObFormat ob_quake_mdl_format = {"quake-mdl", "Quake MDL",  ".mdl", 1.0 / 32, is_mdl,
-                                      ob_mdl_read, ob_mdl_write, NULL,   NULL,     NULL};
+#define QUAKE_FORMAT .metres_per_unit = 1.0 / 32
+
+const ObFormat ob_md2_format = {"md2",
+                                "Quake II MD2",
+                                ".md2",
+                                QUAKE_FORMAT,
+                                .sniff = is_md2,
+                                .read = ob_md2_read,
+                                .write = ob_md2_write};
+const ObFormat ob_quake_mdl_format = {"quake-mdl",          "Quake MDL",     ".mdl",
+                                      QUAKE_FORMAT,         .sniff = is_mdl, .read = ob_mdl_read,
+                                      .write = ob_mdl_write};

@@ -1,0 +1,141 @@
+"""Writes wads, and single animations."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context, Event
+
+from oldbones import Error
+
+from .. import models, stored
+from ..models import SceneModel
+from ..operators.exporting import Exporter, ExportOptions
+
+if TYPE_CHECKING:
+    from ..from_blender import Options
+
+WADS = ("trle-wad", "wad2")
+_FORMATS = {".wad": "trle-wad", ".wad2": "wad2", ".anim": "tr-anim", ".trw": "trw"}
+_GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
+
+
+def _write_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> list[str]:
+    from oldbones import _saving
+
+    from .. import from_blender
+
+    if not model.action:
+        raise Error(f'"{model.name}" has no active clip')
+    chosen = replace(options, for_writer={"clip": (model.actions.index(model.action),)})
+    files, warnings = from_blender.encode_models(context, [model], path, chosen)
+    _saving.write(path, files)
+    return warnings
+
+
+def _write_selected(
+    context: Context, path: Path, options: "Options", other: Path | None, slots: list[str]
+) -> list[str]:
+    """The models of each source file go into what those before them made."""
+    from oldbones import _saving
+    from oldbones._loading import Source
+
+    from .. import from_blender
+
+    chosen = models.selected(context)
+    if slots and len(slots) != len(chosen):
+        names = ", ".join(model.name for model in chosen)
+        raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
+    slot_of = dict(zip((model.name for model in chosen), slots, strict=False))
+    target = Source.at(other) if other else None
+    files = {**target.companions, target.path.name: target.data} if target else {}
+    into, warnings = other, list[str]()
+    for source in dict.fromkeys(model.source for model in chosen):
+        group = [model for model in chosen if model.source == source]
+        files, said = from_blender.encode_models(
+            context,
+            group,
+            path,
+            replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
+            Source(into, b"", files) if into else None,
+            [{"slot_name": slot_of[model.name]} for model in group if slots],
+        )
+        into, warnings = path, warnings + said
+    _saving.write(path, files)
+    return warnings
+
+
+class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
+    """Export a Tomb Raider .wad or .wad2, or the active clip as an .anim or .trw"""
+
+    bl_idname = "export_scene.oldbones_wad"
+    bl_label = "Export Wad"
+    menu_text = "Tomb Raider (.wad, .wad2, .anim, .trw)"
+    filename_ext = ".wad"
+    check_extension = None  # it tells the format
+
+    filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
+    target: EnumProperty(
+        name="Target",
+        items=[
+            (
+                "SOURCE",
+                "Imported Wad",
+                "The whole wad that the active model came from; a new one for your own work",
+            ),
+            ("OTHER", "Another Wad", "A copy of another wad, with the selected models put in"),
+            ("NEW", "New Wad", "Only the selected models"),
+        ],
+    )
+    other: StringProperty(
+        name="Other Wad", description="The wad to put them into; by default the one being saved"
+    )
+    slots: StringProperty(
+        name="Slots",
+        description="For the selected models in the order of their names, with commas between, "
+        "such as ANIMATING1, PLANT0. Empty: their own, or those of their names, or free ones",
+        options={"SKIP_SAVE"},
+    )
+    game: EnumProperty(
+        name="Game",
+        description="Whose slots a new .wad2 has",
+        items=[
+            ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
+            ("TR4", "Tomb Raider 4", ""),
+            ("TRNG", "TRNG", ""),
+            ("TEN", "TombEngine", ""),
+        ],
+    )
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        model = models.find_active(context)
+        if model and model.record.get("format") in WADS and not self.properties.filepath:
+            self.filepath = stored.source_path(model.source).name
+        return super().invoke(context, event)
+
+    def settings(self, _: SceneModel) -> dict[str, Any]:
+        format = _FORMATS.get(Path(self.filepath).suffix.lower())
+        if not format:
+            raise Error(f"{self.filepath}: its extension must be one of {', '.join(_FORMATS)}")
+        game = {"game": (_GAMES[self.game],)} if self.game in _GAMES else {}
+        pictures = "ALL" if format in WADS else "NONE"
+        return {"format": format, "pictures": pictures, "quads": True, "for_writer": game}
+
+    def write(
+        self, context: Context, model: SceneModel, path: Path, options: "Options"
+    ) -> list[str]:
+        if options.format not in WADS:
+            return _write_clip(context, model, path, options)
+        if self.target == "SOURCE" and model.record.get("format") in WADS and not self.slots:
+            return super().write(context, model, path, options)
+        if self.target == "SOURCE" and model.record.get("format") in WADS:
+            raise Error(
+                "slots are chosen for another wad or a new one; in its own, use the sidebar"
+            )
+        other = Path(bpy.path.abspath(self.other)) if self.other else path
+        slots = [name.strip() for name in self.slots.split(",") if name.strip()]
+        return _write_selected(
+            context, path, options, other if self.target == "OTHER" else None, slots
+        )

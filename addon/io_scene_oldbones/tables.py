@@ -1,0 +1,73 @@
+"""Events that a game describes further, and links between clips, which it keeps in tables.
+
+A game's property group on Actions has them if it has the methods of `Table`. Such events have
+attributes, and a link names a clip by a number that no renaming or moving changes.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from bpy.types import Action
+
+from . import settings, stored
+from .models import SceneModel
+
+if TYPE_CHECKING:
+    from oldbones._parts import Attributes, Clip, Event
+
+_FIRST_NEW_NUMBER = 1 << 20
+
+
+@dataclass
+class Numbering:
+    numbers: dict[Action, int]
+
+    @classmethod
+    def of(cls, model: SceneModel) -> "Numbering":
+        """A clip's number is its origin. A duplicated Action has its original's record."""
+        model_id = model.record.get("model", "none")
+        records = {action: stored.recall(action, model_id) for action in model.actions}
+        owners: dict[int, Action] = {}
+        for action in sorted(records, key=lambda each: each.name != records[each].get("shown")):
+            owners.setdefault(records[action].get("origin", -1), action)
+        known = {action: origin for origin, action in owners.items() if origin >= 0}
+        return cls({a: known.get(a, _FIRST_NEW_NUMBER + i) for i, a in enumerate(records)})
+
+    @cached_property
+    def actions(self) -> dict[int, Action]:
+        return {number: action for action, number in self.numbers.items()}
+
+
+class Table(Protocol):
+    def show_clip(self, clip: "Clip", numbering: Numbering) -> None: ...
+
+    def read_clip(self, numbering: Numbering) -> tuple["Attributes", list["Event"]]: ...
+
+    def marker_names(self) -> set[str]: ...
+
+
+def _tables(action: Action) -> Iterator[Table]:
+    return (group for group in settings.groups(action) if hasattr(group, "show_clip"))
+
+
+def show(action: Action, clip: "Clip", numbering: Numbering) -> None:
+    """The Action must have its range and its rate."""
+    for table in _tables(action):
+        table.show_clip(clip, numbering)
+
+
+def read(action: Action, numbering: Numbering) -> tuple["Attributes", list["Event"]]:
+    attributes: Attributes = {}
+    events: list[Event] = []
+    for table in _tables(action):
+        found = table.read_clip(numbering)
+        attributes |= found[0]
+        events += found[1]
+    return attributes, events
+
+
+def marker_names(action: Action) -> set[str]:
+    """Of the markers that show a table's rows, and are no events of their own."""
+    return {name for table in _tables(action) for name in table.marker_names()}

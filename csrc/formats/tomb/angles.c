@@ -1,0 +1,103 @@
+#include "formats/tomb/angles.h"
+
+#include "base/cursor.h"
+#include "base/vectors.h"
+
+/* Steps to a turn: of three angles in two words, and of one in one. */
+enum { COARSE = 1024, FINE = 4096, AXIS_SHIFT = 14 };
+
+static const double degrees_a_radian = 180 / GLM_PI;
+
+/* Ry * Rx * Rz. */
+void tomb_rotation_of(const TombAngle *angle, float *quaternion) {
+    float s[3];
+    float c[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        float half = (float)(angle->degrees[axis] / degrees_a_radian / 2);
+        s[axis] = half == 0 ? 0 : sinf(half);
+        c[axis] = half == 0 ? 1 : cosf(half);
+    }
+    tomb_swap_axes((vec3){s[0] * c[1] * c[2] + c[0] * s[1] * s[2],
+                          c[0] * s[1] * c[2] - s[0] * c[1] * s[2],
+                          c[0] * c[1] * s[2] - s[0] * s[1] * c[2]},
+                   quaternion);
+    quaternion[3] = c[0] * c[1] * c[2] + s[0] * s[1] * s[2];
+}
+
+/* The sum and the difference of Y and Z are found apart, since at X = 90 degrees only one exists.
+ */
+TombAngle tomb_angle_of(const float *quaternion) {
+    const double pole = 1e-5;
+    vec3 q;
+    tomb_swap_axes(quaternion, q);
+    double w = quaternion[3];
+    double of_sum = hypot(w - q[0], (double)q[1] + q[2]);
+    double of_difference = hypot(w + q[0], (double)q[1] - q[2]);
+    double half_sum = atan2((double)q[1] + q[2], w - q[0]);
+    double half_difference = atan2((double)q[1] - q[2], w + q[0]);
+    half_sum = of_sum < pole ? half_difference : half_sum;
+    half_difference = of_difference < pole ? half_sum : half_difference;
+    double x = 2 * atan2(of_difference, of_sum) - GLM_PI / 2;
+    double choices[2][3] = {{x, half_sum + half_difference, half_sum - half_difference}};
+    double sizes[2] = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        choices[1][axis] = GLM_PI + (axis == 0 ? -x : choices[0][axis]);
+        for (size_t i = 0; i < 2; i++) {
+            choices[i][axis] = remainder(choices[i][axis], 2 * GLM_PI);
+            sizes[i] += fabs(choices[i][axis]);
+        }
+    }
+    TombAngle angle = {0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        double degrees = choices[sizes[1] < sizes[0]][axis] * degrees_a_radian;
+        angle.degrees[axis] = fabs(degrees) < 1e-4 ? 0 : (float)degrees;
+    }
+    return angle;
+}
+
+bool tomb_unpack_angle(ObBytes *words, TombAngle *angle) {
+    uint16_t first = words->count >= 2 ? ob_load_u16(words->at) : 0;
+    size_t axis = first >> AXIS_SHIFT;
+    uint16_t count = axis == 0 ? 2 : 1;
+    if (words->count < count * sizeof first) {
+        return false;
+    }
+    *angle = (TombAngle){.words = {first, count == 2 ? ob_load_u16(words->at + 2) : 0},
+                         .word_count = count};
+    uint32_t both = (uint32_t)first << 16 | angle->words[1];
+    for (size_t i = 0; axis == 0 && i < 3; i++) {
+        angle->degrees[i] = (float)(both >> (20 - 10 * i) & (COARSE - 1)) * (360.0F / COARSE);
+    }
+    if (axis > 0) {
+        angle->degrees[axis - 1] = (float)(first & (FINE - 1)) * (360.0F / FINE);
+    }
+    *words = (ObBytes){words->at + count * sizeof first, words->count - count * sizeof first};
+    return true;
+}
+
+uint32_t tomb_steps_of(float degrees, int32_t steps) {
+    return (uint32_t)tomb_round(remainder(degrees, 360) / 360 * steps, -steps, steps) &
+           (uint32_t)(steps - 1);
+}
+
+void tomb_pack_angle(TombAngle *angle) {
+    if (angle->word_count > 0) {
+        return;
+    }
+    uint32_t both = 0;
+    size_t turning = 0;
+    size_t axis = 2;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t steps = tomb_steps_of(angle->degrees[i], COARSE);
+        both = both << 10 | steps;
+        turning += steps != 0;
+        bool widest =
+            fabs(remainder(angle->degrees[i], 360)) > fabs(remainder(angle->degrees[axis], 360));
+        axis = widest ? i : axis;
+    }
+    angle->word_count = turning > 1 ? 2 : 1;
+    angle->words[0] = (uint16_t)(turning > 1 ? both >> 16
+                                             : (axis + 1) << AXIS_SHIFT |
+                                                   tomb_steps_of(angle->degrees[axis], FINE));
+    angle->words[1] = (uint16_t)both;
+}

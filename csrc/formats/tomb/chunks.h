@@ -1,0 +1,40 @@
+/* A .wad2 is lists of named chunks. All its integers are signed LEB128. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+
+typedef struct {
+    ObBytes id, whole;
+    ObCursor body; /* its fixed fields, then perhaps a list */
+    size_t size_width;
+} Chunk;
+
+int32_t chunk_take_int(ObCursor *cursor, const char *what);
+
+/* Those that are not finite read as 0. */
+void chunk_take_floats(ObCursor *cursor, float *numbers, size_t count, const char *what);
+const char *chunk_take_text(ObCursor *cursor);
+
+/* False at the list's end. */
+bool chunk_next(ObCursor *list, Chunk *chunk);
+bool chunk_is(const Chunk *chunk, const char *id);
+
+/* The chunk of a source, past so many integers. If there is none, one with no id and an empty list.
+ */
+Chunk chunk_reopen(ObJob *job, ObBytes whole, size_t integers);
+
+/* The first with that id in a list, likewise. */
+Chunk chunk_find(ObCursor list, const char *id);
+
+void chunk_put_int(ObBuffer *out, int64_t number);
+void chunk_put(ObBuffer *out, const char *id, const void *payload, size_t size);
+void chunk_put_number(ObBuffer *out, const char *id, int64_t number);
+
+/* A container is written between these two. `like` is its old self, or NULL. */
+size_t chunk_open(ObBuffer *out, const char *id, const Chunk *like);
+void chunk_close(ObBuffer *out, size_t opened);
+
+/* Writes the chunks of `old`, with those of `fresh` in place of any of the same kind. The kinds in
+ * `lists`, which has spaces around each, go even if `fresh` has none. */
+void chunk_put_merged(ObBuffer *out, ObCursor old, ObBytes fresh, const char *lists);

@@ -1,0 +1,75 @@
+#include "formats/tomb/follow.h"
+
+#include "anim/sample.h"
+#include "base/vectors.h"
+#include "formats/tomb/angles.h"
+
+/* A turn counts as the way that it moves a point this far from the pivot. */
+static const double lever = 256;
+
+typedef struct {
+    vec3 offset;
+    versor *rotations;
+} Stance;
+
+static void stand(const TombAnimation *animation, int32_t frame, size_t bones, Stance *stance) {
+    int32_t rate = OB_MAX(animation->rate, 1);
+    size_t last = animation->keys.count - 1;
+    size_t index = (size_t)(OB_MAX(frame, 0) / rate);
+    TombKey *keys[] = {&animation->keys.at[OB_MIN(index, last)],
+                       &animation->keys.at[OB_MIN(index + 1, last)]};
+    float share = (float)(OB_MAX(frame, 0) % rate) / (float)rate;
+    glm_vec3_lerp(keys[0]->offset, keys[1]->offset, share, stance->offset);
+    for (size_t bone = 0; bone < bones; bone++) {
+        versor ends[2];
+        for (size_t i = 0; i < 2; i++) {
+            tomb_rotation_of(bone < keys[i]->angles.count ? &keys[i]->angles.at[bone]
+                                                          : &(TombAngle){0},
+                             ends[i]);
+        }
+        ob_slerp(ends[0], ends[1], share, stance->rotations[bone]);
+    }
+}
+
+static double distance(Stance *a, Stance *b, size_t bones) {
+    double sum = glm_vec3_distance(a->offset, b->offset);
+    for (size_t bone = 0; bone < bones; bone++) {
+        sum += lever * ob_angle_between(a->rotations[bone], b->rotations[bone]);
+    }
+    return sum;
+}
+
+int32_t tomb_follow_pose(ObJob *job, const TombAnimation *before, const TombAnimation *now,
+                         int32_t frame) {
+    const double alike = 0.5;
+    if (frame <= 0 || frame > before->last_frame || now->last_frame == before->last_frame ||
+        before->keys.count == 0 || now->keys.count == 0) {
+        return frame;
+    }
+    size_t bones = OB_MIN(before->keys.at[0].angles.count, now->keys.at[0].angles.count);
+    Stance wanted = {.rotations = ob_scratch(job, bones, sizeof(versor))};
+    Stance tried = {.rotations = ob_scratch(job, bones, sizeof(versor))};
+    stand(before, frame, bones, &wanted);
+    /* The new frames may lie between the old ones, but no further off than a step. */
+    double reach = 0;
+    for (int32_t side = -1; side <= 1; side += 2) {
+        stand(before, frame + side, bones, &tried);
+        reach = fmax(reach, distance(&wanted, &tried, bones));
+    }
+    double least = alike + reach * fmax(1, (double)before->last_frame / OB_MAX(now->last_frame, 1));
+    int32_t best = frame;
+    /* Outwards from the old frame, so that of like poses the nearest wins. */
+    for (int32_t step = 0; step <= 2 * OB_MAX(frame, now->last_frame); step++) {
+        int32_t candidate = frame + (step % 2 == 1 ? (step + 1) / 2 : -step / 2);
+        if (candidate < 0 || candidate > now->last_frame) {
+            continue;
+        }
+        stand(now, candidate, bones, &tried);
+        double gap = distance(&wanted, &tried, bones);
+        if (gap < least) {
+            least = gap - alike;
+            best = candidate;
+        }
+    }
+    return best;
+}

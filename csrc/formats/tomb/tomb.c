@@ -1,0 +1,167 @@
+#include "formats/tomb/tomb.h"
+
+#include "formats/tomb/build.h"
+#include "formats/tomb/companions.h"
+#include "formats/tomb/lara.h"
+#include "formats/tomb/lone.h"
+#include "formats/tomb/lower.h"
+#include "formats/tomb/wad.h"
+#include "formats/tomb/wad2.h"
+
+static bool wad_sniff(ObBytes bytes) {
+    return bytes.count >= 4 &&
+           (ob_load_i32(bytes.at) == WAD_VERSION || ob_load_i32(bytes.at) == WAD_TRNG_VERSION);
+}
+
+static TombWad *read_records(ObJob *job, const ObFormat *format, ObFile file, ObFiles companions) {
+    TombWad *wad = ob_alloc(job, 1, sizeof *wad);
+    *wad = (TombWad){.game = TOMB_TR4, .format = format, .file = file, .companions = companions};
+    if (format == &ob_wad_format) {
+        wad_read(job, wad);
+        wad_note_companions(job, wad);
+    } else {
+        (format == &ob_wad2_format  ? wad2_read
+         : format == &ob_trw_format ? trw_read
+                                    : anim_read)(job, wad);
+    }
+    wad->stored_images = wad->images;
+    for (TombObject *object = wad->objects.at; object < wad->objects.at + wad->objects.count;
+         object++) {
+        object->before = object;
+        object->same_tree = true;
+        for (size_t i = 0; i < object->animations.count; i++) {
+            object->animations.at[i].before = &object->animations.at[i];
+        }
+    }
+    return wad;
+}
+
+static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    tomb_build(job, read_records(job, ob_format_named(job, document->format), file, companions),
+               document);
+}
+
+static const TombWad *base_of(const ObWriteRequest *request) {
+    const ObFormat *const formats[] = {&ob_wad_format, &ob_wad2_format, &ob_tr_anim_format,
+                                       &ob_trw_format};
+    const TombWad *base = NULL;
+    for (size_t i = 0; !base && i < OB_COUNT(formats); i++) {
+        base = ob_base_encoding(request, formats[i]);
+    }
+    return base;
+}
+
+/* The option `into` names a wad among the companions to put the models into, or none if it is
+ * empty. Without it they go back where they came from. */
+static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
+                                 const ObFormat *format) {
+    const TombWad *base = base_of(request);
+    const char *into = ob_get_text(request->options, "into", NULL);
+    if (!into || !*into) {
+        return !into && base && base->format == format ? base : NULL;
+    }
+    const ObFile *file = ob_find_file(request->companions, into);
+    if (!file || !format->sniff(file->bytes)) {
+        ob_fail(job, "%s is no %s; give the new file the extension of the wad that it adds to",
+                into, format->title);
+    }
+    return read_records(job, format, *file, request->companions);
+}
+
+static TombWad lower_all(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                         const TombWad *layout) {
+    for (size_t i = 0; i < request->document->models.count; i++) {
+        if (ob_get_int(request->document->models.at[i].attributes, "needs_rig", 0)) {
+            ob_fail(job,
+                    "an animation has no meshes to make a wad of; import it onto a rig in Blender");
+        }
+    }
+    return tomb_lower(job, request, format, base_of(request), layout);
+}
+
+static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    const TombWad *layout = layout_for(job, request, &ob_wad_format);
+    TombWad wad = lower_all(job, request, &ob_wad_format, layout);
+    /* Its sounds go with a model that leaves its wad for a new one, or is encoded anew. */
+    const TombWad *old = layout ? layout : base_of(request);
+    TombWad source = {.file.name = ob_get_text(request->options, "source", ""),
+                      .companions = request->companions,
+                      .objects = wad.objects};
+    wad_write_companions(job, &wad, old ? old : &source, !layout, request->name, companions);
+    return wad_write(job, &wad);
+}
+
+static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    TombWad wad =
+        lower_all(job, request, &ob_wad2_format, layout_for(job, request, &ob_wad2_format));
+    return wad2_write(job, &wad);
+}
+
+/* The option `clip` says which of several to write. */
+static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFormat *format) {
+    const ObDocument *document = request->document;
+    size_t count = document->models.count == 1 && document->models.at[0].nodes.count > 0
+                       ? document->models.at[0].clips.count
+                       : 0;
+    int32_t number = ob_get_int(request->options, "clip", count == 1 ? 0 : OB_NONE);
+    if (!ob_in_range(number, count)) {
+        ob_fail(job, "%s holds one clip of one jointed model; choose the model and the clip",
+                format->title);
+    }
+    const TombWad *base = base_of(request);
+    TombWad wad =
+        tomb_lower(job, request, format, base, base && base->format == format ? base : NULL);
+    if (base && tomb_is_lone(base->format) && base->format != format) {
+        ob_warn(job, "the links of a .trw count from its own number, which neither file holds; "
+                     "import it onto its rig to keep them right");
+    }
+    const TombAnimation *animation = &wad.objects.at[0].animations.at[number];
+    return format == &ob_trw_format ? trw_write(job, &wad, animation, number)
+                                    : anim_write(job, &wad, animation);
+}
+
+static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    return write_lone(job, request, &ob_tr_anim_format);
+}
+
+static ObBytes write_trw(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    return write_lone(job, request, &ob_trw_format);
+}
+
+static ObAttributes facts(ObJob *job, const ObDocument *document) {
+    int32_t counts[4] = {0};
+    for (size_t i = 0; i < document->models.count; i++) {
+        const ObModel *model = &document->models.at[i];
+        counts[ob_get_int(model->attributes, "static", 0) != 0]++;
+        counts[2] += (int32_t)model->clips.count;
+        for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+             clip++) {
+            for (size_t k = 0; k < clip->events.count; k++) {
+                ObInts origin = ob_get_ints(clip->events.at[k].attributes, "origin");
+                counts[3] += origin.count == 2 && origin.at[1] == 0;
+            }
+        }
+    }
+    static const char *const names[] = {"moveables", "statics", "animations", "state_changes"};
+    ObAttributes list = {0};
+    for (size_t i = 0; i < OB_COUNT(names); i++) {
+        ob_add_int(job, &list, names[i], counts[i]);
+    }
+    return list;
+}
+
+#define TOMB_FORMAT                                                                                \
+    .metres_per_unit = 1.0 / 512, .read = read_any, .facts = facts, .shown = tomb_dressed
+
+const ObFormat ob_wad_format = {
+    "trle-wad",         "Tomb Raider WAD",           ".wad", TOMB_FORMAT, .sniff = wad_sniff,
+    .write = write_wad, .needs = wad_companion_names};
+const ObFormat ob_wad2_format = {"wad2",      "Tomb Editor WAD2",  ".wad2",
+                                 TOMB_FORMAT, .sniff = wad2_sniff, .write = write_wad2};
+const ObFormat ob_tr_anim_format = {"tr-anim",   "WadTool animation", ".anim",
+                                    TOMB_FORMAT, .sniff = anim_sniff, .write = write_anim};
+const ObFormat ob_trw_format = {"trw",       "WADMerger animation", ".trw",
+                                TOMB_FORMAT, .sniff = trw_sniff,    .write = write_trw};

@@ -1,0 +1,112 @@
+/* The .wad of the Tomb Raider Level Editor: a version, then twelve sections. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+#include "formats/tomb/records.h"
+
+enum { WAD_VERSION = 129, WAD_TRNG_VERSION = 130, WAD_PAGE_BYTES = 3 * TOMB_PAGE * TOMB_PAGE };
+
+typedef enum {
+    WAD_SAMPLES,
+    WAD_PIXELS,
+    WAD_POINTERS,
+    WAD_MESHES,
+    WAD_ANIMATIONS,
+    WAD_CHANGES,
+    WAD_DISPATCHES,
+    WAD_COMMANDS,
+    WAD_LINKS,
+    WAD_KEYS,
+    WAD_MOVEABLES,
+    WAD_STATICS,
+} WadSection;
+
+/* The bytes of what each section's count counts. */
+extern const uint8_t wad_item_sizes[TOMB_SECTIONS];
+
+typedef struct {
+    uint8_t x, y;
+    uint16_t page;
+    int8_t flip_x;
+    uint8_t last_x; /* the width less one */
+    int8_t flip_y;
+    uint8_t last_y;
+} WadSample;
+
+typedef struct {
+    uint32_t key_offset;
+    uint8_t rate, key_words;
+    uint16_t state;
+    int32_t motion[TOMB_MOTIONS]; /* 16.16 */
+    uint16_t first_frame, last_frame, next_animation, next_frame;
+    uint16_t change_count, first_change, command_count, first_command;
+} WadAnimation;
+
+#pragma pack(push, 2)
+typedef struct {
+    uint32_t slot;
+    uint16_t mesh_count, first_pointer;
+    uint32_t first_link, key_offset;
+    int16_t first_animation;
+} WadMoveable;
+#pragma pack(pop)
+
+typedef struct {
+    uint32_t slot;
+    uint16_t pointer;
+    int16_t visibility[6], collision[6];
+    uint16_t flags;
+} WadStatic;
+
+/* A key starts with its box and the root's offset. */
+enum { WAD_KEY_HEAD_WORDS = 9, WAD_TRIANGLE = 8, WAD_QUAD = 9, WAD_DARKEST = 8191 };
+enum { WAD_MIRRORED = 0x8000, WAD_TRIANGLE_SAMPLES = 4096, WAD_CORNER_SHIFT = 13 };
+
+/* Which corner of its sample a face's vertex shows, clockwise from the top left. `first` is that
+ * of a triangle's first vertex. */
+static inline int32_t wad_sample_corner(int32_t vertex, int32_t count, int32_t first,
+                                        bool mirrored) {
+    return (count == 4 ? vertex : (first + (vertex == 2 ? 3 : vertex)) % 4) ^ (int32_t)mirrored;
+}
+
+static inline size_t wad_operand_count(int32_t operation) {
+    return operation == TOMB_SET_POSITION                            ? 3
+           : operation == TOMB_JUMP || tomb_has_condition(operation) ? 2
+                                                                     : 0;
+}
+
+/* A record from its source's bytes; zeros if it has none. */
+#define WAD_LOAD(record, source)                                                                   \
+    ob_copy_bytes(memset(&(record), 0, sizeof(record)), (source).at,                               \
+                  OB_MIN(sizeof(record), (source).count))
+
+void wad_read(ObJob *job, TombWad *wad);
+TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset);
+void wad_read_animations(ObJob *job, TombWad *wad);
+
+ObBytes wad_write(ObJob *job, const TombWad *wad);
+
+typedef struct WadPages WadPages;
+ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const char *name);
+
+/* What the two writers of the animation sections hand each other. */
+typedef struct {
+    ObBytes sections[TOMB_SECTIONS];
+    int32_t *first_animations; /* by object */
+    uint32_t *key_offsets;     /* by object, where its keys start or would */
+    bool keys_in_place;
+} WadTables;
+
+void wad_write_animations(ObJob *job, const TombWad *wad, WadTables *tables);
+
+/* Shared with .trw, which has the same records. */
+TombBox wad_load_box(const uint8_t *bytes);
+void wad_store_box(TombBox box, int16_t *numbers);
+void wad_load_key_head(const uint8_t *bytes, TombKey *key);
+void wad_put_key_head(ObBuffer *out, const TombKey *key, const char *name);
+void wad_load_animation(const WadAnimation *record, TombAnimation *animation);
+void wad_store_animation(const TombAnimation *animation, WadAnimation *record);
+
+/* Fails unless the number fits 16 bits, naming `what` of `name`. */
+int16_t wad_short(ObJob *job, double value, const char *what, const char *name);

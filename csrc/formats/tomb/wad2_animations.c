@@ -1,0 +1,259 @@
+/* A .wad2's animations, both ways. */
+#include "formats/tomb/wad2.h"
+
+static const double fixed_one = 65536;
+
+/* The integers that each generation starts with. */
+typedef struct {
+    const char *id;
+    size_t unused; /* after the rate */
+    bool legacy;   /* it counts its frames, and has speeds as a .wad does */
+    size_t extra;  /* at the end */
+} Generation;
+
+static const Generation generations[] = {
+    {"W2Ani2", 0, false, 0}, {"W2Ani", 0, true, 0}, {"W2Ani3", 0, false, 1}, {"W2Anm", 2, true, 0}};
+
+static const Generation *generation_of(const Chunk *chunk) {
+    for (size_t i = 0; i < OB_COUNT(generations); i++) {
+        if (chunk_is(chunk, generations[i].id)) {
+            return &generations[i];
+        }
+    }
+    return NULL;
+}
+
+static int32_t take(ObCursor *cursor) {
+    int32_t number = chunk_take_int(cursor, "an animation's numbers");
+    return OB_MIN(OB_MAX(number, -TOMB_FARTHEST), TOMB_FARTHEST);
+}
+
+static TombLink take_link(ObCursor *cursor) {
+    int32_t animation = take(cursor);
+    return (TombLink){animation, take(cursor), NULL};
+}
+
+static TombKey read_key(Chunk chunk) {
+    TombKey key = {.source = {chunk.whole, false}};
+    for (Chunk part; chunk_next(&chunk.body, &part);) {
+        if (chunk_is(&part, "W2KfA")) {
+            TombAngle angle = {0};
+            chunk_take_floats(&part.body, angle.degrees, 3, "angles");
+            tomb_flip_angles(angle.degrees);
+            OB_PUSH(chunk.body.job, key.angles, angle);
+        } else if (chunk_is(&part, "W2KfOffs")) {
+            wad2_take_point(&part.body, key.offset);
+        } else if (chunk_is(&part, "W2KfBB")) {
+            key.box = wad2_read_box(part.body);
+        }
+    }
+    return key;
+}
+
+static TombChange read_change(TombWad *wad, Chunk chunk) {
+    TombChange change = {.goal = take(&chunk.body), .source = {chunk.whole, false}};
+    for (Chunk part; chunk_next(&chunk.body, &part);) {
+        if (chunk_is(&part, "W2Disp") || chunk_is(&part, "W2Disp2")) {
+            TombDispatch dispatch = {.low = take(&part.body), .source = {part.whole, false}};
+            dispatch.high = take(&part.body);
+            dispatch.next = take_link(&part.body);
+            OB_PUSH(chunk.body.job, change.dispatches, dispatch);
+        }
+        if (chunk_is(&part, "W2Disp2") && take_link(&part.body).frame != 0) {
+            tomb_note_extra(chunk.body.job, wad, "blending between animations");
+        }
+    }
+    return change;
+}
+
+static TombCommand read_command(Chunk chunk) {
+    TombCommand command = {.operation = take(&chunk.body), .source = {chunk.whole, false}};
+    for (size_t i = 0; i < 3; i++) {
+        command.operands[i] = take(&chunk.body);
+    }
+    if (chunk_is(&chunk, "W2Cmd")) {
+        tomb_unpack_condition(&command);
+    }
+    return command;
+}
+
+/* Returns the frames of blending, which only the third generation has. */
+static int32_t read_numbers(ObCursor *body, const Generation *generation,
+                            TombAnimation *animation) {
+    animation->state = take(body);
+    animation->last_frame = tomb_last_frame(take(body) - generation->legacy);
+    animation->rate = take(body);
+    for (size_t i = 0; i < generation->unused; i++) {
+        take(body);
+    }
+    for (size_t i = 0; generation->legacy && i < TOMB_MOTIONS; i++) {
+        animation->motion[i] = chunk_take_int(body, "a speed") / fixed_one;
+    }
+    animation->next = take_link(body);
+    return generation->extra > 0 ? take(body) : 0;
+}
+
+bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation) {
+    ObJob *job = chunk.body.job;
+    const Generation *generation = generation_of(&chunk);
+    if (!generation) {
+        return false;
+    }
+    *animation = (TombAnimation){.source = {chunk.whole, false}};
+    if (read_numbers(&chunk.body, generation, animation) != 0) {
+        tomb_note_extra(job, wad, "blending between animations");
+    }
+    Chunk speeds = {0};
+    for (Chunk part; chunk_next(&chunk.body, &part);) {
+        if (chunk_is(&part, "W2Kf")) {
+            TombKey key = read_key(part);
+            OB_PUSH(job, animation->keys, key);
+        } else if (chunk_is(&part, "W2StCh")) {
+            TombChange change = read_change(wad, part);
+            OB_PUSH(job, animation->changes, change);
+        } else if (chunk_is(&part, "W2Cmd") || chunk_is(&part, "W2Cmd2")) {
+            TombCommand command = read_command(part);
+            OB_PUSH(job, animation->commands, command);
+        } else if (chunk_is(&part, "W2AnmName")) {
+            animation->name = chunk_take_text(&part.body);
+        } else if (chunk_is(&part, "W2AniV")) {
+            speeds = part;
+        } else {
+            wad2_note_chunk(wad, &part, " W2CurveStart W2CurveEnd W2CurveHStart W2CurveHEnd ");
+        }
+    }
+    if (speeds.id.count > 0) {
+        float velocities[TOMB_MOTIONS];
+        chunk_take_floats(&speeds.body, velocities, TOMB_MOTIONS, "speeds");
+        tomb_set_velocities(animation, velocities);
+    }
+    return true;
+}
+
+static void put_key(ObBuffer *out, const TombKey *key) {
+    if (tomb_put_if_kept(out, key->source)) {
+        return;
+    }
+    ObBuffer parts = {.job = out->job};
+    wad2_put_point(&parts, "W2KfOffs", key->offset);
+    wad2_put_box(&parts, "W2KfBB", key->box);
+    for (size_t i = 0; i < key->angles.count; i++) {
+        float degrees[3];
+        tomb_stored_angles(&key->angles.at[i], degrees);
+        chunk_put(&parts, "W2KfA", degrees, sizeof degrees);
+    }
+    size_t opened = chunk_open(out, "W2Kf", NULL);
+    chunk_put_merged(out, chunk_reopen(out->job, key->source.bytes, 0).body, parts.bytes,
+                     " W2KfA ");
+    chunk_close(out, opened);
+}
+
+static void put_dispatch(ObBuffer *out, const TombDispatch *dispatch) {
+    if (tomb_put_if_kept(out, dispatch->source)) {
+        return;
+    }
+    ObBuffer body = {.job = out->job};
+    chunk_put_int(&body, dispatch->low);
+    chunk_put_int(&body, dispatch->high);
+    chunk_put_int(&body, dispatch->next.animation);
+    chunk_put_int(&body, dispatch->next.frame);
+    Chunk old = chunk_reopen(out->job, dispatch->source.bytes, 3);
+    if (chunk_is(&old, "W2Disp2")) {
+        /* Its range of target frames keeps its length. */
+        int64_t low = take(&old.body);
+        int64_t high = take(&old.body);
+        chunk_put_int(&body, high < low ? high : OB_MAX(high - low + dispatch->next.frame, 0));
+        ObBytes rest = ob_take_rest(&old.body);
+        ob_put(&body, rest.at, rest.count);
+    }
+    chunk_put(out, chunk_is(&old, "W2Disp2") ? "W2Disp2" : "W2Disp", body.bytes.at,
+              body.bytes.count);
+}
+
+static void put_change(ObBuffer *out, const TombChange *change) {
+    if (tomb_put_if_kept(out, change->source)) {
+        return;
+    }
+    ObBuffer parts = {.job = out->job};
+    for (size_t i = 0; i < change->dispatches.count; i++) {
+        put_dispatch(&parts, &change->dispatches.at[i]);
+    }
+    size_t opened = chunk_open(out, "W2StCh", NULL);
+    chunk_put_int(out, change->goal);
+    chunk_put_merged(out, chunk_reopen(out->job, change->source.bytes, 1).body, parts.bytes,
+                     " W2Disp ");
+    chunk_close(out, opened);
+}
+
+/* Every editor reads the packed form, so it is used where it holds the command. */
+static void put_command(ObBuffer *out, TombCommand command) {
+    enum { PACKED_NUMBERS = 4096 };
+    if (tomb_put_if_kept(out, command.source)) {
+        return;
+    }
+    Chunk old = chunk_reopen(out->job, command.source.bytes, 4);
+    bool conditional = tomb_has_condition(command.operation);
+    bool packs = (conditional && command.operands[2] == TOMB_BOTH_BITS) ||
+                 (!chunk_is(&old, "W2Cmd2") &&
+                  (!conditional || (ob_in_range(command.operands[1], PACKED_NUMBERS) &&
+                                    ob_in_range(command.operands[2], 3))));
+    if (packs && conditional) {
+        command.operands[1] = tomb_packed_number(out->job, &command);
+        command.operands[2] = 0;
+    }
+    size_t opened = chunk_open(out, packs ? "W2Cmd" : "W2Cmd2", NULL);
+    chunk_put_int(out, command.operation);
+    for (size_t i = 0; i < 3; i++) {
+        chunk_put_int(out, command.operands[i]);
+    }
+    chunk_put_merged(out, old.body, (ObBytes){0}, "");
+    chunk_close(out, opened);
+}
+
+static void put_numbers(ObBuffer *out, const Generation *generation, const TombAnimation *animation,
+                        int32_t blend) {
+    chunk_put_int(out, animation->state);
+    chunk_put_int(out, OB_MAX(animation->last_frame, 0) + generation->legacy);
+    chunk_put_int(out, animation->rate);
+    ob_extend(out, generation->unused);
+    for (size_t i = 0; generation->legacy && i < TOMB_MOTIONS; i++) {
+        chunk_put_int(out, tomb_round(animation->motion[i] * fixed_one, INT32_MIN, INT32_MAX));
+    }
+    chunk_put_int(out, animation->next.animation);
+    chunk_put_int(out, animation->next.frame);
+    if (generation->extra > 0) {
+        chunk_put_int(out, blend);
+    }
+}
+
+void wad2_put_animation(ObBuffer *out, const TombAnimation *animation, bool legacy) {
+    if (tomb_put_if_kept(out, animation->source)) {
+        return;
+    }
+    Chunk old = chunk_reopen(out->job, animation->source.bytes, 0);
+    const Generation *generation = generation_of(&old);
+    int32_t blend = generation ? read_numbers(&old.body, generation, &(TombAnimation){0}) : 0;
+    generation = generation ? generation : &generations[legacy];
+    ObBuffer parts = {.job = out->job};
+    if (animation->name) {
+        chunk_put(&parts, "W2AnmName", animation->name, strlen(animation->name));
+    }
+    for (size_t i = 0; i < animation->keys.count; i++) {
+        put_key(&parts, &animation->keys.at[i]);
+    }
+    for (size_t i = 0; i < animation->changes.count; i++) {
+        put_change(&parts, &animation->changes.at[i]);
+    }
+    for (size_t i = 0; i < animation->commands.count; i++) {
+        put_command(&parts, animation->commands.at[i]);
+    }
+    if (!tomb_keeps_velocities(animation)) {
+        float velocities[TOMB_MOTIONS];
+        tomb_get_velocities(animation, velocities);
+        chunk_put(&parts, "W2AniV", velocities, sizeof velocities);
+    }
+    size_t opened = chunk_open(out, generation->id, &old);
+    put_numbers(out, generation, animation, blend);
+    chunk_put_merged(out, old.body, parts.bytes, " W2Kf W2StCh W2Cmd ");
+    chunk_close(out, opened);
+}

@@ -1,0 +1,235 @@
+#include "base/compression.h"
+#include "formats/tomb/wad2.h"
+#include "image/palette.h"
+
+typedef struct {
+    ObJob *job;
+    const TombWad *wad;
+    ObCursor old; /* the file's chunks */
+    bool legacy;
+    int32_t *textures; /* by image */
+} Writer;
+
+/* With no path, or the editor would load that file instead. */
+static void put_texture(ObBuffer *out, const ObImage *image, ObBytes source) {
+    ObBuffer parts = {.job = out->job};
+    uint8_t *pixels = ob_scratch(out->job, ob_pixel_count(image), 4);
+    for (size_t i = 0; i < ob_pixel_count(image); i++) {
+        const uint8_t *rgba = ob_pixel(image, i);
+        memcpy(&pixels[4 * i], (uint8_t[]){rgba[2], rgba[1], rgba[0], rgba[3]}, 4);
+    }
+    chunk_put(&parts, "W2TxtName", "", 0);
+    chunk_put(&parts, "W2TxtData", pixels, 4 * ob_pixel_count(image));
+    size_t opened = chunk_open(out, "W2Txt", NULL);
+    chunk_put_int(out, image->width);
+    chunk_put_int(out, image->height);
+    chunk_put_merged(out, chunk_reopen(out->job, source, 2).body, parts.bytes, " W2TxtRelPath ");
+    chunk_close(out, opened);
+}
+
+static bool *used_images(const Writer *writer) {
+    TombObjects objects = writer->wad->objects;
+    bool *used = ob_scratch(writer->job, writer->wad->images.count + 1, sizeof *used);
+    for (const TombObject *object = objects.at; object < objects.at + objects.count; object++) {
+        for (size_t i = 0; i < object->bones.count; i++) {
+            const TombMesh *mesh = &object->bones.at[i].mesh;
+            for (size_t face = 0; face < mesh->faces.count; face++) {
+                used[mesh->faces.at[face].image + 1] = true;
+            }
+        }
+    }
+    return used + 1;
+}
+
+/* The file's own keep their numbers, which chunks that we don't model may use. */
+static ObBytes texture_chunks(Writer *writer) {
+    const TombWad *wad = writer->wad;
+    const ObImage *images = wad->images.at;
+    ObBuffer out = {.job = writer->job};
+    int32_t count = 0;
+    Chunk chunk;
+    for (ObCursor list = chunk_find(writer->old, "W2Textures").body; chunk_next(&list, &chunk);) {
+        if (!chunk_is(&chunk, "W2Txt")) {
+            continue;
+        }
+        if (OB_SAME(images[count].pixels, wad->stored_images.at[count].pixels)) {
+            ob_put(&out, chunk.whole.at, chunk.whole.count);
+        } else {
+            put_texture(&out, &images[count], chunk.whole);
+        }
+        writer->textures[count] = count;
+        count++;
+    }
+    const bool *used = used_images(writer);
+    for (size_t i = (size_t)count; i < wad->images.count; i++) {
+        for (size_t other = 0; used[i] && other < i && writer->textures[i] == OB_NONE; other++) {
+            bool same = images[i].width == images[other].width &&
+                        OB_SAME(images[i].pixels, images[other].pixels) &&
+                        OB_SAME(images[i].palette, images[other].palette);
+            writer->textures[i] = same ? writer->textures[other] : OB_NONE;
+        }
+        if (used[i] && writer->textures[i] == OB_NONE) {
+            writer->textures[i] = count++;
+            put_texture(&out, &images[i], (ObBytes){0});
+        }
+    }
+    return out.bytes;
+}
+
+static void put_bone(ObBuffer *out, const TombBone *bone, size_t index) {
+    Chunk old = chunk_reopen(out->job, bone->source.bytes, 0);
+    if (chunk_is(&old, "W2Bone2")) {
+        chunk_take_int(&old.body, "a bone");
+        ob_take(&old.body, ob_take_i32(&old.body, "a bone"), 1, "a bone's name");
+    }
+    ObBuffer parts = {.job = out->job};
+    wad2_put_point(&parts, "W2BoneTrans", bone->offset);
+    chunk_put_number(&parts, "W2BoneMesh", (int64_t)index);
+    const char *name = bone->name ? bone->name : "";
+    size_t opened = chunk_open(out, "W2Bone2", NULL);
+    chunk_put_int(out, bone->operation);
+    ob_put_i32(out, (int32_t)strlen(name));
+    ob_put_text(out, name);
+    chunk_put_merged(out, old.body, parts.bytes, " W2Bone W2BoneName ");
+    chunk_close(out, opened);
+}
+
+/* Which bone has each old mesh, if the bones can stay as they are. */
+static int32_t *mesh_owners(const Writer *writer, const TombObject *object) {
+    if (!object->before || !object->same_tree) {
+        return NULL;
+    }
+    /* A mesh's chunk has more than one byte. */
+    int32_t *owners = ob_scratch_indices(writer->job, object->source.bytes.count / 8);
+    for (size_t i = 0; i < object->bones.count; i++) {
+        const TombBone *bone = &object->bones.at[i];
+        const TombBone *old = &object->before->bones.at[i];
+        bool as_it_was = tomb_is_kept_as(bone->mesh.source, old->mesh.source);
+        if (bone->source.changed || old->mesh_number == OB_NONE) {
+            return NULL;
+        }
+        int32_t *owner = &owners[old->mesh_number];
+        if (*owner != OB_NONE &&
+            (!as_it_was ||
+             !tomb_is_kept_as(object->bones.at[*owner].mesh.source, old->mesh.source))) {
+            return NULL;
+        }
+        *owner = (int32_t)i;
+    }
+    return owners;
+}
+
+static void put_moveable(const Writer *writer, const TombObject *object, ObBuffer *out) {
+    Chunk old = chunk_reopen(writer->job, object->source.bytes, 1);
+    ObBuffer parts = {.job = writer->job};
+    const int32_t *owners = mesh_owners(writer, object);
+    const int32_t *owner = owners;
+    Chunk chunk;
+    for (ObCursor list = old.body; owners && chunk_next(&list, &chunk);) {
+        if (chunk_is(&chunk, "W2Mesh")) {
+            TombMesh unused = {.source = {chunk.whole, false}};
+            wad2_put_mesh(&parts, *owner == OB_NONE ? &unused : &object->bones.at[*owner].mesh,
+                          writer->textures);
+            owner++;
+        }
+    }
+    for (size_t i = 0; !owners && i < object->bones.count; i++) {
+        wad2_put_mesh(&parts, &object->bones.at[i].mesh, writer->textures);
+    }
+    for (size_t i = 0; !owners && i < object->bones.count; i++) {
+        put_bone(&parts, &object->bones.at[i], i);
+    }
+    for (size_t i = 0; i < object->animations.count; i++) {
+        wad2_put_animation(&parts, &object->animations.at[i], writer->legacy);
+    }
+    size_t opened = chunk_open(out, "W2Moveable", &old);
+    chunk_put_int(out, (uint32_t)object->slot);
+    chunk_put_merged(out, old.body, parts.bytes, " W2Ani ");
+    chunk_close(out, opened);
+}
+
+static void put_static(const Writer *writer, const TombObject *object, ObBuffer *out) {
+    const TombObject *before = object->before;
+    Chunk old = chunk_reopen(writer->job, object->source.bytes, 2);
+    ObBuffer parts = {.job = writer->job};
+    wad2_put_mesh(&parts, &object->bones.at[0].mesh, writer->textures);
+    if (!before || !ob_same_bytes(&before->visibility, &object->visibility, sizeof(TombBox))) {
+        wad2_put_box(&parts, "W2StaticVB", object->visibility);
+    }
+    if (!before || !ob_same_bytes(&before->collision, &object->collision, sizeof(TombBox))) {
+        wad2_put_box(&parts, "W2StaticCB", object->collision);
+    }
+    bool legacy = before ? chunk_is(&old, "W2Static") : writer->legacy;
+    size_t opened = chunk_open(out, legacy ? "W2Static" : "W2Static2", &old);
+    chunk_put_int(out, (uint32_t)object->slot);
+    chunk_put_int(out, object->flags);
+    if (legacy) {
+        chunk_put_int(out, before ? chunk_take_int(&old.body, "a static's lighting")
+                                  : object->bones.at[0].mesh.shaded);
+    }
+    chunk_put_merged(out, old.body, parts.bytes, "");
+    chunk_close(out, opened);
+}
+
+static void put_list(const Writer *writer, ObBuffer *out, const char *id, const char *kind,
+                     ObBytes items) {
+    Chunk old = chunk_find(writer->old, id);
+    if (old.id.count > 0 || items.count > 0) {
+        size_t opened = chunk_open(out, id, &old);
+        chunk_put_merged(out, old.body, items, kind);
+        chunk_close(out, opened);
+    }
+}
+
+static ObBytes blank_file(ObJob *job, int32_t game) {
+    static const char *const lists[] = {"W2Textures", "W2Sprites", "W2SpriteSequences",
+                                        "W2Moveables", "W2Statics"};
+    ObBuffer out = {.job = job};
+    chunk_put_number(&out, "W2SuggestedGameVersion", game);
+    chunk_put_number(&out, "W2SoundSystem", 1);
+    for (size_t i = 0; i < OB_COUNT(lists); i++) {
+        chunk_close(&out, chunk_open(&out, lists[i], NULL));
+    }
+    ob_put_u8(&out, 0);
+    return out.bytes;
+}
+
+static ObBytes with_header(ObJob *job, const TombWad *wad, ObBytes body) {
+    bool compressed = wad->file.bytes.count > 0 && ob_load_u32(&wad->file.bytes.at[4]) != 0;
+    /* Another compressor would not give the same stream. */
+    if (compressed && OB_SAME(body, wad->body)) {
+        return wad->file.bytes;
+    }
+    ObBuffer out = {.job = job};
+    ob_put_text(&out, "WAD2");
+    ob_put_i32(&out, compressed ? (int32_t)WAD2_COMPRESSED : 0);
+    if (compressed) {
+        body = ob_deflate(job, body);
+        ob_put_i32(&out, (int32_t)body.count);
+    }
+    ob_put(&out, body.at, body.count);
+    return out.bytes;
+}
+
+ObBytes wad2_write(ObJob *job, const TombWad *wad) {
+    ObCursor old = {job, wad->body.count > 0 ? wad->body : blank_file(job, wad->game), 0};
+    Writer writer = {job, wad, old, chunk_find(old, "W2SoundSystem").id.count == 0,
+                     ob_scratch_indices(job, wad->images.count)};
+    ObBuffer lists = {.job = job};
+    put_list(&writer, &lists, "W2Textures", " W2Txt ", texture_chunks(&writer));
+    ObBuffer objects[] = {{.job = job}, {.job = job}};
+    for (const TombObject *each = wad->objects.at; each < wad->objects.at + wad->objects.count;
+         each++) {
+        (each->is_static ? put_static : put_moveable)(&writer, each, &objects[each->is_static]);
+    }
+    put_list(&writer, &lists, "W2Moveables", " W2Moveable ", objects[0].bytes);
+    put_list(&writer, &lists, "W2Statics", " W2Static ", objects[1].bytes);
+    ObBuffer body = {.job = job};
+    chunk_put_merged(&body, old, lists.bytes, "");
+    ob_put_u8(&body, 0);
+    for (Chunk chunk; chunk_next(&old, &chunk);) {
+    }
+    ObBytes trailer = ob_take_rest(&old);
+    ob_put(&body, trailer.at, trailer.count);
+    return with_header(job, wad, body.bytes);
+}

@@ -1,0 +1,36 @@
+/* Lends Python's zlib to the core, which otherwise works without the GIL. */
+#include "python/schema.h"
+
+static PyObject *convert(ObBytes bytes, size_t most) {
+    PyObject *zlib = PyImport_ImportModule("zlib");
+    const char *data = bytes.at ? (const char *)bytes.at : "";
+    if (!zlib || most == 0) {
+        PyObject *packed =
+            zlib ? PyObject_CallMethod(zlib, "compress", "y#", data, (Py_ssize_t)bytes.count)
+                 : NULL;
+        Py_XDECREF(zlib);
+        return packed;
+    }
+    PyObject *stream = PyObject_CallMethod(zlib, "decompressobj", NULL);
+    PyObject *plain = stream ? PyObject_CallMethod(stream, "decompress", "y#n", data,
+                                                   (Py_ssize_t)bytes.count, (Py_ssize_t)most)
+                             : NULL;
+    Py_XDECREF(stream);
+    Py_DECREF(zlib);
+    return plain;
+}
+
+ObBytes run_zlib(ObArena *arena, ObBytes bytes, size_t most) {
+    PyGILState_STATE lock = PyGILState_Ensure();
+    PyObject *converted = convert(bytes, most);
+    ObBytes result = {0};
+    if (converted) {
+        result.count = (size_t)PyBytes_Size(converted);
+        result.at = ob_arena_take(arena, result.count);
+        ob_copy_bytes(result.at, PyBytes_AsString(converted), result.at ? result.count : 0);
+        Py_DECREF(converted);
+    }
+    PyErr_Clear();
+    PyGILState_Release(lock);
+    return result;
+}
