@@ -1,32 +1,31 @@
 """Writes our sample models: make_samples.py [FOLDER]. By default they go beside this script."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from oldbones import _core, _parts, _saving
-from workshop import blunderbuss, for_nwn, for_quake, knight
+from workshop import blunderbuss, for_nwn, for_tomb, knight
 
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    for warning in _saving.save(
-        _core.pack(document),
-        None,
-        format,
-        path,
-        {"skin_folder": skin_folder},
-    ):
+    options: _parts.Attributes = {"skin_folder": skin_folder, "facing": (0,)}  # puppets face +X
+    for warning in _saving.save(_core.pack(document), None, format, path, options):
         print(f"{path.name}: {warning}")
 
 
 def main(folder: Path) -> None:
     for puppet, game_folder in ((knight.build(), "monsters"), (blunderbuss.build(), "weapons")):
-        frames, name = for_quake.as_vertex_frames(puppet.document()), puppet.name
-        save(frames, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
-        save(frames, "quake-mdl", folder / f"quake/{name}.mdl")
-    creature = for_nwn.as_creature(knight.build().document())
+        jointed, name = puppet.document(), puppet.name
+        save(jointed, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
+        save(jointed, "quake-mdl", folder / f"quake/{name}.mdl")
+    creature = replace(for_nwn.as_creature(knight.build().document()), format="nwn-ascii")
     save(creature, "nwn-ascii", folder / "nwn/knight.mdl")
     save(for_nwn.as_squire(creature), "nwn-binary", folder / "nwn/squire.mdl")
+    wad = for_tomb.as_wad(knight.build().document())
+    save(wad, "trle-wad", folder / "tomb/crypt.wad")
+    save(wad, "wad2", folder / "tomb/crypt.wad2")
 
 
 if __name__ == "__main__":

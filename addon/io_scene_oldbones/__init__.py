@@ -6,11 +6,12 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 import bpy
 
 from . import games, panels, playback, properties
-from .operators import clips, exporting, frames, importing, skins, timing
+from .operators import clips, exporting, frames, importing, sending, skins, timing
 
 _CLASSES = (
     *properties.CLASSES,
     *importing.CLASSES,
+    *sending.CLASSES,
     *clips.CLASSES,
     *timing.CLASSES,
     *frames.CLASSES,
@@ -29,9 +30,17 @@ _MENUS = (
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
 )
 _POINTERS = (*properties.POINTERS, *games.POINTERS)
+_commands: list[object] = []
+
+
+def _run_command(arguments: list[str]) -> int:
+    from . import command
+
+    return command.main(arguments)
 
 
 def register() -> None:
+    _commands.append(bpy.utils.register_cli_command("oldbones", _run_command))
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     for owner, name, group in _POINTERS:
@@ -41,6 +50,7 @@ def register() -> None:
 
 
 def unregister() -> None:
+    bpy.utils.unregister_cli_command(_commands.pop())
     for entries, entry in (*_HANDLERS, *_MENUS):
         entries.remove(entry)
     for owner, name, _ in _POINTERS:

@@ -1,5 +1,7 @@
 """Everything that differs between Blender 4.2 and 5.2."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -18,7 +20,14 @@ def _slot(action: Action, owner: ID) -> Any:
             if strip.action == action and strip.action_slot:
                 return strip.action_slot
     fitting = (owner.id_type, "UNSPECIFIED")
-    return next((slot for slot in action.slots if slot.target_id_type in fitting), None)
+    slots = [slot for slot in action.slots if slot.target_id_type in fitting]
+    return min(slots, key=lambda slot: slot.name_display != owner.name, default=None)
+
+
+def has_slot(action: Action, owner: ID) -> bool:
+    """Whether the Action has a slot that is named for this data-block."""
+    slot = _SLOTTED and _slot(action, owner)
+    return bool(slot and slot.name_display == owner.name)
 
 
 def _quick_slot(action: Action, owner: ID) -> Any:
@@ -55,6 +64,25 @@ def assign_action(data: AnimData, action: Action) -> None:
     data.action = action
     if slot:
         data.action_slot = slot
+
+
+@contextmanager
+def playing(data: AnimData, action: Action | None) -> Iterator[None]:
+    """Has that Action for a while."""
+    old, slot = data.action, _SLOTTED and data.action_slot
+    last = _SLOTTED and data.last_slot_identifier
+    try:
+        if action:
+            assign_action(data, action)
+        else:
+            data.action = None
+        yield
+    finally:
+        data.action = old
+        if old and _SLOTTED:
+            data.action_slot = slot
+        if _SLOTTED:
+            data.last_slot_identifier = last
 
 
 def add_muted_track(data: AnimData, action: Action, name: str) -> None:

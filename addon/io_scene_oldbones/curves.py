@@ -118,4 +118,5 @@ def stretch(fcurve: FCurve, start: float, factor: float) -> None:
 def shifted(curve: _parts.Curve, frames: float) -> _parts.Curve:
     offset = np.array([frames, 0], np.float32)
     fields = ("points", "left_handles", "right_handles")
-    return replace(curve, **{name: getattr(curve, name) + offset for name in fields})
+    present = (name for name in fields if len(getattr(curve, name)))
+    return replace(curve, **{name: getattr(curve, name) + offset for name in present})

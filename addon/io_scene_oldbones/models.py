@@ -24,7 +24,7 @@ class SceneModel:
 
     @property
     def name(self) -> str:
-        return str((self.collection or self.objects[0]).name)
+        return str((self.collection or self.rig or self.objects[0]).name)
 
     @property
     def record(self) -> stored.Record:
@@ -102,14 +102,14 @@ def model_of(item: Object) -> SceneModel | None:
 
 
 def selected(context: Context) -> list[SceneModel]:
-    """In the order of their names. With no selection, the active one."""
+    """The imported ones, in the order of their names."""
     found: list[SceneModel] = []
     seen: set[Object] = set()
-    for item in sorted(context.view_layer.objects.selected, key=lambda o: o.type != "ARMATURE"):
-        if item not in seen and (model := model_of(item)):
+    for item in context.view_layer.objects.selected:
+        if item not in seen and (model := model_of(item)) and model.record:
             found.append(model)
             seen.update(model.objects)
-    return sorted(found, key=lambda model: model.name) or [require_active(context)]
+    return sorted(found, key=lambda model: model.name)
 
 
 def find_active(context: Context) -> SceneModel | None:
@@ -173,6 +173,14 @@ def clip_seconds(action: Action, scene: Scene) -> float:
     if [start, end] == record.get("range"):
         return float(record["seconds"])
     return (end - start) / clip_fps(action, scene)
+
+
+def resolves(owner: ID, path: str) -> bool:
+    try:
+        owner.path_resolve(path)
+    except ValueError:
+        return False
+    return True
 
 
 def bone_path(name: str) -> str:

@@ -11,7 +11,7 @@ from .models import SceneModel
 
 # The Action that each animated block had when last seen, both by session id.
 _last_seen: dict[int, int] = {}
-_POSE_AT_REST = {
+POSE_AT_REST = {
     "location": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
     "rotation_euler": (0, 0, 0),
@@ -19,7 +19,23 @@ _POSE_AT_REST = {
 }
 
 
-def _reset_unkeyed(owner: ID, action: Action | None) -> None:
+def rest_of(owner: ID, path: str, index: int) -> float:
+    """A channel's value in a clip that does not key it."""
+    bone_path, _, name = path.rpartition("].")
+    if owner.id_type == "KEY":
+        return 0.0
+    if name in POSE_AT_REST and bone_path:
+        return float(POSE_AT_REST[name][index])
+    if name == "scale" and bone_path:
+        return float(owner.path_resolve(f"{bone_path}]").bone.oldbones.posed_scale[index])
+    value = owner.path_resolve(path)
+    if path.endswith('"]') and path.startswith("pose.bones["):
+        bone_path, _, name = path[:-2].rpartition('["')
+        value = settings.rest_value(owner.path_resolve(bone_path).bone, name) or value
+    return float(value[index] if hasattr(value, "__len__") else value)
+
+
+def reset_unkeyed(owner: ID, action: Action | None) -> None:
     """Blender would leave them as the last clip had them."""
     curves = compat.fcurves(action, owner) if action else []
     keyed = {(curve.data_path, curve.array_index) for curve in curves}
@@ -30,7 +46,7 @@ def _reset_unkeyed(owner: ID, action: Action | None) -> None:
         return
     for bone in owner.pose.bones:
         path = bone.path_from_id()
-        for name, rest in (*_POSE_AT_REST.items(), ("scale", bone.bone.oldbones.posed_scale)):
+        for name, rest in (*POSE_AT_REST.items(), ("scale", bone.bone.oldbones.posed_scale)):
             values = getattr(bone, name)
             for index, value in enumerate(rest):
                 if values[index] != value and (f"{path}.{name}", index) not in keyed:
@@ -48,7 +64,7 @@ def _follow_action(owner: ID, always: bool = False) -> None:
     before = _last_seen.get(owner.session_uid, now)
     _last_seen[owner.session_uid] = now
     if always or before != now:
-        _reset_unkeyed(owner, action)
+        reset_unkeyed(owner, action)
 
 
 @bpy.app.handlers.persistent

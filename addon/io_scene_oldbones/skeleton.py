@@ -1,5 +1,6 @@
 """An armature as the core's nodes, both ways."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -84,15 +85,14 @@ def _parents_first(rig: Object, records: dict[Bone, stored.Record]) -> list[Bone
     return list(placed)
 
 
-def _node_of(skeleton: Skeleton, bone: Bone, parent: int, place: Matrix) -> _parts.Node:
+def node_at(skeleton: Skeleton, name: str, parent: int, place: Matrix) -> _parts.Node:
     parent_place, size = skeleton.above(parent)
     local = parent_place.inverted() @ place
     return _parts.Node(
-        name=bone.name,
+        name=name,
         parent=parent,
         translation=tuple(local.translation / (skeleton.unit * size)),
         rotation=_to_xyzw(local.to_quaternion()),
-        scale=tuple(bone.oldbones.built_scale * value for value in bone.oldbones.posed_scale),
     )
 
 
@@ -112,7 +112,13 @@ def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> set[s
     return kept
 
 
-def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]) -> Skeleton:
+def read(
+    rig: Object | None,
+    unit: float,
+    model_id: str,
+    base: list[_parts.Node],
+    left_out: Collection[Bone] = (),
+) -> Skeleton:
     skeleton = Skeleton(unit)
     if not rig:
         return skeleton
@@ -125,8 +131,13 @@ def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]
     indices: dict[Bone, int] = {}
     reach = max([bone.head_local.length for bone in records], default=0) / unit
     for bone in _parents_first(rig, records):
+        parent = indices.get(bone.parent, _parts.NONE)
+        if bone in left_out:
+            indices[bone] = parent
+            continue
         place = models.node_place(bone)
-        node = _node_of(skeleton, bone, indices.get(bone.parent, _parts.NONE), place)
+        node = node_at(skeleton, bone.name, parent, place)
+        node.scale = tuple(bone.oldbones.built_scale * value for value in bone.oldbones.posed_scale)
         indices[bone] = len(skeleton.nodes)
         record = records[bone]
         if 0 <= record.get("origin", -1) < len(base):

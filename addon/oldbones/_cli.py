@@ -4,56 +4,68 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import __version__, _core
+from . import __version__, _batch, _core
+from ._batch import Job
 from ._document import Document, load
 from ._errors import ArgumentError, printable
-from ._model import Clip
+from ._formats import FORMATS, USUAL_EXTENSIONS
+from ._model import Clip, Model
 
 
-def _warn(path: Path, warnings: Sequence[str]) -> None:
-    for warning in warnings:
-        print(printable(f"warning: {path}: {warning}"), file=sys.stderr)
+def _names(lists: Sequence[str] | None) -> list[str] | None:
+    return None if lists is None else [name for names in lists for name in names.split(",")]
 
 
-def _info(options: argparse.Namespace) -> None:
-    document = load(options.file, options.search)
-    summary = document.summary()
-    if options.json:
-        print(json.dumps({**summary, "warnings": document.warnings}))
-        return
-    clips = summary.pop("clips")
-    for name, value in {**summary, "clips": len(clips)}.items():
-        print(f"{name:<10} {value}")
+def _describe(job: Job, options: argparse.Namespace) -> None:
+    document = load(job.input, options.search)
+    job.facts, job.warnings = document.summary(), document.warnings
+    clips = job.facts["clips"]
+    lines = [f"{name:<10} {value}" for name, value in {**job.facts, "clips": len(clips)}.items()]
     for clip in clips:
         line = f"  {printable(clip['name']):<16} {clip['seconds']:>7.3f} s"
-        print(line + "  loop" if clip["loop"] else line)
-    _warn(options.file, document.warnings)
+        lines.append(line + "  loop" if clip["loop"] else line)
+    if len(document.models) > 1:
+        lines.insert(2, f"  {printable(', '.join(model.name for model in document.models))}")
+    job.text = "\n".join(lines)
 
 
-def _load_input(options: argparse.Namespace) -> Document:
-    document = load(options.input, options.search)
-    if options.output.exists() and options.output.samefile(options.input) and not options.overwrite:
-        raise ArgumentError(f"{options.output} is the input; add --overwrite to replace it")
-    return document
+def _info(options: argparse.Namespace) -> int:
+    jobs, single = _batch.find(options.inputs, USUAL_EXTENSIONS), _batch.is_single(options.inputs)
+    if single and options.json:
+        _describe(jobs[0], options)
+        print(json.dumps({**jobs[0].facts, "warnings": jobs[0].warnings}))
+        return 0
+    return _batch.run(jobs, lambda job: _describe(job, options), single, options.json, options.jobs)
 
 
-def _save_output(document: Document, options: argparse.Namespace) -> None:
-    _warn(options.input, document.warnings)
-    _warn(options.output, document.save(options.output, options.format, options.fresh))
+def _rewrite(options: argparse.Namespace, save: Callable[[Document, Path], object]) -> int:
+    def work(job: Job) -> None:
+        document = load(job.input, options.search)
+        job.warnings = document.warnings
+        save(document, job.output or job.input)
+
+    jobs = _batch.find(options.inputs, USUAL_EXTENSIONS)
+    single = _batch.is_single(options.inputs, options.output)
+    extension = FORMATS[options.format].extensions[0] if options.format else None
+    _batch.aim(jobs, Path(options.output), single, extension, options.overwrite)
+    return _batch.run(jobs, work, single, options.json, options.jobs)
 
 
-def _convert(options: argparse.Namespace) -> None:
-    _save_output(_load_input(options), options)
+def _convert(options: argparse.Namespace) -> int:
+    models, clips = _names(options.model and [options.model]), _names(options.clips)
+    return _rewrite(
+        options,
+        lambda document, path: document.save(path, options.format, options.fresh, models, clips),
+    )
 
 
-def _chosen_clips(document: Document, lists: Sequence[str] | None) -> list[Clip]:
-    clips = [clip for model in document.models for clip in model.clips]
-    if lists is None:
+def _chosen_clips(models: Sequence[Model], names: list[str] | None) -> list[Clip]:
+    clips = [clip for model in models for clip in model.clips]
+    if names is None:
         return [clip for clip in clips if not clip.inherited_from]
-    names = [name for names in lists for name in names.split(",")]
     known = dict.fromkeys(clip.name for clip in clips)
     for name in names:
         if name not in known:
@@ -61,20 +73,41 @@ def _chosen_clips(document: Document, lists: Sequence[str] | None) -> list[Clip]
     return [clip for clip in clips if clip.name in names]
 
 
-def _resample(options: argparse.Namespace) -> None:
+def _resample(options: argparse.Namespace) -> int:
+    def save(document: Document, path: Path) -> None:
+        names = _names(options.model and [options.model])
+        models = [document.models[name] for name in names] if names else document.models
+        for clip in _chosen_clips(models, _names(options.clips)):
+            if options.seconds is not None:
+                clip.retime(options.seconds)
+            elif options.fps is not None or options.frames is not None:
+                clip.resample(fps=options.fps, frames=options.frames)
+            if options.tolerance is not None:
+                clip.reduce(options.tolerance)
+        document.save(path, options.format, options.fresh)
+
     if all(
         value is None for value in (options.fps, options.seconds, options.frames, options.tolerance)
     ):
         raise ArgumentError("resample needs --fps, --seconds, --frames or --tolerance")
-    document = _load_input(options)
-    for clip in _chosen_clips(document, options.clips):
-        if options.seconds is not None:
-            clip.retime(options.seconds)
-        elif options.fps is not None or options.frames is not None:
-            clip.resample(fps=options.fps, frames=options.frames)
-        if options.tolerance is not None:
-            clip.reduce(options.tolerance)
-    _save_output(document, options)
+    return _rewrite(options, save)
+
+
+def _reading_options() -> argparse.ArgumentParser:
+    reading = argparse.ArgumentParser(add_help=False)
+    reading.add_argument("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
+    reading.add_argument(
+        "--search",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="look for supermodels and textures here too",
+    )
+    reading.add_argument("--json", action="store_true", help="print one JSON object")
+    reading.add_argument(
+        "--jobs", type=int, default=_batch.all_cores(), metavar="N", help="files at a time"
+    )
+    return reading
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -83,30 +116,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    reading = _reading_options()
 
-    reading = argparse.ArgumentParser(add_help=False)
-    reading.add_argument(
-        "--search",
-        action="append",
-        default=[],
-        metavar="FOLDER",
-        help="look for supermodels here too",
-    )
-
-    info = commands.add_parser("info", parents=[reading], help="show what a file holds")
-    info.add_argument("file", type=Path)
-    info.add_argument("--json", action="store_true", help="print one JSON object")
+    info = commands.add_parser("info", parents=[reading], help="show what files hold")
     info.set_defaults(run=_info)
 
     writing = argparse.ArgumentParser(add_help=False, parents=[reading])
-    writing.add_argument("input", type=Path)
-    writing.add_argument("output", type=Path)
-    names = [name for name, *_ in _core.formats()]
-    writing.add_argument("--format", choices=names, help="if the output's extension doesn't tell")
+    writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")
+    writing.add_argument("--format", choices=FORMATS, help="if the output's extension doesn't tell")
+    writing.add_argument("--model", metavar="NAME", help="only this model (or A,B)")
+    writing.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
     writing.add_argument("--fresh", action="store_true", help="encode every part anew")
-    writing.add_argument("--overwrite", action="store_true", help="let the output be the input")
+    writing.add_argument("--overwrite", action="store_true", help="let an output be an input")
 
-    convert = commands.add_parser("convert", parents=[writing], help="save a file in any format")
+    convert = commands.add_parser("convert", parents=[writing], help="save files in any format")
     convert.set_defaults(run=_convert)
 
     resample = commands.add_parser("resample", parents=[writing], help="change clips' timing")
@@ -114,7 +137,6 @@ def _parser() -> argparse.ArgumentParser:
     timing.add_argument("--fps", type=float, metavar="N", help="lay N keys a second")
     timing.add_argument("--seconds", type=float, metavar="S", help="stretch each to S seconds")
     timing.add_argument("--frames", type=int, metavar="N", help="give each clip N frames")
-    resample.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
     resample.add_argument(
         "--tolerance", type=float, metavar="D", help="then drop keys, within D of the file's units"
     )
@@ -125,7 +147,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        options.run(options)
+        status: int = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python must not flush again as it exits.
@@ -134,4 +156,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except _core.Error as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         return 1
-    return 0
+    return status

@@ -3,11 +3,17 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from . import _core
+from . import _core, _formats
+from ._errors import ArgumentError
 from ._loading import Source
 from ._model import Contents, Model, Named
+
+if TYPE_CHECKING:
+    from . import _parts
+
+_Picks: TypeAlias = str | int | Iterable[str | int]
 
 
 class Document:
@@ -59,24 +65,43 @@ class Document:
         }
         return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
 
+    def _picks(self, models: _Picks | None, clips: _Picks | None) -> dict[str, tuple[int, ...]]:
+        def listed(picks: _Picks) -> Iterable[str | int]:
+            return [picks] if isinstance(picks, str | int) else picks
+
+        chosen = [self.models[each] for each in listed(models)] if models is not None else []
+        picks = {"models": tuple(model._index for model in chosen)} if chosen else {}
+        if clips is not None:
+            own = chosen or [m for m in self.models if not self._contents.models[m._index].aside]
+            if len(own) != 1:
+                raise ArgumentError("clips can be chosen of one model only; choose the model too")
+            picks["clips"] = tuple(own[0].clips[each]._index for each in listed(clips))
+        return picks
+
     def save(
-        self, path: str | PathLike[str], format: str | None = None, fresh: bool = False
+        self,
+        path: str | PathLike[str],
+        format: str | None = None,
+        fresh: bool = False,
+        model: _Picks | None = None,
+        clips: _Picks | None = None,
     ) -> list[str]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep
-        their bytes unless `fresh` is set.
+        their bytes unless `fresh` is set. `model` and `clips` are the names or positions of the
+        only ones to write, in that order.
         """
         from . import _pictures, _saving  # They need numpy, which is slow to import.
 
         path = Path(path)
-        format = _saving.choose_format(path, self.format, format)
+        format = _formats.choose(path, self.format, format)
+        options: _parts.Attributes = {**self._picks(model, clips)}
         handle, warnings = self._contents.handle, list[str]()
-        if _saving.game_of(format) != _saving.game_of(self.format):
-            handle, warnings = _pictures.with_decoded(handle, self._source.path.parent)
-        warnings += _saving.save(
-            handle, None if fresh else self._base, format, path, source=self._source
-        )
+        if _pictures.are_needed(self.format, format):
+            handle, warnings = _pictures.with_decoded(handle, self._source)
+        base = None if fresh else self._base
+        warnings += _saving.save(handle, base, format, path, options, self._source)
         self.warnings.extend(warnings)
         return warnings
 

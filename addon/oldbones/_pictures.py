@@ -7,6 +7,7 @@ import numpy as np
 
 from . import _core, _files, _parts
 from ._errors import about, printable
+from ._loading import Source
 from ._resolver import Resolver
 
 # A TGA beside a DDS is often only a small stand-in.
@@ -24,6 +25,8 @@ EXTENSIONS = (
     ".webp",
 )
 _DECODERS = {".pcx": _core.read_pcx, ".dds": _core.read_dds, ".plt": _core.read_plt}
+# Blender reads these itself.
+_SPARE_DECODERS = {".tga": _core.read_tga}
 
 
 def can_decode(path: Path) -> bool:
@@ -34,7 +37,7 @@ def can_decode(path: Path) -> bool:
 def decode(path: Path, data: bytes | None = None) -> _parts.Image:
     data = _files.read(path) if data is None else data
     with about(path):
-        return _DECODERS[path.suffix.lower()](data, path.stem)
+        return (_DECODERS | _SPARE_DECODERS)[path.suffix.lower()](data, path.stem)
 
 
 def find(resolver: Resolver, texture: str) -> Path | None:
@@ -54,13 +57,19 @@ def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
     return sorted((path for path in entries if path.suffix.lower() in EXTENSIONS), key=rank)
 
 
-def with_decoded(handle: _core.Handle, folder: Path) -> tuple[_core.Handle, list[str]]:
+def are_needed(source: str, target: str) -> bool:
+    """Two encodings of one format, whose names start alike, name the same picture files."""
+    return source.partition("-")[0] != target.partition("-")[0]
+
+
+def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[str]]:
     """The document with its materials' pictures in it, as far as the core can decode them."""
     document = _core.unpack(handle)
-    resolver = Resolver(folder)
+    resolver = Resolver(source.path.parent, source.search)
     warnings = []
+    places: dict[Path, int] = {}
     for model in document.models:
-        if not model.materials and (pictures := in_folder(resolver, model.name)):
+        if model.wraps and not model.materials and (pictures := in_folder(resolver, model.name)):
             warnings.append(f"it names no skin, so {printable(pictures[0].name)} is taken")
             model.materials.append(_parts.Material(name=pictures[0].stem, texture=pictures[0].name))
         for material in model.materials:
@@ -69,12 +78,14 @@ def with_decoded(handle: _core.Handle, folder: Path) -> tuple[_core.Handle, list
             path = find(resolver, material.texture)
             if not path:
                 warnings.append(f'the picture "{printable(material.texture)}" was not found')
-            elif not can_decode(path):
+            elif path.suffix.lower() not in _DECODERS | _SPARE_DECODERS:
                 warnings.append(f"{path} needs Blender to read it; convert the model there")
             else:
                 try:
-                    document.images.append(replace(decode(path), origin=_parts.NONE))
-                    material.images = np.array([len(document.images) - 1])
+                    if path not in places:
+                        document.images.append(replace(decode(path), origin=_parts.NONE))
+                        places[path] = len(document.images) - 1
+                    material.images = np.array([places[path]])
                 except _core.Error as error:
                     warnings.append(str(error))
-    return _core.pack(document), warnings
+    return _core.pack(document), list(dict.fromkeys(warnings))

@@ -4,29 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from . import _core, _files, _parts, _pictures
-from ._errors import ArgumentError, about
+from ._errors import about
 from ._loading import Source, find_companions
 from ._resolver import Resolver
 
 _GAME_FOLDERS = ("models", "players")
-
-
-def game_of(format: str) -> str:
-    """Formats that are only encodings of one another share the start of their names."""
-    return format.partition("-")[0]
-
-
-def choose_format(path: Path, own: str, asked: str | None) -> str:
-    formats = {name: extensions.split() for name, _, extensions, _ in _core.formats()}
-    if asked is not None:
-        if asked not in formats:
-            raise ArgumentError(f"{path}: no format is named {asked!r}; use {', '.join(formats)}")
-        return asked
-    fitting = [name for name, extensions in formats.items() if path.suffix.lower() in extensions]
-    if not fitting:
-        extensions = ", ".join(dict.fromkeys(each[0] for each in formats.values()))
-        raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
-    return own if own in fitting else fitting[0]
 
 
 def _quake2_options(resolver: Resolver) -> _parts.Attributes:

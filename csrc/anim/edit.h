@@ -20,6 +20,9 @@ void ob_store_track(ObClipEdit edit, size_t track_index, ObTrack track);
 /* Adds one key to a track that began without any. */
 void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value);
 
+/* The moment of the clip that each frame shows in a game that wraps. */
+ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps);
+
 void ob_resample_to_rate(ObClipEdit edit, double fps);
 void ob_resample_to_frames(ObClipEdit edit, double frames);
 

@@ -44,6 +44,11 @@ static Grid grid_at_rate(ObClipEdit edit, double fps) {
                              : closed_grid(edit, ceil(frames), fps);
 }
 
+ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {
+    return grid_at_rate((ObClipEdit){job, &(ObModel){.wraps = true}, 0, (ObClip *)clip}, fps)
+        .sources;
+}
+
 static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
     ObTrack old = track;
     if (track.interpolation == OB_BEZIER) {

@@ -108,6 +108,15 @@ void *ob_clone(ObJob *job, const void *items, size_t count, size_t size) {
     return copy;
 }
 
+ObJobMark ob_mark(const ObJob *job) {
+    return (ObJobMark){job->result, job->scratch};
+}
+
+void ob_rewind(ObJob *job, ObJobMark mark) {
+    ob_arena_rewind(&job->result, mark.result);
+    ob_arena_rewind(&job->scratch, mark.scratch);
+}
+
 int32_t *ob_scratch_indices(ObJob *job, size_t count) {
     return memset(ob_scratch(job, count, sizeof(int32_t)), 0xFF, count * sizeof(int32_t));
 }

@@ -55,6 +55,14 @@ void *ob_scratch(ObJob *job, size_t count, size_t size) __attribute__((returns_n
 void *ob_clone(ObJob *job, const void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
 
+/* Rewinding frees all that the job took since the mark. */
+typedef struct {
+    ObArena result, scratch;
+} ObJobMark;
+
+ObJobMark ob_mark(const ObJob *job);
+void ob_rewind(ObJob *job, ObJobMark mark);
+
 /* `count` times OB_NONE, in scratch memory. */
 int32_t *ob_scratch_indices(ObJob *job, size_t count);
 

@@ -27,18 +27,31 @@ typedef struct {
     const char *name;       /* of the file to write */
     ObAttributes options;
     ObFiles companions; /* as for reading */
+    bool is_converted;  /* the document was of another game, or of none */
 } ObWriteRequest;
+
+/* Where a game's models look, in quarter turns about Z. */
+enum { OB_FACING_X, OB_FACING_Y, OB_FACING_MINUS_X, OB_FACING_MINUS_Y };
 
 typedef struct {
     const char *name;
     const char *title;
     const char *extensions; /* with spaces between, the usual one first */
+    const char *game;       /* formats of one game need no conversion */
     double metres_per_unit;
+    int32_t facing;
+    bool holds_many;     /* models */
+    bool picks_its_clip; /* it reads the option `clips` itself */
     bool (*sniff)(ObBytes bytes);
     /* The document may point into the file's bytes. */
     void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+    /* A model on its way to another game. It warns of what only this one knows. */
+    ObModel (*leave)(ObJob *job, const ObModel *model);
+    /* A model from elsewhere, in this game's axes and units, as the writer needs it. */
+    ObModel (*adopt)(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                     const ObModel *model);
     /* Optional: the names of the files that reading and writing need, and the game's settings. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document);

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/convert.h"
 #include "formats/nwn/nwn.h"
 #include "formats/quake/quake.h"
 #include "formats/tomb/tomb.h"
@@ -96,7 +97,9 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
 
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request) {
     ObFiles files = {0};
-    ObBytes bytes = ob_format_named(job, format)->write(job, request, &files);
+    const ObFormat *target = ob_format_named(job, format);
+    ObWriteRequest converted = ob_convert(job, request, target);
+    ObBytes bytes = target->write(job, &converted, &files);
     OB_PUSH(job, files, (ObFile){request->name, bytes});
     return files;
 }

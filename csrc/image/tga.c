@@ -1,6 +1,7 @@
 #include "image/tga.h"
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 #include "image/palette.h"
 
 ObBytes ob_write_tga(ObJob *job, const ObImage *image) {
@@ -26,4 +27,54 @@ ObBytes ob_write_tga(ObJob *job, const ObImage *image) {
         }
     }
     return out.bytes;
+}
+
+static void decode_colour(const uint8_t *stored, size_t size, bool grey, uint8_t *rgba) {
+    rgba[3] = size == 4 || (grey && size == 2) ? stored[size - 1] : UINT8_MAX;
+    for (size_t c = 0; c < 3; c++) {
+        rgba[c] = grey || size == 1 ? stored[0]
+                  : size == 2 ? (uint8_t)((ob_load_u16(stored) >> (10 - 5 * c) & 31) * 255 / 31)
+                              : stored[2 - c];
+    }
+}
+
+ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
+    enum { HEADER = 18, MAPPED = 1, GREY = 3, CODED = 8, TOP_FIRST = 0x20, RUN = 0x80 };
+    ObCursor cursor = {job, file, 0};
+    const uint8_t *header = ob_take(&cursor, 1, HEADER, "a TGA header").at;
+    ObImage image = {name, OB_NONE, ob_load_u16(&header[12]), ob_load_u16(&header[14]), {0}, {0}};
+    int kind = header[2] & ~CODED;
+    size_t size = (header[16] + 7U) / 8;
+    size_t entry_size = (header[7] + 7U) / 8;
+    size_t count = ob_pixel_count(&image);
+    if (kind < MAPPED || kind > GREY || size < 1 || size > 4 || count == 0 ||
+        count / RUN > file.count ||
+        (kind == MAPPED && (size != 1 || entry_size < 2 || entry_size > 4))) {
+        ob_fail(job, "byte 0: expected a TGA picture; it is damaged, or of a rare kind");
+    }
+    ob_take(&cursor, header[0], 1, "its comment");
+    ObBytes map =
+        ob_take(&cursor, header[1] ? ob_load_u16(&header[5]) : 0, entry_size, "its palette");
+    OB_NEW(job, image.pixels, 4 * count);
+    const uint8_t *stored = header;
+    bool repeats = false;
+    for (size_t i = 0, left = header[2] & CODED ? 0 : count; i < count; i++, left--) {
+        bool starts = left == 0;
+        if (starts) {
+            uint8_t packet = *ob_take(&cursor, 1, 1, "pixels").at;
+            repeats = packet & RUN;
+            left = (packet & (RUN - 1)) + 1U;
+        }
+        stored = starts || !repeats ? ob_take(&cursor, 1, size, "pixels").at : stored;
+        size_t row = i / (size_t)image.width;
+        row = header[17] & TOP_FIRST ? row : (size_t)image.height - 1 - row;
+        uint8_t *rgba = &image.pixels.at[4 * (row * (size_t)image.width + i % (size_t)image.width)];
+        size_t entry = (size_t)(uint16_t)(*stored - ob_load_u16(&header[3])) * entry_size;
+        if (kind != MAPPED) {
+            decode_colour(stored, size, kind == GREY, rgba);
+        } else if (entry < map.count) {
+            decode_colour(&map.at[entry], entry_size, false, rgba);
+        }
+    }
+    return image;
 }

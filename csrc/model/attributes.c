@@ -24,6 +24,17 @@ void ob_add_text(ObJob *job, ObAttributes *list, const char *name, const char *t
     OB_PUSH(job, *list, (ObAttribute){.name = name, .type = OB_TEXT, .text = text});
 }
 
+void ob_set_attribute(ObJob *job, ObAttributes *list, ObAttribute attribute) {
+    ObAttributes old = *list;
+    *list = (ObAttributes){0};
+    for (size_t i = 0; i < old.count; i++) {
+        if (strcmp(old.at[i].name, attribute.name) != 0) {
+            OB_PUSH(job, *list, old.at[i]);
+        }
+    }
+    OB_PUSH(job, *list, attribute);
+}
+
 const ObAttribute *ob_find_attribute(ObAttributes list, const char *name) {
     for (size_t i = 0; i < list.count; i++) {
         if (strcmp(list.at[i].name, name) == 0) {

@@ -27,6 +27,9 @@ void ob_add_floats(ObJob *job, ObAttributes *list, const char *name, const doubl
 void ob_add_bytes(ObJob *job, ObAttributes *list, const char *name, ObBytes bytes);
 void ob_add_text(ObJob *job, ObAttributes *list, const char *name, const char *text);
 
+/* Adds one to any list, by making a new list. */
+void ob_set_attribute(ObJob *job, ObAttributes *list, ObAttribute attribute);
+
 /* NULL if there is none. */
 const ObAttribute *ob_find_attribute(ObAttributes list, const char *name);
 

@@ -69,8 +69,8 @@ static PyObject *outline(PyObject *module, PyObject *handle) {
 
 static PyObject *describe_format(const void *item) {
     const ObFormat *format = *(const ObFormat *const *)item;
-    return Py_BuildValue("sssd", format->name, format->title, format->extensions,
-                         format->metres_per_unit);
+    return Py_BuildValue("ssssid", format->name, format->title, format->extensions, format->game,
+                         format->facing, format->metres_per_unit);
 }
 
 static PyObject *formats(PyObject *module, PyObject *unused) {

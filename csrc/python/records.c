@@ -5,10 +5,13 @@
 #include "anim/curves.h"
 #include "anim/edit.h"
 #include "anim/pose.h"
+#include "anim/unpose.h"
 #include "formats/formats.h"
 #include "image/dds.h"
 #include "image/pcx.h"
 #include "image/plt.h"
+#include "image/tga.h"
+#include "mesh/join.h"
 #include "mesh/split.h"
 
 /* Each function uses the few fields that it needs. */
@@ -31,6 +34,10 @@ typedef struct {
     ObCurveSet curve_set;
     ObCurveSets curve_sets;
     ObTrack track;
+    ObTracks tracks;
+    ObNode node;
+    ObDoubles times;
+    ObFloats matrices;
 } Data;
 
 static const ObDocument *document_of(ObJob *job, const Data *data) {
@@ -70,8 +77,8 @@ static void do_needs_to_write(ObJob *job, Data *data) {
 }
 
 static void do_write(ObJob *job, Data *data) {
-    ObWriteRequest request = {document_of(job, data), data->base, data->file.name, data->options,
-                              data->companions};
+    ObWriteRequest request = {document_of(job, data), data->base,       data->file.name,
+                              data->options,          data->companions, false};
     data->files = ob_write(job, data->format, &request);
 }
 
@@ -160,6 +167,18 @@ static void do_fit_track(ObJob *job, Data *data) {
                                data->tolerance);
 }
 
+static void do_tracks_of_poses(ObJob *job, Data *data) {
+    data->tracks = ob_tracks_of_poses(job, &data->node, data->model, data->times, data->matrices);
+}
+
+static void do_move_mesh(ObJob *job, Data *data) {
+    ob_check_mesh(job, &data->mesh);
+    if (data->matrices.count != 16) {
+        ob_fail(job, "expected one matrix");
+    }
+    data->mesh = ob_moved_mesh(job, &data->mesh, data->matrices.at);
+}
+
 static void do_split_mesh(ObJob *job, Data *data) {
     ob_check_mesh(job, &data->mesh);
     data->mesh = ob_split_mesh(job, &data->mesh);
@@ -172,6 +191,10 @@ static void do_weld_mesh(ObJob *job, Data *data) {
 
 static void do_read_pcx(ObJob *job, Data *data) {
     data->image = ob_read_pcx(job, data->file.bytes, data->file.name);
+}
+
+static void do_read_tga(ObJob *job, Data *data) {
+    data->image = ob_read_tga(job, data->file.bytes, data->file.name);
 }
 
 static void do_read_dds(ObJob *job, Data *data) {
@@ -218,6 +241,12 @@ FUNCTION(lay_curves, false, RECORDS(curve_sets, curve_set), CLIP, RECORD(stage, 
          FIELD(Data, snap, FIELD_BOOL))
 FUNCTION(fit_track, false, RECORD(track, track), RECORD(curve_set, curve_set), RECORD(stage, stage),
          NUMBER(first), NUMBER(second), NUMBER(tolerance))
+FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node),
+         FIELD(Data, model, FIELD_INT), FIELD(Data, times, FIELD_DOUBLES),
+         FIELD(Data, matrices, FIELD_FLOATS))
+FUNCTION(move_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh),
+         FIELD(Data, matrices, FIELD_FLOATS))
+FUNCTION(read_tga, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
@@ -227,10 +256,25 @@ FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 #define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),       ENTRY(write),     ENTRY(pack),
-    ENTRY(unpack),     ENTRY(pose),      ENTRY(edit_clip),
-    ENTRY(lay_curves), ENTRY(fit_track), ENTRY(split_mesh),
-    ENTRY(weld_mesh),  ENTRY(read_pcx),  ENTRY(read_dds),
-    ENTRY(read_plt),   ENTRY(needs),     ENTRY(needs_to_write),
-    ENTRY(facts),      ENTRY(shown),     {0},
+    ENTRY(read),
+    ENTRY(write),
+    ENTRY(pack),
+    ENTRY(unpack),
+    ENTRY(pose),
+    ENTRY(edit_clip),
+    ENTRY(lay_curves),
+    ENTRY(fit_track),
+    ENTRY(split_mesh),
+    ENTRY(weld_mesh),
+    ENTRY(read_pcx),
+    ENTRY(read_dds),
+    ENTRY(read_plt),
+    ENTRY(needs),
+    ENTRY(needs_to_write),
+    ENTRY(facts),
+    ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),
+    ENTRY(read_tga),
+    ENTRY(shown),
+    {0},
 };

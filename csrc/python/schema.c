@@ -28,7 +28,7 @@ static const Schema material_schema = SCHEMA(Material,
     FIELD(ObMaterial, image_ends, FIELD_DOUBLES),
     FIELD(ObMaterial, attributes, FIELD_ATTRIBUTES));
 
-static const Schema node_schema = SCHEMA(Node,
+const Schema node_schema = SCHEMA(Node,
     FIELD(ObNode, name, FIELD_TEXT),
     FIELD(ObNode, origin, FIELD_INT),
     FIELD(ObNode, parent, FIELD_INT),

@@ -53,7 +53,8 @@ typedef struct {
 
 ItemType item_type(FieldKind kind);
 
-extern const Schema document_schema, image_schema, model_schema, mesh_schema, track_schema;
+extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
+    track_schema;
 extern const Schema file_schema, pose_schema, stage_schema, curve_set_schema;
 
 /* One call's crossing between Python and C. */

@@ -34,6 +34,8 @@ def clear():
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.batch_remove(blocks())
+    bpy.context.scene.timeline_markers.clear()
+    bpy.context.scene.frame_set(1)
     set_fps(24)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scene
 
-from oldbones import _core
+from oldbones import _core, _parts
 from oldbones._loading import Source
 from oldbones._parts import Channel, Interpolation
 from support import rigs
@@ -29,9 +29,8 @@ def show(parts, **options):
 def gathered():
     writing = scene.module("from_blender")
     model = scene.module("models").require_active(bpy.context)
-    return rigs.opened(
-        writing.gather(writing.Gathering(bpy.context.scene, model, writing.Options()))
-    )
+    part = writing.imported.gather(writing.Gathering(bpy.context.scene, model, writing.Options()))
+    return rigs.opened(_parts.Document(format="nwn-ascii", models=[part]))
 
 
 def shown_rotation(name, seconds):

@@ -16,7 +16,9 @@ def require_poses(document, poses, tolerance):
         np.testing.assert_allclose(got, points, atol=tolerance * size)
 
 
-@pytest.mark.parametrize(("path", "facts", "poses"), corpus_cases("quake") + corpus_cases("nwn"))
+@pytest.mark.parametrize(
+    ("path", "facts", "poses"), corpus_cases("quake") + corpus_cases("nwn") + corpus_cases("tomb")
+)
 def test_real_files(path, facts, poses, tmp_path):
     document, out = oldbones.load(path), tmp_path / path.name
     counts = {name: value for name, value in facts.items() if name != "clips"}

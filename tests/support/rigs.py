@@ -20,6 +20,12 @@ def degrees_between(a, b):
     return np.degrees(4 * np.arcsin(chord / 2))
 
 
+def cloud_gap(a, b):
+    """How far a point of either is from the nearest of the other."""
+    gaps = np.linalg.norm(a[:, None] - b[None], axis=2)
+    return max(gaps.min(0).max(), gaps.min(1).max())
+
+
 def about_z(degrees):
     half = np.radians(degrees) / 2
     return np.stack([0 * half, 0 * half, np.sin(half), np.cos(half)], axis=-1)

@@ -1,98 +1,78 @@
-"""Builds a document from models in the scene, whatever the format. It changes nothing there."""
+"""Builds a document from the scene, whatever the format, and leaves the scene as it was."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bpy.types import Context
 
 from oldbones import _core, _parts, _saving
 from oldbones._errors import about
+from oldbones._formats import FORMATS
 from oldbones._loading import Source
 
-from .. import settings, stored
 from ..models import SceneModel
-from . import clips, for_file, materials, meshes
+from . import imported, own_work, takes
 from .gathering import Gathering, Options
 
-__all__ = ["Gathering", "Options", "encode_models", "export_file"]
+__all__ = ["Encoded", "Gathering", "Options", "encode_file", "encode_models", "export_file"]
+
+_FACINGS = {"X": 0, "Y": 1, "-X": 2, "-Y": 3}
+# In metres. Evaluated motion has a key at every moment, most of which it does not need.
+_REDUCTION = 2e-4
 
 
-def _report_the_rest(gathering: Gathering) -> None:
-    rig, warn = gathering.scene_model.rig, gathering.warnings.append
-    for item in gathering.scene_model.objects:
-        shows_a_node = item.type == "LIGHT" and stored.recall(item.data)
-        if item != rig and item.type != "MESH" and not shows_a_node:
-            warn(f'"{item.name}" is no mesh, and is not exported; a node is a bone')
-    if rig and rig.scale[:] != (1, 1, 1):
-        warn(f'the scale of the object "{rig.name}" is not exported; apply it')
-    for bone in rig.pose.bones if rig else ():
-        if bone.constraints:
-            warn(f'the constraints of "{bone.name}" are not exported; bake them')
+@dataclass
+class Encoded:
+    files: dict[str, bytes]
+    warnings: list[str]
+    clip_count: int
 
 
-def _gather_model(gathering: Gathering) -> _parts.Model:
-    scene_model, base = gathering.scene_model, gathering.base_model
-    model = replace(base, name=scene_model.name, nodes=gathering.skeleton.nodes)
-    if scene_model.collection:
-        model.name = gathering.name_of(scene_model.collection)
-        model.attributes = settings.read(scene_model.collection, base.attributes)
-    model.materials, slots = materials.gather_all(gathering)
-    shaped = [meshes.gather(gathering, item, slots) for item in scene_model.meshes]
-    model.meshes = [for_file.convert(gathering, mesh) for mesh in shaped]
-    model.clips = clips.gather_all(gathering, shaped)
-    _report_the_rest(gathering)
-    return model
-
-
-def _models_of_its_file(first: Gathering) -> list[SceneModel]:
-    found = {first.base_model.origin: first.scene_model}
-    for collection in first.scene.collection.children_recursive if first.base else ():
-        if collection.oldbones.source == first.scene_model.source:
-            found.setdefault(stored.recall(collection)["origin"], SceneModel.of(collection))
-    return list(found.values())
-
-
-def _gather_all(first: Gathering, scene_models: list[SceneModel]) -> list[_parts.Model]:
-    return [
-        _gather_model(
-            first
-            if model is first.scene_model
-            else Gathering(first.scene, model, first.options, first.folder, first)
-        )
-        for model in scene_models
-    ]
-
-
-def _whole_file(first: Gathering) -> list[_parts.Model]:
-    """With the other models of its file. Those that are not in the scene stay as they were."""
-    if not first.base:
-        return [_gather_model(first)]
-    present = [model for model in _models_of_its_file(first) if model.record["origin"] >= 0]
-    removed = {m.record["origin"] for m in present if m.collection and m.collection.oldbones.remove}
-    present = [model for model in present if model.record["origin"] not in removed]
-    edited = {part.origin: part for part in _gather_all(first, present)}
-    parts = first.base.document.models
-    return [edited.get(part.origin, part) for part in parts if part.origin not in removed]
+def _writer_options(first: Gathering, own: bool) -> _parts.Attributes:
+    options, source = first.options, first.scene_model.record.get("format")
+    found = dict(options.for_writer)
+    if options.forward in _FACINGS:
+        found["facing"] = (_FACINGS[options.forward],)
+    elif own and source:
+        found["facing"] = (FORMATS[source].facing,)
+    return found
 
 
 def _encode(
-    first: Gathering, parts: list[_parts.Model], path: Path, source: Source | None = None
+    first: Gathering,
+    parts: list[_parts.Model],
+    path: Path,
+    own: bool,
+    chosen: _parts.Attributes,
+    source: Source | None = None,
 ) -> tuple[dict[str, bytes], list[str]]:
     options, base = first.options, first.base
-    document = _parts.Document(format=options.format, models=parts, images=first.images)
-    with about(f'"{first.scene_model.name}"'):
-        handle = _core.pack(document)
+    format = "" if own else first.scene_model.record["format"]
+    document = _parts.Document(
+        format=format, metres_per_unit=first.metres_per_unit, models=parts, images=first.images
+    )
+    handle = _core.pack(document)
+    for index in range(len(parts[0].clips)) if own and options.reduces else ():
+        handle, _ = _core.edit_clip(
+            handle, 0, index, "reduce", _REDUCTION / first.metres_per_unit, 0
+        )
     source = source or (base.source if base else Source(path, b"", {}))
     files, warnings = _saving.encode(
         handle,
         base.handle if base and not options.fresh else None,
         options.format,
         path,
-        options.for_writer,
+        _writer_options(first, own) | chosen,
         replace(source, search=options.search),
     )
     return first.copies | files, first.warnings + warnings
+
+
+def _chosen_clips(first: Gathering, part: _parts.Model) -> _parts.Attributes:
+    names = [clip.name for clip in part.clips]
+    wanted = first.options.clips
+    return {"clips": tuple(takes.positions_of(names, wanted))} if wanted else {}
 
 
 def encode_models(
@@ -102,23 +82,45 @@ def encode_models(
     options: Options,
     source: Source | None = None,
     attributes: Sequence[_parts.Attributes] = (),
-) -> tuple[dict[str, bytes], list[str]]:
-    """Only these models, which came from one file or from none, each with further attributes."""
+) -> Encoded:
+    """Only these models, each with further attributes: some of one file, or one of no file."""
     first = Gathering(context.scene, scene_models[0], options, path.parent)
+    own = not imported.is_as_imported(first)
     with about(f'"{scene_models[0].name}"'):
-        parts = _gather_all(first, scene_models)
-    for part, further in zip(parts, attributes, strict=False):
-        part.attributes = part.attributes | further
-    return _encode(first, parts, path, source)
+        parts = [own_work.gather(first)] if own else imported.gather_all(first, scene_models)
+        for part, further in zip(parts, attributes, strict=False):
+            part.attributes = part.attributes | further
+        chosen = {} if own else _chosen_clips(first, parts[0])
+        count = len(options.clips) or sum(len(part.clips) for part in parts)
+        if first.is_foreign and not own:
+            # It may wear the meshes of others.
+            chosen["models"] = tuple(range(len(parts)))
+            parts += imported.lenders(first, parts)
+    return Encoded(*_encode(first, parts, path, own, chosen, source), count)
+
+
+def encode_file(context: Context, scene_model: SceneModel, path: Path, options: Options) -> Encoded:
+    """Back in its own game, a model is written with all that its file held."""
+    record = scene_model.record
+    if not record or FORMATS[record["format"]].game != FORMATS[options.format].game:
+        return encode_models(context, [scene_model], path, options)
+    first = Gathering(context.scene, scene_model, options, path.parent)
+    if not imported.is_as_imported(first):
+        return encode_models(context, [scene_model], path, options)
+    with about(f'"{scene_model.name}"'):
+        parts = imported.whole_file(first)
+        own = [part for part in parts if part.origin == first.base_model.origin][:1]
+        chosen = _chosen_clips(first, own[0]) if own else {}
+    if chosen:
+        chosen["models"] = (next(i for i, part in enumerate(parts) if part is own[0]),)
+    count = len(options.clips) or sum(not c.inherited for part in parts for c in part.clips)
+    return Encoded(*_encode(first, parts, path, False, chosen), count)
 
 
 def export_file(
     context: Context, scene_model: SceneModel, path: Path, options: Options
 ) -> list[str]:
     """Returns the warnings."""
-    first = Gathering(context.scene, scene_model, options, path.parent)
-    with about(f'"{scene_model.name}"'):
-        parts = _whole_file(first)
-    files, warnings = _encode(first, parts, path)
-    _saving.write(path, files)
-    return warnings
+    encoded = encode_file(context, scene_model, path, options)
+    _saving.write(path, encoded.files)
+    return encoded.warnings

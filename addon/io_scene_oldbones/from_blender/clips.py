@@ -4,16 +4,19 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from bpy.types import ID, Action, FCurve
+from bpy.types import Action, FCurve
 
 from oldbones import _core, _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
 from .. import channels, compat, curves, models, settings, stored, tables
-from . import tracks
+from . import controls, tracks
 from .gathering import Gathering, base_part
+from .joints import Joint, Recorder
 from .meshes import SceneMesh
+from .player import Player
+from .takes import Take
 
 # How closely tracks follow curves: in metres for a bone's location, else in the value's own terms.
 TOLERANCE = 1e-4
@@ -45,7 +48,9 @@ def _follow_frames(
         clip.tracks.append(replace(before, target=target, times=times, values=np.array(run)))
 
 
-def _events(action: Action, record: stored.Record, start: float, fps: float) -> list[_parts.Event]:
+def events_of(
+    action: Action, record: stored.Record, start: float, fps: float
+) -> list[_parts.Event]:
     """Markers stand on whole frames, so one that has not moved keeps its time in the file."""
     laid = record.get("events", []) if start == 0 else []
     taken = tables.marker_names(action)
@@ -67,14 +72,6 @@ def _same_but_for_tracks(clip: _parts.Clip, base: _parts.Clip) -> bool:
         getattr(clip, name) == getattr(base, name)
         for name in ("name", "seconds", "events", "attributes")
     )
-
-
-def _exists(owner: ID, path: str) -> bool:
-    try:
-        owner.path_resolve(path)
-    except ValueError:
-        return False
-    return True
 
 
 class ClipReader:
@@ -130,7 +127,7 @@ class ClipReader:
             seconds=models.clip_seconds(action, scene),
             rate=action.oldbones.rate,
             loop=action.oldbones.loop,
-            events=_events(action, record, start, stage.fps) + described,
+            events=events_of(action, record, start, stage.fps) + described,
             attributes=settings.read(action, base.attributes if base else {}) | linked,
         )
         if not base:
@@ -146,7 +143,7 @@ class ClipReader:
         changed = {key for key in keys if laid.get(key) != now.get(key)}
         if base and action.oldbones.inherited and not changed and _same_but_for_tracks(clip, base):
             clip.inherited = base.inherited
-            if self.for_file:
+            if self.for_file and not self.gathering.is_foreign:
                 return clip, others
         kept = self._keep_frame_tracks(clip, base, changed) if base and laid else set()
         sets = [
@@ -167,18 +164,55 @@ class ClipReader:
         return clip, others
 
 
+def _add_evaluated(gathering: Gathering, clips: list[_parts.Clip]) -> None:
+    """Replaces the tracks of bones that constraints or drivers move."""
+    model, skeleton = gathering.scene_model, gathering.skeleton
+    evaluated = controls.evaluated_bones(model.rig, gathering.left_out) if model.rig else set()
+    nodes = [index for index, bone in enumerate(skeleton.bones) if bone in evaluated]
+    if not (nodes and clips):
+        return
+    joints = [
+        Joint(model.rig, bone, bone.matrix_local.inverted() @ skeleton.matrix(index), False)
+        for index, bone in enumerate(skeleton.bones)
+    ]
+    takes = [
+        Take(a.name, *models.clip_range(a), models.clip_fps(a, gathering.scene), {model.rig: a})
+        for a in model.actions
+    ]
+    player = Player([model.rig], takes)
+    with player.running():
+        for take, clip in zip(takes, clips, strict=True):
+            if clip.inherited:
+                continue
+            times = gathering.options.moments(take.seconds, take.fps)
+            recorder = Recorder(skeleton, joints, None)
+            with player.play(take, times) as moments:
+                for graph in moments:
+                    recorder.note(graph)
+            clip.tracks = [
+                t for t in clip.tracks if t.channel > Channel.SCALE or t.target not in nodes
+            ] + recorder.tracks(times, nodes, gathering.warnings)
+
+
 def gather_all(gathering: Gathering, meshes: list[SceneMesh]) -> list[_parts.Clip]:
     reader = ClipReader(gathering, meshes, for_file=True)
+    steering = tuple(models.bone_path(bone.name) for bone in gathering.left_out)
     clips = []
     for action in gathering.scene_model.actions:
         clip, others = reader.read(action)
         clips.append(clip)
         # Those of a deleted bone or shape key move nothing in Blender either.
         paths = [
-            c.data_path for c in others if _exists(gathering.scene_model.animated, c.data_path)
+            c.data_path
+            for c in others
+            if models.resolves(gathering.scene_model.animated, c.data_path)
+        ]
+        paths = [
+            path for path in paths if not path.startswith(steering) and ".constraints[" not in path
         ]
         if paths:
             gathering.warnings.append(
                 f'the Action "{action.name}" keys {paths[0]}, which is not exported'
             )
+    _add_evaluated(gathering, clips)
     return clips

@@ -8,9 +8,9 @@ from mathutils import Matrix, Vector
 
 from oldbones import _core, _parts
 
-from .. import models, shading, stored
+from .. import models, shading
 from .gathering import Gathering
-from .meshes import SceneMesh
+from .meshes import SceneMesh, moved
 
 
 def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
@@ -35,35 +35,16 @@ def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
     return np.array(gathering.skeleton.matrix(node).inverted_safe() @ within)
 
 
-def _turn_faces_over(mesh: _parts.Mesh) -> None:
-    sizes = np.diff(mesh.face_starts)
-    firsts = np.repeat(mesh.face_starts[:-1], sizes)
-    order = firsts + (firsts - np.arange(len(firsts))) % np.repeat(sizes, sizes)
-    mesh.corners = mesh.corners[order]
-    for uv_set in mesh.uv_sets:
-        uv_set.uvs = uv_set.uvs[order]
-    for layer in mesh.layers:
-        if layer.domain == _parts.Domain.CORNER and layer.width:
-            layer.floats = layer.floats.reshape(-1, layer.width)[order]
-        elif layer.domain == _parts.Domain.CORNER:
-            layer.values = layer.values[order]
-    for frame in mesh.frames:
-        frame.uvs = frame.uvs[order] if len(frame.uvs) else frame.uvs
-
-
 def _layer(mesh: _parts.Mesh | None, name: str) -> _parts.Layer | None:
     return next((layer for layer in mesh.layers if layer.name == name), None) if mesh else None
 
 
-def _keep_normals(
-    mesh: _parts.Mesh, base: _parts.Mesh | None, turn: _parts.Array, strays: list[int]
-) -> None:
+def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, strays: list[int]) -> None:
     """Blender rounds them. `strays` are corners to take from the base whatever Blender says."""
     layer, before = _layer(mesh, "normal"), _layer(base, "normal")
     if not layer or not len(mesh.corners):
         return
-    normals = layer.floats.reshape(-1, 3) @ np.linalg.pinv(turn)
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-20)
+    normals = layer.floats.reshape(-1, 3).copy()
     kept = np.zeros(len(normals), np.bool_)
     if base and before and len(before.floats):
         old = before.floats.reshape(-1, 3)
@@ -110,45 +91,28 @@ def _keep_tangents(mesh: _parts.Mesh, base: _parts.Mesh) -> None:
         mesh.layers.append(tangents)
 
 
-def _report_modifiers(gathering: Gathering, item: Object) -> None:
-    for modifier in item.modifiers:
-        skins = modifier.type == "ARMATURE" and gathering.scene_model.rig
-        if not skins and not modifier.name.startswith(stored.DISPLAY_PREFIX):
-            gathering.warnings.append(
-                f'the modifier "{modifier.name}" of "{item.name}" is not exported'
-            )
-
-
 def convert(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
     item, base = scene_mesh.item, scene_mesh.base
-    _report_modifiers(gathering, item)
-    mesh = _core.weld_mesh(scene_mesh.mesh)
-    matrix = _placement(gathering, item, mesh.node)
+    matrix = _placement(gathering, item, scene_mesh.mesh.node)
     noise = 1e-4 if gathering.scene_model.rig else 1e-7
     in_place = np.allclose(matrix, np.identity(4), rtol=0, atol=noise)
-
-    def converted(positions: _parts.Array) -> _parts.Array:
-        placed = positions if in_place else positions @ matrix[:3, :3].T + matrix[:3, 3]
-        return placed / np.float32(gathering.unit)
-
+    mesh = moved(
+        _core.weld_mesh(scene_mesh.mesh), np.identity(4) if in_place else matrix, gathering.unit
+    )
     same_vertices = base and np.array_equal(mesh.vertex_origins, np.arange(len(base.positions)))
     trusted = same_vertices and in_place and gathering.same_unit
     same_faces = base and np.array_equal(mesh.corners, base.corners)
     same_shape = trusted and scene_mesh.rest_unchanged
-    mesh.positions = base.positions if base and same_shape else converted(mesh.positions)
+    mesh.positions = base.positions if base and same_shape else mesh.positions
     for index, frame in enumerate(mesh.frames):
         if base and trusted and index in scene_mesh.unchanged_frames:
             before = base.frames[frame.origin]
             normals = before.normals if same_faces else frame.normals
             mesh.frames[index] = replace(frame, positions=before.positions, normals=normals)
-        else:
-            frame.positions = converted(frame.positions)
     strays = gathering.recall(item.data)["stray_normals"] if same_shape and same_faces else []
-    _keep_normals(mesh, base, matrix[:3, :3], strays)
+    _keep_normals(mesh, base, strays)
     if base and same_vertices:
         _keep_weights(gathering, mesh, base.skin)
     if base and same_shape and same_faces:
         _keep_tangents(mesh, base)
-    if np.linalg.det(matrix) < 0:
-        _turn_faces_over(mesh)
     return mesh

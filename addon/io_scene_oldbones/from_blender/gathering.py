@@ -1,17 +1,28 @@
 """What the steps of an export share."""
 
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from bpy.types import Image, Palette, Scene
+import numpy as np
+from bpy.types import Bone, Image, Palette, Scene
 
 from oldbones import _core, _parts
+from oldbones._formats import FORMATS
 
 from .. import skeleton, stored
 from ..models import SceneModel
+from . import controls
 
 _Part = TypeVar("_Part")
+
+
+def steps(seconds: float, rate: float) -> _parts.Array:
+    """So many times a second, and the end."""
+    return np.append(np.arange(math.ceil(seconds * rate - 0.01)) / rate, seconds)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,17 +43,34 @@ class Options:
     weight_layers: tuple[str, ...] = ()
     #: Whether the writer takes quads.
     quads: bool = False
+    #: Which meshes may have vertex frames.
+    frames: Literal["ALL", "SOME", "NONE"] = "NONE"
+    #: Whether empties are nodes.
+    empties: bool = False
+    #: The times to evaluate a clip at, from its seconds and its frames a second.
+    moments: Callable[[float, float], _parts.Array] = steps
+    #: Whether the format gains by having fewer keys.
+    reduces: bool = False
+
+    clip_source: str = "ACTIONS"
+    #: The names of the only clips, in their order.
+    clips: tuple[str, ...] = ()
+    deform_only: bool = False
+    forward: str = "MODEL"
+    origin: str = "WORLD"
     for_writer: _parts.Attributes = field(default_factory=dict)
 
 
-def _unit(options: Options, record: stored.Record) -> float:
+def _scale(options: Options, record: stored.Record, source: float) -> tuple[float, float]:
+    """Blender units, and metres, in one of the document's. The core scales from there."""
+    target = FORMATS[options.format].metres_per_unit if options.format else source
     if options.units == "FILE":
-        return 1.0
+        return 1.0, target
     if options.metres_per_unit:
-        return options.metres_per_unit
+        return options.metres_per_unit, target
     if options.units == "MODEL" and record:
-        return float(record["unit"])
-    return next((unit for name, *_, unit in _core.formats() if name == options.format), 1.0)
+        return float(record["unit"]), source
+    return target, target
 
 
 class Base:
@@ -84,12 +112,27 @@ class Gathering:
         own = base_part(self.base.document.models, record) if self.base else None
         self.base_model = own or _parts.Model(name="", wraps=record.get("wraps", False))
         self.model_id: str = record["model"] if self.base else "none"
-        #: Blender units in one of the file's.
-        self.unit = _unit(options, record)
+        source_unit = self.base.document.metres_per_unit if self.base else 1.0
+        self.unit, self.metres_per_unit = _scale(options, record, source_unit)
         #: Whether a fingerprint that still matches means the base's values.
         self.same_unit = self.unit == record.get("unit")
-        self.skeleton = skeleton.read(
-            scene_model.rig, self.unit, self.model_id, self.base_model.nodes
+        #: Whether it goes to another game than it came from.
+        self.is_foreign = bool(options.format) and (
+            not record or FORMATS[record["format"]].game != FORMATS[options.format].game
+        )
+        if self.is_foreign and options.pictures == "CHANGED":
+            self.options = replace(options, pictures="ALL")
+
+    @cached_property
+    def left_out(self) -> set[Bone]:
+        rig = self.scene_model.rig
+        steered = rig and self.options.deform_only
+        return controls.control_bones(rig, self.scene_model.objects) if steered else set()
+
+    @cached_property
+    def skeleton(self) -> skeleton.Skeleton:
+        return skeleton.read(
+            self.scene_model.rig, self.unit, self.model_id, self.base_model.nodes, self.left_out
         )
 
     def recall(self, block: Any) -> stored.Record:

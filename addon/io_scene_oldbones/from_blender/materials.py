@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material, Node
+from bpy.types import Image, Material, Node, Object
 
 from oldbones import _parts, _pictures
 from oldbones._resolver import Resolver
@@ -14,6 +14,7 @@ from . import images
 from .gathering import Gathering, base_part
 
 _USUAL_TURN = 0.1
+_BLANK = (0.8, 0.8, 0.8)
 
 
 def _upstream(node: Node, seen: dict[Node, None]) -> None:
@@ -33,9 +34,13 @@ def picture_nodes(material: Material) -> list[Node]:
     return found[0] or found[1]
 
 
-def _plain_colour(material: Material) -> tuple[float, ...]:
+def _plain_colour(gathering: Gathering, material: Material) -> tuple[float, ...]:
     nodes = material.node_tree.nodes if material.node_tree else ()
     surface = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+    if surface and surface.inputs["Base Color"].is_linked:
+        gathering.warnings.append(
+            f'the material "{material.name}" has no image, and becomes one colour; bake it first'
+        )
     colour = surface.inputs["Base Color"].default_value if surface else material.diffuse_color
     return tuple(images.to_srgb(np.array(colour[:3])).tolist())
 
@@ -75,7 +80,7 @@ def _add_picture(gathering: Gathering, image: Image, record: stored.Record) -> i
         gathering.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
         return None
     # A duplicated image has its original's record.
-    own_name = image.name == record.get("shown") or record.get("shown") not in bpy.data.images
+    own_name = image.name == record.get("shown") or record.get("shown", "") not in bpy.data.images
     if base and own_name and base.origin not in gathering.image_places.values():
         gathering.images[base.origin] = picture
         return base.origin
@@ -100,8 +105,8 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     nodes = picture_nodes(material)[: None if in_turn else 1]
     if nodes and not part.texture and gathering.options.names_pictures:
         part.texture = Path(stored.without_number(nodes[0].image.name)).stem
-    if not nodes and not base:
-        part.attributes["colour"] = _plain_colour(material)
+    if not nodes and (not base or gathering.is_foreign):
+        part.attributes["colour"] = _plain_colour(gathering, material)
     places = (_gather_picture(gathering, node.image, part.texture) for node in nodes)
     part.images = np.array([place for place in places if place is not None])
     if base and in_turn:
@@ -110,12 +115,17 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     return part
 
 
-def gather_all(gathering: Gathering) -> tuple[list[_parts.Material], dict[Material | None, int]]:
-    """The model's materials in the order of their slots, and each one's place among them."""
-    slots = (slot for item in gathering.scene_model.meshes for slot in item.material_slots)
+def gather_all(
+    gathering: Gathering, objects: list[Object], with_blank: bool
+) -> tuple[list[_parts.Material], dict[Material | None, int]]:
+    """The materials in the order of their slots, and each one's place among them.
+
+    The blank one is for faces that have none.
+    """
+    slots = (slot for item in objects for slot in item.material_slots)
     used = dict.fromkeys(slot.material for slot in slots if slot.material)
     parts = [_gather(gathering, material) for material in used]
-    if gathering.scene_model.rig:
+    if with_blank:
         used[None] = None
-        parts.append(_parts.Material(name="none"))
+        parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
     return parts, {material: index for index, material in enumerate(used)}

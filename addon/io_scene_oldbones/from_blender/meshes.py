@@ -1,17 +1,20 @@
 """Mesh objects as the core's meshes."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import numpy as np
 from bpy.types import Material, Mesh, Object
 
-from oldbones import _parts
+from oldbones import _core, _parts
 from oldbones._parts import Domain
 
 from .. import bulk, shading, stored
+from ..skeleton import Skeleton
 from ..to_blender.meshes import DOMAINS
 from . import shapes
 from .gathering import Gathering, base_part
+from .player import posing
 
 
 @dataclass
@@ -104,9 +107,9 @@ def _colours(data: Mesh) -> _parts.Array:
 
 
 def _float_layers(
-    gathering: Gathering, item: Object, corners: _parts.Array | slice
+    gathering: Gathering, item: Object, data: Mesh, corners: _parts.Array | slice
 ) -> list[_parts.Layer]:
-    data, layers = item.data, []
+    layers = []
     if data.has_custom_normals:
         layers.append(
             _parts.Layer(
@@ -123,36 +126,40 @@ def _float_layers(
     for name in filter(item.vertex_groups.get, gathering.options.weight_layers):
         layers.append(
             _parts.Layer(
-                name=name, domain=Domain.VERTEX, width=1, floats=shapes.group_weights(item, name)
+                name=name,
+                domain=Domain.VERTEX,
+                width=1,
+                floats=shapes.group_weights(item, data, name),
             )
         )
     return layers
 
 
-def _face_materials(item: Object, slots: dict[Material | None, int]) -> _parts.Array:
+def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int]) -> _parts.Array:
     numbers = np.array(
         [slots.get(slot.material, 0) for slot in item.material_slots] or [slots.get(None, 0)]
     )
-    indices = _ints(item.data, "material_index", "FACE")
-    indices = indices if len(indices) else np.zeros(len(item.data.polygons), np.int32)
+    indices = _ints(data, "material_index", "FACE")
+    indices = indices if len(indices) else np.zeros(len(data.polygons), np.int32)
     return numbers[indices.clip(0, len(numbers) - 1)]
 
 
-def _skin(gathering: Gathering, item: Object, node: int) -> _parts.Skin:
-    skeleton = gathering.skeleton
-    nodes = {bone.name: index for index, bone in enumerate(skeleton.bones)}
+def skin(
+    skeleton: Skeleton, item: Object, data: Mesh, nodes: dict[str, int], node: int
+) -> _parts.Skin:
+    """`nodes` are those of the vertex groups, and `node` is the mesh's own."""
     used = [group for group in item.vertex_groups if group.name in nodes]
     slots = {group.index: slot for slot, group in enumerate(used)}
     # Blender has no bulk call for weights.
     rows = [
         [(slots[g.group], g.weight) for g in v.groups if g.group in slots and g.weight]
-        for v in item.data.vertices
+        for v in data.vertices
     ]
     entries = np.array([entry for row in rows for entry in row]).reshape(-1, 2)
     binds = np.array(
         [skeleton.matrix(nodes[group.name]).inverted() @ skeleton.matrix(node) for group in used]
     ).reshape(-1, 4, 4)
-    binds[:, :3, 3] /= gathering.unit
+    binds[:, :3, 3] /= skeleton.unit
     lengths = [len(row) for row in rows]
     totals = np.repeat([sum(weight for _, weight in row) for row in rows], lengths)
     return _parts.Skin(
@@ -164,10 +171,13 @@ def _skin(gathering: Gathering, item: Object, node: int) -> _parts.Skin:
     )
 
 
-def _attach(
-    gathering: Gathering, item: Object, mesh: _parts.Mesh, base: _parts.Mesh | None
-) -> None:
-    skeleton = gathering.skeleton
+def _attach(gathering: Gathering, scene_mesh: SceneMesh, data: Mesh) -> None:
+    skeleton, item, mesh, base = (
+        gathering.skeleton,
+        scene_mesh.item,
+        scene_mesh.mesh,
+        scene_mesh.base,
+    )
     if item.parent_type == "BONE":
         names = [bone.name for bone in skeleton.bones]
         mesh.node = names.index(item.parent_bone) if item.parent_bone in names else _parts.NONE
@@ -175,14 +185,21 @@ def _attach(
         origins = [node.origin for node in skeleton.nodes]
         mesh.node = origins.index(base.node) if base.node in origins else _parts.NONE
     if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
-        mesh.skin = _skin(gathering, item, mesh.node)
+        nodes = {bone.name: index for index, bone in enumerate(skeleton.bones)}
+        mesh.skin = skin(skeleton, item, data, nodes, mesh.node)
 
 
-def gather(gathering: Gathering, item: Object, slots: dict[Material | None, int]) -> SceneMesh:
-    data = item.data
-    record = gathering.recall(data)
+def read(
+    gathering: Gathering,
+    item: Object,
+    data: Mesh,
+    slots: dict[Material | None, int],
+    with_shape_keys: bool,
+) -> SceneMesh:
+    """`data` is the object's own, or what its modifiers make of it."""
+    record = gathering.recall(item.data) if item.type == "MESH" else {}
     base = base_part(gathering.base_model.meshes, record)
-    keys = data.shape_keys
+    keys = data.shape_keys if with_shape_keys else None
     positions = (
         shapes.points_of(keys.reference_key)
         if keys
@@ -201,20 +218,57 @@ def gather(gathering: Gathering, item: Object, slots: dict[Material | None, int]
         positions=positions,
         face_starts=starts,
         corners=bulk.get(data.loops, "vertex_index", np.int32)[corners],
-        face_materials=_face_materials(item, slots)[faces] if slots else np.empty(0),
+        face_materials=_face_materials(item, data, slots)[faces] if slots else np.empty(0),
         vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],
         uv_sets=_uv_sets(data, corners),
         layers=_layers(data, (slice(None), faces, corners))
-        + _float_layers(gathering, item, corners),
+        + _float_layers(gathering, item, data, corners),
         frames=frames,
         attributes=dict(base.attributes) if base else {},
     )
-    if gathering.scene_model.rig:
-        _attach(gathering, item, mesh, base)
     return SceneMesh(
         item, mesh, base, stored.fingerprint(positions) == record.get("positions"), unchanged
     )
+
+
+def is_modified(item: Object) -> bool:
+    """By more than its skin, and than what only shows the game's own behaviour."""
+    skins = item.parent and item.parent.type == "ARMATURE"
+    return any(
+        modifier.show_viewport
+        and not (modifier.type == "ARMATURE" and skins)
+        and not modifier.name.startswith(stored.DISPLAY_PREFIX)
+        for modifier in item.modifiers
+    )
+
+
+def gather(
+    gathering: Gathering, item: Object, slots: dict[Material | None, int], modified: bool = False
+) -> SceneMesh:
+    """A mesh of an imported model; if `modified`, with its modifiers applied at rest."""
+    modified = modified and is_modified(item)
+    if modified and item.data.shape_keys:
+        gathering.warnings.append(
+            f'"{item.name}" has vertex frames, so its modifiers are not exported; apply them'
+        )
+        modified = False
+    with ExitStack() as stack:
+        data = item.data
+        if modified:
+            graph = stack.enter_context(posing(gathering.scene_model.objects, "REST"))
+            shown = item.evaluated_get(graph)
+            data = shown.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
+            stack.callback(shown.to_mesh_clear)
+        scene_mesh = read(gathering, item, data, slots, not modified)
+        if gathering.scene_model.rig:
+            _attach(gathering, scene_mesh, data)
+    return scene_mesh
+
+
+def moved(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
+    """Through the matrix, and into the file's units."""
+    return _core.move_mesh(mesh, (np.diag([1 / unit] * 3 + [1]) @ matrix).T)
 
 
 def in_place(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 
 import numpy as np
-from bpy.types import Object, ShapeKey
+from bpy.types import Mesh, Object, ShapeKey
 
 from oldbones import _parts
 
@@ -15,10 +15,10 @@ def points_of(block: ShapeKey) -> _parts.Array:
     return bulk.get(block.points, "co", np.float32, 3)
 
 
-def group_weights(item: Object, name: str) -> _parts.Array:
+def group_weights(item: Object, data: Mesh, name: str) -> _parts.Array:
     """Blender has no bulk call for weights."""
     index = item.vertex_groups[name].index
-    weights = (sum(g.weight for g in v.groups if g.group == index) for v in item.data.vertices)
+    weights = (sum(g.weight for g in v.groups if g.group == index) for v in data.vertices)
     return np.fromiter(weights, np.float32)
 
 
@@ -29,7 +29,7 @@ def _as_shown(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:
     if item.data.shape_keys.use_relative and (masked or block.relative_key != basis):
         offsets = positions - points_of(block.relative_key)
         if masked:
-            offsets *= group_weights(item, block.vertex_group)[:, None]
+            offsets *= group_weights(item, item.data, block.vertex_group)[:, None]
         return points_of(basis) + offsets
     return positions
 

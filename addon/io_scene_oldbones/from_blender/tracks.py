@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from bpy.types import FCurve, Object
+from bpy.types import Bone, FCurve, Object
 
 from oldbones import _parts
 from oldbones._parts import Channel
@@ -38,19 +38,24 @@ class Binding:
     trusted: bool
 
 
+def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tuple[float, ...]]]:
+    """The property of each channel in that rotation mode, and its value at rest."""
+    paths = {
+        Channel.TRANSLATION: ("location", (0, 0, 0)),
+        Channel.ROTATION: _ROTATIONS.get(mode, _EULER),
+        Channel.SCALE: ("scale", tuple(bone.oldbones.posed_scale) if bone else (1, 1, 1)),
+    }
+    if bone and bone.use_connect:
+        del paths[Channel.TRANSLATION]  # Blender ignores it
+    return paths
+
+
 def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
     skeleton, rig = gathering.skeleton, gathering.scene_model.rig
     bindings = {}
     for index, (node, bone) in enumerate(zip(skeleton.nodes, skeleton.bones, strict=True)):
         mode = rig.pose.bones[bone.name].rotation_mode if rig else ""
-        paths = {
-            Channel.TRANSLATION: ("location", (0, 0, 0)),
-            Channel.ROTATION: _ROTATIONS.get(mode, _EULER),
-            Channel.SCALE: ("scale", tuple(bone.oldbones.posed_scale)),
-        }
-        if bone.use_connect:
-            del paths[Channel.TRANSLATION]  # Blender ignores it
-        for channel, (name, rest) in paths.items():
+        for channel, (name, rest) in transform_paths(mode, bone).items():
             target = _parts.CurveSet(channel=channel, target=index, rotation_mode=mode, curves=[])
             trusted = (
                 _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and gathering.same_unit

@@ -3,11 +3,13 @@
 from typing import Any
 
 from .. import settings
+from ..operators.exporting import Exporter, collection_exporter
 from . import nwn, quake, tomb
 
 _GAMES = (quake, nwn, tomb)
 
 CLASSES = tuple(cls for game in _GAMES for cls in game.CLASSES)
+CLASSES += tuple(collection_exporter(cls) for cls in CLASSES if issubclass(cls, Exporter))
 POINTERS = tuple(pointer for game in _GAMES for pointer in game.POINTERS)
 settings.GROUPS[:] = POINTERS
 

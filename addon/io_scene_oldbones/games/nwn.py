@@ -33,8 +33,14 @@ def finish_import(building: "Building", objects: list[Object]) -> None:
         )
 
 
+def _half_frames(seconds: float, fps: float) -> Any:
+    from ..from_blender.gathering import steps
+
+    return steps(seconds, 2 * fps)
+
+
 class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportOptions):
-    """Export the active model for Neverwinter Nights, with its walkmeshes"""
+    """Export a model for Neverwinter Nights, with its walkmeshes"""
 
     bl_idname = "export_scene.oldbones_nwn"
     bl_label = "Export NWN Model"
@@ -71,6 +77,10 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportOptions):
             "pictures": "CHANGED",
             "names_pictures": True,
             "weight_layers": ("constraints",),
+            "frames": "SOME",
+            "empties": True,
+            "moments": _half_frames,
+            "reduces": True,
         }
 
 

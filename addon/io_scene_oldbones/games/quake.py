@@ -99,8 +99,30 @@ class OldbonesQuakeClip(PropertyGroup):
     )
 
 
-class EXPORT_SCENE_OT_oldbones_md2(Exporter, ExportOptions):
-    """Export the active model as a Quake II MD2"""
+def _tenths(seconds: float, _: float) -> Any:
+    """The game plays ten frames a second, so a clip is stretched to whole ones."""
+    import numpy as np
+
+    return np.linspace(0, seconds, max(1, int(10 * seconds + 0.5)) + 1)
+
+
+class QuakeOptions(ExportOptions):
+    largest_skin: IntVectorProperty(
+        name="Largest Skin",
+        description="For the skin that all materials are drawn into. id's engines take 480 rows",
+        size=2,
+        default=(512, 480),
+        min=16,
+        max=8192,
+    )
+
+    def quake_settings(self, **for_writer: Any) -> dict[str, Any]:
+        for_writer["largest_skin"] = tuple(self.largest_skin)
+        return {"frames": "ALL", "moments": _tenths, "for_writer": for_writer}
+
+
+class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
+    """Export a model as a Quake II MD2"""
 
     bl_idname = "export_scene.oldbones_md2"
     bl_label = "Export MD2"
@@ -122,11 +144,12 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, ExportOptions):
     )
 
     def settings(self, _: models.SceneModel) -> dict[str, Any]:
-        return {"format": "md2", "pictures": self.skins, "copy_pictures": True}
+        own = {"format": "md2", "pictures": self.skins, "copy_pictures": True}
+        return self.quake_settings() | own
 
 
-class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, ExportOptions):
-    """Export the active model as a Quake MDL"""
+class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
+    """Export a model as a Quake MDL"""
 
     bl_idname = "export_scene.oldbones_quake_mdl"
     bl_label = "Export Quake MDL"
@@ -140,11 +163,8 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, ExportOptions):
     )
 
     def settings(self, _: models.SceneModel) -> dict[str, Any]:
-        return {
-            "format": "quake-mdl",
-            "pictures": "ALL",
-            "for_writer": {"fullbright": (int(self.fullbright),)},
-        }
+        own = {"format": "quake-mdl", "pictures": "ALL"}
+        return self.quake_settings(fullbright=(int(self.fullbright),)) | own
 
 
 def _draw_md2(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:

@@ -13,58 +13,69 @@ from oldbones import Error
 from .. import models, stored
 from ..models import SceneModel
 from ..operators.exporting import Exporter, ExportOptions
+from .tomb_clips import TICKS
 
 if TYPE_CHECKING:
-    from ..from_blender import Options
+    from ..from_blender import Encoded, Options
 
 WADS = ("trle-wad", "wad2")
 _FORMATS = {".wad": "trle-wad", ".wad2": "wad2", ".anim": "tr-anim", ".trw": "trw"}
 _GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
 
 
-def _write_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> list[str]:
-    from oldbones import _saving
+def _ticks(seconds: float, _: float) -> Any:
+    from ..from_blender.gathering import steps
 
+    return steps(seconds, TICKS)
+
+
+def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Encoded":
+    """The one that is named, or else the active one."""
     from .. import from_blender
 
-    if not model.action:
+    if not (options.clips or model.action):
         raise Error(f'"{model.name}" has no active clip')
-    chosen = replace(options, for_writer={"clip": (model.actions.index(model.action),)})
-    files, warnings = from_blender.encode_models(context, [model], path, chosen)
-    _saving.write(path, files)
-    return warnings
+    if model.action and model.record and not options.clips:
+        options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
+    elif model.action and not options.clips:
+        options = replace(options, clips=(models.clip_name(model.action),))
+    return replace(from_blender.encode_models(context, [model], path, options), clip_count=1)
 
 
-def _write_selected(
-    context: Context, path: Path, options: "Options", other: Path | None, slots: list[str]
-) -> list[str]:
+def _encode_into(
+    context: Context,
+    chosen: list[SceneModel],
+    path: Path,
+    options: "Options",
+    other: Path | None,
+    slots: list[str],
+) -> "Encoded":
     """The models of each source file go into what those before them made."""
-    from oldbones import _saving
     from oldbones._loading import Source
 
     from .. import from_blender
 
-    chosen = models.selected(context)
     if slots and len(slots) != len(chosen):
         names = ", ".join(model.name for model in chosen)
         raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
     slot_of = dict(zip((model.name for model in chosen), slots, strict=False))
     target = Source.at(other) if other else None
     files = {**target.companions, target.path.name: target.data} if target else {}
-    into, warnings = other, list[str]()
+    into, total = other, from_blender.Encoded(files, [], 0)
     for source in dict.fromkeys(model.source for model in chosen):
         group = [model for model in chosen if model.source == source]
-        files, said = from_blender.encode_models(
+        step = from_blender.encode_models(
             context,
             group,
             path,
             replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
-            Source(into, b"", files) if into else None,
+            Source(into, b"", total.files) if into else None,
             [{"slot_name": slot_of[model.name]} for model in group if slots],
         )
-        into, warnings = path, warnings + said
-    _saving.write(path, files)
-    return warnings
+        into, total.files = path, step.files
+        total.warnings += step.warnings
+        total.clip_count += step.clip_count
+    return total
 
 
 class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
@@ -120,22 +131,27 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
         if not format:
             raise Error(f"{self.filepath}: its extension must be one of {', '.join(_FORMATS)}")
         game = {"game": (_GAMES[self.game],)} if self.game in _GAMES else {}
-        pictures = "ALL" if format in WADS else "NONE"
-        return {"format": format, "pictures": pictures, "quads": True, "for_writer": game}
+        return {
+            "format": format,
+            "pictures": "ALL" if format in WADS else "NONE",
+            "quads": True,
+            "moments": _ticks,
+            "for_writer": game,
+        }
 
-    def write(
+    def encode(
         self, context: Context, model: SceneModel, path: Path, options: "Options"
-    ) -> list[str]:
+    ) -> "Encoded":
         if options.format not in WADS:
-            return _write_clip(context, model, path, options)
-        if self.target == "SOURCE" and model.record.get("format") in WADS and not self.slots:
-            return super().write(context, model, path, options)
+            return _encode_clip(context, model, path, options)
         if self.target == "SOURCE" and model.record.get("format") in WADS:
-            raise Error(
-                "slots are chosen for another wad or a new one; in its own, use the sidebar"
-            )
+            if self.slots:
+                raise Error("in its own wad, a model's slot is chosen in the sidebar")
+            return super().encode(context, model, path, options)
+        by_selection = self.scope == "AUTO" and not self.collection and model.record
+        chosen = (by_selection and models.selected(context)) or [model]
         other = Path(bpy.path.abspath(self.other)) if self.other else path
         slots = [name.strip() for name in self.slots.split(",") if name.strip()]
-        return _write_selected(
-            context, path, options, other if self.target == "OTHER" else None, slots
+        return _encode_into(
+            context, chosen, path, options, other if self.target == "OTHER" else None, slots
         )

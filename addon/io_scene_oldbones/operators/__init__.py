@@ -1,11 +1,24 @@
 """What all our operators share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from bpy.types import Context, Operator
 
 from oldbones import Error
 from oldbones._errors import printable
+
+_listeners: list[list[str]] = []
+
+
+@contextmanager
+def listening(warnings: list[str]) -> Iterator[None]:
+    """Collects our operators' warnings, which Blender would only print."""
+    _listeners.append(warnings)
+    try:
+        yield
+    finally:
+        _listeners.pop()
 
 
 class Reporting(Operator):
@@ -25,4 +38,7 @@ class Reporting(Operator):
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
-            self.report({"WARNING"}, printable(warning))
+            if _listeners:
+                _listeners[-1].append(warning)
+            else:
+                self.report({"WARNING"}, printable(warning))

@@ -4,19 +4,65 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty
-from bpy.types import Context, Event, Menu
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.types import Context, Event, FileHandler, Menu
 from bpy_extras.io_utils import ExportHelper
 
-from .. import models, properties, stored
+from oldbones import Error
+
+from .. import models, properties, scope, stored
 from . import Reporting
 from .frames import outside_edit_mode
 
 if TYPE_CHECKING:
-    from ..from_blender import Options
+    from ..from_blender import Encoded, Options
+
+_AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
 
 
 class ExportOptions(ExportHelper):
+    scope: EnumProperty(
+        name="Export",
+        items=[
+            ("AUTO", "Active Model", "The active imported model; if there is none, the scene"),
+            ("SELECTION", "Selection", "The selected objects, and their armatures"),
+            ("COLLECTION", "Active Collection", "With the collections in it"),
+            ("SCENE", "Scene", "All visible objects"),
+        ],
+    )
+    collection: StringProperty(
+        name="Collection",
+        description="The collection to export, whatever the scope",
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+    )
+    clip_source: EnumProperty(
+        name="Clips From",
+        items=[
+            ("ACTIONS", "Actions", "In the order of their NLA tracks, then of their names"),
+            ("NLA", "NLA Strips", "With their scale, repeat and direction"),
+            ("MARKERS", "Markers", "The timeline, from each marker to the next"),
+        ],
+    )
+    clips: StringProperty(
+        name="Clips",
+        description="The only clips, in their order, with commas between; empty is all",
+        options={"SKIP_SAVE"},
+    )
+    deform_only: BoolProperty(
+        name="No Control Bones",
+        description="Leave out bones that don't deform, and those that constraints only aim at",
+        default=True,
+    )
+    forward: EnumProperty(
+        name="Faces",
+        description="Where the model looks in Blender. It is turned to look as the game's do",
+        items=[("MODEL", "As Imported", "-Y for your own work"), *_AXES],
+    )
+    origin: EnumProperty(
+        name="Origin",
+        description="Of your own work",
+        items=[("WORLD", "World", ""), ("OBJECT", "Object", "The armature, or the first object")],
+    )
     units: EnumProperty(
         name="Units",
         items=[
@@ -47,12 +93,23 @@ class Exporter(Reporting):
         """The fields of from_blender.Options that the game decides."""
         raise NotImplementedError
 
-    def write(
+    def encode(
         self, context: Context, model: models.SceneModel, path: Path, options: "Options"
-    ) -> list[str]:
+    ) -> "Encoded":
         from .. import from_blender
 
-        return from_blender.export_file(context, model, path, options)
+        return from_blender.encode_file(context, model, path, options)
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        # In a collection's own panel, the collection is the scope.
+        hidden = {"filepath", "rna_type"} | (
+            {"scope"} if context.space_data.type == "PROPERTIES" else set()
+        )
+        for each in self.properties.bl_rna.properties:
+            if not each.is_hidden and each.identifier not in hidden:
+                layout.prop(self, each.identifier)
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
@@ -64,25 +121,55 @@ class Exporter(Reporting):
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Context) -> list[str]:
+    def _options(self, context: Context, model: models.SceneModel) -> "Options":
         from .. import from_blender
 
-        model = models.require_active(context)
-        options = from_blender.Options(
-            units=self.units,
-            metres_per_unit=self.metres_per_unit,
-            fresh=self.fresh,
+        shared = (
+            "units",
+            "metres_per_unit",
+            "fresh",
+            "clip_source",
+            "deform_only",
+            "forward",
+            "origin",
+        )
+        return from_blender.Options(
+            **{name: getattr(self, name) for name in shared},
+            clips=tuple(name.strip() for name in self.clips.split(",") if name.strip()),
             search=properties.search_folders(context),
             **self.settings(model),
         )
+
+    def run(self, context: Context) -> None:
+        from oldbones import _saving
+
+        if not self.filepath:
+            raise Error("it needs a filepath")
         path = Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
-            warnings = self.write(context, model, path, options)
-        self.report({"INFO"}, f"Exported {path.name}")
-        return warnings
+            model = scope.find(context, self.scope, self.collection)
+            encoded = self.encode(context, model, path, self._options(context, model))
+        _saving.write(path, encoded.files)
+        self.warn(encoded.warnings)
+        others = "".join(f", {name}" for name in encoded.files if name != path.name)
+        notes = f"; warnings: {len(encoded.warnings)}" if encoded.warnings else ""
+        self.report({"INFO"}, f"Exported {path.name}{others}; clips: {encoded.clip_count}{notes}")
+
+
+def collection_exporter(exporter: type[Exporter]) -> type:
+    """Offers it in a collection's Exporters panel."""
+    name = f"IO_FH_{exporter.bl_idname.partition('.')[2]}"
+    fields = {
+        "bl_idname": name,
+        "bl_label": exporter.menu_text,
+        "bl_export_operator": exporter.bl_idname,
+        "bl_file_extensions": exporter.filename_ext,
+    }
+    return type(name, (FileHandler,), fields)
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
     for exporter in Exporter.__subclasses__():
         if exporter.is_registered:
             menu.layout.operator(exporter.bl_idname, text=exporter.menu_text)
+    menu.layout.operator("export_scene.oldbones_modern")

@@ -17,15 +17,14 @@ from bpy.props import (
 from bpy.types import Context, Event, FileHandler, Menu, PropertyGroup, UILayout, UIList
 from bpy_extras.io_utils import poll_file_object_drop
 
-from oldbones import Error, _core, load
+from oldbones import Error, load
 from oldbones._errors import printable
+from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
 from .. import playback, properties, stored
 from . import Reporting
 
-_EXTENSIONS = list(
-    dict.fromkeys(each for _, _, extensions, _ in _core.formats() for each in extensions.split())
-)
+_EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in format.extensions))
 _CLIP_EXTENSIONS = (".anim", ".trw")
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
@@ -224,8 +223,7 @@ class IO_FH_oldbones(FileHandler):
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
-    firsts = (extensions.split()[0] for _, _, extensions, _ in _core.formats())
-    usual = dict.fromkeys(each for each in firsts if each not in _CLIP_EXTENSIONS)
+    usual = (each for each in USUAL_EXTENSIONS if each not in _CLIP_EXTENSIONS)
     menu.layout.operator(
         IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )

@@ -17,10 +17,10 @@ def _loan(mesh: _parts.Mesh) -> tuple[int, int] | None:
     return (int(loan[0]), int(loan[1])) if isinstance(loan, tuple) else None
 
 
-def lenders(handle: _core.Handle, chosen: list[int]) -> list[int]:
-    """The other models whose own meshes the chosen ones show."""
+def lenders(handle: _core.Handle, chosen: list[int], with_made: bool = False) -> list[int]:
+    """The other models whose own meshes the chosen ones show, or that some are made from."""
     loans = (_loan(mesh) for index in chosen for mesh in _core.shown(handle, index).meshes)
-    return sorted({loan[0] for loan in loans if loan and loan[1] >= 0} - set(chosen))
+    return sorted({loan[0] for loan in loans if loan and (with_made or loan[1] >= 0)} - set(chosen))
 
 
 def hide(item: Object) -> None:

@@ -4,6 +4,7 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
+#include "formats/nwn/converting.h"
 #include "formats/nwn/lower.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
@@ -163,9 +164,6 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     bool was_here = files && ob_in_range(model->origin, request->base->models.count);
     const NwnFile *base = was_here ? &files[model->origin] : NULL;
     const char *walkmesh = walkmesh_extension(name);
-    if (model->wraps) {
-        ob_fail(job, "a model of vertex frames can't be converted to Neverwinter Nights yet");
-    }
     NwnLowering lowering =
         nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
     NwnFile file = {.model = nwn_lower(&lowering, walkmesh, as_text || walkmesh)};
@@ -219,7 +217,9 @@ static ObBytes write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles
     return write_all(job, request, companions, false);
 }
 
-#define NWN_FORMAT .metres_per_unit = 1, .read = read_all, .needs = needs, .settings = nwn_settings
+#define NWN_FORMAT                                                                                 \
+    .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .leave = nwn_leave,                \
+    .adopt = nwn_adopt, .read = read_all, .needs = needs, .settings = nwn_settings
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii", "Neverwinter Nights MDL", ".mdl .wok .pwk .dwk",
                                       NWN_FORMAT,  .sniff = nwn_is_text,     .write = write_text};

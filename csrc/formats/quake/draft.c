@@ -7,12 +7,9 @@
 #include "formats/quake/quake.h"
 
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
-    if (document->models.count > 0 && document->models.at[0].nodes.count > 0) {
-        ob_fail(job, "%s holds vertex frames, and bones can't be baked into them yet",
-                format->title);
-    }
-    if (document->models.count != 1 || document->models.at[0].meshes.count != 1) {
-        ob_fail(job, "%s holds one model of one mesh; join the meshes first", format->title);
+    if (document->models.count != 1 || document->models.at[0].meshes.count != 1 ||
+        document->models.at[0].nodes.count > 0) {
+        ob_fail(job, "%s holds one model of one mesh, with no bones", format->title);
     }
 }
 

@@ -1,5 +1,5 @@
+#include "formats/quake/lattice.h"
 #include "formats/quake/md2.h"
-#include "formats/quake/packing.h"
 #include "formats/quake/quake.h"
 #include "formats/quake/report.h"
 
@@ -14,15 +14,19 @@ static void write_frames(Md2Writer *writer) {
                      (draft->base_poses.count > 0 || draft->mesh->frames.count == 0);
     writer->header.frame_size = same_size ? writer->base->header.frame_size : (int32_t)used;
     ObPacker packer = ob_begin_packing(draft);
+    const float *steps = NULL;
     ObBuffer out = {.job = draft->job};
     for (size_t i = 0; i < draft->mesh->frames.count; i++) {
         ob_take_frame(&packer, i);
         /* The old box spares the vertices that did not move. If all did, a tight one is finer. */
         bool spare = packer.before && (packer.moved_count < vertex_count || vertex_count == 0);
-        ObBox box = spare && packer.moved_count == 0
-                        ? packer.before->box
-                        : ob_fit_box(draft->job, ob_extent_of(packer.frame, 1),
-                                     spare ? &packer.before->box : NULL);
+        ObBox box = spare ? packer.before->box : (ObBox){0};
+        if (draft->request->is_converted) {
+            steps = steps ? steps : ob_quake_steps(draft);
+            box = ob_box_on_lattice(draft->job, ob_extent_of(packer.frame, 1), &steps[3 * i]);
+        } else if (!spare || packer.moved_count > 0) {
+            box = ob_fit_box(draft->job, ob_extent_of(packer.frame, 1), spare ? &box : NULL);
+        }
         ob_put(&out, &box, sizeof box);
         ob_put_frame_name(&packer, &out);
         uint8_t *packed =
@@ -35,6 +39,7 @@ static void write_frames(Md2Writer *writer) {
                           (size_t)writer->header.frame_size - used);
         }
     }
+    ob_report_packing(&packer);
     writer->sections[MD2_FRAMES] = out.bytes;
 }
 

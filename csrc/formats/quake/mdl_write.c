@@ -106,6 +106,7 @@ static void write_frames(MdlWriter *writer) {
     }
     ob_quake_runs_by_name(draft->job, frames, plain_from, frames.count - plain_from, &runs);
     ob_quake_check_runs(draft, runs);
+    ob_report_packing(&packer);
 }
 
 static float radius_of(ObExtent extent) {

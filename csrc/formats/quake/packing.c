@@ -157,9 +157,39 @@ static void pack_axis(const ObPacker *packer, const ObBox *box, size_t axis, uin
     }
 }
 
+static void measure(ObPacker *packer, const ObBox *box, const uint8_t *packed, const int8_t *fine) {
+    ObFloats positions = packer->frame->positions;
+    for (size_t vertex = 0; 3 * vertex < positions.count; vertex++) {
+        vec3 stored;
+        for (size_t axis = 0; axis < 3; axis++) {
+            float steps = (float)packed[4 * vertex + axis] +
+                          (fine ? (float)fine[3 * vertex + axis] / FINE_STEPS : 0);
+            stored[axis] = box->translate[axis] + box->scale[axis] * steps;
+        }
+        double error = glm_vec3_distance(stored, &positions.at[3 * vertex]);
+        if (error > packer->worst_error) {
+            packer->worst_error = error;
+            packer->worst_frame = packer->frame->name;
+        }
+    }
+}
+
+void ob_report_packing(const ObPacker *packer) {
+    if (packer->worst_frame) {
+        ob_warn(packer->draft->job,
+                "the worst vertex error is %.3f units (%.1f mm), in frame \"%s\"",
+                packer->worst_error,
+                1000 * packer->worst_error * packer->draft->request->document->metres_per_unit,
+                packer->worst_frame);
+    }
+}
+
 void ob_pack_vertices(ObPacker *packer, const ObBox *box, uint8_t *packed, int8_t *fine) {
     for (size_t axis = 0; axis < 3; axis++) {
         pack_axis(packer, box, axis, packed, fine);
+    }
+    if (packer->draft->request->is_converted) {
+        measure(packer, box, packed, fine);
     }
     const float *normals = relight(packer);
     for (size_t vertex = 0; vertex < packer->frame->positions.count / 3; vertex++) {

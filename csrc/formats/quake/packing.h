@@ -20,6 +20,8 @@ typedef struct {
     ObOctant octant;
     float *normals;
     bool *moved, *relit;
+    double worst_error; /* of a converted model */
+    const char *worst_frame;
     /* Of the frame in hand: */
     const ObFrame *frame;
     const ObPackedPose *before; /* NULL if it is new */
@@ -35,6 +37,9 @@ void ob_put_frame_name(const ObPacker *packer, ObBuffer *out);
 
 /* Writes four bytes a vertex, and if `fine` is not NULL three more there. */
 void ob_pack_vertices(ObPacker *packer, const ObBox *box, uint8_t *packed, int8_t *fine);
+
+/* Says how far rounding moved the vertices of a converted model. */
+void ob_report_packing(const ObPacker *packer);
 
 ObExtent ob_extent_of(const ObFrame *frames, size_t count);
 

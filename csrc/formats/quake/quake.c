@@ -1,6 +1,7 @@
 #include "formats/quake/quake.h"
 
 #include "base/cursor.h"
+#include "formats/quake/converting.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/mdl.h"
 
@@ -12,7 +13,9 @@ static bool is_mdl(ObBytes bytes) {
     return ob_has_magic(bytes, "IDPO");
 }
 
-#define QUAKE_FORMAT .metres_per_unit = 1.0 / 32
+#define QUAKE_FORMAT                                                                               \
+    .game = "quake", .metres_per_unit = 1.0 / 32, .facing = OB_FACING_X, .leave = ob_quake_leave,  \
+    .adopt = ob_quake_adopt
 
 const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",

@@ -112,7 +112,9 @@ ObClip tomb_build_clip(ObJob *job, const ObModel *model, const TombAnimation *an
         clip.name = ob_print(job, "%s_%03d", model->name, number);
     }
     /* A loop ends where it starts again, one tick after its last frame. */
-    clip.loop = animation->next.animation == number && animation->next.frame == 0 && last > 0;
+    bool knows_its_number = ob_get_int(model->attributes, "relative_links", 1);
+    clip.loop = knows_its_number && animation->next.animation == number &&
+                animation->next.frame == 0 && last > 0;
     clip.seconds = seconds_of((double)last + clip.loop);
     if (animation->keys.count > 0 && model->nodes.count > 0) {
         add_tracks(job, animation, model->nodes.count, &clip);

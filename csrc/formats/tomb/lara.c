@@ -6,7 +6,8 @@
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
 
-enum { LIMBS = 15 };
+/* In a set, the mesh in her head's place is the weapon as she carries it on her back. */
+enum { LIMBS = 15, HEAD = 14 };
 
 const char *const *tomb_limb_names(const TombObject *object) {
     static const int32_t parents[LIMBS] = {OB_NONE, 0, 1, 2, 0, 4, 5, 0, 7, 8, 9, 7, 11, 12, 7};
@@ -31,7 +32,8 @@ static bool has_limbs(const ObModel *model) {
 }
 
 static const char *slot_of(const TombSlots *slots, const ObModel *model) {
-    return tomb_slot_name(slots, false, ob_get_int(model->attributes, "slot", OB_NONE));
+    int32_t slot = ob_get_int(model->attributes, "slot", OB_NONE);
+    return slot == OB_NONE ? model->name : tomb_slot_name(slots, false, slot);
 }
 
 static const ObModel *find(const TombSlots *slots, const ObDocument *document, const char *slot) {
@@ -152,7 +154,7 @@ ObModel tomb_dressed(ObJob *job, const ObDocument *document, const ObModel *mode
     borrow_materials(job, &dressed, model);
     int32_t first = borrow_materials(job, &dressed, body);
     for (size_t limb = 0; limb < LIMBS; limb++) {
-        ObMesh mesh = is_lara || is_placeholder(model, limb)
+        ObMesh mesh = is_lara || limb == HEAD || is_placeholder(model, limb)
                           ? borrowed(job, body->meshes.at[limb], first, body->origin)
                           : model->meshes.at[limb];
         OB_PUSH(job, dressed.meshes, mesh);

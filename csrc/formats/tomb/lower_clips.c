@@ -70,13 +70,11 @@ static TombKey lower_key(const TombDraft *draft, float *offset, versor *rotation
 }
 
 static TombBox box_at(ObJob *job, const ObModel *shown, const ObClip *clip, double seconds) {
-    ObArena result = job->result;
-    ObArena scratch = job->scratch;
+    ObJobMark mark = ob_mark(job);
     ObClip once = *clip;
     once.loop = false;
     ObPose pose = ob_pose(job, shown, &once, seconds);
-    ob_arena_rewind(&job->result, result);
-    ob_arena_rewind(&job->scratch, scratch);
+    ob_rewind(job, mark);
     TombBox box;
     glm_vec3_copy(pose.low, box.low);
     glm_vec3_copy(pose.high, box.high);

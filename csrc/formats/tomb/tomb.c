@@ -2,6 +2,7 @@
 
 #include "formats/tomb/build.h"
 #include "formats/tomb/companions.h"
+#include "formats/tomb/converting.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/lone.h"
 #include "formats/tomb/lower.h"
@@ -52,11 +53,12 @@ static const TombWad *base_of(const ObWriteRequest *request) {
 }
 
 /* The option `into` names a wad among the companions to put the models into, or none if it is
- * empty. Without it they go back where they came from. */
+ * empty. Without it they go back where they came from, unless some were chosen. */
 static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
                                  const ObFormat *format) {
     const TombWad *base = base_of(request);
-    const char *into = ob_get_text(request->options, "into", NULL);
+    const char *into = ob_get_text(request->options, "into",
+                                   ob_find_attribute(request->options, "models") ? "" : NULL);
     if (!into || !*into) {
         return !into && base && base->format == format ? base : NULL;
     }
@@ -98,14 +100,14 @@ static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObFiles *co
     return wad2_write(job, &wad);
 }
 
-/* The option `clip` says which of several to write. */
+/* The option `clips` says which of several to write. */
 static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFormat *format) {
     const ObDocument *document = request->document;
     size_t count = document->models.count == 1 && document->models.at[0].nodes.count > 0
                        ? document->models.at[0].clips.count
                        : 0;
-    int32_t number = ob_get_int(request->options, "clip", count == 1 ? 0 : OB_NONE);
-    if (!ob_in_range(number, count)) {
+    int32_t number = ob_get_int(request->options, "clips", count == 1 ? 0 : OB_NONE);
+    if (!ob_in_range(number, count) || ob_get_ints(request->options, "clips").count > 1) {
         ob_fail(job, "%s holds one clip of one jointed model; choose the model and the clip",
                 format->title);
     }
@@ -154,14 +156,26 @@ static ObAttributes facts(ObJob *job, const ObDocument *document) {
 }
 
 #define TOMB_FORMAT                                                                                \
+    .game = "tomb", .facing = OB_FACING_MINUS_Y, .leave = tomb_leave, .adopt = tomb_adopt,         \
     .metres_per_unit = 1.0 / 512, .read = read_any, .facts = facts, .shown = tomb_dressed
 
-const ObFormat ob_wad_format = {
-    "trle-wad",         "Tomb Raider WAD",           ".wad", TOMB_FORMAT, .sniff = wad_sniff,
-    .write = write_wad, .needs = wad_companion_names};
-const ObFormat ob_wad2_format = {"wad2",      "Tomb Editor WAD2",  ".wad2",
-                                 TOMB_FORMAT, .sniff = wad2_sniff, .write = write_wad2};
-const ObFormat ob_tr_anim_format = {"tr-anim",   "WadTool animation", ".anim",
-                                    TOMB_FORMAT, .sniff = anim_sniff, .write = write_anim};
-const ObFormat ob_trw_format = {"trw",       "WADMerger animation", ".trw",
-                                TOMB_FORMAT, .sniff = trw_sniff,    .write = write_trw};
+const ObFormat ob_wad_format = {"trle-wad",         "Tomb Raider WAD",           ".wad",
+                                TOMB_FORMAT,        .holds_many = true,          .sniff = wad_sniff,
+                                .write = write_wad, .needs = wad_companion_names};
+const ObFormat ob_wad2_format = {"wad2",
+                                 "Tomb Editor WAD2",
+                                 ".wad2",
+                                 TOMB_FORMAT,
+                                 .holds_many = true,
+                                 .sniff = wad2_sniff,
+                                 .write = write_wad2};
+const ObFormat ob_tr_anim_format = {"tr-anim",          "WadTool animation",    ".anim",
+                                    TOMB_FORMAT,        .picks_its_clip = true, .sniff = anim_sniff,
+                                    .write = write_anim};
+const ObFormat ob_trw_format = {"trw",
+                                "WADMerger animation",
+                                ".trw",
+                                TOMB_FORMAT,
+                                .picks_its_clip = true,
+                                .sniff = trw_sniff,
+                                .write = write_trw};

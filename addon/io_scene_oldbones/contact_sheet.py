@@ -1,12 +1,17 @@
-"""Renders the active model's clips in Blender, one row each."""
+"""Renders a model's clips, one row each. It sets the scene up for that, and leaves it so."""
 
+import math
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
+from mathutils import Matrix, Vector
+
+from oldbones._formats import FORMATS
+
+from .models import SceneModel
 
 CELL = 200
 
@@ -17,13 +22,10 @@ def _set_frame(share: float) -> None:
     scene.frame_set(int(frame), subframe=frame % 1)
 
 
-def _corners() -> list[Vector]:
+def _corners(model: SceneModel) -> list[Vector]:
     graph = bpy.context.evaluated_depsgraph_get()
-    shown = [
-        o.evaluated_get(graph)
-        for o in bpy.context.scene.objects
-        if o.type == "MESH" and not o.hide_render
-    ]
+    drawn = (o for o in model.objects if o.type == "MESH" and not o.hide_render)
+    shown = [item.evaluated_get(graph) for item in drawn]
     return [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
 
 
@@ -33,8 +35,8 @@ def _add(name: str, data: Any) -> Any:
     return item
 
 
-def _set_stage(towards: Vector) -> tuple[Any, Any]:
-    """Returns the camera and the caption."""
+def _set_stage(towards: Vector) -> tuple[Any, Any, Any]:
+    """Returns the camera, the caption and the sun."""
     scene = bpy.context.scene
     scene.render.engine = "CYCLES"  # it needs no graphics card or display
     scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 16, False, 1
@@ -54,11 +56,14 @@ def _set_stage(towards: Vector) -> tuple[Any, Any]:
     camera.rotation_euler = towards.to_track_quat("Z", "Y").to_euler()
     caption = _add("Caption", bpy.data.curves.new("Caption", "FONT"))
     caption.parent, caption.visible_shadow = camera, False
-    return camera, caption
+    return camera, caption, sun
 
 
 def _aim(camera: Any, caption: Any, corners: list[Vector], towards: Vector) -> None:
-    low, high = Vector(np.min(corners, axis=0)), Vector(np.max(corners, axis=0))
+    low, high = (
+        Vector(np.min(corners or [(0, 0, 0)], axis=0)),
+        Vector(np.max(corners or [(0, 0, 0)], axis=0)),
+    )
     size = 1.2 * max(high - low) or 1
     camera.location = (low + high) / 2 + towards * 2 * size
     camera.data.ortho_scale, camera.data.clip_start, camera.data.clip_end = (
@@ -66,7 +71,7 @@ def _aim(camera: Any, caption: Any, corners: list[Vector], towards: Vector) -> N
         size / 100,
         size * 4,
     )
-    caption.location, caption.scale = Vector((-0.47, 0.4, -0.1)) * size, [0.1 * size] * 3
+    caption.location, caption.scale = Vector((-0.47, 0.4, -0.1)) * size, [0.08 * size] * 3
 
 
 def _render(folder: Path) -> Any:
@@ -79,20 +84,21 @@ def _render(folder: Path) -> Any:
     return pixels
 
 
-def render(
-    path: Path, clips: list[str], columns: int = 6, view: tuple[float, ...] = (1, -0.8, 0.3)
-) -> None:
-    towards = Vector(view).normalized()
-    camera, caption = _set_stage(towards)
-    shares = np.linspace(0, 1, columns).tolist()
+def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) -> None:
+    """From the front and a little to its right. The model must be the active one."""
+    turn = Matrix.Rotation(FORMATS[model.record["format"]].facing * math.pi / 2, 3, "Z")
+    towards = turn @ Vector((1, -0.8, 0.3)).normalized()
+    camera, caption, sun = _set_stage(towards)
+    shares = np.linspace(0, 1, max(columns, 1) if clips else 1).tolist()
     rows = []
     with tempfile.TemporaryDirectory() as folder:
-        for clip in clips:
-            bpy.ops.oldbones.set_clip(name=clip)
+        for clip in clips or [""]:
+            if clip:
+                bpy.ops.oldbones.set_clip(name=clip)
             corners = []
             for share in shares:
                 _set_frame(share)
-                corners += _corners()
+                corners += _corners(model)
             _aim(camera, caption, corners, towards)
             cells = []
             for share in shares:
@@ -105,3 +111,4 @@ def render(
     sheet.pixels.foreach_set(pixels.ravel())
     sheet.filepath_raw, sheet.file_format = str(path), "PNG"
     sheet.save()
+    bpy.data.batch_remove([sheet, camera, caption, sun])

@@ -1,0 +1,146 @@
+"""`blender -c oldbones`: converts folders to and from Blender's formats, and renders sheets."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from oldbones import Error, _batch
+from oldbones._batch import Job
+from oldbones._formats import FORMATS, USUAL_EXTENSIONS
+
+from . import models, operators, stored
+from .models import SceneModel
+
+_BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
+#: Each game format's exporter and its options.
+_EXPORTERS: dict[str, tuple[str, dict[str, str]]] = {
+    "md2": ("md2", {}),
+    "quake-mdl": ("quake_mdl", {}),
+    "nwn-ascii": ("nwn", {"encoding": "ASCII"}),
+    "nwn-binary": ("nwn", {"encoding": "BINARY"}),
+    "trle-wad": ("wad", {}),
+    "wad2": ("wad", {}),
+}
+
+
+def _open(path: Path, options: argparse.Namespace) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".blend":
+        bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
+        return
+    bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)
+    if suffix in _BLENDERS:
+        bpy.context.scene.render.fps = 30
+        importer = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
+        importer(filepath=str(path))
+    else:
+        folders = ";".join(options.search)
+        bpy.ops.import_scene.oldbones(
+            filepath=str(path), models=options.model, search_folders=folders
+        )
+
+
+def _each_model(output: Path) -> Iterator[tuple[SceneModel | None, Path]]:
+    """Makes each imported one active and shown alone. Several get a file each, in a folder."""
+    collections = filter(models.is_model, bpy.context.scene.collection.children)
+    found = [
+        m for m in map(SceneModel.of, collections) if any(not o.hide_render for o in m.objects)
+    ]
+    if not found:
+        yield None, output
+    for model in found:
+        for other in found:
+            if other.collection:
+                other.collection.hide_render = other is not model
+        models.make_active(bpy.context, model)
+        if len(found) == 1:
+            yield model, output
+        else:
+            output.with_suffix("").mkdir(exist_ok=True)
+            name = bpy.path.clean_name(stored.without_number(model.name))
+            yield model, output.with_suffix("") / f"{name}{output.suffix}"
+
+
+def _convert(output: Path, options: argparse.Namespace) -> None:
+    if options.format == "blend":
+        bpy.ops.file.pack_all()
+        bpy.context.preferences.filepaths.save_version = 0
+        bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
+    elif options.format in _EXPORTERS:
+        name, settings = _EXPORTERS[options.format]
+        exporter = getattr(bpy.ops.export_scene, f"oldbones_{name}")
+        whole = name == "wad"
+        for _, path in [(None, output)] if whole else _each_model(output):
+            exporter(filepath=str(path), clips=options.clips, **settings)
+    else:
+        for model, path in _each_model(output):
+            if not model:
+                raise Error("it holds no imported model; use Blender's own exporter for it")
+            bpy.ops.export_scene.oldbones_modern(filepath=str(path), join=options.join)
+
+
+def _render(output: Path, options: argparse.Namespace) -> None:
+    from . import contact_sheet
+
+    for model, path in _each_model(output):
+        if not model:
+            raise Error("it holds no imported model to render")
+        names = [name for name in options.clips.split(",") if name]
+        names = names or [action.name for action in model.actions[: options.rows]]
+        contact_sheet.render(model, path, names, options.columns)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="blender -c oldbones", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    shared = argparse.ArgumentParser(add_help=False)
+    shared.add_argument("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
+    shared.add_argument("output", metavar="OUT", help="a file, or for several a folder")
+    shared.add_argument("--model", default="", metavar="NAME", help="only this model (or A,B)")
+    shared.add_argument(
+        "--clips", default="", metavar="A,B", help="only these, for a game or a sheet"
+    )
+    shared.add_argument("--search", action="append", default=[], metavar="FOLDER")
+    shared.add_argument("--overwrite", action="store_true", help="let an output be an input")
+    shared.add_argument("--json", action="store_true", help="print one JSON object, last")
+
+    convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
+    convert.add_argument("--format", choices=["blend", "glb", "fbx", *_EXPORTERS])
+    convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
+    convert.set_defaults(write=_convert)
+
+    sheet = commands.add_parser("sheet", parents=[shared], help="render clips, one a row")
+    sheet.add_argument("--rows", type=int, default=8, metavar="N", help="the most clips")
+    sheet.add_argument("--columns", type=int, default=6, metavar="N")
+    sheet.set_defaults(write=_render, format="png")
+    return parser
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = _parser()
+    options: Any = parser.parse_args(arguments)
+    single = _batch.is_single(options.inputs, options.output)
+    suffix = Path(options.output).suffix.lower()
+    fitting = [name for name in _EXPORTERS if suffix == FORMATS[name].extensions[0]]
+    options.format = options.format or (single and (fitting or [suffix[1:]])[0])
+    if options.format not in ("png", "blend", "glb", "fbx", *_EXPORTERS):
+        parser.error("say with --format what to write")
+
+    def work(job: Job) -> None:
+        try:
+            with operators.listening(job.warnings):
+                _open(job.input.absolute(), options)
+                options.write((job.output or job.input).absolute(), options)
+        except (RuntimeError, OSError) as error:
+            raise Error(str(error).strip().removeprefix("Error: ")) from None
+
+    to_game = options.format in _EXPORTERS
+    jobs = _batch.find(
+        options.inputs, [*USUAL_EXTENSIONS, *(_BLENDERS if to_game else _BLENDERS[:1])]
+    )
+    extension = FORMATS[options.format].extensions[0] if to_game else f".{options.format}"
+    _batch.aim(jobs, Path(options.output), single, extension, options.overwrite)
+    return _batch.run(jobs, work, single, options.json, 1)

@@ -1,0 +1,45 @@
+"""To modern engines."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event
+from bpy_extras.io_utils import ExportHelper
+
+from .. import models, stored
+from . import Reporting
+from .frames import outside_edit_mode
+
+
+class EXPORT_SCENE_OT_oldbones_modern(Reporting, ExportHelper):
+    """Export the active model as .glb or .fbx, with its textures and each clip once"""
+
+    bl_idname = "export_scene.oldbones_modern"
+    bl_label = "Send to glTF/FBX"
+    bl_options = {"PRESET"}
+    filename_ext = ".glb"
+    check_extension = None  # it tells the format
+
+    filter_glob: StringProperty(default="*.glb;*.fbx", options={"HIDDEN"})
+    join: BoolProperty(
+        name="Join Parts", description="Join a rig's rigid parts into one skinned mesh"
+    )
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        model = models.find_active(context)
+        if model and not self.properties.filepath:
+            self.filepath = stored.without_number(model.name) + self.filename_ext
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        from .. import modern
+
+        model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
+        with outside_edit_mode(context):
+            self.warn(modern.send(context, model, path, self.join))
+        self.report({"INFO"}, f"Exported {path.name}; clips: {len(model.actions)}")
+
+
+CLASSES = (EXPORT_SCENE_OT_oldbones_modern,)

@@ -1,0 +1,148 @@
+"""Does one job on many files, and goes on past those that fail."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ._core import Error
+from ._errors import ArgumentError, about, printable
+
+
+@dataclass
+class Job:
+    input: Path
+    #: Its place below the folder that was given, or its name.
+    relative: Path
+    output: Path | None = None
+    warnings: list[str] = field(default_factory=list)
+    error: str | None = None
+    #: What the work found, for JSON and as text.
+    facts: dict[str, Any] = field(default_factory=dict)
+    text: str = ""
+
+
+def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
+    """A folder stands for all files of those extensions in and below it."""
+    jobs = []
+    for path in paths:
+        if not path.is_dir():
+            jobs.append(Job(path, Path(path.name)))
+            continue
+        found = (each for each in sorted(path.rglob("*")) if each.suffix.lower() in extensions)
+        inside = [Job(each, each.relative_to(path)) for each in found if each.is_file()]
+        missing = f"{path}: it holds no file of the kinds {', '.join(extensions)}"
+        jobs += inside or [Job(path, Path(), error=missing)]
+    return jobs
+
+
+def is_single(inputs: Sequence[Path], output: str | None = None) -> bool:
+    into_folder = output is not None and (Path(output).is_dir() or output.endswith(("/", os.sep)))
+    return len(inputs) == 1 and not inputs[0].is_dir() and not into_folder
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def aim(
+    jobs: list[Job], output: Path, single: bool, extension: str | None, overwrite: bool
+) -> None:
+    """Gives each job its output, or the error that it would replace an input or another's."""
+    inputs = {_identity(job.input) for job in jobs} - {None}
+    taken: dict[str, Job] = {}
+    for job in (job for job in jobs if not job.error):
+        job.output = (
+            output if single else output / job.relative.with_suffix(extension or job.input.suffix)
+        )
+        rival = taken.setdefault(str(job.output).lower(), job)
+        if _identity(job.output) in inputs and not overwrite:
+            job.error = f"{job.output} is an input; add --overwrite to replace it"
+        elif rival is not job:
+            job.error = f"{job.input}: {job.output} is already the output of {rival.input}"
+
+
+def _attempt(job: Job, work: Callable[[Job], None], make_folder: bool) -> Job:
+    try:
+        if not job.error:
+            if job.output and make_folder:
+                with about(job.output.parent):
+                    job.output.parent.mkdir(parents=True, exist_ok=True)
+            work(job)
+    except Error as error:
+        text = str(error)
+        named = str(job.input) in text or str(job.input.absolute()) in text
+        job.error = text if named or not make_folder else f"{job.input}: {text}"
+    return job
+
+
+def _finished(
+    jobs: list[Job], work: Callable[[Job], None], single: bool, workers: int
+) -> Iterator[Job]:
+    """In order. The core works without the GIL, so threads use all cores."""
+    if len(jobs) == 1 or workers == 1:
+        yield from (_attempt(job, work, not single) for job in jobs)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield from pool.map(lambda job: _attempt(job, work, True), jobs)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _with_progress(done: Iterator[Job], total: int) -> tuple[Iterable[Job], Callable[..., None]]:
+    """Also how to print without breaking the bar. Blender's Python has no tqdm."""
+    if total > 1 and sys.stderr.isatty():
+        try:
+            from tqdm import tqdm
+        except ImportError:
+            return done, print
+        return tqdm(done, total=total, unit="file", leave=False), tqdm.write
+    return done, print
+
+
+def _as_json(job: Job) -> dict[str, Any]:
+    output = {"output": str(job.output)} if job.output else {}
+    said = {"warnings": job.warnings, "error": job.error}
+    return {"input": str(job.input), **output, **job.facts, **said}
+
+
+def all_cores() -> int:
+    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
+    return len(usable) or os.cpu_count() or 1
+
+
+def run(
+    jobs: list[Job], work: Callable[[Job], None], single: bool, as_json: bool, workers: int
+) -> int:
+    """Returns the exit status."""
+    if workers < 1:
+        raise ArgumentError("--jobs must be at least 1")
+    done, say = _with_progress(_finished(jobs, work, single, workers), len(jobs))
+    for job in done:
+        if as_json:
+            continue
+        if job.text:
+            say(job.text if single else f"{printable(str(job.input))}\n{job.text}\n")
+        for warning in job.warnings:
+            say(printable(f"warning: {job.input}: {warning}"), file=sys.stderr)
+        if job.error:
+            say(printable(f"error: {job.error}"), file=sys.stderr)
+    failed = sum(job.error is not None for job in jobs)
+    if as_json:
+        files = [_as_json(job) for job in jobs]
+        print(json.dumps({"files": files, "done": len(jobs) - failed, "failed": failed}))
+    elif not single:
+        warned = sum(bool(job.warnings) for job in jobs)
+        summary = f"{len(jobs) - failed} done, {warned} with warnings, {failed} failed"
+        print(summary, file=sys.stderr)
+    return int(failed > 0)

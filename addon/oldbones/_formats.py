@@ -1,0 +1,34 @@
+"""The core's table of formats."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from . import _core
+from ._errors import ArgumentError
+
+
+class Format(NamedTuple):
+    name: str
+    title: str
+    #: The usual one comes first.
+    extensions: list[str]
+    game: str
+    #: Where its models look, in quarter turns from +X.
+    facing: int
+    metres_per_unit: float
+
+
+FORMATS = {row[0]: Format(row[0], row[1], row[2].split(), *row[3:]) for row in _core.formats()}
+USUAL_EXTENSIONS = list(dict.fromkeys(format.extensions[0] for format in FORMATS.values()))
+
+
+def choose(path: Path, own: str, asked: str | None) -> str:
+    if asked is not None:
+        if asked not in FORMATS:
+            raise ArgumentError(f"{path}: no format is named {asked!r}; use {', '.join(FORMATS)}")
+        return asked
+    fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
+    if not fitting:
+        extensions = ", ".join(USUAL_EXTENSIONS)
+        raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
+    return own if own in fitting else fitting[0]

@@ -1,0 +1,152 @@
+#include "formats/convert.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "convert/picks.h"
+#include "convert/turn.h"
+
+static ObInts checked_picks(ObJob *job, ObAttributes options, const char *name, size_t count) {
+    ObInts picks = ob_get_ints(options, name);
+    for (size_t i = 0; i < picks.count; i++) {
+        if (!ob_in_range(picks.at[i], count)) {
+            ob_fail(job, "there is no number %d among the %s", picks.at[i], name);
+        }
+    }
+    return picks;
+}
+
+/* A model that is aside goes with the first, and only within its game. */
+static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, bool foreign) {
+    ObDocument all = *document;
+    ObInts picks = checked_picks(job, options, "models", all.models.count);
+    document->models.count = 0;
+    for (size_t i = 0; i < picks.count; i++) {
+        OB_PUSH(job, document->models, all.models.at[picks.at[i]]);
+    }
+    for (const ObModel *model = all.models.at; model < all.models.at + all.models.count; model++) {
+        bool wanted = picks.count == 0 || (model->aside && picks.at[0] == 0);
+        if (wanted && model->aside && foreign) {
+            ob_warn(job, "%s is left out", model->name);
+        } else if (wanted) {
+            OB_PUSH(job, document->models, *model);
+        }
+    }
+}
+
+static void require_one_model(ObJob *job, const ObDocument *document, const ObFormat *target) {
+    if (document->models.count == 1) {
+        return;
+    }
+    const char *names = "";
+    for (size_t i = 0; i < OB_MIN(document->models.count, 12); i++) {
+        names = ob_print(job, "%s%s%s", names, i > 0 ? ", " : ", such as ",
+                         document->models.at[i].name);
+    }
+    ob_fail(job, "%s holds one model, but there are %zu; choose one%s", target->title,
+            document->models.count, names);
+}
+
+static void forget_mesh(ObJob *job, ObMesh *mesh) {
+    ObMesh old = *mesh;
+    mesh->origin = OB_NONE;
+    mesh->attributes = (ObAttributes){0};
+    mesh->layers.count = 0;
+    for (size_t i = 0; i < old.layers.count; i++) {
+        if (strstr(" normal colour smoothing ", ob_print(job, " %s ", old.layers.at[i].name))) {
+            OB_PUSH(job, mesh->layers, old.layers.at[i]);
+        }
+    }
+}
+
+static void forget_clip(ObJob *job, ObClip *clip) {
+    ObClip old = *clip;
+    *clip = (ObClip){old.name, OB_NONE, OB_MAX(old.seconds, 0), 0, old.loop, "", {0}, {0}, {0}};
+    for (size_t i = 0; i < old.tracks.count; i++) {
+        if (old.tracks.at[i].channel != OB_PROPERTY) {
+            OB_PUSH(job, clip->tracks, old.tracks.at[i]);
+        }
+    }
+    for (size_t i = 0; i < old.events.count; i++) {
+        if (old.events.at[i].attributes.count == 0) {
+            OB_PUSH(job, clip->events, old.events.at[i]);
+        }
+    }
+}
+
+/* Takes off all that only its own game knows, which that game's `leave` has reported. */
+static void forget_game(ObJob *job, ObModel *model) {
+    model->origin = OB_NONE;
+    model->attributes = (ObAttributes){0};
+    OB_UNSHARE(job, model->nodes);
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        model->nodes.at[i].origin = OB_NONE;
+        model->nodes.at[i].attributes = (ObAttributes){0};
+    }
+    OB_UNSHARE(job, model->meshes);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        forget_mesh(job, &model->meshes.at[i]);
+    }
+    OB_UNSHARE(job, model->materials);
+    for (ObMaterial *each = model->materials.at;
+         each < model->materials.at + model->materials.count; each++) {
+        ObAttribute *colour = (ObAttribute *)ob_find_attribute(each->attributes, "colour");
+        each->attributes = (ObAttributes){colour, colour != NULL};
+        each->origin = OB_NONE;
+        each->texture = "";
+    }
+    OB_UNSHARE(job, model->clips);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        forget_clip(job, &model->clips.at[i]);
+    }
+}
+
+static void change_game(ObJob *job, const ObWriteRequest *request, const ObFormat *source,
+                        const ObFormat *target, ObDocument *document) {
+    int32_t facing =
+        ob_get_int(request->options, "facing", source ? source->facing : OB_FACING_MINUS_Y);
+    float scale = ob_to_float(document->metres_per_unit / target->metres_per_unit);
+    for (ObModel *model = document->models.at; model < document->models.at + document->models.count;
+         model++) {
+        if (ob_get_int(model->attributes, "needs_rig", 0)) {
+            ob_fail(
+                job,
+                "an animation alone has no meshes to convert; import it onto its rig in Blender");
+        }
+        if (source) {
+            *model = source->leave(job, model);
+            forget_game(job, model);
+        }
+        *model = ob_turned_model(job, model, target->facing - facing % 4, scale);
+        *model = target->adopt(job, request, &document->images, model);
+    }
+    document->format = target->name;
+    document->metres_per_unit = target->metres_per_unit;
+}
+
+ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFormat *target) {
+    const ObDocument *given = request->document;
+    const ObFormat *source = *given->format ? ob_format_named(job, given->format) : NULL;
+    bool foreign = !source || strcmp(source->game, target->game) != 0;
+    ObDocument *document = ob_clone(job, given, 1, sizeof *given);
+    pick_models(job, document, request->options, foreign);
+    if (foreign && !target->holds_many) {
+        require_one_model(job, document, target);
+    }
+    for (size_t i = 0; foreign && source && source->shown && i < document->models.count; i++) {
+        document->models.at[i] = source->shown(job, given, &document->models.at[i]);
+    }
+    ObModel *first = document->models.count > 0 ? document->models.at : NULL;
+    ObInts clips = checked_picks(job, request->options, "clips", first ? first->clips.count : 0);
+    if (first && clips.count > 0 && !target->picks_its_clip) {
+        *first = ob_pick_clips(job, first, clips);
+    }
+    ObWriteRequest converted = *request;
+    converted.document = document;
+    if (foreign) {
+        converted.base = NULL;
+        converted.is_converted = true;
+        change_game(job, request, source, target, document);
+        ob_check_document(job, document);
+    }
+    return converted;
+}

@@ -1,0 +1,8 @@
+/* To and from other games, as ObFormat describes. */
+#pragma once
+
+#include "formats/format.h"
+
+ObModel nwn_leave(ObJob *job, const ObModel *model);
+ObModel nwn_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                  const ObModel *model);

@@ -1,0 +1,77 @@
+#include "formats/tomb/converting.h"
+
+#include "convert/picks.h"
+#include "formats/tomb/records.h"
+
+ObModel tomb_leave(ObJob *job, const ObModel *model) {
+    ObModel left = *model;
+    OB_UNSHARE(job, left.clips);
+    for (ObClip *clip = left.clips.at; clip < left.clips.at + left.clips.count; clip++) {
+        OB_UNSHARE(job, clip->events);
+        for (ObEvent *event = clip->events.at; event < clip->events.at + clip->events.count;
+             event++) {
+            /* Their names say all but the condition. */
+            if (tomb_has_condition(ob_get_int(event->attributes, "command", 0))) {
+                event->attributes.count = 0;
+            }
+        }
+    }
+    if (left.clips.count > 0) {
+        ob_warn(job, "state ids, state changes, links, speeds and the commands at a clip's end are "
+                     "left out");
+    }
+    for (size_t i = 0; i < model->materials.count; i++) {
+        ObAttributes attributes = model->materials.at[i].attributes;
+        if (ob_get_int(attributes, "blend_mode", 0) || ob_get_int(attributes, "two_sided", 0)) {
+            ob_warn(job, "the faces of \"%s\" become opaque and one-sided",
+                    model->materials.at[i].name);
+        }
+    }
+    return left;
+}
+
+/* The game has few bones, so those with no mesh at or below them go. */
+static ObInts needed_nodes(ObJob *job, const ObModel *model) {
+    bool *needed = (bool *)ob_scratch(job, model->nodes.count + 1, sizeof *needed) + 1;
+    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
+         mesh++) {
+        needed[mesh->node] = true;
+        for (size_t i = 0; i < mesh->skin.nodes.count; i++) {
+            needed[mesh->skin.nodes.at[i]] = true;
+        }
+    }
+    for (size_t i = model->nodes.count; i-- > 0;) {
+        needed[model->nodes.at[i].parent] |= needed[i];
+    }
+    ObInts picks = {0};
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        if (needed[i] || model->meshes.count == 0) {
+            OB_PUSH(job, picks, (int32_t)i);
+        } else {
+            ob_warn(job, "\"%s\" carries no mesh, and is left out", model->nodes.at[i].name);
+        }
+    }
+    return picks;
+}
+
+ObModel tomb_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                   const ObModel *model) {
+    (void)request;
+    (void)images;
+    ObModel adopted = ob_pick_nodes(job, model, needed_nodes(job, model));
+    for (size_t i = 0; adopted.nodes.count == 0 && i < adopted.meshes.count; i++) {
+        ObMesh *mesh = &adopted.meshes.at[i];
+        if (mesh->frames.count > 1 && adopted.clips.count > 0) {
+            ob_fail(
+                job,
+                "\"%s\" moves by vertex frames, but Tomb Raider only turns rigid parts; give it an "
+                "armature in Blender",
+                model->name);
+        }
+        mesh->positions = mesh->frames.count == 1 && model->wraps ? mesh->frames.at[0].positions
+                                                                  : mesh->positions;
+        mesh->frames.count = model->wraps ? 0 : mesh->frames.count;
+    }
+    adopted.clips.count = model->wraps ? 0 : adopted.clips.count;
+    return adopted;
+}
