@@ -53,8 +53,8 @@ def load_bytes(data, folder, **options):
     return load(folder / "source.mdl", **options)
 
 
-def export(path, game=None, **options):
-    name = game or {".md2": "md2", ".mdl": "quake_mdl"}[path.suffix.lower()]
+def export(path, exporter=None, **options):
+    name = exporter or {".md2": "md2", ".mdl": "quake_mdl"}[path.suffix.lower()]
     getattr(bpy.ops.export_scene, f"oldbones_{name}")(filepath=str(path), **options)
     return path
 

@@ -86,7 +86,7 @@ def walker(ik=True):
         body.vertex_groups.new(name=name)
     body.data.materials.append(material("Red", (1, 0, 0, 1), pictured=True))
     body.data.materials.append(material("Blue", (0, 0, 1, 1)))
-    body.data.polygons.foreach_set("material_index", np.arange(21) >= 7)
+    body.data.polygons.foreach_set("material_index", [0] * 7 + [1] * 14)
     body.modifiers.new("Mirror", "MIRROR")
     body.modifiers.new("Armature", "ARMATURE").object = body.parent = rig
     bones = rig.pose.bones
@@ -124,6 +124,7 @@ def shown(frame):
 
 def state():
     """All that an export might disturb."""
+    bpy.context.view_layer.update()
     current = bpy.context.scene
     owners = [*bpy.data.objects, *bpy.data.shape_keys]
     return (

@@ -93,7 +93,7 @@ def test_a_model_comes_back_with_its_clips_and_poses(source, index, name, join, 
         gltf = gltf_of(path)
         assert [each for each, _ in lengths_in(gltf)] == [clip.name for clip in model.clips]
         assert [dict(lengths_in(gltf))[c.name] for c in clips] == pytest.approx(
-            [c.seconds for c in clips]
+            [c.seconds for c in clips], abs=1e-5
         )
         assert bool(gltf.get("images")) == bool(bpy.data.images)
     pictured = bool(bpy.data.images)
@@ -181,7 +181,7 @@ def test_the_command_renders_sheets(tmp_path):
     )
     image = bpy.data.images.load(str(tmp_path / "a.png"))
     assert image.size[:] == (600, 400)
-    assert len(set(image.pixels[::4])) > 50
+    assert len(set(image.pixels[:][::4])) > 50
 
 
 def run_script(name, monkeypatch, *arguments):

@@ -305,10 +305,11 @@ def test_an_imported_model_goes_to_another_game_as_without_blender(source, forma
     scene.load(source)
     name, game, *_ = TARGETS[format]
     got = oldbones.load(
-        scene.export(tmp_path / name, game, **({"encoding": "ASCII"} if game == "nwn" else {}))
+        scene.export(tmp_path / name, game, **({"encoding": "ASCII"} if game == "nwn" else {})),
+        [source.parent],
     )
     (tmp_path / "plain").mkdir()
     oldbones.load(source).save(tmp_path / "plain" / name, format, model=0)
-    want = oldbones.load(tmp_path / "plain" / name)
+    want = oldbones.load(tmp_path / "plain" / name, [source.parent])
     poses = [each.models[0].pose(1, 0.2).vertices * each.metres_per_unit for each in (got, want)]
     assert cloud_gap(*poses) < 1e-3

@@ -254,7 +254,7 @@ def test_lara_wears_her_skin_with_its_joints_welded(tmp_path):
     gaps = np.linalg.norm(knee[:, :, None] - skin, axis=-1).min(-1).max(1)
     assert max(gaps[0], gaps[2]) < 1e-3 < 5 < gaps[1]
     assert export(tmp_path / "b.wad").read_bytes() == path.read_bytes()
-    bpy.data.objects["LARA mesh3"].data.vertices[0].co.z -= 20
+    bpy.data.objects["LARA foot.L"].data.vertices[0].co.z -= 20
     assert Wad(path).differing(Wad(export(tmp_path / "b.wad"))) == {"meshes"}
 
 
@@ -263,7 +263,7 @@ def test_a_weapon_set_shows_on_her_body(tmp_path):
     parts = shown("PISTOLS_ANIM", 0)
     assert (len(parts), [name for name in parts if " " not in name]) == (
         16,
-        ["PISTOLS_ANIM_mesh10"],
+        ["PISTOLS_ANIM_hand.R"],
     )
     scene.clear()
     scene.load(tomb.lara(tmp_path / "b.wad", ["PISTOLS_ANIM"]))

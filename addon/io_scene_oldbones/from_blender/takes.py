@@ -93,7 +93,10 @@ def _actions_by_owner(owners: list[ID]) -> dict[ID, list[Action]]:
 
 
 def _name(action: Action) -> str:
-    return models.clip_name(action)
+    """Blender's FBX importer puts the object's name before a take's."""
+    before, _, rest = models.clip_name(action).partition("|")
+    of_fbx = rest and (before in bpy.data.objects or before in bpy.data.shape_keys)
+    return rest.partition("|")[0] if of_fbx else models.clip_name(action)
 
 
 def _track_names(owner: ID, action: Action) -> set[str]:
@@ -102,11 +105,14 @@ def _track_names(owner: ID, action: Action) -> set[str]:
 
 
 def _partner(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action | None:
-    """What another data-block plays in the same clip, by its slot or its track's name."""
+    """What another data-block plays in the same clip, by its slot, its track or its name."""
     if action in own or (compat.has_slot(action, owner) and compat.has_slot(action, leader)):
         return action
     names = _track_names(leader, action)
-    return next((each for each in own if names & _track_names(owner, each)), None)
+    alike = (
+        each for each in own if names & _track_names(owner, each) or _name(each) == _name(action)
+    )
+    return next(alike, None)
 
 
 def _from_actions(scene: Scene, owners: list[ID]) -> list[Take]:

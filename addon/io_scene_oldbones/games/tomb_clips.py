@@ -43,6 +43,17 @@ def _set_rate(group: PropertyGroup, ticks: int) -> None:
     group.id_data.oldbones.rate = TICKS / ticks
 
 
+def _speed(name: str, description: str) -> Any:
+    """The preview's drivers only see a change if the Action is tagged."""
+    return FloatProperty(
+        name=name,
+        description=description,
+        precision=3,
+        options=set(),
+        update=lambda group, _: group.id_data.update_tag(),
+    )
+
+
 class Link:
     next_clip: PointerProperty(type=Action, name="Next Animation", options=set())
     next_frame: IntProperty(name="Next Frame", soft_min=0, options=set())
@@ -177,10 +188,10 @@ class OldbonesTombClip(Link, PropertyGroup):
         set=_set_rate,
         options=set(),
     )
-    speed: FloatProperty(name="Speed", description="Units forward a frame", options=set())
-    acceleration: FloatProperty(name="Acceleration", precision=3, options=set())
-    side_speed: FloatProperty(name="Side Speed", description="To the right", options=set())
-    side_acceleration: FloatProperty(name="Side Acceleration", precision=3, options=set())
+    speed: _speed("Speed", "Units forward a frame")
+    acceleration: _speed("Acceleration", "Added to the speed each frame")
+    side_speed: _speed("Side Speed", "Units to the right a frame")
+    side_acceleration: _speed("Side Acceleration", "Added to the side speed each frame")
     dispatches: CollectionProperty(type=OldbonesTombDispatch)
     commands: CollectionProperty(type=OldbonesTombCommand)
 
