@@ -113,7 +113,7 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
                 "an animation alone has no meshes to convert; import it onto its rig in Blender");
         }
         if (source) {
-            *model = source->leave(job, model);
+            *model = source->leave(job, &document->images, model);
             forget_game(job, model);
         }
         *model = ob_turned_model(job, model, target->facing - facing % 4, scale);

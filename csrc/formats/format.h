@@ -48,7 +48,7 @@ typedef struct {
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
     /* A model on its way to another game. It warns of what only this one knows. */
-    ObModel (*leave)(ObJob *job, const ObModel *model);
+    ObModel (*leave)(ObJob *job, ObImages *images, const ObModel *model);
     /* A model from elsewhere, in this game's axes and units, as the writer needs it. */
     ObModel (*adopt)(ObJob *job, const ObWriteRequest *request, ObImages *images,
                      const ObModel *model);

@@ -2,6 +2,7 @@
 
 #include "base/vectors.h"
 #include "mesh/picking.h"
+#include "mesh/triangles.h"
 
 static ObInts pick_ints(ObJob *job, ObInts values, ObInts picks) {
     ObInts picked;
@@ -98,6 +99,26 @@ ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
     return moved;
 }
 
+static void pick_face_values(ObJob *job, ObMesh *mesh, ObInts faces) {
+    pick_layers(job, mesh, OB_PER_FACE, faces);
+    mesh->face_materials = pick_ints(job, mesh->face_materials, faces);
+    mesh->face_origins = mesh->face_origins.count > 0
+                             ? pick_ints(job, mesh->face_origins, faces)
+                             : (ObInts){ob_clone(job, faces.at, faces.count, sizeof *faces.at), faces.count};
+}
+
+ObMesh ob_triangulated_mesh(ObJob *job, const ObMesh *mesh) {
+    ObTriangles triangles = ob_triangulate(job, mesh);
+    ObMesh cut = *mesh;
+    OB_NEW(job, cut.face_starts, triangles.count + 1);
+    for (size_t i = 0; i <= triangles.count; i++) {
+        cut.face_starts.at[i] = 3 * (int32_t)i;
+    }
+    pick_corners(job, &cut, (ObInts){triangles.corners, 3 * triangles.count});
+    pick_face_values(job, &cut, (ObInts){triangles.faces, triangles.count});
+    return cut;
+}
+
 ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
     ObMesh part = *mesh;
     ObInts corners = {0};
@@ -110,10 +131,7 @@ ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
         part.face_starts.at[i + 1] = (int32_t)corners.count;
     }
     pick_corners(job, &part, corners);
-    pick_layers(job, &part, OB_PER_FACE, faces);
-    part.face_materials = pick_ints(job, mesh->face_materials, faces);
-    part.face_origins =
-        mesh->face_origins.count > 0 ? pick_ints(job, mesh->face_origins, faces) : faces;
+    pick_face_values(job, &part, faces);
     int32_t *numbers = ob_scratch_indices(job, ob_vertex_count(mesh));
     ObInts vertices = {0};
     for (int32_t *vertex = part.corners.at; vertex < part.corners.at + corners.count; vertex++) {

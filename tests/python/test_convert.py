@@ -133,10 +133,12 @@ def test_the_atlas_shows_each_materials_colours(size, tmp_path):
     np.testing.assert_allclose(got, [(200, 0, 0), (0, 200, 0), (0, 0, 255)], atol=4)
 
 
-def test_lara_leaves_with_her_skin(tmp_path):
-    oldbones.load(tomb.lara(tmp_path / "a.wad")).save(tmp_path / "a.md2", model="LARA")
-    low, _ = oldbones.load(tmp_path / "a.md2").models[0].pose(0, 0).bounds
-    assert low[2] == pytest.approx(-490 / 16, abs=0.2)
+@pytest.mark.parametrize("format", ["md2", "nwn-ascii", "nwn-binary"])
+def test_lara_leaves_with_her_skin_and_its_quads(format, tmp_path):
+    oldbones.load(tomb.lara(tmp_path / "a.wad")).save(tmp_path / "a.mdl", format, model="LARA")
+    converted = oldbones.load(tmp_path / "a.mdl")
+    assert converted.summary()["triangles"] == 15 * 8 + 14 * 16
+    assert in_metres(converted, 0, 0)[:, 2].min() == pytest.approx(-490 / 512, abs=0.01)
 
 
 @pytest.mark.parametrize("options", [{}, {"rle": True}, {"orientation": 1}])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from support import KNIGHT_MD2, KNIGHT_MDL, quake
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake
 
 DARKPLACES = shutil.which("darkplaces-server") or "/usr/games/darkplaces-server"
 
@@ -76,3 +76,18 @@ def test_fresh_files_load_with_their_triangles_and_winding(reader, source, name,
     # Both turn the model to Y up, which keeps each corner's distance from the origin.
     distances = [np.sort(np.linalg.norm(each, axis=2).ravel()) for each in (seen, ours)]
     np.testing.assert_allclose(*distances, atol=0.3)
+
+
+@pytest.mark.parametrize("reader", [with_assimp, with_darkplaces])
+@pytest.mark.parametrize("source", ["tomb/crypt.wad", "nwn/knight.mdl"])
+@pytest.mark.parametrize("format", ["md2", "quake-mdl"])
+def test_baked_files_load(reader, source, format, tmp_path):
+    path = tmp_path / "id1" / "progs" / f"x.{format[-3:]}"
+    path.parent.mkdir(parents=True)
+    oldbones.load(SAMPLES / source).save(path, format, model=0)
+    seen, file = reader(path), quake.parse(KNIGHT_MD2)
+    ours = file.positions[0][file.triangles[:, ::-1]]
+    assert seen.shape == ours.shape
+    # Its open parts make the volume depend on where it stands, so each is centred.
+    volumes = [volume(each - each.mean((0, 1))) for each in (seen, ours)]
+    assert volumes[0] == pytest.approx(volumes[1], rel=0.03)

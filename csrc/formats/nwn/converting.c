@@ -12,7 +12,8 @@ static bool is_a(const ObNode *node, const char *type) {
     return strcmp(ob_get_text(node->attributes, "node_type", ""), type) == 0;
 }
 
-ObModel nwn_leave(ObJob *job, const ObModel *model) {
+ObModel nwn_leave(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObNode *node = model->meshes.at[i].node == OB_NONE
@@ -123,6 +124,7 @@ static ObModel with_one_material_a_mesh(ObJob *job, const ObModel *model) {
         if (parts.at[i].count < ob_face_count(&split.meshes.at[i])) {
             split.meshes.at[i] = ob_pick_faces(job, &split.meshes.at[i], parts.at[i]);
         }
+        split.meshes.at[i] = ob_triangulated_mesh(job, &split.meshes.at[i]);
     }
     return split;
 }

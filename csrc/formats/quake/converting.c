@@ -10,7 +10,8 @@
 /* id's renderers take no taller skin. A frame's name also needs room for its number. */
 enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };
 
-ObModel ob_quake_leave(ObJob *job, const ObModel *model) {
+ObModel ob_quake_leave(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
     if (model->materials.count > 1 ||
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
         ob_warn(job, "only the first skin is kept");
@@ -107,6 +108,9 @@ ObModel ob_quake_adopt(ObJob *job, const ObWriteRequest *request, ObImages *imag
     ObModel named = *model;
     name_clips(job, &named);
     ObModel baked = ob_bake_frames(job, &named, OB_QUAKE_FPS);
+    for (size_t i = 0; i < baked.clips.count; i++) {
+        baked.clips.at[i].name = model->clips.at[i].name;
+    }
     ObMesh *mesh = baked.meshes.at;
     if (ob_face_count(mesh) == 0) {
         ob_fail(job, "\"%s\" has no faces to write", model->name);

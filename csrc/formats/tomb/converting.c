@@ -1,10 +1,57 @@
 #include "formats/tomb/converting.h"
 
+#include <math.h>
+
 #include "convert/picks.h"
 #include "formats/tomb/records.h"
 
-ObModel tomb_leave(ObJob *job, const ObModel *model) {
+/* Samples lie edge to edge, so in other games a face that reaches its edge shows its neighbour. */
+static void inset_uvs(const ObImage *image, float *uvs, size_t corners) {
+    for (size_t axis = 0; axis < 2; axis++) {
+        float size = (float)(axis == 0 ? image->width : image->height);
+        float low = HUGE_VALF;
+        float high = -HUGE_VALF;
+        for (size_t i = 0; i < corners; i++) {
+            low = fminf(low, uvs[2 * i + axis]);
+            high = fmaxf(high, uvs[2 * i + axis]);
+        }
+        for (size_t i = 0; i < corners && (high - low) * size > 0.9F; i++) {
+            float *uv = &uvs[2 * i + axis];
+            bool on_edge = fabsf(*uv * size - roundf(*uv * size)) < 0.01F;
+            *uv += on_edge ? (float)((*uv == low) - (*uv == high)) * 0.5F / size : 0;
+        }
+    }
+}
+
+static void free_textures(ObJob *job, ObImages *images, ObModel *model) {
+    OB_UNSHARE(job, model->meshes);
+    for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
+        if (mesh->uv_sets.count == 0 || model->materials.count == 0) {
+            continue;
+        }
+        OB_UNSHARE(job, mesh->uv_sets);
+        OB_UNSHARE(job, mesh->uv_sets.at[0].uvs);
+        for (size_t face = 0; face < ob_face_count(mesh); face++) {
+            ObInts shown = model->materials.at[ob_material_of(mesh, face)].images;
+            const int32_t *start = &mesh->face_starts.at[face];
+            if (shown.count > 0) {
+                inset_uvs(&images->at[shown.at[0]], &mesh->uv_sets.at[0].uvs.at[2 * (size_t)*start], (size_t)(start[1] - *start));
+            }
+        }
+    }
+    /* Magenta would show where pixels are blended, or drawn solid. */
+    OB_UNSHARE(job, *images);
+    for (ObImage *image = images->at; image < images->at + images->count; image++) {
+        OB_UNSHARE(job, image->pixels);
+        for (size_t i = 0; !ob_is_indexed(image) && i < image->pixels.count; i += 4) {
+            memset(&image->pixels.at[i], 0, image->pixels.at[i + 3] == 0 ? 3 : 0);
+        }
+    }
+}
+
+ObModel tomb_leave(ObJob *job, ObImages *images, const ObModel *model) {
     ObModel left = *model;
+    free_textures(job, images, &left);
     OB_UNSHARE(job, left.clips);
     for (ObClip *clip = left.clips.at; clip < left.clips.at + left.clips.count; clip++) {
         OB_UNSHARE(job, clip->events);
