@@ -1,7 +1,8 @@
 """Read, retime and write the animated models of classic games."""
 
 from ._core import Error
-from ._document import Document, load
+from ._document import Document, Finding, load
+from ._machine import StateMachine, Tick
 from ._model import Clip, Model, Pose
 from ._time import frames_to_seconds, resample, seconds_to_frames
 
@@ -11,8 +12,11 @@ __all__ = [
     "Clip",
     "Document",
     "Error",
+    "Finding",
     "Model",
     "Pose",
+    "StateMachine",
+    "Tick",
     "frames_to_seconds",
     "load",
     "resample",

@@ -23,6 +23,8 @@ class Job:
     #: What the work found, for JSON and as text.
     facts: dict[str, Any] = field(default_factory=dict)
     text: str = ""
+    #: Whether it counts as failed, though the work was done.
+    is_faulty: bool = False
 
 
 def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
@@ -137,7 +139,7 @@ def run(
             say(printable(f"warning: {job.input}: {warning}"), file=sys.stderr)
         if job.error:
             say(printable(f"error: {job.error}"), file=sys.stderr)
-    failed = sum(job.error is not None for job in jobs)
+    failed = sum(job.error is not None or job.is_faulty for job in jobs)
     if as_json:
         files = [_as_json(job) for job in jobs]
         print(json.dumps({"files": files, "done": len(jobs) - failed, "failed": failed}))

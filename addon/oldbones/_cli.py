@@ -10,7 +10,7 @@ from pathlib import Path
 from . import __version__, _batch, _core
 from ._batch import Job
 from ._document import Document, load
-from ._errors import ArgumentError, printable
+from ._errors import ArgumentError, about, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS
 from ._model import Clip, Model
 
@@ -19,8 +19,33 @@ def _names(lists: Sequence[str] | None) -> list[str] | None:
     return None if lists is None else [name for names in lists for name in names.split(",")]
 
 
+def _made(document: Document, options: argparse.Namespace) -> str:
+    chosen = {"model": (document.models[options.model]._index,)} if options.model else {}
+    frames = {"fire": tuple(options.fire), "pause": tuple(options.pause)}
+    with about(document._source.path):
+        (file,) = _core.make(document._contents.handle, options.make, {**chosen, **frames})
+    return file.bytes.decode(errors="replace").rstrip()
+
+
+def _check(options: argparse.Namespace) -> int:
+    def work(job: Job) -> None:
+        document = load(job.input, options.search)
+        findings = document.check()
+        job.warnings = document.warnings
+        job.facts["findings"] = [finding._asdict() for finding in findings]
+        job.is_faulty = any(options.strict or each.severity == "error" for each in findings)
+        lines = (f"{each.severity}: {each.message} [{each.code}]" for each in findings)
+        job.text = "\n".join(map(printable, lines))
+
+    jobs, single = _batch.find(options.inputs, USUAL_EXTENSIONS), _batch.is_single(options.inputs)
+    return _batch.run(jobs, work, single, options.json, options.jobs)
+
+
 def _describe(job: Job, options: argparse.Namespace) -> None:
     document = load(job.input, options.search)
+    if options.make:
+        job.text = job.facts[options.make] = _made(document, options)
+        return
     job.facts, job.warnings = document.summary(), document.warnings
     clips = job.facts["clips"]
     lines = [f"{name:<10} {value}" for name, value in {**job.facts, "clips": len(clips)}.items()]
@@ -119,7 +144,29 @@ def _parser() -> argparse.ArgumentParser:
     reading = _reading_options()
 
     info = commands.add_parser("info", parents=[reading], help="show what files hold")
+    made = info.add_mutually_exclusive_group()
+    for name, text in (
+        ("graph", "Tomb Raider: print the state machines for Graphviz"),
+        ("weapon", "Quake II: print a view weapon's Weapon_Generic call"),
+        ("header", "Quake II: print the FRAME_ numbers"),
+    ):
+        made.add_argument(f"--{name}", dest="make", action="store_const", const=name, help=text)
+    info.add_argument("--model", metavar="NAME", help="the only one for --graph")
+    for name in ("fire", "pause"):
+        info.add_argument(
+            f"--{name}",
+            type=lambda text: [int(number) for number in text.split(",")],
+            default=[],
+            metavar="N,N",
+            help=f"the {name} frames for --weapon",
+        )
     info.set_defaults(run=_info)
+
+    check = commands.add_parser(
+        "check", parents=[reading], help="find what the game would get wrong"
+    )
+    check.add_argument("--strict", action="store_true", help="fail on warnings too")
+    check.set_defaults(run=_check)
 
     writing = argparse.ArgumentParser(add_help=False, parents=[reading])
     writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")

@@ -67,6 +67,13 @@ def facts(document: Handle, /) -> dict[str, tuple[int, ...]]:
 def shown(document: Handle, model: int, /) -> _parts.Model:
     """The meshes and materials that the game shows; none if they are the model's own."""
 
+def check(document: Handle, /) -> list[_parts.Finding]: ...
+def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_parts.File]:
+    """Something that only the document's game has; see each game's `make` in csrc/formats."""
+
+def step(
+    document: Handle, model: int, start: _parts.Tick, goal: int, count: int, /
+) -> list[_parts.Tick]: ...
 def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
     """Clip -1 is the rest pose."""
 

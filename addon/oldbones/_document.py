@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _formats
 from ._errors import ArgumentError
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
     from . import _parts
 
 _Picks: TypeAlias = str | int | Iterable[str | int]
+
+
+class Finding(NamedTuple):
+    """Something that the game would not do as it was meant."""
+
+    severity: Literal["error", "warning"]
+    code: str
+    #: What would happen in the game, and how to mend it.
+    message: str
+    model: str
+    #: The culprit: "model", "node", "mesh", "material" or "clip", and its name.
+    kind: str
+    name: str
 
 
 class Document:
@@ -64,6 +77,21 @@ class Document:
             for name, numbers in _core.facts(self._contents.handle).items()
         }
         return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
+
+    def check(self) -> list[Finding]:
+        """Errors come first."""
+        findings = [
+            Finding(
+                "error" if each.is_error else "warning",
+                each.code,
+                each.message,
+                self.models[each.model].name,
+                each.kind,
+                each.name,
+            )
+            for each in _core.check(self._contents.handle)
+        ]
+        return sorted(findings, key=lambda finding: finding.severity)
 
     def _picks(self, models: _Picks | None, clips: _Picks | None) -> dict[str, tuple[int, ...]]:
         def listed(picks: _Picks) -> Iterable[str | int]:

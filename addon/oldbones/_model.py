@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, overload
 
 from . import _core
 from ._errors import ArgumentError, MissingError, checking_arguments, printable
+from ._machine import StateMachine
 from ._time import DEFAULT_FPS, frames_to_seconds
 
 if TYPE_CHECKING:
@@ -209,14 +210,22 @@ class Model:
     def clips(self) -> Named[Clip]:
         return self._clips
 
+    def _own(self, clip: Clip | int | str) -> Clip:
+        if not isinstance(clip, Clip):
+            return self.clips[clip]
+        if (clip._contents, clip._model) != (self._contents, self._index):
+            raise ArgumentError(f"{clip!r} belongs to another model")
+        return clip
+
+    def state_machine(self, clip: Clip | int | str = 0, frame: int = 0) -> StateMachine:
+        """Of a Tomb Raider moveable, starting at that frame of that clip."""
+        return StateMachine(self, self._own(clip), frame)
+
     def pose(self, clip: Clip | int | str | None = None, seconds: float = 0) -> Pose:
         """With no clip, the rest pose. A loop repeats; any other clip holds its ends."""
         import numpy as np
 
-        if clip is not None and not isinstance(clip, Clip):
-            clip = self.clips[clip]
-        if clip is not None and (clip._contents, clip._model) != (self._contents, self._index):
-            raise ArgumentError(f"{clip!r} belongs to another model")
+        clip = None if clip is None else self._own(clip)
         with checking_arguments():
             pose = _core.pose(
                 self._contents.handle, self._index, clip._index if clip else -1, seconds

@@ -178,6 +178,26 @@ class File:
 
 
 @dataclass(kw_only=True)
+class Tick:
+    clip: int
+    frame: int
+    state: int = 0
+    position: tuple[float, ...] = (0, 0, 0)
+    turned: bool = False
+
+
+@dataclass(kw_only=True)
+class Finding:
+    is_error: bool
+    code: str
+    message: str
+    model: int
+    kind: str
+    index: int
+    name: str
+
+
+@dataclass(kw_only=True)
 class Pose:
     matrices: Array
     positions: Array

@@ -140,6 +140,9 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     if (first && clips.count > 0 && !target->picks_its_clip) {
         *first = ob_pick_clips(job, first, clips);
     }
+    if (first && target->arrange) {
+        *first = target->arrange(job, request, first);
+    }
     ObWriteRequest converted = *request;
     converted.document = document;
     if (foreign) {

@@ -1,7 +1,7 @@
 /* What every format provides. Readers and writers work on memory. */
 #pragma once
 
-#include "model/document.h"
+#include "model/findings.h"
 
 typedef struct {
     const char *name; /* with no folder */
@@ -29,6 +29,13 @@ typedef struct {
     ObFiles companions; /* as for reading */
     bool is_converted;  /* the document was of another game, or of none */
 } ObWriteRequest;
+
+/* One step of a game's state machine. */
+typedef struct {
+    int32_t clip, frame, state;
+    float position[3]; /* how far the model has travelled */
+    bool turned;       /* it looks the other way */
+} ObTick;
 
 /* Where a game's models look, in quarter turns about Z. */
 enum { OB_FACING_X, OB_FACING_Y, OB_FACING_MINUS_X, OB_FACING_MINUS_Y };
@@ -61,7 +68,17 @@ typedef struct {
     /* Optional: the model as the game shows it, with the same nodes and clips. A mesh of another
      * model has the attribute `borrowed`: that model, and its mesh or OB_NONE for a made one. */
     ObModel (*shown)(ObJob *job, const ObDocument *document, const ObModel *model);
+    /* Optional: what the game would make of the checker's model. */
+    void (*check)(ObChecker *checker);
+    /* Optional: the model with its clips as the writer's options want them, in any game's terms. */
+    ObModel (*arrange)(ObJob *job, const ObWriteRequest *request, const ObModel *model);
+    /* Optional: something that only this game has, by name; or no files. */
+    ObFiles (*make)(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
+    /* Optional: goes on by one tick, as the engine does while it wants the state `goal`. */
+    void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);
 } ObFormat;
+
+ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes);
 
 /* In any case. NULL if there is none. */
 const ObFile *ob_find_file(ObFiles files, const char *name);

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/checking.h"
 #include "formats/convert.h"
 #include "formats/nwn/nwn.h"
 #include "formats/quake/quake.h"
@@ -77,6 +78,10 @@ ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
     return format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
 }
 
+ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes) {
+    return (ObFiles){ob_clone(job, &(ObFile){name, bytes}, 1, sizeof(ObFile)), 1};
+}
+
 const ObFile *ob_find_file(ObFiles files, const char *name) {
     for (size_t i = 0; i < files.count; i++) {
         if (ob_same_name(files.at[i].name, name)) {
@@ -101,5 +106,8 @@ ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request) 
     ObWriteRequest converted = ob_convert(job, request, target);
     ObBytes bytes = target->write(job, &converted, &files);
     OB_PUSH(job, files, (ObFile){request->name, bytes});
+    if (target->check) {
+        ob_check_written(job, &converted, files);
+    }
     return files;
 }

@@ -40,4 +40,5 @@ ObZlib run_zlib;
 /* The module's functions. */
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
+extern PyMethodDef game_functions[];
 extern PyMethodDef number_functions[];

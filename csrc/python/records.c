@@ -1,66 +1,15 @@
 /* The functions of _core that take and return documents and their parts. _core.pyi documents them.
  */
-#include "python/call.h"
+#include "python/functions.h"
 
-#include "anim/curves.h"
 #include "anim/edit.h"
-#include "anim/pose.h"
 #include "anim/unpose.h"
-#include "formats/formats.h"
 #include "image/dds.h"
 #include "image/pcx.h"
 #include "image/plt.h"
 #include "image/tga.h"
 #include "mesh/join.h"
 #include "mesh/split.h"
-
-/* Each function uses the few fields that it needs. */
-typedef struct {
-    const ObDocument *document, *base, *result;
-    ObDocument parts;
-    int32_t model, clip;
-    const char *format, *operation;
-    double first, second, tolerance;
-    bool snap, is_companion;
-    ObTexts names;
-    ObFile file;
-    ObFiles files, companions;
-    ObAttributes options;
-    ObImage image;
-    ObMesh mesh;
-    ObModel shown;
-    ObPose pose;
-    ObStage stage;
-    ObCurveSet curve_set;
-    ObCurveSets curve_sets;
-    ObTrack track;
-    ObTracks tracks;
-    ObNode node;
-    ObDoubles times;
-    ObFloats matrices;
-} Data;
-
-static const ObDocument *document_of(ObJob *job, const Data *data) {
-    if (!data->document) {
-        ob_fail(job, "expected a document");
-    }
-    return data->document;
-}
-
-static const ObModel *model_of(ObJob *job, const Data *data) {
-    if (!ob_in_range(data->model, document_of(job, data)->models.count)) {
-        ob_fail(job, "there is no model %d", data->model);
-    }
-    return &data->document->models.at[data->model];
-}
-
-static const ObClip *clip_of(ObJob *job, const Data *data) {
-    const ObModel *model = model_of(job, data);
-    if (!ob_in_range(data->clip, model->clips.count)) {
-        ob_fail(job, "there is no clip %d", data->clip);
-    }
-    return &model->clips.at[data->clip];
-}
 
 static void do_read(ObJob *job, Data *data) {
     data->result = ob_read(job, data->file, data->companions);
@@ -89,21 +38,6 @@ static void do_pack(ObJob *job, Data *data) {
 
 static void do_unpack(ObJob *job, Data *data) {
     data->parts = *document_of(job, data);
-}
-
-static void do_facts(ObJob *job, Data *data) {
-    const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
-    data->options = format->facts ? format->facts(job, data->document) : (ObAttributes){0};
-}
-
-/* Without nodes or clips, and with no meshes if it is shown as it is. */
-static void do_shown(ObJob *job, Data *data) {
-    const ObModel *model = model_of(job, data);
-    const ObFormat *format = ob_format_named(job, data->document->format);
-    ObModel shown = format->shown ? format->shown(job, data->document, model) : *model;
-    if (shown.meshes.at != model->meshes.at) {
-        data->shown = (ObModel){.meshes = shown.meshes, .materials = shown.materials};
-    }
 }
 
 static void do_pose(ObJob *job, Data *data) {
@@ -205,26 +139,6 @@ static void do_read_plt(ObJob *job, Data *data) {
     data->image = ob_read_plt(job, data->file.bytes, data->file.name);
 }
 
-#define COMPANIONS FIELD(Data, companions, FIELD_FILES)
-#define HANDLE(member) FIELD(Data, member, FIELD_DOCUMENT)
-#define TEXT(member) FIELD(Data, member, FIELD_TEXT)
-#define NUMBER(member) FIELD(Data, member, FIELD_DOUBLE)
-#define RECORD(member, of) FIELD(Data, member, FIELD_RECORD, .schema = &of##_schema)
-#define RECORDS(member, of) FIELD(Data, member, FIELD_RECORDS, .schema = &of##_schema)
-#define FILE_BYTES FIELD(Data, file.bytes, FIELD_BLOB), TEXT(file.name)
-#define CLIP HANDLE(document), FIELD(Data, model, FIELD_INT), FIELD(Data, clip, FIELD_INT)
-
-/* Its name, whether it returns warnings, its result, then its arguments. */
-#define FUNCTION(name, warns, result, ...)                                                         \
-    static void work_##name(ObJob *job, void *data) {                                              \
-        do_##name(job, data);                                                                      \
-    }                                                                                              \
-    static PyObject *call_##name(PyObject *module, PyObject *arguments) {                          \
-        static const Field fields[] = {__VA_ARGS__, {0}};                                          \
-        static const Call call = {work_##name, sizeof(Data), fields, result, warns};               \
-        return run_call(module, arguments, &call);                                                 \
-    }
-
 FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
@@ -233,8 +147,6 @@ FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT
          TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES), COMPANIONS)
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
-FUNCTION(facts, false, FIELD(Data, options, FIELD_ATTRIBUTES), HANDLE(document))
-FUNCTION(shown, false, RECORD(shown, model), HANDLE(document), FIELD(Data, model, FIELD_INT))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
 FUNCTION(edit_clip, true, HANDLE(result), CLIP, TEXT(operation), NUMBER(first), NUMBER(second))
 FUNCTION(lay_curves, false, RECORDS(curve_sets, curve_set), CLIP, RECORD(stage, stage),
@@ -253,8 +165,6 @@ FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(read_plt, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 
-#define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
-
 PyMethodDef record_functions[] = {
     ENTRY(read),
     ENTRY(write),
@@ -271,10 +181,10 @@ PyMethodDef record_functions[] = {
     ENTRY(read_plt),
     ENTRY(needs),
     ENTRY(needs_to_write),
-    ENTRY(facts),
+
     ENTRY(tracks_of_poses),
     ENTRY(move_mesh),
     ENTRY(read_tga),
-    ENTRY(shown),
+
     {0},
 };

@@ -126,6 +126,22 @@ const Schema file_schema = SCHEMA(File,
     FIELD(ObFile, name, FIELD_TEXT),
     FIELD(ObFile, bytes, FIELD_BLOB));
 
+const Schema tick_schema = SCHEMA(Tick,
+    FIELD(ObTick, clip, FIELD_INT),
+    FIELD(ObTick, frame, FIELD_INT),
+    FIELD(ObTick, state, FIELD_INT),
+    FIELD(ObTick, position, FIELD_VECTOR, .width = 3),
+    FIELD(ObTick, turned, FIELD_BOOL));
+
+const Schema finding_schema = SCHEMA(Finding,
+    FIELD(ObFinding, is_error, FIELD_BOOL),
+    FIELD(ObFinding, code, FIELD_TEXT),
+    FIELD(ObFinding, message, FIELD_TEXT),
+    FIELD(ObFinding, model, FIELD_INT),
+    FIELD(ObFinding, kind, FIELD_TEXT),
+    FIELD(ObFinding, index, FIELD_INT),
+    FIELD(ObFinding, name, FIELD_TEXT));
+
 const Schema pose_schema = SCHEMA(Pose,
     FIELD(ObPose, matrices, FIELD_FLOATS, .width = 16),
     FIELD(ObPose, positions, FIELD_FLOATS, .width = 3),

@@ -55,6 +55,7 @@ ItemType item_type(FieldKind kind);
 
 extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
     track_schema;
+extern const Schema tick_schema, finding_schema;
 extern const Schema file_schema, pose_schema, stage_schema, curve_set_schema;
 
 /* One call's crossing between Python and C. */

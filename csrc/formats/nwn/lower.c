@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-enum { LONGEST_FILE_NAME = 16 };
-
 static NwnStatement statement_of(ObJob *job, const NwnKeyword *keyword,
                                  const ObAttribute *attribute) {
     NwnStatement statement = {.keyword = keyword};
@@ -175,10 +173,6 @@ static void lower_frame(ObJob *job, NwnBlock *model, const char *supermodel, con
     }
     if (renamed && !walkmesh) {
         nwn_check_name(job, "model", model->name, false);
-    }
-    if (!walkmesh && strlen(model->name) > LONGEST_FILE_NAME) {
-        ob_warn(job, "the game finds no file whose name has more than 16 letters, as \"%s\" has",
-                model->name);
     }
 }
 

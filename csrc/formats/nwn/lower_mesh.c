@@ -8,8 +8,6 @@
 #include "mesh/boxes.h"
 #include "mesh/picking.h"
 
-enum { OLD_MOST_BONES = 17 };
-
 typedef struct {
     ObJob *job;
     NwnBlock *block;
@@ -196,17 +194,13 @@ static void write_weights(const NwnLowering *lowering, const Update *update) {
     size_t vertex_count = ob_vertex_count(&update->mesh);
     NwnStatement list = nwn_rows(job, &nwn_keywords[NWN_WEIGHTS], vertex_count);
     OB_NEW(job, list.words, list.numbers.count);
-    bool *used = ob_scratch(job, skin->nodes.count, sizeof *used);
     size_t cut = 0;
-    size_t bones = 0;
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         NwnWeights row = {0};
         for (int32_t i = skin->nodes.count > 0 ? skin->starts.at[vertex] : 0;
              skin->nodes.count > 0 && i < skin->starts.at[vertex + 1]; i++) {
             nwn_add_weight(&row, lowering->model.nodes.at[skin->nodes.at[skin->slots.at[i]]].name,
                            skin->weights.at[i]);
-            bones += !used[skin->slots.at[i]];
-            used[skin->slots.at[i]] = true;
         }
         /* The game takes a blank row for a missing one, so a loose vertex stays with its skin. */
         if (row.count == 0) {
@@ -221,12 +215,6 @@ static void write_weights(const NwnLowering *lowering, const Update *update) {
         ob_warn(job,
                 "%zu vertices of \"%s\" have more than four weights, so they keep the largest four",
                 cut, update->mesh.name);
-    }
-    if (bones > OLD_MOST_BONES) {
-        ob_warn(job,
-                "the skin \"%s\" has %zu bones: the limit is 17 in the original game, and 64 in "
-                "the Enhanced Edition",
-                update->mesh.name, bones);
     }
 }
 

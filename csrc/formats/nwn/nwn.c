@@ -4,6 +4,7 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
+#include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
 #include "formats/nwn/lower.h"
 #include "formats/nwn/supermodels.h"
@@ -81,6 +82,8 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
         nwn_number_parts(job, files, chain.count > 0 ? chain.at : NULL);
     }
     nwn_inherit_clips(&builder, chain);
+    ob_set_attribute(job, &builder.model->attributes,
+                     (ObAttribute){"kind", OB_TEXT, .text = nwn_kind_of(builder.model)});
     for (size_t i = 0; i < OB_COUNT(walkmeshes); i++) {
         const char *name = ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]);
         const ObFile *found = ob_find_file(companions, name);
@@ -218,8 +221,9 @@ static ObBytes write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles
 }
 
 #define NWN_FORMAT                                                                                 \
-    .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .leave = nwn_leave,                \
-    .adopt = nwn_adopt, .read = read_all, .needs = needs, .settings = nwn_settings
+    .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .check = nwn_check,                \
+    .leave = nwn_leave, .adopt = nwn_adopt, .read = read_all, .needs = needs,                      \
+    .settings = nwn_settings
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii", "Neverwinter Nights MDL", ".mdl .wok .pwk .dwk",
                                       NWN_FORMAT,  .sniff = nwn_is_text,     .write = write_text};

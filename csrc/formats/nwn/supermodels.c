@@ -81,6 +81,8 @@ static void check_part_numbers(NwnBuilder *builder, const NwnFile *owner, const 
         if (keyed[node->node] && other != OB_NONE && theirs.at[other]->part != node->part) {
             first = first ? first : node->name;
             count++;
+            ob_set_attribute(builder->job, &builder->model->nodes.at[node->node].attributes,
+                             (ObAttribute){"differs_from", OB_TEXT, .text = owner->model->name});
         }
     }
     if (first) {

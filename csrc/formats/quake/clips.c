@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-static const ObFrameRun player_runs[] = {
+const ObFrameRun ob_player_runs[OB_PLAYER_CLIPS] = {
     {"stand", 0, 40},    {"run", 40, 6},     {"attack", 46, 8},   {"pain1", 54, 4},
     {"pain2", 58, 4},    {"pain3", 62, 4},   {"jump", 66, 6},     {"flip", 72, 12},
     {"salute", 84, 11},  {"taunt", 95, 17},  {"wave", 112, 11},   {"point", 123, 12},
@@ -74,14 +74,14 @@ void ob_quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t cou
 
 bool ob_quake_is_player(ObFrames frames) {
     return frames.count == OB_QUAKE_PLAYER_FRAMES &&
-           ob_starts_ignoring_case(frames.at[0].name, player_runs[0].name) &&
-           ob_starts_ignoring_case(frames.at[player_runs[1].first].name, player_runs[1].name);
+           ob_starts_ignoring_case(frames.at[0].name, ob_player_runs[0].name) &&
+           ob_starts_ignoring_case(frames.at[ob_player_runs[1].first].name, ob_player_runs[1].name);
 }
 
 ObFrameRuns ob_md2_runs(ObJob *job, ObFrames frames) {
     ObFrameRuns runs = {0};
     if (ob_quake_is_player(frames)) {
-        return (ObFrameRuns){(ObFrameRun *)player_runs, OB_COUNT(player_runs)};
+        return (ObFrameRuns){(ObFrameRun *)ob_player_runs, OB_COUNT(ob_player_runs)};
     }
     ob_quake_runs_by_name(job, frames, 0, frames.count, &runs);
     return runs;

@@ -3,7 +3,7 @@
 
 #include "model/document.h"
 
-enum { OB_QUAKE_FPS = 10, OB_QUAKE_PLAYER_FRAMES = 198 };
+enum { OB_QUAKE_FPS = 10, OB_QUAKE_PLAYER_FRAMES = 198, OB_PLAYER_CLIPS = 20 };
 
 typedef struct {
     const char *name;
@@ -11,6 +11,8 @@ typedef struct {
 } ObFrameRun;
 
 typedef OB_ARRAY(ObFrameRun) ObFrameRuns;
+
+extern const ObFrameRun ob_player_runs[OB_PLAYER_CLIPS];
 
 bool ob_quake_is_player(ObFrames frames);
 

@@ -4,6 +4,7 @@
 
 #include "anim/edit.h"
 #include "anim/frames.h"
+#include "base/text.h"
 #include "formats/quake/quake.h"
 
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
@@ -56,7 +57,14 @@ static void conform_clip(ObDraft *draft, size_t index, bool groups) {
                 "not %g s",
                 count, clip->name, (double)count / OB_QUAKE_FPS, clip->seconds);
     }
-    if (clip->events.count > 0) {
+    /* These two go into game code. */
+    size_t lost = 0;
+    for (size_t i = 0; i < clip->events.count; i++) {
+        const char *name = clip->events.at[i].name;
+        lost += !ob_get_int(draft->request->options, "header", 0) ||
+                !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
+    }
+    if (lost > 0) {
         ob_warn(draft->job, "Quake's formats hold no events, so those of \"%s\" are left out",
                 clip->name);
     }
@@ -208,4 +216,11 @@ bool ob_quake_keeps_uvs(const ObDraft *draft, size_t triangle) {
 ObTexel ob_quake_skin_size(const ObModel *model) {
     ObInts size = ob_get_ints(model->attributes, "skin_size");
     return size.count == 2 ? (ObTexel){size.at[0], size.at[1]} : (ObTexel){0};
+}
+
+void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, const char *name) {
+    size_t size = ob_get_bytes(attributes, name).count;
+    if (size > 0) {
+        ob_warn(job, "the %zu bytes that followed the model in its own format are left out", size);
+    }
 }

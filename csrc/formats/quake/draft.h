@@ -42,3 +42,6 @@ bool ob_quake_keeps_uvs(const ObDraft *draft, size_t triangle);
 
 /* The model's `skin_size` attribute, or zeros. */
 ObTexel ob_quake_skin_size(const ObModel *model);
+
+/* Warns of bytes that followed the model in the other format. */
+void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, const char *name);

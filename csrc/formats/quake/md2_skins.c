@@ -80,10 +80,6 @@ static void put_path(const Md2Writer *writer, int32_t origin, const char *path, 
         ob_fail(out->job, "the skin path \"%s\" has %zu bytes, but MD2 holds %d; shorten it", path,
                 strlen(path), MD2_SKIN_SIZE);
     }
-    if (strlen(path) == MD2_SKIN_SIZE) {
-        ob_warn(out->job, "Q2PRO refuses the skin path \"%s\", which leaves no room for a NUL",
-                path);
-    }
     ob_copy_bytes(ob_extend(out, MD2_SKIN_SIZE), path, strlen(path));
 }
 

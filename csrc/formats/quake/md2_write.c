@@ -1,7 +1,7 @@
+#include "formats/quake/game_code.h"
 #include "formats/quake/lattice.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/quake.h"
-#include "formats/quake/report.h"
 
 static void write_frames(Md2Writer *writer) {
     const ObDraft *draft = &writer->draft;
@@ -104,32 +104,6 @@ static void lay_out_in_order(Md2Writer *writer, ObBuffer *out) {
     }
 }
 
-static void check_engines(const Md2Writer *writer) {
-    const ObDraft *draft = &writer->draft;
-    const Md2Header *header = &writer->header;
-    const ObEngineLimit limits[] = {
-        {"vertices", header->vertex_count, {2048, 2048, 2048}},
-        {"triangles", header->triangle_count, {4096, 4096, 6144}},
-        {"frames", header->frame_count, {512, 512, 1024}},
-        {"skins", header->skin_count, {32, 32, 32}},
-        {"rows of skin", header->skin_size.t, {480, 480, 8192}},
-        {"columns of skin", header->skin_size.s, {0, 0, 8192}},
-        {"bytes a frame", header->frame_size, {0, 0, 8232}},
-    };
-    ob_quake_check_engines(draft->job, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
-                           OB_COUNT(limits));
-    if (header->frame_size % 4 != 0) {
-        ob_warn(draft->job,
-                "Q2PRO refuses frames of %d bytes, which is no multiple of 4; turn HD off for it",
-                header->frame_size);
-    }
-    if (draft->base && ob_quake_is_player(draft->base->frames) &&
-        header->frame_count != OB_QUAKE_PLAYER_FRAMES) {
-        ob_warn(draft->job, "it now has %d frames, but Quake II plays a player's 198 by number",
-                header->frame_count);
-    }
-}
-
 static void report_mdl_data(ObJob *job, ObAttributes attributes) {
     ObDoubles eye = ob_get_floats(attributes, "eye");
     bool has_eye = eye.count == 3 && (eye.at[0] != 0 || eye.at[1] != 0 || eye.at[2] != 0);
@@ -164,9 +138,12 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *compani
     } else {
         ob_md2_write_commands(&writer);
     }
-    check_engines(&writer);
     ob_quake_check_runs(&writer.draft, ob_md2_runs(job, mesh->frames));
     report_mdl_data(job, writer.draft.model.attributes);
+    if (ob_get_int(request->options, "header", 0)) {
+        ObFile header = ob_md2_header(job, &writer.draft.model, request->name);
+        OB_PUSH(job, *companions, header);
+    }
 
     ObBuffer out = {.job = job};
     if (!base || !lay_out_as_base(&writer, &out)) {

@@ -80,7 +80,6 @@ void ob_mdl_write_skins(MdlWriter *writer) {
     const ObModel *model = &writer->draft.model;
     if (model->materials.count == 0 && writer->base && writer->base->skins.count == 0) {
         writer->header.skin_size = writer->base->header.skin_size;
-        ob_warn(writer->draft.job, "it has no skin, but WinQuake, GLQuake and QuakeSpasm need one");
         return;
     }
     writer->header.skin_size = choose_skin_size(writer);

@@ -3,7 +3,6 @@
 #include "formats/quake/mdl.h"
 #include "formats/quake/packing.h"
 #include "formats/quake/quake.h"
-#include "formats/quake/report.h"
 
 /* Widens packed bounds, whose fourth bytes mean nothing and stay as they are. */
 static void widen(uint8_t *bounds, const uint8_t *packed, size_t count, bool first) {
@@ -158,26 +157,6 @@ static void take_settings(MdlWriter *writer) {
     ob_quake_report_trailer(writer->draft.job, attributes, "md2_trailer");
 }
 
-static void check_engines(const MdlWriter *writer) {
-    ObJob *job = writer->draft.job;
-    const MdlHeader *header = &writer->header;
-    const ObEngineLimit limits[] = {
-        {"vertices", header->vertex_count, {2000, 1024, 2000}},
-        {"triangles", header->triangle_count, {0, 2048, 4096}},
-        {"poses", (int64_t)writer->draft.mesh->frames.count, {0, 256, 1024}},
-        {"frame numbers", header->entry_count, {256, 256, 0}},
-        {"skins", header->skin_count, {0, 32, 32}},
-        {"rows of skin", header->skin_size.t, {480, 480, 0}},
-        {"pixels a skin", (int64_t)header->skin_size.s * header->skin_size.t, {0, 640 * 480, 0}},
-    };
-    ob_quake_check_engines(job, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
-                           OB_COUNT(limits));
-    if (header->skin_size.s % 4 != 0) {
-        ob_warn(job, "the skin is %d wide, but WinQuake needs a multiple of 4",
-                header->skin_size.s);
-    }
-}
-
 ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
     (void)companions;
     const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
@@ -193,7 +172,6 @@ ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *compani
     ob_mdl_write_skins(&writer);
     ob_mdl_write_triangles(&writer);
     write_frames(&writer);
-    check_engines(&writer);
     ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, "mdl_trailer");
     ob_put(&writer.out, trailer.at, trailer.count);
     memcpy(writer.out.bytes.at, &writer.header, sizeof writer.header);

@@ -1,9 +1,12 @@
 #include "formats/quake/quake.h"
 
 #include "base/cursor.h"
+#include "formats/quake/checks.h"
 #include "formats/quake/converting.h"
+#include "formats/quake/game_code.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/mdl.h"
+#include "formats/quake/roles.h"
 
 static bool is_md2(ObBytes bytes) {
     return ob_has_magic(bytes, "IDP2");
@@ -11,6 +14,16 @@ static bool is_md2(ObBytes bytes) {
 
 static bool is_mdl(ObBytes bytes) {
     return ob_has_magic(bytes, "IDPO");
+}
+
+static void read_md2(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    ob_md2_read(job, file, companions, document);
+    ObModel *model = document->models.at;
+    int32_t clips[OB_ROLES];
+    bool is_weapon = ob_find_roles(model, clips);
+    for (size_t role = 0; is_weapon && role < OB_ROLES; role++) {
+        ob_add_text(job, &model->clips.at[clips[role]].attributes, "role", ob_role_names[role]);
+    }
 }
 
 #define QUAKE_FORMAT                                                                               \
@@ -22,8 +35,13 @@ const ObFormat ob_md2_format = {"md2",
                                 ".md2",
                                 QUAKE_FORMAT,
                                 .sniff = is_md2,
-                                .read = ob_md2_read,
+                                .read = read_md2,
+                                .check = ob_md2_check,
+                                .arrange = ob_md2_arrange,
+                                .make = ob_md2_make,
+                                .facts = ob_md2_facts,
                                 .write = ob_md2_write};
-const ObFormat ob_quake_mdl_format = {"quake-mdl",          "Quake MDL",     ".mdl",
-                                      QUAKE_FORMAT,         .sniff = is_mdl, .read = ob_mdl_read,
-                                      .write = ob_mdl_write};
+const ObFormat ob_quake_mdl_format = {
+    "quake-mdl",           "Quake MDL",          ".mdl",
+    QUAKE_FORMAT,          .sniff = is_mdl,      .read = ob_mdl_read,
+    .check = ob_mdl_check, .write = ob_mdl_write};

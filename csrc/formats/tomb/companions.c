@@ -3,10 +3,11 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "formats/tomb/slots.h"
+#include "formats/tomb/sounds.h"
 #include "formats/tomb/wad.h"
 
 enum { SCRIPT, SAMPLES, SOUNDS, SPRITES, KINDS };
-enum { SOUND_SLOTS = 370, EMPTY_SPRITES_BYTES = 16 };
+enum { EMPTY_SPRITES_BYTES = 16 };
 
 static const char *const extensions[KINDS] = {".was", ".sam", ".sfx", ".swd"};
 
@@ -100,12 +101,12 @@ static ObBytes script_in_step(ObJob *job, ObBytes text, const TombWad *wad, Tomb
     return script.out.bytes;
 }
 
-static ObBytes empty_file(ObJob *job, size_t kind) {
-    ObBuffer out = {.job = job};
+static ObBytes empty_file(ObJob *job, size_t kind, int32_t game) {
     if (kind == SOUNDS) {
-        memset(ob_extend(&out, SOUND_SLOTS * sizeof(int16_t)), 0xFF, SOUND_SLOTS * sizeof(int16_t));
-        ob_extend(&out, 2 * sizeof(int32_t));
-    } else if (kind == SPRITES) {
+        return wad_no_sounds(job, game);
+    }
+    ObBuffer out = {.job = job};
+    if (kind == SPRITES) {
         ob_put_i32(&out, WAD_VERSION);
         ob_extend(&out, EMPTY_SPRITES_BYTES - sizeof(int32_t));
     }
@@ -119,7 +120,8 @@ void wad_write_companions(ObJob *job, const TombWad *wad, const TombWad *old, bo
         if (!found && !is_new) {
             continue;
         }
-        ObFile file = {name_of(job, name, kind), found ? found->bytes : empty_file(job, kind)};
+        ObFile file = {name_of(job, name, kind),
+                       found ? found->bytes : empty_file(job, kind, wad->game)};
         if (kind == SCRIPT) {
             file.bytes =
                 script_in_step(job, file.bytes, wad, found ? old->objects : (TombObjects){0});

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/tomb/follow.h"
 #include "formats/tomb/lower.h"
+#include "formats/tomb/machine.h"
 #include "formats/tomb/tomb.h"
 
 typedef struct {
@@ -15,10 +16,6 @@ typedef struct {
     const TombAnimation *old;
     TombAnimation *animation;
 } Linker;
-
-static int32_t tick_of(double seconds) {
-    return tomb_round(seconds * TOMB_TICKS, -TOMB_FARTHEST, TOMB_FARTHEST);
-}
 
 /* Where a frame number that was left alone belongs, now that the clip may have another length. */
 static int32_t followed(const Linker *linker, size_t target, int32_t frame, const char *what) {
@@ -77,11 +74,12 @@ static void lower_next(Linker *linker) {
 }
 
 static TombDispatch lower_dispatch(Linker *linker, const ObEvent *event, const TombDispatch *old) {
-    TombDispatch dispatch = {
-        .low = tick_of(event->time),
-        .high = tick_of(event->time + event->duration -
-                        ob_get_int(event->attributes, "backwards", 0) / (double)TOMB_TICKS),
-        .next = lower_link(linker, event->attributes, old ? &old->next : NULL)};
+    TombWindow window;
+    tomb_window_of(event, &window);
+    TombDispatch dispatch = {window.low,
+                             window.high,
+                             lower_link(linker, event->attributes, old ? &old->next : NULL),
+                             {{0}, false}};
     if (old && dispatch.low == old->low && dispatch.high == old->high) {
         /* A window that was open past the last frame still is. */
         int32_t old_last = OB_MAX(linker->old->last_frame, 0);
@@ -172,7 +170,7 @@ static void add_command(Linker *linker, const ObEvent *event) {
                                  ? &linker->old->commands.at[origin]
                                  : NULL;
     if (timed) {
-        int32_t frame = tick_of(event->time);
+        int32_t frame = tomb_tick_of(event->time);
         command.operands[0] = old && frame == old->operands[0]
                                   ? followed(linker, linker->index, frame, "a command")
                                   : frame;

@@ -1,11 +1,14 @@
 #include "formats/tomb/tomb.h"
 
 #include "formats/tomb/build.h"
+#include "formats/tomb/checks.h"
 #include "formats/tomb/companions.h"
 #include "formats/tomb/converting.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/lone.h"
 #include "formats/tomb/lower.h"
+#include "formats/tomb/machine.h"
+#include "formats/tomb/making.h"
 #include "formats/tomb/wad.h"
 #include "formats/tomb/wad2.h"
 
@@ -156,17 +159,27 @@ static ObAttributes facts(ObJob *job, const ObDocument *document) {
 }
 
 #define TOMB_FORMAT                                                                                \
-    .game = "tomb", .facing = OB_FACING_MINUS_Y, .leave = tomb_leave, .adopt = tomb_adopt,         \
-    .metres_per_unit = 1.0 / 512, .read = read_any, .facts = facts, .shown = tomb_dressed
+    .game = "tomb", .make = tomb_make, .facing = OB_FACING_MINUS_Y, .leave = tomb_leave,           \
+    .adopt = tomb_adopt, .metres_per_unit = 1.0 / 512, .read = read_any, .facts = facts,           \
+    .shown = tomb_dressed
 
-const ObFormat ob_wad_format = {"trle-wad",         "Tomb Raider WAD",           ".wad",
-                                TOMB_FORMAT,        .holds_many = true,          .sniff = wad_sniff,
-                                .write = write_wad, .needs = wad_companion_names};
+const ObFormat ob_wad_format = {"trle-wad",
+                                "Tomb Raider WAD",
+                                ".wad",
+                                TOMB_FORMAT,
+                                .holds_many = true,
+                                .check = tomb_check,
+                                .step = tomb_step,
+                                .sniff = wad_sniff,
+                                .write = write_wad,
+                                .needs = wad_companion_names};
 const ObFormat ob_wad2_format = {"wad2",
                                  "Tomb Editor WAD2",
                                  ".wad2",
                                  TOMB_FORMAT,
                                  .holds_many = true,
+                                 .check = tomb_check,
+                                 .step = tomb_step,
                                  .sniff = wad2_sniff,
                                  .write = write_wad2};
 const ObFormat ob_tr_anim_format = {"tr-anim",          "WadTool animation",    ".anim",

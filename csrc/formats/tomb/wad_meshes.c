@@ -190,7 +190,6 @@ static void put_faces(ObBuffer *out, const TombMesh *mesh, WadPages *pages, cons
 }
 
 ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const char *name) {
-    enum { ENGINE_VERTICES = 255 };
     if (tomb_is_kept(mesh->source)) {
         return mesh->source.bytes;
     }
@@ -207,8 +206,5 @@ ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const 
     }
     put_lighting(&out, mesh, name);
     put_faces(&out, mesh, pages, name);
-    if (count > ENGINE_VERTICES) {
-        ob_warn(job, "%s has %zu vertices; an engine that is not patched draws 255", name, count);
-    }
     return out.bytes;
 }

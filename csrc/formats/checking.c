@@ -1,0 +1,76 @@
+#include "formats/checking.h"
+
+#include "formats/formats.h"
+
+ObFindings ob_findings_of(ObJob *job, const ObDocument *document) {
+    const ObFormat *format = ob_format_named(job, document->format);
+    ObChecker checker = {job, document, document->models.at, {0}};
+    for (; format->check && checker.model < document->models.at + document->models.count;
+         checker.model++) {
+        if (!checker.model->aside) {
+            format->check(&checker);
+        }
+    }
+    return checker.findings;
+}
+
+typedef struct {
+    ObFiles files;
+    const ObDocument *document;
+} Reading;
+
+static void read_back(ObJob *job, void *data) {
+    Reading *reading = data;
+    reading->document = ob_read(job, reading->files.at[0], reading->files);
+}
+
+/* The reader's own warnings would only repeat the writer's. */
+static const ObDocument *written_document(ObJob *job, const ObWriteRequest *request,
+                                          ObFiles files) {
+    Reading reading = {{0}, NULL};
+    for (size_t i = files.count; i-- > 0;) {
+        OB_PUSH(job, reading.files, files.at[i]);
+    }
+    for (size_t i = 0; i < request->companions.count; i++) {
+        OB_PUSH(job, reading.files, request->companions.at[i]);
+    }
+    size_t count = job->warning_count;
+    const ObWarning *warnings = ob_clone(job, job->warnings, count, sizeof *warnings);
+    bool done = ob_attempt(job, read_back, &reading);
+    ob_copy_bytes(job->warnings, warnings, count * sizeof *warnings);
+    job->warning_count = count;
+    if (!done) {
+        ob_warn(job, "it can't be read again, and so was not checked: %s", job->error);
+    }
+    return reading.document;
+}
+
+static bool is_among(ObFindings findings, const ObFinding *finding) {
+    for (size_t i = 0; i < findings.count; i++) {
+        if (findings.at[i].code == finding->code &&
+            strcmp(findings.at[i].message, finding->message) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) {
+    const ObDocument *document = written_document(job, request, files);
+    ObFindings now = document ? ob_findings_of(job, document) : (ObFindings){0};
+    ObFindings before =
+        request->base && now.count > 0 ? ob_findings_of(job, request->base) : (ObFindings){0};
+    size_t old = 0;
+    for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
+        if (finding->is_error) {
+            ob_warn(job, "it fails in the game: %s", finding->message);
+        } else if (is_among(before, finding)) {
+            old++;
+        } else {
+            ob_warn(job, "%s", finding->message);
+        }
+    }
+    if (old > 0) {
+        ob_warn(job, "the checks have %zu more warnings, which the file had before too", old);
+    }
+}

@@ -1,0 +1,10 @@
+/* Runs a game's checks. */
+#pragma once
+
+#include "formats/format.h"
+
+ObFindings ob_findings_of(ObJob *job, const ObDocument *document);
+
+/* Reads what was written, which is the last of `files`, and warns of its findings. Those that are
+ * no errors and that the base had too are only counted. */
+void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files);

@@ -1,0 +1,162 @@
+#include "formats/quake/checks.h"
+
+#include "base/text.h"
+#include "formats/quake/md2.h"
+#include "formats/quake/roles.h"
+
+enum { ENGINES = 3, WEAPON_FRAMES = 256, FRAMES_BEFORE_DEATHS = 173 };
+
+typedef struct {
+    const char *what;
+    int64_t count;
+    int32_t most[ENGINES]; /* 0 where an engine has no limit */
+} Limit;
+
+static void check_limits(ObChecker *checker, const char *const *engines, const Limit *limits,
+                         size_t count) {
+    for (const Limit *limit = limits; limit < limits + count; limit++) {
+        const char *names = "";
+        size_t passed = 0;
+        for (size_t i = 0; i < ENGINES; i++) {
+            if (limit->most[i] > 0 && limit->count > limit->most[i]) {
+                names = ob_print(checker->job, "%s%s%s (%d)", names, passed++ > 0 ? ", " : "",
+                                 engines[i], limit->most[i]);
+            }
+        }
+        if (passed > 0) {
+            ob_find(checker, passed == ENGINES ? OB_FAILS : OB_ODD, "engine-limit", OB_WHOLE_MODEL,
+                    "%lld %s are too many for %s, which may refuse it or crash; use fewer",
+                    (long long)limit->count, limit->what, names);
+        }
+    }
+}
+
+static int64_t triangle_count(const ObMesh *mesh) {
+    return (int64_t)(mesh->corners.count - 2 * ob_face_count(mesh));
+}
+
+static void check_weapon(ObChecker *checker) {
+    const ObModel *model = checker->model;
+    int32_t clips[OB_ROLES];
+    if (!ob_find_roles(model, clips)) {
+        return;
+    }
+    size_t next = 0;
+    for (size_t role = 0; role < OB_ROLES; role++) {
+        ObFrameRun run = ob_quake_run_of(&model->clips.at[clips[role]]);
+        if (run.first != next) {
+            bool backwards = false;
+            for (size_t i = 1; i < OB_ROLES; i++) {
+                backwards = backwards || clips[i] < clips[i - 1];
+            }
+            ob_find(checker, backwards ? OB_FAILS : OB_ODD, "weapon-order",
+                    (ObCulprit){OB_OF_CLIP, (size_t)clips[role]},
+                    "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
+                    "deactivate in a row, and looks for it at %zu; export in weapon order",
+                    run.name, run.first, next);
+            return;
+        }
+        next += run.count;
+    }
+    if (model->meshes.at[0].frames.count > WEAPON_FRAMES) {
+        ob_find(checker, OB_ODD, "engine-limit", OB_WHOLE_MODEL,
+                "a view weapon's frames from 256 on show as the first ones again; use fewer");
+    }
+}
+
+static void check_player(ObChecker *checker) {
+    size_t count = checker->model->meshes.at[0].frames.count;
+    /* The weapon that a player holds often stops before the deaths. */
+    if (ob_seems_a_player(checker->model) && count != OB_QUAKE_PLAYER_FRAMES &&
+        count != FRAMES_BEFORE_DEATHS && count != FRAMES_BEFORE_DEATHS + 1) {
+        ob_find(
+            checker, count < FRAMES_BEFORE_DEATHS ? OB_FAILS : OB_ODD, "player-frames",
+            OB_WHOLE_MODEL,
+            "it has %zu frames, but Quake II plays a player's 198 by number, and would show the "
+            "wrong ones; export with its clips fitted to a player's",
+            count);
+    }
+}
+
+static void check_skin_paths(ObChecker *checker) {
+    for (size_t i = 0; i < checker->model->materials.count; i++) {
+        const char *path = checker->model->materials.at[i].texture;
+        size_t length = strlen(path);
+        const char *fault = NULL;
+        if (length >= MD2_SKIN_SIZE) {
+            fault = "leaves no room for a NUL, so Q2PRO refuses it; shorten it";
+        } else if (strpbrk(path, "\\:") || *path == '/' || strstr(path, "..")) {
+            fault = "does not lead down from the game's folder, so the model is untextured; write "
+                    "it as models/name/skin.pcx";
+        } else if (length > 0 && (length < 4 || !ob_same_name(path + length - 4, ".pcx"))) {
+            fault = "is no .pcx, so id's renderers may show none; export the skins as PCX";
+        }
+        if (fault) {
+            ob_find(checker, OB_ODD, "skin-path", (ObCulprit){OB_OF_MATERIAL, i},
+                    "the skin path \"%s\" %s", path, fault);
+        }
+    }
+}
+
+void ob_md2_check(ObChecker *checker) {
+    const ObModel *model = checker->model;
+    const ObMesh *mesh = model->meshes.at;
+    ObTexel skin = ob_quake_skin_size(model);
+    size_t frame_size =
+        ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, "hd", 0));
+    const Limit limits[] = {
+        {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}},
+        {"triangles", triangle_count(mesh), {4096, 4096, 6144}},
+        {"frames", (int64_t)mesh->frames.count, {512, 512, 1024}},
+        {"skins", (int64_t)model->materials.count, {32, 32, 32}},
+        {"rows of skin", skin.t, {480, 480, 8192}},
+        {"columns of skin", skin.s, {0, 0, 8192}},
+        {"bytes a frame", (int64_t)frame_size, {0, 0, 8232}},
+    };
+    check_limits(checker, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
+                 OB_COUNT(limits));
+    if (frame_size % 4 != 0) {
+        ob_find(checker, OB_ODD, "engine-limit", OB_WHOLE_MODEL,
+                "Q2PRO refuses frames of %zu bytes, which is no multiple of 4; turn HD off for it",
+                frame_size);
+    }
+    if (skin.s <= 0 || skin.t <= 0) {
+        ob_find(checker, OB_ODD, "skin-size", OB_WHOLE_MODEL,
+                "Q2PRO refuses a skin size of %d x %d; set one", skin.s, skin.t);
+    }
+    check_skin_paths(checker);
+    check_weapon(checker);
+    check_player(checker);
+}
+
+void ob_mdl_check(ObChecker *checker) {
+    const ObModel *model = checker->model;
+    const ObMesh *mesh = model->meshes.at;
+    ObTexel skin = ob_quake_skin_size(model);
+    int64_t numbers = (int64_t)mesh->frames.count;
+    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+         clip++) {
+        numbers -=
+            ob_get_int(clip->attributes, "group", 0) ? (int64_t)ob_quake_run_of(clip).count - 1 : 0;
+    }
+    const Limit limits[] = {
+        {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}},
+        {"triangles", triangle_count(mesh), {0, 2048, 4096}},
+        {"poses", (int64_t)mesh->frames.count, {0, 256, 1024}},
+        {"frame numbers", numbers, {256, 256, 0}},
+        {"skins", (int64_t)model->materials.count, {0, 32, 32}},
+        {"rows of skin", skin.t, {480, 480, 0}},
+        {"pixels a skin", (int64_t)skin.s * skin.t, {0, 640 * 480, 0}},
+    };
+    check_limits(checker, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
+                 OB_COUNT(limits));
+    if (skin.s % 4 != 0) {
+        ob_find(checker, OB_ODD, "skin-size", OB_WHOLE_MODEL,
+                "WinQuake refuses a skin %d wide, which is no multiple of 4; resize it", skin.s);
+    }
+    if (model->materials.count == 0) {
+        ob_find(
+            checker, OB_FAILS, "skin-size", OB_WHOLE_MODEL,
+            "it has no skin, but WinQuake, GLQuake and QuakeSpasm need one; give it a material");
+    }
+}

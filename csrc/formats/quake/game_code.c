@@ -1,0 +1,126 @@
+#include "formats/quake/game_code.h"
+
+#include <math.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "formats/quake/draft.h"
+#include "formats/quake/roles.h"
+
+static const char *identifier(ObJob *job, const char *name) {
+    char *word = ob_clone(job, name, strlen(name) + 1, 1);
+    for (char *letter = word; *letter; letter++) {
+        bool plain = ob_is_digit(*letter) || (ob_lower(*letter) >= 'a' && ob_lower(*letter) <= 'z');
+        *letter = (char)(plain ? *letter : '_');
+    }
+    return word;
+}
+
+static bool last_frames(const ObModel *model, int32_t *lasts) {
+    int32_t clips[OB_ROLES];
+    bool whole = ob_find_roles(model, clips);
+    for (size_t role = 0; whole && role < OB_ROLES; role++) {
+        ObFrameRun run = ob_quake_run_of(&model->clips.at[clips[role]]);
+        lasts[role] = (int32_t)(run.first + run.count) - 1;
+    }
+    return whole;
+}
+
+/* The list ends with 0, so it can't name frame 0. */
+static void put_frames(ObBuffer *out, const ObModel *model, const char *name, ObInts given,
+                       int32_t fallback) {
+    size_t count = model->meshes.at[0].frames.count;
+    bool *marked = ob_scratch(out->job, count, sizeof *marked);
+    for (size_t i = 0; i < given.count; i++) {
+        if (!ob_in_range(given.at[i], count) || given.at[i] == 0) {
+            ob_fail(out->job, "a %s frame must be from 1 to %zu, not %d", name, count - 1,
+                    given.at[i]);
+        }
+        marked[given.at[i]] = true;
+    }
+    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+         clip++) {
+        ObFrameRun run = ob_quake_run_of(clip);
+        for (size_t i = 0; run.count > 0 && i < clip->events.count; i++) {
+            double frame =
+                fmin(fmax(round(clip->events.at[i].time * OB_QUAKE_FPS), 0), (double)run.count - 1);
+            marked[OB_MIN(run.first + (size_t)frame, count - 1)] |=
+                ob_same_name(clip->events.at[i].name, name);
+        }
+    }
+    const char *list = "";
+    for (size_t i = 1; i < count; i++) {
+        list = marked[i] ? ob_print(out->job, "%s%zu, ", list, i) : list;
+    }
+    list = !*list && fallback > 0 ? ob_print(out->job, "%d, ", fallback) : list;
+    ob_put_text(out, ob_print(out->job, "\tstatic int %s_frames[] = {%s0};\n", name, list));
+}
+
+static void put_weapon(ObBuffer *out, const ObModel *model, const char *name, const int32_t *lasts,
+                       ObAttributes options) {
+    ob_put_text(out, ob_print(out->job, "void Weapon_%s (edict_t *ent)\n{\n", name));
+    put_frames(out, model, "pause", ob_get_ints(options, "pause"), 0);
+    put_frames(out, model, "fire", ob_get_ints(options, "fire"), lasts[OB_ACTIVATE] + 1);
+    ob_put_text(out, ob_print(out->job,
+                              "\n\tWeapon_Generic (ent, %d, %d, %d, %d, pause_frames, fire_frames, "
+                              "Weapon_%s_Fire);\n}\n",
+                              lasts[OB_ACTIVATE], lasts[OB_FIRE], lasts[OB_IDLE],
+                              lasts[OB_DEACTIVATE], name));
+}
+
+ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
+    ObFrames frames = model->meshes.at[0].frames;
+    const char **names = ob_scratch(job, frames.count, sizeof(void *));
+    ObBuffer out = {.job = job};
+    for (size_t i = 0; i < frames.count; i++) {
+        names[i] = identifier(job, frames.at[i].name);
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            names[i] = strcmp(names[earlier], names[i]) == 0 ? ob_print(job, "%s_%zu", names[i], i)
+                                                             : names[i];
+        }
+        ob_put_text(&out, ob_print(job, "#define FRAME_%-16s %zu\n", names[i], i));
+    }
+    int32_t lasts[OB_ROLES];
+    const char *stem = ob_file_stem(job, file_name);
+    if (last_frames(model, lasts)) {
+        ob_put_text(&out, "\n/*\n");
+        put_weapon(&out, model, identifier(job, stem), lasts, (ObAttributes){0});
+        ob_put_text(&out, "*/\n");
+    }
+    return (ObFile){ob_print(job, "%s.h", stem), out.bytes};
+}
+
+ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
+                    ObAttributes options) {
+    const ObModel *model = document->models.at;
+    ObBuffer out = {.job = job};
+    int32_t lasts[OB_ROLES];
+    if (strcmp(what, "player") == 0) {
+        for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
+            ob_put_text(&out,
+                        ob_print(job, "%s %zu\n", ob_player_runs[i].name, ob_player_runs[i].count));
+        }
+    } else if (document->models.count == 0 || model->meshes.count == 0) {
+        return (ObFiles){0};
+    } else if (strcmp(what, "header") == 0) {
+        out.bytes = ob_md2_header(job, model, model->name).bytes;
+    } else if (strcmp(what, "weapon") != 0) {
+        return (ObFiles){0};
+    } else if (last_frames(model, lasts)) {
+        put_weapon(&out, model, identifier(job, model->name), lasts, options);
+    } else {
+        ob_fail(
+            job,
+            "it is no view weapon, which has clips named like activate, fire, idle and deactivate");
+    }
+    return ob_one_file(job, what, out.bytes);
+}
+
+ObAttributes ob_md2_facts(ObJob *job, const ObDocument *document) {
+    ObAttributes facts = {0};
+    int32_t lasts[OB_ROLES];
+    if (document->models.count > 0 && last_frames(document->models.at, lasts)) {
+        ob_add_ints(job, &facts, "weapon", lasts, OB_ROLES);
+    }
+    return facts;
+}

@@ -1,0 +1,117 @@
+#include "formats/tomb/checks.h"
+
+#include "base/text.h"
+#include "formats/tomb/machine.h"
+#include "formats/tomb/tomb.h"
+
+enum { MOST_MESHES = 32, MOST_VERTICES = 255 };
+
+/* In a .wad a link may lead into another moveable. */
+static bool is_in_table(const ObChecker *checker, int32_t number) {
+    int64_t place = number;
+    size_t total = 0;
+    for (const ObModel *each = checker->document->models.at;
+         each < checker->document->models.at + checker->document->models.count; each++) {
+        place += each < checker->model ? (int64_t)each->clips.count : 0;
+        total += each->clips.count;
+    }
+    return strcmp(checker->document->format, ob_wad_format.name) == 0 && ob_in_range(place, total);
+}
+
+static void check_link(ObChecker *checker, size_t index, ObAttributes attributes,
+                       const char *what) {
+    const ObModel *model = checker->model;
+    const char *name = model->clips.at[index].name;
+    ObCulprit culprit = {OB_OF_CLIP, index};
+    int32_t number = ob_get_int(attributes, "next_animation", 0);
+    int32_t frame = ob_get_int(attributes, "next_frame", 0);
+    int32_t target = tomb_link_target(model, attributes);
+    if (target == OB_NONE && is_in_table(checker, number)) {
+        ob_find(checker, OB_ODD, "link", culprit,
+                "%s of \"%s\" leads to another moveable's animation, whose keys may not suit it; "
+                "choose one of its own",
+                what, name);
+    } else if (target == OB_NONE) {
+        ob_find(checker, OB_FAILS, "link", culprit,
+                "%s of \"%s\" leads to animation %d, which does not exist, so the game may crash "
+                "there; choose another",
+                what, name, number);
+    } else if (frame < 0 || frame > tomb_last_tick(&model->clips.at[target])) {
+        ob_find(checker, OB_ODD, "link-frame", culprit,
+                "%s of \"%s\" leads to frame %d of \"%s\", whose last is %d, so a wrong pose "
+                "flashes; lower its next frame",
+                what, name, frame, model->clips.at[target].name,
+                tomb_last_tick(&model->clips.at[target]));
+    }
+}
+
+/* The engine counts a frame on before it looks, so it sees frames 1 to the last plus one. */
+static const char *why_never(const ObClip *clip, size_t index, TombWindow window) {
+    int32_t low = OB_MAX(window.low, 1);
+    int32_t high = OB_MIN(window.high, tomb_last_tick(clip) + 1);
+    if (window.goal == ob_get_int(clip->attributes, "state", 0)) {
+        return "its goal is the clip's own state; change either";
+    }
+    if (low > high) {
+        return "its frames are none that the game looks at; set them from 1 to the last plus one";
+    }
+    for (size_t i = 0; i < index; i++) {
+        TombWindow earlier;
+        if (tomb_window_of(&clip->events.at[i], &earlier) && earlier.goal == window.goal &&
+            earlier.low <= low && earlier.high >= high) {
+            return "an earlier one for that goal covers it; narrow that, or remove this";
+        }
+    }
+    return NULL;
+}
+
+static void check_clip(ObChecker *checker, size_t index) {
+    const ObClip *clip = &checker->model->clips.at[index];
+    ObCulprit culprit = {OB_OF_CLIP, index};
+    if (ob_find_attribute(clip->attributes, "next_animation")) {
+        check_link(checker, index, clip->attributes, "the end");
+    }
+    for (size_t i = 0; i < clip->events.count; i++) {
+        const ObEvent *event = &clip->events.at[i];
+        TombWindow window;
+        int32_t frame = tomb_tick_of(event->time);
+        if (tomb_window_of(event, &window)) {
+            const char *why = why_never(clip, i, window);
+            if (why) {
+                ob_find(checker, OB_ODD, "window", culprit,
+                        "the state change of \"%s\" to %d at frames %d to %d never happens: %s",
+                        clip->name, window.goal, window.low, window.high, why);
+            } else {
+                check_link(checker, index, event->attributes,
+                           ob_print(checker->job, "the state change to %d", window.goal));
+            }
+        } else if (tomb_has_frame(ob_get_int(event->attributes, "command", 0)) &&
+                   (frame < 0 || frame > tomb_last_tick(clip))) {
+            ob_find(checker, OB_ODD, "command-frame", culprit,
+                    "%s is at frame %d of \"%s\", which has none such, so it never happens; move "
+                    "its marker",
+                    event->name, frame, clip->name);
+        }
+    }
+}
+
+void tomb_check(ObChecker *checker) {
+    const ObModel *model = checker->model;
+    bool classic = ob_get_int(model->attributes, "game", TOMB_TR4) != TOMB_ENGINE;
+    if (classic && model->meshes.count > MOST_MESHES) {
+        ob_find(checker, OB_FAILS, "engine-limit", OB_WHOLE_MODEL,
+                "%s has %zu meshes, but the engine has room for 32 and would crash; join some",
+                model->name, model->meshes.count);
+    }
+    for (size_t i = 0; classic && i < model->meshes.count; i++) {
+        if (ob_vertex_count(&model->meshes.at[i]) > MOST_VERTICES) {
+            ob_find(checker, OB_ODD, "engine-limit", (ObCulprit){OB_OF_MESH, i},
+                    "\"%s\" has %zu vertices, but an engine that is not patched draws 255; "
+                    "simplify or split it",
+                    model->meshes.at[i].name, ob_vertex_count(&model->meshes.at[i]));
+        }
+    }
+    for (size_t i = 0; i < model->clips.count; i++) {
+        check_clip(checker, i);
+    }
+}

@@ -1,0 +1,34 @@
+#include "model/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static const char *name_of(const ObModel *model, ObCulprit culprit) {
+    switch (culprit.kind) {
+    case OB_OF_NODE:
+        return model->nodes.at[culprit.index].name;
+    case OB_OF_MESH:
+        return model->meshes.at[culprit.index].name;
+    case OB_OF_MATERIAL:
+        return model->materials.at[culprit.index].name;
+    case OB_OF_CLIP:
+        return model->clips.at[culprit.index].name;
+    default:
+        return model->name;
+    }
+}
+
+void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulprit culprit,
+             const char *format, ...) {
+    static const char *const kinds[] = {"model", "node", "mesh", "material", "clip"};
+    char *message = ob_alloc(checker->job, OB_MESSAGE_SIZE, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, OB_MESSAGE_SIZE, format, arguments);
+    va_end(arguments);
+    OB_PUSH(checker->job, checker->findings,
+            (ObFinding){severity == OB_FAILS, code, message,
+                        (int32_t)(checker->model - checker->document->models.at),
+                        kinds[culprit.kind], (int32_t)culprit.index,
+                        name_of(checker->model, culprit)});
+}

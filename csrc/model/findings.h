@@ -1,0 +1,37 @@
+/* What a game would make of a model that its format can hold. */
+#pragma once
+
+#include "model/document.h"
+
+typedef struct {
+    bool is_error; /* the game fails, rather than showing something odd */
+    const char *code;
+    const char *message; /* what would happen in the game, and how to mend it */
+    int32_t model;
+    const char *kind; /* of the culprit: "model", "node", "mesh", "material" or "clip" */
+    int32_t index;
+    const char *name;
+} ObFinding;
+
+typedef OB_ARRAY(ObFinding) ObFindings;
+
+typedef struct {
+    ObJob *job;
+    const ObDocument *document;
+    const ObModel *model; /* the one in hand */
+    ObFindings findings;
+} ObChecker;
+
+typedef enum { OB_OF_MODEL, OB_OF_NODE, OB_OF_MESH, OB_OF_MATERIAL, OB_OF_CLIP } ObCulpritKind;
+
+typedef struct {
+    ObCulpritKind kind;
+    size_t index;
+} ObCulprit;
+
+#define OB_WHOLE_MODEL ((ObCulprit){OB_OF_MODEL, 0})
+
+typedef enum { OB_ODD, OB_FAILS } ObSeverity;
+
+void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulprit culprit,
+             const char *format, ...) OB_PRINTF(5);

@@ -1,0 +1,81 @@
+/* What the functions of _core that take documents and their parts share. */
+#pragma once
+
+#include "anim/curves.h"
+#include "anim/pose.h"
+#include "formats/formats.h"
+#include "python/call.h"
+
+/* Each function uses the few fields that it needs. */
+typedef struct {
+    const ObDocument *document, *base, *result;
+    ObDocument parts;
+    int32_t model, clip;
+    const char *format, *operation;
+    double first, second, tolerance;
+    bool snap, is_companion;
+    ObTexts names;
+    ObFile file;
+    ObFiles files, companions;
+    ObAttributes options;
+    ObImage image;
+    ObMesh mesh;
+    ObModel shown;
+    ObPose pose;
+    ObStage stage;
+    ObCurveSet curve_set;
+    ObCurveSets curve_sets;
+    ObTrack track;
+    ObTracks tracks;
+    ObFindings findings;
+    ObTick tick;
+    OB_ARRAY(ObTick) ticks;
+    int32_t goal, count;
+    ObNode node;
+    ObDoubles times;
+    ObFloats matrices;
+} Data;
+
+static inline const ObDocument *document_of(ObJob *job, const Data *data) {
+    if (!data->document) {
+        ob_fail(job, "expected a document");
+    }
+    return data->document;
+}
+
+static inline const ObModel *model_of(ObJob *job, const Data *data) {
+    if (!ob_in_range(data->model, document_of(job, data)->models.count)) {
+        ob_fail(job, "there is no model %d", data->model);
+    }
+    return &data->document->models.at[data->model];
+}
+
+static inline const ObClip *clip_of(ObJob *job, const Data *data) {
+    const ObModel *model = model_of(job, data);
+    if (!ob_in_range(data->clip, model->clips.count)) {
+        ob_fail(job, "there is no clip %d", data->clip);
+    }
+    return &model->clips.at[data->clip];
+}
+
+#define COMPANIONS FIELD(Data, companions, FIELD_FILES)
+#define HANDLE(member) FIELD(Data, member, FIELD_DOCUMENT)
+#define TEXT(member) FIELD(Data, member, FIELD_TEXT)
+#define NUMBER(member) FIELD(Data, member, FIELD_DOUBLE)
+#define RECORD(member, of) FIELD(Data, member, FIELD_RECORD, .schema = &of##_schema)
+#define RECORDS(member, of) FIELD(Data, member, FIELD_RECORDS, .schema = &of##_schema)
+#define FILE_BYTES FIELD(Data, file.bytes, FIELD_BLOB), TEXT(file.name)
+#define CLIP HANDLE(document), FIELD(Data, model, FIELD_INT), FIELD(Data, clip, FIELD_INT)
+
+/* Its name, whether it returns warnings, its result, then its arguments. */
+#define FUNCTION(name, warns, result, ...)                                                         \
+    static void work_##name(ObJob *job, void *data) {                                              \
+        do_##name(job, data);                                                                      \
+    }                                                                                              \
+    static PyObject *call_##name(PyObject *module, PyObject *arguments) {                          \
+        static const Field fields[] = {__VA_ARGS__, {0}};                                          \
+        static const Call call = {work_##name, sizeof(Data), fields, result, warns};               \
+        return run_call(module, arguments, &call);                                                 \
+    }
+
+#define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
