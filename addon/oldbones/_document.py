@@ -78,8 +78,19 @@ class Document:
         }
         return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
 
+    def _as_saved(self) -> _core.Handle:
+        """A writer lets links follow an edited clip, so only its output tells what is wrong."""
+        handle, source = self._contents.handle, self._source
+        if handle is self._base:
+            return handle
+        from . import _saving
+
+        name = source.path.name
+        files, _ = _saving.encode(handle, self._base, self.format, source.path, None, source)
+        return _core.read(files[name], name, source.companions | files)[0]
+
     def check(self) -> list[Finding]:
-        """Errors come first."""
+        """Of the document as it would be saved. Errors come first."""
         findings = [
             Finding(
                 "error" if each.is_error else "warning",
@@ -89,7 +100,7 @@ class Document:
                 each.kind,
                 each.name,
             )
-            for each in _core.check(self._contents.handle)
+            for each in _core.check(self._as_saved())
         ]
         return sorted(findings, key=lambda finding: finding.severity)
 

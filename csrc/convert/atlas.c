@@ -204,7 +204,9 @@ ObImage ob_make_atlas(ObJob *job, ObImages images, const ObModel *model, ObMesh 
             image.width = OB_MIN(2 * image.width, widest);
         } else if (image.height < tallest) {
             image.height = OB_MIN(2 * image.height, tallest);
-        } else if ((scale *= 0.95) < 1e-6) {
+        } else if (scale > 1e-6) {
+            scale *= 0.95;
+        } else {
             ob_fail(job, "the %zu UV islands of \"%s\" don't fit a skin of %d x %d",
                     atlas.live.count, model->name, widest, tallest);
         }

@@ -62,15 +62,14 @@ void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) 
         request->base && now.count > 0 ? ob_findings_of(job, request->base) : (ObFindings){0};
     size_t old = 0;
     for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
-        if (finding->is_error) {
-            ob_warn(job, "it fails in the game: %s", finding->message);
-        } else if (is_among(before, finding)) {
+        if (!finding->is_error && is_among(before, finding)) {
             old++;
         } else {
-            ob_warn(job, "%s", finding->message);
+            ob_warn_of_finding(job, finding);
         }
     }
     if (old > 0) {
-        ob_warn(job, "the checks have %zu more warnings, which the file had before too", old);
+        ob_warn(job, "the checks have %zu more warning%s, which the file had before too", old,
+                old > 1 ? "s" : "");
     }
 }

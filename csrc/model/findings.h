@@ -35,3 +35,5 @@ typedef enum { OB_ODD, OB_FAILS } ObSeverity;
 
 void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulprit culprit,
              const char *format, ...) OB_PRINTF(5);
+
+void ob_warn_of_finding(ObJob *job, const ObFinding *finding);

@@ -199,7 +199,8 @@ def test_everything_survives_compiling_and_decompiling(fresh, tmp_path):
     text = converted(compiled, tmp_path / "text", "nwn-ascii", fresh=fresh)
     assert (compiled.format, text.format, len(text.models)) == ("nwn-binary", "nwn-ascii", 2)
     for document in (compiled, text):
-        assert not document.warnings
+        assert not oldbones.load(document._source.path).warnings
+        assert document.check() == original.check()
         np.testing.assert_allclose(motion(document), motion(original), atol=1e-5)
         for name, attributes in settings(original).items():
             assert attributes.items() <= settings(document)[name].items()

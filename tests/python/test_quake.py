@@ -165,7 +165,7 @@ def cloud(vertex_count, name="f"):
 
 def test_engine_limits_are_warnings_that_name_the_engine():
     said = _core.write(cloud(1500), None, "quake-mdl", "a", {}, {})[1]
-    assert "1500 vertices are too many for GLQuake (1024)" in said
+    assert any("1500 vertices are too many for GLQuake (1024), which" in text for text in said)
     assert not any(
         "too many" in text for text in _core.write(cloud(2048), None, "md2", "a", {}, {})[1]
     )

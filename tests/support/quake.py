@@ -11,6 +11,18 @@ TRIANGLES = [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)]
 TEXELS = [(0, 0), (7, 0), (0, 7), (7, 7)]
 
 
+# From id's m_player.h.
+PLAYER = {
+    "stand": 40, "run": 6, "attack": 8, "pain1": 4, "pain2": 4, "pain3": 4, "jump": 6, "flip": 12,
+    "salute": 11, "taunt": 17, "wave": 11, "point": 12, "crstnd": 19, "crwalk": 6, "crattak": 9,
+    "crpain": 4, "crdeath": 5, "death1": 6, "death2": 6, "death3": 8,
+}  # fmt: skip
+
+
+def frame_names(lengths):
+    return [f"{name}{i + 1:02}".encode() for name, count in lengths.items() for i in range(count)]
+
+
 def packed_vertices(frame):
     return np.column_stack([CORNERS + frame % 50, [5, 52, 32, 84]]).astype(np.uint8).tobytes()
 

@@ -77,8 +77,7 @@ static void check_names(ObChecker *checker) {
         if (supermodel) {
             ob_find(checker, OB_ODD, "supermodel", (ObCulprit){OB_OF_NODE, i},
                     "\"%s\" does not match its namesake in %s, so that model's clips may leave it "
-                    "still; "
-                    "give it the same parents, and compile it again",
+                    "still; give it the same parents, and compile it again",
                     node->name, supermodel);
         }
     }
@@ -96,15 +95,14 @@ static void check_skin(ObChecker *checker, size_t index) {
     const ObMesh *mesh = &checker->model->meshes.at[index];
     const ObSkin *skin = &mesh->skin;
     ObCulprit culprit = {OB_OF_MESH, index};
-    size_t crowded = 0;
-    size_t unbalanced = 0;
+    size_t faulty = 0;
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         float sum = 0;
         for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
             sum += skin->weights.at[i];
         }
-        crowded += skin->starts.at[vertex + 1] - skin->starts.at[vertex] > MOST_WEIGHTS;
-        unbalanced += fabsf(sum - 1) > 0.02F;
+        faulty += skin->starts.at[vertex + 1] - skin->starts.at[vertex] > MOST_WEIGHTS ||
+                  fabsf(sum - 1) > 0.02F;
     }
     if (skin->nodes.count > OLD_MOST_BONES) {
         ob_find(
@@ -113,12 +111,11 @@ static void check_skin(ObChecker *checker, size_t index) {
             "Enhanced Edition, beyond which it is torn; split the mesh",
             mesh->name, skin->nodes.count);
     }
-    if (crowded + unbalanced > 0) {
+    if (faulty > 0) {
         ob_find(checker, OB_ODD, "weights", culprit,
                 "%zu vertices of \"%s\" have more than four weights, or weights that don't add up "
-                "to 1, "
-                "and will stick out; limit and normalise them",
-                OB_MAX(crowded, unbalanced), mesh->name);
+                "to 1, and will stick out; limit and normalise them",
+                faulty, mesh->name);
     }
 }
 
@@ -133,8 +130,7 @@ static void check_meshes(ObChecker *checker, const char *kind) {
             (mesh->skin.nodes.count > 0 || mesh->frames.count > 0)) {
             ob_find(checker, OB_ODD, "static", (ObCulprit){OB_OF_MESH, i},
                     "\"%s\" is a skin or animmesh, so the game crashes if this placeable is set "
-                    "static; "
-                    "forbid that in placeables.2da, or use rigid meshes",
+                    "static; forbid that in placeables.2da, or use rigid meshes",
                     mesh->name);
         }
     }
@@ -231,6 +227,13 @@ static void check_tile(ObChecker *checker) {
     }
 }
 
+/* A cloak or robe, named like pmh0_cloak_004, plays its wearer's clips but holds nothing. */
+static bool is_body_part(const char *name) {
+    bool gendered = ob_starts_ignoring_case(name, "pm") || ob_starts_ignoring_case(name, "pf");
+    size_t digits = gendered && name[2] ? strspn(name + 3, "0123456789") : 0;
+    return digits > 0 && name[3 + digits] == '_';
+}
+
 void nwn_check(ObChecker *checker) {
     const ObModel *model = checker->model;
     const char *kind = nwn_kind_of(model);
@@ -244,7 +247,7 @@ void nwn_check(ObChecker *checker) {
     if (strcmp(kind, "TILE") == 0) {
         check_tile(checker);
     }
-    if ((strcmp(kind, "FULL") == 0 || strcmp(kind, "SIMPLE") == 0) &&
+    if ((strcmp(kind, "FULL") == 0 || strcmp(kind, "SIMPLE") == 0) && !is_body_part(model->name) &&
         node_named(model, "rhand") == OB_NONE) {
         ob_find(checker, OB_ODD, "rhand", OB_WHOLE_MODEL,
                 "%s has no node rhand, so it holds no weapon and shoots from its root; add one",

@@ -10,7 +10,12 @@ typedef struct {
     const char *what;
     int64_t count;
     int32_t most[ENGINES]; /* 0 where an engine has no limit */
+    const char *remedy;
 } Limit;
+
+static const char simplify[] = "simplify the mesh";
+static const char shorten[] = "shorten or drop clips";
+static const char shrink[] = "make the skin smaller";
 
 static void check_limits(ObChecker *checker, const char *const *engines, const Limit *limits,
                          size_t count) {
@@ -25,8 +30,8 @@ static void check_limits(ObChecker *checker, const char *const *engines, const L
         }
         if (passed > 0) {
             ob_find(checker, passed == ENGINES ? OB_FAILS : OB_ODD, "engine-limit", OB_WHOLE_MODEL,
-                    "%lld %s are too many for %s, which may refuse it or crash; use fewer",
-                    (long long)limit->count, limit->what, names);
+                    "%lld %s are too many for %s, which may refuse it or crash; %s",
+                    (long long)limit->count, limit->what, names, limit->remedy);
         }
     }
 }
@@ -35,46 +40,87 @@ static int64_t triangle_count(const ObMesh *mesh) {
     return (int64_t)(mesh->corners.count - 2 * ob_face_count(mesh));
 }
 
-static void check_weapon(ObChecker *checker) {
-    const ObModel *model = checker->model;
+/* A turret is activated and fires too, but the game does not play it as a weapon. */
+static bool can_be_hurt(const ObModel *model) {
+    for (size_t i = 0; i < model->clips.count; i++) {
+        const char *name = model->clips.at[i].name;
+        if (ob_starts_ignoring_case(name, "pain") || ob_starts_ignoring_case(name, "death")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_weapon(ObChecker *checker, const ObModel *model) {
     int32_t clips[OB_ROLES];
-    if (!ob_find_roles(model, clips)) {
+    if (!ob_find_roles(model, clips) || can_be_hurt(model)) {
         return;
     }
-    size_t next = 0;
+    ObFrameRun runs[OB_ROLES];
+    bool backwards = false;
     for (size_t role = 0; role < OB_ROLES; role++) {
-        ObFrameRun run = ob_quake_run_of(&model->clips.at[clips[role]]);
-        if (run.first != next) {
-            bool backwards = false;
-            for (size_t i = 1; i < OB_ROLES; i++) {
-                backwards = backwards || clips[i] < clips[i - 1];
-            }
+        runs[role] = ob_quake_run_of(&model->clips.at[clips[role]]);
+        backwards = backwards || (role > 0 && runs[role].first < runs[role - 1].first);
+    }
+    for (size_t role = 0, next = 0; role < OB_ROLES; next += runs[role++].count) {
+        if (runs[role].first != next) {
             ob_find(checker, backwards ? OB_FAILS : OB_ODD, "weapon-order",
                     (ObCulprit){OB_OF_CLIP, (size_t)clips[role]},
                     "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
                     "deactivate in a row, and looks for it at %zu; export in weapon order",
-                    run.name, run.first, next);
-            return;
+                    runs[role].name, runs[role].first, next);
+            break;
         }
-        next += run.count;
     }
     if (model->meshes.at[0].frames.count > WEAPON_FRAMES) {
         ob_find(checker, OB_ODD, "engine-limit", OB_WHOLE_MODEL,
-                "a view weapon's frames from 256 on show as the first ones again; use fewer");
+                "a view weapon's frames from 256 on show as the first ones again; %s", shorten);
     }
 }
 
-static void check_player(ObChecker *checker) {
-    size_t count = checker->model->meshes.at[0].frames.count;
+void ob_md2_report_roles(ObJob *job, const ObModel *model) {
+    int32_t clips[OB_ROLES];
+    if (!ob_find_roles(model, clips) || ob_names_tell_roles(model, clips)) {
+        return;
+    }
+    ObChecker checker = {job, &(ObDocument){.models = {(ObModel *)model, 1}}, model, {0}};
+    check_weapon(&checker, model);
+    for (size_t i = 0; i < checker.findings.count; i++) {
+        ob_warn_of_finding(job, &checker.findings.at[i]);
+    }
+}
+
+static void check_player(ObChecker *checker, const ObModel *model) {
+    size_t count = model->meshes.at[0].frames.count;
+    if (!ob_seems_a_player(model)) {
+        return;
+    }
     /* The weapon that a player holds often stops before the deaths. */
-    if (ob_seems_a_player(checker->model) && count != OB_QUAKE_PLAYER_FRAMES &&
-        count != FRAMES_BEFORE_DEATHS && count != FRAMES_BEFORE_DEATHS + 1) {
+    if (count != OB_QUAKE_PLAYER_FRAMES && count != FRAMES_BEFORE_DEATHS &&
+        count != FRAMES_BEFORE_DEATHS + 1) {
         ob_find(
             checker, count < FRAMES_BEFORE_DEATHS ? OB_FAILS : OB_ODD, "player-frames",
             OB_WHOLE_MODEL,
             "it has %zu frames, but Quake II plays a player's 198 by number, and would show the "
             "wrong ones; export with its clips fitted to a player's",
             count);
+        return;
+    }
+    for (const ObFrameRun *fixed = ob_player_runs; fixed < ob_player_runs + OB_PLAYER_CLIPS;
+         fixed++) {
+        int32_t clip = ob_player_clip(model, fixed->name);
+        ObFrameRun run = clip == OB_NONE ? *fixed : ob_quake_run_of(&model->clips.at[clip]);
+        /* A clip may seem shorter than it is, where a frame has a stray name. */
+        if (run.count > 0 &&
+            (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
+            ob_find(
+                checker, OB_ODD, "player-frames", (ObCulprit){OB_OF_CLIP, (size_t)clip},
+                "\"%s\" has frames %zu to %zu, but Quake II plays a player's %zu to %zu, and would "
+                "show the wrong ones; export with its clips fitted to a player's",
+                run.name, run.first, run.first + run.count - 1, fixed->first,
+                fixed->first + fixed->count - 1);
+            return;
+        }
     }
 }
 
@@ -98,20 +144,35 @@ static void check_skin_paths(ObChecker *checker) {
     }
 }
 
+/* False if there is nothing more to check. */
+static bool check_content(ObChecker *checker, const ObModel *model) {
+    const ObMesh *mesh = model->meshes.at;
+    if (model->meshes.count == 0 || ob_face_count(mesh) == 0 || mesh->frames.count == 0) {
+        ob_find(checker, OB_FAILS, "empty", OB_WHOLE_MODEL,
+                "it has no triangles or no frames, so id's engines stop with an error; give it one "
+                "of each");
+    }
+    return model->meshes.count > 0;
+}
+
 void ob_md2_check(ObChecker *checker) {
-    const ObModel *model = checker->model;
+    ObModel written = ob_quake_as_written(checker->job, checker->model);
+    const ObModel *model = &written;
+    if (!check_content(checker, model)) {
+        return;
+    }
     const ObMesh *mesh = model->meshes.at;
     ObTexel skin = ob_quake_skin_size(model);
     size_t frame_size =
         ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, "hd", 0));
     const Limit limits[] = {
-        {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}},
-        {"triangles", triangle_count(mesh), {4096, 4096, 6144}},
-        {"frames", (int64_t)mesh->frames.count, {512, 512, 1024}},
-        {"skins", (int64_t)model->materials.count, {32, 32, 32}},
-        {"rows of skin", skin.t, {480, 480, 8192}},
-        {"columns of skin", skin.s, {0, 0, 8192}},
-        {"bytes a frame", (int64_t)frame_size, {0, 0, 8232}},
+        {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}, simplify},
+        {"triangles", triangle_count(mesh), {4096, 4096, 6144}, simplify},
+        {"frames", (int64_t)mesh->frames.count, {512, 512, 1024}, shorten},
+        {"skins", (int64_t)model->materials.count, {32, 32, 32}, "drop some"},
+        {"rows of skin", skin.t, {480, 480, 8192}, shrink},
+        {"columns of skin", skin.s, {640, 0, 8192}, shrink},
+        {"bytes a frame", (int64_t)frame_size, {0, 0, 8232}, "simplify the mesh, or turn HD off"},
     };
     check_limits(checker, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
                  OB_COUNT(limits));
@@ -125,12 +186,16 @@ void ob_md2_check(ObChecker *checker) {
                 "Q2PRO refuses a skin size of %d x %d; set one", skin.s, skin.t);
     }
     check_skin_paths(checker);
-    check_weapon(checker);
-    check_player(checker);
+    check_weapon(checker, model);
+    check_player(checker, model);
 }
 
 void ob_mdl_check(ObChecker *checker) {
-    const ObModel *model = checker->model;
+    ObModel written = ob_quake_as_written(checker->job, checker->model);
+    const ObModel *model = &written;
+    if (!check_content(checker, model)) {
+        return;
+    }
     const ObMesh *mesh = model->meshes.at;
     ObTexel skin = ob_quake_skin_size(model);
     int64_t numbers = (int64_t)mesh->frames.count;
@@ -140,13 +205,13 @@ void ob_mdl_check(ObChecker *checker) {
             ob_get_int(clip->attributes, "group", 0) ? (int64_t)ob_quake_run_of(clip).count - 1 : 0;
     }
     const Limit limits[] = {
-        {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}},
-        {"triangles", triangle_count(mesh), {0, 2048, 4096}},
-        {"poses", (int64_t)mesh->frames.count, {0, 256, 1024}},
-        {"frame numbers", numbers, {256, 256, 0}},
-        {"skins", (int64_t)model->materials.count, {0, 32, 32}},
-        {"rows of skin", skin.t, {480, 480, 0}},
-        {"pixels a skin", (int64_t)skin.s * skin.t, {0, 640 * 480, 0}},
+        {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}, simplify},
+        {"triangles", triangle_count(mesh), {0, 2048, 4096}, simplify},
+        {"poses", (int64_t)mesh->frames.count, {0, 256, 1024}, shorten},
+        {"frame numbers", numbers, {256, 256, 0}, shorten},
+        {"skins", (int64_t)model->materials.count, {0, 32, 32}, "drop some"},
+        {"rows of skin", skin.t, {480, 480, 0}, shrink},
+        {"pixels a skin", (int64_t)skin.s * skin.t, {0, 640 * 480, 0}, shrink},
     };
     check_limits(checker, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
                  OB_COUNT(limits));

@@ -6,6 +6,7 @@
 #include "anim/frames.h"
 #include "base/text.h"
 #include "formats/quake/quake.h"
+#include "formats/quake/roles.h"
 
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
     if (document->models.count != 1 || document->models.at[0].meshes.count != 1 ||
@@ -15,7 +16,7 @@ static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFor
 }
 
 ObFrameRun ob_quake_run_of(const ObClip *clip) {
-    if (clip->tracks.count == 0) {
+    if (clip->tracks.count == 0 || clip->tracks.at[0].channel != OB_FRAME) {
         return (ObFrameRun){clip->name, 0, 0};
     }
     ObFloats frames = clip->tracks.at[0].values;
@@ -38,18 +39,35 @@ static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
     }
 }
 
-static void conform_clip(ObDraft *draft, size_t index, bool groups) {
-    ObClipEdit edit = ob_begin_edit(draft->job, &draft->model, index);
-    ObClip *clip = edit.clip;
+static ObModel conformed(ObJob *job, const ObModel *given, bool groups) {
+    ObModel model = ob_editable_model(job, given);
+    model.wraps = true;
+    /* New clips go first: once they have their own frames, the old ones keep their places. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < model.clips.count; i++) {
+            if ((model.clips.at[i].origin == OB_NONE) != (pass == 0)) {
+                continue;
+            }
+            ObClipEdit edit = ob_begin_edit(job, &model, i);
+            if (edit.clip->rate == 0 &&
+                !(groups && ob_get_int(edit.clip->attributes, "group", 0))) {
+                edit.clip->rate = OB_QUAKE_FPS;
+            }
+            ob_conform_frames(edit);
+        }
+    }
+    return model;
+}
+
+ObModel ob_quake_as_written(ObJob *job, const ObModel *model) {
+    return conformed(job, model, true);
+}
+
+static void report_clip(const ObDraft *draft, const ObClip *clip, bool groups) {
     bool grouped = ob_get_int(clip->attributes, "group", 0);
     if (grouped && !groups) {
         ob_warn(draft->job, "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
     }
-    if (clip->rate == 0 && !(grouped && groups)) {
-        clip->rate = OB_QUAKE_FPS;
-    }
-    ob_conform_frames(edit);
-    pass_on_new_name(draft->job, &draft->model, clip, draft->request->base);
     size_t count = ob_quake_run_of(clip).count;
     if (!(grouped && groups) && fabs(clip->rate - OB_QUAKE_FPS) > 1e-6) {
         ob_warn(draft->job,
@@ -118,17 +136,16 @@ static void compare_with_base(ObDraft *draft) {
 ObDraft ob_quake_draft(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                        const ObPackedPoses *base_poses) {
     require_one_mesh(job, request->document, format);
+    bool is_mdl = format == &ob_quake_mdl_format;
     ObDraft draft = {.job = job,
                      .request = request,
-                     .model = ob_editable_model(job, request->document->models.at)};
-    draft.model.wraps = true;
-    /* New clips go first: once they have their own frames, the old ones keep their places. */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < draft.model.clips.count; i++) {
-            if ((draft.model.clips.at[i].origin == OB_NONE) == (pass == 0)) {
-                conform_clip(&draft, i, format == &ob_quake_mdl_format);
-            }
-        }
+                     .model = conformed(job, request->document->models.at, is_mdl)};
+    if (!is_mdl) {
+        ob_md2_lay_in_order(job, request, &draft.model);
+    }
+    for (size_t i = 0; i < draft.model.clips.count; i++) {
+        pass_on_new_name(job, &draft.model, &draft.model.clips.at[i], request->base);
+        report_clip(&draft, &draft.model.clips.at[i], is_mdl);
     }
     ObMesh *mesh = draft.model.meshes.at;
     if (mesh->frames.count == 0 && !(base_poses && base_poses->count == 0)) {

@@ -27,6 +27,9 @@ typedef struct {
 ObDraft ob_quake_draft(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                        const ObPackedPoses *base_poses);
 
+/* The model with its frames as a writer would number them, whatever edits its clips have had. */
+ObModel ob_quake_as_written(ObJob *job, const ObModel *model);
+
 /* The frames that a clip shows. */
 ObFrameRun ob_quake_run_of(const ObClip *clip);
 

@@ -22,6 +22,7 @@ static bool last_frames(const ObModel *model, int32_t *lasts) {
     for (size_t role = 0; whole && role < OB_ROLES; role++) {
         ObFrameRun run = ob_quake_run_of(&model->clips.at[clips[role]]);
         lasts[role] = (int32_t)(run.first + run.count) - 1;
+        whole = run.count > 0;
     }
     return whole;
 }
@@ -43,7 +44,7 @@ static void put_frames(ObBuffer *out, const ObModel *model, const char *name, Ob
         ObFrameRun run = ob_quake_run_of(clip);
         for (size_t i = 0; run.count > 0 && i < clip->events.count; i++) {
             double frame =
-                fmin(fmax(round(clip->events.at[i].time * OB_QUAKE_FPS), 0), (double)run.count - 1);
+                fmin(fmax(round(clip->events.at[i].time * clip->rate), 0), (double)run.count - 1);
             marked[OB_MIN(run.first + (size_t)frame, count - 1)] |=
                 ob_same_name(clip->events.at[i].name, name);
         }
@@ -68,15 +69,23 @@ static void put_weapon(ObBuffer *out, const ObModel *model, const char *name, co
                               lasts[OB_DEACTIVATE], name));
 }
 
+static bool is_among(const char **names, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
     ObFrames frames = model->meshes.at[0].frames;
     const char **names = ob_scratch(job, frames.count, sizeof(void *));
     ObBuffer out = {.job = job};
     for (size_t i = 0; i < frames.count; i++) {
         names[i] = identifier(job, frames.at[i].name);
-        for (size_t earlier = 0; earlier < i; earlier++) {
-            names[i] = strcmp(names[earlier], names[i]) == 0 ? ob_print(job, "%s_%zu", names[i], i)
-                                                             : names[i];
+        while (is_among(names, i, names[i])) {
+            names[i] = ob_print(job, "%s_%zu", names[i], i);
         }
         ob_put_text(&out, ob_print(job, "#define FRAME_%-16s %zu\n", names[i], i));
     }
@@ -92,22 +101,25 @@ ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
 
 ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
                     ObAttributes options) {
-    const ObModel *model = document->models.at;
     ObBuffer out = {.job = job};
-    int32_t lasts[OB_ROLES];
     if (strcmp(what, "player") == 0) {
         for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
             ob_put_text(&out,
                         ob_print(job, "%s %zu\n", ob_player_runs[i].name, ob_player_runs[i].count));
         }
-    } else if (document->models.count == 0 || model->meshes.count == 0) {
+        return ob_one_file(job, what, out.bytes);
+    }
+    bool is_header = strcmp(what, "header") == 0;
+    if ((!is_header && strcmp(what, "weapon") != 0) || document->models.count == 0 ||
+        document->models.at[0].meshes.count == 0) {
         return (ObFiles){0};
-    } else if (strcmp(what, "header") == 0) {
-        out.bytes = ob_md2_header(job, model, model->name).bytes;
-    } else if (strcmp(what, "weapon") != 0) {
-        return (ObFiles){0};
-    } else if (last_frames(model, lasts)) {
-        put_weapon(&out, model, identifier(job, model->name), lasts, options);
+    }
+    ObModel model = ob_quake_as_written(job, document->models.at);
+    int32_t lasts[OB_ROLES];
+    if (is_header) {
+        out.bytes = ob_md2_header(job, &model, model.name).bytes;
+    } else if (last_frames(&model, lasts)) {
+        put_weapon(&out, &model, identifier(job, model.name), lasts, options);
     } else {
         ob_fail(
             job,
@@ -118,8 +130,13 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
 
 ObAttributes ob_md2_facts(ObJob *job, const ObDocument *document) {
     ObAttributes facts = {0};
+    int32_t clips[OB_ROLES];
+    if (document->models.count == 0 || !ob_find_roles(document->models.at, clips)) {
+        return facts;
+    }
+    ObModel model = ob_quake_as_written(job, document->models.at);
     int32_t lasts[OB_ROLES];
-    if (document->models.count > 0 && last_frames(document->models.at, lasts)) {
+    if (last_frames(&model, lasts)) {
         ob_add_ints(job, &facts, "weapon", lasts, OB_ROLES);
     }
     return facts;

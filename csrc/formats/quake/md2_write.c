@@ -1,3 +1,4 @@
+#include "formats/quake/checks.h"
 #include "formats/quake/game_code.h"
 #include "formats/quake/lattice.h"
 #include "formats/quake/md2.h"
@@ -139,6 +140,7 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *compani
         ob_md2_write_commands(&writer);
     }
     ob_quake_check_runs(&writer.draft, ob_md2_runs(job, mesh->frames));
+    ob_md2_report_roles(job, &writer.draft.model);
     report_mdl_data(job, writer.draft.model.attributes);
     if (ob_get_int(request->options, "header", 0)) {
         ObFile header = ob_md2_header(job, &writer.draft.model, request->name);

@@ -1,9 +1,10 @@
 #include "formats/quake/roles.h"
 
 #include "anim/edit.h"
+#include "anim/frames.h"
 #include "base/text.h"
 #include "convert/picks.h"
-#include "formats/quake/clips.h"
+#include "formats/quake/draft.h"
 
 const char *const ob_role_names[OB_ROLES] = {"ACTIVATE", "FIRE", "IDLE", "DEACTIVATE"};
 
@@ -44,7 +45,19 @@ bool ob_find_roles(const ObModel *model, int32_t *clips) {
     return whole;
 }
 
-static int32_t player_clip(const ObModel *model, const char *name) {
+bool ob_names_tell_roles(const ObModel *model, const int32_t *clips) {
+    for (size_t i = 0; i < model->clips.count; i++) {
+        int32_t told = role_by_name(model->clips.at[i].name);
+        for (int32_t role = 0; role < OB_ROLES; role++) {
+            if ((int32_t)i <= clips[role] && (told == role) != ((int32_t)i == clips[role])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+int32_t ob_player_clip(const ObModel *model, const char *name) {
     static const char *const spellings[][2] = {{"attak", "attack"},     {"crstand", "crstnd"},
                                                {"crattack", "crattak"}, {"crdeth", "crdeath"},
                                                {"crdie", "crdeath"},    {"flipoff", "flip"}};
@@ -66,7 +79,7 @@ bool ob_seems_a_player(const ObModel *model) {
                                           "crpain", "salute", "flip"};
     size_t found = 0;
     for (size_t i = 0; i < OB_COUNT(telling); i++) {
-        found += player_clip(model, telling[i]) != OB_NONE;
+        found += ob_player_clip(model, telling[i]) != OB_NONE;
     }
     return found >= 3;
 }
@@ -99,7 +112,7 @@ static ObModel as_player(ObJob *job, const ObModel *model) {
     ObInts picks = {0};
     bool *taken = ob_scratch(job, model->clips.count, sizeof *taken);
     for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
-        int32_t clip = player_clip(model, ob_player_runs[i].name);
+        int32_t clip = ob_player_clip(model, ob_player_runs[i].name);
         if (clip == OB_NONE) {
             clip = i > 0 ? picks.at[0] : 0;
             ob_warn(job, "a player needs the clip \"%s\", so \"%s\" stands in",
@@ -117,14 +130,58 @@ static ObModel as_player(ObJob *job, const ObModel *model) {
     for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
         ObClipEdit edit = ob_begin_edit(job, &fitted, i);
         ob_retime(edit, (double)ob_player_runs[i].count / OB_QUAKE_FPS);
-        edit.clip->name = ob_player_runs[i].name;
+        edit.clip->rate = OB_QUAKE_FPS;
+        /* Under another name it is a new clip, whose frames are named after it. */
+        if (strcmp(edit.clip->name, ob_player_runs[i].name) != 0) {
+            edit.clip->name = ob_player_runs[i].name;
+            edit.clip->origin = OB_NONE;
+        }
     }
     return fitted;
 }
 
+static bool wants_order(const ObWriteRequest *request, const char *order) {
+    return strcmp(ob_get_text(request->options, "order", ""), order) == 0;
+}
+
 ObModel ob_md2_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
-    const char *order = ob_get_text(request->options, "order", "");
-    return strcmp(order, "WEAPON") == 0   ? in_weapon_order(job, model)
-           : strcmp(order, "PLAYER") == 0 ? as_player(job, model)
-                                          : *model;
+    return wants_order(request, "WEAPON")   ? in_weapon_order(job, model)
+           : wants_order(request, "PLAYER") ? as_player(job, model)
+                                            : *model;
+}
+
+/* A clip with no tracks holds the rest pose, since the game counts on its frames being there. */
+static void append_frames(ObJob *job, const ObMesh *old, ObClip *clip, bool renames,
+                          ObFrames *frames) {
+    ObFrameRun run = ob_quake_run_of(clip);
+    size_t count = run.count > 0 ? run.count : ob_frame_moments(job, clip, OB_QUAKE_FPS).count;
+    ObTrack track = {.channel = OB_FRAME, .property = "", .interpolation = OB_LINEAR, .width = 1};
+    for (size_t i = 0; i < count; i++) {
+        ObFrame frame = run.count > 0 ? old->frames.at[run.first + i]
+                                      : (ObFrame){.origin = OB_NONE, .positions = old->positions};
+        if (renames || run.count == 0) {
+            frame.name = ob_frame_name(job, clip->name, i, count);
+        }
+        ob_append_key(job, &track, (double)i / OB_QUAKE_FPS, &(float){(float)frames->count});
+        OB_PUSH(job, *frames, frame);
+    }
+    clip->tracks = (ObTracks){ob_clone(job, &track, 1, sizeof track), 1};
+}
+
+void ob_md2_lay_in_order(ObJob *job, const ObWriteRequest *request, ObModel *model) {
+    bool is_player = wants_order(request, "PLAYER");
+    if (!is_player && !wants_order(request, "WEAPON")) {
+        return;
+    }
+    ObFrames frames = {0};
+    for (size_t i = 0; i < model->clips.count; i++) {
+        ObClip *clip = &model->clips.at[i];
+        append_frames(job, model->meshes.at, clip, is_player && clip->origin == OB_NONE, &frames);
+        /* A clip from another game has lost its attributes on the way. */
+        if (!is_player && i < OB_ROLES) {
+            ob_set_attribute(job, &clip->attributes,
+                             (ObAttribute){"role", OB_TEXT, .text = ob_role_names[i]});
+        }
+    }
+    model->meshes.at[0].frames = frames;
 }

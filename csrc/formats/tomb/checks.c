@@ -18,6 +18,16 @@ static bool is_in_table(const ObChecker *checker, int32_t number) {
     return strcmp(checker->document->format, ob_wad_format.name) == 0 && ob_in_range(place, total);
 }
 
+/* Core Design's own wads hold junk state changes, whose goals the game never sets. */
+static bool is_ever_taken(const ObModel *model, ObAttributes link) {
+    bool taken = !ob_find_attribute(link, "goal") || ob_get_int(link, "removed", 0);
+    for (size_t i = 0; !taken && i < model->clips.count; i++) {
+        taken =
+            ob_get_int(model->clips.at[i].attributes, "state", 0) == ob_get_int(link, "goal", 0);
+    }
+    return taken;
+}
+
 static void check_link(ObChecker *checker, size_t index, ObAttributes attributes,
                        const char *what) {
     const ObModel *model = checker->model;
@@ -31,6 +41,12 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
                 "%s of \"%s\" leads to another moveable's animation, whose keys may not suit it; "
                 "choose one of its own",
                 what, name);
+    } else if (target == OB_NONE && !is_ever_taken(model, attributes)) {
+        ob_find(checker, OB_ODD, "link", culprit,
+                "%s of \"%s\" leads to animation %d, which does not exist; no clip has that state, "
+                "but the game "
+                "may crash if it asks for it; remove the state change",
+                what, name, number);
     } else if (target == OB_NONE) {
         ob_find(checker, OB_FAILS, "link", culprit,
                 "%s of \"%s\" leads to animation %d, which does not exist, so the game may crash "
@@ -38,8 +54,8 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
                 what, name, number);
     } else if (frame < 0 || frame > tomb_last_tick(&model->clips.at[target])) {
         ob_find(checker, OB_ODD, "link-frame", culprit,
-                "%s of \"%s\" leads to frame %d of \"%s\", whose last is %d, so a wrong pose "
-                "flashes; lower its next frame",
+                "%s of \"%s\" leads to frame %d of \"%s\", which has 0 to %d, so a wrong pose "
+                "flashes; set its next frame to one of those",
                 what, name, frame, model->clips.at[target].name,
                 tomb_last_tick(&model->clips.at[target]));
     }
@@ -55,14 +71,18 @@ static const char *why_never(const ObClip *clip, size_t index, TombWindow window
     if (low > high) {
         return "its frames are none that the game looks at; set them from 1 to the last plus one";
     }
-    for (size_t i = 0; i < index; i++) {
-        TombWindow earlier;
-        if (tomb_window_of(&clip->events.at[i], &earlier) && earlier.goal == window.goal &&
-            earlier.low <= low && earlier.high >= high) {
-            return "an earlier one for that goal covers it; narrow that, or remove this";
+    /* Several may cover it between them, in any order. */
+    for (int32_t before = OB_NONE; low != before && low <= high;) {
+        before = low;
+        for (size_t i = 0; i < index; i++) {
+            TombWindow earlier;
+            if (tomb_window_of(&clip->events.at[i], &earlier) && earlier.goal == window.goal &&
+                earlier.low <= low && earlier.high >= low) {
+                low = earlier.high + 1;
+            }
         }
     }
-    return NULL;
+    return low > high ? "earlier ones for that goal cover it; narrow those, or remove this" : NULL;
 }
 
 static void check_clip(ObChecker *checker, size_t index) {

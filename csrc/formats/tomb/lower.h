@@ -30,7 +30,7 @@ typedef struct {
 TombWad tomb_lower(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                    const TombWad *base, const TombWad *layout);
 
-TombMesh tomb_lower_mesh(TombDraft *draft, const ObMesh *mesh);
+TombMesh tomb_lower_mesh(TombDraft *model, const ObMesh *mesh);
 void tomb_lower_clips(TombDraft *draft);
 
 /* Fills in the links, state changes and commands of the animations, which have their keys. */

@@ -107,7 +107,7 @@ static void paint_plain(TombDraft *draft, int32_t material, TombFace *face) {
         }
     }
     face->image = *image;
-    memcpy(face->uvs, corners[face->count - 3], sizeof face->uvs);
+    memcpy(face->uvs, corners[face->count == 4], sizeof face->uvs);
 }
 
 static bool keeps_uvs(const MeshDraft *draft, size_t face, size_t origin) {
@@ -194,7 +194,7 @@ TombMesh tomb_lower_mesh(TombDraft *model, const ObMesh *mesh) {
     }
     draft.out.source =
         tomb_source_from(model, old ? &old->source : NULL,
-                         draft.same && (!draft.out.name || draft.out.name == old->name));
+                         old && draft.same && (!draft.out.name || draft.out.name == old->name));
     model->reshaped |= draft.moved;
     return draft.out;
 }

@@ -93,7 +93,8 @@ void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
          i++) {
         TombWindow window;
         if (tomb_window_of(&clip->events.at[i], &window) && window.goal == goal &&
-            window.low <= tick->frame && tick->frame <= window.high) {
+            window.low <= tick->frame && tick->frame <= window.high &&
+            tomb_link_target(model, clip->events.at[i].attributes) != OB_NONE) {
             follow_link(model, clip->events.at[i].attributes, tick);
             break;
         }

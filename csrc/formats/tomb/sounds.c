@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     ObCursor file;
     size_t slots;
-    ObBytes map, sounds, lines, rest;
+    ObBytes map, sounds;
+    ObBytes ids; /* for each line of the .sam, its sample's number among all of the game's */
+    ObBytes rest;
 } Table;
 
 static size_t slots_of(int32_t game) {
@@ -42,8 +44,8 @@ static void parse(ObJob *job, void *data) {
     table->map = ob_take(&table->file, (int64_t)table->slots, 2, "the .sfx's map");
     table->sounds = ob_take(&table->file, ob_take_i32(&table->file, "the .sfx's sounds"),
                             sizeof(Sound), "the .sfx's sounds");
-    table->lines = ob_take(&table->file, ob_take_i32(&table->file, "the .sfx's samples"), 4,
-                           "the .sfx's samples");
+    table->ids = ob_take(&table->file, ob_take_i32(&table->file, "the .sfx's samples"), 4,
+                         "the .sfx's samples");
     table->rest = ob_take_rest(&table->file);
 }
 
@@ -84,6 +86,25 @@ static size_t free_number(ObJob *job, const Table *table, int32_t number) {
             table->slots - 1);
 }
 
+/* The number must only differ from those of the wad's other samples. */
+static int32_t free_id(ObBytes ids) {
+    size_t count = ids.count / 4;
+    int32_t highest = OB_NONE;
+    for (size_t i = 0; i < count; i++) {
+        int32_t id = ob_load_i32(&ids.at[4 * i]);
+        highest = id < INT32_MAX ? OB_MAX(highest, id) : highest;
+    }
+    return highest + 1;
+}
+
+/* Blank lines at the end name no samples. */
+static ObBytes without_blank_end(ObBytes text) {
+    while (text.count > 0 && text.at[text.count - 1] <= ' ') {
+        text.count--;
+    }
+    return text;
+}
+
 ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char *sample) {
     ObBytes old = bytes_of(job, wad, ".sfx");
     Table table = {.file = {job, old.count > 0 ? old : wad_no_sounds(job, wad->game), 0},
@@ -93,13 +114,24 @@ ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char
     if (!*sample || strpbrk(sample, "\r\n")) {
         ob_fail(job, "a sound needs the name of its .wav file");
     }
-    ObBytes text = bytes_of(job, wad, ".sam");
+    ObBytes whole = bytes_of(job, wad, ".sam");
+    ObBytes text = without_blank_end(whole);
     size_t line = lines_of(job, text).count;
-    const char *line_end = text.count > 0 && !memchr(text.at, '\r', text.count) ? "\n" : "\r\n";
+    if (line != table.ids.count / 4) {
+        ob_fail(job,
+                "%s counts %zu samples, but %s names %zu; put the two that belong together beside "
+                "the wad",
+                name_of(job, wad, ".sfx"), table.ids.count / 4, name_of(job, wad, ".sam"), line);
+    }
+    if (line > UINT16_MAX || table.sounds.count / sizeof(Sound) >= INT16_MAX) {
+        ob_fail(job, "%s has no room for another sound", name_of(job, wad, ".sfx"));
+    }
+    bool bare = text.count > 0 && memchr(whole.at, '\n', whole.count) &&
+                !memchr(whole.at, '\r', whole.count);
+    const char *line_end = bare ? "\n" : "\r\n";
     ObBuffer samples = {.job = job};
     ob_put(&samples, text.at, text.count);
-    ob_put_text(&samples, text.count > 0 && text.at[text.count - 1] != '\n' ? line_end : "");
-    ob_put_text(&samples, ob_print(job, "%s%s", sample, line_end));
+    ob_put_text(&samples, ob_print(job, "%s%s%s", line > 0 ? line_end : "", sample, line_end));
 
     ObBuffer out = {.job = job};
     int16_t index = (int16_t)(table.sounds.count / sizeof(Sound));
@@ -109,9 +141,9 @@ ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char
     ob_put(&out, table.sounds.at, table.sounds.count);
     /* One sample at full volume, heard ten sectors off, every time. */
     ob_put(&out, &(Sound){(uint16_t)line, UINT8_MAX, 10, 0, 0, 1 << 2}, sizeof(Sound));
-    ob_put_i32(&out, (int32_t)(table.lines.count / 4) + 1);
-    ob_put(&out, table.lines.at, table.lines.count);
-    ob_put_i32(&out, (int32_t)line);
+    ob_put_i32(&out, (int32_t)line + 1);
+    ob_put(&out, table.ids.at, table.ids.count);
+    ob_put_i32(&out, free_id(table.ids));
     ob_put(&out, table.rest.at, table.rest.count);
     ObFiles files = {0};
     OB_PUSH(job, files, (ObFile){name_of(job, wad, ".sam"), samples.bytes});

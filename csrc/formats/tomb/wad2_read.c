@@ -93,7 +93,7 @@ static void read_bone(Chunk chunk, Meshes meshes, int32_t parent, size_t depth,
             read_bone(part, meshes, (int32_t)index, depth + 1, object);
         } else if (chunk_is(&part, "W2BoneMesh")) {
             int32_t number = chunk_take_int(&part.body, "a mesh's number");
-            if (!ob_in_range(number, meshes.count)) {
+            if (!meshes.at || !ob_in_range(number, meshes.count)) {
                 ob_fail(job, "byte %zu: a bone has mesh %d, but there are %zu; it is damaged",
                         part.body.offset, number, meshes.count);
             }
