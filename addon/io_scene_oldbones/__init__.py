@@ -5,11 +5,25 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 
 import bpy
 
-from . import games, panels, playback, properties
-from .operators import clips, exporting, frames, importing, sending, skins, timing
+from . import games, panels, playback, properties, window_state
+from .games import tomb_boxes
+from .operators import (
+    checking,
+    clips,
+    exporting,
+    frame_tools,
+    frames,
+    importing,
+    sending,
+    skins,
+    timing,
+)
 
 _CLASSES = (
     *properties.CLASSES,
+    *window_state.CLASSES,
+    *checking.CLASSES,
+    *frame_tools.CLASSES,
     *importing.CLASSES,
     *sending.CLASSES,
     *clips.CLASSES,
@@ -29,7 +43,7 @@ _MENUS = (
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
 )
-_POINTERS = (*properties.POINTERS, *games.POINTERS)
+_POINTERS = (*properties.POINTERS, *window_state.POINTERS, *games.POINTERS)
 _commands: list[object] = []
 
 
@@ -47,9 +61,11 @@ def register() -> None:
         setattr(owner, name, bpy.props.PointerProperty(type=group))
     for entries, entry in (*_HANDLERS, *_MENUS):
         entries.append(entry)
+    tomb_boxes.start_drawing()
 
 
 def unregister() -> None:
+    tomb_boxes.stop_drawing()
     bpy.utils.unregister_cli_command(_commands.pop())
     for entries, entry in (*_HANDLERS, *_MENUS):
         entries.remove(entry)

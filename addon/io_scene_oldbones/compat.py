@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, AnimData, FCurve, Material, NodeTree
+from bpy.types import ID, Action, AnimData, FCurve, Material, NlaTrack, NodeTree, PoseBone
 
 _SLOTTED = bpy.app.version >= (4, 4, 0)
 
@@ -85,13 +85,21 @@ def playing(data: AnimData, action: Action | None) -> Iterator[None]:
             data.last_slot_identifier = last
 
 
-def add_muted_track(data: AnimData, action: Action, name: str) -> None:
-    track = data.nla_tracks.new()
+def add_muted_track(
+    data: AnimData, action: Action, name: str, after: NlaTrack | None = None
+) -> NlaTrack:
+    track = data.nla_tracks.new(prev=after)
     track.name = name
     track.mute = True
     strip = track.strips.new(name, 0, action)
     if _SLOTTED:
         strip.action_slot = _quick_slot(action, data.id_data)
+    return track
+
+
+def select_only(bone: PoseBone) -> None:
+    for other in bone.id_data.pose.bones:
+        (other if bpy.app.version >= (5, 0, 0) else other.bone).select = other == bone
 
 
 def node_tree(material: Material) -> NodeTree:

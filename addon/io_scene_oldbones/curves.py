@@ -1,7 +1,7 @@
 """F-curves as the core's records, both ways."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -107,16 +107,66 @@ def copy(source: FCurve, target: FCurve) -> None:
     fill(target, _keys_of(source))
 
 
-def stretch(fcurve: FCurve, start: float, factor: float) -> None:
-    keys = fcurve.keyframe_points
-    for field in ("co", "handle_left", "handle_right"):
-        points = bulk.get(keys, field, np.float32, 2)
-        points[:, 0] = start + (points[:, 0].astype(float) - start) * factor
-        bulk.put(keys, field, points, np.float32)
-
-
 def shifted(curve: _parts.Curve, frames: float) -> _parts.Curve:
     offset = np.array([frames, 0], np.float32)
     fields = ("points", "left_handles", "right_handles")
     present = (name for name in fields if len(getattr(curve, name)))
     return replace(curve, **{name: getattr(curve, name) + offset for name in present})
+
+
+def frames(fcurve: FCurve) -> _parts.Array:
+    return bulk.get(fcurve.keyframe_points, "co", np.float32, 2)[:, 0]
+
+
+def values(fcurve: FCurve) -> _parts.Array:
+    return bulk.get(fcurve.keyframe_points, "co", np.float32, 2)[:, 1]
+
+
+def holds(fcurve: FCurve, others: list[float], tolerance: float) -> bool:
+    """Whether its keys and these values are all the same."""
+    return bool(np.ptp(np.append(values(fcurve), others)) <= tolerance)
+
+
+def set_key(fcurve: FCurve, frame: float, value: float) -> None:
+    """A new key interpolates as the one before it does."""
+    keys = fcurve.keyframe_points
+    before = max(int(np.searchsorted(frames(fcurve), frame + 0.01)) - 1, 0)
+    interpolation = keys[before].interpolation if keys else "LINEAR"
+    keys.insert(frame, value).interpolation = interpolation
+
+
+def remove_between(fcurve: FCurve, low: float, high: float) -> None:
+    keys, at = fcurve.keyframe_points, frames(fcurve)
+    for index in np.flatnonzero((low < at) & (at < high))[::-1].tolist():
+        keys.remove(keys[index], fast=True)
+    fcurve.update()
+
+
+def _change_points(fcurve: FCurve, change: Callable[[_parts.Array], None]) -> None:
+    keys = fcurve.keyframe_points
+    for field in ("co", "handle_left", "handle_right"):
+        points = bulk.get(keys, field, np.float32, 2)
+        change(points)
+        bulk.put(keys, field, points, np.float32)
+
+
+def stretch(fcurve: FCurve, start: float, factor: float) -> None:
+    def change(points: _parts.Array) -> None:
+        points[:, 0] = start + (points[:, 0].astype(float) - start) * factor
+
+    _change_points(fcurve, change)
+
+
+def shift_after(fcurve: FCurve, frame: float, by: float) -> None:
+    later = frames(fcurve) > frame
+
+    def change(points: _parts.Array) -> None:
+        points[later, 0] += by
+
+    _change_points(fcurve, change)
+    fcurve.update()
+
+
+def flatten(fcurve: FCurve, value: float) -> None:
+    _change_points(fcurve, lambda points: points[:, 1].fill(value))
+    fcurve.update()

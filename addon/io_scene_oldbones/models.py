@@ -8,7 +8,7 @@ from mathutils import Matrix, Quaternion
 
 from oldbones import Error
 
-from . import stored
+from . import compat, stored
 
 
 @dataclass
@@ -130,6 +130,39 @@ def require_active(context: Context) -> SceneModel:
     return model
 
 
+def require_action(model: SceneModel) -> Action:
+    if not model.action:
+        raise Error(f'"{model.name}" has no active clip')
+    return model.action
+
+
+def require_rig(model: SceneModel) -> Object:
+    if not model.rig:
+        raise Error(f'"{model.name}" has no armature')
+    return model.rig
+
+
+def active_bone(context: Context, rig: Object) -> Bone | None:
+    """That of the active object, if it hangs on one."""
+    item = context.view_layer.objects.active
+    hanging = item and item.parent == rig and rig.data.bones.get(item.parent_bone)
+    return hanging or rig.data.bones.active
+
+
+def require_bone(context: Context, rig: Object, name: str) -> Bone:
+    """Without a name, the active one."""
+    alike = (bone for bone in rig.data.bones if bone.name.lower() == name.lower())
+    bone = (rig.data.bones.get(name) or next(alike, None)) if name else active_bone(context, rig)
+    if not bone:
+        raise Error(f'"{rig.name}" has no node "{name}"' if name else "select a bone first")
+    return bone
+
+
+def select_bone(rig: Object, bone: Bone) -> None:
+    compat.select_only(rig.pose.bones[bone.name])
+    rig.data.bones.active = bone
+
+
 def make_active(context: Context, model: SceneModel) -> None:
     for other in context.view_layer.objects.selected[:]:
         other.select_set(False)
@@ -149,6 +182,11 @@ def clip_name(action: Action) -> str:
 
 def clip_fps(action: Action, scene: Scene) -> float:
     return float(action.oldbones.fps or scene_fps(scene))
+
+
+def frame_step(action: Action, fps: float) -> float:
+    """The timeline's frames from one of the file's to the next."""
+    return float(round(fps / action.oldbones.rate, 4)) if action.oldbones.rate else 1.0
 
 
 def clip_range(action: Action) -> tuple[float, float]:

@@ -51,7 +51,7 @@ class _Stage:
             self.stack.callback(setattr, original, "name", name)
             original.name = "oldbones staging"
             copy.name = name
-            self.stack.callback(lambda: _exists(copy) and setattr(copy, "name", "oldbones staged"))
+            self.stack.callback(_give_up_name, copy)
         return self.keep(copy)
 
     def _plain(self, material: Material | None) -> Material | None:
@@ -201,6 +201,11 @@ class _Stage:
             track = data.nla_tracks[-1]
             track.mute, track.strips[0].name = False, name
         return names
+
+
+def _give_up_name(copy: ID) -> None:
+    if _exists(copy):
+        copy.name = "oldbones staged"
 
 
 def _exists(block: ID) -> bool:

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, Context, Depsgraph, PropertyGroup, Scene
+from bpy.types import ID, Action, AnimData, Collection, Context, Depsgraph, PropertyGroup, Scene
 
 from . import compat, models, settings, stored
 from .models import SceneModel
@@ -93,19 +93,49 @@ def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
                 action.oldbones.inherited = ""
 
 
-def show_clip(owner: ID, action: Action) -> None:
-    data = owner.animation_data
+def keep_active(data: AnimData) -> None:
+    """Gives the active Action a track if it has none, or it would be lost when another plays."""
     if data.use_tweak_mode:
         data.use_tweak_mode = False
-    previous = data.action
-    if previous and previous.oldbones.preview:
-        bpy.data.actions.remove(previous)
-    elif previous and not any(
-        s.action == previous for track in data.nla_tracks for s in track.strips
-    ):
-        compat.add_muted_track(data, previous, previous.name)  # or it would be lost
-    compat.assign_action(data, action)
+    action = data.action
+    if action and action.oldbones.preview:
+        bpy.data.actions.remove(action)
+    elif action and not any(s.action == action for t in data.nla_tracks for s in t.strips):
+        compat.add_muted_track(data, action, action.name)
+
+
+def _show_alone(owner: ID, action: Action) -> None:
+    keep_active(owner.animation_data)
+    compat.assign_action(owner.animation_data, action)
     _follow_action(owner, always=True)
+
+
+def _lead_partner(collection: Collection) -> None:
+    model, partner = SceneModel.of(collection), SceneModel.of(collection.oldbones.partner)
+    if model.action:
+        for action in partner.actions[model.actions.index(model.action) :][:1]:
+            _show_alone(partner.animated, action)
+
+
+def show_clip(owner: ID, action: Action) -> None:
+    _show_alone(owner, action)
+    for collection in getattr(owner, "users_collection", ()):
+        if collection.oldbones.partner:
+            _lead_partner(collection)
+
+
+def take_partner(group: PropertyGroup, _: Context) -> None:
+    rig, name = SceneModel.of(group.id_data).rig, f"{stored.DISPLAY_PREFIX}partner"
+    for item in bpy.data.objects:
+        if (old := item.constraints.get(name)) and old.target == rig:
+            item.constraints.remove(old)
+    other = group.partner and SceneModel.of(group.partner).rig
+    if rig and other:
+        # Two that name each other must not follow each other.
+        if not rig.constraints.get(name):
+            constraint = other.constraints.new("COPY_TRANSFORMS")
+            constraint.name, constraint.target = name, rig
+        _lead_partner(group.id_data)
 
 
 def fit_frame_range(context: Context, action: Action) -> None:
@@ -118,8 +148,13 @@ def fit_frame_range(context: Context, action: Action) -> None:
     scene.frame_current = first
 
 
-def active_track_index(group: PropertyGroup) -> int:
-    owner = SceneModel.of(group.id_data).animated
+def _active_owner() -> ID | None:
+    model = models.find_active(bpy.context)
+    return model.animated if model else None
+
+
+def active_track_index(_: PropertyGroup) -> int:
+    owner = _active_owner()
     data = owner and owner.animation_data
     if not data:
         return -1
@@ -129,8 +164,8 @@ def active_track_index(group: PropertyGroup) -> int:
     return -1
 
 
-def play_track(group: PropertyGroup, index: int) -> None:
-    owner = SceneModel.of(group.id_data).animated
+def play_track(_: PropertyGroup, index: int) -> None:
+    owner = _active_owner()
     tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
     if not (0 <= index < len(tracks) and tracks[index].strips and tracks[index].strips[0].action):
         return

@@ -7,13 +7,12 @@ from bpy.props import (
     BoolProperty,
     FloatProperty,
     FloatVectorProperty,
-    IntProperty,
     PointerProperty,
     StringProperty,
 )
 from bpy.types import AddonPreferences, Context, PropertyGroup
 
-from . import playback
+from . import playback, tables
 
 
 class Recorded:
@@ -34,11 +33,12 @@ class OldbonesModel(Recorded, PropertyGroup):
         description="Export leaves this model out of the file that it came from",
         options=set(),
     )
-    clip_index: IntProperty(
-        name="Clip",
-        description="Click a clip to play it",
-        get=playback.active_track_index,
-        set=playback.play_track,
+    partner: PointerProperty(
+        type=bpy.types.Collection,
+        name="Plays With",
+        description="A model that stands in the same place, and plays its clip of the same number",
+        poll=lambda group, other: other != group.id_data and bool(other.oldbones.record),
+        update=playback.take_partner,
         options=set(),
     )
 
@@ -54,7 +54,12 @@ class OldbonesClip(Recorded, PropertyGroup):
     preview: BoolProperty(
         description="The Action only shows other clips together, and is none itself"
     )
-    loop: BoolProperty(name="Loop", description="The clip repeats", options=set())
+    loop: BoolProperty(
+        name="Loop",
+        description="The clip repeats",
+        options=set(),
+        update=lambda clip, _: tables.follow_loop(clip.id_data),
+    )
 
 
 class OldbonesMaterial(Recorded, PropertyGroup):

@@ -102,7 +102,9 @@ def _replace_shapes(
     keys = item.data.shape_keys.key_blocks
     old = dict(enumerate(keys[1:]))
     names = {index: block.name for index, block in old.items()}
-    blocks = [old.pop(frame.origin, None) for frame in frames]
+    # A frame that two clips shared is there twice. The clip that was not edited keeps its key.
+    blocks = [old.pop(f.origin, None) if names.get(f.origin) == f.name else None for f in frames]
+    blocks = [block or old.pop(f.origin, None) for block, f in zip(blocks, frames, strict=True)]
     for block in old.values():
         item.shape_key_remove(block)
     renamed = [
@@ -112,13 +114,13 @@ def _replace_shapes(
         block.name = "~"  # frees the name, which another may want
     for block, frame in renamed:
         block.name = frame.name
-    blocks = [
+    laid = [
         block or add_shape(item, frame.name, frame.positions * np.float32(unit))
         for block, frame in zip(blocks, frames, strict=True)
     ]
-    first = next((i for i, block in enumerate(blocks) if keys[i + 1] != block), len(blocks))
+    first = next((i for i, block in enumerate(laid) if keys[i + 1] != block), len(laid))
     with context.temp_override(object=item, active_object=item):
-        for name in [block.name for block in blocks[first:]]:
+        for name in [block.name for block in laid[first:]]:
             item.active_shape_key_index = keys.find(name)
             bpy.ops.object.shape_key_move(type="BOTTOM")
     item.active_shape_key_index = 0

@@ -62,10 +62,19 @@ def keep_source(source: Source) -> Palette:
     block["oldbones_version"] = VERSION
     block["oldbones_path"] = json.dumps(str(source.path))
     block["oldbones_bytes"] = source.data
-    block["oldbones_companions"] = json.dumps(list(source.companions))
-    for index, data in enumerate(source.companions.values()):
-        block[f"oldbones_companion_{index}"] = data
+    keep_companions(block, source.companions)
     return block
+
+
+def keep_companions(block: Palette, companions: dict[str, bytes]) -> None:
+    block["oldbones_companions"] = json.dumps(list(companions))
+    for index, data in enumerate(companions.values()):
+        block[f"oldbones_companion_{index}"] = data
+
+
+def companions_of(block: Palette) -> dict[str, bytes]:
+    names = json.loads(block["oldbones_companions"])
+    return {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
 
 
 def source_path(block: Palette) -> Path:
@@ -73,9 +82,7 @@ def source_path(block: Palette) -> Path:
 
 
 def source_of(block: Palette) -> Source:
-    names = json.loads(block["oldbones_companions"])
-    companions = {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
-    return Source(source_path(block), block["oldbones_bytes"], companions)
+    return Source(source_path(block), block["oldbones_bytes"], companions_of(block))
 
 
 def shown(name: str) -> str:

@@ -4,7 +4,7 @@ A game's property group on Actions has them if it has the methods of `Table`. Su
 attributes, and a link names a clip by a number that no renaming or moving changes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
@@ -47,6 +47,12 @@ class Table(Protocol):
 
     def marker_names(self) -> set[str]: ...
 
+    def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None: ...
+
+    def relink(self, original: Action) -> None: ...
+
+    def follow_loop(self) -> None: ...
+
 
 def _tables(action: Action) -> Iterator[Table]:
     return (group for group in settings.groups(action) if hasattr(group, "show_clip"))
@@ -71,3 +77,21 @@ def read(action: Action, numbering: Numbering) -> tuple["Attributes", list["Even
 def marker_names(action: Action) -> set[str]:
     """Of the markers that show a table's rows, and are no events of their own."""
     return {name for table in _tables(action) for name in table.marker_names()}
+
+
+def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], float]) -> None:
+    """Its rows and all links to it. `moved` maps the timeline's frames, counted from its start."""
+    for action in model.actions:
+        for table in _tables(action):
+            table.move_frames(edited, moved)
+
+
+def relink(copy: Action, original: Action) -> None:
+    """Where the original links to itself, so does its copy."""
+    for table in _tables(copy):
+        table.relink(original)
+
+
+def follow_loop(action: Action) -> None:
+    for table in _tables(action):
+        table.follow_loop()

@@ -63,7 +63,7 @@ def test_an_action_changed_outside_our_panel_resets_the_other_frames():
 
 def test_a_click_in_the_list_sets_the_clip_and_its_range():
     item = scene.load(KNIGHT_MD2)
-    settings = item.users_collection[0].oldbones
+    settings = bpy.context.window_manager.oldbones
     settings.clip_index = 2
     assert (item.data.shape_keys.animation_data.action.name, settings.clip_index) == ("attack", 2)
     assert bpy.context.scene.frame_end == 21

@@ -122,7 +122,7 @@ class ClipReader:
         stage = replace(self.stage, fps=models.clip_fps(action, scene))
         linked, described = tables.read(action, self.numbering)
         clip = _parts.Clip(
-            name=models.clip_name(action) if base else action.name,
+            name=models.clip_name(action) if base or "origin" not in record else action.name,
             origin=base.origin if base else _parts.NONE,
             seconds=models.clip_seconds(action, scene),
             rate=action.oldbones.rate,

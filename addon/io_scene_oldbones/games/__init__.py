@@ -15,5 +15,5 @@ settings.GROUPS[:] = POINTERS
 
 
 def of_format(format: str) -> Any:
-    """Its module has `build_materials(building)` and `finish_import(building, objects)`."""
+    """Its module has `build_materials`, `finish_import`, and the advice `RENUMBERING`."""
     return next(game for game in _GAMES if format in game.FORMATS)

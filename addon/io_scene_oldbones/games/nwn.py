@@ -7,12 +7,13 @@ from bpy.types import Material, Object
 
 from .. import models
 from ..operators.exporting import Exporter, ExportOptions
-from . import nwn_nodes, nwn_panels, nwn_previews, nwn_settings
+from . import nwn_clips, nwn_nodes, nwn_panels, nwn_previews, nwn_settings
 
 if TYPE_CHECKING:
     from ..to_blender.building import Building
 
 FORMATS = nwn_settings.FORMATS
+RENUMBERING = ""
 
 
 def build_materials(building: "Building") -> list[Material]:
@@ -89,5 +90,6 @@ CLASSES = (
     EXPORT_SCENE_OT_oldbones_nwn,
     *nwn_previews.CLASSES,
     *nwn_panels.CLASSES,
+    *nwn_clips.CLASSES,
 )
-POINTERS = nwn_settings.POINTERS
+POINTERS = (*nwn_settings.POINTERS, *nwn_clips.POINTERS)

@@ -14,26 +14,12 @@ from ..operators import Reporting
 from ..operators.clips import find_clip
 
 
-def _require_rig(context: Context) -> tuple[models.SceneModel, Object]:
-    model = models.require_active(context)
-    if not model.rig:
-        raise Error(f'"{model.name}" has no armature')
-    return model, model.rig
-
-
-def _find_bone(rig: Object, name: str) -> bpy.types.Bone:
-    bone = rig.data.bones.get(name) or next(
-        (b for b in rig.data.bones if b.name.lower() == name.lower()), None
-    )
-    if not bone:
-        raise Error(f'"{rig.name}" has no node "{name}"')
-    return bone
-
-
 def _combined(rig: Object, under: Action, over: Action) -> Action:
     from .. import curves
 
-    root = _find_bone(rig, over.oldbones_nwn.animroot)
+    root = models.require_bone(
+        bpy.context, rig, over.oldbones_nwn.animroot or rig.data.bones[0].name
+    )
     subtree = tuple(models.bone_path(bone.name) for bone in (root, *root.children_recursive))
     upper = [c for c in compat.fcurves(over, rig) if c.data_path.startswith(subtree)]
     taken = {fcurve.data_path for fcurve in upper}
@@ -67,7 +53,8 @@ class OLDBONES_OT_overlay_clip(Reporting):
         return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> None:
-        model, rig = _require_rig(context)
+        model = models.require_active(context)
+        rig = models.require_rig(model)
         if not model.action:
             raise Error("choose the clip that plays underneath first")
         playback.show_clip(
@@ -116,8 +103,9 @@ class OLDBONES_OT_attach_model(Reporting):
         return built[0], warnings
 
     def run(self, context: Context) -> list[str]:
-        host, rig = _require_rig(context)
-        name = _find_bone(rig, self.node).name
+        host = models.require_active(context)
+        rig = models.require_rig(host)
+        name = models.require_bone(context, rig, self.node).name
         guest, warnings = self._guest(context, host)
         bone = rig.data.bones[name]
         size = 1.0

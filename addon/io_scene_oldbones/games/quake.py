@@ -17,12 +17,14 @@ from bpy.types import Context, Material, Object, Panel, PropertyGroup, UILayout
 from .. import models
 from ..operators.exporting import Exporter, ExportOptions
 from ..panels import Sidebar
+from . import quake_code
 from .quake_weapon import OLDBONES_OT_attach_weapon
 
 if TYPE_CHECKING:
     from ..to_blender.building import Building
 
 FORMATS = ("md2", "quake-mdl")
+RENUMBERING = "game code that knows their frames by number must follow"
 
 _FLAGS = {
     0: "Rocket Trail",
@@ -90,8 +92,17 @@ class OldbonesQuakeModel(PropertyGroup):
 
 
 class OldbonesQuakeClip(PropertyGroup):
-    ATTRIBUTES = ("group",)
+    ATTRIBUTES = ("group", "role")
 
+    role: EnumProperty(
+        name="Role",
+        description="What the clip is to a Quake II view weapon",
+        items=[
+            ("AUTO", "By Name", "Guessed from the clip's name"),
+            *((role.upper(), role, "") for role in ("Activate", "Fire", "Idle", "Deactivate")),
+        ],
+        options=set(),
+    )
     group: BoolProperty(
         name="Frame Group",
         description="In a Quake MDL the clip is one frame to game code, and loops by itself",
@@ -143,9 +154,14 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         ],
     )
 
+    order: EnumProperty(name="Order", items=quake_code.ORDERS)
+    header: BoolProperty(
+        name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
+    )
+
     def settings(self, _: models.SceneModel) -> dict[str, Any]:
         own = {"format": "md2", "pictures": self.skins, "copy_pictures": True}
-        return self.quake_settings() | own
+        return self.quake_settings(order=self.order, header=(int(self.header),)) | own
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
@@ -216,6 +232,7 @@ CLASSES = (
     EXPORT_SCENE_OT_oldbones_quake_mdl,
     OLDBONES_OT_attach_weapon,
     OLDBONES_PT_quake,
+    *quake_code.CLASSES,
 )
 POINTERS = (
     (bpy.types.Collection, "oldbones_quake", OldbonesQuakeModel),

@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
-from bpy.types import Context, Material, Object, Panel, PropertyGroup
+from bpy.types import Context, Material, Object, PropertyGroup
 
 from .. import models
-from ..panels import Sidebar
-from . import tomb_clips, tomb_motion
+from . import tomb_clips, tomb_limbs, tomb_machine, tomb_motion, tomb_panels, tomb_sounds
 from .tomb_export import WADS, EXPORT_SCENE_OT_oldbones_wad
 
 if TYPE_CHECKING:
     from ..to_blender.building import Building
 
 FORMATS = WADS
+RENUMBERING = "links follow, but engines start some clips by number, such as deaths"
 
 
 def build_materials(building: "Building") -> list[Material]:
@@ -58,6 +58,14 @@ class OldbonesTombModel(PropertyGroup):
         update=_root_motion_changed,
         options=set(),
     )
+    show_boxes: BoolProperty(
+        name="Show Boxes",
+        description="Draw the active model's bounding box, or a static's two",
+        options=set(),
+    )
+    goal: IntProperty(
+        name="Goal State", description="The state that the game asks for", min=0, options=set()
+    )
 
 
 class OldbonesTombMaterial(PropertyGroup):
@@ -72,35 +80,15 @@ class OldbonesTombMaterial(PropertyGroup):
     two_sided: BoolProperty(name="Two-Sided", options=set())
 
 
-class OLDBONES_PT_tomb(Sidebar, Panel):
-    bl_label = "Tomb Raider"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.record.get("format") in FORMATS)
-
-    def draw(self, context: Context) -> None:
-        layout, model = self.layout, models.require_active(context)
-        if not model.collection:
-            return
-        settings = model.collection.oldbones_tomb
-        layout.use_property_split, layout.use_property_decorate = True, False
-        layout.prop(settings, "slot_name")
-        layout.prop(model.collection.oldbones, "remove")
-        for name in ("root_motion",) if model.rig else ("visibility", "collision"):
-            layout.column().prop(settings, name)
-        item = context.view_layer.objects.active
-        for name in OldbonesTombMaterial.ATTRIBUTES if item and item.active_material else ():
-            layout.prop(item.active_material.oldbones_tomb, name)
-
-
 CLASSES = (
     *tomb_clips.CLASSES,
     OldbonesTombModel,
     OldbonesTombMaterial,
     EXPORT_SCENE_OT_oldbones_wad,
-    OLDBONES_PT_tomb,
+    tomb_sounds.OLDBONES_OT_add_sound,
+    *tomb_limbs.CLASSES,
+    *tomb_machine.CLASSES,
+    *tomb_panels.CLASSES,
 )
 POINTERS = (
     (bpy.types.Collection, "oldbones_tomb", OldbonesTombModel),

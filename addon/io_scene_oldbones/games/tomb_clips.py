@@ -3,6 +3,7 @@
 Frames are the game's ticks from the clip's start, whatever the scene's rate.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -13,25 +14,18 @@ from bpy.props import (
     IntProperty,
     IntVectorProperty,
     PointerProperty,
-    StringProperty,
 )
 from bpy.types import Action, PropertyGroup
 
 from .. import models, tables
+from .tomb_commands import TICKS, OldbonesTombCommand, frames_a_tick
 
 if TYPE_CHECKING:
     from oldbones._parts import Attributes, Clip, Event
 
-TICKS = 30
-SOUND, EFFECT, NO_BLEND = 5, 6, 7
-
 
 def _numbers(attributes: "Attributes", name: str) -> Any:
     return attributes.get(name, (0,))
-
-
-def _frames_a_tick(action: Action) -> float:
-    return models.clip_fps(action, bpy.context.scene) / TICKS
 
 
 def _get_rate(group: PropertyGroup) -> int:
@@ -54,8 +48,16 @@ def _speed(name: str, description: str) -> Any:
     )
 
 
+def _is_of_the_model(_: PropertyGroup, action: Action) -> bool:
+    model = models.find_active(bpy.context)
+    data = model and model.animated and model.animated.animation_data
+    return bool(data and any(s.action == action for t in data.nla_tracks for s in t.strips))
+
+
 class Link:
-    next_clip: PointerProperty(type=Action, name="Next Animation", options=set())
+    next_clip: PointerProperty(
+        type=Action, name="Next Animation", poll=_is_of_the_model, options=set()
+    )
     next_frame: IntProperty(name="Next Frame", soft_min=0, options=set())
     next_number: IntProperty(
         description="The file's number for a next animation that is not this model's",
@@ -115,66 +117,6 @@ class OldbonesTombDispatch(Link, PropertyGroup):
         )
 
 
-class OldbonesTombCommand(PropertyGroup):
-    operation: IntProperty(default=SOUND, options={"HIDDEN"})
-    operands: IntVectorProperty(description="Without the frame", size=3, options=set())
-    laid_frame: IntProperty(description="Its frame, until its marker moves", options={"HIDDEN"})
-    marker: StringProperty(options={"HIDDEN"})
-    origin: IntProperty(default=-1, options={"HIDDEN"})
-
-    @property
-    def is_timed(self) -> bool:
-        return bool(SOUND <= self.operation <= NO_BLEND)
-
-    def _place(self, frame: int) -> int:
-        action = self.id_data
-        return round(action.frame_range[0] + frame * _frames_a_tick(action))
-
-    def current_frame(self) -> int:
-        action = self.id_data
-        marker = action.pose_markers.get(self.marker)
-        if not marker or marker.frame == self._place(self.laid_frame):
-            return int(self.laid_frame)
-        return round((marker.frame - action.frame_range[0]) / _frames_a_tick(action))
-
-    def remove_marker(self) -> None:
-        markers = self.id_data.pose_markers
-        if self.marker and self.marker in markers:
-            markers.remove(markers[self.marker])
-        self.marker = ""
-
-    def lay(self, frame: int, label: str) -> None:
-        """Markers hold no properties, so each row knows its own by a name that is unique."""
-        self.remove_marker()
-        self.laid_frame = frame
-        if self.is_timed:
-            markers = self.id_data.pose_markers
-            while label in markers:
-                label += "'"
-            markers.new(label).frame = self._place(frame)
-            self.marker = label
-
-    def show(self, event: "Event") -> None:
-        self.operation = _numbers(event.attributes, "command")[0]
-        self.operands = (*_numbers(event.attributes, "operands"), 0)[:3]
-        self.origin = _numbers(event.attributes, "origin")[0]
-        self.lay(round(event.time * TICKS), event.name)
-
-    def read(self, seconds: float) -> "Event":
-        from oldbones._parts import Event
-
-        return Event(
-            name=self.marker.rstrip("'") or "command",
-            time=self.current_frame() / TICKS if self.is_timed else 0,
-            duration=0 if self.is_timed else seconds,
-            attributes={
-                "command": (self.operation,),
-                "operands": tuple(self.operands),
-                "origin": (self.origin,),
-            },
-        )
-
-
 class OldbonesTombClip(Link, PropertyGroup):
     ATTRIBUTES = ("state", "speed", "acceleration", "side_speed", "side_acceleration")
 
@@ -194,6 +136,8 @@ class OldbonesTombClip(Link, PropertyGroup):
     side_acceleration: _speed("Side Acceleration", "Added to the side speed each frame")
     dispatches: CollectionProperty(type=OldbonesTombDispatch)
     commands: CollectionProperty(type=OldbonesTombCommand)
+    dispatches_index: IntProperty(name="State Change", options=set())
+    commands_index: IntProperty(name="Command", options=set())
 
     def show_clip(self, clip: "Clip", numbering: tables.Numbering) -> None:
         self.show_link(clip.attributes, numbering)
@@ -214,6 +158,39 @@ class OldbonesTombClip(Link, PropertyGroup):
 
     def marker_names(self) -> set[str]:
         return {command.marker for command in self.commands}
+
+    def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None:
+        """Frame 0 of a link or window means the start, whatever stands there."""
+        ratio = frames_a_tick(edited)
+
+        def tick(old: int) -> int:
+            return round(moved(old * ratio) / ratio)
+
+        for link in (self, *self.dispatches):
+            if link.next_clip == edited and link.next_frame > 0:
+                link.next_frame = tick(link.next_frame)
+        if self.id_data != edited:
+            return
+        for row in self.dispatches:
+            # A window takes in frames that are put in at its end, and no neighbour of a lost one.
+            low = max(tick(row.low), tick(row.low - 1) + 1) if row.low > 0 else row.low
+            high = max(tick(row.high), tick(row.high + 1) - 1)
+            row.low, row.high = low, max(low, high) if row.low <= row.high else high
+        for command in (each for each in self.commands if each.is_timed):
+            command.frame = tick(command.frame)
+
+    def relink(self, original: Action) -> None:
+        for link in (self, *self.dispatches):
+            if link.next_clip == original:
+                link.next_clip = self.id_data
+
+    def follow_loop(self) -> None:
+        """To the engine, a loop is a link to the clip's own start."""
+        action = self.id_data
+        if self.next_clip and action.oldbones.loop:
+            self.next_clip, self.next_frame = action, 0
+        elif self.next_clip == action and self.next_frame == 0:
+            self.next_frame = round(models.clip_seconds(action, bpy.context.scene) * TICKS)
 
 
 CLASSES = (OldbonesTombDispatch, OldbonesTombCommand, OldbonesTombClip)

@@ -13,7 +13,7 @@ from oldbones import Error
 from .. import models, stored
 from ..models import SceneModel
 from ..operators.exporting import Exporter, ExportOptions
-from .tomb_clips import TICKS
+from .tomb_commands import TICKS
 
 if TYPE_CHECKING:
     from ..from_blender import Encoded, Options

@@ -3,7 +3,7 @@
 from bpy.types import Object
 
 from .. import drivers
-from .tomb_clips import TICKS
+from .tomb_commands import TICKS
 
 _CLIP = "animation_data.action"
 

@@ -42,3 +42,14 @@ class Reporting(Operator):
                 _listeners[-1].append(warning)
             else:
                 self.report({"WARNING"}, printable(warning))
+
+
+class Editing(Reporting):
+    """Changes a model's clips or bones, which edit mode has its own copy of."""
+
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("leave edit mode first")
+        return not context.mode.startswith("EDIT")

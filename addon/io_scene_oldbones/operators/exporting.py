@@ -11,12 +11,14 @@ from bpy_extras.io_utils import ExportHelper
 from oldbones import Error
 
 from .. import models, properties, scope, stored
-from . import Reporting
+from . import Reporting, checking
 from .frames import outside_edit_mode
 
 if TYPE_CHECKING:
     from ..from_blender import Encoded, Options
 
+#: What takes the files of an export that writes none.
+DRY_RUNS = {"CHECK": checking.keep_findings}
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
 
 
@@ -82,6 +84,10 @@ class ExportOptions(ExportHelper):
         precision=5,
     )
     fresh: BoolProperty(name="Encode Anew", description="Reuse none of the imported file's bytes")
+    dry_run: StringProperty(
+        description="Not for scripts: what the sidebar wants instead of files",
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+    )
 
 
 class Exporter(Reporting):
@@ -149,6 +155,9 @@ class Exporter(Reporting):
         with outside_edit_mode(context):
             model = scope.find(context, self.scope, self.collection)
             encoded = self.encode(context, model, path, self._options(context, model))
+        if self.dry_run:
+            DRY_RUNS[self.dry_run](context, model, path, encoded.files)
+            return
         _saving.write(path, encoded.files)
         self.warn(encoded.warnings)
         others = "".join(f", {name}" for name in encoded.files if name != path.name)

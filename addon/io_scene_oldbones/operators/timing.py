@@ -77,9 +77,7 @@ class OLDBONES_OT_resample_clip(Reporting):
         from .. import retiming
 
         model = models.require_active(context)
-        action = model.action
-        if not action:
-            raise Error(f'"{model.name}" has no active clip')
+        action = models.require_action(model)
         if context.mode.startswith("EDIT"):
             raise Error("leave edit mode first")
         operation, _, _, names = _OPERATIONS[self.operation]

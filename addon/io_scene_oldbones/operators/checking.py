@@ -1,0 +1,151 @@
+"""The checks, run on what an export would write, and the way to each culprit."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, PropertyGroup
+
+from oldbones import Error, _core
+
+from .. import models, playback, properties, scope, stored
+from ..models import SceneModel
+from . import Reporting
+
+# Each format's label, exporter and extension.
+_TARGETS = {
+    "md2": ("Quake II", "oldbones_md2", ".md2"),
+    "quake-mdl": ("Quake", "oldbones_quake_mdl", ".mdl"),
+    "nwn-ascii": ("Neverwinter Nights", "oldbones_nwn", ".mdl"),
+    "nwn-binary": ("", "oldbones_nwn", ".mdl"),
+    "trle-wad": ("Tomb Raider (.wad)", "oldbones_wad", ".wad"),
+    "wad2": ("Tomb Raider (.wad2)", "oldbones_wad", ".wad2"),
+}
+
+
+class OldbonesFinding(PropertyGroup):
+    """`name` is the culprit's."""
+
+    is_error: BoolProperty()
+    code: StringProperty()
+    message: StringProperty()
+    kind: StringProperty()
+    index: IntProperty()
+
+
+def keep_findings(context: Context, model: SceneModel, path: Path, files: dict[str, bytes]) -> None:
+    """Reads the files back, because only they show what the game gets."""
+    from oldbones._loading import Source, find_companions
+    from oldbones._resolver import Resolver
+
+    known = stored.companions_of(model.source) if model.source else {}
+    known |= {name.lower(): data for name, data in files.items()}
+    resolver = Resolver(path.parent, properties.search_folders(context))
+    needs = _core.needs(files[path.name], path.name, False)
+    handle, _ = Source(path, files[path.name], find_companions(needs, resolver, known)).read()
+    found = _core.check(handle)
+    names = [each.name for each in _core.unpack(handle).models] if found else []
+    own = model.record.get("name")
+    state = context.window_manager.oldbones
+    state.findings.clear()
+    for finding in sorted(found, key=lambda each: not each.is_error):
+        if own not in names or names[finding.model] == own:
+            row = state.findings.add()
+            row.is_error, row.index = finding.is_error, finding.index
+            for field in ("name", "code", "message", "kind"):
+                setattr(row, field, stored.shown(getattr(finding, field)))
+    state.checked = model.name
+
+
+def _keep_refusal(context: Context, model: SceneModel, message: str) -> None:
+    """What can't be written is the only finding. Its culprit is the first part that it quotes."""
+    state = context.window_manager.oldbones
+    state.findings.clear()
+    row, state.checked = state.findings.add(), model.name
+    row.is_error, row.code, row.message, row.name = True, "refused", message, model.name
+    bones = model.rig.data.bones if model.rig else ()
+    parts = (("mesh", model.meshes), ("node", bones), ("clip", model.actions))
+    kinds = {block.name: kind for kind, blocks in parts for block in blocks}
+    quoted = [name for name in message.split('"')[1::2] if name in kinds and name != model.name]
+    if quoted:
+        row.name, row.kind = quoted[0], kinds[quoted[0]]
+
+
+def _culprit(candidates: list[Any], finding: OldbonesFinding) -> Any:
+    """By its name if the format keeps names, else by its place."""
+    for block in candidates:
+        if stored.without_number(block.name).lower() == finding.name.lower():
+            return block
+    return candidates[finding.index] if 0 <= finding.index < len(candidates) else None
+
+
+def select_culprit(state: PropertyGroup, context: Context) -> None:
+    if not 0 <= state.finding_index < len(state.findings) or context.mode.startswith("EDIT"):
+        return
+    finding = state.findings[state.finding_index]
+    collection = bpy.data.collections.get(state.checked)
+    if collection and models.is_model(collection):
+        model = SceneModel.of(collection)
+    else:
+        model = scope.find(context, "AUTO")
+    chosen, rig = model, model.rig
+    if finding.kind == "clip":
+        by_place = model.record.get("format") in ("trle-wad", "wad2")
+        actions = model.actions[finding.index :][:1] if by_place else model.actions
+        if action := (actions[0] if by_place and actions else _culprit(actions, finding)):
+            playback.show_clip(model.animated, action)
+            playback.fit_frame_range(context, action)
+    elif finding.kind == "node" and rig and (bone := _culprit(rig.data.bones[:], finding)):
+        models.select_bone(rig, bone)
+    elif finding.kind in ("node", "mesh") and (item := _culprit(model.meshes, finding)):
+        chosen = SceneModel(None, [item])
+    elif finding.kind == "material":
+        slots = {s.material: (o, s) for o in model.meshes for s in o.material_slots if s.material}
+        if material := _culprit(list(slots), finding):
+            item, slot = slots[material]
+            chosen, item.active_material_index = SceneModel(None, [item]), slot.slot_index
+    if all(item.visible_get() for item in chosen.objects) or chosen is model:
+        models.make_active(context, chosen)
+
+
+def dry_run(context: Context, format: str, purpose: str, **options: Any) -> None:
+    """Lets the format's exporter do all but write."""
+    model = scope.find(context, "AUTO")
+    _, exporter, extension = _TARGETS[format]
+    path = Path(bpy.path.abspath("//")) / f"{stored.without_number(model.name)}{extension}"
+    if model.source and model.record["format"] == format:
+        path = stored.source_path(model.source)
+    try:
+        getattr(bpy.ops.export_scene, exporter)(filepath=str(path), dry_run=purpose, **options)
+    except RuntimeError as error:
+        raise Error(str(error).strip().removeprefix("Error: ")) from error
+
+
+class OLDBONES_OT_check(Reporting):
+    """List what the game would not play as it is meant. Nothing is written"""
+
+    bl_idname = "oldbones.check"
+    bl_label = "Check"
+
+    format: EnumProperty(
+        name="For",
+        items=[
+            ("MODEL", "Its Own Game", ""),
+            *((name, label, "") for name, (label, _, _) in _TARGETS.items() if label),
+        ],
+        options={"SKIP_SAVE"},
+    )
+
+    def run(self, context: Context) -> None:
+        model = scope.find(context, "AUTO")
+        format = model.record.get("format", "") if self.format == "MODEL" else self.format
+        if format not in _TARGETS:
+            raise Error(f'choose the game to check "{model.name}" for')
+        try:
+            dry_run(context, format, "CHECK")
+        except Error as error:
+            _keep_refusal(context, model, str(error))
+
+
+CLASSES = (OLDBONES_OT_check,)
