@@ -1,7 +1,7 @@
 """Adding, moving and deleting a model's clips. Their order is that of the NLA tracks."""
 
 import bpy
-from bpy.types import ID, Action, Context, NlaTrack
+from bpy.types import ID, Action, Context, NlaTrack, Object, ShapeKey
 
 from oldbones import Error
 
@@ -104,6 +104,30 @@ def move(model: SceneModel, action: Action, position: int) -> None:
     _put_after(owner, _tracks_with(owner, action)[0], other)
     if position < actions.index(action):
         _put_after(owner, other, _tracks_with(owner, action)[0])
+
+
+def order_shapes(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
+    """`blocks` are all but the Basis."""
+    keys = item.data.shape_keys.key_blocks
+    first = next((i for i, block in enumerate(blocks) if keys[i + 1] != block), len(blocks))
+    with context.temp_override(object=item, active_object=item):
+        for name in [block.name for block in blocks[first:]]:
+            item.active_shape_key_index = keys.find(name)
+            bpy.ops.object.shape_key_move(type="BOTTOM")
+    item.active_shape_key_index = 0
+
+
+def order_frames(context: Context, model: SceneModel) -> None:
+    """A file of vertex frames has its clips in the order of the shape keys."""
+    if not (model.shaped and model.record.get("wraps")):
+        return
+    places: dict[str, int] = {}
+    for place, action in reversed(list(enumerate(model.actions))):
+        places |= dict.fromkeys(used_shapes(model.animated, action), place)
+    ranks, rank = {}, 0
+    for block in model.shaped.data.shape_keys.key_blocks[1:]:
+        rank = ranks[block] = places.get(models.shape_path(block.name), rank)
+    order_shapes(context, model.shaped, sorted(ranks, key=ranks.__getitem__))
 
 
 def used_shapes(owner: ID, action: Action) -> set[str]:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-import bpy
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
 
 from oldbones import Error, _core, _parts
 from oldbones._parts import Channel
 
-from . import compat, curves, models, stored, tables
+from . import clip_list, compat, curves, models, stored, tables
 from .from_blender import Gathering, Options, meshes
 from .from_blender.clips import TOLERANCE, ClipReader
 from .models import SceneModel
@@ -118,12 +117,7 @@ def _replace_shapes(
         block or add_shape(item, frame.name, frame.positions * np.float32(unit))
         for block, frame in zip(blocks, frames, strict=True)
     ]
-    first = next((i for i, block in enumerate(laid) if keys[i + 1] != block), len(laid))
-    with context.temp_override(object=item, active_object=item):
-        for name in [block.name for block in laid[first:]]:
-            item.active_shape_key_index = keys.find(name)
-            bpy.ops.object.shape_key_move(type="BOTTOM")
-    item.active_shape_key_index = 0
+    clip_list.order_shapes(context, item, laid)
 
 
 def _plain_tracks(fcurves: list[FCurve], action: Action, fps: float) -> list[_parts.Track]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import bpy
-from bpy.types import Palette
+from bpy.types import ID, Palette
 
 from oldbones import Error
 from oldbones._loading import Source
@@ -55,6 +55,12 @@ def recall(block: Any, model_id: str | None = None) -> Record:
     return record if model_id is None or record.get("model") == model_id else {}
 
 
+def guard_pointers(block: ID) -> None:
+    """Blender 5.0 leaves pointers to a deleted block dangling in one without custom properties."""
+    if "oldbones_version" not in block:
+        block["oldbones_version"] = VERSION
+
+
 def keep_source(source: Source) -> Palette:
     """A palette holds the bytes because the dependency graph copies most other kinds of block."""
     block = bpy.data.palettes.new(f".oldbones {shown(source.path.name)}")
@@ -69,6 +75,8 @@ def keep_source(source: Source) -> Palette:
 def keep_companions(block: Palette, companions: dict[str, bytes]) -> None:
     block["oldbones_companions"] = json.dumps(list(companions))
     for index, data in enumerate(companions.values()):
+        # Blender cuts bytes at their first zero when it assigns over others.
+        block.pop(f"oldbones_companion_{index}", None)
         block[f"oldbones_companion_{index}"] = data
 
 

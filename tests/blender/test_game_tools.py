@@ -76,6 +76,15 @@ def test_moving_a_clip_warns_and_links_follow(tmp_path):
     assert [clip.attributes["next_animation"][0] for clip in clips[3:]] == [3, 4, 5]
 
 
+def test_links_to_a_deleted_action_are_cleared(tmp_path):
+    skeleton()
+    scene.save_and_reopen(tmp_path / "a.blend")
+    link = model().actions[STAND].oldbones_tomb.dispatches[1]
+    bpy.data.actions.remove(model().actions[ATTACK])
+    assert link.next_clip is None
+    assert len(written(tmp_path).clips) == 4
+
+
 def test_a_new_sound_is_named_and_exported(tmp_path):
     skeleton(clip=RUN)
     command = model().action.oldbones_tomb.commands[0]

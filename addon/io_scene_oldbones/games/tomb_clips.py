@@ -17,7 +17,7 @@ from bpy.props import (
 )
 from bpy.types import Action, PropertyGroup
 
-from .. import models, tables
+from .. import models, stored, tables
 from .tomb_commands import TICKS, OldbonesTombCommand, frames_a_tick
 
 if TYPE_CHECKING:
@@ -56,7 +56,11 @@ def _is_of_the_model(_: PropertyGroup, action: Action) -> bool:
 
 class Link:
     next_clip: PointerProperty(
-        type=Action, name="Next Animation", poll=_is_of_the_model, options=set()
+        type=Action,
+        name="Next Animation",
+        poll=_is_of_the_model,
+        update=lambda link, _: stored.guard_pointers(link.id_data),
+        options=set(),
     )
     next_frame: IntProperty(name="Next Frame", soft_min=0, options=set())
     next_number: IntProperty(

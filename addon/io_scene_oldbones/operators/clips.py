@@ -93,6 +93,7 @@ class OLDBONES_OT_move_clip(Editing):
         old = actions.index(action)
         new = min(max(old + self.by, 0), len(actions) - 1)
         clip_list.move(model, action, new)
+        clip_list.order_frames(context, model)
         return _renumbering(model, min(old, new)) if new != old else []
 
 
