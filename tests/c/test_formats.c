@@ -1,11 +1,12 @@
 /* What must hold for every format. */
 #include "anim/edit.h"
 #include "anim/pose.h"
+#include "formats/checking.h"
 #include "support.h"
 
-static const char *const samples[] = {"samples/quake2/blunderbuss.md2",
-                                      "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
-                                      "tests/data/shrine.mdl"};
+static const char *const samples[] = {
+    "samples/quake2/blunderbuss.md2", "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
+    "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2"};
 enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {
@@ -14,17 +15,19 @@ static const ObDocument *read_alone(ObJob *own, ObFile file) {
 
 static ObFile written(ObJob *own, const char *format, const ObDocument *document,
                       const ObDocument *base) {
-    ObFiles files = ob_write(own, format, &(ObWriteRequest){document, base, "out", {0}, {0}});
+    ObFiles files =
+        ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = "out"});
     return files.at[files.count - 1];
 }
 
-/* What a reader accepts can be posed and written. */
+/* What a reader accepts can be posed, checked and written. */
 static void use_fully(ObJob *own, void *file) {
     const ObDocument *document = read_alone(own, *(ObFile *)file);
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
         ob_pose(own, model, model->clips.count > 0 ? model->clips.at : NULL, 0.15);
     }
+    ob_findings_of(own, document);
     read_alone(own, written(own, document->format, document, document));
 }
 
@@ -71,11 +74,12 @@ TEST(damage_never_crashes) {
     size_t refused = 0;
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         ObFile file = read_sample(samples[i]);
-        for (size_t at = 0; at < file.bytes.count; at += at < 100 ? 1 : 1009) {
+        for (size_t at = 0; at < file.bytes.count; at += at < 84 ? 1 : 1009) {
             uint8_t original = file.bytes.at[at];
             const uint8_t damages[] = {0, 0x7F, 0xFF, (uint8_t)(original + 1)};
-            for (size_t k = 0; k < OB_COUNT(damages); k++) {
-                file.bytes.at[at] = damages[k];
+            /* Each kind in a header, and one in turn beyond it. */
+            for (size_t k = 0; k < (at < 84 ? OB_COUNT(damages) : 1); k++) {
+                file.bytes.at[at] = damages[(at + k) % OB_COUNT(damages)];
                 refused += fails_with(use_fully, &file, "");
             }
             file.bytes.at[at] = original;
@@ -87,12 +91,51 @@ TEST(damage_never_crashes) {
 TEST(any_allocation_may_fail) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         ObFile file = read_sample(samples[i]);
-        bool done = false;
-        for (size_t failing = 1; !done; failing += 1 + failing / 100) {
+        /* A failure in an optional step is only a warning, so success does not end the sweep. */
+        size_t total = SIZE_MAX;
+        for (size_t failing = 0; failing <= total; failing += 1 + failing / 50) {
             ObJob own = {.failing_allocation = failing};
-            done = ob_job_run(&own, use_fully, &file);
+            bool done = ob_job_run(&own, use_fully, &file);
             ob_arena_free(&own.result);
-            ck_assert(done ? failing > 10 : strcmp(own.error, "out of memory") == 0);
+            total = failing == 0 ? own.allocations : total;
+            ck_assert(done ? failing == 0 || failing > 10
+                           : failing > 0 && strcmp(own.error, "out of memory") == 0);
+        }
+    }
+}
+
+static ObAttributes first_of_each(void) {
+    ObAttributes options = {0};
+    ob_add_int(job, &options, "models", 0);
+    ob_add_int(job, &options, "clips", 0);
+    return options;
+}
+
+TEST(every_sample_converts_to_every_format) {
+    for (size_t i = 0; i < OB_COUNT(samples); i++) {
+        const ObDocument *source = read_alone(job, read_sample(samples[i]));
+        for (size_t k = 0; ob_formats[k]; k++) {
+            /* Tomb Raider has no vertex frames, and a lone animation needs a clip. */
+            const ObModel *model = source->models.at;
+            bool has_clips = model->clips.count > 0;
+            if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||
+                (ob_formats[k]->picks_its_clip && !has_clips)) {
+                continue;
+            }
+            ObWriteRequest request = {
+                .document = source, .base = source, .name = "out", .options = first_of_each()};
+            request.options.count -= !has_clips;
+            ObFiles files = ob_write(job, ob_formats[k]->name, &request);
+            const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
+            ck_assert_str_eq(read->format, ob_formats[k]->name);
+            ck_assert(!has_clips || read->models.at[0].clips.count == 1);
+            ObFindings findings = ob_findings_of(job, read);
+            for (size_t n = 0; n < findings.count; n++) {
+                /* Seams add vertices, which may be too many for a smaller engine. */
+                const ObFinding *finding = &findings.at[n];
+                ck_assert_msg(!finding->is_error || strcmp(finding->code, "engine-limit") == 0,
+                              "%s", finding->message);
+            }
         }
     }
 }

@@ -52,3 +52,30 @@ TEST(clips_are_told_by_frame_names) {
         ck_assert_str_eq(runs_of(cases[i][0]), cases[i][1]);
     }
 }
+
+static ObFiles in_order(const char *path, const char *order) {
+    const ObDocument *source = ob_read(job, read_sample(path), (ObFiles){0});
+    ObWriteRequest request = {.document = source, .base = source, .name = "tris.md2"};
+    ob_add_text(job, &request.options, "order", order);
+    ob_add_int(job, &request.options, "header", 1);
+    return ob_write(job, "md2", &request);
+}
+
+TEST(any_model_is_fitted_to_a_player) {
+    const char *paths[] = {"samples/quake2/blunderbuss.md2", "tests/data/shrine.mdl"};
+    for (size_t i = 0; i < OB_COUNT(paths); i++) {
+        ObFiles files = in_order(paths[i], "PLAYER");
+        const ObModel *player = ob_read(job, files.at[files.count - 1], files)->models.at;
+        ck_assert(ob_quake_is_player(player->meshes.at[0].frames));
+    }
+}
+
+TEST(a_weapons_header_has_the_numbers_of_its_file) {
+    ObFiles files = in_order("samples/quake2/blunderbuss.md2", "WEAPON");
+    const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
+    const int32_t *lasts = ob_get_ints(ob_format_named(job, "md2")->facts(job, read), "weapon").at;
+    ObBytes header = ob_find_file(files, "tris.h")->bytes;
+    ck_assert_ptr_nonnull(
+        strstr(ob_text_from_field(job, header.at, header.count),
+               ob_print(job, "(ent, %d, %d, %d, %d, ", lasts[0], lasts[1], lasts[2], lasts[3])));
+}

@@ -90,6 +90,11 @@ AURORA = {
     "bones of 1.69": ({"more": skin(18)}, {"more": skin(17)}, "warning bones mesh"),
     "bones of any edition": ({"more": skin(65)}, {"more": skin(17)}, "error bones mesh"),
     "weights": ({"more": skin(weight=0.9)}, {"more": skin(weight=0.99)}, "warning weights mesh"),
+    "five weights": (
+        {"more": skin(5).replace("b0 1", "b0 .2 b1 .2 b2 .2 b3 .2 b4 .2", 1)},
+        {"more": skin(5).replace("b0 1", "b0 .4 b1 .2 b2 .2 b3 .2", 1)},
+        "warning weights mesh",
+    ),
     "transtime": ({"transtime": 1}, {"transtime": 0.9}, "warning transtime clip"),
     "late key": ({"last_key": "1.1 0 0 0"}, {}, "warning keys-past-end clip"),
     "animroot": ({"root": "leg"}, {"root": "ARM"}, "warning animroot clip"),

@@ -142,6 +142,10 @@ void nwn_build_meshes(NwnBuilder *builder) {
         ObMesh mesh = mesh_of(builder, node, faces);
         if (node->type == NWN_SKIN) {
             mesh.skin = skin_of(builder, node, ob_vertex_count(&mesh), rest);
+            int32_t crowded = nwn_get(node, NWN_WEIGHTS)->crowded;
+            if (crowded > 0) {
+                ob_add_int(job, &mesh.attributes, "crowded_vertices", crowded);
+            }
         }
         builder->mesh_of[node->node] = mesh.origin;
         OB_PUSH(job, builder->model->meshes, mesh);

@@ -95,7 +95,9 @@ static void check_skin(ObChecker *checker, size_t index) {
     const ObMesh *mesh = &checker->model->meshes.at[index];
     const ObSkin *skin = &mesh->skin;
     ObCulprit culprit = {OB_OF_MESH, index};
-    size_t faulty = 0;
+    /* The reader counted those whose weights it cut down to four. */
+    int32_t crowded = ob_get_int(mesh->attributes, "crowded_vertices", 0);
+    size_t faulty = (size_t)OB_MAX(crowded, 0);
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         float sum = 0;
         for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {

@@ -22,6 +22,7 @@ typedef struct {
     ObDoubles numbers;         /* rotations are quaternions */
     ObTexts words;
     NwnBlock *block;
+    int32_t crowded; /* rows of weights whose text has more than the four that are kept */
 } NwnStatement;
 
 typedef OB_ARRAY(NwnStatement) NwnStatements;

@@ -92,6 +92,7 @@ static void read_weights(NwnParser *parser, NwnStatement *statement, ObBytes lin
         nwn_add_weight(&vertex, text_of(parser->job, name), number_of(parser, ob_next_word(&line)));
     }
     if (vertex.count > NWN_MOST_WEIGHTS) {
+        statement->crowded++;
         ob_warn(parser->job,
                 "line %zu: a vertex has %zu weights, of which the largest four are shown",
                 parser->scanner.line_number, vertex.count);

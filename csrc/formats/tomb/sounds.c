@@ -126,7 +126,7 @@ ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char
     if (line > UINT16_MAX || table.sounds.count / sizeof(Sound) >= INT16_MAX) {
         ob_fail(job, "%s has no room for another sound", name_of(job, wad, ".sfx"));
     }
-    bool bare = text.count > 0 && memchr(whole.at, '\n', whole.count) &&
+    bool bare = whole.count > 0 && memchr(whole.at, '\n', whole.count) &&
                 !memchr(whole.at, '\r', whole.count);
     const char *line_end = bare ? "\n" : "\r\n";
     ObBuffer samples = {.job = job};
