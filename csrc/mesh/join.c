@@ -102,9 +102,10 @@ ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
 static void pick_face_values(ObJob *job, ObMesh *mesh, ObInts faces) {
     pick_layers(job, mesh, OB_PER_FACE, faces);
     mesh->face_materials = pick_ints(job, mesh->face_materials, faces);
-    mesh->face_origins = mesh->face_origins.count > 0
-                             ? pick_ints(job, mesh->face_origins, faces)
-                             : (ObInts){ob_clone(job, faces.at, faces.count, sizeof *faces.at), faces.count};
+    mesh->face_origins =
+        mesh->face_origins.count > 0
+            ? pick_ints(job, mesh->face_origins, faces)
+            : (ObInts){ob_clone(job, faces.at, faces.count, sizeof *faces.at), faces.count};
 }
 
 ObMesh ob_triangulated_mesh(ObJob *job, const ObMesh *mesh) {

@@ -35,7 +35,8 @@ static void free_textures(ObJob *job, ObImages *images, ObModel *model) {
             ObInts shown = model->materials.at[ob_material_of(mesh, face)].images;
             const int32_t *start = &mesh->face_starts.at[face];
             if (shown.count > 0) {
-                inset_uvs(&images->at[shown.at[0]], &mesh->uv_sets.at[0].uvs.at[2 * (size_t)*start], (size_t)(start[1] - *start));
+                inset_uvs(&images->at[shown.at[0]], &mesh->uv_sets.at[0].uvs.at[2 * (size_t)*start],
+                          (size_t)(start[1] - *start));
             }
         }
     }
