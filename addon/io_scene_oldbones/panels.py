@@ -24,7 +24,7 @@ class OfClip(Sidebar):
 
 def draw_text(layout: UILayout, context: Context, text: str) -> None:
     """A label is one line."""
-    letters = context.region.width / (7.2 * context.preferences.system.ui_scale) - 9
+    letters = context.region.width / (6.2 * context.preferences.system.ui_scale) - 10
     column = layout.column(align=True)
     column.scale_y = 0.8
     for line in textwrap.wrap(text, max(int(letters), 12)):

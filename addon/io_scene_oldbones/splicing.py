@@ -93,7 +93,7 @@ class Frames:
                 if abs(opening[key] - ending[key]) > 1e-4:
                     self._pin(fcurve, self.count - 1)
                     curves.set_key(fcurve, self.end, opening[key])
-        if models.clip_range(action) != (self.start, self.end):
+        if action.use_frame_range or models.clip_range(action) != (self.start, self.end):
             action.use_frame_range = True
             action.frame_start, action.frame_end = self.start, self.end
         action.oldbones.inherited = ""

@@ -1,5 +1,7 @@
 """The clip list and the frame tools, on every kind of model."""
 
+from types import SimpleNamespace
+
 import bpy
 import numpy as np
 import pytest
@@ -232,3 +234,12 @@ def test_every_edit_is_a_step_of_undo():
         *scene.module("operators.clips").CLASSES,
     )
     assert [t.bl_idname for t in tools if "UNDO" not in t.bl_options] == ["oldbones.copy_frame"]
+
+
+def test_the_search_finds_a_renamed_clip():
+    load(KNIGHT_MD2, RUN)
+    model().action.name = "sprint"
+    typed = SimpleNamespace(filter_name="PRIN", use_filter_sort_alpha=False, bitflag_filter_item=1)
+    search = scene.module("panels").OLDBONES_UL_clips.filter_items
+    shown, _ = search(typed, bpy.context, model().animated.animation_data, "nla_tracks")
+    assert shown == [0, 1, 0, 0, 0]

@@ -90,9 +90,9 @@ def test_a_new_sound_is_named_and_exported(tmp_path):
     command = model().action.oldbones_tomb.commands[0]
     assert command.sound == "0"
     ops.add_sound(sample="C:\\sounds\\rattle.wav", number=200)
-    command.sound = "rattle.wav"
+    command.sound = "rattle"
     scene.load(scene.export(tmp_path / "new.wad", "wad"), models="SKELETON")
-    assert model().actions[RUN].oldbones_tomb.commands[0].sound == "200 rattle.wav"
+    assert model().actions[RUN].oldbones_tomb.commands[0].sound == "200 rattle"
 
 
 @both

@@ -88,7 +88,12 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
     if collection and models.is_model(collection):
         model = SceneModel.of(collection)
     else:
-        model = scope.find(context, "AUTO")
+        try:
+            model = scope.find(context, "AUTO")
+        except Error:
+            return  # it has been deleted since
+    if model.name != state.checked:
+        return
     chosen, rig = model, model.rig
     if finding.kind == "clip":
         by_place = model.record.get("format") in ("trle-wad", "wad2")
