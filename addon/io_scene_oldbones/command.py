@@ -128,6 +128,8 @@ def main(arguments: Sequence[str]) -> int:
     options.format = options.format or (single and (fitting or [suffix[1:]])[0])
     if options.format not in ("png", "blend", "glb", "fbx", *_EXPORTERS):
         parser.error("say with --format what to write")
+    if options.clips and options.format in ("blend", "glb", "fbx"):
+        parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
 
     def work(job: Job) -> None:
         try:
