@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 const char *ob_text_from_field(ObJob *job, const void *field, size_t size) {
-    const char *end = memchr(field, 0, size);
+    const char *end = size > 0 ? memchr(field, 0, size) : NULL;
     size_t length = end ? (size_t)(end - (const char *)field) : size;
     char *text = ob_alloc(job, length + 1, 1);
     ob_copy_bytes(text, field, length);

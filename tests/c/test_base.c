@@ -63,3 +63,7 @@ TEST(names_end_at_a_nul_or_with_their_field) {
     ck_assert_str_eq(ob_text_from_field(job, "runjunk", 3), "run");
     ck_assert_str_eq(ob_file_stem(job, "C:\\art/../skin.old.pcx"), "skin.old");
 }
+
+TEST(an_absent_field_is_an_empty_text) {
+    ck_assert_str_eq(ob_text_from_field(job, NULL, 0), "");
+}
