@@ -44,7 +44,7 @@ def encode(
     options["source"] = source.path.name if source else ""
     with about(path):
         files, warnings = _core.write(document, base, format, path.name, options, companions)
-    return {file.name: file.bytes for file in files}, warnings
+    return {file.name: file.bytes for file in files}, list(dict.fromkeys(warnings))
 
 
 def write(path: Path, files: Mapping[str, bytes]) -> None:

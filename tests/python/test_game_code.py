@@ -142,7 +142,7 @@ def test_roles_that_names_do_not_tell(source, tmp_path):
 def test_the_players_table():
     (file,) = _core.make(oldbones.load(KNIGHT_MD2)._base, "player", {})
     rows = [line.split() for line in file.bytes.decode().splitlines()]
-    assert [(name, int(count)) for name, count in rows] == list(quake.PLAYER.items())
+    assert [(name, int(count)) for name, count, *_ in rows] == list(quake.PLAYER.items())
 
 
 @pytest.mark.parametrize("keeps_base", [False, True])

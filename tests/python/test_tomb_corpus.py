@@ -87,3 +87,9 @@ def test_computed_boxes_are_near_the_stored_ones(tmp_path):
     print(f"{len(gaps)} boxes: the worst side is off by a median of {np.median(gaps)} units")
     assert len(gaps) > 1000
     assert np.median(gaps) <= 4
+
+
+def test_a_fresh_wad2_names_what_it_leaves_out(tmp_path):
+    source = next(CORPUS.rglob("TEN_Firefly.wad2"))
+    assert "sprites" in " ".join(oldbones.load(source).save(tmp_path / "a.wad2", fresh=True))
+    assert not any("left out" in each for each in oldbones.load(source).save(tmp_path / "a.wad2"))

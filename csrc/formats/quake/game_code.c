@@ -104,8 +104,9 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
     ObBuffer out = {.job = job};
     if (strcmp(what, "player") == 0) {
         for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
-            ob_put_text(&out,
-                        ob_print(job, "%s %zu\n", ob_player_runs[i].name, ob_player_runs[i].count));
+            const char *name = ob_player_runs[i].name;
+            ob_put_text(&out, ob_print(job, "%s %zu%s\n", name, ob_player_runs[i].count,
+                                       ob_other_spellings(job, name)));
         }
         return ob_one_file(job, what, out.bytes);
     }

@@ -7,7 +7,8 @@
 ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name);
 
 /* As ObFormat.make: "header"; "weapon", whose options `fire` and `pause` add frames to those that
- * events of these names give; and "player", a line of name and frames for each of its clips. */
+ * events of these names give; and "player", a line for each of its clips: name, frames, other
+ * spellings. */
 ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
 
 ObAttributes ob_md2_facts(ObJob *job, const ObDocument *document);

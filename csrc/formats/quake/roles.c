@@ -57,10 +57,21 @@ bool ob_names_tell_roles(const ObModel *model, const int32_t *clips) {
     return true;
 }
 
+static const char *const spellings[][2] = {{"attak", "attack"},     {"crstand", "crstnd"},
+                                           {"crattack", "crattak"}, {"crdeth", "crdeath"},
+                                           {"crdie", "crdeath"},    {"flipoff", "flip"}};
+
+const char *ob_other_spellings(ObJob *job, const char *name) {
+    const char *list = "";
+    for (size_t i = 0; i < OB_COUNT(spellings); i++) {
+        if (strcmp(name, spellings[i][1]) == 0) {
+            list = ob_print(job, "%s %s", list, spellings[i][0]);
+        }
+    }
+    return list;
+}
+
 int32_t ob_player_clip(const ObModel *model, const char *name) {
-    static const char *const spellings[][2] = {{"attak", "attack"},     {"crstand", "crstnd"},
-                                               {"crattack", "crattak"}, {"crdeth", "crdeath"},
-                                               {"crdie", "crdeath"},    {"flipoff", "flip"}};
     for (size_t i = 0; i < model->clips.count; i++) {
         const char *own = model->clips.at[i].name;
         for (size_t k = 0; k < OB_COUNT(spellings); k++) {

@@ -180,6 +180,13 @@ static void describe(ObJob *job, const TombWad *wad, const TombObject *object, O
     ob_add_int(job, &model->attributes, "slot", object->slot);
     ob_add_int(job, &model->attributes, "static", object->is_static);
     ob_add_int(job, &model->attributes, "animations", (int32_t)object->animations.count);
+    if (wad->format == &ob_wad2_format && wad->extras.count > 0) {
+        const char *list = wad->extras.at[0];
+        for (size_t i = 1; i < wad->extras.count; i++) {
+            list = ob_print(job, "%s, %s", list, wad->extras.at[i]);
+        }
+        ob_set_attribute(job, &model->attributes, (ObAttribute){"extras", OB_TEXT, .text = list});
+    }
 }
 
 void tomb_build(ObJob *job, TombWad *wad, ObDocument *document) {

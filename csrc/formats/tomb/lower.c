@@ -161,6 +161,14 @@ static void report_extras(ObJob *job, const TombWad *base) {
     }
 }
 
+/* Encoding anew has no base to ask. */
+static void report_unread(ObJob *job, const ObModel *model) {
+    const char *extras = ob_get_text(model->attributes, "extras", NULL);
+    if (extras) {
+        ob_warn(job, "left out, of what its file holds: %s", extras);
+    }
+}
+
 TombWad tomb_lower(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                    const TombWad *base, const TombWad *layout) {
     const ObDocument *document = request->document;
@@ -180,6 +188,9 @@ TombWad tomb_lower(ObJob *job, const ObWriteRequest *request, const ObFormat *fo
     if (base && !layout && (base->format != format || format != &ob_wad_format) &&
         tomb_is_lone(format) == tomb_is_lone(base->format)) {
         report_extras(job, base);
+    }
+    if (!base && document->models.count > 0 && !tomb_is_lone(format)) {
+        report_unread(job, document->models.at);
     }
     if (base && base->format == &ob_wad2_format && format == &ob_wad_format) {
         ob_warn(job, "a .wad holds no names of bones, meshes or animations");
