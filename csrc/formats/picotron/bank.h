@@ -1,0 +1,23 @@
+/* A .gfx. In a model its sprites are one picture, the sheet of its first material. The attribute
+ * `cells` has each sprite's x, y, width and height there, and `flags` its user bits. */
+#pragma once
+
+#include "formats/picotron/pod.h"
+#include "model/document.h"
+
+bool pico_is_bank(ObJob *job, const Pod *root);
+
+/* `palette` is the root of a .pal, or NULL for Picotron's own colours. */
+void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument *document);
+
+/* Shows the whole sheet, with a face for each sprite. */
+ObMesh pico_bank_mesh(ObJob *job, const ObModel *model, const ObImage *sheet);
+
+/* NULL if the model has no sprites. */
+const ObImage *pico_sheet(const ObDocument *document);
+
+/* `old` with the document's sprites. `base` is the document that it was read into, or NULL. */
+const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document,
+                             const ObDocument *base);
+
+ObAttributes pico_bank_facts(ObJob *job, const ObDocument *document);

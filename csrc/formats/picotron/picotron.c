@@ -1,0 +1,274 @@
+#include "formats/picotron/picotron.h"
+
+#include "base/text.h"
+#include "formats/picotron/animations.h"
+#include "formats/picotron/bank.h"
+
+static const char palette_path[] = "pal/0.pal";
+
+typedef struct {
+    PodFile file, bank;
+    const char *bank_name;
+} Encoding;
+
+static const ObFormat *format_of(ObJob *job, const Pod *root) {
+    if (pod_is(pod_get(root, "anims"), POD_TABLE)) {
+        return &ob_picotron_anim_format;
+    }
+    if (pico_is_bank(job, root)) {
+        return &ob_picotron_gfx_format;
+    }
+    return pico_is_scrub(root) ? &ob_picotron_scrub_format : &ob_picotron_pod_format;
+}
+
+/* The key that names an .anim's .gfx is not documented, so the value tells. NULL if none does. */
+static const PodField *bank_reference(const Pod *root) {
+    for (size_t i = 0; i < pod_field_count(root); i++) {
+        const PodField *field = &root->fields.at[i];
+        const char *dot = pod_is(field->value, POD_STRING) ? strrchr(field->value->text, '.') : NULL;
+        if (dot && ob_same_name(dot, ".gfx")) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+static const char *namesake_bank(ObJob *job, const char *name) {
+    return ob_print(job, "%s.gfx", ob_file_stem(job, name));
+}
+
+/* Within a cartridge's folder, which Picotron itself sees as /ram/cart. */
+static const char *bank_path(ObJob *job, const Pod *root, const char *name) {
+    static const char cart[] = "/ram/cart/";
+    const PodField *reference = bank_reference(root);
+    const char *path = reference ? reference->value->text : namesake_bank(job, name);
+    return ob_starts_ignoring_case(path, cart) ? path + strlen(cart) : path;
+}
+
+static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
+    ObTexts names = {0};
+    const Pod *root = is_companion ? NULL : pod_read(job, file.bytes).root;
+    const ObFormat *format = format_of(job, root);
+    if (format != &ob_picotron_pod_format) {
+        OB_PUSH(job, names, palette_path);
+    }
+    if (format == &ob_picotron_anim_format || format == &ob_picotron_scrub_format) {
+        OB_PUSH(job, names, bank_path(job, root, file.name));
+    }
+    return names;
+}
+
+typedef struct {
+    ObBytes bytes;
+    PodFile file;
+} Reading;
+
+static void read_pod(ObJob *job, void *data) {
+    Reading *reading = data;
+    reading->file = pod_read(job, reading->bytes);
+}
+
+static PodFile read_companion(ObJob *job, ObFiles companions, const char *name) {
+    const ObFile *file = ob_find_file(companions, name);
+    Reading reading = {.bytes = file ? file->bytes : (ObBytes){0}};
+    if (file && !ob_attempt(job, read_pod, &reading)) {
+        ob_warn(job, "%s can't be read: %s", name, job->error);
+    }
+    return reading.file;
+}
+
+static void read_clips(ObJob *job, const PodFile *file, bool is_scrub, ObModel *model) {
+    const Pod *table = is_scrub ? file->root : pod_get(file->root, "anims");
+    double unit = is_scrub ? pico_scrub_unit(job, file) : 0;
+    for (size_t i = 0; i < pod_field_count(table); i++) {
+        PodField field = table->fields.at[i];
+        if (!pod_is(field.key, POD_STRING)) {
+            ob_warn(job, "animation %zu has no name; it is kept, but not shown", i + 1);
+        } else if (is_scrub) {
+            pico_read_scrub(job, model, field.key->text, field.value, unit);
+        } else {
+            pico_read_anim(job, model, field.key->text, field.value);
+        }
+    }
+    const PodField *reference = bank_reference(file->root);
+    if (reference && pod_is(reference->key, POD_STRING)) {
+        ob_add_text(job, &model->attributes, "gfx_key", reference->key->text);
+        ob_add_text(job, &model->attributes, "gfx", reference->value->text);
+    }
+}
+
+static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
+    encoding->file = pod_read(job, file.bytes);
+    const Pod *root = encoding->file.root;
+    const ObFormat *format = format_of(job, root);
+    document->format = format->name;
+    document->encoding = encoding;
+    OB_PUSH(job, document->models, (ObModel){.name = ob_file_stem(job, file.name), .wraps = true});
+    ObModel *model = document->models.at;
+    if (format == &ob_picotron_pod_format) {
+        ob_add_bytes(job, &model->attributes, "pod", pod_text(job, root));
+        return;
+    }
+    bool is_bank = format == &ob_picotron_gfx_format;
+    const char *path = is_bank ? ob_print(job, "%s", file.name) : bank_path(job, root, file.name);
+    encoding->bank = is_bank ? encoding->file : read_companion(job, companions, path);
+    encoding->bank_name = ob_file_name(path);
+    if (pico_is_bank(job, encoding->bank.root)) {
+        const Pod *palette = read_companion(job, companions, palette_path).root;
+        pico_read_bank(job, encoding->bank.root, palette, document);
+    } else {
+        ob_warn(job, "its sprites were not found; put %s beside it", encoding->bank_name);
+    }
+    pico_add_layers(job, model, 1);
+    if (is_bank) {
+        OB_PUSH(job, model->meshes, pico_bank_mesh(job, model, document->images.at));
+    } else {
+        read_clips(job, &encoding->file, format == &ob_picotron_scrub_format, model);
+    }
+}
+
+static const ObModel *only_model(ObJob *job, const ObWriteRequest *request) {
+    if (request->document->models.count != 1) {
+        ob_fail(job, "a Picotron file holds one model, not %zu", request->document->models.count);
+    }
+    return request->document->models.at;
+}
+
+static const PodFile *base_file(const ObWriteRequest *request, const ObFormat *format) {
+    const Encoding *encoding = ob_base_encoding(request, format);
+    return encoding ? &encoding->file : NULL;
+}
+
+/* Of a base in any of these formats, if it had sprites. */
+static const Encoding *base_with_bank(const ObWriteRequest *request) {
+    const ObDocument *base = request->base;
+    bool is_ours = base && base->encoding && ob_starts_ignoring_case(base->format, "picotron");
+    return is_ours && pico_sheet(base) ? base->encoding : NULL;
+}
+
+static ObBytes bank_bytes(ObJob *job, const ObWriteRequest *request, bool *changed) {
+    const Encoding *base = base_with_bank(request);
+    const Pod *old = base ? base->bank.root : NULL;
+    const Pod *root = pico_with_sprites(job, old, request->document, base ? request->base : NULL);
+    *changed = root != old;
+    return pod_write(job, root, base ? &base->bank : NULL);
+}
+
+static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    const ObModel *model = only_model(job, request);
+    if (!pico_sheet(request->document)) {
+        ob_fail(job, "\"%s\" has no sprites to write", model->name);
+    }
+    if (model->clips.count > 0) {
+        ob_warn(job, "a .gfx holds no clips; save an .anim for them");
+    }
+    pico_warn_of_the_rest(job, model);
+    return bank_bytes(job, request, &(bool){false});
+}
+
+/* The .gfx goes beside the file if it changed, or has another name now. */
+static void add_bank(ObJob *job, const ObWriteRequest *request, const char *path, ObFiles *files) {
+    if (!pico_sheet(request->document)) {
+        return;
+    }
+    const Encoding *base = base_with_bank(request);
+    const char *name = ob_print(job, "%s.gfx", ob_safe_stem(job, path));
+    bool changed = false;
+    ObBytes bytes = bank_bytes(job, request, &changed);
+    if (changed || !base || !ob_same_name(base->bank_name, ob_file_name(path))) {
+        OB_PUSH(job, *files, (ObFile){name, bytes});
+        if (!ob_same_name(name, path)) {
+            ob_warn(job, "%s is written beside it; copy that to %s, which it names", name, path);
+        }
+    }
+}
+
+/* `unit` is that of Scrub's durations, or 0 for the Anim Editor. */
+static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *request,
+                             double unit) {
+    const ObModel *model = only_model(job, request);
+    if (ob_find_attribute(model->attributes, "pod")) {
+        ob_fail(job, "\"%s\" is data that holds no sprites or animations", model->name);
+    }
+    ObClips known = old ? request->base->models.at->clips : (ObClips){0};
+    ObTexts names = {0};
+    PodList animations = {0};
+    for (size_t i = 0; i < model->clips.count; i++) {
+        const ObClip *clip = &model->clips.at[i];
+        for (size_t k = 0; k < i; k++) {
+            if (strcmp(names.at[k], clip->name) == 0) {
+                ob_fail(job, "two clips are named \"%s\"; rename one", clip->name);
+            }
+        }
+        bool is_known = ob_in_range(clip->origin, known.count);
+        const Pod *before = is_known ? pod_get(old, known.at[clip->origin].name) : NULL;
+        OB_PUSH(job, names, clip->name);
+        OB_PUSH(job, animations,
+                unit > 0 ? pico_with_scrub(job, before, model, clip, unit)
+                         : pico_with_anim(job, before, model, clip));
+    }
+    pico_warn_of_the_rest(job, model);
+    return pod_with_names(job, old, names, animations);
+}
+
+static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    const PodFile *base = base_file(request, &ob_picotron_anim_format);
+    const Pod *root = base ? base->root : NULL;
+    root = pod_with_field(job, root, "anims", with_clips(job, pod_get(root, "anims"), request, 0));
+    ObAttributes attributes = request->document->models.at->attributes;
+    const PodField *reference = bank_reference(root);
+    const char *path = ob_get_text(attributes, "gfx", namesake_bank(job, request->name));
+    if (!base) {
+        root = pod_with_field(job, root, ob_get_text(attributes, "gfx_key", "gfx"),
+                              pod_new(job, (Pod){POD_STRING, .text = path}));
+    }
+    add_bank(job, request, reference ? reference->value->text : path, companions);
+    return pod_write(job, root, base);
+}
+
+static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    const PodFile *base = base_file(request, &ob_picotron_scrub_format);
+    const Pod *root = with_clips(job, base ? base->root : NULL, request,
+                                 base ? pico_scrub_unit(job, base) : PICO_TICKS_A_SECOND);
+    if (pod_field_count(root) == 0) {
+        ob_fail(job, "an .anm needs a clip");
+    }
+    add_bank(job, request, namesake_bank(job, request->name), companions);
+    /* Without `dt`, a fraction of a tick would make the durations read back as seconds. */
+    static const char header[] = "--[[pod,dt=1]]";
+    PodFile style = {{(uint8_t *)header, strlen(header)}, .is_lz4 = true};
+    return pod_write(job, root, base ? base : &style);
+}
+
+static ObBytes write_pod(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+    (void)companions;
+    ObBytes text = ob_get_bytes(only_model(job, request)->attributes, "pod");
+    if (text.count == 0) {
+        ob_fail(job, "sprites and their clips are saved as .gfx, .anim or .anm");
+    }
+    return pod_write(job, pod_read(job, text).root, base_file(request, &ob_picotron_pod_format));
+}
+
+static ObModel leave(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
+    ob_fail(job, "\"%s\" is made of sprites, which other games' models can't hold", model->name);
+}
+
+static ObModel adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                     const ObModel *model) {
+    (void)request;
+    (void)images;
+    ob_fail(job, "Picotron holds sprites, not meshes; use Render to Sprites on \"%s\" in Blender",
+            model->name);
+}
+
+#define PICOTRON_FORMAT                                                                            \
+    .game = "picotron", .metres_per_unit = 1.0 / 16, .facing = OB_FACING_MINUS_Y,                  \
+    .sniff = pod_sniff, .read = read_any, .needs = needs, .leave = leave, .adopt = adopt
+
+const ObFormat ob_picotron_gfx_format = {"picotron-gfx", "Picotron GFX", ".gfx", PICOTRON_FORMAT, .write = write_gfx, .facts = pico_bank_facts};
+const ObFormat ob_picotron_anim_format = {"picotron-anim", "Picotron ANIM", ".anim", PICOTRON_FORMAT, .write = write_anim, .facts = pico_bank_facts};
+const ObFormat ob_picotron_scrub_format = {"picotron-scrub-anm", "Scrub ANM", ".anm", PICOTRON_FORMAT, .write = write_scrub, .facts = pico_bank_facts};
+const ObFormat ob_picotron_pod_format = {"picotron-pod", "Picotron POD", ".pod", PICOTRON_FORMAT, .write = write_pod};

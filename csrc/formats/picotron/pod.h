@@ -1,0 +1,78 @@
+/* A POD: a Lua value as text, with a header and optional packing.
+ *
+ * Values never change. Each `pod_with` function returns the old value if it already holds what is
+ * asked, and a value that was read is written as its own bytes. NULL is nil. */
+#pragma once
+
+#include "formats/picotron/codecs.h"
+
+typedef enum { POD_BOOL, POD_NUMBER, POD_STRING, POD_TABLE, POD_ARRAY } PodKind;
+
+typedef struct Pod Pod;
+
+typedef struct {
+    const Pod *key; /* NULL for the fields that count from 1 */
+    const Pod *value;
+} PodField;
+
+struct Pod {
+    PodKind kind;
+    ObBytes source; /* as it was read; none for a new value */
+    union {
+        double number; /* of a bool too */
+        const char *text;
+        OB_ARRAY(PodField) fields;
+        PodArray array;
+    };
+};
+
+typedef OB_ARRAY(const Pod *) PodList;
+
+typedef struct {
+    ObBytes header;
+    const Pod *metadata;
+    ObBytes stored; /* all that follows the header */
+    bool is_base64, is_lz4;
+    const Pod *root;
+} PodFile;
+
+ObBytes pod_text(ObJob *job, const Pod *value);
+
+bool pod_sniff(ObBytes bytes);
+PodFile pod_read(ObJob *job, ObBytes bytes);
+
+/* With the base's header and packing, or as Picotron saves data if that is NULL. */
+ObBytes pod_write(ObJob *job, const Pod *root, const PodFile *base);
+
+static inline bool pod_is(const Pod *value, PodKind kind) {
+    return value && value->kind == kind;
+}
+
+static inline size_t pod_field_count(const Pod *table) {
+    return pod_is(table, POD_TABLE) ? table->fields.count : 0;
+}
+
+static inline double pod_number(const Pod *value, double fallback) {
+    return pod_is(value, POD_NUMBER) ? value->number : fallback;
+}
+
+static inline bool pod_is_true(const Pod *value) {
+    return value && (value->kind != POD_BOOL || value->number != 0);
+}
+
+/* These take anything that is no table for an empty one. */
+const Pod *pod_get(const Pod *table, const char *key);
+
+/* The values with the keys `first` and on: `count` of them, or with 0 up to the first nil. */
+PodList pod_list(ObJob *job, const Pod *table, int32_t first, size_t count);
+
+Pod *pod_new(ObJob *job, Pod value);
+const Pod *pod_with_number(ObJob *job, const Pod *old, double number);
+const Pod *pod_with_bool(ObJob *job, const Pod *old, bool truth);
+const Pod *pod_with_field(ObJob *job, const Pod *old, const char *key, const Pod *value);
+
+/* The items take the place of all whole keys from `first` on. */
+const Pod *pod_with_list(ObJob *job, const Pod *old, int32_t first, PodList items);
+
+/* A table of these fields, whose keys are strings, and of the old one's other kinds of key. */
+const Pod *pod_with_names(ObJob *job, const Pod *old, ObTexts names, PodList values);

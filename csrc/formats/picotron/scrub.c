@@ -1,0 +1,244 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "formats/picotron/animations.h"
+
+/* In seconds: times this near are the same, and an event this near a frame's start is of it. */
+static const double same_time = 5e-4;
+static const double marker_reach = 1.5 / PICO_TICKS_A_SECOND;
+
+bool pico_is_scrub(const Pod *root) {
+    bool fits = pod_field_count(root) > 0;
+    for (size_t i = 0; i < pod_field_count(root); i++) {
+        fits = fits && pod_is(pod_get(root->fields.at[i].value, "duration"), POD_TABLE);
+    }
+    return fits;
+}
+
+/* The unit is the game's choice. The header's `dt` is taken for the time that passes in a tick. */
+double pico_scrub_unit(ObJob *job, const PodFile *file) {
+    double step = pod_number(pod_get(file->metadata, "dt"), 0);
+    if (step > 1e-6 && step < 1e6) {
+        return step * PICO_TICKS_A_SECOND;
+    }
+    for (size_t i = 0; i < pod_field_count(file->root); i++) {
+        PodList list = pod_list(job, pod_get(file->root->fields.at[i].value, "duration"), 1, 0);
+        for (size_t k = 0; k < list.count; k++) {
+            if (fmod(pod_number(list.at[k], 0), 1) != 0) {
+                return 1;
+            }
+        }
+    }
+    return PICO_TICKS_A_SECOND;
+}
+
+/* When each frame starts, then the end. */
+static ObDoubles starts_of(ObJob *job, const Pod *animation, const char *name, double unit) {
+    PodList durations = pod_list(job, pod_get(animation, "duration"), 1, 0);
+    ObDoubles starts;
+    OB_NEW(job, starts, durations.count + 1);
+    double sum = 0;
+    for (size_t i = 0; i < durations.count; i++) {
+        double duration = pod_number(durations.at[i], NAN);
+        if (!(duration >= 0 && duration < 1e9)) {
+            ob_fail(job, "animation \"%s\", frame %zu: expected a duration", name, i + 1);
+        }
+        sum += duration;
+        starts.at[i + 1] = sum / unit;
+    }
+    return starts;
+}
+
+static PodList column(ObJob *job, const Pod *animation, const char *key, size_t count) {
+    return pod_list(job, pod_get(animation, key), 1, count);
+}
+
+static PicoSprite sprite_of(const Pod *number, const Pod *pivot) {
+    PicoSprite sprite = {ob_to_int(fmin(fmax(pod_number(number, OB_NONE), OB_NONE), UINT16_MAX)), 0, 0};
+    if (pod_is(pivot, POD_ARRAY) && pivot->array.numbers.count >= 2) {
+        sprite.x = 0 - pivot->array.numbers.at[0];
+        sprite.y = 0 - pivot->array.numbers.at[1];
+    }
+    return sprite;
+}
+
+void pico_read_scrub(ObJob *job, ObModel *model, const char *name, const Pod *animation,
+                     double unit) {
+    ObDoubles times = starts_of(job, animation, name, unit);
+    ObClip clip = {.name = name, .seconds = times.at[--times.count], .loop = true};
+    clip.rate = unit == PICO_TICKS_A_SECOND ? unit : 0;
+    PodList numbers = column(job, animation, "sprite", times.count);
+    PodList pivots = column(job, animation, "pivot", times.count);
+    PodList events = column(job, animation, "events", times.count);
+    PicoFrames frames;
+    OB_NEW(job, frames, times.count);
+    for (size_t i = 0; i < times.count; i++) {
+        PicoSprite sprite = sprite_of(numbers.at[i], pivots.at[i]);
+        if (sprite.number >= 0) {
+            OB_PUSH(job, frames.at[i], sprite);
+        }
+        for (size_t k = 0; k < pod_field_count(events.at[i]); k++) {
+            const Pod *key = events.at[i]->fields.at[k].key;
+            if (pod_is(key, POD_STRING)) {
+                OB_PUSH(job, clip.events, (ObEvent){.name = key->text, .time = times.at[i]});
+            }
+        }
+    }
+    pico_add_clip(job, model, clip, frames, times);
+}
+
+typedef struct {
+    ObJob *job;
+    const ObModel *model;
+    const ObClip *clip;
+    ObDoubles before; /* the starts in the file */
+    ObDoubles starts;
+    PodList durations, numbers, pivots, events;
+} Draft;
+
+static int compare_times(const void *a, const void *b) {
+    double gap = *(const double *)a - *(const double *)b;
+    return (gap > 0) - (gap < 0);
+}
+
+static bool is_near(ObDoubles times, double time, double reach) {
+    for (size_t i = 0; i < times.count; i++) {
+        if (fabs(times.at[i] - time) < reach) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static PicoSprite shown_at(const Draft *draft, double time) {
+    PicoFrame frame = pico_frame_at(draft->job, draft->model, draft->clip, time, same_time);
+    if (frame.count > 1) {
+        ob_fail(draft->job, "clip \"%s\" shows %zu sprites at %g s, but an .anm holds one; save an .anim",
+                draft->clip->name, frame.count, time);
+    }
+    return frame.count > 0 ? frame.at[0] : (PicoSprite){OB_NONE, 0, 0};
+}
+
+/* A frame starts where the picture changes, at an event, and at a key where one did before. */
+static ObDoubles find_starts(const Draft *draft) {
+    const ObClip *clip = draft->clip;
+    ObDoubles keys = {0};
+    OB_PUSH(draft->job, keys, 0);
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        for (size_t key = 0; key < clip->tracks.at[i].times.count; key++) {
+            OB_PUSH(draft->job, keys, fmax(clip->tracks.at[i].times.at[key], 0));
+        }
+    }
+    qsort(keys.at, keys.count, sizeof *keys.at, compare_times);
+    ObDoubles starts = {0};
+    PicoSprite last = {0};
+    for (size_t i = 0; i < keys.count && keys.at[i] < clip->seconds - same_time; i++) {
+        if (starts.count > 0 && keys.at[i] - starts.at[starts.count - 1] < same_time) {
+            continue;
+        }
+        PicoSprite now = shown_at(draft, keys.at[i]);
+        bool differs = now.number != last.number || fabs(now.x - last.x) + fabs(now.y - last.y) > 0.01;
+        if (i == 0 || differs || is_near(draft->before, keys.at[i], same_time)) {
+            OB_PUSH(draft->job, starts, keys.at[i]);
+            last = now;
+        }
+    }
+    for (size_t i = 0; i < clip->events.count; i++) {
+        double time = round(clip->events.at[i].time * PICO_TICKS_A_SECOND) / PICO_TICKS_A_SECOND;
+        if (time > 0 && time < clip->seconds - same_time && !is_near(starts, time, marker_reach)) {
+            OB_PUSH(draft->job, starts, time);
+        }
+    }
+    OB_PUSH(draft->job, starts, fmax(clip->seconds, 0));
+    qsort(starts.at, starts.count, sizeof *starts.at, compare_times);
+    return starts;
+}
+
+static size_t nearest_frame(const Draft *draft, double time) {
+    size_t best = 0;
+    for (size_t i = 1; i + 1 < draft->starts.count; i++) {
+        best = fabs(draft->starts.at[i] - time) < fabs(draft->starts.at[best] - time) ? i : best;
+    }
+    return best;
+}
+
+static const Pod *with_events(const Draft *draft, const Pod *old, size_t frame) {
+    ObTexts names = {0};
+    PodList values = {0};
+    for (size_t i = 0; i < draft->clip->events.count; i++) {
+        const ObEvent *event = &draft->clip->events.at[i];
+        if (nearest_frame(draft, event->time) == frame) {
+            const Pod *value = pod_get(old, event->name);
+            OB_PUSH(draft->job, names, event->name);
+            OB_PUSH(draft->job, values, value ? value : pod_with_bool(draft->job, NULL, true));
+        }
+    }
+    return old || names.count > 0 ? pod_with_names(draft->job, old, names, values) : NULL;
+}
+
+static void draft_frame(Draft *draft, size_t i, double unit) {
+    ObJob *job = draft->job;
+    double duration = (draft->starts.at[i + 1] - draft->starts.at[i]) * unit;
+    if (!(fabs(pod_number(draft->durations.at[i], NAN) - duration) < same_time * unit)) {
+        bool is_whole = fabs(duration - round(duration)) < same_time * unit;
+        draft->durations.at[i] = pod_with_number(job, NULL, is_whole ? round(duration) : duration);
+    }
+    PicoSprite now = shown_at(draft, draft->starts.at[i]);
+    PicoSprite before = sprite_of(draft->numbers.at[i], draft->pivots.at[i]);
+    if (now.number != before.number) {
+        draft->numbers.at[i] = now.number < 0 ? NULL : pod_with_number(job, NULL, now.number);
+    }
+    double pivot[] = {-pico_pixel(now.x, before.x), -pico_pixel(now.y, before.y)};
+    if (now.number >= 0 &&
+        (pivot[0] != -before.x || pivot[1] != -before.y || i + 1 >= draft->before.count)) {
+        PodArray array = {2, 1, .numbers = {ob_clone(job, pivot, 2, sizeof *pivot), 2}};
+        draft->pivots.at[i] = pod_new(job, (Pod){POD_ARRAY, .array = array});
+    }
+    draft->events.at[i] = with_events(draft, draft->events.at[i], i);
+    if (!draft->events.at[i] && i + 1 >= draft->before.count) {
+        draft->events.at[i] = pod_new(job, (Pod){.kind = POD_TABLE});
+    }
+}
+
+static const Pod *with_column(ObJob *job, const Pod *animation, const char *key, PodList items) {
+    const Pod *old = pod_get(animation, key);
+    bool any = old != NULL;
+    for (size_t i = 0; i < items.count; i++) {
+        any = any || items.at[i];
+    }
+    return any ? pod_with_field(job, animation, key, pod_with_list(job, old, 1, items)) : animation;
+}
+
+const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, const ObClip *clip,
+                           double unit) {
+    Draft draft = {job, model, clip, .before = starts_of(job, old, clip->name, unit)};
+    draft.starts = find_starts(&draft);
+    size_t count = draft.starts.count - 1;
+    if (count == 0) {
+        return draft.before.count == 1 && old
+                   ? old
+                   : pod_with_field(job, NULL, "duration", pod_new(job, (Pod){.kind = POD_TABLE}));
+    }
+    draft.durations = column(job, old, "duration", count);
+    draft.numbers = column(job, old, "sprite", count);
+    draft.pivots = column(job, old, "pivot", count);
+    draft.events = column(job, old, "events", count);
+    for (size_t i = 0; i < count; i++) {
+        draft_frame(&draft, i, unit);
+    }
+    const Pod *animation = with_column(job, old, "duration", draft.durations);
+    animation = with_column(job, animation, "events", draft.events);
+    animation = with_column(job, animation, "pivot", draft.pivots);
+    animation = with_column(job, animation, "sprite", draft.numbers);
+    size_t known = 1 + (size_t)!!pod_get(old, "events") + (size_t)!!pod_get(old, "pivot") +
+                   (size_t)!!pod_get(old, "sprite");
+    if (draft.starts.count != draft.before.count && pod_field_count(old) > known) {
+        ob_warn(job, "clip \"%s\" has other frames now, but the game's own lists stay as they were",
+                clip->name);
+    }
+    if (!clip->loop) {
+        ob_warn(job, "an .anm has no loop flag, so clip \"%s\" reads back as a loop", clip->name);
+    }
+    return animation;
+}
