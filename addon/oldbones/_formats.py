@@ -31,4 +31,5 @@ def choose(path: Path, own: str, asked: str | None) -> str:
     if not fitting:
         extensions = ", ".join(USUAL_EXTENSIONS)
         raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
-    return own if own in fitting else fitting[0]
+    kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
+    return own if own in fitting else (kin or fitting)[0]

@@ -50,7 +50,8 @@ typedef struct {
     bool holds_many;     /* models */
     bool picks_its_clip; /* it reads the option `clips` itself */
     bool (*sniff)(ObBytes bytes);
-    /* The document may point into the file's bytes. */
+    /* The document may point into the file's bytes. Where formats share a `sniff`, this names the
+     * document's. */
     void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);

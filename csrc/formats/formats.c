@@ -6,13 +6,24 @@
 #include "formats/checking.h"
 #include "formats/convert.h"
 #include "formats/nwn/nwn.h"
+#include "formats/picotron/picotron.h"
 #include "formats/quake/quake.h"
 #include "formats/tomb/tomb.h"
 
 const ObFormat *const ob_formats[] = {
-    &ob_md2_format,        &ob_quake_mdl_format, &ob_wad_format,
-    &ob_wad2_format,       &ob_tr_anim_format,   &ob_trw_format,
-    &ob_nwn_binary_format, &ob_nwn_ascii_format, NULL,
+    &ob_md2_format,
+    &ob_quake_mdl_format,
+    &ob_wad_format,
+    &ob_wad2_format,
+    &ob_tr_anim_format,
+    &ob_trw_format,
+    &ob_picotron_gfx_format,
+    &ob_picotron_anim_format,
+    &ob_picotron_scrub_format,
+    &ob_picotron_pod_format,
+    &ob_nwn_binary_format,
+    &ob_nwn_ascii_format,
+    NULL,
 };
 
 /* Other kinds of file that turn up under our extensions. */
