@@ -51,6 +51,14 @@ def give_own_frames(context: Context, model: SceneModel, action: Action) -> None
         playback.show_clip(model.animated, action)
 
 
+def is_stepped(model: SceneModel) -> bool:
+    """Where no key blends into the next, as with sprites, new curves must not either."""
+    from . import curves
+
+    fcurves = (c for action in model.actions for c in compat.fcurves(action, model.animated))
+    return curves.are_stepped(fcurves)
+
+
 def add(context: Context, model: SceneModel, name: str, frames: int, rate: float = 0) -> Action:
     """A clip that holds the pose that is showing, for so many of the file's frames."""
     owner = owner_of(model)
@@ -61,9 +69,11 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
     action.oldbones.fps, action.oldbones.rate = fps, rate
     action.use_frame_range, action.frame_end = True, frames * models.frame_step(action, fps)
     holder = compat.curve_holder(action, owner)
+    stepped = is_stepped(model)
     for (path, index), value in pose.items():
         if value != playback.rest_of(owner, path, index):
-            holder.fcurves.new(path, index=index).keyframe_points.insert(0, value)
+            key = holder.fcurves.new(path, index=index).keyframe_points.insert(0, value)
+            key.interpolation = "CONSTANT" if stepped else key.interpolation
     stored.remember(action, name=name, shown=action.name)
     _append(context, model, action)
     return action

@@ -127,6 +127,17 @@ def holds(fcurve: FCurve, others: list[float], tolerance: float) -> bool:
     return bool(np.ptp(np.append(values(fcurve), others)) <= tolerance)
 
 
+def are_stepped(fcurves: Iterable[FCurve]) -> bool:
+    """Whether there are some, and no key of theirs blends into the next."""
+    blends = (bulk.get(c.keyframe_points, "interpolation", np.uint8).any() for c in fcurves)
+    return not next(blends, True) and not any(blends)
+
+
+def make_stepped(fcurves: list[FCurve]) -> None:
+    for keys in (fcurve.keyframe_points for fcurve in fcurves):
+        keys.foreach_set("interpolation", np.zeros(len(keys), np.uint8))
+
+
 def set_key(fcurve: FCurve, frame: float, value: float) -> None:
     """A new key interpolates as the one before it does."""
     keys = fcurve.keyframe_points

@@ -57,13 +57,14 @@ class Frames:
     def _curves_for(self, wanted: list[Pose]) -> list[FCurve]:
         """Adds those of channels that leave their rest for the first time."""
         holder = compat.curve_holder(self.action, self.owner)
+        kind = "CONSTANT" if clip_list.is_stepped(self.model) else "LINEAR"
         present = {(c.data_path, c.array_index) for c in holder.fcurves}
         for path, index in sorted({key for pose in wanted for key in pose} - present):
             if models.resolves(self.owner, path):
                 rest = playback.rest_of(self.owner, path, index)
                 if any(abs(p.get((path, index), rest) - rest) > _SAME_VALUE for p in wanted):
                     fcurve = holder.fcurves.new(path, index=index)
-                    fcurve.keyframe_points.insert(self.start, rest).interpolation = "LINEAR"
+                    fcurve.keyframe_points.insert(self.start, rest).interpolation = kind
         return [fcurve for fcurve in holder.fcurves if len(fcurve.keyframe_points)]
 
     def _pin(self, fcurve: FCurve, *indices: int) -> None:

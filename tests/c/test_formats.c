@@ -6,7 +6,8 @@
 
 static const char *const samples[] = {
     "samples/quake2/blunderbuss.md2", "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
-    "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2"};
+    "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2",
+    "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",   "tests/data/blink.anm"};
 enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {

@@ -17,7 +17,7 @@ def is_as_imported(gathering: Gathering) -> bool:
     if not model.record or gathering.options.clip_source != "ACTIONS":
         return False
     plain = not model.rig and len(model.meshes) == 1 and not meshes.is_modified(model.meshes[0])
-    return plain or not model.record["wraps"]
+    return plain or not model.record["wraps"] or bool(gathering.base_model.nodes)
 
 
 def _report_the_rest(gathering: Gathering) -> None:

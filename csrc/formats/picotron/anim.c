@@ -22,8 +22,8 @@ static PicoFrame read_frame(ObJob *job, const Pod *table, const char *name, size
         double number = pod_number(pod_get(sprites.at[i], "gfx_index"), NAN);
         frame.at[i] = (PicoSprite){ob_to_int(number), pod_number(pod_get(sprites.at[i], "x"), NAN),
                                    pod_number(pod_get(sprites.at[i], "y"), NAN)};
-        sound = sound && number >= 0 && number <= UINT16_MAX &&
-                isfinite(frame.at[i].x + frame.at[i].y);
+        sound =
+            sound && number >= 0 && number <= UINT16_MAX && isfinite(frame.at[i].x + frame.at[i].y);
     }
     if (!sound) {
         ob_fail(job,
@@ -62,9 +62,26 @@ static double common_divisor(double a, double b) {
     return a;
 }
 
+/* Whether it was only stretched: it steps once for each of so many frames of whole ticks. */
+static bool has_only_these_keys(const ObClip *clip, double length, size_t count) {
+    double ticks = length / (double)count;
+    bool fits = clip->tracks.count > 0 && ticks >= 1 && ticks == floor(ticks);
+    for (size_t i = 0; fits && i < clip->tracks.count; i++) {
+        ObDoubles times = clip->tracks.at[i].times;
+        fits = clip->tracks.at[i].interpolation == OB_STEP && times.count >= count;
+        for (size_t key = 0; fits && key < times.count; key++) {
+            fits = round(times.at[key] * PICO_TICKS_A_SECOND) == (double)key * ticks;
+        }
+    }
+    return fits;
+}
+
 /* The clip's own, or fewer if it has steps between its frames. */
-static double ticks_for(const ObClip *clip, double length) {
+static double ticks_for(const ObClip *clip, double length, size_t frames_before) {
     double ticks = clip->rate > 0 ? fmax(round(PICO_TICKS_A_SECOND / clip->rate), 1) : 0;
+    if (frames_before > 1 && has_only_these_keys(clip, length, frames_before)) {
+        return length / (double)frames_before;
+    }
     ticks = common_divisor(fmin(ticks, INT32_MAX), length);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
@@ -138,7 +155,9 @@ static PodList with_frames(ObJob *job, PodList before, PicoFrames frames) {
 
 const Pod *pico_with_anim(ObJob *job, const Pod *old, const ObModel *model, const ObClip *clip) {
     double length = fmin(fmax(round(clip->seconds * PICO_TICKS_A_SECOND), 0), 0x1p52);
-    double ticks = ticks_for(clip, length);
+    const Pod *list = pod_get(old, "frames");
+    PodList before = pod_list(job, list, 1, 0);
+    double ticks = ticks_for(clip, length, before.count);
     if (length / ticks > PICO_MOST_FRAMES) {
         ob_fail(job, "clip \"%s\" passes the limit of 65,536 frames", clip->name);
     }
@@ -151,8 +170,7 @@ const Pod *pico_with_anim(ObJob *job, const Pod *old, const ObModel *model, cons
     if (clip->events.count > 0) {
         ob_warn(job, "an .anim holds no events, so those of clip \"%s\" are left out", clip->name);
     }
-    const Pod *list = pod_get(old, "frames");
-    list = pod_with_list(job, list, 1, with_frames(job, pod_list(job, list, 1, 0), frames));
+    list = pod_with_list(job, list, 1, with_frames(job, before, frames));
     const Pod *animation = pod_with_field(job, old, "frames", list);
     const Pod *loop = old ? pod_with_bool(job, pod_get(old, "loop"), clip->loop)
                           : pod_new(job, (Pod){POD_BOOL, .number = clip->loop});

@@ -85,7 +85,7 @@ void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument 
         flags[i] = ob_to_int(pod_number(pod_get(sprites.at[i], "flags"), 0));
     }
     ob_add_ints(job, &model->attributes, "cells", (int32_t *)cells.at, 4 * cells.count);
-    ob_add_ints(job, &model->attributes, "flags", flags, sprites.count);
+    ob_add_ints(job, &model->attributes, "sprite_flags", flags, sprites.count);
     OB_PUSH(job, document->images, sheet);
     ObMaterial material = {.name = model->name, .texture = ""};
     OB_NEW(job, material.images, 1);
@@ -135,7 +135,8 @@ static ObImage as_indices(ObJob *job, const ObImage *sheet, const ObImage *befor
     ObBytes palette = before ? before->palette : palette_of(job, NULL);
     OB_UNSHARE(job, palette);
     memcpy(palette.at, &palette.at[(size_t)4 * OPAQUE_BLACK], 3);
-    ObImage matched = ob_match_palette(job, sheet, (ObMatching){palette, COLOURS, false, 0, before});
+    ObImage matched =
+        ob_match_palette(job, sheet, (ObMatching){palette, COLOURS, false, 0, before});
     for (size_t i = 0; i < matched.pixels.count; i++) {
         if (matched.pixels.at[i] == 0 && ob_pixel(sheet, i)[3] > INT8_MAX) {
             matched.pixels.at[i] = OPAQUE_BLACK;
@@ -190,7 +191,7 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     if (!old && cells.count > BANK_SPRITES) {
         ob_fail(job, "a .gfx holds 256 sprites, but there are %zu", cells.count);
     }
-    ObInts flags = ob_get_ints(document->models.at->attributes, "flags");
+    ObInts flags = ob_get_ints(document->models.at->attributes, "sprite_flags");
     PodArray blank = {.width = BLANK_SIZE, .height = BLANK_SIZE};
     OB_NEW(job, blank.pixels, (size_t)BLANK_SIZE * BLANK_SIZE);
     PodList sprites = pod_list(job, old, 0, old ? cells.count : BANK_SPRITES);

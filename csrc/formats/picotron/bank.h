@@ -1,5 +1,5 @@
 /* A .gfx. In a model its sprites are one picture, the sheet of its first material. The attribute
- * `cells` has each sprite's x, y, width and height there, and `flags` its user bits. */
+ * `cells` has each sprite's x, y, width and height there, and `sprite_flags` its user bits. */
 #pragma once
 
 #include "formats/picotron/pod.h"

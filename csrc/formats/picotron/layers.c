@@ -15,8 +15,13 @@ void pico_add_layers(ObJob *job, ObModel *model, size_t count) {
         ob_fail(job, "a frame passes the limit of 1,024 sprites");
     }
     for (size_t i = model->nodes.count; i < count; i++) {
-        ObNode node = {ob_print(job, "layer %zu", i + 1), (int32_t)i,   OB_NONE,
-                       {0, -layer_gap * (float)i, 0},     {0, 0, 0, 1}, {1, 1, 1}, {0}};
+        ObNode node = {ob_print(job, "layer %zu", i + 1),
+                       (int32_t)i,
+                       OB_NONE,
+                       {0, -layer_gap * (float)i, 0},
+                       {0, 0, 0, 1},
+                       {1, 1, 1},
+                       {0}};
         ob_add_floats(job, &node.attributes, "sprite", &(double){OB_NONE}, 1);
         OB_PUSH(job, model->nodes, node);
     }
@@ -40,7 +45,7 @@ static void add_tracks(ObJob *job, ObClip *clip, size_t layer, PicoFrames frames
 }
 
 void pico_add_clip(ObJob *job, ObModel *model, ObClip clip, PicoFrames frames, ObDoubles times) {
-    size_t bank_size = ob_get_ints(model->attributes, "flags").count;
+    size_t bank_size = ob_get_ints(model->attributes, "sprite_flags").count;
     size_t layers = frames.count > 0;
     for (size_t i = 0; i < frames.count; i++) {
         layers = OB_MAX(layers, frames.at[i].count);

@@ -1,0 +1,160 @@
+"""Renders clips into sprites, and leaves the scene as it was."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Context, Scene
+from bpy_extras.object_utils import world_to_camera_view
+
+from oldbones import Error, _core, _parts, _saving
+from oldbones._parts import Channel
+
+from ..from_blender import images, takes
+from ..from_blender.player import Player, setting
+from ..models import SceneModel
+
+_FORMAT = "picotron-anim"
+_BANK_SIZE = 256
+_TICKS_A_SECOND = 60
+_OPAQUE_FROM = 128
+
+
+@dataclass
+class _Bank:
+    """Pictures without their empty margins, each only once."""
+
+    pictures: list[_parts.Array] = field(default_factory=list)
+    numbers: dict[tuple[int, bytes], int] = field(default_factory=dict)
+
+    def add(self, pixels: _parts.Array) -> tuple[int, int, int]:
+        """The sprite's number, or -1, and where its top left corner was."""
+        drawn = pixels[..., 3:] >= _OPAQUE_FROM
+        rows, columns, _ = np.nonzero(drawn)
+        if not len(rows):
+            return -1, 0, 0
+        cut = (pixels * drawn)[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+        number = self.numbers.setdefault((len(cut), cut.tobytes()), len(self.pictures))
+        if number == _BANK_SIZE:
+            raise Error("the clips need more than a .gfx's 256 sprites; raise Ticks, or name fewer")
+        if number == len(self.pictures):
+            self.pictures.append(cut)
+        return number, int(columns.min()), int(rows.min())
+
+    def as_sheet(self, name: str) -> tuple[_parts.Image, tuple[int, ...]]:
+        """One below the other, and their cells."""
+        width = max(picture.shape[1] for picture in self.pictures)
+        cells, top = list[int](), 0
+        for picture in self.pictures:
+            cells += [0, top, picture.shape[1], len(picture)]
+            top += len(picture)
+        rows = [np.pad(p, ((0, 0), (0, width - p.shape[1]), (0, 0))) for p in self.pictures]
+        return _parts.Image(name=name, width=width, height=top, pixels=np.vstack(rows)), tuple(
+            cells
+        )
+
+
+@contextmanager
+def _pixel_sharp(scene: Scene, size: tuple[int, int]) -> Iterator[None]:
+    with ExitStack() as stack:
+        stack.enter_context(
+            setting(
+                scene.render,
+                resolution_x=size[0],
+                resolution_y=size[1],
+                resolution_percentage=100,
+                film_transparent=True,
+                filter_size=0.01,
+                dither_intensity=0,
+                use_border=False,
+                use_motion_blur=False,
+                use_sequencer=False,
+            )
+        )
+        # The file format decides which colour modes there are, so it is put back first.
+        output = scene.render.image_settings
+        for name in ("color_mode", "color_depth", "file_format"):
+            if value := getattr(output, name):
+                stack.callback(setattr, output, name, value)
+        if hasattr(output, "media_type"):
+            stack.enter_context(setting(output, media_type="IMAGE"))
+        output.file_format, output.color_mode, output.color_depth = "PNG", "RGBA", "8"
+        stack.callback(setattr, scene.view_settings, "look", scene.view_settings.look)
+        stack.enter_context(setting(scene.view_settings, view_transform="Standard"))
+        if hasattr(scene, "cycles"):
+            stack.enter_context(setting(scene.cycles, filter_width=0.01))
+        yield
+
+
+def _snapshot(file: Path) -> _parts.Array:
+    """Blender lets a script read a render's pixels only from a file."""
+    bpy.ops.render.render()
+    next(i for i in bpy.data.images if i.type == "RENDER_RESULT").save_render(str(file))
+    image = bpy.data.images.load(str(file))
+    picture = images.gather(image, None)
+    bpy.data.images.remove(image)
+    if not picture:
+        raise Error("Blender rendered no picture")
+    return picture.pixels
+
+
+def _clip(take: takes.Take, ticks: int, sprites: _parts.Array) -> _parts.Clip:
+    """`sprites` has a row of number, x and y for each frame."""
+    rate, count = _TICKS_A_SECOND / ticks, len(sprites)
+    places = np.column_stack([sprites[:, 1], np.zeros(count), -sprites[:, 2]])
+    channels = ((Channel.TRANSLATION, "", places), (Channel.PROPERTY, "sprite", sprites[:, :1]))
+    tracks = [
+        _parts.Track(
+            channel=channel,
+            target=0,
+            property=name,
+            interpolation=_parts.Interpolation.STEP,
+            width=values.shape[1],
+            times=np.arange(count) / rate,
+            values=values.astype(np.float32),
+        )
+        for channel, name, values in channels
+    ]
+    return _parts.Clip(
+        name=take.name, seconds=count / rate, rate=rate, loop=take.loop, tracks=tracks
+    )
+
+
+def render(
+    context: Context,
+    model: SceneModel,
+    path: Path,
+    size: tuple[int, int],
+    ticks: int,
+    wanted: tuple[str, ...],
+) -> list[str]:
+    """The animations' origin is where the camera sees the model's. Returns the warnings."""
+    scene, bank, clips = context.scene, _Bank(), []
+    if not scene.camera:
+        raise Error("the scene has no camera to render from")
+    owners = takes.owners_of(model.objects)
+    found = takes.find(scene, owners, "ACTIONS", wanted)
+    if not found:
+        raise Error(f'"{model.name}" has no clips to render')
+    player, rate = Player(owners, found), _TICKS_A_SECOND / ticks
+    with _pixel_sharp(scene, size), player.running(), tempfile.TemporaryDirectory() as folder:
+        anchor = model.rig or next(iter(model.meshes), model.objects[0])
+        seen = world_to_camera_view(scene, scene.camera, anchor.matrix_world.translation)
+        origin = (0, round(seen.x * size[0]), round((1 - seen.y) * size[1]))
+        for take in found:
+            times = np.arange(max(round(take.seconds * rate), 1)) / rate
+            with player.play(take, times) as moments:
+                sprites = [bank.add(_snapshot(Path(folder, "frame.png"))) for _ in moments]
+            clips.append(_clip(take, ticks, np.array(sprites) - origin))
+    if not bank.pictures:
+        raise Error("the camera sees nothing; aim it at the model")
+    sheet, cells = bank.as_sheet(path.stem)
+    part = _parts.Model(
+        name=path.stem, nodes=[_parts.Node(name="layer")], clips=clips, attributes={"cells": cells}
+    )
+    document = _parts.Document(format=_FORMAT, models=[part], images=[sheet])
+    return _saving.save(_core.pack(document), None, _FORMAT, path)

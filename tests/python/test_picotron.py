@@ -1,0 +1,148 @@
+import base64
+import hashlib
+import json
+import shutil
+
+import pytest
+
+import oldbones
+from support import CORPUS, KNIGHT_MD2, ROOT
+from support.picotron import BANK, ROBOT, animations, body_of, sprites
+
+REAL = CORPUS / "picotron"
+EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.is_dir() else {}
+BLINK = ROOT / "tests" / "data" / "blink.anm"
+ODD = (
+    b'--[[pod,revision=3]]{art="/ram/cart/gfx/1.gfx",anims={["a \\"b\\093"]={tick=3,note="n",'
+    b"frames={{{gfx_index=1,x=0.25,y=-2,tag=7}},{}}},still={frames={},loop=true,ticks=5}},grid=8}"
+)
+
+
+def loaded(folder, data, name="in.anim"):
+    (folder / name).write_bytes(data)
+    return oldbones.load(folder / name)
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_real_files(name, tmp_path):
+    path, facts = REAL / name, EXPECTED[name]
+    document, out = oldbones.load(path), tmp_path / path.name
+    summary = document.summary()
+    for key in facts.keys() & {"format", "sprites", "non_empty"}:
+        assert summary[key] == facts[key]
+    assert bool(document.warnings) == ("damaged" in facts)
+    document.save(out, document.format)
+    assert out.read_bytes() == path.read_bytes()
+    document.save(out, document.format, fresh=True)
+    assert oldbones.load(out).summary() == summary
+    for each in (path, out) if "pixels_sha256" in facts else ():
+        pixels = b"".join(sprite.tobytes() for sprite in sprites(each))
+        assert hashlib.sha256(pixels).hexdigest() == facts["pixels_sha256"]
+    for want in facts.get("animations", ()):
+        clip = document.models[0].clips[want["name"]]
+        assert clip.seconds == pytest.approx(want["duration_sum"] / 60)
+    assert body_of(out)
+
+
+@pytest.mark.parametrize("path", [ROBOT, BANK])
+@pytest.mark.parametrize("fresh", [False, True])
+def test_samples_keep_their_bytes(path, fresh, tmp_path):
+    oldbones.load(path).save(tmp_path / path.name, fresh=fresh)
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+    assert (tmp_path / BANK.name).exists() == (fresh or path == BANK)
+
+
+def test_a_layer_stands_at_its_sprites_corner():
+    model = oldbones.load(ROBOT).models[0]
+    assert (model.clips["walk"].seconds, model.clips["walk"].loop) == (32 / 60, True)
+    for index, frame in enumerate(animations(ROBOT)["walk"]["frames"]):
+        nodes = model.pose("walk", (8 * index + 7) / 60).nodes.values()
+        assert [(node[0, 3], -node[2, 3]) for node in nodes] == [each[1:] for each in frame]
+
+
+def test_an_edit_changes_only_its_clip(tmp_path):
+    document, want = oldbones.load(ROBOT), animations(ROBOT)
+    document.models[0].clips["walk"].reverse()
+    document.save(tmp_path / "out.anim")
+    want["walk"]["frames"].reverse()
+    assert animations(tmp_path / "out.anim") == want
+
+
+@pytest.mark.parametrize("seconds", [16 / 60, 64 / 60])
+def test_retiming_plays_the_same_frames(seconds, tmp_path):
+    document = oldbones.load(ROBOT)
+    document.models[0].clips["walk"].retime(seconds)
+    document.save(tmp_path / "out.anim")
+    walk, ticks = animations(tmp_path / "out.anim")["walk"], round(seconds * 15)
+    assert walk["ticks"] == ticks
+    assert walk["frames"] == animations(ROBOT)["walk"]["frames"]
+
+
+def test_unknown_keys_stay_and_the_gfx_is_found_by_value(tmp_path):
+    for folder in ("gfx", "anim"):
+        (tmp_path / folder).mkdir()
+    shutil.copy(BANK, tmp_path / "gfx" / "1.gfx")
+    document, out = loaded(tmp_path / "anim", ODD), tmp_path / "out.anim"
+    assert (document.summary()["non_empty"], document.warnings) == (6, [])
+    document.save(out)
+    assert out.read_bytes() == ODD
+    document.models[0].clips['a "b]'].retime(4 / 60)
+    document.save(out)
+    assert out.read_bytes() == ODD.replace(b"tick=3", b"tick=2")
+
+
+def test_base64_has_picotrons_alphabet(tmp_path):
+    def packed(text):
+        return b"--[[pod]]b64:" + base64.b64encode(text, b"_-")
+
+    text = b'{anims={["???>>>"]={frames={{},{}},ticks=2}}}'
+    assert b"_" in packed(text)
+    document = loaded(tmp_path, packed(text))
+    document.models[0].clips["???>>>"].retime(2 / 60)
+    document.save(tmp_path / "out.anim")
+    assert (tmp_path / "out.anim").read_bytes() == packed(text.replace(b"=2", b"=1"))
+
+
+def test_scrub_keeps_what_it_was_not_asked_to_change(tmp_path):
+    document, out = oldbones.load(BLINK), tmp_path / "out.anm"
+    assert "put blink.gfx beside it" in document.warnings[0]
+    document.save(out)
+    assert out.read_bytes() == BLINK.read_bytes()
+    document.models[0].clips["blink"].retime(68 / 60)
+    document.save(out)
+    for kept in (b"duration={60,8}", b'{click="soft"}', b'"4,7.5"', b'[2]=unpod("b64:e30=")'):
+        assert kept in out.read_bytes()
+
+
+def test_scrub_becomes_an_anim(tmp_path):
+    warnings = oldbones.load(BLINK).save(tmp_path / "out.anim")
+    blink = animations(tmp_path / "out.anim")["blink"]
+    assert [frame[0][0] for frame in blink["frames"]] == [0] * 30 + [1] * 4
+    assert "holds no events" in warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (b"{a=1 b=2}", "byte 14: expected a comma"),
+        (b"{" * 2000, "1,024 levels"),
+        (b"lz4\0\1\0\0\0\0\0\0\x10\0", "can't hold"),
+        (b"lz4\0\4\0\0\0\x08\0\0\0\x10a\2\0", "points outside"),
+        (b"pxu\0\x43\x28\0\0\1\0\0\0\1\0\4", "can't hold a userdata"),
+        (b"{anims={a={frames={{{x=1,y=2}}}}}}", 'animation "a", frame 1: .*gfx_index'),
+    ],
+)
+def test_damage_is_named(body, message, tmp_path):
+    with pytest.raises(oldbones.Error, match=f"in.anim.*{message}"):
+        loaded(tmp_path, b"--[[pod]]" + body)
+
+
+def test_what_a_format_cannot_hold_is_refused(tmp_path):
+    for path, name, message in (
+        (ROBOT, "out.md2", "made of sprites"),
+        (ROBOT, "out.anm", "shows 5 sprites"),
+        (KNIGHT_MD2, "out.gfx", "Render to Sprites"),
+    ):
+        with pytest.raises(oldbones.Error, match=message):
+            oldbones.load(path).save(tmp_path / name)
+    assert not list(tmp_path.iterdir())
