@@ -167,6 +167,13 @@ def test_an_anim_without_its_gfx_keeps_its_bytes(tmp_path):
     assert export(tmp_path / "out.anim").read_bytes() == ROBOT.read_bytes()
 
 
+def test_other_data_is_refused(tmp_path):
+    (tmp_path / "settings.pod").write_bytes(b"--[[pod]]{volume=3}")
+    with pytest.raises(RuntimeError, match="no sprites or animations"):
+        scene.load(tmp_path / "settings.pod")
+    assert not bpy.data.collections
+
+
 def composed(frame, bank):
     canvas, pictures = np.zeros((64, 64), np.uint8), sprites(bank)
     for number, x, y in frame:

@@ -7,7 +7,7 @@ import bpy
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Context, Material, Object, Panel, PropertyGroup
 
-from oldbones import _formats
+from oldbones import Error, _formats
 
 from .. import models
 from ..operators.exporting import Exporter, ExportOptions
@@ -33,8 +33,7 @@ def finish_import(building: "Building", _: list[Object]) -> None:
     from . import picotron_layers
 
     if not building.rig:
-        building.warnings.append("it holds no sprites or animations")
-        return
+        raise Error("it is Picotron data that holds no sprites or animations")
     picotron_layers.build_all(building, building.rig)
 
 

@@ -41,7 +41,8 @@ def _require_sprite(frames: "Frames", number: int) -> Mesh:
 
 
 def _filled_layer(frames: "Frames", name: str) -> PoseBone:
-    bone = frames.owner.pose.bones[models.require_bone(frames.context, frames.owner, name).name]
+    rig = models.require_rig(frames.model)
+    bone = rig.pose.bones[models.require_bone(frames.context, rig, name).name]
     if bone.get("sprite", -1) < 0:
         raise Error(f'"{bone.name}" shows no sprite in this frame')
     return bone
@@ -111,7 +112,7 @@ class OLDBONES_OT_add_sprite(_Asking, _Numbered, _Offset):
         from . import picotron_layers
 
         frames = _frames(context)
-        sprites, rig = _require_sprite(frames, self.sprite), frames.owner
+        sprites, rig = _require_sprite(frames, self.sprite), models.require_rig(frames.model)
         frames.show(frames.current)
         layers = [bone for bone in rig.pose.bones if "sprite" in bone]
         front = min((bone.head.y for bone in layers if bone["sprite"] >= 0), default=float("inf"))
