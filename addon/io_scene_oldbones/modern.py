@@ -268,6 +268,8 @@ def send(context: Context, model: SceneModel, path: Path, join: bool) -> list[st
         and not model.rig
     ):
         raise Error(f'"{model.name}" has nothing to send')
+    if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
+        raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')
     lengths = {
         action: max(models.clip_seconds(action, context.scene), 0) for action in model.actions
     }

@@ -25,6 +25,8 @@ COLOURS = "Colour"
 SHAPE_PREFIX = "shape "
 # Starts the names of modifiers that only show what the game does.
 DISPLAY_PREFIX = "oldbones "
+# Such a modifier, without which a mesh shows all its sprites at once.
+SPRITE_PICKER = f"{DISPLAY_PREFIX}sprite"
 # On an object that only shows a part of another model, as Lara wears her skin.
 BORROWED = "oldbones_borrowed"
 # On an image that the core decoded: the bytes of its file.

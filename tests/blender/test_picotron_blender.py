@@ -141,6 +141,17 @@ def test_timing_tools(tmp_path):
     walk = animations(ROBOT)["walk"]
     tools.resample_clip(operation="REVERSE")
     assert exported(tmp_path)["frames"] == walk["frames"][::-1]
+    tools.set_ticks(ticks=7)
+    go_to_frame(1)
+    tools.delete_frame()
+    a, b, _, d = walk["frames"]
+    assert exported(tmp_path) == {"frames": [d, b, a], "ticks": 7, "loop": True}
+
+
+def test_sprites_are_not_sent_to_modern_engines(tmp_path):
+    scene.load(ROBOT)
+    with pytest.raises(RuntimeError, match="swaps sprites"):
+        scene.export(tmp_path / "robot.glb", "modern")
 
 
 def test_a_bank_alone_can_be_animated(tmp_path):

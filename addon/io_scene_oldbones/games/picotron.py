@@ -83,8 +83,9 @@ class OLDBONES_PT_picotron(Sidebar, Panel):
         if not (model.rig and model.action):
             layout.label(text="Add a clip to place sprites in")
             return
-        if rate := model.action.oldbones.rate:
-            layout.label(text=f"Ticks a frame: {60 / rate:.3g}", icon="TIME")
+        rate = model.action.oldbones.rate or models.clip_fps(model.action, context.scene)
+        text = f"Ticks a Frame: {60 / rate:.3g}"
+        layout.operator("oldbones.set_ticks", text=text, icon="TIME").ticks = round(60 / rate)
         layout.operator("oldbones.add_sprite", icon="ADD")
         for bone in reversed(model.rig.pose.bones):
             if bone.get("sprite", -1) >= 0:

@@ -79,7 +79,7 @@ def _hang(item: Object, rig: Object, bone: Bone) -> NodeTree:
     item.name, item.lock_location = f"{rig.name} {bone.name}", (True, True, True)
     models.hang(item, rig, bone, Matrix.Translation(bone.head_local))
     tree = _picker(rig, bone)
-    item.modifiers.new(f"{stored.DISPLAY_PREFIX}sprite", "NODES").node_group = tree
+    item.modifiers.new(stored.SPRITE_PICKER, "NODES").node_group = tree
     return tree
 
 

@@ -11,7 +11,7 @@ from mathutils import Vector
 
 from oldbones import Error
 
-from .. import compat, models, poses, scope
+from .. import compat, models, playback, poses, scope
 from ..operators import Editing, Reporting
 
 if TYPE_CHECKING:
@@ -158,6 +158,23 @@ class OLDBONES_OT_remove_sprite(Editing, _OfLayer):
         _key(frames, _numbered(_filled_layer(frames, self.layer), -1))
 
 
+class OLDBONES_OT_set_ticks(_Asking):
+    """Give every frame of the clip this length"""
+
+    bl_idname = "oldbones.set_ticks"
+    bl_label = "Set Ticks"
+
+    ticks: IntProperty(name="Ticks", description="Sixtieths of a second a frame", default=6, min=1)
+
+    def run(self, context: Context) -> None:
+        from .. import retiming
+
+        frames = _frames(context)
+        retiming.stretch(context, frames.model, frames.action, frames.count * self.ticks / 60)
+        frames.action.oldbones.rate = 60 / self.ticks
+        playback.fit_frame_range(context, frames.action)
+
+
 class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
     """Render the active model's clips from the scene's camera into a new .anim and .gfx"""
 
@@ -192,5 +209,6 @@ CLASSES = (
     OLDBONES_OT_move_sprite,
     OLDBONES_OT_swap_sprite,
     OLDBONES_OT_remove_sprite,
+    OLDBONES_OT_set_ticks,
     OLDBONES_OT_render_sprites,
 )
