@@ -116,6 +116,10 @@ TEST(every_sample_converts_to_every_format) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
         for (size_t k = 0; ob_formats[k]; k++) {
+            /* Sprites are no meshes; tests/python/test_picotron.py has those refusals. */
+            if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
+                continue;
+            }
             /* Tomb Raider has no vertex frames, and a lone animation needs a clip. */
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
