@@ -229,6 +229,18 @@ def test_models_of_other_games_render_to_sprites(path, tmp_path):
     assert document.summary()["non_empty"] > 1
 
 
+def test_own_work_renders_to_sprites(tmp_path):
+    scene.set_fps(30)
+    bpy.ops.mesh.primitive_cube_add(size=1)
+    for frame, x in ((0, 0), (6, 2)):
+        bpy.context.object.location.x = x
+        bpy.context.object.keyframe_insert("location", frame=frame)
+    add_camera((0, -5, 0), (np.pi / 2, 0, 0), 4)
+    tools.render_sprites(filepath=str(tmp_path / "cube.anim"), width=16, height=16)
+    (animation,) = animations(tmp_path / "cube.anim").values()
+    assert [frame[0][1:] for frame in animation["frames"]] == [(-2, -2), (2, -2)]
+
+
 @needs_corpus
 @pytest.mark.parametrize("path", sorted(DEMO.parents[1].glob("*/*.gfx")), ids=str)
 def test_real_banks_keep_their_bytes(path, tmp_path):

@@ -72,8 +72,7 @@ class OLDBONES_PT_picotron(Sidebar, Panel):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and (model.action or model.record.get("format") in FORMATS))
+        return bool(models.find_active(context))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)

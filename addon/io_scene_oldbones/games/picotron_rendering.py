@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Context, Scene
 from bpy_extras.object_utils import world_to_camera_view
+from mathutils import Vector
 
 from oldbones import Error, _core, _parts, _saving
 from oldbones._parts import Channel
@@ -132,7 +133,7 @@ def render(
     ticks: int,
     wanted: tuple[str, ...],
 ) -> list[str]:
-    """The animations' origin is where the camera sees the model's. Returns the warnings."""
+    """The origin is an imported model's own, or else the world's. Returns the warnings."""
     scene, bank, clips = context.scene, _Bank(), []
     if not scene.camera:
         raise Error("the scene has no camera to render from")
@@ -141,9 +142,10 @@ def render(
     if not found:
         raise Error(f'"{model.name}" has no clips to render')
     player, rate = Player(owners, found), _TICKS_A_SECOND / ticks
+    imported = model.record and (model.rig or next(iter(model.meshes), None))
+    anchor = imported.matrix_world.translation.copy() if imported else Vector()
     with _pixel_sharp(scene, size), player.running(), tempfile.TemporaryDirectory() as folder:
-        anchor = model.rig or next(iter(model.meshes), model.objects[0])
-        seen = world_to_camera_view(scene, scene.camera, anchor.matrix_world.translation)
+        seen = world_to_camera_view(scene, scene.camera, anchor)
         origin = (0, round(seen.x * size[0]), round((1 - seen.y) * size[1]))
         for take in found:
             times = np.arange(max(round(take.seconds * rate), 1)) / rate
