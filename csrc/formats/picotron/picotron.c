@@ -25,7 +25,8 @@ static const ObFormat *format_of(ObJob *job, const Pod *root) {
 static const PodField *bank_reference(const Pod *root) {
     for (size_t i = 0; i < pod_field_count(root); i++) {
         const PodField *field = &root->fields.at[i];
-        const char *dot = pod_is(field->value, POD_STRING) ? strrchr(field->value->text, '.') : NULL;
+        const char *dot =
+            pod_is(field->value, POD_STRING) ? strrchr(field->value->text, '.') : NULL;
         if (dot && ob_same_name(dot, ".gfx")) {
             return field;
         }
@@ -268,7 +269,18 @@ static ObModel adopt(ObJob *job, const ObWriteRequest *request, ObImages *images
     .game = "picotron", .metres_per_unit = 1.0 / 16, .facing = OB_FACING_MINUS_Y,                  \
     .sniff = pod_sniff, .read = read_any, .needs = needs, .leave = leave, .adopt = adopt
 
-const ObFormat ob_picotron_gfx_format = {"picotron-gfx", "Picotron GFX", ".gfx", PICOTRON_FORMAT, .write = write_gfx, .facts = pico_bank_facts};
-const ObFormat ob_picotron_anim_format = {"picotron-anim", "Picotron ANIM", ".anim", PICOTRON_FORMAT, .write = write_anim, .facts = pico_bank_facts};
-const ObFormat ob_picotron_scrub_format = {"picotron-scrub-anm", "Scrub ANM", ".anm", PICOTRON_FORMAT, .write = write_scrub, .facts = pico_bank_facts};
-const ObFormat ob_picotron_pod_format = {"picotron-pod", "Picotron POD", ".pod", PICOTRON_FORMAT, .write = write_pod};
+const ObFormat ob_picotron_gfx_format = {
+    "picotron-gfx",  "Picotron GFX",     ".gfx",
+    PICOTRON_FORMAT, .write = write_gfx, .facts = pico_bank_facts,
+};
+const ObFormat ob_picotron_anim_format = {
+    "picotron-anim", "Picotron ANIM",     ".anim",
+    PICOTRON_FORMAT, .write = write_anim, .facts = pico_bank_facts,
+};
+const ObFormat ob_picotron_scrub_format = {
+    "picotron-scrub-anm", "Scrub ANM",          ".anm",
+    PICOTRON_FORMAT,      .write = write_scrub, .facts = pico_bank_facts,
+};
+const ObFormat ob_picotron_pod_format = {
+    "picotron-pod", "Picotron POD", ".pod", PICOTRON_FORMAT, .write = write_pod,
+};

@@ -68,7 +68,8 @@ static ObBytes take_word(Parser *parser, const char *signs) {
     ObBytes word = {parser->cursor.bytes.at + parser->cursor.offset, 0};
     for (; peek(parser) > 0; parser->cursor.offset++, word.count++) {
         int letter = ob_lower((char)peek(parser));
-        if (!ob_is_digit((char)letter) && (letter < 'a' || letter > 'z') && !strchr(signs, letter)) {
+        if (!ob_is_digit((char)letter) && (letter < 'a' || letter > 'z') &&
+            !strchr(signs, letter)) {
             break;
         }
     }
@@ -204,7 +205,8 @@ static const Pod *take_key(Parser *parser) {
     size_t start = parser->cursor.offset;
     ObBytes word = take_word(parser, "_");
     if (word.count > 0 && accept(parser, "=")) {
-        return pod_new(job, (Pod){POD_STRING, .text = ob_text_from_field(job, word.at, word.count)});
+        return pod_new(job,
+                       (Pod){POD_STRING, .text = ob_text_from_field(job, word.at, word.count)});
     }
     parser->cursor.offset = start;
     return NULL;
@@ -257,7 +259,8 @@ static Pod *take_unmarked(Parser *parser) {
     if (comes(cursor, "str", 4)) {
         cursor->offset += 4;
         ObBytes text = ob_take(cursor, ob_take_i32(cursor, "a string's length"), 1, "a string");
-        return pod_new(job, (Pod){POD_STRING, .text = ob_text_from_field(job, text.at, text.count)});
+        return pod_new(job,
+                       (Pod){POD_STRING, .text = ob_text_from_field(job, text.at, text.count)});
     }
     if (accept(parser, "userdata(")) {
         return pod_new(job, (Pod){POD_ARRAY, .array = take_userdata(parser)});

@@ -55,7 +55,8 @@ static PodList column(ObJob *job, const Pod *animation, const char *key, size_t 
 }
 
 static PicoSprite sprite_of(const Pod *number, const Pod *pivot) {
-    PicoSprite sprite = {ob_to_int(fmin(fmax(pod_number(number, OB_NONE), OB_NONE), UINT16_MAX)), 0, 0};
+    PicoSprite sprite = {ob_to_int(fmin(fmax(pod_number(number, OB_NONE), OB_NONE), UINT16_MAX)), 0,
+                         0};
     if (pod_is(pivot, POD_ARRAY) && pivot->array.numbers.count >= 2) {
         sprite.x = 0 - pivot->array.numbers.at[0];
         sprite.y = 0 - pivot->array.numbers.at[1];
@@ -114,7 +115,8 @@ static bool is_near(ObDoubles times, double time, double reach) {
 static PicoSprite shown_at(const Draft *draft, double time) {
     PicoFrame frame = pico_frame_at(draft->job, draft->model, draft->clip, time, same_time);
     if (frame.count > 1) {
-        ob_fail(draft->job, "clip \"%s\" shows %zu sprites at %g s, but an .anm holds one; save an .anim",
+        ob_fail(draft->job,
+                "clip \"%s\" shows %zu sprites at %g s, but an .anm holds one; save an .anim",
                 draft->clip->name, frame.count, time);
     }
     return frame.count > 0 ? frame.at[0] : (PicoSprite){OB_NONE, 0, 0};
@@ -138,7 +140,8 @@ static ObDoubles find_starts(const Draft *draft) {
             continue;
         }
         PicoSprite now = shown_at(draft, keys.at[i]);
-        bool differs = now.number != last.number || fabs(now.x - last.x) + fabs(now.y - last.y) > 0.01;
+        bool differs =
+            now.number != last.number || fabs(now.x - last.x) + fabs(now.y - last.y) > 0.01;
         if (i == 0 || differs || is_near(draft->before, keys.at[i], same_time)) {
             OB_PUSH(draft->job, starts, keys.at[i]);
             last = now;
