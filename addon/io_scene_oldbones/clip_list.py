@@ -165,7 +165,7 @@ def drop_unused_frames(model: SceneModel, paths: set[str]) -> None:
 
 def delete(context: Context, model: SceneModel, action: Action) -> None:
     owner, actions = owner_of(model), model.actions
-    if len(actions) == 1 and model.record.get("wraps"):
+    if len(actions) == 1 and model.shaped and model.record.get("wraps"):
         raise Error("a model of vertex frames needs one clip")
     position, paths = actions.index(action), used_shapes(owner, action)
     actions.remove(action)

@@ -60,8 +60,12 @@ def nearest(pose: Pose, neighbour: Pose) -> Pose:
     return _with_turns(pose, far)
 
 
-def between(first: Pose, last: Pose, share: float) -> Pose:
-    mixed = {key: v + (last.get(key, v) - v) * share for key, v in first.items()}
+def between(first: Pose, last: Pose, share: float, stepped: bool) -> Pose:
+    """In a stepped model a custom property is a choice, such as a sprite, and changes halfway."""
+    mixed = {
+        key: v + (last.get(key, v) - v) * (round(share) if stepped and key[0][-1] == "]" else share)
+        for key, v in first.items()
+    }
     starts, ends = _turns(first), _turns(last)
     turns = {
         path: turn.normalized().slerp(ends[path].normalized(), share)

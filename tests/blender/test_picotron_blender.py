@@ -136,6 +136,23 @@ def test_clip_tools(tmp_path):
     assert found["stand"] == {"frames": walk["frames"][::2], "ticks": 8, "loop": False}
 
 
+def test_in_betweens_move_sprites_and_swap_them_halfway(tmp_path):
+    scene.load(ROBOT)
+    go_to_frame(0)
+    tools.copy_frame()
+    tools.move_sprite(layer="layer 1", x=9)
+    tools.swap_sprite(layer="layer 1", sprite=5)
+    tools.make_in_betweens(count=2, at=0, ends=False)
+    number, x, y = animations(ROBOT)["walk"]["frames"][0][0]
+    frames = exported(tmp_path)["frames"]
+    assert [tuple(frame[0]) for frame in frames[:2]] == [(number, x + 3, y), (5, x + 6, y)]
+    go_to_frame(0)
+    tools.set_all_frames(channel="POSITION", bone="layer 1")
+    tools.move_clip(by=1)
+    assert {tuple(frame[0][1:]) for frame in exported(tmp_path)["frames"]} == {(x + 3, y)}
+    assert list(animations(tmp_path / "out.anim")) == ["wave hello", "walk"]
+
+
 def test_timing_tools(tmp_path):
     scene.load(ROBOT)
     walk = animations(ROBOT)["walk"]

@@ -7,7 +7,7 @@ from bpy.types import Context, Event, Object, PoseBone
 
 from oldbones import Error
 
-from .. import compat, models, poses
+from .. import clip_list, compat, models, poses
 from . import Editing
 
 if TYPE_CHECKING:
@@ -108,7 +108,10 @@ class OLDBONES_OT_make_in_betweens(Editing):
         frames = _frames(context)
         first, last = _copied_pose(frames), poses.showing(frames.owner)
         steps = range(self.count + 2) if self.ends else range(1, self.count + 1)
-        frames.insert(self.at, [poses.between(first, last, i / (self.count + 1)) for i in steps])
+        stepped = clip_list.is_stepped(frames.model)
+        frames.insert(
+            self.at, [poses.between(first, last, i / (self.count + 1), stepped) for i in steps]
+        )
         frames.show(self.at)
 
 
