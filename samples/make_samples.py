@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from oldbones import _core, _parts, _saving
-from workshop import blunderbuss, for_nwn, for_picotron, for_tomb, knight
+from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_tomb, knight
 
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
@@ -26,6 +26,7 @@ def main(folder: Path) -> None:
     wad = for_tomb.as_wad(knight.build().document())
     save(wad, "trle-wad", folder / "tomb/crypt.wad")
     save(wad, "wad2", folder / "tomb/crypt.wad2")
+    save(for_cal3d.banner(), "cal3d", folder / "cal3d/banner.cfg")
     save(for_picotron.robot(), "picotron-anim", folder / "picotron/robot.anim")
 
 

@@ -23,6 +23,8 @@ _EXPORTERS: dict[str, tuple[str, dict[str, str]]] = {
     "nwn-binary": ("nwn", {"encoding": "BINARY"}),
     "trle-wad": ("wad", {}),
     "wad2": ("wad", {}),
+    "cal3d": ("cal3d", {}),
+    "cal3d-xml": ("cal3d", {"encoding": "XML"}),
 }
 
 

@@ -8,8 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from . import _core, _files
 from ._core import Error
 from ._errors import ArgumentError, about, printable
+
+# Of a file that lists a model's parts. Games keep their settings under it too.
+_LIST = ".cfg"
 
 
 @dataclass
@@ -27,6 +31,15 @@ class Job:
     is_faulty: bool = False
 
 
+def _may_be_model(path: Path) -> bool:
+    if path.suffix.lower() != _LIST or not path.is_file():
+        return path.is_file()
+    try:
+        return bool(_core.needs(_files.read(path), path.name, False))
+    except Error:
+        return True  # its job will say what is wrong
+
+
 def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
     """A folder stands for all files of those extensions in and below it."""
     jobs = []
@@ -35,7 +48,7 @@ def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
             jobs.append(Job(path, Path(path.name)))
             continue
         found = (each for each in sorted(path.rglob("*")) if each.suffix.lower() in extensions)
-        inside = [Job(each, each.relative_to(path)) for each in found if each.is_file()]
+        inside = [Job(each, each.relative_to(path)) for each in found if _may_be_model(each)]
         missing = f"{path}: it holds no file of the kinds {', '.join(extensions)}"
         jobs += inside or [Job(path, Path(), error=missing)]
     return jobs
@@ -64,6 +77,13 @@ def aim(
         job.output = (
             output if single else output / job.relative.with_suffix(extension or job.input.suffix)
         )
+        if (
+            not single
+            and job.output.suffix.lower() == _LIST
+            and _identity(job.output) not in inputs
+        ):
+            # The parts of two models may have one name.
+            job.output = job.output.with_suffix("") / job.output.name
         rival = taken.setdefault(str(job.output).lower(), job)
         if _identity(job.output) in inputs and not overwrite:
             job.error = f"{job.output} is an input; add --overwrite to replace it"

@@ -83,7 +83,9 @@ def _convert(options: argparse.Namespace) -> int:
     models, clips = _names(options.model and [options.model]), _names(options.clips)
     return _rewrite(
         options,
-        lambda document, path: document.save(path, options.format, options.fresh, models, clips),
+        lambda document, path: document.save(
+            path, options.format, options.fresh, models, clips, options.format_version
+        ),
     )
 
 
@@ -109,7 +111,7 @@ def _resample(options: argparse.Namespace) -> int:
                 clip.resample(fps=options.fps, frames=options.frames)
             if options.tolerance is not None:
                 clip.reduce(options.tolerance)
-        document.save(path, options.format, options.fresh)
+        document.save(path, options.format, options.fresh, version=options.format_version)
 
     if all(
         value is None for value in (options.fps, options.seconds, options.frames, options.tolerance)
@@ -171,6 +173,7 @@ def _parser() -> argparse.ArgumentParser:
     writing = argparse.ArgumentParser(add_help=False, parents=[reading])
     writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")
     writing.add_argument("--format", choices=FORMATS, help="if the output's extension doesn't tell")
+    writing.add_argument("--format-version", type=int, metavar="N", help="of Cal3D files")
     writing.add_argument("--model", metavar="NAME", help="only this model (or A,B)")
     writing.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
     writing.add_argument("--fresh", action="store_true", help="encode every part anew")

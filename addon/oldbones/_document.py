@@ -124,18 +124,21 @@ class Document:
         fresh: bool = False,
         model: _Picks | None = None,
         clips: _Picks | None = None,
+        version: int | None = None,
     ) -> list[str]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep
         their bytes unless `fresh` is set. `model` and `clips` are the names or positions of the
-        only ones to write, in that order.
+        only ones to write, in that order. `version` is for a format that has several: Cal3D.
         """
         from . import _pictures, _saving  # They need numpy, which is slow to import.
 
         path = Path(path)
         format = _formats.choose(path, self.format, format)
         options: _parts.Attributes = {**self._picks(model, clips)}
+        if version is not None:
+            options["version"] = (version,)
         handle, warnings = self._contents.handle, list[str]()
         if _pictures.are_needed(self.format, format):
             handle, warnings = _pictures.with_decoded(handle, self._source)

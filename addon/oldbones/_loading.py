@@ -20,6 +20,9 @@ def find_companions(
     wanted = [(name, 0) for name in names]
     while wanted:
         name, depth = wanted.pop()
+        if "*." in name and depth == 0:
+            found |= {path.name: _files.read(path) for path in resolver.nearest(name)}
+            continue
         key = name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
         if key in found or depth > _DEEPEST:
             continue

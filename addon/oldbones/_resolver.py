@@ -1,6 +1,7 @@
 """Finds companion files, ignoring letter case and the direction of slashes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 
@@ -26,10 +27,24 @@ class Resolver:
             self._listings[folder] = {entry.name.lower(): entry for entry in entries}
         return self._listings[folder]
 
-    def _folders(self, steps: Sequence[str]) -> Iterator[Path]:
-        yield self.folder
+    def nearest(self, pattern: str) -> list[Path]:
+        """For "folder/*.a.b": all .a and .b files in the first place that has any.
+
+        That is beside the model, the search folders, that folder of the game, or one folder up.
+        """
+        steps, _, ends = pattern.partition("*")
+        extensions = [f".{end}" for end in ends.split(".")[1:]]
+        named = list(self._folders(parts_of(steps), self.folder))[1:]
+        for folders in ([self.folder], self.search, named, [self.folder.parent]):
+            entries = (path for folder in folders for path in self.listing(folder).values())
+            if found := [p for p in entries if p.suffix.lower() in extensions and p.is_file()]:
+                return found
+        return []
+
+    def _folders(self, steps: Sequence[str], start: Path) -> Iterator[Path]:
+        yield start
         # Such a path starts at the game's folder, which is one of those above.
-        for root in [self.folder, *self.folder.parents] if steps else []:
+        for root in [start, *start.parents] if steps else []:
             folder: Path | None = root
             for step in steps:
                 folder = folder and self.listing(folder).get(step.lower())
@@ -44,9 +59,10 @@ class Resolver:
         last = parts[-1].lower()
         stems = dict.fromkeys([last, PurePosixPath(last).stem])
         names = [last, *(stem + extension for stem in stems for extension in extensions)]
-        folders = list(self._folders(parts[:-1]))
+        folders = list(self._folders(parts[:-1], self.folder))
+        further = (folder for start in self.search for folder in self._folders(parts[:-1], start))
         # The game's own path wins over a namesake beside the model, such as another skin.pcx.
-        for folder in [*folders[1:], folders[0], *self.search]:
+        for folder in chain(folders[1:], folders[:1], further):
             for candidate in names:
                 path = self.listing(folder).get(candidate)
                 if path and path.is_file():

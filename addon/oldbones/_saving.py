@@ -44,6 +44,12 @@ def encode(
     options["source"] = source.path.name if source else ""
     with about(path):
         files, warnings = _core.write(document, base, format, path.name, options, companions)
+    if source and source.path.name != path.name and source.path.parent == resolver.folder:
+        warnings += [
+            f"{file.name} is replaced, which changes {source.path.name} too"
+            for file in files
+            if known.get(file.name.lower(), file.bytes) != file.bytes
+        ]
     return {file.name: file.bytes for file in files}, list(dict.fromkeys(warnings))
 
 

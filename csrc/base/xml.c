@@ -123,6 +123,34 @@ const ObElement *ob_child(const ObElement *parent, const char *name) {
     return parent ? ob_next_named(parent->first_child, name) : NULL;
 }
 
+ObBytes ob_xml_attribute(const ObElement *element, const char *name) {
+    const uint8_t *at = element->name.at + element->name.count;
+    const uint8_t *end = element->inner.at;
+    while (at < end) {
+        const uint8_t *word = at;
+        while (at < end && *at > ' ' && *at != '=') {
+            at++;
+        }
+        size_t length = (size_t)(at - word);
+        if (length == 0) {
+            at++;
+            continue;
+        }
+        while (at < end && *at != '"' && *at != '\'') {
+            at++;
+        }
+        const uint8_t *close = at < end ? memchr(at + 1, *at, (size_t)(end - at - 1)) : NULL;
+        if (!close) {
+            break;
+        }
+        if (length == strlen(name) && ob_same_ignoring_case((const char *)word, name, length)) {
+            return (ObBytes){(uint8_t *)at + 1, (size_t)(close - at - 1)};
+        }
+        at = close + 1;
+    }
+    return (ObBytes){0};
+}
+
 const char *ob_xml_text(ObJob *job, ObBytes escaped) {
     char *text = ob_alloc(job, escaped.count + 1, 1);
     for (size_t from = 0, to = 0; from < escaped.count; to++) {

@@ -23,6 +23,9 @@ const ObElement *ob_child(const ObElement *parent, const char *name);
 /* The first of that name from `element` on. */
 const ObElement *ob_next_named(const ObElement *element, const char *name);
 
+/* The value, still escaped. It is at NULL if the element has no such attribute. */
+ObBytes ob_xml_attribute(const ObElement *element, const char *name);
+
 size_t ob_line_of(ObBytes text, const uint8_t *place);
 
 /* With entities replaced, both ways. */

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/cal3d/cal3d.h"
 #include "formats/checking.h"
 #include "formats/convert.h"
 #include "formats/nwn/nwn.h"
@@ -23,6 +24,9 @@ const ObFormat *const ob_formats[] = {
     &ob_picotron_pod_format,
     &ob_nwn_binary_format,
     &ob_nwn_ascii_format,
+    &ob_cal3d_format,
+    &ob_cal3d_binary_format,
+    &ob_cal3d_xml_format,
     NULL,
 };
 

@@ -7,17 +7,19 @@
 static const char *const samples[] = {
     "samples/quake2/blunderbuss.md2", "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
     "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2",
-    "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",   "tests/data/blink.anm"};
+    "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",   "tests/data/blink.anm",
+    "samples/cal3d/banner.csf",       "samples/cal3d/cloth.cmf",       "samples/cal3d/wave.caf",
+    "samples/cal3d/banner.crf"};
 enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {
     return ob_read(own, file, (ObFiles){0});
 }
 
-static ObFile written(ObJob *own, const char *format, const ObDocument *document,
+static ObFile written(ObJob *own, const char *name, const char *format, const ObDocument *document,
                       const ObDocument *base) {
     ObFiles files =
-        ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = "out"});
+        ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = name});
     return files.at[files.count - 1];
 }
 
@@ -29,14 +31,14 @@ static void use_fully(ObJob *own, void *file) {
         ob_pose(own, model, model->clips.count > 0 ? model->clips.at : NULL, 0.15);
     }
     ob_findings_of(own, document);
-    read_alone(own, written(own, document->format, document, document));
+    read_alone(own, written(own, ((ObFile *)file)->name, document->format, document, document));
 }
 
 TEST(samples_keep_their_bytes) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         ObFile file = read_sample(samples[i]);
         const ObDocument *document = read_alone(job, file);
-        ObBytes again = written(job, document->format, document, document).bytes;
+        ObBytes again = written(job, file.name, document->format, document, document).bytes;
         ck_assert(OB_SAME(again, file.bytes));
     }
 }
@@ -52,7 +54,7 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
         ob_trim(ob_begin_edit(job, &model, 2), 0.25, 1.25);
         ob_resample_to_frames(ob_begin_edit(job, &model, 3), 2);
         const ObDocument *read =
-            read_alone(job, written(job, ob_formats[i % 2]->name, &document, base));
+            read_alone(job, written(job, "out", ob_formats[i % 2]->name, &document, base));
         ck_assert_uint_eq(read->models.at[0].meshes.at[0].frames.count, 13 + 7 + 10 + 2);
     }
 }
@@ -115,7 +117,8 @@ static ObAttributes first_of_each(void) {
 TEST(every_sample_converts_to_every_format) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
-        for (size_t k = 0; ob_formats[k]; k++) {
+        /* A part of a Cal3D character is no whole model. */
+        for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
             /* Sprites are no meshes; tests/python/test_picotron.py has those refusals. */
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
                 continue;
@@ -132,7 +135,9 @@ TEST(every_sample_converts_to_every_format) {
             request.options.count -= !has_clips;
             ObFiles files = ob_write(job, ob_formats[k]->name, &request);
             const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
-            ck_assert_str_eq(read->format, ob_formats[k]->name);
+            /* Formats that only choose an encoding are read back as their game's. */
+            bool shares_reader = strcmp(read->format, ob_formats[k]->game) == 0;
+            ck_assert(shares_reader || strcmp(read->format, ob_formats[k]->name) == 0);
             ck_assert(!has_clips || read->models.at[0].clips.count == 1);
             ObFindings findings = ob_findings_of(job, read);
             for (size_t n = 0; n < findings.count; n++) {

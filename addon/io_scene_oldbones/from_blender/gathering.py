@@ -45,6 +45,8 @@ class Options:
     quads: bool = False
     #: Which meshes may have vertex frames.
     frames: Literal["ALL", "SOME", "NONE"] = "NONE"
+    #: Whether shape keys that no clip moves are exported too.
+    keeps_shape_keys: bool = False
     #: Whether empties are nodes.
     empties: bool = False
     #: The times to evaluate a clip at, from its seconds and its frames a second.

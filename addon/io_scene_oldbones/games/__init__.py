@@ -4,9 +4,9 @@ from typing import Any
 
 from .. import settings
 from ..operators.exporting import Exporter, collection_exporter
-from . import nwn, picotron, quake, tomb
+from . import cal3d, nwn, picotron, quake, tomb
 
-_GAMES = (quake, nwn, tomb, picotron)
+_GAMES = (quake, nwn, tomb, cal3d, picotron)
 
 CLASSES = tuple(cls for game in _GAMES for cls in game.CLASSES)
 CLASSES += tuple(collection_exporter(cls) for cls in CLASSES if issubclass(cls, Exporter))

@@ -21,6 +21,7 @@ _TARGETS = {
     "nwn-binary": ("", "oldbones_nwn", ".mdl"),
     "trle-wad": ("Tomb Raider (.wad)", "oldbones_wad", ".wad"),
     "wad2": ("Tomb Raider (.wad2)", "oldbones_wad", ".wad2"),
+    "cal3d": ("Cal3D", "oldbones_cal3d", ".cfg"),
 }
 
 

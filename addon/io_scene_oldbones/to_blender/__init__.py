@@ -12,7 +12,7 @@ from oldbones._loading import Source
 
 from .. import games, models, playback, settings, stored
 from ..models import SceneModel
-from . import armature, clips, dressing, layout, lone_clip, meshes
+from . import armature, clips, dressing, joining, layout, lone_clip, meshes
 from .building import Building, Options
 
 __all__ = ["Options", "import_file"]
@@ -90,7 +90,9 @@ def import_document(
     path = source.path
     with about(path):
         document = _core.unpack(handle)
-        if document.models and "needs_rig" in document.models[0].attributes:
+        flags = document.models[0].attributes if document.models else {}
+        host = joining.host_of(context, document.models[0]) if "joins_rig" in flags else None
+        if "needs_rig" in flags and "joins_rig" not in flags:
             return [lone_clip.put(context, document, options, warnings)]
         chosen = _chosen(document, options.models)
         lenders = dressing.lenders(handle, chosen)
@@ -113,6 +115,10 @@ def import_document(
     try:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
+        if host:
+            with about(path):
+                joining.join(first, host)
+            return [host]
         block = first.keep(stored.keep_source(source))
         with about(path):
             built = _build([replace(first, index=index) for index in chosen + lenders], block)

@@ -113,6 +113,17 @@ class _Assembly:
                 "as it moves"
             )
 
+    def _can_keep_keys(self, body: bodies.Body) -> bool:
+        item = body.item
+        if item.type != "MESH" or not item.data.shape_keys:
+            return False
+        if any(each.show_viewport and each.type != "ARMATURE" for each in item.modifiers):
+            self.gathering.warnings.append(
+                f'"{item.name}" has modifiers, so only the mix of its shape keys is exported'
+            )
+            return False
+        return True
+
     def read_rest(self) -> list[_parts.Material]:
         parts, slots = materials.gather_all(self.gathering, self.drawn, True)
         with posing(self.objects, "REST" if self.takes else "POSE") as graph:
@@ -124,6 +135,7 @@ class _Assembly:
                 alone = not self.takes and len(self.drawn) == 1 and self.options.frames == "ALL"
                 plain = body.item.type == "MESH" and not body.item.modifiers
                 keys = body.morphs or (alone and plain and bool(body.item.data.shape_keys))
+                keys = keys or (self.options.keeps_shape_keys and self._can_keep_keys(body))
                 bodies.read(self.gathering, self.survey, body, graph, slots, keys)
         return parts
 

@@ -1,0 +1,33 @@
+/* Makes the document's model from a character's parts. All that a writer needs besides, such as
+ * springs and each part's file, goes into attributes, so that it survives without a base. */
+#pragma once
+
+#include "formats/cal3d/places.h"
+
+/* The attributes of a material's colours, in the file's order. */
+extern const char *const cal_colour_names[3];
+
+typedef struct {
+    ObJob *job;
+    ObModel *model;
+    CalParts parts;
+    ObInts nodes;     /* by bone id */
+    CalStored *bones; /* by node */
+    float reach;      /* the size of the skeleton */
+    /* By mesh: its file's place among the mesh files, and its own in that file. */
+    ObInts mesh_files, submeshes;
+} CalBuilder;
+
+/* `folders` has each part's, which its pictures share. */
+void cal_build(ObJob *job, CalParts parts, ObTexts folders, ObModel *model);
+void cal_build_meshes(CalBuilder *builder);
+void cal_build_clips(CalBuilder *builder);
+
+/* Adds "<role>file" and "<role>layout". */
+void cal_describe(ObJob *job, ObAttributes *attributes, const char *role, const CalPart *part);
+
+/* One more than the highest bone id that a mesh or animation has. */
+size_t cal_bones_needed(const CalPart *part);
+
+/* The morph that a target's file stands for. */
+const char *cal_target_name(ObJob *job, const char *mesh_file, const char *target_file);

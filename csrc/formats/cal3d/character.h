@@ -1,0 +1,18 @@
+/* A character as a set of files. A base's encoding is its CalParts. */
+#pragma once
+
+#include "formats/format.h"
+
+ObTexts cal_needs(ObJob *job, ObFile file, bool is_companion);
+void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
+
+/* The pictures, which are copied beside a .cfg. */
+ObTexts cal_needs_to_write(ObJob *job, const ObDocument *document);
+
+/* `xml` is OB_NONE for each part's own encoding. */
+ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions, int32_t xml);
+
+ObModel cal_leave(ObJob *job, ObImages *images, const ObModel *model);
+ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                  const ObModel *model);
+void cal_check(ObChecker *checker);

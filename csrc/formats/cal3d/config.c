@@ -1,0 +1,142 @@
+#include "formats/cal3d/config.h"
+
+#include <math.h>
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+enum { SNIFFED_BYTES = 1 << 16 };
+
+/* By kind, and then those of morph targets. */
+static const char *const keys[] = {"skeleton",  "mesh",        "animation", "material",
+                                   "morphanim", "morphtarget", "blendmesh"};
+
+typedef struct {
+    ObBytes whole, key, value;
+    size_t number;
+} Line;
+
+static ObBytes trimmed(ObBytes text) {
+    while (text.count > 0 && text.at[0] <= ' ') {
+        text = (ObBytes){text.at + 1, text.count - 1};
+    }
+    while (text.count > 0 && text.at[text.count - 1] <= ' ') {
+        text.count--;
+    }
+    return text;
+}
+
+/* Start with a line of zeros. */
+static bool next_line(ObBytes text, Line *line) {
+    size_t done = line->number > 0 ? (size_t)(line->whole.at - text.at) + line->whole.count : 0;
+    if (done == text.count) {
+        return false;
+    }
+    uint8_t *start = text.at + done;
+    uint8_t *end = memchr(start, '\n', text.count - done);
+    end = end ? end + 1 : text.at + text.count;
+    *line = (Line){.whole = {start, (size_t)(end - start)}, .number = line->number + 1};
+    start += ob_has_magic(line->whole, "\xEF\xBB\xBF") ? 3 : 0;
+    uint8_t *sign = memchr(start, '=', (size_t)(end - start));
+    if (sign) {
+        line->key = trimmed((ObBytes){start, (size_t)(sign - start)});
+        line->value = trimmed((ObBytes){sign + 1, (size_t)(end - sign - 1)});
+    }
+    return true;
+}
+
+static bool has_key(const Line *line, const char *key) {
+    return line->key.count == strlen(key) &&
+           ob_same_ignoring_case((const char *)line->key.at, key, line->key.count);
+}
+
+static bool entry_of(ObJob *job, const Line *line, CalEntry *entry) {
+    for (size_t i = 0; i < OB_COUNT(keys); i++) {
+        if (has_key(line, keys[i])) {
+            entry->is_target = i >= CAL_KIND_COUNT;
+            entry->kind = entry->is_target ? CAL_MESH : (CalKind)i;
+            entry->file = ob_text_from_field(job, line->value.at, line->value.count);
+            entry->line = line->number;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool cal_is_config(ObBytes text) {
+    text.count = OB_MIN(text.count, SNIFFED_BYTES);
+    for (Line line = {0}; next_line(text, &line);) {
+        if (has_key(&line, keys[CAL_SKELETON]) || has_key(&line, keys[CAL_MESH])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+CalEntries cal_entries(ObJob *job, ObBytes text) {
+    CalEntries entries = {0};
+    CalEntry entry = {.folder = ""};
+    for (Line line = {0}; next_line(text, &line);) {
+        if (has_key(&line, "path")) {
+            const char *path = ob_text_from_field(job, line.value.at, line.value.count);
+            entry.folder = *ob_file_name(path) ? ob_print(job, "%s/", path) : path;
+        } else if (entry_of(job, &line, &entry)) {
+            OB_PUSH(job, entries, entry);
+        }
+    }
+    return entries;
+}
+
+double cal_scale(ObJob *job, ObBytes text) {
+    double scale = 1;
+    for (Line line = {0}; next_line(text, &line);) {
+        if (has_key(&line, "scale") &&
+            !(ob_parse_number(line.value, &scale) && scale > 0 && isfinite(scale))) {
+            ob_warn(job, "line %zu: the scale is no number above 0, so 1 is taken", line.number);
+            scale = 1;
+        }
+    }
+    return scale;
+}
+
+static void put_entry(ObBuffer *out, const CalEntry *entry, const char *ending) {
+    bool open = out->bytes.count > 0 && out->bytes.at[out->bytes.count - 1] != '\n';
+    ob_put_text(out, ob_print(out->job, "%s%s=%s%s", open ? ending : "",
+                              keys[entry->is_target ? CAL_KIND_COUNT : entry->kind], entry->file,
+                              ending));
+}
+
+static const CalEntry *next_of_kind(CalEntries entries, CalKind kind, size_t *places) {
+    while (places[kind] < entries.count) {
+        if (entries.at[places[kind]++].kind == kind) {
+            return &entries.at[places[kind] - 1];
+        }
+    }
+    return NULL;
+}
+
+ObBytes cal_write_config(ObJob *job, ObBytes old, CalEntries entries) {
+    ObBuffer out = {.job = job};
+    const char *ending = old.count > 0 && memchr(old.at, '\r', old.count) ? "\r\n" : "\n";
+    size_t places[CAL_KIND_COUNT] = {0};
+    ob_put_text(&out, old.count > 0 ? "" : "scale=1\n");
+    for (Line line = {0}; next_line(old, &line);) {
+        CalEntry before = {0};
+        bool lists = entry_of(job, &line, &before);
+        const CalEntry *entry = lists ? next_of_kind(entries, before.kind, places) : NULL;
+        if (has_key(&line, "path")) {
+            ob_warn(job, "the parts are written beside the .cfg, so its path line is left out");
+        } else if (!lists || (entry && entry->is_target == before.is_target &&
+                              strcmp(entry->file, before.file) == 0)) {
+            ob_put(&out, line.whole.at, line.whole.count);
+        } else if (entry) {
+            put_entry(&out, entry, ending);
+        }
+    }
+    for (size_t kind = 0; kind < CAL_KIND_COUNT; kind++) {
+        for (const CalEntry *entry; (entry = next_of_kind(entries, (CalKind)kind, places));) {
+            put_entry(&out, entry, ending);
+        }
+    }
+    return out.bytes;
+}

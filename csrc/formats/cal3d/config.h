@@ -1,0 +1,21 @@
+/* The .cfg that lists a character's parts. */
+#pragma once
+
+#include "formats/cal3d/records.h"
+
+typedef struct {
+    CalKind kind;
+    bool is_target;
+    const char *folder; /* from a `path` line */
+    const char *file;
+    size_t line;
+} CalEntry;
+
+typedef OB_ARRAY(CalEntry) CalEntries;
+
+bool cal_is_config(ObBytes text);
+CalEntries cal_entries(ObJob *job, ObBytes text);
+double cal_scale(ObJob *job, ObBytes text);
+
+/* The old text, which may be empty, with these entries in the places of its own. */
+ObBytes cal_write_config(ObJob *job, ObBytes old, CalEntries entries);

@@ -1,0 +1,100 @@
+#include "anim/sample.h"
+#include "base/text.h"
+#include "convert/picks.h"
+#include "formats/cal3d/character.h"
+
+ObModel cal_leave(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
+    ObInts drawn = {0};
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const ObMesh *mesh = &model->meshes.at[i];
+        if (ob_find_attribute(mesh->attributes, "springs")) {
+            ob_warn(job, "the springs of \"%s\" are left out, so it only follows its bones",
+                    mesh->name);
+        }
+        if (ob_find_attribute(mesh->attributes, "lod_steps")) {
+            ob_warn(job, "the levels of detail of \"%s\" are left out", mesh->name);
+        }
+        if (ob_face_count(mesh) > 0) {
+            OB_PUSH(job, drawn, (int32_t)i);
+        }
+    }
+    ObModel left = ob_pick_meshes(job, model, drawn);
+    OB_UNSHARE(job, left.materials);
+    for (size_t i = 0; i < left.materials.count; i++) {
+        ObMaterial *material = &left.materials.at[i];
+        if (ob_find_attribute(material->attributes, "map 1")) {
+            ob_warn(job, "the material \"%s\" keeps only its first map", material->name);
+        }
+        ObDoubles diffuse = ob_get_floats(material->attributes, "diffuse_colour");
+        material->attributes = (ObAttributes){0};
+        ob_add_floats(job, &material->attributes, "colour", diffuse.at, diffuse.count);
+    }
+    return left;
+}
+
+/* Cal3D mixes morphs, so each frame that the track shows gets a track of its weight. */
+static void add_weights(ObJob *job, const ObTrack *frames, size_t frame_count, ObTracks *tracks) {
+    bool *shown = ob_scratch(job, frame_count, sizeof *shown);
+    for (size_t key = 0; key < frames->values.count; key++) {
+        shown[(size_t)frames->values.at[key]] = true;
+    }
+    for (size_t frame = 0; frame < frame_count; frame++) {
+        ObTrack track = *frames;
+        track.channel = OB_WEIGHT;
+        track.frame = (int32_t)frame;
+        if (shown[frame]) {
+            OB_UNSHARE(job, track.values);
+            for (size_t key = 0; key < track.values.count; key++) {
+                track.values.at[key] = track.values.at[key] == (float)frame ? 1.0F : 0.0F;
+            }
+            OB_PUSH(job, *tracks, track);
+        }
+    }
+}
+
+/* Morph animations find their morphs by name. */
+static void tell_frames_apart(ObJob *job, ObMesh *mesh) {
+    OB_UNSHARE(job, mesh->frames);
+    for (size_t i = 0; i < mesh->frames.count; i++) {
+        ObFrame *frame = &mesh->frames.at[i];
+        for (size_t k = 0; k < i; k++) {
+            if (ob_same_name(mesh->frames.at[k].name, frame->name)) {
+                frame->name = ob_print(job, "%s_%zu", frame->name, i);
+            }
+        }
+    }
+}
+
+ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                  const ObModel *model) {
+    (void)request;
+    (void)images;
+    ObModel adopted = *model;
+    OB_UNSHARE(job, adopted.meshes);
+    if (adopted.nodes.count == 0) {
+        OB_NEW(job, adopted.nodes, 1);
+        adopted.nodes.at[0] =
+            (ObNode){"root", OB_NONE, OB_NONE, .rotation[3] = 1, .scale = {1, 1, 1}};
+    }
+    for (size_t i = 0; i < adopted.meshes.count; i++) {
+        adopted.meshes.at[i].node = model->nodes.count == 0 ? 0 : adopted.meshes.at[i].node;
+        tell_frames_apart(job, &adopted.meshes.at[i]);
+    }
+    OB_UNSHARE(job, adopted.clips);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        const ObClip *clip = &model->clips.at[i];
+        ObTracks tracks = {0};
+        for (size_t k = 0; k < clip->tracks.count; k++) {
+            ObTrack track = ob_played_track(job, model, clip, &clip->tracks.at[k]);
+            if (track.channel == OB_FRAME) {
+                add_weights(job, &track, model->meshes.at[track.target].frames.count, &tracks);
+            } else {
+                OB_PUSH(job, tracks, track);
+            }
+        }
+        adopted.clips.at[i].tracks = tracks;
+    }
+    adopted.wraps = false;
+    return adopted;
+}

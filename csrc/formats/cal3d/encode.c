@@ -1,0 +1,104 @@
+/* Puts a part's file together, from the base's bytes wherever a piece's values are the base's. */
+#include "formats/cal3d/records.h"
+
+typedef OB_ARRAY(ObBytes) Chunks;
+
+static ObBytes encoded(ObJob *job, const CalPart *part, const CalPiece *piece) {
+    ObBuffer out = {.job = job};
+    (part->layout.xml ? cal_put_xml_piece : cal_put_binary_piece)(&out, part, piece);
+    return out.bytes;
+}
+
+static ObBytes head_of(ObJob *job, const CalPart *part, size_t count) {
+    ObBuffer out = {.job = job};
+    (part->layout.xml ? cal_put_xml_head : cal_put_binary_head)(&out, part, count);
+    return out.bytes;
+}
+
+/* The piece in the same role: most often at the same place. */
+static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, size_t place) {
+    for (size_t i = 0; i < part->pieces.count; i++) {
+        const CalPiece *other = &part->pieces.at[(place + i) % part->pieces.count];
+        if (other->id == piece->id &&
+            (part->kind != CAL_MORPH_ANIMATION ||
+             (strcmp(other->name, piece->name) == 0 &&
+              (other->mesh == piece->mesh || other->mesh < 0 || piece->mesh < 0)))) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+/* Compared in the layout that rounds nothing, so that no edit hides in a packed key. */
+static bool are_same(ObJob *job, CalKind kind, const CalPiece *a, const CalPiece *b) {
+    const CalPart exact = {kind, {.version = 911, .lit = true, .morphs = true}, .file = ""};
+    ObJobMark mark = ob_mark(job);
+    ObBytes first = encoded(job, &exact, a);
+    ObBytes second = encoded(job, &exact, b);
+    bool same = OB_SAME(first, second);
+    ob_rewind(job, mark);
+    return same;
+}
+
+/* In the file's order. Pieces that the document has no place for stay too. */
+static Chunks kept_pieces(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read,
+                          bool reusable) {
+    Chunks chunks = {0};
+    for (size_t i = 0; i < read->pieces.count; i++) {
+        const CalPiece *piece = &read->pieces.at[i];
+        const CalPiece *before = counterpart(was, piece, i);
+        const CalPiece *after = counterpart(now, piece, i);
+        bool stray = !before && !after;
+        if (reusable && (stray || (before && after && are_same(job, now->kind, before, after)))) {
+            OB_PUSH(job, chunks, piece->source);
+        } else if (after || stray) {
+            OB_PUSH(job, chunks, encoded(job, now, after ? after : piece));
+        }
+    }
+    return chunks;
+}
+
+/* With the file's own head, and all that stood between its pieces. */
+static ObBytes spliced(ObJob *job, const CalPart *read, Chunks chunks) {
+    ObBuffer out = {.job = job};
+    const uint8_t *done = read->bytes.at;
+    for (size_t i = 0; i < chunks.count; i++) {
+        ObBytes source = read->pieces.at[i].source;
+        ob_put(&out, done, (size_t)(source.at - done));
+        ob_put(&out, chunks.at[i].at, chunks.at[i].count);
+        done = source.at + source.count;
+    }
+    ob_put(&out, done, (size_t)(read->bytes.at + read->bytes.count - done));
+    return out.bytes;
+}
+
+ObBytes cal_encode(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read) {
+    /* Quantised times are shares of the duration. */
+    bool reusable = read && ob_same_bytes(&now->layout, &read->layout, sizeof now->layout) &&
+                    (!cal_is_quantised(now->layout) || now->duration == was->duration);
+    Chunks chunks = read ? kept_pieces(job, now, was, read, reusable) : (Chunks){0};
+    for (size_t i = 0; i < now->pieces.count; i++) {
+        const CalPiece *piece = &now->pieces.at[i];
+        /* The reader adds tracks of its own, which the file does not need. */
+        const CalPiece *before = read ? counterpart(was, piece, i) : NULL;
+        if (!(read && counterpart(read, piece, i)) &&
+            !(before && are_same(job, now->kind, before, piece))) {
+            OB_PUSH(job, chunks, encoded(job, now, piece));
+        }
+    }
+    ObBytes head = head_of(job, now, chunks.count);
+    ObBytes old_head = reusable ? head_of(job, was, read->pieces.count) : (ObBytes){0};
+    if (reusable && OB_SAME(head, old_head)) {
+        return spliced(job, read, chunks);
+    }
+    ObBuffer out = {.job = job};
+    ob_put(&out, head.at, head.count);
+    for (size_t i = 0; i < chunks.count; i++) {
+        ob_put_text(&out, now->layout.xml ? "\n  " : "");
+        ob_put(&out, chunks.at[i].at, chunks.at[i].count);
+    }
+    if (now->layout.xml) {
+        cal_put_xml_tail(&out, now);
+    }
+    return out.bytes;
+}

@@ -1,0 +1,210 @@
+#include "formats/cal3d/lower.h"
+
+#include <stdlib.h>
+
+#include "anim/pose.h"
+#include "base/numbers.h"
+#include "base/text.h"
+
+enum { MORPH_VERSION = 919 };
+
+static CalLayout layout_for(CalWishes wishes, CalKind kind, const CalLayout *own) {
+    bool xml = wishes.xml == OB_NONE ? own && own->xml : wishes.xml;
+    if (own && xml == own->xml && (!wishes.version || wishes.version == own->version)) {
+        return *own;
+    }
+    int32_t version = xml ? CAL_USUAL_XML_VERSION : CAL_USUAL_VERSION;
+    if (own && (own->lit || own->morphs)) {
+        version = own->version >= 1300 ? own->version : MORPH_VERSION;
+    }
+    version = wishes.version ? wishes.version : version;
+    if (kind == CAL_MORPH_ANIMATION) {
+        /* Tracks go by name or by id, and only these versions have the file. */
+        bool by_id = own ? own->offsets : version >= 1300;
+        version = by_id ? OB_MAX(version, 1300) : MORPH_VERSION;
+    }
+    return cal_layout(xml, version, own && own->lit && kind != CAL_MORPH_ANIMATION);
+}
+
+CalPart cal_new_part(const CalLowering *lowering, CalKind kind, ObAttributes attributes,
+                     const char *role, const char *stem) {
+    ObJob *job = lowering->job;
+    ObInts noted = ob_get_ints(attributes, ob_print(job, "%slayout", role));
+    const char *file = ob_file_name(ob_get_text(attributes, ob_print(job, "%sfile", role), ""));
+    CalLayout own = {0};
+    bool known = noted.count == 1 + sizeof own / sizeof(int32_t);
+    if (known) {
+        memcpy(&own, &noted.at[1], sizeof own);
+    }
+    CalPart part = {kind, layout_for(lowering->wishes, kind, known ? &own : NULL), file,
+                    .origin = known ? noted.at[0] : OB_NONE};
+    if (!known || own.xml != part.layout.xml || !*stem ||
+        strcmp(ob_file_stem(job, file), stem) != 0) {
+        char *safe = (char *)ob_print(job, "%s.", *stem ? stem : "part");
+        for (char *letter = strpbrk(safe, "/\\:"); letter; letter = strpbrk(safe, "/\\:")) {
+            *letter = '_';
+        }
+        part.file = ob_print(job, "%s.%c%cf", ob_safe_stem(job, safe), part.layout.xml ? 'x' : 'c',
+                             ob_lower(CAL_LETTERS[kind]));
+    }
+    return part;
+}
+
+static int by_value(const void *a, const void *b) {
+    int64_t first = *(const int64_t *)a;
+    int64_t second = *(const int64_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* Bones keep their order, so that files which are not written with them still fit. */
+static void number_bones(CalLowering *lowering) {
+    size_t count = lowering->model->nodes.count;
+    int64_t *ranks = ob_scratch(lowering->job, count, sizeof *ranks);
+    for (size_t i = 0; i < count; i++) {
+        CalStored stored = {.id = INT32_MAX};
+        cal_stored_in(&lowering->model->nodes.at[i], &stored);
+        ranks[i] = (int64_t)OB_MAX(stored.id, 0) << 32 | (int64_t)i;
+    }
+    qsort(ranks, count, sizeof *ranks, by_value);
+    lowering->ids = ob_scratch(lowering->job, count, sizeof *lowering->ids);
+    for (size_t id = 0; id < count; id++) {
+        lowering->ids[ranks[id] & INT32_MAX] = (int32_t)id;
+    }
+}
+
+typedef struct {
+    CalPlace world;
+    int32_t stored_id;
+    bool unmoved; /* nor has any bone above it */
+} Joint;
+
+/* Bones have no scale, so that of the nodes above goes into the offset. */
+static CalBone bone_of(const CalLowering *lowering, Joint *joints, size_t index) {
+    const ObNode *node = &lowering->model->nodes.at[index];
+    bool is_root = node->parent == OB_NONE;
+    Joint above = is_root ? (Joint){{.rotation[3] = 1}, OB_NONE, true} : joints[node->parent];
+    float *size = is_root ? (vec3){1, 1, 1} : lowering->sizes[node->parent];
+    CalPlace place = cal_place_of(node);
+    glm_vec3_mul(place.translation, size, place.translation);
+    glm_vec3_mul((float *)node->scale, size, lowering->sizes[index]);
+    CalStored stored = {.id = INT32_MAX};
+    bool same = cal_stored_in(node, &stored) && stored.parent == above.stored_id &&
+                ob_same_bytes(&place, &stored.built, sizeof place);
+    joints[index] = (Joint){cal_within(above.world, place), stored.id, same && above.unmoved};
+    CalBone bone = {.local = same ? stored.local : cal_conjugated(place),
+                    .space = joints[index].unmoved
+                                 ? stored.space
+                                 : cal_conjugated(cal_inverse(joints[index].world)),
+                    .parent = is_root ? OB_NONE : lowering->ids[node->parent]};
+    ObDoubles light = ob_get_floats(node->attributes, "bone_light");
+    for (size_t k = 0; light.count == 4 && k < 3; k++) {
+        bone.light = ob_to_int(light.at[0]);
+        bone.light_colour[k] = ob_to_float(light.at[k + 1]);
+    }
+    lowering->rests[index] = bone.local;
+    return bone;
+}
+
+static void lower_skeleton(CalLowering *lowering, const char *name) {
+    ObJob *job = lowering->job;
+    const ObModel *model = lowering->model;
+    const char *stem = ob_file_stem(job, ob_get_text(model->attributes, "file", name));
+    CalPart part = cal_new_part(lowering, CAL_SKELETON, model->attributes, "", stem);
+    Joint *joints = ob_scratch(job, model->nodes.count, sizeof *joints);
+    lowering->rests = ob_scratch(job, model->nodes.count, sizeof *lowering->rests);
+    lowering->sizes = ob_scratch(job, model->nodes.count, sizeof *lowering->sizes);
+    OB_NEW(job, part.pieces, model->nodes.count);
+    bool lights = false;
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        int32_t id = lowering->ids[i];
+        CalBone bone = bone_of(lowering, joints, i);
+        part.pieces.at[id] = (CalPiece){id, model->nodes.at[i].name, .bone = bone};
+        if (bone.parent != OB_NONE) {
+            OB_PUSH(job, part.pieces.at[bone.parent].bone.children, id);
+        }
+        lights = lights || bone.light;
+    }
+    ObDoubles light = ob_get_floats(model->attributes, "scene_light");
+    for (size_t k = 0; light.count == 3 && k < 3; k++) {
+        part.ambient[k] = ob_to_float(light.at[k]);
+        lights = lights || light.at[k] != 0;
+    }
+    if (cal_wants(lowering, CAL_SKELETON)) {
+        if (lights && !part.layout.lit) {
+            ob_warn(job, "version %d has no lights, so they are left out", part.layout.version);
+        }
+        OB_PUSH(job, lowering->parts, part);
+    }
+}
+
+static void lower_maps(ObJob *job, const ObMaterial *material, CalPart *part) {
+    ObAttributes attributes = material->attributes;
+    const char *folder = ob_get_text(attributes, "folder", "");
+    const char *first = material->texture;
+    first += strncmp(first, folder, strlen(folder)) == 0 ? strlen(folder) : 0;
+    for (size_t i = 0;; i++) {
+        const char *file = ob_get_text(attributes, ob_print(job, "map %zu", i), NULL);
+        if (i == 0 && (*first || ob_find_attribute(attributes, "map 1"))) {
+            file = first;
+        } else if (i == 0 || !file) {
+            return;
+        }
+        const char *type = ob_get_text(attributes, ob_print(job, "map type %zu", i), "");
+        OB_PUSH(job, part->maps, (CalMap){file, type});
+    }
+}
+
+static CalPart material_part(const CalLowering *lowering, const ObMaterial *material) {
+    static const uint8_t usual[3][4] = {{255, 255, 255, 255}, {255, 255, 255, 255}, {0, 0, 0, 255}};
+    ObAttributes attributes = material->attributes;
+    CalPart part = cal_new_part(lowering, CAL_MATERIAL, attributes, "", material->name);
+    ObInts alphas = ob_get_ints(attributes, "alphas");
+    memcpy(part.colours, usual, sizeof usual);
+    for (size_t i = 0; i < 3; i++) {
+        ObDoubles colour = ob_get_floats(attributes, cal_colour_names[i]);
+        colour = colour.count == 3 || i == 2 ? colour : ob_get_floats(attributes, "colour");
+        for (size_t k = 0; colour.count == 3 && k < 3; k++) {
+            part.colours[i][k] = (uint8_t)round(255 * fmin(fmax(colour.at[k], 0), 1));
+        }
+        part.colours[i][3] = alphas.count == 3 ? (uint8_t)alphas.at[i] : UINT8_MAX;
+    }
+    ObDoubles power = ob_get_floats(attributes, "specular_power");
+    part.shininess = power.count == 1 ? ob_to_float(power.at[0]) : 0;
+    lower_maps(lowering->job, material, &part);
+    return part;
+}
+
+/* A material's id is its place in the .cfg. */
+static void lower_materials(CalLowering *lowering) {
+    const ObModel *model = lowering->model;
+    lowering->threads = ob_scratch(lowering->job, model->materials.count, sizeof(int32_t));
+    bool *used = ob_scratch(lowering->job, model->materials.count + 1, sizeof *used);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        for (size_t face = 0; face < ob_face_count(&model->meshes.at[i]); face++) {
+            used[ob_material_of(&model->meshes.at[i], face)] = true;
+        }
+    }
+    int32_t count = 0;
+    for (size_t i = 0; i < model->materials.count; i++) {
+        const ObMaterial *material = &model->materials.at[i];
+        bool blank = ob_find_attribute(material->attributes, "thread") && !*material->texture;
+        lowering->threads[i] = ob_get_int(material->attributes, "thread", OB_NONE);
+        if (!blank && (used[i] || material->origin != OB_NONE)) {
+            lowering->threads[i] = count++;
+            if (cal_wants(lowering, CAL_MATERIAL)) {
+                OB_PUSH(lowering->job, lowering->parts, material_part(lowering, material));
+            }
+        }
+    }
+}
+
+CalParts cal_lower(ObJob *job, const ObModel *model, const char *name, CalWishes wishes) {
+    CalLowering lowering = {.job = job, .model = model, .wishes = wishes};
+    lowering.matrices = ob_pose(job, &(ObModel){.nodes = model->nodes}, NULL, 0).matrices;
+    number_bones(&lowering);
+    lower_skeleton(&lowering, name);
+    lower_materials(&lowering);
+    cal_lower_meshes(&lowering);
+    cal_lower_clips(&lowering);
+    return lowering.parts;
+}

@@ -1,0 +1,168 @@
+/* A part's values as its file has them, in either encoding: rotations are conjugated, v runs
+ * downward, and bones go by their ids. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cursor.h"
+
+typedef enum {
+    CAL_SKELETON,
+    CAL_MESH,
+    CAL_ANIMATION,
+    CAL_MATERIAL,
+    CAL_MORPH_ANIMATION,
+    CAL_KIND_COUNT
+} CalKind;
+
+/* By kind: the middle letter of its magic and extension. */
+#define CAL_LETTERS "SMARP"
+/* As a key's translation, it stands for the bone's own. */
+#define CAL_AT_REST 1e10F
+
+enum { CAL_USUAL_VERSION = 700, CAL_USUAL_XML_VERSION = 1000, CAL_MOST_UV_SETS = 8 };
+
+typedef struct {
+    int32_t xml, version;
+    int32_t lit;     /* bones have lights, and vertices colours */
+    int32_t morphs;  /* a submesh holds its morphs */
+    int32_t offsets; /* they are counted, and relative to the vertices */
+    int32_t packed, flags;
+} CalLayout;
+
+typedef struct {
+    float translation[3], rotation[4];
+} CalPlace;
+
+typedef struct {
+    CalPlace local, space;
+    int32_t parent, light;
+    float light_colour[3];
+    ObInts children;
+} CalBone;
+
+typedef struct {
+    int32_t bone;
+    float weight;
+} CalInfluence;
+
+typedef struct {
+    float position[3], normal[3], colour[3], mass;
+    int32_t collapse[2]; /* the vertex that it merges into, and the faces that go with it */
+    float *uvs;
+    OB_ARRAY(CalInfluence) influences;
+} CalVertex;
+
+typedef struct {
+    int32_t ends[2];
+    float stiffness, length;
+} CalSpring;
+
+/* Its values are absolute in every layout. */
+typedef struct {
+    int32_t vertex;
+    float position[3], normal[3];
+    float *uvs;
+} CalBlend;
+
+typedef struct {
+    const char *name;
+    OB_ARRAY(CalBlend) blends;
+} CalMorph;
+
+typedef struct {
+    int32_t material, lod_steps;
+    size_t uv_sets;
+    OB_ARRAY(CalVertex) vertices;
+    OB_ARRAY(CalSpring) springs;
+    OB_ARRAY(CalMorph) morphs;
+    ObInts corners;
+} CalSubmesh;
+
+typedef struct {
+    float time;
+    CalPlace place;
+    float weight;
+} CalKey;
+
+typedef OB_ARRAY(CalKey) CalKeys;
+
+/* A bone, submesh or track: the unit that keeps its bytes while its values stay. */
+typedef struct {
+    int32_t id;       /* its position; of a track its bone, or its morph if it has no name */
+    const char *name; /* of a bone, or of a track's morph */
+    ObBytes source;
+    CalBone bone;
+    CalSubmesh submesh;
+    CalKeys keys;
+    int32_t mesh;     /* of a morph that goes by id */
+    ObInts submeshes; /* likewise */
+} CalPiece;
+
+typedef struct {
+    const char *file, *type;
+} CalMap;
+
+typedef struct {
+    CalKind kind;
+    CalLayout layout;
+    const char *file;
+    ObBytes bytes;
+    int32_t origin; /* among the base's parts, or OB_NONE */
+    bool is_target; /* a mesh that is a shape of the mesh before it */
+    OB_ARRAY(CalPiece) pieces;
+    float ambient[3]; /* of a skeleton's scene */
+    float duration;
+    uint8_t colours[3][4]; /* of a material: ambient, diffuse, specular */
+    float shininess;
+    OB_ARRAY(CalMap) maps;
+} CalPart;
+
+typedef OB_ARRAY(CalPart) CalParts;
+
+static inline bool cal_is_imvu(int32_t version) {
+    return version >= 911 && version <= 919;
+}
+
+static inline bool cal_has_packing_word(CalLayout layout) {
+    return layout.version == 919 || layout.version >= 1300;
+}
+
+static inline bool cal_has_flags(CalLayout layout) {
+    return layout.version == 1200 || layout.version > 1300 ||
+           (layout.version == 1300 && layout.lit);
+}
+
+static inline bool cal_is_quantised(CalLayout layout) {
+    return layout.version == 1200 && (layout.flags & 1);
+}
+
+/* `early` is the first of the two layouts of 1300. */
+CalLayout cal_layout(bool xml, int32_t version, bool early);
+
+bool cal_is_binary(ObBytes bytes);
+bool cal_is_xml(ObBytes bytes);
+void cal_read_binary(ObJob *job, CalPart *part);
+void cal_read_xml(ObJob *job, CalPart *part);
+CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes);
+
+/* Whether a triangle looks away from its first vertex's normal. Where a submesh's first does, the
+ * library's binary loader turns them all over. */
+bool cal_opposes(const CalSubmesh *submesh, const int32_t *triangle);
+
+/* A head is all that comes before the pieces. */
+void cal_put_binary_head(ObBuffer *out, const CalPart *part, size_t count);
+void cal_put_binary_piece(ObBuffer *out, const CalPart *part, const CalPiece *piece);
+void cal_put_xml_head(ObBuffer *out, const CalPart *part, size_t count);
+void cal_put_xml_piece(ObBuffer *out, const CalPart *part, const CalPiece *piece);
+void cal_put_xml_tail(ObBuffer *out, const CalPart *part);
+
+/* `read` is the base's file, and `was` what the base's own values come to. Both or neither. */
+ObBytes cal_encode(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read);
+
+void cal_take_packed(ObCursor *cursor, int32_t version, CalPiece *track);
+void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track);
+void cal_take_quantised(ObCursor *cursor, float duration, CalPiece *track);
+void cal_put_quantised(ObBuffer *out, float duration, const CalPiece *track);
+
+/* The submesh with all of a morph applied, and no morphs. */
+CalSubmesh cal_morphed(ObJob *job, const CalSubmesh *submesh, const CalMorph *morph);

@@ -1,0 +1,209 @@
+#include "base/text.h"
+#include "convert/picks.h"
+#include "formats/cal3d/cal3d.h"
+#include "formats/cal3d/character.h"
+#include "formats/cal3d/config.h"
+#include "formats/cal3d/lower.h"
+#include "image/tga.h"
+
+static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
+    CalWishes wishes = {xml, ob_get_int(request->options, "version", 0),
+                        OB_MAX(ob_get_int(request->options, "most_weights", 0), 0), OB_NONE};
+    int32_t version = wishes.version;
+    if (version && !cal_is_imvu(version) &&
+        !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
+        ob_fail(job,
+                "Cal3D has no version %d; use 700, 900, 910 to 919, 1000, 1100, 1200, 1300 or 1301",
+                version);
+    }
+    const char *dot = strrchr(request->name, '.');
+    for (int32_t i = 0; dot && i < 2 * CAL_KIND_COUNT; i++) {
+        if (ob_same_name(dot, ob_print(job, ".%c%cF", i % 2 ? 'X' : 'C', CAL_LETTERS[i / 2]))) {
+            wishes.alone = i / 2;
+            /* IMVU ships binary data under XML's names, and such a file stays as it is. */
+            const char *source = strrchr(ob_get_text(request->options, "source", ""), '.');
+            wishes.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
+        }
+    }
+    return wishes;
+}
+
+/* Adds a file under a name that no other bytes have, and returns that name. */
+static const char *claim(ObJob *job, ObFiles *files, const char *config, ObFile file) {
+    const char *dot = strrchr(file.name, '.');
+    const char *stem = ob_file_stem(job, file.name);
+    for (size_t number = 2;; number++) {
+        const ObFile *other = ob_find_file(*files, file.name);
+        if (other && OB_SAME(other->bytes, file.bytes)) {
+            return other->name;
+        }
+        if (!other && !ob_same_name(file.name, config)) {
+            OB_PUSH(job, *files, file);
+            return file.name;
+        }
+        file.name = ob_print(job, "%s_%zu%s", stem, number, dot ? dot : "");
+    }
+}
+
+static ObTexts pictures_of(ObJob *job, const ObMaterial *material) {
+    ObTexts names = {0};
+    if (*material->texture && material->images.count == 0) {
+        OB_PUSH(job, names, material->texture);
+    }
+    const char *folder = ob_get_text(material->attributes, "folder", "");
+    for (size_t i = 1;; i++) {
+        const char *map = ob_get_text(material->attributes, ob_print(job, "map %zu", i), NULL);
+        if (!map) {
+            return names;
+        }
+        OB_PUSH(job, names, ob_print(job, "%s%s", folder, map));
+    }
+}
+
+ObTexts cal_needs_to_write(ObJob *job, const ObDocument *document) {
+    ObTexts names = {0};
+    for (size_t i = 0; document->models.count > 0 && i < document->models.at[0].materials.count;
+         i++) {
+        ObTexts own = pictures_of(job, &document->models.at[0].materials.at[i]);
+        for (size_t k = 0; k < own.count; k++) {
+            OB_PUSH(job, names, own.at[k]);
+        }
+    }
+    return names;
+}
+
+/* Pixels that the document holds become a TGA. Pictures that it only names are copied. */
+static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *model,
+                         ObFiles *files) {
+    OB_UNSHARE(job, model->materials);
+    for (size_t i = 0; i < model->materials.count; i++) {
+        ObMaterial *material = &model->materials.at[i];
+        ObTexts named = pictures_of(job, material);
+        for (size_t k = 0; k < named.count; k++) {
+            const ObFile *found = ob_find_file(request->companions, named.at[k]);
+            const char *name = ob_file_name(named.at[k]);
+            if (found && *name && *name != '.' && !ob_find_file(*files, name)) {
+                claim(job, files, request->name, (ObFile){name, found->bytes});
+            }
+        }
+        if (material->images.count > 0) {
+            const ObImage *image = &request->document->images.at[material->images.at[0]];
+            const char *stem =
+                ob_safe_stem(job, *material->texture ? material->texture : image->name);
+            ObFile file = {ob_print(job, "%s.tga", *stem ? stem : "texture"),
+                           ob_write_tga(job, image)};
+            material->texture = claim(job, files, request->name, file);
+        }
+    }
+}
+
+/* Parts go in the base's order whatever the scene's was, and its materials all keep their ids. */
+static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
+    ObModel old = *model;
+    size_t count = base->materials.count;
+    int32_t *places = ob_scratch(job, old.materials.count, sizeof *places);
+    bool *taken = ob_scratch(job, count, sizeof *taken);
+    model->materials.at = ob_alloc(job, count + old.materials.count, sizeof(ObMaterial));
+    model->materials.count = count;
+    ob_copy_bytes(model->materials.at, base->materials.at, count * sizeof(ObMaterial));
+    for (size_t i = 0; i < old.materials.count; i++) {
+        int32_t origin = old.materials.at[i].origin;
+        bool own = ob_in_range(origin, count) && !taken[origin];
+        places[i] = own ? origin : (int32_t)model->materials.count++;
+        model->materials.at[places[i]] = old.materials.at[i];
+        if (own) {
+            taken[origin] = true;
+        }
+    }
+    ObInts picks = {0};
+    for (size_t rank = 0; rank <= base->meshes.count; rank++) {
+        for (size_t i = 0; i < old.meshes.count; i++) {
+            if (OB_MIN((size_t)old.meshes.at[i].origin, base->meshes.count) == rank) {
+                OB_PUSH(job, picks, (int32_t)i);
+            }
+        }
+    }
+    *model = ob_pick_meshes(job, model, picks);
+    for (size_t i = 0; old.materials.count > 0 && i < model->meshes.count; i++) {
+        ObMesh *mesh = &model->meshes.at[i];
+        ObMesh before = *mesh;
+        OB_NEW(job, mesh->face_materials, ob_face_count(&before));
+        for (size_t face = 0; face < mesh->face_materials.count; face++) {
+            mesh->face_materials.at[face] = places[ob_material_of(&before, face)];
+        }
+    }
+}
+
+typedef struct {
+    CalParts read, lowered;
+} Base;
+
+static Base base_of(ObJob *job, const ObWriteRequest *request, CalWishes wishes) {
+    const CalParts *read = ob_base_encoding(request, &ob_cal3d_format);
+    if (!read) {
+        return (Base){0};
+    }
+    size_t warnings = job->warning_count;
+    wishes.most_weights = 0;
+    Base base = {*read, cal_lower(job, request->base->models.at, request->name, wishes)};
+    job->warning_count = warnings;
+    return base;
+}
+
+static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
+    for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.lowered.count; i++) {
+        const CalPart *was = &base.lowered.at[i];
+        if (was->origin == part->origin && was->kind == part->kind) {
+            return cal_encode(job, part, was, &base.read.at[part->origin]);
+        }
+    }
+    return cal_encode(job, part, NULL, NULL);
+}
+
+static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base, CalParts parts) {
+    if (parts.count != 1) {
+        ob_fail(job,
+                "such a file holds one part, but the model has %zu of that kind; choose one, or "
+                "write a .cfg",
+                parts.count);
+    }
+    const ObModel *model = request->document->models.at;
+    CalKind kind = parts.at[0].kind;
+    if ((kind != CAL_MESH && model->meshes.count > 0) ||
+        (kind != CAL_ANIMATION && kind != CAL_MORPH_ANIMATION && model->clips.count > 0)) {
+        ob_warn(job, "only this one part is written; a .cfg takes the whole character");
+    }
+    return bytes_of(job, base, parts.at);
+}
+
+ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions, int32_t xml) {
+    if (request->document->models.count != 1) {
+        ob_fail(job, "Cal3D holds one model, but there are %zu", request->document->models.count);
+    }
+    ObModel model = request->document->models.at[0];
+    CalWishes wishes = wishes_of(job, request, xml);
+    if (ob_get_int(model.attributes, "needs_rig", 0) && wishes.alone <= CAL_SKELETON) {
+        ob_fail(job, "its skeleton was not found; put that beside it");
+    }
+    Base base = base_of(job, request, wishes);
+    if (base.read.count > 0) {
+        order_like(job, &model, request->base->models.at);
+    }
+    if (wishes.alone == OB_NONE || wishes.alone == CAL_MATERIAL) {
+        add_pictures(job, request, &model, companions);
+    }
+    CalParts parts = cal_lower(job, &model, request->name, wishes);
+    if (wishes.alone != OB_NONE) {
+        return write_alone(job, request, base, parts);
+    }
+    CalEntries entries = {0};
+    for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {
+        const char *name =
+            claim(job, companions, request->name, (ObFile){part->file, bytes_of(job, base, part)});
+        if (!ob_same_name(name, part->file)) {
+            ob_warn(job, "two parts are named %s, so one becomes %s", part->file, name);
+        }
+        OB_PUSH(job, entries, (CalEntry){part->kind, part->is_target, "", name, 0});
+    }
+    return cal_write_config(job, ob_get_bytes(model.attributes, "config"), entries);
+}
