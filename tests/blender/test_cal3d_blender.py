@@ -172,3 +172,19 @@ def test_real_lone_parts_keep_their_bytes(tmp_path, name):
     path = CORPUS / "cal3d" / name
     scene.load(path)
     assert scene.export(tmp_path / path.name, "cal3d").read_bytes() == path.read_bytes()
+
+
+def test_a_new_material_names_an_imported_picture_in_full(tmp_path):
+    scene.load(BANNER)
+    cloth, fresh = bpy.data.objects["cloth"], studio.material("fresh", (1, 1, 1, 1), True)
+    picture = cloth.active_material.node_tree.nodes["Image Texture"].image
+    fresh.node_tree.nodes["Image Texture"].image = picture
+    cloth.active_material = fresh
+    exported(tmp_path)
+    assert b"banner.tga\0" in (tmp_path / "fresh.crf").read_bytes()
+
+
+def test_a_morph_that_no_file_can_be_named_for_is_reported(tmp_path):
+    scene.load(BANNER)
+    bpy.data.objects["cloth"].data.shape_keys.key_blocks[1].name = "in/out"
+    assert "rename it" in scene.export_warnings(tmp_path / "banner.cfg", "cal3d")

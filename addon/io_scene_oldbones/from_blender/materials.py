@@ -104,7 +104,9 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     in_turn = base is not None and len(base.image_ends) > 0
     nodes = picture_nodes(material)[: None if in_turn else 1]
     if nodes and not part.texture and gathering.options.names_pictures:
-        part.texture = Path(stored.without_number(nodes[0].image.name)).stem
+        # A picture that is copied as it is must be named in full.
+        copied = gathering.options.copy_pictures and stored.recall(nodes[0].image).get("file")
+        part.texture = copied or Path(stored.without_number(nodes[0].image.name)).stem
     if not nodes and (not base or gathering.is_foreign):
         part.attributes["colour"] = _plain_colour(gathering, material)
     places = (_gather_picture(gathering, node.image, part.texture) for node in nodes)

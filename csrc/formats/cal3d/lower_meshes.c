@@ -66,6 +66,12 @@ static void add_target(CalLowering *lowering, CalPart *owner, const ObMesh *mesh
     if (lowering->wishes.alone != OB_NONE || (owner->layout.morphs && !*file)) {
         return;
     }
+    if (!*file && strpbrk(name, "/\\:*?\"<>|")) {
+        ob_warn(job,
+                "no file can be named for the morph \"%s\", so its keys won't find it; rename it, "
+                "or choose version 1300",
+                name);
+    }
     const char *stem = *file ? ob_file_stem(job, file)
                              : ob_print(job, "%s_%s", ob_file_stem(job, owner->file), name);
     CalPart target = cal_new_part(lowering, CAL_MESH, mesh->attributes, role, stem);
