@@ -6,7 +6,6 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 import bpy
 
 from . import games, panels, playback, properties, window_state
-from .games import tomb_boxes
 from .operators import (
     checking,
     clips,
@@ -61,11 +60,11 @@ def register() -> None:
         setattr(owner, name, bpy.props.PointerProperty(type=group))
     for entries, entry in (*_HANDLERS, *_MENUS):
         entries.append(entry)
-    tomb_boxes.start_drawing()
+    games.start()
 
 
 def unregister() -> None:
-    tomb_boxes.stop_drawing()
+    games.stop()
     bpy.utils.unregister_cli_command(_commands.pop())
     for entries, entry in (*_HANDLERS, *_MENUS):
         entries.remove(entry)

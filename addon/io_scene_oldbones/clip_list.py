@@ -171,8 +171,7 @@ def delete(context: Context, model: SceneModel, action: Action) -> None:
     actions.remove(action)
     if actions:
         neighbour = actions[min(position, len(actions) - 1)]
-        playback.show_clip(owner, neighbour)
-        playback.fit_frame_range(context, neighbour)
+        playback.choose_clip(context, owner, neighbour)
     else:
         owner.animation_data.action = None
     for track in _tracks_with(owner, action):

@@ -11,21 +11,11 @@ from oldbones import Error, _batch
 from oldbones._batch import Job
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
-from . import models, operators, stored
+from . import exporters, models, operators, stored
+from .exporters import TARGETS
 from .models import SceneModel
 
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
-#: Each game format's exporter and its options.
-_EXPORTERS: dict[str, tuple[str, dict[str, str]]] = {
-    "md2": ("md2", {}),
-    "quake-mdl": ("quake_mdl", {}),
-    "nwn-ascii": ("nwn", {"encoding": "ASCII"}),
-    "nwn-binary": ("nwn", {"encoding": "BINARY"}),
-    "trle-wad": ("wad", {}),
-    "wad2": ("wad", {}),
-    "cal3d": ("cal3d", {}),
-    "cal3d-xml": ("cal3d", {"encoding": "XML"}),
-}
 
 
 def _open(path: Path, options: argparse.Namespace) -> None:
@@ -71,12 +61,10 @@ def _convert(output: Path, options: argparse.Namespace) -> None:
         bpy.ops.file.pack_all()
         bpy.context.preferences.filepaths.save_version = 0
         bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
-    elif options.format in _EXPORTERS:
-        name, settings = _EXPORTERS[options.format]
-        exporter = getattr(bpy.ops.export_scene, f"oldbones_{name}")
-        whole = name == "wad"
+    elif options.format in TARGETS:
+        whole = TARGETS[options.format].is_library
         for _, path in [(None, output)] if whole else _each_model(output):
-            exporter(filepath=str(path), clips=options.clips, **settings)
+            exporters.run(options.format, filepath=str(path), clips=options.clips)
     else:
         for model, path in _each_model(output):
             if not model:
@@ -110,7 +98,7 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--json", action="store_true", help="print one JSON object, last")
 
     convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
-    convert.add_argument("--format", choices=["blend", "glb", "fbx", *_EXPORTERS])
+    convert.add_argument("--format", choices=["blend", "glb", "fbx", *TARGETS])
     convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
     convert.set_defaults(write=_convert)
 
@@ -126,9 +114,9 @@ def main(arguments: Sequence[str]) -> int:
     options: Any = parser.parse_args(arguments)
     single = _batch.is_single(options.inputs, options.output)
     suffix = Path(options.output).suffix.lower()
-    fitting = [name for name in _EXPORTERS if suffix == FORMATS[name].extensions[0]]
+    fitting = [name for name in TARGETS if suffix == FORMATS[name].extensions[0]]
     options.format = options.format or (single and (fitting or [suffix[1:]])[0])
-    if options.format not in ("png", "blend", "glb", "fbx", *_EXPORTERS):
+    if options.format not in ("png", "blend", "glb", "fbx", *TARGETS):
         parser.error("say with --format what to write")
     if options.clips and options.format in ("blend", "glb", "fbx"):
         parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
@@ -139,9 +127,9 @@ def main(arguments: Sequence[str]) -> int:
                 _open(job.input.absolute(), options)
                 options.write((job.output or job.input).absolute(), options)
         except (RuntimeError, OSError) as error:
-            raise Error(str(error).strip().removeprefix("Error: ")) from None
+            raise operators.as_error(error) from None
 
-    to_game = options.format in _EXPORTERS
+    to_game = options.format in TARGETS
     jobs = _batch.find(
         options.inputs, [*USUAL_EXTENSIONS, *(_BLENDERS if to_game else _BLENDERS[:1])]
     )

@@ -11,6 +11,7 @@ from mathutils import Matrix, Vector
 
 from oldbones._formats import FORMATS
 
+from . import playback
 from .models import SceneModel
 
 CELL = 200
@@ -19,7 +20,7 @@ CELL = 200
 def _set_frame(share: float) -> None:
     scene = bpy.context.scene
     frame = scene.frame_start + share * (scene.frame_end - scene.frame_start)
-    scene.frame_set(int(frame), subframe=frame % 1)
+    playback.go_to(scene, frame)
 
 
 def _corners(model: SceneModel) -> list[Vector]:

@@ -148,6 +148,15 @@ def fit_frame_range(context: Context, action: Action) -> None:
     scene.frame_current = first
 
 
+def choose_clip(context: Context, owner: ID, action: Action) -> None:
+    show_clip(owner, action)
+    fit_frame_range(context, action)
+
+
+def go_to(scene: Scene, frame: float) -> None:
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
 def _active_owner() -> ID | None:
     model = models.find_active(bpy.context)
     return model.animated if model else None
@@ -170,8 +179,7 @@ def play_track(_: PropertyGroup, index: int) -> None:
     if not (0 <= index < len(tracks) and tracks[index].strips and tracks[index].strips[0].action):
         return
     action = tracks[index].strips[0].action
-    show_clip(owner, action)
-    fit_frame_range(bpy.context, action)
+    choose_clip(bpy.context, owner, action)
     start_playing(bpy.context)
 
 

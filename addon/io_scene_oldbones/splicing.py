@@ -43,8 +43,7 @@ class Frames:
         return poses.keyed(self.owner, self.action, self.place(index))
 
     def show(self, index: int) -> None:
-        whole, part = divmod(self.place(index), 1)
-        self.context.scene.frame_set(int(whole), subframe=part)
+        playback.go_to(self.context.scene, self.place(index))
 
     def _wanted(self, pose: Pose, fcurve: FCurve) -> float:
         key = (fcurve.data_path, fcurve.array_index)

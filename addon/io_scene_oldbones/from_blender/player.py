@@ -1,7 +1,6 @@
 """Has Blender evaluate the scene, clip by clip, and puts everything back."""
 
 import json
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -137,7 +136,7 @@ class Player:
 
         def moments() -> Iterator[Depsgraph]:
             for index, frame in enumerate(take.frames(times).round(4).tolist()):
-                self.scene.frame_set(math.floor(frame), subframe=frame % 1)
+                playback.go_to(self.scene, frame)
                 share = (self.done + index / len(times)) / self.total
                 bpy.context.window_manager.progress_update(100 * share)
                 yield bpy.context.evaluated_depsgraph_get()

@@ -78,8 +78,7 @@ class OLDBONES_OT_add_standard_clip(Editing):
             clip_list.add(context, model, name, self.frames)
         elif action.oldbones.inherited:
             action.oldbones.inherited = ""
-            playback.show_clip(model.animated, action)
-            playback.fit_frame_range(context, action)
+            playback.choose_clip(context, model.animated, action)
         else:
             raise Error(f'"{model.name}" has the clip "{name}" already')
 

@@ -87,8 +87,7 @@ class OLDBONES_OT_set_up_player(Editing):
                     "export with the order Player stretches it"
                 )
         clip_list.order_frames(context, model)
-        playback.show_clip(model.animated, model.actions[0])
-        playback.fit_frame_range(context, model.actions[0])
+        playback.choose_clip(context, model.animated, model.actions[0])
         return warnings
 
 

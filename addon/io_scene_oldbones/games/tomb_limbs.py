@@ -91,13 +91,13 @@ class OLDBONES_OT_remove_limb(Editing):
         if not bone.parent:
             raise Error(f'"{bone.name}" is the root, which the tree can\'t do without')
         name = bone.name
-        with _editing(context, model, rig) as bones:
-            bones.remove(bones[name])
         for action in model.actions:
             for fcurve in compat.fcurves(action, rig):
                 if fcurve.data_path.startswith(models.bone_path(name)):
                     compat.curve_holder(action, rig).fcurves.remove(fcurve)
-        bpy.data.batch_remove([item for item in rig.children if item.parent_bone == name])
+        with _editing(context, model, rig) as bones:
+            bpy.data.batch_remove([item for item in rig.children if item.parent_bone == name])
+            bones.remove(bones[name])
         return ["later meshes have new numbers; engines know some by number, such as a head"]
 
 

@@ -57,12 +57,10 @@ def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: i
     tick = _ticks[rig.session_uid] = _core.step(handle, 0, tick, settings.goal, count)[-1]
     if actions[tick.clip] != action:
         action = actions[tick.clip]
-        playback.show_clip(rig, action)
-        playback.fit_frame_range(context, action)
+        playback.choose_clip(context, rig, action)
     rig.delta_location = Vector(tick.position) * model.record["unit"]
     rig.delta_rotation_euler.z = math.pi * tick.turned
-    whole, part = divmod(action.frame_range[0] + tick.frame * frames_a_tick(action), 1)
-    context.scene.frame_set(int(whole), subframe=part)
+    playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
 
 
 class OLDBONES_OT_step_machine(Editing):

@@ -21,6 +21,11 @@ def listening(warnings: list[str]) -> Iterator[None]:
         _listeners.pop()
 
 
+def as_error(raised: Exception) -> Error:
+    """Blender raises an operator's report with a prefix."""
+    return Error(str(raised).strip().removeprefix("Error: "))
+
+
 class Reporting(Operator):
     """Turns our errors into reports, which in a script Blender raises."""
 

@@ -8,21 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from oldbones import Error, _core
+from oldbones._formats import FORMATS
 
-from .. import models, playback, properties, scope, stored
+from .. import exporters, models, playback, properties, scope, stored
+from ..exporters import TARGETS
 from ..models import SceneModel
-from . import Reporting
-
-# Each format's label, exporter and extension.
-_TARGETS = {
-    "md2": ("Quake II", "oldbones_md2", ".md2"),
-    "quake-mdl": ("Quake", "oldbones_quake_mdl", ".mdl"),
-    "nwn-ascii": ("Neverwinter Nights", "oldbones_nwn", ".mdl"),
-    "nwn-binary": ("", "oldbones_nwn", ".mdl"),
-    "trle-wad": ("Tomb Raider (.wad)", "oldbones_wad", ".wad"),
-    "wad2": ("Tomb Raider (.wad2)", "oldbones_wad", ".wad2"),
-    "cal3d": ("Cal3D", "oldbones_cal3d", ".cfg"),
-}
+from . import Reporting, as_error
 
 
 class OldbonesFinding(PropertyGroup):
@@ -97,11 +88,11 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
         return
     chosen, rig = model, model.rig
     if finding.kind == "clip":
-        by_place = model.record.get("format") in ("trle-wad", "wad2")
-        actions = model.actions[finding.index :][:1] if by_place else model.actions
-        if action := (actions[0] if by_place and actions else _culprit(actions, finding)):
-            playback.show_clip(model.animated, action)
-            playback.fit_frame_range(context, action)
+        target, actions = TARGETS.get(model.record.get("format", "")), model.actions
+        if target and target.is_library:
+            actions = actions[finding.index : finding.index + 1]
+        if action := _culprit(actions, finding) or (actions[0] if len(actions) == 1 else None):
+            playback.choose_clip(context, model.animated, action)
     elif finding.kind == "node" and rig and (bone := _culprit(rig.data.bones[:], finding)):
         models.select_bone(rig, bone)
     elif finding.kind in ("node", "mesh") and (item := _culprit(model.meshes, finding)):
@@ -118,14 +109,14 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
 def dry_run(context: Context, format: str, purpose: str, **options: Any) -> None:
     """Lets the format's exporter do all but write."""
     model = scope.find(context, "AUTO")
-    _, exporter, extension = _TARGETS[format]
+    extension = FORMATS[format].extensions[0]
     path = Path(bpy.path.abspath("//")) / f"{stored.without_number(model.name)}{extension}"
     if model.source and model.record["format"] == format:
         path = stored.source_path(model.source)
     try:
-        getattr(bpy.ops.export_scene, exporter)(filepath=str(path), dry_run=purpose, **options)
+        exporters.run(format, filepath=str(path), dry_run=purpose, **options)
     except RuntimeError as error:
-        raise Error(str(error).strip().removeprefix("Error: ")) from error
+        raise as_error(error) from error
 
 
 class OLDBONES_OT_check(Reporting):
@@ -138,7 +129,7 @@ class OLDBONES_OT_check(Reporting):
         name="For",
         items=[
             ("MODEL", "Its Own Game", ""),
-            *((name, label, "") for name, (label, _, _) in _TARGETS.items() if label),
+            *((name, each.label, "") for name, each in TARGETS.items() if each.label),
         ],
         options={"SKIP_SAVE"},
     )
@@ -146,7 +137,7 @@ class OLDBONES_OT_check(Reporting):
     def run(self, context: Context) -> None:
         model = scope.find(context, "AUTO")
         format = model.record.get("format", "") if self.format == "MODEL" else self.format
-        if format not in _TARGETS:
+        if format not in TARGETS:
             raise Error(f'choose the game to check "{model.name}" for')
         try:
             dry_run(context, format, "CHECK")

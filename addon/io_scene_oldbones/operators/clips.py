@@ -38,8 +38,7 @@ class OLDBONES_OT_set_clip(Reporting):
     def run(self, context: Context) -> None:
         model = models.require_active(context)
         action = find_clip(model, self.properties.name, self.index)
-        playback.show_clip(model.animated, action)
-        playback.fit_frame_range(context, action)
+        playback.choose_clip(context, model.animated, action)
 
 
 def _renumbering(model: models.SceneModel, first: int) -> list[str]:

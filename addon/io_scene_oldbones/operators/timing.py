@@ -90,8 +90,7 @@ class OLDBONES_OT_resample_clip(Reporting):
             retiming.stretch(context, model, action, numbers[0])
         else:
             warnings = retiming.edit(context, model, action, operation, *numbers)  # type: ignore[arg-type]
-        playback.show_clip(model.animated, action)
-        playback.fit_frame_range(context, action)
+        playback.choose_clip(context, model.animated, action)
         return warnings
 
 

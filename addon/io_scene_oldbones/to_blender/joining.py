@@ -64,8 +64,7 @@ def _add_clip(building: Building, clip: _parts.Clip, index: int) -> None:
     clips.write_curves(action, rig, sets, clips.address_in(bones, []))
     stored.remember(action, tracks={}, **clips.write_timing(action, clip, building.fps))
     compat.add_muted_track(rig.animation_data_create(), action, action.name)
-    playback.show_clip(rig, action)
-    playback.fit_frame_range(building.context, action)
+    playback.choose_clip(building.context, rig, action)
     if any(bone.rotation_mode != "QUATERNION" for bone in rig.pose.bones):
         building.warnings.append("bones that don't rotate by quaternions ignore its keys")
 

@@ -84,6 +84,5 @@ def put(
     for bone in model.rig.pose.bones:
         if bone.rotation_mode != "QUATERNION":
             warnings.append(f'"{bone.name}" does not rotate by quaternions, and ignores the keys')
-    playback.show_clip(model.rig, action)
-    playback.fit_frame_range(bpy.context, action)
+    playback.choose_clip(bpy.context, model.rig, action)
     return model
