@@ -30,6 +30,8 @@ def about(subject: object) -> Iterator[None]:
         raise Error(f"{subject}: {error}") from None
     except OSError as error:
         raise FileError(f"{subject}: {error.strerror or error}") from error
+    except MemoryError:
+        raise Error(f"{subject}: out of memory") from None
 
 
 @contextmanager

@@ -89,3 +89,31 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
                 except _core.Error as error:
                     warnings.append(str(error))
     return _core.pack(document), list(dict.fromkeys(warnings))
+
+
+def left_behind(
+    handle: _core.Handle, source: Source, folder: Path
+) -> tuple[dict[str, bytes], list[str]]:
+    """The pictures that its materials only name, and that a model in that folder would not find.
+
+    One that it would find is never replaced, since other models may show it too.
+    """
+    here, there = Resolver(source.path.parent, source.search), Resolver(folder)
+    if here.folder == there.folder:
+        return {}, []
+    copies, warnings = dict[str, bytes](), []
+    for material in (each for model in _core.unpack(handle).models for each in model.materials):
+        own = None if len(material.images) else find(here, material.texture)
+        if not own or own.suffix.lower() not in EXTENSIONS:
+            continue
+        try:
+            data = _files.read(own)
+        except _core.Error as error:
+            warnings.append(f"a picture is not copied: {printable(str(error))}")
+            continue
+        other = find(there, material.texture)
+        if other and not _files.holds(other, data):
+            warnings.append(printable(f"{own} is not copied, so the model will show {other}"))
+        elif not other and copies.setdefault(own.name, data) != data:
+            warnings.append(printable(f"{own} is not copied, since another picture has its name"))
+    return copies, warnings

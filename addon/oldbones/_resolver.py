@@ -1,8 +1,21 @@
-"""Finds companion files, ignoring letter case and the direction of slashes."""
+"""Finds companion files, ignoring letter case, the spelling of accents and the way of slashes."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path, PurePosixPath
+
+# Bytes that are not UTF-8 reach us as surrogates. In a file's name they are most likely Windows'.
+_WESTERN = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "surrogateescape"), 0xDC80))
+
+
+def legible(name: str) -> str:
+    return name.translate(_WESTERN)
+
+
+def folded(name: str) -> str:
+    """Equal for all spellings of one name. macOS stores a letter and its accent apart."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", legible(name).lower())
 
 
 def parts_of(name: str) -> list[str]:
@@ -18,13 +31,13 @@ class Resolver:
         self._listings: dict[Path, dict[str, Path]] = {}
 
     def listing(self, folder: Path) -> dict[str, Path]:
-        """A folder's entries by their names in lower case."""
+        """A folder's entries by their folded names."""
         if folder not in self._listings:
             try:
                 entries = sorted(folder.iterdir())
             except OSError:
                 entries = []
-            self._listings[folder] = {entry.name.lower(): entry for entry in entries}
+            self._listings[folder] = {folded(entry.name): entry for entry in entries}
         return self._listings[folder]
 
     def nearest(self, pattern: str) -> list[Path]:
@@ -47,7 +60,7 @@ class Resolver:
         for root in [start, *start.parents] if steps else []:
             folder: Path | None = root
             for step in steps:
-                folder = folder and self.listing(folder).get(step.lower())
+                folder = folder and self.listing(folder).get(folded(step))
             if folder:
                 yield folder
 
@@ -56,7 +69,7 @@ class Resolver:
         parts = parts_of(name)
         if not parts:
             return None
-        last = parts[-1].lower()
+        last = folded(parts[-1])
         stems = dict.fromkeys([last, PurePosixPath(last).stem])
         names = [last, *(stem + extension for stem in stems for extension in extensions)]
         folders = list(self._folders(parts[:-1], self.folder))

@@ -1,14 +1,24 @@
 """Turns a document into files on disk."""
 
+import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
 from . import _core, _files, _parts, _pictures
-from ._errors import about
+from ._errors import about, printable
 from ._loading import Source, find_companions
-from ._resolver import Resolver
+from ._resolver import Resolver, folded, legible
 
 _GAME_FOLDERS = ("models", "players")
+# Windows takes these for devices, with any extension.
+_DEVICES = {
+    "con",
+    "prn",
+    "aux",
+    "nul",
+    *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
+}
 
 
 def _quake2_options(resolver: Resolver) -> _parts.Attributes:
@@ -50,17 +60,48 @@ def encode(
             for file in files
             if known.get(file.name.lower(), file.bytes) != file.bytes
         ]
+    last = {folded(file.name): file.bytes for file in files}
+    warnings += [
+        f"two different files would be named {printable(file.name)}, so only the last is written"
+        for file in files
+        if last[folded(file.name)] != file.bytes
+    ]
     return {file.name: file.bytes for file in files}, list(dict.fromkeys(warnings))
 
 
+def _place_of_companion(name: str, path: Path, resolver: Resolver) -> Path:
+    """Its name may come from a file, so it must be a name and no more."""
+    is_device = sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES
+    if Path(name).name != name or name in ("", ".."):
+        raise _core.Error(f'"{printable(name)}" is a path, not the name of a file beside it')
+    if is_device:
+        raise _core.Error(f'Windows allows no file named "{printable(name)}"; rename that part')
+    # Only Linux takes any bytes for a name.
+    new = path.parent / (name if sys.platform == "linux" else legible(name))
+    return new if os.path.lexists(new) else resolver.listing(path.parent).get(folded(name), new)
+
+
+def _require_inside(companion: Path, path: Path) -> None:
+    real = Path(os.path.realpath(companion))
+    if real.parent not in (
+        Path(os.path.realpath(path.parent)),
+        Path(os.path.realpath(path)).parent,
+    ):
+        raise _core.Error(
+            f"{printable(companion.name)} is a link to {printable(str(real))}, outside its folder; "
+            "remove the link, or save elsewhere"
+        )
+
+
 def write(path: Path, files: Mapping[str, bytes]) -> None:
-    """Companions replace their namesakes in any case. The file itself goes last."""
-    present = Resolver(path.parent).listing(path.parent)
-    beside = {
-        present.get(name.lower(), path.parent / name): data
-        for name, data in files.items()
-        if name != path.name
-    }
+    """Companions that differ replace their namesakes in any case. The file itself goes last."""
+    resolver, beside = Resolver(path.parent), {}
+    with about(path):
+        for name in (name for name in files if name != path.name):
+            place = _place_of_companion(name, path, resolver)
+            if not _files.holds(place, files[name]):
+                _require_inside(place, path)
+                beside[place] = files[name]
     _files.write_all({**beside, path: files[path.name]})
 
 
@@ -73,5 +114,8 @@ def save(
     source: Source | None = None,
 ) -> list[str]:
     files, warnings = encode(document, base, format, path, options, source)
+    if source and (format == "md2" or path.suffix.lower() == ".cfg"):
+        pictures, notes = _pictures.left_behind(document, source, path.parent)
+        files, warnings = pictures | files, warnings + notes
     write(path, files)
     return warnings

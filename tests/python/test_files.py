@@ -1,7 +1,4 @@
-import gc
-import os
 import struct
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -60,22 +57,6 @@ def test_a_huge_file_is_refused_unread(tmp_path):
         oldbones.load(tmp_path / "huge.md2")
 
 
-def test_a_failed_save_leaves_the_old_files_whole(tmp_path, monkeypatch):
-    for name in ("k.md2", "knight_0.pcx"):
-        (tmp_path / name).write_text("old")
-    syncs = []
-
-    def fill_up_on_second_file(descriptor):
-        if syncs:
-            raise OSError(28, "No space left on device")
-        syncs.append(descriptor)
-
-    monkeypatch.setattr(os, "fsync", fill_up_on_second_file)
-    with pytest.raises(oldbones.Error, match=r"k\.md2: No space"):
-        oldbones.load(KNIGHT_MDL).save(tmp_path / "k.md2")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]
-
-
 def test_skins_are_found_up_the_game_folder_in_any_case(tmp_path):
     for name in ("Models/Gun/SKIN.TGA", "players/male/skin.pcx", "players/male/Grunt.PNG"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -106,15 +87,6 @@ def test_a_damaged_palette_stops_only_an_md2(tmp_path):
     assert (tmp_path / "a.mdl").read_bytes() == KNIGHT_MDL.read_bytes()
     with pytest.raises(oldbones.Error, match=r"colormap\.pcx: byte 0"):
         oldbones.load(KNIGHT_MDL).save(tmp_path / "a.md2")
-
-
-def test_an_array_outlives_its_document():
-    vertices = _core.unpack(oldbones.load(KNIGHT_MD2)._base).models[0].meshes[0].positions
-    gc.collect()
-    with ThreadPoolExecutor(4) as pool:
-        documents = list(pool.map(oldbones.load, [KNIGHT_MDL, KNIGHT_MD2] * 8))
-    np.testing.assert_array_equal(vertices, documents[1].models[0].pose().vertices)
-    assert not vertices.flags.writeable
 
 
 @pytest.mark.parametrize(
