@@ -1,0 +1,74 @@
+"""All that the extension adds to Blender.
+
+Modules that need numpy are imported by the operators that use them, to keep Blender's start quick.
+"""
+
+import bpy
+
+from . import games, panels, playback, properties, window_state
+from .operators import (
+    checking,
+    clips,
+    exporting,
+    frame_tools,
+    frames,
+    importing,
+    sending,
+    skins,
+    timing,
+)
+
+_CLASSES = (
+    *properties.CLASSES,
+    *window_state.CLASSES,
+    *checking.CLASSES,
+    *frame_tools.CLASSES,
+    *importing.CLASSES,
+    *sending.CLASSES,
+    *clips.CLASSES,
+    *timing.CLASSES,
+    *frames.CLASSES,
+    *skins.CLASSES,
+    *panels.CLASSES,
+    *games.CLASSES,
+)
+_HANDLERS = (
+    (bpy.app.handlers.depsgraph_update_post, playback.reset_changed_models),
+    (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
+    (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
+    (bpy.app.handlers.depsgraph_update_post, frames.return_to_basis),
+)
+_MENUS = (
+    (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
+    (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
+)
+_POINTERS = (*properties.POINTERS, *window_state.POINTERS, *games.POINTERS)
+_commands: list[object] = []
+
+
+def _run_command(arguments: list[str]) -> int:
+    from . import command
+
+    return command.main(arguments)
+
+
+def register() -> None:
+    _commands.append(bpy.utils.register_cli_command("oldbones", _run_command))
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    for owner, name, group in _POINTERS:
+        setattr(owner, name, bpy.props.PointerProperty(type=group))
+    for entries, entry in (*_HANDLERS, *_MENUS):
+        entries.append(entry)
+    games.start()
+
+
+def unregister() -> None:
+    games.stop()
+    bpy.utils.unregister_cli_command(_commands.pop())
+    for entries, entry in (*_HANDLERS, *_MENUS):
+        entries.remove(entry)
+    for owner, name, _ in _POINTERS:
+        delattr(owner, name)
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)
