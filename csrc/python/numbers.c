@@ -69,7 +69,7 @@ static PyObject *convert_times(PyObject *module, PyObject *arguments) {
         times.at[i] = (to_frames ? ob_seconds_to_frames : ob_frames_to_seconds)(times.at[i], fps);
     }
     PyBuffer_Release(&buffer);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None); /* the Py_RETURN_NONE of later headers takes no reference */
 }
 
 PyMethodDef number_functions[] = {
