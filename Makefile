@@ -12,10 +12,11 @@ WITH_WHEEL := PYTHONPATH=build/site $(PYTHON)
 
 C_SOURCES := $(shell find csrc tests/c -name '*.c')
 C_HEADERS := $(shell find csrc tests/c -name '*.h')
-C_FLAGS = -std=c11 -Wall -Wextra -ffp-contract=off -Icsrc $(shell pkg-config --cflags cglm)
+C_FLAGS = $(shell grep '^-' csrc/flags.txt) $(shell pkg-config --cflags cglm)
 SANITIZE := -O1 -g -Werror -DOB_EXACT_BLOCKS -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 C_TEST_OBJECTS := $(patsubst %.c,build/check/%.o,$(filter-out csrc/python/%,$(C_SOURCES)))
+WHEEL_SOURCES := setup.py pyproject.toml $(shell find csrc -type f) $(wildcard addon/oldbones/*.py*)
 
 .PHONY: demo test test-c test-python test-blender test-old-blender lint format zip bench samples clean
 
@@ -28,8 +29,7 @@ $(READY): scripts/setup.sh $(wildcard scripts/requirements*.txt)
 	scripts/setup.sh
 	@mkdir -p build && touch $@
 
-build/site: $(READY) setup.py pyproject.toml $(filter csrc/%,$(C_SOURCES) $(C_HEADERS)) \
-		$(wildcard addon/oldbones/*.py*)
+build/site: $(READY) $(WHEEL_SOURCES)
 	rm -rf $@ build/wheel build/lib.*/oldbones/*.py
 	$(BIN)/pip -q wheel --no-deps --no-build-isolation --wheel-dir build/wheel .
 	$(BIN)/pip -q install --no-deps --target $@ build/wheel/*.whl
@@ -69,7 +69,6 @@ lint: $(READY)
 	$(BIN)/ruff format -q --check .
 	$(BIN)/mypy
 	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
-		-DPy_LIMITED_API=0x030B0000 \
 		-isystem $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")' tidy
 
 format: $(READY)
@@ -84,3 +83,5 @@ samples: build/site
 
 clean:
 	rm -rf build dist addon/*.egg-info
+
+include scripts/release.mk

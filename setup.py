@@ -1,49 +1,120 @@
-"""Builds the C core as one limited-API module. All else is in pyproject.toml."""
+"""Builds the C core as one limited-API module. All else is in pyproject.toml.
+
+OLDBONES_PLATFORM names a platform to build for with Zig, from any other. Windows always builds
+with Zig, since MSVC lacks the vector types and attributes that the core uses.
+"""
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
+# Zig's target and the wheel's tag. The systems are the oldest that Blender 4.2 runs on.
+PLATFORMS = {
+    "linux-x64": ("x86_64-linux-gnu.2.28", "manylinux_2_28_x86_64"),
+    "windows-x64": ("x86_64-windows-gnu", "win_amd64"),
+    "macos-arm64": ("aarch64-macos.11.0", "macosx_11_0_arm64"),
+    "macos-x64": ("x86_64-macos.11.0", "macosx_11_0_x86_64"),
+}
+FLAGS = [
+    *shlex.split(Path("csrc/flags.txt").read_text(), comments=True),
+    *("-O3", "-g0", "-fvisibility=hidden"),
+]
 CGLM_MISSING = """oldbones needs the headers of cglm. Install them with
     sudo apt-get install libcglm-dev pkg-config     (Debian, Ubuntu)
     brew install cglm pkg-config                    (macOS)
-or set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h."""
+    git clone https://github.com/recp/cglm          (Windows)
+and on Windows, or without pkg-config, set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h."""
 
 
-def cglm_flags() -> list[str]:
-    if folder := os.environ.get("CGLM_INCLUDE_DIR"):
-        if not Path(folder, "cglm", "cglm.h").is_file():
-            sys.exit(CGLM_MISSING)
-        return ["-isystem", folder]
+def cglm_folder() -> Path:
+    query = ["pkg-config", "--variable=includedir", "cglm"]
     try:
-        return shlex.split(subprocess.check_output(["pkg-config", "--cflags", "cglm"], text=True))
+        folder = os.environ.get("CGLM_INCLUDE_DIR") or subprocess.check_output(query, text=True)
     except (OSError, subprocess.CalledProcessError):
         sys.exit(CGLM_MISSING)
+    cglm = Path(folder.strip(), "cglm")
+    return cglm if (cglm / "cglm.h").is_file() else sys.exit(CGLM_MISSING)
+
+
+def zig_platform() -> str | None:
+    native = sysconfig.get_platform().replace("win-amd64", "windows-x64")
+    platform = os.environ.get("OLDBONES_PLATFORM") or (native if sys.platform == "win32" else None)
+    if platform and platform not in PLATFORMS:
+        sys.exit(f"oldbones can't be built for {platform}, only for {', '.join(PLATFORMS)}")
+    return platform
+
+
+def zig(*arguments: str | Path) -> None:
+    subprocess.run([sys.executable, "-m", "ziglang", *arguments], check=True)
+
+
+def python3_library(folder: Path) -> Path:
+    """An import library is only a list of names, and python3.dll's are the stable ABI's."""
+    import abi3info
+
+    names, library = folder / "python3.def", folder / "python3.lib"
+    exports = [symbol.name for symbol in abi3info.FUNCTIONS]
+    exports += [f"{symbol.name} DATA" for symbol in abi3info.DATAS]
+    names.write_text("\n".join(["LIBRARY python3.dll", "EXPORTS", *exports]))
+    zig("dlltool", "-m", "i386:x86-64", "-d", names, "-l", library)
+    return library
+
+
+class ZigBuild(build_ext):
+    def get_ext_filename(self, fullname: str) -> str:
+        return str(Path(*fullname.split("."))) + (".pyd" if "windows" in PLATFORM else ".abi3.so")
+
+    def run(self) -> None:
+        # Copies, so that no header of this system's C library is within reach.
+        headers = Path(self.build_temp, "include")
+        shutil.rmtree(headers, ignore_errors=True)
+        shutil.copytree(sysconfig.get_path("include"), headers)
+        shutil.copytree(CGLM, headers / "cglm")
+        shutil.copy("csrc/python/pyconfig.h.in", headers / "pyconfig.h")
+        linking: list[str | Path] = ["-shared", "-s"]
+        if "windows" in PLATFORM:
+            linking += [python3_library(Path(self.build_temp))]
+        if "macos" in PLATFORM:
+            linking += ["-undefined", "dynamic_lookup"]
+        (core,) = self.extensions
+        target = Path(self.get_ext_fullpath(core.name))
+        # Built apart, since the linker leaves other files beside it.
+        module = Path(self.build_temp, target.name)
+        compiling = ["-target", PLATFORMS[PLATFORM][0], *FLAGS, "-isystem", headers]
+        zig("cc", *compiling, *core.sources, *linking, "-o", module)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(module, target)
 
 
 def files(pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in Path("csrc").rglob(pattern))
 
 
-# Without contraction into fused multiply-adds, every processor writes the same bytes.
-FLAGS = ["-std=c11", "-O3", "-g0", "-Wall", "-Wextra", "-fvisibility=hidden", "-ffp-contract=off"]
+CGLM, PLATFORM = cglm_folder(), zig_platform()
+OPTIONS = {"bdist_wheel": {"py_limited_api": "cp311"}}
+if PLATFORM:
+    OPTIONS["bdist_wheel"]["plat_name"] = PLATFORMS[PLATFORM][1]
+    OPTIONS["build"] = {"build_base": f"build/{PLATFORM}"}
 
 setup(
     ext_modules=[
         Extension(
             "oldbones._core",
             sources=files("*.c"),
-            depends=files("*.h"),
-            include_dirs=["csrc"],
-            libraries=[] if sys.platform == "win32" else ["m"],
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            extra_compile_args=[*FLAGS, *cglm_flags()],
+            depends=[*files("*.h"), "csrc/flags.txt"],
+            libraries=["m"],
+            # Last of all, since this may be the system's own folder.
+            extra_compile_args=[*FLAGS, "-idirafter", str(CGLM.parent)],
             py_limited_api=True,
         )
     ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    cmdclass={"build_ext": ZigBuild} if PLATFORM else {},
+    options=OPTIONS,
 )
