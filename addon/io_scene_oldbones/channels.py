@@ -32,5 +32,11 @@ def weight_paths(item: Object) -> list[str]:
     paths = [models.shape_path(block.name) for block in keys.key_blocks[1:]]
     drivers = keys.animation_data.drivers if keys.animation_data else ()
     targets = {d.data_path: d.driver.variables[0].targets[0] for d in drivers if d.driver.variables}
-    driven = {path: t.data_path for path, t in targets.items() if t.id and t.id == item.parent}
+    # A linked duplicate's shape keys are still driven by the first rig.
+    bones = item.parent and item.parent.data
+    driven = {
+        path: target.data_path
+        for path, target in targets.items()
+        if bones and getattr(target.id, "data", None) == bones
+    }
     return [driven.get(path, path) for path in paths]

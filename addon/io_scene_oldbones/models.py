@@ -20,7 +20,7 @@ class SceneModel:
 
     @classmethod
     def of(cls, collection: Collection) -> "SceneModel":
-        return cls(collection, list(collection.objects))
+        return in_collection(collection)[0]
 
     @property
     def name(self) -> str:
@@ -72,6 +72,23 @@ class SceneModel:
         ]
 
 
+def _rig_of(item: Object | None, rigs: list[Object]) -> Object:
+    while item and item not in rigs:
+        item = item.parent
+    return item or rigs[0]
+
+
+def in_collection(collection: Collection) -> list[SceneModel]:
+    """One, unless its rig was duplicated in the viewport, which leaves the copy there."""
+    objects = list(collection.objects)
+    rigs = [item for item in objects if item.type == "ARMATURE"]
+    if len(rigs) > 1:
+        rigs = [rig for rig in rigs if any(bone.oldbones.record for bone in rig.data.bones)]
+    if len(rigs) < 2:
+        return [SceneModel(collection, objects)]
+    return [SceneModel(collection, [o for o in objects if _rig_of(o, rigs) == rig]) for rig in rigs]
+
+
 def hanging_point(bone: Bone) -> Matrix:
     """A bone's children hang from its tail."""
     return bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
@@ -95,7 +112,7 @@ def is_model(collection: Collection) -> bool:
 def model_of(item: Object) -> SceneModel | None:
     for collection in item.users_collection:
         if is_model(collection):
-            return SceneModel.of(collection)
+            return next(model for model in in_collection(collection) if item in model.objects)
     if item.type == "ARMATURE":
         return SceneModel(None, [item, *(c for c in item.children if c.type == "MESH")])
     return SceneModel(None, [item]) if item.type == "MESH" else None
@@ -112,22 +129,49 @@ def selected(context: Context) -> list[SceneModel]:
     return sorted(found, key=lambda model: model.name)
 
 
-def find_active(context: Context) -> SceneModel | None:
+def shown_by(item: Object | None) -> SceneModel | None:
+    """The model of a collection instance, which is what linking gives."""
+    collection = item and item.instance_type == "COLLECTION" and item.instance_collection
+    return SceneModel.of(collection) if collection and is_model(collection) else None
+
+
+def _active(context: Context) -> SceneModel | None:
     active = context.view_layer.objects.active
     if active and (model := model_of(active)):
         return model
     candidates = [context.view_layer.active_layer_collection.collection]
     if not is_model(candidates[0]):
         candidates = [c for c in context.scene.collection.children_recursive if is_model(c)]
-        candidates = [c for c in candidates if not stored.recall(c)["aside"]]
+        candidates = [c for c in candidates if not stored.peek(c).get("aside")]
     return SceneModel.of(candidates[0]) if len(candidates) == 1 else None
+
+
+def refusal(context: Context) -> str:
+    """Why the active model can't be read, if so."""
+    model = _active(context)
+    return stored.refusal(model.collection) if model and model.collection else ""
+
+
+def find_active(context: Context) -> SceneModel | None:
+    """Never one that can't be read, since panels ask as they are drawn."""
+    model = _active(context)
+    return None if model and model.collection and stored.refusal(model.collection) else model
 
 
 def require_active(context: Context) -> SceneModel:
     model = find_active(context)
     if not model:
-        raise Error("there is no active model; click one of its objects first")
+        raise Error(refusal(context) or "there is no active model; click one of its objects first")
     return model
+
+
+def require_local(*blocks: ID | None) -> None:
+    for block in blocks:
+        if block and block.library:
+            raise Error(
+                f'"{block.name}" is linked, so Blender would not save a change; '
+                f"make it local, or edit it in {block.library.name}"
+            )
 
 
 def require_action(model: SceneModel) -> Action:

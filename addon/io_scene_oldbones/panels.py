@@ -79,6 +79,7 @@ class OLDBONES_PT_clips(Sidebar, Panel):
         layout = self.layout
         model = models.find_active(context)
         if not (model and (model.collection or model.animated)):
+            draw_text(layout, context, models.refusal(context))
             layout.operator("import_scene.oldbones", text="Import a Model", icon="IMPORT")
             return
         layout.label(text=model.name, icon="OUTLINER_COLLECTION")

@@ -72,9 +72,9 @@ def reset_changed_models(*_: Any) -> None:
     """Notices Actions that were changed in Blender's own editors, or by a script."""
     for collection in bpy.data.collections:
         if models.is_model(collection) and not collection.library:
-            owner = SceneModel.of(collection).animated
-            if owner and owner.animation_data:
-                _follow_action(owner)
+            for owner in (model.animated for model in models.in_collection(collection)):
+                if owner and owner.animation_data:
+                    _follow_action(owner)
 
 
 @bpy.app.handlers.persistent

@@ -25,6 +25,8 @@ def _as_model(objects: list[Object], collection: Collection | None = None) -> Sc
     """The imported model that has them all, or else the objects as Blender shows them."""
     if not objects:
         raise Error("there is no active model, and no visible object to export")
+    if len(objects) == 1 and (instanced := models.shown_by(objects[0])):
+        return instanced
     first = models.model_of(objects[0])
     if (
         first
@@ -49,7 +51,9 @@ def find(context: Context, scope: str, collection_name: str = "") -> SceneModel:
     everything = _shown(context.scene.objects)
     if scope == "SCENE":
         return _as_model(everything)
-    active = models.find_active(context)
+    if reason := models.refusal(context):
+        raise Error(reason)
+    active = models.shown_by(context.view_layer.objects.active) or models.find_active(context)
     if active and active.record:
         return active
     own = [item for item in everything if not _is_imported(item)]

@@ -31,6 +31,8 @@ SPRITE_PICKER = f"{DISPLAY_PREFIX}sprite"
 BORROWED = "oldbones_borrowed"
 # On an image that the core decoded: the bytes of its file.
 PICTURE_FILE = "oldbones_file"
+# The longest name of a data-block, before Blender 5.0 and since.
+_NAME_BYTES = (63, 255)
 
 Record: TypeAlias = dict[str, Any]
 
@@ -46,14 +48,27 @@ def remember(block: Any, **fields: Any) -> None:
     block.oldbones.record = json.dumps({"version": VERSION, **fields}, separators=(",", ":"))
 
 
+def peek(block: Any) -> Record:
+    """The block's record, of whatever version."""
+    text = block.oldbones.record
+    return json.loads(text) if text else {}
+
+
+def _too_late(block: Any, version: int) -> str:
+    message = f'"{block.name}" was saved by a later version of oldbones; update the extension'
+    return message if version > VERSION else ""
+
+
+def refusal(block: Any) -> str:
+    """Why its record can't be read, if so."""
+    return _too_late(block, peek(block).get("version", VERSION))
+
+
 def recall(block: Any, model_id: str | None = None) -> Record:
     """The block's record. With a model's id: an empty one if the block came with another model."""
-    text = block.oldbones.record
-    record: Record = json.loads(text) if text else {}
-    if record.get("version", VERSION) > VERSION:
-        raise Error(
-            f'"{block.name}" was saved by a later version of oldbones; update the extension'
-        )
+    record = peek(block)
+    if reason := _too_late(block, record.get("version", VERSION)):
+        raise Error(reason)
     return record if model_id is None or record.get("model") == model_id else {}
 
 
@@ -83,6 +98,8 @@ def keep_companions(block: Palette, companions: dict[str, bytes]) -> None:
 
 
 def companions_of(block: Palette) -> dict[str, bytes]:
+    if reason := _too_late(block, block["oldbones_version"]):
+        raise Error(reason)
     names = json.loads(block["oldbones_companions"])
     return {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
 
@@ -92,7 +109,8 @@ def source_path(block: Palette) -> Path:
 
 
 def source_of(block: Palette) -> Source:
-    return Source(source_path(block), block["oldbones_bytes"], companions_of(block))
+    companions = companions_of(block)
+    return Source(source_path(block), block["oldbones_bytes"], companions)
 
 
 def shown(name: str) -> str:
@@ -108,8 +126,14 @@ def without_number(name: str) -> str:
     return re.sub(r"\.\d{3,}$", "", name)
 
 
+def _is_still(name: str, before: str) -> bool:
+    """Blender numbers a copy, and cuts a long name to make room for that."""
+    stem = without_number(name)
+    is_full = any(0 <= limit - len(name.encode()) < 4 for limit in _NAME_BYTES)
+    return stem == without_number(before) or (is_full and before.startswith(stem))
+
+
 def name_of(block: Any, record: Record) -> str:
     """The file's own name for a block, unless it was renamed."""
-    if "shown" in record and without_number(block.name) == without_number(record["shown"]):
-        return str(record["name"])
-    return str(block.name)
+    unchanged = "shown" in record and _is_still(block.name, record["shown"])
+    return str(record["name"] if unchanged else block.name)

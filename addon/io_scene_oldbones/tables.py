@@ -23,6 +23,7 @@ _FIRST_NEW_NUMBER = 1 << 20
 @dataclass
 class Numbering:
     numbers: dict[Action, int]
+    model_id: str = "none"
 
     @classmethod
     def of(cls, model: SceneModel) -> "Numbering":
@@ -33,11 +34,18 @@ class Numbering:
         for action in sorted(records, key=lambda each: each.name != records[each].get("shown")):
             owners.setdefault(records[action].get("origin", -1), action)
         known = {action: origin for origin, action in owners.items() if origin >= 0}
-        return cls({a: known.get(a, _FIRST_NEW_NUMBER + i) for i, a in enumerate(records)})
+        numbers = {a: known.get(a, _FIRST_NEW_NUMBER + i) for i, a in enumerate(records)}
+        return cls(numbers, model_id)
 
     @cached_property
     def actions(self) -> dict[int, Action]:
         return {number: action for action, number in self.numbers.items()}
+
+    def own(self, action: Action) -> Action:
+        """Blender duplicates the active Action with a rig, but links still lead to the original."""
+        if action in self.numbers:
+            return action
+        return self.actions.get(stored.recall(action, self.model_id).get("origin", -1), action)
 
 
 class Table(Protocol):
@@ -49,7 +57,7 @@ class Table(Protocol):
 
     def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None: ...
 
-    def relink(self, original: Action) -> None: ...
+    def relink(self, instead: Callable[[Action], Action]) -> None: ...
 
     def follow_loop(self) -> None: ...
 
@@ -81,6 +89,9 @@ def marker_names(action: Action) -> set[str]:
 
 def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], float]) -> None:
     """Its rows and all links to it. `moved` maps the timeline's frames, counted from its start."""
+    numbering = Numbering.of(model)
+    for table in _tables(edited):
+        table.relink(lambda action: edited if numbering.own(action) == edited else action)
     for action in model.actions:
         for table in _tables(action):
             table.move_frames(edited, moved)
@@ -89,7 +100,7 @@ def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], floa
 def relink(copy: Action, original: Action) -> None:
     """Where the original links to itself, so does its copy."""
     for table in _tables(copy):
-        table.relink(original)
+        table.relink(lambda action: copy if action == original else action)
 
 
 def follow_loop(action: Action) -> None:

@@ -12,7 +12,7 @@ from oldbones._formats import FORMATS
 from oldbones._loading import Source
 
 from ..models import SceneModel
-from . import imported, own_work, takes
+from . import imported, leftovers, own_work, takes
 from .gathering import Gathering, Options
 
 __all__ = ["Encoded", "Gathering", "Options", "encode_file", "encode_models", "export_file"]
@@ -66,7 +66,7 @@ def _encode(
         _writer_options(first, own) | chosen,
         replace(source, search=options.search),
     )
-    return first.copies | files, first.warnings + warnings
+    return first.copies | files, list(dict.fromkeys(first.warnings + warnings))
 
 
 def _chosen_clips(first: Gathering, part: _parts.Model) -> _parts.Attributes:
@@ -88,6 +88,8 @@ def encode_models(
     own = not imported.is_as_imported(first)
     with about(f'"{scene_models[0].name}"'):
         parts = [own_work.gather(first)] if own else imported.gather_all(first, scene_models)
+        if own:
+            leftovers.report_own_work(first)
         for part, further in zip(parts, attributes, strict=False):
             part.attributes = part.attributes | further
         chosen = {} if own else _chosen_clips(first, parts[0])

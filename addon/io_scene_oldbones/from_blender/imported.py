@@ -7,7 +7,7 @@ from oldbones import _parts
 from .. import settings, stored
 from ..models import SceneModel
 from ..to_blender import dressing
-from . import clips, for_file, materials, meshes
+from . import clips, for_file, leftovers, materials, meshes
 from .gathering import Gathering
 
 
@@ -20,17 +20,8 @@ def is_as_imported(gathering: Gathering) -> bool:
     return plain or not model.record["wraps"] or bool(gathering.base_model.nodes)
 
 
-def _report_the_rest(gathering: Gathering) -> None:
-    rig, warn = gathering.scene_model.rig, gathering.warnings.append
-    for item in gathering.scene_model.objects:
-        shows_a_node = item.type == "LIGHT" and stored.recall(item.data)
-        if item != rig and item.type != "MESH" and not shows_a_node:
-            warn(f'"{item.name}" is no mesh, and is not exported; a node is a bone')
-    if rig and rig.scale[:] != (1, 1, 1):
-        warn(f'the scale of the object "{rig.name}" is not exported; apply it')
-
-
 def gather(gathering: Gathering) -> _parts.Model:
+    leftovers.require_whole(gathering)
     scene_model, base = gathering.scene_model, gathering.base_model
     model = replace(base, name=scene_model.name, nodes=gathering.skeleton.nodes)
     if scene_model.collection:
@@ -40,7 +31,7 @@ def gather(gathering: Gathering) -> _parts.Model:
     shaped = [meshes.gather(gathering, item, slots, True) for item in scene_model.meshes]
     model.meshes = [for_file.convert(gathering, mesh) for mesh in shaped]
     model.clips = clips.gather_all(gathering, shaped)
-    _report_the_rest(gathering)
+    leftovers.report(gathering, model.clips)
     return model
 
 
@@ -57,16 +48,35 @@ def gather_all(first: Gathering, scene_models: list[SceneModel]) -> list[_parts.
 
 def _in_scene(first: Gathering) -> dict[int, SceneModel]:
     """The models of its file, by their origins."""
+    own, parts = first.scene_model.collection, first.base.document.models if first.base else []
     found = {first.base_model.origin: first.scene_model}
-    for collection in first.scene.collection.children_recursive:
-        if collection.oldbones.source == first.scene_model.source:
-            found.setdefault(stored.recall(collection)["origin"], SceneModel.of(collection))
+    everywhere = first.scene.collection.children_recursive
+    # Of a model that was duplicated with its walkmeshes, those that are with it come first.
+    around = [each for each in everywhere if own in each.children[:]]
+    is_library = sum(not part.aside for part in parts) > 1
+    for collection in dict.fromkeys([*own.children, *around, *everywhere]) if own else ():
+        if collection == own or collection.oldbones.source != first.scene_model.source:
+            continue
+        model, origin = SceneModel.of(collection), stored.recall(collection)["origin"]
+        if origin in found:
+            if is_library:
+                first.warnings.append(
+                    f'"{model.name}" is a copy of "{found[origin].name}", and is left out; '
+                    "to have both, export it into the wad as Another Wad, with a free slot"
+                )
+        elif leftovers.is_emptied(model, parts[origin]) and not collection.oldbones.remove:
+            first.warnings.append(
+                f'"{model.name}" has no objects left, so it stays as the file had it'
+            )
+        else:
+            found[origin] = model
     return found
 
 
-def _as_they_are(first: Gathering, origins: list[int]) -> list[_parts.Model]:
+def _as_they_are(
+    first: Gathering, origins: list[int], present: dict[int, SceneModel]
+) -> list[_parts.Model]:
     """Those that are not in the scene stay as they were."""
-    present = _in_scene(first)
     edited = gather_all(first, [present[origin] for origin in origins if origin in present])
     by_origin = {part.origin: part for part in edited}
     return [
@@ -79,14 +89,14 @@ def _as_they_are(first: Gathering, origins: list[int]) -> list[_parts.Model]:
 def whole_file(first: Gathering) -> list[_parts.Model]:
     if not first.base:
         return [gather(first)]
-    present = _in_scene(first).items()
-    removed = {origin for origin, m in present if m.collection and m.collection.oldbones.remove}
+    present = _in_scene(first)
+    removed = {at for at, m in present.items() if m.collection and m.collection.oldbones.remove}
     origins = range(len(first.base.document.models))
-    return _as_they_are(first, [origin for origin in origins if origin not in removed])
+    return _as_they_are(first, [origin for origin in origins if origin not in removed], present)
 
 
 def lenders(first: Gathering, parts: list[_parts.Model]) -> list[_parts.Model]:
     """The other models of its file that these borrow from."""
     origins = [part.origin for part in parts if part.origin >= 0]
     found = dressing.lenders(first.base.handle, origins, True) if first.base else []
-    return _as_they_are(first, found) if found else []
+    return _as_they_are(first, found, _in_scene(first)) if found else []

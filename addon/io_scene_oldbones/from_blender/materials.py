@@ -72,6 +72,17 @@ def _gather_picture(gathering: Gathering, image: Image, texture: str) -> int | N
     return gathering.image_places[image]
 
 
+def _is_duplicate(gathering: Gathering, image: Image, record: stored.Record) -> bool:
+    """It has its original's record. So has one that was appended beside its namesake."""
+    first = bpy.data.images.get(record.get("shown", ""))
+    if first in (None, image):
+        return False
+    sources = (None, gathering.scene_model.source)
+    others = (each for each in bpy.data.collections if each.oldbones.source not in sources)
+    used = {s.material for each in others for item in each.objects for s in item.material_slots}
+    return not any(node.image == first for each in used - {None} for node in picture_nodes(each))
+
+
 def _add_picture(gathering: Gathering, image: Image, record: stored.Record) -> int | None:
     ours = gathering.base and gathering.model_id.startswith(f"{record.get('model')}/")
     base = base_part(gathering.base.document.images, record) if gathering.base and ours else None
@@ -79,9 +90,8 @@ def _add_picture(gathering: Gathering, image: Image, record: stored.Record) -> i
     if not picture:
         gathering.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
         return None
-    # A duplicated image has its original's record.
-    own_name = image.name == record.get("shown") or record.get("shown", "") not in bpy.data.images
-    if base and own_name and base.origin not in gathering.image_places.values():
+    free = base and base.origin not in gathering.image_places.values()
+    if base and free and not _is_duplicate(gathering, image, record):
         gathering.images[base.origin] = picture
         return base.origin
     gathering.images.append(picture)

@@ -9,7 +9,7 @@ from bpy.types import Context, Material, Object, Panel, PropertyGroup
 
 from oldbones import Error, _formats
 
-from .. import models
+from .. import models, stored
 from ..operators.exporting import Exporter, ExportOptions
 from ..panels import Sidebar
 from . import picotron_tools
@@ -58,7 +58,12 @@ class EXPORT_SCENE_OT_oldbones_picotron(Exporter, ExportOptions):
 
     filter_glob: StringProperty(default="*.anim;*.anm;*.gfx", options={"HIDDEN"})
 
-    def settings(self, _: models.SceneModel) -> dict[str, Any]:
+    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+        if not model.source and any(stored.SPRITE_PICKER in o.modifiers for o in model.meshes):
+            raise Error(
+                f'"{model.name}" has lost the sprites that it was imported with; '
+                "its layers must stay in their collection, and be appended with it"
+            )
         format = _formats.choose(Path(self.filepath), FORMATS[0], None)
         return {
             "format": format if format in FORMATS else FORMATS[0],

@@ -78,7 +78,7 @@ class Link:
         self.next_frame = _numbers(attributes, "next_frame")[0]
 
     def read_link(self: Any, numbering: tables.Numbering) -> "Attributes":
-        clip = self.next_clip
+        clip = self.next_clip and numbering.own(self.next_clip)
         if not (clip or self.is_property_set("next_number")):
             return {}
         number = numbering.numbers.get(clip, self.next_number)
@@ -183,10 +183,10 @@ class OldbonesTombClip(Link, PropertyGroup):
         for command in (each for each in self.commands if each.is_timed):
             command.frame = tick(command.frame)
 
-    def relink(self, original: Action) -> None:
+    def relink(self, instead: Callable[[Action], Action]) -> None:
         for link in (self, *self.dispatches):
-            if link.next_clip == original:
-                link.next_clip = self.id_data
+            if link.next_clip and (other := instead(link.next_clip)) != link.next_clip:
+                link.next_clip = other
 
     def follow_loop(self) -> None:
         """To the engine, a loop is a link to the clip's own start."""

@@ -58,7 +58,7 @@ def _encode_into(
     if slots and len(slots) != len(chosen):
         names = ", ".join(model.name for model in chosen)
         raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
-    slot_of = dict(zip((model.name for model in chosen), slots, strict=False))
+    slot_of = dict(zip(map(id, chosen), slots, strict=False))
     target = Source.at(other) if other else None
     files = {**target.companions, target.path.name: target.data} if target else {}
     into, total = other, from_blender.Encoded(files, [], 0)
@@ -70,7 +70,7 @@ def _encode_into(
             path,
             replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
             Source(into, b"", total.files) if into else None,
-            [{"slot_name": slot_of[model.name]} for model in group if slots],
+            [{"slot_name": slot_of[id(model)]} for model in group if slots],
         )
         into, total.files = path, step.files
         total.warnings += step.warnings
@@ -122,7 +122,8 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         model = models.find_active(context)
-        if model and model.record.get("format") in WADS and not self.properties.filepath:
+        is_wad = model and model.record.get("format") in WADS
+        if model and model.source and is_wad and not self.properties.filepath:
             self.filepath = stored.source_path(model.source).name
         return super().invoke(context, event)
 

@@ -11,7 +11,7 @@ from oldbones import Error, _core, _parts
 
 from .. import models, playback, settings, tables
 from ..models import SceneModel
-from ..operators import Editing
+from ..operators import Showing
 from . import tomb_motion
 from .tomb_commands import TICKS, frames_a_tick
 
@@ -63,7 +63,7 @@ def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: i
     playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
 
 
-class OLDBONES_OT_step_machine(Editing):
+class OLDBONES_OT_step_machine(Showing):
     """Go on as the engine would while it asks for the goal state"""
 
     bl_idname = "oldbones.step_machine"
@@ -76,7 +76,7 @@ class OLDBONES_OT_step_machine(Editing):
         _advance(context, model, _tables_of(context, model), self.ticks)
 
 
-class OLDBONES_OT_reset_machine(Editing):
+class OLDBONES_OT_reset_machine(Showing):
     """Stop, and put the model back where it stood"""
 
     bl_idname = "oldbones.reset_machine"
@@ -93,7 +93,7 @@ class OLDBONES_OT_reset_machine(Editing):
         )
 
 
-class OLDBONES_OT_play_machine(Editing):
+class OLDBONES_OT_play_machine(Showing):
     """Play the state machine, or stop it. The goal state can be changed as it plays"""
 
     bl_idname = "oldbones.play_machine"

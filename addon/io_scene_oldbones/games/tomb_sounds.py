@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, Palette
+from bpy.types import ID, Context, Event, Palette
 
 from oldbones import Error, _core
 
@@ -40,6 +40,9 @@ class OLDBONES_OT_add_sound(Reporting):
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self)
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.source]
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from bpy.types import Context, Operator
+from bpy.types import ID, Context, Operator
 
 from oldbones import Error
 from oldbones._errors import printable
+
+from .. import models
 
 _listeners: list[list[str]] = []
 
@@ -33,8 +35,14 @@ class Reporting(Operator):
         """Does the work, and returns its warnings."""
         raise NotImplementedError
 
+    def changed(self, model: models.SceneModel) -> Iterable[ID | None]:
+        """What it changes of the active model for good, which must not be linked."""
+        return ()
+
     def execute(self, context: Context) -> set[str]:
         try:
+            if model := models.find_active(context):
+                models.require_local(*self.changed(model))
             self.warn(self.run(context) or ())
         except Error as error:
             self.report({"ERROR"}, printable(str(error)))
@@ -58,3 +66,13 @@ class Editing(Reporting):
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set("leave edit mode first")
         return not context.mode.startswith("EDIT")
+
+    def changed(self, model: models.SceneModel) -> Iterable[ID | None]:
+        return model.animated, model.action
+
+
+class Showing(Editing):
+    """Needs the same as an edit, but changes no clip."""
+
+    def changed(self, _: models.SceneModel) -> Iterable[ID | None]:
+        return ()

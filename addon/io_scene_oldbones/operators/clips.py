@@ -1,7 +1,7 @@
 """The clip list: choosing, adding, duplicating, moving and deleting."""
 
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Action, Context, Event
+from bpy.types import ID, Action, Context, Event
 
 from oldbones import Error
 
@@ -61,6 +61,9 @@ class OLDBONES_OT_add_clip(Editing):
     def invoke(self, context: Context, _: Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self)
 
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated]
+
     def run(self, context: Context) -> None:
         clip_list.add(context, models.require_active(context), self.properties.name, self.frames)
 
@@ -72,6 +75,9 @@ class OLDBONES_OT_duplicate_clip(Editing):
     bl_label = "Duplicate Clip"
 
     name: StringProperty(name="Name", options={"SKIP_SAVE"})
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated]
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)

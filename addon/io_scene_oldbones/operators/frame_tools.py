@@ -8,7 +8,7 @@ from bpy.types import Context, Event, Object, PoseBone
 from oldbones import Error
 
 from .. import clip_list, compat, models, poses
-from . import Editing
+from . import Editing, Showing
 
 if TYPE_CHECKING:
     from ..splicing import Frames
@@ -56,7 +56,7 @@ class OLDBONES_OT_delete_frame(Editing):
         frames.show(min(index, frames.count - 1))
 
 
-class OLDBONES_OT_copy_frame(Editing):
+class OLDBONES_OT_copy_frame(Showing):
     """Remember the pose that is showing, to paste it or to make in-betweens from"""
 
     bl_idname = "oldbones.copy_frame"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Context, Object, ShapeKey
+from bpy.types import ID, Context, Object, ShapeKey
 
 from oldbones import Error
 
@@ -53,6 +53,9 @@ class OLDBONES_OT_edit_frame(Reporting):
     bl_idname = "oldbones.edit_frame"
     bl_label = "Edit This Frame"
     bl_options = {"UNDO"}
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated]
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Menu, Object
+from bpy.types import ID, Context, Menu, Object
 
 from oldbones import Error
 
@@ -59,6 +59,9 @@ class OLDBONES_OT_set_skin(Reporting):
         subtype="FILE_PATH",
         options={"SKIP_SAVE"},
     )
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [item.data for item in model.meshes]
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)

@@ -1,7 +1,7 @@
 """Changing the timing of clips."""
 
 from bpy.props import EnumProperty, FloatProperty, IntProperty
-from bpy.types import Context, Event
+from bpy.types import ID, Context, Event
 
 from oldbones import Error
 
@@ -73,6 +73,9 @@ class OLDBONES_OT_resample_clip(Reporting):
         for name in _OPERATIONS[self.operation][3]:
             self.layout.prop(self, name)
 
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated, model.action]
+
     def run(self, context: Context) -> list[str]:
         from .. import retiming
 
@@ -100,6 +103,9 @@ class OLDBONES_OT_match_scene_rate(Reporting):
     bl_idname = "oldbones.match_scene_rate"
     bl_label = "Lay Keys Again"
     bl_options = {"UNDO"}
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated, *model.actions]
 
     def run(self, context: Context) -> None:
         from .. import retiming
