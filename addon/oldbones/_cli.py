@@ -1,6 +1,7 @@
 """The `oldbones` command."""
 
 import argparse
+import io
 import json
 import os
 import sys
@@ -24,7 +25,8 @@ def _made(document: Document, options: argparse.Namespace) -> str:
     frames = {"fire": tuple(options.fire), "pause": tuple(options.pause)}
     with about(document._source.path):
         (file,) = _core.make(document._contents.handle, options.make, {**chosen, **frames})
-    return file.bytes.decode(errors="replace").rstrip()
+    lines = file.bytes.decode(errors="replace").rstrip().split("\n")
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
 def _check(options: argparse.Namespace) -> int:
@@ -196,6 +198,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows takes only the letters of one language.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status: int = options.run(options)
         sys.stdout.flush()

@@ -1,8 +1,9 @@
 """Finds companion files, ignoring letter case, the spelling of accents and the way of slashes."""
 
+import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
 
 # Bytes that are not UTF-8 reach us as surrogates. In a file's name they are most likely Windows'.
@@ -74,6 +75,9 @@ class Resolver:
         names = [last, *(stem + extension for stem in stems for extension in extensions)]
         folders = list(self._folders(parts[:-1], self.folder))
         further = (folder for start in self.search for folder in self._folders(parts[:-1], start))
+        climbs = len(list(takewhile("..".__eq__, name.replace("\\", "/").split("/"))))
+        if climbs and len(parts) == 1:
+            folders += Path(os.path.normpath(self.folder)).parents[climbs - 1 : climbs]
         # The game's own path wins over a namesake beside the model, such as another skin.pcx.
         for folder in chain(folders[1:], folders[:1], further):
             for candidate in names:

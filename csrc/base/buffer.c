@@ -44,3 +44,12 @@ void ob_put_f32(ObBuffer *buffer, float value) {
 void ob_put_text(ObBuffer *buffer, const char *text) {
     ob_put(buffer, text, strlen(text));
 }
+
+void ob_put_utf8(ObBuffer *buffer, uint32_t code) {
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    ob_put_u8(buffer, (uint8_t)(leads[more] | code >> 6 * more));
+    while (more-- > 0) {
+        ob_put_u8(buffer, (uint8_t)(0x80 | (code >> 6 * more & 0x3F)));
+    }
+}

@@ -19,3 +19,4 @@ void ob_put_u8(ObBuffer *buffer, uint8_t value);
 void ob_put_u16(ObBuffer *buffer, uint16_t value);
 void ob_put_i32(ObBuffer *buffer, int32_t value);
 void ob_put_f32(ObBuffer *buffer, float value);
+void ob_put_utf8(ObBuffer *buffer, uint32_t code);

@@ -2,16 +2,24 @@
 
 #include "base/limits.h"
 
-ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t place) {
+static size_t most_unpacked(size_t packed) {
     const size_t always_allowed = (size_t)64 << 20;
-    size_t most = OB_MIN(OB_MAX(50 * stream.count, always_allowed), OB_MAX_FILE_BYTES);
+    return OB_MIN(OB_MAX(50 * packed, always_allowed), OB_MAX_FILE_BYTES);
+}
+
+void ob_limit_unpacked(ObJob *job, size_t size, size_t packed, size_t place) {
+    if (size > most_unpacked(packed)) {
+        ob_fail(job, "byte %zu: it inflates past the limit of 64 MiB or 50 times its size", place);
+    }
+}
+
+ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t place) {
+    size_t most = most_unpacked(stream.count);
     ObBytes bytes = job->zlib ? job->zlib(&job->result, stream, most + 1) : (ObBytes){0};
     if (!bytes.at) {
         ob_fail(job, "byte %zu: expected a zlib stream; the file is damaged", place);
     }
-    if (bytes.count > most) {
-        ob_fail(job, "byte %zu: it inflates past the limit of 64 MiB or 50 times its size", place);
-    }
+    ob_limit_unpacked(job, bytes.count, stream.count, place);
     return bytes;
 }
 

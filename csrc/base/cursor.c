@@ -1,5 +1,7 @@
 #include "base/cursor.h"
 
+#include "base/limits.h"
+
 ObBytes ob_take(ObCursor *cursor, int64_t count, size_t size, const char *what) {
     size_t left = cursor->bytes.count - cursor->offset;
     if (count < 0) {
@@ -32,6 +34,13 @@ void ob_seek(ObCursor *cursor, int64_t offset, const char *what) {
                 (long long)offset, what, cursor->bytes.count);
     }
     cursor->offset = (size_t)offset;
+}
+
+void ob_limit_keys(ObJob *job, int64_t count, size_t place) {
+    if (count > OB_MAX_KEYS) {
+        ob_fail(job, "byte %zu: a count of %lld passes the limit of 16 million keys a track", place,
+                (long long)count);
+    }
 }
 
 bool ob_has_magic(ObBytes bytes, const char *magic) {

@@ -18,7 +18,9 @@ static bool run_guarded(ObJob *job, ObWork *work, void *data) {
 bool ob_attempt(ObJob *job, ObWork *work, void *data) {
     jmp_buf outer;
     memcpy(outer, job->exit, sizeof outer);
+    size_t allowance = job->file_allowance;
     bool done = run_guarded(job, work, data);
+    job->file_allowance = allowance;
     memcpy(job->exit, outer, sizeof outer);
     return done;
 }
@@ -81,10 +83,21 @@ void ob_name_source(ObWarning *warning, const char *file_name) {
     rewrite(warning->text, "%s: %s", file_name, old.text);
 }
 
+void ob_allow_for_files(ObJob *job, size_t file_bytes) {
+    const size_t always_allowed = (size_t)256 << 20;
+    size_t allowance = always_allowed + 256 * OB_MIN(file_bytes, OB_MAX_MEMORY_BYTES / 256);
+    allowance += job->result.total + job->scratch.total;
+    job->file_allowance = allowance < OB_MAX_MEMORY_BYTES ? allowance : 0;
+}
+
 static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
-    size_t room = OB_MAX_MEMORY_BYTES - OB_MIN(arena->total, OB_MAX_MEMORY_BYTES);
+    size_t limit = job->file_allowance > 0 ? job->file_allowance : OB_MAX_MEMORY_BYTES;
+    size_t room = limit - OB_MIN(job->result.total + job->scratch.total, limit);
     if (size > 0 && count > room / size) {
-        ob_fail(job, "this needs more than the limit of 2 GiB of memory a document");
+        ob_fail(job, "this needs more than the limit of %s",
+                job->file_allowance > 0 ? "memory for a file of its size: 256 MiB, and 256 times "
+                                          "that size"
+                                        : "2 GiB of memory a document");
     }
     bool refused = ++job->allocations == job->failing_allocation;
     void *memory = refused ? NULL : ob_arena_take(arena, count * size);

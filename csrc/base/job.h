@@ -27,6 +27,7 @@ typedef struct {
     ObArena result;  /* what the job returns lives here */
     ObArena scratch; /* freed when the job ends */
     ObZlib *zlib;
+    size_t file_allowance; /* of memory, while reading files too small to need the whole limit */
     size_t allocations;
     size_t failing_allocation; /* for tests: this one fails, counted from 1 */
     ObWarning warnings[OB_MAX_WARNINGS];
@@ -48,6 +49,9 @@ void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
 
 /* Says that a warning is about another file than the job's own. */
 void ob_name_source(ObWarning *warning, const char *file_name);
+
+/* Counts and offsets can make a few bytes stand for gigabytes, so memory goes by what is read. */
+void ob_allow_for_files(ObJob *job, size_t file_bytes);
 
 /* Zeroed memory, never NULL. */
 void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));

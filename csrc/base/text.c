@@ -39,6 +39,31 @@ bool ob_starts_ignoring_case(const char *text, const char *prefix) {
     return ob_same_ignoring_case(text, prefix, strlen(prefix));
 }
 
+ObBytes ob_text_start(ObBytes file, ObBytes room) {
+    ObBytes start = {room.at, 0};
+    for (size_t i = 0; i < OB_MIN(file.count, room.count); i++) {
+        if (start.count == 0 && i > 0 && !file.at[i] && !file.at[i - 1]) {
+            break; /* it is no text */
+        }
+        if (file.at[i] && (start.count > 0 || !strchr(" \t\r\n\xEF\xBB\xBF\xFF\xFE", file.at[i]))) {
+            start.at[start.count++] = file.at[i];
+        }
+    }
+    return start;
+}
+
+const char *ob_line_ending(ObBytes text, const char *usual) {
+    bool feeds = text.count > 0 && memchr(text.at, '\n', text.count);
+    if (text.count > 0 && memchr(text.at, '\r', text.count)) {
+        return feeds ? "\r\n" : "\r";
+    }
+    return feeds ? "\n" : usual;
+}
+
+bool ob_ends_within_line(ObBytes text) {
+    return text.count > 0 && text.at[text.count - 1] != '\n' && text.at[text.count - 1] != '\r';
+}
+
 const char *ob_file_name(const char *path) {
     const char *name = path;
     for (const char *letter = path; *letter; letter++) {
@@ -62,7 +87,7 @@ bool ob_same_name(const char *a, const char *b) {
 const char *ob_safe_stem(ObJob *job, const char *path) {
     char *stem = (char *)ob_file_stem(job, path);
     for (char *letter = stem; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter)) {
+        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter) || (letter == stem && *letter == ' ')) {
             *letter = '_';
         }
     }

@@ -21,6 +21,14 @@ bool ob_same_name(const char *a, const char *b);
 bool ob_holds_ignoring_case(const char *text, const char *part);
 bool ob_starts_ignoring_case(const char *text, const char *prefix);
 
+/* For telling formats apart: the start of a text in any encoding, without its byte-order mark,
+ * leading blanks and NULs. `room` takes it. */
+ObBytes ob_text_start(ObBytes file, ObBytes room);
+
+/* The one that a text uses, or `usual` if it has none. */
+const char *ob_line_ending(ObBytes text, const char *usual);
+bool ob_ends_within_line(ObBytes text);
+
 /* What follows the last slash of either direction, or drive letter. */
 const char *ob_file_name(const char *path);
 

@@ -7,8 +7,9 @@
 static const struct {
     char letter;
     const char *entity;
-} entities[] = {{'&', "&amp;"},   {'<', "&lt;"},   {'>', "&gt;"},  {'"', "&quot;"},
-                {'\'', "&apos;"}, {'\n', "&#xA;"}, {'\r', "&#xD;"}};
+} entities[] = {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}};
+
+enum { SNIFFED_BYTES = 1 << 14 };
 
 typedef struct {
     ObJob *job;
@@ -19,7 +20,7 @@ typedef struct {
 size_t ob_line_of(ObBytes text, const uint8_t *place) {
     size_t line = 1;
     for (const uint8_t *at = text.at; at < place; at++) {
-        line += *at == '\n';
+        line += *at == '\r' || (*at == '\n' && (at == text.at || at[-1] != '\r'));
     }
     return line;
 }
@@ -56,13 +57,46 @@ static ObBytes name_at(ObBytes text) {
     return (ObBytes){text.at, length};
 }
 
+bool ob_is_xml_of(ObBytes file, const char *const *roots) {
+    uint8_t room[SNIFFED_BYTES];
+    Parser parser = {NULL, ob_text_start(file, (ObBytes){room, sizeof room}), 0};
+    while (ob_has_magic(parser.text, "<") && find(&parser, "<")) {
+        bool is_comment = ob_has_magic(rest_of(&parser), "<!--");
+        parser.offset++;
+        ObBytes name = name_at(rest_of(&parser));
+        if (is_comment) {
+            find(&parser, "-->");
+        } else if (name.count == 0 || !strchr("?!", *name.at)) {
+            while (*roots && !ob_is_element(&(ObElement){.name = name}, *roots)) {
+                roots++;
+            }
+            return *roots;
+        }
+    }
+    return false;
+}
+
+/* An attribute's value may hold a >. */
+static void pass_start_tag(Parser *parser) {
+    const uint8_t *at = parser->text.at;
+    for (; parser->offset < parser->text.count && at[parser->offset] != '>'; parser->offset++) {
+        uint8_t sign = at[parser->offset];
+        if ((sign == '"' || sign == '\'') && at[parser->offset - 1] == '=') {
+            parser->offset++;
+            pass(parser, sign == '"' ? "\"" : "'");
+            parser->offset--;
+        }
+    }
+    pass(parser, ">");
+}
+
 static const ObElement *parse_list(Parser *parser, size_t depth);
 
 static ObElement *parse_element(Parser *parser, size_t depth) {
     ObElement *element = ob_alloc(parser->job, 1, sizeof *element);
     element->whole.at = &parser->text.at[parser->offset++];
     element->name = name_at(rest_of(parser));
-    pass(parser, ">");
+    pass_start_tag(parser);
     element->inner.at = rest_of(parser).at;
     if (element->inner.at[-2] != '/') {
         element->first_child = parse_list(parser, depth + 1);
@@ -92,8 +126,11 @@ static const ObElement *parse_list(Parser *parser, size_t depth) {
     while (find(parser, "<") && !ob_has_magic(rest_of(parser), "</")) {
         if (ob_has_magic(rest_of(parser), "<!--")) {
             pass(parser, "-->");
+        } else if (ob_has_magic(rest_of(parser), "<!ENTITY")) {
+            ob_fail(parser->job, "line %zu: XML entities are not expanded; write their text out",
+                    ob_line_of(parser->text, rest_of(parser).at));
         } else if (ob_has_magic(rest_of(parser), "<?") || ob_has_magic(rest_of(parser), "<!")) {
-            pass(parser, ">");
+            parser->offset++;
         } else {
             ObElement *element = parse_element(parser, depth);
             *last = element;
@@ -151,21 +188,41 @@ ObBytes ob_xml_attribute(const ObElement *element, const char *name) {
     return (ObBytes){0};
 }
 
+/* Returns the length of a reference such as &#233; or &#xE9;, or 0 if the text starts with none. */
+static size_t put_numbered(ObBuffer *out, ObBytes text) {
+    enum { LAST_CODE = 0x10FFFF };
+    static const char digits[] = "0123456789abcdef";
+    bool is_hex = ob_has_magic(text, "&#x");
+    uint32_t base = is_hex ? 16 : 10;
+    uint32_t code = 0;
+    for (size_t at = 2 + is_hex; ob_has_magic(text, "&#") && at < text.count && code <= LAST_CODE;
+         at++) {
+        const char *digit = memchr(digits, ob_lower((char)text.at[at]), base);
+        if (text.at[at] == ';' && code > 0) {
+            ob_put_utf8(out, code);
+            return at + 1;
+        }
+        code = digit ? base * code + (uint32_t)(digit - digits) : UINT32_MAX;
+    }
+    return 0;
+}
+
 const char *ob_xml_text(ObJob *job, ObBytes escaped) {
-    char *text = ob_alloc(job, escaped.count + 1, 1);
-    for (size_t from = 0, to = 0; from < escaped.count; to++) {
+    ObBuffer out = {.job = job};
+    for (size_t from = 0; from < escaped.count;) {
         ObBytes rest = {escaped.at + from, escaped.count - from};
-        size_t length = 1;
-        text[to] = (char)*rest.at;
+        size_t length = put_numbered(&out, rest);
         for (size_t i = 0; i < OB_COUNT(entities); i++) {
             if (ob_has_magic(rest, entities[i].entity)) {
-                text[to] = entities[i].letter;
+                ob_put_u8(&out, (uint8_t)entities[i].letter);
                 length = strlen(entities[i].entity);
             }
         }
-        from += length;
+        ob_put(&out, rest.at, length == 0);
+        from += OB_MAX(length, 1);
     }
-    return text;
+    ob_put_u8(&out, 0);
+    return (const char *)out.bytes.at;
 }
 
 void ob_put_xml_text(ObBuffer *out, const char *text) {
@@ -176,8 +233,10 @@ void ob_put_xml_text(ObBuffer *out, const char *text) {
         }
         if (i < OB_COUNT(entities)) {
             ob_put_text(out, entities[i].entity);
+        } else if ((uint8_t)*text < ' ') {
+            ob_put_text(out, ob_print(out->job, "&#x%X;", (unsigned)*text));
         } else {
-            ob_put_u8(out, (uint8_t)*text < ' ' ? ' ' : (uint8_t)*text);
+            ob_put_u8(out, (uint8_t)*text);
         }
     }
 }

@@ -12,6 +12,9 @@ struct ObElement {
     const ObElement *first_child, *next;
 };
 
+/* Whether a file in any encoding is XML that starts with one of these elements. NULL ends them. */
+bool ob_is_xml_of(ObBytes file, const char *const *roots);
+
 /* The first element at the top; any others follow it. Declarations and comments are passed over. */
 const ObElement *ob_parse_xml(ObJob *job, ObBytes text);
 

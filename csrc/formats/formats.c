@@ -23,10 +23,10 @@ const ObFormat *const ob_formats[] = {
     &ob_picotron_scrub_format,
     &ob_picotron_pod_format,
     &ob_nwn_binary_format,
-    &ob_nwn_ascii_format,
     &ob_cal3d_format,
     &ob_cal3d_binary_format,
     &ob_cal3d_xml_format,
+    &ob_nwn_ascii_format, /* last, since it goes by words that any other's names may hold */
     NULL,
 };
 
@@ -80,17 +80,26 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     if (!format) {
         refuse(job, file.bytes);
     }
+    size_t file_bytes = file.bytes.count;
+    for (size_t i = 0; i < companions.count; i++) {
+        file_bytes += companions.at[i].bytes.count;
+    }
+    ob_allow_for_files(job, file_bytes);
     ObDocument *document = ob_alloc(job, 1, sizeof *document);
     document->format = format->name;
     document->metres_per_unit = format->metres_per_unit;
     format->read(job, file, companions, document);
+    job->file_allowance = 0;
     ob_check_document(job, document);
     return document;
 }
 
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
     const ObFormat *format = format_of(file.bytes);
-    return format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
+    ob_allow_for_files(job, file.bytes.count);
+    ObTexts names = format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
+    job->file_allowance = 0;
+    return names;
 }
 
 ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes) {

@@ -1,6 +1,7 @@
 #include "image/tga.h"
 
 #include "base/buffer.h"
+#include "base/compression.h"
 #include "base/cursor.h"
 #include "image/palette.h"
 
@@ -55,6 +56,7 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
     ob_take(&cursor, header[0], 1, "its comment");
     ObBytes map =
         ob_take(&cursor, header[1] ? ob_load_u16(&header[5]) : 0, entry_size, "its palette");
+    ob_limit_unpacked(job, 4 * count, file.count, cursor.offset);
     OB_NEW(job, image.pixels, 4 * count);
     const uint8_t *stored = header;
     bool repeats = false;

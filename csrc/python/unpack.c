@@ -9,17 +9,19 @@ static PyObject *apply(PyObject *callable, PyObject *argument) {
     return result;
 }
 
-/* Takes over `value`. On failure it drops the dict. */
-static void set_item(PyObject **dict, const char *name, PyObject *value) {
-    if (!value || PyDict_SetItemString(*dict, name, value) < 0) {
-        Py_CLEAR(*dict);
-    }
-    Py_XDECREF(value);
-}
-
 PyObject *text_to_python(const char *text) {
     text = text ? text : "";
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "surrogateescape");
+}
+
+/* Takes over `value`. On failure it drops the dict. */
+static void set_item(PyObject **dict, const char *name, PyObject *value) {
+    PyObject *key = value ? text_to_python(name) : NULL;
+    if (!key || PyDict_SetItem(*dict, key, value) < 0) {
+        Py_CLEAR(*dict);
+    }
+    Py_XDECREF(key);
+    Py_XDECREF(value);
 }
 
 static PyObject *unpack_blob(ObBytes bytes) {

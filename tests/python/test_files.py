@@ -1,5 +1,3 @@
-import struct
-
 import numpy as np
 import pytest
 
@@ -7,10 +5,7 @@ import oldbones
 from oldbones import _core, _pictures
 from oldbones._resolver import Resolver
 from support import KNIGHT_MD2, KNIGHT_MDL, quake, rigs
-
-
-def patched(data, offset, value):
-    return data[:offset] + struct.pack("<i", value) + data[offset + 4 :]
+from support.excesses import patched
 
 
 @pytest.mark.parametrize(
@@ -22,7 +17,7 @@ def patched(data, offset, value):
         (b"PWAD" + bytes(99), "Doom WAD"),
         (b"\xff\xd8\xff hello", "no model that oldbones knows"),
         (patched(quake.md2(), 4, 15), "byte 4: expected MD2 version 8, not 15"),
-        (patched(quake.md2(), 40, 2**31 - 1), "expected frames"),
+        (patched(quake.md2(), 40, 2**23), "expected frames"),
         (patched(quake.md2(), 52, -5), "byte -5: expected triangles"),
         (quake.md2(scale=float("nan")), "finite scale"),
         (patched(quake.mdl(), 60, 2**31 - 1), "byte 88: expected texture coordinates"),
@@ -48,13 +43,6 @@ def test_missing_things_are_also_pythons_own_errors(tmp_path):
         document.models["knight"].clips["walk"]
     with pytest.raises(oldbones.Error, match="tells no format"):
         document.save(tmp_path / "a.obj")
-
-
-def test_a_huge_file_is_refused_unread(tmp_path):
-    with (tmp_path / "huge.md2").open("wb") as file:
-        file.truncate(2**30 + 1)
-    with pytest.raises(oldbones.Error, match="1 GiB"):
-        oldbones.load(tmp_path / "huge.md2")
 
 
 def test_skins_are_found_up_the_game_folder_in_any_case(tmp_path):

@@ -68,12 +68,17 @@ def values_of(part, ignored=()):
     return {name: values_of(each, ignored) for name, each in fields.items() if name not in ignored}
 
 
+def python_environment():
+    """For a child. numpy's threads would each take address space, and make forking unsafe."""
+    return os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+
+
 def run_python(code, *arguments, **environment):
     return subprocess.run(
         [sys.executable, "-c", code, *map(str, arguments)],
         capture_output=True,
         encoding="utf-8",
         errors="backslashreplace",
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"} | environment,
+        env=python_environment() | environment,
         timeout=120,
     )

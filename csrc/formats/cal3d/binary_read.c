@@ -22,6 +22,12 @@ static size_t take_count(ObCursor *cursor, size_t size, const char *what) {
     return (size_t)count;
 }
 
+static size_t take_key_count(ObCursor *cursor, size_t size) {
+    ObCursor ahead = *cursor;
+    ob_limit_keys(cursor->job, ob_take_i32(&ahead, "keys"), cursor->offset);
+    return take_count(cursor, size, "keys");
+}
+
 static const char *take_text(ObCursor *cursor, const char *what) {
     ObBytes text = ob_take(cursor, ob_take_i32(cursor, what), 1, what);
     return ob_text_from_field(cursor->job, text.at, text.count);
@@ -102,7 +108,7 @@ static void take_track(ObCursor *cursor, const CalPart *part, CalPiece *track) {
     }
     track->id = ob_take_i32(cursor, "a track's bone");
     bool quantised = cal_is_quantised(part->layout);
-    OB_NEW(cursor->job, track->keys, take_count(cursor, quantised ? 12 : 32, "keys"));
+    OB_NEW(cursor->job, track->keys, take_key_count(cursor, quantised ? 12 : 32));
     if (quantised) {
         cal_take_quantised(cursor, part->duration, track);
     }
@@ -116,7 +122,7 @@ static void take_morph_track(ObCursor *cursor, CalLayout layout, CalPiece *track
     track->mesh = OB_NONE;
     track->id = layout.offsets ? ob_take_i32(cursor, "a track's morph") : OB_NONE;
     track->name = layout.offsets ? "" : take_text(cursor, "a morph's name");
-    OB_NEW(cursor->job, track->keys, take_count(cursor, 8, "keys"));
+    OB_NEW(cursor->job, track->keys, take_key_count(cursor, 8));
     for (size_t i = 0; i < track->keys.count; i++) {
         take_words(cursor, &track->keys.at[i].time, 1, "a key");
         take_words(cursor, &track->keys.at[i].weight, 1, "a key");

@@ -32,7 +32,9 @@ static void add_bone(CalBuilder *builder, const CalPart *skeleton, int32_t id, s
     const CalPiece *piece = &skeleton->pieces.at[id];
     const CalBone *bone = &piece->bone;
     if (depth > OB_MAX_DEPTH) {
-        ob_fail(builder->job, "%s: the bone \"%s\" is its own ancestor, or over 1,024 levels deep",
+        ob_fail(builder->job,
+                "%s: the bone \"%s\" is its own ancestor, or passes the limit of 1,024 levels of "
+                "nesting",
                 skeleton->file, piece->name);
     }
     if (bone->parent != OB_NONE && builder->nodes.at[bone->parent] == OB_NONE) {

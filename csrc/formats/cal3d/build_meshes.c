@@ -95,14 +95,17 @@ static void keep_springs_and_detail(ObJob *job, const CalSubmesh *submesh, ObMes
     }
 }
 
-/* Turning v over and back rounds it, so the file's own is kept. */
-static void keep_uvs(ObJob *job, const CalSubmesh *submesh, ObMesh *mesh) {
+/* Turning v over and back rounds it, and a vertex with no face has no corner to hold its values. */
+static void keep_uvs_and_normals(ObJob *job, const CalSubmesh *submesh, ObFloats normals,
+                                 ObMesh *mesh) {
+    ob_add_bytes(job, &mesh->attributes, "normals",
+                 (ObBytes){(uint8_t *)normals.at, normals.count * sizeof(float)});
     for (size_t set = 0; set < submesh->uv_sets; set++) {
         ObBuffer column = {.job = job};
         for (size_t i = 0; i < submesh->vertices.count; i++) {
-            ob_put_f32(&column, submesh->vertices.at[i].uvs[2 * set + 1]);
+            ob_put(&column, &submesh->vertices.at[i].uvs[2 * set], 2 * sizeof(float));
         }
-        ob_add_bytes(job, &mesh->attributes, ob_print(job, "v %zu", set), column.bytes);
+        ob_add_bytes(job, &mesh->attributes, ob_print(job, "uvs %zu", set), column.bytes);
     }
 }
 
@@ -168,7 +171,7 @@ static ObMesh mesh_of(const CalBuilder *builder, const CalPart *part, const CalS
     }
     cal_describe(job, &mesh.attributes, "", part);
     keep_springs_and_detail(job, submesh, &mesh);
-    keep_uvs(job, submesh, &mesh);
+    keep_uvs_and_normals(job, submesh, normals, &mesh);
     return mesh;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "base/scanner.h"
 #include "base/text.h"
 
 enum { SNIFFED_BYTES = 1 << 16 };
@@ -16,31 +17,20 @@ typedef struct {
     size_t number;
 } Line;
 
-static ObBytes trimmed(ObBytes text) {
-    while (text.count > 0 && text.at[0] <= ' ') {
-        text = (ObBytes){text.at + 1, text.count - 1};
-    }
-    while (text.count > 0 && text.at[text.count - 1] <= ' ') {
-        text.count--;
-    }
-    return text;
-}
-
 /* Start with a line of zeros. */
 static bool next_line(ObBytes text, Line *line) {
     size_t done = line->number > 0 ? (size_t)(line->whole.at - text.at) + line->whole.count : 0;
-    if (done == text.count) {
+    ObScanner scanner = {text, done, line->number};
+    ObBytes own;
+    if (!ob_next_line(&scanner, &own)) {
         return false;
     }
-    uint8_t *start = text.at + done;
-    uint8_t *end = memchr(start, '\n', text.count - done);
-    end = end ? end + 1 : text.at + text.count;
-    *line = (Line){.whole = {start, (size_t)(end - start)}, .number = line->number + 1};
-    start += ob_has_magic(line->whole, "\xEF\xBB\xBF") ? 3 : 0;
-    uint8_t *sign = memchr(start, '=', (size_t)(end - start));
+    *line = (Line){.whole = {own.at, scanner.offset - done}, .number = scanner.line_number};
+    uint8_t *sign = memchr(own.at, '=', own.count);
     if (sign) {
-        line->key = trimmed((ObBytes){start, (size_t)(sign - start)});
-        line->value = trimmed((ObBytes){sign + 1, (size_t)(end - sign - 1)});
+        size_t length = (size_t)(sign - own.at);
+        line->key = ob_trimmed((ObBytes){own.at, length});
+        line->value = ob_trimmed((ObBytes){sign + 1, own.count - length - 1});
     }
     return true;
 }
@@ -63,17 +53,21 @@ static bool entry_of(ObJob *job, const Line *line, CalEntry *entry) {
     return false;
 }
 
-bool cal_is_config(ObBytes text) {
-    text.count = OB_MIN(text.count, SNIFFED_BYTES);
+bool cal_is_config(ObBytes file) {
+    uint8_t room[SNIFFED_BYTES];
+    ObBytes text = ob_text_start(file, (ObBytes){room, sizeof room});
     for (Line line = {0}; next_line(text, &line);) {
-        if (has_key(&line, keys[CAL_SKELETON]) || has_key(&line, keys[CAL_MESH])) {
+        /* Other kinds of text may count their meshes so, but name no file. */
+        if ((has_key(&line, keys[CAL_SKELETON]) || has_key(&line, keys[CAL_MESH])) &&
+            line.value.count > 0 && !ob_parse_number(line.value, &(double){0})) {
             return true;
         }
     }
     return false;
 }
 
-CalEntries cal_entries(ObJob *job, ObBytes text) {
+CalEntries cal_entries(ObJob *job, ObBytes file) {
+    ObBytes text = ob_start_scanning(job, file).text;
     CalEntries entries = {0};
     CalEntry entry = {.folder = ""};
     for (Line line = {0}; next_line(text, &line);) {
@@ -87,7 +81,8 @@ CalEntries cal_entries(ObJob *job, ObBytes text) {
     return entries;
 }
 
-double cal_scale(ObJob *job, ObBytes text) {
+double cal_scale(ObJob *job, ObBytes file) {
+    ObBytes text = ob_start_scanning(job, file).text;
     double scale = 1;
     for (Line line = {0}; next_line(text, &line);) {
         if (has_key(&line, "scale") &&
@@ -100,8 +95,7 @@ double cal_scale(ObJob *job, ObBytes text) {
 }
 
 static void put_entry(ObBuffer *out, const CalEntry *entry, const char *ending) {
-    bool open = out->bytes.count > 0 && out->bytes.at[out->bytes.count - 1] != '\n';
-    ob_put_text(out, ob_print(out->job, "%s%s=%s%s", open ? ending : "",
+    ob_put_text(out, ob_print(out->job, "%s%s=%s%s", ob_ends_within_line(out->bytes) ? ending : "",
                               keys[entry->is_target ? CAL_KIND_COUNT : entry->kind], entry->file,
                               ending));
 }
@@ -115,9 +109,10 @@ static const CalEntry *next_of_kind(CalEntries entries, CalKind kind, size_t *pl
     return NULL;
 }
 
-ObBytes cal_write_config(ObJob *job, ObBytes old, CalEntries entries) {
+ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
+    ObBytes old = ob_start_scanning(job, file).text;
     ObBuffer out = {.job = job};
-    const char *ending = old.count > 0 && memchr(old.at, '\r', old.count) ? "\r\n" : "\n";
+    const char *ending = ob_line_ending(old, "\n");
     size_t places[CAL_KIND_COUNT] = {0};
     ob_put_text(&out, old.count > 0 ? "" : "scale=1\n");
     for (Line line = {0}; next_line(old, &line);) {
@@ -138,5 +133,5 @@ ObBytes cal_write_config(ObJob *job, ObBytes old, CalEntries entries) {
             put_entry(&out, entry, ending);
         }
     }
-    return out.bytes;
+    return OB_SAME(out.bytes, old) ? file : out.bytes;
 }

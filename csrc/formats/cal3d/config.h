@@ -13,9 +13,9 @@ typedef struct {
 
 typedef OB_ARRAY(CalEntry) CalEntries;
 
-bool cal_is_config(ObBytes text);
-CalEntries cal_entries(ObJob *job, ObBytes text);
-double cal_scale(ObJob *job, ObBytes text);
+bool cal_is_config(ObBytes file);
+CalEntries cal_entries(ObJob *job, ObBytes file);
+double cal_scale(ObJob *job, ObBytes file);
 
-/* The old text, which may be empty, with these entries in the places of its own. */
-ObBytes cal_write_config(ObJob *job, ObBytes old, CalEntries entries);
+/* The old file, which may be empty, with these entries in the places of its own. */
+ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries);

@@ -69,7 +69,7 @@ static ObBytes spliced(ObJob *job, const CalPart *read, Chunks chunks) {
         done = source.at + source.count;
     }
     ob_put(&out, done, (size_t)(read->bytes.at + read->bytes.count - done));
-    return out.bytes;
+    return OB_SAME(out.bytes, read->bytes) ? read->stored : out.bytes;
 }
 
 ObBytes cal_encode(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read) {

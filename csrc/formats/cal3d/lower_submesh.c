@@ -101,15 +101,35 @@ static void add_vertices(Work *work, ObFloats normals) {
     }
 }
 
-static void restore_uvs(const Work *work) {
+/* Copies a vertex's row of what the reader kept, if it has one. */
+static bool recall(const Work *work, ObBytes kept, size_t index, float *row, size_t width) {
+    size_t size = width * sizeof *row;
+    size_t vertex = (size_t)work->variants.vertices.at[index];
+    int32_t origin = ob_origin_of(work->mesh->vertex_origins, vertex, kept.count / size);
+    if (origin != OB_NONE) {
+        memcpy(row, kept.at + size * (size_t)origin, size);
+    }
+    return origin != OB_NONE;
+}
+
+static void restore_uvs_and_normals(const Work *work) {
+    const int32_t *corners = work->variants.first_corners.at;
     for (size_t set = 0; set < work->submesh.uv_sets; set++) {
-        ObBytes kept = ob_get_bytes(work->mesh->attributes, ob_print(work->job, "v %zu", set));
+        ObBytes kept = ob_get_bytes(work->mesh->attributes, ob_print(work->job, "uvs %zu", set));
         for (size_t i = 0; i < work->submesh.vertices.count; i++) {
-            size_t vertex = (size_t)work->variants.vertices.at[i];
-            int32_t origin = ob_origin_of(work->mesh->vertex_origins, vertex, kept.count / 4);
-            float *v = &work->submesh.vertices.at[i].uvs[2 * set + 1];
-            float before = origin == OB_NONE ? *v : ob_load_f32(kept.at + 4 * (size_t)origin);
-            *v = 1 - (1 - before) == *v ? before : *v;
+            float *uv = &work->submesh.vertices.at[i].uvs[2 * set];
+            float before[2];
+            if (corners[i] == OB_NONE) {
+                recall(work, kept, i, uv, 2);
+            } else if (recall(work, kept, i, before, 2) && 1 - (1 - before[1]) == uv[1]) {
+                uv[1] = before[1];
+            }
+        }
+    }
+    ObBytes normals = ob_get_bytes(work->mesh->attributes, "normals");
+    for (size_t i = 0; i < work->submesh.vertices.count; i++) {
+        if (corners[i] == OB_NONE) {
+            recall(work, normals, i, work->submesh.vertices.at[i].normal, 3);
         }
     }
 }
@@ -234,7 +254,7 @@ CalSubmesh cal_lower_submesh(const CalLowering *lowering, const ObMesh *mesh, Ca
     work.variants = ob_find_variants(job, mesh->corners, ob_vertex_count(mesh), kinds);
     work.submesh.corners = work.variants.corners;
     add_vertices(&work, normals);
-    restore_uvs(&work);
+    restore_uvs_and_normals(&work);
     add_springs(&work);
     add_levels_of_detail(&work);
     float *resting = mesh->frames.count > 0 ? smooth_normals(&work, mesh->positions) : NULL;

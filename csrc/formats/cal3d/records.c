@@ -60,13 +60,14 @@ static const char *fault_in(const CalPart *part, const CalPiece *piece) {
 }
 
 CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes) {
-    CalPart part = {.file = file, .bytes = bytes};
+    CalPart part = {.file = file, .stored = bytes, .bytes = bytes};
     if (!cal_is_binary(bytes) && !cal_is_xml(bytes)) {
         ob_fail(job, "byte 0: expected a Cal3D skeleton, mesh, animation or material");
     }
     (cal_is_binary(bytes) ? cal_read_binary : cal_read_xml)(job, &part);
+    bytes = part.bytes;
     if (part.pieces.count > OB_MAX_NODES) {
-        ob_fail(job, "byte 0: it passes the limit of 65,535 bones, submeshes or tracks");
+        ob_fail(job, "byte 0: it passes the limit of 65,535 nodes, submeshes or tracks");
     }
     for (size_t i = 0; i < part.pieces.count; i++) {
         const char *fault = fault_in(&part, &part.pieces.at[i]);

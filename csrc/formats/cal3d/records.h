@@ -106,7 +106,8 @@ typedef struct {
     CalKind kind;
     CalLayout layout;
     const char *file;
-    ObBytes bytes;
+    ObBytes stored; /* the file */
+    ObBytes bytes;  /* the same, but XML as plain UTF-8 */
     int32_t origin; /* among the base's parts, or OB_NONE */
     bool is_target; /* a mesh that is a shape of the mesh before it */
     OB_ARRAY(CalPiece) pieces;

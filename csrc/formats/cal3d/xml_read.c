@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/numbers.h"
+#include "base/scanner.h"
 #include "base/text.h"
 #include "base/xml.h"
 #include "formats/cal3d/records.h"
@@ -17,36 +18,9 @@ typedef struct {
     CalPart *part;
 } Reader;
 
-static size_t past(ObBytes bytes, size_t offset, const char *end) {
-    while (offset < bytes.count &&
-           !ob_has_magic((ObBytes){bytes.at + offset, bytes.count - offset}, end)) {
-        offset++;
-    }
-    return offset + strlen(end);
-}
-
-static bool opens(ObBytes tag, const char *name) {
-    size_t length = strlen(name);
-    return tag.count > length + 1 && ob_same_ignoring_case((char *)tag.at + 1, name, length) &&
-           (tag.at[length + 1] <= ' ' || tag.at[length + 1] == '>');
-}
-
 bool cal_is_xml(ObBytes bytes) {
-    for (size_t at = ob_has_magic(bytes, "\xEF\xBB\xBF") ? 3 : 0; at < bytes.count;) {
-        ObBytes rest = {bytes.at + at, bytes.count - at};
-        if (rest.at[0] && rest.at[0] <= ' ') {
-            at++;
-        } else if (ob_has_magic(rest, "<?") || ob_has_magic(rest, "<!")) {
-            at = past(bytes, at, ob_has_magic(rest, "<!--") ? "-->" : ">");
-        } else {
-            bool known = opens(rest, "HEADER");
-            for (size_t i = 0; i < OB_COUNT(roots); i++) {
-                known = known || opens(rest, roots[i]);
-            }
-            return known && rest.at[0] == '<';
-        }
-    }
-    return false;
+    return ob_is_xml_of(bytes,
+                        (const char *[]){"HEADER", roots[0], roots[1], roots[2], roots[3], NULL});
 }
 
 static _Noreturn void refuse(Reader reader, const ObElement *element, const char *expected) {
@@ -280,6 +254,7 @@ static void read_pieces(Reader reader, const ObElement *root) {
 
 void cal_read_xml(ObJob *job, CalPart *part) {
     Reader reader = {job, part};
+    part->bytes = ob_start_scanning(job, part->bytes).text;
     const ObElement *first = ob_parse_xml(job, part->bytes);
     const ObElement *root = NULL;
     for (size_t i = 0; !root && i < OB_COUNT(roots); i++) {

@@ -9,6 +9,7 @@
 #include "formats/nwn/lower.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
+#include "formats/nwn/text_values.h"
 #include "image/tga.h"
 
 static const char *const walkmeshes[] = {".wok", ".pwk", ".dwk"};
@@ -160,6 +161,29 @@ static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLower
     return nwn_compile(job, file, base, ob_pose(job, &joints, NULL, 0).matrices, renumbered);
 }
 
+/* Text has no quotes, so some words would be read back as others. */
+static void check_words(ObJob *job, const NwnBlock *block) {
+    for (size_t i = 0; i < block->statements.count; i++) {
+        const NwnStatement *statement = &block->statements.at[i];
+        if (statement->block) {
+            check_words(job, statement->block);
+        }
+        for (size_t k = 0; statement->text.count == 0 && k < statement->words.count; k++) {
+            const char *word = statement->words.at[k];
+            const char *read =
+                *word ? nwn_name_in(job, (ObBytes){(uint8_t *)word, strlen(word)}) : word;
+            if (statement->keyword->shape == NWN_LINES &&
+                (ob_same_name(read, "endnode") || ob_same_name(read, "endlist"))) {
+                ob_fail(job, "the name \"%s\" would end the list of %s; rename it", word,
+                        statement->keyword->name);
+            }
+            if (strcmp(read, word) != 0) {
+                ob_warn(job, "the name \"%s\" is read as \"%s\" from a text file", word, read);
+            }
+        }
+    }
+}
+
 static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObModel *model,
                            const char *name, bool as_text) {
     const NwnFile *files = ob_base_encoding(request, &ob_nwn_ascii_format);
@@ -176,8 +200,11 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
                 "file",
                 file.model->name);
     }
-    return as_text || walkmesh ? nwn_print(job, file.model, base)
-                               : compile(job, request, &lowering, &file);
+    if (!as_text && !walkmesh) {
+        return compile(job, request, &lowering, &file);
+    }
+    check_words(job, file.model);
+    return nwn_print(job, file.model, base);
 }
 
 static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObFiles *companions,

@@ -1,4 +1,4 @@
-#include "base/limits.h"
+#include "base/compression.h"
 #include "formats/picotron/codecs.h"
 
 enum { SHORTEST_MATCH = 4, LONG = 15, HASH_BITS = 14, FARTHEST = 65535, MOST_MISSING = 2 };
@@ -53,10 +53,11 @@ ObBytes pod_from_lz4(ObCursor *cursor, bool *is_cut) {
     *is_cut = packed > left && packed - left <= MOST_MISSING;
     ob_take(cursor, (int64_t)(*is_cut ? left : packed), 1, "the LZ4 block");
     block.bytes.count = cursor->offset;
-    if (size > OB_MAX_FILE_BYTES || size / 255 > packed) {
+    if (size / 255 > packed) {
         ob_fail(cursor->job, "byte %zu: %zu bytes of LZ4 can't hold %zu", block.offset, packed,
                 size);
     }
+    ob_limit_unpacked(cursor->job, size, packed, block.offset);
     ObBytes out;
     OB_NEW(cursor->job, out, size);
     out.count = inflate(&block, out, *is_cut);

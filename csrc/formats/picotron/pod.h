@@ -30,16 +30,16 @@ typedef OB_ARRAY(const Pod *) PodList;
 
 typedef struct {
     ObBytes header;
+    ObBytes whole;
     const Pod *metadata;
-    ObBytes stored; /* all that follows the header */
     bool is_base64, is_lz4;
     const Pod *root;
 } PodFile;
 
 ObBytes pod_text(ObJob *job, const Pod *value);
 
-bool pod_sniff(ObBytes bytes);
-PodFile pod_read(ObJob *job, ObBytes bytes);
+bool pod_sniff(ObBytes file);
+PodFile pod_read(ObJob *job, ObBytes whole);
 
 /* With the base's header and packing, or as Picotron saves data if that is NULL. */
 ObBytes pod_write(ObJob *job, const Pod *root, const PodFile *base);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/numbers.h"
+#include "base/scanner.h"
 #include "base/text.h"
 #include "formats/picotron/pod.h"
 
@@ -39,8 +40,12 @@ static void skip_past(ObCursor *cursor, const char *word) {
 static int next(Parser *parser) {
     ObCursor *cursor = &parser->cursor;
     for (;;) {
-        if (comes(cursor, "--", 2)) {
-            skip_past(cursor, comes(cursor, "--[[", 4) ? "]]" : "\n");
+        if (comes(cursor, "--[[", 4)) {
+            skip_past(cursor, "]]");
+        } else if (comes(cursor, "--", 2)) {
+            ObScanner scanner = {cursor->bytes, cursor->offset, 0};
+            ob_next_line(&scanner, &(ObBytes){0});
+            cursor->offset = scanner.offset;
         } else if (peek(parser) > 0 && peek(parser) <= ' ') {
             cursor->offset++;
         } else {
@@ -81,7 +86,7 @@ static double take_number(Parser *parser) {
         const char *word;
         double number;
     } named[] = {{"inf", INFINITY}, {"-inf", -INFINITY}, {"nan", NAN}, {"-nan", NAN}};
-    for (size_t i = 0; i < OB_COUNT(named); i++) {
+    for (size_t i = 0; !ob_is_digit((char)next(parser)) && i < OB_COUNT(named); i++) {
         if (accept(parser, named[i].word)) {
             return named[i].number;
         }
@@ -247,6 +252,9 @@ static Pod *take_body(ObCursor cursor, int depth, PodFile *file) {
 static Pod *take_unmarked(Parser *parser) {
     ObCursor *cursor = &parser->cursor;
     ObJob *job = cursor->job;
+    if (ob_is_digit((char)peek(parser))) {
+        return pod_new(job, (Pod){POD_NUMBER, .number = take_number(parser)});
+    }
     if (accept(parser, "{")) {
         return take_fields(parser);
     }
@@ -261,6 +269,9 @@ static Pod *take_unmarked(Parser *parser) {
         ObBytes text = ob_take(cursor, ob_take_i32(cursor, "a string's length"), 1, "a string");
         return pod_new(job,
                        (Pod){POD_STRING, .text = ob_text_from_field(job, text.at, text.count)});
+    }
+    if (comes(cursor, "lz4", 3) || comes(cursor, "pxu", 3)) {
+        expected(parser, "packed data, but its zeros are gone; was it saved by a text editor?");
     }
     if (accept(parser, "userdata(")) {
         return pod_new(job, (Pod){POD_ARRAY, .array = take_userdata(parser)});
@@ -297,8 +308,10 @@ static Pod *take_value(Parser *parser) {
 }
 /* NOLINTEND(misc-no-recursion) */
 
-bool pod_sniff(ObBytes bytes) {
-    ObCursor cursor = {NULL, bytes, 0};
+bool pod_sniff(ObBytes file) {
+    ObCursor cursor = {NULL, file, 0};
+    uint8_t room[64];
+    ObBytes bytes = ob_text_start(file, (ObBytes){room, sizeof room});
     return ob_has_magic(bytes, "--[[pod") || comes(&cursor, "lz4", 4) ||
            ob_has_magic(bytes, "b64:") || ob_has_magic(bytes, "unpod(") || ob_has_magic(bytes, "{");
 }
@@ -309,7 +322,7 @@ static const Pod *take_header(ObCursor *cursor) {
     if (cursor->bytes.at[cursor->offset - 2] != ']') {
         ob_fail(cursor->job, "byte %zu: expected ]] to end the header", cursor->offset);
     }
-    cursor->offset += comes(cursor, "\r\n", 2);
+    cursor->offset += comes(cursor, "\r", 1);
     cursor->offset += comes(cursor, "\n", 1);
     if (!comes(&parser.cursor, "pod_", 4)) {
         accept(&parser, "pod");
@@ -318,11 +331,15 @@ static const Pod *take_header(ObCursor *cursor) {
     return take_fields(&parser);
 }
 
-PodFile pod_read(ObJob *job, ObBytes bytes) {
+PodFile pod_read(ObJob *job, ObBytes whole) {
+    ObBytes bytes = ob_start_scanning(job, whole).text;
+    while (bytes.count > 0 && bytes.at[0] <= ' ') {
+        bytes = (ObBytes){bytes.at + 1, bytes.count - 1};
+    }
     ObCursor cursor = {job, bytes, 0};
-    PodFile file = {.metadata = ob_has_magic(bytes, "--[[pod") ? take_header(&cursor) : NULL};
+    PodFile file = {.whole = whole,
+                    .metadata = ob_has_magic(bytes, "--[[pod") ? take_header(&cursor) : NULL};
     file.header = (ObBytes){bytes.at, cursor.offset};
-    file.stored = (ObBytes){bytes.at + cursor.offset, bytes.count - cursor.offset};
     const Pod *format = pod_get(file.metadata, "pod_format");
     if (pod_is(format, POD_STRING) && strcmp(format->text, "raw") == 0) {
         ob_fail(job, "byte %zu: this is a Picotron text file, such as code; expected data",

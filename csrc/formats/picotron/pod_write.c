@@ -92,8 +92,7 @@ ObBytes pod_write(ObJob *job, const Pod *root, const PodFile *base) {
     ObBytes body = pod_text(job, root);
     ObBytes before = pod_text(job, style.root);
     if (base && OB_SAME(body, before)) {
-        ob_put(&out, base->stored.at, base->stored.count);
-        return out.bytes;
+        return base->whole;
     }
     if (style.is_lz4) {
         ObBuffer packed = {.job = job};

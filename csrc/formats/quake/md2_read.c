@@ -46,6 +46,7 @@ static void find_sections(ObJob *job, Md2Encoding *encoding) {
         ob_fail(job, "byte 16: a frame of %d bytes can't hold %d vertices; the file is damaged",
                 header->frame_size, header->vertex_count);
     }
+    ob_limit_keys(job, header->frame_count, offsetof(Md2Header, frame_count));
     const int32_t *offsets = header->offsets;
     ObBytes *sections = encoding->sections;
     sections[MD2_SKINS] =

@@ -14,6 +14,7 @@ static double tidy(float seconds) {
 
 static void take_times(ObCursor *cursor, int32_t count, MdlEntry *entry) {
     size_t offset = cursor->offset;
+    ob_limit_keys(cursor->job, count, offset);
     entry->times = ob_take(cursor, count, sizeof(float), "a group's times");
     if (count == 0) {
         ob_fail(cursor->job, "byte %zu: expected a group of at least one; the file is damaged",
@@ -167,6 +168,7 @@ static void read_header(ObCursor *cursor, MdlHeader *header) {
                 header->version);
     }
     header->box = ob_quake_read_box(cursor->job, cursor->bytes, MDL_BOX_AT);
+    ob_limit_keys(cursor->job, header->entry_count, offsetof(MdlHeader, entry_count));
     /* No count may promise more than the file holds. */
     ObCursor ahead = *cursor;
     ob_take(&ahead, header->skin_count, sizeof(int32_t), "skins");

@@ -20,31 +20,14 @@ typedef struct {
 } Reader;
 
 bool anim_sniff(ObBytes bytes) {
-    char head[512];
-    size_t length = 0;
-    for (size_t i = 0; i < bytes.count && i + 1 < sizeof head; i++) {
-        head[length] = (char)bytes.at[i];
-        length += bytes.at[i] != 0;
-    }
-    head[length] = 0;
-    return strstr(head, "<WadAnimation") != NULL;
-}
-
-static ObBytes word_of(const ObElement *element) {
-    ObBytes word = element->inner;
-    while (word.count > 0 && *word.at <= ' ') {
-        word = (ObBytes){word.at + 1, word.count - 1};
-    }
-    while (word.count > 0 && word.at[word.count - 1] <= ' ') {
-        word.count--;
-    }
-    return word;
+    return ob_is_xml_of(bytes, (const char *[]){"WadAnimation", NULL});
 }
 
 static double number_in(const Reader *reader, const ObElement *parent, const char *name) {
     const ObElement *element = ob_child(parent, name);
     double number = 0;
-    if (element && (!ob_parse_number(word_of(element), &number) || fabs(number) > TOMB_FARTHEST)) {
+    if (element &&
+        (!ob_parse_number(ob_trimmed(element->inner), &number) || fabs(number) > TOMB_FARTHEST)) {
         ob_fail(reader->job, "line %zu: expected a number in <%s>, not \"%.*s\"",
                 ob_line_of(reader->text, element->whole.at), name,
                 (int)OB_MIN(element->inner.count, 40), element->inner.at);
@@ -110,7 +93,7 @@ static TombChange read_change(const Reader *reader, const ObElement *element) {
 
 static TombCommand read_command(const Reader *reader, const ObElement *element) {
     const ObElement *type = ob_child(element, "Type");
-    ObBytes word = type ? word_of(type) : (ObBytes){0};
+    ObBytes word = type ? ob_trimmed(type->inner) : (ObBytes){0};
     TombCommand command = {0,
                            {int_in(reader, element, "Parameter1"),
                             int_in(reader, element, "Parameter2"),

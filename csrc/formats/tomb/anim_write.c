@@ -235,6 +235,9 @@ ObBytes anim_write(ObJob *job, const TombWad *wad, const TombAnimation *animatio
         ob_put(&out, root.at, root.count);
         return out.bytes;
     }
+    if (OB_SAME(root, old)) {
+        return wad->file.bytes;
+    }
     /* With its byte-order mark, unless it was true UTF-16. */
     ObBytes whole = wad->body;
     if (wad->file.bytes.at + wad->file.bytes.count == whole.at + whole.count) {

@@ -65,8 +65,7 @@ static void add_lines(Script *script, bool is_static, int64_t slot) {
         if (object->is_static == is_static ? object->slot >= slot : object->is_static) {
             return;
         }
-        ObBytes text = script->out.bytes;
-        bool open = text.count > 0 && text.at[text.count - 1] != '\n';
+        bool open = ob_ends_within_line(script->out.bytes);
         const char *name = tomb_slot_name(&script->slots, object->is_static, object->slot);
         ob_put_text(&script->out,
                     ob_print(script->out.job, "%s%s:Z:\\%s.prk%s", open ? script->line_end : "",
@@ -74,11 +73,15 @@ static void add_lines(Script *script, bool is_static, int64_t slot) {
     }
 }
 
-static ObBytes script_in_step(ObJob *job, ObBytes text, const TombWad *wad, TombObjects before) {
-    bool bare = text.count > 0 && !memchr(text.at, '\r', text.count);
-    Script script = {{.job = job},        tomb_slots_of(job, wad->game), wad->objects, before, 0,
-                     bare ? "\n" : "\r\n"};
-    ObScanner scanner = {text, 0, 0};
+static ObBytes script_in_step(ObJob *job, ObBytes file, const TombWad *wad, TombObjects before) {
+    ObScanner scanner = ob_start_scanning(job, file);
+    ObBytes text = scanner.text;
+    Script script = {{.job = job},
+                     tomb_slots_of(job, wad->game),
+                     wad->objects,
+                     before,
+                     0,
+                     ob_line_ending(text, "\r\n")};
     ObBytes line;
     for (size_t start = 0; ob_next_line(&scanner, &line); start = scanner.offset) {
         const uint8_t *colon = line.count > 0 ? memchr(line.at, ':', line.count) : NULL;
@@ -98,7 +101,7 @@ static ObBytes script_in_step(ObJob *job, ObBytes text, const TombWad *wad, Tomb
         }
     }
     add_lines(&script, true, INT64_MAX);
-    return script.out.bytes;
+    return OB_SAME(script.out.bytes, text) ? file : script.out.bytes;
 }
 
 static ObBytes empty_file(ObJob *job, size_t kind, int32_t game) {

@@ -78,7 +78,9 @@ void trw_read(ObJob *job, TombWad *wad) {
     animation.next = (TombLink){(int16_t)record.next_animation, (int16_t)record.next_frame, NULL};
     read_commands(&cursor, &animation);
     wad->sections[WAD_KEYS] = ob_take(&cursor, 3, sizeof(int32_t), "the numbers of keys");
-    for (uint32_t left = ob_load_u32(&wad->sections[WAD_KEYS].at[8]); left > 0; left--) {
+    uint32_t key_count = ob_load_u32(&wad->sections[WAD_KEYS].at[8]);
+    ob_limit_keys(job, key_count, cursor.offset - sizeof key_count);
+    for (uint32_t i = 0; i < key_count; i++) {
         TombKey key = read_key(&cursor);
         OB_PUSH(job, animation.keys, key);
     }

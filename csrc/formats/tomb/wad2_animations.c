@@ -1,4 +1,5 @@
 /* A .wad2's animations, both ways. */
+#include "base/limits.h"
 #include "formats/tomb/wad2.h"
 
 static const double fixed_one = 65536;
@@ -93,6 +94,15 @@ static int32_t read_numbers(ObCursor *body, const Generation *generation,
     return generation->extra > 0 ? take(body) : 0;
 }
 
+static void limit_keys(ObCursor list) {
+    int64_t count = 0;
+    size_t start = list.offset;
+    for (Chunk part; list.bytes.count - start > OB_MAX_KEYS && chunk_next(&list, &part);) {
+        count += chunk_is(&part, "W2Kf");
+    }
+    ob_limit_keys(list.job, count, start);
+}
+
 bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation) {
     ObJob *job = chunk.body.job;
     const Generation *generation = generation_of(&chunk);
@@ -103,6 +113,7 @@ bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation) {
     if (read_numbers(&chunk.body, generation, animation) != 0) {
         tomb_note_extra(job, wad, "blending between animations");
     }
+    limit_keys(chunk.body);
     Chunk speeds = {0};
     for (Chunk part; chunk_next(&chunk.body, &part);) {
         if (chunk_is(&part, "W2Kf")) {

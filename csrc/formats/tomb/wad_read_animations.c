@@ -29,6 +29,7 @@ static size_t key_count(const Reader *reader, size_t index) {
         ob_warn(reader->job, "byte %zu: the keys of animation %zu have no end, and are left out",
                 place_of(reader, index), index);
     }
+    ob_limit_keys(reader->job, (int64_t)room, place_of(reader, index));
     return room;
 }
 
