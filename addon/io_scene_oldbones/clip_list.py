@@ -82,7 +82,7 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
 def duplicate(context: Context, model: SceneModel, original: Action, name: str) -> Action:
     action = original.copy()
     name = name or f"{models.clip_name(original)}_copy"
-    action.name, action.oldbones.inherited = name, ""
+    action.name, action.oldbones.inherited = stored.shown(name), ""
     kept = {k: v for k, v in stored.recall(original).items() if k not in ("model", "origin")}
     stored.remember(action, **kept | {"name": name, "shown": action.name, "tracks": {}})
     tables.relink(action, original)

@@ -1,5 +1,6 @@
 """Finding a model and its clips in the scene."""
 
+import re
 from dataclasses import dataclass
 
 import bpy
@@ -214,6 +215,13 @@ def make_active(context: Context, model: SceneModel) -> None:
     if main:
         context.view_layer.objects.active = main
         main.select_set(True)
+
+
+def file_name(model: SceneModel, extension: str) -> str:
+    """For a dialog to suggest. The model's name may look like a path."""
+    name = stored.without_number(model.name)
+    name = name.rpartition(".")[0] or name if model.record.get("aside") else name
+    return (re.sub(r'[\x00-\x1f"*/:<>?\\|]', "_", name).lstrip(".") or "model") + extension
 
 
 def scene_fps(scene: Scene) -> float:

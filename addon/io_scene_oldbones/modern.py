@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
@@ -18,6 +17,7 @@ from mathutils import Matrix
 from oldbones import Error, _files
 
 from . import compat, curves, drivers, glb, models, playback, stored
+from .drafts import drafting
 from .from_blender.materials import picture_nodes
 from .models import SceneModel
 from .to_blender.materials import new_material
@@ -274,7 +274,7 @@ def send(context: Context, model: SceneModel, path: Path, join: bool) -> list[st
         action: max(models.clip_seconds(action, context.scene), 0) for action in model.actions
     }
     rate = _rate_for(list(lengths.values()))
-    with ExitStack() as stack, TemporaryDirectory() as folder:
+    with ExitStack() as stack, drafting(path) as folder:
         stage = _Stage(model, stack)
         stage.scene.render.fps = rate
         stage.copy_objects()
@@ -282,8 +282,8 @@ def send(context: Context, model: SceneModel, path: Path, join: bool) -> list[st
         with _in_scene(context, stage.scene):
             if join and model.rig:
                 stage.join_rigid_parts()
-            _run_exporter(Path(folder, path.name), is_fbx)
-        data = Path(folder, path.name).read_bytes()
+            _run_exporter(folder / path.name, is_fbx)
+        data = (folder / path.name).read_bytes()
     seconds = dict(zip(names, lengths.values(), strict=True))
     _files.write_all({path: data if is_fbx else glb.with_lengths(data, seconds)})
     whole = {name: max(1, round(s * rate)) / rate for name, s in seconds.items()}

@@ -17,6 +17,7 @@ POSE_AT_REST = {
     "rotation_euler": (0, 0, 0),
     "rotation_axis_angle": (0, 0, 1, 0),
 }
+POSE_WIDTHS = {name: len(rest) for name, rest in POSE_AT_REST.items()} | {"scale": 3}
 
 
 def rest_of(owner: ID, path: str, index: int) -> float:
@@ -58,13 +59,18 @@ def reset_unkeyed(owner: ID, action: Action | None) -> None:
     owner.update_tag()
 
 
-def _follow_action(owner: ID, always: bool = False) -> None:
+def see_action(owner: ID) -> bool:
+    """Whether it has another than when last seen."""
     action = owner.animation_data.action
     now = action.session_uid if action else 0
     before = _last_seen.get(owner.session_uid, now)
     _last_seen[owner.session_uid] = now
-    if always or before != now:
-        reset_unkeyed(owner, action)
+    return bool(before != now)
+
+
+def _follow_action(owner: ID, always: bool = False) -> None:
+    if see_action(owner) or always:
+        reset_unkeyed(owner, owner.animation_data.action)
 
 
 @bpy.app.handlers.persistent

@@ -112,7 +112,7 @@ def _replace_shapes(
     for block, _ in renamed:
         block.name = "~"  # frees the name, which another may want
     for block, frame in renamed:
-        block.name = frame.name
+        block.name = stored.shown(frame.name)
     laid = [
         block or add_shape(item, frame.name, frame.positions * np.float32(unit))
         for block, frame in zip(blocks, frames, strict=True)

@@ -19,6 +19,7 @@ KINDS = [
     "palettes",
     "lights",
     "node_groups",
+    "texts",
 ]
 
 
@@ -105,3 +106,12 @@ def edit_mode(item):
 def save_and_reopen(path):
     bpy.ops.wm.save_as_mainfile(filepath=str(path))
     bpy.ops.wm.open_mainfile(filepath=str(path))
+
+
+def add_camera(location, rotation, scale):
+    stage = bpy.context.scene
+    stage.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+    stage.collection.objects.link(stage.camera)
+    stage.camera.location, stage.camera.rotation_euler = location, rotation
+    stage.camera.data.type, stage.camera.data.ortho_scale = "ORTHO", scale
+    stage.render.engine, stage.cycles.samples, stage.cycles.use_denoising = "CYCLES", 1, False

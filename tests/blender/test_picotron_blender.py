@@ -4,6 +4,7 @@ import bpy
 import numpy as np
 import pytest
 import scene
+from scene import add_camera
 
 import oldbones
 from support import CORPUS, KNIGHT_MD2, SAMPLES
@@ -39,15 +40,6 @@ def shown():
 def drawn(frame, bank=BANK):
     pictures = sprites(bank)
     return [(x, y, *pictures[number].shape[::-1]) for number, x, y in frame]
-
-
-def add_camera(location, rotation, scale):
-    stage = bpy.context.scene
-    stage.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
-    stage.collection.objects.link(stage.camera)
-    stage.camera.location, stage.camera.rotation_euler = location, rotation
-    stage.camera.data.type, stage.camera.data.ortho_scale = "ORTHO", scale
-    stage.render.engine, stage.cycles.samples, stage.cycles.use_denoising = "CYCLES", 1, False
 
 
 @pytest.mark.parametrize("path", [ROBOT, BANK])

@@ -14,7 +14,6 @@ from oldbones import _parts
 from .. import bulk, compat, models, playback
 from .takes import Take, assigned
 
-_POSE_WIDTHS = {name: len(rest) for name, rest in playback.POSE_AT_REST.items()} | {"scale": 3}
 _NEUTRAL = {**playback.POSE_AT_REST, "scale": (1, 1, 1), "value": (0,)}
 
 Channel = tuple[ID, str, int]
@@ -92,7 +91,7 @@ class Player:
         self.poses = [
             (owner.pose.bones, name, bulk.get(owner.pose.bones, name, np.float32, width))
             for owner in owners
-            for name, width in _POSE_WIDTHS.items()
+            for name, width in playback.POSE_WIDTHS.items()
             if getattr(owner, "pose", None)
         ]
 

@@ -1,5 +1,6 @@
 """Shape keys as vertex frames."""
 
+import string
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
@@ -54,6 +55,14 @@ def _origins(now: list[tuple[str, str]], imported: list[tuple[str, str]]) -> lis
     return origins
 
 
+def _as_spelled(name: str, base: list[_parts.Frame]) -> str:
+    """A new frame of a clip whose name Blender can't hold must start with the same bytes."""
+    stem = name.rstrip(string.digits)
+    stems = dict.fromkeys(frame.name.rstrip(string.digits) for frame in base)
+    spelled = next((each for each in stems if stored.shown(each) == stem), stem)
+    return name if stem in stems else spelled + name[len(stem) :]
+
+
 def gather(
     item: Object, record: stored.Record, base: list[_parts.Frame]
 ) -> tuple[list[_parts.Frame], set[int]]:
@@ -70,6 +79,8 @@ def gather(
         if origin != _parts.NONE and content == imported[origin][1]:
             unchanged.add(len(frames))
         plain = stored.without_number(name)
-        file_name = file_names.get(name, plain if plain in names else name)
+        file_name = file_names.get(name)
+        if file_name is None:
+            file_name = _as_spelled(plain if plain in names else name, base)
         frames.append(_parts.Frame(name=file_name, origin=origin, positions=shape))
     return frames, unchanged

@@ -179,6 +179,7 @@ def _from_markers(scene: Scene, _: list[ID]) -> list[Take]:
 
 
 def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
+    names = [name if name in wanted else stored.shown(name) for name in names]
     for name in wanted:
         if name not in names:
             raise Error(f'there is no clip "{name}"; there are: {", ".join(names) or "none"}')

@@ -1,6 +1,5 @@
 """Renders clips into sprites, and leaves the scene as it was."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from mathutils import Vector
 from oldbones import Error, _core, _parts, _saving
 from oldbones._parts import Channel
 
+from ..drafts import drafting
 from ..from_blender import images, takes
 from ..from_blender.player import Player, setting
 from ..models import SceneModel
@@ -99,7 +99,7 @@ def _snapshot(file: Path) -> _parts.Array:
     picture = images.gather(image, None)
     bpy.data.images.remove(image)
     if not picture:
-        raise Error("Blender rendered no picture")
+        raise Error(f"Blender failed to write a render to {file}; is that disk full?")
     return picture.pixels
 
 
@@ -144,13 +144,13 @@ def render(
     player, rate = Player(owners, found), _TICKS_A_SECOND / ticks
     imported = model.record and (model.rig or next(iter(model.meshes), None))
     anchor = imported.matrix_world.translation.copy() if imported else Vector()
-    with _pixel_sharp(scene, size), player.running(), tempfile.TemporaryDirectory() as folder:
+    with _pixel_sharp(scene, size), player.running(), drafting(path) as folder:
         seen = world_to_camera_view(scene, scene.camera, anchor)
         origin = (0, round(seen.x * size[0]), round((1 - seen.y) * size[1]))
         for take in found:
             times = np.arange(max(round(take.seconds * rate), 1)) / rate
             with player.play(take, times) as moments:
-                sprites = [bank.add(_snapshot(Path(folder, "frame.png"))) for _ in moments]
+                sprites = [bank.add(_snapshot(folder / "frame.png")) for _ in moments]
             clips.append(_clip(take, ticks, np.array(sprites) - origin))
     if not bank.pictures:
         raise Error("the camera sees nothing; aim it at the model")

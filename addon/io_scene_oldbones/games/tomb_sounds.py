@@ -54,4 +54,4 @@ class OLDBONES_OT_add_sound(Reporting):
         added = {file.name.lower(): file.bytes for file in files}
         stored.keep_companions(model.source, stored.companions_of(model.source) | added)
         for number in names(model.source).keys() - before.keys():
-            self.report({"INFO"}, f"{name} is sound {number}")
+            self.inform(f"{name} is sound {number}")

@@ -49,6 +49,9 @@ class Reporting(Operator):
             return {"CANCELLED"}
         return {"FINISHED"}
 
+    def inform(self, text: str) -> None:
+        self.report({"INFO"}, printable(text))
+
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
             if _listeners:

@@ -110,7 +110,7 @@ def dry_run(context: Context, format: str, purpose: str, **options: Any) -> None
     """Lets the format's exporter do all but write."""
     model = scope.find(context, "AUTO")
     extension = FORMATS[format].extensions[0]
-    path = Path(bpy.path.abspath("//")) / f"{stored.without_number(model.name)}{extension}"
+    path = Path(bpy.path.abspath("//")) / models.file_name(model, extension)
     if model.source and model.record["format"] == format:
         path = stored.source_path(model.source)
     try:

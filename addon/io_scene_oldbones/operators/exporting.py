@@ -10,7 +10,7 @@ from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
 
-from .. import models, properties, scope, stored
+from .. import models, properties, scope
 from . import Reporting, checking
 from .frames import outside_edit_mode
 
@@ -22,7 +22,14 @@ DRY_RUNS = {"CHECK": checking.keep_findings}
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
 
 
-class ExportOptions(ExportHelper):
+class ToFile(ExportHelper):
+    # Blender's would be in presets, and choosing one would aim the export at another file.
+    filepath: StringProperty(
+        name="File Path", maxlen=1024, subtype="FILE_PATH", options={"SKIP_PRESET"}
+    )
+
+
+class ExportOptions(ToFile):
     scope: EnumProperty(
         name="Export",
         items=[
@@ -120,10 +127,7 @@ class Exporter(Reporting):
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
         if model and not self.properties.filepath:
-            name = stored.without_number(model.name)
-            self.filepath = (
-                Path(name).stem if model.record.get("aside") else name
-            ) + self.filename_ext
+            self.filepath = models.file_name(model, self.filename_ext)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -162,7 +166,7 @@ class Exporter(Reporting):
         self.warn(encoded.warnings)
         others = "".join(f", {name}" for name in encoded.files if name != path.name)
         notes = f"; warnings: {len(encoded.warnings)}" if encoded.warnings else ""
-        self.report({"INFO"}, f"Exported {path.name}{others}; clips: {encoded.clip_count}{notes}")
+        self.inform(f"Exported {path.name}{others}; clips: {encoded.clip_count}{notes}")
 
 
 def collection_exporter(exporter: type[Exporter]) -> type:

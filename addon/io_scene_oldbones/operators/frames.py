@@ -13,7 +13,7 @@ from .. import models
 from . import Reporting
 
 # The session ids of the objects that are in edit mode on one frame.
-_editing: set[int] = set()
+editing: set[int] = set()
 
 
 def showing_frame(item: Object) -> ShapeKey | None:
@@ -24,9 +24,9 @@ def showing_frame(item: Object) -> ShapeKey | None:
 @bpy.app.handlers.persistent
 def return_to_basis(*_: Any) -> None:
     """Or a later Tab would edit that frame again, whichever is showing by then."""
-    for item in bpy.data.objects if _editing else ():
-        if item.session_uid in _editing and item.mode != "EDIT":
-            _editing.remove(item.session_uid)
+    for item in bpy.data.objects if editing else ():
+        if item.session_uid in editing and item.mode != "EDIT":
+            editing.remove(item.session_uid)
             item.active_shape_key_index = 0
 
 
@@ -37,14 +37,14 @@ def outside_edit_mode(context: Context) -> Iterator[None]:
     if not item or item.mode != "EDIT":
         yield
         return
-    editing = _editing.copy()
-    _editing.clear()
+    before = editing.copy()
+    editing.clear()
     bpy.ops.object.mode_set(mode="OBJECT")
     try:
         yield
     finally:
         bpy.ops.object.mode_set(mode="EDIT")
-        _editing.update(editing)
+        editing.update(before)
 
 
 class OLDBONES_OT_edit_frame(Reporting):
@@ -71,7 +71,7 @@ class OLDBONES_OT_edit_frame(Reporting):
         models.make_active(context, models.SceneModel(None, [item]))
         item.active_shape_key_index = item.data.shape_keys.key_blocks.find(name)
         bpy.ops.object.mode_set(mode="EDIT")
-        _editing.add(item.session_uid)
+        editing.add(item.session_uid)
 
 
 CLASSES = (OLDBONES_OT_edit_frame,)

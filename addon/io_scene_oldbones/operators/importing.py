@@ -35,14 +35,18 @@ def _show_textures(context: Context) -> None:
             area.spaces.active.shading.color_type = "TEXTURE"
 
 
-def _model_names(path: Path) -> list[str]:
-    """Of a file that has several to choose from. Any error is left for the import to report."""
+def _contents(path: Path) -> tuple[list[str], bool]:
+    """The names of its models if there are several, and whether it is only a clip.
+
+    Any error is left for the import to report.
+    """
     try:
         document = load(path)
     except Error:
-        return []
+        return [], False
     several = document.summary()["models"] > 1
-    return [stored.shown(model.name) for model in document.models] if several else []
+    names = [stored.shown(model.name) for model in document.models] if several else []
+    return names, document.format in ("tr-anim", "trw")
 
 
 def _choose_all(operator: Any, _: Context) -> None:
@@ -127,7 +131,8 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
     )
 
     # The dialog's list of the models in the file `listed`.
-    listed: StringProperty(options=_PER_CALL)
+    listed: StringProperty(subtype="FILE_PATH", options=_PER_CALL)
+    lists_a_clip: BoolProperty(options=_PER_CALL)
     choices: CollectionProperty(type=OldbonesChoice, options=_PER_CALL)
     choice_index: IntProperty(options=_PER_CALL)
     choose_all: BoolProperty(name="All", default=True, update=_choose_all, options=_PER_CALL)
@@ -136,7 +141,8 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         if self.listed != str(path):
             self.listed, self.choose_all = str(path), True
             self.choices.clear()
-            for name in _model_names(path) if path.is_file() else ():
+            names, self.lists_a_clip = _contents(path) if path.is_file() else ([], False)
+            for name in names:
                 self.choices.add().name = name
 
     def invoke(self, context: Context, _: Event) -> set[str]:
@@ -146,8 +152,8 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         # It was dropped on the window.
         path, *others = self._paths()
         self._list_models(path)
-        if not others and (self.choices or path.suffix.lower() in _CLIP_EXTENSIONS):
-            return context.window_manager.invoke_props_dialog(self, title=path.name)
+        if not others and (self.choices or self.lists_a_clip):
+            return context.window_manager.invoke_props_dialog(self, title=printable(path.name))
         return self.execute(context)
 
     def draw(self, context: Context) -> None:
@@ -160,7 +166,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
                 "OLDBONES_UL_choices", "", self, "choices", self, "choice_index", rows=10
             )
         layout.use_property_split, layout.use_property_decorate = True, False
-        if Path(self.listed).suffix.lower() in _CLIP_EXTENSIONS:
+        if self.lists_a_clip:
             layout.prop(self, "clip")
         for name in ("units", "metres_per_unit", "set_fps", "snap_keys", "root_motion"):
             layout.prop(self, name)

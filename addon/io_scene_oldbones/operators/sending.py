@@ -5,14 +5,14 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event
-from bpy_extras.io_utils import ExportHelper
 
-from .. import models, stored
+from .. import models
 from . import Reporting
+from .exporting import ToFile
 from .frames import outside_edit_mode
 
 
-class EXPORT_SCENE_OT_oldbones_modern(Reporting, ExportHelper):
+class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
     """Export the active model as .glb or .fbx, with its textures and each clip once"""
 
     bl_idname = "export_scene.oldbones_modern"
@@ -29,7 +29,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ExportHelper):
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
         if model and not self.properties.filepath:
-            self.filepath = stored.without_number(model.name) + self.filename_ext
+            self.filepath = models.file_name(model, self.filename_ext)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -39,7 +39,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ExportHelper):
         model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
             self.warn(modern.send(context, model, path, self.join))
-        self.report({"INFO"}, f"Exported {path.name}; clips: {len(model.actions)}")
+        self.inform(f"Exported {path.name}; clips: {len(model.actions)}")
 
 
 CLASSES = (EXPORT_SCENE_OT_oldbones_modern,)

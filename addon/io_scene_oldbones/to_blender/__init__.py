@@ -12,7 +12,7 @@ from oldbones._loading import Source
 
 from .. import games, models, playback, settings, stored
 from ..models import SceneModel
-from . import armature, clips, dressing, joining, layout, lone_clip, meshes
+from . import armature, clips, dressing, joining, layout, lone_clip, meshes, undoing
 from .building import Building, Options
 
 __all__ = ["Options", "import_file"]
@@ -75,10 +75,25 @@ def _build(buildings: list[Building], source: bpy.types.Palette) -> list[SceneMo
     return [SceneModel.of(building.collection) for building in buildings]
 
 
+def _build_chosen(first: Building, source: Source) -> list[SceneModel]:
+    """With those that lend them meshes, which are hidden."""
+    chosen = _chosen(first.document, first.options.models)
+    lenders = dressing.lenders(first.handle, chosen)
+    if not first.document.models:
+        # An empty collection stands for the file, which may still hold sounds or sprites.
+        first.warnings.append("it holds no models")
+        first.document.models, chosen = [_parts.Model(name=source.path.stem)], [0]
+    buildings = [replace(first, index=index) for index in chosen + lenders]
+    built = _build(buildings, stored.keep_source(source))
+    for item in (item for model in built[len(chosen) :] for item in model.objects):
+        dressing.hide(item)
+    return built
+
+
 def import_file(
     context: Context, path: Path, options: Options
 ) -> tuple[list[SceneModel], list[str]]:
-    """Returns the models and the warnings. A failure leaves nothing behind."""
+    """Returns the models and the warnings. A failure leaves the scene as it was."""
     source = Source.at(path, options.search)
     handle, warnings = source.read()
     return import_document(context, source, handle, options, warnings), warnings
@@ -87,50 +102,34 @@ def import_file(
 def import_document(
     context: Context, source: Source, handle: _core.Handle, options: Options, warnings: list[str]
 ) -> list[SceneModel]:
-    path = source.path
-    with about(path):
+    with about(source.path), undoing.on_failure(context) as undo:
         document = _core.unpack(handle)
         flags = document.models[0].attributes if document.models else {}
         host = joining.host_of(context, document.models[0]) if "joins_rig" in flags else None
         if "needs_rig" in flags and "joins_rig" not in flags:
-            return [lone_clip.put(context, document, options, warnings)]
-        chosen = _chosen(document, options.models)
-        lenders = dressing.lenders(handle, chosen)
-    if not document.models:
-        # An empty collection stands for the file, which may still hold sounds or sprites.
-        warnings.append("it holds no models")
-        document.models, chosen = [_parts.Model(name=path.stem)], [0]
-    unanimated = not any(action.users for action in bpy.data.actions)
-    takes_clock = unanimated and options.set_fps
-    first = Building(
-        context=context,
-        path=path,
-        handle=handle,
-        document=document,
-        file_id=stored.fingerprint(source.data),
-        options=options,
-        fps=_USUAL_FPS if takes_clock else models.scene_fps(context.scene),
-        warnings=warnings,
-    )
-    try:
+            return [lone_clip.put(context, document, options, warnings, undo)]
+        unanimated = not any(action.users for action in bpy.data.actions)
+        takes_clock = unanimated and options.set_fps
+        first = Building(
+            context=context,
+            path=source.path,
+            handle=handle,
+            document=document,
+            file_id=stored.fingerprint(source.data),
+            options=options,
+            fps=_USUAL_FPS if takes_clock else models.scene_fps(context.scene),
+            warnings=warnings,
+        )
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         if host:
-            with about(path):
-                joining.join(first, host)
+            undoing.note_rig(undo, host.rig)
+            joining.join(first, host)
             return [host]
-        block = first.keep(stored.keep_source(source))
-        with about(path):
-            built = _build([replace(first, index=index) for index in chosen + lenders], block)
-        for item in (item for model in built[len(chosen) :] for item in model.objects):
-            dressing.hide(item)
-    except BaseException:
-        bpy.data.batch_remove(first.created)
-        raise
-    if takes_clock:
-        context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
-    if built:
+        built = _build_chosen(first, source)
+        if takes_clock:
+            context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
         models.make_active(context, built[0])
         if unanimated and built[0].action:
             playback.fit_frame_range(context, built[0].action)
-    return built
+        return built

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from bpy.types import Bone, Context, Material
+from bpy.types import Bone, Context, Material, Object
 
 from oldbones import Error, _core, _parts
 
@@ -15,6 +15,12 @@ from .building import Building
 _LOST = {"springs": "springs", "lod_steps": "levels of detail"}
 
 
+def _namesakes(rig: Object, part: _parts.Model) -> list[Bone | None]:
+    """Of each node. A bone may hold only the start of its name."""
+    bones = {stored.name_of(bone, stored.recall(bone)): bone for bone in rig.data.bones}
+    return [bones.get(n.name) or rig.data.bones.get(stored.shown(n.name)) for n in part.nodes]
+
+
 def host_of(context: Context, part: _parts.Model) -> SceneModel | None:
     """A part that found its skeleton joins only an armature that has all of those bones."""
     model = models.find_active(context)
@@ -22,9 +28,8 @@ def host_of(context: Context, part: _parts.Model) -> SceneModel | None:
         if "needs_rig" in part.attributes and not part.meshes:
             raise Error("its skeleton was not found; put that beside it, or select its armature")
         return None
-    names = {stored.shown(node.name) for node in part.nodes}
-    fits = "needs_rig" in part.attributes or names <= set(model.rig.data.bones.keys())
-    return model if fits and names else None
+    fits = "needs_rig" in part.attributes or all(_namesakes(model.rig, part))
+    return model if fits and part.nodes else None
 
 
 def _bones(host: SceneModel, part: _parts.Model, unit: float) -> list[Bone]:
@@ -32,7 +37,7 @@ def _bones(host: SceneModel, part: _parts.Model, unit: float) -> list[Bone]:
     rig = host.rig
     assert rig
     if "needs_rig" not in part.attributes:
-        return [rig.data.bones[stored.shown(node.name)] for node in part.nodes]
+        return _namesakes(rig, part)
     own = skeleton.read(rig, unit, host.record.get("model", "none"), [])
     if len(own.nodes) < len(part.nodes):
         raise Error(f'it needs {len(part.nodes)} bones, but "{rig.name}" has {len(own.nodes)}')

@@ -1,5 +1,7 @@
 """Puts a file that is only a clip onto the active model's rig."""
 
+from contextlib import ExitStack
+
 import bpy
 import numpy as np
 from bpy.types import Action, Context
@@ -8,7 +10,7 @@ from oldbones import Error, _core, _parts
 
 from .. import compat, models, playback, settings, skeleton, stored, tables
 from ..models import SceneModel
-from . import clips
+from . import clips, undoing
 from .building import Options
 
 
@@ -33,15 +35,26 @@ def _fitted(document: _parts.Document, bone_count: int, warnings: list[str]) -> 
 def _clear(action: Action, model: SceneModel, with_markers: bool) -> None:
     holder = compat.curve_holder(action, model.animated)
     if not holder:
-        raise Error(f'the Action "{action.name}" has no keys to replace; add the clip instead')
+        raise Error("the active Action has no keys to replace; add the clip instead")
     for fcurve in list(holder.fcurves):
         holder.fcurves.remove(fcurve)
     for marker in list(action.pose_markers) if with_markers else ():
         action.pose_markers.remove(marker)
 
 
+def _take_place(new: Action, old: Action) -> None:
+    name, new.use_fake_user = old.name, old.use_fake_user
+    old.user_remap(new)
+    bpy.data.actions.remove(old)
+    new.name = name
+
+
 def put(
-    context: Context, document: _parts.Document, options: Options, warnings: list[str]
+    context: Context,
+    document: _parts.Document,
+    options: Options,
+    warnings: list[str],
+    undo: ExitStack,
 ) -> SceneModel:
     model = models.find_active(context)
     if not (model and model.rig):
@@ -49,6 +62,8 @@ def put(
     action = None if options.clip == "ADD" else model.action
     if options.clip != "ADD" and not action:
         raise Error(f'"{model.name}" has no active clip to replace')
+    models.require_local(action)
+    undoing.note_rig(undo, model.rig)
     own_unit = 1 if options.units == "FILE" else options.metres_per_unit or document.metres_per_unit
     bones = skeleton.read(
         model.rig, model.record.get("unit", own_unit), model.record.get("model", "none"), []
@@ -66,7 +81,9 @@ def put(
     loops = action.oldbones.loop if action and options.clip == "MOTION" else loops
     clip.seconds += (loops - clip.loop) / 30
     clip.loop = loops
+    replaced = action
     if action:
+        action = action.copy()  # so that a failure leaves the old one whole
         _clear(action, model, options.clip == "REPLACE")
     else:
         action = compat.new_action(stored.shown(clip.name), model.rig)
@@ -84,5 +101,10 @@ def put(
     for bone in model.rig.pose.bones:
         if bone.rotation_mode != "QUATERNION":
             warnings.append(f'"{bone.name}" does not rotate by quaternions, and ignores the keys')
-    playback.choose_clip(bpy.context, model.rig, action)
+    if replaced:
+        playback.reset_unkeyed(model.rig, action)
+        playback.fit_frame_range(context, action)
+        _take_place(action, replaced)
+    else:
+        playback.choose_clip(context, model.rig, action)
     return model
