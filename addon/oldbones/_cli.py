@@ -1,6 +1,7 @@
 """The `oldbones` command."""
 
 import argparse
+import errno
 import io
 import json
 import os
@@ -204,11 +205,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python must not flush again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
     except _core.Error as error:
         print(printable(f"error: {error}"), file=sys.stderr)
+        return 1
+    except OSError as error:
+        if error.errno != errno.EPIPE and (os.name, error.errno) != ("nt", errno.EINVAL):
+            raise
+        # The reader, such as `head`, has had enough. Python must not flush again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     return status

@@ -12,11 +12,13 @@ from pathlib import Path
 from . import _core
 from ._errors import FileError, about
 
-_TEMPORARY = ".oldbones-{}.tmp"
-_NAME_BYTES = 6
+# It holds the time, since a backup has the old file's times.
+_TEMPORARY = ".oldbones-{seconds}-{unique}.tmp"
 # No save takes so long, so such a file was left by one that was killed.
 _STALE_SECONDS = 24 * 60 * 60
 _CHUNK_BYTES = 1 << 20
+# Windows' "access denied" and "sharing violation".
+_IN_USE = (5, 32)
 
 
 def _require_within_limit(size: int) -> None:
@@ -44,15 +46,30 @@ def holds(path: Path, data: bytes) -> bool:
         return False
 
 
+def _temporary_name() -> str:
+    return _TEMPORARY.format(seconds=int(time.time()), unique=os.urandom(4).hex())
+
+
 @cache
 def _clear_stale(folder: Path) -> None:
     """Once for each folder, so that a batch does not list it for every file."""
     with suppress(OSError):
-        for path in folder.glob(_TEMPORARY.format("[0-9a-f]" * 2 * _NAME_BYTES)):
-            status = path.lstat()
-            # A second name for an old file is as old as that, but linking it counts as a change.
-            if time.time() - max(status.st_mtime, status.st_ctime) > _STALE_SECONDS:
+        for path in folder.glob(_TEMPORARY.format(seconds="[0-9]" * 10, unique="*")):
+            if time.time() - int(path.name.split("-")[1]) > _STALE_SECONDS:
                 path.unlink()
+
+
+def _rename(path: Path, target: Path) -> None:
+    """Windows can't while either is open, and its virus scanners open new files for a moment."""
+    for pause in (0.02, 0.05, 0.1, 0.3, 0.5, 0):
+        try:
+            path.replace(target)
+            return
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    raise FileError(f"{target}: access is denied; another program may have it open")
 
 
 class _Replacement:
@@ -61,9 +78,7 @@ class _Replacement:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.target = Path(os.path.realpath(path))
-        self.draft, self.backup = (
-            self.target.parent / _TEMPORARY.format(os.urandom(_NAME_BYTES).hex()) for _ in range(2)
-        )
+        self.draft, self.backup = (self.target.parent / _temporary_name() for _ in range(2))
         self.existed = False
 
     def prepare(self, data: bytes) -> None:
@@ -84,17 +99,19 @@ class _Replacement:
             os.fsync(file.fileno())
 
     def back_up(self) -> None:
-        if self.existed:
-            try:
-                os.link(self.target, self.backup)
-            except OSError:  # as on FAT
-                shutil.copy2(self.target, self.backup)
+        if not self.existed:
+            return
+        # Windows could not remove the link while another program has the file open.
+        if os.name != "nt":
+            with suppress(OSError):  # as on FAT
+                return os.link(self.target, self.backup)
+        shutil.copy2(self.target, self.backup)
 
     def undo(self) -> None:
         if self.draft.exists():
             return
         if self.existed:
-            self.backup.replace(self.target)
+            _rename(self.backup, self.target)
         else:
             self.target.unlink()
 
@@ -125,7 +142,7 @@ def write_all(files: Mapping[Path, bytes]) -> None:
         try:
             for each in replacements:
                 with about(each.path):
-                    each.draft.replace(each.target)
+                    _rename(each.draft, each.target)
         except BaseException as error:
             if replacements[-1].draft.exists():
                 _undo_all(replacements, error)

@@ -87,6 +87,17 @@ def test_an_error_at_any_file_leaves_all_the_old_ones(format, call, code, tmp_pa
     assert files_in(save.folder) == save.new
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows keeps an open file from being replaced")
+@pytest.mark.parametrize("name", ["copy.wad", "copy.was"])
+def test_a_file_that_a_game_holds_open_leaves_all_the_old_ones(name, tmp_path):
+    save = Overwriting("trle-wad", tmp_path)
+    with (save.folder / name).open("rb"), pytest.raises(oldbones.Error, match=f"{name}: .*open"):
+        save.save()
+    assert files_in(save.folder) == save.old
+    save.save()
+    assert files_in(save.folder) == save.new
+
+
 def test_old_files_come_back_on_a_disk_without_links(tmp_path, monkeypatch):
     save = Overwriting("cal3d", tmp_path)
     fail_call(monkeypatch, "link", range(99), OSError(errno.EPERM, "no links"))
@@ -195,7 +206,7 @@ def test_after_a_kill_every_file_is_whole(format, tmp_path):
 
 
 def test_what_a_kill_left_is_cleared_a_day_later(tmp_path, monkeypatch):
-    left, other = tmp_path / ".oldbones-0123456789ab.tmp", tmp_path / ".oldbones-notes.tmp"
+    left, other = tmp_path / _files._temporary_name(), tmp_path / ".oldbones-notes.tmp"
     for path in (left, other):
         path.touch()
     os.utime(left, (0, 0))  # as the backup of an old file is
