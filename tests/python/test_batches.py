@@ -1,11 +1,9 @@
 import json
 import os
-import pty
 import runpy
 import shutil
 import subprocess
 import sys
-import termios
 
 import pytest
 
@@ -72,7 +70,8 @@ def test_a_model_and_clips_can_be_chosen(tmp_path):
 def test_progress_shows_only_on_a_terminal(folder):
     command = [sys.executable, "-m", "oldbones", "info", folder]
     assert b"file/s" not in subprocess.run(command, capture_output=True).stderr
-    screen, terminal = pty.openpty()
+    termios = pytest.importorskip("termios")
+    screen, terminal = os.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal)
     assert b"/4 [" in os.read(screen, 1 << 16)

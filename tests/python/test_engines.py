@@ -2,12 +2,15 @@
 
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import oldbones
 from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="set-up installs them on Linux")
 
 DARKPLACES = shutil.which("darkplaces-server") or "/usr/games/darkplaces-server"
 

@@ -1,5 +1,8 @@
 """Real files, and an independent reader."""
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 import pytest
 import rollnw
@@ -109,8 +112,15 @@ def test_known_creatures():
 
 
 @pytest.fixture(scope="module")
-def read_with_rollnw(tmp_path_factory):
-    empty = str(tmp_path_factory.mktemp("no-game"))
+def plain_folder():
+    """pytest's own may have letters that rollnw can't open on Windows."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.fixture(scope="module")
+def read_with_rollnw(plain_folder):
+    empty = str(plain_folder)
     rollnw.kernel.config().set_paths(empty, empty)
     options = rollnw.kernel.ConfigOptions()
     options.include_install = options.include_user = False
@@ -122,10 +132,10 @@ def read_with_rollnw(tmp_path_factory):
 
 @pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary"])
 @pytest.mark.parametrize("path", [KNIGHT, SHRINE], ids=lambda path: path.stem)
-def test_rollnw_accepts_what_we_encode(path, format, read_with_rollnw, tmp_path):
+def test_rollnw_accepts_what_we_encode(path, format, read_with_rollnw, plain_folder):
     document = oldbones.load(path)
-    document.save(tmp_path / path.name, format, fresh=True)
-    read = read_with_rollnw(tmp_path / path.name)
+    document.save(plain_folder / path.name, format, fresh=True)
+    read = read_with_rollnw(plain_folder / path.name)
     assert read.valid()
     assert len(read.model) == document.summary()["nodes"]
     assert [clip.name for clip in read.model.animations()] == [

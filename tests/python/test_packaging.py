@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 import oldbones
 from support import KNIGHT_MD2, ROOT, SAMPLES
 
@@ -11,6 +13,7 @@ def run(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="there is no git")
 def test_it_installs_from_a_git_url_and_runs_outside_the_checkout(tmp_path):
     repository, site = tmp_path / "repository", tmp_path / "site"
     for folder in ("csrc", "addon"):

@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -10,7 +11,7 @@ def examples(needing_blender):
     found = [
         (page.name, code)
         for page in sorted((ROOT / "docs").glob("*.md"))
-        for code in re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL)
+        for code in re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     ]
     return [
         pytest.param(code, id=name) for name, code in found if ("bpy" in code) == needing_blender
@@ -18,6 +19,6 @@ def examples(needing_blender):
 
 
 def run(code, folder, monkeypatch):
-    (folder / "samples").symlink_to(ROOT / "samples")
+    shutil.copytree(ROOT / "samples", folder / "samples")
     monkeypatch.chdir(folder)
     exec(code, {})
