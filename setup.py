@@ -29,7 +29,7 @@ FLAGS = [
 CGLM_MISSING = """oldbones needs the headers of cglm. Install them with
     sudo apt-get install libcglm-dev pkg-config     (Debian, Ubuntu)
     brew install cglm pkg-config                    (macOS)
-    git clone https://github.com/recp/cglm          (Windows)
+    vcpkg install cglm:x64-windows                  (Windows)
 and on Windows, or without pkg-config, set CGLM_INCLUDE_DIR to the folder that holds cglm/cglm.h."""
 
 
@@ -55,16 +55,24 @@ def zig(*arguments: str | Path) -> None:
     subprocess.run([sys.executable, "-m", "ziglang", *arguments], check=True)
 
 
-def python3_library(folder: Path) -> Path:
-    """An import library is only a list of names, and python3.dll's are the stable ABI's."""
-    import abi3info
-
-    names, library = folder / "python3.def", folder / "python3.lib"
-    exports = [symbol.name for symbol in abi3info.FUNCTIONS]
-    exports += [f"{symbol.name} DATA" for symbol in abi3info.DATAS]
-    names.write_text("\n".join(["LIBRARY python3.dll", "EXPORTS", *exports]))
+def import_library(folder: Path, dll: str, exports: list[str]) -> Path:
+    """It is only a list of names, so the DLL itself is not needed."""
+    names, library = folder / f"{dll}.def", folder / f"{dll}.lib"
+    names.write_text("\n".join([f"LIBRARY {dll}.dll", "EXPORTS", *exports]))
     zig("dlltool", "-m", "i386:x86-64", "-d", names, "-l", library)
     return library
+
+
+def windows_libraries(folder: Path) -> list[Path]:
+    import abi3info
+
+    stable_abi = [symbol.name for symbol in abi3info.FUNCTIONS]
+    stable_abi += [f"{symbol.name} DATA" for symbol in abi3info.DATAS]
+    return [
+        import_library(folder, "python3", stable_abi),
+        # Otherwise Zig links its own, of which some go a byte at a time.
+        import_library(folder, "ucrtbase", ["memcmp", "memcpy", "memmove", "memset"]),
+    ]
 
 
 class ZigBuild(build_ext):
@@ -80,7 +88,7 @@ class ZigBuild(build_ext):
         shutil.copy("csrc/python/pyconfig.h.in", headers / "pyconfig.h")
         linking: list[str | Path] = ["-shared", "-s"]
         if "windows" in PLATFORM:
-            linking += [python3_library(Path(self.build_temp))]
+            linking += windows_libraries(Path(self.build_temp))
         if "macos" in PLATFORM:
             linking += ["-undefined", "dynamic_lookup"]
         (core,) = self.extensions
@@ -91,6 +99,9 @@ class ZigBuild(build_ext):
         zig("cc", *compiling, *core.sources, *linking, "-o", module)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(module, target)
+        # cglm is compiled in, and its licence asks that its notice go along.
+        for notice in CGLM.parent.parent.glob("share/doc/libcglm-dev/copyright"):
+            shutil.copy(notice, target.with_name("LICENSE-cglm"))
 
 
 def files(pattern: str) -> list[str]:

@@ -3,8 +3,10 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 home=$root/build/wine requirements=$root/scripts/requirements.txt
-# Wine reads file names in the locale's encoding. It need not offer to fetch .NET and Gecko.
-export WINEPREFIX=$home/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+# Wine reads file names in the locale's encoding. It need not offer to fetch .NET and Gecko, and
+# takes Microsoft's C library, which comes with this Python, rather than its own.
+export WINEPREFIX=$home/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
+export WINEDLLOVERRIDES='mscoree,mshtml=;ucrtbase=n,b'
 
 set_up() {
   local sudo=()
@@ -20,6 +22,8 @@ set_up() {
   "$root/.venv/bin/pip" -q install --platform win_amd64 --python-version 3.11 --only-binary :all: \
     --target "$home/python/Lib/site-packages" 'numpy<2' colorama -r "$home/requirements.txt"
   wine winecfg -v win10
+  # A drive of its own: we list the folders above a model, and Wine is slow at a full /tmp.
+  ln -s "$root" "$WINEPREFIX/dosdevices/o:"
   touch "$home/ready"
 }
 

@@ -13,6 +13,7 @@
 #undef __SSE4_2__
 #undef __AVX__
 #undef __ARM_NEON
+#undef __ARM_NEON__
 #undef __ARM_NEON_FP
 
 /* C libraries differ in a result's last bit, which a double has to spare. */
