@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "base/cursor.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -270,7 +272,10 @@ static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
             if (start < before.count) {
                 memcpy(record, before.at + start, NWN_EVENT_SIZE);
             }
-            memcpy(record, &time, sizeof time);
+            /* A time that is no number was read as 0. */
+            if (time != 0 || isfinite(ob_load_f32(record))) {
+                memcpy(record, &time, sizeof time);
+            }
             nwn_put_name(compiler->job, record + sizeof time, NWN_NODE_NAME_SIZE,
                          event->words.at[0]);
         }

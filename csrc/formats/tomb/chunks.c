@@ -39,10 +39,25 @@ const char *chunk_take_text(ObCursor *cursor) {
     return ob_text_from_field(cursor->job, text.at, text.count);
 }
 
+/* The editor passes over them too. A list is gone through many times, but one warning will do. */
+static void warn_of_early_end(const ObCursor *list) {
+    static const char message[] = "byte %zu: a list ends %zu bytes early, so it is damaged; what "
+                                  "they hold is not shown, and may not be saved";
+    for (size_t i = 0; i < list->job->warning_count; i++) {
+        if (list->job->warnings[i].kind == message) {
+            return;
+        }
+    }
+    ob_warn(list->job, message, list->offset - 1, list->bytes.count - list->offset);
+}
+
 bool chunk_next(ObCursor *list, Chunk *chunk) {
     size_t start = list->offset;
     chunk->id = ob_take(list, take_long(list, "a chunk"), 1, "a chunk's name");
     if (chunk->id.count == 0) {
+        if (list->offset < list->bytes.count) {
+            warn_of_early_end(list);
+        }
         return false;
     }
     size_t size_start = list->offset;
@@ -143,7 +158,9 @@ static const char *kind_of(ObJob *job, const Chunk *chunk) {
             return ob_print(job, " %s ", kinds[i][1]);
         }
     }
-    return ob_print(job, " %.*s ", (int)OB_MIN(chunk->id.count, 64), chunk->id.at);
+    const char *id = ob_text_from_field(job, chunk->id.at, OB_MIN(chunk->id.count, 64));
+    /* One that holds a NUL or a space must not pass for another. */
+    return ob_print(job, " %s ", strcspn(id, " ") == chunk->id.count ? id : "?");
 }
 
 /* New chunks of one kind, which stand in a row. */

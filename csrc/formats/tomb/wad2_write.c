@@ -105,8 +105,12 @@ static int32_t *mesh_owners(const Writer *writer, const TombObject *object) {
         const TombBone *bone = &object->bones.at[i];
         const TombBone *old = &object->before->bones.at[i];
         bool as_it_was = tomb_is_kept_as(bone->mesh.source, old->mesh.source);
-        if (bone->source.changed || old->mesh_number == OB_NONE) {
+        bool had_mesh = old->mesh_number != OB_NONE;
+        if (bone->source.changed || (!had_mesh && bone->mesh.positions.count > 0)) {
             return NULL;
+        }
+        if (!had_mesh) {
+            continue;
         }
         int32_t *owner = &owners[old->mesh_number];
         if (*owner != OB_NONE &&
