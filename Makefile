@@ -10,12 +10,15 @@ IN_BLENDER = $(PYTHON) scripts/in_blender.py dist/oldbones-$(VERSION)-linux_$(AR
 ARCH := $(if $(filter aarch64,$(shell uname -m)),arm64,x64)
 WITH_WHEEL := PYTHONPATH=build/site $(PYTHON)
 
-C_SOURCES := $(shell find csrc tests/c -name '*.c')
-C_HEADERS := $(shell find csrc tests/c -name '*.h')
+C_SOURCES := $(shell find csrc tests/c tests/fuzz -name '*.c')
+C_HEADERS := $(shell find csrc tests/c tests/fuzz -name '*.h')
 C_FLAGS = $(shell grep '^-' csrc/flags.txt) $(shell pkg-config --cflags cglm)
 SANITIZE := -O1 -g -Werror -DOB_EXACT_BLOCKS -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
-C_TEST_OBJECTS := $(patsubst %.c,build/check/%.o,$(filter-out csrc/python/%,$(C_SOURCES)))
+EXERCISED := $(filter-out csrc/python/% tests/c/% %/sweep.c %/fuzzer.c,$(C_SOURCES))
+C_TEST_OBJECTS := $(patsubst %.c,build/check/%.o,$(EXERCISED) $(filter tests/c/%,$(C_SOURCES)))
+C_TEST_LIBRARIES = $(shell pkg-config --libs check) -lz -lm
+PYTHON_HEADERS = $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")
 WHEEL_SOURCES := setup.py pyproject.toml $(shell find csrc -type f) $(wildcard addon/oldbones/*.py*)
 
 .PHONY: demo test test-c test-python test-blender test-old-blender lint format zip bench samples clean
@@ -43,7 +46,7 @@ build/check/%.o: %.c $(C_HEADERS)
 	$(CC) $(C_FLAGS) $(SANITIZE) -c $< -o $@
 
 build/check/run: $(C_TEST_OBJECTS)
-	$(CC) $(SANITIZE) $^ $(shell pkg-config --libs check) -lm -o $@
+	$(CC) $(SANITIZE) $^ $(C_TEST_LIBRARIES) -o $@
 
 test-c: $(READY)
 	@$(MAKE) -s -j$(JOBS) build/check/run
@@ -69,7 +72,7 @@ lint: $(READY)
 	$(BIN)/ruff format -q --check .
 	$(BIN)/mypy
 	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
-		-isystem $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")' tidy
+		-isystem $(PYTHON_HEADERS)' tidy
 
 format: $(READY)
 	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS)
@@ -84,4 +87,4 @@ samples: build/site
 clean:
 	rm -rf build dist addon/*.egg-info
 
-include scripts/release.mk
+include scripts/release.mk tests/fuzz/rules.mk

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Sets up a Debian or Ubuntu machine: system packages, then .venv with the tools and Blender.
+# Given the names of packages, it installs only those.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -27,10 +28,15 @@ find_python() {
     build/uv/bin/uv python install 3.11 >&2 && build/uv/bin/uv python find 3.11 || echo python3
 }
 
+if (($#)); then
+  install_packages "$@"
+  exit
+fi
+
 # The second line is what the bpy module links to; the third is for the tests.
 install_packages build-essential git pkg-config libcglm-dev check python3-dev python3-venv ca-certificates \
   libgl1 libegl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1 \
-  assimp-utils darkplaces-server locales-all
+  assimp-utils darkplaces-server locales-all zlib1g-dev
 
 [[ -x .venv/bin/pip ]] || "$(find_python)" -m venv .venv
 if ! .venv/bin/pip -q install -r scripts/requirements-bpy.txt || ! .venv/bin/pip -q show bpy >/dev/null; then

@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "../fuzz/specimens.h"
 #include "base/text.h"
 
 enum { MOST_TESTS = 256, TIMEOUT_SECONDS = 300 };
@@ -40,15 +40,7 @@ bool fails_with(ObWork *work, void *data, const char *text) {
 }
 
 ObFile read_sample(const char *path) {
-    enum { LARGEST = 1 << 21 };
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        ob_fail(job, "can't open %s", path);
-    }
-    uint8_t *room = ob_scratch(job, LARGEST, 1);
-    size_t size = fread(room, 1, LARGEST, stream);
-    (void)fclose(stream);
-    return (ObFile){ob_file_name(path), {ob_clone(job, room, size, 1), size}};
+    return (ObFile){ob_file_name(path), read_file(job, path)};
 }
 
 float next_random(void) {

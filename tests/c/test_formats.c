@@ -1,6 +1,5 @@
 /* What must hold for every format. */
 #include "anim/edit.h"
-#include "anim/pose.h"
 #include "formats/checking.h"
 #include "support.h"
 
@@ -21,17 +20,6 @@ static ObFile written(ObJob *own, const char *name, const char *format, const Ob
     ObFiles files =
         ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = name});
     return files.at[files.count - 1];
-}
-
-/* What a reader accepts can be posed, checked and written. */
-static void use_fully(ObJob *own, void *file) {
-    const ObDocument *document = read_alone(own, *(ObFile *)file);
-    for (const ObModel *model = document->models.at;
-         model < document->models.at + document->models.count; model++) {
-        ob_pose(own, model, model->clips.count > 0 ? model->clips.at : NULL, 0.15);
-    }
-    ob_findings_of(own, document);
-    read_alone(own, written(own, ((ObFile *)file)->name, document->format, document, document));
 }
 
 TEST(samples_keep_their_bytes) {
@@ -56,54 +44,6 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
         const ObDocument *read =
             read_alone(job, written(job, "out", ob_formats[i % 2]->name, &document, base));
         ck_assert_uint_eq(read->models.at[0].meshes.at[0].frames.count, 13 + 7 + 10 + 2);
-    }
-}
-
-TEST(a_cut_file_loads_or_names_the_place) {
-    for (size_t i = 0; i < OB_COUNT(samples); i++) {
-        ObFile whole = read_sample(samples[i]);
-        for (size_t size = 0; size < whole.bytes.count; size += size < 200 ? 1 : 997) {
-            ObFile cut = {whole.name, {ob_clone(job, whole.bytes.at, size, 1), size}};
-            ck_assert_msg(fails_with(use_fully, &cut, "byte ") ||
-                              fails_with(use_fully, &cut, "line ") ||
-                              !fails_with(use_fully, &cut, ""),
-                          "%s cut at %zu", whole.name, size);
-        }
-    }
-}
-
-/* The sanitizers are the judge here. */
-TEST(damage_never_crashes) {
-    size_t refused = 0;
-    for (size_t i = 0; i < OB_COUNT(samples); i++) {
-        ObFile file = read_sample(samples[i]);
-        for (size_t at = 0; at < file.bytes.count; at += at < 84 ? 1 : 1009) {
-            uint8_t original = file.bytes.at[at];
-            const uint8_t damages[] = {0, 0x7F, 0xFF, (uint8_t)(original + 1)};
-            /* Each kind in a header, and one in turn beyond it. */
-            for (size_t k = 0; k < (at < 84 ? OB_COUNT(damages) : 1); k++) {
-                file.bytes.at[at] = damages[(at + k) % OB_COUNT(damages)];
-                refused += fails_with(use_fully, &file, "");
-            }
-            file.bytes.at[at] = original;
-        }
-    }
-    ck_assert_uint_gt(refused, 100);
-}
-
-TEST(any_allocation_may_fail) {
-    for (size_t i = 0; i < OB_COUNT(samples); i++) {
-        ObFile file = read_sample(samples[i]);
-        /* A failure in an optional step is only a warning, so success does not end the sweep. */
-        size_t total = SIZE_MAX;
-        for (size_t failing = 0; failing <= total; failing += 1 + failing / 50) {
-            ObJob own = {.failing_allocation = failing};
-            bool done = ob_job_run(&own, use_fully, &file);
-            ob_arena_free(&own.result);
-            total = failing == 0 ? own.allocations : total;
-            ck_assert(done ? failing == 0 || failing > 10
-                           : failing > 0 && strcmp(own.error, "out of memory") == 0);
-        }
     }
 }
 

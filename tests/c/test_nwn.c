@@ -1,7 +1,5 @@
 #include <stdlib.h>
 
-#include "anim/edit.h"
-#include "anim/pose.h"
 #include "base/numbers.h"
 #include "mesh/boxes.h"
 #include "support.h"
@@ -52,47 +50,4 @@ TEST(each_box_of_a_tree_holds_all_below_it) {
         }
     }
     ck_assert_uint_eq(seen, ((uint64_t)1 << TRIANGLES) - 1);
-}
-
-static ObFile written(ObJob *own, const char *format, const ObDocument *document,
-                      const ObDocument *base) {
-    return ob_write(own, format,
-                    &(ObWriteRequest){.document = document, .base = base, .name = "shrine.mdl"})
-        .at[0];
-}
-
-/* Edits what was read, and writes it in both encodings, with and without its base. */
-static void use_every_way(ObJob *own, void *file) {
-    const ObDocument *base = ob_read(own, *(ObFile *)file, (ObFiles){0});
-    ObDocument document = *base;
-    ObModel model = ob_editable_model(own, base->models.at);
-    document.models.at = &model;
-    if (model.clips.count > 0) {
-        ob_pose(own, &model, model.clips.at, 0.3);
-        ob_reverse(ob_begin_edit(own, &model, 0));
-    }
-    for (int way = 0; way < 4; way++) {
-        ob_read(
-            own,
-            written(own, way % 2 ? "nwn-ascii" : "nwn-binary", &document, way < 2 ? base : NULL),
-            (ObFiles){0});
-    }
-}
-
-/* The sanitizers are the judge here. */
-TEST(a_damaged_model_of_every_node_never_crashes) {
-    ObFile text = read_sample("tests/data/shrine.mdl");
-    ObFile files[] = {text, written(job, "nwn-binary", ob_read(job, text, (ObFiles){0}), NULL)};
-    for (size_t i = 0; i < OB_COUNT(files); i++) {
-        ck_assert(!fails_with(use_every_way, &files[i], ""));
-        size_t refused = 0;
-        for (size_t at = 0; at < files[i].bytes.count; at += 11) {
-            const uint8_t damages[] = {0, '\n', '9', 0x7F, 0xFF};
-            uint8_t original = files[i].bytes.at[at];
-            files[i].bytes.at[at] = damages[at % OB_COUNT(damages)];
-            refused += fails_with(use_every_way, &files[i], "");
-            files[i].bytes.at[at] = original;
-        }
-        ck_assert_uint_lt(refused, files[i].bytes.count / 22);
-    }
 }

@@ -31,33 +31,3 @@ TEST(pod_packings_give_back_what_went_in) {
         }
     }
 }
-
-static void read_and_write(ObJob *own, void *file) {
-    const ObDocument *document = ob_read(own, *(ObFile *)file, (ObFiles){0});
-    ObWriteRequest request = {.document = document, .base = document, .name = "out"};
-    ob_write(own, document->format, &request);
-    request.base = NULL;
-    ob_write(own, document->format, &request);
-}
-
-/* Damage to a packed file seldom gets past LZ4. The sanitizers are the judge here. */
-TEST(damage_to_unpacked_pods_never_crashes) {
-    static const char *const samples[] = {"samples/picotron/robot.gfx",
-                                          "samples/picotron/robot.anim", "tests/data/blink.anm"};
-    size_t refused = 0;
-    for (size_t i = 0; i < OB_COUNT(samples); i++) {
-        ObFile file = read_sample(samples[i]);
-        file.bytes = pod_text(job, pod_read(job, file.bytes).root);
-        for (size_t at = 0; at < OB_MIN(file.bytes.count, 220); at++) {
-            uint8_t original = file.bytes.at[at];
-            for (const char *damage = "9}\"\xff"; *damage; damage++) {
-                file.bytes.at[at] = (uint8_t)*damage;
-                refused += fails_with(read_and_write, &file, "");
-            }
-            file.bytes.at[at] = original;
-            ObFile cut = {file.name, {ob_clone(job, file.bytes.at, at, 1), at}};
-            ck_assert(fails_with(read_and_write, &cut, "byte "));
-        }
-    }
-    ck_assert_uint_gt(refused, 500);
-}

@@ -1,0 +1,389 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for setitimer */
+#include "exercise.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <zlib.h>
+
+#include "anim/curves.h"
+#include "anim/edit.h"
+#include "anim/pose.h"
+#include "base/text.h"
+#include "formats/checking.h"
+#include "formats/formats.h"
+#include "image/dds.h"
+#include "image/palette.h"
+#include "image/pcx.h"
+#include "image/plt.h"
+#include "image/tga.h"
+#include "mesh/split.h"
+
+enum { MOST_SECONDS = 5, EDITS = 7, GOALS = 4, CLIPS_TRIED = 4, LONGEST_CLIP_SECONDS = 20 };
+
+typedef struct {
+    Trial trial;
+    Outcome outcome;
+    ObFiles files;
+    const ObDocument *document;
+    const char *format; /* to write */
+    ObWriteRequest request;
+    ObFiles written;
+    ObImage image;
+} Run;
+
+static ObBytes lend_zlib(ObArena *arena, ObBytes bytes, size_t most) {
+    enum { BEST_RATIO = 1032 };
+    uLongf size = most ? OB_MIN(most, BEST_RATIO * bytes.count + 1) : compressBound(bytes.count);
+    uint8_t *room = malloc(size);
+    int status = most ? uncompress(room, &size, bytes.at, bytes.count)
+                      : compress(room, &size, bytes.at, bytes.count);
+    ObBytes result = {status == Z_OK || size == most ? ob_arena_take(arena, size) : NULL, size};
+    ob_copy_bytes(result.at, room, result.at ? size : 0);
+    free(room);
+    return result;
+}
+
+static bool is_starved(const ObJob *job) {
+    return job->failing_allocation > 0 && job->allocations >= job->failing_allocation;
+}
+
+/* Once an allocation has failed, the only promise is to say so. */
+static void blame(ObJob *job, Run *run, const char *promise, const char *detail) {
+    if (!(is_starved(job) && strstr(job->error, "out of memory")) && !*run->outcome.fault) {
+        (void)snprintf(run->outcome.fault, sizeof run->outcome.fault, "%s: %s", promise, detail);
+    }
+}
+
+/* A failed allocation ends the exercise with the step that it was in. */
+static bool may(ObJob *job, Run *run, ObWork *work) {
+    return !is_starved(job) && ob_attempt(job, work, run) && !is_starved(job);
+}
+
+static bool must(ObJob *job, Run *run, ObWork *work, const char *promise) {
+    bool done = may(job, run, work);
+    if (!done) {
+        blame(job, run, promise, job->error);
+    }
+    return done;
+}
+
+static void load(ObJob *job, void *data) {
+    Run *run = data;
+    ObFiles companions = {run->files.at + 1, run->files.count - 1};
+    run->document = ob_read(job, run->files.at[0], companions);
+}
+
+static void list_needs(ObJob *job, void *data) {
+    const Run *run = data;
+    size_t damaged = run->trial.specimen->damaged;
+    ob_needs(job, run->files.at[damaged], damaged > 0);
+}
+
+static void show_model(ObJob *job, const ObModel *model) {
+    ob_pose(job, model, NULL, 0);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        ObMesh split = ob_split_mesh(job, &model->meshes.at[i]);
+        ob_check_mesh(job, &split);
+    }
+    for (size_t i = 0; i < OB_MIN(model->clips.count, CLIPS_TRIED); i++) {
+        ob_pose(job, model, &model->clips.at[i], 0.15);
+    }
+}
+
+static void show(ObJob *job, void *data) {
+    const ObDocument *document = ((Run *)data)->document;
+    const ObFormat *format = ob_format_named(job, document->format);
+    ob_findings_of(job, document);
+    if (format->facts) {
+        format->facts(job, document);
+    }
+    for (size_t i = 0; i < document->models.count; i++) {
+        const ObModel *model = &document->models.at[i];
+        ObModel shown = format->shown ? format->shown(job, document, model) : *model;
+        show_model(job, &shown);
+    }
+}
+
+/* What only one game has. */
+static void use_game(ObJob *job, void *data) {
+    static const char *const things[] = {"graph", "boxes", "sounds", "sound", "header", "weapon"};
+    const Run *run = data;
+    const ObDocument *document = run->document;
+    const ObFormat *format = ob_format_named(job, document->format);
+    for (size_t i = 0; format->step && i < document->models.count; i++) {
+        const ObModel *model = &document->models.at[i];
+        ObTick tick = {.clip = (int32_t)(run->trial.way % OB_MAX(model->clips.count, 1))};
+        for (int32_t ticks = 0; model->clips.count > 0 && ticks < 40; ticks++) {
+            format->step(job, model, ticks / 10, &tick);
+        }
+    }
+    ObAttributes options = {0};
+    ob_add_int(job, &options, "model", 0);
+    ob_add_text(job, &options, "sample", "step.wav");
+    if (format->make) {
+        format->make(job, document, things[run->trial.way % OB_COUNT(things)], options);
+    }
+}
+
+static void write_files(ObJob *job, void *data) {
+    Run *run = data;
+    const ObFormat *format = ob_format_named(job, run->format);
+    if (format->needs_to_write) {
+        format->needs_to_write(job, run->request.document);
+    }
+    run->written = ob_write(job, run->format, &run->request);
+}
+
+static void read_again(ObJob *job, void *data) {
+    const Run *run = data;
+    ObFiles companions = {0};
+    for (size_t i = 0; i + 1 < run->written.count; i++) {
+        OB_PUSH(job, companions, run->written.at[i]);
+    }
+    for (size_t i = 1; i < run->files.count; i++) {
+        OB_PUSH(job, companions, run->files.at[i]);
+    }
+    ob_read(job, run->written.at[run->written.count - 1], companions);
+}
+
+static bool has_warned_of_damage(const ObJob *job) {
+    bool found = false;
+    for (size_t i = 0; i < job->warning_count; i++) {
+        found |= strstr(job->warnings[i].text, "damaged") != NULL;
+    }
+    return found;
+}
+
+static void write_unedited(ObJob *job, Run *run) {
+    run->format = run->document->format;
+    run->request = (ObWriteRequest){run->document, run->document, run->files.at[0].name,
+                                    .companions = {run->files.at + 1, run->files.count - 1}};
+    if (!must(job, run, write_files, "it loads, but can't be saved")) {
+        return;
+    }
+    for (const ObFile *file = run->written.at; file < run->written.at + run->written.count;
+         file++) {
+        const ObFile *before = ob_find_file(run->files, file->name);
+        if (before && !OB_SAME(before->bytes, file->bytes) && !has_warned_of_damage(job)) {
+            blame(job, run, "it was not edited, but changes", file->name);
+        }
+    }
+    if (!OB_SAME(run->written.at[run->written.count - 1].bytes, run->files.at->bytes)) {
+        must(job, run, read_again, "it was not edited, but no longer loads");
+    }
+}
+
+/* A writer may refuse, but what it writes must load. */
+static void write_or_refuse(ObJob *job, Run *run) {
+    if (may(job, run, write_files)) {
+        must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
+    }
+}
+
+static void lay_curves(ObJob *job, const ObModel *model, const ObClip *clip) {
+    static const float at_rest[OB_BONE_SIZE] = {0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1};
+    ObStage stage = {.fps = 30};
+    OB_NEW(job, stage.bones, OB_BONE_SIZE * model->nodes.count);
+    for (size_t i = 0; i < stage.bones.count; i++) {
+        stage.bones.at[i] = at_rest[i % OB_BONE_SIZE];
+    }
+    ob_lay_curves(job, model, clip, &stage, false);
+}
+
+static void edit_clip(ObJob *job, void *data) {
+    Run *run = data;
+    ObDocument *edited = ob_clone(job, run->document, 1, sizeof *edited);
+    OB_UNSHARE(job, edited->models);
+    ObModel *model = edited->models.at;
+    *model = ob_editable_model(job, model);
+    ObClipEdit edit = ob_begin_edit(job, model, run->trial.way % model->clips.count);
+    switch (run->trial.way % EDITS) {
+    case 0:
+        ob_reverse(edit);
+        break;
+    case 1:
+        ob_retime(edit, 0.5);
+        break;
+    case 2:
+        ob_trim(edit, 0.05, 0.15);
+        break;
+    case 3:
+        ob_resample_to_frames(edit, 3);
+        break;
+    case 4:
+        ob_close_loop(edit);
+        break;
+    case 5:
+        ob_reduce(edit, 0.1);
+        break;
+    default:
+        lay_curves(job, model, edit.clip);
+    }
+    ob_check_document(job, edited);
+    run->request.document = edited;
+}
+
+/* Baking a clip of hours rightly takes long. */
+static bool has_long_clip(const ObDocument *document) {
+    bool found = false;
+    for (size_t i = 0; i < document->models.count; i++) {
+        ObClips clips = document->models.at[i].clips;
+        for (size_t k = 0; k < clips.count; k++) {
+            found |= clips.at[k].seconds > LONGEST_CLIP_SECONDS;
+        }
+    }
+    return found;
+}
+
+static size_t format_count(void) {
+    size_t count = 1;
+    while (ob_formats[count]) {
+        count++;
+    }
+    return count;
+}
+
+static void aim_at(ObJob *job, Run *run, const ObFormat *format) {
+    run->format = format->name;
+    run->request.name =
+        ob_print(job, "out%.*s", (int)strcspn(format->extensions, " "), format->extensions);
+    if (!format->holds_many) {
+        ob_add_int(job, &run->request.options, "models", 0);
+    }
+    if (format->picks_its_clip) {
+        ob_add_int(job, &run->request.options, "clips", 0);
+    }
+}
+
+/* Afresh, or edited, or edited and in another format. */
+static void write_otherwise(ObJob *job, Run *run) {
+    const ObDocument *document = run->document;
+    size_t goal = run->trial.way % GOALS;
+    run->request.base = goal == 0 ? NULL : document;
+    if (goal > 0 && document->models.count > 0 && document->models.at->clips.count > 0) {
+        may(job, run, edit_clip);
+    }
+    if (goal > 1) {
+        aim_at(job, run, ob_formats[run->trial.way / GOALS % format_count()]);
+    }
+    write_or_refuse(job, run);
+}
+
+/* A byte or line, a part by its name, or a file among several. */
+static void require_place(ObJob *job, Run *run) {
+    static const char *const marks[] = {"byte ", "line ", "\"", "limit of"};
+    bool found = false;
+    for (size_t i = 0; i < OB_COUNT(marks); i++) {
+        found |= strstr(job->error, marks[i]) != NULL;
+    }
+    for (size_t i = 0; i < run->files.count; i++) {
+        found |= ob_holds_ignoring_case(job->error, run->files.at[i].name);
+    }
+    if (!found) {
+        blame(job, run, "its error names no place", job->error);
+    }
+}
+
+static void use_model(ObJob *job, Run *run) {
+    may(job, run, list_needs);
+    run->outcome.loaded = may(job, run, load);
+    if (!run->outcome.loaded) {
+        require_place(job, run);
+        return;
+    }
+    must(job, run, show, "it loads, but can't be shown");
+    may(job, run, use_game);
+    write_unedited(job, run);
+    if (!has_long_clip(run->document)) {
+        write_otherwise(job, run);
+    }
+}
+
+typedef ObImage Decoder(ObJob *job, ObBytes file, const char *name);
+
+static Decoder *decoder_of(const Specimen *specimen) {
+    static const struct {
+        const char *target;
+        Decoder *decoder;
+    } decoders[] = {
+        {"pcx", ob_read_pcx}, {"plt", ob_read_plt}, {"dds", ob_read_dds}, {"tga", ob_read_tga}};
+    for (size_t i = 0; i < OB_COUNT(decoders); i++) {
+        if (strcmp(specimen->target, decoders[i].target) == 0) {
+            return decoders[i].decoder;
+        }
+    }
+    return NULL;
+}
+
+static void decode(ObJob *job, void *data) {
+    Run *run = data;
+    run->image = decoder_of(run->trial.specimen)(job, run->files.at->bytes, "picture");
+}
+
+static void encode_and_decode(ObJob *job, void *data) {
+    const ObImage *image = &((Run *)data)->image;
+    ob_check_image(job, image);
+    if (OB_MAX(image->width, image->height) > UINT16_MAX) {
+        return;
+    }
+    ObImage again = ob_is_indexed(image) ? ob_read_pcx(job, ob_write_pcx(job, image), "again")
+                                         : ob_read_tga(job, ob_write_tga(job, image), "again");
+    if (again.width != image->width || !OB_SAME(again.pixels, image->pixels) ||
+        !OB_SAME(again.palette, image->palette)) {
+        ob_fail(job, "its pixels differ");
+    }
+}
+
+static void use_picture(ObJob *job, Run *run) {
+    run->outcome.loaded = may(job, run, decode);
+    if (run->outcome.loaded) {
+        must(job, run, encode_and_decode, "it loads, but can't be saved");
+    } else {
+        require_place(job, run);
+    }
+}
+
+static void use(ObJob *job, void *data) {
+    Run *run = data;
+    const Trial *trial = &run->trial;
+    run->files = trial->specimen->files;
+    OB_UNSHARE(job, run->files);
+    /* A copy of just its size, so that reading past its end is seen. */
+    run->files.at[trial->specimen->damaged].bytes =
+        (ObBytes){ob_clone(job, trial->bytes.at, trial->bytes.count, 1), trial->bytes.count};
+    (decoder_of(trial->specimen) ? use_picture : use_model)(job, run);
+}
+
+static void give_up(int signal_number) {
+    (void)signal_number;
+    abort();
+}
+
+/* Processor time, so that a busy machine is no fault. */
+static void allow_seconds(time_t seconds) {
+    (void)signal(SIGPROF, give_up);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+Outcome exercise(Trial trial) {
+    Run run = {.trial = trial};
+    ObJob job = {.zlib = lend_zlib, .failing_allocation = trial.failing_allocation};
+    allow_seconds(MOST_SECONDS);
+    if (!ob_job_run(&job, use, &run)) {
+        blame(&job, &run, "the exercise itself failed", job.error);
+    }
+    allow_seconds(0);
+    ob_arena_free(&job.result);
+    run.outcome.allocations = job.allocations;
+    return run.outcome;
+}
+
+size_t way_count(void) {
+    return (size_t)EDITS * GOALS * format_count();
+}
+
+size_t way_for(ObBytes bytes) {
+    return crc32(0, bytes.at, (uInt)bytes.count) % way_count();
+}
