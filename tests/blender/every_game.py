@@ -92,11 +92,11 @@ def move(model):
 def paint(model):
     """Turns its picture upside down. Packing it keeps that in a .blend."""
     nodes = model.meshes[0].material_slots[0].material.node_tree.nodes
-    image = next(node.image for node in nodes if node.type == "TEX_IMAGE")
-    pixels = np.empty((image.size[1], image.size[0], 4), np.float32)
-    image.pixels.foreach_get(pixels.ravel())
-    image.pixels.foreach_set(pixels[::-1].ravel())
-    image.pack()
+    for image in [node.image for node in nodes if node.type == "TEX_IMAGE"][:1]:
+        pixels = np.empty((image.size[1], image.size[0], 4), np.float32)
+        image.pixels.foreach_get(pixels.ravel())
+        image.pixels.foreach_set(pixels[::-1].ravel())
+        image.pack()
 
 
 def edit(model):

@@ -33,7 +33,8 @@ def tracing(notice):
     def trace(frame, *_):
         code, caller = frame.f_code, frame.f_back.f_code.co_filename
         is_step = caller.startswith(steps) and not caller.endswith("undoing.py")
-        is_plain = code.co_name[0] != "<" and not code.co_flags & inspect.CO_GENERATOR
+        kind = code.co_flags & (inspect.CO_GENERATOR | inspect.CO_OPTIMIZED)
+        is_plain = code.co_name[0] != "<" and kind == inspect.CO_OPTIMIZED
         wanted = (is_step and code.co_name not in handlers) or code.co_name == "drive"
         if wanted and is_plain and code.co_filename.startswith(ours):
             notice(code)
