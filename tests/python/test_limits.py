@@ -67,6 +67,7 @@ CASES = [
     ("keys.md2", lambda: patched(quake.md2(), 40, KEYS + 1), TOO_MANY_KEYS),
     ("keys.mdl", lambda: patched(quake.mdl(), 68, KEYS + 1), TOO_MANY_KEYS),
     ("group keys.mdl", lambda: x.mdl_group(KEYS + 1), TOO_MANY_KEYS),
+    ("text keys.mdl", lambda: x.nwn_keys(KEYS + 1), TOO_MANY_KEYS),
     ("keys.wad", lambda: x.wad_keys(KEYS + 1), TOO_MANY_KEYS),
     ("keys.wad2", lambda: x.wad2_keys(KEYS + 1), TOO_MANY_KEYS),
     ("keys.trw", lambda: x.trw(KEYS + 1), TOO_MANY_KEYS),
