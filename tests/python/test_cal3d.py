@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _cli
+from oldbones import _cli, _core, _saving
 from support import CORPUS, KNIGHT_MD2, SAMPLES, corpus_cases
 from support.cal3d import (
     BANNER,
@@ -255,3 +255,27 @@ def test_every_real_part_keeps_its_bytes(tmp_path):
     for path in paths:
         oldbones.load(path).save(tmp_path / path.name)
         assert (tmp_path / path.name).read_bytes() == path.read_bytes(), path
+
+
+def test_a_vertex_with_no_face_keeps_its_normal_and_uv_through_an_edit(tmp_path):
+    def vertex(position, normal="0 0 1", uv="0 0"):
+        return (
+            f"<VERTEX><POS>{position}</POS><NORM>{normal}</NORM><TEXCOORD>{uv}</TEXCOORD></VERTEX>"
+        )
+
+    rows = (
+        vertex("0 0 0")
+        + vertex("1 0 0")
+        + vertex("0 1 0")
+        + vertex("5 5 5", "0.6 0.8 0", "0.25 0.1")
+    )
+    path = tmp_path / "loose.xmf"
+    path.write_text(
+        f'<MESH><SUBMESH NUMTEXCOORDS="1">{rows}<FACE VERTEXID="0 1 2"/></SUBMESH></MESH>'
+    )
+    base = oldbones.load(path)._base
+    parts = _core.unpack(base)
+    parts.models[0].meshes[0].positions = 2 * parts.models[0].meshes[0].positions
+    _saving.save(_core.pack(parts), base, "cal3d", path)
+    loose = path.read_text().partition("<POS>10 10 10</POS>")[2]
+    assert "<NORM>0.6 0.8 0</NORM>" in loose and "<TEXCOORD>0.25 0.1</TEXCOORD>" in loose

@@ -170,6 +170,16 @@ def test_a_cfg_that_lists_parts_elsewhere_writes_only_beside_itself(tmp_path):
     assert files_in(tmp_path / "target").keys() == files_in(BANNER.parent).keys()
 
 
+def test_a_material_cannot_have_other_files_copied(tmp_path):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private/diary").write_text("dear")
+    document = oldbones.load(copy_of_banner(tmp_path / "source"))
+    parts, path = renamed(document, "texture", "private/diary"), tmp_path / BANNER.name
+    warnings = _saving.save(_core.pack(parts), None, "cal3d", path, None, document._source)
+    assert '"private/diary" is no picture, so it is not copied' in warnings
+    assert "diary" not in files_in(tmp_path)
+
+
 def test_a_name_that_windows_takes_for_a_device_is_refused_there(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(oldbones.Error, match=r'Windows allows no file named "Aux\.caf"'):

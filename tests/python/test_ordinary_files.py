@@ -205,3 +205,9 @@ def test_a_decimal_comma_locale_changes_no_file(tmp_path):
     assert result.returncode == 0, result.stderr
     for path in paths:
         assert files_in(path.parent / "german") == files_in(path.parent / "plain")
+
+
+def test_a_cfgs_scale_with_a_decimal_comma(tmp_path):
+    path = copy_of_banner(tmp_path / "own")
+    path.write_text(path.read_text().replace("scale=1", "Scale = 0,5"))
+    assert oldbones.load(path).metres_per_unit == 0.5

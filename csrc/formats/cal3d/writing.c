@@ -72,6 +72,14 @@ ObTexts cal_needs_to_write(ObJob *job, const ObDocument *document) {
     return names;
 }
 
+/* A material can name any file above its folder, which must not leave with the model. */
+static bool is_picture(ObJob *job, const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot && ob_holds_ignoring_case(" .tga .png .bmp .jpg .jpeg .dds .pcx .plt .tif .tiff "
+                                         ".webp .raw .gif .rgb .sgi .psd ",
+                                         ob_print(job, " %s ", dot));
+}
+
 /* Pixels that the document holds become a TGA. Pictures that it only names are copied. */
 static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *model,
                          ObFiles *files) {
@@ -82,7 +90,9 @@ static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *mod
         for (size_t k = 0; k < named.count; k++) {
             const ObFile *found = ob_find_file(request->companions, named.at[k]);
             const char *name = ob_file_name(named.at[k]);
-            if (found && *name && *name != '.' && !ob_find_file(*files, name)) {
+            if (found && !is_picture(job, name)) {
+                ob_warn(job, "\"%s\" is no picture, so it is not copied", named.at[k]);
+            } else if (found && *name != '.' && !ob_find_file(*files, name)) {
                 claim(job, files, request->name, (ObFile){name, found->bytes});
             }
         }
