@@ -66,7 +66,7 @@ static ObBytes filled(const Writer *writer, const char *name, ObBytes source, Fi
 
 static void add_number(const Writer *writer, Fields *fields, const char *name, double number) {
     ObBuffer out = {.job = writer->job};
-    ob_put_float_text(&out, ob_to_float(number));
+    ob_put_float_text(&out, tomb_in_reach(writer->job, number));
     OB_PUSH(writer->job, *fields, (Field){name, out.bytes});
 }
 

@@ -30,6 +30,13 @@ TombBox tomb_box_around(ObFloats positions) {
     return box;
 }
 
+float tomb_in_reach(ObJob *job, double number) {
+    if (!(fabs(number) <= TOMB_FARTHEST)) {
+        ob_fail(job, "a place or speed of %g passes the limit of a billion units", number);
+    }
+    return (float)number;
+}
+
 void tomb_flip_point(float *point) {
     point[1] = -point[1];
 }

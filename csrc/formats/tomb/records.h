@@ -193,6 +193,9 @@ void tomb_swap_axes(const float *from, float *to);
 TombBox tomb_swapped_box(TombBox box);
 TombBox tomb_box_around(ObFloats positions);
 
+/* Fails for a number that our readers would take for damage. */
+float tomb_in_reach(ObJob *job, double number);
+
 /* A .wad2 and an .anim have Y up. Either way. */
 void tomb_flip_point(float *point);
 void tomb_flip_angles(float *degrees);

@@ -10,6 +10,9 @@ void wad2_take_point(ObCursor *cursor, float *point) {
 }
 
 void wad2_put_point(ObBuffer *out, const char *id, const float *point) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        tomb_in_reach(out->job, point[axis]);
+    }
     chunk_put(out, id, (float[]){point[0], 0 - point[1], point[2]}, 3 * sizeof(float));
 }
 

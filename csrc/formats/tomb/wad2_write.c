@@ -156,7 +156,10 @@ static void put_static(const Writer *writer, const TombObject *object, ObBuffer 
     const TombObject *before = object->before;
     Chunk old = chunk_reopen(writer->job, object->source.bytes, 2);
     ObBuffer parts = {.job = writer->job};
-    wad2_put_mesh(&parts, &object->bones.at[0].mesh, writer->textures);
+    const TombMesh *mesh = &object->bones.at[0].mesh;
+    if (!before || before->bones.at[0].mesh.source.bytes.count > 0 || mesh->positions.count > 0) {
+        wad2_put_mesh(&parts, mesh, writer->textures);
+    }
     if (!before || !ob_same_bytes(&before->visibility, &object->visibility, sizeof(TombBox))) {
         wad2_put_box(&parts, "W2StaticVB", object->visibility);
     }
@@ -168,8 +171,8 @@ static void put_static(const Writer *writer, const TombObject *object, ObBuffer 
     chunk_put_int(out, (uint32_t)object->slot);
     chunk_put_int(out, object->flags);
     if (legacy) {
-        chunk_put_int(out, before ? chunk_take_int(&old.body, "a static's lighting")
-                                  : object->bones.at[0].mesh.shaded);
+        chunk_put_int(out,
+                      before ? chunk_take_int(&old.body, "a static's lighting") : mesh->shaded);
     }
     chunk_put_merged(out, old.body, parts.bytes, "");
     chunk_close(out, opened);
