@@ -175,7 +175,53 @@ def _with_pixels(wad: bytes, size: int) -> bytes:
     return wad[:at] + struct.pack("<I", size) + wad[at + 4 :][:size] + wad[at + 4 + whole :]
 
 
-def tomb_cases(scratch: Path) -> Iterator[Case]:
+def _stick_lara(crawler: _parts.Document) -> _parts.Document:
+    """Her slots borrow each other's meshes, though here few bones have one."""
+    nodes = [_parts.Node(name=f"n{i}", parent=i - 1) for i in range(15)]
+    model = replace(crawler.models[0], nodes=nodes, clips=[], attributes={"animations": (0,)})
+    model.meshes = model.meshes[:2]
+    slots = ("LARA", "LARA_SKIN", "LARA_SKIN_JOINTS")
+    return replace(crawler, models=[replace(model, name=slot) for slot in slots])
+
+
+def _chunk(name: str, *body: bytes) -> bytes:
+    size = sum(map(len, body))
+    return bytes([len(name), *name.encode(), size & 127 | 128, size >> 7]) + b"".join(body)
+
+
+def _list(name: str, *body: bytes) -> bytes:
+    return _chunk(name, *body, b"\0")
+
+
+def _other_wad2() -> bytes:
+    """The older and newer kinds of chunk, which our writer keeps but never starts."""
+    points = [struct.pack("<3f", *point) for point in 9 * np.identity(3)]
+    mesh = _list(
+        "W2Mesh",
+        _list("W2VrtPos", *(_chunk("W2Pos", point) for point in points)),
+        _list("W2VrtShd", *3 * [_chunk("W2Shd", b"\x20")]),
+        _list("W2VrtAttr", *3 * [_list("W2VxAttr", b"\1\1")]),
+        _list("W2Polys", _list("W2Tr2", b"\0\1\2\0\0", bytes(16 + 24 + 2))),
+    )
+    child = _list("W2Bone", _chunk("W2BoneTrans", points[0]), _chunk("W2BoneMesh", b"\0"))
+    root = _list("W2Bone", _chunk("W2BoneName", b"hip"), _chunk("W2BoneMesh", b"\0"), child)
+    key = _list("W2Kf", _chunk("W2KfA", points[1]))
+    change = _list("W2StCh", b"\1", _chunk("W2Disp2", b"\0\1\1\0\1\2"))
+    commands = [_list("W2Cmd2", bytes([kind, 1, 2, 1])) for kind in (1, 2, 6)]
+    clips = [
+        _list("W2Anm", b"\0\2\1", bytes(8), key, key, change),
+        _list("W2Ani3", b"\1\1\1\0\0\2", key, *commands),
+    ]
+    texture = _list("W2Txt", b"\1\1", _chunk("W2TxtData", b"BGRA"))
+    return b"WAD2\0\0\0\0%b%b%b%b\0" % (
+        _list("W2Textures", texture),
+        _list("W2Sprites", _chunk("W2Sprite", b"x")),
+        _list("W2Moveables", _list("W2Moveable", b"\x23", mesh, root, *clips)),
+        _list("W2Statics", _list("W2Static", b"\0\2\1")),
+    )
+
+
+def tomb_cases() -> Iterator[Case]:
     crawler = _crawler()
     wad = written(crawler, "trle-wad", "a.wad")
     yield "trle-wad", "wad", {"a.wad": _with_pixels(wad["a.wad"], 12)}
@@ -183,6 +229,9 @@ def tomb_cases(scratch: Path) -> Iterator[Case]:
     document, _ = _core.read(wad["a.wad"], "a.wad", wad)
     sounded = _core.make(document, "sound", {"sample": "step.wav"})
     yield "trle-wad", "wad-bare", wad | {file.name: file.bytes for file in sounded}
+    lara = written(_stick_lara(crawler), "trle-wad", "a.wad")["a.wad"]
+    yield "trle-wad", "wad-lara", {"a.wad": _with_pixels(lara, 0)}
+    yield "wad2", "wad2-other", {"a.wad2": _other_wad2()}
     wad2 = written(crawler, "wad2", "a.wad2")["a.wad2"]
     yield "wad2", "wad2", {"a.wad2": wad2}
     packed = zlib.compress(wad2[8:])
@@ -241,7 +290,7 @@ def _pennant() -> _parts.Document:
 
 def cal3d_cases() -> Iterator[Case]:
     pennant = _pennant()
-    for version in (700, 917, 1200, 1300, 919):
+    for version in (700, 917, 1200, 1300, 1301, 919):
         reader = "cal3d-xml" if version == 919 else "cal3d-binary"
         yield reader, f"cal3d-{version}", written(pennant, reader, "a.cfg", version=(version,))
     for reader, letter in (("cal3d-binary", "c"), ("cal3d-xml", "x")):
@@ -249,6 +298,12 @@ def cal3d_cases() -> Iterator[Case]:
         skeleton = {name: data for name, data in files.items() if name.endswith("sf")}
         for name in (f"cloth.{letter}mf", f"wave.{letter}af"):
             yield reader, f"cal3d-lone-{name[-3:]}", {name: files[name]} | skeleton
+    packed = struct.pack("<ifiHH", 913, 0.5, 1, 0xA000, 2) + bytes(10) + b"moveturn\0\1"
+    quantised = (
+        struct.pack("<ifiiii6f", 1200, 2, 1, 1, 0, 2, *6 * [1]) + bytes(12) + b"twelve bytes"
+    )
+    yield "cal3d-binary", "cal3d-packed", {"a.caf": b"CAF\0" + packed}
+    yield "cal3d-binary", "cal3d-quantised", {"a.caf": b"CAF\0" + quantised}
 
 
 _DATA = (
@@ -298,7 +353,7 @@ def main(root: Path) -> None:
         cases = [
             *quake_cases(),
             *nwn_cases(Path(scratch)),
-            *tomb_cases(Path(scratch)),
+            *tomb_cases(),
             *cal3d_cases(),
             *picotron_cases(),
             *picture_cases(),

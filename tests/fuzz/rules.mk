@@ -33,10 +33,12 @@ fuzz:
 
 # The C tests and the Python module share their objects, so their counts add up.
 COVERED_MODULE := build/coverage/site/oldbones/_core.abi3.so
+# These build another module, time this slow one, or cap the size of files, which cuts the counts.
+UNCOUNTED := packaging limits saving
 
 build/coverage/%.o: %.c $(C_HEADERS)
 	@mkdir -p $(@D)
-	$(CC) $(C_FLAGS) -isystem $(PYTHON_HEADERS) --coverage -fPIC -c $< -o $@
+	$(CC) $(C_FLAGS) -isystem $(PYTHON_HEADERS) --coverage -fprofile-update=atomic -fPIC -c $< -o $@
 
 build/coverage/run: $(C_TEST_OBJECTS:build/check/%=build/coverage/%)
 	$(CC) --coverage $^ $(C_TEST_LIBRARIES) -o $@
@@ -52,9 +54,9 @@ coverage: $(READY)
 	find build/coverage -name '*.gcda' -delete
 	build/coverage/run
 	OLDBONES_CORPUS=none PYTHONPATH=build/coverage/site $(PYTHON) -m pytest -q tests/python \
-		--ignore tests/python/test_packaging.py
+		$(UNCOUNTED:%=--ignore tests/python/test_%.py)
 	$(BIN)/gcovr build/coverage/csrc --filter csrc/ --txt build/coverage/lines.txt --print-summary \
-		--gcov-ignore-parse-errors all --fail-under-line 90
+		--gcov-ignore-parse-errors negative_hits.warn --fail-under-line 90
 
 seeds: build/site
 	PYTHONPATH=build/site:tests $(PYTHON) tests/fuzz/make_seeds.py
