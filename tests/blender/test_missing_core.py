@@ -67,3 +67,10 @@ def test_the_report_names_the_zip_to_get(damage, cause, enable_with):
     assert zip_name() in str(raised.value)
     assert hasattr(bpy.types, "OLDBONES_PT_missing")
     assert not hasattr(bpy.types, "OLDBONES_PT_clips")
+
+
+def test_a_sound_core_is_enabled_without_waiting_for_numpy(enable_with, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "numpy", None)
+        enable_with(lambda _: None)
+    assert hasattr(bpy.types, "OLDBONES_PT_clips")

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Panel, Text
 
-from oldbones import _core, _parts
+from oldbones import _core
 
 from .. import clip_list, models, playback, stored
 from ..models import SceneModel
@@ -71,6 +71,8 @@ class OLDBONES_OT_set_up_player(Editing):
     bl_label = "Set Up Player"
 
     def run(self, context: Context) -> list[str]:
+        from oldbones import _parts
+
         model = models.require_active(context)
         table = _core.make(_core.pack(_parts.Document(format="md2")), "player", {})[0].bytes
         present = {models.clip_name(action).lower(): action for action in model.actions}

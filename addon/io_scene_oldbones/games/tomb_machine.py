@@ -1,13 +1,14 @@
 """Plays the state machine in the viewport. The core takes the steps."""
 
 import math
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import IntProperty
 from bpy.types import Context, Event
 from mathutils import Vector
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _core
 
 from .. import models, playback, settings, tables
 from ..models import SceneModel
@@ -15,13 +16,18 @@ from ..operators import Showing
 from . import tomb_motion
 from .tomb_commands import TICKS, frames_a_tick
 
+if TYPE_CHECKING:
+    from oldbones import _parts
+
 # By the rig's session id: its last tick. And the rigs that are playing.
-_ticks: dict[int, _parts.Tick] = {}
+_ticks: dict[int, "_parts.Tick"] = {}
 playing: set[int] = set()
 
 
 def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
     """The clips without their keys."""
+    from oldbones import _parts
+
     numbering, clips = tables.Numbering.of(model), []
     for action, number in numbering.numbers.items():
         linked, events = tables.read(action, numbering)
@@ -47,6 +53,8 @@ def _moveable(context: Context) -> SceneModel:
 
 def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: int) -> None:
     """Goes on from what is showing, so a click on a clip or the timeline is followed."""
+    from oldbones import _parts
+
     rig, actions, action = models.require_rig(model), model.actions, models.require_action(model)
     settings = rig.users_collection[0].oldbones_tomb
     if settings.root_motion:
