@@ -64,19 +64,22 @@ def ways(own):
         yield name, lambda document, folder, f=name, o=options: save(document, folder, f, **o)
 
 
-def write_model(path, folder):
+def write_model(path, top):
     """What is said of the model goes into a file too, with no trace of this system's paths."""
     try:
         own = oldbones.load(path).format
     except oldbones.Error:
         return
+    folder = top.name / path.relative_to(top)
     folder.mkdir(parents=True)
     for name, way in ways(own):
         try:
             said = way(oldbones.load(path), folder / name)
         except oldbones.Error as error:
-            said = str(error).replace(str(path), path.name).replace("\\", "/")
-        (folder / f"{name}.json").write_bytes(json.dumps(said, indent=1).encode())
+            said = str(error)
+        text = json.dumps(said, indent=1, ensure_ascii=False).replace("\\\\", "/")
+        text = text.replace(top.as_posix(), "")
+        (folder / f"{name}.json").write_bytes(text.encode(errors="backslashreplace"))
 
 
 def write(out, *folders):
@@ -87,7 +90,7 @@ def write(out, *folders):
     for folder in folders:
         for path in folder.rglob("*"):
             if path.suffix.lower() in EXTENSIONS:
-                write_model(path, path.relative_to(folder.parent))
+                write_model(path, folder)
 
 
 def digests(folder):
