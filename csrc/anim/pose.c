@@ -70,17 +70,22 @@ ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seco
     }
     OB_NEW(job, pose.positions, total);
     float *positions = pose.positions.at;
-    bool first = true;
+    vec3 low = {INFINITY, INFINITY, INFINITY};
+    vec3 high = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         ob_shape_at(mesh, (int32_t)i, tracks, seconds, positions);
         place_vertices(job, mesh, (mat4 *)pose.matrices.at, positions);
-        for (size_t corner = 0; corner < mesh->corners.count; corner++, first = false) {
+        for (size_t corner = 0; corner < mesh->corners.count; corner++) {
             float *point = &positions[3 * (size_t)mesh->corners.at[corner]];
-            glm_vec3_minv(first ? point : pose.low, point, pose.low);
-            glm_vec3_maxv(first ? point : pose.high, point, pose.high);
+            glm_vec3_minv(low, point, low);
+            glm_vec3_maxv(high, point, high);
         }
         positions += mesh->positions.count;
+    }
+    if (low[0] != INFINITY) {
+        glm_vec3_copy(low, pose.low);
+        glm_vec3_copy(high, pose.high);
     }
     return pose;
 }

@@ -5,13 +5,16 @@
 
 #include "base/text.h"
 
-enum { EXACT_POWERS = 22, FLOAT_DIGITS = 9, LARGEST_EXPONENT = 9999, MOST_PLAIN_ZEROS = 18 };
+enum { EXACT_POWERS = 22, EXACT_DIGITS = 18, LARGEST_EXPONENT = 9999, LONGEST_PLAIN = 32 };
+/* Any six digits survive a float, and any float survives nine. */
+enum { SURE_DIGITS = 6, FLOAT_DIGITS = 9, MOST_PLAIN_ZEROS = 18 };
+
+static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
 /* Exact for the digits and exponents that real files have. */
 static double scaled(double digits, int exponent) {
-    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     for (; exponent > EXACT_POWERS; exponent -= EXACT_POWERS) {
         digits *= powers[EXACT_POWERS];
     }
@@ -60,6 +63,62 @@ bool ob_parse_number(ObBytes word, double *number) {
     return any && at == end;
 }
 
+/* Appends up to eight digits to `number`, all in one word, and returns how many there were. */
+static size_t take_digits(const uint8_t *text, uint64_t *number) {
+    static const uint64_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    const uint64_t each_byte = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word ^= '0' * each_byte;
+    uint64_t others = ((word + (0x80 - 10) * each_byte) | word) & 0x80 * each_byte;
+    size_t count = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    *number = *number * scales[count] + (uint32_t)(word * 10000 + (word >> 32));
+    return count;
+}
+
+/* Looks at no more than LONGEST_PLAIN bytes. NULL unless it is [-]digits[.digits] and a blank. */
+static const uint8_t *take_plain_number(const uint8_t *at, double *number) {
+    static const double signs[] = {1, -1};
+    bool negative = *at == '-';
+    uint64_t digits = 0;
+    at += negative;
+    size_t whole = take_digits(at, &digits);
+    size_t decimals = 0;
+    at += whole;
+    if (*at == '.') {
+        decimals = take_digits(++at, &digits);
+        decimals += decimals == 8 ? take_digits(at + 8, &digits) : 0;
+        at += decimals;
+    }
+    *number = (double)(int64_t)digits / powers[decimals] * signs[negative];
+    return whole > 0 && whole + decimals <= EXACT_DIGITS && *at <= ' ' ? at : NULL;
+}
+
+size_t ob_parse_plain_row(ObBytes text, double *row, size_t width) {
+    const uint8_t *at = text.at;
+    const uint8_t *end = at + text.count;
+    for (size_t i = 0;; i++) {
+        while (at < end && (*at == ' ' || *at == '\t')) {
+            at++;
+        }
+        if (end - at < LONGEST_PLAIN) {
+            return 0;
+        }
+        if (i == width) {
+            at += *at == '\r';
+            return *at == '\n' ? (size_t)(at + 1 - text.at) : 0;
+        }
+        at = take_plain_number(at, &row[i]);
+        if (!at) {
+            return 0;
+        }
+    }
+}
+
 static void put_digits(ObBuffer *out, uint64_t digits, int decimals) {
     char text[48];
     size_t start = sizeof text;
@@ -83,19 +142,21 @@ void ob_put_float_text(ObBuffer *out, float number) {
         ob_put_u8(out, '0');
         return;
     }
-    int exponent = (int)floor(log10(size)) + 1;
-    double digits = 0;
-    for (int count = 0; count <= FLOAT_DIGITS && ob_to_float(scaled(digits, exponent)) != size;
-         count++) {
-        digits = round(scaled(size, - --exponent));
+    /* This is the place of the first digit, or the place after it. */
+    int first = (int)floor(ilogb(size) * log10(2));
+    int exponent = first + 3 - SURE_DIGITS;
+    int64_t digits = 0;
+    while (exponent > first - FLOAT_DIGITS &&
+           ob_to_float(scaled((double)digits, exponent)) != size) {
+        digits = llround(scaled(size, - --exponent));
     }
-    for (; fmod(digits, 10) == 0; exponent++) {
+    for (; digits % 10 == 0; exponent++) {
         digits /= 10;
     }
     ob_put(out, "-", number < 0);
     bool plain = exponent >= -MOST_PLAIN_ZEROS && exponent <= FLOAT_DIGITS;
-    put_digits(out, (uint64_t)(plain && exponent > 0 ? scaled(digits, exponent) : digits),
-               plain ? OB_MAX(-exponent, 0) : 0);
+    digits *= plain && exponent > 0 ? (int64_t)powers[exponent] : 1;
+    put_digits(out, (uint64_t)digits, plain ? OB_MAX(-exponent, 0) : 0);
     if (!plain) {
         ob_put_u8(out, 'e');
         ob_put_int_text(out, exponent);

@@ -6,6 +6,10 @@
 /* Reads a whole word as a decimal number, with a point or a comma. */
 bool ob_parse_number(ObBytes word, double *number);
 
+/* A quick way through the commonest line: just `width` plain decimals, then a line feed. It gives
+ * what ob_parse_number does. Returns the line's length, or 0 for any other line. */
+size_t ob_parse_plain_row(ObBytes text, double *row, size_t width);
+
 /* The fewest digits that read back as this float. */
 void ob_put_float_text(ObBuffer *out, float number);
 void ob_put_int_text(ObBuffer *out, int64_t number);

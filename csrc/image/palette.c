@@ -13,23 +13,49 @@ static bool same_colours(ObBytes a, ObBytes b) {
     return true;
 }
 
-static uint8_t nearest_colour(const ObMatching *matching, const uint8_t *colour) {
-    /* The eye minds green most and blue least. */
-    static const int weights[] = {3, 4, 2};
-    int best = INT32_MAX;
-    size_t nearest = 0;
-    for (size_t i = 0; i < (matching->allow_exact ? OB_PALETTE_COLOURS : matching->usable); i++) {
-        int distance = 0;
-        for (size_t channel = 0; channel < 3; channel++) {
-            int gap = matching->palette.at[4 * i + channel] - colour[channel];
-            distance += weights[channel] * gap * gap;
-        }
-        if (distance < best && (i < matching->usable || distance == 0)) {
-            best = distance;
-            nearest = i;
+/* The palette in the order of its green, so that a search can stop at a gap in that alone. */
+typedef struct {
+    ObMatching matching;
+    int count;
+    uint8_t order[OB_PALETTE_COLOURS];
+    int first_from[UINT8_MAX + 1]; /* the place of the first with at least that green */
+} Search;
+
+static Search begin_search(ObMatching matching) {
+    Search search = {.matching = matching};
+    for (int green = 0; green <= UINT8_MAX; green++) {
+        search.first_from[green] = search.count;
+        for (size_t i = 0; i < (matching.allow_exact ? OB_PALETTE_COLOURS : matching.usable); i++) {
+            if (matching.palette.at[4 * i + 1] == green) {
+                search.order[search.count++] = (uint8_t)i;
+            }
         }
     }
-    return (uint8_t)nearest;
+    return search;
+}
+
+/* Of two that are as near, the earlier. */
+static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
+    /* The eye minds green most and blue least. */
+    enum { RED = 3, GREEN = 4, BLUE = 2 };
+    int best = INT32_MAX & ~UINT8_MAX; /* the distance, above the index */
+    for (int step = -1; step <= 1; step += 2) {
+        int place = search->first_from[colour[1]] - (step < 0);
+        for (; place >= 0 && place < search->count; place += step) {
+            size_t index = search->order[place];
+            const uint8_t *entry = &search->matching.palette.at[4 * index];
+            int gaps[] = {entry[0] - colour[0], entry[1] - colour[1], entry[2] - colour[2]};
+            int distance = GREEN * gaps[1] * gaps[1];
+            if (distance > best >> 8) {
+                break;
+            }
+            distance += RED * gaps[0] * gaps[0] + BLUE * gaps[2] * gaps[2];
+            if (index < search->matching.usable || distance == 0) {
+                best = OB_MIN(best, distance << 8 | (int)index);
+            }
+        }
+    }
+    return (uint8_t)best;
 }
 
 ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) {
@@ -46,6 +72,7 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
         uint32_t colour; /* with bit 24 set, so that zero means empty */
         uint8_t index;
     } *cache = ob_scratch(job, (size_t)1 << CACHE_BITS, sizeof *cache);
+    Search search = begin_search(matching);
     OB_NEW(job, matched.pixels, ob_pixel_count(image));
     for (size_t i = 0; i < matched.pixels.count; i++) {
         const uint8_t *pixel = ob_pixel(image, i);
@@ -59,7 +86,7 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
             size_t slot = colour * 0x9E3779B1U >> (32 - CACHE_BITS);
             if (cache[slot].colour != colour) {
                 cache[slot].colour = colour;
-                cache[slot].index = nearest_colour(&matching, pixel);
+                cache[slot].index = nearest_colour(&search, pixel);
             }
             matched.pixels.at[i] = cache[slot].index;
         }

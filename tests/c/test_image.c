@@ -42,3 +42,31 @@ TEST(a_pcx_cut_anywhere_is_refused) {
         ck_assert(fails_with(read_pcx, &cut, "byte "));
     }
 }
+
+static int distance_between(const uint8_t *a, const uint8_t *b) {
+    static const int weights[] = {3, 4, 2};
+    int distance = 0;
+    for (size_t i = 0; i < 3; i++) {
+        distance += weights[i] * (a[i] - b[i]) * (a[i] - b[i]);
+    }
+    return distance;
+}
+
+TEST(a_colour_gets_the_first_of_the_nearest_usable_entries) {
+    enum { USABLE = 224 };
+    for (int shades = 4; shades <= 256; shades *= 8) {
+        ObBytes palette = noise(16, 16, shades).pixels;
+        ObImage image = noise(40, 40, shades + 3);
+        ObImage matched =
+            ob_match_palette(job, &image, (ObMatching){palette, USABLE, false, OB_NONE, NULL});
+        for (size_t i = 0; i < ob_pixel_count(&image); i++) {
+            size_t best = 0;
+            for (size_t k = 1; k < USABLE; k++) {
+                bool nearer = distance_between(ob_pixel(&image, i), &palette.at[4 * k]) <
+                              distance_between(ob_pixel(&image, i), &palette.at[4 * best]);
+                best = nearer ? k : best;
+            }
+            ck_assert_uint_eq(matched.pixels.at[i], best);
+        }
+    }
+}

@@ -6,19 +6,26 @@
 
 TEST(the_nearest_normal_is_the_best_of_all_162) {
     ObOctant octant = ob_quake_octant();
+    uint8_t indices[OB_NORMALS_AT_ONCE];
     for (size_t i = 0; i < OB_QUAKE_NORMALS; i++) {
-        ck_assert_uint_eq(ob_nearest_normal(&octant, ob_quake_normals[i]), i);
+        ob_nearest_normals(&octant, ob_quake_normals[i], 1, indices);
+        ck_assert_uint_eq(indices[0], i);
     }
-    for (int i = 0; i < 2000; i++) {
-        vec3 direction = {next_random(), next_random(), next_random()};
-        float best = -1;
-        for (size_t k = 0; k < OB_QUAKE_NORMALS; k++) {
-            best = fmaxf(best, glm_vec3_dot(direction, (float *)ob_quake_normals[k]));
+    for (size_t round = 0; round < 128; round++) {
+        float directions[3 * OB_NORMALS_AT_ONCE];
+        size_t count = 1 + round % OB_NORMALS_AT_ONCE;
+        for (size_t i = 0; i < 3 * count; i++) {
+            directions[i] = next_random();
         }
-        ck_assert_float_eq(
-            glm_vec3_dot(direction,
-                         (float *)ob_quake_normals[ob_nearest_normal(&octant, direction)]),
-            best);
+        ob_nearest_normals(&octant, directions, count, indices);
+        for (size_t i = 0; i < count; i++) {
+            float best = -1;
+            for (size_t k = 0; k < OB_QUAKE_NORMALS; k++) {
+                best = fmaxf(best, glm_vec3_dot(&directions[3 * i], (float *)ob_quake_normals[k]));
+            }
+            ck_assert_float_eq(
+                glm_vec3_dot(&directions[3 * i], (float *)ob_quake_normals[indices[i]]), best);
+        }
     }
 }
 

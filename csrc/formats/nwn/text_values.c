@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "formats/nwn/weights.h"
@@ -35,15 +36,37 @@ static double number_of(NwnParser *parser, ObBytes word) {
     return ob_is_word(word, "true");
 }
 
-static double *add_row(NwnParser *parser, size_t width) {
+static double *next_numbers(NwnParser *parser, size_t width) {
     if (parser->numbers.count + width > parser->capacity) {
         parser->capacity = 2 * parser->capacity + 1024;
         double *larger = ob_scratch(parser->job, parser->capacity, sizeof *larger);
         ob_copy_bytes(larger, parser->numbers.at, parser->numbers.count * sizeof *larger);
         parser->numbers.at = larger;
     }
+    return &parser->numbers.at[parser->numbers.count];
+}
+
+static double *add_row(NwnParser *parser, size_t width) {
+    double *row = memset(next_numbers(parser, width), 0, width * sizeof *row);
     parser->numbers.count += width;
-    return memset(&parser->numbers.at[parser->numbers.count - width], 0, width * sizeof(double));
+    return row;
+}
+
+/* Takes as many rows as need none of the care below, up to `most`, and returns their count. */
+static size_t take_plain_rows(NwnParser *parser, size_t width, double most) {
+    ObScanner *scanner = &parser->scanner;
+    size_t count = 0;
+    for (; (double)count < most; count++) {
+        ObBytes rest = {scanner->text.at + scanner->offset, scanner->text.count - scanner->offset};
+        size_t length = ob_parse_plain_row(rest, next_numbers(parser, width), width);
+        if (length == 0) {
+            break;
+        }
+        scanner->offset += length;
+        parser->numbers.count += width;
+    }
+    scanner->line_number += count;
+    return count;
 }
 
 static bool ends_line(ObBytes word) {
@@ -115,7 +138,15 @@ static void read_list(NwnParser *parser, NwnStatement *statement, ObBytes rest) 
     /* A row of texture coordinates may leave out its third number. */
     size_t least = strstr(keyword->name, "tverts") ? 2 : statement->width;
     size_t count = 0;
-    for (ObBytes line; next_row(parser, numeric, (double)count < promised, &line); count++) {
+    bool has_plain_rows = numeric && statement->width > 0 && keyword != &nwn_keywords[NWN_TREE];
+    for (ObBytes line;; count++) {
+        if (has_plain_rows) {
+            count += take_plain_rows(parser, statement->width,
+                                     fmin(promised, OB_MAX_KEYS) - (double)count);
+        }
+        if (!next_row(parser, numeric, (double)count < promised, &line)) {
+            break;
+        }
         if ((double)count >= promised || keyword == &nwn_keywords[NWN_TREE]) {
             continue;
         }

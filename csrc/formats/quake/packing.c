@@ -32,17 +32,28 @@ ObOctant ob_quake_octant(void) {
     return octant;
 }
 
-uint8_t ob_nearest_normal(const ObOctant *octant, const float *direction) {
-    vec3 size;
-    glm_vec3_abs((float *)direction, size);
-    float best = -1;
-    size_t nearest = 0;
-    for (size_t i = 0; i < octant->count; i++) {
-        float dot = glm_vec3_dot(size, (float *)ob_quake_normals[octant->mirrors[i][0]]);
-        nearest = dot > best ? i : nearest;
-        best = dot > best ? dot : best;
+/* The inner loop runs across the directions, so that compilers make it vector instructions. */
+void ob_nearest_normals(const ObOctant *octant, const float *directions, size_t count,
+                        uint8_t *indices) {
+    float sizes[3][OB_NORMALS_AT_ONCE] = {{0}};
+    float best[OB_NORMALS_AT_ONCE] = {0};
+    int32_t nearest[OB_NORMALS_AT_ONCE] = {0};
+    for (size_t k = 0; k < count; k++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            sizes[axis][k] = fabsf(directions[3 * k + axis]);
+        }
     }
-    return octant->mirrors[nearest][signs_of(direction)];
+    for (int32_t i = 0; i < (int32_t)octant->count; i++) {
+        const float *normal = ob_quake_normals[octant->mirrors[i][0]];
+        for (size_t k = 0; k < OB_NORMALS_AT_ONCE; k++) {
+            float dot = sizes[0][k] * normal[0] + sizes[1][k] * normal[1] + sizes[2][k] * normal[2];
+            nearest[k] += -(int32_t)(dot > best[k]) & (i - nearest[k]);
+            best[k] = dot > best[k] ? dot : best[k];
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        indices[k] = octant->mirrors[nearest[k]][signs_of(&directions[3 * k])];
+    }
 }
 
 ObPacker ob_begin_packing(const ObDraft *draft) {
@@ -141,12 +152,15 @@ static void pack_axis(const ObPacker *packer, const ObBox *box, size_t axis, uin
     const ObPackedPose *before = packer->before;
     bool reusable = before && same_axis(box, &before->box, axis) && !fine == !before->fine;
     double steps_a_unit = box->scale[axis] != 0 ? 1.0 / box->scale[axis] : 0;
-    for (size_t vertex = 0; vertex < packer->frame->positions.count / 3; vertex++) {
-        size_t origin = (size_t)packer->draft->vertex_origins[vertex];
-        bool reused = reusable && !packer->moved[vertex];
-        double steps =
-            ((double)packer->frame->positions.at[3 * vertex + axis] - box->translate[axis]) *
-            steps_a_unit;
+    /* Copies, which a store of a byte can't be taken to change. */
+    const ObFloats positions = packer->frame->positions;
+    const int32_t *origins = packer->draft->vertex_origins;
+    const bool *moved = packer->moved;
+    const double start = box->translate[axis];
+    for (size_t vertex = 0; 3 * vertex < positions.count; vertex++) {
+        size_t origin = (size_t)origins[vertex];
+        bool reused = reusable && !moved[vertex];
+        double steps = (positions.at[3 * vertex + axis] - start) * steps_a_unit;
         int step = reused ? before->vertices[4 * origin + axis] : nearest_within(steps, 0, STEPS);
         packed[4 * vertex + axis] = (uint8_t)step;
         if (fine) {
@@ -184,6 +198,24 @@ void ob_report_packing(const ObPacker *packer) {
     }
 }
 
+static void pack_normals(ObPacker *packer, uint8_t *packed) {
+    const float *normals = relight(packer);
+    size_t total = packer->frame->positions.count / 3;
+    for (size_t first = 0; first < total; first += OB_NORMALS_AT_ONCE) {
+        size_t count = OB_MIN(total - first, (size_t)OB_NORMALS_AT_ONCE);
+        uint8_t nearest[OB_NORMALS_AT_ONCE] = {0};
+        if (memchr(&packer->relit[first], true, count)) {
+            ob_nearest_normals(&packer->octant, &normals[3 * first], count, nearest);
+        }
+        for (size_t vertex = first; vertex < first + count; vertex++) {
+            size_t origin = (size_t)packer->draft->vertex_origins[vertex];
+            packed[4 * vertex + 3] = packer->relit[vertex]
+                                         ? nearest[vertex - first]
+                                         : packer->before->vertices[4 * origin + 3];
+        }
+    }
+}
+
 void ob_pack_vertices(ObPacker *packer, const ObBox *box, uint8_t *packed, int8_t *fine) {
     for (size_t axis = 0; axis < 3; axis++) {
         pack_axis(packer, box, axis, packed, fine);
@@ -191,28 +223,24 @@ void ob_pack_vertices(ObPacker *packer, const ObBox *box, uint8_t *packed, int8_
     if (packer->draft->request->is_converted) {
         measure(packer, box, packed, fine);
     }
-    const float *normals = relight(packer);
-    for (size_t vertex = 0; vertex < packer->frame->positions.count / 3; vertex++) {
-        size_t origin = (size_t)packer->draft->vertex_origins[vertex];
-        packed[4 * vertex + 3] = packer->relit[vertex]
-                                     ? ob_nearest_normal(&packer->octant, &normals[3 * vertex])
-                                     : packer->before->vertices[4 * origin + 3];
-    }
+    pack_normals(packer, packed);
 }
 
 ObExtent ob_extent_of(const ObFrame *frames, size_t count) {
-    ObExtent extent = {0};
+    /* The result's own fields might be the positions, so they could not stay in registers. */
+    vec3 low = {0};
+    vec3 high = {0};
     if (count > 0 && frames->positions.count > 0) {
-        glm_vec3_copy(frames->positions.at, extent.low);
-        glm_vec3_copy(frames->positions.at, extent.high);
+        glm_vec3_copy(frames->positions.at, low);
+        glm_vec3_copy(frames->positions.at, high);
     }
     for (const ObFrame *frame = frames; frame < frames + count; frame++) {
         for (size_t i = 0; i < frame->positions.count; i += 3) {
-            glm_vec3_minv(&frame->positions.at[i], extent.low, extent.low);
-            glm_vec3_maxv(&frame->positions.at[i], extent.high, extent.high);
+            glm_vec3_minv(&frame->positions.at[i], low, low);
+            glm_vec3_maxv(&frame->positions.at[i], high, high);
         }
     }
-    return extent;
+    return (ObExtent){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
 static bool holds(const ObBox *box, ObExtent extent, size_t axis) {

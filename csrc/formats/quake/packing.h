@@ -47,4 +47,9 @@ ObExtent ob_extent_of(const ObFrame *frames, size_t count);
 ObBox ob_fit_box(ObJob *job, ObExtent extent, const ObBox *old);
 
 ObOctant ob_quake_octant(void);
-uint8_t ob_nearest_normal(const ObOctant *octant, const float *direction);
+
+enum { OB_NORMALS_AT_ONCE = 32 };
+
+/* For up to OB_NORMALS_AT_ONCE directions. */
+void ob_nearest_normals(const ObOctant *octant, const float *directions, size_t count,
+                        uint8_t *indices);
