@@ -3,16 +3,20 @@
 from typing import Any
 
 import numpy as np
+from bpy.types import bpy_prop_collection
 from numpy.typing import ArrayLike
 
 from oldbones._parts import Array
 
+# Looking these up on a collection costs more than calling them for a few keys.
+foreach_get, foreach_set = bpy_prop_collection.foreach_get, bpy_prop_collection.foreach_set
+
 
 def get(items: Any, field: str, dtype: type, width: int = 1) -> Array:
     values: Array = np.empty(len(items) * width, dtype)
-    items.foreach_get(field, values)
+    foreach_get(items, field, values)
     return values.reshape(-1, width) if width > 1 else values
 
 
 def put(items: Any, field: str, values: ArrayLike, dtype: type) -> None:
-    items.foreach_set(field, np.ascontiguousarray(values, dtype).ravel())
+    foreach_set(items, field, np.ascontiguousarray(values, dtype).ravel())

@@ -1,6 +1,6 @@
 """Everything that differs between Blender 4.2 and 5.2."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -57,6 +57,23 @@ def curve_holder(action: Action, owner: ID) -> Any:
 def fcurves(action: Action, owner: ID) -> list[FCurve]:
     holder = curve_holder(action, owner)
     return list(holder.fcurves) if holder else []
+
+
+def curve_maker(holder: Any) -> Callable[[str, int, str], FCurve]:
+    """It takes a data path, an index, and the name of a group or none."""
+    new = holder.fcurves.new
+    if not _SLOTTED:
+        return lambda path, index, group: new(path, index=index, action_group=group)
+    if bpy.app.version >= (5, 0, 0):
+        return lambda path, index, group: new(path, index=index, group_name=group)
+
+    def make(path: str, index: int, group: str) -> FCurve:
+        fcurve = new(path, index=index)
+        if group:
+            fcurve.group = holder.groups.get(group) or holder.groups.new(group)
+        return fcurve
+
+    return make
 
 
 def assign_action(data: AnimData, action: Action) -> None:

@@ -110,6 +110,16 @@ def is_model(collection: Collection) -> bool:
     return bool(collection.oldbones.record)
 
 
+def strays() -> dict[Object, list[Object]]:
+    """By their parents, the meshes that are in no model's collection."""
+    housed = {item for each in bpy.data.collections if is_model(each) for item in each.objects}
+    found: dict[Object, list[Object]] = {}
+    for item in bpy.data.objects:
+        if item not in housed and item.type == "MESH":
+            found.setdefault(item.parent, []).append(item)
+    return found
+
+
 def model_of(item: Object) -> SceneModel | None:
     for collection in item.users_collection:
         if is_model(collection):

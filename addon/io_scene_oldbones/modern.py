@@ -16,7 +16,7 @@ from mathutils import Matrix
 
 from oldbones import Error, _files
 
-from . import compat, curves, drivers, glb, models, playback, stored
+from . import compat, curves, drivers, glb, models, playback, sheets, stored
 from .drafts import drafting
 from .from_blender.materials import picture_nodes
 from .models import SceneModel
@@ -162,12 +162,8 @@ class _Stage:
                 block = keys.path_resolve(path.rpartition(".")[0])
                 path = f'["{prefix}{keys.key_blocks.find(block.name)}"]'
             fcurve = holder.fcurves.new(path, index=index)
-            curve = (
-                curves.shifted(curves.read(source, start, end), -start)
-                if live
-                else curves.still(rest)
-            )
-            curves.fill(fcurve, curve)
+            keys = sheets.read([source if live else rest], start, end)
+            sheets.fill([fcurve], sheets.shifted(keys, -start if live else 0))
             curves.stretch(fcurve, 0, frames / (end - start) if end > start else 1)
         copy.use_frame_range, copy.frame_start, copy.frame_end = True, 0, frames
         return copy

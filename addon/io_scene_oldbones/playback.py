@@ -90,12 +90,12 @@ def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
     for action in (
         block for block in updated if isinstance(block, Action) and block.oldbones.inherited
     ):
-        from . import curves
+        from . import sheets
 
         rig = graph.view_layer.objects.active
         if rig and rig.animation_data and rig.animation_data.action == action:
             laid = set(stored.recall(action).get("tracks", {}).values())
-            if not curves.fingerprints_by_path(compat.fcurves(action, rig)) <= laid:
+            if not sheets.fingerprints_by_path(compat.fcurves(action, rig)) <= laid:
                 action.oldbones.inherited = ""
 
 

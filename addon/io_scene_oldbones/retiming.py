@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +11,10 @@ from bpy.types import Action, Context, FCurve, Object
 from oldbones import Error, _core, _parts
 from oldbones._parts import Channel
 
-from . import clip_list, compat, curves, models, stored, tables
+from . import clip_list, compat, curves, models, sheets, stored, tables
 from .from_blender import Gathering, Options, meshes
-from .from_blender.clips import TOLERANCE, ClipReader
+from .from_blender.clips import ClipReader
+from .from_blender.tracks import TOLERANCE
 from .models import SceneModel
 from .to_blender import clips as laying
 from .to_blender.meshes import add_shape
@@ -61,7 +63,7 @@ def _restamp(action: Action, record: stored.Record, seconds: float, time_factor:
 def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
     """Retimes the curves themselves, which keeps an artist's handles and easings."""
     old = models.clip_seconds(action, context.scene)
-    record = stored.recall(action)
+    record = deepcopy(stored.recall(action))
     action.oldbones.inherited = ""
     if old > 0:
         with _tables_following(action, tables.Numbering.of(model), old, seconds):
@@ -81,7 +83,8 @@ def lay_at_scene_rate(context: Context, model: SceneModel) -> None:
     for action in model.actions:
         if not action.oldbones.fps:
             continue
-        record, seconds = stored.recall(action), models.clip_seconds(action, context.scene)
+        record = deepcopy(stored.recall(action))
+        seconds = models.clip_seconds(action, context.scene)
         before = reader.fingerprints(action)
         with _tables_following(action, reader.numbering, seconds, seconds):
             _stretch(model, action, record, fps / action.oldbones.fps)
@@ -124,15 +127,11 @@ def _plain_tracks(fcurves: list[FCurve], action: Action, fps: float) -> list[_pa
     """Curves that are no channel of the model move along one by one, on a node added for them."""
     start, end = models.clip_range(action)
     sets = [
-        _parts.CurveSet(
-            channel=Channel.PROPERTY,
-            target=0,
-            property=str(index),
-            curves=[curves.read(fcurve, start, end)],
-        )
-        for index, fcurve in enumerate(fcurves)
+        _parts.CurveSet(channel=Channel.PROPERTY, target=0, property=str(index), width=1)
+        for index in range(len(fcurves))
     ]
-    return [_core.fit_track(each, _parts.Stage(fps=fps), start, end, TOLERANCE) for each in sets]
+    sheet = _parts.Sheet(sets=sets, curves=sheets.read(fcurves, start, end))
+    return _core.fit_tracks(sheet, _parts.Stage(fps=fps), start, end, TOLERANCE)
 
 
 def _as_document(gathering: Gathering, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
@@ -190,11 +189,10 @@ def edit(
         handle, said = _core.edit_clip(handle, 0, index, step, first, second)
         warnings += said
     fps = models.clip_fps(action, context.scene)
-    sets = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
+    sheet = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
     edited = _core.unpack(handle).models[0]
     start = action.frame_range[0]
-    for each in sets:
-        each.curves = [curves.shifted(curve, start) for curve in each.curves]
+    sheet.curves = sheets.shifted(sheet.curves, start)
 
     # Nothing can fail from here on, so the scene may change.
     plain = [(c.data_path, c.array_index, c.group.name if c.group else "") for c in others]
@@ -215,7 +213,7 @@ def edit(
     laying.write_curves(
         action,
         owner,
-        sets,
+        sheet,
         lambda s: (
             plain[int(s.property)]
             if s.channel == Channel.PROPERTY and s.target == spare

@@ -36,23 +36,29 @@ def show_groups(data: Mesh, masks: _parts.Array) -> None:
 
 def read_groups(data: Mesh, masks: _parts.Array) -> _parts.Array:
     """The imported masks while they still explain the shading, else new ones."""
+    if data.has_custom_normals:
+        return masks
     sharp, flat = (
         _flags(data, "sharp_edge", len(data.edges)),
         _flags(data, "sharp_face", len(data.polygons)),
     )
     explained = _sharp_edges(data, masks) if len(masks) else np.zeros_like(sharp)
-    if data.has_custom_normals or (not flat.any() and np.array_equal(sharp, explained)):
+    if not flat.any() and np.array_equal(sharp, explained):
         return masks
     groups = np.array(data.calc_smooth_groups(use_bitflags=True)[0], np.int64).astype(np.int32)
     return np.where(flat, 0, groups)
 
 
+def _dots(a: _parts.Array, b: _parts.Array) -> _parts.Array:
+    return (a * b) @ np.ones(3)
+
+
 def _unit(vectors: _parts.Array) -> _parts.Array:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-20)
+    return vectors / np.sqrt(_dots(vectors, vectors) + 1e-40)[:, None]
 
 
 def alike(a: _parts.Array, b: _parts.Array) -> _parts.Array:
-    return (_unit(a) * _unit(b)).sum(1) > _ALIKE
+    return _dots(a, b) > _ALIKE * np.sqrt(_dots(a, a) * _dots(b, b))
 
 
 def read_normals(data: Mesh) -> _parts.Array:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -36,6 +37,9 @@ _NAME_BYTES = (63, 255)
 
 Record: TypeAlias = dict[str, Any]
 
+_parsed = lru_cache(1024)(json.loads)
+_encode = json.JSONEncoder(separators=(",", ":")).encode
+
 
 def fingerprint(*buffers: Any) -> str:
     digest = hashlib.sha256()
@@ -45,13 +49,13 @@ def fingerprint(*buffers: Any) -> str:
 
 
 def remember(block: Any, **fields: Any) -> None:
-    block.oldbones.record = json.dumps({"version": VERSION, **fields}, separators=(",", ":"))
+    block.oldbones.record = _encode({"version": VERSION, **fields})
 
 
 def peek(block: Any) -> Record:
-    """The block's record, of whatever version."""
+    """The block's record, of whatever version. Others share it, so change only a copy."""
     text = block.oldbones.record
-    return json.loads(text) if text else {}
+    return _parsed(text) if text else {}
 
 
 def _too_late(block: Any, version: int) -> str:
@@ -115,6 +119,8 @@ def source_of(block: Palette) -> Source:
 
 def shown(name: str) -> str:
     """A name from a file as Blender can hold it. Bytes that are not UTF-8 are taken as Latin-1."""
+    if name.isprintable():
+        return name
     letters = (
         chr(ord(letter) - 0xDC00) if "\udc80" <= letter <= "\udcff" else letter for letter in name
     )

@@ -13,8 +13,11 @@ Attributes: TypeAlias = dict[str, str | bytes | tuple[int, ...] | tuple[float, .
 NONE = -1
 
 
+_NOTHING: Array = np.empty(0)
+
+
 def _empty() -> Array:
-    return np.empty(0)
+    return _NOTHING
 
 
 class Domain(IntEnum):
@@ -39,13 +42,13 @@ class Interpolation(IntEnum):
     BEZIER = 3
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Part:
     name: str
     origin: int = NONE
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Image(Part):
     width: int
     height: int
@@ -53,7 +56,7 @@ class Image(Part):
     palette: Array = field(default_factory=_empty)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Material(Part):
     texture: str = ""
     images: Array = field(default_factory=_empty)
@@ -61,7 +64,7 @@ class Material(Part):
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Node(Part):
     parent: int = NONE
     translation: tuple[float, ...] = (0, 0, 0)
@@ -70,7 +73,7 @@ class Node(Part):
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Layer:
     name: str
     domain: int
@@ -79,20 +82,20 @@ class Layer:
     floats: Array = field(default_factory=_empty)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class UvSet:
     name: str
     uvs: Array
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Frame(Part):
     positions: Array
     normals: Array = field(default_factory=_empty)
     uvs: Array = field(default_factory=_empty)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Skin:
     nodes: Array = field(default_factory=_empty)
     inverse_binds: Array = field(default_factory=_empty)
@@ -101,7 +104,7 @@ class Skin:
     weights: Array = field(default_factory=_empty)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Mesh(Part):
     node: int = NONE
     positions: Array
@@ -117,7 +120,7 @@ class Mesh(Part):
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Target:
     channel: int
     target: int
@@ -125,7 +128,7 @@ class Target:
     property: str = ""
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Track(Target):
     interpolation: int
     width: int
@@ -133,7 +136,7 @@ class Track(Target):
     values: Array
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Event:
     name: str
     time: float
@@ -141,7 +144,7 @@ class Event:
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Clip(Part):
     seconds: float
     rate: float = 0
@@ -152,7 +155,7 @@ class Clip(Part):
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Model(Part):
     wraps: bool = False
     aside: bool = False
@@ -163,7 +166,7 @@ class Model(Part):
     attributes: Attributes = field(default_factory=dict)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Document:
     format: str
     metres_per_unit: float = 1
@@ -171,13 +174,13 @@ class Document:
     images: list[Image] = field(default_factory=list)
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class File:
     name: str
     bytes: bytes
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Tick:
     clip: int
     frame: int
@@ -186,7 +189,7 @@ class Tick:
     turned: bool = False
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Finding:
     is_error: bool
     code: str
@@ -197,7 +200,7 @@ class Finding:
     name: str
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Pose:
     matrices: Array
     positions: Array
@@ -205,14 +208,15 @@ class Pose:
     high: tuple[float, ...]
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class Stage:
     fps: float
     bones: Array = field(default_factory=_empty)
 
 
-@dataclass(kw_only=True)
-class Curve:
+@dataclass(kw_only=True, slots=True)
+class Curves:
+    starts: Array
     points: Array
     left_handles: Array = field(default_factory=_empty)
     right_handles: Array = field(default_factory=_empty)
@@ -220,7 +224,13 @@ class Curve:
     kinds: Array
 
 
-@dataclass(kw_only=True)
+@dataclass(kw_only=True, slots=True)
 class CurveSet(Target):
     rotation_mode: str = "QUATERNION"
-    curves: list[Curve]
+    width: int
+
+
+@dataclass(kw_only=True, slots=True)
+class Sheet:
+    sets: list[CurveSet]
+    curves: Curves

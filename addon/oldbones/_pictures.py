@@ -53,8 +53,8 @@ def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
         aside = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
         return stem != model_name.lower(), aside, EXTENSIONS.index(path.suffix.lower())
 
-    entries = resolver.listing(resolver.folder).values()
-    return sorted((path for path in entries if path.suffix.lower() in EXTENSIONS), key=rank)
+    entries = resolver.entries(resolver.folder, EXTENSIONS)
+    return sorted((path for path in entries if path.suffix), key=rank)
 
 
 def are_needed(source: str, target: str) -> bool:

@@ -29,17 +29,26 @@ class Resolver:
     def __init__(self, folder: Path, search: Iterable[Path] = ()) -> None:
         self.folder = folder.absolute()
         self.search = list(search)
-        self._listings: dict[Path, dict[str, Path]] = {}
+        self._listings: dict[Path, dict[str, str]] = {}
 
-    def listing(self, folder: Path) -> dict[str, Path]:
-        """A folder's entries by their folded names."""
+    def _listing(self, folder: Path) -> dict[str, str]:
+        """A folder's names by their folded ones. Paths for them all would take much longer."""
         if folder not in self._listings:
             try:
-                entries = sorted(folder.iterdir())
+                names = sorted(os.listdir(folder))  # noqa: PTH208
             except OSError:
-                entries = []
-            self._listings[folder] = {folded(entry.name): entry for entry in entries}
+                names = []
+            self._listings[folder] = {folded(name): name for name in names}
         return self._listings[folder]
+
+    def entry(self, folder: Path, name: str) -> Path | None:
+        """In any spelling."""
+        found = self._listing(folder).get(folded(name))
+        return folder / found if found else None
+
+    def entries(self, folder: Path, extensions: Sequence[str]) -> list[Path]:
+        ends = tuple(extensions)
+        return [folder / name for key, name in self._listing(folder).items() if key.endswith(ends)]
 
     def nearest(self, pattern: str) -> list[Path]:
         """For "folder/*.a.b": all .a and .b files in the first place that has any.
@@ -50,8 +59,8 @@ class Resolver:
         extensions = [f".{end}" for end in ends.split(".")[1:]]
         named = list(self._folders(parts_of(steps), self.folder))[1:]
         for folders in ([self.folder], self.search, named, [self.folder.parent]):
-            entries = (path for folder in folders for path in self.listing(folder).values())
-            if found := [p for p in entries if p.suffix.lower() in extensions and p.is_file()]:
+            entries = (path for folder in folders for path in self.entries(folder, extensions))
+            if found := [path for path in entries if path.is_file()]:
                 return found
         return []
 
@@ -61,7 +70,7 @@ class Resolver:
         for root in [start, *start.parents] if steps else []:
             folder: Path | None = root
             for step in steps:
-                folder = folder and self.listing(folder).get(folded(step))
+                folder = folder and self.entry(folder, step)
             if folder:
                 yield folder
 
@@ -81,7 +90,7 @@ class Resolver:
         # The game's own path wins over a namesake beside the model, such as another skin.pcx.
         for folder in chain(folders[1:], folders[:1], further):
             for candidate in names:
-                path = self.listing(folder).get(candidate)
+                path = self.entry(folder, candidate)
                 if path and path.is_file():
                     return path
         return None

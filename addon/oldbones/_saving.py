@@ -78,7 +78,7 @@ def _place_of_companion(name: str, path: Path, resolver: Resolver) -> Path:
         raise _core.Error(f'Windows allows no file named "{printable(name)}"; rename that part')
     # Only Linux takes any bytes for a name.
     new = path.parent / (name if sys.platform == "linux" else legible(name))
-    return new if os.path.lexists(new) else resolver.listing(path.parent).get(folded(name), new)
+    return new if os.path.lexists(new) else resolver.entry(path.parent, name) or new
 
 
 def _require_inside(companion: Path, path: Path) -> None:

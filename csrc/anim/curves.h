@@ -23,7 +23,8 @@ typedef struct {
     int32_t channel, target, frame; /* as in ObTrack */
     const char *property;
     const char *rotation_mode; /* QUATERNION (w x y z), AXIS_ANGLE, or an Euler order such as XYZ */
-    OB_ARRAY(ObCurve) curves;
+    int32_t width;             /* how many curves it has */
+    ObCurve *curves;
 } ObCurveSet;
 
 typedef OB_ARRAY(ObCurveSet) ObCurveSets;

@@ -91,13 +91,13 @@ static void to_quaternion(const char *mode, float *components, float *rotation) 
 
 void ob_evaluate_curves(const ObCurveSet *set, double frame, bool arriving, float *value) {
     float components[4] = {0};
-    for (size_t i = 0; i < set->curves.count; i++) {
-        components[i] = curve_at(&set->curves.at[i], frame, arriving);
+    for (size_t i = 0; i < (size_t)set->width; i++) {
+        components[i] = curve_at(&set->curves[i], frame, arriving);
     }
     if (set->channel == OB_ROTATION) {
         to_quaternion(set->rotation_mode, components, value);
     } else {
-        memcpy(value, components, set->curves.count * sizeof(float));
+        memcpy(value, components, (size_t)set->width * sizeof(float));
     }
 }
 
@@ -117,7 +117,7 @@ static bool is_sound(const ObCurve *curve) {
 
 int32_t ob_check_curves(ObJob *job, const ObCurveSet *set) {
     const char *mode = set->rotation_mode;
-    size_t count = set->curves.count;
+    size_t count = (size_t)set->width;
     bool sound = count >= 1 && count <= 4;
     if (set->channel == OB_ROTATION) {
         sound = is_euler(mode) ? count == 3
@@ -125,7 +125,7 @@ int32_t ob_check_curves(ObJob *job, const ObCurveSet *set) {
                                                 strcmp(mode, "AXIS_ANGLE") == 0);
     }
     for (size_t i = 0; sound && i < count; i++) {
-        sound = is_sound(&set->curves.at[i]);
+        sound = is_sound(&set->curves[i]);
     }
     if (!sound) {
         ob_fail(job, "an F-curve has keys that are out of order or not finite");

@@ -24,6 +24,7 @@ typedef struct {
     ObJob *job;
     const ObCurveSet *set;
     double limit;
+    bool straight; /* between knots its curves are lines, of an offset or a quaternion */
     ObTrack track; /* timed in frames */
 } Fit;
 
@@ -35,8 +36,8 @@ static int compare_knots(const void *a, const void *b) {
 /* Keys outside the range count as keys at its ends. */
 static Knots find_knots(ObJob *job, const ObCurveSet *set, double start, double end) {
     Knots all = {0};
-    for (size_t i = 0; i < set->curves.count; i++) {
-        const ObCurve *curve = &set->curves.at[i];
+    for (size_t i = 0; i < (size_t)set->width; i++) {
+        const ObCurve *curve = &set->curves[i];
         for (size_t key = 0; key < curve->kinds.count; key++) {
             double frame = curve->points.at[2 * key];
             bool jumps = key > 0 && curve->interpolations.at[key - 1] == OB_CURVE_CONSTANT;
@@ -70,31 +71,47 @@ typedef struct {
     float from[4], to[4];
 } Chord;
 
-static bool strays(const Fit *fit, const Chord *chord, double frame) {
+static bool strays(const Fit *fit, const Chord *chord, double frame, double limit) {
     double share = (frame - chord->start) / (chord->end - chord->start);
     vec4 actual = {0};
     vec4 blended;
     ob_evaluate_curves(fit->set, frame, false, actual);
     if (fit->set->channel == OB_ROTATION) {
         ob_slerp(chord->from, chord->to, share, blended);
-        return ob_angle_between(blended, actual) > fit->limit;
+        return ob_angle_between(blended, actual) > limit;
     }
     glm_vec4_lerp((float *)chord->from, (float *)chord->to, (float)share, blended);
     /* No number of keys would beat the precision of a float. */
     return glm_vec4_distance(blended, actual) >
-           fmax(fit->limit, 8 * FLT_EPSILON * glm_vec4_norm(actual));
+           fmax(limit, 8 * FLT_EPSILON * glm_vec4_norm(actual));
+}
+
+/* A line of quaternions parts from slerp by a cubic, which three probes bound. */
+static bool is_surely_close(const Fit *fit, const Chord *chord) {
+    static const double shares[] = {0.5, 0.2, 0.8};
+    for (size_t i = 0; fit->set->channel == OB_ROTATION && i < OB_COUNT(shares); i++) {
+        double frame = chord->start + (chord->end - chord->start) * shares[i];
+        if (strays(fit, chord, frame, fit->limit / 2)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool follows(const Fit *fit, const Chord *chord, Knots inner) {
+    if (fit->straight && inner.count == 0 && is_surely_close(fit, chord)) {
+        return true;
+    }
     double length = chord->end - chord->start;
     size_t probes = (size_t)fmin(MOST_PROBES, FEWEST_PROBES + 2 * length);
     for (size_t i = 0; i < inner.count; i++) {
-        if (strays(fit, chord, inner.at[i].frame)) {
+        if (strays(fit, chord, inner.at[i].frame, fit->limit)) {
             return false;
         }
     }
     for (size_t i = 0; length > shortest_span && i < probes; i++) {
-        if (strays(fit, chord, chord->start + length * ((double)i + 0.5) / (double)probes)) {
+        if (strays(fit, chord, chord->start + length * ((double)i + 0.5) / (double)probes,
+                   fit->limit)) {
             return false;
         }
     }
@@ -135,8 +152,8 @@ static void add_leaving_key(Fit *fit, double frame) {
 
 static bool only_steps(const ObCurveSet *set) {
     bool steps = false;
-    for (size_t i = 0; i < set->curves.count; i++) {
-        ObBytes interpolations = set->curves.at[i].interpolations;
+    for (size_t i = 0; i < (size_t)set->width; i++) {
+        ObBytes interpolations = set->curves[i].interpolations;
         for (size_t key = 0; key + 1 < interpolations.count; key++) {
             if (interpolations.at[key] != OB_CURVE_CONSTANT) {
                 return false;
@@ -145,6 +162,15 @@ static bool only_steps(const ObCurveSet *set) {
         }
     }
     return steps;
+}
+
+static bool is_straight(const ObCurveSet *set) {
+    bool straight = set->channel != OB_ROTATION || strcmp(set->rotation_mode, "QUATERNION") == 0;
+    for (size_t i = 0; straight && i < (size_t)set->width; i++) {
+        ObBytes interpolations = set->curves[i].interpolations;
+        straight = !memchr(interpolations.at, OB_CURVE_BEZIER, interpolations.count);
+    }
+    return straight;
 }
 
 ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, double start,
@@ -158,6 +184,7 @@ ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, do
     Fit fit = {job,
                set,
                probe_allowance * (rotates ? OB_CURVE_DEGREES * GLM_PI / 180 : tolerance),
+               false,
                {.channel = set->channel,
                 .target = set->target,
                 .frame = set->frame,
@@ -165,6 +192,7 @@ ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, do
                 .interpolation = rotates ? OB_SLERP : OB_LINEAR,
                 .width = ob_check_curves(job, set)}};
     fit.track.interpolation = only_steps(set) ? OB_STEP : fit.track.interpolation;
+    fit.straight = is_straight(set);
     Knots knots = find_knots(job, set, start, end);
     add_leaving_key(&fit, knots.at[0].frame);
     for (size_t from = 0, to = 1; to < knots.count; to++) {

@@ -134,11 +134,15 @@ static ObCurve curve_of(ObJob *job, const Laid *laid, size_t component) {
 
 static ObCurveSet curves_of(ObJob *job, const ObTrack *track, bool snap) {
     Laid laid = lay_keys(job, track, snap);
-    ObCurveSet set = {track->channel,  track->target, track->frame,
-                      track->property, "QUATERNION",  {0}};
-    OB_NEW(job, set.curves, (size_t)track->width);
-    for (size_t i = 0; i < set.curves.count; i++) {
-        set.curves.at[i] = curve_of(job, &laid, track->channel == OB_ROTATION ? (i + 3) % 4 : i);
+    ObCurveSet set = {track->channel,
+                      track->target,
+                      track->frame,
+                      track->property,
+                      "QUATERNION",
+                      track->width,
+                      ob_alloc(job, (size_t)track->width, sizeof(ObCurve))};
+    for (size_t i = 0; i < (size_t)set.width; i++) {
+        set.curves[i] = curve_of(job, &laid, track->channel == OB_ROTATION ? (i + 3) % 4 : i);
     }
     return set;
 }

@@ -77,8 +77,6 @@ PyObject *run_call(PyObject *module, PyObject *arguments, const Call *call) {
     PyObject *result = crossing->held ? run(&running, &job) : NULL;
     PyBuffer_Release(&crossing->lent);
     Py_XDECREF(crossing->held);
-    Py_XDECREF(crossing->parts);
-    Py_XDECREF(crossing->numpy);
     Py_XDECREF((PyObject *)crossing->owner);
     return result;
 }

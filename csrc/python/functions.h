@@ -1,8 +1,8 @@
 /* What the functions of _core that take documents and their parts share. */
 #pragma once
 
-#include "anim/curves.h"
 #include "anim/pose.h"
+#include "anim/sheet.h"
 #include "formats/formats.h"
 #include "python/call.h"
 
@@ -23,9 +23,7 @@ typedef struct {
     ObModel shown;
     ObPose pose;
     ObStage stage;
-    ObCurveSet curve_set;
-    ObCurveSets curve_sets;
-    ObTrack track;
+    ObSheet sheet;
     ObTracks tracks;
     ObFindings findings;
     ObTick tick;

@@ -66,7 +66,7 @@ PyObject *new_view(const CoreState *state, Handle *owner, ObBytes bytes, const c
                    size_t item_size, size_t width) {
     View *view = (View *)PyType_GenericAlloc((PyTypeObject *)state->view_type, 0);
     if (view) {
-        view->owner = Py_NewRef((PyObject *)owner);
+        view->owner = Py_XNewRef((PyObject *)owner);
         view->bytes = bytes;
         view->format = format;
         view->shape[0] = (Py_ssize_t)(bytes.count / item_size / width);

@@ -24,6 +24,9 @@ static void free_module(void *module) {
     Py_CLEAR(state->error);
     Py_CLEAR(state->handle_type);
     Py_CLEAR(state->view_type);
+    for (size_t i = 0; i < MEMO_SIZE; i++) {
+        Py_CLEAR(state->memos[i].object);
+    }
 }
 
 static PyModuleDef_Slot slots[] = {{Py_mod_exec, start_module}, {0}};

@@ -6,10 +6,20 @@
 
 #include "model/document.h"
 
+/* Room for more than all the schemas and fields together. */
+enum { MEMO_SIZE = 1024 };
+
+/* An object that is made once, by the address of the constant that it stands for. */
+typedef struct {
+    const void *key;
+    PyObject *object;
+} Memo;
+
 typedef struct {
     PyObject *error;
     PyObject *handle_type;
     PyObject *view_type;
+    Memo memos[MEMO_SIZE];
 } CoreState;
 
 /* Owns the memory that one call returned, which may hold a document. */
@@ -17,7 +27,7 @@ typedef struct {
     PyObject_HEAD
     ObArena arena;
     const ObDocument *document;
-    PyObject *sources; /* the handles whose memory it points into */
+    PyObject *sources; /* the handles and bytes whose memory it points into */
 } Handle;
 
 extern PyType_Spec handle_spec;

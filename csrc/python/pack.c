@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/format.h"
+#include "python/memos.h"
 
 static void require(Crossing *crossing, bool succeeded) {
     if (!succeeded) {
@@ -18,24 +19,53 @@ static PyObject *hold(Crossing *crossing, PyObject *object) {
     return object;
 }
 
-static ObBytes pack_blob(Crossing *crossing, PyObject *value) {
-    require(crossing, PyObject_GetBuffer(value, &crossing->lent, PyBUF_SIMPLE) == 0);
+static ObBytes copy_lent(Crossing *crossing) {
     size_t size = (size_t)crossing->lent.len;
     ObBytes bytes = {ob_clone(crossing->job, crossing->lent.buf, size, 1), size};
     PyBuffer_Release(&crossing->lent);
     return bytes;
 }
 
+/* Bytes never change, so the handle keeps them rather than a copy. */
+static ObBytes pack_blob(Crossing *crossing, PyObject *value) {
+    if (PyBytes_CheckExact(value)) {
+        require(crossing, PyList_Append(crossing->owner->sources, value) == 0);
+        return (ObBytes){(uint8_t *)PyBytes_AsString(value), (size_t)PyBytes_Size(value)};
+    }
+    require(crossing, PyObject_GetBuffer(value, &crossing->lent, PyBUF_SIMPLE) == 0);
+    return copy_lent(crossing);
+}
+
+/* Borrows its buffer if that needs no converting. */
+static bool lends_as_it_is(Crossing *crossing, PyObject *value, ItemType type) {
+    if (!PyObject_CheckBuffer(value) ||
+        PyObject_GetBuffer(value, &crossing->lent, PyBUF_C_CONTIGUOUS | PyBUF_FORMAT) < 0) {
+        PyErr_Clear();
+        return false;
+    }
+    bool fits = strcmp(crossing->lent.format, type.format) == 0;
+    if (!fits) {
+        PyBuffer_Release(&crossing->lent);
+    }
+    return fits;
+}
+
 static AnyArray pack_array(Crossing *crossing, FieldKind kind, PyObject *value) {
+    static const char converter[] = "ascontiguousarray";
     ItemType type = item_type(kind);
     if (PyObject_Length(value) == 0) {
         return (AnyArray){0};
     }
     require(crossing, !PyErr_Occurred());
-    PyObject *convert =
-        hold(crossing, module_member(&crossing->numpy, "numpy", "ascontiguousarray"));
-    ObBytes bytes = pack_blob(
-        crossing, hold(crossing, PyObject_CallFunction(convert, "Os", value, type.format)));
+    ObBytes bytes;
+    if (lends_as_it_is(crossing, value, type)) {
+        bytes = copy_lent(crossing);
+    } else {
+        PyObject *convert = module_member(crossing->state, converter, "numpy", converter);
+        require(crossing, convert != NULL);
+        bytes = pack_blob(crossing,
+                          hold(crossing, PyObject_CallFunction(convert, "Os", value, type.format)));
+    }
     return (AnyArray){bytes.at, bytes.count / type.size};
 }
 
@@ -97,7 +127,8 @@ static ObFiles pack_files(Crossing *crossing, PyObject *dict) {
 
 static void pack_record(Crossing *crossing, const Schema *schema, PyObject *value, void *record) {
     for (const Field *field = schema->fields; field->name; field++) {
-        pack_field(crossing, field, hold(crossing, PyObject_GetAttrString(value, field->name)),
+        PyObject *name = interned(crossing->state, field->name);
+        pack_field(crossing, field, hold(crossing, name ? PyObject_GetAttr(value, name) : NULL),
                    record);
     }
 }

@@ -92,13 +92,17 @@ static void do_edit_clip(ObJob *job, Data *data) {
 }
 
 static void do_lay_curves(ObJob *job, Data *data) {
-    data->curve_sets =
-        ob_lay_curves(job, model_of(job, data), clip_of(job, data), &data->stage, data->snap);
+    data->sheet = ob_sheet_of(
+        job, ob_lay_curves(job, model_of(job, data), clip_of(job, data), &data->stage, data->snap));
 }
 
-static void do_fit_track(ObJob *job, Data *data) {
-    data->track = ob_fit_track(job, &data->curve_set, &data->stage, data->first, data->second,
-                               data->tolerance);
+static void do_fit_tracks(ObJob *job, Data *data) {
+    ObCurveSets sets = ob_sets_of(job, &data->sheet);
+    OB_NEW(job, data->tracks, sets.count);
+    for (size_t i = 0; i < sets.count; i++) {
+        data->tracks.at[i] = ob_fit_track(job, &sets.at[i], &data->stage, data->first, data->second,
+                                          data->tolerance);
+    }
 }
 
 static void do_tracks_of_poses(ObJob *job, Data *data) {
@@ -149,9 +153,9 @@ FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
 FUNCTION(edit_clip, true, HANDLE(result), CLIP, TEXT(operation), NUMBER(first), NUMBER(second))
-FUNCTION(lay_curves, false, RECORDS(curve_sets, curve_set), CLIP, RECORD(stage, stage),
+FUNCTION(lay_curves, false, RECORD(sheet, sheet), CLIP, RECORD(stage, stage),
          FIELD(Data, snap, FIELD_BOOL))
-FUNCTION(fit_track, false, RECORD(track, track), RECORD(curve_set, curve_set), RECORD(stage, stage),
+FUNCTION(fit_tracks, false, RECORDS(tracks, track), RECORD(sheet, sheet), RECORD(stage, stage),
          NUMBER(first), NUMBER(second), NUMBER(tolerance))
 FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node),
          FIELD(Data, model, FIELD_INT), FIELD(Data, times, FIELD_DOUBLES),
@@ -173,7 +177,7 @@ PyMethodDef record_functions[] = {
     ENTRY(pose),
     ENTRY(edit_clip),
     ENTRY(lay_curves),
-    ENTRY(fit_track),
+    ENTRY(fit_tracks),
     ENTRY(split_mesh),
     ENTRY(weld_mesh),
     ENTRY(read_pcx),

@@ -1,7 +1,7 @@
 #include "python/schema.h"
 
-#include "anim/curves.h"
 #include "anim/pose.h"
+#include "anim/sheet.h"
 #include "formats/format.h"
 
 #define SCHEMA(Name, ...)                                                                          \
@@ -152,20 +152,28 @@ const Schema stage_schema = SCHEMA(Stage,
     FIELD(ObStage, fps, FIELD_DOUBLE),
     FIELD(ObStage, bones, FIELD_FLOATS, .width = OB_BONE_SIZE));
 
-static const Schema curve_schema = SCHEMA(Curve,
-    FIELD(ObCurve, points, FIELD_FLOATS, .width = 2),
-    FIELD(ObCurve, left_handles, FIELD_FLOATS, .width = 2),
-    FIELD(ObCurve, right_handles, FIELD_FLOATS, .width = 2),
-    FIELD(ObCurve, interpolations, FIELD_BYTES),
-    FIELD(ObCurve, kinds, FIELD_BYTES));
+#define KEYS(member, ...) \
+    {.name = #member, .offset = offsetof(ObCurves, keys.member), .kind = __VA_ARGS__}
 
-const Schema curve_set_schema = SCHEMA(CurveSet,
+static const Schema curves_schema = SCHEMA(Curves,
+    FIELD(ObCurves, starts, FIELD_INTS),
+    KEYS(points, FIELD_FLOATS, .width = 2),
+    KEYS(left_handles, FIELD_FLOATS, .width = 2),
+    KEYS(right_handles, FIELD_FLOATS, .width = 2),
+    KEYS(interpolations, FIELD_BYTES),
+    KEYS(kinds, FIELD_BYTES));
+
+static const Schema curve_set_schema = SCHEMA(CurveSet,
     FIELD(ObCurveSet, channel, FIELD_INT),
     FIELD(ObCurveSet, target, FIELD_INT),
     FIELD(ObCurveSet, frame, FIELD_INT),
     FIELD(ObCurveSet, property, FIELD_TEXT),
     FIELD(ObCurveSet, rotation_mode, FIELD_TEXT),
-    FIELD(ObCurveSet, curves, FIELD_RECORDS, .schema = &curve_schema));
+    FIELD(ObCurveSet, width, FIELD_INT));
+
+const Schema sheet_schema = SCHEMA(Sheet,
+    FIELD(ObSheet, sets, FIELD_RECORDS, .schema = &curve_set_schema),
+    FIELD(ObSheet, curves, FIELD_RECORD, .schema = &curves_schema));
 // clang-format on
 
 ItemType item_type(FieldKind kind) {
@@ -176,9 +184,4 @@ ItemType item_type(FieldKind kind) {
         [FIELD_DOUBLES] = {"d", sizeof(double)},
     };
     return types[kind];
-}
-
-PyObject *module_member(PyObject **module, const char *module_name, const char *name) {
-    *module = *module ? *module : PyImport_ImportModule(module_name);
-    return *module ? PyObject_GetAttrString(*module, name) : NULL;
 }

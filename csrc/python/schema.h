@@ -56,21 +56,16 @@ ItemType item_type(FieldKind kind);
 extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
     track_schema;
 extern const Schema tick_schema, finding_schema;
-extern const Schema file_schema, pose_schema, stage_schema, curve_set_schema;
+extern const Schema file_schema, pose_schema, stage_schema, sheet_schema;
 
 /* One call's crossing between Python and C. */
 typedef struct {
-    const CoreState *state;
+    CoreState *state;
     ObJob *job;
     Handle *owner;
-    PyObject *held;  /* references that must outlast a jump out of packing */
-    Py_buffer lent;  /* likewise */
-    PyObject *parts; /* oldbones._parts and numpy, imported when first needed */
-    PyObject *numpy;
+    PyObject *held; /* references that must outlast a jump out of packing */
+    Py_buffer lent; /* likewise */
 } Crossing;
-
-/* A new reference to a name in one of the crossing's modules. */
-PyObject *module_member(PyObject **module, const char *module_name, const char *name);
 
 /* Copies a Python value into the job's memory. It runs within the job, with the GIL, and on a
  * Python error it fails the job with that error still set. */

@@ -1,13 +1,5 @@
+#include "python/memos.h"
 #include "python/schema.h"
-
-/* Calls `callable` with one argument. Takes over both references, either of which may be NULL. */
-static PyObject *apply(PyObject *callable, PyObject *argument) {
-    PyObject *result =
-        callable && argument ? PyObject_CallFunctionObjArgs(callable, argument, NULL) : NULL;
-    Py_XDECREF(callable);
-    Py_XDECREF(argument);
-    return result;
-}
 
 PyObject *text_to_python(const char *text) {
     text = text ? text : "";
@@ -68,26 +60,40 @@ static PyObject *unpack_attributes(ObAttributes attributes) {
     return dict;
 }
 
-static PyObject *unpack_array(Crossing *crossing, const Field *field, AnyArray array) {
+static PyObject *new_array(CoreState *state, Handle *owner, const Field *field, AnyArray array) {
+    static const char converter[] = "asarray";
+    PyObject *convert = module_member(state, converter, "numpy", converter);
     ItemType type = item_type(field->kind);
     ObBytes bytes = {array.at, array.count * type.size};
-    PyObject *view = new_view(crossing->state, crossing->owner, bytes, type.format, type.size,
-                              OB_MAX(field->width, 1));
-    return apply(view ? module_member(&crossing->numpy, "numpy", "asarray") : NULL, view);
+    PyObject *view =
+        convert ? new_view(state, owner, bytes, type.format, type.size, OB_MAX(field->width, 1))
+                : NULL;
+    PyObject *result = view ? PyObject_CallFunctionObjArgs(convert, view, NULL) : NULL;
+    Py_XDECREF(view);
+    return result;
 }
 
-static PyObject *unpack_record(Crossing *crossing, const Schema *schema, const void *record) {
-    PyObject *fields = PyDict_New();
-    for (const Field *field = schema->fields; fields && field->name; field++) {
-        set_item(&fields, field->name, unpack_field(crossing, field, record));
+static PyObject *unpack_array(Crossing *crossing, const Field *field, AnyArray array) {
+    if (array.count > 0) {
+        return new_array(crossing->state, crossing->owner, field, array);
     }
-    PyObject *type =
-        fields ? module_member(&crossing->parts, "oldbones._parts", schema->name) : NULL;
-    PyObject *none = type ? PyTuple_New(0) : NULL;
-    PyObject *result = none ? PyObject_Call(type, none, fields) : NULL;
-    Py_XDECREF(none);
-    Py_XDECREF(type);
-    Py_XDECREF(fields);
+    PyObject **empty = memo_for(crossing->state, field);
+    *empty = *empty ? *empty : new_array(crossing->state, NULL, field, (AnyArray){0});
+    return Py_XNewRef(*empty);
+}
+
+/* The schema has every field, so the class's __init__ is not needed. */
+static PyObject *unpack_record(Crossing *crossing, const Schema *schema, const void *record) {
+    PyObject *type = module_member(crossing->state, schema, "oldbones._parts", schema->name);
+    PyObject *result = type ? PyType_GenericAlloc((PyTypeObject *)type, 0) : NULL;
+    for (const Field *field = schema->fields; result && field->name; field++) {
+        PyObject *name = interned(crossing->state, field->name);
+        PyObject *value = name ? unpack_field(crossing, field, record) : NULL;
+        if (!value || PyObject_SetAttr(result, name, value) < 0) {
+            Py_CLEAR(result);
+        }
+        Py_XDECREF(value);
+    }
     return result;
 }
 

@@ -101,7 +101,7 @@ def test_a_failed_import_leaves_nothing_behind(monkeypatch):
     def fail(*_):
         raise oldbones.Error("late failure")
 
-    monkeypatch.setattr(scene.module("playback"), "show_clip", fail)
+    monkeypatch.setattr(scene.module("playback"), "see_action", fail)
     with pytest.raises(RuntimeError, match="late failure"):
         scene.load(KNIGHT_MDL)
     assert not scene.blocks()

@@ -178,11 +178,13 @@ def test_a_huge_file_is_refused_unread(name, capped, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
 def test_a_machine_with_less_memory_gets_an_error(capped, tmp_path):
-    for size in (2**30, 2**29):  # Python runs out, and then the core
-        with (tmp_path / "m.md2").open("wb") as file:
+    picture = tmp_path / "m.tga"
+    for size in (2**30, 2**29 + 18):  # Python runs out, and then the core
+        with picture.open("wb") as file:
+            file.write(struct.pack("<2xB9x2H2B", 2, 2**14, 2**13, 32, 8))
             file.truncate(size)
-        assert capped(tmp_path / "m.md2")[1] == f"{tmp_path / 'm.md2'}: out of memory"
-    (tmp_path / "m.md2").unlink()
+        assert capped(picture)[1] == f"{picture}: out of memory"
+    picture.unlink()
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from oldbones import _core
 from oldbones._formats import FORMATS
 from oldbones._parts import Channel
 from support import ROOT, picotron, quake, rigs, tomb
-from support.specimens import values_of
+from support.specimens import fields_of, values_of
 from support.strategies import SKIN, documents
 
 EXAMPLES = int(os.environ.get("OLDBONES_EXAMPLES", 0))
@@ -223,7 +223,7 @@ def parts_by_place(parts):
     for i, mesh in enumerate(model.meshes):
         found |= {("frame", k): frame for k, frame in enumerate(mesh.frames)}
         found |= {
-            ("mesh", i, name): value for name, value in vars(mesh).items() if name != "frames"
+            ("mesh", i, name): value for name, value in fields_of(mesh).items() if name != "frames"
         }
     for i, clip in enumerate(model.clips):
         found |= {("clip", i, track.target, track.channel): track for track in clip.tracks}

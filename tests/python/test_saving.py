@@ -21,7 +21,7 @@ from oldbones import _core, _files, _saving
 from oldbones._formats import FORMATS
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
 from support.cal3d import BANNER, files_in
-from support.specimens import posix_only, run_python, specimen, values_of
+from support.specimens import fields_of, posix_only, run_python, specimen, values_of
 
 SEVERAL = ["md2", "nwn-ascii", "nwn-binary", "trle-wad", "cal3d", "cal3d-xml", "picotron-anim"]
 
@@ -304,7 +304,7 @@ def test_a_skin_that_the_game_folder_has_is_not_copied(tmp_path):
 def arrays_in(part):
     if isinstance(part, np.ndarray):
         return [part]
-    inner = part if isinstance(part, list) else getattr(part, "__dict__", {}).values()
+    inner = part if isinstance(part, list) else fields_of(part).values()
     return [array for each in inner for array in arrays_in(each)]
 
 

@@ -54,6 +54,11 @@ def specimen(format, folder, stem=None):
     return path
 
 
+def fields_of(part):
+    """By name; none if it is no record."""
+    return {name: getattr(part, name) for name in getattr(part, "__dataclass_fields__", ())}
+
+
 def values_of(part, ignored=()):
     """A document or any part of it as plain values, which `==` compares."""
     if isinstance(part, oldbones.Document):
@@ -62,7 +67,7 @@ def values_of(part, ignored=()):
         return part.tolist() if part.size < 4096 else part.tobytes()
     if isinstance(part, list):
         return [values_of(each, ignored) for each in part]
-    fields = part if isinstance(part, dict) else getattr(part, "__dict__", None)
+    fields = part if isinstance(part, dict) else fields_of(part) or None
     if fields is None:
         return part
     return {name: values_of(each, ignored) for name, each in fields.items() if name not in ignored}

@@ -6,11 +6,11 @@ from itertools import groupby
 import numpy as np
 from bpy.types import Action, FCurve
 
-from oldbones import _core, _parts
+from oldbones import _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, models, settings, stored, tables
+from .. import channels, models, settings, stored, tables
 from . import controls, tracks
 from .gathering import Gathering, base_part
 from .joints import Joint, Recorder
@@ -18,26 +18,25 @@ from .meshes import SceneMesh
 from .player import Player
 from .takes import Take
 
-# How closely tracks follow curves: in metres for a bone's location, else in the value's own terms.
-TOLERANCE = 1e-4
 
-
-def _longest_run(frames: list[_parts.Frame], own: set[int]) -> list[int]:
+def _longest_run(origins: list[int], own: set[int]) -> list[int]:
     """The most frames in a row that are a clip's own, with any new ones between them."""
     best: list[int] = []
-    allowed = own | {_parts.NONE}
-    for fits, group in groupby(range(len(frames)), lambda index: frames[index].origin in allowed):
-        kept = [index for index in group if fits and frames[index].origin != _parts.NONE]
+    start = 0
+    for fits, group in groupby(origins, (own | {_parts.NONE}).__contains__):
+        run = list(group)
+        kept = [i for i, origin in enumerate(run, start) if origin != _parts.NONE] if fits else []
         if kept and kept[-1] - kept[0] >= len(best):
             best = list(range(kept[0], kept[-1] + 1))
+        start += len(run)
     return best
 
 
 def _follow_frames(
-    clip: _parts.Clip, before: _parts.Track, target: int, mesh: _parts.Mesh, wraps: bool
+    clip: _parts.Clip, before: _parts.Track, target: int, origins: list[int], wraps: bool
 ) -> None:
     """Gives the clip its old track, over the frames as the list of shape keys now has them."""
-    run = _longest_run(mesh.frames, set(before.values.astype(int).tolist()))
+    run = _longest_run(origins, set(before.values.astype(int).tolist()))
     times = before.times
     if len(run) != len(times) and not wraps:
         times = np.linspace(times[0], times[-1], len(run))
@@ -63,8 +62,10 @@ def events_of(
     return events + [_parts.Event(name=name, time=(frame - start) / fps) for name, frame in markers]
 
 
-def _fingerprints(sets: list[tuple[tracks.Binding, _parts.CurveSet]]) -> dict[str, str]:
-    return {binding.identity: curves.fingerprint(found.curves) for binding, found in sets}
+def _aimed_at(track: _parts.Track, target: _parts.Target) -> _parts.Track:
+    if track.target == target.target and track.frame == target.frame:
+        return track
+    return replace(track, target=target.target, frame=target.frame)
 
 
 def _same_but_for_tracks(clip: _parts.Clip, base: _parts.Clip) -> bool:
@@ -83,6 +84,8 @@ class ClipReader:
         self.meshes = meshes
         self.bindings = tracks.bindings_of(gathering, meshes)
         self.stage = gathering.skeleton.stage(1)
+        self._frame_origins = [[frame.origin for frame in m.mesh.frames] for m in meshes]
+        self._owner = gathering.scene_model.animated
         self._identities = {binding.identity for binding in self.bindings.values()}
         self.numbering = tables.Numbering.of(gathering.scene_model)
 
@@ -105,14 +108,15 @@ class ClipReader:
         for before in (track for track in base.tracks if track.channel == Channel.FRAME):
             prefix, index = f"{Channel.WEIGHT:d}/{before.target}/", places.get(before.target)
             if index is not None and not any(identity.startswith(prefix) for identity in changed):
-                _follow_frames(clip, before, index, self.meshes[index].mesh, wraps)
+                _follow_frames(clip, before, index, self._frame_origins[index], wraps)
                 kept.add(index)
         return kept
 
+    def _keyed_by(self, action: Action) -> tuple[list[tracks.Keyed], list[FCurve]]:
+        return tracks.keyed_by(action, self._owner, self.bindings)
+
     def fingerprints(self, action: Action) -> dict[str, str]:
-        fcurves = compat.fcurves(action, self.gathering.scene_model.animated)
-        sets, _ = tracks.read_sets(fcurves, self.bindings, *models.clip_range(action))
-        return _fingerprints(sets)
+        return tracks.fingerprints(self._keyed_by(action)[0], *models.clip_range(action))
 
     def read(self, action: Action) -> tuple[_parts.Clip, list[FCurve]]:
         """The clip, and the Action's curves that are no part of it."""
@@ -135,10 +139,13 @@ class ClipReader:
         if clip.rate and not self.gathering.base_model.wraps:
             # The game blends towards a key that lies past the end.
             end = max(end, min(action.curve_frame_range[1], end + stage.fps / clip.rate))
-        fcurves = compat.fcurves(action, self.gathering.scene_model.animated)
-        sets, others = tracks.read_sets(fcurves, self.bindings, start, end)
+        keyed, others = self._keyed_by(action)
         laid = record.get("tracks", {}) if base and start == 0 else {}
-        now = _fingerprints(sets)
+        now = (
+            tracks.fingerprints(keyed, start, end)
+            if laid
+            else {each.binding.identity: "new" for each in keyed}
+        )
         keys = (laid.keys() & self._identities) | now.keys()
         changed = {key for key in keys if laid.get(key) != now.get(key)}
         if base and action.oldbones.inherited and not changed and _same_but_for_tracks(clip, base):
@@ -146,21 +153,27 @@ class ClipReader:
             if self.for_file and not self.gathering.is_foreign:
                 return clip, others
         kept = self._keep_frame_tracks(clip, base, changed) if base and laid else set()
-        sets = [
-            (b, found)
-            for b, found in sets
-            if found.channel != Channel.WEIGHT or found.target not in kept
-        ]
+        if kept:
+            keyed = [
+                each
+                for each in keyed
+                if each.binding.target.channel != Channel.WEIGHT
+                or each.binding.target.target not in kept
+            ]
         before = {channels.identity(t, t.target, t.frame): t for t in (base.tracks if base else ())}
-        for binding, found in sets:
-            identity = binding.identity
-            if binding.trusted and identity in before and identity not in changed:
-                clip.tracks.append(
-                    replace(before[identity], target=found.target, frame=found.frame)
-                )
-            else:
-                with about(f'the Action "{action.name}"'):
-                    clip.tracks.append(_core.fit_track(found, stage, start, end, TOLERANCE))
+        unedited = [
+            None
+            if not binding.trusted or binding.identity in changed
+            else before.get(binding.identity)
+            for binding, _ in keyed
+        ]
+        edited = [each for each, track in zip(keyed, unedited, strict=True) if not track]
+        with about(f'the Action "{action.name}"'):
+            fitted = iter(tracks.fit(edited, stage, start, end))
+        clip.tracks += [
+            _aimed_at(track, each.binding.target) if track else next(fitted)
+            for each, track in zip(keyed, unedited, strict=True)
+        ]
         return clip, others
 
 

@@ -12,6 +12,8 @@ from .. import models, shading
 from .gathering import Gathering
 from .meshes import SceneMesh, moved
 
+_IDENTITY = np.identity(4)
+
 
 def _placement(gathering: Gathering, item: Object, node: int) -> _parts.Array:
     """From the object's space to that of its node, at rest."""
@@ -53,6 +55,9 @@ def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, strays: list[int]
         old = old.take(corners, axis=0, mode="clip")
         kept = shading.alike(normals, old)
         kept[strays] = True
+        if kept.all():
+            layer.floats = old
+            return
         normals[kept] = old[kept]
     # Corners of one vertex that differ only by rounding would each need a vertex in the file.
     leaders = np.zeros(len(mesh.positions), int)
@@ -95,9 +100,9 @@ def convert(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
     item, base = scene_mesh.item, scene_mesh.base
     matrix = _placement(gathering, item, scene_mesh.mesh.node)
     noise = 1e-4 if gathering.scene_model.rig else 1e-7
-    in_place = np.allclose(matrix, np.identity(4), rtol=0, atol=noise)
+    in_place = abs(matrix - _IDENTITY).max() <= noise
     mesh = moved(
-        _core.weld_mesh(scene_mesh.mesh), np.identity(4) if in_place else matrix, gathering.unit
+        _core.weld_mesh(scene_mesh.mesh), _IDENTITY if in_place else matrix, gathering.unit
     )
     same_vertices = base and np.array_equal(mesh.vertex_origins, np.arange(len(base.positions)))
     trusted = same_vertices and in_place and gathering.same_unit
@@ -107,8 +112,8 @@ def convert(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
     for index, frame in enumerate(mesh.frames):
         if base and trusted and index in scene_mesh.unchanged_frames:
             before = base.frames[frame.origin]
-            normals = before.normals if same_faces else frame.normals
-            mesh.frames[index] = replace(frame, positions=before.positions, normals=normals)
+            frame.positions = before.positions
+            frame.normals = before.normals if same_faces else frame.normals
     strays = gathering.recall(item.data)["stray_normals"] if same_shape and same_faces else []
     _keep_normals(mesh, base, strays)
     if base and same_vertices:

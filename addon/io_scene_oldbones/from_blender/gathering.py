@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
-from bpy.types import Bone, Image, Palette, Scene
+from bpy.types import Bone, Image, Object, Palette, Scene
 
 from oldbones import _core, _parts
 from oldbones._formats import FORMATS
 
-from .. import skeleton, stored
+from .. import models, skeleton, stored
 from ..models import SceneModel
 from . import controls
 
@@ -109,6 +109,8 @@ class Gathering:
         self.image_places: dict[Image, int | None] = first.image_places if first else {}
         #: Unchanged picture files that go beside the target, by name.
         self.copies: dict[str, bytes] = first.copies if first else {}
+
+        self.strays: dict[Object, list[Object]] = first.strays if first else models.strays()
 
         record = scene_model.record
         own = base_part(self.base.document.models, record) if self.base else None

@@ -22,10 +22,8 @@ def require_whole(gathering: Gathering) -> None:
 
 def _report_strays(gathering: Gathering) -> None:
     model, warn = gathering.scene_model, gathering.warnings.append
-    for item in model.rig.children if model.rig else ():
-        # An attached model is in a collection of its own.
-        if item.type == "MESH" and not any(map(models.is_model, item.users_collection)):
-            warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
+    for item in gathering.strays.get(model.rig, ()) if model.rig else ():
+        warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
     for other in models.in_collection(model.collection) if model.collection else ():
         if other.rig and other.rig != model.rig:
             warn(f'"{other.rig.name}" is a copy of the model, and is exported only when active')

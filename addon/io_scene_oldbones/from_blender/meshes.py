@@ -268,7 +268,7 @@ def gather(
 
 def moved(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
     """Through the matrix, and into the file's units."""
-    return _core.move_mesh(mesh, (np.diag([1 / unit] * 3 + [1]) @ matrix).T)
+    return _core.move_mesh(mesh, matrix.T * (1 / unit, 1 / unit, 1 / unit, 1))
 
 
 def in_place(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:

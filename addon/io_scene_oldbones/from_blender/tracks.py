@@ -1,16 +1,20 @@
 """Which F-curves of an Action make up which track."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from bpy.types import Bone, FCurve, Object
+import numpy as np
+from bpy.types import ID, Action, Bone, FCurve, Object
 
-from oldbones import _parts
+from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import channels, curves, models, settings
+from .. import bulk, channels, compat, curves, models, settings, sheets
 from .gathering import Gathering
 from .meshes import SceneMesh
+
+# How closely tracks follow curves: in metres for a bone's location, else in the value's own terms.
+TOLERANCE = 1e-4
 
 _ROTATIONS = {
     "QUATERNION": ("rotation_quaternion", (1, 0, 0, 0)),
@@ -56,7 +60,9 @@ def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
     for index, (node, bone) in enumerate(zip(skeleton.nodes, skeleton.bones, strict=True)):
         mode = rig.pose.bones[bone.name].rotation_mode if rig else ""
         for channel, (name, rest) in transform_paths(mode, bone).items():
-            target = _parts.CurveSet(channel=channel, target=index, rotation_mode=mode, curves=[])
+            target = _parts.CurveSet(
+                channel=channel, target=index, rotation_mode=mode, width=len(rest)
+            )
             trusted = (
                 _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and gathering.same_unit
             )
@@ -76,7 +82,7 @@ def _property_bindings(gathering: Gathering, rig: Object) -> dict[str, Binding]:
             rest = settings.rest_value(bone, name) or (isinstance(value, float) and (value,))
             if rest:
                 target = _parts.CurveSet(
-                    channel=Channel.PROPERTY, target=index, property=name, curves=[]
+                    channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
                 )
                 bindings[models.property_path(bone.name, name)] = Binding(
                     target, rest, channels.identity(target, node.origin, 0), True
@@ -94,31 +100,60 @@ def bindings_of(gathering: Gathering, meshes: list[SceneMesh]) -> dict[str, Bind
             continue
         paths = channels.weight_paths(scene_mesh.item)
         for number, (path, frame) in enumerate(zip(paths, scene_mesh.mesh.frames, strict=True)):
-            target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, curves=[])
+            target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, width=1)
             identity = channels.identity(target, scene_mesh.mesh.origin, frame.origin)
             bindings[path] = Binding(target, (0,), identity, True)
     return bindings
 
 
-def read_sets(
-    fcurves: list[FCurve], bindings: dict[str, Binding], start: float, end: float
-) -> tuple[list[tuple[Binding, _parts.CurveSet]], list[FCurve]]:
-    """The curves of each binding that has some, and the curves that move something else."""
-    found: dict[str, dict[int, FCurve]] = defaultdict(dict)
+class Keyed(NamedTuple):
+    binding: Binding
+    #: For each component its curve, or else its value at rest.
+    sources: list[FCurve | float]
+
+
+def keyed_by(
+    action: Action, owner: ID, bindings: dict[str, Binding]
+) -> tuple[list[Keyed], list[FCurve]]:
+    """The bindings that the Action has curves for, and its curves that move something else."""
+    holder = compat.curve_holder(action, owner)
+    if not holder:
+        return [], []
+    fcurves, flags = holder.fcurves, [(holder.groups, "mute")]
+    flags += [(fcurves, "mute"), (fcurves, "is_empty")]
+    all_live = not any(bulk.get(items, flag, np.bool_).any() for items, flag in flags)
+    found: dict[str, Keyed] = {}
     others = []
-    for fcurve in filter(curves.is_live, fcurves):
-        if fcurve.data_path in bindings:
-            found[fcurve.data_path][fcurve.array_index] = fcurve
-        else:
+    for fcurve, index in zip(
+        fcurves, bulk.get(fcurves, "array_index", np.int32).tolist(), strict=True
+    ):
+        if not (all_live or curves.is_live(fcurve)):
+            continue
+        path = fcurve.data_path
+        keyed = found.get(path)
+        if not keyed and path in bindings:
+            keyed = found[path] = Keyed(bindings[path], list(bindings[path].rest))
+        if not keyed:
             others.append(fcurve)
-    sets = []
-    for path, components in found.items():
-        binding = bindings[path]
-        read = [
-            curves.read(components[index], start, end)
-            if index in components
-            else curves.still(rest)
-            for index, rest in enumerate(binding.rest)
-        ]
-        sets.append((binding, replace(binding.target, curves=read)))
-    return sets, others
+        elif index < len(keyed.sources):
+            keyed.sources[index] = fcurve
+    return list(found.values()), others
+
+
+def _sources(keyed: list[Keyed]) -> list[FCurve | float]:
+    return [source for each in keyed for source in each.sources]
+
+
+def fingerprints(keyed: list[Keyed], start: float, end: float) -> dict[str, str]:
+    """By identity."""
+    read = sheets.read(_sources(keyed), start, end, with_kinds=False)
+    found = sheets.fingerprints(read, [len(each.sources) for each in keyed])
+    return dict(zip([each.binding.identity for each in keyed], found, strict=True))
+
+
+def fit(keyed: list[Keyed], stage: _parts.Stage, start: float, end: float) -> list[_parts.Track]:
+    if not keyed:
+        return []
+    sets = [each.binding.target for each in keyed]
+    sheet = _parts.Sheet(sets=sets, curves=sheets.read(_sources(keyed), start, end))
+    return _core.fit_tracks(sheet, stage, start, end, TOLERANCE)

@@ -15,7 +15,7 @@ from ..operators.clips import find_clip
 
 
 def _combined(rig: Object, under: Action, over: Action) -> Action:
-    from .. import curves
+    from .. import sheets
 
     root = models.require_bone(
         bpy.context, rig, over.oldbones_nwn.animroot or rig.data.bones[0].name
@@ -29,7 +29,7 @@ def _combined(rig: Object, under: Action, over: Action) -> Action:
     holder = compat.curve_holder(action, rig)
     for source in (*lower, *upper):
         fcurve = holder.fcurves.new(source.data_path, index=source.array_index)
-        curves.copy(source, fcurve)
+        sheets.fill([fcurve], sheets.keys_of([source]))
         if (over if source in upper else under).oldbones.loop:
             fcurve.modifiers.new("CYCLES")
     return action

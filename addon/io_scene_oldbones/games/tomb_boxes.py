@@ -29,13 +29,13 @@ def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
     """The file's, while the clip has the keys that it came with."""
     import numpy as np
 
-    from .. import curves
+    from .. import sheets
 
     action = model.action
     if not (action and model.source and action.oldbones.rate):
         return None
     laid = set(stored.recall(action).get("tracks", {}).values())
-    if curves.fingerprints_by_path(compat.fcurves(action, model.rig)) != laid:
+    if sheets.fingerprints_by_path(compat.fcurves(action, model.rig)) != laid:
         return None
     which = {"model": (model.record["origin"],), "clip": (stored.recall(action).get("origin", -1),)}
     made = _core.make(_file(model.source.session_uid), "boxes", {**which})[0].bytes

@@ -60,7 +60,7 @@ def _build(building: Building, part: _parts.Material) -> Material:
 
 def build_all(building: Building) -> list[Material]:
     known = building.shared_materials
-    keys = [f"{part.images} {part.name}" for part in building.model.materials]
+    keys = [f"{part.images.tolist()} {part.name}" for part in building.model.materials]
     for key, part in zip(keys, building.model.materials, strict=True):
         if key not in known:
             known[key] = _build(building, part)

@@ -1,5 +1,6 @@
 """What all our operators share."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -23,6 +24,18 @@ def listening(warnings: list[str]) -> Iterator[None]:
         _listeners.pop()
 
 
+@contextmanager
+def _without_cycle_search() -> Iterator[None]:
+    """Python would search all of Blender's objects for cycles as our records pile up."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def as_error(raised: Exception) -> Error:
     """Blender raises an operator's report with a prefix."""
     return Error(str(raised).strip().removeprefix("Error: "))
@@ -43,7 +56,8 @@ class Reporting(Operator):
         try:
             if model := models.find_active(context):
                 models.require_local(*self.changed(model))
-            self.warn(self.run(context) or ())
+            with _without_cycle_search():
+                self.warn(self.run(context) or ())
         except Error as error:
             self.report({"ERROR"}, printable(str(error)))
             return {"CANCELLED"}

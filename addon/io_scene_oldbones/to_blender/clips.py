@@ -1,7 +1,6 @@
 """An Action for each clip."""
 
 from collections.abc import Callable
-from typing import Any
 
 import bpy
 from bpy.types import ID, Action, Object
@@ -9,7 +8,7 @@ from bpy.types import ID, Action, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import channels, compat, curves, models, playback, settings, stored, tables
+from .. import channels, compat, models, playback, settings, sheets, stored, tables
 from ..models import SceneModel
 from ..skeleton import Skeleton
 from .building import Building
@@ -20,14 +19,16 @@ Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
 
 def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
     shapes = [channels.weight_paths(item) for item in objects]
+    names = [bone.name for bone in skeleton.bones]
+    paths = list(map(models.bone_path, names))
 
     def address(curve_set: _parts.CurveSet) -> tuple[str, int, str]:
-        if curve_set.channel == Channel.WEIGHT:
-            return shapes[curve_set.target][curve_set.frame], 0, ""
-        name = skeleton.bones[curve_set.target].name
-        if curve_set.channel == Channel.PROPERTY:
-            return models.property_path(name, curve_set.property), 0, name
-        return f"{models.bone_path(name)}.{channels.POSE_NAMES[curve_set.channel]}", 0, name
+        channel, target = curve_set.channel, curve_set.target
+        if channel in channels.POSE_NAMES:
+            return f"{paths[target]}.{channels.POSE_NAMES[channel]}", 0, names[target]
+        if channel == Channel.WEIGHT:
+            return shapes[target][curve_set.frame], 0, ""
+        return models.property_path(names[target], curve_set.property), 0, names[target]
 
     return address
 
@@ -41,18 +42,13 @@ def _add_keyed_properties(rig: Object, building: Building) -> None:
         settings.set_posed(bone, name, settings.rest_value(bone.bone, name) or (0.0,) * width)
 
 
-def write_curves(action: Action, owner: ID, sets: list[_parts.CurveSet], address: Address) -> None:
-    holder = compat.curve_holder(action, owner)
-    groups: dict[str, Any] = {group.name: group for group in holder.groups}
-    for curve_set in sets:
+def write_curves(action: Action, owner: ID, sheet: _parts.Sheet, address: Address) -> None:
+    new = compat.curve_maker(compat.curve_holder(action, owner))
+    fcurves = []
+    for curve_set in sheet.sets:
         path, first, group = address(curve_set)
-        if group and group not in groups:
-            groups[group] = holder.groups.new(group)
-        for index, curve in enumerate(curve_set.curves, first):
-            fcurve = holder.fcurves.new(path, index=index)
-            if group:
-                fcurve.group = groups[group]
-            curves.fill(fcurve, curve)
+        fcurves += [new(path, index, group) for index in range(first, first + curve_set.width)]
+    sheets.fill(fcurves, sheet.curves)
 
 
 def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0) -> stored.Record:
@@ -87,15 +83,15 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
     address = address_in(building.skeleton, objects)
     actions: list[bpy.types.Action] = []
     for index, clip in enumerate(building.model.clips):
-        sets = _core.lay_curves(
+        sheet = _core.lay_curves(
             building.handle, building.index, index, stage, building.options.snap_keys
         )
         name = stored.shown(clip.name) or "clip"
         action = building.keep(compat.new_action(name, owner))
-        write_curves(action, owner, sets, address)
-        tracks = {
-            channels.identity(s, s.target, s.frame): curves.fingerprint(s.curves) for s in sets
-        }
+        write_curves(action, owner, sheet, address)
+        identities = [channels.identity(each, each.target, each.frame) for each in sheet.sets]
+        fingerprints = sheets.fingerprints(sheet.curves, [each.width for each in sheet.sets])
+        tracks = dict(zip(identities, fingerprints, strict=True))
         building.remember(action, clip, tracks=tracks, **write_timing(action, clip, building.fps))
         settings.show(action, clip.attributes)
         compat.add_muted_track(data, action, name)
@@ -103,4 +99,6 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
     numbering = tables.Numbering({action: index for index, action in enumerate(actions)})
     for action, clip in zip(actions, building.model.clips, strict=True):
         tables.show(action, clip, numbering)
-    playback.show_clip(owner, actions[0])
+    # All of a new model is at rest, so nothing needs resetting.
+    compat.assign_action(data, actions[0])
+    playback.see_action(owner)

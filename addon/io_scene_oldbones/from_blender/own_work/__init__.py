@@ -10,10 +10,10 @@ import numpy as np
 from bpy.types import ID, Object
 from mathutils import Matrix
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _parts
 from oldbones._parts import Channel, Interpolation
 
-from ... import compat, models, settings, stored, tables
+from ... import models, settings, stored, tables
 from ...skeleton import Skeleton
 from .. import clips, controls, materials, takes, tracks
 from ..gathering import Gathering
@@ -151,7 +151,7 @@ class _Assembly:
             keys = body.item.data.shape_keys if body.morphs else None
             for number, block in enumerate(keys.key_blocks[1:] if keys else ()):
                 target = _parts.CurveSet(
-                    channel=Channel.WEIGHT, target=index, frame=number, curves=[]
+                    channel=Channel.WEIGHT, target=index, frame=number, width=1
                 )
                 binding = tracks.Binding(target, (0,), "", False)
                 found.setdefault(keys, {})[models.shape_path(block.name)] = binding
@@ -162,12 +162,8 @@ class _Assembly:
         found = []
         for owner, bindings in self.bindings.items():
             if action := take.action_of(owner):
-                curves = compat.fcurves(action, owner)
-                sets, _ = tracks.read_sets(curves, bindings, take.start, take.end)
-                found += [
-                    _core.fit_track(each, stage, take.start, take.end, clips.TOLERANCE)
-                    for _, each in sets
-                ]
+                keyed, _ = tracks.keyed_by(action, owner, bindings)
+                found += tracks.fit(keyed, stage, take.start, take.end)
         return found
 
     def _evaluate(self, player: Player, take: Take, nodes: list[int]) -> list[_parts.Track]:

@@ -73,7 +73,7 @@ class Survey:
         mode = (owner.pose.bones[bone.name] if bone else owner).rotation_mode
         for channel, (name, rest) in tracks.transform_paths(mode, bone).items():
             target = _parts.CurveSet(
-                channel=channel, target=len(self.joints) - 1, rotation_mode=mode, curves=[]
+                channel=channel, target=len(self.joints) - 1, rotation_mode=mode, width=len(rest)
             )
             path = f"{models.bone_path(bone.name)}.{name}" if bone else name
             values = rest if bone else tuple(getattr(owner, name))
