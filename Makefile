@@ -6,7 +6,8 @@ READY := build/ready
 JOBS := $(shell nproc)
 
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' addon/oldbones/__init__.py)
-IN_BLENDER = $(PYTHON) scripts/in_blender.py dist/oldbones-$(VERSION)-linux_$(ARCH).zip
+ZIP = dist/oldbones-$(VERSION)-linux_$(ARCH).zip
+IN_BLENDER = $(PYTHON) scripts/in_blender.py $(ZIP)
 ARCH := $(if $(filter aarch64,$(shell uname -m)),arm64,x64)
 WITH_WHEEL := PYTHONPATH=build/site $(PYTHON)
 
@@ -78,8 +79,8 @@ format: $(READY)
 	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS)
 	$(BIN)/ruff format -q .
 
-bench: build/site
-	$(WITH_WHEEL) tests/bench/resampling.py
+bench: zip
+	$(WITH_WHEEL) tests/bench/run.py $(ZIP) $(FILES)
 
 samples: build/site
 	$(WITH_WHEEL) samples/make_samples.py

@@ -17,7 +17,7 @@ POSE_NAMES: dict[int, str] = {
 
 def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
     """Names a track by the places of its parts in the file, which no renaming changes."""
-    return f"{target.channel:d}/{target_origin}/{frame_origin}/{target.property}"
+    return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
 
 
 def frames_of(seconds: list[float], fps: float) -> list[float]:

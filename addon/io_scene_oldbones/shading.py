@@ -50,7 +50,7 @@ def read_groups(data: Mesh, masks: _parts.Array) -> _parts.Array:
 
 
 def _dots(a: _parts.Array, b: _parts.Array) -> _parts.Array:
-    return (a * b) @ np.ones(3)
+    return np.einsum("ij,ij->i", a, b, dtype=float)
 
 
 def _unit(vectors: _parts.Array) -> _parts.Array:

@@ -1,9 +1,10 @@
 """F-curves as the core's records, both ways. A clip's curves go together, end to end."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -49,9 +50,9 @@ def fill(fcurves: Iterable[FCurve], curves: _parts.Curves) -> None:
 
 def _field(keys: list[Any], starts: list[int], name: str, kind: type, width: int) -> _parts.Array:
     values: _parts.Array = np.empty(starts[-1] * width, kind)
-    view, get = values.data, bulk.foreach_get
-    for each, (start, end) in zip(keys, pairwise(starts), strict=True):
-        get(each, name, view[width * start : width * end])
+    bounds = [width * start for start in starts]
+    shares = map(values.data.__getitem__, map(slice, bounds, bounds[1:]))
+    deque(map(bulk.foreach_get, keys, repeat(name), shares), 0)  # a loop in C
     return values.reshape(-1, width) if width > 1 else values
 
 
@@ -99,9 +100,11 @@ def _sampled(fcurve: FCurve, frames: _parts.Array) -> _parts.Curves:
     return _linear(order, map(values.__getitem__, order))
 
 
-def _is_plain(source: FCurve | float) -> bool:
+def _are_plain(sources: Sequence[FCurve | float]) -> bool:
     return (
-        isinstance(source, FCurve) and not source.modifiers and source.extrapolation == "CONSTANT"
+        set(map(type, sources)) <= {FCurve}
+        and not any(map(attrgetter("modifiers"), sources))
+        and set(map(attrgetter("extrapolation"), sources)) <= {"CONSTANT"}
     )
 
 
@@ -114,7 +117,7 @@ def _read_one(source: FCurve | float, start: float, end: float) -> _parts.Curves
     if not isinstance(source, FCurve):
         return _linear([0], [source])
     curve = keys_of([source])
-    if _is_plain(source) and _is_playable(curve):
+    if _are_plain([source]) and _is_playable(curve):
         return curve
     grid = np.linspace(start, end, math.ceil((end - start) * _SAMPLES_A_FRAME) + 1)
     return _sampled(source, np.union1d(grid.astype(np.float32), curve.points[:, 0]))
@@ -137,7 +140,7 @@ def read(
     sources: Sequence[FCurve | float], start: float, end: float, with_kinds: bool = True
 ) -> _parts.Curves:
     """A number is a curve that holds it. One that only Blender can play gives dense samples."""
-    if all(map(_is_plain, sources)) and _is_playable(curves := keys_of(sources, with_kinds)):
+    if _are_plain(sources) and _is_playable(curves := keys_of(sources, with_kinds)):
         return curves
     return _joined([_read_one(source, start, end) for source in sources])
 

@@ -55,6 +55,9 @@ def write(
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
     """Format, metres per unit and models, without numpy."""
 
+def outline_clip(document: Handle, model: int, clip: int, /) -> tuple[_Clip, dict[str, int]]:
+    """The clip and its model's counts: all of the outline that editing it can change."""
+
 def unpack(document: Handle, /) -> _parts.Document:
     """Its arrays are read-only views that keep the document alive."""
 

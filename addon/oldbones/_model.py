@@ -37,12 +37,8 @@ class Contents:
     """The present state of a document, which each edit replaces."""
 
     def __init__(self, handle: _core.Handle, warnings: list[str]) -> None:
-        self.warnings: list[str] = []
-        self.replace(handle, warnings)
-
-    def replace(self, handle: _core.Handle, warnings: list[str]) -> None:
         self.handle = handle
-        self.warnings += warnings
+        self.warnings = list(warnings)
         self.format, self.metres_per_unit, models = _core.outline(handle)
         self.models = [
             _ModelOutline(
@@ -50,6 +46,13 @@ class Contents:
             )
             for name, aside, wraps, nodes, clips, counts in models
         ]
+
+    def take_edit(self, model: int, clip: int, handle: _core.Handle, warnings: list[str]) -> None:
+        outline, counts = _core.outline_clip(handle, model, clip)
+        self.handle = handle
+        self.warnings += warnings
+        self.models[model].clips[clip] = _ClipOutline(*outline)
+        self.models[model].counts.update(counts)
 
 
 class _HasName(Protocol):
@@ -154,7 +157,7 @@ class Clip:
             edited = _core.edit_clip(
                 self._contents.handle, self._model, self._index, operation, first, second
             )
-        self._contents.replace(*edited)
+        self._contents.take_edit(self._model, self._index, *edited)
 
     def resample(self, *, fps: float | None = None, frames: int | None = None) -> None:
         """Lays its keys evenly: `fps` a second, or `frames` frames over its length."""

@@ -54,15 +54,6 @@ bool ob_is_word(ObBytes word, const char *lower_case) {
     return lower_case[word.count] == 0;
 }
 
-static void put_utf8(ObBuffer *out, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    ob_put_u8(out, (uint8_t)(leads[more] | code >> 6 * more));
-    while (more-- > 0) {
-        ob_put_u8(out, (uint8_t)(0x80 | (code >> 6 * more & 0x3F)));
-    }
-}
-
 static ObBytes narrow_text(ObJob *job, ObBytes text) {
     const uint8_t *at = text.at;
     bool little =
@@ -80,7 +71,7 @@ static ObBytes narrow_text(ObJob *job, ObBytes text) {
         if (unit >> 10 == 0xD800 >> 10) {
             high = 0x10000 + ((unit & 0x3FF) << 10);
         } else if (unit != 0xFEFF) {
-            put_utf8(&out, unit >> 10 == 0xDC00 >> 10 ? high + (unit & 0x3FF) : unit);
+            ob_put_utf8(&out, unit >> 10 == 0xDC00 >> 10 ? high + (unit & 0x3FF) : unit);
         }
     }
     return out.bytes;

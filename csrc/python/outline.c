@@ -38,8 +38,7 @@ static PyObject *describe_clip(const void *item) {
                          LIST_OF(clip->events, describe_event), text_to_python(clip->inherited));
 }
 
-static PyObject *describe_model(const void *item) {
-    const ObModel *model = item;
+static PyObject *counts_of(const ObModel *model) {
     size_t vertices = 0;
     size_t triangles = 0;
     size_t frames = 0;
@@ -49,22 +48,50 @@ static PyObject *describe_model(const void *item) {
         triangles += mesh->corners.count - 2 * ob_face_count(mesh);
         frames += mesh->frames.count;
     }
-    return Py_BuildValue("NNNNN{snsnsnsn}", text_to_python(model->name),
-                         PyBool_FromLong(model->aside), PyBool_FromLong(model->wraps),
-                         LIST_OF(model->nodes, describe_node), LIST_OF(model->clips, describe_clip),
-                         "vertices", (Py_ssize_t)vertices, "triangles", (Py_ssize_t)triangles,
-                         "frames", (Py_ssize_t)frames, "materials",
+    return Py_BuildValue("{snsnsnsn}", "vertices", (Py_ssize_t)vertices, "triangles",
+                         (Py_ssize_t)triangles, "frames", (Py_ssize_t)frames, "materials",
                          (Py_ssize_t)model->materials.count);
 }
 
-static PyObject *outline(PyObject *module, PyObject *handle) {
+static PyObject *describe_model(const void *item) {
+    const ObModel *model = item;
+    return Py_BuildValue("NNNNNN", text_to_python(model->name), PyBool_FromLong(model->aside),
+                         PyBool_FromLong(model->wraps), LIST_OF(model->nodes, describe_node),
+                         LIST_OF(model->clips, describe_clip), counts_of(model));
+}
+
+static const ObDocument *document_in(PyObject *module, PyObject *handle) {
     const CoreState *state = PyModule_GetState(module);
     if ((PyObject *)Py_TYPE(handle) != state->handle_type || !((Handle *)handle)->document) {
-        return PyErr_Format(PyExc_TypeError, "expected a document's handle");
+        PyErr_SetString(PyExc_TypeError, "expected a document's handle");
+        return NULL;
     }
-    const ObDocument *document = ((Handle *)handle)->document;
-    return Py_BuildValue("sdN", document->format, document->metres_per_unit,
-                         LIST_OF(document->models, describe_model));
+    return ((Handle *)handle)->document;
+}
+
+static PyObject *outline(PyObject *module, PyObject *handle) {
+    const ObDocument *document = document_in(module, handle);
+    return document ? Py_BuildValue("sdN", document->format, document->metres_per_unit,
+                                    LIST_OF(document->models, describe_model))
+                    : NULL;
+}
+
+static PyObject *outline_clip(PyObject *module, PyObject *arguments) {
+    PyObject *handle = NULL;
+    int index = 0;
+    int clip = 0;
+    const ObDocument *document = PyArg_ParseTuple(arguments, "Oii", &handle, &index, &clip)
+                                     ? document_in(module, handle)
+                                     : NULL;
+    if (!document) {
+        return NULL;
+    }
+    if (!ob_in_range(index, document->models.count) ||
+        !ob_in_range(clip, document->models.at[index].clips.count)) {
+        return PyErr_Format(PyExc_IndexError, "there is no such clip");
+    }
+    const ObModel *model = &document->models.at[index];
+    return Py_BuildValue("NN", describe_clip(&model->clips.at[clip]), counts_of(model));
 }
 
 static PyObject *describe_format(const void *item) {
@@ -113,6 +140,7 @@ static PyObject *settings(PyObject *module, PyObject *format) {
 PyMethodDef outline_functions[] = {
     {"settings", settings, METH_O, NULL},
     {"outline", outline, METH_O, NULL},
+    {"outline_clip", outline_clip, METH_VARARGS, NULL},
     {"formats", formats, METH_NOARGS, NULL},
     {0},
 };

@@ -1,8 +1,7 @@
-"""Times oldbones.resample beside SciPy and numpy: 100,000 keys to 1,000,000 samples."""
-
-import timeit
+"""Times oldbones.resample beside SciPy and numpy."""
 
 import numpy as np
+from measuring import milliseconds
 from scipy.spatial.transform import Rotation, Slerp
 
 import oldbones
@@ -10,40 +9,29 @@ import oldbones
 KEYS, SAMPLES = 100_000, 1_000_000
 
 
-def best_milliseconds(work, runs):
-    return 1000 * min(timeit.repeat(work, number=1, repeat=runs))
+def _compare(ours, theirs):
+    own, other = milliseconds(ours, runs=15), milliseconds(theirs)
+    return {"oldbones": own, "peer": other, "factor": other / own}
 
 
-def compare(title, ours, theirs, target, their_runs):
-    own, other = best_milliseconds(ours, 25), best_milliseconds(theirs, their_runs)
-    print(f"{title:<34} {own:7.1f} ms {other:8.1f} ms {other / own:7.1f}x   (target {target}x)")
-
-
-def main():
-    random = np.random.default_rng(0)
-    even = np.arange(KEYS) / 30
-    uneven = random.uniform(0.2, 1.8, KEYS).cumsum() / 30
+def _at_times(spacing, times, random):
     rotations = Rotation.from_quat(random.normal(size=(KEYS, 4)))
     quaternions, vectors = rotations.as_quat(), random.normal(size=(KEYS, 3))
     columns = [np.ascontiguousarray(column) for column in vectors.T]
-    print(f"{'float64':<34} {'oldbones':>10} {'peer':>11}")
-    for spacing, times in (("even", even), ("uneven", uneven)):
-        at = np.linspace(times[0], times[-1], SAMPLES)
-        compare(
-            f"rotations, {spacing} keys (SciPy)",
-            lambda times=times, at=at: oldbones.resample(times, quaternions, at, "rotation"),
-            lambda times=times, at=at: Slerp(times, rotations)(at),
-            30,
-            3,
-        )
-        compare(
-            f"vectors, {spacing} keys (numpy)",
-            lambda times=times, at=at: oldbones.resample(times, vectors, at, "linear"),
-            lambda times=times, at=at: [np.interp(at, times, column) for column in columns],
-            2,
-            25,
-        )
+    at = np.linspace(times[0], times[-1], SAMPLES)
+    return {
+        f"rotations, {spacing} keys (SciPy)": _compare(
+            lambda: oldbones.resample(times, quaternions, at, "rotation"),
+            lambda: Slerp(times, rotations)(at),
+        ),
+        f"vectors, {spacing} keys (numpy)": _compare(
+            lambda: oldbones.resample(times, vectors, at, "linear"),
+            lambda: [np.interp(at, times, column) for column in columns],
+        ),
+    }
 
 
-if __name__ == "__main__":
-    main()
+def measure():
+    random = np.random.default_rng(0)
+    even, uneven = np.arange(KEYS) / 30, random.uniform(0.2, 1.8, KEYS).cumsum() / 30
+    return _at_times("even", even, random) | _at_times("uneven", uneven, random)

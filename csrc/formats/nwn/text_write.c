@@ -17,8 +17,7 @@ static void put_text(Printer *printer, const char *text) {
 
 /* Old text may have ended the file without a line ending. */
 static void start_line(Printer *printer, size_t depth) {
-    ObBytes done = printer->out.bytes;
-    if (done.count > 0 && done.at[done.count - 1] != '\n' && done.at[done.count - 1] != '\r') {
+    if (ob_ends_within_line(printer->out.bytes)) {
         put_text(printer, printer->line_ending);
     }
     memset(ob_extend(&printer->out, 2 * depth), ' ', 2 * depth);
@@ -176,9 +175,7 @@ ObBytes nwn_print(ObJob *job, const NwnBlock *model, const NwnFile *base) {
     Printer printer = {{.job = job}, "\n", model};
     ObBytes before =
         base && !base->compiled ? ob_start_scanning(job, base->original).text : (ObBytes){0};
-    if (before.count > 0 && memchr(before.at, '\r', before.count)) {
-        printer.line_ending = memchr(before.at, '\n', before.count) ? "\r\n" : "\r";
-    }
+    printer.line_ending = ob_line_ending(before, "\n");
     ob_extend(&printer.out, 0);
     put_statements(&printer, model, 0);
     /* The game reads neither UTF-16 nor a byte-order mark, so only an unchanged file keeps them. */

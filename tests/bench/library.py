@@ -1,0 +1,53 @@
+"""Measures the library on one file, and prints JSON: library.py FILE."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import MB, megabytes, milliseconds
+
+import oldbones
+from oldbones import _core, _saving  # noqa: F401 (numpy's own memory is not a document's)
+from oldbones._loading import Source
+
+
+def resample(document):
+    for model in document.models:
+        for clip in model.clips:
+            if not clip.inherited_from:
+                clip.resample(fps=60)
+
+
+def measure(path, out):
+    source = Source.at(path)
+    size = len(source.data) + sum(map(len, source.companions.values()))
+    pictures = sum(image.pixels.nbytes for image in _core.unpack(source.read()[0]).images)
+    kept = megabytes(lambda: oldbones.load(path))[1] - pictures / MB
+    loaded = [oldbones.load(path)]
+
+    def reload():
+        loaded[0] = oldbones.load(path)
+
+    figures = {
+        "file MB": size / MB,
+        "document MB": max(kept, 0),
+        "peak MB": megabytes(lambda: oldbones.load(path).save(out, fresh=True))[0],
+        "read": milliseconds(lambda: oldbones.load(path)),
+        "write": milliseconds(lambda: loaded[0].save(out)),
+        "write anew": milliseconds(lambda: loaded[0].save(out, fresh=True)),
+    }
+    try:
+        figures["resample"] = milliseconds(lambda: resample(loaded[0]), reload)
+    except oldbones.Error:
+        figures["resample"] = None  # as for sprites
+    return figures
+
+
+if __name__ == "__main__":
+    file = Path(sys.argv[1])
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            print(json.dumps(measure(file, Path(folder, file.name))))
+        except oldbones.Error as error:
+            sys.exit(str(error))
