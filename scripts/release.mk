@@ -32,6 +32,7 @@ zips: $(PLATFORMS:%=build/%/site)
 	$(PYTHON) scripts/in_blender.py $(RELEASE)/*-linux_$(ARCH).zip scripts/make_repository.py $(RELEASE)
 
 test-windows: test-same-bytes
+	$(if $(OLDBONES_CORPUS),OLDBONES_CORPUS='Z:$(abspath $(OLDBONES_CORPUS))') \
 	PYTHONPATH=build/windows-x64/site scripts/in_wine.sh -m pytest -q --basetemp '$(WINE_TEMP)' \
 		$(or $(TESTS),tests/python)
 
@@ -39,6 +40,7 @@ test-windows: test-same-bytes
 test-same-bytes: build/site build/linux-x64/site build/windows-x64/site
 	$(WITH_WHEEL) $(WRITTEN) write build/written/native $(MODELS)
 	PYTHONPATH=build/linux-x64/site $(PYTHON) $(WRITTEN) write build/written/linux $(MODELS)
-	PYTHONPATH=build/windows-x64/site scripts/in_wine.sh $(WRITTEN) write build/written/windows $(MODELS)
+	PYTHONPATH=build/windows-x64/site scripts/in_wine.sh $(WRITTEN) write build/written/windows \
+		$(addprefix Z:,$(abspath $(MODELS)))
 	$(WITH_WHEEL) $(WRITTEN) compare build/written/linux build/written/native
 	$(WITH_WHEEL) $(WRITTEN) compare build/written/linux build/written/windows

@@ -160,7 +160,8 @@ def test_a_cfg_that_lists_parts_elsewhere_writes_only_beside_itself(tmp_path):
     path = copy_of_banner(tmp_path / "source")
     path.with_name("dip.caf").rename(tmp_path / "dip.caf")
     path.write_text(
-        path.read_text().replace("dip", "../dip").replace("=cloth", f"={path.parent}/cloth")
+        path.read_text().replace("dip", "../dip").replace("=cloth", f"={path.parent}/cloth"),
+        "utf-8",
     )
     document, before = oldbones.load(path), (files_in(tmp_path), files_in(path.parent))
     document.models[0].clips["dip"].retime(2)
