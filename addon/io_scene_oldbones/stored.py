@@ -133,9 +133,9 @@ def without_number(name: str) -> str:
 
 
 def _is_still(name: str, before: str) -> bool:
-    """Blender numbers a copy, and cuts a long name to make room for that."""
+    """Blender numbers a copy, and cuts a long name until it is free."""
     stem = without_number(name)
-    is_full = any(0 <= limit - len(name.encode()) < 4 for limit in _NAME_BYTES)
+    is_full = any(0 <= limit - len(name.encode()) < 12 for limit in _NAME_BYTES)
     return stem == without_number(before) or (is_full and before.startswith(stem))
 
 

@@ -47,7 +47,7 @@ def build(building: "Building", material: "_parts.Material") -> Material:
     if material.texture and not path:
         building.warnings.append(f'the picture "{material.texture}" was not found')
     pictures = materials.loaded(building, path)
-    built = building.keep(materials.new_material(material.name, pictures, [], building.fps))
+    built = materials.new_material(material.name, pictures, [], building.fps)
     for node in built.node_tree.nodes:
         if node.type == "TEX_IMAGE":
             node.interpolation = "Linear"

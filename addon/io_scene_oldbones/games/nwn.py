@@ -26,8 +26,7 @@ def finish_import(building: "Building", objects: list[Object]) -> None:
     if not building.rig:
         return
     for bone in building.skeleton.bones:
-        for block in nwn_nodes.equip(building.rig, bone):
-            building.keep(block)
+        nwn_nodes.equip(building.rig, bone)
     for item, mesh in zip(objects, building.model.meshes, strict=True):
         nwn_nodes.dress(
             building.rig, building.skeleton.bones[mesh.node], item, building.model.aside

@@ -110,7 +110,7 @@ def build(building: Building, material: _parts.Material) -> Material:
     described = _read_keywords(building, f"{own.get('materialname') or material.texture!s}.mtr")
     names = {"texture0": material.texture, **own, **described}
     image = _image(building, names["texture0"])
-    built = building.keep(materials.new_material(material.name, [image] if image else [], [], 1))
+    built = materials.new_material(material.name, [image] if image else [], [], 1)
     nodes = _Nodes(built.node_tree)
     colour: Any = own.get("diffuse", (1, 1, 1))
     built.diffuse_color = (*colour, 1)

@@ -1,7 +1,7 @@
 """Makes the scene show each node's settings: lights, fading, glowing, hidden meshes."""
 
 import bpy
-from bpy.types import ID, Bone, Object, PropertyGroup
+from bpy.types import Bone, Object, PropertyGroup
 
 from .. import drivers, models, settings, stored
 from . import nwn_settings
@@ -19,7 +19,7 @@ def _hanging_on(rig: Object, bone: Bone, kind: str) -> list[Object]:
     ]
 
 
-def _add_light(rig: Object, bone: Bone) -> list[ID]:
+def _add_light(rig: Object, bone: Bone) -> None:
     light = bpy.data.lights.new(bone.name, "POINT")
     stored.remember(light)
     item = bpy.data.objects.new(bone.name, light)
@@ -40,11 +40,10 @@ def _add_light(rig: Object, bone: Bone) -> list[ID]:
     )
     # A wide lamp does not burn out what stands next to it.
     drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
-    return [light, item]
 
 
-def equip(rig: Object, bone: Bone) -> list[ID]:
-    """Gives a node what clips can key, and a light its lamp. Returns the new data-blocks."""
+def equip(rig: Object, bone: Bone) -> None:
+    """Gives a node what clips can key, and a light its lamp."""
     node_type = bone.oldbones_nwn.node_type
     for setting in nwn_settings.of(node_type):
         if setting.keyable:
@@ -53,11 +52,8 @@ def equip(rig: Object, bone: Bone) -> list[ID]:
                 setting.name,
                 settings.rest_value(bone, setting.name) or (),
             )
-    return (
+    if node_type == "light" and not _hanging_on(rig, bone, "LIGHT"):
         _add_light(rig, bone)
-        if node_type == "light" and not _hanging_on(rig, bone, "LIGHT")
-        else []
-    )
 
 
 def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:

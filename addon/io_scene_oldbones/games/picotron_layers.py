@@ -23,7 +23,7 @@ _CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
 def build_material(building: Building, part: _parts.Material) -> Material:
     """Unlit, so that a pixel has its palette's colour."""
     sheet = materials.embedded(building, int(part.images[0]))
-    material = building.keep(materials.new_material(part.name, [sheet], [], building.fps, True))
+    material = materials.new_material(part.name, [sheet], [], building.fps, True)
     material.use_backface_culling = False
     tree = material.node_tree
     surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
@@ -75,12 +75,10 @@ def _equip(bone: PoseBone) -> None:
     bone.lock_rotation = bone.lock_scale = (True, True, True)
 
 
-def _hang(item: Object, rig: Object, bone: Bone) -> NodeTree:
+def _hang(item: Object, rig: Object, bone: Bone) -> None:
     item.name, item.lock_location = f"{rig.name} {bone.name}", (True, True, True)
     models.hang(item, rig, bone, Matrix.Translation(bone.head_local))
-    tree = _picker(rig, bone)
-    item.modifiers.new(stored.SPRITE_PICKER, "NODES").node_group = tree
-    return tree
+    item.modifiers.new(stored.SPRITE_PICKER, "NODES").node_group = _picker(rig, bone)
 
 
 def build_all(building: Building, rig: Object) -> None:
@@ -91,10 +89,10 @@ def build_all(building: Building, rig: Object) -> None:
     cells = np.reshape(building.model.attributes["cells"], (-1, 4))
     first = meshes.build(building, _stacked_sprites(cells, building.document.images[0]))
     for index, bone in enumerate(building.skeleton.bones):
-        item = building.keep(bpy.data.objects.new("layer", first.data)) if index else first
+        item = bpy.data.objects.new("layer", first.data) if index else first
         if index:
             building.collection.objects.link(item)
-        building.keep(_hang(item, rig, bone))
+        _hang(item, rig, bone)
 
 
 def sprites_of(model: SceneModel) -> Mesh | None:

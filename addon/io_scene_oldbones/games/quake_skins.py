@@ -25,10 +25,8 @@ def _build(building: Building, material: _parts.Material, first: bool) -> Materi
         pictures = materials.loaded(building, path)
     palettes = [building.document.images[index].palette for index in material.images]
     holes = any(len(palette) and palette[:, 3].min() < 255 for palette in palettes)
-    built = building.keep(
-        materials.new_material(
-            material.name, pictures, material.image_ends.tolist(), building.fps, holes
-        )
+    built = materials.new_material(
+        material.name, pictures, material.image_ends.tolist(), building.fps, holes
     )
     materials.describe(building, built, material)
     return built
@@ -50,4 +48,4 @@ def build_all(building: Building) -> list[Material]:
         f", so {path.name} is shown; the sidebar offers the folder's other pictures" if path else ""
     )
     building.warnings.append(f"it names no skin{instead}")
-    return [building.keep(new_preview(image)) for image in materials.loaded(building, path)]
+    return [new_preview(image) for image in materials.loaded(building, path)]

@@ -41,7 +41,7 @@ def _add_to_background(tree: NodeTree, colour: Any, alpha: Any) -> None:
 
 def _build(building: Building, part: _parts.Material) -> Material:
     pictures = [materials.embedded(building, index) for index in part.images.tolist()]
-    material = building.keep(materials.new_material(part.name, pictures, [], building.fps, True))
+    material = materials.new_material(part.name, pictures, [], building.fps, True)
     material.use_backface_culling = part.attributes["two_sided"] != (1,)
     settings.show(material, part.attributes)
     if not pictures:

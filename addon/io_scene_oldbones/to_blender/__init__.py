@@ -36,7 +36,7 @@ def _chosen(document: _parts.Document, wanted: str) -> list[int]:
 
 
 def _new_collection(building: Building, source: bpy.types.Palette) -> Collection:
-    collection = building.keep(bpy.data.collections.new(stored.shown(building.model.name)))
+    collection = bpy.data.collections.new(stored.shown(building.model.name))
     collection.oldbones.source = source
     stored.guard_pointers(collection)
     building.remember(

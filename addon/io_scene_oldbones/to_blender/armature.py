@@ -37,9 +37,9 @@ def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
 
 def _new_rig(building: Building) -> Object:
     name = building.collection.name
-    data = building.keep(bpy.data.armatures.new(name))
+    data = bpy.data.armatures.new(name)
     data.display_type = "STICK"
-    rig = building.keep(bpy.data.objects.new(name, data))
+    rig = bpy.data.objects.new(name, data)
     rig.show_in_front, rig.location = True, building.place
     building.collection.objects.link(rig)
     return rig

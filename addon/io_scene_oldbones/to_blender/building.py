@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from bpy.types import ID, Collection, Context, Image, Material, Object
+from bpy.types import Collection, Context, Image, Material, Object
 
 from oldbones import _core, _parts
 from oldbones._resolver import Resolver
 
 from .. import stored
 from ..skeleton import Skeleton
-
-_Block = TypeVar("_Block")
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,6 @@ class Building:
     options: Options
     fps: float
     warnings: list[str]
-    created: list[ID] = field(default_factory=list)
     images: dict[int | Path, Image] = field(default_factory=dict)
     #: For a game whose models share their materials.
     shared_materials: dict[str, Material] = field(default_factory=dict)
@@ -79,11 +76,6 @@ class Building:
         for node in self.model.nodes:
             skeleton.add(node)
         return skeleton
-
-    def keep(self, block: _Block) -> _Block:
-        """Notes a new data-block, so that a failure can remove it."""
-        self.created.append(block)
-        return block
 
     def remember(self, block: Any, part: _parts.Part, **fields: Any) -> None:
         identity = {

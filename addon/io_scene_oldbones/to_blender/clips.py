@@ -87,7 +87,7 @@ def build_all(building: Building, model: SceneModel, objects: list[Object]) -> N
             building.handle, building.index, index, stage, building.options.snap_keys
         )
         name = stored.shown(clip.name) or "clip"
-        action = building.keep(compat.new_action(name, owner))
+        action = compat.new_action(name, owner)
         write_curves(action, owner, sheet, address)
         identities = [channels.identity(each, each.target, each.frame) for each in sheet.sets]
         fingerprints = sheets.fingerprints(sheet.curves, [each.width for each in sheet.sets])

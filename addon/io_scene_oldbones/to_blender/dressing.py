@@ -56,7 +56,7 @@ def dress(building: Building, others: dict[int, Building]) -> None:
         else:
             bone = building.skeleton.bones[mesh.node]
             data = others[loan[0]].meshes[loan[1]].data
-            item = building.keep(bpy.data.objects.new(f"{building.model.name} {bone.name}", data))
+            item = bpy.data.objects.new(f"{building.model.name} {bone.name}", data)
             building.collection.objects.link(item)
             models.hang(item, building.rig, bone, building.skeleton.matrix(mesh.node))
         item[stored.BORROWED] = True

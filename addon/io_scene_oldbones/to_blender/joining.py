@@ -65,7 +65,7 @@ def _add_clip(building: Building, clip: _parts.Clip, index: int) -> None:
     twists = [(place.inverted() @ bone.matrix_local).to_quaternion() for place, bone in pairs]
     stage.bones[:, 7:11] = np.roll(twists, -1, axis=1)
     sets = _core.lay_curves(building.handle, 0, index, stage, building.options.snap_keys)
-    action = building.keep(compat.new_action(stored.shown(clip.name), rig))
+    action = compat.new_action(stored.shown(clip.name), rig)
     clips.write_curves(action, rig, sets, clips.address_in(bones, []))
     stored.remember(action, tracks={}, **clips.write_timing(action, clip, building.fps))
     compat.add_muted_track(rig.animation_data_create(), action, action.name)

@@ -56,14 +56,14 @@ def new_material(
 def embedded(building: Building, index: int) -> Image:
     if index not in building.images:
         picture = building.document.images[index]
-        building.images[index] = building.keep(images.from_picture(picture, building.file_id))
+        building.images[index] = images.from_picture(picture, building.file_id)
     return building.images[index]
 
 
 def loaded(building: Building, path: Path | None) -> list[Image]:
     try:
         if path and path not in building.images:
-            building.images[path] = building.keep(images.from_file(path))
+            building.images[path] = images.from_file(path)
     except (Error, RuntimeError) as error:
         building.warnings.append(str(error))
     return [building.images[path]] if path in building.images else []

@@ -123,11 +123,11 @@ def build(building: Building, mesh: _parts.Mesh) -> Object:
     split = _core.split_mesh(mesh)
     unit = np.float32(building.unit)
     name = stored.shown(mesh.name) or "mesh"
-    data = building.keep(bpy.data.meshes.new(name))
+    data = bpy.data.meshes.new(name)
     positions = split.positions * unit
     _fill(data, split, positions)
     _add_materials(building, data, split)
-    item = building.keep(bpy.data.objects.new(name, data))
+    item = bpy.data.objects.new(name, data)
     building.collection.objects.link(item)
     strays = _add_layers(item, split)
     frames = _add_frames(item, split.frames, unit) if split.frames else []

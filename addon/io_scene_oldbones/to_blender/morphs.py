@@ -28,7 +28,7 @@ def _vector_math(tree: NodeTree, operation: str, *inputs: Any) -> Any:
 
 def _blend_uvs(building: Building, rig: Object, item: Object, paths: dict[int, str]) -> None:
     """Shape keys hold no UVs, so a modifier mixes each frame's in by the same weights."""
-    tree = building.keep(bpy.data.node_groups.new(f"{item.name} UV frames", "GeometryNodeTree"))
+    tree = bpy.data.node_groups.new(f"{item.name} UV frames", "GeometryNodeTree")
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
     name = item.data.uv_layers[0].name
