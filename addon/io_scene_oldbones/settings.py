@@ -6,6 +6,7 @@ pose bone.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from bpy.types import Bone, PoseBone
@@ -34,16 +35,23 @@ def _quietly() -> Iterator[None]:
         _importing.pop()
 
 
+@cache
+def _pointers(kind: type) -> list[str]:
+    return [pointer for owner, pointer, _ in GROUPS if issubclass(kind, owner)]
+
+
 def groups(block: Any) -> Iterator[Any]:
-    return (getattr(block, pointer) for owner, pointer, _ in GROUPS if isinstance(block, owner))
+    kind: type = type(block)
+    return (getattr(block, pointer) for pointer in _pointers(kind))
 
 
 def _value_of(group: Any, name: str) -> Any:
     value = getattr(group, name)
     if isinstance(value, str):
         return value
-    numbers = [value] if isinstance(value, int | float) else value
-    return tuple(int(number) if isinstance(number, bool) else number for number in numbers)
+    if isinstance(value, int | float):
+        return (+value,)  # a bool becomes an int
+    return tuple(+number for number in value)
 
 
 def show(block: Any, attributes: "Attributes") -> None:

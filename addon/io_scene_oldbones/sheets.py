@@ -110,7 +110,10 @@ def _are_plain(sources: Sequence[FCurve | float]) -> bool:
 
 def _is_playable(curves: _parts.Curves) -> bool:
     """By the core, which knows no easings and no baked curves."""
-    return bool(np.diff(curves.starts).all() and curves.interpolations.max(initial=0) <= _BEZIER)
+    starts = curves.starts
+    return bool(
+        (starts[1:] > starts[:-1]).all() and curves.interpolations.max(initial=0) <= _BEZIER
+    )
 
 
 def _read_one(source: FCurve | float, start: float, end: float) -> _parts.Curves:

@@ -62,7 +62,7 @@ def unpack(document: Handle, /) -> _parts.Document:
     """Its arrays are read-only views that keep the document alive."""
 
 def pack(document: _parts.Document, /) -> Handle:
-    """Copies and checks it."""
+    """Checks it, and copies the arrays that are not read-only."""
 
 def facts(document: Handle, /) -> dict[str, tuple[int, ...]]:
     """What its format adds to the summary."""

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 16 };
-
 /* Tests give each allocation a block of its own, so that the sanitizers see overruns. */
 #ifdef OB_EXACT_BLOCKS
 enum { BLOCK_SIZE = 0 };
@@ -16,11 +14,11 @@ enum { BLOCK_SIZE = 64 * 1024 };
 struct ObBlock {
     ObBlock *older;
     size_t size;
-    alignas(ALIGNMENT) unsigned char bytes[];
+    alignas(OB_ALIGNMENT) unsigned char bytes[];
 };
 
 void *ob_arena_take(ObArena *arena, size_t size) {
-    size_t start = (arena->used + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    size_t start = (arena->used + OB_ALIGNMENT - 1) / OB_ALIGNMENT * OB_ALIGNMENT;
     if (!arena->newest || start + size > arena->newest->size) {
         size_t block_size = size > BLOCK_SIZE ? size : BLOCK_SIZE;
         ObBlock *block = malloc(sizeof *block + block_size);

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { OB_ALIGNMENT = 16 };
+
 typedef struct ObBlock ObBlock;
 
 /* All zeros is an empty arena. */

@@ -27,7 +27,7 @@ typedef struct {
     PyObject_HEAD
     ObArena arena;
     const ObDocument *document;
-    PyObject *sources; /* the handles and bytes whose memory it points into */
+    PyObject *sources; /* the objects whose memory it points into */
 } Handle;
 
 extern PyType_Spec handle_spec;

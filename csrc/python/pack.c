@@ -19,21 +19,21 @@ static PyObject *hold(Crossing *crossing, PyObject *object) {
     return object;
 }
 
-static ObBytes copy_lent(Crossing *crossing) {
-    size_t size = (size_t)crossing->lent.len;
-    ObBytes bytes = {ob_clone(crossing->job, crossing->lent.buf, size, 1), size};
+/* What is read-only, as bytes and our own arrays are, the handle keeps rather than copies. */
+static ObBytes take_lent(Crossing *crossing, PyObject *lender) {
+    ObBytes bytes = {crossing->lent.buf, (size_t)crossing->lent.len};
+    if (crossing->lent.readonly && (uintptr_t)bytes.at % OB_ALIGNMENT == 0) {
+        require(crossing, PyList_Append(crossing->owner->sources, lender) == 0);
+    } else {
+        bytes.at = ob_clone(crossing->job, bytes.at, bytes.count, 1);
+    }
     PyBuffer_Release(&crossing->lent);
     return bytes;
 }
 
-/* Bytes never change, so the handle keeps them rather than a copy. */
 static ObBytes pack_blob(Crossing *crossing, PyObject *value) {
-    if (PyBytes_CheckExact(value)) {
-        require(crossing, PyList_Append(crossing->owner->sources, value) == 0);
-        return (ObBytes){(uint8_t *)PyBytes_AsString(value), (size_t)PyBytes_Size(value)};
-    }
     require(crossing, PyObject_GetBuffer(value, &crossing->lent, PyBUF_SIMPLE) == 0);
-    return copy_lent(crossing);
+    return take_lent(crossing, value);
 }
 
 /* Borrows its buffer if that needs no converting. */
@@ -59,7 +59,7 @@ static AnyArray pack_array(Crossing *crossing, FieldKind kind, PyObject *value) 
     require(crossing, !PyErr_Occurred());
     ObBytes bytes;
     if (lends_as_it_is(crossing, value, type)) {
-        bytes = copy_lent(crossing);
+        bytes = take_lent(crossing, value);
     } else {
         PyObject *convert = module_member(crossing->state, converter, "numpy", converter);
         require(crossing, convert != NULL);

@@ -85,6 +85,7 @@ class ClipReader:
         self.bindings = tracks.bindings_of(gathering, meshes)
         self.stage = gathering.skeleton.stage(1)
         self._frame_origins = [[frame.origin for frame in m.mesh.frames] for m in meshes]
+        self._mesh_places = {mesh.mesh.origin: index for index, mesh in enumerate(meshes)}
         self._owner = gathering.scene_model.animated
         self._identities = {binding.identity for binding in self.bindings.values()}
         self.numbering = tables.Numbering.of(gathering.scene_model)
@@ -104,9 +105,11 @@ class ClipReader:
         ):
             return set()
         kept = set()
-        places = {mesh.mesh.origin: index for index, mesh in enumerate(self.meshes)}
         for before in (track for track in base.tracks if track.channel == Channel.FRAME):
-            prefix, index = f"{Channel.WEIGHT:d}/{before.target}/", places.get(before.target)
+            prefix, index = (
+                f"{Channel.WEIGHT:d}/{before.target}/",
+                self._mesh_places.get(before.target),
+            )
             if index is not None and not any(identity.startswith(prefix) for identity in changed):
                 _follow_frames(clip, before, index, self._frame_origins[index], wraps)
                 kept.add(index)

@@ -51,7 +51,9 @@ def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, strays: list[int]
     if base and before and len(before.floats):
         old = before.floats.reshape(-1, 3)
         shifts = base.face_starts.take(mesh.face_origins, mode="clip") - mesh.face_starts[:-1]
-        corners = np.arange(len(normals)) + np.repeat(shifts, np.diff(mesh.face_starts))
+        corners = np.arange(len(normals)) + np.repeat(
+            shifts, mesh.face_starts[1:] - mesh.face_starts[:-1]
+        )
         old = old.take(corners, axis=0, mode="clip")
         kept = shading.alike(normals, old)
         kept[strays] = True
@@ -77,9 +79,9 @@ def _shares(skin: _parts.Skin, nodes: _parts.Array, node_count: int) -> _parts.A
 
 def _keep_weights(gathering: Gathering, mesh: _parts.Mesh, before: _parts.Skin) -> None:
     """Blender reorders and normalises them."""
-    places = {node.origin: index for index, node in enumerate(gathering.skeleton.nodes)}
+    places = gathering.nodes_by_origin
     nodes = np.array([places.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
-    if len(nodes) and len(mesh.skin.nodes) and nodes.min() >= 0:
+    if len(nodes) and nodes.min() >= 0:
         count = len(gathering.skeleton.nodes)
         if np.allclose(
             _shares(mesh.skin, mesh.skin.nodes, count), _shares(before, nodes, count), atol=1e-6
@@ -101,22 +103,27 @@ def convert(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
     matrix = _placement(gathering, item, scene_mesh.mesh.node)
     noise = 1e-4 if gathering.scene_model.rig else 1e-7
     in_place = abs(matrix - _IDENTITY).max() <= noise
-    mesh = moved(
-        _core.weld_mesh(scene_mesh.mesh), _IDENTITY if in_place else matrix, gathering.unit
-    )
-    same_vertices = base and np.array_equal(mesh.vertex_origins, np.arange(len(base.positions)))
+    welded = _core.weld_mesh(scene_mesh.mesh)
+    same_vertices = base and np.array_equal(welded.vertex_origins, np.arange(len(base.positions)))
     trusted = same_vertices and in_place and gathering.same_unit
+    frames, kept = welded.frames, scene_mesh.unchanged_frames if trusted else set()
+    welded.frames = [frame for index, frame in enumerate(frames) if index not in kept]
+    mesh = moved(welded, _IDENTITY if in_place else matrix, gathering.unit)
     same_faces = base and np.array_equal(mesh.corners, base.corners)
     same_shape = trusted and scene_mesh.rest_unchanged
     mesh.positions = base.positions if base and same_shape else mesh.positions
-    for index, frame in enumerate(mesh.frames):
-        if base and trusted and index in scene_mesh.unchanged_frames:
+    edited = iter(mesh.frames)
+    for index, frame in enumerate(frames):
+        if base and index in kept:
             before = base.frames[frame.origin]
             frame.positions = before.positions
             frame.normals = before.normals if same_faces else frame.normals
+        else:
+            frames[index] = next(edited)
+    mesh.frames = frames
     strays = gathering.recall(item.data)["stray_normals"] if same_shape and same_faces else []
     _keep_normals(mesh, base, strays)
-    if base and same_vertices:
+    if base and same_vertices and len(mesh.skin.nodes):
         _keep_weights(gathering, mesh, base.skin)
     if base and same_shape and same_faces:
         _keep_tangents(mesh, base)

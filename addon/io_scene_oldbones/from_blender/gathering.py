@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import numpy as np
-from bpy.types import Bone, Image, Object, Palette, Scene
+from bpy.types import Bone, Image, Material, Node, Object, Palette, Scene
 
 from oldbones import _core, _parts
 from oldbones._formats import FORMATS
@@ -110,6 +110,8 @@ class Gathering:
         #: Unchanged picture files that go beside the target, by name.
         self.copies: dict[str, bytes] = first.copies if first else {}
 
+        #: Models may share their materials, and searching one's nodes takes long.
+        self.picture_nodes: dict[Material, list[Node]] = first.picture_nodes if first else {}
         self.strays: dict[Object, list[Object]] = first.strays if first else models.strays()
 
         record = scene_model.record
@@ -138,6 +140,14 @@ class Gathering:
         return skeleton.read(
             self.scene_model.rig, self.unit, self.model_id, self.base_model.nodes, self.left_out
         )
+
+    @cached_property
+    def nodes_by_name(self) -> dict[str, int]:
+        return {bone.name: index for index, bone in enumerate(self.skeleton.bones)}
+
+    @cached_property
+    def nodes_by_origin(self) -> dict[int, int]:
+        return {node.origin: index for index, node in enumerate(self.skeleton.nodes)}
 
     def recall(self, block: Any) -> stored.Record:
         return stored.recall(block, self.model_id)

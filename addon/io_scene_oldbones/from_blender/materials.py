@@ -112,7 +112,9 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     if gathering.options.pictures == "NONE":
         return part
     in_turn = base is not None and len(base.image_ends) > 0
-    nodes = picture_nodes(material)[: None if in_turn else 1]
+    if material not in gathering.picture_nodes:
+        gathering.picture_nodes[material] = picture_nodes(material)
+    nodes = gathering.picture_nodes[material][: None if in_turn else 1]
     if nodes and not part.texture and gathering.options.names_pictures:
         # A picture that is copied as it is must be named in full.
         copied = gathering.options.copy_pictures and stored.recall(nodes[0].image).get("file")

@@ -35,6 +35,14 @@ def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
     return bulk.get(attribute.data, "value", np.int32)
 
 
+def _positions(data: Mesh) -> _parts.Array:
+    """As an attribute they are copied in one piece."""
+    items, field = (
+        (data.attributes["position"].data, "vector") if data.vertices else (data.vertices, "co")
+    )
+    return bulk.get(items, field, np.float32, 3)
+
+
 def _origins(data: Mesh, name: str, domain: str, count: int) -> _parts.Array:
     stamps = _ints(data, name, domain)
     return stamps - 1 if len(stamps) else np.full(count, _parts.NONE)
@@ -44,8 +52,9 @@ def _faces(
     data: Mesh, quads: bool
 ) -> tuple[_parts.Array, _parts.Array | slice, _parts.Array | slice]:
     """Where each face starts, and which of Blender's corners and faces they are."""
-    starts = np.append(bulk.get(data.polygons, "loop_start", np.int32), len(data.loops))
-    sizes = np.diff(starts)
+    starts = np.full(len(data.polygons) + 1, len(data.loops), np.int32)
+    bulk.foreach_get(data.polygons, "loop_start", starts[:-1])
+    sizes = starts[1:] - starts[:-1]
     whole = sizes <= (4 if quads else 3)
     if whole.all():
         return starts, slice(None), slice(None)
@@ -141,7 +150,7 @@ def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int])
     )
     indices = _ints(data, "material_index", "FACE")
     indices = indices if len(indices) else np.zeros(len(data.polygons), np.int32)
-    return numbers[indices.clip(0, len(numbers) - 1)]
+    return numbers.take(indices, mode="clip")
 
 
 def skin(
@@ -172,21 +181,13 @@ def skin(
 
 
 def _attach(gathering: Gathering, scene_mesh: SceneMesh, data: Mesh) -> None:
-    skeleton, item, mesh, base = (
-        gathering.skeleton,
-        scene_mesh.item,
-        scene_mesh.mesh,
-        scene_mesh.base,
-    )
+    item, mesh, base = scene_mesh.item, scene_mesh.mesh, scene_mesh.base
     if item.parent_type == "BONE":
-        names = [bone.name for bone in skeleton.bones]
-        mesh.node = names.index(item.parent_bone) if item.parent_bone in names else _parts.NONE
+        mesh.node = gathering.nodes_by_name.get(item.parent_bone, _parts.NONE)
     elif base and base.node >= 0:
-        origins = [node.origin for node in skeleton.nodes]
-        mesh.node = origins.index(base.node) if base.node in origins else _parts.NONE
+        mesh.node = gathering.nodes_by_origin.get(base.node, _parts.NONE)
     if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
-        nodes = {bone.name: index for index, bone in enumerate(skeleton.bones)}
-        mesh.skin = skin(skeleton, item, data, nodes, mesh.node)
+        mesh.skin = skin(gathering.skeleton, item, data, gathering.nodes_by_name, mesh.node)
 
 
 def read(
@@ -200,11 +201,7 @@ def read(
     record = gathering.recall(item.data) if item.type == "MESH" else {}
     base = base_part(gathering.base_model.meshes, record)
     keys = data.shape_keys if with_shape_keys else None
-    positions = (
-        shapes.points_of(keys.reference_key)
-        if keys
-        else bulk.get(data.vertices, "co", np.float32, 3)
-    )
+    positions = shapes.points_of(keys.reference_key) if keys else _positions(data)
     starts, corners, faces = _faces(data, gathering.options.quads)
     frames, unchanged = (
         shapes.gather(item, record, base.frames if base else []) if keys else ([], set())
@@ -217,7 +214,7 @@ def read(
         origin=base.origin if base else _parts.NONE,
         positions=positions,
         face_starts=starts,
-        corners=bulk.get(data.loops, "vertex_index", np.int32)[corners],
+        corners=_ints(data, ".corner_vert", "CORNER")[corners],
         face_materials=_face_materials(item, data, slots)[faces] if slots else np.empty(0),
         vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],

@@ -13,7 +13,9 @@ from .. import bulk, stored
 
 
 def points_of(block: ShapeKey) -> _parts.Array:
-    return bulk.get(block.points, "co", np.float32, 3)
+    points = bulk.get(block.points, "co", np.float32, 3)
+    points.flags.writeable = False  # spares the core a copy
+    return points
 
 
 def group_weights(item: Object, data: Mesh, name: str) -> _parts.Array:

@@ -1,5 +1,6 @@
 """Property groups made from the core's own table of keywords."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
@@ -40,6 +41,7 @@ _SUGGESTIONS = {
 }
 
 
+@cache
 def of(*owners: str) -> list[Setting]:
     return [setting for setting in _ALL if set(owners) & set(setting.owners)]
 

@@ -78,8 +78,11 @@ void nwn_lower_frames(const NwnLowering *lowering, NwnBlock *block, const ObClip
     int32_t origin = lowering->model.nodes.at[node].origin;
     int32_t old_mesh = origin == OB_NONE ? OB_NONE : lowering->old_mesh_of[origin];
     const ObMesh *mesh = &lowering->written[node];
-    const ObTrack *track = frame_track(clip, lowering->mesh_of[node]);
-    const ObTrack *old = block->before ? frame_track(before, old_mesh) : NULL;
+    /* Few meshes have frames, and a search of the tracks for each node would add up. */
+    bool had_frames = old_mesh != OB_NONE && lowering->before.meshes.at[old_mesh].frames.count > 0;
+    const ObTrack *track =
+        mesh->frames.count > 0 ? frame_track(clip, lowering->mesh_of[node]) : NULL;
+    const ObTrack *old = block->before && had_frames ? frame_track(before, old_mesh) : NULL;
     bool lists_stale = lowering->remeshed[node] && nwn_get(block, NWN_VERTS)->keyword;
     if (!lists_stale &&
         (track && old ? same_frames(mesh, track, &lowering->before.meshes.at[old_mesh], old)
