@@ -35,6 +35,25 @@ def test_every_game_has_an_exporter_among_them():
     assert {f"export_scene.oldbones_{game.exporter}" for game in GAMES.values()} < set(OPERATORS)
 
 
+def presets_of(operator):
+    return Path(bpy.utils.user_resource("SCRIPTS", path=f"presets/operator/{operator}"))
+
+
+@pytest.fixture(scope="module")
+def working_presets():
+    """Blender 4.3 saves none for any operator where it was built with Python 3.13."""
+    options = bpy.context.window_manager.operator_properties_last("wm.obj_export")
+    try:
+        with bpy.context.temp_override(active_operator=options):
+            bpy.ops.wm.operator_preset_add(name="mine", operator="WM_OT_obj_export")
+    except RuntimeError as error:
+        assert "'op' is not defined" in str(error)
+        pytest.skip("this Blender can't save a preset of its own exporter either")
+    finally:
+        (presets_of("wm.obj_export") / "mine.py").unlink(missing_ok=True)
+
+
+@pytest.mark.usefixtures("working_presets")
 @pytest.mark.parametrize("operator", OPERATORS)
 def test_a_preset_saves_and_applies(operator):
     options = bpy.context.window_manager.operator_properties_last(operator)
@@ -46,7 +65,7 @@ def test_a_preset_saves_and_applies(operator):
     }
     defaults = values_of(options, definitions)
     chosen = {name: another(definitions[name], value) for name, value in defaults.items()}
-    folder = Path(bpy.utils.user_resource("SCRIPTS", path=f"presets/operator/{operator}"))
+    folder = presets_of(operator)
     try:
         for name, value in chosen.items():
             setattr(options, name, value)
