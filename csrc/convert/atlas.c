@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "image/palette.h"
+#include "image/pixels.h"
 #include "image/shelves.h"
 
 /* Texels around each island, against filtering; and how far UVs may repeat a texture. */

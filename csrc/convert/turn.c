@@ -1,7 +1,7 @@
 #include "convert/turn.h"
 
 #include "base/vectors.h"
-#include "mesh/join.h"
+#include "mesh/moving.h"
 
 typedef struct {
     int32_t quarters;

@@ -1,5 +1,7 @@
 #include "image/palette.h"
 
+#include "image/pixels.h"
+
 #include <math.h>
 
 enum { CACHE_BITS = 16, OPAQUE_FROM = 128 };
@@ -160,32 +162,4 @@ ObBytes ob_choose_palette(ObJob *job, const ObImage *image, size_t count) {
         palette.at[i] = i % 4 == 3 ? 255 : (uint8_t)lround(clusters[i / 4].mean[i % 4]);
     }
     return palette;
-}
-
-ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height) {
-    size_t depth = ob_is_indexed(image) ? 1 : 4;
-    ObImage resized = *image;
-    resized.width = width;
-    resized.height = height;
-    OB_NEW(job, resized.pixels, depth * ob_pixel_count(&resized));
-    uint8_t *pixel = resized.pixels.at;
-    for (int64_t y = 0; y < height; y++) {
-        int64_t row = (2 * y + 1) * image->height / (2 * (int64_t)height);
-        for (int64_t x = 0; x < width; x++, pixel += depth) {
-            int64_t column = (2 * x + 1) * image->width / (2 * (int64_t)width);
-            memcpy(pixel, &image->pixels.at[depth * (size_t)(row * image->width + column)], depth);
-        }
-    }
-    return resized;
-}
-
-ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size) {
-    ObDoubles colour = material ? ob_get_floats(material->attributes, "colour") : (ObDoubles){0};
-    ObImage image = {material ? material->name : "plain", OB_NONE, size, size, {0}, {0}};
-    OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
-    for (size_t i = 0; i < image.pixels.count; i++) {
-        double value = i % 4 == 3 ? 1 : i % 4 < colour.count ? colour.at[i % 4] : 0.75;
-        image.pixels.at[i] = (uint8_t)lround(255 * fmin(fmax(value, 0), 1));
-    }
-    return image;
 }

@@ -11,19 +11,8 @@ typedef struct {
     const ObImage *before; /* an indexed earlier state, whose unchanged pixels keep their index */
 } ObMatching;
 
-static inline const uint8_t *ob_pixel(const ObImage *image, size_t index) {
-    return ob_is_indexed(image) ? &image->palette.at[4 * (size_t)image->pixels.at[index]]
-                                : &image->pixels.at[4 * index];
-}
-
 /* The image as indices, each the nearest colour. An image in that palette stays as it is. */
 ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching);
 
 /* A palette whose first `count` colours suit the image: its own, if it has no more. */
 ObBytes ob_choose_palette(ObJob *job, const ObImage *image, size_t count);
-
-/* A square of the material's attribute `colour`, which is sRGB; grey without one, or a material. */
-ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size);
-
-/* Scaled without blending. */
-ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height);

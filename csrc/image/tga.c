@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/compression.h"
 #include "base/cursor.h"
-#include "image/palette.h"
+#include "image/pixels.h"
 
 ObBytes ob_write_tga(ObJob *job, const ObImage *image) {
     enum { TRUE_COLOUR = 2, SIZE_AT = 12 };

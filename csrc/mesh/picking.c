@@ -1,6 +1,6 @@
 #include "mesh/picking.h"
 
-#include "base/map.h"
+#include "mesh/triangles.h"
 
 ObFloats ob_pick_rows(ObJob *job, ObFloats rows, size_t width, ObInts picks) {
     ObFloats picked = {0};
@@ -9,6 +9,26 @@ ObFloats ob_pick_rows(ObJob *job, ObFloats rows, size_t width, ObInts picks) {
         memcpy(&picked.at[width * i], &rows.at[width * (size_t)picks.at[i]], width * sizeof(float));
     }
     return picked;
+}
+
+static ObInts pick_ints(ObJob *job, ObInts values, ObInts picks) {
+    ObInts picked;
+    OB_NEW(job, picked, values.count > 0 ? picks.count : 0);
+    for (size_t i = 0; i < picked.count; i++) {
+        picked.at[i] = values.at[picks.at[i]];
+    }
+    return picked;
+}
+
+static void pick_layers(ObJob *job, ObMesh *mesh, ObDomain domain, ObInts picks) {
+    OB_UNSHARE(job, mesh->layers);
+    for (size_t i = 0; i < mesh->layers.count; i++) {
+        ObLayer *layer = &mesh->layers.at[i];
+        if (layer->domain == (int32_t)domain) {
+            layer->values = pick_ints(job, layer->values, picks);
+            layer->floats = ob_pick_rows(job, layer->floats, (size_t)layer->width, picks);
+        }
+    }
 }
 
 static ObSkin pick_weights(ObJob *job, const ObSkin *skin, ObInts picks) {
@@ -32,60 +52,70 @@ void ob_pick_vertices(ObJob *job, ObMesh *mesh, ObInts picks) {
         mesh->frames.at[i].positions = ob_pick_rows(job, mesh->frames.at[i].positions, 3, picks);
         mesh->frames.at[i].normals = ob_pick_rows(job, mesh->frames.at[i].normals, 3, picks);
     }
-    OB_UNSHARE(job, mesh->layers);
-    for (size_t i = 0; i < mesh->layers.count; i++) {
-        ObLayer *layer = &mesh->layers.at[i];
-        ObInts old = layer->values;
-        if (layer->domain == OB_PER_VERTEX && layer->width > 0) {
-            layer->floats = ob_pick_rows(job, layer->floats, (size_t)layer->width, picks);
-        } else if (layer->domain == OB_PER_VERTEX) {
-            OB_NEW(job, layer->values, picks.count);
-            for (size_t vertex = 0; vertex < picks.count; vertex++) {
-                layer->values.at[vertex] = old.at[picks.at[vertex]];
-            }
-        }
-    }
+    pick_layers(job, mesh, OB_PER_VERTEX, picks);
     if (mesh->skin.nodes.count > 0) {
         mesh->skin = pick_weights(job, &mesh->skin, picks);
     }
 }
 
-ObVariants ob_find_variants(ObJob *job, ObInts corners, size_t vertex_count, const int32_t *kinds) {
-    ObVariants variants = {0};
-    OB_NEW(job, variants.corners, corners.count);
-    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
-        OB_PUSH(job, variants.vertices, (int32_t)vertex);
-        OB_PUSH(job, variants.first_corners, OB_NONE);
+void ob_pick_corners(ObJob *job, ObMesh *mesh, ObInts picks) {
+    mesh->corners = pick_ints(job, mesh->corners, picks);
+    pick_layers(job, mesh, OB_PER_CORNER, picks);
+    OB_UNSHARE(job, mesh->uv_sets);
+    for (size_t i = 0; i < mesh->uv_sets.count; i++) {
+        mesh->uv_sets.at[i].uvs = ob_pick_rows(job, mesh->uv_sets.at[i].uvs, 2, picks);
     }
-    ObMap known = ob_map_new(job, corners.count);
-    for (size_t corner = 0; vertex_count > 0 && corner < corners.count; corner++) {
-        int32_t vertex = corners.at[corner];
-        int32_t *variant = ob_map_slot(&known, (ObKey){{vertex, kinds[corner]}});
-        if (*variant == OB_NONE && variants.first_corners.at[vertex] == OB_NONE) {
-            *variant = vertex;
-            variants.first_corners.at[vertex] = (int32_t)corner;
-        } else if (*variant == OB_NONE) {
-            *variant = (int32_t)variants.vertices.count;
-            OB_PUSH(job, variants.vertices, vertex);
-            OB_PUSH(job, variants.first_corners, (int32_t)corner);
-        }
-        variants.corners.at[corner] = *variant;
+    OB_UNSHARE(job, mesh->frames);
+    for (size_t i = 0; i < mesh->frames.count; i++) {
+        mesh->frames.at[i].uvs = ob_pick_rows(job, mesh->frames.at[i].uvs, 2, picks);
     }
-    return variants;
 }
 
-size_t ob_refine_kinds(ObJob *job, int32_t *kinds, ObFloats rows, size_t width) {
-    ObArena mark = job->scratch;
-    size_t count = rows.count / width;
-    size_t found = 0;
-    ObMap known = ob_map_new(job, count);
-    for (size_t i = 0; i < count; i++) {
-        ObKey key = {{kinds[i]}};
-        memcpy(&key.parts[1], &rows.at[width * i], width * sizeof(float));
-        int32_t *kind = ob_map_slot(&known, key);
-        *kind = *kind == OB_NONE ? (int32_t)found++ : *kind;
-        kinds[i] = *kind;
+static void pick_face_values(ObJob *job, ObMesh *mesh, ObInts faces) {
+    pick_layers(job, mesh, OB_PER_FACE, faces);
+    mesh->face_materials = pick_ints(job, mesh->face_materials, faces);
+    mesh->face_origins =
+        mesh->face_origins.count > 0
+            ? pick_ints(job, mesh->face_origins, faces)
+            : (ObInts){ob_clone(job, faces.at, faces.count, sizeof *faces.at), faces.count};
+}
+
+ObMesh ob_triangulated_mesh(ObJob *job, const ObMesh *mesh) {
+    ObTriangles triangles = ob_triangulate(job, mesh);
+    ObMesh cut = *mesh;
+    OB_NEW(job, cut.face_starts, triangles.count + 1);
+    for (size_t i = 0; i <= triangles.count; i++) {
+        cut.face_starts.at[i] = 3 * (int32_t)i;
     }
-    ob_arena_rewind(&job->scratch, mark);
-    return found;
+    ob_pick_corners(job, &cut, (ObInts){triangles.corners, 3 * triangles.count});
+    pick_face_values(job, &cut, (ObInts){triangles.faces, triangles.count});
+    return cut;
+}
+
+ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
+    ObMesh part = *mesh;
+    ObInts corners = {0};
+    OB_NEW(job, part.face_starts, faces.count + 1);
+    for (size_t i = 0; i < faces.count; i++) {
+        const int32_t *start = &mesh->face_starts.at[faces.at[i]];
+        for (int32_t corner = start[0]; corner < start[1]; corner++) {
+            OB_PUSH(job, corners, corner);
+        }
+        part.face_starts.at[i + 1] = (int32_t)corners.count;
+    }
+    ob_pick_corners(job, &part, corners);
+    pick_face_values(job, &part, faces);
+    int32_t *numbers = ob_scratch_indices(job, ob_vertex_count(mesh));
+    ObInts vertices = {0};
+    for (int32_t *vertex = part.corners.at; vertex < part.corners.at + corners.count; vertex++) {
+        if (numbers[*vertex] == OB_NONE) {
+            numbers[*vertex] = (int32_t)vertices.count;
+            OB_PUSH(job, vertices, *vertex);
+        }
+        *vertex = numbers[*vertex];
+    }
+    ob_pick_vertices(job, &part, vertices);
+    part.vertex_origins =
+        mesh->vertex_origins.count > 0 ? pick_ints(job, mesh->vertex_origins, vertices) : vertices;
+    return part;
 }

@@ -1,4 +1,4 @@
-/* Repeating and dropping vertices. */
+/* Repeating and dropping vertices, corners and faces, with all that they carry. */
 #pragma once
 
 #include "model/document.h"
@@ -9,15 +9,11 @@ ObFloats ob_pick_rows(ObJob *job, ObFloats rows, size_t width, ObInts picks);
 /* Makes the mesh's vertices those that `picks` lists. Its corners are the caller's to set. */
 void ob_pick_vertices(ObJob *job, ObMesh *mesh, ObInts picks);
 
-/* Numbers items from 0 so that two have one kind only if they had before and their rows are
- * equal. A row has at most three floats. Returns the number of kinds. */
-size_t ob_refine_kinds(ObJob *job, int32_t *kinds, ObFloats rows, size_t width);
+/* The same for its corners. `face_starts` is the caller's to set. */
+void ob_pick_corners(ObJob *job, ObMesh *mesh, ObInts picks);
 
-/* A vertex for each kind of corner that meets at it. The first keeps the vertex's own number. */
-typedef struct {
-    ObInts vertices;      /* the old vertex behind each new one */
-    ObInts first_corners; /* a corner that has it, or OB_NONE */
-    ObInts corners;       /* the new vertex at each corner */
-} ObVariants;
+/* Those faces alone, and the vertices that they use. */
+ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces);
 
-ObVariants ob_find_variants(ObJob *job, ObInts corners, size_t vertex_count, const int32_t *kinds);
+/* With each quad as two triangles. */
+ObMesh ob_triangulated_mesh(ObJob *job, const ObMesh *mesh);

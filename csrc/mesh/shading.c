@@ -2,8 +2,8 @@
 
 #include "base/map.h"
 #include "base/vectors.h"
-#include "mesh/picking.h"
 #include "mesh/triangles.h"
+#include "mesh/variants.h"
 
 /* glm_vec3_normalize gives up on vectors as short as a small triangle's cross product. */
 static void normalise(float *vector, const float *otherwise) {

@@ -8,7 +8,7 @@
 #include "image/pcx.h"
 #include "image/plt.h"
 #include "image/tga.h"
-#include "mesh/join.h"
+#include "mesh/moving.h"
 #include "mesh/split.h"
 
 static void do_read(ObJob *job, Data *data) {

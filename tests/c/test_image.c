@@ -1,5 +1,6 @@
 #include "image/palette.h"
 #include "image/pcx.h"
+#include "image/pixels.h"
 #include "support.h"
 
 static ObImage noise(int32_t width, int32_t height, int shades) {

@@ -14,7 +14,6 @@
 #include "formats/checking.h"
 #include "formats/formats.h"
 #include "image/dds.h"
-#include "image/palette.h"
 #include "image/pcx.h"
 #include "image/plt.h"
 #include "image/tga.h"

@@ -1,7 +1,8 @@
 /* Meshes that came from one file go back into it. Any other gets a file of its own. */
 #include "base/text.h"
 #include "formats/cal3d/lower.h"
-#include "mesh/join.h"
+#include "mesh/moving.h"
+#include "mesh/picking.h"
 
 static int32_t part_of(const ObMesh *mesh) {
     ObInts noted = ob_get_ints(mesh->attributes, "layout");

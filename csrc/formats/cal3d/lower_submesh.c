@@ -1,9 +1,9 @@
 /* A file's vertex has one normal and one UV a set, so corners that differ get one each. */
 #include "base/text.h"
 #include "formats/cal3d/lower.h"
-#include "mesh/picking.h"
 #include "mesh/shading.h"
 #include "mesh/triangles.h"
+#include "mesh/variants.h"
 
 typedef struct {
     const CalLowering *lowering;

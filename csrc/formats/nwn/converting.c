@@ -3,8 +3,8 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
-#include "image/palette.h"
-#include "mesh/join.h"
+#include "image/pixels.h"
+#include "mesh/picking.h"
 
 enum { LONGEST_FILE_NAME = 16, LONGEST_NAME = 31 };
 

@@ -7,6 +7,7 @@
 #include "formats/nwn/weights.h"
 #include "mesh/boxes.h"
 #include "mesh/picking.h"
+#include "mesh/variants.h"
 
 typedef struct {
     ObJob *job;

@@ -7,6 +7,7 @@
 #include "formats/nwn/placing.h"
 #include "mesh/picking.h"
 #include "mesh/shading.h"
+#include "mesh/variants.h"
 
 static ObBytes face_records(ObJob *job, const NwnFaces *faces, ObFloats positions, ObInts corners) {
     OB_ARRAY(NwnFace) records;

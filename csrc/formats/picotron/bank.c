@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "image/palette.h"
+#include "image/pixels.h"
 
 enum { BANK_SPRITES = 256, BLANK_SIZE = 16, COLOURS = 64, OPAQUE_BLACK = 32 };
 enum { SPRITES_A_ROW = 16, LARGEST_SHEET = 16384 };

@@ -5,7 +5,7 @@
 #include "convert/bake.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/mdl.h"
-#include "image/palette.h"
+#include "image/pixels.h"
 
 /* id's renderers take no taller skin. A frame's name also needs room for its number. */
 enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };

@@ -2,6 +2,7 @@
 #include "formats/quake/mdl.h"
 #include "formats/quake/tables.h"
 #include "image/palette.h"
+#include "image/pixels.h"
 
 enum { PLAIN_SIZE = 256, LARGEST_PLAIN = 1024, GREY_INDEX = 8 };
 

@@ -5,6 +5,7 @@
 #include "base/vectors.h"
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
+#include "mesh/moving.h"
 
 /* In a set, the mesh in her head's place is the weapon as she carries it on her back. */
 enum { LIMBS = 15, HEAD = 14 };

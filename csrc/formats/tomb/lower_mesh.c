@@ -1,6 +1,6 @@
 #include "formats/tomb/build.h"
 #include "formats/tomb/lower.h"
-#include "image/palette.h"
+#include "image/pixels.h"
 #include "mesh/triangles.h"
 
 /* The length that the game's normals have. */

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/vectors.h"
-#include "image/palette.h"
+#include "image/pixels.h"
 #include "image/shelves.h"
 
 typedef struct {

@@ -3,6 +3,8 @@
 #include "anim/pose.h"
 #include "anim/sample.h"
 #include "mesh/join.h"
+#include "mesh/moving.h"
+#include "mesh/picking.h"
 
 typedef OB_ARRAY(ObMesh) Meshes;
 

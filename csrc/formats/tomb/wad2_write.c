@@ -1,6 +1,6 @@
 #include "base/compression.h"
 #include "formats/tomb/wad2.h"
-#include "image/palette.h"
+#include "image/pixels.h"
 
 typedef struct {
     ObJob *job;

@@ -1,0 +1,66 @@
+#include "mesh/moving.h"
+
+#include "base/vectors.h"
+#include "mesh/picking.h"
+
+static void turn_faces_over(ObJob *job, ObMesh *mesh) {
+    ObInts picks;
+    OB_NEW(job, picks, mesh->corners.count);
+    for (size_t face = 0; face < ob_face_count(mesh); face++) {
+        int32_t first = mesh->face_starts.at[face];
+        int32_t count = mesh->face_starts.at[face + 1] - first;
+        for (int32_t corner = 0; corner < count; corner++) {
+            picks.at[first + corner] = first + (count - corner) % count;
+        }
+    }
+    ob_pick_corners(job, mesh, picks);
+}
+
+static void move_rows(ObJob *job, ObFloats *rows, mat4 matrix, bool are_normals) {
+    OB_UNSHARE(job, *rows);
+    for (float *row = rows->at; row < rows->at + rows->count; row += 3) {
+        glm_mat4_mulv3(matrix, row, are_normals ? 0 : 1, row);
+        if (are_normals) {
+            glm_vec3_normalize(row);
+        }
+    }
+}
+
+ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
+    mat4 places;
+    mat4 normals = GLM_MAT4_IDENTITY_INIT;
+    memcpy(places, matrix, sizeof places);
+    bool still = true;
+    for (size_t column = 0; column < 4; column++) {
+        still = still && glm_vec4_eqv(places[column], normals[column]);
+    }
+    ObMesh moved = *mesh;
+    if (still) {
+        return moved;
+    }
+    bool mirrors = glm_mat4_det(places) < 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        glm_vec3_cross(places[(axis + 1 + mirrors) % 3], places[(axis + 2 - mirrors) % 3],
+                       normals[axis]);
+    }
+    move_rows(job, &moved.positions, places, false);
+    OB_UNSHARE(job, moved.frames);
+    for (size_t i = 0; i < moved.frames.count; i++) {
+        move_rows(job, &moved.frames.at[i].positions, places, false);
+        move_rows(job, &moved.frames.at[i].normals, normals, true);
+    }
+    moved.layers.count = 0;
+    for (size_t i = 0; i < mesh->layers.count; i++) {
+        ObLayer layer = mesh->layers.at[i];
+        if (layer.width == 3 && strcmp(layer.name, "normal") == 0) {
+            move_rows(job, &layer.floats, normals, true);
+        }
+        if (strcmp(layer.name, "tangent") != 0) {
+            OB_PUSH(job, moved.layers, layer);
+        }
+    }
+    if (mirrors) {
+        turn_faces_over(job, &moved);
+    }
+    return moved;
+}
