@@ -1,6 +1,7 @@
 #include "anim/clock.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/limits.h"
 
@@ -32,4 +33,16 @@ size_t ob_key_count(ObJob *job, double count) {
         ob_fail(job, "%.0f keys would pass the limit of 16 million keys a track", count);
     }
     return (size_t)count;
+}
+
+static int by_time(const void *a, const void *b) {
+    double first = *(const double *)a;
+    double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+void ob_sort_times(ObDoubles times) {
+    if (times.count > 1) {
+        qsort(times.at, times.count, sizeof *times.at, by_time);
+    }
 }

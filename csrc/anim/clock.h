@@ -15,3 +15,5 @@ void ob_require_positive(ObJob *job, double value, const char *what);
 
 /* A number of keys that a track may have, or a failure. */
 size_t ob_key_count(ObJob *job, double count);
+
+void ob_sort_times(ObDoubles times);

@@ -238,12 +238,8 @@ ObTrack ob_replace_frames(ObJob *job, ObModel *model, size_t clip_index, int32_t
             renumber(job, &model->clips.at[i], mesh_index, numbers);
         }
     }
-    ObTrack track = {.channel = OB_FRAME,
-                     .target = mesh_index,
-                     .property = "",
-                     .interpolation = OB_LINEAR,
-                     .width = 1,
-                     .times = times};
+    ObTrack track = ob_empty_track(OB_FRAME, mesh_index);
+    track.times = times;
     OB_NEW(job, track.values, frames.count);
     for (size_t key = 0; key < frames.count; key++) {
         track.values.at[key] = (float)(first + key);

@@ -79,11 +79,6 @@ static void measure_chains(const ObModel *model, Joint *joints) {
     }
 }
 
-/* The node that carries what a track moves, if any. */
-static int32_t node_of(const ObModel *model, const ObTrack *track) {
-    return ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
-}
-
 double *ob_track_levers(ObJob *job, const ObModel *model, const ObClip *clip) {
     Joint *joints = ob_scratch(job, model->nodes.count, sizeof *joints);
     for (size_t i = 0; i < model->nodes.count; i++) {
@@ -97,8 +92,8 @@ double *ob_track_levers(ObJob *job, const ObModel *model, const ObClip *clip) {
     }
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
-        if (track->channel != OB_PROPERTY && node_of(model, track) != OB_NONE) {
-            measure_track(track, &joints[node_of(model, track)]);
+        if (track->channel != OB_PROPERTY && ob_node_moved_by(model, track) != OB_NONE) {
+            measure_track(track, &joints[ob_node_moved_by(model, track)]);
         }
     }
     measure_chains(model, joints);
@@ -107,8 +102,8 @@ double *ob_track_levers(ObJob *job, const ObModel *model, const ObClip *clip) {
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
         levers[i] = 1;
-        if (node_of(model, track) != OB_NONE) {
-            const Joint *joint = &joints[node_of(model, track)];
+        if (ob_node_moved_by(model, track) != OB_NONE) {
+            const Joint *joint = &joints[ob_node_moved_by(model, track)];
             /* Errors add up along a chain, so its tracks share the tolerance. */
             levers[i] = joint->parent_scale * (double)(joint->above + joint->tracks + joint->below);
             levers[i] *=

@@ -89,3 +89,7 @@ ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seco
     }
     return pose;
 }
+
+ObFloats ob_rest_matrices(ObJob *job, const ObModel *model) {
+    return ob_pose(job, &(ObModel){.nodes = model->nodes}, NULL, 0).matrices;
+}

@@ -11,3 +11,6 @@ typedef struct {
 
 /* With no clip, the rest pose. A loop repeats; any other clip holds its ends. */
 ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds);
+
+/* The rest pose's matrices alone. */
+ObFloats ob_rest_matrices(ObJob *job, const ObModel *model);

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <stdlib.h>
 
 #include "anim/clock.h"
 #include "anim/edit.h"
@@ -126,10 +125,6 @@ void ob_resample_to_frames(ObClipEdit edit, double frames) {
     edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
 }
 
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* For a clip that keeps its own times: its start, and each time before its end that has a key. */
 static Grid grid_of_keys(ObClipEdit edit) {
     const double slack = 1e-4;
@@ -141,7 +136,7 @@ static Grid grid_of_keys(ObClipEdit edit) {
             OB_PUSH(edit.job, all, fmax(0, times.at[key]));
         }
     }
-    qsort(all.at, all.count, sizeof *all.at, compare_times);
+    ob_sort_times(all);
     ObDoubles times = {all.at, 1};
     for (size_t i = 1; i < all.count && all.at[i] < edit.clip->seconds - slack; i++) {
         if (all.at[i] > times.at[times.count - 1] + slack) {

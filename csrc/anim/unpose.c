@@ -40,9 +40,8 @@ ObTracks ob_tracks_of_poses(ObJob *job, const ObNode *node, int32_t index, ObDou
     }
     ObTrack all[OB_SCALE + 1];
     for (int32_t channel = 0; channel <= OB_SCALE; channel++) {
-        bool rotates = channel == OB_ROTATION;
-        all[channel] = (ObTrack){channel,     index, 0,  "", rotates ? OB_SLERP : OB_LINEAR,
-                                 3 + rotates, times, {0}};
+        all[channel] = ob_empty_track((ObChannel)channel, index);
+        all[channel].times = times;
         OB_NEW(job, all[channel].values, (size_t)all[channel].width * times.count);
     }
     bool shears = false;

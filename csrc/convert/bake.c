@@ -19,7 +19,7 @@ static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *cli
 static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, double fps,
                         ObMesh *mesh) {
     ObDoubles moments = ob_frame_moments(job, clip, fps);
-    ObTrack track = {OB_FRAME, 0, 0, "", OB_LINEAR, 1, {0}, {0}};
+    ObTrack track = ob_empty_track(OB_FRAME, 0);
     for (size_t i = 0; i < moments.count; i++) {
         ob_append_key(job, &track, (double)i / fps, &(float){(float)mesh->frames.count});
         ObFrame frame = {ob_frame_name(job, clip->name, i, moments.count),

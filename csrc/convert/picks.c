@@ -33,9 +33,8 @@ ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks) {
     OB_NEW(job, picked.nodes, picks.count);
     for (size_t i = 0; i < picks.count; i++) {
         ObNode *node = &picked.nodes.at[i];
-        *node = picks.at[i] == OB_NONE
-                    ? (ObNode){model->name, OB_NONE, OB_NONE, {0}, {0, 0, 0, 1}, {1, 1, 1}, {0}}
-                    : model->nodes.at[picks.at[i]];
+        *node = picks.at[i] == OB_NONE ? ob_plain_node(model->name, OB_NONE)
+                                       : model->nodes.at[picks.at[i]];
         node->parent = numbers[node->parent];
         numbers[picks.at[i]] = (int32_t)i;
     }

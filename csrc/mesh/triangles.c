@@ -3,7 +3,7 @@
 #include "base/vectors.h"
 
 ObTriangles ob_triangulate(ObJob *job, const ObMesh *mesh) {
-    size_t count = mesh->corners.count - 2 * ob_face_count(mesh);
+    size_t count = ob_triangle_count(mesh);
     ObTriangles triangles = {count, ob_scratch(job, 3 * count, sizeof(int32_t)),
                              ob_scratch(job, 3 * count, sizeof(int32_t)),
                              ob_scratch(job, count, sizeof(int32_t))};

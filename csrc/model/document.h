@@ -178,6 +178,10 @@ static inline size_t ob_face_count(const ObMesh *mesh) {
     return mesh->face_starts.count - 1;
 }
 
+static inline size_t ob_triangle_count(const ObMesh *mesh) {
+    return mesh->corners.count - 2 * ob_face_count(mesh);
+}
+
 /* In a model that has materials. */
 static inline int32_t ob_material_of(const ObMesh *mesh, size_t face) {
     return mesh->face_materials.count > 0 ? mesh->face_materials.at[face] : 0;
@@ -190,6 +194,24 @@ static inline size_t ob_key_size(const ObTrack *track) {
 
 static inline bool ob_moves_vertices(const ObTrack *track) {
     return track->channel == OB_FRAME || track->channel == OB_WEIGHT;
+}
+
+/* The node that carries what a track moves, or OB_NONE. */
+static inline int32_t ob_node_moved_by(const ObModel *model, const ObTrack *track) {
+    return ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
+}
+
+/* With no origin, and at its parent's place. */
+static inline ObNode ob_plain_node(const char *name, int32_t parent) {
+    return (ObNode){name, OB_NONE, parent, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+}
+
+/* With no keys yet, which will blend straight. */
+static inline ObTrack ob_empty_track(ObChannel channel, int32_t target) {
+    bool rotates = channel == OB_ROTATION;
+    return (ObTrack){channel, target, .property = "",
+                     .interpolation = rotates ? OB_SLERP : OB_LINEAR,
+                     .width = channel <= OB_SCALE ? 3 + rotates : 1};
 }
 
 /* An element's index among the base's `base_count`, or OB_NONE. */

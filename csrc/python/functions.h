@@ -57,13 +57,15 @@ static inline const ObClip *clip_of(ObJob *job, const Data *data) {
 }
 
 #define COMPANIONS FIELD(Data, companions, FIELD_FILES)
+#define OPTIONS FIELD(Data, options, FIELD_ATTRIBUTES)
 #define HANDLE(member) FIELD(Data, member, FIELD_DOCUMENT)
 #define TEXT(member) FIELD(Data, member, FIELD_TEXT)
+#define INT(member) FIELD(Data, member, FIELD_INT)
 #define NUMBER(member) FIELD(Data, member, FIELD_DOUBLE)
 #define RECORD(member, of) FIELD(Data, member, FIELD_RECORD, .schema = &of##_schema)
 #define RECORDS(member, of) FIELD(Data, member, FIELD_RECORDS, .schema = &of##_schema)
 #define FILE_BYTES FIELD(Data, file.bytes, FIELD_BLOB), TEXT(file.name)
-#define CLIP HANDLE(document), FIELD(Data, model, FIELD_INT), FIELD(Data, clip, FIELD_INT)
+#define CLIP HANDLE(document), INT(model), INT(clip)
 
 /* Its name, whether it returns warnings, its result, then its arguments. */
 #define FUNCTION(name, warns, result, ...)                                                         \

@@ -45,9 +45,6 @@ static void do_step(ObJob *job, Data *data) {
     }
 }
 
-#define INT(member) FIELD(Data, member, FIELD_INT)
-#define OPTIONS FIELD(Data, options, FIELD_ATTRIBUTES)
-
 FUNCTION(facts, false, OPTIONS, HANDLE(document))
 FUNCTION(shown, false, RECORD(shown, model), HANDLE(document), INT(model))
 FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document))

@@ -45,7 +45,7 @@ static PyObject *counts_of(const ObModel *model) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         vertices += ob_vertex_count(mesh);
-        triangles += mesh->corners.count - 2 * ob_face_count(mesh);
+        triangles += ob_triangle_count(mesh);
         frames += mesh->frames.count;
     }
     return Py_BuildValue("{snsnsnsn}", "vertices", (Py_ssize_t)vertices, "triangles",

@@ -148,7 +148,7 @@ FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
 FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format))
 FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT(format),
-         TEXT(file.name), FIELD(Data, options, FIELD_ATTRIBUTES), COMPANIONS)
+         TEXT(file.name), OPTIONS, COMPANIONS)
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
@@ -157,9 +157,8 @@ FUNCTION(lay_curves, false, RECORD(sheet, sheet), CLIP, RECORD(stage, stage),
          FIELD(Data, snap, FIELD_BOOL))
 FUNCTION(fit_tracks, false, RECORDS(tracks, track), RECORD(sheet, sheet), RECORD(stage, stage),
          NUMBER(first), NUMBER(second), NUMBER(tolerance))
-FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node),
-         FIELD(Data, model, FIELD_INT), FIELD(Data, times, FIELD_DOUBLES),
-         FIELD(Data, matrices, FIELD_FLOATS))
+FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node), INT(model),
+         FIELD(Data, times, FIELD_DOUBLES), FIELD(Data, matrices, FIELD_FLOATS))
 FUNCTION(move_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh),
          FIELD(Data, matrices, FIELD_FLOATS))
 FUNCTION(read_tga, false, RECORD(image, image), FILE_BYTES)

@@ -1,5 +1,5 @@
 /* Lends Python's zlib to the core, which otherwise works without the GIL. */
-#include "python/schema.h"
+#include "python/module.h"
 
 static PyObject *convert(ObBytes bytes, size_t most) {
     PyObject *zlib = PyImport_ImportModule("zlib");

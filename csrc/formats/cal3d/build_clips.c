@@ -8,9 +8,8 @@ static const double cycle_angle = 0.7;
 static const float cycle_way = 0.15F;
 
 static ObTrack new_track(ObJob *job, ObChannel channel, int32_t target, ObDoubles times) {
-    ObTrack track = {channel,       target, 0, "", channel == OB_ROTATION ? OB_SLERP : OB_LINEAR,
-                     .times = times};
-    track.width = channel == OB_ROTATION ? 4 : channel == OB_TRANSLATION ? 3 : 1;
+    ObTrack track = ob_empty_track(channel, target);
+    track.times = times;
     OB_NEW(job, track.values, times.count * (size_t)track.width);
     return track;
 }

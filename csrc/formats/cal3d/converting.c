@@ -74,8 +74,7 @@ ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
     OB_UNSHARE(job, adopted.meshes);
     if (adopted.nodes.count == 0) {
         OB_NEW(job, adopted.nodes, 1);
-        adopted.nodes.at[0] =
-            (ObNode){"root", OB_NONE, OB_NONE, .rotation[3] = 1, .scale = {1, 1, 1}};
+        adopted.nodes.at[0] = ob_plain_node("root", OB_NONE);
     }
     for (size_t i = 0; i < adopted.meshes.count; i++) {
         adopted.meshes.at[i].node = model->nodes.count == 0 ? 0 : adopted.meshes.at[i].node;

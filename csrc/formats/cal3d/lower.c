@@ -200,7 +200,7 @@ static void lower_materials(CalLowering *lowering) {
 
 CalParts cal_lower(ObJob *job, const ObModel *model, const char *name, CalWishes wishes) {
     CalLowering lowering = {.job = job, .model = model, .wishes = wishes};
-    lowering.matrices = ob_pose(job, &(ObModel){.nodes = model->nodes}, NULL, 0).matrices;
+    lowering.matrices = ob_rest_matrices(job, model);
     number_bones(&lowering);
     lower_skeleton(&lowering, name);
     lower_materials(&lowering);

@@ -1,5 +1,4 @@
 /* A file's key holds both a translation and a rotation, and the game blends straight between. */
-#include <stdlib.h>
 
 #include "anim/clock.h"
 #include "anim/sample.h"
@@ -10,12 +9,6 @@ enum { CURVE_RATE = 60 };
 /* In seconds: how long a jump takes, and the length of a clip that has none. */
 static const double instant = 1e-4;
 static const float shortest = 1.0F / 30;
-
-static int by_time(const void *a, const void *b) {
-    double first = *(const double *)a;
-    double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 static bool is_straight(const ObTrack *track) {
     return track->interpolation == OB_LINEAR || track->interpolation == OB_SLERP;
@@ -45,9 +38,7 @@ static ObDoubles shared_times(ObJob *job, const ObTrack *a, const ObTrack *b) {
     ObDoubles times = {0};
     add_times(job, a, &times);
     add_times(job, b, &times);
-    if (times.count > 1) {
-        qsort(times.at, times.count, sizeof *times.at, by_time);
-    }
+    ob_sort_times(times);
     size_t count = 0;
     for (size_t i = 0; i < times.count; i++) {
         if (count == 0 || times.at[i] - times.at[count - 1] > instant / 4) {

@@ -1,7 +1,6 @@
 #include "formats/cal3d/records.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/vectors.h"
 #include "base/xml.h"
 

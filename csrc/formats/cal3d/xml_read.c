@@ -31,16 +31,8 @@ static _Noreturn void refuse(Reader reader, const ObElement *element, const char
 
 static void parse(Reader reader, const ObElement *element, ObBytes text, const char *what,
                   double *numbers, size_t count) {
-    size_t at = 0;
     for (size_t i = 0; i < count; i++) {
-        while (at < text.count && text.at[at] <= ' ') {
-            at++;
-        }
-        size_t start = at;
-        while (at < text.count && text.at[at] > ' ') {
-            at++;
-        }
-        if (at == start || !ob_parse_number((ObBytes){text.at + start, at - start}, &numbers[i])) {
+        if (text.count == 0 || !ob_parse_number(ob_next_word(&text), &numbers[i])) {
             refuse(reader, element,
                    ob_print(reader.job, "%zu number%s as %s", count, count > 1 ? "s" : "", what));
         }

@@ -1,7 +1,6 @@
 #include "formats/nwn/build.h"
 
 #include "base/numbers.h"
-#include "base/text.h"
 #include "base/vectors.h"
 
 static void add_attribute(ObJob *job, ObAttributes *attributes, const NwnStatement *statement) {

@@ -27,11 +27,7 @@ static void add_frames(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
     ObFrames frames = nwn_read_frames(job, node, &builder->faces[mesh_index]);
     double period = nwn_number(node, NWN_SAMPLEPERIOD);
     period = period > 0 ? period : fmax(clip->seconds, 0) / fmax((double)frames.count - 1, 1);
-    ObTrack track = {.channel = OB_FRAME,
-                     .target = mesh_index,
-                     .property = "",
-                     .interpolation = OB_LINEAR,
-                     .width = 1};
+    ObTrack track = ob_empty_track(OB_FRAME, mesh_index);
     for (size_t i = 0; i < frames.count; i++) {
         ObFrame frame = frames.at[i];
         frame.name = ob_frame_name(job, clip->name, i, frames.count);

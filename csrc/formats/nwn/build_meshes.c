@@ -1,6 +1,5 @@
 #include "anim/pose.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "formats/nwn/build.h"
 #include "mesh/picking.h"
 
@@ -129,7 +128,7 @@ static ObMesh mesh_of(NwnBuilder *builder, const NwnBlock *node, const NwnFaces 
 
 void nwn_build_meshes(NwnBuilder *builder) {
     ObJob *job = builder->job;
-    ObFloats rest = ob_pose(job, builder->model, NULL, 0).matrices;
+    ObFloats rest = ob_rest_matrices(job, builder->model);
     builder->mesh_of = ob_scratch_indices(job, builder->nodes.count);
     builder->faces = ob_scratch(job, builder->nodes.count, sizeof *builder->faces);
     for (size_t i = 0; i < builder->nodes.count; i++) {

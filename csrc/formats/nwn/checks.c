@@ -4,14 +4,9 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "base/vectors.h"
+#include "formats/nwn/keywords.h"
 
-enum {
-    LONGEST_FILE_NAME = 16,
-    LONGEST_NAME = 31,
-    MOST_WEIGHTS = 4,
-    OLD_MOST_BONES = 17,
-    MOST_BONES = 64
-};
+enum { OLD_MOST_BONES = 17 };
 
 static bool has_clip(const ObModel *model, const char *const *names) {
     for (; *names; names++) {
@@ -55,7 +50,7 @@ static int32_t node_named(const ObModel *model, const char *name) {
 }
 
 static void check_name(ObChecker *checker, ObCulprit culprit, const char *kind, const char *name) {
-    if (strlen(name) > LONGEST_NAME) {
+    if (strlen(name) > NWN_LONGEST_NAME) {
         ob_find(checker, OB_FAILS, "name-length", culprit,
                 "the %s name \"%s\" has more than 31 bytes, which can crash the game; shorten it",
                 kind, name);
@@ -64,7 +59,7 @@ static void check_name(ObChecker *checker, ObCulprit culprit, const char *kind, 
 
 static void check_names(ObChecker *checker) {
     const ObModel *model = checker->model;
-    if (strlen(model->name) > LONGEST_FILE_NAME) {
+    if (strlen(model->name) > NWN_LONGEST_FILE_NAME) {
         ob_find(
             checker, OB_FAILS, "name-length", OB_WHOLE_MODEL,
             "the game finds no file whose name has more than 16 letters, as \"%s\" has; rename it",
@@ -82,7 +77,7 @@ static void check_names(ObChecker *checker) {
         }
     }
     for (size_t i = 0; i < model->materials.count; i++) {
-        if (strlen(model->materials.at[i].texture) > LONGEST_FILE_NAME) {
+        if (strlen(model->materials.at[i].texture) > NWN_LONGEST_FILE_NAME) {
             ob_find(checker, OB_ODD, "name-length", (ObCulprit){OB_OF_MATERIAL, i},
                     "the texture \"%s\" has a name of more than 16 letters, so its faces are "
                     "blank; rename it",
@@ -103,12 +98,12 @@ static void check_skin(ObChecker *checker, size_t index) {
         for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
             sum += skin->weights.at[i];
         }
-        faulty += skin->starts.at[vertex + 1] - skin->starts.at[vertex] > MOST_WEIGHTS ||
+        faulty += skin->starts.at[vertex + 1] - skin->starts.at[vertex] > NWN_MOST_WEIGHTS ||
                   fabsf(sum - 1) > 0.02F;
     }
     if (skin->nodes.count > OLD_MOST_BONES) {
         ob_find(
-            checker, skin->nodes.count > MOST_BONES ? OB_FAILS : OB_ODD, "bones", culprit,
+            checker, skin->nodes.count > NWN_MOST_BONES ? OB_FAILS : OB_ODD, "bones", culprit,
             "the skin \"%s\" has %zu bones: the limit is 17 in the original game, and 64 in the "
             "Enhanced Edition, beyond which it is torn; split the mesh",
             mesh->name, skin->nodes.count);
@@ -207,8 +202,7 @@ static void check_tile(ObChecker *checker) {
          clip++) {
         for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
              track++) {
-            int32_t node =
-                ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
+            int32_t node = ob_node_moved_by(model, track);
             if (node != OB_NONE && track->times.count > 1) {
                 moves[node] = true;
             }

@@ -3,10 +3,9 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/nwn/keywords.h"
 #include "image/pixels.h"
 #include "mesh/picking.h"
-
-enum { LONGEST_FILE_NAME = 16, LONGEST_NAME = 31 };
 
 static bool is_a(const ObNode *node, const char *type) {
     return strcmp(ob_get_text(node->attributes, "node_type", ""), type) == 0;
@@ -93,11 +92,11 @@ static ObModel with_root(ObJob *job, const ObModel *model) {
     ObModel rooted = ob_pick_nodes(job, model, picks);
     ObTexts taken = {0};
     for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {
-        node->name = renamed(job, node->name, claim(job, &taken, node->name, LONGEST_NAME));
+        node->name = renamed(job, node->name, claim(job, &taken, node->name, NWN_LONGEST_NAME));
     }
     for (ObMesh *mesh = rooted.meshes.at; mesh < rooted.meshes.at + rooted.meshes.count; mesh++) {
         /* The writer finds a free name for a mesh's own node, and may add to it. */
-        mesh->name = one_word(job, mesh->name, LONGEST_NAME - 4);
+        mesh->name = one_word(job, mesh->name, NWN_LONGEST_NAME - 4);
         mesh->name = mesh->node == 0 && ob_same_name(mesh->name, model->name) ? "body" : mesh->name;
     }
     return rooted;
@@ -165,7 +164,7 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
         if (!names[index]) {
             const char *wanted =
                 *material->texture ? ob_safe_stem(job, material->texture) : model->name;
-            names[index] = claim(job, &taken, wanted, LONGEST_FILE_NAME);
+            names[index] = claim(job, &taken, wanted, NWN_LONGEST_FILE_NAME);
         }
         if (power_of_two(image->width) != image->width ||
             power_of_two(image->height) != image->height) {
@@ -181,13 +180,13 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
 static void adopt_clips(ObJob *job, ObModel *model) {
     ObTexts taken = {0};
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
-        clip->name = renamed(job, clip->name, claim(job, &taken, clip->name, LONGEST_NAME));
+        clip->name = renamed(job, clip->name, claim(job, &taken, clip->name, NWN_LONGEST_NAME));
         for (size_t i = 0; i < clip->tracks.count; i++) {
             clip->tracks.at[i] = ob_played_track(job, model, clip, &clip->tracks.at[i]);
         }
         OB_UNSHARE(job, clip->events);
         for (size_t i = 0; i < clip->events.count; i++) {
-            clip->events.at[i].name = one_word(job, clip->events.at[i].name, LONGEST_NAME);
+            clip->events.at[i].name = one_word(job, clip->events.at[i].name, NWN_LONGEST_NAME);
         }
     }
     model->wraps = false;
@@ -196,7 +195,7 @@ static void adopt_clips(ObJob *job, ObModel *model) {
 ObModel nwn_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
                   const ObModel *model) {
     ObModel adopted = with_one_material_a_mesh(job, model);
-    adopted.name = one_word(job, ob_file_stem(job, request->name), LONGEST_NAME);
+    adopted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     adopted = with_root(job, &adopted);
     name_textures(job, images, &adopted);
     adopt_clips(job, &adopted);

@@ -47,11 +47,9 @@ static void read_rotation(const double *numbers, size_t parts, float *key) {
 ObTrack nwn_track_of(ObJob *job, const NwnStatement *statement, const char *node_name) {
     const NwnKeyword *keyword = statement->keyword;
     ptrdiff_t channel = keyword - &nwn_keywords[NWN_POSITION];
-    ObTrack track = {.channel = channel <= OB_SCALE ? (int32_t)channel : OB_PROPERTY,
-                     .interpolation = OB_LINEAR};
+    ObTrack track = ob_empty_track(channel <= OB_SCALE ? (ObChannel)channel : OB_PROPERTY, 0);
     track.property = track.channel == OB_PROPERTY ? keyword->name : "";
     track.width = track.channel == OB_SCALE ? 3 : OB_MAX(keyword->width, 1);
-    track.interpolation = track.channel == OB_ROTATION ? OB_SLERP : OB_LINEAR;
     track.interpolation = statement->keying == NWN_BEZIER ? OB_BEZIER : track.interpolation;
     track.interpolation = keyword->width == 0 ? OB_STEP : track.interpolation;
     bool keyed = statement->keying != NWN_PLAIN;

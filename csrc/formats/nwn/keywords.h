@@ -107,7 +107,8 @@ typedef enum {
     NWN_TRANSTIME,
 } NwnName;
 
-enum { NWN_UV_SETS = 4, NWN_MOST_WEIGHTS = 4, NWN_LONGEST_NAME = 31, NWN_LOOSEST = 255 };
+enum { NWN_UV_SETS = 4, NWN_MOST_WEIGHTS = 4, NWN_MOST_BONES = 64, NWN_LOOSEST = 255 };
+enum { NWN_LONGEST_NAME = 31, NWN_LONGEST_FILE_NAME = 16 };
 
 /* The columns of `faces`, after its three vertices. */
 enum { NWN_FACE_SMOOTHING = 3, NWN_FACE_TEXELS = 4, NWN_FACE_SURFACE = 7, NWN_FACE_WIDTH = 8 };

@@ -16,16 +16,12 @@ typedef struct {
     int32_t *first, *next;
 } TracksByNode;
 
-static int32_t node_of(const ObModel *model, const ObTrack *track) {
-    return ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
-}
-
 static TracksByNode tracks_by_node(ObJob *job, const ObModel *model, const ObClip *clip) {
     size_t count = clip ? clip->tracks.count : 0;
     TracksByNode lists = {ob_scratch_indices(job, model->nodes.count),
                           ob_scratch_indices(job, count)};
     for (size_t i = count; i-- > 0;) {
-        int32_t *first = &lists.first[node_of(model, &clip->tracks.at[i])];
+        int32_t *first = &lists.first[ob_node_moved_by(model, &clip->tracks.at[i])];
         lists.next[i] = *first;
         *first = (int32_t)i;
     }
@@ -203,16 +199,13 @@ static void update_header(const ClipUpdate *update) {
         nwn_check_name(job, "clip", clip->name, false);
     }
     if (!before || clip->seconds != before->seconds) {
-        NwnStatement length = nwn_rows(job, &nwn_keywords[NWN_LENGTH], 1);
-        length.numbers.at[0] = clip->seconds;
-        nwn_set(job, update->block, length);
+        nwn_set(job, update->block, nwn_one_number(job, &nwn_keywords[NWN_LENGTH], clip->seconds));
     }
     nwn_lower_settings(job, update->block, clip->attributes,
                        before ? before->attributes : (ObAttributes){0}, false);
     if (!before && !nwn_get(update->block, NWN_TRANSTIME)->keyword) {
-        NwnStatement blend = nwn_rows(job, &nwn_keywords[NWN_TRANSTIME], 1);
-        blend.numbers.at[0] = blend.keyword->fallback;
-        nwn_set(job, update->block, blend);
+        const NwnKeyword *blend = &nwn_keywords[NWN_TRANSTIME];
+        nwn_set(job, update->block, nwn_one_number(job, blend, blend->fallback));
     }
 }
 

@@ -103,8 +103,8 @@ void nwn_lower_frames(const NwnLowering *lowering, NwnBlock *block, const ObClip
         return;
     }
     ObDoubles times = sample_times(job, clip, track->target);
-    NwnStatement period = nwn_rows(job, &nwn_keywords[NWN_SAMPLEPERIOD], 1);
-    period.numbers.at[0] = times.count > 1 ? times.at[1] : clip->seconds;
+    NwnStatement period = nwn_one_number(job, &nwn_keywords[NWN_SAMPLEPERIOD],
+                                         times.count > 1 ? times.at[1] : clip->seconds);
     block->type = NWN_ANIMMESH;
     nwn_set(job, block, period);
     for (int name = NWN_VERTS; name <= NWN_TVERTS; name++) {

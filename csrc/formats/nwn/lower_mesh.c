@@ -1,7 +1,5 @@
 #include <math.h>
 
-#include "base/numbers.h"
-#include "base/text.h"
 #include "formats/nwn/faces.h"
 #include "formats/nwn/lower.h"
 #include "formats/nwn/weights.h"
@@ -253,9 +251,7 @@ static void write_tree(const Update *update) {
 static const ObMaterial *material_of(const ObModel *model, const ObMesh *mesh) {
     static const ObMaterial none = {.texture = ""};
     bool has_one = mesh && ob_face_count(mesh) > 0 && model->materials.count > 0;
-    return has_one ? &model->materials
-                          .at[mesh->face_materials.count > 0 ? mesh->face_materials.at[0] : 0]
-                   : &none;
+    return has_one ? &model->materials.at[ob_material_of(mesh, 0)] : &none;
 }
 
 static void update_material(const NwnLowering *lowering, const Update *update,

@@ -1,22 +1,18 @@
 #include "formats/nwn/nwn.h"
 
-#include "anim/pose.h"
-#include "base/scanner.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
-#include "formats/nwn/lower.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
-#include "formats/nwn/text_values.h"
-#include "image/tga.h"
+#include "formats/nwn/writing.h"
 
 static const char *const walkmeshes[] = {".wok", ".pwk", ".dwk"};
 
 /* A base's encoding is one NwnFile for each of its models. */
 
-static const char *walkmesh_extension(const char *name) {
+const char *nwn_walkmesh_extension(const char *name) {
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; dot && i < OB_COUNT(walkmeshes); i++) {
         if (ob_same_name(dot, walkmeshes[i])) {
@@ -33,29 +29,9 @@ static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
     if (*supermodel) {
         OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
     }
-    for (size_t i = 0; !is_companion && !walkmesh_extension(file.name) && i < OB_COUNT(walkmeshes);
-         i++) {
+    for (size_t i = 0;
+         !is_companion && !nwn_walkmesh_extension(file.name) && i < OB_COUNT(walkmeshes); i++) {
         OB_PUSH(job, names, ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]));
-    }
-    return names;
-}
-
-static const char *material_file(ObJob *job, const char *material_name, const char *bitmap) {
-    return ob_print(job, "%s.mtr", *material_name ? material_name : bitmap);
-}
-
-static ObTexts needs_to_compile(ObJob *job, const ObDocument *document) {
-    ObTexts names = {0};
-    for (const ObModel *model = document->models.at;
-         model < document->models.at + document->models.count; model++) {
-        OB_PUSH(job, names,
-                ob_print(job, "%s.mdl", ob_get_text(model->attributes, "supermodel", "")));
-        for (size_t i = 0; i < model->materials.count; i++) {
-            const ObMaterial *material = &model->materials.at[i];
-            OB_PUSH(job, names,
-                    material_file(job, ob_get_text(material->attributes, "materialname", ""),
-                                  material->texture));
-        }
     }
     return names;
 }
@@ -96,168 +72,18 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     }
 }
 
-/* Compiling keeps no comments, nor any keyword that the game doesn't know. */
-static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
-    static const char leftovers[] =
-        " wirecolor center gizmo danglymesh showdispl displtype lightmapped clipu clipv clipw "
-        "cliph update_sel render_sel blend_sel spawntype_sel p2p_type iconsize opacity chunky "
-        "lensflares negativelight omni_light lightningsubdiv endlist ";
-    for (size_t i = 0; i < node->statements.count; i++) {
-        ObScanner scanner = {node->statements.at[i].text, 0, 0};
-        for (ObBytes line; !node->statements.at[i].keyword && ob_next_line(&scanner, &line);) {
-            ObBytes word = ob_next_word(&line);
-            const char *spaced = ob_print(job, " %.*s ", (int)OB_MIN(word.count, 40), word.at);
-            if (ob_lower(spaced[1]) >= 'a' && !ob_holds_ignoring_case(leftovers, spaced)) {
-                ob_warn(job,
-                        "the keyword%sof node \"%s\" is unknown, and a compiled model has no place "
-                        "for it",
-                        spaced, node->name);
-            }
-        }
-    }
-}
-
-/* The hint that calls for tangents may stand in the mesh's MTR file instead. */
-static void take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions) {
-    const ObFile *file =
-        ob_find_file(companions, material_file(job, nwn_word(node, NWN_MATERIALNAME),
-                                               nwn_word(node, NWN_BITMAP)));
-    if (!file || *nwn_word(node, NWN_RENDERHINT)) {
-        return;
-    }
-    ObScanner scanner = ob_start_scanning(job, file->bytes);
-    for (ObBytes line; ob_next_line(&scanner, &line);) {
-        if (ob_is_word(ob_next_word(&line), nwn_keywords[NWN_RENDERHINT].name)) {
-            ObBytes hint = ob_next_word(&line);
-            nwn_set(job, node,
-                    nwn_words(job, &nwn_keywords[NWN_RENDERHINT],
-                              ob_text_from_field(job, hint.at, hint.count), NULL));
-        }
-    }
-}
-
-static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLowering *lowering,
-                       NwnFile *file) {
-    const NwnFile *base = lowering->file;
-    NwnBlocks nodes = nwn_blocks(job, file->model, NWN_NODE);
-    for (size_t i = 0; i < nodes.count; i++) {
-        report_unknown_lines(job, nodes.at[i]);
-        if (nwn_is_mesh(nodes.at[i]->type) && !(base && base->compiled && nodes.at[i]->before)) {
-            take_render_hint(job, nodes.at[i], request->companions);
-        }
-    }
-    const char *supermodel = nwn_word(file->model, NWN_SUPERMODEL);
-    bool renumbered = !(base && base->compiled && lowering->same_tree &&
-                        ob_same_name(supermodel, nwn_word(base->model, NWN_SUPERMODEL)));
-    if (renumbered) {
-        NwnFiles chain = nwn_read_chain(job, file->model->name, supermodel, request->companions);
-        if (*supermodel && chain.count == 0) {
-            ob_warn(job, "without its supermodel the parts can't be numbered to match, so "
-                         "inherited clips will play wrongly in the game");
-        }
-        nwn_number_parts(job, file, chain.count > 0 ? chain.at : NULL);
-    }
-    ObModel joints = {.nodes = lowering->model.nodes};
-    return nwn_compile(job, file, base, ob_pose(job, &joints, NULL, 0).matrices, renumbered);
-}
-
-/* Text has no quotes, so some words would be read back as others. */
-static void check_words(ObJob *job, const NwnBlock *block) {
-    for (size_t i = 0; i < block->statements.count; i++) {
-        const NwnStatement *statement = &block->statements.at[i];
-        if (statement->block) {
-            check_words(job, statement->block);
-        }
-        for (size_t k = 0; statement->text.count == 0 && k < statement->words.count; k++) {
-            const char *word = statement->words.at[k];
-            const char *read =
-                *word ? nwn_name_in(job, (ObBytes){(uint8_t *)word, strlen(word)}) : word;
-            if (statement->keyword->shape == NWN_LINES &&
-                (ob_same_name(read, "endnode") || ob_same_name(read, "endlist"))) {
-                ob_fail(job, "the name \"%s\" would end the list of %s; rename it", word,
-                        statement->keyword->name);
-            }
-            if (strcmp(read, word) != 0) {
-                ob_warn(job, "the name \"%s\" is read as \"%s\" from a text file", word, read);
-            }
-        }
-    }
-}
-
-static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObModel *model,
-                           const char *name, bool as_text) {
-    const NwnFile *files = ob_base_encoding(request, &ob_nwn_ascii_format);
-    files = files ? files : ob_base_encoding(request, &ob_nwn_binary_format);
-    bool was_here = files && ob_in_range(model->origin, request->base->models.count);
-    const NwnFile *base = was_here ? &files[model->origin] : NULL;
-    const char *walkmesh = walkmesh_extension(name);
-    NwnLowering lowering =
-        nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
-    NwnFile file = {.model = nwn_lower(&lowering, walkmesh, as_text || walkmesh)};
-    if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
-        ob_warn(job,
-                "the game expects the model \"%s\" in a file of that name; rename the model or the "
-                "file",
-                file.model->name);
-    }
-    if (!as_text && !walkmesh) {
-        return compile(job, request, &lowering, &file);
-    }
-    check_words(job, file.model);
-    return nwn_print(job, file.model, base);
-}
-
-static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObFiles *companions,
-                         bool as_text) {
-    const ObDocument *document = request->document;
-    for (size_t i = 1; i < document->models.count; i++) {
-        const ObModel *model = &document->models.at[i];
-        const char *extension = walkmesh_extension(model->name);
-        if (!model->aside || !extension) {
-            ob_fail(job,
-                    "a file holds one model and its walkmeshes, whose names end in .wok, .pwk or "
-                    ".dwk, but \"%s\" does not",
-                    model->name);
-        }
-        const char *name = ob_print(job, "%s%s", ob_file_stem(job, request->name), extension);
-        ObFile file = {name, write_model(job, request, model, name, true)};
-        OB_PUSH(job, *companions, file);
-    }
-    if (document->models.count == 0) {
-        ob_fail(job, "there is no model to write");
-    }
-    const ObModel *model = document->models.at;
-    for (const ObMaterial *material = model->materials.at;
-         material < model->materials.at + model->materials.count; material++) {
-        if (material->images.count > 0 && *material->texture) {
-            ObFile file = {
-                ob_print(job, "%s.tga", ob_safe_stem(job, ob_print(job, "%s.", material->texture))),
-                ob_write_tga(job, &document->images.at[material->images.at[0]])};
-            OB_PUSH(job, *companions, file);
-        }
-    }
-    return write_model(job, request, model, request->name, as_text);
-}
-
-static ObBytes write_text(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
-    return write_all(job, request, companions, true);
-}
-
-static ObBytes write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
-    return write_all(job, request, companions, false);
-}
-
 #define NWN_FORMAT                                                                                 \
     .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .check = nwn_check,                \
     .leave = nwn_leave, .adopt = nwn_adopt, .read = read_all, .needs = needs,                      \
     .settings = nwn_settings
 
-const ObFormat ob_nwn_ascii_format = {"nwn-ascii", "Neverwinter Nights MDL", ".mdl .wok .pwk .dwk",
-                                      NWN_FORMAT,  .sniff = nwn_is_text,     .write = write_text};
+const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",
+                                      ".mdl .wok .pwk .dwk", NWN_FORMAT,
+                                      .sniff = nwn_is_text,  .write = nwn_write_text};
 const ObFormat ob_nwn_binary_format = {"nwn-binary",
                                        "compiled Neverwinter Nights MDL",
                                        ".mdl",
                                        NWN_FORMAT,
                                        .sniff = nwn_is_compiled,
-                                       .write = write_compiled,
-                                       .needs_to_write = needs_to_compile};
+                                       .write = nwn_write_compiled,
+                                       .needs_to_write = nwn_needs_to_compile};

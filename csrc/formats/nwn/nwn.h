@@ -5,3 +5,6 @@
 
 extern const ObFormat ob_nwn_ascii_format;
 extern const ObFormat ob_nwn_binary_format;
+
+/* In lower case, or NULL if the file is no walkmesh. */
+const char *nwn_walkmesh_extension(const char *name);

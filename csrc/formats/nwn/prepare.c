@@ -26,13 +26,8 @@ static const char *free_name(ObJob *job, const ObModel *model, const char *wante
 static int32_t add_node(NwnLowering *lowering, const char *name, int32_t parent,
                         ObAttributes attributes) {
     ObModel *model = &lowering->model;
-    ObNode node = {free_name(lowering->job, model, name),
-                   OB_NONE,
-                   parent,
-                   {0},
-                   {0, 0, 0, 1},
-                   {1, 1, 1},
-                   attributes};
+    ObNode node = ob_plain_node(free_name(lowering->job, model, name), parent);
+    node.attributes = attributes;
     model->nodes.at[model->nodes.count] = node;
     return (int32_t)model->nodes.count++;
 }

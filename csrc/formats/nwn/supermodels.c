@@ -1,41 +1,13 @@
 #include "formats/nwn/supermodels.h"
 
-#include "base/limits.h"
-#include "base/scanner.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/text.h"
 
 enum { MOST_SUPERMODELS = 64 };
 
-/* Lists of keys need no count, and parsing so many would take seconds and a gigabyte. */
-static void limit_keys(ObJob *job, ObBytes text) {
-    const size_t suffix = strlen("key");
-    ObScanner scanner = ob_start_scanning(job, text);
-    size_t first_line = 0;
-    size_t rows = 0;
-    for (ObBytes line; ob_next_line(&scanner, &line);) {
-        ObBytes word = ob_next_word(&line);
-        if (word.count > 0 && ob_lower((char)word.at[0]) >= 'a') {
-            bool keyed = word.count > suffix &&
-                         ob_is_word((ObBytes){word.at + word.count - suffix, suffix}, "key");
-            first_line = keyed ? scanner.line_number : 0;
-            rows = 0;
-        } else if (first_line > 0 && word.count > 0 && word.at[0] != '#' && ++rows > OB_MAX_KEYS) {
-            ob_fail(job, "line %zu: the list passes the limit of 16 million keys a track",
-                    first_line);
-        }
-    }
-}
-
 NwnFile nwn_read_file(ObJob *job, ObBytes bytes) {
-    if (nwn_is_compiled(bytes)) {
-        return nwn_decompile(job, bytes);
-    }
-    if (bytes.count / 2 > OB_MAX_KEYS) {
-        limit_keys(job, bytes);
-    }
-    return nwn_parse(job, bytes);
+    return nwn_is_compiled(bytes) ? nwn_decompile(job, bytes) : nwn_parse(job, bytes);
 }
 
 static void read_in_place(ObJob *job, void *file) {

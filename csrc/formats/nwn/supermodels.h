@@ -8,7 +8,6 @@ typedef OB_ARRAY(NwnFile) NwnFiles;
 /* Either encoding. */
 NwnFile nwn_read_file(ObJob *job, ObBytes bytes);
 
-/* NULL if there is none of that name, in any case. */
 /* Reads a companion. If it is damaged that is a warning, and the result has no model. */
 NwnFile nwn_read_companion(ObJob *job, const ObFile *file);
 

@@ -71,6 +71,12 @@ NwnStatement nwn_rows(ObJob *job, const NwnKeyword *keyword, size_t count) {
     return statement;
 }
 
+NwnStatement nwn_one_number(ObJob *job, const NwnKeyword *keyword, double number) {
+    NwnStatement statement = nwn_rows(job, keyword, 1);
+    statement.numbers.at[0] = number;
+    return statement;
+}
+
 NwnStatement nwn_rows_of(ObJob *job, const NwnKeyword *keyword, ObFloats rows, size_t row_width) {
     NwnStatement statement = nwn_rows(job, keyword, rows.count / row_width);
     for (size_t row = 0; row < rows.count / row_width; row++) {

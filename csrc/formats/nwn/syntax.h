@@ -76,6 +76,7 @@ double nwn_number(const NwnBlock *block, NwnName name);
 /* Statements with new values. */
 NwnStatement nwn_words(ObJob *job, const NwnKeyword *keyword, const char *first,
                        const char *second);
+NwnStatement nwn_one_number(ObJob *job, const NwnKeyword *keyword, double number);
 NwnStatement nwn_event(ObJob *job, double time, const char *name);
 NwnStatement nwn_rows(ObJob *job, const NwnKeyword *keyword, size_t count);
 NwnStatement nwn_rows_of(ObJob *job, const NwnKeyword *keyword, ObFloats rows, size_t row_width);

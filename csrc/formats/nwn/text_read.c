@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "base/text.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
@@ -165,7 +166,27 @@ static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool
     }
 }
 
+/* Lists of keys need no count, and parsing so many would take seconds and a gigabyte. */
+static void limit_keys(ObJob *job, ObBytes text) {
+    ObScanner scanner = ob_start_scanning(job, text);
+    size_t first_line = 0;
+    size_t rows = 0;
+    for (ObBytes line; ob_next_line(&scanner, &line);) {
+        ObBytes word = ob_next_word(&line);
+        if (word.count > 0 && ob_lower((char)word.at[0]) >= 'a') {
+            first_line = cut_suffix(&word, "key") ? scanner.line_number : 0;
+            rows = 0;
+        } else if (first_line > 0 && word.count > 0 && word.at[0] != '#' && ++rows > OB_MAX_KEYS) {
+            ob_fail(job, "line %zu: the list passes the limit of 16 million keys a track",
+                    first_line);
+        }
+    }
+}
+
 NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
+    if (bytes.count / 2 > OB_MAX_KEYS) {
+        limit_keys(job, bytes);
+    }
     NwnParser parser = {.job = job, .scanner = ob_start_scanning(job, bytes)};
     NwnBlock *model = nwn_new_block(job, NWN_MODEL, "");
     read_block(&parser, model, model, false);

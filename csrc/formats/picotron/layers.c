@@ -15,13 +15,9 @@ void pico_add_layers(ObJob *job, ObModel *model, size_t count) {
         ob_fail(job, "a frame passes the limit of 1,024 sprites");
     }
     for (size_t i = model->nodes.count; i < count; i++) {
-        ObNode node = {ob_print(job, "layer %zu", i + 1),
-                       (int32_t)i,
-                       OB_NONE,
-                       {0, -layer_gap * (float)i, 0},
-                       {0, 0, 0, 1},
-                       {1, 1, 1},
-                       {0}};
+        ObNode node = ob_plain_node(ob_print(job, "layer %zu", i + 1), OB_NONE);
+        node.origin = (int32_t)i;
+        node.translation[1] = -layer_gap * (float)i;
         ob_add_floats(job, &node.attributes, "sprite", &(double){OB_NONE}, 1);
         OB_PUSH(job, model->nodes, node);
     }

@@ -1,6 +1,6 @@
 #include <math.h>
-#include <stdlib.h>
 
+#include "anim/clock.h"
 #include "base/numbers.h"
 #include "formats/picotron/animations.h"
 
@@ -98,11 +98,6 @@ typedef struct {
     PodList durations, numbers, pivots, events;
 } Draft;
 
-static int compare_times(const void *a, const void *b) {
-    double gap = *(const double *)a - *(const double *)b;
-    return (gap > 0) - (gap < 0);
-}
-
 static bool is_near(ObDoubles times, double time, double reach) {
     for (size_t i = 0; i < times.count; i++) {
         if (fabs(times.at[i] - time) < reach) {
@@ -132,7 +127,7 @@ static ObDoubles find_starts(const Draft *draft) {
             OB_PUSH(draft->job, keys, fmax(clip->tracks.at[i].times.at[key], 0));
         }
     }
-    qsort(keys.at, keys.count, sizeof *keys.at, compare_times);
+    ob_sort_times(keys);
     ObDoubles starts = {0};
     PicoSprite last = {0};
     for (size_t i = 0; i < keys.count && keys.at[i] < clip->seconds - same_time; i++) {
@@ -154,7 +149,7 @@ static ObDoubles find_starts(const Draft *draft) {
         }
     }
     OB_PUSH(draft->job, starts, fmax(clip->seconds, 0));
-    qsort(starts.at, starts.count, sizeof *starts.at, compare_times);
+    ob_sort_times(starts);
     return starts;
 }
 

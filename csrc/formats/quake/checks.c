@@ -36,10 +36,6 @@ static void check_limits(ObChecker *checker, const char *const *engines, const L
     }
 }
 
-static int64_t triangle_count(const ObMesh *mesh) {
-    return (int64_t)(mesh->corners.count - 2 * ob_face_count(mesh));
-}
-
 /* A turret is activated and fires too, but the game does not play it as a weapon. */
 static bool can_be_hurt(const ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
@@ -167,7 +163,7 @@ void ob_md2_check(ObChecker *checker) {
         ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, "hd", 0));
     const Limit limits[] = {
         {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}, simplify},
-        {"triangles", triangle_count(mesh), {4096, 4096, 6144}, simplify},
+        {"triangles", (int64_t)ob_triangle_count(mesh), {4096, 4096, 6144}, simplify},
         {"frames", (int64_t)mesh->frames.count, {512, 512, 1024}, shorten},
         {"skins", (int64_t)model->materials.count, {32, 32, 32}, "drop some"},
         {"rows of skin", skin.t, {480, 480, 8192}, shrink},
@@ -206,7 +202,7 @@ void ob_mdl_check(ObChecker *checker) {
     }
     const Limit limits[] = {
         {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}, simplify},
-        {"triangles", triangle_count(mesh), {0, 2048, 4096}, simplify},
+        {"triangles", (int64_t)ob_triangle_count(mesh), {0, 2048, 4096}, simplify},
         {"poses", (int64_t)mesh->frames.count, {0, 256, 1024}, shorten},
         {"frame numbers", numbers, {256, 256, 0}, shorten},
         {"skins", (int64_t)model->materials.count, {0, 32, 32}, "drop some"},

@@ -125,7 +125,7 @@ static bool seems_to_loop(ObFrames frames, ObFrameRun run) {
 }
 
 static ObClip *add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
-    ObTrack track = {.channel = OB_FRAME, .property = "", .interpolation = OB_LINEAR, .width = 1};
+    ObTrack track = ob_empty_track(OB_FRAME, 0);
     OB_NEW(job, track.times, run.count);
     OB_NEW(job, track.values, run.count);
     for (size_t i = 0; i < run.count; i++) {

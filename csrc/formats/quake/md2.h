@@ -1,6 +1,7 @@
 /* The layout of an MD2 file, shared by its reader and writer. */
 #pragma once
 
+#include "base/cursor.h"
 #include "formats/quake/draft.h"
 
 typedef enum {
@@ -52,6 +53,15 @@ typedef struct {
 
 static inline size_t ob_md2_frame_size(size_t vertex_count, bool hd) {
     return MD2_FRAME_HEADER_SIZE + vertex_count * (OB_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
+}
+
+/* The skin's first where the section has no such record. */
+static inline ObTexel ob_md2_texel(ObBytes texels, size_t index) {
+    if (index >= texels.count / MD2_TEXEL_SIZE) {
+        return (ObTexel){0};
+    }
+    const uint8_t *stored = texels.at + index * MD2_TEXEL_SIZE;
+    return (ObTexel){ob_load_i16(stored), ob_load_i16(stored + 2)};
 }
 
 void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);

@@ -67,18 +67,14 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
         const uint8_t *record =
             encoding->sections[MD2_TRIANGLES].at + (size_t)i * MD2_TRIANGLE_SIZE;
         int32_t vertices[3];
-        ObTexel texels[3] = {0};
+        ObTexel texels[3];
         bool usable = true;
         for (size_t corner = 0; corner < 3; corner++) {
             size_t texel = ob_load_u16(record + 6 + 2 * corner);
             vertices[corner] = ob_load_u16(record + 2 * corner);
             usable = usable && vertices[corner] < header->vertex_count;
-            if (texel < (size_t)header->texel_count) {
-                const uint8_t *stored = encoding->sections[MD2_TEXELS].at + texel * MD2_TEXEL_SIZE;
-                texels[corner] = (ObTexel){ob_load_i16(stored), ob_load_i16(stored + 2)};
-            } else {
-                without_texels++;
-            }
+            texels[corner] = ob_md2_texel(encoding->sections[MD2_TEXELS], texel);
+            without_texels += texel >= (size_t)header->texel_count;
         }
         if (usable) {
             ob_quake_add_triangle(mesh, vertices, texels, header->skin_size);

@@ -5,14 +5,6 @@
 #include "formats/quake/md2.h"
 #include "mesh/strips.h"
 
-static ObTexel stored_texel(ObBytes texels, size_t index) {
-    if (index >= texels.count / MD2_TEXEL_SIZE) {
-        return (ObTexel){0};
-    }
-    const uint8_t *stored = texels.at + index * MD2_TEXEL_SIZE;
-    return (ObTexel){ob_load_i16(stored), ob_load_i16(stored + 2)};
-}
-
 static bool keeps_everything(const Md2Writer *writer) {
     const ObDraft *draft = &writer->draft;
     bool same =
@@ -43,7 +35,7 @@ static void keep_base_places(const Md2Writer *writer, const ObTexel *texels, Tex
         size_t record = (size_t)writer->base->triangle_records.at[origin] * MD2_TRIANGLE_SIZE;
         size_t place =
             ob_load_u16(writer->base->sections[MD2_TRIANGLES].at + record + 6 + 2 * (i % 3));
-        ObTexel stored = stored_texel(table->records.bytes, place);
+        ObTexel stored = ob_md2_texel(table->records.bytes, place);
         if (place < table->base_count && stored.s == texels[i].s && stored.t == texels[i].t) {
             places[i] = (int32_t)place;
             table->in_use[place] = true;
@@ -139,7 +131,7 @@ void ob_md2_write_commands(Md2Writer *writer) {
         ob_put_i32(&out, (int32_t)strip.count * (strips.at[i].fan ? -1 : 1));
         for (size_t k = 0; k < strip.count; k++) {
             const int32_t *corner = corners[strip.at[k]].parts;
-            ObTexel texel = stored_texel(writer->sections[MD2_TEXELS], (size_t)corner[1]);
+            ObTexel texel = ob_md2_texel(writer->sections[MD2_TEXELS], (size_t)corner[1]);
             ob_put_f32(&out, (float)((texel.s + 0.5) / OB_MAX(size.s, 1)));
             ob_put_f32(&out, (float)((texel.t + 0.5) / OB_MAX(size.t, 1)));
             ob_put_i32(&out, corner[0]);

@@ -166,7 +166,7 @@ static void append_frames(ObJob *job, const ObMesh *old, ObClip *clip, bool rena
                           ObFrames *frames) {
     ObFrameRun run = ob_quake_run_of(clip);
     size_t count = run.count > 0 ? run.count : ob_frame_moments(job, clip, OB_QUAKE_FPS).count;
-    ObTrack track = {.channel = OB_FRAME, .property = "", .interpolation = OB_LINEAR, .width = 1};
+    ObTrack track = ob_empty_track(OB_FRAME, 0);
     for (size_t i = 0; i < count; i++) {
         ObFrame frame = run.count > 0 ? old->frames.at[run.first + i]
                                       : (ObFrame){.origin = OB_NONE, .positions = old->positions};

@@ -156,8 +156,7 @@ static ObBytes command_text(const Writer *writer, TombCommand command) {
         OB_PUSH(writer->job, fields, (Field){"Type", {(uint8_t *)type, strlen(type)}});
     }
     if (tomb_has_condition(command.operation) && command.operands[2] == TOMB_BOTH_BITS) {
-        command.operands[1] = tomb_packed_number(writer->job, &command);
-        command.operands[2] = 0;
+        tomb_pack_condition(writer->job, &command);
     }
     for (size_t i = 0; i < 3; i++) {
         add_number(writer, &fields, ob_print(writer->job, "Parameter%zu", i + 1),

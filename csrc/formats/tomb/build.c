@@ -131,7 +131,8 @@ static void add_nodes(ObJob *job, const TombObject *object, ObModel *model) {
     for (size_t i = 0; i < object->bones.count; i++) {
         const TombBone *bone = &object->bones.at[i];
         ObNode *node = &model->nodes.at[i];
-        *node = (ObNode){bone->name, (int32_t)i, bone->parent, {0}, {0, 0, 0, 1}, {1, 1, 1}, {0}};
+        *node = ob_plain_node(bone->name, bone->parent);
+        node->origin = (int32_t)i;
         if (!bone->name || !*bone->name) {
             node->name = limbs ? limbs[i] : ob_print(job, "mesh%zu", i);
         }

@@ -24,7 +24,7 @@ static bool ever_turns(const TombAnimation *animation, size_t bone) {
 static void add_tracks(ObJob *job, const TombAnimation *animation, size_t bones, ObClip *clip) {
     size_t count = animation->keys.count;
     size_t angles = 0;
-    ObTrack track = {OB_TRANSLATION, 0, 0, "", OB_LINEAR, 3, {0}, {0}};
+    ObTrack track = ob_empty_track(OB_TRANSLATION, 0);
     OB_NEW(job, track.times, count);
     OB_NEW(job, track.values, 3 * count);
     for (size_t i = 0; i < count; i++) {

@@ -44,8 +44,7 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
     } else if (target == OB_NONE && !is_ever_taken(model, attributes)) {
         ob_find(checker, OB_ODD, "link", culprit,
                 "%s of \"%s\" leads to animation %d, which does not exist; no clip has that state, "
-                "but the game "
-                "may crash if it asks for it; remove the state change",
+                "but the game may crash if it asks for it; remove the state change",
                 what, name, number);
     } else if (target == OB_NONE) {
         ob_find(checker, OB_FAILS, "link", culprit,

@@ -1,7 +1,6 @@
 #include "formats/tomb/lara.h"
 
 #include "anim/pose.h"
-#include "base/text.h"
 #include "base/vectors.h"
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
@@ -109,7 +108,7 @@ static void weigh(Welder *welder, int32_t limb, float *position) {
 }
 
 static mat4 *rest_places(ObJob *job, const ObModel *model) {
-    return (mat4 *)ob_pose(job, &(ObModel){.nodes = model->nodes}, NULL, 0).matrices.at;
+    return (mat4 *)ob_rest_matrices(job, model).at;
 }
 
 /* One skinned mesh. The first of the joints' own is a dummy. */

@@ -1,6 +1,5 @@
 #include "formats/tomb/lower.h"
 
-#include "base/text.h"
 #include "formats/tomb/placing.h"
 #include "formats/tomb/tomb.h"
 

@@ -3,9 +3,6 @@
 #include "image/pixels.h"
 #include "mesh/triangles.h"
 
-/* The length that the game's normals have. */
-static const float normal_length = 16300;
-
 typedef struct {
     TombDraft *draft;
     const ObMesh *mesh;
@@ -72,7 +69,7 @@ static void lower_normals(MeshDraft *draft) {
             glm_vec3_copy(&old.at[3 * (size_t)origin], normal);
         } else {
             tomb_unit_normal(glm_vec3_norm2(sums[i]) > 1e-6F ? sums[i] : of_faces[i], normal);
-            glm_vec3_scale(normal, normal_length, normal);
+            glm_vec3_scale(normal, TOMB_NORMAL_LENGTH, normal);
             draft->same = false;
         }
     }

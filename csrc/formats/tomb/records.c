@@ -98,7 +98,7 @@ void tomb_unpack_condition(TombCommand *command) {
     }
 }
 
-int32_t tomb_packed_number(ObJob *job, const TombCommand *command) {
+void tomb_pack_condition(ObJob *job, TombCommand *command) {
     int32_t number = command->operands[1];
     int32_t condition = command->operands[2];
     if (!ob_in_range(number, NUMBER_MASK + 1)) {
@@ -109,7 +109,9 @@ int32_t tomb_packed_number(ObJob *job, const TombCommand *command) {
         ob_warn(job, "the format lacks the condition of sound %d, which now always plays", number);
         condition = 0;
     }
-    return (int16_t)(number | (condition == TOMB_BOTH_BITS ? 3 : condition) << CONDITION_SHIFT);
+    command->operands[2] = 0;
+    command->operands[1] =
+        (int16_t)(number | (condition == TOMB_BOTH_BITS ? 3 : condition) << CONDITION_SHIFT);
 }
 
 static double ticks_of_keys(const TombAnimation *animation) {

@@ -12,6 +12,9 @@ enum { TOMB_TR4 = 4, TOMB_TRNG = 16, TOMB_ENGINE = 18 }; /* games */
 enum { TOMB_OPAQUE = 0, TOMB_ADDITIVE = 2 };             /* blend modes */
 enum { TOMB_POP = 1, TOMB_PUSH = 2 };                    /* bits of a bone's operation */
 
+/* As the game stores them: a speed of 1, a normal's length, and the shade of black. */
+enum { TOMB_FIXED_ONE = 65536, TOMB_NORMAL_LENGTH = 16300, TOMB_DARKEST = 8191 };
+
 typedef enum {
     TOMB_SET_POSITION = 1,
     TOMB_JUMP,
@@ -210,7 +213,7 @@ static inline int32_t tomb_other_winding(int32_t corner, int32_t count) {
 
 /* Moves a sound's or effect's condition out of the top bits of its number, or into them. */
 void tomb_unpack_condition(TombCommand *command);
-int32_t tomb_packed_number(ObJob *job, const TombCommand *command);
+void tomb_pack_condition(ObJob *job, TombCommand *command);
 
 /* A .wad2 and an .anim have each speed at the start and at the end. */
 void tomb_set_velocities(TombAnimation *animation, const float *velocities);

@@ -101,8 +101,7 @@ static void put_command(ObBuffer *out, TombCommand command) {
         return;
     }
     if (tomb_has_condition(command.operation)) {
-        command.operands[1] = tomb_packed_number(out->job, &command);
-        command.operands[2] = 0;
+        tomb_pack_condition(out->job, &command);
     }
     put_short(out, command.operation);
     for (size_t i = 0; i < 3; i++) {

@@ -60,7 +60,7 @@ typedef struct {
 } WadStatic;
 
 /* A key starts with its box and the root's offset. */
-enum { WAD_KEY_HEAD_WORDS = 9, WAD_TRIANGLE = 8, WAD_QUAD = 9, WAD_DARKEST = 8191 };
+enum { WAD_KEY_HEAD_WORDS = 9, WAD_TRIANGLE = 8, WAD_QUAD = 9 };
 enum { WAD_MIRRORED = 0x8000, WAD_TRIANGLE_SAMPLES = 4096, WAD_CORNER_SHIFT = 13 };
 
 /* Which corner of its sample a face's vertex shows, clockwise from the top left. `first` is that

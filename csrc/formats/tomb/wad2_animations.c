@@ -2,8 +2,6 @@
 #include "base/limits.h"
 #include "formats/tomb/wad2.h"
 
-static const double fixed_one = 65536;
-
 /* The integers that each generation starts with. */
 typedef struct {
     const char *id;
@@ -88,7 +86,7 @@ static int32_t read_numbers(ObCursor *body, const Generation *generation,
         take(body);
     }
     for (size_t i = 0; generation->legacy && i < TOMB_MOTIONS; i++) {
-        animation->motion[i] = chunk_take_int(body, "a speed") / fixed_one;
+        animation->motion[i] = chunk_take_int(body, "a speed") / (double)TOMB_FIXED_ONE;
     }
     animation->next = take_link(body);
     return generation->extra > 0 ? take(body) : 0;
@@ -209,8 +207,7 @@ static void put_command(ObBuffer *out, TombCommand command) {
                   (!conditional || (ob_in_range(command.operands[1], PACKED_NUMBERS) &&
                                     ob_in_range(command.operands[2], 3))));
     if (packs && conditional) {
-        command.operands[1] = tomb_packed_number(out->job, &command);
-        command.operands[2] = 0;
+        tomb_pack_condition(out->job, &command);
     }
     size_t opened = chunk_open(out, packs ? "W2Cmd" : "W2Cmd2", NULL);
     chunk_put_int(out, command.operation);
@@ -228,7 +225,7 @@ static void put_numbers(ObBuffer *out, const Generation *generation, const TombA
     chunk_put_int(out, animation->rate);
     ob_extend(out, generation->unused);
     for (size_t i = 0; generation->legacy && i < TOMB_MOTIONS; i++) {
-        chunk_put_int(out, tomb_round(animation->motion[i] * fixed_one, INT32_MIN, INT32_MAX));
+        chunk_put_int(out, tomb_round(animation->motion[i] * TOMB_FIXED_ONE, INT32_MIN, INT32_MAX));
     }
     chunk_put_int(out, animation->next.animation);
     chunk_put_int(out, animation->next.frame);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "formats/tomb/wad2.h"
 
-enum { AREA_BYTES = 16, DARKEST = 8191 };
+enum { AREA_BYTES = 16 };
 
 void wad2_take_point(ObCursor *cursor, float *point) {
     chunk_take_floats(cursor, point, 3, "a vector");
@@ -43,7 +43,7 @@ static ObFloats read_vectors(ObCursor list) {
             chunk_take_floats(&chunk.body, vector, 3, "a colour");
         } else if (chunk_is(&chunk, "W2Shd")) {
             vector[0] = vector[1] = vector[2] =
-                1 - (float)chunk_take_int(&chunk.body, "a shade") / DARKEST;
+                1 - (float)chunk_take_int(&chunk.body, "a shade") / TOMB_DARKEST;
         } else {
             continue;
         }

@@ -99,7 +99,7 @@ static int32_t *mesh_owners(const Writer *writer, const TombObject *object) {
     if (!object->before || !object->same_tree) {
         return NULL;
     }
-    /* A mesh's chunk has more than one byte. */
+    /* A mesh's chunk has more than eight bytes. */
     int32_t *owners = ob_scratch_indices(writer->job, object->source.bytes.count / 8);
     for (size_t i = 0; i < object->bones.count; i++) {
         const TombBone *bone = &object->bones.at[i];

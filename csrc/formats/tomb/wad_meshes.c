@@ -28,7 +28,7 @@ static void read_lighting(ObCursor *cursor, TombMesh *mesh) {
         ObBytes shades = ob_take(cursor, -count, 2, "shades");
         OB_NEW(cursor->job, mesh->colours, 3 * (size_t)-count);
         for (size_t i = 0; i < mesh->colours.count; i++) {
-            mesh->colours.at[i] = 1 - (float)ob_load_i16(&shades.at[i / 3 * 2]) / WAD_DARKEST;
+            mesh->colours.at[i] = 1 - (float)ob_load_i16(&shades.at[i / 3 * 2]) / TOMB_DARKEST;
         }
     }
     if (3 * (size_t)abs(count) != mesh->positions.count) {
@@ -103,7 +103,6 @@ static void put_short(ObBuffer *out, double value, const char *what, const char 
 }
 
 static void put_lighting(ObBuffer *out, const TombMesh *mesh, const char *name) {
-    const float usual_length = 16300;
     size_t count = (mesh->shaded ? mesh->colours : mesh->normals).count / 3;
     put_short(out, mesh->shaded ? -(double)count : (double)count, "the number of vertices", name);
     bool tinted = false;
@@ -113,14 +112,16 @@ static void put_lighting(ObBuffer *out, const TombMesh *mesh, const char *name) 
         tinted |=
             glm_vec3_max(colour) - glm_vec3_min(colour) > 0.01F || (!mesh->shaded && grey < 0.99F);
         if (mesh->shaded) {
-            ob_put_u16(out, (uint16_t)tomb_round((1.0 - grey) * WAD_DARKEST, INT16_MIN, INT16_MAX));
+            ob_put_u16(out,
+                       (uint16_t)tomb_round((1.0 - grey) * TOMB_DARKEST, INT16_MIN, INT16_MAX));
         }
     }
     for (size_t i = 0; !mesh->shaded && i < mesh->normals.count; i += 3) {
         float *normal = &mesh->normals.at[i];
         /* A .wad2's may be of unit length. */
-        float factor =
-            glm_vec3_norm(normal) < 2 && normal[0] + normal[1] + normal[2] != 0 ? usual_length : 1;
+        float factor = glm_vec3_norm(normal) < 2 && normal[0] + normal[1] + normal[2] != 0
+                           ? TOMB_NORMAL_LENGTH
+                           : 1;
         for (size_t axis = 0; axis < 3; axis++) {
             ob_put_u16(out, (uint16_t)tomb_round(normal[axis] * factor, INT16_MIN, INT16_MAX));
         }

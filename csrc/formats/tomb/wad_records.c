@@ -9,8 +9,6 @@ _Static_assert(sizeof(WadSample) == 8 && sizeof(WadAnimation) == 40 && sizeof(Wa
 
 const uint8_t wad_item_sizes[TOMB_SECTIONS] = {8, 1, 4, 2, 40, 6, 8, 2, 4, 2, 18, 32};
 
-static const double fixed_one = 65536;
-
 int16_t wad_short(ObJob *job, double value, const char *what, const char *name) {
     if (!(round(value) >= INT16_MIN && round(value) <= INT16_MAX)) {
         ob_fail(job, "%s of %s is %g, but the format holds -32768 to 32767; check the units", what,
@@ -57,7 +55,7 @@ void wad_load_animation(const WadAnimation *record, TombAnimation *animation) {
     animation->state = record->state;
     animation->last_frame = (int16_t)(uint16_t)(record->last_frame - record->first_frame);
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
-        animation->motion[i] = record->motion[i] / fixed_one;
+        animation->motion[i] = record->motion[i] / (double)TOMB_FIXED_ONE;
     }
 }
 
@@ -66,6 +64,6 @@ void wad_store_animation(const TombAnimation *animation, WadAnimation *record) {
     record->state = (uint16_t)animation->state;
     record->last_frame = (uint16_t)(record->first_frame + animation->last_frame);
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
-        record->motion[i] = tomb_round(animation->motion[i] * fixed_one, INT32_MIN, INT32_MAX);
+        record->motion[i] = tomb_round(animation->motion[i] * TOMB_FIXED_ONE, INT32_MIN, INT32_MAX);
     }
 }

@@ -166,7 +166,7 @@ static WadPiece command_piece(const Writer *writer, const Row *row) {
     for (size_t i = 0; i < animation->commands.count; i++) {
         TombCommand command = animation->commands.at[i];
         if (tomb_has_condition(command.operation)) {
-            command.operands[1] = tomb_packed_number(writer->job, &command);
+            tomb_pack_condition(writer->job, &command);
             command.operands[0] = (int16_t)frame_in(row, command.operands[0]);
         }
         ob_put_u16(&out, (uint16_t)command.operation);
