@@ -64,8 +64,8 @@ build/bpy-4.2: $(READY)
 	$(PYTHON) -m venv $@.new && $@.new/bin/python -m pip -q install 'bpy==4.2.*' 'numpy<2'
 	rm -rf $@ && mv $@.new $@ && touch $@
 
-test-old-blender: build/bpy-4.2
-	@$(MAKE) --no-print-directory test-blender BLENDER=build/bpy-4.2/bin/python
+test-old-blender: zip build/bpy-4.2
+	BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q
 
 lint: $(READY)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
