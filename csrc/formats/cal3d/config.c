@@ -54,6 +54,9 @@ static bool entry_of(ObJob *job, const Line *line, CalEntry *entry) {
 }
 
 bool cal_is_config(ObBytes file) {
+    if (file.count == 0 || !memchr(file.at, '=', OB_MIN(file.count, (size_t)SNIFFED_BYTES))) {
+        return false;
+    }
     uint8_t room[SNIFFED_BYTES];
     ObBytes text = ob_text_start(file, (ObBytes){room, sizeof room});
     for (Line line = {0}; next_line(text, &line);) {
