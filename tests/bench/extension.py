@@ -56,7 +56,7 @@ def measure(path, out):
                 edit(*part)
             figures[title] = milliseconds(export)
     if figures["import"] < 500:
-        figures["ten imports"] = milliseconds(lambda: load(path, 10), clear, runs=1)
+        figures["ten imports"] = milliseconds(lambda: load(path, 10), clear, runs=3)
     return figures
 
 

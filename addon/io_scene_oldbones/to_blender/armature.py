@@ -1,7 +1,10 @@
 """One armature a model, with a bone for each node."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import bpy
-from bpy.types import Object
+from bpy.types import Context, Object
 from mathutils import Vector
 
 from .. import settings, stored
@@ -73,21 +76,34 @@ def _describe_bones(building: Building, rig: Object, names: list[str]) -> None:
         skeleton.bones.append(bone)
 
 
+@contextmanager
+def _editing(context: Context, rigs: list[Object]) -> Iterator[None]:
+    """In a scene of their own, since Blender evaluates all of a scene around each operator."""
+    scene = bpy.data.scenes.new("oldbones")
+    try:
+        layer = scene.view_layers[0]
+        for rig in rigs:
+            scene.collection.objects.link(rig)
+        for rig in rigs:
+            rig.select_set(True, view_layer=layer)
+        layer.objects.active = rigs[0]
+        with context.temp_override(scene=scene, view_layer=layer, active_object=rigs[0]):
+            bpy.ops.object.mode_set(mode="EDIT")
+            try:
+                yield
+            finally:
+                bpy.ops.object.mode_set(mode="OBJECT")
+    finally:
+        bpy.data.scenes.remove(scene)
+
+
 def build_all(buildings: list[Building]) -> None:
     """Enters edit mode once for all of a file's armatures."""
     rigs = [(building, _new_rig(building)) for building in buildings if building.model.nodes]
     if not rigs:
         return
-    layer = buildings[0].context.view_layer
-    for other in layer.objects.selected[:]:
-        other.select_set(False)
-    for building, rig in rigs:
-        building.rig = layer.objects.active = rig
-        rig.select_set(True)
-    bpy.ops.object.mode_set(mode="EDIT")
-    try:
+    with _editing(buildings[0].context, [rig for _, rig in rigs]):
         names = [_add_bones(building, rig) for building, rig in rigs]
-    finally:
-        bpy.ops.object.mode_set(mode="OBJECT")
     for (building, rig), bone_names in zip(rigs, names, strict=True):
+        building.rig = rig
         _describe_bones(building, rig, bone_names)
