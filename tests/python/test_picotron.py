@@ -2,6 +2,7 @@ import base64
 import hashlib
 import json
 import shutil
+import time
 
 import pytest
 
@@ -112,6 +113,32 @@ def test_scrub_keeps_what_it_was_not_asked_to_change(tmp_path):
     document.save(out)
     for kept in (b"duration={60,8}", b'{click="soft"}', b'"4,7.5"', b'[2]=unpod("b64:e30=")'):
         assert kept in out.read_bytes()
+
+
+@pytest.mark.parametrize("durations", [b"0,5,5", b"5,0,5", b"5,5,0", b"0,0,0"])
+def test_scrub_keeps_frames_of_no_length(durations, tmp_path):
+    data = b"{a={duration={%s},sprite={1,2,3},events={{x=1},{x=2,y=3},{x=4,z=5}}}}" % durations
+    document, out = loaded(tmp_path, data, "in.anm"), tmp_path / "out.anm"
+    assert not document.save(out)
+    assert out.read_bytes() == data
+    document.models[0].clips["a"].retime(1)
+    assert "those of no length are left out" in document.save(out)[0]
+
+
+def test_scrub_with_an_event_on_each_of_many_frames(tmp_path):
+    data = b"{a={duration={%s},events={%s}}}" % (b"2," * 4000, b"{step=true}," * 4000)
+    document, start = loaded(tmp_path, data, "in.anm"), time.process_time()
+    document.save(tmp_path / "out.anm")
+    assert time.process_time() - start < 2
+    assert (tmp_path / "out.anm").read_bytes() == data
+
+
+def test_an_edit_keeps_what_follows_a_gap_in_a_list(tmp_path):
+    frames = b"{{gfx_index=1,x=0,y=0}},{{gfx_index=2,x=0,y=0}},nil,{7},[9]={8}"
+    document = loaded(tmp_path, b"{anims={a={ticks=1,frames={%s}}}}" % frames)
+    document.models[0].clips["a"].reverse()
+    document.save(tmp_path / "out.anim")
+    assert b"{{gfx_index=1,x=0,y=0}},[4]={7},[9]={8}}" in (tmp_path / "out.anim").read_bytes()
 
 
 def test_scrub_becomes_an_anim(tmp_path):

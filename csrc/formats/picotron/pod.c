@@ -74,8 +74,12 @@ const Pod *pod_with_field(ObJob *job, const Pod *old, const char *key, const Pod
 }
 
 const Pod *pod_with_list(ObJob *job, const Pod *old, int32_t first, PodList items) {
-    PodList before = pod_list(job, old, first, items.count + 1);
-    if (pod_is(old, POD_TABLE) && !before.at[--before.count] && OB_SAME(before, items)) {
+    PodList before = pod_list(job, old, first, items.count + pod_field_count(old) + 1);
+    before.count = items.count;
+    while (before.at[before.count]) {
+        before.count++;
+    }
+    if (pod_is(old, POD_TABLE) && OB_SAME(before, items)) {
         return old;
     }
     Pod *table = pod_new(job, (Pod){.kind = POD_TABLE});
@@ -85,8 +89,11 @@ const Pod *pod_with_list(ObJob *job, const Pod *old, int32_t first, PodList item
     }
     double unkeyed = 0;
     for (size_t i = 0; i < pod_field_count(old); i++) {
-        if (place_of(old->fields.at[i], first, &unkeyed) < 0) {
-            OB_PUSH(job, table->fields, old->fields.at[i]);
+        PodField field = old->fields.at[i];
+        double place = place_of(field, first, &unkeyed);
+        if (place < 0 || place > (double)before.count) {
+            field.key = field.key ? field.key : pod_with_number(job, NULL, unkeyed);
+            OB_PUSH(job, table->fields, field);
         }
     }
     return table;

@@ -71,7 +71,7 @@ const Pod *pod_with_number(ObJob *job, const Pod *old, double number);
 const Pod *pod_with_bool(ObJob *job, const Pod *old, bool truth);
 const Pod *pod_with_field(ObJob *job, const Pod *old, const char *key, const Pod *value);
 
-/* The items take the place of all whole keys from `first` on. */
+/* The items take the place of the whole keys from `first` on, up to the first nil after them. */
 const Pod *pod_with_list(ObJob *job, const Pod *old, int32_t first, PodList items);
 
 /* A table of these fields, whose keys are strings, and of the old one's other kinds of key. */

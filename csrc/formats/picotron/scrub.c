@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "anim/clock.h"
+#include "anim/sample.h"
 #include "base/numbers.h"
 #include "formats/picotron/animations.h"
 
@@ -96,6 +97,7 @@ typedef struct {
     ObDoubles before; /* the starts in the file */
     ObDoubles starts;
     PodList durations, numbers, pivots, events;
+    ObTexts *event_names; /* by frame */
 } Draft;
 
 static bool is_near(ObDoubles times, double time, double reach) {
@@ -153,26 +155,74 @@ static ObDoubles find_starts(const Draft *draft) {
     return starts;
 }
 
-static size_t nearest_frame(const Draft *draft, double time) {
-    size_t best = 0;
-    for (size_t i = 1; i + 1 < draft->starts.count; i++) {
-        best = fabs(draft->starts.at[i] - time) < fabs(draft->starts.at[best] - time) ? i : best;
-    }
-    return best;
+static bool has_no_length(ObDoubles starts, size_t frame) {
+    return starts.at[frame + 1] - starts.at[frame] < same_time;
 }
 
-static const Pod *with_events(const Draft *draft, const Pod *old, size_t frame) {
-    ObTexts names = {0};
-    PodList values = {0};
-    for (size_t i = 0; i < draft->clip->events.count; i++) {
-        const ObEvent *event = &draft->clip->events.at[i];
-        if (nearest_frame(draft, event->time) == frame) {
-            const Pod *value = pod_get(old, event->name);
-            OB_PUSH(draft->job, names, event->name);
-            OB_PUSH(draft->job, values, value ? value : pod_with_bool(draft->job, NULL, true));
+/* No key can show a frame of no length, so those stay only while all others keep their times. */
+static ObDoubles with_instants(const Draft *draft, ObDoubles starts) {
+    ObDoubles before = draft->before;
+    ObDoubles shown = {ob_scratch(draft->job, before.count, sizeof(double)), 0};
+    for (size_t i = 0; i < before.count; i++) {
+        if (i + 1 == before.count || !has_no_length(before, i)) {
+            shown.at[shown.count++] = before.at[i];
         }
     }
-    return old || names.count > 0 ? pod_with_names(draft->job, old, names, values) : NULL;
+    if (shown.count == before.count) {
+        return starts;
+    }
+    bool same = shown.count == starts.count;
+    for (size_t i = 0; same && i < starts.count; i++) {
+        same = fabs(shown.at[i] - starts.at[i]) < same_time;
+    }
+    if (!same) {
+        ob_warn(draft->job, "clip \"%s\" has other frames now, so those of no length are left out",
+                draft->clip->name);
+    }
+    return same ? before : starts;
+}
+
+static bool lacks_event(const Draft *draft, size_t frame, const char *name) {
+    ObTexts names = draft->event_names[frame];
+    bool lacks = pod_get(draft->events.at[frame], name);
+    for (size_t i = 0; lacks && i < names.count; i++) {
+        lacks = strcmp(names.at[i], name) != 0;
+    }
+    return lacks;
+}
+
+/* The frame that starts nearest, or one of no length there that had the event. */
+static size_t frame_of(const Draft *draft, const ObEvent *event) {
+    const double *starts = draft->starts.at;
+    ObPlace place = ob_locate((ObDoubles){draft->starts.at, draft->starts.count - 1}, event->time);
+    size_t frame =
+        starts[place.to] - event->time < event->time - starts[place.from] ? place.to : place.from;
+    for (size_t i = frame; i > 0 && has_no_length(draft->starts, i - 1); i--) {
+        frame = lacks_event(draft, i - 1, event->name) ? i - 1 : frame;
+    }
+    return frame;
+}
+
+static void draft_events(Draft *draft) {
+    ObJob *job = draft->job;
+    draft->event_names = ob_scratch(job, draft->events.count, sizeof *draft->event_names);
+    for (size_t i = 0; i < draft->clip->events.count; i++) {
+        const ObEvent *event = &draft->clip->events.at[i];
+        ObTexts *names = &draft->event_names[frame_of(draft, event)];
+        OB_PUSH(job, *names, event->name);
+    }
+    for (size_t frame = 0; frame < draft->events.count; frame++) {
+        const Pod *old = draft->events.at[frame];
+        ObTexts names = draft->event_names[frame];
+        PodList values = {0};
+        for (size_t i = 0; i < names.count; i++) {
+            const Pod *value = pod_get(old, names.at[i]);
+            OB_PUSH(job, values, value ? value : pod_with_bool(job, NULL, true));
+        }
+        if (old || names.count > 0 || frame + 1 >= draft->before.count) {
+            draft->events.at[frame] = pod_with_names(job, old, names, values);
+        }
+    }
 }
 
 static void draft_frame(Draft *draft, size_t i, double unit) {
@@ -193,10 +243,6 @@ static void draft_frame(Draft *draft, size_t i, double unit) {
         PodArray array = {2, 1, .numbers = {ob_clone(job, pivot, 2, sizeof *pivot), 2}};
         draft->pivots.at[i] = pod_new(job, (Pod){POD_ARRAY, .array = array});
     }
-    draft->events.at[i] = with_events(draft, draft->events.at[i], i);
-    if (!draft->events.at[i] && i + 1 >= draft->before.count) {
-        draft->events.at[i] = pod_new(job, (Pod){.kind = POD_TABLE});
-    }
 }
 
 static const Pod *with_column(ObJob *job, const Pod *animation, const char *key, PodList items) {
@@ -211,7 +257,7 @@ static const Pod *with_column(ObJob *job, const Pod *animation, const char *key,
 const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, const ObClip *clip,
                            double unit) {
     Draft draft = {job, model, clip, .before = starts_of(job, old, clip->name, unit)};
-    draft.starts = find_starts(&draft);
+    draft.starts = with_instants(&draft, find_starts(&draft));
     size_t count = draft.starts.count - 1;
     if (count == 0) {
         return draft.before.count == 1 && old
@@ -223,8 +269,11 @@ const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, con
     draft.pivots = column(job, old, "pivot", count);
     draft.events = column(job, old, "events", count);
     for (size_t i = 0; i < count; i++) {
-        draft_frame(&draft, i, unit);
+        if (!has_no_length(draft.starts, i)) {
+            draft_frame(&draft, i, unit);
+        }
     }
+    draft_events(&draft);
     const Pod *animation = with_column(job, old, "duration", draft.durations);
     animation = with_column(job, animation, "events", draft.events);
     animation = with_column(job, animation, "pivot", draft.pivots);
