@@ -200,6 +200,13 @@ def test_conversions_keep_height_and_motion(tmp_path, source, target):
     assert heights(saved(document, tmp_path, target)) == pytest.approx(heights(document), abs=0.01)
 
 
+def test_a_frames_morph_has_keys_only_where_it_shows(tmp_path):
+    clips = model_of(saved(oldbones.load(KNIGHT_MD2), tmp_path)).clips
+    keys = [len(track.times) for clip in clips for track in clip.tracks]
+    # A loop's first frame shows at both ends.
+    assert max(keys) == 4
+
+
 @pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary", "trle-wad", "wad2"])
 def test_a_character_keeps_its_clips_in_games_with_joints(tmp_path, format):
     clips = saved(oldbones.load(BANNER), tmp_path, "a", format=format).models[0].clips

@@ -1,3 +1,4 @@
+#include "anim/frames.h"
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
@@ -31,26 +32,6 @@ ObModel cal_leave(ObJob *job, ObImages *images, const ObModel *model) {
         ob_add_floats(job, &material->attributes, "colour", diffuse.at, diffuse.count);
     }
     return left;
-}
-
-/* Cal3D mixes morphs, so each frame that the track shows gets a track of its weight. */
-static void add_weights(ObJob *job, const ObTrack *frames, size_t frame_count, ObTracks *tracks) {
-    bool *shown = ob_scratch(job, frame_count, sizeof *shown);
-    for (size_t key = 0; key < frames->values.count; key++) {
-        shown[(size_t)frames->values.at[key]] = true;
-    }
-    for (size_t frame = 0; frame < frame_count; frame++) {
-        ObTrack track = *frames;
-        track.channel = OB_WEIGHT;
-        track.frame = (int32_t)frame;
-        if (shown[frame]) {
-            OB_UNSHARE(job, track.values);
-            for (size_t key = 0; key < track.values.count; key++) {
-                track.values.at[key] = track.values.at[key] == (float)frame ? 1.0F : 0.0F;
-            }
-            OB_PUSH(job, *tracks, track);
-        }
-    }
 }
 
 /* Morph animations find their morphs by name. */
@@ -87,7 +68,7 @@ ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
         for (size_t k = 0; k < clip->tracks.count; k++) {
             ObTrack track = ob_played_track(job, model, clip, &clip->tracks.at[k]);
             if (track.channel == OB_FRAME) {
-                add_weights(job, &track, model->meshes.at[track.target].frames.count, &tracks);
+                ob_frames_to_weights(job, &model->meshes.at[track.target], &track, &tracks);
             } else {
                 OB_PUSH(job, tracks, track);
             }
