@@ -294,6 +294,15 @@ def compressed(body):
     return b"WAD2" + struct.pack("<Ii", 0x80000000, len(stream)) + stream
 
 
+def test_unit_normals_of_a_wad2_are_lengthened_for_a_wad(tmp_path):
+    head, data = b"\3W2N\x0c", CRYPT2.read_bytes()
+    start = data.index(head) + len(head)
+    unit = struct.pack("<3f", 2 / 6**0.5, 1 / 6**0.5, -1 / 6**0.5)
+    (tmp_path / "a.wad2").write_bytes(data[:start] + unit + data[start + len(unit) :])
+    oldbones.load(tmp_path / "a.wad2").save(tmp_path / "a.wad")
+    assert struct.pack("<3h", 13309, -6654, -6654) in (tmp_path / "a.wad").read_bytes()
+
+
 def test_a_compressed_wad2_stays_so(tmp_path):
     (tmp_path / "a.wad2").write_bytes(compressed(CRYPT2.read_bytes()[8:]))
     for name, document in (("b", survives(tmp_path / "a.wad2")), ("c", oldbones.load(CRYPT2))):

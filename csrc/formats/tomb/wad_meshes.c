@@ -119,9 +119,7 @@ static void put_lighting(ObBuffer *out, const TombMesh *mesh, const char *name) 
     for (size_t i = 0; !mesh->shaded && i < mesh->normals.count; i += 3) {
         float *normal = &mesh->normals.at[i];
         /* A .wad2's may be of unit length. */
-        float factor = glm_vec3_norm(normal) < 2 && normal[0] + normal[1] + normal[2] != 0
-                           ? TOMB_NORMAL_LENGTH
-                           : 1;
+        float factor = glm_vec3_norm(normal) < 2 ? TOMB_NORMAL_LENGTH : 1;
         for (size_t axis = 0; axis < 3; axis++) {
             ob_put_u16(out, (uint16_t)tomb_round(normal[axis] * factor, INT16_MIN, INT16_MAX));
         }
