@@ -102,7 +102,7 @@ static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
     bool refused = ++job->allocations == job->failing_allocation;
     void *memory = refused ? NULL : ob_arena_take(arena, count * size);
     if (!memory) {
-        ob_fail(job, "out of memory");
+        ob_fail(job, OB_OUT_OF_MEMORY);
     }
     return memory;
 }

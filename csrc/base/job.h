@@ -11,6 +11,8 @@
 
 #define OB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#define OB_OUT_OF_MEMORY "out of memory"
+
 enum { OB_MESSAGE_SIZE = 400, OB_MAX_WARNINGS = 64 };
 
 typedef struct {

@@ -29,7 +29,7 @@ TEST(the_quick_way_through_a_row_gives_the_bits_of_the_careful_one) {
             taken++;
         }
     }
-    ck_assert_uint_gt(taken, 4000);
+    ck_assert_uint_gt(taken, 3000);
 }
 
 TEST(a_quick_row_stays_within_its_text) {

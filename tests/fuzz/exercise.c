@@ -50,7 +50,7 @@ static bool is_starved(const ObJob *job) {
 
 /* Once an allocation has failed, the only promise is to say so. */
 static void blame(ObJob *job, Run *run, const char *promise, const char *detail) {
-    if (!(is_starved(job) && strstr(job->error, "out of memory")) && !*run->outcome.fault) {
+    if (!(is_starved(job) && strstr(job->error, OB_OUT_OF_MEMORY)) && !*run->outcome.fault) {
         (void)snprintf(run->outcome.fault, sizeof run->outcome.fault, "%s: %s", promise, detail);
     }
 }
@@ -155,11 +155,20 @@ static bool has_warned_of_damage(const ObJob *job) {
     return found;
 }
 
+/* The extension asks Cal3D's writer for a kind of part, which such a file may not hold. */
+static bool is_misnamed_part(const ObJob *job, const ObFile *file) {
+    return strstr(job->error, "holds one part") &&
+           !ob_same_ignoring_case((const char *)file->bytes.at, strrchr(file->name, '.') + 1, 3);
+}
+
 static void write_unedited(ObJob *job, Run *run) {
     run->format = run->document->format;
     run->request = (ObWriteRequest){run->document, run->document, run->files.at[0].name,
                                     .companions = {run->files.at + 1, run->files.count - 1}};
-    if (!must(job, run, write_files, "it loads, but can't be saved")) {
+    if (!may(job, run, write_files)) {
+        if (!is_misnamed_part(job, run->files.at)) {
+            blame(job, run, "it loads, but can't be saved", job->error);
+        }
         return;
     }
     for (const ObFile *file = run->written.at; file < run->written.at + run->written.count;

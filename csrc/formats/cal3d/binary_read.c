@@ -187,7 +187,11 @@ void cal_read_binary(ObJob *job, CalPart *part) {
     /* No field tells the layouts of 1300 apart, but only one ends with the file. */
     part->layout = cal_layout(false, version, true);
     Reading reading = {*part, 0};
-    if (version != 1300 || !ob_attempt(job, take_all, &reading) || reading.left > 0) {
+    bool refused = version == 1300 && !ob_attempt(job, take_all, &reading);
+    if (refused && strcmp(job->error, OB_OUT_OF_MEMORY) == 0) {
+        ob_fail(job, OB_OUT_OF_MEMORY);
+    }
+    if (version != 1300 || refused || reading.left > 0) {
         part->layout = cal_layout(false, version, false);
         reading = (Reading){*part, 0};
         take_all(job, &reading);

@@ -211,6 +211,12 @@ void cal_build_meshes(CalBuilder *builder) {
             ob_fail(job, "%s follows bone %zu, but the skeleton has %zu bones; is it another's?",
                     part->file, cal_bones_needed(part) - 1, builder->nodes.count);
         }
+        if (part->pieces.count == 0 && !ob_find_attribute(builder->model->attributes, "config")) {
+            ob_fail(job, "%s holds no submesh; it is empty or damaged", part->file);
+        } else if (part->pieces.count == 0) {
+            ob_warn(job, "%s holds no submesh; it is empty or damaged, and is left out",
+                    part->file);
+        }
         owner = part;
         file++;
         const char *stem = ob_file_stem(job, part->file);

@@ -226,6 +226,11 @@ static NwnBlock *read_clip(Reader *reader, uint32_t offset) {
     return clip;
 }
 
+/* Text needs these even if the model has no name. */
+static void add_bracket(ObJob *job, NwnBlock *model, NwnName name) {
+    nwn_add_stored(job, model, nwn_words(job, &nwn_keywords[name], model->name, NULL));
+}
+
 NwnFile nwn_decompile(ObJob *job, ObBytes bytes) {
     Reader reader = {.file = nwn_sections(job, bytes)};
     const uint8_t *header = reader.file.model.at;
@@ -233,7 +238,7 @@ NwnFile nwn_decompile(ObJob *job, ObBytes bytes) {
     NwnBlock *model =
         nwn_new_block(job, NWN_MODEL, ob_text_from_field(job, header + NWN_NAME_AT, NWN_NAME_SIZE));
     uint8_t classification = header[NWN_CLASSIFICATION_AT];
-    add_word(job, model, &nwn_keywords[NWN_NEWMODEL], model->name);
+    add_bracket(job, model, NWN_NEWMODEL);
     nwn_add_stored(job, model,
                    nwn_words(job, &nwn_keywords[NWN_SUPERMODEL], model->name,
                              nwn_compiled_supermodel(job, bytes)));
@@ -244,16 +249,16 @@ NwnFile nwn_decompile(ObJob *job, ObBytes bytes) {
         add_number(job, model, &nwn_keywords[NWN_IGNOREFOG], 1);
     }
     read_fields(&reader.file, model);
-    add_word(job, model, &nwn_keywords[NWN_BEGIN_GEOMETRY], model->name);
+    add_bracket(job, model, NWN_BEGIN_GEOMETRY);
     read_tree(&reader, model);
-    add_word(job, model, &nwn_keywords[NWN_END_GEOMETRY], model->name);
+    add_bracket(job, model, NWN_END_GEOMETRY);
     ObBytes clips = nwn_array(&reader.file, header + NWN_CLIPS_AT, 4, "clips");
     for (size_t i = 0; i < clips.count; i += 4) {
         nwn_add_stored(job, model,
                        (NwnStatement){.keyword = &nwn_keywords[NWN_NEWANIM],
                                       .block = read_clip(&reader, ob_load_u32(clips.at + i))});
     }
-    add_word(job, model, &nwn_keywords[NWN_DONEMODEL], model->name);
+    add_bracket(job, model, NWN_DONEMODEL);
     /* Junk there must not overflow the numbers that follow from it. */
     int32_t part_count = (int32_t)(ob_load_u32(header + NWN_NODE_COUNT_AT) & 0xFFFFFF);
     return (NwnFile){model, bytes, true, part_count};

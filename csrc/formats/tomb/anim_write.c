@@ -30,6 +30,9 @@ static void put_element(ObBuffer *out, const char *name, ObBytes inner) {
 /* The element at that depth: its source with these fields replaced or added, or a new one. */
 static ObBytes filled(const Writer *writer, const char *name, ObBytes source, Fields fields,
                       size_t depth) {
+    if (fields.count == 0 && source.count > 0) {
+        return source;
+    }
     const ObElement *old = source.count > 0 ? ob_parse_xml(writer->job, source) : NULL;
     old = old && old->first_child ? old : NULL;
     bool *done = ob_scratch(writer->job, fields.count, sizeof *done);
