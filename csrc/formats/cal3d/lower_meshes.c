@@ -26,6 +26,7 @@ static void add_submeshes(const CalLowering *lowering, const ObMesh *given, CalP
     }
     if (mesh.node != OB_NONE) {
         mesh = ob_moved_mesh(job, &mesh, &lowering->matrices.at[16 * (size_t)mesh.node]);
+        ob_check_mesh(job, &mesh); /* moving may overflow */
     }
     size_t count = lowering->model->materials.count;
     if (count == 0 || ob_face_count(&mesh) == 0) {
