@@ -50,6 +50,9 @@ void ob_fail(ObJob *job, const char *format, ...) {
 }
 
 void ob_warn(ObJob *job, const char *format, ...) {
+    if (job->quiet) {
+        return;
+    }
     size_t alike = 0;
     size_t last = OB_MAX_WARNINGS - 1;
     for (size_t i = 0; i < job->warning_count; i++) {

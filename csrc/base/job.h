@@ -34,6 +34,7 @@ typedef struct {
     size_t failing_allocation; /* for tests: this one fails, counted from 1 */
     ObWarning warnings[OB_MAX_WARNINGS];
     size_t warning_count;
+    bool quiet; /* warnings are dropped */
     char error[OB_MESSAGE_SIZE];
     jmp_buf exit;
 } ObJob;

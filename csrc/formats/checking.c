@@ -34,11 +34,9 @@ static const ObDocument *written_document(ObJob *job, const ObWriteRequest *requ
     for (size_t i = 0; i < request->companions.count; i++) {
         OB_PUSH(job, reading.files, request->companions.at[i]);
     }
-    size_t count = job->warning_count;
-    const ObWarning *warnings = ob_clone(job, job->warnings, count, sizeof *warnings);
+    job->quiet = true;
     bool done = ob_attempt(job, read_back, &reading);
-    ob_copy_bytes(job->warnings, warnings, count * sizeof *warnings);
-    job->warning_count = count;
+    job->quiet = false;
     if (!done) {
         ob_warn(job, "it can't be read again, and so was not checked: %s", job->error);
     }

@@ -200,6 +200,14 @@ def test_conversions_keep_height_and_motion(tmp_path, source, target):
     assert heights(saved(document, tmp_path, target)) == pytest.approx(heights(document), abs=0.01)
 
 
+def test_unlisted_warnings_are_counted_once(tmp_path):
+    path = copy_of_banner(tmp_path / "in")
+    path.write_text("skeleton=banner.csf\n" + "mesh=cloth.cmf\n" * 10)
+    coloured = saved(oldbones.load(path), tmp_path / "919", version=919)
+    warnings = [each for each in coloured.save(path, version=700) if "vertex colours" in each]
+    assert warnings[-1].endswith("(and 2 more like it)")
+
+
 def test_a_frames_morph_has_keys_only_where_it_shows(tmp_path):
     clips = model_of(saved(oldbones.load(KNIGHT_MD2), tmp_path)).clips
     keys = [len(track.times) for clip in clips for track in clip.tracks]

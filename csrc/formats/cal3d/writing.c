@@ -153,10 +153,10 @@ static Base base_of(ObJob *job, const ObWriteRequest *request, CalWishes wishes)
     if (!read) {
         return (Base){0};
     }
-    size_t warnings = job->warning_count;
+    job->quiet = true;
     wishes.most_weights = 0;
     Base base = {*read, cal_lower(job, request->base->models.at, request->name, wishes)};
-    job->warning_count = warnings;
+    job->quiet = false;
     return base;
 }
 
