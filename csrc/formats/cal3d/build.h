@@ -28,6 +28,3 @@ void cal_describe(ObJob *job, ObAttributes *attributes, const char *role, const 
 
 /* One more than the highest bone id that a mesh or animation has. */
 size_t cal_bones_needed(const CalPart *part);
-
-/* The morph that a target's file stands for. */
-const char *cal_target_name(ObJob *job, const char *mesh_file, const char *target_file);

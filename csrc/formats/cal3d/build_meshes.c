@@ -3,7 +3,8 @@
 #include "formats/cal3d/build.h"
 #include "mesh/picking.h"
 
-const char *cal_target_name(ObJob *job, const char *mesh_file, const char *target_file) {
+/* The morph that a target's file stands for. */
+static const char *target_name(ObJob *job, const char *mesh_file, const char *target_file) {
     const char *prefix = ob_print(job, "%s_", ob_file_stem(job, mesh_file));
     const char *stem = ob_file_stem(job, target_file);
     return ob_starts_ignoring_case(stem, prefix) ? stem + strlen(prefix) : stem;
@@ -186,7 +187,7 @@ static void add_target(const CalBuilder *builder, const CalPart *owner, const Ca
         ob_fail(job, "the morph target %s needs a mesh with the same vertices listed before it",
                 target->file);
     }
-    const char *name = cal_target_name(job, owner->file, target->file);
+    const char *name = target_name(job, owner->file, target->file);
     size_t first = builder->model->meshes.count - target->pieces.count;
     for (size_t i = 0; i < target->pieces.count; i++) {
         ObMesh *mesh = &builder->model->meshes.at[first + i];

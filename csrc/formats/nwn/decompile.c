@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
-#include "formats/nwn/tree.h"
 
 typedef struct {
     NwnSections file;
@@ -44,9 +43,7 @@ static void add_word(ObJob *job, NwnBlock *block, const NwnKeyword *keyword, con
 }
 
 static void add_number(ObJob *job, NwnBlock *block, const NwnKeyword *keyword, double number) {
-    NwnStatement statement = nwn_rows(job, keyword, 1);
-    statement.numbers.at[0] = number;
-    nwn_add_stored(job, block, statement);
+    nwn_add_stored(job, block, nwn_one_number(job, keyword, number));
 }
 
 static void read_fields(const NwnSections *file, NwnBlock *block) {
