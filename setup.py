@@ -26,6 +26,8 @@ FLAGS = [
     *shlex.split(Path("csrc/flags.txt").read_text(), comments=True),
     *("-O3", "-g0", "-fvisibility=hidden"),
 ]
+# Where Debian, vcpkg, and Homebrew or cglm's own source have its licence, beside `include`.
+NOTICES = ("share/doc/libcglm-dev/copyright", "share/cglm/copyright", "LICENSE")
 CGLM_MISSING = """oldbones needs the headers of cglm. Install them with
     sudo apt-get install libcglm-dev pkg-config     (Debian, Ubuntu)
     brew install cglm pkg-config                    (macOS)
@@ -75,11 +77,24 @@ def windows_libraries(folder: Path) -> list[Path]:
     ]
 
 
-class ZigBuild(build_ext):
+class Build(build_ext):
+    def run(self) -> None:
+        self.build_core()
+        # cglm is compiled in, and its licence asks that its notice go along.
+        prefix, package = CGLM.parent.parent, Path(self.build_lib, "oldbones")
+        if notice := next((prefix / each for each in NOTICES if (prefix / each).is_file()), None):
+            package.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(notice, package / "LICENSE-cglm")
+
+    def build_core(self) -> None:
+        super().run()
+
+
+class ZigBuild(Build):
     def get_ext_filename(self, fullname: str) -> str:
         return str(Path(*fullname.split("."))) + (".pyd" if "windows" in PLATFORM else ".abi3.so")
 
-    def run(self) -> None:
+    def build_core(self) -> None:
         # Copies, so that no header of this system's C library is within reach.
         headers = Path(self.build_temp, "include")
         shutil.rmtree(headers, ignore_errors=True)
@@ -99,9 +114,6 @@ class ZigBuild(build_ext):
         zig("cc", *compiling, *core.sources, *linking, "-o", module)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(module, target)
-        # cglm is compiled in, and its licence asks that its notice go along.
-        for notice in CGLM.parent.parent.glob("share/doc/libcglm-dev/copyright"):
-            shutil.copy(notice, target.with_name("LICENSE-cglm"))
 
 
 def files(pattern: str) -> list[str]:
@@ -126,6 +138,6 @@ setup(
             py_limited_api=True,
         )
     ],
-    cmdclass={"build_ext": ZigBuild} if PLATFORM else {},
+    cmdclass={"build_ext": ZigBuild if PLATFORM else Build},
     options=OPTIONS,
 )

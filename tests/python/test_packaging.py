@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +41,8 @@ def test_it_installs_from_a_git_url_and_runs_outside_the_checkout(tmp_path):
         in (site / f"oldbones-{oldbones.__version__}.dist-info/WHEEL").read_text()
     )
     assert {"_core.pyi", "py.typed"} <= {path.name for path in (site / "oldbones").iterdir()}
+    if Path("/usr/share/doc/libcglm-dev/copyright").exists():
+        assert "Permission is hereby granted" in (site / "oldbones/LICENSE-cglm").read_text("utf-8")
     environment = {**os.environ, "PYTHONPATH": str(site)}
     assert "md2" in run(site / "bin/oldbones", "info", KNIGHT_MD2, cwd=tmp_path, env=environment)
 
