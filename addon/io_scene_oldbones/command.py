@@ -9,6 +9,7 @@ import bpy
 
 from oldbones import Error, _batch
 from oldbones._batch import Job
+from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
 from . import exporters, models, operators, stored
@@ -16,6 +17,8 @@ from .exporters import TARGETS
 from .models import SceneModel
 
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
+# Their exporters tell them apart by nothing else.
+_BY_EXTENSION = {"glb": ".glb", "fbx": ".fbx", "trle-wad": ".wad", "wad2": ".wad2"}
 
 
 def _open(path: Path, options: argparse.Namespace) -> None:
@@ -78,15 +81,15 @@ def _render(output: Path, options: argparse.Namespace) -> None:
     for model, path in _each_model(output):
         if not model:
             raise Error("it holds no imported model to render")
-        names = [name for name in options.clips.split(",") if name]
-        names = names or [action.name for action in model.actions[: options.rows]]
+        first = [action.name for action in model.actions[: options.rows]]
+        names = list(models.names_in(options.clips)) or first
         contact_sheet.render(model, path, names, options.columns)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="blender -c oldbones", description=__doc__)
+    parser = Parser(prog="blender -c oldbones", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    shared = argparse.ArgumentParser(add_help=False)
+    shared = Parser(add_help=False)
     shared.add_argument("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
     shared.add_argument("output", metavar="OUT", help="a file, or for several a folder")
     shared.add_argument("--model", default="", metavar="NAME", help="only this model (or A,B)")
@@ -118,6 +121,8 @@ def main(arguments: Sequence[str]) -> int:
     options.format = options.format or (single and (fitting or [suffix[1:]])[0])
     if options.format not in ("png", "blend", "glb", "fbx", *TARGETS):
         parser.error("say with --format what to write")
+    if single and options.format in _BY_EXTENSION and suffix != _BY_EXTENSION[options.format]:
+        parser.error(f"for {options.format} the output must end in {_BY_EXTENSION[options.format]}")
     if options.clips and options.format in ("blend", "glb", "fbx"):
         parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
 

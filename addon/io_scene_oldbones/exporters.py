@@ -1,8 +1,17 @@
-"""Which exporter writes each format, for the command and the checks."""
+"""Runs the exporter of a format, for the command, the checks and the game code."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+
+from oldbones._formats import FORMATS
+
+from . import models, stored
+from .operators import as_error
+
+#: While there is one, an exporter leaves its files in the last, and writes none.
+dry_runs: list[dict[str, bytes]] = []
 
 
 class Target(NamedTuple):
@@ -30,3 +39,19 @@ def run(format: str, **options: Any) -> None:
     target = TARGETS[format]
     encoding = {"encoding": target.encoding} if target.encoding else {}
     getattr(bpy.ops.export_scene, target.operator)(**encoding, **options)
+
+
+def dry_run(model: models.SceneModel, format: str, **options: Any) -> tuple[Path, dict[str, bytes]]:
+    """Does all but write, and returns the path and the files. The model must be the active one."""
+    extension = FORMATS[format].extensions[0]
+    path = Path(bpy.path.abspath("//")) / models.file_name(model, extension)
+    if model.source and model.record["format"] == format:
+        path = stored.source_path(model.source)
+    dry_runs.append({})
+    try:
+        run(format, filepath=str(path), **options)
+        return path, dry_runs[-1]
+    except RuntimeError as error:
+        raise as_error(error) from error
+    finally:
+        dry_runs.pop()

@@ -1,6 +1,7 @@
 """Finding a model and its clips in the scene."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import bpy
@@ -90,6 +91,18 @@ def in_collection(collection: Collection) -> list[SceneModel]:
     return [SceneModel(collection, [o for o in objects if _rig_of(o, rigs) == rig]) for rig in rigs]
 
 
+def parents_first(items: Iterable[Object | Bone]) -> list[Object | Bone]:
+    """With all their parents, and in their own order as far as the tree allows."""
+    placed: dict[Object | Bone, None] = {}
+    for item in items:
+        chain = []
+        while item and item not in placed:
+            chain.append(item)
+            item = item.parent
+        placed.update(dict.fromkeys(reversed(chain)))
+    return list(placed)
+
+
 def hanging_point(bone: Bone) -> Matrix:
     """A bone's children hang from its tail."""
     return bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
@@ -108,6 +121,10 @@ def hang(item: Object, rig: Object, bone: Bone, place: Matrix) -> None:
 
 def is_model(collection: Collection) -> bool:
     return bool(collection.oldbones.record)
+
+
+def is_imported(item: Object) -> bool:
+    return any(map(is_model, item.users_collection))
 
 
 def strays() -> dict[Object, list[Object]]:
@@ -225,6 +242,11 @@ def make_active(context: Context, model: SceneModel) -> None:
     if main:
         context.view_layer.objects.active = main
         main.select_set(True)
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """Of models, clips or slots, with commas between."""
+    return tuple(filter(None, map(str.strip, text.split(","))))
 
 
 def file_name(model: SceneModel, extension: str) -> str:

@@ -13,8 +13,8 @@ Pose: TypeAlias = dict[tuple[str, int], float]
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 
 
-def rotation_name(bone: PoseBone) -> str:
-    return _ROTATIONS.get(bone.rotation_mode, "rotation_euler")
+def rotation_name(mode: str) -> str:
+    return _ROTATIONS.get(mode, "rotation_euler")
 
 
 def of_bone(bone: PoseBone, *names: str) -> Pose:
@@ -31,7 +31,7 @@ def showing(owner: ID) -> Pose:
         return {(block.path_from_id("value"), 0): block.value for block in owner.key_blocks[1:]}
     pose: Pose = {}
     for bone in owner.pose.bones:
-        pose |= of_bone(bone, "location", rotation_name(bone), "scale")
+        pose |= of_bone(bone, "location", rotation_name(bone.rotation_mode), "scale")
     action = owner.animation_data and owner.animation_data.action
     for fcurve in compat.fcurves(action, owner) if action else ():
         path, index = fcurve.data_path, fcurve.array_index

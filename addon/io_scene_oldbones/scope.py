@@ -17,10 +17,6 @@ def _shown(objects: Iterable[Object]) -> list[Object]:
     return [o for o in objects if o.visible_get() and not o.hide_render and o not in widgets]
 
 
-def _is_imported(item: Object) -> bool:
-    return any(map(models.is_model, item.users_collection))
-
-
 def _as_model(objects: list[Object], collection: Collection | None = None) -> SceneModel:
     """The imported model that has them all, or else the objects as Blender shows them."""
     if not objects:
@@ -56,7 +52,7 @@ def find(context: Context, scope: str, collection_name: str = "") -> SceneModel:
     active = models.shown_by(context.view_layer.objects.active) or models.find_active(context)
     if active and active.record:
         return active
-    own = [item for item in everything if not _is_imported(item)]
+    own = [item for item in everything if not models.is_imported(item)]
     if everything and not own:
         raise Error("there is no active model; click one of its objects first")
     return _as_model(own)

@@ -73,18 +73,6 @@ class Skeleton:
         return _parts.Stage(fps=fps, bones=np.array(rows, np.float32))
 
 
-def _parents_first(rig: Object, records: dict[Bone, stored.Record]) -> list[Bone]:
-    """In the file's order as far as the tree allows."""
-    placed: dict[Bone, None] = {}
-    for bone in sorted(rig.data.bones, key=lambda bone: records[bone].get("origin", np.inf)):
-        chain = []
-        while bone and bone not in placed:
-            chain.append(bone)
-            bone = bone.parent
-        placed.update(dict.fromkeys(reversed(chain)))
-    return list(placed)
-
-
 def node_at(skeleton: Skeleton, name: str, parent: int, place: Matrix) -> _parts.Node:
     parent_place, size = skeleton.above(parent)
     local = parent_place.inverted() @ place
@@ -130,7 +118,8 @@ def read(
             records[bone] = {}
     indices: dict[Bone, int] = {}
     reach = max([bone.head_local.length for bone in records], default=0) / unit
-    for bone in _parents_first(rig, records):
+    as_in_file = sorted(records, key=lambda bone: records[bone].get("origin", np.inf))
+    for bone in models.parents_first(as_in_file):
         parent = indices.get(bone.parent, _parts.NONE)
         if bone in left_out:
             indices[bone] = parent

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from . import __version__, _batch, _core
 from ._batch import Job
@@ -15,6 +16,13 @@ from ._document import Document, load
 from ._errors import ArgumentError, about, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS
 from ._model import Clip, Model
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes flags only in full, or adding one could break a script that shortens another."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
 
 
 def _names(lists: Sequence[str] | None) -> list[str] | None:
@@ -123,8 +131,8 @@ def _resample(options: argparse.Namespace) -> int:
     return _rewrite(options, save)
 
 
-def _reading_options() -> argparse.ArgumentParser:
-    reading = argparse.ArgumentParser(add_help=False)
+def _reading_options() -> Parser:
+    reading = Parser(add_help=False)
     reading.add_argument("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
     reading.add_argument(
         "--search",
@@ -141,7 +149,7 @@ def _reading_options() -> argparse.ArgumentParser:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="oldbones", description="Read, retime and write the animated models of classic games."
     )
     parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
@@ -173,7 +181,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.set_defaults(run=_check)
 
-    writing = argparse.ArgumentParser(add_help=False, parents=[reading])
+    writing = Parser(add_help=False, parents=[reading])
     writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")
     writing.add_argument("--format", choices=FORMATS, help="if the output's extension doesn't tell")
     writing.add_argument("--format-version", type=int, metavar="N", help="of Cal3D files")

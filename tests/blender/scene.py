@@ -7,6 +7,8 @@ import bmesh
 import bpy
 import numpy as np
 
+from oldbones import _saving
+
 EXTENSION = "bl_ext.user_default.oldbones"
 KINDS = [
     "objects",
@@ -63,11 +65,10 @@ def export(path, exporter=None, **options):
 def export_warnings(path, format):
     writing = module("from_blender")
     model = module("models").require_active(bpy.context)
-    return " ".join(
-        writing.export_file(
-            bpy.context, model, path, writing.Options(format=format, pictures="ALL")
-        )
-    )
+    options = writing.Options(format=format, pictures="ALL")
+    encoded = writing.encode_file(bpy.context, model, path, options)
+    _saving.write(path, encoded.files)
+    return " ".join(encoded.warnings)
 
 
 def go_to(seconds):

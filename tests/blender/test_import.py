@@ -146,6 +146,18 @@ def test_a_skin_group_shows_its_pictures_in_turn(tmp_path):
     assert factors == [0, 1, 1, 0]
 
 
+def test_a_weapon_finds_its_skin_in_the_search_folders(tmp_path):
+    scene.load(KNIGHT_MDL)
+    preferences = bpy.context.preferences.addons[scene.EXTENSION].preferences
+    preferences.search_folders = str(KNIGHT_MD2.parent)
+    try:
+        weapon = shutil.copy(KNIGHT_MD2.with_stem("blunderbuss"), tmp_path)
+        bpy.ops.oldbones.attach_weapon(filepath=weapon)
+    finally:
+        preferences.search_folders = ""
+    assert shown_image(bpy.data.objects["blunderbuss"]).size[:] == (128, 128)
+
+
 def test_a_weapon_plays_along_and_exports_as_it_was(tmp_path):
     (tmp_path / "WEAPON.MD2").write_bytes(
         weapon_file := quake.md2([b"fr_%d" % i for i in range(4)])

@@ -175,9 +175,18 @@ def test_the_command_converts_folders_there_and_back(format, folder, tmp_path, c
         )
 
 
+@pytest.mark.parametrize(("name", "format"), [("a.wad", "wad2"), ("a.glb", "fbx")])
+def test_the_command_writes_no_other_format_than_the_one_named(name, format, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        command("convert", CRYPT, tmp_path / name, "--format", format)
+    assert f"must end in .{format}" in capsys.readouterr().err
+    assert not listing(tmp_path)
+
+
 def test_the_command_renders_sheets(tmp_path):
     assert (
-        command("sheet", KNIGHT_MD2, tmp_path / "a.png", "--clips", "run,wave", "--columns", 3) == 0
+        command("sheet", KNIGHT_MD2, tmp_path / "a.png", "--clips", "run, wave", "--columns", 3)
+        == 0
     )
     image = bpy.data.images.load(str(tmp_path / "a.png"))
     assert image.size[:] == (600, 400)

@@ -35,6 +35,12 @@ def test_info_does_not_wait_for_numpy():
     )
 
 
+def test_a_flag_cannot_be_shortened(capsys):
+    with pytest.raises(SystemExit):
+        run("info", KNIGHT_MD2, "--js")
+    assert "unrecognized arguments: --js" in capsys.readouterr().err
+
+
 def test_a_closed_pipe_is_no_traceback():
     reader, writer = os.pipe()
     os.close(reader)

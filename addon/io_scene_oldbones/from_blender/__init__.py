@@ -15,7 +15,7 @@ from ..models import SceneModel
 from . import imported, leftovers, own_work, takes
 from .gathering import Gathering, Options
 
-__all__ = ["Encoded", "Gathering", "Options", "encode_file", "encode_models", "export_file"]
+__all__ = ["Encoded", "Gathering", "Options", "encode_file", "encode_models"]
 
 _FACINGS = {"X": 0, "Y": 1, "-X": 2, "-Y": 3}
 # In metres. Evaluated motion has a key at every moment, most of which it does not need.
@@ -117,12 +117,3 @@ def encode_file(context: Context, scene_model: SceneModel, path: Path, options: 
         chosen["models"] = (next(i for i, part in enumerate(parts) if part is own[0]),)
     count = len(options.clips) or sum(not c.inherited for part in parts for c in part.clips)
     return Encoded(*_encode(first, parts, path, False, chosen), count)
-
-
-def export_file(
-    context: Context, scene_model: SceneModel, path: Path, options: Options
-) -> list[str]:
-    """Returns the warnings."""
-    encoded = encode_file(context, scene_model, path, options)
-    _saving.write(path, encoded.files)
-    return encoded.warnings

@@ -71,7 +71,7 @@ def report_own_work(gathering: Gathering) -> None:
     """Of imported meshes that are exported as an artist's own."""
     model = gathering.scene_model
     imported = [item for item in model.meshes if "model" in stored.recall(item.data)]
-    loose = [item for item in imported if not any(map(models.is_model, item.users_collection))]
+    loose = [item for item in imported if not models.is_imported(item)]
     if loose:
         gathering.warnings.append(
             f'"{loose[0].name}" is outside the collection that it was imported into, '

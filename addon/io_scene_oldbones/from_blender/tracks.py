@@ -9,18 +9,12 @@ from bpy.types import ID, Action, Bone, FCurve, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import bulk, channels, compat, curves, models, settings, sheets
+from .. import bulk, channels, compat, curves, models, playback, poses, settings, sheets
 from .gathering import Gathering
 from .meshes import SceneMesh
 
 # How closely tracks follow curves: in metres for a bone's location, else in the value's own terms.
 TOLERANCE = 1e-4
-
-_ROTATIONS = {
-    "QUATERNION": ("rotation_quaternion", (1, 0, 0, 0)),
-    "AXIS_ANGLE": ("rotation_axis_angle", (0, 0, 1, 0)),
-}
-_EULER = ("rotation_euler", (0, 0, 0))
 
 # Keys are relative to these rest values.
 _DEPENDS_ON = {
@@ -44,9 +38,10 @@ class Binding:
 
 def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tuple[float, ...]]]:
     """The property of each channel in that rotation mode, and its value at rest."""
+    rotation = poses.rotation_name(mode)
     paths = {
         Channel.TRANSLATION: ("location", (0, 0, 0)),
-        Channel.ROTATION: _ROTATIONS.get(mode, _EULER),
+        Channel.ROTATION: (rotation, playback.POSE_AT_REST[rotation]),
         Channel.SCALE: ("scale", tuple(bone.oldbones.posed_scale) if bone else (1, 1, 1)),
     }
     if bone and bone.use_connect:

@@ -198,7 +198,7 @@ class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
         path = Path(bpy.path.abspath(self.filepath))
         if path.suffix.lower() != self.filename_ext:
             raise Error("it needs a filepath that ends in .anim")
-        wanted = tuple(name.strip() for name in self.clips.split(",") if name.strip())
+        wanted = models.names_in(self.clips)
         model = scope.find(context, "AUTO")
         size = (self.width, self.height)
         return picotron_rendering.render(context, model, path, size, self.ticks, wanted)

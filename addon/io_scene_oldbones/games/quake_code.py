@@ -1,16 +1,14 @@
 """What Quake II's game code needs: a view weapon's call, frame numbers, a player's clips."""
 
-from pathlib import Path
-
 import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Panel, Text
 
 from oldbones import _core
 
-from .. import clip_list, models, playback, stored
+from .. import clip_list, exporters, models, playback, scope, stored
 from ..models import SceneModel
-from ..operators import Editing, Reporting, checking, exporting
+from ..operators import Editing, Reporting
 from ..panels import Sidebar, draw_text
 
 _FPS = 10
@@ -25,15 +23,6 @@ def _text_name(model: SceneModel) -> str:
     return f"{stored.without_number(model.name)[:60]}.h"
 
 
-def _keep_header(context: Context, model: SceneModel, path: Path, files: dict[str, bytes]) -> None:
-    text = bpy.data.texts.get(_text_name(model)) or bpy.data.texts.new(_text_name(model))
-    text.from_string(files[path.with_suffix(".h").name].decode())
-    context.window_manager.clipboard = text.as_string()
-
-
-exporting.DRY_RUNS["HEADER"] = _keep_header
-
-
 class OLDBONES_OT_write_game_code(Reporting):
     """Put the FRAME_ numbers and a weapon's call on the clipboard, and in the Text Editor"""
 
@@ -44,7 +33,11 @@ class OLDBONES_OT_write_game_code(Reporting):
     order: EnumProperty(name="Order", description="As you will export them", items=ORDERS)
 
     def run(self, context: Context) -> None:
-        checking.dry_run(context, "md2", "HEADER", order=self.order, header=True)
+        model = scope.find(context, "AUTO")
+        path, files = exporters.dry_run(model, "md2", order=self.order, header=True)
+        text = bpy.data.texts.get(_text_name(model)) or bpy.data.texts.new(_text_name(model))
+        text.from_string(files[path.with_suffix(".h").name].decode())
+        context.window_manager.clipboard = text.as_string()
 
 
 class OLDBONES_OT_mark_weapon_frame(Editing):

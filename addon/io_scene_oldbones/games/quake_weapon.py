@@ -9,7 +9,7 @@ from bpy.types import Context, Event, FCurve, Object, ShapeKey
 from oldbones import Error
 from oldbones._resolver import Resolver
 
-from .. import models, stored
+from .. import models, properties, stored
 from ..operators import Reporting
 
 
@@ -33,7 +33,7 @@ def _play_along(weapon: Object, player: Object) -> None:
 
 
 def _weapon_beside(model: models.SceneModel) -> Path | None:
-    source = model.collection and model.collection.oldbones.source
+    source = model.source
     return Resolver(stored.source_path(source).parent).find("weapon.md2") if source else None
 
 
@@ -67,7 +67,10 @@ class OLDBONES_OT_attach_weapon(Reporting):
             raise Error(f'"{player.name}" has no vertex frames for a weapon to follow')
         if not path:
             raise Error(f'there is no weapon.md2 beside "{player.name}"; name the weapon\'s file')
-        options = to_blender.Options(metres_per_unit=player.record.get("unit", 0), set_fps=False)
+        search = properties.search_folders(context)
+        options = to_blender.Options(
+            metres_per_unit=player.record.get("unit", 0), set_fps=False, search=search
+        )
         built, warnings = to_blender.import_file(context, path, options)
         for weapon in built:
             if weapon.shaped:

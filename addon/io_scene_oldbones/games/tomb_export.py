@@ -48,7 +48,7 @@ def _encode_into(
     path: Path,
     options: "Options",
     other: Path | None,
-    slots: list[str],
+    slots: tuple[str, ...],
 ) -> "Encoded":
     """The models of each source file go into what those before them made."""
     from oldbones._loading import Source
@@ -152,7 +152,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
         by_selection = self.scope == "AUTO" and not self.collection and model.record
         chosen = (by_selection and models.selected(context)) or [model]
         other = Path(bpy.path.abspath(self.other)) if self.other else path
-        slots = [name.strip() for name in self.slots.split(",") if name.strip()]
+        slots = models.names_in(self.slots)
         return _encode_into(
             context, chosen, path, options, other if self.target == "OTHER" else None, slots
         )

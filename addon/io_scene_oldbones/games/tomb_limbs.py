@@ -36,7 +36,7 @@ def _bone_names(_: object, context: Context, __: str) -> list[str]:
 
 def _loose_meshes(_: object, context: Context, __: str) -> list[str]:
     meshes = (item for item in context.scene.objects if item.type == "MESH")
-    return [item.name for item in meshes if not any(map(models.is_model, item.users_collection))]
+    return [item.name for item in meshes if not models.is_imported(item)]
 
 
 class OLDBONES_OT_add_limb(Editing):

@@ -8,12 +8,12 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, PropertyGroup
 
 from oldbones import Error, _core
-from oldbones._formats import FORMATS
+from oldbones._errors import printable
 
 from .. import exporters, models, playback, properties, scope, stored
 from ..exporters import TARGETS
 from ..models import SceneModel
-from . import Reporting, as_error
+from . import Reporting
 
 
 class OldbonesFinding(PropertyGroup):
@@ -26,7 +26,9 @@ class OldbonesFinding(PropertyGroup):
     index: IntProperty()
 
 
-def keep_findings(context: Context, model: SceneModel, path: Path, files: dict[str, bytes]) -> None:
+def _keep_findings(
+    context: Context, model: SceneModel, path: Path, files: dict[str, bytes]
+) -> None:
     """Reads the files back, because only they show what the game gets."""
     from oldbones._loading import Source, find_companions
     from oldbones._resolver import Resolver
@@ -106,19 +108,6 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
         models.make_active(context, chosen)
 
 
-def dry_run(context: Context, format: str, purpose: str, **options: Any) -> None:
-    """Lets the format's exporter do all but write."""
-    model = scope.find(context, "AUTO")
-    extension = FORMATS[format].extensions[0]
-    path = Path(bpy.path.abspath("//")) / models.file_name(model, extension)
-    if model.source and model.record["format"] == format:
-        path = stored.source_path(model.source)
-    try:
-        exporters.run(format, filepath=str(path), dry_run=purpose, **options)
-    except RuntimeError as error:
-        raise as_error(error) from error
-
-
 class OLDBONES_OT_check(Reporting):
     """List what the game would not play as it is meant. Nothing is written"""
 
@@ -140,9 +129,9 @@ class OLDBONES_OT_check(Reporting):
         if format not in TARGETS:
             raise Error(f'choose the game to check "{model.name}" for')
         try:
-            dry_run(context, format, "CHECK")
+            _keep_findings(context, model, *exporters.dry_run(model, format))
         except Error as error:
-            _keep_refusal(context, model, str(error))
+            _keep_refusal(context, model, printable(str(error)))
 
 
 CLASSES = (OLDBONES_OT_check,)

@@ -10,15 +10,13 @@ from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
 
-from .. import models, properties, scope
-from . import Reporting, checking
+from .. import exporters, models, properties, scope
+from . import Reporting
 from .frames import outside_edit_mode
 
 if TYPE_CHECKING:
     from ..from_blender import Encoded, Options
 
-#: What takes the files of an export that writes none.
-DRY_RUNS = {"CHECK": checking.keep_findings}
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
 
 
@@ -27,6 +25,13 @@ class ToFile(ExportHelper):
     filepath: StringProperty(
         name="File Path", maxlen=1024, subtype="FILE_PATH", options={"SKIP_PRESET"}
     )
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        model = models.find_active(context)
+        if model and not self.properties.filepath:
+            self.filepath = models.file_name(model, self.filename_ext)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
 
 
 class ExportOptions(ToFile):
@@ -91,10 +96,6 @@ class ExportOptions(ToFile):
         precision=5,
     )
     fresh: BoolProperty(name="Encode Anew", description="Reuse none of the imported file's bytes")
-    dry_run: StringProperty(
-        description="Not for scripts: what the sidebar wants instead of files",
-        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
-    )
 
 
 class Exporter(Reporting):
@@ -124,13 +125,6 @@ class Exporter(Reporting):
             if not each.is_hidden and each.identifier not in hidden:
                 layout.prop(self, each.identifier)
 
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        model = models.find_active(context)
-        if model and not self.properties.filepath:
-            self.filepath = models.file_name(model, self.filename_ext)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
-
     def _options(self, context: Context, model: models.SceneModel) -> "Options":
         from .. import from_blender
 
@@ -145,7 +139,7 @@ class Exporter(Reporting):
         )
         return from_blender.Options(
             **{name: getattr(self, name) for name in shared},
-            clips=tuple(name.strip() for name in self.clips.split(",") if name.strip()),
+            clips=models.names_in(self.clips),
             search=properties.search_folders(context),
             **self.settings(model),
         )
@@ -159,8 +153,8 @@ class Exporter(Reporting):
         with outside_edit_mode(context):
             model = scope.find(context, self.scope, self.collection)
             encoded = self.encode(context, model, path, self._options(context, model))
-        if self.dry_run:
-            DRY_RUNS[self.dry_run](context, model, path, encoded.files)
+        if exporters.dry_runs:
+            exporters.dry_runs[-1].update(encoded.files)
             return
         _saving.write(path, encoded.files)
         self.warn(encoded.warnings)

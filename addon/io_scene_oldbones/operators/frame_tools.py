@@ -144,7 +144,7 @@ class OLDBONES_OT_set_all_frames(Editing):
             bone = _root(rig)
         else:
             bone = rig.pose.bones[models.require_bone(context, rig, self.bone).name]
-        name = "location" if self.channel == "POSITION" else poses.rotation_name(bone)
+        name = "location" if self.channel == "POSITION" else poses.rotation_name(bone.rotation_mode)
         frames.hold(poses.of_bone(bone, name))
         frames.show(index)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
 from .. import models
 from . import Reporting
@@ -25,13 +25,6 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
     join: BoolProperty(
         name="Join Parts", description="Join a rig's rigid parts into one skinned mesh"
     )
-
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        model = models.find_active(context)
-        if model and not self.properties.filepath:
-            self.filepath = models.file_name(model, self.filename_ext)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
         from .. import modern

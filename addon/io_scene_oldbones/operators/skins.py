@@ -90,9 +90,8 @@ class OLDBONES_MT_skins(Menu):
             self.layout.operator(
                 OLDBONES_OT_set_skin.bl_idname, text=slot.name, icon="MATERIAL"
             ).index = index
-        source = model.collection and model.collection.oldbones.source
-        if source:
-            path = stored.source_path(source)
+        if model.source:
+            path = stored.source_path(model.source)
             self.layout.separator()
             for picture in _pictures.in_folder(Resolver(path.parent), path.stem):
                 button = self.layout.operator(

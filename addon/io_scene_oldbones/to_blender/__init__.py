@@ -23,16 +23,12 @@ _USUAL_FPS = 30
 def _chosen(document: _parts.Document, wanted: str) -> list[int]:
     names = [stored.shown(model.name) for model in document.models]
     # A name may itself hold a comma.
-    chosen = (
-        [wanted]
-        if wanted in names
-        else [name.strip() for name in wanted.split(",") if name.strip()]
-    )
+    chosen = (wanted,) if wanted in names else models.names_in(wanted)
     for name in chosen:
         if name not in names:
             raise Error(f'it has no model "{name}"; it has: {printable(", ".join(names))}')
     aside = [model.name for model in document.models if model.aside and names[0] in chosen]
-    return [index for index, name in enumerate(names) if name in chosen + aside or not chosen]
+    return [index for index, name in enumerate(names) if name in (*chosen, *aside) or not chosen]
 
 
 def _new_collection(building: Building, source: bpy.types.Palette) -> Collection:

@@ -41,14 +41,7 @@ def _has_faces(item: Object) -> bool:
 def _with_dependencies(objects: list[Object]) -> list[Object]:
     """And their armatures and parents, parents first."""
     rigs = (m.object for item in objects for m in item.modifiers if m.type == "ARMATURE")
-    ordered: dict[Object, None] = {}
-    for item in (*filter(None, rigs), *objects):
-        chain = []
-        while item and item not in ordered:
-            chain.append(item)
-            item = item.parent
-        ordered.update(dict.fromkeys(reversed(chain)))
-    return list(ordered)
+    return models.parents_first((*filter(None, rigs), *objects))
 
 
 def _is_layered(take: Take, owners: list[ID]) -> bool:
