@@ -6,7 +6,7 @@ import oldbones
 from oldbones import _parts
 from oldbones._parts import Channel
 
-from . import models
+from . import data_paths
 
 POSE_NAMES: dict[int, str] = {
     Channel.TRANSLATION: "location",
@@ -29,7 +29,7 @@ def weight_paths(item: Object) -> list[str]:
     keys = item.data.shape_keys
     if not keys:
         return []
-    paths = [models.shape_path(block.name) for block in keys.key_blocks[1:]]
+    paths = [data_paths.shape_path(block.name) for block in keys.key_blocks[1:]]
     drivers = keys.animation_data.drivers if keys.animation_data else ()
     targets = {d.data_path: d.driver.variables[0].targets[0] for d in drivers if d.driver.variables}
     # A linked duplicate's shape keys are still driven by the first rig.

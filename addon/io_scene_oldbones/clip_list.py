@@ -5,7 +5,7 @@ from bpy.types import ID, Action, Context, NlaTrack, Object, ShapeKey
 
 from oldbones import Error
 
-from . import compat, models, playback, poses, stored, tables
+from . import clip_facts, compat, data_paths, playback, poses, stored, tables
 from .models import SceneModel
 
 _STRIP_SETTINGS = (
@@ -64,10 +64,10 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
     owner = owner_of(model)
     pose = poses.showing(owner)
     rate = rate or (model.action.oldbones.rate if model.action else 0)
-    fps = models.scene_fps(context.scene)
+    fps = clip_facts.scene_fps(context.scene)
     action = compat.new_action(name, owner)
     action.oldbones.fps, action.oldbones.rate = fps, rate
-    action.use_frame_range, action.frame_end = True, frames * models.frame_step(action, fps)
+    action.use_frame_range, action.frame_end = True, frames * clip_facts.frame_step(action, fps)
     holder = compat.curve_holder(action, owner)
     stepped = is_stepped(model)
     for (path, index), value in pose.items():
@@ -81,7 +81,7 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
 
 def duplicate(context: Context, model: SceneModel, original: Action, name: str) -> Action:
     action = original.copy()
-    name = name or f"{models.clip_name(original)}_copy"
+    name = name or f"{clip_facts.clip_name(original)}_copy"
     action.name, action.oldbones.inherited = stored.shown(name), ""
     kept = {k: v for k, v in stored.recall(original).items() if k not in ("model", "origin")}
     stored.remember(action, **kept | {"name": name, "shown": action.name, "tracks": {}})
@@ -136,7 +136,7 @@ def order_frames(context: Context, model: SceneModel) -> None:
         places |= dict.fromkeys(used_shapes(model.animated, action), place)
     ranks, rank = {}, 0
     for block in model.shaped.data.shape_keys.key_blocks[1:]:
-        rank = ranks[block] = places.get(models.shape_path(block.name), rank)
+        rank = ranks[block] = places.get(data_paths.shape_path(block.name), rank)
     order_shapes(context, model.shaped, sorted(ranks, key=ranks.__getitem__))
 
 
@@ -159,7 +159,7 @@ def drop_unused_frames(model: SceneModel, paths: set[str]) -> None:
         for fcurve in (c for c in compat.fcurves(action, model.animated) if c.data_path in paths):
             holder.fcurves.remove(fcurve)
     for block in item.data.shape_keys.key_blocks[1:]:
-        if models.shape_path(block.name) in paths:
+        if data_paths.shape_path(block.name) in paths:
             item.shape_key_remove(block)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import bpy
-from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette, Scene
+from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette
 from mathutils import Matrix, Quaternion
 
 from oldbones import Error
@@ -254,64 +254,3 @@ def file_name(model: SceneModel, extension: str) -> str:
     name = stored.without_number(model.name)
     name = name.rpartition(".")[0] or name if model.record.get("aside") else name
     return (re.sub(r'[\x00-\x1f"*/:<>?\\|]', "_", name).lstrip(".") or "model") + extension
-
-
-def scene_fps(scene: Scene) -> float:
-    return float(scene.render.fps / scene.render.fps_base)
-
-
-def clip_name(action: Action) -> str:
-    return stored.name_of(action, stored.recall(action))
-
-
-def clip_fps(action: Action, scene: Scene) -> float:
-    return float(action.oldbones.fps or scene_fps(scene))
-
-
-def frame_step(action: Action, fps: float) -> float:
-    """The timeline's frames from one of the file's to the next."""
-    return float(round(fps / action.oldbones.rate, 4)) if action.oldbones.rate else 1.0
-
-
-def clip_range(action: Action) -> tuple[float, float]:
-    """The Action's manual range. Left alone, it follows keys that were stretched or added."""
-    start, end = action.frame_range
-    record = stored.recall(action)
-    if [start, end] == record.get("range"):
-        last_key, laid_last_key = action.curve_frame_range[1], record["last_key"]
-        # Where keys stand at a fixed rate, the last may be up to one step off the end.
-        step = action.oldbones.fps / action.oldbones.rate + 0.01 if action.oldbones.rate else 0
-        if last_key < laid_last_key or last_key > max(end, laid_last_key):
-            if abs(end - laid_last_key) <= step:
-                end = max(start, last_key + end - laid_last_key)
-            elif last_key > laid_last_key:
-                end = last_key
-    return start, end
-
-
-def clip_seconds(action: Action, scene: Scene) -> float:
-    start, end = clip_range(action)
-    record = stored.recall(action)
-    if [start, end] == record.get("range"):
-        return float(record["seconds"])
-    return (end - start) / clip_fps(action, scene)
-
-
-def resolves(owner: ID, path: str) -> bool:
-    try:
-        owner.path_resolve(path)
-    except ValueError:
-        return False
-    return True
-
-
-def bone_path(name: str) -> str:
-    return f'pose.bones["{bpy.utils.escape_identifier(name)}"]'
-
-
-def shape_path(name: str) -> str:
-    return f'key_blocks["{bpy.utils.escape_identifier(name)}"].value'
-
-
-def property_path(bone: str, name: str) -> str:
-    return f'{bone_path(bone)}["{bpy.utils.escape_identifier(name)}"]'

@@ -16,7 +16,7 @@ from mathutils import Matrix
 
 from oldbones import Error, _files
 
-from . import compat, curves, drivers, glb, models, playback, sheets, stored
+from . import clip_facts, compat, curves, data_paths, drivers, glb, models, playback, sheets, stored
 from .drafts import drafting
 from .from_blender.materials import picture_nodes
 from .models import SceneModel
@@ -150,7 +150,7 @@ class _Stage:
 
     def _copy_clip(self, action: Action, owner: ID, prefix: str, frames: int) -> Action:
         """From frame 0 on. It keys all that any clip does, so that none shows another's."""
-        start, end = models.clip_range(action)
+        start, end = clip_facts.clip_range(action)
         copy = self.keep(compat.new_action(action.name, owner))
         holder = compat.curve_holder(copy, owner)
         own = {(c.data_path, c.array_index): c for c in compat.fcurves(action, self.model.animated)}
@@ -177,7 +177,7 @@ class _Stage:
             )
             for action in lengths
             for curve in compat.fcurves(action, source)
-            if models.resolves(source, curve.data_path)
+            if data_paths.resolves(source, curve.data_path)
         }
         owner, prefix = self._holder(for_fbx)
         data, names = owner.animation_data_create(), list[str]()
@@ -188,7 +188,7 @@ class _Stage:
             None,
         )
         for action, seconds in lengths.items():
-            name = stored.shown(models.clip_name(action))
+            name = stored.shown(clip_facts.clip_name(action))
             while name in names:
                 name += "_"
             names.append(name)
@@ -267,7 +267,7 @@ def send(context: Context, model: SceneModel, path: Path, join: bool) -> list[st
     if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
         raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')
     lengths = {
-        action: max(models.clip_seconds(action, context.scene), 0) for action in model.actions
+        action: max(clip_facts.clip_seconds(action, context.scene), 0) for action in model.actions
     }
     rate = _rate_for(list(lengths.values()))
     with ExitStack() as stack, drafting(path) as folder:

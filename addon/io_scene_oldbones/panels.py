@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Action, Context, NlaTrack, Panel, UI_UL_list, UILayout, UIList
 
-from . import models
+from . import clip_facts, models
 from .operators import frames
 
 
@@ -59,8 +59,8 @@ class OLDBONES_UL_clips(UIList):
         length.alignment = "RIGHT"
         if action.oldbones.inherited:
             length.label(icon="LINKED")
-        seconds = models.clip_seconds(action, context.scene)
-        frames = seconds * (action.oldbones.rate or models.clip_fps(action, context.scene))
+        seconds = clip_facts.clip_seconds(action, context.scene)
+        frames = seconds * (action.oldbones.rate or clip_facts.clip_fps(action, context.scene))
         length.label(text=f"{frames:.0f} f, {seconds:.2f} s")
 
     def filter_items(self, _: Context, data: Any, name: str) -> tuple[list[int], list[int]]:
@@ -164,8 +164,11 @@ class OLDBONES_PT_timing(OfClip, Panel):
         action = models.require_active(context).action
         if not action:
             return
-        seconds = models.clip_seconds(action, context.scene)
-        fps, scene_fps = models.clip_fps(action, context.scene), models.scene_fps(context.scene)
+        seconds = clip_facts.clip_seconds(action, context.scene)
+        fps, scene_fps = (
+            clip_facts.clip_fps(action, context.scene),
+            clip_facts.scene_fps(context.scene),
+        )
         column = self.layout.column(align=True)
         column.label(text=f"{seconds * fps:.5g} frames, {seconds:.4g} s", icon="TIME")
         if rate := action.oldbones.rate:

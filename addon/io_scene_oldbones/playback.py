@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import ID, Action, AnimData, Collection, Context, Depsgraph, PropertyGroup, Scene
 
-from . import compat, models, settings, stored
+from . import clip_facts, compat, data_paths, models, settings, stored
 from .models import SceneModel
 
 # The Action that each animated block had when last seen, both by session id.
@@ -54,7 +54,7 @@ def reset_unkeyed(owner: ID, action: Action | None) -> None:
                     values[index] = value
         for name in bone.keys():  # noqa: SIM118 (a pose bone can't be iterated)
             rest = settings.rest_value(bone.bone, name)
-            if rest and (models.property_path(bone.name, name), 0) not in keyed:
+            if rest and (data_paths.property_path(bone.name, name), 0) not in keyed:
                 settings.set_posed(bone, name, rest)
     owner.update_tag()
 
@@ -145,7 +145,7 @@ def take_partner(group: PropertyGroup, _: Context) -> None:
 
 
 def fit_frame_range(context: Context, action: Action) -> None:
-    start, end = models.clip_range(action)
+    start, end = clip_facts.clip_range(action)
     first, last = math.floor(start + 0.01), math.ceil(end - 0.01)
     scene = context.scene
     scene.frame_start = first

@@ -5,7 +5,7 @@ from typing import TypeAlias
 from bpy.types import ID, Action, PoseBone
 from mathutils import Quaternion
 
-from . import compat, models
+from . import compat, data_paths
 
 #: By data path and index.
 Pose: TypeAlias = dict[tuple[str, int], float]
@@ -35,7 +35,9 @@ def showing(owner: ID) -> Pose:
     action = owner.animation_data and owner.animation_data.action
     for fcurve in compat.fcurves(action, owner) if action else ():
         path, index = fcurve.data_path, fcurve.array_index
-        if models.resolves(owner, path) and not isinstance(value := owner.path_resolve(path), str):
+        if data_paths.resolves(owner, path) and not isinstance(
+            value := owner.path_resolve(path), str
+        ):
             pose[path, index] = float(value[index] if hasattr(value, "__len__") else value)
     return pose
 

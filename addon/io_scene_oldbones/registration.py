@@ -5,7 +5,7 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 
 import bpy
 
-from . import games, panels, playback, properties, window_state
+from . import edit_mode, games, panels, playback, properties, window_state
 from .operators import (
     checking,
     clips,
@@ -36,7 +36,7 @@ _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, playback.reset_changed_models),
     (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
     (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
-    (bpy.app.handlers.depsgraph_update_post, frames.return_to_basis),
+    (bpy.app.handlers.depsgraph_update_post, edit_mode.return_to_basis),
 )
 _MENUS = (
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),

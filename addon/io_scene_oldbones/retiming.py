@@ -11,7 +11,7 @@ from bpy.types import Action, Context, FCurve, Object
 from oldbones import Error, _core, _parts
 from oldbones._parts import Channel
 
-from . import clip_list, compat, curves, models, sheets, stored, tables
+from . import clip_facts, clip_list, compat, curves, sheets, stored, tables
 from .from_blender import Gathering, Options, meshes
 from .from_blender.clips import ClipReader
 from .from_blender.tracks import TOLERANCE
@@ -36,7 +36,7 @@ def _tables_following(
 
 
 def _stretch(model: SceneModel, action: Action, record: stored.Record, factor: float) -> None:
-    start, end = models.clip_range(action)
+    start, end = clip_facts.clip_range(action)
     for fcurve in compat.fcurves(action, model.animated):
         curves.stretch(fcurve, start, factor)
     for marker in action.pose_markers:
@@ -62,7 +62,7 @@ def _restamp(action: Action, record: stored.Record, seconds: float, time_factor:
 
 def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
     """Retimes the curves themselves, which keeps an artist's handles and easings."""
-    old = models.clip_seconds(action, context.scene)
+    old = clip_facts.clip_seconds(action, context.scene)
     record = deepcopy(stored.recall(action))
     action.oldbones.inherited = ""
     if old > 0:
@@ -70,21 +70,21 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
             _stretch(model, action, record, seconds / old)
     else:
         action.use_frame_range = True
-        action.frame_end = action.frame_start + seconds * models.clip_fps(action, context.scene)
+        action.frame_end = action.frame_start + seconds * clip_facts.clip_fps(action, context.scene)
     if record:
         _restamp(action, record, seconds, seconds / old if old > 0 else 1)
 
 
 def lay_at_scene_rate(context: Context, model: SceneModel) -> None:
     """What was unedited stays so."""
-    fps = models.scene_fps(context.scene)
+    fps = clip_facts.scene_fps(context.scene)
     gathering = Gathering(context.scene, model, Options())
     reader = ClipReader(gathering, [meshes.gather(gathering, item, {}) for item in model.meshes])
     for action in model.actions:
         if not action.oldbones.fps:
             continue
         record = deepcopy(stored.recall(action))
-        seconds = models.clip_seconds(action, context.scene)
+        seconds = clip_facts.clip_seconds(action, context.scene)
         before = reader.fingerprints(action)
         with _tables_following(action, reader.numbering, seconds, seconds):
             _stretch(model, action, record, fps / action.oldbones.fps)
@@ -125,7 +125,7 @@ def _replace_shapes(
 
 def _plain_tracks(fcurves: list[FCurve], action: Action, fps: float) -> list[_parts.Track]:
     """Curves that are no channel of the model move along one by one, on a node added for them."""
-    start, end = models.clip_range(action)
+    start, end = clip_facts.clip_range(action)
     sets = [
         _parts.CurveSet(channel=Channel.PROPERTY, target=0, property=str(index), width=1)
         for index in range(len(fcurves))
@@ -156,7 +156,7 @@ def _as_document(gathering: Gathering, action: Action) -> tuple[_core.Handle, in
         if fcurve.is_valid and not (model.shaped and gathering.base_model.wraps)
     ]
     nodes = gathering.skeleton.nodes
-    plain = _plain_tracks(others, action, models.clip_fps(action, gathering.scene))
+    plain = _plain_tracks(others, action, clip_facts.clip_fps(action, gathering.scene))
     clip.tracks += [replace(track, target=len(nodes)) for track in plain]
     part = replace(
         gathering.base_model,
@@ -188,7 +188,7 @@ def edit(
     for step in (*conform, operation, *conform):
         handle, said = _core.edit_clip(handle, 0, index, step, first, second)
         warnings += said
-    fps = models.clip_fps(action, context.scene)
+    fps = clip_facts.clip_fps(action, context.scene)
     sheet = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
     edited = _core.unpack(handle).models[0]
     start = action.frame_range[0]

@@ -8,7 +8,7 @@ from bpy.types import Context, FCurve
 
 from oldbones import Error
 
-from . import clip_list, compat, curves, models, playback, poses, tables
+from . import clip_facts, clip_list, compat, curves, data_paths, models, playback, poses, tables
 from .poses import Pose
 
 # Keys this near, in frames, are one key to Blender.
@@ -24,8 +24,10 @@ class Frames:
         self.action, self.owner = models.require_action(self.model), self.model.animated
         if not compat.curve_holder(self.action, self.owner):
             raise Error(f'the Action "{self.action.name}" has no keys')
-        self.start, self.end = models.clip_range(self.action)
-        self.step = models.frame_step(self.action, models.clip_fps(self.action, context.scene))
+        self.start, self.end = clip_facts.clip_range(self.action)
+        self.step = clip_facts.frame_step(
+            self.action, clip_facts.clip_fps(self.action, context.scene)
+        )
         # Then the end is no frame of its own: it repeats a loop's first, or else the last.
         self.closes = bool(self.model.record.get("wraps") or self.action.oldbones.loop)
         steps = math.ceil((self.end - self.start) / self.step - _SAME_FRAME)
@@ -49,7 +51,7 @@ class Frames:
         key = (fcurve.data_path, fcurve.array_index)
         if key in pose:
             return pose[key]
-        if models.resolves(self.owner, key[0]):
+        if data_paths.resolves(self.owner, key[0]):
             return playback.rest_of(self.owner, *key)
         return float(fcurve.evaluate(self.start))
 
@@ -59,7 +61,7 @@ class Frames:
         kind = "CONSTANT" if clip_list.is_stepped(self.model) else "LINEAR"
         present = {(c.data_path, c.array_index) for c in holder.fcurves}
         for path, index in sorted({key for pose in wanted for key in pose} - present):
-            if models.resolves(self.owner, path):
+            if data_paths.resolves(self.owner, path):
                 rest = playback.rest_of(self.owner, path, index)
                 if any(abs(p.get((path, index), rest) - rest) > _SAME_VALUE for p in wanted):
                     fcurve = holder.fcurves.new(path, index=index)
@@ -93,7 +95,7 @@ class Frames:
                 if abs(opening[key] - ending[key]) > 1e-4:
                     self._pin(fcurve, self.count - 1)
                     curves.set_key(fcurve, self.end, opening[key])
-        if action.use_frame_range or models.clip_range(action) != (self.start, self.end):
+        if action.use_frame_range or clip_facts.clip_range(action) != (self.start, self.end):
             action.use_frame_range = True
             action.frame_start, action.frame_end = self.start, self.end
         action.oldbones.inherited = ""

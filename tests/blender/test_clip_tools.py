@@ -57,7 +57,7 @@ def assert_plays(source, folder, clip, wanted):
         posed = loaded.pose(clip, seconds).vertices * model().record["unit"]
         assert cloud_gap(posed, vertices) < 0.02 * np.ptp(vertices)
     assert loaded.clips[clip].seconds == pytest.approx(
-        scene.module("models").clip_seconds(model().action, bpy.context.scene)
+        scene.module("clip_facts").clip_seconds(model().action, bpy.context.scene)
     )
 
 

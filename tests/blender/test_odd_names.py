@@ -138,7 +138,7 @@ def test_the_tools_take_any_names(odd):
     for action in sorted(model.actions, key=lambda action: "café" in action.name):
         bpy.ops.oldbones.set_clip(name=action.name)
         assert model.action == action
-    name = scene.module("models").clip_name(model.action)
+    name = scene.module("clip_facts").clip_name(model.action)
     bpy.ops.oldbones.duplicate_clip()
     bpy.ops.oldbones.insert_frame()
     odd.operator(filepath=str(odd.path.with_stem("more")))

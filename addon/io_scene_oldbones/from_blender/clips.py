@@ -10,7 +10,7 @@ from oldbones import _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
-from .. import channels, models, settings, stored, tables
+from .. import channels, clip_facts, data_paths, settings, stored, tables
 from . import controls, tracks
 from .gathering import Gathering, base_part
 from .joints import Joint, Recorder
@@ -119,19 +119,19 @@ class ClipReader:
         return tracks.keyed_by(action, self._owner, self.bindings)
 
     def fingerprints(self, action: Action) -> dict[str, str]:
-        return tracks.fingerprints(self._keyed_by(action)[0], *models.clip_range(action))
+        return tracks.fingerprints(self._keyed_by(action)[0], *clip_facts.clip_range(action))
 
     def read(self, action: Action) -> tuple[_parts.Clip, list[FCurve]]:
         """The clip, and the Action's curves that are no part of it."""
         scene, base = self.gathering.scene, self._base_of(action)
         record = stored.recall(action)
-        start, end = models.clip_range(action)
-        stage = replace(self.stage, fps=models.clip_fps(action, scene))
+        start, end = clip_facts.clip_range(action)
+        stage = replace(self.stage, fps=clip_facts.clip_fps(action, scene))
         linked, described = tables.read(action, self.numbering)
         clip = _parts.Clip(
-            name=models.clip_name(action) if base or "origin" not in record else action.name,
+            name=clip_facts.clip_name(action) if base or "origin" not in record else action.name,
             origin=base.origin if base else _parts.NONE,
-            seconds=models.clip_seconds(action, scene),
+            seconds=clip_facts.clip_seconds(action, scene),
             rate=action.oldbones.rate,
             loop=action.oldbones.loop,
             events=events_of(action, record, start, stage.fps) + described,
@@ -192,7 +192,12 @@ def _add_evaluated(gathering: Gathering, clips: list[_parts.Clip]) -> None:
         for index, bone in enumerate(skeleton.bones)
     ]
     takes = [
-        Take(a.name, *models.clip_range(a), models.clip_fps(a, gathering.scene), {model.rig: a})
+        Take(
+            a.name,
+            *clip_facts.clip_range(a),
+            clip_facts.clip_fps(a, gathering.scene),
+            {model.rig: a},
+        )
         for a in model.actions
     ]
     player = Player([model.rig], takes)
@@ -212,7 +217,7 @@ def _add_evaluated(gathering: Gathering, clips: list[_parts.Clip]) -> None:
 
 def gather_all(gathering: Gathering, meshes: list[SceneMesh]) -> list[_parts.Clip]:
     reader = ClipReader(gathering, meshes, for_file=True)
-    steering = tuple(models.bone_path(bone.name) for bone in gathering.left_out)
+    steering = tuple(data_paths.bone_path(bone.name) for bone in gathering.left_out)
     clips = []
     for action in gathering.scene_model.actions:
         clip, others = reader.read(action)
@@ -221,7 +226,7 @@ def gather_all(gathering: Gathering, meshes: list[SceneMesh]) -> list[_parts.Cli
         paths = [
             c.data_path
             for c in others
-            if models.resolves(gathering.scene_model.animated, c.data_path)
+            if data_paths.resolves(gathering.scene_model.animated, c.data_path)
         ]
         paths = [
             path for path in paths if not path.startswith(steering) and ".constraints[" not in path

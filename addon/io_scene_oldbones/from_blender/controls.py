@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from bpy.types import ID, Bone, Object
 
-from .. import models
+from .. import data_paths
 
 
 def driven_paths(block: ID | None) -> list[str]:
@@ -50,7 +50,7 @@ def evaluated_bones(rig: Object, left_out: set[Bone]) -> set[Bone]:
         bone = posed.bone
         constraints = [constraint for constraint in posed.constraints if not constraint.mute]
         inherits = bone.use_inherit_rotation and bone.inherit_scale == "FULL"
-        prefix = f"{models.bone_path(bone.name)}."
+        prefix = f"{data_paths.bone_path(bone.name)}."
         if (
             constraints
             or bone.parent in left_out

@@ -2,7 +2,7 @@
 
 from oldbones import Error, _parts
 
-from .. import clip_list, models, stored
+from .. import clip_list, data_paths, models, stored
 from ..models import SceneModel
 from .gathering import Gathering
 
@@ -37,12 +37,14 @@ def _report_kept_frames(gathering: Gathering, clips: list[_parts.Clip]) -> None:
     if not (lost and base.wraps and model.shaped):
         return
     names = [name for name, _ in gathering.recall(model.shaped.data).get("frames", [])]
-    idle = {models.shape_path(block.name) for block in model.shaped.data.shape_keys.key_blocks}
+    idle = {data_paths.shape_path(block.name) for block in model.shaped.data.shape_keys.key_blocks}
     for action in model.actions:
         idle -= clip_list.used_shapes(model.animated, action)
     for clip in lost:
         frames = (int(value) for track in clip.tracks for value in track.values.ravel())
-        if any(models.shape_path(names[frame]) in idle for frame in frames if frame < len(names)):
+        if any(
+            data_paths.shape_path(names[frame]) in idle for frame in frames if frame < len(names)
+        ):
             gathering.warnings.append(
                 f'"{clip.name}" has lost its Action, but its shape keys are still exported; '
                 "the sidebar's Delete Clip takes both"

@@ -11,7 +11,7 @@ from bpy.types import ID, Depsgraph, Object
 
 from oldbones import _parts
 
-from .. import bulk, compat, models, playback
+from .. import bulk, compat, data_paths, playback
 from .takes import Take, assigned
 
 _NEUTRAL = {**playback.POSE_AT_REST, "scale": (1, 1, 1), "value": (0,)}
@@ -86,7 +86,7 @@ class Player:
         self.values = {
             channel: _get(*channel)
             for channel in keyed_channels(owners, takes)
-            if models.resolves(*channel[:2])
+            if data_paths.resolves(*channel[:2])
         }
         self.poses = [
             (owner.pose.bones, name, bulk.get(owner.pose.bones, name, np.float32, width))

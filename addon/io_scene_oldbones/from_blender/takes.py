@@ -9,7 +9,7 @@ from bpy.types import ID, Action, NlaStrip, Object, Scene
 
 from oldbones import Error, _parts
 
-from .. import compat, models, stored
+from .. import clip_facts, compat, data_paths, stored
 
 
 @dataclass
@@ -73,7 +73,7 @@ def _suits(action: Action, owner: ID, is_only_one: bool) -> bool:
     paths = [curve.data_path for curve in compat.fcurves(action, owner)]
     inner = [path for path in paths if path.startswith(("pose.bones[", "key_blocks["))]
     if inner:
-        return 2 * sum(models.resolves(owner, path) for path in inner) > len(inner)
+        return 2 * sum(data_paths.resolves(owner, path) for path in inner) > len(inner)
     moves = any(path.startswith(("location", "rotation_", "scale")) for path in paths)
     return moves and isinstance(owner, Object) and (is_only_one or compat.has_slot(action, owner))
 
@@ -94,9 +94,9 @@ def _actions_by_owner(owners: list[ID]) -> dict[ID, list[Action]]:
 
 def _name(action: Action) -> str:
     """Blender's FBX importer puts the object's name before a take's."""
-    before, _, rest = models.clip_name(action).partition("|")
+    before, _, rest = clip_facts.clip_name(action).partition("|")
     of_fbx = rest and (before in bpy.data.objects or before in bpy.data.shape_keys)
-    return rest.partition("|")[0] if of_fbx else models.clip_name(action)
+    return rest.partition("|")[0] if of_fbx else clip_facts.clip_name(action)
 
 
 def _track_names(owner: ID, action: Action) -> set[str]:
@@ -129,12 +129,12 @@ def _from_actions(scene: Scene, owners: list[ID]) -> list[Take]:
                 for owner in owners
             }
             played.update(playing.values())
-            start, end = models.clip_range(action)
+            start, end = clip_facts.clip_range(action)
             if all(len(each) <= 1 for each in found.values()) and not action.use_frame_range:
                 # The scene is one clip, which lasts as long as any of its parts.
-                ranges = [models.clip_range(each) for each in playing.values() if each]
+                ranges = [clip_facts.clip_range(each) for each in playing.values() if each]
                 start, end = min(r[0] for r in ranges), max(r[1] for r in ranges)
-            fps = models.clip_fps(action, scene)
+            fps = clip_facts.clip_fps(action, scene)
             takes.append(Take(_name(action), start, end, fps, playing, action))
     return takes
 
@@ -149,7 +149,7 @@ def _from_strips(scene: Scene, owners: list[ID]) -> list[Take]:
             if not playing and not strip.mute:
                 playing = dict.fromkeys(owners)
                 start, end = strip.action_frame_start, strip.action_frame_end
-                fps = models.clip_fps(strip.action, scene) / strip.scale
+                fps = clip_facts.clip_fps(strip.action, scene) / strip.scale
                 takes.append(
                     Take(
                         strip.name,
@@ -172,7 +172,7 @@ def _from_markers(scene: Scene, _: list[ID]) -> list[Take]:
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
     ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]
     return [
-        Take(marker.name, marker.frame, max(end, marker.frame), models.scene_fps(scene), None)
+        Take(marker.name, marker.frame, max(end, marker.frame), clip_facts.scene_fps(scene), None)
         for marker, end in zip(markers, ends, strict=False)
         if not marker.name.startswith("-")
     ]

@@ -9,7 +9,7 @@ from bpy.types import ID, Action, Bone, FCurve, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import bulk, channels, compat, curves, models, playback, poses, settings, sheets
+from .. import bulk, channels, compat, curves, data_paths, playback, poses, settings, sheets
 from .gathering import Gathering
 from .meshes import SceneMesh
 
@@ -62,7 +62,7 @@ def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
                 _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and gathering.same_unit
             )
             identity = channels.identity(target, node.origin, 0)
-            bindings[f"{models.bone_path(bone.name)}.{name}"] = Binding(
+            bindings[f"{data_paths.bone_path(bone.name)}.{name}"] = Binding(
                 target, rest, identity, trusted
             )
     return bindings
@@ -79,7 +79,7 @@ def _property_bindings(gathering: Gathering, rig: Object) -> dict[str, Binding]:
                 target = _parts.CurveSet(
                     channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
                 )
-                bindings[models.property_path(bone.name, name)] = Binding(
+                bindings[data_paths.property_path(bone.name, name)] = Binding(
                     target, rest, channels.identity(target, node.origin, 0), True
                 )
     return bindings

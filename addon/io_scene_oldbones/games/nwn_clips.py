@@ -6,7 +6,7 @@ from bpy.types import Context, Event, Panel, PropertyGroup
 
 from oldbones import Error
 
-from .. import clip_list, models, playback
+from .. import clip_facts, clip_list, models, playback
 from ..models import SceneModel
 from ..operators import Editing
 from ..panels import Sidebar
@@ -37,7 +37,7 @@ def _settings(context: Context, model: SceneModel) -> OldbonesNwnClips:
 
 
 def by_state(model: SceneModel, kind: str) -> dict[str, list[str]]:
-    present = {models.clip_name(a).lower(): a.oldbones.inherited for a in model.actions}
+    present = {clip_facts.clip_name(a).lower(): a.oldbones.inherited for a in model.actions}
     custom = [name for name in CUSTOM if name in present]
     found: dict[str, list[str]] = {state: [] for state in _STATES}
     for name in (*BY_KIND[kind], *custom):
@@ -73,7 +73,7 @@ class OLDBONES_OT_add_standard_clip(Editing):
         model, name = models.require_active(context), self.properties.name.lower()
         if not name:
             raise Error("choose the clip's name")
-        action = next((a for a in model.actions if models.clip_name(a).lower() == name), None)
+        action = next((a for a in model.actions if clip_facts.clip_name(a).lower() == name), None)
         if not action:
             clip_list.add(context, model, name, self.frames)
         elif action.oldbones.inherited:

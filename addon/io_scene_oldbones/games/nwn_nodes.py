@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Bone, Object, PropertyGroup
 
-from .. import drivers, models, settings, stored
+from .. import data_paths, drivers, models, settings, stored
 from . import nwn_settings
 
 #: Properties of a mesh object that its material reads. An object without them is plain.
@@ -27,7 +27,7 @@ def _add_light(rig: Object, bone: Bone) -> None:
     models.hang(item, rig, bone, models.node_place(bone))
     item.lock_location = (True, True, True)  # its bone is what is exported
     colour, radius, multiplier = (
-        models.property_path(bone.name, name) for name in ("color", "radius", "multiplier")
+        data_paths.property_path(bone.name, name) for name in ("color", "radius", "multiplier")
     )
     for index in range(3):
         drivers.drive(light.driver_add("color", index), "colour", rig, colour=f"{colour}[{index}]")
@@ -72,9 +72,9 @@ def dress(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
         item.driver_add(f'["{FADE}"]'),
         "1 - alpha",
         rig,
-        alpha=models.property_path(bone.name, "alpha"),
+        alpha=data_paths.property_path(bone.name, "alpha"),
     )
-    glow = models.property_path(bone.name, "selfillumcolor")
+    glow = data_paths.property_path(bone.name, "selfillumcolor")
     for index in range(3):
         drivers.drive(item.driver_add(f'["{GLOW}"]', index), "glow", rig, glow=f"{glow}[{index}]")
 

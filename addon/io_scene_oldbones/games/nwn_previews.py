@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from oldbones import Error
 
-from .. import compat, models, playback, properties, stored
+from .. import compat, data_paths, models, playback, properties, stored
 from ..operators import Reporting
 from ..operators.clips import find_clip
 
@@ -20,7 +20,7 @@ def _combined(rig: Object, under: Action, over: Action) -> Action:
     root = models.require_bone(
         bpy.context, rig, over.oldbones_nwn.animroot or rig.data.bones[0].name
     )
-    subtree = tuple(models.bone_path(bone.name) for bone in (root, *root.children_recursive))
+    subtree = tuple(data_paths.bone_path(bone.name) for bone in (root, *root.children_recursive))
     upper = [c for c in compat.fcurves(over, rig) if c.data_path.startswith(subtree)]
     taken = {fcurve.data_path for fcurve in upper}
     lower = [c for c in compat.fcurves(under, rig) if c.data_path not in taken]

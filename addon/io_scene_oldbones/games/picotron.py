@@ -9,7 +9,7 @@ from bpy.types import Context, Material, Object, Panel, PropertyGroup
 
 from oldbones import Error, _formats
 
-from .. import models, stored
+from .. import clip_facts, models, stored
 from ..operators.exporting import Exporter, ExportOptions
 from ..panels import Sidebar
 from . import picotron_tools
@@ -87,7 +87,7 @@ class OLDBONES_PT_picotron(Sidebar, Panel):
         if not (model.rig and model.action):
             layout.label(text="Add a clip to place sprites in")
             return
-        rate = model.action.oldbones.rate or models.clip_fps(model.action, context.scene)
+        rate = model.action.oldbones.rate or clip_facts.clip_fps(model.action, context.scene)
         text = f"Ticks a Frame: {60 / rate:.3g}"
         layout.operator("oldbones.set_ticks", text=text, icon="TIME").ticks = round(60 / rate)
         layout.operator("oldbones.add_sprite", icon="ADD")

@@ -8,7 +8,7 @@ from mathutils import Matrix, Vector
 
 from oldbones import _parts
 
-from .. import drivers, models, settings, stored
+from .. import data_paths, drivers, models, settings, stored
 from ..models import SceneModel
 from ..to_blender import materials, meshes
 from ..to_blender.building import Building
@@ -56,7 +56,7 @@ def _picker(rig: Object, bone: Bone) -> NodeTree:
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
     wanted = add_node(tree, "ShaderNodeValue", 3, 1).outputs[0]
-    path = models.property_path(bone.name, "sprite")
+    path = data_paths.property_path(bone.name, "sprite")
     drivers.drive(wanted.driver_add("default_value"), "floor(sprite + 0.5)", rig, sprite=path)
     other = add_node(tree, "FunctionNodeCompare", 2, 1)
     other.operation = "NOT_EQUAL"

@@ -11,7 +11,7 @@ from mathutils import Vector
 
 from oldbones import Error
 
-from .. import compat, models, playback, poses, scope
+from .. import compat, data_paths, models, playback, poses, scope
 from ..operators import Editing, Reporting
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def _filled_layer(frames: "Frames", name: str) -> PoseBone:
 
 
 def _numbered(bone: PoseBone, number: int) -> poses.Pose:
-    return {(models.property_path(bone.name, "sprite"), 0): number}
+    return {(data_paths.property_path(bone.name, "sprite"), 0): number}
 
 
 def _placed(frames: "Frames", bone: PoseBone, start: Vector, x: int, y: int) -> poses.Pose:

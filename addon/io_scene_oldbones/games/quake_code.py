@@ -6,7 +6,7 @@ from bpy.types import Context, Panel, Text
 
 from oldbones import _core
 
-from .. import clip_list, exporters, models, playback, scope, stored
+from .. import clip_facts, clip_list, exporters, models, playback, scope, stored
 from ..models import SceneModel
 from ..operators import Editing, Reporting
 from ..panels import Sidebar, draw_text
@@ -68,14 +68,14 @@ class OLDBONES_OT_set_up_player(Editing):
 
         model = models.require_active(context)
         table = _core.make(_core.pack(_parts.Document(format="md2")), "player", {})[0].bytes
-        present = {models.clip_name(action).lower(): action for action in model.actions}
+        present = {clip_facts.clip_name(action).lower(): action for action in model.actions}
         warnings = []
         for position, line in enumerate(table.decode().splitlines()):
             name, count, *spellings = line.split()
             action = next((present[n] for n in (name, *spellings) if n in present), None)
             action = action or clip_list.add(context, model, name, int(count), _FPS)
             clip_list.move(model, action, position)
-            frames = round(models.clip_seconds(action, context.scene) * _FPS)
+            frames = round(clip_facts.clip_seconds(action, context.scene) * _FPS)
             if frames != int(count):
                 warnings.append(
                     f'"{action.name}" has {frames} frames, not {count}; '

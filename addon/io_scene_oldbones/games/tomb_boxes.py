@@ -11,7 +11,7 @@ from mathutils import Vector
 
 from oldbones import _core
 
-from .. import compat, models, stored
+from .. import clip_facts, compat, models, stored
 from ..models import SceneModel
 
 _COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
@@ -40,7 +40,7 @@ def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
     which = {"model": (model.record["origin"],), "clip": (stored.recall(action).get("origin", -1),)}
     made = _core.make(_file(model.source.session_uid), "boxes", {**which})[0].bytes
     boxes = np.frombuffer(made, np.float32).reshape(-1, 6)
-    step = models.frame_step(action, models.clip_fps(action, context.scene))
+    step = clip_facts.frame_step(action, clip_facts.clip_fps(action, context.scene))
     key = (context.scene.frame_current_final - action.frame_range[0]) / step
     keys = np.arange(len(boxes))
     return [float(np.interp(key, keys, side)) for side in boxes.T] if len(boxes) else None

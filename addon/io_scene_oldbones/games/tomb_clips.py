@@ -17,7 +17,7 @@ from bpy.props import (
 )
 from bpy.types import Action, PropertyGroup
 
-from .. import models, stored, tables
+from .. import clip_facts, models, stored, tables
 from .tomb_commands import TICKS, OldbonesTombCommand, frames_a_tick
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ class OldbonesTombClip(Link, PropertyGroup):
                 self.commands.add().show(event)
 
     def read_clip(self, numbering: tables.Numbering) -> tuple["Attributes", list["Event"]]:
-        seconds = models.clip_seconds(self.id_data, bpy.context.scene) if self.commands else 0
+        seconds = clip_facts.clip_seconds(self.id_data, bpy.context.scene) if self.commands else 0
         events = [row.read(numbering) for row in self.dispatches]
         return self.read_link(numbering), events + [row.read(seconds) for row in self.commands]
 
@@ -194,7 +194,7 @@ class OldbonesTombClip(Link, PropertyGroup):
         if self.next_clip and action.oldbones.loop:
             self.next_clip, self.next_frame = action, 0
         elif self.next_clip == action and self.next_frame == 0:
-            self.next_frame = round(models.clip_seconds(action, bpy.context.scene) * TICKS)
+            self.next_frame = round(clip_facts.clip_seconds(action, bpy.context.scene) * TICKS)
 
 
 CLASSES = (OldbonesTombDispatch, OldbonesTombCommand, OldbonesTombClip)

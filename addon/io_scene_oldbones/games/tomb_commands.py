@@ -6,7 +6,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, IntVectorProperty, StringProperty
 from bpy.types import Action, Context, PropertyGroup
 
-from .. import models
+from .. import clip_facts, models
 from . import tomb_sounds
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ _CONDITIONS = [
 
 
 def frames_a_tick(action: Action) -> float:
-    return models.clip_fps(action, bpy.context.scene) / TICKS
+    return clip_facts.clip_fps(action, bpy.context.scene) / TICKS
 
 
 def _operand(make: Any, index: int, **options: Any) -> Any:

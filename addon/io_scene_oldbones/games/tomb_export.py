@@ -10,7 +10,7 @@ from bpy.types import Context, Event
 
 from oldbones import Error
 
-from .. import models, stored
+from .. import clip_facts, models, stored
 from ..models import SceneModel
 from ..operators.exporting import Exporter, ExportOptions
 from .tomb_commands import TICKS
@@ -38,7 +38,7 @@ def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Opti
     if model.action and model.record and not options.clips:
         options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
     elif model.action and not options.clips:
-        options = replace(options, clips=(models.clip_name(model.action),))
+        options = replace(options, clips=(clip_facts.clip_name(model.action),))
     return replace(from_blender.encode_models(context, [model], path, options), clip_count=1)
 
 

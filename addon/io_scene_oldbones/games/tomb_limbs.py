@@ -10,7 +10,7 @@ from mathutils import Vector
 
 from oldbones import Error
 
-from .. import compat, models
+from .. import compat, data_paths, models
 from ..models import SceneModel
 from ..operators import Editing
 
@@ -93,7 +93,7 @@ class OLDBONES_OT_remove_limb(Editing):
         name = bone.name
         for action in model.actions:
             for fcurve in compat.fcurves(action, rig):
-                if fcurve.data_path.startswith(models.bone_path(name)):
+                if fcurve.data_path.startswith(data_paths.bone_path(name)):
                     compat.curve_holder(action, rig).fcurves.remove(fcurve)
         with _editing(context, model, rig) as bones:
             bpy.data.batch_remove([item for item in rig.children if item.parent_bone == name])

@@ -10,7 +10,7 @@ from mathutils import Vector
 
 from oldbones import Error, _core
 
-from .. import models, playback, settings, tables
+from .. import clip_facts, models, playback, settings, tables
 from ..models import SceneModel
 from ..operators import Showing
 from . import tomb_motion
@@ -33,7 +33,7 @@ def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
         linked, events = tables.read(action, numbering)
         clip = _parts.Clip(
             name=action.name,
-            seconds=models.clip_seconds(action, context.scene),
+            seconds=clip_facts.clip_seconds(action, context.scene),
             loop=action.oldbones.loop,
             events=events,
             attributes=settings.read(action, {"number": (number,)}) | linked,

@@ -8,7 +8,7 @@ from bpy.types import Context, Panel, UILayout, UIList
 
 from oldbones import Error
 
-from .. import models
+from .. import clip_facts, models
 from ..operators import Editing
 from ..panels import OfClip, Sidebar
 from . import tomb_commands as commands
@@ -45,7 +45,7 @@ class OLDBONES_OT_add_row(Editing):
             along = context.scene.frame_current - action.frame_range[0]
             row.frame = max(0, round(along / commands.frames_a_tick(action)))
         else:
-            ticks = round(models.clip_seconds(action, context.scene) * commands.TICKS)
+            ticks = round(clip_facts.clip_seconds(action, context.scene) * commands.TICKS)
             row.high, row.next_clip = ticks + (not action.oldbones.loop), action
         setattr(clip, f"{name}_index", len(getattr(clip, name)) - 1)
 

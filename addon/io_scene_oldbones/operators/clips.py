@@ -5,7 +5,7 @@ from bpy.types import ID, Action, Context, Event
 
 from oldbones import Error
 
-from .. import clip_list, models, playback
+from .. import clip_facts, clip_list, models, playback
 from . import Editing, Reporting
 
 
@@ -13,12 +13,12 @@ def find_clip(model: models.SceneModel, name: str, index: int = 0) -> Action:
     actions = model.actions
     if name:
         found = [a for a in actions if name == a.name] or [
-            a for a in actions if name == models.clip_name(a)
+            a for a in actions if name == clip_facts.clip_name(a)
         ]
     else:
         found = [actions[index]] if -len(actions) <= index < len(actions) else []
     if not found:
-        known = ", ".join(map(models.clip_name, actions)) or "none"
+        known = ", ".join(map(clip_facts.clip_name, actions)) or "none"
         raise Error(f'"{model.name}" has no clip {name or index!r}; it has: {known}')
     return found[0]
 

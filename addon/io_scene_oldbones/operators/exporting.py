@@ -11,8 +11,8 @@ from bpy_extras.io_utils import ExportHelper
 from oldbones import Error
 
 from .. import exporters, models, properties, scope
+from ..edit_mode import outside_edit_mode
 from . import Reporting
-from .frames import outside_edit_mode
 
 if TYPE_CHECKING:
     from ..from_blender import Encoded, Options

@@ -7,7 +7,7 @@ from bpy.types import Context, Event, Object, PoseBone
 
 from oldbones import Error
 
-from .. import clip_list, compat, models, poses
+from .. import clip_list, compat, data_paths, models, poses
 from . import Editing, Showing
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def _frames(context: Context) -> "Frames":
 def _copied_pose(frames: "Frames") -> poses.Pose:
     if not _copied:
         raise Error("copy a frame first")
-    if not any(models.resolves(frames.owner, path) for path, _ in _copied):
+    if not any(data_paths.resolves(frames.owner, path) for path, _ in _copied):
         raise Error(f'the copied frame moves no part of "{frames.model.name}"')
     return dict(_copied)
 

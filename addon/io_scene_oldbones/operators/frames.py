@@ -1,50 +1,17 @@
 """Editing one vertex frame."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
-
 import bpy
 from bpy.types import ID, Context, Object, ShapeKey
 
 from oldbones import Error
 
-from .. import models
+from .. import edit_mode, models
 from . import Reporting
-
-# The session ids of the objects that are in edit mode on one frame.
-editing: set[int] = set()
 
 
 def showing_frame(item: Object) -> ShapeKey | None:
     block = max(item.data.shape_keys.key_blocks[1:], key=lambda block: block.value, default=None)
     return block if block and block.value > 0 else None
-
-
-@bpy.app.handlers.persistent
-def return_to_basis(*_: Any) -> None:
-    """Or a later Tab would edit that frame again, whichever is showing by then."""
-    for item in bpy.data.objects if editing else ():
-        if item.session_uid in editing and item.mode != "EDIT":
-            editing.remove(item.session_uid)
-            item.active_shape_key_index = 0
-
-
-@contextmanager
-def outside_edit_mode(context: Context) -> Iterator[None]:
-    """In edit mode an object's data is out of date, and its attributes can't be read."""
-    item = context.view_layer.objects.active
-    if not item or item.mode != "EDIT":
-        yield
-        return
-    before = editing.copy()
-    editing.clear()
-    bpy.ops.object.mode_set(mode="OBJECT")
-    try:
-        yield
-    finally:
-        bpy.ops.object.mode_set(mode="EDIT")
-        editing.update(before)
 
 
 class OLDBONES_OT_edit_frame(Reporting):
@@ -71,7 +38,7 @@ class OLDBONES_OT_edit_frame(Reporting):
         models.make_active(context, models.SceneModel(None, [item]))
         item.active_shape_key_index = item.data.shape_keys.key_blocks.find(name)
         bpy.ops.object.mode_set(mode="EDIT")
-        editing.add(item.session_uid)
+        edit_mode.editing.add(item.session_uid)
 
 
 CLASSES = (OLDBONES_OT_edit_frame,)

@@ -7,9 +7,9 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
 from .. import models
+from ..edit_mode import outside_edit_mode
 from . import Reporting
 from .exporting import ToFile
-from .frames import outside_edit_mode
 
 
 class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):

@@ -5,9 +5,9 @@ from bpy.types import ID, Context, Event
 
 from oldbones import Error
 
-from .. import models, playback
+from .. import clip_facts, models, playback
+from ..edit_mode import outside_edit_mode
 from . import Reporting
-from .frames import outside_edit_mode
 
 # Each operation's name in the core, label, description, and the properties that it takes.
 _OPERATIONS = {
@@ -61,8 +61,8 @@ class OLDBONES_OT_resample_clip(Reporting):
         model = models.find_active(context)
         if not (model and model.action and _OPERATIONS[self.operation][3]):
             return self.execute(context)
-        self.seconds = self.end = models.clip_seconds(model.action, context.scene)
-        fps = models.clip_fps(model.action, context.scene)
+        self.seconds = self.end = clip_facts.clip_seconds(model.action, context.scene)
+        fps = clip_facts.clip_fps(model.action, context.scene)
         rate = model.action.oldbones.rate if self.operation == "FRAMES" else 0
         self.start, self.frames = 0, max(1, round(self.seconds * (rate or fps)))
         return context.window_manager.invoke_props_dialog(
@@ -87,7 +87,7 @@ class OLDBONES_OT_resample_clip(Reporting):
         # Properties are single floats: 0.3 should be 0.3, not 0.30000001.
         numbers = [float(f"{getattr(self, name):.7g}") for name in names]
         if self.operation == "LENGTH":
-            numbers[0] /= models.clip_fps(action, context.scene)
+            numbers[0] /= clip_facts.clip_fps(action, context.scene)
         warnings = []
         if operation == "retime" and numbers[0] > 0 and not model.record.get("wraps"):
             retiming.stretch(context, model, action, numbers[0])

@@ -10,7 +10,7 @@ from oldbones import Error, _core, _parts
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
-from .. import games, models, playback, settings, stored
+from .. import clip_facts, games, models, playback, settings, stored
 from ..models import SceneModel
 from . import armature, clips, dressing, joining, layout, lone_clip, meshes, undoing
 from .building import Building, Options
@@ -113,7 +113,7 @@ def import_document(
             document=document,
             file_id=stored.fingerprint(source.data),
             options=options,
-            fps=_USUAL_FPS if takes_clock else models.scene_fps(context.scene),
+            fps=_USUAL_FPS if takes_clock else clip_facts.scene_fps(context.scene),
             warnings=warnings,
         )
         if context.mode != "OBJECT":

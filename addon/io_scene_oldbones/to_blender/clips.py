@@ -8,7 +8,7 @@ from bpy.types import ID, Action, Object
 from oldbones import _core, _parts
 from oldbones._parts import Channel
 
-from .. import channels, compat, models, playback, settings, sheets, stored, tables
+from .. import channels, compat, data_paths, playback, settings, sheets, stored, tables
 from ..models import SceneModel
 from ..skeleton import Skeleton
 from .building import Building
@@ -20,7 +20,7 @@ Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
 def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
     shapes = [channels.weight_paths(item) for item in objects]
     names = [bone.name for bone in skeleton.bones]
-    paths = list(map(models.bone_path, names))
+    paths = list(map(data_paths.bone_path, names))
 
     def address(curve_set: _parts.CurveSet) -> tuple[str, int, str]:
         channel, target = curve_set.channel, curve_set.target
@@ -28,7 +28,7 @@ def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
             return f"{paths[target]}.{channels.POSE_NAMES[channel]}", 0, names[target]
         if channel == Channel.WEIGHT:
             return shapes[target][curve_set.frame], 0, ""
-        return models.property_path(names[target], curve_set.property), 0, names[target]
+        return data_paths.property_path(names[target], curve_set.property), 0, names[target]
 
     return address
 

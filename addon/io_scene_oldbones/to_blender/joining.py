@@ -7,7 +7,7 @@ from bpy.types import Bone, Context, Material, Object
 
 from oldbones import Error, _core, _parts
 
-from .. import compat, games, models, playback, skeleton, stored
+from .. import clip_facts, compat, games, models, playback, skeleton, stored
 from ..models import SceneModel
 from . import clips, meshes
 from .building import Building
@@ -82,7 +82,7 @@ def join(building: Building, host: SceneModel) -> None:
         building,
         handle=_core.pack(building.document),
         options=replace(building.options, units="METERS", metres_per_unit=unit),
-        fps=models.scene_fps(building.context.scene),
+        fps=clip_facts.scene_fps(building.context.scene),
         collection=host.collection or host.rig.users_collection[0],
         rig=host.rig,
     )

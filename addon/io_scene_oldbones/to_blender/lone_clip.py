@@ -8,7 +8,7 @@ from bpy.types import Action, Context
 
 from oldbones import Error, _core, _parts
 
-from .. import compat, models, playback, settings, skeleton, stored, tables
+from .. import clip_facts, compat, models, playback, settings, skeleton, stored, tables
 from ..models import SceneModel
 from . import clips, undoing
 from .building import Options
@@ -68,7 +68,7 @@ def put(
     bones = skeleton.read(
         model.rig, model.record.get("unit", own_unit), model.record.get("model", "none"), []
     )
-    part, fps = document.models[0], models.scene_fps(context.scene)
+    part, fps = document.models[0], clip_facts.scene_fps(context.scene)
     handle = _fitted(document, len(bones.bones), warnings)
     sets = _core.lay_curves(handle, 0, 0, _stage(bones, fps), options.snap_keys)
 

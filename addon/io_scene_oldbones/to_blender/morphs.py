@@ -7,7 +7,7 @@ from bpy.types import NodeTree, Object
 
 from oldbones import _parts
 
-from .. import drivers, models, stored
+from .. import data_paths, drivers, stored
 from .building import Building
 
 
@@ -54,7 +54,7 @@ def drive_from(building: Building, rig: Object, bone: str, item: Object, mesh: _
     for block, frame in zip(item.data.shape_keys.key_blocks[1:], mesh.frames, strict=True):
         name = f"{stored.SHAPE_PREFIX}{mesh.origin}.{frame.origin} {block.name[:10]}"
         rig.pose.bones[bone][name] = 0.0
-        path = models.property_path(bone, name)
+        path = data_paths.property_path(bone, name)
         drivers.drive(block.driver_add("value"), "weight", rig, weight=path)
         if len(frame.uvs):
             with_uvs[frame.origin] = path

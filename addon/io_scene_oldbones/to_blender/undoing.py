@@ -8,8 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import ID, Action, Context, Object
 
-from .. import bulk, compat, models, playback
-from ..operators import frames
+from .. import bulk, compat, edit_mode, models, playback
 
 # Of the data-blocks that an import can make.
 _KINDS = (
@@ -55,9 +54,9 @@ def on_failure(context: Context) -> Iterator[ExitStack]:
     objects, before = context.view_layer.objects, _blocks()
     active = objects.active
     with ExitStack() as undo:
-        undo.callback(frames.editing.update, frames.editing.copy())
+        undo.callback(edit_mode.editing.update, edit_mode.editing.copy())
         undo.callback(_select, context, objects.selected[:], active, active and active.mode)
-        if active and active.session_uid in frames.editing:
+        if active and active.session_uid in edit_mode.editing:
             _note(undo, active, "active_shape_key_index")
         _note(undo, context.scene.render, "fps", "fps_base")
         _note(undo, context.scene, "frame_start", "frame_end", "frame_current")

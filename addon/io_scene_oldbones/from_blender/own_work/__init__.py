@@ -13,7 +13,7 @@ from mathutils import Matrix
 from oldbones import Error, _parts
 from oldbones._parts import Channel, Interpolation
 
-from ... import models, settings, stored, tables
+from ... import data_paths, models, settings, stored, tables
 from ...skeleton import Skeleton
 from .. import clips, controls, materials, takes, tracks
 from ..gathering import Gathering
@@ -147,7 +147,7 @@ class _Assembly:
                     channel=Channel.WEIGHT, target=index, frame=number, width=1
                 )
                 binding = tracks.Binding(target, (0,), "", False)
-                found.setdefault(keys, {})[models.shape_path(block.name)] = binding
+                found.setdefault(keys, {})[data_paths.shape_path(block.name)] = binding
         return found
 
     def _read_curves(self, take: Take) -> list[_parts.Track]:

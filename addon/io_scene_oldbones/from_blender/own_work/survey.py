@@ -11,7 +11,7 @@ from mathutils import Matrix, Quaternion, Vector
 
 from oldbones import _parts
 
-from ... import models, settings
+from ... import data_paths, settings
 from ...skeleton import Skeleton, node_at
 from .. import controls, tracks
 from ..gathering import Options
@@ -75,7 +75,7 @@ class Survey:
             target = _parts.CurveSet(
                 channel=channel, target=len(self.joints) - 1, rotation_mode=mode, width=len(rest)
             )
-            path = f"{models.bone_path(bone.name)}.{name}" if bone else name
+            path = f"{data_paths.bone_path(bone.name)}.{name}" if bone else name
             values = rest if bone else tuple(getattr(owner, name))
             self.bindings.setdefault(owner, {})[path] = tracks.Binding(target, values, "", False)
 
@@ -113,7 +113,7 @@ class Survey:
         self._bind(item, None)
 
     def _is_posed_unkeyed(self, rig: Object, bone: Bone) -> bool:
-        posed, path = rig.pose.bones[bone.name], models.bone_path(bone.name)
+        posed, path = rig.pose.bones[bone.name], data_paths.bone_path(bone.name)
         return any(
             abs(value - rest[index]) > 1e-6 and (rig, f"{path}.{name}", index) not in self.keyed
             for name, rest in tracks.transform_paths(posed.rotation_mode, bone).values()

@@ -1,0 +1,37 @@
+"""Leaving edit mode for a while, and forgetting the vertex frame that it was entered on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.types import Context
+
+# The session ids of the objects that are in edit mode on one frame.
+editing: set[int] = set()
+
+
+@bpy.app.handlers.persistent
+def return_to_basis(*_: Any) -> None:
+    """Or a later Tab would edit that frame again, whichever is showing by then."""
+    for item in bpy.data.objects if editing else ():
+        if item.session_uid in editing and item.mode != "EDIT":
+            editing.remove(item.session_uid)
+            item.active_shape_key_index = 0
+
+
+@contextmanager
+def outside_edit_mode(context: Context) -> Iterator[None]:
+    """In edit mode an object's data is out of date, and its attributes can't be read."""
+    item = context.view_layer.objects.active
+    if not item or item.mode != "EDIT":
+        yield
+        return
+    before = editing.copy()
+    editing.clear()
+    bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode="EDIT")
+        editing.update(before)
