@@ -49,6 +49,7 @@ def shell_examples(needing_blender):
 def enter_clone(folder, monkeypatch):
     shutil.copytree(ROOT / "samples", folder / "samples")
     monkeypatch.chdir(folder)
+    monkeypatch.setenv("PWD", str(folder))  # as a shell does; Blender 4.2 goes by it
 
 
 def status_of(run, target, argv):
