@@ -89,6 +89,8 @@ class OLDBONES_PT_clips(Sidebar, Panel):
             layout.template_list(
                 "OLDBONES_UL_clips", "", data, "nla_tracks", state, "clip_index", rows=6
             )
+            if not data.nla_tracks:
+                draw_text(layout, context, "Your Actions are listed here once you stash them.")
         if model.animated:
             row = layout.row(align=True)
             row.operator("oldbones.add_clip", text="Add", icon="ADD")
