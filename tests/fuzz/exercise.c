@@ -174,7 +174,11 @@ static void write_unedited(ObJob *job, Run *run) {
     for (const ObFile *file = run->written.at; file < run->written.at + run->written.count;
          file++) {
         const ObFile *before = ob_find_file(run->files, file->name);
-        if (before && !OB_SAME(before->bytes, file->bytes) && !has_warned_of_damage(job)) {
+        /* A .cfg lists its parts by the names that they get beside it. */
+        bool lists =
+            before == run->files.at && strcmp(run->trial.specimen->target, "cal3d-cfg") == 0;
+        if (before && !lists && !OB_SAME(before->bytes, file->bytes) &&
+            !has_warned_of_damage(job)) {
             blame(job, run, "it was not edited, but changes", file->name);
         }
     }

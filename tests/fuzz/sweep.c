@@ -1,4 +1,5 @@
-/* Sweeps the specimens of one reader or decoder: sweep TARGET [STRIDE]. */
+/* Sweeps the specimens of one reader or decoder: sweep TARGET [STRIDE].
+ * With a stride, only one allocation in so many fails. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,7 +15,7 @@ static void sweep_all(ObJob *job, void *data) {
     Order *order = data;
     Specimens specimens = read_specimens(job, order->target);
     for (size_t i = 0; i < specimens.count; i++) {
-        sweep(&specimens.at[i], (Strides){order->stride, order->stride}, &order->tally);
+        sweep(&specimens.at[i], (Strides){1, order->stride}, &order->tally);
     }
 }
 
