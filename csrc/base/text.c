@@ -87,7 +87,8 @@ bool ob_same_name(const char *a, const char *b) {
 const char *ob_safe_stem(ObJob *job, const char *path) {
     char *stem = (char *)ob_file_stem(job, path);
     for (char *letter = stem; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter) || (letter == stem && *letter == ' ')) {
+        if ((unsigned char)*letter < ' ' || strchr("*?\"<>|", *letter) ||
+            (letter == stem && *letter == ' ')) {
             *letter = '_';
         }
     }
