@@ -55,6 +55,7 @@ class EXPORT_SCENE_OT_oldbones_picotron(Exporter, ExportOptions):
     menu_text = "Picotron (.anim, .anm, .gfx)"
     filename_ext = ".anim"
     check_extension = None  # it tells the format
+    pointless = frozenset({"clip_source", "deform_only", "forward", "origin"})
 
     filter_glob: StringProperty(default="*.anim;*.anm;*.gfx", options={"HIDDEN"})
 

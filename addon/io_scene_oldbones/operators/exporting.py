@@ -102,6 +102,8 @@ class Exporter(Reporting):
     """A subclass also takes ExportOptions, and has a `menu_text` and a `filename_ext`."""
 
     bl_options = {"PRESET"}
+    #: The shared options that mean nothing to this game, which the dialog leaves out.
+    pointless = frozenset[str]()
 
     def settings(self, model: models.SceneModel) -> dict[str, Any]:
         """The fields of from_blender.Options that the game decides."""
@@ -117,10 +119,9 @@ class Exporter(Reporting):
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        # In a collection's own panel, the collection is the scope.
-        hidden = {"filepath", "rna_type"} | (
-            {"scope"} if context.space_data.type == "PROPERTIES" else set()
-        )
+        hidden = {"filepath", "rna_type", *self.pointless}
+        if context.space_data.type == "PROPERTIES":  # there, the collection is the scope
+            hidden.add("scope")
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
                 layout.prop(self, each.identifier)
