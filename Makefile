@@ -4,6 +4,7 @@ BIN := .venv/bin
 PYTHON := $(BIN)/python
 READY := build/ready
 JOBS := $(shell nproc)
+ROUNDS := 3
 
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' addon/oldbones/__init__.py)
 ZIP = dist/oldbones-$(VERSION)-linux_$(ARCH).zip
@@ -80,7 +81,7 @@ format: $(READY)
 	$(BIN)/ruff format -q .
 
 bench: zip
-	$(WITH_WHEEL) tests/bench/run.py $(ZIP) $(FILES)
+	$(WITH_WHEEL) tests/bench/run.py $(ZIP) $(ROUNDS) $(FILES)
 
 samples: build/site
 	$(WITH_WHEEL) samples/make_samples.py

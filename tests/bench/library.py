@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from measuring import MB, megabytes, milliseconds
@@ -37,10 +38,8 @@ def measure(path, out):
         "write": milliseconds(lambda: loaded[0].save(out)),
         "write anew": milliseconds(lambda: loaded[0].save(out, fresh=True)),
     }
-    try:
+    with suppress(oldbones.Error):  # as for sprites
         figures["resample"] = milliseconds(lambda: resample(loaded[0]), reload)
-    except oldbones.Error:
-        figures["resample"] = None  # as for sprites
     return figures
 
 

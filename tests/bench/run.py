@@ -1,4 +1,4 @@
-"""All benchmarks: run.py ZIP [FOLDER_OR_FILE...]. With no folder, on our samples scaled up."""
+"""All benchmarks: run.py ZIP ROUNDS [FOLDER_OR_FILE...]. With none, on our samples scaled up."""
 
 import json
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 import commands
 import resampling
 import scaled
-from measuring import print_table
+from measuring import best_of, print_table
 
 from oldbones import _batch
 from oldbones._formats import USUAL_EXTENSIONS
@@ -31,12 +31,17 @@ def in_blender(archive, script, scratch, *arguments):
     return json.loads(results.read_text())
 
 
-def measure_files(archive, files, scratch):
+def measure_files(archive, rounds, files, scratch):
     """`files` are paths by their names in the tables."""
-    library = {name: in_library(path) for name, path in files.items()}
+    library = best_of(rounds, lambda: {name: in_library(path) for name, path in files.items()})
     print_table("The library (CPU ms)", library)
-    found = in_blender(archive, "extension.py", scratch, *files.values())
-    blender = {name: found["rows"].get(str(path), {}) for name, path in files.items()}
+    found = {}
+
+    def measure_extension():
+        found.update(in_blender(archive, "extension.py", scratch, *files.values()))
+        return {name: found["rows"].get(str(path), {}) for name, path in files.items()}
+
+    blender = best_of(rounds, measure_extension)
     print_table(f"Blender {found['blender']} (CPU ms)", blender)
     return library, blender
 
@@ -53,13 +58,13 @@ def growth(rows):
     }
 
 
-def measure_samples(archive, scratch):
+def measure_samples(archive, rounds, scratch):
     files = {
         f"{format} {what} x{times}": scaled.write(scratch, format, what, times)
         for format, what, least in scaled.CASES
         for times in (least, 10 * least)
     }
-    library, blender = measure_files(archive, files, scratch)
+    library, blender = measure_files(archive, rounds, files, scratch)
     print_table("The library at ten times as much (factor)", growth(library))
     print_table("Blender at ten times as much (factor)", growth(blender))
     rows = commands.measure(files["nwn-ascii frames x10"], scratch)
@@ -68,13 +73,14 @@ def measure_samples(archive, scratch):
     print_table("Resampling 100,000 keys to a million samples (CPU ms)", resampling.measure())
 
 
-def main(archive, *places):
+def main(archive, rounds, *places):
     with tempfile.TemporaryDirectory() as scratch:
         if places:
             found = _batch.find(map(Path, places), USUAL_EXTENSIONS)
-            measure_files(archive, {str(job.relative): job.input for job in found}, Path(scratch))
+            files = {str(job.relative): job.input for job in found}
+            measure_files(archive, int(rounds), files, Path(scratch))
         else:
-            measure_samples(archive, Path(scratch))
+            measure_samples(archive, int(rounds), Path(scratch))
 
 
 if __name__ == "__main__":
