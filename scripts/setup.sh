@@ -36,7 +36,7 @@ fi
 # The second line is what the bpy module links to; the third is for the tests.
 install_packages build-essential git pkg-config libcglm-dev check python3-dev python3-venv ca-certificates \
   libgl1 libegl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1 \
-  assimp-utils darkplaces-server locales-all zlib1g-dev
+  assimp-utils darkplaces-server graphviz locales-all zlib1g-dev
 
 [[ -x .venv/bin/pip ]] || "$(find_python)" -m venv .venv
 if ! .venv/bin/pip -q install -r scripts/requirements-bpy.txt || ! .venv/bin/pip -q show bpy >/dev/null; then
