@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _cli, _core, _saving
-from support import CORPUS, KNIGHT_MD2, SAMPLES, corpus_cases
+from oldbones import _cli, _core, _parts, _saving
+from support import CORPUS, KNIGHT_MD2, SAMPLES, corpus_cases, rigs
 from support.cal3d import (
     BANNER,
     changed,
@@ -294,3 +294,23 @@ def test_a_vertex_with_no_face_keeps_its_normal_and_uv_through_an_edit(tmp_path)
     _saving.save(_core.pack(parts), base, "cal3d", path)
     loose = path.read_text().partition("<POS>10 10 10</POS>")[2]
     assert "<NORM>0.6 0.8 0</NORM>" in loose and "<TEXCOORD>0.25 0.1</TEXCOORD>" in loose
+
+
+@pytest.mark.parametrize("far", ["bone", "key", "morph"])
+def test_what_overflows_single_precision_is_refused(far, tmp_path):
+    huge = (3e38, 0, 0)
+    nodes = [
+        _parts.Node(name="arm", origin=0, scale=(2, 2, 2) if far != "morph" else (1, 1, 1)),
+        _parts.Node(
+            name="hand", origin=1, parent=0, translation=huge if far == "bone" else (0, 0, 0)
+        ),
+    ]
+    moves = rigs.track(_parts.Channel.TRANSLATION, [0], [huge], target=1)
+    parts = rigs.with_clip([moves] if far == "key" else [], 1, nodes)
+    if far == "morph":
+        mesh = parts.models[0].meshes[0]
+        mesh.positions = mesh.positions - huge
+        mesh.frames = [_parts.Frame(name="hand", positions=-mesh.positions)]
+    with pytest.raises(oldbones.Error, match=r'"hand" .* for single precision'):
+        rigs.opened(parts).save(tmp_path / "far.cfg", version=1300)
+    assert not list(tmp_path.iterdir())

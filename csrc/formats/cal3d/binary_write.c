@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "formats/cal3d/records.h"
 
 static void put_count(ObBuffer *out, size_t count) {
@@ -62,6 +64,10 @@ static void put_morph(ObBuffer *out, CalLayout layout, const CalSubmesh *submesh
         for (size_t k = 0; layout.offsets && k < 3; k++) {
             blend.position[k] -= submesh->vertices.at[blend.vertex].position[k];
             blend.normal[k] -= submesh->vertices.at[blend.vertex].normal[k];
+            if (!isfinite(blend.position[k]) || !isfinite(blend.normal[k])) {
+                ob_fail(out->job, "morph \"%s\" moves a vertex too far for single precision",
+                        morph->name);
+            }
         }
         ob_put_i32(out, blend.vertex);
         put_words(out, blend.position, 3);

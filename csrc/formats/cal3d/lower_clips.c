@@ -77,6 +77,7 @@ static CalPiece motion_of(const CalLowering *lowering, size_t index, const ObTra
         if (node->parent != OB_NONE) {
             glm_vec3_mul(place.translation, lowering->sizes[node->parent], place.translation);
         }
+        cal_require_in_reach(job, place, node);
         piece.keys.at[i] = (CalKey){ob_to_float(times.at[i]), cal_conjugated(place), 0};
     }
     return piece;

@@ -50,6 +50,13 @@ static inline CalPlace cal_inverse(CalPlace place) {
     return inverse;
 }
 
+/* Offsets multiply by scales and add up, which may overflow. */
+static inline void cal_require_in_reach(ObJob *job, CalPlace place, const ObNode *node) {
+    if (!glm_vec3_isvalid(place.translation)) {
+        ob_fail(job, "node \"%s\" is too far away for single precision", node->name);
+    }
+}
+
 static inline bool cal_stored_in(const ObNode *node, CalStored *stored) {
     ObBytes bytes = ob_get_bytes(node->attributes, "stored");
     ob_copy_bytes(stored, bytes.at, bytes.count == sizeof *stored ? sizeof *stored : 0);
