@@ -30,7 +30,7 @@ def measure(creature, scratch):
     rows = {"oldbones info": {"ms": _timed("info", _SAMPLES / "quake2/knight.md2", runs=15)}}
     for format in ("nwn-binary", "md2"):
         convert = ("convert", folder, f"{scratch}/out/", "--format", format, "--jobs")
-        one, two = (_timed(*convert, jobs, runs=5) for jobs in (1, 2))
+        one, two = (_timed(*convert, jobs, runs=3) for jobs in (1, 2))
         rows[f"convert {_COPIES} files to {format}"] = {
             "ms": one,
             "ms on two cores": two,
