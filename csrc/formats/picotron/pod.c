@@ -110,7 +110,7 @@ const Pod *pod_with_names(ObJob *job, const Pod *old, ObTexts names, PodList val
         PodField field = old->fields.at[i];
         if (pod_is(field.key, POD_STRING)) {
             same = same && named < names.count && is_named(field, names.at[named]) &&
-                   field.value == values.at[named];
+                   pod_get(old, names.at[named]) == values.at[named];
             named++;
         } else {
             OB_PUSH(job, table->fields, field);

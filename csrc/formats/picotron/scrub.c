@@ -219,7 +219,7 @@ static void draft_events(Draft *draft) {
             const Pod *value = pod_get(old, names.at[i]);
             OB_PUSH(job, values, value ? value : pod_with_bool(job, NULL, true));
         }
-        if (old || names.count > 0 || frame + 1 >= draft->before.count) {
+        if (pod_is(old, POD_TABLE) || names.count > 0 || frame + 1 >= draft->before.count) {
             draft->events.at[frame] = pod_with_names(job, old, names, values);
         }
     }
@@ -247,7 +247,7 @@ static void draft_frame(Draft *draft, size_t i, double unit) {
 
 static const Pod *with_column(ObJob *job, const Pod *animation, const char *key, PodList items) {
     const Pod *old = pod_get(animation, key);
-    bool any = old != NULL;
+    bool any = pod_is(old, POD_TABLE);
     for (size_t i = 0; i < items.count; i++) {
         any = any || items.at[i];
     }
