@@ -66,6 +66,10 @@ typedef struct {
 
 static void read_pod(ObJob *job, void *data) {
     Reading *reading = data;
+    /* It may be saved as a file of its own, which must then load. */
+    if (!pod_sniff(reading->bytes)) {
+        ob_fail(job, "byte 0: expected a POD");
+    }
     reading->file = pod_read(job, reading->bytes);
 }
 
