@@ -1,6 +1,7 @@
 """All benchmarks: run.py ZIP ROUNDS [FOLDER_OR_FILE...]. With none, on our samples scaled up."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -74,6 +75,8 @@ def measure_samples(archive, rounds, scratch):
 
 
 def main(archive, rounds, *places):
+    # Without its cache Python would compile the source at every start, which users' don't.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as scratch:
         if places:
             found = _batch.find(map(Path, places), USUAL_EXTENSIONS)
