@@ -97,7 +97,7 @@ static CalBone bone_of(const CalLowering *lowering, Joint *joints, size_t index)
                                  : cal_conjugated(cal_inverse(joints[index].world)),
                     .parent = is_root ? OB_NONE : lowering->ids[node->parent]};
     if (!joints[index].unmoved) {
-        cal_require_in_reach(lowering->job, cal_inverse(joints[index].world), node);
+        cal_require_in_reach(lowering->job, bone.space, node);
     }
     ObDoubles light = ob_get_floats(node->attributes, "bone_light");
     for (size_t k = 0; light.count == 4 && k < 3; k++) {
