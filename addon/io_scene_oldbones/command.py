@@ -2,18 +2,20 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from oldbones import Error, _batch
+from oldbones import Error, _batch, _files, _outputs
 from oldbones._batch import Job
 from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
 from . import exporters, models, operators, stored
 from .exporters import TARGETS
+from .from_blender import images
 from .models import SceneModel
 
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
@@ -38,52 +40,78 @@ def _open(path: Path, options: argparse.Namespace) -> None:
         )
 
 
-def _each_model(output: Path) -> Iterator[tuple[SceneModel | None, Path]]:
+def _each_model(job: Job, inputs: set[_files.Identity]) -> Iterator[tuple[SceneModel | None, Path]]:
     """Makes each imported one active and shown alone. Several get a file each, in a folder."""
     collections = filter(models.is_model, bpy.context.scene.collection.children)
     found = [
         m for m in map(SceneModel.of, collections) if any(not o.hide_render for o in m.objects)
     ]
+    output = _output_of(job)
     if not found:
         yield None, output
-    for model in found:
+    paths = [output] if len(found) < 2 else _paths_for(found, output, inputs)
+    for model, path in zip(found, paths, strict=False):
         for other in found:
             if other.collection:
                 other.collection.hide_render = other is not model
         models.make_active(bpy.context, model)
-        if len(found) == 1:
-            yield model, output
-        else:
-            output.with_suffix("").mkdir(exist_ok=True)
-            name = bpy.path.clean_name(stored.without_number(model.name))
-            yield model, output.with_suffix("") / f"{name}{output.suffix}"
+        yield model, path
 
 
-def _convert(output: Path, options: argparse.Namespace) -> None:
+def _output_of(job: Job) -> Path:
+    return (job.output or job.input).absolute()
+
+
+def _paths_for(found: list[SceneModel], output: Path, inputs: set[_files.Identity]) -> list[Path]:
+    """Gives each model a file of its own, in a folder of the output's name."""
+    paths: dict[str, Path] = {}
+    for model in found:
+        name = bpy.path.clean_name(stored.without_number(model.name))
+        numbered = chain([name], (f"{name}_{number}" for number in count(2)))
+        name = next(each for each in numbered if each.lower() not in paths)
+        path = paths[name.lower()] = output.with_suffix("") / f"{name}{output.suffix}"
+        if _files.identity(path) in inputs:
+            raise Error(f"{path} is an input, or the output of another; choose another folder")
+    output.with_suffix("").mkdir(exist_ok=True)
+    return list(paths.values())
+
+
+def _save_blend(output: Path) -> None:
+    bpy.ops.file.pack_all()
+    for image in bpy.data.images:
+        # Blender leaves the absolute path of a packed file as it is.
+        if name := image.packed_file and not image.library and stored.peek(image).get("file"):
+            for path in ("_" * stored.PATH_BYTES, f"//{stored.shown(name)}"):
+                image.filepath_raw = image.packed_files[0].filepath = path
+    bpy.context.preferences.filepaths.save_version = 0
+    bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
+
+
+def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
     if options.format == "blend":
-        bpy.ops.file.pack_all()
-        bpy.context.preferences.filepaths.save_version = 0
-        bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
+        _save_blend(_output_of(job))
+        job.written.append(_output_of(job))
     elif options.format in TARGETS:
         whole = TARGETS[options.format].is_library
-        for _, path in [(None, output)] if whole else _each_model(output):
+        for _, path in [(None, _output_of(job))] if whole else _each_model(job, inputs):
             exporters.run(options.format, filepath=str(path), clips=options.clips)
     else:
-        for model, path in _each_model(output):
+        for model, path in _each_model(job, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
             bpy.ops.export_scene.oldbones_modern(filepath=str(path), join=options.join)
 
 
-def _render(output: Path, options: argparse.Namespace) -> None:
+def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
     from . import contact_sheet
 
-    for model, path in _each_model(output):
+    for model, path in _each_model(job, inputs):
         if not model:
             raise Error("it holds no imported model to render")
         first = [action.name for action in model.actions[: options.rows]]
         names = list(models.names_in(options.clips)) or first
         contact_sheet.render(model, path, names, options.columns)
+        job.written.append(path)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,7 +125,9 @@ def _parser() -> argparse.ArgumentParser:
         "--clips", default="", metavar="A,B", help="only these, for a game or a sheet"
     )
     shared.add_argument("--search", action="append", default=[], metavar="FOLDER")
-    shared.add_argument("--overwrite", action="store_true", help="let an output be an input")
+    shared.add_argument(
+        "--overwrite", action="store_true", help="let an output replace an input, or another model"
+    )
     shared.add_argument("--json", action="store_true", help="print one JSON object, last")
 
     convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
@@ -128,9 +158,13 @@ def main(arguments: Sequence[str]) -> int:
 
     def work(job: Job) -> None:
         try:
-            with operators.listening(job.warnings):
+            with operators.listening(job.warnings, job.written):
                 _open(job.input.absolute(), options)
-                options.write((job.output or job.input).absolute(), options)
+                opened = _files.identities(filter(None, map(images.path_of, bpy.data.images)))
+                if _files.identity(_output_of(job)) in opened and not options.overwrite:
+                    raise Error(f"{job.output} is an input; add --overwrite to replace it")
+                options.write(job, options, inputs | opened)
+                inputs.update(_files.identities(job.written))
         except (RuntimeError, OSError) as error:
             raise operators.as_error(error) from None
 
@@ -139,5 +173,9 @@ def main(arguments: Sequence[str]) -> int:
         options.inputs, [*USUAL_EXTENSIONS, *(_BLENDERS if to_game else _BLENDERS[:1])]
     )
     extension = FORMATS[options.format].extensions[0] if to_game else f".{options.format}"
-    _batch.aim(jobs, Path(options.output), single, extension, options.overwrite)
+    search, changes_it = list(map(Path, options.search)), bool(options.model or options.clips)
+    _outputs.aim(
+        jobs, Path(options.output), single, extension, options.overwrite, search, changes_it
+    )
+    inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)

@@ -8,6 +8,12 @@ import bpy
 from bpy.types import ID, Action, AnimData, FCurve, Material, NlaTrack, NodeTree, PoseBone
 
 _SLOTTED = bpy.app.version >= (4, 4, 0)
+#: The handlers that run when data has come from a .blend. Blender 4.2 has none for appending.
+AFTER_READING = [
+    getattr(bpy.app.handlers, name)
+    for name in ("load_post", "blend_import_post")
+    if hasattr(bpy.app.handlers, name)
+]
 
 
 def _slot(action: Action, owner: ID) -> Any:

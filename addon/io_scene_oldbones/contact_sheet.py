@@ -1,7 +1,7 @@
 """Renders a model's clips, one row each. It sets the scene up for that, and leaves it so."""
 
 import math
-import tempfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +9,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from oldbones import _files, _parts
 from oldbones._formats import FORMATS
 
 from . import playback
+from .drafts import drafting, snapshot
 from .models import SceneModel
+from .to_blender.images import as_png
 
 CELL = 200
 
@@ -75,16 +78,6 @@ def _aim(camera: Any, caption: Any, corners: list[Vector], towards: Vector) -> N
     caption.location, caption.scale = Vector((-0.47, 0.4, -0.1)) * size, [0.08 * size] * 3
 
 
-def _render(folder: Path) -> Any:
-    bpy.context.scene.render.filepath = str(folder / "cell.png")
-    bpy.ops.render.render(write_still=True)
-    image = bpy.data.images.load(bpy.context.scene.render.filepath)
-    pixels = np.empty((CELL, CELL, 4), np.float32)
-    image.pixels.foreach_get(pixels.ravel())
-    bpy.data.images.remove(image)
-    return pixels
-
-
 def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) -> None:
     """From the front and a little to its right. The model must be the active one."""
     turn = Matrix.Rotation(FORMATS[model.record["format"]].facing * math.pi / 2, 3, "Z")
@@ -92,7 +85,7 @@ def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) ->
     camera, caption, sun = _set_stage(towards)
     shares = np.linspace(0, 1, max(columns, 1) if clips else 1).tolist()
     rows = []
-    with tempfile.TemporaryDirectory() as folder:
+    with drafting(path) as folder:
         for clip in clips or [""]:
             if clip:
                 bpy.ops.oldbones.set_clip(name=clip)
@@ -105,11 +98,9 @@ def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) ->
             for share in shares:
                 caption.data.body = "" if share else clip
                 _set_frame(share)
-                cells.append(_render(Path(folder)))
+                cells.append(snapshot(folder / "cell.png"))
             rows.append(np.hstack(cells))
-    pixels = np.vstack(rows[::-1])
-    sheet = bpy.data.images.new("Contact sheet", pixels.shape[1], pixels.shape[0])
-    sheet.pixels.foreach_set(pixels.ravel())
-    sheet.filepath_raw, sheet.file_format = str(path), "PNG"
-    sheet.save()
-    bpy.data.batch_remove([sheet, camera, caption, sun])
+    pixels = np.vstack(rows)
+    bpy.data.batch_remove([camera, caption, sun])
+    sheet = _parts.Image(name="", width=pixels.shape[1], height=len(pixels), pixels=pixels)
+    _files.write_all({path: as_png(sheet, zlib.Z_DEFAULT_COMPRESSION)})

@@ -16,7 +16,19 @@ from mathutils import Matrix
 
 from oldbones import Error, _files
 
-from . import clip_facts, compat, curves, data_paths, drivers, glb, models, playback, sheets, stored
+from . import (
+    clip_facts,
+    compat,
+    curves,
+    data_paths,
+    drivers,
+    fbx,
+    glb,
+    models,
+    playback,
+    sheets,
+    stored,
+)
 from .drafts import drafting
 from .from_blender.materials import picture_nodes
 from .models import SceneModel
@@ -281,7 +293,9 @@ def send(context: Context, model: SceneModel, path: Path, join: bool) -> list[st
             _run_exporter(folder / path.name, is_fbx)
         data = (folder / path.name).read_bytes()
     seconds = dict(zip(names, lengths.values(), strict=True))
-    _files.write_all({path: data if is_fbx else glb.with_lengths(data, seconds)})
+    _files.write_all(
+        {path: fbx.without_folders(data) if is_fbx else glb.with_lengths(data, seconds)}
+    )
     whole = {name: max(1, round(s * rate)) / rate for name, s in seconds.items()}
     return [
         f'an FBX take is whole frames, so "{name}" lasts {whole[name]:.4f} s, not {s:.4f} s'

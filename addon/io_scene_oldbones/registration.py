@@ -5,7 +5,17 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 
 import bpy
 
-from . import edit_mode, games, panels, playback, properties, window_state
+from . import (
+    compat,
+    edit_mode,
+    games,
+    last_exports,
+    panels,
+    playback,
+    properties,
+    stored,
+    window_state,
+)
 from .operators import (
     checking,
     clips,
@@ -37,6 +47,11 @@ _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
     (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
     (bpy.app.handlers.depsgraph_update_post, edit_mode.return_to_basis),
+    *((handlers, stored.migrate) for handlers in compat.AFTER_READING),
+    (bpy.app.handlers.save_pre, stored.migrate),
+    (bpy.app.handlers.save_pre, stored.clear_old_paths),
+    (bpy.app.handlers.save_pre, last_exports.store_all),
+    (bpy.app.handlers.load_post, last_exports.forget_all),
 )
 _MENUS = (
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),

@@ -1,19 +1,21 @@
 """Our data in a .blend file. Later versions must still read it: see docs/architecture.md."""
 
-import hashlib
 import json
+import os
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import bpy
-from bpy.types import ID, Palette
+from bpy.types import ID, Palette, Text
 
 from oldbones import Error
+from oldbones._files import fingerprint as fingerprint
 from oldbones._loading import Source
 
-VERSION = 1
+VERSION = 2
 
 # Each vertex's and face's place in the file plus one, so that new geometry's 0 means none.
 VERTEX_ORIGINS = ".oldbones_vertex"
@@ -34,18 +36,13 @@ BORROWED = "oldbones_borrowed"
 PICTURE_FILE = "oldbones_file"
 # The longest name of a data-block, before Blender 5.0 and since.
 _NAME_BYTES = (63, 255)
+# The longest path of an image.
+PATH_BYTES = 1023
 
 Record: TypeAlias = dict[str, Any]
 
 _parsed = lru_cache(1024)(json.loads)
 _encode = json.JSONEncoder(separators=(",", ":")).encode
-
-
-def fingerprint(*buffers: Any) -> str:
-    digest = hashlib.sha256()
-    for buffer in buffers:
-        digest.update(buffer)
-    return digest.hexdigest()[:16]
 
 
 def remember(block: Any, **fields: Any) -> None:
@@ -82,12 +79,56 @@ def guard_pointers(block: ID) -> None:
         block["oldbones_version"] = VERSION
 
 
+def hold_path(path: Path, holder: Text | None = None) -> Text:
+    """Returns an empty Text with that path.
+
+    Make Paths Relative and Find Missing Files reach no custom property. Of the data-blocks that
+    they do reach, only a Text is neither loaded nor packed.
+    """
+    holder = holder or bpy.data.texts.new(f".oldbones {shown(path.name)}")
+    holder.use_fake_user, holder.filepath = False, shown(str(path))
+    if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
+        with suppress(ValueError):  # On Windows it may be on another drive.
+            holder.filepath = bpy.path.relpath(holder.filepath)
+    return holder
+
+
+def path_in(holder: Text | None) -> Path | None:
+    if not holder:
+        return None
+    return Path(os.path.normpath(bpy.path.abspath(holder.filepath, library=holder.library)))
+
+
+def _keep_path(block: Palette, path: Path) -> None:
+    block["oldbones_version"] = VERSION
+    block["oldbones_name"] = json.dumps(path.name)
+    block["oldbones_file"] = hold_path(path)
+
+
+@bpy.app.handlers.persistent
+def migrate(*_: object) -> None:
+    """Version 1 kept an imported file's absolute path in a string."""
+    for block in bpy.data.palettes:
+        if block.get("oldbones_version") == 1 and not block.library:
+            _keep_path(block, source_path(block))
+            del block["oldbones_path"]
+
+
+@bpy.app.handlers.persistent
+def clear_old_paths(*_: object) -> None:
+    """Blender saves what is left of an image's absolute path behind its shorter, relative one."""
+    for image in bpy.data.images:
+        if peek(image) and not (image.library or image.packed_file):
+            path = image.filepath_raw
+            image.filepath_raw = "_" * PATH_BYTES
+            image.filepath_raw = path
+
+
 def keep_source(source: Source) -> Palette:
     """A palette holds the bytes because the dependency graph copies most other kinds of block."""
     block = bpy.data.palettes.new(f".oldbones {shown(source.path.name)}")
     block.use_fake_user = False
-    block["oldbones_version"] = VERSION
-    block["oldbones_path"] = json.dumps(str(source.path))
+    _keep_path(block, source.path)
     block["oldbones_bytes"] = source.data
     keep_companions(block, source.companions)
     return block
@@ -109,7 +150,13 @@ def companions_of(block: Palette) -> dict[str, bytes]:
 
 
 def source_path(block: Palette) -> Path:
-    return Path(json.loads(block["oldbones_path"]))
+    """Where the imported file is looked for now. It has the name that it was imported under."""
+    if "oldbones_path" in block:  # A linked block of version 1 can't be migrated.
+        return Path(json.loads(block["oldbones_path"]))
+    held = path_in(block.get("oldbones_file"))
+    return (held.parent if held else Path(bpy.path.abspath("//"))) / json.loads(
+        block["oldbones_name"]
+    )
 
 
 def source_of(block: Palette) -> Source:

@@ -3,17 +3,20 @@
 import json
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _core, _files
 from ._core import Error
 from ._errors import ArgumentError, about, printable
 
 # Of a file that lists a model's parts. Games keep their settings under it too.
-_LIST = ".cfg"
+LIST_EXTENSION = ".cfg"
+# How many files each thread may have ready while an earlier one is not yet finished.
+_AHEAD = 4
 
 
 @dataclass
@@ -24,6 +27,7 @@ class Job:
     output: Path | None = None
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    written: list[Path] = field(default_factory=list)
     #: What the work found, for JSON and as text.
     facts: dict[str, Any] = field(default_factory=dict)
     text: str = ""
@@ -31,8 +35,14 @@ class Job:
     is_faulty: bool = False
 
 
+#: Work runs on any thread. It may return a last step, and those run one by one in the order of the
+#: files. So a batch names and writes its files in the same way with any number of threads.
+Finish: TypeAlias = Callable[[], None]
+Work: TypeAlias = Callable[[Job], Finish | None]
+
+
 def _may_be_model(path: Path) -> bool:
-    if path.suffix.lower() != _LIST or not path.is_file():
+    if path.suffix.lower() != LIST_EXTENSION or not path.is_file():
         return path.is_file()
     try:
         return bool(_core.needs(_files.read(path), path.name, False))
@@ -59,66 +69,50 @@ def is_single(inputs: Sequence[Path], output: str | None = None) -> bool:
     return len(inputs) == 1 and not inputs[0].is_dir() and not into_folder
 
 
-def _identity(path: Path) -> tuple[int, int] | None:
+def _attempt(job: Job, step: Callable[[], Finish | None], single: bool) -> Finish | None:
     try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
-def aim(
-    jobs: list[Job], output: Path, single: bool, extension: str | None, overwrite: bool
-) -> None:
-    """Gives each job its output, or the error that it would replace an input or another's."""
-    inputs = {_identity(job.input) for job in jobs} - {None}
-    taken: dict[str, Job] = {}
-    for job in (job for job in jobs if not job.error):
-        job.output = (
-            output if single else output / job.relative.with_suffix(extension or job.input.suffix)
-        )
-        if (
-            not single
-            and job.output.suffix.lower() == _LIST
-            and _identity(job.output) not in inputs
-        ):
-            # The parts of two models may have one name.
-            job.output = job.output.with_suffix("") / job.output.name
-        rival = taken.setdefault(str(job.output).lower(), job)
-        if _identity(job.output) in inputs and not overwrite:
-            job.error = f"{job.output} is an input; add --overwrite to replace it"
-        elif rival is not job:
-            job.error = f"{job.input}: {job.output} is already the output of {rival.input}"
-
-
-def _attempt(job: Job, work: Callable[[Job], None], make_folder: bool) -> Job:
-    try:
-        if not job.error:
-            if job.output and make_folder:
-                with about(job.output.parent):
-                    job.output.parent.mkdir(parents=True, exist_ok=True)
-            work(job)
+        return None if job.error else step()
     except Error as error:
         text = str(error)
         named = str(job.input) in text or str(job.input.absolute()) in text
-        job.error = text if named or not make_folder else f"{job.input}: {text}"
-    return job
+        job.error = text if named or single else f"{job.input}: {text}"
+        return None
 
 
-def _finished(
-    jobs: list[Job], work: Callable[[Job], None], single: bool, workers: int
-) -> Iterator[Job]:
-    """In order. The core works without the GIL, so threads use all cores."""
+def _started(
+    jobs: list[Job], start: Callable[[Job], Finish | None], workers: int
+) -> Iterator[Finish | None]:
+    """Yields the results in order. The core works without the GIL, so threads use all cores."""
     if len(jobs) == 1 or workers == 1:
-        yield from (_attempt(job, work, not single) for job in jobs)
+        yield from map(start, jobs)
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(workers)
+    pool, pending = ThreadPoolExecutor(workers), deque[Future[Finish | None]]()
     try:
-        yield from pool.map(lambda job: _attempt(job, work, True), jobs)
+        for job in jobs:
+            pending.append(pool.submit(start, job))
+            # Each result holds its files in memory until it is finished.
+            if len(pending) > _AHEAD * workers:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _finished(jobs: list[Job], work: Work, single: bool, workers: int) -> Iterator[Job]:
+    def start(job: Job) -> Finish | None:
+        if job.output and not single:
+            with about(job.output.parent):
+                job.output.parent.mkdir(parents=True, exist_ok=True)
+        return work(job)
+
+    started = _started(jobs, lambda job: _attempt(job, lambda: start(job), single), workers)
+    for finish, job in zip(started, jobs, strict=True):
+        if finish:
+            _attempt(job, finish, single)
+        yield job
 
 
 def _with_progress(done: Iterator[Job], total: int) -> tuple[Iterable[Job], Callable[..., None]]:
@@ -133,7 +127,9 @@ def _with_progress(done: Iterator[Job], total: int) -> tuple[Iterable[Job], Call
 
 
 def _as_json(job: Job) -> dict[str, Any]:
-    output = {"output": str(job.output)} if job.output else {}
+    output = (
+        {"output": str(job.output), "written": list(map(str, job.written))} if job.output else {}
+    )
     said = {"warnings": job.warnings, "error": job.error}
     return {"input": str(job.input), **output, **job.facts, **said}
 
@@ -143,9 +139,7 @@ def all_cores() -> int:
     return len(usable) or os.cpu_count() or 1
 
 
-def run(
-    jobs: list[Job], work: Callable[[Job], None], single: bool, as_json: bool, workers: int
-) -> int:
+def run(jobs: list[Job], work: Work, single: bool, as_json: bool, workers: int) -> int:
     """Returns the exit status."""
     if workers < 1:
         raise ArgumentError("--jobs must be at least 1")
@@ -157,6 +151,8 @@ def run(
             say(job.text if single else f"{printable(str(job.input))}\n{job.text}\n")
         for warning in job.warnings:
             say(printable(f"warning: {job.input}: {warning}"), file=sys.stderr)
+        for path in job.written:
+            say(printable(f"wrote {path}"))
         if job.error:
             say(printable(f"error: {job.error}"), file=sys.stderr)
     failed = sum(job.error is not None or job.is_faulty for job in jobs)

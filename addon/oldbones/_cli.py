@@ -7,15 +7,19 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from . import __version__, _batch, _core
+from . import __version__, _batch, _core, _files
 from ._batch import Job
 from ._document import Document, load
 from ._errors import ArgumentError, about, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS
 from ._model import Clip, Model
+
+if TYPE_CHECKING:
+    from ._saving import Save
 
 
 class Parser(argparse.ArgumentParser):
@@ -77,24 +81,54 @@ def _info(options: argparse.Namespace) -> int:
     return _batch.run(jobs, lambda job: _describe(job, options), single, options.json, options.jobs)
 
 
-def _rewrite(options: argparse.Namespace, save: Callable[[Document, Path], object]) -> int:
-    def work(job: Job) -> None:
+def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "Save"]) -> int:
+    from . import _outputs  # These need numpy, which is slow to import.
+    from ._ownership import Claims
+    from ._usage import Neighbours
+
+    def start(job: Job) -> "Save":
         document = load(job.input, options.search)
         job.warnings = document.warnings
-        save(document, job.output or job.input)
+        save = prepare(document, job.output or job.input)
+        save.encode()
+        return save
+
+    def finish(job: Job, save: "Save") -> None:
+        # An earlier file of the batch may have replaced one that this has read.
+        if save.source and options.overwrite and not single and save.source.has_changed():
+            save = start(job)
+        if _files.identity(save.path) in companions and not _files.holds(
+            save.path, save.encode().data
+        ):
+            raise _core.Error(f"{save.path} was already written for another model")
+        job.written, warnings = save.write(claims)
+        job.warnings += warnings
+        companions.update(_files.identities(job.written[1:]))
+        claims.kept.update(_files.identities(job.written))
 
     jobs = _batch.find(options.inputs, USUAL_EXTENSIONS)
     single = _batch.is_single(options.inputs, options.output)
     extension = FORMATS[options.format].extensions[0] if options.format else None
-    _batch.aim(jobs, Path(options.output), single, extension, options.overwrite)
-    return _batch.run(jobs, work, single, options.json, options.jobs)
+    asked = (options.format, options.format_version, options.model, options.clips, options.fresh)
+    changes_it = any(asked) or options.run is _resample
+    search = list(map(Path, options.search))
+    _outputs.aim(
+        jobs, Path(options.output), single, extension, options.overwrite, search, changes_it
+    )
+    inputs = [job.input for job in jobs]
+    claims, companions = Claims(Neighbours(inputs, not single)), set[_files.Identity]()
+    if not options.overwrite:
+        claims.kept = _files.identities(inputs)
+    return _batch.run(
+        jobs, lambda job: partial(finish, job, start(job)), single, options.json, options.jobs
+    )
 
 
 def _convert(options: argparse.Namespace) -> int:
     models, clips = _names(options.model and [options.model]), _names(options.clips)
     return _rewrite(
         options,
-        lambda document, path: document.save(
+        lambda document, path: document._prepare_save(
             path, options.format, options.fresh, models, clips, options.format_version
         ),
     )
@@ -112,7 +146,7 @@ def _chosen_clips(models: Sequence[Model], names: list[str] | None) -> list[Clip
 
 
 def _resample(options: argparse.Namespace) -> int:
-    def save(document: Document, path: Path) -> None:
+    def prepare(document: Document, path: Path) -> "Save":
         names = _names(options.model and [options.model])
         models = [document.models[name] for name in names] if names else document.models
         for clip in _chosen_clips(models, _names(options.clips)):
@@ -122,13 +156,15 @@ def _resample(options: argparse.Namespace) -> int:
                 clip.resample(fps=options.fps, frames=options.frames)
             if options.tolerance is not None:
                 clip.reduce(options.tolerance)
-        document.save(path, options.format, options.fresh, version=options.format_version)
+        return document._prepare_save(
+            path, options.format, options.fresh, version=options.format_version
+        )
 
     if all(
         value is None for value in (options.fps, options.seconds, options.frames, options.tolerance)
     ):
         raise ArgumentError("resample needs --fps, --seconds, --frames or --tolerance")
-    return _rewrite(options, save)
+    return _rewrite(options, prepare)
 
 
 def _reading_options() -> Parser:
@@ -188,7 +224,9 @@ def _parser() -> argparse.ArgumentParser:
     writing.add_argument("--model", metavar="NAME", help="only this model (or A,B)")
     writing.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
     writing.add_argument("--fresh", action="store_true", help="encode every part anew")
-    writing.add_argument("--overwrite", action="store_true", help="let an output be an input")
+    writing.add_argument(
+        "--overwrite", action="store_true", help="let an output replace an input, or another model"
+    )
 
     convert = commands.add_parser("convert", parents=[writing], help="save files in any format")
     convert.set_defaults(run=_convert)

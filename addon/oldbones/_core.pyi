@@ -30,8 +30,14 @@ _Operation: TypeAlias = Literal[
     "conform",
 ]
 
-def formats() -> list[tuple[str, str, str, str, int, float]]:
-    """The name, title, extensions, game, facing and metres per unit of each."""
+def formats() -> list[tuple[str, str, str, str, int, float, bool, bool]]:
+    """The fields of each `_formats.Format`."""
+
+def format_of(data: bytes, /) -> str:
+    """A format whose reader takes these bytes, or nothing."""
+
+def format_name(document: Handle, /) -> str:
+    """Empty for a document of no game."""
 
 def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
     """The name, owners, kind, fallback and keyability of each; see csrc/formats/format.h."""
@@ -39,7 +45,10 @@ def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
 def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
     """The names of the files that reading this one would use."""
 
-def needs_to_write(document: Handle, format: str, /) -> tuple[str, ...]: ...
+def needs_to_write(document: Handle, format: str, name: str, /) -> tuple[str, ...]: ...
+def pictures(document: Handle, format: str, /) -> tuple[str, ...]:
+    """The paths of the picture files that it names in that format. Some may be empty."""
+
 def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]: ...
 def write(
     document: Handle,
@@ -48,8 +57,10 @@ def write(
     name: str,
     options: _parts.Attributes,
     companions: dict[str, bytes],
+    copies: list[_parts.Copy] = ...,
+    renames: dict[str, str] = ...,
     /,
-) -> tuple[list[_parts.File], list[str]]:
+) -> tuple[list[_parts.Companion], list[str]]:
     """The file's companions, then the file."""
 
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:

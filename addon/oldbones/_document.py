@@ -11,7 +11,7 @@ from ._loading import Source
 from ._model import Contents, Model, Named
 
 if TYPE_CHECKING:
-    from . import _parts
+    from . import _parts, _saving
 
 _Picks: TypeAlias = str | int | Iterable[str | int]
 
@@ -36,6 +36,7 @@ class Document:
         self._source = source
         self._base = base
         self._contents = Contents(base, warnings)
+        self._written: list[Path] = []
         count = len(self._contents.models)
         self._models = Named("model", [Model(self._contents, index) for index in range(count)])
 
@@ -54,6 +55,11 @@ class Document:
     def warnings(self) -> list[str]:
         """Those of loading, then those of each edit and save."""
         return self._contents.warnings
+
+    @property
+    def written(self) -> list[Path]:
+        """The files that the last save wrote, the named one first."""
+        return list(self._written)
 
     @property
     def models(self) -> Named[Model]:
@@ -86,7 +92,8 @@ class Document:
         from . import _saving
 
         name = source.path.name
-        files, _ = _saving.encode(handle, self._base, self.format, source.path, None, source)
+        save = _saving.Save(handle, self._base, self.format, source.path, source=source)
+        files = save.encode().files
         return _core.read(files[name], name, source.companions | files)[0]
 
     def check(self) -> list[Finding]:
@@ -117,6 +124,27 @@ class Document:
             picks["clips"] = tuple(own[0].clips[each]._index for each in listed(clips))
         return picks
 
+    def _prepare_save(
+        self,
+        path: Path,
+        format: str | None = None,
+        fresh: bool = False,
+        model: _Picks | None = None,
+        clips: _Picks | None = None,
+        version: int | None = None,
+    ) -> "_saving.Save":
+        from . import _pictures, _saving  # They need numpy, which is slow to import.
+
+        format = _formats.choose(path, self.format, format)
+        options: _parts.Attributes = {**self._picks(model, clips)}
+        if version is not None:
+            options["version"] = (version,)
+        handle, warnings = self._contents.handle, list[str]()
+        if _pictures.are_needed(self.format, format):
+            handle, warnings = _pictures.with_decoded(handle, self._source)
+        base = None if fresh else self._base
+        return _saving.Save(handle, base, format, path, options, self._source, warnings)
+
     def save(
         self,
         path: str | PathLike[str],
@@ -131,19 +159,10 @@ class Document:
         The format is its own if the extension allows, else the extension's. Unedited parts keep
         their bytes unless `fresh` is set. `model` and `clips` are the names or positions of the
         only ones to write, in that order. `version` is for a format that has several: Cal3D.
+        A companion whose name is another model's takes a new one; `written` lists them all.
         """
-        from . import _pictures, _saving  # They need numpy, which is slow to import.
-
-        path = Path(path)
-        format = _formats.choose(path, self.format, format)
-        options: _parts.Attributes = {**self._picks(model, clips)}
-        if version is not None:
-            options["version"] = (version,)
-        handle, warnings = self._contents.handle, list[str]()
-        if _pictures.are_needed(self.format, format):
-            handle, warnings = _pictures.with_decoded(handle, self._source)
-        base = None if fresh else self._base
-        warnings += _saving.save(handle, base, format, path, options, self._source)
+        save = self._prepare_save(Path(path), format, fresh, model, clips, version)
+        self._written, warnings = save.write()
         self.warnings.extend(warnings)
         return warnings
 

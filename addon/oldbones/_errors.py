@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from ._core import Error
 
+_LISTED = 6
+
 
 class ArgumentError(Error, ValueError):
     pass
@@ -12,6 +14,18 @@ class ArgumentError(Error, ValueError):
 
 class FileError(Error, OSError):
     pass
+
+
+class ConflictError(FileError):
+    """Both the file and the model that is saved into it have changed these parts."""
+
+    def __init__(self, path: object, parts: list[str]) -> None:
+        more = f", and {len(parts) - _LISTED} more" if len(parts) > _LISTED else ""
+        self.parts = parts
+        listed = ", ".join(parts[:_LISTED])
+        super().__init__(
+            f"{path}: it was changed elsewhere, where you changed it too: {listed}{more}"
+        )
 
 
 class MissingError(Error, KeyError, IndexError):

@@ -4,13 +4,16 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from . import _core
 from ._errors import FileError, about
+
+Identity: TypeAlias = tuple[int, int]
 
 # It holds the time, since a backup has the old file's times.
 _TEMPORARY = ".oldbones-{seconds}-{unique}.tmp"
@@ -37,6 +40,35 @@ def read(path: Path) -> bytes:
             data += chunk
             _require_within_limit(len(data))
         return bytes(data)
+
+
+def fingerprint(*buffers: Any) -> str:
+    """Returns 64 bits of SHA-256. Blender files store these, so the recipe can't change."""
+    import hashlib  # It is slow to import, and most commands don't need it.
+
+    digest = hashlib.sha256()
+    for buffer in buffers:
+        digest.update(buffer)
+    return digest.hexdigest()[:16]
+
+
+def identity(path: Path) -> Identity | None:
+    """Tells a file by what it is, however its path is spelt. None if there is none."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def identities(paths: Iterable[Path]) -> set[Identity]:
+    return set(filter(None, map(identity, paths)))
+
+
+def is_same(first: Path, second: Path) -> bool:
+    """Two hard links are not the same, since replacing one leaves the other."""
+    real = {os.path.realpath(path).lower() for path in (first, second)}
+    return len(real) == 1 and identity(first) == identity(second)
 
 
 def holds(path: Path, data: bytes) -> bool:

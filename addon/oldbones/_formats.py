@@ -16,6 +16,9 @@ class Format(NamedTuple):
     #: Where its models look, in quarter turns from +X.
     facing: int
     metres_per_unit: float
+    holds_many: bool
+    #: Whether the game has one pool of textures, so that a model's own don't travel with it.
+    pools_textures: bool
 
 
 FORMATS = {row[0]: Format(row[0], row[1], row[2].split(), *row[3:]) for row in _core.formats()}

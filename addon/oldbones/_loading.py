@@ -1,7 +1,7 @@
 """Reads a file together with its companions."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import _core, _files
@@ -10,6 +10,16 @@ from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
 _DEEPEST = 65
+
+
+def key_of(name: str) -> str:
+    """The core compares names without regard to ASCII case."""
+    return name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
+
+
+def _find(resolver: Resolver, name: str) -> Path | None:
+    beside_only = name.startswith("./")
+    return (resolver.only_from(resolver.folder) if beside_only else resolver).find(name)
 
 
 def find_companions(
@@ -23,12 +33,12 @@ def find_companions(
         if "*." in name and depth == 0:
             found |= {path.name: _files.read(path) for path in resolver.nearest(name)}
             continue
-        key = name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
+        key = key_of(name)
         if key in found or depth > _DEEPEST:
             continue
         if known and key in known:
             found[key] = known[key]
-        elif path := resolver.find(name):
+        elif path := _find(resolver, name):
             found[key] = _files.read(path)
         else:
             continue
@@ -56,6 +66,25 @@ class Source:
             path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
         )
 
+    def has_changed(self) -> bool:
+        return Source.at(self.path, self.search) != self
+
     def read(self) -> tuple[_core.Handle, list[str]]:
         with about(self.path):
             return _core.read(self.data, self.path.name, self.companions)
+
+
+@dataclass(frozen=True)
+class LastSave:
+    """What a save made of our own work, before any merge, so far as that differs from the source.
+
+    The next save tells by it what we have edited since, and what others have.
+    """
+
+    #: Empty if the file was as the source's.
+    data: bytes = b""
+    companions: dict[str, bytes] = field(default_factory=dict)
+    #: The fingerprint of each picture file, by its name in lower case.
+    pictures: dict[str, str] = field(default_factory=dict)
+    #: See `Merge.find_echoes`.
+    echoes: list[str] = field(default_factory=list)

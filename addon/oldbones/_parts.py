@@ -35,6 +35,12 @@ class Channel(IntEnum):
     WEIGHT = 5
 
 
+class Naming(IntEnum):
+    FIXED = 0
+    FREE = 1
+    PART = 2
+
+
 class Interpolation(IntEnum):
     STEP = 0
     LINEAR = 1
@@ -178,6 +184,24 @@ class Document:
 class File:
     name: str
     bytes: bytes
+
+
+@dataclass(kw_only=True, slots=True)
+class Companion(File):
+    """csrc/formats/format.h explains this and the next."""
+
+    wanted: str
+    naming: int = Naming.FIXED
+    reference: str = ""
+    is_copy: bool = False
+    own_pattern: str = ""
+    spare_start: str = ""
+    spare_end: str = ""
+
+
+@dataclass(kw_only=True, slots=True)
+class Copy(File):
+    texture: str
 
 
 @dataclass(kw_only=True, slots=True)

@@ -1,5 +1,6 @@
 """Finding and decoding the pictures that a model's materials name."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from . import _core, _files, _parts
 from ._errors import about, printable
+from ._formats import FORMATS
 from ._loading import Source
-from ._resolver import Resolver
+from ._resolver import Resolver, folded
 
 # A TGA beside a DDS is often only a small stand-in.
 EXTENSIONS = (
@@ -24,6 +26,10 @@ EXTENSIONS = (
     ".tiff",
     ".webp",
 )
+# Neverwinter Nights names a texture without an extension, and reads only these kinds.
+_NWN_FIRST = (".dds", ".plt", ".tga")
+#: A material can name any file above its folder, so only these may leave with a model.
+COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 _DECODERS = {".pcx": _core.read_pcx, ".dds": _core.read_dds, ".plt": _core.read_plt}
 # Blender reads these itself.
 _SPARE_DECODERS = {".tga": _core.read_tga}
@@ -40,18 +46,47 @@ def decode(path: Path, data: bytes | None = None) -> _parts.Image:
         return (_DECODERS | _SPARE_DECODERS)[path.suffix.lower()](data, path.stem)
 
 
+def is_picture(name: str) -> bool:
+    return name.lower().endswith(COPIED_EXTENSIONS)
+
+
+def _extensions_for(texture: str) -> list[str]:
+    """The kinds of file that a texture's name stands for, the preferred one first."""
+    own = [Path(texture).suffix.lower()] if is_picture(texture) else _NWN_FIRST
+    return list(dict.fromkeys([*own, *EXTENSIONS]))
+
+
 def find(resolver: Resolver, texture: str) -> Path | None:
-    return resolver.find(texture, EXTENSIONS)
+    return resolver.find(texture, _extensions_for(texture))
+
+
+def prefers(texture: str, first: Path, second: Path) -> bool:
+    """Whether `find` would take the first of two files that differ only in their extensions."""
+    order = _extensions_for(texture)
+    ranks = [order.index(s) if s in order else len(order) for s in map(_kind, (first, second))]
+    return ranks[0] < ranks[1]
+
+
+def _kind(path: Path) -> str:
+    return path.suffix.lower()
 
 
 def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
     """The pictures beside a model, the likeliest skin first."""
+    own = folded(model_name)
+    models = {
+        folded(path.stem) for path in resolver.entries(resolver.folder, (".md2", ".mdl", ".cfg"))
+    }
+    models.add(own)
 
-    def rank(path: Path) -> tuple[bool, bool, int]:
-        stem = path.stem.lower()
+    def rank(path: Path) -> tuple[bool, bool, bool, bool, int]:
+        stem = folded(path.stem)
+        starts = [stem[:end] for end, letter in enumerate(f"{stem}_") if letter == "_"]
+        owner = next((start for start in reversed(starts) if start in models), None)
         # A player's folder also holds scoreboard icons and the skins of weapons.
         aside = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
-        return stem != model_name.lower(), aside, EXTENSIONS.index(path.suffix.lower())
+        is_anothers = owner not in (own, None)
+        return stem != own, aside, is_anothers, owner != own, EXTENSIONS.index(_kind(path))
 
     entries = resolver.entries(resolver.folder, EXTENSIONS)
     return sorted((path for path in entries if path.suffix), key=rank)
@@ -91,29 +126,32 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
     return _core.pack(document), list(dict.fromkeys(warnings))
 
 
-def left_behind(
-    handle: _core.Handle, source: Source, folder: Path
-) -> tuple[dict[str, bytes], list[str]]:
-    """The pictures that its materials only name, and that a model in that folder would not find.
+def to_copy(
+    handle: _core.Handle, format: str, resolver: Resolver, given: Iterable[_parts.Copy]
+) -> tuple[list[_parts.Copy], list[str]]:
+    """Returns the files of the pictures that a document only names, and warnings.
 
-    One that it would find is never replaced, since other models may show it too.
+    The resolver starts at the target, and then searches where the source's files are. The `given`
+    files come before those that it finds.
     """
-    here, there = Resolver(source.path.parent, source.search), Resolver(folder)
-    if here.folder == there.folder:
-        return {}, []
-    copies, warnings = dict[str, bytes](), []
-    for material in (each for model in _core.unpack(handle).models for each in model.materials):
-        own = None if len(material.images) else find(here, material.texture)
-        if not own or own.suffix.lower() not in EXTENSIONS:
+    copies, warnings = {copy.texture: copy for copy in given}, []
+    there = resolver.only_from(resolver.folder)
+    here = resolver.search and resolver.only_from(resolver.search[0], resolver.search[1:])
+    for texture in dict.fromkeys(filter(None, _core.pictures(handle, format))):
+        own = find(here, texture) if here else None
+        if FORMATS[format].pools_textures:
+            # Such a texture goes along only so that the model doesn't show another's.
+            other = find(there, texture)
+            if not other or (here and own and (own.parent != here.folder or own == other)):
+                copies.pop(texture, None)
+                continue
+        if not own or texture in copies:
+            continue
+        if not is_picture(own.name):
+            warnings.append(f'"{printable(texture)}" is no picture, so it is not copied')
             continue
         try:
-            data = _files.read(own)
+            copies[texture] = _parts.Copy(texture=texture, name=own.name, bytes=_files.read(own))
         except _core.Error as error:
             warnings.append(f"a picture is not copied: {printable(str(error))}")
-            continue
-        other = find(there, material.texture)
-        if other and not _files.holds(other, data):
-            warnings.append(printable(f"{own} is not copied, so the model will show {other}"))
-        elif not other and copies.setdefault(own.name, data) != data:
-            warnings.append(printable(f"{own} is not copied, since another picture has its name"))
-    return copies, warnings
+    return list(copies.values()), warnings

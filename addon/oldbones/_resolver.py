@@ -41,6 +41,16 @@ class Resolver:
             self._listings[folder] = {folded(name): name for name in names}
         return self._listings[folder]
 
+    def names_in(self, folder: Path) -> Iterable[str]:
+        """In lower case."""
+        return self._listing(folder).keys()
+
+    def only_from(self, folder: Path, search: Iterable[Path] = ()) -> "Resolver":
+        """Returns one that starts elsewhere, but lists no folder a second time."""
+        other = Resolver(folder, search)
+        other._listings = self._listings
+        return other
+
     def entry(self, folder: Path, name: str) -> Path | None:
         """In any spelling."""
         found = self._listing(folder).get(folded(name))

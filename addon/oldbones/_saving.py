@@ -1,108 +1,146 @@
-"""Turns a document into files on disk."""
+"""Turns a document into files on disk. Every game file is written from here."""
 
-import os
-import sys
-from collections.abc import Mapping
+import threading
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from . import _core, _files, _parts, _pictures
-from ._errors import about, printable
+from . import _core, _files, _game_folder, _parts, _pictures
+from ._errors import about
+from ._formats import FORMATS
 from ._loading import Source, find_companions
-from ._resolver import Resolver, folded, legible
+from ._ownership import Claims, Folder
+from ._resolver import Resolver
+from ._usage import Neighbours
 
-_GAME_FOLDERS = ("models", "players")
-# Windows takes these for devices, with any extension.
-_DEVICES = {
-    "con",
-    "prn",
-    "aux",
-    "nul",
-    *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)),
-}
+# Two threads must not both find one name free.
+_settling = threading.RLock()
 
 
 def _quake2_options(resolver: Resolver) -> _parts.Attributes:
     """What a Quake II game folder around the target tells: the skins' path and the palette."""
     options: _parts.Attributes = {}
-    steps = resolver.folder.parts
-    starts = [index for index, step in enumerate(steps) if step.lower() in _GAME_FOLDERS]
-    if starts:
-        options["skin_folder"] = "".join(f"{step}/" for step in steps[starts[-1] :])
+    if game := _game_folder.around(resolver):
+        options["skin_folder"] = f"{resolver.folder.relative_to(game).as_posix()}/"
     if colormap := resolver.find("pics/colormap.pcx"):
         options["palette"] = _pictures.decode(colormap).palette.tobytes()
     return options
 
 
-def encode(
-    document: _core.Handle,
-    base: _core.Handle | None,
-    format: str,
-    path: Path,
-    options: _parts.Attributes | None = None,
-    source: Source | None = None,
-) -> tuple[dict[str, bytes], list[str]]:
-    """The file and its companions by name, and the warnings.
+@dataclass
+class Encoded:
+    """A model's file and its companions, in memory."""
 
-    Files that the writer reads, such as supermodels, are the source's, or else are looked for
-    beside the target and where the source's were.
-    """
-    resolver = Resolver(path.parent, [source.path.parent, *source.search] if source else [])
-    needs = _core.needs_to_write(document, format)
-    known = source.companions if source else {}
-    companions = known | find_companions(needs, resolver, known)
-    options = (_quake2_options(resolver) if format == "md2" else {}) | (options or {})
-    options["source"] = source.path.name if source else ""
+    name: str
+    data: bytes
+    companions: list[_parts.Companion]
+    warnings: list[str]
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        return {**{each.name: each.bytes for each in self.companions}, self.name: self.data}
+
+
+@dataclass
+class Save:
+    """A document on its way to a path. Nothing is written before `write`."""
+
+    document: _core.Handle
+    base: _core.Handle | None
+    format: str
+    path: Path
+    options: _parts.Attributes = field(default_factory=dict)
+    source: Source | None = None
+    #: The caller's own, which come before the writer's.
+    warnings: list[str] = field(default_factory=list)
+    #: Files for the pictures that materials only name, in place of those beside the source.
+    copies: list[_parts.Copy] = field(default_factory=list)
+    #: Without this the model still names its pictures, but none is written.
+    writes_pictures: bool = True
+
+    @cached_property
+    def _inputs(self) -> tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]:
+        """The writer's options, the files that it reads, those that it copies, and warnings.
+
+        Files such as supermodels are the source's, or else are looked for beside the target and
+        where the source's were.
+        """
+        source, folder = self.source, self.path.parent
+        resolver = Resolver(folder, [source.path.parent, *source.search] if source else [])
+        needs = _core.needs_to_write(self.document, self.format, self.path.name)
+        known = source.companions if source else {}
+        options = (_quake2_options(resolver) if self.format == "md2" else {}) | self.options
+        options["writes_pictures"] = (int(self.writes_pictures),)
+        options["source"] = source.path.name if source else ""
+        copies, warnings = list[_parts.Copy](), list[str]()
+        own = _core.format_name(self.document)
+        if self.writes_pictures and (not own or FORMATS[own].game == FORMATS[self.format].game):
+            copies, warnings = _pictures.to_copy(self.document, self.format, resolver, self.copies)
+        return options, known | find_companions(needs, resolver, known), copies, warnings
+
+    def _encode(self, renames: dict[str, str]) -> Encoded:
+        options, companions, copies, notes = self._inputs
+        name = self.path.name
+        with about(self.path):
+            (*beside, main), warnings = _core.write(
+                self.document, self.base, self.format, name, options, companions, copies, renames
+            )
+        warnings = list(dict.fromkeys([*self.warnings, *warnings, *notes]))
+        return Encoded(name, main.bytes, beside, warnings)
+
+    def encode(self) -> Encoded:
+        """Returns the files under the names that they want, whatever the folder holds."""
+        return self._unsettled
+
+    @cached_property
+    def _unsettled(self) -> Encoded:
+        return self._encode({})
+
+    def settle(self, claims: Claims) -> Encoded:
+        """Returns the files under names that replace nothing of anyone else's."""
+        folder, encoded = Folder(self.path, claims), self.encode()
+        renames, tried = dict[str, str](), set[str]()
+        if not self.writes_pictures:
+            for each in filter(_is_picture, encoded.companions):
+                renames[each.wanted] = folder.former_name(each, set()) or each.wanted
+        # A new name changes the file that holds it, which may then need a new name in turn.
+        while True:
+            encoded = self._encode(renames) if renames else encoded
+            wanted = [c for c in encoded.companions if self.writes_pictures or not _is_picture(c)]
+            with about(self.path):
+                if not (further := folder.renames(wanted, tried)):
+                    return Encoded(encoded.name, encoded.data, wanted, encoded.warnings)
+            renames |= further
+
+    def usual_claims(self) -> Claims:
+        return Claims(Neighbours([self.source.path] if self.source else []))
+
+    def write(self, claims: Claims | None = None) -> tuple[list[Path], list[str]]:
+        """Returns the files that were written, the model's own first, and the warnings."""
+        claims = claims or self.usual_claims()
+        if not self.encode().companions:
+            return write(self.path, self.encode(), claims), self.encode().warnings
+        with _settling:
+            encoded = self.settle(claims)
+            return write(self.path, encoded, claims), encoded.warnings
+
+
+def _is_picture(companion: _parts.Companion) -> bool:
+    return _pictures.is_picture(companion.name)
+
+
+def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
+    """Writes the companions that the folder lacks, and last the model's own file."""
+    folder = Folder(path, claims)
     with about(path):
-        files, warnings = _core.write(document, base, format, path.name, options, companions)
-    if source and source.path.name != path.name and source.path.parent == resolver.folder:
-        warnings += [
-            f"{file.name} is replaced, which changes {source.path.name} too"
-            for file in files
-            if known.get(file.name.lower(), file.bytes) != file.bytes
-        ]
-    last = {folded(file.name): file.bytes for file in files}
-    warnings += [
-        f"two different files would be named {printable(file.name)}, so only the last is written"
-        for file in files
-        if last[folded(file.name)] != file.bytes
-    ]
-    return {file.name: file.bytes for file in files}, list(dict.fromkeys(warnings))
-
-
-def _place_of_companion(name: str, path: Path, resolver: Resolver) -> Path:
-    """Its name may come from a file, so it must be a name and no more."""
-    is_device = sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES
-    if Path(name).name != name or name in ("", ".."):
-        raise _core.Error(f'"{printable(name)}" is a path, not the name of a file beside it')
-    if is_device:
-        raise _core.Error(f'Windows allows no file named "{printable(name)}"; rename that part')
-    # Only Linux takes any bytes for a name.
-    new = path.parent / (name if sys.platform == "linux" else legible(name))
-    return new if os.path.lexists(new) else resolver.entry(path.parent, name) or new
-
-
-def _require_inside(companion: Path, path: Path) -> None:
-    real = Path(os.path.realpath(companion))
-    if real.parent not in (
-        Path(os.path.realpath(path.parent)),
-        Path(os.path.realpath(path)).parent,
-    ):
-        raise _core.Error(
-            f"{printable(companion.name)} is a link to {printable(str(real))}, outside its folder; "
-            "remove the link, or save elsewhere"
-        )
-
-
-def write(path: Path, files: Mapping[str, bytes]) -> None:
-    """Companions that differ replace their namesakes in any case. The file itself goes last."""
-    resolver, beside = Resolver(path.parent), {}
-    with about(path):
-        for name in (name for name in files if name != path.name):
-            place = _place_of_companion(name, path, resolver)
-            if not _files.holds(place, files[name]):
-                _require_inside(place, path)
-                beside[place] = files[name]
-    _files.write_all({**beside, path: files[path.name]})
+        beside = {
+            path.parent / folder.place_of(each.name).name: each.bytes
+            for each in settled.companions
+            if not folder.is_needless(each)
+        }
+    _files.write_all({**beside, path: settled.data})
+    claims.neighbours.note_written(folder.target)
+    return [path, *beside]
 
 
 def save(
@@ -113,9 +151,5 @@ def save(
     options: _parts.Attributes | None = None,
     source: Source | None = None,
 ) -> list[str]:
-    files, warnings = encode(document, base, format, path, options, source)
-    if source and (format == "md2" or path.suffix.lower() == ".cfg"):
-        pictures, notes = _pictures.left_behind(document, source, path.parent)
-        files, warnings = pictures | files, warnings + notes
-    write(path, files)
-    return warnings
+    """Writes a document with the usual care, and returns the warnings."""
+    return Save(document, base, format, path, options or {}, source).write()[1]

@@ -101,3 +101,12 @@ bool ob_holds_ignoring_case(const char *text, const char *part) {
     }
     return *text;
 }
+
+const char *ob_identifier(ObJob *job, const char *name) {
+    char *word = ob_clone(job, name, strlen(name) + 1, 1);
+    for (char *letter = word; *letter; letter++) {
+        bool plain = ob_is_digit(*letter) || (ob_lower(*letter) >= 'a' && ob_lower(*letter) <= 'z');
+        *letter = (char)(plain ? *letter : '_');
+    }
+    return word;
+}

@@ -37,3 +37,6 @@ const char *ob_file_stem(ObJob *job, const char *path);
 
 /* The same, fit to name a file that we write. */
 const char *ob_safe_stem(ObJob *job, const char *path);
+
+/* The name with an underscore for each byte that is no ASCII letter or digit. */
+const char *ob_identifier(ObJob *job, const char *name);

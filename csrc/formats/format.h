@@ -10,6 +10,42 @@ typedef struct {
 
 typedef OB_ARRAY(ObFile) ObFiles;
 
+/* What can be done when another file has a companion's name. */
+typedef enum {
+    OB_FIXED_NAME, /* nothing, since the game finds it by the model's name */
+    OB_FREE_NAME,  /* it can take any other */
+    OB_PART_NAME,  /* it names a part, so it can only gain a prefix that ends in OB_PREFIX_END */
+} ObNaming;
+
+enum { OB_PREFIX_END = '@' };
+
+/* A file that a writer puts beside the model. The caller decides whether it may replace another,
+ * and writes again with `renames` if not. */
+typedef struct {
+    const char *wanted; /* its name if nothing is in the way */
+    ObBytes bytes;
+    int32_t naming;        /* ObNaming */
+    const char *reference; /* the path that the model looks it up by, if that is not its name */
+    bool is_copy;          /* it is as it was read, and not needed where `reference` finds it */
+    /* For a file that the model does not name: a regular expression that matches the whole of any
+     * version that was written for this model. */
+    const char *own_pattern;
+    /* ob_add_companion fills in the rest. */
+    const char *name;
+    bool is_renamed;
+    /* The other names that it can take are these two parts with "", "_2", "_3"... between. */
+    const char *spare_start, *spare_end;
+} ObCompanion;
+
+typedef OB_ARRAY(ObCompanion) ObCompanions;
+
+/* The file of a picture that a material only names. */
+typedef struct {
+    const char *texture; /* as `pictures` lists it */
+    const char *name;
+    ObBytes bytes;
+} ObCopy;
+
 /* A value that users may edit, which is an attribute of a model, node, material or clip. */
 typedef struct {
     const char *name;
@@ -27,7 +63,11 @@ typedef struct {
     const char *name;       /* of the file to write */
     ObAttributes options;
     ObFiles companions; /* as for reading */
-    bool is_converted;  /* the document was of another game, or of none */
+    OB_ARRAY(ObCopy) copies;
+    ObAttributes renames; /* names for companions, by those that they wanted */
+    /* These are filled in on the way to the writer. */
+    bool is_converted;   /* the document was of another game, or of none */
+    size_t longest_stem; /* the format's */
 } ObWriteRequest;
 
 /* One step of a game's state machine. */
@@ -47,22 +87,29 @@ typedef struct {
     const char *game;       /* formats of one game need no conversion */
     double metres_per_unit;
     int32_t facing;
-    bool holds_many;     /* models */
-    bool picks_its_clip; /* it reads the option `clips` itself */
+    bool holds_many;      /* models */
+    bool picks_its_clip;  /* it reads the option `clips` itself */
+    int32_t longest_stem; /* of a name that we make up for a companion, in bytes; 0 is any */
+    /* The game has one pool of textures, so a model's own are not copied along with it. */
+    bool pools_textures;
     bool (*sniff)(ObBytes bytes);
     /* The document may point into the file's bytes. Where formats share a `sniff`, this names the
      * document's. */
     void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
-    ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+    ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
     /* A model on its way to another game. It warns of what only this one knows. */
     ObModel (*leave)(ObJob *job, ObImages *images, const ObModel *model);
     /* A model from elsewhere, in this game's axes and units, as the writer needs it. */
     ObModel (*adopt)(ObJob *job, const ObWriteRequest *request, ObImages *images,
                      const ObModel *model);
-    /* Optional: the names of the files that reading and writing need, and the game's settings. */
+    /* Optional: the names of the files that reading needs, and writing under the name `target`.
+     * One that starts with "./" is looked for only beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
-    ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document);
+    ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
+    /* Optional: the paths of all the picture files that a document names. Some may be empty. */
+    ObTexts (*pictures)(ObJob *job, const ObDocument *document);
+    /* Optional: the game's settings. */
     ObSettings (*settings)(ObJob *job);
     /* Optional: whole numbers that the summary of a document has besides. */
     ObAttributes (*facts)(ObJob *job, const ObDocument *document);

@@ -64,7 +64,7 @@ static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
     ob_fail(job, "byte 0: this is %s; expected one of: %s", kind, known);
 }
 
-static const ObFormat *format_of(ObBytes bytes) {
+const ObFormat *ob_format_of(ObBytes bytes) {
     const ObFormat *const *format = ob_formats;
     while (*format && !(*format)->sniff(bytes)) {
         format++;
@@ -76,7 +76,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     if (file.bytes.count > OB_MAX_FILE_BYTES) {
         ob_fail(job, "it passes the limit of 1 GiB a file");
     }
-    const ObFormat *format = format_of(file.bytes);
+    const ObFormat *format = ob_format_of(file.bytes);
     if (!format) {
         refuse(job, file.bytes);
     }
@@ -95,7 +95,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
 }
 
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
-    const ObFormat *format = format_of(file.bytes);
+    const ObFormat *format = ob_format_of(file.bytes);
     ob_allow_for_files(job, file.bytes.count);
     ObTexts names = format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
     job->file_allowance = 0;
@@ -124,11 +124,16 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
     ob_fail(job, "there is no format named \"%s\"", name);
 }
 
-ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request) {
-    ObFiles files = {0};
+ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
+                 ObCompanions *companions) {
     const ObFormat *target = ob_format_named(job, format);
     ObWriteRequest converted = ob_convert(job, request, target);
-    ObBytes bytes = target->write(job, &converted, &files);
+    converted.longest_stem = (size_t)target->longest_stem;
+    ObBytes bytes = target->write(job, &converted, companions);
+    ObFiles files = {0};
+    for (size_t i = 0; i < companions->count; i++) {
+        OB_PUSH(job, files, (ObFile){companions->at[i].name, companions->at[i].bytes});
+    }
     OB_PUSH(job, files, (ObFile){request->name, bytes});
     if (target->check) {
         ob_check_written(job, &converted, files);

@@ -6,11 +6,15 @@
 /* Ends with NULL. */
 extern const ObFormat *const ob_formats[];
 
+/* Tells the format by content, or returns NULL. Of formats that share a reader it is the first. */
+const ObFormat *ob_format_of(ObBytes bytes);
+
 /* Tells the format by content. The result has passed ob_check_document. */
 ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions);
 
 /* The names of the companions that a file would use. Each of those may need others. */
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion);
 
-/* The file asked for comes last, after its companions. */
-ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request);
+/* The file asked for comes last, after its companions, which `companions` describes further. */
+ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
+                 ObCompanions *companions);

@@ -42,6 +42,9 @@ static void pack_arguments(ObJob *job, void *data) {
     running->data = ob_alloc(job, 1, running->call->size);
     Py_ssize_t count = 0;
     for (const Field *field = running->call->arguments; field->name; field++) {
+        if (field->is_optional && count == PyTuple_Size(running->arguments)) {
+            return;
+        }
         PyObject *value = PyTuple_GetItem(running->arguments, count++);
         if (!value) {
             ob_fail(job, "an argument is missing");

@@ -8,7 +8,7 @@
 
 /* Each function uses the few fields that it needs. */
 typedef struct {
-    const ObDocument *document, *base, *result;
+    const ObDocument *document, *result;
     ObDocument parts;
     int32_t model, clip;
     const char *format, *operation;
@@ -18,6 +18,8 @@ typedef struct {
     ObFile file;
     ObFiles files, companions;
     ObAttributes options;
+    ObWriteRequest request;
+    ObCompanions written;
     ObImage image;
     ObMesh mesh;
     ObModel shown;

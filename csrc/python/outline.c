@@ -96,8 +96,10 @@ static PyObject *outline_clip(PyObject *module, PyObject *arguments) {
 
 static PyObject *describe_format(const void *item) {
     const ObFormat *format = *(const ObFormat *const *)item;
-    return Py_BuildValue("ssssid", format->name, format->title, format->extensions, format->game,
-                         format->facing, format->metres_per_unit);
+    return Py_BuildValue("ssssidNN", format->name, format->title, format->extensions, format->game,
+                         format->facing, format->metres_per_unit,
+                         PyBool_FromLong(format->holds_many),
+                         PyBool_FromLong(format->pools_textures));
 }
 
 static PyObject *formats(PyObject *module, PyObject *unused) {

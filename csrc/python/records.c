@@ -4,6 +4,7 @@
 
 #include "anim/edit.h"
 #include "anim/unpose.h"
+#include "formats/companions.h"
 #include "image/dds.h"
 #include "image/pcx.h"
 #include "image/plt.h"
@@ -19,16 +20,36 @@ static void do_needs(ObJob *job, Data *data) {
     data->names = ob_needs(job, data->file, data->is_companion);
 }
 
+static void do_format_of(ObJob *job, Data *data) {
+    (void)job;
+    const ObFormat *format = ob_format_of(data->file.bytes);
+    data->format = format ? format->name : "";
+}
+
+static void do_format_name(ObJob *job, Data *data) {
+    data->format = document_of(job, data)->format;
+}
+
 static void do_needs_to_write(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, data->format);
-    data->names =
-        format->needs_to_write ? format->needs_to_write(job, document_of(job, data)) : (ObTexts){0};
+    if (format->needs_to_write) {
+        data->names = format->needs_to_write(job, document_of(job, data), data->file.name);
+    }
+}
+
+static void do_pictures(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, data->format);
+    if (format->pictures) {
+        data->names = format->pictures(job, document_of(job, data));
+    }
 }
 
 static void do_write(ObJob *job, Data *data) {
-    ObWriteRequest request = {document_of(job, data), data->base,       data->file.name,
-                              data->options,          data->companions, false};
-    data->files = ob_write(job, data->format, &request);
+    document_of(job, data);
+    data->request.document = data->document;
+    ObFiles files = ob_write(job, data->format, &data->request, &data->written);
+    ob_add_fixed_companion(job, &data->written, data->request.name,
+                           files.at[files.count - 1].bytes);
 }
 
 static void do_pack(ObJob *job, Data *data) {
@@ -146,9 +167,16 @@ static void do_read_plt(ObJob *job, Data *data) {
 FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
-FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format))
-FUNCTION(write, true, RECORDS(files, file), HANDLE(document), HANDLE(base), TEXT(format),
-         TEXT(file.name), OPTIONS, COMPANIONS)
+FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format),
+         TEXT(file.name))
+FUNCTION(format_name, false, TEXT(format), HANDLE(document))
+FUNCTION(format_of, false, TEXT(format), FIELD(Data, file.bytes, FIELD_BLOB))
+FUNCTION(pictures, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format))
+FUNCTION(write, true, RECORDS(written, companion), HANDLE(document), HANDLE(request.base),
+         TEXT(format), TEXT(request.name), FIELD(Data, request.options, FIELD_ATTRIBUTES),
+         FIELD(Data, request.companions, FIELD_FILES),
+         FIELD(Data, request.copies, FIELD_RECORDS, .schema = &copy_schema, .is_optional = true),
+         FIELD(Data, request.renames, FIELD_ATTRIBUTES, .is_optional = true))
 FUNCTION(pack, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(unpack, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(first))
@@ -184,10 +212,11 @@ PyMethodDef record_functions[] = {
     ENTRY(read_plt),
     ENTRY(needs),
     ENTRY(needs_to_write),
-
+    ENTRY(format_of),
+    ENTRY(format_name),
+    ENTRY(pictures),
     ENTRY(tracks_of_poses),
     ENTRY(move_mesh),
     ENTRY(read_tga),
-
     {0},
 };

@@ -126,6 +126,22 @@ const Schema file_schema = SCHEMA(File,
     FIELD(ObFile, name, FIELD_TEXT),
     FIELD(ObFile, bytes, FIELD_BLOB));
 
+const Schema companion_schema = SCHEMA(Companion,
+    FIELD(ObCompanion, wanted, FIELD_TEXT),
+    FIELD(ObCompanion, name, FIELD_TEXT),
+    FIELD(ObCompanion, bytes, FIELD_BLOB),
+    FIELD(ObCompanion, naming, FIELD_INT),
+    FIELD(ObCompanion, reference, FIELD_TEXT),
+    FIELD(ObCompanion, is_copy, FIELD_BOOL),
+    FIELD(ObCompanion, own_pattern, FIELD_TEXT),
+    FIELD(ObCompanion, spare_start, FIELD_TEXT),
+    FIELD(ObCompanion, spare_end, FIELD_TEXT));
+
+const Schema copy_schema = SCHEMA(Copy,
+    FIELD(ObCopy, texture, FIELD_TEXT),
+    FIELD(ObCopy, name, FIELD_TEXT),
+    FIELD(ObCopy, bytes, FIELD_BLOB));
+
 const Schema tick_schema = SCHEMA(Tick,
     FIELD(ObTick, clip, FIELD_INT),
     FIELD(ObTick, frame, FIELD_INT),

@@ -32,6 +32,7 @@ typedef struct {
     FieldKind kind;
     size_t width;
     const Schema *schema;
+    bool is_optional; /* of a function's last arguments, which are then all zeros */
 } Field;
 
 struct Schema {
@@ -56,7 +57,8 @@ ItemType item_type(FieldKind kind);
 extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
     track_schema;
 extern const Schema tick_schema, finding_schema;
-extern const Schema file_schema, pose_schema, stage_schema, sheet_schema;
+extern const Schema file_schema, companion_schema, copy_schema, pose_schema, stage_schema,
+    sheet_schema;
 
 /* One call's crossing between Python and C. */
 typedef struct {

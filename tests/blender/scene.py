@@ -7,8 +7,6 @@ import bmesh
 import bpy
 import numpy as np
 
-from oldbones import _saving
-
 EXTENSION = "bl_ext.user_default.oldbones"
 KINDS = [
     "objects",
@@ -66,9 +64,7 @@ def export_warnings(path, format):
     writing = module("from_blender")
     model = module("models").require_active(bpy.context)
     options = writing.Options(format=format, pictures="ALL")
-    encoded = writing.encode_file(bpy.context, model, path, options)
-    _saving.write(path, encoded.files)
-    return " ".join(encoded.warnings)
+    return " ".join(writing.encode_file(bpy.context, model, path, options).save.write()[1])
 
 
 def go_to(seconds):

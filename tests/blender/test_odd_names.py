@@ -246,7 +246,7 @@ def test_the_dialog_suggests_a_plain_name(name):
     suggested = scene.module("models").file_name(model, ".md2")
     assert Path(suggested).suffix == ".md2" and not set(suggested) & set("/\\:\n")
     bpy.ops.oldbones.write_game_code()
-    assert "FRAME_run" in bpy.data.texts[-1].as_string()
+    assert "FRAME_run" in next(t for t in bpy.data.texts if t.name.endswith(".h")).as_string()
 
 
 @posix_only

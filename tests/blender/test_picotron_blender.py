@@ -47,7 +47,8 @@ def drawn(frame, bank=BANK):
 def test_unedited_files_keep_their_bytes(path, set_fps, tmp_path):
     scene.load(path, set_fps=set_fps)
     assert export(tmp_path / path.name).read_bytes() == path.read_bytes()
-    assert [each.name for each in tmp_path.iterdir()] == [path.name]
+    assert {each.name for each in tmp_path.iterdir()} == {path.name, BANK.name}
+    assert (tmp_path / BANK.name).read_bytes() == BANK.read_bytes()
 
 
 def test_each_frame_holds_until_the_next():

@@ -56,7 +56,7 @@ def test_it_exports_the_same_bytes(facts, tmp_path):
     game = Game(unpack_source(old, tmp_path), facts["exporter"])
     select_model(old)
     as_saved = files(game)
-    assert (hashes(as_saved) == facts["files"]) != facts["edited"]
+    assert (hashes(as_saved).items() >= facts["files"].items()) != facts["edited"]
     edit(old)
     bpy.ops.oldbones.duplicate_clip(name="later")
     with_edit = files(game)

@@ -204,7 +204,7 @@ def test_a_model_leaves_its_file_only_when_asked(tmp_path):
     bpy.data.collections["FURNITURE0"].oldbones.remove = True
     assert names(export(tmp_path / "a.wad")) == ["SKELETON"]
     bpy.data.collections.remove(bpy.data.collections["FURNITURE0"])
-    assert export(tmp_path / "a.wad").read_bytes() == CRYPT.read_bytes()
+    assert export(tmp_path / "b.wad").read_bytes() == CRYPT.read_bytes()
 
 
 @both

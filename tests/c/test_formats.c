@@ -18,7 +18,8 @@ static const ObDocument *read_alone(ObJob *own, ObFile file) {
 static ObFile written(ObJob *own, const char *name, const char *format, const ObDocument *document,
                       const ObDocument *base) {
     ObFiles files =
-        ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = name});
+        ob_write(own, format, &(ObWriteRequest){.document = document, .base = base, .name = name},
+                 &(ObCompanions){0});
     return files.at[files.count - 1];
 }
 
@@ -73,7 +74,7 @@ TEST(every_sample_converts_to_every_format) {
             ObWriteRequest request = {
                 .document = source, .base = source, .name = "out", .options = first_of_each()};
             request.options.count -= !has_clips;
-            ObFiles files = ob_write(job, ob_formats[k]->name, &request);
+            ObFiles files = ob_write(job, ob_formats[k]->name, &request, &(ObCompanions){0});
             const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
             /* Formats that only choose an encoding are read back as their game's. */
             bool shares_reader = strcmp(read->format, ob_formats[k]->game) == 0;

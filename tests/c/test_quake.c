@@ -65,7 +65,7 @@ static ObFiles in_order(const char *path, const char *order) {
     ObWriteRequest request = {.document = source, .base = source, .name = "tris.md2"};
     ob_add_text(job, &request.options, "order", order);
     ob_add_int(job, &request.options, "header", 1);
-    return ob_write(job, "md2", &request);
+    return ob_write(job, "md2", &request, &(ObCompanions){0});
 }
 
 TEST(any_model_is_fitted_to_a_player) {

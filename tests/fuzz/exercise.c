@@ -130,9 +130,12 @@ static void write_files(ObJob *job, void *data) {
     Run *run = data;
     const ObFormat *format = ob_format_named(job, run->format);
     if (format->needs_to_write) {
-        format->needs_to_write(job, run->request.document);
+        format->needs_to_write(job, run->request.document, run->request.name);
     }
-    run->written = ob_write(job, run->format, &run->request);
+    if (format->pictures) {
+        format->pictures(job, run->request.document);
+    }
+    run->written = ob_write(job, run->format, &run->request, &(ObCompanions){0});
 }
 
 static void read_again(ObJob *job, void *data) {

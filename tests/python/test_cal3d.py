@@ -241,14 +241,6 @@ def test_a_batch_gives_each_character_a_folder(tmp_path):
     assert (tmp_path / "knight" / "knight.csf").read_bytes()[4:8] == struct.pack("<i", 1000)
 
 
-def test_replacing_a_part_of_the_source_is_reported(tmp_path):
-    document = oldbones.load(copy_of_banner(tmp_path / "in"))
-    document.models[0].clips["dip"].reverse()
-    assert document.save(tmp_path / "in" / "other.cfg") == [
-        "dip.caf is replaced, which changes banner.cfg too"
-    ]
-
-
 @pytest.mark.parametrize(("path", "facts", "poses"), corpus_cases("cal3d"))
 def test_real_characters(tmp_path, path, facts, poses):
     document = oldbones.load(path)

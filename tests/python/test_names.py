@@ -142,7 +142,8 @@ def test_a_converted_model_of_any_names_stays_in_its_folder(format, tmp_path):
             for each in holders(parts, kind):
                 setattr(each, field_of(kind), name)
         try:
-            files, warnings = _saving.encode(_core.pack(parts), None, format, path, options)
+            save = _saving.Save(_core.pack(parts), None, format, path, options)
+            files, warnings = save.encode().files, save.encode().warnings
         except oldbones.Error as error:
             assert re.search("rename|shorten", str(error)) and name in ("NULL", "n" * 300)
             continue
@@ -150,7 +151,7 @@ def test_a_converted_model_of_any_names_stays_in_its_folder(format, tmp_path):
         assert not any(set(warning) & set("\n\r\x1b") for warning in warnings)
         assert _core.outline(_core.read(files[path.name], path.name, files)[0])[2]
         if "up" in name:
-            _saving.write(path, files)
+            save.write()
     assert {each.parent for each in set(tmp_path.rglob("*")) - before if each.is_file()} == {
         path.parent
     }
@@ -182,18 +183,21 @@ def test_a_material_cannot_have_other_files_copied(tmp_path):
 
 
 def test_a_name_that_windows_takes_for_a_device_is_refused_there(tmp_path, monkeypatch):
+    parts = renamed(oldbones.load(BANNER), "clip", "Aux")
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(oldbones.Error, match=r'Windows allows no file named "Aux\.caf"'):
-        _saving.write(tmp_path / "a.cfg", {"Aux.caf": b"", "a.cfg": b""})
+        _saving.save(_core.pack(parts), None, "cal3d", tmp_path / "a.cfg")
 
 
-def test_two_pictures_of_one_file_name_are_reported(tmp_path):
+def test_two_pictures_of_one_file_name_are_both_written(tmp_path):
     parts = _core.unpack(small("nwn-ascii", tmp_path)._base)
     for index, material in enumerate(parts.models[0].materials[:2]):
         parts.images.append(_parts.Image(name="", width=1, height=1, pixels=np.full(4, index)))
         material.texture, material.images = f"{index}/skin", np.array([index])
-    warnings = _saving.save(_core.pack(parts), None, "nwn-ascii", tmp_path / "shrine.mdl")
-    assert "two different files would be named skin.tga" in " ".join(warnings)
+    _saving.save(_core.pack(parts), None, "nwn-ascii", tmp_path / "shrine.mdl")
+    written = _core.unpack(oldbones.load(tmp_path / "shrine.mdl")._base).models[0]
+    assert [each.texture for each in written.materials[:2]] == ["0/skin", "skin_2"]
+    assert (tmp_path / "skin.tga").read_bytes() != (tmp_path / "skin_2.tga").read_bytes()
 
 
 LOUD = 'a\nEVIL\x1b[2J\x7f\x9b\u2028EVIL"骨\udcff'

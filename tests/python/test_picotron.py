@@ -50,7 +50,7 @@ def test_real_files(name, tmp_path):
 def test_samples_keep_their_bytes(path, fresh, tmp_path):
     oldbones.load(path).save(tmp_path / path.name, fresh=fresh)
     assert (tmp_path / path.name).read_bytes() == path.read_bytes()
-    assert (tmp_path / BANK.name).exists() == (fresh or path == BANK)
+    assert (tmp_path / BANK.name).read_bytes() == BANK.read_bytes()
 
 
 def test_a_layer_stands_at_its_sprites_corner():

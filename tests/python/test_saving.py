@@ -17,8 +17,9 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _files, _saving
+from oldbones import _core, _files, _parts, _saving
 from oldbones._formats import FORMATS
+from oldbones._ownership import Claims
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
 from support.cal3d import BANNER, files_in
 from support.specimens import fields_of, posix_only, run_python, specimen, values_of
@@ -42,8 +43,13 @@ class Overwriting:
         self.document = oldbones.load(self.source)
         self.save()
         self.new = files_in(self.folder)
-        self.old = {name: b"old " + name.encode() for name in self.new}
-        if len(self.old) > 2:
+        # The old model must still be one that names these files, or they would not be replaced.
+        self.old = {name: data + b"\n" for name, data in self.new.items()}
+        if format == "picotron-anim":
+            self.old[self.path.name] = self.new[self.path.name].replace(b"]]", b",old=1]]", 1)
+        if format == "trle-wad":
+            self.old["copy.was"] = b"old"
+        if len(self.old) > 2 and not format.startswith("cal3d"):
             del self.old[min(self.old.keys() - {self.path.name})]
         self.reset()
 
@@ -122,7 +128,8 @@ def test_an_old_file_that_cannot_be_put_back_is_kept_and_named(tmp_path, monkeyp
     fail_call(monkeypatch, "replace", {1, 2}, OSError(errno.EIO, "unplugged"))
     with pytest.raises(oldbones.Error, match=r"unplugged; .*\.pcx is already the new") as caught:
         save.save()
-    assert Path(str(caught.value).partition("the old one is ")[2]).read_text() == "old knight_0.pcx"
+    backup = Path(str(caught.value).partition("the old one is ")[2])
+    assert backup.read_bytes() == save.old["knight_0.pcx"]
 
 
 SAVE = """
@@ -237,9 +244,9 @@ def test_a_companion_is_not_written_through_a_link_to_elsewhere(tmp_path):
     save = Overwriting("md2", tmp_path)
     (save.folder / "knight_0.pcx").rename(tmp_path / "diary")
     (save.folder / "knight_0.pcx").symlink_to(tmp_path / "diary")
-    with pytest.raises(oldbones.Error, match=r"knight_0\.pcx is a link to .*diary, outside"):
-        save.save()
-    assert files_in(save.folder) == save.old
+    save.save()
+    assert (tmp_path / "diary").read_bytes() == save.old["knight_0.pcx"]
+    assert quake.parse(save.path).skins == [b"copy_knight_0.pcx"]
 
 
 @posix_only
@@ -255,7 +262,7 @@ def test_a_pipe_is_read_but_never_replaced(tmp_path):
 def test_a_folder_in_a_companions_place_stops_the_whole_save(tmp_path):
     save = Overwriting("trle-wad", tmp_path)
     (save.folder / "copy.sam").mkdir()
-    with pytest.raises(oldbones.Error, match=r"copy\.sam: it is a folder"):
+    with pytest.raises(oldbones.Error, match=r"copy\.sam is a folder"):
         save.save()
     assert files_in(save.folder) == save.old
 
@@ -274,8 +281,10 @@ def test_unchanged_companions_are_not_touched(tmp_path):
 @pytest.mark.parametrize("name", ["../out.tga", "inner/out.tga", "..", "", "{folder}/out.tga"])
 def test_no_writer_can_name_a_file_elsewhere(name, tmp_path):
     (tmp_path / "target/inner").mkdir(parents=True)
+    companion = _parts.Companion(name=name.format(folder=tmp_path), wanted="", bytes=b"")
+    encoded = _saving.Encoded("a.mdl", b"", [companion], [])
     with pytest.raises(oldbones.Error, match="is a path, not the name of a file"):
-        _saving.write(tmp_path / "target/a.mdl", {name.format(folder=tmp_path): b"", "a.mdl": b""})
+        _saving.write(tmp_path / "target/a.mdl", encoded, Claims())
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
@@ -290,8 +299,9 @@ def test_a_model_takes_its_skin_along_but_replaces_none(sample, extension, tmp_p
         assert not [text for text in document.save(path) if "copied" in text]
         assert (tmp_path / skin.name).read_bytes() == skin.read_bytes()
     (tmp_path / skin.name).write_text("another")
-    assert "is not copied, so the model will show" in " ".join(document.save(path))
+    document.save(path.with_stem("second"))
     assert (tmp_path / skin.name).read_text() == "another"
+    assert (tmp_path / f"second_{skin.name}").read_bytes() == skin.read_bytes()
 
 
 def test_a_skin_that_the_game_folder_has_is_not_copied(tmp_path):

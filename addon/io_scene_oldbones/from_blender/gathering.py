@@ -35,8 +35,10 @@ class Options:
     pictures: Literal["ALL", "CHANGED", "NONE"] = "NONE"
     #: Whether a material with no path of its own goes by the name of its picture.
     names_pictures: bool = False
-    #: Whether unchanged pictures are copied beside the target.
-    copy_pictures: bool = False
+    #: Whether that name has the extension of the file that the picture was imported from.
+    names_extensions: bool = False
+    #: Without this the model still names its pictures, but none is written.
+    writes_pictures: bool = True
     #: Where else to look for files that the writer reads.
     search: tuple[Path, ...] = ()
     #: The vertex groups that are no bones, but layers of the mesh.
@@ -79,6 +81,7 @@ class Base:
     """The file that a model came from, read again."""
 
     def __init__(self, block: Palette) -> None:
+        self.block = block
         self.source = stored.source_of(block)
         self.handle = self.source.read()[0]
         self.document = _core.unpack(self.handle)
@@ -107,8 +110,10 @@ class Gathering:
             first.images if first else list(self.base.document.images if self.base else ())
         )
         self.image_places: dict[Image, int | None] = first.image_places if first else {}
-        #: Unchanged picture files that go beside the target, by name.
-        self.copies: dict[str, bytes] = first.copies if first else {}
+        #: The files of unchanged pictures, by the paths that name them.
+        self.copies: dict[str, _parts.Copy] = first.copies if first else {}
+        #: The images that were imported from files of their own.
+        self.picture_files: dict[Image, None] = first.picture_files if first else {}
 
         #: Models may share their materials, and searching one's nodes takes long.
         self.picture_nodes: dict[Material, list[Node]] = first.picture_nodes if first else {}

@@ -6,18 +6,37 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _parts, _pictures
+from oldbones import _files, _parts, _pictures
+from oldbones._resolver import folded
 
 from .. import stored
+
+
+def path_of(image: Image) -> Path | None:
+    path = image.filepath_raw
+    return Path(bpy.path.abspath(path, library=image.library)) if path else None
 
 
 def _file_bytes(image: Image) -> bytes | None:
     if image.packed_file:
         return bytes(image.packed_file.data)
+    path = path_of(image)
     try:
-        return Path(bpy.path.abspath(image.filepath, library=image.library)).read_bytes()
+        return path.read_bytes() if path else None
     except OSError:
         return None
+
+
+def shows_file(image: Image, path: Path | None) -> bool:
+    """Whether it holds nothing but what that file has, whoever has changed the file."""
+    own = None if image.is_dirty or image.packed_file else path_of(image)
+    return bool(own and path and _files.is_same(own, path))
+
+
+def imported_file(image: Image) -> tuple[str, str]:
+    """Returns the lower-case name and the fingerprint of the file that it was imported from."""
+    record, data = stored.recall(image), image.get(stored.PICTURE_FILE)
+    return folded(record["file"]), stored.fingerprint(data) if data else record["content"]
 
 
 def is_unchanged(image: Image) -> bool:

@@ -86,13 +86,15 @@ def _as_they_are(
     ]
 
 
-def whole_file(first: Gathering) -> list[_parts.Model]:
+def whole_file(first: Gathering) -> tuple[list[_parts.Model], set[str]]:
+    """Returns all the models of its file, and the names of those that are not in the scene."""
     if not first.base:
-        return [gather(first)]
+        return [gather(first)], set()
     present = _in_scene(first)
     removed = {at for at, m in present.items() if m.collection and m.collection.oldbones.remove}
     origins = range(len(first.base.document.models))
-    return _as_they_are(first, [origin for origin in origins if origin not in removed], present)
+    absent = {model.name for model in first.base.document.models if model.origin not in present}
+    return _as_they_are(first, [at for at in origins if at not in removed], present), absent
 
 
 def lenders(first: Gathering, parts: list[_parts.Model]) -> list[_parts.Model]:

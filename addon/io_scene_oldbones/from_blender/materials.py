@@ -1,6 +1,6 @@
 """Materials and their pictures."""
 
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import bpy
 import numpy as np
@@ -45,28 +45,24 @@ def _plain_colour(gathering: Gathering, material: Material) -> tuple[float, ...]
     return tuple(images.to_srgb(np.array(colour[:3])).tolist())
 
 
-def _copy_beside(gathering: Gathering, image: Image, texture: str) -> None:
-    """An unchanged picture's file goes along unless it can be found from the target."""
-    name = stored.recall(image)["file"]
-    if not (gathering.folder and gathering.options.copy_pictures):
-        return
-    resolver = Resolver(gathering.folder)
-    if not (_pictures.find(resolver, texture) or resolver.find(name)) and (
-        data := images.original_file(image)
-    ):
-        gathering.copies[name] = data
+def _copy_along(gathering: Gathering, image: Image, texture: str) -> bool:
+    """Returns whether the picture's file can serve as it is, and if so offers it to the writer."""
+    if images.is_unchanged(image):
+        if data := images.original_file(image):
+            name = stored.recall(image)["file"]
+            gathering.copies[texture] = _parts.Copy(texture=texture, name=name, bytes=data)
+        return True
+    found = gathering.folder and _pictures.find(Resolver(gathering.folder), texture)
+    return images.shows_file(image, found)
 
 
 def _gather_picture(gathering: Gathering, image: Image, texture: str) -> int | None:
     """Its place among the document's images, if the writer needs its pixels."""
     record = stored.recall(image)
-    if (
-        gathering.options.pictures == "CHANGED"
-        and record.get("file")
-        and images.is_unchanged(image)
-    ):
-        _copy_beside(gathering, image, texture)
-        return None
+    if record.get("file"):
+        gathering.picture_files[image] = None
+        if gathering.options.pictures == "CHANGED" and _copy_along(gathering, image, texture):
+            return None
     if image not in gathering.image_places:
         gathering.image_places[image] = _add_picture(gathering, image, record)
     return gathering.image_places[image]
@@ -98,13 +94,27 @@ def _add_picture(gathering: Gathering, image: Image, record: stored.Record) -> i
     return len(gathering.images) - 1
 
 
+def _texture_path(gathering: Gathering, material: Material, base: _parts.Material | None) -> str:
+    """A path that was typed from the disk's root would find nothing in the game, and is private."""
+    typed: str = material.oldbones.texture
+    if base and typed == stored.shown(base.texture):
+        return base.texture
+    path = PureWindowsPath(typed)
+    if not (path.anchor or typed.startswith("~")):
+        return typed
+    gathering.warnings.append(
+        f'the path of "{material.name}" must lead down from the game\'s folder, '
+        f"so only {path.name} is written"
+    )
+    return path.name
+
+
 def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     base = base_part(gathering.base_model.materials, gathering.recall(material))
-    texture = material.oldbones.texture
     part = _parts.Material(
         name=gathering.name_of(material),
         origin=base.origin if base else _parts.NONE,
-        texture=base.texture if base and texture == stored.shown(base.texture) else texture,
+        texture=_texture_path(gathering, material, base),
         attributes=settings.read(material, base.attributes if base else {}),
     )
     if not material.oldbones.listed:
@@ -117,7 +127,7 @@ def _gather(gathering: Gathering, material: Material) -> _parts.Material:
     nodes = gathering.picture_nodes[material][: None if in_turn else 1]
     if nodes and not part.texture and gathering.options.names_pictures:
         # A picture that is copied as it is must be named in full.
-        copied = gathering.options.copy_pictures and stored.recall(nodes[0].image).get("file")
+        copied = gathering.options.names_extensions and stored.recall(nodes[0].image).get("file")
         part.texture = copied or Path(stored.without_number(nodes[0].image.name)).stem
     if not nodes and (not base or gathering.is_foreign):
         part.attributes["colour"] = _plain_colour(gathering, material)

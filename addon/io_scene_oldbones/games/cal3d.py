@@ -68,7 +68,7 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportOptions):
             "format": "cal3d" if self.encoding == "MODEL" else f"cal3d-{self.encoding.lower()}",
             "pictures": "CHANGED" if model.record.get("format") in FORMATS else "ALL",
             "names_pictures": True,
-            "copy_pictures": True,
+            "names_extensions": True,
             "keeps_shape_keys": True,
             "reduces": True,
             "for_writer": {

@@ -5,17 +5,17 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import bpy
 import numpy as np
 from bpy.types import Context, Scene
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
-from oldbones import Error, _core, _parts, _saving
+from oldbones import Error, _core, _parts
 from oldbones._parts import Channel
+from oldbones._saving import Save
 
-from ..drafts import drafting
-from ..from_blender import images, takes
+from ..drafts import drafting, snapshot
+from ..from_blender import takes
 from ..from_blender.player import Player, setting
 from ..models import SceneModel
 
@@ -91,18 +91,6 @@ def _pixel_sharp(scene: Scene, size: tuple[int, int]) -> Iterator[None]:
         yield
 
 
-def _snapshot(file: Path) -> _parts.Array:
-    """Blender lets a script read a render's pixels only from a file."""
-    bpy.ops.render.render()
-    next(i for i in bpy.data.images if i.type == "RENDER_RESULT").save_render(str(file))
-    image = bpy.data.images.load(str(file))
-    picture = images.gather(image, None)
-    bpy.data.images.remove(image)
-    if not picture:
-        raise Error(f"Blender failed to write a render to {file}; is that disk full?")
-    return picture.pixels
-
-
 def _clip(take: takes.Take, ticks: int, sprites: _parts.Array) -> _parts.Clip:
     """`sprites` has a row of number, x and y for each frame."""
     rate, count = _TICKS_A_SECOND / ticks, len(sprites)
@@ -132,8 +120,11 @@ def render(
     size: tuple[int, int],
     ticks: int,
     wanted: tuple[str, ...],
-) -> list[str]:
-    """The origin is an imported model's own, or else the world's. Returns the warnings."""
+) -> tuple[list[Path], list[str]]:
+    """Returns the files written, and the warnings.
+
+    The origin is an imported model's own, or else the world's.
+    """
     scene, bank, clips = context.scene, _Bank(), []
     if not scene.camera:
         raise Error("the scene has no camera to render from")
@@ -150,7 +141,7 @@ def render(
         for take in found:
             times = np.arange(max(round(take.seconds * rate), 1)) / rate
             with player.play(take, times) as moments:
-                sprites = [bank.add(_snapshot(folder / "frame.png")) for _ in moments]
+                sprites = [bank.add(snapshot(folder / "frame.png")) for _ in moments]
             clips.append(_clip(take, ticks, np.array(sprites) - origin))
     if not bank.pictures:
         raise Error("the camera sees nothing; aim it at the model")
@@ -159,4 +150,4 @@ def render(
         name=path.stem, nodes=[_parts.Node(name="layer")], clips=clips, attributes={"cells": cells}
     )
     document = _parts.Document(format=_FORMAT, models=[part], images=[sheet])
-    return _saving.save(_core.pack(document), None, _FORMAT, path)
+    return Save(_core.pack(document), None, _FORMAT, path).write()

@@ -201,7 +201,11 @@ class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
         wanted = models.names_in(self.clips)
         model = scope.find(context, "AUTO")
         size = (self.width, self.height)
-        return picotron_rendering.render(context, model, path, size, self.ticks, wanted)
+        written, warnings = picotron_rendering.render(
+            context, model, path, size, self.ticks, wanted
+        )
+        self.report_written(written)
+        return warnings
 
 
 CLASSES = (

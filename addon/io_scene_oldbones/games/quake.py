@@ -150,7 +150,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
                 "Write new and painted skins as PCX, and copy others that the folder lacks",
             ),
             ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
-            ("NONE", "None", "Write no pictures"),
+            ("NONE", "None", "Name the skins in the model, but write no picture"),
         ],
     )
 
@@ -159,8 +159,11 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
     )
 
-    def settings(self, _: models.SceneModel) -> dict[str, Any]:
-        own = {"format": "md2", "pictures": self.skins, "copy_pictures": True}
+    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+        # A skin that no file has yet must be laid out and named, even if it is not written.
+        is_new = self.skins == "NONE" and model.record.get("format") != "md2"
+        pictures = "ALL" if is_new else self.skins
+        own = {"format": "md2", "pictures": pictures, "writes_pictures": self.skins != "NONE"}
         return self.quake_settings(order=self.order, header=(int(self.header),)) | own
 
 

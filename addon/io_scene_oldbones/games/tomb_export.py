@@ -16,7 +16,7 @@ from ..operators.exporting import Exporter, ExportOptions
 from .tomb_commands import TICKS
 
 if TYPE_CHECKING:
-    from ..from_blender import Encoded, Options
+    from ..from_blender import Export, Options
 
 WADS = ("trle-wad", "wad2")
 _FORMATS = {".wad": "trle-wad", ".wad2": "wad2", ".anim": "tr-anim", ".trw": "trw"}
@@ -29,7 +29,7 @@ def _ticks(seconds: float, _: float) -> Any:
     return steps(seconds, TICKS)
 
 
-def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Encoded":
+def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Export":
     """The one that is named, or else the active one."""
     from .. import from_blender
 
@@ -49,7 +49,7 @@ def _encode_into(
     options: "Options",
     other: Path | None,
     slots: tuple[str, ...],
-) -> "Encoded":
+) -> "Export":
     """The models of each source file go into what those before them made."""
     from oldbones._loading import Source
 
@@ -61,7 +61,7 @@ def _encode_into(
     slot_of = dict(zip(map(id, chosen), slots, strict=False))
     target = Source.at(other) if other else None
     files = {**target.companions, target.path.name: target.data} if target else {}
-    into, total = other, from_blender.Encoded(files, [], 0)
+    into, warnings, clip_count = other, list[str](), 0
     for source in dict.fromkeys(model.source for model in chosen):
         group = [model for model in chosen if model.source == source]
         step = from_blender.encode_models(
@@ -69,13 +69,14 @@ def _encode_into(
             group,
             path,
             replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
-            Source(into, b"", total.files) if into else None,
+            Source(into, b"", files) if into else None,
             [{"slot_name": slot_of[id(model)]} for model in group if slots],
         )
-        into, total.files = path, step.files
-        total.warnings += step.warnings
-        total.clip_count += step.clip_count
-    return total
+        step.save.warnings[:0] = warnings
+        encoded = step.save.encode()
+        into, files, warnings = path, encoded.files, encoded.warnings
+        clip_count += step.clip_count
+    return replace(step, clip_count=clip_count)
 
 
 class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
@@ -142,7 +143,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
 
     def encode(
         self, context: Context, model: SceneModel, path: Path, options: "Options"
-    ) -> "Encoded":
+    ) -> "Export":
         if options.format not in WADS:
             return _encode_clip(context, model, path, options)
         if self.target == "SOURCE" and model.record.get("format") in WADS:

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from bpy.types import ID, Context, Operator
 
@@ -11,13 +12,13 @@ from oldbones._errors import printable
 
 from .. import models
 
-_listeners: list[list[str]] = []
+_listeners: list[tuple[list[str], list[Path]]] = []
 
 
 @contextmanager
-def listening(warnings: list[str]) -> Iterator[None]:
-    """Collects our operators' warnings, which Blender would only print."""
-    _listeners.append(warnings)
+def listening(warnings: list[str], written: list[Path] | None = None) -> Iterator[None]:
+    """Collects our operators' warnings and the files that they write, which Blender only prints."""
+    _listeners.append((warnings, [] if written is None else written))
     try:
         yield
     finally:
@@ -66,10 +67,15 @@ class Reporting(Operator):
     def inform(self, text: str) -> None:
         self.report({"INFO"}, printable(text))
 
+    def report_written(self, paths: list[Path], details: str = "") -> None:
+        if _listeners:
+            _listeners[-1][1].extend(paths)
+        self.inform(f"Exported {', '.join(path.name for path in paths)}{details}")
+
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
             if _listeners:
-                _listeners[-1].append(warning)
+                _listeners[-1][0].append(warning)
             else:
                 self.report({"WARNING"}, printable(warning))
 

@@ -9,15 +9,23 @@ from bpy.types import Context, Event, FileHandler, Menu
 from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
+from oldbones._errors import ConflictError
 
 from .. import exporters, models, properties, scope
 from ..edit_mode import outside_edit_mode
 from . import Reporting
 
 if TYPE_CHECKING:
-    from ..from_blender import Encoded, Options
+    from ..from_blender import Export, Options
 
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
+_IF_CHANGED = [
+    ("MERGE", "Merge", "Keep the file's changes and yours, and stop if both changed one part"),
+    ("BLENDER", "Merge, Prefer Blender", "Keep your version of a part that both changed"),
+    ("FILE", "Merge, Prefer File", "Keep the file's version of a part that both changed"),
+    ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
+]
+_LISTED_CONFLICTS = 12
 
 
 class ToFile(ExportHelper):
@@ -96,6 +104,12 @@ class ExportOptions(ToFile):
         precision=5,
     )
     fresh: BoolProperty(name="Encode Anew", description="Reuse none of the imported file's bytes")
+    if_changed: EnumProperty(
+        name="If Changed",
+        description="What to do if the imported file was changed elsewhere, and you export into it",
+        items=_IF_CHANGED,
+        options={"SKIP_SAVE"},
+    )
 
 
 class Exporter(Reporting):
@@ -111,7 +125,7 @@ class Exporter(Reporting):
 
     def encode(
         self, context: Context, model: models.SceneModel, path: Path, options: "Options"
-    ) -> "Encoded":
+    ) -> "Export":
         from .. import from_blender
 
         return from_blender.encode_file(context, model, path, options)
@@ -145,23 +159,61 @@ class Exporter(Reporting):
             **self.settings(model),
         )
 
+    def _offer_choice(self, context: Context, parts: list[str]) -> None:
+        """Opens a menu whose entries run this export again."""
+        own = self.properties.bl_rna.properties
+        names = (
+            each.identifier for each in own if self.properties.is_property_set(each.identifier)
+        )
+        values = {name: getattr(self, name) for name in names if name != "rna_type"}
+        values = {n: v if isinstance(v, str | int | float) else v[:] for n, v in values.items()}
+        operator = self.bl_idname
+
+        def draw(menu: Menu, _: Context) -> None:
+            for part in parts[:_LISTED_CONFLICTS]:
+                menu.layout.label(text=part[:1].upper() + part[1:])
+            if len(parts) > _LISTED_CONFLICTS:
+                menu.layout.label(text=f"And {len(parts) - _LISTED_CONFLICTS} more")
+            menu.layout.separator()
+            menu.layout.operator_context = "EXEC_DEFAULT"
+            for choice, label, _description in _IF_CHANGED[1:3]:
+                button = menu.layout.operator(operator, text=label)
+                for name, value in (values | {"if_changed": choice}).items():
+                    setattr(button, name, value)
+
+        title = "Not exported: changed both here and in the file"
+        context.window_manager.popup_menu(draw, title=title, icon="ERROR")
+
     def run(self, context: Context) -> None:
-        from oldbones import _saving
+        from .. import writing
 
         if not self.filepath:
             raise Error("it needs a filepath")
         path = Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
             model = scope.find(context, self.scope, self.collection)
-            encoded = self.encode(context, model, path, self._options(context, model))
+            export = self.encode(context, model, path, self._options(context, model))
         if exporters.dry_runs:
-            exporters.dry_runs[-1].update(encoded.files)
+            exporters.dry_runs[-1].update(export.save.encode().files)
             return
-        _saving.write(path, encoded.files)
-        self.warn(encoded.warnings)
-        others = "".join(f", {name}" for name in encoded.files if name != path.name)
-        notes = f"; warnings: {len(encoded.warnings)}" if encoded.warnings else ""
-        self.inform(f"Exported {path.name}{others}; clips: {encoded.clip_count}{notes}")
+        try:
+            result = writing.write(export, self.if_changed)
+        except ConflictError as conflict:
+            if self.options.is_invoke:
+                self._offer_choice(context, conflict.parts)
+                self.warn([f"{conflict}; nothing is written"])
+                return
+            raise Error(
+                f"{conflict}. Nothing is written; choose whose version to keep under If Changed "
+                "(if_changed)"
+            ) from None
+        self.warn(result.warnings)
+        merged = "; kept the file's other changes" if result.is_merged else ""
+        notes = f"; warnings: {len(result.warnings)}" if result.warnings else ""
+        self.report_written(result.written, f"; clips: {export.clip_count}{merged}{notes}")
+        if result.is_noted and not bpy.app.background:
+            # This marks the .blend as unsaved. Saving it keeps the note of this export.
+            bpy.ops.ed.undo_push(message=self.bl_label)
 
 
 def collection_exporter(exporter: type[Exporter]) -> type:

@@ -32,7 +32,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
         model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
             self.warn(modern.send(context, model, path, self.join))
-        self.inform(f"Exported {path.name}; clips: {len(model.actions)}")
+        self.report_written([path], f"; clips: {len(model.actions)}")
 
 
 CLASSES = (EXPORT_SCENE_OT_oldbones_modern,)

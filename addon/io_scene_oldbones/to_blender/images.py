@@ -17,8 +17,7 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def _as_png(picture: _parts.Image) -> bytes:
-    """Blender keeps a packed file in the .blend, and decodes it only when it is shown."""
+def as_png(picture: _parts.Image, compression: int) -> bytes:
     rows = picture.pixels.reshape(picture.height, -1)
     indexed = rows.shape[1] == picture.width
     header = struct.pack(">IIBBBBB", picture.width, picture.height, 8, 3 if indexed else 6, 0, 0, 0)
@@ -28,12 +27,16 @@ def _as_png(picture: _parts.Image) -> bytes:
         if picture.palette[:, 3].min() < 255:
             chunks.append(_chunk(b"tRNS", picture.palette[:, 3].tobytes()))
     unfiltered = np.hstack([np.zeros((picture.height, 1), np.uint8), rows])
-    chunks += [_chunk(b"IDAT", zlib.compress(unfiltered.tobytes(), 0)), _chunk(b"IEND", b"")]
+    chunks += [
+        _chunk(b"IDAT", zlib.compress(unfiltered.tobytes(), compression)),
+        _chunk(b"IEND", b""),
+    ]
     return b"".join(chunks)
 
 
 def from_picture(picture: _parts.Image, file_id: str = "", file_name: str = "") -> Image:
-    png = _as_png(picture)
+    """Blender keeps a packed file in the .blend, and decodes it only when it is shown."""
+    png = as_png(picture, 0)
     image = bpy.data.images.new(stored.shown(picture.name), 1, 1)
     image.pack(data=png, data_len=len(png))
     image.source = "FILE"

@@ -22,6 +22,7 @@ _KINDS = (
     "node_groups",
     "images",
     "palettes",
+    "texts",
 )
 
 

@@ -7,22 +7,22 @@ static bool is_ours(ObBytes bytes) {
     return cal_is_binary(bytes) || cal_is_xml(bytes) || cal_is_config(bytes);
 }
 
-static ObBytes write_as_read(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_as_read(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return cal_write(job, request, companions, OB_NONE);
 }
 
-static ObBytes write_binary(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_binary(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return cal_write(job, request, companions, false);
 }
 
-static ObBytes write_xml(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_xml(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return cal_write(job, request, companions, true);
 }
 
 #define CAL_FORMAT                                                                                 \
     .game = "cal3d", .metres_per_unit = 1, .facing = OB_FACING_MINUS_Y, .sniff = is_ours,          \
-    .read = cal_read, .needs = cal_needs, .needs_to_write = cal_needs_to_write,                    \
-    .leave = cal_leave, .adopt = cal_adopt, .check = cal_check
+    .read = cal_read, .needs = cal_needs, .pictures = cal_pictures, .leave = cal_leave,            \
+    .adopt = cal_adopt, .check = cal_check
 
 const ObFormat ob_cal3d_format = {"cal3d", "Cal3D",
                                   ".cfg .csf .cmf .caf .crf .cpf .xsf .xmf .xaf .xrf .xpf",

@@ -6,11 +6,11 @@
 ObTexts cal_needs(ObJob *job, ObFile file, bool is_companion);
 void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 
-/* The pictures, which are copied beside a .cfg. */
-ObTexts cal_needs_to_write(ObJob *job, const ObDocument *document);
+/* All the maps of its materials. */
+ObTexts cal_pictures(ObJob *job, const ObDocument *document);
 
 /* `xml` is OB_NONE for each part's own encoding. */
-ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions, int32_t xml);
+ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions, int32_t xml);
 
 ObModel cal_leave(ObJob *job, ObImages *images, const ObModel *model);
 ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,

@@ -140,11 +140,14 @@ static void lower_skeleton(CalLowering *lowering, const char *name) {
     }
 }
 
+const char *cal_map_as_written(const ObMaterial *material, const char *path) {
+    const char *folder = ob_get_text(material->attributes, "folder", "");
+    return strncmp(path, folder, strlen(folder)) == 0 ? path + strlen(folder) : path;
+}
+
 static void lower_maps(ObJob *job, const ObMaterial *material, CalPart *part) {
     ObAttributes attributes = material->attributes;
-    const char *folder = ob_get_text(attributes, "folder", "");
-    const char *first = material->texture;
-    first += strncmp(first, folder, strlen(folder)) == 0 ? strlen(folder) : 0;
+    const char *first = cal_map_as_written(material, material->texture);
     for (size_t i = 0;; i++) {
         const char *file = ob_get_text(attributes, ob_print(job, "map %zu", i), NULL);
         if (i == 0 && (*first || ob_find_attribute(attributes, "map 1"))) {

@@ -37,6 +37,9 @@ CalSubmesh cal_lower_submesh(const CalLowering *lowering, const ObMesh *mesh, Ca
 CalPart cal_new_part(const CalLowering *lowering, CalKind kind, ObAttributes attributes,
                      const char *role, const char *stem);
 
+/* Takes the folder that the material was read from off the path of one of its maps. */
+const char *cal_map_as_written(const ObMaterial *material, const char *path);
+
 static inline bool cal_wants(const CalLowering *lowering, CalKind kind) {
     return lowering->wishes.alone == OB_NONE || lowering->wishes.alone == (int32_t)kind;
 }

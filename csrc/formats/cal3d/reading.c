@@ -2,6 +2,7 @@
 #include "formats/cal3d/build.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
+#include "formats/companions.h"
 
 enum { TALLEST_METRES = 20 };
 
@@ -31,7 +32,8 @@ static void read_in_place(ObJob *job, void *data) {
     *part = cal_read_part(job, part->file, part->bytes);
 }
 
-static CalPart read_listed(ObJob *job, const CalEntry *entry, ObFiles companions) {
+static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry,
+                           ObFiles companions) {
     static const char *const kinds[] = {"skeleton", "mesh", "animation", "material",
                                         "morph animation"};
     const ObFile *file = ob_find_file(companions, path_of(job, entry));
@@ -48,20 +50,21 @@ static CalPart read_listed(ObJob *job, const CalEntry *entry, ObFiles companions
         ob_fail(job, "line %zu: %s holds no %s; list it under its own key", entry->line, part.file,
                 kinds[entry->kind]);
     }
+    part.file = ob_without_prefix(job, part.file, config);
     part.is_target = entry->is_target;
     return part;
 }
 
 /* The skeleton comes first. */
-static CalParts read_all_listed(ObJob *job, ObBytes text, ObFiles companions, ObTexts *folders) {
-    CalEntries entries = cal_entries(job, text);
+static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, ObTexts *folders) {
+    CalEntries entries = cal_entries(job, config.bytes);
     CalParts parts = {0};
     for (size_t pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < entries.count; i++) {
             const CalEntry *entry = &entries.at[i];
             if ((entry->kind == CAL_SKELETON) == (pass == 0)) {
                 int length = (int)(ob_file_name(entry->file) - entry->file);
-                OB_PUSH(job, parts, read_listed(job, entry, companions));
+                OB_PUSH(job, parts, read_listed(job, config.name, entry, companions));
                 OB_PUSH(job, *folders, ob_print(job, "%s%.*s", entry->folder, length, entry->file));
             }
         }
@@ -141,7 +144,7 @@ void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
         OB_PUSH(job, *parts, part);
     } else {
         folders = (ObTexts){0};
-        *parts = read_all_listed(job, file.bytes, companions, &folders);
+        *parts = read_all_listed(job, file, companions, &folders);
         scale = cal_scale(job, file.bytes);
         ob_add_bytes(job, &model->attributes, "config", file.bytes);
     }

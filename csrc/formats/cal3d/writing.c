@@ -4,6 +4,7 @@
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
 #include "formats/cal3d/lower.h"
+#include "formats/companions.h"
 #include "image/tga.h"
 
 static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
@@ -28,83 +29,75 @@ static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xm
     return wishes;
 }
 
-/* Adds a file under a name that no other bytes have, and returns that name. */
-static const char *claim(ObJob *job, ObFiles *files, const char *config, ObFile file) {
-    const char *dot = strrchr(file.name, '.');
-    const char *stem = ob_file_stem(job, file.name);
-    for (size_t number = 2;; number++) {
-        const ObFile *other = ob_find_file(*files, file.name);
-        if (other && OB_SAME(other->bytes, file.bytes)) {
-            return other->name;
-        }
-        if (!other && !ob_same_name(file.name, config)) {
-            OB_PUSH(job, *files, file);
-            return file.name;
-        }
-        file.name = ob_print(job, "%s_%zu%s", stem, number, dot ? dot : "");
+/* The path of the material's map of that number from the .cfg's folder, or NULL past the last. */
+static const char *map_of(ObJob *job, const ObMaterial *material, size_t number) {
+    if (number == 0) {
+        return material->texture;
     }
+    const char *map = ob_get_text(material->attributes, ob_print(job, "map %zu", number), NULL);
+    return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, "folder", ""), map) : NULL;
 }
 
-static ObTexts pictures_of(ObJob *job, const ObMaterial *material) {
-    ObTexts names = {0};
-    if (*material->texture && material->images.count == 0) {
-        OB_PUSH(job, names, material->texture);
-    }
-    const char *folder = ob_get_text(material->attributes, "folder", "");
-    for (size_t i = 1;; i++) {
-        const char *map = ob_get_text(material->attributes, ob_print(job, "map %zu", i), NULL);
-        if (!map) {
-            return names;
-        }
-        OB_PUSH(job, names, ob_print(job, "%s%s", folder, map));
-    }
-}
-
-ObTexts cal_needs_to_write(ObJob *job, const ObDocument *document) {
+ObTexts cal_pictures(ObJob *job, const ObDocument *document) {
     ObTexts names = {0};
     for (size_t i = 0; document->models.count > 0 && i < document->models.at[0].materials.count;
          i++) {
-        ObTexts own = pictures_of(job, &document->models.at[0].materials.at[i]);
-        for (size_t k = 0; k < own.count; k++) {
-            OB_PUSH(job, names, own.at[k]);
+        const ObMaterial *material = &document->models.at[0].materials.at[i];
+        const char *map = NULL;
+        for (size_t number = 0; (map = map_of(job, material, number)); number++) {
+            OB_PUSH(job, names, map);
         }
     }
     return names;
 }
 
-/* A material can name any file above its folder, which must not leave with the model. */
-static bool is_picture(ObJob *job, const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot && ob_holds_ignoring_case(" .tga .png .bmp .jpg .jpeg .dds .pcx .plt .tif .tiff "
-                                         ".webp .raw .gif .rgb .sgi .psd ",
-                                         ob_print(job, " %s ", dot));
+static void copy_map(ObJob *job, const ObWriteRequest *request, ObMaterial *material, size_t number,
+                     ObCompanions *files) {
+    const char *map = map_of(job, material, number);
+    ObCompanion *copy = ob_add_copy(job, request, files, map);
+    if (!copy) {
+        return;
+    }
+    copy->reference = copy->is_renamed ? copy->name : cal_map_as_written(material, map);
+    if (copy->is_renamed && number == 0) {
+        material->texture = copy->name;
+    } else if (copy->is_renamed) {
+        ob_set_attribute(
+            job, &material->attributes,
+            (ObAttribute){ob_print(job, "map %zu", number), OB_TEXT, .text = copy->name});
+    }
 }
 
 /* Pixels that the document holds become a TGA. Pictures that it only names are copied. */
 static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *model,
-                         ObFiles *files) {
+                         ObCompanions *files) {
     OB_UNSHARE(job, model->materials);
     for (size_t i = 0; i < model->materials.count; i++) {
         ObMaterial *material = &model->materials.at[i];
-        ObTexts named = pictures_of(job, material);
-        for (size_t k = 0; k < named.count; k++) {
-            const ObFile *found = ob_find_file(request->companions, named.at[k]);
-            const char *name = ob_file_name(named.at[k]);
-            if (found && !is_picture(job, name)) {
-                ob_warn(job, "\"%s\" is no picture, so it is not copied", named.at[k]);
-            } else if (found && *name != '.' && !ob_find_file(*files, name)) {
-                claim(job, files, request->name, (ObFile){name, found->bytes});
-            }
+        for (size_t number = material->images.count > 0; map_of(job, material, number); number++) {
+            copy_map(job, request, material, number, files);
         }
         if (material->images.count > 0) {
             const ObImage *image = &request->document->images.at[material->images.at[0]];
             const char *stem =
                 ob_safe_stem(job, *material->texture ? material->texture : image->name);
-            ObFile file = {ob_print(job, "%s.tga", *stem ? stem : "texture"),
-                           ob_write_tga(job, image)};
-            material->texture = claim(job, files, request->name, file);
+            ObCompanion wanted = {ob_print(job, "%s.tga", *stem ? stem : "texture"),
+                                  ob_write_tga(job, image), .naming = OB_FREE_NAME};
+            material->texture = ob_add_companion(job, request, files, wanted)->name;
         }
     }
+}
+
+/* A part keeps the prefix that the .cfg gave its file before. */
+static const char *listed_name(ObJob *job, CalEntries before, const char *config,
+                               const char *file) {
+    for (size_t i = 0; i < before.count; i++) {
+        const char *name = ob_file_name(before.at[i].file);
+        if (strcmp(ob_without_prefix(job, name, config), file) == 0) {
+            return name;
+        }
+    }
+    return file;
 }
 
 /* Parts go in the base's order whatever the scene's was, and its materials all keep their ids. */
@@ -186,7 +179,8 @@ static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base,
     return bytes_of(job, base, parts.at);
 }
 
-ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions, int32_t xml) {
+ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                  int32_t xml) {
     if (request->document->models.count != 1) {
         ob_fail(job, "Cal3D holds one model, but there are %zu", request->document->models.count);
     }
@@ -206,14 +200,18 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions
     if (wishes.alone != OB_NONE) {
         return write_alone(job, request, base, parts);
     }
+    ObBytes config = ob_get_bytes(model.attributes, "config");
+    CalEntries before = cal_entries(job, config);
     CalEntries entries = {0};
     for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {
-        const char *name =
-            claim(job, companions, request->name, (ObFile){part->file, bytes_of(job, base, part)});
-        if (!ob_same_name(name, part->file)) {
-            ob_warn(job, "two parts are named %s, so one becomes %s", part->file, name);
+        const char *wanted = listed_name(job, before, request->name, part->file);
+        const ObCompanion *file = ob_add_companion(
+            job, request, companions,
+            (ObCompanion){wanted, bytes_of(job, base, part), .naming = OB_PART_NAME});
+        if (!ob_same_name(file->wanted, wanted)) {
+            ob_warn(job, "two parts are named %s, so one becomes %s", wanted, file->wanted);
         }
-        OB_PUSH(job, entries, (CalEntry){part->kind, part->is_target, "", name, 0});
+        OB_PUSH(job, entries, (CalEntry){part->kind, part->is_target, "", file->name, 0});
     }
-    return cal_write_config(job, ob_get_bytes(model.attributes, "config"), entries);
+    return cal_write_config(job, config, entries);
 }

@@ -75,11 +75,16 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 #define NWN_FORMAT                                                                                 \
     .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .check = nwn_check,                \
     .leave = nwn_leave, .adopt = nwn_adopt, .read = read_all, .needs = needs,                      \
-    .settings = nwn_settings
+    .settings = nwn_settings, .pictures = nwn_pictures, .pools_textures = true,                    \
+    .longest_stem = NWN_LONGEST_FILE_NAME
 
-const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",
-                                      ".mdl .wok .pwk .dwk", NWN_FORMAT,
-                                      .sniff = nwn_is_text,  .write = nwn_write_text};
+const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
+                                      "Neverwinter Nights MDL",
+                                      ".mdl .wok .pwk .dwk",
+                                      NWN_FORMAT,
+                                      .sniff = nwn_is_text,
+                                      .write = nwn_write_text,
+                                      .needs_to_write = nwn_needs_to_print};
 const ObFormat ob_nwn_binary_format = {"nwn-binary",
                                        "compiled Neverwinter Nights MDL",
                                        ".mdl",

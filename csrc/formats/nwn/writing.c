@@ -3,6 +3,7 @@
 #include "anim/pose.h"
 #include "base/scanner.h"
 #include "base/text.h"
+#include "formats/companions.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/lower.h"
 #include "formats/nwn/nwn.h"
@@ -15,8 +16,23 @@ static const char *material_file(ObJob *job, const char *material_name, const ch
     return ob_print(job, "%s.mtr", *material_name ? material_name : bitmap);
 }
 
-ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document) {
+/* The game finds these by a texture's name. */
+static const char *const texture_notes[] = {".txi", ".mtr"};
+
+ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *target) {
+    (void)target;
+    ObTexts textures = ob_textures_of(job, document);
     ObTexts names = {0};
+    for (size_t i = 0; i < textures.count; i++) {
+        for (size_t k = 0; *textures.at[i] && k < OB_COUNT(texture_notes); k++) {
+            OB_PUSH(job, names, ob_print(job, "%s%s", textures.at[i], texture_notes[k]));
+        }
+    }
+    return names;
+}
+
+ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target) {
+    ObTexts names = nwn_needs_to_print(job, document, target);
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
         OB_PUSH(job, names,
@@ -26,6 +42,29 @@ ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document) {
             OB_PUSH(job, names,
                     material_file(job, ob_get_text(material->attributes, "materialname", ""),
                                   material->texture));
+        }
+    }
+    return names;
+}
+
+ObTexts nwn_pictures(ObJob *job, const ObDocument *document) {
+    static const char *const maps[] = {"texture1", "texture2", "texture3"};
+    ObTexts names = ob_textures_of(job, document);
+    for (const ObModel *model = document->models.at;
+         model < document->models.at + document->models.count; model++) {
+        for (size_t i = 0; i < model->materials.count; i++) {
+            for (size_t k = 0; k < OB_COUNT(maps); k++) {
+                OB_PUSH(job, names, ob_get_text(model->materials.at[i].attributes, maps[k], ""));
+            }
+        }
+        for (size_t i = 0; i < model->nodes.count; i++) {
+            ObAttributes attributes = model->nodes.at[i].attributes;
+            OB_PUSH(job, names, ob_get_text(attributes, "texture", ""));
+            for (const char *line = ob_get_text(attributes, "texturenames", ""); *line;
+                 line += *line == '\n') {
+                OB_PUSH(job, names, ob_text_from_field(job, line, strcspn(line, "\n")));
+                line += strcspn(line, "\n");
+            }
         }
     }
     return names;
@@ -141,7 +180,37 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     return nwn_print(job, file.model, base);
 }
 
-static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObFiles *companions,
+/* Writes or copies the material's picture. Under a new name it takes its TXI and MTR files along.
+ */
+static void add_texture(ObJob *job, const ObWriteRequest *request, ObMaterial *material,
+                        ObCompanions *companions) {
+    const char *texture = material->texture;
+    ObCompanion *file = NULL;
+    if (material->images.count == 0) {
+        file = ob_add_copy(job, request, companions, texture);
+    } else if (*texture) {
+        const char *name =
+            ob_print(job, "%s.tga", ob_safe_stem(job, ob_print(job, "%s.", texture)));
+        ObBytes bytes = ob_write_tga(job, &request->document->images.at[material->images.at[0]]);
+        file = ob_add_companion(job, request, companions,
+                                (ObCompanion){name, bytes, OB_FREE_NAME, .reference = texture});
+    }
+    if (!file || !file->is_renamed) {
+        return;
+    }
+    material->texture = file->reference = ob_file_stem(job, file->name);
+    for (size_t i = 0; material->origin != OB_NONE && i < OB_COUNT(texture_notes); i++) {
+        const ObFile *note =
+            ob_find_file(request->companions, ob_print(job, "%s%s", texture, texture_notes[i]));
+        if (note) {
+            ob_add_fixed_companion(job, companions,
+                                   ob_print(job, "%s%s", material->texture, texture_notes[i]),
+                                   note->bytes);
+        }
+    }
+}
+
+static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          bool as_text) {
     const ObDocument *document = request->document;
     for (size_t i = 1; i < document->models.count; i++) {
@@ -154,29 +223,23 @@ static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObFiles *com
                     model->name);
         }
         const char *name = ob_print(job, "%s%s", ob_file_stem(job, request->name), extension);
-        ObFile file = {name, write_model(job, request, model, name, true)};
-        OB_PUSH(job, *companions, file);
+        ob_add_fixed_companion(job, companions, name, write_model(job, request, model, name, true));
     }
     if (document->models.count == 0) {
         ob_fail(job, "there is no model to write");
     }
-    const ObModel *model = document->models.at;
-    for (const ObMaterial *material = model->materials.at;
-         material < model->materials.at + model->materials.count; material++) {
-        if (material->images.count > 0 && *material->texture) {
-            ObFile file = {
-                ob_print(job, "%s.tga", ob_safe_stem(job, ob_print(job, "%s.", material->texture))),
-                ob_write_tga(job, &document->images.at[material->images.at[0]])};
-            OB_PUSH(job, *companions, file);
-        }
+    ObModel model = document->models.at[0];
+    OB_UNSHARE(job, model.materials);
+    for (size_t i = 0; i < model.materials.count; i++) {
+        add_texture(job, request, &model.materials.at[i], companions);
     }
-    return write_model(job, request, model, request->name, as_text);
+    return write_model(job, request, &model, request->name, as_text);
 }
 
-ObBytes nwn_write_text(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+ObBytes nwn_write_text(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return write_all(job, request, companions, true);
 }
 
-ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return write_all(job, request, companions, false);
 }

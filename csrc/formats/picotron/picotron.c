@@ -1,6 +1,7 @@
 #include "formats/picotron/picotron.h"
 
 #include "base/text.h"
+#include "formats/companions.h"
 #include "formats/picotron/animations.h"
 #include "formats/picotron/bank.h"
 
@@ -8,7 +9,6 @@ static const char palette_path[] = "pal/0.pal";
 
 typedef struct {
     PodFile file, bank;
-    const char *bank_name;
 } Encoding;
 
 static const ObFormat *format_of(ObJob *job, const Pod *root) {
@@ -38,12 +38,15 @@ static const char *namesake_bank(ObJob *job, const char *name) {
     return ob_print(job, "%s.gfx", ob_file_stem(job, name));
 }
 
-/* Within a cartridge's folder, which Picotron itself sees as /ram/cart. */
-static const char *bank_path(ObJob *job, const Pod *root, const char *name) {
+/* Takes off the cartridge's folder, which Picotron itself sees as /ram/cart. */
+static const char *within_cart(const char *path) {
     static const char cart[] = "/ram/cart/";
-    const PodField *reference = bank_reference(root);
-    const char *path = reference ? reference->value->text : namesake_bank(job, name);
     return ob_starts_ignoring_case(path, cart) ? path + strlen(cart) : path;
+}
+
+static const char *bank_path(ObJob *job, const Pod *root, const char *name) {
+    const PodField *reference = bank_reference(root);
+    return within_cart(reference ? reference->value->text : namesake_bank(job, name));
 }
 
 static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
@@ -118,12 +121,11 @@ static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     bool is_bank = format == &ob_picotron_gfx_format;
     const char *path = is_bank ? ob_print(job, "%s", file.name) : bank_path(job, root, file.name);
     encoding->bank = is_bank ? encoding->file : read_companion(job, companions, path);
-    encoding->bank_name = ob_file_name(path);
     if (pico_is_bank(job, encoding->bank.root)) {
         const Pod *palette = read_companion(job, companions, palette_path).root;
         pico_read_bank(job, encoding->bank.root, palette, document);
     } else {
-        ob_warn(job, "its sprites were not found; put %s beside it", encoding->bank_name);
+        ob_warn(job, "its sprites were not found; put %s beside it", ob_file_name(path));
     }
     pico_add_layers(job, model, 1);
     if (is_bank) {
@@ -160,7 +162,7 @@ static ObBytes bank_bytes(ObJob *job, const ObWriteRequest *request, bool *chang
     return pod_write(job, root, base ? &base->bank : NULL);
 }
 
-static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     const ObModel *model = only_model(job, request);
     if (!pico_sheet(request->document)) {
@@ -173,21 +175,26 @@ static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObFiles *com
     return bank_bytes(job, request, &(bool){false});
 }
 
-/* The .gfx goes beside the file if it changed, or has another name now. */
-static void add_bank(ObJob *job, const ObWriteRequest *request, const char *path, ObFiles *files) {
+/* Adds the .gfx that the file looks for at `path`, and returns the path that now leads to it. */
+static const char *add_bank(ObJob *job, const ObWriteRequest *request, const char *path,
+                            ObNaming naming, ObCompanions *files) {
     if (!pico_sheet(request->document)) {
-        return;
+        return path;
     }
-    const Encoding *base = base_with_bank(request);
     const char *name = ob_print(job, "%s.gfx", ob_safe_stem(job, path));
     bool changed = false;
     ObBytes bytes = bank_bytes(job, request, &changed);
-    if (changed || !base || !ob_same_name(base->bank_name, ob_file_name(path))) {
-        OB_PUSH(job, *files, (ObFile){name, bytes});
-        if (!ob_same_name(name, path)) {
-            ob_warn(job, "%s is written beside it; copy that to %s, which it names", name, path);
-        }
+    ObCompanion *bank = ob_add_companion(
+        job, request, files,
+        (ObCompanion){name, bytes, naming, within_cart(path), .is_copy = !changed});
+    if (bank->is_renamed) {
+        bank->reference = bank->name;
+        return bank->name;
     }
+    if (changed && !ob_same_name(name, within_cart(path))) {
+        ob_warn(job, "%s is written beside it; copy that to %s, which it names", name, path);
+    }
+    return path;
 }
 
 /* `unit` is that of Scrub's durations, or 0 for the Anim Editor. */
@@ -218,36 +225,41 @@ static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *r
     return pod_with_names(job, old, names, animations);
 }
 
-static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const PodFile *base = base_file(request, &ob_picotron_anim_format);
     const Pod *root = base ? base->root : NULL;
     root = pod_with_field(job, root, "anims", with_clips(job, pod_get(root, "anims"), request, 0));
     ObAttributes attributes = request->document->models.at->attributes;
     const PodField *reference = bank_reference(root);
     const char *path = ob_get_text(attributes, "gfx", namesake_bank(job, request->name));
-    if (!base) {
-        root = pod_with_field(job, root, ob_get_text(attributes, "gfx_key", "gfx"),
-                              pod_new(job, (Pod){POD_STRING, .text = path}));
+    path = reference ? reference->value->text : path;
+    /* A file that names no bank has the one of its own name. */
+    bool can_name = !base || (reference && pod_is(reference->key, POD_STRING));
+    const char *written =
+        add_bank(job, request, path, can_name ? OB_FREE_NAME : OB_FIXED_NAME, companions);
+    if (!base || written != path) {
+        const char *key =
+            reference ? reference->key->text : ob_get_text(attributes, "gfx_key", "gfx");
+        root = pod_with_field(job, root, key, pod_new(job, (Pod){POD_STRING, .text = written}));
     }
-    add_bank(job, request, reference ? reference->value->text : path, companions);
     return pod_write(job, root, base);
 }
 
-static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const PodFile *base = base_file(request, &ob_picotron_scrub_format);
     const Pod *root = with_clips(job, base ? base->root : NULL, request,
                                  base ? pico_scrub_unit(job, base) : PICO_TICKS_A_SECOND);
     if (pod_field_count(root) == 0) {
         ob_fail(job, "an .anm needs a clip");
     }
-    add_bank(job, request, namesake_bank(job, request->name), companions);
+    add_bank(job, request, namesake_bank(job, request->name), OB_FIXED_NAME, companions);
     /* Without `dt`, a fraction of a tick would make the durations read back as seconds. */
     static const char header[] = "--[[pod,dt=1]]";
     PodFile style = {{(uint8_t *)header, strlen(header)}, .is_lz4 = true};
     return pod_write(job, root, base ? base : &style);
 }
 
-static ObBytes write_pod(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_pod(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     ObBytes text = ob_get_bytes(only_model(job, request)->attributes, "pod");
     if (text.count == 0) {

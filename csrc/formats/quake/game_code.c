@@ -7,15 +7,6 @@
 #include "formats/quake/draft.h"
 #include "formats/quake/roles.h"
 
-static const char *identifier(ObJob *job, const char *name) {
-    char *word = ob_clone(job, name, strlen(name) + 1, 1);
-    for (char *letter = word; *letter; letter++) {
-        bool plain = ob_is_digit(*letter) || (ob_lower(*letter) >= 'a' && ob_lower(*letter) <= 'z');
-        *letter = (char)(plain ? *letter : '_');
-    }
-    return word;
-}
-
 static bool last_frames(const ObModel *model, int32_t *lasts) {
     int32_t clips[OB_ROLES];
     bool whole = ob_find_roles(model, clips);
@@ -78,12 +69,12 @@ static bool is_among(const char **names, size_t count, const char *name) {
     return false;
 }
 
-ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
+ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
     ObFrames frames = model->meshes.at[0].frames;
     const char **names = ob_scratch(job, frames.count, sizeof(void *));
     ObBuffer out = {.job = job};
     for (size_t i = 0; i < frames.count; i++) {
-        names[i] = identifier(job, frames.at[i].name);
+        names[i] = ob_identifier(job, frames.at[i].name);
         while (is_among(names, i, names[i])) {
             names[i] = ob_print(job, "%s_%zu", names[i], i);
         }
@@ -93,10 +84,13 @@ ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
     const char *stem = ob_file_stem(job, file_name);
     if (last_frames(model, lasts)) {
         ob_put_text(&out, "\n/*\n");
-        put_weapon(&out, model, identifier(job, stem), lasts, (ObAttributes){0});
+        put_weapon(&out, model, ob_identifier(job, stem), lasts, (ObAttributes){0});
         ob_put_text(&out, "*/\n");
     }
-    return (ObFile){ob_print(job, "%s.h", stem), out.bytes};
+    const char *name = ob_print(job, "%s.h", stem);
+    return (ObCompanion){name, out.bytes, OB_FIXED_NAME, .name = name,
+                         .own_pattern =
+                             "(#define FRAME_\\w* +\\d+\r?\n)+(\\s*/\\*((?!\\*/).)*\\*/\\s*)?"};
 }
 
 ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
@@ -120,7 +114,7 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
     if (is_header) {
         out.bytes = ob_md2_header(job, &model, model.name).bytes;
     } else if (last_frames(&model, lasts)) {
-        put_weapon(&out, &model, identifier(job, model.name), lasts, options);
+        put_weapon(&out, &model, ob_identifier(job, model.name), lasts, options);
     } else {
         ob_fail(
             job,

@@ -4,7 +4,7 @@
 #include "formats/format.h"
 
 /* FRAME_ numbers; and for a view weapon its function, in a comment. */
-ObFile ob_md2_header(ObJob *job, const ObModel *model, const char *file_name);
+ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_name);
 
 /* As ObFormat.make: "header"; "weapon", whose options `fire` and `pause` add frames to those that
  * events of these names give; and "player", a line for each of its clips: name, frames, other

@@ -65,9 +65,9 @@ static inline ObTexel ob_md2_texel(ObBytes texels, size_t index) {
 }
 
 void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
-ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 
 /* These fill in their sections and header fields. */
-void ob_md2_write_skins(Md2Writer *writer, ObFiles *companions);
+void ob_md2_write_skins(Md2Writer *writer, ObCompanions *companions);
 void ob_md2_write_triangles(Md2Writer *writer);
 void ob_md2_write_commands(Md2Writer *writer);

@@ -1,6 +1,7 @@
 /* An MD2 names its skins, which are PCX files beside it. */
 #include "base/buffer.h"
 #include "base/text.h"
+#include "formats/companions.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/tables.h"
 #include "image/palette.h"
@@ -23,28 +24,62 @@ static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
     return ob_match_palette(job, image, matching);
 }
 
-static const char *free_file_name(ObJob *job, const char *wanted, ObFiles taken) {
-    const char *stem = ob_safe_stem(job, wanted);
-    const char *name = ob_print(job, "%s.pcx", *stem ? stem : "skin");
-    for (size_t i = 0, tries = 1; i < taken.count; i++) {
-        if (ob_same_name(taken.at[i].name, name)) {
-            name = ob_print(job, "%s_%zu.pcx", stem, ++tries);
-            i = SIZE_MAX; /* start again */
-        }
+/* A model does not name a player's skins, so such a file says in its header whose it is. */
+static void sign(ObJob *job, const char *model_name, ObCompanion *skin) {
+    const char *note =
+        ob_print(job, "oldbones %.44s", ob_identifier(job, ob_file_stem(job, model_name)));
+    memcpy(&skin->bytes.at[OB_PCX_SPARE_AT], note, strlen(note));
+    skin->own_pattern = ob_print(job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
+}
+
+/* The path by which the game finds a file that lies beside the model. */
+static const char *path_of(const Md2Writer *writer, const char *texture, const char *name) {
+    ObJob *job = writer->draft.job;
+    const char *folder = ob_get_text(writer->draft.request->options, "skin_folder", "");
+    if (!*folder) {
+        folder = ob_text_from_field(job, texture, (size_t)(ob_file_name(texture) - texture));
     }
-    return name;
+    const char *path = ob_print(job, "%s%s", folder, name);
+    return ob_same_name(path, texture) ? texture : path;
+}
+
+static bool is_listed(const ObMaterial *material) {
+    return ob_get_int(material->attributes, "listed", 1);
+}
+
+/* Takes along the file of a picture that is only named, and returns the path that names it. */
+static const char *copy_picture(const Md2Writer *writer, const ObMaterial *material,
+                                ObCompanions *companions) {
+    ObJob *job = writer->draft.job;
+    const char *texture = material->texture;
+    ObCompanion *copy = ob_add_copy(job, writer->draft.request, companions, texture);
+    if (!copy || !copy->is_renamed) {
+        return texture;
+    }
+    /* Engines that read other kinds of picture still want a path that ends in .pcx. */
+    const char *dot = strrchr(ob_file_name(texture), '.');
+    const char *name = ob_print(job, "%s%s", ob_file_stem(job, copy->name), dot ? dot : "");
+    copy->reference = path_of(writer, texture, name);
+    return copy->reference;
 }
 
 /* Writes the material's picture, and returns the path that names it. */
 static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
-                                 ObFiles *companions) {
+                                 ObCompanions *companions) {
     ObJob *job = writer->draft.job;
     const ObWriteRequest *request = writer->draft.request;
+    /* The caller may only want the skin named, and then nothing about its file matters. */
+    job->quiet = !ob_get_int(request->options, "writes_pictures", 1);
     ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
     const char *texture = material->texture;
-    const char *name = free_file_name(job, *texture ? texture : image.name, *companions);
-    ObFile file = {name, ob_write_pcx(job, &image)};
-    OB_PUSH(job, *companions, file);
+    const char *stem = ob_safe_stem(job, *texture ? texture : image.name);
+    ObCompanion wanted = {ob_print(job, "%s.pcx", *stem ? stem : "skin"), ob_write_pcx(job, &image),
+                          .naming = OB_FREE_NAME};
+    if (!is_listed(material)) {
+        sign(job, request->name, &wanted);
+    }
+    ObCompanion *skin = ob_add_companion(job, request, companions, wanted);
+    const char *name = skin->name;
     if (material->images.count > 1) {
         ob_warn(job, "MD2 has no skin groups, so only the first picture of \"%s\" is written",
                 material->name);
@@ -60,12 +95,9 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
                 "renderers need them alike",
                 name, image.width, image.height, size.s, size.t);
     }
-    if (!*texture) {
-        return ob_print(job, "%s%s", ob_get_text(request->options, "skin_folder", ""), name);
-    }
-    const char *path =
-        ob_print(job, "%.*s%s", (int)(ob_file_name(texture) - texture), texture, name);
-    return ob_same_name(path, texture) ? texture : path;
+    job->quiet = false;
+    skin->reference = path_of(writer, texture, name);
+    return skin->reference;
 }
 
 static void put_path(const Md2Writer *writer, int32_t origin, const char *path, ObBuffer *out) {
@@ -94,17 +126,16 @@ static ObTexel choose_skin_size(const ObDraft *draft) {
                : (ObTexel){DEFAULT_SIZE, DEFAULT_SIZE};
 }
 
-void ob_md2_write_skins(Md2Writer *writer, ObFiles *companions) {
+void ob_md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
     const ObModel *model = &writer->draft.model;
     writer->header.skin_size = choose_skin_size(&writer->draft);
     ObBuffer out = {.job = writer->draft.job};
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
         const char *path = material->images.count > 0 ? write_picture(writer, material, companions)
-                                                      : material->texture;
+                                                      : copy_picture(writer, material, companions);
         /* A player's skins are chosen by the game, not named in the model. */
-        if (ob_get_int(material->attributes, "listed", 1) &&
-            (*path || material->origin != OB_NONE)) {
+        if (is_listed(material) && (*path || material->origin != OB_NONE)) {
             put_path(writer, material->origin, path, &out);
             writer->header.skin_count++;
         }

@@ -114,7 +114,7 @@ static void report_mdl_data(ObJob *job, ObAttributes attributes) {
     ob_quake_report_trailer(job, attributes, "mdl_trailer");
 }
 
-ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const Md2Encoding *base = ob_base_encoding(request, &ob_md2_format);
     Md2Writer writer = {ob_quake_draft(job, request, &ob_md2_format, base ? &base->poses : NULL),
                         base,
@@ -143,7 +143,7 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObFiles *compani
     ob_md2_report_roles(job, &writer.draft.model);
     report_mdl_data(job, writer.draft.model.attributes);
     if (ob_get_int(request->options, "header", 0)) {
-        ObFile header = ob_md2_header(job, &writer.draft.model, request->name);
+        ObCompanion header = ob_md2_header(job, &writer.draft.model, request->name);
         OB_PUSH(job, *companions, header);
     }
 

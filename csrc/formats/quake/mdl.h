@@ -71,7 +71,7 @@ static inline ObTexel ob_mdl_texel(MdlVertex vertex, bool faces_front, ObTexel s
 }
 
 void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
-ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions);
+ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 
 /* These append their part of the file and fill in its header fields. */
 void ob_mdl_write_skins(MdlWriter *writer);

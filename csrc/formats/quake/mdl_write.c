@@ -157,7 +157,7 @@ static void take_settings(MdlWriter *writer) {
     ob_quake_report_trailer(writer->draft.job, attributes, "md2_trailer");
 }
 
-ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
     MdlWriter writer = {

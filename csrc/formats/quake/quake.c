@@ -1,12 +1,16 @@
 #include "formats/quake/quake.h"
 
 #include "base/cursor.h"
+#include "formats/companions.h"
 #include "formats/quake/checks.h"
 #include "formats/quake/converting.h"
 #include "formats/quake/game_code.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/mdl.h"
 #include "formats/quake/roles.h"
+
+/* Of the 63 bytes of a skin's path, this leaves 39 for its folders. */
+enum { LONGEST_SKIN_STEM = 20 };
 
 static bool is_md2(ObBytes bytes) {
     return ob_has_magic(bytes, "IDP2");
@@ -34,6 +38,8 @@ const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",
                                 ".md2",
                                 QUAKE_FORMAT,
+                                .longest_stem = LONGEST_SKIN_STEM,
+                                .pictures = ob_textures_of,
                                 .sniff = is_md2,
                                 .read = read_md2,
                                 .check = ob_md2_check,

@@ -2,6 +2,7 @@
 
 #include "base/scanner.h"
 #include "base/text.h"
+#include "formats/companions.h"
 #include "formats/tomb/slots.h"
 #include "formats/tomb/sounds.h"
 #include "formats/tomb/wad.h"
@@ -23,6 +24,20 @@ ObTexts wad_companion_names(ObJob *job, ObFile file, bool is_companion) {
     ObTexts names = {0};
     for (size_t kind = 0; !is_companion && kind < KINDS; kind++) {
         OB_PUSH(job, names, name_of(job, file.name, kind));
+    }
+    return names;
+}
+
+/* The "./" tells it from a companion of the source, which may have the same name. */
+static const char *present_name(ObJob *job, const char *wad_name, size_t kind) {
+    return ob_print(job, "./%s", name_of(job, wad_name, kind));
+}
+
+ObTexts wad_present_companions(ObJob *job, const ObDocument *document, const char *target) {
+    (void)document;
+    ObTexts names = {0};
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        OB_PUSH(job, names, present_name(job, target, kind));
     }
     return names;
 }
@@ -73,6 +88,33 @@ static void add_lines(Script *script, bool is_static, int64_t slot) {
     }
 }
 
+/* The slot that a line of the script fills, or OB_NONE. */
+static int32_t slot_of_line(const TombSlots *slots, ObBytes line, bool *is_static) {
+    const uint8_t *colon = line.count > 0 ? memchr(line.at, ':', line.count) : NULL;
+    if (!colon) {
+        return OB_NONE;
+    }
+    return tomb_slot_named(
+        slots, ob_text_from_field(slots->job, line.at, (size_t)(colon - line.at)), is_static);
+}
+
+/* The slots that a script fills with meshes. Its other lines are for sprites. */
+static TombObjects listed_in(ObJob *job, ObBytes file, const TombWad *wad) {
+    ObScanner scanner = ob_start_scanning(job, file);
+    TombSlots slots = tomb_slots_of(job, wad->game);
+    TombObjects objects = {0};
+    for (ObBytes line; ob_next_line(&scanner, &line);) {
+        TombObject object = {0};
+        object.slot = slot_of_line(&slots, line, &object.is_static);
+        if (object.slot != OB_NONE &&
+            (has(wad->objects, object.is_static, object.slot) ||
+             ob_holds_ignoring_case(ob_text_from_field(job, line.at, line.count), ".prk"))) {
+            OB_PUSH(job, objects, object);
+        }
+    }
+    return objects;
+}
+
 static ObBytes script_in_step(ObJob *job, ObBytes file, const TombWad *wad, TombObjects before) {
     ObScanner scanner = ob_start_scanning(job, file);
     ObBytes text = scanner.text;
@@ -84,13 +126,8 @@ static ObBytes script_in_step(ObJob *job, ObBytes file, const TombWad *wad, Tomb
                      ob_line_ending(text, "\r\n")};
     ObBytes line;
     for (size_t start = 0; ob_next_line(&scanner, &line); start = scanner.offset) {
-        const uint8_t *colon = line.count > 0 ? memchr(line.at, ':', line.count) : NULL;
         bool is_static = false;
-        int32_t slot =
-            colon ? tomb_slot_named(&script.slots,
-                                    ob_text_from_field(job, line.at, (size_t)(colon - line.at)),
-                                    &is_static)
-                  : OB_NONE;
+        int32_t slot = slot_of_line(&script.slots, line, &is_static);
         bool was = has(before, is_static, slot);
         bool is = has(wad->objects, is_static, slot);
         if (slot != OB_NONE) {
@@ -116,19 +153,20 @@ static ObBytes empty_file(ObJob *job, size_t kind, int32_t game) {
     return out.bytes;
 }
 
-void wad_write_companions(ObJob *job, const TombWad *wad, const TombWad *old, bool is_new,
-                          const char *name, ObFiles *files) {
+void wad_write_companions(ObJob *job, const ObWriteRequest *request, const TombWad *wad,
+                          const TombWad *old, bool is_new, ObCompanions *files) {
     for (size_t kind = 0; kind < KINDS; kind++) {
-        const ObFile *found = find(job, old, kind);
-        if (!found && !is_new) {
+        const ObFile *own = find(job, old, kind);
+        if (!own && !is_new) {
             continue;
         }
-        ObFile file = {name_of(job, name, kind),
-                       found ? found->bytes : empty_file(job, kind, wad->game)};
+        const ObFile *found =
+            own ? own : ob_find_file(request->companions, present_name(job, request->name, kind));
+        ObBytes bytes = found ? found->bytes : empty_file(job, kind, wad->game);
         if (kind == SCRIPT) {
-            file.bytes =
-                script_in_step(job, file.bytes, wad, found ? old->objects : (TombObjects){0});
+            bytes =
+                script_in_step(job, bytes, wad, own ? old->objects : listed_in(job, bytes, wad));
         }
-        OB_PUSH(job, *files, file);
+        ob_add_fixed_companion(job, files, name_of(job, request->name, kind), bytes);
     }
 }

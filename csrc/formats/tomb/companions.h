@@ -8,7 +8,10 @@ ObTexts wad_companion_names(ObJob *job, ObFile file, bool is_companion);
 /* Notes those that hold anything among the wad's extras. */
 void wad_note_companions(ObJob *job, TombWad *wad);
 
-/* Those of `old` under the new name, with the script kept in step. A new wad gets empty ones for
- * those that `old` lacks. */
-void wad_write_companions(ObJob *job, const TombWad *wad, const TombWad *old, bool is_new,
-                          const char *name, ObFiles *files);
+/* Asks for those that lie beside the target now. */
+ObTexts wad_present_companions(ObJob *job, const ObDocument *document, const char *target);
+
+/* Those of `old` under the new name, with the script kept in step. For those that `old` lacks, a
+ * new wad keeps the ones that lie beside the target, or else gets empty ones. */
+void wad_write_companions(ObJob *job, const ObWriteRequest *request, const TombWad *wad,
+                          const TombWad *old, bool is_new, ObCompanions *files);

@@ -84,7 +84,7 @@ static TombWad lower_all(ObJob *job, const ObWriteRequest *request, const ObForm
     return tomb_lower(job, request, format, base_of(request), layout);
 }
 
-static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const TombWad *layout = layout_for(job, request, &ob_wad_format);
     TombWad wad = lower_all(job, request, &ob_wad_format, layout);
     /* Its sounds go with a model that leaves its wad for a new one, or is encoded anew. */
@@ -92,11 +92,11 @@ static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObFiles *com
     TombWad source = {.file.name = ob_get_text(request->options, "source", ""),
                       .companions = request->companions,
                       .objects = wad.objects};
-    wad_write_companions(job, &wad, old ? old : &source, !layout, request->name, companions);
+    wad_write_companions(job, request, &wad, old ? old : &source, !layout, companions);
     return wad_write(job, &wad);
 }
 
-static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     TombWad wad =
         lower_all(job, request, &ob_wad2_format, layout_for(job, request, &ob_wad2_format));
@@ -126,12 +126,12 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
                                     : anim_write(job, &wad, animation);
 }
 
-static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     return write_lone(job, request, &ob_tr_anim_format);
 }
 
-static ObBytes write_trw(ObJob *job, const ObWriteRequest *request, ObFiles *companions) {
+static ObBytes write_trw(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     return write_lone(job, request, &ob_trw_format);
 }
@@ -172,7 +172,8 @@ const ObFormat ob_wad_format = {"trle-wad",
                                 .step = tomb_step,
                                 .sniff = wad_sniff,
                                 .write = write_wad,
-                                .needs = wad_companion_names};
+                                .needs = wad_companion_names,
+                                .needs_to_write = wad_present_companions};
 const ObFormat ob_wad2_format = {"wad2",
                                  "Tomb Editor WAD2",
                                  ".wad2",

@@ -1,0 +1,240 @@
+"""Applies our edits of a file to a version of it that someone else has changed meanwhile."""
+
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from . import _core, _keyed, _parts
+from ._errors import printable
+from ._formats import FORMATS
+from ._keyed import Field, Key, Name, Part, Parts, Picture
+
+_Key = TypeVar("_Key", bound=Hashable)
+
+# The files of these games describe each mesh's or face's material on the spot.
+_WITHOUT_MATERIAL_LISTS = ("nwn", "tomb")
+
+
+def _merged_order(
+    ancestor: Iterable[_Key], ours: Iterable[_Key], theirs: Iterable[_Key]
+) -> list[_Key]:
+    """Returns the keys of both sides, in our order if we changed it, and else in theirs."""
+    old, own = dict.fromkeys(ancestor), dict.fromkeys(ours)
+    reordered = [key for key in own if key in old] != [key for key in old if key in own]
+    order, other = (list(own), theirs) if reordered else (list(theirs), own)
+    known, place = set(order), 0
+    for key in other:
+        if key in known:
+            place = order.index(key) + 1
+            continue
+        # What both sides added in one place follows the first side's.
+        while place < len(order) and order[place] not in old:
+            place += 1
+        order.insert(place, key)
+        place += 1
+    return order
+
+
+def _digest(each: Field | None) -> str:
+    return each.digest if each else ""
+
+
+class Version:
+    """One version of the file, with its models and pictures matched to the common ancestor's."""
+
+    def __init__(
+        self, handle: _core.Handle, stored: Sequence[Picture] | int, is_ours: bool = False
+    ) -> None:
+        """`stored` are the ancestor's pictures, or for the ancestor itself how many count."""
+        self.document = _core.unpack(handle)
+        self.format = FORMATS[self.document.format]
+        self.pictures = [Picture(image, is_ours) for image in self.document.images]
+        if isinstance(stored, int):
+            for index, picture in enumerate(self.pictures[:stored]):
+                picture.ancestor = index
+        else:
+            self._match(stored)
+        names = _keyed.names_of(map(self._name_of, self.document.models))
+        self.models = dict(zip(names, self.document.models, strict=True))
+
+    def _name_of(self, model: _parts.Model) -> str:
+        if self.format.holds_many:
+            return model.name
+        return Path(model.name).suffix.lower() if model.aside else ""
+
+    def _match(self, stored: Sequence[Picture]) -> None:
+        """A picture is known by its pixels wherever it has moved, or else by its place."""
+        free = {each.ancestor: each for each in stored if each.ancestor is not None}
+        for index, picture in enumerate(self.pictures):
+            alike = [place for place, each in free.items() if each.content == picture.content]
+            if alike:
+                picture.ancestor = free.pop(index if index in alike else alike[0]).ancestor
+        for index, picture in enumerate(self.pictures):
+            if picture.ancestor is None and index in free:
+                # A wad's faces count in pixels, so there a picture of another size is another.
+                shapes = {each.image.pixels.shape for each in (picture, free[index])}
+                if len(shapes) == 1 or not self.format.holds_many:
+                    picture.ancestor = free.pop(index).ancestor
+
+    def shares_a_mesh(self, other: "Version") -> bool:
+        """Whether a model of both has a mesh of the same faces, as versions of one file would."""
+        return any(
+            np.array_equal(mesh.corners, namesake.corners)
+            for name in self.models.keys() & other.models.keys()
+            for mesh, namesake in zip(
+                self.models[name].meshes, other.models[name].meshes, strict=False
+            )
+        )
+
+    def parts(self, name: Name) -> Parts:
+        """Empty if it has no such model."""
+        lists = self.format.game not in _WITHOUT_MATERIAL_LISTS
+        return _keyed.split(self.models[name], self.pictures, lists) if name in self.models else {}
+
+
+@dataclass
+class Merge:
+    """`ancestor` is what we would have written when we last read or wrote the file."""
+
+    ancestor: Version
+    ours: Version
+    theirs: Version
+    #: Whose version a part gets that both sides changed.
+    prefers_ours: bool
+    #: The names of models that we have no say in, because we no longer hold them.
+    absent: Collection[str] = ()
+    #: From `find_echoes` after the last merge.
+    echoes: Collection[str] = ()
+    #: The parts that both sides changed, in words.
+    conflicts: list[str] = field(default_factory=list)
+    #: By model, the fields in which the result is to be as ours.
+    _agreed: dict[Name, list[tuple[Key, str, str]]] = field(default_factory=dict)
+
+    def _conflict(self, model: Name, key: Key | None = None) -> None:
+        versions = (self.ours, self.theirs, self.ancestor)
+        owner = next(each.models[model].name for each in versions if model in each.models)
+        words = f'"{owner}"'
+        if key:
+            words = f'the {key[0]} "{key[1][0]}" of {words}'.replace(' "" ', " ")
+        self.conflicts.append(printable(words))
+
+    def _they_changed(self, model: Name, key: Key, old: Part | None, new: Part | None) -> set[str]:
+        before, now = old.fields if old else {}, new.fields if new else {}
+        return {
+            name
+            for name in before.keys() | now.keys()
+            if _digest(before.get(name)) != (found := _digest(now.get(name)))
+            and _keyed.digest((model, key, name, found)) not in self.echoes
+        }
+
+    def _merge_part(
+        self, model: Name, key: Key, old: Part | None, own: Part | None, other: Part | None
+    ) -> Part | None:
+        before, ours, theirs = (part.fields if part else {} for part in (old, own, other))
+        names = dict.fromkeys([*theirs, *ours, *before])
+        edited = {name for name in names if _digest(before.get(name)) != _digest(ours.get(name))}
+        changed = self._they_changed(model, key, old, other)
+        clashing = {n for n in edited & changed if _digest(ours.get(n)) != _digest(theirs.get(n))}
+        # Removing a part also clashes with adding a field to it.
+        if clashing or (edited and changed and bool(own) != bool(other)):
+            self._conflict(model, key)
+            edited, changed = (set(names), set[str]()) if self.prefers_ours else (set(), set(names))
+        self._agreed[model] += [(key, n, _digest(ours.get(n))) for n in names if n not in changed]
+        if not (edited and own and other):
+            return own if edited else other
+        fields = {name: (ours if name in edited - changed else theirs).get(name) for name in names}
+        return Part(other.record, {name: each for name, each in fields.items() if each})
+
+    def _merge_model(self, name: Name) -> _parts.Model | None:
+        if name in self.ours.models and self.ours.models[name].name in self.absent:
+            return self.theirs.models.get(name)
+        old, own, other = (each.parts(name) for each in (self.ancestor, self.ours, self.theirs))
+        self._agreed[name], known = [], len(self.conflicts)
+        merged = {
+            key: part
+            for key in _merged_order(old, own, other)
+            if (part := self._merge_part(name, key, old.get(key), own.get(key), other.get(key)))
+        }
+        if list(merged.items()) == list(other.items()) or not merged:
+            return self.theirs.models.get(name) if merged else None
+        if (own and other and old) or len(self.conflicts) == known:
+            try:
+                model = _keyed.join(merged, other, self._place_of)
+                _core.pack(_parts.Document(format="", models=[model], images=self._images))
+                return model
+            except (KeyError, RecursionError, _core.Error):
+                pass
+        # One side removed the model, or what the other side's change rests on.
+        del self.conflicts[known:]
+        self._conflict(name)
+        if not self.prefers_ours:
+            self._agreed[name] = []
+            return self.theirs.models.get(name)
+        return _keyed.join(own, other, self._place_of) if own else None
+
+    def _painted(self, old: Picture, own: Picture, other: Picture) -> _parts.Image:
+        """Takes each side's strokes, unless they fall on the same pixels."""
+        if other.content in (old.content, own.content):
+            return own.image
+        before, ours, theirs = images = [each.image for each in (old, own, other)]
+        if len({(each.pixels.shape, each.palette.tobytes()) for each in images}) == 1:
+            rows = [each.pixels.reshape(each.width * each.height, -1) for each in images]
+            edited, changed = ((row != rows[0]).any(1) for row in rows[1:])
+            if not (edited & changed & (rows[1] != rows[2]).any(1)).any():
+                pixels = np.where(edited[:, None], rows[1], rows[2])
+                return replace(theirs, pixels=pixels.reshape(theirs.pixels.shape))
+        self.conflicts.append(printable(f'the picture "{before.name}"'))
+        return ours if self.prefers_ours else theirs
+
+    def _merge_pictures(self) -> None:
+        held = (model for model in self.ours.models.values() if model.name not in self.absent)
+        shown = {index for m in held for each in m.materials for index in each.images.tolist()}
+        theirs = {each.ancestor: index for index, each in enumerate(self.theirs.pictures)}
+        self._pictures = list(self.theirs.pictures)
+        for own in (self.ours.pictures[index] for index in sorted(shown)):
+            if own.ancestor is None or own.ancestor not in theirs:
+                continue
+            old, index = self.ancestor.pictures[own.ancestor], theirs[own.ancestor]
+            if own.content != old.content:
+                image = self._painted(old, own, self._pictures[index])
+                self._pictures[index] = Picture(replace(image, origin=index), False, own.ancestor)
+        self._images = [each.image for each in self._pictures]
+
+    def _place_of(self, picture: Picture) -> int:
+        """A wad's editor may have packed a page anew, so our faces there need our own pixels."""
+        by_content = picture.ancestor is None or (picture.is_ours and self.ours.format.holds_many)
+        for index, other in enumerate(self._pictures):
+            if not by_content and other.ancestor == picture.ancestor:
+                return index
+        for index, other in enumerate(self._pictures):
+            if other.content == picture.content:
+                return index
+        self._pictures.append(replace(picture, ancestor=None))
+        self._images.append(replace(picture.image, origin=_parts.NONE))
+        return len(self._images) - 1
+
+    def run(self) -> _core.Handle:
+        """Returns a document whose base is their version, and fills `conflicts`."""
+        self._merge_pictures()
+        names = _merged_order(self.ancestor.models, self.ours.models, self.theirs.models)
+        models = list(filter(None, map(self._merge_model, names)))
+        return _core.pack(replace(self.theirs.document, models=models, images=self._images))
+
+    def find_echoes(self, written: _core.Handle) -> list[str]:
+        """Returns a hash of each field of ours that the merged file holds in other numbers.
+
+        A texture may be packed in another place there, or a vertex rounded to another step. The
+        next merge must not take that for someone else's change.
+        """
+        stored = [each for each in self.ours.pictures if each.ancestor is not None]
+        version, echoes = Version(written, stored), []
+        for model, agreed in self._agreed.items():
+            parts = version.parts(model)
+            for key, name, ours in agreed:
+                found = _digest(parts[key].fields.get(name) if key in parts else None)
+                if found != ours:
+                    echoes.append(_keyed.digest((model, key, name, found)))
+        return echoes

@@ -1,0 +1,99 @@
+"""Gives each file of a command its output, and refuses those that would destroy an input."""
+
+from pathlib import Path
+
+from . import _core, _files, _usage
+from ._batch import LIST_EXTENSION, Job
+from ._document import Document, load
+from ._formats import FORMATS
+from ._resolver import Resolver, folded
+
+# No model uses a file of these kinds as a part or a picture.
+_WHOLE_MODELS = (".md2", ".mdl", ".wad", ".wad2", ".cfg", ".anim", ".anm", ".glb", ".fbx", ".blend")
+
+
+def _triangle_counts(document: Document) -> set[int]:
+    return {model.counts["triangles"] for model in document._contents.models if not model.aside}
+
+
+def _looks(document: Document) -> tuple[set[str], list[float]]:
+    """The pictures that it names, and its size at rest to three digits."""
+    sizes = [float(f"{abs(model.pose().vertices).sum():.3g}") for model in document.models[:1]]
+    return set(_core.pictures(document._base, document.format)), sizes
+
+
+def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
+    """Whether `second` is a model of its own, as when a shell has expanded *.md2 to two names.
+
+    An earlier output of the same command has the input's triangles. Beside the input, where its
+    variants are too, it must also look the same, and differ in a way that the command explains.
+    """
+    if first.suffix.lower() != second.suffix.lower() or not (first.is_file() and second.is_file()):
+        return False
+    if not any(second.suffix.lower() in each.extensions for each in FORMATS.values()):
+        return second.stat().st_size > 0
+    data = _files.read(second)
+    if not _core.format_of(data) or (
+        second.suffix.lower() != LIST_EXTENSION and _files.holds(first, data)
+    ):
+        return False
+    try:
+        theirs, ours = load(second), load(first)
+    except _core.Error:
+        return True
+    if not _triangle_counts(theirs) <= _triangle_counts(ours):
+        return True
+    if not first.parent.samefile(second.parent):
+        return False
+    is_copy = _files.holds(first, data)
+    return not is_copy and (not changes_it or _looks(theirs) != _looks(ours))
+
+
+def _files_used_by(jobs: list[Job], search: list[Path]) -> set[_files.Identity]:
+    start = Resolver(Path())
+    resolvers = ((job.input, start.only_from(job.input.parent, search)) for job in jobs)
+    uses = (_usage.files_of(path, resolver) for path, resolver in resolvers if path.is_file())
+    return _files.identities(use.path for each in uses for use in each)
+
+
+def aim(
+    jobs: list[Job],
+    output: Path,
+    single: bool,
+    extension: str | None,
+    overwrite: bool,
+    search: list[Path],
+    changes_it: bool,
+) -> None:
+    """Sets each job's output, or its error.
+
+    `changes_it` says whether the command was asked for more than a copy in the same format.
+    """
+    if not single and output.exists() and not output.is_dir():
+        for job in jobs:
+            job.error = f"{job.input}: {output} is a file, but several inputs need a folder last"
+    inputs = _files.identities(job.input for job in jobs)
+    aimed = {}
+    for job in (job for job in jobs if not job.error):
+        path = (
+            output if single else output / job.relative.with_suffix(extension or job.input.suffix)
+        )
+        is_list = path.suffix.lower() == LIST_EXTENSION
+        if not single and is_list and _files.identity(path) not in inputs:
+            # The parts of two models may have one name.
+            path = path.with_suffix("") / path.name
+        job.output, aimed[id(job)] = path, (job, path)
+    if any(p.suffix.lower() not in _WHOLE_MODELS and p.is_file() for _, p in aimed.values()):
+        inputs |= _files_used_by(jobs, search)
+    taken: dict[str, Job] = {}
+    for job, path in aimed.values():
+        rival = taken.setdefault(folded(str(path)), job)
+        if _files.identity(path) in inputs and not overwrite:
+            job.error = f"{path} is an input; add --overwrite to replace it"
+        elif rival is not job:
+            job.error = f"{job.input}: {path} is already the output of {rival.input}"
+        elif single and not overwrite and _may_be_second_input(job.input, path, changes_it):
+            job.error = (
+                f"{path} is another model, and may be meant as an input; "
+                "add a folder as the last name, or --overwrite to replace it"
+            )

@@ -1,0 +1,183 @@
+"""The one rule for which files a save may replace.
+
+It may replace the file that the user named, and a companion that belongs to that file alone: one
+that its present version uses, and no other model does. Any other file that differs is kept. The
+companion then takes a name made from the model's, or the save is refused if the game fixes it.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, takewhile
+from pathlib import Path
+
+from . import _core, _files, _pictures, _usage
+from ._errors import printable
+from ._parts import Companion, Naming
+from ._resolver import Resolver, folded, legible
+from ._usage import Neighbours
+
+# Windows takes these for devices, with any extension.
+_DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}
+
+
+@dataclass
+class Claims:
+    """What the caller knows of the files around a save."""
+
+    neighbours: Neighbours = field(default_factory=Neighbours)
+    #: Files that no companion replaces, whoever uses them, such as an artist's source images.
+    kept: set[_files.Identity] = field(default_factory=set)
+    #: Files that are the target's own, though it may not name them.
+    own: set[_files.Identity] = field(default_factory=set)
+
+
+def _spare_names(companion: Companion) -> Iterator[str]:
+    numbers = (f"_{number}" if number > 1 else "" for number in count(1))
+    return (companion.spare_start + number + companion.spare_end for number in numbers)
+
+
+def _reference_to(companion: Companion, name: str) -> str:
+    """How the model would look the companion up under that name, leaving out any folders."""
+    if name == companion.name or not companion.reference:
+        return companion.reference
+    suffix = Path(companion.reference).suffix.lower()
+    if not _pictures.is_picture(name):
+        return name
+    return Path(name).stem + (suffix if suffix in _pictures.EXTENSIONS else "")
+
+
+class Folder:
+    """The target's folder as it is before the save."""
+
+    def __init__(self, target: Path, claims: Claims) -> None:
+        self.target = target.absolute()
+        self.claims = claims
+        self.resolver = Resolver(self.target.parent)
+
+    @cached_property
+    def _present(self) -> set[_files.Identity]:
+        """The files that the target's present version uses."""
+        uses = _usage.files_of(self.target, self.resolver, False) if self.target.is_file() else []
+        return _files.identities(use.path for use in uses) | self.claims.own
+
+    def place_of(self, name: str) -> Path:
+        """Returns the file of that name in any letter case, or else where it would be made."""
+        # The name may come from a model's file, so it must be a name and no more.
+        if Path(name).name != name or name in ("", ".."):
+            raise _core.Error(f'"{printable(name)}" is a path, not the name of a file beside it')
+        if sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES:
+            raise _core.Error(f'Windows allows no file named "{printable(name)}"; rename that part')
+        # Only Linux takes any bytes for a name.
+        new = self.target.parent / (name if sys.platform == "linux" else legible(name))
+        return new if os.path.lexists(new) else self.resolver.entry(new.parent, name) or new
+
+    def _other_uses(self, place: Path) -> Iterator[tuple[Path, _usage.Use]]:
+        for model, use in self.claims.neighbours.uses_of(place):
+            # The target's own MTR file is no other model.
+            if (
+                not _files.is_same(model, self.target)
+                and _files.identity(model) not in self._present
+            ):
+                yield model, use
+
+    def _is_own(self, place: Path, companion: Companion) -> bool:
+        if _files.identity(place) in self._present:
+            return True
+        pattern = companion.own_pattern.encode()
+        return bool(
+            pattern and self.target.is_file() and re.fullmatch(pattern, _files.read(place), re.S)
+        )
+
+    def _why_kept(self, place: Path, companion: Companion) -> str:
+        """Says why a file that exists and differs must stay, if it must."""
+        real, target = (Path(os.path.realpath(path)) for path in (place, self.target))
+        if real.parent not in (Path(os.path.realpath(self.target.parent)), target.parent):
+            return f"is a link to {real}, outside its folder"
+        if not place.exists():  # It is a link to a file that is yet to be made.
+            return ""
+        if not place.is_file():
+            return "is a folder" if place.is_dir() else "is a device or pipe"
+        if _files.identity(place) in self.claims.kept:
+            return "is a source or an output of this same work"
+        if not self._is_own(place, companion):
+            return "is already there, and is not this model's own"
+        users = (model for model, use in self._other_uses(place) if place.samefile(use.path))
+        return next((f"is also used by {model.name}" for model in users), "")
+
+    def _why_not_new(self, place: Path) -> str:
+        """A new picture must not come before one of another kind that another model shows."""
+        if not (_pictures.is_picture(place.name) and _pictures.find(self.resolver, place.stem)):
+            return ""
+        for model, use in self._other_uses(place):
+            if use.path.parent == place.parent and _pictures.prefers(use.name, place, use.path):
+                return f"would hide {use.path.name} from {model.name}"
+        return ""
+
+    def _found_by(self, reference: str, name: str) -> Path | None:
+        if _pictures.is_picture(name):
+            return _pictures.find(self.resolver, reference)
+        return self.resolver.find(reference)
+
+    def is_needless(self, companion: Companion) -> bool:
+        """Whether the model would find these very bytes anyway."""
+        found = companion.is_copy and self._found_by(companion.reference, companion.name)
+        return _files.holds(found or self.place_of(companion.name), companion.bytes)
+
+    def objection(self, companion: Companion, name: str) -> str:
+        """Says why the companion can't have that name, or returns nothing if it can."""
+        place, reference = self.place_of(name), _reference_to(companion, name)
+        found = self._found_by(reference, name)
+        if found and found != place and not _files.is_same(found, place):
+            if companion.is_copy and _files.holds(found, companion.bytes):
+                return ""
+            if found.parent != place.parent or not _pictures.prefers(reference, place, found):
+                return f"would be hidden by {found}"
+        if not os.path.lexists(place):
+            return self._why_not_new(place)
+        return "" if _files.holds(place, companion.bytes) else self._why_kept(place, companion)
+
+    def former_name(self, companion: Companion, taken: set[str]) -> str | None:
+        """Returns the spare name that the target's present version has for it, if any.
+
+        Going back to the wanted name would leave the file of the spare one behind.
+        """
+        if companion.naming == Naming.FIXED:
+            return None
+        names = takewhile(lambda name: self.place_of(name).exists(), _spare_names(companion))
+        for name in (name for name in names if folded(name) not in taken):
+            if _files.identity(self.place_of(companion.wanted)) in self._present:
+                break
+            if _files.identity(self.place_of(name)) in self._present:
+                return name
+        return None
+
+    def new_name(self, companion: Companion, taken: set[str], objection: str) -> str:
+        if companion.naming == Naming.FIXED:
+            raise _core.Error(
+                printable(
+                    f"{companion.name} {objection}, but the model needs a file of just that name; "
+                    "move it away, or save under another name"
+                )
+            )
+        names = (name for name in _spare_names(companion) if folded(name) not in taken)
+        return next(name for name in names if not self.objection(companion, name))
+
+    def renames(self, companions: Sequence[Companion], tried: set[str]) -> dict[str, str]:
+        """Returns new names for those that can't have their own, by the names that they wanted.
+
+        `tried` holds the names that were given out before, and gains these.
+        """
+        tried |= {folded(self.target.name), *(folded(each.name) for each in companions)}
+        names = {}
+        for companion in companions:
+            name = companion.name == companion.wanted and self.former_name(companion, tried)
+            if not name and (objection := self.objection(companion, companion.name)):
+                name = self.new_name(companion, tried, objection)
+            if name:
+                names[companion.wanted] = name
+                tried.add(folded(name))
+        return names

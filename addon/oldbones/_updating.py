@@ -1,0 +1,170 @@
+"""Writes a model back into its file, and keeps what that file has gained since it was read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from . import _core, _files, _parts, _pictures, _saving, _usage
+from ._errors import ConflictError, printable
+from ._formats import FORMATS
+from ._loading import LastSave, Source, key_of
+from ._merging import Merge, Version
+from ._ownership import Claims, Folder
+from ._resolver import Resolver, folded
+from ._saving import Encoded, Save
+
+# These writers' options chose among our models and clips, which the merge has done with.
+_CHOOSING = ("models", "clips", "into", "facing")
+
+
+def _by_lookup(encoded: Encoded) -> dict[str, bytes]:
+    """The companions that a reader takes, under the names that it asks for."""
+    read = (each for each in encoded.companions if not _pictures.is_picture(each.name))
+    return {key_of(each.reference or each.name): each.bytes for each in read}
+
+
+def _differs(theirs: Source, ancestor: Source) -> bool:
+    """A companion that has only gone missing is written again, which loses nothing."""
+    same = theirs.companions.items() <= ancestor.companions.items()
+    return theirs.data != ancestor.data or not same
+
+
+@dataclass
+class Update:
+    """A save onto a file that `imported` was read from, or that was written from it before."""
+
+    save: Save
+    claims: Claims
+    imported: Source
+    #: How many images the imported file holds. A writer packs any further ones anew each time.
+    image_count: int
+    last: LastSave
+    #: Whose version a part gets that both changed. Without one the save stops.
+    winner: Literal["ours", "theirs"] | None = None
+    #: The names of the file's models that we no longer hold.
+    absent: Collection[str] = ()
+    #: Whether an unrelated file at the path is simply replaced.
+    replaces_strangers: bool = False
+
+    #: Whether the file had changes of its own, which were merged.
+    is_merged: bool = False
+    conflicts: list[str] = field(default_factory=list)
+
+    def _source(self, data: bytes, companions: dict[str, bytes]) -> Source:
+        return Source(self.save.path, data, self.imported.companions | companions)
+
+    def _picture_changed(self, path: Path) -> bool:
+        known = self.last.pictures.get(folded(path.name))
+        return bool(known and path.is_file() and _files.fingerprint(_files.read(path)) != known)
+
+    def _drop_outdated_copies(self) -> None:
+        """A picture that only the other side changed stays as it is there."""
+        resolver = Resolver(self.save.path.parent)
+        found = ((copy, _pictures.find(resolver, copy.texture)) for copy in self.save.copies)
+        self.save.copies = [c for c, path in found if not (path and self._picture_changed(path))]
+
+    def _may_write_picture(self, picture: _parts.Companion, folder: Folder) -> bool:
+        place = folder.place_of(picture.name)
+        if _files.holds(place, picture.bytes) or not self._picture_changed(place):
+            return True
+        if _files.fingerprint(picture.bytes) == self.last.pictures[folded(place.name)]:
+            return False
+        self.conflicts.append(printable(f"the picture {place.name}"))
+        return self.winner == "ours"
+
+    def _with_unmodelled(
+        self, merged: _parts.Companion, ancestor: Source, ours: Source, theirs: Source
+    ) -> _parts.Companion:
+        """Merges a file as a whole if the document has no part for it, such as a wad's sounds."""
+        key = key_of(merged.name)
+        old, own, other = (each.companions.get(key) for each in (ancestor, ours, theirs))
+        if merged.name.lower().endswith((".sam", ".sfx")) and own and own not in (old, other):
+            if other != old:
+                self.conflicts.append(printable(f"the sounds in {merged.name}"))
+            if other == old or self.winner == "ours":
+                return replace(merged, bytes=own)
+        return merged
+
+    def _read_theirs(self, theirs: Source) -> _core.Handle | None:
+        try:
+            handle = theirs.read()[0]
+            if FORMATS[_core.format_name(handle)].game == FORMATS[self.save.format].game:
+                return handle
+            problem = "the whole file, which is now another game's"
+        except _core.Error as error:
+            cause = str(error).removeprefix(f"{theirs.path}: ")
+            problem = printable(f"the whole file, which can't be read now ({cause})")
+        if not self.replaces_strangers and self.winner != "ours":
+            raise ConflictError(self.save.path, [problem])
+        return None
+
+    def _merge(
+        self, encoded: Encoded, ancestor: Source, theirs: Source
+    ) -> tuple[Encoded, list[str]]:
+        """Returns the files to write, and the merge's echoes."""
+        save, base = self.save, self._read_theirs(theirs)
+        if not base:
+            return encoded, []
+        ours = self._source(encoded.data, _by_lookup(encoded))
+        old = Version(ancestor.read()[0], self.image_count)
+        own, other = Version(ours.read()[0], old.pictures, True), Version(base, old.pictures)
+        if self.replaces_strangers and not old.shares_a_mesh(other):
+            return encoded, []
+        merge = Merge(old, own, other, self.winner == "ours", self.absent, set(self.last.echoes))
+        merged = Save(
+            merge.run(),
+            save.base and base,
+            other.format.name if save.format == old.format.name else save.format,
+            save.path,
+            {name: value for name, value in save.options.items() if name not in _CHOOSING},
+            theirs,
+            encoded.warnings,
+            writes_pictures=False,
+        ).settle(self.claims)
+        self.conflicts += merge.conflicts
+        self.is_merged = _differs(theirs, ancestor)
+        merged.companions = [
+            self._with_unmodelled(each, ancestor, ours, theirs) for each in merged.companions
+        ] + [each for each in encoded.companions if _usage.is_for_textures(each.name)]
+        written = Source(save.path, merged.data, theirs.companions | _by_lookup(merged))
+        return merged, merge.find_echoes(written.read()[0])
+
+    def _present(self, ancestor: Source) -> Source | None:
+        """Returns the file as it is now, if that is not as we left it."""
+        path = self.save.path
+        if not (path.is_file() and path.stat().st_size):
+            return None
+        try:
+            theirs = Source.at(path, self.imported.search)
+        except _core.Error:
+            theirs = Source(path, _files.read(path), {})
+        # Our version of an absent model is the imported one, and would undo an earlier save.
+        has_absent = self.absent and (self.last.data or self.last.companions)
+        return theirs if has_absent or _differs(theirs, ancestor) else None
+
+    def write(self, merges: bool = True) -> tuple[list[Path], list[str], LastSave]:
+        """Returns the files written, the warnings, and `last` for the next time."""
+        ancestor = self._source(self.last.data or self.imported.data, self.last.companions)
+        if merges:
+            self._drop_outdated_copies()
+        ours = result = self.save.settle(self.claims)
+        echoes: list[str] = []
+        if merges:
+            if theirs := self._present(ancestor):
+                result, echoes = self._merge(ours, ancestor, theirs)
+            folder = Folder(self.save.path, self.claims)
+            wanted = [each for each in result.companions if self._may_write_picture(each, folder)]
+            result = replace(result, companions=wanted)
+        if self.conflicts and not self.winner:
+            raise ConflictError(self.save.path, self.conflicts)
+        written = _saving.write(self.save.path, result, self.claims)
+        companions = dict(_by_lookup(ours).items() - self.imported.companions.items())
+        pictures = {
+            folded(each.name): _files.fingerprint(each.bytes)
+            for each in ours.companions
+            if _pictures.is_picture(each.name)
+        }
+        data = b"" if ours.data == self.imported.data else ours.data
+        last = LastSave(data, companions, self.last.pictures | pictures, echoes)
+        return written, result.warnings, last

@@ -1,0 +1,151 @@
+"""Finds out which files a model uses, and whether another model uses one too."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from . import _core, _files, _game_folder, _pictures
+from ._loading import Source
+from ._resolver import Resolver, folded
+
+#: Neverwinter Nights finds these by a texture's name.
+_TEXTURE_NOTES = (".txi", ".mtr")
+_PICTURE_USERS = (".md2", ".mdl", ".cfg", ".mtr")
+#: These kinds of model name their files by paths, which may lead into another folder.
+_PATH_USERS = (".md2", ".cfg", ".anim")
+
+
+class Use(NamedTuple):
+    #: The name that the model looks the file up by.
+    name: str
+    path: Path
+
+
+def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> list[Use]:
+    format, _, models = _core.outline(handle)
+    if format != "md2" or models[0][-1]["materials"]:
+        return []
+    return [Use(skin.name, skin) for skin in _pictures.in_folder(resolver, path.stem)[:1]]
+
+
+def _pictures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
+    for name in dict.fromkeys(filter(None, names)):
+        if picture := _pictures.find(resolver, name):
+            yield Use(name, picture)
+        for note in (name + extension for extension in _TEXTURE_NOTES):
+            if found := resolver.find(note):
+                yield Use(note, found)
+
+
+def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list[Use]:
+    """Lists the files that a model uses. Of a damaged one they are those that can still be told.
+
+    `with_unnamed` adds the picture that is shown on an MD2 that names no skin.
+    """
+    uses: list[Use] = []
+    with suppress(_core.Error):
+        data = _files.read(model)
+        if model.suffix.lower() == ".mtr":
+            words = re.findall(r"[^\s\0]+", data.replace(b"\0", b"").decode("latin-1"))
+            return list(_pictures_named(words, resolver))
+        names = [name for name in _core.needs(data, model.name, False) if "*." not in name]
+        found = {name: path for name in names if (path := resolver.find(name))}
+        uses += [Use(*each) for each in found.items()]
+        if model.suffix.lower() in (".wad", ".anim", ".anm"):  # These name no pictures.
+            return uses
+        # A Neverwinter Nights model reads well without its supermodels.
+        source = Source.at(model) if model.suffix.lower() == ".cfg" else Source(model, data, {})
+        handle = source.read()[0]
+        uses += _pictures_named(_core.pictures(handle, _core.format_of(data)), resolver)
+        uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
+    return uses
+
+
+def is_for_textures(name: str) -> bool:
+    return _pictures.is_picture(name) or name.lower().endswith(_TEXTURE_NOTES)
+
+
+def _kinds_that_may_use(file: Path) -> tuple[str, ...]:
+    suffix = file.suffix.lower()
+    if is_for_textures(file.name):
+        return _PICTURE_USERS
+    if suffix == ".gfx":
+        return (".anim", ".anm")
+    # The other companions are Cal3D's parts, and those that go by one model's own name.
+    return (".cfg",) if re.fullmatch(r"\.[cx].f", suffix) else ()
+
+
+def _subfolders(folder: Path) -> list[Path]:
+    try:
+        with os.scandir(folder) as entries:
+            return [Path(entry.path) for entry in entries if entry.is_dir()]
+    except OSError:
+        return []
+
+
+def _may_name(model: Path, stem: str) -> bool:
+    """An .mdl spells out its textures, so the thousands in an override folder need no parsing."""
+    part = max(re.findall(r"[ -~]+", stem), key=len, default="").encode()
+    try:
+        return (
+            model.suffix.lower() != ".mdl" or part in _files.read(model).replace(b"\0", b"").lower()
+        )
+    except _core.Error:
+        return False
+
+
+class Neighbours:
+    """The models around the targets of one or many saves.
+
+    They are those in a target's folder, one folder up or down, anywhere among the models of a
+    Quake II game that it is in, and the `inputs`.
+    """
+
+    def __init__(self, inputs: Iterable[Path] = (), is_batch: bool = False) -> None:
+        self._inputs = [path.absolute() for path in inputs]
+        self._is_batch = is_batch
+        self._around: dict[Path, dict[Path, None]] = {}
+        self._uses: dict[Path, dict[str, list[Use]]] = {}
+        self._resolvers: dict[Path, Resolver] = {}
+
+    def _resolver(self, folder: Path) -> Resolver:
+        return self._resolvers.setdefault(folder, Resolver(folder))
+
+    def _models_around(self, folder: Path) -> dict[Path, None]:
+        if folder not in self._around:
+            resolver = self._resolver(folder)
+            found = resolver.entries(folder, (*_PICTURE_USERS, *_PATH_USERS, ".anm"))
+            for other in (folder.parent, *_subfolders(folder)):
+                found += resolver.entries(other, _PATH_USERS)
+            if game := _game_folder.around(resolver):
+                trees = (resolver.entry(game, name) for name in _game_folder.MODEL_FOLDERS)
+                found += [path for tree in trees if tree for path in tree.rglob("*.[mM][dD]2")]
+            self._around[folder] = dict.fromkeys([*self._inputs, *found])
+        return self._around[folder]
+
+    def _uses_by_stem(self, model: Path) -> dict[str, list[Use]]:
+        if model not in self._uses:
+            self._uses[model] = {}
+            for use in files_of(model, self._resolver(model.parent)) if model.is_file() else ():
+                self._uses[model].setdefault(folded(use.path.stem), []).append(use)
+        return self._uses[model]
+
+    def uses_of(self, file: Path) -> Iterator[tuple[Path, Use]]:
+        """Yields each model that uses a file with this one's stem, and how."""
+        stem, kinds = folded(file.stem), _kinds_that_may_use(file)
+        for model in self._models_around(file.parent) if kinds else ():
+            if model not in self._uses and not (
+                model.suffix.lower() in kinds
+                and (self._is_batch or (model.is_file() and _may_name(model, stem)))
+            ):
+                continue
+            yield from ((model, use) for use in self._uses_by_stem(model).get(stem, ()))
+
+    def note_written(self, model: Path) -> None:
+        self._uses.pop(model, None)
+        self._resolvers.pop(model.parent, None)
+        for models in self._around.values():
+            models[model] = None

@@ -1,0 +1,101 @@
+#include "formats/companions.h"
+
+#include "base/text.h"
+
+static ObCompanion *wanting(ObCompanions companions, const char *name) {
+    for (size_t i = 0; i < companions.count; i++) {
+        if (ob_same_name(companions.at[i].wanted, name)) {
+            return &companions.at[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *extension_of(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? dot : "";
+}
+
+/* Leaves room for a number, within the longest name that the game takes. */
+static const char *cut(ObJob *job, const ObWriteRequest *request, const char *stem) {
+    const size_t room_for_a_number = 3;
+    size_t length =
+        request->longest_stem ? request->longest_stem - room_for_a_number : strlen(stem);
+    return ob_print(job, "%.*s", (int)length, stem);
+}
+
+static void add_spare_names(ObJob *job, const ObWriteRequest *request, ObCompanion *companion) {
+    if (companion->naming == OB_PART_NAME) {
+        companion->spare_start = ob_safe_stem(job, request->name);
+        companion->spare_end = ob_print(job, "%c%s", OB_PREFIX_END,
+                                        ob_without_prefix(job, companion->wanted, request->name));
+        return;
+    }
+    const char *model = ob_identifier(job, ob_file_stem(job, request->name));
+    const char *stem = ob_identifier(job, ob_file_stem(job, companion->wanted));
+    bool has_model = ob_starts_ignoring_case(stem, model) && strchr("_", stem[strlen(model)]);
+    companion->spare_start =
+        cut(job, request, has_model ? stem : ob_print(job, "%s_%s", model, stem));
+    companion->spare_end = extension_of(companion->wanted);
+}
+
+const char *ob_without_prefix(ObJob *job, const char *name, const char *model_file) {
+    const char *stem = ob_safe_stem(job, model_file);
+    if (!ob_starts_ignoring_case(name, stem)) {
+        return name;
+    }
+    const char *end = name + strlen(stem);
+    if (*end == '_') {
+        end += 1 + strspn(end + 1, "0123456789");
+    }
+    return *end == OB_PREFIX_END ? end + 1 : name;
+}
+
+ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                              ObCompanion companion) {
+    const char *first = companion.wanted;
+    ObCompanion *added = wanting(*companions, first);
+    for (size_t number = 2; added ? !OB_SAME(added->bytes, companion.bytes)
+                                  : ob_same_name(companion.wanted, request->name);
+         number++) {
+        companion.wanted = ob_print(job, "%s_%zu%s", cut(job, request, ob_file_stem(job, first)),
+                                    number, extension_of(first));
+        added = wanting(*companions, companion.wanted);
+    }
+    if (!added) {
+        companion.name = ob_get_text(request->renames, companion.wanted, companion.wanted);
+        add_spare_names(job, request, &companion);
+        OB_PUSH(job, *companions, companion);
+        added = &companions->at[companions->count - 1];
+    }
+    added->is_renamed = !ob_same_name(added->name, first);
+    return added;
+}
+
+void ob_add_fixed_companion(ObJob *job, ObCompanions *companions, const char *name, ObBytes bytes) {
+    OB_PUSH(job, *companions, (ObCompanion){.wanted = name, .name = name, .bytes = bytes});
+}
+
+ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                         const char *texture) {
+    for (size_t i = 0; i < request->copies.count; i++) {
+        const ObCopy *copy = &request->copies.at[i];
+        if (strcmp(copy->texture, texture) == 0) {
+            return ob_add_companion(job, request, companions,
+                                    (ObCompanion){copy->name, copy->bytes, OB_FREE_NAME,
+                                                  .reference = texture, .is_copy = true});
+        }
+    }
+    return NULL;
+}
+
+ObTexts ob_textures_of(ObJob *job, const ObDocument *document) {
+    ObTexts names = {0};
+    for (size_t i = 0; i < document->models.count; i++) {
+        const ObModel *model = &document->models.at[i];
+        for (size_t k = 0; k < model->materials.count; k++) {
+            OB_PUSH(job, names, model->materials.at[k].texture);
+        }
+    }
+    return names;
+}
