@@ -14,6 +14,7 @@ WITH_WHEEL := PYTHONPATH=build/site $(PYTHON)
 
 C_SOURCES := $(shell find csrc tests/c tests/fuzz -name '*.c')
 C_HEADERS := $(shell find csrc tests/c tests/fuzz -name '*.h')
+JUDGE_SOURCE := tests/support/judges/libcal3d.cpp
 C_FLAGS = $(shell grep '^-' csrc/flags.txt) $(shell pkg-config --cflags cglm)
 SANITIZE := -O1 -g -Werror -DOB_EXACT_BLOCKS -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
@@ -69,15 +70,16 @@ test-old-blender: zip build/bpy-4.2
 	BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q
 
 lint: $(READY)
-	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(JUDGE_SOURCE)
 	$(BIN)/ruff check -q .
 	$(BIN)/ruff format -q --check .
 	$(BIN)/mypy
 	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
 		-isystem $(PYTHON_HEADERS)' tidy
+	$(BIN)/clang-tidy --quiet $(JUDGE_SOURCE) -- -Wall -Wextra
 
 format: $(READY)
-	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS)
+	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS) $(JUDGE_SOURCE)
 	$(BIN)/ruff format -q .
 
 bench: zip

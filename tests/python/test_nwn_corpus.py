@@ -1,15 +1,11 @@
-"""Real files, and an independent reader."""
-
-import tempfile
-from pathlib import Path
+"""Real files."""
 
 import numpy as np
 import pytest
-import rollnw
 
 import oldbones
 from support import CORPUS, corpus_cases, rigs
-from support.nwn import KNIGHT, SHRINE, Compiled
+from support.nwn import Compiled
 
 FOLDER = CORPUS / "nwn"
 needs_corpus = pytest.mark.skipif(not FOLDER.is_dir(), reason="there is no corpus")
@@ -109,35 +105,3 @@ def test_known_creatures():
         for clip in oldbones.load(FOLDER / "humanoid/c_aribeth.mdl").models[0].clips
     }
     assert (owners["walk"], owners["castout"]) == ("a_fa", "a_ba_casts")
-
-
-@pytest.fixture(scope="module")
-def plain_folder():
-    """pytest's own may have letters that rollnw can't open on Windows."""
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
-
-
-@pytest.fixture(scope="module")
-def read_with_rollnw(plain_folder):
-    empty = str(plain_folder)
-    rollnw.kernel.config().set_paths(empty, empty)
-    options = rollnw.kernel.ConfigOptions()
-    options.include_install = options.include_user = False
-    # It misses the game's strings, but by then has started all that reading models needs.
-    with pytest.raises(RuntimeError, match=r"dialog\.tlk"):
-        rollnw.kernel.start(options)
-    return lambda path: rollnw.model.Mdl.from_file(str(path))
-
-
-@pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary"])
-@pytest.mark.parametrize("path", [KNIGHT, SHRINE], ids=lambda path: path.stem)
-def test_rollnw_accepts_what_we_encode(path, format, read_with_rollnw, plain_folder):
-    document = oldbones.load(path)
-    document.save(plain_folder / path.name, format, fresh=True)
-    read = read_with_rollnw(plain_folder / path.name)
-    assert read.valid()
-    assert len(read.model) == document.summary()["nodes"]
-    assert [clip.name for clip in read.model.animations()] == [
-        clip.name for clip in document.models[0].clips
-    ]

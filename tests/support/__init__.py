@@ -15,6 +15,12 @@ KNIGHT_MDL = SAMPLES / "quake" / "knight.mdl"
 CORPUS = Path(os.environ.get("OLDBONES_CORPUS", ROOT.parent / "shared" / "corpus"))
 
 
+def corpus_files(family, *names):
+    """Parameters of one path each, for tests that are too slow for all of them."""
+    absent = pytest.mark.skipif(not (CORPUS / family).is_dir(), reason="there is no corpus")
+    return [pytest.param(CORPUS / family / name, id=name, marks=absent) for name in names]
+
+
 def corpus_cases(family):
     """Parameters of (path, facts, poses)."""
     folder = CORPUS / family
