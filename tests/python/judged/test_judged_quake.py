@@ -6,16 +6,16 @@ import pytest
 import oldbones
 from support import KNIGHT_MD2, KNIGHT_MDL, corpus_files, judges, quake
 from support.judges import handed, pictures
-from support.judges.comparing import outward_share, require_close, require_same_triangles
+from support.judges.comparing import (
+    half_a_step,
+    outward_share,
+    require_close,
+    require_same_triangles,
+)
 
 both_judges = pytest.mark.parametrize("judge", ["assimp", "darkplaces"])
 both_formats = pytest.mark.parametrize("format", ["md2", "quake-mdl"])
 both_knights = pytest.mark.parametrize("source", [KNIGHT_MD2, KNIGHT_MDL], ids=["md2", "mdl"])
-
-
-def half_a_step(frames):
-    """On each axis. A vertex has 255 steps across the model, and an MD2 gives up one to align."""
-    return np.ptp(frames.reshape(-1, 3), axis=0) / 254 / 2 + 1e-3
 
 
 def texels(judge, path, mesh, size):

@@ -21,7 +21,7 @@ def require_same_rotations(seen, wanted, tolerance, what):
     require_close(np.where(opposed, -seen, seen), wanted, tolerance, what)
 
 
-def nearest(rows, others):
+def _nearest(rows, others):
     """For each row, the index of the nearest of the others."""
     sizes = (others**2).sum(1)
     pieces = np.array_split(rows, len(rows) // 512 + 1)
@@ -53,7 +53,7 @@ def require_same_triangles(what="", **fields):
         return
     count = len(sides[0])
     for side in (0, 1):
-        found = nearest(
+        found = _nearest(
             sides[side].reshape(count, -1), _rotated(sides[1 - side]).reshape(3 * count, -1)
         )
         for name, (*pair, tolerance) in fields.items():
@@ -64,10 +64,15 @@ def require_same_triangles(what="", **fields):
 def require_corners_among(what="", **fields):
     """The fields are as above. Each corner that is read must be like some corner that is wanted."""
     seen, wanted = (_side_by_side(fields, side, 2) for side in (0, 1))
-    found = nearest(*(each.reshape(-1, each.shape[-1]) for each in (seen, wanted)))
+    found = _nearest(*(each.reshape(-1, each.shape[-1]) for each in (seen, wanted)))
     for name, (seen, wanted, tolerance) in fields.items():
         seen, wanted = (np.reshape(each, (-1, *np.shape(each)[2:])) for each in (seen, wanted))
         require_close(seen, wanted[found], tolerance, f"{what} {name}")
+
+
+def half_a_step(frames):
+    """The rounding of Quake's vertices on each axis: 255 steps, less one that aligns a box."""
+    return np.ptp(frames.reshape(-1, 3), axis=0) / 254 / 2 + 1e-3
 
 
 def outward_share(positions, normals):

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-# Each clip is posed at these shares of its length. Most of them fall between keys.
-MOMENTS = (0, 0.27, 0.53, 0.81)
+# Each clip is posed at these shares of its length. They fall between the keys of our samples, and
+# on whole frames of an Action that lasts 24, where alone a baked rig is sure to match Blender's.
+MOMENTS = (0, 7 / 24, 13 / 24, 19 / 24)
 
 
 @dataclass(kw_only=True)
