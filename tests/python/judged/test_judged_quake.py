@@ -44,7 +44,8 @@ def require_as_handed(judge, path, parts, normals=True):
         given = read.corners("normals")[:, :, None] if shown else read.corners("frame_normals")
         fields["normals"] = given, handed.frames(mesh, "normals")[:, :, :shown], 1e-4
     require_same_triangles(**fields)
-    if judge == "darkplaces" and len(seen.settings["seconds"]) == len(names):
+    # A frame group takes one number for all its frames.
+    if judge == "darkplaces" and not any("group" in clip.attributes for clip in model.clips):
         assert seen.settings["numbers"] == [names.index(name) for name in names]
     return seen
 
