@@ -13,7 +13,7 @@ from bpy.types import ID, Palette, Text
 
 from oldbones import Error
 from oldbones._files import fingerprint as fingerprint
-from oldbones._loading import Source
+from oldbones._loading import Source, key_of
 
 VERSION = 2
 
@@ -105,13 +105,24 @@ def _keep_path(block: Palette, path: Path) -> None:
     block["oldbones_file"] = hold_path(path)
 
 
+def _find_added_sounds(block: Palette) -> None:
+    """Add Sound appends to a wad's list, so the file beside the wad then has only its start."""
+    for name, data in companions_of(block).items():
+        if name.endswith(".sam"):
+            with suppress(Error):
+                now = Source.at(source_path(block)).companions
+                if name in now and data != now[name] and data.startswith(now[name]):
+                    keep_originals(block, now)
+
+
 @bpy.app.handlers.persistent
 def migrate(*_: object) -> None:
-    """Version 1 kept an imported file's absolute path in a string."""
+    """Version 1 kept an imported file's absolute path in a string, and no originals."""
     for block in bpy.data.palettes:
         if block.get("oldbones_version") == 1 and not block.library:
             _keep_path(block, source_path(block))
             del block["oldbones_path"]
+            _find_added_sounds(block)
 
 
 @bpy.app.handlers.persistent
@@ -140,6 +151,18 @@ def keep_companions(block: Palette, companions: dict[str, bytes]) -> None:
         # Blender cuts bytes at their first zero when it assigns over others.
         block.pop(f"oldbones_companion_{index}", None)
         block[f"oldbones_companion_{index}"] = data
+
+
+def keep_originals(block: Palette, companions: dict[str, bytes]) -> None:
+    """Notes a wad's files as they were imported, before a sound is first added to them."""
+    if "oldbones_originals" not in block:
+        kept = {Path(name).suffix: data for name, data in companions.items()}
+        block["oldbones_originals"] = {end: kept[end] for end in kept.keys() & {".sam", ".sfx"}}
+
+
+def originals_of(block: Palette) -> dict[str, bytes]:
+    stem = key_of(source_path(block).stem)
+    return {stem + end: data for end, data in block.get("oldbones_originals", {}).items()}
 
 
 def companions_of(block: Palette) -> dict[str, bytes]:

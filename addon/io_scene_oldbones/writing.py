@@ -1,6 +1,7 @@
 """Puts an export on disk, without harm to the scene's images or to what the file has gained."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -58,7 +59,7 @@ def write(export: Export, if_changed: str) -> Result:
     update = Update(
         save,
         claims_for(save, export.pictures if is_own else ()),
-        base.source,
+        replace(base.source, companions=base.source.companions | stored.originals_of(base.block)),
         len(base.document.images),
         LastSave(known.data, known.companions, pictures, known.echoes),
         _WINNERS.get(if_changed),

@@ -25,8 +25,8 @@ Key: TypeAlias = tuple[str, Name]
 SETTINGS: Key = ("settings", ("", 0))
 # Readers note in these attributes where a part lay, or what they worked out from other parts.
 _DERIVED = re.compile(r"(.* )?(file|layout)|animations|config|extras|kind|thread")
-# Tomb Raider's clips and events hold another clip's number in this attribute.
-_LINK = "next_animation"
+# Tomb Raider's clips and events hold another clip's number and a frame of it in these attributes.
+_LINK, _LINK_FRAME = "next_animation", "next_frame"
 _FIRST_NEW_NUMBER = 1 << 20
 
 
@@ -115,6 +115,14 @@ def _part(record: Any, attributes: dict[str, Any], **fields: Field) -> Part:
     return Part(record, fields | own)
 
 
+def _link_in(attributes: dict[str, Any]) -> dict[str, Any]:
+    return {name: attributes[name] for name in (_LINK, _LINK_FRAME) if name in attributes}
+
+
+def _without_link(attributes: _parts.Attributes) -> _parts.Attributes:
+    return attributes | dict.fromkeys(_link_in(attributes), ())
+
+
 class _Splitter:
     def __init__(self, model: _parts.Model, pictures: list[Picture], lists_materials: bool) -> None:
         self.model, self.pictures, self.lists_materials = model, pictures, lists_materials
@@ -186,14 +194,17 @@ class _Splitter:
         arrays = [(t.times.tobytes(), t.values.tobytes()) for t, _, _ in tracks]
         keys = np.frombuffer(b"".join(each for pair in arrays for each in pair), np.uint8)
         frames = [each for _, _, each in tracks if each is not None]
+        # A link's frame follows the clip that it leads to, whatever happens to this one.
+        links = [_link_in(self._linked(event.attributes)) for event in clip.events]
         events = [
-            replace(event, attributes=self._linked(event.attributes)) for event in clip.events
+            replace(event, attributes=_without_link(event.attributes)) for event in clip.events
         ]
         return _part(
             clip,
             self._linked(clip.attributes),
             keys=Field((timing, tracks), (timing, kinds, keys, frames)),
             events=Field(events, (timing, events)),
+            links=Field([link for link in links if link]),
             loop=Field(clip.loop),
         )
 
@@ -286,9 +297,6 @@ class _Joiner:
             face_materials=np.array(places, int)[slots],
             attributes=own.attributes | self.parts["mesh", name].attributes(),
         )
-        if before and not np.array_equal(mesh.corners, before.record.corners):
-            mesh.vertex_origins = np.full(len(mesh.positions), NONE)
-            mesh.face_origins = np.full(len(mesh.face_starts) - 1, NONE)
         self.meshes[name] = len(self.model.meshes)
         self.model.meshes.append(mesh)
 
@@ -307,8 +315,13 @@ class _Joiner:
         clip, fields = self._record(("clip", name)), self.parts["clip", name].fields
         (clip.seconds, clip.rate), tracks = fields["keys"].value
         clip.tracks, clip.loop = [self._track(*each) for each in tracks], fields["loop"].value
-        events = fields["events"].value
-        clip.events = [replace(each, attributes=self._linked(each.attributes)) for each in events]
+        links = map(self._linked, fields["links"].value)
+        clip.events = [
+            replace(event, attributes=event.attributes | next(links, {}))
+            if _link_in(event.attributes)
+            else event
+            for event in fields["events"].value
+        ]
         if _LINK in clip.attributes:
             clip.attributes = self._linked(clip.attributes) | {"number": (self.numbers[name],)}
         self.model.clips.append(clip)

@@ -1,6 +1,7 @@
 """Applies our edits of a file to a version of it that someone else has changed meanwhile."""
 
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
@@ -158,16 +159,14 @@ class Merge:
             for key in _merged_order(old, own, other)
             if (part := self._merge_part(name, key, old.get(key), own.get(key), other.get(key)))
         }
-        if list(merged.items()) == list(other.items()) or not merged:
-            return self.theirs.models.get(name) if merged else None
-        if (own and other and old) or len(self.conflicts) == known:
-            try:
+        if (old and own and other) or len(self.conflicts) == known:
+            if not merged or list(merged.items()) == list(other.items()):
+                return self.theirs.models[name] if merged else None
+            with suppress(KeyError, RecursionError, _core.Error):
                 model = _keyed.join(merged, other, self._place_of)
                 _core.pack(_parts.Document(format="", models=[model], images=self._images))
                 return model
-            except (KeyError, RecursionError, _core.Error):
-                pass
-        # One side removed the model, or what the other side's change rests on.
+        # One side added or removed the whole model, or a part that the other's change rests on.
         del self.conflicts[known:]
         self._conflict(name)
         if not self.prefers_ours:

@@ -136,7 +136,7 @@ class Update:
         if not (path.is_file() and path.stat().st_size):
             return None
         try:
-            theirs = Source.at(path, self.imported.search)
+            theirs = Source.at(path, self.save.source.search if self.save.source else ())
         except _core.Error:
             theirs = Source(path, _files.read(path), {})
         # Our version of an absent model is the imported one, and would undo an earlier save.

@@ -5,11 +5,14 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import oldbones
 from oldbones._cli import main
-from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, nwn, picotron, quake, tomb
+from support.cal3d import BANNER
+from support.folders import copy_sample, edited, keeping, paint, shown, tree
 
 
 def run(*arguments):
@@ -83,3 +86,105 @@ def test_the_sample_script_retimes_a_folder(folder, tmp_path, monkeypatch):
     assert oldbones.load(tmp_path / "out" / "z.MDL").models[0].clips[
         "crun"
     ].seconds == pytest.approx(1.6)
+
+
+@pytest.fixture
+def namesakes(tmp_path):
+    """Six models in folders of their own, each with another skin.pcx."""
+    for number in range(6):
+        (tmp_path / f"in{number}").mkdir()
+        (tmp_path / f"in{number}/m{number}.md2").write_bytes(quake.md2(skins=[b"skin.pcx"]))
+        skin = quake.pcx(np.zeros((8, 8), np.uint8), np.full(768, 40 * number, np.uint8))
+        (tmp_path / f"in{number}/skin.pcx").write_bytes(skin)
+    return sorted(tmp_path.glob("in*/*.md2"))
+
+
+def test_a_batch_names_its_files_alike_for_any_number_of_jobs(namesakes, tmp_path):
+    for jobs in (1, 2, 6):
+        for _ in range(2):
+            assert run("convert", *namesakes, tmp_path / f"out{jobs}", "--jobs", jobs) == 0
+            assert tree(tmp_path / f"out{jobs}") == tree(tmp_path / "out1")
+    assert len(tree(tmp_path / "out1")) == 12
+    for path in namesakes:
+        assert shown(tmp_path / "out1" / path.name)[2] == shown(path)[2]
+
+
+def test_a_batch_that_is_run_again_updates_each_models_own_picture(namesakes, tmp_path):
+    run("convert", *namesakes, tmp_path / "out")
+    names = set(tree(tmp_path / "out"))
+    for path in namesakes:
+        edited(path, paint((255, 0, 0))).write()
+    assert run("convert", *namesakes, tmp_path / "out") == 0
+    assert set(tree(tmp_path / "out")) == names
+    assert all(shown(tmp_path / "out" / path.name)[2] == shown(path)[2] for path in namesakes)
+
+
+def test_the_report_lists_every_file_that_was_written(namesakes, tmp_path, capsys):
+    run("convert", *namesakes[:2], tmp_path / "out")
+    wanted = [tmp_path / "out" / name for name in ("m0.md2", "skin.pcx", "m1.md2", "m1_skin.pcx")]
+    assert capsys.readouterr().out.splitlines() == [f"wrote {path}" for path in wanted]
+    run("convert", namesakes[2], tmp_path / "out/a.md2", "--json")
+    (report,) = json.loads(capsys.readouterr().out)["files"]
+    assert report["written"] == [str(tmp_path / "out" / name) for name in ("a.md2", "a_skin.pcx")]
+
+
+@pytest.mark.parametrize("command", [["convert"], ["resample", "--frames", 2]])
+@pytest.mark.parametrize("second", ["other.md2", "sibling/other.md2", "variant.md2", "cut.md2"])
+def test_the_second_of_two_inputs_is_not_taken_for_the_output(command, second, tmp_path, capsys):
+    first = copy_sample(KNIGHT_MD2, tmp_path)
+    (tmp_path / "sibling").mkdir()
+    for name in ("other.md2", "sibling/other.md2"):
+        shutil.copy(first.with_stem("blunderbuss"), tmp_path / name)
+    edited(first, paint((255, 0, 0)), tmp_path / "variant.md2").write()
+    (tmp_path / "cut.md2").write_bytes(first.read_bytes()[:999])
+    with keeping(tmp_path):
+        assert run(*command, first, tmp_path / second) == 1
+        assert "may be meant as an input" in capsys.readouterr().err
+        assert run(*command, first, tmp_path / "cut.md2", tmp_path / second) == 1
+        assert "several inputs need a folder" in capsys.readouterr().err
+    assert run(*command, first, tmp_path / second, "--overwrite") == 0
+
+
+@pytest.mark.parametrize("sample", [KNIGHT_MD2, BANNER, tomb.CRYPT, nwn.KNIGHT, picotron.ROBOT])
+@pytest.mark.parametrize("folder", [".", "out"])
+def test_a_command_may_replace_its_own_earlier_output(sample, folder, tmp_path):
+    source, listings = copy_sample(sample, tmp_path), []
+    (tmp_path / "out").mkdir()
+    output = tmp_path / folder / f"slow{sample.suffix}"
+    for seconds in (2, 4):
+        assert run("resample", source, output, "--seconds", seconds) == 0
+        assert oldbones.load(output).models[0].clips[0].seconds == pytest.approx(seconds)
+        listings.append(set(tree(tmp_path)))
+    assert listings[0] == listings[1]
+    assert tree(sample.parent).items() <= tree(tmp_path).items()
+
+
+@pytest.mark.parametrize(
+    ("sample", "part", "options"),
+    [(BANNER, "dip.caf", ["--clips", "wave"]), (picotron.ROBOT, "robot.gfx", ["--fresh"])],
+)
+def test_a_file_that_an_input_uses_is_an_input_too(sample, part, options, tmp_path, capsys):
+    source = copy_sample(sample, tmp_path)
+    with keeping(tmp_path):
+        assert run("convert", source, tmp_path / part, *options) == 1
+    assert f"{part} is an input" in capsys.readouterr().err
+
+
+def test_an_output_does_not_replace_what_the_batch_wrote_for_another_model(tmp_path, capsys):
+    bank = copy_sample(picotron.BANK, tmp_path / "in")
+    edited(bank, lambda parts: parts.images[0].pixels.fill(8)).write()
+    assert run("convert", picotron.ROBOT, bank, tmp_path / "out") == 1
+    assert "robot.gfx was already written for another model" in capsys.readouterr().err
+    assert tree(tmp_path / "out") == tree(picotron.ROBOT.parent)
+
+
+def test_models_that_share_parts_are_changed_in_place_alike_for_any_number_of_jobs(tmp_path):
+    for jobs in (1, 3):
+        first = copy_sample(BANNER, tmp_path / str(jobs))
+        for name in ("b", "c"):
+            shutil.copy(first, first.with_stem(name))
+        folder = first.parent
+        assert run("resample", folder, folder, "--seconds", 3, "--overwrite", "--jobs", jobs) == 0
+        for path in folder.glob("*.cfg"):
+            assert [clip.seconds for clip in oldbones.load(path).models[0].clips] == [3, 3]
+    assert tree(tmp_path / "1") == tree(tmp_path / "3")

@@ -52,6 +52,7 @@ class OLDBONES_OT_add_sound(Reporting):
         handle, _ = stored.source_of(model.source).read()
         files = _core.make(handle, "sound", {"sample": name, "number": (self.number,)})
         added = {file.name.lower(): file.bytes for file in files}
+        stored.keep_originals(model.source, stored.companions_of(model.source))
         stored.keep_companions(model.source, stored.companions_of(model.source) | added)
         for number in names(model.source).keys() - before.keys():
             self.inform(f"{name} is sound {number}")

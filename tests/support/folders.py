@@ -1,0 +1,82 @@
+"""What a folder holds, and what the models in it show."""
+
+import copy
+import shutil
+from contextlib import contextmanager
+
+import numpy as np
+
+import oldbones
+from oldbones import _core, _pictures, _saving
+from oldbones._parts import Image
+from oldbones._resolver import Resolver
+
+from .specimens import values_of
+
+
+def tree(folder):
+    """Returns the bytes of every file in and below it, by its path from there."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def differences(before, after):
+    return {name for name, _ in before.items() ^ after.items()}
+
+
+@contextmanager
+def keeping(folder):
+    """Fails if a file that the folder holds now is changed or gone afterwards."""
+    before = tree(folder)
+    yield
+    assert not differences(before, tree(folder)) & before.keys()
+
+
+def copy_sample(sample, folder):
+    """Copies all files of the sample's folder, and returns the sample's copy."""
+    shutil.copytree(sample.parent, folder, dirs_exist_ok=True)
+    return folder / sample.name
+
+
+def picture_files(path):
+    """Returns the file that is found for each picture that a model names."""
+    document, resolver = oldbones.load(path), Resolver(path.parent)
+    names = dict.fromkeys(filter(None, _core.pictures(document._base, document.format)))
+    return [_pictures.find(resolver, name) for name in names]
+
+
+def pixels_of(picture):
+    """Returns the RGB of a TGA or PCX. Blender's Python may have no Pillow."""
+    image = _pictures.decode(picture)
+    pixels = image.palette[image.pixels] if len(image.palette) else image.pixels
+    return pixels.reshape(image.height, image.width, 4)[..., :3]
+
+
+def shown(path):
+    """Returns all that a model's files hold, with the bytes of the pictures that it finds."""
+    document = oldbones.load(path)
+    pictures = [each and each.read_bytes() for each in picture_files(path)]
+    return values_of(document), document._source.companions, pictures
+
+
+def edited(path, edit, target=None, format=None):
+    """Prepares a save of the file after `edit(parts)` has changed its document."""
+    document = oldbones.load(path)
+    parts = copy.deepcopy(_core.unpack(document._base))
+    edit(parts)
+    handle, source = _core.pack(parts), document._source
+    return _saving.Save(
+        handle, document._base, format or document.format, target or path, {}, source
+    )
+
+
+def paint(colour):
+    """Returns an edit that gives every textured material one new picture of that colour."""
+
+    def edit(parts):
+        pixels = np.full((8, 8, 4), (*colour, 255), np.uint8)
+        parts.images.append(Image(name="paint", width=8, height=8, pixels=pixels))
+        for material in (each for each in parts.models[0].materials if each.texture):
+            material.images = np.array([len(parts.images) - 1])
+
+    return edit
