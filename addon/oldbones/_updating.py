@@ -149,22 +149,23 @@ class Update:
         if merges:
             self._drop_outdated_copies()
         ours = result = self.save.settle(self.claims)
-        echoes: list[str] = []
+        echoes, folder = list[str](), Folder(self.save.path, self.claims)
         if merges:
             if theirs := self._present(ancestor):
                 result, echoes = self._merge(ours, ancestor, theirs)
-            folder = Folder(self.save.path, self.claims)
             wanted = [each for each in result.companions if self._may_write_picture(each, folder)]
             result = replace(result, companions=wanted)
         if self.conflicts and not self.winner:
             raise ConflictError(self.save.path, self.conflicts)
-        written = _saving.write(self.save.path, result, self.claims)
-        companions = dict(_by_lookup(ours).items() - self.imported.companions.items())
+        # A copy of a picture that was changed elsewhere is theirs, so we have not seen it yet.
         pictures = {
             folded(each.name): _files.fingerprint(each.bytes)
             for each in ours.companions
             if _pictures.is_picture(each.name)
+            and not (merges and each.is_copy and self._picture_changed(folder.place_of(each.name)))
         }
+        written = _saving.write(self.save.path, result, self.claims)
+        companions = dict(_by_lookup(ours).items() - self.imported.companions.items())
         data = b"" if ours.data == self.imported.data else ours.data
         last = LastSave(data, companions, self.last.pictures | pictures, echoes)
         return written, result.warnings, last

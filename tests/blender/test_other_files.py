@@ -199,7 +199,7 @@ def test_a_path_of_version_1_becomes_one_of_blenders(how, tmp_path):
 def test_the_released_blend_is_migrated_as_it_opens():
     bpy.ops.wm.open_mainfile(filepath=str(DATA / "stored_1.blend"), load_ui=False)
     names = {Path(block["oldbones_file"].filepath).name for block in bpy.data.palettes}
-    assert len(names) == len(bpy.data.palettes) and "banner.cfg" in names
+    assert {"banner.cfg", "blunderbuss.md2", "crypt.wad2", "robot.anim"} < names
 
 
 def test_the_commands_blend_holds_no_absolute_path(tmp_path):
