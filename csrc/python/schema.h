@@ -29,9 +29,9 @@ typedef struct Schema Schema;
 typedef struct {
     const char *name; /* NULL ends a list of fields */
     size_t offset;
-    FieldKind kind;
     size_t width;
     const Schema *schema;
+    FieldKind kind;
     bool is_optional; /* of a function's last arguments, which are then all zeros */
 } Field;
 
