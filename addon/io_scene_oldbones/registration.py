@@ -5,26 +5,19 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 
 import bpy
 
-from . import (
-    compat,
-    edit_mode,
-    games,
-    last_exports,
-    panels,
-    playback,
-    properties,
-    stored,
-    window_state,
-)
-from .operators import (
+from . import games
+from .blender import compat, edit_mode
+from .games.quake import skins
+from .scene import images, last_exports, playback, properties, sources
+from .ui import panels, window_state
+from .ui.operators import (
     checking,
     clips,
+    edit_frame,
     exporting,
     frame_tools,
-    frames,
+    gltf_fbx,
     importing,
-    sending,
-    skins,
     timing,
 )
 
@@ -34,10 +27,10 @@ _CLASSES = (
     *checking.CLASSES,
     *frame_tools.CLASSES,
     *importing.CLASSES,
-    *sending.CLASSES,
+    *gltf_fbx.CLASSES,
     *clips.CLASSES,
     *timing.CLASSES,
-    *frames.CLASSES,
+    *edit_frame.CLASSES,
     *skins.CLASSES,
     *panels.CLASSES,
     *games.CLASSES,
@@ -47,9 +40,9 @@ _HANDLERS = (
     (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
     (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
     (bpy.app.handlers.depsgraph_update_post, edit_mode.return_to_basis),
-    *((handlers, stored.migrate) for handlers in compat.AFTER_READING),
-    (bpy.app.handlers.save_pre, stored.migrate),
-    (bpy.app.handlers.save_pre, stored.clear_old_paths),
+    *((handlers, sources.migrate) for handlers in compat.AFTER_READING),
+    (bpy.app.handlers.save_pre, sources.migrate),
+    (bpy.app.handlers.save_pre, images.clear_old_paths),
     (bpy.app.handlers.save_pre, last_exports.store_all),
     (bpy.app.handlers.load_post, last_exports.forget_all),
 )
@@ -62,7 +55,7 @@ _commands: list[object] = []
 
 
 def _run_command(arguments: list[str]) -> int:
-    from . import command
+    from .cli import command
 
     return command.main(arguments)
 

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from .. import settings
-from ..operators.exporting import Exporter, collection_exporter
-from . import cal3d, nwn, picotron, quake, tomb, tomb_boxes
+from ..scene import settings
+from ..ui.operators.exporting import Exporter, collection_exporter
+from . import cal3d, nwn, picotron, quake, tomb
+from .tomb import boxes
 
 _GAMES = (quake, nwn, tomb, cal3d, picotron)
 
@@ -12,7 +13,7 @@ CLASSES = tuple(cls for game in _GAMES for cls in game.CLASSES)
 CLASSES += tuple(collection_exporter(cls) for cls in CLASSES if issubclass(cls, Exporter))
 POINTERS = tuple(pointer for game in _GAMES for pointer in game.POINTERS)
 settings.GROUPS[:] = POINTERS
-start, stop = tomb_boxes.start_drawing, tomb_boxes.stop_drawing
+start, stop = boxes.start_drawing, boxes.stop_drawing
 
 
 def of_format(format: str) -> Any:

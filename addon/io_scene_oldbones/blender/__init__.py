@@ -1,0 +1,1 @@
+"""Helpers that know Blender, and nothing of our own data."""

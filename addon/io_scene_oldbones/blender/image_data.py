@@ -1,0 +1,35 @@
+"""An image's file and pixels."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Image
+
+from oldbones import _files, _parts
+
+
+def path_of(image: Image) -> Path | None:
+    path = image.filepath_raw
+    return Path(bpy.path.abspath(path, library=image.library)) if path else None
+
+
+def file_bytes(image: Image) -> bytes | None:
+    if image.packed_file:
+        return bytes(image.packed_file.data)
+    path = path_of(image)
+    try:
+        return path.read_bytes() if path else None
+    except OSError:
+        return None
+
+
+def shows_file(image: Image, path: Path | None) -> bool:
+    """Whether it holds nothing but what that file has, whoever has changed the file."""
+    own = None if image.is_dirty or image.packed_file else path_of(image)
+    return bool(own and path and _files.is_same(own, path))
+
+
+def to_srgb(linear: _parts.Array) -> _parts.Array:
+    linear = linear.clip(0, 1)
+    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

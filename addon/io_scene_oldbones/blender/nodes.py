@@ -1,0 +1,28 @@
+"""Node trees of materials and modifiers."""
+
+from typing import Any
+
+from bpy.types import Material, Node, NodeTree
+
+
+def add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
+    node = tree.nodes.new(kind)
+    node.location = (-300 * column, 300 - 300 * row)
+    return node
+
+
+def _upstream(node: Node, seen: dict[Node, None]) -> None:
+    if node not in seen:
+        seen[node] = None
+        for link in (link for socket in node.inputs if socket.is_linked for link in socket.links):
+            _upstream(link.from_node, seen)
+
+
+def image_nodes(material: Material) -> list[Node]:
+    """Those that feed the output, the base colour's first; else any."""
+    nodes = list(material.node_tree.nodes) if material.node_tree else []
+    linked: dict[Node, None] = {}
+    for output in (node for node in nodes if node.type == "OUTPUT_MATERIAL"):
+        _upstream(output, linked)
+    found = [[n for n in group if n.type == "TEX_IMAGE" and n.image] for group in (linked, nodes)]
+    return found[0] or found[1]

@@ -1,0 +1,1 @@
+"""The `blender -c oldbones` command."""

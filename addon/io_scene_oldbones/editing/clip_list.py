@@ -1,0 +1,154 @@
+"""Adding, moving and deleting a model's clips. Their order is that of the NLA tracks."""
+
+import bpy
+from bpy.types import ID, Action, Context, NlaTrack
+
+from oldbones import Error
+
+from ..blender import compat, data_paths
+from ..scene import clip_links, playback, poses, shape_keys, stored
+from ..scene.clips import clip_name, frame_step, scene_fps
+from ..scene.models import SceneModel
+from ..scene.names import displayable
+
+_STRIP_SETTINGS = (
+    "action_frame_start",
+    "action_frame_end",
+    "scale",
+    "repeat",
+    "frame_start_ui",
+    "blend_type",
+    "extrapolation",
+    "use_reverse",
+    "mute",
+)
+
+
+def owner_of(model: SceneModel) -> ID:
+    if not model.animated:
+        raise Error(f'"{model.name}" has no armature and no shape keys to animate')
+    return model.animated
+
+
+def _tracks_with(owner: ID, action: Action) -> list[NlaTrack]:
+    tracks = owner.animation_data.nla_tracks
+    return [track for track in tracks if any(strip.action == action for strip in track.strips)]
+
+
+def _append(context: Context, model: SceneModel, action: Action) -> None:
+    owner = owner_of(model)
+    data = owner.animation_data_create()
+    playback.keep_active(data)
+    compat.add_muted_track(data, action, action.name)
+    playback.show_clip(owner, action)
+    give_own_frames(context, model, action)
+    playback.fit_frame_range(context, action)
+
+
+def give_own_frames(context: Context, model: SceneModel, action: Action) -> None:
+    """Where a file stores every frame, each needs a shape key of its own to be edited."""
+    if model.record.get("wraps") and model.shaped:
+        from . import retiming
+
+        retiming.edit(context, model, action, "conform")
+        playback.show_clip(model.animated, action)
+
+
+def is_stepped(model: SceneModel) -> bool:
+    """Where no key blends into the next, as with sprites, new curves must not either."""
+    from ..blender import fcurves
+
+    found_curves = (c for action in model.actions for c in compat.fcurves(action, model.animated))
+    return fcurves.are_stepped(found_curves)
+
+
+def add(context: Context, model: SceneModel, name: str, frames: int, rate: float = 0) -> Action:
+    """A clip that holds the pose that is showing, for so many of the file's frames."""
+    owner = owner_of(model)
+    pose = poses.showing(owner)
+    rate = rate or (model.action.oldbones.rate if model.action else 0)
+    fps = scene_fps(context.scene)
+    action = compat.new_action(name, owner)
+    action.oldbones.fps, action.oldbones.rate = fps, rate
+    action.use_frame_range, action.frame_end = True, frames * frame_step(action, fps)
+    holder = compat.curve_holder(action, owner)
+    stepped = is_stepped(model)
+    for (path, index), value in pose.items():
+        if value != playback.rest_of(owner, path, index):
+            key = holder.fcurves.new(path, index=index).keyframe_points.insert(0, value)
+            key.interpolation = "CONSTANT" if stepped else key.interpolation
+    stored.remember(action, name=name, shown=action.name)
+    _append(context, model, action)
+    return action
+
+
+def duplicate(context: Context, model: SceneModel, original: Action, name: str) -> Action:
+    action = original.copy()
+    name = name or f"{clip_name(original)}_copy"
+    action.name, action.oldbones.inherited = displayable(name), ""
+    kept = {k: v for k, v in stored.recall(original).items() if k not in ("model", "origin")}
+    stored.remember(action, **kept | {"name": name, "shown": action.name, "tracks": {}})
+    clip_links.relink(action, original)
+    _append(context, model, action)
+    return action
+
+
+def _put_after(owner: ID, track: NlaTrack, previous: NlaTrack) -> None:
+    """Blender's API can't move a track, so it is made again."""
+    if len(track.strips) != 1 or track.strips[0].fcurves or track.strips[0].modifiers:
+        raise Error(f'the track "{track.name}" is more than one plain strip; use the NLA editor')
+    data, old = owner.animation_data, track.strips[0]
+    made = compat.add_muted_track(data, old.action, old.name, previous)
+    for setting in _STRIP_SETTINGS:
+        setattr(made.strips[0], setting, getattr(old, setting))
+    name, strip_name, made.mute = track.name, old.name, track.mute
+    data.nla_tracks.remove(track)
+    made.name, made.strips[0].name = name, strip_name
+
+
+def move(model: SceneModel, action: Action, position: int) -> None:
+    owner, actions = owner_of(model), model.actions
+    if not 0 <= position < len(actions):
+        raise Error(f"a clip's position must be from 0 to {len(actions) - 1}, not {position}")
+    if actions[position] == action:
+        return
+    playback.keep_active(owner.animation_data)
+    other = _tracks_with(owner, actions[position])[0]
+    _put_after(owner, _tracks_with(owner, action)[0], other)
+    if position < actions.index(action):
+        _put_after(owner, other, _tracks_with(owner, action)[0])
+
+
+def order_frames(context: Context, model: SceneModel) -> None:
+    """A file of vertex frames has its clips in the order of the shape keys."""
+    if not (model.shaped and model.record.get("wraps")):
+        return
+    places: dict[str, int] = {}
+    for place, action in reversed(list(enumerate(model.actions))):
+        places |= dict.fromkeys(shape_keys.used_by(model.animated, action), place)
+    ranks, rank = {}, 0
+    for block in model.shaped.data.shape_keys.key_blocks[1:]:
+        rank = ranks[block] = places.get(data_paths.shape_path(block.name), rank)
+    shape_keys.reorder(context, model.shaped, sorted(ranks, key=ranks.__getitem__))
+
+
+def delete(context: Context, model: SceneModel, action: Action) -> None:
+    owner, actions = owner_of(model), model.actions
+    if len(actions) == 1 and model.shaped and model.record.get("wraps"):
+        raise Error("a model of vertex frames needs one clip")
+    position, paths = actions.index(action), shape_keys.used_by(owner, action)
+    actions.remove(action)
+    if actions:
+        neighbour = actions[min(position, len(actions) - 1)]
+        playback.choose_clip(context, owner, neighbour)
+    else:
+        owner.animation_data.action = None
+    for track in _tracks_with(owner, action):
+        for strip in [strip for strip in track.strips if strip.action == action]:
+            track.strips.remove(strip)
+        if not track.strips:
+            owner.animation_data.nla_tracks.remove(track)
+    # A linked duplicate of the rig may play it too.
+    if not bpy.data.user_map(subset=[action], value_types={"OBJECT", "KEY"})[action]:
+        bpy.data.actions.remove(action)
+    shape_keys.drop_unused(model, paths)

@@ -1,0 +1,230 @@
+"""Changes the timing of an Action: the core edits its clip, which is then laid again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Action, Context, FCurve, Object
+
+from oldbones import Error, _core, _parts
+from oldbones._parts import Channel
+
+from ..blender import compat, fcurves
+from ..exporter import meshes
+from ..exporter.clips import ClipReader
+from ..exporter.run import Gathering, Options
+from ..exporter.tracks import TOLERANCE
+from ..importer import clips as laying
+from ..scene import clip_links, fcurve_io, shape_keys, stored
+from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
+from ..scene.models import SceneModel
+from ..scene.names import displayable
+from ..scene.shape_keys import add
+
+
+@contextmanager
+def _tables_following(
+    action: Action, numbering: clip_links.Numbering, old: float, new: float
+) -> Iterator[None]:
+    """Lays the Action's tables again after its length in seconds, or its rate, has changed."""
+    attributes, events = clip_links.read(action, numbering)
+    clip = _parts.Clip(name=action.name, seconds=old, events=events, attributes=attributes)
+    if events and new != old:
+        alone = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
+        handle, _ = _core.edit_clip(_core.pack(alone), 0, 0, "retime", new, 0)
+        clip = _core.unpack(handle).models[0].clips[0]
+    yield
+    clip_links.show(action, clip, numbering)
+
+
+def _stretch(model: SceneModel, action: Action, record: stored.Record, factor: float) -> None:
+    start, end = clip_range(action)
+    for fcurve in compat.fcurves(action, model.animated):
+        fcurves.stretch(fcurve, start, factor)
+    for marker in action.pose_markers:
+        marker.frame = round(start + (marker.frame - start) * factor)
+    for event in record.get("events", []):
+        event[1] = round(start + (event[1] - start) * factor)
+    if action.use_frame_range:
+        action.frame_end = start + (end - start) * factor
+    action.update_tag()
+
+
+def _restamp(action: Action, record: stored.Record, seconds: float, time_factor: float) -> None:
+    """Brings the record up to date with keys and markers that were stretched."""
+    record |= {
+        "seconds": seconds,
+        "range": list(action.frame_range),
+        "last_key": action.curve_frame_range[1],
+    }
+    for event in record.get("events", []):
+        event[3] *= time_factor
+    stored.remember(action, **record)
+
+
+def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
+    """Retimes the curves themselves, which keeps an artist's handles and easings."""
+    old = clip_seconds(action, context.scene)
+    record = deepcopy(stored.recall(action))
+    action.oldbones.inherited = ""
+    if old > 0:
+        with _tables_following(action, clip_links.Numbering.of(model), old, seconds):
+            _stretch(model, action, record, seconds / old)
+    else:
+        action.use_frame_range = True
+        action.frame_end = action.frame_start + seconds * clip_fps(action, context.scene)
+    if record:
+        _restamp(action, record, seconds, seconds / old if old > 0 else 1)
+
+
+def lay_at_scene_rate(context: Context, model: SceneModel) -> None:
+    """What was unedited stays so."""
+    fps = scene_fps(context.scene)
+    gathering = Gathering(context.scene, model, Options())
+    reader = ClipReader(gathering, [meshes.gather(gathering, item, {}) for item in model.meshes])
+    for action in model.actions:
+        if not action.oldbones.fps:
+            continue
+        record = deepcopy(stored.recall(action))
+        seconds = clip_seconds(action, context.scene)
+        before = reader.fingerprints(action)
+        with _tables_following(action, reader.numbering, seconds, seconds):
+            _stretch(model, action, record, fps / action.oldbones.fps)
+            action.oldbones.fps = fps
+        after = reader.fingerprints(action)
+        laid = record.get("tracks", {})
+        record["tracks"] = {
+            key: after[key] if before.get(key) == old else old for key, old in laid.items()
+        }
+        _restamp(action, record, seconds, 1)
+
+
+def _replace_shapes(
+    context: Context, item: Object, frames: list[_parts.Frame], unit: float
+) -> None:
+    """Makes the shape keys those frames, whose origins are the keys' present places."""
+    keys = item.data.shape_keys.key_blocks
+    old = dict(enumerate(keys[1:]))
+    names = {index: block.name for index, block in old.items()}
+    # A frame that two clips shared is there twice. The clip that was not edited keeps its key.
+    blocks = [old.pop(f.origin, None) if names.get(f.origin) == f.name else None for f in frames]
+    blocks = [block or old.pop(f.origin, None) for block, f in zip(blocks, frames, strict=True)]
+    for block in old.values():
+        item.shape_key_remove(block)
+    renamed = [
+        (b, f) for b, f in zip(blocks, frames, strict=True) if b and names[f.origin] != f.name
+    ]
+    for block, _ in renamed:
+        block.name = "~"  # frees the name, which another may want
+    for block, frame in renamed:
+        block.name = displayable(frame.name)
+    laid = [
+        block or add(item, frame.name, frame.positions * np.float32(unit))
+        for block, frame in zip(blocks, frames, strict=True)
+    ]
+    shape_keys.reorder(context, item, laid)
+
+
+def _plain_tracks(found_curves: list[FCurve], action: Action, fps: float) -> list[_parts.Track]:
+    """Curves that are no channel of the model move along one by one, on a node added for them."""
+    start, end = clip_range(action)
+    sets = [
+        _parts.CurveSet(channel=Channel.PROPERTY, target=0, property=str(index), width=1)
+        for index in range(len(found_curves))
+    ]
+    sheet = _parts.Sheet(sets=sets, curves=fcurve_io.read(found_curves, start, end))
+    return _core.fit_tracks(sheet, _parts.Stage(fps=fps), start, end, TOLERANCE)
+
+
+def _as_document(gathering: Gathering, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
+    """With Blender's own vertices and shape keys. Also the clip's place, and the plain curves."""
+    model = gathering.scene_model
+    shaped = [meshes.gather(gathering, item, {}) for item in model.meshes]
+    reader = ClipReader(gathering, shaped)
+    # Curves in any other rotation mode stay in it.
+    reader.bindings = {
+        path: binding
+        for path, binding in reader.bindings.items()
+        if binding.target.channel != Channel.ROTATION
+        or binding.target.rotation_mode == "QUATERNION"
+    }
+    # Other clips matter where they share the frames.
+    actions = model.actions if model.shaped else [action]
+    read = [reader.read(each) for each in actions]
+    clip, others = read[actions.index(action)]
+    others = [
+        fcurve
+        for fcurve in others
+        if fcurve.is_valid and not (model.shaped and gathering.base_model.wraps)
+    ]
+    nodes = gathering.skeleton.nodes
+    plain = _plain_tracks(others, action, clip_fps(action, gathering.scene))
+    clip.tracks += [replace(track, target=len(nodes)) for track in plain]
+    part = replace(
+        gathering.base_model,
+        nodes=[*nodes, _parts.Node(name="")],
+        meshes=[meshes.in_place(gathering, each) for each in shaped],
+        materials=[],
+        clips=[clip for clip, _ in read],
+    )
+    return _core.pack(_parts.Document(format="", models=[part])), actions.index(action), others
+
+
+def edit(
+    context: Context,
+    model: SceneModel,
+    action: Action,
+    operation: "_core._Operation",
+    first: float = 0,
+    second: float = 0,
+) -> list[str]:
+    """Applies one of the core's operations, and returns its warnings."""
+    owner = model.animated
+    if not compat.curve_holder(action, owner):
+        raise Error(f'the Action "{action.name}" has no keys')
+    gathering = Gathering(context.scene, model, Options())
+    handle, index, others = _as_document(gathering, action)
+    first = first / gathering.unit if operation == "reduce" else first
+    conform: list[_core._Operation] = ["conform"] if gathering.base_model.wraps else []
+    warnings = []
+    for step in (*conform, operation, *conform):
+        handle, said = _core.edit_clip(handle, 0, index, step, first, second)
+        warnings += said
+    fps = clip_fps(action, context.scene)
+    sheet = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
+    edited = _core.unpack(handle).models[0]
+    start = action.frame_range[0]
+    sheet.curves = fcurve_io.shifted(sheet.curves, start)
+
+    # Nothing can fail from here on, so the scene may change.
+    plain = [(c.data_path, c.array_index, c.group.name if c.group else "") for c in others]
+    holder = compat.curve_holder(action, owner)
+    for fcurve in filter(fcurves.is_live, list(holder.fcurves)):
+        holder.fcurves.remove(fcurve)
+    for marker in list(action.pose_markers):
+        action.pose_markers.remove(marker)
+    if model.shaped:
+        _replace_shapes(
+            context,
+            model.shaped,
+            edited.meshes[model.meshes.index(model.shaped)].frames,
+            gathering.unit,
+        )
+    own = laying.address_in(gathering.skeleton, model.meshes)
+    spare = len(gathering.skeleton.nodes)
+    laying.write_curves(
+        action,
+        owner,
+        sheet,
+        lambda s: (
+            plain[int(s.property)]
+            if s.channel == Channel.PROPERTY and s.target == spare
+            else own(s)
+        ),
+    )
+    timing = laying.write_timing(action, edited.clips[index], fps, start)
+    clip_links.show(action, edited.clips[index], clip_links.Numbering.of(model))
+    stored.remember(action, **(stored.recall(action) | timing | {"tracks": {}}))
+    return warnings

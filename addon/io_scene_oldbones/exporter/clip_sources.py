@@ -1,0 +1,199 @@
+"""Which stretches of an artist's animation become clips."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import bpy
+import numpy as np
+from bpy.types import ID, Action, NlaStrip, Object, Scene
+
+from oldbones import Error, _parts
+
+from ..blender import compat, data_paths
+from ..scene import stored
+from ..scene.clips import clip_fps, clip_name, clip_range, scene_fps
+from ..scene.names import displayable
+
+
+@dataclass
+class Take:
+    name: str
+    start: float
+    end: float
+    fps: float
+    #: The Action that each data-block plays. None leaves the timeline as it is.
+    playing: dict[ID, Action | None] | None
+    #: The one that has its markers and settings.
+    action: Action | None = None
+    repeats: float = 1
+    reverse: bool = False
+    loop: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        action = self.action
+        self.loop = bool(action and (action.oldbones.loop or action.use_cyclic))
+
+    @property
+    def seconds(self) -> float:
+        return (self.end - self.start) * self.repeats / self.fps
+
+    @property
+    def is_straight(self) -> bool:
+        return self.repeats == 1 and not self.reverse
+
+    def frames(self, times: _parts.Array) -> _parts.Array:
+        length, along = self.end - self.start, times * self.fps
+        if self.repeats != 1 and length:
+            along = np.where(along > 0, length - -along % length, 0)
+        return self.end - along if self.reverse else self.start + along
+
+    def action_of(self, owner: ID) -> Action | None:
+        if self.playing is not None:
+            return self.playing.get(owner)
+        return owner.animation_data.action if owner.animation_data else None
+
+
+def owners_of(objects: list[Object]) -> list[ID]:
+    """The data-blocks whose Actions can be clips."""
+    keys = (getattr(item.data, "shape_keys", None) for item in objects)
+    return list(dict.fromkeys([*objects, *filter(None, keys)]))
+
+
+def strips_of(owner: ID) -> Iterator[tuple[str, NlaStrip]]:
+    """With their tracks' names."""
+    for track in owner.animation_data.nla_tracks if owner.animation_data else ():
+        yield from ((track.name, strip) for strip in track.strips if strip.action)
+
+
+def assigned(owner: ID) -> list[Action]:
+    active = owner.animation_data and owner.animation_data.action
+    actions = [*(strip.action for _, strip in strips_of(owner)), active]
+    return [a for a in dict.fromkeys(actions) if a and not a.oldbones.preview]
+
+
+def _suits(action: Action, owner: ID, is_only_one: bool) -> bool:
+    """Of an Action that nothing plays. One that moves a whole object would suit any."""
+    paths = [curve.data_path for curve in compat.fcurves(action, owner)]
+    inner = [path for path in paths if path.startswith(("pose.bones[", "key_blocks["))]
+    if inner:
+        return 2 * sum(data_paths.resolves(owner, path) for path in inner) > len(inner)
+    moves = any(path.startswith(("location", "rotation_", "scale")) for path in paths)
+    return moves and isinstance(owner, Object) and (is_only_one or compat.has_slot(action, owner))
+
+
+def _actions_by_owner(owners: list[ID]) -> dict[ID, list[Action]]:
+    everything = (*bpy.data.objects, *bpy.data.shape_keys)
+    in_use = {action for block in everything for action in assigned(block)}
+    spare = [a for a in bpy.data.actions if a not in in_use and not stored.recall(a)]
+    found = {owner: assigned(owner) for owner in owners}
+    animated = [owner for owner in owners if isinstance(owner, Object) and owner.animation_data]
+    for owner, actions in found.items():
+        # Without NLA tracks there is no order but that of the names.
+        unordered = [] if any(strips_of(owner)) else actions[:]
+        unordered += [action for action in spare if _suits(action, owner, animated == [owner])]
+        actions[:] = [a for a in actions if a not in unordered] + sorted(unordered, key=_name)
+    return found
+
+
+def _name(action: Action) -> str:
+    """Blender's FBX importer puts the object's name before a take's."""
+    before, _, rest = clip_name(action).partition("|")
+    of_fbx = rest and (before in bpy.data.objects or before in bpy.data.shape_keys)
+    return rest.partition("|")[0] if of_fbx else clip_name(action)
+
+
+def _track_names(owner: ID, action: Action) -> set[str]:
+    names = {name for name, strip in strips_of(owner) if strip.action == action}
+    return {name for name in names if not name.startswith(("NlaTrack", "[Action Stash]"))}
+
+
+def _partner(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action | None:
+    """What another data-block plays in the same clip, by its slot, its track or its name."""
+    if action in own or (compat.has_slot(action, owner) and compat.has_slot(action, leader)):
+        return action
+    names = _track_names(leader, action)
+    alike = (
+        each for each in own if names & _track_names(owner, each) or _name(each) == _name(action)
+    )
+    return next(alike, None)
+
+
+def _from_actions(scene: Scene, owners: list[ID]) -> list[Take]:
+    """The data-block with the most leads. Others without a partner go on with their active one."""
+    found = _actions_by_owner(owners)
+    active = {owner: owner.animation_data and owner.animation_data.action for owner in owners}
+    takes: list[Take] = []
+    played: set[Action | None] = set()
+    for leader in sorted(owners, key=lambda o: (-len(found[o]), not getattr(o, "pose", None))):
+        for action in (each for each in found[leader] if each not in played):
+            playing = {
+                owner: _partner(action, leader, owner, found[owner])
+                or (active[owner] if len(found[owner]) == 1 else None)
+                for owner in owners
+            }
+            played.update(playing.values())
+            start, end = clip_range(action)
+            if all(len(each) <= 1 for each in found.values()) and not action.use_frame_range:
+                # The scene is one clip, which lasts as long as any of its parts.
+                ranges = [clip_range(each) for each in playing.values() if each]
+                start, end = min(r[0] for r in ranges), max(r[1] for r in ranges)
+            fps = clip_fps(action, scene)
+            takes.append(Take(_name(action), start, end, fps, playing, action))
+    return takes
+
+
+def _from_strips(scene: Scene, owners: list[ID]) -> list[Take]:
+    """Strips of one name on several data-blocks are one clip."""
+    takes: list[Take] = []
+    for owner in owners:
+        for _, strip in strips_of(owner):
+            shared = (t.playing for t in takes if t.name == strip.name and t.playing)
+            playing = next((each for each in shared if not each[owner]), None)
+            if not playing and not strip.mute:
+                playing = dict.fromkeys(owners)
+                start, end = strip.action_frame_start, strip.action_frame_end
+                fps = clip_fps(strip.action, scene) / strip.scale
+                takes.append(
+                    Take(
+                        strip.name,
+                        start,
+                        end,
+                        fps,
+                        playing,
+                        strip.action,
+                        strip.repeat,
+                        strip.use_reverse,
+                    )
+                )
+            if playing and not strip.mute:
+                playing[owner] = strip.action
+    return takes
+
+
+def _from_markers(scene: Scene, _: list[ID]) -> list[Take]:
+    """Each lasts until the frame before the next. One whose name starts with - is a gap."""
+    markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
+    ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]
+    return [
+        Take(marker.name, marker.frame, max(end, marker.frame), scene_fps(scene), None)
+        for marker, end in zip(markers, ends, strict=False)
+        if not marker.name.startswith("-")
+    ]
+
+
+def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
+    names = [name if name in wanted else displayable(name) for name in names]
+    for name in wanted:
+        if name not in names:
+            raise Error(f'there is no clip "{name}"; there are: {", ".join(names) or "none"}')
+    return [names.index(name) for name in wanted]
+
+
+def find(scene: Scene, owners: list[ID], source: str, wanted: tuple[str, ...]) -> list[Take]:
+    finders = {"ACTIONS": _from_actions, "NLA": _from_strips, "MARKERS": _from_markers}
+    takes = finders[source](scene, owners)
+    if not takes and source != "ACTIONS":
+        raise Error(
+            f"there are no {'NLA strips' if source == 'NLA' else 'markers'} to make clips of"
+        )
+    return [takes[i] for i in positions_of([t.name for t in takes], wanted)] if wanted else takes

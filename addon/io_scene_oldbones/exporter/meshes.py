@@ -1,0 +1,281 @@
+"""Mesh objects as the core's meshes."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+
+import numpy as np
+from bpy.types import Material, Mesh, Object
+
+from oldbones import _core, _parts
+from oldbones._parts import Domain
+
+from ..blender import bulk
+from ..blender.overrides import posing
+from ..scene import shading, stored
+from ..scene.names import name_of
+from ..scene.skeleton import Skeleton
+from ..scene.stored import DOMAINS
+from . import vertex_frames
+from .context import Gathering, base_part
+
+
+@dataclass
+class SceneMesh:
+    """A mesh with the vertices that Blender has, in its object's space and units."""
+
+    item: Object
+    mesh: _parts.Mesh
+    base: _parts.Mesh | None
+    rest_unchanged: bool
+    unchanged_frames: set[int]
+
+
+def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
+    attribute = data.attributes.get(name)
+    if not attribute or attribute.data_type != "INT" or attribute.domain != domain:
+        return np.empty(0, np.int32)
+    return bulk.get(attribute.data, "value", np.int32)
+
+
+def _positions(data: Mesh) -> _parts.Array:
+    """As an attribute they are copied in one piece."""
+    items, field = (
+        (data.attributes["position"].data, "vector") if data.vertices else (data.vertices, "co")
+    )
+    return bulk.get(items, field, np.float32, 3)
+
+
+def _origins(data: Mesh, name: str, domain: str, count: int) -> _parts.Array:
+    stamps = _ints(data, name, domain)
+    return stamps - 1 if len(stamps) else np.full(count, _parts.NONE)
+
+
+def _faces(
+    data: Mesh, quads: bool
+) -> tuple[_parts.Array, _parts.Array | slice, _parts.Array | slice]:
+    """Where each face starts, and which of Blender's corners and faces they are."""
+    starts = np.full(len(data.polygons) + 1, len(data.loops), np.int32)
+    bulk.foreach_get(data.polygons, "loop_start", starts[:-1])
+    sizes = starts[1:] - starts[:-1]
+    whole = sizes <= (4 if quads else 3)
+    if whole.all():
+        return starts, slice(None), slice(None)
+    # Blender cuts concave faces and n-gons the way it shows them.
+    corners = bulk.get(data.loop_triangles, "loops", np.int32, 3)
+    faces = bulk.get(data.loop_triangle_polygons, "value", np.int32)
+    corners, faces = corners[~whole[faces]].ravel(), faces[~whole[faces]]
+    corners = np.concatenate([np.flatnonzero(np.repeat(whole, sizes)), corners])
+    sizes = np.concatenate([sizes[whole], np.full(len(faces), 3)])
+    faces = np.concatenate([np.flatnonzero(whole), faces])
+    # Back into the order of the faces.
+    corners = corners[np.argsort(np.repeat(faces, sizes), kind="stable")]
+    order = np.argsort(faces, kind="stable")
+    return np.append(0, np.cumsum(sizes[order])), corners, faces[order]
+
+
+def _uv_sets(data: Mesh, corners: _parts.Array | slice) -> list[_parts.UvSet]:
+    layers = sorted(data.uv_layers, key=lambda layer: not layer.active_render)
+    return [
+        _parts.UvSet(name=layer.name, uvs=bulk.get(layer.uv, "vector", np.float32, 2)[corners])
+        for layer in layers
+    ]
+
+
+def _layers(data: Mesh, picks: tuple[_parts.Array | slice, ...]) -> list[_parts.Layer]:
+    layers = []
+    for attribute in data.attributes:
+        if (
+            attribute.name.startswith(stored.LAYER_PREFIX)
+            and attribute.domain in DOMAINS
+            and attribute.data_type == "INT"
+        ):
+            domain = DOMAINS.index(attribute.domain)
+            values = _ints(data, attribute.name, attribute.domain)[picks[domain]]
+            layers.append(
+                _parts.Layer(
+                    name=attribute.name.removeprefix(stored.LAYER_PREFIX),
+                    domain=domain,
+                    values=values,
+                )
+            )
+    masks = shading.read_groups(data, _ints(data, stored.LAYER_PREFIX + "smoothing", "FACE"))
+    layers = [layer for layer in layers if layer.name != "smoothing"]
+    if len(masks):
+        layers.append(
+            _parts.Layer(name="smoothing", domain=Domain.FACE, values=masks[picks[Domain.FACE]])
+        )
+    return layers
+
+
+def _colours(data: Mesh) -> _parts.Array:
+    attribute = data.color_attributes.get(stored.COLOURS) or data.color_attributes[0]
+    colours = bulk.get(attribute.data, "color", np.float32, 4)
+    if attribute.domain == "POINT":
+        return colours
+    by_vertex = np.ones((len(data.vertices), 4), np.float32)
+    by_vertex[bulk.get(data.loops, "vertex_index", np.int32)] = colours
+    return by_vertex
+
+
+def _float_layers(
+    gathering: Gathering, item: Object, data: Mesh, corners: _parts.Array | slice
+) -> list[_parts.Layer]:
+    layers = []
+    if data.has_custom_normals:
+        layers.append(
+            _parts.Layer(
+                name="normal",
+                domain=Domain.CORNER,
+                width=3,
+                floats=shading.read_normals(data)[corners],
+            )
+        )
+    if data.color_attributes:
+        layers.append(
+            _parts.Layer(name="colour", domain=Domain.VERTEX, width=4, floats=_colours(data))
+        )
+    for name in filter(item.vertex_groups.get, gathering.options.weight_layers):
+        layers.append(
+            _parts.Layer(
+                name=name,
+                domain=Domain.VERTEX,
+                width=1,
+                floats=vertex_frames.group_weights(item, data, name),
+            )
+        )
+    return layers
+
+
+def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int]) -> _parts.Array:
+    numbers = np.array(
+        [slots.get(slot.material, 0) for slot in item.material_slots] or [slots.get(None, 0)]
+    )
+    indices = _ints(data, "material_index", "FACE")
+    indices = indices if len(indices) else np.zeros(len(data.polygons), np.int32)
+    return numbers.take(indices, mode="clip")
+
+
+def skin(
+    skeleton: Skeleton, item: Object, data: Mesh, nodes: dict[str, int], node: int
+) -> _parts.Skin:
+    """`nodes` are those of the vertex groups, and `node` is the mesh's own."""
+    used = [group for group in item.vertex_groups if group.name in nodes]
+    slots = {group.index: slot for slot, group in enumerate(used)}
+    # Blender has no bulk call for weights.
+    rows = [
+        [(slots[g.group], g.weight) for g in v.groups if g.group in slots and g.weight]
+        for v in data.vertices
+    ]
+    entries = np.array([entry for row in rows for entry in row]).reshape(-1, 2)
+    binds = np.array(
+        [skeleton.matrix(nodes[group.name]).inverted() @ skeleton.matrix(node) for group in used]
+    ).reshape(-1, 4, 4)
+    binds[:, :3, 3] /= skeleton.unit
+    lengths = [len(row) for row in rows]
+    totals = np.repeat([sum(weight for _, weight in row) for row in rows], lengths)
+    return _parts.Skin(
+        nodes=np.array([nodes[group.name] for group in used]),
+        inverse_binds=binds.transpose(0, 2, 1),
+        starts=np.cumsum([0, *lengths]),
+        slots=entries[:, 0],
+        weights=entries[:, 1] / totals,  # as Blender's modifier does
+    )
+
+
+def _attach(gathering: Gathering, scene_mesh: SceneMesh, data: Mesh) -> None:
+    item, mesh, base = scene_mesh.item, scene_mesh.mesh, scene_mesh.base
+    if item.parent_type == "BONE":
+        mesh.node = gathering.nodes_by_name.get(item.parent_bone, _parts.NONE)
+    elif base and base.node >= 0:
+        mesh.node = gathering.nodes_by_origin.get(base.node, _parts.NONE)
+    if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
+        mesh.skin = skin(gathering.skeleton, item, data, gathering.nodes_by_name, mesh.node)
+
+
+def read(
+    gathering: Gathering,
+    item: Object,
+    data: Mesh,
+    slots: dict[Material | None, int],
+    with_shape_keys: bool,
+) -> SceneMesh:
+    """`data` is the object's own, or what its modifiers make of it."""
+    record = gathering.recall(item.data) if item.type == "MESH" else {}
+    base = base_part(gathering.base_model.meshes, record)
+    keys = data.shape_keys if with_shape_keys else None
+    positions = vertex_frames.points_of(keys.reference_key) if keys else _positions(data)
+    starts, corners, faces = _faces(data, gathering.options.quads)
+    frames, unchanged = (
+        vertex_frames.gather(item, record, base.frames if base else []) if keys else ([], set())
+    )
+    for frame in frames:
+        if uvs := data.attributes.get(f"{stored.FRAME_UVS}{frame.origin}"):
+            frame.uvs = bulk.get(uvs.data, "vector", np.float32, 3)[corners, :2]
+    mesh = _parts.Mesh(
+        name=name_of(item, record),
+        origin=base.origin if base else _parts.NONE,
+        positions=positions,
+        face_starts=starts,
+        corners=_ints(data, ".corner_vert", "CORNER")[corners],
+        face_materials=_face_materials(item, data, slots)[faces] if slots else np.empty(0),
+        vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
+        face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],
+        uv_sets=_uv_sets(data, corners),
+        layers=_layers(data, (slice(None), faces, corners))
+        + _float_layers(gathering, item, data, corners),
+        frames=frames,
+        attributes=dict(base.attributes) if base else {},
+    )
+    return SceneMesh(
+        item, mesh, base, stored.fingerprint(positions) == record.get("positions"), unchanged
+    )
+
+
+def is_modified(item: Object) -> bool:
+    """By more than its skin, and than what only shows the game's own behaviour."""
+    skins = item.parent and item.parent.type == "ARMATURE"
+    return any(
+        modifier.show_viewport
+        and not (modifier.type == "ARMATURE" and skins)
+        and not modifier.name.startswith(stored.DISPLAY_PREFIX)
+        for modifier in item.modifiers
+    )
+
+
+def gather(
+    gathering: Gathering, item: Object, slots: dict[Material | None, int], modified: bool = False
+) -> SceneMesh:
+    """A mesh of an imported model; if `modified`, with its modifiers applied at rest."""
+    modified = modified and is_modified(item)
+    if modified and item.data.shape_keys:
+        gathering.warnings.append(
+            f'"{item.name}" has vertex frames, so its modifiers are not exported; apply them'
+        )
+        modified = False
+    with ExitStack() as stack:
+        data = item.data
+        if modified:
+            graph = stack.enter_context(posing(gathering.scene_model.objects, "REST"))
+            shown = item.evaluated_get(graph)
+            data = shown.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
+            stack.callback(shown.to_mesh_clear)
+        scene_mesh = read(gathering, item, data, slots, not modified)
+        if gathering.scene_model.rig:
+            _attach(gathering, scene_mesh, data)
+    return scene_mesh
+
+
+def moved(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
+    """Through the matrix, and into the file's units."""
+    return _core.move_mesh(mesh, matrix.T * (1 / unit, 1 / unit, 1 / unit, 1))
+
+
+def in_place(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
+    """In the file's units, but with Blender's vertices, and its shape keys' names and places."""
+    mesh, unit = scene_mesh.mesh, np.float32(gathering.unit)
+    blocks = scene_mesh.item.data.shape_keys.key_blocks[1:] if mesh.frames else []
+    frames = [
+        _parts.Frame(name=block.name, origin=index, positions=frame.positions / unit)
+        for index, (block, frame) in enumerate(zip(blocks, mesh.frames, strict=True))
+    ]
+    return replace(mesh, positions=mesh.positions / unit, frames=frames)

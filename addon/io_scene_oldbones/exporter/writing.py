@@ -1,0 +1,75 @@
+"""Puts an export on disk, without harm to the scene's images or to what the file has gained."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import bpy
+from bpy.types import Image
+
+from oldbones import _files
+from oldbones._formats import FORMATS
+from oldbones._loading import LastSave
+from oldbones._ownership import Claims
+from oldbones._saving import Save
+from oldbones._updating import Update
+
+from ..blender import image_data
+from ..scene import last_exports, sources, stored
+from . import images
+from .run import Export
+
+_WINNERS: dict[str, Literal["ours", "theirs"]] = {"BLENDER": "ours", "FILE": "theirs"}
+
+
+class Result(NamedTuple):
+    written: list[Path]
+    warnings: list[str]
+    #: Whether the file had changed, and those changes were kept.
+    is_merged: bool = False
+    #: Whether the .blend has something new to save.
+    is_noted: bool = False
+
+
+def claims_for(save: Save, imported: Iterable[Image] = ()) -> Claims:
+    """Keeps the file of every image that the artist has opened.
+
+    `imported` are the model's own pictures, on its way back into its own file.
+    """
+    claims = save.usual_claims()
+    opened = (image for image in bpy.data.images if not stored.peek(image))
+    claims.kept = _files.identities(filter(None, map(image_data.path_of, opened)))
+    for image in imported:
+        place = save.path.with_name(stored.recall(image)["file"])
+        path = None if image.packed_file else image_data.path_of(image)
+        if not path or _files.is_same(path, place):
+            claims.own |= _files.identities([place])
+    return claims
+
+
+def write(export: Export, if_changed: str) -> Result:
+    save, base, path = export.save, export.base, export.save.path
+    if not base:
+        return Result(*save.write(claims_for(save)))
+    is_own = last_exports.is_own_file(base.block, path)
+    if not (is_own or FORMATS[save.format].holds_many):
+        return Result(*save.write(claims_for(save)))
+    last = last_exports.find(base.block, path)
+    known = last or LastSave()
+    pictures = dict(map(images.imported_file, export.pictures if is_own else ())) | known.pictures
+    update = Update(
+        save,
+        claims_for(save, export.pictures if is_own else ()),
+        replace(base.source, companions=base.source.companions | sources.originals_of(base.block)),
+        len(base.document.images),
+        LastSave(known.data, known.companions, pictures, known.echoes),
+        _WINNERS.get(if_changed),
+        export.absent,
+        replaces_strangers=not is_own,
+    )
+    written, warnings, now = update.write(merges=bool(last) and if_changed != "REPLACE")
+    last_exports.note(base.block, path, now)
+    side = "Blender's" if if_changed == "BLENDER" else "the file's"
+    warnings += [f"both had changed {part}; {side} version is kept" for part in update.conflicts]
+    return Result(written, warnings, update.is_merged, now != update.last)

@@ -1,0 +1,67 @@
+"""The exporter for Cal3D."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ...scene import models
+from ...ui.operators.exporting import Exporter, ExportOptions
+from . import FORMATS
+
+if TYPE_CHECKING:
+    pass
+
+
+_VERSIONS = {
+    "700": "Every version of the library reads it",
+    "1000": "",
+    "1100": "The last that library 0.11 reads",
+    "1200": "",
+    "919": "IMVU's, with vertex colours and morphs",
+    "1300": "With morphs",
+}
+
+
+class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportOptions):
+    """Export a Cal3D character: a .cfg with its parts beside it, or one part alone"""
+
+    bl_idname = "export_scene.oldbones_cal3d"
+    bl_label = "Export Cal3D Character"
+    menu_text = "Cal3D (.cfg)"
+    filename_ext = ".cfg"
+    check_extension = None  # a part by itself has another
+
+    filter_glob: StringProperty(default="*.cfg;*.c?f;*.x?f", options={"HIDDEN"})
+    encoding: EnumProperty(
+        name="Encoding",
+        items=[
+            ("MODEL", "As Imported", "Each part's own; binary for new ones"),
+            ("BINARY", "Binary", ""),
+            ("XML", "XML", ""),
+        ],
+    )
+    version: EnumProperty(
+        name="Version",
+        items=[
+            ("MODEL", "As Imported", "Each part's own; 700 for new ones"),
+            *((number, number, note) for number, note in _VERSIONS.items()),
+        ],
+    )
+    four_weights: BoolProperty(
+        name="Four Weights",
+        description="Keep each vertex's four heaviest weights, as hardware skinning needs",
+    )
+
+    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+        return {
+            "format": "cal3d" if self.encoding == "MODEL" else f"cal3d-{self.encoding.lower()}",
+            "pictures": "CHANGED" if model.record.get("format") in FORMATS else "ALL",
+            "names_pictures": True,
+            "names_extensions": True,
+            "keeps_shape_keys": True,
+            "reduces": True,
+            "for_writer": {
+                "version": (0 if self.version == "MODEL" else int(self.version),),
+                "most_weights": (4 if self.four_weights else 0,),
+            },
+        }

@@ -1,0 +1,23 @@
+"""The settings of a layer."""
+
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import FloatProperty
+from bpy.types import PropertyGroup
+
+if TYPE_CHECKING:
+    pass
+
+
+class OldbonesPicotronLayer(PropertyGroup):
+    ATTRIBUTES = ("sprite",)
+
+    sprite: FloatProperty(
+        description="What the layer shows in a clip that does not key it; -1 is nothing",
+        default=-1,
+        options=set(),
+    )
+
+
+POINTERS = ((bpy.types.Bone, "oldbones_picotron", OldbonesPicotronLayer),)

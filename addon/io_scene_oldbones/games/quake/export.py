@@ -1,0 +1,93 @@
+"""The exporters for Quake II and Quake."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    IntVectorProperty,
+    StringProperty,
+)
+
+from ...scene import models
+from ...ui.operators.exporting import Exporter, ExportOptions
+from . import game_code
+
+if TYPE_CHECKING:
+    pass
+
+
+def _tenths(seconds: float, _: float) -> Any:
+    """The game plays ten frames a second, so a clip is stretched to whole ones."""
+    import numpy as np
+
+    return np.linspace(0, seconds, max(1, int(10 * seconds + 0.5)) + 1)
+
+
+class QuakeOptions(ExportOptions):
+    largest_skin: IntVectorProperty(
+        name="Largest Skin",
+        description="For the skin that all materials are drawn into. id's engines take 480 rows",
+        size=2,
+        default=(512, 480),
+        min=16,
+        max=8192,
+    )
+
+    def quake_settings(self, **for_writer: Any) -> dict[str, Any]:
+        for_writer["largest_skin"] = tuple(self.largest_skin)
+        return {"frames": "ALL", "moments": _tenths, "for_writer": for_writer}
+
+
+class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
+    """Export a model as a Quake II MD2"""
+
+    bl_idname = "export_scene.oldbones_md2"
+    bl_label = "Export MD2"
+    menu_text = "Quake II (.md2)"
+    filename_ext = ".md2"
+
+    filter_glob: StringProperty(default="*.md2", options={"HIDDEN"})
+    skins: EnumProperty(
+        name="Skins",
+        items=[
+            (
+                "CHANGED",
+                "Changed",
+                "Write new and painted skins as PCX, and copy others that the folder lacks",
+            ),
+            ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
+            ("NONE", "None", "Name the skins in the model, but write no picture"),
+        ],
+    )
+
+    order: EnumProperty(name="Order", items=game_code.ORDERS)
+    header: BoolProperty(
+        name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
+    )
+
+    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+        # A skin that no file has yet must be laid out and named, even if it is not written.
+        is_new = self.skins == "NONE" and model.record.get("format") != "md2"
+        pictures = "ALL" if is_new else self.skins
+        own = {"format": "md2", "pictures": pictures, "writes_pictures": self.skins != "NONE"}
+        return self.quake_settings(order=self.order, header=(int(self.header),)) | own
+
+
+class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
+    """Export a model as a Quake MDL"""
+
+    bl_idname = "export_scene.oldbones_quake_mdl"
+    bl_label = "Export Quake MDL"
+    menu_text = "Quake (.mdl)"
+    filename_ext = ".mdl"
+
+    filter_glob: StringProperty(default="*.mdl", options={"HIDDEN"})
+    fullbright: BoolProperty(
+        name="Fullbright Colours",
+        description="Let painted pixels take the colours that glow in the dark",
+    )
+
+    def settings(self, _: models.SceneModel) -> dict[str, Any]:
+        own = {"format": "quake-mdl", "pictures": "ALL"}
+        return self.quake_settings(fullbright=(int(self.fullbright),)) | own

@@ -1,0 +1,127 @@
+"""What Quake II's game code needs: a view weapon's call, frame numbers, a player's clips."""
+
+import bpy
+from bpy.props import EnumProperty
+from bpy.types import Context, Panel, Text
+
+from oldbones import _core
+
+from ...editing import clip_list
+from ...scene import models, playback, scope
+from ...scene.clips import clip_name, clip_seconds
+from ...scene.models import SceneModel
+from ...scene.names import without_number
+from ...ui import exporters
+from ...ui.operators.base import Editing, Reporting
+from ...ui.panels import Sidebar, draw_text
+
+_FPS = 10
+ORDERS = [
+    ("LIST", "As Listed", "The clips keep their order"),
+    ("WEAPON", "View Weapon", "Activate, fire, idle, deactivate, then the others"),
+    ("PLAYER", "Player", "A player's 20 clips, each stretched to its fixed length"),
+]
+
+
+def _text_name(model: SceneModel) -> str:
+    return f"{without_number(model.name)[:60]}.h"
+
+
+class OLDBONES_OT_write_game_code(Reporting):
+    """Put the FRAME_ numbers and a weapon's call on the clipboard, and in the Text Editor"""
+
+    bl_idname = "oldbones.write_game_code"
+    bl_label = "Game Code"
+    bl_options = {"UNDO"}
+
+    order: EnumProperty(name="Order", description="As you will export them", items=ORDERS)
+
+    def run(self, context: Context) -> None:
+        model = scope.find(context, "AUTO")
+        path, files = exporters.dry_run(model, "md2", order=self.order, header=True)
+        text = bpy.data.texts.get(_text_name(model)) or bpy.data.texts.new(_text_name(model))
+        text.from_string(files[path.with_suffix(".h").name].decode())
+        context.window_manager.clipboard = text.as_string()
+
+
+class OLDBONES_OT_mark_weapon_frame(Editing):
+    """Mark the current frame as one where the weapon fires, or where idling may pause"""
+
+    bl_idname = "oldbones.mark_weapon_frame"
+    bl_label = "Mark Frame"
+
+    kind: EnumProperty(name="Kind", items=[("FIRE", "Fire", ""), ("PAUSE", "Pause", "")])
+
+    def run(self, context: Context) -> None:
+        markers = models.require_action(models.require_active(context)).pose_markers
+        name, frame = self.kind.lower(), context.scene.frame_current
+        if old := next((m for m in markers if (m.name, m.frame) == (name, frame)), None):
+            markers.remove(old)
+        else:
+            markers.new(name).frame = frame
+
+
+class OLDBONES_OT_set_up_player(Editing):
+    """Add those of a player's 20 clips that are missing, at their lengths, and order them all"""
+
+    bl_idname = "oldbones.set_up_player"
+    bl_label = "Set Up Player"
+
+    def run(self, context: Context) -> list[str]:
+        from oldbones import _parts
+
+        model = models.require_active(context)
+        table = _core.make(_core.pack(_parts.Document(format="md2")), "player", {})[0].bytes
+        present = {clip_name(action).lower(): action for action in model.actions}
+        warnings = []
+        for position, line in enumerate(table.decode().splitlines()):
+            name, count, *spellings = line.split()
+            action = next((present[n] for n in (name, *spellings) if n in present), None)
+            action = action or clip_list.add(context, model, name, int(count), _FPS)
+            clip_list.move(model, action, position)
+            frames = round(clip_seconds(action, context.scene) * _FPS)
+            if frames != int(count):
+                warnings.append(
+                    f'"{action.name}" has {frames} frames, not {count}; '
+                    "export with the order Player stretches it"
+                )
+        clip_list.order_frames(context, model)
+        playback.choose_clip(context, model.animated, model.actions[0])
+        return warnings
+
+
+def _call_in(text: Text) -> list[str]:
+    lines = (line.body.strip() for line in text.lines)
+    return [line for line in lines if "_frames" in line and not line.startswith("#")]
+
+
+class OLDBONES_PT_quake_code(Sidebar, Panel):
+    bl_label = "Quake II Game Code"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        model = models.find_active(context)
+        return bool(model and model.animated and model.record.get("format", "md2") == "md2")
+
+    def draw(self, context: Context) -> None:
+        layout, model = self.layout, models.require_active(context)
+        if model.action:
+            layout.prop(model.action.oldbones_quake, "role")
+            row = layout.row(align=True)
+            for kind in ("Fire", "Pause"):
+                mark = row.operator("oldbones.mark_weapon_frame", text=kind, icon="MARKER")
+                mark.kind = kind.upper()
+        layout.operator_menu_enum("oldbones.write_game_code", "order", icon="TEXT")
+        text = bpy.data.texts.get(_text_name(model))
+        for line in _call_in(text) if text else ():
+            draw_text(layout, context, line)
+        layout.operator("oldbones.set_up_player", icon="COMMUNITY")
+
+
+CLASSES = (
+    OLDBONES_OT_write_game_code,
+    OLDBONES_OT_mark_weapon_frame,
+    OLDBONES_OT_set_up_player,
+    OLDBONES_PT_quake_code,
+)

@@ -1,0 +1,110 @@
+"""Draws the active model's boxes in the viewport."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import Any
+
+import bpy
+from bpy.types import Context, SpaceView3D
+from mathutils import Vector
+
+from oldbones import _core
+
+from ...blender import compat
+from ...scene import models, sources, stored
+from ...scene.clips import clip_fps, frame_step
+from ...scene.models import SceneModel
+
+_COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
+_EDGES = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
+_handlers: list[Any] = []
+
+
+@lru_cache(maxsize=1)
+def _file(source_id: int) -> _core.Handle:
+    block = next(block for block in bpy.data.palettes if block.session_uid == source_id)
+    return sources.source_of(block).read()[0]
+
+
+def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
+    """The file's, while the clip has the keys that it came with."""
+    import numpy as np
+
+    from ...scene import fcurve_io
+
+    action = model.action
+    if not (action and model.source and action.oldbones.rate):
+        return None
+    laid = set(stored.recall(action).get("tracks", {}).values())
+    if fcurve_io.fingerprints_by_path(compat.fcurves(action, model.rig)) != laid:
+        return None
+    which = {"model": (model.record["origin"],), "clip": (stored.recall(action).get("origin", -1),)}
+    made = _core.make(_file(model.source.session_uid), "boxes", {**which})[0].bytes
+    boxes = np.frombuffer(made, np.float32).reshape(-1, 6)
+    step = frame_step(action, clip_fps(action, context.scene))
+    key = (context.scene.frame_current_final - action.frame_range[0]) / step
+    keys = np.arange(len(boxes))
+    return [float(np.interp(key, keys, side)) for side in boxes.T] if len(boxes) else None
+
+
+def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
+    """Round the meshes as they are posed, as export fits it for an edited clip."""
+    import numpy as np
+
+    from ...blender import bulk
+
+    graph, into = (
+        context.evaluated_depsgraph_get(),
+        models.require_rig(model).matrix_world.inverted(),
+    )
+    points = [np.zeros((0, 3))]
+    for item in (o for o in model.objects if o.type == "MESH" and not o.hide_viewport):
+        shown = item.evaluated_get(graph)
+        matrix = np.array(into @ shown.matrix_world) / model.record["unit"]
+        points.append(
+            bulk.get(shown.data.vertices, "co", np.float32, 3) @ matrix[:3, :3].T + matrix[:3, 3]
+        )
+    cloud = np.concatenate(points)
+    return [*cloud.min(0), *cloud.max(0)] if len(cloud) else [0] * 6
+
+
+def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
+    """Each box's eight, in the world."""
+    if not (model.collection and model.objects):
+        return []
+    settings = model.collection.oldbones_tomb
+    if model.rig:
+        boxes = [_stored_box(context, model) or _fitted_box(context, model)]
+    else:
+        boxes = [settings.visibility, settings.collision]
+    matrix, unit = (model.rig or model.objects[0]).matrix_world, model.record["unit"]
+    return [
+        [matrix @ (Vector(c) * unit) for c in product(*zip(box[:3], box[3:], strict=True))]
+        for box in boxes
+    ]
+
+
+def _draw() -> None:
+    model = models.find_active(bpy.context)
+    if not (model and model.collection and model.collection.oldbones_tomb.show_boxes):
+        return
+    import gpu
+    from gpu_extras.batch import batch_for_shader
+
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", 1.5)
+    for corners, colour in zip(corners_of(bpy.context, model), _COLOURS, strict=False):
+        shader.uniform_float("color", colour)
+        lines = [corners[end] for edge in _EDGES for end in edge]
+        batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
+
+
+def start_drawing() -> None:
+    _handlers.append(SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
+
+
+def stop_drawing() -> None:
+    SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _file.cache_clear()

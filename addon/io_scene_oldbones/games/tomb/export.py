@@ -1,0 +1,160 @@
+"""Writes wads, and single animations."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context, Event
+
+from oldbones import Error
+
+from ...scene import models, sources
+from ...scene.clips import clip_name
+from ...scene.models import SceneModel
+from ...ui.operators.exporting import Exporter, ExportOptions
+from .commands import TICKS
+
+if TYPE_CHECKING:
+    from ...exporter.run import Export, Options
+
+WADS = ("trle-wad", "wad2")
+_FORMATS = {".wad": "trle-wad", ".wad2": "wad2", ".anim": "tr-anim", ".trw": "trw"}
+_GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
+
+
+def _ticks(seconds: float, _: float) -> Any:
+    from ...exporter.context import steps
+
+    return steps(seconds, TICKS)
+
+
+def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Export":
+    """The one that is named, or else the active one."""
+    from ...exporter import run
+
+    if not (options.clips or model.action):
+        raise Error(f'"{model.name}" has no active clip')
+    if model.action and model.record and not options.clips:
+        options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
+    elif model.action and not options.clips:
+        options = replace(options, clips=(clip_name(model.action),))
+    return replace(run.encode_models(context, [model], path, options), clip_count=1)
+
+
+def _encode_into(
+    context: Context,
+    chosen: list[SceneModel],
+    path: Path,
+    options: "Options",
+    other: Path | None,
+    slots: tuple[str, ...],
+) -> "Export":
+    """The models of each source file go into what those before them made."""
+    from oldbones._loading import Source
+
+    from ...exporter import run
+
+    if slots and len(slots) != len(chosen):
+        names = ", ".join(model.name for model in chosen)
+        raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
+    slot_of = dict(zip(map(id, chosen), slots, strict=False))
+    target = Source.at(other) if other else None
+    files = {**target.companions, target.path.name: target.data} if target else {}
+    into, warnings, clip_count = other, list[str](), 0
+    for source in dict.fromkeys(model.source for model in chosen):
+        group = [model for model in chosen if model.source == source]
+        step = run.encode_models(
+            context,
+            group,
+            path,
+            replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
+            Source(into, b"", files) if into else None,
+            [{"slot_name": slot_of[id(model)]} for model in group if slots],
+        )
+        step.save.warnings[:0] = warnings
+        encoded = step.save.encode()
+        into, files, warnings = path, encoded.files, encoded.warnings
+        clip_count += step.clip_count
+    return replace(step, clip_count=clip_count)
+
+
+class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
+    """Export a Tomb Raider .wad or .wad2, or the active clip as an .anim or .trw"""
+
+    bl_idname = "export_scene.oldbones_wad"
+    bl_label = "Export Wad"
+    menu_text = "Tomb Raider (.wad, .wad2, .anim, .trw)"
+    filename_ext = ".wad"
+    check_extension = None  # it tells the format
+
+    filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
+    target: EnumProperty(
+        name="Target",
+        items=[
+            (
+                "SOURCE",
+                "Imported Wad",
+                "The whole wad that the active model came from; a new one for your own work",
+            ),
+            ("OTHER", "Another Wad", "A copy of another wad, with the selected models put in"),
+            ("NEW", "New Wad", "Only the selected models"),
+        ],
+    )
+    other: StringProperty(
+        name="Other Wad", description="The wad to put them into; by default the one being saved"
+    )
+    slots: StringProperty(
+        name="Slots",
+        description="For the selected models in the order of their names, with commas between, "
+        "such as ANIMATING1, PLANT0. Empty: their own, or those of their names, or free ones",
+        options={"SKIP_SAVE"},
+    )
+    game: EnumProperty(
+        name="Game",
+        description="Whose slots a new .wad2 has",
+        items=[
+            ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
+            ("TR4", "Tomb Raider 4", ""),
+            ("TRNG", "TRNG", ""),
+            ("TEN", "TombEngine", ""),
+        ],
+    )
+
+    def invoke(self, context: Context, event: Event) -> set[str]:
+        model = models.find_active(context)
+        is_wad = model and model.record.get("format") in WADS
+        if model and model.source and is_wad and not self.properties.filepath:
+            self.filepath = sources.source_path(model.source).name
+        return super().invoke(context, event)
+
+    def settings(self, _: SceneModel) -> dict[str, Any]:
+        format = _FORMATS.get(Path(self.filepath).suffix.lower())
+        if not format:
+            raise Error(f"{self.filepath}: its extension must be one of {', '.join(_FORMATS)}")
+        game = {"game": (_GAMES[self.game],)} if self.game in _GAMES else {}
+        return {
+            "format": format,
+            "pictures": "ALL" if format in WADS else "NONE",
+            "quads": True,
+            "moments": _ticks,
+            "for_writer": game,
+        }
+
+    def encode(
+        self, context: Context, model: SceneModel, path: Path, options: "Options"
+    ) -> "Export":
+        if options.format not in WADS:
+            return _encode_clip(context, model, path, options)
+        if self.target == "SOURCE" and model.record.get("format") in WADS:
+            if self.slots:
+                raise Error("in its own wad, a model's slot is chosen in the sidebar")
+            return super().encode(context, model, path, options)
+        by_selection = self.scope == "AUTO" and not self.collection and model.record
+        chosen = (by_selection and models.selected(context)) or [model]
+        other = Path(bpy.path.abspath(self.other)) if self.other else path
+        slots = models.names_in(self.slots)
+        return _encode_into(
+            context, chosen, path, options, other if self.target == "OTHER" else None, slots
+        )

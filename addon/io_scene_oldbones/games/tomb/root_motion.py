@@ -1,0 +1,31 @@
+"""Previews speed and acceleration, which are not in the keys, by moving the rig."""
+
+from bpy.types import Object
+
+from ...blender import drivers
+from .commands import TICKS
+
+_CLIP = "animation_data.action"
+
+
+def show(rig: Object, unit: float, shown: bool) -> None:
+    """Drivers read the active clip, so its Action needs no further curves."""
+    # The model faces -Y, and its right is -X.
+    for axis, prefix in enumerate(("side_", "")):
+        rig.driver_remove("delta_location", axis)
+        rig.delta_location[axis] = 0
+        if not shown:
+            continue
+        rig.animation_data_create()
+        fcurve = rig.driver_add("delta_location", axis)
+        ticks = f"(frame * {TICKS} / (fps or {TICKS}))"
+        drivers.drive(
+            fcurve,
+            f"{-unit} * {ticks} * (speed + gain * ({ticks} + 1) / 2)",
+            rig,
+            speed=f"{_CLIP}.oldbones_tomb.{prefix}speed",
+            gain=f"{_CLIP}.oldbones_tomb.{prefix}acceleration",
+            fps=f"{_CLIP}.oldbones.fps",
+        )
+        for variable in fcurve.driver.variables:
+            variable.targets[0].use_fallback_value = True

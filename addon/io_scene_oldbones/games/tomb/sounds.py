@@ -1,0 +1,59 @@
+"""The names of a wad's sounds, which are in the files beside it, and adding one."""
+
+from pathlib import PureWindowsPath
+
+from bpy.props import IntProperty, StringProperty
+from bpy.types import ID, Context, Event, Palette
+
+from oldbones import Error, _core
+
+from ...scene import models, sources
+from ...scene.names import displayable
+from ...ui.operators.base import Reporting
+
+# By the source's session id and the sizes of its companions, which undo may take back.
+_names: dict[tuple[int, ...], dict[int, str]] = {}
+
+
+def names(source: Palette | None) -> dict[int, str]:
+    if not source:
+        return {}
+    key = (source.session_uid, *map(len, sources.companions_of(source).values()))
+    if key not in _names:
+        try:
+            text = _core.make(sources.source_of(source).read()[0], "sounds", {})[0].bytes
+        except Error:
+            text = b""  # a lone animation, or damaged sound files: there are still numbers
+        rows = (line.partition(" ") for line in text.decode("latin-1").split("\n") if line)
+        _names[key] = {int(number): displayable(name) for number, _, name in rows}
+    return _names[key]
+
+
+class OLDBONES_OT_add_sound(Reporting):
+    """Add a sound to the wad's .sam and .sfx, which export then writes"""
+
+    bl_idname = "oldbones.add_sound"
+    bl_label = "Add Sound"
+    bl_options = {"UNDO"}
+
+    sample: StringProperty(name="Sample", description="A .wav in the editor's sound folder")
+    number: IntProperty(name="Number", description="-1 is the last free one", default=-1, min=-1)
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.source]
+
+    def run(self, context: Context) -> None:
+        model = models.require_active(context)
+        if model.record.get("format") != "trle-wad":
+            raise Error(f'"{model.name}" is of no .wad; a .wad2 has its sounds in Sound Tool')
+        before, name = names(model.source), PureWindowsPath(self.sample).name
+        handle, _ = sources.source_of(model.source).read()
+        files = _core.make(handle, "sound", {"sample": name, "number": (self.number,)})
+        added = {file.name.lower(): file.bytes for file in files}
+        sources.keep_originals(model.source, sources.companions_of(model.source))
+        sources.keep_companions(model.source, sources.companions_of(model.source) | added)
+        for number in names(model.source).keys() - before.keys():
+            self.inform(f"{name} is sound {number}")

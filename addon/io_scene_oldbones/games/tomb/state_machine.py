@@ -1,0 +1,153 @@
+"""Plays the state machine in the viewport. The core takes the steps."""
+
+import math
+from typing import TYPE_CHECKING
+
+import bpy
+from bpy.props import IntProperty
+from bpy.types import Context, Event
+from mathutils import Vector
+
+from oldbones import Error, _core
+
+from ...scene import clip_links, models, playback, settings
+from ...scene.clips import clip_seconds
+from ...scene.models import SceneModel
+from ...ui.operators.base import Showing
+from . import root_motion
+from .commands import TICKS, frames_a_tick
+
+if TYPE_CHECKING:
+    from oldbones import _parts
+
+# By the rig's session id: its last tick. And the rigs that are playing.
+_ticks: dict[int, "_parts.Tick"] = {}
+playing: set[int] = set()
+
+
+def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
+    """The clips without their keys."""
+    from oldbones import _parts
+
+    numbering, clips = clip_links.Numbering.of(model), []
+    for action, number in numbering.numbers.items():
+        linked, events = clip_links.read(action, numbering)
+        clip = _parts.Clip(
+            name=action.name,
+            seconds=clip_seconds(action, context.scene),
+            loop=action.oldbones.loop,
+            events=events,
+            attributes=settings.read(action, {"number": (number,)}) | linked,
+        )
+        clips.append(clip)
+    slot = {"slot": (0,)} if model.record.get("name") == "LARA" else {}
+    part = _parts.Model(name=model.name, clips=clips, attributes={**slot})
+    return _core.pack(_parts.Document(format="trle-wad", models=[part]))
+
+
+def _moveable(context: Context) -> SceneModel:
+    model = models.require_active(context)
+    if not (model.collection and model.rig and model.action):
+        raise Error(f'"{model.name}" is no imported moveable with a clip')
+    return model
+
+
+def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: int) -> None:
+    """Goes on from what is showing, so a click on a clip or the timeline is followed."""
+    from oldbones import _parts
+
+    rig, actions, action = models.require_rig(model), model.actions, models.require_action(model)
+    settings = rig.users_collection[0].oldbones_tomb
+    if settings.root_motion:
+        settings.root_motion = False
+    tick = _ticks.get(rig.session_uid) or _parts.Tick(clip=0, frame=0)
+    along = context.scene.frame_current_final - action.frame_range[0]
+    tick.clip, tick.frame = actions.index(action), max(0, round(along / frames_a_tick(action)))
+    tick = _ticks[rig.session_uid] = _core.step(handle, 0, tick, settings.goal, count)[-1]
+    if actions[tick.clip] != action:
+        action = actions[tick.clip]
+        playback.choose_clip(context, rig, action)
+    rig.delta_location = Vector(tick.position) * model.record["unit"]
+    rig.delta_rotation_euler.z = math.pi * tick.turned
+    playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
+
+
+class OLDBONES_OT_step_machine(Showing):
+    """Go on as the engine would while it asks for the goal state"""
+
+    bl_idname = "oldbones.step_machine"
+    bl_label = "Step"
+
+    ticks: IntProperty(name="Ticks", default=1, min=1, max=100000, options={"SKIP_SAVE"})
+
+    def run(self, context: Context) -> None:
+        model = _moveable(context)
+        _advance(context, model, _tables_of(context, model), self.ticks)
+
+
+class OLDBONES_OT_reset_machine(Showing):
+    """Stop, and put the model back where it stood"""
+
+    bl_idname = "oldbones.reset_machine"
+    bl_label = "Reset"
+
+    def run(self, context: Context) -> None:
+        model = _moveable(context)
+        rig = models.require_rig(model)
+        playing.discard(rig.session_uid)
+        _ticks.pop(rig.session_uid, None)
+        rig.delta_location.z = rig.delta_rotation_euler.z = 0
+        root_motion.show(
+            rig, model.record["unit"], rig.users_collection[0].oldbones_tomb.root_motion
+        )
+
+
+class OLDBONES_OT_play_machine(Showing):
+    """Play the state machine, or stop it. The goal state can be changed as it plays"""
+
+    bl_idname = "oldbones.play_machine"
+    bl_label = "Play"
+    bl_options: set[str] = set()
+
+    def execute(self, context: Context) -> set[str]:
+        result = super().execute(context)
+        return {"RUNNING_MODAL"} if getattr(self, "_timer", None) else result
+
+    def run(self, context: Context) -> None:
+        model = _moveable(context)
+        self._rig = models.require_rig(model).session_uid
+        if self._rig in playing:
+            playing.discard(self._rig)
+            return
+        if bpy.app.background:
+            raise Error("playing needs a window; scripts have oldbones.step_machine")
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        self._handle, self._count = _tables_of(context, model), len(model.actions)
+        self._timer = context.window_manager.event_timer_add(1 / TICKS, window=context.window)
+        self._done = 0
+        playing.add(self._rig)
+        context.window_manager.modal_handler_add(self)
+
+    def modal(self, context: Context, event: Event) -> set[str]:
+        model = models.find_active(context)
+        same = model and model.action and model.rig and model.rig.session_uid == self._rig
+        stopped = event.type == "ESC" or self._rig not in playing or not self.poll(context)
+        if stopped or not (model and same) or len(model.actions) != self._count:
+            self.cancel(context)
+            return {"FINISHED"}
+        # A slow viewport skips ticks, so the speed stays the game's.
+        due = int(self._timer.time_duration * TICKS)
+        if event.type == "TIMER" and due > self._done:
+            _advance(context, model, self._handle, min(due - self._done, TICKS))
+            self._done = due
+        return {"PASS_THROUGH"}
+
+    def cancel(self, context: Context) -> None:
+        playing.discard(self._rig)
+        context.window_manager.event_timer_remove(self._timer)
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+
+
+CLASSES = (OLDBONES_OT_step_machine, OLDBONES_OT_reset_machine, OLDBONES_OT_play_machine)

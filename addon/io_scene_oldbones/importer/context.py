@@ -1,0 +1,87 @@
+"""What the steps of an import share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bpy.types import Collection, Context, Image, Material, Object
+
+from oldbones import _core, _parts
+from oldbones._resolver import Resolver
+
+from ..scene import stored
+from ..scene.skeleton import Skeleton
+
+
+@dataclass(frozen=True)
+class Options:
+    units: str = "METERS"
+    metres_per_unit: float = 0
+    models: str = ""
+    set_fps: bool = True
+    snap_keys: bool = False
+    search: tuple[Path, ...] = ()
+    root_motion: bool = False
+    #: For a file that is only a clip: "ADD", "REPLACE" or "MOTION".
+    clip: str = "ADD"
+
+
+@dataclass(kw_only=True)
+class Building:
+    """One model on its way in. Those of one file share their lists."""
+
+    context: Context
+    path: Path
+    handle: _core.Handle
+    document: _parts.Document
+    file_id: str
+    options: Options
+    fps: float
+    warnings: list[str]
+    images: dict[int | Path, Image] = field(default_factory=dict)
+    #: For a game whose models share their materials.
+    shared_materials: dict[str, Material] = field(default_factory=dict)
+    index: int = 0
+    #: Where it stands in the scene.
+    place: tuple[float, ...] = (0, 0, 0)
+    meshes: Sequence[Object] = ()
+    collection: Collection = None
+    rig: Object | None = None
+    materials: Sequence[Material] = ()
+
+    @property
+    def model(self) -> _parts.Model:
+        return self.document.models[self.index]
+
+    @property
+    def unit(self) -> float:
+        """Blender units in one of the file's."""
+        if self.options.units == "FILE":
+            return 1.0
+        return self.options.metres_per_unit or self.document.metres_per_unit
+
+    @property
+    def model_id(self) -> str:
+        return f"{self.file_id}/{self.index}"
+
+    @cached_property
+    def resolver(self) -> Resolver:
+        return Resolver(self.path.parent, self.options.search)
+
+    @cached_property
+    def skeleton(self) -> Skeleton:
+        skeleton = Skeleton(self.unit)
+        for node in self.model.nodes:
+            skeleton.add(node)
+        return skeleton
+
+    def remember(self, block: Any, part: _parts.Part, **fields: Any) -> None:
+        identity = {
+            "model": self.model_id,
+            "origin": part.origin,
+            "name": part.name,
+            "shown": block.name,
+        }
+        stored.remember(block, **(identity | fields))

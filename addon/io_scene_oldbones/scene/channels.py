@@ -1,0 +1,42 @@
+"""How the core's channels are addressed in an Action."""
+
+from bpy.types import Object
+
+import oldbones
+from oldbones import _parts
+from oldbones._parts import Channel
+
+from ..blender import data_paths
+
+POSE_NAMES: dict[int, str] = {
+    Channel.TRANSLATION: "location",
+    Channel.ROTATION: "rotation_quaternion",
+    Channel.SCALE: "scale",
+}
+
+
+def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
+    """Names a track by the places of its parts in the file, which no renaming changes."""
+    return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
+
+
+def frames_of(seconds: list[float], fps: float) -> list[float]:
+    return list(oldbones.seconds_to_frames(seconds, fps).tolist())
+
+
+def weight_paths(item: Object) -> list[str]:
+    """What clips key for each of a mesh's frames: on a rig, the property that drives it."""
+    keys = item.data.shape_keys
+    if not keys:
+        return []
+    paths = [data_paths.shape_path(block.name) for block in keys.key_blocks[1:]]
+    drivers = keys.animation_data.drivers if keys.animation_data else ()
+    targets = {d.data_path: d.driver.variables[0].targets[0] for d in drivers if d.driver.variables}
+    # A linked duplicate's shape keys are still driven by the first rig.
+    bones = item.parent and item.parent.data
+    driven = {
+        path: target.data_path
+        for path, target in targets.items()
+        if bones and getattr(target.id, "data", None) == bones
+    }
+    return [driven.get(path, path) for path in paths]

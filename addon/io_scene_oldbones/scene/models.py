@@ -1,0 +1,228 @@
+"""Finding a model and its clips in the scene."""
+
+import re
+from dataclasses import dataclass
+
+import bpy
+from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette
+from mathutils import Matrix, Quaternion
+
+from oldbones import Error
+
+from . import stored
+from .names import without_number
+
+
+@dataclass
+class SceneModel:
+    """An imported model's collection, or an artist's own object."""
+
+    collection: Collection | None
+    objects: list[Object]
+
+    @classmethod
+    def of(cls, collection: Collection) -> "SceneModel":
+        return in_collection(collection)[0]
+
+    @property
+    def name(self) -> str:
+        return str((self.collection or self.rig or self.objects[0]).name)
+
+    @property
+    def record(self) -> stored.Record:
+        return stored.recall(self.collection) if self.collection else {}
+
+    @property
+    def source(self) -> Palette | None:
+        """What holds the file that it came from."""
+        return self.collection.oldbones.source if self.collection else None
+
+    @property
+    def rig(self) -> Object | None:
+        return next((item for item in self.objects if item.type == "ARMATURE"), None)
+
+    @property
+    def meshes(self) -> list[Object]:
+        return [o for o in self.objects if o.type == "MESH" and stored.BORROWED not in o]
+
+    @property
+    def shaped(self) -> Object | None:
+        """The mesh whose shape keys the clips animate, in a model without an armature."""
+        return None if self.rig else next((m for m in self.meshes if m.data.shape_keys), None)
+
+    @property
+    def animated(self) -> ID | None:
+        """The data-block that the clips' Actions belong to."""
+        return self.rig or (self.shaped and self.shaped.data.shape_keys)
+
+    @property
+    def action(self) -> Action | None:
+        data = self.animated and self.animated.animation_data
+        return data.action if data and data.action and not data.action.oldbones.preview else None
+
+    @property
+    def actions(self) -> list[Action]:
+        """One for each clip: those on NLA tracks, then the active one if it is on none."""
+        data = self.animated and self.animated.animation_data
+        if not data:
+            return []
+        actions = [strip.action for track in data.nla_tracks for strip in track.strips]
+        return [
+            action
+            for action in dict.fromkeys([*actions, data.action])
+            if action and not action.oldbones.preview
+        ]
+
+
+def _rig_of(item: Object | None, rigs: list[Object]) -> Object:
+    while item and item not in rigs:
+        item = item.parent
+    return item or rigs[0]
+
+
+def in_collection(collection: Collection) -> list[SceneModel]:
+    """One, unless its rig was duplicated in the viewport, which leaves the copy there."""
+    objects = list(collection.objects)
+    rigs = [item for item in objects if item.type == "ARMATURE"]
+    if len(rigs) > 1:
+        rigs = [rig for rig in rigs if any(bone.oldbones.record for bone in rig.data.bones)]
+    if len(rigs) < 2:
+        return [SceneModel(collection, objects)]
+    return [SceneModel(collection, [o for o in objects if _rig_of(o, rigs) == rig]) for rig in rigs]
+
+
+def node_place(bone: Bone) -> Matrix:
+    """The axes of a bone's node at rest, in the armature's space."""
+    return bone.matrix_local @ Quaternion(bone.oldbones.twist).inverted().to_matrix().to_4x4()
+
+
+def is_model(collection: Collection) -> bool:
+    return bool(collection.oldbones.record)
+
+
+def is_imported(item: Object) -> bool:
+    return any(map(is_model, item.users_collection))
+
+
+def strays() -> dict[Object, list[Object]]:
+    """By their parents, the meshes that are in no model's collection."""
+    housed = {item for each in bpy.data.collections if is_model(each) for item in each.objects}
+    found: dict[Object, list[Object]] = {}
+    for item in bpy.data.objects:
+        if item not in housed and item.type == "MESH":
+            found.setdefault(item.parent, []).append(item)
+    return found
+
+
+def model_of(item: Object) -> SceneModel | None:
+    for collection in item.users_collection:
+        if is_model(collection):
+            return next(model for model in in_collection(collection) if item in model.objects)
+    if item.type == "ARMATURE":
+        return SceneModel(None, [item, *(c for c in item.children if c.type == "MESH")])
+    return SceneModel(None, [item]) if item.type == "MESH" else None
+
+
+def selected(context: Context) -> list[SceneModel]:
+    """The imported ones, in the order of their names."""
+    found: list[SceneModel] = []
+    seen: set[Object] = set()
+    for item in context.view_layer.objects.selected:
+        if item not in seen and (model := model_of(item)) and model.record:
+            found.append(model)
+            seen.update(model.objects)
+    return sorted(found, key=lambda model: model.name)
+
+
+def shown_by(item: Object | None) -> SceneModel | None:
+    """The model of a collection instance, which is what linking gives."""
+    collection = item and item.instance_type == "COLLECTION" and item.instance_collection
+    return SceneModel.of(collection) if collection and is_model(collection) else None
+
+
+def _active(context: Context) -> SceneModel | None:
+    active = context.view_layer.objects.active
+    if active and (model := model_of(active)):
+        return model
+    candidates = [context.view_layer.active_layer_collection.collection]
+    if not is_model(candidates[0]):
+        candidates = [c for c in context.scene.collection.children_recursive if is_model(c)]
+        candidates = [c for c in candidates if not stored.peek(c).get("aside")]
+    return SceneModel.of(candidates[0]) if len(candidates) == 1 else None
+
+
+def refusal(context: Context) -> str:
+    """Why the active model can't be read, if so."""
+    model = _active(context)
+    return stored.refusal(model.collection) if model and model.collection else ""
+
+
+def find_active(context: Context) -> SceneModel | None:
+    """Never one that can't be read, since panels ask as they are drawn."""
+    model = _active(context)
+    return None if model and model.collection and stored.refusal(model.collection) else model
+
+
+def require_active(context: Context) -> SceneModel:
+    model = find_active(context)
+    if not model:
+        raise Error(refusal(context) or "there is no active model; click one of its objects first")
+    return model
+
+
+def require_local(*blocks: ID | None) -> None:
+    for block in blocks:
+        if block and block.library:
+            raise Error(
+                f'"{block.name}" is linked, so Blender would not save a change; '
+                f"make it local, or edit it in {block.library.name}"
+            )
+
+
+def require_action(model: SceneModel) -> Action:
+    if not model.action:
+        raise Error(f'"{model.name}" has no active clip')
+    return model.action
+
+
+def require_rig(model: SceneModel) -> Object:
+    if not model.rig:
+        raise Error(f'"{model.name}" has no armature')
+    return model.rig
+
+
+def active_bone(context: Context, rig: Object) -> Bone | None:
+    """That of the active object, if it hangs on one."""
+    item = context.view_layer.objects.active
+    hanging = item and item.parent == rig and rig.data.bones.get(item.parent_bone)
+    return hanging or rig.data.bones.active
+
+
+def require_bone(context: Context, rig: Object, name: str) -> Bone:
+    """Without a name, the active one."""
+    alike = (bone for bone in rig.data.bones if bone.name.lower() == name.lower())
+    bone = (rig.data.bones.get(name) or next(alike, None)) if name else active_bone(context, rig)
+    if not bone:
+        raise Error(f'"{rig.name}" has no node "{name}"' if name else "select a bone first")
+    return bone
+
+
+def make_active(context: Context, model: SceneModel) -> None:
+    for other in context.view_layer.objects.selected[:]:
+        other.select_set(False)
+    main = model.rig or next(iter(model.objects), None)
+    if main:
+        context.view_layer.objects.active = main
+        main.select_set(True)
+
+
+def names_in(text: str) -> tuple[str, ...]:
+    """Of models, clips or slots, with commas between."""
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def file_name(model: SceneModel, extension: str) -> str:
+    """For a dialog to suggest. The model's name may look like a path."""
+    name = without_number(model.name)
+    name = name.rpartition(".")[0] or name if model.record.get("aside") else name
+    return (re.sub(r'[\x00-\x1f"*/:<>?\\|]', "_", name).lstrip(".") or "model") + extension

@@ -1,0 +1,196 @@
+"""Showing one clip of a model."""
+
+import math
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, AnimData, Collection, Context, Depsgraph, PropertyGroup, Scene
+
+from ..blender import compat, data_paths
+from . import models, settings, stored
+from .clips import clip_range
+from .models import SceneModel
+
+# The Action that each animated block had when last seen, both by session id.
+_last_seen: dict[int, int] = {}
+POSE_AT_REST = {
+    "location": (0, 0, 0),
+    "rotation_quaternion": (1, 0, 0, 0),
+    "rotation_euler": (0, 0, 0),
+    "rotation_axis_angle": (0, 0, 1, 0),
+}
+POSE_WIDTHS = {name: len(rest) for name, rest in POSE_AT_REST.items()} | {"scale": 3}
+
+
+def rest_of(owner: ID, path: str, index: int) -> float:
+    """A channel's value in a clip that does not key it."""
+    bone_path, _, name = path.rpartition("].")
+    if owner.id_type == "KEY":
+        return 0.0
+    if name in POSE_AT_REST and bone_path:
+        return float(POSE_AT_REST[name][index])
+    if name == "scale" and bone_path:
+        return float(owner.path_resolve(f"{bone_path}]").bone.oldbones.posed_scale[index])
+    value = owner.path_resolve(path)
+    if path.endswith('"]') and path.startswith("pose.bones["):
+        bone_path, _, name = path[:-2].rpartition('["')
+        value = settings.rest_value(owner.path_resolve(bone_path).bone, name) or value
+    return float(value[index] if hasattr(value, "__len__") else value)
+
+
+def reset_unkeyed(owner: ID, action: Action | None) -> None:
+    """Blender would leave them as the last clip had them."""
+    curves = compat.fcurves(action, owner) if action else []
+    keyed = {(curve.data_path, curve.array_index) for curve in curves}
+    if owner.id_type == "KEY":
+        for block in owner.key_blocks:
+            if block.value and (block.path_from_id("value"), 0) not in keyed:
+                block.value = 0
+        return
+    for bone in owner.pose.bones:
+        path = bone.path_from_id()
+        for name, rest in (*POSE_AT_REST.items(), ("scale", bone.bone.oldbones.posed_scale)):
+            values = getattr(bone, name)
+            for index, value in enumerate(rest):
+                if values[index] != value and (f"{path}.{name}", index) not in keyed:
+                    values[index] = value
+        for name in bone.keys():  # noqa: SIM118 (a pose bone can't be iterated)
+            rest = settings.rest_value(bone.bone, name)
+            if rest and (data_paths.property_path(bone.name, name), 0) not in keyed:
+                settings.set_posed(bone, name, rest)
+    owner.update_tag()
+
+
+def see_action(owner: ID) -> bool:
+    """Whether it has another than when last seen."""
+    action = owner.animation_data.action
+    now = action.session_uid if action else 0
+    before = _last_seen.get(owner.session_uid, now)
+    _last_seen[owner.session_uid] = now
+    return bool(before != now)
+
+
+def _follow_action(owner: ID, always: bool = False) -> None:
+    if see_action(owner) or always:
+        reset_unkeyed(owner, owner.animation_data.action)
+
+
+@bpy.app.handlers.persistent
+def reset_changed_models(*_: Any) -> None:
+    """Notices Actions that were changed in Blender's own editors, or by a script."""
+    for collection in bpy.data.collections:
+        if models.is_model(collection) and not collection.library:
+            for owner in (model.animated for model in models.in_collection(collection)):
+                if owner and owner.animation_data:
+                    _follow_action(owner)
+
+
+@bpy.app.handlers.persistent
+def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
+    """An inherited clip loses its mark once its keys change. Export checks for itself."""
+    updated = (update.id.original for update in graph.updates)
+    for action in (
+        block for block in updated if isinstance(block, Action) and block.oldbones.inherited
+    ):
+        from . import fcurve_io
+
+        rig = graph.view_layer.objects.active
+        if rig and rig.animation_data and rig.animation_data.action == action:
+            laid = set(stored.recall(action).get("tracks", {}).values())
+            if not fcurve_io.fingerprints_by_path(compat.fcurves(action, rig)) <= laid:
+                action.oldbones.inherited = ""
+
+
+def keep_active(data: AnimData) -> None:
+    """Gives the active Action a track if it has none, or it would be lost when another plays."""
+    if data.use_tweak_mode:
+        data.use_tweak_mode = False
+    action = data.action
+    if action and action.oldbones.preview:
+        bpy.data.actions.remove(action)
+    elif action and not any(s.action == action for t in data.nla_tracks for s in t.strips):
+        compat.add_muted_track(data, action, action.name)
+
+
+def _show_alone(owner: ID, action: Action) -> None:
+    keep_active(owner.animation_data)
+    compat.assign_action(owner.animation_data, action)
+    _follow_action(owner, always=True)
+
+
+def _lead_partner(collection: Collection) -> None:
+    model, partner = SceneModel.of(collection), SceneModel.of(collection.oldbones.partner)
+    if model.action:
+        for action in partner.actions[model.actions.index(model.action) :][:1]:
+            _show_alone(partner.animated, action)
+
+
+def show_clip(owner: ID, action: Action) -> None:
+    _show_alone(owner, action)
+    for collection in getattr(owner, "users_collection", ()):
+        if collection.oldbones.partner:
+            _lead_partner(collection)
+
+
+def take_partner(group: PropertyGroup, _: Context) -> None:
+    rig, name = SceneModel.of(group.id_data).rig, f"{stored.DISPLAY_PREFIX}partner"
+    for item in bpy.data.objects:
+        if (old := item.constraints.get(name)) and old.target == rig:
+            item.constraints.remove(old)
+    other = group.partner and SceneModel.of(group.partner).rig
+    if rig and other:
+        # Two that name each other must not follow each other.
+        if not rig.constraints.get(name):
+            constraint = other.constraints.new("COPY_TRANSFORMS")
+            constraint.name, constraint.target = name, rig
+        _lead_partner(group.id_data)
+
+
+def fit_frame_range(context: Context, action: Action) -> None:
+    start, end = clip_range(action)
+    first, last = math.floor(start + 0.01), math.ceil(end - 0.01)
+    scene = context.scene
+    scene.frame_start = first
+    # A loop's last frame is its first again.
+    scene.frame_end = max(first, last - 1 if action.oldbones.loop else last)
+    scene.frame_current = first
+
+
+def choose_clip(context: Context, owner: ID, action: Action) -> None:
+    show_clip(owner, action)
+    fit_frame_range(context, action)
+
+
+def go_to(scene: Scene, frame: float) -> None:
+    scene.frame_set(math.floor(frame), subframe=frame % 1)
+
+
+def _active_owner() -> ID | None:
+    model = models.find_active(bpy.context)
+    return model.animated if model else None
+
+
+def active_track_index(_: PropertyGroup) -> int:
+    owner = _active_owner()
+    data = owner and owner.animation_data
+    if not data:
+        return -1
+    for index, track in enumerate(data.nla_tracks):
+        if track.strips and track.strips[0].action == data.action:
+            return index
+    return -1
+
+
+def play_track(_: PropertyGroup, index: int) -> None:
+    owner = _active_owner()
+    tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
+    if not (0 <= index < len(tracks) and tracks[index].strips and tracks[index].strips[0].action):
+        return
+    action = tracks[index].strips[0].action
+    choose_clip(bpy.context, owner, action)
+    start_playing(bpy.context)
+
+
+def start_playing(context: Context) -> None:
+    if not bpy.app.background and context.screen and not context.screen.is_animation_playing:
+        bpy.ops.screen.animation_play()

@@ -1,0 +1,143 @@
+"""An armature as the core's nodes, both ways."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+from bpy.types import Bone, Object
+from mathutils import Matrix, Quaternion, Vector
+
+from oldbones import _parts
+
+from ..blender.hierarchy import parents_first
+from . import models, settings, stored
+from .names import name_of
+
+# What is left of a rest pose after a trip through Blender's single precision.
+_NOISE = 2e-5
+
+
+def to_quaternion(xyzw: tuple[float, ...]) -> Quaternion:
+    return Quaternion((xyzw[3], *xyzw[:3])).normalized()
+
+
+def _to_xyzw(rotation: Quaternion) -> tuple[float, ...]:
+    return (*rotation[1:], rotation[0])
+
+
+def built_scale(node: _parts.Node) -> float:
+    """Bones at rest have no scale. A uniform one is built into the offsets below the bone."""
+    x, y, z = node.scale
+    return x if x == y == z and 1e-3 < x < 1e3 else 1.0
+
+
+@dataclass
+class Skeleton:
+    """Parents come before their children."""
+
+    unit: float
+    nodes: list[_parts.Node] = field(default_factory=list)
+    bones: list[Bone] = field(default_factory=list)
+    #: Each node's axes in the armature's space, without scale.
+    places: list[Matrix] = field(default_factory=list)
+    #: The scale that is built in at and above each node.
+    sizes: list[float] = field(default_factory=list)
+    #: By node: which of its translation, rotation and scale are still the file's.
+    unchanged: dict[int, set[str]] = field(default_factory=dict)
+
+    def above(self, parent: int) -> tuple[Matrix, float]:
+        return (self.places[parent], self.sizes[parent]) if parent >= 0 else (Matrix(), 1.0)
+
+    def add(self, node: _parts.Node, place: Matrix | None = None) -> None:
+        parent_place, size = self.above(node.parent)
+        offset = Vector(node.translation) * (self.unit * size)
+        local = Matrix.LocRotScale(offset, to_quaternion(node.rotation), None)
+        self.nodes.append(node)
+        self.places.append(place or parent_place @ local)
+        self.sizes.append(size * built_scale(node))
+
+    def matrix(self, node: int) -> Matrix:
+        """From a node's space, in Blender's units, to the armature's."""
+        place, size = self.above(node)
+        return place @ Matrix.Scale(size, 4)
+
+    def stage(self, fps: float) -> _parts.Stage:
+        rows = [
+            (
+                *node.translation,
+                *node.rotation,
+                *_to_xyzw(Quaternion(bone.oldbones.twist)),
+                self.unit * self.above(node.parent)[1],
+                built_scale(node),
+            )
+            for node, bone in zip(self.nodes, self.bones, strict=True)
+        ]
+        return _parts.Stage(fps=fps, bones=np.array(rows, np.float32))
+
+
+def node_at(skeleton: Skeleton, name: str, parent: int, place: Matrix) -> _parts.Node:
+    parent_place, size = skeleton.above(parent)
+    local = parent_place.inverted() @ place
+    return _parts.Node(
+        name=name,
+        parent=parent,
+        translation=tuple(local.translation / (skeleton.unit * size)),
+        rotation=_to_xyzw(local.to_quaternion()),
+    )
+
+
+def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> set[str]:
+    """Gives the node the file's own values where it has them still, and returns their names."""
+    rotation, old = to_quaternion(node.rotation), to_quaternion(before.rotation)
+    same = {
+        "translation": (Vector(node.translation) - Vector(before.translation)).length
+        <= _NOISE * reach,
+        "rotation": min((rotation - old).magnitude, (rotation + old).magnitude) <= 5 * _NOISE,
+        "scale": (Vector(node.scale) - Vector(before.scale)).length
+        <= _NOISE * Vector(node.scale).length,
+    }
+    kept = set(filter(same.__getitem__, same))
+    for name in kept:
+        setattr(node, name, getattr(before, name))
+    return kept
+
+
+def read(
+    rig: Object | None,
+    unit: float,
+    model_id: str,
+    base: list[_parts.Node],
+    left_out: Collection[Bone] = (),
+) -> Skeleton:
+    skeleton = Skeleton(unit)
+    if not rig:
+        return skeleton
+    records = {bone: stored.recall(bone, model_id) for bone in rig.data.bones}
+    # A duplicated bone has its original's record.
+    owners: dict[int, Bone] = {}
+    for bone in sorted(records, key=lambda bone: bone.name != records[bone].get("shown")):
+        if records[bone] and owners.setdefault(records[bone]["origin"], bone) != bone:
+            records[bone] = {}
+    indices: dict[Bone, int] = {}
+    reach = max([bone.head_local.length for bone in records], default=0) / unit
+    as_in_file = sorted(records, key=lambda bone: records[bone].get("origin", np.inf))
+    for bone in parents_first(as_in_file):
+        parent = indices.get(bone.parent, _parts.NONE)
+        if bone in left_out:
+            indices[bone] = parent
+            continue
+        place = models.node_place(bone)
+        node = node_at(skeleton, bone.name, parent, place)
+        node.scale = tuple(bone.oldbones.built_scale * value for value in bone.oldbones.posed_scale)
+        indices[bone] = len(skeleton.nodes)
+        record = records[bone]
+        if 0 <= record.get("origin", -1) < len(base):
+            before = base[record["origin"]]
+            node.name, node.origin = name_of(bone, record), record["origin"]
+            node.attributes = dict(before.attributes)
+            own_reach = max(reach, 1e-3) / skeleton.above(node.parent)[1]
+            skeleton.unchanged[indices[bone]] = _keep_unmoved(node, before, own_reach)
+        node.attributes = settings.read(bone, node.attributes)
+        skeleton.add(node, place)
+        skeleton.bones.append(bone)
+    return skeleton

@@ -1,0 +1,114 @@
+"""The imported file's bytes and path, as a .blend file keeps them."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import bpy
+from bpy.types import Palette, Text
+
+from oldbones import Error
+from oldbones._files import fingerprint as fingerprint
+from oldbones._loading import Source, key_of
+
+from .names import displayable
+from .stored import VERSION, _too_late
+
+
+def hold_path(path: Path, holder: Text | None = None) -> Text:
+    """Returns an empty Text with that path.
+
+    Make Paths Relative and Find Missing Files reach no custom property. Of the data-blocks that
+    they do reach, only a Text is neither loaded nor packed.
+    """
+    holder = holder or bpy.data.texts.new(f".oldbones {displayable(path.name)}")
+    holder.use_fake_user, holder.filepath = False, displayable(str(path))
+    if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
+        with suppress(ValueError):  # On Windows it may be on another drive.
+            holder.filepath = bpy.path.relpath(holder.filepath)
+    return holder
+
+
+def path_in(holder: Text | None) -> Path | None:
+    if not holder:
+        return None
+    return Path(os.path.normpath(bpy.path.abspath(holder.filepath, library=holder.library)))
+
+
+def _keep_path(block: Palette, path: Path) -> None:
+    block["oldbones_version"] = VERSION
+    block["oldbones_name"] = json.dumps(path.name)
+    block["oldbones_file"] = hold_path(path)
+
+
+def _find_added_sounds(block: Palette) -> None:
+    """Add Sound appends to a wad's list, so the file beside the wad then has only its start."""
+    for name, data in companions_of(block).items():
+        if name.endswith(".sam"):
+            with suppress(Error):
+                now = Source.at(source_path(block)).companions
+                if name in now and data != now[name] and data.startswith(now[name]):
+                    keep_originals(block, now)
+
+
+@bpy.app.handlers.persistent
+def migrate(*_: object) -> None:
+    """Version 1 kept an imported file's absolute path in a string, and no originals."""
+    for block in bpy.data.palettes:
+        if block.get("oldbones_version") == 1 and not block.library:
+            _keep_path(block, source_path(block))
+            del block["oldbones_path"]
+            _find_added_sounds(block)
+
+
+def keep_source(source: Source) -> Palette:
+    """A palette holds the bytes because the dependency graph copies most other kinds of block."""
+    block = bpy.data.palettes.new(f".oldbones {displayable(source.path.name)}")
+    block.use_fake_user = False
+    _keep_path(block, source.path)
+    block["oldbones_bytes"] = source.data
+    keep_companions(block, source.companions)
+    return block
+
+
+def keep_companions(block: Palette, companions: dict[str, bytes]) -> None:
+    block["oldbones_companions"] = json.dumps(list(companions))
+    for index, data in enumerate(companions.values()):
+        # Blender cuts bytes at their first zero when it assigns over others.
+        block.pop(f"oldbones_companion_{index}", None)
+        block[f"oldbones_companion_{index}"] = data
+
+
+def keep_originals(block: Palette, companions: dict[str, bytes]) -> None:
+    """Notes a wad's files as they were imported, before a sound is first added to them."""
+    if "oldbones_originals" not in block:
+        kept = {Path(name).suffix: data for name, data in companions.items()}
+        block["oldbones_originals"] = {end: kept[end] for end in kept.keys() & {".sam", ".sfx"}}
+
+
+def originals_of(block: Palette) -> dict[str, bytes]:
+    stem = key_of(source_path(block).stem)
+    return {stem + end: data for end, data in block.get("oldbones_originals", {}).items()}
+
+
+def companions_of(block: Palette) -> dict[str, bytes]:
+    if reason := _too_late(block, block["oldbones_version"]):
+        raise Error(reason)
+    names = json.loads(block["oldbones_companions"])
+    return {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
+
+
+def source_path(block: Palette) -> Path:
+    """Where the imported file is looked for now. It has the name that it was imported under."""
+    if "oldbones_path" in block:  # A linked block of version 1 can't be migrated.
+        return Path(json.loads(block["oldbones_path"]))
+    held = path_in(block.get("oldbones_file"))
+    return (held.parent if held else Path(bpy.path.abspath("//"))) / json.loads(
+        block["oldbones_name"]
+    )
+
+
+def source_of(block: Palette) -> Source:
+    companions = companions_of(block)
+    return Source(source_path(block), block["oldbones_bytes"], companions)

@@ -1,0 +1,1 @@
+"""The operators and panels that all games share."""

@@ -1,0 +1,1 @@
+"""The operators that all games share."""

@@ -1,0 +1,121 @@
+"""Changing the timing of clips."""
+
+from bpy.props import EnumProperty, FloatProperty, IntProperty
+from bpy.types import ID, Context, Event
+
+from oldbones import Error
+
+from ...blender.edit_mode import outside_edit_mode
+from ...scene import models, playback
+from ...scene.clips import clip_fps, clip_seconds
+from .base import Reporting
+
+# Each operation's name in the core, label, description, and the properties that it takes.
+_OPERATIONS = {
+    "FPS": ("resample_to_rate", "Resample to Rate", "Lay keys at an even rate", ["fps"]),
+    "FRAMES": (
+        "resample_to_frames",
+        "Resample to Frames",
+        "Lay a number of frames over the clip",
+        ["frames"],
+    ),
+    "SECONDS": ("retime", "Length in Seconds", "Stretch the clip", ["seconds"]),
+    "LENGTH": (
+        "retime",
+        "Length in Frames",
+        "Stretch the clip to frames of the timeline",
+        ["frames"],
+    ),
+    "REVERSE": ("reverse", "Reverse", "Play the clip backwards", []),
+    "TRIM": ("trim", "Trim", "Keep the part between two times", ["start", "end"]),
+    "CLOSE_LOOP": ("close_loop", "Close Loop", "Make the clip a loop that ends as it starts", []),
+    "REDUCE": ("reduce", "Reduce Keys", "Drop keys that the motion does not need", ["tolerance"]),
+}
+
+
+class OLDBONES_OT_resample_clip(Reporting):
+    """Resample, retime or reduce the active clip"""
+
+    bl_idname = "oldbones.resample_clip"
+    bl_label = "Resample Clip"
+    bl_options = {"UNDO"}
+
+    operation: EnumProperty(
+        name="Operation",
+        items=[(key, label, text) for key, (_, label, text, _) in _OPERATIONS.items()],
+    )
+    fps: FloatProperty(name="Keys a Second", default=30, soft_min=1)
+    frames: IntProperty(name="Frames", default=30, soft_min=1)
+    seconds: FloatProperty(name="Seconds", default=1, soft_min=0.01, precision=3)
+    start: FloatProperty(name="Start", description="In seconds", soft_min=0, precision=3)
+    end: FloatProperty(name="End", description="In seconds", default=1, soft_min=0, precision=3)
+    tolerance: FloatProperty(
+        name="Tolerance",
+        description="How far any point may stray",
+        default=0.001,
+        soft_min=0,
+        unit="LENGTH",
+        precision=4,
+    )
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        model = models.find_active(context)
+        if not (model and model.action and _OPERATIONS[self.operation][3]):
+            return self.execute(context)
+        self.seconds = self.end = clip_seconds(model.action, context.scene)
+        fps = clip_fps(model.action, context.scene)
+        rate = model.action.oldbones.rate if self.operation == "FRAMES" else 0
+        self.start, self.frames = 0, max(1, round(self.seconds * (rate or fps)))
+        return context.window_manager.invoke_props_dialog(
+            self, title=_OPERATIONS[self.operation][1]
+        )
+
+    def draw(self, _: Context) -> None:
+        for name in _OPERATIONS[self.operation][3]:
+            self.layout.prop(self, name)
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated, model.action]
+
+    def run(self, context: Context) -> list[str]:
+        from ...editing import retiming
+
+        model = models.require_active(context)
+        action = models.require_action(model)
+        if context.mode.startswith("EDIT"):
+            raise Error("leave edit mode first")
+        operation, _, _, names = _OPERATIONS[self.operation]
+        # Properties are single floats: 0.3 should be 0.3, not 0.30000001.
+        numbers = [float(f"{getattr(self, name):.7g}") for name in names]
+        if self.operation == "LENGTH":
+            numbers[0] /= clip_fps(action, context.scene)
+        warnings = []
+        if operation == "retime" and numbers[0] > 0 and not model.record.get("wraps"):
+            retiming.stretch(context, model, action, numbers[0])
+        else:
+            warnings = retiming.edit(context, model, action, operation, *numbers)  # type: ignore[arg-type]
+        playback.choose_clip(context, model.animated, action)
+        return warnings
+
+
+class OLDBONES_OT_match_scene_rate(Reporting):
+    """Lay the keys of all the model's clips again, to play at the scene's frame rate"""
+
+    bl_idname = "oldbones.match_scene_rate"
+    bl_label = "Lay Keys Again"
+    bl_options = {"UNDO"}
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [model.animated, *model.actions]
+
+    def run(self, context: Context) -> None:
+        from ...editing import retiming
+
+        model = models.require_active(context)
+        with outside_edit_mode(context):
+            retiming.lay_at_scene_rate(context, model)
+        if model.action:
+            playback.fit_frame_range(context, model.action)
+
+
+CLASSES = (OLDBONES_OT_resample_clip, OLDBONES_OT_match_scene_rate)
