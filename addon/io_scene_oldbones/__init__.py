@@ -1,4 +1,4 @@
-"""The oldbones extension."""
+"""Registers the oldbones extension, or a notice if its core can't be used."""
 
 from . import core_check
 

@@ -1,4 +1,4 @@
-"""Whether the wheel with the C core loads and is this extension's own."""
+"""Finds out whether the wheel with the C core loads and is this extension's own."""
 
 import sys
 import tomllib
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def _own_version() -> str | None:
-    """A checkout has none: it is added when the zip is made."""
+    """Returns the manifest's version. A checkout has none: it is added when the zip is made."""
     manifest = Path(__file__).with_name("blender_manifest.toml")
     return tomllib.loads(manifest.read_text("utf-8")).get("version")
 
@@ -16,7 +16,7 @@ def _fitting_zip(version: str | None) -> str:
     import sysconfig
 
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
-    # Blender's processor, which under emulation is not the machine's.
+    # We need Blender's processor, which under emulation is not the machine's.
     machine = sysconfig.get_platform() if system == "windows" else platform.machine()
     processor = "arm64" if machine.endswith(("arm64", "aarch64")) else "x64"
     name = f"oldbones-{version or '*'}-{system}_{processor}.zip"
@@ -29,7 +29,7 @@ def _advice() -> list[str]:
         import oldbones
 
         found = oldbones.__version__
-    except Exception as error:  # a damaged wheel can raise anything
+    except Exception as error:  # A damaged wheel can raise anything.
         cause = f"{type(error).__name__}: {error}"
         trouble = "oldbones can't load its compiled core."
         step = "Uninstall oldbones, restart Blender, and install"
@@ -42,5 +42,6 @@ def _advice() -> list[str]:
     return [trouble, step, f"{_fitting_zip(version)}.", cause]
 
 
-#: What is wrong and what to do, in lines, of which the last is the cause. Empty if all is well.
+#: These lines say what is wrong and what to do, and the last gives the cause. None means all is
+#: well.
 ADVICE = _advice()

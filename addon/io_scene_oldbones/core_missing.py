@@ -16,7 +16,7 @@ _commands: list[object] = []
 
 
 def _draw(layout: UILayout, width: int) -> None:
-    """A label is one line, so the text is broken at `width` letters."""
+    """Draws the advice. A label is one line, so the text is broken at `width` letters."""
     for text, is_cause in ((" ".join(ADVICE[:-1]), False), (ADVICE[-1], True)):
         column = layout.column(align=True)
         column.active = not is_cause

@@ -1,57 +1,62 @@
-"""All that the extension adds to Blender.
+"""Registers all that the extension adds to Blender.
 
 Modules that need numpy are imported by the operators that use them, to keep Blender's start quick.
 """
 
-import bpy
+from contextlib import ExitStack
 
-from . import games
+import bpy
+from bpy.app import handlers
+from bpy.types import SpaceView3D
+
 from .blender import compat, edit_mode
-from .games.quake import skins
-from .scene import images, last_exports, playback, properties, sources
+from .games import cal3d, nwn, picotron, quake, tomb
+from .scene import last_exports, playback, preferences, properties, registry, sources
 from .ui import panels, window_state
 from .ui.operators import (
     checking,
     clips,
     edit_frame,
     exporting,
-    frame_tools,
+    frames,
     gltf_fbx,
     importing,
     timing,
 )
 
+_GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
+registry.GAMES.update((game.name, game) for game in _GAMES)
+
+_SHARED = (properties, window_state, frames, importing, gltf_fbx, clips, timing, edit_frame, panels)
+_GAME_CLASSES = [cls for game in _GAMES for cls in game.classes]
 _CLASSES = (
-    *properties.CLASSES,
-    *window_state.CLASSES,
-    *checking.CLASSES,
-    *frame_tools.CLASSES,
-    *importing.CLASSES,
-    *gltf_fbx.CLASSES,
-    *clips.CLASSES,
-    *timing.CLASSES,
-    *edit_frame.CLASSES,
-    *skins.CLASSES,
-    *panels.CLASSES,
-    *games.CLASSES,
+    preferences.OldbonesPreferences,
+    checking.check_operator(),
+    *(cls for module in _SHARED for cls in module.CLASSES),
+    *_GAME_CLASSES,
+    *(exporting.file_handler(cls) for cls in _GAME_CLASSES if issubclass(cls, exporting.Exporter)),
 )
-_HANDLERS = (
-    (bpy.app.handlers.depsgraph_update_post, playback.reset_changed_models),
-    (bpy.app.handlers.depsgraph_update_post, playback.adopt_edited_clips),
-    (bpy.app.handlers.frame_change_pre, playback.reset_changed_models),
-    (bpy.app.handlers.depsgraph_update_post, edit_mode.return_to_basis),
-    *((handlers, sources.migrate) for handlers in compat.AFTER_READING),
-    (bpy.app.handlers.save_pre, sources.migrate),
-    (bpy.app.handlers.save_pre, images.clear_old_paths),
-    (bpy.app.handlers.save_pre, last_exports.store_all),
-    (bpy.app.handlers.load_post, last_exports.forget_all),
+_POINTERS = (
+    *properties.POINTERS,
+    *window_state.POINTERS,
+    *(pointer for game in _GAMES for pointer in game.pointers),
 )
-_MENUS = (
+# Each row has a list of handlers or a menu, and the function to append to it.
+_CALLBACKS = (
+    (handlers.depsgraph_update_post, playback.reset_changed_models),
+    (handlers.depsgraph_update_post, playback.unmark_edited_clips),
+    (handlers.frame_change_pre, playback.reset_changed_models),
+    (handlers.depsgraph_update_post, edit_mode.return_to_basis),
+    *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
+    (handlers.save_pre, sources.migrate),
+    (handlers.save_pre, sources.clear_old_paths),
+    (handlers.save_pre, last_exports.store_all),
+    (handlers.load_post, last_exports.forget_all),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
 )
-_POINTERS = (*properties.POINTERS, *window_state.POINTERS, *games.POINTERS)
-_commands: list[object] = []
+_undo = ExitStack()
+unregister = _undo.close
 
 
 def _run_command(arguments: list[str]) -> int:
@@ -61,22 +66,17 @@ def _run_command(arguments: list[str]) -> int:
 
 
 def register() -> None:
-    _commands.append(bpy.utils.register_cli_command("oldbones", _run_command))
+    command = bpy.utils.register_cli_command("oldbones", _run_command)
+    _undo.callback(bpy.utils.unregister_cli_command, command)
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
+        _undo.callback(bpy.utils.unregister_class, cls)
     for owner, name, group in _POINTERS:
         setattr(owner, name, bpy.props.PointerProperty(type=group))
-    for entries, entry in (*_HANDLERS, *_MENUS):
-        entries.append(entry)
-    games.start()
-
-
-def unregister() -> None:
-    games.stop()
-    bpy.utils.unregister_cli_command(_commands.pop())
-    for entries, entry in (*_HANDLERS, *_MENUS):
-        entries.remove(entry)
-    for owner, name, _ in _POINTERS:
-        delattr(owner, name)
-    for cls in reversed(_CLASSES):
-        bpy.utils.unregister_class(cls)
+        _undo.callback(delattr, owner, name)
+    for callbacks, callback in _CALLBACKS:
+        callbacks.append(callback)
+        _undo.callback(callbacks.remove, callback)
+    for draw in filter(None, (game.draw_overlay for game in _GAMES)):
+        handler = SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_VIEW")
+        _undo.callback(SpaceView3D.draw_handler_remove, handler, "WINDOW")

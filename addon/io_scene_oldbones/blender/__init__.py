@@ -1,1 +1,1 @@
-"""Helpers that know Blender, and nothing of our own data."""
+"""Wraps Blender's API. Nothing here knows our own data."""

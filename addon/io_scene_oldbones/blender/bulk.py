@@ -1,4 +1,4 @@
-"""Blender's bulk calls, which are only fast with buffers of exactly its own types."""
+"""Makes Blender's bulk calls, which are only fast with buffers of exactly its own types."""
 
 from typing import Any
 

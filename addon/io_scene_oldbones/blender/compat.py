@@ -1,4 +1,4 @@
-"""Everything that differs between Blender 4.2 and 5.2."""
+"""Hides everything that differs between Blender 4.2 and 5.2."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ import bpy
 from bpy.types import ID, Action, AnimData, FCurve, Material, NlaTrack, NodeTree, PoseBone
 
 _SLOTTED = bpy.app.version >= (4, 4, 0)
-#: The handlers that run when data has come from a .blend. Blender 4.2 has none for appending.
+#: These handlers run when data has come from a .blend. Blender 4.2 has none for appending.
 AFTER_READING = [
     getattr(bpy.app.handlers, name)
     for name in ("load_post", "blend_import_post")
@@ -17,7 +17,7 @@ AFTER_READING = [
 
 
 def _slot(action: Action, owner: ID) -> Any:
-    """The slot that animates `owner`, or would if it had this Action."""
+    """Returns the slot that animates `owner`, or would if it had this Action."""
     data = owner.animation_data
     if data and data.action == action and data.action_slot:
         return data.action_slot
@@ -31,7 +31,7 @@ def _slot(action: Action, owner: ID) -> Any:
 
 
 def has_slot(action: Action, owner: ID) -> bool:
-    """Whether the Action has a slot that is named for this data-block."""
+    """Tells whether the Action has a slot that is named for this data-block."""
     slot = _SLOTTED and _slot(action, owner)
     return bool(slot and slot.name_display == owner.name)
 
@@ -51,7 +51,7 @@ def new_action(name: str, owner: ID) -> Action:
 
 
 def curve_holder(action: Action, owner: ID) -> Any:
-    """What has the `fcurves` and `groups` that animate `owner`, or None."""
+    """Returns what holds the `fcurves` and `groups` that animate `owner`, or None."""
     if not _SLOTTED:
         return action
     slot = _quick_slot(action, owner)
@@ -66,7 +66,7 @@ def fcurves(action: Action, owner: ID) -> list[FCurve]:
 
 
 def curve_maker(holder: Any) -> Callable[[str, int, str], FCurve]:
-    """It takes a data path, an index, and the name of a group or none."""
+    """Returns a function that adds an F-curve, by its data path, index and group's name."""
     new = holder.fcurves.new
     if not _SLOTTED:
         return lambda path, index, group: new(path, index=index, action_group=group)
@@ -91,7 +91,7 @@ def assign_action(data: AnimData, action: Action) -> None:
 
 @contextmanager
 def playing(data: AnimData, action: Action | None) -> Iterator[None]:
-    """Has that Action for a while."""
+    """Assigns the Action for a while."""
     old, slot = data.action, _SLOTTED and data.action_slot
     last = _SLOTTED and data.last_slot_identifier
     try:
@@ -126,7 +126,7 @@ def select_only(bone: PoseBone) -> None:
 
 
 def node_tree(material: Material) -> NodeTree:
-    """The material's nodes, which start as a Principled BSDF and an output."""
+    """Returns the material's nodes, which start as a Principled BSDF and an output."""
     if bpy.app.version < (5, 0, 0):
         material.use_nodes = True
     return material.node_tree

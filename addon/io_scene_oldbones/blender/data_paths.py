@@ -1,4 +1,4 @@
-"""The paths by which F-curves and drivers address a model's parts."""
+"""Spells the paths by which F-curves and drivers address a model's parts."""
 
 import bpy
 from bpy.types import ID

@@ -1,10 +1,10 @@
-"""Drivers with simple expressions, which run even where Blender allows no scripts."""
+"""Adds drivers with simple expressions, which run even where Blender allows no scripts."""
 
 from bpy.types import ID, FCurve
 
 
 def drive(fcurve: FCurve, expression: str, owner: ID, **paths: str) -> None:
-    """Each keyword is a variable of the expression, and its data path within `owner`."""
+    """Sets a driver's expression. Each keyword is a variable, with its path within `owner`."""
     for name, path in paths.items():
         variable = fcurve.driver.variables.new()
         variable.name = name

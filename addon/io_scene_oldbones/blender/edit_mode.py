@@ -1,4 +1,4 @@
-"""Leaving edit mode for a while, and forgetting the vertex frame that it was entered on."""
+"""Leaves edit mode for a while, and forgets the vertex frame that it was entered on."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +7,13 @@ from typing import Any
 import bpy
 from bpy.types import Context
 
-# The session ids of the objects that are in edit mode on one frame.
+# These are the session ids of the objects that are in edit mode on one frame.
 editing: set[int] = set()
 
 
 @bpy.app.handlers.persistent
 def return_to_basis(*_: Any) -> None:
-    """Or a later Tab would edit that frame again, whichever is showing by then."""
+    """Makes the Basis active after a frame was edited, or a later Tab would edit it again."""
     for item in bpy.data.objects if editing else ():
         if item.session_uid in editing and item.mode != "EDIT":
             editing.remove(item.session_uid)
@@ -22,7 +22,7 @@ def return_to_basis(*_: Any) -> None:
 
 @contextmanager
 def outside_edit_mode(context: Context) -> Iterator[None]:
-    """In edit mode an object's data is out of date, and its attributes can't be read."""
+    """Leaves edit mode for a while. In it an object's data is out of date, and unreadable."""
     item = context.view_layer.objects.active
     if not item or item.mode != "EDIT":
         yield

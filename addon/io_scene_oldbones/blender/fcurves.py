@@ -1,4 +1,4 @@
-"""Looking at one F-curve, and changing it in place."""
+"""Reads one F-curve's keys, and changes them in place."""
 
 from collections.abc import Callable, Iterable
 
@@ -24,12 +24,12 @@ def values(fcurve: FCurve) -> _parts.Array:
 
 
 def holds(fcurve: FCurve, others: list[float], tolerance: float) -> bool:
-    """Whether its keys and these values are all the same."""
+    """Tells whether its keys and these values are all the same."""
     return bool(np.ptp(np.append(values(fcurve), others)) <= tolerance)
 
 
 def are_stepped(fcurves: Iterable[FCurve]) -> bool:
-    """Whether there are some, and no key of theirs blends into the next."""
+    """Tells whether there are some, and no key of theirs blends into the next."""
     blends = (bulk.get(c.keyframe_points, "interpolation", np.uint8).any() for c in fcurves)
     return not next(blends, True) and not any(blends)
 
@@ -40,7 +40,7 @@ def make_stepped(fcurves: list[FCurve]) -> None:
 
 
 def set_key(fcurve: FCurve, frame: float, value: float) -> None:
-    """A new key interpolates as the one before it does."""
+    """Sets a key. A new one interpolates as the one before it does."""
     keys = fcurve.keyframe_points
     before = max(int(np.searchsorted(frames(fcurve), frame + 0.01)) - 1, 0)
     interpolation = keys[before].interpolation if keys else "LINEAR"

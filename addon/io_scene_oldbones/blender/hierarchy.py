@@ -1,4 +1,4 @@
-"""Objects' and bones' parents."""
+"""Orders objects and bones by their parents, and parents objects to bones."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from . import compat
 
 
 def parents_first(items: Iterable[Object | Bone]) -> list[Object | Bone]:
-    """With all their parents, and in their own order as far as the tree allows."""
+    """Returns the items and all their parents, in their own order as far as the tree allows."""
     placed: dict[Object | Bone, None] = {}
     for item in items:
         chain = []
@@ -21,14 +21,14 @@ def parents_first(items: Iterable[Object | Bone]) -> list[Object | Bone]:
 
 
 def tail_matrix(bone: Bone) -> Matrix:
-    """A bone's children parent_to_bone from its tail."""
+    """Returns the matrix at the bone's tail, which is where its child objects are attached."""
     return bone.matrix_local @ Matrix.Translation((0, bone.length, 0))
 
 
-def parent_to_bone(item: Object, rig: Object, bone: Bone, place: Matrix) -> None:
-    """Parents the object to the bone, at that place in the armature's space."""
+def parent_to_bone(item: Object, rig: Object, bone: Bone, matrix: Matrix) -> None:
+    """Parents the object to the bone, with that matrix in the armature's space."""
     item.parent, item.parent_type, item.parent_bone = rig, "BONE", bone.name
-    item.matrix_parent_inverse = tail_matrix(bone).inverted() @ place
+    item.matrix_parent_inverse = tail_matrix(bone).inverted() @ matrix
 
 
 def select_bone(rig: Object, bone: Bone) -> None:

@@ -1,4 +1,4 @@
-"""An image's file and pixels."""
+"""Reads an image's file and pixels."""
 
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def file_bytes(image: Image) -> bytes | None:
 
 
 def shows_file(image: Image, path: Path | None) -> bool:
-    """Whether it holds nothing but what that file has, whoever has changed the file."""
+    """Tells whether it holds nothing but what that file has, whoever has changed the file."""
     own = None if image.is_dirty or image.packed_file else path_of(image)
     return bool(own and path and _files.is_same(own, path))
 
@@ -33,3 +33,15 @@ def shows_file(image: Image, path: Path | None) -> bool:
 def to_srgb(linear: _parts.Array) -> _parts.Array:
     linear = linear.clip(0, 1)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def pixels_of(image: Image) -> _parts.Array:
+    """Returns its pixels as bytes of sRGB and alpha, the top row first."""
+    width, height = image.size
+    pixels = np.empty((height, width, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    rgba = np.ones((height, width, 4), np.float32)
+    rgba[..., : max(image.channels, 3)] = pixels[::-1]
+    if image.is_float and not image.colorspace_settings.is_data:
+        rgba[..., :3] = to_srgb(rgba[..., :3])
+    return (rgba.clip(0, 1) * 255 + 0.5).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""Node trees of materials and modifiers."""
+"""Adds and finds nodes in the trees of materials and modifiers."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ def _upstream(node: Node, seen: dict[Node, None]) -> None:
 
 
 def image_nodes(material: Material) -> list[Node]:
-    """Those that feed the output, the base colour's first; else any."""
+    """Returns the image nodes that feed the output, the base colour's first, or else any."""
     nodes = list(material.node_tree.nodes) if material.node_tree else []
     linked: dict[Node, None] = {}
     for output in (node for node in nodes if node.type == "OUTPUT_MATERIAL"):

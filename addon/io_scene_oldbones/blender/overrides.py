@@ -1,5 +1,6 @@
-"""Changes Blender's settings for a while."""
+"""Changes the settings of Blender and of Python for a while."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -10,7 +11,7 @@ from bpy.types import Depsgraph, Object
 
 @contextmanager
 def temporarily(block: Any, **values: Any) -> Iterator[None]:
-    """Properties that have those values for a while."""
+    """Gives properties those values for a while."""
     old = {name: getattr(block, name) for name in values}
     try:
         for name, value in values.items():
@@ -30,3 +31,15 @@ def posing(objects: list[Object], position: str) -> Iterator[Depsgraph]:
             stack.enter_context(temporarily(data, pose_position=position))
         yield bpy.context.evaluated_depsgraph_get()
     bpy.context.view_layer.update()
+
+
+@contextmanager
+def without_cycle_search() -> Iterator[None]:
+    """Pauses Python's garbage collector, which would search all of Blender's objects."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,4 +1,4 @@
-"""Files that Blender writes for us to read back."""
+"""Has Blender write temporary files, and reads them back."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ import bpy
 from oldbones import Error, _parts
 from oldbones._errors import about
 
-from ..exporter import images
+from . import image_data
 
 
 @contextmanager
-def drafting(target: Path) -> Iterator[Path]:
+def temp_folder(target: Path) -> Iterator[Path]:
     """Gives a folder. Blender's failures come with a traceback, of which only the cause is kept."""
     with about(target), TemporaryDirectory() as folder:
         try:
@@ -22,16 +22,16 @@ def drafting(target: Path) -> Iterator[Path]:
         except RuntimeError as error:
             lines = (line for line in str(error).splitlines() if not line.startswith("Location"))
             cause = [line for line in lines if line.strip()][-1]
-            raise Error(f"Blender failed to write a draft in {folder}: {cause}") from error
+            raise Error(f"Blender failed to write a temporary file in {folder}: {cause}") from error
 
 
-def snapshot(file: Path) -> _parts.Array:
+def render_pixels(file: Path) -> _parts.Array:
     """Renders the scene, and returns its pixels, which a script can read only from a file."""
     bpy.ops.render.render()
     next(i for i in bpy.data.images if i.type == "RENDER_RESULT").save_render(str(file))
     image = bpy.data.images.load(str(file))
-    picture = images.gather(image, None)
+    pixels = image_data.pixels_of(image) if image.size[0] else None
     bpy.data.images.remove(image)
-    if not picture:
+    if pixels is None:
         raise Error(f"Blender failed to write a render to {file}; is that disk full?")
-    return picture.pixels
+    return pixels

@@ -1,1 +1,1 @@
-"""The `blender -c oldbones` command."""
+"""Implements `blender -c oldbones`."""

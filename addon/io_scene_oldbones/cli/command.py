@@ -1,4 +1,4 @@
-"""`blender -c oldbones`: converts folders to and from Blender's formats, and renders sheets."""
+"""Converts folders to and from Blender's formats, and renders contact sheets."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -8,40 +8,39 @@ from typing import Any
 
 import bpy
 
-from oldbones import Error, _batch, _files, _outputs
+from oldbones import Error, _batch, _files, _formats, _outputs
 from oldbones._batch import Job
 from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
+from .. import importer
 from ..blender import image_data
-from ..exporter import images
-from ..scene import images, models, stored
+from ..blender.overrides import without_cycle_search
+from ..exporter import gltf_fbx, writing
+from ..scene import models, preferences, registry, sources, stored
 from ..scene.models import SceneModel
 from ..scene.names import displayable, without_number
-from ..ui import exporters
-from ..ui.exporters import TARGETS
-from ..ui.operators import base
+from ..ui.operators import exporting
+from . import contact_sheet
 
+_BLENDER_FORMATS = ("blend", "glb", "fbx")
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
-# Their exporters tell them apart by nothing else.
-_BY_EXTENSION = {"glb": ".glb", "fbx": ".fbx", "trle-wad": ".wad", "wad2": ".wad2"}
 
 
-def _open(path: Path, options: argparse.Namespace) -> None:
-    suffix = path.suffix.lower()
+def _open(job: Job, options: argparse.Namespace) -> None:
+    path, suffix = job.input.absolute(), job.input.suffix.lower()
     if suffix == ".blend":
         bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False, use_scripts=False)
         return
     bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)
     if suffix in _BLENDERS:
         bpy.context.scene.render.fps = 30
-        importer = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
-        importer(filepath=str(path))
+        operator = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
+        operator(filepath=str(path))
     else:
-        folders = ";".join(options.search)
-        bpy.ops.import_scene.oldbones(
-            filepath=str(path), models=options.model, search_folders=folders
-        )
+        search = preferences.search_folders(bpy.context, ";".join(options.search))
+        chosen = importer.Options(models=options.model, search=search)
+        job.warnings += importer.import_file(bpy.context, path, chosen)[1]
 
 
 def _each_model(job: Job, inputs: set[_files.Identity]) -> Iterator[tuple[SceneModel | None, Path]]:
@@ -85,7 +84,7 @@ def _save_blend(output: Path) -> None:
     for image in bpy.data.images:
         # Blender leaves the absolute path of a packed file as it is.
         if name := image.packed_file and not image.library and stored.peek(image).get("file"):
-            for path in ("_" * images.PATH_BYTES, f"//{displayable(name)}"):
+            for path in ("_" * sources.PATH_BYTES, f"//{displayable(name)}"):
                 image.filepath_raw = image.packed_files[0].filepath = path
     bpy.context.preferences.filepaths.save_version = 0
     bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
@@ -95,20 +94,22 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
     if options.format == "blend":
         _save_blend(_output_of(job))
         job.written.append(_output_of(job))
-    elif options.format in TARGETS:
-        whole = TARGETS[options.format].is_library
+    elif options.format in FORMATS:
+        whole = FORMATS[options.format].holds_many
         for _, path in [(None, _output_of(job))] if whole else _each_model(job, inputs):
-            exporters.run(options.format, filepath=str(path), clips=options.clips)
+            export = exporting.prepare(bpy.context, options.format, path, clips=options.clips)
+            result = writing.write(export)
+            job.written += result.written
+            job.warnings += result.warnings
     else:
         for model, path in _each_model(job, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
-            bpy.ops.export_scene.oldbones_modern(filepath=str(path), join=options.join)
+            job.warnings += gltf_fbx.write(bpy.context, model, path, options.join)
+            job.written.append(path)
 
 
 def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
-    from . import contact_sheet
-
     for model, path in _each_model(job, inputs):
         if not model:
             raise Error("it holds no imported model to render")
@@ -135,7 +136,7 @@ def _parser() -> argparse.ArgumentParser:
     shared.add_argument("--json", action="store_true", help="print one JSON object, last")
 
     convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
-    convert.add_argument("--format", choices=["blend", "glb", "fbx", *TARGETS])
+    convert.add_argument("--format", choices=[*_BLENDER_FORMATS, *registry.targets()])
     convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
     convert.set_defaults(write=_convert)
 
@@ -146,40 +147,52 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) -> str:
+    """Sets `options.format` by the output's extension if need be, and returns its extension."""
+    output = Path(options.output)
+    suffix = output.suffix.lower()
+    if single and not options.format:
+        is_game = suffix in USUAL_EXTENSIONS
+        options.format = _formats.choose(output, "", None) if is_game else suffix[1:]
+    if options.format not in ("png", *_BLENDER_FORMATS, *registry.targets()):
+        parser.error("say with --format what to write")
+    game = FORMATS.get(options.format)
+    extension = game.extensions[0] if game else f".{options.format}"
+    # The exporters of these formats tell them apart by nothing but the extension.
+    if (
+        single
+        and suffix != extension
+        and (game.holds_many if game else extension in gltf_fbx.EXTENSIONS)
+    ):
+        parser.error(f"for {options.format} the output must end in {extension}")
+    if options.clips and options.format in _BLENDER_FORMATS:
+        parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
+    return extension
+
+
 def main(arguments: Sequence[str]) -> int:
     parser = _parser()
-    options: Any = parser.parse_args(arguments)
+    options = parser.parse_args(arguments)
     single = _batch.is_single(options.inputs, options.output)
-    suffix = Path(options.output).suffix.lower()
-    fitting = [name for name in TARGETS if suffix == FORMATS[name].extensions[0]]
-    options.format = options.format or (single and (fitting or [suffix[1:]])[0])
-    if options.format not in ("png", "blend", "glb", "fbx", *TARGETS):
-        parser.error("say with --format what to write")
-    if single and options.format in _BY_EXTENSION and suffix != _BY_EXTENSION[options.format]:
-        parser.error(f"for {options.format} the output must end in {_BY_EXTENSION[options.format]}")
-    if options.clips and options.format in ("blend", "glb", "fbx"):
-        parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
+    extension = _settle_format(parser, options, single)
 
     def work(job: Job) -> None:
         try:
-            with base.listening(job.warnings, job.written):
-                _open(job.input.absolute(), options)
+            with without_cycle_search():
+                _open(job, options)
                 opened = _files.identities(filter(None, map(image_data.path_of, bpy.data.images)))
                 if _files.identity(_output_of(job)) in opened and not options.overwrite:
                     raise Error(f"{job.output} is an input; add --overwrite to replace it")
                 options.write(job, options, inputs | opened)
                 inputs.update(_files.identities(job.written))
         except (RuntimeError, OSError) as error:
-            raise base.as_error(error) from None
+            # Blender raises its own operators' reports with a prefix.
+            raise Error(str(error).strip().removeprefix("Error: ")) from None
 
-    to_game = options.format in TARGETS
-    jobs = _batch.find(
-        options.inputs, [*USUAL_EXTENSIONS, *(_BLENDERS if to_game else _BLENDERS[:1])]
-    )
-    extension = FORMATS[options.format].extensions[0] if to_game else f".{options.format}"
+    further = _BLENDERS if options.format in FORMATS else _BLENDERS[:1]
+    jobs = _batch.find(options.inputs, [*USUAL_EXTENSIONS, *further])
     search, changes_it = list(map(Path, options.search)), bool(options.model or options.clips)
-    _outputs.aim(
-        jobs, Path(options.output), single, extension, options.overwrite, search, changes_it
-    )
+    output = Path(options.output)
+    _outputs.aim(jobs, output, single, extension, options.overwrite, search, changes_it)
     inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)

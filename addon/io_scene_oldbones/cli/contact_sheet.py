@@ -11,26 +11,27 @@ from mathutils import Matrix, Vector
 
 from oldbones import _files, _parts
 from oldbones._formats import FORMATS
+from oldbones._png import encode
 
-from ..blender.temp_files import drafting, snapshot
+from ..blender.temp_files import render_pixels, temp_folder
 from ..scene import playback
-from ..scene.images import as_png
+from ..scene.clips import find_clip
 from ..scene.models import SceneModel
 
 CELL = 200
 
 
-def _set_frame(share: float) -> None:
+def _set_frame(factor: float) -> None:
     scene = bpy.context.scene
-    frame = scene.frame_start + share * (scene.frame_end - scene.frame_start)
+    frame = scene.frame_start + factor * (scene.frame_end - scene.frame_start)
     playback.go_to(scene, frame)
 
 
 def _corners(model: SceneModel) -> list[Vector]:
     graph = bpy.context.evaluated_depsgraph_get()
     drawn = (o for o in model.objects if o.type == "MESH" and not o.hide_render)
-    shown = [item.evaluated_get(graph) for item in drawn]
-    return [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
+    evaluated = [item.evaluated_get(graph) for item in drawn]
+    return [item.matrix_world @ Vector(corner) for item in evaluated for corner in item.bound_box]
 
 
 def _add(name: str, data: Any) -> Any:
@@ -39,10 +40,10 @@ def _add(name: str, data: Any) -> Any:
     return item
 
 
-def _set_stage(towards: Vector) -> tuple[Any, Any, Any]:
+def _set_up_scene(towards: Vector) -> tuple[Any, Any, Any]:
     """Returns the camera, the caption and the sun."""
     scene = bpy.context.scene
-    scene.render.engine = "CYCLES"  # it needs no graphics card or display
+    scene.render.engine = "CYCLES"  # Cycles needs no graphics card or display.
     scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.max_bounces = 16, False, 1
     scene.render.resolution_x = scene.render.resolution_y = CELL
     scene.render.resolution_percentage = 100
@@ -64,43 +65,38 @@ def _set_stage(towards: Vector) -> tuple[Any, Any, Any]:
 
 
 def _aim(camera: Any, caption: Any, corners: list[Vector], towards: Vector) -> None:
-    low, high = (
-        Vector(np.min(corners or [(0, 0, 0)], axis=0)),
-        Vector(np.max(corners or [(0, 0, 0)], axis=0)),
-    )
+    points = np.array(corners or [(0, 0, 0)])
+    low, high = Vector(points.min(0)), Vector(points.max(0))
     size = 1.2 * max(high - low) or 1
     camera.location = (low + high) / 2 + towards * 2 * size
-    camera.data.ortho_scale, camera.data.clip_start, camera.data.clip_end = (
-        size,
-        size / 100,
-        size * 4,
-    )
+    camera.data.ortho_scale = size
+    camera.data.clip_start, camera.data.clip_end = size / 100, size * 4
     caption.location, caption.scale = Vector((-0.47, 0.4, -0.1)) * size, [0.08 * size] * 3
 
 
 def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) -> None:
-    """From the front and a little to its right. The model must be the active one."""
-    turn = Matrix.Rotation(FORMATS[model.record["format"]].facing * math.pi / 2, 3, "Z")
-    towards = turn @ Vector((1, -0.8, 0.3)).normalized()
-    camera, caption, sun = _set_stage(towards)
-    shares = np.linspace(0, 1, max(columns, 1) if clips else 1).tolist()
+    """Writes the contact sheet as a PNG. The camera stands in front and a little to the right."""
+    rotation = Matrix.Rotation(FORMATS[model.format].facing * math.pi / 2, 3, "Z")
+    towards = rotation @ Vector((1, -0.8, 0.3)).normalized()
+    camera, caption, sun = _set_up_scene(towards)
+    factors = np.linspace(0, 1, max(columns, 1) if clips else 1).tolist()
     rows = []
-    with drafting(path) as folder:
+    with temp_folder(path) as folder:
         for clip in clips or [""]:
             if clip:
-                bpy.ops.oldbones.set_clip(name=clip)
+                playback.choose_clip(bpy.context, model.animated, find_clip(model, clip))
             corners = []
-            for share in shares:
-                _set_frame(share)
+            for factor in factors:
+                _set_frame(factor)
                 corners += _corners(model)
             _aim(camera, caption, corners, towards)
             cells = []
-            for share in shares:
-                caption.data.body = "" if share else clip
-                _set_frame(share)
-                cells.append(snapshot(folder / "cell.png"))
+            for factor in factors:
+                caption.data.body = "" if factor else clip
+                _set_frame(factor)
+                cells.append(render_pixels(folder / "cell.png"))
             rows.append(np.hstack(cells))
     pixels = np.vstack(rows)
     bpy.data.batch_remove([camera, caption, sun])
     sheet = _parts.Image(name="", width=pixels.shape[1], height=len(pixels), pixels=pixels)
-    _files.write_all({path: as_png(sheet, zlib.Z_DEFAULT_COMPRESSION)})
+    _files.write_all({path: encode(sheet, zlib.Z_DEFAULT_COMPRESSION)})

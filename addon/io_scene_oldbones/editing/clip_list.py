@@ -1,9 +1,9 @@
-"""Adding, moving and deleting a model's clips. Their order is that of the NLA tracks."""
+"""Adds, moves and deletes a model's clips. Their order is that of the NLA tracks."""
 
 import bpy
 from bpy.types import ID, Action, Context, NlaTrack
 
-from oldbones import Error
+from oldbones import Error, _core
 
 from ..blender import compat, data_paths
 from ..scene import clip_links, playback, poses, shape_keys, stored
@@ -46,16 +46,16 @@ def _append(context: Context, model: SceneModel, action: Action) -> None:
 
 
 def give_own_frames(context: Context, model: SceneModel, action: Action) -> None:
-    """Where a file stores every frame, each needs a shape key of its own to be edited."""
-    if model.record.get("wraps") and model.shaped:
+    """Gives each of a clip's frames a shape key of its own, if its file stores vertex frames."""
+    if model.has_only_vertex_frames and model.shaped:
         from . import retiming
 
-        retiming.edit(context, model, action, "conform")
+        retiming.edit(context, model, action, _core.conform_frames)
         playback.show_clip(model.animated, action)
 
 
 def is_stepped(model: SceneModel) -> bool:
-    """Where no key blends into the next, as with sprites, new curves must not either."""
+    """Tells whether no key of the model blends into the next, as with sprites."""
     from ..blender import fcurves
 
     found_curves = (c for action in model.actions for c in compat.fcurves(action, model.animated))
@@ -63,7 +63,7 @@ def is_stepped(model: SceneModel) -> bool:
 
 
 def add(context: Context, model: SceneModel, name: str, frames: int, rate: float = 0) -> Action:
-    """A clip that holds the pose that is showing, for so many of the file's frames."""
+    """Adds a clip that holds the pose that is showing, for so many of the file's frames."""
     owner = owner_of(model)
     pose = poses.showing(owner)
     rate = rate or (model.action.oldbones.rate if model.action else 0)
@@ -77,7 +77,7 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
         if value != playback.rest_of(owner, path, index):
             key = holder.fcurves.new(path, index=index).keyframe_points.insert(0, value)
             key.interpolation = "CONSTANT" if stepped else key.interpolation
-    stored.remember(action, name=name, shown=action.name)
+    stored.remember(action, {"name": name, "shown": action.name})
     _append(context, model, action)
     return action
 
@@ -86,15 +86,17 @@ def duplicate(context: Context, model: SceneModel, original: Action, name: str) 
     action = original.copy()
     name = name or f"{clip_name(original)}_copy"
     action.name, action.oldbones.inherited = displayable(name), ""
-    kept = {k: v for k, v in stored.recall(original).items() if k not in ("model", "origin")}
-    stored.remember(action, **kept | {"name": name, "shown": action.name, "tracks": {}})
+    record = stored.clip_record(original) | {"name": name, "shown": action.name, "tracks": {}}
+    record.pop("model", None)
+    record.pop("origin", None)
+    stored.remember(action, record)
     clip_links.relink(action, original)
     _append(context, model, action)
     return action
 
 
 def _put_after(owner: ID, track: NlaTrack, previous: NlaTrack) -> None:
-    """Blender's API can't move a track, so it is made again."""
+    """Moves a track to follow another. Blender's API can't do that, so it is made again."""
     if len(track.strips) != 1 or track.strips[0].fcurves or track.strips[0].modifiers:
         raise Error(f'the track "{track.name}" is more than one plain strip; use the NLA editor')
     data, old = owner.animation_data, track.strips[0]
@@ -120,21 +122,21 @@ def move(model: SceneModel, action: Action, position: int) -> None:
 
 
 def order_frames(context: Context, model: SceneModel) -> None:
-    """A file of vertex frames has its clips in the order of the shape keys."""
-    if not (model.shaped and model.record.get("wraps")):
+    """Sorts the shape keys by their clips, since a file of vertex frames takes that order."""
+    if not (model.shaped and model.has_only_vertex_frames):
         return
-    places: dict[str, int] = {}
-    for place, action in reversed(list(enumerate(model.actions))):
-        places |= dict.fromkeys(shape_keys.used_by(model.animated, action), place)
+    numbers: dict[str, int] = {}
+    for number, action in reversed(list(enumerate(model.actions))):
+        numbers |= dict.fromkeys(shape_keys.used_by(model.animated, action), number)
     ranks, rank = {}, 0
     for block in model.shaped.data.shape_keys.key_blocks[1:]:
-        rank = ranks[block] = places.get(data_paths.shape_path(block.name), rank)
+        rank = ranks[block] = numbers.get(data_paths.shape_path(block.name), rank)
     shape_keys.reorder(context, model.shaped, sorted(ranks, key=ranks.__getitem__))
 
 
 def delete(context: Context, model: SceneModel, action: Action) -> None:
     owner, actions = owner_of(model), model.actions
-    if len(actions) == 1 and model.shaped and model.record.get("wraps"):
+    if len(actions) == 1 and model.shaped and model.has_only_vertex_frames:
         raise Error("a model of vertex frames needs one clip")
     position, paths = actions.index(action), shape_keys.used_by(owner, action)
     actions.remove(action)

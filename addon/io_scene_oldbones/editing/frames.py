@@ -20,7 +20,7 @@ _SAME_VALUE = 1e-6
 
 
 class Frames:
-    """The active clip's frames, which stand as far apart as its file's do. The first is 0."""
+    """Edits the active clip's frames. They count from 0, and are as far apart as its file's."""
 
     def __init__(self, context: Context) -> None:
         self.context, self.model = context, models.require_active(context)
@@ -39,14 +39,14 @@ class Frames:
         index = round((self.context.scene.frame_current_final - self.start) / self.step)
         return int(min(max(index, 0), self.count - 1))
 
-    def place(self, index: int) -> float:
+    def position(self, index: int) -> float:
         return self.start + index * self.step
 
     def pose(self, index: int) -> Pose:
-        return poses.keyed(self.owner, self.action, self.place(index))
+        return poses.keyed(self.owner, self.action, self.position(index))
 
     def show(self, index: int) -> None:
-        playback.go_to(self.context.scene, self.place(index))
+        playback.go_to(self.context.scene, self.position(index))
 
     def _wanted(self, pose: Pose, fcurve: FCurve) -> float:
         key = (fcurve.data_path, fcurve.array_index)
@@ -69,32 +69,32 @@ class Frames:
                     fcurve.keyframe_points.insert(self.start, rest).interpolation = kind
         return [fcurve for fcurve in holder.fcurves if len(fcurve.keyframe_points)]
 
-    def _pin(self, fcurve: FCurve, *indices: int) -> None:
+    def _keep_poses(self, fcurve: FCurve, *indices: int) -> None:
         """Keys these frames as they are, so that a change between them reaches no further."""
-        places = [self.place(i) for i in indices if 0 <= i < self.count + self.closes]
-        for place, value in [(place, fcurve.evaluate(place)) for place in places]:
-            if not (abs(fcurves.frames(fcurve) - place) < _SAME_FRAME).any():
-                fcurves.set_key(fcurve, place, value)
+        positions = [self.position(i) for i in indices if 0 <= i < self.count + self.closes]
+        for position, value in [(position, fcurve.evaluate(position)) for position in positions]:
+            if not (abs(fcurves.frames(fcurve) - position) < _SAME_FRAME).any():
+                fcurves.set_key(fcurve, position, value)
 
-    def _echoed(self) -> Pose:
+    def _closing_pose(self) -> Pose:
         return self.pose(0 if self.action.oldbones.loop else self.count - 1)
 
     @contextmanager
     def _editing(self, added: int) -> Iterator[None]:
         action, owner = self.action, self.owner
         shapes = shape_keys.used_by(owner, action)
-        first, last = self._echoed(), poses.keyed(owner, action, self.end)
+        first, last = self._closing_pose(), poses.keyed(owner, action, self.end)
         last = poses.nearest(last, first)
         closed = self.closes and all(abs(last[k] - v) < 1e-4 for k, v in first.items())
         yield
         self.count, self.end = self.count + added, max(self.start, self.end + added * self.step)
         if closed:
             ending = poses.keyed(owner, action, self.end)
-            opening = poses.nearest(self._echoed(), ending)
+            opening = poses.nearest(self._closing_pose(), ending)
             for fcurve in compat.fcurves(action, owner):
                 key = (fcurve.data_path, fcurve.array_index)
                 if abs(opening[key] - ending[key]) > 1e-4:
-                    self._pin(fcurve, self.count - 1)
+                    self._keep_poses(fcurve, self.count - 1)
                     fcurves.set_key(fcurve, self.end, opening[key])
         if action.use_frame_range or clip_range(action) != (self.start, self.end):
             action.use_frame_range = True
@@ -106,60 +106,60 @@ class Frames:
         playback.fit_frame_range(self.context, action)
 
     def _move_events(self, moved: Callable[[float], float]) -> None:
-        """`moved` maps frames of the timeline, counted from the clip's start."""
+        """Moves markers and links. `moved` maps the timeline's frames, from the clip's start."""
         tabled = clip_links.marker_names(self.action)
         for marker in self.action.pose_markers:
             if marker.name not in tabled:
                 marker.frame = round(self.start + moved(marker.frame - self.start))
         clip_links.move_frames(self.model, self.action, moved)
 
-    def _chained(self, index: int, wanted: list[Pose]) -> list[Pose]:
+    def _continuous(self, index: int, wanted: list[Pose]) -> list[Pose]:
         chain = [self.pose(max(index, 0))]
         for pose in wanted:
             chain.append(poses.nearest(pose, chain[-1]))
         return chain[1:]
 
     def insert(self, index: int, wanted: list[Pose]) -> None:
-        """The first of them becomes frame `index`."""
+        """Inserts a frame for each pose. The first of them becomes frame `index`."""
         if not 0 <= index <= self.count:
             raise Error(f"frames can be put in from 0 to {self.count}, not at {index}")
-        wanted, gap = self._chained(index - 1, wanted), len(wanted) * self.step
-        before = self.place(index - 1)
+        wanted, gap = self._continuous(index - 1, wanted), len(wanted) * self.step
+        before = self.position(index - 1)
         with self._editing(len(wanted)):
             for fcurve in self._curves_for(wanted):
                 values = [self._wanted(pose, fcurve) for pose in wanted]
                 moves = not fcurves.holds(fcurve, values, _SAME_VALUE)
                 if moves:
-                    self._pin(fcurve, index - 1, index)
+                    self._keep_poses(fcurve, index - 1, index)
                 fcurves.shift_after(fcurve, before + _SAME_FRAME, gap)
-                for place, value in enumerate(values if moves else (), index):
-                    fcurves.set_key(fcurve, self.place(place), value)
+                for position, value in enumerate(values if moves else (), index):
+                    fcurves.set_key(fcurve, self.position(position), value)
             edge = before - self.start + _SAME_FRAME
             self._move_events(lambda frame: frame + gap if frame > edge else frame)
 
     def delete(self, index: int) -> None:
         if self.count == 1:
             raise Error("a clip's only frame can't be deleted")
-        place, reach = self.place(index), self.step - _SAME_FRAME
+        position, reach = self.position(index), self.step - _SAME_FRAME
         with self._editing(-1):
             for fcurve in self._curves_for([]):
                 if len(fcurve.keyframe_points) > 1:
-                    self._pin(fcurve, index - 1, index + 1)
-                    fcurves.remove_between(fcurve, place - reach, place + reach)
-                    fcurves.shift_after(fcurve, place, -self.step)
+                    self._keep_poses(fcurve, index - 1, index + 1)
+                    fcurves.remove_between(fcurve, position - reach, position + reach)
+                    fcurves.shift_after(fcurve, position, -self.step)
             edge = max(index - 1, 0) * self.step
             self._move_events(lambda frame: max(edge, frame - self.step) if frame > edge else frame)
 
     def replace(self, index: int, pose: Pose) -> None:
-        place, reach = self.place(index), self.step - _SAME_FRAME
-        wanted = self._chained(index, [pose])
+        position, reach = self.position(index), self.step - _SAME_FRAME
+        wanted = self._continuous(index, [pose])
         with self._editing(0):
             for fcurve in self._curves_for(wanted):
                 value = self._wanted(wanted[0], fcurve)
-                if abs(fcurve.evaluate(place) - value) > _SAME_VALUE:
-                    self._pin(fcurve, index - 1, index + 1)
-                    fcurves.remove_between(fcurve, place - reach, place + reach)
-                    fcurves.set_key(fcurve, place, value)
+                if abs(fcurve.evaluate(position) - value) > _SAME_VALUE:
+                    self._keep_poses(fcurve, index - 1, index + 1)
+                    fcurves.remove_between(fcurve, position - reach, position + reach)
+                    fcurves.set_key(fcurve, position, value)
 
     def hold(self, pose: Pose) -> None:
         """Gives these channels, and no others, one value in all frames."""

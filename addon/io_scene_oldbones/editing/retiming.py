@@ -1,22 +1,23 @@
-"""Changes the timing of an Action: the core edits its clip, which is then laid again."""
+"""Changes the timing of an Action: the core edits its clip, whose keys are then written again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, fcurves
 from ..exporter import meshes
 from ..exporter.clips import ClipReader
-from ..exporter.run import Gathering, Options
+from ..exporter.run import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
-from ..importer import clips as laying
+from ..importer import clips as clips_in
 from ..scene import clip_links, fcurve_io, shape_keys, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
@@ -28,18 +29,18 @@ from ..scene.shape_keys import add
 def _tables_following(
     action: Action, numbering: clip_links.Numbering, old: float, new: float
 ) -> Iterator[None]:
-    """Lays the Action's tables again after its length in seconds, or its rate, has changed."""
+    """Writes the Action's links and events again after its length or rate has changed."""
     attributes, events = clip_links.read(action, numbering)
     clip = _parts.Clip(name=action.name, seconds=old, events=events, attributes=attributes)
     if events and new != old:
         alone = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
-        handle, _ = _core.edit_clip(_core.pack(alone), 0, 0, "retime", new, 0)
-        clip = _core.unpack(handle).models[0].clips[0]
+        handle, _ = _core.retime(_core.to_handle(alone), 0, 0, seconds=new)
+        clip = _core.to_parts(handle).models[0].clips[0]
     yield
-    clip_links.show(action, clip, numbering)
+    clip_links.write(action, clip, numbering)
 
 
-def _stretch(model: SceneModel, action: Action, record: stored.Record, factor: float) -> None:
+def _stretch(model: SceneModel, action: Action, record: stored.ClipRecord, factor: float) -> None:
     start, end = clip_range(action)
     for fcurve in compat.fcurves(action, model.animated):
         fcurves.stretch(fcurve, start, factor)
@@ -52,7 +53,9 @@ def _stretch(model: SceneModel, action: Action, record: stored.Record, factor: f
     action.update_tag()
 
 
-def _restamp(action: Action, record: stored.Record, seconds: float, time_factor: float) -> None:
+def _update_record(
+    action: Action, record: stored.ClipRecord, seconds: float, time_factor: float
+) -> None:
     """Brings the record up to date with keys and markers that were stretched."""
     record |= {
         "seconds": seconds,
@@ -61,13 +64,13 @@ def _restamp(action: Action, record: stored.Record, seconds: float, time_factor:
     }
     for event in record.get("events", []):
         event[3] *= time_factor
-    stored.remember(action, **record)
+    stored.remember(action, record)
 
 
 def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
     """Retimes the curves themselves, which keeps an artist's handles and easings."""
     old = clip_seconds(action, context.scene)
-    record = deepcopy(stored.recall(action))
+    record = deepcopy(stored.clip_record(action))
     action.oldbones.inherited = ""
     if old > 0:
         with _tables_following(action, clip_links.Numbering.of(model), old, seconds):
@@ -76,29 +79,29 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
         action.use_frame_range = True
         action.frame_end = action.frame_start + seconds * clip_fps(action, context.scene)
     if record:
-        _restamp(action, record, seconds, seconds / old if old > 0 else 1)
+        _update_record(action, record, seconds, seconds / old if old > 0 else 1)
 
 
-def lay_at_scene_rate(context: Context, model: SceneModel) -> None:
-    """What was unedited stays so."""
+def match_scene_rate(context: Context, model: SceneModel) -> None:
+    """Moves all clips' keys to the scene's frame rate. What was unedited still counts so."""
     fps = scene_fps(context.scene)
-    gathering = Gathering(context.scene, model, Options())
-    reader = ClipReader(gathering, [meshes.gather(gathering, item, {}) for item in model.meshes])
+    exporting = ExportContext(context.scene, model, Options())
+    reader = ClipReader(exporting, [meshes.read(exporting, item, {}) for item in model.meshes])
     for action in model.actions:
         if not action.oldbones.fps:
             continue
-        record = deepcopy(stored.recall(action))
+        record = deepcopy(stored.clip_record(action))
         seconds = clip_seconds(action, context.scene)
         before = reader.fingerprints(action)
         with _tables_following(action, reader.numbering, seconds, seconds):
             _stretch(model, action, record, fps / action.oldbones.fps)
             action.oldbones.fps = fps
         after = reader.fingerprints(action)
-        laid = record.get("tracks", {})
+        imported = record.get("tracks", {})
         record["tracks"] = {
-            key: after[key] if before.get(key) == old else old for key, old in laid.items()
+            key: after[key] if before.get(key) == old else old for key, old in imported.items()
         }
-        _restamp(action, record, seconds, 1)
+        _update_record(action, record, seconds, 1)
 
 
 def _replace_shapes(
@@ -117,32 +120,34 @@ def _replace_shapes(
         (b, f) for b, f in zip(blocks, frames, strict=True) if b and names[f.origin] != f.name
     ]
     for block, _ in renamed:
-        block.name = "~"  # frees the name, which another may want
+        block.name = "~"  # This frees the name, which another may want.
     for block, frame in renamed:
         block.name = displayable(frame.name)
-    laid = [
+    ordered = [
         block or add(item, frame.name, frame.positions * np.float32(unit))
         for block, frame in zip(blocks, frames, strict=True)
     ]
-    shape_keys.reorder(context, item, laid)
+    shape_keys.reorder(context, item, ordered)
 
 
 def _plain_tracks(found_curves: list[FCurve], action: Action, fps: float) -> list[_parts.Track]:
-    """Curves that are no channel of the model move along one by one, on a node added for them."""
+    """Returns a track for each curve that is no channel of the model, so that it moves along."""
     start, end = clip_range(action)
     sets = [
         _parts.CurveSet(channel=Channel.PROPERTY, target=0, property=str(index), width=1)
         for index in range(len(found_curves))
     ]
-    sheet = _parts.Sheet(sets=sets, curves=fcurve_io.read(found_curves, start, end))
-    return _core.fit_tracks(sheet, _parts.Stage(fps=fps), start, end, TOLERANCE)
+    batch = _parts.CurveBatch(sets=sets, curves=fcurve_io.read(found_curves, start, end))
+    return _core.tracks_of_curves(batch, _parts.BoneSpaces(fps=fps), start, end, TOLERANCE)
 
 
-def _as_document(gathering: Gathering, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
-    """With Blender's own vertices and shape keys. Also the clip's place, and the plain curves."""
-    model = gathering.scene_model
-    shaped = [meshes.gather(gathering, item, {}) for item in model.meshes]
-    reader = ClipReader(gathering, shaped)
+def _as_document(
+    exporting: ExportContext, action: Action
+) -> tuple[_core.Handle, int, list[FCurve]]:
+    """Returns the model as Blender holds it, the clip's index, and its plain curves."""
+    model = exporting.scene_model
+    shaped = [meshes.read(exporting, item, {}) for item in model.meshes]
+    reader = ClipReader(exporting, shaped)
     # Curves in any other rotation mode stay in it.
     reader.bindings = {
         path: binding
@@ -157,46 +162,46 @@ def _as_document(gathering: Gathering, action: Action) -> tuple[_core.Handle, in
     others = [
         fcurve
         for fcurve in others
-        if fcurve.is_valid and not (model.shaped and gathering.base_model.wraps)
+        if fcurve.is_valid and not (model.shaped and model.has_only_vertex_frames)
     ]
-    nodes = gathering.skeleton.nodes
-    plain = _plain_tracks(others, action, clip_fps(action, gathering.scene))
+    nodes = exporting.skeleton.nodes
+    plain = _plain_tracks(others, action, clip_fps(action, exporting.scene))
     clip.tracks += [replace(track, target=len(nodes)) for track in plain]
     part = replace(
-        gathering.base_model,
+        exporting.base_model,
         nodes=[*nodes, _parts.Node(name="")],
-        meshes=[meshes.in_place(gathering, each) for each in shaped],
+        meshes=[meshes.in_place(exporting, each) for each in shaped],
         materials=[],
         clips=[clip for clip, _ in read],
     )
-    return _core.pack(_parts.Document(format="", models=[part])), actions.index(action), others
+    return _core.to_handle(_parts.Document(format="", models=[part])), actions.index(action), others
 
 
 def edit(
     context: Context,
     model: SceneModel,
     action: Action,
-    operation: "_core._Operation",
-    first: float = 0,
-    second: float = 0,
+    operation: Callable[..., tuple[_core.Handle, list[str]]],
+    **arguments: float,
 ) -> list[str]:
     """Applies one of the core's operations, and returns its warnings."""
     owner = model.animated
     if not compat.curve_holder(action, owner):
         raise Error(f'the Action "{action.name}" has no keys')
-    gathering = Gathering(context.scene, model, Options())
-    handle, index, others = _as_document(gathering, action)
-    first = first / gathering.unit if operation == "reduce" else first
-    conform: list[_core._Operation] = ["conform"] if gathering.base_model.wraps else []
+    exporting = ExportContext(context.scene, model, Options())
+    handle, index, others = _as_document(exporting, action)
+    if "tolerance" in arguments:
+        arguments["tolerance"] /= exporting.unit
+    conform = [_core.conform_frames] if exporting.base_model.wraps else []
     warnings = []
-    for step in (*conform, operation, *conform):
-        handle, said = _core.edit_clip(handle, 0, index, step, first, second)
+    for step in (*conform, partial(operation, **arguments), *conform):
+        handle, said = step(handle, 0, index)
         warnings += said
     fps = clip_fps(action, context.scene)
-    sheet = _core.lay_curves(handle, 0, index, gathering.skeleton.stage(fps), False)
-    edited = _core.unpack(handle).models[0]
+    batch = _core.curves_of_clip(handle, 0, index, exporting.skeleton.bone_spaces(fps), False)
+    edited = _core.to_parts(handle).models[0]
     start = action.frame_range[0]
-    sheet.curves = fcurve_io.shifted(sheet.curves, start)
+    batch.curves = _curves.shifted(batch.curves, start)
 
     # Nothing can fail from here on, so the scene may change.
     plain = [(c.data_path, c.array_index, c.group.name if c.group else "") for c in others]
@@ -210,21 +215,21 @@ def edit(
             context,
             model.shaped,
             edited.meshes[model.meshes.index(model.shaped)].frames,
-            gathering.unit,
+            exporting.unit,
         )
-    own = laying.address_in(gathering.skeleton, model.meshes)
-    spare = len(gathering.skeleton.nodes)
-    laying.write_curves(
+    own = clips_in.address_in(exporting.skeleton, model.meshes)
+    spare = len(exporting.skeleton.nodes)
+    clips_in.write_curves(
         action,
         owner,
-        sheet,
+        batch,
         lambda s: (
             plain[int(s.property)]
             if s.channel == Channel.PROPERTY and s.target == spare
             else own(s)
         ),
     )
-    timing = laying.write_timing(action, edited.clips[index], fps, start)
-    clip_links.show(action, edited.clips[index], clip_links.Numbering.of(model))
-    stored.remember(action, **(stored.recall(action) | timing | {"tracks": {}}))
+    timing = clips_in.write_timing(action, edited.clips[index], fps, start)
+    clip_links.write(action, edited.clips[index], clip_links.Numbering.of(model))
+    stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})
     return warnings

@@ -1,4 +1,4 @@
-"""Which stretches of an artist's animation become clips."""
+"""Finds the spans of an artist's animation that become clips: Actions, strips or markers."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,14 +16,14 @@ from ..scene.names import displayable
 
 
 @dataclass
-class Take:
+class ClipSpan:
     name: str
     start: float
     end: float
     fps: float
-    #: The Action that each data-block plays. None leaves the timeline as it is.
+    #: This gives the Action that each data-block plays. None leaves the timeline as it is.
     playing: dict[ID, Action | None] | None
-    #: The one that has its markers and settings.
+    #: This Action has the clip's markers and settings.
     action: Action | None = None
     repeats: float = 1
     reverse: bool = False
@@ -54,13 +54,13 @@ class Take:
 
 
 def owners_of(objects: list[Object]) -> list[ID]:
-    """The data-blocks whose Actions can be clips."""
+    """Returns the data-blocks whose Actions can be clips."""
     keys = (getattr(item.data, "shape_keys", None) for item in objects)
     return list(dict.fromkeys([*objects, *filter(None, keys)]))
 
 
 def strips_of(owner: ID) -> Iterator[tuple[str, NlaStrip]]:
-    """With their tracks' names."""
+    """Yields the NLA strips that have an Action, each with its track's name."""
     for track in owner.animation_data.nla_tracks if owner.animation_data else ():
         yield from ((track.name, strip) for strip in track.strips if strip.action)
 
@@ -72,7 +72,10 @@ def assigned(owner: ID) -> list[Action]:
 
 
 def _suits(action: Action, owner: ID, is_only_one: bool) -> bool:
-    """Of an Action that nothing plays. One that moves a whole object would suit any."""
+    """Tells whether an Action that nothing plays is meant for this data-block.
+
+    One that moves a whole object would suit any, so it must be named for it or have no rival.
+    """
     paths = [curve.data_path for curve in compat.fcurves(action, owner)]
     inner = [path for path in paths if path.startswith(("pose.bones[", "key_blocks["))]
     if inner:
@@ -96,7 +99,7 @@ def _actions_by_owner(owners: list[ID]) -> dict[ID, list[Action]]:
 
 
 def _name(action: Action) -> str:
-    """Blender's FBX importer puts the object's name before a take's."""
+    """Returns the clip's name, without the object's that Blender's FBX importer puts first."""
     before, _, rest = clip_name(action).partition("|")
     of_fbx = rest and (before in bpy.data.objects or before in bpy.data.shape_keys)
     return rest.partition("|")[0] if of_fbx else clip_name(action)
@@ -108,7 +111,7 @@ def _track_names(owner: ID, action: Action) -> set[str]:
 
 
 def _partner(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action | None:
-    """What another data-block plays in the same clip, by its slot, its track or its name."""
+    """Returns what another data-block plays in the same clip, by its slot, track or name."""
     if action in own or (compat.has_slot(action, owner) and compat.has_slot(action, leader)):
         return action
     names = _track_names(leader, action)
@@ -118,11 +121,14 @@ def _partner(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action
     return next(alike, None)
 
 
-def _from_actions(scene: Scene, owners: list[ID]) -> list[Take]:
-    """The data-block with the most leads. Others without a partner go on with their active one."""
+def _from_actions(scene: Scene, owners: list[ID]) -> list[ClipSpan]:
+    """Makes a clip of each Action, starting with the data-block that has the most.
+
+    A data-block without a partner Action goes on with its active one.
+    """
     found = _actions_by_owner(owners)
     active = {owner: owner.animation_data and owner.animation_data.action for owner in owners}
-    takes: list[Take] = []
+    spans: list[ClipSpan] = []
     played: set[Action | None] = set()
     for leader in sorted(owners, key=lambda o: (-len(found[o]), not getattr(o, "pose", None))):
         for action in (each for each in found[leader] if each not in played):
@@ -138,23 +144,23 @@ def _from_actions(scene: Scene, owners: list[ID]) -> list[Take]:
                 ranges = [clip_range(each) for each in playing.values() if each]
                 start, end = min(r[0] for r in ranges), max(r[1] for r in ranges)
             fps = clip_fps(action, scene)
-            takes.append(Take(_name(action), start, end, fps, playing, action))
-    return takes
+            spans.append(ClipSpan(_name(action), start, end, fps, playing, action))
+    return spans
 
 
-def _from_strips(scene: Scene, owners: list[ID]) -> list[Take]:
-    """Strips of one name on several data-blocks are one clip."""
-    takes: list[Take] = []
+def _from_strips(scene: Scene, owners: list[ID]) -> list[ClipSpan]:
+    """Makes a clip of each strip. Strips of one name on several data-blocks are one clip."""
+    spans: list[ClipSpan] = []
     for owner in owners:
         for _, strip in strips_of(owner):
-            shared = (t.playing for t in takes if t.name == strip.name and t.playing)
+            shared = (t.playing for t in spans if t.name == strip.name and t.playing)
             playing = next((each for each in shared if not each[owner]), None)
             if not playing and not strip.mute:
                 playing = dict.fromkeys(owners)
                 start, end = strip.action_frame_start, strip.action_frame_end
                 fps = clip_fps(strip.action, scene) / strip.scale
-                takes.append(
-                    Take(
+                spans.append(
+                    ClipSpan(
                         strip.name,
                         start,
                         end,
@@ -167,15 +173,15 @@ def _from_strips(scene: Scene, owners: list[ID]) -> list[Take]:
                 )
             if playing and not strip.mute:
                 playing[owner] = strip.action
-    return takes
+    return spans
 
 
-def _from_markers(scene: Scene, _: list[ID]) -> list[Take]:
-    """Each lasts until the frame before the next. One whose name starts with - is a gap."""
+def _from_markers(scene: Scene, _: list[ID]) -> list[ClipSpan]:
+    """Makes a clip from each marker to the next. One whose name starts with - is a gap."""
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
     ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]
     return [
-        Take(marker.name, marker.frame, max(end, marker.frame), scene_fps(scene), None)
+        ClipSpan(marker.name, marker.frame, max(end, marker.frame), scene_fps(scene), None)
         for marker, end in zip(markers, ends, strict=False)
         if not marker.name.startswith("-")
     ]
@@ -189,11 +195,11 @@ def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
     return [names.index(name) for name in wanted]
 
 
-def find(scene: Scene, owners: list[ID], source: str, wanted: tuple[str, ...]) -> list[Take]:
+def find(scene: Scene, owners: list[ID], source: str, wanted: tuple[str, ...]) -> list[ClipSpan]:
     finders = {"ACTIONS": _from_actions, "NLA": _from_strips, "MARKERS": _from_markers}
-    takes = finders[source](scene, owners)
-    if not takes and source != "ACTIONS":
+    spans = finders[source](scene, owners)
+    if not spans and source != "ACTIONS":
         raise Error(
             f"there are no {'NLA strips' if source == 'NLA' else 'markers'} to make clips of"
         )
-    return [takes[i] for i in positions_of([t.name for t in takes], wanted)] if wanted else takes
+    return [spans[i] for i in positions_of([t.name for t in spans], wanted)] if wanted else spans

@@ -1,4 +1,4 @@
-"""Which bones only steer others, and which follow more than their own F-curves."""
+"""Finds the bones that only steer others, and those that follow more than their own F-curves."""
 
 from collections.abc import Collection
 
@@ -13,7 +13,7 @@ def driven_paths(block: ID | None) -> list[str]:
 
 
 def targets_of(holder: object) -> list[tuple[Object, str]]:
-    """What the constraints of an object or pose bone aim at, with the bone's name if it is one."""
+    """Returns what the constraints of an object or pose bone aim at, with any bone's name."""
     fields = (("target", "subtarget"), ("pole_target", "pole_subtarget"))
     return [
         (getattr(constraint, item), getattr(constraint, bone, ""))
@@ -24,8 +24,8 @@ def targets_of(holder: object) -> list[tuple[Object, str]]:
 
 
 def control_bones(rig: Object, objects: Collection[Object]) -> set[Bone]:
-    """Those that don't deform, or are only aimed at. One where the skeleton forks stays."""
-    hung = {o.parent_bone for o in objects if o.parent == rig and o.parent_type == "BONE"}
+    """Returns the bones that don't deform, or are only aimed at, except where the tree forks."""
+    parents = {o.parent_bone for o in objects if o.parent == rig and o.parent_type == "BONE"}
     weighted = {group.name for item in objects for group in item.vertex_groups}
     aimed_at = {name for bone in rig.pose.bones for item, name in targets_of(bone) if item == rig}
     left_out: set[Bone] = set()
@@ -34,7 +34,7 @@ def control_bones(rig: Object, objects: Collection[Object]) -> set[Bone]:
     branches = dict.fromkeys(rig.data.bones, 0)
     for bone in sorted(rig.data.bones, key=lambda bone: -len(bone.parent_recursive)):
         deforms = bone.use_deform and (bone.name in weighted or bone.name not in aimed_at)
-        stays = deforms or bone.name in hung or bone.oldbones.record or branches[bone] > 1
+        stays = deforms or bone.name in parents or bone.oldbones.record or branches[bone] > 1
         if not stays:
             left_out.add(bone)
         if bone.parent and (stays or branches[bone]):
@@ -43,7 +43,7 @@ def control_bones(rig: Object, objects: Collection[Object]) -> set[Bone]:
 
 
 def evaluated_bones(rig: Object, left_out: set[Bone]) -> set[Bone]:
-    """Those whose place on their parent only Blender can work out."""
+    """Returns the bones whose pose only Blender can work out, as with constraints."""
     driven = driven_paths(rig)
     found = set()
     for posed in rig.pose.bones:

@@ -1,20 +1,23 @@
 """Has Blender evaluate the scene, clip by clip, and puts everything back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import ID, Depsgraph, Object
+from bpy.types import ID, Bone, Depsgraph, Object
+from mathutils import Matrix
 
-from oldbones import _parts
+from oldbones import _parts, _sampling
 
 from ..blender import bulk, compat, data_paths
 from ..blender.overrides import posing, temporarily
 from ..scene import playback
-from .clip_sources import Take, assigned
+from ..scene.skeleton import Skeleton
+from .clip_sources import ClipSpan, assigned
 
 _NEUTRAL = {**playback.POSE_AT_REST, "scale": (1, 1, 1), "value": (0,)}
 
@@ -40,30 +43,30 @@ def _set(owner: ID, path: str, index: int, value: Any) -> None:
         setattr(owner.path_resolve(above) if above else owner, name, value)
 
 
-def keyed_channels(owners: list[ID], takes: list[Take]) -> set[Channel]:
+def keyed_channels(owners: list[ID], spans: list[ClipSpan]) -> set[Channel]:
     return {
         (owner, curve.data_path, curve.array_index)
         for owner in owners
-        for action in {*assigned(owner), *(take.action_of(owner) for take in takes)} - {None}
+        for action in {*assigned(owner), *(span.action_of(owner) for span in spans)} - {None}
         for curve in compat.fcurves(action, owner)
     }
 
 
 def _neutral(path: str, index: int, present: Any) -> Any:
-    """Where a clip that does not key it has a bone or a shape key."""
+    """Returns a channel's value in a clip that does not key it."""
     name = path.rpartition("].")[2]
     inner = path.startswith(("pose.bones[", "key_blocks[")) and name in _NEUTRAL
     return _NEUTRAL[name][index] if inner and ".constraints[" not in path else present
 
 
-class Player:
-    def __init__(self, owners: list[ID], takes: list[Take]) -> None:
+class Evaluator:
+    def __init__(self, owners: list[ID], spans: list[ClipSpan]) -> None:
         self.scene = bpy.context.scene
         self.owners = owners
-        self.total, self.done = len(takes), 0
+        self.total, self.done = len(spans), 0
         self.values = {
             channel: _get(*channel)
-            for channel in keyed_channels(owners, takes)
+            for channel in keyed_channels(owners, spans)
             if data_paths.resolves(*channel[:2])
         }
         self.poses = [
@@ -75,7 +78,7 @@ class Player:
 
     def _restore(self, frame: int, subframe: float) -> None:
         self.scene.frame_set(frame, subframe=subframe)
-        # Last, since what was posed but not yet keyed has just been overwritten.
+        # This comes last, since what was posed but not yet keyed has just been overwritten.
         for channel, value in self.values.items():
             _set(*channel, value)
         for bones, name, values in self.poses:
@@ -92,9 +95,9 @@ class Player:
             yield
 
     @contextmanager
-    def _playing(self, take: Take) -> Iterator[None]:
+    def _playing(self, span: ClipSpan) -> Iterator[None]:
         with ExitStack() as stack:
-            for owner, action in (take.playing or {}).items():
+            for owner, action in (span.playing or {}).items():
                 if not (owner.animation_data or action):
                     continue
                 if not owner.animation_data:
@@ -103,21 +106,70 @@ class Player:
                 stack.enter_context(temporarily(data, use_tweak_mode=False))
                 stack.enter_context(temporarily(data, use_nla=False, action_influence=1))
                 stack.enter_context(compat.playing(data, action))
-            for (owner, path, index), value in self.values.items() if take.playing else ():
+            for (owner, path, index), value in self.values.items() if span.playing else ():
                 _set(owner, path, index, _neutral(path, index, value))
             yield
 
     @contextmanager
-    def play(self, take: Take, times: _parts.Array) -> Iterator[Iterator[Depsgraph]]:
+    def play(self, span: ClipSpan, times: _parts.Array) -> Iterator[Iterator[Depsgraph]]:
         """Gives the scene at each time."""
 
-        def moments() -> Iterator[Depsgraph]:
-            for index, frame in enumerate(take.frames(times).round(4).tolist()):
+        def graphs() -> Iterator[Depsgraph]:
+            for index, frame in enumerate(span.frames(times).round(4).tolist()):
                 playback.go_to(self.scene, frame)
-                share = (self.done + index / len(times)) / self.total
-                bpy.context.window_manager.progress_update(100 * share)
+                progress = (self.done + index / len(times)) / self.total
+                bpy.context.window_manager.progress_update(100 * progress)
                 yield bpy.context.evaluated_depsgraph_get()
             self.done += 1
 
-        with self._playing(take):
-            yield moments()
+        with self._playing(span):
+            yield graphs()
+
+
+@dataclass
+class Joint:
+    """Names the object or bone behind a node."""
+
+    item: Object
+    bone: Bone | None
+    #: This leads from the node's space to that of the object or bone.
+    correction: Matrix
+    #: Its F-curves alone don't tell where it is, so Blender must evaluate it.
+    evaluated: bool
+
+
+class Recorder:
+    """Notes where each joint is, moment by moment."""
+
+    def __init__(self, skeleton: Skeleton, joints: list[Joint], space: Matrix | None) -> None:
+        """Takes the matrix from the world to the model's space, or None for the armature's."""
+        self.skeleton, self.joints, self.space = skeleton, joints, space
+        self.worlds: dict[Object, list[Matrix]] = {joint.item: [] for joint in joints}
+        self.poses: dict[Object, list[_parts.Array]] = {j.item: [] for j in joints if j.bone}
+
+    def note(self, graph: Depsgraph) -> None:
+        for item, worlds in self.worlds.items():
+            evaluated = item.evaluated_get(graph)
+            worlds.append(self.space @ evaluated.matrix_world if self.space else Matrix())
+            if item in self.poses:
+                self.poses[item].append(bulk.get(evaluated.pose.bones, "matrix", np.float32, 16))
+
+    def _matrices(self, index: int) -> _parts.Array:
+        joint = self.joints[index]
+        matrices = np.array(self.worlds[joint.item])
+        if joint.bone:
+            row = joint.item.pose.bones.find(joint.bone.name)
+            posed = np.array([pose[row] for pose in self.poses[joint.item]])
+            matrices = matrices @ posed.reshape(-1, 4, 4).transpose(0, 2, 1)
+        matrices = matrices @ np.array(joint.correction)
+        matrices[:, :3, 3] /= self.skeleton.unit
+        return matrices
+
+    def tracks(
+        self, times: _parts.Array, wanted: Iterable[int], warnings: list[str]
+    ) -> list[_parts.Track]:
+        found, said = _sampling.tracks_of_matrices(
+            self.skeleton.nodes, wanted, times, self._matrices
+        )
+        warnings += said
+        return found

@@ -1,4 +1,4 @@
-"""Mesh objects as the core's meshes."""
+"""Reads mesh objects as the core's meshes."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Material, Mesh, Object
 
-from oldbones import _core, _parts
+from oldbones import _base_meshes, _parts
 from oldbones._parts import Domain
 
 from ..blender import bulk
@@ -16,18 +16,17 @@ from ..scene.names import name_of
 from ..scene.skeleton import Skeleton
 from ..scene.stored import DOMAINS
 from . import vertex_frames
-from .context import Gathering, base_part
+from .context import ExportContext, base_part
 
 
 @dataclass
 class SceneMesh:
-    """A mesh with the vertices that Blender has, in its object's space and units."""
+    """Holds a mesh with the vertices that Blender has, in its object's space and units."""
 
     item: Object
     mesh: _parts.Mesh
     base: _parts.Mesh | None
-    rest_unchanged: bool
-    unchanged_frames: set[int]
+    unedited: _base_meshes.Unedited
 
 
 def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
@@ -38,7 +37,7 @@ def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
 
 
 def _positions(data: Mesh) -> _parts.Array:
-    """As an attribute they are copied in one piece."""
+    """Returns the vertices' positions. As an attribute they are copied in one piece."""
     items, field = (
         (data.attributes["position"].data, "vector") if data.vertices else (data.vertices, "co")
     )
@@ -51,9 +50,9 @@ def _origins(data: Mesh, name: str, domain: str, count: int) -> _parts.Array:
 
 
 def _faces(
-    data: Mesh, quads: bool
+    data: Mesh, quads: bool | None
 ) -> tuple[_parts.Array, _parts.Array | slice, _parts.Array | slice]:
-    """Where each face starts, and which of Blender's corners and faces they are."""
+    """Returns where each face starts, and which of Blender's corners and faces they are."""
     starts = np.full(len(data.polygons) + 1, len(data.loops), np.int32)
     bulk.foreach_get(data.polygons, "loop_start", starts[:-1])
     sizes = starts[1:] - starts[:-1]
@@ -67,7 +66,7 @@ def _faces(
     corners = np.concatenate([np.flatnonzero(np.repeat(whole, sizes)), corners])
     sizes = np.concatenate([sizes[whole], np.full(len(faces), 3)])
     faces = np.concatenate([np.flatnonzero(whole), faces])
-    # Back into the order of the faces.
+    # This puts them back into the order of the faces.
     corners = corners[np.argsort(np.repeat(faces, sizes), kind="stable")]
     order = np.argsort(faces, kind="stable")
     return np.append(0, np.cumsum(sizes[order])), corners, faces[order]
@@ -118,7 +117,7 @@ def _colours(data: Mesh) -> _parts.Array:
 
 
 def _float_layers(
-    gathering: Gathering, item: Object, data: Mesh, corners: _parts.Array | slice
+    exporting: ExportContext, item: Object, data: Mesh, corners: _parts.Array | slice
 ) -> list[_parts.Layer]:
     layers = []
     if data.has_custom_normals:
@@ -134,7 +133,7 @@ def _float_layers(
         layers.append(
             _parts.Layer(name="colour", domain=Domain.VERTEX, width=4, floats=_colours(data))
         )
-    for name in filter(item.vertex_groups.get, gathering.options.weight_layers):
+    for name in filter(item.vertex_groups.get, exporting.options.weight_layers):
         layers.append(
             _parts.Layer(
                 name=name,
@@ -158,7 +157,7 @@ def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int])
 def skin(
     skeleton: Skeleton, item: Object, data: Mesh, nodes: dict[str, int], node: int
 ) -> _parts.Skin:
-    """`nodes` are those of the vertex groups, and `node` is the mesh's own."""
+    """Reads the weights. `nodes` are those of the vertex groups, and `node` is the mesh's own."""
     used = [group for group in item.vertex_groups if group.name in nodes]
     slots = {group.index: slot for slot, group in enumerate(used)}
     # Blender has no bulk call for weights.
@@ -178,35 +177,35 @@ def skin(
         inverse_binds=binds.transpose(0, 2, 1),
         starts=np.cumsum([0, *lengths]),
         slots=entries[:, 0],
-        weights=entries[:, 1] / totals,  # as Blender's modifier does
+        weights=entries[:, 1] / totals,  # Blender's modifier normalises them too.
     )
 
 
-def _attach(gathering: Gathering, scene_mesh: SceneMesh, data: Mesh) -> None:
+def _attach(exporting: ExportContext, scene_mesh: SceneMesh, data: Mesh) -> None:
     item, mesh, base = scene_mesh.item, scene_mesh.mesh, scene_mesh.base
     if item.parent_type == "BONE":
-        mesh.node = gathering.nodes_by_name.get(item.parent_bone, _parts.NONE)
+        mesh.node = exporting.nodes_by_name.get(item.parent_bone, _parts.NONE)
     elif base and base.node >= 0:
-        mesh.node = gathering.nodes_by_origin.get(base.node, _parts.NONE)
+        mesh.node = exporting.nodes_by_origin.get(base.node, _parts.NONE)
     if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
-        mesh.skin = skin(gathering.skeleton, item, data, gathering.nodes_by_name, mesh.node)
+        mesh.skin = skin(exporting.skeleton, item, data, exporting.nodes_by_name, mesh.node)
 
 
-def read(
-    gathering: Gathering,
+def read_data(
+    exporting: ExportContext,
     item: Object,
     data: Mesh,
     slots: dict[Material | None, int],
     with_shape_keys: bool,
 ) -> SceneMesh:
-    """`data` is the object's own, or what its modifiers make of it."""
-    record = gathering.recall(item.data) if item.type == "MESH" else {}
-    base = base_part(gathering.base_model.meshes, record)
+    """Reads `data`, which is the object's own mesh, or what its modifiers make of it."""
+    record = stored.mesh_record(item.data, exporting.model_id) if item.type == "MESH" else {}
+    base = base_part(exporting.base_model.meshes, record)
     keys = data.shape_keys if with_shape_keys else None
     positions = vertex_frames.points_of(keys.reference_key) if keys else _positions(data)
-    starts, corners, faces = _faces(data, gathering.options.quads)
+    starts, corners, faces = _faces(data, exporting.target and exporting.target.holds_quads)
     frames, unchanged = (
-        vertex_frames.gather(item, record, base.frames if base else []) if keys else ([], set())
+        vertex_frames.read(item, record, base.frames if base else []) if keys else ([], set())
     )
     for frame in frames:
         if uvs := data.attributes.get(f"{stored.FRAME_UVS}{frame.origin}"):
@@ -222,17 +221,17 @@ def read(
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],
         uv_sets=_uv_sets(data, corners),
         layers=_layers(data, (slice(None), faces, corners))
-        + _float_layers(gathering, item, data, corners),
+        + _float_layers(exporting, item, data, corners),
         frames=frames,
         attributes=dict(base.attributes) if base else {},
     )
-    return SceneMesh(
-        item, mesh, base, stored.fingerprint(positions) == record.get("positions"), unchanged
-    )
+    is_same = stored.fingerprint(positions) == record.get("positions")
+    unedited = _base_meshes.Unedited(is_same, unchanged, record.get("stray_normals", ()))
+    return SceneMesh(item, mesh, base, unedited)
 
 
 def is_modified(item: Object) -> bool:
-    """By more than its skin, and than what only shows the game's own behaviour."""
+    """Tells whether it has modifiers besides its skin and those that only mimic the game."""
     skins = item.parent and item.parent.type == "ARMATURE"
     return any(
         modifier.show_viewport
@@ -242,37 +241,35 @@ def is_modified(item: Object) -> bool:
     )
 
 
-def gather(
-    gathering: Gathering, item: Object, slots: dict[Material | None, int], modified: bool = False
+def read(
+    exporting: ExportContext,
+    item: Object,
+    slots: dict[Material | None, int],
+    modified: bool = False,
 ) -> SceneMesh:
-    """A mesh of an imported model; if `modified`, with its modifiers applied at rest."""
+    """Reads a mesh of an imported model; if `modified`, with its modifiers applied at rest."""
     modified = modified and is_modified(item)
     if modified and item.data.shape_keys:
-        gathering.warnings.append(
+        exporting.warnings.append(
             f'"{item.name}" has vertex frames, so its modifiers are not exported; apply them'
         )
         modified = False
     with ExitStack() as stack:
         data = item.data
         if modified:
-            graph = stack.enter_context(posing(gathering.scene_model.objects, "REST"))
-            shown = item.evaluated_get(graph)
-            data = shown.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
-            stack.callback(shown.to_mesh_clear)
-        scene_mesh = read(gathering, item, data, slots, not modified)
-        if gathering.scene_model.rig:
-            _attach(gathering, scene_mesh, data)
+            graph = stack.enter_context(posing(exporting.scene_model.objects, "REST"))
+            evaluated = item.evaluated_get(graph)
+            data = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
+            stack.callback(evaluated.to_mesh_clear)
+        scene_mesh = read_data(exporting, item, data, slots, not modified)
+        if exporting.scene_model.rig:
+            _attach(exporting, scene_mesh, data)
     return scene_mesh
 
 
-def moved(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
-    """Through the matrix, and into the file's units."""
-    return _core.move_mesh(mesh, matrix.T * (1 / unit, 1 / unit, 1 / unit, 1))
-
-
-def in_place(gathering: Gathering, scene_mesh: SceneMesh) -> _parts.Mesh:
-    """In the file's units, but with Blender's vertices, and its shape keys' names and places."""
-    mesh, unit = scene_mesh.mesh, np.float32(gathering.unit)
+def in_place(exporting: ExportContext, scene_mesh: SceneMesh) -> _parts.Mesh:
+    """Returns the mesh in the file's units, with Blender's vertices and its shape keys' names."""
+    mesh, unit = scene_mesh.mesh, np.float32(exporting.unit)
     blocks = scene_mesh.item.data.shape_keys.key_blocks[1:] if mesh.frames else []
     frames = [
         _parts.Frame(name=block.name, origin=index, positions=frame.positions / unit)

@@ -1,4 +1,4 @@
-"""Builds a document from the scene, whatever the format, and leaves the scene as it was."""
+"""Reads the scene for an export, and returns all that writing it needs."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bpy.types import Context, Image
 
-from oldbones import _core, _parts
+from oldbones import _core, _parts, _sampling
 from oldbones._errors import about
 from oldbones._formats import FORMATS
 from oldbones._loading import Source
@@ -14,29 +14,25 @@ from oldbones._saving import Save
 
 from ..scene.models import SceneModel
 from . import clip_sources, imported, own_work, warnings
-from .context import Base, Gathering, Options
-
-__all__ = ["Export", "Gathering", "Options", "encode_file", "encode_models"]
+from .context import Base, ExportContext, Options
 
 _FACINGS = {"X": 0, "Y": 1, "-X": 2, "-Y": 3}
-# In metres. Evaluated motion has a key at every moment, most of which it does not need.
-_REDUCTION = 2e-4
 
 
 @dataclass
 class Export:
     save: Save
     clip_count: int
-    #: The imported file, where the export is a new version of all of it.
+    #: This is the imported file, where the export is a new version of all of it.
     base: Base | None = None
-    #: The names of that file's models that are not in the scene.
+    #: These are the names of that file's models that are not in the scene.
     absent: Collection[str] = ()
-    #: The images that were imported from files of their own.
-    pictures: Collection[Image] = ()
+    #: These are the images that were imported from files of their own.
+    textures: Collection[Image] = ()
 
 
-def _writer_options(first: Gathering, own: bool) -> _parts.Attributes:
-    options, source = first.options, first.scene_model.record.get("format")
+def _writer_options(first: ExportContext, own: bool) -> _parts.Attributes:
+    options, source = first.options, first.scene_model.format
     found = dict(options.for_writer)
     if options.forward in _FACINGS:
         found["facing"] = (_FACINGS[options.forward],)
@@ -46,7 +42,7 @@ def _writer_options(first: Gathering, own: bool) -> _parts.Attributes:
 
 
 def _prepare_save(
-    first: Gathering,
+    first: ExportContext,
     parts: list[_parts.Model],
     path: Path,
     own: bool,
@@ -54,15 +50,12 @@ def _prepare_save(
     source: Source | None = None,
 ) -> Save:
     options, base = first.options, first.base
-    format = "" if own else first.scene_model.record["format"]
+    format = "" if own else first.scene_model.format
     document = _parts.Document(
         format=format, metres_per_unit=first.metres_per_unit, models=parts, images=first.images
     )
-    handle = _core.pack(document)
-    for index in range(len(parts[0].clips)) if own and options.reduces else ():
-        handle, _ = _core.edit_clip(
-            handle, 0, index, "reduce", _REDUCTION / first.metres_per_unit, 0
-        )
+    reduces = own and FORMATS[options.format].sparse_keys
+    handle = _sampling.with_fewer_keys(document) if reduces else _core.to_handle(document)
     source = source or (base.source if base else Source(path, b"", {}))
     return Save(
         handle,
@@ -73,17 +66,17 @@ def _prepare_save(
         replace(source, search=options.search),
         first.warnings,
         list(first.copies.values()),
-        options.writes_pictures,
+        options.writes_textures,
     )
 
 
-def _chosen_clips(first: Gathering, part: _parts.Model) -> _parts.Attributes:
+def _chosen_clips(first: ExportContext, part: _parts.Model) -> _parts.Attributes:
     names = [clip.name for clip in part.clips]
     wanted = first.options.clips
     return {"clips": tuple(clip_sources.positions_of(names, wanted))} if wanted else {}
 
 
-def encode_models(
+def read_models(
     context: Context,
     scene_models: list[SceneModel],
     path: Path,
@@ -91,14 +84,14 @@ def encode_models(
     source: Source | None = None,
     attributes: Sequence[_parts.Attributes] = (),
 ) -> Export:
-    """Only these models, each with further attributes: some of one file, or one of no file."""
-    first = Gathering(context.scene, scene_models[0], options, path.parent)
+    """Reads only these models, each with further attributes. They are of one file, or of none."""
+    first = ExportContext(context.scene, scene_models[0], options, path.parent)
     own = not imported.is_as_imported(first)
-    if own and options.frames == "ALL":
-        # All pictures are drawn into one skin, so the unchanged ones are needed too.
-        first.options = replace(options, pictures="ALL")
+    if own and FORMATS[options.format].vertex_frames == "ALL":
+        # All images are drawn into one skin, so the unchanged ones are needed too.
+        first.options = replace(options, textures="ALL")
     with about(f'"{scene_models[0].name}"'):
-        parts = [own_work.gather(first)] if own else imported.gather_all(first, scene_models)
+        parts = [own_work.read(first)] if own else imported.read_all(first, scene_models)
         if own:
             warnings.report_own_work(first)
         for part, further in zip(parts, attributes, strict=False):
@@ -106,21 +99,20 @@ def encode_models(
         chosen = {} if own else _chosen_clips(first, parts[0])
         count = len(options.clips) or sum(len(part.clips) for part in parts)
         if first.is_foreign and not own:
-            # It may wear the meshes of others.
+            # It may borrow the meshes of others.
             chosen["models"] = tuple(range(len(parts)))
-            parts += imported.lenders(first, parts)
+            parts += imported.mesh_sources(first, parts)
     save = _prepare_save(first, parts, path, own, chosen, source)
-    return Export(save, count, pictures=first.picture_files)
+    return Export(save, count, textures=first.file_images)
 
 
-def encode_file(context: Context, scene_model: SceneModel, path: Path, options: Options) -> Export:
-    """Back in its own game, a model is written with all that its file held."""
-    record = scene_model.record
-    if not record or FORMATS[record["format"]].game != FORMATS[options.format].game:
-        return encode_models(context, [scene_model], path, options)
-    first = Gathering(context.scene, scene_model, options, path.parent)
+def read_file(context: Context, scene_model: SceneModel, path: Path, options: Options) -> Export:
+    """Reads the model. On its way back into its own game it brings all that its file held."""
+    if scene_model.game != FORMATS[options.format].game:
+        return read_models(context, [scene_model], path, options)
+    first = ExportContext(context.scene, scene_model, options, path.parent)
     if not imported.is_as_imported(first):
-        return replace(encode_models(context, [scene_model], path, options), base=first.base)
+        return replace(read_models(context, [scene_model], path, options), base=first.base)
     with about(f'"{scene_model.name}"'):
         parts, absent = imported.whole_file(first)
         own = [part for part in parts if part.origin == first.base_model.origin][:1]
@@ -129,4 +121,4 @@ def encode_file(context: Context, scene_model: SceneModel, path: Path, options: 
         chosen["models"] = (next(i for i, part in enumerate(parts) if part is own[0]),)
     count = len(options.clips) or sum(not c.inherited for part in parts for c in part.clips)
     save = _prepare_save(first, parts, path, False, chosen)
-    return Export(save, count, first.base, absent, first.picture_files)
+    return Export(save, count, first.base, absent, first.file_images)

@@ -1,4 +1,4 @@
-"""Which F-curves of an Action make up which track."""
+"""Finds which F-curves of an Action make up which track."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import ID, Action, Bone, FCurve, Object
 
-from oldbones import _core, _parts
+from oldbones import _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import bulk, compat, data_paths, fcurves
 from ..scene import channels, fcurve_io, playback, poses, settings
-from .context import Gathering
+from .context import ExportContext
 from .meshes import SceneMesh
 
-# How closely tracks follow curves: in metres for a bone's location, else in the value's own terms.
+# Tracks follow curves this closely: in metres for a location, else in the value's own terms.
 TOLERANCE = 1e-4
 
 # Keys are relative to these rest values.
@@ -27,18 +27,18 @@ _DEPENDS_ON = {
 
 @dataclass
 class Binding:
-    """What the curves of one data path move."""
+    """Says what the curves of one data path move."""
 
     target: _parts.CurveSet
-    #: The value of each component that has no curve.
+    #: This is the value of each component that has no curve.
     rest: tuple[float, ...]
     identity: str
-    #: Whether unchanged curves still mean the base's track.
+    #: This says whether unchanged curves still mean the base's track.
     trusted: bool
 
 
 def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tuple[float, ...]]]:
-    """The property of each channel in that rotation mode, and its value at rest."""
+    """Returns the property of each channel in that rotation mode, and its value at rest."""
     rotation = poses.rotation_name(mode)
     paths = {
         Channel.TRANSLATION: ("location", (0, 0, 0)),
@@ -46,12 +46,12 @@ def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tu
         Channel.SCALE: ("scale", tuple(bone.oldbones.posed_scale) if bone else (1, 1, 1)),
     }
     if bone and bone.use_connect:
-        del paths[Channel.TRANSLATION]  # Blender ignores it
+        del paths[Channel.TRANSLATION]  # Blender ignores the location of a connected bone.
     return paths
 
 
-def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
-    skeleton, rig = gathering.skeleton, gathering.scene_model.rig
+def _bone_bindings(exporting: ExportContext) -> dict[str, Binding]:
+    skeleton, rig = exporting.skeleton, exporting.scene_model.rig
     bindings = {}
     for index, (node, bone) in enumerate(zip(skeleton.nodes, skeleton.bones, strict=True)):
         mode = rig.pose.bones[bone.name].rotation_mode if rig else ""
@@ -60,7 +60,7 @@ def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
                 channel=channel, target=index, rotation_mode=mode, width=len(rest)
             )
             trusted = (
-                _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and gathering.same_unit
+                _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and exporting.same_unit
             )
             identity = channels.identity(target, node.origin, 0)
             bindings[f"{data_paths.bone_path(bone.name)}.{name}"] = Binding(
@@ -69,10 +69,10 @@ def _bone_bindings(gathering: Gathering) -> dict[str, Binding]:
     return bindings
 
 
-def _property_bindings(gathering: Gathering, rig: Object) -> dict[str, Binding]:
+def _property_bindings(exporting: ExportContext, rig: Object) -> dict[str, Binding]:
     bindings = {}
     for index, (node, bone) in enumerate(
-        zip(gathering.skeleton.nodes, gathering.skeleton.bones, strict=True)
+        zip(exporting.skeleton.nodes, exporting.skeleton.bones, strict=True)
     ):
         for name, value in rig.pose.bones[bone.name].items():
             rest = settings.rest_value(bone, name) or (isinstance(value, float) and (value,))
@@ -86,13 +86,13 @@ def _property_bindings(gathering: Gathering, rig: Object) -> dict[str, Binding]:
     return bindings
 
 
-def bindings_of(gathering: Gathering, meshes: list[SceneMesh]) -> dict[str, Binding]:
-    """By data path."""
-    bindings = _bone_bindings(gathering)
-    if gathering.scene_model.rig:
-        bindings |= _property_bindings(gathering, gathering.scene_model.rig)
+def bindings_of(exporting: ExportContext, meshes: list[SceneMesh]) -> dict[str, Binding]:
+    """Returns what each data path of the model moves."""
+    bindings = _bone_bindings(exporting)
+    if exporting.scene_model.rig:
+        bindings |= _property_bindings(exporting, exporting.scene_model.rig)
     for index, scene_mesh in enumerate(meshes):
-        if not gathering.scene_model.rig and scene_mesh.item != gathering.scene_model.shaped:
+        if not exporting.scene_model.rig and scene_mesh.item != exporting.scene_model.shaped:
             continue
         paths = channels.weight_paths(scene_mesh.item)
         for number, (path, frame) in enumerate(zip(paths, scene_mesh.mesh.frames, strict=True)):
@@ -104,14 +104,14 @@ def bindings_of(gathering: Gathering, meshes: list[SceneMesh]) -> dict[str, Bind
 
 class Keyed(NamedTuple):
     binding: Binding
-    #: For each component its curve, or else its value at rest.
+    #: This has each component's curve, or else its value at rest.
     sources: list[FCurve | float]
 
 
 def keyed_by(
     action: Action, owner: ID, bindings: dict[str, Binding]
 ) -> tuple[list[Keyed], list[FCurve]]:
-    """The bindings that the Action has curves for, and its curves that move something else."""
+    """Returns the bindings that the Action has curves for, and its other curves."""
     holder = compat.curve_holder(action, owner)
     if not holder:
         return [], []
@@ -141,15 +141,17 @@ def _sources(keyed: list[Keyed]) -> list[FCurve | float]:
 
 
 def fingerprints(keyed: list[Keyed], start: float, end: float) -> dict[str, str]:
-    """By identity."""
+    """Returns a fingerprint of each track's curves, by the track's identity."""
     read = fcurve_io.read(_sources(keyed), start, end, with_kinds=False)
-    found = fcurve_io.fingerprints(read, [len(each.sources) for each in keyed])
+    found = _curves.fingerprints(read, [len(each.sources) for each in keyed])
     return dict(zip([each.binding.identity for each in keyed], found, strict=True))
 
 
-def fit(keyed: list[Keyed], stage: _parts.Stage, start: float, end: float) -> list[_parts.Track]:
+def fit(
+    keyed: list[Keyed], spaces: _parts.BoneSpaces, start: float, end: float
+) -> list[_parts.Track]:
     if not keyed:
         return []
     sets = [each.binding.target for each in keyed]
-    sheet = _parts.Sheet(sets=sets, curves=fcurve_io.read(_sources(keyed), start, end))
-    return _core.fit_tracks(sheet, stage, start, end, TOLERANCE)
+    batch = _parts.CurveBatch(sets=sets, curves=fcurve_io.read(_sources(keyed), start, end))
+    return _core.tracks_of_curves(batch, spaces, start, end, TOLERANCE)

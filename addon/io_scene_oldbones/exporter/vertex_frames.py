@@ -1,13 +1,11 @@
-"""Shape keys as vertex frames."""
+"""Reads shape keys as vertex frames."""
 
 import string
-from collections import defaultdict
-from collections.abc import Callable, Hashable
 
 import numpy as np
 from bpy.types import Mesh, Object, ShapeKey
 
-from oldbones import _parts
+from oldbones import _base_meshes, _parts
 
 from ..blender import bulk
 from ..scene import stored
@@ -16,19 +14,19 @@ from ..scene.names import displayable, without_number
 
 def points_of(block: ShapeKey) -> _parts.Array:
     points = bulk.get(block.points, "co", np.float32, 3)
-    points.flags.writeable = False  # spares the core a copy
+    points.flags.writeable = False  # This spares the core a copy.
     return points
 
 
 def group_weights(item: Object, data: Mesh, name: str) -> _parts.Array:
-    """Blender has no bulk call for weights."""
+    """Returns each vertex's weight in the group. Blender has no bulk call for weights."""
     index = item.vertex_groups[name].index
     weights = (sum(g.weight for g in v.groups if g.group == index) for v in data.vertices)
     return np.fromiter(weights, np.float32)
 
 
-def _as_shown(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:
-    """The mesh with this key alone at full weight."""
+def _at_full_weight(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:
+    """Returns the mesh with this key alone at full weight."""
     positions = points_of(block)
     masked = block.vertex_group in item.vertex_groups
     if item.data.shape_keys.use_relative and (masked or block.relative_key != basis):
@@ -39,52 +37,34 @@ def _as_shown(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:
     return positions
 
 
-def _origins(now: list[tuple[str, str]], imported: list[tuple[str, str]]) -> list[int]:
-    """Shape keys can hold no properties, so they are known by name and fingerprint, or by one."""
-    origins = [_parts.NONE] * len(now)
-    clues: tuple[Callable[[tuple[str, str]], Hashable], ...] = (
-        tuple,
-        lambda s: s[1],
-        lambda s: s[0],
-    )
-    for clue in clues:
-        taken = set(origins)
-        free = defaultdict(list)
-        for origin in reversed(range(len(imported))):
-            if origin not in taken:
-                free[clue(imported[origin])].append(origin)
-        for index, shape in enumerate(now):
-            if origins[index] == _parts.NONE and free[clue(shape)]:
-                origins[index] = free[clue(shape)].pop()
-    return origins
-
-
-def _as_spelled(name: str, base: list[_parts.Frame]) -> str:
-    """A new frame of a clip whose name Blender can't hold must start with the same bytes."""
+def _spelled_as_in_file(name: str, base: list[_parts.Frame]) -> str:
+    """Spells a new frame's name with the file's own bytes, where Blender can't hold its clip's."""
     stem = name.rstrip(string.digits)
     stems = dict.fromkeys(frame.name.rstrip(string.digits) for frame in base)
     spelled = next((each for each in stems if displayable(each) == stem), stem)
     return name if stem in stems else spelled + name[len(stem) :]
 
 
-def gather(
-    item: Object, record: stored.Record, base: list[_parts.Frame]
+def read(
+    item: Object, record: stored.MeshRecord, base: list[_parts.Frame]
 ) -> tuple[list[_parts.Frame], set[int]]:
-    """The frames in Blender's units, and which of them are as they were imported."""
+    """Returns the frames in Blender's units, and which of them are as they were imported."""
     basis, *blocks = item.data.shape_keys.key_blocks
-    shapes = [_as_shown(item, block, basis) for block in blocks]
+    shapes = [_at_full_weight(item, block, basis) for block in blocks]
     now = [(b.name, stored.fingerprint(shape)) for b, shape in zip(blocks, shapes, strict=True)]
     imported = [(name, content) for name, content in record.get("frames", [])][: len(base)]
     file_names = {name: frame.name for (name, _), frame in zip(imported, base, strict=False)}
     names = {name for name, _ in now}
     frames: list[_parts.Frame] = []
     unchanged = set()
-    for (name, content), shape, origin in zip(now, shapes, _origins(now, imported), strict=True):
+    for (name, content), shape, origin in zip(
+        now, shapes, _base_meshes.match_frames(now, imported), strict=True
+    ):
         if origin != _parts.NONE and content == imported[origin][1]:
             unchanged.add(len(frames))
         plain = without_number(name)
         file_name = file_names.get(name)
         if file_name is None:
-            file_name = _as_spelled(plain if plain in names else name, base)
+            file_name = _spelled_as_in_file(plain if plain in names else name, base)
         frames.append(_parts.Frame(name=file_name, origin=origin, positions=shape))
     return frames, unchanged

@@ -16,8 +16,7 @@ from oldbones._saving import Save
 from oldbones._updating import Update
 
 from ..blender import image_data
-from ..scene import last_exports, sources, stored
-from . import images
+from ..scene import images, last_exports, sources, stored
 from .run import Export
 
 _WINNERS: dict[str, Literal["ours", "theirs"]] = {"BLENDER": "ours", "FILE": "theirs"}
@@ -26,9 +25,9 @@ _WINNERS: dict[str, Literal["ours", "theirs"]] = {"BLENDER": "ours", "FILE": "th
 class Result(NamedTuple):
     written: list[Path]
     warnings: list[str]
-    #: Whether the file had changed, and those changes were kept.
+    #: This says whether the file had changed, and those changes were kept.
     is_merged: bool = False
-    #: Whether the .blend has something new to save.
+    #: This says whether the .blend has something new to save.
     is_noted: bool = False
 
 
@@ -41,14 +40,14 @@ def claims_for(save: Save, imported: Iterable[Image] = ()) -> Claims:
     opened = (image for image in bpy.data.images if not stored.peek(image))
     claims.kept = _files.identities(filter(None, map(image_data.path_of, opened)))
     for image in imported:
-        place = save.path.with_name(stored.recall(image)["file"])
+        beside = save.path.with_name(stored.image_record(image)["file"])
         path = None if image.packed_file else image_data.path_of(image)
-        if not path or _files.is_same(path, place):
-            claims.own |= _files.identities([place])
+        if not path or _files.is_same(path, beside):
+            claims.own |= _files.identities([beside])
     return claims
 
 
-def write(export: Export, if_changed: str) -> Result:
+def write(export: Export, if_changed: str = "MERGE") -> Result:
     save, base, path = export.save, export.base, export.save.path
     if not base:
         return Result(*save.write(claims_for(save)))
@@ -57,13 +56,13 @@ def write(export: Export, if_changed: str) -> Result:
         return Result(*save.write(claims_for(save)))
     last = last_exports.find(base.block, path)
     known = last or LastSave()
-    pictures = dict(map(images.imported_file, export.pictures if is_own else ())) | known.pictures
+    textures = dict(map(images.imported_file, export.textures if is_own else ())) | known.textures
     update = Update(
         save,
-        claims_for(save, export.pictures if is_own else ()),
+        claims_for(save, export.textures if is_own else ()),
         replace(base.source, companions=base.source.companions | sources.originals_of(base.block)),
         len(base.document.images),
-        LastSave(known.data, known.companions, pictures, known.echoes),
+        LastSave(known.data, known.companions, textures, known.echoes),
         _WINNERS.get(if_changed),
         export.absent,
         replaces_strangers=not is_own,

@@ -4,19 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.types import Collection, Context
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _borrowing, _core, _layout, _parts
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
-from .. import games
-from ..scene import models, playback, settings, sources, stored
+from ..scene import models, playback, registry, settings, sources, stored
 from ..scene.clips import scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
-from . import armature, borrowed_meshes, clips, layout, meshes, onto_rig, rollback, standalone_clip
-from .context import Building, Options
+from . import armature, borrowed_meshes, clips, meshes, onto_rig, rollback, standalone_clip
+from .context import ImportContext, Options
 
 __all__ = ["Options", "import_file"]
 
@@ -30,60 +30,63 @@ def _chosen(document: _parts.Document, wanted: str) -> list[int]:
     for name in chosen:
         if name not in names:
             raise Error(f'it has no model "{name}"; it has: {printable(", ".join(names))}')
-    aside = [model.name for model in document.models if model.aside and names[0] in chosen]
-    return [index for index, name in enumerate(names) if name in (*chosen, *aside) or not chosen]
+    is_companion = [
+        model.name for model in document.models if model.is_companion and names[0] in chosen
+    ]
+    return [
+        index for index, name in enumerate(names) if name in (*chosen, *is_companion) or not chosen
+    ]
 
 
-def _new_collection(building: Building, source: bpy.types.Palette) -> Collection:
-    collection = bpy.data.collections.new(displayable(building.model.name))
+def _new_collection(importing: ImportContext, source: bpy.types.Palette) -> Collection:
+    collection = bpy.data.collections.new(displayable(importing.model.name))
     collection.oldbones.source = source
     stored.guard_pointers(collection)
-    building.remember(
-        collection,
-        building.model,
-        origin=building.model.origin,
-        place=building.place,
-        format=building.document.format,
-        unit=building.unit,
-        wraps=building.model.wraps,
-        aside=building.model.aside,
+    model, format = importing.model, importing.document.format
+    record = stored.ModelRecord(place=importing.location, format=format, unit=importing.unit)
+    importing.remember(
+        collection, model, record | {"wraps": model.wraps, "aside": model.is_companion}
     )
-    settings.show(collection, building.model.attributes)
+    settings.write(collection, importing.model.attributes)
     return collection
 
 
-def _build(buildings: list[Building], source: bpy.types.Palette) -> list[SceneModel]:
-    layout.spread(buildings)
-    for building in buildings:
-        building.collection = _new_collection(building, source)
-        aside = building.model.aside and building is not buildings[0]
-        parent = buildings[0].collection if aside else building.context.scene.collection
-        parent.children.link(building.collection)
-    armature.build_all(buildings)
-    for building in buildings:
-        game = games.of_format(building.document.format)
-        building.materials = game.build_materials(building)
-        objects = [meshes.build(building, mesh) for mesh in building.model.meshes]
-        building.meshes = objects
-        game.finish_import(building, objects)
-        clips.build_all(building, SceneModel.of(building.collection), objects)
-    by_index = {building.index: building for building in buildings}
-    for building in buildings:
-        if building.model.origin != _parts.NONE:
-            borrowed_meshes.dress(building, by_index)
-    return [SceneModel.of(building.collection) for building in buildings]
+def _build(imports: list[ImportContext], source: bpy.types.Palette) -> list[SceneModel]:
+    first = imports[0]
+    offsets = _layout.offsets(first.handle, first.document, [each.index for each in imports])
+    for importing in imports:
+        if importing.index in offsets:
+            x, y = (offsets[importing.index] * importing.unit).astype(np.float32).tolist()
+            importing.location = (x, y, 0.0)
+        importing.collection = _new_collection(importing, source)
+        is_companion = importing.model.is_companion and importing is not imports[0]
+        parent = imports[0].collection if is_companion else importing.context.scene.collection
+        parent.children.link(importing.collection)
+    armature.build_all(imports)
+    for importing in imports:
+        game = registry.game_of(importing.document.format)
+        importing.materials = game.build_materials(importing)
+        importing.meshes = [meshes.build(importing, mesh) for mesh in importing.model.meshes]
+        if game.finish_import:
+            game.finish_import(importing)
+        clips.build_all(importing, SceneModel.of(importing.collection))
+    by_index = {importing.index: importing for importing in imports}
+    for importing in imports:
+        if importing.model.origin != _parts.NONE:
+            borrowed_meshes.show(importing, by_index)
+    return [SceneModel.of(importing.collection) for importing in imports]
 
 
-def _build_chosen(first: Building, source: Source) -> list[SceneModel]:
-    """With those that lend them meshes, which are hidden."""
+def _build_chosen(first: ImportContext, source: Source) -> list[SceneModel]:
+    """Builds the chosen models, and hidden beside them those that they borrow meshes from."""
     chosen = _chosen(first.document, first.options.models)
-    lenders = borrowed_meshes.lenders(first.handle, chosen)
+    mesh_sources = _borrowing.sources(first.handle, chosen)
     if not first.document.models:
         # An empty collection stands for the file, which may still hold sounds or sprites.
         first.warnings.append("it holds no models")
         first.document.models, chosen = [_parts.Model(name=source.path.stem)], [0]
-    buildings = [replace(first, index=index) for index in chosen + lenders]
-    built = _build(buildings, sources.keep_source(source))
+    imports = [replace(first, index=index) for index in chosen + mesh_sources]
+    built = _build(imports, sources.keep_source(source))
     for item in (item for model in built[len(chosen) :] for item in model.objects):
         borrowed_meshes.hide(item)
     return built
@@ -102,21 +105,21 @@ def import_document(
     context: Context, source: Source, handle: _core.Handle, options: Options, warnings: list[str]
 ) -> list[SceneModel]:
     with about(source.path), rollback.on_failure(context) as undo:
-        document = _core.unpack(handle)
+        document = _core.to_parts(handle)
         flags = document.models[0].attributes if document.models else {}
         host = onto_rig.host_of(context, document.models[0]) if "joins_rig" in flags else None
         if "needs_rig" in flags and "joins_rig" not in flags:
             return [standalone_clip.put(context, document, options, warnings, undo)]
         unanimated = not any(action.users for action in bpy.data.actions)
-        takes_clock = unanimated and options.set_fps
-        first = Building(
+        sets_fps = unanimated and options.set_fps
+        first = ImportContext(
             context=context,
             path=source.path,
             handle=handle,
             document=document,
             file_id=stored.fingerprint(source.data),
             options=options,
-            fps=_USUAL_FPS if takes_clock else scene_fps(context.scene),
+            fps=_USUAL_FPS if sets_fps else scene_fps(context.scene),
             warnings=warnings,
         )
         if context.mode != "OBJECT":
@@ -126,7 +129,7 @@ def import_document(
             onto_rig.join(first, host)
             return [host]
         built = _build_chosen(first, source)
-        if takes_clock:
+        if sets_fps:
             context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
         models.make_active(context, built[0])
         if unanimated and built[0].action:

@@ -1,4 +1,4 @@
-"""One armature a model, with a bone for each node."""
+"""Builds each model's armature, with a bone for each node."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,11 +10,11 @@ from mathutils import Vector
 from ..scene import settings
 from ..scene.names import displayable
 from ..scene.skeleton import Skeleton, built_scale
-from .context import Building
+from .context import ImportContext
 
 
 def _off_poles(vector: Vector, parent: Vector) -> Vector:
-    """Blender's maths is unsteady for a bone that points along -Y, or back along its parent."""
+    """Nudges a bone off -Y and off its parent's reverse, where Blender's maths is unsteady."""
     direction, nudge = vector.normalized(), vector.orthogonal().normalized() * 0.15
     while min(direction.y, direction.dot(parent.normalized())) < -0.995:
         direction = (direction + nudge).normalized()
@@ -22,8 +22,8 @@ def _off_poles(vector: Vector, parent: Vector) -> Vector:
 
 
 def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
-    """From each bone's head to its tail: towards its children, or on from its parent."""
-    heads = [place.translation for place in skeleton.places]
+    """Returns each bone's head-to-tail vector: towards its children, or on from its parent."""
+    heads = [matrix.translation for matrix in skeleton.matrices]
     shortest = max(0.02 * max(head.length for head in heads), 0.01)
     reaches: list[list[Vector]] = [[] for _ in heads]
     for index, node in enumerate(skeleton.nodes):
@@ -39,47 +39,47 @@ def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
     return vectors
 
 
-def _new_rig(building: Building) -> Object:
-    name = building.collection.name
+def _new_rig(importing: ImportContext) -> Object:
+    name = importing.collection.name
     data = bpy.data.armatures.new(name)
     data.display_type = "STICK"
     rig = bpy.data.objects.new(name, data)
-    rig.show_in_front, rig.location = True, building.place
-    building.collection.objects.link(rig)
+    rig.show_in_front, rig.location = True, importing.location
+    importing.collection.objects.link(rig)
     return rig
 
 
-def _add_bones(building: Building, rig: Object) -> list[str]:
-    skeleton = building.skeleton
+def _add_bones(importing: ImportContext, rig: Object) -> list[str]:
+    skeleton = importing.skeleton
     bones: list[bpy.types.EditBone] = []
-    for node, place, vector in zip(
-        skeleton.nodes, skeleton.places, _bone_vectors(skeleton), strict=True
+    for node, matrix, vector in zip(
+        skeleton.nodes, skeleton.matrices, _bone_vectors(skeleton), strict=True
     ):
         bone = rig.data.edit_bones.new(displayable(node.name) or "node")
-        bone.head = place.translation
-        bone.tail = place.translation + vector
+        bone.head = matrix.translation
+        bone.tail = matrix.translation + vector
         bone.parent = bones[node.parent] if node.parent >= 0 else None
         bones.append(bone)
     return [bone.name for bone in bones]
 
 
-def _describe_bones(building: Building, rig: Object, names: list[str]) -> None:
-    skeleton = building.skeleton
-    for node, place, name in zip(skeleton.nodes, skeleton.places, names, strict=True):
+def _describe_bones(importing: ImportContext, rig: Object, names: list[str]) -> None:
+    skeleton = importing.skeleton
+    for node, matrix, name in zip(skeleton.nodes, skeleton.matrices, names, strict=True):
         bone = rig.data.bones[name]
         # Keys go against the matrix that Blender really holds.
-        bone.oldbones.twist = (place.inverted() @ bone.matrix_local).to_quaternion()
+        bone.oldbones.twist = (matrix.inverted() @ bone.matrix_local).to_quaternion()
         bone.oldbones.built_scale = built_scale(node)
         bone.oldbones.posed_scale = [value / built_scale(node) for value in node.scale]
         rig.pose.bones[name].scale = bone.oldbones.posed_scale
-        settings.show(bone, node.attributes)
-        building.remember(bone, node)
+        settings.write(bone, node.attributes)
+        importing.remember(bone, node)
         skeleton.bones.append(bone)
 
 
 @contextmanager
 def _editing(context: Context, rigs: list[Object]) -> Iterator[None]:
-    """In a scene of their own, since Blender evaluates all of a scene around each operator."""
+    """Edits the rigs in a scene of their own, since each operator evaluates all of its scene."""
     scene = bpy.data.scenes.new("oldbones")
     try:
         layer = scene.view_layers[0]
@@ -98,13 +98,13 @@ def _editing(context: Context, rigs: list[Object]) -> Iterator[None]:
         bpy.data.scenes.remove(scene)
 
 
-def build_all(buildings: list[Building]) -> None:
+def build_all(imports: list[ImportContext]) -> None:
     """Enters edit mode once for all of a file's armatures."""
-    rigs = [(building, _new_rig(building)) for building in buildings if building.model.nodes]
+    rigs = [(importing, _new_rig(importing)) for importing in imports if importing.model.nodes]
     if not rigs:
         return
-    with _editing(buildings[0].context, [rig for _, rig in rigs]):
-        names = [_add_bones(building, rig) for building, rig in rigs]
-    for (building, rig), bone_names in zip(rigs, names, strict=True):
-        building.rig = rig
-        _describe_bones(building, rig, bone_names)
+    with _editing(imports[0].context, [rig for _, rig in rigs]):
+        names = [_add_bones(importing, rig) for importing, rig in rigs]
+    for (importing, rig), bone_names in zip(rigs, names, strict=True):
+        importing.rig = rig
+        _describe_bones(importing, rig, bone_names)

@@ -1,11 +1,11 @@
-"""An Action for each clip."""
+"""Builds an Action for each clip."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import bpy
 from bpy.types import ID, Action, Object
 
-from oldbones import _core, _parts
+from oldbones import _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, data_paths
@@ -13,13 +13,13 @@ from ..scene import channels, clip_links, fcurve_io, playback, settings, stored
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from ..scene.skeleton import Skeleton
-from .context import Building
+from .context import ImportContext
 
-#: Gives a curve set's data path, the index of its first curve, and its group's name.
+#: It gives a curve set's data path, the index of its first curve, and its group's name.
 Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
 
 
-def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
+def address_in(skeleton: Skeleton, objects: Sequence[Object]) -> Address:
     shapes = [channels.weight_paths(item) for item in objects]
     names = [bone.name for bone in skeleton.bones]
     paths = list(map(data_paths.bone_path, names))
@@ -35,25 +35,27 @@ def address_in(skeleton: Skeleton, objects: list[Object]) -> Address:
     return address
 
 
-def _add_keyed_properties(rig: Object, building: Building) -> None:
-    tracks = (track for clip in building.model.clips for track in clip.tracks)
+def _add_keyed_properties(rig: Object, importing: ImportContext) -> None:
+    tracks = (track for clip in importing.model.clips for track in clip.tracks)
     for node, name, width in {
         (t.target, t.property, t.width) for t in tracks if t.channel == Channel.PROPERTY
     }:
-        bone = rig.pose.bones[building.skeleton.bones[node].name]
+        bone = rig.pose.bones[importing.skeleton.bones[node].name]
         settings.set_posed(bone, name, settings.rest_value(bone.bone, name) or (0.0,) * width)
 
 
-def write_curves(action: Action, owner: ID, sheet: _parts.Sheet, address: Address) -> None:
+def write_curves(action: Action, owner: ID, batch: _parts.CurveBatch, address: Address) -> None:
     new = compat.curve_maker(compat.curve_holder(action, owner))
     fcurves = []
-    for curve_set in sheet.sets:
+    for curve_set in batch.sets:
         path, first, group = address(curve_set)
         fcurves += [new(path, index, group) for index in range(first, first + curve_set.width)]
-    fcurve_io.fill(fcurves, sheet.curves)
+    fcurve_io.write(fcurves, batch.curves)
 
 
-def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0) -> stored.Record:
+def write_timing(
+    action: Action, clip: _parts.Clip, fps: float, start: float = 0
+) -> stored.ClipRecord:
     """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
     plain = [event for event in clip.events if not event.attributes]
     frames = channels.frames_of([max(clip.seconds, 0), *(event.time for event in plain)], fps)
@@ -74,33 +76,35 @@ def write_timing(action: Action, clip: _parts.Clip, fps: float, start: float = 0
     }
 
 
-def build_all(building: Building, model: SceneModel, objects: list[Object]) -> None:
+def build_all(importing: ImportContext, model: SceneModel) -> None:
     owner = model.animated
-    if not (owner and building.model.clips):
+    if not (owner and importing.model.clips):
         return
     if model.rig:
-        _add_keyed_properties(model.rig, building)
+        _add_keyed_properties(model.rig, importing)
     data = owner.animation_data_create()
-    stage = building.skeleton.stage(building.fps)
-    address = address_in(building.skeleton, objects)
+    spaces = importing.skeleton.bone_spaces(importing.fps)
+    address = address_in(importing.skeleton, importing.meshes)
     actions: list[bpy.types.Action] = []
-    for index, clip in enumerate(building.model.clips):
-        sheet = _core.lay_curves(
-            building.handle, building.index, index, stage, building.options.snap_keys
+    for index, clip in enumerate(importing.model.clips):
+        batch = _core.curves_of_clip(
+            importing.handle, importing.index, index, spaces, importing.options.snap_keys
         )
         name = displayable(clip.name) or "clip"
         action = compat.new_action(name, owner)
-        write_curves(action, owner, sheet, address)
-        identities = [channels.identity(each, each.target, each.frame) for each in sheet.sets]
-        fingerprints = fcurve_io.fingerprints(sheet.curves, [each.width for each in sheet.sets])
+        write_curves(action, owner, batch, address)
+        identities = [channels.identity(each, each.target, each.frame) for each in batch.sets]
+        fingerprints = _curves.fingerprints(batch.curves, [each.width for each in batch.sets])
         tracks = dict(zip(identities, fingerprints, strict=True))
-        building.remember(action, clip, tracks=tracks, **write_timing(action, clip, building.fps))
-        settings.show(action, clip.attributes)
+        importing.remember(
+            action, clip, write_timing(action, clip, importing.fps) | {"tracks": tracks}
+        )
+        settings.write(action, clip.attributes)
         compat.add_muted_track(data, action, name)
         actions.append(action)
     numbering = clip_links.Numbering({action: index for index, action in enumerate(actions)})
-    for action, clip in zip(actions, building.model.clips, strict=True):
-        clip_links.show(action, clip, numbering)
+    for action, clip in zip(actions, importing.model.clips, strict=True):
+        clip_links.write(action, clip, numbering)
     # All of a new model is at rest, so nothing needs resetting.
     compat.assign_action(data, actions[0])
     playback.see_action(owner)

@@ -1,4 +1,4 @@
-"""What the steps of an import share."""
+"""Holds an import's options, and what its steps share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -24,13 +24,13 @@ class Options:
     snap_keys: bool = False
     search: tuple[Path, ...] = ()
     root_motion: bool = False
-    #: For a file that is only a clip: "ADD", "REPLACE" or "MOTION".
+    #: This is what a file that is only a clip does: "ADD", "REPLACE" or "MOTION".
     clip: str = "ADD"
 
 
 @dataclass(kw_only=True)
-class Building:
-    """One model on its way in. Those of one file share their lists."""
+class ImportContext:
+    """Holds what the steps of one model's import share. A file's models share their lists."""
 
     context: Context
     path: Path
@@ -41,11 +41,11 @@ class Building:
     fps: float
     warnings: list[str]
     images: dict[int | Path, Image] = field(default_factory=dict)
-    #: For a game whose models share their materials.
+    #: This is for a game whose models share their materials.
     shared_materials: dict[str, Material] = field(default_factory=dict)
     index: int = 0
-    #: Where it stands in the scene.
-    place: tuple[float, ...] = (0, 0, 0)
+    #: This is where it stands in the scene.
+    location: tuple[float, ...] = (0, 0, 0)
     meshes: Sequence[Object] = ()
     collection: Collection = None
     rig: Object | None = None
@@ -57,7 +57,7 @@ class Building:
 
     @property
     def unit(self) -> float:
-        """Blender units in one of the file's."""
+        """Returns how many of Blender's units one of the file's is."""
         if self.options.units == "FILE":
             return 1.0
         return self.options.metres_per_unit or self.document.metres_per_unit
@@ -77,11 +77,8 @@ class Building:
             skeleton.add(node)
         return skeleton
 
-    def remember(self, block: Any, part: _parts.Part, **fields: Any) -> None:
-        identity = {
-            "model": self.model_id,
-            "origin": part.origin,
-            "name": part.name,
-            "shown": block.name,
-        }
-        stored.remember(block, **(identity | fields))
+    def remember(
+        self, block: Any, part: _parts.Part, more: stored.PartRecord | None = None
+    ) -> None:
+        record = stored.PartRecord(model=self.model_id, origin=part.origin, name=part.name)
+        stored.remember(block, record | {"shown": block.name} | (more or {}))

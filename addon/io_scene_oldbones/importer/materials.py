@@ -1,4 +1,4 @@
-"""Pixel-sharp materials."""
+"""Loads the images and settings of materials. Each game builds its own from these."""
 
 from pathlib import Path
 
@@ -8,26 +8,26 @@ from oldbones import Error, _parts
 
 from ..scene import images, settings
 from ..scene.names import displayable
-from .context import Building
+from .context import ImportContext
 
 
-def embedded(building: Building, index: int) -> Image:
-    if index not in building.images:
-        picture = building.document.images[index]
-        building.images[index] = images.from_picture(picture, building.file_id)
-    return building.images[index]
+def embedded(importing: ImportContext, index: int) -> Image:
+    if index not in importing.images:
+        part = importing.document.images[index]
+        importing.images[index] = images.from_part(part, importing.file_id)
+    return importing.images[index]
 
 
-def loaded(building: Building, path: Path | None) -> list[Image]:
+def loaded(importing: ImportContext, path: Path | None) -> list[Image]:
     try:
-        if path and path not in building.images:
-            building.images[path] = images.from_file(path)
+        if path and path not in importing.images:
+            importing.images[path] = images.from_file(path)
     except (Error, RuntimeError) as error:
-        building.warnings.append(str(error))
-    return [building.images[path]] if path in building.images else []
+        importing.warnings.append(str(error))
+    return [importing.images[path]] if path in importing.images else []
 
 
-def describe(building: Building, built: Material, material: _parts.Material) -> None:
+def describe(importing: ImportContext, built: Material, material: _parts.Material) -> None:
     built.oldbones.texture = displayable(material.texture)
-    settings.show(built, material.attributes)
-    building.remember(built, material)
+    settings.write(built, material.attributes)
+    importing.remember(built, material)

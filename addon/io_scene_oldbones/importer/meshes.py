@@ -1,4 +1,4 @@
-"""Mesh objects, with a shape key for each vertex frame."""
+"""Builds mesh objects, with a shape key for each vertex frame."""
 
 from itertools import pairwise
 
@@ -13,7 +13,7 @@ from ..blender.hierarchy import parent_to_bone
 from ..scene import shading, shape_keys, stored
 from ..scene.names import displayable
 from . import shape_drivers
-from .context import Building
+from .context import ImportContext
 
 
 def _add_ints(data: Mesh, name: str, domain: str, values: _parts.Array) -> None:
@@ -48,7 +48,7 @@ def _fill(data: Mesh, mesh: _parts.Mesh, positions: _parts.Array) -> None:
 
 
 def _add_to_group(group: VertexGroup, vertices: _parts.Array, weights: _parts.Array) -> None:
-    """Blender has no bulk call for weights, but takes all vertices of one weight at once."""
+    """Sets weights. Blender has no bulk call, but takes all vertices of one weight at once."""
     order = np.argsort(weights)
     values, starts = np.unique(weights[order], return_index=True)
     ordered, bounds = vertices[order].tolist(), [*starts.tolist(), len(order)]
@@ -71,15 +71,15 @@ def _add_layers(item: Object, mesh: _parts.Mesh) -> list[int]:
                 item.vertex_groups.new(name=name), np.arange(len(layer.floats)), layer.floats
             )
     if "normal" in layers:
-        return shading.show_normals(data, layers["normal"].floats.reshape(-1, 3))
+        return shading.write_normals(data, layers["normal"].floats.reshape(-1, 3))
     if "smoothing" in layers:
-        shading.show_groups(data, layers["smoothing"].values)
+        shading.write_groups(data, layers["smoothing"].values)
     return []
 
 
-def _add_materials(building: Building, data: Mesh, mesh: _parts.Mesh) -> None:
+def _add_materials(importing: ImportContext, data: Mesh, mesh: _parts.Mesh) -> None:
     used, slots = np.unique(mesh.face_materials, return_inverse=True)
-    for material in [building.materials[index] for index in used] or building.materials[:1]:
+    for material in [importing.materials[index] for index in used] or importing.materials[:1]:
         data.materials.append(material)
     if len(used) > 1:
         _add_ints(data, "material_index", "FACE", slots)
@@ -100,8 +100,8 @@ def _add_frames(
     return records
 
 
-def _hang(building: Building, rig: Object, item: Object, mesh: _parts.Mesh) -> None:
-    skeleton, skin = building.skeleton, mesh.skin
+def _attach(importing: ImportContext, rig: Object, item: Object, mesh: _parts.Mesh) -> None:
+    skeleton, skin = importing.skeleton, mesh.skin
     item.parent, item.matrix_parent_inverse = rig, skeleton.matrix(mesh.node)
     if len(skin.nodes):
         vertices = np.repeat(np.arange(len(skin.starts) - 1), np.diff(skin.starts))
@@ -112,31 +112,25 @@ def _hang(building: Building, rig: Object, item: Object, mesh: _parts.Mesh) -> N
     elif mesh.node >= 0:
         parent_to_bone(item, rig, skeleton.bones[mesh.node], skeleton.matrix(mesh.node))
     if mesh.frames:
-        shape_drivers.drive_from(building, rig, skeleton.bones[max(mesh.node, 0)].name, item, mesh)
+        shape_drivers.drive_from(importing, rig, skeleton.bones[max(mesh.node, 0)].name, item, mesh)
 
 
-def build(building: Building, mesh: _parts.Mesh) -> Object:
+def build(importing: ImportContext, mesh: _parts.Mesh) -> Object:
     split = _core.split_mesh(mesh)
-    unit = np.float32(building.unit)
+    unit = np.float32(importing.unit)
     name = displayable(mesh.name) or "mesh"
     data = bpy.data.meshes.new(name)
     positions = split.positions * unit
     _fill(data, split, positions)
-    _add_materials(building, data, split)
+    _add_materials(importing, data, split)
     item = bpy.data.objects.new(name, data)
-    building.collection.objects.link(item)
-    strays = _add_layers(item, split)
+    importing.collection.objects.link(item)
+    lost_normals = _add_layers(item, split)
     frames = _add_frames(item, split.frames, unit) if split.frames else []
-    building.remember(
-        data,
-        mesh,
-        shown=item.name,
-        positions=stored.fingerprint(positions),
-        frames=frames,
-        stray_normals=strays,
-    )
-    if building.rig:
-        _hang(building, building.rig, item, split)
+    record = stored.MeshRecord(shown=item.name, positions=stored.fingerprint(positions))
+    importing.remember(data, mesh, record | {"frames": frames, "stray_normals": lost_normals})
+    if importing.rig:
+        _attach(importing, importing.rig, item, split)
     else:
-        item.location = building.place
+        item.location = importing.location
     return item

@@ -11,7 +11,7 @@ from bpy.types import ID, Action, Context, Object
 from ..blender import bulk, compat, edit_mode
 from ..scene import models, playback
 
-# Of the data-blocks that an import can make.
+# An import can make data-blocks of these kinds.
 _KINDS = (
     "objects",
     "collections",
@@ -33,7 +33,7 @@ def _blocks() -> set[ID]:
 
 def _remove_all_but(context: Context, kept: set[ID]) -> None:
     bpy.data.batch_remove(_blocks() - kept)
-    context.view_layer.update()  # or it still lists them
+    context.view_layer.update()  # Otherwise the view layer still lists them.
 
 
 def _note(undo: ExitStack, owner: Any, *names: str) -> None:
@@ -88,7 +88,7 @@ def _set_properties(rig: Object, before: dict[str, dict[str, Any]]) -> None:
 
 
 def note_rig(undo: ExitStack, rig: Object) -> None:
-    """Before it gains meshes or clips."""
+    """Notes how to put the rig back, before it gains meshes or clips."""
     models.require_local(rig)
     bones = rig.pose.bones
     undo.callback(rig.update_tag)

@@ -1,4 +1,4 @@
-"""Vertex frames on a rig. An Action serves one data-block, so they are driven from a pose bone."""
+"""Drives a rig's vertex frames from a pose bone, since an Action serves only one data-block."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from oldbones import _parts
 
 from ..blender import data_paths, drivers
 from ..scene import stored
-from .context import Building
+from .context import ImportContext
 
 
 def _named_vectors(tree: NodeTree, name: str) -> Any:
@@ -27,8 +27,8 @@ def _vector_math(tree: NodeTree, operation: str, *inputs: Any) -> Any:
     return node.outputs[0]
 
 
-def _blend_uvs(building: Building, rig: Object, item: Object, paths: dict[int, str]) -> None:
-    """Shape keys hold no UVs, so a modifier mixes each frame's in by the same weights."""
+def _blend_uvs(importing: ImportContext, rig: Object, item: Object, paths: dict[int, str]) -> None:
+    """Adds a modifier that mixes each frame's UVs in by its weight. Shape keys hold no UVs."""
     tree = bpy.data.node_groups.new(f"{item.name} UV frames", "GeometryNodeTree")
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
@@ -50,7 +50,9 @@ def _blend_uvs(building: Building, rig: Object, item: Object, paths: dict[int, s
     item.modifiers.new(f"{stored.DISPLAY_PREFIX}UV frames", "NODES").node_group = tree
 
 
-def drive_from(building: Building, rig: Object, bone: str, item: Object, mesh: _parts.Mesh) -> None:
+def drive_from(
+    importing: ImportContext, rig: Object, bone: str, item: Object, mesh: _parts.Mesh
+) -> None:
     with_uvs = {}
     for block, frame in zip(item.data.shape_keys.key_blocks[1:], mesh.frames, strict=True):
         name = f"{stored.SHAPE_PREFIX}{mesh.origin}.{frame.origin} {block.name[:10]}"
@@ -60,4 +62,4 @@ def drive_from(building: Building, rig: Object, bone: str, item: Object, mesh: _
         if len(frame.uvs):
             with_uvs[frame.origin] = path
     if with_uvs and item.data.uv_layers:
-        _blend_uvs(building, rig, item, with_uvs)
+        _blend_uvs(importing, rig, item, with_uvs)

@@ -3,7 +3,6 @@
 from contextlib import ExitStack
 
 import bpy
-import numpy as np
 from bpy.types import Action, Context
 
 from oldbones import Error, _core, _parts
@@ -17,13 +16,17 @@ from . import clips, rollback
 from .context import Options
 
 
-def _stage(bones: skeleton.Skeleton, fps: float) -> _parts.Stage:
-    """The file's rotations are about the model's own axes, however the bones are turned."""
-    rows = []
-    for bone in bones.bones:
-        w, x, y, z = bone.matrix_local.to_quaternion()
-        rows.append((*(bone.head_local / bones.unit), 0, 0, 0, 1, x, y, z, w, bones.unit, 1))
-    return _parts.Stage(fps=fps, bones=np.array(rows, np.float32))
+def _bone_spaces(bones: skeleton.Skeleton, fps: float) -> _parts.BoneSpaces:
+    """Takes the file's rotations to be about the model's own axes, wherever the bones point."""
+    spaces = [
+        _parts.Bone(
+            translation=tuple(bone.head_local / bones.unit),
+            twist=skeleton.to_xyzw(bone.matrix_local.to_quaternion()),
+            unit=bones.unit,
+        )
+        for bone in bones.bones
+    ]
+    return _parts.BoneSpaces(fps=fps, bones=spaces)
 
 
 def _fitted(document: _parts.Document, bone_count: int, warnings: list[str]) -> _core.Handle:
@@ -32,7 +35,7 @@ def _fitted(document: _parts.Document, bone_count: int, warnings: list[str]) -> 
         warnings.append(f"it turns {len(part.nodes)} meshes, but the rig has {bone_count} bones")
     clip = part.clips[0]
     clip.tracks = [track for track in clip.tracks if track.target < bone_count]
-    return _core.pack(document)
+    return _core.to_handle(document)
 
 
 def _clear(action: Action, model: SceneModel, with_markers: bool) -> None:
@@ -45,7 +48,7 @@ def _clear(action: Action, model: SceneModel, with_markers: bool) -> None:
         action.pose_markers.remove(marker)
 
 
-def _take_place(new: Action, old: Action) -> None:
+def _replace_action(new: Action, old: Action) -> None:
     name, new.use_fake_user = old.name, old.use_fake_user
     old.user_remap(new)
     bpy.data.actions.remove(old)
@@ -68,46 +71,44 @@ def put(
     models.require_local(action)
     rollback.note_rig(undo, model.rig)
     own_unit = 1 if options.units == "FILE" else options.metres_per_unit or document.metres_per_unit
-    bones = skeleton.read(
-        model.rig, model.record.get("unit", own_unit), model.record.get("model", "none"), []
-    )
+    bones = skeleton.read(model.rig, model.record.get("unit", own_unit), model.id, [])
     part, fps = document.models[0], scene_fps(context.scene)
     handle = _fitted(document, len(bones.bones), warnings)
-    sets = _core.lay_curves(handle, 0, 0, _stage(bones, fps), options.snap_keys)
+    batch = _core.curves_of_clip(handle, 0, 0, _bone_spaces(bones, fps), options.snap_keys)
 
-    clip, place = part.clips[0], model.actions.index(action) if action else len(model.actions)
-    first = -place if part.attributes.get("relative_links") == (1,) else 0
+    clip, number = part.clips[0], model.actions.index(action) if action else len(model.actions)
+    first = -number if part.attributes.get("relative_links") == (1,) else 0
     kept = clip_links.read(action, clip_links.Numbering.of(model)) if action else None
     # The file does not say which number it had, so only now is it known whether it loops.
     link = (clip.attributes["next_animation"], clip.attributes["next_frame"])
-    loops = link == ((place + first,), (0,))
+    loops = link == ((number + first,), (0,))
     loops = action.oldbones.loop if action and options.clip == "MOTION" else loops
     clip.seconds += (loops - clip.loop) / 30
     clip.loop = loops
     replaced = action
     if action:
-        action = action.copy()  # so that a failure leaves the old one whole
+        action = action.copy()  # A failure must leave the old one whole.
         _clear(action, model, options.clip == "REPLACE")
     else:
         action = compat.new_action(displayable(clip.name), model.rig)
         compat.add_muted_track(model.rig.animation_data_create(), action, action.name)
-    clips.write_curves(action, model.rig, sets, clips.address_in(bones, []))
+    clips.write_curves(action, model.rig, batch, clips.address_in(bones, []))
     timing = clips.write_timing(action, clip, fps)
-    stored.remember(action, **(stored.recall(action) | timing | {"tracks": {}}))
+    stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})
     if kept and options.clip == "MOTION":
         clip.attributes, clip.events = kept
-        clip_links.show(action, clip, clip_links.Numbering.of(model))
+        clip_links.write(action, clip, clip_links.Numbering.of(model))
     else:
-        settings.show(action, clip.attributes)
+        settings.write(action, clip.attributes)
         numbers = {each: first + index for index, each in enumerate(model.actions)}
-        clip_links.show(action, clip, clip_links.Numbering(numbers))
+        clip_links.write(action, clip, clip_links.Numbering(numbers))
     for bone in model.rig.pose.bones:
         if bone.rotation_mode != "QUATERNION":
             warnings.append(f'"{bone.name}" does not rotate by quaternions, and ignores the keys')
     if replaced:
         playback.reset_unkeyed(model.rig, action)
         playback.fit_frame_range(context, action)
-        _take_place(action, replaced)
+        _replace_action(action, replaced)
     else:
         playback.choose_clip(context, model.rig, action)
     return model

@@ -1,1 +1,1 @@
-"""A model as it is held in a .blend file. The importer and the exporter both build on this."""
+"""Holds a model in a .blend file. The importer and the exporter both build on this."""

@@ -1,4 +1,4 @@
-"""How the core's channels are addressed in an Action."""
+"""Addresses the core's channels in an Action."""
 
 from bpy.types import Object
 
@@ -16,7 +16,7 @@ POSE_NAMES: dict[int, str] = {
 
 
 def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
-    """Names a track by the places of its parts in the file, which no renaming changes."""
+    """Names a track by the indices of its parts in the file, which no renaming changes."""
     return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
 
 
@@ -25,7 +25,7 @@ def frames_of(seconds: list[float], fps: float) -> list[float]:
 
 
 def weight_paths(item: Object) -> list[str]:
-    """What clips key for each of a mesh's frames: on a rig, the property that drives it."""
+    """Returns what clips key for each of a mesh's frames: on a rig, the property that drives it."""
     keys = item.data.shape_keys
     if not keys:
         return []

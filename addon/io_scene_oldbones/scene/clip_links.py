@@ -1,4 +1,4 @@
-"""Events that a game describes further, and links between clips, which it keeps in tables.
+"""Reads and writes the tables in which a game keeps links between clips, and its own events.
 
 A game's property group on Actions has them if it has the methods of `Table`. Such events have
 attributes, and a link names a clip by a number that no renaming or moving changes.
@@ -27,9 +27,9 @@ class Numbering:
 
     @classmethod
     def of(cls, model: SceneModel) -> "Numbering":
-        """A clip's number is its origin. A duplicated Action has its original's record."""
-        model_id = model.record.get("model", "none")
-        records = {action: stored.recall(action, model_id) for action in model.actions}
+        """Numbers the model's clips by their origins. A duplicated Action gets a new number."""
+        model_id = model.id
+        records = {action: stored.clip_record(action, model_id) for action in model.actions}
         owners: dict[int, Action] = {}
         for action in sorted(records, key=lambda each: each.name != records[each].get("shown")):
             owners.setdefault(records[action].get("origin", -1), action)
@@ -42,14 +42,17 @@ class Numbering:
         return {number: action for action, number in self.numbers.items()}
 
     def own(self, action: Action) -> Action:
-        """Blender duplicates the active Action with a rig, but links still lead to the original."""
+        """Returns this model's version of an Action.
+
+        Links in a duplicated rig lead to originals.
+        """
         if action in self.numbers:
             return action
-        return self.actions.get(stored.recall(action, self.model_id).get("origin", -1), action)
+        return self.actions.get(stored.clip_record(action, self.model_id).get("origin", -1), action)
 
 
-class Table(Protocol):
-    def show_clip(self, clip: "Clip", numbering: Numbering) -> None: ...
+class LinkTable(Protocol):
+    def write_clip(self, clip: "Clip", numbering: Numbering) -> None: ...
 
     def read_clip(self, numbering: Numbering) -> tuple["Attributes", list["Event"]]: ...
 
@@ -62,14 +65,14 @@ class Table(Protocol):
     def follow_loop(self) -> None: ...
 
 
-def _tables(action: Action) -> Iterator[Table]:
-    return (group for group in settings.groups(action) if hasattr(group, "show_clip"))
+def _tables(action: Action) -> Iterator[LinkTable]:
+    return (group for group in settings.groups(action) if hasattr(group, "write_clip"))
 
 
-def show(action: Action, clip: "Clip", numbering: Numbering) -> None:
-    """The Action must have its range and its rate."""
+def write(action: Action, clip: "Clip", numbering: Numbering) -> None:
+    """Fills the Action's tables from the clip. The Action must have its range and its rate."""
     for table in _tables(action):
-        table.show_clip(clip, numbering)
+        table.write_clip(clip, numbering)
 
 
 def read(action: Action, numbering: Numbering) -> tuple["Attributes", list["Event"]]:
@@ -83,12 +86,12 @@ def read(action: Action, numbering: Numbering) -> tuple["Attributes", list["Even
 
 
 def marker_names(action: Action) -> set[str]:
-    """Of the markers that show a table's rows, and are no events of their own."""
+    """Returns the names of the markers that show a table's rows, and are no events themselves."""
     return {name for table in _tables(action) for name in table.marker_names()}
 
 
 def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], float]) -> None:
-    """Its rows and all links to it. `moved` maps the timeline's frames, counted from its start."""
+    """Moves a clip's rows and all links to it. `moved` maps frames, counted from its start."""
     numbering = Numbering.of(model)
     for table in _tables(edited):
         table.relink(lambda action: edited if numbering.own(action) == edited else action)
@@ -98,7 +101,7 @@ def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], floa
 
 
 def relink(copy: Action, original: Action) -> None:
-    """Where the original links to itself, so does its copy."""
+    """Points the copy's links at itself where the original's lead to the original."""
     for table in _tables(copy):
         table.relink(lambda action: copy if action == original else action)
 

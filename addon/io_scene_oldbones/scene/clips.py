@@ -1,4 +1,4 @@
-"""What an Action tells of its clip: the name, the rate, the range and the length."""
+"""Tells a clip's name, rate, range and length from its Action."""
 
 from bpy.types import Action, Scene
 
@@ -13,7 +13,7 @@ def scene_fps(scene: Scene) -> float:
 
 
 def clip_name(action: Action) -> str:
-    return name_of(action, stored.recall(action))
+    return name_of(action, stored.clip_record(action))
 
 
 def clip_fps(action: Action, scene: Scene) -> float:
@@ -21,29 +21,29 @@ def clip_fps(action: Action, scene: Scene) -> float:
 
 
 def frame_step(action: Action, fps: float) -> float:
-    """The timeline's frames from one of the file's to the next."""
+    """Returns how many of the timeline's frames lie between two of the file's."""
     return float(round(fps / action.oldbones.rate, 4)) if action.oldbones.rate else 1.0
 
 
 def clip_range(action: Action) -> tuple[float, float]:
-    """The Action's manual range. Left alone, it follows keys that were stretched or added."""
+    """Returns the Action's manual range. Left alone, it follows keys that were moved or added."""
     start, end = action.frame_range
-    record = stored.recall(action)
+    record = stored.clip_record(action)
     if [start, end] == record.get("range"):
-        last_key, laid_last_key = action.curve_frame_range[1], record["last_key"]
+        last_key, imported_last_key = action.curve_frame_range[1], record["last_key"]
         # Where keys stand at a fixed rate, the last may be up to one step off the end.
         step = action.oldbones.fps / action.oldbones.rate + 0.01 if action.oldbones.rate else 0
-        if last_key < laid_last_key or last_key > max(end, laid_last_key):
-            if abs(end - laid_last_key) <= step:
-                end = max(start, last_key + end - laid_last_key)
-            elif last_key > laid_last_key:
+        if last_key < imported_last_key or last_key > max(end, imported_last_key):
+            if abs(end - imported_last_key) <= step:
+                end = max(start, last_key + end - imported_last_key)
+            elif last_key > imported_last_key:
                 end = last_key
     return start, end
 
 
 def clip_seconds(action: Action, scene: Scene) -> float:
     start, end = clip_range(action)
-    record = stored.recall(action)
+    record = stored.clip_record(action)
     if [start, end] == record.get("range"):
         return float(record["seconds"])
     return (end - start) / clip_fps(action, scene)

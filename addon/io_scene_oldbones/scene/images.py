@@ -1,82 +1,82 @@
-"""Pictures as Blender images."""
+"""Makes Blender images of the core's and of files, and reads them back."""
 
-import struct
-import zlib
 from pathlib import Path
 
 import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _files, _parts, _pictures
+from oldbones import _files, _parts, _png, _textures
 from oldbones._files import fingerprint as fingerprint
+from oldbones._resolver import folded
 
+from ..blender import image_data
 from . import stored
-from .names import displayable
-from .stored import peek
+from .names import displayable, without_number
+from .stored import ImageRecord
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-
-def as_png(picture: _parts.Image, compression: int) -> bytes:
-    rows = picture.pixels.reshape(picture.height, -1)
-    indexed = rows.shape[1] == picture.width
-    header = struct.pack(">IIBBBBB", picture.width, picture.height, 8, 3 if indexed else 6, 0, 0, 0)
-    chunks = [b"\x89PNG\r\n\x1a\n", _chunk(b"IHDR", header)]
-    if indexed:
-        chunks.append(_chunk(b"PLTE", picture.palette[:, :3].tobytes()))
-        if picture.palette[:, 3].min() < 255:
-            chunks.append(_chunk(b"tRNS", picture.palette[:, 3].tobytes()))
-    unfiltered = np.hstack([np.zeros((picture.height, 1), np.uint8), rows])
-    chunks += [
-        _chunk(b"IDAT", zlib.compress(unfiltered.tobytes(), compression)),
-        _chunk(b"IEND", b""),
-    ]
-    return b"".join(chunks)
-
-
-def from_picture(picture: _parts.Image, file_id: str = "", file_name: str = "") -> Image:
-    """Blender keeps a packed file in the .blend, and decodes it only when it is shown."""
-    png = as_png(picture, 0)
-    image = bpy.data.images.new(displayable(picture.name), 1, 1)
+def from_part(part: _parts.Image, file_id: str = "", file_name: str = "") -> Image:
+    """Makes an image of a packed PNG, which Blender decodes only when it is shown."""
+    png = _png.encode(part, 0)
+    image = bpy.data.images.new(displayable(part.name), 1, 1)
     image.pack(data=png, data_len=len(png))
     image.source = "FILE"
     image.filepath_raw = f"//{bpy.path.clean_name(image.name)}.png"
-    stored.remember(
-        image,
-        model=file_id,
-        shown=image.name,
-        origin=picture.origin,
-        file=file_name,
-        content=stored.fingerprint(png),
-    )
+    record = ImageRecord(model=file_id, shown=image.name, origin=part.origin, file=file_name)
+    stored.remember(image, record | {"content": stored.fingerprint(png)})
     return image
 
 
 def from_file(path: Path) -> Image:
     data = _files.read(path)
-    if _pictures.can_decode(path):
-        image = from_picture(_pictures.decode(path, data), file_name=path.name)
-        image[stored.PICTURE_FILE] = data
+    if _textures.needs_our_decoder(path):
+        image = from_part(_textures.decode(path, data), file_name=path.name)
+        image[stored.IMAGE_FILE] = data
     else:
         image = bpy.data.images.load(str(path))
-        stored.remember(
-            image, model="", origin=_parts.NONE, file=path.name, content=stored.fingerprint(data)
-        )
+        record = ImageRecord(model="", origin=_parts.NONE, file=path.name)
+        stored.remember(image, record | {"content": stored.fingerprint(data)})
     return image
 
 
-# The longest path of an image.
-PATH_BYTES = 1023
+def imported_file(image: Image) -> tuple[str, str]:
+    """Returns the lower-case name and the fingerprint of the file that it was imported from."""
+    record, data = stored.image_record(image), image.get(stored.IMAGE_FILE)
+    return folded(record["file"]), stored.fingerprint(data) if data else record["content"]
 
 
-@bpy.app.handlers.persistent
-def clear_old_paths(*_: object) -> None:
-    """Blender saves what is left of an image's absolute path behind its shorter, relative one."""
-    for image in bpy.data.images:
-        if peek(image) and not (image.library or image.packed_file):
-            path = image.filepath_raw
-            image.filepath_raw = "_" * PATH_BYTES
-            image.filepath_raw = path
+def is_unchanged(image: Image) -> bool:
+    """Tells whether it is as it was imported. One whose file has gone holds no edits either."""
+    record = stored.image_record(image)
+    if not record or image.is_dirty or image.source != "FILE":
+        return False
+    data = image_data.file_bytes(image)
+    return data is None or stored.fingerprint(data) == record["content"]
+
+
+def original_file(image: Image) -> bytes | None:
+    """Returns the bytes of the file that an unchanged image was imported from."""
+    return image.get(stored.IMAGE_FILE) or image_data.file_bytes(image)
+
+
+def _decoded_original(image: Image) -> _parts.Image | None:
+    data = image.get(stored.IMAGE_FILE)
+    return _textures.decode(Path(stored.image_record(image)["file"]), data) if data else None
+
+
+def read(image: Image, base: _parts.Image | None) -> _parts.Image | None:
+    """Returns it as the core's image, or None if Blender has no pixels for it."""
+    original = base or _decoded_original(image)
+    if original and is_unchanged(image):
+        return original
+    if not image.size[0]:
+        return None
+    return _parts.Image(
+        name=without_number(image.name),
+        origin=base.origin if base else _parts.NONE,
+        width=image.size[0],
+        height=image.size[1],
+        pixels=image_data.pixels_of(image),
+        palette=original.palette if original else np.empty(0),
+    )

@@ -34,14 +34,14 @@ def _recall(source: Palette, slot: str) -> _Export | None:
     if slot not in source:
         return None
     kept = source[slot]
-    facts = json.loads(kept["facts"])
-    companions = {name: kept[str(index)] for index, name in enumerate(facts["companions"])}
-    last = LastSave(kept["bytes"], companions, facts["pictures"], facts["echoes"])
+    notes = json.loads(kept["facts"])
+    companions = {name: kept[str(index)] for index, name in enumerate(notes["companions"])}
+    last = LastSave(kept["bytes"], companions, notes["pictures"], notes["echoes"])
     return _Export(sources.path_in(kept.get("file")) or Path(), last)
 
 
 def is_own_file(source: Palette, path: Path) -> bool:
-    """Whether that is the imported file, or has its name and the imported one has gone."""
+    """Tells whether that is the imported file, or has its name and the imported one has gone."""
     own = sources.source_path(source)
     return _files.is_same(own, path) or (own.name == path.name and not own.exists())
 
@@ -66,11 +66,11 @@ def store_all(*_: object) -> None:
     for (uid, slot), (path, last) in _unsaved.items():
         if not (source := local.get(uid)):
             continue
-        facts = {"companions": [*last.companions], "pictures": last.pictures, "echoes": last.echoes}
+        notes = {"companions": [*last.companions], "pictures": last.textures, "echoes": last.echoes}
         kept: dict[str, object] = {
             str(index): data for index, data in enumerate(last.companions.values())
         }
-        kept |= {"bytes": last.data, "facts": json.dumps(facts)}
+        kept |= {"bytes": last.data, "facts": json.dumps(notes)}
         holder = source[slot].get("file") if slot in source else None
         if slot == _OTHER and not (holder and sources.path_in(holder) == path):
             holder = sources.hold_path(path, holder)

@@ -10,21 +10,21 @@ from ..blender.nodes import add_node
 from .names import displayable
 
 
-def _show_in_turn(tree: NodeTree, outputs: list[Any], ends: list[float], fps: float) -> Any:
-    shown = outputs[0]
-    for turn, output in enumerate(outputs[1:]):
-        mix = add_node(tree, "ShaderNodeMixRGB", 1, turn)
+def _cycle_through(tree: NodeTree, outputs: list[Any], ends: list[float], fps: float) -> Any:
+    mixed = outputs[0]
+    for index, output in enumerate(outputs[1:]):
+        mix = add_node(tree, "ShaderNodeMixRGB", 1, index)
         # A simple expression runs even where Blender allows no scripts.
         time = f"fmod(frame / {fps} + 1e-4, {ends[-1]})"
-        mix.inputs[0].driver_add("default_value").driver.expression = f"{time} >= {ends[turn]}"
-        tree.links.new(shown, mix.inputs[1])
+        mix.inputs[0].driver_add("default_value").driver.expression = f"{time} >= {ends[index]}"
+        tree.links.new(mixed, mix.inputs[1])
         tree.links.new(output, mix.inputs[2])
-        shown = mix.outputs[0]
-    return shown
+        mixed = mix.outputs[0]
+    return mixed
 
 
 def new_material(
-    name: str, pictures: list[Image], ends: list[float], fps: float, holes: bool = False
+    name: str, images: list[Image], ends: list[float], fps: float, holes: bool = False
 ) -> Material:
     material = bpy.data.materials.new(displayable(name) or "skin")
     material.use_backface_culling = True
@@ -33,12 +33,12 @@ def new_material(
     surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     surface.inputs["Roughness"].default_value = 1
     surface.inputs["Specular IOR Level"].default_value = 0
-    nodes = [add_node(tree, "ShaderNodeTexImage", 2, row) for row in range(len(pictures))]
-    for node, picture in zip(nodes, pictures, strict=True):
-        node.image, node.interpolation = picture, "Closest"
+    nodes = [add_node(tree, "ShaderNodeTexImage", 2, row) for row in range(len(images))]
+    for node, image in zip(nodes, images, strict=True):
+        node.image, node.interpolation = image, "Closest"
     if nodes:
         tree.nodes.active = nodes[0]
         for output, name in [("Color", "Base Color"), ("Alpha", "Alpha")][: 1 + holes]:
-            shown = _show_in_turn(tree, [node.outputs[output] for node in nodes], ends, fps)
-            tree.links.new(shown, surface.inputs[name])
+            mixed = _cycle_through(tree, [node.outputs[output] for node in nodes], ends, fps)
+            tree.links.new(mixed, surface.inputs[name])
     return material

@@ -1,4 +1,4 @@
-"""Finding a model and its clips in the scene."""
+"""Finds a model and its clips in the scene."""
 
 import re
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette
 from mathutils import Matrix, Quaternion
 
 from oldbones import Error
+from oldbones._formats import FORMATS
 
 from . import stored
 from .names import without_number
@@ -15,7 +16,7 @@ from .names import without_number
 
 @dataclass
 class SceneModel:
-    """An imported model's collection, or an artist's own object."""
+    """Stands for an imported model's collection, or for an artist's own objects."""
 
     collection: Collection | None
     objects: list[Object]
@@ -29,12 +30,36 @@ class SceneModel:
         return str((self.collection or self.rig or self.objects[0]).name)
 
     @property
-    def record(self) -> stored.Record:
-        return stored.recall(self.collection) if self.collection else {}
+    def record(self) -> stored.ModelRecord:
+        return stored.model_record(self.collection) if self.collection else {}
+
+    @property
+    def id(self) -> str:
+        """Returns the id that the records of its imported parts have."""
+        return self.record.get("model", "none")
+
+    @property
+    def format(self) -> str:
+        """Returns the format that it was imported from, or nothing for an artist's own work."""
+        return self.record.get("format", "")
+
+    @property
+    def game(self) -> str:
+        return FORMATS[self.format].game if self.format else ""
+
+    @property
+    def has_only_vertex_frames(self) -> bool:
+        """Tells whether its file stores every frame as a whole mesh, and has no nodes."""
+        return bool(self.format) and FORMATS[self.format].vertex_frames == "ALL"
+
+    @property
+    def home(self) -> Collection:
+        """Returns the collection that a new object of the model goes into."""
+        return self.collection or next(iter((self.rig or self.objects[0]).users_collection))
 
     @property
     def source(self) -> Palette | None:
-        """What holds the file that it came from."""
+        """Returns the data-block that holds the file that it came from."""
         return self.collection.oldbones.source if self.collection else None
 
     @property
@@ -47,12 +72,12 @@ class SceneModel:
 
     @property
     def shaped(self) -> Object | None:
-        """The mesh whose shape keys the clips animate, in a model without an armature."""
+        """Returns the mesh whose shape keys the clips animate, in a model without an armature."""
         return None if self.rig else next((m for m in self.meshes if m.data.shape_keys), None)
 
     @property
     def animated(self) -> ID | None:
-        """The data-block that the clips' Actions belong to."""
+        """Returns the data-block that the clips' Actions belong to."""
         return self.rig or (self.shaped and self.shaped.data.shape_keys)
 
     @property
@@ -62,7 +87,7 @@ class SceneModel:
 
     @property
     def actions(self) -> list[Action]:
-        """One for each clip: those on NLA tracks, then the active one if it is on none."""
+        """Returns each clip's Action: those on NLA tracks, then the active one if it is on none."""
         data = self.animated and self.animated.animation_data
         if not data:
             return []
@@ -81,7 +106,7 @@ def _rig_of(item: Object | None, rigs: list[Object]) -> Object:
 
 
 def in_collection(collection: Collection) -> list[SceneModel]:
-    """One, unless its rig was duplicated in the viewport, which leaves the copy there."""
+    """Returns the collection's model, and a further one for each duplicate of its rig."""
     objects = list(collection.objects)
     rigs = [item for item in objects if item.type == "ARMATURE"]
     if len(rigs) > 1:
@@ -91,8 +116,8 @@ def in_collection(collection: Collection) -> list[SceneModel]:
     return [SceneModel(collection, [o for o in objects if _rig_of(o, rigs) == rig]) for rig in rigs]
 
 
-def node_place(bone: Bone) -> Matrix:
-    """The axes of a bone's node at rest, in the armature's space."""
+def node_matrix(bone: Bone) -> Matrix:
+    """Returns the axes of a bone's node at rest, in the armature's space."""
     return bone.matrix_local @ Quaternion(bone.oldbones.twist).inverted().to_matrix().to_4x4()
 
 
@@ -104,27 +129,32 @@ def is_imported(item: Object) -> bool:
     return any(map(is_model, item.users_collection))
 
 
-def strays() -> dict[Object, list[Object]]:
-    """By their parents, the meshes that are in no model's collection."""
-    housed = {item for each in bpy.data.collections if is_model(each) for item in each.objects}
+def meshes_outside() -> dict[Object, list[Object]]:
+    """Returns the meshes that are in no model's collection, by their parents."""
+    inside = {item for each in bpy.data.collections if is_model(each) for item in each.objects}
     found: dict[Object, list[Object]] = {}
     for item in bpy.data.objects:
-        if item not in housed and item.type == "MESH":
+        if item not in inside and item.type == "MESH":
             found.setdefault(item.parent, []).append(item)
     return found
 
 
+def around(item: Object) -> SceneModel:
+    """Returns the imported model that the object is in, or else the object with its meshes."""
+    for collection in filter(is_model, item.users_collection):
+        return next(model for model in in_collection(collection) if item in model.objects)
+    children = item.children if item.type == "ARMATURE" else ()
+    return SceneModel(None, [item, *(child for child in children if child.type == "MESH")])
+
+
 def model_of(item: Object) -> SceneModel | None:
-    for collection in item.users_collection:
-        if is_model(collection):
-            return next(model for model in in_collection(collection) if item in model.objects)
-    if item.type == "ARMATURE":
-        return SceneModel(None, [item, *(c for c in item.children if c.type == "MESH")])
-    return SceneModel(None, [item]) if item.type == "MESH" else None
+    """Returns what `around` does, but None for an artist's lamp, camera and the like."""
+    model = around(item)
+    return model if model.collection or item.type in ("ARMATURE", "MESH") else None
 
 
 def selected(context: Context) -> list[SceneModel]:
-    """The imported ones, in the order of their names."""
+    """Returns the selected imported models, in the order of their names."""
     found: list[SceneModel] = []
     seen: set[Object] = set()
     for item in context.view_layer.objects.selected:
@@ -134,8 +164,8 @@ def selected(context: Context) -> list[SceneModel]:
     return sorted(found, key=lambda model: model.name)
 
 
-def shown_by(item: Object | None) -> SceneModel | None:
-    """The model of a collection instance, which is what linking gives."""
+def instanced_by(item: Object | None) -> SceneModel | None:
+    """Returns the model of a collection instance, which is what linking gives."""
     collection = item and item.instance_type == "COLLECTION" and item.instance_collection
     return SceneModel.of(collection) if collection and is_model(collection) else None
 
@@ -152,13 +182,13 @@ def _active(context: Context) -> SceneModel | None:
 
 
 def refusal(context: Context) -> str:
-    """Why the active model can't be read, if so."""
+    """Says why the active model can't be read, or returns nothing."""
     model = _active(context)
     return stored.refusal(model.collection) if model and model.collection else ""
 
 
 def find_active(context: Context) -> SceneModel | None:
-    """Never one that can't be read, since panels ask as they are drawn."""
+    """Returns the active model, but not one that can't be read: panels ask as they are drawn."""
     model = _active(context)
     return None if model and model.collection and stored.refusal(model.collection) else model
 
@@ -192,14 +222,14 @@ def require_rig(model: SceneModel) -> Object:
 
 
 def active_bone(context: Context, rig: Object) -> Bone | None:
-    """That of the active object, if it hangs on one."""
+    """Returns the bone that the active object is parented to, or else the rig's active one."""
     item = context.view_layer.objects.active
-    hanging = item and item.parent == rig and rig.data.bones.get(item.parent_bone)
-    return hanging or rig.data.bones.active
+    parent = item and item.parent == rig and rig.data.bones.get(item.parent_bone)
+    return parent or rig.data.bones.active
 
 
 def require_bone(context: Context, rig: Object, name: str) -> Bone:
-    """Without a name, the active one."""
+    """Returns the bone of that name in any case, or without a name the active one."""
     alike = (bone for bone in rig.data.bones if bone.name.lower() == name.lower())
     bone = (rig.data.bones.get(name) or next(alike, None)) if name else active_bone(context, rig)
     if not bone:
@@ -217,12 +247,12 @@ def make_active(context: Context, model: SceneModel) -> None:
 
 
 def names_in(text: str) -> tuple[str, ...]:
-    """Of models, clips or slots, with commas between."""
+    """Splits a list of names, such as of clips or slots, at its commas."""
     return tuple(filter(None, map(str.strip, text.split(","))))
 
 
 def file_name(model: SceneModel, extension: str) -> str:
-    """For a dialog to suggest. The model's name may look like a path."""
+    """Returns a file name for a dialog to suggest. The model's name may look like a path."""
     name = without_number(model.name)
     name = name.rpartition(".")[0] or name if model.record.get("aside") else name
     return (re.sub(r'[\x00-\x1f"*/:<>?\\|]', "_", name).lstrip(".") or "model") + extension

@@ -1,4 +1,4 @@
-"""Showing one clip of a model."""
+"""Shows one clip of a model."""
 
 import math
 from typing import Any
@@ -11,7 +11,7 @@ from . import models, settings, stored
 from .clips import clip_range
 from .models import SceneModel
 
-# The Action that each animated block had when last seen, both by session id.
+# This has the Action that each animated block had when last seen, both by session id.
 _last_seen: dict[int, int] = {}
 POSE_AT_REST = {
     "location": (0, 0, 0),
@@ -23,7 +23,7 @@ POSE_WIDTHS = {name: len(rest) for name, rest in POSE_AT_REST.items()} | {"scale
 
 
 def rest_of(owner: ID, path: str, index: int) -> float:
-    """A channel's value in a clip that does not key it."""
+    """Returns a channel's value in a clip that does not key it."""
     bone_path, _, name = path.rpartition("].")
     if owner.id_type == "KEY":
         return 0.0
@@ -39,7 +39,7 @@ def rest_of(owner: ID, path: str, index: int) -> float:
 
 
 def reset_unkeyed(owner: ID, action: Action | None) -> None:
-    """Blender would leave them as the last clip had them."""
+    """Puts to rest the channels that the Action doesn't key, which Blender leaves as they were."""
     curves = compat.fcurves(action, owner) if action else []
     keyed = {(curve.data_path, curve.array_index) for curve in curves}
     if owner.id_type == "KEY":
@@ -62,7 +62,7 @@ def reset_unkeyed(owner: ID, action: Action | None) -> None:
 
 
 def see_action(owner: ID) -> bool:
-    """Whether it has another than when last seen."""
+    """Notes the block's Action, and tells whether that is another than when last seen."""
     action = owner.animation_data.action
     now = action.session_uid if action else 0
     before = _last_seen.get(owner.session_uid, now)
@@ -86,8 +86,8 @@ def reset_changed_models(*_: Any) -> None:
 
 
 @bpy.app.handlers.persistent
-def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
-    """An inherited clip loses its mark once its keys change. Export checks for itself."""
+def unmark_edited_clips(_: Scene, graph: Depsgraph) -> None:
+    """Makes an inherited clip the model's own once its keys change. Export checks for itself."""
     updated = (update.id.original for update in graph.updates)
     for action in (
         block for block in updated if isinstance(block, Action) and block.oldbones.inherited
@@ -96,8 +96,8 @@ def adopt_edited_clips(_: Scene, graph: Depsgraph) -> None:
 
         rig = graph.view_layer.objects.active
         if rig and rig.animation_data and rig.animation_data.action == action:
-            laid = set(stored.recall(action).get("tracks", {}).values())
-            if not fcurve_io.fingerprints_by_path(compat.fcurves(action, rig)) <= laid:
+            imported = set(stored.clip_record(action).get("tracks", {}).values())
+            if not fcurve_io.fingerprints_by_path(compat.fcurves(action, rig)) <= imported:
                 action.oldbones.inherited = ""
 
 

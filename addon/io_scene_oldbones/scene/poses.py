@@ -1,4 +1,4 @@
-"""A pose: the value of each channel that a clip can key."""
+"""Reads and blends poses. A pose has the value of each channel that a clip can key."""
 
 from typing import TypeAlias
 
@@ -7,7 +7,7 @@ from mathutils import Quaternion
 
 from ..blender import compat, data_paths
 
-#: By data path and index.
+#: Its keys are a data path and an index.
 Pose: TypeAlias = dict[tuple[str, int], float]
 
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
@@ -26,7 +26,7 @@ def of_bone(bone: PoseBone, *names: str) -> Pose:
 
 
 def showing(owner: ID) -> Pose:
-    """With changes that are not keyed yet."""
+    """Returns the pose that is showing, with changes that are not keyed yet."""
     if owner.id_type == "KEY":
         return {(block.path_from_id("value"), 0): block.value for block in owner.key_blocks[1:]}
     pose: Pose = {}
@@ -46,32 +46,37 @@ def keyed(owner: ID, action: Action, frame: float) -> Pose:
     return {(c.data_path, c.array_index): c.evaluate(frame) for c in compat.fcurves(action, owner)}
 
 
-def _turns(pose: Pose) -> dict[str, Quaternion]:
+def _rotations(pose: Pose) -> dict[str, Quaternion]:
     paths = {path for path, _ in pose if path.endswith("rotation_quaternion")}
     return {p: Quaternion([pose.get((p, i), float(i == 0)) for i in range(4)]) for p in paths}
 
 
-def _with_turns(pose: Pose, turns: dict[str, Quaternion]) -> Pose:
-    return pose | {(path, i): turn[i] for path, turn in turns.items() for i in range(4)}
+def _with_rotations(pose: Pose, rotations: dict[str, Quaternion]) -> Pose:
+    return pose | {(path, i): rotation[i] for path, rotation in rotations.items() for i in range(4)}
 
 
 def nearest(pose: Pose, neighbour: Pose) -> Pose:
-    """The same pose, with the quaternions that take the short way from the neighbour's."""
-    near = _turns(neighbour)
-    far = {p: -turn for p, turn in _turns(pose).items() if turn.dot(near.get(p, Quaternion())) < 0}
-    return _with_turns(pose, far)
+    """Returns the same pose, with the quaternions that take the short way from the neighbour's."""
+    near = _rotations(neighbour)
+    far = {
+        p: -rotation
+        for p, rotation in _rotations(pose).items()
+        if rotation.dot(near.get(p, Quaternion())) < 0
+    }
+    return _with_rotations(pose, far)
 
 
-def between(first: Pose, last: Pose, share: float, stepped: bool) -> Pose:
-    """In a stepped model a custom property is a choice, such as a sprite, and changes halfway."""
+def between(first: Pose, last: Pose, factor: float, stepped: bool) -> Pose:
+    """Blends two poses. If `stepped`, a custom property, such as a sprite, changes halfway."""
     mixed = {
-        key: v + (last.get(key, v) - v) * (round(share) if stepped and key[0][-1] == "]" else share)
+        key: v
+        + (last.get(key, v) - v) * (round(factor) if stepped and key[0][-1] == "]" else factor)
         for key, v in first.items()
     }
-    starts, ends = _turns(first), _turns(last)
-    turns = {
-        path: turn.normalized().slerp(ends[path].normalized(), share)
-        for path, turn in starts.items()
-        if ends.get(path, turn) != turn
+    starts, ends = _rotations(first), _rotations(last)
+    rotations = {
+        path: rotation.normalized().slerp(ends[path].normalized(), factor)
+        for path, rotation in starts.items()
+        if ends.get(path, rotation) != rotation
     }
-    return _with_turns(last | mixed, turns)
+    return _with_rotations(last | mixed, rotations)

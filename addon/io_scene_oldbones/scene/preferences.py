@@ -1,4 +1,4 @@
-"""The extension's preferences."""
+"""Holds the extension's preferences."""
 
 from pathlib import Path
 
@@ -8,9 +8,12 @@ from bpy.props import (
 )
 from bpy.types import AddonPreferences, Context
 
+# Blender keeps the preferences under the name of the extension's root package.
+_ROOT = __name__.rsplit(".", 2)[0]
+
 
 class OldbonesPreferences(AddonPreferences):
-    bl_idname = __package__
+    bl_idname = _ROOT
 
     search_folders: StringProperty(
         name="Search Folders",
@@ -22,7 +25,7 @@ class OldbonesPreferences(AddonPreferences):
 
 
 def search_folders(context: Context, extra: str = "") -> tuple[Path, ...]:
-    """An operator's own folders, then those of the preferences."""
-    addon = context.preferences.addons.get(__package__)
+    """Returns an operator's own folders, then those of the preferences."""
+    addon = context.preferences.addons.get(_ROOT)
     names = f"{extra};{addon.preferences.search_folders if addon else ''}".split(";")
     return tuple(Path(bpy.path.abspath(name.strip())) for name in names if name.strip())

@@ -1,4 +1,4 @@
-"""What the extension keeps on Blender's data-blocks. stored.py reads and writes the records."""
+"""Declares what all games keep on Blender's data-blocks. stored.py has the records."""
 
 import bpy
 from bpy.props import (
@@ -10,7 +10,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from . import clip_links, playback, preferences
+from . import clip_links, playback
 
 
 class Recorded:
@@ -84,14 +84,7 @@ class OldbonesBone(Recorded, PropertyGroup):
     )
 
 
-CLASSES = (
-    preferences.OldbonesPreferences,
-    OldbonesPart,
-    OldbonesModel,
-    OldbonesClip,
-    OldbonesMaterial,
-    OldbonesBone,
-)
+CLASSES = (OldbonesPart, OldbonesModel, OldbonesClip, OldbonesMaterial, OldbonesBone)
 POINTERS = (
     (bpy.types.Collection, "oldbones", OldbonesModel),
     (bpy.types.Light, "oldbones", OldbonesPart),

@@ -1,4 +1,4 @@
-"""A game's settings: property groups whose properties are named like the core's attributes.
+"""Maps a game's property groups to the core's attributes, which they are named after.
 
 A keyable setting is on the bone, as its rest value. Clips key a like-named property of the
 pose bone.
@@ -11,19 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Bone, PoseBone
 
-from . import stored
+from . import registry, stored
 from .names import displayable
 
 if TYPE_CHECKING:
     from oldbones._parts import Attributes
 
-#: Each game adds (type of block, name of its pointer, property group). The group has `ATTRIBUTES`.
-GROUPS: list[tuple[type, str, Any]] = []
 _importing: list[bool] = []
 
 
 def is_importing() -> bool:
-    """Update callbacks are for the user's edits."""
+    """Tells an update callback that the import set the property, and not the user."""
     return bool(_importing)
 
 
@@ -38,7 +36,8 @@ def _quietly() -> Iterator[None]:
 
 @cache
 def _pointers(kind: type) -> list[str]:
-    return [pointer for owner, pointer, _ in GROUPS if issubclass(kind, owner)]
+    rows = (row for game in registry.GAMES.values() for row in game.pointers)
+    return [pointer for owner, pointer, _ in rows if issubclass(kind, owner)]
 
 
 def groups(block: Any) -> Iterator[Any]:
@@ -51,28 +50,24 @@ def _value_of(group: Any, name: str) -> Any:
     if isinstance(value, str):
         return value
     if isinstance(value, int | float):
-        return (+value,)  # a bool becomes an int
+        return (+value,)  # A bool becomes an int.
     return tuple(+number for number in value)
 
 
-def show(block: Any, attributes: "Attributes") -> None:
+def write(block: Any, attributes: "Attributes") -> None:
+    """Sets those of the block's settings that are among the attributes."""
     with _quietly():
         for group in groups(block):
             for name in attributes.keys() & group.ATTRIBUTES:
                 value = attributes[name]
-                setattr(
-                    group,
-                    name,
-                    displayable(value)
-                    if isinstance(value, str)
-                    else value
-                    if len(value) > 1
-                    else value[0],
-                )
+                if isinstance(value, str):
+                    setattr(group, name, displayable(value))
+                else:
+                    setattr(group, name, value if len(value) > 1 else value[0])
 
 
 def read(block: Any, base: "Attributes") -> "Attributes":
-    """The base's attributes, with the settings that the block has."""
+    """Returns the base's attributes, with the settings that the block has."""
     attributes = dict(base)
     for group in groups(block):
         for name in filter(group.is_property_set, group.ATTRIBUTES):
@@ -83,7 +78,7 @@ def read(block: Any, base: "Attributes") -> "Attributes":
 
 
 def rest_value(bone: Bone, name: str) -> tuple[float, ...] | None:
-    """What a pose bone's property is while no clip keys it. None if it is not ours."""
+    """Returns a pose bone's property while no clip keys it, or None if it is not ours."""
     for group in groups(bone):
         if name in group.ATTRIBUTES:
             return _value_of(group, name)
@@ -94,6 +89,6 @@ def set_posed(bone: PoseBone, name: str, value: tuple[float, ...]) -> None:
     if len(value) == 1:
         bone[name] = float(value[0])
     elif name in bone:
-        bone[name][:] = value  # a new array would leave the curves that point into it dangling
+        bone[name][:] = value  # A new array would leave the curves that point into it dangling.
     else:
         bone[name] = value

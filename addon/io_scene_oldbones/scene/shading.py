@@ -1,14 +1,11 @@
-"""Smoothing groups as sharp edges, and a file's normals as custom ones, both ways."""
+"""Maps smoothing groups to sharp edges, and a file's normals to custom ones, and back."""
 
 import numpy as np
 from bpy.types import Mesh
 
-from oldbones import _parts
+from oldbones import _normals, _parts
 
 from ..blender import bulk
-
-# Blender stores a custom normal in 32 bits, relative to the surface. This is about two degrees.
-_ALIKE = 0.9995
 
 
 def _flags(data: Mesh, name: str, count: int) -> _parts.Array:
@@ -17,7 +14,7 @@ def _flags(data: Mesh, name: str, count: int) -> _parts.Array:
 
 
 def _sharp_edges(data: Mesh, masks: _parts.Array) -> _parts.Array:
-    """Those between faces that share no smoothing group."""
+    """Returns which edges lie between faces that share no smoothing group."""
     edges = bulk.get(data.loops, "edge_index", np.int32)
     shared = np.full(len(data.edges), -1, np.int32)
     np.bitwise_and.at(
@@ -26,7 +23,7 @@ def _sharp_edges(data: Mesh, masks: _parts.Array) -> _parts.Array:
     return (shared == 0) & (np.bincount(edges, minlength=len(shared)) > 1)
 
 
-def show_groups(data: Mesh, masks: _parts.Array) -> None:
+def write_groups(data: Mesh, masks: _parts.Array) -> None:
     sharp = _sharp_edges(data, masks)
     if sharp.any():
         bulk.put(
@@ -35,7 +32,7 @@ def show_groups(data: Mesh, masks: _parts.Array) -> None:
 
 
 def read_groups(data: Mesh, masks: _parts.Array) -> _parts.Array:
-    """The imported masks while they still explain the shading, else new ones."""
+    """Returns the imported smoothing groups while they explain the shading, or else new ones."""
     if data.has_custom_normals:
         return masks
     sharp, flat = (
@@ -49,23 +46,11 @@ def read_groups(data: Mesh, masks: _parts.Array) -> _parts.Array:
     return np.where(flat, 0, groups)
 
 
-def _dots(a: _parts.Array, b: _parts.Array) -> _parts.Array:
-    return np.einsum("ij,ij->i", a, b, dtype=float)
-
-
-def _unit(vectors: _parts.Array) -> _parts.Array:
-    return vectors / np.sqrt(_dots(vectors, vectors) + 1e-40)[:, None]
-
-
-def alike(a: _parts.Array, b: _parts.Array) -> _parts.Array:
-    return _dots(a, b) > _ALIKE * np.sqrt(_dots(a, a) * _dots(b, b))
-
-
 def read_normals(data: Mesh) -> _parts.Array:
     return bulk.get(data.corner_normals, "vector", np.float32, 3)
 
 
-def show_normals(data: Mesh, normals: _parts.Array) -> list[int]:
+def write_normals(data: Mesh, normals: _parts.Array) -> list[int]:
     """Returns the corners whose normals Blender can't hold."""
-    data.normals_split_custom_set(_unit(normals).tolist())
-    return np.flatnonzero(~alike(read_normals(data), normals)).tolist()
+    data.normals_split_custom_set(_normals.normalized(normals).tolist())
+    return np.flatnonzero(~_normals.alike(read_normals(data), normals)).tolist()

@@ -1,4 +1,4 @@
-"""Shape keys as a model's vertex frames."""
+"""Adds, orders and deletes the shape keys that are a model's vertex frames."""
 
 import bpy
 from bpy.types import ID, Action, Context, Object, ShapeKey
@@ -18,7 +18,7 @@ def add(item: Object, name: str, positions: _parts.Array) -> bpy.types.ShapeKey:
 
 
 def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
-    """`blocks` are all but the Basis."""
+    """Puts the shape keys into the order of `blocks`, which are all but the Basis."""
     keys = item.data.shape_keys.key_blocks
     first = next((i for i, block in enumerate(blocks) if keys[i + 1] != block), len(blocks))
     with context.temp_override(object=item, active_object=item):
@@ -29,16 +29,16 @@ def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
 
 
 def used_by(owner: ID, action: Action) -> set[str]:
-    """The paths of the weights that it raises."""
+    """Returns the data paths of the shape keys that the Action raises."""
     from ..blender import fcurves
 
     return {c.data_path for c in compat.fcurves(action, owner) if fcurves.values(c).any()}
 
 
 def drop_unused(model: SceneModel, paths: set[str]) -> None:
-    """Or export would write them as frames of no clip."""
+    """Deletes those shape keys that no clip shows, since export would write stray frames."""
     item = model.shaped
-    if not (item and model.record.get("wraps")):
+    if not (item and model.has_only_vertex_frames):
         return
     for action in model.actions:
         paths = paths - used_by(model.animated, action)

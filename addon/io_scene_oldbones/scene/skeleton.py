@@ -1,6 +1,6 @@
-"""An armature as the core's nodes, both ways."""
+"""Maps an armature to the core's nodes, and back."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..blender.hierarchy import parents_first
 from . import models, settings, stored
 from .names import name_of
 
-# What is left of a rest pose after a trip through Blender's single precision.
+# A rest pose is off by up to this after a trip through Blender's single precision.
 _NOISE = 2e-5
 
 
@@ -21,68 +21,70 @@ def to_quaternion(xyzw: tuple[float, ...]) -> Quaternion:
     return Quaternion((xyzw[3], *xyzw[:3])).normalized()
 
 
-def _to_xyzw(rotation: Quaternion) -> tuple[float, ...]:
+def to_xyzw(rotation: Quaternion) -> tuple[float, ...]:
     return (*rotation[1:], rotation[0])
 
 
 def built_scale(node: _parts.Node) -> float:
-    """Bones at rest have no scale. A uniform one is built into the offsets below the bone."""
+    """Returns the scale to build into the offsets below a bone, since bones rest without one."""
     x, y, z = node.scale
     return x if x == y == z and 1e-3 < x < 1e3 else 1.0
 
 
 @dataclass
 class Skeleton:
-    """Parents come before their children."""
+    """Holds nodes with their bones. Parents come before their children."""
 
     unit: float
     nodes: list[_parts.Node] = field(default_factory=list)
     bones: list[Bone] = field(default_factory=list)
-    #: Each node's axes in the armature's space, without scale.
-    places: list[Matrix] = field(default_factory=list)
-    #: The scale that is built in at and above each node.
+    #: This has each node's axes in the armature's space, without scale.
+    matrices: list[Matrix] = field(default_factory=list)
+    #: This is the scale that is built in at and above each node.
     sizes: list[float] = field(default_factory=list)
-    #: By node: which of its translation, rotation and scale are still the file's.
+    #: This says for each node which of its translation, rotation and scale are still the file's.
     unchanged: dict[int, set[str]] = field(default_factory=dict)
 
     def above(self, parent: int) -> tuple[Matrix, float]:
-        return (self.places[parent], self.sizes[parent]) if parent >= 0 else (Matrix(), 1.0)
+        return (self.matrices[parent], self.sizes[parent]) if parent >= 0 else (Matrix(), 1.0)
 
-    def add(self, node: _parts.Node, place: Matrix | None = None) -> None:
-        parent_place, size = self.above(node.parent)
+    def add(self, node: _parts.Node, matrix: Matrix | None = None) -> None:
+        parent_matrix, size = self.above(node.parent)
         offset = Vector(node.translation) * (self.unit * size)
         local = Matrix.LocRotScale(offset, to_quaternion(node.rotation), None)
         self.nodes.append(node)
-        self.places.append(place or parent_place @ local)
+        self.matrices.append(matrix or parent_matrix @ local)
         self.sizes.append(size * built_scale(node))
 
     def matrix(self, node: int) -> Matrix:
-        """From a node's space, in Blender's units, to the armature's."""
-        place, size = self.above(node)
-        return place @ Matrix.Scale(size, 4)
+        """Returns the matrix from a node's space, in Blender's units, to the armature's."""
+        matrix, size = self.above(node)
+        return matrix @ Matrix.Scale(size, 4)
 
-    def stage(self, fps: float) -> _parts.Stage:
-        rows = [
-            (
-                *node.translation,
-                *node.rotation,
-                *_to_xyzw(Quaternion(bone.oldbones.twist)),
-                self.unit * self.above(node.parent)[1],
-                built_scale(node),
+    def bone_spaces(self, fps: float, twists: Sequence[Quaternion] = ()) -> _parts.BoneSpaces:
+        """Returns how each node's keys become its bone's. `twists` replace the bones' own."""
+        twists = twists or [Quaternion(bone.oldbones.twist) for bone in self.bones]
+        bones = [
+            _parts.Bone(
+                translation=node.translation,
+                rotation=node.rotation,
+                twist=to_xyzw(twist),
+                unit=self.unit * self.above(node.parent)[1],
+                scale=built_scale(node),
             )
-            for node, bone in zip(self.nodes, self.bones, strict=True)
+            for node, twist in zip(self.nodes, twists, strict=True)
         ]
-        return _parts.Stage(fps=fps, bones=np.array(rows, np.float32))
+        return _parts.BoneSpaces(fps=fps, bones=bones)
 
 
-def node_at(skeleton: Skeleton, name: str, parent: int, place: Matrix) -> _parts.Node:
-    parent_place, size = skeleton.above(parent)
-    local = parent_place.inverted() @ place
+def node_at(skeleton: Skeleton, name: str, parent: int, matrix: Matrix) -> _parts.Node:
+    parent_matrix, size = skeleton.above(parent)
+    local = parent_matrix.inverted() @ matrix
     return _parts.Node(
         name=name,
         parent=parent,
         translation=tuple(local.translation / (skeleton.unit * size)),
-        rotation=_to_xyzw(local.to_quaternion()),
+        rotation=to_xyzw(local.to_quaternion()),
     )
 
 
@@ -126,8 +128,8 @@ def read(
         if bone in left_out:
             indices[bone] = parent
             continue
-        place = models.node_place(bone)
-        node = node_at(skeleton, bone.name, parent, place)
+        matrix = models.node_matrix(bone)
+        node = node_at(skeleton, bone.name, parent, matrix)
         node.scale = tuple(bone.oldbones.built_scale * value for value in bone.oldbones.posed_scale)
         indices[bone] = len(skeleton.nodes)
         record = records[bone]
@@ -138,6 +140,6 @@ def read(
             own_reach = max(reach, 1e-3) / skeleton.above(node.parent)[1]
             skeleton.unchanged[indices[bone]] = _keep_unmoved(node, before, own_reach)
         node.attributes = settings.read(bone, node.attributes)
-        skeleton.add(node, place)
+        skeleton.add(node, matrix)
         skeleton.bones.append(bone)
     return skeleton

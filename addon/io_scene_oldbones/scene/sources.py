@@ -1,4 +1,4 @@
-"""The imported file's bytes and path, as a .blend file keeps them."""
+"""Keeps the imported file's bytes and path in the .blend file."""
 
 import json
 import os
@@ -13,7 +13,7 @@ from oldbones._files import fingerprint as fingerprint
 from oldbones._loading import Source, key_of
 
 from .names import displayable
-from .stored import VERSION, _too_late
+from .stored import VERSION, newer_version, peek
 
 
 def hold_path(path: Path, holder: Text | None = None) -> Text:
@@ -43,7 +43,7 @@ def _keep_path(block: Palette, path: Path) -> None:
 
 
 def _find_added_sounds(block: Palette) -> None:
-    """Add Sound appends to a wad's list, so the file beside the wad then has only its start."""
+    """Notes a wad's original sounds if Add Sound has appended to the stored list."""
     for name, data in companions_of(block).items():
         if name.endswith(".sam"):
             with suppress(Error):
@@ -54,7 +54,7 @@ def _find_added_sounds(block: Palette) -> None:
 
 @bpy.app.handlers.persistent
 def migrate(*_: object) -> None:
-    """Version 1 kept an imported file's absolute path in a string, and no originals."""
+    """Updates sources of version 1, which kept an absolute path in a string, and no originals."""
     for block in bpy.data.palettes:
         if block.get("oldbones_version") == 1 and not block.library:
             _keep_path(block, source_path(block))
@@ -63,7 +63,7 @@ def migrate(*_: object) -> None:
 
 
 def keep_source(source: Source) -> Palette:
-    """A palette holds the bytes because the dependency graph copies most other kinds of block."""
+    """Stores the file in a palette, since the dependency graph copies most other blocks."""
     block = bpy.data.palettes.new(f".oldbones {displayable(source.path.name)}")
     block.use_fake_user = False
     _keep_path(block, source.path)
@@ -93,14 +93,14 @@ def originals_of(block: Palette) -> dict[str, bytes]:
 
 
 def companions_of(block: Palette) -> dict[str, bytes]:
-    if reason := _too_late(block, block["oldbones_version"]):
+    if reason := newer_version(block, block["oldbones_version"]):
         raise Error(reason)
     names = json.loads(block["oldbones_companions"])
     return {name: block[f"oldbones_companion_{index}"] for index, name in enumerate(names)}
 
 
 def source_path(block: Palette) -> Path:
-    """Where the imported file is looked for now. It has the name that it was imported under."""
+    """Returns where the imported file is looked for now, under the name that it came with."""
     if "oldbones_path" in block:  # A linked block of version 1 can't be migrated.
         return Path(json.loads(block["oldbones_path"]))
     held = path_in(block.get("oldbones_file"))
@@ -112,3 +112,17 @@ def source_path(block: Palette) -> Path:
 def source_of(block: Palette) -> Source:
     companions = companions_of(block)
     return Source(source_path(block), block["oldbones_bytes"], companions)
+
+
+# This is the longest path of an image.
+PATH_BYTES = 1023
+
+
+@bpy.app.handlers.persistent
+def clear_old_paths(*_: object) -> None:
+    """Wipes what is left of an image's absolute path behind its relative one: Blender saves it."""
+    for image in bpy.data.images:
+        if peek(image) and not (image.library or image.packed_file):
+            path = image.filepath_raw
+            image.filepath_raw = "_" * PATH_BYTES
+            image.filepath_raw = path

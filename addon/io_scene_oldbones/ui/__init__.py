@@ -1,1 +1,1 @@
-"""The operators and panels that all games share."""
+"""Holds the operators and panels that all games share."""

@@ -1,4 +1,4 @@
-"""The sidebar's panels that serve every game."""
+"""Draws the sidebar's panels that serve every game."""
 
 import textwrap
 from typing import Any
@@ -23,7 +23,7 @@ class OfClip(Sidebar):
 
 
 def draw_text(layout: UILayout, context: Context, text: str) -> None:
-    """A label is one line."""
+    """Draws text over as many labels as it needs, since a label is one line."""
     letters = context.region.width / (6.2 * context.preferences.system.ui_scale) - 10
     column = layout.column(align=True)
     column.scale_y = 0.8
@@ -37,14 +37,7 @@ def _action_on(track: NlaTrack) -> Action | None:
 
 class OLDBONES_UL_clips(UIList):
     def draw_item(
-        self,
-        context: Context,
-        layout: UILayout,
-        _data: Any,
-        track: NlaTrack,
-        _icon: int,
-        _active: Any,
-        _name: str,
+        self, context: Context, layout: UILayout, _data: Any, track: NlaTrack, *_: Any
     ) -> None:
         action = _action_on(track)
         if not action:
@@ -64,12 +57,12 @@ class OLDBONES_UL_clips(UIList):
         length.label(text=f"{frames:.0f} f, {seconds:.2f} s")
 
     def filter_items(self, _: Context, data: Any, name: str) -> tuple[list[int], list[int]]:
-        """By the Actions' names: a track keeps its own when its Action is renamed."""
+        """Filters by the Actions' names, since a track keeps its own when its Action is renamed."""
         if not (self.filter_name or self.use_filter_sort_alpha):
             return [], []
         named = [_action_on(track) or track for track in getattr(data, name)]
-        shown = UI_UL_list.filter_items_by_name(self.filter_name, self.bitflag_filter_item, named)
-        return shown, UI_UL_list.sort_items_by_name(named) if self.use_filter_sort_alpha else []
+        flags = UI_UL_list.filter_items_by_name(self.filter_name, self.bitflag_filter_item, named)
+        return flags, UI_UL_list.sort_items_by_name(named) if self.use_filter_sort_alpha else []
 
 
 class OLDBONES_PT_clips(Sidebar, Panel):
@@ -124,16 +117,7 @@ class OLDBONES_PT_frames(OfClip, Panel):
 
 
 class OLDBONES_UL_findings(UIList):
-    def draw_item(
-        self,
-        _c: Context,
-        layout: UILayout,
-        _data: Any,
-        finding: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-    ) -> None:
+    def draw_item(self, _c: Context, layout: UILayout, _data: Any, finding: Any, *_: Any) -> None:
         icon = "CANCEL" if finding.is_error else "ERROR"
         layout.label(text=f"{finding.name}: {finding.code}", icon=icon, translate=False)
 
@@ -155,8 +139,8 @@ class OLDBONES_PT_checks(Sidebar, Panel):
             layout.template_list(
                 "OLDBONES_UL_findings", "", state, "findings", state, "finding_index", rows=3
             )
-            shown = min(max(state.finding_index, 0), len(state.findings) - 1)
-            draw_text(layout, context, state.findings[shown].message)
+            chosen = min(max(state.finding_index, 0), len(state.findings) - 1)
+            draw_text(layout, context, state.findings[chosen].message)
 
 
 class OLDBONES_PT_timing(OfClip, Panel):

@@ -1,4 +1,4 @@
-"""What the sidebar shows and no .blend file needs."""
+"""Holds what the sidebar shows and no .blend file needs."""
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty

@@ -1,4 +1,4 @@
-"""The nodes of an artist's scene: its bones, and the objects that move.
+"""Makes nodes of an artist's bones, and of the objects that move.
 
 Nodes have no scale at rest. Whatever scale or mirror an object has goes into its vertices.
 """
@@ -16,8 +16,7 @@ from ...scene import settings
 from ...scene.skeleton import Skeleton, node_at
 from .. import controls, tracks
 from ..context import Options
-from ..evaluation import Channel
-from ..joints import Joint
+from ..evaluation import Channel, Joint
 
 _MOVING_PATHS = ("location", "rotation_", "scale", "delta_")
 
@@ -27,15 +26,15 @@ def _signed_size(matrix: Matrix) -> float:
 
 
 def is_similar(matrix: Matrix) -> bool:
-    """Whether it only moves, turns, mirrors and scales evenly."""
+    """Tells whether the matrix only moves, rotates, mirrors and scales evenly."""
     axes = np.array(matrix.to_3x3())
     square = _signed_size(matrix) ** 2
     return square > 0 and np.allclose(axes @ axes.T, square * np.identity(3), atol=1e-4 * square)
 
 
 def _rigid(matrix: Matrix) -> Matrix:
-    turn = matrix.to_3x3() * (-1 if matrix.is_negative else 1)
-    return Matrix.LocRotScale(matrix.translation, turn.to_quaternion().normalized(), None)
+    rotation = matrix.to_3x3() * (-1 if matrix.is_negative else 1)
+    return Matrix.LocRotScale(matrix.translation, rotation.to_quaternion().normalized(), None)
 
 
 def _is_identity(matrix: Matrix) -> bool:
@@ -43,34 +42,37 @@ def _is_identity(matrix: Matrix) -> bool:
 
 
 @dataclass
-class Survey:
+class Hierarchy:
     options: Options
     skeleton: Skeleton
-    #: From the world to the model's space.
+    #: This leads from the world to the model's space.
     space: Matrix
-    #: Each object in the model's space, with all armatures at rest.
+    #: This has each object's matrix in the model's space, with all armatures at rest.
     rests: dict[Object, Matrix]
     keyed: set[Channel]
     joints: list[Joint] = field(default_factory=list)
-    #: How each node's F-curves are read, as in _parts.Stage.
-    rows: list[tuple[float, ...]] = field(default_factory=list)
+    #: This says how each node's F-curves are read.
+    bones: list[_parts.Bone] = field(default_factory=list)
     bindings: dict[ID, dict[str, tracks.Binding]] = field(default_factory=dict)
-    #: The node that each object, or bone of an object, moves with.
-    carriers: dict[Object | tuple[Object, str], int] = field(default_factory=dict)
+    #: This has the node that each object, or bone of an object, moves with.
+    node_of: dict[Object | tuple[Object, str], int] = field(default_factory=dict)
 
     def keyed_paths(self, owner: ID) -> set[str]:
         return {path for block, path, _ in self.keyed if block == owner}
 
     def _add(self, joint: Joint, rest: Matrix, parent: int) -> _parts.Node:
-        place = _rigid(rest)
-        node = node_at(self.skeleton, (joint.bone or joint.item).name, parent, place)
+        matrix = _rigid(rest)
+        node = node_at(self.skeleton, (joint.bone or joint.item).name, parent, matrix)
         node.attributes = settings.read(joint.bone, {}) if joint.bone else {}
-        self.skeleton.add(node, place)
-        self.joints.append(replace(joint, correction=rest.inverted_safe() @ place))
+        self.skeleton.add(node, matrix)
+        self.joints.append(replace(joint, correction=rest.inverted_safe() @ matrix))
         return node
 
     def _bind(self, owner: Object, bone: Bone | None) -> None:
-        """For the latest node. An object's unkeyed values are those that it has."""
+        """Notes the data paths that move the latest node.
+
+        An object's unkeyed values are its own.
+        """
         mode = (owner.pose.bones[bone.name] if bone else owner).rotation_mode
         for channel, (name, rest) in tracks.transform_paths(mode, bone).items():
             target = _parts.CurveSet(
@@ -96,7 +98,7 @@ class Survey:
     def _add_object(self, item: Object, parent: int) -> None:
         rest, size = self.rests[item], item.scale.x
         above = self.skeleton.matrix(parent)
-        # Its F-curves are then its place on its parent's node.
+        # Its F-curves then give its transform on its parent's node.
         plain = (
             not self._is_steered(item)
             and size > 0
@@ -110,7 +112,7 @@ class Survey:
             and not any(path.startswith("delta_") for path in self.keyed_paths(item))
         )
         self._add(Joint(item, None, Matrix(), self._moves(item) and not plain), rest, parent)
-        self.rows.append((0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, self.skeleton.unit, 1 / (size or 1)))
+        self.bones.append(_parts.Bone(unit=self.skeleton.unit, scale=1 / (size or 1)))
         self._bind(item, None)
 
     def _is_posed_unkeyed(self, rig: Object, bone: Bone) -> bool:
@@ -126,31 +128,33 @@ class Survey:
         evaluated = controls.evaluated_bones(rig, left_out)
         rest = self.rests[rig]
         for bone in sorted(rig.data.bones, key=lambda bone: len(bone.parent_recursive)):
-            parent = self.carriers[(rig, bone.parent.name) if bone.parent else rig]
-            self.carriers[rig, bone.name] = parent if bone in left_out else len(self.joints)
+            parent = self.node_of[(rig, bone.parent.name) if bone.parent else rig]
+            self.node_of[rig, bone.name] = parent if bone in left_out else len(self.joints)
             if bone in left_out:
                 continue
             direct = is_similar(rest) and bone not in evaluated
             joint = Joint(rig, bone, Matrix(), not direct or self._is_posed_unkeyed(rig, bone))
             node = self._add(joint, rest @ bone.matrix_local, parent)
             unit = self.skeleton.unit / (_signed_size(rest) or 1)
-            self.rows.append((*node.translation, *node.rotation, 0, 0, 0, 1, unit, 1))
+            self.bones.append(
+                _parts.Bone(translation=node.translation, rotation=node.rotation, unit=unit)
+            )
             self._bind(rig, bone)
 
     def add_all(self, objects: list[Object], exported: set[Object]) -> None:
-        """Parents come before their children."""
+        """Adds the nodes of all the objects. Parents must come before their children."""
         holders = [*objects, *(bone for o in objects if o.pose for bone in o.pose.bones)]
         aimed_at = {item for holder in holders for item, _ in controls.targets_of(holder)}
         parents = {item.parent for item in objects}
         for item in objects:
             on_bone = (item.parent, item.parent_bone) if item.parent_type == "BONE" else None
-            parent = self.carriers.get(on_bone, self.carriers.get(item.parent, _parts.NONE))
+            parent = self.node_of.get(on_bone, self.node_of.get(item.parent, _parts.NONE))
             is_control = self.options.deform_only and item in aimed_at
             is_marker = item.type == "EMPTY" and self.options.empties and not is_control
             matters = item in parents or item.type == "ARMATURE" or item in exported
             if is_marker or (matters and self._moves(item)):
                 self._add_object(item, parent)
                 parent = len(self.joints) - 1
-            self.carriers[item] = parent
+            self.node_of[item] = parent
             if item.type == "ARMATURE":
                 self._add_bones(item, objects)

@@ -1,28 +1,35 @@
-"""Cal3D."""
+"""Adds Cal3D."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Material, Object
+from bpy.types import Material
 
-from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
-from . import export, materials, properties
+from ...scene.registry import ExportTarget, Game
+from . import panels, properties
+from .export import EXPORT_SCENE_OT_oldbones_cal3d
 
 if TYPE_CHECKING:
-    from ...importer.context import Building
-
-FORMATS = ("cal3d",)
-RENUMBERING = "game code that knows animations by their place in the .cfg must follow"
+    from ...importer.context import ImportContext
 
 
-def build_materials(building: "Building") -> list[Material]:
-    return [materials.build(building, material) for material in building.model.materials]
+def _build_materials(importing: "ImportContext") -> list[Material]:
+    from . import materials
+
+    return [materials.build(importing, part) for part in importing.model.materials]
 
 
-def finish_import(building: "Building", objects: list[Object]) -> None:
-    """Cal3D has nothing besides what all formats share."""
-
-
-CLASSES = (*materials.CLASSES, export.EXPORT_SCENE_OT_oldbones_cal3d)
-POINTERS = properties.POINTERS
+GAME = Game(
+    name="cal3d",
+    classes=(
+        properties.OldbonesCal3dMaterial,
+        panels.OLDBONES_PT_cal3d_material,
+        EXPORT_SCENE_OT_oldbones_cal3d,
+    ),
+    pointers=properties.POINTERS,
+    targets={
+        "cal3d": ExportTarget(EXPORT_SCENE_OT_oldbones_cal3d, "Cal3D"),
+        "cal3d-xml": ExportTarget(EXPORT_SCENE_OT_oldbones_cal3d, chosen={"encoding": "XML"}),
+    },
+    build_materials=_build_materials,
+    renumbering="game code that knows animations by their order in the .cfg must follow",
+)

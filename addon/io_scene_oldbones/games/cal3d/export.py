@@ -1,12 +1,11 @@
-"""The exporter for Cal3D."""
+"""Exports Cal3D characters and their parts."""
 
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
-from . import FORMATS
+from ...ui.operators.exporting import Exporter, ExportProperties
 
 if TYPE_CHECKING:
     pass
@@ -22,14 +21,14 @@ _VERSIONS = {
 }
 
 
-class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportOptions):
+class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
     """Export a Cal3D character: a .cfg with its parts beside it, or one part alone"""
 
     bl_idname = "export_scene.oldbones_cal3d"
     bl_label = "Export Cal3D Character"
     menu_text = "Cal3D (.cfg)"
     filename_ext = ".cfg"
-    check_extension = None  # a part by itself has another
+    check_extension = None  # A part by itself has another extension.
 
     filter_glob: StringProperty(default="*.cfg;*.c?f;*.x?f", options={"HIDDEN"})
     encoding: EnumProperty(
@@ -52,16 +51,16 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportOptions):
         description="Keep each vertex's four heaviest weights, as hardware skinning needs",
     )
 
-    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+    @classmethod
+    def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         return {
-            "format": "cal3d" if self.encoding == "MODEL" else f"cal3d-{self.encoding.lower()}",
-            "pictures": "CHANGED" if model.record.get("format") in FORMATS else "ALL",
-            "names_pictures": True,
+            "format": "cal3d" if chosen.encoding == "MODEL" else f"cal3d-{chosen.encoding.lower()}",
+            "textures": "CHANGED" if model.game == "cal3d" else "ALL",
+            "names_textures": True,
             "names_extensions": True,
             "keeps_shape_keys": True,
-            "reduces": True,
             "for_writer": {
-                "version": (0 if self.version == "MODEL" else int(self.version),),
-                "most_weights": (4 if self.four_weights else 0,),
+                "version": (0 if chosen.version == "MODEL" else int(chosen.version),),
+                "most_weights": (4 if chosen.four_weights else 0,),
             },
         }

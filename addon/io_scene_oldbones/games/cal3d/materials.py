@@ -1,34 +1,22 @@
-"""Cal3D's materials: their settings, their panel, and how they are shown."""
-
-from typing import TYPE_CHECKING
+"""Builds a Cal3D material, with its first map."""
 
 from bpy.types import Material
 
-from . import panels, properties
+from oldbones import _parts, _textures
 
-if TYPE_CHECKING:
-    from oldbones import _parts
+from ...blender.nodes import image_nodes
+from ...importer import materials
+from ...importer.context import ImportContext
+from ...scene.materials import new_material
 
-    from ...importer.context import Building
 
-
-def build(building: "Building", material: "_parts.Material") -> Material:
-    from oldbones import _pictures
-
-    from ...importer import materials
-    from ...scene.materials import new_material
-
-    path = _pictures.find(building.resolver, material.texture)
-    if material.texture and not path:
-        building.warnings.append(f'the picture "{material.texture}" was not found')
-    pictures = materials.loaded(building, path)
-    built = new_material(material.name, pictures, [], building.fps)
-    for node in built.node_tree.nodes:
-        if node.type == "TEX_IMAGE":
-            node.interpolation = "Linear"
-    built.use_backface_culling = False  # a cape is one sheet
-    materials.describe(building, built, material)
+def build(importing: ImportContext, part: _parts.Material) -> Material:
+    path = _textures.find(importing.resolver, part.texture)
+    if part.texture and not path:
+        importing.warnings.append(f'the texture "{part.texture}" was not found')
+    built = new_material(part.name, materials.loaded(importing, path), [], importing.fps)
+    for node in image_nodes(built):
+        node.interpolation = "Linear"
+    built.use_backface_culling = False  # A cape has only one layer of faces.
+    materials.describe(importing, built, part)
     return built
-
-
-CLASSES = (properties.OldbonesCal3dMaterial, panels.OLDBONES_PT_cal3d_material)

@@ -1,4 +1,4 @@
-"""The sidebar's panel for Cal3D."""
+"""Draws the sidebar's panel for Cal3D."""
 
 from typing import TYPE_CHECKING
 
@@ -18,7 +18,7 @@ class OLDBONES_PT_cal3d_material(Sidebar, Panel):
     @classmethod
     def poll(cls, context: Context) -> bool:
         model, item = models.find_active(context), context.view_layer.objects.active
-        ours = model and model.record.get("format") == "cal3d"
+        ours = model and model.format == "cal3d"
         return bool(ours and item and item.active_material)
 
     def draw(self, context: Context) -> None:

@@ -1,4 +1,4 @@
-"""The settings of a Cal3D material."""
+"""Holds the settings of a Cal3D material."""
 
 from typing import TYPE_CHECKING, Any
 

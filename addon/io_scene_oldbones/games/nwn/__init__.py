@@ -1,41 +1,49 @@
-"""Neverwinter Nights."""
+"""Adds Neverwinter Nights."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from bpy.props import EnumProperty, StringProperty
-from bpy.types import Material, Object
+from bpy.types import Material
 
-from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
-from . import export, keywords, nodes, panels, previews, properties, standard_clips
+from ...scene.registry import ExportTarget, Game
+from . import nodes, panels, previews, properties, standard_clips
+from .export import EXPORT_SCENE_OT_oldbones_nwn
 
 if TYPE_CHECKING:
-    from ...importer.context import Building
-
-FORMATS = keywords.FORMATS
-RENUMBERING = ""
+    from ...importer.context import ImportContext
 
 
-def build_materials(building: "Building") -> list[Material]:
+def _build_materials(importing: "ImportContext") -> list[Material]:
     from . import materials
 
-    return [materials.build(building, material) for material in building.model.materials]
+    return [materials.build(importing, part) for part in importing.model.materials]
 
 
-def finish_import(building: "Building", objects: list[Object]) -> None:
-    if not building.rig:
+def _show_settings(importing: "ImportContext") -> None:
+    if not importing.rig:
         return
-    for bone in building.skeleton.bones:
-        nodes.equip(building.rig, bone)
-    for item, mesh in zip(objects, building.model.meshes, strict=True):
-        nodes.dress(building.rig, building.skeleton.bones[mesh.node], item, building.model.aside)
+    rig, bones, model = importing.rig, importing.skeleton.bones, importing.model
+    for bone in bones:
+        nodes.set_up_bone(rig, bone)
+    for item, mesh in zip(importing.meshes, model.meshes, strict=True):
+        nodes.set_up_mesh(rig, bones[mesh.node], item, model.is_companion)
 
 
-CLASSES = (
-    *properties.CLASSES,
-    export.EXPORT_SCENE_OT_oldbones_nwn,
-    *previews.CLASSES,
-    *panels.CLASSES,
-    *standard_clips.CLASSES,
+GAME = Game(
+    name="nwn",
+    classes=(
+        *properties.CLASSES,
+        EXPORT_SCENE_OT_oldbones_nwn,
+        *previews.CLASSES,
+        *panels.CLASSES,
+        *standard_clips.CLASSES,
+    ),
+    pointers=(*properties.POINTERS, *standard_clips.POINTERS),
+    targets={
+        "nwn-ascii": ExportTarget(
+            EXPORT_SCENE_OT_oldbones_nwn, "Neverwinter Nights", {"encoding": "ASCII"}
+        ),
+        "nwn-binary": ExportTarget(EXPORT_SCENE_OT_oldbones_nwn, chosen={"encoding": "BINARY"}),
+    },
+    build_materials=_build_materials,
+    finish_import=_show_settings,
 )
-POINTERS = (*properties.POINTERS, *standard_clips.POINTERS)

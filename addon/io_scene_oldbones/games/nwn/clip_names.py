@@ -1,10 +1,10 @@
-"""The clips that the game asks each kind of model for."""
+"""Lists the clips that the game asks each kind of model for."""
 
 from itertools import product
 
 
 def _all(*parts: str) -> list[str]:
-    """Each way to take one word of each part. A - is no word."""
+    """Returns each way to take one word of each part. A - is no word."""
     return ["".join(words).replace("-", "") for words in product(*map(str.split, parts))]
 
 

@@ -1,31 +1,30 @@
-"""The exporter for Neverwinter Nights."""
+"""Exports models for Neverwinter Nights."""
 
 from typing import TYPE_CHECKING, Any
 
 from bpy.props import EnumProperty, StringProperty
 
 from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
-from . import FORMATS
+from ...ui.operators.exporting import Exporter, ExportProperties
 
 if TYPE_CHECKING:
     pass
 
 
 def _half_frames(seconds: float, fps: float) -> Any:
-    from ...exporter.context import steps
+    from oldbones._sampling import times_at_rate
 
-    return steps(seconds, 2 * fps)
+    return times_at_rate(seconds, 2 * fps)
 
 
-class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportOptions):
+class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     """Export a model for Neverwinter Nights, with its walkmeshes"""
 
     bl_idname = "export_scene.oldbones_nwn"
     bl_label = "Export NWN Model"
     menu_text = "Neverwinter Nights (.mdl)"
     filename_ext = ".mdl"
-    check_extension = None  # a walkmesh by itself has another
+    check_extension = None  # A walkmesh by itself has another extension.
 
     filter_glob: StringProperty(default="*.mdl;*.wok;*.pwk;*.dwk", options={"HIDDEN"})
     encoding: EnumProperty(
@@ -45,19 +44,14 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportOptions):
         ],
     )
 
-    def settings(self, model: models.SceneModel) -> dict[str, Any]:
-        own = (
-            model.record.get("format")
-            if self.encoding == "MODEL"
-            else f"nwn-{self.encoding.lower()}"
-        )
+    @classmethod
+    def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
+        own = model.format if model.game == "nwn" else "nwn-ascii"
         return {
-            "format": own if own in FORMATS else FORMATS[0],
-            "pictures": "CHANGED",
-            "names_pictures": True,
+            "format": own if chosen.encoding == "MODEL" else f"nwn-{chosen.encoding.lower()}",
+            "textures": "CHANGED",
+            "names_textures": True,
             "weight_layers": ("constraints",),
-            "frames": "SOME",
             "empties": True,
-            "moments": _half_frames,
-            "reduces": True,
+            "sample_times": _half_frames,
         }

@@ -1,11 +1,9 @@
-"""The core's table of the keywords that users may edit."""
+"""Reads the core's table of the keywords that users may edit."""
 
 from functools import cache
 from typing import NamedTuple
 
 from oldbones import _core
-
-FORMATS = ("nwn-ascii", "nwn-binary")
 
 
 class Setting(NamedTuple):
@@ -16,7 +14,7 @@ class Setting(NamedTuple):
     keyable: bool
 
 
-_ALL = [Setting(row[0], row[1].split(), *row[2:]) for row in _core.settings(FORMATS[0])]
+_ALL = [Setting(row[0], row[1].split(), *row[2:]) for row in _core.settings("nwn-ascii")]
 
 
 NODE_TYPES = next(setting.owners for setting in _ALL if "dummy" in setting.owners)

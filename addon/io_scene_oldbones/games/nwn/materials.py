@@ -1,44 +1,39 @@
-"""Materials from a mesh's bitmap, its MTR file and the texture's TXI file."""
+"""Builds a material from a mesh's bitmap, its MTR file and the texture's TXI file."""
 
 from typing import Any
 
 from bpy.types import Image, Material, NodeTree
 
-from oldbones import Error, _files, _parts, _pictures
+from oldbones import Error, _core, _files, _parts, _textures
 
 from ...blender.nodes import add_node
 from ...importer import materials
-from ...importer.context import Building
+from ...importer.context import ImportContext
 from ...scene.materials import new_material
 from .nodes import FADE, GLOW
 
-# Stands in for a texture that was not found.
+# This colour stands in for a texture that was not found.
 _MISSING = (0.35, 0.35, 0.35)
 
 
-def _read_keywords(building: Building, name: str) -> dict[str, str]:
-    """The first value of each keyword in an MTR or TXI file, in lower case."""
-    path = building.resolver.find(name)
+def _read_keywords(importing: ImportContext, name: str) -> dict[str, str]:
+    """Returns the keywords of an MTR or TXI file, if there is one."""
+    path = importing.resolver.find(name)
     try:
-        data = _files.read(path) if path else b""
+        return _core.texture_keywords(_files.read(path)) if path else {}
     except Error as error:
-        building.warnings.append(str(error))
+        importing.warnings.append(str(error))
         return {}
-    text = data.decode(
-        "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace"
-    )
-    rows = (line.partition("//")[0].lower().split() for line in text.splitlines())
-    return {row[0]: row[1] for row in rows if len(row) > 1}
 
 
-def _image(building: Building, name: object, is_data: bool = False) -> Image | None:
+def _image(importing: ImportContext, name: object, is_data: bool = False) -> Image | None:
     if not isinstance(name, str) or name.lower() in ("", "null"):
         return None
-    path = _pictures.find(building.resolver, name)
+    path = _textures.find(importing.resolver, name)
     missing = f'the texture "{name}" was not found; put it beside the model or in a search folder'
-    if not path and missing not in building.warnings:
-        building.warnings.append(missing)
-    for image in materials.loaded(building, path):
+    if not path and missing not in importing.warnings:
+        importing.warnings.append(missing)
+    for image in materials.loaded(importing, path):
         # Alpha is often reflectivity, so it must not darken the colours.
         image.alpha_mode = "CHANNEL_PACKED"
         if is_data:
@@ -74,12 +69,12 @@ class _Nodes:
         return self.add("Attribute", attribute_type="OBJECT", attribute_name=name)
 
 
-def _add_maps(building: Building, nodes: _Nodes, names: dict[str, Any]) -> None:
-    if normals := _image(building, names.get("texture1"), is_data=True):
+def _add_maps(importing: ImportContext, nodes: _Nodes, names: dict[str, Any]) -> None:
+    if normals := _image(importing, names.get("texture1"), is_data=True):
         texture = nodes.add("TexImage", image=normals).outputs["Color"]
         nodes.feed(nodes.surface.inputs["Normal"], nodes.add("NormalMap", 1, texture).outputs[0])
     for name, socket in (("texture2", "Specular IOR Level"), ("texture3", "Roughness")):
-        if image := _image(building, names.get(name), is_data=True):
+        if image := _image(importing, names.get(name), is_data=True):
             nodes.surface.inputs["Roughness"].default_value = 0.5
             channels = nodes.add(
                 "SeparateColor", nodes.add("TexImage", image=image).outputs["Color"]
@@ -107,11 +102,11 @@ def _add_blending(
         built.surface_render_method = "BLENDED"
 
 
-def build(building: Building, material: _parts.Material) -> Material:
+def build(importing: ImportContext, material: _parts.Material) -> Material:
     own = material.attributes
-    described = _read_keywords(building, f"{own.get('materialname') or material.texture!s}.mtr")
+    described = _read_keywords(importing, f"{own.get('materialname') or material.texture!s}.mtr")
     names = {"texture0": material.texture, **own, **described}
-    image = _image(building, names["texture0"])
+    image = _image(importing, names["texture0"])
     built = new_material(material.name, [image] if image else [], [], 1)
     nodes = _Nodes(built.node_tree)
     colour: Any = own.get("diffuse", (1, 1, 1))
@@ -132,11 +127,11 @@ def build(building: Building, material: _parts.Material) -> Material:
         nodes.multiply("VectorMath", colour, nodes.of_object(GLOW).outputs["Color"]),
     )
     nodes.surface.inputs["Emission Strength"].default_value = 1
-    _add_maps(building, nodes, names)
+    _add_maps(importing, nodes, names)
     _add_blending(
-        built, nodes, colour, alpha, _read_keywords(building, f"{names['texture0']!s}.txi")
+        built, nodes, colour, alpha, _read_keywords(importing, f"{names['texture0']!s}.txi")
     )
     if image:
         built.node_tree.nodes.active = texture
-    materials.describe(building, built, material)
+    materials.describe(importing, built, material)
     return built

@@ -8,14 +8,14 @@ from ...blender.hierarchy import parent_to_bone
 from ...scene import models, settings, stored
 from . import keywords
 
-#: Properties of a mesh object that its material reads. An object without them is plain.
+#: A mesh's material reads these properties of its object. An object without them is plain.
 FADE, GLOW = "oldbones_fade", "oldbones_glow"
 
-# For each square metre of a light's radius. The game's lights fade otherwise, so this is a guess.
+# A lamp gets this for each square metre of radius. It is a guess: the game's lights fade otherwise.
 _WATTS = 6
 
 
-def _hanging_on(rig: Object, bone: Bone, kind: str) -> list[Object]:
+def _children_of(rig: Object, bone: Bone, kind: str) -> list[Object]:
     return [
         child for child in rig.children if child.type == kind and child.parent_bone == bone.name
     ]
@@ -23,11 +23,11 @@ def _hanging_on(rig: Object, bone: Bone, kind: str) -> list[Object]:
 
 def _add_light(rig: Object, bone: Bone) -> None:
     light = bpy.data.lights.new(bone.name, "POINT")
-    stored.remember(light)
+    stored.remember(light, {})
     item = bpy.data.objects.new(bone.name, light)
-    rig.users_collection[0].objects.link(item)
-    parent_to_bone(item, rig, bone, models.node_place(bone))
-    item.lock_location = (True, True, True)  # its bone is what is exported
+    models.around(rig).home.objects.link(item)
+    parent_to_bone(item, rig, bone, models.node_matrix(bone))
+    item.lock_location = (True, True, True)  # Its bone is what is exported.
     colour, radius, multiplier = (
         data_paths.property_path(bone.name, name) for name in ("color", "radius", "multiplier")
     )
@@ -44,7 +44,7 @@ def _add_light(rig: Object, bone: Bone) -> None:
     drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
 
 
-def equip(rig: Object, bone: Bone) -> None:
+def set_up_bone(rig: Object, bone: Bone) -> None:
     """Gives a node what clips can key, and a light its lamp."""
     node_type = bone.oldbones_nwn.node_type
     for setting in keywords.of(node_type):
@@ -54,7 +54,7 @@ def equip(rig: Object, bone: Bone) -> None:
                 setting.name,
                 settings.rest_value(bone, setting.name) or (),
             )
-    if node_type == "light" and not _hanging_on(rig, bone, "LIGHT"):
+    if node_type == "light" and not _children_of(rig, bone, "LIGHT"):
         _add_light(rig, bone)
 
 
@@ -65,7 +65,7 @@ def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
     item.hide_set(item.hide_render and not walkmesh)
 
 
-def dress(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
+def set_up_mesh(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
     _show_or_hide(bone, item, walkmesh)
     if "alpha" not in rig.pose.bones[bone.name]:
         return
@@ -82,10 +82,10 @@ def dress(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
 
 
 def bone_of(rig: Object, item: Object) -> Bone | None:
-    """The node that a mesh or lamp belongs to."""
+    """Returns the node that a mesh or lamp belongs to."""
     if item.parent_type == "BONE":
         return rig.data.bones.get(item.parent_bone)
-    # A skin hangs on no bone, but has its node's name in the file.
+    # A skin is parented to no bone, but has its node's name in the file.
     name = stored.recall(item.data).get("name") if item.type == "MESH" else None
     return next(
         (bone for bone in rig.data.bones if name and stored.recall(bone).get("name") == name), None
@@ -93,18 +93,14 @@ def bone_of(rig: Object, item: Object) -> Bone | None:
 
 
 def follow_settings(group: PropertyGroup) -> None:
-    """After the user changed one of a node's."""
+    """Updates the scene after the user has changed a setting of a node."""
     for rig in (item for item in bpy.context.view_layer.objects[:] if item.data == group.id_data):
         bone = next(bone for bone in rig.data.bones if bone.oldbones_nwn == group)
-        equip(rig, bone)
-        for lamp in _hanging_on(rig, bone, "LIGHT") if group.node_type != "light" else ():
+        set_up_bone(rig, bone)
+        for lamp in _children_of(rig, bone, "LIGHT") if group.node_type != "light" else ():
             if stored.recall(lamp.data):
                 bpy.data.objects.remove(lamp)
         for item in rig.children:
             if item.type == "MESH" and bone_of(rig, item) == bone:
-                _show_or_hide(
-                    bone,
-                    item,
-                    models.SceneModel.of(item.users_collection[0]).record.get("aside", False),
-                )
+                _show_or_hide(bone, item, models.around(item).record.get("aside", False))
         rig.update_tag()

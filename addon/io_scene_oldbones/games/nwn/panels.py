@@ -1,4 +1,4 @@
-"""The sidebar's panels for Neverwinter Nights."""
+"""Draws the sidebar's panels for Neverwinter Nights."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ class OLDBONES_PT_nwn(Sidebar, Panel):
     @classmethod
     def poll(cls, context: Context) -> bool:
         model = models.find_active(context)
-        return bool(model and model.record.get("format") in keywords.FORMATS)
+        return bool(model and model.game == "nwn")
 
     def draw(self, context: Context) -> None:
         _draw_settings(self.layout, models.require_active(context).collection, "model")

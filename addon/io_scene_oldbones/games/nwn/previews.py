@@ -1,4 +1,4 @@
-"""Showing what the game puts together: one clip over another, a model in a creature's hand."""
+"""Shows what the game puts together: one clip over another, or a model in a creature's hand."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ...blender.hierarchy import parent_to_bone
 from ...scene import models, playback, preferences
 from ...scene.clips import find_clip
 from ...scene.names import without_number
-from ...ui.operators.base import Reporting
+from ...ui.operators.base import Dialog, Reporting
 
 
 def _combined(rig: Object, under: Action, over: Action) -> Action:
@@ -32,7 +32,7 @@ def _combined(rig: Object, under: Action, over: Action) -> Action:
     holder = compat.curve_holder(action, rig)
     for source in (*lower, *upper):
         fcurve = holder.fcurves.new(source.data_path, index=source.array_index)
-        fcurve_io.fill([fcurve], fcurve_io.keys_of([source]))
+        fcurve_io.write([fcurve], fcurve_io.keys_of([source]))
         if (over if source in upper else under).oldbones.loop:
             fcurve.modifiers.new("CYCLES")
     return action
@@ -43,7 +43,7 @@ def _clip_names(_: object, context: Context, __: str) -> list[str]:
     return [action.name for action in model.actions] if model else []
 
 
-class OLDBONES_OT_overlay_clip(Reporting):
+class OLDBONES_OT_overlay_clip(Dialog, Reporting):
     """Preview a clip over the active one, from its animroot down, until a clip is chosen"""
 
     bl_idname = "oldbones.overlay_clip"
@@ -51,9 +51,6 @@ class OLDBONES_OT_overlay_clip(Reporting):
     bl_options = {"UNDO"}
 
     name: StringProperty(name="Clip", search=_clip_names)
-
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)
@@ -115,7 +112,7 @@ class OLDBONES_OT_attach_model(Reporting):
         for each in (bone, *bone.parent_recursive):
             size *= each.oldbones.built_scale
         for item in (item for item in guest.objects if item.parent not in guest.objects):
-            parent_to_bone(item, rig, bone, models.node_place(bone) @ Matrix.Scale(size, 4))
+            parent_to_bone(item, rig, bone, models.node_matrix(bone) @ Matrix.Scale(size, 4))
         models.make_active(context, host)
         return [f"{without_number(guest.name)}: {warning}" for warning in warnings]
 

@@ -1,4 +1,4 @@
-"""Property groups made from the core's own table keywords.of keywords."""
+"""Makes property groups from the core's own table of keywords."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from bpy import props
 from bpy.types import Context, PropertyGroup
 
 from ...scene import settings
-from . import keywords
+from . import keywords, nodes
 
 _SUGGESTIONS = {
     "classification": ("Character", "Tile", "Effect", "Door", "Item", "Other"),
@@ -28,8 +28,6 @@ _SUGGESTIONS = {
 
 def _node_changed(group: PropertyGroup, _: Context) -> None:
     if not settings.is_importing():
-        from . import nodes
-
         nodes.follow_settings(group)
 
 

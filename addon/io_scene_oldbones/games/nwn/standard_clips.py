@@ -1,8 +1,8 @@
-"""Which of its kind's standard clips a model has, and adding one."""
+"""Lists which of its kind's standard clips a model has, and adds one."""
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
-from bpy.types import Context, Event, Panel, PropertyGroup
+from bpy.types import Context, Panel, PropertyGroup
 
 from oldbones import Error
 
@@ -10,9 +10,8 @@ from ...editing import clip_list
 from ...scene import models, playback
 from ...scene.clips import clip_name
 from ...scene.models import SceneModel
-from ...ui.operators.base import Editing
+from ...ui.operators.base import Dialog, Editing
 from ...ui.panels import Sidebar
-from . import keywords
 from .clip_names import BY_KIND, CUSTOM
 
 _STATES = ("MISSING", "INHERITED", "OWN")
@@ -34,7 +33,7 @@ class OldbonesNwnClips(PropertyGroup):
 
 
 def _settings(context: Context, model: SceneModel) -> OldbonesNwnClips:
-    """An artist's own rig has no collection of its own."""
+    """Returns the model's settings. An artist's own rig has no collection, and uses the scene's."""
     return (model.collection or context.scene.collection).oldbones_nwn_clips
 
 
@@ -59,7 +58,7 @@ def _offered(_: object, context: Context, __: str) -> list[str]:
     return found["MISSING"] + found["INHERITED"] + custom
 
 
-class OLDBONES_OT_add_standard_clip(Editing):
+class OLDBONES_OT_add_standard_clip(Dialog, Editing):
     """Add a clip that the game asks for. An inherited one becomes the model's own"""
 
     bl_idname = "oldbones.add_standard_clip"
@@ -67,9 +66,6 @@ class OLDBONES_OT_add_standard_clip(Editing):
 
     name: StringProperty(name="Clip", search=_offered, options={"SKIP_SAVE"})
     frames: IntProperty(name="Frames", default=30, min=1, max=10000)
-
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
 
     def run(self, context: Context) -> None:
         model, name = models.require_active(context), self.properties.name.lower()
@@ -92,8 +88,7 @@ class OLDBONES_PT_nwn_standard(Sidebar, Panel):
     @classmethod
     def poll(cls, context: Context) -> bool:
         model = models.find_active(context)
-        known = model and model.record.get("format")
-        return bool(model and model.rig and (not known or known in keywords.FORMATS))
+        return bool(model and model.rig and model.game in ("", "nwn"))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)

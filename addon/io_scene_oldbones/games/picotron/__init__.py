@@ -1,46 +1,37 @@
-"""Picotron."""
+"""Adds Picotron."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import bpy
-from bpy.props import FloatProperty, StringProperty
-from bpy.types import Context, Material, Object, Panel, PropertyGroup
+from bpy.types import Material
 
-from oldbones import Error, _formats
-
-from ...scene import models, stored
-from ...scene.clips import clip_fps
-from ...ui.operators.exporting import Exporter, ExportOptions
-from ...ui.panels import Sidebar
+from ...scene.registry import Game
 from . import export, panels, properties, tools
-from .tools import FORMATS
 
 if TYPE_CHECKING:
-    from ...importer.context import Building
-
-__all__ = ["FORMATS"]
-
-RENUMBERING = ""
+    from ...importer.context import ImportContext
 
 
-def build_materials(building: "Building") -> list[Material]:
-    from . import layers, materials
+def _build_materials(importing: "ImportContext") -> list[Material]:
+    from . import materials
 
-    return [materials.build(building, part) for part in building.model.materials]
-
-
-def finish_import(building: "Building", _: list[Object]) -> None:
-    from . import layers, materials
-
-    if not building.rig:
-        raise Error("it is Picotron data that holds no sprites or animations")
-    layers.build_all(building, building.rig)
+    return [materials.build(importing, part) for part in importing.model.materials]
 
 
-CLASSES = (
-    properties.OldbonesPicotronLayer,
-    export.EXPORT_SCENE_OT_oldbones_picotron,
-    *tools.CLASSES,
-    panels.OLDBONES_PT_picotron,
+def _build_layers(importing: "ImportContext") -> None:
+    from . import layers
+
+    layers.build_all(importing)
+
+
+GAME = Game(
+    name="picotron",
+    classes=(
+        properties.OldbonesPicotronLayer,
+        export.EXPORT_SCENE_OT_oldbones_picotron,
+        *tools.CLASSES,
+        panels.OLDBONES_PT_picotron,
+    ),
+    pointers=properties.POINTERS,
+    build_materials=_build_materials,
+    finish_import=_build_layers,
 )

@@ -6,36 +6,19 @@ import numpy as np
 from bpy.types import Bone, Context, Mesh, NodeTree, Object, PoseBone
 from mathutils import Matrix, Vector
 
-from oldbones import _parts
+from oldbones import Error, _sprites
 
 from ...blender import data_paths, drivers
 from ...blender.hierarchy import parent_to_bone
 from ...blender.nodes import add_node
 from ...importer import meshes
-from ...importer.context import Building
+from ...importer.context import ImportContext
 from ...scene import models, settings, stored
 from ...scene.models import SceneModel
 
 NUMBERS = f"{stored.LAYER_PREFIX}sprite"
-# In pixels, as in csrc/formats/picotron/layers.c.
+# This is in pixels, as in csrc/formats/picotron/layers.c.
 _LAYER_GAP = 1 / 16
-_CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
-
-
-def _stacked_sprites(cells: _parts.Array, sheet: _parts.Image) -> _parts.Mesh:
-    """Each has its top left corner at the origin."""
-    reach = (cells[:, None, 2:] * _CORNERS).reshape(-1, 2)
-    across, down = ((cells[:, :2].repeat(4, 0) + reach) / (sheet.width, sheet.height)).T
-    return _parts.Mesh(
-        name=f"{sheet.name} sprites",
-        positions=np.column_stack([reach[:, 0], np.zeros(len(reach)), -reach[:, 1]]),
-        face_starts=np.arange(0, len(reach) + 1, 4),
-        corners=np.arange(len(reach)),
-        uv_sets=[_parts.UvSet(name="UVMap", uvs=np.column_stack([across, 1 - down]))],
-        layers=[
-            _parts.Layer(name="sprite", domain=_parts.Domain.FACE, values=np.arange(len(cells)))
-        ],
-    )
 
 
 def _picker(rig: Object, bone: Bone) -> NodeTree:
@@ -57,39 +40,41 @@ def _picker(rig: Object, bone: Bone) -> NodeTree:
     return tree
 
 
-def _equip(bone: PoseBone) -> None:
+def _set_up_bone(bone: PoseBone) -> None:
     settings.set_posed(bone, "sprite", (-1,))
     bone.lock_rotation = bone.lock_scale = (True, True, True)
 
 
-def _hang(item: Object, rig: Object, bone: Bone) -> None:
+def _attach(item: Object, rig: Object, bone: Bone) -> None:
     item.name, item.lock_location = f"{rig.name} {bone.name}", (True, True, True)
     parent_to_bone(item, rig, bone, Matrix.Translation(bone.head_local))
     item.modifiers.new(stored.SPRITE_PICKER, "NODES").node_group = _picker(rig, bone)
 
 
-def build_all(building: Building, rig: Object) -> None:
+def build_all(importing: ImportContext) -> None:
+    if not (rig := importing.rig):
+        raise Error("it is Picotron data that holds no sprites or animations")
     for bone in rig.pose.bones:
-        _equip(bone)
-    if not building.materials:
+        _set_up_bone(bone)
+    if not importing.materials:
         return
-    cells = np.reshape(building.model.attributes["cells"], (-1, 4))
-    first = meshes.build(building, _stacked_sprites(cells, building.document.images[0]))
-    for index, bone in enumerate(building.skeleton.bones):
+    cells = np.reshape(importing.model.attributes["cells"], (-1, 4))
+    first = meshes.build(importing, _sprites.as_mesh(cells, importing.document.images[0]))
+    for index, bone in enumerate(importing.skeleton.bones):
         item = bpy.data.objects.new("layer", first.data) if index else first
         if index:
-            building.collection.objects.link(item)
-        _hang(item, rig, bone)
+            importing.collection.objects.link(item)
+        _attach(item, rig, bone)
 
 
 def sprites_of(model: SceneModel) -> Mesh | None:
-    """The mesh that its layers share."""
+    """Returns the mesh that its layers share."""
     planes = (item.data for item in model.meshes if item.parent_type == "BONE")
     return next((data for data in planes if NUMBERS in data.attributes), None)
 
 
 def add(context: Context, model: SceneModel, sprites: Mesh) -> PoseBone:
-    """A new layer, in front of the others."""
+    """Adds a layer in front of the others."""
     rig, unit = models.require_rig(model), model.record["unit"]
     depth = min(bone.head_local.y for bone in rig.data.bones) - _LAYER_GAP * unit
     active, mode = context.view_layer.objects.active, rig.mode
@@ -103,8 +88,8 @@ def add(context: Context, model: SceneModel, sprites: Mesh) -> PoseBone:
     context.view_layer.objects.active = active
     bone = rig.data.bones[name]
     bone.oldbones.twist = bone.matrix_local.to_quaternion()
-    _equip(rig.pose.bones[name])
+    _set_up_bone(rig.pose.bones[name])
     item = bpy.data.objects.new("layer", sprites)
-    rig.users_collection[0].objects.link(item)
-    _hang(item, rig, bone)
+    model.home.objects.link(item)
+    _attach(item, rig, bone)
     return rig.pose.bones[name]

@@ -1,4 +1,4 @@
-"""The sidebar's panel for Picotron."""
+"""Draws the sidebar's panel for Picotron."""
 
 from typing import TYPE_CHECKING
 
@@ -7,7 +7,6 @@ from bpy.types import Context, Panel
 from ...scene import models
 from ...scene.clips import clip_fps
 from ...ui.panels import Sidebar
-from .tools import FORMATS
 
 if TYPE_CHECKING:
     pass
@@ -22,7 +21,7 @@ class OLDBONES_PT_picotron(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
-        if model.record.get("format") not in FORMATS:
+        if model.game != "picotron":
             layout.operator("oldbones.render_sprites", icon="RENDER_ANIMATION")
             return
         if not (model.rig and model.action):

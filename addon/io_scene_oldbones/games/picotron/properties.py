@@ -1,4 +1,4 @@
-"""The settings of a layer."""
+"""Holds the settings of a layer."""
 
 from typing import TYPE_CHECKING
 

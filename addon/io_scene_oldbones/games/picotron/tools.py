@@ -1,11 +1,11 @@
-"""Adding, moving, swapping and removing the current frame's sprites, and rendering new ones."""
+"""Adds, moves, swaps and removes the current frame's sprites, and renders new ones."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, Mesh, PoseBone
+from bpy.types import Context, Mesh, PoseBone
 from bpy_extras.io_utils import ExportHelper
 from mathutils import Vector
 
@@ -14,19 +14,17 @@ from oldbones import Error
 from ...blender import compat, data_paths
 from ...blender.hierarchy import select_bone
 from ...scene import models, playback, poses, scope
-from ...ui.operators.base import Editing, Reporting
+from ...ui.operators.base import Dialog, Editing, Reporting
 
 if TYPE_CHECKING:
     from ...editing.frames import Frames
-
-FORMATS = ("picotron-anim", "picotron-scrub-anm", "picotron-gfx", "picotron-pod")
 
 
 def _frames(context: Context) -> "Frames":
     from ...editing.frames import Frames
 
     model = models.require_active(context)
-    if model.record.get("format") not in FORMATS:
+    if model.game != "picotron":
         raise Error(f'"{model.name}" is not made of sprites')
     return Frames(context)
 
@@ -54,13 +52,13 @@ def _numbered(bone: PoseBone, number: int) -> poses.Pose:
     return {(data_paths.property_path(bone.name, "sprite"), 0): number}
 
 
-def _placed(frames: "Frames", bone: PoseBone, start: Vector, x: int, y: int) -> poses.Pose:
-    """So many pixels right of and below `start`, on a whole pixel."""
+def _positioned(frames: "Frames", bone: PoseBone, start: Vector, x: int, y: int) -> poses.Pose:
+    """Returns the pose that is so many pixels right of and below `start`, on a whole pixel."""
     unit = frames.model.record["unit"]
-    place = Vector(
+    moved = Vector(
         ((round(start.x / unit) + x) * unit, start.y, (round(start.z / unit) - y) * unit)
     )
-    location = bone.bone.matrix_local.inverted() @ place
+    location = bone.bone.matrix_local.inverted() @ moved
     return {(bone.path_from_id("location"), axis): location[axis] for axis in range(3)}
 
 
@@ -70,11 +68,11 @@ def _key(frames: "Frames", changes: poses.Pose) -> None:
     index = frames.current
     held = compat.fcurves(frames.action, frames.owner)
     keyed = {(fcurve.data_path, fcurve.array_index): fcurve for fcurve in held}
-    if frames.model.record["format"] == "picotron-scrub-anm" and changes.keys() <= keyed.keys():
+    if frames.model.format == "picotron-scrub-anm" and changes.keys() <= keyed.keys():
         # Scrub's frames have lengths of their own: each lasts from one key to the next.
         for channel, value in changes.items():
             starts = fcurves.frames(keyed[channel])
-            start = starts[starts < frames.place(index + 1) - frames.step / 2].max(
+            start = starts[starts < frames.position(index + 1) - frames.step / 2].max(
                 initial=frames.start
             )
             fcurves.set_key(keyed[channel], float(start), value)
@@ -82,11 +80,6 @@ def _key(frames: "Frames", changes: poses.Pose) -> None:
         frames.replace(index, frames.pose(index) | changes)
     fcurves.make_stepped(compat.fcurves(frames.action, frames.owner))
     frames.show(index)
-
-
-class _Asking(Editing):
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
 
 
 class _Numbered:
@@ -104,7 +97,7 @@ class _Offset:
     y: IntProperty(name="Down", subtype="PIXEL", options={"SKIP_SAVE"})
 
 
-class OLDBONES_OT_add_sprite(_Asking, _Numbered, _Offset):
+class OLDBONES_OT_add_sprite(Dialog, Editing, _Numbered, _Offset):
     """Draw a sprite of the bank over the others in this frame"""
 
     bl_idname = "oldbones.add_sprite"
@@ -116,16 +109,18 @@ class OLDBONES_OT_add_sprite(_Asking, _Numbered, _Offset):
         frames = _frames(context)
         sprites, rig = _require_sprite(frames, self.sprite), models.require_rig(frames.model)
         frames.show(frames.current)
-        layers = [bone for bone in rig.pose.bones if "sprite" in bone]
-        front = min((bone.head.y for bone in layers if bone["sprite"] >= 0), default=float("inf"))
-        free = (bone for bone in layers if bone["sprite"] < 0 and bone.bone.head_local.y < front)
+        bones = [bone for bone in rig.pose.bones if "sprite" in bone]
+        front = min((bone.head.y for bone in bones if bone["sprite"] >= 0), default=float("inf"))
+        free = (bone for bone in bones if bone["sprite"] < 0 and bone.bone.head_local.y < front)
         bone = next(free, None) or layers.add(context, frames.model, sprites)
         origin = Vector((0, bone.bone.head_local.y, 0))
-        _key(frames, _numbered(bone, self.sprite) | _placed(frames, bone, origin, self.x, self.y))
+        _key(
+            frames, _numbered(bone, self.sprite) | _positioned(frames, bone, origin, self.x, self.y)
+        )
         select_bone(rig, bone.bone)
 
 
-class OLDBONES_OT_move_sprite(_Asking, _OfLayer, _Offset):
+class OLDBONES_OT_move_sprite(Dialog, Editing, _OfLayer, _Offset):
     """Key the sprite where it is showing, moved by so many pixels, in this frame only"""
 
     bl_idname = "oldbones.move_sprite"
@@ -134,10 +129,13 @@ class OLDBONES_OT_move_sprite(_Asking, _OfLayer, _Offset):
     def run(self, context: Context) -> None:
         frames = _frames(context)
         bone = _filled_layer(frames, self.layer)
-        _key(frames, _placed(frames, bone, bone.bone.matrix_local @ bone.location, self.x, self.y))
+        _key(
+            frames,
+            _positioned(frames, bone, bone.bone.matrix_local @ bone.location, self.x, self.y),
+        )
 
 
-class OLDBONES_OT_swap_sprite(_Asking, _OfLayer, _Numbered):
+class OLDBONES_OT_swap_sprite(Dialog, Editing, _OfLayer, _Numbered):
     """Show another sprite of the bank in its place in this frame"""
 
     bl_idname = "oldbones.swap_sprite"
@@ -160,7 +158,7 @@ class OLDBONES_OT_remove_sprite(Editing, _OfLayer):
         _key(frames, _numbered(_filled_layer(frames, self.layer), -1))
 
 
-class OLDBONES_OT_set_ticks(_Asking):
+class OLDBONES_OT_set_ticks(Dialog, Editing):
     """Give every frame of the clip this length"""
 
     bl_idname = "oldbones.set_ticks"

@@ -1,51 +1,45 @@
-"""Quake II MD2 and Quake MDL."""
+"""Adds Quake's MDL and Quake II's MD2."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import bpy
-from bpy.props import (
-    BoolProperty,
-    BoolVectorProperty,
-    EnumProperty,
-    FloatVectorProperty,
-    IntProperty,
-    IntVectorProperty,
-    StringProperty,
-)
-from bpy.types import Context, Material, Object, Panel, PropertyGroup, UILayout
+from bpy.types import Material
 
-from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
-from ...ui.panels import Sidebar
-from . import export, game_code, panels, properties
-from .weapon import OLDBONES_OT_attach_weapon
+from ...scene.registry import ExportTarget, Game
+from . import export, game_code, panels, properties, skins, weapon
 
 if TYPE_CHECKING:
-    from ...importer.context import Building
-
-FORMATS = ("md2", "quake-mdl")
-RENUMBERING = "game code that knows their frames by number must follow"
+    from ...importer.context import ImportContext
 
 
-def build_materials(building: "Building") -> list[Material]:
+def _build_materials(importing: "ImportContext") -> list[Material]:
     from . import materials
 
-    return materials.build_all(building)
+    return materials.build_all(importing)
 
 
-def finish_import(building: "Building", objects: list[Object]) -> None:
-    """Every skin gets a slot, also those that no face shows."""
-    for item in objects:
-        for material in building.materials[len(item.data.materials) :]:
+def _add_skin_slots(importing: "ImportContext") -> None:
+    """Gives every skin a material slot, also those that no face shows."""
+    for item in importing.meshes:
+        for material in importing.materials[len(item.data.materials) :]:
             item.data.materials.append(material)
 
 
-CLASSES = (
-    properties.OldbonesQuakeModel,
-    properties.OldbonesQuakeClip,
-    export.EXPORT_SCENE_OT_oldbones_md2,
-    export.EXPORT_SCENE_OT_oldbones_quake_mdl,
-    OLDBONES_OT_attach_weapon,
-    panels.OLDBONES_PT_quake,
-    *game_code.CLASSES,
+GAME = Game(
+    name="quake",
+    classes=(
+        *properties.CLASSES,
+        *export.CLASSES,
+        *skins.CLASSES,
+        weapon.OLDBONES_OT_attach_weapon,
+        panels.OLDBONES_PT_quake,
+        *game_code.CLASSES,
+    ),
+    pointers=properties.POINTERS,
+    targets={
+        "md2": ExportTarget(export.EXPORT_SCENE_OT_oldbones_md2, "Quake II"),
+        "quake-mdl": ExportTarget(export.EXPORT_SCENE_OT_oldbones_quake_mdl, "Quake"),
+    },
+    build_materials=_build_materials,
+    finish_import=_add_skin_slots,
+    renumbering="game code that knows their frames by number must follow",
 )

@@ -1,4 +1,4 @@
-"""The exporters for Quake II and Quake."""
+"""Exports models for Quake II and Quake."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ from bpy.props import (
 )
 
 from ...scene import models
-from ...ui.operators.exporting import Exporter, ExportOptions
+from ...ui.operators.exporting import Exporter, ExportProperties
 from . import game_code
 
 if TYPE_CHECKING:
@@ -18,13 +18,13 @@ if TYPE_CHECKING:
 
 
 def _tenths(seconds: float, _: float) -> Any:
-    """The game plays ten frames a second, so a clip is stretched to whole ones."""
+    """Returns the times of a clip's frames. It is stretched to whole ones, at ten a second."""
     import numpy as np
 
     return np.linspace(0, seconds, max(1, int(10 * seconds + 0.5)) + 1)
 
 
-class QuakeOptions(ExportOptions):
+class QuakeOptions(ExportProperties):
     largest_skin: IntVectorProperty(
         name="Largest Skin",
         description="For the skin that all materials are drawn into. id's engines take 480 rows",
@@ -34,9 +34,10 @@ class QuakeOptions(ExportOptions):
         max=8192,
     )
 
-    def quake_settings(self, **for_writer: Any) -> dict[str, Any]:
-        for_writer["largest_skin"] = tuple(self.largest_skin)
-        return {"frames": "ALL", "moments": _tenths, "for_writer": for_writer}
+
+def _quake_options(chosen: Any, **for_writer: Any) -> dict[str, Any]:
+    for_writer["largest_skin"] = tuple(chosen.largest_skin)
+    return {"sample_times": _tenths, "for_writer": for_writer}
 
 
 class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
@@ -66,12 +67,13 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
     )
 
-    def settings(self, model: models.SceneModel) -> dict[str, Any]:
+    @classmethod
+    def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         # A skin that no file has yet must be laid out and named, even if it is not written.
-        is_new = self.skins == "NONE" and model.record.get("format") != "md2"
-        pictures = "ALL" if is_new else self.skins
-        own = {"format": "md2", "pictures": pictures, "writes_pictures": self.skins != "NONE"}
-        return self.quake_settings(order=self.order, header=(int(self.header),)) | own
+        is_new = chosen.skins == "NONE" and model.format != "md2"
+        textures = "ALL" if is_new else chosen.skins
+        own = {"format": "md2", "textures": textures, "writes_textures": chosen.skins != "NONE"}
+        return _quake_options(chosen, order=chosen.order, header=(int(chosen.header),)) | own
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
@@ -88,6 +90,10 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
         description="Let painted pixels take the colours that glow in the dark",
     )
 
-    def settings(self, _: models.SceneModel) -> dict[str, Any]:
-        own = {"format": "quake-mdl", "pictures": "ALL"}
-        return self.quake_settings(fullbright=(int(self.fullbright),)) | own
+    @classmethod
+    def game_options(cls, chosen: Any, _: models.SceneModel) -> dict[str, Any]:
+        own = {"format": "quake-mdl", "textures": "ALL"}
+        return _quake_options(chosen, fullbright=(int(chosen.fullbright),)) | own
+
+
+CLASSES = (EXPORT_SCENE_OT_oldbones_md2, EXPORT_SCENE_OT_oldbones_quake_mdl)

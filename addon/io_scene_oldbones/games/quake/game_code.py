@@ -1,4 +1,4 @@
-"""What Quake II's game code needs: a view weapon's call, frame numbers, a player's clips."""
+"""Gives Quake II's game code what it needs: a weapon's call, frame numbers, a player's clips."""
 
 import bpy
 from bpy.props import EnumProperty
@@ -11,7 +11,7 @@ from ...scene import models, playback, scope
 from ...scene.clips import clip_name, clip_seconds
 from ...scene.models import SceneModel
 from ...scene.names import without_number
-from ...ui import exporters
+from ...ui.operators import exporting
 from ...ui.operators.base import Editing, Reporting
 from ...ui.panels import Sidebar, draw_text
 
@@ -38,9 +38,9 @@ class OLDBONES_OT_write_game_code(Reporting):
 
     def run(self, context: Context) -> None:
         model = scope.find(context, "AUTO")
-        path, files = exporters.dry_run(model, "md2", order=self.order, header=True)
+        save = exporting.dry_run(context, model, "md2", order=self.order, header=True)
         text = bpy.data.texts.get(_text_name(model)) or bpy.data.texts.new(_text_name(model))
-        text.from_string(files[path.with_suffix(".h").name].decode())
+        text.from_string(save.encode().files[save.path.with_suffix(".h").name].decode())
         context.window_manager.clipboard = text.as_string()
 
 
@@ -68,19 +68,16 @@ class OLDBONES_OT_set_up_player(Editing):
     bl_label = "Set Up Player"
 
     def run(self, context: Context) -> list[str]:
-        from oldbones import _parts
-
         model = models.require_active(context)
-        table = _core.make(_core.pack(_parts.Document(format="md2")), "player", {})[0].bytes
         present = {clip_name(action).lower(): action for action in model.actions}
         warnings = []
-        for position, line in enumerate(table.decode().splitlines()):
-            name, count, *spellings = line.split()
-            action = next((present[n] for n in (name, *spellings) if n in present), None)
-            action = action or clip_list.add(context, model, name, int(count), _FPS)
+        for position, clip in enumerate(_core.player_clips("md2")):
+            name, count = clip.name, clip.frames
+            action = next((present[n] for n in (name, *clip.spellings) if n in present), None)
+            action = action or clip_list.add(context, model, name, count, _FPS)
             clip_list.move(model, action, position)
             frames = round(clip_seconds(action, context.scene) * _FPS)
-            if frames != int(count):
+            if frames != count:
                 warnings.append(
                     f'"{action.name}" has {frames} frames, not {count}; '
                     "export with the order Player stretches it"

@@ -1,4 +1,4 @@
-"""The sidebar's panel for Quake and Quake II."""
+"""Draws the sidebar's panel for Quake and Quake II."""
 
 from typing import TYPE_CHECKING
 
@@ -55,7 +55,7 @@ class OLDBONES_PT_quake(Sidebar, Panel):
     @classmethod
     def poll(cls, context: Context) -> bool:
         model = models.find_active(context)
-        return bool(model and model.meshes and model.record.get("format") in _DRAWERS)
+        return bool(model and model.meshes and model.format in _DRAWERS)
 
     def draw(self, context: Context) -> None:
         model = models.require_active(context)
@@ -64,4 +64,4 @@ class OLDBONES_PT_quake(Sidebar, Panel):
             "OLDBONES_MT_skins", text=material.name if material else "No Skin", icon="TEXTURE"
         )
         if model.collection:
-            _DRAWERS[model.record["format"]](self.layout, model, model.collection.oldbones_quake)
+            _DRAWERS[model.format](self.layout, model, model.collection.oldbones_quake)

@@ -1,4 +1,4 @@
-"""The settings of a Quake model and of its clips."""
+"""Holds the settings of a Quake model and of its clips."""
 
 from typing import TYPE_CHECKING
 
@@ -77,6 +77,7 @@ class OldbonesQuakeClip(PropertyGroup):
     )
 
 
+CLASSES = (OldbonesQuakeModel, OldbonesQuakeClip)
 POINTERS = (
     (bpy.types.Collection, "oldbones_quake", OldbonesQuakeModel),
     (bpy.types.Action, "oldbones_quake", OldbonesQuakeClip),

@@ -1,4 +1,4 @@
-"""Choosing which skin a one-mesh model shows."""
+"""Chooses which skin a model of one mesh shows."""
 
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def _show_slot(item: Object, index: int) -> None:
 
 
 def _preview_slot(item: Object, path: Path) -> int:
-    """One slot shows the skins that the model does not name."""
+    """Shows the file in the one slot for skins that the model does not name; returns that slot."""
     from ...scene import images
     from . import materials
 
@@ -83,7 +83,7 @@ class OLDBONES_MT_skins(Menu):
     bl_label = "Skin"
 
     def draw(self, context: Context) -> None:
-        from oldbones import _pictures
+        from oldbones import _textures
         from oldbones._resolver import Resolver
 
         model = models.require_active(context)
@@ -94,13 +94,13 @@ class OLDBONES_MT_skins(Menu):
         if model.source:
             path = sources.source_path(model.source)
             self.layout.separator()
-            for picture in _pictures.in_folder(Resolver(path.parent), path.stem):
+            for file in _textures.in_folder(Resolver(path.parent), path.stem):
                 button = self.layout.operator(
                     OLDBONES_OT_set_skin.bl_idname,
-                    text=displayable(picture.name),
+                    text=displayable(file.name),
                     icon="FILE_IMAGE",
                 )
-                button.filepath = str(picture)
+                button.filepath = str(file)
 
 
 CLASSES = (OLDBONES_OT_set_skin, OLDBONES_MT_skins)

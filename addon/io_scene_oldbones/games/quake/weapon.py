@@ -1,4 +1,4 @@
-"""A Quake II player's weapon, which the game shows at the player's own frame number."""
+"""Attaches a Quake II player's weapon, which the game shows at the player's frame number."""
 
 from pathlib import Path
 

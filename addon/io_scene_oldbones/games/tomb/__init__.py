@@ -1,40 +1,46 @@
-"""Tomb Raider."""
+"""Adds Tomb Raider."""
 
 from typing import TYPE_CHECKING
 
-import bpy
-from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
-from bpy.types import Context, Material, Object, PropertyGroup
+from bpy.types import Material
 
-from ...scene import models
-from . import links, mesh_tree, panels, properties, root_motion, sounds, state_machine
-from .export import WADS, EXPORT_SCENE_OT_oldbones_wad
+from ...scene.registry import ExportTarget, Game
+from . import boxes, links, mesh_tree, panels, properties, sounds, state_machine
+from .export import EXPORT_SCENE_OT_oldbones_wad
 
 if TYPE_CHECKING:
-    from ...importer.context import Building
-
-FORMATS = WADS
-RENUMBERING = "links follow, but engines start some clips by number, such as deaths"
+    from ...importer.context import ImportContext
 
 
-def build_materials(building: "Building") -> list[Material]:
+def _build_materials(importing: "ImportContext") -> list[Material]:
     from . import materials
 
-    return materials.build_all(building)
+    return materials.build_all(importing)
 
 
-def finish_import(building: "Building", _: list[Object]) -> None:
-    if building.options.root_motion and building.model.clips:
-        building.collection.oldbones_tomb.root_motion = True
+def _show_root_motion(importing: "ImportContext") -> None:
+    if importing.options.root_motion and importing.model.clips:
+        importing.collection.oldbones_tomb.root_motion = True
 
 
-CLASSES = (
-    *links.CLASSES,
-    properties.OldbonesTombModel,
-    properties.OldbonesTombMaterial,
-    EXPORT_SCENE_OT_oldbones_wad,
-    sounds.OLDBONES_OT_add_sound,
-    *mesh_tree.CLASSES,
-    *state_machine.CLASSES,
-    *panels.CLASSES,
+GAME = Game(
+    name="tomb",
+    classes=(
+        *links.CLASSES,
+        *properties.CLASSES,
+        EXPORT_SCENE_OT_oldbones_wad,
+        sounds.OLDBONES_OT_add_sound,
+        *mesh_tree.CLASSES,
+        *state_machine.CLASSES,
+        *panels.CLASSES,
+    ),
+    pointers=properties.POINTERS,
+    targets={
+        "trle-wad": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad)"),
+        "wad2": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad2)"),
+    },
+    build_materials=_build_materials,
+    finish_import=_show_root_motion,
+    draw_overlay=boxes.draw,
+    renumbering="links follow, but engines start some clips by number, such as deaths",
 )

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
-from typing import Any
 
 import bpy
-from bpy.types import Context, SpaceView3D
+from bpy.types import Context
 from mathutils import Vector
 
 from oldbones import _core
@@ -18,7 +17,6 @@ from ...scene.models import SceneModel
 
 _COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
 _EDGES = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
-_handlers: list[Any] = []
 
 
 @lru_cache(maxsize=1)
@@ -28,7 +26,7 @@ def _file(source_id: int) -> _core.Handle:
 
 
 def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
-    """The file's, while the clip has the keys that it came with."""
+    """Returns the file's box for this frame, while the clip has the keys that it came with."""
     import numpy as np
 
     from ...scene import fcurve_io
@@ -36,12 +34,11 @@ def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
     action = model.action
     if not (action and model.source and action.oldbones.rate):
         return None
-    laid = set(stored.recall(action).get("tracks", {}).values())
-    if fcurve_io.fingerprints_by_path(compat.fcurves(action, model.rig)) != laid:
+    imported = set(stored.clip_record(action).get("tracks", {}).values())
+    if fcurve_io.fingerprints_by_path(compat.fcurves(action, model.rig)) != imported:
         return None
-    which = {"model": (model.record["origin"],), "clip": (stored.recall(action).get("origin", -1),)}
-    made = _core.make(_file(model.source.session_uid), "boxes", {**which})[0].bytes
-    boxes = np.frombuffer(made, np.float32).reshape(-1, 6)
+    clip = stored.clip_record(action).get("origin", -1)
+    boxes = _core.key_boxes(_file(model.source.session_uid), model.record["origin"], clip)
     step = frame_step(action, clip_fps(action, context.scene))
     key = (context.scene.frame_current_final - action.frame_range[0]) / step
     keys = np.arange(len(boxes))
@@ -49,7 +46,7 @@ def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
 
 
 def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
-    """Round the meshes as they are posed, as export fits it for an edited clip."""
+    """Returns the box round the meshes as they are posed, as export fits it for an edited clip."""
     import numpy as np
 
     from ...blender import bulk
@@ -60,17 +57,18 @@ def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
     )
     points = [np.zeros((0, 3))]
     for item in (o for o in model.objects if o.type == "MESH" and not o.hide_viewport):
-        shown = item.evaluated_get(graph)
-        matrix = np.array(into @ shown.matrix_world) / model.record["unit"]
+        evaluated = item.evaluated_get(graph)
+        matrix = np.array(into @ evaluated.matrix_world) / model.record["unit"]
         points.append(
-            bulk.get(shown.data.vertices, "co", np.float32, 3) @ matrix[:3, :3].T + matrix[:3, 3]
+            bulk.get(evaluated.data.vertices, "co", np.float32, 3) @ matrix[:3, :3].T
+            + matrix[:3, 3]
         )
     cloud = np.concatenate(points)
     return [*cloud.min(0), *cloud.max(0)] if len(cloud) else [0] * 6
 
 
 def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
-    """Each box's eight, in the world."""
+    """Returns the eight corners of each box, in world space."""
     if not (model.collection and model.objects):
         return []
     settings = model.collection.oldbones_tomb
@@ -85,7 +83,7 @@ def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
     ]
 
 
-def _draw() -> None:
+def draw() -> None:
     model = models.find_active(bpy.context)
     if not (model and model.collection and model.collection.oldbones_tomb.show_boxes):
         return
@@ -99,12 +97,3 @@ def _draw() -> None:
         shader.uniform_float("color", colour)
         lines = [corners[end] for edge in _EDGES for end in edge]
         batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)
-
-
-def start_drawing() -> None:
-    _handlers.append(SpaceView3D.draw_handler_add(_draw, (), "WINDOW", "POST_VIEW"))
-
-
-def stop_drawing() -> None:
-    SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
-    _file.cache_clear()

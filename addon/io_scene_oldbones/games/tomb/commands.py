@@ -1,4 +1,4 @@
-"""A command's row, with its operands by name."""
+"""Holds an animation's commands, with their operands by name."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +41,7 @@ def frames_a_tick(action: Action) -> float:
 def _operand(make: Any, index: int, **options: Any) -> Any:
     def put(row: "OldbonesTombCommand", value: int) -> None:
         row.operands[index] = value
-        row.lay(row.current_frame())
+        row.set_frame(row.current_frame())
 
     return make(get=lambda row: row.operands[index], set=put, options=set(), **options)
 
@@ -50,7 +50,7 @@ def _set_kind(row: "OldbonesTombCommand", operation: int) -> None:
     if operation != row.operation:
         frame = row.current_frame()
         row.operation, row.operands = operation, (0, 0, 0)
-        row.lay(frame)
+        row.set_frame(frame)
 
 
 def _sound_names() -> dict[int, str]:
@@ -85,7 +85,7 @@ class OldbonesTombCommand(PropertyGroup):
     frame: IntProperty(
         name="Frame",
         get=lambda row: row.current_frame(),
-        set=lambda row, frame: row.lay(frame),
+        set=lambda row, frame: row.set_frame(frame),
         soft_min=0,
         options=set(),
     )
@@ -109,14 +109,14 @@ class OldbonesTombCommand(PropertyGroup):
     def is_timed(self) -> bool:
         return bool(SOUND <= self.operation <= NO_BLEND)
 
-    def _place(self, frame: int) -> int:
+    def _marker_frame(self, frame: int) -> int:
         action = self.id_data
         return round(action.frame_range[0] + frame * frames_a_tick(action))
 
     def current_frame(self) -> int:
         action = self.id_data
         marker = action.pose_markers.get(self.marker)
-        if not marker or marker.frame == self._place(self.laid_frame):
+        if not marker or marker.frame == self._marker_frame(self.laid_frame):
             return int(self.laid_frame)
         return round((marker.frame - action.frame_range[0]) / frames_a_tick(action))
 
@@ -126,22 +126,25 @@ class OldbonesTombCommand(PropertyGroup):
             markers.remove(markers[self.marker])
         self.marker = ""
 
-    def lay(self, frame: int) -> None:
-        """Markers hold no properties, so each row knows its own by a name that is unique."""
+    def set_frame(self, frame: int) -> None:
+        """Sets the frame, and marks it.
+
+        Markers hold no properties, so a row knows its own by name.
+        """
         self.remove_marker()
         self.laid_frame = frame
         if self.is_timed:
             markers, label = self.id_data.pose_markers, self.title
             while label in markers:
                 label += "'"
-            markers.new(label).frame = self._place(frame)
+            markers.new(label).frame = self._marker_frame(frame)
             self.marker = label
 
-    def show(self, event: "Event") -> None:
+    def write(self, event: "Event") -> None:
         self.operation = event.attributes["command"][0]
         self.operands = (*event.attributes.get("operands", ()), 0, 0, 0)[:3]
         self.origin = event.attributes["origin"][0]
-        self.lay(round(event.time * TICKS))
+        self.set_frame(round(event.time * TICKS))
 
     def read(self, seconds: float) -> "Event":
         from oldbones._parts import Event

@@ -8,30 +8,32 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from oldbones import Error
+from oldbones import Error, _formats
+from oldbones._formats import FORMATS
 
 from ...scene import models, sources
 from ...scene.clips import clip_name
 from ...scene.models import SceneModel
-from ...ui.operators.exporting import Exporter, ExportOptions
+from ...ui.operators.exporting import Exporter, ExportProperties
 from .commands import TICKS
 
 if TYPE_CHECKING:
-    from ...exporter.run import Export, Options
+    from ...exporter.context import Options
+    from ...exporter.run import Export
 
-WADS = ("trle-wad", "wad2")
-_FORMATS = {".wad": "trle-wad", ".wad2": "wad2", ".anim": "tr-anim", ".trw": "trw"}
+WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
+_EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
 _GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
 
 
 def _ticks(seconds: float, _: float) -> Any:
-    from ...exporter.context import steps
+    from oldbones._sampling import times_at_rate
 
-    return steps(seconds, TICKS)
+    return times_at_rate(seconds, TICKS)
 
 
-def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Export":
-    """The one that is named, or else the active one."""
+def _read_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Export":
+    """Reads the clip that is named, or else the active one."""
     from ...exporter import run
 
     if not (options.clips or model.action):
@@ -40,10 +42,10 @@ def _encode_clip(context: Context, model: SceneModel, path: Path, options: "Opti
         options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
     elif model.action and not options.clips:
         options = replace(options, clips=(clip_name(model.action),))
-    return replace(run.encode_models(context, [model], path, options), clip_count=1)
+    return replace(run.read_models(context, [model], path, options), clip_count=1)
 
 
-def _encode_into(
+def _read_into(
     context: Context,
     chosen: list[SceneModel],
     path: Path,
@@ -51,7 +53,7 @@ def _encode_into(
     other: Path | None,
     slots: tuple[str, ...],
 ) -> "Export":
-    """The models of each source file go into what those before them made."""
+    """Reads models from any files. Those of each go into the wad that those before them made."""
     from oldbones._loading import Source
 
     from ...exporter import run
@@ -65,7 +67,7 @@ def _encode_into(
     into, warnings, clip_count = other, list[str](), 0
     for source in dict.fromkeys(model.source for model in chosen):
         group = [model for model in chosen if model.source == source]
-        step = run.encode_models(
+        step = run.read_models(
             context,
             group,
             path,
@@ -80,14 +82,14 @@ def _encode_into(
     return replace(step, clip_count=clip_count)
 
 
-class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
+class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     """Export a Tomb Raider .wad or .wad2, or the active clip as an .anim or .trw"""
 
     bl_idname = "export_scene.oldbones_wad"
     bl_label = "Export Wad"
     menu_text = "Tomb Raider (.wad, .wad2, .anim, .trw)"
     filename_ext = ".wad"
-    check_extension = None  # it tells the format
+    check_extension = None  # The extension tells the format.
 
     filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
     target: EnumProperty(
@@ -124,37 +126,39 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportOptions):
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         model = models.find_active(context)
-        is_wad = model and model.record.get("format") in WADS
+        is_wad = model and model.format in WADS
         if model and model.source and is_wad and not self.properties.filepath:
             self.filepath = sources.source_path(model.source).name
         return super().invoke(context, event)
 
-    def settings(self, _: SceneModel) -> dict[str, Any]:
-        format = _FORMATS.get(Path(self.filepath).suffix.lower())
-        if not format:
-            raise Error(f"{self.filepath}: its extension must be one of {', '.join(_FORMATS)}")
-        game = {"game": (_GAMES[self.game],)} if self.game in _GAMES else {}
+    @classmethod
+    def game_options(cls, chosen: Any, _: SceneModel) -> dict[str, Any]:
+        path = Path(chosen.filepath)
+        if path.suffix.lower() not in _EXTENSIONS:
+            raise Error(f"{path}: its extension must be one of {', '.join(_EXTENSIONS)}")
+        format = _formats.choose(path, WADS[0], None)
+        game = {"game": (_GAMES[chosen.game],)} if chosen.game in _GAMES else {}
         return {
             "format": format,
-            "pictures": "ALL" if format in WADS else "NONE",
-            "quads": True,
-            "moments": _ticks,
+            "textures": "ALL" if format in WADS else "NONE",
+            "sample_times": _ticks,
             "for_writer": game,
         }
 
-    def encode(
-        self, context: Context, model: SceneModel, path: Path, options: "Options"
+    @classmethod
+    def read_scene(
+        cls, context: Context, chosen: Any, model: SceneModel, path: Path, options: "Options"
     ) -> "Export":
         if options.format not in WADS:
-            return _encode_clip(context, model, path, options)
-        if self.target == "SOURCE" and model.record.get("format") in WADS:
-            if self.slots:
+            return _read_clip(context, model, path, options)
+        if chosen.target == "SOURCE" and model.format in WADS:
+            if chosen.slots:
                 raise Error("in its own wad, a model's slot is chosen in the sidebar")
-            return super().encode(context, model, path, options)
-        by_selection = self.scope == "AUTO" and not self.collection and model.record
-        chosen = (by_selection and models.selected(context)) or [model]
-        other = Path(bpy.path.abspath(self.other)) if self.other else path
-        slots = models.names_in(self.slots)
-        return _encode_into(
-            context, chosen, path, options, other if self.target == "OTHER" else None, slots
+            return super().read_scene(context, chosen, model, path, options)
+        by_selection = chosen.scope == "AUTO" and not chosen.collection and model.record
+        wanted = (by_selection and models.selected(context)) or [model]
+        other = Path(bpy.path.abspath(chosen.other)) if chosen.other else path
+        slots = models.names_in(chosen.slots)
+        return _read_into(
+            context, wanted, path, options, other if chosen.target == "OTHER" else None, slots
         )

@@ -1,4 +1,4 @@
-"""A Tomb Raider animation's link, state changes and commands, on its Action.
+"""Holds a Tomb Raider animation's link, state changes and commands on its Action.
 
 Frames are the game's ticks from the clip's start, whatever the scene's rate.
 """
@@ -39,7 +39,7 @@ def _set_rate(group: PropertyGroup, ticks: int) -> None:
 
 
 def _speed(name: str, description: str) -> Any:
-    """The preview's drivers only see a change if the Action is tagged."""
+    """Makes a property that tags its Action, or the preview's drivers would not see a change."""
     return FloatProperty(
         name=name,
         description=description,
@@ -70,7 +70,7 @@ class Link:
     )
     had_clip: BoolProperty(options={"HIDDEN"})
 
-    def show_link(self, attributes: "Attributes", numbering: clip_links.Numbering) -> None:
+    def write_link(self, attributes: "Attributes", numbering: clip_links.Numbering) -> None:
         if "next_animation" not in attributes:
             return
         number, gone = _numbers(attributes, "next_animation")[0], "removed" in attributes
@@ -100,13 +100,13 @@ class OldbonesTombDispatch(Link, PropertyGroup):
     )
     origin: IntVectorProperty(size=2, default=(-1, -1), options={"HIDDEN"})
 
-    def show(self, event: "Event", numbering: clip_links.Numbering) -> None:
+    def write(self, event: "Event", numbering: clip_links.Numbering) -> None:
         attributes = event.attributes
         self.goal, self.origin = _numbers(attributes, "goal")[0], attributes["origin"]
         self.low = round(event.time * TICKS)
         backwards = _numbers(attributes, "backwards")[0]
         self.high = round((event.time + event.duration) * TICKS) - backwards
-        self.show_link(attributes, numbering)
+        self.write_link(attributes, numbering)
 
     def read(self, numbering: clip_links.Numbering) -> "Event":
         from oldbones._parts import Event
@@ -144,17 +144,17 @@ class OldbonesTombClip(Link, PropertyGroup):
     dispatches_index: IntProperty(name="State Change", options=set())
     commands_index: IntProperty(name="Command", options=set())
 
-    def show_clip(self, clip: "Clip", numbering: clip_links.Numbering) -> None:
-        self.show_link(clip.attributes, numbering)
+    def write_clip(self, clip: "Clip", numbering: clip_links.Numbering) -> None:
+        self.write_link(clip.attributes, numbering)
         for command in self.commands:
             command.remove_marker()
         for rows in filter(len, (self.commands, self.dispatches)):
             rows.clear()
         for event in clip.events:
             if "goal" in event.attributes:
-                self.dispatches.add().show(event, numbering)
+                self.dispatches.add().write(event, numbering)
             elif "command" in event.attributes:
-                self.commands.add().show(event)
+                self.commands.add().write(event)
 
     def read_clip(self, numbering: clip_links.Numbering) -> tuple["Attributes", list["Event"]]:
         seconds = clip_seconds(self.id_data, bpy.context.scene) if self.commands else 0
@@ -165,7 +165,7 @@ class OldbonesTombClip(Link, PropertyGroup):
         return {command.marker for command in self.commands}
 
     def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None:
-        """Frame 0 of a link or window means the start, whatever stands there."""
+        """Moves links, windows and commands. Frame 0 of a link or window stays the start."""
         ratio = frames_a_tick(edited)
 
         def tick(old: int) -> int:
@@ -190,7 +190,7 @@ class OldbonesTombClip(Link, PropertyGroup):
                 link.next_clip = other
 
     def follow_loop(self) -> None:
-        """To the engine, a loop is a link to the clip's own start."""
+        """Sets the link to match the Loop flag. To the engine, a loop links to its own start."""
         action = self.id_data
         if self.next_clip and action.oldbones.loop:
             self.next_clip, self.next_frame = action, 0

@@ -1,4 +1,4 @@
-"""A material for each texture and way of drawing it, which all of a wad's models share."""
+"""Builds a material for each texture and way of drawing it, which a wad's models share."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from oldbones import _parts
 
 from ...blender.nodes import add_node
 from ...importer import materials
-from ...importer.context import Building
+from ...importer.context import ImportContext
 from ...scene import settings, stored
 from ...scene.materials import new_material
 
@@ -40,12 +40,12 @@ def _add_to_background(tree: NodeTree, colour: Any, alpha: Any) -> None:
     tree.links.new(both.outputs[0], output.inputs["Surface"])
 
 
-def _build(building: Building, part: _parts.Material) -> Material:
-    pictures = [materials.embedded(building, index) for index in part.images.tolist()]
-    material = new_material(part.name, pictures, [], building.fps, True)
+def _build(importing: ImportContext, part: _parts.Material) -> Material:
+    images = [materials.embedded(importing, index) for index in part.images.tolist()]
+    material = new_material(part.name, images, [], importing.fps, True)
     material.use_backface_culling = part.attributes["two_sided"] != (1,)
-    settings.show(material, part.attributes)
-    if not pictures:
+    settings.write(material, part.attributes)
+    if not images:
         return material
     tree = material.node_tree
     colour, alpha = tree.nodes.active.outputs["Color"], tree.nodes.active.outputs["Alpha"]
@@ -59,10 +59,10 @@ def _build(building: Building, part: _parts.Material) -> Material:
     return material
 
 
-def build_all(building: Building) -> list[Material]:
-    known = building.shared_materials
-    keys = [f"{part.images.tolist()} {part.name}" for part in building.model.materials]
-    for key, part in zip(keys, building.model.materials, strict=True):
+def build_all(importing: ImportContext) -> list[Material]:
+    known = importing.shared_materials
+    keys = [f"{part.images.tolist()} {part.name}" for part in importing.model.materials]
+    for key, part in zip(keys, importing.model.materials, strict=True):
         if key not in known:
-            known[key] = _build(building, part)
+            known[key] = _build(importing, part)
     return [known[key] for key in keys]

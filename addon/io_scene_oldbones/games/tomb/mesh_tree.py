@@ -1,4 +1,4 @@
-"""The mesh tree. Keys are relative to each bone, so every clip outlives these changes."""
+"""Edits the mesh tree. Keys are relative to each bone, so every clip outlives these changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The sidebar's panels for Tomb Raider, and the buttons of their tables."""
+"""Draws the sidebar's panels for Tomb Raider, with the buttons of their tables."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -95,32 +95,14 @@ def _draw_table(layout: UILayout, clip: Any, name: str) -> Any:
 
 
 class OLDBONES_UL_dispatches(UIList):
-    def draw_item(
-        self,
-        _c: Context,
-        layout: UILayout,
-        _data: Any,
-        row: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-    ) -> None:
+    def draw_item(self, _c: Context, layout: UILayout, _data: Any, row: Any, *_: Any) -> None:
         split = layout.split(factor=0.45)
         split.label(text=f"{row.goal} in {row.low}-{row.high}")
         split.label(text=row.next_clip.name if row.next_clip else f"number {row.next_number}")
 
 
 class OLDBONES_UL_commands(UIList):
-    def draw_item(
-        self,
-        _c: Context,
-        layout: UILayout,
-        _data: Any,
-        row: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
-    ) -> None:
+    def draw_item(self, _c: Context, layout: UILayout, _data: Any, row: Any, *_: Any) -> None:
         split = layout.split(factor=0.2)
         split.label(text=str(row.frame) if row.is_timed else "end")
         split.label(text=f"sound {row.sound}" if row.operation == commands.SOUND else row.title)
@@ -132,7 +114,7 @@ class OLDBONES_PT_tomb(Sidebar, Panel):
     @classmethod
     def poll(cls, context: Context) -> bool:
         model = models.find_active(context)
-        return bool(model and model.record.get("format") in WADS)
+        return bool(model and model.format in WADS)
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)

@@ -1,4 +1,4 @@
-"""The settings of a Tomb Raider model and of its materials."""
+"""Holds the settings of a Tomb Raider model and of its materials."""
 
 from typing import TYPE_CHECKING
 
@@ -65,6 +65,7 @@ class OldbonesTombMaterial(PropertyGroup):
     two_sided: BoolProperty(name="Two-Sided", options=set())
 
 
+CLASSES = (OldbonesTombModel, OldbonesTombMaterial)
 POINTERS = (
     (bpy.types.Collection, "oldbones_tomb", OldbonesTombModel),
     (bpy.types.Action, "oldbones_tomb", links.OldbonesTombClip),

@@ -9,7 +9,7 @@ _CLIP = "animation_data.action"
 
 
 def show(rig: Object, unit: float, shown: bool) -> None:
-    """Drivers read the active clip, so its Action needs no further curves."""
+    """Adds or removes the drivers. They read the active clip, which needs no further curves."""
     # The model faces -Y, and its right is -X.
     for axis, prefix in enumerate(("side_", "")):
         rig.driver_remove("delta_location", axis)

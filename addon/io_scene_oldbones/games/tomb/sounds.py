@@ -1,17 +1,17 @@
-"""The names of a wad's sounds, which are in the files beside it, and adding one."""
+"""Lists and adds a wad's sounds, which are in the files beside it."""
 
 from pathlib import PureWindowsPath
 
 from bpy.props import IntProperty, StringProperty
-from bpy.types import ID, Context, Event, Palette
+from bpy.types import ID, Context, Palette
 
 from oldbones import Error, _core
 
 from ...scene import models, sources
 from ...scene.names import displayable
-from ...ui.operators.base import Reporting
+from ...ui.operators.base import Dialog, Reporting
 
-# By the source's session id and the sizes of its companions, which undo may take back.
+# The key is the source's session id and the sizes of its companions, which undo may take back.
 _names: dict[tuple[int, ...], dict[int, str]] = {}
 
 
@@ -21,15 +21,14 @@ def names(source: Palette | None) -> dict[int, str]:
     key = (source.session_uid, *map(len, sources.companions_of(source).values()))
     if key not in _names:
         try:
-            text = _core.make(sources.source_of(source).read()[0], "sounds", {})[0].bytes
+            sounds = _core.sound_names(sources.source_of(source).read()[0])
         except Error:
-            text = b""  # a lone animation, or damaged sound files: there are still numbers
-        rows = (line.partition(" ") for line in text.decode("latin-1").split("\n") if line)
-        _names[key] = {int(number): displayable(name) for number, _, name in rows}
+            sounds = []  # With damaged sound files there are still the numbers.
+        _names[key] = {sound.number: displayable(sound.name) for sound in sounds}
     return _names[key]
 
 
-class OLDBONES_OT_add_sound(Reporting):
+class OLDBONES_OT_add_sound(Dialog, Reporting):
     """Add a sound to the wad's .sam and .sfx, which export then writes"""
 
     bl_idname = "oldbones.add_sound"
@@ -39,15 +38,12 @@ class OLDBONES_OT_add_sound(Reporting):
     sample: StringProperty(name="Sample", description="A .wav in the editor's sound folder")
     number: IntProperty(name="Number", description="-1 is the last free one", default=-1, min=-1)
 
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
-
     def changed(self, model: models.SceneModel) -> list[ID | None]:
         return [model.source]
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)
-        if model.record.get("format") != "trle-wad":
+        if model.format != "trle-wad":
             raise Error(f'"{model.name}" is of no .wad; a .wad2 has its sounds in Sound Tool')
         before, name = names(model.source), PureWindowsPath(self.sample).name
         handle, _ = sources.source_of(model.source).read()

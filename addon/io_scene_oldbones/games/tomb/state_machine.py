@@ -20,13 +20,13 @@ from .commands import TICKS, frames_a_tick
 if TYPE_CHECKING:
     from oldbones import _parts
 
-# By the rig's session id: its last tick. And the rigs that are playing.
+# These have each rig's last tick, and the rigs that are playing, by their session ids.
 _ticks: dict[int, "_parts.Tick"] = {}
 playing: set[int] = set()
 
 
 def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
-    """The clips without their keys."""
+    """Returns the model's clips without their keys, which is all that the state machine needs."""
     from oldbones import _parts
 
     numbering, clips = clip_links.Numbering.of(model), []
@@ -42,7 +42,7 @@ def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
         clips.append(clip)
     slot = {"slot": (0,)} if model.record.get("name") == "LARA" else {}
     part = _parts.Model(name=model.name, clips=clips, attributes={**slot})
-    return _core.pack(_parts.Document(format="trle-wad", models=[part]))
+    return _core.to_handle(_parts.Document(format="trle-wad", models=[part]))
 
 
 def _moveable(context: Context) -> SceneModel:
@@ -53,11 +53,11 @@ def _moveable(context: Context) -> SceneModel:
 
 
 def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: int) -> None:
-    """Goes on from what is showing, so a click on a clip or the timeline is followed."""
+    """Takes steps from what is showing, so a click on a clip or the timeline is followed."""
     from oldbones import _parts
 
     rig, actions, action = models.require_rig(model), model.actions, models.require_action(model)
-    settings = rig.users_collection[0].oldbones_tomb
+    settings = model.home.oldbones_tomb
     if settings.root_motion:
         settings.root_motion = False
     tick = _ticks.get(rig.session_uid) or _parts.Tick(clip=0, frame=0)
@@ -97,9 +97,7 @@ class OLDBONES_OT_reset_machine(Showing):
         playing.discard(rig.session_uid)
         _ticks.pop(rig.session_uid, None)
         rig.delta_location.z = rig.delta_rotation_euler.z = 0
-        root_motion.show(
-            rig, model.record["unit"], rig.users_collection[0].oldbones_tomb.root_motion
-        )
+        root_motion.show(rig, model.record["unit"], model.home.oldbones_tomb.root_motion)
 
 
 class OLDBONES_OT_play_machine(Showing):

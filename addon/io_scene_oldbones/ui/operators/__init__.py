@@ -1,1 +1,1 @@
-"""The operators that all games share."""
+"""Holds the operators that all games share."""

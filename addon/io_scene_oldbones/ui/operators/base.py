@@ -1,45 +1,15 @@
-"""What all our operators share."""
+"""Gives our operators their base classes, which report errors and warnings."""
 
-import gc
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
-from bpy.types import ID, Context, Operator
+from bpy.types import ID, Context, Event, Operator
 
 from oldbones import Error
 from oldbones._errors import printable
 
+from ...blender.overrides import without_cycle_search
 from ...scene import models
-
-_listeners: list[tuple[list[str], list[Path]]] = []
-
-
-@contextmanager
-def listening(warnings: list[str], written: list[Path] | None = None) -> Iterator[None]:
-    """Collects our operators' warnings and the files that they write, which Blender only prints."""
-    _listeners.append((warnings, [] if written is None else written))
-    try:
-        yield
-    finally:
-        _listeners.pop()
-
-
-@contextmanager
-def _without_cycle_search() -> Iterator[None]:
-    """Python would search all of Blender's objects for cycles as our records pile up."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-def as_error(raised: Exception) -> Error:
-    """Blender raises an operator's report with a prefix."""
-    return Error(str(raised).strip().removeprefix("Error: "))
 
 
 class Reporting(Operator):
@@ -50,14 +20,14 @@ class Reporting(Operator):
         raise NotImplementedError
 
     def changed(self, model: models.SceneModel) -> Iterable[ID | None]:
-        """What it changes of the active model for good, which must not be linked."""
+        """Returns the data-blocks that the operator changes for good, which must not be linked."""
         return ()
 
     def execute(self, context: Context) -> set[str]:
         try:
             if model := models.find_active(context):
                 models.require_local(*self.changed(model))
-            with _without_cycle_search():
+            with without_cycle_search():
                 self.warn(self.run(context) or ())
         except Error as error:
             self.report({"ERROR"}, printable(str(error)))
@@ -68,16 +38,11 @@ class Reporting(Operator):
         self.report({"INFO"}, printable(text))
 
     def report_written(self, paths: list[Path], details: str = "") -> None:
-        if _listeners:
-            _listeners[-1][1].extend(paths)
         self.inform(f"Exported {', '.join(path.name for path in paths)}{details}")
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
-            if _listeners:
-                _listeners[-1][0].append(warning)
-            else:
-                self.report({"WARNING"}, printable(warning))
+            self.report({"WARNING"}, printable(warning))
 
 
 class Editing(Reporting):
@@ -95,7 +60,14 @@ class Editing(Reporting):
 
 
 class Showing(Editing):
-    """Needs the same as an edit, but changes no clip."""
+    """Needs object or pose mode, like an edit, but changes no clip."""
 
     def changed(self, _: models.SceneModel) -> Iterable[ID | None]:
         return ()
+
+
+class Dialog:
+    """Asks for an operator's properties before it runs."""
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self)

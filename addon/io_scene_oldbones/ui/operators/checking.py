@@ -1,6 +1,5 @@
-"""The checks, run on what an export would write, and the way to each culprit."""
+"""Runs the checks on what an export would write, and selects each culprit."""
 
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -9,18 +8,18 @@ from bpy.types import Context, PropertyGroup
 
 from oldbones import Error, _core
 from oldbones._errors import printable
+from oldbones._formats import FORMATS
 
 from ...blender.hierarchy import select_bone
-from ...scene import models, playback, preferences, scope, sources
+from ...scene import models, playback, registry, scope
 from ...scene.models import SceneModel
 from ...scene.names import displayable, without_number
-from .. import exporters
-from ..exporters import TARGETS
+from . import exporting
 from .base import Reporting
 
 
 class OldbonesFinding(PropertyGroup):
-    """`name` is the culprit's."""
+    """Holds one row of the Checks panel. Its `name` is the culprit's."""
 
     is_error: BoolProperty()
     code: StringProperty()
@@ -29,48 +28,27 @@ class OldbonesFinding(PropertyGroup):
     index: IntProperty()
 
 
-def _keep_findings(
-    context: Context, model: SceneModel, path: Path, files: dict[str, bytes]
-) -> None:
-    """Reads the files back, because only they show what the game gets."""
-    from oldbones._loading import Source, find_companions
-    from oldbones._resolver import Resolver
-
-    known = sources.companions_of(model.source) if model.source else {}
-    known |= {name.lower(): data for name, data in files.items()}
-    resolver = Resolver(path.parent, preferences.search_folders(context))
-    needs = _core.needs(files[path.name], path.name, False)
-    handle, _ = Source(path, files[path.name], find_companions(needs, resolver, known)).read()
-    found = _core.check(handle)
-    names = [each.name for each in _core.unpack(handle).models] if found else []
-    own = model.record.get("name")
-    state = context.window_manager.oldbones
-    state.findings.clear()
+def _keep_findings(context: Context, model: SceneModel, written: _core.Handle) -> None:
+    found = _core.check(written)
+    names = [each.name for each in _core.to_parts(written).models] if found else []
+    own, rows = model.record.get("name"), context.window_manager.oldbones.findings
     for finding in sorted(found, key=lambda each: not each.is_error):
         if own not in names or names[finding.model] == own:
-            row = state.findings.add()
+            row = rows.add()
             row.is_error, row.index = finding.is_error, finding.index
             for field in ("name", "code", "message", "kind"):
                 setattr(row, field, displayable(getattr(finding, field)))
-    state.checked = model.name
 
 
-def _keep_refusal(context: Context, model: SceneModel, message: str) -> None:
-    """What can't be written is the only finding. Its culprit is the first part that it quotes."""
-    state = context.window_manager.oldbones
-    state.findings.clear()
-    row, state.checked = state.findings.add(), model.name
-    row.is_error, row.code, row.message, row.name = True, "refused", message, model.name
-    bones = model.rig.data.bones if model.rig else ()
-    parts = (("mesh", model.meshes), ("node", bones), ("clip", model.actions))
-    kinds = {block.name: kind for kind, blocks in parts for block in blocks}
-    quoted = [name for name in message.split('"')[1::2] if name in kinds and name != model.name]
-    if quoted:
-        row.name, row.kind = quoted[0], kinds[quoted[0]]
+def _keep_refusal(context: Context, model: SceneModel, error: Error) -> None:
+    """Lists the reason why the model can't be written as its only finding."""
+    row = context.window_manager.oldbones.findings.add()
+    row.is_error, row.code, row.message, row.index = True, "refused", printable(str(error)), -1
+    row.kind, row.name = map(displayable, error.culprit or ("model", model.name))
 
 
 def _culprit(candidates: list[Any], finding: OldbonesFinding) -> Any:
-    """By its name if the format keeps names, else by its place."""
+    """Finds the culprit by its name if the format keeps names, or else by its index."""
     for block in candidates:
         if without_number(block.name).lower() == finding.name.lower():
             return block
@@ -88,13 +66,14 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
         try:
             model = scope.find(context, "AUTO")
         except Error:
-            return  # it has been deleted since
+            return  # It has been deleted since.
     if model.name != state.checked:
         return
     chosen, rig = model, model.rig
     if finding.kind == "clip":
-        target, actions = TARGETS.get(model.record.get("format", "")), model.actions
-        if target and target.is_library:
+        actions = model.actions
+        # A wad knows its clips by number alone.
+        if model.format and FORMATS[model.format].holds_many and finding.index >= 0:
             actions = actions[finding.index : finding.index + 1]
         if action := _culprit(actions, finding) or (actions[0] if len(actions) == 1 else None):
             playback.choose_clip(context, model.animated, action)
@@ -111,30 +90,33 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
         models.make_active(context, chosen)
 
 
-class OLDBONES_OT_check(Reporting):
-    """List what the game would not play as it is meant. Nothing is written"""
+def check_operator() -> type:
+    """Makes the operator, whose choices are known only once the games are in the registry."""
+    targets = registry.targets()
+    games = [(name, each.label, "") for name, each in targets.items() if each.label]
 
-    bl_idname = "oldbones.check"
-    bl_label = "Check"
+    class OLDBONES_OT_check(Reporting):
+        """List what the game would not play as it is meant. Nothing is written"""
 
-    format: EnumProperty(
-        name="For",
-        items=[
-            ("MODEL", "Its Own Game", ""),
-            *((name, each.label, "") for name, each in TARGETS.items() if each.label),
-        ],
-        options={"SKIP_SAVE"},
-    )
+        bl_idname = "oldbones.check"
+        bl_label = "Check"
 
-    def run(self, context: Context) -> None:
-        model = scope.find(context, "AUTO")
-        format = model.record.get("format", "") if self.format == "MODEL" else self.format
-        if format not in TARGETS:
-            raise Error(f'choose the game to check "{model.name}" for')
-        try:
-            _keep_findings(context, model, *exporters.dry_run(model, format))
-        except Error as error:
-            _keep_refusal(context, model, printable(str(error)))
+        format: EnumProperty(
+            name="For", items=[("MODEL", "Its Own Game", ""), *games], options={"SKIP_SAVE"}
+        )
 
+        def run(self, context: Context) -> None:
+            model, state = scope.find(context, "AUTO"), context.window_manager.oldbones
+            format = model.format if self.format == "MODEL" else self.format
+            if format not in targets:
+                raise Error(f'choose the game to check "{model.name}" for')
+            state.findings.clear()
+            state.checked = model.name
+            try:
+                _keep_findings(
+                    context, model, exporting.dry_run(context, model, format).read_back()
+                )
+            except Error as error:
+                _keep_refusal(context, model, error)
 
-CLASSES = (OLDBONES_OT_check,)
+    return OLDBONES_OT_check

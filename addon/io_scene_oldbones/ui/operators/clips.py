@@ -1,14 +1,14 @@
-"""The clip list: choosing, adding, duplicating, moving and deleting."""
+"""Chooses, adds, duplicates, moves and deletes clips."""
 
 from bpy.props import IntProperty, StringProperty
-from bpy.types import ID, Context, Event
+from bpy.types import ID, Context
 
 from oldbones import Error
 
 from ...editing import clip_list
-from ...scene import models, playback
+from ...scene import models, playback, registry
 from ...scene.clips import find_clip
-from .base import Editing, Reporting
+from .base import Dialog, Editing, Reporting
 
 
 class OLDBONES_OT_set_clip(Reporting):
@@ -30,14 +30,12 @@ class OLDBONES_OT_set_clip(Reporting):
 
 
 def _renumbering(model: models.SceneModel, first: int) -> list[str]:
-    """The warning for a change to the numbers of the clips from `first` on."""
-    from ... import games
-
-    advice = model.record and games.of_format(model.record["format"]).RENUMBERING
+    """Returns the warning for a change to the numbers of the clips from `first` on."""
+    advice = model.record and registry.game_of(model.format).renumbering
     return [f"clips from {first} on have new numbers; {advice}"] if advice else []
 
 
-class OLDBONES_OT_add_clip(Editing):
+class OLDBONES_OT_add_clip(Dialog, Editing):
     """Add a clip that holds the pose that is showing"""
 
     bl_idname = "oldbones.add_clip"
@@ -45,9 +43,6 @@ class OLDBONES_OT_add_clip(Editing):
 
     name: StringProperty(name="Name", default="clip")
     frames: IntProperty(name="Frames", default=10, min=1, max=10000)
-
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
 
     def changed(self, model: models.SceneModel) -> list[ID | None]:
         return [model.animated]

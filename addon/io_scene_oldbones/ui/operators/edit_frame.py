@@ -1,4 +1,4 @@
-"""Editing one vertex frame."""
+"""Enters edit mode on one vertex frame."""
 
 import bpy
 from bpy.types import ID, Context

@@ -1,6 +1,7 @@
-"""The base of each game's exporter."""
+"""Gives each game's exporter its base class, and runs one without a dialog."""
 
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -10,14 +11,17 @@ from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
 from oldbones._errors import ConflictError
+from oldbones._formats import FORMATS
 
 from ...blender.edit_mode import outside_edit_mode
-from ...scene import models, preferences, scope
-from .. import exporters
+from ...scene import models, preferences, registry, scope, sources
 from .base import Reporting
 
 if TYPE_CHECKING:
-    from ...exporter.run import Export, Options
+    from oldbones._saving import Save
+
+    from ...exporter.context import Options
+    from ...exporter.run import Export
 
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
 _IF_CHANGED = [
@@ -27,10 +31,19 @@ _IF_CHANGED = [
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
 _LISTED_CONFLICTS = 12
+_PASSED_ON = (
+    "units",
+    "metres_per_unit",
+    "fresh",
+    "clip_source",
+    "deform_only",
+    "forward",
+    "origin",
+)
 
 
 class ToFile(ExportHelper):
-    # Blender's would be in presets, and choosing one would aim the export at another file.
+    # Blender's own property would be in presets, and choosing one would aim at another file.
     filepath: StringProperty(
         name="File Path", maxlen=1024, subtype="FILE_PATH", options={"SKIP_PRESET"}
     )
@@ -43,7 +56,7 @@ class ToFile(ExportHelper):
         return {"RUNNING_MODAL"}
 
 
-class ExportOptions(ToFile):
+class ExportProperties(ToFile):
     scope: EnumProperty(
         name="Export",
         items=[
@@ -72,12 +85,12 @@ class ExportOptions(ToFile):
         options={"SKIP_SAVE"},
     )
     deform_only: BoolProperty(
-        name="No Control Bones",
+        name="Only Deform Bones",
         description="Leave out bones that don't deform, and those that constraints only aim at",
         default=True,
     )
     forward: EnumProperty(
-        name="Faces",
+        name="Forward",
         description="Where the model looks in Blender. It is turned to look as the game's do",
         items=[("MODEL", "As Imported", "-Y for your own work"), *_AXES],
     )
@@ -104,7 +117,9 @@ class ExportOptions(ToFile):
         min=0,
         precision=5,
     )
-    fresh: BoolProperty(name="Encode Anew", description="Reuse none of the imported file's bytes")
+    fresh: BoolProperty(
+        name="Re-encode Everything", description="Reuse none of the imported file's bytes"
+    )
     if_changed: EnumProperty(
         name="If Changed",
         description="What to do if the imported file was changed elsewhere, and you export into it",
@@ -114,51 +129,55 @@ class ExportOptions(ToFile):
 
 
 class Exporter(Reporting):
-    """A subclass also takes ExportOptions, and has a `menu_text` and a `filename_ext`."""
+    """Exports to one game.
+
+    A subclass also takes ExportProperties, and has a `menu_text` and a `filename_ext`.
+    """
 
     bl_options = {"PRESET"}
-    #: The shared options that mean nothing to this game, which the dialog leaves out.
-    pointless = frozenset[str]()
+    #: These shared options mean nothing to this game, so the dialog leaves them out.
+    unused = frozenset[str]()
 
-    def settings(self, model: models.SceneModel) -> dict[str, Any]:
-        """The fields of run.Options that the game decides."""
+    @classmethod
+    def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
+        """Returns the fields of `exporter.context.Options` that the game decides."""
         raise NotImplementedError
 
-    def encode(
-        self, context: Context, model: models.SceneModel, path: Path, options: "Options"
+    @classmethod
+    def read_scene(
+        cls, context: Context, chosen: Any, model: models.SceneModel, path: Path, options: "Options"
     ) -> "Export":
         from ...exporter import run
 
-        return run.encode_file(context, model, path, options)
+        return run.read_file(context, model, path, options)
 
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        hidden = {"filepath", "rna_type", *self.pointless}
-        if context.space_data.type == "PROPERTIES":  # there, the collection is the scope
+        hidden = {"filepath", "rna_type", *self.unused}
+        if context.space_data.type == "PROPERTIES":  # There, the collection is the scope.
             hidden.add("scope")
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
                 layout.prop(self, each.identifier)
 
-    def _options(self, context: Context, model: models.SceneModel) -> "Options":
-        from ...exporter import run
+    @classmethod
+    def prepare(cls, context: Context, chosen: Any) -> "Export":
+        """Does all but write. `chosen` has the values of the operator's properties."""
+        from ...exporter.context import Options
 
-        shared = (
-            "units",
-            "metres_per_unit",
-            "fresh",
-            "clip_source",
-            "deform_only",
-            "forward",
-            "origin",
-        )
-        return run.Options(
-            **{name: getattr(self, name) for name in shared},
-            clips=models.names_in(self.clips),
-            search=preferences.search_folders(context),
-            **self.settings(model),
-        )
+        if not chosen.filepath:
+            raise Error("it needs a filepath")
+        with outside_edit_mode(context):
+            model = scope.find(context, chosen.scope, chosen.collection)
+            options = Options(
+                **{name: getattr(chosen, name) for name in _PASSED_ON},
+                clips=models.names_in(chosen.clips),
+                search=preferences.search_folders(context),
+                **cls.game_options(chosen, model),
+            )
+            path = Path(bpy.path.abspath(chosen.filepath))
+            return cls.read_scene(context, chosen, model, path, options)
 
     def _offer_choice(self, context: Context, parts: list[str]) -> None:
         """Opens a menu whose entries run this export again."""
@@ -188,15 +207,7 @@ class Exporter(Reporting):
     def run(self, context: Context) -> None:
         from ...exporter import writing
 
-        if not self.filepath:
-            raise Error("it needs a filepath")
-        path = Path(bpy.path.abspath(self.filepath))
-        with outside_edit_mode(context):
-            model = scope.find(context, self.scope, self.collection)
-            export = self.encode(context, model, path, self._options(context, model))
-        if exporters.dry_runs:
-            exporters.dry_runs[-1].update(export.save.encode().files)
-            return
+        export = self.prepare(context, self)
         try:
             result = writing.write(export, self.if_changed)
         except ConflictError as conflict:
@@ -217,7 +228,28 @@ class Exporter(Reporting):
             bpy.ops.ed.undo_push(message=self.bl_label)
 
 
-def collection_exporter(exporter: type[Exporter]) -> type:
+def prepare(context: Context, format: str, path: Path, **chosen: Any) -> "Export":
+    """Does all of an export but write, with the exporter's defaults for all that is not chosen."""
+    target = registry.targets()[format]
+    operator = getattr(bpy.ops.export_scene, target.exporter.bl_idname.partition(".")[2])
+    defaults = {
+        each.identifier: each.default_array if getattr(each, "is_array", False) else each.default
+        for each in operator.get_rna_type().properties
+        if each.type != "POINTER"
+    }
+    values = {**defaults, **target.chosen, **chosen, "filepath": str(path)}
+    return target.exporter.prepare(context, SimpleNamespace(**values))
+
+
+def dry_run(context: Context, model: models.SceneModel, format: str, **chosen: Any) -> "Save":
+    """Prepares an export of the active model into its own file, or beside the .blend."""
+    path = Path(bpy.path.abspath("//")) / models.file_name(model, FORMATS[format].extensions[0])
+    if model.source and model.format == format:
+        path = sources.source_path(model.source)
+    return prepare(context, format, path, **chosen).save
+
+
+def file_handler(exporter: type[Exporter]) -> type:
     """Offers it in a collection's Exporters panel."""
     name = f"IO_FH_{exporter.bl_idname.partition('.')[2]}"
     fields = {

@@ -1,4 +1,4 @@
-"""To modern engines."""
+"""Exports the active model for modern engines."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
     bl_label = "Send to glTF/FBX"
     bl_options = {"PRESET"}
     filename_ext = ".glb"
-    check_extension = None  # it tells the format
+    check_extension = None  # The extension tells the format.
 
     filter_glob: StringProperty(default="*.glb;*.fbx", options={"HIDDEN"})
     join: BoolProperty(
@@ -31,7 +31,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
 
         model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
-            self.warn(gltf_fbx.send(context, model, path, self.join))
+            self.warn(gltf_fbx.write(context, model, path, self.join))
         self.report_written([path], f"; clips: {len(model.actions)}")
 
 

@@ -1,4 +1,4 @@
-"""One importer for every format, since the format is told by content."""
+"""Imports every format with one operator, since the format is told by content."""
 
 import os
 from dataclasses import replace
@@ -26,7 +26,6 @@ from ...scene.names import displayable
 from .base import Reporting
 
 _EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in format.extensions))
-_CLIP_EXTENSIONS = (".anim", ".trw")
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
 
@@ -37,7 +36,7 @@ def _show_textures(context: Context) -> None:
 
 
 def _contents(path: Path) -> tuple[list[str], bool]:
-    """The names of its models if there are several, and whether it is only a clip.
+    """Returns the names of its models if there are several, and whether it is only a clip.
 
     Any error is left for the import to report.
     """
@@ -47,7 +46,7 @@ def _contents(path: Path) -> tuple[list[str], bool]:
         return [], False
     several = document.summary()["models"] > 1
     names = [displayable(model.name) for model in document.models] if several else []
-    return names, document.format in ("tr-anim", "trw")
+    return names, FORMATS[document.format].is_only_clip
 
 
 def _choose_all(operator: Any, _: Context) -> None:
@@ -61,14 +60,7 @@ class OldbonesChoice(PropertyGroup):
 
 class OLDBONES_UL_choices(UIList):
     def draw_item(
-        self,
-        _context: Context,
-        layout: UILayout,
-        _data: Any,
-        item: Any,
-        _icon: int,
-        _active: Any,
-        _name: str,
+        self, _context: Context, layout: UILayout, _data: Any, item: Any, *_: Any
     ) -> None:
         layout.prop(item, "chosen", text=item.name)
 
@@ -131,7 +123,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         ],
     )
 
-    # The dialog's list of the models in the file `listed`.
+    # These hold the dialog's list of the models in the file `listed`.
     listed: StringProperty(subtype="FILE_PATH", options=_PER_CALL)
     lists_a_clip: BoolProperty(options=_PER_CALL)
     choices: CollectionProperty(type=OldbonesChoice, options=_PER_CALL)
@@ -230,7 +222,8 @@ class IO_FH_oldbones(FileHandler):
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
-    usual = (each for each in USUAL_EXTENSIONS if each not in _CLIP_EXTENSIONS)
+    clips = {format.extensions[0] for format in FORMATS.values() if format.is_only_clip}
+    usual = (each for each in USUAL_EXTENSIONS if each not in clips)
     menu.layout.operator(
         IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )

@@ -1,35 +1,27 @@
-"""Changing the timing of clips."""
+"""Changes the timing of clips."""
+
+from typing import Any
 
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import ID, Context, Event
 
-from oldbones import Error
+from oldbones import Error, _core
 
 from ...blender.edit_mode import outside_edit_mode
 from ...scene import models, playback
 from ...scene.clips import clip_fps, clip_seconds
 from .base import Reporting
 
-# Each operation's name in the core, label, description, and the properties that it takes.
-_OPERATIONS = {
-    "FPS": ("resample_to_rate", "Resample to Rate", "Lay keys at an even rate", ["fps"]),
-    "FRAMES": (
-        "resample_to_frames",
-        "Resample to Frames",
-        "Lay a number of frames over the clip",
-        ["frames"],
-    ),
-    "SECONDS": ("retime", "Length in Seconds", "Stretch the clip", ["seconds"]),
-    "LENGTH": (
-        "retime",
-        "Length in Frames",
-        "Stretch the clip to frames of the timeline",
-        ["frames"],
-    ),
-    "REVERSE": ("reverse", "Reverse", "Play the clip backwards", []),
-    "TRIM": ("trim", "Trim", "Keep the part between two times", ["start", "end"]),
-    "CLOSE_LOOP": ("close_loop", "Close Loop", "Make the clip a loop that ends as it starts", []),
-    "REDUCE": ("reduce", "Reduce Keys", "Drop keys that the motion does not need", ["tolerance"]),
+# Each row has the core's function, a label, a description, and the properties that it takes.
+_OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
+    "FPS": (_core.resample_to_rate, "Resample to Rate", "Key the clip at an even rate", ["fps"]),
+    "FRAMES": (_core.resample_to_frames, "Resample to Frames", "Key so many frames", ["frames"]),
+    "SECONDS": (_core.retime, "Length in Seconds", "Stretch the clip", ["seconds"]),
+    "LENGTH": (_core.retime, "Length in Frames", "Stretch it along the timeline", ["frames"]),
+    "REVERSE": (_core.reverse, "Reverse", "Play the clip backwards", []),
+    "TRIM": (_core.trim, "Trim", "Keep the part between two times", ["start", "end"]),
+    "CLOSE_LOOP": (_core.close_loop, "Close Loop", "Make it a loop that ends as it starts", []),
+    "REDUCE": (_core.reduce, "Reduce Keys", "Drop keys that it does not need", ["tolerance"]),
 }
 
 
@@ -86,23 +78,23 @@ class OLDBONES_OT_resample_clip(Reporting):
             raise Error("leave edit mode first")
         operation, _, _, names = _OPERATIONS[self.operation]
         # Properties are single floats: 0.3 should be 0.3, not 0.30000001.
-        numbers = [float(f"{getattr(self, name):.7g}") for name in names]
+        numbers = {name: float(f"{getattr(self, name):.7g}") for name in names}
         if self.operation == "LENGTH":
-            numbers[0] /= clip_fps(action, context.scene)
+            numbers = {"seconds": numbers["frames"] / clip_fps(action, context.scene)}
         warnings = []
-        if operation == "retime" and numbers[0] > 0 and not model.record.get("wraps"):
-            retiming.stretch(context, model, action, numbers[0])
+        if numbers.get("seconds", 0) > 0 and not model.record.get("wraps"):
+            retiming.stretch(context, model, action, numbers["seconds"])
         else:
-            warnings = retiming.edit(context, model, action, operation, *numbers)  # type: ignore[arg-type]
+            warnings = retiming.edit(context, model, action, operation, **numbers)
         playback.choose_clip(context, model.animated, action)
         return warnings
 
 
 class OLDBONES_OT_match_scene_rate(Reporting):
-    """Lay the keys of all the model's clips again, to play at the scene's frame rate"""
+    """Move the keys of all the model's clips, so that they play at the scene's frame rate"""
 
     bl_idname = "oldbones.match_scene_rate"
-    bl_label = "Lay Keys Again"
+    bl_label = "Match Scene Frame Rate"
     bl_options = {"UNDO"}
 
     def changed(self, model: models.SceneModel) -> list[ID | None]:
@@ -113,7 +105,7 @@ class OLDBONES_OT_match_scene_rate(Reporting):
 
         model = models.require_active(context)
         with outside_edit_mode(context):
-            retiming.lay_at_scene_rate(context, model)
+            retiming.match_scene_rate(context, model)
         if model.action:
             playback.fit_frame_range(context, model.action)
 

@@ -1,4 +1,4 @@
-"""Whole frames of the active clip: inserting, deleting, copying, pasting and filling in."""
+"""Inserts, deletes, copies, pastes and fills in whole frames of the active clip."""
 
 from typing import TYPE_CHECKING
 
@@ -118,7 +118,7 @@ class OLDBONES_OT_make_in_betweens(Editing):
 
 
 def _root(rig: Object) -> PoseBone:
-    """The highest bone that the clip moves: a model's first node often stands still."""
+    """Returns the highest bone that the clip moves: a model's first node often stands still."""
     paths = {fcurve.data_path for fcurve in compat.fcurves(rig.animation_data.action, rig)}
     return min(
         rig.pose.bones,

@@ -1,0 +1,54 @@
+"""Holds what the shared code knows of each game. registration.py fills it in from `games/`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from bpy.types import Material
+
+from oldbones._formats import FORMATS
+
+# This stands for `importer.context.ImportContext`, which is in a later layer.
+_Importing = TypeVar("_Importing")
+
+
+class ExportTarget(NamedTuple):
+    """Says how a format is exported without a dialog, as by the checks and by `blender -c`."""
+
+    #: This is a subclass of `ui.operators.exporting.Exporter`.
+    exporter: type[Any]
+    #: The Checks panel offers the format under this label, if it has one.
+    label: str = ""
+    #: These are the exporter's properties that differ from their defaults.
+    chosen: Mapping[str, str] = {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(Generic[_Importing]):
+    #: This is the `game` of its formats in the core.
+    name: str
+    #: Its property groups, operators and panels are registered in this order.
+    classes: Sequence[type]
+    #: Each row has a type of block, the name of a pointer on it, and that pointer's property group.
+    pointers: Sequence[tuple[type, str, Any]]
+    #: These go by their formats' names.
+    targets: Mapping[str, ExportTarget] = field(default_factory=dict)
+    #: It returns a Blender material for each of the model's.
+    build_materials: Callable[[_Importing], list[Material]]
+    #: It adds what only this game has, once the rig and the meshes are there.
+    finish_import: Callable[[_Importing], None] | None = None
+    #: It draws over the viewport.
+    draw_overlay: Callable[[], None] | None = None
+    #: This ends the warning that clips have new numbers. Without it there is no such warning.
+    renumbering: str = ""
+
+
+GAMES: dict[str, Game[Any]] = {}
+
+
+def game_of(format: str) -> Game[Any]:
+    return GAMES[FORMATS[format].game]
+
+
+def targets() -> dict[str, ExportTarget]:
+    return {format: each for game in GAMES.values() for format, each in game.targets.items()}

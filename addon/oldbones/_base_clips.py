@@ -1,0 +1,49 @@
+"""Gives a clip that comes back from an editor the tracks that its file had."""
+
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+
+from . import _parts
+
+
+def _longest_run(origins: list[int], own: set[int]) -> list[int]:
+    """Returns the most frames in a row that are a clip's own, with any new ones between them."""
+    best: list[int] = []
+    start = 0
+    for fits, group in groupby(origins, (own | {_parts.NONE}).__contains__):
+        run = list(group)
+        kept = [i for i, origin in enumerate(run, start) if origin != _parts.NONE] if fits else []
+        if kept and kept[-1] - kept[0] >= len(best):
+            best = list(range(kept[0], kept[-1] + 1))
+        start += len(run)
+    return best
+
+
+def follow_frames(
+    clip: _parts.Clip, before: _parts.Track, target: int, origins: list[int], wraps: bool
+) -> None:
+    """Gives the clip its old track, over the frames as the list of shape keys now has them."""
+    run = _longest_run(origins, set(before.values.astype(int).tolist()))
+    times = before.times
+    if len(run) != len(times) and not wraps:
+        times = np.linspace(times[0], times[-1], len(run))
+    elif len(run) != len(times):
+        step = clip.seconds / len(times)
+        times, clip.seconds = step * np.arange(len(run)), step * len(run)
+    if run:
+        clip.tracks.append(replace(before, target=target, times=times, values=np.array(run)))
+
+
+def retargeted(track: _parts.Track, target: _parts.Target) -> _parts.Track:
+    if track.target == target.target and track.frame == target.frame:
+        return track
+    return replace(track, target=target.target, frame=target.frame)
+
+
+def same_but_for_tracks(clip: _parts.Clip, base: _parts.Clip) -> bool:
+    return all(
+        getattr(clip, name) == getattr(base, name)
+        for name in ("name", "seconds", "events", "attributes")
+    )

@@ -1,0 +1,138 @@
+"""Gives a mesh that comes back from an editor its file's own values for all that was not edited."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from . import _core, _normals, _parts
+
+
+class Unedited(NamedTuple):
+    """Says what the editor knows to be as it was imported."""
+
+    positions: bool = False
+    #: These are indices among the mesh's present frames.
+    frames: Collection[int] = ()
+    #: The editor could not hold the normals of these corners, so it has no say in them.
+    lost_normals: Sequence[int] = ()
+
+
+def _layer(mesh: _parts.Mesh | None, name: str) -> _parts.Layer | None:
+    return next((layer for layer in mesh.layers if layer.name == name), None) if mesh else None
+
+
+def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, lost: Sequence[int]) -> None:
+    """Takes the base's normals where they were only rounded, and at the `lost` corners."""
+    layer, before = _layer(mesh, "normal"), _layer(base, "normal")
+    if not layer or not len(mesh.corners):
+        return
+    normals = layer.floats.reshape(-1, 3).copy()
+    kept = np.zeros(len(normals), np.bool_)
+    if base and before and len(before.floats):
+        old = before.floats.reshape(-1, 3)
+        shifts = base.face_starts.take(mesh.face_origins, mode="clip") - mesh.face_starts[:-1]
+        corners = np.arange(len(normals)) + np.repeat(
+            shifts, mesh.face_starts[1:] - mesh.face_starts[:-1]
+        )
+        old = old.take(corners, axis=0, mode="clip")
+        kept = _normals.alike(normals, old)
+        kept[list(lost)] = True
+        if kept.all():
+            layer.floats = old
+            return
+        normals[kept] = old[kept]
+    # Corners of one vertex that differ only by rounding would each need a vertex in the file.
+    leaders = np.zeros(len(mesh.positions), int)
+    order = np.argsort(kept, kind="stable")
+    leaders[mesh.corners[order]] = order
+    shared = normals[leaders[mesh.corners]]
+    layer.floats = np.where((_normals.alike(normals, shared) & ~kept)[:, None], shared, normals)
+
+
+def _weight_table(skin: _parts.Skin, nodes: _parts.Array, node_count: int) -> _parts.Array:
+    """Returns each vertex's normalised weight for each node."""
+    table = np.zeros((len(skin.starts) - 1, node_count))
+    vertices = np.repeat(np.arange(len(table)), np.diff(skin.starts))
+    np.add.at(table, (vertices, nodes[skin.slots]), skin.weights.clip(0, 1))
+    return table / table.sum(1, keepdims=True).clip(1e-20)
+
+
+def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: list[_parts.Node]) -> None:
+    """Takes the base's skin if the weights were only reordered and normalised."""
+    indices = {node.origin: index for index, node in enumerate(nodes)}
+    used = np.array([indices.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
+    if len(used) and used.min() >= 0:
+        now = _weight_table(mesh.skin, mesh.skin.nodes, len(nodes))
+        if np.allclose(now, _weight_table(before, used, len(nodes)), atol=1e-6):
+            mesh.skin = replace(before, nodes=used)
+
+
+def _keep_tangents(mesh: _parts.Mesh, base: _parts.Mesh) -> None:
+    """Takes the base's tangents if the UVs are the same. Otherwise the writer works them out."""
+    pairs = zip(mesh.uv_sets, base.uv_sets, strict=False)
+    if (tangents := _layer(base, "tangent")) and all(
+        np.array_equal(a.uvs, b.uvs) for a, b in pairs
+    ):
+        mesh.layers.append(tangents)
+
+
+def transformed(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
+    """Returns the mesh through the matrix, and in the file's units."""
+    return _core.move_mesh(mesh, matrix.T * (1 / unit, 1 / unit, 1 / unit, 1))
+
+
+def match_frames(now: list[tuple[str, str]], imported: list[tuple[str, str]]) -> list[int]:
+    """Returns each frame's origin, going by its name and its fingerprint, and then by either."""
+    origins = [_parts.NONE] * len(now)
+    clues: tuple[Callable[[tuple[str, str]], Hashable], ...] = (
+        tuple,
+        lambda s: s[1],
+        lambda s: s[0],
+    )
+    for clue in clues:
+        taken = set(origins)
+        free = defaultdict(list)
+        for origin in reversed(range(len(imported))):
+            if origin not in taken:
+                free[clue(imported[origin])].append(origin)
+        for index, shape in enumerate(now):
+            if origins[index] == _parts.NONE and free[clue(shape)]:
+                origins[index] = free[clue(shape)].pop()
+    return origins
+
+
+def restored(
+    mesh: _parts.Mesh,
+    base: _parts.Mesh | None,
+    unedited: Unedited,
+    matrix: _parts.Array,
+    unit: float,
+    nodes: list[_parts.Node],
+) -> _parts.Mesh:
+    """Returns the mesh in its file's space, with the vertices welded that import had split."""
+    welded = _core.weld_mesh(mesh)
+    same_vertices = base and np.array_equal(welded.vertex_origins, np.arange(len(base.positions)))
+    frames, unedited = welded.frames, unedited if same_vertices else Unedited()
+    welded.frames = [frame for index, frame in enumerate(frames) if index not in unedited.frames]
+    mesh = transformed(welded, matrix, unit)
+    same_faces = base and np.array_equal(mesh.corners, base.corners)
+    mesh.positions = base.positions if base and unedited.positions else mesh.positions
+    edited = iter(mesh.frames)
+    for index, frame in enumerate(frames):
+        if base and index in unedited.frames:
+            before = base.frames[frame.origin]
+            frame.positions = before.positions
+            frame.normals = before.normals if same_faces else frame.normals
+        else:
+            frames[index] = next(edited)
+    mesh.frames = frames
+    same_surface = unedited.positions and same_faces
+    _keep_normals(mesh, base, unedited.lost_normals if same_surface else ())
+    if base and same_vertices and len(mesh.skin.nodes):
+        _keep_weights(mesh, base.skin, nodes)
+    if base and same_surface:
+        _keep_tangents(mesh, base)
+    return mesh

@@ -1,0 +1,67 @@
+"""Works on the keys of many F-curves at once, as `_parts.Curves` holds them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from . import _files, _parts
+
+# These are blender's numbers for kinds of interpolation and of key. Higher interpolations are
+# easings.
+LINEAR, BEZIER, GENERATED = 1, 2, 5
+
+
+HANDLES = {"left_handles": "handle_left", "right_handles": "handle_right"}
+
+
+def flat(array: _parts.Array) -> memoryview:
+    """Returns a flat view of the array, whose slices are cheaper than numpy's."""
+    return array.ravel().data
+
+
+def linear(frames: Sequence[float], values: Iterable[float]) -> _parts.Curves:
+    return _parts.Curves(
+        starts=np.array([0, len(frames)]),
+        points=np.column_stack([frames, list(values)]).astype(np.float32),
+        interpolations=np.full(len(frames), LINEAR, np.uint8),
+        kinds=np.full(len(frames), GENERATED, np.uint8),
+    )
+
+
+def is_playable(curves: _parts.Curves) -> bool:
+    """Tells whether the core can evaluate them. It knows no easings and no baked curves."""
+    starts = curves.starts
+    return bool((starts[1:] > starts[:-1]).all() and curves.interpolations.max(initial=0) <= BEZIER)
+
+
+def joined(parts: list[_parts.Curves]) -> _parts.Curves:
+    def joined(name: str) -> _parts.Array:
+        arrays = (getattr(part, name) for part in parts)
+        return np.concatenate(
+            [a if len(a) else p.points for a, p in zip(arrays, parts, strict=True)]
+        )
+
+    return _parts.Curves(
+        starts=np.cumsum([0, *(len(part.points) for part in parts)]),
+        **{name: joined(name) for name in ("points", "interpolations", "kinds", *HANDLES)},
+    )
+
+
+def shifted(curves: _parts.Curves, frames: float) -> _parts.Curves:
+    offset = np.array([frames, 0], np.float32)
+    present = (name for name in ("points", *HANDLES) if len(getattr(curves, name)))
+    return replace(curves, **{name: getattr(curves, name) + offset for name in present})
+
+
+def fingerprints(curves: _parts.Curves, widths: Iterable[int]) -> list[str]:
+    """Returns a fingerprint for each track. `widths` gives each track's number of curves."""
+    points, interpolations = flat(curves.points), curves.interpolations.tobytes()
+    found = []
+    for start, end in pairwise(curves.starts[list(accumulate(widths, initial=0))].tolist()):
+        parts = [points[2 * start : 2 * end], blends := interpolations[start:end]]
+        if BEZIER in blends:
+            parts += [getattr(curves, name)[start:end] for name in HANDLES]
+        found.append(_files.fingerprint(*parts))
+    return found
