@@ -11,7 +11,7 @@ from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_tomb, kn
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     options: _parts.Attributes = {"skin_folder": skin_folder, "facing": (0,)}  # puppets face +X
-    for warning in _saving.save(_core.pack(document), None, format, path, options):
+    for warning in _saving.save(_core.to_handle(document), None, format, path, options):
         print(f"{path.name}: {warning}")
 
 

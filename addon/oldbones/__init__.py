@@ -1,7 +1,16 @@
 """Read, retime and write the animated models of classic games."""
 
-from ._core import Error
 from ._document import Document, Finding, load
+from ._errors import (
+    ArgumentError,
+    CantHoldError,
+    Culprit,
+    DamagedError,
+    Error,
+    LimitError,
+    OutOfMemoryError,
+    UnknownFormatError,
+)
 from ._machine import StateMachine, Tick
 from ._model import Clip, Model, Pose
 from ._time import frames_to_seconds, resample, seconds_to_frames
@@ -9,14 +18,21 @@ from ._time import frames_to_seconds, resample, seconds_to_frames
 __version__ = "0.1.0"
 
 __all__ = [
+    "ArgumentError",
+    "CantHoldError",
     "Clip",
+    "Culprit",
+    "DamagedError",
     "Document",
     "Error",
     "Finding",
+    "LimitError",
     "Model",
+    "OutOfMemoryError",
     "Pose",
     "StateMachine",
     "Tick",
+    "UnknownFormatError",
     "frames_to_seconds",
     "load",
     "resample",

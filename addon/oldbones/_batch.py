@@ -7,14 +7,12 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TextIO, TypeAlias
 
 from . import _core, _files
-from ._core import Error
-from ._errors import ArgumentError, about, printable
+from ._errors import ArgumentError, Error, about, printable
+from ._formats import LIST_EXTENSIONS
 
-# Of a file that lists a model's parts. Games keep their settings under it too.
-LIST_EXTENSION = ".cfg"
 # How many files each thread may have ready while an earlier one is not yet finished.
 _AHEAD = 4
 
@@ -41,8 +39,21 @@ Finish: TypeAlias = Callable[[], None]
 Work: TypeAlias = Callable[[Job], Finish | None]
 
 
+class Progress(Protocol):
+    """This is what a batch needs of a progress bar. The class `tqdm` is one."""
+
+    def __call__(
+        self, done: Iterable[Job], /, *, total: int, unit: str, leave: bool
+    ) -> Iterable[Job]:
+        """Yields the same jobs, and draws the bar meanwhile."""
+
+    def write(self, text: str, /, file: TextIO | None = None) -> None:
+        """Prints a line without breaking the bar."""
+
+
 def _may_be_model(path: Path) -> bool:
-    if path.suffix.lower() != LIST_EXTENSION or not path.is_file():
+    """Tells a list of a model's parts from a game's settings, which have the same extension."""
+    if path.suffix.lower() not in LIST_EXTENSIONS or not path.is_file():
         return path.is_file()
     try:
         return bool(_core.needs(_files.read(path), path.name, False))
@@ -73,9 +84,8 @@ def _attempt(job: Job, step: Callable[[], Finish | None], single: bool) -> Finis
     try:
         return None if job.error else step()
     except Error as error:
-        text = str(error)
-        named = str(job.input) in text or str(job.input.absolute()) in text
-        job.error = text if named or single else f"{job.input}: {text}"
+        named = error.subject in (str(job.input), str(job.input.absolute()))
+        job.error = str(error) if named or single else f"{job.input}: {error}"
         return None
 
 
@@ -115,17 +125,6 @@ def _finished(jobs: list[Job], work: Work, single: bool, workers: int) -> Iterat
         yield job
 
 
-def _with_progress(done: Iterator[Job], total: int) -> tuple[Iterable[Job], Callable[..., None]]:
-    """Also how to print without breaking the bar. Blender's Python has no tqdm."""
-    if total > 1 and sys.stderr.isatty():
-        try:
-            from tqdm import tqdm
-        except ImportError:
-            return done, print
-        return tqdm(done, total=total, unit="file", leave=False), tqdm.write
-    return done, print
-
-
 def _as_json(job: Job) -> dict[str, Any]:
     output = (
         {"output": str(job.output), "written": list(map(str, job.written))} if job.output else {}
@@ -139,11 +138,21 @@ def all_cores() -> int:
     return len(usable) or os.cpu_count() or 1
 
 
-def run(jobs: list[Job], work: Work, single: bool, as_json: bool, workers: int) -> int:
-    """Returns the exit status."""
+def run(
+    jobs: list[Job],
+    work: Work,
+    single: bool,
+    as_json: bool,
+    workers: int,
+    progress: Progress | None = None,
+) -> int:
+    """Does the work on each job, prints what came of it, and returns the exit status."""
     if workers < 1:
         raise ArgumentError("--jobs must be at least 1")
-    done, say = _with_progress(_finished(jobs, work, single, workers), len(jobs))
+    done: Iterable[Job] = _finished(jobs, work, single, workers)
+    say: Callable[..., None] = print
+    if progress:
+        done, say = progress(done, total=len(jobs), unit="file", leave=False), progress.write
     for job in done:
         if as_json:
             continue

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from . import __version__, _batch, _core, _files
 from ._batch import Job
 from ._document import Document, load
-from ._errors import ArgumentError, about, printable
+from ._errors import ArgumentError, Error, about, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS
 from ._model import Clip, Model
 
@@ -42,6 +42,16 @@ def _made(document: Document, options: argparse.Namespace) -> str:
     return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
 
 
+def _run(jobs: list[Job], work: _batch.Work, single: bool, options: argparse.Namespace) -> int:
+    """Runs a batch. It shows a bar only for several files on a terminal, so logs stay clean."""
+    progress = None
+    if len(jobs) > 1 and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        progress = tqdm
+    return _batch.run(jobs, work, single, options.json, options.jobs, progress)
+
+
 def _check(options: argparse.Namespace) -> int:
     def work(job: Job) -> None:
         document = load(job.input, options.search)
@@ -53,7 +63,7 @@ def _check(options: argparse.Namespace) -> int:
         job.text = "\n".join(map(printable, lines))
 
     jobs, single = _batch.find(options.inputs, USUAL_EXTENSIONS), _batch.is_single(options.inputs)
-    return _batch.run(jobs, work, single, options.json, options.jobs)
+    return _run(jobs, work, single, options)
 
 
 def _describe(job: Job, options: argparse.Namespace) -> None:
@@ -78,7 +88,7 @@ def _info(options: argparse.Namespace) -> int:
         _describe(jobs[0], options)
         print(json.dumps({**jobs[0].facts, "warnings": jobs[0].warnings}))
         return 0
-    return _batch.run(jobs, lambda job: _describe(job, options), single, options.json, options.jobs)
+    return _run(jobs, lambda job: _describe(job, options), single, options)
 
 
 def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "Save"]) -> int:
@@ -100,7 +110,7 @@ def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "S
         if _files.identity(save.path) in companions and not _files.holds(
             save.path, save.encode().data
         ):
-            raise _core.Error(f"{save.path} was already written for another model")
+            raise Error(f"{save.path} was already written for another model")
         job.written, warnings = save.write(claims)
         job.warnings += warnings
         companions.update(_files.identities(job.written[1:]))
@@ -119,9 +129,7 @@ def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "S
     claims, companions = Claims(Neighbours(inputs, not single)), set[_files.Identity]()
     if not options.overwrite:
         claims.kept = _files.identities(inputs)
-    return _batch.run(
-        jobs, lambda job: partial(finish, job, start(job)), single, options.json, options.jobs
-    )
+    return _run(jobs, lambda job: partial(finish, job, start(job)), single, options)
 
 
 def _convert(options: argparse.Namespace) -> int:
@@ -251,7 +259,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = options.run(options)
         sys.stdout.flush()
-    except _core.Error as error:
+    except Error as error:
         print(printable(f"error: {error}"), file=sys.stderr)
         return 1
     except OSError as error:

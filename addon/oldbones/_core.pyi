@@ -1,6 +1,6 @@
-"""The C core. Functions that return a list of strings last give their warnings there."""
+"""Declares the C core. A function that returns a list of strings last gives its warnings there."""
 
-from typing import Any, Final, Literal, TypeAlias, final
+from typing import Any, Final, TypeAlias, final
 
 from numpy.typing import NDArray
 
@@ -9,47 +9,49 @@ from . import _parts
 MAX_FILE_BYTES: Final[int]
 MAX_KEYS: Final[int]
 
-class Error(Exception): ...
-
 @final
 class Handle:
-    """A checked document in C memory. It never changes."""
+    """Holds a validated document in C memory. It never changes."""
 
 # name, seconds, rate, loop, keys, events, inherited
 _Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]], str]
-# name, aside, wraps, node names, clips, counts
+# name, is_companion, wraps, node names, clips, counts
 _Model: TypeAlias = tuple[str, bool, bool, list[str], list[_Clip], dict[str, int]]
-_Operation: TypeAlias = Literal[
-    "resample_to_rate",
-    "resample_to_frames",
-    "retime",
-    "reduce",
-    "reverse",
-    "trim",
-    "close_loop",
-    "conform",
-]
+_Edited: TypeAlias = tuple[Handle, list[str]]
 
-def formats() -> list[tuple[str, str, str, str, int, float, bool, bool]]:
-    """The fields of each `_formats.Format`."""
+def formats() -> list[dict[str, Any]]:
+    """Returns the fields of each `_formats.Format`, by name."""
 
 def format_of(data: bytes, /) -> str:
-    """A format whose reader takes these bytes, or nothing."""
+    """Returns the name of a format whose reader takes these bytes, or an empty string."""
 
 def format_name(document: Handle, /) -> str:
-    """Empty for a document of no game."""
+    """Returns the name of the document's format, which is empty if it is of no game."""
 
 def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
-    """The name, owners, kind, fallback and keyability of each; see csrc/formats/format.h."""
+    """Returns the name, owners, kind, fallback and keyability of each value that users may edit."""
 
 def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
-    """The names of the files that reading this one would use."""
+    """Returns the names of the files that reading this one would use."""
 
-def needs_to_write(document: Handle, format: str, name: str, /) -> tuple[str, ...]: ...
-def pictures(document: Handle, format: str, /) -> tuple[str, ...]:
-    """The paths of the picture files that it names in that format. Some may be empty."""
+def needs_to_write(document: Handle, format: str, name: str, /) -> tuple[str, ...]:
+    """Returns the names of the files that writing the document under that name would read."""
 
-def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]: ...
+def texture_names(document: Handle, format: str, /) -> tuple[str, ...]:
+    """Returns the paths of the textures that it names in that format. Some may be empty."""
+
+def text_of(data: bytes, /) -> bytes:
+    """Returns a file's text without its byte-order mark, as UTF-8 if the mark says UTF-16."""
+
+def texture_keywords(data: bytes, /) -> dict[str, str]:
+    """Returns the first value of each keyword in an MTR or TXI file, all in lower case.
+
+    Comments are left out, and the last line of a keyword wins.
+    """
+
+def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]:
+    """Reads a file, whose format is told by its content."""
+
 def write(
     document: Handle,
     base: Handle | None,
@@ -61,55 +63,124 @@ def write(
     renames: dict[str, str] = ...,
     /,
 ) -> tuple[list[_parts.Companion], list[str]]:
-    """The file's companions, then the file."""
+    """Encodes a document, and returns the file's companions followed by the file itself."""
 
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
-    """Format, metres per unit and models, without numpy."""
+    """Returns the format, the metres per unit and the models, without importing numpy."""
 
 def outline_clip(document: Handle, model: int, clip: int, /) -> tuple[_Clip, dict[str, int]]:
-    """The clip and its model's counts: all of the outline that editing it can change."""
+    """Returns the clip and its model's counts, which is all of the outline that an edit changes."""
 
-def unpack(document: Handle, /) -> _parts.Document:
-    """Its arrays are read-only views that keep the document alive."""
+def to_parts(document: Handle, /) -> _parts.Document:
+    """Returns the document as records, whose arrays are read-only views that keep it alive."""
 
-def pack(document: _parts.Document, /) -> Handle:
-    """Checks it, and copies the arrays that are not read-only."""
+def to_handle(document: _parts.Document, /) -> Handle:
+    """Validates a document and hands it to C. Only arrays that are not read-only are copied."""
 
-def facts(document: Handle, /) -> dict[str, tuple[int, ...]]:
-    """What its format adds to the summary."""
+def stats(document: Handle, /) -> dict[str, tuple[int, ...]]:
+    """Returns the numbers that the document's format adds to its summary."""
 
-def shown(document: Handle, model: int, /) -> _parts.Model:
-    """The meshes and materials that the game shows; none if they are the model's own."""
+def assemble(document: Handle, model: int, /) -> _parts.Model:
+    """Returns the meshes and materials that the game shows, or none if they are the model's own."""
 
-def check(document: Handle, /) -> list[_parts.Finding]: ...
+def check(document: Handle, /) -> list[_parts.Finding]:
+    """Returns what the document's game would get wrong."""
+
 def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_parts.File]:
-    """Something that only the document's game has; see each game's `make` in csrc/formats."""
+    """Makes files that only the document's game has.
+
+    `what` is "header" or "weapon" for an MD2, "graph" for Tomb Raider, or "sound", which returns
+    the .sam and .sfx of a .wad with one more sound.
+    """
+
+def player_clips(format: str, /) -> list[_parts.PlayerClip]:
+    """Returns the clips that a player model must have, in order, or none for other formats."""
+
+def key_boxes(document: Handle, model: int, clip: int, /) -> NDArray[Any]:
+    """Returns the box that the file stores with each key, as rows of its low and high corner.
+
+    There are no rows unless the document is as it was read, has that clip, and stores boxes.
+    """
+
+def sound_names(document: Handle, /) -> list[_parts.Sound]:
+    """Returns the sounds of a document that is as it was read, or none if its format has none."""
 
 def step(
     document: Handle, model: int, start: _parts.Tick, goal: int, count: int, /
-) -> list[_parts.Tick]: ...
-def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
-    """Clip -1 is the rest pose."""
+) -> list[_parts.Tick]:
+    """Runs the game's state machine for `count` ticks while it wants the state `goal`."""
 
-def edit_clip(
-    document: Handle, model: int, clip: int, operation: _Operation, first: float, second: float, /
-) -> tuple[Handle, list[str]]: ...
-def lay_curves(
-    document: Handle, model: int, clip: int, stage: _parts.Stage, snap: bool, /
-) -> _parts.Sheet: ...
-def fit_tracks(
-    sheet: _parts.Sheet, stage: _parts.Stage, start: float, end: float, tolerance: float, /
-) -> list[_parts.Track]: ...
+def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
+    """Returns the model as a clip shows it at that time. Clip -1 is the rest pose."""
+
+def resample_to_rate(document: Handle, model: int, clip: int, /, fps: float) -> _Edited:
+    """Gives the clip evenly spaced keys, `fps` a second."""
+
+def resample_to_frames(document: Handle, model: int, clip: int, /, frames: float) -> _Edited:
+    """Gives the clip evenly spaced keys, so that it has this whole number of frames."""
+
+def retime(document: Handle, model: int, clip: int, /, seconds: float) -> _Edited:
+    """Stretches the clip to a length."""
+
+def reduce(document: Handle, model: int, clip: int, /, tolerance: float) -> _Edited:
+    """Drops keys while no point strays further than `tolerance`, in the file's units."""
+
+def trim(document: Handle, model: int, clip: int, /, start: float, end: float) -> _Edited:
+    """Keeps the part of the clip between two times in seconds."""
+
+def reverse(document: Handle, model: int, clip: int, /) -> _Edited:
+    """Makes the clip play backwards."""
+
+def close_loop(document: Handle, model: int, clip: int, /) -> _Edited:
+    """Makes the clip a loop that ends as it starts."""
+
+def conform_frames(document: Handle, model: int, clip: int, /) -> _Edited:
+    """Makes the clip's vertex animation a run of whole frames, as a file holds it."""
+
+def curves_of_clip(
+    document: Handle, model: int, clip: int, spaces: _parts.BoneSpaces, snap: bool, /
+) -> _parts.CurveBatch:
+    """Returns F-curves that play like the clip. With `snap`, every key stands on a whole frame."""
+
+def tracks_of_curves(
+    batch: _parts.CurveBatch,
+    spaces: _parts.BoneSpaces,
+    start: float,
+    end: float,
+    tolerance: float,
+    /,
+) -> list[_parts.Track]:
+    """Returns tracks that play like the F-curves from frame `start` to frame `end`."""
+
 def tracks_of_poses(
     node: _parts.Node, index: int, times: NDArray[Any], matrices: NDArray[Any], /
-) -> tuple[list[_parts.Track], list[str]]: ...
-def move_mesh(mesh: _parts.Mesh, columns: NDArray[Any], /) -> _parts.Mesh: ...
-def read_tga(data: bytes, name: str, /) -> _parts.Image: ...
-def split_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
-def weld_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh: ...
-def read_dds(data: bytes, name: str, /) -> _parts.Image: ...
-def read_plt(data: bytes, name: str, /) -> _parts.Image: ...
-def read_pcx(data: bytes, name: str, /) -> _parts.Image: ...
+) -> tuple[list[_parts.Track], list[str]]:
+    """Returns the tracks that give a node its sampled poses.
+
+    `matrices` has two for each time, which csrc/anim/unpose.h explains.
+    """
+
+def move_mesh(mesh: _parts.Mesh, columns: NDArray[Any], /) -> _parts.Mesh:
+    """Returns the mesh transformed by a 4x4 matrix, which is given in columns."""
+
+def split_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh:
+    """Returns the mesh with copies of vertices for the faces that Blender can't hold."""
+
+def weld_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh:
+    """Returns the mesh with the copies that `split_mesh` made joined again."""
+
+def read_tga(data: bytes, name: str, /) -> _parts.Image:
+    """Decodes a TGA image."""
+
+def read_dds(data: bytes, name: str, /) -> _parts.Image:
+    """Decodes a DDS texture, with Microsoft's header or BioWare's."""
+
+def read_plt(data: bytes, name: str, /) -> _parts.Image:
+    """Decodes a layered PLT texture of Neverwinter Nights."""
+
+def read_pcx(data: bytes, name: str, /) -> _parts.Image:
+    """Decodes a PCX image."""
+
 def sample(
     times: NDArray[Any],
     values: NDArray[Any],
@@ -120,7 +191,10 @@ def sample(
     interpolation: int,
     /,
 ) -> None:
-    """Fills `samples`. Values and samples are float64 if `wide`, else float32."""
+    """Fills `samples` with the keys' values at the times `at`.
+
+    Values and samples are float64 if `wide` is set, and else float32.
+    """
 
 def convert_times(times: NDArray[Any], fps: float, to_frames: bool, /) -> None:
-    """In place."""
+    """Converts seconds to frames, or frames to seconds, in place."""

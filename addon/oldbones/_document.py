@@ -67,7 +67,7 @@ class Document:
 
     def summary(self) -> dict[str, Any]:
         """Counts and clips of the file itself, ready for JSON: none that companions bring."""
-        own = [model for model in self._contents.models if not model.aside]
+        own = [model for model in self._contents.models if not model.is_companion]
         counts = dict.fromkeys(("nodes", "vertices", "triangles", "frames", "materials"), 0)
         for model in own:
             for name, count in {**model.counts, "nodes": len(model.nodes)}.items():
@@ -80,7 +80,7 @@ class Document:
         ]
         facts = {
             name: numbers[0] if len(numbers) == 1 else list(numbers)
-            for name, numbers in _core.facts(self._contents.handle).items()
+            for name, numbers in _core.stats(self._contents.handle).items()
         }
         return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
 
@@ -91,10 +91,8 @@ class Document:
             return handle
         from . import _saving
 
-        name = source.path.name
         save = _saving.Save(handle, self._base, self.format, source.path, source=source)
-        files = save.encode().files
-        return _core.read(files[name], name, source.companions | files)[0]
+        return save.read_back()
 
     def check(self) -> list[Finding]:
         """Of the document as it would be saved. Errors come first."""
@@ -118,7 +116,9 @@ class Document:
         chosen = [self.models[each] for each in listed(models)] if models is not None else []
         picks = {"models": tuple(model._index for model in chosen)} if chosen else {}
         if clips is not None:
-            own = chosen or [m for m in self.models if not self._contents.models[m._index].aside]
+            own = chosen or [
+                m for m in self.models if not self._contents.models[m._index].is_companion
+            ]
             if len(own) != 1:
                 raise ArgumentError("clips can be chosen of one model only; choose the model too")
             picks["clips"] = tuple(own[0].clips[each]._index for each in listed(clips))
@@ -133,15 +133,15 @@ class Document:
         clips: _Picks | None = None,
         version: int | None = None,
     ) -> "_saving.Save":
-        from . import _pictures, _saving  # They need numpy, which is slow to import.
+        from . import _saving, _textures  # They need numpy, which is slow to import.
 
         format = _formats.choose(path, self.format, format)
         options: _parts.Attributes = {**self._picks(model, clips)}
         if version is not None:
             options["version"] = (version,)
         handle, warnings = self._contents.handle, list[str]()
-        if _pictures.are_needed(self.format, format):
-            handle, warnings = _pictures.with_decoded(handle, self._source)
+        if _textures.need_decoding(self.format, format):
+            handle, warnings = _textures.with_decoded(handle, self._source)
         base = None if fresh else self._base
         return _saving.Save(handle, base, format, path, options, self._source, warnings)
 

@@ -6,19 +6,14 @@ import stat
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _core
-from ._errors import FileError, about
+from ._errors import FileError, LimitError, about
 
 Identity: TypeAlias = tuple[int, int]
 
-# It holds the time, since a backup has the old file's times.
-_TEMPORARY = ".oldbones-{seconds}-{unique}.tmp"
-# No save takes so long, so such a file was left by one that was killed.
-_STALE_SECONDS = 24 * 60 * 60
 _CHUNK_BYTES = 1 << 20
 # Windows' "access denied" and "sharing violation".
 _IN_USE = (5, 32)
@@ -26,7 +21,7 @@ _IN_USE = (5, 32)
 
 def _require_within_limit(size: int) -> None:
     if size > _core.MAX_FILE_BYTES:
-        raise _core.Error("it passes the limit of 1 GiB a file")
+        raise LimitError("it passes the limit of 1 GiB a file")
 
 
 def read(path: Path) -> bytes:
@@ -79,16 +74,7 @@ def holds(path: Path, data: bytes) -> bool:
 
 
 def _temporary_name() -> str:
-    return _TEMPORARY.format(seconds=int(time.time()), unique=os.urandom(4).hex())
-
-
-@cache
-def _clear_stale(folder: Path) -> None:
-    """Once for each folder, so that a batch does not list it for every file."""
-    with suppress(OSError):
-        for path in folder.glob(_TEMPORARY.format(seconds="[0-9]" * 10, unique="*")):
-            if time.time() - int(path.name.split("-")[1]) > _STALE_SECONDS:
-                path.unlink()
+    return f".oldbones-{os.urandom(8).hex()}.tmp"
 
 
 def _rename(path: Path, target: Path) -> None:
@@ -101,7 +87,7 @@ def _rename(path: Path, target: Path) -> None:
             if getattr(error, "winerror", None) not in _IN_USE:
                 raise
         time.sleep(pause)
-    raise FileError(f"{target}: access is denied; another program may have it open")
+    raise FileError("access is denied; another program may have it open", subject=target)
 
 
 class _Replacement:
@@ -119,10 +105,10 @@ class _Replacement:
             self.existed = True
             # A rename would replace any of these without a word.
             if not stat.S_ISREG(mode):
-                raise _core.Error(f"it is a {'folder' if stat.S_ISDIR(mode) else 'device or pipe'}")
+                kind = "folder" if stat.S_ISDIR(mode) else "device or pipe"
+                raise FileError(f"it is a {kind}", subject=self.path)
             if not os.access(self.target, os.W_OK):
-                raise FileError(f"{self.path}: it is read-only")
-        _clear_stale(self.target.parent)
+                raise FileError("it is read-only", subject=self.path)
         with self.draft.open("xb") as file:
             with suppress(OSError):  # the target may be new, or its disk may know no permissions
                 shutil.copymode(self.target, self.draft)
@@ -131,13 +117,8 @@ class _Replacement:
             os.fsync(file.fileno())
 
     def back_up(self) -> None:
-        if not self.existed:
-            return
-        # Windows could not remove the link while another program has the file open.
-        if os.name != "nt":
-            with suppress(OSError):  # as on FAT
-                return os.link(self.target, self.backup)
-        shutil.copy2(self.target, self.backup)
+        if self.existed:
+            shutil.copy2(self.target, self.backup)
 
     def undo(self) -> None:
         if self.draft.exists():

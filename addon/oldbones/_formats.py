@@ -1,38 +1,96 @@
 """The core's table of formats."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from . import _core
 from ._errors import ArgumentError
 
 
 class Format(NamedTuple):
+    """Holds the facts about one format. csrc/formats/format.h explains each further."""
+
     name: str
     title: str
-    #: The usual one comes first.
+    #: The usual extension comes first.
     extensions: list[str]
     game: str
-    #: Where its models look, in quarter turns from +X.
+    #: Its models look this many quarter turns from +X.
     facing: int
     metres_per_unit: float
+    #: This says how much of its animation is stored as vertex frames.
+    vertex_frames: Literal["ALL", "SOME", "NONE"]
+    #: A file holds several models.
     holds_many: bool
-    #: Whether the game has one pool of textures, so that a model's own don't travel with it.
+    #: A file is one clip, without meshes.
+    is_only_clip: bool
+    #: Faces may have four corners.
+    holds_quads: bool
+    #: Keys may stand at any time, so the file gains by fewer of them.
+    sparse_keys: bool
+    #: Materials are a list, and not described on each mesh or face.
+    lists_materials: bool
+    #: Its models name texture files.
+    names_textures: bool
+    #: The game has one pool of textures, so a model's own don't travel with it.
     pools_textures: bool
+    #: The game's other formats name the same texture files.
+    shares_textures: bool
+    #: A model's own bytes hold the name of each texture that it uses.
+    spells_out_textures: bool
+    #: A model that names no skin gets the likeliest image beside it.
+    guesses_skin: bool
+    #: It names files by paths, which may lead into other folders.
+    uses_paths: bool
+    #: Its skins' paths and palette come from a Quake II folder.
+    uses_game_folder: bool
+    #: Files of these extensions only list a model's parts.
+    list_extensions: list[str]
+    #: Files of these extensions may be parts of several models.
+    part_extensions: list[str]
+    #: The game finds files of these extensions by a texture's name.
+    texture_note_extensions: list[str]
+    #: Files of these extensions name further textures.
+    material_extensions: list[str]
+    #: Companions of these extensions hold sounds, which the document has no part for.
+    sound_extensions: list[str]
 
 
-FORMATS = {row[0]: Format(row[0], row[1], row[2].split(), *row[3:]) for row in _core.formats()}
-USUAL_EXTENSIONS = list(dict.fromkeys(format.extensions[0] for format in FORMATS.values()))
+FORMATS = {fields["name"]: Format(**fields) for fields in _core.formats()}
+
+
+def of_game(game: str) -> tuple[str, ...]:
+    """Returns the names of a game's formats, in the table's order."""
+    return tuple(name for name, each in FORMATS.items() if each.game == game)
+
+
+def usual_extensions(chosen: Callable[[Format], object]) -> tuple[str, ...]:
+    """Returns the usual extension of each format that passes the test, once each."""
+    return tuple(dict.fromkeys(each.extensions[0] for each in FORMATS.values() if chosen(each)))
+
+
+def all_extensions(listed: Callable[[Format], list[str]]) -> tuple[str, ...]:
+    """Returns the extensions that one field lists in any format, once each."""
+    return tuple(dict.fromkeys(end for each in FORMATS.values() for end in listed(each)))
+
+
+USUAL_EXTENSIONS = usual_extensions(lambda each: True)
+LIST_EXTENSIONS = all_extensions(lambda each: each.list_extensions)
 
 
 def choose(path: Path, own: str, asked: str | None) -> str:
     if asked is not None:
         if asked not in FORMATS:
-            raise ArgumentError(f"{path}: no format is named {asked!r}; use {', '.join(FORMATS)}")
+            raise ArgumentError(
+                f"no format is named {asked!r}; use {', '.join(FORMATS)}", subject=path
+            )
         return asked
     fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
     if not fitting:
         extensions = ", ".join(USUAL_EXTENSIONS)
-        raise ArgumentError(f"{path}: its extension tells no format; use {extensions}, or name one")
+        raise ArgumentError(
+            f"its extension tells no format; use {extensions}, or name one", subject=path
+        )
     kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
     return own if own in fitting else (kin or fitting)[0]

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _parts
+from ._formats import Format
 from ._parts import NONE, Channel
 
 #: A part's name, and how many parts before it have that name too.
@@ -124,8 +125,8 @@ def _without_link(attributes: _parts.Attributes) -> _parts.Attributes:
 
 
 class _Splitter:
-    def __init__(self, model: _parts.Model, pictures: list[Picture], lists_materials: bool) -> None:
-        self.model, self.pictures, self.lists_materials = model, pictures, lists_materials
+    def __init__(self, model: _parts.Model, pictures: list[Picture], format: Format) -> None:
+        self.model, self.pictures, self.format = model, pictures, format
         self.clips = [clip for clip in model.clips if not clip.inherited]
         self.nodes, self.meshes, self.materials, self.clip_names = (
             names_of(part.name for part in parts)
@@ -158,14 +159,16 @@ class _Splitter:
         bones = [self.nodes[index] for index in mesh.skin.nodes.tolist()]
         faces, node = (mesh.face_starts, mesh.corners), _at(self.nodes, mesh.node)
         # In a model of vertex frames the rest positions only repeat the first frame.
-        rest = len(mesh.positions) if self.model.wraps and shown else mesh.positions
+        rest = (
+            len(mesh.positions) if self.format.vertex_frames == "ALL" and shown else mesh.positions
+        )
         weights = (mesh.skin.starts, mesh.skin.slots, mesh.skin.weights)
         shape = (faces, rest, mesh.layers, weights, mesh.attributes, node, bones, frames)
         used, slots = np.unique(mesh.face_materials, return_inverse=True)
         materials = [self._material(self.model.materials[index]) for index in used.tolist()]
         looks = [{name: each.value for name, each in part.fields.items()} for part in materials]
         by_name = [self.materials[index] for index in used.tolist()]
-        keys = by_name if self.lists_materials else [digest(look) for look in looks]
+        keys = by_name if self.format.lists_materials else [digest(look) for look in looks]
         # Sorting keeps the comparison from depending on the order of the model's materials.
         ranks = np.argsort(np.argsort([str(key) for key in keys]))
         compared = (faces, mesh.uv_sets, ranks[slots], sorted(keys))
@@ -211,7 +214,7 @@ class _Splitter:
     def split(self) -> Parts:
         model = self.model
         parts = {SETTINGS: _part(model, model.attributes, name=Field(model.name))}
-        materials = model.materials if self.lists_materials else []
+        materials = model.materials if self.format.lists_materials else []
         for kind, names, made in (
             ("node", self.nodes, map(self._node, model.nodes)),
             ("material", self.materials, map(self._material, materials)),
@@ -222,12 +225,12 @@ class _Splitter:
         return parts
 
 
-def split(model: _parts.Model, pictures: list[Picture], lists_materials: bool) -> Parts:
+def split(model: _parts.Model, pictures: list[Picture], format: Format) -> Parts:
     """`pictures` stand for the document's images.
 
     Where a file does not list materials, but describes each face's, they are a field of the mesh.
     """
-    return _Splitter(model, pictures, lists_materials).split()
+    return _Splitter(model, pictures, format).split()
 
 
 class _Joiner:

@@ -85,6 +85,6 @@ class LastSave:
     data: bytes = b""
     companions: dict[str, bytes] = field(default_factory=dict)
     #: The fingerprint of each picture file, by its name in lower case.
-    pictures: dict[str, str] = field(default_factory=dict)
+    textures: dict[str, str] = field(default_factory=dict)
     #: See `Merge.find_echoes`.
     echoes: list[str] = field(default_factory=list)

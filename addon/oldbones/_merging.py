@@ -9,14 +9,11 @@ from typing import TypeVar
 import numpy as np
 
 from . import _core, _keyed, _parts
-from ._errors import printable
+from ._errors import Error, printable
 from ._formats import FORMATS
 from ._keyed import Field, Key, Name, Part, Parts, Picture
 
 _Key = TypeVar("_Key", bound=Hashable)
-
-# The files of these games describe each mesh's or face's material on the spot.
-_WITHOUT_MATERIAL_LISTS = ("nwn", "tomb")
 
 
 def _merged_order(
@@ -50,7 +47,7 @@ class Version:
         self, handle: _core.Handle, stored: Sequence[Picture] | int, is_ours: bool = False
     ) -> None:
         """`stored` are the ancestor's pictures, or for the ancestor itself how many count."""
-        self.document = _core.unpack(handle)
+        self.document = _core.to_parts(handle)
         self.format = FORMATS[self.document.format]
         self.pictures = [Picture(image, is_ours) for image in self.document.images]
         if isinstance(stored, int):
@@ -64,7 +61,7 @@ class Version:
     def _name_of(self, model: _parts.Model) -> str:
         if self.format.holds_many:
             return model.name
-        return Path(model.name).suffix.lower() if model.aside else ""
+        return Path(model.name).suffix.lower() if model.is_companion else ""
 
     def _match(self, stored: Sequence[Picture]) -> None:
         """A picture is known by its pixels wherever it has moved, or else by its place."""
@@ -92,8 +89,11 @@ class Version:
 
     def parts(self, name: Name) -> Parts:
         """Empty if it has no such model."""
-        lists = self.format.game not in _WITHOUT_MATERIAL_LISTS
-        return _keyed.split(self.models[name], self.pictures, lists) if name in self.models else {}
+        return (
+            _keyed.split(self.models[name], self.pictures, self.format)
+            if name in self.models
+            else {}
+        )
 
 
 @dataclass
@@ -162,9 +162,9 @@ class Merge:
         if (old and own and other) or len(self.conflicts) == known:
             if not merged or list(merged.items()) == list(other.items()):
                 return self.theirs.models[name] if merged else None
-            with suppress(KeyError, RecursionError, _core.Error):
+            with suppress(KeyError, RecursionError, Error):
                 model = _keyed.join(merged, other, self._place_of)
-                _core.pack(_parts.Document(format="", models=[model], images=self._images))
+                _core.to_handle(_parts.Document(format="", models=[model], images=self._images))
                 return model
         # One side added or removed the whole model, or a part that the other's change rests on.
         del self.conflicts[known:]
@@ -192,26 +192,26 @@ class Merge:
         held = (model for model in self.ours.models.values() if model.name not in self.absent)
         shown = {index for m in held for each in m.materials for index in each.images.tolist()}
         theirs = {each.ancestor: index for index, each in enumerate(self.theirs.pictures)}
-        self._pictures = list(self.theirs.pictures)
+        self._textures = list(self.theirs.pictures)
         for own in (self.ours.pictures[index] for index in sorted(shown)):
             if own.ancestor is None or own.ancestor not in theirs:
                 continue
             old, index = self.ancestor.pictures[own.ancestor], theirs[own.ancestor]
             if own.content != old.content:
-                image = self._painted(old, own, self._pictures[index])
-                self._pictures[index] = Picture(replace(image, origin=index), False, own.ancestor)
-        self._images = [each.image for each in self._pictures]
+                image = self._painted(old, own, self._textures[index])
+                self._textures[index] = Picture(replace(image, origin=index), False, own.ancestor)
+        self._images = [each.image for each in self._textures]
 
     def _place_of(self, picture: Picture) -> int:
         """A wad's editor may have packed a page anew, so our faces there need our own pixels."""
         by_content = picture.ancestor is None or (picture.is_ours and self.ours.format.holds_many)
-        for index, other in enumerate(self._pictures):
+        for index, other in enumerate(self._textures):
             if not by_content and other.ancestor == picture.ancestor:
                 return index
-        for index, other in enumerate(self._pictures):
+        for index, other in enumerate(self._textures):
             if other.content == picture.content:
                 return index
-        self._pictures.append(replace(picture, ancestor=None))
+        self._textures.append(replace(picture, ancestor=None))
         self._images.append(replace(picture.image, origin=_parts.NONE))
         return len(self._images) - 1
 
@@ -220,7 +220,7 @@ class Merge:
         self._merge_pictures()
         names = _merged_order(self.ancestor.models, self.ours.models, self.theirs.models)
         models = list(filter(None, map(self._merge_model, names)))
-        return _core.pack(replace(self.theirs.document, models=models, images=self._images))
+        return _core.to_handle(replace(self.theirs.document, models=models, images=self._images))
 
     def find_echoes(self, written: _core.Handle) -> list[str]:
         """Returns a hash of each field of ours that the merged file holds in other numbers.

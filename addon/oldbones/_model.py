@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, overload
 
 from . import _core
-from ._errors import ArgumentError, MissingError, checking_arguments, printable
+from ._errors import ArgumentError, Culprit, MissingError, about, checking_arguments, printable
 from ._machine import StateMachine
 from ._time import DEFAULT_FPS, frames_to_seconds
 
@@ -26,7 +26,7 @@ class _ClipOutline(NamedTuple):
 
 class _ModelOutline(NamedTuple):
     name: str
-    aside: bool
+    is_companion: bool
     wraps: bool
     nodes: list[str]
     clips: list[_ClipOutline]
@@ -42,9 +42,9 @@ class Contents:
         self.format, self.metres_per_unit, models = _core.outline(handle)
         self.models = [
             _ModelOutline(
-                name, aside, wraps, nodes, [_ClipOutline(*clip) for clip in clips], counts
+                name, is_companion, wraps, nodes, [_ClipOutline(*clip) for clip in clips], counts
             )
-            for name, aside, wraps, nodes, clips, counts in models
+            for name, is_companion, wraps, nodes, clips, counts in models
         ]
 
     def take_edit(self, model: int, clip: int, handle: _core.Handle, warnings: list[str]) -> None:
@@ -152,19 +152,20 @@ class Clip:
         """The time and name of each."""
         return list(self._outline.events)
 
-    def _edit(self, operation: _core._Operation, first: float = 0, second: float = 0) -> None:
-        with checking_arguments(f'clip "{printable(self.name)}": '):
-            edited = _core.edit_clip(
-                self._contents.handle, self._model, self._index, operation, first, second
-            )
+    def _edit(self, edit: Callable[..., tuple[_core.Handle, list[str]]], **numbers: float) -> None:
+        with (
+            about(f'clip "{printable(self.name)}"', Culprit("clip", self.name)),
+            checking_arguments(),
+        ):
+            edited = edit(self._contents.handle, self._model, self._index, **numbers)
         self._contents.take_edit(self._model, self._index, *edited)
 
     def resample(self, *, fps: float | None = None, frames: int | None = None) -> None:
         """Lays its keys evenly: `fps` a second, or `frames` frames over its length."""
         if fps is not None and frames is None:
-            self._edit("resample_to_rate", fps)
+            self._edit(_core.resample_to_rate, fps=fps)
         elif frames is not None and fps is None:
-            self._edit("resample_to_frames", frames)
+            self._edit(_core.resample_to_frames, frames=frames)
         else:
             raise ArgumentError("resample takes either fps or frames")
 
@@ -177,22 +178,22 @@ class Clip:
             seconds = frames_to_seconds(frames, own or DEFAULT_FPS if fps is None else fps)
         elif seconds is None or frames is not None:
             raise ArgumentError("retime takes either seconds or frames")
-        self._edit("retime", seconds)
+        self._edit(_core.retime, seconds=seconds)
 
     def reverse(self) -> None:
-        self._edit("reverse")
+        self._edit(_core.reverse)
 
     def trim(self, start: float = 0, end: float | None = None) -> None:
         """Keeps the part between two times in seconds."""
-        self._edit("trim", start, self.seconds if end is None else end)
+        self._edit(_core.trim, start=start, end=self.seconds if end is None else end)
 
     def close_loop(self) -> None:
         """Makes it a loop that ends as it starts."""
-        self._edit("close_loop")
+        self._edit(_core.close_loop)
 
     def reduce(self, tolerance: float) -> None:
         """Drops keys while no point strays further than `tolerance`, in the file's units."""
-        self._edit("reduce", tolerance)
+        self._edit(_core.reduce, tolerance=tolerance)
 
 
 class Model:

@@ -3,23 +3,27 @@
 from pathlib import Path
 
 from . import _core, _files, _usage
-from ._batch import LIST_EXTENSION, Job
+from ._batch import Job
 from ._document import Document, load
-from ._formats import FORMATS
+from ._errors import Error
+from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions
 from ._resolver import Resolver, folded
 
-# No model uses a file of these kinds as a part or a picture.
-_WHOLE_MODELS = (".md2", ".mdl", ".wad", ".wad2", ".cfg", ".anim", ".anm", ".glb", ".fbx", ".blend")
+# No model uses a file of these kinds as a part or a texture. Blender's command writes the scenes.
+_SCENES = {".glb", ".fbx", ".blend"}
+_WHOLE_MODELS = _SCENES | {*USUAL_EXTENSIONS} - {*all_extensions(lambda each: each.part_extensions)}
 
 
 def _triangle_counts(document: Document) -> set[int]:
-    return {model.counts["triangles"] for model in document._contents.models if not model.aside}
+    return {
+        model.counts["triangles"] for model in document._contents.models if not model.is_companion
+    }
 
 
 def _looks(document: Document) -> tuple[set[str], list[float]]:
     """The pictures that it names, and its size at rest to three digits."""
     sizes = [float(f"{abs(model.pose().vertices).sum():.3g}") for model in document.models[:1]]
-    return set(_core.pictures(document._base, document.format)), sizes
+    return set(_core.texture_names(document._base, document.format)), sizes
 
 
 def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
@@ -34,12 +38,12 @@ def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
         return second.stat().st_size > 0
     data = _files.read(second)
     if not _core.format_of(data) or (
-        second.suffix.lower() != LIST_EXTENSION and _files.holds(first, data)
+        second.suffix.lower() not in LIST_EXTENSIONS and _files.holds(first, data)
     ):
         return False
     try:
         theirs, ours = load(second), load(first)
-    except _core.Error:
+    except Error:
         return True
     if not _triangle_counts(theirs) <= _triangle_counts(ours):
         return True
@@ -78,7 +82,7 @@ def aim(
         path = (
             output if single else output / job.relative.with_suffix(extension or job.input.suffix)
         )
-        is_list = path.suffix.lower() == LIST_EXTENSION
+        is_list = path.suffix.lower() in LIST_EXTENSIONS
         if not single and is_list and _files.identity(path) not in inputs:
             # The parts of two models may have one name.
             path = path.with_suffix("") / path.name

@@ -14,8 +14,8 @@ from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
-from . import _core, _files, _pictures, _usage
-from ._errors import printable
+from . import _files, _textures, _usage
+from ._errors import CantHoldError, Error, printable
 from ._parts import Companion, Naming
 from ._resolver import Resolver, folded, legible
 from ._usage import Neighbours
@@ -45,9 +45,9 @@ def _reference_to(companion: Companion, name: str) -> str:
     if name == companion.name or not companion.reference:
         return companion.reference
     suffix = Path(companion.reference).suffix.lower()
-    if not _pictures.is_picture(name):
+    if not _textures.is_image_file(name):
         return name
-    return Path(name).stem + (suffix if suffix in _pictures.EXTENSIONS else "")
+    return Path(name).stem + (suffix if suffix in _textures.EXTENSIONS else "")
 
 
 class Folder:
@@ -68,9 +68,11 @@ class Folder:
         """Returns the file of that name in any letter case, or else where it would be made."""
         # The name may come from a model's file, so it must be a name and no more.
         if Path(name).name != name or name in ("", ".."):
-            raise _core.Error(f'"{printable(name)}" is a path, not the name of a file beside it')
+            raise CantHoldError(f'"{printable(name)}" is a path, not the name of a file beside it')
         if sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES:
-            raise _core.Error(f'Windows allows no file named "{printable(name)}"; rename that part')
+            raise CantHoldError(
+                f'Windows allows no file named "{printable(name)}"; rename that part'
+            )
         # Only Linux takes any bytes for a name.
         new = self.target.parent / (name if sys.platform == "linux" else legible(name))
         return new if os.path.lexists(new) else self.resolver.entry(new.parent, name) or new
@@ -110,16 +112,16 @@ class Folder:
 
     def _why_not_new(self, place: Path) -> str:
         """A new picture must not come before one of another kind that another model shows."""
-        if not (_pictures.is_picture(place.name) and _pictures.find(self.resolver, place.stem)):
+        if not (_textures.is_image_file(place.name) and _textures.find(self.resolver, place.stem)):
             return ""
         for model, use in self._other_uses(place):
-            if use.path.parent == place.parent and _pictures.prefers(use.name, place, use.path):
+            if use.path.parent == place.parent and _textures.prefers(use.name, place, use.path):
                 return f"would hide {use.path.name} from {model.name}"
         return ""
 
     def _found_by(self, reference: str, name: str) -> Path | None:
-        if _pictures.is_picture(name):
-            return _pictures.find(self.resolver, reference)
+        if _textures.is_image_file(name):
+            return _textures.find(self.resolver, reference)
         return self.resolver.find(reference)
 
     def is_needless(self, companion: Companion) -> bool:
@@ -134,7 +136,7 @@ class Folder:
         if found and found != place and not _files.is_same(found, place):
             if companion.is_copy and _files.holds(found, companion.bytes):
                 return ""
-            if found.parent != place.parent or not _pictures.prefers(reference, place, found):
+            if found.parent != place.parent or not _textures.prefers(reference, place, found):
                 return f"would be hidden by {found}"
         if not os.path.lexists(place):
             return self._why_not_new(place)
@@ -157,7 +159,7 @@ class Folder:
 
     def new_name(self, companion: Companion, taken: set[str], objection: str) -> str:
         if companion.naming == Naming.FIXED:
-            raise _core.Error(
+            raise Error(
                 printable(
                     f"{companion.name} {objection}, but the model needs a file of just that name; "
                     "move it away, or save under another name"

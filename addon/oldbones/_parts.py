@@ -164,7 +164,7 @@ class Clip(Part):
 @dataclass(kw_only=True, slots=True)
 class Model(Part):
     wraps: bool = False
-    aside: bool = False
+    is_companion: bool = False
     nodes: list[Node] = field(default_factory=list)
     meshes: list[Mesh] = field(default_factory=list)
     materials: list[Material] = field(default_factory=list)
@@ -232,10 +232,48 @@ class Pose:
     high: tuple[float, ...]
 
 
+@dataclass(slots=True)
+class PlayerClip:
+    """Describes one of the clips that a game's player models must have."""
+
+    name: str
+    frames: int
+    #: These other names stand for it too.
+    spellings: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Sound:
+    """Names a sound that a clip's commands can play by its number."""
+
+    number: int
+    name: str
+
+
 @dataclass(kw_only=True, slots=True)
-class Stage:
+class Bone:
+    """Says how one node's space differs from that of its resting bone in Blender.
+
+    Quaternions are x y z w. The core rounds every number to single precision.
+    """
+
+    #: This and `rotation` are the node's rest values.
+    translation: tuple[float, ...] = (0, 0, 0)
+    rotation: tuple[float, ...] = (0, 0, 0, 1)
+    #: This rotates the node's axes onto the bone's.
+    twist: tuple[float, ...] = (0, 0, 0, 1)
+    #: One unit of the translation is this many Blender units.
+    unit: float
+    #: The bone's rest has this much of the node's rest scale built in.
+    scale: float = 1
+
+
+@dataclass(slots=True)
+class BoneSpaces:
+    """Holds the scene's frame rate and a bone for each node, which F-curves are relative to."""
+
     fps: float
-    bones: Array = field(default_factory=_empty)
+    bones: list[Bone] = field(default_factory=list)
 
 
 @dataclass(kw_only=True, slots=True)
@@ -255,6 +293,6 @@ class CurveSet(Target):
 
 
 @dataclass(kw_only=True, slots=True)
-class Sheet:
+class CurveBatch:
     sets: list[CurveSet]
     curves: Curves

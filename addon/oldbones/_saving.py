@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from . import _core, _files, _game_folder, _parts, _pictures
+from . import _core, _files, _game_folder, _parts, _textures
 from ._errors import about
 from ._formats import FORMATS
-from ._loading import Source, find_companions
+from ._loading import Source, find_companions, key_of
 from ._ownership import Claims, Folder
 from ._resolver import Resolver
 from ._usage import Neighbours
@@ -23,7 +23,7 @@ def _quake2_options(resolver: Resolver) -> _parts.Attributes:
     if game := _game_folder.around(resolver):
         options["skin_folder"] = f"{resolver.folder.relative_to(game).as_posix()}/"
     if colormap := resolver.find("pics/colormap.pcx"):
-        options["palette"] = _pictures.decode(colormap).palette.tobytes()
+        options["palette"] = _textures.decode(colormap).palette.tobytes()
     return options
 
 
@@ -39,6 +39,11 @@ class Encoded:
     @property
     def files(self) -> dict[str, bytes]:
         return {**{each.name: each.bytes for each in self.companions}, self.name: self.data}
+
+    def by_lookup(self) -> dict[str, bytes]:
+        """Returns the companions that a reader takes, under the names that it asks for."""
+        read = (each for each in self.companions if not _is_picture(each))
+        return {key_of(each.reference or each.name): each.bytes for each in read}
 
 
 @dataclass
@@ -56,7 +61,12 @@ class Save:
     #: Files for the pictures that materials only name, in place of those beside the source.
     copies: list[_parts.Copy] = field(default_factory=list)
     #: Without this the model still names its pictures, but none is written.
-    writes_pictures: bool = True
+    writes_textures: bool = True
+
+    @cached_property
+    def _resolver(self) -> Resolver:
+        source = self.source
+        return Resolver(self.path.parent, [source.path.parent, *source.search] if source else [])
 
     @cached_property
     def _inputs(self) -> tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]:
@@ -65,17 +75,18 @@ class Save:
         Files such as supermodels are the source's, or else are looked for beside the target and
         where the source's were.
         """
-        source, folder = self.source, self.path.parent
-        resolver = Resolver(folder, [source.path.parent, *source.search] if source else [])
+        source, resolver = self.source, self._resolver
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
         known = source.companions if source else {}
-        options = (_quake2_options(resolver) if self.format == "md2" else {}) | self.options
-        options["writes_pictures"] = (int(self.writes_pictures),)
+        options = (
+            _quake2_options(resolver) if FORMATS[self.format].uses_game_folder else {}
+        ) | self.options
+        options["writes_textures"] = (int(self.writes_textures),)
         options["source"] = source.path.name if source else ""
         copies, warnings = list[_parts.Copy](), list[str]()
         own = _core.format_name(self.document)
-        if self.writes_pictures and (not own or FORMATS[own].game == FORMATS[self.format].game):
-            copies, warnings = _pictures.to_copy(self.document, self.format, resolver, self.copies)
+        if self.writes_textures and (not own or FORMATS[own].game == FORMATS[self.format].game):
+            copies, warnings = _textures.to_copy(self.document, self.format, resolver, self.copies)
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _encode(self, renames: dict[str, str]) -> Encoded:
@@ -96,17 +107,33 @@ class Save:
     def _unsettled(self) -> Encoded:
         return self._encode({})
 
+    def read_back(self) -> _core.Handle:
+        """Encodes the files and reads them again, so that checks see what the game would get.
+
+        A companion is taken from the encoded files, else from the source's, and else from beside
+        the target or from the search folders. Nothing is written.
+        """
+        encoded = self.encode()
+        known = encoded.by_lookup()
+        for name, data in self.source.companions.items() if self.source else ():
+            known.setdefault(name, data)
+        with about(self.path):
+            names = _core.needs(encoded.data, encoded.name, False)
+            for name, data in find_companions(names, self._resolver, known).items():
+                known.setdefault(name, data)
+            return _core.read(encoded.data, encoded.name, known)[0]
+
     def settle(self, claims: Claims) -> Encoded:
         """Returns the files under names that replace nothing of anyone else's."""
         folder, encoded = Folder(self.path, claims), self.encode()
         renames, tried = dict[str, str](), set[str]()
-        if not self.writes_pictures:
+        if not self.writes_textures:
             for each in filter(_is_picture, encoded.companions):
                 renames[each.wanted] = folder.former_name(each, set()) or each.wanted
         # A new name changes the file that holds it, which may then need a new name in turn.
         while True:
             encoded = self._encode(renames) if renames else encoded
-            wanted = [c for c in encoded.companions if self.writes_pictures or not _is_picture(c)]
+            wanted = [c for c in encoded.companions if self.writes_textures or not _is_picture(c)]
             with about(self.path):
                 if not (further := folder.renames(wanted, tried)):
                     return Encoded(encoded.name, encoded.data, wanted, encoded.warnings)
@@ -126,7 +153,7 @@ class Save:
 
 
 def _is_picture(companion: _parts.Companion) -> bool:
-    return _pictures.is_picture(companion.name)
+    return _textures.is_image_file(companion.name)
 
 
 def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:

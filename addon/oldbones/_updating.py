@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from . import _core, _files, _parts, _pictures, _saving, _usage
-from ._errors import ConflictError, printable
+from . import _core, _files, _parts, _saving, _textures, _usage
+from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
 from ._merging import Merge, Version
@@ -16,12 +16,6 @@ from ._saving import Encoded, Save
 
 # These writers' options chose among our models and clips, which the merge has done with.
 _CHOOSING = ("models", "clips", "into", "facing")
-
-
-def _by_lookup(encoded: Encoded) -> dict[str, bytes]:
-    """The companions that a reader takes, under the names that it asks for."""
-    read = (each for each in encoded.companions if not _pictures.is_picture(each.name))
-    return {key_of(each.reference or each.name): each.bytes for each in read}
 
 
 def _differs(theirs: Source, ancestor: Source) -> bool:
@@ -55,20 +49,20 @@ class Update:
         return Source(self.save.path, data, self.imported.companions | companions)
 
     def _picture_changed(self, path: Path) -> bool:
-        known = self.last.pictures.get(folded(path.name))
+        known = self.last.textures.get(folded(path.name))
         return bool(known and path.is_file() and _files.fingerprint(_files.read(path)) != known)
 
     def _drop_outdated_copies(self) -> None:
         """A picture that only the other side changed stays as it is there."""
         resolver = Resolver(self.save.path.parent)
-        found = ((copy, _pictures.find(resolver, copy.texture)) for copy in self.save.copies)
+        found = ((copy, _textures.find(resolver, copy.texture)) for copy in self.save.copies)
         self.save.copies = [c for c, path in found if not (path and self._picture_changed(path))]
 
     def _may_write_picture(self, picture: _parts.Companion, folder: Folder) -> bool:
         place = folder.place_of(picture.name)
         if _files.holds(place, picture.bytes) or not self._picture_changed(place):
             return True
-        if _files.fingerprint(picture.bytes) == self.last.pictures[folded(place.name)]:
+        if _files.fingerprint(picture.bytes) == self.last.textures[folded(place.name)]:
             return False
         self.conflicts.append(printable(f"the picture {place.name}"))
         return self.winner == "ours"
@@ -77,9 +71,9 @@ class Update:
         self, merged: _parts.Companion, ancestor: Source, ours: Source, theirs: Source
     ) -> _parts.Companion:
         """Merges a file as a whole if the document has no part for it, such as a wad's sounds."""
-        key = key_of(merged.name)
+        key, sounds = key_of(merged.name), tuple(FORMATS[self.save.format].sound_extensions)
         old, own, other = (each.companions.get(key) for each in (ancestor, ours, theirs))
-        if merged.name.lower().endswith((".sam", ".sfx")) and own and own not in (old, other):
+        if merged.name.lower().endswith(sounds) and own and own not in (old, other):
             if other != old:
                 self.conflicts.append(printable(f"the sounds in {merged.name}"))
             if other == old or self.winner == "ours":
@@ -92,9 +86,8 @@ class Update:
             if FORMATS[_core.format_name(handle)].game == FORMATS[self.save.format].game:
                 return handle
             problem = "the whole file, which is now another game's"
-        except _core.Error as error:
-            cause = str(error).removeprefix(f"{theirs.path}: ")
-            problem = printable(f"the whole file, which can't be read now ({cause})")
+        except Error as error:
+            problem = printable(f"the whole file, which can't be read now ({error.reason})")
         if not self.replaces_strangers and self.winner != "ours":
             raise ConflictError(self.save.path, [problem])
         return None
@@ -106,7 +99,7 @@ class Update:
         save, base = self.save, self._read_theirs(theirs)
         if not base:
             return encoded, []
-        ours = self._source(encoded.data, _by_lookup(encoded))
+        ours = self._source(encoded.data, encoded.by_lookup())
         old = Version(ancestor.read()[0], self.image_count)
         own, other = Version(ours.read()[0], old.pictures, True), Version(base, old.pictures)
         if self.replaces_strangers and not old.shares_a_mesh(other):
@@ -120,14 +113,14 @@ class Update:
             {name: value for name, value in save.options.items() if name not in _CHOOSING},
             theirs,
             encoded.warnings,
-            writes_pictures=False,
+            writes_textures=False,
         ).settle(self.claims)
         self.conflicts += merge.conflicts
         self.is_merged = _differs(theirs, ancestor)
         merged.companions = [
             self._with_unmodelled(each, ancestor, ours, theirs) for each in merged.companions
         ] + [each for each in encoded.companions if _usage.is_for_textures(each.name)]
-        written = Source(save.path, merged.data, theirs.companions | _by_lookup(merged))
+        written = Source(save.path, merged.data, theirs.companions | merged.by_lookup())
         return merged, merge.find_echoes(written.read()[0])
 
     def _present(self, ancestor: Source) -> Source | None:
@@ -137,7 +130,7 @@ class Update:
             return None
         try:
             theirs = Source.at(path, self.save.source.search if self.save.source else ())
-        except _core.Error:
+        except Error:
             theirs = Source(path, _files.read(path), {})
         # Our version of an absent model is the imported one, and would undo an earlier save.
         has_absent = self.absent and (self.last.data or self.last.companions)
@@ -161,11 +154,11 @@ class Update:
         pictures = {
             folded(each.name): _files.fingerprint(each.bytes)
             for each in ours.companions
-            if _pictures.is_picture(each.name)
+            if _textures.is_image_file(each.name)
             and not (merges and each.is_copy and self._picture_changed(folder.place_of(each.name)))
         }
         written = _saving.write(self.save.path, result, self.claims)
-        companions = dict(_by_lookup(ours).items() - self.imported.companions.items())
+        companions = dict(ours.by_lookup().items() - self.imported.companions.items())
         data = b"" if ours.data == self.imported.data else ours.data
-        last = LastSave(data, companions, self.last.pictures | pictures, echoes)
+        last = LastSave(data, companions, self.last.textures | pictures, echoes)
         return written, result.warnings, last

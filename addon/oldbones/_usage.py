@@ -7,15 +7,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _core, _files, _game_folder, _pictures
+from . import _core, _files, _game_folder, _textures
+from ._errors import Error
+from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
 from ._loading import Source
 from ._resolver import Resolver, folded
 
-#: Neverwinter Nights finds these by a texture's name.
-_TEXTURE_NOTES = (".txi", ".mtr")
-_PICTURE_USERS = (".md2", ".mdl", ".cfg", ".mtr")
-#: These kinds of model name their files by paths, which may lead into another folder.
-_PATH_USERS = (".md2", ".cfg", ".anim")
+_TEXTURE_NOTES = all_extensions(lambda each: each.texture_note_extensions)
+_MATERIALS = all_extensions(lambda each: each.material_extensions)
+_TEXTURE_USERS = (*usual_extensions(lambda each: each.names_textures), *_MATERIALS)
+_PART_USERS = usual_extensions(lambda each: each.part_extensions)
+_PATH_USERS = usual_extensions(lambda each: each.uses_paths)
+_GAME_FOLDER_USERS = usual_extensions(lambda each: each.uses_game_folder)
+_SPELLING_OUT_TEXTURES = usual_extensions(lambda each: each.spells_out_textures)
 
 
 class Use(NamedTuple):
@@ -26,14 +30,14 @@ class Use(NamedTuple):
 
 def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> list[Use]:
     format, _, models = _core.outline(handle)
-    if format != "md2" or models[0][-1]["materials"]:
+    if not FORMATS[format].guesses_skin or models[0][-1]["materials"]:
         return []
-    return [Use(skin.name, skin) for skin in _pictures.in_folder(resolver, path.stem)[:1]]
+    return [Use(skin.name, skin) for skin in _textures.in_folder(resolver, path.stem)[:1]]
 
 
 def _pictures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
     for name in dict.fromkeys(filter(None, names)):
-        if picture := _pictures.find(resolver, name):
+        if picture := _textures.find(resolver, name):
             yield Use(name, picture)
         for note in (name + extension for extension in _TEXTURE_NOTES):
             if found := resolver.find(note):
@@ -46,36 +50,35 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
     `with_unnamed` adds the picture that is shown on an MD2 that names no skin.
     """
     uses: list[Use] = []
-    with suppress(_core.Error):
+    with suppress(Error):
         data = _files.read(model)
-        if model.suffix.lower() == ".mtr":
-            words = re.findall(r"[^\s\0]+", data.replace(b"\0", b"").decode("latin-1"))
-            return list(_pictures_named(words, resolver))
+        if model.suffix.lower() in _MATERIALS:
+            return list(_pictures_named(_core.texture_keywords(data).values(), resolver))
         names = [name for name in _core.needs(data, model.name, False) if "*." not in name]
         found = {name: path for name in names if (path := resolver.find(name))}
         uses += [Use(*each) for each in found.items()]
-        if model.suffix.lower() in (".wad", ".anim", ".anm"):  # These name no pictures.
+        format = _core.format_of(data)
+        if not (format and FORMATS[format].names_textures):
             return uses
         # A Neverwinter Nights model reads well without its supermodels.
-        source = Source.at(model) if model.suffix.lower() == ".cfg" else Source(model, data, {})
+        source = (
+            Source.at(model) if model.suffix.lower() in LIST_EXTENSIONS else Source(model, data, {})
+        )
         handle = source.read()[0]
-        uses += _pictures_named(_core.pictures(handle, _core.format_of(data)), resolver)
+        uses += _pictures_named(_core.texture_names(handle, format), resolver)
         uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
     return uses
 
 
 def is_for_textures(name: str) -> bool:
-    return _pictures.is_picture(name) or name.lower().endswith(_TEXTURE_NOTES)
+    return _textures.is_image_file(name) or name.lower().endswith(_TEXTURE_NOTES)
 
 
 def _kinds_that_may_use(file: Path) -> tuple[str, ...]:
-    suffix = file.suffix.lower()
     if is_for_textures(file.name):
-        return _PICTURE_USERS
-    if suffix == ".gfx":
-        return (".anim", ".anm")
-    # The other companions are Cal3D's parts, and those that go by one model's own name.
-    return (".cfg",) if re.fullmatch(r"\.[cx].f", suffix) else ()
+        return _TEXTURE_USERS
+    # A companion that is neither a texture nor a part goes by one model's own name.
+    return usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
 
 
 def _subfolders(folder: Path) -> list[Path]:
@@ -88,12 +91,12 @@ def _subfolders(folder: Path) -> list[Path]:
 
 def _may_name(model: Path, stem: str) -> bool:
     """An .mdl spells out its textures, so the thousands in an override folder need no parsing."""
+    if model.suffix.lower() not in _SPELLING_OUT_TEXTURES:
+        return True
     part = max(re.findall(r"[ -~]+", stem), key=len, default="").encode()
     try:
-        return (
-            model.suffix.lower() != ".mdl" or part in _files.read(model).replace(b"\0", b"").lower()
-        )
-    except _core.Error:
+        return part in _core.text_of(_files.read(model)).lower()
+    except Error:
         return False
 
 
@@ -117,12 +120,13 @@ class Neighbours:
     def _models_around(self, folder: Path) -> dict[Path, None]:
         if folder not in self._around:
             resolver = self._resolver(folder)
-            found = resolver.entries(folder, (*_PICTURE_USERS, *_PATH_USERS, ".anm"))
+            found = resolver.entries(folder, (*_TEXTURE_USERS, *_PART_USERS))
             for other in (folder.parent, *_subfolders(folder)):
                 found += resolver.entries(other, _PATH_USERS)
             if game := _game_folder.around(resolver):
                 trees = (resolver.entry(game, name) for name in _game_folder.MODEL_FOLDERS)
-                found += [path for tree in trees if tree for path in tree.rglob("*.[mM][dD]2")]
+                paths = (path for tree in trees if tree for path in tree.rglob("*"))
+                found += [path for path in paths if path.suffix.lower() in _GAME_FOLDER_USERS]
             self._around[folder] = dict.fromkeys([*self._inputs, *found])
         return self._around[folder]
 

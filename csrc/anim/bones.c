@@ -1,25 +1,14 @@
 #include "anim/curves.h"
 #include "base/vectors.h"
 
-/* One row of ObStage.bones. */
-typedef struct {
-    vec3 translation; /* the node's rest values */
-    versor rotation;
-    versor twist; /* from the node's axes to the bone's */
-    float unit;   /* Blender units in one of the translation's */
-    float scale;  /* the part of the node's rest scale that the bone's rest has built in */
-} Bone;
-
-_Static_assert(sizeof(Bone) == OB_BONE_SIZE * sizeof(float), "a bone is a row of floats");
-
 /* A rotation changes space as before * rotation * after. */
 typedef struct {
-    Bone bone;
+    ObBone bone;
     versor before, after;
     bool back;
 } Change;
 
-static Change change_for(Bone bone, bool back) {
+static Change change_for(ObBone bone, bool back) {
     Change change = {.bone = bone, .back = back};
     glm_quat_mul(bone.rotation, bone.twist, change.before);
     glm_quat_copy(bone.twist, change.after);
@@ -42,16 +31,15 @@ static void move_offset(Change *change, float *offset, bool is_handle) {
     }
 }
 
-ObTrack ob_track_for_bone(ObJob *job, const ObTrack *track, const ObStage *stage, bool back) {
+ObTrack ob_track_for_bone(ObJob *job, const ObTrack *track, const ObBoneSpaces *spaces, bool back) {
     ObTrack moved = *track;
     if (track->channel > OB_SCALE) {
         return moved;
     }
-    if (!ob_in_range(track->target, stage->bones.count / OB_BONE_SIZE)) {
-        ob_fail(job, "node %d has no bone", track->target);
+    if (!ob_in_range(track->target, spaces->bones.count)) {
+        ob_fail(job, OB_BAD_ARGUMENT, "node %d has no bone", track->target);
     }
-    Bone bone;
-    memcpy(&bone, &stage->bones.at[OB_BONE_SIZE * (size_t)track->target], sizeof bone);
+    ObBone bone = spaces->bones.at[track->target];
     Change change = change_for(bone, back);
     OB_UNSHARE(job, moved.values);
     for (size_t i = 0; i < moved.values.count; i += (size_t)track->width) {

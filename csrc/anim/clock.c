@@ -24,13 +24,14 @@ double ob_frames_to_seconds(double frames, double fps) {
 
 void ob_require_positive(ObJob *job, double value, const char *what) {
     if (!(value > 0 && isfinite(value))) {
-        ob_fail(job, "%s must be positive and finite, not %g", what, value);
+        ob_fail(job, OB_BAD_ARGUMENT, "%s must be positive and finite, not %g", what, value);
     }
 }
 
 size_t ob_key_count(ObJob *job, double count) {
     if (!(count <= OB_MAX_KEYS)) {
-        ob_fail(job, "%.0f keys would pass the limit of 16 million keys a track", count);
+        ob_fail(job, OB_OVER_LIMIT, "%.0f keys would pass the limit of 16 million keys a track",
+                count);
     }
     return (size_t)count;
 }

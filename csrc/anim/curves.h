@@ -29,22 +29,28 @@ typedef struct {
 
 typedef OB_ARRAY(ObCurveSet) ObCurveSets;
 
-enum { OB_BONE_SIZE = 13 };
+/* A bone says how one node's space differs from that of its resting bone in Blender. */
+typedef struct {
+    float translation[3], rotation[4]; /* the node's rest values */
+    float twist[4];                    /* from the node's axes to the bone's */
+    float unit;                        /* Blender units in one of the translation's */
+    float scale; /* the part of the node's rest scale that the bone's rest has built in */
+} ObBone;
 
 /* How the model stands in Blender. */
 typedef struct {
     double fps;
-    ObFloats bones; /* OB_BONE_SIZE numbers for each node, which bones.c explains */
-} ObStage;
+    OB_ARRAY(ObBone) bones; /* one for each node */
+} ObBoneSpaces;
 
 /* Curves that play like the clip. With `snap`, every key stands on a whole frame. */
-ObCurveSets ob_lay_curves(ObJob *job, const ObModel *model, const ObClip *clip,
-                          const ObStage *stage, bool snap);
+ObCurveSets ob_curves_of_clip(ObJob *job, const ObModel *model, const ObClip *clip,
+                              const ObBoneSpaces *spaces, bool snap);
 
 /* The track that plays like the curves from frame `start`, its time 0, to frame `end`.
  * Rotations stay within OB_CURVE_DEGREES, and all else within `tolerance` of the curves' values. */
-ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, double start,
-                     double end, double tolerance);
+ObTrack ob_track_of_curves(ObJob *job, const ObCurveSet *set, const ObBoneSpaces *spaces,
+                           double start, double end, double tolerance);
 
 /* Changes a node's track from its parent's space to that of its resting bone, or back. */
-ObTrack ob_track_for_bone(ObJob *job, const ObTrack *track, const ObStage *stage, bool back);
+ObTrack ob_track_for_bone(ObJob *job, const ObTrack *track, const ObBoneSpaces *spaces, bool back);

@@ -128,7 +128,7 @@ int32_t ob_check_curves(ObJob *job, const ObCurveSet *set) {
         sound = is_sound(&set->curves[i]);
     }
     if (!sound) {
-        ob_fail(job, "an F-curve has keys that are out of order or not finite");
+        ob_fail(job, OB_BAD_ARGUMENT, "an F-curve has keys that are out of order or not finite");
     }
     return set->channel == OB_ROTATION ? 4 : (int32_t)count;
 }

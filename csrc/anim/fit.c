@@ -173,12 +173,12 @@ static bool is_straight(const ObCurveSet *set) {
     return straight;
 }
 
-ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, double start,
-                     double end, double tolerance) {
-    ob_require_positive(job, stage->fps, "the frame rate");
+ObTrack ob_track_of_curves(ObJob *job, const ObCurveSet *set, const ObBoneSpaces *spaces,
+                           double start, double end, double tolerance) {
+    ob_require_positive(job, spaces->fps, "the frame rate");
     ob_require_positive(job, tolerance, "the tolerance");
     if (!(start <= end && isfinite(end - start))) {
-        ob_fail(job, "frames %g to %g are no range", start, end);
+        ob_fail(job, OB_BAD_ARGUMENT, "frames %g to %g are no range", start, end);
     }
     bool rotates = set->channel == OB_ROTATION;
     Fit fit = {job,
@@ -206,11 +206,11 @@ ObTrack ob_fit_track(ObJob *job, const ObCurveSet *set, const ObStage *stage, do
         }
     }
     for (size_t key = 0; key < fit.track.times.count; key++) {
-        fit.track.times.at[key] = (fit.track.times.at[key] - start) / stage->fps;
+        fit.track.times.at[key] = (fit.track.times.at[key] - start) / spaces->fps;
     }
     if (rotates) {
         ob_align_signs(fit.track.values.at, fit.track.times.count);
     }
     ob_check_track(job, &fit.track, "being exported");
-    return ob_track_for_bone(job, &fit.track, stage, true);
+    return ob_track_for_bone(job, &fit.track, spaces, true);
 }

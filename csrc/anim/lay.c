@@ -156,18 +156,19 @@ static ObTrack held_to_end(ObJob *job, const ObTrack *track, double seconds) {
     return held;
 }
 
-ObCurveSets ob_lay_curves(ObJob *job, const ObModel *model, const ObClip *clip,
-                          const ObStage *stage, bool snap) {
-    ob_require_positive(job, stage->fps, "the frame rate");
+ObCurveSets ob_curves_of_clip(ObJob *job, const ObModel *model, const ObClip *clip,
+                              const ObBoneSpaces *spaces, bool snap) {
+    ob_require_positive(job, spaces->fps, "the frame rate");
     ObTracks tracks = {0};
     for (size_t i = 0; i < clip->tracks.count; i++) {
         ObTrack track = ob_played_track(job, model, clip, &clip->tracks.at[i]);
         if (track.channel == OB_FRAME) {
-            track = in_frames(job, held_to_end(job, &track, clip->seconds), stage->fps, snap);
+            track = in_frames(job, held_to_end(job, &track, clip->seconds), spaces->fps, snap);
             ob_frames_to_weights(job, &model->meshes.at[track.target], &track, &tracks);
         } else {
-            OB_PUSH(job, tracks,
-                    in_frames(job, ob_track_for_bone(job, &track, stage, false), stage->fps, snap));
+            OB_PUSH(
+                job, tracks,
+                in_frames(job, ob_track_for_bone(job, &track, spaces, false), spaces->fps, snap));
         }
     }
     ObCurveSets sets;

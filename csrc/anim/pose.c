@@ -51,7 +51,7 @@ static void place_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float
 
 ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds) {
     if (!isfinite(seconds)) {
-        ob_fail(job, "the time of a pose must be finite, not %g", seconds);
+        ob_fail(job, OB_BAD_ARGUMENT, "the time of a pose must be finite, not %g", seconds);
     }
     ObTracks tracks = {0};
     for (size_t i = 0; clip && i < clip->tracks.count; i++) {

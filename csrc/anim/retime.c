@@ -144,10 +144,11 @@ void ob_trim(ObClipEdit edit, double start, double end) {
     ObClip *clip = edit.clip;
     if (!(start >= 0 && start < end && start < clip->seconds &&
           end <= clip->seconds + time_slack)) {
-        ob_fail(edit.job,
-                "can't trim clip \"%s\" to %g s .. %g s: the start must come before the end, and "
-                "both lie within its %g s",
-                clip->name, start, end, clip->seconds);
+        ob_fail_on(
+            edit.job, OB_BAD_ARGUMENT, OB_CULPRIT(CLIP, clip->name),
+            "can't trim clip \"%s\" to %g s .. %g s: the start must come before the end, and "
+            "both lie within its %g s",
+            clip->name, start, end, clip->seconds);
     }
     for (size_t i = 0; i < clip->tracks.count; i++) {
         ObTrack whole = ob_played_track(edit.job, edit.model, clip, &clip->tracks.at[i]);

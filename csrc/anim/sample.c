@@ -287,7 +287,7 @@ KERNEL void require_finite(ObJob *job, const void *values, bool wide, size_t cou
     Pair sum = sums[0] + sums[1] + sums[2] + sums[3];
     for (i = sum[0] + sum[1] == 0 ? i : 0; i < count; i++) {
         if (!isfinite(load(values, wide, i))) {
-            ob_fail(job, "number %zu of %s is not finite", i, what);
+            ob_fail(job, OB_BAD_ARGUMENT, "number %zu of %s is not finite", i, what);
         }
     }
 }
@@ -302,7 +302,8 @@ static void prepare_rotations(ObJob *job, ObKeys *keys) {
         Pair high = load_pair(keys->values, wide, 4 * key + 2);
         double length = sqrt(squared_length(low, high));
         if (!isnormal(length)) {
-            ob_fail(job, "values[%zu] has length %g, so it is no rotation", key, length);
+            ob_fail(job, OB_BAD_ARGUMENT, "values[%zu] has length %g, so it is no rotation", key,
+                    length);
         }
         Pair dot = low * previous[0] + high * previous[1];
         double scale =
@@ -318,14 +319,15 @@ static void prepare_rotations(ObJob *job, ObKeys *keys) {
 void ob_prepare_keys(ObJob *job, ObKeys *keys, ObDoubles at) {
     ObDoubles times = keys->times;
     if (ob_key_count(job, (double)times.count) == 0) {
-        ob_fail(job, "there must be at least one key");
+        ob_fail(job, OB_BAD_ARGUMENT, "there must be at least one key");
     }
     require_finite(job, times.at, true, times.count, "times");
     require_finite(job, at.at, true, at.count, "at");
     require_finite(job, keys->values, keys->wide, times.count * key_size(keys), "values");
     for (size_t key = 1; key < times.count; key++) {
         if (times.at[key] < times.at[key - 1]) {
-            ob_fail(job, "times must be sorted, but times[%zu] is %g and the one before is %g", key,
+            ob_fail(job, OB_BAD_ARGUMENT,
+                    "times must be sorted, but times[%zu] is %g and the one before is %g", key,
                     times.at[key], times.at[key - 1]);
         }
     }

@@ -11,7 +11,7 @@ static void copy_keys(const ObCurve *from, ObCurve *to, size_t start) {
     ob_copy_bytes(&to->kinds.at[start], from->kinds.at, from->kinds.count);
 }
 
-ObSheet ob_sheet_of(ObJob *job, ObCurveSets sets) {
+ObCurveBatch ob_batch_of(ObJob *job, ObCurveSets sets) {
     ObInts starts = {0};
     size_t count = 0;
     bool handles = false;
@@ -35,7 +35,7 @@ ObSheet ob_sheet_of(ObJob *job, ObCurveSets sets) {
             copy_keys(&sets.at[i].curves[k], &keys, (size_t)*start++);
         }
     }
-    return (ObSheet){sets, {starts, keys}};
+    return (ObCurveBatch){sets, {starts, keys}};
 }
 
 static ObCurve curve_in(ObJob *job, const ObCurves *curves, size_t index) {
@@ -43,7 +43,7 @@ static ObCurve curve_in(ObJob *job, const ObCurves *curves, size_t index) {
     const int32_t *starts = curves->starts.at;
     if (index + 1 >= curves->starts.count || starts[index] < 0 ||
         starts[index] >= starts[index + 1] || (size_t)starts[index + 1] > keys->kinds.count) {
-        ob_fail(job, "curve %zu has no keys", index);
+        ob_fail(job, OB_BAD_ARGUMENT, "curve %zu has no keys", index);
     }
     size_t start = (size_t)starts[index];
     size_t count = (size_t)starts[index + 1] - start;
@@ -57,22 +57,22 @@ static ObCurve curve_in(ObJob *job, const ObCurves *curves, size_t index) {
     return curve;
 }
 
-ObCurveSets ob_sets_of(ObJob *job, const ObSheet *sheet) {
-    const ObCurve *keys = &sheet->curves.keys;
+ObCurveSets ob_sets_of(ObJob *job, const ObCurveBatch *batch) {
+    const ObCurve *keys = &batch->curves.keys;
     size_t handles = keys->left_handles.count;
     if (keys->points.count != 2 * keys->kinds.count ||
         keys->interpolations.count != keys->kinds.count || keys->right_handles.count != handles ||
         (handles > 0 && handles != keys->points.count)) {
-        ob_fail(job, "the curves' arrays differ in length");
+        ob_fail(job, OB_BAD_ARGUMENT, "the curves' arrays differ in length");
     }
-    ObCurveSets sets = sheet->sets;
+    ObCurveSets sets = batch->sets;
     OB_UNSHARE(job, sets);
     size_t next = 0;
     for (size_t i = 0; i < sets.count; i++) {
         ObCurveSet *set = &sets.at[i];
         set->curves = ob_alloc(job, (size_t)set->width, sizeof *set->curves);
         for (int32_t k = 0; k < set->width; k++) {
-            set->curves[k] = curve_in(job, &sheet->curves, next++);
+            set->curves[k] = curve_in(job, &batch->curves, next++);
         }
     }
     return sets;

@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     ObCurveSets sets;
     ObCurves curves;
-} ObSheet;
+} ObCurveBatch;
 
-ObSheet ob_sheet_of(ObJob *job, ObCurveSets sets);
+ObCurveBatch ob_batch_of(ObJob *job, ObCurveSets sets);
 
 /* Points each set at its curves. */
-ObCurveSets ob_sets_of(ObJob *job, const ObSheet *sheet);
+ObCurveSets ob_sets_of(ObJob *job, const ObCurveBatch *batch);

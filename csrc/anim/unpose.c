@@ -36,7 +36,7 @@ static bool stays_at(const ObTrack *track, const float *value, float slack) {
 ObTracks ob_tracks_of_poses(ObJob *job, const ObNode *node, int32_t index, ObDoubles times,
                             ObFloats matrices) {
     if (times.count == 0 || matrices.count != 32 * times.count) {
-        ob_fail(job, "expected two matrices for each time");
+        ob_fail(job, OB_BAD_ARGUMENT, "expected two matrices for each time");
     }
     ObTrack all[OB_SCALE + 1];
     for (int32_t channel = 0; channel <= OB_SCALE; channel++) {

@@ -18,6 +18,12 @@ typedef OB_ARRAY(float) ObFloats;
 typedef OB_ARRAY(double) ObDoubles;
 typedef OB_ARRAY(const char *) ObTexts;
 
+typedef struct {
+    const char *key, *value;
+} ObTextPair;
+
+typedef OB_ARRAY(ObTextPair) ObTextPairs;
+
 /* An index that points at nothing. */
 enum { OB_NONE = -1 };
 

@@ -7,7 +7,7 @@ enum { FIRST_CAPACITY = 256 };
 uint8_t *ob_extend(ObBuffer *buffer, size_t size) {
     ObBytes *bytes = &buffer->bytes;
     if (size > OB_MAX_FILE_BYTES - bytes->count) {
-        ob_fail(buffer->job, "the result would pass the limit of 1 GiB a file");
+        ob_fail(buffer->job, OB_OVER_LIMIT, "the result would pass the limit of 1 GiB a file");
     }
     if (!bytes->at || bytes->count + size > buffer->capacity) {
         buffer->capacity = OB_MAX(2 * buffer->capacity, bytes->count + size + FIRST_CAPACITY);
@@ -45,11 +45,17 @@ void ob_put_text(ObBuffer *buffer, const char *text) {
     ob_put(buffer, text, strlen(text));
 }
 
-void ob_put_utf8(ObBuffer *buffer, uint32_t code) {
+size_t ob_encode_utf8(uint32_t code, uint8_t *bytes) {
     static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
     size_t more = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    ob_put_u8(buffer, (uint8_t)(leads[more] | code >> 6 * more));
-    while (more-- > 0) {
-        ob_put_u8(buffer, (uint8_t)(0x80 | (code >> 6 * more & 0x3F)));
+    bytes[0] = (uint8_t)(leads[more] | code >> 6 * more);
+    for (size_t i = 1; i <= more; i++) {
+        bytes[i] = (uint8_t)(0x80 | (code >> 6 * (more - i) & 0x3F));
     }
+    return 1 + more;
+}
+
+void ob_put_utf8(ObBuffer *buffer, uint32_t code) {
+    uint8_t bytes[OB_LONGEST_UTF8];
+    ob_put(buffer, bytes, ob_encode_utf8(code, bytes));
 }

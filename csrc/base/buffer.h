@@ -20,3 +20,8 @@ void ob_put_u16(ObBuffer *buffer, uint16_t value);
 void ob_put_i32(ObBuffer *buffer, int32_t value);
 void ob_put_f32(ObBuffer *buffer, float value);
 void ob_put_utf8(ObBuffer *buffer, uint32_t code);
+
+enum { OB_LONGEST_UTF8 = 4 };
+
+/* Stores a code point as UTF-8, and returns how many bytes that took. */
+size_t ob_encode_utf8(uint32_t code, uint8_t *bytes);

@@ -9,7 +9,8 @@ static size_t most_unpacked(size_t packed) {
 
 void ob_limit_unpacked(ObJob *job, size_t size, size_t packed, size_t place) {
     if (size > most_unpacked(packed)) {
-        ob_fail(job, "byte %zu: it inflates past the limit of 64 MiB or 50 times its size", place);
+        ob_fail(job, OB_OVER_LIMIT,
+                "byte %zu: it inflates past the limit of 64 MiB or 50 times its size", place);
     }
 }
 
@@ -17,7 +18,7 @@ ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t place) {
     size_t most = most_unpacked(stream.count);
     ObBytes bytes = job->zlib ? job->zlib(&job->result, stream, most + 1) : (ObBytes){0};
     if (!bytes.at) {
-        ob_fail(job, "byte %zu: expected a zlib stream; the file is damaged", place);
+        ob_fail(job, OB_DAMAGED, "byte %zu: expected a zlib stream; the file is damaged", place);
     }
     ob_limit_unpacked(job, bytes.count, stream.count, place);
     return bytes;
@@ -26,7 +27,7 @@ ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t place) {
 ObBytes ob_deflate(ObJob *job, ObBytes bytes) {
     ObBytes stream = job->zlib ? job->zlib(&job->result, bytes, 0) : (ObBytes){0};
     if (!stream.at) {
-        ob_fail(job, "out of memory");
+        ob_fail(job, OB_OUT_OF_MEMORY, "out of memory");
     }
     return stream;
 }

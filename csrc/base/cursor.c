@@ -5,11 +5,12 @@
 ObBytes ob_take(ObCursor *cursor, int64_t count, size_t size, const char *what) {
     size_t left = cursor->bytes.count - cursor->offset;
     if (count < 0) {
-        ob_fail(cursor->job, "byte %zu: the count of %s is %lld, so the file is damaged",
-                cursor->offset, what, (long long)count);
+        ob_fail(cursor->job, OB_DAMAGED,
+                "byte %zu: the count of %s is %lld, so the file is damaged", cursor->offset, what,
+                (long long)count);
     }
     if (size > 0 && (uint64_t)count > left / size) {
-        ob_fail(cursor->job,
+        ob_fail(cursor->job, OB_DAMAGED,
                 "byte %zu: expected %s (%lld x %zu bytes), but only %zu bytes remain; the file is "
                 "cut short or damaged",
                 cursor->offset, what, (long long)count, size, left);
@@ -29,7 +30,7 @@ ObBytes ob_take_rest(ObCursor *cursor) {
 
 void ob_seek(ObCursor *cursor, int64_t offset, const char *what) {
     if (!ob_in_range(offset, cursor->bytes.count + 1)) {
-        ob_fail(cursor->job,
+        ob_fail(cursor->job, OB_DAMAGED,
                 "byte %lld: expected %s, but the file has %zu bytes; it is cut short or damaged",
                 (long long)offset, what, cursor->bytes.count);
     }
@@ -38,7 +39,8 @@ void ob_seek(ObCursor *cursor, int64_t offset, const char *what) {
 
 void ob_limit_keys(ObJob *job, int64_t count, size_t place) {
     if (count > OB_MAX_KEYS) {
-        ob_fail(job, "byte %zu: a count of %lld passes the limit of 16 million keys a track", place,
+        ob_fail(job, OB_OVER_LIMIT,
+                "byte %zu: a count of %lld passes the limit of 16 million keys a track", place,
                 (long long)count);
     }
 }

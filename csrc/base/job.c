@@ -7,6 +7,8 @@
 
 enum { LISTED_OF_A_KIND = 8, FIRST_CAPACITY = 4 };
 
+const char *const ob_part_kind_names[] = {"model", "node", "mesh", "material", "clip"};
+
 static bool run_guarded(ObJob *job, ObWork *work, void *data) {
     if (setjmp(job->exit)) {
         return false;
@@ -19,8 +21,10 @@ bool ob_attempt(ObJob *job, ObWork *work, void *data) {
     jmp_buf outer;
     memcpy(outer, job->exit, sizeof outer);
     size_t allowance = job->file_allowance;
+    ObCulprit part = job->current_part;
     bool done = run_guarded(job, work, data);
     job->file_allowance = allowance;
+    job->current_part = part;
     memcpy(job->exit, outer, sizeof outer);
     return done;
 }
@@ -41,12 +45,40 @@ static void write_message(char *message, const char *format, va_list arguments) 
     }
 }
 
-void ob_fail(ObJob *job, const char *format, ...) {
+static _Noreturn void end_with_error(ObJob *job, ObErrorKind kind, ObCulprit culprit) {
+    job->error.kind = kind;
+    job->error.culprit_kind = culprit.name ? culprit.kind : OB_OF_MODEL;
+    (void)snprintf(job->error.culprit_name, OB_MESSAGE_SIZE, "%s",
+                   culprit.name ? culprit.name : "");
+    longjmp(job->exit, 1);
+}
+
+void ob_fail(ObJob *job, ObErrorKind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_message(job->error, format, arguments);
+    write_message(job->error.message, format, arguments);
     va_end(arguments);
-    longjmp(job->exit, 1);
+    end_with_error(job, kind, job->current_part);
+}
+
+void ob_fail_on(ObJob *job, ObErrorKind kind, ObCulprit culprit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    write_message(job->error.message, format, arguments);
+    va_end(arguments);
+    end_with_error(job, kind, culprit);
+}
+
+void ob_fail_in_file(ObJob *job, const char *file_name) {
+    ObError old = job->error;
+    ob_fail_on(job, old.kind, (ObCulprit){old.culprit_kind, old.culprit_name}, "%s: %s", file_name,
+               old.message);
+}
+
+ObCulprit ob_work_on(ObJob *job, ObCulprit part) {
+    ObCulprit previous = job->current_part;
+    job->current_part = part;
+    return previous;
 }
 
 void ob_warn(ObJob *job, const char *format, ...) {
@@ -97,7 +129,7 @@ static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
     size_t limit = job->file_allowance > 0 ? job->file_allowance : OB_MAX_MEMORY_BYTES;
     size_t room = limit - OB_MIN(job->result.total + job->scratch.total, limit);
     if (size > 0 && count > room / size) {
-        ob_fail(job, "this needs more than the limit of %s",
+        ob_fail(job, OB_OVER_LIMIT, "this needs more than the limit of %s",
                 job->file_allowance > 0 ? "memory for a file of its size: 256 MiB, and 256 times "
                                           "that size"
                                         : "2 GiB of memory a document");
@@ -105,7 +137,7 @@ static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
     bool refused = ++job->allocations == job->failing_allocation;
     void *memory = refused ? NULL : ob_arena_take(arena, count * size);
     if (!memory) {
-        ob_fail(job, OB_OUT_OF_MEMORY);
+        ob_fail_on(job, OB_OUT_OF_MEMORY, (ObCulprit){0}, "out of memory");
     }
     return memory;
 }

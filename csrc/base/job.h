@@ -11,9 +11,37 @@
 
 #define OB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-#define OB_OUT_OF_MEMORY "out of memory"
-
 enum { OB_MESSAGE_SIZE = 400, OB_MAX_WARNINGS = 64 };
+
+/* Each kind is a subclass of oldbones.Error in Python. */
+typedef enum {
+    OB_BAD_ARGUMENT,   /* the caller asked for something that makes no sense */
+    OB_UNKNOWN_FORMAT, /* the file is of a kind or version that we don't read */
+    OB_DAMAGED,        /* the data breaks the rules of its own format */
+    OB_OVER_LIMIT,     /* the data passes one of our own limits, which guard memory and time */
+    OB_CANT_HOLD,      /* the target format has no way to store the model */
+    OB_OUT_OF_MEMORY,
+} ObErrorKind;
+
+typedef enum { OB_OF_MODEL, OB_OF_NODE, OB_OF_MESH, OB_OF_MATERIAL, OB_OF_CLIP } ObPartKind;
+
+extern const char *const ob_part_kind_names[OB_OF_CLIP + 1];
+
+/* A culprit is the part that an error is about. All zeros blames no part in particular. */
+typedef struct {
+    ObPartKind kind;
+    const char *name;
+} ObCulprit;
+
+#define OB_CULPRIT(kind, name) ((ObCulprit){OB_OF_##kind, name})
+
+/* An error holds copies of its text, so it outlasts the job's memory. */
+typedef struct {
+    ObErrorKind kind;
+    char message[OB_MESSAGE_SIZE];
+    ObPartKind culprit_kind; /* OB_OF_MODEL if it has no culprit */
+    char culprit_name[OB_MESSAGE_SIZE];
+} ObError;
 
 typedef struct {
     const char *kind; /* the format string */
@@ -34,8 +62,9 @@ typedef struct {
     size_t failing_allocation; /* for tests: this one fails, counted from 1 */
     ObWarning warnings[OB_MAX_WARNINGS];
     size_t warning_count;
-    bool quiet; /* warnings are dropped */
-    char error[OB_MESSAGE_SIZE];
+    bool quiet;             /* warnings are dropped */
+    ObCulprit current_part; /* see ob_work_on */
+    ObError error;
     jmp_buf exit;
 } ObJob;
 
@@ -47,7 +76,21 @@ bool ob_job_run(ObJob *job, ObWork *work, void *data);
 /* Runs work within a job. If it fails the job goes on, with the reason in `error`. */
 bool ob_attempt(ObJob *job, ObWork *work, void *data);
 
-_Noreturn void ob_fail(ObJob *job, const char *format, ...) OB_PRINTF(2);
+/* Ends the job with an error. Its culprit is the part that ob_work_on last named, if any. */
+_Noreturn void ob_fail(ObJob *job, ObErrorKind kind, const char *format, ...) OB_PRINTF(3);
+
+/* Ends the job with an error that is about the given part. */
+_Noreturn void ob_fail_on(ObJob *job, ObErrorKind kind, ObCulprit culprit, const char *format, ...)
+    OB_PRINTF(4);
+
+/* Ends the job with the error of a failed ob_attempt, and puts a file's name before its message. */
+_Noreturn void ob_fail_in_file(ObJob *job, const char *file_name);
+
+/* Makes a part the culprit of any ob_fail from here on, so that low-level encoders need not know
+ * what they encode. It returns the previous part, which the caller restores when it is done. */
+ObCulprit ob_work_on(ObJob *job, ObCulprit part);
+
+/* Adds a warning. After the first few with one format string, further ones are only counted. */
 void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
 
 /* Says that a warning is about another file than the job's own. */

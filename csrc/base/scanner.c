@@ -1,7 +1,5 @@
 #include "base/scanner.h"
 
-#include "base/buffer.h"
-#include "base/cursor.h"
 #include "base/text.h"
 
 bool ob_next_line(ObScanner *scanner, ObBytes *line) {
@@ -54,32 +52,6 @@ bool ob_is_word(ObBytes word, const char *lower_case) {
     return lower_case[word.count] == 0;
 }
 
-static ObBytes narrow_text(ObJob *job, ObBytes text) {
-    const uint8_t *at = text.at;
-    bool little =
-        ob_has_magic(text, "\xFF\xFE") || (text.count >= 4 && at[0] && !at[1] && at[2] && !at[3]);
-    bool big =
-        ob_has_magic(text, "\xFE\xFF") || (text.count >= 4 && !at[0] && at[1] && !at[2] && at[3]);
-    if (!little && !big) {
-        return text;
-    }
-    ObBuffer out = {.job = job};
-    ob_extend(&out, 0);
-    uint32_t high = 0;
-    for (size_t i = 0; i + 1 < text.count; i += 2) {
-        uint32_t unit = (uint32_t)at[i + little] << 8 | at[i + !little];
-        if (unit >> 10 == 0xD800 >> 10) {
-            high = 0x10000 + ((unit & 0x3FF) << 10);
-        } else if (unit != 0xFEFF) {
-            ob_put_utf8(&out, unit >> 10 == 0xDC00 >> 10 ? high + (unit & 0x3FF) : unit);
-        }
-    }
-    return out.bytes;
-}
-
 ObScanner ob_start_scanning(ObJob *job, ObBytes file) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    ObBytes text = narrow_text(job, file);
-    size_t skipped = ob_has_magic(text, mark) ? strlen(mark) : 0;
-    return (ObScanner){{text.at + skipped, text.count - skipped}, 0, 0};
+    return (ObScanner){ob_text_of(job, file), 0, 0};
 }

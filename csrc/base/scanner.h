@@ -9,7 +9,7 @@ typedef struct {
     size_t line_number; /* of the line last taken */
 } ObScanner;
 
-/* Scans a file as UTF-8 without a byte-order mark. UTF-16 is told by its mark or its NULs. */
+/* Returns a scanner at the start of a file's text, which ob_text_of decodes. */
 ObScanner ob_start_scanning(ObJob *job, ObBytes file);
 
 /* The next line without its ending, or false at the end. */

@@ -3,6 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/buffer.h"
+#include "base/cursor.h"
+
 const char *ob_text_from_field(ObJob *job, const void *field, size_t size) {
     const char *end = size > 0 ? memchr(field, 0, size) : NULL;
     size_t length = end ? (size_t)(end - (const char *)field) : size;
@@ -39,17 +42,57 @@ bool ob_starts_ignoring_case(const char *text, const char *prefix) {
     return ob_same_ignoring_case(text, prefix, strlen(prefix));
 }
 
-ObBytes ob_text_start(ObBytes file, ObBytes room) {
-    ObBytes start = {room.at, 0};
-    for (size_t i = 0; i < OB_MIN(file.count, room.count); i++) {
-        if (start.count == 0 && i > 0 && !file.at[i] && !file.at[i - 1]) {
-            break; /* it is no text */
-        }
-        if (file.at[i] && (start.count > 0 || !strchr(" \t\r\n\xEF\xBB\xBF\xFF\xFE", file.at[i]))) {
-            start.at[start.count++] = file.at[i];
+const char *ob_value_for(ObTextPairs pairs, const char *key, const char *fallback) {
+    for (size_t i = pairs.count; i-- > 0;) {
+        if (strcmp(pairs.at[i].key, key) == 0) {
+            return pairs.at[i].value;
         }
     }
-    return start;
+    return fallback;
+}
+
+static bool has_utf16_mark(ObBytes file) {
+    return ob_has_magic(file, "\xFF\xFE") || ob_has_magic(file, "\xFE\xFF");
+}
+
+ObBytes ob_decode_text(ObBytes file, ObBytes room) {
+    static const char utf8_mark[] = "\xEF\xBB\xBF";
+    if (ob_has_magic(file, utf8_mark)) {
+        return (ObBytes){file.at + strlen(utf8_mark), file.count - strlen(utf8_mark)};
+    }
+    if (!has_utf16_mark(file)) {
+        return file;
+    }
+    bool little = file.at[0] == 0xFF;
+    ObBytes text = {room.at, 0};
+    uint32_t high = 0;
+    for (size_t i = 2; i + 1 < file.count && text.count + OB_LONGEST_UTF8 <= room.count; i += 2) {
+        uint32_t unit = (uint32_t)file.at[i + little] << 8 | file.at[i + !little];
+        if (unit >> 10 == 0xD800 >> 10) {
+            high = 0x10000 + ((unit & 0x3FF) << 10);
+        } else if (unit != 0xFEFF) {
+            uint32_t code = unit >> 10 == 0xDC00 >> 10 ? high + (unit & 0x3FF) : unit;
+            text.count += ob_encode_utf8(code, &text.at[text.count]);
+        }
+    }
+    return text;
+}
+
+ObBytes ob_text_of(ObJob *job, ObBytes file) {
+    ObBytes room = {0};
+    if (has_utf16_mark(file)) {
+        OB_NEW(job, room, file.count / 2 * OB_LONGEST_UTF8);
+    }
+    return ob_decode_text(file, room);
+}
+
+ObBytes ob_text_start(ObBytes file, ObBytes room) {
+    ObBytes text = ob_decode_text(file, room);
+    text.count = OB_MIN(text.count, room.count);
+    while (text.count > 0 && text.at[0] && strchr(" \t\r\n", text.at[0])) {
+        text = (ObBytes){text.at + 1, text.count - 1};
+    }
+    return text;
 }
 
 const char *ob_line_ending(ObBytes text, const char *usual) {

@@ -21,8 +21,17 @@ bool ob_same_name(const char *a, const char *b);
 bool ob_holds_ignoring_case(const char *text, const char *part);
 bool ob_starts_ignoring_case(const char *text, const char *prefix);
 
-/* For telling formats apart: the start of a text in any encoding, without its byte-order mark,
- * leading blanks and NULs. `room` takes it. */
+/* Returns the value of the last pair that has the key, or else the fallback. */
+const char *ob_value_for(ObTextPairs pairs, const char *key, const char *fallback);
+
+/* Returns a file's text without its byte-order mark. Only a mark makes it UTF-16, which is then
+ * converted to UTF-8 in `room`, as far as that reaches. Any other bytes are returned in place. */
+ObBytes ob_decode_text(ObBytes file, ObBytes room);
+
+/* Decodes the whole of a file as ob_decode_text does, taking any room from the job. */
+ObBytes ob_text_of(ObJob *job, ObBytes file);
+
+/* Decodes at most `room.count` bytes and skips leading blanks, for telling formats apart. */
 ObBytes ob_text_start(ObBytes file, ObBytes room);
 
 /* The one that a text uses, or `usual` if it has none. */

@@ -43,7 +43,7 @@ static bool find(Parser *parser, const char *wanted) {
 static void pass(Parser *parser, const char *end) {
     const uint8_t *start = rest_of(parser).at;
     if (!find(parser, end)) {
-        ob_fail(parser->job, "line %zu: expected %s, but the file is cut short",
+        ob_fail(parser->job, OB_DAMAGED, "line %zu: expected %s, but the file is cut short",
                 ob_line_of(parser->text, start), end);
     }
     parser->offset += strlen(end);
@@ -105,7 +105,8 @@ static ObElement *parse_element(Parser *parser, size_t depth) {
         ObBytes closed = name_at(rest_of(parser));
         if (closed.count != element->name.count ||
             !ob_same_ignoring_case((char *)closed.at, (char *)element->name.at, closed.count)) {
-            ob_fail(parser->job, "line %zu: <%.*s> is not closed; the file is cut short or damaged",
+            ob_fail(parser->job, OB_DAMAGED,
+                    "line %zu: <%.*s> is not closed; the file is cut short or damaged",
                     ob_line_of(parser->text, element->whole.at),
                     (int)OB_MIN(element->name.count, 40), element->name.at);
         }
@@ -118,7 +119,8 @@ static ObElement *parse_element(Parser *parser, size_t depth) {
 /* Stops before an end tag. */
 static const ObElement *parse_list(Parser *parser, size_t depth) {
     if (depth > OB_MAX_DEPTH) {
-        ob_fail(parser->job, "line %zu: it passes the limit of 1,024 levels of nesting",
+        ob_fail(parser->job, OB_OVER_LIMIT,
+                "line %zu: it passes the limit of 1,024 levels of nesting",
                 ob_line_of(parser->text, rest_of(parser).at));
     }
     const ObElement *first = NULL;
@@ -127,7 +129,8 @@ static const ObElement *parse_list(Parser *parser, size_t depth) {
         if (ob_has_magic(rest_of(parser), "<!--")) {
             pass(parser, "-->");
         } else if (ob_has_magic(rest_of(parser), "<!ENTITY")) {
-            ob_fail(parser->job, "line %zu: XML entities are not expanded; write their text out",
+            ob_fail(parser->job, OB_UNKNOWN_FORMAT,
+                    "line %zu: XML entities are not expanded; write their text out",
                     ob_line_of(parser->text, rest_of(parser).at));
         } else if (ob_has_magic(rest_of(parser), "<?") || ob_has_magic(rest_of(parser), "<!")) {
             parser->offset++;

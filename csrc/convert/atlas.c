@@ -207,7 +207,7 @@ ObImage ob_make_atlas(ObJob *job, ObImages images, const ObModel *model, ObMesh 
         } else if (scale > 1e-6) {
             scale *= 0.95;
         } else {
-            ob_fail(job, "the %zu UV islands of \"%s\" don't fit a skin of %d x %d",
+            ob_fail(job, OB_CANT_HOLD, "the %zu UV islands of \"%s\" don't fit a skin of %d x %d",
                     atlas.live.count, model->name, widest, tallest);
         }
     }

@@ -7,7 +7,7 @@ ObFindings ob_findings_of(ObJob *job, const ObDocument *document) {
     ObChecker checker = {job, document, document->models.at, {0}};
     for (; format->check && checker.model < document->models.at + document->models.count;
          checker.model++) {
-        if (!checker.model->aside) {
+        if (!checker.model->is_companion) {
             format->check(&checker);
         }
     }
@@ -38,7 +38,7 @@ static const ObDocument *written_document(ObJob *job, const ObWriteRequest *requ
     bool done = ob_attempt(job, read_back, &reading);
     job->quiet = false;
     if (!done) {
-        ob_warn(job, "it can't be read again, and so was not checked: %s", job->error);
+        ob_warn(job, "it can't be read again, and so was not checked: %s", job->error.message);
     }
     return reading.document;
 }

@@ -63,7 +63,7 @@ ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompa
         added = wanting(*companions, companion.wanted);
     }
     if (!added) {
-        companion.name = ob_get_text(request->renames, companion.wanted, companion.wanted);
+        companion.name = ob_value_for(request->renames, companion.wanted, companion.wanted);
         add_spare_names(job, request, &companion);
         OB_PUSH(job, *companions, companion);
         added = &companions->at[companions->count - 1];

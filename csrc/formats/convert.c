@@ -9,7 +9,7 @@ static ObInts checked_picks(ObJob *job, ObAttributes options, const char *name, 
     ObInts picks = ob_get_ints(options, name);
     for (size_t i = 0; i < picks.count; i++) {
         if (!ob_in_range(picks.at[i], count)) {
-            ob_fail(job, "there is no number %d among the %s", picks.at[i], name);
+            ob_fail(job, OB_BAD_ARGUMENT, "there is no number %d among the %s", picks.at[i], name);
         }
     }
     return picks;
@@ -24,8 +24,8 @@ static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, 
         OB_PUSH(job, document->models, all.models.at[picks.at[i]]);
     }
     for (const ObModel *model = all.models.at; model < all.models.at + all.models.count; model++) {
-        bool wanted = picks.count == 0 || (model->aside && picks.at[0] == 0);
-        if (wanted && model->aside && foreign) {
+        bool wanted = picks.count == 0 || (model->is_companion && picks.at[0] == 0);
+        if (wanted && model->is_companion && foreign) {
             ob_warn(job, "%s is left out", model->name);
         } else if (wanted) {
             OB_PUSH(job, document->models, *model);
@@ -42,7 +42,7 @@ static void require_one_model(ObJob *job, const ObDocument *document, const ObFo
         names = ob_print(job, "%s%s%s", names, i > 0 ? ", " : ", such as ",
                          document->models.at[i].name);
     }
-    ob_fail(job, "%s holds one model, but there are %zu; choose one%s", target->title,
+    ob_fail(job, OB_CANT_HOLD, "%s holds one model, but there are %zu; choose one%s", target->title,
             document->models.count, names);
 }
 
@@ -109,15 +109,15 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
          model++) {
         if (ob_get_int(model->attributes, "needs_rig", 0)) {
             ob_fail(
-                job,
+                job, OB_CANT_HOLD,
                 "an animation alone has no meshes to convert; import it onto its rig in Blender");
         }
         if (source) {
-            *model = source->leave(job, &document->images, model);
+            *model = source->to_common(job, &document->images, model);
             forget_game(job, model);
         }
         *model = ob_turned_model(job, model, target->facing - facing % 4, scale);
-        *model = target->adopt(job, request, &document->images, model);
+        *model = target->from_common(job, request, &document->images, model);
     }
     document->format = target->name;
     document->metres_per_unit = target->metres_per_unit;
@@ -132,12 +132,12 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     if (foreign && !target->holds_many) {
         require_one_model(job, document, target);
     }
-    for (size_t i = 0; foreign && source && source->shown && i < document->models.count; i++) {
-        document->models.at[i] = source->shown(job, given, &document->models.at[i]);
+    for (size_t i = 0; foreign && source && source->assemble && i < document->models.count; i++) {
+        document->models.at[i] = source->assemble(job, given, &document->models.at[i]);
     }
     ObModel *first = document->models.count > 0 ? document->models.at : NULL;
     ObInts clips = checked_picks(job, request->options, "clips", first ? first->clips.count : 0);
-    if (first && clips.count > 0 && !target->picks_its_clip) {
+    if (first && clips.count > 0 && !target->is_only_clip) {
         *first = ob_pick_clips(job, first, clips);
     }
     if (first && target->arrange) {

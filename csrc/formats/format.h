@@ -41,7 +41,7 @@ typedef OB_ARRAY(ObCompanion) ObCompanions;
 
 /* The file of a picture that a material only names. */
 typedef struct {
-    const char *texture; /* as `pictures` lists it */
+    const char *texture; /* as `texture_names` lists it */
     const char *name;
     ObBytes bytes;
 } ObCopy;
@@ -64,7 +64,7 @@ typedef struct {
     ObAttributes options;
     ObFiles companions; /* as for reading */
     OB_ARRAY(ObCopy) copies;
-    ObAttributes renames; /* names for companions, by those that they wanted */
+    ObTextPairs renames; /* names for companions, by those that they wanted */
     /* These are filled in on the way to the writer. */
     bool is_converted;   /* the document was of another game, or of none */
     size_t longest_stem; /* the format's */
@@ -80,6 +80,26 @@ typedef struct {
 /* Where a game's models look, in quarter turns about Z. */
 enum { OB_FACING_X, OB_FACING_Y, OB_FACING_MINUS_X, OB_FACING_MINUS_Y };
 
+/* This is one of the clips that a game's player models must have. */
+typedef struct {
+    const char *name;
+    int32_t frames;
+    ObTexts spellings; /* other names that stand for it */
+} ObPlayerClip;
+
+typedef OB_ARRAY(ObPlayerClip) ObPlayerClips;
+
+/* This is a sound that a clip's commands can play by its number. */
+typedef struct {
+    int32_t number;
+    const char *name;
+} ObSound;
+
+typedef OB_ARRAY(ObSound) ObSounds;
+
+/* This says how much of a format's animation is stored as vertex frames. */
+typedef enum { OB_NO_VERTEX_FRAMES, OB_SOME_VERTEX_FRAMES, OB_ALL_VERTEX_FRAMES } ObVertexFrames;
+
 typedef struct {
     const char *name;
     const char *title;
@@ -87,11 +107,28 @@ typedef struct {
     const char *game;       /* formats of one game need no conversion */
     double metres_per_unit;
     int32_t facing;
-    bool holds_many;      /* models */
-    bool picks_its_clip;  /* it reads the option `clips` itself */
     int32_t longest_stem; /* of a name that we make up for a companion, in bytes; 0 is any */
-    /* The game has one pool of textures, so a model's own are not copied along with it. */
-    bool pools_textures;
+    ObVertexFrames vertex_frames;
+    bool holds_many;      /* a file holds several models */
+    bool is_only_clip;    /* a file is one clip, which the writer picks by the option `clips` */
+    bool holds_quads;     /* faces may have four corners */
+    bool sparse_keys;     /* keys may stand at any time, so the file gains by fewer of them */
+    bool lists_materials; /* materials are a list, and not described on each mesh or face */
+
+    /* The next fields tell how a model finds its other files. */
+    bool pools_textures;      /* the game has one pool, so a model's own are not copied along */
+    bool shares_textures;     /* the game's other formats name the same texture files */
+    bool spells_out_textures; /* a model's own bytes hold the name of each texture that it uses */
+    bool guesses_skin;        /* a model that names no skin gets the likeliest image beside it */
+    bool uses_paths;          /* it names files by paths, which may lead into other folders */
+    bool uses_game_folder;    /* its skins' paths and palette come from a Quake II folder */
+    /* Each of these is NULL, or lists extensions with spaces between. */
+    const char *list_extensions;         /* of a file that only lists a model's parts */
+    const char *part_extensions;         /* of files that several models may have as parts */
+    const char *texture_note_extensions; /* of files that the game finds by a texture's name */
+    const char *material_extensions;     /* of those among them that name further textures */
+    const char *sound_extensions;        /* of companions that the document has no part for */
+
     bool (*sniff)(ObBytes bytes);
     /* The document may point into the file's bytes. Where formats share a `sniff`, this names the
      * document's. */
@@ -99,31 +136,39 @@ typedef struct {
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
     /* A model on its way to another game. It warns of what only this one knows. */
-    ObModel (*leave)(ObJob *job, ObImages *images, const ObModel *model);
+    ObModel (*to_common)(ObJob *job, ObImages *images, const ObModel *model);
     /* A model from elsewhere, in this game's axes and units, as the writer needs it. */
-    ObModel (*adopt)(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                     const ObModel *model);
+    ObModel (*from_common)(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                           const ObModel *model);
     /* Optional: the names of the files that reading needs, and writing under the name `target`.
      * One that starts with "./" is looked for only beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
     /* Optional: the paths of all the picture files that a document names. Some may be empty. */
-    ObTexts (*pictures)(ObJob *job, const ObDocument *document);
+    ObTexts (*texture_names)(ObJob *job, const ObDocument *document);
     /* Optional: the game's settings. */
     ObSettings (*settings)(ObJob *job);
     /* Optional: whole numbers that the summary of a document has besides. */
-    ObAttributes (*facts)(ObJob *job, const ObDocument *document);
+    ObAttributes (*stats)(ObJob *job, const ObDocument *document);
     /* Optional: the model as the game shows it, with the same nodes and clips. A mesh of another
      * model has the attribute `borrowed`: that model, and its mesh or OB_NONE for a made one. */
-    ObModel (*shown)(ObJob *job, const ObDocument *document, const ObModel *model);
+    ObModel (*assemble)(ObJob *job, const ObDocument *document, const ObModel *model);
     /* Optional: what the game would make of the checker's model. */
     void (*check)(ObChecker *checker);
     /* Optional: the model with its clips as the writer's options want them, in any game's terms. */
     ObModel (*arrange)(ObJob *job, const ObWriteRequest *request, const ObModel *model);
-    /* Optional: something that only this game has, by name; or no files. */
+    /* Optional: makes the files that `what` names, such as a header. It returns none if this game
+     * has no such thing. */
     ObFiles (*make)(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
     /* Optional: goes on by one tick, as the engine does while it wants the state `goal`. */
     void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);
+    /* Optional: returns the clips of a player model, in the order that the game needs. */
+    ObPlayerClips (*player_clips)(ObJob *job);
+    /* Optional: returns the lowest and the highest corner of the box that the file stores with each
+     * key of a clip. It returns none unless the document is as it was read and has that clip. */
+    ObFloats (*key_boxes)(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);
+    /* Optional: returns the sounds of a document that is as it was read, by rising number. */
+    ObSounds (*sound_names)(ObJob *job, const ObDocument *document);
 } ObFormat;
 
 ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes);

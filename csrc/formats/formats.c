@@ -61,7 +61,7 @@ static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
     for (size_t i = 0; i < OB_COUNT(strangers); i++) {
         kind = ob_has_magic(bytes, strangers[i].magic) ? strangers[i].kind : kind;
     }
-    ob_fail(job, "byte 0: this is %s; expected one of: %s", kind, known);
+    ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: this is %s; expected one of: %s", kind, known);
 }
 
 const ObFormat *ob_format_of(ObBytes bytes) {
@@ -74,7 +74,7 @@ const ObFormat *ob_format_of(ObBytes bytes) {
 
 ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     if (file.bytes.count > OB_MAX_FILE_BYTES) {
-        ob_fail(job, "it passes the limit of 1 GiB a file");
+        ob_fail(job, OB_OVER_LIMIT, "it passes the limit of 1 GiB a file");
     }
     const ObFormat *format = ob_format_of(file.bytes);
     if (!format) {
@@ -121,7 +121,7 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
             return ob_formats[i];
         }
     }
-    ob_fail(job, "there is no format named \"%s\"", name);
+    ob_fail(job, OB_BAD_ARGUMENT, "there is no format named \"%s\"", name);
 }
 
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,

@@ -77,7 +77,7 @@ static Coding usual_coding(ObJob *job, const uint8_t *fourcc) {
             return (Coding)(i % CODINGS);
         }
     }
-    ob_fail(job,
+    ob_fail(job, OB_UNKNOWN_FORMAT,
             "byte %d: expected DXT1, DXT3, DXT5, ATI1 or ATI2; save the texture as one of those, "
             "or as TGA",
             FOURCC_AT);
@@ -95,8 +95,9 @@ ObImage ob_read_dds(ObJob *job, ObBytes file, const char *name) {
     int32_t channels = usual ? 4 : ob_load_i32(header + 8);
     if (image.width <= 0 || image.height <= 0 || image.width > LARGEST_SIDE ||
         image.height > LARGEST_SIDE || (channels != 3 && channels != 4)) {
-        ob_fail(job, "byte 0: expected a DDS texture, not one of %d x %d with %d channels",
-                image.width, image.height, channels);
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: expected a DDS texture, not one of %d x %d with %d channels", image.width,
+                image.height, channels);
     }
     Coding coding = channels == 3 ? DXT1 : DXT5;
     coding = usual ? usual_coding(job, header + FOURCC_AT) : coding;

@@ -32,7 +32,7 @@ static uint8_t *unpack_runs(ObCursor *cursor, size_t size) {
         done += run;
     }
     if (done < size) {
-        ob_fail(cursor->job,
+        ob_fail(cursor->job, OB_DAMAGED,
                 "byte %zu: expected %zu bytes of pixels, but they end after %zu; the picture is "
                 "cut short",
                 start, size, done);
@@ -56,7 +56,8 @@ ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name) {
     size_t planes = header[PLANES_AT];
     if (header[0] != signature[0] || header[2] != signature[2] || header[3] != signature[3] ||
         (planes != 1 && planes != 3)) {
-        ob_fail(job, "byte 0: expected a run-length PCX picture of 256 colours or 24 bits");
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: expected a run-length PCX picture of 256 colours or 24 bits");
     }
     const uint8_t *window = header + WINDOW_AT;
     ObImage image = {.name = name,
@@ -65,8 +66,9 @@ ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name) {
                      .height = ob_load_u16(window + 6) - ob_load_u16(window + 2) + 1};
     size_t row_size = ob_load_u16(header + ROW_SIZE_AT);
     if (image.width <= 0 || image.height <= 0 || row_size < (size_t)image.width) {
-        ob_fail(job, "byte %d: the picture is %d x %d in rows of %zu bytes, so it is damaged",
-                WINDOW_AT, image.width, image.height, row_size);
+        ob_fail(job, OB_DAMAGED,
+                "byte %d: the picture is %d x %d in rows of %zu bytes, so it is damaged", WINDOW_AT,
+                image.width, image.height, row_size);
     }
     if (planes == 1) {
         ObCursor ahead = cursor;
@@ -103,8 +105,9 @@ static void put_row(ObBuffer *out, const uint8_t *row, size_t width) {
 
 ObBytes ob_write_pcx(ObJob *job, const ObImage *image) {
     if (image->width > UINT16_MAX || image->height > UINT16_MAX) {
-        ob_fail(job, "the picture \"%s\" is %d x %d, but PCX holds at most 65,535 each way",
-                image->name, image->width, image->height);
+        ob_fail(job, OB_CANT_HOLD,
+                "the picture \"%s\" is %d x %d, but PCX holds at most 65,535 each way", image->name,
+                image->width, image->height);
     }
     ObBuffer out = {.job = job};
     ob_put(&out, signature, sizeof signature);

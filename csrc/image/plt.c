@@ -25,7 +25,7 @@ ObImage ob_read_plt(ObJob *job, ObBytes file, const char *name) {
                      .width = ob_load_i32(header + 16),
                      .height = ob_load_i32(header + 20)};
     if (!ob_has_magic(file, "PLT ") || image.width <= 0 || image.height <= 0) {
-        ob_fail(job, "byte 0: expected a PLT texture");
+        ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: expected a PLT texture");
     }
     size_t width = (size_t)image.width;
     const uint8_t *stored = ob_take(&cursor, image.height, 2 * width, "rows of pixels").at;

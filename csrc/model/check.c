@@ -8,11 +8,27 @@
 typedef struct {
     ObJob *job;
     const char *kind, *name;
+    ObCulprit culprit;
 } Subject;
+
+static Subject part(ObJob *job, ObPartKind kind, const char *name) {
+    return (Subject){job, ob_part_kind_names[kind], name, {kind, name}};
+}
+
+static _Noreturn void refuse(Subject subject, ObErrorKind kind, const char *fault) {
+    ob_fail_on(subject.job, kind, subject.culprit, "%s \"%s\" %s", subject.kind, subject.name,
+               fault);
+}
 
 static void require(Subject subject, bool holds, const char *otherwise) {
     if (!holds) {
-        ob_fail(subject.job, "%s \"%s\" %s", subject.kind, subject.name, otherwise);
+        refuse(subject, OB_DAMAGED, otherwise);
+    }
+}
+
+static void require_at_most(Subject subject, size_t count, size_t limit, const char *otherwise) {
+    if (count > limit) {
+        refuse(subject, OB_OVER_LIMIT, otherwise);
     }
 }
 
@@ -65,7 +81,7 @@ static void require_rotation(Subject subject, const float *q) {
 }
 
 void ob_check_image(ObJob *job, const ObImage *image) {
-    Subject subject = {job, "image", image->name};
+    Subject subject = {job, "image", image->name, {0}};
     require(subject, image->width > 0 && image->height > 0, "has no size");
     bool indexed = ob_is_indexed(image);
     require(subject, indexed || image->pixels.count == 4 * ob_pixel_count(image),
@@ -84,7 +100,7 @@ static void check_skin(Subject subject, const ObSkin *skin, size_t vertex_count)
 }
 
 void ob_check_mesh(ObJob *job, const ObMesh *mesh) {
-    Subject subject = {job, "mesh", mesh->name};
+    Subject subject = part(job, OB_OF_MESH, mesh->name);
     size_t vertex_count = ob_vertex_count(mesh);
     require_floats(subject, mesh->positions, 3 * vertex_count);
     require_runs(subject, mesh->face_starts, mesh->corners.count, 3, 4);
@@ -109,7 +125,7 @@ void ob_check_mesh(ObJob *job, const ObMesh *mesh) {
     }
     for (size_t i = 0; i < mesh->frames.count; i++) {
         const ObFrame *frame = &mesh->frames.at[i];
-        Subject named = {job, "frame", frame->name};
+        Subject named = {job, "frame", frame->name, subject.culprit};
         require_floats(named, frame->positions, 3 * vertex_count);
         require_floats(named, frame->normals, frame->normals.count > 0 ? 3 * vertex_count : 0);
         require_floats(named, frame->uvs, frame->uvs.count > 0 ? 2 * mesh->corners.count : 0);
@@ -119,7 +135,7 @@ void ob_check_mesh(ObJob *job, const ObMesh *mesh) {
 void ob_check_track(ObJob *job, const ObTrack *track, const char *clip_name) {
     static const int32_t widths[OB_CHANNEL_COUNT] = {
         [OB_TRANSLATION] = 3, [OB_ROTATION] = 4, [OB_SCALE] = 3, [OB_FRAME] = 1, [OB_WEIGHT] = 1};
-    Subject subject = {job, "a track of clip", clip_name};
+    Subject subject = {job, "a track of clip", clip_name, OB_CULPRIT(CLIP, clip_name)};
     bool rotates = track->channel == OB_ROTATION;
     require(subject, ob_in_range(track->channel, OB_CHANNEL_COUNT), "has an unknown channel");
     require(subject,
@@ -132,8 +148,8 @@ void ob_check_track(ObJob *job, const ObTrack *track, const char *clip_name) {
                                           : track->width == widths[track->channel],
             "has values of the wrong width");
     require(subject, track->times.count > 0, "has no keys");
-    require(subject, track->times.count <= OB_MAX_KEYS,
-            "passes the limit of 16 million keys a track");
+    require_at_most(subject, track->times.count, OB_MAX_KEYS,
+                    "passes the limit of 16 million keys a track");
     require_sorted(subject, track->times);
     require_floats(subject, track->values, track->times.count * ob_key_size(track));
     for (size_t key = 0; rotates && key < track->times.count; key++) {
@@ -158,7 +174,7 @@ static void check_target(Subject subject, const ObModel *model, const ObTrack *t
 }
 
 static void check_clip(ObJob *job, const ObModel *model, const ObClip *clip) {
-    Subject subject = {job, "clip", clip->name};
+    Subject subject = part(job, OB_OF_CLIP, clip->name);
     require(subject, isfinite(clip->seconds), "has no valid length");
     require(subject, isfinite(clip->rate) && clip->rate >= 0, "has no valid rate");
     for (size_t i = 0; i < clip->tracks.count; i++) {
@@ -173,16 +189,17 @@ static void check_clip(ObJob *job, const ObModel *model, const ObClip *clip) {
 }
 
 void ob_check_nodes(ObJob *job, const ObModel *model) {
-    require((Subject){job, "model", model->name}, model->nodes.count <= OB_MAX_NODES,
-            "passes the limit of 65,535 nodes a model");
+    require_at_most(part(job, OB_OF_MODEL, model->name), model->nodes.count, OB_MAX_NODES,
+                    "passes the limit of 65,535 nodes a model");
     int32_t *depths = ob_scratch(job, model->nodes.count, sizeof *depths);
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
-        Subject subject = {job, "node", node->name};
+        Subject subject = part(job, OB_OF_NODE, node->name);
         require(subject, node->parent == OB_NONE || ob_in_range(node->parent, i),
                 "does not follow its parent");
         depths[i] = node->parent == OB_NONE ? 1 : depths[node->parent] + 1;
-        require(subject, depths[i] <= OB_MAX_DEPTH, "passes the limit of 1,024 levels of nesting");
+        require_at_most(subject, (size_t)depths[i], OB_MAX_DEPTH,
+                        "passes the limit of 1,024 levels of nesting");
         require_finite(subject, node->translation, 3);
         require_finite(subject, node->scale, 3);
         require_rotation(subject, node->rotation);
@@ -193,7 +210,7 @@ static void check_model(ObJob *job, const ObDocument *document, const ObModel *m
     ob_check_nodes(job, model);
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
-        Subject subject = {job, "material", material->name};
+        Subject subject = part(job, OB_OF_MATERIAL, material->name);
         require_indices(subject, material->images, document->images.count);
         require_sorted(subject, material->image_ends);
         require(subject,
@@ -203,7 +220,7 @@ static void check_model(ObJob *job, const ObDocument *document, const ObModel *m
     }
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        Subject subject = {job, "mesh", mesh->name};
+        Subject subject = part(job, OB_OF_MESH, mesh->name);
         ob_check_mesh(job, mesh);
         require(subject, mesh->node == OB_NONE || ob_in_range(mesh->node, model->nodes.count),
                 "hangs on a node that does not exist");
@@ -216,7 +233,7 @@ static void check_model(ObJob *job, const ObDocument *document, const ObModel *m
 }
 
 void ob_check_document(ObJob *job, const ObDocument *document) {
-    require((Subject){job, "a document of format", document->format},
+    require((Subject){job, "a document of format", document->format, {0}},
             isfinite(document->metres_per_unit) && document->metres_per_unit > 0,
             "has no valid unit");
     for (size_t i = 0; i < document->images.count; i++) {

@@ -146,7 +146,7 @@ typedef struct {
     /* The game blends from a loop's last key to its first by itself, so the last key of any clip
      * stands one frame before its end. */
     bool wraps;
-    bool aside; /* it only goes with the first model, as a walkmesh does */
+    bool is_companion; /* it only goes with the first model, as a walkmesh does */
     OB_ARRAY(ObNode) nodes;
     OB_ARRAY(ObMesh) meshes;
     OB_ARRAY(ObMaterial) materials;

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static const char *name_of(const ObModel *model, ObCulprit culprit) {
+static const char *name_of(const ObModel *model, ObPartIndex culprit) {
     switch (culprit.kind) {
     case OB_OF_NODE:
         return model->nodes.at[culprit.index].name;
@@ -18,9 +18,8 @@ static const char *name_of(const ObModel *model, ObCulprit culprit) {
     }
 }
 
-void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulprit culprit,
+void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
              const char *format, ...) {
-    static const char *const kinds[] = {"model", "node", "mesh", "material", "clip"};
     char *message = ob_alloc(checker->job, OB_MESSAGE_SIZE, 1);
     va_list arguments;
     va_start(arguments, format);
@@ -29,7 +28,7 @@ void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulpri
     OB_PUSH(checker->job, checker->findings,
             (ObFinding){severity == OB_FAILS, code, message,
                         (int32_t)(checker->model - checker->document->models.at),
-                        kinds[culprit.kind], (int32_t)culprit.index,
+                        ob_part_kind_names[culprit.kind], (int32_t)culprit.index,
                         name_of(checker->model, culprit)});
 }
 

@@ -22,18 +22,16 @@ typedef struct {
     ObFindings findings;
 } ObChecker;
 
-typedef enum { OB_OF_MODEL, OB_OF_NODE, OB_OF_MESH, OB_OF_MATERIAL, OB_OF_CLIP } ObCulpritKind;
-
 typedef struct {
-    ObCulpritKind kind;
+    ObPartKind kind;
     size_t index;
-} ObCulprit;
+} ObPartIndex;
 
-#define OB_WHOLE_MODEL ((ObCulprit){OB_OF_MODEL, 0})
+#define OB_WHOLE_MODEL ((ObPartIndex){OB_OF_MODEL, 0})
 
 typedef enum { OB_ODD, OB_FAILS } ObSeverity;
 
-void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObCulprit culprit,
+void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
              const char *format, ...) OB_PRINTF(5);
 
 void ob_warn_of_finding(ObJob *job, const ObFinding *finding);

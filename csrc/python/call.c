@@ -2,23 +2,48 @@
 
 #include <stdio.h>
 
+#include "python/memos.h"
+
 typedef struct {
     Crossing crossing;
     const Call *call;
-    PyObject *arguments;
+    PyObject *arguments, *keywords;
     void *data;
 } Running;
+
+static const char errors_module[] = "oldbones._errors";
 
 static PyObject *message_of(const char *text) {
     return PyUnicode_DecodeUTF8(text, (Py_ssize_t)strlen(text), "backslashreplace");
 }
 
-PyObject *raise_job_error(const CoreState *state, const ObJob *job) {
-    PyObject *message = PyErr_Occurred() ? NULL : message_of(job->error);
-    if (message) {
-        PyErr_SetObject(state->error, message);
-        Py_DECREF(message);
+static PyObject *culprit_of(CoreState *state, const ObError *error) {
+    static const char name[] = "Culprit";
+    if (error->culprit_kind == OB_OF_MODEL) {
+        return Py_NewRef(Py_None);
     }
+    PyObject *type = module_member(state, name, errors_module, name);
+    return type ? PyObject_CallFunction(type, "sN", ob_part_kind_names[error->culprit_kind],
+                                        text_to_python(error->culprit_name))
+                : NULL;
+}
+
+PyObject *raise_job_error(CoreState *state, const ObJob *job) {
+    static const char *const classes[] = {
+        [OB_BAD_ARGUMENT] = "ArgumentError", [OB_UNKNOWN_FORMAT] = "UnknownFormatError",
+        [OB_DAMAGED] = "DamagedError",       [OB_OVER_LIMIT] = "LimitError",
+        [OB_CANT_HOLD] = "CantHoldError",    [OB_OUT_OF_MEMORY] = "OutOfMemoryError",
+    };
+    const char *name = classes[job->error.kind];
+    PyObject *type = PyErr_Occurred() ? NULL : module_member(state, name, errors_module, name);
+    PyObject *error =
+        type ? PyObject_CallFunction(type, "N", message_of(job->error.message)) : NULL;
+    PyObject *culprit = error ? culprit_of(state, &job->error) : NULL;
+    if (culprit && PyObject_SetAttrString(error, "culprit", culprit) == 0) {
+        PyErr_SetObject(type, error);
+    }
+    Py_XDECREF(culprit);
+    Py_XDECREF(error);
     return NULL;
 }
 
@@ -40,16 +65,25 @@ static PyObject *warnings_of(const ObJob *job) {
 static void pack_arguments(ObJob *job, void *data) {
     Running *running = data;
     running->data = ob_alloc(job, 1, running->call->size);
-    Py_ssize_t count = 0;
+    Py_ssize_t positional = PyTuple_Size(running->arguments);
+    Py_ssize_t given = positional + (running->keywords ? PyDict_Size(running->keywords) : 0);
+    Py_ssize_t taken = 0;
     for (const Field *field = running->call->arguments; field->name; field++) {
-        if (field->is_optional && count == PyTuple_Size(running->arguments)) {
-            return;
+        PyObject *value = NULL;
+        if (taken < positional) {
+            value = PyTuple_GetItem(running->arguments, taken);
+        } else if (running->keywords) {
+            value = PyDict_GetItemString(running->keywords, field->name);
         }
-        PyObject *value = PyTuple_GetItem(running->arguments, count++);
-        if (!value) {
-            ob_fail(job, "an argument is missing");
+        if (value) {
+            pack_field(&running->crossing, field, value, running->data);
+            taken++;
+        } else if (!field->is_optional) {
+            ob_fail(job, OB_BAD_ARGUMENT, "the argument %s is missing", field->name);
         }
-        pack_field(&running->crossing, field, value, running->data);
+    }
+    if (taken < given) {
+        ob_fail(job, OB_BAD_ARGUMENT, "an argument is unknown, or is given twice");
     }
 }
 
@@ -69,11 +103,12 @@ static PyObject *run(Running *running, ObJob *job) {
     return result && running->call->warns ? Py_BuildValue("NN", result, warnings_of(job)) : result;
 }
 
-PyObject *run_call(PyObject *module, PyObject *arguments, const Call *call) {
+PyObject *run_call(PyObject *module, PyObject *arguments, PyObject *keywords, const Call *call) {
     ObJob job = {.zlib = run_zlib};
     Running running = {.crossing = {.state = PyModule_GetState(module), .job = &job},
                        .call = call,
-                       .arguments = arguments};
+                       .arguments = arguments,
+                       .keywords = keywords};
     Crossing *crossing = &running.crossing;
     crossing->owner = new_handle(crossing->state);
     crossing->held = crossing->owner ? PyList_New(0) : NULL;

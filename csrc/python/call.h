@@ -12,4 +12,5 @@ typedef struct {
     bool warns; /* Python gets (result, warnings) */
 } Call;
 
-PyObject *run_call(PyObject *module, PyObject *arguments, const Call *call);
+/* Runs a call. `keywords` may be NULL, and gives arguments by the names of their fields. */
+PyObject *run_call(PyObject *module, PyObject *arguments, PyObject *keywords, const Call *call);

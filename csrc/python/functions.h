@@ -11,21 +11,26 @@ typedef struct {
     const ObDocument *document, *result;
     ObDocument parts;
     int32_t model, clip;
-    const char *format, *operation;
-    double first, second, tolerance;
+    const char *format, *what;
+    double fps, frames, seconds, start, end, tolerance;
     bool snap, is_companion;
     ObTexts names;
+    ObTextPairs keywords;
+    ObBytes text;
+    ObPlayerClips player_clips;
+    ObSounds sounds;
+    ObFloats boxes;
     ObFile file;
     ObFiles files, companions;
-    ObAttributes options;
+    ObAttributes options, stats;
     ObWriteRequest request;
     ObCompanions written;
     ObImage image;
     ObMesh mesh;
-    ObModel shown;
+    ObModel assembled;
     ObPose pose;
-    ObStage stage;
-    ObSheet sheet;
+    ObBoneSpaces spaces;
+    ObCurveBatch batch;
     ObTracks tracks;
     ObFindings findings;
     ObTick tick;
@@ -38,14 +43,14 @@ typedef struct {
 
 static inline const ObDocument *document_of(ObJob *job, const Data *data) {
     if (!data->document) {
-        ob_fail(job, "expected a document");
+        ob_fail(job, OB_BAD_ARGUMENT, "expected a document");
     }
     return data->document;
 }
 
 static inline const ObModel *model_of(ObJob *job, const Data *data) {
     if (!ob_in_range(data->model, document_of(job, data)->models.count)) {
-        ob_fail(job, "there is no model %d", data->model);
+        ob_fail(job, OB_BAD_ARGUMENT, "there is no model %d", data->model);
     }
     return &data->document->models.at[data->model];
 }
@@ -53,7 +58,7 @@ static inline const ObModel *model_of(ObJob *job, const Data *data) {
 static inline const ObClip *clip_of(ObJob *job, const Data *data) {
     const ObModel *model = model_of(job, data);
     if (!ob_in_range(data->clip, model->clips.count)) {
-        ob_fail(job, "there is no clip %d", data->clip);
+        ob_fail(job, OB_BAD_ARGUMENT, "there is no clip %d", data->clip);
     }
     return &model->clips.at[data->clip];
 }
@@ -74,10 +79,11 @@ static inline const ObClip *clip_of(ObJob *job, const Data *data) {
     static void work_##name(ObJob *job, void *data) {                                              \
         do_##name(job, data);                                                                      \
     }                                                                                              \
-    static PyObject *call_##name(PyObject *module, PyObject *arguments) {                          \
+    static PyObject *call_##name(PyObject *module, PyObject *arguments, PyObject *keywords) {      \
         static const Field fields[] = {__VA_ARGS__, {0}};                                          \
         static const Call call = {work_##name, sizeof(Data), fields, result, warns};               \
-        return run_call(module, arguments, &call);                                                 \
+        return run_call(module, arguments, keywords, &call);                                       \
     }
 
-#define ENTRY(name) {#name, call_##name, METH_VARARGS, NULL}
+#define ENTRY(name)                                                                                \
+    {#name, (PyCFunction)(void (*)(void))call_##name, METH_VARARGS | METH_KEYWORDS, NULL}

@@ -3,18 +3,18 @@
 #include "formats/checking.h"
 #include "python/functions.h"
 
-static void do_facts(ObJob *job, Data *data) {
+static void do_stats(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
-    data->options = format->facts ? format->facts(job, data->document) : (ObAttributes){0};
+    data->stats = format->stats ? format->stats(job, data->document) : (ObAttributes){0};
 }
 
 /* Without nodes or clips, and with no meshes if it is shown as it is. */
-static void do_shown(ObJob *job, Data *data) {
+static void do_assemble(ObJob *job, Data *data) {
     const ObModel *model = model_of(job, data);
     const ObFormat *format = ob_format_named(job, data->document->format);
-    ObModel shown = format->shown ? format->shown(job, data->document, model) : *model;
-    if (shown.meshes.at != model->meshes.at) {
-        data->shown = (ObModel){.meshes = shown.meshes, .materials = shown.materials};
+    ObModel whole = format->assemble ? format->assemble(job, data->document, model) : *model;
+    if (whole.meshes.at != model->meshes.at) {
+        data->assembled = (ObModel){.meshes = whole.meshes, .materials = whole.materials};
     }
 }
 
@@ -24,17 +24,17 @@ static void do_check(ObJob *job, Data *data) {
 
 static void do_make(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
-    data->files = format->make ? format->make(job, data->document, data->operation, data->options)
-                               : (ObFiles){0};
+    data->files =
+        format->make ? format->make(job, data->document, data->what, data->options) : (ObFiles){0};
     if (data->files.count == 0) {
-        ob_fail(job, "%s has no %s", format->title, data->operation);
+        ob_fail(job, OB_BAD_ARGUMENT, "%s has no %s", format->title, data->what);
     }
 }
 
 static void do_step(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
     if (!format->step) {
-        ob_fail(job, "%s has no state machine", format->title);
+        ob_fail(job, OB_BAD_ARGUMENT, "%s has no state machine", format->title);
     }
     data->clip = data->tick.clip;
     clip_of(job, data);
@@ -45,12 +45,37 @@ static void do_step(ObJob *job, Data *data) {
     }
 }
 
-FUNCTION(facts, false, OPTIONS, HANDLE(document))
-FUNCTION(shown, false, RECORD(shown, model), HANDLE(document), INT(model))
+static void do_player_clips(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, data->format);
+    if (format->player_clips) {
+        data->player_clips = format->player_clips(job);
+    }
+}
+
+static void do_key_boxes(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
+    if (format->key_boxes) {
+        data->boxes = format->key_boxes(job, data->document, data->model, data->clip);
+    }
+}
+
+static void do_sound_names(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
+    if (format->sound_names) {
+        data->sounds = format->sound_names(job, data->document);
+    }
+}
+
+FUNCTION(player_clips, false, RECORDS(player_clips, player_clip), TEXT(format))
+FUNCTION(key_boxes, false, FIELD(Data, boxes, FIELD_FLOATS, .width = 6), CLIP)
+FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))
+FUNCTION(stats, false, FIELD(Data, stats, FIELD_ATTRIBUTES), HANDLE(document))
+FUNCTION(assemble, false, RECORD(assembled, model), HANDLE(document), INT(model))
 FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document))
-FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(operation), OPTIONS)
+FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTIONS)
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {ENTRY(facts), ENTRY(shown), ENTRY(check),
-                                ENTRY(make),  ENTRY(step),  {0}};
+PyMethodDef game_functions[] = {ENTRY(stats),     ENTRY(assemble),    ENTRY(check),
+                                ENTRY(make),      ENTRY(step),        ENTRY(player_clips),
+                                ENTRY(key_boxes), ENTRY(sound_names), {0}};

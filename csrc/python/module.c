@@ -4,16 +4,16 @@
 
 static int start_module(PyObject *module) {
     CoreState *state = PyModule_GetState(module);
-    state->error = PyErr_NewExceptionWithDoc(
-        "oldbones.Error", "The base of every exception that oldbones raises.", NULL, NULL);
-    state->handle_type = state->error ? PyType_FromSpec(&handle_spec) : NULL;
+
+    state->handle_type = PyType_FromSpec(&handle_spec);
     state->view_type = state->handle_type ? PyType_FromSpec(&view_spec) : NULL;
-    bool failed = !state->view_type || PyModule_AddObjectRef(module, "Error", state->error) < 0 ||
+    bool failed = !state->view_type ||
                   PyModule_AddObjectRef(module, "Handle", state->handle_type) < 0 ||
                   PyModule_AddIntConstant(module, "MAX_FILE_BYTES", (long)OB_MAX_FILE_BYTES) < 0 ||
                   PyModule_AddIntConstant(module, "MAX_KEYS", OB_MAX_KEYS) < 0 ||
                   PyModule_AddFunctions(module, record_functions) < 0 ||
                   PyModule_AddFunctions(module, game_functions) < 0 ||
+                  PyModule_AddFunctions(module, clip_functions) < 0 ||
                   PyModule_AddFunctions(module, number_functions) < 0 ||
                   PyModule_AddFunctions(module, outline_functions) < 0;
     return failed ? -1 : 0;
@@ -21,7 +21,6 @@ static int start_module(PyObject *module) {
 
 static void free_module(void *module) {
     CoreState *state = PyModule_GetState(module);
-    Py_CLEAR(state->error);
     Py_CLEAR(state->handle_type);
     Py_CLEAR(state->view_type);
     for (size_t i = 0; i < MEMO_SIZE; i++) {

@@ -16,7 +16,6 @@ typedef struct {
 } Memo;
 
 typedef struct {
-    PyObject *error;
     PyObject *handle_type;
     PyObject *view_type;
     Memo memos[MEMO_SIZE];
@@ -40,7 +39,8 @@ Handle *new_handle(const CoreState *state);
 PyObject *new_view(const CoreState *state, Handle *owner, ObBytes bytes, const char *format,
                    size_t item_size, size_t width);
 
-PyObject *raise_job_error(const CoreState *state, const ObJob *job);
+/* Raises the job's error as the class of its kind, unless a Python error is set. Returns NULL. */
+PyObject *raise_job_error(CoreState *state, const ObJob *job);
 
 /* Bytes that are not UTF-8 travel as lone surrogates. */
 PyObject *text_to_python(const char *text);
@@ -51,4 +51,5 @@ ObZlib run_zlib;
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
 extern PyMethodDef game_functions[];
+extern PyMethodDef clip_functions[];
 extern PyMethodDef number_functions[];

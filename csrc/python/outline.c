@@ -55,9 +55,10 @@ static PyObject *counts_of(const ObModel *model) {
 
 static PyObject *describe_model(const void *item) {
     const ObModel *model = item;
-    return Py_BuildValue("NNNNNN", text_to_python(model->name), PyBool_FromLong(model->aside),
-                         PyBool_FromLong(model->wraps), LIST_OF(model->nodes, describe_node),
-                         LIST_OF(model->clips, describe_clip), counts_of(model));
+    return Py_BuildValue("NNNNNN", text_to_python(model->name),
+                         PyBool_FromLong(model->is_companion), PyBool_FromLong(model->wraps),
+                         LIST_OF(model->nodes, describe_node), LIST_OF(model->clips, describe_clip),
+                         counts_of(model));
 }
 
 static const ObDocument *document_in(PyObject *module, PyObject *handle) {
@@ -94,12 +95,63 @@ static PyObject *outline_clip(PyObject *module, PyObject *arguments) {
     return Py_BuildValue("NN", describe_clip(&model->clips.at[clip]), counts_of(model));
 }
 
+/* Returns the words of a text that may be NULL, as a list. */
+static PyObject *words_of(const char *text) {
+    PyObject *whole = text_to_python(text);
+    PyObject *words = whole ? PyUnicode_Split(whole, NULL, -1) : NULL;
+    Py_XDECREF(whole);
+    return words;
+}
+
 static PyObject *describe_format(const void *item) {
+    static const char *const vertex_frames[] = {[OB_NO_VERTEX_FRAMES] = "NONE",
+                                                [OB_SOME_VERTEX_FRAMES] = "SOME",
+                                                [OB_ALL_VERTEX_FRAMES] = "ALL"};
     const ObFormat *format = *(const ObFormat *const *)item;
-    return Py_BuildValue("ssssidNN", format->name, format->title, format->extensions, format->game,
-                         format->facing, format->metres_per_unit,
-                         PyBool_FromLong(format->holds_many),
-                         PyBool_FromLong(format->pools_textures));
+#define FLAG(member) {#member, PyBool_FromLong(format->member)}
+#define TEXT(member) {#member, text_to_python(format->member)}
+#define WORDS(member)                                                                              \
+    {                                                                                              \
+        #member, words_of(format->member)                                                          \
+    }
+    const struct {
+        const char *name;
+        PyObject *value;
+    } fields[] = {
+        TEXT(name),
+        TEXT(title),
+        TEXT(game),
+        {"facing", PyLong_FromLong(format->facing)},
+        {"metres_per_unit", PyFloat_FromDouble(format->metres_per_unit)},
+        {"vertex_frames", text_to_python(vertex_frames[format->vertex_frames])},
+        {"names_textures", PyBool_FromLong(format->texture_names != NULL)},
+        FLAG(holds_many),
+        FLAG(is_only_clip),
+        FLAG(holds_quads),
+        FLAG(sparse_keys),
+        FLAG(lists_materials),
+        FLAG(pools_textures),
+        FLAG(shares_textures),
+        FLAG(spells_out_textures),
+        FLAG(guesses_skin),
+        FLAG(uses_paths),
+        FLAG(uses_game_folder),
+        WORDS(extensions),
+        WORDS(list_extensions),
+        WORDS(part_extensions),
+        WORDS(texture_note_extensions),
+        WORDS(material_extensions),
+        WORDS(sound_extensions),
+    };
+    PyObject *dict = PyDict_New();
+    for (size_t i = 0; i < OB_COUNT(fields); i++) {
+        if (dict &&
+            (!fields[i].value || PyDict_SetItemString(dict, fields[i].name, fields[i].value) < 0)) {
+            Py_CLEAR(dict);
+        }
+        Py_XDECREF(fields[i].value);
+    }
+    return dict;
 }
 
 static PyObject *formats(PyObject *module, PyObject *unused) {

@@ -6,7 +6,7 @@
 
 static void require(Crossing *crossing, bool succeeded) {
     if (!succeeded) {
-        ob_fail(crossing->job, "Python raised an error");
+        ob_fail(crossing->job, OB_BAD_ARGUMENT, "Python raised an error");
     }
 }
 
@@ -80,6 +80,27 @@ static double pack_double(Crossing *crossing, PyObject *value) {
     return number;
 }
 
+static void pack_vector(Crossing *crossing, PyObject *value, float *numbers, size_t width) {
+    PyObject *items = PyTuple_CheckExact(value) ? value : hold(crossing, PySequence_Tuple(value));
+    for (size_t i = 0; i < width; i++) {
+        PyObject *item = PyTuple_GetItem(items, (Py_ssize_t)i);
+        require(crossing, item != NULL);
+        numbers[i] = (float)pack_double(crossing, item);
+    }
+}
+
+static ObTextPairs pack_text_pairs(Crossing *crossing, PyObject *dict) {
+    PyObject *items = hold(crossing, PyDict_Items(dict));
+    ObTextPairs pairs;
+    OB_NEW(crossing->job, pairs, (size_t)PyList_Size(items));
+    for (size_t i = 0; i < pairs.count; i++) {
+        PyObject *item = PyList_GetItem(items, (Py_ssize_t)i);
+        pairs.at[i].key = pack_text(crossing, PyTuple_GetItem(item, 0));
+        pairs.at[i].value = pack_text(crossing, PyTuple_GetItem(item, 1));
+    }
+    return pairs;
+}
+
 static ObAttribute pack_attribute(Crossing *crossing, PyObject *name, PyObject *value) {
     ObAttribute attribute = {.name = pack_text(crossing, name)};
     if (PyUnicode_Check(value)) {
@@ -149,7 +170,7 @@ static const ObDocument *pack_document(Crossing *crossing, PyObject *value) {
         return NULL;
     }
     if ((PyObject *)Py_TYPE(value) != crossing->state->handle_type) {
-        ob_fail(crossing->job, "expected a document's handle");
+        ob_fail(crossing->job, OB_BAD_ARGUMENT, "expected a document's handle");
     }
     require(crossing, PyList_Append(crossing->owner->sources, value) == 0);
     return ((Handle *)value)->document;
@@ -165,6 +186,12 @@ void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *r
     case FIELD_INT:
         require(crossing, PyArg_Parse(value, "i", place));
         break;
+    case FIELD_FLOAT:
+        *(float *)place = (float)pack_double(crossing, value);
+        break;
+    case FIELD_TEXT_PAIRS:
+        *(ObTextPairs *)place = pack_text_pairs(crossing, value);
+        break;
     case FIELD_DOUBLE:
         *(double *)place = pack_double(crossing, value);
         break;
@@ -172,10 +199,7 @@ void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *r
         *(bool *)place = pack_double(crossing, value) != 0;
         break;
     case FIELD_VECTOR:
-        for (size_t i = 0; i < field->width; i++) {
-            ((float *)place)[i] = (float)pack_double(
-                crossing, hold(crossing, PySequence_GetItem(value, (Py_ssize_t)i)));
-        }
+        pack_vector(crossing, value, place, field->width);
         break;
     case FIELD_BLOB:
         *(ObBytes *)place = pack_blob(crossing, value);

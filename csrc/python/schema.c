@@ -109,7 +109,7 @@ const Schema model_schema = SCHEMA(Model,
     FIELD(ObModel, name, FIELD_TEXT),
     FIELD(ObModel, origin, FIELD_INT),
     FIELD(ObModel, wraps, FIELD_BOOL),
-    FIELD(ObModel, aside, FIELD_BOOL),
+    FIELD(ObModel, is_companion, FIELD_BOOL),
     FIELD(ObModel, nodes, FIELD_RECORDS, .schema = &node_schema),
     FIELD(ObModel, meshes, FIELD_RECORDS, .schema = &mesh_schema),
     FIELD(ObModel, materials, FIELD_RECORDS, .schema = &material_schema),
@@ -164,9 +164,25 @@ const Schema pose_schema = SCHEMA(Pose,
     FIELD(ObPose, low, FIELD_VECTOR, .width = 3),
     FIELD(ObPose, high, FIELD_VECTOR, .width = 3));
 
-const Schema stage_schema = SCHEMA(Stage,
-    FIELD(ObStage, fps, FIELD_DOUBLE),
-    FIELD(ObStage, bones, FIELD_FLOATS, .width = OB_BONE_SIZE));
+const Schema player_clip_schema = SCHEMA(PlayerClip,
+    FIELD(ObPlayerClip, name, FIELD_TEXT),
+    FIELD(ObPlayerClip, frames, FIELD_INT),
+    FIELD(ObPlayerClip, spellings, FIELD_TEXTS));
+
+const Schema sound_schema = SCHEMA(Sound,
+    FIELD(ObSound, number, FIELD_INT),
+    FIELD(ObSound, name, FIELD_TEXT));
+
+static const Schema bone_schema = SCHEMA(Bone,
+    FIELD(ObBone, translation, FIELD_VECTOR, .width = 3),
+    FIELD(ObBone, rotation, FIELD_VECTOR, .width = 4),
+    FIELD(ObBone, twist, FIELD_VECTOR, .width = 4),
+    FIELD(ObBone, unit, FIELD_FLOAT),
+    FIELD(ObBone, scale, FIELD_FLOAT));
+
+const Schema bone_spaces_schema = SCHEMA(BoneSpaces,
+    FIELD(ObBoneSpaces, fps, FIELD_DOUBLE),
+    FIELD(ObBoneSpaces, bones, FIELD_RECORDS, .schema = &bone_schema));
 
 #define KEYS(member, ...) \
     {.name = #member, .offset = offsetof(ObCurves, keys.member), .kind = __VA_ARGS__}
@@ -187,9 +203,9 @@ static const Schema curve_set_schema = SCHEMA(CurveSet,
     FIELD(ObCurveSet, rotation_mode, FIELD_TEXT),
     FIELD(ObCurveSet, width, FIELD_INT));
 
-const Schema sheet_schema = SCHEMA(Sheet,
-    FIELD(ObSheet, sets, FIELD_RECORDS, .schema = &curve_set_schema),
-    FIELD(ObSheet, curves, FIELD_RECORD, .schema = &curves_schema));
+const Schema curve_batch_schema = SCHEMA(CurveBatch,
+    FIELD(ObCurveBatch, sets, FIELD_RECORDS, .schema = &curve_set_schema),
+    FIELD(ObCurveBatch, curves, FIELD_RECORD, .schema = &curves_schema));
 // clang-format on
 
 ItemType item_type(FieldKind kind) {

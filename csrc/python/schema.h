@@ -6,8 +6,10 @@
 
 typedef enum {
     FIELD_TEXT,
-    FIELD_TEXTS, /* ObTexts, as a tuple; only as a result */
+    FIELD_TEXTS,      /* ObTexts, as a tuple; only as a result */
+    FIELD_TEXT_PAIRS, /* ObTextPairs, as a dict */
     FIELD_INT,
+    FIELD_FLOAT,
     FIELD_DOUBLE,
     FIELD_BOOL,
     FIELD_VECTOR, /* `width` floats in place, as a tuple */
@@ -56,9 +58,9 @@ ItemType item_type(FieldKind kind);
 
 extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
     track_schema;
-extern const Schema tick_schema, finding_schema;
-extern const Schema file_schema, companion_schema, copy_schema, pose_schema, stage_schema,
-    sheet_schema;
+extern const Schema tick_schema, finding_schema, player_clip_schema, sound_schema;
+extern const Schema file_schema, companion_schema, copy_schema, pose_schema, bone_spaces_schema,
+    curve_batch_schema;
 
 /* One call's crossing between Python and C. */
 typedef struct {

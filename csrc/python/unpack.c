@@ -60,6 +60,14 @@ static PyObject *unpack_attributes(ObAttributes attributes) {
     return dict;
 }
 
+static PyObject *unpack_text_pairs(ObTextPairs pairs) {
+    PyObject *dict = PyDict_New();
+    for (size_t i = 0; dict && i < pairs.count; i++) {
+        set_item(&dict, pairs.at[i].key, text_to_python(pairs.at[i].value));
+    }
+    return dict;
+}
+
 static PyObject *new_array(CoreState *state, Handle *owner, const Field *field, AnyArray array) {
     static const char converter[] = "asarray";
     PyObject *convert = module_member(state, converter, "numpy", converter);
@@ -124,6 +132,10 @@ PyObject *unpack_field(Crossing *crossing, const Field *field, const void *recor
         return unpack_tuple(FIELD_TEXTS, array_at(place).at, array_at(place).count);
     case FIELD_INT:
         return PyLong_FromLong(*(const int32_t *)place);
+    case FIELD_FLOAT:
+        return PyFloat_FromDouble(*(const float *)place);
+    case FIELD_TEXT_PAIRS:
+        return unpack_text_pairs(*(const ObTextPairs *)place);
     case FIELD_DOUBLE:
         return PyFloat_FromDouble(*(const double *)place);
     case FIELD_BOOL:

@@ -23,7 +23,7 @@ def resample(document):
 def measure(path, out):
     source = Source.at(path)
     size = len(source.data) + sum(map(len, source.companions.values()))
-    pictures = sum(image.pixels.nbytes for image in _core.unpack(source.read()[0]).images)
+    pictures = sum(image.pixels.nbytes for image in _core.to_parts(source.read()[0]).images)
     kept = megabytes(lambda: oldbones.load(path))[1] - pictures / MB
     loaded = [oldbones.load(path)]
 

@@ -29,14 +29,14 @@ void run_test(ObWork *body) {
     job = &own;
     bool done = ob_job_run(job, body, NULL);
     ob_arena_free(&job->result);
-    ck_assert_msg(done, "%s", job->error);
+    ck_assert_msg(done, "%s", job->error.message);
 }
 
 bool fails_with(ObWork *work, void *data, const char *text) {
     ObJob own = {0};
     bool done = ob_job_run(&own, work, data);
     ob_arena_free(&own.result);
-    return !done && strstr(own.error, text);
+    return !done && strstr(own.error.message, text);
 }
 
 ObFile read_sample(const char *path) {

@@ -99,17 +99,17 @@ TEST(reduction_meets_its_tolerance_at_the_end_of_the_chain) {
 
 TEST(curves_fit_back_to_the_tracks_they_were_laid_from) {
     ObModel original = chain(OB_BEZIER);
-    ObStage stage = {.fps = 24};
-    const float bone[OB_BONE_SIZE] = {1, 0, 0, 0, 0, 0, 1, 0.6F, 0, 0, 0.8F, 0.5F, 1};
-    for (size_t i = 0; i < (size_t)JOINTS * OB_BONE_SIZE; i++) {
-        OB_PUSH(job, stage.bones, bone[i % OB_BONE_SIZE]);
+    ObBoneSpaces spaces = {.fps = 24};
+    const ObBone bone = {{1, 0, 0}, {0, 0, 0, 1}, {0.6F, 0, 0, 0.8F}, .unit = 0.5F, .scale = 1};
+    for (size_t i = 0; i < JOINTS; i++) {
+        OB_PUSH(job, spaces.bones, bone);
     }
-    ObCurveSets sets = ob_lay_curves(job, &original, original.clips.at, &stage, false);
+    ObCurveSets sets = ob_curves_of_clip(job, &original, original.clips.at, &spaces, false);
     ObModel fitted = ob_editable_model(job, &original);
     ObClip *clip = ob_begin_edit(job, &fitted, 0).clip;
     ck_assert_uint_eq(sets.count, clip->tracks.count);
     for (size_t i = 0; i < sets.count; i++) {
-        clip->tracks.at[i] = ob_fit_track(job, &sets.at[i], &stage, 0, 48, 1e-4);
+        clip->tracks.at[i] = ob_track_of_curves(job, &sets.at[i], &spaces, 0, 48, 1e-4);
     }
     for (int i = 0; i <= 200; i++) {
         ck_assert_float_lt(tips_apart(&fitted, i / 100.0, &original, i / 100.0), 5e-3F);

@@ -68,7 +68,7 @@ TEST(every_sample_converts_to_every_format) {
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
             if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||
-                (ob_formats[k]->picks_its_clip && !has_clips)) {
+                (ob_formats[k]->is_only_clip && !has_clips)) {
                 continue;
             }
             ObWriteRequest request = {

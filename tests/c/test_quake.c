@@ -80,7 +80,7 @@ TEST(any_model_is_fitted_to_a_player) {
 TEST(a_weapons_header_has_the_numbers_of_its_file) {
     ObFiles files = in_order("samples/quake2/blunderbuss.md2", "WEAPON");
     const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
-    const int32_t *lasts = ob_get_ints(ob_format_named(job, "md2")->facts(job, read), "weapon").at;
+    const int32_t *lasts = ob_get_ints(ob_format_named(job, "md2")->stats(job, read), "weapon").at;
     ObBytes header = ob_find_file(files, "tris.h")->bytes;
     ck_assert_ptr_nonnull(
         strstr(ob_text_from_field(job, header.at, header.count),

@@ -49,9 +49,12 @@ static void add_sound(ObJob *own, void *data) {
     ob_add_text(own, &options, "sample", "step.wav");
     ObFile wad = read_sample("samples/tomb/crypt.wad");
     ObFiles added = ob_wad_format.make(own, ob_read(own, wad, *files), "sound", options);
-    ObBytes names =
-        ob_wad_format.make(own, ob_read(own, wad, added), "sounds", options).at[0].bytes;
-    ck_assert(strstr(ob_text_from_field(own, names.at, names.count), " step\n"));
+    ObSounds sounds = ob_wad_format.sound_names(own, ob_read(own, wad, added));
+    bool found = false;
+    for (size_t i = 0; i < sounds.count; i++) {
+        found |= strcmp(sounds.at[i].name, "step") == 0;
+    }
+    ck_assert(found);
     *files = own == job ? added : *files;
 }
 

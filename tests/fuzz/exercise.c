@@ -50,7 +50,7 @@ static bool is_starved(const ObJob *job) {
 
 /* Once an allocation has failed, the only promise is to say so. */
 static void blame(ObJob *job, Run *run, const char *promise, const char *detail) {
-    if (!(is_starved(job) && strstr(job->error, OB_OUT_OF_MEMORY)) && !*run->outcome.fault) {
+    if (!(is_starved(job) && job->error.kind == OB_OUT_OF_MEMORY) && !*run->outcome.fault) {
         (void)snprintf(run->outcome.fault, sizeof run->outcome.fault, "%s: %s", promise, detail);
     }
 }
@@ -63,7 +63,7 @@ static bool may(ObJob *job, Run *run, ObWork *work) {
 static bool must(ObJob *job, Run *run, ObWork *work, const char *promise) {
     bool done = may(job, run, work);
     if (!done) {
-        blame(job, run, promise, job->error);
+        blame(job, run, promise, job->error.message);
     }
     return done;
 }
@@ -95,19 +95,19 @@ static void show(ObJob *job, void *data) {
     const ObDocument *document = ((Run *)data)->document;
     const ObFormat *format = ob_format_named(job, document->format);
     ob_findings_of(job, document);
-    if (format->facts) {
-        format->facts(job, document);
+    if (format->stats) {
+        format->stats(job, document);
     }
     for (size_t i = 0; i < document->models.count; i++) {
         const ObModel *model = &document->models.at[i];
-        ObModel shown = format->shown ? format->shown(job, document, model) : *model;
+        ObModel shown = format->assemble ? format->assemble(job, document, model) : *model;
         show_model(job, &shown);
     }
 }
 
 /* What only one game has. */
 static void use_game(ObJob *job, void *data) {
-    static const char *const things[] = {"graph", "boxes", "sounds", "sound", "header", "weapon"};
+    static const char *const things[] = {"graph", "sound", "header", "weapon"};
     const Run *run = data;
     const ObDocument *document = run->document;
     const ObFormat *format = ob_format_named(job, document->format);
@@ -117,6 +117,12 @@ static void use_game(ObJob *job, void *data) {
         for (int32_t ticks = 0; model->clips.count > 0 && ticks < 40; ticks++) {
             format->step(job, model, ticks / 10, &tick);
         }
+    }
+    if (format->key_boxes) {
+        format->key_boxes(job, document, 0, 0);
+    }
+    if (format->sound_names) {
+        format->sound_names(job, document);
     }
     ObAttributes options = {0};
     ob_add_int(job, &options, "model", 0);
@@ -132,8 +138,8 @@ static void write_files(ObJob *job, void *data) {
     if (format->needs_to_write) {
         format->needs_to_write(job, run->request.document, run->request.name);
     }
-    if (format->pictures) {
-        format->pictures(job, run->request.document);
+    if (format->texture_names) {
+        format->texture_names(job, run->request.document);
     }
     run->written = ob_write(job, run->format, &run->request, &(ObCompanions){0});
 }
@@ -160,7 +166,9 @@ static bool has_warned_of_damage(const ObJob *job) {
 
 /* The extension asks Cal3D's writer for a kind of part, which such a file may not hold. */
 static bool is_misnamed_part(const ObJob *job, const ObFile *file) {
-    return strstr(job->error, "holds one part") &&
+    return job->error.kind == OB_CANT_HOLD &&
+           strcmp(ob_format_of(file->bytes)->game, "cal3d") == 0 &&
+           !ob_same_name(strrchr(file->name, '.'), ".cfg") &&
            !ob_same_ignoring_case((const char *)file->bytes.at, strrchr(file->name, '.') + 1, 3);
 }
 
@@ -170,7 +178,7 @@ static void write_unedited(ObJob *job, Run *run) {
                                     .companions = {run->files.at + 1, run->files.count - 1}};
     if (!may(job, run, write_files)) {
         if (!is_misnamed_part(job, run->files.at)) {
-            blame(job, run, "it loads, but can't be saved", job->error);
+            blame(job, run, "it loads, but can't be saved", job->error.message);
         }
         return;
     }
@@ -198,13 +206,14 @@ static void write_or_refuse(ObJob *job, Run *run) {
 }
 
 static void lay_curves(ObJob *job, const ObModel *model, const ObClip *clip) {
-    static const float at_rest[OB_BONE_SIZE] = {0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1};
-    ObStage stage = {.fps = 30};
-    OB_NEW(job, stage.bones, OB_BONE_SIZE * model->nodes.count);
-    for (size_t i = 0; i < stage.bones.count; i++) {
-        stage.bones.at[i] = at_rest[i % OB_BONE_SIZE];
+    static const ObBone at_rest = {
+        .rotation = {0, 0, 0, 1}, .twist = {0, 0, 0, 1}, .unit = 1, .scale = 1};
+    ObBoneSpaces spaces = {.fps = 30};
+    OB_NEW(job, spaces.bones, model->nodes.count);
+    for (size_t i = 0; i < spaces.bones.count; i++) {
+        spaces.bones.at[i] = at_rest;
     }
-    ob_lay_curves(job, model, clip, &stage, false);
+    ob_curves_of_clip(job, model, clip, &spaces, false);
 }
 
 static void edit_clip(ObJob *job, void *data) {
@@ -267,7 +276,7 @@ static void aim_at(ObJob *job, Run *run, const ObFormat *format) {
     if (!format->holds_many) {
         ob_add_int(job, &run->request.options, "models", 0);
     }
-    if (format->picks_its_clip) {
+    if (format->is_only_clip) {
         ob_add_int(job, &run->request.options, "clips", 0);
     }
 }
@@ -291,13 +300,13 @@ static void require_place(ObJob *job, Run *run) {
     static const char *const marks[] = {"byte ", "line ", "\"", "limit of"};
     bool found = false;
     for (size_t i = 0; i < OB_COUNT(marks); i++) {
-        found |= strstr(job->error, marks[i]) != NULL;
+        found |= strstr(job->error.message, marks[i]) != NULL;
     }
     for (size_t i = 0; i < run->files.count; i++) {
-        found |= ob_holds_ignoring_case(job->error, run->files.at[i].name);
+        found |= ob_holds_ignoring_case(job->error.message, run->files.at[i].name);
     }
     if (!found) {
-        blame(job, run, "its error names no place", job->error);
+        blame(job, run, "its error names no place", job->error.message);
     }
 }
 
@@ -347,7 +356,7 @@ static void encode_and_decode(ObJob *job, void *data) {
                                          : ob_read_tga(job, ob_write_tga(job, image), "again");
     if (again.width != image->width || !OB_SAME(again.pixels, image->pixels) ||
         !OB_SAME(again.palette, image->palette)) {
-        ob_fail(job, "its pixels differ");
+        ob_fail(job, OB_DAMAGED, "its pixels differ");
     }
 }
 
@@ -387,7 +396,7 @@ Outcome exercise(Trial trial) {
     ObJob job = {.zlib = lend_zlib, .failing_allocation = trial.failing_allocation};
     allow_seconds(MOST_SECONDS);
     if (!ob_job_run(&job, use, &run)) {
-        blame(&job, &run, "the exercise itself failed", job.error);
+        blame(&job, &run, "the exercise itself failed", job.error.message);
     }
     allow_seconds(0);
     ob_arena_free(&job.result);

@@ -25,7 +25,7 @@ Case = tuple[str, str, Files]  # the reader, the folder and its files
 
 
 def written(document, format, name, **options) -> Files:
-    handle = _core.pack(document) if isinstance(document, _parts.Document) else document
+    handle = _core.to_handle(document) if isinstance(document, _parts.Document) else document
     files, _ = _core.write(handle, None, format, name, options, {})
     return {file.name: file.bytes for file in reversed(files)}
 
@@ -246,7 +246,7 @@ def tomb_cases() -> Iterator[Case]:
 
 def _pennant() -> _parts.Document:
     """The banner's last two faces, with fewer keys."""
-    document = _core.unpack(loaded(cal3d.BANNER))
+    document = _core.to_parts(loaded(cal3d.BANNER))
     model = document.models[0]
     mesh = model.meshes[0]
     count, corners = 4, np.array([0, 2, 3, 0, 3, 1])

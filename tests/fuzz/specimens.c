@@ -10,7 +10,7 @@ ObBytes read_file(ObJob *job, const char *path) {
     uint8_t *room = ob_scratch(job, LARGEST, 1);
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        ob_fail(job, "can't open %s", path);
+        ob_fail(job, OB_BAD_ARGUMENT, "can't open %s", path);
     }
     size_t size = fread(room, 1, LARGEST, stream);
     (void)fclose(stream);

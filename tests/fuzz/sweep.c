@@ -25,7 +25,7 @@ int main(int count, char **arguments) {
     Order order = {
         count > 1 ? arguments[1] : "", count > 2 ? strtoul(arguments[2], NULL, 10) : 1, {0}};
     if (!ob_job_run(&job, sweep_all, &order)) {
-        puts(job.error);
+        puts(job.error.message);
     }
     ob_arena_free(&job.result);
     Tally tally = order.tally;

@@ -281,9 +281,9 @@ def test_a_vertex_with_no_face_keeps_its_normal_and_uv_through_an_edit(tmp_path)
         f'<MESH><SUBMESH NUMTEXCOORDS="1">{rows}<FACE VERTEXID="0 1 2"/></SUBMESH></MESH>'
     )
     base = oldbones.load(path)._base
-    parts = _core.unpack(base)
+    parts = _core.to_parts(base)
     parts.models[0].meshes[0].positions = 2 * parts.models[0].meshes[0].positions
-    _saving.save(_core.pack(parts), base, "cal3d", path)
+    _saving.save(_core.to_handle(parts), base, "cal3d", path)
     loose = path.read_text().partition("<POS>10 10 10</POS>")[2]
     assert "<NORM>0.6 0.8 0</NORM>" in loose and "<TEXCOORD>0.25 0.1</TEXCOORD>" in loose
 

@@ -130,7 +130,7 @@ def test_neverwinter_nights(name, load_bytes):
     ("count", "want"), [(4, []), (5, [("warning", "weights", "mesh", "hide")])]
 )
 def test_weights_a_vertex(count, want, load_bytes):
-    parts = _core.unpack(load_bytes(aurora(more=skin(5)))._contents.handle)
+    parts = _core.to_parts(load_bytes(aurora(more=skin(5)))._contents.handle)
     mesh = parts.models[0].meshes[1]
     vertices = len(mesh.positions)
     mesh.skin = replace(

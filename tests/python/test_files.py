@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _pictures
+from oldbones import _core, _textures
 from oldbones._resolver import Resolver
 from support import KNIGHT_MD2, KNIGHT_MDL, quake, rigs
 from support.excesses import patched
@@ -50,9 +50,9 @@ def test_skins_are_found_up_the_game_folder_in_any_case(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     resolver = Resolver(tmp_path / "players/male")
-    assert _pictures.find(resolver, "models\\gun\\skin.pcx") == tmp_path / "Models/Gun/SKIN.TGA"
-    assert _pictures.find(resolver, "C:/art/../grunt.bmp") == tmp_path / "players/male/Grunt.PNG"
-    assert _pictures.find(resolver, "models/gun/other.pcx") is None
+    assert _textures.find(resolver, "models\\gun\\skin.pcx") == tmp_path / "Models/Gun/SKIN.TGA"
+    assert _textures.find(resolver, "C:/art/../grunt.bmp") == tmp_path / "players/male/Grunt.PNG"
+    assert _textures.find(resolver, "models/gun/other.pcx") is None
 
 
 def test_a_game_folder_gives_the_palette_and_the_skins_path(tmp_path):
@@ -92,4 +92,4 @@ def test_the_invariant_check_guards_the_core(damage, message):
     parts = rigs.random_tree(0)
     damage(parts.models[0])
     with pytest.raises(oldbones.Error, match=message):
-        _core.pack(parts)
+        _core.to_handle(parts)

@@ -32,7 +32,7 @@ def md2_of(tmp_path):
 
 def save(parts, path, base=None, **options):
     handle = base and oldbones.load(base)._base
-    return " ".join(_saving.save(_core.pack(parts), handle, "md2", path, options))
+    return " ".join(_saving.save(_core.to_handle(parts), handle, "md2", path, options))
 
 
 def info(capsys, *arguments):
@@ -140,9 +140,11 @@ def test_roles_that_names_do_not_tell(source, tmp_path):
 
 
 def test_the_players_table():
-    (file,) = _core.make(oldbones.load(KNIGHT_MD2)._base, "player", {})
-    rows = [line.split() for line in file.bytes.decode().splitlines()]
-    assert [(name, int(count)) for name, count, *_ in rows] == list(quake.PLAYER.items())
+    clips = _core.player_clips("md2")
+    assert [(clip.name, clip.frames) for clip in clips] == list(quake.PLAYER.items())
+    assert any(clip.spellings for clip in clips)
+    assert all(isinstance(name, str) for clip in clips for name in clip.spellings)
+    assert _core.player_clips("quake-mdl") == []
 
 
 @pytest.mark.parametrize("keeps_base", [False, True])

@@ -18,14 +18,14 @@ from support.specimens import python_environment
 # It loads each path that it is sent, and answers with the seconds of work and what was said.
 LOADER = """
 import json, pathlib, sys, time, oldbones
-from oldbones import _pictures
+from oldbones import _textures
 if sys.platform == "linux":  # Windows has no such cap, and macOS does not apply it
     import resource
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 for line in sys.stdin:
     path, start = pathlib.Path(json.loads(line)), time.process_time()
     try:
-        load = _pictures.decode if path.suffix in _pictures.EXTENSIONS else oldbones.load
+        load = _textures.decode if path.suffix in _textures.EXTENSIONS else oldbones.load
         said = "loaded: " + " ".join(load(path).warnings)
     except oldbones.Error as error:
         said = str(error)

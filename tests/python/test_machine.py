@@ -137,7 +137,7 @@ def test_the_graph_has_every_link(source, capsys):
 def test_graphviz_reads_the_graph():
     parts = parts_of(CRYPT2)
     parts.models[0].clips[RUN].name = 'a "b"\n\\'
-    (file,) = _core.make(_core.pack(parts), "graph", {})
+    (file,) = _core.make(_core.to_handle(parts), "graph", {})
     drawn = subprocess.run(["dot", "-Tplain"], input=file.bytes, capture_output=True, check=True)
     assert (drawn.stdout.count(b"\nnode "), drawn.stderr) == (5, b"")
 
@@ -163,7 +163,7 @@ def add_sound(path, **options):
 
 
 def sound_names(path):
-    return _core.make(oldbones.load(path)._base, "sounds", {})[0].bytes.decode().splitlines()
+    return [f"{each.number} {each.name}" for each in _core.sound_names(oldbones.load(path)._base)]
 
 
 @pytest.mark.parametrize("has_companions", [False, True])

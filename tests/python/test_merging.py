@@ -29,10 +29,10 @@ SAMPLES = {
 JOINTED = ("nwn", "wad", "wad2", "cal3d")
 
 
-def on_clip(number, operation, first=0):
+def on_clip(number, operation, *numbers):
     def edit(parts):
-        handle = _core.edit_clip(_core.pack(parts), 0, number, operation, first, 0)[0]
-        parts.models = _core.unpack(handle).models
+        handle = operation(_core.to_handle(parts), 0, number, *numbers)[0]
+        parts.models = _core.to_parts(handle).models
 
     return edit
 
@@ -113,8 +113,8 @@ def set_attribute(name, value):
     return lambda parts: parts.models[0].clips[0].attributes.update({name: value})
 
 
-SLOW_FIRST = on_clip(0, "retime", 2)
-SLOW_SECOND = on_clip(1, "retime", 2)
+SLOW_FIRST = on_clip(0, _core.retime, 2)
+SLOW_SECOND = on_clip(1, _core.retime, 2)
 APART = [
     ("two clips", SAMPLES, move_key, SLOW_SECOND),
     ("only one side", SAMPLES, nothing, SLOW_FIRST),

@@ -70,7 +70,7 @@ def small(format, folder):
         path.write_bytes(quake.md2(skins=[b"skin.pcx"]) if format == "md2" else quake.mdl())
     if format in ("trle-wad", "wad2"):
         path.with_suffix(".mdl").write_bytes(quake.mdl())
-        parts = _core.unpack(oldbones.load(path.with_suffix(".mdl"))._base)
+        parts = _core.to_parts(oldbones.load(path.with_suffix(".mdl"))._base)
         rig = rigs.random_tree(0, joints=3, keys=2, seconds=0.1)
         rig.images, rig.models[0].materials = parts.images, parts.models[0].materials
         rigs.opened(rig).save(path)
@@ -79,7 +79,7 @@ def small(format, folder):
 
 
 def renamed(document, kind, name):
-    parts = _core.unpack(document._base)
+    parts = _core.to_parts(document._base)
     setattr(holders(parts, kind)[0], field_of(kind), name)
     return parts
 
@@ -94,7 +94,7 @@ def require_plain(files):
 def round_trip(parts, document, format, own):
     """The parts as they come back, or None if the writer says that it can't hold a name."""
     try:
-        files, warnings = _core.write(_core.pack(parts), document._base, format, own, {}, {})
+        files, warnings = _core.write(_core.to_handle(parts), document._base, format, own, {}, {})
     except oldbones.Error as error:
         assert re.search("rename|shorten", str(error)) and len(str(error).split("\n")) == 1
         return None
@@ -102,13 +102,13 @@ def round_trip(parts, document, format, own):
     require_plain(files)
     if any("is read as" in text or "only the first word" in text for text in warnings):
         return None
-    return _core.unpack(_core.read(files[own], own, document._source.companions | files)[0])
+    return _core.to_parts(_core.read(files[own], own, document._source.companions | files)[0])
 
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_name_comes_back_exactly_or_is_refused(format, tmp_path):
     document, accepted = small(format, tmp_path), set()
-    base = _core.unpack(document._base)
+    base = _core.to_parts(document._base)
     for kind, name in product((kind for kind in KINDS if holders(base, kind)), NAMES):
         back = round_trip(
             renamed(document, kind, name), document, format, document._source.path.name
@@ -137,12 +137,12 @@ def test_a_converted_model_of_any_names_stays_in_its_folder(format, tmp_path):
     path.parent.mkdir(parents=True)
     options = {"models": (0,), "header": (1,)}
     for name in [*NAMES, str(tmp_path / "up")]:
-        parts = _core.unpack(source._base)
+        parts = _core.to_parts(source._base)
         for kind in KINDS:
             for each in holders(parts, kind):
                 setattr(each, field_of(kind), name)
         try:
-            save = _saving.Save(_core.pack(parts), None, format, path, options)
+            save = _saving.Save(_core.to_handle(parts), None, format, path, options)
             files, warnings = save.encode().files, save.encode().warnings
         except oldbones.Error as error:
             assert re.search("rename|shorten", str(error)) and name in ("NULL", "n" * 300)
@@ -177,7 +177,7 @@ def test_a_material_cannot_have_other_files_copied(tmp_path):
     (tmp_path / "private/diary").write_text("dear")
     document = oldbones.load(copy_of_banner(tmp_path / "source"))
     parts, path = renamed(document, "texture", "private/diary"), tmp_path / BANNER.name
-    warnings = _saving.save(_core.pack(parts), None, "cal3d", path, None, document._source)
+    warnings = _saving.save(_core.to_handle(parts), None, "cal3d", path, None, document._source)
     assert '"private/diary" is no picture, so it is not copied' in warnings
     assert "diary" not in files_in(tmp_path)
 
@@ -186,16 +186,16 @@ def test_a_name_that_windows_takes_for_a_device_is_refused_there(tmp_path, monke
     parts = renamed(oldbones.load(BANNER), "clip", "Aux")
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(oldbones.Error, match=r'Windows allows no file named "Aux\.caf"'):
-        _saving.save(_core.pack(parts), None, "cal3d", tmp_path / "a.cfg")
+        _saving.save(_core.to_handle(parts), None, "cal3d", tmp_path / "a.cfg")
 
 
 def test_two_pictures_of_one_file_name_are_both_written(tmp_path):
-    parts = _core.unpack(small("nwn-ascii", tmp_path)._base)
+    parts = _core.to_parts(small("nwn-ascii", tmp_path)._base)
     for index, material in enumerate(parts.models[0].materials[:2]):
         parts.images.append(_parts.Image(name="", width=1, height=1, pixels=np.full(4, index)))
         material.texture, material.images = f"{index}/skin", np.array([index])
-    _saving.save(_core.pack(parts), None, "nwn-ascii", tmp_path / "shrine.mdl")
-    written = _core.unpack(oldbones.load(tmp_path / "shrine.mdl")._base).models[0]
+    _saving.save(_core.to_handle(parts), None, "nwn-ascii", tmp_path / "shrine.mdl")
+    written = _core.to_parts(oldbones.load(tmp_path / "shrine.mdl")._base).models[0]
     assert [each.texture for each in written.materials[:2]] == ["0/skin", "skin_2"]
     assert (tmp_path / "skin.tga").read_bytes() != (tmp_path / "skin_2.tga").read_bytes()
 
@@ -220,7 +220,7 @@ def test_a_name_cannot_break_a_line_of_output(command, encoding, tmp_path):
     parts = renamed(document, "clip", LOUD)
     parts.models[0].clips[0].attributes["next_frame"] = (99,)
     path = document._source.path
-    _saving.save(_core.pack(parts), None, "wad2", path)
+    _saving.save(_core.to_handle(parts), None, "wad2", path)
     name, *options = command.split()
     output = [tmp_path / "out"] if name in ("resample", "convert") else []
     code = "import sys, oldbones._cli as cli; sys.exit(cli.main())"

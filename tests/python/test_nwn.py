@@ -380,10 +380,10 @@ def test_what_cannot_be_written_is_refused_or_reported(load_bytes, tmp_path):
         ("n" * 32, "more than 31 crash the game"),
         ("a\nendnode", "control character"),
     ):
-        parts = _core.unpack(oldbones.load(SHRINE)._base)
+        parts = _core.to_parts(oldbones.load(SHRINE)._base)
         parts.models[0].nodes[-1].name = name
         with pytest.raises(oldbones.Error, match=message):
-            _core.write(_core.pack(parts), None, "nwn-ascii", "shrine.mdl", {}, {})
+            _core.write(_core.to_handle(parts), None, "nwn-ascii", "shrine.mdl", {}, {})
 
 
 def test_a_kotor_model_is_named(load_bytes):

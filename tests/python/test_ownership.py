@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import oldbones
-from oldbones import _pictures, _saving
+from oldbones import _saving, _textures
 from oldbones._resolver import Resolver
 from support import KNIGHT_MD2, KNIGHT_MDL, judges, nwn, picotron, quake, tomb
 from support.cal3d import BANNER, files_in
@@ -286,7 +286,7 @@ def test_a_skin_that_no_model_names_is_known_by_its_header(tmp_path):
         edited(original, unlisted(colour), variant).write()
     assert set(tree(tmp_path)) == {"knight.md2", "knight.pcx", "red.md2", "red_knight.pcx"}
     assert tuple(pictures.beside(variant, "red_knight.pcx")[0, 0]) == BLUE
-    likeliest = (_pictures.in_folder(Resolver(tmp_path), name)[0].name for name in ("red", "other"))
+    likeliest = (_textures.in_folder(Resolver(tmp_path), name)[0].name for name in ("red", "other"))
     assert list(likeliest) == ["red_knight.pcx", "knight.pcx"]
 
 

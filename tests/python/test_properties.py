@@ -64,7 +64,7 @@ def name_in(format):
 
 def write(parts, format, base=None, version=0):
     options = {"version": (version,)} if version else {}
-    files, _ = _core.write(_core.pack(parts), base, format, name_in(format), options, {})
+    files, _ = _core.write(_core.to_handle(parts), base, format, name_in(format), options, {})
     return {file.name: file.bytes for file in files}
 
 
@@ -115,7 +115,7 @@ def test_vertex_frames_stay_within_half_a_step(format, data):
     uvs = (stored.texels + 0.5) / SKIN * (1, -1) + (0, 1)
     clockwise = np.concatenate([*stored.positions[:, stored.triangles], uvs], axis=2)
     require_same_faces(wanted, clockwise[:, ::-1], tolerance)
-    back = _core.unpack(read(files, format)).models[0].meshes[0]
+    back = _core.to_parts(read(files, format)).models[0].meshes[0]
     columns = [frame.positions[back.corners] for frame in back.frames]
     require_same_faces(wanted, faces_of(back, *columns, back.uv_sets[0].uvs), tolerance)
     assert [frame.name for frame in back.frames] == [frame.name for frame in mesh.frames]
@@ -157,7 +157,7 @@ def require_same_motion(model, back, index, distance, degrees):
 def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, data):
     parts, (distance, degrees) = data.draw(documents(format)), JOINTED[format, version]
     model, game = parts.models[0], FORMATS[format].game
-    back = _core.unpack(read(write(parts, format, version=version), format)).models[0]
+    back = _core.to_parts(read(write(parts, format, version=version), format)).models[0]
     assert (len(back.nodes), len(back.clips)) == (len(model.nodes), len(model.clips))
     for index, (clip, found) in enumerate(zip(model.clips, back.clips, strict=True)):
         require_same_motion(model, back, index, distance, degrees)
@@ -196,7 +196,7 @@ def test_sprites_keep_their_pixels_and_places(format, data):
         cells, on_disk(files, format, picotron.sprites), strict=False
     ):
         np.testing.assert_array_equal(found, parts.images[0].pixels[y : y + height, x : x + width])
-    back = _core.unpack(read(files, format)).models[0]
+    back = _core.to_parts(read(files, format)).models[0]
     for clip, found in zip(model.clips, back.clips, strict=True):
         assert (found.name, found.loop, found.seconds) == (
             clip.name,
@@ -212,7 +212,7 @@ def test_sprites_keep_their_pixels_and_places(format, data):
 @given(documents("picotron-pod"))
 def test_a_pod_keeps_its_text_through_packing(parts):
     files, text = write(parts, "picotron-pod"), parts.models[0].attributes["pod"]
-    assert _core.unpack(read(files, "picotron-pod")).models[0].attributes["pod"] == text
+    assert _core.to_parts(read(files, "picotron-pod")).models[0].attributes["pod"] == text
 
 
 def parts_by_place(parts):
@@ -340,12 +340,12 @@ def test_edits_change_only_what_they_touch(format, data):
     files = {name: respelled(each) for name, each in files.items()}
     for edit in data.draw(st.lists(st.sampled_from(EDITS[format]), min_size=1, max_size=3)):
         base = read(files, format)
-        parts = _core.unpack(base)
+        parts = _core.to_parts(base)
         assume(parts.models[0].meshes or edit is not edit_vertex)
         assert write(parts, format, base).items() <= files.items()
         before, allowed = parts_by_place(parts), edit(data, parts, format)
         edited = files | write(parts, format, base)
-        after = parts_by_place(_core.unpack(read(edited, format)))
+        after = parts_by_place(_core.to_parts(read(edited, format)))
         changed = {place for place in before | after if before.get(place) != after.get(place)}
         assert changed
         assert not {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _parts, _pictures
+from oldbones import _core, _parts, _textures
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
 
 GROUP = ((0.1, 0.3, 0.6), [b"flame1", b"flame2", b"flame3"])
@@ -67,7 +67,7 @@ def test_damage_that_games_bear_is_a_warning(name, warning, load_bytes):
 
 
 def test_values_follow_the_layout(load_bytes):
-    mesh = _core.unpack(load_bytes(quake.mdl())._base).models[0].meshes[0]
+    mesh = _core.to_parts(load_bytes(quake.mdl())._base).models[0].meshes[0]
     np.testing.assert_array_equal(mesh.frames[1].positions[1], [99.5, -1.5, -2.5])
     np.testing.assert_array_equal(
         mesh.frames[0].normals, [[0, 0, 1], [1, 0, 0], [0, 1, 0], [0, 0, -1]]
@@ -138,7 +138,7 @@ def test_conversion_keeps_shape_uvs_and_skin(source, target, tmp_path):
     if target == "k.mdl":
         assert (after.skins[0] == quake.parse(KNIGHT_MDL).skins[0]).mean() > 0.9
     else:
-        picture = _pictures.decode(tmp_path / after.skins[0].decode())
+        picture = _textures.decode(tmp_path / after.skins[0].decode())
         np.testing.assert_array_equal(picture.pixels, before.skins[0].ravel())
 
 
@@ -160,7 +160,9 @@ def cloud(vertex_count, name="f"):
         corners=np.arange(3),
         frames=frames,
     )
-    return _core.pack(_parts.Document(format="", models=[_parts.Model(name="m", meshes=[mesh])]))
+    return _core.to_handle(
+        _parts.Document(format="", models=[_parts.Model(name="m", meshes=[mesh])])
+    )
 
 
 def test_engine_limits_are_warnings_that_name_the_engine():

@@ -9,7 +9,6 @@ import signal
 import stat
 import tempfile
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,7 +16,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _files, _parts, _saving
+from oldbones import _core, _parts, _saving
 from oldbones._formats import FORMATS
 from oldbones._ownership import Claims
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
@@ -104,9 +103,8 @@ def test_a_file_that_a_game_holds_open_leaves_all_the_old_ones(name, tmp_path):
     assert files_in(save.folder) == save.new
 
 
-def test_old_files_come_back_on_a_disk_without_links(tmp_path, monkeypatch):
+def test_old_files_come_back_if_a_later_one_is_locked(tmp_path, monkeypatch):
     save = Overwriting("cal3d", tmp_path)
-    fail_call(monkeypatch, "link", range(99), OSError(errno.EPERM, "no links"))
     fail_call(monkeypatch, "replace", {3}, OSError(errno.EACCES, "locked"))
     with pytest.raises(oldbones.Error, match="locked"):
         save.save()
@@ -182,7 +180,7 @@ for step in itertools.count():
     if not os.fork():
         steps = itertools.count()
         def watch(event, arguments):
-            if event in ("open", "os.chmod", "os.link", "os.rename", "os.remove"):
+            if event in ("open", "os.chmod", "os.rename", "os.remove"):
                 if ".oldbones-" in str(arguments) and next(steps) == step:
                     os.kill(os.getpid(), signal.SIGKILL)
         sys.addaudithook(watch)
@@ -210,20 +208,6 @@ def test_after_a_kill_every_file_is_whole(format, tmp_path):
             assert own == save.new
         else:
             assert set(save.old.values()) <= set(state.values())
-
-
-def test_what_a_kill_left_is_cleared_a_day_later(tmp_path, monkeypatch):
-    left, other = tmp_path / _files._temporary_name(), tmp_path / ".oldbones-notes.tmp"
-    for path in (left, other):
-        path.touch()
-    os.utime(left, (0, 0))  # as the backup of an old file is
-    _files.write_all({tmp_path / "a": b""})
-    assert left.exists()
-    _files._clear_stale.cache_clear()
-    tomorrow = time.time() + 25 * 3600
-    monkeypatch.setattr(time, "time", lambda: tomorrow)
-    _files.write_all({tmp_path / "a": b""})
-    assert set(tmp_path.iterdir()) == {other, tmp_path / "a"}
 
 
 @posix_only
@@ -326,7 +310,7 @@ def test_arrays_outlive_their_document(format, tmp_path):
         model.clips[0].retime(2)  # an edit shares the memory of the document before it
     pose = model.pose()
     arrays = [pose.vertices, *pose.nodes.values()]
-    arrays += arrays_in(_core.unpack(document._contents.handle))
+    arrays += arrays_in(_core.to_parts(document._contents.handle))
     before = [array.tobytes() for array in arrays]
     del document, model, pose
     gc.collect()

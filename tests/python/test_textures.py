@@ -6,12 +6,12 @@ import pytest
 from PIL import Image
 
 import oldbones
-from oldbones import _pictures
+from oldbones import _textures
 from support import nwn
 
 
 def pixels(name, data):
-    picture = _pictures.decode(Path(name), data)
+    picture = _textures.decode(Path(name), data)
     return picture.pixels.reshape(picture.height, picture.width, 4)
 
 

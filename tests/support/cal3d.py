@@ -34,7 +34,7 @@ def changed(folder, original=BANNER.parent):
 
 
 def model_of(document):
-    return _core.unpack(document._contents.handle).models[0]
+    return _core.to_parts(document._contents.handle).models[0]
 
 
 def points(document, clip, seconds):

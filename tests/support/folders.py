@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 import oldbones
-from oldbones import _core, _pictures, _saving
+from oldbones import _core, _saving, _textures
 from oldbones._parts import Image
 from oldbones._resolver import Resolver
 
@@ -41,13 +41,13 @@ def copy_sample(sample, folder):
 def picture_files(path):
     """Returns the file that is found for each picture that a model names."""
     document, resolver = oldbones.load(path), Resolver(path.parent)
-    names = dict.fromkeys(filter(None, _core.pictures(document._base, document.format)))
-    return [_pictures.find(resolver, name) for name in names]
+    names = dict.fromkeys(filter(None, _core.texture_names(document._base, document.format)))
+    return [_textures.find(resolver, name) for name in names]
 
 
 def pixels_of(picture):
     """Returns the RGB of a TGA or PCX. Blender's Python may have no Pillow."""
-    image = _pictures.decode(picture)
+    image = _textures.decode(picture)
     pixels = image.palette[image.pixels] if len(image.palette) else image.pixels
     return pixels.reshape(image.height, image.width, 4)[..., :3]
 
@@ -62,9 +62,9 @@ def shown(path):
 def edited(path, edit, target=None, format=None):
     """Prepares a save of the file after `edit(parts)` has changed its document."""
     document = oldbones.load(path)
-    parts = copy.deepcopy(_core.unpack(document._base))
+    parts = copy.deepcopy(_core.to_parts(document._base))
     edit(parts)
-    handle, source = _core.pack(parts), document._source
+    handle, source = _core.to_handle(parts), document._source
     return _saving.Save(
         handle, document._base, format or document.format, target or path, {}, source
     )

@@ -44,7 +44,7 @@ def _listed(text):
 
 def sprites(path):
     """Each one's colour numbers."""
-    document = _core.unpack(oldbones.load(path)._base)
+    document = _core.to_parts(oldbones.load(path)._base)
     sheet = document.images[0]
     pixels = sheet.pixels.reshape(sheet.height, sheet.width)
     cells = np.reshape(document.models[0].attributes["cells"], (-1, 4))

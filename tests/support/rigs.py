@@ -109,11 +109,11 @@ def random_tree(seed, joints=6, keys=60, wildness=0.02, seconds=2.0):
 
 
 def opened(parts):
-    return oldbones.Document(Source(Path("made-up"), b"", {}), _core.pack(parts), [])
+    return oldbones.Document(Source(Path("made-up"), b"", {}), _core.to_handle(parts), [])
 
 
 def parts_of(document):
-    return _core.unpack(document._contents.handle).models[0]
+    return _core.to_parts(document._contents.handle).models[0]
 
 
 def vertices(document, times, clip=0):

@@ -62,7 +62,7 @@ def fields_of(part):
 def values_of(part, ignored=()):
     """A document or any part of it as plain values, which `==` compares."""
     if isinstance(part, oldbones.Document):
-        return values_of(_core.unpack(part._contents.handle), ignored)
+        return values_of(_core.to_parts(part._contents.handle), ignored)
     if isinstance(part, np.ndarray):
         return part.tolist() if part.size < 4096 else part.tobytes()
     if isinstance(part, list):

@@ -104,7 +104,7 @@ def skins(draw, nodes, vertex_count):
     bones = st.lists(st.integers(0, len(nodes) - 1), min_size=1, max_size=4, unique=True)
     slots = [draw(bones) for _ in range(vertex_count)]
     weights = [draw(numbers(len(own), 1, 0.125)) for own in slots]
-    rest = _core.pack(_parts.Document(format="", models=[_parts.Model(name="", nodes=nodes)]))
+    rest = _core.to_handle(_parts.Document(format="", models=[_parts.Model(name="", nodes=nodes)]))
     return _parts.Skin(
         nodes=np.arange(len(nodes)),
         inverse_binds=np.linalg.inv(_core.pose(rest, 0, -1, 0).matrices.reshape(-1, 4, 4)),

@@ -130,7 +130,7 @@ def require_same_poses(before_path, after_path, order=None, slack=0.0):
 
 
 def parts_of(path):
-    return _core.unpack(oldbones.load(path)._contents.handle)
+    return _core.to_parts(oldbones.load(path)._contents.handle)
 
 
 def save_parts(parts, path, base=None, **options):
@@ -138,7 +138,12 @@ def save_parts(parts, path, base=None, **options):
     loaded = base and oldbones.load(base)
     format = {".wad": "trle-wad", ".wad2": "wad2"}[path.suffix]
     warnings = _saving.save(
-        _core.pack(parts), loaded and loaded._base, format, path, options, loaded and loaded._source
+        _core.to_handle(parts),
+        loaded and loaded._base,
+        format,
+        path,
+        options,
+        loaded and loaded._source,
     )
     return " ".join(warnings)
 

@@ -67,7 +67,8 @@ static void take_morph(ObCursor *cursor, CalLayout layout, const CalSubmesh *sub
         CalBlend blend = {.vertex = ob_take_i32(cursor, "a morph's vertex")};
         if (!ob_in_range(blend.vertex, submesh->vertices.count)) {
             if (layout.offsets || blend.vertex < 0) {
-                ob_fail(cursor->job, "byte %zu: a morph moves vertex %d, which does not exist",
+                ob_fail(cursor->job, OB_DAMAGED,
+                        "byte %zu: a morph moves vertex %d, which does not exist",
                         cursor->offset - 4, blend.vertex);
             }
             return;
@@ -181,15 +182,16 @@ static void take_all(ObJob *job, void *data) {
 void cal_read_binary(ObJob *job, CalPart *part) {
     int32_t version = ob_take_i32(&(ObCursor){job, part->bytes, 4}, "the version");
     if (version < 699 || version > 1301) {
-        ob_fail(job, "byte 4: expected a Cal3D version from 699 to 1301, not %d", version);
+        ob_fail(job, OB_UNKNOWN_FORMAT, "byte 4: expected a Cal3D version from 699 to 1301, not %d",
+                version);
     }
     part->kind = (CalKind)(strchr(CAL_LETTERS, part->bytes.at[1]) - CAL_LETTERS);
     /* No field tells the layouts of 1300 apart, but only one ends with the file. */
     part->layout = cal_layout(false, version, true);
     Reading reading = {*part, 0};
     bool refused = version == 1300 && !ob_attempt(job, take_all, &reading);
-    if (refused && strcmp(job->error, OB_OUT_OF_MEMORY) == 0) {
-        ob_fail(job, OB_OUT_OF_MEMORY);
+    if (refused && job->error.kind == OB_OUT_OF_MEMORY) {
+        ob_fail(job, OB_OUT_OF_MEMORY, "out of memory");
     }
     if (version != 1300 || refused || reading.left > 0) {
         part->layout = cal_layout(false, version, false);

@@ -65,8 +65,8 @@ static void put_morph(ObBuffer *out, CalLayout layout, const CalSubmesh *submesh
             blend.position[k] -= submesh->vertices.at[blend.vertex].position[k];
             blend.normal[k] -= submesh->vertices.at[blend.vertex].normal[k];
             if (!isfinite(blend.position[k]) || !isfinite(blend.normal[k])) {
-                ob_fail(out->job, "morph \"%s\" moves a vertex too far for single precision",
-                        morph->name);
+                ob_fail(out->job, OB_CANT_HOLD,
+                        "morph \"%s\" moves a vertex too far for single precision", morph->name);
             }
         }
         ob_put_i32(out, blend.vertex);

@@ -32,10 +32,11 @@ static void add_bone(CalBuilder *builder, const CalPart *skeleton, int32_t id, s
     const CalPiece *piece = &skeleton->pieces.at[id];
     const CalBone *bone = &piece->bone;
     if (depth > OB_MAX_DEPTH) {
-        ob_fail(builder->job,
-                "%s: the bone \"%s\" is its own ancestor, or passes the limit of 1,024 levels of "
-                "nesting",
-                skeleton->file, piece->name);
+        ob_fail_on(
+            builder->job, OB_DAMAGED, OB_CULPRIT(NODE, piece->name),
+            "%s: the bone \"%s\" is its own ancestor, or passes the limit of 1,024 levels of "
+            "nesting",
+            skeleton->file, piece->name);
     }
     if (bone->parent != OB_NONE && builder->nodes.at[bone->parent] == OB_NONE) {
         add_bone(builder, skeleton, bone->parent, depth + 1);

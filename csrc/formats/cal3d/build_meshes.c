@@ -184,7 +184,8 @@ static void add_target(const CalBuilder *builder, const CalPart *owner, const Ca
                target->pieces.at[i].submesh.vertices.count;
     }
     if (!fits) {
-        ob_fail(job, "the morph target %s needs a mesh with the same vertices listed before it",
+        ob_fail(job, OB_DAMAGED,
+                "the morph target %s needs a mesh with the same vertices listed before it",
                 target->file);
     }
     const char *name = target_name(job, owner->file, target->file);
@@ -209,11 +210,12 @@ void cal_build_meshes(CalBuilder *builder) {
             continue;
         }
         if (cal_bones_needed(part) > builder->nodes.count) {
-            ob_fail(job, "%s follows bone %zu, but the skeleton has %zu bones; is it another's?",
+            ob_fail(job, OB_DAMAGED,
+                    "%s follows bone %zu, but the skeleton has %zu bones; is it another's?",
                     part->file, cal_bones_needed(part) - 1, builder->nodes.count);
         }
         if (part->pieces.count == 0 && !ob_find_attribute(builder->model->attributes, "config")) {
-            ob_fail(job, "%s holds no submesh; it is empty or damaged", part->file);
+            ob_fail(job, OB_DAMAGED, "%s holds no submesh; it is empty or damaged", part->file);
         } else if (part->pieces.count == 0) {
             ob_warn(job, "%s holds no submesh; it is empty or damaged, and is left out",
                     part->file);

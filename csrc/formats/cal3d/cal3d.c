@@ -19,14 +19,17 @@ static ObBytes write_xml(ObJob *job, const ObWriteRequest *request, ObCompanions
     return cal_write(job, request, companions, true);
 }
 
-#define CAL_FORMAT                                                                                 \
-    .game = "cal3d", .metres_per_unit = 1, .facing = OB_FACING_MINUS_Y, .sniff = is_ours,          \
-    .read = cal_read, .needs = cal_needs, .pictures = cal_pictures, .leave = cal_leave,            \
-    .adopt = cal_adopt, .check = cal_check
+#define PART_EXTENSIONS ".csf .cmf .caf .crf .cpf .xsf .xmf .xaf .xrf .xpf"
 
-const ObFormat ob_cal3d_format = {"cal3d", "Cal3D",
-                                  ".cfg .csf .cmf .caf .crf .cpf .xsf .xmf .xaf .xrf .xpf",
-                                  CAL_FORMAT, .write = write_as_read};
+#define CAL_FORMAT                                                                                 \
+    .game = "cal3d", .sparse_keys = true, .lists_materials = true, .shares_textures = true,        \
+    .uses_paths = true, .list_extensions = ".cfg", .part_extensions = PART_EXTENSIONS,             \
+    .metres_per_unit = 1, .facing = OB_FACING_MINUS_Y, .sniff = is_ours, .read = cal_read,         \
+    .needs = cal_needs, .texture_names = cal_texture_names, .to_common = cal_to_common,            \
+    .from_common = cal_from_common, .check = cal_check
+
+const ObFormat ob_cal3d_format = {"cal3d", "Cal3D", ".cfg " PART_EXTENSIONS, CAL_FORMAT,
+                                  .write = write_as_read};
 const ObFormat ob_cal3d_binary_format = {"cal3d-binary", "binary Cal3D", ".cfg", CAL_FORMAT,
                                          .write = write_binary};
 const ObFormat ob_cal3d_xml_format = {"cal3d-xml", "Cal3D XML", ".cfg", CAL_FORMAT,

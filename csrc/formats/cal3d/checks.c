@@ -4,7 +4,7 @@
 
 enum { MOST_HARDWARE_WEIGHTS = 4, MOST_SHORT_INDICES = 65536 };
 
-static void check_weights(ObChecker *checker, const ObMesh *mesh, ObCulprit culprit) {
+static void check_weights(ObChecker *checker, const ObMesh *mesh, ObPartIndex culprit) {
     size_t loose = 0;
     size_t uneven = 0;
     size_t crowded = 0;
@@ -46,7 +46,7 @@ void cal_check(ObChecker *checker) {
     bool is_character = ob_find_attribute(model->attributes, "config");
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        ObCulprit culprit = {OB_OF_MESH, i};
+        ObPartIndex culprit = {OB_OF_MESH, i};
         check_weights(checker, mesh, culprit);
         if (ob_vertex_count(mesh) > MOST_SHORT_INDICES) {
             ob_find(checker, OB_ODD, "many-vertices", culprit,
@@ -66,7 +66,7 @@ void cal_check(ObChecker *checker) {
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         if (clip->seconds <= 0) {
-            ob_find(checker, OB_FAILS, "no-duration", (ObCulprit){OB_OF_CLIP, i},
+            ob_find(checker, OB_FAILS, "no-duration", (ObPartIndex){OB_OF_CLIP, i},
                     "\"%s\" takes no time, so the library refuses it; lengthen it", clip->name);
         }
     }

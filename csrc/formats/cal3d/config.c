@@ -70,7 +70,7 @@ bool cal_is_config(ObBytes file) {
 }
 
 CalEntries cal_entries(ObJob *job, ObBytes file) {
-    ObBytes text = ob_start_scanning(job, file).text;
+    ObBytes text = ob_text_of(job, file);
     CalEntries entries = {0};
     CalEntry entry = {.folder = ""};
     for (Line line = {0}; next_line(text, &line);) {
@@ -85,7 +85,7 @@ CalEntries cal_entries(ObJob *job, ObBytes file) {
 }
 
 double cal_scale(ObJob *job, ObBytes file) {
-    ObBytes text = ob_start_scanning(job, file).text;
+    ObBytes text = ob_text_of(job, file);
     double scale = 1;
     for (Line line = {0}; next_line(text, &line);) {
         if (has_key(&line, "scale") &&
@@ -113,7 +113,7 @@ static const CalEntry *next_of_kind(CalEntries entries, CalKind kind, size_t *pl
 }
 
 ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
-    ObBytes old = ob_start_scanning(job, file).text;
+    ObBytes old = ob_text_of(job, file);
     ObBuffer out = {.job = job};
     const char *ending = ob_line_ending(old, "\n");
     size_t places[CAL_KIND_COUNT] = {0};

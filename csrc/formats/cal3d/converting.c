@@ -4,7 +4,7 @@
 #include "convert/picks.h"
 #include "formats/cal3d/character.h"
 
-ObModel cal_leave(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -47,8 +47,8 @@ static void tell_frames_apart(ObJob *job, ObMesh *mesh) {
     }
 }
 
-ObModel cal_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                  const ObModel *model) {
+ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model) {
     (void)request;
     (void)images;
     ObModel adopted = *model;

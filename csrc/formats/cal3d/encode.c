@@ -5,7 +5,9 @@ typedef OB_ARRAY(ObBytes) Chunks;
 
 static ObBytes encoded(ObJob *job, const CalPart *part, const CalPiece *piece) {
     ObBuffer out = {.job = job};
+    ObCulprit outer = ob_work_on(job, part->culprit);
     (part->layout.xml ? cal_put_xml_piece : cal_put_binary_piece)(&out, part, piece);
+    ob_work_on(job, outer);
     return out.bytes;
 }
 

@@ -98,6 +98,7 @@ static CalPart animation_of(const CalLowering *lowering, const ObClip *clip) {
     ObJob *job = lowering->job;
     size_t count = lowering->model->nodes.count;
     CalPart part = cal_new_part(lowering, CAL_ANIMATION, clip->attributes, "", clip->name);
+    part.culprit = OB_CULPRIT(CLIP, clip->name);
     const ObTrack **tracks = ob_scratch(job, 2 * count, sizeof(void *));
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];

@@ -99,6 +99,7 @@ static void add_file(CalLowering *lowering, ObInts members) {
     const char *file = ob_get_text(first->attributes, "file", NULL);
     CalPart part = cal_new_part(lowering, CAL_MESH, first->attributes, "",
                                 file ? ob_file_stem(job, file) : first->name);
+    part.culprit = OB_CULPRIT(MESH, first->name);
     for (size_t i = 0; i < members.count; i++) {
         const ObMesh *mesh = &meshes[members.at[i]];
         if (lowering->wishes.alone != OB_NONE && mesh->frames.count > 0 && !part.layout.morphs) {

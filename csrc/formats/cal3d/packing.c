@@ -92,8 +92,8 @@ void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track) {
     CalKeys keys = track->keys;
     if (track->id > BONE_MASK || keys.count > UINT16_MAX ||
         (keys.count > 0 && keys.at[keys.count - 1].time * PACKED_RATE > LAST_FRAME + 0.5)) {
-        ob_fail(out->job, "%s: packed tracks hold 34 seconds and 8,192 bones; use version 700",
-                part->file);
+        ob_fail(out->job, OB_CANT_HOLD,
+                "%s: packed tracks hold 34 seconds and 8,192 bones; use version 700", part->file);
     }
     ob_warn(out->job, "%s: packing rounds the keys of bone %d to 1/30 s%s", part->file, track->id,
             part->layout.version == 917 ? "" : " and a quarter of a unit");

@@ -53,7 +53,8 @@ static inline CalPlace cal_inverse(CalPlace place) {
 /* Offsets multiply by scales and add up, which may overflow. */
 static inline void cal_require_in_reach(ObJob *job, CalPlace place, const ObNode *node) {
     if (!glm_vec3_isvalid(place.translation)) {
-        ob_fail(job, "node \"%s\" is too far away for single precision", node->name);
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(NODE, node->name),
+                   "node \"%s\" is too far away for single precision", node->name);
     }
 }
 

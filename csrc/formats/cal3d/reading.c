@@ -38,17 +38,17 @@ static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry
                                         "morph animation"};
     const ObFile *file = ob_find_file(companions, path_of(job, entry));
     if (!file) {
-        ob_fail(job,
+        ob_fail(job, OB_DAMAGED,
                 "line %zu: the %s \"%s\" was not found; put it beside the .cfg, or mend the line",
                 entry->line, kinds[entry->kind], path_of(job, entry));
     }
     CalPart part = {.file = ob_file_name(entry->file), .bytes = file->bytes};
     if (!ob_attempt(job, read_in_place, &part)) {
-        ob_fail(job, "%s: %s", part.file, ob_print(job, "%s", job->error));
+        ob_fail_in_file(job, part.file);
     }
     if (part.kind != entry->kind) {
-        ob_fail(job, "line %zu: %s holds no %s; list it under its own key", entry->line, part.file,
-                kinds[entry->kind]);
+        ob_fail(job, OB_DAMAGED, "line %zu: %s holds no %s; list it under its own key", entry->line,
+                part.file, kinds[entry->kind]);
     }
     part.file = ob_without_prefix(job, part.file, config);
     part.is_target = entry->is_target;
@@ -69,8 +69,8 @@ static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, O
             }
         }
         if (pass == 0 && parts.count != 1) {
-            ob_fail(job, "line 1: a Cal3D .cfg lists one skeleton, but this one lists %zu",
-                    parts.count);
+            ob_fail(job, OB_DAMAGED,
+                    "line 1: a Cal3D .cfg lists one skeleton, but this one lists %zu", parts.count);
         }
     }
     return parts;
@@ -92,7 +92,7 @@ static void add_skeleton_for(ObJob *job, const CalPart *part, ObFiles companions
     for (size_t i = 0; i < companions.count; i++) {
         CalPart other = {.file = companions.at[i].name, .bytes = companions.at[i].bytes};
         if (!ob_attempt(job, read_in_place, &other)) {
-            ob_warn(job, "%s is passed over: %s", other.file, job->error);
+            ob_warn(job, "%s is passed over: %s", other.file, job->error.message);
         } else if (other.kind == CAL_SKELETON && other.pieces.count >= needed &&
                    (fitting++ == 0 || fit_of(&other, part, needed) > fit_of(&best, part, needed))) {
             best = other;

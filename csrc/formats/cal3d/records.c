@@ -61,18 +61,21 @@ static const char *fault_in(const CalPart *part, const CalPiece *piece) {
 CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes) {
     CalPart part = {.file = file, .stored = bytes, .bytes = bytes};
     if (!cal_is_binary(bytes) && !cal_is_xml(bytes)) {
-        ob_fail(job, "byte 0: expected a Cal3D skeleton, mesh, animation or material");
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: expected a Cal3D skeleton, mesh, animation or material");
     }
     (cal_is_binary(bytes) ? cal_read_binary : cal_read_xml)(job, &part);
     bytes = part.bytes;
     if (part.pieces.count > OB_MAX_NODES) {
-        ob_fail(job, "byte 0: it passes the limit of 65,535 nodes, submeshes or tracks");
+        ob_fail(job, OB_OVER_LIMIT,
+                "byte 0: it passes the limit of 65,535 nodes, submeshes or tracks");
     }
     for (size_t i = 0; i < part.pieces.count; i++) {
         const char *fault = fault_in(&part, &part.pieces.at[i]);
         const uint8_t *start = part.pieces.at[i].source.at;
         if (fault) {
-            ob_fail(job, "%s %zu: %s, so the file is damaged", part.layout.xml ? "line" : "byte",
+            ob_fail(job, OB_DAMAGED, "%s %zu: %s, so the file is damaged",
+                    part.layout.xml ? "line" : "byte",
                     part.layout.xml ? ob_line_of(bytes, start) : (size_t)(start - bytes.at), fault);
         }
     }

@@ -116,6 +116,7 @@ typedef struct {
     uint8_t colours[3][4]; /* of a material: ambient, diffuse, specular */
     float shininess;
     OB_ARRAY(CalMap) maps;
+    ObCulprit culprit; /* the mesh or clip that a part to be written was made from */
 } CalPart;
 
 typedef OB_ARRAY(CalPart) CalParts;

@@ -13,7 +13,7 @@ static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xm
     int32_t version = wishes.version;
     if (version && !cal_is_imvu(version) &&
         !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
-        ob_fail(job,
+        ob_fail(job, OB_BAD_ARGUMENT,
                 "Cal3D has no version %d; use 700, 900, 910 to 919, 1000, 1100, 1200, 1300 or 1301",
                 version);
     }
@@ -38,7 +38,7 @@ static const char *map_of(ObJob *job, const ObMaterial *material, size_t number)
     return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, "folder", ""), map) : NULL;
 }
 
-ObTexts cal_pictures(ObJob *job, const ObDocument *document) {
+ObTexts cal_texture_names(ObJob *job, const ObDocument *document) {
     ObTexts names = {0};
     for (size_t i = 0; document->models.count > 0 && i < document->models.at[0].materials.count;
          i++) {
@@ -165,7 +165,7 @@ static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
 
 static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base, CalParts parts) {
     if (parts.count != 1) {
-        ob_fail(job,
+        ob_fail(job, OB_CANT_HOLD,
                 "such a file holds one part, but the model has %zu of that kind; choose one, or "
                 "write a .cfg",
                 parts.count);
@@ -182,12 +182,13 @@ static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base,
 ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                   int32_t xml) {
     if (request->document->models.count != 1) {
-        ob_fail(job, "Cal3D holds one model, but there are %zu", request->document->models.count);
+        ob_fail(job, OB_CANT_HOLD, "Cal3D holds one model, but there are %zu",
+                request->document->models.count);
     }
     ObModel model = request->document->models.at[0];
     CalWishes wishes = wishes_of(job, request, xml);
     if (ob_get_int(model.attributes, "needs_rig", 0) && wishes.alone <= CAL_SKELETON) {
-        ob_fail(job, "its skeleton was not found; put that beside it");
+        ob_fail(job, OB_CANT_HOLD, "its skeleton was not found; put that beside it");
     }
     Base base = base_of(job, request, wishes);
     if (base.read.count > 0) {

@@ -24,7 +24,7 @@ bool cal_is_xml(ObBytes bytes) {
 }
 
 static _Noreturn void refuse(Reader reader, const ObElement *element, const char *expected) {
-    ob_fail(reader.job, "line %zu: expected %s in <%.*s>",
+    ob_fail(reader.job, OB_DAMAGED, "line %zu: expected %s in <%.*s>",
             ob_line_of(reader.part->bytes, element->whole.at), expected,
             (int)OB_MIN(element->name.count, 40), element->name.at);
 }
@@ -246,7 +246,7 @@ static void read_pieces(Reader reader, const ObElement *root) {
 
 void cal_read_xml(ObJob *job, CalPart *part) {
     Reader reader = {job, part};
-    part->bytes = ob_start_scanning(job, part->bytes).text;
+    part->bytes = ob_text_of(job, part->bytes);
     const ObElement *first = ob_parse_xml(job, part->bytes);
     const ObElement *root = NULL;
     for (size_t i = 0; !root && i < OB_COUNT(roots); i++) {
@@ -254,7 +254,8 @@ void cal_read_xml(ObJob *job, CalPart *part) {
         part->kind = (CalKind)i;
     }
     if (!root) {
-        ob_fail(job, "line %zu: expected <SKELETON>, <MESH>, <ANIMATION> or <MATERIAL>",
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "line %zu: expected <SKELETON>, <MESH>, <ANIMATION> or <MATERIAL>",
                 ob_line_of(part->bytes, part->bytes.at + part->bytes.count));
     }
     int32_t version = whole(reader, first, "VERSION", CAL_USUAL_XML_VERSION);

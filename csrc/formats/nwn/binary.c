@@ -59,8 +59,9 @@ NwnSections nwn_sections(ObJob *job, ObBytes file) {
         ob_load_u32(ob_take(&ahead, 1, nwn_layouts[NWN_MODEL].size, "a model's header").at);
     for (size_t i = 0; i < OB_COUNT(of_kotor); i++) {
         if (signature == of_kotor[i]) {
-            ob_fail(job, "byte 12: this is a Knights of the Old Republic model; expected one of "
-                         "Neverwinter Nights");
+            ob_fail(job, OB_UNKNOWN_FORMAT,
+                    "byte 12: this is a Knights of the Old Republic model; expected one of "
+                    "Neverwinter Nights");
         }
     }
     NwnSections sections = {.job = job, .other_ids = signature == of_nwnmdlcomp};

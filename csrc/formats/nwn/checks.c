@@ -49,7 +49,8 @@ static int32_t node_named(const ObModel *model, const char *name) {
     return OB_NONE;
 }
 
-static void check_name(ObChecker *checker, ObCulprit culprit, const char *kind, const char *name) {
+static void check_name(ObChecker *checker, ObPartIndex culprit, const char *kind,
+                       const char *name) {
     if (strlen(name) > NWN_LONGEST_NAME) {
         ob_find(checker, OB_FAILS, "name-length", culprit,
                 "the %s name \"%s\" has more than 31 bytes, which can crash the game; shorten it",
@@ -68,9 +69,9 @@ static void check_names(ObChecker *checker) {
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
         const char *supermodel = ob_get_text(node->attributes, "differs_from", NULL);
-        check_name(checker, (ObCulprit){OB_OF_NODE, i}, "node", node->name);
+        check_name(checker, (ObPartIndex){OB_OF_NODE, i}, "node", node->name);
         if (supermodel) {
-            ob_find(checker, OB_ODD, "supermodel", (ObCulprit){OB_OF_NODE, i},
+            ob_find(checker, OB_ODD, "supermodel", (ObPartIndex){OB_OF_NODE, i},
                     "\"%s\" does not match its namesake in %s, so that model's clips may leave it "
                     "still; give it the same parents, and compile it again",
                     node->name, supermodel);
@@ -78,7 +79,7 @@ static void check_names(ObChecker *checker) {
     }
     for (size_t i = 0; i < model->materials.count; i++) {
         if (strlen(model->materials.at[i].texture) > NWN_LONGEST_FILE_NAME) {
-            ob_find(checker, OB_ODD, "name-length", (ObCulprit){OB_OF_MATERIAL, i},
+            ob_find(checker, OB_ODD, "name-length", (ObPartIndex){OB_OF_MATERIAL, i},
                     "the texture \"%s\" has a name of more than 16 letters, so its faces are "
                     "blank; rename it",
                     model->materials.at[i].texture);
@@ -89,7 +90,7 @@ static void check_names(ObChecker *checker) {
 static void check_skin(ObChecker *checker, size_t index) {
     const ObMesh *mesh = &checker->model->meshes.at[index];
     const ObSkin *skin = &mesh->skin;
-    ObCulprit culprit = {OB_OF_MESH, index};
+    ObPartIndex culprit = {OB_OF_MESH, index};
     /* The reader counted those whose weights it cut down to four. */
     int32_t crowded = ob_get_int(mesh->attributes, "crowded_vertices", 0);
     size_t faulty = (size_t)OB_MAX(crowded, 0);
@@ -125,7 +126,7 @@ static void check_meshes(ObChecker *checker, const char *kind) {
         }
         if (strcmp(kind, "PLACEABLE") == 0 &&
             (mesh->skin.nodes.count > 0 || mesh->frames.count > 0)) {
-            ob_find(checker, OB_ODD, "static", (ObCulprit){OB_OF_MESH, i},
+            ob_find(checker, OB_ODD, "static", (ObPartIndex){OB_OF_MESH, i},
                     "\"%s\" is a skin or animmesh, so the game crashes if this placeable is set "
                     "static; forbid that in placeables.2da, or use rigid meshes",
                     mesh->name);
@@ -143,7 +144,7 @@ static bool ends_differ(const ObClip *clip, const ObTrack *track) {
                                          : glm_vec4_distance(ends[0], ends[1]) > 0.01F;
 }
 
-static void check_tracks(ObChecker *checker, const ObClip *clip, ObCulprit culprit) {
+static void check_tracks(ObChecker *checker, const ObClip *clip, ObPartIndex culprit) {
     const ObTrack *late = NULL;
     const ObTrack *open = NULL;
     for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
@@ -168,7 +169,7 @@ static void check_tracks(ObChecker *checker, const ObClip *clip, ObCulprit culpr
 
 static void check_clip(ObChecker *checker, size_t index) {
     const ObClip *clip = &checker->model->clips.at[index];
-    ObCulprit culprit = {OB_OF_CLIP, index};
+    ObPartIndex culprit = {OB_OF_CLIP, index};
     ObDoubles transtime = ob_get_floats(clip->attributes, "transtime");
     const char *root = ob_get_text(clip->attributes, "animroot", "");
     check_name(checker, culprit, "clip", clip->name);
@@ -216,7 +217,7 @@ static void check_tile(ObChecker *checker) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         if (mesh->node != OB_NONE && moves[mesh->node] && !below[mesh->node]) {
-            ob_find(checker, OB_ODD, "tile-dummy", (ObCulprit){OB_OF_MESH, i},
+            ob_find(checker, OB_ODD, "tile-dummy", (ObPartIndex){OB_OF_MESH, i},
                     "\"%s\" is animated, but stays still in a tile; hang it below a dummy named %s",
                     mesh->name, name);
         }

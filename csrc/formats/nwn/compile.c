@@ -131,7 +131,7 @@ static void add_controller(const NwnCompiler *compiler, const NwnBlock *node,
     size_t first = data->bytes.count / sizeof(float);
     size_t width = statement->width - keyed;
     if (first + rows * (width + 1) > UINT16_MAX) {
-        ob_fail(compiler->job,
+        ob_fail(compiler->job, OB_CANT_HOLD,
                 "node \"%s\" has more keys in one clip than the 65,535 numbers that a compiled "
                 "model holds; reduce them",
                 node->name);
@@ -201,6 +201,8 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
         node.type = type_in_clip(&node);
         model_node = tree->bound[index] == OB_NONE ? NULL : compiler->nodes.at[tree->bound[index]];
     }
+    /* Whatever goes wrong with a clip's node is the clip's fault. */
+    ObCulprit outer = ob_work_on(job, in_clip ? job->current_part : nwn_culprit(&node));
     NwnHeader header = begin_header(compiler, &node, node.type, in_clip);
     ObInts children = {0};
     for (int32_t child = tree->family.first_child[index]; child != OB_NONE;
@@ -236,6 +238,7 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
     } else if (whole && node.type == NWN_LIGHT) {
         put_flare_textures(compiler, &header, &node);
     }
+    ob_work_on(job, outer);
     return place_header(compiler, &header);
 }
 
@@ -260,6 +263,7 @@ static void put_tree(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *b
 }
 
 static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
+    ObCulprit outer = ob_work_on(compiler->job, nwn_culprit(clip));
     NwnHeader header = begin_header(compiler, clip, NWN_CLIP, false);
     ObBytes before = nwn_old_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE);
     ObBuffer events = {.job = compiler->job};
@@ -282,6 +286,7 @@ static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
     }
     nwn_put_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE, events.bytes);
     put_tree(compiler, &header, clip, 0);
+    ob_work_on(compiler->job, outer);
     return place_header(compiler, &header);
 }
 

@@ -122,7 +122,7 @@ static uint32_t put_old_boxes(NwnCompiler *compiler, uint32_t offset, size_t dep
         return 0;
     }
     if ((*room)-- == 0 || depth > OB_MAX_DEPTH) {
-        ob_fail(compiler->job,
+        ob_fail(compiler->job, OB_DAMAGED,
                 "a walkmesh's tree of boxes goes round in a circle; save the model fresh");
     }
     uint32_t entry[NWN_TREE_ENTRY_SIZE / 4];

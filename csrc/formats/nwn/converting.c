@@ -11,7 +11,7 @@ static bool is_a(const ObNode *node, const char *type) {
     return strcmp(ob_get_text(node->attributes, "node_type", ""), type) == 0;
 }
 
-ObModel nwn_leave(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -192,8 +192,8 @@ static void adopt_clips(ObJob *job, ObModel *model) {
     model->wraps = false;
 }
 
-ObModel nwn_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                  const ObModel *model) {
+ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model) {
     ObModel adopted = with_one_material_a_mesh(job, model);
     adopted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     adopted = with_root(job, &adopted);

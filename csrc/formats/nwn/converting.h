@@ -3,6 +3,6 @@
 
 #include "formats/format.h"
 
-ObModel nwn_leave(ObJob *job, ObImages *images, const ObModel *model);
-ObModel nwn_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                  const ObModel *model);
+ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model);
+ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model);

@@ -114,9 +114,10 @@ static void read_controller(const NwnSections *file, NwnBlock *node, const uint8
     size_t count = data.count / sizeof(float);
     if ((size_t)key.first_time + key.rows > count ||
         (width > 0 && key.first_value + width * key.rows > count)) {
-        ob_fail(file->job,
-                "byte %zu: a controller of node \"%s\" reaches past its data; the file is damaged",
-                byte_of(file, record), node->name);
+        ob_fail_on(
+            file->job, OB_DAMAGED, OB_CULPRIT(NODE, node->name),
+            "byte %zu: a controller of node \"%s\" reaches past its data; the file is damaged",
+            byte_of(file, record), node->name);
     }
     bool keyed = in_clip || width == 0 || !statement.keyword->controller;
     size_t rows = keyed ? key.rows : OB_MIN(key.rows, 1);
@@ -151,7 +152,7 @@ static void read_node(Reader *reader, uint32_t offset, int32_t parent, size_t de
     ObJob *job = file->job;
     const uint8_t *header = nwn_slice(file, offset, 1, nwn_layouts[NWN_DUMMY].size, "a node").at;
     if (reader->room-- == 0 || depth > OB_MAX_DEPTH || reader->nodes.count == OB_MAX_NODES) {
-        ob_fail(job,
+        ob_fail(job, OB_DAMAGED,
                 "byte %zu: the nodes go round in a circle, or pass the limit of 65,535 nodes or "
                 "1,024 levels of nesting",
                 byte_of(file, header));

@@ -8,7 +8,8 @@ static NwnStatement statement_of(ObJob *job, const NwnKeyword *keyword,
     if ((attribute->type == OB_TEXT) !=
             (keyword->shape == NWN_WORD || keyword->shape == NWN_LINES) ||
         attribute->type == OB_BYTES) {
-        ob_fail(job, "the setting %s has a value of the wrong kind", attribute->name);
+        ob_fail(job, OB_BAD_ARGUMENT, "the setting %s has a value of the wrong kind",
+                attribute->name);
     }
     if (keyword->shape == NWN_WORD) {
         return nwn_words(job, keyword, attribute->text, NULL);
@@ -117,7 +118,7 @@ static void lower_node(NwnLowering *lowering, int32_t index, bool as_text) {
     block->name = node->name;
     block->node = index;
     if (!before || strcmp(before->name, node->name) != 0) {
-        nwn_check_name(job, "node", node->name, true);
+        nwn_check_name(job, OB_CULPRIT(NODE, node->name), "node", node->name, true);
     }
     change_type(block, lowering->types[index]);
     if (node->parent != OB_NONE) {
@@ -172,7 +173,7 @@ static void lower_frame(ObJob *job, NwnBlock *model, const char *supermodel, con
         }
     }
     if (renamed && !walkmesh) {
-        nwn_check_name(job, "model", model->name, false);
+        nwn_check_name(job, (ObCulprit){0}, "model", model->name, false);
     }
 }
 

@@ -166,7 +166,7 @@ static void update_events(const ClipUpdate *update) {
             found++;
         }
         if (found == old.count) {
-            nwn_check_name(job, "event", event->name, true);
+            nwn_check_name(job, OB_CULPRIT(CLIP, update->clip->name), "event", event->name, true);
         }
         OB_PUSH(job, events,
                 found < old.count ? old.at[found] : nwn_event(job, event->time, event->name));
@@ -196,7 +196,7 @@ static void update_header(const ClipUpdate *update) {
     const ObClip *before = update->before;
     update->block->name = clip->name;
     if (!before || strcmp(clip->name, before->name) != 0) {
-        nwn_check_name(job, "clip", clip->name, false);
+        nwn_check_name(job, OB_CULPRIT(CLIP, clip->name), "clip", clip->name, false);
     }
     if (!before || clip->seconds != before->seconds) {
         nwn_set(job, update->block, nwn_one_number(job, &nwn_keywords[NWN_LENGTH], clip->seconds));

@@ -297,7 +297,8 @@ void nwn_lower_mesh(NwnLowering *lowering, int32_t node, bool as_text) {
     ObMesh *mesh = &update.mesh;
     NwnType type = update.block->type;
     if (mesh->corners.count != 3 * ob_face_count(mesh)) {
-        ob_fail(job, "the mesh \"%s\" has faces that are no triangles", mesh->name);
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
+                   "the mesh \"%s\" has faces that are no triangles", mesh->name);
     }
     update_material(lowering, &update, old);
     split_by_normal(job, mesh);

@@ -41,9 +41,9 @@ static NwnBuilder add_model(ObJob *job, ObDocument *document, const NwnFile *fil
                             const char *file_name) {
     ObModel *model = &document->models.at[document->models.count];
     model->origin = (int32_t)document->models.count++;
-    model->aside = model->origin > 0;
+    model->is_companion = model->origin > 0;
     model->name = *file->model->name ? file->model->name : ob_file_stem(job, file_name);
-    model->name = model->aside ? file_name : model->name;
+    model->name = model->is_companion ? file_name : model->name;
     return nwn_build_model(job, file, model);
 }
 
@@ -73,9 +73,12 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 }
 
 #define NWN_FORMAT                                                                                 \
-    .game = "nwn", .metres_per_unit = 1, .facing = OB_FACING_Y, .check = nwn_check,                \
-    .leave = nwn_leave, .adopt = nwn_adopt, .read = read_all, .needs = needs,                      \
-    .settings = nwn_settings, .pictures = nwn_pictures, .pools_textures = true,                    \
+    .game = "nwn", .vertex_frames = OB_SOME_VERTEX_FRAMES, .sparse_keys = true,                    \
+    .shares_textures = true, .spells_out_textures = true, .texture_note_extensions = ".txi .mtr",  \
+    .material_extensions = ".mtr", .metres_per_unit = 1, .facing = OB_FACING_Y,                    \
+    .check = nwn_check, .to_common = nwn_to_common, .from_common = nwn_from_common,                \
+    .read = read_all, .needs = needs, .settings = nwn_settings,                                    \
+    .texture_names = nwn_texture_names, .pools_textures = true,                                    \
     .longest_stem = NWN_LONGEST_FILE_NAME
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii",

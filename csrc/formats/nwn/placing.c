@@ -43,7 +43,7 @@ void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name) {
         return;
     }
     if (length >= size) {
-        ob_fail(job,
+        ob_fail(job, OB_CANT_HOLD,
                 "the name \"%s\" has %zu bytes, but a compiled model holds %zu there; shorten it",
                 name, length, size - 1);
     }

@@ -116,10 +116,10 @@ NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *m
     ObVariants variants = split_vertices(job, &faces, normals, node->type == NWN_ANIMMESH);
     NwnStreams streams = {.vertex_count = variants.vertices.count};
     if (streams.vertex_count > UINT16_MAX) {
-        ob_fail(job,
-                "the mesh \"%s\" has %zu vertices once split by UV and normal, but a compiled "
-                "model holds 65,535; divide it",
-                node->name, streams.vertex_count);
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, node->name),
+                   "the mesh \"%s\" has %zu vertices once split by UV and normal, but a compiled "
+                   "model holds 65,535; divide it",
+                   node->name, streams.vertex_count);
     }
     *picks = variants.vertices;
     ObFloats positions = ob_pick_rows(job, faces.positions, 3, *picks);
@@ -156,7 +156,7 @@ void nwn_list_bones(ObJob *job, NwnHeader *header, ObBytes table) {
     for (size_t i = 0; i < table.count / 2; i++) {
         int16_t slot = ob_load_i16(table.at + 2 * i);
         if (slot >= NWN_MOST_BONES) {
-            ob_fail(job,
+            ob_fail(job, OB_CANT_HOLD,
                     "the skin \"%.32s\" is weighted to more than the 64 bones that a compiled "
                     "model holds; divide it",
                     (char *)header->bytes + NWN_NODE_NAME_AT);

@@ -18,7 +18,7 @@ NwnFile nwn_read_companion(ObJob *job, const ObFile *file) {
     NwnFile read = {.original = file->bytes};
     size_t first = job->warning_count;
     if (!ob_attempt(job, read_in_place, &read)) {
-        ob_warn(job, "%s is left out: %s", file->name, job->error);
+        ob_warn(job, "%s is left out: %s", file->name, job->error.message);
         return read;
     }
     for (size_t i = first; i < job->warning_count; i++) {
@@ -51,7 +51,7 @@ NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, O
             break;
         }
         if (chain.count == MOST_SUPERMODELS) {
-            ob_fail(job, "it passes the limit of 64 supermodels in a chain");
+            ob_fail(job, OB_OVER_LIMIT, "it passes the limit of 64 supermodels in a chain");
         }
         NwnFile read = nwn_read_companion(job, file);
         if (!read.model) {

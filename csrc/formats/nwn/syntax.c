@@ -197,19 +197,27 @@ bool nwn_keeps(const NwnBlock *block, const NwnKeyword *keyword) {
            (now->keyword ? now->stored : !nwn_find(block->before, keyword)->keyword);
 }
 
-void nwn_check_name(ObJob *job, const char *kind, const char *name, bool ends_line) {
+ObCulprit nwn_culprit(const NwnBlock *block) {
+    if (block->type == NWN_CLIP) {
+        return OB_CULPRIT(CLIP, block->name);
+    }
+    return (ObCulprit){nwn_is_mesh(block->type) ? OB_OF_MESH : OB_OF_NODE, block->name};
+}
+
+void nwn_check_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
+                    bool ends_line) {
     if (strlen(name) > NWN_LONGEST_NAME) {
-        ob_fail(job,
-                "the %s name \"%s\" has %zu bytes, and more than 31 crash the game; shorten it",
-                kind, name, strlen(name));
+        ob_fail_on(job, OB_CANT_HOLD, culprit,
+                   "the %s name \"%s\" has %zu bytes, and more than 31 crash the game; shorten it",
+                   kind, name, strlen(name));
     }
     bool spaced = strpbrk(name, " \t");
     bool readable =
         *name && !strchr("# ", *name) && !strstr(name, " #") && !ob_same_name(name, "null");
     if (!readable || (spaced && !ends_line)) {
-        ob_fail(job,
-                "the game reads a name as one word, which the %s name \"%s\" is not; rename it",
-                kind, name);
+        ob_fail_on(job, OB_CANT_HOLD, culprit,
+                   "the game reads a name as one word, which the %s name \"%s\" is not; rename it",
+                   kind, name);
     }
     if (spaced) {
         ob_warn(job, "the game reads only the first word of the %s name \"%s\"", kind, name);

@@ -101,4 +101,8 @@ bool nwn_keeps(const NwnBlock *block, const NwnKeyword *keyword);
 
 /* Fails if a new name would crash the game, or can't be read back. One that `ends_line` may hold
  * spaces, as some real ones do. */
-void nwn_check_name(ObJob *job, const char *kind, const char *name, bool ends_line);
+void nwn_check_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
+                    bool ends_line);
+
+/* Returns the clip, mesh or other node that a block stands for, to blame an error on. */
+ObCulprit nwn_culprit(const NwnBlock *block);

@@ -4,20 +4,19 @@
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/tree.h"
 
-/* NULs are passed over, so that UTF-16 is found too. */
 static bool holds(ObBytes bytes, const char *word) {
     size_t matched = 0;
     for (size_t i = 0; i < bytes.count && word[matched]; i++) {
         int letter = ob_lower((char)bytes.at[i]);
-        if (letter) {
-            matched = letter == word[matched] ? matched + 1 : letter == word[0];
-        }
+        matched = letter == word[matched] ? matched + 1 : letter == word[0];
     }
     return !word[matched];
 }
 
 bool nwn_is_text(ObBytes bytes) {
-    ObBytes start = {bytes.at, OB_MIN(bytes.count, (size_t)1 << 20)};
+    uint8_t room[1 << 16];
+    ObBytes start = ob_decode_text(bytes, (ObBytes){room, sizeof room});
+    start.count = OB_MIN(start.count, (size_t)1 << 20);
     return holds(start, "newmodel") || holds(start, "beginwalkmeshgeom") || holds(start, "endnode");
 }
 
@@ -177,8 +176,8 @@ static void limit_keys(ObJob *job, ObBytes text) {
             first_line = cut_suffix(&word, "key") ? scanner.line_number : 0;
             rows = 0;
         } else if (first_line > 0 && word.count > 0 && word.at[0] != '#' && ++rows > OB_MAX_KEYS) {
-            ob_fail(job, "line %zu: the list passes the limit of 16 million keys a track",
-                    first_line);
+            ob_fail(job, OB_OVER_LIMIT,
+                    "line %zu: the list passes the limit of 16 million keys a track", first_line);
         }
     }
 }
@@ -194,7 +193,7 @@ NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
     NwnBlocks nodes = nwn_blocks(job, model, NWN_NODE);
     if (nodes.count == 0 && !has_header && !nwn_get(model, NWN_BEGIN_WALKMESH)->keyword) {
         ob_fail(
-            job,
+            job, OB_UNKNOWN_FORMAT,
             "line %zu: expected a line that starts with newmodel or node, but the text has none",
             parser.scanner.line_number);
     }

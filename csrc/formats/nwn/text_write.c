@@ -34,7 +34,7 @@ static void put_line_text(Printer *printer, const char *text) {
     for (const char *letter = text; *letter; letter++) {
         if ((unsigned char)*letter < ' ' && *letter != '\t') {
             ob_fail(
-                printer->out.job,
+                printer->out.job, OB_CANT_HOLD,
                 "the name \"%s\" has a control character, which a text file can't hold; rename it",
                 text);
         }
@@ -73,9 +73,10 @@ static void put_row(Printer *printer, const NwnStatement *statement, size_t row)
             continue;
         }
         if (named) {
-            nwn_check_name(printer->out.job, "weighted node's",
-                           statement->words.at[row * statement->width + i], false);
-            put_word(printer, statement->words.at[row * statement->width + i]);
+            const char *node = statement->words.at[row * statement->width + i];
+            nwn_check_name(printer->out.job, OB_CULPRIT(NODE, node), "weighted node's", node,
+                           false);
+            put_word(printer, node);
         }
         put_text(printer, " ");
         if (whole) {
@@ -138,6 +139,7 @@ static void put_bracket(Printer *printer, size_t depth, const char *keyword, con
 static void put_block(Printer *printer, const NwnStatement *statement, size_t depth) {
     const NwnBlock *block = statement->block;
     bool is_clip = block->type == NWN_CLIP;
+    ObCulprit outer = ob_work_on(printer->out.job, nwn_culprit(block));
     if (statement->text.count > 0) {
         put_old_text(printer, statement->text);
     } else if (is_clip) {
@@ -152,6 +154,7 @@ static void put_block(Printer *printer, const NwnStatement *statement, size_t de
         put_bracket(printer, depth, is_clip ? "doneanim" : "endnode", is_clip ? block->name : NULL,
                     printer->model->name);
     }
+    ob_work_on(printer->out.job, outer);
 }
 
 static void put_statements(Printer *printer, const NwnBlock *block, size_t depth) {
@@ -173,8 +176,7 @@ static void put_statements(Printer *printer, const NwnBlock *block, size_t depth
 
 ObBytes nwn_print(ObJob *job, const NwnBlock *model, const NwnFile *base) {
     Printer printer = {{.job = job}, "\n", model};
-    ObBytes before =
-        base && !base->compiled ? ob_start_scanning(job, base->original).text : (ObBytes){0};
+    ObBytes before = base && !base->compiled ? ob_text_of(job, base->original) : (ObBytes){0};
     printer.line_ending = ob_line_ending(before, "\n");
     ob_extend(&printer.out, 0);
     put_statements(&printer, model, 0);

@@ -50,7 +50,8 @@ static int32_t parent_named(NwnBlocks nodes, NwnNames *names, int32_t child, con
 
 void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
     if (nodes.count > OB_MAX_NODES) {
-        ob_fail(job, "%zu nodes pass the limit of 65,535 nodes a model", nodes.count);
+        ob_fail(job, OB_OVER_LIMIT, "%zu nodes pass the limit of 65,535 nodes a model",
+                nodes.count);
     }
     NwnNames names = nwn_index_names(job, nodes);
     for (int32_t i = 0; i < (int32_t)nodes.count; i++) {
@@ -61,7 +62,8 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
         for (int depth = 1; above != OB_NONE && above != i;
              depth++, above = nodes.at[above]->parent) {
             if (depth == OB_MAX_DEPTH) {
-                ob_fail(job, "node \"%s\" passes the limit of 1,024 levels of nesting", node->name);
+                ob_fail_on(job, OB_OVER_LIMIT, OB_CULPRIT(NODE, node->name),
+                           "node \"%s\" passes the limit of 1,024 levels of nesting", node->name);
             }
         }
         node->parent = above == i ? OB_NONE : parent;

@@ -10,6 +10,7 @@
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
+#include "image/keywords.h"
 #include "image/tga.h"
 
 static const char *material_file(ObJob *job, const char *material_name, const char *bitmap) {
@@ -47,7 +48,7 @@ ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char 
     return names;
 }
 
-ObTexts nwn_pictures(ObJob *job, const ObDocument *document) {
+ObTexts nwn_texture_names(ObJob *job, const ObDocument *document) {
     static const char *const maps[] = {"texture1", "texture2", "texture3"};
     ObTexts names = ob_textures_of(job, document);
     for (const ObModel *model = document->models.at;
@@ -99,14 +100,10 @@ static void take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions) {
     if (!file || *nwn_word(node, NWN_RENDERHINT)) {
         return;
     }
-    ObScanner scanner = ob_start_scanning(job, file->bytes);
-    for (ObBytes line; ob_next_line(&scanner, &line);) {
-        if (ob_is_word(ob_next_word(&line), nwn_keywords[NWN_RENDERHINT].name)) {
-            ObBytes hint = ob_next_word(&line);
-            nwn_set(job, node,
-                    nwn_words(job, &nwn_keywords[NWN_RENDERHINT],
-                              ob_text_from_field(job, hint.at, hint.count), NULL));
-        }
+    const NwnKeyword *keyword = &nwn_keywords[NWN_RENDERHINT];
+    const char *hint = ob_value_for(ob_texture_keywords(job, file->bytes), keyword->name, NULL);
+    if (hint) {
+        nwn_set(job, node, nwn_words(job, keyword, hint, NULL));
     }
 }
 
@@ -147,8 +144,9 @@ static void check_words(ObJob *job, const NwnBlock *block) {
                 *word ? nwn_name_in(job, (ObBytes){(uint8_t *)word, strlen(word)}) : word;
             if (statement->keyword->shape == NWN_LINES &&
                 (ob_same_name(read, "endnode") || ob_same_name(read, "endlist"))) {
-                ob_fail(job, "the name \"%s\" would end the list of %s; rename it", word,
-                        statement->keyword->name);
+                ob_fail_on(job, OB_CANT_HOLD, nwn_culprit(block),
+                           "the name \"%s\" would end the list of %s; rename it", word,
+                           statement->keyword->name);
             }
             if (strcmp(read, word) != 0) {
                 ob_warn(job, "the name \"%s\" is read as \"%s\" from a text file", word, read);
@@ -216,8 +214,8 @@ static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions
     for (size_t i = 1; i < document->models.count; i++) {
         const ObModel *model = &document->models.at[i];
         const char *extension = nwn_walkmesh_extension(model->name);
-        if (!model->aside || !extension) {
-            ob_fail(job,
+        if (!model->is_companion || !extension) {
+            ob_fail(job, OB_CANT_HOLD,
                     "a file holds one model and its walkmeshes, whose names end in .wok, .pwk or "
                     ".dwk, but \"%s\" does not",
                     model->name);
@@ -226,7 +224,7 @@ static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions
         ob_add_fixed_companion(job, companions, name, write_model(job, request, model, name, true));
     }
     if (document->models.count == 0) {
-        ob_fail(job, "there is no model to write");
+        ob_fail(job, OB_CANT_HOLD, "there is no model to write");
     }
     ObModel model = document->models.at[0];
     OB_UNSHARE(job, model.materials);

@@ -13,4 +13,4 @@ ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *t
 ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target);
 
 /* The textures of its meshes, emitters and lens flares. */
-ObTexts nwn_pictures(ObJob *job, const ObDocument *document);
+ObTexts nwn_texture_names(ObJob *job, const ObDocument *document);

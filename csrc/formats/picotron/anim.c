@@ -26,17 +26,18 @@ static PicoFrame read_frame(ObJob *job, const Pod *table, const char *name, size
             sound && number >= 0 && number <= UINT16_MAX && isfinite(frame.at[i].x + frame.at[i].y);
     }
     if (!sound) {
-        ob_fail(job,
-                "animation \"%s\", frame %zu: expected a list of sprites, each with the numbers "
-                "gfx_index, x and y",
-                name, index + 1);
+        ob_fail_on(job, OB_DAMAGED, OB_CULPRIT(CLIP, name),
+                   "animation \"%s\", frame %zu: expected a list of sprites, each with the numbers "
+                   "gfx_index, x and y",
+                   name, index + 1);
     }
     return frame;
 }
 
 void pico_read_anim(ObJob *job, ObModel *model, const char *name, const Pod *animation) {
     if (!pod_is(pod_get(animation, "frames"), POD_TABLE)) {
-        ob_fail(job, "animation \"%s\": expected a table with `frames`", name);
+        ob_fail_on(job, OB_DAMAGED, OB_CULPRIT(CLIP, name),
+                   "animation \"%s\": expected a table with `frames`", name);
     }
     PodList tables = pod_list(job, pod_get(animation, "frames"), 1, 0);
     double ticks = ticks_of(animation);
@@ -159,7 +160,8 @@ const Pod *pico_with_anim(ObJob *job, const Pod *old, const ObModel *model, cons
     PodList before = pod_list(job, list, 1, 0);
     double ticks = ticks_for(clip, length, before.count);
     if (length / ticks > PICO_MOST_FRAMES) {
-        ob_fail(job, "clip \"%s\" passes the limit of 65,536 frames", clip->name);
+        ob_fail_on(job, OB_OVER_LIMIT, OB_CULPRIT(CLIP, clip->name),
+                   "clip \"%s\" passes the limit of 65,536 frames", clip->name);
     }
     PicoFrames frames;
     OB_NEW(job, frames, (size_t)(length / ticks));

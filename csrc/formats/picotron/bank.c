@@ -56,7 +56,8 @@ static Cells lay_out(ObJob *job, PodList sprites, ObImage *sheet) {
             at = (Cell){.x = 1, .y = OB_MAX(sheet->height, 1)};
         }
         if (picture.width >= LARGEST_SHEET - at.x || picture.height >= LARGEST_SHEET - at.y) {
-            ob_fail(job, "sprite %zu: the sheet passes the limit of 16,384 pixels a side", i);
+            ob_fail(job, OB_OVER_LIMIT,
+                    "sprite %zu: the sheet passes the limit of 16,384 pixels a side", i);
         }
         cells.at[i] = (Cell){at.x, at.y, picture.width, picture.height};
         at.x += picture.width + 1;
@@ -149,7 +150,7 @@ static ObImage as_indices(ObJob *job, const ObImage *sheet, const ObImage *befor
 static PodArray cut_out(ObJob *job, const ObImage *sheet, Cell cell) {
     if (cell.x < 0 || cell.y < 0 || cell.width < 0 || cell.height < 0 ||
         cell.width > sheet->width - cell.x || cell.height > sheet->height - cell.y) {
-        ob_fail(job, "a sprite lies outside the picture \"%s\"", sheet->name);
+        ob_fail(job, OB_CANT_HOLD, "a sprite lies outside the picture \"%s\"", sheet->name);
     }
     PodArray picture = {.width = cell.width, .height = cell.height};
     size_t width = (size_t)cell.width;
@@ -185,12 +186,12 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     const ObImage *before = base ? pico_sheet(base) : NULL;
     ObImage sheet = as_indices(job, pico_sheet(document), before);
     if (before && (before->width != sheet.width || before->height != sheet.height)) {
-        ob_fail(job, "the picture \"%s\" must keep its size of %d x %d", sheet.name, before->width,
-                before->height);
+        ob_fail(job, OB_CANT_HOLD, "the picture \"%s\" must keep its size of %d x %d", sheet.name,
+                before->width, before->height);
     }
     Cells cells = cells_of(document->models.at);
     if (!old && cells.count > BANK_SPRITES) {
-        ob_fail(job, "a .gfx holds 256 sprites, but there are %zu", cells.count);
+        ob_fail(job, OB_CANT_HOLD, "a .gfx holds 256 sprites, but there are %zu", cells.count);
     }
     ObInts flags = ob_get_ints(document->models.at->attributes, "sprite_flags");
     PodArray blank = {.width = BLANK_SIZE, .height = BLANK_SIZE};
@@ -203,7 +204,7 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     return pod_with_list(job, old, 0, sprites);
 }
 
-ObAttributes pico_bank_facts(ObJob *job, const ObDocument *document) {
+ObAttributes pico_bank_stats(ObJob *job, const ObDocument *document) {
     const ObImage *sheet = document->models.count > 0 ? pico_sheet(document) : NULL;
     Cells cells = sheet ? cells_of(document->models.at) : (Cells){0};
     ObImage indices = sheet ? as_indices(job, sheet, NULL) : (ObImage){0};
@@ -216,8 +217,8 @@ ObAttributes pico_bank_facts(ObJob *job, const ObDocument *document) {
         }
         drawn += at < pixels.count;
     }
-    ObAttributes facts = {0};
-    ob_add_int(job, &facts, "sprites", (int32_t)cells.count);
-    ob_add_int(job, &facts, "non_empty", drawn);
-    return facts;
+    ObAttributes stats = {0};
+    ob_add_int(job, &stats, "sprites", (int32_t)cells.count);
+    ob_add_int(job, &stats, "non_empty", drawn);
+    return stats;
 }

@@ -20,4 +20,4 @@ const ObImage *pico_sheet(const ObDocument *document);
 const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document,
                              const ObDocument *base);
 
-ObAttributes pico_bank_facts(ObJob *job, const ObDocument *document);
+ObAttributes pico_bank_stats(ObJob *job, const ObDocument *document);

@@ -10,7 +10,8 @@ ObBytes pod_from_base64(ObCursor *cursor) {
         uint8_t letter = cursor->bytes.at[cursor->offset];
         const char *found = memchr(alphabet, letter, sizeof alphabet - 1);
         if (!found && letter != '=' && letter > ' ') {
-            ob_fail(cursor->job, "byte %zu: expected a letter of base64", cursor->offset);
+            ob_fail(cursor->job, OB_DAMAGED, "byte %zu: expected a letter of base64",
+                    cursor->offset);
         }
         if (found) {
             bits = bits << 6 | (uint32_t)(found - alphabet);

@@ -12,7 +12,7 @@ static const float layer_gap = 1.0F / 16;
 
 void pico_add_layers(ObJob *job, ObModel *model, size_t count) {
     if (count > MOST_LAYERS) {
-        ob_fail(job, "a frame passes the limit of 1,024 sprites");
+        ob_fail(job, OB_OVER_LIMIT, "a frame passes the limit of 1,024 sprites");
     }
     for (size_t i = model->nodes.count; i < count; i++) {
         ObNode node = ob_plain_node(ob_print(job, "layer %zu", i + 1), OB_NONE);

@@ -14,7 +14,7 @@ static size_t take_length(ObCursor *block, size_t length) {
 
 static void require_room(const ObCursor *block, size_t length, size_t room) {
     if (length > room) {
-        ob_fail(block->job, "byte %zu: the LZ4 block holds more than its header says",
+        ob_fail(block->job, OB_DAMAGED, "byte %zu: the LZ4 block holds more than its header says",
                 block->offset);
     }
 }
@@ -33,7 +33,8 @@ static size_t inflate(ObCursor *block, ObBytes out, bool is_cut) {
         }
         size_t distance = ob_load_u16(ob_take(block, 1, 2, "an LZ4 distance").at);
         if (distance == 0 || distance > done) {
-            ob_fail(block->job, "byte %zu: an LZ4 match points outside the data", block->offset);
+            ob_fail(block->job, OB_DAMAGED, "byte %zu: an LZ4 match points outside the data",
+                    block->offset);
         }
         length = take_length(block, token & LONG) + SHORTEST_MATCH;
         require_room(block, length, out.count - done);
@@ -54,16 +55,16 @@ ObBytes pod_from_lz4(ObCursor *cursor, bool *is_cut) {
     ob_take(cursor, (int64_t)(*is_cut ? left : packed), 1, "the LZ4 block");
     block.bytes.count = cursor->offset;
     if (size / 255 > packed) {
-        ob_fail(cursor->job, "byte %zu: %zu bytes of LZ4 can't hold %zu", block.offset, packed,
-                size);
+        ob_fail(cursor->job, OB_DAMAGED, "byte %zu: %zu bytes of LZ4 can't hold %zu", block.offset,
+                packed, size);
     }
     ob_limit_unpacked(cursor->job, size, packed, block.offset);
     ObBytes out;
     OB_NEW(cursor->job, out, size);
     out.count = inflate(&block, out, *is_cut);
     if (size - out.count > MOST_MISSING) {
-        ob_fail(cursor->job, "byte %zu: the LZ4 block yields %zu of %zu bytes", block.offset,
-                out.count, size);
+        ob_fail(cursor->job, OB_DAMAGED, "byte %zu: the LZ4 block yields %zu of %zu bytes",
+                block.offset, out.count, size);
     }
     *is_cut = out.count < size;
     if (*is_cut) {

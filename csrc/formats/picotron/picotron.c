@@ -71,7 +71,7 @@ static void read_pod(ObJob *job, void *data) {
     Reading *reading = data;
     /* It may be saved as a file of its own, which must then load. */
     if (!pod_sniff(reading->bytes)) {
-        ob_fail(job, "byte 0: expected a POD");
+        ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: expected a POD");
     }
     reading->file = pod_read(job, reading->bytes);
 }
@@ -80,7 +80,7 @@ static PodFile read_companion(ObJob *job, ObFiles companions, const char *name) 
     const ObFile *file = ob_find_file(companions, name);
     Reading reading = {.bytes = file ? file->bytes : (ObBytes){0}};
     if (file && !ob_attempt(job, read_pod, &reading)) {
-        ob_warn(job, "%s can't be read: %s", name, job->error);
+        ob_warn(job, "%s can't be read: %s", name, job->error.message);
     }
     return reading.file;
 }
@@ -137,7 +137,8 @@ static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 
 static const ObModel *only_model(ObJob *job, const ObWriteRequest *request) {
     if (request->document->models.count != 1) {
-        ob_fail(job, "a Picotron file holds one model, not %zu", request->document->models.count);
+        ob_fail(job, OB_CANT_HOLD, "a Picotron file holds one model, not %zu",
+                request->document->models.count);
     }
     return request->document->models.at;
 }
@@ -148,14 +149,14 @@ static const PodFile *base_file(const ObWriteRequest *request, const ObFormat *f
 }
 
 /* Of a base in any of these formats, if it had sprites. */
-static const Encoding *base_with_bank(const ObWriteRequest *request) {
+static const Encoding *base_with_bank(ObJob *job, const ObWriteRequest *request) {
     const ObDocument *base = request->base;
-    bool is_ours = base && base->encoding && ob_starts_ignoring_case(base->format, "picotron");
+    bool is_ours = base && base->encoding && ob_format_named(job, base->format)->read == read_any;
     return is_ours && pico_sheet(base) ? base->encoding : NULL;
 }
 
 static ObBytes bank_bytes(ObJob *job, const ObWriteRequest *request, bool *changed) {
-    const Encoding *base = base_with_bank(request);
+    const Encoding *base = base_with_bank(job, request);
     const Pod *old = base ? base->bank.root : NULL;
     const Pod *root = pico_with_sprites(job, old, request->document, base ? request->base : NULL);
     *changed = root != old;
@@ -166,7 +167,7 @@ static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObCompanions
     (void)companions;
     const ObModel *model = only_model(job, request);
     if (!pico_sheet(request->document)) {
-        ob_fail(job, "\"%s\" has no sprites to write", model->name);
+        ob_fail(job, OB_CANT_HOLD, "\"%s\" has no sprites to write", model->name);
     }
     if (model->clips.count > 0) {
         ob_warn(job, "a .gfx holds no clips; save an .anim for them");
@@ -202,7 +203,8 @@ static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *r
                              double unit) {
     const ObModel *model = only_model(job, request);
     if (ob_find_attribute(model->attributes, "pod")) {
-        ob_fail(job, "\"%s\" is data that holds no sprites or animations", model->name);
+        ob_fail(job, OB_CANT_HOLD, "\"%s\" is data that holds no sprites or animations",
+                model->name);
     }
     ObClips known = old ? request->base->models.at->clips : (ObClips){0};
     ObTexts names = {0};
@@ -211,7 +213,8 @@ static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *r
         const ObClip *clip = &model->clips.at[i];
         for (size_t k = 0; k < i; k++) {
             if (strcmp(names.at[k], clip->name) == 0) {
-                ob_fail(job, "two clips are named \"%s\"; rename one", clip->name);
+                ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(CLIP, clip->name),
+                           "two clips are named \"%s\"; rename one", clip->name);
             }
         }
         bool is_known = ob_in_range(clip->origin, known.count);
@@ -250,7 +253,7 @@ static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObCompanio
     const Pod *root = with_clips(job, base ? base->root : NULL, request,
                                  base ? pico_scrub_unit(job, base) : PICO_TICKS_A_SECOND);
     if (pod_field_count(root) == 0) {
-        ob_fail(job, "an .anm needs a clip");
+        ob_fail(job, OB_CANT_HOLD, "an .anm needs a clip");
     }
     add_bank(job, request, namesake_bank(job, request->name), OB_FIXED_NAME, companions);
     /* Without `dt`, a fraction of a tick would make the durations read back as seconds. */
@@ -263,39 +266,44 @@ static ObBytes write_pod(ObJob *job, const ObWriteRequest *request, ObCompanions
     (void)companions;
     ObBytes text = ob_get_bytes(only_model(job, request)->attributes, "pod");
     if (text.count == 0) {
-        ob_fail(job, "sprites and their clips are saved as .gfx, .anim or .anm");
+        ob_fail(job, OB_CANT_HOLD, "sprites and their clips are saved as .gfx, .anim or .anm");
     }
     return pod_write(job, pod_read(job, text).root, base_file(request, &ob_picotron_pod_format));
 }
 
-static ObModel leave(ObJob *job, ObImages *images, const ObModel *model) {
+static ObModel to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
-    ob_fail(job, "\"%s\" is made of sprites, which other games' models can't hold", model->name);
+    ob_fail(job, OB_CANT_HOLD, "\"%s\" is made of sprites, which other games' models can't hold",
+            model->name);
 }
 
-static ObModel adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                     const ObModel *model) {
+static ObModel from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                           const ObModel *model) {
     (void)request;
     (void)images;
-    ob_fail(job, "Picotron holds sprites, not meshes; use Render to Sprites on \"%s\" in Blender",
+    ob_fail(job, OB_CANT_HOLD,
+            "Picotron holds sprites, not meshes; use Render to Sprites on \"%s\" in Blender",
             model->name);
 }
 
 #define PICOTRON_FORMAT                                                                            \
-    .game = "picotron", .metres_per_unit = 1.0 / 16, .facing = OB_FACING_MINUS_Y,                  \
-    .sniff = pod_sniff, .read = read_any, .needs = needs, .leave = leave, .adopt = adopt
+    .game = "picotron", .holds_quads = true, .lists_materials = true, .shares_textures = true,     \
+    .metres_per_unit = 1.0 / 16, .facing = OB_FACING_MINUS_Y, .sniff = pod_sniff,                  \
+    .read = read_any, .needs = needs, .to_common = to_common, .from_common = from_common
 
 const ObFormat ob_picotron_gfx_format = {
     "picotron-gfx",  "Picotron GFX",     ".gfx",
-    PICOTRON_FORMAT, .write = write_gfx, .facts = pico_bank_facts,
+    PICOTRON_FORMAT, .write = write_gfx, .stats = pico_bank_stats,
 };
 const ObFormat ob_picotron_anim_format = {
-    "picotron-anim", "Picotron ANIM",     ".anim",
-    PICOTRON_FORMAT, .write = write_anim, .facts = pico_bank_facts,
+    "picotron-anim",    "Picotron ANIM",          ".anim",
+    PICOTRON_FORMAT,    .write = write_anim,      .part_extensions = ".gfx",
+    .uses_paths = true, .stats = pico_bank_stats,
 };
 const ObFormat ob_picotron_scrub_format = {
-    "picotron-scrub-anm", "Scrub ANM",          ".anm",
-    PICOTRON_FORMAT,      .write = write_scrub, .facts = pico_bank_facts,
+    "picotron-scrub-anm",     "Scrub ANM",          ".anm",
+    PICOTRON_FORMAT,          .write = write_scrub, .part_extensions = ".gfx",
+    .stats = pico_bank_stats,
 };
 const ObFormat ob_picotron_pod_format = {
     "picotron-pod", "Picotron POD", ".pod", PICOTRON_FORMAT, .write = write_pod,

@@ -16,8 +16,8 @@ typedef struct {
 } Parser;
 
 static _Noreturn void expected(const Parser *parser, const char *what) {
-    ob_fail(parser->cursor.job, "byte %zu%s: expected %s", parser->cursor.offset, parser->layer,
-            what);
+    ob_fail(parser->cursor.job, OB_DAMAGED, "byte %zu%s: expected %s", parser->cursor.offset,
+            parser->layer, what);
 }
 
 static int peek(const Parser *parser) {
@@ -320,7 +320,7 @@ static const Pod *take_header(ObCursor *cursor) {
     skip_past(cursor, "]]");
     Parser parser = {{cursor->job, {cursor->bytes.at, cursor->offset - 2}, 4}, "", true, 0};
     if (cursor->bytes.at[cursor->offset - 2] != ']') {
-        ob_fail(cursor->job, "byte %zu: expected ]] to end the header", cursor->offset);
+        ob_fail(cursor->job, OB_DAMAGED, "byte %zu: expected ]] to end the header", cursor->offset);
     }
     cursor->offset += comes(cursor, "\r", 1);
     cursor->offset += comes(cursor, "\n", 1);
@@ -332,7 +332,7 @@ static const Pod *take_header(ObCursor *cursor) {
 }
 
 PodFile pod_read(ObJob *job, ObBytes whole) {
-    ObBytes bytes = ob_start_scanning(job, whole).text;
+    ObBytes bytes = ob_text_of(job, whole);
     while (bytes.count > 0 && bytes.at[0] <= ' ') {
         bytes = (ObBytes){bytes.at + 1, bytes.count - 1};
     }
@@ -342,7 +342,8 @@ PodFile pod_read(ObJob *job, ObBytes whole) {
     file.header = (ObBytes){bytes.at, cursor.offset};
     const Pod *format = pod_get(file.metadata, "pod_format");
     if (pod_is(format, POD_STRING) && strcmp(format->text, "raw") == 0) {
-        ob_fail(job, "byte %zu: this is a Picotron text file, such as code; expected data",
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte %zu: this is a Picotron text file, such as code; expected data",
                 cursor.offset);
     }
     file.root = take_body(cursor, 0, &file);

@@ -52,7 +52,8 @@ static void take_elements(ObCursor *cursor, PodArray *array, unsigned bits, bool
             more = take_byte(cursor);
         }
         if (run > total - done) {
-            ob_fail(cursor->job, "byte %zu: a run passes the end of its userdata", cursor->offset);
+            ob_fail(cursor->job, OB_DAMAGED, "byte %zu: a run passes the end of its userdata",
+                    cursor->offset);
         }
         for (size_t i = 0; is_wide && i < run; i++) {
             array->numbers.at[done + i] = value;
@@ -74,8 +75,8 @@ PodArray pod_from_pxu(ObCursor *cursor) {
     int type = header[4] & ~TWO_DIMENSIONS;
     int coding = header[5] >> 4;
     if ((type != U8 && type != I16) || (coding != RAW && coding != CACHED && coding != RUNS)) {
-        ob_fail(cursor->job, "byte %zu: pxu of type %d and coding %d is not known", start, type,
-                coding);
+        ob_fail(cursor->job, OB_UNKNOWN_FORMAT,
+                "byte %zu: pxu of type %d and coding %d is not known", start, type, coding);
     }
     PodArray array = {.width = take_size(cursor, header[5]), .height = 1};
     if (header[4] & TWO_DIMENSIONS) {
@@ -85,8 +86,8 @@ PodArray pod_from_pxu(ObCursor *cursor) {
     size_t total = (size_t)array.width * (size_t)array.height;
     if (bits > 7 || array.width < 0 || array.height < 0 ||
         total / 256 > cursor->bytes.count - cursor->offset) {
-        ob_fail(cursor->job, "byte %zu: the data left can't hold a userdata of %d x %d", start,
-                array.width, array.height);
+        ob_fail(cursor->job, OB_DAMAGED, "byte %zu: the data left can't hold a userdata of %d x %d",
+                start, array.width, array.height);
     }
     OB_NEW(cursor->job, array.pixels, type == U8 ? total : 0);
     OB_NEW(cursor->job, array.numbers, type == U8 ? 0 : total);

@@ -43,7 +43,8 @@ static ObDoubles starts_of(ObJob *job, const Pod *animation, const char *name, d
     for (size_t i = 0; i < durations.count; i++) {
         double duration = pod_number(durations.at[i], NAN);
         if (!(duration >= 0 && duration < 1e9)) {
-            ob_fail(job, "animation \"%s\", frame %zu: expected a duration", name, i + 1);
+            ob_fail_on(job, OB_DAMAGED, OB_CULPRIT(CLIP, name),
+                       "animation \"%s\", frame %zu: expected a duration", name, i + 1);
         }
         sum += duration;
         starts.at[i + 1] = sum / unit;
@@ -112,9 +113,9 @@ static bool is_near(ObDoubles times, double time, double reach) {
 static PicoSprite shown_at(const Draft *draft, double time) {
     PicoFrame frame = pico_frame_at(draft->job, draft->model, draft->clip, time, same_time);
     if (frame.count > 1) {
-        ob_fail(draft->job,
-                "clip \"%s\" shows %zu sprites at %g s, but an .anm holds one; save an .anim",
-                draft->clip->name, frame.count, time);
+        ob_fail_on(draft->job, OB_CANT_HOLD, OB_CULPRIT(CLIP, draft->clip->name),
+                   "clip \"%s\" shows %zu sprites at %g s, but an .anm holds one; save an .anim",
+                   draft->clip->name, frame.count, time);
     }
     return frame.count > 0 ? frame.at[0] : (PicoSprite){OB_NONE, 0, 0};
 }

@@ -61,7 +61,7 @@ static void check_weapon(ObChecker *checker, const ObModel *model) {
     for (size_t role = 0, next = 0; role < OB_ROLES; next += runs[role++].count) {
         if (runs[role].first != next) {
             ob_find(checker, backwards ? OB_FAILS : OB_ODD, "weapon-order",
-                    (ObCulprit){OB_OF_CLIP, (size_t)clips[role]},
+                    (ObPartIndex){OB_OF_CLIP, (size_t)clips[role]},
                     "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
                     "deactivate in a row, and looks for it at %zu; export in weapon order",
                     runs[role].name, runs[role].first, next);
@@ -110,7 +110,7 @@ static void check_player(ObChecker *checker, const ObModel *model) {
         if (run.count > 0 &&
             (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
             ob_find(
-                checker, OB_ODD, "player-frames", (ObCulprit){OB_OF_CLIP, (size_t)clip},
+                checker, OB_ODD, "player-frames", (ObPartIndex){OB_OF_CLIP, (size_t)clip},
                 "\"%s\" has frames %zu to %zu, but Quake II plays a player's %zu to %zu, and would "
                 "show the wrong ones; export with its clips fitted to a player's",
                 run.name, run.first, run.first + run.count - 1, fixed->first,
@@ -134,7 +134,7 @@ static void check_skin_paths(ObChecker *checker) {
             fault = "is no .pcx, so id's renderers may show none; export the skins as PCX";
         }
         if (fault) {
-            ob_find(checker, OB_ODD, "skin-path", (ObCulprit){OB_OF_MATERIAL, i},
+            ob_find(checker, OB_ODD, "skin-path", (ObPartIndex){OB_OF_MATERIAL, i},
                     "the skin path \"%s\" %s", path, fault);
         }
     }

@@ -10,7 +10,7 @@
 /* id's renderers take no taller skin. A frame's name also needs room for its number. */
 enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };
 
-ObModel ob_quake_leave(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel ob_quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     if (model->materials.count > 1 ||
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
@@ -103,8 +103,8 @@ static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *i
     }
 }
 
-ObModel ob_quake_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                       const ObModel *model) {
+ObModel ob_quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                             const ObModel *model) {
     ObModel named = *model;
     name_clips(job, &named);
     ObModel baked = ob_bake_frames(job, &named, OB_QUAKE_FPS);
@@ -113,7 +113,7 @@ ObModel ob_quake_adopt(ObJob *job, const ObWriteRequest *request, ObImages *imag
     }
     ObMesh *mesh = baked.meshes.at;
     if (ob_face_count(mesh) == 0) {
-        ob_fail(job, "\"%s\" has no faces to write", model->name);
+        ob_fail(job, OB_CANT_HOLD, "\"%s\" has no faces to write", model->name);
     }
     /* With no clips, a lone mesh's shapes are the frames. */
     if (model->clips.count == 0 && model->meshes.count == 1 && model->nodes.count == 0) {

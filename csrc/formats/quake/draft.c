@@ -11,7 +11,7 @@
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
     if (document->models.count != 1 || document->models.at[0].meshes.count != 1 ||
         document->models.at[0].nodes.count > 0) {
-        ob_fail(job, "%s holds one model of one mesh, with no bones", format->title);
+        ob_fail(job, OB_CANT_HOLD, "%s holds one model of one mesh, with no bones", format->title);
     }
 }
 
@@ -196,13 +196,13 @@ void ob_quake_check_runs(const ObDraft *draft, ObFrameRuns runs) {
     }
 }
 
-static int32_t texel_under(ObJob *job, double share, int32_t size, int32_t largest) {
+static int32_t texel_under(const ObDraft *draft, double share, int32_t size, int32_t largest) {
     double texel = floor(share * OB_MAX(size, 1));
     if (texel >= largest || texel < -largest) {
-        ob_fail(job,
-                "a UV lies %.0f texels from the skin's corner, but the format reaches only %d; "
-                "move it onto the skin",
-                texel, largest);
+        ob_fail_on(draft->job, OB_CANT_HOLD, OB_CULPRIT(MESH, draft->mesh->name),
+                   "a UV lies %.0f texels from the skin's corner, but the format reaches only %d; "
+                   "move it onto the skin",
+                   texel, largest);
     }
     /* The skin's far edge belongs to its last texel. */
     return (int32_t)texel - (share == 1);
@@ -213,8 +213,8 @@ void ob_quake_texels(const ObDraft *draft, size_t triangle, ObTexel skin_size, i
     for (size_t i = 0; draft->mesh->uv_sets.count > 0 && i < 3; i++) {
         size_t corner = (size_t)draft->triangles.corners[3 * triangle + ob_other_winding(i)];
         const float *uv = &draft->mesh->uv_sets.at[0].uvs.at[2 * corner];
-        texels[i] = (ObTexel){texel_under(draft->job, uv[0], skin_size.s, largest),
-                              texel_under(draft->job, 1.0 - uv[1], skin_size.t, largest)};
+        texels[i] = (ObTexel){texel_under(draft, uv[0], skin_size.s, largest),
+                              texel_under(draft, 1.0 - uv[1], skin_size.t, largest)};
     }
 }
 

@@ -25,8 +25,8 @@ static void put_frames(ObBuffer *out, const ObModel *model, const char *name, Ob
     bool *marked = ob_scratch(out->job, count, sizeof *marked);
     for (size_t i = 0; i < given.count; i++) {
         if (!ob_in_range(given.at[i], count) || given.at[i] == 0) {
-            ob_fail(out->job, "a %s frame must be from 1 to %zu, not %d", name, count - 1,
-                    given.at[i]);
+            ob_fail(out->job, OB_BAD_ARGUMENT, "a %s frame must be from 1 to %zu, not %d", name,
+                    count - 1, given.at[i]);
         }
         marked[given.at[i]] = true;
     }
@@ -96,14 +96,7 @@ ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_nam
 ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
                     ObAttributes options) {
     ObBuffer out = {.job = job};
-    if (strcmp(what, "player") == 0) {
-        for (size_t i = 0; i < OB_PLAYER_CLIPS; i++) {
-            const char *name = ob_player_runs[i].name;
-            ob_put_text(&out, ob_print(job, "%s %zu%s\n", name, ob_player_runs[i].count,
-                                       ob_other_spellings(job, name)));
-        }
-        return ob_one_file(job, what, out.bytes);
-    }
+
     bool is_header = strcmp(what, "header") == 0;
     if ((!is_header && strcmp(what, "weapon") != 0) || document->models.count == 0 ||
         document->models.at[0].meshes.count == 0) {
@@ -117,22 +110,33 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
         put_weapon(&out, &model, ob_identifier(job, model.name), lasts, options);
     } else {
         ob_fail(
-            job,
+            job, OB_BAD_ARGUMENT,
             "it is no view weapon, which has clips named like activate, fire, idle and deactivate");
     }
     return ob_one_file(job, what, out.bytes);
 }
 
-ObAttributes ob_md2_facts(ObJob *job, const ObDocument *document) {
-    ObAttributes facts = {0};
+ObPlayerClips ob_md2_player_clips(ObJob *job) {
+    ObPlayerClips clips;
+    OB_NEW(job, clips, OB_PLAYER_CLIPS);
+    for (size_t i = 0; i < clips.count; i++) {
+        ObFrameRun run = ob_player_runs[i];
+        clips.at[i] =
+            (ObPlayerClip){run.name, (int32_t)run.count, ob_other_spellings(job, run.name)};
+    }
+    return clips;
+}
+
+ObAttributes ob_md2_stats(ObJob *job, const ObDocument *document) {
+    ObAttributes stats = {0};
     int32_t clips[OB_ROLES];
     if (document->models.count == 0 || !ob_find_roles(document->models.at, clips)) {
-        return facts;
+        return stats;
     }
     ObModel model = ob_quake_as_written(job, document->models.at);
     int32_t lasts[OB_ROLES];
     if (last_frames(&model, lasts)) {
-        ob_add_ints(job, &facts, "weapon", lasts, OB_ROLES);
+        ob_add_ints(job, &stats, "weapon", lasts, OB_ROLES);
     }
-    return facts;
+    return stats;
 }

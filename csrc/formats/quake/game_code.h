@@ -6,9 +6,9 @@
 /* FRAME_ numbers; and for a view weapon its function, in a comment. */
 ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_name);
 
-/* As ObFormat.make: "header"; "weapon", whose options `fire` and `pause` add frames to those that
- * events of these names give; and "player", a line for each of its clips: name, frames, other
- * spellings. */
+/* Implements ObFormat.make for "header" and "weapon". The weapon's options `fire` and `pause` add
+ * frames to those that events of these names give. */
 ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
 
-ObAttributes ob_md2_facts(ObJob *job, const ObDocument *document);
+ObPlayerClips ob_md2_player_clips(ObJob *job);
+ObAttributes ob_md2_stats(ObJob *job, const ObDocument *document);

@@ -35,15 +35,18 @@ static void find_sections(ObJob *job, Md2Encoding *encoding) {
     Md2Header *header = &encoding->header;
     memcpy(header, ob_take(&cursor, 1, sizeof *header, "an MD2 header").at, sizeof *header);
     if (header->version != MD2_VERSION) {
-        ob_fail(job, "byte 4: expected MD2 version %d, not %d", MD2_VERSION, header->version);
+        ob_fail(job, OB_UNKNOWN_FORMAT, "byte 4: expected MD2 version %d, not %d", MD2_VERSION,
+                header->version);
     }
     if (!ob_in_range(header->vertex_count, MD2_MOST_INDICES + 1)) {
-        ob_fail(job, "byte 24: expected at most 65,536 vertices, not %d; the file is damaged",
+        ob_fail(job, OB_DAMAGED,
+                "byte 24: expected at most 65,536 vertices, not %d; the file is damaged",
                 header->vertex_count);
     }
     if (header->frame_count > 0 &&
         header->frame_size < (int32_t)ob_md2_frame_size((size_t)header->vertex_count, false)) {
-        ob_fail(job, "byte 16: a frame of %d bytes can't hold %d vertices; the file is damaged",
+        ob_fail(job, OB_DAMAGED,
+                "byte 16: a frame of %d bytes can't hold %d vertices; the file is damaged",
                 header->frame_size, header->vertex_count);
     }
     ob_limit_keys(job, header->frame_count, offsetof(Md2Header, frame_count));

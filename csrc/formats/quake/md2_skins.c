@@ -69,7 +69,7 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
     ObJob *job = writer->draft.job;
     const ObWriteRequest *request = writer->draft.request;
     /* The caller may only want the skin named, and then nothing about its file matters. */
-    job->quiet = !ob_get_int(request->options, "writes_pictures", 1);
+    job->quiet = !ob_get_int(request->options, "writes_textures", 1);
     ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
     const char *texture = material->texture;
     const char *stem = ob_safe_stem(job, *texture ? texture : image.name);
@@ -100,7 +100,9 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
     return skin->reference;
 }
 
-static void put_path(const Md2Writer *writer, int32_t origin, const char *path, ObBuffer *out) {
+static void put_path(const Md2Writer *writer, const ObMaterial *material, const char *path,
+                     ObBuffer *out) {
+    int32_t origin = material->origin;
     const ObModel *base = writer->draft.base_model;
     if (base && ob_in_range(origin, base->materials.count) &&
         strcmp(base->materials.at[origin].texture, path) == 0) {
@@ -109,8 +111,9 @@ static void put_path(const Md2Writer *writer, int32_t origin, const char *path, 
         return;
     }
     if (strlen(path) > MD2_SKIN_SIZE) {
-        ob_fail(out->job, "the skin path \"%s\" has %zu bytes, but MD2 holds %d; shorten it", path,
-                strlen(path), MD2_SKIN_SIZE);
+        ob_fail_on(out->job, OB_CANT_HOLD, OB_CULPRIT(MATERIAL, material->name),
+                   "the skin path \"%s\" has %zu bytes, but MD2 holds %d; shorten it", path,
+                   strlen(path), MD2_SKIN_SIZE);
     }
     ob_copy_bytes(ob_extend(out, MD2_SKIN_SIZE), path, strlen(path));
 }
@@ -136,7 +139,7 @@ void ob_md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
                                                       : copy_picture(writer, material, companions);
         /* A player's skins are chosen by the game, not named in the model. */
         if (is_listed(material) && (*path || material->origin != OB_NONE)) {
-            put_path(writer, material->origin, path, &out);
+            put_path(writer, material, path, &out);
             writer->header.skin_count++;
         }
     }

@@ -95,7 +95,8 @@ void ob_md2_write_triangles(Md2Writer *writer) {
         }
     }
     if (table.next_free > MD2_MOST_INDICES) {
-        ob_fail(job, "%zu different UVs, but MD2 holds 65,536; simplify the mesh", table.next_free);
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, draft->mesh->name),
+                   "%zu different UVs, but MD2 holds 65,536; simplify the mesh", table.next_free);
     }
     writer->sections[MD2_TEXELS] = table.records.bytes;
     writer->sections[MD2_TRIANGLES] = out.bytes;

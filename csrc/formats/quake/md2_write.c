@@ -122,8 +122,8 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
                         {{0}}};
     const ObMesh *mesh = writer.draft.mesh;
     if (ob_vertex_count(mesh) > MD2_MOST_INDICES) {
-        ob_fail(job, "%zu vertices, but MD2 holds 65,536; simplify the mesh",
-                ob_vertex_count(mesh));
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
+                   "%zu vertices, but MD2 holds 65,536; simplify the mesh", ob_vertex_count(mesh));
     }
     writer.header.vertex_count = (int32_t)ob_vertex_count(mesh);
     writer.header.frame_count = (int32_t)mesh->frames.count;

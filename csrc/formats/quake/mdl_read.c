@@ -17,8 +17,8 @@ static void take_times(ObCursor *cursor, int32_t count, MdlEntry *entry) {
     ob_limit_keys(cursor->job, count, offset);
     entry->times = ob_take(cursor, count, sizeof(float), "a group's times");
     if (count == 0) {
-        ob_fail(cursor->job, "byte %zu: expected a group of at least one; the file is damaged",
-                offset);
+        ob_fail(cursor->job, OB_DAMAGED,
+                "byte %zu: expected a group of at least one; the file is damaged", offset);
     }
     OB_NEW(cursor->job, entry->ends, (size_t)count);
     double *ends = entry->ends.at;
@@ -70,8 +70,9 @@ static void read_skins(ObCursor *cursor, MdlEncoding *encoding, ObDocument *docu
                     .height = header->skin_size.t,
                     .palette = ob_quake_palette(cursor->job, header->flags & MDL_HOLES)};
     if (header->skin_count > 0 && (like.width <= 0 || like.height <= 0)) {
-        ob_fail(cursor->job, "byte 52: expected a skin size, not %d x %d; the file is damaged",
-                like.width, like.height);
+        ob_fail(cursor->job, OB_DAMAGED,
+                "byte 52: expected a skin size, not %d x %d; the file is damaged", like.width,
+                like.height);
     }
     for (int32_t i = 0; i < header->skin_count; i++) {
         ObMaterial material = take_skin(cursor, encoding, like, document);
@@ -103,7 +104,8 @@ static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh
         for (size_t corner = 0; corner < 3; corner++) {
             int32_t vertex = triangle->vertices[corner];
             if (!ob_in_range(vertex, seam.values.count)) {
-                ob_fail(job, "byte %zu: triangle %zu names vertex %d of %d; the file is damaged",
+                ob_fail(job, OB_DAMAGED,
+                        "byte %zu: triangle %zu names vertex %d of %d; the file is damaged",
                         offset + i * sizeof *triangle, i, vertex, header->vertex_count);
             }
             texels[corner] =
@@ -164,8 +166,8 @@ static void add_clips(ObJob *job, MdlEncoding *encoding, MdlEntries groups, ObMo
 static void read_header(ObCursor *cursor, MdlHeader *header) {
     memcpy(header, ob_take(cursor, 1, sizeof *header, "a Quake MDL header").at, sizeof *header);
     if (header->version != MDL_VERSION) {
-        ob_fail(cursor->job, "byte 4: expected Quake MDL version %d, not %d", MDL_VERSION,
-                header->version);
+        ob_fail(cursor->job, OB_UNKNOWN_FORMAT, "byte 4: expected Quake MDL version %d, not %d",
+                MDL_VERSION, header->version);
     }
     header->box = ob_quake_read_box(cursor->job, cursor->bytes, MDL_BOX_AT);
     ob_limit_keys(cursor->job, header->entry_count, offsetof(MdlHeader, entry_count));

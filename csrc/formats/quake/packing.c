@@ -91,6 +91,18 @@ void ob_take_frame(ObPacker *packer, size_t index) {
     }
 }
 
+static ObCulprit clip_showing_frame(const ObPacker *packer) {
+    const ObClips *clips = &packer->draft->model.clips;
+    size_t frame = (size_t)(packer->frame - packer->draft->mesh->frames.at);
+    for (size_t i = 0; i < clips->count; i++) {
+        ObFrameRun run = ob_quake_run_of(&clips->at[i]);
+        if (frame >= run.first && frame < run.first + run.count) {
+            return OB_CULPRIT(CLIP, clips->at[i].name);
+        }
+    }
+    return OB_CULPRIT(MESH, packer->draft->mesh->name);
+}
+
 void ob_put_frame_name(const ObPacker *packer, ObBuffer *out) {
     const char *name = packer->frame->name;
     if (packer->before &&
@@ -99,10 +111,11 @@ void ob_put_frame_name(const ObPacker *packer, ObBuffer *out) {
     } else if (strlen(name) <= OB_POSE_NAME_SIZE) {
         ob_copy_bytes(ob_extend(out, OB_POSE_NAME_SIZE), name, strlen(name));
     } else {
-        ob_fail(out->job,
-                "the frame name \"%s\" has %zu bytes, but the format holds %d; shorten it, or the "
-                "name of its clip",
-                name, strlen(name), OB_POSE_NAME_SIZE);
+        ob_fail_on(
+            out->job, OB_CANT_HOLD, clip_showing_frame(packer),
+            "the frame name \"%s\" has %zu bytes, but the format holds %d; shorten it, or the "
+            "name of its clip",
+            name, strlen(name), OB_POSE_NAME_SIZE);
     }
 }
 
@@ -261,7 +274,7 @@ ObBox ob_fit_box(ObJob *job, ObExtent extent, const ObBox *old) {
         box.translate[axis] = extent.low[axis];
         box.scale[axis] = (extent.high[axis] - extent.low[axis]) / STEPS;
         if (!isfinite(256 * box.scale[axis] + fabsf(box.translate[axis]))) {
-            ob_fail(job, "the model reaches from %g to %g, which is too far to store",
+            ob_fail(job, OB_CANT_HOLD, "the model reaches from %g to %g, which is too far to store",
                     extent.low[axis], extent.high[axis]);
         }
     }

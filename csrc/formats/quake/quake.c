@@ -31,21 +31,25 @@ static void read_md2(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 }
 
 #define QUAKE_FORMAT                                                                               \
-    .game = "quake", .metres_per_unit = 1.0 / 32, .facing = OB_FACING_X, .leave = ob_quake_leave,  \
-    .adopt = ob_quake_adopt
+    .game = "quake", .vertex_frames = OB_ALL_VERTEX_FRAMES, .lists_materials = true,               \
+    .guesses_skin = true, .metres_per_unit = 1.0 / 32, .facing = OB_FACING_X,                      \
+    .to_common = ob_quake_to_common, .from_common = ob_quake_from_common
 
 const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",
                                 ".md2",
                                 QUAKE_FORMAT,
                                 .longest_stem = LONGEST_SKIN_STEM,
-                                .pictures = ob_textures_of,
+                                .uses_paths = true,
+                                .uses_game_folder = true,
+                                .texture_names = ob_textures_of,
                                 .sniff = is_md2,
                                 .read = read_md2,
                                 .check = ob_md2_check,
                                 .arrange = ob_md2_arrange,
                                 .make = ob_md2_make,
-                                .facts = ob_md2_facts,
+                                .player_clips = ob_md2_player_clips,
+                                .stats = ob_md2_stats,
                                 .write = ob_md2_write};
 const ObFormat ob_quake_mdl_format = {
     "quake-mdl",           "Quake MDL",          ".mdl",

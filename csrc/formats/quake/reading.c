@@ -39,8 +39,8 @@ ObBox ob_quake_read_box(ObJob *job, ObBytes file, size_t offset) {
     memcpy(&box, file.at + offset, sizeof box);
     for (size_t axis = 0; axis < 3; axis++) {
         if (!isfinite(256 * fabsf(box.scale[axis]) + fabsf(box.translate[axis]))) {
-            ob_fail(job, "byte %zu: expected a finite scale and offset; the file is damaged",
-                    offset);
+            ob_fail(job, OB_DAMAGED,
+                    "byte %zu: expected a finite scale and offset; the file is damaged", offset);
         }
     }
     return box;

@@ -61,11 +61,11 @@ static const char *const spellings[][2] = {{"attak", "attack"},     {"crstand", 
                                            {"crattack", "crattak"}, {"crdeth", "crdeath"},
                                            {"crdie", "crdeath"},    {"flipoff", "flip"}};
 
-const char *ob_other_spellings(ObJob *job, const char *name) {
-    const char *list = "";
+ObTexts ob_other_spellings(ObJob *job, const char *name) {
+    ObTexts list = {0};
     for (size_t i = 0; i < OB_COUNT(spellings); i++) {
         if (strcmp(name, spellings[i][1]) == 0) {
-            list = ob_print(job, "%s %s", list, spellings[i][0]);
+            OB_PUSH(job, list, spellings[i][0]);
         }
     }
     return list;
@@ -102,7 +102,8 @@ static ObModel in_weapon_order(ObJob *job, const ObModel *model) {
     bool *taken = ob_scratch(job, model->clips.count, sizeof *taken);
     for (size_t role = 0; role < OB_ROLES; role++) {
         if (clips[role] == OB_NONE) {
-            ob_fail(job, "no clip has the role %s; name one so, or choose its role in the sidebar",
+            ob_fail(job, OB_BAD_ARGUMENT,
+                    "no clip has the role %s; name one so, or choose its role in the sidebar",
                     ob_role_names[role]);
         }
         OB_PUSH(job, picks, clips[role]);
@@ -118,7 +119,7 @@ static ObModel in_weapon_order(ObJob *job, const ObModel *model) {
 
 static ObModel as_player(ObJob *job, const ObModel *model) {
     if (model->clips.count == 0) {
-        ob_fail(job, "it has no clips to fit to a player's");
+        ob_fail(job, OB_CANT_HOLD, "it has no clips to fit to a player's");
     }
     ObInts picks = {0};
     bool *taken = ob_scratch(job, model->clips.count, sizeof *taken);

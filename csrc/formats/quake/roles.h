@@ -13,8 +13,8 @@ bool ob_find_roles(const ObModel *model, int32_t *clips);
 /* Whether the clips' names alone, which is all that a file holds, give these roles. */
 bool ob_names_tell_roles(const ObModel *model, const int32_t *clips);
 
-/* Of a player's clip, each after a space. */
-const char *ob_other_spellings(ObJob *job, const char *name);
+/* Returns the other names that stand for a player's clip. */
+ObTexts ob_other_spellings(ObJob *job, const char *name);
 
 /* The clip that a player's of this name is made from, or OB_NONE. */
 int32_t ob_player_clip(const ObModel *model, const char *name);

@@ -28,7 +28,7 @@ static double number_in(const Reader *reader, const ObElement *parent, const cha
     double number = 0;
     if (element &&
         (!ob_parse_number(ob_trimmed(element->inner), &number) || fabs(number) > TOMB_FARTHEST)) {
-        ob_fail(reader->job, "line %zu: expected a number in <%s>, not \"%.*s\"",
+        ob_fail(reader->job, OB_DAMAGED, "line %zu: expected a number in <%s>, not \"%.*s\"",
                 ob_line_of(reader->text, element->whole.at), name,
                 (int)OB_MIN(element->inner.count, 40), element->inner.at);
     }
@@ -114,11 +114,11 @@ static TombCommand read_command(const Reader *reader, const ObElement *element) 
 }
 
 void anim_read(ObJob *job, TombWad *wad) {
-    Reader reader = {job, ob_start_scanning(job, wad->file.bytes).text};
+    Reader reader = {job, ob_text_of(job, wad->file.bytes)};
     wad->body = reader.text;
     const ObElement *root = ob_next_named(ob_parse_xml(job, reader.text), "WadAnimation");
     if (!root) {
-        ob_fail(job, "line 1: expected <WadAnimation> at the top");
+        ob_fail(job, OB_UNKNOWN_FORMAT, "line 1: expected <WadAnimation> at the top");
     }
     const ObElement *name = ob_child(root, "Name");
     TombAnimation animation = {.name = name ? ob_xml_text(job, name->inner) : NULL,

@@ -32,7 +32,7 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
                        const char *what) {
     const ObModel *model = checker->model;
     const char *name = model->clips.at[index].name;
-    ObCulprit culprit = {OB_OF_CLIP, index};
+    ObPartIndex culprit = {OB_OF_CLIP, index};
     int32_t number = ob_get_int(attributes, "next_animation", 0);
     int32_t frame = ob_get_int(attributes, "next_frame", 0);
     int32_t target = tomb_link_target(model, attributes);
@@ -86,7 +86,7 @@ static const char *why_never(const ObClip *clip, size_t index, TombWindow window
 
 static void check_clip(ObChecker *checker, size_t index) {
     const ObClip *clip = &checker->model->clips.at[index];
-    ObCulprit culprit = {OB_OF_CLIP, index};
+    ObPartIndex culprit = {OB_OF_CLIP, index};
     if (ob_find_attribute(clip->attributes, "next_animation")) {
         check_link(checker, index, clip->attributes, "the end");
     }
@@ -124,7 +124,7 @@ void tomb_check(ObChecker *checker) {
     }
     for (size_t i = 0; classic && i < model->meshes.count; i++) {
         if (ob_vertex_count(&model->meshes.at[i]) > MOST_VERTICES) {
-            ob_find(checker, OB_ODD, "engine-limit", (ObCulprit){OB_OF_MESH, i},
+            ob_find(checker, OB_ODD, "engine-limit", (ObPartIndex){OB_OF_MESH, i},
                     "\"%s\" has %zu vertices, but an engine that is not patched draws 255; "
                     "simplify or split it",
                     model->meshes.at[i].name, ob_vertex_count(&model->meshes.at[i]));

@@ -18,8 +18,8 @@ static int64_t take_long(ObCursor *cursor, const char *what) {
             return (int64_t)(extends ? number | UINT64_MAX << (shift + DIGIT_BITS) : number);
         }
     }
-    ob_fail(cursor->job, "byte %zu: expected %s, but the number has no end; it is damaged", start,
-            what);
+    ob_fail(cursor->job, OB_DAMAGED,
+            "byte %zu: expected %s, but the number has no end; it is damaged", start, what);
 }
 
 int32_t chunk_take_int(ObCursor *cursor, const char *what) {

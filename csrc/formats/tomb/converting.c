@@ -50,7 +50,7 @@ static void free_textures(ObJob *job, ObImages *images, ObModel *model) {
     }
 }
 
-ObModel tomb_leave(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     ObModel left = *model;
     free_textures(job, images, &left);
     OB_UNSHARE(job, left.clips);
@@ -102,24 +102,27 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model) {
     return picks;
 }
 
-ObModel tomb_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                   const ObModel *model) {
-    (void)request;
+ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                         const ObModel *model) {
     (void)images;
+    const char *source = request->document->format;
+    /* Such a model's clips are nothing but frames, and its first frame is its shape. */
+    bool only_frames =
+        *source && ob_format_named(job, source)->vertex_frames == OB_ALL_VERTEX_FRAMES;
     ObModel adopted = ob_pick_nodes(job, model, needed_nodes(job, model));
     for (size_t i = 0; adopted.nodes.count == 0 && i < adopted.meshes.count; i++) {
         ObMesh *mesh = &adopted.meshes.at[i];
         if (mesh->frames.count > 1 && adopted.clips.count > 0) {
-            ob_fail(
-                job,
+            ob_fail_on(
+                job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
                 "\"%s\" moves by vertex frames, but Tomb Raider only turns rigid parts; give it an "
                 "armature in Blender",
                 model->name);
         }
-        mesh->positions = mesh->frames.count == 1 && model->wraps ? mesh->frames.at[0].positions
-                                                                  : mesh->positions;
-        mesh->frames.count = model->wraps ? 0 : mesh->frames.count;
+        mesh->positions =
+            mesh->frames.count == 1 && only_frames ? mesh->frames.at[0].positions : mesh->positions;
+        mesh->frames.count = only_frames ? 0 : mesh->frames.count;
     }
-    adopted.clips.count = model->wraps ? 0 : adopted.clips.count;
+    adopted.clips.count = only_frames ? 0 : adopted.clips.count;
     return adopted;
 }

@@ -3,6 +3,6 @@
 
 #include "formats/format.h"
 
-ObModel tomb_leave(ObJob *job, ObImages *images, const ObModel *model);
-ObModel tomb_adopt(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                   const ObModel *model);
+ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model);
+ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                         const ObModel *model);

@@ -136,7 +136,7 @@ static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *sk
     return joined;
 }
 
-ObModel tomb_dressed(ObJob *job, const ObDocument *document, const ObModel *model) {
+ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *model) {
     if (!has_limbs(model) || model->clips.count == 0) {
         return *model;
     }

@@ -6,5 +6,5 @@
 /* A name for each bone if the object has her tree, else NULL. */
 const char *const *tomb_limb_names(const TombObject *object);
 
-/* The model on her body, as ObFormat.shown describes; any other model as it is. */
-ObModel tomb_dressed(ObJob *job, const ObDocument *document, const ObModel *model);
+/* The model on her body, as ObFormat.assemble describes; any other model as it is. */
+ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *model);

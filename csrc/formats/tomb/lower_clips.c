@@ -18,8 +18,9 @@ static size_t lower_timing(const TombDraft *draft, const ObClip *clip, const Tom
                            TombAnimation *animation) {
     double ticks = round(clip->seconds * TOMB_TICKS) - clip->loop;
     if (ticks > LONGEST) {
-        ob_fail(draft->job, "clip \"%s\" lasts %.0f frames, but the format holds %d", clip->name,
-                ticks, LONGEST);
+        ob_fail_on(draft->job, OB_CANT_HOLD, OB_CULPRIT(CLIP, clip->name),
+                   "clip \"%s\" lasts %.0f frames, but the format holds %d", clip->name, ticks,
+                   LONGEST);
     }
     int32_t last = tomb_round(ticks, 0, LONGEST);
     int32_t rate = clip->rate > 0 ? tomb_round(TOMB_TICKS / clip->rate, 1, SLOWEST_RATE) : 1;
@@ -147,9 +148,9 @@ static bool is_as_before(const TombAnimation *now, const TombAnimation *old) {
 /* With her skin, even if that is only in the file that she came from. */
 static ObModel shown_model(const TombDraft *draft) {
     const ObWriteRequest *request = draft->lowering->request;
-    ObModel shown = tomb_dressed(draft->job, request->document, draft->model);
+    ObModel shown = tomb_assemble(draft->job, request->document, draft->model);
     return shown.meshes.at == draft->model->meshes.at && draft->old
-               ? tomb_dressed(draft->job, request->base, draft->model)
+               ? tomb_assemble(draft->job, request->base, draft->model)
                : shown;
 }
 
@@ -166,6 +167,7 @@ void tomb_lower_clips(TombDraft *draft) {
         const ObClip *clip = &clips.at[i];
         const TombAnimation *old = tomb_old_animation(draft, clip);
         TombAnimation *animation = &draft->object.animations.at[i];
+        animation->culprit = OB_CULPRIT(CLIP, clip->name);
         animation->name = tomb_stored_name(
             draft, clip->name, old ? draft->old_model->clips.at[clip->origin].name : NULL,
             old ? old->name : NULL);

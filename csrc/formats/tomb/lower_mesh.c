@@ -177,6 +177,7 @@ TombMesh tomb_lower_mesh(TombDraft *model, const ObMesh *mesh) {
         draft.old = &model->old->bones.at[mesh->origin].mesh;
     }
     const TombMesh *old = draft.old;
+    draft.out.culprit = OB_CULPRIT(MESH, mesh->name);
     draft.out.name = tomb_stored_name(model, mesh->name, old ? draft.old_mesh->name : NULL,
                                       old ? old->name : NULL);
     draft.same = old && old->faces.count == ob_face_count(mesh);

@@ -1,10 +1,12 @@
+/* Tomb Raider's hooks that answer queries and make files other than models. */
 #pragma once
 
 #include "formats/format.h"
 
-/* As ObFormat.make. The first three need the document as it was read:
- * "sounds": a line of number and name for each;
- * "sound": its companions with the options `sample` and `number` added;
- * "boxes": six floats for each stored key of the options `model` and `clip`, in the document's
- * axes; "graph": the state machine of each model, or of `model`, for Graphviz. */
+/* Implements ObFormat.make. "graph" is the state machine of each model, or of the option `model`,
+ * for Graphviz. "sound" is the .sam and .sfx of a .wad that is as it was read, with the options
+ * `sample` and `number` added to them. */
 ObFiles tomb_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
+
+ObFloats tomb_key_boxes(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);
+ObSounds tomb_sound_names(ObJob *job, const ObDocument *document);

@@ -235,7 +235,7 @@ uint16_t wad_texture_word(WadPages *pages, TombFace *face, const char *mesh, siz
     int32_t sample = fits ? sample_of_area(pages, face->image, area) : bake(pages, face);
     bits = fits ? bits : 0;
     if (sample >= (face->count == 4 ? INT16_MAX : WAD_TRIANGLE_SAMPLES)) {
-        ob_fail(pages->job,
+        ob_fail(pages->job, OB_CANT_HOLD,
                 "face %zu of %s needs texture sample %d, but a .wad holds 4096 for triangles and "
                 "32767 for quads; let faces share rectangles of texture, or save as .wad2",
                 index, mesh, sample);

@@ -18,7 +18,7 @@ static TombPlace wanted_place(const TombSlots *slots, const ObModel *model) {
     if (*name) {
         place.slot = tomb_slot_named(slots, name, &place.is_static);
         if (place.slot == OB_NONE) {
-            ob_fail(slots->job,
+            ob_fail(slots->job, OB_BAD_ARGUMENT,
                     "the game has no slot \"%s\" for %s; name one such as ANIMATING1 or PLANT0, or "
                     "a number such as MOVEABLE_427 or STATIC_0",
                     name, model->name);
@@ -49,8 +49,8 @@ static int32_t free_slot(const TombSlots *slots, ObMap *taken, const ObModel *mo
             is_static ? i
                       : tomb_slot_named(slots, ob_print(slots->job, "ANIMATING%d", i + 1), &kind);
         if (slot == OB_NONE) {
-            ob_fail(slots->job, "the game has no free ANIMATING slot for %s; choose its slot",
-                    model->name);
+            ob_fail(slots->job, OB_CANT_HOLD,
+                    "the game has no free ANIMATING slot for %s; choose its slot", model->name);
         }
         if (*holder(taken, is_static, slot) == OB_NONE) {
             *holder(taken, is_static, slot) = INT32_MAX;
@@ -75,7 +75,8 @@ TombPlace *tomb_choose_places(ObJob *job, const ObDocument *document, int32_t ga
         if (place.slot != OB_NONE && *rival != OB_NONE &&
             (place.slot != ob_get_int(models[i].attributes, "slot", OB_NONE) ||
              place.slot != ob_get_int(models[*rival].attributes, "slot", OB_NONE))) {
-            ob_fail(job, "both %s and %s would go into the slot %s; choose another for one",
+            ob_fail(job, OB_BAD_ARGUMENT,
+                    "both %s and %s would go into the slot %s; choose another for one",
                     models[*rival].name, models[i].name,
                     tomb_slot_name(&slots, place.is_static, place.slot));
         }

@@ -32,7 +32,8 @@ TombBox tomb_box_around(ObFloats positions) {
 
 float tomb_in_reach(ObJob *job, double number) {
     if (!(fabs(number) <= TOMB_FARTHEST)) {
-        ob_fail(job, "a place or speed of %g passes the limit of a billion units", number);
+        ob_fail(job, OB_CANT_HOLD, "a place or speed of %g passes the limit of a billion units",
+                number);
     }
     return (float)number;
 }
@@ -102,8 +103,8 @@ void tomb_pack_condition(ObJob *job, TombCommand *command) {
     int32_t number = command->operands[1];
     int32_t condition = command->operands[2];
     if (!ob_in_range(number, NUMBER_MASK + 1)) {
-        ob_fail(job, "a command has the number %d, but the format holds 0 to %d", number,
-                NUMBER_MASK);
+        ob_fail(job, OB_CANT_HOLD, "a command has the number %d, but the format holds 0 to %d",
+                number, NUMBER_MASK);
     }
     if (condition != TOMB_BOTH_BITS && !ob_in_range(condition, 3)) {
         ob_warn(job, "the format lacks the condition of sound %d, which now always plays", number);

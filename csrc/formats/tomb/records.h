@@ -57,6 +57,7 @@ typedef struct {
     bool shaded;               /* lit by its colours */
     OB_ARRAY(TombFace) faces;
     ObInts vertex_origins; /* of a changed mesh */
+    ObCulprit culprit;     /* of a writer's error, since `name` may be NULL */
     TombSource source;
 } TombMesh;
 
@@ -119,6 +120,7 @@ struct TombAnimation {
     OB_ARRAY(TombCommand) commands;
     TombSource source;
     const TombAnimation *before; /* as it was read, if it has a source */
+    ObCulprit culprit;           /* of a writer's error, since `name` may be NULL */
 };
 
 typedef struct TombObject TombObject;

@@ -82,7 +82,8 @@ static size_t free_number(ObJob *job, const Table *table, int32_t number) {
             return i;
         }
     }
-    ob_fail(job, "choose a sound's number from 0 to %zu that the wad does not have yet",
+    ob_fail(job, OB_BAD_ARGUMENT,
+            "choose a sound's number from 0 to %zu that the wad does not have yet",
             table->slots - 1);
 }
 
@@ -112,19 +113,19 @@ ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char
     parse(job, &table);
     size_t slot = free_number(job, &table, number);
     if (!*sample || strpbrk(sample, "\r\n")) {
-        ob_fail(job, "a sound needs the name of its .wav file");
+        ob_fail(job, OB_BAD_ARGUMENT, "a sound needs the name of its .wav file");
     }
     ObBytes whole = bytes_of(job, wad, ".sam");
     ObBytes text = without_blank_end(whole);
     size_t line = lines_of(job, text).count;
     if (line != table.ids.count / 4) {
-        ob_fail(job,
+        ob_fail(job, OB_DAMAGED,
                 "%s counts %zu samples, but %s names %zu; put the two that belong together beside "
                 "the wad",
                 name_of(job, wad, ".sfx"), table.ids.count / 4, name_of(job, wad, ".sam"), line);
     }
     if (line > UINT16_MAX || table.sounds.count / sizeof(Sound) >= INT16_MAX) {
-        ob_fail(job, "%s has no room for another sound", name_of(job, wad, ".sfx"));
+        ob_fail(job, OB_CANT_HOLD, "%s has no room for another sound", name_of(job, wad, ".sfx"));
     }
     bool bare = whole.count > 0 && memchr(whole.at, '\n', whole.count) &&
                 !memchr(whole.at, '\r', whole.count);

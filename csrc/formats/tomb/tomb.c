@@ -67,8 +67,9 @@ static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
     }
     const ObFile *file = ob_find_file(request->companions, into);
     if (!file || !format->sniff(file->bytes)) {
-        ob_fail(job, "%s is no %s; give the new file the extension of the wad that it adds to",
-                into, format->title);
+        ob_fail(job, OB_BAD_ARGUMENT,
+                "%s is no %s; give the new file the extension of the wad that it adds to", into,
+                format->title);
     }
     return read_records(job, format, *file, request->companions);
 }
@@ -77,7 +78,7 @@ static TombWad lower_all(ObJob *job, const ObWriteRequest *request, const ObForm
                          const TombWad *layout) {
     for (size_t i = 0; i < request->document->models.count; i++) {
         if (ob_get_int(request->document->models.at[i].attributes, "needs_rig", 0)) {
-            ob_fail(job,
+            ob_fail(job, OB_CANT_HOLD,
                     "an animation has no meshes to make a wad of; import it onto a rig in Blender");
         }
     }
@@ -111,7 +112,8 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
                        : 0;
     int32_t number = ob_get_int(request->options, "clips", count == 1 ? 0 : OB_NONE);
     if (!ob_in_range(number, count) || ob_get_ints(request->options, "clips").count > 1) {
-        ob_fail(job, "%s holds one clip of one jointed model; choose the model and the clip",
+        ob_fail(job, OB_CANT_HOLD,
+                "%s holds one clip of one jointed model; choose the model and the clip",
                 format->title);
     }
     const TombWad *base = base_of(request);
@@ -122,8 +124,11 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
                      "import it onto its rig to keep them right");
     }
     const TombAnimation *animation = &wad.objects.at[0].animations.at[number];
-    return format == &ob_trw_format ? trw_write(job, &wad, animation, number)
-                                    : anim_write(job, &wad, animation);
+    ObCulprit outer = ob_work_on(job, animation->culprit);
+    ObBytes bytes = format == &ob_trw_format ? trw_write(job, &wad, animation, number)
+                                             : anim_write(job, &wad, animation);
+    ob_work_on(job, outer);
+    return bytes;
 }
 
 static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
@@ -136,7 +141,7 @@ static ObBytes write_trw(ObJob *job, const ObWriteRequest *request, ObCompanions
     return write_lone(job, request, &ob_trw_format);
 }
 
-static ObAttributes facts(ObJob *job, const ObDocument *document) {
+static ObAttributes stats(ObJob *job, const ObDocument *document) {
     int32_t counts[4] = {0};
     for (size_t i = 0; i < document->models.count; i++) {
         const ObModel *model = &document->models.at[i];
@@ -159,9 +164,9 @@ static ObAttributes facts(ObJob *job, const ObDocument *document) {
 }
 
 #define TOMB_FORMAT                                                                                \
-    .game = "tomb", .make = tomb_make, .facing = OB_FACING_MINUS_Y, .leave = tomb_leave,           \
-    .adopt = tomb_adopt, .metres_per_unit = 1.0 / 512, .read = read_any, .facts = facts,           \
-    .shown = tomb_dressed
+    .game = "tomb", .holds_quads = true, .key_boxes = tomb_key_boxes, .make = tomb_make,           \
+    .facing = OB_FACING_MINUS_Y, .to_common = tomb_to_common, .from_common = tomb_from_common,     \
+    .metres_per_unit = 1.0 / 512, .read = read_any, .stats = stats, .assemble = tomb_assemble
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",
@@ -170,6 +175,8 @@ const ObFormat ob_wad_format = {"trle-wad",
                                 .holds_many = true,
                                 .check = tomb_check,
                                 .step = tomb_step,
+                                .sound_extensions = ".sam .sfx",
+                                .sound_names = tomb_sound_names,
                                 .sniff = wad_sniff,
                                 .write = write_wad,
                                 .needs = wad_companion_names,
@@ -183,13 +190,13 @@ const ObFormat ob_wad2_format = {"wad2",
                                  .step = tomb_step,
                                  .sniff = wad2_sniff,
                                  .write = write_wad2};
-const ObFormat ob_tr_anim_format = {"tr-anim",          "WadTool animation",    ".anim",
-                                    TOMB_FORMAT,        .picks_its_clip = true, .sniff = anim_sniff,
+const ObFormat ob_tr_anim_format = {"tr-anim",          "WadTool animation",  ".anim",
+                                    TOMB_FORMAT,        .is_only_clip = true, .sniff = anim_sniff,
                                     .write = write_anim};
 const ObFormat ob_trw_format = {"trw",
                                 "WADMerger animation",
                                 ".trw",
                                 TOMB_FORMAT,
-                                .picks_its_clip = true,
+                                .is_only_clip = true,
                                 .sniff = trw_sniff,
                                 .write = write_trw};

@@ -66,7 +66,7 @@ static TombChange read_change(ObCursor *cursor) {
 void trw_read(ObJob *job, TombWad *wad) {
     ObCursor cursor = {job, wad->file.bytes, 0};
     if (ob_take_i32(&cursor, "the version") != VERSION) {
-        ob_fail(job,
+        ob_fail(job, OB_UNKNOWN_FORMAT,
                 "byte 0: expected a .trw of version 190; save it again with a later WADMerger");
     }
     ob_take_i32(&cursor, "the kind");

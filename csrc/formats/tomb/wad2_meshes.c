@@ -184,6 +184,7 @@ void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures)
     if (tomb_put_if_kept(out, mesh->source)) {
         return;
     }
+    ObCulprit outer = ob_work_on(out->job, mesh->culprit);
     Chunk old = chunk_reopen(out->job, mesh->source.bytes, 0);
     ObBuffer parts = {.job = out->job};
     if (mesh->name) {
@@ -214,4 +215,5 @@ void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures)
     opened = chunk_open(out, "W2Mesh", &old);
     chunk_put_merged(out, old.body, parts.bytes, "");
     chunk_close(out, opened);
+    ob_work_on(out->job, outer);
 }

@@ -54,7 +54,7 @@ static void read_texture(TombWad *wad, Chunk chunk) {
             ob_print(job, "%s texture %d", ob_file_stem(job, wad->file.name), image.origin);
     }
     if (image.width <= 0 || image.height <= 0 || data.id.count == 0) {
-        ob_fail(job, "byte %zu: expected a texture with pixels; it is damaged", start);
+        ob_fail(job, OB_DAMAGED, "byte %zu: expected a texture with pixels; it is damaged", start);
     }
     image.pixels = ob_take(&data.body, (int64_t)ob_pixel_count(&image), 4, "a texture's pixels");
     OB_UNSHARE(job, image.pixels);
@@ -73,7 +73,8 @@ static void read_bone(Chunk chunk, Meshes meshes, int32_t parent, size_t depth,
                       TombObject *object) {
     ObJob *job = chunk.body.job;
     if (depth > OB_MAX_DEPTH) {
-        ob_fail(job, "byte %zu: it passes the limit of 1,024 levels of nesting", chunk.body.offset);
+        ob_fail(job, OB_OVER_LIMIT, "byte %zu: it passes the limit of 1,024 levels of nesting",
+                chunk.body.offset);
     }
     TombBone bone = {.parent = parent, .mesh_number = OB_NONE, .source = {chunk.whole, false}};
     if (chunk_is(&chunk, "W2Bone2")) {
@@ -94,7 +95,8 @@ static void read_bone(Chunk chunk, Meshes meshes, int32_t parent, size_t depth,
         } else if (chunk_is(&part, "W2BoneMesh")) {
             int32_t number = chunk_take_int(&part.body, "a mesh's number");
             if (!meshes.at || !ob_in_range(number, meshes.count)) {
-                ob_fail(job, "byte %zu: a bone has mesh %d, but there are %zu; it is damaged",
+                ob_fail(job, OB_DAMAGED,
+                        "byte %zu: a bone has mesh %d, but there are %zu; it is damaged",
                         part.body.offset, number, meshes.count);
             }
             own->mesh = meshes.at[number];

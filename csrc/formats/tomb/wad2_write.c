@@ -144,7 +144,9 @@ static void put_moveable(const Writer *writer, const TombObject *object, ObBuffe
         put_bone(&parts, &object->bones.at[i], i);
     }
     for (size_t i = 0; i < object->animations.count; i++) {
+        ObCulprit outer = ob_work_on(writer->job, object->animations.at[i].culprit);
         wad2_put_animation(&parts, &object->animations.at[i], writer->legacy);
+        ob_work_on(writer->job, outer);
     }
     size_t opened = chunk_open(out, "W2Moveable", &old);
     chunk_put_int(out, (uint32_t)object->slot);

@@ -58,8 +58,8 @@ static int32_t read_face(ObCursor *cursor, const TombWad *wad, TombMesh *mesh) {
     size_t start = cursor->offset;
     int32_t shape = take_short(cursor, "a face");
     if (shape != WAD_TRIANGLE && shape != WAD_QUAD) {
-        ob_fail(cursor->job, "byte %zu: expected a face's shape, 8 or 9, not %d; it is damaged",
-                start, shape);
+        ob_fail(cursor->job, OB_DAMAGED,
+                "byte %zu: expected a face's shape, 8 or 9, not %d; it is damaged", start, shape);
     }
     TombFace face = {.count = shape == WAD_QUAD ? 4 : 3};
     const uint8_t *words = ob_take(cursor, face.count + 2, 2, "a face").at;
@@ -192,6 +192,7 @@ ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const 
     if (tomb_is_kept(mesh->source)) {
         return mesh->source.bytes;
     }
+    ObCulprit outer = ob_work_on(job, mesh->culprit);
     ObBuffer out = {.job = job};
     for (size_t axis = 0; axis < 3; axis++) {
         put_short(&out, mesh->centre[axis], "the centre", name);
@@ -205,5 +206,6 @@ ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const 
     }
     put_lighting(&out, mesh, name);
     put_faces(&out, mesh, pages, name);
+    ob_work_on(job, outer);
     return out.bytes;
 }

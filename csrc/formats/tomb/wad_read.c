@@ -38,7 +38,7 @@ static const uint8_t *items_at(ObJob *job, const TombWad *wad, WadSection sectio
     size_t size = wad_item_sizes[section];
     size_t total = wad->sections[section].count / size;
     if (count > 0 && (first > total || count > total - first)) {
-        ob_fail(job,
+        ob_fail(job, OB_DAMAGED,
                 "byte %zu: expected %zu %s from number %zu on, but there are %zu; it is damaged",
                 place_of(wad, owner), count, section_names[section], first, total);
     }

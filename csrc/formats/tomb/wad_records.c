@@ -11,8 +11,9 @@ const uint8_t wad_item_sizes[TOMB_SECTIONS] = {8, 1, 4, 2, 40, 6, 8, 2, 4, 2, 18
 
 int16_t wad_short(ObJob *job, double value, const char *what, const char *name) {
     if (!(round(value) >= INT16_MIN && round(value) <= INT16_MAX)) {
-        ob_fail(job, "%s of %s is %g, but the format holds -32768 to 32767; check the units", what,
-                name, value);
+        ob_fail(job, OB_CANT_HOLD,
+                "%s of %s is %g, but the format holds -32768 to 32767; check the units", what, name,
+                value);
     }
     return (int16_t)round(value);
 }

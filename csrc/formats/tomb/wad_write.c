@@ -50,7 +50,7 @@ static void write_meshes(Writer *writer) {
     WadPieces meshes = mesh_pieces(writer);
     lay_out(writer, WAD_MESHES, meshes, writer->same_objects);
     if (meshes.count > UINT16_MAX) {
-        ob_fail(writer->job, "it passes the limit of 65,535 meshes a .wad");
+        ob_fail(writer->job, OB_CANT_HOLD, "it passes the limit of 65,535 meshes a .wad");
     }
     OB_NEW(writer->job, writer->pointers, objects.count);
     for (size_t i = 0, next = 0; i < objects.count; i++) {

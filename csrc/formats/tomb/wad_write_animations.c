@@ -56,10 +56,10 @@ static void add_rows(Writer *writer, const TombObject *object, const char *name)
                          animation->last_frame == animation->before->last_frame;
         if (!as_before &&
             (start + animation->last_frame > UINT16_MAX || animation->last_frame > INT16_MAX)) {
-            ob_fail(writer->job,
-                    "the animations of %s pass the limit of 65,535 frames a moveable, or "
-                    "of 32,767 in one",
-                    name);
+            ob_fail_on(writer->job, OB_CANT_HOLD, animation->culprit,
+                       "the animations of %s pass the limit of 65,535 frames a moveable, or "
+                       "of 32,767 in one",
+                       name);
         }
         row.record.first_frame = (uint16_t)start;
         wad_store_animation(animation, &row.record);
@@ -143,8 +143,9 @@ static WadPiece key_piece(const Writer *writer, Row *row) {
         out.bytes.count = 0;
     }
     if (size > (size_t)2 * UINT8_MAX) {
-        ob_fail(writer->job, "a key of %s needs %zu words, but a .wad holds 255; use fewer bones",
-                row->owner, size / 2);
+        ob_fail(writer->job, OB_CANT_HOLD,
+                "a key of %s needs %zu words, but a .wad holds 255; use fewer bones", row->owner,
+                size / 2);
     }
     for (size_t i = 0; i < count; i++) {
         const TombKey *key = &animation->keys.at[i];
@@ -204,7 +205,7 @@ static bool lay_out(Writer *writer, WadSection section, WadPieces pieces, bool m
     ObBytes *bytes = &writer->tables->sections[section];
     *bytes = wad_lay_out(writer->job, pieces, writer->wad->sections[section], &may_stay, false);
     if (!may_stay && section != WAD_KEYS && bytes->count / wad_item_sizes[section] > UINT16_MAX) {
-        ob_fail(writer->job,
+        ob_fail(writer->job, OB_CANT_HOLD,
                 "it passes the limit of 65,535 state changes, dispatches or command words");
     }
     return may_stay;
@@ -264,8 +265,10 @@ void wad_write_animations(ObJob *job, const TombWad *wad, WadTables *tables) {
     OB_NEW(job, keys, writer.rows.count);
     OB_NEW(job, commands, writer.rows.count);
     for (size_t i = 0; i < writer.rows.count; i++) {
+        ObCulprit outer = ob_work_on(job, writer.rows.at[i].animation->culprit);
         keys.at[i] = key_piece(&writer, &writer.rows.at[i]);
         commands.at[i] = command_piece(&writer, &writer.rows.at[i]);
+        ob_work_on(job, outer);
     }
     tables->keys_in_place = lay_out(&writer, WAD_KEYS, keys, writer.same_rows);
     bool in_place = lay_out(&writer, WAD_COMMANDS, commands, writer.same_rows);

@@ -30,7 +30,7 @@ _CHANNELS = {
 
 def parts_of(document):
     """A copy that may be changed."""
-    return copy.deepcopy(_core.unpack(document._contents.handle))
+    return copy.deepcopy(_core.to_parts(document._contents.handle))
 
 
 def save(source, path, format=None, edit=None, **options):
@@ -42,7 +42,7 @@ def save(source, path, format=None, edit=None, **options):
     parts = parts_of(document)
     if edit:
         edit(parts.models[0])
-        document._contents.handle = _core.pack(parts)
+        document._contents.handle = _core.to_handle(parts)
     path.parent.mkdir(parents=True, exist_ok=True)
     document.save(path, format, **options)
     return parts
@@ -97,7 +97,7 @@ def tracks(model, clip):
 
 def posed_corners(parts, clip, times):
     """Of the first model's meshes together, by triangle, corner and time. Clip -1 is at rest."""
-    handle, meshes = _core.pack(parts), parts.models[0].meshes
+    handle, meshes = _core.to_handle(parts), parts.models[0].meshes
     points = np.stack([_core.pose(handle, 0, clip, t).positions.reshape(-1, 3) for t in times], 1)
     starts = np.cumsum([len(mesh.positions) for mesh in meshes])[:-1]
     return np.concatenate(list(map(at_corners, meshes, np.split(points, starts))))

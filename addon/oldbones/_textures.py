@@ -1,14 +1,15 @@
 """Finding and decoding the pictures that a model's materials name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from . import _core, _files, _parts
-from ._errors import about, printable
-from ._formats import FORMATS
+from ._errors import Error, about, printable
+from ._formats import FORMATS, usual_extensions
 from ._loading import Source
 from ._resolver import Resolver, folded
 
@@ -30,29 +31,41 @@ EXTENSIONS = (
 _NWN_FIRST = (".dds", ".plt", ".tga")
 #: A material can name any file above its folder, so only these may leave with a model.
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
-_DECODERS = {".pcx": _core.read_pcx, ".dds": _core.read_dds, ".plt": _core.read_plt}
-# Blender reads these itself.
-_SPARE_DECODERS = {".tga": _core.read_tga}
+_SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)
 
 
-def can_decode(path: Path) -> bool:
-    """Whether the core reads this kind. Blender reads the others."""
-    return path.suffix.lower() in _DECODERS
+class _Decoder(NamedTuple):
+    read: Callable[[bytes, str], _parts.Image]
+    blender_reads_it: bool = False
+
+
+_DECODERS = {
+    ".pcx": _Decoder(_core.read_pcx),
+    ".dds": _Decoder(_core.read_dds),
+    ".plt": _Decoder(_core.read_plt),
+    ".tga": _Decoder(_core.read_tga, blender_reads_it=True),
+}
+
+
+def needs_our_decoder(path: Path) -> bool:
+    """Returns whether the core must decode this kind of file, because Blender can't."""
+    decoder = _DECODERS.get(path.suffix.lower())
+    return decoder is not None and not decoder.blender_reads_it
 
 
 def decode(path: Path, data: bytes | None = None) -> _parts.Image:
     data = _files.read(path) if data is None else data
     with about(path):
-        return (_DECODERS | _SPARE_DECODERS)[path.suffix.lower()](data, path.stem)
+        return _DECODERS[path.suffix.lower()].read(data, path.stem)
 
 
-def is_picture(name: str) -> bool:
+def is_image_file(name: str) -> bool:
     return name.lower().endswith(COPIED_EXTENSIONS)
 
 
 def _extensions_for(texture: str) -> list[str]:
     """The kinds of file that a texture's name stands for, the preferred one first."""
-    own = [Path(texture).suffix.lower()] if is_picture(texture) else _NWN_FIRST
+    own = [Path(texture).suffix.lower()] if is_image_file(texture) else _NWN_FIRST
     return list(dict.fromkeys([*own, *EXTENSIONS]))
 
 
@@ -74,9 +87,7 @@ def _kind(path: Path) -> str:
 def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
     """The pictures beside a model, the likeliest skin first."""
     own = folded(model_name)
-    models = {
-        folded(path.stem) for path in resolver.entries(resolver.folder, (".md2", ".mdl", ".cfg"))
-    }
+    models = {folded(path.stem) for path in resolver.entries(resolver.folder, _SKINNED_MODELS)}
     models.add(own)
 
     def rank(path: Path) -> tuple[bool, bool, bool, bool, int]:
@@ -84,27 +95,29 @@ def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
         starts = [stem[:end] for end, letter in enumerate(f"{stem}_") if letter == "_"]
         owner = next((start for start in reversed(starts) if start in models), None)
         # A player's folder also holds scoreboard icons and the skins of weapons.
-        aside = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
+        is_extra = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
         is_anothers = owner not in (own, None)
-        return stem != own, aside, is_anothers, owner != own, EXTENSIONS.index(_kind(path))
+        return stem != own, is_extra, is_anothers, owner != own, EXTENSIONS.index(_kind(path))
 
     entries = resolver.entries(resolver.folder, EXTENSIONS)
     return sorted((path for path in entries if path.suffix), key=rank)
 
 
-def are_needed(source: str, target: str) -> bool:
-    """Two encodings of one format, whose names start alike, name the same picture files."""
-    return source.partition("-")[0] != target.partition("-")[0]
+def need_decoding(source: str, target: str) -> bool:
+    """Returns whether saving one format as another needs the pixels of the textures."""
+    ours, theirs = FORMATS[source], FORMATS[target]
+    return source != target and not (ours.game == theirs.game and ours.shares_textures)
 
 
 def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[str]]:
     """The document with its materials' pictures in it, as far as the core can decode them."""
-    document = _core.unpack(handle)
+    document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
+    guesses_skin = FORMATS[document.format].guesses_skin
     warnings = []
     places: dict[Path, int] = {}
     for model in document.models:
-        if model.wraps and not model.materials and (pictures := in_folder(resolver, model.name)):
+        if guesses_skin and not model.materials and (pictures := in_folder(resolver, model.name)):
             warnings.append(f"it names no skin, so {printable(pictures[0].name)} is taken")
             model.materials.append(_parts.Material(name=pictures[0].stem, texture=pictures[0].name))
         for material in model.materials:
@@ -113,7 +126,7 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
             path = find(resolver, material.texture)
             if not path:
                 warnings.append(f'the picture "{printable(material.texture)}" was not found')
-            elif path.suffix.lower() not in _DECODERS | _SPARE_DECODERS:
+            elif path.suffix.lower() not in _DECODERS:
                 warnings.append(f"{path} needs Blender to read it; convert the model there")
             else:
                 try:
@@ -121,9 +134,9 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
                         document.images.append(replace(decode(path), origin=_parts.NONE))
                         places[path] = len(document.images) - 1
                     material.images = np.array([places[path]])
-                except _core.Error as error:
+                except Error as error:
                     warnings.append(str(error))
-    return _core.pack(document), list(dict.fromkeys(warnings))
+    return _core.to_handle(document), list(dict.fromkeys(warnings))
 
 
 def to_copy(
@@ -137,7 +150,7 @@ def to_copy(
     copies, warnings = {copy.texture: copy for copy in given}, []
     there = resolver.only_from(resolver.folder)
     here = resolver.search and resolver.only_from(resolver.search[0], resolver.search[1:])
-    for texture in dict.fromkeys(filter(None, _core.pictures(handle, format))):
+    for texture in dict.fromkeys(filter(None, _core.texture_names(handle, format))):
         own = find(here, texture) if here else None
         if FORMATS[format].pools_textures:
             # Such a texture goes along only so that the model doesn't show another's.
@@ -147,11 +160,11 @@ def to_copy(
                 continue
         if not own or texture in copies:
             continue
-        if not is_picture(own.name):
+        if not is_image_file(own.name):
             warnings.append(f'"{printable(texture)}" is no picture, so it is not copied')
             continue
         try:
             copies[texture] = _parts.Copy(texture=texture, name=own.name, bytes=_files.read(own))
-        except _core.Error as error:
+        except Error as error:
             warnings.append(f"a picture is not copied: {printable(str(error))}")
     return list(copies.values()), warnings
