@@ -74,6 +74,7 @@ lint: $(READY)
 	$(BIN)/ruff check -q .
 	$(BIN)/ruff format -q --check .
 	$(BIN)/mypy
+	PYTHONPATH=addon $(BIN)/lint-imports --no-cache
 	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
 		-isystem $(PYTHON_HEADERS)' tidy
 	$(BIN)/clang-tidy --quiet $(JUDGE_SOURCE) -- -Wall -Wextra

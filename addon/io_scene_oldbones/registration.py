@@ -16,6 +16,7 @@ from .ui import panels, window_state
 from .ui.operators import (
     checking,
     clips,
+    conflicts,
     edit_frame,
     exporting,
     frames,
@@ -27,12 +28,12 @@ from .ui.operators import (
 _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
-_SHARED = (properties, window_state, frames, importing, gltf_fbx, clips, timing, edit_frame, panels)
+_OPERATORS = (frames, importing, conflicts, gltf_fbx, clips, timing, edit_frame)
 _GAME_CLASSES = [cls for game in _GAMES for cls in game.classes]
 _CLASSES = (
     preferences.OldbonesPreferences,
     checking.check_operator(),
-    *(cls for module in _SHARED for cls in module.CLASSES),
+    *(cls for module in (properties, window_state, *_OPERATORS, panels) for cls in module.CLASSES),
     *_GAME_CLASSES,
     *(exporting.file_handler(cls) for cls in _GAME_CLASSES if issubclass(cls, exporting.Exporter)),
 )
@@ -49,6 +50,7 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, edit_mode.return_to_basis),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
+    *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
     (handlers.save_pre, sources.clear_old_paths),
     (handlers.save_pre, last_exports.store_all),
     (handlers.load_post, last_exports.forget_all),

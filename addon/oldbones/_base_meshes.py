@@ -57,7 +57,8 @@ def _weight_table(skin: _parts.Skin, nodes: _parts.Array, node_count: int) -> _p
     table = np.zeros((len(skin.starts) - 1, node_count))
     vertices = np.repeat(np.arange(len(table)), np.diff(skin.starts))
     np.add.at(table, (vertices, nodes[skin.slots]), skin.weights.clip(0, 1))
-    return table / table.sum(1, keepdims=True).clip(1e-20)
+    table /= table.sum(1, keepdims=True).clip(1e-20)
+    return table
 
 
 def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: list[_parts.Node]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from . import _core, _parts
-from ._core import Error
+from ._errors import CantHoldError
 from ._parts import Channel
 
 FORMAT = "picotron-anim"
@@ -36,7 +36,9 @@ class Bank:
         cut = (pixels * drawn)[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
         number = self.numbers.setdefault((len(cut), cut.tobytes()), len(self.sprites))
         if number == _BANK_SIZE:
-            raise Error("the clips need more than a .gfx's 256 sprites; raise Ticks, or name fewer")
+            raise CantHoldError(
+                "the clips need more than a .gfx's 256 sprites; raise Ticks, or name fewer"
+            )
         if number == len(self.sprites):
             self.sprites.append(cut)
         return number, int(columns.min()), int(rows.min())

@@ -5,6 +5,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parents[1] / "build" / "pytest"))
+sys.path.append(str(HERE / "helpers"))
 sys.dont_write_bytecode = True
 
 import bpy  # noqa: E402

@@ -28,7 +28,7 @@ def through_module(arguments):
     """It has no command line, so this calls what the application would."""
     match arguments:
         case ["-c", "oldbones", *rest]:
-            return scene.module("command").main(rest)
+            return scene.module("cli.command").main(rest)
         case ["--background", "--python", script, "--", *_]:
             return docs.status_of(runpy.run_path, script, ["blender", *arguments])
     raise NotImplementedError(f"no test can give Blender {arguments}")

@@ -20,7 +20,7 @@ def surface():
             if "oldbones" in (full := f"{group}.{name}"):
                 yield full
                 yield from properties_of(full, getattr(operators, name).get_rna_type().properties)
-    yield from flags_of(scene.module("command")._parser())
+    yield from flags_of(scene.module("cli.command")._parser())
 
 
 def test_no_operator_property_default_or_flag_is_lost():

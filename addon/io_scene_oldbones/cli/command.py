@@ -43,7 +43,9 @@ def _open(job: Job, options: argparse.Namespace) -> None:
         job.warnings += importer.import_file(bpy.context, path, chosen)[1]
 
 
-def _each_model(job: Job, inputs: set[_files.Identity]) -> Iterator[tuple[SceneModel | None, Path]]:
+def _each_model(
+    job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
+) -> Iterator[tuple[SceneModel | None, Path]]:
     """Makes each imported one active and shown alone. Several get a file each, in a folder."""
     collections = filter(models.is_model, bpy.context.scene.collection.children)
     found = [
@@ -52,7 +54,7 @@ def _each_model(job: Job, inputs: set[_files.Identity]) -> Iterator[tuple[SceneM
     output = _output_of(job)
     if not found:
         yield None, output
-    paths = [output] if len(found) < 2 else _paths_for(found, output, inputs)
+    paths = [output] if len(found) < 2 else _paths_for(found, output, options.extension, inputs)
     for model, path in zip(found, paths, strict=False):
         for other in found:
             if other.collection:
@@ -65,14 +67,16 @@ def _output_of(job: Job) -> Path:
     return (job.output or job.input).absolute()
 
 
-def _paths_for(found: list[SceneModel], output: Path, inputs: set[_files.Identity]) -> list[Path]:
+def _paths_for(
+    found: list[SceneModel], output: Path, extension: str, inputs: set[_files.Identity]
+) -> list[Path]:
     """Gives each model a file of its own, in a folder of the output's name."""
     paths: dict[str, Path] = {}
     for model in found:
         name = bpy.path.clean_name(without_number(model.name))
         numbered = chain([name], (f"{name}_{number}" for number in count(2)))
         name = next(each for each in numbered if each.lower() not in paths)
-        path = paths[name.lower()] = output.with_suffix("") / f"{name}{output.suffix}"
+        path = paths[name.lower()] = output.with_suffix("") / f"{name}{extension}"
         if _files.identity(path) in inputs:
             raise Error(f"{path} is an input, or the output of another; choose another folder")
     output.with_suffix("").mkdir(exist_ok=True)
@@ -96,13 +100,13 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
         job.written.append(_output_of(job))
     elif options.format in FORMATS:
         whole = FORMATS[options.format].holds_many
-        for _, path in [(None, _output_of(job))] if whole else _each_model(job, inputs):
+        for _, path in [(None, _output_of(job))] if whole else _each_model(job, options, inputs):
             export = exporting.prepare(bpy.context, options.format, path, clips=options.clips)
             result = writing.write(export)
             job.written += result.written
             job.warnings += result.warnings
     else:
-        for model, path in _each_model(job, inputs):
+        for model, path in _each_model(job, options, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
             job.warnings += gltf_fbx.write(bpy.context, model, path, options.join)
@@ -110,7 +114,7 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
 
 
 def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
-    for model, path in _each_model(job, inputs):
+    for model, path in _each_model(job, options, inputs):
         if not model:
             raise Error("it holds no imported model to render")
         first = [action.name for action in model.actions[: options.rows]]
@@ -174,7 +178,7 @@ def main(arguments: Sequence[str]) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
     single = _batch.is_single(options.inputs, options.output)
-    extension = _settle_format(parser, options, single)
+    options.extension = _settle_format(parser, options, single)
 
     def work(job: Job) -> None:
         try:
@@ -193,6 +197,6 @@ def main(arguments: Sequence[str]) -> int:
     jobs = _batch.find(options.inputs, [*USUAL_EXTENSIONS, *further])
     search, changes_it = list(map(Path, options.search)), bool(options.model or options.clips)
     output = Path(options.output)
-    _outputs.aim(jobs, output, single, extension, options.overwrite, search, changes_it)
+    _outputs.aim(jobs, output, single, options.extension, options.overwrite, search, changes_it)
     inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)

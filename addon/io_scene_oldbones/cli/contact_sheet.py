@@ -9,9 +9,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from oldbones import _files, _parts
+from oldbones import _files, _parts, _png
 from oldbones._formats import FORMATS
-from oldbones._png import encode
 
 from ..blender.temp_files import render_pixels, temp_folder
 from ..scene import playback
@@ -99,4 +98,4 @@ def render(model: SceneModel, path: Path, clips: list[str], columns: int = 6) ->
     pixels = np.vstack(rows)
     bpy.data.batch_remove([camera, caption, sun])
     sheet = _parts.Image(name="", width=pixels.shape[1], height=len(pixels), pixels=pixels)
-    _files.write_all({path: encode(sheet, zlib.Z_DEFAULT_COMPRESSION)})
+    _files.write_all({path: _png.encode(sheet, zlib.Z_DEFAULT_COMPRESSION)})

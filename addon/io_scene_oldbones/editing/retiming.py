@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
@@ -15,7 +16,7 @@ from oldbones._parts import Channel
 from ..blender import compat, fcurves
 from ..exporter import meshes
 from ..exporter.clips import ClipReader
-from ..exporter.run import ExportContext, Options
+from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer import clips as clips_in
 from ..scene import clip_links, fcurve_io, shape_keys, stored
@@ -107,7 +108,7 @@ def match_scene_rate(context: Context, model: SceneModel) -> None:
 def _replace_shapes(
     context: Context, item: Object, frames: list[_parts.Frame], unit: float
 ) -> None:
-    """Makes the shape keys those frames, whose origins are the keys' present places."""
+    """Makes the shape keys those frames, whose origins are the keys' present indices."""
     keys = item.data.shape_keys.key_blocks
     old = dict(enumerate(keys[1:]))
     names = {index: block.name for index, block in old.items()}
@@ -193,8 +194,9 @@ def edit(
     if "tolerance" in arguments:
         arguments["tolerance"] /= exporting.unit
     conform = [_core.conform_frames] if exporting.base_model.wraps else []
+    steps: list[Callable[..., Any]] = [*conform, partial(operation, **arguments), *conform]
     warnings = []
-    for step in (*conform, partial(operation, **arguments), *conform):
+    for step in steps:
         handle, said = step(handle, 0, index)
         warnings += said
     fps = clip_fps(action, context.scene)

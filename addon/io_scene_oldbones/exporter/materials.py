@@ -31,7 +31,7 @@ def _plain_colour(exporting: ExportContext, material: Material) -> tuple[float, 
 
 
 def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
-    """Returns whether the picture's file can serve as it is, and if so offers it to the writer."""
+    """Tells whether the image's file can serve as it is, and if so offers it to the writer."""
     if images.is_unchanged(image):
         if data := images.original_file(image):
             name = stored.image_record(image)["file"]

@@ -65,7 +65,7 @@ def report(exporting: ExportContext, clips: list[_parts.Clip]) -> None:
     if not exporting.base:
         warn(
             f'the file that "{model.name}" came from was deleted from this .blend, '
-            "so it is written anew, without all that Blender does not show"
+            "so it is encoded again, without all that Blender does not show"
         )
     _report_outsiders(exporting)
     _report_kept_frames(exporting, clips)

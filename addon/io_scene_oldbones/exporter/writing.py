@@ -34,7 +34,7 @@ class Result(NamedTuple):
 def claims_for(save: Save, imported: Iterable[Image] = ()) -> Claims:
     """Keeps the file of every image that the artist has opened.
 
-    `imported` are the model's own pictures, on its way back into its own file.
+    `imported` are the model's own textures, on its way back into its own file.
     """
     claims = save.usual_claims()
     opened = (image for image in bpy.data.images if not stored.peek(image))

@@ -32,7 +32,7 @@ def _bone_spaces(bones: skeleton.Skeleton, fps: float) -> _parts.BoneSpaces:
 def _fitted(document: _parts.Document, bone_count: int, warnings: list[str]) -> _core.Handle:
     part = document.models[0]
     if len(part.nodes) != bone_count:
-        warnings.append(f"it turns {len(part.nodes)} meshes, but the rig has {bone_count} bones")
+        warnings.append(f"it rotates {len(part.nodes)} meshes, but the rig has {bone_count} bones")
     clip = part.clips[0]
     clip.tracks = [track for track in clip.tracks if track.target < bone_count]
     return _core.to_handle(document)

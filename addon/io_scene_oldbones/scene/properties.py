@@ -42,9 +42,7 @@ class OldbonesModel(Recorded, PropertyGroup):
 
 
 class OldbonesClip(Recorded, PropertyGroup):
-    fps: FloatProperty(
-        description="The scene rate that the keys were laid at; 0 is the scene's own"
-    )
+    fps: FloatProperty(description="The frame rate that the keys are for; 0 is the scene's own")
     rate: FloatProperty(description="Frames a second in a format that stores every frame, else 0")
     inherited: StringProperty(
         description="The supermodel that has this clip. It is not exported unless it is edited"
@@ -61,7 +59,7 @@ class OldbonesClip(Recorded, PropertyGroup):
 
 
 class OldbonesMaterial(Recorded, PropertyGroup):
-    texture: StringProperty(name="Path", description="The picture's path as the game looks for it")
+    texture: StringProperty(name="Path", description="The texture's path as the game looks for it")
     listed: BoolProperty(
         name="Name in File",
         description="The model names this skin. A player's skins are chosen in the game instead",

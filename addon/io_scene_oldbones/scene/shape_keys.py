@@ -1,16 +1,19 @@
 """Adds, orders and deletes the shape keys that are a model's vertex frames."""
 
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.types import ID, Action, Context, Object, ShapeKey
-
-from oldbones import _parts
 
 from ..blender import compat, data_paths
 from .models import SceneModel
 from .names import displayable
 
+if TYPE_CHECKING:
+    from oldbones._parts import Array
 
-def add(item: Object, name: str, positions: _parts.Array) -> bpy.types.ShapeKey:
+
+def add(item: Object, name: str, positions: "Array") -> bpy.types.ShapeKey:
     block = item.shape_key_add(name=displayable(name) or "frame", from_mix=False)
     block.value = 0
     block.points.foreach_set("co", positions.ravel())

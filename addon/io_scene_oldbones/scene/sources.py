@@ -9,11 +9,13 @@ import bpy
 from bpy.types import Palette, Text
 
 from oldbones import Error
-from oldbones._files import fingerprint as fingerprint
 from oldbones._loading import Source, key_of
 
 from .names import displayable
 from .stored import VERSION, newer_version, peek
+
+# This has where each relative path led when it was set, opened or last saved.
+_relative_paths: dict[int, Path | None] = {}
 
 
 def hold_path(path: Path, holder: Text | None = None) -> Text:
@@ -27,6 +29,7 @@ def hold_path(path: Path, holder: Text | None = None) -> Text:
     if bpy.data.filepath and bpy.context.preferences.filepaths.use_relative_paths:
         with suppress(ValueError):  # On Windows it may be on another drive.
             holder.filepath = bpy.path.relpath(holder.filepath)
+            _relative_paths[holder.session_uid] = path_in(holder)
     return holder
 
 
@@ -34,6 +37,19 @@ def path_in(holder: Text | None) -> Path | None:
     if not holder:
         return None
     return Path(os.path.normpath(bpy.path.abspath(holder.filepath, library=holder.library)))
+
+
+@bpy.app.handlers.persistent
+def keep_paths_relative(*_: object) -> None:
+    """Makes a path relative again after Find Missing Files, which gives a Text an absolute one."""
+    before = _relative_paths.copy()
+    _relative_paths.clear()
+    for holder in filter(None, (each.get("oldbones_file") for each in bpy.data.palettes)):
+        path = path_in(holder)
+        if path and not holder.library and before.get(holder.session_uid, path) != path:
+            hold_path(path, holder)
+        if holder.filepath.startswith("//"):
+            _relative_paths[holder.session_uid] = path
 
 
 def _keep_path(block: Palette, path: Path) -> None:

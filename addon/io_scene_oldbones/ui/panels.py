@@ -22,6 +22,15 @@ class OfClip(Sidebar):
         return bool(model and model.action)
 
 
+class Rows:
+    """Gives a list's `draw_row` the few of Blender's many arguments that it needs."""
+
+    def draw_item(
+        self: Any, context: Context, layout: UILayout, _: Any, row: Any, _i: int, _a: Any, _p: str
+    ) -> None:
+        self.draw_row(context, layout, row)
+
+
 def draw_text(layout: UILayout, context: Context, text: str) -> None:
     """Draws text over as many labels as it needs, since a label is one line."""
     letters = context.region.width / (6.2 * context.preferences.system.ui_scale) - 10
@@ -35,10 +44,8 @@ def _action_on(track: NlaTrack) -> Action | None:
     return track.strips[0].action if track.strips else None
 
 
-class OLDBONES_UL_clips(UIList):
-    def draw_item(
-        self, context: Context, layout: UILayout, _data: Any, track: NlaTrack, *_: Any
-    ) -> None:
+class OLDBONES_UL_clips(Rows, UIList):
+    def draw_row(self, context: Context, layout: UILayout, track: NlaTrack) -> None:
         action = _action_on(track)
         if not action:
             layout.label(text=track.name)
@@ -116,8 +123,8 @@ class OLDBONES_PT_frames(OfClip, Panel):
             column.operator_menu_enum("oldbones.set_all_frames", "channel")
 
 
-class OLDBONES_UL_findings(UIList):
-    def draw_item(self, _c: Context, layout: UILayout, _data: Any, finding: Any, *_: Any) -> None:
+class OLDBONES_UL_findings(Rows, UIList):
+    def draw_row(self, _: Context, layout: UILayout, finding: Any) -> None:
         icon = "CANCEL" if finding.is_error else "ERROR"
         layout.label(text=f"{finding.name}: {finding.code}", icon=icon, translate=False)
 
@@ -161,7 +168,7 @@ class OLDBONES_PT_timing(OfClip, Panel):
             column.label(text=f"{seconds * rate:.5g} frames in the file", icon="BLANK1")
         if abs(fps - played) > 1e-3:
             box = self.layout.box()
-            box.label(text=f"Keys are laid at {fps:.5g} fps,", icon="ERROR")
+            box.label(text=f"The keys are for {fps:.5g} fps,", icon="ERROR")
             box.label(text=f"the scene plays {played:.5g}", icon="BLANK1")
             box.operator("oldbones.match_scene_rate")
         self.layout.operator_menu_enum("oldbones.resample_clip", "operation", text="Change Timing")

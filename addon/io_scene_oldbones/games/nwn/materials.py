@@ -89,8 +89,10 @@ def _add_blending(
         alpha = 1.0
     elif hints.get("blending") == "punchthrough":
         alpha = nodes.add("Math", alpha, 0.5, operation="GREATER_THAN").outputs[0]
-    shown = nodes.add("Math", 1, nodes.of_object(FADE).outputs[2], operation="SUBTRACT").outputs[0]
-    alpha = nodes.multiply("Math", alpha, shown)
+    opacity = nodes.add("Math", 1, nodes.of_object(FADE).outputs[2], operation="SUBTRACT").outputs[
+        0
+    ]
+    alpha = nodes.multiply("Math", alpha, opacity)
     nodes.feed(nodes.surface.inputs["Alpha"], alpha)
     if hints.get("blending") == "additive":
         layers = (nodes.add("Emission", colour, alpha), nodes.add("BsdfTransparent"))

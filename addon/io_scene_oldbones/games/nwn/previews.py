@@ -63,7 +63,7 @@ class OLDBONES_OT_overlay_clip(Dialog, Reporting):
 
 
 class OLDBONES_OT_attach_model(Reporting):
-    """Hang a weapon or body part on a node, for preview. It still exports as its own model"""
+    """Parent a weapon or body part to a node, for preview. It still exports as its own model"""
 
     bl_idname = "oldbones.attach_model"
     bl_label = "Attach a Model"

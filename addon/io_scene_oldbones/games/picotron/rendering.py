@@ -71,7 +71,7 @@ def render(
     if not found:
         raise Error(f'"{model.name}" has no clips to render')
     evaluator, rate = Evaluator(owners, found), _sprites.TICKS_A_SECOND / ticks
-    imported = model.record and (model.rig or next(iter(model.meshes), None))
+    imported = model.rig or next(iter(model.meshes), None) if model.record else None
     anchor = imported.matrix_world.translation.copy() if imported else Vector()
     with _pixel_sharp(scene, size), evaluator.running(), temp_folder(path) as folder:
         seen = world_to_camera_view(scene, scene.camera, anchor)
@@ -81,6 +81,6 @@ def render(
             with evaluator.play(span, times) as graphs:
                 sprites = [bank.add(render_pixels(folder / "frame.png")) for _ in graphs]
             clips.append(_sprites.clip_of(span.name, span.loop, ticks, np.array(sprites) - origin))
-    if not bank.textures:
+    if not bank.sprites:
         raise Error("the camera sees nothing; aim it at the model")
     return Save(bank.document(path.stem, clips), None, _sprites.FORMAT, path).write()

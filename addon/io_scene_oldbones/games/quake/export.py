@@ -58,7 +58,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
                 "Write new and painted skins as PCX, and copy others that the folder lacks",
             ),
             ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
-            ("NONE", "None", "Name the skins in the model, but write no picture"),
+            ("NONE", "None", "Name the skins in the model, but write no image"),
         ],
     )
 

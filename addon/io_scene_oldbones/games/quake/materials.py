@@ -22,7 +22,7 @@ def _build(importing: ImportContext, material: _parts.Material, first: bool) -> 
         if not path:
             path = _likeliest(importing) if first else None
             instead = f", so {path.name} is shown" if path else ""
-            importing.warnings.append(f'the picture "{material.texture}" was not found{instead}')
+            importing.warnings.append(f'the texture "{material.texture}" was not found{instead}')
         images = materials.loaded(importing, path)
     palettes = [importing.document.images[index].palette for index in material.images]
     holes = any(len(palette) and palette[:, 3].min() < 255 for palette in palettes)
@@ -44,7 +44,7 @@ def build_all(importing: ImportContext) -> list[Material]:
         return [_build(importing, material, index == 0) for index, material in enumerate(skins)]
     path = _likeliest(importing)
     instead = (
-        f", so {path.name} is shown; the sidebar offers the folder's other pictures" if path else ""
+        f", so {path.name} is shown; the sidebar offers the folder's other images" if path else ""
     )
     importing.warnings.append(f"it names no skin{instead}")
     return [new_preview(image) for image in materials.loaded(importing, path)]

@@ -35,7 +35,7 @@ class OldbonesQuakeModel(PropertyGroup):
 
     skin_size: IntVectorProperty(
         name="Skin Size",
-        description="The grid that UVs are stored on; 0 is the picture's size",
+        description="The grid that UVs are stored on; 0 is the skin's size",
         size=2,
         options=set(),
     )

@@ -55,7 +55,7 @@ class OLDBONES_OT_set_skin(Reporting):
         name="Index", description="One of the model's own skins", options={"SKIP_SAVE"}
     )
     filepath: StringProperty(
-        name="Picture",
+        name="Image",
         description="Used instead of the index",
         subtype="FILE_PATH",
         options={"SKIP_SAVE"},

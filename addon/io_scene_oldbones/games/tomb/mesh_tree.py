@@ -42,7 +42,7 @@ def _loose_meshes(_: object, context: Context, __: str) -> list[str]:
 
 
 class OLDBONES_OT_add_limb(Editing):
-    """Add a mesh to the tree where it stands now. It turns about its origin"""
+    """Add a mesh to the tree where it stands now. It rotates about its origin"""
 
     bl_idname = "oldbones.add_limb"
     bl_label = "Add Mesh"
@@ -104,7 +104,7 @@ class OLDBONES_OT_remove_limb(Editing):
 
 
 class OLDBONES_OT_move_limb(Editing):
-    """Move the active bone with all that hangs on it, or give it another parent, in all clips"""
+    """Move the active bone with its children, or give it another parent, in all clips"""
 
     bl_idname = "oldbones.move_limb"
     bl_label = "Move Mesh"
@@ -130,7 +130,7 @@ class OLDBONES_OT_move_limb(Editing):
         branch = [each.name for each in (bone, *bone.children_recursive)]
         parent = self.parent and models.require_bone(context, rig, self.parent).name
         if parent in branch:
-            raise Error(f'"{bone.name}" can\'t hang on "{parent}", which hangs on it')
+            raise Error(f'"{bone.name}" can\'t be parented to "{parent}", which is below it')
         shift = Vector(self.by) * CLICK * model.record.get("unit", 1 / SECTOR)
         with _editing(context, model, rig) as bones:
             if parent:

@@ -11,7 +11,7 @@ from oldbones import Error
 from ...scene import models
 from ...scene.clips import clip_seconds
 from ...ui.operators.base import Editing
-from ...ui.panels import OfClip, Sidebar
+from ...ui.panels import OfClip, Rows, Sidebar
 from . import commands, state_machine
 from .export import WADS
 from .mesh_tree import CLICK, SECTOR
@@ -94,15 +94,15 @@ def _draw_table(layout: UILayout, clip: Any, name: str) -> Any:
     return rows[index] if 0 <= index < len(rows) else None
 
 
-class OLDBONES_UL_dispatches(UIList):
-    def draw_item(self, _c: Context, layout: UILayout, _data: Any, row: Any, *_: Any) -> None:
+class OLDBONES_UL_dispatches(Rows, UIList):
+    def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
         split = layout.split(factor=0.45)
         split.label(text=f"{row.goal} in {row.low}-{row.high}")
         split.label(text=row.next_clip.name if row.next_clip else f"number {row.next_number}")
 
 
-class OLDBONES_UL_commands(UIList):
-    def draw_item(self, _c: Context, layout: UILayout, _data: Any, row: Any, *_: Any) -> None:
+class OLDBONES_UL_commands(Rows, UIList):
+    def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
         split = layout.split(factor=0.2)
         split.label(text=str(row.frame) if row.is_timed else "end")
         split.label(text=f"sound {row.sound}" if row.operation == commands.SOUND else row.title)

@@ -8,13 +8,13 @@ from .commands import TICKS
 _CLIP = "animation_data.action"
 
 
-def show(rig: Object, unit: float, shown: bool) -> None:
+def show(rig: Object, unit: float, is_on: bool) -> None:
     """Adds or removes the drivers. They read the active clip, which needs no further curves."""
     # The model faces -Y, and its right is -X.
     for axis, prefix in enumerate(("side_", "")):
         rig.driver_remove("delta_location", axis)
         rig.delta_location[axis] = 0
-        if not shown:
+        if not is_on:
             continue
         rig.animation_data_create()
         fcurve = rig.driver_add("delta_location", axis)

@@ -1,5 +1,6 @@
 """Gives each game's exporter its base class, and runs one without a dialog."""
 
+import json
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
@@ -24,13 +25,12 @@ if TYPE_CHECKING:
     from ...exporter.run import Export
 
 _AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
-_IF_CHANGED = [
+IF_CHANGED = [
     ("MERGE", "Merge", "Keep the file's changes and yours, and stop if both changed one part"),
     ("BLENDER", "Merge, Prefer Blender", "Keep your version of a part that both changed"),
     ("FILE", "Merge, Prefer File", "Keep the file's version of a part that both changed"),
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
-_LISTED_CONFLICTS = 12
 _PASSED_ON = (
     "units",
     "metres_per_unit",
@@ -91,7 +91,7 @@ class ExportProperties(ToFile):
     )
     forward: EnumProperty(
         name="Forward",
-        description="Where the model looks in Blender. It is turned to look as the game's do",
+        description="Where the model looks in Blender. It is rotated to look as the game's do",
         items=[("MODEL", "As Imported", "-Y for your own work"), *_AXES],
     )
     origin: EnumProperty(
@@ -123,7 +123,7 @@ class ExportProperties(ToFile):
     if_changed: EnumProperty(
         name="If Changed",
         description="What to do if the imported file was changed elsewhere, and you export into it",
-        items=_IF_CHANGED,
+        items=IF_CHANGED,
         options={"SKIP_SAVE"},
     )
 
@@ -179,53 +179,38 @@ class Exporter(Reporting):
             path = Path(bpy.path.abspath(chosen.filepath))
             return cls.read_scene(context, chosen, model, path, options)
 
-    def _offer_choice(self, context: Context, parts: list[str]) -> None:
-        """Opens a menu whose entries run this export again."""
-        own = self.properties.bl_rna.properties
-        names = (
-            each.identifier for each in own if self.properties.is_property_set(each.identifier)
-        )
-        values = {name: getattr(self, name) for name in names if name != "rna_type"}
-        values = {n: v if isinstance(v, str | int | float) else v[:] for n, v in values.items()}
-        operator = self.bl_idname
-
-        def draw(menu: Menu, _: Context) -> None:
-            for part in parts[:_LISTED_CONFLICTS]:
-                menu.layout.label(text=part[:1].upper() + part[1:])
-            if len(parts) > _LISTED_CONFLICTS:
-                menu.layout.label(text=f"And {len(parts) - _LISTED_CONFLICTS} more")
-            menu.layout.separator()
-            menu.layout.operator_context = "EXEC_DEFAULT"
-            for choice, label, _description in _IF_CHANGED[1:3]:
-                button = menu.layout.operator(operator, text=label)
-                for name, value in (values | {"if_changed": choice}).items():
-                    setattr(button, name, value)
-
-        title = "Not exported: changed both here and in the file"
-        context.window_manager.popup_menu(draw, title=title, icon="ERROR")
-
-    def run(self, context: Context) -> None:
+    @classmethod
+    def export(cls, context: Context, chosen: Any, reporter: Reporting) -> None:
         from ...exporter import writing
 
-        export = self.prepare(context, self)
-        try:
-            result = writing.write(export, self.if_changed)
-        except ConflictError as conflict:
-            if self.options.is_invoke:
-                self._offer_choice(context, conflict.parts)
-                self.warn([f"{conflict}; nothing is written"])
-                return
-            raise Error(
-                f"{conflict}. Nothing is written; choose whose version to keep under If Changed "
-                "(if_changed)"
-            ) from None
-        self.warn(result.warnings)
+        export = cls.prepare(context, chosen)
+        result = writing.write(export, chosen.if_changed)
+        reporter.warn(result.warnings)
         merged = "; kept the file's other changes" if result.is_merged else ""
         notes = f"; warnings: {len(result.warnings)}" if result.warnings else ""
-        self.report_written(result.written, f"; clips: {export.clip_count}{merged}{notes}")
+        reporter.report_written(result.written, f"; clips: {export.clip_count}{merged}{notes}")
         if result.is_noted and not bpy.app.background:
             # This marks the .blend as unsaved. Saving it keeps the note of this export.
-            bpy.ops.ed.undo_push(message=self.bl_label)
+            bpy.ops.ed.undo_push(message=cls.bl_label)
+
+    def run(self, context: Context) -> None:
+        try:
+            self.export(context, self, self)
+        except ConflictError as conflict:
+            if not self.options.is_invoke:
+                advice = "choose whose version to keep under If Changed (if_changed)"
+                raise Error(f"{conflict}. Nothing is written; {advice}") from None
+            # A report would open a second popup over the dialog.
+            bpy.ops.oldbones.settle_conflict(
+                "INVOKE_DEFAULT",
+                exporter=type(self).bl_idname,
+                chosen=json.dumps(self.as_keywords(), default=list),
+                parts="\n".join(conflict.parts),
+            )
+
+
+def exporters() -> list[type[Exporter]]:
+    return [each for each in Exporter.__subclasses__() if each.is_registered]
 
 
 def prepare(context: Context, format: str, path: Path, **chosen: Any) -> "Export":
@@ -262,7 +247,6 @@ def file_handler(exporter: type[Exporter]) -> type:
 
 
 def draw_menu(menu: Menu, _: Context) -> None:
-    for exporter in Exporter.__subclasses__():
-        if exporter.is_registered:
-            menu.layout.operator(exporter.bl_idname, text=exporter.menu_text)
+    for exporter in exporters():
+        menu.layout.operator(exporter.bl_idname, text=exporter.menu_text)
     menu.layout.operator("export_scene.oldbones_modern")

@@ -23,6 +23,7 @@ from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
 from ...scene import playback, preferences
 from ...scene.names import displayable
+from ..panels import Rows
 from .base import Reporting
 
 _EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in format.extensions))
@@ -58,10 +59,8 @@ class OldbonesChoice(PropertyGroup):
     chosen: BoolProperty(name="Import", default=True)
 
 
-class OLDBONES_UL_choices(UIList):
-    def draw_item(
-        self, _context: Context, layout: UILayout, _data: Any, item: Any, *_: Any
-    ) -> None:
+class OLDBONES_UL_choices(Rows, UIList):
+    def draw_row(self, _context: Context, layout: UILayout, item: Any) -> None:
         layout.prop(item, "chosen", text=item.name)
 
 

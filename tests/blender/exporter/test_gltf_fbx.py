@@ -1,8 +1,5 @@
 import json
-import runpy
-import shutil
 import struct
-import sys
 
 import bpy
 import pytest
@@ -12,7 +9,7 @@ import studio
 import oldbones
 from support import CORPUS, KNIGHT_MD2, SAMPLES, tomb
 from support.rigs import cloud_gap
-from support.tomb import CRYPT, CRYPT2
+from support.tomb import CRYPT2
 
 KNIGHT_NWN = SAMPLES / "nwn" / "knight.mdl"
 REAL = [
@@ -69,7 +66,7 @@ def play(name):
         ]
         for action in [track.strips[0].action for track in tracks] or takes:
             data.use_nla = False
-            scene.module("compat").assign_action(data, action)
+            scene.module("blender.compat").assign_action(data, action)
 
 
 @pytest.mark.parametrize(
@@ -139,69 +136,3 @@ def test_lengths_between_frames_are_kept(tmp_path):
 def test_lara_is_sent_with_her_skin(tmp_path):
     scene.load(tomb.lara(tmp_path / "a.wad"))
     assert len(gltf_of(send(tmp_path / "a.glb"))["meshes"]) == 16
-
-
-def command(*arguments):
-    return scene.module("command").main([str(argument) for argument in arguments])
-
-
-@pytest.fixture
-def folder(tmp_path):
-    shutil.copytree(SAMPLES / "quake2", tmp_path / "in")
-    shutil.copy(CRYPT, tmp_path / "in")
-    (tmp_path / "in" / "bad.mdl").write_bytes(b"IDPO")
-    return tmp_path / "in"
-
-
-def listing(folder):
-    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*.*"))
-
-
-@pytest.mark.parametrize("format", ["blend", "glb", "fbx"])
-def test_the_command_converts_folders_there_and_back(format, folder, tmp_path, capfd):
-    assert command("convert", folder, tmp_path / "out", "--format", format) == 1
-    assert "bad.mdl" in capfd.readouterr().err
-    wad = ["crypt"] if format == "blend" else ["crypt/FURNITURE0", "crypt/SKELETON"]
-    assert listing(tmp_path / "out") == [
-        f"{name}.{format}" for name in ("blunderbuss", *wad, "knight")
-    ]
-    assert command("convert", tmp_path / "out", tmp_path / "back", "--format", "md2") == 0
-    for name, source in (("knight", KNIGHT_MD2), ("crypt/SKELETON", CRYPT)):
-        back, want = (
-            oldbones.load(p).models[0] for p in (tmp_path / "back" / f"{name}.md2", source)
-        )
-        assert sorted(c.seconds for c in back.clips) == pytest.approx(
-            sorted(c.seconds for c in want.clips)
-        )
-
-
-@pytest.mark.parametrize(("name", "format"), [("a.wad", "wad2"), ("a.glb", "fbx")])
-def test_the_command_writes_no_other_format_than_the_one_named(name, format, tmp_path, capsys):
-    with pytest.raises(SystemExit):
-        command("convert", CRYPT, tmp_path / name, "--format", format)
-    assert f"must end in .{format}" in capsys.readouterr().err
-    assert not listing(tmp_path)
-
-
-def test_the_command_renders_sheets(tmp_path):
-    assert (
-        command("sheet", KNIGHT_MD2, tmp_path / "a.png", "--clips", "run, wave", "--columns", 3)
-        == 0
-    )
-    image = bpy.data.images.load(str(tmp_path / "a.png"))
-    assert image.size[:] == (600, 400)
-    assert len(set(image.pixels[:][::4])) > 50
-
-
-def run_script(name, monkeypatch, *arguments):
-    monkeypatch.setattr(sys, "argv", ["blender", "--", *map(str, arguments)])
-    runpy.run_path(SAMPLES / "scripts" / name)
-
-
-def test_the_sample_scripts(folder, tmp_path, monkeypatch):
-    studio.walker()
-    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
-    run_script("folder_to_gltf.py", monkeypatch, folder, tmp_path / "out")
-    assert listing(tmp_path / "out") == ["blunderbuss.glb", "knight.glb"]
-    run_script("blend_to_md2.py", monkeypatch, tmp_path / "a.blend", tmp_path / "a.md2")
-    assert len(oldbones.load(tmp_path / "a.md2").models[0].clips) == 3

@@ -51,7 +51,7 @@ def odd_words(_, path):
 def odd_parts(_, path):
     """As far as the writer takes them."""
     base = oldbones.load(path)._contents
-    document = _core.unpack(base.handle)
+    document = _core.to_parts(base.handle)
     names = itertools.cycle(
         [f"{ODD[0]}{ODD[1]}{ODD[7]}{ODD[8]}", "k" * 99 + "a", "k" * 99 + "b", "../g"]
     )
@@ -61,7 +61,9 @@ def odd_parts(_, path):
             part.name = next(names)
         for material in model.materials:
             material.texture = material.texture and f"../{ODD[0]}{ODD[8]}.tga"
-    written, _ = _core.write(_core.pack(document), base.handle, document.format, path.name, {}, {})
+    written, _ = _core.write(
+        _core.to_handle(document), base.handle, document.format, path.name, {}, {}
+    )
     for file in written:
         (path.parent / file.name).write_bytes(file.bytes)
 
@@ -80,7 +82,7 @@ def odd(game, tmp_path):
 
 def names_in(path):
     found = []
-    for model in _core.unpack(oldbones.load(path)._contents.handle).models:
+    for model in _core.to_parts(oldbones.load(path)._contents.handle).models:
         frames = [frame for mesh in model.meshes for frame in mesh.frames]
         parts = (model, *model.nodes, *model.meshes, *frames, *model.materials, *model.clips)
         found += [part.name for part in parts] + [each.texture for each in model.materials]
@@ -138,13 +140,13 @@ def test_the_tools_take_any_names(odd):
     for action in sorted(model.actions, key=lambda action: "café" in action.name):
         bpy.ops.oldbones.set_clip(name=action.name)
         assert model.action == action
-    name = scene.module("clip_facts").clip_name(model.action)
+    name = scene.module("scene.clips").clip_name(model.action)
     bpy.ops.oldbones.duplicate_clip()
     bpy.ops.oldbones.insert_frame()
     odd.operator(filepath=str(odd.path.with_stem("more")))
     clips = [clip.name for clip in oldbones.load(odd.path.with_stem("more")).models[0].clips]
     assert len(clips) == len(model.actions)
-    shown = scene.module("stored").shown
+    shown = scene.module("scene.names").displayable
     assert shown(clips[-1]) == shown(f"{name}_copy") or odd.exporter == "cal3d"  # it names a file
     bpy.ops.oldbones.resample_clip(operation="REVERSE")
     if odd.exporter != "picotron":
@@ -243,7 +245,7 @@ def test_names_lead_no_sprites_elsewhere(tmp_path):
 def test_the_dialog_suggests_a_plain_name(name):
     model = load(GAMES["quake2"])
     model.collection.name = name
-    suggested = scene.module("models").file_name(model, ".md2")
+    suggested = scene.module("scene.models").file_name(model, ".md2")
     assert Path(suggested).suffix == ".md2" and not set(suggested) & set("/\\:\n")
     bpy.ops.oldbones.write_game_code()
     assert "FRAME_run" in next(t for t in bpy.data.texts if t.name.endswith(".h")).as_string()

@@ -14,11 +14,11 @@ from support import rigs
 
 
 def show(parts, **options):
-    importing = scene.module("to_blender")
+    importing = scene.module("importer")
     (model,) = importing.import_document(
         bpy.context,
         Source(Path("made-up"), b"", {}),
-        _core.pack(parts),
+        _core.to_handle(parts),
         importing.Options(**options),
         [],
     )
@@ -27,9 +27,9 @@ def show(parts, **options):
 
 
 def gathered():
-    writing = scene.module("from_blender")
-    model = scene.module("models").require_active(bpy.context)
-    part = writing.imported.gather(writing.Gathering(bpy.context.scene, model, writing.Options()))
+    writing = scene.module("exporter.run")
+    model = scene.module("scene.models").require_active(bpy.context)
+    part = writing.imported.read(writing.ExportContext(bpy.context.scene, model, writing.Options()))
     return rigs.opened(_parts.Document(format="nwn-ascii", models=[part]))
 
 

@@ -80,7 +80,7 @@ def walker():
 
 def play(rig, action):
     studio.rest(rig)
-    scene.module("compat").assign_action(rig.animation_data, bpy.data.actions[action])
+    scene.module("blender.compat").assign_action(rig.animation_data, bpy.data.actions[action])
 
 
 def into(game, points):

@@ -42,7 +42,7 @@ def colour_of(path):
 
 
 def command(*arguments):
-    return scene.module("command").main([str(argument) for argument in arguments])
+    return scene.module("cli.command").main([str(argument) for argument in arguments])
 
 
 @for_targets
@@ -115,7 +115,7 @@ def test_the_report_lists_the_files_that_were_written(tmp_path):
     load(GAMES["cal3d"])
     for wanted in (set(tree(GAMES["cal3d"].path.parent)), {"banner.cfg"}):
         written = []
-        with scene.module("operators").listening([], written):
+        with scene.listening([], written):
             scene.export(tmp_path / "banner.cfg", "cal3d")
         assert {path.name for path in written} == wanted
 
@@ -140,7 +140,7 @@ def test_gltf_and_fbx_hold_no_folder(game, name, tmp_path, monkeypatch):
 
 
 def source_path():
-    return scene.module("stored").source_path(active().source)
+    return scene.module("scene.sources").source_path(active().source)
 
 
 @for_games()
@@ -170,6 +170,20 @@ def test_the_imported_path_follows_find_missing_files(tmp_path):
     assert source_path() == tmp_path / "new/crypt.wad"
 
 
+def test_a_relative_path_that_was_found_again_stays_relative(tmp_path):
+    blend = tmp_path / "work.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend))
+    scene.load(copy_sample(tomb.CRYPT, tmp_path / "old"))
+    (tmp_path / "old").rename(tmp_path / "new")
+    bpy.ops.file.find_missing_files(directory=str(tmp_path))
+    bpy.ops.wm.save_mainfile(compress=False)
+    assert source_path() == tmp_path / "new/crypt.wad"
+    assert str(tmp_path / "new").encode() not in blend.read_bytes()
+    bpy.ops.file.make_paths_absolute()
+    bpy.ops.wm.save_mainfile()
+    assert active().source["oldbones_file"].filepath == str(tmp_path / "new/crypt.wad")
+
+
 @pytest.mark.parametrize("how", ["open", "append", "link"])
 def test_a_path_of_version_1_becomes_one_of_blenders(how, tmp_path):
     old, path = tmp_path / "old.blend", copy_sample(KNIGHT_MD2, tmp_path / "private")
@@ -188,12 +202,12 @@ def test_a_path_of_version_1_becomes_one_of_blenders(how, tmp_path):
             wanted.collections = [name]
         bpy.context.scene.collection.children.link(wanted.collections[0])
     source = bpy.data.collections[name].oldbones.source
-    assert scene.module("stored").source_path(source) == path
+    assert scene.module("scene.sources").source_path(source) == path
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "new.blend"), compress=False)
     bpy.ops.file.make_paths_relative()
     bpy.ops.wm.save_mainfile(compress=False)
     assert str(path).encode() not in (tmp_path / "new.blend").read_bytes()
-    assert scene.module("stored").source_path(source) == path
+    assert scene.module("scene.sources").source_path(source) == path
 
 
 def test_the_released_blend_is_migrated_as_it_opens():

@@ -201,7 +201,7 @@ def duplicate_collection(collection, parent):
     for item in bpy.context.selected_objects:
         collection.objects.unlink(item)
         copy.objects.link(item)
-    return scene.module("models").SceneModel.of(copy)
+    return scene.module("scene.models").SceneModel.of(copy)
 
 
 def test_a_copy_of_one_of_a_wads_models_needs_a_slot(tmp_path):
@@ -317,7 +317,7 @@ def test_a_model_that_has_lost_its_file_says_so(game, lost):
         with pytest.raises(RuntimeError, match="has lost the sprites"):
             export(game)
     else:
-        said = "so it is written anew" if lost == "source" else "so it is exported as new work"
+        said = "so it is encoded again" if lost == "source" else "so it is exported as new work"
         assert said in export(game)[1]
 
 

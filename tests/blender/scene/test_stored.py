@@ -22,10 +22,10 @@ def new_file_afterwards():
 
 def unpack_source(model, folder):
     """The files that it was imported from, as the .blend has them."""
-    source = scene.module("stored").source_of(model.source)
+    source = scene.module("scene.sources").source_of(model.source)
     for image in bpy.data.images:
-        if name := scene.module("stored").recall(image).get("file"):
-            (folder / name).write_bytes(scene.module("from_blender.images").original_file(image))
+        if name := scene.module("scene.stored").recall(image).get("file"):
+            (folder / name).write_bytes(scene.module("scene.images").original_file(image))
     for name, data in {**source.companions, source.path.name: source.data}.items():
         (folder / name).write_bytes(data)
     return folder / source.path.name
@@ -52,7 +52,7 @@ def require_same(game, first, second):
 @pytest.mark.parametrize("facts", FACTS["models"], ids=lambda facts: facts["collection"])
 def test_it_exports_the_same_bytes(facts, tmp_path):
     bpy.ops.wm.open_mainfile(filepath=str(DATA / "stored_1.blend"), load_ui=False)
-    old = scene.module("models").SceneModel.of(bpy.data.collections[facts["collection"]])
+    old = scene.module("scene.models").SceneModel.of(bpy.data.collections[facts["collection"]])
     game = Game(unpack_source(old, tmp_path), facts["exporter"])
     select_model(old)
     as_saved = files(game)
@@ -82,7 +82,7 @@ def make_later(block):
     if isinstance(block, bpy.types.Palette):
         block["oldbones_version"] += 1
     else:
-        block.oldbones.record = json.dumps({"version": scene.module("stored").VERSION + 1})
+        block.oldbones.record = json.dumps({"version": scene.module("scene.stored").VERSION + 1})
 
 
 @for_games()

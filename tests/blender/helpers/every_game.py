@@ -38,7 +38,7 @@ def for_games(*names):
 
 
 def active():
-    return scene.module("models").require_active(bpy.context)
+    return scene.module("scene.models").require_active(bpy.context)
 
 
 def select(*objects):
@@ -64,7 +64,7 @@ def files_in(folder):
 def export(game, **options):
     """The files by name, and the warnings."""
     warnings = []
-    with tempfile.TemporaryDirectory() as folder, scene.module("operators").listening(warnings):
+    with tempfile.TemporaryDirectory() as folder, scene.listening(warnings):
         game.operator(filepath=str(Path(folder, game.path.name)), **options)
         return files_in(folder), " ".join(warnings)
 

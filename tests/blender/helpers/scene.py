@@ -2,6 +2,7 @@
 
 import importlib
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import bmesh
 import bpy
@@ -25,6 +26,18 @@ KINDS = [
 
 def module(name):
     return importlib.import_module(f"{EXTENSION}.{name}")
+
+
+@contextmanager
+def listening(warnings, written=None):
+    """Collects our operators' warnings and the files that they write, which Blender only prints."""
+    base = module("ui.operators.base").Reporting
+    files = [] if written is None else written
+    with (
+        patch.object(base, "warn", lambda _, said: warnings.extend(said)),
+        patch.object(base, "report_written", lambda _, paths, *__: files.extend(paths)),
+    ):
+        yield
 
 
 def blocks():
@@ -61,10 +74,10 @@ def export(path, exporter=None, **options):
 
 
 def export_warnings(path, format):
-    writing = module("from_blender")
-    model = module("models").require_active(bpy.context)
-    options = writing.Options(format=format, pictures="ALL")
-    return " ".join(writing.encode_file(bpy.context, model, path, options).save.write()[1])
+    writing = module("exporter.run")
+    model = module("scene.models").require_active(bpy.context)
+    options = writing.Options(format=format, textures="ALL")
+    return " ".join(writing.read_file(bpy.context, model, path, options).save.write()[1])
 
 
 def go_to(seconds):
@@ -87,7 +100,7 @@ def vertices(seconds, objects=None):
 
 
 def fcurves(owner, action=None):
-    return module("compat").fcurves(action or owner.animation_data.action, owner)
+    return module("blender.compat").fcurves(action or owner.animation_data.action, owner)
 
 
 @contextmanager
@@ -112,3 +125,8 @@ def add_camera(location, rotation, scale):
     stage.camera.location, stage.camera.rotation_euler = location, rotation
     stage.camera.data.type, stage.camera.data.ortho_scale = "ORTHO", scale
     stage.render.engine, stage.cycles.samples, stage.cycles.use_denoising = "CYCLES", 1, False
+
+
+def shown_image(item):
+    material = item.material_slots[item.data.polygons[0].material_index].material
+    return material.node_tree.nodes.active.image

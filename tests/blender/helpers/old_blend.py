@@ -9,7 +9,7 @@ import json
 import sys
 from pathlib import Path
 
-TESTS = Path(__file__).resolve().parents[1]
+TESTS = Path(__file__).resolve().parents[2]
 sys.path += [str(TESTS), str(TESTS.parent / "build" / "pytest")]
 
 import bpy  # noqa: E402
@@ -124,7 +124,7 @@ def make():
                 }
             )
     _forget_folders()
-    stem = DATA / f"stored_{scene.module('stored').VERSION}"
+    stem = DATA / f"stored_{scene.module('scene.stored').VERSION}"
     bpy.ops.wm.save_as_mainfile(filepath=f"{stem}.blend", compress=True, relative_remap=False)
     facts = {"models": models, "layout": layout()}
     stem.with_suffix(".json").write_text(json.dumps(facts, indent=1) + "\n")

@@ -195,7 +195,7 @@ def test_a_new_mesh_becomes_a_node_with_its_texture(source, exported, tmp_path):
     cube.parent, cube.parent_type, cube.parent_bone = rig, "BONE", "hand"
     image = bpy.data.images.new("gem", 4, 4)
     cube.data.materials.append(
-        scene.module("to_blender.materials").new_material("Shiny", [image], [], 1)
+        scene.module("scene.materials").new_material("Shiny", [image], [], 1)
     )
     document = exported()
     model = rigs.parts_of(document)

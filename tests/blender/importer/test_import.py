@@ -7,12 +7,7 @@ import pytest
 import scene
 
 import oldbones
-from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, corpus_cases, quake
-
-
-def shown_image(item):
-    material = item.material_slots[item.data.polygons[0].material_index].material
-    return material.node_tree.nodes.active.image
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, corpus_cases
 
 
 def test_the_library_comes_from_the_zip():
@@ -29,7 +24,7 @@ def test_a_model_is_one_textured_mesh_with_its_clips(path):
         ("run", True),
     ]
     assert not item.data.validate()
-    assert tuple(shown_image(item).size) == (128, 128)
+    assert tuple(scene.shown_image(item).size) == (128, 128)
     assert item.active_material.node_tree.nodes.active.interpolation == "Closest"
     assert (bpy.context.scene.render.fps, bpy.context.scene.frame_end) == (30, 47)
     assert 1.7 < item.dimensions.z < 2.2
@@ -101,7 +96,7 @@ def test_a_failed_import_leaves_nothing_behind(monkeypatch):
     def fail(*_):
         raise oldbones.Error("late failure")
 
-    monkeypatch.setattr(scene.module("playback"), "see_action", fail)
+    monkeypatch.setattr(scene.module("scene.playback"), "see_action", fail)
     with pytest.raises(RuntimeError, match="late failure"):
         scene.load(KNIGHT_MDL)
     assert not scene.blocks()
@@ -114,71 +109,6 @@ def test_the_source_is_stored_once_and_not_copied_for_evaluation():
     (source,) = bpy.data.palettes
     assert source["oldbones_bytes"] == KNIGHT_MD2.read_bytes()
     assert not source.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated
-
-
-def test_a_missing_skin_is_a_warning(tmp_path):
-    (tmp_path / "a.md2").write_bytes(quake.md2(skins=[b"models/gone.pcx"]))
-    (tmp_path / "b.md2").write_bytes(quake.md2())
-    importing = scene.module("to_blender")
-    for name, warning in (("a.md2", '"models/gone.pcx" was not found'), ("b.md2", "names no skin")):
-        _, warnings = importing.import_file(bpy.context, tmp_path / name, importing.Options())
-        assert warning in warnings[0]
-
-
-def test_the_picker_shows_a_folders_pictures_without_changing_the_file(tmp_path):
-    palette = np.arange(256, dtype=np.uint8).repeat(3)
-    for name, shade in (("a_i.pcx", 0), ("grunt.PCX", 51), ("major.pcx", 255)):
-        (tmp_path / name).write_bytes(quake.pcx(np.full((8, 8), shade, np.uint8), palette))
-    item = scene.load_bytes(quake.md2(), tmp_path)
-    assert shown_image(item).pixels[0] == pytest.approx(0.2)
-    bpy.ops.oldbones.set_skin(filepath=str(tmp_path / "major.pcx"))
-    assert shown_image(item).pixels[0] == 1
-    assert scene.export(tmp_path / "out.md2").read_bytes() == quake.md2()
-
-
-def test_a_skin_group_shows_its_pictures_in_turn(tmp_path):
-    item = scene.load_bytes(quake.mdl(skins=[(0.1, 0.4)]), tmp_path)
-    mix = next(node for node in item.active_material.node_tree.nodes if node.type == "MIX_RGB")
-    factors = []
-    for seconds in (0, 0.1, 0.35, 0.4):
-        scene.go_to(seconds)
-        factors.append(mix.inputs[0].default_value)
-    assert factors == [0, 1, 1, 0]
-
-
-def test_a_weapon_finds_its_skin_in_the_search_folders(tmp_path):
-    scene.load(KNIGHT_MDL)
-    preferences = bpy.context.preferences.addons[scene.EXTENSION].preferences
-    preferences.search_folders = str(KNIGHT_MD2.parent)
-    try:
-        weapon = shutil.copy(KNIGHT_MD2.with_stem("blunderbuss"), tmp_path)
-        bpy.ops.oldbones.attach_weapon(filepath=weapon)
-    finally:
-        preferences.search_folders = ""
-    assert shown_image(bpy.data.objects["blunderbuss"]).size[:] == (128, 128)
-
-
-def test_a_weapon_plays_along_and_exports_as_it_was(tmp_path):
-    (tmp_path / "WEAPON.MD2").write_bytes(
-        weapon_file := quake.md2([b"fr_%d" % i for i in range(4)])
-    )
-    player = scene.load_bytes(
-        quake.md2([b"run1", b"run2", b"jump1", b"jump2", b"death1"]), tmp_path
-    )
-    bpy.ops.oldbones.attach_weapon()
-    weapon = bpy.data.objects["WEAPON"]
-    bpy.ops.oldbones.set_clip(name="jump")
-    np.testing.assert_allclose(
-        scene.vertices(0.05, [weapon]), scene.vertices(0.05, [player]), atol=1e-6
-    )
-    bpy.ops.oldbones.set_clip(name="death")
-    scene.go_to(0)
-    assert weapon.hide_render
-    bpy.ops.oldbones.set_clip(name="run")
-    scene.go_to(0)
-    assert not weapon.hide_viewport
-    bpy.context.view_layer.objects.active = weapon
-    assert scene.export(tmp_path / "out.md2").read_bytes() == weapon_file
 
 
 def test_turning_the_extension_off_and_on_loses_nothing(tmp_path):

@@ -42,5 +42,5 @@ def snapshot():
         "scene": (stage.name, stage.render.fps, stage.render.fps_base),
         "frames": (stage.frame_start, stage.frame_end, stage.frame_current),
         "active": (_plain(context.view_layer.objects.active), context.mode),
-        "editing a frame": set(scene.module("edit_mode").editing),
+        "editing a frame": set(scene.module("blender.edit_mode").editing),
     } | {item.name: _object(item) for item in stage.objects}

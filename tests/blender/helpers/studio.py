@@ -14,7 +14,7 @@ def link(name, data=None):
 
 def material(name, colour, pictured=False):
     made = bpy.data.materials.new(name)
-    tree = scene.module("compat").node_tree(made)
+    tree = scene.module("blender.compat").node_tree(made)
     base = tree.nodes["Principled BSDF"].inputs["Base Color"]
     base.default_value = colour
     if pictured:

@@ -26,7 +26,7 @@ every = pytest.mark.parametrize("source", EXPORTERS, ids=lambda p: f"{p.parent.n
 
 
 def model():
-    return scene.module("models").require_active(bpy.context)
+    return scene.module("scene.models").require_active(bpy.context)
 
 
 def load(source, clip):
@@ -39,13 +39,13 @@ def exported(source, folder):
 
 
 def frames():
-    return scene.module("splicing").Frames(bpy.context)
+    return scene.module("editing.frames").Frames(bpy.context)
 
 
 def shown():
     """The vertices at each of the clip's frames."""
     clip, fps = frames(), bpy.context.scene.render.fps
-    return [scene.vertices(clip.place(i) / fps) for i in range(clip.count)]
+    return [scene.vertices(clip.position(i) / fps) for i in range(clip.count)]
 
 
 def assert_plays(source, folder, clip, wanted):
@@ -53,11 +53,11 @@ def assert_plays(source, folder, clip, wanted):
     np.testing.assert_allclose(shown(), wanted, atol=2e-3)
     loaded = oldbones.load(exported(source, folder)).models[0]
     for index, vertices in enumerate(wanted):
-        seconds = frames().place(index) / bpy.context.scene.render.fps
+        seconds = frames().position(index) / bpy.context.scene.render.fps
         posed = loaded.pose(clip, seconds).vertices * model().record["unit"]
         assert cloud_gap(posed, vertices) < 0.02 * np.ptp(vertices)
     assert loaded.clips[clip].seconds == pytest.approx(
-        scene.module("clip_facts").clip_seconds(model().action, bpy.context.scene)
+        scene.module("scene.clips").clip_seconds(model().action, bpy.context.scene)
     )
 
 
@@ -230,8 +230,8 @@ def test_refusals_leave_the_clip_alone():
 
 def test_every_edit_is_a_step_of_undo():
     tools = (
-        *scene.module("operators.frame_tools").CLASSES,
-        *scene.module("operators.clips").CLASSES,
+        *scene.module("ui.operators.frames").CLASSES,
+        *scene.module("ui.operators.clips").CLASSES,
     )
     assert [t.bl_idname for t in tools if "UNDO" not in t.bl_options] == ["oldbones.copy_frame"]
 
@@ -240,6 +240,6 @@ def test_the_search_finds_a_renamed_clip():
     load(KNIGHT_MD2, RUN)
     model().action.name = "sprint"
     typed = SimpleNamespace(filter_name="PRIN", use_filter_sort_alpha=False, bitflag_filter_item=1)
-    search = scene.module("panels").OLDBONES_UL_clips.filter_items
+    search = scene.module("ui.panels").OLDBONES_UL_clips.filter_items
     shown, _ = search(typed, bpy.context, model().animated.animation_data, "nla_tracks")
     assert shown == [0, 1, 0, 0, 0]

@@ -26,7 +26,7 @@ each_game = pytest.mark.parametrize("format", ["md2", "nwn-ascii", "wad2"])
 def export(format, folder, **options):
     name, game, own, *_ = TARGETS[format]
     before, warnings = studio.state(), []
-    with scene.module("operators").listening(warnings):
+    with scene.listening(warnings):
         document = oldbones.load(scene.export(folder / name, game, **own, **options))
     assert studio.state() == before
     assert document.format == format
@@ -46,7 +46,7 @@ def require_as_shown(document, clip, start=1, speed=24, times=(0, 0.2, 0.5, 0.8)
 def require_actions_as_shown(document, rig, **options):
     for index, name in enumerate(("crouch", "kick", "twist")):
         studio.rest(rig)
-        scene.module("compat").assign_action(rig.animation_data, bpy.data.actions[name])
+        scene.module("blender.compat").assign_action(rig.animation_data, bpy.data.actions[name])
         assert document.models[0].clips[index].seconds == pytest.approx(1)
         require_as_shown(document, index, **options)
 
@@ -146,7 +146,7 @@ def test_a_bone_that_is_posed_but_never_keyed(format, tmp_path):
     rig = studio.walker(ik=False)
     rig.pose.bones["shin.R"].rotation_quaternion = (0.8, 0.6, 0, 0)
     document = export(format, tmp_path)
-    scene.module("compat").assign_action(rig.animation_data, bpy.data.actions["kick"])
+    scene.module("blender.compat").assign_action(rig.animation_data, bpy.data.actions["kick"])
     require_as_shown(document, 1)
 
 
@@ -249,7 +249,7 @@ def test_text_and_facing(tmp_path):
 
 def test_a_failure_leaves_the_scene_and_the_old_file(tmp_path):
     rig = studio.walker()
-    scene.module("compat").assign_action(rig.animation_data, bpy.data.actions["kick"])
+    scene.module("blender.compat").assign_action(rig.animation_data, bpy.data.actions["kick"])
     bpy.context.scene.frame_set(7)
     rig.pose.bones["foot ik.L"].location.x = 0.2  # posed, and not yet keyed
     bpy.data.objects["Body"].modifiers.new("Build", "BUILD").frame_duration = 20

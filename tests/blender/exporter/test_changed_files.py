@@ -29,7 +29,7 @@ def imported(game, folder, **options):
 def export(game, **options):
     """Returns the warnings."""
     warnings = []
-    with scene.module("operators").listening(warnings):
+    with scene.listening(warnings):
         game.operator(filepath=str(game.path), **options)
     return warnings
 
@@ -114,7 +114,7 @@ def test_an_edit_that_is_undone_after_its_export_leaves_the_file_again(game, tmp
 
 
 def grow(name):
-    model = scene.module("models").SceneModel.of(bpy.data.collections[name])
+    model = scene.module("scene.models").SceneModel.of(bpy.data.collections[name])
     select_model(model)
     for vertex in model.meshes[0].data.vertices:
         vertex.co *= 2
@@ -206,6 +206,20 @@ def test_a_picture_that_was_retouched_elsewhere_stays(game, tmp_path):
         export(game)
     export(game, if_changed="BLENDER")
     assert picture.read_bytes() != red and set(tree(tmp_path)) == names
+
+
+@pytest.mark.parametrize(("choice", "seconds"), [({}, 4), ({"if_changed": "BLENDER"}, 2)])
+def test_the_conflict_dialog_runs_the_export_again(choice, seconds, tmp_path):
+    game = imported(GAMES["quake2"], tmp_path)
+    bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=2)
+    retime_elsewhere(game.path, 0, 4)
+    fields = game.operator.get_rna_type().properties[1:]
+    chosen = {each.identifier: getattr(each, "default", None) for each in fields}
+    chosen |= {"filepath": str(game.path), "largest_skin": (512, 480)}
+    bpy.ops.oldbones.settle_conflict(
+        exporter="export_scene.oldbones_md2", chosen=json.dumps(chosen), **choice
+    )
+    assert clips_of(game.path)[0].seconds == pytest.approx(seconds)
 
 
 def test_a_players_skin_is_painted_in_place(tmp_path):

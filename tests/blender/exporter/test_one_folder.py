@@ -93,7 +93,7 @@ class Session:
     def animate(self):
         if self.source and active().actions:
             select_model(active())
-            with suppress(StopIteration):  # Its first clip may have no keys.
+            with suppress(StopIteration, IndexError):  # It may have no keys, or just one frame.
                 move(active())
 
     def export(self):

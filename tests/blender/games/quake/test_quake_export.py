@@ -7,7 +7,7 @@ import pytest
 import scene
 
 import oldbones
-from oldbones import _pictures
+from oldbones import _textures
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
 
 both = pytest.mark.parametrize("path", [KNIGHT_MD2, KNIGHT_MDL], ids=["md2", "mdl"])
@@ -232,10 +232,10 @@ def test_a_see_through_skin_keeps_its_holes(tmp_path):
 
 def test_a_painted_pcx_is_written_in_its_own_palette(tmp_path):
     scene.load(KNIGHT_MD2)
-    before = _pictures.decode(KNIGHT_MD2.with_suffix(".pcx"))
+    before = _textures.decode(KNIGHT_MD2.with_suffix(".pcx"))
     paint_first_pixel(before.palette[7] / 255)
     assert scene.export(tmp_path / "a.md2").read_bytes() == KNIGHT_MD2.read_bytes()
-    after = _pictures.decode(tmp_path / "knight.pcx")
+    after = _textures.decode(tmp_path / "knight.pcx")
     np.testing.assert_array_equal(after.palette, before.palette)
     assert after.pixels.tolist() == [7, *before.pixels[1:]]
 
@@ -250,7 +250,7 @@ def test_a_picture_that_blender_decodes_is_copied_or_made_a_pcx(tmp_path):
     assert quake.parse(scene.export(out / "a.md2")).skins == [b"models/x/skin.tga"]
     assert (out / "Skin.png").read_bytes() == (tmp_path / "Skin.png").read_bytes()
     assert quake.parse(scene.export(out / "a.md2", skins="ALL")).skins == [b"models/x/skin.pcx"]
-    picture = _pictures.decode(out / "skin.pcx")
+    picture = _textures.decode(out / "skin.pcx")
     assert picture.palette[picture.pixels[0]].tolist() == [255, 0, 0, 255]
 
 

@@ -25,14 +25,14 @@ _STRIDE = len(GAMES)
 @contextmanager
 def tracing(notice):
     """Tells of each call that an import makes to a function of the extension."""
-    root = Path(scene.module("stored").__file__).parent
-    ours, steps = str(root), str(root / "to_blender")
+    root = Path(scene.module("registration").__file__).parent
+    ours, steps = str(root), str(root / "importer")
     # Blender would swallow their errors.
     handlers = {handler.__name__ for handler in bpy.app.handlers.depsgraph_update_post}
 
     def trace(frame, *_):
         code, caller = frame.f_code, frame.f_back.f_code.co_filename
-        is_step = caller.startswith(steps) and not caller.endswith("undoing.py")
+        is_step = caller.startswith(steps) and not caller.endswith("rollback.py")
         kind = code.co_flags & (inspect.CO_GENERATOR | inspect.CO_OPTIMIZED)
         is_plain = code.co_name[0] != "<" and kind == inspect.CO_OPTIMIZED
         wanted = (is_step and code.co_name not in handlers) or code.co_name == "drive"

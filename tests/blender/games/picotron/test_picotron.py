@@ -24,7 +24,7 @@ def exported(folder, clip="walk"):
 
 
 def go_to_frame(index):
-    scene.module("splicing").Frames(bpy.context).show(index)
+    scene.module("editing.frames").Frames(bpy.context).show(index)
 
 
 def shown():
