@@ -2,8 +2,10 @@
 
 import sys
 import textwrap
+from contextlib import ExitStack
 
 import bpy
+from bpy.app import timers
 from bpy.props import StringProperty
 from bpy.types import AddonPreferences, Context, Menu, Operator, Panel, UILayout
 
@@ -12,7 +14,8 @@ from .core_check import ADVICE
 _TITLE = "oldbones Can't Run"
 _MESSAGE = " ".join(ADVICE)
 _MENUS = (bpy.types.TOPBAR_MT_file_import, bpy.types.TOPBAR_MT_file_export)
-_commands: list[object] = []
+_undo = ExitStack()
+unregister = _undo.close
 
 
 def _draw(layout: UILayout, width: int) -> None:
@@ -69,20 +72,14 @@ def _pop_up() -> None:
 
 def register() -> None:
     print(_MESSAGE, file=sys.stderr)
-    _commands.append(bpy.utils.register_cli_command("oldbones", lambda _: 1))
+    command = bpy.utils.register_cli_command("oldbones", lambda _: 1)
+    _undo.callback(bpy.utils.unregister_cli_command, command)
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
+        _undo.callback(bpy.utils.unregister_class, cls)
     for menu in _MENUS:
         menu.append(_draw_menu)
+        _undo.callback(menu.remove, _draw_menu)
     if not bpy.app.background:
-        bpy.app.timers.register(_pop_up, first_interval=1)
-
-
-def unregister() -> None:
-    if bpy.app.timers.is_registered(_pop_up):
-        bpy.app.timers.unregister(_pop_up)
-    for menu in _MENUS:
-        menu.remove(_draw_menu)
-    for cls in reversed(_CLASSES):
-        bpy.utils.unregister_class(cls)
-    bpy.utils.unregister_cli_command(_commands.pop())
+        timers.register(_pop_up, first_interval=1)
+        _undo.callback(lambda: timers.is_registered(_pop_up) and timers.unregister(_pop_up))

@@ -4,10 +4,11 @@ Modules that need numpy are imported by the operators that use them, to keep Ble
 """
 
 from contextlib import ExitStack
+from types import ModuleType
 
 import bpy
 from bpy.app import handlers
-from bpy.types import SpaceView3D
+from bpy.types import SpaceView3D, bpy_struct
 
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
@@ -25,18 +26,26 @@ from .ui.operators import (
     timing,
 )
 
+
+def _classes_of(module: ModuleType) -> list[type]:
+    """Returns the Blender classes that the module defines, in the order of their definitions."""
+    classes = (each for each in vars(module).values() if isinstance(each, type))
+    return [c for c in classes if issubclass(c, bpy_struct) and c.__module__ == module.__name__]
+
+
 _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
-_OPERATORS = (frames, importing, conflicts, gltf_fbx, clips, timing, edit_frame)
-_GAME_CLASSES = [cls for game in _GAMES for cls in game.classes]
-_CLASSES = (
-    preferences.OldbonesPreferences,
-    checking.check_operator(),
-    *(cls for module in (properties, window_state, *_OPERATORS, panels) for cls in module.CLASSES),
-    *_GAME_CLASSES,
-    *(exporting.file_handler(cls) for cls in _GAME_CLASSES if issubclass(cls, exporting.Exporter)),
+_MODULES = (
+    *(preferences, properties, checking, window_state, panels),
+    *(importing, conflicts, gltf_fbx, clips, frames, timing, edit_frame),
+    *(module for game in _GAMES for module in game.modules),
 )
+_CLASSES = [
+    *(cls for module in _MODULES for cls in _classes_of(module)),
+    *map(exporting.file_handler, exporting.Exporter.__subclasses__()),
+    checking.check_operator(),
+]
 _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from . import _parts
+from . import _core, _parts
 
 
 def _longest_run(origins: list[int], own: set[int]) -> list[int]:
@@ -47,3 +47,15 @@ def same_but_for_tracks(clip: _parts.Clip, base: _parts.Clip) -> bool:
         getattr(clip, name) == getattr(base, name)
         for name in ("name", "seconds", "events", "attributes")
     )
+
+
+def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
+    """Names a track by the indices of its parts in the file, which no renaming changes."""
+    return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
+
+
+def retimed(clip: _parts.Clip, seconds: float) -> _parts.Clip:
+    """Returns a clip of no model at another length, with its events moved along."""
+    document = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
+    handle, _ = _core.retime(_core.to_handle(document), 0, 0, seconds=seconds)
+    return _core.to_parts(handle).models[0].clips[0]

@@ -1,6 +1,7 @@
 """Works on the keys of many F-curves at once, as `_parts.Curves` holds them."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
@@ -13,6 +14,9 @@ from . import _files, _parts
 LINEAR, BEZIER, GENERATED = 1, 2, 5
 
 
+_SAMPLES_A_FRAME = 4
+_SAMPLE_ERROR = 5e-6
+_SHORTEST_SPAN = 1 / 1024
 HANDLES = {"left_handles": "handle_left", "right_handles": "handle_right"}
 
 
@@ -65,3 +69,23 @@ def fingerprints(curves: _parts.Curves, widths: Iterable[int]) -> list[str]:
             parts += [getattr(curves, name)[start:end] for name in HANDLES]
         found.append(_files.fingerprint(*parts))
     return found
+
+
+def sampled(
+    evaluate: Callable[[float], float], keyed: _parts.Array, start: float, end: float
+) -> _parts.Curves:
+    """Returns straight keys that follow any curve. Each span that misses it is halved."""
+    grid = np.linspace(start, end, math.ceil((end - start) * _SAMPLES_A_FRAME) + 1)
+    values = {at: evaluate(at) for at in np.union1d(grid.astype(np.float32), keyed).tolist()}
+    spans = list(pairwise(values))
+    while spans:
+        left, right = spans.pop()
+        middle = float(np.float32((left + right) / 2))
+        value = evaluate(middle)
+        miss = abs(value - (values[left] + values[right]) / 2)
+        can_split = left < middle < right and right - left > _SHORTEST_SPAN
+        if can_split and miss > _SAMPLE_ERROR * max(1, abs(value)):
+            values[middle] = value
+            spans += [(left, middle), (middle, right)]
+    order = sorted(values)
+    return linear(order, map(values.__getitem__, order))

@@ -1,8 +1,10 @@
-"""Takes the user's folders out of a binary FBX, where Blender's exporter notes several paths."""
+"""Fits clips to the whole frames of FBX takes, and takes the user's folders out of such a file."""
 
+import math
 import re
 import struct
 
+_RATES = (30, 60, 120)
 _HEADER = 27
 _NODE = struct.Struct("<IIIB")  # Where it ends, its properties' count and size, its name's length.
 _SCALAR_SIZES = {b"B": 1, b"C": 1, b"Z": 1, b"Y": 2, b"I": 4, b"F": 4, b"D": 8, b"L": 8}
@@ -59,3 +61,18 @@ def without_folders(data: bytes) -> bytes:
         at = _copy_node(data, at, out)
     out += data[at : at + _FOOTER_START]
     return bytes(out + bytes(-len(out) % 16 or 16) + data[-_FOOTER_END:])
+
+
+def rate_for(lengths: list[float]) -> int:
+    """Returns the lowest frame rate at which every clip is whole frames, to a millisecond."""
+    fitting = (r for r in _RATES if all(abs(round(s * r) / r - s) < 1e-3 for s in lengths))
+    return next(fitting, _RATES[-1])
+
+
+def warn_of_lengths(seconds: dict[str, float], rate: int) -> list[str]:
+    whole = {name: max(1, round(s * rate)) / rate for name, s in seconds.items()}
+    return [
+        f'an FBX take is whole frames, so "{name}" lasts {whole[name]:.4f} s, not {s:.4f} s'
+        for name, s in seconds.items()
+        if not math.isclose(whole[name], s, abs_tol=1e-3)
+    ]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.types import Material, Node, NodeTree
 
 
@@ -26,3 +27,15 @@ def image_nodes(material: Material) -> list[Node]:
         _upstream(output, linked)
     found = [[n for n in group if n.type == "TEX_IMAGE" and n.image] for group in (linked, nodes)]
     return found[0] or found[1]
+
+
+def surface_of(tree: NodeTree) -> Any:
+    """Returns the Principled BSDF, or None."""
+    return next((node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"), None)
+
+
+def new_geometry_tree(name: str) -> NodeTree:
+    tree = bpy.data.node_groups.new(name, "GeometryNodeTree")
+    for direction in ("INPUT", "OUTPUT"):
+        tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
+    return tree

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
 
-from oldbones import Error, _core, _curves, _parts
+from oldbones import Error, _base_clips, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, fcurves
@@ -34,9 +34,7 @@ def _tables_following(
     attributes, events = clip_links.read(action, numbering)
     clip = _parts.Clip(name=action.name, seconds=old, events=events, attributes=attributes)
     if events and new != old:
-        alone = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
-        handle, _ = _core.retime(_core.to_handle(alone), 0, 0, seconds=new)
-        clip = _core.to_parts(handle).models[0].clips[0]
+        clip = _base_clips.retimed(clip, new)
     yield
     clip_links.write(action, clip, numbering)
 

@@ -9,7 +9,7 @@ from oldbones._errors import about
 from oldbones._parts import Channel
 
 from ..blender import data_paths
-from ..scene import channels, clip_links, settings, stored
+from ..scene import clip_links, settings, stored
 from ..scene.clips import clip_fps, clip_name, clip_range, clip_seconds
 from . import controls, tracks
 from .clip_sources import ClipSpan
@@ -130,7 +130,9 @@ class ClipReader:
                 if each.binding.target.channel != Channel.WEIGHT
                 or each.binding.target.target not in kept
             ]
-        before = {channels.identity(t, t.target, t.frame): t for t in (base.tracks if base else ())}
+        before = {
+            _base_clips.identity(t, t.target, t.frame): t for t in (base.tracks if base else ())
+        }
         unedited = [
             None
             if not binding.trusted or binding.identity in changed

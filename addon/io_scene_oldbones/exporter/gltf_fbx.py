@@ -4,7 +4,6 @@ Left to themselves they mix up the clips of like rigs, round lengths to whole fr
 FBX takes for shape keys, and find no texture behind a mix node.
 """
 
-import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -22,13 +21,6 @@ from ..scene.models import SceneModel
 from .scene_copy import SceneCopy
 
 EXTENSIONS = (".glb", ".fbx")
-_RATES = (30, 60, 120)
-
-
-def _rate_for(lengths: list[float]) -> int:
-    """Returns the lowest frame rate at which every clip is whole frames, to a millisecond."""
-    fitting = (r for r in _RATES if all(abs(round(s * r) / r - s) < 1e-3 for s in lengths))
-    return next(fitting, _RATES[-1])
 
 
 @contextmanager
@@ -86,7 +78,7 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
     if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
         raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')
     lengths = {action: max(clip_seconds(action, context.scene), 0) for action in model.actions}
-    rate = _rate_for(list(lengths.values()))
+    rate = _fbx.rate_for(list(lengths.values()))
     with ExitStack() as stack, temp_folder(path) as folder:
         copy = SceneCopy(model, stack)
         copy.scene.render.fps = rate
@@ -101,9 +93,4 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
     _files.write_all(
         {path: _fbx.without_folders(data) if is_fbx else _glb.with_lengths(data, seconds)}
     )
-    whole = {name: max(1, round(s * rate)) / rate for name, s in seconds.items()}
-    return [
-        f'an FBX take is whole frames, so "{name}" lasts {whole[name]:.4f} s, not {s:.4f} s'
-        for name, s in seconds.items()
-        if is_fbx and not math.isclose(whole[name], s, abs_tol=1e-3)
-    ]
+    return _fbx.warn_of_lengths(seconds, rate) if is_fbx else []

@@ -10,7 +10,7 @@ from oldbones import _parts, _textures
 from oldbones._resolver import Resolver
 
 from ..blender import image_data
-from ..blender.nodes import image_nodes
+from ..blender.nodes import image_nodes, surface_of
 from ..scene import images, settings, stored
 from ..scene.names import displayable, without_number
 from .context import ExportContext, base_part
@@ -20,8 +20,7 @@ _BLANK = (0.8, 0.8, 0.8)
 
 
 def _plain_colour(exporting: ExportContext, material: Material) -> tuple[float, ...]:
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    surface = next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
+    surface = material.node_tree and surface_of(material.node_tree)
     if surface and surface.inputs["Base Color"].is_linked:
         exporting.warnings.append(
             f'the material "{material.name}" has no image, and becomes one colour; bake it first'

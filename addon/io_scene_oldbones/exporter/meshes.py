@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Material, Mesh, Object
 
-from oldbones import _base_meshes, _parts
+from oldbones import _base_meshes, _meshes, _parts
 from oldbones._parts import Domain
 
 from ..blender import bulk
@@ -14,7 +14,6 @@ from ..blender.overrides import posing
 from ..scene import shading, stored
 from ..scene.names import name_of
 from ..scene.skeleton import Skeleton
-from ..scene.stored import DOMAINS
 from . import vertex_frames
 from .context import ExportContext, base_part
 
@@ -62,14 +61,7 @@ def _faces(
     # Blender cuts concave faces and n-gons the way it shows them.
     corners = bulk.get(data.loop_triangles, "loops", np.int32, 3)
     faces = bulk.get(data.loop_triangle_polygons, "value", np.int32)
-    corners, faces = corners[~whole[faces]].ravel(), faces[~whole[faces]]
-    corners = np.concatenate([np.flatnonzero(np.repeat(whole, sizes)), corners])
-    sizes = np.concatenate([sizes[whole], np.full(len(faces), 3)])
-    faces = np.concatenate([np.flatnonzero(whole), faces])
-    # This puts them back into the order of the faces.
-    corners = corners[np.argsort(np.repeat(faces, sizes), kind="stable")]
-    order = np.argsort(faces, kind="stable")
-    return np.append(0, np.cumsum(sizes[order])), corners, faces[order]
+    return _meshes.cut_faces(sizes, whole, corners, faces)
 
 
 def _uv_sets(data: Mesh, corners: _parts.Array | slice) -> list[_parts.UvSet]:
@@ -83,26 +75,16 @@ def _uv_sets(data: Mesh, corners: _parts.Array | slice) -> list[_parts.UvSet]:
 def _layers(data: Mesh, picks: tuple[_parts.Array | slice, ...]) -> list[_parts.Layer]:
     layers = []
     for attribute in data.attributes:
-        if (
-            attribute.name.startswith(stored.LAYER_PREFIX)
-            and attribute.domain in DOMAINS
-            and attribute.data_type == "INT"
-        ):
-            domain = DOMAINS.index(attribute.domain)
+        name = attribute.name.removeprefix(stored.LAYER_PREFIX)
+        is_layer = attribute.domain in stored.DOMAINS and attribute.data_type == "INT"
+        if is_layer and name not in (attribute.name, "smoothing"):
+            domain = stored.DOMAINS.index(attribute.domain)
             values = _ints(data, attribute.name, attribute.domain)[picks[domain]]
-            layers.append(
-                _parts.Layer(
-                    name=attribute.name.removeprefix(stored.LAYER_PREFIX),
-                    domain=domain,
-                    values=values,
-                )
-            )
+            layers.append(_parts.Layer(name=name, domain=domain, values=values))
     masks = shading.read_groups(data, _ints(data, stored.LAYER_PREFIX + "smoothing", "FACE"))
-    layers = [layer for layer in layers if layer.name != "smoothing"]
     if len(masks):
-        layers.append(
-            _parts.Layer(name="smoothing", domain=Domain.FACE, values=masks[picks[Domain.FACE]])
-        )
+        values = masks[picks[Domain.FACE]]
+        layers.append(_parts.Layer(name="smoothing", domain=Domain.FACE, values=values))
     return layers
 
 
@@ -119,30 +101,14 @@ def _colours(data: Mesh) -> _parts.Array:
 def _float_layers(
     exporting: ExportContext, item: Object, data: Mesh, corners: _parts.Array | slice
 ) -> list[_parts.Layer]:
-    layers = []
+    found = []
     if data.has_custom_normals:
-        layers.append(
-            _parts.Layer(
-                name="normal",
-                domain=Domain.CORNER,
-                width=3,
-                floats=shading.read_normals(data)[corners],
-            )
-        )
+        found.append(("normal", Domain.CORNER, 3, shading.read_normals(data)[corners]))
     if data.color_attributes:
-        layers.append(
-            _parts.Layer(name="colour", domain=Domain.VERTEX, width=4, floats=_colours(data))
-        )
+        found.append(("colour", Domain.VERTEX, 4, _colours(data)))
     for name in filter(item.vertex_groups.get, exporting.options.weight_layers):
-        layers.append(
-            _parts.Layer(
-                name=name,
-                domain=Domain.VERTEX,
-                width=1,
-                floats=vertex_frames.group_weights(item, data, name),
-            )
-        )
-    return layers
+        found.append((name, Domain.VERTEX, 1, vertex_frames.group_weights(item, data, name)))
+    return [_parts.Layer(name=n, domain=d, width=w, floats=floats) for n, d, w, floats in found]
 
 
 def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int]) -> _parts.Array:
@@ -165,20 +131,9 @@ def skin(
         [(slots[g.group], g.weight) for g in v.groups if g.group in slots and g.weight]
         for v in data.vertices
     ]
-    entries = np.array([entry for row in rows for entry in row]).reshape(-1, 2)
-    binds = np.array(
-        [skeleton.matrix(nodes[group.name]).inverted() @ skeleton.matrix(node) for group in used]
-    ).reshape(-1, 4, 4)
-    binds[:, :3, 3] /= skeleton.unit
-    lengths = [len(row) for row in rows]
-    totals = np.repeat([sum(weight for _, weight in row) for row in rows], lengths)
-    return _parts.Skin(
-        nodes=np.array([nodes[group.name] for group in used]),
-        inverse_binds=binds.transpose(0, 2, 1),
-        starts=np.cumsum([0, *lengths]),
-        slots=entries[:, 0],
-        weights=entries[:, 1] / totals,  # Blender's modifier normalises them too.
-    )
+    bones = [nodes[group.name] for group in used]
+    binds = np.array([skeleton.matrix(bone).inverted() @ skeleton.matrix(node) for bone in bones])
+    return _meshes.skin(bones, binds, skeleton.unit, rows)
 
 
 def _attach(exporting: ExportContext, scene_mesh: SceneMesh, data: Mesh) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import ID, Action, Bone, FCurve, Object
 
-from oldbones import _core, _curves, _parts
+from oldbones import _base_clips, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import bulk, compat, data_paths, fcurves
@@ -62,7 +62,7 @@ def _bone_bindings(exporting: ExportContext) -> dict[str, Binding]:
             trusted = (
                 _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and exporting.same_unit
             )
-            identity = channels.identity(target, node.origin, 0)
+            identity = _base_clips.identity(target, node.origin, 0)
             bindings[f"{data_paths.bone_path(bone.name)}.{name}"] = Binding(
                 target, rest, identity, trusted
             )
@@ -81,7 +81,7 @@ def _property_bindings(exporting: ExportContext, rig: Object) -> dict[str, Bindi
                     channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
                 )
                 bindings[data_paths.property_path(bone.name, name)] = Binding(
-                    target, rest, channels.identity(target, node.origin, 0), True
+                    target, rest, _base_clips.identity(target, node.origin, 0), True
                 )
     return bindings
 
@@ -97,7 +97,7 @@ def bindings_of(exporting: ExportContext, meshes: list[SceneMesh]) -> dict[str, 
         paths = channels.weight_paths(scene_mesh.item)
         for number, (path, frame) in enumerate(zip(paths, scene_mesh.mesh.frames, strict=True)):
             target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, width=1)
-            identity = channels.identity(target, scene_mesh.mesh.origin, frame.origin)
+            identity = _base_clips.identity(target, scene_mesh.mesh.origin, frame.origin)
             bindings[path] = Binding(target, (0,), identity, True)
     return bindings
 

@@ -11,14 +11,14 @@ from oldbones import Error, _borrowing, _core, _layout, _parts
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
-from ..scene import models, playback, registry, settings, sources, stored
+from ..scene import models, playback, preferences, registry, settings, sources, stored
 from ..scene.clips import scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from . import armature, borrowed_meshes, clips, meshes, onto_rig, rollback, standalone_clip
 from .context import ImportContext, Options
 
-__all__ = ["Options", "import_file"]
+__all__ = ["Options", "import_file", "import_for"]
 
 _USUAL_FPS = 30
 
@@ -135,3 +135,11 @@ def import_document(
         if unanimated and built[0].action:
             playback.fit_frame_range(context, built[0].action)
         return built
+
+
+def import_for(
+    context: Context, host: SceneModel, path: Path
+) -> tuple[list[SceneModel], list[str]]:
+    """Imports a file that goes with another model, such as its weapon, at that model's scale."""
+    unit, search = host.record.get("unit", 0), preferences.search_folders(context)
+    return import_file(context, path, Options(metres_per_unit=unit, set_fps=False, search=search))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import bpy
 from bpy.types import ID, Action, Object
 
-from oldbones import _core, _curves, _parts
+from oldbones import _base_clips, _core, _curves, _parts, seconds_to_frames
 from oldbones._parts import Channel
 
 from ..blender import compat, data_paths
@@ -58,7 +58,9 @@ def write_timing(
 ) -> stored.ClipRecord:
     """Sets the range, the flags and the markers. Returns what the Action's record needs of them."""
     plain = [event for event in clip.events if not event.attributes]
-    frames = channels.frames_of([max(clip.seconds, 0), *(event.time for event in plain)], fps)
+    frames = seconds_to_frames(
+        [max(clip.seconds, 0), *(event.time for event in plain)], fps
+    ).tolist()
     action.use_frame_range = True
     action.frame_start, action.frame_end = start, start + frames[0]
     action.oldbones.fps, action.oldbones.rate, action.oldbones.loop = fps, clip.rate, clip.loop
@@ -93,7 +95,7 @@ def build_all(importing: ImportContext, model: SceneModel) -> None:
         name = displayable(clip.name) or "clip"
         action = compat.new_action(name, owner)
         write_curves(action, owner, batch, address)
-        identities = [channels.identity(each, each.target, each.frame) for each in batch.sets]
+        identities = [_base_clips.identity(each, each.target, each.frame) for each in batch.sets]
         fingerprints = _curves.fingerprints(batch.curves, [each.width for each in batch.sets])
         tracks = dict(zip(identities, fingerprints, strict=True))
         importing.remember(

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import bpy
 from bpy.types import NodeTree, Object
 
 from oldbones import _parts
 
 from ..blender import data_paths, drivers
+from ..blender.nodes import new_geometry_tree
 from ..scene import stored
 from .context import ImportContext
 
@@ -29,9 +29,7 @@ def _vector_math(tree: NodeTree, operation: str, *inputs: Any) -> Any:
 
 def _blend_uvs(importing: ImportContext, rig: Object, item: Object, paths: dict[int, str]) -> None:
     """Adds a modifier that mixes each frame's UVs in by its weight. Shape keys hold no UVs."""
-    tree = bpy.data.node_groups.new(f"{item.name} UV frames", "GeometryNodeTree")
-    for direction in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
+    tree = new_geometry_tree(f"{item.name} UV frames")
     name = item.data.uv_layers[0].name
     uvs = rest = _named_vectors(tree, name)
     for origin, path in paths.items():

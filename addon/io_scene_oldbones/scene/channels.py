@@ -2,8 +2,6 @@
 
 from bpy.types import Object
 
-import oldbones
-from oldbones import _parts
 from oldbones._parts import Channel
 
 from ..blender import data_paths
@@ -13,15 +11,6 @@ POSE_NAMES: dict[int, str] = {
     Channel.ROTATION: "rotation_quaternion",
     Channel.SCALE: "scale",
 }
-
-
-def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> str:
-    """Names a track by the indices of its parts in the file, which no renaming changes."""
-    return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
-
-
-def frames_of(seconds: list[float], fps: float) -> list[float]:
-    return list(oldbones.seconds_to_frames(seconds, fps).tolist())
 
 
 def weight_paths(item: Object) -> list[str]:

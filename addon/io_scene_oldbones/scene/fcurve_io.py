@@ -1,6 +1,5 @@
 """Reads and writes F-curves as the core's records. A clip's curves go together, end to end."""
 
-import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, groupby, pairwise, repeat
@@ -13,10 +12,6 @@ from bpy.types import FCurve
 from oldbones import _curves, _parts
 
 from ..blender import bulk
-
-_SAMPLES_A_FRAME = 4
-_SAMPLE_ERROR = 5e-6
-_SHORTEST_SPAN = 1 / 1024
 
 _keys_of = attrgetter("keyframe_points")
 
@@ -64,24 +59,6 @@ def keys_of(fcurves: Iterable[FCurve], with_kinds: bool = True) -> _parts.Curves
     return curves
 
 
-def _sampled(fcurve: FCurve, frames: _parts.Array) -> _parts.Curves:
-    """Halves each span that a straight line misses. Blender has no bulk call that evaluates."""
-    values = {frame: fcurve.evaluate(frame) for frame in frames.tolist()}
-    spans = list(pairwise(values))
-    while spans:
-        left, right = spans.pop()
-        middle = float(np.float32((left + right) / 2))
-        value = fcurve.evaluate(middle)
-        is_off = abs(value - (values[left] + values[right]) / 2) > _SAMPLE_ERROR * max(
-            1, abs(value)
-        )
-        if is_off and left < middle < right and right - left > _SHORTEST_SPAN:
-            values[middle] = value
-            spans += [(left, middle), (middle, right)]
-    order = sorted(values)
-    return _curves.linear(order, map(values.__getitem__, order))
-
-
 def _are_plain(sources: Sequence[FCurve | float]) -> bool:
     return (
         set(map(type, sources)) <= {FCurve}
@@ -96,8 +73,7 @@ def _read_one(source: FCurve | float, start: float, end: float) -> _parts.Curves
     curve = keys_of([source])
     if _are_plain([source]) and _curves.is_playable(curve):
         return curve
-    grid = np.linspace(start, end, math.ceil((end - start) * _SAMPLES_A_FRAME) + 1)
-    return _sampled(source, np.union1d(grid.astype(np.float32), curve.points[:, 0]))
+    return _curves.sampled(source.evaluate, curve.points[:, 0], start, end)
 
 
 def read(

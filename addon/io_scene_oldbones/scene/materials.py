@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Image, Material, NodeTree
 
 from ..blender import compat
-from ..blender.nodes import add_node
+from ..blender.nodes import add_node, surface_of
 from .names import displayable
 
 
@@ -30,7 +30,7 @@ def new_material(
     material.use_backface_culling = True
     material.roughness, material.specular_intensity = 1, 0
     tree = compat.node_tree(material)
-    surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    surface = surface_of(tree)
     surface.inputs["Roughness"].default_value = 1
     surface.inputs["Specular IOR Level"].default_value = 0
     nodes = [add_node(tree, "ShaderNodeTexImage", 2, row) for row in range(len(images))]

@@ -82,7 +82,6 @@ class OldbonesBone(Recorded, PropertyGroup):
     )
 
 
-CLASSES = (OldbonesPart, OldbonesModel, OldbonesClip, OldbonesMaterial, OldbonesBone)
 POINTERS = (
     (bpy.types.Collection, "oldbones", OldbonesModel),
     (bpy.types.Light, "oldbones", OldbonesPart),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bpy.types import Material
@@ -27,8 +28,8 @@ class ExportTarget(NamedTuple):
 class Game(Generic[_Importing]):
     #: This is the `game` of its formats in the core.
     name: str
-    #: Its property groups, operators and panels are registered in this order.
-    classes: Sequence[type]
+    #: The property groups, operators and panels that these define are registered, in this order.
+    modules: Sequence[ModuleType]
     #: Each row has a type of block, the name of a pointer on it, and that pointer's property group.
     pointers: Sequence[tuple[type, str, Any]]
     #: These go by their formats' names.

@@ -73,7 +73,7 @@ class ClipRecord(PartRecord, total=False):
     last_key: float
     #: Each row has a marker's name and frame, then its event's name and time.
     events: list[list[Any]]
-    #: This has a fingerprint of each track's curves, by `channels.identity`.
+    #: This has a fingerprint of each track's curves, by `_base_clips.identity`.
     tracks: dict[str, str]
 
 

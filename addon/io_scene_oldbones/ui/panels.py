@@ -1,6 +1,8 @@
 """Draws the sidebar's panels that serve every game."""
 
 import textwrap
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from bpy.types import Action, Context, NlaTrack, Panel, UI_UL_list, UILayout, UIList
@@ -15,11 +17,19 @@ class Sidebar:
     bl_category = "oldbones"
 
 
-class OfClip(Sidebar):
+class OfModel(Sidebar):
+    """Shows a panel while the active model is one that it `suits`."""
+
+    suits: Callable[[models.SceneModel], object] = bool
+
     @classmethod
     def poll(cls, context: Context) -> bool:
         model = models.find_active(context)
-        return bool(model and model.action)
+        return bool(model and cls.suits(model))
+
+
+class OfClip(OfModel):
+    suits = attrgetter("action")
 
 
 class Rows:
@@ -172,13 +182,3 @@ class OLDBONES_PT_timing(OfClip, Panel):
             box.label(text=f"the scene plays {played:.5g}", icon="BLANK1")
             box.operator("oldbones.match_scene_rate")
         self.layout.operator_menu_enum("oldbones.resample_clip", "operation", text="Change Timing")
-
-
-CLASSES = (
-    OLDBONES_UL_clips,
-    OLDBONES_UL_findings,
-    OLDBONES_PT_clips,
-    OLDBONES_PT_frames,
-    OLDBONES_PT_timing,
-    OLDBONES_PT_checks,
-)

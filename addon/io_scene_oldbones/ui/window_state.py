@@ -22,5 +22,4 @@ class OldbonesWindow(PropertyGroup):
     )
 
 
-CLASSES = (checking.OldbonesFinding, OldbonesWindow)
 POINTERS = ((bpy.types.WindowManager, "oldbones", OldbonesWindow),)

@@ -230,8 +230,8 @@ def test_refusals_leave_the_clip_alone():
 
 def test_every_edit_is_a_step_of_undo():
     tools = (
-        *scene.module("ui.operators.frames").CLASSES,
-        *scene.module("ui.operators.clips").CLASSES,
+        *scene.module("registration")._classes_of(scene.module("ui.operators.frames")),
+        *scene.module("registration")._classes_of(scene.module("ui.operators.clips")),
     )
     assert [t.bl_idname for t in tools if "UNDO" not in t.bl_options] == ["oldbones.copy_frame"]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game
-from . import panels, properties
+from . import export, panels, properties
 from .export import EXPORT_SCENE_OT_oldbones_cal3d
 
 if TYPE_CHECKING:
@@ -20,11 +20,7 @@ def _build_materials(importing: "ImportContext") -> list[Material]:
 
 GAME = Game(
     name="cal3d",
-    classes=(
-        properties.OldbonesCal3dMaterial,
-        panels.OLDBONES_PT_cal3d_material,
-        EXPORT_SCENE_OT_oldbones_cal3d,
-    ),
+    modules=(properties, panels, export),
     pointers=properties.POINTERS,
     targets={
         "cal3d": ExportTarget(EXPORT_SCENE_OT_oldbones_cal3d, "Cal3D"),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game
-from . import nodes, panels, previews, properties, standard_clips
+from . import export, nodes, panels, previews, properties, standard_clips
 from .export import EXPORT_SCENE_OT_oldbones_nwn
 
 if TYPE_CHECKING:
@@ -30,13 +30,7 @@ def _show_settings(importing: "ImportContext") -> None:
 
 GAME = Game(
     name="nwn",
-    classes=(
-        *properties.CLASSES,
-        EXPORT_SCENE_OT_oldbones_nwn,
-        *previews.CLASSES,
-        *panels.CLASSES,
-        *standard_clips.CLASSES,
-    ),
+    modules=(properties, export, previews, panels, standard_clips),
     pointers=(*properties.POINTERS, *standard_clips.POINTERS),
     targets={
         "nwn-ascii": ExportTarget(

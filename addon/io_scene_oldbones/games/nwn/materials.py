@@ -6,7 +6,7 @@ from bpy.types import Image, Material, NodeTree
 
 from oldbones import Error, _core, _files, _parts, _textures
 
-from ...blender.nodes import add_node
+from ...blender.nodes import add_node, surface_of
 from ...importer import materials
 from ...importer.context import ImportContext
 from ...scene.materials import new_material
@@ -45,7 +45,7 @@ def _image(importing: ImportContext, name: object, is_data: bool = False) -> Ima
 class _Nodes:
     def __init__(self, tree: NodeTree) -> None:
         self.tree = tree
-        self.surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+        self.surface = surface_of(tree)
 
     def feed(self, socket: Any, source: Any) -> None:
         if hasattr(source, "node"):

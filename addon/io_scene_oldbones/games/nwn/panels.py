@@ -5,7 +5,7 @@ from typing import Any
 from bpy.types import Bone, Context, Panel, UILayout
 
 from ...scene import models
-from ...ui.panels import Sidebar
+from ...ui.panels import OfClip, OfModel, Sidebar
 from . import keywords, nodes
 
 
@@ -23,37 +23,28 @@ def _active_node(context: Context) -> Bone | None:
     return model.rig.data.bones.active if item == model.rig else nodes.bone_of(model.rig, item)
 
 
-class OLDBONES_PT_nwn(Sidebar, Panel):
+class OLDBONES_PT_nwn(OfModel, Panel):
     bl_label = "Neverwinter Nights"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.game == "nwn")
+    suits = staticmethod(lambda model: model.game == "nwn")
 
     def draw(self, context: Context) -> None:
         _draw_settings(self.layout, models.require_active(context).collection, "model")
         self.layout.operator("oldbones.attach_model", icon="LINKED")
 
 
-class Part(Sidebar):
+class Part:
     bl_parent_id = "OLDBONES_PT_nwn"
 
 
-class OLDBONES_PT_nwn_clip(Part, Panel):
+class OLDBONES_PT_nwn_clip(Part, OfClip, Panel):
     bl_label = "Clip"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.action)
 
     def draw(self, context: Context) -> None:
         _draw_settings(self.layout, models.require_active(context).action, "clip")
         self.layout.operator("oldbones.overlay_clip", icon="NLA")
 
 
-class OLDBONES_PT_nwn_node(Part, Panel):
+class OLDBONES_PT_nwn_node(Part, Sidebar, Panel):
     bl_label = "Node"
 
     def draw(self, context: Context) -> None:
@@ -66,7 +57,7 @@ class OLDBONES_PT_nwn_node(Part, Panel):
         _draw_settings(self.layout, bone, bone.oldbones_nwn.node_type)
 
 
-class OLDBONES_PT_nwn_keyed(Part, Panel):
+class OLDBONES_PT_nwn_keyed(Part, Sidebar, Panel):
     bl_label = "Keyed Values"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -84,7 +75,7 @@ class OLDBONES_PT_nwn_keyed(Part, Panel):
                 self.layout.prop(posed, f'["{setting.name}"]', text=setting.name)
 
 
-class OLDBONES_PT_nwn_material(Part, Panel):
+class OLDBONES_PT_nwn_material(Part, Sidebar, Panel):
     bl_label = "Material"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -97,12 +88,3 @@ class OLDBONES_PT_nwn_material(Part, Panel):
         material = context.view_layer.objects.active.active_material
         self.layout.prop(material.oldbones, "texture", text="bitmap")
         _draw_settings(self.layout, material, "material")
-
-
-CLASSES = (
-    OLDBONES_PT_nwn,
-    OLDBONES_PT_nwn_clip,
-    OLDBONES_PT_nwn_node,
-    OLDBONES_PT_nwn_keyed,
-    OLDBONES_PT_nwn_material,
-)

@@ -11,7 +11,7 @@ from oldbones import Error
 
 from ...blender import compat, data_paths
 from ...blender.hierarchy import parent_to_bone
-from ...scene import models, playback, preferences
+from ...scene import models, playback
 from ...scene.clips import find_clip
 from ...scene.names import without_number
 from ...ui.operators.base import Dialog, Reporting
@@ -93,13 +93,7 @@ class OLDBONES_OT_attach_model(Reporting):
             if not collection or not models.is_model(collection) or collection == host.collection:
                 raise Error(f'there is no other model named "{self.model}"')
             return models.SceneModel.of(collection), []
-        search = preferences.search_folders(context)
-        options = importer.Options(
-            metres_per_unit=host.record.get("unit", 0), set_fps=False, search=search
-        )
-        built, warnings = importer.import_file(
-            context, Path(bpy.path.abspath(self.filepath)), options
-        )
+        built, warnings = importer.import_for(context, host, Path(bpy.path.abspath(self.filepath)))
         return built[0], warnings
 
     def run(self, context: Context) -> list[str]:
@@ -115,6 +109,3 @@ class OLDBONES_OT_attach_model(Reporting):
             parent_to_bone(item, rig, bone, models.node_matrix(bone) @ Matrix.Scale(size, 4))
         models.make_active(context, host)
         return [f"{without_number(guest.name)}: {warning}" for warning in warnings]
-
-
-CLASSES = (OLDBONES_OT_overlay_clip, OLDBONES_OT_attach_model)

@@ -55,9 +55,8 @@ def _property(setting: keywords.Setting, **options: Any) -> Any:
 
 
 def _group(name: str, properties: dict[str, Any]) -> type:
-    return type(
-        name, (PropertyGroup,), {"__annotations__": properties, "ATTRIBUTES": frozenset(properties)}
-    )
+    fields = {"__annotations__": properties, "ATTRIBUTES": frozenset(properties)}
+    return type(name, (PropertyGroup,), fields | {"__module__": __name__})
 
 
 def _properties(*owners: str, **options: Any) -> dict[str, Any]:
@@ -71,16 +70,16 @@ _TYPE = props.EnumProperty(
     update=_node_changed,
 )
 
-POINTERS = tuple(
-    (owner, "oldbones_nwn", _group(f"OldbonesNwn{owner.__name__}", properties))
-    for owner, properties in (
-        (bpy.types.Collection, _properties("model")),
-        (bpy.types.Action, _properties("clip")),
-        (bpy.types.Material, _properties("material")),
-        (
-            bpy.types.Bone,
-            {"node_type": _TYPE, **_properties(*keywords.NODE_TYPES, update=_node_changed)},
-        ),
-    )
+OldbonesNwnCollection = _group("OldbonesNwnCollection", _properties("model"))
+OldbonesNwnAction = _group("OldbonesNwnAction", _properties("clip"))
+OldbonesNwnMaterial = _group("OldbonesNwnMaterial", _properties("material"))
+OldbonesNwnBone = _group(
+    "OldbonesNwnBone",
+    {"node_type": _TYPE, **_properties(*keywords.NODE_TYPES, update=_node_changed)},
 )
-CLASSES = tuple(group for _, _, group in POINTERS)
+POINTERS = (
+    (bpy.types.Collection, "oldbones_nwn", OldbonesNwnCollection),
+    (bpy.types.Action, "oldbones_nwn", OldbonesNwnAction),
+    (bpy.types.Material, "oldbones_nwn", OldbonesNwnMaterial),
+    (bpy.types.Bone, "oldbones_nwn", OldbonesNwnBone),
+)

@@ -5,14 +5,14 @@ from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Panel, PropertyGroup
 
 from oldbones import Error
+from oldbones._nwn_clips import BY_KIND, CUSTOM
 
 from ...editing import clip_list
 from ...scene import models, playback
 from ...scene.clips import clip_name
 from ...scene.models import SceneModel
 from ...ui.operators.base import Dialog, Editing
-from ...ui.panels import Sidebar
-from .clip_names import BY_KIND, CUSTOM
+from ...ui.panels import OfModel
 
 _STATES = ("MISSING", "INHERITED", "OWN")
 _LABELS = {"FULL": "Full Creature", "SIMPLE": "Simple Creature"}
@@ -81,14 +81,10 @@ class OLDBONES_OT_add_standard_clip(Dialog, Editing):
             raise Error(f'"{model.name}" has the clip "{name}" already')
 
 
-class OLDBONES_PT_nwn_standard(Sidebar, Panel):
+class OLDBONES_PT_nwn_standard(OfModel, Panel):
     bl_label = "NWN Standard Clips"
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.rig and model.game in ("", "nwn"))
+    suits = staticmethod(lambda model: model.rig and model.game in ("", "nwn"))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
@@ -107,5 +103,4 @@ class OLDBONES_PT_nwn_standard(Sidebar, Panel):
                 grid.operator("oldbones.add_standard_clip", text=name, translate=False).name = name
 
 
-CLASSES = (OldbonesNwnClips, OLDBONES_OT_add_standard_clip, OLDBONES_PT_nwn_standard)
 POINTERS = ((bpy.types.Collection, "oldbones_nwn_clips", OldbonesNwnClips),)

@@ -25,12 +25,7 @@ def _build_layers(importing: "ImportContext") -> None:
 
 GAME = Game(
     name="picotron",
-    classes=(
-        properties.OldbonesPicotronLayer,
-        export.EXPORT_SCENE_OT_oldbones_picotron,
-        *tools.CLASSES,
-        panels.OLDBONES_PT_picotron,
-    ),
+    modules=(properties, export, tools, panels),
     pointers=properties.POINTERS,
     build_materials=_build_materials,
     finish_import=_build_layers,

@@ -10,7 +10,7 @@ from oldbones import Error, _sprites
 
 from ...blender import data_paths, drivers
 from ...blender.hierarchy import parent_to_bone
-from ...blender.nodes import add_node
+from ...blender.nodes import add_node, new_geometry_tree
 from ...importer import meshes
 from ...importer.context import ImportContext
 from ...scene import models, settings, stored
@@ -22,9 +22,7 @@ _LAYER_GAP = 1 / 16
 
 
 def _picker(rig: Object, bone: Bone) -> NodeTree:
-    tree = bpy.data.node_groups.new(f"{rig.name} {bone.name}", "GeometryNodeTree")
-    for direction in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
+    tree = new_geometry_tree(f"{rig.name} {bone.name}")
     wanted = add_node(tree, "ShaderNodeValue", 3, 1).outputs[0]
     path = data_paths.property_path(bone.name, "sprite")
     drivers.drive(wanted.driver_add("default_value"), "floor(sprite + 0.5)", rig, sprite=path)

@@ -4,6 +4,7 @@ from bpy.types import Material
 
 from oldbones import _parts
 
+from ...blender.nodes import surface_of
 from ...importer import materials
 from ...importer.context import ImportContext
 from ...scene.materials import new_material
@@ -15,7 +16,7 @@ def build(importing: ImportContext, part: _parts.Material) -> Material:
     material = new_material(part.name, [image], [], importing.fps, True)
     material.use_backface_culling = False
     tree = material.node_tree
-    surface = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    surface = surface_of(tree)
     tree.links.remove(surface.inputs["Base Color"].links[0])
     surface.inputs["Base Color"].default_value = (0, 0, 0, 1)
     surface.inputs["Emission Strength"].default_value = 1

@@ -6,18 +6,14 @@ from bpy.types import Context, Panel
 
 from ...scene import models
 from ...scene.clips import clip_fps
-from ...ui.panels import Sidebar
+from ...ui.panels import OfModel
 
 if TYPE_CHECKING:
     pass
 
 
-class OLDBONES_PT_picotron(Sidebar, Panel):
+class OLDBONES_PT_picotron(OfModel, Panel):
     bl_label = "Picotron"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return bool(models.find_active(context))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)

@@ -204,13 +204,3 @@ class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
         written, warnings = rendering.render(context, model, path, size, self.ticks, wanted)
         self.report_written(written)
         return warnings
-
-
-CLASSES = (
-    OLDBONES_OT_add_sprite,
-    OLDBONES_OT_move_sprite,
-    OLDBONES_OT_swap_sprite,
-    OLDBONES_OT_remove_sprite,
-    OLDBONES_OT_set_ticks,
-    OLDBONES_OT_render_sprites,
-)

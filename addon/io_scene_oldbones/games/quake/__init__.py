@@ -26,14 +26,7 @@ def _add_skin_slots(importing: "ImportContext") -> None:
 
 GAME = Game(
     name="quake",
-    classes=(
-        *properties.CLASSES,
-        *export.CLASSES,
-        *skins.CLASSES,
-        weapon.OLDBONES_OT_attach_weapon,
-        panels.OLDBONES_PT_quake,
-        *game_code.CLASSES,
-    ),
+    modules=(properties, export, skins, weapon, panels, game_code),
     pointers=properties.POINTERS,
     targets={
         "md2": ExportTarget(export.EXPORT_SCENE_OT_oldbones_md2, "Quake II"),

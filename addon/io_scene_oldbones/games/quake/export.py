@@ -94,6 +94,3 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
     def game_options(cls, chosen: Any, _: models.SceneModel) -> dict[str, Any]:
         own = {"format": "quake-mdl", "textures": "ALL"}
         return _quake_options(chosen, fullbright=(int(chosen.fullbright),)) | own
-
-
-CLASSES = (EXPORT_SCENE_OT_oldbones_md2, EXPORT_SCENE_OT_oldbones_quake_mdl)

@@ -13,7 +13,7 @@ from ...scene.models import SceneModel
 from ...scene.names import without_number
 from ...ui.operators import exporting
 from ...ui.operators.base import Editing, Reporting
-from ...ui.panels import Sidebar, draw_text
+from ...ui.panels import OfModel, draw_text
 
 _FPS = 10
 ORDERS = [
@@ -92,14 +92,10 @@ def _call_in(text: Text) -> list[str]:
     return [line for line in lines if "_frames" in line and not line.startswith("#")]
 
 
-class OLDBONES_PT_quake_code(Sidebar, Panel):
+class OLDBONES_PT_quake_code(OfModel, Panel):
     bl_label = "Quake II Game Code"
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.animated and model.record.get("format", "md2") == "md2")
+    suits = staticmethod(lambda model: model.animated and model.format in ("", "md2"))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
@@ -114,11 +110,3 @@ class OLDBONES_PT_quake_code(Sidebar, Panel):
         for line in _call_in(text) if text else ():
             draw_text(layout, context, line)
         layout.operator("oldbones.set_up_player", icon="COMMUNITY")
-
-
-CLASSES = (
-    OLDBONES_OT_write_game_code,
-    OLDBONES_OT_mark_weapon_frame,
-    OLDBONES_OT_set_up_player,
-    OLDBONES_PT_quake_code,
-)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Context, Panel, PropertyGroup, UILayout
 
 from ...scene import models
-from ...ui.panels import Sidebar
+from ...ui.panels import OfModel
 from .weapon import OLDBONES_OT_attach_weapon
 
 if TYPE_CHECKING:
@@ -49,13 +49,9 @@ def _draw_mdl(layout: UILayout, model: models.SceneModel, settings: PropertyGrou
 _DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
 
 
-class OLDBONES_PT_quake(Sidebar, Panel):
+class OLDBONES_PT_quake(OfModel, Panel):
     bl_label = "Quake"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.meshes and model.format in _DRAWERS)
+    suits = staticmethod(lambda model: model.meshes and model.game == "quake")
 
     def draw(self, context: Context) -> None:
         model = models.require_active(context)

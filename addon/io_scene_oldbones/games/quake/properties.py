@@ -77,7 +77,6 @@ class OldbonesQuakeClip(PropertyGroup):
     )
 
 
-CLASSES = (OldbonesQuakeModel, OldbonesQuakeClip)
 POINTERS = (
     (bpy.types.Collection, "oldbones_quake", OldbonesQuakeModel),
     (bpy.types.Action, "oldbones_quake", OldbonesQuakeClip),

@@ -101,6 +101,3 @@ class OLDBONES_MT_skins(Menu):
                     icon="FILE_IMAGE",
                 )
                 button.filepath = str(file)
-
-
-CLASSES = (OLDBONES_OT_set_skin, OLDBONES_MT_skins)

@@ -9,7 +9,7 @@ from bpy.types import Context, Event, FCurve, Object, ShapeKey
 from oldbones import Error
 from oldbones._resolver import Resolver
 
-from ...scene import models, preferences, sources
+from ...scene import models, sources
 from ...ui.operators.base import Reporting
 
 
@@ -67,11 +67,7 @@ class OLDBONES_OT_attach_weapon(Reporting):
             raise Error(f'"{player.name}" has no vertex frames for a weapon to follow')
         if not path:
             raise Error(f'there is no weapon.md2 beside "{player.name}"; name the weapon\'s file')
-        search = preferences.search_folders(context)
-        options = importer.Options(
-            metres_per_unit=player.record.get("unit", 0), set_fps=False, search=search
-        )
-        built, warnings = importer.import_file(context, path, options)
+        built, warnings = importer.import_for(context, player, path)
         for weapon in built:
             if weapon.shaped:
                 _play_along(weapon.shaped, player.shaped)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game
-from . import boxes, links, mesh_tree, panels, properties, sounds, state_machine
+from . import boxes, commands, export, links, mesh_tree, panels, properties, sounds, state_machine
 from .export import EXPORT_SCENE_OT_oldbones_wad
 
 if TYPE_CHECKING:
@@ -25,15 +25,7 @@ def _show_root_motion(importing: "ImportContext") -> None:
 
 GAME = Game(
     name="tomb",
-    classes=(
-        *links.CLASSES,
-        *properties.CLASSES,
-        EXPORT_SCENE_OT_oldbones_wad,
-        sounds.OLDBONES_OT_add_sound,
-        *mesh_tree.CLASSES,
-        *state_machine.CLASSES,
-        *panels.CLASSES,
-    ),
+    modules=(commands, links, properties, export, sounds, mesh_tree, state_machine, panels),
     pointers=properties.POINTERS,
     targets={
         "trle-wad": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad)"),

@@ -196,6 +196,3 @@ class OldbonesTombClip(Link, PropertyGroup):
             self.next_clip, self.next_frame = action, 0
         elif self.next_clip == action and self.next_frame == 0:
             self.next_frame = round(clip_seconds(action, bpy.context.scene) * TICKS)
-
-
-CLASSES = (OldbonesTombDispatch, OldbonesTombCommand, OldbonesTombClip)

@@ -137,6 +137,3 @@ class OLDBONES_OT_move_limb(Editing):
                 bones[branch[0]].parent = bones[parent]
             for name in branch:
                 bones[name].translate(shift)
-
-
-CLASSES = (OLDBONES_OT_add_limb, OLDBONES_OT_remove_limb, OLDBONES_OT_move_limb)

@@ -11,9 +11,8 @@ from oldbones import Error
 from ...scene import models
 from ...scene.clips import clip_seconds
 from ...ui.operators.base import Editing
-from ...ui.panels import OfClip, Rows, Sidebar
+from ...ui.panels import OfClip, OfModel, Rows
 from . import commands, state_machine
-from .export import WADS
 from .mesh_tree import CLICK, SECTOR
 
 _OPERANDS = {
@@ -108,13 +107,9 @@ class OLDBONES_UL_commands(Rows, UIList):
         split.label(text=f"sound {row.sound}" if row.operation == commands.SOUND else row.title)
 
 
-class OLDBONES_PT_tomb(Sidebar, Panel):
+class OLDBONES_PT_tomb(OfModel, Panel):
     bl_label = "Tomb Raider"
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.format in WADS)
+    suits = staticmethod(lambda model: model.game == "tomb")
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
@@ -182,15 +177,11 @@ class OLDBONES_PT_tomb_machine(ClipPart, Panel):
         layout.label(text=f"In state {clip.state}; leads to {goals or 'no other'}")
 
 
-class OLDBONES_PT_tomb_tree(Sidebar, Panel):
+class OLDBONES_PT_tomb_tree(OfModel, Panel):
     bl_label = "Mesh Tree"
     bl_parent_id = "OLDBONES_PT_tomb"
     bl_options = {"DEFAULT_CLOSED"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        model = models.find_active(context)
-        return bool(model and model.rig and model.rig.mode != "EDIT")
+    suits = staticmethod(lambda model: model.rig and model.rig.mode != "EDIT")
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
@@ -209,17 +200,3 @@ class OLDBONES_PT_tomb_tree(Sidebar, Panel):
                 icon="BONE_DATA",
             )
             _draw_offset(layout, offset / model.record["unit"])
-
-
-CLASSES = (
-    OLDBONES_OT_add_row,
-    OLDBONES_OT_remove_row,
-    OLDBONES_UL_dispatches,
-    OLDBONES_UL_commands,
-    OLDBONES_PT_tomb,
-    OLDBONES_PT_tomb_clip,
-    OLDBONES_PT_tomb_dispatches,
-    OLDBONES_PT_tomb_commands,
-    OLDBONES_PT_tomb_machine,
-    OLDBONES_PT_tomb_tree,
-)

@@ -65,7 +65,6 @@ class OldbonesTombMaterial(PropertyGroup):
     two_sided: BoolProperty(name="Two-Sided", options=set())
 
 
-CLASSES = (OldbonesTombModel, OldbonesTombMaterial)
 POINTERS = (
     (bpy.types.Collection, "oldbones_tomb", OldbonesTombModel),
     (bpy.types.Action, "oldbones_tomb", links.OldbonesTombClip),

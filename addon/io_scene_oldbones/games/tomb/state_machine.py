@@ -146,6 +146,3 @@ class OLDBONES_OT_play_machine(Showing):
         context.window_manager.event_timer_remove(self._timer)
         for area in context.screen.areas if context.screen else ():
             area.tag_redraw()
-
-
-CLASSES = (OLDBONES_OT_step_machine, OLDBONES_OT_reset_machine, OLDBONES_OT_play_machine)

@@ -99,12 +99,3 @@ class OLDBONES_OT_delete_clip(Editing):
         position = model.actions.index(action)
         clip_list.delete(context, model, action)
         return _renumbering(model, position) if position < len(model.actions) else []
-
-
-CLASSES = (
-    OLDBONES_OT_set_clip,
-    OLDBONES_OT_add_clip,
-    OLDBONES_OT_duplicate_clip,
-    OLDBONES_OT_move_clip,
-    OLDBONES_OT_delete_clip,
-)

@@ -40,6 +40,3 @@ class OLDBONES_OT_settle_conflict(Reporting):
         exporter = next(each for each in exporters() if each.bl_idname == self.exporter)
         chosen = json.loads(self.chosen) | {"if_changed": self.if_changed}
         exporter.export(context, SimpleNamespace(**chosen), self)
-
-
-CLASSES = (OLDBONES_OT_settle_conflict,)

@@ -35,6 +35,3 @@ class OLDBONES_OT_edit_frame(Reporting):
         item.active_shape_key_index = item.data.shape_keys.key_blocks.find(name)
         bpy.ops.object.mode_set(mode="EDIT")
         edit_mode.editing.add(item.session_uid)
-
-
-CLASSES = (OLDBONES_OT_edit_frame,)

@@ -149,13 +149,3 @@ class OLDBONES_OT_set_all_frames(Editing):
         name = "location" if self.channel == "POSITION" else poses.rotation_name(bone.rotation_mode)
         frames.hold(poses.of_bone(bone, name))
         frames.show(index)
-
-
-CLASSES = (
-    OLDBONES_OT_insert_frame,
-    OLDBONES_OT_delete_frame,
-    OLDBONES_OT_copy_frame,
-    OLDBONES_OT_paste_frame,
-    OLDBONES_OT_make_in_betweens,
-    OLDBONES_OT_set_all_frames,
-)

@@ -33,6 +33,3 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
         with outside_edit_mode(context):
             self.warn(gltf_fbx.write(context, model, path, self.join))
         self.report_written([path], f"; clips: {len(model.actions)}")
-
-
-CLASSES = (EXPORT_SCENE_OT_oldbones_modern,)

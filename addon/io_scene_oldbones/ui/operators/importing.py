@@ -226,6 +226,3 @@ def draw_menu(menu: Menu, _: Context) -> None:
     menu.layout.operator(
         IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )
-
-
-CLASSES = (OldbonesChoice, OLDBONES_UL_choices, IMPORT_SCENE_OT_oldbones, IO_FH_oldbones)

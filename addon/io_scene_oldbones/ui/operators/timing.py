@@ -5,12 +5,12 @@ from typing import Any
 from bpy.props import EnumProperty, FloatProperty, IntProperty
 from bpy.types import ID, Context, Event
 
-from oldbones import Error, _core
+from oldbones import _core
 
 from ...blender.edit_mode import outside_edit_mode
 from ...scene import models, playback
 from ...scene.clips import clip_fps, clip_seconds
-from .base import Reporting
+from .base import Editing, Reporting
 
 # Each row has the core's function, a label, a description, and the properties that it takes.
 _OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
@@ -25,12 +25,11 @@ _OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
 }
 
 
-class OLDBONES_OT_resample_clip(Reporting):
+class OLDBONES_OT_resample_clip(Editing):
     """Resample, retime or reduce the active clip"""
 
     bl_idname = "oldbones.resample_clip"
     bl_label = "Resample Clip"
-    bl_options = {"UNDO"}
 
     operation: EnumProperty(
         name="Operation",
@@ -66,16 +65,11 @@ class OLDBONES_OT_resample_clip(Reporting):
         for name in _OPERATIONS[self.operation][3]:
             self.layout.prop(self, name)
 
-    def changed(self, model: models.SceneModel) -> list[ID | None]:
-        return [model.animated, model.action]
-
     def run(self, context: Context) -> list[str]:
         from ...editing import retiming
 
         model = models.require_active(context)
         action = models.require_action(model)
-        if context.mode.startswith("EDIT"):
-            raise Error("leave edit mode first")
         operation, _, _, names = _OPERATIONS[self.operation]
         # Properties are single floats: 0.3 should be 0.3, not 0.30000001.
         numbers = {name: float(f"{getattr(self, name):.7g}") for name in names}
@@ -108,6 +102,3 @@ class OLDBONES_OT_match_scene_rate(Reporting):
             retiming.match_scene_rate(context, model)
         if model.action:
             playback.fit_frame_range(context, model.action)
-
-
-CLASSES = (OLDBONES_OT_resample_clip, OLDBONES_OT_match_scene_rate)

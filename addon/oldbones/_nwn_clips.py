@@ -1,4 +1,4 @@
-"""Lists the clips that the game asks each kind of model for."""
+"""Lists the clips that Neverwinter Nights asks each kind of model for."""
 
 from itertools import product
 
