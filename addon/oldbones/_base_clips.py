@@ -59,3 +59,12 @@ def retimed(clip: _parts.Clip, seconds: float) -> _parts.Clip:
     document = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
     handle, _ = _core.retime(_core.to_handle(document), 0, 0, seconds=seconds)
     return _core.to_parts(handle).models[0].clips[0]
+
+
+def for_node_count(document: _parts.Document, count: int, warnings: list[str]) -> _core.Handle:
+    """Fits a file that is only a clip to a rig of so many bones, by dropping further tracks."""
+    model = document.models[0]
+    if len(model.nodes) != count:
+        warnings.append(f"it rotates {len(model.nodes)} meshes, but the rig has {count} bones")
+    model.clips[0].tracks = [track for track in model.clips[0].tracks if track.target < count]
+    return _core.to_handle(document)

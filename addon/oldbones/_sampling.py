@@ -43,3 +43,15 @@ def with_fewer_keys(document: _parts.Document) -> _core.Handle:
     for clip in range(len(document.models[0].clips)):
         handle, _ = _core.reduce(handle, 0, clip, tolerance=tolerance)
     return handle
+
+
+def track_of_frames(mesh: int, times: _parts.Array, frame_count: int) -> _parts.Track:
+    """Returns the track that shows a mesh's last frames, one at each of the times."""
+    return _parts.Track(
+        channel=_parts.Channel.FRAME,
+        target=mesh,
+        interpolation=_parts.Interpolation.LINEAR,
+        width=1,
+        times=times,
+        values=np.arange(frame_count - len(times), frame_count),
+    )

@@ -18,7 +18,7 @@ from ..exporter import meshes
 from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
-from ..importer import clips as clips_in
+from ..importer.clips import address_in, write_curves, write_timing
 from ..scene import clip_links, fcurve_io, shape_keys, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
@@ -217,19 +217,15 @@ def edit(
             edited.meshes[model.meshes.index(model.shaped)].frames,
             exporting.unit,
         )
-    own = clips_in.address_in(exporting.skeleton, model.meshes)
+    own = address_in(exporting.skeleton, model.meshes)
     spare = len(exporting.skeleton.nodes)
-    clips_in.write_curves(
-        action,
-        owner,
-        batch,
-        lambda s: (
-            plain[int(s.property)]
-            if s.channel == Channel.PROPERTY and s.target == spare
-            else own(s)
-        ),
-    )
-    timing = clips_in.write_timing(action, edited.clips[index], fps, start)
+
+    def address(curves: _parts.CurveSet) -> tuple[str, int, str]:
+        is_plain = curves.channel == Channel.PROPERTY and curves.target == spare
+        return plain[int(curves.property)] if is_plain else own(curves)
+
+    write_curves(action, owner, batch, address)
+    timing = write_timing(action, edited.clips[index], fps, start)
     clip_links.write(action, edited.clips[index], clip_links.Numbering.of(model))
     stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})
     return warnings

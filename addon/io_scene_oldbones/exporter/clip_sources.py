@@ -1,7 +1,7 @@
 """Finds the spans of an artist's animation that become clips: Actions, strips or markers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -27,11 +27,10 @@ class ClipSpan:
     action: Action | None = None
     repeats: float = 1
     reverse: bool = False
-    loop: bool = field(init=False)
 
-    def __post_init__(self) -> None:
-        action = self.action
-        self.loop = bool(action and (action.oldbones.loop or action.use_cyclic))
+    @property
+    def loop(self) -> bool:
+        return bool(self.action and (self.action.oldbones.loop or self.action.use_cyclic))
 
     @property
     def seconds(self) -> float:
@@ -159,18 +158,8 @@ def _from_strips(scene: Scene, owners: list[ID]) -> list[ClipSpan]:
                 playing = dict.fromkeys(owners)
                 start, end = strip.action_frame_start, strip.action_frame_end
                 fps = clip_fps(strip.action, scene) / strip.scale
-                spans.append(
-                    ClipSpan(
-                        strip.name,
-                        start,
-                        end,
-                        fps,
-                        playing,
-                        strip.action,
-                        strip.repeat,
-                        strip.use_reverse,
-                    )
-                )
+                span = ClipSpan(strip.name, start, end, fps, playing, strip.action)
+                spans.append(replace(span, repeats=strip.repeat, reverse=strip.use_reverse))
             if playing and not strip.mute:
                 playing[owner] = strip.action
     return spans

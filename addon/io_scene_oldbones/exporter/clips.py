@@ -161,12 +161,7 @@ def _add_evaluated(exporting: ExportContext, clips: list[_parts.Clip]) -> None:
         for index, bone in enumerate(skeleton.bones)
     ]
     spans = [
-        ClipSpan(
-            a.name,
-            *clip_range(a),
-            clip_fps(a, exporting.scene),
-            {model.rig: a},
-        )
+        ClipSpan(a.name, *clip_range(a), clip_fps(a, exporting.scene), {model.rig: a})
         for a in model.actions
     ]
     evaluator = Evaluator([model.rig], spans)

@@ -143,6 +143,11 @@ class ExportContext:
     def nodes_by_origin(self) -> dict[int, int]:
         return {node.origin: index for index, node in enumerate(self.skeleton.nodes)}
 
+    def for_model(self, model: SceneModel) -> "ExportContext":
+        """Returns the context of a model of the same file."""
+        is_own = model is self.scene_model
+        return self if is_own else ExportContext(self.scene, model, self.options, self.folder, self)
+
     def recall(self, block: Any) -> stored.PartRecord:
         return stored.recall(block, self.model_id)
 

@@ -70,10 +70,7 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
     if path.suffix.lower() not in EXTENSIONS:
         raise Error(f"{path}: its extension must be .glb or .fbx")
     is_fbx = path.suffix.lower() == ".fbx"
-    if (
-        not any(item.type == "MESH" and not item.hide_render for item in model.objects)
-        and not model.rig
-    ):
+    if not model.rig and all(item.hide_render for item in model.objects if item.type == "MESH"):
         raise Error(f'"{model.name}" has nothing to send')
     if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
         raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')

@@ -45,14 +45,7 @@ def read(exporting: ExportContext) -> _parts.Model:
 
 
 def read_all(first: ExportContext, scene_models: list[SceneModel]) -> list[_parts.Model]:
-    return [
-        read(
-            first
-            if model is first.scene_model
-            else ExportContext(first.scene, model, first.options, first.folder, first)
-        )
-        for model in scene_models
-    ]
+    return [read(first.for_model(model)) for model in scene_models]
 
 
 def _in_scene(first: ExportContext) -> dict[int, SceneModel]:

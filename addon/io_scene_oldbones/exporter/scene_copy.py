@@ -169,12 +169,7 @@ class SceneCopy:
         }
         owner, prefix = self._holder(for_fbx)
         data, names = owner.animation_data_create(), list[str]()
-        playback.reset_unkeyed(
-            self.copies[self.model.rig]
-            if self.model.rig
-            else self.copies[self.model.shaped].data.shape_keys,
-            None,
-        )
+        playback.reset_unkeyed(self._holder(False)[0], None)
         for action, seconds in lengths.items():
             name = displayable(clip_name(action))
             while name in names:

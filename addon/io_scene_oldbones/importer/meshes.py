@@ -34,9 +34,8 @@ def _fill(data: Mesh, mesh: _parts.Mesh, positions: _parts.Array) -> None:
     bulk.put(data.polygons, "loop_start", mesh.face_starts[:-1], np.int32)
     _add_ints(data, stored.FACE_ORIGINS, "FACE", np.arange(1, face_count + 1))
     for uv_set in mesh.uv_sets:
-        bulk.put(
-            data.uv_layers.new(name=uv_set.name, do_init=False).uv, "vector", uv_set.uvs, np.float32
-        )
+        layer = data.uv_layers.new(name=uv_set.name, do_init=False)
+        bulk.put(layer.uv, "vector", uv_set.uvs, np.float32)
     for frame in mesh.frames:
         if len(frame.uvs):
             # With two components it would be a UV map, of which a mesh has only eight.

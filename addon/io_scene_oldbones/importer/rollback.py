@@ -12,19 +12,8 @@ from ..blender import bulk, compat, edit_mode
 from ..scene import models, playback
 
 # An import can make data-blocks of these kinds.
-_KINDS = (
-    "objects",
-    "collections",
-    "meshes",
-    "armatures",
-    "lights",
-    "actions",
-    "materials",
-    "node_groups",
-    "images",
-    "palettes",
-    "texts",
-)
+_KINDS = ["objects", "collections", "meshes", "armatures", "lights", "actions", "materials"]
+_KINDS += ["node_groups", "images", "palettes", "texts"]
 
 
 def _blocks() -> set[ID]:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import bpy
 from bpy.types import Action, Context
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _base_clips, _core, _parts
 
 from ..blender import compat
 from ..scene import clip_links, models, playback, settings, skeleton, stored
@@ -27,15 +27,6 @@ def _bone_spaces(bones: skeleton.Skeleton, fps: float) -> _parts.BoneSpaces:
         for bone in bones.bones
     ]
     return _parts.BoneSpaces(fps=fps, bones=spaces)
-
-
-def _fitted(document: _parts.Document, bone_count: int, warnings: list[str]) -> _core.Handle:
-    part = document.models[0]
-    if len(part.nodes) != bone_count:
-        warnings.append(f"it rotates {len(part.nodes)} meshes, but the rig has {bone_count} bones")
-    clip = part.clips[0]
-    clip.tracks = [track for track in clip.tracks if track.target < bone_count]
-    return _core.to_handle(document)
 
 
 def _clear(action: Action, model: SceneModel, with_markers: bool) -> None:
@@ -73,7 +64,7 @@ def put(
     own_unit = 1 if options.units == "FILE" else options.metres_per_unit or document.metres_per_unit
     bones = skeleton.read(model.rig, model.record.get("unit", own_unit), model.id, [])
     part, fps = document.models[0], scene_fps(context.scene)
-    handle = _fitted(document, len(bones.bones), warnings)
+    handle = _base_clips.for_node_count(document, len(bones.bones), warnings)
     batch = _core.curves_of_clip(handle, 0, 0, _bone_spaces(bones, fps), options.snap_keys)
 
     clip, number = part.clips[0], model.actions.index(action) if action else len(model.actions)

@@ -35,10 +35,8 @@ def read_groups(data: Mesh, masks: _parts.Array) -> _parts.Array:
     """Returns the imported smoothing groups while they explain the shading, or else new ones."""
     if data.has_custom_normals:
         return masks
-    sharp, flat = (
-        _flags(data, "sharp_edge", len(data.edges)),
-        _flags(data, "sharp_face", len(data.polygons)),
-    )
+    sharp = _flags(data, "sharp_edge", len(data.edges))
+    flat = _flags(data, "sharp_face", len(data.polygons))
     explained = _sharp_edges(data, masks) if len(masks) else np.zeros_like(sharp)
     if not flat.any() and np.array_equal(sharp, explained):
         return masks

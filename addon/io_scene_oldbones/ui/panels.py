@@ -168,10 +168,7 @@ class OLDBONES_PT_timing(OfClip, Panel):
         if not action:
             return
         seconds = clip_seconds(action, context.scene)
-        fps, played = (
-            clip_fps(action, context.scene),
-            scene_fps(context.scene),
-        )
+        fps, played = clip_fps(action, context.scene), scene_fps(context.scene)
         column = self.layout.column(align=True)
         column.label(text=f"{seconds * fps:.5g} frames, {seconds:.4g} s", icon="TIME")
         if rate := action.oldbones.rate:

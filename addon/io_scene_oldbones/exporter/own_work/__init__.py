@@ -6,13 +6,12 @@ F-curves are read where they tell the motion. The scene is evaluated only for th
 from contextlib import nullcontext
 
 import bpy
-import numpy as np
 from bpy.types import ID, Object
 from mathutils import Matrix
 
-from oldbones import Error, _parts
+from oldbones import Error, _parts, _sampling
 from oldbones._formats import FORMATS
-from oldbones._parts import Channel, Interpolation
+from oldbones._parts import Channel
 
 from ...blender import data_paths
 from ...blender.hierarchy import parents_first
@@ -27,6 +26,7 @@ from ..evaluation import Evaluator, Recorder, keyed_channels
 from . import geometry
 from .nodes import Hierarchy
 
+_UNDRAWN = ("LIGHT", "GPENCIL", "GREASEPENCIL", "CURVES", "VOLUME")
 _GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 
 
@@ -178,15 +178,8 @@ class _ModelReader:
                 for own_mesh in self.sampled:
                     geometry.note_shape(self.hierarchy, own_mesh, graph, self.bakes_all)
         return recorder.tracks(times, nodes, self.exporting.warnings) + [
-            _parts.Track(
-                channel=Channel.FRAME,
-                target=self.meshes.index(own_mesh),
-                interpolation=Interpolation.LINEAR,
-                width=1,
-                times=times,
-                values=np.arange(len(own_mesh.shapes) - len(times), len(own_mesh.shapes)),
-            )
-            for own_mesh in self.sampled
+            _sampling.track_of_frames(self.meshes.index(each), times, len(each.shapes))
+            for each in self.sampled
         ]
 
     def read_clips(self) -> list[_parts.Clip]:
@@ -224,13 +217,7 @@ def _report_left_out(exporting: ExportContext, drawn: list[Object]) -> None:
             exporting.warnings.append(
                 f'the instances of "{item.name}" are left out; make them real'
             )
-        elif item not in drawn and item.type in (
-            "LIGHT",
-            "GPENCIL",
-            "GREASEPENCIL",
-            "CURVES",
-            "VOLUME",
-        ):
+        elif item not in drawn and item.type in _UNDRAWN:
             exporting.warnings.append(f'"{item.name}" has no faces, and is left out')
 
 

@@ -13,16 +13,8 @@ from ..context import ExportContext
 from .nodes import Hierarchy, is_similar
 
 # These modifiers change with time by themselves, or may.
-_TIME_DEPENDENT = {
-    "WAVE",
-    "CLOTH",
-    "SOFT_BODY",
-    "OCEAN",
-    "NODES",
-    "MESH_CACHE",
-    "MESH_SEQUENCE_CACHE",
-}
-_TIME_DEPENDENT |= {"EXPLODE", "DYNAMIC_PAINT", "FLUID", "BUILD"}
+_SIMULATIONS = {"CLOTH", "SOFT_BODY", "OCEAN", "EXPLODE", "DYNAMIC_PAINT", "FLUID"}
+_TIME_DEPENDENT = _SIMULATIONS | {"WAVE", "BUILD", "NODES", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 _OBJECT_FIELDS = ("object", "target", "mirror_object", "offset_object", "origin", "object_from")
 
 

@@ -30,17 +30,9 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     encoding: EnumProperty(
         name="Encoding",
         items=[
-            (
-                "MODEL",
-                "As Imported",
-                "The encoding that the model came with; text for your own work",
-            ),
+            ("MODEL", "As Imported", "The file's own encoding; text for your own work"),
             ("ASCII", "Text", "The game compiles it as it loads"),
-            (
-                "BINARY",
-                "Compiled",
-                "It loads faster, but needs the supermodels to number its parts",
-            ),
+            ("BINARY", "Compiled", "It loads faster, but compiling needs the supermodels"),
         ],
     )
 

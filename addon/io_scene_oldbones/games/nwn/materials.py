@@ -97,10 +97,8 @@ def _add_blending(
     if hints.get("blending") == "additive":
         layers = (nodes.add("Emission", colour, alpha), nodes.add("BsdfTransparent"))
         output = next(node for node in nodes.tree.nodes if node.type == "OUTPUT_MATERIAL")
-        nodes.feed(
-            output.inputs["Surface"],
-            nodes.add("AddShader", *(layer.outputs[0] for layer in layers)).outputs[0],
-        )
+        both = nodes.add("AddShader", *(layer.outputs[0] for layer in layers))
+        nodes.feed(output.inputs["Surface"], both.outputs[0])
         built.surface_render_method = "BLENDED"
 
 
@@ -117,17 +115,13 @@ def build(importing: ImportContext, material: _parts.Material) -> Material:
     if image:
         texture = built.node_tree.nodes.active
         texture.interpolation = "Linear"
-        colour, alpha = (
-            nodes.multiply("VectorMath", texture.outputs["Color"], colour),
-            texture.outputs["Alpha"],
-        )
+        colour = nodes.multiply("VectorMath", texture.outputs["Color"], colour)
+        alpha = texture.outputs["Alpha"]
     else:
         colour = nodes.multiply("VectorMath", _MISSING if material.texture else (1, 1, 1), colour)
     nodes.feed(nodes.surface.inputs["Base Color"], colour)
-    nodes.feed(
-        nodes.surface.inputs["Emission Color"],
-        nodes.multiply("VectorMath", colour, nodes.of_object(GLOW).outputs["Color"]),
-    )
+    glow = nodes.multiply("VectorMath", colour, nodes.of_object(GLOW).outputs["Color"])
+    nodes.feed(nodes.surface.inputs["Emission Color"], glow)
     nodes.surface.inputs["Emission Strength"].default_value = 1
     _add_maps(importing, nodes, names)
     _add_blending(

@@ -33,13 +33,8 @@ def _add_light(rig: Object, bone: Bone) -> None:
     )
     for index in range(3):
         drivers.drive(light.driver_add("color", index), "colour", rig, colour=f"{colour}[{index}]")
-    drivers.drive(
-        light.driver_add("energy"),
-        f"{_WATTS} * radius * radius * multiplier",
-        rig,
-        radius=radius,
-        multiplier=multiplier,
-    )
+    energy = f"{_WATTS} * radius * radius * multiplier"
+    drivers.drive(light.driver_add("energy"), energy, rig, radius=radius, multiplier=multiplier)
     # A wide lamp does not burn out what stands next to it.
     drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
 
@@ -49,11 +44,8 @@ def set_up_bone(rig: Object, bone: Bone) -> None:
     node_type = bone.oldbones_nwn.node_type
     for setting in keywords.of(node_type):
         if setting.keyable:
-            settings.set_posed(
-                rig.pose.bones[bone.name],
-                setting.name,
-                settings.rest_value(bone, setting.name) or (),
-            )
+            rest = settings.rest_value(bone, setting.name) or ()
+            settings.set_posed(rig.pose.bones[bone.name], setting.name, rest)
     if node_type == "light" and not _children_of(rig, bone, "LIGHT"):
         _add_light(rig, bone)
 
@@ -70,12 +62,8 @@ def set_up_mesh(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
     if "alpha" not in rig.pose.bones[bone.name]:
         return
     item[FADE], item[GLOW] = 0.0, (0.0, 0.0, 0.0)
-    drivers.drive(
-        item.driver_add(f'["{FADE}"]'),
-        "1 - alpha",
-        rig,
-        alpha=data_paths.property_path(bone.name, "alpha"),
-    )
+    alpha = data_paths.property_path(bone.name, "alpha")
+    drivers.drive(item.driver_add(f'["{FADE}"]'), "1 - alpha", rig, alpha=alpha)
     glow = data_paths.property_path(bone.name, "selfillumcolor")
     for index in range(3):
         drivers.drive(item.driver_add(f'["{GLOW}"]', index), "glow", rig, glow=f"{glow}[{index}]")

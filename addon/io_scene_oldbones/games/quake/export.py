@@ -52,11 +52,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
     skins: EnumProperty(
         name="Skins",
         items=[
-            (
-                "CHANGED",
-                "Changed",
-                "Write new and painted skins as PCX, and copy others that the folder lacks",
-            ),
+            ("CHANGED", "Changed", "Write new and painted skins as PCX, and copy missing others"),
             ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),
             ("NONE", "None", "Name the skins in the model, but write no image"),
         ],

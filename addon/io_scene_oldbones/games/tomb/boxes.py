@@ -51,10 +51,8 @@ def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
 
     from ...blender import bulk
 
-    graph, into = (
-        context.evaluated_depsgraph_get(),
-        models.require_rig(model).matrix_world.inverted(),
-    )
+    graph = context.evaluated_depsgraph_get()
+    into = models.require_rig(model).matrix_world.inverted()
     points = [np.zeros((0, 3))]
     for item in (o for o in model.objects if o.type == "MESH" and not o.hide_viewport):
         evaluated = item.evaluated_get(graph)

@@ -95,11 +95,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     target: EnumProperty(
         name="Target",
         items=[
-            (
-                "SOURCE",
-                "Imported Wad",
-                "The whole wad that the active model came from; a new one for your own work",
-            ),
+            ("SOURCE", "Imported Wad", "The active model's whole wad; a new one for your own work"),
             ("OTHER", "Another Wad", "A copy of another wad, with the selected models put in"),
             ("NEW", "New Wad", "Only the selected models"),
         ],

@@ -190,13 +190,8 @@ class OLDBONES_PT_tomb_tree(OfModel, Panel):
         for name in ("Add", "Move", "Remove"):
             row.operator(f"oldbones.{name.lower()}_limb", text=name)
         if bone := models.active_bone(context, rig):
-            offset = (
-                bone.head_local - bone.parent.head_local
-                if bone.parent
-                else rig.pose.bones[bone.name].head
-            )
-            layout.label(
-                text=f"{bone.name}, from {bone.parent.name if bone.parent else 'the origin'}",
-                icon="BONE_DATA",
-            )
+            parent, head = bone.parent, rig.pose.bones[bone.name].head
+            offset = bone.head_local - parent.head_local if parent else head
+            origin = parent.name if parent else "the origin"
+            layout.label(text=f"{bone.name}, from {origin}", icon="BONE_DATA")
             _draw_offset(layout, offset / model.record["unit"])

@@ -1,6 +1,6 @@
 """Holds the settings of a Tomb Raider model and of its materials."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
@@ -19,24 +19,19 @@ def _root_motion_changed(group: PropertyGroup, _: Context) -> None:
         root_motion.show(model.rig, model.record["unit"], group.root_motion)
 
 
+def _box(name: str) -> Any:
+    description = "Its lowest and its highest corner, in the file's units"
+    return FloatVectorProperty(name=name, description=description, size=6, options=set())
+
+
 class OldbonesTombModel(PropertyGroup):
     ATTRIBUTES = ("slot_name", "visibility", "collision")
 
     slot_name: StringProperty(
         name="Move to Slot", description="Such as ANIMATING1; empty is the slot that it came in"
     )
-    visibility: FloatVectorProperty(
-        name="Visibility Box",
-        description="Its lowest and its highest corner, in the file's units",
-        size=6,
-        options=set(),
-    )
-    collision: FloatVectorProperty(
-        name="Collision Box",
-        description="Its lowest and its highest corner, in the file's units",
-        size=6,
-        options=set(),
-    )
+    visibility: _box("Visibility Box")
+    collision: _box("Collision Box")
     root_motion: BoolProperty(
         name="Root Motion",
         description="Move the rig by its clip's speed and acceleration. It is only a preview",

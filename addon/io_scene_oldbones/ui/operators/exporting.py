@@ -31,15 +31,7 @@ IF_CHANGED = [
     ("FILE", "Merge, Prefer File", "Keep the file's version of a part that both changed"),
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
-_PASSED_ON = (
-    "units",
-    "metres_per_unit",
-    "fresh",
-    "clip_source",
-    "deform_only",
-    "forward",
-    "origin",
-)
+_PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
 
 
 class ToFile(ExportHelper):
@@ -102,11 +94,7 @@ class ExportProperties(ToFile):
     units: EnumProperty(
         name="Units",
         items=[
-            (
-                "MODEL",
-                "As Imported",
-                "The units that the model came with; metres for your own work",
-            ),
+            ("MODEL", "As Imported", "The units that it came with; metres for your own work"),
             ("METERS", "Metres", "One unit of Blender is a metre in the game"),
             ("FILE", "File's Own", "One unit of Blender is one unit of the file"),
         ],
@@ -171,7 +159,7 @@ class Exporter(Reporting):
         with outside_edit_mode(context):
             model = scope.find(context, chosen.scope, chosen.collection)
             options = Options(
-                **{name: getattr(chosen, name) for name in _PASSED_ON},
+                **{name: getattr(chosen, name) for name in _PASSED_ON.split()},
                 clips=models.names_in(chosen.clips),
                 search=preferences.search_folders(context),
                 **cls.game_options(chosen, model),
