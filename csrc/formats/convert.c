@@ -5,11 +5,12 @@
 #include "convert/picks.h"
 #include "convert/turn.h"
 
-static ObInts checked_picks(ObJob *job, ObAttributes options, const char *name, size_t count) {
+static ObInts checked_picks(ObJob *job, ObAttributes options, ObIntsName name, size_t count) {
     ObInts picks = ob_get_ints(options, name);
     for (size_t i = 0; i < picks.count; i++) {
         if (!ob_in_range(picks.at[i], count)) {
-            ob_fail(job, OB_BAD_ARGUMENT, "there is no number %d among the %s", picks.at[i], name);
+            ob_fail(job, OB_BAD_ARGUMENT, "there is no number %d among the %s", picks.at[i],
+                    name.name);
         }
     }
     return picks;
@@ -18,7 +19,7 @@ static ObInts checked_picks(ObJob *job, ObAttributes options, const char *name, 
 /* A model that is aside goes with the first, and only within its game. */
 static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, bool foreign) {
     ObDocument all = *document;
-    ObInts picks = checked_picks(job, options, "models", all.models.count);
+    ObInts picks = checked_picks(job, options, OB_OPT_MODELS, all.models.count);
     document->models.count = 0;
     for (size_t i = 0; i < picks.count; i++) {
         OB_PUSH(job, document->models, all.models.at[picks.at[i]]);
@@ -89,7 +90,7 @@ static void forget_game(ObJob *job, ObModel *model) {
     OB_UNSHARE(job, model->materials);
     for (ObMaterial *each = model->materials.at;
          each < model->materials.at + model->materials.count; each++) {
-        ObAttribute *colour = (ObAttribute *)ob_find_attribute(each->attributes, "colour");
+        ObAttribute *colour = (ObAttribute *)OB_FIND_ATTRIBUTE(each->attributes, OB_ATTR_COLOUR);
         each->attributes = (ObAttributes){colour, colour != NULL};
         each->origin = OB_NONE;
         each->texture = "";
@@ -103,11 +104,11 @@ static void forget_game(ObJob *job, ObModel *model) {
 static void change_game(ObJob *job, const ObWriteRequest *request, const ObFormat *source,
                         const ObFormat *target, ObDocument *document) {
     int32_t facing =
-        ob_get_int(request->options, "facing", source ? source->facing : OB_FACING_MINUS_Y);
+        ob_get_int(request->options, OB_OPT_FACING, source ? source->facing : OB_FACING_MINUS_Y);
     float scale = ob_to_float(document->metres_per_unit / target->metres_per_unit);
     for (ObModel *model = document->models.at; model < document->models.at + document->models.count;
          model++) {
-        if (ob_get_int(model->attributes, "needs_rig", 0)) {
+        if (ob_get_int(model->attributes, OB_ATTR_NEEDS_RIG, 0)) {
             ob_fail(
                 job, OB_CANT_HOLD,
                 "an animation alone has no meshes to convert; import it onto its rig in Blender");
@@ -136,7 +137,8 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
         document->models.at[i] = source->assemble(job, given, &document->models.at[i]);
     }
     ObModel *first = document->models.count > 0 ? document->models.at : NULL;
-    ObInts clips = checked_picks(job, request->options, "clips", first ? first->clips.count : 0);
+    ObInts clips =
+        checked_picks(job, request->options, OB_OPT_CLIPS, first ? first->clips.count : 0);
     if (first && clips.count > 0 && !target->is_only_clip) {
         *first = ob_pick_clips(job, first, clips);
     }

@@ -129,6 +129,9 @@ typedef struct {
     const char *material_extensions;     /* of those among them that name further textures */
     const char *sound_extensions;        /* of companions that the document has no part for */
 
+    /* Returns the table of the attributes and options that only this game knows. */
+    ObAttributeSpecs (*attributes)(ObJob *job);
+    /* Returns whether a file with these bytes is of this format. */
     bool (*sniff)(ObBytes bytes);
     /* The document may point into the file's bytes. Where formats share a `sniff`, this names the
      * document's. */

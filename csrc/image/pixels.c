@@ -20,7 +20,8 @@ ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t
 }
 
 ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size) {
-    ObDoubles colour = material ? ob_get_floats(material->attributes, "colour") : (ObDoubles){0};
+    ObDoubles colour =
+        material ? ob_get_floats(material->attributes, OB_ATTR_COLOUR) : (ObDoubles){0};
     ObImage image = {material ? material->name : "plain", OB_NONE, size, size, {0}, {0}};
     OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
     for (size_t i = 0; i < image.pixels.count; i++) {

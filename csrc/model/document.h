@@ -8,7 +8,7 @@
  * a hint: writers compare values before they reuse the base's bytes. */
 #pragma once
 
-#include "model/attributes.h"
+#include "model/common_attributes.h"
 
 enum { OB_PALETTE_COLOURS = 256, OB_PALETTE_BYTES = 4 * OB_PALETTE_COLOURS };
 

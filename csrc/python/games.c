@@ -1,5 +1,6 @@
 /* The functions of _core that ask a document's game. _core.pyi documents them. */
 #include "anim/clock.h"
+#include "formats/attribute_tables.h"
 #include "formats/checking.h"
 #include "python/functions.h"
 
@@ -24,6 +25,7 @@ static void do_check(ObJob *job, Data *data) {
 
 static void do_make(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
+    ob_validate_options(job, data->options);
     data->files =
         format->make ? format->make(job, data->document, data->what, data->options) : (ObFiles){0};
     if (data->files.count == 0) {

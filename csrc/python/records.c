@@ -4,6 +4,7 @@
 
 #include "anim/unpose.h"
 #include "base/text.h"
+#include "formats/attribute_tables.h"
 #include "formats/companions.h"
 #include "image/dds.h"
 #include "image/keywords.h"
@@ -47,6 +48,7 @@ static void do_texture_names(ObJob *job, Data *data) {
 
 static void do_write(ObJob *job, Data *data) {
     document_of(job, data);
+    ob_validate_options(job, data->request.options);
     data->request.document = data->document;
     ObFiles files = ob_write(job, data->format, &data->request, &data->written);
     ob_add_fixed_companion(job, &data->written, data->request.name,
@@ -55,6 +57,7 @@ static void do_write(ObJob *job, Data *data) {
 
 static void do_to_handle(ObJob *job, Data *data) {
     ob_check_document(job, &data->parts);
+    ob_validate_attributes(job, &data->parts);
     data->result = &data->parts;
 }
 

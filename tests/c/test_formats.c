@@ -50,8 +50,8 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
 
 static ObAttributes first_of_each(void) {
     ObAttributes options = {0};
-    ob_add_int(job, &options, "models", 0);
-    ob_add_int(job, &options, "clips", 0);
+    ob_add_int(job, &options, OB_OPT_MODELS, 0);
+    ob_add_int(job, &options, OB_OPT_CLIPS, 0);
     return options;
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "base/vectors.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/packing.h"
 #include "support.h"
@@ -63,8 +64,8 @@ TEST(clips_are_told_by_frame_names) {
 static ObFiles in_order(const char *path, const char *order) {
     const ObDocument *source = ob_read(job, read_sample(path), (ObFiles){0});
     ObWriteRequest request = {.document = source, .base = source, .name = "tris.md2"};
-    ob_add_text(job, &request.options, "order", order);
-    ob_add_int(job, &request.options, "header", 1);
+    ob_add_text(job, &request.options, QUAKE_OPT_ORDER, order);
+    ob_add_int(job, &request.options, QUAKE_OPT_HEADER, 1);
     return ob_write(job, "md2", &request, &(ObCompanions){0});
 }
 
@@ -80,7 +81,8 @@ TEST(any_model_is_fitted_to_a_player) {
 TEST(a_weapons_header_has_the_numbers_of_its_file) {
     ObFiles files = in_order("samples/quake2/blunderbuss.md2", "WEAPON");
     const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
-    const int32_t *lasts = ob_get_ints(ob_format_named(job, "md2")->stats(job, read), "weapon").at;
+    const int32_t *lasts =
+        ob_get_ints(ob_format_named(job, "md2")->stats(job, read), QUAKE_STAT_WEAPON).at;
     ObBytes header = ob_find_file(files, "tris.h")->bytes;
     ck_assert_ptr_nonnull(
         strstr(ob_text_from_field(job, header.at, header.count),

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "formats/checking.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/records.h"
 #include "formats/tomb/tomb.h"
 #include "support.h"
@@ -46,7 +47,7 @@ TEST(a_link_to_no_clip_is_an_error) {
 static void add_sound(ObJob *own, void *data) {
     ObFiles *files = data;
     ObAttributes options = {0};
-    ob_add_text(own, &options, "sample", "step.wav");
+    ob_add_text(own, &options, TOMB_OPT_SAMPLE, "step.wav");
     ObFile wad = read_sample("samples/tomb/crypt.wad");
     ObFiles added = ob_wad_format.make(own, ob_read(own, wad, *files), "sound", options);
     ObSounds sounds = ob_wad_format.sound_names(own, ob_read(own, wad, added));

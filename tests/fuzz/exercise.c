@@ -11,8 +11,10 @@
 #include "anim/edit.h"
 #include "anim/pose.h"
 #include "base/text.h"
+#include "formats/attribute_tables.h"
 #include "formats/checking.h"
 #include "formats/formats.h"
+#include "formats/tomb/attributes.h"
 #include "image/dds.h"
 #include "image/pcx.h"
 #include "image/plt.h"
@@ -74,6 +76,10 @@ static void load(ObJob *job, void *data) {
     run->document = ob_read(job, run->files.at[0], companions);
 }
 
+static void validate_attributes(ObJob *job, void *data) {
+    ob_validate_attributes(job, ((Run *)data)->document);
+}
+
 static void list_needs(ObJob *job, void *data) {
     const Run *run = data;
     size_t damaged = run->trial.specimen->damaged;
@@ -125,8 +131,8 @@ static void use_game(ObJob *job, void *data) {
         format->sound_names(job, document);
     }
     ObAttributes options = {0};
-    ob_add_int(job, &options, "model", 0);
-    ob_add_text(job, &options, "sample", "step.wav");
+    ob_add_int(job, &options, TOMB_OPT_MODEL, 0);
+    ob_add_text(job, &options, TOMB_OPT_SAMPLE, "step.wav");
     if (format->make) {
         format->make(job, document, things[run->trial.way % OB_COUNT(things)], options);
     }
@@ -274,10 +280,10 @@ static void aim_at(ObJob *job, Run *run, const ObFormat *format) {
     run->request.name =
         ob_print(job, "out%.*s", (int)strcspn(format->extensions, " "), format->extensions);
     if (!format->holds_many) {
-        ob_add_int(job, &run->request.options, "models", 0);
+        ob_add_int(job, &run->request.options, OB_OPT_MODELS, 0);
     }
     if (format->is_only_clip) {
-        ob_add_int(job, &run->request.options, "clips", 0);
+        ob_add_int(job, &run->request.options, OB_OPT_CLIPS, 0);
     }
 }
 
@@ -317,6 +323,7 @@ static void use_model(ObJob *job, Run *run) {
         require_place(job, run);
         return;
     }
+    must(job, run, validate_attributes, "its reader adds what no table lists");
     must(job, run, show, "it loads, but can't be shown");
     may(job, run, use_game);
     write_unedited(job, run);

@@ -24,7 +24,7 @@ static void stop_when_time_is_up(void) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static ObJob keeper;
     if (specimens.count == 0 && !ob_job_run(&keeper, prepare, getenv("FUZZ_TARGET"))) {
-        (void)fprintf(stderr, "%s\n", keeper.error);
+        (void)fprintf(stderr, "%s\n", keeper.error.message);
         abort();
     }
     stop_when_time_is_up();

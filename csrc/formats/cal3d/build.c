@@ -3,14 +3,13 @@
 #include "anim/sample.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 
-const char *const cal_colour_names[3] = {"ambient_colour", "diffuse_colour", "specular_colour"};
-
-void cal_describe(ObJob *job, ObAttributes *attributes, const char *role, const CalPart *part) {
+void cal_describe(ObJob *job, ObAttributes *attributes, CalFileNote note, const CalPart *part) {
     int32_t numbers[1 + sizeof(CalLayout) / sizeof(int32_t)] = {part->origin};
     memcpy(&numbers[1], &part->layout, sizeof part->layout);
-    ob_add_text(job, attributes, ob_print(job, "%sfile", role), part->file);
-    ob_add_ints(job, attributes, ob_print(job, "%slayout", role), numbers, OB_COUNT(numbers));
+    ob_add_text(job, attributes, note.file, part->file);
+    ob_add_ints(job, attributes, note.layout, numbers, OB_COUNT(numbers));
 }
 
 size_t cal_bones_needed(const CalPart *part) {
@@ -46,7 +45,7 @@ static void add_bone(CalBuilder *builder, const CalPart *skeleton, int32_t id, s
     ObNode node = {piece->name, index, parent, .scale = {1, 1, 1}};
     if (bone->light || glm_vec3_norm2((float *)bone->light_colour) > 0) {
         const float *colour = bone->light_colour;
-        ob_add_floats(builder->job, &node.attributes, "bone_light",
+        ob_add_floats(builder->job, &node.attributes, CAL_ATTR_BONE_LIGHT,
                       (double[]){bone->light, colour[0], colour[1], colour[2]}, 4);
     }
     builder->nodes.at[id] = index;
@@ -75,7 +74,7 @@ static void rest_as_bound(CalBuilder *builder) {
         }
         memcpy(node->translation, bone->built.translation, sizeof node->translation);
         memcpy(node->rotation, bone->built.rotation, sizeof node->rotation);
-        ob_add_bytes(builder->job, &node->attributes, "stored",
+        ob_add_bytes(builder->job, &node->attributes, CAL_ATTR_STORED,
                      (ObBytes){(uint8_t *)bone, sizeof *bone});
     }
 }
@@ -90,7 +89,7 @@ static CalPart stand_in(CalBuilder *builder) {
                        .bone = {.local.rotation[3] = 1, .space.rotation[3] = 1, .parent = OB_NONE}};
     }
     if (skeleton.pieces.count > 0) {
-        ob_add_int(builder->job, &builder->model->attributes, "needs_rig", 1);
+        ob_add_int(builder->job, &builder->model->attributes, OB_ATTR_NEEDS_RIG, 1);
     }
     return skeleton;
 }
@@ -110,8 +109,8 @@ static void build_skeleton(CalBuilder *builder) {
     rest_as_bound(builder);
     if (real) {
         const float *light = skeleton.ambient;
-        cal_describe(job, &builder->model->attributes, "", &skeleton);
-        ob_add_floats(job, &builder->model->attributes, "scene_light",
+        cal_describe(job, &builder->model->attributes, CAL_OWN_FILE, &skeleton);
+        ob_add_floats(job, &builder->model->attributes, CAL_ATTR_SCENE_LIGHT,
                       (double[]){light[0], light[1], light[2]}, 3);
     }
 }
@@ -119,20 +118,20 @@ static void build_skeleton(CalBuilder *builder) {
 static ObMaterial material_of(ObJob *job, const CalPart *part, const char *folder) {
     ObMaterial material = {ob_file_stem(job, part->file), .texture = ""};
     ObAttributes *attributes = &material.attributes;
-    cal_describe(job, attributes, "", part);
+    cal_describe(job, attributes, CAL_OWN_FILE, part);
     int32_t alphas[3];
     for (size_t i = 0; i < 3; i++) {
         const uint8_t *bytes = part->colours[i];
-        ob_add_floats(job, attributes, cal_colour_names[i],
+        ob_add_floats(job, attributes, *cal_colour_names[i],
                       (double[]){bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0}, 3);
         alphas[i] = bytes[3];
     }
-    ob_add_ints(job, attributes, "alphas", alphas, 3);
-    ob_add_floats(job, attributes, "specular_power", (double[]){part->shininess}, 1);
-    ob_add_text(job, attributes, "folder", folder);
+    ob_add_ints(job, attributes, CAL_ATTR_ALPHAS, alphas, 3);
+    ob_add_floats(job, attributes, CAL_ATTR_SPECULAR_POWER, (double[]){part->shininess}, 1);
+    ob_add_text(job, attributes, CAL_ATTR_FOLDER, folder);
     for (size_t i = 0; i < part->maps.count; i++) {
-        ob_add_text(job, attributes, ob_print(job, "map %zu", i), part->maps.at[i].file);
-        ob_add_text(job, attributes, ob_print(job, "map type %zu", i), part->maps.at[i].type);
+        ob_add_text(job, attributes, OB_NUMBERED(job, CAL_ATTR_MAP, i), part->maps.at[i].file);
+        ob_add_text(job, attributes, OB_NUMBERED(job, CAL_ATTR_MAP_TYPE, i), part->maps.at[i].type);
     }
     if (part->maps.count > 0 && *part->maps.at[0].file) {
         material.texture = ob_print(job, "%s%s", folder, part->maps.at[0].file);

@@ -2,10 +2,10 @@
  * springs and each part's file, goes into attributes, so that it survives without a base. */
 #pragma once
 
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/places.h"
 
 /* The attributes of a material's colours, in the file's order. */
-extern const char *const cal_colour_names[3];
 
 typedef struct {
     ObJob *job;
@@ -24,7 +24,7 @@ void cal_build_meshes(CalBuilder *builder);
 void cal_build_clips(CalBuilder *builder);
 
 /* Adds "<role>file" and "<role>layout". */
-void cal_describe(ObJob *job, ObAttributes *attributes, const char *role, const CalPart *part);
+void cal_describe(ObJob *job, ObAttributes *attributes, CalFileNote note, const CalPart *part);
 
 /* One more than the highest bone id that a mesh or animation has. */
 size_t cal_bones_needed(const CalPart *part);

@@ -1,6 +1,7 @@
 /* A clip for each animation. A morph animation joins the one of its name. */
 #include "anim/sample.h"
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/build.h"
 
 /* How near its start a clip must end to count as a cycle: radians, and a share of the skeleton. */
@@ -85,7 +86,7 @@ static void add_animation(const CalBuilder *builder, const CalPart *part, ObClip
             add_motion(builder, clip, (int32_t)node, (CalKeys){&rest, 1});
         }
     }
-    cal_describe(job, &clip->attributes, "", part);
+    cal_describe(job, &clip->attributes, CAL_OWN_FILE, part);
 }
 
 static int32_t frame_for(const CalBuilder *builder, const CalPiece *track, size_t mesh) {
@@ -124,7 +125,7 @@ static void add_morphing(const CalBuilder *builder, const CalPart *part, ObClip 
                     part->pieces.at[i].name);
         }
     }
-    cal_describe(job, &clip->attributes, "morph ", part);
+    cal_describe(job, &clip->attributes, CAL_MORPH_FILE, part);
 }
 
 static ObClip *clip_for(const CalBuilder *builder, const CalPart *part) {
@@ -133,7 +134,7 @@ static ObClip *clip_for(const CalBuilder *builder, const CalPart *part) {
     for (size_t i = 0; part->kind == CAL_MORPH_ANIMATION && i < clips->count; i++) {
         ObClip *clip = &clips->at[i];
         if (strcmp(clip->name, name) == 0 && clip->seconds == part->duration &&
-            !ob_find_attribute(clip->attributes, "morph file")) {
+            !OB_FIND_ATTRIBUTE(clip->attributes, CAL_ATTR_MORPH_FILE)) {
             return clip;
         }
     }

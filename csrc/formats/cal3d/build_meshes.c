@@ -1,5 +1,6 @@
 /* A mesh for each submesh. */
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/build.h"
 #include "mesh/picking.h"
 
@@ -82,16 +83,17 @@ static void keep_springs_and_detail(ObJob *job, const CalSubmesh *submesh, ObMes
         memcpy(&collapses[2 * i], submesh->vertices.at[i].collapse, 2 * sizeof *collapses);
     }
     if (submesh->springs.count > 0) {
-        ob_add_bytes(job, &mesh->attributes, "masses", (ObBytes){(uint8_t *)masses, 4 * count});
+        ob_add_bytes(job, &mesh->attributes, CAL_ATTR_MASSES,
+                     (ObBytes){(uint8_t *)masses, 4 * count});
         ob_add_bytes(
-            job, &mesh->attributes, "springs",
+            job, &mesh->attributes, CAL_ATTR_SPRINGS,
             (ObBytes){(uint8_t *)submesh->springs.at, submesh->springs.count * sizeof(CalSpring)});
     }
     if (submesh->lod_steps > 0) {
-        ob_add_int(job, &mesh->attributes, "lod_steps", submesh->lod_steps);
-        ob_add_bytes(job, &mesh->attributes, "collapses",
+        ob_add_int(job, &mesh->attributes, CAL_ATTR_LOD_STEPS, submesh->lod_steps);
+        ob_add_bytes(job, &mesh->attributes, CAL_ATTR_COLLAPSES,
                      (ObBytes){(uint8_t *)collapses, 8 * count});
-        ob_add_bytes(job, &mesh->attributes, "lod_corners",
+        ob_add_bytes(job, &mesh->attributes, CAL_ATTR_LOD_CORNERS,
                      (ObBytes){(uint8_t *)mesh->corners.at, 4 * mesh->corners.count});
     }
 }
@@ -99,14 +101,14 @@ static void keep_springs_and_detail(ObJob *job, const CalSubmesh *submesh, ObMes
 /* Turning v over and back rounds it, and a vertex with no face has no corner to hold its values. */
 static void keep_uvs_and_normals(ObJob *job, const CalSubmesh *submesh, ObFloats normals,
                                  ObMesh *mesh) {
-    ob_add_bytes(job, &mesh->attributes, "normals",
+    ob_add_bytes(job, &mesh->attributes, CAL_ATTR_NORMALS,
                  (ObBytes){(uint8_t *)normals.at, normals.count * sizeof(float)});
     for (size_t set = 0; set < submesh->uv_sets; set++) {
         ObBuffer column = {.job = job};
         for (size_t i = 0; i < submesh->vertices.count; i++) {
             ob_put(&column, &submesh->vertices.at[i].uvs[2 * set], 2 * sizeof(float));
         }
-        ob_add_bytes(job, &mesh->attributes, ob_print(job, "uvs %zu", set), column.bytes);
+        ob_add_bytes(job, &mesh->attributes, OB_NUMBERED(job, CAL_ATTR_UVS, set), column.bytes);
     }
 }
 
@@ -114,13 +116,13 @@ static void keep_uvs_and_normals(ObJob *job, const CalSubmesh *submesh, ObFloats
 static int32_t material_for(const CalBuilder *builder, int32_t id) {
     ObModel *model = builder->model;
     for (size_t i = 0; i < model->materials.count; i++) {
-        if (ob_get_int(model->materials.at[i].attributes, "thread", (int32_t)i) == id) {
+        if (ob_get_int(model->materials.at[i].attributes, CAL_ATTR_THREAD, (int32_t)i) == id) {
             return (int32_t)i;
         }
     }
     ObMaterial blank = {ob_print(builder->job, "material %d", id), (int32_t)model->materials.count,
                         .texture = ""};
-    ob_add_int(builder->job, &blank.attributes, "thread", id);
+    ob_add_int(builder->job, &blank.attributes, CAL_ATTR_THREAD, id);
     OB_PUSH(builder->job, model->materials, blank);
     return blank.origin;
 }
@@ -140,7 +142,7 @@ static void add_faces(const CalBuilder *builder, const CalSubmesh *submesh, bool
         mesh->face_starts.at[face + 1] = (int32_t)(3 * face + 3);
         mesh->face_materials.at[face] = material;
     }
-    ob_add_int(builder->job, &mesh->attributes, "thread", submesh->material);
+    ob_add_int(builder->job, &mesh->attributes, CAL_ATTR_THREAD, submesh->material);
 }
 
 static ObMesh mesh_of(const CalBuilder *builder, const CalPart *part, const CalSubmesh *submesh) {
@@ -170,7 +172,7 @@ static ObMesh mesh_of(const CalBuilder *builder, const CalPart *part, const CalS
         CalSubmesh shape = cal_morphed(job, submesh, &submesh->morphs.at[i]);
         add_frame(job, &mesh, submesh->morphs.at[i].name, &shape);
     }
-    cal_describe(job, &mesh.attributes, "", part);
+    cal_describe(job, &mesh.attributes, CAL_OWN_FILE, part);
     keep_springs_and_detail(job, submesh, &mesh);
     keep_uvs_and_normals(job, submesh, normals, &mesh);
     return mesh;
@@ -193,7 +195,7 @@ static void add_target(const CalBuilder *builder, const CalPart *owner, const Ca
     for (size_t i = 0; i < target->pieces.count; i++) {
         ObMesh *mesh = &builder->model->meshes.at[first + i];
         add_frame(job, mesh, name, &target->pieces.at[i].submesh);
-        cal_describe(job, &mesh->attributes, ob_print(job, "target %s ", name), target);
+        cal_describe(job, &mesh->attributes, cal_target_file(job, name), target);
     }
 }
 
@@ -214,7 +216,8 @@ void cal_build_meshes(CalBuilder *builder) {
                     "%s follows bone %zu, but the skeleton has %zu bones; is it another's?",
                     part->file, cal_bones_needed(part) - 1, builder->nodes.count);
         }
-        if (part->pieces.count == 0 && !ob_find_attribute(builder->model->attributes, "config")) {
+        if (part->pieces.count == 0 &&
+            !OB_FIND_ATTRIBUTE(builder->model->attributes, CAL_ATTR_CONFIG)) {
             ob_fail(job, OB_DAMAGED, "%s holds no submesh; it is empty or damaged", part->file);
         } else if (part->pieces.count == 0) {
             ob_warn(job, "%s holds no submesh; it is empty or damaged, and is left out",

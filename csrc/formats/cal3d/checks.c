@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
 
 enum { MOST_HARDWARE_WEIGHTS = 4, MOST_SHORT_INDICES = 65536 };
@@ -43,7 +44,7 @@ static void check_weights(ObChecker *checker, const ObMesh *mesh, ObPartIndex cu
 
 void cal_check(ObChecker *checker) {
     const ObModel *model = checker->model;
-    bool is_character = ob_find_attribute(model->attributes, "config");
+    bool is_character = OB_FIND_ATTRIBUTE(model->attributes, CAL_ATTR_CONFIG);
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         ObPartIndex culprit = {OB_OF_MESH, i};
@@ -55,8 +56,8 @@ void cal_check(ObChecker *checker) {
                     mesh->name);
         }
         if (is_character && model->materials.count > 0 && ob_face_count(mesh) > 0 &&
-            ob_get_int(model->materials.at[ob_material_of(mesh, 0)].attributes, "thread", -1) >=
-                0) {
+            ob_get_int(model->materials.at[ob_material_of(mesh, 0)].attributes, CAL_ATTR_THREAD,
+                       -1) >= 0) {
             ob_find(
                 checker, OB_ODD, "no-material", culprit,
                 "the .cfg does not list the material of \"%s\", so it is drawn blank; give it one",

@@ -2,6 +2,7 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
 
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
@@ -9,11 +10,11 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        if (ob_find_attribute(mesh->attributes, "springs")) {
+        if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_SPRINGS)) {
             ob_warn(job, "the springs of \"%s\" are left out, so it only follows its bones",
                     mesh->name);
         }
-        if (ob_find_attribute(mesh->attributes, "lod_steps")) {
+        if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_LOD_STEPS)) {
             ob_warn(job, "the levels of detail of \"%s\" are left out", mesh->name);
         }
         if (ob_face_count(mesh) > 0) {
@@ -24,12 +25,12 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     OB_UNSHARE(job, left.materials);
     for (size_t i = 0; i < left.materials.count; i++) {
         ObMaterial *material = &left.materials.at[i];
-        if (ob_find_attribute(material->attributes, "map 1")) {
+        if (OB_FIND_ATTRIBUTE(material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, 1))) {
             ob_warn(job, "the material \"%s\" keeps only its first map", material->name);
         }
-        ObDoubles diffuse = ob_get_floats(material->attributes, "diffuse_colour");
+        ObDoubles diffuse = ob_get_floats(material->attributes, CAL_ATTR_DIFFUSE_COLOUR);
         material->attributes = (ObAttributes){0};
-        ob_add_floats(job, &material->attributes, "colour", diffuse.at, diffuse.count);
+        ob_add_floats(job, &material->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }
     return left;
 }

@@ -5,6 +5,7 @@
 #include "anim/pose.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 
 enum { MORPH_VERSION = 919 };
 
@@ -27,10 +28,10 @@ static CalLayout layout_for(CalWishes wishes, CalKind kind, const CalLayout *own
 }
 
 CalPart cal_new_part(const CalLowering *lowering, CalKind kind, ObAttributes attributes,
-                     const char *role, const char *stem) {
+                     CalFileNote note, const char *stem) {
     ObJob *job = lowering->job;
-    ObInts noted = ob_get_ints(attributes, ob_print(job, "%slayout", role));
-    const char *file = ob_file_name(ob_get_text(attributes, ob_print(job, "%sfile", role), ""));
+    ObInts noted = ob_get_ints(attributes, note.layout);
+    const char *file = ob_file_name(ob_get_text(attributes, note.file, ""));
     CalLayout own = {0};
     bool known = noted.count == 1 + sizeof own / sizeof(int32_t);
     if (known) {
@@ -99,7 +100,7 @@ static CalBone bone_of(const CalLowering *lowering, Joint *joints, size_t index)
     if (!joints[index].unmoved) {
         cal_require_in_reach(lowering->job, bone.space, node);
     }
-    ObDoubles light = ob_get_floats(node->attributes, "bone_light");
+    ObDoubles light = ob_get_floats(node->attributes, CAL_ATTR_BONE_LIGHT);
     for (size_t k = 0; light.count == 4 && k < 3; k++) {
         bone.light = ob_to_int(light.at[0]);
         bone.light_colour[k] = ob_to_float(light.at[k + 1]);
@@ -111,8 +112,8 @@ static CalBone bone_of(const CalLowering *lowering, Joint *joints, size_t index)
 static void lower_skeleton(CalLowering *lowering, const char *name) {
     ObJob *job = lowering->job;
     const ObModel *model = lowering->model;
-    const char *stem = ob_file_stem(job, ob_get_text(model->attributes, "file", name));
-    CalPart part = cal_new_part(lowering, CAL_SKELETON, model->attributes, "", stem);
+    const char *stem = ob_file_stem(job, ob_get_text(model->attributes, CAL_ATTR_FILE, name));
+    CalPart part = cal_new_part(lowering, CAL_SKELETON, model->attributes, CAL_OWN_FILE, stem);
     Joint *joints = ob_scratch(job, model->nodes.count, sizeof *joints);
     lowering->rests = ob_scratch(job, model->nodes.count, sizeof *lowering->rests);
     lowering->sizes = ob_scratch(job, model->nodes.count, sizeof *lowering->sizes);
@@ -127,7 +128,7 @@ static void lower_skeleton(CalLowering *lowering, const char *name) {
         }
         lights = lights || bone.light;
     }
-    ObDoubles light = ob_get_floats(model->attributes, "scene_light");
+    ObDoubles light = ob_get_floats(model->attributes, CAL_ATTR_SCENE_LIGHT);
     for (size_t k = 0; light.count == 3 && k < 3; k++) {
         part.ambient[k] = ob_to_float(light.at[k]);
         lights = lights || light.at[k] != 0;
@@ -141,7 +142,7 @@ static void lower_skeleton(CalLowering *lowering, const char *name) {
 }
 
 const char *cal_map_as_written(const ObMaterial *material, const char *path) {
-    const char *folder = ob_get_text(material->attributes, "folder", "");
+    const char *folder = ob_get_text(material->attributes, CAL_ATTR_FOLDER, "");
     return strncmp(path, folder, strlen(folder)) == 0 ? path + strlen(folder) : path;
 }
 
@@ -149,13 +150,14 @@ static void lower_maps(ObJob *job, const ObMaterial *material, CalPart *part) {
     ObAttributes attributes = material->attributes;
     const char *first = cal_map_as_written(material, material->texture);
     for (size_t i = 0;; i++) {
-        const char *file = ob_get_text(attributes, ob_print(job, "map %zu", i), NULL);
-        if (i == 0 && (*first || ob_find_attribute(attributes, "map 1"))) {
+        const char *file = ob_get_text(attributes, OB_NUMBERED(job, CAL_ATTR_MAP, i), NULL);
+        if (i == 0 &&
+            (*first || OB_FIND_ATTRIBUTE(attributes, OB_NUMBERED(job, CAL_ATTR_MAP, 1)))) {
             file = first;
         } else if (i == 0 || !file) {
             return;
         }
-        const char *type = ob_get_text(attributes, ob_print(job, "map type %zu", i), "");
+        const char *type = ob_get_text(attributes, OB_NUMBERED(job, CAL_ATTR_MAP_TYPE, i), "");
         OB_PUSH(job, part->maps, (CalMap){file, type});
     }
 }
@@ -163,18 +165,18 @@ static void lower_maps(ObJob *job, const ObMaterial *material, CalPart *part) {
 static CalPart material_part(const CalLowering *lowering, const ObMaterial *material) {
     static const uint8_t usual[3][4] = {{255, 255, 255, 255}, {255, 255, 255, 255}, {0, 0, 0, 255}};
     ObAttributes attributes = material->attributes;
-    CalPart part = cal_new_part(lowering, CAL_MATERIAL, attributes, "", material->name);
-    ObInts alphas = ob_get_ints(attributes, "alphas");
+    CalPart part = cal_new_part(lowering, CAL_MATERIAL, attributes, CAL_OWN_FILE, material->name);
+    ObInts alphas = ob_get_ints(attributes, CAL_ATTR_ALPHAS);
     memcpy(part.colours, usual, sizeof usual);
     for (size_t i = 0; i < 3; i++) {
-        ObDoubles colour = ob_get_floats(attributes, cal_colour_names[i]);
-        colour = colour.count == 3 || i == 2 ? colour : ob_get_floats(attributes, "colour");
+        ObDoubles colour = ob_get_floats(attributes, *cal_colour_names[i]);
+        colour = colour.count == 3 || i == 2 ? colour : ob_get_floats(attributes, OB_ATTR_COLOUR);
         for (size_t k = 0; colour.count == 3 && k < 3; k++) {
             part.colours[i][k] = (uint8_t)round(255 * fmin(fmax(colour.at[k], 0), 1));
         }
         part.colours[i][3] = alphas.count == 3 ? (uint8_t)alphas.at[i] : UINT8_MAX;
     }
-    ObDoubles power = ob_get_floats(attributes, "specular_power");
+    ObDoubles power = ob_get_floats(attributes, CAL_ATTR_SPECULAR_POWER);
     part.shininess = power.count == 1 ? ob_to_float(power.at[0]) : 0;
     lower_maps(lowering->job, material, &part);
     return part;
@@ -193,8 +195,9 @@ static void lower_materials(CalLowering *lowering) {
     int32_t count = 0;
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
-        bool blank = ob_find_attribute(material->attributes, "thread") && !*material->texture;
-        lowering->threads[i] = ob_get_int(material->attributes, "thread", OB_NONE);
+        bool blank =
+            OB_FIND_ATTRIBUTE(material->attributes, CAL_ATTR_THREAD) && !*material->texture;
+        lowering->threads[i] = ob_get_int(material->attributes, CAL_ATTR_THREAD, OB_NONE);
         if (!blank && (used[i] || material->origin != OB_NONE)) {
             lowering->threads[i] = count++;
             if (cal_wants(lowering, CAL_MATERIAL)) {

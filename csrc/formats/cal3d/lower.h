@@ -2,6 +2,7 @@
  * base's model tells what was not edited. */
 #pragma once
 
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/build.h"
 
 /* What was asked for. */
@@ -35,7 +36,7 @@ CalSubmesh cal_lower_submesh(const CalLowering *lowering, const ObMesh *mesh, Ca
 
 /* With no pieces yet. It has the file and layout that `cal_describe` noted, or else is new. */
 CalPart cal_new_part(const CalLowering *lowering, CalKind kind, ObAttributes attributes,
-                     const char *role, const char *stem);
+                     CalFileNote note, const char *stem);
 
 /* Takes the folder that the material was read from off the path of one of its maps. */
 const char *cal_map_as_written(const ObMaterial *material, const char *path);

@@ -97,7 +97,8 @@ static void report_scaling(const CalLowering *lowering, const ObClip *clip, cons
 static CalPart animation_of(const CalLowering *lowering, const ObClip *clip) {
     ObJob *job = lowering->job;
     size_t count = lowering->model->nodes.count;
-    CalPart part = cal_new_part(lowering, CAL_ANIMATION, clip->attributes, "", clip->name);
+    CalPart part =
+        cal_new_part(lowering, CAL_ANIMATION, clip->attributes, CAL_OWN_FILE, clip->name);
     part.culprit = OB_CULPRIT(CLIP, clip->name);
     const ObTrack **tracks = ob_scratch(job, 2 * count, sizeof(void *));
     for (size_t i = 0; i < clip->tracks.count; i++) {
@@ -162,7 +163,7 @@ static void add_clip(CalLowering *lowering, const ObClip *clip) {
     ObJob *job = lowering->job;
     CalPart bones = animation_of(lowering, clip);
     CalPart morphs =
-        cal_new_part(lowering, CAL_MORPH_ANIMATION, clip->attributes, "morph ", clip->name);
+        cal_new_part(lowering, CAL_MORPH_ANIMATION, clip->attributes, CAL_MORPH_FILE, clip->name);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         if (clip->tracks.at[i].channel == OB_WEIGHT) {
             add_morph_track(lowering, &clip->tracks.at[i], &morphs);

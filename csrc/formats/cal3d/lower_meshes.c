@@ -1,11 +1,12 @@
 /* Meshes that came from one file go back into it. Any other gets a file of its own. */
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/lower.h"
 #include "mesh/moving.h"
 #include "mesh/picking.h"
 
 static int32_t part_of(const ObMesh *mesh) {
-    ObInts noted = ob_get_ints(mesh->attributes, "layout");
+    ObInts noted = ob_get_ints(mesh->attributes, CAL_ATTR_LAYOUT);
     return noted.count > 0 ? noted.at[0] : OB_NONE;
 }
 
@@ -30,7 +31,7 @@ static void add_submeshes(const CalLowering *lowering, const ObMesh *given, CalP
     }
     size_t count = lowering->model->materials.count;
     if (count == 0 || ob_face_count(&mesh) == 0) {
-        add_submesh(lowering, &mesh, ob_get_int(mesh.attributes, "thread", OB_NONE), part);
+        add_submesh(lowering, &mesh, ob_get_int(mesh.attributes, CAL_ATTR_THREAD, OB_NONE), part);
         return;
     }
     ObInts *faces = ob_scratch(job, count, sizeof *faces);
@@ -63,8 +64,8 @@ static CalMorph take_morph(CalSubmesh *submesh, const char *name) {
 static void add_target(CalLowering *lowering, CalPart *owner, const ObMesh *mesh,
                        const char *name) {
     ObJob *job = lowering->job;
-    const char *role = ob_print(job, "target %s ", name);
-    const char *file = ob_get_text(mesh->attributes, ob_print(job, "%sfile", role), "");
+    CalFileNote note = cal_target_file(job, name);
+    const char *file = ob_get_text(mesh->attributes, note.file, "");
     if (lowering->wishes.alone != OB_NONE || (owner->layout.morphs && !*file)) {
         return;
     }
@@ -76,7 +77,7 @@ static void add_target(CalLowering *lowering, CalPart *owner, const ObMesh *mesh
     }
     const char *stem = *file ? ob_file_stem(job, file)
                              : ob_print(job, "%s_%s", ob_file_stem(job, owner->file), name);
-    CalPart target = cal_new_part(lowering, CAL_MESH, mesh->attributes, role, stem);
+    CalPart target = cal_new_part(lowering, CAL_MESH, mesh->attributes, note, stem);
     target.is_target = true;
     bool found = false;
     for (size_t i = 0; i < owner->pieces.count; i++) {
@@ -96,8 +97,8 @@ static void add_file(CalLowering *lowering, ObInts members) {
     ObJob *job = lowering->job;
     const ObMesh *meshes = lowering->model->meshes.at;
     const ObMesh *first = &meshes[members.at[0]];
-    const char *file = ob_get_text(first->attributes, "file", NULL);
-    CalPart part = cal_new_part(lowering, CAL_MESH, first->attributes, "",
+    const char *file = ob_get_text(first->attributes, CAL_ATTR_FILE, NULL);
+    CalPart part = cal_new_part(lowering, CAL_MESH, first->attributes, CAL_OWN_FILE,
                                 file ? ob_file_stem(job, file) : first->name);
     part.culprit = OB_CULPRIT(MESH, first->name);
     for (size_t i = 0; i < members.count; i++) {

@@ -1,5 +1,6 @@
 /* A file's vertex has one normal and one UV a set, so corners that differ get one each. */
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/lower.h"
 #include "mesh/shading.h"
 #include "mesh/triangles.h"
@@ -115,7 +116,8 @@ static bool recall(const Work *work, ObBytes kept, size_t index, float *row, siz
 static void restore_uvs_and_normals(const Work *work) {
     const int32_t *corners = work->variants.first_corners.at;
     for (size_t set = 0; set < work->submesh.uv_sets; set++) {
-        ObBytes kept = ob_get_bytes(work->mesh->attributes, ob_print(work->job, "uvs %zu", set));
+        ObBytes kept =
+            ob_get_bytes(work->mesh->attributes, OB_NUMBERED(work->job, CAL_ATTR_UVS, set));
         for (size_t i = 0; i < work->submesh.vertices.count; i++) {
             float *uv = &work->submesh.vertices.at[i].uvs[2 * set];
             float before[2];
@@ -126,7 +128,7 @@ static void restore_uvs_and_normals(const Work *work) {
             }
         }
     }
-    ObBytes normals = ob_get_bytes(work->mesh->attributes, "normals");
+    ObBytes normals = ob_get_bytes(work->mesh->attributes, CAL_ATTR_NORMALS);
     for (size_t i = 0; i < work->submesh.vertices.count; i++) {
         if (corners[i] == OB_NONE) {
             recall(work, normals, i, work->submesh.vertices.at[i].normal, 3);
@@ -136,8 +138,8 @@ static void restore_uvs_and_normals(const Work *work) {
 
 static void add_springs(Work *work) {
     const ObMesh *mesh = work->mesh;
-    ObBytes masses = ob_get_bytes(mesh->attributes, "masses");
-    ObBytes springs = ob_get_bytes(mesh->attributes, "springs");
+    ObBytes masses = ob_get_bytes(mesh->attributes, CAL_ATTR_MASSES);
+    ObBytes springs = ob_get_bytes(mesh->attributes, CAL_ATTR_SPRINGS);
     size_t count = masses.count / sizeof(float);
     int32_t *places = ob_scratch_indices(work->job, count);
     for (size_t i = 0; i < ob_vertex_count(mesh); i++) {
@@ -165,13 +167,13 @@ static void add_springs(Work *work) {
 }
 
 static void add_levels_of_detail(Work *work) {
-    ObBytes collapses = ob_get_bytes(work->mesh->attributes, "collapses");
-    ObBytes corners = ob_get_bytes(work->mesh->attributes, "lod_corners");
+    ObBytes collapses = ob_get_bytes(work->mesh->attributes, CAL_ATTR_COLLAPSES);
+    ObBytes corners = ob_get_bytes(work->mesh->attributes, CAL_ATTR_LOD_CORNERS);
     CalSubmesh *submesh = &work->submesh;
     if (collapses.count == 8 * submesh->vertices.count &&
         corners.count == 4 * submesh->corners.count &&
         ob_same_bytes(corners.at, submesh->corners.at, corners.count)) {
-        submesh->lod_steps = ob_get_int(work->mesh->attributes, "lod_steps", 0);
+        submesh->lod_steps = ob_get_int(work->mesh->attributes, CAL_ATTR_LOD_STEPS, 0);
         for (size_t i = 0; i < submesh->vertices.count; i++) {
             memcpy(submesh->vertices.at[i].collapse, collapses.at + 8 * i, 8);
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vectors.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/records.h"
 #include "model/document.h"
 
@@ -59,7 +60,7 @@ static inline void cal_require_in_reach(ObJob *job, CalPlace place, const ObNode
 }
 
 static inline bool cal_stored_in(const ObNode *node, CalStored *stored) {
-    ObBytes bytes = ob_get_bytes(node->attributes, "stored");
+    ObBytes bytes = ob_get_bytes(node->attributes, CAL_ATTR_STORED);
     ob_copy_bytes(stored, bytes.at, bytes.count == sizeof *stored ? sizeof *stored : 0);
     return bytes.count == sizeof *stored;
 }

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/build.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
@@ -139,14 +140,14 @@ void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
         CalPart part = cal_read_part(job, file.name, file.bytes);
         if (part.kind == CAL_MESH || part.kind == CAL_ANIMATION) {
             add_skeleton_for(job, &part, companions, parts);
-            ob_add_int(job, &model->attributes, "joins_rig", 1);
+            ob_add_int(job, &model->attributes, OB_ATTR_JOINS_RIG, 1);
         }
         OB_PUSH(job, *parts, part);
     } else {
         folders = (ObTexts){0};
         *parts = read_all_listed(job, file, companions, &folders);
         scale = cal_scale(job, file.bytes);
-        ob_add_bytes(job, &model->attributes, "config", file.bytes);
+        ob_add_bytes(job, &model->attributes, CAL_ATTR_CONFIG, file.bytes);
     }
     for (size_t i = 0; i < parts->count; i++) {
         parts->at[i].origin = (int32_t)i;

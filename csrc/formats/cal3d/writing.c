@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
@@ -8,8 +9,8 @@
 #include "image/tga.h"
 
 static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
-    CalWishes wishes = {xml, ob_get_int(request->options, "version", 0),
-                        OB_MAX(ob_get_int(request->options, "most_weights", 0), 0), OB_NONE};
+    CalWishes wishes = {xml, ob_get_int(request->options, CAL_OPT_VERSION, 0),
+                        OB_MAX(ob_get_int(request->options, CAL_OPT_MOST_WEIGHTS, 0), 0), OB_NONE};
     int32_t version = wishes.version;
     if (version && !cal_is_imvu(version) &&
         !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
@@ -22,7 +23,7 @@ static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xm
         if (ob_same_name(dot, ob_print(job, ".%c%cF", i % 2 ? 'X' : 'C', CAL_LETTERS[i / 2]))) {
             wishes.alone = i / 2;
             /* IMVU ships binary data under XML's names, and such a file stays as it is. */
-            const char *source = strrchr(ob_get_text(request->options, "source", ""), '.');
+            const char *source = strrchr(ob_get_text(request->options, OB_OPT_SOURCE, ""), '.');
             wishes.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
         }
     }
@@ -34,8 +35,10 @@ static const char *map_of(ObJob *job, const ObMaterial *material, size_t number)
     if (number == 0) {
         return material->texture;
     }
-    const char *map = ob_get_text(material->attributes, ob_print(job, "map %zu", number), NULL);
-    return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, "folder", ""), map) : NULL;
+    const char *map =
+        ob_get_text(material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, number), NULL);
+    return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, CAL_ATTR_FOLDER, ""), map)
+               : NULL;
 }
 
 ObTexts cal_texture_names(ObJob *job, const ObDocument *document) {
@@ -62,9 +65,7 @@ static void copy_map(ObJob *job, const ObWriteRequest *request, ObMaterial *mate
     if (copy->is_renamed && number == 0) {
         material->texture = copy->name;
     } else if (copy->is_renamed) {
-        ob_set_attribute(
-            job, &material->attributes,
-            (ObAttribute){ob_print(job, "map %zu", number), OB_TEXT, .text = copy->name});
+        ob_set_text(job, &material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, number), copy->name);
     }
 }
 
@@ -187,7 +188,7 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     }
     ObModel model = request->document->models.at[0];
     CalWishes wishes = wishes_of(job, request, xml);
-    if (ob_get_int(model.attributes, "needs_rig", 0) && wishes.alone <= CAL_SKELETON) {
+    if (ob_get_int(model.attributes, OB_ATTR_NEEDS_RIG, 0) && wishes.alone <= CAL_SKELETON) {
         ob_fail(job, OB_CANT_HOLD, "its skeleton was not found; put that beside it");
     }
     Base base = base_of(job, request, wishes);
@@ -201,7 +202,7 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     if (wishes.alone != OB_NONE) {
         return write_alone(job, request, base, parts);
     }
-    ObBytes config = ob_get_bytes(model.attributes, "config");
+    ObBytes config = ob_get_bytes(model.attributes, CAL_ATTR_CONFIG);
     CalEntries before = cal_entries(job, config);
     CalEntries entries = {0};
     for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/vectors.h"
+#include "formats/nwn/attributes.h"
 
 static void add_attribute(ObJob *job, ObAttributes *attributes, const NwnStatement *statement) {
     const NwnKeyword *keyword = statement->keyword;
@@ -14,12 +15,13 @@ static void add_attribute(ObJob *job, ObAttributes *attributes, const NwnStateme
             ob_put(&lines, statement->words.at[i], strlen(statement->words.at[i]));
         }
         ob_put_u8(&lines, 0);
-        ob_add_text(job, attributes, name, (const char *)lines.bytes.at);
+        ob_add_text(job, attributes, (ObTextName){name}, (const char *)lines.bytes.at);
     } else if (numbers.count > 0 && keyword->shape <= NWN_INT) {
         int32_t number = ob_to_int(numbers.at[0]);
-        ob_add_int(job, attributes, name, keyword->shape == NWN_BOOL ? number != 0 : number);
+        ob_add_int(job, attributes, (ObIntsName){name},
+                   keyword->shape == NWN_BOOL ? number != 0 : number);
     } else if (numbers.count > 0) {
-        ob_add_floats(job, attributes, name, numbers.at, numbers.count);
+        ob_add_floats(job, attributes, (ObFloatsName){name}, numbers.at, numbers.count);
         /* The game has floats, and so has Blender. */
         for (size_t i = 0; i < numbers.count; i++) {
             attributes->at[attributes->count - 1].floats.at[i] = ob_to_float(numbers.at[i]);
@@ -63,9 +65,9 @@ static void add_node(NwnBuilder *builder, NwnBlock *block) {
     if (nwn_get(block, NWN_ORIENTATION)->numbers.count > 0) {
         nwn_unit_rotation(nwn_get(block, NWN_ORIENTATION)->numbers.at, node->rotation);
     }
-    ob_add_text(job, &node->attributes, "node_type", nwn_type_names[block->type]);
+    ob_add_text(job, &node->attributes, NWN_ATTR_NODE_TYPE, nwn_type_names[block->type]);
     if (block->parent == OB_NONE && *nwn_word(block, NWN_PARENT)) {
-        ob_add_text(job, &node->attributes, "outer_parent", nwn_word(block, NWN_PARENT));
+        ob_add_text(job, &node->attributes, NWN_ATTR_OUTER_PARENT, nwn_word(block, NWN_PARENT));
     }
 }
 
@@ -88,7 +90,8 @@ NwnBuilder nwn_build_model(ObJob *job, const NwnFile *file, ObModel *model) {
         .job = job, .model = model, .nodes = nwn_blocks(job, file->model, NWN_NODE)};
     builder.names = nwn_index_names(job, builder.nodes);
     model->attributes = nwn_attributes_of(job, file->model, false);
-    ob_add_text(job, &model->attributes, "supermodel", nwn_word(file->model, NWN_SUPERMODEL));
+    ob_add_text(job, &model->attributes, NWN_ATTR_SUPERMODEL,
+                nwn_word(file->model, NWN_SUPERMODEL));
     add_nodes(&builder);
     nwn_build_meshes(&builder);
     NwnBlocks clips = nwn_blocks(job, file->model, NWN_NEWANIM);

@@ -2,6 +2,7 @@
 
 #include "anim/frames.h"
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/build.h"
 #include "formats/nwn/keys.h"
 
@@ -44,7 +45,7 @@ static void add_frames(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
 
 static void add_tracks(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
                        const NwnBlock *target) {
-    ObDoubles scale = ob_get_floats(builder->model->attributes, "animationscale");
+    ObDoubles scale = ob_get_floats(builder->model->attributes, NWN_ATTR_ANIMATIONSCALE);
     for (size_t i = 0; i < node->statements.count; i++) {
         const NwnStatement *statement = &node->statements.at[i];
         if (!nwn_moves(node, statement, target->type)) {

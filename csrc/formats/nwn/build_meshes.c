@@ -1,5 +1,6 @@
 #include "anim/pose.h"
 #include "base/numbers.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/build.h"
 #include "mesh/picking.h"
 
@@ -7,7 +8,7 @@ static bool same_material(const ObMaterial *a, const ObMaterial *b) {
     bool same = strcmp(a->texture, b->texture) == 0 && a->attributes.count == b->attributes.count;
     for (size_t i = 0; same && i < a->attributes.count; i++) {
         same = ob_same_attribute(&a->attributes.at[i],
-                                 ob_find_attribute(b->attributes, a->attributes.at[i].name));
+                                 ob_attribute_named(b->attributes, a->attributes.at[i].name));
     }
     return same;
 }
@@ -143,7 +144,7 @@ void nwn_build_meshes(NwnBuilder *builder) {
             mesh.skin = skin_of(builder, node, ob_vertex_count(&mesh), rest);
             int32_t crowded = nwn_get(node, NWN_WEIGHTS)->crowded;
             if (crowded > 0) {
-                ob_add_int(job, &mesh.attributes, "crowded_vertices", crowded);
+                ob_add_int(job, &mesh.attributes, NWN_ATTR_CROWDED_VERTICES, crowded);
             }
         }
         builder->mesh_of[node->node] = mesh.origin;

@@ -4,6 +4,7 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "base/vectors.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
 
 enum { OLD_MOST_BONES = 17 };
@@ -20,7 +21,7 @@ static bool has_clip(const ObModel *model, const char *const *names) {
 }
 
 const char *nwn_kind_of(const ObModel *model) {
-    const char *classification = ob_get_text(model->attributes, "classification", "");
+    const char *classification = ob_get_text(model->attributes, NWN_ATTR_CLASSIFICATION, "");
     if (ob_same_name(classification, "tile") || ob_same_name(classification, "door")) {
         return ob_same_name(classification, "tile") ? "TILE" : "DOOR";
     }
@@ -68,7 +69,7 @@ static void check_names(ObChecker *checker) {
     }
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
-        const char *supermodel = ob_get_text(node->attributes, "differs_from", NULL);
+        const char *supermodel = ob_get_text(node->attributes, NWN_ATTR_DIFFERS_FROM, NULL);
         check_name(checker, (ObPartIndex){OB_OF_NODE, i}, "node", node->name);
         if (supermodel) {
             ob_find(checker, OB_ODD, "supermodel", (ObPartIndex){OB_OF_NODE, i},
@@ -92,7 +93,7 @@ static void check_skin(ObChecker *checker, size_t index) {
     const ObSkin *skin = &mesh->skin;
     ObPartIndex culprit = {OB_OF_MESH, index};
     /* The reader counted those whose weights it cut down to four. */
-    int32_t crowded = ob_get_int(mesh->attributes, "crowded_vertices", 0);
+    int32_t crowded = ob_get_int(mesh->attributes, NWN_ATTR_CROWDED_VERTICES, 0);
     size_t faulty = (size_t)OB_MAX(crowded, 0);
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         float sum = 0;
@@ -170,8 +171,8 @@ static void check_tracks(ObChecker *checker, const ObClip *clip, ObPartIndex cul
 static void check_clip(ObChecker *checker, size_t index) {
     const ObClip *clip = &checker->model->clips.at[index];
     ObPartIndex culprit = {OB_OF_CLIP, index};
-    ObDoubles transtime = ob_get_floats(clip->attributes, "transtime");
-    const char *root = ob_get_text(clip->attributes, "animroot", "");
+    ObDoubles transtime = ob_get_floats(clip->attributes, NWN_ATTR_TRANSTIME);
+    const char *root = ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, "");
     check_name(checker, culprit, "clip", clip->name);
     for (size_t i = 0; i < clip->events.count; i++) {
         check_name(checker, culprit, "event", clip->events.at[i].name);

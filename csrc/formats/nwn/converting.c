@@ -3,12 +3,13 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
 #include "image/pixels.h"
 #include "mesh/picking.h"
 
 static bool is_a(const ObNode *node, const char *type) {
-    return strcmp(ob_get_text(node->attributes, "node_type", ""), type) == 0;
+    return strcmp(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), type) == 0;
 }
 
 ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
@@ -18,7 +19,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         const ObNode *node = model->meshes.at[i].node == OB_NONE
                                  ? &(ObNode){0}
                                  : &model->nodes.at[model->meshes.at[i].node];
-        if (ob_get_int(node->attributes, "render", 1) && !is_a(node, "aabb")) {
+        if (ob_get_int(node->attributes, NWN_ATTR_RENDER, 1) && !is_a(node, "aabb")) {
             OB_PUSH(job, drawn, (int32_t)i);
         }
     }
@@ -30,7 +31,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
          node++) {
         if (is_a(node, "light") || is_a(node, "emitter") || is_a(node, "reference")) {
             ob_warn(job, "the %s \"%s\" is left out",
-                    ob_get_text(node->attributes, "node_type", ""), node->name);
+                    ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), node->name);
         } else if (is_a(node, "danglymesh")) {
             ob_warn(job, "the danglymesh \"%s\" becomes stiff", node->name);
         }
@@ -40,9 +41,9 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     OB_UNSHARE(job, left.materials);
     for (ObMaterial *each = left.materials.at; each < left.materials.at + left.materials.count;
          each++) {
-        ObDoubles diffuse = ob_get_floats(each->attributes, "diffuse");
+        ObDoubles diffuse = ob_get_floats(each->attributes, NWN_ATTR_DIFFUSE);
         each->attributes = (ObAttributes){0};
-        ob_add_floats(job, &each->attributes, "colour", diffuse.at, diffuse.count);
+        ob_add_floats(job, &each->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }
     return left;
 }
@@ -150,11 +151,10 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
         ObMaterial *material = &model->materials.at[i];
         material->images.count = OB_MIN(material->images.count, used[i]);
         material->image_ends.count = 0;
-        ObDoubles colour = ob_get_floats(material->attributes, "colour");
+        ObDoubles colour = ob_get_floats(material->attributes, OB_ATTR_COLOUR);
         if (material->images.count == 0 && colour.count == 3 &&
-            !ob_find_attribute(material->attributes, "diffuse")) {
-            ob_set_attribute(job, &material->attributes,
-                             (ObAttribute){"diffuse", OB_FLOATS, .floats = colour});
+            !OB_FIND_ATTRIBUTE(material->attributes, NWN_ATTR_DIFFUSE)) {
+            ob_set_floats(job, &material->attributes, NWN_ATTR_DIFFUSE, colour);
         }
         if (material->images.count == 0) {
             continue;
@@ -199,9 +199,8 @@ ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     adopted = with_root(job, &adopted);
     name_textures(job, images, &adopted);
     adopt_clips(job, &adopted);
-    if (!ob_find_attribute(adopted.attributes, "classification")) {
-        ob_set_attribute(job, &adopted.attributes,
-                         (ObAttribute){"classification", OB_TEXT, .text = "Character"});
+    if (!OB_FIND_ATTRIBUTE(adopted.attributes, NWN_ATTR_CLASSIFICATION)) {
+        ob_set_text(job, &adopted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
     }
     return adopted;
 }

@@ -2,6 +2,7 @@
 
 #include "base/scanner.h"
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 
 const char *const nwn_type_names[NWN_SCOPES] = {
     "dummy",   "trimesh",   "skin",   "danglymesh", "animmesh", "aabb",    "light",
@@ -204,7 +205,7 @@ ObSettings nwn_settings(ObJob *job) {
     static const char *const kinds[] = {
         [NWN_BOOL] = "bool", [NWN_INT] = "int", [NWN_FLOATS] = "float", [NWN_WORD] = "text"};
     ObSettings settings = {0};
-    OB_PUSH(job, settings, (ObSetting){"supermodel", "model", "text", 0, false});
+    OB_PUSH(job, settings, (ObSetting){NWN_ATTR_SUPERMODEL.name, "model", "text", 0, false});
     NWN_EACH_SETTING (keyword) {
         const char *owners = "";
         for (int type = nwn_applies(keyword, NWN_MATERIAL) ? NWN_MATERIAL : 0; type < NWN_SCOPES;

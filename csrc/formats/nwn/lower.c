@@ -1,6 +1,7 @@
 #include "formats/nwn/lower.h"
 
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 
 static NwnStatement statement_of(ObJob *job, const NwnKeyword *keyword,
                                  const ObAttribute *attribute) {
@@ -37,10 +38,10 @@ void nwn_lower_settings(ObJob *job, NwnBlock *block, ObAttributes now, ObAttribu
             nwn_applies(keyword, NWN_MATERIAL) != of_material) {
             continue;
         }
-        const ObAttribute *value = ob_find_attribute(now, nwn_attribute_name(keyword));
+        const ObAttribute *value = ob_attribute_named(now, nwn_attribute_name(keyword));
         bool was_here = block->before && nwn_applies(keyword, block->before->type);
         if (ob_same_attribute(
-                value, was_here ? ob_find_attribute(before, nwn_attribute_name(keyword)) : NULL)) {
+                value, was_here ? ob_attribute_named(before, nwn_attribute_name(keyword)) : NULL)) {
             continue;
         }
         if (value && (value->type != OB_TEXT || *value->text)) {
@@ -124,7 +125,7 @@ static void lower_node(NwnLowering *lowering, int32_t index, bool as_text) {
     if (node->parent != OB_NONE) {
         nwn_name_parent(job, block, model->nodes.at[node->parent].name);
     } else if (!before || before->parent != OB_NONE) {
-        nwn_name_parent(job, block, ob_get_text(node->attributes, "outer_parent", ""));
+        nwn_name_parent(job, block, ob_get_text(node->attributes, NWN_ATTR_OUTER_PARENT, ""));
     }
     lower_transform(job, block, node, before);
     nwn_lower_settings(job, block, node->attributes,
@@ -185,7 +186,7 @@ NwnBlock *nwn_lower(NwnLowering *lowering, const char *walkmesh, bool as_text) {
     if (!lowering->file || strcmp(model->name, lowering->before.name) != 0) {
         block->name = walkmesh ? ob_safe_stem(job, model->name) : model->name;
     }
-    lower_frame(job, block, ob_get_text(model->attributes, "supermodel", ""), walkmesh);
+    lower_frame(job, block, ob_get_text(model->attributes, NWN_ATTR_SUPERMODEL, ""), walkmesh);
     nwn_lower_settings(job, block, model->attributes, lowering->before.attributes, false);
     lower_nodes(lowering, block, as_text);
     nwn_lower_clips(lowering, block);

@@ -1,6 +1,7 @@
 #include "formats/nwn/nwn.h"
 
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
@@ -59,8 +60,7 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
         nwn_number_parts(job, files, chain.count > 0 ? chain.at : NULL);
     }
     nwn_inherit_clips(&builder, chain);
-    ob_set_attribute(job, &builder.model->attributes,
-                     (ObAttribute){"kind", OB_TEXT, .text = nwn_kind_of(builder.model)});
+    ob_set_text(job, &builder.model->attributes, NWN_ATTR_KIND, nwn_kind_of(builder.model));
     for (size_t i = 0; i < OB_COUNT(walkmeshes); i++) {
         const char *name = ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]);
         const ObFile *found = ob_find_file(companions, name);
@@ -73,11 +73,11 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 }
 
 #define NWN_FORMAT                                                                                 \
-    .game = "nwn", .vertex_frames = OB_SOME_VERTEX_FRAMES, .sparse_keys = true,                    \
-    .shares_textures = true, .spells_out_textures = true, .texture_note_extensions = ".txi .mtr",  \
-    .material_extensions = ".mtr", .metres_per_unit = 1, .facing = OB_FACING_Y,                    \
-    .check = nwn_check, .to_common = nwn_to_common, .from_common = nwn_from_common,                \
-    .read = read_all, .needs = needs, .settings = nwn_settings,                                    \
+    .game = "nwn", .attributes = nwn_attributes, .vertex_frames = OB_SOME_VERTEX_FRAMES,           \
+    .sparse_keys = true, .shares_textures = true, .spells_out_textures = true,                     \
+    .texture_note_extensions = ".txi .mtr", .material_extensions = ".mtr", .metres_per_unit = 1,   \
+    .facing = OB_FACING_Y, .check = nwn_check, .to_common = nwn_to_common,                         \
+    .from_common = nwn_from_common, .read = read_all, .needs = needs, .settings = nwn_settings,    \
     .texture_names = nwn_texture_names, .pools_textures = true,                                    \
     .longest_stem = NWN_LONGEST_FILE_NAME
 

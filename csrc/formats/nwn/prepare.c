@@ -1,5 +1,6 @@
 /* Fits a model to what the game can hold, and finds each node's counterpart in the base. */
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/lower.h"
 
 static const ObNode *old_node(const NwnLowering *lowering, const ObNode *node) {
@@ -9,7 +10,7 @@ static const ObNode *old_node(const NwnLowering *lowering, const ObNode *node) {
 }
 
 static NwnType stated_type(const ObNode *node) {
-    return nwn_type_named(ob_get_text(node->attributes, "node_type", ""));
+    return nwn_type_named(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""));
 }
 
 static const char *free_name(ObJob *job, const ObModel *model, const char *wanted) {

@@ -1,6 +1,7 @@
 #include "formats/nwn/supermodels.h"
 
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/text.h"
 
@@ -81,8 +82,8 @@ static void check_part_numbers(NwnBuilder *builder, const NwnFile *owner, const 
         if (keyed[node->node] && other != OB_NONE && theirs.at[other]->part != node->part) {
             first = first ? first : node->name;
             count++;
-            ob_set_attribute(builder->job, &builder->model->nodes.at[node->node].attributes,
-                             (ObAttribute){"differs_from", OB_TEXT, .text = owner->model->name});
+            ob_set_text(builder->job, &builder->model->nodes.at[node->node].attributes,
+                        NWN_ATTR_DIFFERS_FROM, owner->model->name);
         }
     }
     if (first) {

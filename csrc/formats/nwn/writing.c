@@ -4,6 +4,7 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "formats/companions.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/lower.h"
 #include "formats/nwn/nwn.h"
@@ -37,11 +38,11 @@ ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char 
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
         OB_PUSH(job, names,
-                ob_print(job, "%s.mdl", ob_get_text(model->attributes, "supermodel", "")));
+                ob_print(job, "%s.mdl", ob_get_text(model->attributes, NWN_ATTR_SUPERMODEL, "")));
         for (size_t i = 0; i < model->materials.count; i++) {
             const ObMaterial *material = &model->materials.at[i];
             OB_PUSH(job, names,
-                    material_file(job, ob_get_text(material->attributes, "materialname", ""),
+                    material_file(job, ob_get_text(material->attributes, NWN_ATTR_MATERIALNAME, ""),
                                   material->texture));
         }
     }
@@ -49,7 +50,7 @@ ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char 
 }
 
 ObTexts nwn_texture_names(ObJob *job, const ObDocument *document) {
-    static const char *const maps[] = {"texture1", "texture2", "texture3"};
+    const ObTextName maps[] = {NWN_ATTR_TEXTURE1, NWN_ATTR_TEXTURE2};
     ObTexts names = ob_textures_of(job, document);
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
@@ -60,8 +61,8 @@ ObTexts nwn_texture_names(ObJob *job, const ObDocument *document) {
         }
         for (size_t i = 0; i < model->nodes.count; i++) {
             ObAttributes attributes = model->nodes.at[i].attributes;
-            OB_PUSH(job, names, ob_get_text(attributes, "texture", ""));
-            for (const char *line = ob_get_text(attributes, "texturenames", ""); *line;
+            OB_PUSH(job, names, ob_get_text(attributes, NWN_ATTR_TEXTURE, ""));
+            for (const char *line = ob_get_text(attributes, NWN_ATTR_TEXTURENAMES, ""); *line;
                  line += *line == '\n') {
                 OB_PUSH(job, names, ob_text_from_field(job, line, strcspn(line, "\n")));
                 line += strcspn(line, "\n");

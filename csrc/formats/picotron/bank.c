@@ -1,6 +1,7 @@
 #include "formats/picotron/bank.h"
 
 #include "base/numbers.h"
+#include "formats/picotron/attributes.h"
 #include "image/palette.h"
 #include "image/pixels.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 typedef OB_ARRAY(Cell) Cells;
 
 static Cells cells_of(const ObModel *model) {
-    ObInts numbers = ob_get_ints(model->attributes, "cells");
+    ObInts numbers = ob_get_ints(model->attributes, PICO_ATTR_CELLS);
     return (Cells){(Cell *)numbers.at, numbers.count / 4};
 }
 
@@ -86,8 +87,8 @@ void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument 
         }
         flags[i] = ob_to_int(pod_number(pod_get(sprites.at[i], "flags"), 0));
     }
-    ob_add_ints(job, &model->attributes, "cells", (int32_t *)cells.at, 4 * cells.count);
-    ob_add_ints(job, &model->attributes, "sprite_flags", flags, sprites.count);
+    ob_add_ints(job, &model->attributes, PICO_ATTR_CELLS, (int32_t *)cells.at, 4 * cells.count);
+    ob_add_ints(job, &model->attributes, PICO_ATTR_SPRITE_FLAGS, flags, sprites.count);
     OB_PUSH(job, document->images, sheet);
     ObMaterial material = {.name = model->name, .texture = ""};
     OB_NEW(job, material.images, 1);
@@ -193,7 +194,7 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     if (!old && cells.count > BANK_SPRITES) {
         ob_fail(job, OB_CANT_HOLD, "a .gfx holds 256 sprites, but there are %zu", cells.count);
     }
-    ObInts flags = ob_get_ints(document->models.at->attributes, "sprite_flags");
+    ObInts flags = ob_get_ints(document->models.at->attributes, PICO_ATTR_SPRITE_FLAGS);
     PodArray blank = {.width = BLANK_SIZE, .height = BLANK_SIZE};
     OB_NEW(job, blank.pixels, (size_t)BLANK_SIZE * BLANK_SIZE);
     PodList sprites = pod_list(job, old, 0, old ? cells.count : BANK_SPRITES);
@@ -218,7 +219,7 @@ ObAttributes pico_bank_stats(ObJob *job, const ObDocument *document) {
         drawn += at < pixels.count;
     }
     ObAttributes stats = {0};
-    ob_add_int(job, &stats, "sprites", (int32_t)cells.count);
-    ob_add_int(job, &stats, "non_empty", drawn);
+    ob_add_int(job, &stats, PICO_STAT_SPRITES, (int32_t)cells.count);
+    ob_add_int(job, &stats, PICO_STAT_NON_EMPTY, drawn);
     return stats;
 }

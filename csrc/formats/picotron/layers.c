@@ -5,6 +5,7 @@
 #include "anim/sample.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "formats/picotron/attributes.h"
 
 enum { MOST_LAYERS = 1024 };
 
@@ -18,7 +19,7 @@ void pico_add_layers(ObJob *job, ObModel *model, size_t count) {
         ObNode node = ob_plain_node(ob_print(job, "layer %zu", i + 1), OB_NONE);
         node.origin = (int32_t)i;
         node.translation[1] = -layer_gap * (float)i;
-        ob_add_floats(job, &node.attributes, "sprite", &(double){OB_NONE}, 1);
+        ob_add_floats(job, &node.attributes, PICO_ATTR_SPRITE, &(double){OB_NONE}, 1);
         OB_PUSH(job, model->nodes, node);
     }
 }
@@ -41,7 +42,7 @@ static void add_tracks(ObJob *job, ObClip *clip, size_t layer, PicoFrames frames
 }
 
 void pico_add_clip(ObJob *job, ObModel *model, ObClip clip, PicoFrames frames, ObDoubles times) {
-    size_t bank_size = ob_get_ints(model->attributes, "sprite_flags").count;
+    size_t bank_size = ob_get_ints(model->attributes, PICO_ATTR_SPRITE_FLAGS).count;
     size_t layers = frames.count > 0;
     for (size_t i = 0; i < frames.count; i++) {
         layers = OB_MAX(layers, frames.at[i].count);
@@ -74,7 +75,7 @@ static Layer *layers_at(ObJob *job, const ObModel *model, const ObClip *clip, do
                         double slack) {
     Layer *layers = ob_scratch(job, model->nodes.count, sizeof *layers);
     for (size_t i = 0; i < model->nodes.count; i++) {
-        ObDoubles rest = ob_get_floats(model->nodes.at[i].attributes, "sprite");
+        ObDoubles rest = ob_get_floats(model->nodes.at[i].attributes, PICO_ATTR_SPRITE);
         memcpy(layers[i].place, model->nodes.at[i].translation, sizeof layers->place);
         layers[i].number = rest.count > 0 ? ob_to_float(rest.at[0]) : OB_NONE;
     }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/picotron/animations.h"
+#include "formats/picotron/attributes.h"
 #include "formats/picotron/bank.h"
 
 static const char palette_path[] = "pal/0.pal";
@@ -100,8 +101,8 @@ static void read_clips(ObJob *job, const PodFile *file, bool is_scrub, ObModel *
     }
     const PodField *reference = bank_reference(file->root);
     if (reference && pod_is(reference->key, POD_STRING)) {
-        ob_add_text(job, &model->attributes, "gfx_key", reference->key->text);
-        ob_add_text(job, &model->attributes, "gfx", reference->value->text);
+        ob_add_text(job, &model->attributes, PICO_ATTR_GFX_KEY, reference->key->text);
+        ob_add_text(job, &model->attributes, PICO_ATTR_GFX, reference->value->text);
     }
 }
 
@@ -115,7 +116,7 @@ static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     OB_PUSH(job, document->models, (ObModel){.name = ob_file_stem(job, file.name), .wraps = true});
     ObModel *model = document->models.at;
     if (format == &ob_picotron_pod_format) {
-        ob_add_bytes(job, &model->attributes, "pod", pod_text(job, root));
+        ob_add_bytes(job, &model->attributes, PICO_ATTR_POD, pod_text(job, root));
         return;
     }
     bool is_bank = format == &ob_picotron_gfx_format;
@@ -202,7 +203,7 @@ static const char *add_bank(ObJob *job, const ObWriteRequest *request, const cha
 static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *request,
                              double unit) {
     const ObModel *model = only_model(job, request);
-    if (ob_find_attribute(model->attributes, "pod")) {
+    if (OB_FIND_ATTRIBUTE(model->attributes, PICO_ATTR_POD)) {
         ob_fail(job, OB_CANT_HOLD, "\"%s\" is data that holds no sprites or animations",
                 model->name);
     }
@@ -234,7 +235,7 @@ static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanion
     root = pod_with_field(job, root, "anims", with_clips(job, pod_get(root, "anims"), request, 0));
     ObAttributes attributes = request->document->models.at->attributes;
     const PodField *reference = bank_reference(root);
-    const char *path = ob_get_text(attributes, "gfx", namesake_bank(job, request->name));
+    const char *path = ob_get_text(attributes, PICO_ATTR_GFX, namesake_bank(job, request->name));
     path = reference ? reference->value->text : path;
     /* A file that names no bank has the one of its own name. */
     bool can_name = !base || (reference && pod_is(reference->key, POD_STRING));
@@ -242,7 +243,7 @@ static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanion
         add_bank(job, request, path, can_name ? OB_FREE_NAME : OB_FIXED_NAME, companions);
     if (!base || written != path) {
         const char *key =
-            reference ? reference->key->text : ob_get_text(attributes, "gfx_key", "gfx");
+            reference ? reference->key->text : ob_get_text(attributes, PICO_ATTR_GFX_KEY, "gfx");
         root = pod_with_field(job, root, key, pod_new(job, (Pod){POD_STRING, .text = written}));
     }
     return pod_write(job, root, base);
@@ -264,7 +265,7 @@ static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObCompanio
 
 static ObBytes write_pod(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
-    ObBytes text = ob_get_bytes(only_model(job, request)->attributes, "pod");
+    ObBytes text = ob_get_bytes(only_model(job, request)->attributes, PICO_ATTR_POD);
     if (text.count == 0) {
         ob_fail(job, OB_CANT_HOLD, "sprites and their clips are saved as .gfx, .anim or .anm");
     }
@@ -287,9 +288,10 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, ObImages *
 }
 
 #define PICOTRON_FORMAT                                                                            \
-    .game = "picotron", .holds_quads = true, .lists_materials = true, .shares_textures = true,     \
-    .metres_per_unit = 1.0 / 16, .facing = OB_FACING_MINUS_Y, .sniff = pod_sniff,                  \
-    .read = read_any, .needs = needs, .to_common = to_common, .from_common = from_common
+    .game = "picotron", .attributes = pico_attributes, .holds_quads = true,                        \
+    .lists_materials = true, .shares_textures = true, .metres_per_unit = 1.0 / 16,                 \
+    .facing = OB_FACING_MINUS_Y, .sniff = pod_sniff, .read = read_any, .needs = needs,             \
+    .to_common = to_common, .from_common = from_common
 
 const ObFormat ob_picotron_gfx_format = {
     "picotron-gfx",  "Picotron GFX",     ".gfx",

@@ -1,6 +1,7 @@
 #include "formats/quake/checks.h"
 
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/roles.h"
 
@@ -160,7 +161,7 @@ void ob_md2_check(ObChecker *checker) {
     const ObMesh *mesh = model->meshes.at;
     ObTexel skin = ob_quake_skin_size(model);
     size_t frame_size =
-        ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, "hd", 0));
+        ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, QUAKE_ATTR_HD, 0));
     const Limit limits[] = {
         {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}, simplify},
         {"triangles", (int64_t)ob_triangle_count(mesh), {4096, 4096, 6144}, simplify},
@@ -197,8 +198,9 @@ void ob_mdl_check(ObChecker *checker) {
     int64_t numbers = (int64_t)mesh->frames.count;
     for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
          clip++) {
-        numbers -=
-            ob_get_int(clip->attributes, "group", 0) ? (int64_t)ob_quake_run_of(clip).count - 1 : 0;
+        numbers -= ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0)
+                       ? (int64_t)ob_quake_run_of(clip).count - 1
+                       : 0;
     }
     const Limit limits[] = {
         {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}, simplify},

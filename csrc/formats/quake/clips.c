@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 
 const ObFrameRun ob_player_runs[OB_PLAYER_CLIPS] = {
     {"stand", 0, 40},    {"run", 40, 6},     {"attack", 46, 8},   {"pain1", 54, 4},
@@ -152,5 +153,5 @@ void ob_quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends
     ob_copy_bytes(clip->tracks.at[0].times.at + 1, ends.at, (ends.count - 1) * sizeof(double));
     clip->seconds = ends.at[ends.count - 1];
     clip->loop = true;
-    ob_add_int(job, &clip->attributes, "group", 1);
+    ob_add_int(job, &clip->attributes, QUAKE_ATTR_GROUP, 1);
 }

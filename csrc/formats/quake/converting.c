@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "convert/atlas.h"
 #include "convert/bake.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/mdl.h"
 #include "image/pixels.h"
@@ -16,7 +17,7 @@ ObModel ob_quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
         ob_warn(job, "only the first skin is kept");
     }
-    if (ob_get_int(model->attributes, "flags", 0) & ~MDL_HOLES) {
+    if (ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & ~MDL_HOLES) {
         ob_warn(job, "the model's flags, such as trails, are left out");
     }
     return *model;
@@ -76,7 +77,7 @@ static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts
 
 static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *images,
                           ObModel *model) {
-    ObInts largest = ob_get_ints(request->options, "largest_skin");
+    ObInts largest = ob_get_ints(request->options, QUAKE_OPT_LARGEST_SKIN);
     largest = largest.count == 2 && largest.at[0] >= 16 && largest.at[1] >= 16
                   ? largest
                   : (ObInts){(int32_t[]){WIDEST, TALLEST}, 2};
@@ -96,7 +97,7 @@ static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *i
     model->meshes.at[0].face_materials = (ObInts){0};
     for (size_t i = 0; i < ob_pixel_count(&image); i++) {
         if (ob_pixel(&image, i)[3] < 128 &&
-            !(ob_get_int(model->attributes, "flags", 0) & MDL_HOLES)) {
+            !(ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & MDL_HOLES)) {
             ob_warn(job, "the skin has see-through pixels, which the game draws solid");
             break;
         }

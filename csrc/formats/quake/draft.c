@@ -5,6 +5,7 @@
 #include "anim/edit.h"
 #include "anim/frames.h"
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/quake.h"
 #include "formats/quake/roles.h"
 
@@ -50,7 +51,7 @@ static ObModel conformed(ObJob *job, const ObModel *given, bool groups) {
             }
             ObClipEdit edit = ob_begin_edit(job, &model, i);
             if (edit.clip->rate == 0 &&
-                !(groups && ob_get_int(edit.clip->attributes, "group", 0))) {
+                !(groups && ob_get_int(edit.clip->attributes, QUAKE_ATTR_GROUP, 0))) {
                 edit.clip->rate = OB_QUAKE_FPS;
             }
             ob_conform_frames(edit);
@@ -64,7 +65,7 @@ ObModel ob_quake_as_written(ObJob *job, const ObModel *model) {
 }
 
 static void report_clip(const ObDraft *draft, const ObClip *clip, bool groups) {
-    bool grouped = ob_get_int(clip->attributes, "group", 0);
+    bool grouped = ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
     if (grouped && !groups) {
         ob_warn(draft->job, "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
     }
@@ -79,7 +80,7 @@ static void report_clip(const ObDraft *draft, const ObClip *clip, bool groups) {
     size_t lost = 0;
     for (size_t i = 0; i < clip->events.count; i++) {
         const char *name = clip->events.at[i].name;
-        lost += !ob_get_int(draft->request->options, "header", 0) ||
+        lost += !ob_get_int(draft->request->options, QUAKE_OPT_HEADER, 0) ||
                 !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
     }
     if (lost > 0) {
@@ -231,11 +232,11 @@ bool ob_quake_keeps_uvs(const ObDraft *draft, size_t triangle) {
 }
 
 ObTexel ob_quake_skin_size(const ObModel *model) {
-    ObInts size = ob_get_ints(model->attributes, "skin_size");
+    ObInts size = ob_get_ints(model->attributes, QUAKE_ATTR_SKIN_SIZE);
     return size.count == 2 ? (ObTexel){size.at[0], size.at[1]} : (ObTexel){0};
 }
 
-void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, const char *name) {
+void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, ObBytesName name) {
     size_t size = ob_get_bytes(attributes, name).count;
     if (size > 0) {
         ob_warn(job, "the %zu bytes that followed the model in its own format are left out", size);

@@ -47,4 +47,4 @@ bool ob_quake_keeps_uvs(const ObDraft *draft, size_t triangle);
 ObTexel ob_quake_skin_size(const ObModel *model);
 
 /* Warns of bytes that followed the model in the other format. */
-void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, const char *name);
+void ob_quake_report_trailer(ObJob *job, ObAttributes attributes, ObBytesName name);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/draft.h"
 #include "formats/quake/roles.h"
 
@@ -51,8 +52,8 @@ static void put_frames(ObBuffer *out, const ObModel *model, const char *name, Ob
 static void put_weapon(ObBuffer *out, const ObModel *model, const char *name, const int32_t *lasts,
                        ObAttributes options) {
     ob_put_text(out, ob_print(out->job, "void Weapon_%s (edict_t *ent)\n{\n", name));
-    put_frames(out, model, "pause", ob_get_ints(options, "pause"), 0);
-    put_frames(out, model, "fire", ob_get_ints(options, "fire"), lasts[OB_ACTIVATE] + 1);
+    put_frames(out, model, "pause", ob_get_ints(options, QUAKE_OPT_PAUSE), 0);
+    put_frames(out, model, "fire", ob_get_ints(options, QUAKE_OPT_FIRE), lasts[OB_ACTIVATE] + 1);
     ob_put_text(out, ob_print(out->job,
                               "\n\tWeapon_Generic (ent, %d, %d, %d, %d, pause_frames, fire_frames, "
                               "Weapon_%s_Fire);\n}\n",
@@ -136,7 +137,7 @@ ObAttributes ob_md2_stats(ObJob *job, const ObDocument *document) {
     ObModel model = ob_quake_as_written(job, document->models.at);
     int32_t lasts[OB_ROLES];
     if (last_frames(&model, lasts)) {
-        ob_add_ints(job, &stats, "weapon", lasts, OB_ROLES);
+        ob_add_ints(job, &stats, QUAKE_STAT_WEAPON, lasts, OB_ROLES);
     }
     return stats;
 }

@@ -1,5 +1,6 @@
 #include "base/cursor.h"
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/reading.h"
 
@@ -152,8 +153,8 @@ void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *docume
     for (size_t i = 0; i < runs.count; i++) {
         ob_quake_add_clip(job, model, runs.at[i]);
     }
-    ob_add_ints(job, &model->attributes, "skin_size",
+    ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,
                 (int32_t[]){header->skin_size.s, header->skin_size.t}, 2);
-    ob_add_int(job, &model->attributes, "hd", is_hd(header));
-    ob_add_bytes(job, &model->attributes, "md2_trailer", trailer_of(encoding));
+    ob_add_int(job, &model->attributes, QUAKE_ATTR_HD, is_hd(header));
+    ob_add_bytes(job, &model->attributes, QUAKE_ATTR_MD2_TRAILER, trailer_of(encoding));
 }

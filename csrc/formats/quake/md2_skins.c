@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/companions.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/tables.h"
 #include "image/palette.h"
@@ -11,7 +12,7 @@ enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480 };
 
 static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
     ObJob *job = writer->draft.job;
-    ObBytes game = ob_get_bytes(writer->draft.request->options, "palette");
+    ObBytes game = ob_get_bytes(writer->draft.request->options, QUAKE_OPT_PALETTE);
     ObMatching matching = {game.count == OB_PALETTE_BYTES ? game : image->palette,
                            OB_QUAKE_CLEAR_INDEX, true, OB_NONE, NULL};
     if (matching.palette.count == 0) {
@@ -35,7 +36,7 @@ static void sign(ObJob *job, const char *model_name, ObCompanion *skin) {
 /* The path by which the game finds a file that lies beside the model. */
 static const char *path_of(const Md2Writer *writer, const char *texture, const char *name) {
     ObJob *job = writer->draft.job;
-    const char *folder = ob_get_text(writer->draft.request->options, "skin_folder", "");
+    const char *folder = ob_get_text(writer->draft.request->options, QUAKE_OPT_SKIN_FOLDER, "");
     if (!*folder) {
         folder = ob_text_from_field(job, texture, (size_t)(ob_file_name(texture) - texture));
     }
@@ -44,7 +45,7 @@ static const char *path_of(const Md2Writer *writer, const char *texture, const c
 }
 
 static bool is_listed(const ObMaterial *material) {
-    return ob_get_int(material->attributes, "listed", 1);
+    return ob_get_int(material->attributes, QUAKE_ATTR_LISTED, 1);
 }
 
 /* Takes along the file of a picture that is only named, and returns the path that names it. */
@@ -69,7 +70,7 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
     ObJob *job = writer->draft.job;
     const ObWriteRequest *request = writer->draft.request;
     /* The caller may only want the skin named, and then nothing about its file matters. */
-    job->quiet = !ob_get_int(request->options, "writes_textures", 1);
+    job->quiet = !ob_get_int(request->options, OB_OPT_WRITES_TEXTURES, 1);
     ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
     const char *texture = material->texture;
     const char *stem = ob_safe_stem(job, *texture ? texture : image.name);

@@ -1,3 +1,4 @@
+#include "formats/quake/attributes.h"
 #include "formats/quake/checks.h"
 #include "formats/quake/game_code.h"
 #include "formats/quake/lattice.h"
@@ -7,11 +8,11 @@
 static void write_frames(Md2Writer *writer) {
     const ObDraft *draft = &writer->draft;
     size_t vertex_count = ob_vertex_count(draft->mesh);
-    bool hd = ob_get_int(draft->model.attributes, "hd", 0);
+    bool hd = ob_get_int(draft->model.attributes, QUAKE_ATTR_HD, 0);
     size_t used = ob_md2_frame_size(vertex_count, hd);
     /* Some files pad their frames. */
     bool same_size = writer->base && vertex_count == ob_vertex_count(draft->base) &&
-                     hd == ob_get_int(draft->base_model->attributes, "hd", 0) &&
+                     hd == ob_get_int(draft->base_model->attributes, QUAKE_ATTR_HD, 0) &&
                      (draft->base_poses.count > 0 || draft->mesh->frames.count == 0);
     writer->header.frame_size = same_size ? writer->base->header.frame_size : (int32_t)used;
     ObPacker packer = ob_begin_packing(draft);
@@ -106,12 +107,13 @@ static void lay_out_in_order(Md2Writer *writer, ObBuffer *out) {
 }
 
 static void report_mdl_data(ObJob *job, ObAttributes attributes) {
-    ObDoubles eye = ob_get_floats(attributes, "eye");
+    ObDoubles eye = ob_get_floats(attributes, QUAKE_ATTR_EYE);
     bool has_eye = eye.count == 3 && (eye.at[0] != 0 || eye.at[1] != 0 || eye.at[2] != 0);
-    if (ob_get_int(attributes, "flags", 0) || ob_get_int(attributes, "sync", 0) || has_eye) {
+    if (ob_get_int(attributes, QUAKE_ATTR_FLAGS, 0) || ob_get_int(attributes, QUAKE_ATTR_SYNC, 0) ||
+        has_eye) {
         ob_warn(job, "MD2 has no flags, sync type or eye position, so they are left out");
     }
-    ob_quake_report_trailer(job, attributes, "mdl_trailer");
+    ob_quake_report_trailer(job, attributes, QUAKE_ATTR_MDL_TRAILER);
 }
 
 ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
@@ -142,7 +144,7 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
     ob_quake_check_runs(&writer.draft, ob_md2_runs(job, mesh->frames));
     ob_md2_report_roles(job, &writer.draft.model);
     report_mdl_data(job, writer.draft.model.attributes);
-    if (ob_get_int(request->options, "header", 0)) {
+    if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {
         ObCompanion header = ob_md2_header(job, &writer.draft.model, request->name);
         OB_PUSH(job, *companions, header);
     }
@@ -151,7 +153,7 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
     if (!base || !lay_out_as_base(&writer, &out)) {
         lay_out_in_order(&writer, &out);
     }
-    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, "md2_trailer");
+    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, QUAKE_ATTR_MD2_TRAILER);
     ob_put(&out, trailer.at, trailer.count);
     return out.bytes;
 }

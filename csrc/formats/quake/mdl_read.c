@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/text.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/mdl.h"
 #include "formats/quake/reading.h"
 #include "formats/quake/tables.h"
@@ -195,11 +196,11 @@ void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *docume
     ob_quake_read_poses(job, model->meshes.at, encoding->poses);
     add_clips(job, encoding, groups, model);
 
-    ob_add_ints(job, &model->attributes, "skin_size",
+    ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,
                 (int32_t[]){header->skin_size.s, header->skin_size.t}, 2);
-    ob_add_int(job, &model->attributes, "flags", header->flags);
-    ob_add_int(job, &model->attributes, "sync", header->sync);
-    ob_add_floats(job, &model->attributes, "eye",
+    ob_add_int(job, &model->attributes, QUAKE_ATTR_FLAGS, header->flags);
+    ob_add_int(job, &model->attributes, QUAKE_ATTR_SYNC, header->sync);
+    ob_add_floats(job, &model->attributes, QUAKE_ATTR_EYE,
                   (double[]){header->eye[0], header->eye[1], header->eye[2]}, 3);
-    ob_add_bytes(job, &model->attributes, "mdl_trailer", ob_take_rest(&cursor));
+    ob_add_bytes(job, &model->attributes, QUAKE_ATTR_MDL_TRAILER, ob_take_rest(&cursor));
 }

@@ -1,4 +1,5 @@
 /* A Quake MDL embeds its skins, all of one size, as indices into the game's palette. */
+#include "formats/quake/attributes.h"
 #include "formats/quake/mdl.h"
 #include "formats/quake/tables.h"
 #include "image/palette.h"
@@ -45,8 +46,8 @@ static void put_image(MdlWriter *writer, ObImage image) {
     bool was_here = writer->base && ob_in_range(image.origin, request->base->images.count);
     ObMatching matching = {
         .palette = ob_quake_palette(job, holes),
-        .usable = ob_get_int(request->options, "fullbright", 0) ? OB_QUAKE_CLEAR_INDEX
-                                                                : OB_QUAKE_FIRST_FULLBRIGHT,
+        .usable = ob_get_int(request->options, QUAKE_OPT_FULLBRIGHT, 0) ? OB_QUAKE_CLEAR_INDEX
+                                                                        : OB_QUAKE_FIRST_FULLBRIGHT,
         .clear_index = holes ? OB_QUAKE_CLEAR_INDEX : OB_NONE,
         .before = was_here ? &request->base->images.at[image.origin] : NULL,
     };

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "formats/quake/attributes.h"
 #include "formats/quake/mdl.h"
 #include "formats/quake/packing.h"
 #include "formats/quake/quake.h"
@@ -83,7 +84,7 @@ static void write_frames(MdlWriter *writer) {
     int32_t *group_at = ob_scratch_indices(draft->job, frames.count);
     for (size_t i = 0; i < draft->model.clips.count; i++) {
         const ObClip *clip = &draft->model.clips.at[i];
-        if (ob_get_int(clip->attributes, "group", 0) && ob_quake_run_of(clip).count > 0) {
+        if (ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0) && ob_quake_run_of(clip).count > 0) {
             group_at[ob_quake_run_of(clip).first] = (int32_t)i;
         }
     }
@@ -146,15 +147,15 @@ static void measure(MdlWriter *writer) {
 
 static void take_settings(MdlWriter *writer) {
     ObAttributes attributes = writer->draft.model.attributes;
-    ObDoubles eye = ob_get_floats(attributes, "eye");
-    writer->header.flags = ob_get_int(attributes, "flags", 0);
-    writer->header.sync = ob_get_int(attributes, "sync", 0);
+    ObDoubles eye = ob_get_floats(attributes, QUAKE_ATTR_EYE);
+    writer->header.flags = ob_get_int(attributes, QUAKE_ATTR_FLAGS, 0);
+    writer->header.sync = ob_get_int(attributes, QUAKE_ATTR_SYNC, 0);
     for (size_t axis = 0; eye.count == 3 && axis < 3; axis++) {
         /* Junk that is no number would not survive the trip through a double. */
         bool junk = writer->base && isnan(eye.at[axis]);
         writer->header.eye[axis] = junk ? writer->base->header.eye[axis] : (float)eye.at[axis];
     }
-    ob_quake_report_trailer(writer->draft.job, attributes, "md2_trailer");
+    ob_quake_report_trailer(writer->draft.job, attributes, QUAKE_ATTR_MD2_TRAILER);
 }
 
 ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
@@ -172,7 +173,7 @@ ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
     ob_mdl_write_skins(&writer);
     ob_mdl_write_triangles(&writer);
     write_frames(&writer);
-    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, "mdl_trailer");
+    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, QUAKE_ATTR_MDL_TRAILER);
     ob_put(&writer.out, trailer.at, trailer.count);
     memcpy(writer.out.bytes.at, &writer.header, sizeof writer.header);
     return writer.out.bytes;

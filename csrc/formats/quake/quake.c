@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "formats/companions.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/checks.h"
 #include "formats/quake/converting.h"
 #include "formats/quake/game_code.h"
@@ -26,14 +27,15 @@ static void read_md2(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     int32_t clips[OB_ROLES];
     bool is_weapon = ob_find_roles(model, clips);
     for (size_t role = 0; is_weapon && role < OB_ROLES; role++) {
-        ob_add_text(job, &model->clips.at[clips[role]].attributes, "role", ob_role_names[role]);
+        ob_add_text(job, &model->clips.at[clips[role]].attributes, QUAKE_ATTR_ROLE,
+                    ob_role_names[role]);
     }
 }
 
 #define QUAKE_FORMAT                                                                               \
-    .game = "quake", .vertex_frames = OB_ALL_VERTEX_FRAMES, .lists_materials = true,               \
-    .guesses_skin = true, .metres_per_unit = 1.0 / 32, .facing = OB_FACING_X,                      \
-    .to_common = ob_quake_to_common, .from_common = ob_quake_from_common
+    .game = "quake", .attributes = quake_attributes, .vertex_frames = OB_ALL_VERTEX_FRAMES,        \
+    .lists_materials = true, .guesses_skin = true, .metres_per_unit = 1.0 / 32,                    \
+    .facing = OB_FACING_X, .to_common = ob_quake_to_common, .from_common = ob_quake_from_common
 
 const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",

@@ -4,6 +4,7 @@
 #include "anim/frames.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/draft.h"
 
 const char *const ob_role_names[OB_ROLES] = {"ACTIVATE", "FIRE", "IDLE", "DEACTIVATE"};
@@ -33,7 +34,7 @@ bool ob_find_roles(const ObModel *model, int32_t *clips) {
         int32_t stated = OB_NONE;
         int32_t guessed = OB_NONE;
         for (size_t i = model->clips.count; i-- > 0;) {
-            const char *own = ob_get_text(model->clips.at[i].attributes, "role", "AUTO");
+            const char *own = ob_get_text(model->clips.at[i].attributes, QUAKE_ATTR_ROLE, "AUTO");
             stated = strcmp(own, ob_role_names[role]) == 0 ? (int32_t)i : stated;
             guessed = strcmp(own, "AUTO") == 0 && role_by_name(model->clips.at[i].name) == role
                           ? (int32_t)i
@@ -153,7 +154,7 @@ static ObModel as_player(ObJob *job, const ObModel *model) {
 }
 
 static bool wants_order(const ObWriteRequest *request, const char *order) {
-    return strcmp(ob_get_text(request->options, "order", ""), order) == 0;
+    return strcmp(ob_get_text(request->options, QUAKE_OPT_ORDER, ""), order) == 0;
 }
 
 ObModel ob_md2_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
@@ -191,8 +192,7 @@ void ob_md2_lay_in_order(ObJob *job, const ObWriteRequest *request, ObModel *mod
         append_frames(job, model->meshes.at, clip, is_player && clip->origin == OB_NONE, &frames);
         /* A clip from another game has lost its attributes on the way. */
         if (!is_player && i < OB_ROLES) {
-            ob_set_attribute(job, &clip->attributes,
-                             (ObAttribute){"role", OB_TEXT, .text = ob_role_names[i]});
+            ob_set_text(job, &clip->attributes, QUAKE_ATTR_ROLE, ob_role_names[i]);
         }
     }
     model->meshes.at[0].frames = frames;

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "base/vectors.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/slots.h"
 #include "formats/tomb/tomb.h"
@@ -33,9 +34,9 @@ static int32_t material_of(Builder *builder, const TombFace *face, bool coloured
     if (face->image != OB_NONE) {
         OB_PUSH(job, material.images, face->image);
     }
-    ob_add_int(job, &material.attributes, "blend_mode", face->blend);
-    ob_add_int(job, &material.attributes, "two_sided", face->two_sided);
-    ob_add_int(job, &material.attributes, "shaded", coloured);
+    ob_add_int(job, &material.attributes, TOMB_ATTR_BLEND_MODE, face->blend);
+    ob_add_int(job, &material.attributes, TOMB_ATTR_TWO_SIDED, face->two_sided);
+    ob_add_int(job, &material.attributes, TOMB_ATTR_SHADED, coloured);
     OB_PUSH(job, builder->model->materials, material);
     return *place;
 }
@@ -103,7 +104,7 @@ static void add_lighting(ObJob *job, const TombMesh *from, ObMesh *mesh) {
             glm_vec4(&from->colours.at[3 * i], 1, &colours.floats.at[4 * i]);
         }
         OB_PUSH(job, mesh->layers, colours);
-        ob_add_int(job, &mesh->attributes, "shaded", from->shaded);
+        ob_add_int(job, &mesh->attributes, TOMB_ATTR_SHADED, from->shaded);
     }
 }
 
@@ -142,7 +143,7 @@ static void add_nodes(ObJob *job, const TombObject *object, ObModel *model) {
     }
 }
 
-static void add_box(ObJob *job, ObModel *model, const char *name, TombBox stored) {
+static void add_box(ObJob *job, ObModel *model, ObFloatsName name, TombBox stored) {
     TombBox box = tomb_swapped_box(stored);
     double numbers[] = {box.low[0], box.low[1], box.low[2], box.high[0], box.high[1], box.high[2]};
     ob_add_floats(job, &model->attributes, name, numbers, OB_COUNT(numbers));
@@ -155,9 +156,9 @@ static void build_model(ObJob *job, const TombWad *wad, const TombObject *object
     }
     Builder builder = {job, wad, model, ob_map_new(job, faces)};
     if (object->is_static) {
-        add_box(job, model, "visibility", object->visibility);
-        add_box(job, model, "collision", object->collision);
-        ob_add_int(job, &model->attributes, "static_flags", object->flags);
+        add_box(job, model, TOMB_ATTR_VISIBILITY, object->visibility);
+        add_box(job, model, TOMB_ATTR_COLLISION, object->collision);
+        ob_add_int(job, &model->attributes, TOMB_ATTR_STATIC_FLAGS, object->flags);
     } else {
         add_nodes(job, object, model);
     }
@@ -173,20 +174,21 @@ static void build_model(ObJob *job, const TombWad *wad, const TombObject *object
 
 static void describe(ObJob *job, const TombWad *wad, const TombObject *object, ObModel *model) {
     if (tomb_is_lone(wad->format)) {
-        ob_add_int(job, &model->attributes, "needs_rig", 1);
-        ob_add_int(job, &model->attributes, "relative_links", wad->format == &ob_trw_format);
+        ob_add_int(job, &model->attributes, OB_ATTR_NEEDS_RIG, 1);
+        ob_add_int(job, &model->attributes, TOMB_ATTR_RELATIVE_LINKS,
+                   wad->format == &ob_trw_format);
         return;
     }
-    ob_add_int(job, &model->attributes, "game", wad->game);
-    ob_add_int(job, &model->attributes, "slot", object->slot);
-    ob_add_int(job, &model->attributes, "static", object->is_static);
-    ob_add_int(job, &model->attributes, "animations", (int32_t)object->animations.count);
+    ob_add_int(job, &model->attributes, TOMB_ATTR_GAME, wad->game);
+    ob_add_int(job, &model->attributes, TOMB_ATTR_SLOT, object->slot);
+    ob_add_int(job, &model->attributes, TOMB_ATTR_STATIC, object->is_static);
+    ob_add_int(job, &model->attributes, TOMB_ATTR_ANIMATIONS, (int32_t)object->animations.count);
     if (wad->format == &ob_wad2_format && wad->extras.count > 0) {
         const char *list = wad->extras.at[0];
         for (size_t i = 1; i < wad->extras.count; i++) {
             list = ob_print(job, "%s, %s", list, wad->extras.at[i]);
         }
-        ob_set_attribute(job, &model->attributes, (ObAttribute){"extras", OB_TEXT, .text = list});
+        ob_set_text(job, &model->attributes, TOMB_ATTR_EXTRAS, list);
     }
 }
 

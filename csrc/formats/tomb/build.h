@@ -3,7 +3,7 @@
 
 #include "formats/tomb/records.h"
 
-extern const char *const tomb_motion_names[TOMB_MOTIONS];
+extern const ObFloatsName *const tomb_motion_names[TOMB_MOTIONS];
 
 /* The wad becomes the document's encoding. Its objects are the models, in order. */
 void tomb_build(ObJob *job, TombWad *wad, ObDocument *document);

@@ -1,10 +1,11 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "formats/tomb/angles.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/build.h"
 
-const char *const tomb_motion_names[TOMB_MOTIONS] = {"speed", "acceleration", "side_speed",
-                                                     "side_acceleration"};
+const ObFloatsName *const tomb_motion_names[TOMB_MOTIONS] = {
+    &TOMB_ATTR_SPEED, &TOMB_ATTR_ACCELERATION, &TOMB_ATTR_SIDE_SPEED, &TOMB_ATTR_SIDE_ACCELERATION};
 
 static double seconds_of(double ticks) {
     return ticks / TOMB_TICKS;
@@ -55,21 +56,21 @@ static void add_boxes(ObJob *job, const TombAnimation *animation, ObClip *clip) 
     for (size_t i = 0; i < animation->keys.count; i++) {
         boxes[i] = animation->keys.at[i].box;
     }
-    ob_add_bytes(job, &clip->attributes, "boxes",
+    ob_add_bytes(job, &clip->attributes, TOMB_ATTR_BOXES,
                  (ObBytes){(uint8_t *)boxes, animation->keys.count * sizeof *boxes});
 }
 
 static void add_link(ObJob *job, ObAttributes *attributes, TombLink link) {
-    ob_add_int(job, attributes, "next_animation", link.animation);
-    ob_add_int(job, attributes, "next_frame", link.frame);
+    ob_add_int(job, attributes, TOMB_ATTR_NEXT_ANIMATION, link.animation);
+    ob_add_int(job, attributes, TOMB_ATTR_NEXT_FRAME, link.frame);
 }
 
 /* An event for each dispatch, which lasts as long as its window; one for a change with none. */
 static void add_change(ObJob *job, const TombChange *change, int32_t index, ObClip *clip) {
     for (size_t i = 0; i < OB_MAX(change->dispatches.count, 1); i++) {
         ObEvent event = {.name = ob_print(job, "goal %d", change->goal), .duration = clip->seconds};
-        ob_add_int(job, &event.attributes, "goal", change->goal);
-        ob_add_ints(job, &event.attributes, "origin", (int32_t[]){index, (int32_t)i}, 2);
+        ob_add_int(job, &event.attributes, TOMB_ATTR_GOAL, change->goal);
+        ob_add_ints(job, &event.attributes, TOMB_ATTR_ORIGIN, (int32_t[]){index, (int32_t)i}, 2);
         if (change->dispatches.count > 0) {
             const TombDispatch *dispatch = &change->dispatches.at[i];
             double length = (double)dispatch->high - dispatch->low;
@@ -77,7 +78,8 @@ static void add_change(ObJob *job, const TombChange *change, int32_t index, ObCl
             event.duration = seconds_of(OB_MAX(length, 0));
             add_link(job, &event.attributes, dispatch->next);
             if (length < 0) {
-                ob_add_int(job, &event.attributes, "backwards", tomb_round(-length, 0, INT32_MAX));
+                ob_add_int(job, &event.attributes, TOMB_ATTR_BACKWARDS,
+                           tomb_round(-length, 0, INT32_MAX));
             }
         }
         OB_PUSH(job, clip->events, event);
@@ -97,9 +99,10 @@ static void add_command(ObJob *job, const TombCommand *command, int32_t index, O
     if (tomb_has_condition(operation)) {
         event.name = ob_print(job, "%s %d", event.name, command->operands[1]);
     }
-    ob_add_int(job, &event.attributes, "command", operation);
-    ob_add_ints(job, &event.attributes, "operands", &command->operands[timed], 3 - (size_t)timed);
-    ob_add_int(job, &event.attributes, "origin", index);
+    ob_add_int(job, &event.attributes, TOMB_ATTR_COMMAND, operation);
+    ob_add_ints(job, &event.attributes, TOMB_ATTR_OPERANDS, &command->operands[timed],
+                3 - (size_t)timed);
+    ob_add_int(job, &event.attributes, TOMB_ATTR_ORIGIN, index);
     OB_PUSH(job, clip->events, event);
 }
 
@@ -112,19 +115,19 @@ ObClip tomb_build_clip(ObJob *job, const ObModel *model, const TombAnimation *an
         clip.name = ob_print(job, "%s_%03d", model->name, number);
     }
     /* A loop ends where it starts again, one tick after its last frame. */
-    bool knows_its_number = ob_get_int(model->attributes, "relative_links", 1);
+    bool knows_its_number = ob_get_int(model->attributes, TOMB_ATTR_RELATIVE_LINKS, 1);
     clip.loop = knows_its_number && animation->next.animation == number &&
                 animation->next.frame == 0 && last > 0;
     clip.seconds = seconds_of((double)last + clip.loop);
     if (animation->keys.count > 0 && model->nodes.count > 0) {
         add_tracks(job, animation, model->nodes.count, &clip);
     }
-    ob_add_int(job, &clip.attributes, "state", animation->state);
+    ob_add_int(job, &clip.attributes, TOMB_ATTR_STATE, animation->state);
     add_link(job, &clip.attributes, animation->next);
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
-        ob_add_floats(job, &clip.attributes, tomb_motion_names[i], &animation->motion[i], 1);
+        ob_add_floats(job, &clip.attributes, *tomb_motion_names[i], &animation->motion[i], 1);
     }
-    ob_add_ints(job, &clip.attributes, "stored_keys",
+    ob_add_ints(job, &clip.attributes, TOMB_ATTR_STORED_KEYS,
                 (int32_t[]){(int32_t)animation->keys.count, last, rate}, 3);
     if (model->meshes.count == 0 && animation->keys.count > 0) {
         add_boxes(job, animation, &clip);

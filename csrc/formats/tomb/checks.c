@@ -1,6 +1,7 @@
 #include "formats/tomb/checks.h"
 
 #include "base/text.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/tomb.h"
 
@@ -20,10 +21,10 @@ static bool is_in_table(const ObChecker *checker, int32_t number) {
 
 /* Core Design's own wads hold junk state changes, whose goals the game never sets. */
 static bool is_ever_taken(const ObModel *model, ObAttributes link) {
-    bool taken = !ob_find_attribute(link, "goal") || ob_get_int(link, "removed", 0);
+    bool taken = !OB_FIND_ATTRIBUTE(link, TOMB_ATTR_GOAL) || ob_get_int(link, TOMB_ATTR_REMOVED, 0);
     for (size_t i = 0; !taken && i < model->clips.count; i++) {
-        taken =
-            ob_get_int(model->clips.at[i].attributes, "state", 0) == ob_get_int(link, "goal", 0);
+        taken = ob_get_int(model->clips.at[i].attributes, TOMB_ATTR_STATE, 0) ==
+                ob_get_int(link, TOMB_ATTR_GOAL, 0);
     }
     return taken;
 }
@@ -33,8 +34,8 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
     const ObModel *model = checker->model;
     const char *name = model->clips.at[index].name;
     ObPartIndex culprit = {OB_OF_CLIP, index};
-    int32_t number = ob_get_int(attributes, "next_animation", 0);
-    int32_t frame = ob_get_int(attributes, "next_frame", 0);
+    int32_t number = ob_get_int(attributes, TOMB_ATTR_NEXT_ANIMATION, 0);
+    int32_t frame = ob_get_int(attributes, TOMB_ATTR_NEXT_FRAME, 0);
     int32_t target = tomb_link_target(model, attributes);
     if (target == OB_NONE && is_in_table(checker, number)) {
         ob_find(checker, OB_ODD, "link", culprit,
@@ -64,7 +65,7 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
 static const char *why_never(const ObClip *clip, size_t index, TombWindow window) {
     int32_t low = OB_MAX(window.low, 1);
     int32_t high = OB_MIN(window.high, tomb_last_tick(clip) + 1);
-    if (window.goal == ob_get_int(clip->attributes, "state", 0)) {
+    if (window.goal == ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0)) {
         return "its goal is the clip's own state; change either";
     }
     if (low > high) {
@@ -87,7 +88,7 @@ static const char *why_never(const ObClip *clip, size_t index, TombWindow window
 static void check_clip(ObChecker *checker, size_t index) {
     const ObClip *clip = &checker->model->clips.at[index];
     ObPartIndex culprit = {OB_OF_CLIP, index};
-    if (ob_find_attribute(clip->attributes, "next_animation")) {
+    if (OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_NEXT_ANIMATION)) {
         check_link(checker, index, clip->attributes, "the end");
     }
     for (size_t i = 0; i < clip->events.count; i++) {
@@ -104,7 +105,7 @@ static void check_clip(ObChecker *checker, size_t index) {
                 check_link(checker, index, event->attributes,
                            ob_print(checker->job, "the state change to %d", window.goal));
             }
-        } else if (tomb_has_frame(ob_get_int(event->attributes, "command", 0)) &&
+        } else if (tomb_has_frame(ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)) &&
                    (frame < 0 || frame > tomb_last_tick(clip))) {
             ob_find(checker, OB_ODD, "command-frame", culprit,
                     "%s is at frame %d of \"%s\", which has none such, so it never happens; move "
@@ -116,7 +117,7 @@ static void check_clip(ObChecker *checker, size_t index) {
 
 void tomb_check(ObChecker *checker) {
     const ObModel *model = checker->model;
-    bool classic = ob_get_int(model->attributes, "game", TOMB_TR4) != TOMB_ENGINE;
+    bool classic = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4) != TOMB_ENGINE;
     if (classic && model->meshes.count > MOST_MESHES) {
         ob_find(checker, OB_FAILS, "engine-limit", OB_WHOLE_MODEL,
                 "%s has %zu meshes, but the engine has room for 32 and would crash; join some",

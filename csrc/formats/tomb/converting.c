@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "convert/picks.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/records.h"
 
 /* Samples lie edge to edge, so in other games a face that reaches its edge shows its neighbour. */
@@ -59,7 +60,7 @@ ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         for (ObEvent *event = clip->events.at; event < clip->events.at + clip->events.count;
              event++) {
             /* Their names say all but the condition. */
-            if (tomb_has_condition(ob_get_int(event->attributes, "command", 0))) {
+            if (tomb_has_condition(ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0))) {
                 event->attributes.count = 0;
             }
         }
@@ -70,7 +71,8 @@ ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     }
     for (size_t i = 0; i < model->materials.count; i++) {
         ObAttributes attributes = model->materials.at[i].attributes;
-        if (ob_get_int(attributes, "blend_mode", 0) || ob_get_int(attributes, "two_sided", 0)) {
+        if (ob_get_int(attributes, TOMB_ATTR_BLEND_MODE, 0) ||
+            ob_get_int(attributes, TOMB_ATTR_TWO_SIDED, 0)) {
             ob_warn(job, "the faces of \"%s\" become opaque and one-sided",
                     model->materials.at[i].name);
         }

@@ -2,6 +2,7 @@
 
 #include "anim/pose.h"
 #include "base/vectors.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
 #include "mesh/moving.h"
@@ -32,7 +33,7 @@ static bool has_limbs(const ObModel *model) {
 }
 
 static const char *slot_of(const TombSlots *slots, const ObModel *model) {
-    int32_t slot = ob_get_int(model->attributes, "slot", OB_NONE);
+    int32_t slot = ob_get_int(model->attributes, TOMB_ATTR_SLOT, OB_NONE);
     return slot == OB_NONE ? model->name : tomb_slot_name(slots, false, slot);
 }
 
@@ -67,7 +68,7 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
         mesh.face_materials.at[i] += first_material;
     }
     mesh.attributes = (ObAttributes){0};
-    ob_add_ints(job, &mesh.attributes, "borrowed", (int32_t[]){model, mesh.origin}, 2);
+    ob_add_ints(job, &mesh.attributes, OB_ATTR_BORROWED, (int32_t[]){model, mesh.origin}, 2);
     mesh.origin = OB_NONE;
     return mesh;
 }
@@ -140,7 +141,7 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!has_limbs(model) || model->clips.count == 0) {
         return *model;
     }
-    TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, "game", TOMB_TR4));
+    TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
     const char *slot = slot_of(&slots, model);
     bool is_lara = strcmp(slot, "LARA") == 0;
     bool is_set = strstr(slot, "_ANIM") || strstr(slot, "_LARA") || strstr(slot, "VEHICLE_EXTRA");

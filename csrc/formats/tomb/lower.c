@@ -1,5 +1,6 @@
 #include "formats/tomb/lower.h"
 
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/placing.h"
 #include "formats/tomb/tomb.h"
 
@@ -85,7 +86,7 @@ static bool fits_closely(TombBox box, TombBox around) {
 }
 
 /* A box that was left alone follows a changed mesh, unless it was made to differ from the mesh. */
-static TombBox static_box(const TombDraft *draft, const char *name, const TombBox *old,
+static TombBox static_box(const TombDraft *draft, ObFloatsName name, const TombBox *old,
                           bool always_follows) {
     ObDoubles numbers = ob_get_floats(draft->model->attributes, name);
     TombBox around = tomb_box_around(draft->object.bones.at[0].mesh.positions);
@@ -97,8 +98,8 @@ static TombBox static_box(const TombDraft *draft, const char *name, const TombBo
         box.low[i] = (float)fmax(-1e9, fmin(numbers.at[i], 1e9));
         box.high[i] = (float)fmax(-1e9, fmin(numbers.at[3 + i], 1e9));
     }
-    if (!old || !ob_same_attribute(ob_find_attribute(draft->model->attributes, name),
-                                   ob_find_attribute(draft->old_model->attributes, name))) {
+    if (!old || !ob_same_attribute(OB_FIND_ATTRIBUTE(draft->model->attributes, name),
+                                   OB_FIND_ATTRIBUTE(draft->old_model->attributes, name))) {
         return tomb_swapped_box(box);
     }
     bool follows = always_follows ||
@@ -110,9 +111,10 @@ static void lower_static(TombDraft *draft) {
     const int32_t usual_flags = 2;
     const TombObject *old = draft->old;
     TombObject *object = &draft->object;
-    object->visibility = static_box(draft, "visibility", old ? &old->visibility : NULL, true);
-    object->collision = static_box(draft, "collision", old ? &old->collision : NULL, false);
-    object->flags = ob_get_int(draft->model->attributes, "static_flags", usual_flags);
+    object->visibility =
+        static_box(draft, TOMB_ATTR_VISIBILITY, old ? &old->visibility : NULL, true);
+    object->collision = static_box(draft, TOMB_ATTR_COLLISION, old ? &old->collision : NULL, false);
+    object->flags = ob_get_int(draft->model->attributes, TOMB_ATTR_STATIC_FLAGS, usual_flags);
     if (draft->model->clips.count > 0) {
         ob_warn(draft->job, "%s is a static, so its clips are left out", draft->model->name);
     }
@@ -162,7 +164,7 @@ static void report_extras(ObJob *job, const TombWad *base) {
 
 /* Encoding anew has no base to ask. */
 static void report_unread(ObJob *job, const ObModel *model) {
-    const char *extras = ob_get_text(model->attributes, "extras", NULL);
+    const char *extras = ob_get_text(model->attributes, TOMB_ATTR_EXTRAS, NULL);
     if (extras) {
         ob_warn(job, "left out, of what its file holds: %s", extras);
     }
@@ -176,11 +178,11 @@ TombWad tomb_lower(ObJob *job, const ObWriteRequest *request, const ObFormat *fo
         lowering.wad = *layout;
     } else {
         int32_t own = document->models.count > 0
-                          ? ob_get_int(document->models.at[0].attributes, "game", TOMB_TR4)
+                          ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
                           : TOMB_TR4;
         lowering.wad.game = format == &ob_wad_format ? TOMB_TR4 : own;
         lowering.wad.game = format == &ob_wad2_format
-                                ? ob_get_int(request->options, "game", lowering.wad.game)
+                                ? ob_get_int(request->options, TOMB_ATTR_GAME, lowering.wad.game)
                                 : lowering.wad.game;
     }
     lowering.wad.format = format;

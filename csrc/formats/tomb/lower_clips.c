@@ -1,6 +1,7 @@
 #include "anim/pose.h"
 #include "base/numbers.h"
 #include "formats/tomb/angles.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/build.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/lower.h"
@@ -26,7 +27,7 @@ static size_t lower_timing(const TombDraft *draft, const ObClip *clip, const Tom
     int32_t rate = clip->rate > 0 ? tomb_round(TOMB_TICKS / clip->rate, 1, SLOWEST_RATE) : 1;
     animation->rate = old && OB_MAX(old->rate, 1) == rate ? old->rate : rate;
     animation->last_frame = old && OB_MAX(old->last_frame, 0) == last ? old->last_frame : last;
-    ObInts stored = ob_get_ints(clip->attributes, "stored_keys");
+    ObInts stored = ob_get_ints(clip->attributes, TOMB_ATTR_STORED_KEYS);
     if (stored.count == 3 && stored.at[0] == 0 && clip->tracks.count == 0) {
         return 0;
     }
@@ -94,7 +95,7 @@ static void lower_keys(const TombDraft *draft, const ObModel *shown, const ObCli
     versor *rotations = ob_scratch(job, count, limbs * sizeof *rotations);
     tomb_sample_rig(job, &draft->rig, clip, times, offsets, rotations);
     size_t old_count = old ? old->keys.count : 0;
-    ObBytes boxes = ob_get_bytes(clip->attributes, "boxes");
+    ObBytes boxes = ob_get_bytes(clip->attributes, TOMB_ATTR_BOXES);
     bool guessed = false;
     OB_NEW(job, animation->keys, count);
     for (size_t i = 0; i < count; i++) {
@@ -121,7 +122,7 @@ static void lower_keys(const TombDraft *draft, const ObModel *shown, const ObCli
 
 static void lower_motion(const ObClip *clip, const TombAnimation *old, TombAnimation *animation) {
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
-        ObDoubles given = ob_get_floats(clip->attributes, tomb_motion_names[i]);
+        ObDoubles given = ob_get_floats(clip->attributes, *tomb_motion_names[i]);
         double value = given.count > 0 && isfinite(given.at[0]) ? given.at[0] : 0;
         /* Blender holds them in single precision. */
         bool same = old && ob_to_float(value) == ob_to_float(old->motion[i]);
@@ -158,7 +159,7 @@ void tomb_lower_clips(TombDraft *draft) {
     ObClips clips = draft->model->clips;
     /* The game needs a key to place a moveable's meshes by. */
     ObClip rest = {.name = "rest", .origin = OB_NONE};
-    if (clips.count == 0 && !ob_find_attribute(draft->model->attributes, "animations")) {
+    if (clips.count == 0 && !OB_FIND_ATTRIBUTE(draft->model->attributes, TOMB_ATTR_ANIMATIONS)) {
         clips = (ObClips){&rest, 1};
     }
     ObModel shown = shown_model(draft);
@@ -171,7 +172,7 @@ void tomb_lower_clips(TombDraft *draft) {
         animation->name = tomb_stored_name(
             draft, clip->name, old ? draft->old_model->clips.at[clip->origin].name : NULL,
             old ? old->name : NULL);
-        animation->state = ob_get_int(clip->attributes, "state", 0);
+        animation->state = ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0);
         animation->before = draft->lowering->keeps_bytes ? old : NULL;
         lower_motion(clip, old, animation);
         lower_keys(draft, &shown, clip, old, lower_timing(draft, clip, old, animation), animation);

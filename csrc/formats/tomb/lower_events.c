@@ -1,6 +1,7 @@
 #include "base/map.h"
 #include "base/numbers.h"
 #include "base/text.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/follow.h"
 #include "formats/tomb/lower.h"
 #include "formats/tomb/machine.h"
@@ -34,10 +35,10 @@ static int32_t followed(const Linker *linker, size_t target, int32_t frame, cons
 
 static TombLink lower_link(Linker *linker, ObAttributes attributes, const TombLink *old) {
     const TombDraft *draft = linker->draft;
-    TombLink link = {ob_get_int(attributes, "next_animation", 0),
-                     ob_get_int(attributes, "next_frame", 0), NULL};
+    TombLink link = {ob_get_int(attributes, TOMB_ATTR_NEXT_ANIMATION, 0),
+                     ob_get_int(attributes, TOMB_ATTR_NEXT_FRAME, 0), NULL};
     bool same_target = old && old->animation == link.animation;
-    bool removed = ob_get_int(attributes, "removed", 0);
+    bool removed = ob_get_int(attributes, TOMB_ATTR_REMOVED, 0);
     int32_t position =
         removed ? OB_NONE : *ob_map_slot(&linker->positions, (ObKey){{link.animation}});
     if (position != OB_NONE) {
@@ -47,8 +48,8 @@ static TombLink lower_link(Linker *linker, ObAttributes attributes, const TombLi
             NULL};
     }
     link.elsewhere = same_target ? old->elsewhere : NULL;
-    removed |=
-        ob_in_range(link.animation, (size_t)ob_get_int(draft->model->attributes, "animations", 0));
+    removed |= ob_in_range(link.animation,
+                           (size_t)ob_get_int(draft->model->attributes, TOMB_ATTR_ANIMATIONS, 0));
     if (removed || (link.elsewhere && !draft->lowering->keeps_bytes)) {
         ob_warn(draft->job, "\"%s\" led to an animation %s, and now leads to its own start",
                 linker->clip->name, removed ? "that was removed" : "of another moveable");
@@ -64,11 +65,11 @@ static void lower_next(Linker *linker) {
     TombAnimation *animation = linker->animation;
     TombLink own = {(int32_t)linker->index, clip->loop ? 0 : OB_MAX(animation->last_frame, 0),
                     NULL};
-    bool flag_changed = old &&
-                        clip->loop != linker->draft->old_model->clips.at[clip->origin].loop &&
-                        ob_get_int(clip->attributes, "next_animation", 0) == old->next.animation &&
-                        ob_get_int(clip->attributes, "next_frame", 0) == old->next.frame;
-    animation->next = flag_changed || !ob_find_attribute(clip->attributes, "next_animation")
+    bool flag_changed =
+        old && clip->loop != linker->draft->old_model->clips.at[clip->origin].loop &&
+        ob_get_int(clip->attributes, TOMB_ATTR_NEXT_ANIMATION, 0) == old->next.animation &&
+        ob_get_int(clip->attributes, TOMB_ATTR_NEXT_FRAME, 0) == old->next.frame;
+    animation->next = flag_changed || !OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_NEXT_ANIMATION)
                           ? own
                           : lower_link(linker, clip->attributes, old ? &old->next : NULL);
 }
@@ -108,12 +109,12 @@ static bool is_as_before(const TombChange *change, const TombChange *old) {
 static void add_dispatch(Linker *linker, const ObEvent *event, const TombChange **open) {
     ObJob *job = linker->draft->job;
     TombAnimation *animation = linker->animation;
-    ObInts origin = ob_get_ints(event->attributes, "origin");
+    ObInts origin = ob_get_ints(event->attributes, TOMB_ATTR_ORIGIN);
     const TombChange *old =
         linker->old && origin.count == 2 && ob_in_range(origin.at[0], linker->old->changes.count)
             ? &linker->old->changes.at[origin.at[0]]
             : NULL;
-    int32_t goal = ob_get_int(event->attributes, "goal", 0);
+    int32_t goal = ob_get_int(event->attributes, TOMB_ATTR_GOAL, 0);
     size_t count = animation->changes.count;
     if (count == 0 || animation->changes.at[count - 1].goal != goal ||
         (origin.count == 2 && origin.at[1] == 0)) {
@@ -121,7 +122,7 @@ static void add_dispatch(Linker *linker, const ObEvent *event, const TombChange 
         *open = old;
     }
     TombChange *change = &animation->changes.at[animation->changes.count - 1];
-    if (ob_find_attribute(event->attributes, "next_animation")) {
+    if (OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_NEXT_ANIMATION)) {
         bool known = old && ob_in_range(origin.at[1], old->dispatches.count);
         TombDispatch dispatch =
             lower_dispatch(linker, event, known ? &old->dispatches.at[origin.at[1]] : NULL);
@@ -147,8 +148,9 @@ static bool parse_command(const ObEvent *event, TombCommand *command) {
 
 static void add_command(Linker *linker, const ObEvent *event) {
     ObJob *job = linker->draft->job;
-    TombCommand command = {.operation = ob_get_int(event->attributes, "command", 0)};
-    if (!ob_find_attribute(event->attributes, "command") && !parse_command(event, &command)) {
+    TombCommand command = {.operation = ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)};
+    if (!OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_COMMAND) &&
+        !parse_command(event, &command)) {
         ob_warn(job,
                 "the event \"%s\" of clip \"%s\" is left out; a command has a name such as \"sound "
                 "17\" or \"effect 32\"",
@@ -162,10 +164,10 @@ static void add_command(Linker *linker, const ObEvent *event) {
         return;
     }
     bool timed = tomb_has_frame(command.operation);
-    ObInts operands = ob_get_ints(event->attributes, "operands");
+    ObInts operands = ob_get_ints(event->attributes, TOMB_ATTR_OPERANDS);
     ob_copy_bytes(&command.operands[timed], operands.at,
                   OB_MIN(operands.count, 3 - (size_t)timed) * sizeof(int32_t));
-    int32_t origin = ob_get_int(event->attributes, "origin", OB_NONE);
+    int32_t origin = ob_get_int(event->attributes, TOMB_ATTR_ORIGIN, OB_NONE);
     const TombCommand *old = linker->old && ob_in_range(origin, linker->old->commands.count)
                                  ? &linker->old->commands.at[origin]
                                  : NULL;
@@ -185,7 +187,7 @@ void tomb_lower_events(TombDraft *draft, ObClips clips) {
     Linker linker = {
         .draft = draft, .clips = clips, .positions = ob_map_new(draft->job, clips.count)};
     for (size_t i = clips.count; i-- > 0;) {
-        int32_t number = ob_get_int(clips.at[i].attributes, "number", clips.at[i].origin);
+        int32_t number = ob_get_int(clips.at[i].attributes, OB_ATTR_NUMBER, clips.at[i].origin);
         if (number != OB_NONE) {
             *ob_map_slot(&linker.positions, (ObKey){{number}}) = (int32_t)i;
         }
@@ -198,7 +200,7 @@ void tomb_lower_events(TombDraft *draft, ObClips clips) {
         const TombChange *open = NULL;
         for (size_t i = 0; i < linker.clip->events.count; i++) {
             const ObEvent *event = &linker.clip->events.at[i];
-            if (ob_find_attribute(event->attributes, "goal")) {
+            if (OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_GOAL)) {
                 add_dispatch(&linker, event, &open);
             } else {
                 add_command(&linker, event);

@@ -1,3 +1,4 @@
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/build.h"
 #include "formats/tomb/lower.h"
 #include "image/pixels.h"
@@ -82,9 +83,9 @@ static void lower_colours(MeshDraft *draft) {
         glm_vec3_copy(&colours.at[4 * i], &draft->out.colours.at[3 * i]);
     }
     draft->same = draft->same && OB_SAME(draft->out.colours, draft->old->colours);
-    draft->out.shaded = draft->same
-                            ? draft->old->shaded
-                            : colours.count > 0 && ob_get_int(draft->mesh->attributes, "shaded", 1);
+    draft->out.shaded =
+        draft->same ? draft->old->shaded
+                    : colours.count > 0 && ob_get_int(draft->mesh->attributes, TOMB_ATTR_SHADED, 1);
 }
 
 /* Every face needs a texture, so one whose material has none gets a patch of its colour. */
@@ -98,7 +99,7 @@ static void paint_plain(TombDraft *draft, int32_t material, TombFace *face) {
         *image = (int32_t)draft->lowering->wad.images.count;
         ObImage plain = ob_plain_image(draft->job, own, SIZE);
         OB_PUSH(draft->job, draft->lowering->wad.images, plain);
-        if (own && !ob_find_attribute(own->attributes, "colour")) {
+        if (own && !OB_FIND_ATTRIBUTE(own->attributes, OB_ATTR_COLOUR)) {
             ob_warn(draft->job, "%s: the material \"%s\" has no picture, so its faces are plain",
                     draft->model->name, own->name);
         }
@@ -125,9 +126,9 @@ static TombFace lower_face(MeshDraft *draft, size_t index, ObInts shines) {
     TombFace face = {.count = mesh->face_starts.at[index + 1] - mesh->face_starts.at[index],
                      .image = material.images.count > 0 ? lowering->image_of[material.images.at[0]]
                                                         : OB_NONE,
-                     .blend = ob_get_int(material.attributes, "blend_mode", TOMB_OPAQUE),
+                     .blend = ob_get_int(material.attributes, TOMB_ATTR_BLEND_MODE, TOMB_OPAQUE),
                      .shine = shines.count > 0 ? shines.at[index] : 0,
-                     .two_sided = ob_get_int(material.attributes, "two_sided", 0)};
+                     .two_sided = ob_get_int(material.attributes, TOMB_ATTR_TWO_SIDED, 0)};
     const ObImage *image = face.image == OB_NONE ? NULL : &lowering->wad.images.at[face.image];
     for (int32_t k = 0; k < face.count; k++) {
         size_t corner =

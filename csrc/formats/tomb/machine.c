@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/build.h"
 
 /* The effect that turns an object round. */
@@ -18,12 +19,12 @@ int32_t tomb_last_tick(const ObClip *clip) {
 }
 
 static int32_t number_of(const ObClip *clip) {
-    return ob_get_int(clip->attributes, "number", clip->origin);
+    return ob_get_int(clip->attributes, OB_ATTR_NUMBER, clip->origin);
 }
 
 int32_t tomb_link_target(const ObModel *model, ObAttributes attributes) {
-    int32_t number = ob_get_int(attributes, "next_animation", OB_NONE);
-    if (number < 0 || ob_get_int(attributes, "removed", 0)) {
+    int32_t number = ob_get_int(attributes, TOMB_ATTR_NEXT_ANIMATION, OB_NONE);
+    if (number < 0 || ob_get_int(attributes, TOMB_ATTR_REMOVED, 0)) {
         return OB_NONE;
     }
     if (ob_in_range(number, model->clips.count) && number_of(&model->clips.at[number]) == number) {
@@ -38,18 +39,19 @@ int32_t tomb_link_target(const ObModel *model, ObAttributes attributes) {
 }
 
 bool tomb_window_of(const ObEvent *event, TombWindow *window) {
-    double backwards = ob_get_int(event->attributes, "backwards", 0) / (double)TOMB_TICKS;
-    *window = (TombWindow){ob_get_int(event->attributes, "goal", 0), tomb_tick_of(event->time),
-                           tomb_tick_of(event->time + event->duration - backwards)};
-    return ob_find_attribute(event->attributes, "goal") &&
-           ob_find_attribute(event->attributes, "next_animation");
+    double backwards = ob_get_int(event->attributes, TOMB_ATTR_BACKWARDS, 0) / (double)TOMB_TICKS;
+    *window =
+        (TombWindow){ob_get_int(event->attributes, TOMB_ATTR_GOAL, 0), tomb_tick_of(event->time),
+                     tomb_tick_of(event->time + event->duration - backwards)};
+    return OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_GOAL) &&
+           OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_NEXT_ANIMATION);
 }
 
 /* Without a link a loop starts again, and any other clip holds. */
 static void follow_link(const ObModel *model, ObAttributes attributes, ObTick *tick) {
     const ObClip *clip = &model->clips.at[tick->clip];
     int32_t target = tomb_link_target(model, attributes);
-    int32_t frame = target != OB_NONE ? ob_get_int(attributes, "next_frame", 0)
+    int32_t frame = target != OB_NONE ? ob_get_int(attributes, TOMB_ATTR_NEXT_FRAME, 0)
                     : clip->loop      ? 0
                                       : tomb_last_tick(clip);
     tick->frame = OB_MIN(OB_MAX(frame, 0), TOMB_FARTHEST);
@@ -67,8 +69,8 @@ static void move(ObTick *tick, double right, double down, double forward) {
 static void run_commands(const ObClip *clip, bool at_end, ObTick *tick) {
     for (const ObEvent *event = clip->events.at; event < clip->events.at + clip->events.count;
          event++) {
-        int32_t operation = ob_get_int(event->attributes, "command", 0);
-        ObInts operands = ob_get_ints(event->attributes, "operands");
+        int32_t operation = ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0);
+        ObInts operands = ob_get_ints(event->attributes, TOMB_ATTR_OPERANDS);
         if (at_end && operation == TOMB_SET_POSITION && operands.count == 3) {
             move(tick, operands.at[0], operands.at[1], operands.at[2]);
         } else if (!at_end && operation == TOMB_EFFECT && operands.count > 0 &&
@@ -79,8 +81,8 @@ static void run_commands(const ObClip *clip, bool at_end, ObTick *tick) {
 }
 
 static double speed_at(const ObClip *clip, size_t first, int32_t frame) {
-    ObDoubles speed = ob_get_floats(clip->attributes, tomb_motion_names[first]);
-    ObDoubles gain = ob_get_floats(clip->attributes, tomb_motion_names[first + 1]);
+    ObDoubles speed = ob_get_floats(clip->attributes, *tomb_motion_names[first]);
+    ObDoubles gain = ob_get_floats(clip->attributes, *tomb_motion_names[first + 1]);
     double sum = (speed.count > 0 ? speed.at[0] : 0) + (gain.count > 0 ? gain.at[0] : 0) * frame;
     return tomb_round(floor(sum), INT16_MIN, INT16_MAX);
 }
@@ -89,8 +91,8 @@ void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
     (void)job;
     const ObClip *clip = &model->clips.at[tick->clip];
     tick->frame = OB_MIN(tick->frame, TOMB_FARTHEST) + 1;
-    for (size_t i = 0; goal != ob_get_int(clip->attributes, "state", 0) && i < clip->events.count;
-         i++) {
+    for (size_t i = 0;
+         goal != ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0) && i < clip->events.count; i++) {
         TombWindow window;
         if (tomb_window_of(&clip->events.at[i], &window) && window.goal == goal &&
             window.low <= tick->frame && tick->frame <= window.high &&
@@ -106,9 +108,9 @@ void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
         clip = &model->clips.at[tick->clip];
     }
     run_commands(clip, false, tick);
-    tick->state = ob_get_int(clip->attributes, "state", 0);
+    tick->state = ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0);
     /* Lara's routine has no sideways speed. */
-    bool is_lara = ob_get_int(model->attributes, "slot", OB_NONE) == 0;
+    bool is_lara = ob_get_int(model->attributes, TOMB_ATTR_SLOT, OB_NONE) == 0;
     move(tick, is_lara ? 0 : speed_at(clip, TOMB_SIDE_SPEED, tick->frame), 0,
          speed_at(clip, TOMB_SPEED, tick->frame));
 }
@@ -129,9 +131,9 @@ void tomb_put_graph(ObBuffer *out, const ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         int32_t next = tomb_link_target(model, clip->attributes);
-        ob_put_text(out,
-                    ob_print(job, "  %zu [label=\"%zu: %s\\nstate %d\"];\n", i, i,
-                             quotable(job, clip->name), ob_get_int(clip->attributes, "state", 0)));
+        ob_put_text(out, ob_print(job, "  %zu [label=\"%zu: %s\\nstate %d\"];\n", i, i,
+                                  quotable(job, clip->name),
+                                  ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0)));
         ob_put_text(out,
                     next == OB_NONE ? "" : ob_print(job, "  %zu -> %d [style=bold];\n", i, next));
         for (const ObEvent *event = clip->events.at; event < clip->events.at + clip->events.count;

@@ -1,5 +1,6 @@
 #include "formats/tomb/making.h"
 
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/sounds.h"
 #include "formats/tomb/tomb.h"
@@ -33,7 +34,7 @@ ObSounds tomb_sound_names(ObJob *job, const ObDocument *document) {
 
 ObFiles tomb_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options) {
     const TombWad *wad = document->encoding;
-    int32_t model = ob_get_int(options, "model", OB_NONE);
+    int32_t model = ob_get_int(options, TOMB_OPT_MODEL, OB_NONE);
     ObBuffer out = {.job = job};
     if (strcmp(what, "graph") == 0) {
         for (size_t i = 0; i < document->models.count; i++) {
@@ -42,8 +43,8 @@ ObFiles tomb_make(ObJob *job, const ObDocument *document, const char *what, ObAt
             }
         }
     } else if (wad && wad->format == &ob_wad_format && strcmp(what, "sound") == 0) {
-        return wad_add_sound(job, wad, ob_get_int(options, "number", OB_NONE),
-                             ob_get_text(options, "sample", ""));
+        return wad_add_sound(job, wad, ob_get_int(options, TOMB_OPT_NUMBER, OB_NONE),
+                             ob_get_text(options, TOMB_OPT_SAMPLE, ""));
     } else {
         return (ObFiles){0};
     }

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/slots.h"
 
 static bool same_slots(int32_t game, int32_t other) {
@@ -11,10 +12,10 @@ static bool same_slots(int32_t game, int32_t other) {
 static TombPlace wanted_place(const TombSlots *slots, const ObModel *model) {
     ObAttributes attributes = model->attributes;
     bool still = model->nodes.count == 0 && model->clips.count == 0;
-    TombPlace place = {ob_get_int(attributes, "slot", OB_NONE),
-                       ob_get_int(attributes, "static", still)};
-    const char *name = ob_get_text(attributes, "slot_name", "");
-    int32_t game = ob_get_int(attributes, "game", slots->game);
+    TombPlace place = {ob_get_int(attributes, TOMB_ATTR_SLOT, OB_NONE),
+                       ob_get_int(attributes, TOMB_ATTR_STATIC, still)};
+    const char *name = ob_get_text(attributes, TOMB_ATTR_SLOT_NAME, "");
+    int32_t game = ob_get_int(attributes, TOMB_ATTR_GAME, slots->game);
     if (*name) {
         place.slot = tomb_slot_named(slots, name, &place.is_static);
         if (place.slot == OB_NONE) {
@@ -23,7 +24,7 @@ static TombPlace wanted_place(const TombSlots *slots, const ObModel *model) {
                     "a number such as MOVEABLE_427 or STATIC_0",
                     name, model->name);
         }
-    } else if (!ob_find_attribute(attributes, "slot")) {
+    } else if (!OB_FIND_ATTRIBUTE(attributes, TOMB_ATTR_SLOT)) {
         place.slot = tomb_slot_named(slots, model->name, &place.is_static);
     } else if (!same_slots(game, slots->game) && !place.is_static) {
         TombSlots own = tomb_slots_of(slots->job, game);
@@ -73,8 +74,8 @@ TombPlace *tomb_choose_places(ObJob *job, const ObDocument *document, int32_t ga
         int32_t *rival = holder(&taken, place.is_static, place.slot);
         /* Real files may have had two in one slot all along. */
         if (place.slot != OB_NONE && *rival != OB_NONE &&
-            (place.slot != ob_get_int(models[i].attributes, "slot", OB_NONE) ||
-             place.slot != ob_get_int(models[*rival].attributes, "slot", OB_NONE))) {
+            (place.slot != ob_get_int(models[i].attributes, TOMB_ATTR_SLOT, OB_NONE) ||
+             place.slot != ob_get_int(models[*rival].attributes, TOMB_ATTR_SLOT, OB_NONE))) {
             ob_fail(job, OB_BAD_ARGUMENT,
                     "both %s and %s would go into the slot %s; choose another for one",
                     models[*rival].name, models[i].name,

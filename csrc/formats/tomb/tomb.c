@@ -1,5 +1,6 @@
 #include "formats/tomb/tomb.h"
 
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/build.h"
 #include "formats/tomb/checks.h"
 #include "formats/tomb/companions.h"
@@ -60,8 +61,8 @@ static const TombWad *base_of(const ObWriteRequest *request) {
 static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
                                  const ObFormat *format) {
     const TombWad *base = base_of(request);
-    const char *into = ob_get_text(request->options, "into",
-                                   ob_find_attribute(request->options, "models") ? "" : NULL);
+    const char *into = ob_get_text(request->options, TOMB_OPT_INTO,
+                                   OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS) ? "" : NULL);
     if (!into || !*into) {
         return !into && base && base->format == format ? base : NULL;
     }
@@ -77,7 +78,7 @@ static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
 static TombWad lower_all(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                          const TombWad *layout) {
     for (size_t i = 0; i < request->document->models.count; i++) {
-        if (ob_get_int(request->document->models.at[i].attributes, "needs_rig", 0)) {
+        if (ob_get_int(request->document->models.at[i].attributes, OB_ATTR_NEEDS_RIG, 0)) {
             ob_fail(job, OB_CANT_HOLD,
                     "an animation has no meshes to make a wad of; import it onto a rig in Blender");
         }
@@ -90,7 +91,7 @@ static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions
     TombWad wad = lower_all(job, request, &ob_wad_format, layout);
     /* Its sounds go with a model that leaves its wad for a new one, or is encoded anew. */
     const TombWad *old = layout ? layout : base_of(request);
-    TombWad source = {.file.name = ob_get_text(request->options, "source", ""),
+    TombWad source = {.file.name = ob_get_text(request->options, OB_OPT_SOURCE, ""),
                       .companions = request->companions,
                       .objects = wad.objects};
     wad_write_companions(job, request, &wad, old ? old : &source, !layout, companions);
@@ -110,8 +111,8 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
     size_t count = document->models.count == 1 && document->models.at[0].nodes.count > 0
                        ? document->models.at[0].clips.count
                        : 0;
-    int32_t number = ob_get_int(request->options, "clips", count == 1 ? 0 : OB_NONE);
-    if (!ob_in_range(number, count) || ob_get_ints(request->options, "clips").count > 1) {
+    int32_t number = ob_get_int(request->options, OB_OPT_CLIPS, count == 1 ? 0 : OB_NONE);
+    if (!ob_in_range(number, count) || ob_get_ints(request->options, OB_OPT_CLIPS).count > 1) {
         ob_fail(job, OB_CANT_HOLD,
                 "%s holds one clip of one jointed model; choose the model and the clip",
                 format->title);
@@ -145,17 +146,18 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     int32_t counts[4] = {0};
     for (size_t i = 0; i < document->models.count; i++) {
         const ObModel *model = &document->models.at[i];
-        counts[ob_get_int(model->attributes, "static", 0) != 0]++;
+        counts[ob_get_int(model->attributes, TOMB_ATTR_STATIC, 0) != 0]++;
         counts[2] += (int32_t)model->clips.count;
         for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
              clip++) {
             for (size_t k = 0; k < clip->events.count; k++) {
-                ObInts origin = ob_get_ints(clip->events.at[k].attributes, "origin");
+                ObInts origin = ob_get_ints(clip->events.at[k].attributes, TOMB_ATTR_ORIGIN);
                 counts[3] += origin.count == 2 && origin.at[1] == 0;
             }
         }
     }
-    static const char *const names[] = {"moveables", "statics", "animations", "state_changes"};
+    const ObIntsName names[] = {TOMB_STAT_MOVEABLES, TOMB_STAT_STATICS, TOMB_STAT_ANIMATIONS,
+                                TOMB_STAT_STATE_CHANGES};
     ObAttributes list = {0};
     for (size_t i = 0; i < OB_COUNT(names); i++) {
         ob_add_int(job, &list, names[i], counts[i]);
@@ -164,9 +166,10 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
 }
 
 #define TOMB_FORMAT                                                                                \
-    .game = "tomb", .holds_quads = true, .key_boxes = tomb_key_boxes, .make = tomb_make,           \
-    .facing = OB_FACING_MINUS_Y, .to_common = tomb_to_common, .from_common = tomb_from_common,     \
-    .metres_per_unit = 1.0 / 512, .read = read_any, .stats = stats, .assemble = tomb_assemble
+    .game = "tomb", .attributes = tomb_attributes, .holds_quads = true,                            \
+    .key_boxes = tomb_key_boxes, .make = tomb_make, .facing = OB_FACING_MINUS_Y,                   \
+    .to_common = tomb_to_common, .from_common = tomb_from_common, .metres_per_unit = 1.0 / 512,    \
+    .read = read_any, .stats = stats, .assemble = tomb_assemble
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",

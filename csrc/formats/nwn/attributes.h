@@ -1,0 +1,38 @@
+/* These are the attributes of Neverwinter Nights besides the settings in keywords.c. */
+#pragma once
+
+#include "model/common_attributes.h"
+
+// clang-format off
+#define NWN_ATTRIBUTES(X) \
+    X(NWN_ATTR_SUPERMODEL, "supermodel", TEXT, OB_ON_MODEL) \
+    /* whose standard clips it has, which is a guess */ \
+    X(NWN_ATTR_KIND, "kind", TEXT, OB_ON_MODEL) \
+    X(NWN_ATTR_NODE_TYPE, "node_type", TEXT, OB_ON_NODE) \
+    /* a root's parent, which is in another file */ \
+    X(NWN_ATTR_OUTER_PARENT, "outer_parent", TEXT, OB_ON_NODE) \
+    /* the supermodel that numbers this part otherwise */ \
+    X(NWN_ATTR_DIFFERS_FROM, "differs_from", TEXT, OB_ON_NODE) \
+    /* how many have more weights than the game takes */ \
+    X(NWN_ATTR_CROWDED_VERTICES, "crowded_vertices", INTS, OB_ON_MESH)
+
+/* These are the settings of keywords.c that code asks for by name. A test compares the two. */
+#define NWN_NAMED_SETTINGS(X) \
+    X(NWN_ATTR_CLASSIFICATION, "classification", TEXT, OB_ON_MODEL) \
+    X(NWN_ATTR_ANIMATIONSCALE, "animationscale", FLOATS, OB_ON_MODEL) \
+    X(NWN_ATTR_TRANSTIME, "transtime", FLOATS, OB_ON_CLIP) \
+    X(NWN_ATTR_ANIMROOT, "animroot", TEXT, OB_ON_CLIP) \
+    X(NWN_ATTR_RENDER, "render", INTS, OB_ON_NODE) \
+    X(NWN_ATTR_TEXTURE, "texture", TEXT, OB_ON_NODE) \
+    X(NWN_ATTR_TEXTURENAMES, "texturenames", TEXT, OB_ON_NODE) \
+    X(NWN_ATTR_DIFFUSE, "diffuse", FLOATS, OB_ON_MATERIAL) \
+    X(NWN_ATTR_MATERIALNAME, "materialname", TEXT, OB_ON_MATERIAL) \
+    X(NWN_ATTR_TEXTURE1, "texture1", TEXT, OB_ON_MATERIAL) \
+    X(NWN_ATTR_TEXTURE2, "texture2", TEXT, OB_ON_MATERIAL)
+// clang-format on
+
+NWN_ATTRIBUTES(OB_DEFINE_NAME)
+NWN_NAMED_SETTINGS(OB_DEFINE_NAME)
+
+/* Implements ObFormat.attributes. */
+ObAttributeSpecs nwn_attributes(ObJob *job);
