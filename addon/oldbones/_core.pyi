@@ -157,7 +157,7 @@ def tracks_of_poses(
 ) -> tuple[list[_parts.Track], list[str]]:
     """Returns the tracks that give a node its sampled poses.
 
-    `matrices` has two for each time, which csrc/anim/unpose.h explains.
+    `matrices` has two for each time, which csrc/anim/decompose.h explains.
     """
 
 def move_mesh(mesh: _parts.Mesh, columns: NDArray[Any], /) -> _parts.Mesh:

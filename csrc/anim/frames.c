@@ -7,21 +7,21 @@
 
 /* Weights come from Blender, whose key times are rounded to a hundredth of a frame. */
 static const float weight_slack = 0.005F;
-static const double share_slack = 1e-6;
+static const double factor_slack = 1e-6;
 
 static bool moves(const ObTrack *track, int32_t mesh_index) {
     return ob_moves_vertices(track) && track->target == mesh_index;
 }
 
-static ObPlace frames_at(const ObTrack *track, double seconds) {
-    ObPlace keys = ob_locate(track->times, seconds);
-    ObPlace frames = {(size_t)track->values.at[keys.from], (size_t)track->values.at[keys.to],
-                      keys.share};
-    if (keys.share > 1 - share_slack) {
-        return (ObPlace){frames.to, frames.to, 0};
+static ObKeySpan frames_at(const ObTrack *track, double seconds) {
+    ObKeySpan keys = ob_locate(track->times, seconds);
+    ObKeySpan frames = {(size_t)track->values.at[keys.from], (size_t)track->values.at[keys.to],
+                        keys.factor};
+    if (keys.factor > 1 - factor_slack) {
+        return (ObKeySpan){frames.to, frames.to, 0};
     }
-    if (keys.share < share_slack || track->interpolation == OB_STEP) {
-        return (ObPlace){frames.from, frames.from, 0};
+    if (keys.factor < factor_slack || track->interpolation == OB_STEP) {
+        return (ObKeySpan){frames.from, frames.from, 0};
     }
     return frames;
 }
@@ -32,9 +32,9 @@ static float weight_at(const ObTrack *track, double seconds) {
     return weight;
 }
 
-static void add_difference(ObFloats from, ObFloats to, float share, float *positions) {
-    for (size_t i = 0; share != 0 && i < from.count; i++) {
-        positions[i] += (to.at[i] - from.at[i]) * share;
+static void add_difference(ObFloats from, ObFloats to, float factor, float *positions) {
+    for (size_t i = 0; factor != 0 && i < from.count; i++) {
+        positions[i] += (to.at[i] - from.at[i]) * factor;
     }
 }
 
@@ -45,10 +45,10 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     ob_copy_bytes(positions, mesh->positions.at, size);
     for (size_t i = 0; i < tracks.count; i++) {
         if (moves(&tracks.at[i], mesh_index) && tracks.at[i].channel == OB_FRAME) {
-            ObPlace place = frames_at(&tracks.at[i], seconds);
-            ob_copy_bytes(positions, frames[place.from].positions.at, size);
-            add_difference(frames[place.from].positions, frames[place.to].positions,
-                           (float)place.share, positions);
+            ObKeySpan between = frames_at(&tracks.at[i], seconds);
+            ob_copy_bytes(positions, frames[between.from].positions.at, size);
+            add_difference(frames[between.from].positions, frames[between.to].positions,
+                           (float)between.factor, positions);
         }
     }
     for (size_t i = 0; i < tracks.count; i++) {
@@ -91,8 +91,8 @@ static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double sec
         int32_t frame = track->frame;
         float weight = 1;
         if (track->channel == OB_FRAME) {
-            ObPlace place = frames_at(track, seconds);
-            frame = place.from == place.to ? (int32_t)place.from : OB_NONE;
+            ObKeySpan between = frames_at(track, seconds);
+            frame = between.from == between.to ? (int32_t)between.from : OB_NONE;
         } else {
             weight = weight_at(track, seconds);
         }

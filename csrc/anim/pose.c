@@ -4,8 +4,8 @@
 #include "anim/sample.h"
 #include "base/vectors.h"
 
-static void place_nodes(ObJob *job, const ObModel *model, ObTracks tracks, double seconds,
-                        mat4 *matrices) {
+static void pose_nodes(ObJob *job, const ObModel *model, ObTracks tracks, double seconds,
+                       mat4 *matrices) {
     ObNode *nodes = ob_clone(job, model->nodes.at, model->nodes.count, sizeof *nodes);
     for (size_t i = 0; i < tracks.count; i++) {
         const ObTrack *track = &tracks.at[i];
@@ -26,7 +26,7 @@ static void place_nodes(ObJob *job, const ObModel *model, ObTracks tracks, doubl
     }
 }
 
-static void place_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float *positions) {
+static void pose_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float *positions) {
     const ObSkin *skin = &mesh->skin;
     mat4 *movers = ob_scratch(job, skin->nodes.count, sizeof *movers);
     for (size_t slot = 0; slot < skin->nodes.count; slot++) {
@@ -62,7 +62,7 @@ ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seco
     }
     ObPose pose = {0};
     OB_NEW(job, pose.matrices, 16 * model->nodes.count);
-    place_nodes(job, model, tracks, seconds, (mat4 *)pose.matrices.at);
+    pose_nodes(job, model, tracks, seconds, (mat4 *)pose.matrices.at);
 
     size_t total = 0;
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -75,7 +75,7 @@ ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seco
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         ob_shape_at(mesh, (int32_t)i, tracks, seconds, positions);
-        place_vertices(job, mesh, (mat4 *)pose.matrices.at, positions);
+        pose_vertices(job, mesh, (mat4 *)pose.matrices.at, positions);
         for (size_t corner = 0; corner < mesh->corners.count; corner++) {
             float *point = &positions[3 * (size_t)mesh->corners.at[corner]];
             glm_vec3_minv(low, point, low);

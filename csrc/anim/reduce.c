@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "anim/clock.h"
 #include "anim/edit.h"
-#include "anim/levers.h"
+#include "anim/error_scale.h"
+#include "anim/frame_time.h"
 #include "anim/sample.h"
 
 /* Values that are no distance (colours, alpha, morph weights) keep this precision. */
@@ -27,13 +27,13 @@ static ObFloats value_of(const Reduction *reduction, size_t key) {
 }
 
 /* How far the original `key` lies from the blend of two others. */
-static double error_at(const Reduction *reduction, ObPlace blend, size_t key) {
+static double error_at(const Reduction *reduction, ObKeySpan blend, size_t key) {
     const float *from = value_of(reduction, blend.from).at;
     const float *to = value_of(reduction, blend.to).at;
     ObFloats original = value_of(reduction, key);
     if (reduction->track->channel == OB_ROTATION) {
         float blended[4];
-        ob_slerp(from, to, blend.share, blended);
+        ob_slerp(from, to, blend.factor, blended);
         return 2 * sin(ob_angle_between(blended, original.at) / 2);
     }
     size_t point_size = reduction->mesh ? 3 : original.count;
@@ -41,7 +41,7 @@ static double error_at(const Reduction *reduction, ObPlace blend, size_t key) {
     for (size_t point = 0; point < original.count; point += point_size) {
         double squared = 0;
         for (size_t i = point; i < point + point_size; i++) {
-            double gap = from[i] + ((double)to[i] - from[i]) * blend.share - original.at[i];
+            double gap = from[i] + ((double)to[i] - from[i]) * blend.factor - original.at[i];
             squared += gap * gap;
         }
         worst = fmax(worst, squared);
@@ -55,7 +55,7 @@ static void keep_between(const Reduction *reduction, size_t from, size_t to) {
     double worst = reduction->limit;
     size_t split = 0;
     for (size_t key = from + 1; key < to && times[to] > times[from]; key++) {
-        ObPlace blend = {from, to, (times[key] - times[from]) / (times[to] - times[from])};
+        ObKeySpan blend = {from, to, (times[key] - times[from]) / (times[to] - times[from])};
         double error = error_at(reduction, blend, key);
         if (error > worst && to - from > LONG_SPAN) {
             split = from + (to - from) / 2;
@@ -75,7 +75,7 @@ static void keep_between(const Reduction *reduction, size_t from, size_t to) {
 static bool keep_steps(const Reduction *reduction) {
     size_t held = 0;
     for (size_t key = 1; key < reduction->track->times.count; key++) {
-        if (error_at(reduction, (ObPlace){held, held, 0}, key) > reduction->limit) {
+        if (error_at(reduction, (ObKeySpan){held, held, 0}, key) > reduction->limit) {
             held = key;
             reduction->kept[key] = true;
         }
@@ -122,17 +122,19 @@ void ob_reduce(ObClipEdit edit, double tolerance) {
                 clip->name);
         return;
     }
-    const double *levers = ob_track_levers(edit.job, edit.model, clip);
+    const double *error_scales = ob_error_scales(edit.job, edit.model, clip);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         ObTrack track = clip->tracks.at[i];
         if (track.interpolation == OB_BEZIER || track.times.count == 1) {
             continue;
         }
-        bool spatial = track.channel != OB_PROPERTY && track.channel != OB_WEIGHT && levers[i] > 0;
+        bool spatial =
+            track.channel != OB_PROPERTY && track.channel != OB_WEIGHT && error_scales[i] > 0;
         Reduction reduction = {
             .track = &track,
             .mesh = track.channel == OB_FRAME ? &edit.model->meshes.at[track.target] : NULL,
-            .limit = spatial ? tolerance / levers[i] * arc_allowance(&track) : plain_tolerance,
+            .limit =
+                spatial ? tolerance / error_scales[i] * arc_allowance(&track) : plain_tolerance,
         };
         ObTrack reduced = reduced_track(edit.job, reduction);
         if (reduced.times.count < track.times.count) {

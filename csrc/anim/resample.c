@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "anim/clock.h"
 #include "anim/edit.h"
+#include "anim/frame_time.h"
 #include "anim/frames.h"
 #include "anim/sample.h"
 
@@ -72,7 +72,7 @@ static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack 
     return track;
 }
 
-static void lay_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
+static void sample_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
     ObClip *clip = edit.clip;
     ObTracks sources = {0};
     for (size_t i = 0; i < clip->tracks.count; i++) {
@@ -105,7 +105,7 @@ static void lay_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
 
 void ob_resample_to_rate(ObClipEdit edit, double fps) {
     ob_require_positive(edit.job, fps, "the frame rate");
-    lay_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
+    sample_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? fps : 0;
 }
 
@@ -115,13 +115,13 @@ void ob_resample_to_frames(ObClipEdit edit, double frames) {
         ob_fail(edit.job, OB_BAD_ARGUMENT, "the number of frames must be whole, not %g", frames);
     }
     if (edit.clip->seconds == 0) {
-        lay_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
+        sample_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
         return;
     }
     double rate = frames / edit.clip->seconds;
     Grid grid = edit.model->wraps ? open_grid(edit, frames, rate) : closed_grid(edit, frames, rate);
     grid.seconds = edit.clip->seconds;
-    lay_on_grid(edit, grid, edit.model->wraps);
+    sample_on_grid(edit, grid, edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
 }
 
@@ -165,8 +165,8 @@ void ob_conform_frames(ObClipEdit edit) {
     const ObClip *clip = edit.clip;
     for (size_t i = 0; i < clip->tracks.count; i++) {
         if (!conforms(clip, &clip->tracks.at[i])) {
-            lay_on_grid(edit, clip->rate > 0 ? grid_at_rate(edit, clip->rate) : grid_of_keys(edit),
-                        true);
+            sample_on_grid(
+                edit, clip->rate > 0 ? grid_at_rate(edit, clip->rate) : grid_of_keys(edit), true);
             return;
         }
     }

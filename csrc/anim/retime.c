@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "anim/clock.h"
 #include "anim/edit.h"
+#include "anim/frame_time.h"
 #include "anim/frames.h"
 #include "anim/sample.h"
 
@@ -43,12 +43,12 @@ static ObTrack without_keys(ObTrack track) {
 
 /* How fast a bezier track changes, a second, as it leaves `time` or as it arrives there. */
 static void bezier_slope(const ObTrack *track, double time, bool arriving, float *slope) {
-    ObPlace place = ob_locate(track->times, arriving ? nextafter(time, -HUGE_VAL) : time);
+    ObKeySpan between = ob_locate(track->times, arriving ? nextafter(time, -HUGE_VAL) : time);
     size_t width = (size_t)track->width;
-    const float *from = &track->values.at[3 * width * place.from];
-    const float *to = &track->values.at[3 * width * place.to];
-    double length = track->times.at[place.to] - track->times.at[place.from];
-    double t = place.share;
+    const float *from = &track->values.at[3 * width * between.from];
+    const float *to = &track->values.at[3 * width * between.to];
+    double length = track->times.at[between.to] - track->times.at[between.from];
+    double t = between.factor;
     for (size_t c = 0; c < width; c++) {
         double out = from[2 * width + c];
         double in = to[width + c];

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "base/vectors.h"
 
 /* Each kernel is compiled once for floats and once for doubles. */
@@ -91,9 +91,9 @@ KERNEL Arc shorter_arc(const void *from, const void *to, bool wide) {
     return arc;
 }
 
-KERNEL void store_on_arc(const Arc *arc, double share, void *samples, bool wide, size_t index) {
-    Pair shares = {1 - share, share};
-    Pair weights = shares * sinc(shares * arc->angle) / sinc((Pair){arc->angle, arc->angle});
+KERNEL void store_on_arc(const Arc *arc, double factor, void *samples, bool wide, size_t index) {
+    Pair factors = {1 - factor, factor};
+    Pair weights = factors * sinc(factors * arc->angle) / sinc((Pair){arc->angle, arc->angle});
     store_pair(samples, wide, index, arc->from[0] * weights[0] + arc->to[0] * weights[1]);
     store_pair(samples, wide, index + 2, arc->from[1] * weights[0] + arc->to[1] * weights[1]);
 }
@@ -120,9 +120,9 @@ KERNEL size_t vector_span(const ObKeys *keys, bool wide, Span span, ObDoubles at
     double scale = reciprocal_length(span);
     size_t i = span.first;
     do {
-        double share = (at.at[i] - span.start) * scale;
-        store_pair(samples, wide, 3 * i, xy + xy_change * share);
-        store(samples, wide, 3 * i + 2, z + z_change * share);
+        double factor = (at.at[i] - span.start) * scale;
+        store_pair(samples, wide, 3 * i, xy + xy_change * factor);
+        store(samples, wide, 3 * i + 2, z + z_change * factor);
     } while (holds(span, at, ++i));
     return i;
 }
@@ -133,11 +133,11 @@ KERNEL size_t linear_span(const ObKeys *keys, bool wide, Span span, ObDoubles at
     double scale = reciprocal_length(span);
     size_t i = span.first;
     do {
-        double share = (at.at[i] - span.start) * scale;
+        double factor = (at.at[i] - span.start) * scale;
         for (size_t c = 0; c < width; c++) {
             double from = load(values, wide, span.key * width + c);
             double to = load(values, wide, (span.key + 1) * width + c);
-            store(samples, wide, i * width + c, from + (to - from) * share);
+            store(samples, wide, i * width + c, from + (to - from) * factor);
         }
     } while (holds(span, at, ++i));
     return i;
@@ -246,19 +246,19 @@ void ob_sample_track(const ObTrack *track, ObDoubles at, float *samples) {
     }
 }
 
-ObPlace ob_locate(ObDoubles times, double time) {
+ObKeySpan ob_locate(ObDoubles times, double time) {
     size_t next = keys_until(times, time);
     if (next == 0 || next == times.count) {
         size_t held = next == 0 ? 0 : next - 1;
-        return (ObPlace){held, held, 0};
+        return (ObKeySpan){held, held, 0};
     }
     double start = times.at[next - 1];
-    return (ObPlace){next - 1, next, (time - start) / (times.at[next] - start)};
+    return (ObKeySpan){next - 1, next, (time - start) / (times.at[next] - start)};
 }
 
-void ob_slerp(const float *from, const float *to, double share, float *result) {
+void ob_slerp(const float *from, const float *to, double factor, float *result) {
     Arc arc = shorter_arc(from, to, false);
-    store_on_arc(&arc, share, result, false, 0);
+    store_on_arc(&arc, factor, result, false, 0);
 }
 
 double ob_angle_between(const float *a, const float *b) {

@@ -11,13 +11,13 @@ typedef struct {
     ObInterpolation interpolation;
 } ObKeys;
 
-/* A time's place among keys: `share` of the way from one to the other. */
+/* A time's place among keys: `factor` of the way from one to the other. */
 typedef struct {
     size_t from, to;
-    double share;
-} ObPlace;
+    double factor;
+} ObKeySpan;
 
-ObPlace ob_locate(ObDoubles times, double time);
+ObKeySpan ob_locate(ObDoubles times, double time);
 
 /* Writes `width` numbers for each time. Any order works; rising times are fastest. */
 void ob_sample(const ObKeys *keys, ObDoubles at, void *samples);
@@ -27,7 +27,7 @@ void ob_sample_track(const ObTrack *track, ObDoubles at, float *samples);
 void ob_prepare_keys(ObJob *job, ObKeys *keys, ObDoubles at);
 
 /* Along the shorter arc between two unit quaternions. */
-void ob_slerp(const float *from, const float *to, double share, float *result);
+void ob_slerp(const float *from, const float *to, double factor, float *result);
 
 /* The angle in radians of the rotation that leads from one unit quaternion to the other. */
 double ob_angle_between(const float *a, const float *b);

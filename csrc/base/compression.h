@@ -3,7 +3,7 @@
 
 #include "base/job.h"
 
-/* `place` is the stream's offset in its file, for the error. */
-void ob_limit_unpacked(ObJob *job, size_t size, size_t packed, size_t place);
-ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t place);
+/* `offset` is the stream's offset in its file, for the error. */
+void ob_limit_unpacked(ObJob *job, size_t size, size_t packed, size_t offset);
+ObBytes ob_inflate(ObJob *job, ObBytes stream, size_t offset);
 ObBytes ob_deflate(ObJob *job, ObBytes bytes);

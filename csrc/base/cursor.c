@@ -37,10 +37,10 @@ void ob_seek(ObCursor *cursor, int64_t offset, const char *what) {
     cursor->offset = (size_t)offset;
 }
 
-void ob_limit_keys(ObJob *job, int64_t count, size_t place) {
+void ob_limit_keys(ObJob *job, int64_t count, size_t offset) {
     if (count > OB_MAX_KEYS) {
         ob_fail(job, OB_OVER_LIMIT,
-                "byte %zu: a count of %lld passes the limit of 16 million keys a track", place,
+                "byte %zu: a count of %lld passes the limit of 16 million keys a track", offset,
                 (long long)count);
     }
 }

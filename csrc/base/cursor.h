@@ -17,8 +17,8 @@ int32_t ob_take_i32(ObCursor *cursor, const char *what);
 ObBytes ob_take_rest(ObCursor *cursor);
 void ob_seek(ObCursor *cursor, int64_t offset, const char *what);
 
-/* Before room is made for so many keys of one track. `place` is a byte of the file. */
-void ob_limit_keys(ObJob *job, int64_t count, size_t place);
+/* Before room is made for so many keys of one track. `offset` is a byte of the file. */
+void ob_limit_keys(ObJob *job, int64_t count, size_t offset);
 
 bool ob_has_magic(ObBytes bytes, const char *magic);
 

@@ -14,10 +14,10 @@ int32_t *ob_map_slot(ObMap *map, ObKey key) {
         hash = (hash ^ (uint32_t)key.parts[i]) * 0x9E3779B97F4A7C15U;
         hash ^= hash >> 32;
     }
-    size_t place = hash & map->mask;
-    while (map->values[place] != OB_NONE && !ob_same_bytes(&map->keys[place], &key, sizeof key)) {
-        place = (place + 1) & map->mask;
+    size_t index = hash & map->mask;
+    while (map->values[index] != OB_NONE && !ob_same_bytes(&map->keys[index], &key, sizeof key)) {
+        index = (index + 1) & map->mask;
     }
-    map->keys[place] = key;
-    return &map->values[place];
+    map->keys[index] = key;
+    return &map->values[index];
 }

@@ -122,8 +122,8 @@ size_t ob_parse_plain_row(ObBytes text, double *row, size_t width) {
 static void put_digits(ObBuffer *out, uint64_t digits, int decimals) {
     char text[48];
     size_t start = sizeof text;
-    for (int place = 0; digits > 0 || place <= decimals; place++, digits /= 10) {
-        if (place == decimals && decimals > 0) {
+    for (int digit = 0; digits > 0 || digit <= decimals; digit++, digits /= 10) {
+        if (digit == decimals && decimals > 0) {
             text[--start] = '.';
         }
         text[--start] = (char)('0' + digits % 10);

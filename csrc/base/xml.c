@@ -17,9 +17,9 @@ typedef struct {
     size_t offset;
 } Parser;
 
-size_t ob_line_of(ObBytes text, const uint8_t *place) {
+size_t ob_line_of(ObBytes text, const uint8_t *address) {
     size_t line = 1;
-    for (const uint8_t *at = text.at; at < place; at++) {
+    for (const uint8_t *at = text.at; at < address; at++) {
         line += *at == '\r' || (*at == '\n' && (at == text.at || at[-1] != '\r'));
     }
     return line;

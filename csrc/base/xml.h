@@ -29,7 +29,7 @@ const ObElement *ob_next_named(const ObElement *element, const char *name);
 /* The value, still escaped. It is at NULL if the element has no such attribute. */
 ObBytes ob_xml_attribute(const ObElement *element, const char *name);
 
-size_t ob_line_of(ObBytes text, const uint8_t *place);
+size_t ob_line_of(ObBytes text, const uint8_t *address);
 
 /* With entities replaced, both ways. */
 const char *ob_xml_text(ObJob *job, ObBytes escaped);

@@ -3,12 +3,12 @@
 #include <math.h>
 
 #include "image/pixels.h"
-#include "image/shelves.h"
+#include "image/rect_packing.h"
 
 /* Texels around each island, against filtering; and how far UVs may repeat a texture. */
 enum { MARGIN = 1, SMALLEST = 64, FARTHEST = 64, MOST_TAPS = 4 };
 
-/* A rectangle of one picture, in its pixels from the top left. */
+/* A rectangle of one image, in its pixels from the top left. */
 typedef struct {
     int32_t source;
     int32_t low[2], high[2];
@@ -34,16 +34,16 @@ static void find_sources(Atlas *atlas, ObImages images, const ObModel *model) {
     atlas->source_of = ob_scratch(atlas->job, model->materials.count + 1, sizeof(int32_t));
     for (size_t i = 0; i < OB_MAX(model->materials.count, 1); i++) {
         const ObMaterial *material = i < model->materials.count ? &model->materials.at[i] : NULL;
-        bool pictured = material && material->images.count > 0;
-        atlas->source_of[i] = pictured ? material->images.at[0] : (int32_t)atlas->sources.count;
-        if (!pictured) {
+        bool textured = material && material->images.count > 0;
+        atlas->source_of[i] = textured ? material->images.at[0] : (int32_t)atlas->sources.count;
+        if (!textured) {
             ObImage plain = ob_plain_image(atlas->job, material, 1);
             OB_PUSH(atlas->job, atlas->sources, plain);
         }
     }
 }
 
-/* Moves the face by whole repeats to start on its picture. */
+/* Moves the face by whole repeats to start on its image. */
 static Island island_of_face(Atlas *atlas, size_t face) {
     const ObMesh *mesh = atlas->mesh;
     Island island = {.source = atlas->source_of[ob_material_of(mesh, face)],
@@ -130,17 +130,17 @@ static void paint_texel(const ObImage *image, const Island *island, const double
     int32_t taps = (int32_t)fmin(ceil(step), MOST_TAPS);
     double sums[4] = {0};
     for (int32_t tap = 0; tap < taps * taps; tap++) {
-        int32_t place[2];
+        int32_t position[2];
         for (size_t axis = 0; axis < 2; axis++) {
             int32_t size = axis == 0 ? image->width : image->height;
             int32_t along = axis == 0 ? tap % taps : tap / taps;
             double at = island->low[axis] + start[axis] + (along + 0.5) * step / taps;
-            place[axis] =
+            position[axis] =
                 ((int32_t)fmin(fmax(floor(at), island->low[axis]), island->high[axis] - 1) + size) %
                 size;
         }
         const uint8_t *pixel =
-            ob_pixel(image, (size_t)place[1] * (size_t)image->width + (size_t)place[0]);
+            ob_pixel(image, (size_t)position[1] * (size_t)image->width + (size_t)position[0]);
         for (size_t c = 0; c < 3; c++) {
             sums[c] += pixel[c] * (pixel[3] + 1e-3);
         }

@@ -1,9 +1,9 @@
-/* Gathers what a mesh's faces show of their materials into one picture. */
+/* Gathers what a mesh's faces show of their materials into one image. */
 #pragma once
 
 #include "model/document.h"
 
 /* Rewrites the mesh's first UV set. Textures that repeat are drawn out, and a material with no
- * picture is a patch of its colour. Detail is lost only if it would not fit the largest size. */
+ * image is a patch of its colour. Detail is lost only if it would not fit the largest size. */
 ObImage ob_make_atlas(ObJob *job, ObImages images, const ObModel *model, ObMesh *mesh,
                       int32_t widest, int32_t tallest);

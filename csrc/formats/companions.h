@@ -12,7 +12,7 @@ ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompa
 /* Adds a file that the game finds by the model's name. */
 void ob_add_fixed_companion(ObJob *job, ObCompanions *companions, const char *name, ObBytes bytes);
 
-/* Adds the picture file that the request holds for a texture. Returns NULL if it holds none. */
+/* Adds the image file that the request holds for a texture. Returns NULL if it holds none. */
 ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          const char *texture);
 

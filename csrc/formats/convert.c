@@ -3,9 +3,9 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "convert/picks.h"
-#include "convert/turn.h"
+#include "convert/reorient.h"
 
-static ObInts checked_picks(ObJob *job, ObAttributes options, ObIntsName name, size_t count) {
+static ObInts validated_picks(ObJob *job, ObAttributes options, ObIntsName name, size_t count) {
     ObInts picks = ob_get_ints(options, name);
     for (size_t i = 0; i < picks.count; i++) {
         if (!ob_in_range(picks.at[i], count)) {
@@ -19,7 +19,7 @@ static ObInts checked_picks(ObJob *job, ObAttributes options, ObIntsName name, s
 /* A model that is aside goes with the first, and only within its game. */
 static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, bool foreign) {
     ObDocument all = *document;
-    ObInts picks = checked_picks(job, options, OB_OPT_MODELS, all.models.count);
+    ObInts picks = validated_picks(job, options, OB_OPT_MODELS, all.models.count);
     document->models.count = 0;
     for (size_t i = 0; i < picks.count; i++) {
         OB_PUSH(job, document->models, all.models.at[picks.at[i]]);
@@ -117,7 +117,7 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
             *model = source->to_common(job, &document->images, model);
             forget_game(job, model);
         }
-        *model = ob_turned_model(job, model, target->facing - facing % 4, scale);
+        *model = ob_reoriented_model(job, model, target->facing - facing % 4, scale);
         *model = target->from_common(job, request, &document->images, model);
     }
     document->format = target->name;
@@ -138,7 +138,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     }
     ObModel *first = document->models.count > 0 ? document->models.at : NULL;
     ObInts clips =
-        checked_picks(job, request->options, OB_OPT_CLIPS, first ? first->clips.count : 0);
+        validated_picks(job, request->options, OB_OPT_CLIPS, first ? first->clips.count : 0);
     if (first && clips.count > 0 && !target->is_only_clip) {
         *first = ob_pick_clips(job, first, clips);
     }
@@ -151,7 +151,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
         converted.base = NULL;
         converted.is_converted = true;
         change_game(job, request, source, target, document);
-        ob_check_document(job, document);
+        ob_validate_document(job, document);
     }
     return converted;
 }

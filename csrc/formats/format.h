@@ -39,7 +39,7 @@ typedef struct {
 
 typedef OB_ARRAY(ObCompanion) ObCompanions;
 
-/* The file of a picture that a material only names. */
+/* The file of an image that a material only names. */
 typedef struct {
     const char *texture; /* as `texture_names` lists it */
     const char *name;
@@ -147,7 +147,7 @@ typedef struct {
      * One that starts with "./" is looked for only beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
-    /* Optional: the paths of all the picture files that a document names. Some may be empty. */
+    /* Optional: the paths of all the image files that a document names. Some may be empty. */
     ObTexts (*texture_names)(ObJob *job, const ObDocument *document);
     /* Optional: the game's settings. */
     ObSettings (*settings)(ObJob *job);

@@ -33,7 +33,7 @@ const ObFormat *const ob_formats[] = {
 /* Other kinds of file that turn up under our extensions. */
 static const struct {
     const char *magic, *kind;
-} strangers[] = {
+} other_kinds[] = {
     {"IDP3", "a Quake III MD3 model"},
     {"IDST", "a Half-Life or Source model"},
     {"IDSQ", "a Half-Life animation file"},
@@ -58,8 +58,8 @@ static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
         known = ob_print(job, "%s%s%s", known, i > 0 ? ", " : "", ob_formats[i]->title);
     }
     const char *kind = bytes.count == 0 ? "an empty file" : "no model that oldbones knows";
-    for (size_t i = 0; i < OB_COUNT(strangers); i++) {
-        kind = ob_has_magic(bytes, strangers[i].magic) ? strangers[i].kind : kind;
+    for (size_t i = 0; i < OB_COUNT(other_kinds); i++) {
+        kind = ob_has_magic(bytes, other_kinds[i].magic) ? other_kinds[i].kind : kind;
     }
     ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: this is %s; expected one of: %s", kind, known);
 }
@@ -90,7 +90,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     document->metres_per_unit = format->metres_per_unit;
     format->read(job, file, companions, document);
     job->file_allowance = 0;
-    ob_check_document(job, document);
+    ob_validate_document(job, document);
     return document;
 }
 

@@ -9,7 +9,7 @@ extern const ObFormat *const ob_formats[];
 /* Tells the format by content, or returns NULL. Of formats that share a reader it is the first. */
 const ObFormat *ob_format_of(ObBytes bytes);
 
-/* Tells the format by content. The result has passed ob_check_document. */
+/* Tells the format by content. The result has passed ob_validate_document. */
 ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions);
 
 /* The names of the companions that a file would use. Each of those may need others. */

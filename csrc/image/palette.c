@@ -42,9 +42,9 @@ static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
     enum { RED = 3, GREEN = 4, BLUE = 2 };
     int best = INT32_MAX & ~UINT8_MAX; /* the distance, above the index */
     for (int step = -1; step <= 1; step += 2) {
-        int place = search->first_from[colour[1]] - (step < 0);
-        for (; place >= 0 && place < search->count; place += step) {
-            size_t index = search->order[place];
+        int rank = search->first_from[colour[1]] - (step < 0);
+        for (; rank >= 0 && rank < search->count; rank += step) {
+            size_t index = search->order[rank];
             const uint8_t *entry = &search->matching.palette.at[4 * index];
             int gaps[] = {entry[0] - colour[0], entry[1] - colour[1], entry[2] - colour[2]};
             int distance = GREEN * gaps[1] * gaps[1];

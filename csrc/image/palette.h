@@ -1,4 +1,4 @@
-/* Fits pictures to palettes of 256 x RGBA. */
+/* Fits images to palettes of 256 x RGBA. */
 #pragma once
 
 #include "model/document.h"

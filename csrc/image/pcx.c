@@ -33,7 +33,7 @@ static uint8_t *unpack_runs(ObCursor *cursor, size_t size) {
     }
     if (done < size) {
         ob_fail(cursor->job, OB_DAMAGED,
-                "byte %zu: expected %zu bytes of pixels, but they end after %zu; the picture is "
+                "byte %zu: expected %zu bytes of pixels, but they end after %zu; the image is "
                 "cut short",
                 start, size, done);
     }
@@ -57,7 +57,7 @@ ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name) {
     if (header[0] != signature[0] || header[2] != signature[2] || header[3] != signature[3] ||
         (planes != 1 && planes != 3)) {
         ob_fail(job, OB_UNKNOWN_FORMAT,
-                "byte 0: expected a run-length PCX picture of 256 colours or 24 bits");
+                "byte 0: expected a run-length PCX image of 256 colours or 24 bits");
     }
     const uint8_t *window = header + WINDOW_AT;
     ObImage image = {.name = name,
@@ -67,7 +67,7 @@ ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name) {
     size_t row_size = ob_load_u16(header + ROW_SIZE_AT);
     if (image.width <= 0 || image.height <= 0 || row_size < (size_t)image.width) {
         ob_fail(job, OB_DAMAGED,
-                "byte %d: the picture is %d x %d in rows of %zu bytes, so it is damaged", WINDOW_AT,
+                "byte %d: the image is %d x %d in rows of %zu bytes, so it is damaged", WINDOW_AT,
                 image.width, image.height, row_size);
     }
     if (planes == 1) {
@@ -106,7 +106,7 @@ static void put_row(ObBuffer *out, const uint8_t *row, size_t width) {
 ObBytes ob_write_pcx(ObJob *job, const ObImage *image) {
     if (image->width > UINT16_MAX || image->height > UINT16_MAX) {
         ob_fail(job, OB_CANT_HOLD,
-                "the picture \"%s\" is %d x %d, but PCX holds at most 65,535 each way", image->name,
+                "the image \"%s\" is %d x %d, but PCX holds at most 65,535 each way", image->name,
                 image->width, image->height);
     }
     ObBuffer out = {.job = job};

@@ -1,4 +1,4 @@
-/* PCX pictures: 256 colours both ways, and 24-bit ones to read. */
+/* PCX images: 256 colours both ways, and 24-bit ones to read. */
 #pragma once
 
 #include "model/document.h"

@@ -1,4 +1,4 @@
-/* Pictures of either kind, indexed or RGBA. */
+/* Images of either kind, indexed or RGBA. */
 #pragma once
 
 #include "model/document.h"

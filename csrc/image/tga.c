@@ -9,7 +9,7 @@ ObBytes ob_write_tga(ObJob *job, const ObImage *image) {
     enum { TRUE_COLOUR = 2, SIZE_AT = 12 };
     if (image->width > UINT16_MAX || image->height > UINT16_MAX) {
         ob_fail(job, OB_CANT_HOLD,
-                "the picture \"%s\" is %d x %d, but TGA holds at most 65,535 each way", image->name,
+                "the image \"%s\" is %d x %d, but TGA holds at most 65,535 each way", image->name,
                 image->width, image->height);
     }
     size_t depth = 3;
@@ -52,8 +52,7 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
     if (kind < MAPPED || kind > GREY || size < 1 || size > 4 || count == 0 ||
         count / RUN > file.count ||
         (kind == MAPPED && (size != 1 || entry_size < 2 || entry_size > 4))) {
-        ob_fail(job, OB_DAMAGED,
-                "byte 0: expected a TGA picture; it is damaged, or of a rare kind");
+        ob_fail(job, OB_DAMAGED, "byte 0: expected a TGA image; it is damaged, or of a rare kind");
     }
     ob_take(&cursor, header[0], 1, "its comment");
     ObBytes map =

@@ -3,7 +3,7 @@
 #include "base/vectors.h"
 #include "mesh/picking.h"
 
-static void turn_faces_over(ObJob *job, ObMesh *mesh) {
+static void flip_faces(ObJob *job, ObMesh *mesh) {
     ObInts picks;
     OB_NEW(job, picks, mesh->corners.count);
     for (size_t face = 0; face < ob_face_count(mesh); face++) {
@@ -27,26 +27,26 @@ static void move_rows(ObJob *job, ObFloats *rows, mat4 matrix, bool are_normals)
 }
 
 ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
-    mat4 places;
+    mat4 transform;
     mat4 normals = GLM_MAT4_IDENTITY_INIT;
-    memcpy(places, matrix, sizeof places);
+    memcpy(transform, matrix, sizeof transform);
     bool still = true;
     for (size_t column = 0; column < 4; column++) {
-        still = still && glm_vec4_eqv(places[column], normals[column]);
+        still = still && glm_vec4_eqv(transform[column], normals[column]);
     }
     ObMesh moved = *mesh;
     if (still) {
         return moved;
     }
-    bool mirrors = glm_mat4_det(places) < 0;
+    bool mirrors = glm_mat4_det(transform) < 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        glm_vec3_cross(places[(axis + 1 + mirrors) % 3], places[(axis + 2 - mirrors) % 3],
+        glm_vec3_cross(transform[(axis + 1 + mirrors) % 3], transform[(axis + 2 - mirrors) % 3],
                        normals[axis]);
     }
-    move_rows(job, &moved.positions, places, false);
+    move_rows(job, &moved.positions, transform, false);
     OB_UNSHARE(job, moved.frames);
     for (size_t i = 0; i < moved.frames.count; i++) {
-        move_rows(job, &moved.frames.at[i].positions, places, false);
+        move_rows(job, &moved.frames.at[i].positions, transform, false);
         move_rows(job, &moved.frames.at[i].normals, normals, true);
     }
     moved.layers.count = 0;
@@ -60,7 +60,7 @@ ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
         }
     }
     if (mirrors) {
-        turn_faces_over(job, &moved);
+        flip_faces(job, &moved);
     }
     return moved;
 }

@@ -72,13 +72,13 @@ ObFloats ob_tangents(ObJob *job, ObFloats positions, ObInts corners, ObFloats no
             glm_vec2_sub(&uvs.at[2 * (size_t)vertices[i + 1]], &uvs.at[2 * (size_t)vertices[0]],
                          steps[i]);
         }
-        float turn = glm_signf(glm_vec2_cross(steps[0], steps[1]));
+        float handedness = glm_signf(glm_vec2_cross(steps[0], steps[1]));
         for (size_t i = 0; i < 3; i++) {
             float *tangent = &tangents.at[4 * (size_t)vertices[i]];
-            glm_vec3_muladds(sides[0], turn * steps[1][1], tangent);
-            glm_vec3_muladds(sides[1], -turn * steps[0][1], tangent);
-            glm_vec3_muladds(sides[0], -turn * steps[1][0], bitangents[vertices[i]]);
-            glm_vec3_muladds(sides[1], turn * steps[0][0], bitangents[vertices[i]]);
+            glm_vec3_muladds(sides[0], handedness * steps[1][1], tangent);
+            glm_vec3_muladds(sides[1], -handedness * steps[0][1], tangent);
+            glm_vec3_muladds(sides[0], -handedness * steps[1][0], bitangents[vertices[i]]);
+            glm_vec3_muladds(sides[1], handedness * steps[0][0], bitangents[vertices[i]]);
         }
     }
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
@@ -96,13 +96,13 @@ ObFloats ob_tangents(ObJob *job, ObFloats positions, ObInts corners, ObFloats no
 }
 
 int32_t *ob_neighbours(ObJob *job, ObFloats positions, ObInts corners) {
-    int32_t *places = ob_scratch(job, positions.count / 3, sizeof *places);
-    ob_refine_kinds(job, places, positions, 3);
+    int32_t *merged = ob_scratch(job, positions.count / 3, sizeof *merged);
+    ob_refine_kinds(job, merged, positions, 3);
     int32_t *neighbours = ob_scratch_indices(job, corners.count);
     ObMap edges = ob_map_new(job, corners.count);
     for (size_t corner = 0; corner < corners.count; corner++) {
-        int32_t start = places[corners.at[corner]];
-        int32_t end = places[corners.at[corner - corner % 3 + (corner + 1) % 3]];
+        int32_t start = merged[corners.at[corner]];
+        int32_t end = merged[corners.at[corner - corner % 3 + (corner + 1) % 3]];
         int32_t other = *ob_map_slot(&edges, (ObKey){{end, start}});
         if (other != OB_NONE && neighbours[other] == OB_NONE && (size_t)other / 3 != corner / 3) {
             neighbours[other] = (int32_t)(corner / 3);

@@ -7,14 +7,14 @@
 static bool claim(ObMap *faces, ObInts vertices) {
     ObKey key = {{OB_NONE, OB_NONE, OB_NONE, OB_NONE}};
     for (size_t i = 0; i < vertices.count; i++) {
-        size_t place = i;
-        for (; place > 0 && key.parts[place - 1] >= vertices.at[i]; place--) {
-            if (key.parts[place - 1] == vertices.at[i]) {
+        size_t index = i;
+        for (; index > 0 && key.parts[index - 1] >= vertices.at[i]; index--) {
+            if (key.parts[index - 1] == vertices.at[i]) {
                 return false;
             }
-            key.parts[place] = key.parts[place - 1];
+            key.parts[index] = key.parts[index - 1];
         }
-        key.parts[place] = vertices.at[i];
+        key.parts[index] = vertices.at[i];
     }
     int32_t *seen = ob_map_slot(faces, key);
     bool first = *seen == OB_NONE;

@@ -19,7 +19,7 @@ typedef struct {
     int32_t corners[LONGEST];
 } Trial;
 
-static int32_t turned(int32_t corner, int32_t steps) {
+static int32_t rotated(int32_t corner, int32_t steps) {
     return corner - corner % 3 + (corner + steps) % 3;
 }
 
@@ -38,14 +38,14 @@ static int32_t take_neighbour(Builder *builder, int32_t start, int32_t end) {
     for (int32_t corner = *first; corner != OB_NONE; corner = builder->next_alike[corner]) {
         if (builder->taken_by[corner / 3] < builder->trial) {
             builder->taken_by[corner / 3] = builder->trial;
-            return turned(corner, 2);
+            return rotated(corner, 2);
         }
     }
     return OB_NONE;
 }
 
 static Trial try_from(Builder *builder, int32_t corner, bool fan) {
-    Trial trial = {fan, 3, {corner, turned(corner, 1), turned(corner, 2)}};
+    Trial trial = {fan, 3, {corner, rotated(corner, 1), rotated(corner, 2)}};
     builder->taken_by[corner / 3] = ++builder->trial;
     while (trial.count < LONGEST) {
         int32_t last = trial.corners[trial.count - 1];
@@ -64,7 +64,7 @@ ObStrips ob_build_strips(ObJob *job, ObInts points) {
     Builder builder = {points, ob_map_new(job, points.count), ob_scratch_indices(job, points.count),
                        ob_scratch(job, points.count / 3, sizeof(size_t)), 0};
     for (int32_t corner = (int32_t)points.count - 1; corner >= 0; corner--) {
-        int32_t *first = edge_from(&builder, corner, turned(corner, 1));
+        int32_t *first = edge_from(&builder, corner, rotated(corner, 1));
         builder.next_alike[corner] = *first;
         *first = corner;
     }

@@ -25,7 +25,7 @@ typedef OB_ARRAY(ObImage) ObImages;
 typedef struct {
     const char *name;
     int32_t origin;
-    const char *texture;  /* the picture's path as the file spells it, or "" */
+    const char *texture;  /* the image's path as the file spells it, or "" */
     ObInts images;        /* in the document; several are shown in turn */
     ObDoubles image_ends; /* if they are: when each one's turn ends */
     ObAttributes attributes;
@@ -233,8 +233,8 @@ bool ob_same_keys(const ObTrack *a, const ObTrack *b);
 
 /* Fails unless indices are in range, numbers finite, sizes consistent and keys sorted.
  * Every document passes this once, and all later code trusts it. */
-void ob_check_document(ObJob *job, const ObDocument *document);
-void ob_check_nodes(ObJob *job, const ObModel *model);
-void ob_check_mesh(ObJob *job, const ObMesh *mesh);
-void ob_check_track(ObJob *job, const ObTrack *track, const char *clip_name);
-void ob_check_image(ObJob *job, const ObImage *image);
+void ob_validate_document(ObJob *job, const ObDocument *document);
+void ob_validate_nodes(ObJob *job, const ObModel *model);
+void ob_validate_mesh(ObJob *job, const ObMesh *mesh);
+void ob_validate_track(ObJob *job, const ObTrack *track, const char *clip_name);
+void ob_validate_image(ObJob *job, const ObImage *image);

@@ -62,7 +62,7 @@ static PyObject *warnings_of(const ObJob *job) {
     return list;
 }
 
-static void pack_arguments(ObJob *job, void *data) {
+static void arguments_from_python(ObJob *job, void *data) {
     Running *running = data;
     running->data = ob_alloc(job, 1, running->call->size);
     Py_ssize_t positional = PyTuple_Size(running->arguments);
@@ -76,7 +76,7 @@ static void pack_arguments(ObJob *job, void *data) {
             value = PyDict_GetItemString(running->keywords, field->name);
         }
         if (value) {
-            pack_field(&running->crossing, field, value, running->data);
+            field_from_python(&running->crossing, field, value, running->data);
             taken++;
         } else if (!field->is_optional) {
             ob_fail(job, OB_BAD_ARGUMENT, "the argument %s is missing", field->name);
@@ -89,7 +89,7 @@ static void pack_arguments(ObJob *job, void *data) {
 
 static PyObject *run(Running *running, ObJob *job) {
     Crossing *crossing = &running->crossing;
-    bool done = ob_job_run(job, pack_arguments, running);
+    bool done = ob_job_run(job, arguments_from_python, running);
     if (done) {
         PyThreadState *thread = PyEval_SaveThread();
         done = ob_job_run(job, running->call->work, running->data);
@@ -99,7 +99,7 @@ static PyObject *run(Running *running, ObJob *job) {
     if (!done) {
         return raise_job_error(crossing->state, job);
     }
-    PyObject *result = unpack_field(crossing, &running->call->result, running->data);
+    PyObject *result = field_to_python(crossing, &running->call->result, running->data);
     return result && running->call->warns ? Py_BuildValue("NN", result, warnings_of(job)) : result;
 }
 
@@ -113,7 +113,7 @@ PyObject *run_call(PyObject *module, PyObject *arguments, PyObject *keywords, co
     crossing->owner = new_handle(crossing->state);
     crossing->held = crossing->owner ? PyList_New(0) : NULL;
     PyObject *result = crossing->held ? run(&running, &job) : NULL;
-    PyBuffer_Release(&crossing->lent);
+    PyBuffer_Release(&crossing->borrowed);
     Py_XDECREF(crossing->held);
     Py_XDECREF((PyObject *)crossing->owner);
     return result;

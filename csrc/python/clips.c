@@ -17,7 +17,7 @@ static ObClipEdit begin(ObJob *job, Data *data) {
 
 static void finish(ObClipEdit edit) {
     for (size_t i = 0; i < edit.clip->tracks.count; i++) {
-        ob_check_track(edit.job, &edit.clip->tracks.at[i], edit.clip->name);
+        ob_validate_track(edit.job, &edit.clip->tracks.at[i], edit.clip->name);
     }
 }
 

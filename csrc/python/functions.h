@@ -1,8 +1,8 @@
 /* What the functions of _core that take documents and their parts share. */
 #pragma once
 
+#include "anim/fcurves/batch.h"
 #include "anim/pose.h"
-#include "anim/sheet.h"
 #include "formats/formats.h"
 #include "python/call.h"
 

@@ -1,5 +1,5 @@
 /* The functions of _core that ask a document's game. _core.pyi documents them. */
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
 #include "python/functions.h"

@@ -25,7 +25,7 @@ static void free_view(PyObject *self) {
     free_instance(self);
 }
 
-static int lend_view(PyObject *self, Py_buffer *buffer, int flags) {
+static int get_view_buffer(PyObject *self, Py_buffer *buffer, int flags) {
     static uint8_t nothing[1];
     View *view = (View *)self;
     if (PyBuffer_FillInfo(buffer, self, view->bytes.at ? view->bytes.at : nothing,
@@ -43,7 +43,8 @@ static int lend_view(PyObject *self, Py_buffer *buffer, int flags) {
 }
 
 static PyType_Slot handle_slots[] = {{Py_tp_dealloc, free_handle}, {0}};
-static PyType_Slot view_slots[] = {{Py_tp_dealloc, free_view}, {Py_bf_getbuffer, lend_view}, {0}};
+static PyType_Slot view_slots[] = {
+    {Py_tp_dealloc, free_view}, {Py_bf_getbuffer, get_view_buffer}, {0}};
 
 enum { TYPE_FLAGS = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION };
 

@@ -1,12 +1,12 @@
 #include "python/memos.h"
 
 PyObject **memo_for(CoreState *state, const void *constant) {
-    size_t place = (size_t)((uintptr_t)constant * UINT64_C(0x9E3779B97F4A7C15) >> 40) % MEMO_SIZE;
-    while (state->memos[place].key && state->memos[place].key != constant) {
-        place = (place + 1) % MEMO_SIZE;
+    size_t index = (size_t)((uintptr_t)constant * UINT64_C(0x9E3779B97F4A7C15) >> 40) % MEMO_SIZE;
+    while (state->memos[index].key && state->memos[index].key != constant) {
+        index = (index + 1) % MEMO_SIZE;
     }
-    state->memos[place].key = constant;
-    return &state->memos[place].object;
+    state->memos[index].key = constant;
+    return &state->memos[index].object;
 }
 
 PyObject *interned(CoreState *state, const char *constant) {

@@ -1,7 +1,7 @@
 /* The functions of _core that work on plain numbers and on the caller's own arrays. */
 #include "python/module.h"
 
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "anim/sample.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  */
 #include "python/functions.h"
 
-#include "anim/unpose.h"
+#include "anim/decompose.h"
 #include "base/text.h"
 #include "formats/attribute_tables.h"
 #include "formats/companions.h"
@@ -56,7 +56,7 @@ static void do_write(ObJob *job, Data *data) {
 }
 
 static void do_to_handle(ObJob *job, Data *data) {
-    ob_check_document(job, &data->parts);
+    ob_validate_document(job, &data->parts);
     ob_validate_attributes(job, &data->parts);
     data->result = &data->parts;
 }
@@ -83,7 +83,7 @@ static void do_tracks_of_poses(ObJob *job, Data *data) {
 }
 
 static void do_move_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     if (data->matrices.count != 16) {
         ob_fail(job, OB_BAD_ARGUMENT, "expected one matrix");
     }
@@ -91,12 +91,12 @@ static void do_move_mesh(ObJob *job, Data *data) {
 }
 
 static void do_split_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     data->mesh = ob_split_mesh(job, &data->mesh);
 }
 
 static void do_weld_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     data->mesh = ob_weld_mesh(job, &data->mesh);
 }
 

@@ -1,7 +1,7 @@
 #include "python/schema.h"
 
+#include "anim/fcurves/batch.h"
 #include "anim/pose.h"
-#include "anim/sheet.h"
 #include "formats/format.h"
 
 #define SCHEMA(Name, ...)                                                                          \

@@ -67,13 +67,13 @@ typedef struct {
     CoreState *state;
     ObJob *job;
     Handle *owner;
-    PyObject *held; /* references that must outlast a jump out of packing */
-    Py_buffer lent; /* likewise */
+    PyObject *held;     /* references that must outlast a jump out of packing */
+    Py_buffer borrowed; /* likewise */
 } Crossing;
 
 /* Copies a Python value into the job's memory. It runs within the job, with the GIL, and on a
  * Python error it fails the job with that error still set. */
-void pack_field(Crossing *crossing, const Field *field, PyObject *value, void *record);
+void field_from_python(Crossing *crossing, const Field *field, PyObject *value, void *record);
 
 /* A new reference, or NULL with an error set. Arrays share the owner's memory. */
-PyObject *unpack_field(Crossing *crossing, const Field *field, const void *record);
+PyObject *field_to_python(Crossing *crossing, const Field *field, const void *record);

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "anim/clock.h"
-#include "anim/curves.h"
 #include "anim/edit.h"
+#include "anim/fcurves/curves.h"
+#include "anim/frame_time.h"
 #include "anim/pose.h"
 #include "anim/sample.h"
 #include "base/vectors.h"
@@ -64,7 +64,7 @@ TEST(sampling_holds_ends_and_jumps_in_any_order) {
     ck_assert_mem_eq(samples, ((float[]){30, 20, 0, 5, 25, 30}), sizeof samples);
 }
 
-TEST(slerp_turns_evenly_along_the_shorter_arc) {
+TEST(slerp_rotates_evenly_along_the_shorter_arc) {
     float result[4];
     ob_slerp((float[]){0, 0, 0, 1}, (float[]){0, 0, -sinf(1.2F), -cosf(1.2F)}, 0.25, result);
     ck_assert_float_eq_tol(result[2], sinf(0.3F), 1e-6F);
@@ -97,7 +97,7 @@ TEST(reduction_meets_its_tolerance_at_the_end_of_the_chain) {
     }
 }
 
-TEST(curves_fit_back_to_the_tracks_they_were_laid_from) {
+TEST(curves_fit_back_to_the_tracks_they_were_made_from) {
     ObModel original = chain(OB_BEZIER);
     ObBoneSpaces spaces = {.fps = 24};
     const ObBone bone = {{1, 0, 0}, {0, 0, 0, 1}, {0.6F, 0, 0, 0.8F}, .unit = 0.5F, .scale = 1};

@@ -17,7 +17,7 @@ static ObImage in_own_palette(const ObImage *image) {
         job, image, (ObMatching){ob_choose_palette(job, image, 255), 255, false, OB_NONE, NULL});
 }
 
-TEST(a_picture_of_few_colours_survives_its_palette_and_pcx) {
+TEST(an_image_of_few_colours_survives_its_palette_and_pcx) {
     ObImage image = noise(37, 41, 6);
     ObImage indexed = in_own_palette(&image);
     ObImage read = ob_read_pcx(job, ob_write_pcx(job, &indexed), "noise");
@@ -30,7 +30,7 @@ TEST(a_picture_of_few_colours_survives_its_palette_and_pcx) {
 
 static void read_pcx(ObJob *own, void *bytes) {
     ObImage image = ob_read_pcx(own, *(ObBytes *)bytes, "cut");
-    ob_check_image(own, &image);
+    ob_validate_image(own, &image);
 }
 
 TEST(a_pcx_cut_anywhere_is_refused) {

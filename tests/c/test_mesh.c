@@ -28,7 +28,7 @@ static size_t shared_vertices(const int32_t *a, const int32_t *b) {
 TEST(splitting_leaves_no_repeats_and_welding_undoes_it) {
     ObMesh mesh = tangle(6, 200);
     ObMesh split = ob_split_mesh(job, &mesh);
-    ob_check_mesh(job, &split);
+    ob_validate_mesh(job, &split);
     for (size_t a = 0; a < split.corners.count; a += 3) {
         ck_assert_uint_eq(shared_vertices(&split.corners.at[a], &split.corners.at[a]), 3);
         for (size_t b = 0; b < a; b += 3) {
@@ -48,7 +48,7 @@ TEST(a_copy_that_was_moved_stays_apart) {
     ck_assert_uint_eq(ob_vertex_count(&welded), 7);
 }
 
-static bool same_turn(const int32_t *a, const int32_t *b) {
+static bool same_winding(const int32_t *a, const int32_t *b) {
     for (size_t shift = 0; shift < 3; shift++) {
         if (a[0] == b[shift] && a[1] == b[(shift + 1) % 3] && a[2] == b[(shift + 2) % 3]) {
             return true;
@@ -69,7 +69,7 @@ TEST(strips_draw_each_triangle_once_with_its_winding) {
             int32_t triangle[] = {points.at[corners[strip->fan ? 0 : i + odd]],
                                   points.at[corners[i + 1 - odd]], points.at[corners[i + 2]]};
             size_t source = (size_t)corners[i + 2] / 3;
-            ck_assert(same_turn(triangle, &points.at[3 * source]));
+            ck_assert(same_winding(triangle, &points.at[3 * source]));
             drawn[source]++;
         }
     }

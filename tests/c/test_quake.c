@@ -2,30 +2,30 @@
 #include "base/vectors.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
-#include "formats/quake/packing.h"
+#include "formats/quake/quantize.h"
 #include "support.h"
 
 TEST(the_nearest_normal_is_the_best_of_all_162) {
-    ObOctant octant = ob_quake_octant();
-    uint8_t indices[OB_NORMALS_AT_ONCE];
-    for (size_t i = 0; i < OB_QUAKE_NORMALS; i++) {
-        ob_nearest_normals(&octant, ob_quake_normals[i], 1, indices);
+    QuakeOctant octant = quake_octant();
+    uint8_t indices[QUAKE_NORMALS_AT_ONCE];
+    for (size_t i = 0; i < QUAKE_NORMALS; i++) {
+        quake_nearest_normals(&octant, quake_normals[i], 1, indices);
         ck_assert_uint_eq(indices[0], i);
     }
     for (size_t round = 0; round < 128; round++) {
-        float directions[3 * OB_NORMALS_AT_ONCE];
-        size_t count = 1 + round % OB_NORMALS_AT_ONCE;
+        float directions[3 * QUAKE_NORMALS_AT_ONCE];
+        size_t count = 1 + round % QUAKE_NORMALS_AT_ONCE;
         for (size_t i = 0; i < 3 * count; i++) {
             directions[i] = next_random();
         }
-        ob_nearest_normals(&octant, directions, count, indices);
+        quake_nearest_normals(&octant, directions, count, indices);
         for (size_t i = 0; i < count; i++) {
             float best = -1;
-            for (size_t k = 0; k < OB_QUAKE_NORMALS; k++) {
-                best = fmaxf(best, glm_vec3_dot(&directions[3 * i], (float *)ob_quake_normals[k]));
+            for (size_t k = 0; k < QUAKE_NORMALS; k++) {
+                best = fmaxf(best, glm_vec3_dot(&directions[3 * i], (float *)quake_normals[k]));
             }
-            ck_assert_float_eq(
-                glm_vec3_dot(&directions[3 * i], (float *)ob_quake_normals[indices[i]]), best);
+            ck_assert_float_eq(glm_vec3_dot(&directions[3 * i], (float *)quake_normals[indices[i]]),
+                               best);
         }
     }
 }
@@ -37,7 +37,7 @@ static const char *runs_of(const char *names) {
         length = strcspn(names, " ");
         OB_PUSH(job, frames, (ObFrame){.name = ob_text_from_field(job, names, length)});
     }
-    ObFrameRuns runs = ob_md2_runs(job, frames);
+    QuakeFrameRuns runs = md2_runs(job, frames);
     const char *text = "";
     for (size_t i = 0; i < runs.count; i++) {
         text = ob_print(job, "%s%s:%zu ", text, runs.at[i].name, runs.at[i].count);
@@ -74,7 +74,7 @@ TEST(any_model_is_fitted_to_a_player) {
     for (size_t i = 0; i < OB_COUNT(paths); i++) {
         ObFiles files = in_order(paths[i], "PLAYER");
         const ObModel *player = ob_read(job, files.at[files.count - 1], files)->models.at;
-        ck_assert(ob_quake_is_player(player->meshes.at[0].frames));
+        ck_assert(quake_is_player(player->meshes.at[0].frames));
     }
 }
 

@@ -31,10 +31,10 @@ TEST(whole_files_can_be_used_in_every_way) {
     }
 }
 
-TEST(what_was_mended_stays_so) {
+TEST(what_was_fixed_stays_so) {
     Specimens specimens = read_specimens(job, NULL);
     glob_t found;
-    ck_assert_int_eq(glob("tests/fuzz/mended/*", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob("tests/fuzz/fixed/*", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         ObBytes bytes = read_file(job, found.gl_pathv[i]);
         const Specimen *specimen = take_specimen(specimens, &bytes);

@@ -7,8 +7,8 @@
 #include <sys/time.h>
 #include <zlib.h>
 
-#include "anim/curves.h"
 #include "anim/edit.h"
+#include "anim/fcurves/curves.h"
 #include "anim/pose.h"
 #include "base/text.h"
 #include "formats/attribute_tables.h"
@@ -34,7 +34,7 @@ typedef struct {
     ObImage image;
 } Run;
 
-static ObBytes lend_zlib(ObArena *arena, ObBytes bytes, size_t most) {
+static ObBytes run_host_zlib(ObArena *arena, ObBytes bytes, size_t most) {
     enum { BEST_RATIO = 1032 };
     uLongf size = most ? OB_MIN(most, BEST_RATIO * bytes.count + 1) : compressBound(bytes.count);
     uint8_t *room = malloc(size);
@@ -90,7 +90,7 @@ static void show_model(ObJob *job, const ObModel *model) {
     ob_pose(job, model, NULL, 0);
     for (size_t i = 0; i < model->meshes.count; i++) {
         ObMesh split = ob_split_mesh(job, &model->meshes.at[i]);
-        ob_check_mesh(job, &split);
+        ob_validate_mesh(job, &split);
     }
     for (size_t i = 0; i < OB_MIN(model->clips.count, CLIPS_TRIED); i++) {
         ob_pose(job, model, &model->clips.at[i], 0.15);
@@ -106,8 +106,8 @@ static void show(ObJob *job, void *data) {
     }
     for (size_t i = 0; i < document->models.count; i++) {
         const ObModel *model = &document->models.at[i];
-        ObModel shown = format->assemble ? format->assemble(job, document, model) : *model;
-        show_model(job, &shown);
+        ObModel assembled = format->assemble ? format->assemble(job, document, model) : *model;
+        show_model(job, &assembled);
     }
 }
 
@@ -211,7 +211,7 @@ static void write_or_refuse(ObJob *job, Run *run) {
     }
 }
 
-static void lay_curves(ObJob *job, const ObModel *model, const ObClip *clip) {
+static void make_curves(ObJob *job, const ObModel *model, const ObClip *clip) {
     static const ObBone at_rest = {
         .rotation = {0, 0, 0, 1}, .twist = {0, 0, 0, 1}, .unit = 1, .scale = 1};
     ObBoneSpaces spaces = {.fps = 30};
@@ -249,9 +249,9 @@ static void edit_clip(ObJob *job, void *data) {
         ob_reduce(edit, 0.1);
         break;
     default:
-        lay_curves(job, model, edit.clip);
+        make_curves(job, model, edit.clip);
     }
-    ob_check_document(job, edited);
+    ob_validate_document(job, edited);
     run->request.document = edited;
 }
 
@@ -302,7 +302,7 @@ static void write_otherwise(ObJob *job, Run *run) {
 }
 
 /* A byte or line, a part by its name, or a file among several. */
-static void require_place(ObJob *job, Run *run) {
+static void require_location(ObJob *job, Run *run) {
     static const char *const marks[] = {"byte ", "line ", "\"", "limit of"};
     bool found = false;
     for (size_t i = 0; i < OB_COUNT(marks); i++) {
@@ -320,7 +320,7 @@ static void use_model(ObJob *job, Run *run) {
     may(job, run, list_needs);
     run->outcome.loaded = may(job, run, load);
     if (!run->outcome.loaded) {
-        require_place(job, run);
+        require_location(job, run);
         return;
     }
     must(job, run, validate_attributes, "its reader adds what no table lists");
@@ -350,12 +350,12 @@ static Decoder *decoder_of(const Specimen *specimen) {
 
 static void decode(ObJob *job, void *data) {
     Run *run = data;
-    run->image = decoder_of(run->trial.specimen)(job, run->files.at->bytes, "picture");
+    run->image = decoder_of(run->trial.specimen)(job, run->files.at->bytes, "image");
 }
 
 static void encode_and_decode(ObJob *job, void *data) {
     const ObImage *image = &((Run *)data)->image;
-    ob_check_image(job, image);
+    ob_validate_image(job, image);
     if (OB_MAX(image->width, image->height) > UINT16_MAX) {
         return;
     }
@@ -367,12 +367,12 @@ static void encode_and_decode(ObJob *job, void *data) {
     }
 }
 
-static void use_picture(ObJob *job, Run *run) {
+static void use_image(ObJob *job, Run *run) {
     run->outcome.loaded = may(job, run, decode);
     if (run->outcome.loaded) {
         must(job, run, encode_and_decode, "it loads, but can't be saved");
     } else {
-        require_place(job, run);
+        require_location(job, run);
     }
 }
 
@@ -384,7 +384,7 @@ static void use(ObJob *job, void *data) {
     /* A copy of just its size, so that reading past its end is seen. */
     run->files.at[trial->specimen->damaged].bytes =
         (ObBytes){ob_clone(job, trial->bytes.at, trial->bytes.count, 1), trial->bytes.count};
-    (decoder_of(trial->specimen) ? use_picture : use_model)(job, run);
+    (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
 }
 
 static void give_up(int signal_number) {
@@ -400,7 +400,7 @@ static void allow_seconds(time_t seconds) {
 
 Outcome exercise(Trial trial) {
     Run run = {.trial = trial};
-    ObJob job = {.zlib = lend_zlib, .failing_allocation = trial.failing_allocation};
+    ObJob job = {.zlib = run_host_zlib, .failing_allocation = trial.failing_allocation};
     allow_seconds(MOST_SECONDS);
     if (!ob_job_run(&job, use, &run)) {
         blame(&job, &run, "the exercise itself failed", job.error.message);

@@ -8,19 +8,19 @@ static bool is_chosen(size_t stride) {
     return (state >> 33) % stride == 0;
 }
 
-static Outcome try(Trial trial, const char *damage, size_t place, Tally *tally) {
+static Outcome try(Trial trial, const char *damage, size_t offset, Tally *tally) {
     Outcome outcome = exercise(trial);
     tally->loaded += outcome.loaded;
     if (*outcome.fault) {
         tally->faults++;
-        printf("%s %s %zu: %s\n", trial.specimen->path, damage, place, outcome.fault);
+        printf("%s %s %zu: %s\n", trial.specimen->path, damage, offset, outcome.fault);
     }
     return outcome;
 }
 
-static void try_bytes(const Specimen *specimen, ObBytes bytes, const char *damage, size_t place,
+static void try_bytes(const Specimen *specimen, ObBytes bytes, const char *damage, size_t offset,
                       Tally *tally) {
-    try((Trial){specimen, bytes, way_for(bytes), 0}, damage, place, tally);
+    try((Trial){specimen, bytes, way_for(bytes), 0}, damage, offset, tally);
 }
 
 static void change_bytes(const Specimen *specimen, ObBytes bytes, size_t stride, Tally *tally) {

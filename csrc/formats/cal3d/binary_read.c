@@ -115,7 +115,7 @@ static void take_track(ObCursor *cursor, const CalPart *part, CalPiece *track) {
     }
     for (size_t i = 0; !quantised && i < track->keys.count; i++) {
         take_words(cursor, &track->keys.at[i].time, 1, "a key");
-        take_words(cursor, &track->keys.at[i].place, 7, "a key");
+        take_words(cursor, &track->keys.at[i].transform, 7, "a key");
     }
 }
 

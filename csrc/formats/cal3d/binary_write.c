@@ -122,7 +122,7 @@ static void put_track(ObBuffer *out, const CalPart *part, const CalPiece *track)
     for (size_t i = 0; i < track->keys.count; i++) {
         const CalKey *key = &track->keys.at[i];
         ob_put_f32(out, key->time);
-        put_words(out, &key->place, of_bone ? 7 : 0);
+        put_words(out, &key->transform, of_bone ? 7 : 0);
         put_words(out, &key->weight, !of_bone);
     }
 }

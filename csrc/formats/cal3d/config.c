@@ -103,10 +103,10 @@ static void put_entry(ObBuffer *out, const CalEntry *entry, const char *ending) 
                               ending));
 }
 
-static const CalEntry *next_of_kind(CalEntries entries, CalKind kind, size_t *places) {
-    while (places[kind] < entries.count) {
-        if (entries.at[places[kind]++].kind == kind) {
-            return &entries.at[places[kind] - 1];
+static const CalEntry *next_of_kind(CalEntries entries, CalKind kind, size_t *cursors) {
+    while (cursors[kind] < entries.count) {
+        if (entries.at[cursors[kind]++].kind == kind) {
+            return &entries.at[cursors[kind] - 1];
         }
     }
     return NULL;
@@ -116,12 +116,12 @@ ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
     ObBytes old = ob_text_of(job, file);
     ObBuffer out = {.job = job};
     const char *ending = ob_line_ending(old, "\n");
-    size_t places[CAL_KIND_COUNT] = {0};
+    size_t cursors[CAL_KIND_COUNT] = {0};
     ob_put_text(&out, old.count > 0 ? "" : "scale=1\n");
     for (Line line = {0}; next_line(old, &line);) {
         CalEntry before = {0};
         bool lists = entry_of(job, &line, &before);
-        const CalEntry *entry = lists ? next_of_kind(entries, before.kind, places) : NULL;
+        const CalEntry *entry = lists ? next_of_kind(entries, before.kind, cursors) : NULL;
         if (has_key(&line, "path")) {
             ob_warn(job, "the parts are written beside the .cfg, so its path line is left out");
         } else if (!lists || (entry && entry->is_target == before.is_target &&
@@ -132,7 +132,7 @@ ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
         }
     }
     for (size_t kind = 0; kind < CAL_KIND_COUNT; kind++) {
-        for (const CalEntry *entry; (entry = next_of_kind(entries, (CalKind)kind, places));) {
+        for (const CalEntry *entry; (entry = next_of_kind(entries, (CalKind)kind, cursors));) {
             put_entry(&out, entry, ending);
         }
     }

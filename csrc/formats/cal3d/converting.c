@@ -52,17 +52,17 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
                         const ObModel *model) {
     (void)request;
     (void)images;
-    ObModel adopted = *model;
-    OB_UNSHARE(job, adopted.meshes);
-    if (adopted.nodes.count == 0) {
-        OB_NEW(job, adopted.nodes, 1);
-        adopted.nodes.at[0] = ob_plain_node("root", OB_NONE);
+    ObModel converted = *model;
+    OB_UNSHARE(job, converted.meshes);
+    if (converted.nodes.count == 0) {
+        OB_NEW(job, converted.nodes, 1);
+        converted.nodes.at[0] = ob_plain_node("root", OB_NONE);
     }
-    for (size_t i = 0; i < adopted.meshes.count; i++) {
-        adopted.meshes.at[i].node = model->nodes.count == 0 ? 0 : adopted.meshes.at[i].node;
-        tell_frames_apart(job, &adopted.meshes.at[i]);
+    for (size_t i = 0; i < converted.meshes.count; i++) {
+        converted.meshes.at[i].node = model->nodes.count == 0 ? 0 : converted.meshes.at[i].node;
+        tell_frames_apart(job, &converted.meshes.at[i]);
     }
-    OB_UNSHARE(job, adopted.clips);
+    OB_UNSHARE(job, converted.clips);
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         ObTracks tracks = {0};
@@ -74,8 +74,8 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
                 OB_PUSH(job, tracks, track);
             }
         }
-        adopted.clips.at[i].tracks = tracks;
+        converted.clips.at[i].tracks = tracks;
     }
-    adopted.wraps = false;
-    return adopted;
+    converted.wraps = false;
+    return converted;
 }

@@ -18,9 +18,9 @@ static ObBytes head_of(ObJob *job, const CalPart *part, size_t count) {
 }
 
 /* The piece in the same role: most often at the same place. */
-static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, size_t place) {
+static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, size_t index) {
     for (size_t i = 0; i < part->pieces.count; i++) {
-        const CalPiece *other = &part->pieces.at[(place + i) % part->pieces.count];
+        const CalPiece *other = &part->pieces.at[(index + i) % part->pieces.count];
         if (other->id == piece->id &&
             (part->kind != CAL_MORPH_ANIMATION ||
              (strcmp(other->name, piece->name) == 0 &&

@@ -11,21 +11,21 @@ static const unsigned quantised_bits[] = {11, 11, 10};
 
 typedef struct {
     uint8_t *bytes;
-    size_t place;
+    size_t position;
 } Bits;
 
 static uint32_t take_bits(Bits *bits, unsigned count) {
     uint32_t value = 0;
-    for (unsigned i = 0; i < count; i++, bits->place++) {
-        value |= (uint32_t)(bits->bytes[bits->place / 8] >> bits->place % 8 & 1) << i;
+    for (unsigned i = 0; i < count; i++, bits->position++) {
+        value |= (uint32_t)(bits->bytes[bits->position / 8] >> bits->position % 8 & 1) << i;
     }
     return value;
 }
 
 static void put_bits(Bits *bits, unsigned count, double wanted) {
     uint32_t value = (uint32_t)fmin(fmax(round(wanted), 0), (1U << count) - 1);
-    for (unsigned i = 0; i < count; i++, bits->place++) {
-        bits->bytes[bits->place / 8] |= (uint8_t)((value >> i & 1) << bits->place % 8);
+    for (unsigned i = 0; i < count; i++, bits->position++) {
+        bits->bytes[bits->position / 8] |= (uint8_t)((value >> i & 1) << bits->position % 8);
     }
 }
 
@@ -58,7 +58,7 @@ static void take_packed_key(ObCursor *cursor, int32_t version, unsigned header, 
     Bits bits = {ob_take(cursor, moves, is_long ? 10 : 4, "a key").at, 0};
     for (size_t k = 0; moves && k < 3; k++) {
         double size = take_bits(&bits, is_long ? 25 : 9) * translation_step(is_long);
-        key->place.translation[k] = (float)(take_bits(&bits, 1) ? -size : size);
+        key->transform.translation[k] = (float)(take_bits(&bits, 1) ? -size : size);
     }
     bits = (Bits){ob_take(cursor, 1, 6, "a key").at, 0};
     size_t omitted = take_bits(&bits, 2);
@@ -67,13 +67,13 @@ static void take_packed_key(ObCursor *cursor, int32_t version, unsigned header, 
         float sign = take_bits(&bits, 1) ? -1.0F : 1.0F;
         three[k] = sign * (float)take_bits(&bits, 11) / 2047;
     }
-    restore_rotation(three, omitted, key->place.rotation);
+    restore_rotation(three, omitted, key->transform.rotation);
     key->time = (float)take_bits(&bits, 10) / PACKED_RATE;
     if (version == 917 && moves) {
-        memcpy(key->place.translation, ob_take(cursor, 1, 12, "a key").at, 12);
+        memcpy(key->transform.translation, ob_take(cursor, 1, 12, "a key").at, 12);
     }
     if (version == 916 || version == 917) {
-        memcpy(key->place.rotation, ob_take(cursor, 1, 16, "a key").at, 16);
+        memcpy(key->transform.rotation, ob_take(cursor, 1, 16, "a key").at, 16);
     }
 }
 
@@ -81,7 +81,7 @@ void cal_take_packed(ObCursor *cursor, int32_t version, CalPiece *track) {
     const uint8_t *head = ob_take(cursor, 1, 4, "a track").at;
     unsigned header = ob_load_u16(head);
     track->id = (int32_t)(header & BONE_MASK);
-    CalKey key = {.place.translation = {CAL_AT_REST, CAL_AT_REST, CAL_AT_REST}};
+    CalKey key = {.transform.translation = {CAL_AT_REST, CAL_AT_REST, CAL_AT_REST}};
     for (size_t i = 0; i < ob_load_u16(head + 2); i++) {
         take_packed_key(cursor, version, i == 0 || header & VARIES ? header : 0, &key);
         OB_PUSH(cursor->job, track->keys, key);
@@ -102,20 +102,20 @@ void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track) {
     for (const CalKey *key = keys.at; key < keys.at + keys.count; key++) {
         Bits bits = {ob_extend(out, 16), 0};
         for (size_t k = 0; k < 3; k++) {
-            put_bits(&bits, 25, fabsf(key->place.translation[k]) / translation_step(true));
-            put_bits(&bits, 1, key->place.translation[k] < 0);
+            put_bits(&bits, 25, fabsf(key->transform.translation[k]) / translation_step(true));
+            put_bits(&bits, 1, key->transform.translation[k] < 0);
         }
         float three[3];
-        bits.place = 80;
-        put_bits(&bits, 2, (double)shorten_rotation(key->place.rotation, three));
+        bits.position = 80;
+        put_bits(&bits, 2, (double)shorten_rotation(key->transform.rotation, three));
         for (size_t k = 0; k < 3; k++) {
             put_bits(&bits, 1, three[k] < 0);
             put_bits(&bits, 11, fabsf(three[k]) * 2047);
         }
         put_bits(&bits, 10, key->time * PACKED_RATE);
         int32_t version = part->layout.version;
-        ob_put(out, key->place.translation, version == 917 ? 12 : 0);
-        ob_put(out, key->place.rotation, version == 916 || version == 917 ? 16 : 0);
+        ob_put(out, key->transform.translation, version == 917 ? 12 : 0);
+        ob_put(out, key->transform.rotation, version == 916 || version == 917 ? 16 : 0);
     }
 }
 
@@ -128,14 +128,14 @@ void cal_take_quantised(ObCursor *cursor, float duration, CalPiece *track) {
         float three[3];
         size_t omitted = 0;
         for (size_t k = 0; k < 3; k++) {
-            key->place.translation[k] =
+            key->transform.translation[k] =
                 range[0][k] + (float)take_bits(&bits, quantised_bits[k]) * range[1][k];
             int value = ob_load_i16(bits.bytes + 6 + 2 * k);
             int low = k > 0 ? value & 1 : 0;
             omitted = 2 * omitted + (size_t)low;
             three[k] = (float)((value - low) / quantised_unit);
         }
-        restore_rotation(three, omitted, key->place.rotation);
+        restore_rotation(three, omitted, key->transform.rotation);
     }
 }
 
@@ -145,8 +145,8 @@ void cal_put_quantised(ObBuffer *out, float duration, const CalPiece *track) {
         float low = INFINITY;
         float high = -INFINITY;
         for (size_t i = 0; i < track->keys.count; i++) {
-            low = fminf(low, track->keys.at[i].place.translation[k]);
-            high = fmaxf(high, track->keys.at[i].place.translation[k]);
+            low = fminf(low, track->keys.at[i].transform.translation[k]);
+            high = fmaxf(high, track->keys.at[i].transform.translation[k]);
         }
         range[0][k] = low;
         range[1][k] = (high - low) / (float)((1U << quantised_bits[k]) - 1);
@@ -156,11 +156,11 @@ void cal_put_quantised(ObBuffer *out, float duration, const CalPiece *track) {
         Bits bits = {ob_extend(out, 6), 0};
         put_bits(&bits, 16, key->time / duration * UINT16_MAX);
         for (size_t k = 0; k < 3; k++) {
-            float offset = key->place.translation[k] - range[0][k];
+            float offset = key->transform.translation[k] - range[0][k];
             put_bits(&bits, quantised_bits[k], range[1][k] > 0 ? offset / range[1][k] : 0);
         }
         float three[3];
-        size_t omitted = shorten_rotation(key->place.rotation, three);
+        size_t omitted = shorten_rotation(key->transform.rotation, three);
         for (size_t k = 0; k < 3; k++) {
             int value = (int)fmin(fmax(round(three[k] * quantised_unit), -32767), 32767);
             ob_put_u16(out,

@@ -1,8 +1,8 @@
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
-#include "formats/cal3d/build.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
+#include "formats/cal3d/to_document.h"
 #include "formats/companions.h"
 
 enum { TALLEST_METRES = 20 };
@@ -40,7 +40,7 @@ static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry
     const ObFile *file = ob_find_file(companions, path_of(job, entry));
     if (!file) {
         ob_fail(job, OB_DAMAGED,
-                "line %zu: the %s \"%s\" was not found; put it beside the .cfg, or mend the line",
+                "line %zu: the %s \"%s\" was not found; put it beside the .cfg, or fix the line",
                 entry->line, kinds[entry->kind], path_of(job, entry));
     }
     CalPart part = {.file = ob_file_name(entry->file), .bytes = file->bytes};
@@ -122,9 +122,9 @@ static double height_of(const ObModel *model, CalParts parts) {
         }
     }
     for (size_t i = 0; parts.at[0].kind == CAL_SKELETON && i < parts.at[0].pieces.count; i++) {
-        CalPlace place = cal_inverse(cal_usual(parts.at[0].pieces.at[i].bone.space));
-        glm_vec3_minv(low, place.translation, low);
-        glm_vec3_maxv(high, place.translation, high);
+        CalTransform transform = cal_inverse(cal_usual(parts.at[0].pieces.at[i].bone.space));
+        glm_vec3_minv(low, transform.translation, low);
+        glm_vec3_maxv(high, transform.translation, high);
     }
     return fmaxf(high[1] - low[1], high[2] - low[2]);
 }
@@ -152,7 +152,7 @@ void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     for (size_t i = 0; i < parts->count; i++) {
         parts->at[i].origin = (int32_t)i;
     }
-    cal_build(job, *parts, folders, model);
+    cal_to_document(job, *parts, folders, model);
     document->encoding = parts;
     document->metres_per_unit =
         scale * height_of(model, *parts) > TALLEST_METRES ? scale / 100 : scale;

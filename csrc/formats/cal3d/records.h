@@ -31,10 +31,10 @@ typedef struct {
 
 typedef struct {
     float translation[3], rotation[4];
-} CalPlace;
+} CalTransform;
 
 typedef struct {
-    CalPlace local, space;
+    CalTransform local, space;
     int32_t parent, light;
     float light_colour[3];
     ObInts children;
@@ -80,7 +80,7 @@ typedef struct {
 
 typedef struct {
     float time;
-    CalPlace place;
+    CalTransform transform;
     float weight;
 } CalKey;
 

@@ -4,14 +4,15 @@
 #include "formats/cal3d/cal3d.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
-#include "formats/cal3d/lower.h"
+#include "formats/cal3d/from_document.h"
 #include "formats/companions.h"
 #include "image/tga.h"
 
-static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
-    CalWishes wishes = {xml, ob_get_int(request->options, CAL_OPT_VERSION, 0),
-                        OB_MAX(ob_get_int(request->options, CAL_OPT_MOST_WEIGHTS, 0), 0), OB_NONE};
-    int32_t version = wishes.version;
+static CalOptions options_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
+    CalOptions options = {xml, ob_get_int(request->options, CAL_OPT_VERSION, 0),
+                          OB_MAX(ob_get_int(request->options, CAL_OPT_MOST_WEIGHTS, 0), 0),
+                          OB_NONE};
+    int32_t version = options.version;
     if (version && !cal_is_imvu(version) &&
         !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
         ob_fail(job, OB_BAD_ARGUMENT,
@@ -21,13 +22,13 @@ static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xm
     const char *dot = strrchr(request->name, '.');
     for (int32_t i = 0; dot && i < 2 * CAL_KIND_COUNT; i++) {
         if (ob_same_name(dot, ob_print(job, ".%c%cF", i % 2 ? 'X' : 'C', CAL_LETTERS[i / 2]))) {
-            wishes.alone = i / 2;
+            options.only_kind = i / 2;
             /* IMVU ships binary data under XML's names, and such a file stays as it is. */
             const char *source = strrchr(ob_get_text(request->options, OB_OPT_SOURCE, ""), '.');
-            wishes.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
+            options.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
         }
     }
-    return wishes;
+    return options;
 }
 
 /* The path of the material's map of that number from the .cfg's folder, or NULL past the last. */
@@ -69,8 +70,8 @@ static void copy_map(ObJob *job, const ObWriteRequest *request, ObMaterial *mate
     }
 }
 
-/* Pixels that the document holds become a TGA. Pictures that it only names are copied. */
-static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *model,
+/* Pixels that the document holds become a TGA. Images that it only names are copied. */
+static void add_textures(ObJob *job, const ObWriteRequest *request, ObModel *model,
                          ObCompanions *files) {
     OB_UNSHARE(job, model->materials);
     for (size_t i = 0; i < model->materials.count; i++) {
@@ -105,7 +106,7 @@ static const char *listed_name(ObJob *job, CalEntries before, const char *config
 static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
     ObModel old = *model;
     size_t count = base->materials.count;
-    int32_t *places = ob_scratch(job, old.materials.count, sizeof *places);
+    int32_t *indices = ob_scratch(job, old.materials.count, sizeof *indices);
     bool *taken = ob_scratch(job, count, sizeof *taken);
     model->materials.at = ob_alloc(job, count + old.materials.count, sizeof(ObMaterial));
     model->materials.count = count;
@@ -113,8 +114,8 @@ static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
     for (size_t i = 0; i < old.materials.count; i++) {
         int32_t origin = old.materials.at[i].origin;
         bool own = ob_in_range(origin, count) && !taken[origin];
-        places[i] = own ? origin : (int32_t)model->materials.count++;
-        model->materials.at[places[i]] = old.materials.at[i];
+        indices[i] = own ? origin : (int32_t)model->materials.count++;
+        model->materials.at[indices[i]] = old.materials.at[i];
         if (own) {
             taken[origin] = true;
         }
@@ -133,30 +134,30 @@ static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
         ObMesh before = *mesh;
         OB_NEW(job, mesh->face_materials, ob_face_count(&before));
         for (size_t face = 0; face < mesh->face_materials.count; face++) {
-            mesh->face_materials.at[face] = places[ob_material_of(&before, face)];
+            mesh->face_materials.at[face] = indices[ob_material_of(&before, face)];
         }
     }
 }
 
 typedef struct {
-    CalParts read, lowered;
+    CalParts read, exported;
 } Base;
 
-static Base base_of(ObJob *job, const ObWriteRequest *request, CalWishes wishes) {
+static Base base_of(ObJob *job, const ObWriteRequest *request, CalOptions options) {
     const CalParts *read = ob_base_encoding(request, &ob_cal3d_format);
     if (!read) {
         return (Base){0};
     }
     job->quiet = true;
-    wishes.most_weights = 0;
-    Base base = {*read, cal_lower(job, request->base->models.at, request->name, wishes)};
+    options.most_weights = 0;
+    Base base = {*read, cal_from_document(job, request->base->models.at, request->name, options)};
     job->quiet = false;
     return base;
 }
 
 static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
-    for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.lowered.count; i++) {
-        const CalPart *was = &base.lowered.at[i];
+    for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.exported.count; i++) {
+        const CalPart *was = &base.exported.at[i];
         if (was->origin == part->origin && was->kind == part->kind) {
             return cal_encode(job, part, was, &base.read.at[part->origin]);
         }
@@ -164,7 +165,8 @@ static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
     return cal_encode(job, part, NULL, NULL);
 }
 
-static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base, CalParts parts) {
+static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, Base base,
+                                CalParts parts) {
     if (parts.count != 1) {
         ob_fail(job, OB_CANT_HOLD,
                 "such a file holds one part, but the model has %zu of that kind; choose one, or "
@@ -187,20 +189,20 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                 request->document->models.count);
     }
     ObModel model = request->document->models.at[0];
-    CalWishes wishes = wishes_of(job, request, xml);
-    if (ob_get_int(model.attributes, OB_ATTR_NEEDS_RIG, 0) && wishes.alone <= CAL_SKELETON) {
+    CalOptions options = options_of(job, request, xml);
+    if (ob_get_int(model.attributes, OB_ATTR_NEEDS_RIG, 0) && options.only_kind <= CAL_SKELETON) {
         ob_fail(job, OB_CANT_HOLD, "its skeleton was not found; put that beside it");
     }
-    Base base = base_of(job, request, wishes);
+    Base base = base_of(job, request, options);
     if (base.read.count > 0) {
         order_like(job, &model, request->base->models.at);
     }
-    if (wishes.alone == OB_NONE || wishes.alone == CAL_MATERIAL) {
-        add_pictures(job, request, &model, companions);
+    if (options.only_kind == OB_NONE || options.only_kind == CAL_MATERIAL) {
+        add_textures(job, request, &model, companions);
     }
-    CalParts parts = cal_lower(job, &model, request->name, wishes);
-    if (wishes.alone != OB_NONE) {
-        return write_alone(job, request, base, parts);
+    CalParts parts = cal_from_document(job, &model, request->name, options);
+    if (options.only_kind != OB_NONE) {
+        return write_standalone(job, request, base, parts);
     }
     ObBytes config = ob_get_bytes(model.attributes, CAL_ATTR_CONFIG);
     CalEntries before = cal_entries(job, config);

@@ -184,13 +184,13 @@ static void read_track(Reader reader, const ObElement *element, CalPiece *track)
     track->id = ob_to_int(number(reader, element, "BONEID"));
     bool holds = whole(reader, element, "TRANSLATIONREQUIRED", 1) &&
                  !whole(reader, element, "TRANSLATIONISDYNAMIC", 1);
-    const CalKey resting = {.place.translation = {CAL_AT_REST, CAL_AT_REST, CAL_AT_REST}};
+    const CalKey resting = {.transform.translation = {CAL_AT_REST, CAL_AT_REST, CAL_AT_REST}};
     CalKey key = resting;
     EACH(child, element, "KEYFRAME") {
         key = holds ? key : resting;
         key.time = ob_to_float(number(reader, child, "TIME"));
-        optional(reader, child, "TRANSLATION", key.place.translation, 3);
-        required(reader, child, "ROTATION", key.place.rotation, 4);
+        optional(reader, child, "TRANSLATION", key.transform.translation, 3);
+        required(reader, child, "ROTATION", key.transform.rotation, 4);
         OB_PUSH(reader.job, track->keys, key);
     }
 }

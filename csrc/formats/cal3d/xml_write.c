@@ -245,8 +245,8 @@ static void put_track(ObBuffer *out, bool of_bone, const CalPiece *track) {
         numbers(out, "TIME", &key->time, 1);
         ob_put_u8(out, '>');
         if (of_bone) {
-            element(out, 3, "TRANSLATION", key->place.translation, 3);
-            element(out, 3, "ROTATION", key->place.rotation, 4);
+            element(out, 3, "TRANSLATION", key->transform.translation, 3);
+            element(out, 3, "ROTATION", key->transform.rotation, 4);
         } else {
             element(out, 3, "WEIGHT", &key->weight, 1);
         }

@@ -219,7 +219,7 @@ static void check_tile(ObChecker *checker) {
         const ObMesh *mesh = &model->meshes.at[i];
         if (mesh->node != OB_NONE && moves[mesh->node] && !below[mesh->node]) {
             ob_find(checker, OB_ODD, "tile-dummy", (ObPartIndex){OB_OF_MESH, i},
-                    "\"%s\" is animated, but stays still in a tile; hang it below a dummy named %s",
+                    "\"%s\" is animated, but stays still in a tile; parent it to a dummy named %s",
                     mesh->name, name);
         }
     }

@@ -3,7 +3,7 @@
 #include "base/cursor.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "formats/nwn/placing.h"
+#include "formats/nwn/layout.h"
 
 static NwnHeader begin_header(const NwnCompiler *compiler, const NwnBlock *block, NwnType type,
                               bool in_clip) {
@@ -32,9 +32,9 @@ static NwnHeader begin_header(const NwnCompiler *compiler, const NwnBlock *block
     return header;
 }
 
-static uint32_t place_header(NwnCompiler *compiler, NwnHeader *header) {
+static uint32_t put_header(NwnCompiler *compiler, NwnHeader *header) {
     ObBytes before = {(uint8_t *)header->before, header->before ? header->size : 0};
-    return nwn_place(compiler, &compiler->model, before, (ObBytes){header->bytes, header->size});
+    return nwn_put_part(compiler, &compiler->model, before, (ObBytes){header->bytes, header->size});
 }
 
 static bool keeps(const NwnHeader *header, const NwnBlock *block, const NwnKeyword *keyword) {
@@ -101,8 +101,8 @@ static void put_flare_textures(NwnCompiler *compiler, NwnHeader *header, const N
     }
     ObInts offsets = {0};
     for (size_t i = 0; i < names.count; i++) {
-        uint32_t offset = nwn_place(compiler, &compiler->model, (ObBytes){0},
-                                    (ObBytes){(uint8_t *)names.at[i], strlen(names.at[i]) + 1});
+        uint32_t offset = nwn_put_part(compiler, &compiler->model, (ObBytes){0},
+                                       (ObBytes){(uint8_t *)names.at[i], strlen(names.at[i]) + 1});
         OB_PUSH(compiler->job, offsets, (int32_t)offset);
     }
     nwn_put_array(compiler, header, NWN_FLARE_TEXTURES_AT, 4, NWN_BYTES_OF(offsets));
@@ -239,7 +239,7 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
         put_flare_textures(compiler, &header, &node);
     }
     ob_work_on(job, outer);
-    return place_header(compiler, &header);
+    return put_header(compiler, &header);
 }
 
 static void put_tree(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *block,
@@ -287,7 +287,7 @@ static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
     nwn_put_array(compiler, &header, NWN_EVENTS_AT, NWN_EVENT_SIZE, events.bytes);
     put_tree(compiler, &header, clip, 0);
     ob_work_on(compiler->job, outer);
-    return place_header(compiler, &header);
+    return put_header(compiler, &header);
 }
 
 static void put_model(NwnCompiler *compiler, const NwnFile *file) {
@@ -344,7 +344,7 @@ ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloa
             compiler.same_rest &= nwn_keeps(compiler.nodes.at[i], &nwn_keywords[name]);
         }
         if (i > 0 && compiler.nodes.at[compiler.preorder[i]]->parent == OB_NONE) {
-            ob_warn(job, "a compiled model has one root, so \"%s\" now hangs on the first",
+            ob_warn(job, "a compiled model has one root, so \"%s\" is now parented to the first",
                     compiler.nodes.at[compiler.preorder[i]]->name);
         }
     }

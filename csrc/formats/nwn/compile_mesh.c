@@ -2,7 +2,7 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/vectors.h"
-#include "formats/nwn/placing.h"
+#include "formats/nwn/layout.h"
 #include "mesh/boxes.h"
 
 enum {
@@ -32,8 +32,8 @@ static void put_streams(NwnCompiler *compiler, NwnHeader *header, NwnType type,
         if (!(layout->scopes >> type & 1)) {
             continue;
         }
-        uint32_t offset = nwn_place(compiler, layout->count_at ? &compiler->model : &compiler->raw,
-                                    before->of[i], bytes);
+        uint32_t offset = nwn_put_part(
+            compiler, layout->count_at ? &compiler->model : &compiler->raw, before->of[i], bytes);
         if (compiler->in_place) {
             continue;
         }
@@ -68,7 +68,7 @@ static void put_indices(NwnCompiler *compiler, NwnHeader *header, ObBytes faces,
         ob_put_u16(&indices, (uint16_t)corners.at[i]);
     }
     uint32_t words[] = {(uint32_t)corners.count,
-                        nwn_place(compiler, &compiler->raw, (ObBytes){0}, indices.bytes)};
+                        nwn_put_part(compiler, &compiler->raw, (ObBytes){0}, indices.bytes)};
     size_t size = corners.count > 0 ? sizeof *words : 0;
     NwnHeader plain = *header;
     plain.before = NULL;
@@ -113,8 +113,8 @@ static uint32_t put_new_boxes(NwnCompiler *compiler, const ObTreeBox **next) {
     }
     links[2] = (uint32_t)box->triangle;
     links[3] = inner ? 1U << box->axis : 0;
-    return nwn_place(compiler, &compiler->model, (ObBytes){0},
-                     (ObBytes){(uint8_t *)entry, sizeof entry});
+    return nwn_put_part(compiler, &compiler->model, (ObBytes){0},
+                        (ObBytes){(uint8_t *)entry, sizeof entry});
 }
 
 static uint32_t put_old_boxes(NwnCompiler *compiler, uint32_t offset, size_t depth, size_t *room) {
@@ -131,8 +131,8 @@ static uint32_t put_old_boxes(NwnCompiler *compiler, uint32_t offset, size_t dep
     for (size_t side = ENTRY_LINKS_AT / 4; side < ENTRY_LINKS_AT / 4 + 2; side++) {
         entry[side] = put_old_boxes(compiler, entry[side], depth + 1, room);
     }
-    return nwn_place(compiler, &compiler->model, (ObBytes){0},
-                     (ObBytes){(uint8_t *)entry, sizeof entry});
+    return nwn_put_part(compiler, &compiler->model, (ObBytes){0},
+                        (ObBytes){(uint8_t *)entry, sizeof entry});
 }
 
 static void put_boxes(NwnCompiler *compiler, NwnHeader *header, const NwnStreams *streams,

@@ -137,7 +137,7 @@ static int32_t power_of_two(int32_t size) {
     return power;
 }
 
-/* Each picture that a face shows becomes a TGA. */
+/* Each image that a face shows becomes a TGA. */
 static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
     bool *used = ob_scratch(job, model->materials.count + 1, sizeof *used);
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -177,7 +177,7 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
     }
 }
 
-static void adopt_clips(ObJob *job, ObModel *model) {
+static void convert_clips(ObJob *job, ObModel *model) {
     ObTexts taken = {0};
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
         clip->name = renamed(job, clip->name, claim(job, &taken, clip->name, NWN_LONGEST_NAME));
@@ -194,13 +194,13 @@ static void adopt_clips(ObJob *job, ObModel *model) {
 
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
-    ObModel adopted = with_one_material_a_mesh(job, model);
-    adopted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
-    adopted = with_root(job, &adopted);
-    name_textures(job, images, &adopted);
-    adopt_clips(job, &adopted);
-    if (!OB_FIND_ATTRIBUTE(adopted.attributes, NWN_ATTR_CLASSIFICATION)) {
-        ob_set_text(job, &adopted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
+    ObModel converted = with_one_material_a_mesh(job, model);
+    converted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
+    converted = with_root(job, &converted);
+    name_textures(job, images, &converted);
+    convert_clips(job, &converted);
+    if (!OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {
+        ob_set_text(job, &converted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
     }
-    return adopted;
+    return converted;
 }

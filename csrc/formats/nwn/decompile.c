@@ -11,15 +11,15 @@ typedef struct {
     NwnBlocks nodes; /* of the model or clip in hand */
 } Reader;
 
-static size_t byte_of(const NwnSections *file, const uint8_t *place) {
-    return NWN_FILE_HEADER_SIZE + (size_t)(place - file->model.at);
+static size_t byte_of(const NwnSections *file, const uint8_t *address) {
+    return NWN_FILE_HEADER_SIZE + (size_t)(address - file->model.at);
 }
 
-static double finite_at(const NwnSections *file, const uint8_t *place) {
-    float number = ob_load_f32(place);
+static double finite_at(const NwnSections *file, const uint8_t *address) {
+    float number = ob_load_f32(address);
     if (!isfinite(number)) {
         ob_warn(file->job, "byte %zu: expected a finite number; it is read as 0",
-                byte_of(file, place));
+                byte_of(file, address));
     }
     return isfinite(number) ? number : 0;
 }

@@ -5,7 +5,7 @@
 #include "anim/edit.h"
 #include "base/numbers.h"
 #include "base/vectors.h"
-#include "formats/nwn/build.h"
+#include "formats/nwn/to_document.h"
 
 /* Rows with one time keep their order. */
 static int compare_rows(const void *a, const void *b) {
@@ -37,9 +37,9 @@ static const double **sorted_rows(ObJob *job, const NwnStatement *statement,
 static void read_rotation(const double *numbers, size_t parts, float *key) {
     nwn_unit_rotation(numbers, key);
     for (size_t part = 1; part < parts; part++) {
-        versor turn;
-        nwn_unit_rotation(&numbers[4 * part], turn);
-        glm_quat_mul(key, turn, &key[4 * part]);
+        versor rotation;
+        nwn_unit_rotation(&numbers[4 * part], rotation);
+        glm_quat_mul(key, rotation, &key[4 * part]);
         glm_vec4_sub(&key[4 * part], key, &key[4 * part]);
     }
 }
@@ -97,13 +97,13 @@ static void write_rotation_handles(float *key, double *numbers) {
     for (size_t part = 1; part < 3; part++) {
         versor back;
         versor handle;
-        versor turn;
+        versor rotation;
         glm_quat_conjugate(key, back);
         glm_vec4_add(key, &key[4 * part], handle);
-        glm_quat_mul(back, handle, turn);
-        glm_quat_normalize(turn);
+        glm_quat_mul(back, handle, rotation);
+        glm_quat_normalize(rotation);
         for (size_t i = 0; i < 4; i++) {
-            numbers[4 * part + i] = turn[i];
+            numbers[4 * part + i] = rotation[i];
         }
     }
 }

@@ -45,7 +45,7 @@ static NwnBuilder add_model(ObJob *job, ObDocument *document, const NwnFile *fil
     model->is_companion = model->origin > 0;
     model->name = *file->model->name ? file->model->name : ob_file_stem(job, file_name);
     model->name = model->is_companion ? file_name : model->name;
-    return nwn_build_model(job, file, model);
+    return nwn_model_to_document(job, file, model);
 }
 
 static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {

@@ -1,11 +1,11 @@
 /* Fits a model to what the game can hold, and finds each node's counterpart in the base. */
 #include "base/text.h"
 #include "formats/nwn/attributes.h"
-#include "formats/nwn/lower.h"
+#include "formats/nwn/from_document.h"
 
-static const ObNode *old_node(const NwnLowering *lowering, const ObNode *node) {
-    return ob_in_range(node->origin, lowering->before.nodes.count)
-               ? &lowering->before.nodes.at[node->origin]
+static const ObNode *old_node(const NwnExporter *exporter, const ObNode *node) {
+    return ob_in_range(node->origin, exporter->before.nodes.count)
+               ? &exporter->before.nodes.at[node->origin]
                : NULL;
 }
 
@@ -24,51 +24,51 @@ static const char *free_name(ObJob *job, const ObModel *model, const char *wante
     return name;
 }
 
-static int32_t add_node(NwnLowering *lowering, const char *name, int32_t parent,
+static int32_t add_node(NwnExporter *exporter, const char *name, int32_t parent,
                         ObAttributes attributes) {
-    ObModel *model = &lowering->model;
-    ObNode node = ob_plain_node(free_name(lowering->job, model, name), parent);
+    ObModel *model = &exporter->model;
+    ObNode node = ob_plain_node(free_name(exporter->job, model, name), parent);
     node.attributes = attributes;
     model->nodes.at[model->nodes.count] = node;
     return (int32_t)model->nodes.count++;
 }
 
 /* A mesh is its node if it came with it, or has its name. Any other becomes a child. */
-static void give_node(NwnLowering *lowering, int32_t index) {
-    ObModel *model = &lowering->model;
+static void give_node(NwnExporter *exporter, int32_t index) {
+    ObModel *model = &exporter->model;
     ObMesh *mesh = &model->meshes.at[index];
-    const ObMesh *before = ob_in_range(mesh->origin, lowering->before.meshes.count)
-                               ? &lowering->before.meshes.at[mesh->origin]
+    const ObMesh *before = ob_in_range(mesh->origin, exporter->before.meshes.count)
+                               ? &exporter->before.meshes.at[mesh->origin]
                                : NULL;
     ObNode *node = mesh->node == OB_NONE ? NULL : &model->nodes.at[mesh->node];
     bool came_with = node && before && node->origin == before->node;
     bool fits = node && (came_with || nwn_is_mesh(stated_type(node)) ||
                          ob_same_name(node->name, mesh->name));
-    if (!fits || lowering->mesh_of[mesh->node] != OB_NONE) {
+    if (!fits || exporter->mesh_of[mesh->node] != OB_NONE) {
         ObAttributes attributes =
-            before ? lowering->before.nodes.at[before->node].attributes : (ObAttributes){0};
+            before ? exporter->before.nodes.at[before->node].attributes : (ObAttributes){0};
         int32_t root = model->nodes.count > 0
                            ? 0
-                           : add_node(lowering, model->name, OB_NONE, (ObAttributes){0});
-        mesh->node = add_node(lowering, mesh->name, node ? mesh->node : root, attributes);
+                           : add_node(exporter, model->name, OB_NONE, (ObAttributes){0});
+        mesh->node = add_node(exporter, mesh->name, node ? mesh->node : root, attributes);
     } else if (came_with && strcmp(mesh->name, before->name) != 0 &&
                strcmp(node->name, before->name) == 0) {
         node->name = mesh->name;
     }
-    lowering->mesh_of[mesh->node] = index;
+    exporter->mesh_of[mesh->node] = index;
 }
 
-static NwnType choose_type(const NwnLowering *lowering, size_t index) {
-    const ObNode *node = &lowering->model.nodes.at[index];
-    const ObNode *before = old_node(lowering, node);
-    const ObMesh *old_mesh = before && lowering->old_mesh_of[node->origin] != OB_NONE
-                                 ? &lowering->before.meshes.at[lowering->old_mesh_of[node->origin]]
+static NwnType choose_type(const NwnExporter *exporter, size_t index) {
+    const ObNode *node = &exporter->model.nodes.at[index];
+    const ObNode *before = old_node(exporter, node);
+    const ObMesh *old_mesh = before && exporter->old_mesh_of[node->origin] != OB_NONE
+                                 ? &exporter->before.meshes.at[exporter->old_mesh_of[node->origin]]
                                  : NULL;
     NwnType type = stated_type(node);
-    if (lowering->mesh_of[index] == OB_NONE) {
+    if (exporter->mesh_of[index] == OB_NONE) {
         return old_mesh && nwn_is_mesh(type) ? NWN_DUMMY : type;
     }
-    const ObMesh *mesh = &lowering->model.meshes.at[lowering->mesh_of[index]];
+    const ObMesh *mesh = &exporter->model.meshes.at[exporter->mesh_of[index]];
     if (mesh->skin.nodes.count > 0) {
         return NWN_SKIN;
     }
@@ -78,63 +78,63 @@ static NwnType choose_type(const NwnLowering *lowering, size_t index) {
     return type == NWN_TRIMESH && gained_frames ? NWN_ANIMMESH : type;
 }
 
-static void index_base(NwnLowering *lowering) {
-    ObJob *job = lowering->job;
-    const ObModel *before = &lowering->before;
-    lowering->old_nodes =
-        lowering->file ? nwn_blocks(job, lowering->file->model, NWN_NODE) : (NwnBlocks){0};
-    lowering->old_place = ob_scratch_indices(job, before->nodes.count);
-    lowering->old_mesh_of = ob_scratch_indices(job, before->nodes.count);
-    lowering->successor = ob_scratch_indices(job, before->nodes.count);
-    for (size_t i = 0; i < lowering->old_nodes.count; i++) {
-        lowering->old_place[lowering->old_nodes.at[i]->node] = (int32_t)i;
+static void index_base(NwnExporter *exporter) {
+    ObJob *job = exporter->job;
+    const ObModel *before = &exporter->before;
+    exporter->old_nodes =
+        exporter->file ? nwn_blocks(job, exporter->file->model, NWN_NODE) : (NwnBlocks){0};
+    exporter->old_index = ob_scratch_indices(job, before->nodes.count);
+    exporter->old_mesh_of = ob_scratch_indices(job, before->nodes.count);
+    exporter->successor = ob_scratch_indices(job, before->nodes.count);
+    for (size_t i = 0; i < exporter->old_nodes.count; i++) {
+        exporter->old_index[exporter->old_nodes.at[i]->node] = (int32_t)i;
     }
     for (size_t i = 0; i < before->meshes.count; i++) {
-        lowering->old_mesh_of[before->meshes.at[i].node] = (int32_t)i;
+        exporter->old_mesh_of[before->meshes.at[i].node] = (int32_t)i;
     }
-    for (size_t i = 0; i < lowering->model.nodes.count; i++) {
-        ObNode *node = &lowering->model.nodes.at[i];
-        if (old_node(lowering, node) && lowering->successor[node->origin] == OB_NONE) {
-            lowering->successor[node->origin] = (int32_t)i;
+    for (size_t i = 0; i < exporter->model.nodes.count; i++) {
+        ObNode *node = &exporter->model.nodes.at[i];
+        if (old_node(exporter, node) && exporter->successor[node->origin] == OB_NONE) {
+            exporter->successor[node->origin] = (int32_t)i;
         } else {
             node->origin = OB_NONE;
         }
     }
 }
 
-NwnLowering nwn_prepare(ObJob *job, const ObModel *model, const ObModel *before,
+NwnExporter nwn_prepare(ObJob *job, const ObModel *model, const ObModel *before,
                         const NwnFile *file) {
     size_t room = model->nodes.count + model->meshes.count + 1;
-    NwnLowering lowering = {.job = job,
+    NwnExporter exporter = {.job = job,
                             .model = *model,
                             .before = before ? *before : (ObModel){0},
                             .file = file,
                             .mesh_of = ob_scratch_indices(job, room)};
-    ObModel *own = &lowering.model;
+    ObModel *own = &exporter.model;
     own->nodes.at = ob_alloc(job, room, sizeof(ObNode));
     ob_copy_bytes(own->nodes.at, model->nodes.at, model->nodes.count * sizeof(ObNode));
     OB_UNSHARE(job, own->meshes);
-    index_base(&lowering);
+    index_base(&exporter);
     /* The root goes by the model's name. */
     if (before && own->nodes.count > 0 && strcmp(own->name, before->name) != 0 &&
         ob_same_name(own->nodes.at[0].name, before->name)) {
         own->nodes.at[0].name = own->name;
     }
     for (size_t i = 0; i < own->meshes.count; i++) {
-        give_node(&lowering, (int32_t)i);
+        give_node(&exporter, (int32_t)i);
     }
-    ob_check_nodes(job, own);
-    lowering.types = ob_scratch(job, own->nodes.count, sizeof *lowering.types);
-    lowering.blocks = ob_scratch(job, own->nodes.count, sizeof(void *));
-    lowering.written = ob_scratch(job, own->nodes.count, sizeof *lowering.written);
-    lowering.remeshed = ob_scratch(job, own->nodes.count, sizeof *lowering.remeshed);
-    lowering.same_tree = before && own->nodes.count == before->nodes.count;
+    ob_validate_nodes(job, own);
+    exporter.types = ob_scratch(job, own->nodes.count, sizeof *exporter.types);
+    exporter.blocks = ob_scratch(job, own->nodes.count, sizeof(void *));
+    exporter.written = ob_scratch(job, own->nodes.count, sizeof *exporter.written);
+    exporter.remeshed = ob_scratch(job, own->nodes.count, sizeof *exporter.remeshed);
+    exporter.same_tree = before && own->nodes.count == before->nodes.count;
     for (size_t i = 0; i < own->nodes.count; i++) {
         const ObNode *node = &own->nodes.at[i];
-        const ObNode *old = old_node(&lowering, node);
-        lowering.types[i] = choose_type(&lowering, i);
-        lowering.same_tree &= old && node->origin == (int32_t)i && node->parent == old->parent &&
+        const ObNode *old = old_node(&exporter, node);
+        exporter.types[i] = choose_type(&exporter, i);
+        exporter.same_tree &= old && node->origin == (int32_t)i && node->parent == old->parent &&
                               strcmp(node->name, old->name) == 0;
     }
-    return lowering;
+    return exporter;
 }

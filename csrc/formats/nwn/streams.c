@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "base/vectors.h"
 #include "formats/nwn/faces.h"
-#include "formats/nwn/placing.h"
+#include "formats/nwn/layout.h"
 #include "mesh/picking.h"
 #include "mesh/shading.h"
 #include "mesh/variants.h"

@@ -71,7 +71,7 @@ NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, O
 }
 
 /* We bind by name, but the game goes by number. */
-static void check_part_numbers(NwnBuilder *builder, const NwnFile *owner, const bool *keyed) {
+static void compare_part_numbers(NwnBuilder *builder, const NwnFile *owner, const bool *keyed) {
     NwnBlocks theirs = nwn_blocks(builder->job, owner->model, NWN_NODE);
     NwnNames names = nwn_index_names(builder->job, theirs);
     const char *first = NULL;
@@ -108,12 +108,12 @@ void nwn_inherit_clips(NwnBuilder *builder, NwnFiles chain) {
             if (known) {
                 continue;
             }
-            nwn_build_clip(builder, blocks.at[i], owner);
+            nwn_clip_to_document(builder, blocks.at[i], owner);
             ObTracks tracks = clips->at[clips->count - 1].tracks;
             for (size_t k = 0; k < tracks.count; k++) {
                 keyed[tracks.at[k].target] |= !ob_moves_vertices(&tracks.at[k]);
             }
         }
-        check_part_numbers(builder, owner, keyed);
+        compare_part_numbers(builder, owner, keyed);
     }
 }

@@ -1,7 +1,7 @@
 /* The chain of models whose clips a model inherits. */
 #pragma once
 
-#include "formats/nwn/build.h"
+#include "formats/nwn/to_document.h"
 
 typedef OB_ARRAY(NwnFile) NwnFiles;
 

@@ -103,9 +103,9 @@ ObFloats nwn_columns(ObJob *job, const NwnStatement *statement, size_t count, si
 
 void nwn_add_stored(ObJob *job, NwnBlock *block, NwnStatement statement) {
     statement.stored = true;
-    statement.place = (uint32_t)block->statements.count + 1;
+    statement.ordinal = (uint32_t)block->statements.count + 1;
     if (statement.block) {
-        statement.block->place = statement.place;
+        statement.block->ordinal = statement.ordinal;
     }
     OB_PUSH(job, block->statements, statement);
 }
@@ -130,7 +130,7 @@ static int rank_of(const NwnKeyword *keyword) {
     return 0;
 }
 
-static size_t place_for(const NwnBlock *block, const NwnKeyword *keyword) {
+static size_t index_for(const NwnBlock *block, const NwnKeyword *keyword) {
     size_t index = 0;
     while (index < block->statements.count &&
            rank_of(block->statements.at[index].keyword) <= rank_of(keyword)) {
@@ -160,18 +160,18 @@ void nwn_remove(NwnBlock *block, const NwnKeyword *keyword) {
 
 void nwn_set(ObJob *job, NwnBlock *block, NwnStatement statement) {
     size_t last = remove_all(block, statement.keyword);
-    insert(job, block, last == SIZE_MAX ? place_for(block, statement.keyword) : last, statement);
+    insert(job, block, last == SIZE_MAX ? index_for(block, statement.keyword) : last, statement);
 }
 
 void nwn_set_all(ObJob *job, NwnBlock *block, NwnName name, NwnStatements statements) {
     const NwnKeyword *keyword = &nwn_keywords[name];
-    size_t places = block->before ? block->before->statements.count + 1 : 1;
-    bool *stays = ob_scratch(job, places, sizeof *stays);
+    size_t ordinals = block->before ? block->before->statements.count + 1 : 1;
+    bool *stays = ob_scratch(job, ordinals, sizeof *stays);
     for (size_t i = 0; i < statements.count; i++) {
-        stays[statements.at[i].place < places ? statements.at[i].place : 0] = true;
+        stays[statements.at[i].ordinal < ordinals ? statements.at[i].ordinal : 0] = true;
     }
     /* Those that find no old place follow the last one. */
-    size_t end = place_for(block, keyword);
+    size_t end = index_for(block, keyword);
     for (size_t i = 0; i < block->statements.count; i++) {
         end = block->statements.at[i].keyword == keyword ? i + 1 : end;
     }
@@ -183,7 +183,7 @@ void nwn_set_all(ObJob *job, NwnBlock *block, NwnName name, NwnStatements statem
         }
         if (i < block->statements.count && block->statements.at[i].keyword != keyword) {
             OB_PUSH(job, all, block->statements.at[i]);
-        } else if (i < block->statements.count && stays[block->statements.at[i].place] &&
+        } else if (i < block->statements.count && stays[block->statements.at[i].ordinal] &&
                    next < statements.count) {
             OB_PUSH(job, all, statements.at[next++]);
         }
@@ -204,8 +204,8 @@ ObCulprit nwn_culprit(const NwnBlock *block) {
     return (ObCulprit){nwn_is_mesh(block->type) ? OB_OF_MESH : OB_OF_NODE, block->name};
 }
 
-void nwn_check_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
-                    bool ends_line) {
+void nwn_validate_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
+                       bool ends_line) {
     if (strlen(name) > NWN_LONGEST_NAME) {
         ob_fail_on(job, OB_CANT_HOLD, culprit,
                    "the %s name \"%s\" has %zu bytes, and more than 31 crash the game; shorten it",

@@ -15,7 +15,7 @@ typedef struct {
     const NwnKeyword *keyword; /* NULL for comments and lines that we don't know */
     NwnKeying keying;          /* keyed rows start with their time */
     uint32_t controller;       /* of NWN_UNKNOWN_CONTROLLER */
-    uint32_t place;            /* in the block that it was read in, counted from 1 */
+    uint32_t ordinal;          /* in the block that it was read in, counted from 1 */
     bool stored;               /* it is as it was read */
     ObBytes text;              /* of a block, its opening */
     size_t width;              /* numbers in a row */
@@ -33,7 +33,7 @@ struct NwnBlock {
     const char *name;
     NwnStatements statements;
     ObBytes closing;        /* its last line's text */
-    uint32_t place;         /* of the statement that holds it */
+    uint32_t ordinal;       /* of the statement that holds it */
     size_t at;              /* its offset in a compiled file */
     int32_t parent;         /* among its siblings of NwnNodes */
     int32_t part;           /* number, by which a compiled clip finds the node */
@@ -101,8 +101,8 @@ bool nwn_keeps(const NwnBlock *block, const NwnKeyword *keyword);
 
 /* Fails if a new name would crash the game, or can't be read back. One that `ends_line` may hold
  * spaces, as some real ones do. */
-void nwn_check_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
-                    bool ends_line);
+void nwn_validate_name(ObJob *job, ObCulprit culprit, const char *kind, const char *name,
+                       bool ends_line);
 
 /* Returns the clip, mesh or other node that a block stands for, to blame an error on. */
 ObCulprit nwn_culprit(const NwnBlock *block);

@@ -74,8 +74,8 @@ static void put_row(Printer *printer, const NwnStatement *statement, size_t row)
         }
         if (named) {
             const char *node = statement->words.at[row * statement->width + i];
-            nwn_check_name(printer->out.job, OB_CULPRIT(NODE, node), "weighted node's", node,
-                           false);
+            nwn_validate_name(printer->out.job, OB_CULPRIT(NODE, node), "weighted node's", node,
+                              false);
             put_word(printer, node);
         }
         put_text(printer, " ");

@@ -69,7 +69,8 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
         node->parent = above == i ? OB_NONE : parent;
         if (*name && node->parent == OB_NONE && !roots_expected) {
             ob_warn(job,
-                    "the parent \"%s\" of node \"%s\" is missing or hangs on it, so it is shown as "
+                    "the parent \"%s\" of node \"%s\" is missing or is its descendant, so it is "
+                    "shown as "
                     "a root",
                     name, node->name);
         }

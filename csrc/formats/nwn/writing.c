@@ -6,7 +6,7 @@
 #include "formats/companions.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
-#include "formats/nwn/lower.h"
+#include "formats/nwn/from_document.h"
 #include "formats/nwn/nwn.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
@@ -108,9 +108,9 @@ static void take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions) {
     }
 }
 
-static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLowering *lowering,
+static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnExporter *exporter,
                        NwnFile *file) {
-    const NwnFile *base = lowering->file;
+    const NwnFile *base = exporter->file;
     NwnBlocks nodes = nwn_blocks(job, file->model, NWN_NODE);
     for (size_t i = 0; i < nodes.count; i++) {
         report_unknown_lines(job, nodes.at[i]);
@@ -119,7 +119,7 @@ static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLower
         }
     }
     const char *supermodel = nwn_word(file->model, NWN_SUPERMODEL);
-    bool renumbered = !(base && base->compiled && lowering->same_tree &&
+    bool renumbered = !(base && base->compiled && exporter->same_tree &&
                         ob_same_name(supermodel, nwn_word(base->model, NWN_SUPERMODEL)));
     if (renumbered) {
         NwnFiles chain = nwn_read_chain(job, file->model->name, supermodel, request->companions);
@@ -129,15 +129,15 @@ static ObBytes compile(ObJob *job, const ObWriteRequest *request, const NwnLower
         }
         nwn_number_parts(job, file, chain.count > 0 ? chain.at : NULL);
     }
-    return nwn_compile(job, file, base, ob_rest_matrices(job, &lowering->model), renumbered);
+    return nwn_compile(job, file, base, ob_rest_matrices(job, &exporter->model), renumbered);
 }
 
 /* Text has no quotes, so some words would be read back as others. */
-static void check_words(ObJob *job, const NwnBlock *block) {
+static void validate_words(ObJob *job, const NwnBlock *block) {
     for (size_t i = 0; i < block->statements.count; i++) {
         const NwnStatement *statement = &block->statements.at[i];
         if (statement->block) {
-            check_words(job, statement->block);
+            validate_words(job, statement->block);
         }
         for (size_t k = 0; statement->text.count == 0 && k < statement->words.count; k++) {
             const char *word = statement->words.at[k];
@@ -163,9 +163,9 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     bool was_here = files && ob_in_range(model->origin, request->base->models.count);
     const NwnFile *base = was_here ? &files[model->origin] : NULL;
     const char *walkmesh = nwn_walkmesh_extension(name);
-    NwnLowering lowering =
+    NwnExporter exporter =
         nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
-    NwnFile file = {.model = nwn_lower(&lowering, walkmesh, as_text || walkmesh)};
+    NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
         ob_warn(job,
                 "the game expects the model \"%s\" in a file of that name; rename the model or the "
@@ -173,13 +173,13 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
                 file.model->name);
     }
     if (!as_text && !walkmesh) {
-        return compile(job, request, &lowering, &file);
+        return compile(job, request, &exporter, &file);
     }
-    check_words(job, file.model);
+    validate_words(job, file.model);
     return nwn_print(job, file.model, base);
 }
 
-/* Writes or copies the material's picture. Under a new name it takes its TXI and MTR files along.
+/* Writes or copies the material's image. Under a new name it takes its TXI and MTR files along.
  */
 static void add_texture(ObJob *job, const ObWriteRequest *request, ObMaterial *material,
                         ObCompanions *companions) {

@@ -37,13 +37,13 @@ static ObBytes palette_of(ObJob *job, const Pod *custom) {
     return palette;
 }
 
-static PodArray picture_of(const Pod *sprite) {
+static PodArray image_of(const Pod *sprite) {
     const Pod *bmp = pod_get(sprite, "bmp");
     return pod_is(bmp, POD_ARRAY) && bmp->array.pixels.count > 0 ? bmp->array : (PodArray){0};
 }
 
 bool pico_is_bank(ObJob *job, const Pod *root) {
-    return picture_of(pod_list(job, root, 0, 1).at[0]).pixels.count > 0;
+    return image_of(pod_list(job, root, 0, 1).at[0]).pixels.count > 0;
 }
 
 /* In their order, a pixel apart so that none bleeds into the next. */
@@ -52,18 +52,18 @@ static Cells lay_out(ObJob *job, PodList sprites, ObImage *sheet) {
     OB_NEW(job, cells, sprites.count);
     Cell at = {0};
     for (size_t i = 0; i < sprites.count; i++) {
-        PodArray picture = picture_of(sprites.at[i]);
+        PodArray image = image_of(sprites.at[i]);
         if (i % SPRITES_A_ROW == 0) {
             at = (Cell){.x = 1, .y = OB_MAX(sheet->height, 1)};
         }
-        if (picture.width >= LARGEST_SHEET - at.x || picture.height >= LARGEST_SHEET - at.y) {
+        if (image.width >= LARGEST_SHEET - at.x || image.height >= LARGEST_SHEET - at.y) {
             ob_fail(job, OB_OVER_LIMIT,
                     "sprite %zu: the sheet passes the limit of 16,384 pixels a side", i);
         }
-        cells.at[i] = (Cell){at.x, at.y, picture.width, picture.height};
-        at.x += picture.width + 1;
+        cells.at[i] = (Cell){at.x, at.y, image.width, image.height};
+        at.x += image.width + 1;
         sheet->width = OB_MAX(sheet->width, at.x);
-        sheet->height = OB_MAX(sheet->height, at.y + picture.height + 1);
+        sheet->height = OB_MAX(sheet->height, at.y + image.height + 1);
     }
     return cells;
 }
@@ -80,10 +80,10 @@ void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument 
     OB_NEW(job, sheet.pixels, ob_pixel_count(&sheet));
     int32_t *flags = ob_scratch(job, sprites.count, sizeof *flags);
     for (size_t i = 0; i < sprites.count; i++) {
-        PodArray picture = picture_of(sprites.at[i]);
-        size_t width = (size_t)picture.width;
-        for (size_t row = 0; row < (size_t)picture.height; row++) {
-            memcpy(row_of(&sheet, cells.at[i], row), picture.pixels.at + row * width, width);
+        PodArray image = image_of(sprites.at[i]);
+        size_t width = (size_t)image.width;
+        for (size_t row = 0; row < (size_t)image.height; row++) {
+            memcpy(row_of(&sheet, cells.at[i], row), image.pixels.at + row * width, width);
         }
         flags[i] = ob_to_int(pod_number(pod_get(sprites.at[i], "flags"), 0));
     }
@@ -151,26 +151,26 @@ static ObImage as_indices(ObJob *job, const ObImage *sheet, const ObImage *befor
 static PodArray cut_out(ObJob *job, const ObImage *sheet, Cell cell) {
     if (cell.x < 0 || cell.y < 0 || cell.width < 0 || cell.height < 0 ||
         cell.width > sheet->width - cell.x || cell.height > sheet->height - cell.y) {
-        ob_fail(job, OB_CANT_HOLD, "a sprite lies outside the picture \"%s\"", sheet->name);
+        ob_fail(job, OB_CANT_HOLD, "a sprite lies outside the image \"%s\"", sheet->name);
     }
-    PodArray picture = {.width = cell.width, .height = cell.height};
+    PodArray image = {.width = cell.width, .height = cell.height};
     size_t width = (size_t)cell.width;
-    OB_NEW(job, picture.pixels, width * (size_t)cell.height);
+    OB_NEW(job, image.pixels, width * (size_t)cell.height);
     for (size_t row = 0; row < (size_t)cell.height; row++) {
-        ob_copy_bytes(picture.pixels.at + row * width, row_of(sheet, cell, row), width);
+        ob_copy_bytes(image.pixels.at + row * width, row_of(sheet, cell, row), width);
     }
-    return picture;
+    return image;
 }
 
-static const Pod *with_sprite(ObJob *job, const Pod *old, PodArray picture, int32_t flags) {
+static const Pod *with_sprite(ObJob *job, const Pod *old, PodArray image, int32_t flags) {
     static const struct {
         const char *key;
         double value;
     } editor_view[] = {{"pan_x", 0}, {"pan_y", 0}, {"zoom", 8}};
-    PodArray before = picture_of(old);
+    PodArray before = image_of(old);
     const Pod *sprite = old;
-    if (before.width != picture.width || !OB_SAME(before.pixels, picture.pixels)) {
-        sprite = pod_with_field(job, old, "bmp", pod_new(job, (Pod){POD_ARRAY, .array = picture}));
+    if (before.width != image.width || !OB_SAME(before.pixels, image.pixels)) {
+        sprite = pod_with_field(job, old, "bmp", pod_new(job, (Pod){POD_ARRAY, .array = image}));
     }
     if (!old || ob_to_int(pod_number(pod_get(old, "flags"), 0)) != flags) {
         sprite = pod_with_field(job, sprite, "flags", pod_with_number(job, NULL, flags));
@@ -187,7 +187,7 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     const ObImage *before = base ? pico_sheet(base) : NULL;
     ObImage sheet = as_indices(job, pico_sheet(document), before);
     if (before && (before->width != sheet.width || before->height != sheet.height)) {
-        ob_fail(job, OB_CANT_HOLD, "the picture \"%s\" must keep its size of %d x %d", sheet.name,
+        ob_fail(job, OB_CANT_HOLD, "the image \"%s\" must keep its size of %d x %d", sheet.name,
                 before->width, before->height);
     }
     Cells cells = cells_of(document->models.at);
@@ -199,8 +199,8 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
     OB_NEW(job, blank.pixels, (size_t)BLANK_SIZE * BLANK_SIZE);
     PodList sprites = pod_list(job, old, 0, old ? cells.count : BANK_SPRITES);
     for (size_t i = 0; i < sprites.count; i++) {
-        PodArray picture = i < cells.count ? cut_out(job, &sheet, cells.at[i]) : blank;
-        sprites.at[i] = with_sprite(job, sprites.at[i], picture, i < flags.count ? flags.at[i] : 0);
+        PodArray image = i < cells.count ? cut_out(job, &sheet, cells.at[i]) : blank;
+        sprites.at[i] = with_sprite(job, sprites.at[i], image, i < flags.count ? flags.at[i] : 0);
     }
     return pod_with_list(job, old, 0, sprites);
 }

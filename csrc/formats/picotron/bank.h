@@ -1,4 +1,4 @@
-/* A .gfx. In a model its sprites are one picture, the sheet of its first material. The attribute
+/* A .gfx. In a model its sprites are one image, the sheet of its first material. The attribute
  * `cells` has each sprite's x, y, width and height there, and `sprite_flags` its user bits. */
 #pragma once
 

@@ -25,19 +25,19 @@ void pico_add_layers(ObJob *job, ObModel *model, size_t count) {
 }
 
 static void add_tracks(ObJob *job, ObClip *clip, size_t layer, PicoFrames frames, ObDoubles times) {
-    ObTrack place = {OB_TRANSLATION, (int32_t)layer, 0, "", OB_STEP, 3, times, {0}};
+    ObTrack translation = {OB_TRANSLATION, (int32_t)layer, 0, "", OB_STEP, 3, times, {0}};
     ObTrack number = {OB_PROPERTY, (int32_t)layer, 0, "sprite", OB_STEP, 1, times, {0}};
-    OB_NEW(job, place.values, 3 * frames.count);
+    OB_NEW(job, translation.values, 3 * frames.count);
     OB_NEW(job, number.values, frames.count);
     for (size_t i = 0; i < frames.count; i++) {
         PicoFrame frame = frames.at[i];
         PicoSprite sprite = layer < frame.count ? frame.at[layer] : (PicoSprite){OB_NONE, 0, 0};
-        place.values.at[3 * i] = ob_to_float(sprite.x);
-        place.values.at[3 * i + 1] = -layer_gap * (float)layer;
-        place.values.at[3 * i + 2] = ob_to_float(0 - sprite.y);
+        translation.values.at[3 * i] = ob_to_float(sprite.x);
+        translation.values.at[3 * i + 1] = -layer_gap * (float)layer;
+        translation.values.at[3 * i + 2] = ob_to_float(0 - sprite.y);
         number.values.at[i] = (float)sprite.number;
     }
-    OB_PUSH(job, clip->tracks, place);
+    OB_PUSH(job, clip->tracks, translation);
     OB_PUSH(job, clip->tracks, number);
 }
 
@@ -68,7 +68,7 @@ static bool picks_sprite(const ObTrack *track) {
 }
 
 typedef struct {
-    float place[3], number;
+    float translation[3], number;
 } Layer;
 
 static Layer *layers_at(ObJob *job, const ObModel *model, const ObClip *clip, double seconds,
@@ -76,7 +76,7 @@ static Layer *layers_at(ObJob *job, const ObModel *model, const ObClip *clip, do
     Layer *layers = ob_scratch(job, model->nodes.count, sizeof *layers);
     for (size_t i = 0; i < model->nodes.count; i++) {
         ObDoubles rest = ob_get_floats(model->nodes.at[i].attributes, PICO_ATTR_SPRITE);
-        memcpy(layers[i].place, model->nodes.at[i].translation, sizeof layers->place);
+        memcpy(layers[i].translation, model->nodes.at[i].translation, sizeof layers->translation);
         layers[i].number = rest.count > 0 ? ob_to_float(rest.at[0]) : OB_NONE;
     }
     for (size_t i = 0; i < clip->tracks.count; i++) {
@@ -84,7 +84,7 @@ static Layer *layers_at(ObJob *job, const ObModel *model, const ObClip *clip, do
         /* Blender's single precision may leave a jump a little late. */
         double time = seconds + (track->interpolation == OB_STEP ? slack : 1e-5);
         if (track->channel == OB_TRANSLATION) {
-            ob_sample_track(track, (ObDoubles){&time, 1}, layers[track->target].place);
+            ob_sample_track(track, (ObDoubles){&time, 1}, layers[track->target].translation);
         } else if (picks_sprite(track)) {
             ob_sample_track(track, (ObDoubles){&time, 1}, &layers[track->target].number);
         }
@@ -92,7 +92,7 @@ static Layer *layers_at(ObJob *job, const ObModel *model, const ObClip *clip, do
     for (size_t i = 0; i < model->nodes.count; i++) {
         int32_t parent = model->nodes.at[i].parent;
         for (size_t axis = 0; parent != OB_NONE && axis < 3; axis++) {
-            layers[i].place[axis] += layers[parent].place[axis];
+            layers[i].translation[axis] += layers[parent].translation[axis];
         }
     }
     return layers;
@@ -109,13 +109,13 @@ PicoFrame pico_frame_at(ObJob *job, const ObModel *model, const ObClip *clip, do
         if (number < 0) {
             continue;
         }
-        size_t place = frame.count++;
-        for (; place > 0 && depths[place - 1] < layer.place[1]; place--) {
-            depths[place] = depths[place - 1];
-            frame.at[place] = frame.at[place - 1];
+        size_t index = frame.count++;
+        for (; index > 0 && depths[index - 1] < layer.translation[1]; index--) {
+            depths[index] = depths[index - 1];
+            frame.at[index] = frame.at[index - 1];
         }
-        depths[place] = layer.place[1];
-        frame.at[place] = (PicoSprite){number, layer.place[0], -layer.place[2]};
+        depths[index] = layer.translation[1];
+        frame.at[index] = (PicoSprite){number, layer.translation[0], -layer.translation[2]};
     }
     return frame;
 }
@@ -124,7 +124,7 @@ double pico_pixel(double now, double before) {
     return fabs(now - before) < 1e-3 || now == ob_to_float(before) ? before : round(now);
 }
 
-static bool turns_or_scales(const ObTrack *track) {
+static bool rotates_or_scales(const ObTrack *track) {
     bool changes = false;
     for (size_t key = 0; key < track->times.count; key++) {
         const float *value = &track->values.at[key * ob_key_size(track)];
@@ -145,8 +145,8 @@ void pico_warn_of_the_rest(ObJob *job, const ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         for (size_t k = 0; k < clip->tracks.count; k++) {
-            if (turns_or_scales(&clip->tracks.at[k])) {
-                ob_warn(job, "clip \"%s\" turns or scales \"%s\", but a sprite can only move",
+            if (rotates_or_scales(&clip->tracks.at[k])) {
+                ob_warn(job, "clip \"%s\" rotates or scales \"%s\", but a sprite can only move",
                         clip->name, model->nodes.at[clip->tracks.at[k].target].name);
             }
         }

@@ -1,6 +1,6 @@
 /* Frames of sprites as tracks, both ways. Each node is a layer that shows one sprite at a time:
  * the property `sprite` says which, or is -1, and the node stands at its top left corner. The
- * picture lies in the XZ plane and faces -Y, so what is drawn later has a lower Y. */
+ * image lies in the XZ plane and faces -Y, so what is drawn later has a lower Y. */
 #pragma once
 
 #include "model/document.h"

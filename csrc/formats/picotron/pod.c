@@ -20,7 +20,7 @@ const Pod *pod_get(const Pod *table, const char *key) {
 }
 
 /* Where the field stands in a list from `first`; below 0 if it is in none. */
-static double place_of(PodField field, int32_t first, double *unkeyed) {
+static double index_of(PodField field, int32_t first, double *unkeyed) {
     double key = field.key ? pod_number(field.key, -1) : ++*unkeyed;
     return key == floor(key) ? key - first : -1;
 }
@@ -30,9 +30,9 @@ PodList pod_list(ObJob *job, const Pod *table, int32_t first, size_t count) {
     OB_NEW(job, list, count > 0 ? count : pod_field_count(table));
     double unkeyed = 0;
     for (size_t i = 0; i < pod_field_count(table); i++) {
-        double place = place_of(table->fields.at[i], first, &unkeyed);
-        if (place >= 0 && place < (double)list.count) {
-            list.at[(size_t)place] = table->fields.at[i].value;
+        double index = index_of(table->fields.at[i], first, &unkeyed);
+        if (index >= 0 && index < (double)list.count) {
+            list.at[(size_t)index] = table->fields.at[i].value;
         }
     }
     for (size_t i = 0; count == 0 && i < list.count; i++) {
@@ -90,8 +90,8 @@ const Pod *pod_with_list(ObJob *job, const Pod *old, int32_t first, PodList item
     double unkeyed = 0;
     for (size_t i = 0; i < pod_field_count(old); i++) {
         PodField field = old->fields.at[i];
-        double place = place_of(field, first, &unkeyed);
-        if (place < 0 || place > (double)before.count) {
+        double index = index_of(field, first, &unkeyed);
+        if (index < 0 || index > (double)before.count) {
             field.key = field.key ? field.key : pod_with_number(job, NULL, unkeyed);
             OB_PUSH(job, table->fields, field);
         }

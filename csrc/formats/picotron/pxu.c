@@ -20,11 +20,11 @@ static Cache new_cache(unsigned bits) {
 
 static void note_use(Cache *cache, size_t slot, int32_t value) {
     if (slot < cache->count) {
-        size_t place = 0;
-        while (cache->recent[place] != slot) {
-            place++;
+        size_t index = 0;
+        while (cache->recent[index] != slot) {
+            index++;
         }
-        memmove(cache->recent + 1, cache->recent, place);
+        memmove(cache->recent + 1, cache->recent, index);
         cache->recent[0] = (uint8_t)slot;
     } else if (cache->count > 0) {
         cache->values[cache->recent[cache->count - 1]] = value;

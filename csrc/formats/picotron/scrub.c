@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "anim/sample.h"
 #include "base/numbers.h"
 #include "formats/picotron/animations.h"
@@ -120,7 +120,7 @@ static PicoSprite shown_at(const Draft *draft, double time) {
     return frame.count > 0 ? frame.at[0] : (PicoSprite){OB_NONE, 0, 0};
 }
 
-/* A frame starts where the picture changes, at an event, and at a key where one did before. */
+/* A frame starts where the image changes, at an event, and at a key where one did before. */
 static ObDoubles find_starts(const Draft *draft) {
     const ObClip *clip = draft->clip;
     ObDoubles keys = {0};
@@ -195,9 +195,11 @@ static bool lacks_event(const Draft *draft, size_t frame, const char *name) {
 /* The frame that starts nearest, or one of no length there that had the event. */
 static size_t frame_of(const Draft *draft, const ObEvent *event) {
     const double *starts = draft->starts.at;
-    ObPlace place = ob_locate((ObDoubles){draft->starts.at, draft->starts.count - 1}, event->time);
-    size_t frame =
-        starts[place.to] - event->time < event->time - starts[place.from] ? place.to : place.from;
+    ObKeySpan between =
+        ob_locate((ObDoubles){draft->starts.at, draft->starts.count - 1}, event->time);
+    size_t frame = starts[between.to] - event->time < event->time - starts[between.from]
+                       ? between.to
+                       : between.from;
     for (size_t i = frame; i > 0 && has_no_length(draft->starts, i - 1); i--) {
         frame = lacks_event(draft, i - 1, event->name) ? i - 1 : frame;
     }

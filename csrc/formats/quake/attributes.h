@@ -16,7 +16,7 @@
     /* 0 if the MD2 does not name this skin */ \
     X(QUAKE_ATTR_LISTED, "listed", INTS, OB_ON_MATERIAL) \
     X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* it is an MDL's frame group */ \
-    X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* one of ob_role_names, or "AUTO" */ \
+    X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* one of quake_role_names, or "AUTO" */ \
     /* "WEAPON" or "PLAYER" puts the clips in that order */ \
     X(QUAKE_OPT_ORDER, "order", TEXT, OB_ON_OPTIONS) \
     X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* a .h of frame numbers is written too */ \

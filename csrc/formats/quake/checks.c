@@ -49,17 +49,17 @@ static bool can_be_hurt(const ObModel *model) {
 }
 
 static void check_weapon(ObChecker *checker, const ObModel *model) {
-    int32_t clips[OB_ROLES];
-    if (!ob_find_roles(model, clips) || can_be_hurt(model)) {
+    int32_t clips[QUAKE_ROLES];
+    if (!quake_find_roles(model, clips) || can_be_hurt(model)) {
         return;
     }
-    ObFrameRun runs[OB_ROLES];
+    QuakeFrameRun runs[QUAKE_ROLES];
     bool backwards = false;
-    for (size_t role = 0; role < OB_ROLES; role++) {
-        runs[role] = ob_quake_run_of(&model->clips.at[clips[role]]);
+    for (size_t role = 0; role < QUAKE_ROLES; role++) {
+        runs[role] = quake_run_of(&model->clips.at[clips[role]]);
         backwards = backwards || (role > 0 && runs[role].first < runs[role - 1].first);
     }
-    for (size_t role = 0, next = 0; role < OB_ROLES; next += runs[role++].count) {
+    for (size_t role = 0, next = 0; role < QUAKE_ROLES; next += runs[role++].count) {
         if (runs[role].first != next) {
             ob_find(checker, backwards ? OB_FAILS : OB_ODD, "weapon-order",
                     (ObPartIndex){OB_OF_CLIP, (size_t)clips[role]},
@@ -75,9 +75,9 @@ static void check_weapon(ObChecker *checker, const ObModel *model) {
     }
 }
 
-void ob_md2_report_roles(ObJob *job, const ObModel *model) {
-    int32_t clips[OB_ROLES];
-    if (!ob_find_roles(model, clips) || ob_names_tell_roles(model, clips)) {
+void md2_report_roles(ObJob *job, const ObModel *model) {
+    int32_t clips[QUAKE_ROLES];
+    if (!quake_find_roles(model, clips) || quake_names_tell_roles(model, clips)) {
         return;
     }
     ObChecker checker = {job, &(ObDocument){.models = {(ObModel *)model, 1}}, model, {0}};
@@ -89,11 +89,11 @@ void ob_md2_report_roles(ObJob *job, const ObModel *model) {
 
 static void check_player(ObChecker *checker, const ObModel *model) {
     size_t count = model->meshes.at[0].frames.count;
-    if (!ob_seems_a_player(model)) {
+    if (!quake_seems_a_player(model)) {
         return;
     }
     /* The weapon that a player holds often stops before the deaths. */
-    if (count != OB_QUAKE_PLAYER_FRAMES && count != FRAMES_BEFORE_DEATHS &&
+    if (count != QUAKE_PLAYER_FRAMES && count != FRAMES_BEFORE_DEATHS &&
         count != FRAMES_BEFORE_DEATHS + 1) {
         ob_find(
             checker, count < FRAMES_BEFORE_DEATHS ? OB_FAILS : OB_ODD, "player-frames",
@@ -103,10 +103,10 @@ static void check_player(ObChecker *checker, const ObModel *model) {
             count);
         return;
     }
-    for (const ObFrameRun *fixed = ob_player_runs; fixed < ob_player_runs + OB_PLAYER_CLIPS;
-         fixed++) {
-        int32_t clip = ob_player_clip(model, fixed->name);
-        ObFrameRun run = clip == OB_NONE ? *fixed : ob_quake_run_of(&model->clips.at[clip]);
+    for (const QuakeFrameRun *fixed = quake_player_runs;
+         fixed < quake_player_runs + QUAKE_PLAYER_CLIPS; fixed++) {
+        int32_t clip = quake_player_clip(model, fixed->name);
+        QuakeFrameRun run = clip == OB_NONE ? *fixed : quake_run_of(&model->clips.at[clip]);
         /* A clip may seem shorter than it is, where a frame has a stray name. */
         if (run.count > 0 &&
             (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
@@ -152,16 +152,16 @@ static bool check_content(ObChecker *checker, const ObModel *model) {
     return model->meshes.count > 0;
 }
 
-void ob_md2_check(ObChecker *checker) {
-    ObModel written = ob_quake_as_written(checker->job, checker->model);
+void md2_check(ObChecker *checker) {
+    ObModel written = quake_as_written(checker->job, checker->model);
     const ObModel *model = &written;
     if (!check_content(checker, model)) {
         return;
     }
     const ObMesh *mesh = model->meshes.at;
-    ObTexel skin = ob_quake_skin_size(model);
+    QuakeTexel skin = quake_skin_size(model);
     size_t frame_size =
-        ob_md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, QUAKE_ATTR_HD, 0));
+        md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, QUAKE_ATTR_HD, 0));
     const Limit limits[] = {
         {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}, simplify},
         {"triangles", (int64_t)ob_triangle_count(mesh), {4096, 4096, 6144}, simplify},
@@ -187,19 +187,19 @@ void ob_md2_check(ObChecker *checker) {
     check_player(checker, model);
 }
 
-void ob_mdl_check(ObChecker *checker) {
-    ObModel written = ob_quake_as_written(checker->job, checker->model);
+void mdl_check(ObChecker *checker) {
+    ObModel written = quake_as_written(checker->job, checker->model);
     const ObModel *model = &written;
     if (!check_content(checker, model)) {
         return;
     }
     const ObMesh *mesh = model->meshes.at;
-    ObTexel skin = ob_quake_skin_size(model);
+    QuakeTexel skin = quake_skin_size(model);
     int64_t numbers = (int64_t)mesh->frames.count;
     for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
          clip++) {
         numbers -= ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0)
-                       ? (int64_t)ob_quake_run_of(clip).count - 1
+                       ? (int64_t)quake_run_of(clip).count - 1
                        : 0;
     }
     const Limit limits[] = {

@@ -3,8 +3,8 @@
 
 #include "model/findings.h"
 
-void ob_md2_check(ObChecker *checker);
-void ob_mdl_check(ObChecker *checker);
+void md2_check(ObChecker *checker);
+void mdl_check(ObChecker *checker);
 
 /* Warns of a weapon's order where the file, which holds no roles, will not show it to be one. */
-void ob_md2_report_roles(ObJob *job, const ObModel *model);
+void md2_report_roles(ObJob *job, const ObModel *model);

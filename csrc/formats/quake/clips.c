@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/quake/attributes.h"
 
-const ObFrameRun ob_player_runs[OB_PLAYER_CLIPS] = {
+const QuakeFrameRun quake_player_runs[QUAKE_PLAYER_CLIPS] = {
     {"stand", 0, 40},    {"run", 40, 6},     {"attack", 46, 8},   {"pain1", 54, 4},
     {"pain2", 58, 4},    {"pain3", 62, 4},   {"jump", 66, 6},     {"flip", 72, 12},
     {"salute", 84, 11},  {"taunt", 95, 17},  {"wave", 112, 11},   {"point", 123, 12},
@@ -55,8 +55,8 @@ static const char *clip_name(ObJob *job, Name name, bool variant) {
     return length > 0 ? ob_text_from_field(job, name.text, length) : "frames";
 }
 
-void ob_quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
-                           ObFrameRuns *runs) {
+void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
+                        QuakeFrameRuns *runs) {
     size_t start = first;
     bool began_as_variant = false;
     for (size_t i = first + 1; i <= first + count; i++) {
@@ -66,25 +66,27 @@ void ob_quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t cou
         if (ends || variant || !same_stem(last, split_name(frames.at[i].name))) {
             Name opening = split_name(frames.at[start].name);
             bool numbered = (variant || began_as_variant) && opening.digits > 0;
-            OB_PUSH(job, *runs, (ObFrameRun){clip_name(job, opening, numbered), start, i - start});
+            OB_PUSH(job, *runs,
+                    (QuakeFrameRun){clip_name(job, opening, numbered), start, i - start});
             start = i;
             began_as_variant = variant;
         }
     }
 }
 
-bool ob_quake_is_player(ObFrames frames) {
-    return frames.count == OB_QUAKE_PLAYER_FRAMES &&
-           ob_starts_ignoring_case(frames.at[0].name, ob_player_runs[0].name) &&
-           ob_starts_ignoring_case(frames.at[ob_player_runs[1].first].name, ob_player_runs[1].name);
+bool quake_is_player(ObFrames frames) {
+    return frames.count == QUAKE_PLAYER_FRAMES &&
+           ob_starts_ignoring_case(frames.at[0].name, quake_player_runs[0].name) &&
+           ob_starts_ignoring_case(frames.at[quake_player_runs[1].first].name,
+                                   quake_player_runs[1].name);
 }
 
-ObFrameRuns ob_md2_runs(ObJob *job, ObFrames frames) {
-    ObFrameRuns runs = {0};
-    if (ob_quake_is_player(frames)) {
-        return (ObFrameRuns){(ObFrameRun *)ob_player_runs, OB_COUNT(ob_player_runs)};
+QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames) {
+    QuakeFrameRuns runs = {0};
+    if (quake_is_player(frames)) {
+        return (QuakeFrameRuns){(QuakeFrameRun *)quake_player_runs, OB_COUNT(quake_player_runs)};
     }
-    ob_quake_runs_by_name(job, frames, 0, frames.count, &runs);
+    quake_runs_by_name(job, frames, 0, frames.count, &runs);
     return runs;
 }
 
@@ -108,7 +110,7 @@ static double squared_step(const ObFrame *from, const ObFrame *to) {
 
 /* Game code decides what loops. Go by the name, or else by whether the way back to the first frame
  * is about as short as the clip's other steps. */
-static bool seems_to_loop(ObFrames frames, ObFrameRun run) {
+static bool seems_to_loop(ObFrames frames, QuakeFrameRun run) {
     if (has_any(run.name, one_shot_words, OB_COUNT(one_shot_words))) {
         return false;
     }
@@ -125,12 +127,12 @@ static bool seems_to_loop(ObFrames frames, ObFrameRun run) {
     return false;
 }
 
-static ObClip *add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
+static ObClip *add_clip(ObJob *job, ObModel *model, QuakeFrameRun run) {
     ObTrack track = ob_empty_track(OB_FRAME, 0);
     OB_NEW(job, track.times, run.count);
     OB_NEW(job, track.values, run.count);
     for (size_t i = 0; i < run.count; i++) {
-        track.times.at[i] = (double)i / OB_QUAKE_FPS;
+        track.times.at[i] = (double)i / QUAKE_FPS;
         track.values.at[i] = (float)(run.first + i);
     }
     ObClip clip = {.name = run.name,
@@ -140,16 +142,16 @@ static ObClip *add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
     return &model->clips.at[clip.origin];
 }
 
-void ob_quake_add_clip(ObJob *job, ObModel *model, ObFrameRun run) {
+void quake_add_clip(ObJob *job, ObModel *model, QuakeFrameRun run) {
     ObClip *clip = add_clip(job, model, run);
-    clip->seconds = (double)run.count / OB_QUAKE_FPS;
-    clip->rate = OB_QUAKE_FPS;
+    clip->seconds = (double)run.count / QUAKE_FPS;
+    clip->rate = QUAKE_FPS;
     clip->loop = seems_to_loop(model->meshes.at[0].frames, run);
 }
 
-void ob_quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends) {
+void quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends) {
     const char *name = clip_name(job, split_name(model->meshes.at[0].frames.at[first].name), false);
-    ObClip *clip = add_clip(job, model, (ObFrameRun){name, first, ends.count});
+    ObClip *clip = add_clip(job, model, (QuakeFrameRun){name, first, ends.count});
     ob_copy_bytes(clip->tracks.at[0].times.at + 1, ends.at, (ends.count - 1) * sizeof(double));
     clip->seconds = ends.at[ends.count - 1];
     clip->loop = true;

@@ -11,7 +11,7 @@
 /* id's renderers take no taller skin. A frame's name also needs room for its number. */
 enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };
 
-ObModel ob_quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     if (model->materials.count > 1 ||
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
@@ -55,7 +55,7 @@ static void name_clips(ObJob *job, ObModel *model) {
     }
 }
 
-/* The material of all faces, if its picture can be the skin as it is. */
+/* The material of all faces, if its image can be the skin as it is. */
 static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts largest) {
     const ObMesh *mesh = model->meshes.at;
     if (model->materials.count == 0 || ob_face_count(mesh) == 0) {
@@ -104,11 +104,11 @@ static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *i
     }
 }
 
-ObModel ob_quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                             const ObModel *model) {
+ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                          const ObModel *model) {
     ObModel named = *model;
     name_clips(job, &named);
-    ObModel baked = ob_bake_frames(job, &named, OB_QUAKE_FPS);
+    ObModel baked = ob_bake_frames(job, &named, QUAKE_FPS);
     for (size_t i = 0; i < baked.clips.count; i++) {
         baked.clips.at[i].name = model->clips.at[i].name;
     }

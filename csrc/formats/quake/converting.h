@@ -3,8 +3,8 @@
 
 #include "formats/format.h"
 
-ObModel ob_quake_to_common(ObJob *job, ObImages *images, const ObModel *model);
+ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model);
 
 /* The option `largest_skin` is the width and height that the skin may have. */
-ObModel ob_quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                             const ObModel *model);
+ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                          const ObModel *model);

@@ -5,14 +5,14 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "formats/quake/attributes.h"
-#include "formats/quake/draft.h"
+#include "formats/quake/prepare.h"
 #include "formats/quake/roles.h"
 
 static bool last_frames(const ObModel *model, int32_t *lasts) {
-    int32_t clips[OB_ROLES];
-    bool whole = ob_find_roles(model, clips);
-    for (size_t role = 0; whole && role < OB_ROLES; role++) {
-        ObFrameRun run = ob_quake_run_of(&model->clips.at[clips[role]]);
+    int32_t clips[QUAKE_ROLES];
+    bool whole = quake_find_roles(model, clips);
+    for (size_t role = 0; whole && role < QUAKE_ROLES; role++) {
+        QuakeFrameRun run = quake_run_of(&model->clips.at[clips[role]]);
         lasts[role] = (int32_t)(run.first + run.count) - 1;
         whole = run.count > 0;
     }
@@ -33,7 +33,7 @@ static void put_frames(ObBuffer *out, const ObModel *model, const char *name, Ob
     }
     for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
          clip++) {
-        ObFrameRun run = ob_quake_run_of(clip);
+        QuakeFrameRun run = quake_run_of(clip);
         for (size_t i = 0; run.count > 0 && i < clip->events.count; i++) {
             double frame =
                 fmin(fmax(round(clip->events.at[i].time * clip->rate), 0), (double)run.count - 1);
@@ -53,12 +53,12 @@ static void put_weapon(ObBuffer *out, const ObModel *model, const char *name, co
                        ObAttributes options) {
     ob_put_text(out, ob_print(out->job, "void Weapon_%s (edict_t *ent)\n{\n", name));
     put_frames(out, model, "pause", ob_get_ints(options, QUAKE_OPT_PAUSE), 0);
-    put_frames(out, model, "fire", ob_get_ints(options, QUAKE_OPT_FIRE), lasts[OB_ACTIVATE] + 1);
+    put_frames(out, model, "fire", ob_get_ints(options, QUAKE_OPT_FIRE), lasts[QUAKE_ACTIVATE] + 1);
     ob_put_text(out, ob_print(out->job,
                               "\n\tWeapon_Generic (ent, %d, %d, %d, %d, pause_frames, fire_frames, "
                               "Weapon_%s_Fire);\n}\n",
-                              lasts[OB_ACTIVATE], lasts[OB_FIRE], lasts[OB_IDLE],
-                              lasts[OB_DEACTIVATE], name));
+                              lasts[QUAKE_ACTIVATE], lasts[QUAKE_FIRE], lasts[QUAKE_IDLE],
+                              lasts[QUAKE_DEACTIVATE], name));
 }
 
 static bool is_among(const char **names, size_t count, const char *name) {
@@ -70,7 +70,7 @@ static bool is_among(const char **names, size_t count, const char *name) {
     return false;
 }
 
-ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_name) {
+ObCompanion md2_header(ObJob *job, const ObModel *model, const char *file_name) {
     ObFrames frames = model->meshes.at[0].frames;
     const char **names = ob_scratch(job, frames.count, sizeof(void *));
     ObBuffer out = {.job = job};
@@ -81,7 +81,7 @@ ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_nam
         }
         ob_put_text(&out, ob_print(job, "#define FRAME_%-16s %zu\n", names[i], i));
     }
-    int32_t lasts[OB_ROLES];
+    int32_t lasts[QUAKE_ROLES];
     const char *stem = ob_file_stem(job, file_name);
     if (last_frames(model, lasts)) {
         ob_put_text(&out, "\n/*\n");
@@ -94,8 +94,7 @@ ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_nam
                              "(#define FRAME_\\w* +\\d+\r?\n)+(\\s*/\\*((?!\\*/).)*\\*/\\s*)?"};
 }
 
-ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
-                    ObAttributes options) {
+ObFiles md2_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options) {
     ObBuffer out = {.job = job};
 
     bool is_header = strcmp(what, "header") == 0;
@@ -103,10 +102,10 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
         document->models.at[0].meshes.count == 0) {
         return (ObFiles){0};
     }
-    ObModel model = ob_quake_as_written(job, document->models.at);
-    int32_t lasts[OB_ROLES];
+    ObModel model = quake_as_written(job, document->models.at);
+    int32_t lasts[QUAKE_ROLES];
     if (is_header) {
-        out.bytes = ob_md2_header(job, &model, model.name).bytes;
+        out.bytes = md2_header(job, &model, model.name).bytes;
     } else if (last_frames(&model, lasts)) {
         put_weapon(&out, &model, ob_identifier(job, model.name), lasts, options);
     } else {
@@ -117,27 +116,27 @@ ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what,
     return ob_one_file(job, what, out.bytes);
 }
 
-ObPlayerClips ob_md2_player_clips(ObJob *job) {
+ObPlayerClips md2_player_clips(ObJob *job) {
     ObPlayerClips clips;
-    OB_NEW(job, clips, OB_PLAYER_CLIPS);
+    OB_NEW(job, clips, QUAKE_PLAYER_CLIPS);
     for (size_t i = 0; i < clips.count; i++) {
-        ObFrameRun run = ob_player_runs[i];
+        QuakeFrameRun run = quake_player_runs[i];
         clips.at[i] =
-            (ObPlayerClip){run.name, (int32_t)run.count, ob_other_spellings(job, run.name)};
+            (ObPlayerClip){run.name, (int32_t)run.count, quake_other_spellings(job, run.name)};
     }
     return clips;
 }
 
-ObAttributes ob_md2_stats(ObJob *job, const ObDocument *document) {
+ObAttributes md2_stats(ObJob *job, const ObDocument *document) {
     ObAttributes stats = {0};
-    int32_t clips[OB_ROLES];
-    if (document->models.count == 0 || !ob_find_roles(document->models.at, clips)) {
+    int32_t clips[QUAKE_ROLES];
+    if (document->models.count == 0 || !quake_find_roles(document->models.at, clips)) {
         return stats;
     }
-    ObModel model = ob_quake_as_written(job, document->models.at);
-    int32_t lasts[OB_ROLES];
+    ObModel model = quake_as_written(job, document->models.at);
+    int32_t lasts[QUAKE_ROLES];
     if (last_frames(&model, lasts)) {
-        ob_add_ints(job, &stats, QUAKE_STAT_WEAPON, lasts, OB_ROLES);
+        ob_add_ints(job, &stats, QUAKE_STAT_WEAPON, lasts, QUAKE_ROLES);
     }
     return stats;
 }

@@ -4,11 +4,11 @@
 #include "formats/format.h"
 
 /* FRAME_ numbers; and for a view weapon its function, in a comment. */
-ObCompanion ob_md2_header(ObJob *job, const ObModel *model, const char *file_name);
+ObCompanion md2_header(ObJob *job, const ObModel *model, const char *file_name);
 
 /* Implements ObFormat.make for "header" and "weapon". The weapon's options `fire` and `pause` add
  * frames to those that events of these names give. */
-ObFiles ob_md2_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
+ObFiles md2_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
 
-ObPlayerClips ob_md2_player_clips(ObJob *job);
-ObAttributes ob_md2_stats(ObJob *job, const ObDocument *document);
+ObPlayerClips md2_player_clips(ObJob *job);
+ObAttributes md2_stats(ObJob *job, const ObDocument *document);

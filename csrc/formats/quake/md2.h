@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "formats/quake/draft.h"
+#include "formats/quake/prepare.h"
 
 typedef enum {
     MD2_SKINS,
@@ -25,7 +25,7 @@ enum {
 typedef struct {
     char magic[4];
     int32_t version;
-    ObTexel skin_size;
+    QuakeTexel skin_size;
     int32_t frame_size, skin_count, vertex_count, texel_count, triangle_count, command_count,
         frame_count;
     int32_t offsets[MD2_SECTIONS];
@@ -40,34 +40,34 @@ typedef struct {
     ObBytes sections[MD2_SECTIONS];
     bool commands_whole;
     ObInts triangle_records; /* each face's place in the file, which may hold unusable ones too */
-    ObPackedPoses poses;
+    QuakePackedPoses poses;
 } Md2Encoding;
 
 /* A file being written. */
 typedef struct {
-    ObDraft draft;
+    QuakePrepared prepared;
     const Md2Encoding *base; /* or NULL */
     Md2Header header;
     ObBytes sections[MD2_SECTIONS];
 } Md2Writer;
 
-static inline size_t ob_md2_frame_size(size_t vertex_count, bool hd) {
-    return MD2_FRAME_HEADER_SIZE + vertex_count * (OB_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
+static inline size_t md2_frame_size(size_t vertex_count, bool hd) {
+    return MD2_FRAME_HEADER_SIZE + vertex_count * (QUAKE_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
 }
 
 /* The skin's first where the section has no such record. */
-static inline ObTexel ob_md2_texel(ObBytes texels, size_t index) {
+static inline QuakeTexel md2_texel(ObBytes texels, size_t index) {
     if (index >= texels.count / MD2_TEXEL_SIZE) {
-        return (ObTexel){0};
+        return (QuakeTexel){0};
     }
     const uint8_t *stored = texels.at + index * MD2_TEXEL_SIZE;
-    return (ObTexel){ob_load_i16(stored), ob_load_i16(stored + 2)};
+    return (QuakeTexel){ob_load_i16(stored), ob_load_i16(stored + 2)};
 }
 
-void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
-ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
+void md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
+ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 
 /* These fill in their sections and header fields. */
-void ob_md2_write_skins(Md2Writer *writer, ObCompanions *companions);
-void ob_md2_write_triangles(Md2Writer *writer);
-void ob_md2_write_commands(Md2Writer *writer);
+void md2_write_skins(Md2Writer *writer, ObCompanions *companions);
+void md2_write_triangles(Md2Writer *writer);
+void md2_write_commands(Md2Writer *writer);

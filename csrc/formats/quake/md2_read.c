@@ -45,7 +45,7 @@ static void find_sections(ObJob *job, Md2Encoding *encoding) {
                 header->vertex_count);
     }
     if (header->frame_count > 0 &&
-        header->frame_size < (int32_t)ob_md2_frame_size((size_t)header->vertex_count, false)) {
+        header->frame_size < (int32_t)md2_frame_size((size_t)header->vertex_count, false)) {
         ob_fail(job, OB_DAMAGED,
                 "byte 16: a frame of %d bytes can't hold %d vertices; the file is damaged",
                 header->frame_size, header->vertex_count);
@@ -71,17 +71,17 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
         const uint8_t *record =
             encoding->sections[MD2_TRIANGLES].at + (size_t)i * MD2_TRIANGLE_SIZE;
         int32_t vertices[3];
-        ObTexel texels[3];
+        QuakeTexel texels[3];
         bool usable = true;
         for (size_t corner = 0; corner < 3; corner++) {
             size_t texel = ob_load_u16(record + 6 + 2 * corner);
             vertices[corner] = ob_load_u16(record + 2 * corner);
             usable = usable && vertices[corner] < header->vertex_count;
-            texels[corner] = ob_md2_texel(encoding->sections[MD2_TEXELS], texel);
+            texels[corner] = md2_texel(encoding->sections[MD2_TEXELS], texel);
             without_texels += texel >= (size_t)header->texel_count;
         }
         if (usable) {
-            ob_quake_add_triangle(mesh, vertices, texels, header->skin_size);
+            quake_add_triangle(mesh, vertices, texels, header->skin_size);
             OB_PUSH(job, encoding->triangle_records, i);
         } else {
             ob_warn(job,
@@ -99,18 +99,18 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
 
 static bool is_hd(const Md2Header *header) {
     return header->vertex_count > 0 &&
-           (size_t)header->frame_size == ob_md2_frame_size((size_t)header->vertex_count, true);
+           (size_t)header->frame_size == md2_frame_size((size_t)header->vertex_count, true);
 }
 
 static void find_poses(ObJob *job, Md2Encoding *encoding) {
     const Md2Header *header = &encoding->header;
-    size_t fine_at = ob_md2_frame_size((size_t)header->vertex_count, false);
+    size_t fine_at = md2_frame_size((size_t)header->vertex_count, false);
     OB_NEW(job, encoding->poses, (size_t)header->frame_count);
     for (size_t i = 0; i < encoding->poses.count; i++) {
         const uint8_t *record = encoding->sections[MD2_FRAMES].at + i * (size_t)header->frame_size;
-        encoding->poses.at[i] = (ObPackedPose){
-            ob_quake_read_box(job, encoding->file, (size_t)(record - encoding->file.at)),
-            record + sizeof(ObBox), record + MD2_FRAME_HEADER_SIZE,
+        encoding->poses.at[i] = (QuakePackedPose){
+            quake_read_box(job, encoding->file, (size_t)(record - encoding->file.at)),
+            record + sizeof(QuakeBox), record + MD2_FRAME_HEADER_SIZE,
             is_hd(header) ? (const int8_t *)record + fine_at : NULL};
     }
 }
@@ -135,7 +135,7 @@ static ObBytes trailer_of(const Md2Encoding *encoding) {
     return (ObBytes){encoding->file.at + end, encoding->file.count - end};
 }
 
-void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+void md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
     (void)companions;
     Md2Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const Md2Header *header = &encoding->header;
@@ -144,14 +144,14 @@ void ob_md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *docume
     find_sections(job, encoding);
     find_poses(job, encoding);
 
-    ObModel *model = ob_quake_begin(job, file, document, (size_t)header->vertex_count,
-                                    (size_t)header->triangle_count);
+    ObModel *model = quake_begin(job, file, document, (size_t)header->vertex_count,
+                                 (size_t)header->triangle_count);
     read_skins(job, encoding->sections[MD2_SKINS], model);
     read_triangles(job, encoding, model->meshes.at);
-    ob_quake_read_poses(job, model->meshes.at, encoding->poses);
-    ObFrameRuns runs = ob_md2_runs(job, model->meshes.at[0].frames);
+    quake_read_poses(job, model->meshes.at, encoding->poses);
+    QuakeFrameRuns runs = md2_runs(job, model->meshes.at[0].frames);
     for (size_t i = 0; i < runs.count; i++) {
-        ob_quake_add_clip(job, model, runs.at[i]);
+        quake_add_clip(job, model, runs.at[i]);
     }
     ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,
                 (int32_t[]){header->skin_size.s, header->skin_size.t}, 2);

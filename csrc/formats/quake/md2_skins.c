@@ -11,10 +11,10 @@
 enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480 };
 
 static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
-    ObJob *job = writer->draft.job;
-    ObBytes game = ob_get_bytes(writer->draft.request->options, QUAKE_OPT_PALETTE);
+    ObJob *job = writer->prepared.job;
+    ObBytes game = ob_get_bytes(writer->prepared.request->options, QUAKE_OPT_PALETTE);
     ObMatching matching = {game.count == OB_PALETTE_BYTES ? game : image->palette,
-                           OB_QUAKE_CLEAR_INDEX, true, OB_NONE, NULL};
+                           QUAKE_CLEAR_INDEX, true, OB_NONE, NULL};
     if (matching.palette.count == 0) {
         matching.palette = ob_choose_palette(job, image, matching.usable);
         ob_warn(job,
@@ -35,8 +35,8 @@ static void sign(ObJob *job, const char *model_name, ObCompanion *skin) {
 
 /* The path by which the game finds a file that lies beside the model. */
 static const char *path_of(const Md2Writer *writer, const char *texture, const char *name) {
-    ObJob *job = writer->draft.job;
-    const char *folder = ob_get_text(writer->draft.request->options, QUAKE_OPT_SKIN_FOLDER, "");
+    ObJob *job = writer->prepared.job;
+    const char *folder = ob_get_text(writer->prepared.request->options, QUAKE_OPT_SKIN_FOLDER, "");
     if (!*folder) {
         folder = ob_text_from_field(job, texture, (size_t)(ob_file_name(texture) - texture));
     }
@@ -48,27 +48,27 @@ static bool is_listed(const ObMaterial *material) {
     return ob_get_int(material->attributes, QUAKE_ATTR_LISTED, 1);
 }
 
-/* Takes along the file of a picture that is only named, and returns the path that names it. */
-static const char *copy_picture(const Md2Writer *writer, const ObMaterial *material,
+/* Takes along the file of an image that is only named, and returns the path that names it. */
+static const char *copy_texture(const Md2Writer *writer, const ObMaterial *material,
                                 ObCompanions *companions) {
-    ObJob *job = writer->draft.job;
+    ObJob *job = writer->prepared.job;
     const char *texture = material->texture;
-    ObCompanion *copy = ob_add_copy(job, writer->draft.request, companions, texture);
+    ObCompanion *copy = ob_add_copy(job, writer->prepared.request, companions, texture);
     if (!copy || !copy->is_renamed) {
         return texture;
     }
-    /* Engines that read other kinds of picture still want a path that ends in .pcx. */
+    /* Engines that read other kinds of image still want a path that ends in .pcx. */
     const char *dot = strrchr(ob_file_name(texture), '.');
     const char *name = ob_print(job, "%s%s", ob_file_stem(job, copy->name), dot ? dot : "");
     copy->reference = path_of(writer, texture, name);
     return copy->reference;
 }
 
-/* Writes the material's picture, and returns the path that names it. */
-static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
+/* Writes the material's image, and returns the path that names it. */
+static const char *write_texture(Md2Writer *writer, const ObMaterial *material,
                                  ObCompanions *companions) {
-    ObJob *job = writer->draft.job;
-    const ObWriteRequest *request = writer->draft.request;
+    ObJob *job = writer->prepared.job;
+    const ObWriteRequest *request = writer->prepared.request;
     /* The caller may only want the skin named, and then nothing about its file matters. */
     job->quiet = !ob_get_int(request->options, OB_OPT_WRITES_TEXTURES, 1);
     ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
@@ -82,14 +82,14 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
     ObCompanion *skin = ob_add_companion(job, request, companions, wanted);
     const char *name = skin->name;
     if (material->images.count > 1) {
-        ob_warn(job, "MD2 has no skin groups, so only the first picture of \"%s\" is written",
+        ob_warn(job, "MD2 has no skin groups, so only the first image of \"%s\" is written",
                 material->name);
     }
     if (image.width > ID_WIDEST || image.height > ID_TALLEST) {
         ob_warn(job, "%s is %d x %d: the limit in id's Quake II is 640 x 480", name, image.width,
                 image.height);
     }
-    ObTexel size = writer->header.skin_size;
+    QuakeTexel size = writer->header.skin_size;
     if (image.width != size.s || image.height != size.t) {
         ob_warn(job,
                 "%s is %d x %d, but the model's skin size is %d x %d; Quake II's software "
@@ -104,7 +104,7 @@ static const char *write_picture(Md2Writer *writer, const ObMaterial *material,
 static void put_path(const Md2Writer *writer, const ObMaterial *material, const char *path,
                      ObBuffer *out) {
     int32_t origin = material->origin;
-    const ObModel *base = writer->draft.base_model;
+    const ObModel *base = writer->prepared.base_model;
     if (base && ob_in_range(origin, base->materials.count) &&
         strcmp(base->materials.at[origin].texture, path) == 0) {
         ob_put(out, writer->base->sections[MD2_SKINS].at + (size_t)origin * MD2_SKIN_SIZE,
@@ -119,25 +119,25 @@ static void put_path(const Md2Writer *writer, const ObMaterial *material, const 
     ob_copy_bytes(ob_extend(out, MD2_SKIN_SIZE), path, strlen(path));
 }
 
-static ObTexel choose_skin_size(const ObDraft *draft) {
-    ObTexel size = ob_quake_skin_size(&draft->model);
-    const ObDocument *document = draft->request->document;
-    if (draft->base || (size.s > 0 && size.t > 0)) {
+static QuakeTexel choose_skin_size(const QuakePrepared *prepared) {
+    QuakeTexel size = quake_skin_size(&prepared->model);
+    const ObDocument *document = prepared->request->document;
+    if (prepared->base || (size.s > 0 && size.t > 0)) {
         return size;
     }
     return document->images.count > 0
-               ? (ObTexel){document->images.at[0].width, document->images.at[0].height}
-               : (ObTexel){DEFAULT_SIZE, DEFAULT_SIZE};
+               ? (QuakeTexel){document->images.at[0].width, document->images.at[0].height}
+               : (QuakeTexel){DEFAULT_SIZE, DEFAULT_SIZE};
 }
 
-void ob_md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
-    const ObModel *model = &writer->draft.model;
-    writer->header.skin_size = choose_skin_size(&writer->draft);
-    ObBuffer out = {.job = writer->draft.job};
+void md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
+    const ObModel *model = &writer->prepared.model;
+    writer->header.skin_size = choose_skin_size(&writer->prepared);
+    ObBuffer out = {.job = writer->prepared.job};
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
-        const char *path = material->images.count > 0 ? write_picture(writer, material, companions)
-                                                      : copy_picture(writer, material, companions);
+        const char *path = material->images.count > 0 ? write_texture(writer, material, companions)
+                                                      : copy_texture(writer, material, companions);
         /* A player's skins are chosen by the game, not named in the model. */
         if (is_listed(material) && (*path || material->origin != OB_NONE)) {
             put_path(writer, material, path, &out);

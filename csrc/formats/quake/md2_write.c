@@ -1,47 +1,51 @@
 #include "formats/quake/attributes.h"
 #include "formats/quake/checks.h"
 #include "formats/quake/game_code.h"
-#include "formats/quake/lattice.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/quake.h"
+#include "formats/quake/shared_grid.h"
 
 static void write_frames(Md2Writer *writer) {
-    const ObDraft *draft = &writer->draft;
-    size_t vertex_count = ob_vertex_count(draft->mesh);
-    bool hd = ob_get_int(draft->model.attributes, QUAKE_ATTR_HD, 0);
-    size_t used = ob_md2_frame_size(vertex_count, hd);
+    const QuakePrepared *prepared = &writer->prepared;
+    size_t vertex_count = ob_vertex_count(prepared->mesh);
+    bool hd = ob_get_int(prepared->model.attributes, QUAKE_ATTR_HD, 0);
+    size_t used = md2_frame_size(vertex_count, hd);
     /* Some files pad their frames. */
-    bool same_size = writer->base && vertex_count == ob_vertex_count(draft->base) &&
-                     hd == ob_get_int(draft->base_model->attributes, QUAKE_ATTR_HD, 0) &&
-                     (draft->base_poses.count > 0 || draft->mesh->frames.count == 0);
+    bool same_size = writer->base && vertex_count == ob_vertex_count(prepared->base) &&
+                     hd == ob_get_int(prepared->base_model->attributes, QUAKE_ATTR_HD, 0) &&
+                     (prepared->base_poses.count > 0 || prepared->mesh->frames.count == 0);
     writer->header.frame_size = same_size ? writer->base->header.frame_size : (int32_t)used;
-    ObPacker packer = ob_begin_packing(draft);
+    QuakeQuantizer quantizer = quake_begin_quantizing(prepared);
     const float *steps = NULL;
-    ObBuffer out = {.job = draft->job};
-    for (size_t i = 0; i < draft->mesh->frames.count; i++) {
-        ob_take_frame(&packer, i);
+    ObBuffer out = {.job = prepared->job};
+    for (size_t i = 0; i < prepared->mesh->frames.count; i++) {
+        quake_take_frame(&quantizer, i);
         /* The old box spares the vertices that did not move. If all did, a tight one is finer. */
-        bool spare = packer.before && (packer.moved_count < vertex_count || vertex_count == 0);
-        ObBox box = spare ? packer.before->box : (ObBox){0};
-        if (draft->request->is_converted) {
-            steps = steps ? steps : ob_quake_steps(draft);
-            box = ob_box_on_lattice(draft->job, ob_extent_of(packer.frame, 1), &steps[3 * i]);
-        } else if (!spare || packer.moved_count > 0) {
-            box = ob_fit_box(draft->job, ob_extent_of(packer.frame, 1), spare ? &box : NULL);
+        bool spare =
+            quantizer.before && (quantizer.moved_count < vertex_count || vertex_count == 0);
+        QuakeBox box = spare ? quantizer.before->box : (QuakeBox){0};
+        if (prepared->request->is_converted) {
+            steps = steps ? steps : quake_steps(prepared);
+            box = quake_box_on_grid(prepared->job, quake_extent_of(quantizer.frame, 1),
+                                    &steps[3 * i]);
+        } else if (!spare || quantizer.moved_count > 0) {
+            box = quake_fit_box(prepared->job, quake_extent_of(quantizer.frame, 1),
+                                spare ? &box : NULL);
         }
         ob_put(&out, &box, sizeof box);
-        ob_put_frame_name(&packer, &out);
+        quake_put_frame_name(&quantizer, &out);
         uint8_t *packed =
             ob_extend(&out, (size_t)writer->header.frame_size - MD2_FRAME_HEADER_SIZE);
-        ob_pack_vertices(&packer, &box, packed,
-                         hd ? (int8_t *)packed + OB_PACKED_VERTEX_SIZE * vertex_count : NULL);
-        if (same_size && packer.before) {
+        quake_quantize_vertices(&quantizer, &box, packed,
+                                hd ? (int8_t *)packed + QUAKE_PACKED_VERTEX_SIZE * vertex_count
+                                   : NULL);
+        if (same_size && quantizer.before) {
             size_t start = used - MD2_FRAME_HEADER_SIZE;
-            ob_copy_bytes(packed + start, packer.before->vertices + start,
+            ob_copy_bytes(packed + start, quantizer.before->vertices + start,
                           (size_t)writer->header.frame_size - used);
         }
     }
-    ob_report_packing(&packer);
+    quake_report_rounding(&quantizer);
     writer->sections[MD2_FRAMES] = out.bytes;
 }
 
@@ -53,7 +57,7 @@ static bool keeps_section(const Md2Writer *writer, Md2Section section) {
 static bool keeps_commands(const Md2Writer *writer) {
     return keeps_section(writer, MD2_TEXELS) && keeps_section(writer, MD2_TRIANGLES) &&
            ob_same_bytes(&writer->header.skin_size, &writer->base->header.skin_size,
-                         sizeof(ObTexel)) &&
+                         sizeof(QuakeTexel)) &&
            writer->header.vertex_count >= writer->base->header.vertex_count &&
            (writer->base->commands_whole ||
             (keeps_section(writer, MD2_SKINS) && keeps_section(writer, MD2_FRAMES)));
@@ -73,23 +77,23 @@ static bool lay_out_as_base(Md2Writer *writer, ObBuffer *out) {
     }
     memcpy(writer->header.offsets, base->header.offsets, sizeof base->header.offsets);
     writer->header.end = base->header.end;
-    ObBuffer laid = {.job = out->job};
-    ob_put(&laid, base->file.at, end);
+    ObBuffer ordered = {.job = out->job};
+    ob_put(&ordered, base->file.at, end);
     for (size_t i = 0; i < MD2_SECTIONS; i++) {
         if (writer->sections[i].count > 0) {
-            memcpy(laid.bytes.at + base->header.offsets[i], writer->sections[i].at,
+            memcpy(ordered.bytes.at + base->header.offsets[i], writer->sections[i].at,
                    writer->sections[i].count);
         }
     }
-    memcpy(laid.bytes.at, &writer->header, sizeof writer->header);
+    memcpy(ordered.bytes.at, &writer->header, sizeof writer->header);
     for (size_t i = 0; i < MD2_SECTIONS; i++) {
         ObBytes section = writer->sections[i];
         if (section.count > 0 &&
-            !ob_same_bytes(laid.bytes.at + base->header.offsets[i], section.at, section.count)) {
+            !ob_same_bytes(ordered.bytes.at + base->header.offsets[i], section.at, section.count)) {
             return false;
         }
     }
-    *out = laid;
+    *out = ordered;
     return true;
 }
 
@@ -113,24 +117,24 @@ static void report_mdl_data(ObJob *job, ObAttributes attributes) {
         has_eye) {
         ob_warn(job, "MD2 has no flags, sync type or eye position, so they are left out");
     }
-    ob_quake_report_trailer(job, attributes, QUAKE_ATTR_MDL_TRAILER);
+    quake_report_trailer(job, attributes, QUAKE_ATTR_MDL_TRAILER);
 }
 
-ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
+ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const Md2Encoding *base = ob_base_encoding(request, &ob_md2_format);
-    Md2Writer writer = {ob_quake_draft(job, request, &ob_md2_format, base ? &base->poses : NULL),
+    Md2Writer writer = {quake_prepare(job, request, &ob_md2_format, base ? &base->poses : NULL),
                         base,
                         {.magic = {'I', 'D', 'P', '2'}, .version = MD2_VERSION},
                         {{0}}};
-    const ObMesh *mesh = writer.draft.mesh;
+    const ObMesh *mesh = writer.prepared.mesh;
     if (ob_vertex_count(mesh) > MD2_MOST_INDICES) {
         ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
                    "%zu vertices, but MD2 holds 65,536; simplify the mesh", ob_vertex_count(mesh));
     }
     writer.header.vertex_count = (int32_t)ob_vertex_count(mesh);
     writer.header.frame_count = (int32_t)mesh->frames.count;
-    ob_md2_write_skins(&writer, companions);
-    ob_md2_write_triangles(&writer);
+    md2_write_skins(&writer, companions);
+    md2_write_triangles(&writer);
     writer.header.texel_count = (int32_t)(writer.sections[MD2_TEXELS].count / MD2_TEXEL_SIZE);
     writer.header.triangle_count =
         (int32_t)(writer.sections[MD2_TRIANGLES].count / MD2_TRIANGLE_SIZE);
@@ -139,13 +143,13 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
         writer.sections[MD2_COMMANDS] = base->sections[MD2_COMMANDS];
         writer.header.command_count = base->header.command_count;
     } else {
-        ob_md2_write_commands(&writer);
+        md2_write_commands(&writer);
     }
-    ob_quake_check_runs(&writer.draft, ob_md2_runs(job, mesh->frames));
-    ob_md2_report_roles(job, &writer.draft.model);
-    report_mdl_data(job, writer.draft.model.attributes);
+    quake_report_runs(&writer.prepared, md2_runs(job, mesh->frames));
+    md2_report_roles(job, &writer.prepared.model);
+    report_mdl_data(job, writer.prepared.model.attributes);
     if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {
-        ObCompanion header = ob_md2_header(job, &writer.draft.model, request->name);
+        ObCompanion header = md2_header(job, &writer.prepared.model, request->name);
         OB_PUSH(job, *companions, header);
     }
 
@@ -153,7 +157,7 @@ ObBytes ob_md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
     if (!base || !lay_out_as_base(&writer, &out)) {
         lay_out_in_order(&writer, &out);
     }
-    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, QUAKE_ATTR_MD2_TRAILER);
+    ObBytes trailer = ob_get_bytes(writer.prepared.model.attributes, QUAKE_ATTR_MD2_TRAILER);
     ob_put(&out, trailer.at, trailer.count);
     return out.bytes;
 }

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "formats/quake/draft.h"
+#include "formats/quake/prepare.h"
 
 enum {
     MDL_VERSION = 6,
     MDL_BOX_AT = 8,
-    MDL_BOUNDS_SIZE = 2 * OB_PACKED_VERTEX_SIZE,
+    MDL_BOUNDS_SIZE = 2 * QUAKE_PACKED_VERTEX_SIZE,
     MDL_ON_SEAM = 0x20, /* the software renderer tests this very bit */
     MDL_HOLES = 0x4000, /* QuakeSpasm's flag: the last colour is see-through */
 };
@@ -15,10 +15,10 @@ enum {
 typedef struct {
     char magic[4];
     int32_t version;
-    ObBox box;
+    QuakeBox box;
     float radius, eye[3];
     int32_t skin_count;
-    ObTexel skin_size;
+    QuakeTexel skin_size;
     int32_t vertex_count, triangle_count, entry_count, sync, flags;
     float mean_area;
 } MdlHeader;
@@ -27,7 +27,7 @@ _Static_assert(sizeof(MdlHeader) == 84, "the header is copied as it is stored");
 
 typedef struct {
     int32_t on_seam;
-    ObTexel texel;
+    QuakeTexel texel;
 } MdlVertex;
 
 typedef struct {
@@ -52,12 +52,12 @@ typedef struct {
     MdlEntries clips; /* by clip; all zeros for one of plain frames */
     const MdlVertex *vertices;
     const MdlTriangle *triangles;
-    ObPackedPoses poses;
+    QuakePackedPoses poses;
 } MdlEncoding;
 
 /* A file being written. */
 typedef struct {
-    ObDraft draft;
+    QuakePrepared prepared;
     const MdlEncoding *base; /* or NULL */
     MdlHeader header;
     ObBuffer out;
@@ -65,17 +65,17 @@ typedef struct {
 } MdlWriter;
 
 /* A back face shows its seam vertices half a skin further right. */
-static inline ObTexel ob_mdl_texel(MdlVertex vertex, bool faces_front, ObTexel skin_size) {
+static inline QuakeTexel mdl_texel(MdlVertex vertex, bool faces_front, QuakeTexel skin_size) {
     uint32_t shift = vertex.on_seam && !faces_front ? (uint32_t)(skin_size.s / 2) : 0;
-    return (ObTexel){(int32_t)((uint32_t)vertex.texel.s + shift), vertex.texel.t};
+    return (QuakeTexel){(int32_t)((uint32_t)vertex.texel.s + shift), vertex.texel.t};
 }
 
-void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
-ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
+void mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
+ObBytes mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 
 /* These append their part of the file and fill in its header fields. */
-void ob_mdl_write_skins(MdlWriter *writer);
-void ob_mdl_write_triangles(MdlWriter *writer);
+void mdl_write_skins(MdlWriter *writer);
+void mdl_write_triangles(MdlWriter *writer);
 
 /* A group's end times: the base's bytes if they play the same. */
-void ob_mdl_put_times(ObBuffer *out, ObDoubles ends, const MdlEntry *before);
+void mdl_put_times(ObBuffer *out, ObDoubles ends, const MdlEntry *before);

@@ -29,7 +29,7 @@ static void take_times(ObCursor *cursor, int32_t count, MdlEntry *entry) {
         rising = rising && isfinite(ends[i]) && ends[i] > (i > 0 ? ends[i - 1] : 0);
     }
     if (!rising) {
-        double step = isfinite(ends[0]) && ends[0] > 0 ? ends[0] : 1.0 / OB_QUAKE_FPS;
+        double step = isfinite(ends[0]) && ends[0] > 0 ? ends[0] : 1.0 / QUAKE_FPS;
         ob_warn(cursor->job,
                 "byte %zu: a group's times do not rise, so each step is shown for %g s", offset,
                 step);
@@ -69,7 +69,7 @@ static void read_skins(ObCursor *cursor, MdlEncoding *encoding, ObDocument *docu
     ObImage like = {.name = model->name,
                     .width = header->skin_size.s,
                     .height = header->skin_size.t,
-                    .palette = ob_quake_palette(cursor->job, header->flags & MDL_HOLES)};
+                    .palette = quake_palette(cursor->job, header->flags & MDL_HOLES)};
     if (header->skin_count > 0 && (like.width <= 0 || like.height <= 0)) {
         ob_fail(cursor->job, OB_DAMAGED,
                 "byte 52: expected a skin size, not %d x %d; the file is damaged", like.width,
@@ -100,7 +100,7 @@ static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh
     }
     for (size_t i = 0; i < front.values.count; i++) {
         const MdlTriangle *triangle = &encoding->triangles[i];
-        ObTexel texels[3];
+        QuakeTexel texels[3];
         front.values.at[i] = triangle->faces_front != 0;
         for (size_t corner = 0; corner < 3; corner++) {
             int32_t vertex = triangle->vertices[corner];
@@ -110,9 +110,9 @@ static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh
                         offset + i * sizeof *triangle, i, vertex, header->vertex_count);
             }
             texels[corner] =
-                ob_mdl_texel(encoding->vertices[vertex], triangle->faces_front, header->skin_size);
+                mdl_texel(encoding->vertices[vertex], triangle->faces_front, header->skin_size);
         }
-        ob_quake_add_triangle(mesh, triangle->vertices, texels, header->skin_size);
+        quake_add_triangle(mesh, triangle->vertices, texels, header->skin_size);
     }
     OB_PUSH(job, mesh->layers, seam);
     OB_PUSH(job, mesh->layers, front);
@@ -131,14 +131,14 @@ static MdlEntries find_poses(ObCursor *cursor, MdlEncoding *encoding) {
             OB_PUSH(cursor->job, groups, entry);
         }
         for (size_t k = 0; k < OB_MAX(entry.ends.count, 1); k++) {
-            ObPackedPose pose = {.box = header->box};
-            pose.name =
-                ob_take(cursor, 1, MDL_BOUNDS_SIZE + OB_POSE_NAME_SIZE, "a frame's bounds and name")
-                    .at +
-                MDL_BOUNDS_SIZE;
-            pose.vertices =
-                ob_take(cursor, header->vertex_count, OB_PACKED_VERTEX_SIZE, "a frame's vertices")
-                    .at;
+            QuakePackedPose pose = {.box = header->box};
+            pose.name = ob_take(cursor, 1, MDL_BOUNDS_SIZE + QUAKE_POSE_NAME_SIZE,
+                                "a frame's bounds and name")
+                            .at +
+                        MDL_BOUNDS_SIZE;
+            pose.vertices = ob_take(cursor, header->vertex_count, QUAKE_PACKED_VERTEX_SIZE,
+                                    "a frame's vertices")
+                                .at;
             OB_PUSH(cursor->job, encoding->poses, pose);
         }
     }
@@ -149,15 +149,15 @@ static void add_clips(ObJob *job, MdlEncoding *encoding, MdlEntries groups, ObMo
     ObFrames frames = model->meshes.at[0].frames;
     size_t next = 0;
     for (size_t i = 0; i <= groups.count; i++) {
-        ObFrameRuns runs = {0};
-        ob_quake_runs_by_name(job, frames, next,
-                              (i < groups.count ? groups.at[i].first : frames.count) - next, &runs);
+        QuakeFrameRuns runs = {0};
+        quake_runs_by_name(job, frames, next,
+                           (i < groups.count ? groups.at[i].first : frames.count) - next, &runs);
         for (size_t run = 0; run < runs.count; run++) {
-            ob_quake_add_clip(job, model, runs.at[run]);
+            quake_add_clip(job, model, runs.at[run]);
             OB_PUSH(job, encoding->clips, (MdlEntry){0});
         }
         if (i < groups.count) {
-            ob_quake_add_group(job, model, groups.at[i].first, groups.at[i].ends);
+            quake_add_group(job, model, groups.at[i].first, groups.at[i].ends);
             OB_PUSH(job, encoding->clips, groups.at[i]);
             next = groups.at[i].first + groups.at[i].ends.count;
         }
@@ -170,7 +170,7 @@ static void read_header(ObCursor *cursor, MdlHeader *header) {
         ob_fail(cursor->job, OB_UNKNOWN_FORMAT, "byte 4: expected Quake MDL version %d, not %d",
                 MDL_VERSION, header->version);
     }
-    header->box = ob_quake_read_box(cursor->job, cursor->bytes, MDL_BOX_AT);
+    header->box = quake_read_box(cursor->job, cursor->bytes, MDL_BOX_AT);
     ob_limit_keys(cursor->job, header->entry_count, offsetof(MdlHeader, entry_count));
     /* No count may promise more than the file holds. */
     ObCursor ahead = *cursor;
@@ -180,7 +180,7 @@ static void read_header(ObCursor *cursor, MdlHeader *header) {
     ob_take(&ahead, header->entry_count, sizeof(int32_t), "frames");
 }
 
-void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+void mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
     (void)companions;
     MdlEncoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const MdlHeader *header = &encoding->header;
@@ -188,12 +188,12 @@ void ob_mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *docume
     document->encoding = encoding;
     read_header(&cursor, &encoding->header);
 
-    ObModel *model = ob_quake_begin(job, file, document, (size_t)header->vertex_count,
-                                    (size_t)header->triangle_count);
+    ObModel *model = quake_begin(job, file, document, (size_t)header->vertex_count,
+                                 (size_t)header->triangle_count);
     read_skins(&cursor, encoding, document);
     read_triangles(&cursor, encoding, model->meshes.at);
     MdlEntries groups = find_poses(&cursor, encoding);
-    ob_quake_read_poses(job, model->meshes.at, encoding->poses);
+    quake_read_poses(job, model->meshes.at, encoding->poses);
     add_clips(job, encoding, groups, model);
 
     ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,

@@ -2,43 +2,43 @@
 
 #include "formats/quake/attributes.h"
 #include "formats/quake/mdl.h"
-#include "formats/quake/packing.h"
 #include "formats/quake/quake.h"
+#include "formats/quake/quantize.h"
 
 /* Widens packed bounds, whose fourth bytes mean nothing and stay as they are. */
 static void widen(uint8_t *bounds, const uint8_t *packed, size_t count, bool first) {
     if (first) {
         memset(bounds, UINT8_MAX, 3);
-        memset(bounds + OB_PACKED_VERTEX_SIZE, 0, 3);
+        memset(bounds + QUAKE_PACKED_VERTEX_SIZE, 0, 3);
     }
-    for (size_t i = 0; i < OB_PACKED_VERTEX_SIZE * count; i += OB_PACKED_VERTEX_SIZE) {
+    for (size_t i = 0; i < QUAKE_PACKED_VERTEX_SIZE * count; i += QUAKE_PACKED_VERTEX_SIZE) {
         for (size_t axis = 0; axis < 3; axis++) {
             bounds[axis] = OB_MIN(bounds[axis], packed[i + axis]);
-            bounds[OB_PACKED_VERTEX_SIZE + axis] =
-                OB_MAX(bounds[OB_PACKED_VERTEX_SIZE + axis], packed[i + axis]);
+            bounds[QUAKE_PACKED_VERTEX_SIZE + axis] =
+                OB_MAX(bounds[QUAKE_PACKED_VERTEX_SIZE + axis], packed[i + axis]);
         }
     }
 }
 
 /* Returns whether its vertices are the base's. */
-static bool put_pose(MdlWriter *writer, ObPacker *packer, size_t frame) {
+static bool put_pose(MdlWriter *writer, QuakeQuantizer *quantizer, size_t frame) {
     ObBuffer *out = &writer->out;
     size_t start = out->bytes.count;
-    size_t own = ob_vertex_count(writer->draft.mesh);
-    size_t size = OB_PACKED_VERTEX_SIZE * (size_t)writer->header.vertex_count;
-    ob_take_frame(packer, frame);
+    size_t own = ob_vertex_count(writer->prepared.mesh);
+    size_t size = QUAKE_PACKED_VERTEX_SIZE * (size_t)writer->header.vertex_count;
+    quake_take_frame(quantizer, frame);
     ob_extend(out, MDL_BOUNDS_SIZE);
-    ob_put_frame_name(packer, out);
+    quake_put_frame_name(quantizer, out);
     uint8_t *packed = ob_extend(out, size);
-    ob_pack_vertices(packer, &writer->header.box, packed, NULL);
+    quake_quantize_vertices(quantizer, &writer->header.box, packed, NULL);
     for (size_t i = 0; i < writer->copies.count; i++) {
-        memcpy(&packed[OB_PACKED_VERTEX_SIZE * (own + i)],
-               &packed[OB_PACKED_VERTEX_SIZE * (size_t)writer->copies.at[i]],
-               OB_PACKED_VERTEX_SIZE);
+        memcpy(&packed[QUAKE_PACKED_VERTEX_SIZE * (own + i)],
+               &packed[QUAKE_PACKED_VERTEX_SIZE * (size_t)writer->copies.at[i]],
+               QUAKE_PACKED_VERTEX_SIZE);
     }
-    const ObPackedPose *before = packer->before;
-    bool same = before && own == ob_vertex_count(writer->draft.base) &&
-                ob_same_bytes(packed, before->vertices, OB_PACKED_VERTEX_SIZE * own);
+    const QuakePackedPose *before = quantizer->before;
+    bool same = before && own == ob_vertex_count(writer->prepared.base) &&
+                ob_same_bytes(packed, before->vertices, QUAKE_PACKED_VERTEX_SIZE * own);
     if (before) {
         memcpy(out->bytes.at + start, before->name - MDL_BOUNDS_SIZE, MDL_BOUNDS_SIZE);
     }
@@ -48,9 +48,9 @@ static bool put_pose(MdlWriter *writer, ObPacker *packer, size_t frame) {
     return same;
 }
 
-static void put_group(MdlWriter *writer, ObPacker *packer, const ObClip *clip) {
+static void put_group(MdlWriter *writer, QuakeQuantizer *quantizer, const ObClip *clip) {
     ObBuffer *out = &writer->out;
-    ObFrameRun run = ob_quake_run_of(clip);
+    QuakeFrameRun run = quake_run_of(clip);
     bool was_here = writer->base && ob_in_range(clip->origin, writer->base->clips.count) &&
                     writer->base->clips.at[clip->origin].type;
     const MdlEntry *before = was_here ? &writer->base->clips.at[clip->origin] : NULL;
@@ -63,14 +63,14 @@ static void put_group(MdlWriter *writer, ObPacker *packer, const ObClip *clip) {
     ob_put_i32(out, (int32_t)run.count);
     size_t bounds_at = out->bytes.count;
     ob_extend(out, MDL_BOUNDS_SIZE);
-    ob_mdl_put_times(out, ends, before);
+    mdl_put_times(out, ends, before);
     bool same = before && before->ends.count == run.count;
     for (size_t i = 0; i < run.count; i++) {
         size_t start = out->bytes.count;
-        same &= put_pose(writer, packer, run.first + i) && before &&
-                (size_t)packer->frame->origin - before->first < run.count;
+        same &= put_pose(writer, quantizer, run.first + i) && before &&
+                (size_t)quantizer->frame->origin - before->first < run.count;
         widen(out->bytes.at + bounds_at,
-              out->bytes.at + start + MDL_BOUNDS_SIZE + OB_POSE_NAME_SIZE,
+              out->bytes.at + start + MDL_BOUNDS_SIZE + QUAKE_POSE_NAME_SIZE,
               (size_t)writer->header.vertex_count, i == 0);
     }
     if (same && before) {
@@ -79,37 +79,37 @@ static void put_group(MdlWriter *writer, ObPacker *packer, const ObClip *clip) {
 }
 
 static void write_frames(MdlWriter *writer) {
-    const ObDraft *draft = &writer->draft;
-    ObFrames frames = draft->mesh->frames;
-    int32_t *group_at = ob_scratch_indices(draft->job, frames.count);
-    for (size_t i = 0; i < draft->model.clips.count; i++) {
-        const ObClip *clip = &draft->model.clips.at[i];
-        if (ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0) && ob_quake_run_of(clip).count > 0) {
-            group_at[ob_quake_run_of(clip).first] = (int32_t)i;
+    const QuakePrepared *prepared = &writer->prepared;
+    ObFrames frames = prepared->mesh->frames;
+    int32_t *group_at = ob_scratch_indices(prepared->job, frames.count);
+    for (size_t i = 0; i < prepared->model.clips.count; i++) {
+        const ObClip *clip = &prepared->model.clips.at[i];
+        if (ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0) && quake_run_of(clip).count > 0) {
+            group_at[quake_run_of(clip).first] = (int32_t)i;
         }
     }
-    ObPacker packer = ob_begin_packing(draft);
-    ObFrameRuns runs = {0};
+    QuakeQuantizer quantizer = quake_begin_quantizing(prepared);
+    QuakeFrameRuns runs = {0};
     size_t plain_from = 0;
     for (size_t frame = 0; frame < frames.count; writer->header.entry_count++) {
         if (group_at[frame] == OB_NONE) {
             ob_put_i32(&writer->out, 0);
-            put_pose(writer, &packer, frame++);
+            put_pose(writer, &quantizer, frame++);
             continue;
         }
-        const ObClip *clip = &draft->model.clips.at[group_at[frame]];
-        put_group(writer, &packer, clip);
-        ob_quake_runs_by_name(draft->job, frames, plain_from, frame - plain_from, &runs);
-        OB_PUSH(draft->job, runs, ob_quake_run_of(clip));
-        frame += ob_quake_run_of(clip).count;
+        const ObClip *clip = &prepared->model.clips.at[group_at[frame]];
+        put_group(writer, &quantizer, clip);
+        quake_runs_by_name(prepared->job, frames, plain_from, frame - plain_from, &runs);
+        OB_PUSH(prepared->job, runs, quake_run_of(clip));
+        frame += quake_run_of(clip).count;
         plain_from = frame;
     }
-    ob_quake_runs_by_name(draft->job, frames, plain_from, frames.count - plain_from, &runs);
-    ob_quake_check_runs(draft, runs);
-    ob_report_packing(&packer);
+    quake_runs_by_name(prepared->job, frames, plain_from, frames.count - plain_from, &runs);
+    quake_report_runs(prepared, runs);
+    quake_report_rounding(&quantizer);
 }
 
-static float radius_of(ObExtent extent) {
+static float radius_of(QuakeExtent extent) {
     double squared = 0;
     for (size_t axis = 0; axis < 3; axis++) {
         double furthest = fmaxf(fabsf(extent.low[axis]), fabsf(extent.high[axis]));
@@ -119,34 +119,37 @@ static float radius_of(ObExtent extent) {
 }
 
 static void measure(MdlWriter *writer) {
-    const ObDraft *draft = &writer->draft;
+    const QuakePrepared *prepared = &writer->prepared;
     const MdlEncoding *base = writer->base;
     MdlHeader *header = &writer->header;
-    ObFrames frames = draft->mesh->frames;
-    ObExtent extent = ob_extent_of(frames.at, frames.count);
-    bool empty = frames.count == 0 || ob_vertex_count(draft->mesh) == 0;
-    header->box = base && empty ? base->header.box
-                                : ob_fit_box(draft->job, extent, base ? &base->header.box : NULL);
-    bool same_box = base && ob_same_bytes(&header->box, &base->header.box, sizeof(ObBox));
+    ObFrames frames = prepared->mesh->frames;
+    QuakeExtent extent = quake_extent_of(frames.at, frames.count);
+    bool empty = frames.count == 0 || ob_vertex_count(prepared->mesh) == 0;
+    header->box = base && empty
+                      ? base->header.box
+                      : quake_fit_box(prepared->job, extent, base ? &base->header.box : NULL);
+    bool same_box = base && ob_same_bytes(&header->box, &base->header.box, sizeof(QuakeBox));
     if (base && !same_box) {
-        ob_warn(draft->job, "the edits reach outside the one box that all frames share, so it was "
-                            "fitted anew, and vertices of other frames move by up to half a step");
+        ob_warn(prepared->job,
+                "the edits reach outside the one box that all frames share, so it was "
+                "fitted again, and vertices of other frames move by up to half a step");
     }
     /* The radius only has to hold the model. */
-    bool grew = !same_box ||
-                radius_of(extent) > 1.000001F * radius_of(ob_extent_of(draft->base->frames.at,
-                                                                       draft->base->frames.count));
+    bool grew =
+        !same_box ||
+        radius_of(extent) > 1.000001F * radius_of(quake_extent_of(prepared->base->frames.at,
+                                                                  prepared->base->frames.count));
     header->radius = grew ? radius_of(extent) : base->header.radius;
-    if (same_box && draft->same_triangles) {
+    if (same_box && prepared->same_triangles) {
         header->mean_area = base->header.mean_area;
-    } else if (!empty && draft->triangles.count > 0) {
-        header->mean_area = (float)(ob_surface_area(draft->triangles, frames.at[0].positions) /
-                                    (double)draft->triangles.count);
+    } else if (!empty && prepared->triangles.count > 0) {
+        header->mean_area = (float)(ob_surface_area(prepared->triangles, frames.at[0].positions) /
+                                    (double)prepared->triangles.count);
     }
 }
 
 static void take_settings(MdlWriter *writer) {
-    ObAttributes attributes = writer->draft.model.attributes;
+    ObAttributes attributes = writer->prepared.model.attributes;
     ObDoubles eye = ob_get_floats(attributes, QUAKE_ATTR_EYE);
     writer->header.flags = ob_get_int(attributes, QUAKE_ATTR_FLAGS, 0);
     writer->header.sync = ob_get_int(attributes, QUAKE_ATTR_SYNC, 0);
@@ -155,14 +158,14 @@ static void take_settings(MdlWriter *writer) {
         bool junk = writer->base && isnan(eye.at[axis]);
         writer->header.eye[axis] = junk ? writer->base->header.eye[axis] : (float)eye.at[axis];
     }
-    ob_quake_report_trailer(writer->draft.job, attributes, QUAKE_ATTR_MD2_TRAILER);
+    quake_report_trailer(writer->prepared.job, attributes, QUAKE_ATTR_MD2_TRAILER);
 }
 
-ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
+ObBytes mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
     MdlWriter writer = {
-        ob_quake_draft(job, request, &ob_quake_mdl_format, base ? &base->poses : NULL),
+        quake_prepare(job, request, &ob_quake_mdl_format, base ? &base->poses : NULL),
         base,
         {.magic = {'I', 'D', 'P', 'O'}, .version = MDL_VERSION},
         {.job = job},
@@ -170,10 +173,10 @@ ObBytes ob_mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *co
     take_settings(&writer);
     measure(&writer);
     ob_extend(&writer.out, sizeof writer.header);
-    ob_mdl_write_skins(&writer);
-    ob_mdl_write_triangles(&writer);
+    mdl_write_skins(&writer);
+    mdl_write_triangles(&writer);
     write_frames(&writer);
-    ObBytes trailer = ob_get_bytes(writer.draft.model.attributes, QUAKE_ATTR_MDL_TRAILER);
+    ObBytes trailer = ob_get_bytes(writer.prepared.model.attributes, QUAKE_ATTR_MDL_TRAILER);
     ob_put(&writer.out, trailer.at, trailer.count);
     memcpy(writer.out.bytes.at, &writer.header, sizeof writer.header);
     return writer.out.bytes;

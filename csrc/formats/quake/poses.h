@@ -3,34 +3,34 @@
 
 #include "model/document.h"
 
-enum { OB_POSE_NAME_SIZE = 16, OB_PACKED_VERTEX_SIZE = 4 };
+enum { QUAKE_POSE_NAME_SIZE = 16, QUAKE_PACKED_VERTEX_SIZE = 4 };
 
 /* position = byte * scale + translate */
 typedef struct {
     float scale[3], translate[3];
-} ObBox;
+} QuakeBox;
 
 typedef struct {
-    ObBox box;
+    QuakeBox box;
     const uint8_t *name;
     const uint8_t *vertices; /* x, y, z and the normal's index */
     const int8_t *fine;      /* HD only: 256ths of a step to add */
-} ObPackedPose;
+} QuakePackedPose;
 
-typedef OB_ARRAY(ObPackedPose) ObPackedPoses;
+typedef OB_ARRAY(QuakePackedPose) QuakePackedPoses;
 
 /* Counted from the skin's top left. */
 typedef struct {
     int32_t s, t;
-} ObTexel;
+} QuakeTexel;
 
 /* Files are clockwise. This maps a triangle's corner between the two orders. */
-static inline size_t ob_other_winding(size_t corner) {
+static inline size_t quake_other_winding(size_t corner) {
     return (3 - corner) % 3;
 }
 
 /* A UV is the centre of its texel, as in id's GL renderers. */
-static inline void ob_texel_to_uv(ObTexel texel, ObTexel skin_size, float *uv) {
+static inline void quake_texel_to_uv(QuakeTexel texel, QuakeTexel skin_size, float *uv) {
     uv[0] = (float)((texel.s + 0.5) / OB_MAX(skin_size.s, 1));
     uv[1] = (float)(1 - (texel.t + 0.5) / OB_MAX(skin_size.t, 1));
 }

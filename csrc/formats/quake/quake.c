@@ -22,20 +22,20 @@ static bool is_mdl(ObBytes bytes) {
 }
 
 static void read_md2(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
-    ob_md2_read(job, file, companions, document);
+    md2_read(job, file, companions, document);
     ObModel *model = document->models.at;
-    int32_t clips[OB_ROLES];
-    bool is_weapon = ob_find_roles(model, clips);
-    for (size_t role = 0; is_weapon && role < OB_ROLES; role++) {
+    int32_t clips[QUAKE_ROLES];
+    bool is_weapon = quake_find_roles(model, clips);
+    for (size_t role = 0; is_weapon && role < QUAKE_ROLES; role++) {
         ob_add_text(job, &model->clips.at[clips[role]].attributes, QUAKE_ATTR_ROLE,
-                    ob_role_names[role]);
+                    quake_role_names[role]);
     }
 }
 
 #define QUAKE_FORMAT                                                                               \
     .game = "quake", .attributes = quake_attributes, .vertex_frames = OB_ALL_VERTEX_FRAMES,        \
     .lists_materials = true, .guesses_skin = true, .metres_per_unit = 1.0 / 32,                    \
-    .facing = OB_FACING_X, .to_common = ob_quake_to_common, .from_common = ob_quake_from_common
+    .facing = OB_FACING_X, .to_common = quake_to_common, .from_common = quake_from_common
 
 const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",
@@ -47,13 +47,12 @@ const ObFormat ob_md2_format = {"md2",
                                 .texture_names = ob_textures_of,
                                 .sniff = is_md2,
                                 .read = read_md2,
-                                .check = ob_md2_check,
-                                .arrange = ob_md2_arrange,
-                                .make = ob_md2_make,
-                                .player_clips = ob_md2_player_clips,
-                                .stats = ob_md2_stats,
-                                .write = ob_md2_write};
-const ObFormat ob_quake_mdl_format = {
-    "quake-mdl",           "Quake MDL",          ".mdl",
-    QUAKE_FORMAT,          .sniff = is_mdl,      .read = ob_mdl_read,
-    .check = ob_mdl_check, .write = ob_mdl_write};
+                                .check = md2_check,
+                                .arrange = md2_arrange,
+                                .make = md2_make,
+                                .player_clips = md2_player_clips,
+                                .stats = md2_stats,
+                                .write = md2_write};
+const ObFormat ob_quake_mdl_format = {"quake-mdl",        "Quake MDL",       ".mdl",
+                                      QUAKE_FORMAT,       .sniff = is_mdl,   .read = mdl_read,
+                                      .check = mdl_check, .write = mdl_write};

@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "formats/quake/tables.h"
 
-ObModel *ob_quake_begin(ObJob *job, ObFile file, ObDocument *document, size_t vertex_count,
-                        size_t triangle_count) {
+ObModel *quake_begin(ObJob *job, ObFile file, ObDocument *document, size_t vertex_count,
+                     size_t triangle_count) {
     OB_NEW(job, document->models, 1);
     ObModel *model = document->models.at;
     model->name = ob_file_stem(job, file.name);
@@ -23,19 +23,19 @@ ObModel *ob_quake_begin(ObJob *job, ObFile file, ObDocument *document, size_t ve
     return model;
 }
 
-void ob_quake_add_triangle(ObMesh *mesh, const int32_t *vertices, const ObTexel *texels,
-                           ObTexel skin_size) {
+void quake_add_triangle(ObMesh *mesh, const int32_t *vertices, const QuakeTexel *texels,
+                        QuakeTexel skin_size) {
     ObFloats *uvs = &mesh->uv_sets.at[0].uvs;
     for (size_t corner = 0; corner < 3; corner++, uvs->count += 2) {
-        size_t stored = ob_other_winding(corner);
+        size_t stored = quake_other_winding(corner);
         mesh->corners.at[mesh->corners.count++] = vertices[stored];
-        ob_texel_to_uv(texels[stored], skin_size, &uvs->at[uvs->count]);
+        quake_texel_to_uv(texels[stored], skin_size, &uvs->at[uvs->count]);
     }
     mesh->face_starts.at[mesh->face_starts.count++] = (int32_t)mesh->corners.count;
 }
 
-ObBox ob_quake_read_box(ObJob *job, ObBytes file, size_t offset) {
-    ObBox box;
+QuakeBox quake_read_box(ObJob *job, ObBytes file, size_t offset) {
+    QuakeBox box;
     memcpy(&box, file.at + offset, sizeof box);
     for (size_t axis = 0; axis < 3; axis++) {
         if (!isfinite(256 * fabsf(box.scale[axis]) + fabsf(box.translate[axis]))) {
@@ -47,7 +47,7 @@ ObBox ob_quake_read_box(ObJob *job, ObBytes file, size_t offset) {
 }
 
 /* Returns how many normals are not in the table. */
-static size_t decode(const ObPackedPose *pose, size_t vertex_count, ObFrame *frame) {
+static size_t decode(const QuakePackedPose *pose, size_t vertex_count, ObFrame *frame) {
     size_t unknown = 0;
     for (size_t vertex = 0; vertex < vertex_count; vertex++) {
         const uint8_t *packed = &pose->vertices[4 * vertex];
@@ -57,24 +57,25 @@ static size_t decode(const ObPackedPose *pose, size_t vertex_count, ObFrame *fra
             frame->positions.at[3 * vertex + axis] =
                 steps * pose->box.scale[axis] + pose->box.translate[axis];
         }
-        unknown += packed[3] >= OB_QUAKE_NORMALS;
-        memcpy(&frame->normals.at[3 * vertex], ob_quake_normals[packed[3] % OB_QUAKE_NORMALS],
+        unknown += packed[3] >= QUAKE_NORMALS;
+        memcpy(&frame->normals.at[3 * vertex], quake_normals[packed[3] % QUAKE_NORMALS],
                3 * sizeof(float));
     }
     return unknown;
 }
 
-void ob_quake_read_poses(ObJob *job, ObMesh *mesh, ObPackedPoses poses) {
+void quake_read_poses(ObJob *job, ObMesh *mesh, QuakePackedPoses poses) {
     size_t size = mesh->positions.count;
     float *room = ob_alloc(job, 2 * poses.count, size * sizeof(float));
     size_t unknown = 0;
     OB_NEW(job, mesh->frames, poses.count);
     for (size_t i = 0; i < poses.count; i++, room += 2 * size) {
-        mesh->frames.at[i] = (ObFrame){ob_text_from_field(job, poses.at[i].name, OB_POSE_NAME_SIZE),
-                                       (int32_t)i,
-                                       {room, size},
-                                       {room + size, size},
-                                       {0}};
+        mesh->frames.at[i] =
+            (ObFrame){ob_text_from_field(job, poses.at[i].name, QUAKE_POSE_NAME_SIZE),
+                      (int32_t)i,
+                      {room, size},
+                      {room + size, size},
+                      {0}};
         unknown += decode(&poses.at[i], size / 3, &mesh->frames.at[i]);
     }
     if (unknown > 0) {

@@ -1,6 +1,6 @@
 #include "formats/quake/tables.h"
 
-const float ob_quake_normals[OB_QUAKE_NORMALS][3] = {
+const float quake_normals[QUAKE_NORMALS][3] = {
     {-0.525731F, 0.000000F, 0.850651F},   {-0.442863F, 0.238856F, 0.864188F},
     {-0.295242F, 0.000000F, 0.955423F},   {-0.309017F, 0.500000F, 0.809017F},
     {-0.162460F, 0.262866F, 0.951056F},   {0.000000F, 0.000000F, 1.000000F},
@@ -117,14 +117,14 @@ static const uint32_t colours[OB_PALETTE_COLOURS] = {
     0xFFF393, 0xFFF7C7, 0xFFFFFF, 0x9F5B53,
 };
 
-ObBytes ob_quake_palette(ObJob *job, bool holes) {
+ObBytes quake_palette(ObJob *job, bool holes) {
     ObBytes palette;
     OB_NEW(job, palette, OB_PALETTE_BYTES);
     for (size_t i = 0; i < OB_PALETTE_COLOURS; i++) {
         palette.at[4 * i] = (uint8_t)(colours[i] >> 16);
         palette.at[4 * i + 1] = (uint8_t)(colours[i] >> 8);
         palette.at[4 * i + 2] = (uint8_t)colours[i];
-        palette.at[4 * i + 3] = holes && i == OB_QUAKE_CLEAR_INDEX ? 0 : 255;
+        palette.at[4 * i + 3] = holes && i == QUAKE_CLEAR_INDEX ? 0 : 255;
     }
     return palette;
 }

@@ -9,11 +9,11 @@ enum { COARSE = 1024, FINE = 4096, AXIS_SHIFT = 14 };
 static const double degrees_a_radian = 180 / GLM_PI;
 
 /* What `remainder` gives, which is slow, and which few angles need. */
-static double within_turn(double angle, double turn) {
-    if (fabs(angle) <= turn / 2) {
+static double within_period(double angle, double period) {
+    if (fabs(angle) <= period / 2) {
         return angle;
     }
-    return fabs(angle) < 1.49 * turn ? angle - copysign(turn, angle) : remainder(angle, turn);
+    return fabs(angle) < 1.49 * period ? angle - copysign(period, angle) : remainder(angle, period);
 }
 
 /* Ry * Rx * Rz. */
@@ -51,7 +51,7 @@ TombAngle tomb_angle_of(const float *quaternion) {
     for (size_t axis = 0; axis < 3; axis++) {
         choices[1][axis] = GLM_PI + (axis == 0 ? -x : choices[0][axis]);
         for (size_t i = 0; i < 2; i++) {
-            choices[i][axis] = within_turn(choices[i][axis], 2 * GLM_PI);
+            choices[i][axis] = within_period(choices[i][axis], 2 * GLM_PI);
             sizes[i] += fabs(choices[i][axis]);
         }
     }
@@ -84,7 +84,7 @@ bool tomb_unpack_angle(ObBytes *words, TombAngle *angle) {
 }
 
 uint32_t tomb_steps_of(float degrees, int32_t steps) {
-    return (uint32_t)tomb_round(within_turn(degrees, 360) / 360 * steps, -steps, steps) &
+    return (uint32_t)tomb_round(within_period(degrees, 360) / 360 * steps, -steps, steps) &
            (uint32_t)(steps - 1);
 }
 
@@ -93,19 +93,19 @@ void tomb_pack_angle(TombAngle *angle) {
         return;
     }
     uint32_t both = 0;
-    size_t turning = 0;
+    size_t rotating = 0;
     size_t axis = 2;
     for (size_t i = 0; i < 3; i++) {
         uint32_t steps = tomb_steps_of(angle->degrees[i], COARSE);
         both = both << 10 | steps;
-        turning += steps != 0;
-        bool widest = fabs(within_turn(angle->degrees[i], 360)) >
-                      fabs(within_turn(angle->degrees[axis], 360));
+        rotating += steps != 0;
+        bool widest = fabs(within_period(angle->degrees[i], 360)) >
+                      fabs(within_period(angle->degrees[axis], 360));
         axis = widest ? i : axis;
     }
-    angle->word_count = turning > 1 ? 2 : 1;
-    angle->words[0] = (uint16_t)(turning > 1 ? both >> 16
-                                             : (axis + 1) << AXIS_SHIFT |
-                                                   tomb_steps_of(angle->degrees[axis], FINE));
+    angle->word_count = rotating > 1 ? 2 : 1;
+    angle->words[0] = (uint16_t)(rotating > 1 ? both >> 16
+                                              : (axis + 1) << AXIS_SHIFT |
+                                                    tomb_steps_of(angle->degrees[axis], FINE));
     angle->words[1] = (uint16_t)both;
 }

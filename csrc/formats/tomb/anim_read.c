@@ -5,7 +5,7 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "base/xml.h"
-#include "formats/tomb/lone.h"
+#include "formats/tomb/standalone.h"
 
 const char *const anim_command_types[TOMB_NO_BLEND + 1] = {
     "",           "SetPosition", "SetJumpDistance", "EmptyHands",
@@ -147,5 +147,5 @@ void anim_read(ObJob *job, TombWad *wad) {
     if (number_in(&reader, root, "BlendFrameCount") != 0) {
         tomb_note_extra(job, wad, "blending between animations");
     }
-    tomb_add_lone_animation(job, wad, animation);
+    tomb_add_standalone_animation(job, wad, animation);
 }

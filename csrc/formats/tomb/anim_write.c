@@ -2,7 +2,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "base/xml.h"
-#include "formats/tomb/lone.h"
+#include "formats/tomb/standalone.h"
 
 typedef struct {
     const char *name;

@@ -9,14 +9,14 @@ enum { MOST_MESHES = 32, MOST_VERTICES = 255 };
 
 /* In a .wad a link may lead into another moveable. */
 static bool is_in_table(const ObChecker *checker, int32_t number) {
-    int64_t place = number;
+    int64_t index = number;
     size_t total = 0;
     for (const ObModel *each = checker->document->models.at;
          each < checker->document->models.at + checker->document->models.count; each++) {
-        place += each < checker->model ? (int64_t)each->clips.count : 0;
+        index += each < checker->model ? (int64_t)each->clips.count : 0;
         total += each->clips.count;
     }
-    return strcmp(checker->document->format, ob_wad_format.name) == 0 && ob_in_range(place, total);
+    return strcmp(checker->document->format, ob_wad_format.name) == 0 && ob_in_range(index, total);
 }
 
 /* Core Design's own wads hold junk state changes, whose goals the game never sets. */

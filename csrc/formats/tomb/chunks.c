@@ -167,7 +167,7 @@ static const char *kind_of(ObJob *job, const Chunk *chunk) {
 typedef struct {
     const char *kind;
     ObCursor rest;
-    size_t places; /* old chunks of the kind that are still to come */
+    size_t old_count; /* old chunks of the kind that are still to come */
 } Run;
 
 static Run *run_of(Run *runs, size_t count, const char *kind) {
@@ -194,14 +194,14 @@ void chunk_put_merged(ObBuffer *out, ObCursor old, ObBytes fresh, const char *li
     for (ObCursor list = old; chunk_next(&list, &chunk);) {
         Run *run = run_of(runs, count, kind_of(job, &chunk));
         if (run) {
-            run->places++;
+            run->old_count++;
         }
     }
     while (chunk_next(&old, &chunk)) {
         const char *kind = kind_of(job, &chunk);
         Run *run = run_of(runs, count, kind);
         ObBytes bytes = run || strstr(lists, kind) ? (ObBytes){0} : chunk.whole;
-        if (run && --run->places == 0) {
+        if (run && --run->old_count == 0) {
             bytes = ob_take_rest(&run->rest);
         } else if (run && run->rest.offset < run->rest.bytes.count &&
                    chunk_next(&run->rest, &chunk)) {

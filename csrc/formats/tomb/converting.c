@@ -33,10 +33,11 @@ static void free_textures(ObJob *job, ObImages *images, ObModel *model) {
         OB_UNSHARE(job, mesh->uv_sets);
         OB_UNSHARE(job, mesh->uv_sets.at[0].uvs);
         for (size_t face = 0; face < ob_face_count(mesh); face++) {
-            ObInts shown = model->materials.at[ob_material_of(mesh, face)].images;
+            ObInts textures = model->materials.at[ob_material_of(mesh, face)].images;
             const int32_t *start = &mesh->face_starts.at[face];
-            if (shown.count > 0) {
-                inset_uvs(&images->at[shown.at[0]], &mesh->uv_sets.at[0].uvs.at[2 * (size_t)*start],
+            if (textures.count > 0) {
+                inset_uvs(&images->at[textures.at[0]],
+                          &mesh->uv_sets.at[0].uvs.at[2 * (size_t)*start],
                           (size_t)(start[1] - *start));
             }
         }
@@ -111,20 +112,20 @@ ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *im
     /* Such a model's clips are nothing but frames, and its first frame is its shape. */
     bool only_frames =
         *source && ob_format_named(job, source)->vertex_frames == OB_ALL_VERTEX_FRAMES;
-    ObModel adopted = ob_pick_nodes(job, model, needed_nodes(job, model));
-    for (size_t i = 0; adopted.nodes.count == 0 && i < adopted.meshes.count; i++) {
-        ObMesh *mesh = &adopted.meshes.at[i];
-        if (mesh->frames.count > 1 && adopted.clips.count > 0) {
-            ob_fail_on(
-                job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
-                "\"%s\" moves by vertex frames, but Tomb Raider only turns rigid parts; give it an "
-                "armature in Blender",
-                model->name);
+    ObModel converted = ob_pick_nodes(job, model, needed_nodes(job, model));
+    for (size_t i = 0; converted.nodes.count == 0 && i < converted.meshes.count; i++) {
+        ObMesh *mesh = &converted.meshes.at[i];
+        if (mesh->frames.count > 1 && converted.clips.count > 0) {
+            ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
+                       "\"%s\" moves by vertex frames, but Tomb Raider only rotates rigid parts; "
+                       "give it an "
+                       "armature in Blender",
+                       model->name);
         }
         mesh->positions =
             mesh->frames.count == 1 && only_frames ? mesh->frames.at[0].positions : mesh->positions;
         mesh->frames.count = only_frames ? 0 : mesh->frames.count;
     }
-    adopted.clips.count = only_frames ? 0 : adopted.clips.count;
-    return adopted;
+    converted.clips.count = only_frames ? 0 : converted.clips.count;
+    return converted;
 }

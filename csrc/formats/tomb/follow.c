@@ -5,7 +5,7 @@
 #include "formats/tomb/angles.h"
 
 /* A turn counts as the way that it moves a point this far from the pivot. */
-static const double lever = 256;
+static const double arm_length = 256;
 
 typedef struct {
     vec3 offset;
@@ -18,8 +18,8 @@ static void stand(const TombAnimation *animation, int32_t frame, size_t bones, S
     size_t index = (size_t)(OB_MAX(frame, 0) / rate);
     TombKey *keys[] = {&animation->keys.at[OB_MIN(index, last)],
                        &animation->keys.at[OB_MIN(index + 1, last)]};
-    float share = (float)(OB_MAX(frame, 0) % rate) / (float)rate;
-    glm_vec3_lerp(keys[0]->offset, keys[1]->offset, share, stance->offset);
+    float factor = (float)(OB_MAX(frame, 0) % rate) / (float)rate;
+    glm_vec3_lerp(keys[0]->offset, keys[1]->offset, factor, stance->offset);
     for (size_t bone = 0; bone < bones; bone++) {
         versor ends[2];
         for (size_t i = 0; i < 2; i++) {
@@ -27,14 +27,14 @@ static void stand(const TombAnimation *animation, int32_t frame, size_t bones, S
                                                           : &(TombAngle){0},
                              ends[i]);
         }
-        ob_slerp(ends[0], ends[1], share, stance->rotations[bone]);
+        ob_slerp(ends[0], ends[1], factor, stance->rotations[bone]);
     }
 }
 
 static double distance(Stance *a, Stance *b, size_t bones) {
     double sum = glm_vec3_distance(a->offset, b->offset);
     for (size_t bone = 0; bone < bones; bone++) {
-        sum += lever * ob_angle_between(a->rotations[bone], b->rotations[bone]);
+        sum += arm_length * ob_angle_between(a->rotations[bone], b->rotations[bone]);
     }
     return sum;
 }

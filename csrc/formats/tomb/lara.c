@@ -54,10 +54,10 @@ static bool is_placeholder(const ObModel *model, size_t limb) {
 }
 
 /* Adds the owner's materials to the model, and returns where they start. */
-static int32_t borrow_materials(ObJob *job, ObModel *dressed, const ObModel *owner) {
-    int32_t first = (int32_t)dressed->materials.count;
+static int32_t borrow_materials(ObJob *job, ObModel *assembled, const ObModel *owner) {
+    int32_t first = (int32_t)assembled->materials.count;
     for (size_t i = 0; i < owner->materials.count; i++) {
-        OB_PUSH(job, dressed->materials, owner->materials.at[i]);
+        OB_PUSH(job, assembled->materials, owner->materials.at[i]);
     }
     return first;
 }
@@ -76,7 +76,7 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
 typedef struct {
     ObJob *job;
     const ObModel *skin;
-    mat4 *skin_places, *own_places; /* of each limb at rest: in the skin, and in the wearer */
+    mat4 *skin_matrices, *own_matrices; /* of each limb at rest: in the skin, and in the wearer */
     ObSkin weights;
 } Welder;
 
@@ -86,11 +86,11 @@ static bool weld(Welder *welder, int32_t limb, float *position) {
     for (float *own = mesh->positions.at; own < mesh->positions.at + mesh->positions.count;
          own += 3) {
         vec3 gap;
-        glm_vec3_add(own, welder->skin_places[limb][3], gap);
+        glm_vec3_add(own, welder->skin_matrices[limb][3], gap);
         glm_vec3_sub(gap, position, gap);
         glm_vec3_abs(gap, gap);
         if (glm_vec3_max(gap) <= 1) {
-            glm_vec3_add(own, welder->own_places[limb][3], position);
+            glm_vec3_add(own, welder->own_matrices[limb][3], position);
             return true;
         }
     }
@@ -108,23 +108,24 @@ static void weigh(Welder *welder, int32_t limb, float *position) {
     OB_PUSH(welder->job, welder->weights.starts, (int32_t)welder->weights.slots.count);
 }
 
-static mat4 *rest_places(ObJob *job, const ObModel *model) {
+static mat4 *rest_matrices(ObJob *job, const ObModel *model) {
     return (mat4 *)ob_rest_matrices(job, model).at;
 }
 
 /* One skinned mesh. The first of the joints' own is a dummy. */
 static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *skin,
                             const ObModel *joints) {
-    Welder welder = {job, skin, rest_places(job, skin), rest_places(job, wearer), {.nodes = {0}}};
-    mat4 *places = rest_places(job, joints);
+    Welder welder = {
+        job, skin, rest_matrices(job, skin), rest_matrices(job, wearer), {.nodes = {0}}};
+    mat4 *matrices = rest_matrices(job, joints);
     ObMesh parts[LIMBS];
     OB_PUSH(job, welder.weights.starts, 0);
     OB_NEW(job, welder.weights.inverse_binds, (size_t)16 * LIMBS);
     for (int32_t limb = 0; limb < LIMBS; limb++) {
         OB_PUSH(job, welder.weights.nodes, limb);
-        glm_mat4_inv(welder.own_places[limb], ((mat4 *)welder.weights.inverse_binds.at)[limb]);
+        glm_mat4_inv(welder.own_matrices[limb], ((mat4 *)welder.weights.inverse_binds.at)[limb]);
         ObMesh *part = &parts[limb];
-        *part = ob_moved_mesh(job, &joints->meshes.at[limb], (float *)places[limb]);
+        *part = ob_moved_mesh(job, &joints->meshes.at[limb], (float *)matrices[limb]);
         OB_UNSHARE(job, part->positions);
         for (size_t i = 0; limb > 0 && i < part->positions.count; i += 3) {
             weigh(&welder, limb, &part->positions.at[i]);
@@ -150,21 +151,21 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!body || !(is_lara || is_set) || (!skin && is_placeholder(body, 1))) {
         return *model;
     }
-    ObModel dressed = *model;
-    dressed.meshes.count = dressed.materials.count = 0;
-    borrow_materials(job, &dressed, model);
-    int32_t first = borrow_materials(job, &dressed, body);
+    ObModel assembled = *model;
+    assembled.meshes.count = assembled.materials.count = 0;
+    borrow_materials(job, &assembled, model);
+    int32_t first = borrow_materials(job, &assembled, body);
     for (size_t limb = 0; limb < LIMBS; limb++) {
         ObMesh mesh = is_lara || limb == HEAD || is_placeholder(model, limb)
                           ? borrowed(job, body->meshes.at[limb], first, body->origin)
                           : model->meshes.at[limb];
-        OB_PUSH(job, dressed.meshes, mesh);
+        OB_PUSH(job, assembled.meshes, mesh);
     }
     const ObModel *joints = skin ? find(&slots, document, "LARA_SKIN_JOINTS") : NULL;
     if (joints) {
         ObMesh mesh = borrowed(job, welded_joints(job, model, skin, joints),
-                               borrow_materials(job, &dressed, joints), joints->origin);
-        OB_PUSH(job, dressed.meshes, mesh);
+                               borrow_materials(job, &assembled, joints), joints->origin);
+        OB_PUSH(job, assembled.meshes, mesh);
     }
-    return dressed;
+    return assembled;
 }

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "formats/tomb/attributes.h"
-#include "formats/tomb/build.h"
+#include "formats/tomb/to_document.h"
 
 /* The effect that turns an object round. */
 enum { TURN_ROUND = 0 };

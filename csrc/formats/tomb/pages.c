@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "base/vectors.h"
 #include "image/pixels.h"
-#include "image/shelves.h"
+#include "image/rect_packing.h"
 
 typedef struct {
     int32_t x, y, width, height;
@@ -141,7 +141,7 @@ static int32_t sample_of_area(WadPages *pages, int32_t image, Area area) {
     return *known;
 }
 
-static void turn(TombFace *face) {
+static void rotate_corners(TombFace *face) {
     TombFace old = *face;
     for (int32_t i = 0; i < face->count; i++) {
         face->vertices[i] = old.vertices[(i + 1) % face->count];
@@ -176,7 +176,7 @@ static int32_t find_area(TombFace *face, Area *area) {
     area->y = tomb_round(floor(low[1] + 0.25), -far, far);
     area->width = tomb_round(ceil(high[0] - 0.25), -far, far) - area->x;
     area->height = tomb_round(ceil(high[1] - 0.25), -far, far) - area->y;
-    for (int32_t turns = 0; turns < face->count; turns++, turn(face)) {
+    for (int32_t rotations = 0; rotations < face->count; rotations++, rotate_corners(face)) {
         for (int32_t way = 0; way < (face->count == 4 ? 2 : 8); way++) {
             if (shows(face, low, high, way / 2, way % 2)) {
                 return way % 2 * WAD_MIRRORED | way / 2 << WAD_CORNER_SHIFT;
@@ -186,8 +186,8 @@ static int32_t find_area(TombFace *face, Area *area) {
     return OB_NONE;
 }
 
-static size_t wrapped(float place, int32_t size) {
-    return (size_t)tomb_round(floor(place - floor((double)place / size) * size), 0, size - 1);
+static size_t wrapped(float position, int32_t size) {
+    return (size_t)tomb_round(floor(position - floor((double)position / size) * size), 0, size - 1);
 }
 
 static float side(TombFace *face, int32_t from, int32_t to) {
@@ -199,7 +199,7 @@ static int32_t bake(WadPages *pages, TombFace *face) {
     for (size_t tries = 0; face->count == 3 && tries < 2 &&
                            side(face, 1, 2) < fmaxf(side(face, 0, 1), side(face, 0, 2));
          tries++) {
-        turn(face);
+        rotate_corners(face);
     }
     TombFace quad = *face;
     for (size_t axis = 0; face->count == 3 && axis < 2; axis++) {
@@ -215,12 +215,12 @@ static int32_t bake(WadPages *pages, TombFace *face) {
         for (int32_t x = 0; x < area.width; x++, rgb += 3) {
             float s = ((float)x + 0.5F) / (float)area.width;
             float t = ((float)y + 0.5F) / (float)area.height;
-            vec2 place;
-            glm_vec2_scale(quad.uvs[0], 1 - fmaxf(s, t), place);
-            glm_vec2_muladds(quad.uvs[2], fminf(s, t), place);
-            glm_vec2_muladds(quad.uvs[s > t ? 1 : 3], fabsf(s - t), place);
-            size_t pixel = wrapped(place[1], image->height) * (size_t)image->width +
-                           wrapped(place[0], image->width);
+            vec2 position;
+            glm_vec2_scale(quad.uvs[0], 1 - fmaxf(s, t), position);
+            glm_vec2_muladds(quad.uvs[2], fminf(s, t), position);
+            glm_vec2_muladds(quad.uvs[s > t ? 1 : 3], fabsf(s - t), position);
+            size_t pixel = wrapped(position[1], image->height) * (size_t)image->width +
+                           wrapped(position[0], image->width);
             put_pixel(pages, ob_pixel(image, pixel), rgb);
         }
     }
@@ -243,7 +243,7 @@ uint16_t wad_texture_word(WadPages *pages, TombFace *face, const char *mesh, siz
     return (uint16_t)(face->count == 4 ? (bits ? -sample : sample) : bits | sample);
 }
 
-static void place_patches(WadPages *pages, ObBuffer *pixels) {
+static void put_patches(WadPages *pages, ObBuffer *pixels) {
     size_t own = pages->wad->stored_images.count;
     ObTile *tiles = ob_scratch(pages->job, pages->patches.count, sizeof *tiles);
     for (size_t i = 0; i < pages->patches.count; i++) {
@@ -280,7 +280,7 @@ void wad_finish_pages(WadPages *pages, ObBytes *sections) {
                      &own[i * WAD_PAGE_BYTES]);
         }
     }
-    place_patches(pages, &pixels);
+    put_patches(pages, &pixels);
     sections[WAD_PIXELS] =
         (ObBytes){pixels.bytes.at, pages->patches.count > 0 ? pixels.bytes.count : old.count};
     sections[WAD_SAMPLES] =

@@ -10,7 +10,7 @@ static bool stands_in(const WadPiece *piece, ObBytes section) {
 
 static bool write_over(WadPieces pieces, ObBytes section) {
     for (const WadPiece *piece = pieces.at; piece < pieces.at + pieces.count; piece++) {
-        if (!piece->has_place) {
+        if (!piece->has_offset) {
             return false;
         }
         if (piece->bytes.count > 0) {
@@ -38,7 +38,7 @@ ObBytes wad_lay_out(ObJob *job, WadPieces pieces, ObBytes old, bool *in_place, b
     ObMap moved = ob_map_new(job, pieces.count);
     for (WadPiece *piece = pieces.at; piece < pieces.at + pieces.count; piece++) {
         int32_t unshared = OB_NONE;
-        int32_t *offset = shares && piece->has_place && stands_in(piece, old)
+        int32_t *offset = shares && piece->has_offset && stands_in(piece, old)
                               ? ob_map_slot(&moved, (ObKey){{(int32_t)piece->offset}})
                               : &unshared;
         if (*offset == OB_NONE) {

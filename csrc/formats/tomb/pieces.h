@@ -6,7 +6,7 @@
 typedef struct {
     ObBytes bytes;
     /* Where it was in the section, if it has the same size. Pieces of one place may be shared. */
-    bool has_place;
+    bool has_offset;
     size_t offset; /* the result too */
 } WadPiece;
 

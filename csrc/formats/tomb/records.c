@@ -32,7 +32,7 @@ TombBox tomb_box_around(ObFloats positions) {
 
 float tomb_in_reach(ObJob *job, double number) {
     if (!(fabs(number) <= TOMB_FARTHEST)) {
-        ob_fail(job, OB_CANT_HOLD, "a place or speed of %g passes the limit of a billion units",
+        ob_fail(job, OB_CANT_HOLD, "a position or speed of %g passes the limit of a billion units",
                 number);
     }
     return (float)number;
@@ -69,24 +69,24 @@ bool tomb_put_if_kept(ObBuffer *out, TombSource source) {
     return tomb_is_kept(source);
 }
 
-void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t place) {
+void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset) {
     for (int32_t i = 0; i < face.count; i++) {
         if (!ob_in_range(face.vertices[i], mesh->positions.count / 3)) {
             ob_warn(job, "byte %zu: a face has a vertex that does not exist, and is not shown",
-                    place);
+                    offset);
             return;
         }
     }
     OB_PUSH(job, mesh->faces, face);
 }
 
-void tomb_check_textures(ObJob *job, const TombMesh *mesh, size_t place) {
+void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset) {
     size_t bare = 0;
     for (size_t i = 0; i < mesh->faces.count; i++) {
         bare += mesh->faces.at[i].image == OB_NONE;
     }
     if (bare > 0) {
-        ob_warn(job, "byte %zu: %zu faces of a mesh have a texture that does not exist", place,
+        ob_warn(job, "byte %zu: %zu faces of a mesh have a texture that does not exist", offset,
                 bare);
     }
 }
@@ -188,7 +188,7 @@ void tomb_note_extra(ObJob *job, TombWad *wad, const char *what) {
     OB_PUSH(job, wad->extras, what);
 }
 
-void tomb_add_lone_animation(ObJob *job, TombWad *wad, TombAnimation animation) {
+void tomb_add_standalone_animation(ObJob *job, TombWad *wad, TombAnimation animation) {
     TombObject object = {.slot = OB_NONE};
     size_t count = 1;
     for (size_t i = 0; i < animation.keys.count; i++) {

@@ -178,9 +178,9 @@ static inline int32_t tomb_last_frame(int32_t stored) {
     return stored == UINT16_MAX ? -1 : stored;
 }
 
-/* These warn of a face that is left out, and of faces with no texture. `place` is in the file. */
-void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t place);
-void tomb_check_textures(ObJob *job, const TombMesh *mesh, size_t place);
+/* These warn of a face that is left out, and of faces with no texture. `offset` is in the file. */
+void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset);
+void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset);
 
 static inline bool tomb_has_frame(int32_t operation) {
     return operation >= TOMB_SOUND && operation <= TOMB_NO_BLEND;
@@ -234,4 +234,4 @@ void tomb_key_magenta(ObImage *image);
 void tomb_note_extra(ObJob *job, TombWad *wad, const char *what);
 
 /* A moveable with no meshes around the one animation of an .anim or .trw. */
-void tomb_add_lone_animation(ObJob *job, TombWad *wad, TombAnimation animation);
+void tomb_add_standalone_animation(ObJob *job, TombWad *wad, TombAnimation animation);

@@ -33,10 +33,11 @@ static void order_limbs(ObJob *job, TombRig *rig, int32_t *limb_of) {
         limb->node = (int32_t)i;
         limb->parent = node->parent == OB_NONE ? (int32_t)added - 1 : limb_of[node->parent];
         glm_vec3_copy((float *)node->translation, limb->offset);
-        glm_quat_copy((float *)node->rotation, rig->turns[i]);
+        glm_quat_copy((float *)node->rotation, rig->orientations[i]);
         if (node->parent != OB_NONE) {
             glm_mat4_mulv3(rig->rest[node->parent], limb->offset, 0, limb->offset);
-            glm_quat_mul(rig->turns[node->parent], (float *)node->rotation, rig->turns[i]);
+            glm_quat_mul(rig->orientations[node->parent], (float *)node->rotation,
+                         rig->orientations[i]);
         }
     }
 }
@@ -120,7 +121,7 @@ TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static) {
     ObPose rest = ob_pose(job, model, NULL, 0);
     TombRig rig = {.model = model,
                    .rest = (mat4 *)rest.matrices.at,
-                   .turns = ob_scratch(job, count, sizeof(versor)),
+                   .orientations = ob_scratch(job, count, sizeof(versor)),
                    .carries = ob_scratch(job, count, sizeof(bool))};
     int32_t *limb_of = ob_scratch(job, count, sizeof *limb_of);
     if (is_static) {
@@ -178,12 +179,13 @@ static bool strays(const float *rest, float *samples, size_t count, float tolera
 }
 
 /* Adds how far a limb that carries all faces has moved from its rest, in the model's space. */
-static void add_travel(const TombRig *rig, size_t limb, vec3 *places, size_t count, vec3 *offsets,
-                       versor *rotations) {
+static void add_travel(const TombRig *rig, size_t limb, vec3 *translations, size_t count,
+                       vec3 *offsets, versor *rotations) {
     const ObNode *node = &rig->model->nodes.at[rig->limbs.at[limb].node];
     for (size_t i = 0; i < count; i++) {
         vec3 travel;
-        glm_vec3_sub(places[i], limb == 0 ? GLM_VEC3_ZERO : (float *)node->translation, travel);
+        glm_vec3_sub(translations[i], limb == 0 ? GLM_VEC3_ZERO : (float *)node->translation,
+                     travel);
         if (node->parent != OB_NONE) {
             glm_mat4_mulv3(rig->rest[node->parent], travel, 0, travel);
         }
@@ -200,22 +202,23 @@ static void sample_limb(ObJob *job, const TombRig *rig, const ObClip *clip, size
                         versor *rotations) {
     int32_t index = rig->limbs.at[limb].node;
     const ObNode *node = &rig->model->nodes.at[index];
-    versor *turns = (versor *)sample_node(job, node, tracks[OB_ROTATION], OB_ROTATION, times);
+    versor *orientations =
+        (versor *)sample_node(job, node, tracks[OB_ROTATION], OB_ROTATION, times);
     versor back;
-    glm_quat_conjugate(rig->turns[index], back);
+    glm_quat_conjugate(rig->orientations[index], back);
     for (size_t i = 0; i < times.count; i++) {
-        versor turned;
+        versor rotated;
         float *rotation = rotations[i * rig->limbs.count + limb];
-        glm_quat_mul(turns[i], back, turned);
-        glm_quat_mul(node->parent == OB_NONE ? GLM_QUAT_IDENTITY : rig->turns[node->parent], turned,
-                     rotation);
+        glm_quat_mul(orientations[i], back, rotated);
+        glm_quat_mul(node->parent == OB_NONE ? GLM_QUAT_IDENTITY : rig->orientations[node->parent],
+                     rotated, rotation);
     }
     if (rig->carries[index] || tracks[OB_TRANSLATION]) {
-        float *places = sample_node(job, node, tracks[OB_TRANSLATION], OB_TRANSLATION, times);
+        float *translations = sample_node(job, node, tracks[OB_TRANSLATION], OB_TRANSLATION, times);
         float size = node->parent == OB_NONE ? 1 : glm_vec3_norm(rig->rest[node->parent][0]);
         if (rig->carries[index]) {
-            add_travel(rig, limb, (vec3 *)places, times.count, offsets, rotations);
-        } else if (strays(node->translation, places, times.count, 0.5F / size)) {
+            add_travel(rig, limb, (vec3 *)translations, times.count, offsets, rotations);
+        } else if (strays(node->translation, translations, times.count, 0.5F / size)) {
             ob_warn(job, "clip \"%s\" moves the bone \"%s\", but the format moves only the root",
                     clip->name, node->name);
         }

@@ -17,8 +17,8 @@ typedef struct {
     OB_ARRAY(TombLimb) limbs;
     /* By node: */
     mat4 *rest;
-    versor *turns; /* its rotation at rest, in the model's space */
-    bool *carries; /* all faces hang below it, so it may move as the root does */
+    versor *orientations; /* its rotation at rest, in the model's space */
+    bool *carries;        /* all faces hang below it, so it may move as the root does */
 } TombRig;
 
 /* A static has one limb, whatever its nodes. */

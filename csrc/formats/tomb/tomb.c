@@ -1,15 +1,15 @@
 #include "formats/tomb/tomb.h"
 
 #include "formats/tomb/attributes.h"
-#include "formats/tomb/build.h"
 #include "formats/tomb/checks.h"
 #include "formats/tomb/companions.h"
 #include "formats/tomb/converting.h"
+#include "formats/tomb/from_document.h"
 #include "formats/tomb/lara.h"
-#include "formats/tomb/lone.h"
-#include "formats/tomb/lower.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/making.h"
+#include "formats/tomb/standalone.h"
+#include "formats/tomb/to_document.h"
 #include "formats/tomb/wad.h"
 #include "formats/tomb/wad2.h"
 
@@ -42,8 +42,8 @@ static TombWad *read_records(ObJob *job, const ObFormat *format, ObFile file, Ob
 }
 
 static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
-    tomb_build(job, read_records(job, ob_format_named(job, document->format), file, companions),
-               document);
+    tomb_to_document(
+        job, read_records(job, ob_format_named(job, document->format), file, companions), document);
 }
 
 static const TombWad *base_of(const ObWriteRequest *request) {
@@ -75,20 +75,20 @@ static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
     return read_records(job, format, *file, request->companions);
 }
 
-static TombWad lower_all(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
-                         const TombWad *layout) {
+static TombWad export_all(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                          const TombWad *layout) {
     for (size_t i = 0; i < request->document->models.count; i++) {
         if (ob_get_int(request->document->models.at[i].attributes, OB_ATTR_NEEDS_RIG, 0)) {
             ob_fail(job, OB_CANT_HOLD,
                     "an animation has no meshes to make a wad of; import it onto a rig in Blender");
         }
     }
-    return tomb_lower(job, request, format, base_of(request), layout);
+    return tomb_from_document(job, request, format, base_of(request), layout);
 }
 
 static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const TombWad *layout = layout_for(job, request, &ob_wad_format);
-    TombWad wad = lower_all(job, request, &ob_wad_format, layout);
+    TombWad wad = export_all(job, request, &ob_wad_format, layout);
     /* Its sounds go with a model that leaves its wad for a new one, or is encoded anew. */
     const TombWad *old = layout ? layout : base_of(request);
     TombWad source = {.file.name = ob_get_text(request->options, OB_OPT_SOURCE, ""),
@@ -101,12 +101,12 @@ static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions
 static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
     TombWad wad =
-        lower_all(job, request, &ob_wad2_format, layout_for(job, request, &ob_wad2_format));
+        export_all(job, request, &ob_wad2_format, layout_for(job, request, &ob_wad2_format));
     return wad2_write(job, &wad);
 }
 
 /* The option `clips` says which of several to write. */
-static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFormat *format) {
+static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, const ObFormat *format) {
     const ObDocument *document = request->document;
     size_t count = document->models.count == 1 && document->models.at[0].nodes.count > 0
                        ? document->models.at[0].clips.count
@@ -118,9 +118,9 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
                 format->title);
     }
     const TombWad *base = base_of(request);
-    TombWad wad =
-        tomb_lower(job, request, format, base, base && base->format == format ? base : NULL);
-    if (base && tomb_is_lone(base->format) && base->format != format) {
+    TombWad wad = tomb_from_document(job, request, format, base,
+                                     base && base->format == format ? base : NULL);
+    if (base && base->format->is_only_clip && base->format != format) {
         ob_warn(job, "the links of a .trw count from its own number, which neither file holds; "
                      "import it onto its rig to keep them right");
     }
@@ -134,12 +134,12 @@ static ObBytes write_lone(ObJob *job, const ObWriteRequest *request, const ObFor
 
 static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
-    return write_lone(job, request, &ob_tr_anim_format);
+    return write_standalone(job, request, &ob_tr_anim_format);
 }
 
 static ObBytes write_trw(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     (void)companions;
-    return write_lone(job, request, &ob_trw_format);
+    return write_standalone(job, request, &ob_trw_format);
 }
 
 static ObAttributes stats(ObJob *job, const ObDocument *document) {

@@ -1,6 +1,6 @@
 /* WADMerger's file of one animation. */
 #include "formats/tomb/angles.h"
-#include "formats/tomb/lone.h"
+#include "formats/tomb/standalone.h"
 #include "formats/tomb/wad.h"
 
 enum { VERSION = 190, KIND = 5, STEPS = 1024, ARRAY_HEAD_BYTES = 10 };
@@ -89,7 +89,7 @@ void trw_read(ObJob *job, TombWad *wad) {
         OB_PUSH(job, animation.changes, change);
     }
     wad->body = ob_take_rest(&cursor);
-    tomb_add_lone_animation(job, wad, animation);
+    tomb_add_standalone_animation(job, wad, animation);
 }
 
 static void put_short(ObBuffer *out, double value) {

@@ -119,7 +119,7 @@ TombMesh wad2_read_mesh(TombWad *wad, Chunk chunk) {
     mesh.shaded =
         mesh.colours.count > 0 && (lighting == OB_NONE ? mesh.normals.count == 0 : lighting == 1);
     read_faces(wad, chunk_find(chunk.body, "W2Polys").body, &mesh);
-    tomb_check_textures(chunk.body.job, &mesh, chunk.body.offset);
+    tomb_report_untextured(chunk.body.job, &mesh, chunk.body.offset);
     return mesh;
 }
 

@@ -94,7 +94,7 @@ TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset) {
     }
     size_t end = OB_MIN(cursor.offset + 2 * (quads % 2), cursor.bytes.count);
     mesh.source.bytes = (ObBytes){&section.at[offset], end - first - offset};
-    tomb_check_textures(job, &mesh, first + offset);
+    tomb_report_untextured(job, &mesh, first + offset);
     return mesh;
 }
 

@@ -6,7 +6,7 @@ static const char *const section_names[TOMB_SECTIONS] = {
     "animations",      "state changes",  "dispatches",    "commands",
     "mesh trees",      "keys",           "moveables",     "statics"};
 
-static size_t place_of(const TombWad *wad, const uint8_t *bytes) {
+static size_t offset_of(const TombWad *wad, const uint8_t *bytes) {
     return (size_t)(bytes - wad->file.bytes.at);
 }
 
@@ -40,7 +40,7 @@ static const uint8_t *items_at(ObJob *job, const TombWad *wad, WadSection sectio
     if (count > 0 && (first > total || count > total - first)) {
         ob_fail(job, OB_DAMAGED,
                 "byte %zu: expected %zu %s from number %zu on, but there are %zu; it is damaged",
-                place_of(wad, owner), count, section_names[section], first, total);
+                offset_of(wad, owner), count, section_names[section], first, total);
     }
     return count > 0 ? &wad->sections[section].at[first * size] : NULL;
 }

@@ -11,7 +11,7 @@ typedef struct {
     size_t first, end;
 } Reader;
 
-static size_t place_of(const Reader *reader, size_t index) {
+static size_t offset_of(const Reader *reader, size_t index) {
     return (size_t)(reader->all[index].source.bytes.at - reader->wad->file.bytes.at);
 }
 
@@ -27,9 +27,9 @@ static size_t key_count(const Reader *reader, size_t index) {
                   (2 * (size_t)record->key_words);
     if (end < record->key_offset) {
         ob_warn(reader->job, "byte %zu: the keys of animation %zu have no end, and are left out",
-                place_of(reader, index), index);
+                offset_of(reader, index), index);
     }
-    ob_limit_keys(reader->job, (int64_t)room, place_of(reader, index));
+    ob_limit_keys(reader->job, (int64_t)room, offset_of(reader, index));
     return room;
 }
 
@@ -57,7 +57,7 @@ static TombLink link_to(const Reader *reader, size_t from, size_t target, int32_
     TombLink link = {(int32_t)target - (int32_t)reader->first, frame, NULL};
     if (target >= reader->count) {
         ob_warn(reader->job, "byte %zu: animation %zu leads to animation %zu, which does not exist",
-                place_of(reader, from), from, target);
+                offset_of(reader, from), from, target);
         return link;
     }
     link.frame -= reader->records[target].first_frame;
@@ -110,7 +110,7 @@ static void read_commands(const Reader *reader, size_t index) {
             !ob_in_range(command.operation, TOMB_EFFECT + 1)) {
             ob_warn(reader->job,
                     "byte %zu: the commands of animation %zu are damaged, and left out",
-                    place_of(reader, index), index);
+                    offset_of(reader, index), index);
             animation->commands.count = 0;
             return;
         }

@@ -37,7 +37,7 @@ static WadPieces mesh_pieces(Writer *writer) {
             WadPiece piece = {
                 wad_write_mesh(job, mesh, pages, ob_print(job, "mesh %zu of %s", i, owner)), false,
                 old.count > 0 ? (size_t)(old.at - wad->sections[WAD_MESHES].at) : 0};
-            piece.has_place = old.count == piece.bytes.count;
+            piece.has_offset = old.count == piece.bytes.count;
             OB_PUSH(job, pieces, piece);
         }
     }

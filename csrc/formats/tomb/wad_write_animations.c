@@ -83,11 +83,11 @@ static void add_all_rows(Writer *writer) {
         ranks[i] = before && before->slot == objects.at[i].slot && before->animations.count > 0
                        ? old_number(writer, before->animations.at)
                        : ranks[i - (i > 0)];
-        size_t place = i;
-        for (; place > 0 && ranks[order[place - 1]] > ranks[i]; place--) {
-            order[place] = order[place - 1];
+        size_t index = i;
+        for (; index > 0 && ranks[order[index - 1]] > ranks[i]; index--) {
+            order[index] = order[index - 1];
         }
-        order[place] = i;
+        order[index] = i;
     }
     add_rows(writer, &writer->wad->unowned, "no moveable");
     for (size_t i = 0; i < objects.count; i++) {

@@ -1,0 +1,19 @@
+/* Frames and seconds. */
+#pragma once
+
+#include "base/job.h"
+
+/* A time this close to a whole frame is that frame. Blender merges keys at the same distance. */
+#define OB_FRAME_SLACK 0.01
+
+double ob_snap_frame(double frames);
+double ob_seconds_to_frames(double seconds, double fps);
+double ob_frames_to_seconds(double frames, double fps);
+
+/* Fails unless `value` is positive and finite. `what` names it in the error. */
+void ob_require_positive(ObJob *job, double value, const char *what);
+
+/* A number of keys that a track may have, or a failure. */
+size_t ob_key_count(ObJob *job, double count);
+
+void ob_sort_times(ObDoubles times);

@@ -1,9 +1,0 @@
-/* How far an error in one track can move a point of the model. */
-#pragma once
-
-#include "model/document.h"
-
-/* For each of the clip's tracks, a factor: if every track's error times its factor is within some
- * distance, so is every node and vertex. An error is a length, a change of scale, or the chord
- * that a rotation moves a point at distance 1. */
-double *ob_track_levers(ObJob *job, const ObModel *model, const ObClip *clip);

@@ -1,8 +1,0 @@
-/* Takes a model into another game's axes and units. */
-#pragma once
-
-#include "model/document.h"
-
-/* By quarter turns about Z, counter-clockwise from above. Every node's own axes turn too, so one
- * that had no rotation still has none. */
-ObModel ob_turned_model(ObJob *job, const ObModel *model, int32_t quarters, float scale);

@@ -1,0 +1,66 @@
+/* Translations with rotations, in a file's terms and in the document's. */
+#pragma once
+
+#include "base/vectors.h"
+#include "formats/cal3d/attributes.h"
+#include "formats/cal3d/records.h"
+#include "model/document.h"
+
+/* A node's attribute "stored": what it was built as, and what its file has. */
+typedef struct {
+    CalTransform built, local, space;
+    int32_t id, parent;
+} CalStored;
+
+static inline CalTransform cal_transform_of(const ObNode *node) {
+    CalTransform transform;
+    memcpy(transform.translation, node->translation, sizeof transform.translation);
+    memcpy(transform.rotation, node->rotation, sizeof transform.rotation);
+    return transform;
+}
+
+/* Between the file's rotations and the usual ones, either way. */
+static inline CalTransform cal_conjugated(CalTransform transform) {
+    glm_vec3_negate(transform.rotation);
+    return transform;
+}
+
+/* From a file: conjugated, and of unit length. */
+static inline CalTransform cal_usual(CalTransform transform) {
+    transform = cal_conjugated(transform);
+    if (!(fabsf(glm_vec4_norm2(transform.rotation) - 1) < 1e-5F)) {
+        glm_quat_normalize(transform.rotation);
+    }
+    return transform;
+}
+
+/* `inner`, seen from outside `outer`. */
+static inline CalTransform cal_within(CalTransform outer, CalTransform inner) {
+    CalTransform transform;
+    glm_quat_rotatev(outer.rotation, inner.translation, transform.translation);
+    glm_vec3_add(outer.translation, transform.translation, transform.translation);
+    glm_quat_mul(outer.rotation, inner.rotation, transform.rotation);
+    glm_quat_normalize(transform.rotation);
+    return transform;
+}
+
+static inline CalTransform cal_inverse(CalTransform transform) {
+    CalTransform inverse = cal_conjugated(transform);
+    glm_quat_rotatev(inverse.rotation, transform.translation, inverse.translation);
+    glm_vec3_negate(inverse.translation);
+    return inverse;
+}
+
+/* Offsets multiply by scales and add up, which may overflow. */
+static inline void cal_require_in_reach(ObJob *job, CalTransform transform, const ObNode *node) {
+    if (!glm_vec3_isvalid(transform.translation)) {
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(NODE, node->name),
+                   "node \"%s\" is too far away for single precision", node->name);
+    }
+}
+
+static inline bool cal_stored_in(const ObNode *node, CalStored *stored) {
+    ObBytes bytes = ob_get_bytes(node->attributes, CAL_ATTR_STORED);
+    ob_copy_bytes(stored, bytes.at, bytes.count == sizeof *stored ? sizeof *stored : 0);
+    return bytes.count == sizeof *stored;
+}

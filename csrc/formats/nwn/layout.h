@@ -1,0 +1,67 @@
+/* Where the parts of a compiled file go.
+ *
+ * A file is first compiled in place, each part over its old self in a copy of the base. That keeps
+ * the base's order and padding. If any part has another size, it is laid out anew. */
+#pragma once
+
+#include "base/buffer.h"
+#include "formats/nwn/binary.h"
+#include "formats/nwn/tree.h"
+
+typedef struct {
+    ObBuffer out;
+    ObBytes before;
+    bool *written; /* in place: to notice parts that share their bytes */
+} NwnSection;
+
+typedef struct {
+    ObJob *job;
+    NwnSections base; /* empty if there is none */
+    NwnSection model, raw;
+    bool in_place;
+    bool misfit;
+
+    NwnBlocks nodes; /* the model's */
+    NwnNames names;
+    const int32_t *preorder; /* by which skins number their bones */
+    bool renumbered;
+    ObFloats rest;
+    bool same_rest; /* the tree and its rest pose are the base's */
+} NwnCompiler;
+
+/* A header being filled in. It starts as the base's, or as zeros. */
+typedef struct {
+    uint8_t bytes[NWN_LARGEST_HEADER];
+    size_t size;
+    const uint8_t *before; /* NULL if it is new */
+} NwnHeader;
+
+/* Returns the part's offset. `before` is its old self, within the section's old bytes. */
+uint32_t nwn_put_part(NwnCompiler *compiler, NwnSection *section, ObBytes before, ObBytes now);
+
+/* The old items of one of a header's arrays. */
+ObBytes nwn_old_array(const NwnCompiler *compiler, const NwnHeader *header, size_t at, size_t size);
+void nwn_put_array(NwnCompiler *compiler, NwnHeader *header, size_t at, size_t size, ObBytes items);
+
+static inline void nwn_put_u32(NwnHeader *header, size_t at, uint32_t value) {
+    memcpy(header->bytes + at, &value, sizeof value);
+}
+
+/* Keeps whatever followed the name, if that is unchanged. */
+void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name);
+
+#define NWN_BYTES_OF(array) ((ObBytes){(uint8_t *)(array).at, (array).count * sizeof *(array).at})
+
+/* Fills in a mesh's part of the header. Without a `node` the mesh is empty. `model_node` is the
+ * node itself, or for a clip's node the one that it moves, or NULL. */
+void nwn_compile_mesh(NwnCompiler *compiler, NwnHeader *header, NwnType type, const NwnBlock *node,
+                      const NwnBlock *model_node);
+
+/* The streams of a mesh, split by UV and normal. `picks` gets the vertex behind each of theirs. */
+NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *model_node,
+                             ObInts *picks);
+void nwn_build_skin(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node, ObInts picks,
+                    NwnStreams *streams);
+
+/* Ends a skin's header with the inverse of its table of slots. */
+void nwn_list_bones(ObJob *job, NwnHeader *header, ObBytes table);

@@ -1,0 +1,247 @@
+#include "formats/quake/prepare.h"
+
+#include <math.h>
+
+#include "anim/edit.h"
+#include "anim/frames.h"
+#include "base/text.h"
+#include "formats/quake/attributes.h"
+#include "formats/quake/quake.h"
+#include "formats/quake/roles.h"
+
+static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
+    if (document->models.count != 1 || document->models.at[0].meshes.count != 1 ||
+        document->models.at[0].nodes.count > 0) {
+        ob_fail(job, OB_CANT_HOLD, "%s holds one model of one mesh, with no bones", format->title);
+    }
+}
+
+QuakeFrameRun quake_run_of(const ObClip *clip) {
+    if (clip->tracks.count == 0 || clip->tracks.at[0].channel != OB_FRAME) {
+        return (QuakeFrameRun){clip->name, 0, 0};
+    }
+    ObFloats frames = clip->tracks.at[0].values;
+    return (QuakeFrameRun){clip->name, (size_t)frames.at[0], frames.count};
+}
+
+/* A clip's only name in the file is that of its frames. */
+static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
+                             const ObDocument *base) {
+    ObClips before = base && base->models.count > 0 ? base->models.at[0].clips : (ObClips){0};
+    if (!ob_in_range(clip->origin, before.count) ||
+        strcmp(before.at[clip->origin].name, clip->name) == 0) {
+        return;
+    }
+    QuakeFrameRun run = quake_run_of(clip);
+    OB_UNSHARE(job, model->meshes.at[0].frames);
+    for (size_t i = 0; i < run.count; i++) {
+        model->meshes.at[0].frames.at[run.first + i].name =
+            ob_frame_name(job, clip->name, i, run.count);
+    }
+}
+
+static ObModel conformed(ObJob *job, const ObModel *given, bool groups) {
+    ObModel model = ob_editable_model(job, given);
+    model.wraps = true;
+    /* New clips go first: once they have their own frames, the old ones keep their places. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < model.clips.count; i++) {
+            if ((model.clips.at[i].origin == OB_NONE) != (pass == 0)) {
+                continue;
+            }
+            ObClipEdit edit = ob_begin_edit(job, &model, i);
+            if (edit.clip->rate == 0 &&
+                !(groups && ob_get_int(edit.clip->attributes, QUAKE_ATTR_GROUP, 0))) {
+                edit.clip->rate = QUAKE_FPS;
+            }
+            ob_conform_frames(edit);
+        }
+    }
+    return model;
+}
+
+ObModel quake_as_written(ObJob *job, const ObModel *model) {
+    return conformed(job, model, true);
+}
+
+static void report_clip(const QuakePrepared *prepared, const ObClip *clip, bool groups) {
+    bool grouped = ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
+    if (grouped && !groups) {
+        ob_warn(prepared->job, "MD2 has no frame groups, so \"%s\" becomes plain frames",
+                clip->name);
+    }
+    size_t count = quake_run_of(clip).count;
+    if (!(grouped && groups) && fabs(clip->rate - QUAKE_FPS) > 1e-6) {
+        ob_warn(prepared->job,
+                "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
+                "not %g s",
+                count, clip->name, (double)count / QUAKE_FPS, clip->seconds);
+    }
+    /* These two go into game code. */
+    size_t lost = 0;
+    for (size_t i = 0; i < clip->events.count; i++) {
+        const char *name = clip->events.at[i].name;
+        lost += !ob_get_int(prepared->request->options, QUAKE_OPT_HEADER, 0) ||
+                !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
+    }
+    if (lost > 0) {
+        ob_warn(prepared->job, "Quake's formats hold no events, so those of \"%s\" are left out",
+                clip->name);
+    }
+}
+
+static bool joins_base_vertices(const QuakePrepared *prepared, size_t triangle, int32_t origin) {
+    for (size_t corner = 0; origin != OB_NONE && corner < 3; corner++) {
+        int32_t vertex = prepared->triangles.vertices[3 * triangle + corner];
+        if (prepared->vertex_origins[vertex] !=
+            prepared->base->corners.at[3 * (size_t)origin + corner]) {
+            return false;
+        }
+    }
+    return origin != OB_NONE;
+}
+
+static void compare_with_base(QuakePrepared *prepared) {
+    const ObMesh *base = prepared->base;
+    const ObTriangles *triangles = &prepared->triangles;
+    size_t vertex_count = ob_vertex_count(prepared->mesh);
+    bool same = vertex_count == ob_vertex_count(base) && triangles->count == ob_face_count(base);
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        prepared->vertex_origins[vertex] =
+            ob_origin_of(prepared->mesh->vertex_origins, vertex, ob_vertex_count(base));
+        same = same && prepared->vertex_origins[vertex] == (int32_t)vertex;
+    }
+    bool *survives = ob_scratch(prepared->job, ob_face_count(base), sizeof *survives);
+    for (size_t i = 0; i < triangles->count; i++) {
+        int32_t origin = ob_origin_of(prepared->mesh->face_origins, (size_t)triangles->faces[i],
+                                      ob_face_count(base));
+        bool kept = joins_base_vertices(prepared, i, origin);
+        if (kept) {
+            prepared->triangle_origins[i] = origin;
+            survives[origin] = true;
+        }
+        for (size_t corner = 0; !kept && corner < 3; corner++) {
+            prepared->refaced[triangles->vertices[3 * i + corner]] = true;
+        }
+        same = same && prepared->triangle_origins[i] == (int32_t)i;
+    }
+    bool *bereft = ob_scratch(prepared->job, ob_vertex_count(base), sizeof *bereft);
+    for (size_t corner = 0; corner < base->corners.count; corner++) {
+        bereft[base->corners.at[corner]] |= !survives[corner / 3];
+    }
+    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
+        prepared->refaced[vertex] |=
+            prepared->vertex_origins[vertex] != OB_NONE && bereft[prepared->vertex_origins[vertex]];
+    }
+    prepared->same_triangles = same;
+}
+
+QuakePrepared quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                            const QuakePackedPoses *base_poses) {
+    require_one_mesh(job, request->document, format);
+    bool is_mdl = format == &ob_quake_mdl_format;
+    QuakePrepared prepared = {.job = job,
+                              .request = request,
+                              .model = conformed(job, request->document->models.at, is_mdl)};
+    if (!is_mdl) {
+        md2_order_frames(job, request, &prepared.model);
+    }
+    for (size_t i = 0; i < prepared.model.clips.count; i++) {
+        pass_on_new_name(job, &prepared.model, &prepared.model.clips.at[i], request->base);
+        report_clip(&prepared, &prepared.model.clips.at[i], is_mdl);
+    }
+    ObMesh *mesh = prepared.model.meshes.at;
+    if (mesh->frames.count == 0 && !(base_poses && base_poses->count == 0)) {
+        OB_NEW(job, mesh->frames, 1);
+        mesh->frames.at[0] =
+            (ObFrame){.name = "frame1", .origin = OB_NONE, .positions = mesh->positions};
+    }
+    if (mesh->uv_sets.count > 1) {
+        ob_warn(job, "%s holds one UV map, so only \"%s\" is written", format->title,
+                mesh->uv_sets.at[0].name);
+    } else if (mesh->uv_sets.count == 0) {
+        ob_warn(job, "the mesh has no UV map, so it shows one texel of its skin");
+    }
+    for (size_t face = 1; face < mesh->face_materials.count; face++) {
+        if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
+            ob_warn(job, "the faces have several materials, but the game shows one skin on all");
+            break;
+        }
+    }
+    prepared.mesh = mesh;
+    prepared.triangles = ob_triangulate(job, mesh);
+    prepared.vertex_origins = ob_scratch_indices(job, ob_vertex_count(mesh));
+    prepared.triangle_origins = ob_scratch_indices(job, prepared.triangles.count);
+    prepared.refaced = ob_scratch(job, ob_vertex_count(mesh), sizeof(bool));
+    if (base_poses) {
+        prepared.base_model = request->base->models.at;
+        prepared.base = prepared.base_model->meshes.at;
+        prepared.base_poses = *base_poses;
+        compare_with_base(&prepared);
+    }
+    return prepared;
+}
+
+void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs) {
+    size_t frame_count = prepared->mesh->frames.count;
+    size_t *run_ends = ob_scratch(prepared->job, frame_count, sizeof *run_ends);
+    for (size_t i = 0; i < runs.count; i++) {
+        run_ends[runs.at[i].first] = runs.at[i].first + runs.at[i].count;
+    }
+    for (size_t i = 0; i < prepared->model.clips.count; i++) {
+        QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[i]);
+        if (run.count > 0 && run_ends[run.first] < run.first + run.count) {
+            ob_warn(prepared->job,
+                    "clips are told by their frames' names, so \"%s\" (frames %zu to %zu) will not "
+                    "read back as one clip of its own",
+                    run.name, run.first, run.first + run.count - 1);
+        }
+    }
+}
+
+static int32_t texel_under(const QuakePrepared *prepared, double factor, int32_t size,
+                           int32_t largest) {
+    double texel = floor(factor * OB_MAX(size, 1));
+    if (texel >= largest || texel < -largest) {
+        ob_fail_on(prepared->job, OB_CANT_HOLD, OB_CULPRIT(MESH, prepared->mesh->name),
+                   "a UV lies %.0f texels from the skin's corner, but the format reaches only %d; "
+                   "move it onto the skin",
+                   texel, largest);
+    }
+    /* The skin's far edge belongs to its last texel. */
+    return (int32_t)texel - (factor == 1);
+}
+
+void quake_texels(const QuakePrepared *prepared, size_t triangle, QuakeTexel skin_size,
+                  int32_t largest, QuakeTexel *texels) {
+    for (size_t i = 0; prepared->mesh->uv_sets.count > 0 && i < 3; i++) {
+        size_t corner = (size_t)prepared->triangles.corners[3 * triangle + quake_other_winding(i)];
+        const float *uv = &prepared->mesh->uv_sets.at[0].uvs.at[2 * corner];
+        texels[i] = (QuakeTexel){texel_under(prepared, uv[0], skin_size.s, largest),
+                                 texel_under(prepared, 1.0 - uv[1], skin_size.t, largest)};
+    }
+}
+
+bool quake_keeps_uvs(const QuakePrepared *prepared, size_t triangle) {
+    int32_t origin = prepared->triangle_origins[triangle];
+    bool same = origin != OB_NONE && prepared->mesh->uv_sets.count > 0;
+    for (size_t i = 0; same && i < 3; i++) {
+        size_t corner = (size_t)prepared->triangles.corners[3 * triangle + i];
+        same = ob_same_bytes(&prepared->mesh->uv_sets.at[0].uvs.at[2 * corner],
+                             &prepared->base->uv_sets.at[0].uvs.at[2 * (3 * (size_t)origin + i)],
+                             2 * sizeof(float));
+    }
+    return same;
+}
+
+QuakeTexel quake_skin_size(const ObModel *model) {
+    ObInts size = ob_get_ints(model->attributes, QUAKE_ATTR_SKIN_SIZE);
+    return size.count == 2 ? (QuakeTexel){size.at[0], size.at[1]} : (QuakeTexel){0};
+}
+
+void quake_report_trailer(ObJob *job, ObAttributes attributes, ObBytesName name) {
+    size_t size = ob_get_bytes(attributes, name).count;
+    if (size > 0) {
+        ob_warn(job, "the %zu bytes that followed the model in its own format are left out", size);
+    }
+}

@@ -1,0 +1,56 @@
+/* Packs frames into bytes, reusing the base's for each vertex that did not move. */
+#pragma once
+
+#include "base/buffer.h"
+#include "formats/quake/prepare.h"
+#include "formats/quake/tables.h"
+
+typedef struct {
+    float low[3], high[3];
+} QuakeExtent;
+
+/* Quake's normals mirror across each axis, so a search needs only those of one octant. */
+typedef struct {
+    size_t count;
+    uint8_t mirrors[QUAKE_NORMALS][8]; /* by the signs of x, y and z */
+} QuakeOctant;
+
+typedef struct {
+    const QuakePrepared *prepared;
+    QuakeOctant octant;
+    float *normals;
+    bool *moved, *relit;
+    double worst_error; /* of a converted model */
+    const char *worst_frame;
+    /* Of the frame in hand: */
+    const ObFrame *frame;
+    const QuakePackedPose *before; /* NULL if it is new */
+    size_t moved_count;
+} QuakeQuantizer;
+
+QuakeQuantizer quake_begin_quantizing(const QuakePrepared *prepared);
+
+/* Takes up a frame, and finds which of its vertices moved. */
+void quake_take_frame(QuakeQuantizer *quantizer, size_t index);
+
+void quake_put_frame_name(const QuakeQuantizer *quantizer, ObBuffer *out);
+
+/* Writes four bytes a vertex, and if `fine` is not NULL three more there. */
+void quake_quantize_vertices(QuakeQuantizer *quantizer, const QuakeBox *box, uint8_t *packed,
+                             int8_t *fine);
+
+/* Says how far rounding moved the vertices of a converted model. */
+void quake_report_rounding(const QuakeQuantizer *quantizer);
+
+QuakeExtent quake_extent_of(const ObFrame *frames, size_t count);
+
+/* The smallest box around the extent, but with each axis of `old` that still holds it. */
+QuakeBox quake_fit_box(ObJob *job, QuakeExtent extent, const QuakeBox *old);
+
+QuakeOctant quake_octant(void);
+
+enum { QUAKE_NORMALS_AT_ONCE = 32 };
+
+/* For up to QUAKE_NORMALS_AT_ONCE directions. */
+void quake_nearest_normals(const QuakeOctant *octant, const float *directions, size_t count,
+                           uint8_t *indices);

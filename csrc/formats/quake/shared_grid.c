@@ -1,0 +1,50 @@
+#include "formats/quake/shared_grid.h"
+
+#include "base/vectors.h"
+
+/* One of the 255 steps is lost to starting on a multiple. */
+static const float steps_a_box = 254;
+static const float worth_a_jump = 1.5F;
+
+static void widen(const ObFrame *frames, size_t count, float *steps) {
+    for (size_t i = 0; i < count; i++) {
+        QuakeExtent extent = quake_extent_of(&frames[i], 1);
+        for (size_t axis = 0; axis < 3; axis++) {
+            steps[axis] = fmaxf(steps[axis], (extent.high[axis] - extent.low[axis]) / steps_a_box);
+        }
+    }
+}
+
+float *quake_steps(const QuakePrepared *prepared) {
+    ObFrames frames = prepared->mesh->frames;
+    vec3 *steps = ob_scratch(prepared->job, frames.count, sizeof *steps);
+    vec3 common = {0};
+    widen(frames.at, frames.count, common);
+    for (size_t i = 0; i < frames.count; i++) {
+        glm_vec3_copy(common, steps[i]);
+    }
+    for (size_t clip = 0; clip < prepared->model.clips.count; clip++) {
+        QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[clip]);
+        vec3 own = {0};
+        widen(&frames.at[run.first], run.count, own);
+        for (size_t i = 0; i < 3 * run.count; i++) {
+            if (own[i % 3] * worth_a_jump < common[i % 3]) {
+                steps[run.first + i / 3][i % 3] = own[i % 3];
+            }
+        }
+    }
+    return (float *)steps;
+}
+
+QuakeBox quake_box_on_grid(ObJob *job, QuakeExtent extent, const float *steps) {
+    QuakeBox box = quake_fit_box(job, extent, NULL);
+    for (size_t axis = 0; axis < 3; axis++) {
+        double start = floor((double)extent.low[axis] / steps[axis]) * steps[axis];
+        /* A float can't hold a multiple that is too many steps out. */
+        if (isnormal(steps[axis]) && fabs(start) < 1e5 * steps[axis]) {
+            box.scale[axis] = steps[axis];
+            box.translate[axis] = (float)start;
+        }
+    }
+    return box;
+}

@@ -1,0 +1,212 @@
+#include "formats/tomb/from_document.h"
+
+#include "formats/tomb/attributes.h"
+#include "formats/tomb/slot_choice.h"
+#include "formats/tomb/tomb.h"
+
+const char *tomb_stored_name(const TombDraft *draft, const char *name, const char *old_name,
+                             const char *old_stored) {
+    const ObFormat *format = draft->exporter->wad.format;
+    if (format == &ob_wad_format || format == &ob_trw_format) {
+        return NULL;
+    }
+    return draft->exporter->keeps_bytes && old_name && strcmp(name, old_name) == 0 ? old_stored
+                                                                                   : name;
+}
+
+/* An image takes the place of its origin if it has the same size, since faces count in pixels. */
+static void number_images(TombExporter *exporter, const TombWad *layout) {
+    ObJob *job = exporter->job;
+    const ObDocument *document = exporter->request->document;
+    size_t own = layout ? layout->images.count : 0;
+    exporter->wad.images.count = 0;
+    for (size_t i = 0; i < own; i++) {
+        OB_PUSH(job, exporter->wad.images, layout->images.at[i]);
+    }
+    bool *claimed = ob_scratch(job, own, sizeof *claimed);
+    exporter->image_of = ob_scratch(job, document->images.count, sizeof(int32_t));
+    for (size_t i = 0; i < document->images.count; i++) {
+        const ObImage *image = &document->images.at[i];
+        int32_t origin = exporter->keeps_bytes ? image->origin : OB_NONE;
+        ObImage *old = ob_in_range(origin, own) ? &exporter->wad.images.at[origin] : NULL;
+        if (old && !claimed[origin] && old->width == image->width && old->height == image->height) {
+            claimed[origin] = true;
+            *old = *image;
+            exporter->image_of[i] = origin;
+        } else {
+            exporter->image_of[i] = (int32_t)exporter->wad.images.count;
+            OB_PUSH(job, exporter->wad.images, *image);
+        }
+    }
+}
+
+static const TombBone *old_bone(const TombDraft *draft, size_t index) {
+    int32_t node = draft->rig.limbs.at[index].node;
+    int32_t origin = node == OB_NONE ? OB_NONE : draft->model->nodes.at[node].origin;
+    return draft->old && ob_in_range(origin, draft->old_model->nodes.count)
+               ? &draft->old->bones.at[origin]
+               : NULL;
+}
+
+static TombBone export_bone(TombDraft *draft, size_t index) {
+    const TombLimb *limb = &draft->rig.limbs.at[index];
+    const TombBone *old = old_bone(draft, index);
+    size_t origin = old ? (size_t)(old - draft->old->bones.at) : 0;
+    TombBone bone = {.parent = limb->parent, .mesh = tomb_mesh_from_document(draft, &limb->mesh)};
+    bone.name = tomb_stored_name(
+        draft, limb->node == OB_NONE ? "root" : draft->model->nodes.at[limb->node].name,
+        old ? draft->old_model->nodes.at[origin].name : NULL, old ? old->name : NULL);
+    if (index > 0) {
+        tomb_swap_axes(limb->offset, bone.offset);
+    }
+    bool in_place = old && origin == index && old->parent == bone.parent;
+    bool unmoved =
+        in_place && (index == 0 || glm_vec3_distance(bone.offset, (float *)old->offset) < 0.01F);
+    if (unmoved) {
+        glm_vec3_copy((float *)old->offset, bone.offset);
+    }
+    if (old && origin != index) {
+        ob_warn(
+            draft->job,
+            "%s: the bone \"%s\" is now mesh %zu, not %zu; the game knows some meshes by number",
+            draft->model->name, draft->model->nodes.at[limb->node].name, index, origin);
+    }
+    bone.operation = old ? old->operation : 0;
+    bone.source = tomb_source_from(draft, old ? &old->source : NULL,
+                                   unmoved && (!bone.name || bone.name == old->name));
+    draft->object.same_tree &= in_place;
+    draft->reshaped |= !unmoved && !draft->object.is_static;
+    return bone;
+}
+
+static bool fits_closely(TombBox box, TombBox around) {
+    const float slack = 4;
+    return glm_vec3_distance(box.low, around.low) < slack &&
+           glm_vec3_distance(box.high, around.high) < slack;
+}
+
+/* A box that was left alone follows a changed mesh, unless it was made to differ from the mesh. */
+static TombBox static_box(const TombDraft *draft, ObFloatsName name, const TombBox *old,
+                          bool always_follows) {
+    ObDoubles numbers = ob_get_floats(draft->model->attributes, name);
+    TombBox around = tomb_box_around(draft->object.bones.at[0].mesh.positions);
+    if (numbers.count != 6) {
+        return around;
+    }
+    TombBox box;
+    for (size_t i = 0; i < 3; i++) {
+        box.low[i] = (float)fmax(-1e9, fmin(numbers.at[i], 1e9));
+        box.high[i] = (float)fmax(-1e9, fmin(numbers.at[3 + i], 1e9));
+    }
+    if (!old || !ob_same_attribute(OB_FIND_ATTRIBUTE(draft->model->attributes, name),
+                                   OB_FIND_ATTRIBUTE(draft->old_model->attributes, name))) {
+        return tomb_swapped_box(box);
+    }
+    bool follows = always_follows ||
+                   fits_closely(*old, tomb_box_around(draft->old->bones.at[0].mesh.positions));
+    return draft->reshaped && follows ? around : *old;
+}
+
+static void export_static(TombDraft *draft) {
+    const int32_t usual_flags = 2;
+    const TombObject *old = draft->old;
+    TombObject *object = &draft->object;
+    object->visibility =
+        static_box(draft, TOMB_ATTR_VISIBILITY, old ? &old->visibility : NULL, true);
+    object->collision = static_box(draft, TOMB_ATTR_COLLISION, old ? &old->collision : NULL, false);
+    object->flags = ob_get_int(draft->model->attributes, TOMB_ATTR_STATIC_FLAGS, usual_flags);
+    if (draft->model->clips.count > 0) {
+        ob_warn(draft->job, "%s is a static, so its clips are left out", draft->model->name);
+    }
+}
+
+static TombObject export_object(TombExporter *exporter, const ObModel *model,
+                                TombSlotChoice choice) {
+    ObJob *job = exporter->job;
+    TombDraft draft = {.job = job,
+                       .exporter = exporter,
+                       .model = model,
+                       .rig = tomb_fit_rig(job, model, choice.is_static),
+                       .object = {.slot = choice.slot, .is_static = choice.is_static},
+                       .plain_image = ob_scratch_indices(job, model->materials.count + 1)};
+    const TombWad *base = exporter->base;
+    if (base && ob_in_range(model->origin, base->objects.count) &&
+        base->objects.at[model->origin].is_static == choice.is_static) {
+        draft.old = &base->objects.at[model->origin];
+        draft.old_model = &exporter->request->base->models.at[model->origin];
+    }
+    /* Blender and the fit give even a moveable with no meshes a root. */
+    bool boneless = draft.old && draft.old->bones.count == 0 && model->meshes.count == 0;
+    TombObject *object = &draft.object;
+    OB_NEW(job, object->bones, boneless ? 0 : draft.rig.limbs.count);
+    object->same_tree = draft.old && draft.old->bones.count == object->bones.count;
+    for (size_t i = 0; i < object->bones.count; i++) {
+        object->bones.at[i] = export_bone(&draft, i);
+    }
+    if (!object->same_tree) {
+        tomb_find_operations(job, object);
+        draft.reshaped = draft.reshaped || !choice.is_static;
+    }
+    if (choice.is_static) {
+        export_static(&draft);
+    } else {
+        tomb_clips_from_document(&draft);
+    }
+    object->source = tomb_source_from(&draft, draft.old ? &draft.old->source : NULL, false);
+    object->before = exporter->keeps_bytes ? draft.old : NULL;
+    return *object;
+}
+
+static void report_extras(ObJob *job, const TombWad *base) {
+    for (size_t i = 0; i < base->extras.count; i++) {
+        ob_warn(job, "left out, of what %s holds: %s", base->file.name, base->extras.at[i]);
+    }
+}
+
+/* Encoding anew has no base to ask. */
+static void report_unread(ObJob *job, const ObModel *model) {
+    const char *extras = ob_get_text(model->attributes, TOMB_ATTR_EXTRAS, NULL);
+    if (extras) {
+        ob_warn(job, "left out, of what its file holds: %s", extras);
+    }
+}
+
+TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                           const TombWad *base, const TombWad *layout) {
+    const ObDocument *document = request->document;
+    TombExporter exporter = {job, request, base, base && base == layout, {0}, NULL};
+    if (layout) {
+        exporter.wad = *layout;
+    } else {
+        int32_t own = document->models.count > 0
+                          ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
+                          : TOMB_TR4;
+        exporter.wad.game = format == &ob_wad_format ? TOMB_TR4 : own;
+        exporter.wad.game = format == &ob_wad2_format
+                                ? ob_get_int(request->options, TOMB_ATTR_GAME, exporter.wad.game)
+                                : exporter.wad.game;
+    }
+    exporter.wad.format = format;
+    if (base && !layout && (base->format != format || format != &ob_wad_format) &&
+        format->is_only_clip == base->format->is_only_clip) {
+        report_extras(job, base);
+    }
+    if (!base && document->models.count > 0 && !format->is_only_clip) {
+        report_unread(job, document->models.at);
+    }
+    if (base && base->format == &ob_wad2_format && format == &ob_wad_format) {
+        ob_warn(job, "a .wad holds no names of bones, meshes or animations");
+    }
+    number_images(&exporter, layout);
+    TombObjects others = layout && layout != base ? layout->objects : (TombObjects){0};
+    const TombSlotChoice *choices =
+        format->is_only_clip ? ob_scratch(job, document->models.count, sizeof *choices)
+                             : tomb_choose_slots(job, document, exporter.wad.game, others);
+    TombObjects objects;
+    OB_NEW(job, objects, document->models.count);
+    for (size_t i = 0; i < objects.count; i++) {
+        objects.at[i] = export_object(&exporter, &document->models.at[i], choices[i]);
+    }
+    exporter.wad.objects = tomb_arrange(job, objects, others);
+    return exporter.wad;
+}
