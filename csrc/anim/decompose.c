@@ -3,7 +3,8 @@
 #include "anim/sample.h"
 #include "base/vectors.h"
 
-/* Returns whether the matrix also shears, which no node can. */
+/* Splits a matrix into translation, rotation and scale. Returns whether it also shears, which no
+ * node can. */
 static bool decompose(mat4 matrix, float *translation, float *rotation, float *scale) {
     glm_vec3_copy(matrix[3], translation);
     float sign = glm_mat4_det(matrix) < 0 ? -1 : 1;

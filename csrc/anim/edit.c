@@ -11,7 +11,7 @@ ObModel ob_editable_model(ObJob *job, const ObModel *model) {
 
 ObClipEdit ob_begin_edit(ObJob *job, ObModel *model, size_t clip_index) {
     ObClip *clip = &model->clips.at[clip_index];
-    clip->inherited = ""; /* an edit makes it the model's own */
+    clip->inherited = ""; /* An edit makes it the model's own. */
     clip->seconds = OB_MAX(clip->seconds, 0);
     OB_UNSHARE(job, clip->tracks);
     OB_UNSHARE(job, clip->events);

@@ -1,16 +1,16 @@
-/* Changes to one clip's timing. Events move with the keys. */
+/* Changes the timing of one clip. Events move with the keys. */
 #pragma once
 
 #include "model/document.h"
 
 typedef struct {
     ObJob *job;
-    ObModel *model; /* owns its lists of meshes and clips */
+    ObModel *model; /* It owns its lists of meshes and clips. */
     size_t index;
     ObClip *clip;
 } ObClipEdit;
 
-/* A copy of the model whose clips may be edited. */
+/* Returns a copy of the model whose clips may be edited. */
 ObModel ob_editable_model(ObJob *job, const ObModel *model);
 ObClipEdit ob_begin_edit(ObJob *job, ObModel *model, size_t clip_index);
 
@@ -20,7 +20,7 @@ void ob_store_track(ObClipEdit edit, size_t track_index, ObTrack track);
 /* Adds one key to a track that began without any. */
 void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value);
 
-/* The moment of the clip that each frame shows in a game that wraps. */
+/* Returns the moment of the clip that each frame shows in a game that wraps. */
 ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps);
 
 void ob_resample_to_rate(ObClipEdit edit, double fps);

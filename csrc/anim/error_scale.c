@@ -2,13 +2,15 @@
 
 #include "base/vectors.h"
 
-/* Upper bounds for one node over the whole clip. */
+/* These are upper bounds for one node over the whole clip. */
 typedef struct {
-    double offset;               /* from its parent */
-    double scale;                /* its own */
-    double parent_scale;         /* of all above it */
-    double reach;                /* to the furthest point that it carries, before its own scale */
-    size_t tracks, above, below; /* moving tracks: its own, and the most on a chain through it */
+    double offset;       /* This is the distance from its parent. */
+    double scale;        /* This is its own scale. */
+    double parent_scale; /* This is the scale of all nodes above it. */
+    /* This is the distance to the furthest point that it carries, before its own scale. */
+    double reach;
+    /* These count moving tracks: its own, and the most on a chain through it. */
+    size_t tracks, above, below;
 } Joint;
 
 static double longest(const float *vectors, size_t count) {

@@ -6,7 +6,7 @@
 #include "base/limits.h"
 
 double ob_snap_frame(double frames) {
-    const double rounding = 1e-9; /* so that 1.01 counts, whose nearest double is a little more */
+    const double rounding = 1e-9; /* This lets 1.01 count, whose nearest double is a little more. */
     double whole = round(frames);
     return fabs(frames - whole) <= OB_FRAME_SLACK + rounding ? whole : frames;
 }

@@ -1,4 +1,4 @@
-/* Frames and seconds. */
+/* Converts between frames and seconds. */
 #pragma once
 
 #include "base/job.h"
@@ -13,7 +13,7 @@ double ob_frames_to_seconds(double frames, double fps);
 /* Fails unless `value` is positive and finite. `what` names it in the error. */
 void ob_require_positive(ObJob *job, double value, const char *what);
 
-/* A number of keys that a track may have, or a failure. */
+/* Returns a number of keys as an integer, or fails if a track may not have so many. */
 size_t ob_key_count(ObJob *job, double count);
 
 void ob_sort_times(ObDoubles times);

@@ -60,7 +60,8 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     }
 }
 
-/* The same for UVs, by treating them as the positions of another mesh. */
+/* Blends a mesh's UVs as its shape is blended, by treating them as the positions of another
+ * mesh. */
 static ObFloats uvs_at(ObJob *job, const ObMesh *flat, int32_t mesh_index, ObTracks tracks,
                        double seconds) {
     ObFloats uvs;
@@ -69,7 +70,7 @@ static ObFloats uvs_at(ObJob *job, const ObMesh *flat, int32_t mesh_index, ObTra
     return uvs;
 }
 
-/* It has no positions if no frame moves the UVs. */
+/* Returns a mesh whose positions are another's UVs. It has none if no frame moves the UVs. */
 static ObMesh uvs_as_mesh(ObJob *job, const ObMesh *mesh) {
     ObMesh flat = {.frames = mesh->frames};
     OB_UNSHARE(job, flat.frames);
@@ -120,7 +121,7 @@ ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, Ob
         blended[i] = shown == OB_NONE;
         blends += blended[i];
     }
-    /* One allocation, so that a result past the memory limit is refused before any work. */
+    /* This is one allocation, so that a result past the memory limit is refused before any work. */
     float *room = ob_alloc(job, blends, mesh->positions.count * sizeof(float));
     ObMesh flat = uvs_as_mesh(job, mesh);
     for (size_t i = 0; i < at.count; i++) {
@@ -179,7 +180,7 @@ static void renumber(ObJob *job, ObClip *clip, int32_t mesh_index, const int32_t
         } else if (moves(&track, mesh_index)) {
             track.frame = numbers[track.frame];
             if (track.frame == OB_NONE) {
-                continue; /* its weight was always zero */
+                continue; /* Its weight was always zero. */
             }
         }
         clip->tracks.at[kept++] = track;
@@ -187,7 +188,7 @@ static void renumber(ObJob *job, ObClip *clip, int32_t mesh_index, const int32_t
     clip->tracks.count = kept;
 }
 
-/* As many frames as before take the old names in order, which keeps the clip's place in a format
+/* As many frames as before take the old names in order, which keeps the clip's position in a format
  * that tells clips by frame names. */
 static void name_frames(ObJob *job, const ObClip *clip, ObFrames old, const bool *replaced,
                         size_t replaced_count, ObFrames frames) {

@@ -1,17 +1,18 @@
-/* Vertex frames: blending them, and keeping each clip's frames in one run of its mesh's list. */
+/* Blends vertex frames, and keeps each clip's frames in one run of its mesh's list. */
 #pragma once
 
 #include "model/document.h"
 
-/* The positions that those of `tracks` that move the mesh give it. */
+/* Computes the positions that the tracks give a mesh at one time. Other tracks are ignored. */
 void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double seconds,
                  float *positions);
 
-/* The same for many times. Where one frame shows alone, the result is that frame itself. */
+/* Returns the mesh's shape at each of the times. Where one frame shows alone, the result is that
+ * frame itself. */
 ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
                           ObDoubles at);
 
-/* The frame at each key of an OB_FRAME track. */
+/* Returns the frame at each key of an OB_FRAME track. */
 ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track);
 
 /* Puts `frames` where those that only this clip showed were, or last, and renumbers the model's
@@ -20,7 +21,7 @@ ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track);
 ObTrack ob_replace_frames(ObJob *job, ObModel *model, size_t clip_index, int32_t mesh_index,
                           ObFrames frames, ObDoubles times);
 
-/* The clip's name with the frame's number, counted from 1. */
+/* Returns the clip's name with the frame's number, counted from 1. */
 const char *ob_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count);
 
 /* Appends one OB_WEIGHT track for each frame that an OB_FRAME track shows. */

@@ -13,7 +13,7 @@ enum { LONG_SPAN = 512 };
 
 typedef struct {
     const ObTrack *track;
-    const ObMesh *mesh; /* of an OB_FRAME track */
+    const ObMesh *mesh; /* An OB_FRAME track moves this mesh. */
     double limit;
     bool *kept;
 } Reduction;
@@ -26,7 +26,7 @@ static ObFloats value_of(const Reduction *reduction, size_t key) {
     return (ObFloats){&track->values.at[key * ob_key_size(track)], (size_t)track->width};
 }
 
-/* How far the original `key` lies from the blend of two others. */
+/* Returns how far the original `key` lies from the blend of two others. */
 static double error_at(const Reduction *reduction, ObKeySpan blend, size_t key) {
     const float *from = value_of(reduction, blend.from).at;
     const float *to = value_of(reduction, blend.to).at;
@@ -49,7 +49,7 @@ static double error_at(const Reduction *reduction, ObKeySpan blend, size_t key) 
     return sqrt(worst);
 }
 
-/* Ramer-Douglas-Peucker. */
+/* Marks the keys to keep between two others, by the Ramer-Douglas-Peucker algorithm. */
 static void keep_between(const Reduction *reduction, size_t from, size_t to) {
     const double *times = reduction->track->times.at;
     double worst = reduction->limit;

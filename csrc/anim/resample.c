@@ -5,13 +5,13 @@
 #include "anim/frames.h"
 #include "anim/sample.h"
 
-/* The new keys: where each stands, and the moment of the old clip that it shows. */
+/* A grid is the new keys: where each stands, and the moment of the old clip that it shows. */
 typedef struct {
     ObDoubles times, sources;
     double seconds;
 } Grid;
 
-/* For a game that wraps: `count` keys, the last a frame before the end. */
+/* Returns `count` keys for a game that wraps, so the last stands a frame before the end. */
 static Grid open_grid(ObClipEdit edit, double count, double rate) {
     Grid grid = {.seconds = count / rate};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count));
@@ -26,7 +26,8 @@ static Grid open_grid(ObClipEdit edit, double count, double rate) {
     return grid;
 }
 
-/* For any other: a key on each of `count` frames, and one at the very end. */
+/* Returns a key on each of `count` frames and one at the very end, for a game that does not
+ * wrap. */
 static Grid closed_grid(ObClipEdit edit, double count, double rate) {
     Grid grid = {.seconds = edit.clip->seconds};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count + 1));
@@ -62,7 +63,7 @@ static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
     return track;
 }
 
-/* One OB_FRAME track in place of all that move the same mesh as `first`. */
+/* Returns one OB_FRAME track in place of all that move the same mesh as `first`. */
 static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack *first, Grid grid) {
     int32_t mesh = first->target;
     ObFrames frames =
@@ -125,7 +126,8 @@ void ob_resample_to_frames(ObClipEdit edit, double frames) {
     edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
 }
 
-/* For a clip that keeps its own times: its start, and each time before its end that has a key. */
+/* Returns the grid of a clip that keeps its own times: its start, and each time before its end that
+ * has a key. */
 static Grid grid_of_keys(ObClipEdit edit) {
     const double slack = 1e-4;
     ObDoubles all = {0};

@@ -41,7 +41,8 @@ static ObTrack without_keys(ObTrack track) {
     return track;
 }
 
-/* How fast a bezier track changes, a second, as it leaves `time` or as it arrives there. */
+/* Computes how fast a bezier track changes, a second, as it leaves `time` or as it arrives
+ * there. */
 static void bezier_slope(const ObTrack *track, double time, bool arriving, float *slope) {
     ObKeySpan between = ob_locate(track->times, arriving ? nextafter(time, -HUGE_VAL) : time);
     size_t width = (size_t)track->width;
@@ -80,7 +81,7 @@ static void append_sample(ObJob *job, ObTrack *part, const ObTrack *whole, doubl
     ob_append_key(job, part, time, value);
 }
 
-/* The keys between two times, with new ones at both if the track goes on beyond them. */
+/* Returns the keys between two times, with new ones at both if the track goes on beyond them. */
 static ObTrack cut_track(ObJob *job, const ObTrack *whole, double start, double end) {
     ObTrack part = without_keys(*whole);
     ObDoubles times = whole->times;
@@ -183,7 +184,7 @@ static ObTrack mirrored_track(ObJob *job, const ObTrack *track, double end) {
     return mirrored;
 }
 
-/* Where the last pose stands, which is before the end in a game that wraps. */
+/* Returns where the last pose stands, which is before the end in a game that wraps. */
 static double last_pose_time(ObClipEdit edit) {
     double last = 0;
     bool blends = false;

@@ -38,7 +38,7 @@ KERNEL void store_pair(void *values, bool wide, size_t index, Pair pair) {
     }
 }
 
-/* The samples from `first` on that lie between two keys. */
+/* A span is the samples from `first` on that lie between two keys. */
 typedef struct {
     size_t key, first;
     double start, end;
@@ -52,7 +52,8 @@ KERNEL double reciprocal_length(Span span) {
     return 1 / OB_MAX(span.end - span.start, DBL_MIN);
 }
 
-/* sin(x) / x within 1e-11 up to a quarter turn. Unlike sin, it needs no case for tiny arcs. */
+/* Returns sin(x) / x within 1e-11 up to a quarter turn. Unlike sin, it needs no case for tiny
+ * arcs. */
 KERNEL Pair sinc(Pair x) {
     static const double terms[] = {
         -1 / 1307674368000.0, 1 / 6227020800.0, -1 / 39916800.0, 1 / 362880.0,
@@ -68,7 +69,7 @@ KERNEL Pair sinc(Pair x) {
 
 typedef struct {
     Pair from[2], to[2];
-    double angle; /* between the quaternions: half that of the rotation */
+    double angle; /* This lies between the quaternions, and is half that of the rotation. */
 } Arc;
 
 KERNEL double squared_length(Pair low, Pair high) {
@@ -177,7 +178,7 @@ KERNEL size_t held_span(const ObKeys *keys, bool wide, Span span, ObDoubles at, 
     return i;
 }
 
-/* How many keys stand at or before `time`. */
+/* Returns how many keys stand at or before `time`. */
 static size_t keys_until(ObDoubles times, double time) {
     size_t low = 0;
     size_t high = times.count;
@@ -192,7 +193,8 @@ static size_t keys_until(ObDoubles times, double time) {
     return low;
 }
 
-/* The same, from the previous answer: it walks a few keys on before it searches. */
+/* Returns the same, starting from the previous answer. It walks a few keys on before it
+ * searches. */
 KERNEL size_t move_cursor(ObDoubles times, size_t cursor, double time) {
     enum { WALK = 16 };
     if (cursor == 0 || times.at[cursor - 1] <= time) {

@@ -1,4 +1,4 @@
-/* The value of keys at any time. Ends are held, and at a jump the later key counts. */
+/* Computes the value of keys at any time. Ends are held, and at a jump the later key counts. */
 #pragma once
 
 #include "model/document.h"
@@ -6,12 +6,12 @@
 typedef struct {
     ObDoubles times;
     const void *values;
-    bool wide; /* values and samples are doubles, not floats */
+    bool wide; /* Values and samples are doubles, not floats. */
     size_t width;
     ObInterpolation interpolation;
 } ObKeys;
 
-/* A time's place among keys: `factor` of the way from one to the other. */
+/* A time lies `factor` of the way from one of these keys to the other. */
 typedef struct {
     size_t from, to;
     double factor;
@@ -19,24 +19,25 @@ typedef struct {
 
 ObKeySpan ob_locate(ObDoubles times, double time);
 
-/* Writes `width` numbers for each time. Any order works; rising times are fastest. */
+/* Computes the keys' value at each time, as `width` numbers. The times may come in any order, but
+ * rising ones are fastest. */
 void ob_sample(const ObKeys *keys, ObDoubles at, void *samples);
 void ob_sample_track(const ObTrack *track, ObDoubles at, float *samples);
 
-/* Checks keys that come from outside, and makes rotations unit length with continuous signs. */
+/* Validates keys that come from outside, and makes rotations unit length with continuous signs. */
 void ob_prepare_keys(ObJob *job, ObKeys *keys, ObDoubles at);
 
-/* Along the shorter arc between two unit quaternions. */
+/* Blends two unit quaternions along the shorter arc between them. */
 void ob_slerp(const float *from, const float *to, double factor, float *result);
 
-/* The angle in radians of the rotation that leads from one unit quaternion to the other. */
+/* Returns the angle in radians of the rotation that leads from one unit quaternion to the other. */
 double ob_angle_between(const float *a, const float *b);
 
 /* Negates each quaternion that points away from the one before it. */
 void ob_align_signs(float *rotations, size_t count);
 
-/* The track with a copy of its first key at `seconds`, unless it has a key that late. */
+/* Returns the track with a copy of its first key at `seconds`, unless it has a key that late. */
 ObTrack ob_closed_track(ObJob *job, const ObTrack *track, double seconds);
 
-/* The track as the game plays it: closed if the game wraps this clip by itself. */
+/* Returns the track as the game plays it: closed if the game wraps this clip by itself. */
 ObTrack ob_played_track(ObJob *job, const ObModel *model, const ObClip *clip, const ObTrack *track);

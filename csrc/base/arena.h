@@ -1,4 +1,4 @@
-/* Memory that is handed out in order and freed all at once. */
+/* Hands out memory in order, and frees it all at once. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,14 +8,14 @@ enum { OB_ALIGNMENT = 16 };
 
 typedef struct ObBlock ObBlock;
 
-/* All zeros is an empty arena. */
+/* An arena of all zeros is empty. */
 typedef struct {
     ObBlock *newest;
-    size_t used;  /* of the newest block */
-    size_t total; /* of all blocks */
+    size_t used;  /* This many bytes of the newest block are taken. */
+    size_t total; /* All blocks together have this many bytes. */
 } ObArena;
 
-/* Zeroed memory aligned for any type, or NULL when the system has none. */
+/* Returns zeroed memory aligned for any type, or NULL when the system has none. */
 void *ob_arena_take(ObArena *arena, size_t size);
 
 /* Frees what was taken since `mark`, an earlier copy of the arena. */

@@ -1,4 +1,4 @@
-/* Arrays that carry their length. */
+/* Defines arrays that carry their length. */
 #pragma once
 
 #include <stdbool.h>
@@ -24,14 +24,14 @@ typedef struct {
 
 typedef OB_ARRAY(ObTextPair) ObTextPairs;
 
-/* An index that points at nothing. */
+/* This is an index that points at nothing. */
 enum { OB_NONE = -1 };
 
 #define OB_COUNT(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define OB_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define OB_MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* memcmp and memcpy, defined for empty arrays too. */
+/* These two are memcmp and memcpy, but are defined for empty arrays too. */
 static inline bool ob_same_bytes(const void *a, const void *b, size_t size) {
     return size == 0 || a == b || memcmp(a, b, size) == 0;
 }
@@ -42,7 +42,7 @@ static inline void ob_copy_bytes(void *to, const void *from, size_t size) {
     }
 }
 
-/* Whether two arrays hold the same bits. */
+/* Returns whether two arrays hold the same bits. */
 #define OB_SAME(a, b)                                                                              \
     ((a).count == (b).count && ob_same_bytes((a).at, (b).at, (a).count * sizeof *(a).at))
 

@@ -1,9 +1,9 @@
-/* Little-endian output that grows as it is written. */
+/* Writes little-endian output into memory that grows as needed. */
 #pragma once
 
 #include "base/job.h"
 
-/* Start one as {.job = job}. */
+/* A buffer starts as {.job = job}. */
 typedef struct {
     ObJob *job;
     ObBytes bytes;

@@ -11,13 +11,15 @@ typedef struct {
     size_t offset;
 } ObCursor;
 
-/* Passes over `count` items of `size` bytes. `what` names them in the error. */
+/* Returns the next `count` items of `size` bytes, and moves past them. `what` names them in the
+ * error. */
 ObBytes ob_take(ObCursor *cursor, int64_t count, size_t size, const char *what);
 int32_t ob_take_i32(ObCursor *cursor, const char *what);
 ObBytes ob_take_rest(ObCursor *cursor);
 void ob_seek(ObCursor *cursor, int64_t offset, const char *what);
 
-/* Before room is made for so many keys of one track. `offset` is a byte of the file. */
+/* Fails if a track may not have so many keys. Call it before making room for them. `offset` is the
+ * byte of the file that the error names. */
 void ob_limit_keys(ObJob *job, int64_t count, size_t offset);
 
 bool ob_has_magic(ObBytes bytes, const char *magic);

@@ -1,4 +1,4 @@
-/* One call into the library: its memory, its warnings and its error.
+/* A job is one call into the library, with its memory, its warnings and its error.
  *
  * ob_fail jumps straight back to ob_job_run. All memory belongs to the job's arenas, so nothing
  * leaks, and no caller has a result to check. */
@@ -15,11 +15,11 @@ enum { OB_MESSAGE_SIZE = 400, OB_MAX_WARNINGS = 64 };
 
 /* Each kind is a subclass of oldbones.Error in Python. */
 typedef enum {
-    OB_BAD_ARGUMENT,   /* the caller asked for something that makes no sense */
-    OB_UNKNOWN_FORMAT, /* the file is of a kind or version that we don't read */
-    OB_DAMAGED,        /* the data breaks the rules of its own format */
-    OB_OVER_LIMIT,     /* the data passes one of our own limits, which guard memory and time */
-    OB_CANT_HOLD,      /* the target format has no way to store the model */
+    OB_BAD_ARGUMENT,   /* The caller asked for something that makes no sense. */
+    OB_UNKNOWN_FORMAT, /* The file is of a kind or version that we don't read. */
+    OB_DAMAGED,        /* The data breaks the rules of its own format. */
+    OB_OVER_LIMIT,     /* The data passes one of our own limits, which guard memory and time. */
+    OB_CANT_HOLD,      /* The target format has no way to store the model. */
     OB_OUT_OF_MEMORY,
 } ObErrorKind;
 
@@ -39,38 +39,41 @@ typedef struct {
 typedef struct {
     ObErrorKind kind;
     char message[OB_MESSAGE_SIZE];
-    ObPartKind culprit_kind; /* OB_OF_MODEL if it has no culprit */
+    ObPartKind culprit_kind; /* It is OB_OF_MODEL if the error has no culprit. */
     char culprit_name[OB_MESSAGE_SIZE];
 } ObError;
 
 typedef struct {
-    const char *kind; /* the format string */
-    size_t unlisted;  /* later warnings of this kind, which are only counted */
+    const char *kind; /* This is the format string. */
+    size_t unlisted;  /* These are later warnings of this kind, which are only counted. */
     char text[OB_MESSAGE_SIZE];
 } ObWarning;
 
-/* The host's zlib. It inflates to at most `most` bytes, or with 0 deflates. NULL if it fails. */
+/* This is the host's zlib. It inflates to at most `most` bytes, or deflates if that is 0. The
+ * result is at NULL if it fails. */
 typedef ObBytes ObZlib(ObArena *arena, ObBytes bytes, size_t most);
 
-/* All zeros is a new job. */
+/* A job of all zeros is ready to run. */
 typedef struct {
-    ObArena result;  /* what the job returns lives here */
-    ObArena scratch; /* freed when the job ends */
+    ObArena result;  /* What the job returns lives here. */
+    ObArena scratch; /* This is freed when the job ends. */
     ObZlib *zlib;
-    size_t file_allowance; /* of memory, while reading files too small to need the whole limit */
+    /* This limits memory while reading files that are too small to need the whole limit. */
+    size_t file_allowance;
     size_t allocations;
-    size_t failing_allocation; /* for tests: this one fails, counted from 1 */
+    size_t failing_allocation; /* Tests make the allocation of this number fail, counted from 1. */
     ObWarning warnings[OB_MAX_WARNINGS];
     size_t warning_count;
-    bool quiet;             /* warnings are dropped */
-    ObCulprit current_part; /* see ob_work_on */
+    bool quiet;             /* Warnings are dropped. */
+    ObCulprit current_part; /* ob_work_on sets this. */
     ObError error;
     jmp_buf exit;
 } ObJob;
 
 typedef void ObWork(ObJob *job, void *data);
 
-/* False if the work failed; `error` then says why. The caller frees `result` either way. */
+/* Runs a job, and returns false if the work failed. `error` then says why. The caller frees
+ * `result` either way. */
 bool ob_job_run(ObJob *job, ObWork *work, void *data);
 
 /* Runs work within a job. If it fails the job goes on, with the reason in `error`. */
@@ -96,10 +99,11 @@ void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
 /* Says that a warning is about another file than the job's own. */
 void ob_name_source(ObWarning *warning, const char *file_name);
 
-/* Counts and offsets can make a few bytes stand for gigabytes, so memory goes by what is read. */
+/* Limits the job's memory by the size of the files that it reads. Otherwise counts and offsets
+ * could make a few bytes stand for gigabytes. */
 void ob_allow_for_files(ObJob *job, size_t file_bytes);
 
-/* Zeroed memory, never NULL. */
+/* These return zeroed memory from the result and from scratch. They never return NULL. */
 void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *ob_scratch(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *ob_clone(ObJob *job, const void *items, size_t count, size_t size)
@@ -113,7 +117,7 @@ typedef struct {
 ObJobMark ob_mark(const ObJob *job);
 void ob_rewind(ObJob *job, ObJobMark mark);
 
-/* `count` times OB_NONE, in scratch memory. */
+/* Returns `count` indices in scratch memory, all of them OB_NONE. */
 int32_t *ob_scratch_indices(ObJob *job, size_t count);
 
 /* Gives an OB_ARRAY `length` zeroed items. */

@@ -1,4 +1,4 @@
-/* What the library refuses, whatever the format. */
+/* Describes what the library refuses, whatever the format. */
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-/* A hash map from four integers to an index, in scratch memory. */
+/* Defines a hash map from four integers to an index, in scratch memory. */
 #pragma once
 
 #include "base/job.h"
@@ -13,8 +13,8 @@ typedef struct {
     size_t mask;
 } ObMap;
 
-/* It never grows: `most` is the largest number of keys that it will hold. */
+/* Returns an empty map for at most `most` keys. It never grows. */
 ObMap ob_map_new(ObJob *job, size_t most);
 
-/* The key's value, which is OB_NONE until the caller stores another. */
+/* Returns the address of the key's value, which is OB_NONE until the caller stores another. */
 int32_t *ob_map_slot(ObMap *map, ObKey key);

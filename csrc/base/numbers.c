@@ -13,7 +13,7 @@ static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e
                                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* Exact for the digits and exponents that real files have. */
+/* Scales a number by a power of ten, which is exact for the digits and exponents of real files. */
 static double scaled(double digits, int exponent) {
     for (; exponent > EXACT_POWERS; exponent -= EXACT_POWERS) {
         digits *= powers[EXACT_POWERS];
@@ -80,7 +80,8 @@ static size_t take_digits(const uint8_t *text, uint64_t *number) {
     return count;
 }
 
-/* Looks at no more than LONGEST_PLAIN bytes. NULL unless it is [-]digits[.digits] and a blank. */
+/* Takes a number of the form [-]digits[.digits] and a blank, or returns NULL. It looks at no more
+ * than LONGEST_PLAIN bytes. */
 static const uint8_t *take_plain_number(const uint8_t *at, double *number) {
     static const double signs[] = {1, -1};
     bool negative = *at == '-';

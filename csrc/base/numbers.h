@@ -1,4 +1,4 @@
-/* Numbers as text, the same in every locale. */
+/* Parses and prints numbers, in the same way in every locale. */
 #pragma once
 
 #include "base/buffer.h"
@@ -6,16 +6,17 @@
 /* Reads a whole word as a decimal number, with a point or a comma. */
 bool ob_parse_number(ObBytes word, double *number);
 
-/* A quick way through the commonest line: just `width` plain decimals, then a line feed. It gives
- * what ob_parse_number does. Returns the line's length, or 0 for any other line. */
+/* Parses the commonest kind of line quickly: just `width` plain decimals, then a line feed. It
+ * gives what ob_parse_number does, and returns the line's length, or 0 for any other line. */
 size_t ob_parse_plain_row(ObBytes text, double *row, size_t width);
 
-/* The fewest digits that read back as this float. */
+/* Writes the fewest digits that read back as this float. */
 void ob_put_float_text(ObBuffer *out, float number);
 void ob_put_int_text(ObBuffer *out, int64_t number);
 
-/* The nearest that the type holds. */
+/* Returns the nearest number that a float holds. */
 float ob_to_float(double number);
 
-/* Numbers up to 2^32 wrap round, as bit masks written unsigned do. */
+/* Converts a number to an integer. Those up to 2^32 wrap round, as bit masks written unsigned
+ * do. */
 int32_t ob_to_int(double number);

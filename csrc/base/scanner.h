@@ -6,20 +6,20 @@
 typedef struct {
     ObBytes text;
     size_t offset;
-    size_t line_number; /* of the line last taken */
+    size_t line_number; /* This is the number of the line that was last taken. */
 } ObScanner;
 
 /* Returns a scanner at the start of a file's text, which ob_text_of decodes. */
 ObScanner ob_start_scanning(ObJob *job, ObBytes file);
 
-/* The next line without its ending, or false at the end. */
+/* Takes the next line without its ending, or returns false at the end of the text. */
 bool ob_next_line(ObScanner *scanner, ObBytes *line);
 
 /* Takes the next word off a line. It is empty if there is none. */
 ObBytes ob_next_word(ObBytes *line);
 
-/* The line without blanks at either end. */
+/* Returns the line without blanks at either end. */
 ObBytes ob_trimmed(ObBytes line);
 
-/* Whether a word is this lower-case one, in any case. */
+/* Returns whether a word is this lower-case one, in any case. */
 bool ob_is_word(ObBytes word, const char *lower_case);

@@ -11,7 +11,7 @@ static inline int ob_lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-/* The text of a fixed-size field, which ends at its first NUL if it has one. */
+/* Returns the text of a fixed-size field, which ends at its first NUL if it has one. */
 const char *ob_text_from_field(ObJob *job, const void *field, size_t size);
 
 const char *ob_print(ObJob *job, const char *format, ...) OB_PRINTF(2);
@@ -34,18 +34,18 @@ ObBytes ob_text_of(ObJob *job, ObBytes file);
 /* Decodes at most `room.count` bytes and skips leading blanks, for telling formats apart. */
 ObBytes ob_text_start(ObBytes file, ObBytes room);
 
-/* The one that a text uses, or `usual` if it has none. */
+/* Returns the line ending that a text uses, or `usual` if it has none. */
 const char *ob_line_ending(ObBytes text, const char *usual);
 bool ob_ends_within_line(ObBytes text);
 
-/* What follows the last slash of either direction, or drive letter. */
+/* Returns what follows the last slash of either direction, or a drive letter. */
 const char *ob_file_name(const char *path);
 
-/* The file name without its extension. */
+/* Returns the file name without its extension. */
 const char *ob_file_stem(ObJob *job, const char *path);
 
-/* The same, fit to name a file that we write. */
+/* Returns the file name without its extension, made fit to name a file that we write. */
 const char *ob_safe_stem(ObJob *job, const char *path);
 
-/* The name with an underscore for each byte that is no ASCII letter or digit. */
+/* Returns the name with an underscore for each byte that is no ASCII letter or digit. */
 const char *ob_identifier(ObJob *job, const char *name);

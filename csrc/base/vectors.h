@@ -1,4 +1,4 @@
-/* cglm, set up for values that lie packed in arrays, and to give the same bits on every platform.
+/* Sets up cglm for values that lie packed in arrays, and to give the same bits on every platform.
  * Its functions take no const pointers. */
 #pragma once
 

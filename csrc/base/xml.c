@@ -29,7 +29,7 @@ static ObBytes rest_of(const Parser *parser) {
     return (ObBytes){parser->text.at + parser->offset, parser->text.count - parser->offset};
 }
 
-/* Moves to the next such text. False at the end. */
+/* Moves to the next such text. Returns false at the end. */
 static bool find(Parser *parser, const char *wanted) {
     for (; parser->offset < parser->text.count; parser->offset++) {
         if (parser->text.at[parser->offset] == (uint8_t)*wanted &&
@@ -116,7 +116,7 @@ static ObElement *parse_element(Parser *parser, size_t depth) {
     return element;
 }
 
-/* Stops before an end tag. */
+/* Parses sibling elements, and stops before an end tag. */
 static const ObElement *parse_list(Parser *parser, size_t depth) {
     if (depth > OB_MAX_DEPTH) {
         ob_fail(parser->job, OB_OVER_LIMIT,

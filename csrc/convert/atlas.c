@@ -5,10 +5,11 @@
 #include "image/pixels.h"
 #include "image/rect_packing.h"
 
-/* Texels around each island, against filtering; and how far UVs may repeat a texture. */
+/* An island has MARGIN texels around it against filtering, and UVs may repeat a texture up to
+ * FARTHEST. */
 enum { MARGIN = 1, SMALLEST = 64, FARTHEST = 64, MOST_TAPS = 4 };
 
-/* A rectangle of one image, in its pixels from the top left. */
+/* An island is a rectangle of one image, in its pixels from the top left. */
 typedef struct {
     int32_t source;
     int32_t low[2], high[2];
@@ -18,13 +19,13 @@ typedef struct {
 typedef struct {
     ObJob *job;
     ObMesh *mesh;
-    ObImages sources;   /* the document's, then plain ones */
-    int32_t *source_of; /* by material */
-    double *pixels;     /* two a corner */
-    int32_t *island_of; /* by face */
+    ObImages sources;   /* The document's images come first, and then plain ones. */
+    int32_t *source_of; /* Each material has one. */
+    double *pixels;     /* Each corner has two numbers. */
+    int32_t *island_of; /* Each face has one. */
     OB_ARRAY(Island) islands;
-    ObInts live;   /* those that were not merged */
-    ObTile *tiles; /* by island */
+    ObInts live;   /* These islands were not merged. */
+    ObTile *tiles; /* Each island has one. */
 } Atlas;
 
 static void find_sources(Atlas *atlas, ObImages images, const ObModel *model) {
@@ -95,7 +96,7 @@ static void find_islands(Atlas *atlas) {
             }
             other->merged_into = (int32_t)face;
             atlas->live.at[i] = atlas->live.at[--atlas->live.count];
-            i = SIZE_MAX; /* it has grown, so start again */
+            i = SIZE_MAX; /* It has grown, so start again. */
         }
         atlas->live.at[atlas->live.count++] = (int32_t)face;
     }
@@ -124,7 +125,8 @@ static bool fits(Atlas *atlas, int32_t width, int32_t height, double scale) {
     return pages <= 1;
 }
 
-/* The mean of what a texel covers, weighted by alpha so that see-through colours don't bleed. */
+/* Paints a texel with the mean of what it covers, weighted by alpha so that see-through colours
+ * don't bleed. */
 static void paint_texel(const ObImage *image, const Island *island, const double *start,
                         double step, uint8_t *rgba) {
     int32_t taps = (int32_t)fmin(ceil(step), MOST_TAPS);

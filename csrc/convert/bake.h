@@ -1,7 +1,8 @@
-/* Any model as one mesh of vertex frames. */
+/* Bakes any model into one mesh of vertex frames. */
 #pragma once
 
 #include "model/document.h"
 
-/* For a game that wraps: each clip becomes a run of frames, `fps` a second, named after it. */
+/* Returns the model with each clip as a run of frames that are named after it, `fps` a second. The
+ * result is timed for a game that wraps (see ObModel.wraps). */
 ObModel ob_bake_frames(ObJob *job, const ObModel *model, double fps);

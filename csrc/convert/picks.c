@@ -27,7 +27,7 @@ ObModel ob_pick_meshes(ObJob *job, const ObModel *model, ObInts picks) {
 }
 
 ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks) {
-    /* Shifted by one, so that OB_NONE has a new number too. */
+    /* The table is shifted by one, so that OB_NONE has a new number too. */
     int32_t *numbers = ob_scratch_indices(job, model->nodes.count + 1) + 1;
     ObModel picked = *model;
     OB_NEW(job, picked.nodes, picks.count);

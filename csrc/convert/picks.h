@@ -1,13 +1,14 @@
-/* A model with some of its parts, in another order, and all references renumbered. */
+/* Makes a model of some of another's parts, in any order, with all references renumbered. */
 #pragma once
 
 #include "model/document.h"
 
-/* A mesh may be picked twice. Its tracks go with it. */
+/* Returns the model with only the picked meshes and their tracks. A mesh may be picked twice. */
 ObModel ob_pick_meshes(ObJob *job, const ObModel *model, ObInts picks);
 
-/* OB_NONE adds a root above all. The parents and the meshes' nodes must be among those picked. */
+/* Returns the model with only the picked nodes. OB_NONE adds a root above all. The parents and the
+ * meshes' nodes must be among those picked. */
 ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks);
 
-/* Vertex frames go with their clips. */
+/* Returns the model with only the picked clips and their vertex frames. */
 ObModel ob_pick_clips(ObJob *job, const ObModel *model, ObInts picks);

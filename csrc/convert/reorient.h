@@ -3,6 +3,6 @@
 
 #include "model/document.h"
 
-/* By quarter turns about Z, counter-clockwise from above. Every node's own axes turn too, so one
- * that had no rotation still has none. */
+/* Returns the model scaled, and rotated by quarter turns about Z, counter-clockwise from above.
+ * Every node's own axes rotate too, so one that had no rotation still has none. */
 ObModel ob_reoriented_model(ObJob *job, const ObModel *model, int32_t quarters, float scale);

@@ -50,7 +50,8 @@ static const ObAttributeSpec *spec_of(const Validator *validator, const ObAttrib
     return namesake;
 }
 
-/* `what` describes an attribute of this list in the error. */
+/* Fails for the first attribute that no table lists. `what` describes an attribute of this list in
+ * the error. */
 static void validate(const Validator *validator, ObAttributes list, ObAttributeOwner owner,
                      const char *what, ObCulprit culprit) {
     static const char *const types[] = {

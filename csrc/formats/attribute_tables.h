@@ -1,4 +1,4 @@
-/* Holds attributes that come from outside the core against the games' tables.
+/* Validates attributes that come from outside the core against the games' tables.
  *
  * Any game's attribute is valid in any document, since a scene in Blender may carry the settings of
  * several games at once. A writer ignores those of other games. */

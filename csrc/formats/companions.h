@@ -1,4 +1,4 @@
-/* How writers name the files that go beside a model. */
+/* Names the files that writers put beside a model. */
 #pragma once
 
 #include "formats/format.h"

@@ -16,7 +16,7 @@ static ObInts validated_picks(ObJob *job, ObAttributes options, ObIntsName name,
     return picks;
 }
 
-/* A model that is aside goes with the first, and only within its game. */
+/* A companion model goes with the first, and only within its game. */
 static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, bool foreign) {
     ObDocument all = *document;
     ObInts picks = validated_picks(job, options, OB_OPT_MODELS, all.models.count);
@@ -74,7 +74,7 @@ static void forget_clip(ObJob *job, ObClip *clip) {
     }
 }
 
-/* Takes off all that only its own game knows, which that game's `leave` has reported. */
+/* Takes off all that only its own game knows, which that game's `to_common` has reported. */
 static void forget_game(ObJob *job, ObModel *model) {
     model->origin = OB_NONE;
     model->attributes = (ObAttributes){0};

@@ -1,36 +1,37 @@
-/* What every format provides. Readers and writers work on memory. */
+/* Describes what every format provides. Readers and writers work on memory. */
 #pragma once
 
 #include "model/findings.h"
 
 typedef struct {
-    const char *name; /* with no folder */
+    const char *name; /* It has no folder. */
     ObBytes bytes;
 } ObFile;
 
 typedef OB_ARRAY(ObFile) ObFiles;
 
-/* What can be done when another file has a companion's name. */
+/* This says what can be done when another file has a companion's name. */
 typedef enum {
-    OB_FIXED_NAME, /* nothing, since the game finds it by the model's name */
-    OB_FREE_NAME,  /* it can take any other */
-    OB_PART_NAME,  /* it names a part, so it can only gain a prefix that ends in OB_PREFIX_END */
+    OB_FIXED_NAME, /* Nothing can, since the game finds it by the model's name. */
+    OB_FREE_NAME,  /* It can take any other. */
+    OB_PART_NAME,  /* It names a part, so it can only gain a prefix that ends in OB_PREFIX_END. */
 } ObNaming;
 
 enum { OB_PREFIX_END = '@' };
 
-/* A file that a writer puts beside the model. The caller decides whether it may replace another,
- * and writes again with `renames` if not. */
+/* A companion is a file that a writer puts beside the model. The caller decides whether it may
+ * replace another, and writes again with `renames` if not. */
 typedef struct {
-    const char *wanted; /* its name if nothing is in the way */
+    const char *wanted; /* This is its name if nothing is in the way. */
     ObBytes bytes;
-    int32_t naming;        /* ObNaming */
-    const char *reference; /* the path that the model looks it up by, if that is not its name */
-    bool is_copy;          /* it is as it was read, and not needed where `reference` finds it */
-    /* For a file that the model does not name: a regular expression that matches the whole of any
-     * version that was written for this model. */
+    int32_t naming; /* This is an ObNaming. */
+    /* This is the path that the model looks it up by, if that is not its name. */
+    const char *reference;
+    bool is_copy; /* It is as it was read, and is not needed where `reference` finds it. */
+    /* A file that the model does not name has this regular expression, which matches the whole of
+     * any version that was written for this model. */
     const char *own_pattern;
-    /* ob_add_companion fills in the rest. */
+    /* ob_add_companion fills in the remaining fields. */
     const char *name;
     bool is_renamed;
     /* The other names that it can take are these two parts with "", "_2", "_3"... between. */
@@ -39,19 +40,20 @@ typedef struct {
 
 typedef OB_ARRAY(ObCompanion) ObCompanions;
 
-/* The file of an image that a material only names. */
+/* This is the file of an image that a material only names. */
 typedef struct {
-    const char *texture; /* as `texture_names` lists it */
+    const char *texture; /* This is spelt as `texture_names` lists it. */
     const char *name;
     ObBytes bytes;
 } ObCopy;
 
-/* A value that users may edit, which is an attribute of a model, node, material or clip. */
+/* This is a value that users may edit, which is an attribute of a model, node, material or clip. */
 typedef struct {
     const char *name;
-    const char *owners; /* "model", "material", "clip" or types of node, with spaces between */
-    const char *kind;   /* "bool", "int", "float", "colour" or "text" */
-    double fallback;    /* of each component, where the attribute is absent */
+    /* This lists "model", "material", "clip" or types of node, with spaces between. */
+    const char *owners;
+    const char *kind; /* This is "bool", "int", "float", "colour" or "text". */
+    double fallback;  /* Each component has this value where the attribute is absent. */
     bool keyable;
 } ObSetting;
 
@@ -59,32 +61,33 @@ typedef OB_ARRAY(ObSetting) ObSettings;
 
 typedef struct {
     const ObDocument *document;
-    const ObDocument *base; /* as it was read, in any format; NULL to encode everything */
-    const char *name;       /* of the file to write */
+    /* This is the document as it was read, in any format, or NULL to encode everything. */
+    const ObDocument *base;
+    const char *name; /* This names the file to write. */
     ObAttributes options;
-    ObFiles companions; /* as for reading */
+    ObFiles companions; /* These are the other files that the writer may read. */
     OB_ARRAY(ObCopy) copies;
-    ObTextPairs renames; /* names for companions, by those that they wanted */
+    ObTextPairs renames; /* This maps the names that companions wanted to those that they get. */
     /* These are filled in on the way to the writer. */
-    bool is_converted;   /* the document was of another game, or of none */
-    size_t longest_stem; /* the format's */
+    bool is_converted;   /* The document was of another game, or of none. */
+    size_t longest_stem; /* This is copied from the format. */
 } ObWriteRequest;
 
-/* One step of a game's state machine. */
+/* This is one step of a game's state machine. */
 typedef struct {
     int32_t clip, frame, state;
-    float position[3]; /* how far the model has travelled */
-    bool turned;       /* it looks the other way */
+    float position[3]; /* This is how far the model has travelled. */
+    bool turned;       /* It looks the other way. */
 } ObTick;
 
-/* Where a game's models look, in quarter turns about Z. */
+/* These say where a game's models look, in quarter turns about Z. */
 enum { OB_FACING_X, OB_FACING_Y, OB_FACING_MINUS_X, OB_FACING_MINUS_Y };
 
 /* This is one of the clips that a game's player models must have. */
 typedef struct {
     const char *name;
     int32_t frames;
-    ObTexts spellings; /* other names that stand for it */
+    ObTexts spellings; /* These are other names that stand for it. */
 } ObPlayerClip;
 
 typedef OB_ARRAY(ObPlayerClip) ObPlayerClips;
@@ -103,83 +106,88 @@ typedef enum { OB_NO_VERTEX_FRAMES, OB_SOME_VERTEX_FRAMES, OB_ALL_VERTEX_FRAMES 
 typedef struct {
     const char *name;
     const char *title;
-    const char *extensions; /* with spaces between, the usual one first */
-    const char *game;       /* formats of one game need no conversion */
+    const char *extensions; /* They have spaces between, and the usual one comes first. */
+    const char *game;       /* Formats of one game need no conversion. */
     double metres_per_unit;
     int32_t facing;
-    int32_t longest_stem; /* of a name that we make up for a companion, in bytes; 0 is any */
+    /* A name that we make up for a companion has at most this many bytes, unless it is 0. */
+    int32_t longest_stem;
     ObVertexFrames vertex_frames;
-    bool holds_many;      /* a file holds several models */
-    bool is_only_clip;    /* a file is one clip, which the writer picks by the option `clips` */
-    bool holds_quads;     /* faces may have four corners */
-    bool sparse_keys;     /* keys may stand at any time, so the file gains by fewer of them */
-    bool lists_materials; /* materials are a list, and not described on each mesh or face */
+    bool holds_many;      /* A file holds several models. */
+    bool is_only_clip;    /* A file is one clip, which the writer picks by the option `clips`. */
+    bool holds_quads;     /* Faces may have four corners. */
+    bool sparse_keys;     /* Keys may stand at any time, so the file gains by fewer of them. */
+    bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
 
     /* The next fields tell how a model finds its other files. */
-    bool pools_textures;      /* the game has one pool, so a model's own are not copied along */
-    bool shares_textures;     /* the game's other formats name the same texture files */
-    bool spells_out_textures; /* a model's own bytes hold the name of each texture that it uses */
-    bool guesses_skin;        /* a model that names no skin gets the likeliest image beside it */
-    bool uses_paths;          /* it names files by paths, which may lead into other folders */
-    bool uses_game_folder;    /* its skins' paths and palette come from a Quake II folder */
+    bool pools_textures;      /* The game has one pool, so a model's own are not copied along. */
+    bool shares_textures;     /* The game's other formats name the same texture files. */
+    bool spells_out_textures; /* A model's own bytes hold the name of each texture that it uses. */
+    bool guesses_skin;        /* A model that names no skin gets the likeliest image beside it. */
+    bool uses_paths;          /* It names files by paths, which may lead into other folders. */
+    bool uses_game_folder;    /* Its skins' paths and palette come from a Quake II folder. */
     /* Each of these is NULL, or lists extensions with spaces between. */
-    const char *list_extensions;         /* of a file that only lists a model's parts */
-    const char *part_extensions;         /* of files that several models may have as parts */
-    const char *texture_note_extensions; /* of files that the game finds by a texture's name */
-    const char *material_extensions;     /* of those among them that name further textures */
-    const char *sound_extensions;        /* of companions that the document has no part for */
+    const char *list_extensions;         /* Such a file only lists a model's parts. */
+    const char *part_extensions;         /* Such files may be parts of several models. */
+    const char *texture_note_extensions; /* The game finds such files by a texture's name. */
+    const char *material_extensions;     /* Such files name further textures. */
+    const char *sound_extensions;        /* The document has no part for such companions. */
 
     /* Returns the table of the attributes and options that only this game knows. */
     ObAttributeSpecs (*attributes)(ObJob *job);
     /* Returns whether a file with these bytes is of this format. */
     bool (*sniff)(ObBytes bytes);
-    /* The document may point into the file's bytes. Where formats share a `sniff`, this names the
-     * document's. */
+    /* Reads a file into the document, which may point into the file's bytes. Where formats share a
+     * `sniff`, this also sets the document's format. */
     void (*read)(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
     /* Returns the file's bytes, and adds any files that go beside it. */
     ObBytes (*write)(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
-    /* A model on its way to another game. It warns of what only this one knows. */
+    /* Returns the model ready for another game, and warns of what only this one knows. */
     ObModel (*to_common)(ObJob *job, ObImages *images, const ObModel *model);
-    /* A model from elsewhere, in this game's axes and units, as the writer needs it. */
+    /* Returns a model from elsewhere as the writer needs it. It already has this game's axes and
+     * units. */
     ObModel (*from_common)(ObJob *job, const ObWriteRequest *request, ObImages *images,
                            const ObModel *model);
-    /* Optional: the names of the files that reading needs, and writing under the name `target`.
-     * One that starts with "./" is looked for only beside the target. */
+    /* The remaining hooks are optional. These two return the names of the files that reading needs,
+     * and that writing under the name `target` needs. One that starts with "./" is looked for only
+     * beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
-    /* Optional: the paths of all the image files that a document names. Some may be empty. */
+    /* Returns the paths of all the texture files that a document names. Some may be empty. */
     ObTexts (*texture_names)(ObJob *job, const ObDocument *document);
-    /* Optional: the game's settings. */
+    /* Returns the values that users may edit. */
     ObSettings (*settings)(ObJob *job);
-    /* Optional: whole numbers that the summary of a document has besides. */
+    /* Returns whole numbers to add to the summary of a document. */
     ObAttributes (*stats)(ObJob *job, const ObDocument *document);
-    /* Optional: the model as the game shows it, with the same nodes and clips. A mesh of another
-     * model has the attribute `borrowed`: that model, and its mesh or OB_NONE for a made one. */
+    /* Returns the model as the game shows it, with the same nodes and clips. A mesh of another
+     * model has the attribute `borrowed`, which holds that model, and its mesh or OB_NONE for a
+     * made one. */
     ObModel (*assemble)(ObJob *job, const ObDocument *document, const ObModel *model);
-    /* Optional: what the game would make of the checker's model. */
+    /* Adds findings of what the game would get wrong in the checker's model. */
     void (*check)(ObChecker *checker);
-    /* Optional: the model with its clips as the writer's options want them, in any game's terms. */
+    /* Returns the model with its clips as the writer's options want them, in any game's terms. */
     ObModel (*arrange)(ObJob *job, const ObWriteRequest *request, const ObModel *model);
-    /* Optional: makes the files that `what` names, such as a header. It returns none if this game
-     * has no such thing. */
+    /* Makes the files that `what` names, such as a header. It returns none if this game has no such
+     * thing. */
     ObFiles (*make)(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
-    /* Optional: goes on by one tick, as the engine does while it wants the state `goal`. */
+    /* Advances the state machine by one tick, as the engine does while it wants the state
+     * `goal`. */
     void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);
-    /* Optional: returns the clips of a player model, in the order that the game needs. */
+    /* Returns the clips of a player model, in the order that the game needs. */
     ObPlayerClips (*player_clips)(ObJob *job);
-    /* Optional: returns the lowest and the highest corner of the box that the file stores with each
-     * key of a clip. It returns none unless the document is as it was read and has that clip. */
+    /* Returns the lowest and the highest corner of the box that the file stores with each key of a
+     * clip. It returns none unless the document is as it was read and has that clip. */
     ObFloats (*key_boxes)(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);
-    /* Optional: returns the sounds of a document that is as it was read, by rising number. */
+    /* Returns the sounds of a document that is as it was read, by rising number. */
     ObSounds (*sound_names)(ObJob *job, const ObDocument *document);
 } ObFormat;
 
 ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes);
 
-/* In any case. NULL if there is none. */
+/* Returns the file of that name in any letter case, or NULL if there is none. */
 const ObFile *ob_find_file(ObFiles files, const char *name);
 
-/* The base's record of its bytes, if it was read in this format. */
+/* Returns the base's record of its bytes, if it was read in this format. */
 static inline const void *ob_base_encoding(const ObWriteRequest *request, const ObFormat *format) {
     return request->base && strcmp(request->base->format, format->name) == 0
                ? request->base->encoding

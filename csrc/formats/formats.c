@@ -26,11 +26,12 @@ const ObFormat *const ob_formats[] = {
     &ob_cal3d_format,
     &ob_cal3d_binary_format,
     &ob_cal3d_xml_format,
-    &ob_nwn_ascii_format, /* last, since it goes by words that any other's names may hold */
+    /* This comes last, since it goes by words that any other's names may hold. */
+    &ob_nwn_ascii_format,
     NULL,
 };
 
-/* Other kinds of file that turn up under our extensions. */
+/* These are other kinds of file that turn up under our extensions. */
 static const struct {
     const char *magic, *kind;
 } other_kinds[] = {

@@ -3,18 +3,19 @@
 
 #include "formats/format.h"
 
-/* Ends with NULL. */
+/* This lists every format, and ends with NULL. */
 extern const ObFormat *const ob_formats[];
 
 /* Tells the format by content, or returns NULL. Of formats that share a reader it is the first. */
 const ObFormat *ob_format_of(ObBytes bytes);
 
-/* Tells the format by content. The result has passed ob_validate_document. */
+/* Reads a file, whose format is told by its content. The result has passed ob_validate_document. */
 ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions);
 
-/* The names of the companions that a file would use. Each of those may need others. */
+/* Returns the names of the companions that a file would use. Each of those may need others. */
 ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion);
 
-/* The file asked for comes last, after its companions, which `companions` describes further. */
+/* Encodes a document, and returns its files. The one that was asked for comes last, after its
+ * companions, which `companions` describes further. */
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
                  ObCompanions *companions);

@@ -60,7 +60,7 @@ static void decode_block(Coding coding, const uint8_t *bytes, bool opaque, Block
         } else if (coding == ATI1) {
             pixel[1] = pixel[2] = pixel[0];
         } else if (coding == ATI2) {
-            /* A normal map, whose third axis follows from the other two. */
+            /* This is a normal map, whose third axis follows from the other two. */
             double x = pixel[0] / 127.5 - 1;
             double y = pixel[1] / 127.5 - 1;
             pixel[2] = (uint8_t)(128 + 127 * sqrt(fmax(0, 1 - x * x - y * y)));

@@ -15,12 +15,14 @@ static bool same_colours(ObBytes a, ObBytes b) {
     return true;
 }
 
-/* The palette in the order of its green, so that a search can stop at a gap in that alone. */
+/* This is the palette in the order of its green, so that a search can stop at a gap in that
+ * alone. */
 typedef struct {
     ObMatching matching;
     int count;
     uint8_t order[OB_PALETTE_COLOURS];
-    int first_from[UINT8_MAX + 1]; /* the place of the first with at least that green */
+    /* This has the index of the first colour with at least that green. */
+    int first_from[UINT8_MAX + 1];
 } Search;
 
 static Search begin_search(ObMatching matching) {
@@ -36,11 +38,11 @@ static Search begin_search(ObMatching matching) {
     return search;
 }
 
-/* Of two that are as near, the earlier. */
+/* Returns the nearest colour. Of two that are as near, that is the earlier. */
 static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
     /* The eye minds green most and blue least. */
     enum { RED = 3, GREEN = 4, BLUE = 2 };
-    int best = INT32_MAX & ~UINT8_MAX; /* the distance, above the index */
+    int best = INT32_MAX & ~UINT8_MAX; /* This holds the distance, above the index. */
     for (int step = -1; step <= 1; step += 2) {
         int rank = search->first_from[colour[1]] - (step < 0);
         for (; rank >= 0 && rank < search->count; rank += step) {
@@ -71,7 +73,7 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
         before = NULL;
     }
     struct {
-        uint32_t colour; /* with bit 24 set, so that zero means empty */
+        uint32_t colour; /* Bit 24 is set, so that zero means empty. */
         uint8_t index;
     } *cache = ob_scratch(job, (size_t)1 << CACHE_BITS, sizeof *cache);
     Search search = begin_search(matching);
@@ -96,11 +98,11 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
     return matched;
 }
 
-/* Some of an image's pixels, for median cut. */
+/* A cluster is some of an image's pixels, for median cut. */
 typedef struct {
     uint8_t (*colours)[3];
     size_t count;
-    size_t channel; /* along which they spread most */
+    size_t channel; /* They spread most along this channel. */
     double mean[3], spread;
 } Cluster;
 

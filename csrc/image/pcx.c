@@ -118,7 +118,7 @@ ObBytes ob_write_pcx(ObJob *job, const ObImage *image) {
     ob_put_u8(&out, 1);
     /* Rows are not padded to an even length, because Quake II would draw the padding. */
     ob_put_u16(&out, (uint16_t)image->width);
-    ob_put_u16(&out, 1); /* a colour palette, not grey */
+    ob_put_u16(&out, 1); /* This marks a colour palette, not a grey one. */
     ob_extend(&out, HEADER_SIZE - out.bytes.count);
     for (size_t y = 0; y < (size_t)image->height; y++) {
         put_row(&out, &image->pixels.at[y * (size_t)image->width], (size_t)image->width);

@@ -1,4 +1,4 @@
-/* PCX images: 256 colours both ways, and 24-bit ones to read. */
+/* Reads and writes PCX images of 256 colours, and reads 24-bit ones. */
 #pragma once
 
 #include "model/document.h"
@@ -8,5 +8,5 @@ enum { OB_PCX_SPARE_AT = 74 };
 
 ObImage ob_read_pcx(ObJob *job, ObBytes file, const char *name);
 
-/* The image must be indexed. */
+/* Encodes an image, which must be indexed. */
 ObBytes ob_write_pcx(ObJob *job, const ObImage *image);

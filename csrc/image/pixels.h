@@ -1,4 +1,4 @@
-/* Images of either kind, indexed or RGBA. */
+/* Works on images of either kind, indexed or RGBA. */
 #pragma once
 
 #include "model/document.h"
@@ -8,8 +8,9 @@ static inline const uint8_t *ob_pixel(const ObImage *image, size_t index) {
                                 : &image->pixels.at[4 * index];
 }
 
-/* A square of the material's attribute `colour`, which is sRGB; grey without one, or a material. */
+/* Returns a square of the material's attribute `colour`, which is sRGB. It is grey without that
+ * attribute, or without a material. */
 ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size);
 
-/* Scaled without blending. */
+/* Returns the image scaled to a size, without blending. */
 ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height);

@@ -1,7 +1,9 @@
-/* Neverwinter Nights' layered textures: a shade and one of ten layers for each pixel. */
+/* Reads Neverwinter Nights' layered textures, whose pixels each have a shade and one of ten
+ * layers. */
 #pragma once
 
 #include "model/document.h"
 
-/* The game colours each layer from palettes of its own, so here each gets a fitting tint. */
+/* Decodes a PLT. The game colours each layer from palettes of its own, so here each gets a fitting
+ * tint. */
 ObImage ob_read_plt(ObJob *job, ObBytes file, const char *name);

@@ -1,10 +1,11 @@
-/* TGA. Blender reads it too, but a conversion without Blender needs it read here. */
+/* Reads and writes TGA. Blender reads it too, but a conversion without Blender needs it read
+ * here. */
 #pragma once
 
 #include "model/document.h"
 
-/* Grey, mapped or true colour, plain or run-length coded. */
+/* Decodes a TGA that is grey, mapped or true colour, and plain or run-length coded. */
 ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name);
 
-/* Uncompressed and from the bottom up; with alpha only if some pixel needs it. */
+/* Encodes a TGA, uncompressed and from the bottom up. It has alpha only if some pixel needs it. */
 ObBytes ob_write_tga(ObJob *job, const ObImage *image);

@@ -1,6 +1,6 @@
 #include "mesh/join.h"
 
-/* The joined mesh's layer of that kind, which starts as zeros, or as white. */
+/* Returns the joined mesh's layer of that kind, which starts as zeros, or as white. */
 static ObLayer *layer_like(ObJob *job, ObMesh *joined, const ObLayer *layer) {
     for (size_t i = 0; i < joined->layers.count; i++) {
         ObLayer *own = &joined->layers.at[i];
@@ -20,7 +20,7 @@ static ObLayer *layer_like(ObJob *job, ObMesh *joined, const ObLayer *layer) {
     return &joined->layers.at[joined->layers.count - 1];
 }
 
-/* `firsts` is where its vertices, faces and corners go. */
+/* Copies a mesh into the joined one. `firsts` is where its vertices, faces and corners go. */
 static void add_mesh(ObJob *job, ObMesh *joined, const ObMesh *mesh, const size_t *firsts,
                      bool leads) {
     ob_copy_bytes(&joined->positions.at[3 * firsts[OB_PER_VERTEX]], mesh->positions.at,

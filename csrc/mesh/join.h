@@ -1,8 +1,8 @@
-/* Several meshes as one. */
+/* Joins several meshes into one. */
 #pragma once
 
 #include "model/document.h"
 
-/* One mesh with the first UV set and all the layers of each, but no skin or frames. Its name and
- * origins are those of the first that has an origin. */
+/* Returns one mesh with the first UV set and all the layers of each, but no skin or frames. Its
+ * name and origins are those of the first that has an origin. */
 ObMesh ob_join_meshes(ObJob *job, const ObMesh *meshes, size_t count);

@@ -1,8 +1,8 @@
-/* A mesh in another space. */
+/* Transforms a mesh into another space. */
 #pragma once
 
 #include "model/document.h"
 
-/* Takes positions, frames and normals through a 4x4 matrix in columns. A mirror turns the faces
- * over, so that they still look outward. */
+/* Takes positions, frames and normals through a 4x4 matrix in columns. A mirror flips the faces, so
+ * that they still look outward. */
 ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix);

@@ -4,12 +4,13 @@
 
 #include "model/document.h"
 
-/* The origin of a copy of vertex `v`. It is its own inverse. */
+/* Returns the origin that marks a copy of vertex `v`. The function is its own inverse. */
 static inline int32_t ob_copy_origin(int32_t v) {
     return -2 - v;
 }
 
-/* Copies follow the mesh's own vertices, and `vertex_origins` marks them. */
+/* Returns the mesh with copies of vertices for such faces. The copies follow the mesh's own
+ * vertices, and `vertex_origins` marks them. */
 ObMesh ob_split_mesh(ObJob *job, const ObMesh *mesh);
 
 /* Welds each copy that still lies on its original in every frame. */

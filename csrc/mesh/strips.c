@@ -7,9 +7,10 @@ enum { LONGEST = 64 };
 
 typedef struct {
     ObInts points;
-    ObMap edges;         /* two points -> a corner where that edge starts */
-    int32_t *next_alike; /* corner -> another that starts the same edge */
-    size_t *taken_by;    /* triangle -> the last trial that used it, or SIZE_MAX once it is drawn */
+    ObMap edges;         /* This maps two points to a corner where that edge starts. */
+    int32_t *next_alike; /* This maps a corner to another that starts the same edge. */
+    /* This maps a triangle to the last trial that used it, or to SIZE_MAX once it is drawn. */
+    size_t *taken_by;
     size_t trial;
 } Builder;
 
@@ -28,7 +29,7 @@ static int32_t *edge_from(Builder *builder, int32_t start, int32_t end) {
                        (ObKey){{builder->points.at[start], builder->points.at[end]}});
 }
 
-/* The far corner of a free triangle that has the edge, or OB_NONE. */
+/* Returns the far corner of a free triangle that has the edge, or OB_NONE. */
 static int32_t take_neighbour(Builder *builder, int32_t start, int32_t end) {
     int32_t *first = edge_from(builder, start, end);
     while (*first != OB_NONE && builder->next_alike[*first] != OB_NONE &&

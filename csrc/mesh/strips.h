@@ -5,11 +5,11 @@
 
 typedef struct {
     bool fan;
-    ObInts corners; /* positions in the triangle list */
+    ObInts corners; /* These are indices into the list of points. */
 } ObStrip;
 
 typedef OB_ARRAY(ObStrip) ObStrips;
 
-/* `points` has three for each triangle; triangles join only along an edge whose points they share.
- * Every triangle is drawn once, with its winding. */
+/* Returns strips and fans for triangles, which have three `points` each. Triangles join only along
+ * an edge whose points they share. Every triangle is drawn once, with its winding. */
 ObStrips ob_build_strips(ObJob *job, ObInts points);

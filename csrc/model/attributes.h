@@ -38,7 +38,7 @@ typedef enum {
 typedef struct {
     const char *name;
     ObAttributeType type;
-    uint32_t owners; /* ObAttributeOwner */
+    uint32_t owners; /* These are bits of ObAttributeOwner. */
 } ObAttributeSpec;
 
 typedef OB_ARRAY(const ObAttributeSpec) ObAttributeSpecs;

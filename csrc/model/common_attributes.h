@@ -5,20 +5,23 @@
 
 // clang-format off
 #define OB_COMMON_ATTRIBUTES(X) \
-    /* its plain colour, if it has no texture */ \
+    /* This is its plain colour, if it has no texture. */ \
     X(OB_ATTR_COLOUR, "colour", FLOATS, OB_ON_MATERIAL) \
-    /* it is a clip or skin whose nodes only stand in for a rig's */ \
+    /* It is a clip or skin whose nodes only stand in for a rig's. */ \
     X(OB_ATTR_NEEDS_RIG, "needs_rig", INTS, OB_ON_MODEL) \
-    /* it is a skin or clip to put onto an existing rig */ \
+    /* It is a skin or clip to put onto an existing rig. */ \
     X(OB_ATTR_JOINS_RIG, "joins_rig", INTS, OB_ON_MODEL) \
-    X(OB_ATTR_BORROWED, "borrowed", INTS, OB_ON_MESH) /* see ObFormat.assemble */ \
-    /* what links call it, if that is not its origin */ \
+    X(OB_ATTR_BORROWED, "borrowed", INTS, OB_ON_MESH) /* ObFormat.assemble explains this. */ \
+    /* Links call it by this, if that is not its origin. */ \
     X(OB_ATTR_NUMBER, "number", INTS, OB_ON_CLIP) \
-    X(OB_OPT_MODELS, "models", INTS, OB_ON_OPTIONS) /* the positions of the only ones to write */ \
-    X(OB_OPT_CLIPS, "clips", INTS, OB_ON_OPTIONS) /* the same, among the first model's */ \
-    X(OB_OPT_FACING, "facing", INTS, OB_ON_OPTIONS) /* in place of the source format's */ \
-    X(OB_OPT_SOURCE, "source", TEXT, OB_ON_OPTIONS) /* the name of the file that was read */ \
-    /* 0 if the caller will not write them */ \
+    /* These are the indices of the only ones to write. */ \
+    X(OB_OPT_MODELS, "models", INTS, OB_ON_OPTIONS) \
+    /* These are the same among the first model's clips. */ \
+    X(OB_OPT_CLIPS, "clips", INTS, OB_ON_OPTIONS) \
+    X(OB_OPT_FACING, "facing", INTS, OB_ON_OPTIONS) /* This replaces the source format's. */ \
+    /* This is the name of the file that was read. */ \
+    X(OB_OPT_SOURCE, "source", TEXT, OB_ON_OPTIONS) \
+    /* It is 0 if the caller will not write them. */ \
     X(OB_OPT_WRITES_TEXTURES, "writes_textures", INTS, OB_ON_OPTIONS)
 // clang-format on
 

@@ -1,11 +1,11 @@
-/* The one model that every format reads into and writes from.
+/* Defines the one model that every format reads into and writes from.
  *
  * Time is seconds. Space is right-handed and Z up, in the file's units. Front faces are
  * counter-clockwise, v runs upward, and quaternions are x y z w.
  *
- * A finished document never changes: an edit makes a new one that shares what it left alone.
- * A part's `origin` is its index in the base, the document as it was read, or OB_NONE. It is only
- * a hint: writers compare values before they reuse the base's bytes. */
+ * A finished document never changes: an edit makes a new one that shares what it left alone. A
+ * part's `origin` is its index in the base, the document as it was read, or OB_NONE. It is only a
+ * hint: writers compare values before they reuse the base's bytes. */
 #pragma once
 
 #include "model/common_attributes.h"
@@ -16,8 +16,9 @@ typedef struct {
     const char *name;
     int32_t origin;
     int32_t width, height;
-    ObBytes pixels;  /* top row first: RGBA, or one index a pixel */
-    ObBytes palette; /* 256 x RGBA. With RGBA pixels: none, or the one they were painted from */
+    ObBytes pixels; /* The top row comes first. A pixel is RGBA, or one index. */
+    /* This is 256 x RGBA. RGBA pixels have none, or the one that they were painted from. */
+    ObBytes palette;
 } ObImage;
 
 typedef OB_ARRAY(ObImage) ObImages;
@@ -25,28 +26,28 @@ typedef OB_ARRAY(ObImage) ObImages;
 typedef struct {
     const char *name;
     int32_t origin;
-    const char *texture;  /* the image's path as the file spells it, or "" */
-    ObInts images;        /* in the document; several are shown in turn */
-    ObDoubles image_ends; /* if they are: when each one's turn ends */
+    const char *texture;  /* This is the image's path as the file spells it, or "". */
+    ObInts images;        /* These index the document's images. Several are shown in turn. */
+    ObDoubles image_ends; /* If there are several, each one's turn ends at this time. */
     ObAttributes attributes;
 } ObMaterial;
 
 typedef struct {
     const char *name;
     int32_t origin;
-    int32_t parent; /* an earlier node, or OB_NONE */
+    int32_t parent; /* This is an earlier node, or OB_NONE. */
     float translation[3], rotation[4], scale[3];
     ObAttributes attributes;
 } ObNode;
 
 typedef enum { OB_PER_VERTEX, OB_PER_FACE, OB_PER_CORNER, OB_DOMAIN_COUNT } ObDomain;
 
-/* Further values for each vertex, face or corner: one integer, or `width` floats.
- * These names have a meaning in all formats: "normal" (3 a corner), "colour" (RGBA a vertex) and
+/* A layer has further values for each vertex, face or corner: one integer, or `width` floats. These
+ * names have a meaning in all formats: "normal" (3 a corner), "colour" (RGBA a vertex) and
  * "tangent" (x y z and a sign, a vertex). One float a vertex is a weight from 0 to 1. */
 typedef struct {
     const char *name;
-    int32_t domain; /* ObDomain */
+    int32_t domain; /* This is an ObDomain. */
     ObInts values;
     int32_t width;
     ObFloats floats;
@@ -54,23 +55,26 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    ObFloats uvs; /* two a corner */
+    ObFloats uvs; /* Each corner has two numbers. */
 } ObUvSet;
 
 typedef struct {
     const char *name;
     int32_t origin;
     ObFloats positions;
-    ObFloats normals; /* three a vertex, or none: they then follow from the faces */
-    ObFloats uvs;     /* two a corner in place of the first set, or none */
+    /* Each vertex has three numbers. If there are none, they follow from the faces. */
+    ObFloats normals;
+    ObFloats uvs; /* Unless these are empty, they replace the first UV set. */
 } ObFrame;
 
 typedef OB_ARRAY(ObFrame) ObFrames;
 
 /* Vertex v is weighted by entries starts[v] to starts[v + 1] of `slots` and `weights`. */
 typedef struct {
-    ObInts nodes;           /* by slot; none if the mesh is not skinned */
-    ObFloats inverse_binds; /* by slot: 4x4 in columns, from the mesh's space to the node's */
+    /* This has each slot's node, and is empty if the mesh is not skinned. */
+    ObInts nodes;
+    /* Each slot has a 4x4 matrix in columns, from the mesh's space to the node's. */
+    ObFloats inverse_binds;
     ObInts starts, slots;
     ObFloats weights;
 } ObSkin;
@@ -78,12 +82,14 @@ typedef struct {
 typedef struct {
     const char *name;
     int32_t origin;
-    int32_t node; /* that it hangs on, or OB_NONE */
+    int32_t node; /* The mesh is parented to this node, unless it is OB_NONE. */
     ObFloats positions;
-    ObInts face_starts;                  /* each face's first corner, then the number of corners */
-    ObInts corners;                      /* the vertex at each */
-    ObInts face_materials;               /* none: all faces have the first, if the model has one */
-    ObInts vertex_origins, face_origins; /* none: each is its own */
+    /* This has each face's first corner, then the number of corners. */
+    ObInts face_starts;
+    ObInts corners; /* This has the vertex at each corner. */
+    /* If this is empty, all faces have the model's first material, if any. */
+    ObInts face_materials;
+    ObInts vertex_origins, face_origins; /* If these are empty, each element is its own origin. */
     OB_ARRAY(ObUvSet) uv_sets;
     OB_ARRAY(ObLayer) layers;
     ObSkin skin;
@@ -92,12 +98,13 @@ typedef struct {
 } ObMesh;
 
 typedef enum {
-    OB_TRANSLATION, /* these three replace a node's rest value */
+    OB_TRANSLATION, /* These three replace a node's rest value. */
     OB_ROTATION,
     OB_SCALE,
-    OB_PROPERTY, /* the node's attribute `property` */
-    OB_FRAME,    /* which of a mesh's frames shows; linear keys blend the two frames */
-    OB_WEIGHT,   /* how much of the mesh's frame `frame` is mixed into its rest positions */
+    OB_PROPERTY, /* This keys the node's attribute `property`. */
+    OB_FRAME,    /* This keys which of a mesh's frames shows. Linear keys blend the two frames. */
+    /* This keys how much of the mesh's frame `frame` is mixed into its rest positions. */
+    OB_WEIGHT,
     OB_CHANNEL_COUNT
 } ObChannel;
 
@@ -105,19 +112,19 @@ typedef enum {
 typedef enum { OB_STEP, OB_LINEAR, OB_SLERP, OB_BEZIER, OB_INTERPOLATION_COUNT } ObInterpolation;
 
 typedef struct {
-    int32_t channel; /* ObChannel */
-    int32_t target;  /* a node; a mesh for OB_FRAME and OB_WEIGHT */
+    int32_t channel; /* This is an ObChannel. */
+    int32_t target;  /* This is a node, or a mesh for OB_FRAME and OB_WEIGHT. */
     int32_t frame;
     const char *property;
-    int32_t interpolation; /* ObInterpolation */
-    int32_t width;         /* numbers in a value */
-    ObDoubles times;       /* at least one, never falling; two alike are a jump */
+    int32_t interpolation; /* This is an ObInterpolation. */
+    int32_t width;         /* A value has this many numbers. */
+    ObDoubles times;       /* There is at least one, and they never fall. Two alike are a jump. */
     ObFloats values;
 } ObTrack;
 
 typedef OB_ARRAY(ObTrack) ObTracks;
 
-/* Anything that happens at a time or during one. */
+/* An event is anything that happens at a time or during one. */
 typedef struct {
     const char *name;
     double time, duration;
@@ -129,10 +136,12 @@ typedef OB_ARRAY(ObEvent) ObEvents;
 typedef struct {
     const char *name;
     int32_t origin;
-    double seconds; /* some real files have one below 0, which plays as 0 */
-    double rate;    /* frames a second if the format stores a key on every frame, else 0 */
+    double seconds; /* Some real files have one below 0, which plays as 0. */
+    /* This is in frames a second if the format stores a key on every frame, and else 0. */
+    double rate;
     bool loop;
-    const char *inherited; /* the model whose file has this clip, if that is another; or empty */
+    /* This names the model whose file has the clip if that is another, and is else empty. */
+    const char *inherited;
     ObTracks tracks;
     ObEvents events;
     ObAttributes attributes;
@@ -146,7 +155,7 @@ typedef struct {
     /* The game blends from a loop's last key to its first by itself, so the last key of any clip
      * stands one frame before its end. */
     bool wraps;
-    bool is_companion; /* it only goes with the first model, as a walkmesh does */
+    bool is_companion; /* It only goes with the first model, as a walkmesh does. */
     OB_ARRAY(ObNode) nodes;
     OB_ARRAY(ObMesh) meshes;
     OB_ARRAY(ObMaterial) materials;
@@ -159,7 +168,7 @@ typedef struct {
     double metres_per_unit;
     OB_ARRAY(ObModel) models;
     ObImages images;
-    const void *encoding; /* of a base: its reader's record of each part's bytes */
+    const void *encoding; /* A base has its reader's record of each part's bytes here. */
 } ObDocument;
 
 static inline size_t ob_pixel_count(const ObImage *image) {
@@ -182,12 +191,12 @@ static inline size_t ob_triangle_count(const ObMesh *mesh) {
     return mesh->corners.count - 2 * ob_face_count(mesh);
 }
 
-/* In a model that has materials. */
+/* Returns the index of a face's material. The model must have materials. */
 static inline int32_t ob_material_of(const ObMesh *mesh, size_t face) {
     return mesh->face_materials.count > 0 ? mesh->face_materials.at[face] : 0;
 }
 
-/* Numbers in one key. */
+/* Returns how many numbers one key has. */
 static inline size_t ob_key_size(const ObTrack *track) {
     return (size_t)track->width * (track->interpolation == OB_BEZIER ? 3 : 1);
 }
@@ -196,17 +205,17 @@ static inline bool ob_moves_vertices(const ObTrack *track) {
     return track->channel == OB_FRAME || track->channel == OB_WEIGHT;
 }
 
-/* The node that carries what a track moves, or OB_NONE. */
+/* Returns the node that carries what a track moves, or OB_NONE. */
 static inline int32_t ob_node_moved_by(const ObModel *model, const ObTrack *track) {
     return ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
 }
 
-/* With no origin, and at its parent's place. */
+/* Returns a node that has no origin, and no transform of its own. */
 static inline ObNode ob_plain_node(const char *name, int32_t parent) {
     return (ObNode){name, OB_NONE, parent, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
 }
 
-/* With no keys yet, which will blend straight. */
+/* Returns a track with no keys yet, which will blend straight. */
 static inline ObTrack ob_empty_track(ObChannel channel, int32_t target) {
     bool rotates = channel == OB_ROTATION;
     return (ObTrack){channel, target, .property = "",
@@ -214,13 +223,13 @@ static inline ObTrack ob_empty_track(ObChannel channel, int32_t target) {
                      .width = channel <= OB_SCALE ? 3 + rotates : 1};
 }
 
-/* An element's index among the base's `base_count`, or OB_NONE. */
+/* Returns an element's index among the base's `base_count`, or OB_NONE. */
 static inline int32_t ob_origin_of(ObInts origins, size_t element, size_t base_count) {
     int32_t origin = origins.count > 0 ? origins.at[element] : (int32_t)element;
     return ob_in_range(origin, base_count) ? origin : OB_NONE;
 }
 
-/* The layer's values, or none if the mesh has no such layer. */
+/* Returns the layer's values, or none if the mesh has no such layer. */
 ObInts ob_layer_values(const ObMesh *mesh, const char *name, ObDomain domain);
 ObFloats ob_layer_floats(const ObMesh *mesh, const char *name, ObDomain domain, int32_t width);
 
@@ -228,7 +237,7 @@ static inline bool ob_is_inherited(const ObClip *clip) {
     return clip->inherited && *clip->inherited;
 }
 
-/* Whether two tracks have the same keys. */
+/* Returns whether two tracks have the same keys. */
 bool ob_same_keys(const ObTrack *a, const ObTrack *b);
 
 /* Fails unless indices are in range, numbers finite, sizes consistent and keys sorted.

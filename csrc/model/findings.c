@@ -32,7 +32,7 @@ void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObPartIn
                         name_of(checker->model, culprit)});
 }
 
-/* Two formats, so that a flood of lesser findings leaves the errors listed. */
+/* There are two format strings, so that a flood of lesser findings leaves the errors listed. */
 void ob_warn_of_finding(ObJob *job, const ObFinding *finding) {
     if (finding->is_error) {
         ob_warn(job, "it fails in the game: %s", finding->message);

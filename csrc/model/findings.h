@@ -1,14 +1,14 @@
-/* What a game would make of a model that its format can hold. */
+/* Collects what a game would get wrong in a model that its format can hold. */
 #pragma once
 
 #include "model/document.h"
 
 typedef struct {
-    bool is_error; /* the game fails, rather than showing something odd */
+    bool is_error; /* The game fails, rather than showing something odd. */
     const char *code;
-    const char *message; /* what would happen in the game, and how to mend it */
+    const char *message; /* This says what would happen in the game, and how to fix it. */
     int32_t model;
-    const char *kind; /* of the culprit: "model", "node", "mesh", "material" or "clip" */
+    const char *kind; /* The culprit is a "model", "node", "mesh", "material" or "clip". */
     int32_t index;
     const char *name;
 } ObFinding;
@@ -18,7 +18,7 @@ typedef OB_ARRAY(ObFinding) ObFindings;
 typedef struct {
     ObJob *job;
     const ObDocument *document;
-    const ObModel *model; /* the one in hand */
+    const ObModel *model; /* This is the model being checked. */
     ObFindings findings;
 } ObChecker;
 

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "model/document.h"
 
-/* The part being checked, for the error. */
+/* This is the part being validated, for the error. */
 typedef struct {
     ObJob *job;
     const char *kind, *name;

@@ -1,4 +1,5 @@
-/* Runs C work for Python: packs the arguments, works without the GIL, unpacks the result. */
+/* Runs C work for Python. It converts the arguments, works without the GIL, and converts the
+ * result. */
 #pragma once
 
 #include "python/schema.h"
@@ -9,7 +10,7 @@ typedef struct {
     size_t size;
     const Field *arguments;
     Field result;
-    bool warns; /* Python gets (result, warnings) */
+    bool warns; /* Python gets (result, warnings). */
 } Call;
 
 /* Runs a call. `keywords` may be NULL, and gives arguments by the names of their fields. */

@@ -1,5 +1,5 @@
-/* The functions of _core that edit a clip, or convert it to and from F-curves. _core.pyi documents
- * them. */
+/* Defines the functions of _core that edit a clip, or convert it to and from F-curves. _core.pyi
+ * documents them. */
 #include "anim/edit.h"
 #include "python/functions.h"
 

@@ -1,4 +1,4 @@
-/* What the functions of _core that take documents and their parts share. */
+/* Defines what the functions of _core that take documents and their parts share. */
 #pragma once
 
 #include "anim/fcurves/batch.h"
@@ -74,7 +74,7 @@ static inline const ObClip *clip_of(ObJob *job, const Data *data) {
 #define FILE_BYTES FIELD(Data, file.bytes, FIELD_BLOB), TEXT(file.name)
 #define CLIP HANDLE(document), INT(model), INT(clip)
 
-/* Its name, whether it returns warnings, its result, then its arguments. */
+/* Defines a function from its name, whether it returns warnings, its result and its arguments. */
 #define FUNCTION(name, warns, result, ...)                                                         \
     static void work_##name(ObJob *job, void *data) {                                              \
         do_##name(job, data);                                                                      \

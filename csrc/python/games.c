@@ -1,4 +1,4 @@
-/* The functions of _core that ask a document's game. _core.pyi documents them. */
+/* Defines the functions of _core that ask a document's game. _core.pyi documents them. */
 #include "anim/frame_time.h"
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
@@ -9,7 +9,7 @@ static void do_stats(ObJob *job, Data *data) {
     data->stats = format->stats ? format->stats(job, data->document) : (ObAttributes){0};
 }
 
-/* Without nodes or clips, and with no meshes if it is shown as it is. */
+/* The result has no nodes or clips, and no meshes if the game shows the model as it is. */
 static void do_assemble(ObJob *job, Data *data) {
     const ObModel *model = model_of(job, data);
     const ObFormat *format = ob_format_named(job, data->document->format);

@@ -1,4 +1,4 @@
-/* The state of the _core module, and its two types. */
+/* Defines the state of the _core module, and its two types. */
 #pragma once
 
 #define PY_SSIZE_T_CLEAN
@@ -6,10 +6,10 @@
 
 #include "model/document.h"
 
-/* Room for more than all the schemas and fields together. */
+/* This is room for more than all the schemas and fields together. */
 enum { MEMO_SIZE = 1024 };
 
-/* An object that is made once, by the address of the constant that it stands for. */
+/* A memo is an object that is made once, and is found by the address of a constant. */
 typedef struct {
     const void *key;
     PyObject *object;
@@ -21,12 +21,12 @@ typedef struct {
     Memo memos[MEMO_SIZE];
 } CoreState;
 
-/* Owns the memory that one call returned, which may hold a document. */
+/* A handle owns the memory that one call returned, which may hold a document. */
 typedef struct {
     PyObject_HEAD
     ObArena arena;
     const ObDocument *document;
-    PyObject *sources; /* the objects whose memory it points into */
+    PyObject *sources; /* These are the objects whose memory it points into. */
 } Handle;
 
 extern PyType_Spec handle_spec;
@@ -34,20 +34,20 @@ extern PyType_Spec view_spec;
 
 Handle *new_handle(const CoreState *state);
 
-/* A read-only buffer over a handle's memory, which keeps the handle alive. `format` is a static
- * struct code; with a `width` above 1 the buffer has rows of that many items. */
+/* Returns a read-only buffer over a handle's memory, which keeps the handle alive. `format` is a
+ * static struct code; with a `width` above 1 the buffer has rows of that many items. */
 PyObject *new_view(const CoreState *state, Handle *owner, ObBytes bytes, const char *format,
                    size_t item_size, size_t width);
 
 /* Raises the job's error as the class of its kind, unless a Python error is set. Returns NULL. */
 PyObject *raise_job_error(CoreState *state, const ObJob *job);
 
-/* Bytes that are not UTF-8 travel as lone surrogates. */
+/* Returns text as a Python string. Bytes that are not UTF-8 travel as unpaired surrogates. */
 PyObject *text_to_python(const char *text);
 
 ObZlib run_zlib;
 
-/* The module's functions. */
+/* These are the module's functions. */
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
 extern PyMethodDef game_functions[];

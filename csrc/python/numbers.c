@@ -1,4 +1,4 @@
-/* The functions of _core that work on plain numbers and on the caller's own arrays. */
+/* Defines the functions of _core that work on plain numbers and on the caller's own arrays. */
 #include "python/module.h"
 
 #include "anim/frame_time.h"
@@ -69,7 +69,7 @@ static PyObject *convert_times(PyObject *module, PyObject *arguments) {
         times.at[i] = (to_frames ? ob_seconds_to_frames : ob_frames_to_seconds)(times.at[i], fps);
     }
     PyBuffer_Release(&buffer);
-    return Py_NewRef(Py_None); /* the Py_RETURN_NONE of later headers takes no reference */
+    return Py_NewRef(Py_None); /* The Py_RETURN_NONE of later headers takes no reference. */
 }
 
 PyMethodDef number_functions[] = {

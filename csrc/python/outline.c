@@ -1,4 +1,4 @@
-/* Names and counts as plain tuples, for callers that should not wait for numpy. */
+/* Returns names and counts as plain tuples, for callers that should not wait for numpy. */
 #include "python/module.h"
 
 #include "formats/formats.h"

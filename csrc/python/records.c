@@ -1,5 +1,5 @@
-/* The functions of _core that take and return documents and their parts. _core.pyi documents them.
- */
+/* Defines the functions of _core that take and return documents and their parts. _core.pyi
+ * documents them. */
 #include "python/functions.h"
 
 #include "anim/decompose.h"

@@ -6,35 +6,35 @@
 
 typedef enum {
     FIELD_TEXT,
-    FIELD_TEXTS,      /* ObTexts, as a tuple; only as a result */
-    FIELD_TEXT_PAIRS, /* ObTextPairs, as a dict */
+    FIELD_TEXTS,      /* An ObTexts becomes a tuple. It can only be a result. */
+    FIELD_TEXT_PAIRS, /* An ObTextPairs becomes a dict. */
     FIELD_INT,
     FIELD_FLOAT,
     FIELD_DOUBLE,
     FIELD_BOOL,
-    FIELD_VECTOR, /* `width` floats in place, as a tuple */
-    FIELD_BLOB,   /* ObBytes, as bytes */
-    /* Arrays, as numpy's with rows of `width`: */
+    FIELD_VECTOR, /* A C array of `width` floats becomes a tuple. */
+    FIELD_BLOB,   /* An ObBytes becomes bytes. */
+    /* These four become numpy arrays, with rows of `width`. */
     FIELD_BYTES,
     FIELD_INTS,
     FIELD_FLOATS,
     FIELD_DOUBLES,
-    FIELD_ATTRIBUTES, /* as a dict */
+    FIELD_ATTRIBUTES, /* They become a dict. */
     FIELD_RECORD,
-    FIELD_FILES,    /* ObFiles, as a dict of bytes by name; only as an argument */
-    FIELD_RECORDS,  /* an OB_ARRAY of them, as a list */
-    FIELD_DOCUMENT, /* a pointer, as a Handle or None */
+    FIELD_FILES,    /* An ObFiles comes from a dict of bytes by name. It can only be an argument. */
+    FIELD_RECORDS,  /* An OB_ARRAY of records becomes a list. */
+    FIELD_DOCUMENT, /* A pointer becomes a Handle or None. */
 } FieldKind;
 
 typedef struct Schema Schema;
 
 typedef struct {
-    const char *name; /* NULL ends a list of fields */
+    const char *name; /* NULL ends a list of fields. */
     size_t offset;
     FieldKind kind;
     size_t width;
     const Schema *schema;
-    bool is_optional; /* of a function's last arguments, which are then all zeros */
+    bool is_optional; /* The argument may be left out, and is then all zeros. */
 } Field;
 
 struct Schema {
@@ -46,7 +46,7 @@ struct Schema {
 #define FIELD(Type, member, ...)                                                                   \
     {.name = #member, .offset = offsetof(Type, member), .kind = __VA_ARGS__}
 
-/* Any OB_ARRAY. */
+/* This stands for any OB_ARRAY. */
 typedef OB_ARRAY(void) AnyArray;
 
 typedef struct {
@@ -62,18 +62,19 @@ extern const Schema tick_schema, finding_schema, player_clip_schema, sound_schem
 extern const Schema file_schema, companion_schema, copy_schema, pose_schema, bone_spaces_schema,
     curve_batch_schema;
 
-/* One call's crossing between Python and C. */
+/* This is the state of one call while its values cross between Python and C. */
 typedef struct {
     CoreState *state;
     ObJob *job;
     Handle *owner;
-    PyObject *held;     /* references that must outlast a jump out of packing */
-    Py_buffer borrowed; /* likewise */
+    PyObject *held;     /* These references must outlast a jump out of a conversion. */
+    Py_buffer borrowed; /* So must this buffer. */
 } Crossing;
 
 /* Copies a Python value into the job's memory. It runs within the job, with the GIL, and on a
  * Python error it fails the job with that error still set. */
 void field_from_python(Crossing *crossing, const Field *field, PyObject *value, void *record);
 
-/* A new reference, or NULL with an error set. Arrays share the owner's memory. */
+/* Returns a field as a new reference, or NULL with an error set. Arrays share the owner's
+ * memory. */
 PyObject *field_to_python(Crossing *crossing, const Field *field, const void *record);

@@ -1,4 +1,4 @@
-/* Lends Python's zlib to the core, which otherwise works without the GIL. */
+/* Provides Python's zlib to the core, which otherwise works without the GIL. */
 #include "python/module.h"
 
 static PyObject *convert(ObBytes bytes, size_t most) {

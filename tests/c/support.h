@@ -1,4 +1,4 @@
-/* What the C tests share. They run from the project's root. */
+/* Defines what the C tests share. They run from the project's root. */
 #pragma once
 
 #include <check.h>
@@ -23,10 +23,10 @@ extern ObJob *job;
 void register_test(const char *file, const TTest *test);
 void run_test(ObWork *body);
 
-/* Whether the work, in a job of its own, fails with an error that holds `text`. */
+/* Returns whether the work, in a job of its own, fails with an error that holds `text`. */
 bool fails_with(ObWork *work, void *data, const char *text);
 
 ObFile read_sample(const char *path);
 
-/* The same sequence in every test: from -1 to 1. */
+/* Returns a number from -1 to 1. Every test gets the same sequence. */
 float next_random(void);

@@ -31,7 +31,7 @@ static ObTrack wandering_track(ObChannel channel, int32_t node, ObInterpolation 
     return track;
 }
 
-/* A chain of joints with one clip of two seconds. */
+/* Returns a chain of joints with one clip of two seconds. */
 static ObModel chain(ObInterpolation moves) {
     ObModel model = {.name = "chain"};
     ObClip clip = {.name = "wander", .seconds = 2};

@@ -1,4 +1,4 @@
-/* What must hold for every format. */
+/* Tests what must hold for every format. */
 #include "anim/edit.h"
 #include "formats/checking.h"
 #include "support.h"
@@ -64,7 +64,7 @@ TEST(every_sample_converts_to_every_format) {
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
                 continue;
             }
-            /* Tomb Raider has no vertex frames, and a lone animation needs a clip. */
+            /* Tomb Raider has no vertex frames, and a standalone animation needs a clip. */
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
             if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||

@@ -2,7 +2,7 @@
 #include "mesh/strips.h"
 #include "support.h"
 
-/* Few vertices and many triangles, so that many repeat a vertex or each other. */
+/* Returns few vertices with many triangles, so that many repeat a vertex or each other. */
 static ObMesh tangle(size_t vertex_count, size_t triangle_count) {
     ObMesh mesh = {.name = "tangle", .node = OB_NONE};
     for (size_t i = 0; i < 3 * vertex_count; i++) {

@@ -1,10 +1,11 @@
-/* A quick form of `make sweep`, and the inputs that once broke something. */
+/* Runs a quick form of `make sweep`, and the inputs that once broke something. */
 #include <glob.h>
 
 #include "../fuzz/sweeps.h"
 #include "support.h"
 
-/* About this many cuts of each specimen, and changed bytes and failed allocations in proportion. */
+/* Each specimen gets about this many cuts, and changed bytes and failed allocations in
+ * proportion. */
 enum { CUTS = 12 };
 
 TEST(damaged_files_are_refused_or_can_be_used) {

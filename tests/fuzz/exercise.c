@@ -28,7 +28,7 @@ typedef struct {
     Outcome outcome;
     ObFiles files;
     const ObDocument *document;
-    const char *format; /* to write */
+    const char *format; /* This is the format to write. */
     ObWriteRequest request;
     ObFiles written;
     ObImage image;
@@ -111,7 +111,7 @@ static void show(ObJob *job, void *data) {
     }
 }
 
-/* What only one game has. */
+/* Calls the hooks that only one game has. */
 static void use_game(ObJob *job, void *data) {
     static const char *const things[] = {"graph", "sound", "header", "weapon"};
     const Run *run = data;
@@ -287,7 +287,7 @@ static void aim_at(ObJob *job, Run *run, const ObFormat *format) {
     }
 }
 
-/* Afresh, or edited, or edited and in another format. */
+/* Writes the document afresh, or edited, or edited and in another format. */
 static void write_otherwise(ObJob *job, Run *run) {
     const ObDocument *document = run->document;
     size_t goal = run->trial.way % GOALS;
@@ -301,7 +301,7 @@ static void write_otherwise(ObJob *job, Run *run) {
     write_or_refuse(job, run);
 }
 
-/* A byte or line, a part by its name, or a file among several. */
+/* Requires an error to name a byte or line, a part, or a file among several. */
 static void require_location(ObJob *job, Run *run) {
     static const char *const marks[] = {"byte ", "line ", "\"", "limit of"};
     bool found = false;
@@ -381,7 +381,7 @@ static void use(ObJob *job, void *data) {
     const Trial *trial = &run->trial;
     run->files = trial->specimen->files;
     OB_UNSHARE(job, run->files);
-    /* A copy of just its size, so that reading past its end is seen. */
+    /* The copy has just its size, so that reading past its end is seen. */
     run->files.at[trial->specimen->damaged].bytes =
         (ObBytes){ob_clone(job, trial->bytes.at, trial->bytes.count, 1), trial->bytes.count};
     (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
@@ -392,7 +392,7 @@ static void give_up(int signal_number) {
     abort();
 }
 
-/* Processor time, so that a busy machine is no fault. */
+/* Limits processor time rather than the clock's, so that a busy machine is no fault. */
 static void allow_seconds(time_t seconds) {
     (void)signal(SIGPROF, give_up);
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);

@@ -7,21 +7,21 @@
 typedef struct {
     bool loaded;
     size_t allocations;
-    char fault[2 * OB_MESSAGE_SIZE]; /* the promise that was broken, or empty */
+    char fault[2 * OB_MESSAGE_SIZE]; /* This is the promise that was broken, or empty. */
 } Outcome;
 
 typedef struct {
     const Specimen *specimen;
-    ObBytes bytes;             /* in place of its own */
-    size_t way;                /* picks one edit and one other format, as all would be slow */
-    size_t failing_allocation; /* or 0 */
+    ObBytes bytes;             /* These replace the specimen's own. */
+    size_t way;                /* This picks one edit and one other format, as all would be slow. */
+    size_t failing_allocation; /* With 0 none fails. */
 } Trial;
 
-/* There are this many different ways. */
+/* Returns how many different ways there are. */
 size_t way_count(void);
 
-/* Aborts if it takes several seconds of processor time. */
+/* Runs one trial. It aborts if that takes several seconds of processor time. */
 Outcome exercise(Trial trial);
 
-/* The way that fuzzers take for these bytes. */
+/* Returns the way that fuzzers take for these bytes. */
 size_t way_for(ObBytes bytes);

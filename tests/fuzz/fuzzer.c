@@ -1,4 +1,4 @@
-/* libFuzzer's entry. fuzz.sh gives it FUZZ_TARGET and FUZZ_SECONDS. */
+/* This is libFuzzer's entry. fuzz.sh gives it FUZZ_TARGET and FUZZ_SECONDS. */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): for SIGUSR1 */
 #include <signal.h>
 #include <stdio.h>

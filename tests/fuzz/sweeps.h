@@ -1,10 +1,10 @@
-/* Damages a specimen in every place. */
+/* Damages a specimen at every byte. */
 #pragma once
 
 #include "exercise.h"
 
 typedef struct {
-    size_t cuts, changes, allocations; /* cases of each kind */
+    size_t cuts, changes, allocations; /* These count the cases of each kind. */
     size_t loaded, faults;
 } Tally;
 
@@ -13,5 +13,5 @@ typedef struct {
     size_t damage, allocation;
 } Strides;
 
-/* Prints each fault. */
+/* Tries the cases, and prints each fault. */
 void sweep(const Specimen *specimen, Strides strides, Tally *tally);

@@ -1,11 +1,11 @@
-/* Many curves in a few arrays, since Python pays for each array that it is given. */
+/* Holds many curves in a few arrays, since Python pays for each array that it is given. */
 #pragma once
 
 #include "anim/fcurves/curves.h"
 
-/* The keys of several curves, end to end. There are handles for all keys or for none. */
+/* This holds the keys of several curves, end to end. There are handles for all keys or for none. */
 typedef struct {
-    ObInts starts; /* each curve's first key, then the count of keys */
+    ObInts starts; /* It has each curve's first key, then the count of keys. */
     ObCurve keys;
 } ObCurves;
 
@@ -17,5 +17,5 @@ typedef struct {
 
 ObCurveBatch ob_batch_of(ObJob *job, ObCurveSets sets);
 
-/* Points each set at its curves. */
+/* Returns the batch's sets, each pointing at its own curves. */
 ObCurveSets ob_sets_of(ObJob *job, const ObCurveBatch *batch);

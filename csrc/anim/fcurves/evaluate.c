@@ -75,7 +75,7 @@ static void to_quaternion(const char *mode, float *components, float *rotation) 
         glm_quatv(rotation, glm_vec3_norm(components + 1) > FLT_EPSILON ? components[0] : 0,
                   components + 1);
     } else {
-        /* The first letter's axis turns first. */
+        /* The first letter's axis rotates first. */
         for (size_t i = 0; i < 3; i++) {
             vec3 axis = {0};
             versor quaternion;

@@ -7,6 +7,6 @@
  * values as a track holds them. */
 int32_t ob_validate_curves(ObJob *job, const ObCurveSet *set);
 
-/* The value at a frame; a rotation as a unit quaternion x y z w. At a constant span's end,
- * `arriving` gives the value before the jump. */
+/* Computes the curves' value at a frame. A rotation comes as a unit quaternion x y z w. At a
+ * constant span's end, `arriving` gives the value before the jump. */
 void ob_evaluate_curves(const ObCurveSet *set, double frame, bool arriving, float *value);

@@ -13,10 +13,10 @@ static const double widest_arc = 0.5986;
 /* A jump needs two keys, and Blender merges those within OB_FRAME_SLACK. */
 static const double jump_frames = 2 * OB_FRAME_SLACK;
 
-/* Keys for each span of a bezier rotation, which Blender has no curve for. */
+/* Each span of a bezier rotation gets this many keys, since Blender has no curve for it. */
 enum { BEZIER_STEPS = 32 };
 
-/* A track timed in frames, with what Blender needs to know of each key. */
+/* This is a track timed in frames, with what Blender needs to know of each key. */
 typedef struct {
     ObTrack track;
     ObBytes interpolations, kinds;
@@ -148,7 +148,7 @@ static ObCurveSet curves_of(ObJob *job, const ObTrack *track, bool snap) {
     return set;
 }
 
-/* A key at the clip's end that holds the last frame, so that the keys span the whole clip. */
+/* Adds a key at the clip's end that holds the last frame, so that the keys span the whole clip. */
 static ObTrack held_to_end(ObJob *job, const ObTrack *track, double seconds) {
     ObTrack held = ob_closed_track(job, track, seconds);
     if (held.values.count > track->values.count) {

@@ -12,7 +12,7 @@ static const double shortest_span = 1.0 / 256;
 
 enum { FEWEST_PROBES = 24, MOST_PROBES = 4096 };
 
-/* A frame where some curve has a key. */
+/* A knot is a frame where some curve has a key. */
 typedef struct {
     double frame;
     bool required;
@@ -24,8 +24,8 @@ typedef struct {
     ObJob *job;
     const ObCurveSet *set;
     double limit;
-    bool straight; /* between knots its curves are lines, of an offset or a quaternion */
-    ObTrack track; /* timed in frames */
+    bool straight; /* Between knots its curves are lines, of an offset or a quaternion. */
+    ObTrack track; /* It is timed in frames. */
 } Fit;
 
 static int compare_knots(const void *a, const void *b) {
@@ -33,7 +33,8 @@ static int compare_knots(const void *a, const void *b) {
     return (gap > 0) - (gap < 0);
 }
 
-/* Keys outside the range count as keys at its ends. */
+/* Returns the frames at which some curve has a key. Keys outside the range count as keys at its
+ * ends. */
 static Knots find_knots(ObJob *job, const ObCurveSet *set, double start, double end) {
     Knots all = {0};
     for (size_t i = 0; i < (size_t)set->width; i++) {
@@ -41,7 +42,7 @@ static Knots find_knots(ObJob *job, const ObCurveSet *set, double start, double 
         for (size_t key = 0; key < curve->kinds.count; key++) {
             double frame = curve->points.at[2 * key];
             bool jumps = key > 0 && curve->interpolations.at[key - 1] == OB_CURVE_CONSTANT;
-            /* A lone generated key only stands in for a curve that is missing. */
+            /* A single generated key only stands in for a curve that is missing. */
             bool placed = curve->kinds.count > 1 || curve->kinds.at[key] != OB_KEY_GENERATED;
             if (placed) {
                 OB_PUSH(job, all,

@@ -7,38 +7,41 @@ enum { CAL_FILED_PARTS = OB_ON_MODEL | OB_ON_MESH | OB_ON_MATERIAL | OB_ON_CLIP 
 
 // clang-format off
 #define CAL_ATTRIBUTES(X) \
-    X(CAL_ATTR_FILE, "file", TEXT, CAL_FILED_PARTS) /* the file that the part came from */ \
-    /* that file's origin, then its CalLayout */ \
+    /* This is the file that the part came from. */ \
+    X(CAL_ATTR_FILE, "file", TEXT, CAL_FILED_PARTS) \
+    /* It has that file's origin, then its CalLayout. */ \
     X(CAL_ATTR_LAYOUT, "layout", INTS, CAL_FILED_PARTS) \
-    /* the same two, of a clip's morph tracks */ \
+    /* These two say the same of a clip's morph tracks. */ \
     X(CAL_ATTR_MORPH_FILE, "morph file", TEXT, OB_ON_CLIP) \
     X(CAL_ATTR_MORPH_LAYOUT, "morph layout", INTS, OB_ON_CLIP) \
-    /* the same two, of each morph target */ \
+    /* These two say the same of each morph target. */ \
     X(CAL_ATTR_TARGET_FILE, "target * file", TEXT, OB_ON_MESH) \
     X(CAL_ATTR_TARGET_LAYOUT, "target * layout", INTS, OB_ON_MESH) \
-    X(CAL_ATTR_CONFIG, "config", BYTES, OB_ON_MODEL) /* the .cfg as it was read */ \
+    X(CAL_ATTR_CONFIG, "config", BYTES, OB_ON_MODEL) /* This is the .cfg as it was read. */ \
     X(CAL_ATTR_SCENE_LIGHT, "scene_light", FLOATS, OB_ON_MODEL) \
     X(CAL_ATTR_BONE_LIGHT, "bone_light", FLOATS, OB_ON_NODE) \
-    X(CAL_ATTR_STORED, "stored", BYTES, OB_ON_NODE) /* the CalBone as it was read */ \
-    /* the material's number in the files */ \
+    X(CAL_ATTR_STORED, "stored", BYTES, OB_ON_NODE) /* This is the CalBone as it was read. */ \
+    /* This is the material's number in the files. */ \
     X(CAL_ATTR_THREAD, "thread", INTS, OB_ON_MESH | OB_ON_MATERIAL) \
     X(CAL_ATTR_MASSES, "masses", BYTES, OB_ON_MESH) \
     X(CAL_ATTR_SPRINGS, "springs", BYTES, OB_ON_MESH) \
     X(CAL_ATTR_LOD_STEPS, "lod_steps", INTS, OB_ON_MESH) \
     X(CAL_ATTR_COLLAPSES, "collapses", BYTES, OB_ON_MESH) \
     X(CAL_ATTR_LOD_CORNERS, "lod_corners", BYTES, OB_ON_MESH) \
-    X(CAL_ATTR_NORMALS, "normals", BYTES, OB_ON_MESH) /* as they were read, one a vertex */ \
-    X(CAL_ATTR_UVS, "uvs #", BYTES, OB_ON_MESH) /* the same, of each set */ \
+    /* These are as they were read, one a vertex. */ \
+    X(CAL_ATTR_NORMALS, "normals", BYTES, OB_ON_MESH) \
+    X(CAL_ATTR_UVS, "uvs #", BYTES, OB_ON_MESH) /* Each UV set is kept in the same way. */ \
     X(CAL_ATTR_AMBIENT_COLOUR, "ambient_colour", FLOATS, OB_ON_MATERIAL) \
     X(CAL_ATTR_DIFFUSE_COLOUR, "diffuse_colour", FLOATS, OB_ON_MATERIAL) \
     X(CAL_ATTR_SPECULAR_COLOUR, "specular_colour", FLOATS, OB_ON_MATERIAL) \
     X(CAL_ATTR_SPECULAR_POWER, "specular_power", FLOATS, OB_ON_MATERIAL) \
-    X(CAL_ATTR_ALPHAS, "alphas", INTS, OB_ON_MATERIAL) /* of those three colours */ \
-    X(CAL_ATTR_FOLDER, "folder", TEXT, OB_ON_MATERIAL) /* that its maps are relative to */ \
+    X(CAL_ATTR_ALPHAS, "alphas", INTS, OB_ON_MATERIAL) /* These belong to those three colours. */ \
+    X(CAL_ATTR_FOLDER, "folder", TEXT, OB_ON_MATERIAL) /* Its maps are relative to this. */ \
     X(CAL_ATTR_MAP, "map #", TEXT, OB_ON_MATERIAL) \
     X(CAL_ATTR_MAP_TYPE, "map type #", TEXT, OB_ON_MATERIAL) \
-    X(CAL_OPT_VERSION, "version", INTS, OB_ON_OPTIONS) /* 0 keeps each file's own */ \
-    X(CAL_OPT_MOST_WEIGHTS, "most_weights", INTS, OB_ON_OPTIONS) /* a vertex; 0 is any number */
+    X(CAL_OPT_VERSION, "version", INTS, OB_ON_OPTIONS) /* With 0 each file keeps its own. */ \
+    /* A vertex may have this many, or any number if it is 0. */ \
+    X(CAL_OPT_MOST_WEIGHTS, "most_weights", INTS, OB_ON_OPTIONS)
 // clang-format on
 
 CAL_ATTRIBUTES(OB_DEFINE_NAME)

@@ -14,7 +14,7 @@ static void *take_rows(ObCursor *cursor, size_t count, size_t size, const char *
     return ob_clone(cursor->job, ob_take(cursor, (int64_t)count, size, what).at, count, size);
 }
 
-/* Of items that need at least `size` bytes each. */
+/* Takes a count of items that need at least `size` bytes each. */
 static size_t take_count(ObCursor *cursor, size_t size, const char *what) {
     int32_t count = ob_take_i32(cursor, what);
     ObCursor ahead = *cursor;

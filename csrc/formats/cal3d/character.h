@@ -1,4 +1,4 @@
-/* A character as a set of files. A base's encoding is its CalParts. */
+/* Reads and writes a character as a set of files. A base's encoding is its CalParts. */
 #pragma once
 
 #include "formats/format.h"
@@ -6,10 +6,11 @@
 ObTexts cal_needs(ObJob *job, ObFile file, bool is_companion);
 void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 
-/* All the maps of its materials. */
+/* Returns the paths of all the maps of the document's materials. */
 ObTexts cal_texture_names(ObJob *job, const ObDocument *document);
 
-/* `xml` is OB_NONE for each part's own encoding. */
+/* Writes a character as XML or as binary. With OB_NONE for `xml`, each part keeps its own
+ * encoding. */
 ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions, int32_t xml);
 
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model);

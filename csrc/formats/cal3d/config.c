@@ -8,7 +8,7 @@
 
 enum { SNIFFED_BYTES = 1 << 16 };
 
-/* By kind, and then those of morph targets. */
+/* These are the keys of each kind, and then those of morph targets. */
 static const char *const keys[] = {"skeleton",  "mesh",        "animation", "material",
                                    "morphanim", "morphtarget", "blendmesh"};
 
@@ -17,7 +17,7 @@ typedef struct {
     size_t number;
 } Line;
 
-/* Start with a line of zeros. */
+/* Moves on to the next line. The first call takes a Line of all zeros. */
 static bool next_line(ObBytes text, Line *line) {
     size_t done = line->number > 0 ? (size_t)(line->whole.at - text.at) + line->whole.count : 0;
     ObScanner scanner = {text, done, line->number};

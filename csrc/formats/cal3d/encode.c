@@ -17,7 +17,7 @@ static ObBytes head_of(ObJob *job, const CalPart *part, size_t count) {
     return out.bytes;
 }
 
-/* The piece in the same role: most often at the same place. */
+/* Returns the piece in the same role, which is most often at the same index. */
 static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, size_t index) {
     for (size_t i = 0; i < part->pieces.count; i++) {
         const CalPiece *other = &part->pieces.at[(index + i) % part->pieces.count];
@@ -31,7 +31,7 @@ static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, s
     return NULL;
 }
 
-/* Compared in the layout that rounds nothing, so that no edit hides in a packed key. */
+/* Compares two pieces in the layout that rounds nothing, so that no edit hides in a packed key. */
 static bool are_same(ObJob *job, CalKind kind, const CalPiece *a, const CalPiece *b) {
     const CalPart exact = {kind, {.version = 911, .lit = true, .morphs = true}, .file = ""};
     ObJobMark mark = ob_mark(job);
@@ -42,7 +42,7 @@ static bool are_same(ObJob *job, CalKind kind, const CalPiece *a, const CalPiece
     return same;
 }
 
-/* In the file's order. Pieces that the document has no place for stay too. */
+/* Returns the pieces' bytes in the file's order. Pieces that the document can't hold stay too. */
 static Chunks kept_pieces(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read,
                           bool reusable) {
     Chunks chunks = {0};
@@ -60,7 +60,7 @@ static Chunks kept_pieces(ObJob *job, const CalPart *now, const CalPart *was, co
     return chunks;
 }
 
-/* With the file's own head, and all that stood between its pieces. */
+/* Joins the chunks with the file's own head, and with all that stood between its pieces. */
 static ObBytes spliced(ObJob *job, const CalPart *read, Chunks chunks) {
     ObBuffer out = {.job = job};
     const uint8_t *done = read->bytes.at;
@@ -75,7 +75,7 @@ static ObBytes spliced(ObJob *job, const CalPart *read, Chunks chunks) {
 }
 
 ObBytes cal_encode(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read) {
-    /* Quantised times are shares of the duration. */
+    /* Quantised times are fractions of the duration. */
     bool reusable = read && ob_same_bytes(&now->layout, &read->layout, sizeof now->layout) &&
                     (!cal_is_quantised(now->layout) || now->duration == was->duration);
     Chunks chunks = read ? kept_pieces(job, now, was, read, reusable) : (Chunks){0};

@@ -76,7 +76,7 @@ static void number_bones(CalExporter *exporter) {
 typedef struct {
     CalTransform world;
     int32_t stored_id;
-    bool unmoved; /* nor has any bone above it */
+    bool unmoved; /* Neither it nor any bone above it has moved. */
 } Joint;
 
 /* Bones have no scale, so that of the nodes above goes into the offset. */
@@ -182,7 +182,7 @@ static CalPart material_part(const CalExporter *exporter, const ObMaterial *mate
     return part;
 }
 
-/* A material's id is its place in the .cfg. */
+/* A material's id is its index in the .cfg. */
 static void export_materials(CalExporter *exporter) {
     const ObModel *model = exporter->model;
     exporter->threads = ob_scratch(exporter->job, model->materials.count, sizeof(int32_t));

@@ -5,12 +5,12 @@
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/to_document.h"
 
-/* What was asked for. */
+/* These are what the caller asked for. */
 typedef struct {
-    int32_t xml;          /* or OB_NONE for each part's own */
-    int32_t version;      /* or 0 */
-    int32_t most_weights; /* a vertex, or 0 */
-    int32_t only_kind;    /* the only kind to write, or OB_NONE for a .cfg */
+    int32_t xml;          /* With OB_NONE each part keeps its own encoding. */
+    int32_t version;      /* With 0 each part keeps its own. */
+    int32_t most_weights; /* A vertex may have this many, or any number if it is 0. */
+    int32_t only_kind;    /* Only this kind of part is written, or a .cfg if it is OB_NONE. */
 } CalOptions;
 
 typedef struct {
@@ -18,24 +18,26 @@ typedef struct {
     const ObModel *model;
     CalOptions options;
     CalParts parts;
-    /* By node: its bone id, its rest in the file, the scale at and above it, and its matrix. */
+    /* These have each node's bone id, its rest in the file, the scale at and above it, and its
+     * matrix. */
     int32_t *ids;
     CalTransform *rests;
     vec3 *sizes;
     ObFloats matrices;
-    int32_t *threads;                /* by material */
-    int32_t *mesh_files, *submeshes; /* by mesh, as in CalBuilder */
+    int32_t *threads;                /* Each material has one. */
+    int32_t *mesh_files, *submeshes; /* Each mesh has these, as in CalBuilder. */
 } CalExporter;
 
 CalParts cal_from_document(ObJob *job, const ObModel *model, const char *name, CalOptions options);
 void cal_meshes_from_document(CalExporter *exporter);
 void cal_clips_from_document(CalExporter *exporter);
 
-/* Of triangles with one material. It has a morph for each of the mesh's frames. */
+/* Makes a submesh from triangles of one material. It has a morph for each of the mesh's frames. */
 CalSubmesh cal_submesh_from_document(const CalExporter *exporter, const ObMesh *mesh,
                                      CalLayout layout);
 
-/* With no pieces yet. It has the file and layout that `cal_describe` noted, or else is new. */
+/* Returns a part with no pieces yet. It has the file and layout that cal_describe noted, or else is
+ * new. */
 CalPart cal_new_part(const CalExporter *exporter, CalKind kind, ObAttributes attributes,
                      CalFileNote note, const char *stem);
 

@@ -6,7 +6,7 @@
 #include "formats/cal3d/from_document.h"
 
 enum { CURVE_RATE = 60 };
-/* In seconds: how long a jump takes, and the length of a clip that has none. */
+/* A jump takes this many seconds, and so does a clip that has no length. */
 static const double instant = 1e-4;
 static const float shortest = 1.0F / 30;
 
@@ -30,7 +30,7 @@ static void add_times(ObJob *job, const ObTrack *track, ObDoubles *times) {
     }
 }
 
-/* Times at which straight keys play like both. `b` may be NULL. */
+/* Returns times at which straight keys play like both tracks. `b` may be NULL. */
 static ObDoubles shared_times(ObJob *job, const ObTrack *a, const ObTrack *b) {
     if (is_straight(a) && (!b || (is_straight(b) && OB_SAME(a->times, b->times)))) {
         return a->times;

@@ -18,7 +18,7 @@ static void add_submesh(const CalExporter *exporter, const ObMesh *mesh, int32_t
     OB_PUSH(exporter->job, part->pieces, piece);
 }
 
-/* One for each of its materials, in the model's space. */
+/* Adds a submesh for each of a mesh's materials, in the model's space. */
 static void add_submeshes(const CalExporter *exporter, const ObMesh *given, CalPart *part) {
     ObJob *job = exporter->job;
     ObMesh mesh = *given;
@@ -27,7 +27,7 @@ static void add_submeshes(const CalExporter *exporter, const ObMesh *given, CalP
     }
     if (mesh.node != OB_NONE) {
         mesh = ob_moved_mesh(job, &mesh, &exporter->matrices.at[16 * (size_t)mesh.node]);
-        ob_validate_mesh(job, &mesh); /* moving may overflow */
+        ob_validate_mesh(job, &mesh); /* Moving may overflow. */
     }
     size_t count = exporter->model->materials.count;
     if (count == 0 || ob_face_count(&mesh) == 0) {
@@ -47,7 +47,7 @@ static void add_submeshes(const CalExporter *exporter, const ObMesh *given, CalP
     }
 }
 
-/* Takes the morph of that name out of the submesh. An empty one if it has none. */
+/* Takes the morph of that name out of the submesh. The result is empty if it has none. */
 static CalMorph take_morph(CalSubmesh *submesh, const char *name) {
     for (size_t i = 0; i < submesh->morphs.count; i++) {
         CalMorph morph = submesh->morphs.at[i];

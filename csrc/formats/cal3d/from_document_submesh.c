@@ -45,7 +45,7 @@ static void keep_heaviest(CalVertex *vertex, size_t most) {
     vertex->influences.count = most;
 }
 
-/* Returns whether it had too many. */
+/* Gives a vertex its weights, and returns whether it had too many. */
 static bool add_influences(const Work *work, size_t index, CalVertex *vertex) {
     const ObSkin *skin = &work->mesh->skin;
     const int32_t *ids = work->exporter->ids;
@@ -192,7 +192,7 @@ static float *smooth_normals(const Work *work, ObFloats positions) {
     return normals;
 }
 
-/* A frame with no normals turns the vertices' own as it turns the surface. */
+/* A frame with no normals rotates the vertices' own as it rotates the surface. */
 static CalMorph morph_of(const Work *work, const ObFrame *frame, float *resting) {
     CalMorph morph = {frame->name, {0}};
     float *rotated = smooth_normals(work, frame->positions);

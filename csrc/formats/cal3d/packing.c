@@ -1,4 +1,5 @@
-/* The two compressed forms of a track: IMVU's bit fields, and version 1200's quantised keys. */
+/* Reads and writes the two compressed forms of a track: IMVU's bit fields, and version 1200's
+ * quantised keys. */
 #include <math.h>
 
 #include "formats/cal3d/records.h"

@@ -56,7 +56,7 @@ static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry
     return part;
 }
 
-/* The skeleton comes first. */
+/* Reads every part that a .cfg lists, with the skeleton first. */
 static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, ObTexts *folders) {
     CalEntries entries = cal_entries(job, config.bytes);
     CalParts parts = {0};
@@ -77,7 +77,8 @@ static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, O
     return parts;
 }
 
-/* Higher for a longer shared start of the names, and then for fewer spare bones. */
+/* Scores a skeleton for a part. A longer shared start of the names counts most, and then fewer
+ * spare bones. */
 static int64_t fit_of(const CalPart *skeleton, const CalPart *part, size_t needed) {
     size_t shared = 0;
     while (part->file[shared] && ob_lower(part->file[shared]) == ob_lower(skeleton->file[shared])) {

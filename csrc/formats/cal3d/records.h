@@ -1,5 +1,5 @@
-/* A part's values as its file has them, in either encoding: rotations are conjugated, v runs
- * downward, and bones go by their ids. */
+/* Defines a part's values as its file has them, in either encoding. Rotations are conjugated, v
+ * runs downward, and bones go by their ids. */
 #pragma once
 
 #include "base/buffer.h"
@@ -14,18 +14,18 @@ typedef enum {
     CAL_KIND_COUNT
 } CalKind;
 
-/* By kind: the middle letter of its magic and extension. */
+/* Each kind has this middle letter in its magic and its extension. */
 #define CAL_LETTERS "SMARP"
-/* As a key's translation, it stands for the bone's own. */
+/* A key with this translation means the bone's own. */
 #define CAL_AT_REST 1e10F
 
 enum { CAL_USUAL_VERSION = 700, CAL_USUAL_XML_VERSION = 1000, CAL_MOST_UV_SETS = 8 };
 
 typedef struct {
     int32_t xml, version;
-    int32_t lit;     /* bones have lights, and vertices colours */
-    int32_t morphs;  /* a submesh holds its morphs */
-    int32_t offsets; /* they are counted, and relative to the vertices */
+    int32_t lit;     /* Bones have lights, and vertices have colours. */
+    int32_t morphs;  /* A submesh holds its morphs. */
+    int32_t offsets; /* The morphs are counted, and are relative to the vertices. */
     int32_t packed, flags;
 } CalLayout;
 
@@ -47,7 +47,8 @@ typedef struct {
 
 typedef struct {
     float position[3], normal[3], colour[3], mass;
-    int32_t collapse[2]; /* the vertex that it merges into, and the faces that go with it */
+    /* These are the vertex that it merges into, and the faces that go with it. */
+    int32_t collapse[2];
     float *uvs;
     OB_ARRAY(CalInfluence) influences;
 } CalVertex;
@@ -57,7 +58,7 @@ typedef struct {
     float stiffness, length;
 } CalSpring;
 
-/* Its values are absolute in every layout. */
+/* This is one vertex of a morph. Its values are absolute in every layout. */
 typedef struct {
     int32_t vertex;
     float position[3], normal[3];
@@ -86,16 +87,17 @@ typedef struct {
 
 typedef OB_ARRAY(CalKey) CalKeys;
 
-/* A bone, submesh or track: the unit that keeps its bytes while its values stay. */
+/* A piece is a bone, a submesh or a track. It keeps its bytes while its values stay the same. */
 typedef struct {
-    int32_t id;       /* its position; of a track its bone, or its morph if it has no name */
-    const char *name; /* of a bone, or of a track's morph */
+    /* This is its index. A track has its bone here, or its morph if that has no name. */
+    int32_t id;
+    const char *name; /* This names a bone, or a track's morph. */
     ObBytes source;
     CalBone bone;
     CalSubmesh submesh;
     CalKeys keys;
-    int32_t mesh;     /* of a morph that goes by id */
-    ObInts submeshes; /* likewise */
+    int32_t mesh;     /* A morph that goes by id is of this mesh. */
+    ObInts submeshes; /* Such a morph is of these submeshes. */
 } CalPiece;
 
 typedef struct {
@@ -106,17 +108,17 @@ typedef struct {
     CalKind kind;
     CalLayout layout;
     const char *file;
-    ObBytes stored; /* the file */
-    ObBytes bytes;  /* the same, but XML as plain UTF-8 */
-    int32_t origin; /* among the base's parts, or OB_NONE */
-    bool is_target; /* a mesh that is a shape of the mesh before it */
+    ObBytes stored; /* These are the file's bytes. */
+    ObBytes bytes;  /* These are the same, but XML is plain UTF-8. */
+    int32_t origin; /* This is its index among the base's parts, or OB_NONE. */
+    bool is_target; /* It is a mesh that is a shape of the mesh before it. */
     OB_ARRAY(CalPiece) pieces;
-    float ambient[3]; /* of a skeleton's scene */
+    float ambient[3]; /* This is the light of a skeleton's scene. */
     float duration;
-    uint8_t colours[3][4]; /* of a material: ambient, diffuse, specular */
+    uint8_t colours[3][4]; /* A material has an ambient, a diffuse and a specular colour. */
     float shininess;
     OB_ARRAY(CalMap) maps;
-    ObCulprit culprit; /* the mesh or clip that a part to be written was made from */
+    ObCulprit culprit; /* This is the mesh or clip that a part to be written was made from. */
 } CalPart;
 
 typedef OB_ARRAY(CalPart) CalParts;
@@ -138,7 +140,8 @@ static inline bool cal_is_quantised(CalLayout layout) {
     return layout.version == 1200 && (layout.flags & 1);
 }
 
-/* `early` is the first of the two layouts of 1300. */
+/* Returns what a file of that version holds. `early` chooses the first of the two layouts of
+ * 1300. */
 CalLayout cal_layout(bool xml, int32_t version, bool early);
 
 bool cal_is_binary(ObBytes bytes);
@@ -147,18 +150,19 @@ void cal_read_binary(ObJob *job, CalPart *part);
 void cal_read_xml(ObJob *job, CalPart *part);
 CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes);
 
-/* Whether a triangle looks away from its first vertex's normal. Where a submesh's first does, the
- * library's binary loader turns them all over. */
+/* Returns whether a triangle looks away from its first vertex's normal. Where a submesh's first
+ * does, the library's binary loader flips them all. */
 bool cal_opposes(const CalSubmesh *submesh, const int32_t *triangle);
 
-/* A head is all that comes before the pieces. */
+/* These write a file bit by bit. Its head is all that comes before the pieces. */
 void cal_put_binary_head(ObBuffer *out, const CalPart *part, size_t count);
 void cal_put_binary_piece(ObBuffer *out, const CalPart *part, const CalPiece *piece);
 void cal_put_xml_head(ObBuffer *out, const CalPart *part, size_t count);
 void cal_put_xml_piece(ObBuffer *out, const CalPart *part, const CalPiece *piece);
 void cal_put_xml_tail(ObBuffer *out, const CalPart *part);
 
-/* `read` is the base's file, and `was` what the base's own values come to. Both or neither. */
+/* Encodes a part, and reuses the base's bytes for the pieces that did not change. `read` is the
+ * base's file, and `was` is what the base's own values come to. Both are NULL without a base. */
 ObBytes cal_encode(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read);
 
 void cal_take_packed(ObCursor *cursor, int32_t version, CalPiece *track);
@@ -166,5 +170,5 @@ void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track);
 void cal_take_quantised(ObCursor *cursor, float duration, CalPiece *track);
 void cal_put_quantised(ObBuffer *out, float duration, const CalPiece *track);
 
-/* The submesh with all of a morph applied, and no morphs. */
+/* Returns the submesh with all of a morph applied, and no morphs. */
 CalSubmesh cal_morphed(ObJob *job, const CalSubmesh *submesh, const CalMorph *morph);

@@ -79,7 +79,7 @@ static void rest_as_bound(CalBuilder *builder) {
     }
 }
 
-/* Bones that only stand for their ids. */
+/* Adds bones that only stand for their ids. */
 static CalPart stand_in(CalBuilder *builder) {
     CalPart skeleton = {.file = ""};
     OB_NEW(builder->job, skeleton.pieces, cal_bones_needed(builder->parts.at));

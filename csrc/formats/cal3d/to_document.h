@@ -5,26 +5,26 @@
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/transforms.h"
 
-/* The attributes of a material's colours, in the file's order. */
-
 typedef struct {
     ObJob *job;
     ObModel *model;
     CalParts parts;
-    ObInts nodes;     /* by bone id */
-    CalStored *bones; /* by node */
-    float reach;      /* the size of the skeleton */
-    /* By mesh: its file's place among the mesh files, and its own in that file. */
+    ObInts nodes;     /* This has the node of each bone id. */
+    CalStored *bones; /* Each node has one. */
+    float reach;      /* This is the size of the skeleton. */
+    /* These have the index of each mesh's file among the mesh files, and the mesh's index in that
+     * file. */
     ObInts mesh_files, submeshes;
 } CalBuilder;
 
-/* `folders` has each part's, which its images share. */
+/* Fills in a model from a character's parts. `folders` has each part's folder, which its textures
+ * are relative to. */
 void cal_to_document(ObJob *job, CalParts parts, ObTexts folders, ObModel *model);
 void cal_meshes_to_document(CalBuilder *builder);
 void cal_clips_to_document(CalBuilder *builder);
 
-/* Adds "<role>file" and "<role>layout". */
+/* Notes a part's file and layout in two attributes, so that a writer finds them again. */
 void cal_describe(ObJob *job, ObAttributes *attributes, CalFileNote note, const CalPart *part);
 
-/* One more than the highest bone id that a mesh or animation has. */
+/* Returns one more than the highest bone id that a mesh or animation has. */
 size_t cal_bones_needed(const CalPart *part);

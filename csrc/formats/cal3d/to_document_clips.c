@@ -1,10 +1,11 @@
-/* A clip for each animation. A morph animation joins the one of its name. */
+/* Makes a clip for each animation. A morph animation joins the one of its name. */
 #include "anim/sample.h"
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/to_document.h"
 
-/* How near its start a clip must end to count as a cycle: radians, and a share of the skeleton. */
+/* A clip counts as a cycle if it ends this near its start, in radians and as a fraction of the
+ * skeleton. */
 static const double cycle_angle = 0.7;
 static const float cycle_way = 0.15F;
 

@@ -1,17 +1,17 @@
-/* A mesh for each submesh. */
+/* Makes a mesh for each submesh. */
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/to_document.h"
 #include "mesh/picking.h"
 
-/* The morph that a target's file stands for. */
+/* Returns the name of the morph that a target's file stands for. */
 static const char *target_name(ObJob *job, const char *mesh_file, const char *target_file) {
     const char *prefix = ob_print(job, "%s_", ob_file_stem(job, mesh_file));
     const char *stem = ob_file_stem(job, target_file);
     return ob_starts_ignoring_case(stem, prefix) ? stem + strlen(prefix) : stem;
 }
 
-/* Three floats of each vertex. */
+/* Returns three floats of each vertex. */
 static ObFloats column(ObJob *job, const CalSubmesh *submesh, size_t offset) {
     ObFloats rows;
     OB_NEW(job, rows, 3 * submesh->vertices.count);
@@ -98,7 +98,7 @@ static void keep_springs_and_detail(ObJob *job, const CalSubmesh *submesh, ObMes
     }
 }
 
-/* Turning v over and back rounds it, and a vertex with no face has no corner to hold its values. */
+/* Flipping v and back rounds it, and a vertex with no face has no corner to hold its values. */
 static void keep_uvs_and_normals(ObJob *job, const CalSubmesh *submesh, ObFloats normals,
                                  ObMesh *mesh) {
     ob_add_bytes(job, &mesh->attributes, CAL_ATTR_NORMALS,

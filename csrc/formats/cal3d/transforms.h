@@ -1,4 +1,4 @@
-/* Translations with rotations, in a file's terms and in the document's. */
+/* Converts translations with rotations between a file's terms and the document's. */
 #pragma once
 
 #include "base/vectors.h"
@@ -6,7 +6,7 @@
 #include "formats/cal3d/records.h"
 #include "model/document.h"
 
-/* A node's attribute "stored": what it was built as, and what its file has. */
+/* A node's attribute "stored" holds what the node was built as, and what its file has. */
 typedef struct {
     CalTransform built, local, space;
     int32_t id, parent;
@@ -19,13 +19,14 @@ static inline CalTransform cal_transform_of(const ObNode *node) {
     return transform;
 }
 
-/* Between the file's rotations and the usual ones, either way. */
+/* Converts between the file's rotations and the usual ones, in either direction. */
 static inline CalTransform cal_conjugated(CalTransform transform) {
     glm_vec3_negate(transform.rotation);
     return transform;
 }
 
-/* From a file: conjugated, and of unit length. */
+/* Converts a file's transform to the usual kind, whose rotation is conjugated and of unit
+ * length. */
 static inline CalTransform cal_usual(CalTransform transform) {
     transform = cal_conjugated(transform);
     if (!(fabsf(glm_vec4_norm2(transform.rotation) - 1) < 1e-5F)) {
@@ -34,7 +35,7 @@ static inline CalTransform cal_usual(CalTransform transform) {
     return transform;
 }
 
-/* `inner`, seen from outside `outer`. */
+/* Returns `inner` as it is seen from outside `outer`. */
 static inline CalTransform cal_within(CalTransform outer, CalTransform inner) {
     CalTransform transform;
     glm_quat_rotatev(outer.rotation, inner.translation, transform.translation);
@@ -51,7 +52,7 @@ static inline CalTransform cal_inverse(CalTransform transform) {
     return inverse;
 }
 
-/* Offsets multiply by scales and add up, which may overflow. */
+/* Fails if a node's offset has overflowed, as it may when offsets multiply by scales and add up. */
 static inline void cal_require_in_reach(ObJob *job, CalTransform transform, const ObNode *node) {
     if (!glm_vec3_isvalid(transform.translation)) {
         ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(NODE, node->name),

@@ -31,7 +31,8 @@ static CalOptions options_of(ObJob *job, const ObWriteRequest *request, int32_t 
     return options;
 }
 
-/* The path of the material's map of that number from the .cfg's folder, or NULL past the last. */
+/* Returns the path of the material's map of that number from the .cfg's folder, or NULL past the
+ * last. */
 static const char *map_of(ObJob *job, const ObMaterial *material, size_t number) {
     if (number == 0) {
         return material->texture;

@@ -6,14 +6,14 @@
 // clang-format off
 #define NWN_ATTRIBUTES(X) \
     X(NWN_ATTR_SUPERMODEL, "supermodel", TEXT, OB_ON_MODEL) \
-    /* whose standard clips it has, which is a guess */ \
+    /* This is a guess at whose standard clips it has. */ \
     X(NWN_ATTR_KIND, "kind", TEXT, OB_ON_MODEL) \
     X(NWN_ATTR_NODE_TYPE, "node_type", TEXT, OB_ON_NODE) \
-    /* a root's parent, which is in another file */ \
+    /* This is a root's parent, which is in another file. */ \
     X(NWN_ATTR_OUTER_PARENT, "outer_parent", TEXT, OB_ON_NODE) \
-    /* the supermodel that numbers this part otherwise */ \
+    /* This is the supermodel that numbers this part otherwise. */ \
     X(NWN_ATTR_DIFFERS_FROM, "differs_from", TEXT, OB_ON_NODE) \
-    /* how many have more weights than the game takes */ \
+    /* This many have more weights than the game takes. */ \
     X(NWN_ATTR_CROWDED_VERTICES, "crowded_vertices", INTS, OB_ON_MESH)
 
 /* These are the settings of keywords.c that code asks for by name. A test compares the two. */

@@ -1,4 +1,4 @@
-/* The compiled encoding. Offsets count from the start of a header. */
+/* Describes the compiled encoding. Offsets count from the start of a header. */
 #pragma once
 
 #include "formats/nwn/syntax.h"
@@ -7,7 +7,7 @@ enum {
     NWN_FILE_HEADER_SIZE = 12,
     NWN_NO_RAW = -1,
 
-    /* A model or a clip */
+    /* These belong to a model or a clip. */
     NWN_NAME_AT = 0x08,
     NWN_NAME_SIZE = 64,
     NWN_ROOT_AT = 0x48,
@@ -21,7 +21,7 @@ enum {
     NWN_EVENTS_AT = 0xB8,
     NWN_EVENT_SIZE = 36,
 
-    /* A node */
+    /* These belong to a node. */
     NWN_PART_AT = 0x1C,
     NWN_NODE_NAME_AT = 0x20,
     NWN_NODE_NAME_SIZE = 32,
@@ -32,7 +32,7 @@ enum {
     NWN_BEZIER_COLUMNS = 0x10,
     NWN_FLARE_TEXTURES_AT = 0xA4,
 
-    /* A mesh */
+    /* These belong to a mesh. */
     NWN_MESH_BOUNDS_AT = 0x84,
     NWN_RENDERHINT_AT = 0xE4,
     NWN_INDEX_COUNTS_AT = 0x204,
@@ -52,7 +52,7 @@ typedef struct {
 
 extern const NwnLayout nwn_layouts[NWN_MATERIAL];
 
-/* Words that a compiled file stores as their place here. */
+/* A compiled file stores each of these words as its index here. */
 extern const char *const nwn_render_hints[4];
 extern const char *const nwn_classifications[9];
 
@@ -75,7 +75,8 @@ static inline uint32_t nwn_controller_id(const NwnKeyword *keyword, bool other_i
     return other_ids && keyword->other_controller ? keyword->other_controller : keyword->controller;
 }
 
-/* In a clip only an animmesh's header means more than a dummy's. */
+/* Returns whether all of a node's header has a meaning. In a clip only an animmesh's means more
+ * than a dummy's. */
 static inline bool nwn_has_whole_header(NwnType type, bool in_clip) {
     return !in_clip || type == NWN_ANIMMESH;
 }
@@ -83,16 +84,16 @@ static inline bool nwn_has_whole_header(NwnType type, bool in_clip) {
 typedef struct {
     ObJob *job;
     ObBytes model, raw;
-    bool other_ids; /* nwnmdlcomp compiled it */
+    bool other_ids; /* The file was compiled by nwnmdlcomp. */
 } NwnSections;
 
 NwnSections nwn_sections(ObJob *job, ObBytes file);
 
-/* `count` items at an offset of the model section. */
+/* Returns `count` items at an offset of the model section. */
 ObBytes nwn_slice(const NwnSections *file, uint32_t offset, uint32_t count, size_t size,
                   const char *what);
 
-/* The items of the array whose offset and count stand at `field`. */
+/* Returns the items of the array whose offset and count stand at `field`. */
 ObBytes nwn_array(const NwnSections *file, const uint8_t *field, size_t size, const char *what);
 
 typedef enum {
@@ -115,14 +116,14 @@ typedef enum {
     NWN_STREAMS
 } NwnStream;
 
-/* How a mesh's header points at a stream. */
+/* This says how a mesh's header points at a stream. */
 typedef struct {
     const char *what;
     uint32_t scopes;
     uint16_t at;
-    uint16_t count_at; /* 0 in the raw section, which has an item for each vertex */
+    uint16_t count_at; /* It is 0 in the raw section, which has an item for each vertex. */
     uint8_t size;
-    bool per_vertex; /* the count is of sets */
+    bool per_vertex; /* The count is of sets, each with an item for every vertex. */
     bool has_capacity;
 } NwnStreamLayout;
 
@@ -143,11 +144,12 @@ const char *nwn_compiled_supermodel(ObJob *job, ObBytes bytes);
 void nwn_add_floats(const NwnSections *file, NwnBlock *block, const NwnKeyword *keyword,
                     ObBytes floats, size_t width);
 
-/* Adds a mesh's statements, or once all nodes are known a skin's. */
+/* These add a mesh's statements, and a skin's once all nodes are known. */
 void nwn_decompile_mesh(const NwnSections *file, NwnBlock *node);
 void nwn_decompile_skin(const NwnSections *file, NwnBlock *node, NwnBlocks nodes);
 
-/* `base` may be NULL. `rest` has each of the document's nodes' matrices. Unless
- * `renumbered`, the tree is the base's and keeps its part numbers. */
+/* Returns the compiled file. `base` may be NULL, and `rest` has the matrix of each of the
+ * document's nodes. Unless `renumbered` is set, the tree is the base's and keeps its part
+ * numbers. */
 ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloats rest,
                     bool renumbered);

@@ -1,4 +1,4 @@
-/* What the game would make of a model. */
+/* Checks what the game would make of a model. */
 #include "formats/nwn/checks.h"
 
 #include "anim/sample.h"
@@ -140,7 +140,7 @@ static bool ends_differ(const ObClip *clip, const ObTrack *track) {
     for (size_t i = 0; i < 2; i++) {
         ob_sample_track(track, (ObDoubles){&(double){i == 0 ? 0 : clip->seconds}, 1}, ends[i]);
     }
-    /* Two degrees, or a centimetre. */
+    /* The limit is two degrees, or a centimetre. */
     return track->channel == OB_ROTATION ? ob_angle_between(ends[0], ends[1]) > 0.035
                                          : glm_vec4_distance(ends[0], ends[1]) > 0.01F;
 }

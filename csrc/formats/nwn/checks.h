@@ -2,7 +2,7 @@
 
 #include "model/findings.h"
 
-/* What its clips and its classification say that it is: "FULL" or "SIMPLE" for a creature,
+/* Returns what its clips and its classification say that it is: "FULL" or "SIMPLE" for a creature,
  * "PLACEABLE", "DOOR", "TILE", "EFFECT" or "OTHER". */
 const char *nwn_kind_of(const ObModel *model);
 

@@ -172,11 +172,11 @@ static void put_controllers(NwnCompiler *compiler, NwnHeader *header, const NwnB
                        : data.bytes);
 }
 
-/* The nodes of the model, or of one clip. */
+/* A tree is the nodes of the model, or of one clip. */
 typedef struct {
     NwnBlocks nodes;
     NwnFamily family;
-    const int32_t *bound; /* of a clip */
+    const int32_t *bound; /* Only a clip has this. */
 } Tree;
 
 /* A controller's id means something only with the node's type, which text need not state. */
@@ -210,7 +210,7 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
         int32_t offset = (int32_t)put_node(compiler, tree, child);
         OB_PUSH(job, children, offset);
     }
-    /* A compiled tree has one root, so any others hang on it. */
+    /* A compiled tree has one root, so any others are parented to it. */
     for (int32_t root = index;
          index == tree->family.first_root && (root = tree->family.next_sibling[root]) != OB_NONE;) {
         int32_t offset = (int32_t)put_node(compiler, tree, root);
@@ -291,7 +291,7 @@ static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
 }
 
 static void put_model(NwnCompiler *compiler, const NwnFile *file) {
-    /* The box and radius that the game's own files all have. */
+    /* The game's own files all have this box and radius. */
     static const float bounds[] = {-5, -5, -1, 5, 5, 10, 7};
     ObJob *job = compiler->job;
     const NwnBlock *model = file->model;

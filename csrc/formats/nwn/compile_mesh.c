@@ -1,4 +1,4 @@
-/* Places a mesh's streams, the base's own where their statements are unchanged. */
+/* Writes a mesh's streams, and reuses the base's where their statements are unchanged. */
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/vectors.h"
@@ -56,7 +56,7 @@ static ObInts corners_of(ObJob *job, ObBytes faces) {
     return corners;
 }
 
-/* The list that the game draws from. */
+/* Writes the list of indices that the game draws from. */
 static void put_indices(NwnCompiler *compiler, NwnHeader *header, ObBytes faces, bool same_faces) {
     if (compiler->in_place) {
         compiler->misfit |= !same_faces;

@@ -61,14 +61,14 @@ static const char *one_word(ObJob *job, const char *name, size_t longest) {
     return word;
 }
 
-/* One word that is none of `taken`, which it then joins. */
+/* Returns a name of one word that is none of `taken`, and adds it to those. */
 static const char *claim(ObJob *job, ObTexts *taken, const char *wanted, size_t longest) {
     const char *name = one_word(job, wanted, longest);
     for (size_t i = 0, tries = 1; i < taken->count; i++) {
         if (ob_same_name(taken->at[i], name)) {
             const char *tail = ob_print(job, "_%zu", ++tries);
             name = ob_print(job, "%s%s", one_word(job, wanted, longest - strlen(tail)), tail);
-            i = SIZE_MAX; /* start again */
+            i = SIZE_MAX; /* The search starts again. */
         }
     }
     OB_PUSH(job, *taken, name);

@@ -7,8 +7,8 @@
 
 typedef struct {
     NwnSections file;
-    size_t room;     /* for how many more nodes the file is large enough */
-    NwnBlocks nodes; /* of the model or clip in hand */
+    size_t room;     /* The file is large enough for this many more nodes. */
+    NwnBlocks nodes; /* These belong to the model or clip being read. */
 } Reader;
 
 static size_t byte_of(const NwnSections *file, const uint8_t *address) {

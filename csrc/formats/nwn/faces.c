@@ -103,7 +103,7 @@ void nwn_bind_matrix(ObFloats rest, int32_t bone, int32_t skin, float *matrix) {
     glm_mat4_mul(inverse, (vec4 *)&rest.at[16 * (size_t)skin], (vec4 *)matrix);
     for (size_t i = 0; i < 16; i++) {
         if (!isfinite(matrix[i])) {
-            glm_mat4_identity((vec4 *)matrix); /* the bone has no size */
+            glm_mat4_identity((vec4 *)matrix); /* The bone has no size. */
         }
     }
 }

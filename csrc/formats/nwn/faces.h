@@ -1,20 +1,21 @@
-/* A mesh's statements as arrays. */
+/* Reads a mesh's statements into arrays. */
 #pragma once
 
 #include "formats/nwn/syntax.h"
 
 typedef struct {
     ObFloats positions;
-    ObInts corners, texels; /* three a face */
+    ObInts corners, texels; /* Each face has three of each. */
     ObInts smoothing, surfaces, mirrors;
-    ObInts rows;               /* of the `faces` list, which may hold unusable ones too */
-    ObFloats uvs[NWN_UV_SETS]; /* two a corner, or none */
+    ObInts rows;               /* These index the `faces` list, which may hold unusable rows too. */
+    ObFloats uvs[NWN_UV_SETS]; /* A set has two numbers a corner, or none. */
 } NwnFaces;
 
 NwnFaces nwn_read_faces(ObJob *job, const NwnBlock *node, bool quiet);
 
-/* The samples of a clip's animmesh, for the model's mesh. Each may lack positions or UVs. */
+/* Returns the samples of a clip's animmesh, for the model's mesh. Each may lack positions or
+ * UVs. */
 ObFrames nwn_read_frames(ObJob *job, const NwnBlock *node, const NwnFaces *mesh);
 
-/* From a skin's space to a bone's, given each node's matrix at rest. */
+/* Computes the matrix from a skin's space to a bone's, given each node's matrix at rest. */
 void nwn_bind_matrix(ObFloats rest, int32_t bone, int32_t skin, float *matrix);

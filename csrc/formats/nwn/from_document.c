@@ -75,7 +75,7 @@ static void export_transform(ObJob *job, NwnBlock *block, const ObNode *node,
                              const ObNode *before) {
     static const ObNode at_rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     const ObNode *old = before ? before : &at_rest;
-    /* Exporters state a place for every node but the root. */
+    /* Exporters state a position for every node but the root. */
     bool always = !before && node->parent != OB_NONE;
     const float *values[][2] = {{node->translation, old->translation},
                                 {node->rotation, old->rotation},
@@ -158,7 +158,7 @@ static void export_nodes(NwnExporter *exporter, NwnBlock *model, bool as_text) {
     nwn_set_all(job, model, NWN_NODE, holders);
 }
 
-/* The lines that carry the model's name. */
+/* Writes the lines that carry the model's name. */
 static void export_frame(ObJob *job, NwnBlock *model, const char *supermodel,
                          const char *walkmesh) {
     static const NwnName of_model[] = {NWN_NEWMODEL, NWN_SUPERMODEL, NWN_BEGIN_GEOMETRY,

@@ -1,33 +1,35 @@
-/* Document -> statements. Only what differs from the base gets a new statement. */
+/* Makes statements from a document. Only what differs from the base gets a new statement. */
 #pragma once
 
 #include "formats/nwn/tree.h"
 
 typedef struct {
     ObJob *job;
-    ObModel model;    /* each mesh has a node of its own, and each node knows its type */
-    int32_t *mesh_of; /* by node */
+    ObModel model;    /* Each mesh has a node of its own, and each node knows its type. */
+    int32_t *mesh_of; /* This has each node's mesh. */
     NwnType *types;
 
-    /* Empty without a base. */
+    /* The next fields are empty without a base. */
     ObModel before;
     const NwnFile *file;
-    NwnBlocks old_nodes;  /* in the file's order */
-    int32_t *old_index;   /* the base's node -> its place there */
-    int32_t *old_mesh_of; /* the base's node -> its mesh */
-    int32_t *successor;   /* the base's node -> the model's, or OB_NONE */
-    bool same_tree;       /* all nodes have their old names and parents */
+    NwnBlocks old_nodes;  /* These are in the file's order. */
+    int32_t *old_index;   /* This maps a base's node to its index in `old_nodes`. */
+    int32_t *old_mesh_of; /* This maps a base's node to its mesh. */
+    int32_t *successor;   /* This maps a base's node to the model's, or to OB_NONE. */
+    bool same_tree;       /* All nodes have their old names and parents. */
 
-    NwnBlock **blocks; /* by node */
-    ObMesh *written;   /* by node: its mesh with the file's vertices */
-    bool *remeshed;    /* by node: the vertices, faces or UVs have new statements */
+    NwnBlock **blocks; /* Each node has one. */
+    ObMesh *written;   /* This has each node's mesh with the file's vertices. */
+    bool *remeshed;    /* This marks the nodes whose vertices, faces or UVs have new statements. */
 } NwnExporter;
 
-/* `before` and `file` are the base's, or NULL. */
+/* Fits a model to what the game can hold, and matches its nodes with the base's. `before` and
+ * `file` are the base's, or NULL. */
 NwnExporter nwn_prepare(ObJob *job, const ObModel *model, const ObModel *before,
                         const NwnFile *file);
 
-/* `walkmesh` is its extension, or NULL for a model. */
+/* Returns the statements of the whole model. `walkmesh` is a walkmesh's extension, or NULL for a
+ * model. */
 NwnBlock *nwn_from_document(NwnExporter *exporter, const char *walkmesh, bool as_text);
 void nwn_mesh_from_document(NwnExporter *exporter, int32_t node, bool as_text);
 void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, const ObClip *clip,
@@ -38,7 +40,7 @@ void nwn_clips_from_document(NwnExporter *exporter, NwnBlock *model);
 void nwn_settings_from_document(ObJob *job, NwnBlock *block, ObAttributes now, ObAttributes before,
                                 bool of_material);
 
-/* The statement that holds a block: its old one, if it was in `owner`. */
+/* Returns the statement that holds a block. That is its old one, if it was in `owner`. */
 NwnStatement nwn_holder(NwnName kind, NwnBlock *block, const NwnBlock *owner);
 
 /* Sets a node's `parent` line, unless it has that name already. */

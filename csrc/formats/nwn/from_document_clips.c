@@ -4,14 +4,14 @@
 
 typedef struct {
     NwnExporter *exporter;
-    const ObClip *clip, *before; /* NULL if it was not the base's own */
+    const ObClip *clip, *before; /* `before` is NULL if the clip was not the base's own. */
     NwnBlock *block;
     NwnBlocks old_nodes;
-    const int32_t *bound; /* old node -> its place among the base model's */
-    NwnBlock **blocks;    /* by the model's node; NULL where the clip has none */
+    const int32_t *bound; /* This maps an old node to its index among the base model's. */
+    NwnBlock **blocks;    /* Each of the model's nodes has one, or NULL where the clip has none. */
 } ClipUpdate;
 
-/* Each node's tracks, as lists. */
+/* This holds each node's tracks, as lists. */
 typedef struct {
     int32_t *first, *next;
 } TracksByNode;
@@ -101,7 +101,7 @@ static bool choose_nodes(ClipUpdate *update, TracksByNode tracks) {
     return grew;
 }
 
-/* The old nodes in their old order, each as it is now. */
+/* Returns the old nodes in their old order, each as it is now. */
 static NwnStatements in_old_order(const ClipUpdate *update) {
     NwnStatements holders = {0};
     for (size_t i = 0; i < update->old_nodes.count; i++) {
@@ -114,7 +114,7 @@ static NwnStatements in_old_order(const ClipUpdate *update) {
     return holders;
 }
 
-/* In the model's order and tree, then the old nodes that the model lacks. */
+/* Returns the nodes in the model's order and tree, and then the old nodes that the model lacks. */
 static NwnStatements in_new_order(const ClipUpdate *update) {
     const NwnExporter *exporter = update->exporter;
     ObJob *job = exporter->job;
@@ -232,7 +232,7 @@ static NwnBlock *export_clip(NwnExporter *exporter, const ObClip *clip, const Nw
     for (size_t i = 0; i < exporter->model.nodes.count; i++) {
         NwnBlock *block = update.blocks[i];
         if (block && !block->before) {
-            nwn_name_parent(job, block, ""); /* so that the line comes first */
+            nwn_name_parent(job, block, ""); /* This makes the line come first. */
         }
         if (block) {
             block->node = (int32_t)i;

@@ -1,4 +1,4 @@
-/* An animmesh's samples in one clip. */
+/* Writes an animmesh's samples in one clip. */
 #include <math.h>
 
 #include "anim/frame_time.h"

@@ -10,8 +10,9 @@
 typedef struct {
     ObJob *job;
     NwnBlock *block;
-    ObMesh mesh;          /* triangles, with one normal a vertex */
-    const ObMesh *before; /* NULL unless its vertices and faces still have the same numbers */
+    ObMesh mesh; /* It has triangles, and one normal a vertex. */
+    /* It is NULL unless the vertices and faces still have the same numbers. */
+    const ObMesh *before;
 } Update;
 
 static ObFloats normals_of(const ObMesh *mesh) {
@@ -32,7 +33,7 @@ static void split_by_normal(ObJob *job, ObMesh *mesh) {
     }
 }
 
-/* Returns whether the statement is new. */
+/* Updates a list's statement, and returns whether that is new. */
 static bool update_list(const Update *update, NwnName name, ObFloats now, ObFloats before,
                         size_t width) {
     if (update->before && OB_SAME(now, before)) {
@@ -54,7 +55,7 @@ static bool update_layer(const Update *update, NwnName name, const char *layer, 
                        before, (size_t)width);
 }
 
-/* Values by corner as rows that `indices` point at. */
+/* Gathers values by corner into the rows that `indices` point at. */
 static ObFloats gather_rows(ObJob *job, ObFloats by_corner, size_t width, const int32_t *indices,
                             size_t row_count) {
     ObFloats rows;
@@ -84,7 +85,8 @@ static bool same_uvs(const ObMesh *mesh, const ObMesh *before) {
     return same;
 }
 
-/* Each corner's row of the UV lists: the base's, as long as all that share a row still agree. */
+/* Chooses each corner's row of the UV lists. That is the base's, as long as all that share a row
+ * still agree. */
 static ObInts choose_texels(const Update *update, size_t *count) {
     ObJob *job = update->job;
     const ObMesh *mesh = &update->mesh;

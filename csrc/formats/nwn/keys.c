@@ -32,8 +32,8 @@ static const double **sorted_rows(ObJob *job, const NwnStatement *statement,
     return rows;
 }
 
-/* No source says what an orientation's handles mean. We take each as a further turn from its key.
- */
+/* No source says what an orientation's handles mean. We take each as a further rotation from its
+ * key. */
 static void read_rotation(const double *numbers, size_t parts, float *key) {
     nwn_unit_rotation(numbers, key);
     for (size_t part = 1; part < parts; part++) {

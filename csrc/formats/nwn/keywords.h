@@ -1,11 +1,11 @@
-/* Everything that a file can say, and where a compiled file keeps it. */
+/* Lists everything that a file can say, and where a compiled file keeps it. */
 #pragma once
 
 #include <math.h>
 
 #include "formats/format.h"
 
-/* The types of node, then the other kinds of block. */
+/* These are the types of node, then the other kinds of block. */
 typedef enum {
     NWN_DUMMY,
     NWN_TRIMESH,
@@ -20,7 +20,7 @@ typedef enum {
     NWN_NODE_TYPES,
     NWN_MODEL = NWN_NODE_TYPES,
     NWN_CLIP,
-    NWN_MATERIAL, /* no block: marks a mesh's keywords that belong to its material */
+    NWN_MATERIAL, /* This is no block, but marks a mesh's keywords that belong to its material. */
     NWN_SCOPES
 } NwnType;
 
@@ -32,14 +32,14 @@ typedef enum {
 extern const char *const nwn_type_names[NWN_SCOPES];
 
 typedef enum {
-    NWN_SPECIAL, /* handled by name */
+    NWN_SPECIAL, /* Code handles it by name. */
     NWN_BOOL,
     NWN_INT,
     NWN_FLOATS,
-    NWN_WORD, /* on the keyword's own line */
+    NWN_WORD, /* The word stands on the keyword's own line. */
     NWN_ROWS,
     NWN_INT_ROWS,
-    NWN_LINES, /* lists */
+    NWN_LINES, /* This and the two before it are lists. */
 } NwnShape;
 
 typedef struct {
@@ -47,16 +47,16 @@ typedef struct {
     uint32_t scopes;
     NwnShape shape;
     uint8_t width;
-    uint16_t controller;       /* its id, if it can be keyed */
-    uint16_t other_controller; /* nwnmdlcomp's, where that differs */
-    uint16_t at, size;         /* in a compiled header */
-    uint16_t bit;              /* of the word there, if it is a flag */
+    uint16_t controller;       /* This is its id, if it can be keyed. */
+    uint16_t other_controller; /* This is nwnmdlcomp's id, where that differs. */
+    uint16_t at, size;         /* These locate it in a compiled header. */
+    uint16_t bit;              /* A flag is this bit of the word there. */
     float fallback;
-    const char *attribute; /* its name in the document, where that differs */
+    const char *attribute; /* This is its name in the document, where that differs. */
     const char *alias;
 } NwnKeyword;
 
-/* The keywords that code names. Those from NWN_FIRST_SETTING on are plain attributes. */
+/* These are the keywords that code names. Those from NWN_FIRST_SETTING on are plain attributes. */
 typedef enum {
     NWN_NODE,
     NWN_PARENT,
@@ -110,7 +110,7 @@ typedef enum {
 enum { NWN_UV_SETS = 4, NWN_MOST_WEIGHTS = 4, NWN_MOST_BONES = 64, NWN_LOOSEST = 255 };
 enum { NWN_LONGEST_NAME = 31, NWN_LONGEST_FILE_NAME = 16 };
 
-/* The columns of `faces`, after its three vertices. */
+/* These are the columns of `faces`, after its three vertices. */
 enum { NWN_FACE_SMOOTHING = 3, NWN_FACE_TEXELS = 4, NWN_FACE_SURFACE = 7, NWN_FACE_WIDTH = 8 };
 
 extern const NwnKeyword nwn_keywords[];
@@ -136,11 +136,11 @@ static inline bool nwn_is_uniform(const float *scale) {
     return fabsf(scale[1] - scale[0]) + fabsf(scale[2] - scale[0]) <= 1e-4F * fabsf(scale[0]);
 }
 
-/* NULL if none of `scopes` has the word. */
+/* Returns the keyword that a word spells, or NULL if none of `scopes` has it. */
 const NwnKeyword *nwn_find_keyword(ObBytes word, uint32_t scopes);
 const NwnKeyword *nwn_find_controller(const char *name);
 
-/* A word that names no type is a dummy. */
+/* Returns the type of node that a word names. A word that names none is a dummy. */
 NwnType nwn_type_named(const char *word);
 
 float nwn_fallback(const NwnKeyword *keyword, NwnType type);

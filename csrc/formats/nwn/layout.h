@@ -1,7 +1,7 @@
-/* Where the parts of a compiled file go.
+/* Decides where the parts of a compiled file go.
  *
  * A file is first compiled in place, each part over its old self in a copy of the base. That keeps
- * the base's order and padding. If any part has another size, it is laid out anew. */
+ * the base's order and padding. If any part has another size, it is laid out again. */
 #pragma once
 
 #include "base/buffer.h"
@@ -11,35 +11,36 @@
 typedef struct {
     ObBuffer out;
     ObBytes before;
-    bool *written; /* in place: to notice parts that share their bytes */
+    bool *written; /* Compiling in place uses this to notice parts that share their bytes. */
 } NwnSection;
 
 typedef struct {
     ObJob *job;
-    NwnSections base; /* empty if there is none */
+    NwnSections base; /* It is empty if there is no base. */
     NwnSection model, raw;
     bool in_place;
     bool misfit;
 
-    NwnBlocks nodes; /* the model's */
+    NwnBlocks nodes; /* These are the model's nodes, not a clip's. */
     NwnNames names;
-    const int32_t *preorder; /* by which skins number their bones */
+    const int32_t *preorder; /* Skins number their bones in this order. */
     bool renumbered;
     ObFloats rest;
-    bool same_rest; /* the tree and its rest pose are the base's */
+    bool same_rest; /* The tree and its rest pose are the base's. */
 } NwnCompiler;
 
-/* A header being filled in. It starts as the base's, or as zeros. */
+/* This is a header being filled in. It starts as the base's, or as zeros. */
 typedef struct {
     uint8_t bytes[NWN_LARGEST_HEADER];
     size_t size;
-    const uint8_t *before; /* NULL if it is new */
+    const uint8_t *before; /* It is NULL if the header is new. */
 } NwnHeader;
 
-/* Returns the part's offset. `before` is its old self, within the section's old bytes. */
+/* Writes a part into a section, and returns its offset. `before` is its old self, within the
+ * section's old bytes. */
 uint32_t nwn_put_part(NwnCompiler *compiler, NwnSection *section, ObBytes before, ObBytes now);
 
-/* The old items of one of a header's arrays. */
+/* Returns the old items of one of a header's arrays. */
 ObBytes nwn_old_array(const NwnCompiler *compiler, const NwnHeader *header, size_t at, size_t size);
 void nwn_put_array(NwnCompiler *compiler, NwnHeader *header, size_t at, size_t size, ObBytes items);
 
@@ -47,7 +48,8 @@ static inline void nwn_put_u32(NwnHeader *header, size_t at, uint32_t value) {
     memcpy(header->bytes + at, &value, sizeof value);
 }
 
-/* Keeps whatever followed the name, if that is unchanged. */
+/* Stores a name in a field, or fails if it is too long. An unchanged name keeps whatever followed
+ * it. */
 void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name);
 
 #define NWN_BYTES_OF(array) ((ObBytes){(uint8_t *)(array).at, (array).count * sizeof *(array).at})
@@ -57,7 +59,8 @@ void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name);
 void nwn_compile_mesh(NwnCompiler *compiler, NwnHeader *header, NwnType type, const NwnBlock *node,
                       const NwnBlock *model_node);
 
-/* The streams of a mesh, split by UV and normal. `picks` gets the vertex behind each of theirs. */
+/* Returns the streams of a mesh, split by UV and normal. `picks` gets the mesh's vertex behind each
+ * of theirs. */
 NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *model_node,
                              ObInts *picks);
 void nwn_build_skin(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node, ObInts picks,

@@ -1,4 +1,4 @@
-/* Neverwinter Nights MDL, as text or compiled, and its walkmeshes. */
+/* Declares Neverwinter Nights' MDL, as text or compiled, with its walkmeshes. */
 #pragma once
 
 #include "formats/format.h"
@@ -6,5 +6,5 @@
 extern const ObFormat ob_nwn_ascii_format;
 extern const ObFormat ob_nwn_binary_format;
 
-/* In lower case, or NULL if the file is no walkmesh. */
+/* Returns a walkmesh file's extension in lower case, or NULL if the file is no walkmesh. */
 const char *nwn_walkmesh_extension(const char *name);

@@ -18,7 +18,7 @@ static const char *free_name(ObJob *job, const ObModel *model, const char *wante
     for (size_t i = 0, tries = 1; i < model->nodes.count; i++) {
         if (ob_same_name(model->nodes.at[i].name, name)) {
             name = ob_print(job, "%s_%zu", wanted, ++tries);
-            i = SIZE_MAX; /* start again */
+            i = SIZE_MAX; /* The search starts again. */
         }
     }
     return name;

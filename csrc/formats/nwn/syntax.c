@@ -139,7 +139,7 @@ static size_t index_for(const NwnBlock *block, const NwnKeyword *keyword) {
     return index;
 }
 
-/* Returns where the last one was, or SIZE_MAX. */
+/* Removes all statements with a keyword, and returns where the last one was, or SIZE_MAX. */
 static size_t remove_all(NwnBlock *block, const NwnKeyword *keyword) {
     size_t kept = 0;
     size_t last = SIZE_MAX;
@@ -170,7 +170,7 @@ void nwn_set_all(ObJob *job, NwnBlock *block, NwnName name, NwnStatements statem
     for (size_t i = 0; i < statements.count; i++) {
         stays[statements.at[i].ordinal < ordinals ? statements.at[i].ordinal : 0] = true;
     }
-    /* Those that find no old place follow the last one. */
+    /* Those that find no old position follow the last one. */
     size_t end = index_for(block, keyword);
     for (size_t i = 0; i < block->statements.count; i++) {
         end = block->statements.at[i].keyword == keyword ? i + 1 : end;

@@ -81,7 +81,8 @@ static void take_stray_name(NwnParser *parser, ObBytes rest, const NwnBlock *mod
     }
 }
 
-/* Whether the word belongs to a block around this one, whose own last line is then missing. */
+/* Returns whether the word belongs to a block around this one, whose own last line is then
+ * missing. */
 static bool is_beyond(ObBytes word, NwnType type) {
     static const char *const after_clip[] = {"newanim", "donemodel"};
     static const char *const after_node[] = {"node", "doneanim", "endmodelgeom", "endwalkmeshgeom"};

@@ -7,12 +7,13 @@
 typedef struct {
     ObJob *job;
     ObScanner scanner;
-    OB_ARRAY(double) numbers; /* of the statement in hand */
+    OB_ARRAY(double) numbers; /* These belong to the statement that is being read. */
     size_t capacity;
 } NwnParser;
 
-/* `rest` is what follows the keyword on its line. A list's rows are taken from the scanner. */
+/* Reads a statement's values. `rest` is what follows the keyword on its line, and a list's rows are
+ * taken from the scanner. */
 void nwn_read_values(NwnParser *parser, NwnStatement *statement, ObBytes rest);
 
-/* What remains of a line as one name, without a comment after it. */
+/* Returns what remains of a line as one name, without a comment after it. */
 const char *nwn_name_in(ObJob *job, ObBytes rest);

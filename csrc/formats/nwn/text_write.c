@@ -124,7 +124,7 @@ static void put_statement(Printer *printer, const NwnStatement *statement, size_
 
 static void put_statements(Printer *printer, const NwnBlock *block, size_t depth);
 
-/* A block's first or last line. */
+/* Writes a block's first or last line. */
 static void put_bracket(Printer *printer, size_t depth, const char *keyword, const char *first,
                         const char *second) {
     start_line(printer, depth);

@@ -1,4 +1,4 @@
-/* Statements -> document. */
+/* Makes a document from statements. */
 #pragma once
 
 #include "formats/nwn/faces.h"
@@ -7,20 +7,20 @@
 typedef struct {
     ObJob *job;
     ObModel *model;
-    NwnBlocks nodes; /* in the file's order; each knows its node in the model */
+    NwnBlocks nodes; /* These are in the file's order, and each knows its node in the model. */
     NwnNames names;
-    int32_t *mesh_of; /* by the model's node */
-    NwnFaces *faces;  /* by mesh */
+    int32_t *mesh_of; /* This has the mesh of each of the model's nodes. */
+    NwnFaces *faces;  /* Each mesh has one. */
 } NwnBuilder;
 
-/* All but the clips of its supermodels. */
+/* Fills in a model from a file, with all but the clips of its supermodels. */
 NwnBuilder nwn_model_to_document(ObJob *job, const NwnFile *file, ObModel *model);
 void nwn_meshes_to_document(NwnBuilder *builder);
 
-/* `owner` is NULL for the model's own clips. */
+/* Adds a clip to the model. `owner` is the supermodel that has it, or NULL for the model's own. */
 void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnFile *owner);
 
-/* The block's settings, or those of its material. */
+/* Returns the block's settings as attributes, or those of its material. */
 ObAttributes nwn_attributes_of(ObJob *job, const NwnBlock *block, bool of_material);
 
 void nwn_unit_rotation(const double *numbers, float *rotation);

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-/* Two unrelated 64-bit hashes, so that different names never meet in practice. */
+/* Returns two unrelated 64-bit hashes, so that different names never meet in practice. */
 static ObKey key_of(const char *name) {
     uint64_t hashes[] = {0xCBF29CE484222325U, 5381};
     for (; *name; name++) {
@@ -29,7 +29,8 @@ int32_t nwn_first_named(NwnNames *names, const char *name) {
     return *ob_map_slot(&names->first, key_of(name));
 }
 
-/* Of several with the name: the nearest above the previous node, else the latest before. */
+/* Finds a node's parent by name. Of several, it is the nearest above the previous node, and else
+ * the latest before. */
 static int32_t parent_named(NwnBlocks nodes, NwnNames *names, int32_t child, const char *name) {
     int32_t parent = nwn_first_named(names, name);
     if (parent == OB_NONE || names->next[parent] == OB_NONE) {

@@ -1,13 +1,13 @@
-/* Nodes by name, their tree, and their part numbers. */
+/* Finds nodes by name, links their tree, and gives them part numbers. */
 #pragma once
 
 #include "base/map.h"
 #include "formats/nwn/syntax.h"
 
-/* Finds blocks by name in any case. */
+/* This index finds blocks by name, in any letter case. */
 typedef struct {
     ObMap first;
-    int32_t *next; /* the next with the same name, or OB_NONE */
+    int32_t *next; /* This has the next block with the same name, or OB_NONE. */
 } NwnNames;
 
 NwnNames nwn_index_names(ObJob *job, NwnBlocks nodes);
@@ -16,7 +16,7 @@ int32_t nwn_first_named(NwnNames *names, const char *name);
 /* Sets each node's parent from its `parent` line. One that the file lacks makes a root. */
 void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected);
 
-/* Each node's children in order; the roots are those of `first_root`. */
+/* This lists each node's children in order. The roots are `first_root` and its siblings. */
 typedef struct {
     int32_t first_root;
     int32_t *first_child, *next_sibling;
@@ -24,18 +24,18 @@ typedef struct {
 
 NwnFamily nwn_family(ObJob *job, NwnBlocks nodes);
 
-/* The nodes' indices, each before all that hang on it. */
+/* Returns the nodes' indices, each before all of its descendants. */
 int32_t *nwn_preorder(ObJob *job, NwnBlocks nodes);
 
-/* For each node of a clip, the model's node that it moves, or OB_NONE. */
+/* Returns, for each node of a clip, the model's node that it moves, or OB_NONE. */
 int32_t *nwn_bind(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNames *names,
                   bool inherited);
 
 /* Numbers a file's nodes against its supermodel's, which may be NULL. */
 void nwn_number_parts(ObJob *job, NwnFile *file, const NwnFile *supermodel);
 
-/* Whether a node of a clip keys anything. */
+/* Returns whether a node of a clip keys anything. */
 bool nwn_has_keys(const NwnBlock *node);
 
-/* Whether this statement of a clip's node gives keys to a node of that type. */
+/* Returns whether this statement of a clip's node gives keys to a node of that type. */
 bool nwn_moves(const NwnBlock *node, const NwnStatement *statement, NwnType type);

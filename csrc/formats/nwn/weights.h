@@ -1,16 +1,16 @@
-/* The game has four weights a vertex. */
+/* Cuts a vertex's weights down to the four that the game takes. */
 #pragma once
 
 #include "formats/nwn/keywords.h"
 
-/* All zeros is a vertex with none. */
+/* A value of all zeros is a vertex without weights. */
 typedef struct {
-    size_t count; /* of all that were added */
+    size_t count; /* This counts all that were added. */
     const char *names[NWN_MOST_WEIGHTS];
     double weights[NWN_MOST_WEIGHTS];
 } NwnWeights;
 
-/* Beyond four, the smallest goes. */
+/* Adds a weight to a vertex. Beyond four, the smallest is dropped. */
 void nwn_add_weight(NwnWeights *vertex, const char *name, double weight);
 
 /* Fills a row of the `weights` list. If some went, the rest are scaled to add up to 1. */

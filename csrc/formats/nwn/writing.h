@@ -1,4 +1,4 @@
-/* A model's files: itself in either encoding, its walkmeshes and its textures. */
+/* Writes a model's files: the model in either encoding, its walkmeshes and its textures. */
 #pragma once
 
 #include "formats/format.h"
@@ -6,11 +6,11 @@
 ObBytes nwn_write_text(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);
 
-/* Its textures' TXI and MTR files. */
+/* Returns the names of the TXI and MTR files of the document's textures. */
 ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *target);
 
-/* Those, its supermodel, and its materials' MTR files. */
+/* Returns those names, and also the supermodel's and those of the materials' MTR files. */
 ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target);
 
-/* The textures of its meshes, emitters and lens flares. */
+/* Returns the textures of the document's meshes, emitters and lens flares. */
 ObTexts nwn_texture_names(ObJob *job, const ObDocument *document);

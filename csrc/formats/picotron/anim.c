@@ -63,7 +63,8 @@ static double common_divisor(double a, double b) {
     return a;
 }
 
-/* Whether it was only stretched: it steps once for each of so many frames of whole ticks. */
+/* Returns whether a clip was only stretched, so that it steps once for each of so many frames of
+ * whole ticks. */
 static bool has_only_these_keys(const ObClip *clip, double length, size_t count) {
     double ticks = length / (double)count;
     bool fits = clip->tracks.count > 0 && ticks >= 1 && ticks == floor(ticks);
@@ -77,7 +78,7 @@ static bool has_only_these_keys(const ObClip *clip, double length, size_t count)
     return fits;
 }
 
-/* The clip's own, or fewer if it has steps between its frames. */
+/* Returns the clip's own ticks a frame, or fewer if it has steps between its frames. */
 static double ticks_for(const ObClip *clip, double length, size_t frames_before) {
     double ticks = clip->rate > 0 ? fmax(round(PICO_TICKS_A_SECOND / clip->rate), 1) : 0;
     if (frames_before > 1 && has_only_these_keys(clip, length, frames_before)) {

@@ -5,13 +5,14 @@
 
 // clang-format off
 #define PICO_ATTRIBUTES(X) \
-    /* each sprite's rectangle in the bank's image */ \
+    /* This has each sprite's rectangle in the bank's image. */ \
     X(PICO_ATTR_CELLS, "cells", INTS, OB_ON_MODEL) \
     X(PICO_ATTR_SPRITE_FLAGS, "sprite_flags", INTS, OB_ON_MODEL) \
-    X(PICO_ATTR_GFX, "gfx", TEXT, OB_ON_MODEL) /* the path of an .anim's bank */ \
-    X(PICO_ATTR_GFX_KEY, "gfx_key", TEXT, OB_ON_MODEL) /* the key that holds that path */ \
-    X(PICO_ATTR_POD, "pod", BYTES, OB_ON_MODEL) /* the text of a POD that is plain data */ \
-    /* what a layer shows at rest; -1 is nothing */ \
+    X(PICO_ATTR_GFX, "gfx", TEXT, OB_ON_MODEL) /* This is the path of an .anim's bank. */ \
+    X(PICO_ATTR_GFX_KEY, "gfx_key", TEXT, OB_ON_MODEL) /* This is the key that holds that path. */ \
+    /* This is the text of a POD that is plain data. */ \
+    X(PICO_ATTR_POD, "pod", BYTES, OB_ON_MODEL) \
+    /* A layer shows this at rest, or nothing if it is -1. */ \
     X(PICO_ATTR_SPRITE, "sprite", FLOATS, OB_ON_NODE) \
     X(PICO_STAT_SPRITES, "sprites", INTS, OB_ON_STATS) \
     X(PICO_STAT_NON_EMPTY, "non_empty", INTS, OB_ON_STATS)

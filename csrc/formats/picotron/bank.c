@@ -46,7 +46,7 @@ bool pico_is_bank(ObJob *job, const Pod *root) {
     return image_of(pod_list(job, root, 0, 1).at[0]).pixels.count > 0;
 }
 
-/* In their order, a pixel apart so that none bleeds into the next. */
+/* Lays the sprites out in their order, a pixel apart so that none bleeds into the next. */
 static Cells lay_out(ObJob *job, PodList sprites, ObImage *sheet) {
     Cells cells;
     OB_NEW(job, cells, sprites.count);
@@ -107,7 +107,7 @@ ObMesh pico_bank_mesh(ObJob *job, const ObModel *model, const ObImage *sheet) {
             float x = (float)(cell.x + (corner >= 2 ? cell.width : 0));
             float y = (float)(cell.y + (corner == 1 || corner == 2 ? cell.height : 0));
             OB_PUSH(job, mesh.positions, x);
-            OB_PUSH(job, mesh.positions, 1); /* behind all layers */
+            OB_PUSH(job, mesh.positions, 1); /* This lies behind all layers. */
             OB_PUSH(job, mesh.positions, -y);
             OB_PUSH(job, uvs.uvs, x / (float)sheet->width);
             OB_PUSH(job, uvs.uvs, 1 - y / (float)sheet->height);

@@ -1,5 +1,6 @@
-/* A .gfx. In a model its sprites are one image, the sheet of its first material. The attribute
- * `cells` has each sprite's x, y, width and height there, and `sprite_flags` its user bits. */
+/* Reads and writes a .gfx, which is a bank of sprites. In a model its sprites are one image, the
+ * sheet of its first material. The attribute `cells` has each sprite's x, y, width and height
+ * there, and `sprite_flags` its user bits. */
 #pragma once
 
 #include "formats/picotron/pod.h"
@@ -7,16 +8,18 @@
 
 bool pico_is_bank(ObJob *job, const Pod *root);
 
-/* `palette` is the root of a .pal, or NULL for Picotron's own colours. */
+/* Adds a bank's sprites to the document. `palette` is the root of a .pal, or NULL for Picotron's
+ * own colours. */
 void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument *document);
 
-/* Shows the whole sheet, with a face for each sprite. */
+/* Returns a mesh that shows the whole sheet, with a face for each sprite. */
 ObMesh pico_bank_mesh(ObJob *job, const ObModel *model, const ObImage *sheet);
 
-/* NULL if the model has no sprites. */
+/* Returns the image that holds all the sprites, or NULL if the model has none. */
 const ObImage *pico_sheet(const ObDocument *document);
 
-/* `old` with the document's sprites. `base` is the document that it was read into, or NULL. */
+/* Returns `old` with the document's sprites. `base` is the document that it was read into, or
+ * NULL. */
 const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document,
                              const ObDocument *base);
 

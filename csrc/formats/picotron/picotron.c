@@ -22,7 +22,8 @@ static const ObFormat *format_of(ObJob *job, const Pod *root) {
     return pico_is_scrub(root) ? &ob_picotron_scrub_format : &ob_picotron_pod_format;
 }
 
-/* The key that names an .anim's .gfx is not documented, so the value tells. NULL if none does. */
+/* Returns the field that names an .anim's .gfx, or NULL. Its key is not documented, so the value
+ * tells. */
 static const PodField *bank_reference(const Pod *root) {
     for (size_t i = 0; i < pod_field_count(root); i++) {
         const PodField *field = &root->fields.at[i];
@@ -149,7 +150,7 @@ static const PodFile *base_file(const ObWriteRequest *request, const ObFormat *f
     return encoding ? &encoding->file : NULL;
 }
 
-/* Of a base in any of these formats, if it had sprites. */
+/* Returns the encoding of a base in any of these formats, if it had sprites. */
 static const Encoding *base_with_bank(ObJob *job, const ObWriteRequest *request) {
     const ObDocument *base = request->base;
     bool is_ours = base && base->encoding && ob_format_named(job, base->format)->read == read_any;
@@ -199,7 +200,8 @@ static const char *add_bank(ObJob *job, const ObWriteRequest *request, const cha
     return path;
 }
 
-/* `unit` is that of Scrub's durations, or 0 for the Anim Editor. */
+/* Returns the old table with the model's clips. `unit` is that of Scrub's durations, or 0 for the
+ * Anim Editor. */
 static const Pod *with_clips(ObJob *job, const Pod *old, const ObWriteRequest *request,
                              double unit) {
     const ObModel *model = only_model(job, request);

@@ -19,7 +19,7 @@ const Pod *pod_get(const Pod *table, const char *key) {
     return NULL;
 }
 
-/* Where the field stands in a list from `first`; below 0 if it is in none. */
+/* Returns where the field stands in a list from `first`, or a number below 0 if it is in none. */
 static double index_of(PodField field, int32_t first, double *unkeyed) {
     double key = field.key ? pod_number(field.key, -1) : ++*unkeyed;
     return key == floor(key) ? key - first : -1;

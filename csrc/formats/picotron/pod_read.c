@@ -10,8 +10,8 @@ enum { END = -1 };
 
 typedef struct {
     ObCursor cursor;
-    const char *layer; /* what the offsets count within, for errors */
-    bool is_open;      /* the end of the data closes tables */
+    const char *layer; /* Errors say that the offsets count within this. */
+    bool is_open;      /* The end of the data closes tables. */
     int depth;
 } Parser;
 
@@ -67,7 +67,7 @@ static void require(Parser *parser, const char *word) {
     }
 }
 
-/* A name, or with `signs` a number. */
+/* Takes a name, or with `signs` a number. */
 static ObBytes take_word(Parser *parser, const char *signs) {
     next(parser);
     ObBytes word = {parser->cursor.bytes.at + parser->cursor.offset, 0};
@@ -112,7 +112,7 @@ static uint64_t take_hex(Parser *parser, size_t digits) {
 }
 
 static uint8_t take_escape(Parser *parser) {
-    static const char letters[] = "abtnvfr"; /* the characters from 7 on */
+    static const char letters[] = "abtnvfr"; /* These stand for the characters from 7 on. */
     if (ob_is_digit((char)peek(parser))) {
         int code = 0;
         for (int i = 0; i < 3 && ob_is_digit((char)peek(parser)); i++, parser->cursor.offset++) {

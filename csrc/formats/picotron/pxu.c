@@ -1,11 +1,11 @@
-/* Binary userdata: runs of elements, with a cache of the latest. */
+/* Reads and writes binary userdata, which is runs of elements with a cache of the latest. */
 #include "formats/picotron/codecs.h"
 
 enum { U8 = 3, I16 = 12, TWO_DIMENSIONS = 0x40 };
 enum { RAW = 1, CACHED = 2, RUNS = 8, WIDE_SIZES = 8, USUAL_BITS = 4 };
 
 typedef struct {
-    size_t count; /* of slots; as a slot's number it means that a literal follows */
+    size_t count; /* This counts the slots. As a slot's number it means that a literal follows. */
     int32_t values[128];
     uint8_t recent[128];
 } Cache;

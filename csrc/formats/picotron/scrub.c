@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 #include "formats/picotron/animations.h"
 
-/* In seconds: times this near are the same, and an event this near a frame's start is of it. */
+/* Times this near, in seconds, are the same, and an event this near a frame's start is of it. */
 static const double same_time = 5e-4;
 static const double marker_reach = 1.5 / PICO_TICKS_A_SECOND;
 
@@ -34,7 +34,7 @@ double pico_scrub_unit(ObJob *job, const PodFile *file) {
     return PICO_TICKS_A_SECOND;
 }
 
-/* When each frame starts, then the end. */
+/* Returns when each frame starts, and then the end. */
 static ObDoubles starts_of(ObJob *job, const Pod *animation, const char *name, double unit) {
     PodList durations = pod_list(job, pod_get(animation, "duration"), 1, 0);
     ObDoubles starts;
@@ -95,10 +95,10 @@ typedef struct {
     ObJob *job;
     const ObModel *model;
     const ObClip *clip;
-    ObDoubles before; /* the starts in the file */
+    ObDoubles before; /* These are the starts in the file. */
     ObDoubles starts;
     PodList durations, numbers, pivots, events;
-    ObTexts *event_names; /* by frame */
+    ObTexts *event_names; /* Each frame has a list. */
 } Draft;
 
 static bool is_near(ObDoubles times, double time, double reach) {
@@ -192,7 +192,7 @@ static bool lacks_event(const Draft *draft, size_t frame, const char *name) {
     return lacks;
 }
 
-/* The frame that starts nearest, or one of no length there that had the event. */
+/* Returns the frame that starts nearest, or one of no length there that had the event. */
 static size_t frame_of(const Draft *draft, const ObEvent *event) {
     const double *starts = draft->starts.at;
     ObKeySpan between =

@@ -5,29 +5,31 @@
 
 // clang-format off
 #define QUAKE_ATTRIBUTES(X) \
-    X(QUAKE_ATTR_SKIN_SIZE, "skin_size", INTS, OB_ON_MODEL) /* the grid that UVs are stored on */ \
-    X(QUAKE_ATTR_HD, "hd", INTS, OB_ON_MODEL) /* an MD2 has 16 bits a coordinate */ \
+    /* UVs are stored on a grid of this size. */ \
+    X(QUAKE_ATTR_SKIN_SIZE, "skin_size", INTS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_HD, "hd", INTS, OB_ON_MODEL) /* An MD2 has 16 bits a coordinate. */ \
     X(QUAKE_ATTR_FLAGS, "flags", INTS, OB_ON_MODEL) \
     X(QUAKE_ATTR_SYNC, "sync", INTS, OB_ON_MODEL) \
     X(QUAKE_ATTR_EYE, "eye", FLOATS, OB_ON_MODEL) \
-    /* what followed the model in its file */ \
+    /* These two are what followed the model in its file. */ \
     X(QUAKE_ATTR_MD2_TRAILER, "md2_trailer", BYTES, OB_ON_MODEL) \
     X(QUAKE_ATTR_MDL_TRAILER, "mdl_trailer", BYTES, OB_ON_MODEL) \
-    /* 0 if the MD2 does not name this skin */ \
+    /* It is 0 if the MD2 does not name this skin. */ \
     X(QUAKE_ATTR_LISTED, "listed", INTS, OB_ON_MATERIAL) \
-    X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* it is an MDL's frame group */ \
-    X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* one of quake_role_names, or "AUTO" */ \
-    /* "WEAPON" or "PLAYER" puts the clips in that order */ \
+    X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* It is an MDL's frame group. */ \
+    X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* This is one of quake_role_names, or "AUTO". */ \
+    /* With "WEAPON" or "PLAYER" the clips are put in that order. */ \
     X(QUAKE_OPT_ORDER, "order", TEXT, OB_ON_OPTIONS) \
-    X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* a .h of frame numbers is written too */ \
+    X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* A .h of frame numbers is written too. */ \
     X(QUAKE_OPT_LARGEST_SKIN, "largest_skin", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_SKIN_FOLDER, "skin_folder", TEXT, OB_ON_OPTIONS) \
     X(QUAKE_OPT_PALETTE, "palette", BYTES, OB_ON_OPTIONS) \
-    /* new skins may use the colours that glow */ \
+    /* New skins may use the colours that glow. */ \
     X(QUAKE_OPT_FULLBRIGHT, "fullbright", INTS, OB_ON_OPTIONS) \
-    X(QUAKE_OPT_FIRE, "fire", INTS, OB_ON_OPTIONS) /* further frames for a weapon's code */ \
+    /* These two are further frames for a weapon's code. */ \
+    X(QUAKE_OPT_FIRE, "fire", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_PAUSE, "pause", INTS, OB_ON_OPTIONS) \
-    X(QUAKE_STAT_WEAPON, "weapon", INTS, OB_ON_STATS) /* the last frame of each role */
+    X(QUAKE_STAT_WEAPON, "weapon", INTS, OB_ON_STATS) /* This has the last frame of each role. */
 // clang-format on
 
 QUAKE_ATTRIBUTES(OB_DEFINE_NAME)

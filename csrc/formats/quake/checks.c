@@ -10,7 +10,7 @@ enum { ENGINES = 3, WEAPON_FRAMES = 256, FRAMES_BEFORE_DEATHS = 173 };
 typedef struct {
     const char *what;
     int64_t count;
-    int32_t most[ENGINES]; /* 0 where an engine has no limit */
+    int32_t most[ENGINES]; /* It is 0 where an engine has no limit. */
     const char *remedy;
 } Limit;
 
@@ -141,7 +141,7 @@ static void check_skin_paths(ObChecker *checker) {
     }
 }
 
-/* False if there is nothing more to check. */
+/* Checks that the model has content, and returns false if there is nothing more to check. */
 static bool check_content(ObChecker *checker, const ObModel *model) {
     const ObMesh *mesh = model->meshes.at;
     if (model->meshes.count == 0 || ob_face_count(mesh) == 0 || mesh->frames.count == 0) {

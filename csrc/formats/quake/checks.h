@@ -1,4 +1,4 @@
-/* What each engine would make of a model. */
+/* Checks what each engine would make of a model. */
 #pragma once
 
 #include "model/findings.h"

@@ -38,7 +38,8 @@ static bool same_stem(Name a, Name b) {
     return a.stem == b.stem && ob_same_ignoring_case(a.text, b.text, a.stem);
 }
 
-/* As from pain104 to pain201, where the first digit tells the variant. */
+/* Returns whether a new variant starts, as from pain104 to pain201, where the first digit tells
+ * it. */
 static bool starts_variant(Name before, Name name) {
     const char *old = before.text + before.stem;
     const char *digits = name.text + name.stem;

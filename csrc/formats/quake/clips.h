@@ -20,7 +20,7 @@ bool quake_is_player(ObFrames frames);
 void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
                         QuakeFrameRuns *runs);
 
-/* An MD2's runs: the fixed table for a player, else by name. */
+/* Returns an MD2's runs of frames, from the fixed table for a player, and else by name. */
 QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames);
 
 /* Adds a clip that shows the run at ten frames a second. */

@@ -55,7 +55,7 @@ static void name_clips(ObJob *job, ObModel *model) {
     }
 }
 
-/* The material of all faces, if its image can be the skin as it is. */
+/* Returns the material of all faces, if its image can be the skin as it is. */
 static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts largest) {
     const ObMesh *mesh = model->meshes.at;
     if (model->materials.count == 0 || ob_face_count(mesh) == 0) {
@@ -116,7 +116,7 @@ ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *i
     if (ob_face_count(mesh) == 0) {
         ob_fail(job, OB_CANT_HOLD, "\"%s\" has no faces to write", model->name);
     }
-    /* With no clips, a lone mesh's shapes are the frames. */
+    /* With no clips, a single mesh's shapes are the frames. */
     if (model->clips.count == 0 && model->meshes.count == 1 && model->nodes.count == 0) {
         mesh->frames = model->meshes.at[0].frames;
     }

@@ -1,10 +1,11 @@
-/* To and from other games, as ObFormat describes. */
+/* Converts models to and from other games, as ObFormat describes. */
 #pragma once
 
 #include "formats/format.h"
 
 ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model);
 
-/* The option `largest_skin` is the width and height that the skin may have. */
+/* Bakes a model into frames with one skin. The option `largest_skin` is the width and height that
+ * the skin may have. */
 ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                           const ObModel *model);

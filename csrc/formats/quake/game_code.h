@@ -1,9 +1,9 @@
-/* The C that a Quake II mod needs for a model whose clips are runs of frames. */
+/* Writes the C that a Quake II mod needs for a model whose clips are runs of frames. */
 #pragma once
 
 #include "formats/format.h"
 
-/* FRAME_ numbers; and for a view weapon its function, in a comment. */
+/* Returns a C header of FRAME_ numbers. A view weapon also gets its function, in a comment. */
 ObCompanion md2_header(ObJob *job, const ObModel *model, const char *file_name);
 
 /* Implements ObFormat.make for "header" and "weapon". The weapon's options `fire` and `pause` add

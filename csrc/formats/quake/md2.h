@@ -1,4 +1,4 @@
-/* The layout of an MD2 file, shared by its reader and writer. */
+/* Describes the layout of an MD2 file, for its reader and its writer. */
 #pragma once
 
 #include "base/cursor.h"
@@ -39,14 +39,15 @@ typedef struct {
     ObBytes file;
     ObBytes sections[MD2_SECTIONS];
     bool commands_whole;
-    ObInts triangle_records; /* each face's place in the file, which may hold unusable ones too */
+    /* This has each face's index in the file, which may hold unusable ones too. */
+    ObInts triangle_records;
     QuakePackedPoses poses;
 } Md2Encoding;
 
-/* A file being written. */
+/* This is the state of a file that is being written. */
 typedef struct {
     QuakePrepared prepared;
-    const Md2Encoding *base; /* or NULL */
+    const Md2Encoding *base; /* It is NULL without a base. */
     Md2Header header;
     ObBytes sections[MD2_SECTIONS];
 } Md2Writer;
@@ -55,7 +56,7 @@ static inline size_t md2_frame_size(size_t vertex_count, bool hd) {
     return MD2_FRAME_HEADER_SIZE + vertex_count * (QUAKE_PACKED_VERTEX_SIZE + (hd ? 3 : 0));
 }
 
-/* The skin's first where the section has no such record. */
+/* Returns a texel of the section, or the skin's first where the section has no such record. */
 static inline QuakeTexel md2_texel(ObBytes texels, size_t index) {
     if (index >= texels.count / MD2_TEXEL_SIZE) {
         return (QuakeTexel){0};

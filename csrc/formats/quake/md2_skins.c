@@ -33,7 +33,7 @@ static void sign(ObJob *job, const char *model_name, ObCompanion *skin) {
     skin->own_pattern = ob_print(job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
 }
 
-/* The path by which the game finds a file that lies beside the model. */
+/* Returns the path by which the game finds a file that lies beside the model. */
 static const char *path_of(const Md2Writer *writer, const char *texture, const char *name) {
     ObJob *job = writer->prepared.job;
     const char *folder = ob_get_text(writer->prepared.request->options, QUAKE_OPT_SKIN_FOLDER, "");

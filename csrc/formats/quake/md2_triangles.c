@@ -1,4 +1,4 @@
-/* An MD2's two copies of its mesh: triangles with their texels, and GL commands. */
+/* Writes an MD2's two copies of its mesh: triangles with their texels, and GL commands. */
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/map.h"
@@ -18,12 +18,12 @@ static bool keeps_everything(const Md2Writer *writer) {
 
 typedef struct {
     ObBuffer records;
-    bool *in_use; /* of the base's */
+    bool *in_use; /* This marks the base's texels that are still used. */
     size_t base_count, next_free;
     ObMap numbers;
 } TexelTable;
 
-/* Corners that still show their texel keep its place in the table. */
+/* Corners that still show their texel keep its number in the table. */
 static void keep_base_numbers(const Md2Writer *writer, const QuakeTexel *texels, TexelTable *table,
                               int32_t *numbers) {
     const QuakePrepared *prepared = &writer->prepared;

@@ -1,4 +1,4 @@
-/* The layout of a Quake MDL file, shared by its reader and writer. */
+/* Describes the layout of a Quake MDL file, for its reader and its writer. */
 #pragma once
 
 #include "base/buffer.h"
@@ -8,8 +8,8 @@ enum {
     MDL_VERSION = 6,
     MDL_BOX_AT = 8,
     MDL_BOUNDS_SIZE = 2 * QUAKE_PACKED_VERTEX_SIZE,
-    MDL_ON_SEAM = 0x20, /* the software renderer tests this very bit */
-    MDL_HOLES = 0x4000, /* QuakeSpasm's flag: the last colour is see-through */
+    MDL_ON_SEAM = 0x20, /* The software renderer tests this very bit. */
+    MDL_HOLES = 0x4000, /* This is QuakeSpasm's flag, which makes the last colour see-through. */
 };
 
 typedef struct {
@@ -35,13 +35,13 @@ typedef struct {
     int32_t vertices[3];
 } MdlTriangle;
 
-/* How a skin or frame entry begins. */
+/* This is how a skin or frame entry begins. */
 typedef struct {
-    int32_t type;          /* 0 unless it is a group */
-    const uint8_t *bounds; /* of a frame group */
+    int32_t type;          /* It is 0 unless the entry is a group. */
+    const uint8_t *bounds; /* Only a frame group has these. */
     ObBytes times;
-    ObDoubles ends; /* the times as they are played */
-    size_t first;   /* pose */
+    ObDoubles ends; /* These are the times as they are played. */
+    size_t first;   /* This is the index of its first pose. */
 } MdlEntry;
 
 typedef OB_ARRAY(MdlEntry) MdlEntries;
@@ -49,22 +49,24 @@ typedef OB_ARRAY(MdlEntry) MdlEntries;
 typedef struct {
     MdlHeader header;
     MdlEntries skins;
-    MdlEntries clips; /* by clip; all zeros for one of plain frames */
+    MdlEntries clips; /* Each clip has one, which is all zeros for a clip of plain frames. */
     const MdlVertex *vertices;
     const MdlTriangle *triangles;
     QuakePackedPoses poses;
 } MdlEncoding;
 
-/* A file being written. */
+/* This is the state of a file that is being written. */
 typedef struct {
     QuakePrepared prepared;
-    const MdlEncoding *base; /* or NULL */
+    const MdlEncoding *base; /* It is NULL without a base. */
     MdlHeader header;
     ObBuffer out;
-    ObInts copies; /* the mesh's vertex behind each one that a second UV made necessary */
+    /* This holds the mesh's vertex behind each one that a second UV made necessary. */
+    ObInts copies;
 } MdlWriter;
 
-/* A back face shows its seam vertices half a skin further right. */
+/* Returns the texel that a face shows at a vertex. A back face shows its seam vertices half a skin
+ * further right. */
 static inline QuakeTexel mdl_texel(MdlVertex vertex, bool faces_front, QuakeTexel skin_size) {
     uint32_t shift = vertex.on_seam && !faces_front ? (uint32_t)(skin_size.s / 2) : 0;
     return (QuakeTexel){(int32_t)((uint32_t)vertex.texel.s + shift), vertex.texel.t};
@@ -77,5 +79,5 @@ ObBytes mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
 void mdl_write_skins(MdlWriter *writer);
 void mdl_write_triangles(MdlWriter *writer);
 
-/* A group's end times: the base's bytes if they play the same. */
+/* Writes a group's end times, as the base's bytes if those play the same. */
 void mdl_put_times(ObBuffer *out, ObDoubles ends, const MdlEntry *before);

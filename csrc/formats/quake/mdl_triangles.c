@@ -9,7 +9,7 @@ typedef struct {
     const QuakeTexel *texels;
     MdlTriangle *triangles;
     MdlVertex *vertices;
-    bool *settled; /* the vertex's record serves some corner */
+    bool *settled; /* The vertex's record serves some corner. */
 } Layout;
 
 static bool serves(const Layout *layout, size_t corner) {

@@ -43,7 +43,7 @@ static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
 static ObModel conformed(ObJob *job, const ObModel *given, bool groups) {
     ObModel model = ob_editable_model(job, given);
     model.wraps = true;
-    /* New clips go first: once they have their own frames, the old ones keep their places. */
+    /* New clips go first: once they have their own frames, the old ones keep their positions. */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < model.clips.count; i++) {
             if ((model.clips.at[i].origin == OB_NONE) != (pass == 0)) {

@@ -1,4 +1,4 @@
-/* A document made ready for either writer, and compared with its base. */
+/* Makes a document ready for either writer, and compares it with its base. */
 #pragma once
 
 #include "formats/format.h"
@@ -9,41 +9,44 @@
 typedef struct {
     ObJob *job;
     const ObWriteRequest *request;
-    ObModel model; /* each clip is one run of frames */
+    ObModel model; /* Each clip is one run of frames. */
     const ObMesh *mesh;
     ObTriangles triangles;
 
-    /* Of a base in the format being written; else NULL, and no part has an origin. */
+    /* These describe a base in the format being written. Without one they are NULL, and no part has
+     * an origin. */
     const ObModel *base_model;
     const ObMesh *base;
     QuakePackedPoses base_poses;
     int32_t *vertex_origins;
-    int32_t *triangle_origins; /* only of those that still join the same vertices */
-    bool *refaced;             /* vertices that gained or lost a triangle */
-    bool same_triangles;       /* the base's, on the same vertex numbers */
+    int32_t *triangle_origins; /* Only triangles that still join the same vertices have one. */
+    bool *refaced;             /* This marks the vertices that gained or lost a triangle. */
+    bool same_triangles;       /* The triangles are the base's, on the same vertex numbers. */
 } QuakePrepared;
 
-/* `base_poses` is NULL if the request has no base in this format. */
+/* Returns the request's model ready to be written. `base_poses` is NULL if the request has no base
+ * in this format. */
 QuakePrepared quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                             const QuakePackedPoses *base_poses);
 
-/* The model with its frames as a writer would number them, whatever edits its clips have had. */
+/* Returns the model with its frames as a writer would number them, whatever edits its clips have
+ * had. */
 ObModel quake_as_written(ObJob *job, const ObModel *model);
 
-/* The frames that a clip shows. */
+/* Returns the frames that a clip shows. */
 QuakeFrameRun quake_run_of(const ObClip *clip);
 
 /* Warns of each clip that would not read back as one of `runs`. */
 void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs);
 
-/* The texel under each of a triangle's corners, in the file's winding. */
+/* Computes the texel under each of a triangle's corners, in the file's winding. */
 void quake_texels(const QuakePrepared *prepared, size_t triangle, QuakeTexel skin_size,
                   int32_t largest, QuakeTexel *texels);
 
-/* Whether the triangle has the base's vertices and UVs. */
+/* Returns whether the triangle has the base's vertices and UVs. */
 bool quake_keeps_uvs(const QuakePrepared *prepared, size_t triangle);
 
-/* The model's `skin_size` attribute, or zeros. */
+/* Returns the model's `skin_size` attribute, or zeros. */
 QuakeTexel quake_skin_size(const ObModel *model);
 
 /* Warns of bytes that followed the model in the other format. */

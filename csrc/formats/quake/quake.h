@@ -1,4 +1,5 @@
-/* Quake II MD2 and Quake MDL: whole-mesh poses over one list of triangles. */
+/* Declares Quake II's MD2 and Quake's MDL, which hold whole-mesh poses over one list of
+ * triangles. */
 #pragma once
 
 #include "formats/format.h"

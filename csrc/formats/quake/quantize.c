@@ -167,7 +167,7 @@ static void quantize_axis(const QuakeQuantizer *quantizer, const QuakeBox *box, 
     const QuakePackedPose *before = quantizer->before;
     bool reusable = before && same_axis(box, &before->box, axis) && !fine == !before->fine;
     double steps_a_unit = box->scale[axis] != 0 ? 1.0 / box->scale[axis] : 0;
-    /* Copies, which a store of a byte can't be taken to change. */
+    /* These are copies, which a store of a byte can't be taken to change. */
     const ObFloats positions = quantizer->frame->positions;
     const int32_t *origins = quantizer->prepared->vertex_origins;
     const bool *moved = quantizer->moved;

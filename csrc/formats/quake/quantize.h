@@ -1,4 +1,4 @@
-/* Packs frames into bytes, reusing the base's for each vertex that did not move. */
+/* Quantizes frames into bytes, and reuses the base's for each vertex that did not move. */
 #pragma once
 
 #include "base/buffer.h"
@@ -12,7 +12,7 @@ typedef struct {
 /* Quake's normals mirror across each axis, so a search needs only those of one octant. */
 typedef struct {
     size_t count;
-    uint8_t mirrors[QUAKE_NORMALS][8]; /* by the signs of x, y and z */
+    uint8_t mirrors[QUAKE_NORMALS][8]; /* The signs of x, y and z choose the column. */
 } QuakeOctant;
 
 typedef struct {
@@ -20,17 +20,17 @@ typedef struct {
     QuakeOctant octant;
     float *normals;
     bool *moved, *relit;
-    double worst_error; /* of a converted model */
+    double worst_error; /* This is only measured for a converted model. */
     const char *worst_frame;
-    /* Of the frame in hand: */
+    /* The next fields describe the current frame. */
     const ObFrame *frame;
-    const QuakePackedPose *before; /* NULL if it is new */
+    const QuakePackedPose *before; /* It is NULL if the frame is new. */
     size_t moved_count;
 } QuakeQuantizer;
 
 QuakeQuantizer quake_begin_quantizing(const QuakePrepared *prepared);
 
-/* Takes up a frame, and finds which of its vertices moved. */
+/* Makes a frame the current one, and finds which of its vertices moved. */
 void quake_take_frame(QuakeQuantizer *quantizer, size_t index);
 
 void quake_put_frame_name(const QuakeQuantizer *quantizer, ObBuffer *out);
@@ -44,13 +44,13 @@ void quake_report_rounding(const QuakeQuantizer *quantizer);
 
 QuakeExtent quake_extent_of(const ObFrame *frames, size_t count);
 
-/* The smallest box around the extent, but with each axis of `old` that still holds it. */
+/* Returns the smallest box around the extent, but with each axis of `old` that still holds it. */
 QuakeBox quake_fit_box(ObJob *job, QuakeExtent extent, const QuakeBox *old);
 
 QuakeOctant quake_octant(void);
 
 enum { QUAKE_NORMALS_AT_ONCE = 32 };
 
-/* For up to QUAKE_NORMALS_AT_ONCE directions. */
+/* Finds the nearest of Quake's normals for up to QUAKE_NORMALS_AT_ONCE directions. */
 void quake_nearest_normals(const QuakeOctant *octant, const float *directions, size_t count,
                            uint8_t *indices);

@@ -1,4 +1,4 @@
-/* What the two readers share. */
+/* Defines what the two readers share. */
 #pragma once
 
 #include "formats/format.h"

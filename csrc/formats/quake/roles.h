@@ -7,22 +7,24 @@ enum { QUAKE_ACTIVATE, QUAKE_FIRE, QUAKE_IDLE, QUAKE_DEACTIVATE, QUAKE_ROLES };
 
 extern const char *const quake_role_names[QUAKE_ROLES];
 
-/* The clip of each role: by its attribute `role`, else by its name. False unless all have one. */
+/* Finds the clip of each role, by its attribute `role` or else by its name. Returns false unless
+ * every role has one. */
 bool quake_find_roles(const ObModel *model, int32_t *clips);
 
-/* Whether the clips' names alone, which is all that a file holds, give these roles. */
+/* Returns whether the clips' names alone, which is all that a file holds, give these roles. */
 bool quake_names_tell_roles(const ObModel *model, const int32_t *clips);
 
 /* Returns the other names that stand for a player's clip. */
 ObTexts quake_other_spellings(ObJob *job, const char *name);
 
-/* The clip that a player's of this name is made from, or OB_NONE. */
+/* Returns the clip that a player's of this name is made from, or OB_NONE. */
 int32_t quake_player_clip(const ObModel *model, const char *name);
 
 bool quake_seems_a_player(const ObModel *model);
 
-/* As ObFormat.arrange. The option `order` is "WEAPON" or "PLAYER". */
+/* Implements ObFormat.arrange. The option `order` is "WEAPON" or "PLAYER". */
 ObModel md2_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *model);
 
-/* After that, and once each clip is a run of frames: gives each its own, in the clips' order. */
+/* Gives each clip frames of its own, in the clips' order. The model must be arranged already, and
+ * each clip must be a run of frames. */
 void md2_order_frames(ObJob *job, const ObWriteRequest *request, ObModel *model);

@@ -84,7 +84,7 @@ const float quake_normals[QUAKE_NORMALS][3] = {
     {-0.587785F, -0.425325F, -0.688191F}, {-0.688191F, -0.587785F, -0.425325F},
 };
 
-/* RRGGBB. The values of LibreQuake's palette. */
+/* These are the values of LibreQuake's palette, as RRGGBB. */
 static const uint32_t colours[OB_PALETTE_COLOURS] = {
     0x000000, 0x0F0F0F, 0x1F1F1F, 0x2F2F2F, 0x3F3F3F, 0x4B4B4B, 0x5B5B5B, 0x6B6B6B, 0x7B7B7B,
     0x8B8B8B, 0x9B9B9B, 0xABABAB, 0xBBBBBB, 0xCBCBCB, 0xDBDBDB, 0xEBEBEB, 0x0F0B07, 0x170F0B,

@@ -1,4 +1,4 @@
-/* The fixed tables that Quake's files index into. */
+/* Defines the fixed tables that Quake's files index into. */
 #pragma once
 
 #include "model/document.h"
@@ -7,5 +7,5 @@ enum { QUAKE_NORMALS = 162, QUAKE_FIRST_FULLBRIGHT = 224, QUAKE_CLEAR_INDEX = 25
 
 extern const float quake_normals[QUAKE_NORMALS][3];
 
-/* 256 x RGBA. With `holes` the last colour is see-through. */
+/* Returns Quake's palette as 256 x RGBA. With `holes` the last colour is see-through. */
 ObBytes quake_palette(ObJob *job, bool holes);

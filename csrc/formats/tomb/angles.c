@@ -3,12 +3,13 @@
 #include "base/cursor.h"
 #include "base/vectors.h"
 
-/* Steps to a turn: of three angles in two words, and of one in one. */
+/* A full turn has COARSE steps for three angles in two words, and FINE steps for one angle in
+ * one. */
 enum { COARSE = 1024, FINE = 4096, AXIS_SHIFT = 14 };
 
 static const double degrees_a_radian = 180 / GLM_PI;
 
-/* What `remainder` gives, which is slow, and which few angles need. */
+/* Returns what `remainder` does. That is slow, and few angles need it. */
 static double within_period(double angle, double period) {
     if (fabs(angle) <= period / 2) {
         return angle;
@@ -16,7 +17,7 @@ static double within_period(double angle, double period) {
     return fabs(angle) < 1.49 * period ? angle - copysign(period, angle) : remainder(angle, period);
 }
 
-/* Ry * Rx * Rz. */
+/* The rotation is Ry * Rx * Rz. */
 void tomb_rotation_of(const TombAngle *angle, float *quaternion) {
     float s[3];
     float c[3];

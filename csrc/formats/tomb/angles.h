@@ -1,18 +1,19 @@
-/* A mesh's rotation: as the document's quaternion, as Euler angles, and in a .wad's words. */
+/* Converts a mesh's rotation between the document's quaternion, Euler angles, and a .wad's
+ * words. */
 #pragma once
 
 #include "formats/tomb/records.h"
 
 void tomb_rotation_of(const TombAngle *angle, float *quaternion);
 
-/* Of the two sets of angles for a rotation, the one nearer to zero. */
+/* Returns a rotation's Euler angles. Of its two sets, that is the one nearer to zero. */
 TombAngle tomb_angle_of(const float *quaternion);
 
-/* Takes one rotation off a key's words. False if they are too few. */
+/* Takes one rotation off a key's words. Returns false if they are too few. */
 bool tomb_unpack_angle(ObBytes *words, TombAngle *angle);
 
 /* Gives the angle its words, unless it has them. */
 void tomb_pack_angle(TombAngle *angle);
 
-/* The angle in `steps` to a turn, from 0. */
+/* Returns the angle as a count from 0, where a full turn has `steps`. */
 uint32_t tomb_steps_of(float degrees, int32_t steps);

@@ -1,4 +1,4 @@
-/* WadTool's XML file of one animation. It says that it is UTF-16, and is not. */
+/* Reads WadTool's XML file of one animation. It says that it is UTF-16, and is not. */
 #include <math.h>
 
 #include "base/numbers.h"

@@ -27,7 +27,8 @@ static void put_element(ObBuffer *out, const char *name, ObBytes inner) {
     ob_put_text(out, inner.count > 0 ? ob_print(out->job, "</%s>", name) : "");
 }
 
-/* The element at that depth: its source with these fields replaced or added, or a new one. */
+/* Returns an element at that depth. It is its source with these fields replaced or added, or a new
+ * one. */
 static ObBytes filled(const Writer *writer, const char *name, ObBytes source, Fields fields,
                       size_t depth) {
     if (fields.count == 0 && source.count > 0) {
@@ -240,7 +241,7 @@ ObBytes anim_write(ObJob *job, const TombWad *wad, const TombAnimation *animatio
     if (OB_SAME(root, old)) {
         return wad->file.bytes;
     }
-    /* With its byte-order mark, unless it was true UTF-16. */
+    /* The file keeps its byte-order mark, unless it was true UTF-16. */
     ObBytes whole = wad->body;
     if (wad->file.bytes.at + wad->file.bytes.count == whole.at + whole.count) {
         whole = wad->file.bytes;

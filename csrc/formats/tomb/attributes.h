@@ -7,16 +7,18 @@
 #define TOMB_ATTRIBUTES(X) \
     X(TOMB_ATTR_GAME, "game", INTS, OB_ON_MODEL | OB_ON_OPTIONS) \
     X(TOMB_ATTR_SLOT, "slot", INTS, OB_ON_MODEL) \
-    X(TOMB_ATTR_SLOT_NAME, "slot_name", TEXT, OB_ON_MODEL) /* the slot to move it to */ \
+    X(TOMB_ATTR_SLOT_NAME, "slot_name", TEXT, OB_ON_MODEL) /* This is the slot to move it to. */ \
     X(TOMB_ATTR_STATIC, "static", INTS, OB_ON_MODEL) \
     X(TOMB_ATTR_STATIC_FLAGS, "static_flags", INTS, OB_ON_MODEL) \
-    X(TOMB_ATTR_VISIBILITY, "visibility", FLOATS, OB_ON_MODEL) /* a static's box */ \
+    /* This and the next are a static's boxes. */ \
+    X(TOMB_ATTR_VISIBILITY, "visibility", FLOATS, OB_ON_MODEL) \
     X(TOMB_ATTR_COLLISION, "collision", FLOATS, OB_ON_MODEL) \
-    X(TOMB_ATTR_ANIMATIONS, "animations", INTS, OB_ON_MODEL) /* how many it had in its file */ \
-    /* links count from the clip's own number */ \
+    X(TOMB_ATTR_ANIMATIONS, "animations", INTS, OB_ON_MODEL) /* It had this many in its file. */ \
+    /* Links count from the clip's own number. */ \
     X(TOMB_ATTR_RELATIVE_LINKS, "relative_links", INTS, OB_ON_MODEL) \
-    X(TOMB_ATTR_EXTRAS, "extras", TEXT, OB_ON_MODEL) /* what else its file holds, in words */ \
-    /* it is lit by its vertex colours */ \
+    /* This is what else its file holds, in words. */ \
+    X(TOMB_ATTR_EXTRAS, "extras", TEXT, OB_ON_MODEL) \
+    /* It is lit by its vertex colours. */ \
     X(TOMB_ATTR_SHADED, "shaded", INTS, OB_ON_MESH | OB_ON_MATERIAL) \
     X(TOMB_ATTR_BLEND_MODE, "blend_mode", INTS, OB_ON_MATERIAL) \
     X(TOMB_ATTR_TWO_SIDED, "two_sided", INTS, OB_ON_MATERIAL) \
@@ -25,23 +27,23 @@
     X(TOMB_ATTR_ACCELERATION, "acceleration", FLOATS, OB_ON_CLIP) \
     X(TOMB_ATTR_SIDE_SPEED, "side_speed", FLOATS, OB_ON_CLIP) \
     X(TOMB_ATTR_SIDE_ACCELERATION, "side_acceleration", FLOATS, OB_ON_CLIP) \
-    /* the file's key count, last frame and rate */ \
+    /* This has the file's key count, last frame and rate. */ \
     X(TOMB_ATTR_STORED_KEYS, "stored_keys", INTS, OB_ON_CLIP) \
-    X(TOMB_ATTR_BOXES, "boxes", BYTES, OB_ON_CLIP) /* a TombBox for each stored key */ \
+    X(TOMB_ATTR_BOXES, "boxes", BYTES, OB_ON_CLIP) /* This has a TombBox for each stored key. */ \
     X(TOMB_ATTR_NEXT_ANIMATION, "next_animation", INTS, OB_ON_CLIP | OB_ON_EVENT) \
     X(TOMB_ATTR_NEXT_FRAME, "next_frame", INTS, OB_ON_CLIP | OB_ON_EVENT) \
-    X(TOMB_ATTR_REMOVED, "removed", INTS, OB_ON_CLIP | OB_ON_EVENT) /* the link's clip is gone */ \
-    X(TOMB_ATTR_GOAL, "goal", INTS, OB_ON_EVENT) /* the state that a dispatch leads to */ \
-    /* by how much its range ends before its start */ \
+    X(TOMB_ATTR_REMOVED, "removed", INTS, OB_ON_CLIP | OB_ON_EVENT) /* The link's clip is gone. */ \
+    X(TOMB_ATTR_GOAL, "goal", INTS, OB_ON_EVENT) /* This is the state that a dispatch leads to. */ \
+    /* Its range ends this much before its start. */ \
     X(TOMB_ATTR_BACKWARDS, "backwards", INTS, OB_ON_EVENT) \
     X(TOMB_ATTR_COMMAND, "command", INTS, OB_ON_EVENT) \
     X(TOMB_ATTR_OPERANDS, "operands", INTS, OB_ON_EVENT) \
-    X(TOMB_ATTR_ORIGIN, "origin", INTS, OB_ON_EVENT) /* its index in the base's clip */ \
-    /* the wad among the companions to add the models to */ \
+    X(TOMB_ATTR_ORIGIN, "origin", INTS, OB_ON_EVENT) /* This is its index in the base's clip. */ \
+    /* This is the wad among the companions to add the models to. */ \
     X(TOMB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
-    X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* the only one for a graph */ \
-    X(TOMB_OPT_SAMPLE, "sample", TEXT, OB_ON_OPTIONS) /* the file of a sound to add */ \
-    X(TOMB_OPT_NUMBER, "number", INTS, OB_ON_OPTIONS) /* that sound's number */ \
+    X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \
+    X(TOMB_OPT_SAMPLE, "sample", TEXT, OB_ON_OPTIONS) /* This is the file of a sound to add. */ \
+    X(TOMB_OPT_NUMBER, "number", INTS, OB_ON_OPTIONS) /* This is that sound's number. */ \
     X(TOMB_STAT_MOVEABLES, "moveables", INTS, OB_ON_STATS) \
     X(TOMB_STAT_STATICS, "statics", INTS, OB_ON_STATS) \
     X(TOMB_STAT_ANIMATIONS, "animations", INTS, OB_ON_STATS) \

@@ -1,4 +1,4 @@
-/* What the engine would make of a moveable or a static. */
+/* Checks what the engine would make of a moveable or a static. */
 #pragma once
 
 #include "model/findings.h"

@@ -163,11 +163,11 @@ static const char *kind_of(ObJob *job, const Chunk *chunk) {
     return ob_print(job, " %s ", strcspn(id, " ") == chunk->id.count ? id : "?");
 }
 
-/* New chunks of one kind, which stand in a row. */
+/* A run is new chunks of one kind, which stand in a row. */
 typedef struct {
     const char *kind;
     ObCursor rest;
-    size_t old_count; /* old chunks of the kind that are still to come */
+    size_t old_count; /* This many old chunks of the kind are still to come. */
 } Run;
 
 static Run *run_of(Run *runs, size_t count, const char *kind) {

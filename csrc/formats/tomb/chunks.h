@@ -6,25 +6,25 @@
 
 typedef struct {
     ObBytes id, whole;
-    ObCursor body; /* its fixed fields, then perhaps a list */
+    ObCursor body; /* This has its fixed fields, and then perhaps a list. */
     size_t size_width;
 } Chunk;
 
 int32_t chunk_take_int(ObCursor *cursor, const char *what);
 
-/* Those that are not finite read as 0. */
+/* Reads floats. Those that are not finite read as 0. */
 void chunk_take_floats(ObCursor *cursor, float *numbers, size_t count, const char *what);
 const char *chunk_take_text(ObCursor *cursor);
 
-/* False at the list's end. */
+/* Takes the next chunk of a list, or returns false at the list's end. */
 bool chunk_next(ObCursor *list, Chunk *chunk);
 bool chunk_is(const Chunk *chunk, const char *id);
 
-/* The chunk of a source, past so many integers. If there is none, one with no id and an empty list.
- */
+/* Returns the chunk that a source holds, with its cursor past so many integers. If there is none,
+ * the result has no id and an empty list. */
 Chunk chunk_reopen(ObJob *job, ObBytes whole, size_t integers);
 
-/* The first with that id in a list, likewise. */
+/* Returns the first chunk with that id in a list, or else one with no id and an empty list. */
 Chunk chunk_find(ObCursor list, const char *id);
 
 void chunk_put_int(ObBuffer *out, int64_t number);

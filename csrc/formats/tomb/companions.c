@@ -66,7 +66,7 @@ typedef struct {
     ObBuffer out;
     TombSlots slots;
     TombObjects now, before;
-    size_t next; /* the first of `now` that may still need a line */
+    size_t next; /* This is the first of `now` that may still need a line. */
     const char *line_end;
 } Script;
 
@@ -88,7 +88,7 @@ static void add_lines(Script *script, bool is_static, int64_t slot) {
     }
 }
 
-/* The slot that a line of the script fills, or OB_NONE. */
+/* Returns the slot that a line of the script fills, or OB_NONE. */
 static int32_t slot_of_line(const TombSlots *slots, ObBytes line, bool *is_static) {
     const uint8_t *colon = line.count > 0 ? memchr(line.at, ':', line.count) : NULL;
     if (!colon) {
@@ -98,7 +98,7 @@ static int32_t slot_of_line(const TombSlots *slots, ObBytes line, bool *is_stati
         slots, ob_text_from_field(slots->job, line.at, (size_t)(colon - line.at)), is_static);
 }
 
-/* The slots that a script fills with meshes. Its other lines are for sprites. */
+/* Returns the slots that a script fills with meshes. Its other lines are for sprites. */
 static TombObjects listed_in(ObJob *job, ObBytes file, const TombWad *wad) {
     ObScanner scanner = ob_start_scanning(job, file);
     TombSlots slots = tomb_slots_of(job, wad->game);

@@ -1,4 +1,4 @@
-/* To and from other games, as ObFormat describes. */
+/* Converts models to and from other games, as ObFormat describes. */
 #pragma once
 
 #include "formats/format.h"

@@ -4,7 +4,7 @@
 #include "base/vectors.h"
 #include "formats/tomb/angles.h"
 
-/* A turn counts as the way that it moves a point this far from the pivot. */
+/* A rotation counts as the distance that it moves a point this far from the pivot. */
 static const double arm_length = 256;
 
 typedef struct {
@@ -58,7 +58,7 @@ int32_t tomb_follow_pose(ObJob *job, const TombAnimation *before, const TombAnim
     }
     double least = alike + reach * fmax(1, (double)before->last_frame / OB_MAX(now->last_frame, 1));
     int32_t best = frame;
-    /* Outwards from the old frame, so that of like poses the nearest wins. */
+    /* The search goes outwards from the old frame, so that of like poses the nearest wins. */
     for (int32_t step = 0; step <= 2 * OB_MAX(frame, now->last_frame); step++) {
         int32_t candidate = frame + (step % 2 == 1 ? (step + 1) / 2 : -step / 2);
         if (candidate < 0 || candidate > now->last_frame) {

@@ -3,7 +3,7 @@
 
 #include "formats/tomb/records.h"
 
-/* The frame of `now` that shows what `before` showed at `frame`. That is `frame` itself at the
- * start, or if the pose is still there, or nowhere. */
+/* Returns the frame of `now` that shows what `before` showed at `frame`. That is `frame` itself at
+ * the start, or if the pose is still there, or nowhere. */
 int32_t tomb_follow_pose(ObJob *job, const TombAnimation *before, const TombAnimation *now,
                          int32_t frame);

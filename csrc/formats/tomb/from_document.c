@@ -163,7 +163,7 @@ static void report_extras(ObJob *job, const TombWad *base) {
     }
 }
 
-/* Encoding anew has no base to ask. */
+/* A fresh encoding has no base to ask. */
 static void report_unread(ObJob *job, const ObModel *model) {
     const char *extras = ob_get_text(model->attributes, TOMB_ATTR_EXTRAS, NULL);
     if (extras) {

@@ -1,4 +1,4 @@
-/* Document -> records. A part whose values are the base's takes the base's record. */
+/* Makes records from a document. A part whose values are the base's takes the base's record. */
 #pragma once
 
 #include "formats/tomb/rig.h"
@@ -7,13 +7,13 @@
 typedef struct {
     ObJob *job;
     const ObWriteRequest *request;
-    const TombWad *base; /* in any of the four formats, or NULL */
-    bool keeps_bytes;    /* the base is also the file being written over */
+    const TombWad *base; /* It may be in any of the four formats, or NULL. */
+    bool keeps_bytes;    /* The base is also the file being written over. */
     TombWad wad;
-    int32_t *image_of; /* the document's image -> the wad's */
+    int32_t *image_of; /* This maps the document's images to the wad's. */
 } TombExporter;
 
-/* One model. Without a base the old parts are NULL. */
+/* This is one model on its way to its records. Without a base the old parts are NULL. */
 typedef struct {
     ObJob *job;
     TombExporter *exporter;
@@ -21,12 +21,13 @@ typedef struct {
     const TombObject *old;
     TombRig rig;
     TombObject object;
-    bool reshaped;        /* a vertex or a pivot has moved */
-    int32_t *plain_image; /* by material: made for one that has no image */
+    bool reshaped;        /* A vertex or a pivot has moved. */
+    int32_t *plain_image; /* This has the image that was made for each material without one. */
 } TombDraft;
 
-/* `layout` is the file to write over, or NULL. If it is not the base, it keeps its own objects but
- * for those in the document's slots. The result has its other fields too. */
+/* Returns the request's document as records. `layout` is the file to write over, or NULL. If it is
+ * not the base, it keeps its own objects but for those in the document's slots. The result also has
+ * its other fields. */
 TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                            const TombWad *base, const TombWad *layout);
 
@@ -38,12 +39,13 @@ void tomb_events_from_document(TombDraft *draft, ObClips clips);
 
 const TombAnimation *tomb_old_animation(const TombDraft *draft, const ObClip *clip);
 
-/* A new part's source: the old one's, if this file has its bytes. */
+/* Returns a new part's source, which is the old one's if this file has its bytes. */
 static inline TombSource tomb_source_from(const TombDraft *draft, const TombSource *old,
                                           bool same) {
     return (TombSource){old && draft->exporter->keeps_bytes ? old->bytes : (ObBytes){0}, !same};
 }
 
-/* The name to store: the old record's while the part's has not changed. A .wad stores none. */
+/* Returns the name to store, which is the old record's while the part's has not changed. A .wad
+ * stores none. */
 const char *tomb_stored_name(const TombDraft *draft, const char *name, const char *old_name,
                              const char *old_stored);

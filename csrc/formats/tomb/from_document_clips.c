@@ -146,7 +146,7 @@ static bool is_as_before(const TombAnimation *now, const TombAnimation *old) {
     return same;
 }
 
-/* With her skin, even if that is only in the file that she came from. */
+/* Returns the model with Lara's skin, even if that is only in the file that she came from. */
 static ObModel assembled_model(const TombDraft *draft) {
     const ObWriteRequest *request = draft->exporter->request;
     ObModel assembled = tomb_assemble(draft->job, request->document, draft->model);
@@ -157,7 +157,7 @@ static ObModel assembled_model(const TombDraft *draft) {
 
 void tomb_clips_from_document(TombDraft *draft) {
     ObClips clips = draft->model->clips;
-    /* The game needs a key to place a moveable's meshes by. */
+    /* The game needs a key to position a moveable's meshes by. */
     ObClip rest = {.name = "rest", .origin = OB_NONE};
     if (clips.count == 0 && !OB_FIND_ATTRIBUTE(draft->model->attributes, TOMB_ATTR_ANIMATIONS)) {
         clips = (ObClips){&rest, 1};

@@ -10,15 +10,16 @@
 typedef struct {
     TombDraft *draft;
     ObClips clips;
-    ObMap positions; /* of the clips, by the numbers that links know them by */
-    /* The one in hand: */
+    ObMap positions; /* This has the clips' indices, by the numbers that links know them by. */
+    /* The remaining fields describe the current clip. */
     size_t index;
     const ObClip *clip;
     const TombAnimation *old;
     TombAnimation *animation;
 } Linker;
 
-/* Where a frame number that was left alone belongs, now that the clip may have another length. */
+/* Returns where a frame number that was left alone belongs, now that the clip may have another
+ * length. */
 static int32_t followed(const Linker *linker, size_t target, int32_t frame, const char *what) {
     const TombDraft *draft = linker->draft;
     const TombAnimation *old = tomb_old_animation(draft, &linker->clips.at[target]);

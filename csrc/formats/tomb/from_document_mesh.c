@@ -7,7 +7,7 @@
 typedef struct {
     TombDraft *draft;
     const ObMesh *mesh;
-    const ObMesh *old_mesh; /* both NULL if it is new */
+    const ObMesh *old_mesh; /* Both are NULL if the mesh is new. */
     const TombMesh *old;
     TombMesh out;
     bool moved, same;

@@ -76,7 +76,8 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
 typedef struct {
     ObJob *job;
     const ObModel *skin;
-    mat4 *skin_matrices, *own_matrices; /* of each limb at rest: in the skin, and in the wearer */
+    /* These are of each limb at rest, in the skin and in the wearer. */
+    mat4 *skin_matrices, *own_matrices;
     ObSkin weights;
 } Welder;
 
@@ -112,7 +113,7 @@ static mat4 *rest_matrices(ObJob *job, const ObModel *model) {
     return (mat4 *)ob_rest_matrices(job, model).at;
 }
 
-/* One skinned mesh. The first of the joints' own is a dummy. */
+/* Returns the joints as one skinned mesh. The first of their own meshes is a dummy. */
 static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *skin,
                             const ObModel *joints) {
     Welder welder = {

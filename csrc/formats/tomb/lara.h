@@ -3,8 +3,9 @@
 
 #include "formats/tomb/records.h"
 
-/* A name for each bone if the object has her tree, else NULL. */
+/* Returns a name for each bone if the object has Lara's tree, and else NULL. */
 const char *const *tomb_limb_names(const TombObject *object);
 
-/* The model on her body, as ObFormat.assemble describes; any other model as it is. */
+/* Returns one of Lara's models on her body, as ObFormat.assemble describes. Any other model is
+ * returned as it is. */
 ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *model);

@@ -6,7 +6,7 @@
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/to_document.h"
 
-/* The effect that turns an object round. */
+/* This effect makes an object face the other way. */
 enum { TURN_ROUND = 0 };
 
 int32_t tomb_tick_of(double seconds) {
@@ -58,7 +58,7 @@ static void follow_link(const ObModel *model, ObAttributes attributes, ObTick *t
     tick->clip = target != OB_NONE ? target : tick->clip;
 }
 
-/* In a .wad's axes, turned by the heading. */
+/* Moves the model by an offset in a .wad's axes, rotated by the heading. */
 static void move(ObTick *tick, double right, double down, double forward) {
     double sign = tick->turned ? -1 : 1;
     tick->position[0] -= (float)(sign * right);

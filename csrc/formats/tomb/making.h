@@ -1,4 +1,4 @@
-/* Tomb Raider's hooks that answer queries and make files other than models. */
+/* Declares Tomb Raider's hooks that answer queries and make files other than models. */
 #pragma once
 
 #include "formats/format.h"

@@ -9,7 +9,7 @@ typedef struct {
     int32_t x, y, width, height;
 } Area;
 
-/* RGB pixels that wait for a place. */
+/* A patch is RGB pixels that wait for a position on a page. */
 typedef struct {
     size_t sample;
     ObBytes pixels;
@@ -21,8 +21,8 @@ struct WadPages {
     OB_ARRAY(WadSample) samples;
     OB_ARRAY(Patch) patches;
     ObMap by_area, by_content;
-    size_t hashed; /* how many of the file's own samples are in `by_content` */
-    uint8_t *cut;  /* room for one page */
+    size_t hashed; /* This many of the file's own samples are in `by_content`. */
+    uint8_t *cut;  /* This has room for one page. */
     size_t baked;
     bool translucent;
 };
@@ -104,7 +104,8 @@ static int32_t add_sample(WadPages *pages, int32_t page, Area area) {
     return (int32_t)pages->samples.count - 1;
 }
 
-/* So that exporting into one wad again and again does not make it grow. */
+/* Indexes the file's samples, so that exporting into one wad again and again does not make it
+ * grow. */
 static void hash_own_samples(WadPages *pages) {
     const TombWad *wad = pages->wad;
     for (; pages->hashed < wad->sections[WAD_SAMPLES].count / sizeof(WadSample); pages->hashed++) {
@@ -162,7 +163,8 @@ static bool shows(const TombFace *face, vec2 low, vec2 high, int32_t first, bool
     return true;
 }
 
-/* The bits of the texture word that say how the face shows the area, or OB_NONE if it has none. */
+/* Returns the bits of the texture word that say how the face shows the area, or OB_NONE if it has
+ * none. */
 static int32_t find_area(TombFace *face, Area *area) {
     vec2 low = {face->uvs[0][0], face->uvs[0][1]};
     vec2 high = {low[0], low[1]};

@@ -1,4 +1,4 @@
-/* A wad as all four formats hold it. Readers fill one, and writers encode one.
+/* Defines a wad as all four formats hold it. Readers fill one, and writers encode one.
  *
  * Axes, signs and corner order are those of a .wad. Frames are ticks from their own animation's
  * start, and animations are numbered within their moveable. */
@@ -8,11 +8,12 @@
 #include "formats/format.h"
 
 enum { TOMB_TICKS = 30, TOMB_PAGE = 256, TOMB_SECTIONS = 12, TOMB_FARTHEST = 1000000000 };
-enum { TOMB_TR4 = 4, TOMB_TRNG = 16, TOMB_ENGINE = 18 }; /* games */
-enum { TOMB_OPAQUE = 0, TOMB_ADDITIVE = 2 };             /* blend modes */
-enum { TOMB_POP = 1, TOMB_PUSH = 2 };                    /* bits of a bone's operation */
+enum { TOMB_TR4 = 4, TOMB_TRNG = 16, TOMB_ENGINE = 18 }; /* These are games. */
+enum { TOMB_OPAQUE = 0, TOMB_ADDITIVE = 2 };             /* These are blend modes. */
+/* These are the bits of a bone's operation. */
+enum { TOMB_POP = 1, TOMB_PUSH = 2 };
 
-/* As the game stores them: a speed of 1, a normal's length, and the shade of black. */
+/* The game stores a speed of 1, a normal's length, and the shade of black as these numbers. */
 enum { TOMB_FIXED_ONE = 65536, TOMB_NORMAL_LENGTH = 16300, TOMB_DARKEST = 8191 };
 
 typedef enum {
@@ -20,15 +21,16 @@ typedef enum {
     TOMB_JUMP,
     TOMB_FREE_HANDS,
     TOMB_KILL,
-    TOMB_SOUND, /* these three have a frame; the two first also a number and a condition */
+    TOMB_SOUND, /* These three have a frame. The first two also have a number and a condition. */
     TOMB_EFFECT,
     TOMB_NO_BLEND,
 } TombOperation;
 
-/* A condition that only the packed form has. */
+/* This is a condition that only the packed form has. */
 enum { TOMB_BOTH_BITS = 5 };
 
-/* A part's encoding in the file being written. A changed part keeps from it what we don't model. */
+/* This is a part's encoding in the file being written. A changed part keeps from it what we don't
+ * model. */
 typedef struct {
     ObBytes bytes;
     bool changed;
@@ -41,23 +43,23 @@ typedef struct {
 typedef struct {
     int32_t count;
     int32_t vertices[4];
-    float uvs[4][2]; /* pixels from the top left */
-    int32_t image;   /* or OB_NONE */
+    float uvs[4][2]; /* These are in pixels from the top left. */
+    int32_t image;   /* It may be OB_NONE. */
     int32_t blend, shine;
     bool two_sided;
     TombSource source;
-    bool remapped; /* its image or UVs are not the source's */
+    bool remapped; /* Its image or UVs are not the source's. */
 } TombFace;
 
 typedef struct {
     const char *name;
     float centre[3], radius;
     ObFloats positions;
-    ObFloats normals, colours; /* three a vertex, or none */
-    bool shaded;               /* lit by its colours */
+    ObFloats normals, colours; /* Each has three numbers a vertex, or none. */
+    bool shaded;               /* It is lit by its colours. */
     OB_ARRAY(TombFace) faces;
-    ObInts vertex_origins; /* of a changed mesh */
-    ObCulprit culprit;     /* of a writer's error, since `name` may be NULL */
+    ObInts vertex_origins; /* Only a changed mesh has these. */
+    ObCulprit culprit;     /* A writer's error blames this, since `name` may be NULL. */
     TombSource source;
 } TombMesh;
 
@@ -66,13 +68,13 @@ typedef struct {
     int32_t operation, parent;
     float offset[3];
     TombMesh mesh;
-    int32_t mesh_number; /* as a .wad2 had it */
+    int32_t mesh_number; /* This is the number that a .wad2 gave its mesh. */
     TombSource source;
 } TombBone;
 
 typedef struct {
     float degrees[3];
-    uint16_t words[2], word_count; /* as a .wad had it, if one did */
+    uint16_t words[2], word_count; /* These are as a .wad had them, if one did. */
 } TombAngle;
 
 typedef struct {
@@ -86,7 +88,7 @@ typedef struct TombAnimation TombAnimation;
 
 typedef struct {
     int32_t animation, frame;
-    const TombAnimation *elsewhere; /* a target in another moveable, as it was read */
+    const TombAnimation *elsewhere; /* This is a target in another moveable, as it was read. */
 } TombLink;
 
 typedef struct {
@@ -112,20 +114,20 @@ enum { TOMB_SPEED, TOMB_ACCELERATION, TOMB_SIDE_SPEED, TOMB_SIDE_ACCELERATION, T
 struct TombAnimation {
     const char *name;
     int32_t rate, state;
-    int32_t last_frame; /* below 0 in some animations of one frame */
+    int32_t last_frame; /* It is below 0 in some animations of one frame. */
     TombLink next;
     double motion[TOMB_MOTIONS];
     OB_ARRAY(TombKey) keys;
     OB_ARRAY(TombChange) changes;
     OB_ARRAY(TombCommand) commands;
     TombSource source;
-    const TombAnimation *before; /* as it was read, if it has a source */
-    ObCulprit culprit;           /* of a writer's error, since `name` may be NULL */
+    const TombAnimation *before; /* This is the animation as it was read, if it has a source. */
+    ObCulprit culprit;           /* A writer's error blames this, since `name` may be NULL. */
 };
 
 typedef struct TombObject TombObject;
 
-/* A moveable, or a static, which has one bone. */
+/* An object is a moveable, or a static, which has one bone. */
 struct TombObject {
     int32_t slot;
     bool is_static;
@@ -142,17 +144,17 @@ typedef OB_ARRAY(TombObject) TombObjects;
 
 typedef struct {
     int32_t game;
-    TombObjects objects; /* moveables, then statics */
+    TombObjects objects; /* Moveables come first, and then statics. */
     ObImages images;
-    /* Of a file that was read: */
+    /* The remaining fields are set in a file that was read. */
     const ObFormat *format;
     ObFile file;
     ObImages stored_images;
     ObFiles companions;
-    ObTexts extras; /* what it holds besides, for the report of a conversion */
-    ObBytes body;   /* a .wad2's chunks, an .anim's text, or what follows a .wad */
+    ObTexts extras; /* These say what else it holds, for the report of a conversion. */
+    ObBytes body;   /* This is a .wad2's chunks, an .anim's text, or what follows a .wad. */
     ObBytes sections[TOMB_SECTIONS];
-    TombObject unowned; /* a .wad's animations before the first moveable's */
+    TombObject unowned; /* These are a .wad's animations before the first moveable's. */
 } TombWad;
 
 static inline bool tomb_is_kept(TombSource source) {
@@ -167,18 +169,20 @@ static inline bool tomb_same_link(TombLink a, TombLink b) {
     return a.animation == b.animation && a.frame == b.frame;
 }
 
-/* Whether it has the very keys that it was read with. */
+/* Returns whether an animation has the very keys that it was read with. */
 bool tomb_keeps_keys(const TombAnimation *animation);
 
-/* Writes the source of a part that is kept. False if the part must be encoded. */
+/* Writes the source of a part that is kept. Returns false if the part must be encoded. */
 bool tomb_put_if_kept(ObBuffer *out, TombSource source);
 
-/* Some editors wrote 65535 for an animation of one frame. */
+/* Returns the last frame that a stored number means. Some editors wrote 65535 for an animation of
+ * one frame. */
 static inline int32_t tomb_last_frame(int32_t stored) {
     return stored == UINT16_MAX ? -1 : stored;
 }
 
-/* These warn of a face that is left out, and of faces with no texture. `offset` is in the file. */
+/* The first of these adds a face, or warns that it is left out. The second warns of faces with no
+ * texture. `offset` is the byte of the file that a warning names. */
 void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset);
 void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset);
 
@@ -190,25 +194,26 @@ static inline bool tomb_has_condition(int32_t operation) {
     return operation == TOMB_SOUND || operation == TOMB_EFFECT;
 }
 
-/* The nearest whole number within the bounds. */
+/* Returns the nearest whole number within the bounds. */
 int32_t tomb_round(double value, int32_t least, int32_t most);
 
-/* From a .wad's axes to the document's, or back. */
+/* These two convert from a .wad's axes to the document's, or back. */
 void tomb_swap_axes(const float *from, float *to);
 TombBox tomb_swapped_box(TombBox box);
 TombBox tomb_box_around(ObFloats positions);
 
-/* Fails for a number that our readers would take for damage. */
+/* Returns the number as a float, but fails for one that our readers would take for damage. */
 float tomb_in_reach(ObJob *job, double number);
 
-/* A .wad2 and an .anim have Y up. Either way. */
+/* These convert between a .wad's axes and those of a .wad2 or an .anim, which have Y up. They work
+ * in either direction. */
 void tomb_flip_point(float *point);
 void tomb_flip_angles(float *degrees);
 
-/* Flipped, and from 0 to 360. */
+/* Computes the angles as a .wad2 or an .anim stores them: flipped, and from 0 to 360. */
 void tomb_stored_angles(const TombAngle *angle, float *degrees);
 
-/* The place of a face's corner in the other winding. */
+/* Returns the index of a face's corner in the other winding. */
 static inline int32_t tomb_other_winding(int32_t corner, int32_t count) {
     return (count - corner) % count;
 }
@@ -217,21 +222,22 @@ static inline int32_t tomb_other_winding(int32_t corner, int32_t count) {
 void tomb_unpack_condition(TombCommand *command);
 void tomb_pack_condition(ObJob *job, TombCommand *command);
 
-/* A .wad2 and an .anim have each speed at the start and at the end. */
+/* These convert and compare speeds as a .wad2 and an .anim have them, at the start and at the
+ * end. */
 void tomb_set_velocities(TombAnimation *animation, const float *velocities);
 void tomb_get_velocities(const TombAnimation *animation, float *velocities);
 bool tomb_keeps_velocities(const TombAnimation *animation);
 
-/* Gives each bone its parent. */
+/* Gives each bone its parent, by following the bones' push and pop operations. */
 void tomb_follow_operations(ObJob *job, TombObject *object);
 
-/* The reverse, for bones in depth-first order. */
+/* Gives each bone its operation from the parents. The bones must be in depth-first order. */
 void tomb_find_operations(ObJob *job, TombObject *object);
 
-/* Magenta is see-through. */
+/* Makes an image's magenta pixels see-through. */
 void tomb_key_magenta(ObImage *image);
 
 void tomb_note_extra(ObJob *job, TombWad *wad, const char *what);
 
-/* A moveable with no meshes around the one animation of an .anim or .trw. */
+/* Adds a moveable with no meshes, to hold the one animation of an .anim or a .trw. */
 void tomb_add_standalone_animation(ObJob *job, TombWad *wad, TombAnimation animation);

@@ -12,7 +12,7 @@ typedef OB_ARRAY(ObMesh) Meshes;
 static void order_limbs(ObJob *job, TombRig *rig, int32_t *limb_of) {
     const ObModel *model = rig->model;
     size_t count = model->nodes.count;
-    /* Both are shifted by one, to have a place for the roots' parent. */
+    /* Both are shifted by one, to have an entry for the roots' parent. */
     int32_t *sizes = ob_scratch(job, count + 1, sizeof *sizes);
     int32_t *next = ob_scratch(job, count + 1, sizeof *next);
     size_t roots = 0;
@@ -42,7 +42,7 @@ static void order_limbs(ObJob *job, TombRig *rig, int32_t *limb_of) {
     }
 }
 
-/* The slot with the most weight on the face's vertices, or OB_NONE. */
+/* Returns the slot with the most weight on the face's vertices, or OB_NONE. */
 static int32_t heaviest_slot(const ObMesh *mesh, size_t face, float *sums) {
     const ObSkin *skin = &mesh->skin;
     int32_t best = OB_NONE;
@@ -59,7 +59,7 @@ static int32_t heaviest_slot(const ObMesh *mesh, size_t face, float *sums) {
     return best;
 }
 
-/* From a node's space, or with OB_NONE the model's, to its limb's. */
+/* Computes the matrix from a node's space, or with OB_NONE the model's, to its limb's. */
 static void to_limb(const TombRig *rig, int32_t from, int32_t limb, mat4 matrix) {
     int32_t node = rig->limbs.at[limb].node;
     glm_mat4_copy(from == OB_NONE ? GLM_MAT4_IDENTITY : rig->rest[from], matrix);
@@ -152,7 +152,7 @@ TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static) {
     return rig;
 }
 
-/* The node's value in that channel at each time. */
+/* Returns the node's value in that channel at each time. */
 static float *sample_node(ObJob *job, const ObNode *node, const ObTrack *track, ObChannel channel,
                           ObDoubles times) {
     const float *rest[] = {node->translation, node->rotation, node->scale};

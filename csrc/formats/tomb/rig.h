@@ -1,12 +1,12 @@
-/* Any jointed or skinned model as the format needs it: one tree in depth-first order, a rigid mesh
- * on each bone, and no rotation or scale at rest. */
+/* Fits any jointed or skinned model to what the format needs: one tree in depth-first order, a
+ * rigid mesh on each bone, and no rotation or scale at rest. */
 #pragma once
 
 #include "base/vectors.h"
 #include "formats/tomb/records.h"
 
 typedef struct {
-    int32_t node; /* OB_NONE for a root that was added */
+    int32_t node; /* It is OB_NONE for a root that was added. */
     int32_t parent;
     vec3 offset;
     ObMesh mesh;
@@ -15,15 +15,16 @@ typedef struct {
 typedef struct {
     const ObModel *model;
     OB_ARRAY(TombLimb) limbs;
-    /* By node: */
+    /* The remaining fields have an item for each node. */
     mat4 *rest;
-    versor *orientations; /* its rotation at rest, in the model's space */
-    bool *carries;        /* all faces hang below it, so it may move as the root does */
+    versor *orientations; /* This is its rotation at rest, in the model's space. */
+    bool *carries;        /* All faces are at or below it, so it may move as the root does. */
 } TombRig;
 
-/* A static has one limb, whatever its nodes. */
+/* Returns the model's limbs. A static has one limb, whatever its nodes. */
 TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static);
 
-/* For each time, the root's offset, and a quaternion for each limb. Warns of other motion. */
+/* Computes the root's offset and a quaternion for each limb, at each time. It warns of other
+ * motion. */
 void tomb_sample_rig(ObJob *job, const TombRig *rig, const ObClip *clip, ObDoubles times,
                      vec3 *offsets, versor *rotations);

@@ -1,4 +1,4 @@
-/* The engines' own identifiers for their slots. */
+/* Lists the engines' own identifiers for their slots. */
 #include "formats/tomb/slots.h"
 
 const char tomb_statics[] =

@@ -7,14 +7,16 @@
 typedef struct {
     uint16_t first_line;
     uint8_t volume, range, chance, pitch;
-    uint16_t flags; /* the number of samples, from bit 2 */
+    uint16_t flags; /* The bits from 2 up hold the number of samples. */
 } Sound;
 
 typedef struct {
     ObCursor file;
     size_t slots;
     ObBytes map, sounds;
-    ObBytes ids; /* for each line of the .sam, its sample's number among all of the game's */
+    /* This has a number for each line of the .sam, which is its sample's among all of the
+     * game's. */
+    ObBytes ids;
     ObBytes rest;
 } Table;
 
@@ -140,7 +142,7 @@ ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char
     memcpy(&out.bytes.at[2 * slot], &index, sizeof index);
     ob_put_i32(&out, index + 1);
     ob_put(&out, table.sounds.at, table.sounds.count);
-    /* One sample at full volume, heard ten sectors off, every time. */
+    /* The sound is one sample at full volume, heard ten sectors off, every time. */
     ob_put(&out, &(Sound){(uint16_t)line, UINT8_MAX, 10, 0, 0, 1 << 2}, sizeof(Sound));
     ob_put_i32(&out, (int32_t)line + 1);
     ob_put(&out, table.ids.at, table.ids.count);

@@ -1,15 +1,16 @@
-/* Records -> document. docs/tomb.md lists the attributes. */
+/* Makes a document from records. attributes.h lists the attributes that it gets. */
 #pragma once
 
 #include "formats/tomb/records.h"
 
 extern const ObFloatsName *const tomb_motion_names[TOMB_MOTIONS];
 
-/* The wad becomes the document's encoding. Its objects are the models, in order. */
+/* Fills in a document from a wad, which becomes its encoding. The wad's objects are the models, in
+ * order. */
 void tomb_to_document(ObJob *job, TombWad *wad, ObDocument *document);
 
 ObClip tomb_clip_to_document(ObJob *job, const ObModel *model, const TombAnimation *animation,
                              int32_t number);
 
-/* A stored normal as the document has it. */
+/* Converts a stored normal to the document's kind. */
 void tomb_unit_normal(const float *stored, float *normal);

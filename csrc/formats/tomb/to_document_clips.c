@@ -50,7 +50,7 @@ static void add_tracks(ObJob *job, const TombAnimation *animation, size_t bones,
     }
 }
 
-/* For where there are no meshes to compute them from. */
+/* Keeps the keys' boxes, for where there are no meshes to compute them from. */
 static void add_boxes(ObJob *job, const TombAnimation *animation, ObClip *clip) {
     TombBox *boxes = ob_alloc(job, animation->keys.count, sizeof *boxes);
     for (size_t i = 0; i < animation->keys.count; i++) {
@@ -65,7 +65,8 @@ static void add_link(ObJob *job, ObAttributes *attributes, TombLink link) {
     ob_add_int(job, attributes, TOMB_ATTR_NEXT_FRAME, link.frame);
 }
 
-/* An event for each dispatch, which lasts as long as its window; one for a change with none. */
+/* Adds an event for each dispatch, which lasts as long as its window. A change without any gets one
+ * too. */
 static void add_change(ObJob *job, const TombChange *change, int32_t index, ObClip *clip) {
     for (size_t i = 0; i < OB_MAX(change->dispatches.count, 1); i++) {
         ObEvent event = {.name = ob_print(job, "goal %d", change->goal), .duration = clip->seconds};

@@ -89,7 +89,7 @@ static TombWad export_all(ObJob *job, const ObWriteRequest *request, const ObFor
 static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const TombWad *layout = layout_for(job, request, &ob_wad_format);
     TombWad wad = export_all(job, request, &ob_wad_format, layout);
-    /* Its sounds go with a model that leaves its wad for a new one, or is encoded anew. */
+    /* Its sounds go with a model that leaves its wad for a new one, or is encoded afresh. */
     const TombWad *old = layout ? layout : base_of(request);
     TombWad source = {.file.name = ob_get_text(request->options, OB_OPT_SOURCE, ""),
                       .companions = request->companions,

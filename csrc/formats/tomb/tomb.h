@@ -1,4 +1,4 @@
-/* Tomb Raider's level editors. */
+/* Declares the formats of Tomb Raider's level editors. */
 #pragma once
 
 #include "formats/format.h"

@@ -1,4 +1,4 @@
-/* WADMerger's file of one animation. */
+/* Reads and writes WADMerger's file of one animation. */
 #include "formats/tomb/angles.h"
 #include "formats/tomb/standalone.h"
 #include "formats/tomb/wad.h"
@@ -120,7 +120,8 @@ static void put_key(ObBuffer *out, const TombKey *key) {
     }
 }
 
-/* As Visual Basic stores one: its dimensions, its length, and its first index. */
+/* Writes an array's head as Visual Basic stores it: its dimensions, its length, and its first
+ * index. */
 static void put_array_head(ObBuffer *out, size_t count) {
     ob_put_u16(out, 1);
     ob_put_i32(out, (int32_t)count);

@@ -1,4 +1,5 @@
-/* The .wad of the Tomb Raider Level Editor: a version, then twelve sections. */
+/* Describes the .wad of the Tomb Raider Level Editor, which is a version and then twelve
+ * sections. */
 #pragma once
 
 #include "base/buffer.h"
@@ -22,14 +23,14 @@ typedef enum {
     WAD_STATICS,
 } WadSection;
 
-/* The bytes of what each section's count counts. */
+/* Each section's count is of items with this many bytes. */
 extern const uint8_t wad_item_sizes[TOMB_SECTIONS];
 
 typedef struct {
     uint8_t x, y;
     uint16_t page;
     int8_t flip_x;
-    uint8_t last_x; /* the width less one */
+    uint8_t last_x; /* This is the width less one. */
     int8_t flip_y;
     uint8_t last_y;
 } WadSample;
@@ -38,7 +39,7 @@ typedef struct {
     uint32_t key_offset;
     uint8_t rate, key_words;
     uint16_t state;
-    int32_t motion[TOMB_MOTIONS]; /* 16.16 */
+    int32_t motion[TOMB_MOTIONS]; /* These are in 16.16 fixed point. */
     uint16_t first_frame, last_frame, next_animation, next_frame;
     uint16_t change_count, first_change, command_count, first_command;
 } WadAnimation;
@@ -63,8 +64,8 @@ typedef struct {
 enum { WAD_KEY_HEAD_WORDS = 9, WAD_TRIANGLE = 8, WAD_QUAD = 9 };
 enum { WAD_MIRRORED = 0x8000, WAD_TRIANGLE_SAMPLES = 4096, WAD_CORNER_SHIFT = 13 };
 
-/* Which corner of its sample a face's vertex shows, clockwise from the top left. `first` is that
- * of a triangle's first vertex. */
+/* Returns which corner of its sample a face's vertex shows, clockwise from the top left. `first` is
+ * that of a triangle's first vertex. */
 static inline int32_t wad_sample_corner(int32_t vertex, int32_t count, int32_t first,
                                         bool mirrored) {
     return (count == 4 ? vertex : (first + (vertex == 2 ? 3 : vertex)) % 4) ^ (int32_t)mirrored;
@@ -76,7 +77,7 @@ static inline size_t wad_operand_count(int32_t operation) {
                                                                      : 0;
 }
 
-/* A record from its source's bytes; zeros if it has none. */
+/* Fills a record from its source's bytes, or with zeros if it has none. */
 #define WAD_LOAD(record, source)                                                                   \
     ob_copy_bytes(memset(&(record), 0, sizeof(record)), (source).at,                               \
                   OB_MIN(sizeof(record), (source).count))
@@ -90,17 +91,17 @@ ObBytes wad_write(ObJob *job, const TombWad *wad);
 typedef struct WadPages WadPages;
 ObBytes wad_write_mesh(ObJob *job, const TombMesh *mesh, WadPages *pages, const char *name);
 
-/* What the two writers of the animation sections hand each other. */
+/* This is what the two writers of the animation sections hand each other. */
 typedef struct {
     ObBytes sections[TOMB_SECTIONS];
-    int32_t *first_animations; /* by object */
-    uint32_t *key_offsets;     /* by object, where its keys start or would */
+    int32_t *first_animations; /* Each object has one. */
+    uint32_t *key_offsets;     /* Each object's keys start here, or would if it had any. */
     bool keys_in_place;
 } WadTables;
 
 void wad_write_animations(ObJob *job, const TombWad *wad, WadTables *tables);
 
-/* Shared with .trw, which has the same records. */
+/* A .trw has the same records, so it shares these functions. */
 TombBox wad_load_box(const uint8_t *bytes);
 void wad_store_box(TombBox box, int16_t *numbers);
 void wad_load_key_head(const uint8_t *bytes, TombKey *key);
@@ -108,5 +109,6 @@ void wad_put_key_head(ObBuffer *out, const TombKey *key, const char *name);
 void wad_load_animation(const WadAnimation *record, TombAnimation *animation);
 void wad_store_animation(const TombAnimation *animation, WadAnimation *record);
 
-/* Fails unless the number fits 16 bits, naming `what` of `name`. */
+/* Returns a number rounded to 16 bits, or fails if it does not fit. The error names `what` of
+ * `name`. */
 int16_t wad_short(ObJob *job, double value, const char *what, const char *name);

@@ -1,4 +1,4 @@
-/* WadTool's .wad2. Chunks that we don't model stay where they are. */
+/* Reads and writes WadTool's .wad2. Chunks that we don't model stay where they are. */
 #pragma once
 
 #include "formats/tomb/chunks.h"
@@ -14,13 +14,13 @@ ObBytes wad2_write(ObJob *job, const TombWad *wad);
 
 TombMesh wad2_read_mesh(TombWad *wad, Chunk chunk);
 
-/* `textures` has the file's number for each of the wad's images. */
+/* Writes a mesh's chunk. `textures` has the file's number for each of the wad's images. */
 void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures);
 
-/* False if the chunk is no animation. */
+/* Reads an animation's chunk, or returns false if the chunk is no animation. */
 bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation);
 
-/* `legacy` is for a file that only old editors open. */
+/* Writes an animation's chunk. `legacy` is for a file that only old editors open. */
 void wad2_put_animation(ObBuffer *out, const TombAnimation *animation, bool legacy);
 
 void wad2_take_point(ObCursor *cursor, float *point);

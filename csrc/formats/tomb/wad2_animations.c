@@ -1,13 +1,13 @@
-/* A .wad2's animations, both ways. */
+/* Reads and writes a .wad2's animations. */
 #include "base/limits.h"
 #include "formats/tomb/wad2.h"
 
-/* The integers that each generation starts with. */
+/* This describes the integers that each generation of the chunk starts with. */
 typedef struct {
     const char *id;
-    size_t unused; /* after the rate */
-    bool legacy;   /* it counts its frames, and has speeds as a .wad does */
-    size_t extra;  /* at the end */
+    size_t unused; /* This many follow the rate. */
+    bool legacy;   /* It counts its frames, and has speeds as a .wad does. */
+    size_t extra;  /* This many stand at the end. */
 } Generation;
 
 static const Generation generations[] = {

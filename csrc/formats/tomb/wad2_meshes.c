@@ -1,4 +1,4 @@
-/* A .wad2's meshes, both ways. */
+/* Reads and writes a .wad2's meshes. */
 #include "base/text.h"
 #include "formats/tomb/wad2.h"
 
@@ -135,7 +135,7 @@ static void put_vectors(ObBuffer *out, const char *list, const char *id, ObFloat
     chunk_close(out, opened);
 }
 
-/* A list of values that we don't model, one a vertex. A new vertex has `size` zeros. */
+/* Writes a list of values that we don't model, one a vertex. A new vertex has `size` zeros. */
 static void put_picked(ObBuffer *out, const TombMesh *mesh, Chunk old, const char *id,
                        size_t size) {
     OB_ARRAY(ObBytes) items = {0};

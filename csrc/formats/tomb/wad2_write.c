@@ -5,12 +5,12 @@
 typedef struct {
     ObJob *job;
     const TombWad *wad;
-    ObCursor old; /* the file's chunks */
+    ObCursor old; /* These are the file's chunks. */
     bool legacy;
-    int32_t *textures; /* by image */
+    int32_t *textures; /* Each image has one. */
 } Writer;
 
-/* With no path, or the editor would load that file instead. */
+/* Writes a texture with no path, or the editor would load that file instead. */
 static void put_texture(ObBuffer *out, const ObImage *image, ObBytes source) {
     ObBuffer parts = {.job = out->job};
     uint8_t *pixels = ob_scratch(out->job, ob_pixel_count(image), 4);
@@ -94,7 +94,7 @@ static void put_bone(ObBuffer *out, const TombBone *bone, size_t index) {
     chunk_close(out, opened);
 }
 
-/* Which bone has each old mesh, if the bones can stay as they are. */
+/* Returns which bone has each old mesh, if the bones can stay as they are. */
 static int32_t *mesh_owners(const Writer *writer, const TombObject *object) {
     if (!object->before || !object->same_tree) {
         return NULL;

@@ -1,4 +1,4 @@
-/* A .wad's meshes, both ways. */
+/* Reads and writes a .wad's meshes. */
 #include <stdlib.h>
 
 #include "base/vectors.h"
@@ -53,7 +53,7 @@ static void map_face(const TombWad *wad, uint16_t word, TombFace *face) {
     }
 }
 
-/* Returns its number of corners. */
+/* Reads a face, and returns its number of corners. */
 static int32_t read_face(ObCursor *cursor, const TombWad *wad, TombMesh *mesh) {
     size_t start = cursor->offset;
     int32_t shape = take_short(cursor, "a face");

@@ -32,7 +32,7 @@ static void read_pages(ObJob *job, TombWad *wad) {
     }
 }
 
-/* Items of a section that a record at `owner` refers to. */
+/* Returns the items of a section that a record at `owner` refers to. */
 static const uint8_t *items_at(ObJob *job, const TombWad *wad, WadSection section, size_t first,
                                size_t count, const uint8_t *owner) {
     size_t size = wad_item_sizes[section];

@@ -7,7 +7,7 @@ typedef struct {
     WadAnimation *records;
     TombAnimation *all;
     size_t count;
-    /* The moveable in hand owns these: */
+    /* The current moveable owns the animations in this range. */
     size_t first, end;
 } Reader;
 
@@ -65,7 +65,8 @@ static TombLink link_to(const Reader *reader, size_t from, size_t target, int32_
     return link;
 }
 
-/* NULL if they don't fit, as the uninitialised counts of some stock files don't. */
+/* Returns a section's items, or NULL if they don't fit. Some stock files have uninitialised
+ * counts. */
 static uint8_t *items(const Reader *reader, WadSection section, size_t first, size_t count) {
     ObBytes bytes = reader->wad->sections[section];
     size_t size = wad_item_sizes[section];

@@ -1,4 +1,4 @@
-/* The records that a .wad and a .trw share. */
+/* Converts the records that a .wad and a .trw share. */
 #include <math.h>
 
 #include "formats/tomb/wad.h"

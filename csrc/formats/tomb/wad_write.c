@@ -8,7 +8,7 @@ typedef struct {
     const TombWad *wad;
     WadTables tables;
     bool same_objects;
-    WadPieces pointers, links; /* by object */
+    WadPieces pointers, links; /* Each object has one of each. */
 } Writer;
 
 static bool lay_out(Writer *writer, WadSection section, WadPieces pieces, bool may_stay) {

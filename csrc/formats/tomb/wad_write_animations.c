@@ -1,4 +1,4 @@
-/* The five sections that hold animations, with all frames and references numbered anew. */
+/* Writes the five sections that hold animations, with all frames and references numbered again. */
 #include "formats/tomb/angles.h"
 #include "formats/tomb/pieces.h"
 #include "formats/tomb/slots.h"
@@ -7,7 +7,7 @@
 typedef struct {
     const TombAnimation *animation;
     const char *owner;
-    size_t first; /* the owner's first animation */
+    size_t first; /* This is the owner's first animation. */
     WadAnimation record;
 } Row;
 
@@ -16,8 +16,8 @@ typedef struct {
     const TombWad *wad;
     WadTables *tables;
     OB_ARRAY(Row) rows;
-    int32_t *row_of; /* by the number that the file gave it */
-    bool same_rows;  /* the file's animations, in their order */
+    int32_t *row_of; /* This is indexed by the number that the file gave an animation. */
+    bool same_rows;  /* The rows are the file's animations, in their order. */
 } Writer;
 
 static int32_t old_number(const Writer *writer, const TombAnimation *before) {
