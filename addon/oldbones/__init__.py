@@ -1,4 +1,4 @@
-"""Read, retime and write the animated models of classic games."""
+"""Reads, retimes and writes the animated models of classic games."""
 
 from ._document import Document, Finding, load
 from ._errors import (

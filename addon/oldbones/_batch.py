@@ -13,23 +13,23 @@ from . import _core, _files
 from ._errors import ArgumentError, Error, about, printable
 from ._formats import LIST_EXTENSIONS
 
-# How many files each thread may have ready while an earlier one is not yet finished.
+# Each thread may have this many files ready while an earlier one is not yet finished.
 _AHEAD = 4
 
 
 @dataclass
 class Job:
     input: Path
-    #: Its place below the folder that was given, or its name.
+    #: This is its path below the folder that was given, or its name.
     relative: Path
     output: Path | None = None
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
     written: list[Path] = field(default_factory=list)
-    #: What the work found, for JSON and as text.
+    #: These hold what the work found, for JSON and as text.
     facts: dict[str, Any] = field(default_factory=dict)
     text: str = ""
-    #: Whether it counts as failed, though the work was done.
+    #: With this it counts as failed, though the work was done.
     is_faulty: bool = False
 
 
@@ -62,7 +62,10 @@ def _may_be_model(path: Path) -> bool:
 
 
 def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
-    """A folder stands for all files of those extensions in and below it."""
+    """Returns a job for each path.
+
+    A folder stands for all files of those extensions in and below it.
+    """
     jobs = []
     for path in paths:
         if not path.is_dir():

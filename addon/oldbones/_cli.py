@@ -1,4 +1,4 @@
-"""The `oldbones` command."""
+"""Implements the `oldbones` command."""
 
 import argparse
 import errno
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 
 class Parser(argparse.ArgumentParser):
-    """Takes flags only in full, or adding one could break a script that shortens another."""
+    """This parser takes flags only in full, since a new one could break a script that shortens
+    another.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, **options)
@@ -231,7 +233,7 @@ def _parser() -> argparse.ArgumentParser:
     writing.add_argument("--format-version", type=int, metavar="N", help="of Cal3D files")
     writing.add_argument("--model", metavar="NAME", help="only this model (or A,B)")
     writing.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
-    writing.add_argument("--fresh", action="store_true", help="encode every part anew")
+    writing.add_argument("--fresh", action="store_true", help="encode every part again")
     writing.add_argument(
         "--overwrite", action="store_true", help="let an output replace an input, or another model"
     )
@@ -241,7 +243,7 @@ def _parser() -> argparse.ArgumentParser:
 
     resample = commands.add_parser("resample", parents=[writing], help="change clips' timing")
     timing = resample.add_mutually_exclusive_group()
-    timing.add_argument("--fps", type=float, metavar="N", help="lay N keys a second")
+    timing.add_argument("--fps", type=float, metavar="N", help="write N keys a second")
     timing.add_argument("--seconds", type=float, metavar="S", help="stretch each to S seconds")
     timing.add_argument("--frames", type=int, metavar="N", help="give each clip N frames")
     resample.add_argument(

@@ -1,4 +1,4 @@
-"""A loaded file."""
+"""Loads a file as a document, which can be checked and saved."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -17,20 +17,20 @@ _Picks: TypeAlias = str | int | Iterable[str | int]
 
 
 class Finding(NamedTuple):
-    """Something that the game would not do as it was meant."""
+    """Describes something that the game would not do as it was meant."""
 
     severity: Literal["error", "warning"]
     code: str
-    #: What would happen in the game, and how to mend it.
+    #: This says what would happen in the game, and how to fix it.
     message: str
     model: str
-    #: The culprit: "model", "node", "mesh", "material" or "clip", and its name.
+    #: The culprit is the "model", "node", "mesh", "material" or "clip" of this name.
     kind: str
     name: str
 
 
 class Document:
-    """A file's content. Get one from `load`."""
+    """Holds a file's content. Get one from `load`."""
 
     def __init__(self, source: Source, base: _core.Handle, warnings: list[str]) -> None:
         self._source = source
@@ -53,12 +53,12 @@ class Document:
 
     @property
     def warnings(self) -> list[str]:
-        """Those of loading, then those of each edit and save."""
+        """Lists the warnings of loading, and then those of each edit and save."""
         return self._contents.warnings
 
     @property
     def written(self) -> list[Path]:
-        """The files that the last save wrote, the named one first."""
+        """Lists the files that the last save wrote, with the named one first."""
         return list(self._written)
 
     @property
@@ -66,7 +66,10 @@ class Document:
         return self._models
 
     def summary(self) -> dict[str, Any]:
-        """Counts and clips of the file itself, ready for JSON: none that companions bring."""
+        """Returns the counts and clips of the file itself, ready for JSON.
+
+        What its companions bring, such as walkmeshes and inherited clips, is left out.
+        """
         own = [model for model in self._contents.models if not model.is_companion]
         counts = dict.fromkeys(("nodes", "vertices", "triangles", "frames", "materials"), 0)
         for model in own:
@@ -85,7 +88,10 @@ class Document:
         return {"format": self.format, "models": len(own), **counts, **facts, "clips": clips}
 
     def _as_saved(self) -> _core.Handle:
-        """A writer lets links follow an edited clip, so only its output tells what is wrong."""
+        """Returns the document as it would be read again after a save.
+
+        A writer lets links follow an edited clip, so only its output tells what is wrong.
+        """
         handle, source = self._contents.handle, self._source
         if handle is self._base:
             return handle
@@ -95,7 +101,7 @@ class Document:
         return save.read_back()
 
     def check(self) -> list[Finding]:
-        """Of the document as it would be saved. Errors come first."""
+        """Returns what the game would get wrong in the document once it is saved, errors first."""
         findings = [
             Finding(
                 "error" if each.is_error else "warning",

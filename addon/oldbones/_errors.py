@@ -117,7 +117,7 @@ def about(subject: object, culprit: Culprit | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def checking_arguments() -> Iterator[None]:
+def validating_arguments() -> Iterator[None]:
     """Raises an `ArgumentError` for any failure that the arguments of a call have caused.
 
     That includes passing a limit, as a frame rate of a billion does.

@@ -1,4 +1,4 @@
-"""Reading files, and writing them so that a failure leaves the old ones whole."""
+"""Reads files, and writes them so that a failure leaves the old ones whole."""
 
 import os
 import shutil
@@ -48,7 +48,7 @@ def fingerprint(*buffers: Any) -> str:
 
 
 def identity(path: Path) -> Identity | None:
-    """Tells a file by what it is, however its path is spelt. None if there is none."""
+    """Returns what tells a file from others however its path is spelt, or None if absent."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -61,7 +61,10 @@ def identities(paths: Iterable[Path]) -> set[Identity]:
 
 
 def is_same(first: Path, second: Path) -> bool:
-    """Two hard links are not the same, since replacing one leaves the other."""
+    """Returns whether two paths lead to one file.
+
+    Two hard links are not the same, since replacing one leaves the other.
+    """
     real = {os.path.realpath(path).lower() for path in (first, second)}
     return len(real) == 1 and identity(first) == identity(second)
 
@@ -78,7 +81,10 @@ def _temporary_name() -> str:
 
 
 def _rename(path: Path, target: Path) -> None:
-    """Windows can't while either is open, and its virus scanners open new files for a moment."""
+    """Moves a file over another, and tries again for a second if either is in use.
+
+    Windows can't rename an open file, and its virus scanners open new files for a moment.
+    """
     for pause in (0.02, 0.05, 0.1, 0.3, 0.5, 0):
         try:
             path.replace(target)
@@ -91,7 +97,7 @@ def _rename(path: Path, target: Path) -> None:
 
 
 class _Replacement:
-    """A file's new bytes beside it, and a way back to its old ones."""
+    """Holds a file's new bytes beside it, and a way back to its old ones."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -130,7 +136,7 @@ class _Replacement:
 
 
 def _undo_all(replacements: list[_Replacement], cause: BaseException) -> None:
-    """Any that can't be undone leave the list, so that their backups stay."""
+    """Puts the old files back. Any that can't be leave the list, so that their backups stay."""
     stuck = []
     for each in list(replacements):
         try:
@@ -144,7 +150,10 @@ def _undo_all(replacements: list[_Replacement], cause: BaseException) -> None:
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:
-    """All or none: each is written out beside its target, and then they are renamed in order."""
+    """Writes all of the files or none.
+
+    Each is written out beside its target, and then they are renamed in order.
+    """
     replacements = [_Replacement(path) for path in files]
     try:
         for each in replacements:

@@ -1,4 +1,4 @@
-"""The core's table of formats."""
+"""Exposes the core's table of formats, and chooses among them."""
 
 from collections.abc import Callable
 from pathlib import Path

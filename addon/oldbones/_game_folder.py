@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ._resolver import Resolver
 
-#: The folders of a game that hold its models.
+#: These folders of a game hold its models.
 MODEL_FOLDERS = ("models", "players")
 _BASE = "baseq2"
 _GAME_FILE = re.compile(r"pak\d+\.pak|.*\.pkz|game(x86|x86_64|_x64|i386)?\.(dll|so|dylib)")
@@ -15,11 +15,14 @@ _GAME_LAYOUT = re.compile(
 
 
 def _is_game(resolver: Resolver, folder: Path) -> bool:
-    """A mod lies beside baseq2, and a game has an archive, a library or a palette of its own."""
-    pictures = resolver.entry(folder, "pics")
+    """Returns whether a folder is Quake II's or a mod's.
+
+    A mod lies beside baseq2, and a game has an archive, a library or a palette of its own.
+    """
+    pics = resolver.entry(folder, "pics")
     return bool(
         resolver.entry(folder.parent, _BASE)
-        or (pictures and resolver.entry(pictures, "colormap.pcx"))
+        or (pics and resolver.entry(pics, "colormap.pcx"))
         or any(map(_GAME_FILE.fullmatch, resolver.names_in(folder)))
     )
 

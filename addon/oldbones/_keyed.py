@@ -18,9 +18,9 @@ from . import _parts
 from ._formats import Format
 from ._parts import NONE, Channel
 
-#: A part's name, and how many parts before it have that name too.
+#: This is a part's name, and how many parts before it have that name too.
 Name: TypeAlias = tuple[str, int]
-#: A part's kind and name.
+#: This is a part's kind and name.
 Key: TypeAlias = tuple[str, Name]
 
 SETTINGS: Key = ("settings", ("", 0))
@@ -35,7 +35,7 @@ def _feed(update: Callable[[Any], None], value: Any) -> None:
     if isinstance(value, np.ndarray):
         update(b"%d[" % value.size)
         update(np.ascontiguousarray(value))
-    elif isinstance(value, Picture):
+    elif isinstance(value, ImageVersion):
         update(value.identity.encode())
     elif isinstance(value, list | tuple):
         update(b"%d(" % len(value))
@@ -57,12 +57,12 @@ def digest(value: Any) -> str:
 
 
 @dataclass(eq=False)
-class Picture:
-    """An image in one version of a file."""
+class ImageVersion:
+    """Stands for an image in one version of a file."""
 
     image: _parts.Image
     is_ours: bool
-    #: The place of the common ancestor's image that this is, painted or not.
+    #: This is the index of the common ancestor's image that it is, painted or not.
     ancestor: int | None = None
 
     @cached_property
@@ -77,7 +77,7 @@ class Picture:
 @dataclass(eq=False)
 class Field:
     value: Any
-    #: What tells whether it changed, where that is not the whole value.
+    #: This tells whether it changed, where that is not the whole value.
     compared: Any = None
 
     @cached_property
@@ -87,7 +87,7 @@ class Field:
 
 @dataclass(eq=False)
 class Part:
-    #: As the file has it, with its origin and its derived attributes.
+    #: This is the part as the file has it, with its origin and its derived attributes.
     record: Any
     fields: dict[str, Field]
 
@@ -125,8 +125,8 @@ def _without_link(attributes: _parts.Attributes) -> _parts.Attributes:
 
 
 class _Splitter:
-    def __init__(self, model: _parts.Model, pictures: list[Picture], format: Format) -> None:
-        self.model, self.pictures, self.format = model, pictures, format
+    def __init__(self, model: _parts.Model, images: list[ImageVersion], format: Format) -> None:
+        self.model, self.images, self.format = model, images, format
         self.clips = [clip for clip in model.clips if not clip.inherited]
         self.nodes, self.meshes, self.materials, self.clip_names = (
             names_of(part.name for part in parts)
@@ -146,13 +146,14 @@ class _Splitter:
         )
 
     def _material(self, material: _parts.Material) -> Part:
-        pictures = [self.pictures[index] for index in material.images.tolist()]
-        look = Field((material.texture, pictures, material.image_ends))
+        images = [self.images[index] for index in material.images.tolist()]
+        look = Field((material.texture, images, material.image_ends))
         return _part(material, material.attributes, look=look)
 
     def _node(self, node: _parts.Node) -> Part:
-        place = (_at(self.nodes, node.parent), node.translation, node.rotation, node.scale)
-        return _part(node, node.attributes, place=Field(place))
+        transform = (_at(self.nodes, node.parent), node.translation, node.rotation, node.scale)
+        # Digests in .blend files cover the field's name, so that can't change.
+        return _part(node, node.attributes, place=Field(transform))
 
     def _mesh(self, mesh: _parts.Mesh, shown: set[int]) -> Part:
         frames = [frame for index, frame in enumerate(mesh.frames) if index not in shown]
@@ -225,17 +226,17 @@ class _Splitter:
         return parts
 
 
-def split(model: _parts.Model, pictures: list[Picture], format: Format) -> Parts:
-    """`pictures` stand for the document's images.
+def split(model: _parts.Model, images: list[ImageVersion], format: Format) -> Parts:
+    """Returns a model's parts by their keys. `images` stand for the document's images.
 
     Where a file does not list materials, but describes each face's, they are a field of the mesh.
     """
-    return _Splitter(model, pictures, format).split()
+    return _Splitter(model, images, format).split()
 
 
 class _Joiner:
-    def __init__(self, parts: Parts, base: Parts, place_of: Callable[[Picture], int]) -> None:
-        self.parts, self.base, self.place_of = parts, base, place_of
+    def __init__(self, parts: Parts, base: Parts, index_of: Callable[[ImageVersion], int]) -> None:
+        self.parts, self.base, self.index_of = parts, base, index_of
         self.nodes: dict[Name | None, int] = {None: NONE}
         self.materials: dict[Name | str, int] = {}
         self.meshes: dict[Name, int] = {}
@@ -267,8 +268,8 @@ class _Joiner:
         """Adds its parents first."""
         if name is not None and name not in self.nodes:
             node = self._record(("node", name))
-            place = self.parts["node", name].fields["place"].value
-            parent, node.translation, node.rotation, node.scale = place
+            transform = self.parts["node", name].fields["place"].value
+            parent, node.translation, node.rotation, node.scale = transform
             node.parent = self._add_node(parent)
             self.nodes[name] = len(self.model.nodes)
             self.model.nodes.append(node)
@@ -276,8 +277,8 @@ class _Joiner:
 
     def _add_material(self, key: Name | str, material: _parts.Material, part: Part) -> int:
         if key not in self.materials:
-            material.texture, pictures, material.image_ends = part.fields["look"].value
-            material.images = np.array(list(map(self.place_of, pictures)), int)
+            material.texture, images, material.image_ends = part.fields["look"].value
+            material.images = np.array(list(map(self.index_of, images)), int)
             self.materials[key] = len(self.model.materials)
             self.model.materials.append(material)
         return self.materials[key]
@@ -286,7 +287,7 @@ class _Joiner:
         fields, before = self.parts["mesh", name].fields, self.base.get(("mesh", name))
         own, node, bones, frames = fields["shape"].value
         uv_sets, slots, keys, materials = fields["texturing"].value
-        places = [
+        indices = [
             self._add_material(key, replace(part.record), part)
             for key, part in zip(keys, materials, strict=True)
         ]
@@ -297,7 +298,7 @@ class _Joiner:
             skin=replace(own.skin, nodes=np.array([self.nodes[bone] for bone in bones], int)),
             frames=list(frames),
             uv_sets=uv_sets,
-            face_materials=np.array(places, int)[slots],
+            face_materials=np.array(indices, int)[slots],
             attributes=own.attributes | self.parts["mesh", name].attributes(),
         )
         self.meshes[name] = len(self.model.meshes)
@@ -308,8 +309,8 @@ class _Joiner:
             return replace(track, target=self.nodes[target])
         frames = self.model.meshes[self.meshes[target]].frames
         if track.channel == Channel.WEIGHT:
-            places = {frame.name: index for index, frame in reversed(list(enumerate(frames)))}
-            return replace(track, target=self.meshes[target], frame=places[shown])
+            indices = {frame.name: index for index, frame in reversed(list(enumerate(frames)))}
+            return replace(track, target=self.meshes[target], frame=indices[shown])
         values = track.values + len(frames)
         frames += shown
         return replace(track, target=self.meshes[target], values=values)
@@ -330,7 +331,7 @@ class _Joiner:
         self.model.clips.append(clip)
 
     def _find_frame_origins(self) -> None:
-        """The writer keeps the bytes of a frame that its origin in the base still equals."""
+        """Gives each frame its origin in the base, so that an unchanged one keeps its bytes."""
         for name, index in self.meshes.items():
             before, mesh = self.base.get(("mesh", name)), self.model.meshes[index]
             old = before.record.frames if before else []
@@ -354,6 +355,6 @@ class _Joiner:
         return self.model
 
 
-def join(parts: Parts, base: Parts, place_of: Callable[[Picture], int]) -> _parts.Model:
+def join(parts: Parts, base: Parts, index_of: Callable[[ImageVersion], int]) -> _parts.Model:
     """Makes a model whose origins are in `base`. A part that lacks another is a KeyError."""
-    return _Joiner(parts, base, place_of).join()
+    return _Joiner(parts, base, index_of).join()

@@ -13,7 +13,7 @@ _DEEPEST = 65
 
 
 def key_of(name: str) -> str:
-    """The core compares names without regard to ASCII case."""
+    """Returns a name in ASCII lower case, which is how the core compares the names of files."""
     return name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
 
 
@@ -25,7 +25,10 @@ def _find(resolver: Resolver, name: str) -> Path | None:
 def find_companions(
     names: Iterable[str], resolver: Resolver, known: Mapping[str, bytes] | None = None
 ) -> dict[str, bytes]:
-    """Those that can be found, and all that they need in turn. Their names are in lower case."""
+    """Reads the named files that can be found, and all that those need in turn.
+
+    The result has their names in lower case. Files that are `known` are not read again.
+    """
     found: dict[str, bytes] = {}
     wanted = [(name, 0) for name in names]
     while wanted:
@@ -48,12 +51,12 @@ def find_companions(
 
 @dataclass(frozen=True)
 class Source:
-    """All the bytes that a document is read from."""
+    """Holds all the bytes that a document is read from."""
 
     path: Path
     data: bytes
     companions: dict[str, bytes]
-    #: Where else its companions may be.
+    #: Its companions may also be in these folders.
     search: tuple[Path, ...] = ()
 
     @classmethod
@@ -76,15 +79,15 @@ class Source:
 
 @dataclass(frozen=True)
 class LastSave:
-    """What a save made of our own work, before any merge, so far as that differs from the source.
+    """Holds what a save made of our own work before any merge, where that differs from the source.
 
     The next save tells by it what we have edited since, and what others have.
     """
 
-    #: Empty if the file was as the source's.
+    #: This is empty if the file was as the source's.
     data: bytes = b""
     companions: dict[str, bytes] = field(default_factory=dict)
-    #: The fingerprint of each picture file, by its name in lower case.
+    #: This has the fingerprint of each texture file, by its name in lower case.
     textures: dict[str, str] = field(default_factory=dict)
-    #: See `Merge.find_echoes`.
+    #: `Merge.find_echoes` explains these.
     echoes: list[str] = field(default_factory=list)

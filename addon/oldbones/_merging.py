@@ -11,7 +11,7 @@ import numpy as np
 from . import _core, _keyed, _parts
 from ._errors import Error, printable
 from ._formats import FORMATS
-from ._keyed import Field, Key, Name, Part, Parts, Picture
+from ._keyed import Field, ImageVersion, Key, Name, Part, Parts
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -23,16 +23,16 @@ def _merged_order(
     old, own = dict.fromkeys(ancestor), dict.fromkeys(ours)
     reordered = [key for key in own if key in old] != [key for key in old if key in own]
     order, other = (list(own), theirs) if reordered else (list(theirs), own)
-    known, place = set(order), 0
+    known, index = set(order), 0
     for key in other:
         if key in known:
-            place = order.index(key) + 1
+            index = order.index(key) + 1
             continue
-        # What both sides added in one place follows the first side's.
-        while place < len(order) and order[place] not in old:
-            place += 1
-        order.insert(place, key)
-        place += 1
+        # What both sides added at one position follows the first side's.
+        while index < len(order) and order[index] not in old:
+            index += 1
+        order.insert(index, key)
+        index += 1
     return order
 
 
@@ -41,18 +41,21 @@ def _digest(each: Field | None) -> str:
 
 
 class Version:
-    """One version of the file, with its models and pictures matched to the common ancestor's."""
+    """Holds one version of the file, with its models and images matched to the ancestor's."""
 
     def __init__(
-        self, handle: _core.Handle, stored: Sequence[Picture] | int, is_ours: bool = False
+        self, handle: _core.Handle, stored: Sequence[ImageVersion] | int, is_ours: bool = False
     ) -> None:
-        """`stored` are the ancestor's pictures, or for the ancestor itself how many count."""
+        """Reads a version.
+
+        `stored` are the ancestor's images, or for the ancestor how many count.
+        """
         self.document = _core.to_parts(handle)
         self.format = FORMATS[self.document.format]
-        self.pictures = [Picture(image, is_ours) for image in self.document.images]
+        self.images = [ImageVersion(image, is_ours) for image in self.document.images]
         if isinstance(stored, int):
-            for index, picture in enumerate(self.pictures[:stored]):
-                picture.ancestor = index
+            for index, entry in enumerate(self.images[:stored]):
+                entry.ancestor = index
         else:
             self._match(stored)
         names = _keyed.names_of(map(self._name_of, self.document.models))
@@ -63,22 +66,24 @@ class Version:
             return model.name
         return Path(model.name).suffix.lower() if model.is_companion else ""
 
-    def _match(self, stored: Sequence[Picture]) -> None:
-        """A picture is known by its pixels wherever it has moved, or else by its place."""
+    def _match(self, stored: Sequence[ImageVersion]) -> None:
+        """Finds each image's ancestor by its pixels, wherever it has moved, or else by index."""
         free = {each.ancestor: each for each in stored if each.ancestor is not None}
-        for index, picture in enumerate(self.pictures):
-            alike = [place for place, each in free.items() if each.content == picture.content]
+        for index, entry in enumerate(self.images):
+            alike = [number for number, each in free.items() if each.content == entry.content]
             if alike:
-                picture.ancestor = free.pop(index if index in alike else alike[0]).ancestor
-        for index, picture in enumerate(self.pictures):
-            if picture.ancestor is None and index in free:
-                # A wad's faces count in pixels, so there a picture of another size is another.
-                shapes = {each.image.pixels.shape for each in (picture, free[index])}
+                entry.ancestor = free.pop(index if index in alike else alike[0]).ancestor
+        for index, entry in enumerate(self.images):
+            if entry.ancestor is None and index in free:
+                # A wad's faces count in pixels, so there an image of another size is another.
+                shapes = {each.image.pixels.shape for each in (entry, free[index])}
                 if len(shapes) == 1 or not self.format.holds_many:
-                    picture.ancestor = free.pop(index).ancestor
+                    entry.ancestor = free.pop(index).ancestor
 
     def shares_a_mesh(self, other: "Version") -> bool:
-        """Whether a model of both has a mesh of the same faces, as versions of one file would."""
+        """Returns whether a model of both has a mesh of the same faces, as versions of one file
+        would.
+        """
         return any(
             np.array_equal(mesh.corners, namesake.corners)
             for name in self.models.keys() & other.models.keys()
@@ -88,30 +93,31 @@ class Version:
         )
 
     def parts(self, name: Name) -> Parts:
-        """Empty if it has no such model."""
+        """Returns the parts of the model of that name, or none if there is no such model."""
         return (
-            _keyed.split(self.models[name], self.pictures, self.format)
-            if name in self.models
-            else {}
+            _keyed.split(self.models[name], self.images, self.format) if name in self.models else {}
         )
 
 
 @dataclass
 class Merge:
-    """`ancestor` is what we would have written when we last read or wrote the file."""
+    """Merges our version of a file with theirs.
+
+    `ancestor` is what we would have written when we last read or wrote the file.
+    """
 
     ancestor: Version
     ours: Version
     theirs: Version
-    #: Whose version a part gets that both sides changed.
+    #: This decides whose version a part gets that both sides changed.
     prefers_ours: bool
-    #: The names of models that we have no say in, because we no longer hold them.
+    #: We have no say in the models of these names, because we no longer hold them.
     absent: Collection[str] = ()
-    #: From `find_echoes` after the last merge.
+    #: These come from `find_echoes` after the last merge.
     echoes: Collection[str] = ()
-    #: The parts that both sides changed, in words.
+    #: These describe the parts that both sides changed.
     conflicts: list[str] = field(default_factory=list)
-    #: By model, the fields in which the result is to be as ours.
+    #: For each model, the result is to be as ours in these fields.
     _agreed: dict[Name, list[tuple[Key, str, str]]] = field(default_factory=dict)
 
     def _conflict(self, model: Name, key: Key | None = None) -> None:
@@ -163,7 +169,7 @@ class Merge:
             if not merged or list(merged.items()) == list(other.items()):
                 return self.theirs.models[name] if merged else None
             with suppress(KeyError, RecursionError, Error):
-                model = _keyed.join(merged, other, self._place_of)
+                model = _keyed.join(merged, other, self._index_of)
                 _core.to_handle(_parts.Document(format="", models=[model], images=self._images))
                 return model
         # One side added or removed the whole model, or a part that the other's change rests on.
@@ -172,9 +178,9 @@ class Merge:
         if not self.prefers_ours:
             self._agreed[name] = []
             return self.theirs.models.get(name)
-        return _keyed.join(own, other, self._place_of) if own else None
+        return _keyed.join(own, other, self._index_of) if own else None
 
-    def _painted(self, old: Picture, own: Picture, other: Picture) -> _parts.Image:
+    def _painted(self, old: ImageVersion, own: ImageVersion, other: ImageVersion) -> _parts.Image:
         """Takes each side's strokes, unless they fall on the same pixels."""
         if other.content in (old.content, own.content):
             return own.image
@@ -185,39 +191,44 @@ class Merge:
             if not (edited & changed & (rows[1] != rows[2]).any(1)).any():
                 pixels = np.where(edited[:, None], rows[1], rows[2])
                 return replace(theirs, pixels=pixels.reshape(theirs.pixels.shape))
-        self.conflicts.append(printable(f'the picture "{before.name}"'))
+        self.conflicts.append(printable(f'the image "{before.name}"'))
         return ours if self.prefers_ours else theirs
 
-    def _merge_pictures(self) -> None:
+    def _merge_images(self) -> None:
         held = (model for model in self.ours.models.values() if model.name not in self.absent)
         shown = {index for m in held for each in m.materials for index in each.images.tolist()}
-        theirs = {each.ancestor: index for index, each in enumerate(self.theirs.pictures)}
-        self._textures = list(self.theirs.pictures)
-        for own in (self.ours.pictures[index] for index in sorted(shown)):
+        theirs = {each.ancestor: index for index, each in enumerate(self.theirs.images)}
+        self._versions = list(self.theirs.images)
+        for own in (self.ours.images[index] for index in sorted(shown)):
             if own.ancestor is None or own.ancestor not in theirs:
                 continue
-            old, index = self.ancestor.pictures[own.ancestor], theirs[own.ancestor]
+            old, index = self.ancestor.images[own.ancestor], theirs[own.ancestor]
             if own.content != old.content:
-                image = self._painted(old, own, self._textures[index])
-                self._textures[index] = Picture(replace(image, origin=index), False, own.ancestor)
-        self._images = [each.image for each in self._textures]
+                image = self._painted(old, own, self._versions[index])
+                self._versions[index] = ImageVersion(
+                    replace(image, origin=index), False, own.ancestor
+                )
+        self._images = [each.image for each in self._versions]
 
-    def _place_of(self, picture: Picture) -> int:
-        """A wad's editor may have packed a page anew, so our faces there need our own pixels."""
-        by_content = picture.ancestor is None or (picture.is_ours and self.ours.format.holds_many)
-        for index, other in enumerate(self._textures):
-            if not by_content and other.ancestor == picture.ancestor:
+    def _index_of(self, entry: ImageVersion) -> int:
+        """Returns an image's index in the merged document, and adds the image if it is not there.
+
+        A wad's editor may have packed a page again, so our faces there need our own pixels.
+        """
+        by_content = entry.ancestor is None or (entry.is_ours and self.ours.format.holds_many)
+        for index, other in enumerate(self._versions):
+            if not by_content and other.ancestor == entry.ancestor:
                 return index
-        for index, other in enumerate(self._textures):
-            if other.content == picture.content:
+        for index, other in enumerate(self._versions):
+            if other.content == entry.content:
                 return index
-        self._textures.append(replace(picture, ancestor=None))
-        self._images.append(replace(picture.image, origin=_parts.NONE))
+        self._versions.append(replace(entry, ancestor=None))
+        self._images.append(replace(entry.image, origin=_parts.NONE))
         return len(self._images) - 1
 
     def run(self) -> _core.Handle:
         """Returns a document whose base is their version, and fills `conflicts`."""
-        self._merge_pictures()
+        self._merge_images()
         names = _merged_order(self.ancestor.models, self.ours.models, self.theirs.models)
         models = list(filter(None, map(self._merge_model, names)))
         return _core.to_handle(replace(self.theirs.document, models=models, images=self._images))
@@ -225,10 +236,10 @@ class Merge:
     def find_echoes(self, written: _core.Handle) -> list[str]:
         """Returns a hash of each field of ours that the merged file holds in other numbers.
 
-        A texture may be packed in another place there, or a vertex rounded to another step. The
+        A texture may be packed at another position there, or a vertex rounded to another step. The
         next merge must not take that for someone else's change.
         """
-        stored = [each for each in self.ours.pictures if each.ancestor is not None]
+        stored = [each for each in self.ours.images if each.ancestor is not None]
         version, echoes = Version(written, stored), []
         for model, agreed in self._agreed.items():
             parts = version.parts(model)

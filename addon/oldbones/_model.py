@@ -1,4 +1,4 @@
-"""Models, clips and poses: views of a document that follow its edits."""
+"""Defines models, clips and poses, which are views of a document that follow its edits."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar, overload
 
 from . import _core
-from ._errors import ArgumentError, Culprit, MissingError, about, checking_arguments, printable
+from ._errors import ArgumentError, Culprit, MissingError, about, printable, validating_arguments
 from ._machine import StateMachine
 from ._time import DEFAULT_FPS, frames_to_seconds
 
@@ -34,7 +34,7 @@ class _ModelOutline(NamedTuple):
 
 
 class Contents:
-    """The present state of a document, which each edit replaces."""
+    """Holds the present state of a document, which each edit replaces."""
 
     def __init__(self, handle: _core.Handle, warnings: list[str]) -> None:
         self.handle = handle
@@ -64,7 +64,7 @@ _Item = TypeVar("_Item", bound=_HasName)
 
 
 class Named(Sequence[_Item]):
-    """Items by position or by name. Of several with one name the first is found."""
+    """Gives items by position or by name. Of several with one name the first is found."""
 
     def __init__(self, kind: str, items: list[_Item]) -> None:
         self._kind = kind
@@ -97,21 +97,21 @@ class Named(Sequence[_Item]):
 
 
 class Pose:
-    """A model at one moment, in the file's units."""
+    """Holds a model as it is at one moment, in the file's units."""
 
     def __init__(
         self, nodes: dict[str, Array], vertices: Array, bounds: tuple[Array, Array]
     ) -> None:
-        #: Each node's 4x4 matrix in the model's space, with its translation in [:3, 3].
+        #: Each node has a 4x4 matrix in the model's space, with its translation in [:3, 3].
         self.nodes = nodes
-        #: The vertices of all meshes, one a row.
+        #: Each row is a vertex, and the meshes follow each other.
         self.vertices = vertices
-        #: The lowest and highest corner of the vertices that faces use.
+        #: These are the lowest and highest corner of the vertices that faces use.
         self.bounds = bounds
 
 
 class Clip:
-    """One animation. Its methods change the document that it belongs to."""
+    """Stands for one animation. Its methods change the document that it belongs to."""
 
     def __init__(self, contents: Contents, model: int, index: int) -> None:
         self._contents = contents
@@ -139,29 +139,32 @@ class Clip:
 
     @property
     def inherited_from(self) -> str | None:
-        """The supermodel whose file has it. An edit makes it the model's own."""
+        """Names the supermodel whose file has the clip, or is None.
+
+        An edit makes it the model's own.
+        """
         return self._outline.inherited or None
 
     @property
     def key_count(self) -> int:
-        """Of all its tracks together. A vertex frame is one key."""
+        """Counts the keys of all the clip's tracks together. A vertex frame is one key."""
         return self._outline.keys
 
     @property
     def events(self) -> list[tuple[float, str]]:
-        """The time and name of each."""
+        """Lists the time in seconds and the name of each event."""
         return list(self._outline.events)
 
     def _edit(self, edit: Callable[..., tuple[_core.Handle, list[str]]], **numbers: float) -> None:
         with (
             about(f'clip "{printable(self.name)}"', Culprit("clip", self.name)),
-            checking_arguments(),
+            validating_arguments(),
         ):
             edited = edit(self._contents.handle, self._model, self._index, **numbers)
         self._contents.take_edit(self._model, self._index, *edited)
 
     def resample(self, *, fps: float | None = None, frames: int | None = None) -> None:
-        """Lays its keys evenly: `fps` a second, or `frames` frames over its length."""
+        """Gives the clip evenly spaced keys: `fps` a second, or `frames` frames over its length."""
         if fps is not None and frames is None:
             self._edit(_core.resample_to_rate, fps=fps)
         elif frames is not None and fps is None:
@@ -172,7 +175,11 @@ class Clip:
     def retime(
         self, seconds: float | None = None, *, frames: float | None = None, fps: float | None = None
     ) -> None:
-        """Stretches it to a length. Frames count at `fps`: by default vertex frames, or 30."""
+        """Stretches the clip to a length in seconds or in frames.
+
+        Frames count at `fps`. Its default is the clip's own rate in Quake and Picotron, and else
+        30.
+        """
         if seconds is None and frames is not None:
             own = self._contents.models[self._model].wraps and self._outline.rate
             seconds = frames_to_seconds(frames, own or DEFAULT_FPS if fps is None else fps)
@@ -188,7 +195,7 @@ class Clip:
         self._edit(_core.trim, start=start, end=self.seconds if end is None else end)
 
     def close_loop(self) -> None:
-        """Makes it a loop that ends as it starts."""
+        """Makes the clip a loop that ends as it starts."""
         self._edit(_core.close_loop)
 
     def reduce(self, tolerance: float) -> None:
@@ -222,15 +229,18 @@ class Model:
         return clip
 
     def state_machine(self, clip: Clip | int | str = 0, frame: int = 0) -> StateMachine:
-        """Of a Tomb Raider moveable, starting at that frame of that clip."""
+        """Returns a Tomb Raider moveable's state machine, starting at that frame of that clip."""
         return StateMachine(self, self._own(clip), frame)
 
     def pose(self, clip: Clip | int | str | None = None, seconds: float = 0) -> Pose:
-        """With no clip, the rest pose. A loop repeats; any other clip holds its ends."""
+        """Returns the model as a clip shows it at that time, or at rest without a clip.
+
+        A loop repeats, and any other clip holds its ends.
+        """
         import numpy as np
 
         clip = None if clip is None else self._own(clip)
-        with checking_arguments():
+        with validating_arguments():
             pose = _core.pose(
                 self._contents.handle, self._index, clip._index if clip else -1, seconds
             )

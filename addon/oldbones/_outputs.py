@@ -21,13 +21,13 @@ def _triangle_counts(document: Document) -> set[int]:
 
 
 def _looks(document: Document) -> tuple[set[str], list[float]]:
-    """The pictures that it names, and its size at rest to three digits."""
+    """Returns the textures that a document names, and its size at rest to three digits."""
     sizes = [float(f"{abs(model.pose().vertices).sum():.3g}") for model in document.models[:1]]
     return set(_core.texture_names(document._base, document.format)), sizes
 
 
 def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
-    """Whether `second` is a model of its own, as when a shell has expanded *.md2 to two names.
+    """Returns whether `second` is a model of its own, as when a shell has expanded *.md2.
 
     An earlier output of the same command has the input's triangles. Beside the input, where its
     variants are too, it must also look the same, and differ in a way that the command explains.

@@ -1,4 +1,4 @@
-"""The one rule for which files a save may replace.
+"""Holds the one rule for which files a save may replace.
 
 It may replace the file that the user named, and a companion that belongs to that file alone: one
 that its present version uses, and no other model does. Any other file that differs is kept. The
@@ -26,12 +26,12 @@ _DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for
 
 @dataclass
 class Claims:
-    """What the caller knows of the files around a save."""
+    """Holds what the caller knows of the files around a save."""
 
     neighbours: Neighbours = field(default_factory=Neighbours)
-    #: Files that no companion replaces, whoever uses them, such as an artist's source images.
+    #: No companion replaces these files, whoever uses them. An artist's source images are such.
     kept: set[_files.Identity] = field(default_factory=set)
-    #: Files that are the target's own, though it may not name them.
+    #: These files are the target's own, though it may not name them.
     own: set[_files.Identity] = field(default_factory=set)
 
 
@@ -41,7 +41,7 @@ def _spare_names(companion: Companion) -> Iterator[str]:
 
 
 def _reference_to(companion: Companion, name: str) -> str:
-    """How the model would look the companion up under that name, leaving out any folders."""
+    """Returns how the model would look the companion up under that name, without any folders."""
     if name == companion.name or not companion.reference:
         return companion.reference
     suffix = Path(companion.reference).suffix.lower()
@@ -51,7 +51,7 @@ def _reference_to(companion: Companion, name: str) -> str:
 
 
 class Folder:
-    """The target's folder as it is before the save."""
+    """Describes the target's folder as it is before the save."""
 
     def __init__(self, target: Path, claims: Claims) -> None:
         self.target = target.absolute()
@@ -60,11 +60,11 @@ class Folder:
 
     @cached_property
     def _present(self) -> set[_files.Identity]:
-        """The files that the target's present version uses."""
+        """Identifies the files that the target's present version uses."""
         uses = _usage.files_of(self.target, self.resolver, False) if self.target.is_file() else []
         return _files.identities(use.path for use in uses) | self.claims.own
 
-    def place_of(self, name: str) -> Path:
+    def path_of(self, name: str) -> Path:
         """Returns the file of that name in any letter case, or else where it would be made."""
         # The name may come from a model's file, so it must be a name and no more.
         if Path(name).name != name or name in ("", ".."):
@@ -77,8 +77,8 @@ class Folder:
         new = self.target.parent / (name if sys.platform == "linux" else legible(name))
         return new if os.path.lexists(new) else self.resolver.entry(new.parent, name) or new
 
-    def _other_uses(self, place: Path) -> Iterator[tuple[Path, _usage.Use]]:
-        for model, use in self.claims.neighbours.uses_of(place):
+    def _other_uses(self, path: Path) -> Iterator[tuple[Path, _usage.Use]]:
+        for model, use in self.claims.neighbours.uses_of(path):
             # The target's own MTR file is no other model.
             if (
                 not _files.is_same(model, self.target)
@@ -86,36 +86,39 @@ class Folder:
             ):
                 yield model, use
 
-    def _is_own(self, place: Path, companion: Companion) -> bool:
-        if _files.identity(place) in self._present:
+    def _is_own(self, path: Path, companion: Companion) -> bool:
+        if _files.identity(path) in self._present:
             return True
         pattern = companion.own_pattern.encode()
         return bool(
-            pattern and self.target.is_file() and re.fullmatch(pattern, _files.read(place), re.S)
+            pattern and self.target.is_file() and re.fullmatch(pattern, _files.read(path), re.S)
         )
 
-    def _why_kept(self, place: Path, companion: Companion) -> str:
+    def _why_kept(self, path: Path, companion: Companion) -> str:
         """Says why a file that exists and differs must stay, if it must."""
-        real, target = (Path(os.path.realpath(path)) for path in (place, self.target))
+        real, target = (Path(os.path.realpath(each)) for each in (path, self.target))
         if real.parent not in (Path(os.path.realpath(self.target.parent)), target.parent):
             return f"is a link to {real}, outside its folder"
-        if not place.exists():  # It is a link to a file that is yet to be made.
+        if not path.exists():  # It is a link to a file that is yet to be made.
             return ""
-        if not place.is_file():
-            return "is a folder" if place.is_dir() else "is a device or pipe"
-        if _files.identity(place) in self.claims.kept:
+        if not path.is_file():
+            return "is a folder" if path.is_dir() else "is a device or pipe"
+        if _files.identity(path) in self.claims.kept:
             return "is a source or an output of this same work"
-        if not self._is_own(place, companion):
+        if not self._is_own(path, companion):
             return "is already there, and is not this model's own"
-        users = (model for model, use in self._other_uses(place) if place.samefile(use.path))
+        users = (model for model, use in self._other_uses(path) if path.samefile(use.path))
         return next((f"is also used by {model.name}" for model in users), "")
 
-    def _why_not_new(self, place: Path) -> str:
-        """A new picture must not come before one of another kind that another model shows."""
-        if not (_textures.is_image_file(place.name) and _textures.find(self.resolver, place.stem)):
+    def _why_not_new(self, path: Path) -> str:
+        """Says why a new image must not have this path, if it must not.
+
+        It could hide an image of another kind that another model shows.
+        """
+        if not (_textures.is_image_file(path.name) and _textures.find(self.resolver, path.stem)):
             return ""
-        for model, use in self._other_uses(place):
-            if use.path.parent == place.parent and _textures.prefers(use.name, place, use.path):
+        for model, use in self._other_uses(path):
+            if use.path.parent == path.parent and _textures.prefers(use.name, path, use.path):
                 return f"would hide {use.path.name} from {model.name}"
         return ""
 
@@ -125,22 +128,22 @@ class Folder:
         return self.resolver.find(reference)
 
     def is_needless(self, companion: Companion) -> bool:
-        """Whether the model would find these very bytes anyway."""
+        """Returns whether the model would find these very bytes without the companion."""
         found = companion.is_copy and self._found_by(companion.reference, companion.name)
-        return _files.holds(found or self.place_of(companion.name), companion.bytes)
+        return _files.holds(found or self.path_of(companion.name), companion.bytes)
 
     def objection(self, companion: Companion, name: str) -> str:
         """Says why the companion can't have that name, or returns nothing if it can."""
-        place, reference = self.place_of(name), _reference_to(companion, name)
+        path, reference = self.path_of(name), _reference_to(companion, name)
         found = self._found_by(reference, name)
-        if found and found != place and not _files.is_same(found, place):
+        if found and found != path and not _files.is_same(found, path):
             if companion.is_copy and _files.holds(found, companion.bytes):
                 return ""
-            if found.parent != place.parent or not _textures.prefers(reference, place, found):
+            if found.parent != path.parent or not _textures.prefers(reference, path, found):
                 return f"would be hidden by {found}"
-        if not os.path.lexists(place):
-            return self._why_not_new(place)
-        return "" if _files.holds(place, companion.bytes) else self._why_kept(place, companion)
+        if not os.path.lexists(path):
+            return self._why_not_new(path)
+        return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
     def former_name(self, companion: Companion, taken: set[str]) -> str | None:
         """Returns the spare name that the target's present version has for it, if any.
@@ -149,11 +152,11 @@ class Folder:
         """
         if companion.naming == Naming.FIXED:
             return None
-        names = takewhile(lambda name: self.place_of(name).exists(), _spare_names(companion))
+        names = takewhile(lambda name: self.path_of(name).exists(), _spare_names(companion))
         for name in (name for name in names if folded(name) not in taken):
-            if _files.identity(self.place_of(companion.wanted)) in self._present:
+            if _files.identity(self.path_of(companion.wanted)) in self._present:
                 break
-            if _files.identity(self.place_of(name)) in self._present:
+            if _files.identity(self.path_of(name)) in self._present:
                 return name
         return None
 

@@ -1,4 +1,4 @@
-"""The core's structs as plain records. csrc/model/document.h explains their fields."""
+"""Defines the core's structs as plain records. csrc/model/document.h explains their fields."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -188,7 +188,7 @@ class File:
 
 @dataclass(kw_only=True, slots=True)
 class Companion(File):
-    """csrc/formats/format.h explains this and the next."""
+    """Describes a file that a writer puts beside the model, as csrc/formats/format.h explains."""
 
     wanted: str
     naming: int = Naming.FIXED

@@ -15,12 +15,15 @@ def legible(name: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Equal for all spellings of one name. macOS stores a letter and its accent apart."""
+    """Returns a form of a name that is equal for all its spellings.
+
+    Letter case is ignored, and so is macOS' storing a letter and its accent apart.
+    """
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", legible(name).lower())
 
 
 def parts_of(name: str) -> list[str]:
-    """A path from a file as plain names, none of which can lead out of a folder."""
+    """Splits a path from a file into plain names, none of which can lead out of a folder."""
     steps = name.replace("\\", "/").replace(":", "/").split("/")
     return [step for step in steps if step not in ("", ".", "..")]
 
@@ -32,7 +35,10 @@ class Resolver:
         self._listings: dict[Path, dict[str, str]] = {}
 
     def _listing(self, folder: Path) -> dict[str, str]:
-        """A folder's names by their folded ones. Paths for them all would take much longer."""
+        """Maps the folded names in a folder to the real ones.
+
+        Making paths would take much longer.
+        """
         if folder not in self._listings:
             try:
                 names = sorted(os.listdir(folder))  # noqa: PTH208
@@ -42,17 +48,17 @@ class Resolver:
         return self._listings[folder]
 
     def names_in(self, folder: Path) -> Iterable[str]:
-        """In lower case."""
+        """Returns the names in a folder, in lower case."""
         return self._listing(folder).keys()
 
     def only_from(self, folder: Path, search: Iterable[Path] = ()) -> "Resolver":
-        """Returns one that starts elsewhere, but lists no folder a second time."""
+        """Returns a resolver that starts elsewhere, but lists no folder a second time."""
         other = Resolver(folder, search)
         other._listings = self._listings
         return other
 
     def entry(self, folder: Path, name: str) -> Path | None:
-        """In any spelling."""
+        """Returns the path of the folder's entry with that name in any spelling, or None."""
         found = self._listing(folder).get(folded(name))
         return folder / found if found else None
 
@@ -61,7 +67,7 @@ class Resolver:
         return [folder / name for key, name in self._listing(folder).items() if key.endswith(ends)]
 
     def nearest(self, pattern: str) -> list[Path]:
-        """For "folder/*.a.b": all .a and .b files in the first place that has any.
+        """Returns all .a and .b files for "folder/*.a.b", from the first folder that has any.
 
         That is beside the model, the search folders, that folder of the game, or one folder up.
         """
@@ -85,7 +91,11 @@ class Resolver:
                 yield folder
 
     def find(self, name: str, extensions: Sequence[str] = ()) -> Path | None:
-        """Up the game folder, beside the model or in a search folder; or with another extension."""
+        """Returns the file that a model names, or None.
+
+        It looks up the game's folder, beside the model and in the search folders. In each, the name
+        may also have one of the `extensions`.
+        """
         parts = parts_of(name)
         if not parts:
             return None

@@ -18,7 +18,7 @@ _settling = threading.RLock()
 
 
 def _quake2_options(resolver: Resolver) -> _parts.Attributes:
-    """What a Quake II game folder around the target tells: the skins' path and the palette."""
+    """Returns the skins' path and the palette, if the target lies within a Quake II folder."""
     options: _parts.Attributes = {}
     if game := _game_folder.around(resolver):
         options["skin_folder"] = f"{resolver.folder.relative_to(game).as_posix()}/"
@@ -29,7 +29,7 @@ def _quake2_options(resolver: Resolver) -> _parts.Attributes:
 
 @dataclass
 class Encoded:
-    """A model's file and its companions, in memory."""
+    """Holds a model's file and its companions in memory."""
 
     name: str
     data: bytes
@@ -42,13 +42,13 @@ class Encoded:
 
     def by_lookup(self) -> dict[str, bytes]:
         """Returns the companions that a reader takes, under the names that it asks for."""
-        read = (each for each in self.companions if not _is_picture(each))
+        read = (each for each in self.companions if not _is_texture(each))
         return {key_of(each.reference or each.name): each.bytes for each in read}
 
 
 @dataclass
 class Save:
-    """A document on its way to a path. Nothing is written before `write`."""
+    """Holds a document on its way to a path. Nothing is written before `write`."""
 
     document: _core.Handle
     base: _core.Handle | None
@@ -56,11 +56,11 @@ class Save:
     path: Path
     options: _parts.Attributes = field(default_factory=dict)
     source: Source | None = None
-    #: The caller's own, which come before the writer's.
+    #: These are the caller's own, which come before the writer's.
     warnings: list[str] = field(default_factory=list)
-    #: Files for the pictures that materials only name, in place of those beside the source.
+    #: These files replace those beside the source, for textures that materials only name.
     copies: list[_parts.Copy] = field(default_factory=list)
-    #: Without this the model still names its pictures, but none is written.
+    #: Without this the model still names its textures, but none is written.
     writes_textures: bool = True
 
     @cached_property
@@ -70,7 +70,8 @@ class Save:
 
     @cached_property
     def _inputs(self) -> tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]:
-        """The writer's options, the files that it reads, those that it copies, and warnings.
+        """Collects the writer's options, the files that it reads, those that it copies, and
+        warnings.
 
         Files such as supermodels are the source's, or else are looked for beside the target and
         where the source's were.
@@ -128,12 +129,12 @@ class Save:
         folder, encoded = Folder(self.path, claims), self.encode()
         renames, tried = dict[str, str](), set[str]()
         if not self.writes_textures:
-            for each in filter(_is_picture, encoded.companions):
+            for each in filter(_is_texture, encoded.companions):
                 renames[each.wanted] = folder.former_name(each, set()) or each.wanted
         # A new name changes the file that holds it, which may then need a new name in turn.
         while True:
             encoded = self._encode(renames) if renames else encoded
-            wanted = [c for c in encoded.companions if self.writes_textures or not _is_picture(c)]
+            wanted = [c for c in encoded.companions if self.writes_textures or not _is_texture(c)]
             with about(self.path):
                 if not (further := folder.renames(wanted, tried)):
                     return Encoded(encoded.name, encoded.data, wanted, encoded.warnings)
@@ -143,7 +144,7 @@ class Save:
         return Claims(Neighbours([self.source.path] if self.source else []))
 
     def write(self, claims: Claims | None = None) -> tuple[list[Path], list[str]]:
-        """Returns the files that were written, the model's own first, and the warnings."""
+        """Writes the files, and returns their paths, the model's own first, and the warnings."""
         claims = claims or self.usual_claims()
         if not self.encode().companions:
             return write(self.path, self.encode(), claims), self.encode().warnings
@@ -152,7 +153,7 @@ class Save:
             return write(self.path, encoded, claims), encoded.warnings
 
 
-def _is_picture(companion: _parts.Companion) -> bool:
+def _is_texture(companion: _parts.Companion) -> bool:
     return _textures.is_image_file(companion.name)
 
 
@@ -161,7 +162,7 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     folder = Folder(path, claims)
     with about(path):
         beside = {
-            path.parent / folder.place_of(each.name).name: each.bytes
+            path.parent / folder.path_of(each.name).name: each.bytes
             for each in settled.companions
             if not folder.is_needless(each)
         }

@@ -1,4 +1,4 @@
-"""Finding and decoding the pictures that a model's materials name."""
+"""Finds and decodes the textures that a model's materials name."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -64,7 +64,7 @@ def is_image_file(name: str) -> bool:
 
 
 def _extensions_for(texture: str) -> list[str]:
-    """The kinds of file that a texture's name stands for, the preferred one first."""
+    """Returns the kinds of file that a texture's name stands for, the preferred one first."""
     own = [Path(texture).suffix.lower()] if is_image_file(texture) else _NWN_FIRST
     return list(dict.fromkeys([*own, *EXTENSIONS]))
 
@@ -74,7 +74,7 @@ def find(resolver: Resolver, texture: str) -> Path | None:
 
 
 def prefers(texture: str, first: Path, second: Path) -> bool:
-    """Whether `find` would take the first of two files that differ only in their extensions."""
+    """Returns whether `find` would take the first of two files that differ only in extension."""
     order = _extensions_for(texture)
     ranks = [order.index(s) if s in order else len(order) for s in map(_kind, (first, second))]
     return ranks[0] < ranks[1]
@@ -85,7 +85,7 @@ def _kind(path: Path) -> str:
 
 
 def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
-    """The pictures beside a model, the likeliest skin first."""
+    """Returns the images beside a model, with the likeliest skin first."""
     own = folded(model_name)
     models = {folded(path.stem) for path in resolver.entries(resolver.folder, _SKINNED_MODELS)}
     models.add(own)
@@ -110,30 +110,30 @@ def need_decoding(source: str, target: str) -> bool:
 
 
 def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[str]]:
-    """The document with its materials' pictures in it, as far as the core can decode them."""
+    """Returns the document with the pixels of each texture that we can decode, and warnings."""
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
     guesses_skin = FORMATS[document.format].guesses_skin
     warnings = []
-    places: dict[Path, int] = {}
+    indices: dict[Path, int] = {}
     for model in document.models:
-        if guesses_skin and not model.materials and (pictures := in_folder(resolver, model.name)):
-            warnings.append(f"it names no skin, so {printable(pictures[0].name)} is taken")
-            model.materials.append(_parts.Material(name=pictures[0].stem, texture=pictures[0].name))
+        if guesses_skin and not model.materials and (skins := in_folder(resolver, model.name)):
+            warnings.append(f"it names no skin, so {printable(skins[0].name)} is taken")
+            model.materials.append(_parts.Material(name=skins[0].stem, texture=skins[0].name))
         for material in model.materials:
             if len(material.images) or not material.texture:
                 continue
             path = find(resolver, material.texture)
             if not path:
-                warnings.append(f'the picture "{printable(material.texture)}" was not found')
+                warnings.append(f'the texture "{printable(material.texture)}" was not found')
             elif path.suffix.lower() not in _DECODERS:
                 warnings.append(f"{path} needs Blender to read it; convert the model there")
             else:
                 try:
-                    if path not in places:
+                    if path not in indices:
                         document.images.append(replace(decode(path), origin=_parts.NONE))
-                        places[path] = len(document.images) - 1
-                    material.images = np.array([places[path]])
+                        indices[path] = len(document.images) - 1
+                    material.images = np.array([indices[path]])
                 except Error as error:
                     warnings.append(str(error))
     return _core.to_handle(document), list(dict.fromkeys(warnings))
@@ -142,7 +142,7 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
 def to_copy(
     handle: _core.Handle, format: str, resolver: Resolver, given: Iterable[_parts.Copy]
 ) -> tuple[list[_parts.Copy], list[str]]:
-    """Returns the files of the pictures that a document only names, and warnings.
+    """Returns the files of the textures that a document only names, and warnings.
 
     The resolver starts at the target, and then searches where the source's files are. The `given`
     files come before those that it finds.
@@ -161,10 +161,10 @@ def to_copy(
         if not own or texture in copies:
             continue
         if not is_image_file(own.name):
-            warnings.append(f'"{printable(texture)}" is no picture, so it is not copied')
+            warnings.append(f'"{printable(texture)}" is no image, so it is not copied')
             continue
         try:
             copies[texture] = _parts.Copy(texture=texture, name=own.name, bytes=_files.read(own))
         except Error as error:
-            warnings.append(f"a picture is not copied: {printable(str(error))}")
+            warnings.append(f"a texture is not copied: {printable(str(error))}")
     return list(copies.values()), warnings

@@ -1,4 +1,7 @@
-"""Frames, seconds, and sampling keys. numpy is imported late, to keep `oldbones info` quick."""
+"""Converts frames and seconds, and samples keys.
+
+numpy is imported late, to keep `oldbones info` quick.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ import math
 from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, overload
 
 from . import _core
-from ._errors import ArgumentError, checking_arguments
+from ._errors import ArgumentError, validating_arguments
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -19,7 +22,7 @@ DEFAULT_FPS = 30
 def _convert(times: ArrayLike, fps: SupportsFloat, to_frames: bool) -> Any:
     import numpy as np
 
-    with checking_arguments():
+    with validating_arguments():
         rate = float(fps)
         converted = np.array(times, np.float64, order="C")
     if not 0 < rate < math.inf:
@@ -35,7 +38,10 @@ def seconds_to_frames(seconds: float, fps: SupportsFloat = DEFAULT_FPS) -> float
 @overload
 def seconds_to_frames(seconds: ArrayLike, fps: SupportsFloat = DEFAULT_FPS) -> Any: ...
 def seconds_to_frames(seconds: ArrayLike, fps: SupportsFloat = DEFAULT_FPS) -> Any:
-    """For one time or an array. A time within 0.01 frame of a whole frame is that frame."""
+    """Converts a time, or an array of them, from seconds to frames.
+
+    A time within 0.01 frame of a whole frame is that frame.
+    """
     return _convert(seconds, fps, True)
 
 
@@ -44,7 +50,7 @@ def frames_to_seconds(frames: float, fps: SupportsFloat = DEFAULT_FPS) -> float:
 @overload
 def frames_to_seconds(frames: ArrayLike, fps: SupportsFloat = DEFAULT_FPS) -> Any: ...
 def frames_to_seconds(frames: ArrayLike, fps: SupportsFloat = DEFAULT_FPS) -> Any:
-    """The inverse of `seconds_to_frames`."""
+    """Converts a time, or an array of them, from frames to seconds."""
     return _convert(frames, fps, False)
 
 
@@ -68,7 +74,7 @@ def resample(
     at: ArrayLike,
     kind: Literal["step", "linear", "rotation", "bezier"] = "linear",
 ) -> Array:
-    """The keys' values at other times. Ends are held, and two keys at one time are a jump.
+    """Returns the keys' values at other times. Ends are held, and two keys at one time are a jump.
 
     `values` has one entry of any shape for each of the sorted `times`. Rotations are rows x y z w,
     and follow the shorter arc. A bezier key is its value, then its in and out handles as offsets.
@@ -86,7 +92,7 @@ def resample(
     }
     if kind not in kinds:
         raise ArgumentError(f"kind must be one of {', '.join(kinds)}, not {kind!r}")
-    with checking_arguments():
+    with validating_arguments():
         wide = np.asarray(values).dtype != np.float32
         keys = np.require(values, np.float64 if wide else np.float32, ["C", "A"])
         key_times, wanted = (

@@ -19,52 +19,55 @@ _CHOOSING = ("models", "clips", "into", "facing")
 
 
 def _differs(theirs: Source, ancestor: Source) -> bool:
-    """A companion that has only gone missing is written again, which loses nothing."""
+    """Returns whether someone has changed the file or a companion.
+
+    A companion that has only gone missing is written again, which loses nothing.
+    """
     same = theirs.companions.items() <= ancestor.companions.items()
     return theirs.data != ancestor.data or not same
 
 
 @dataclass
 class Update:
-    """A save onto a file that `imported` was read from, or that was written from it before."""
+    """Saves onto a file that `imported` was read from, or that was written from it before."""
 
     save: Save
     claims: Claims
     imported: Source
-    #: How many images the imported file holds. A writer packs any further ones anew each time.
+    #: The imported file holds this many images. A writer packs any further ones again each time.
     image_count: int
     last: LastSave
-    #: Whose version a part gets that both changed. Without one the save stops.
+    #: A part that both changed gets this side's version. Without one the save stops.
     winner: Literal["ours", "theirs"] | None = None
-    #: The names of the file's models that we no longer hold.
+    #: These name the file's models that we no longer hold.
     absent: Collection[str] = ()
-    #: Whether an unrelated file at the path is simply replaced.
+    #: With this an unrelated file at the path is simply replaced.
     replaces_strangers: bool = False
 
-    #: Whether the file had changes of its own, which were merged.
+    #: This says whether the file had changes of its own, which were merged.
     is_merged: bool = False
     conflicts: list[str] = field(default_factory=list)
 
     def _source(self, data: bytes, companions: dict[str, bytes]) -> Source:
         return Source(self.save.path, data, self.imported.companions | companions)
 
-    def _picture_changed(self, path: Path) -> bool:
+    def _texture_changed(self, path: Path) -> bool:
         known = self.last.textures.get(folded(path.name))
         return bool(known and path.is_file() and _files.fingerprint(_files.read(path)) != known)
 
     def _drop_outdated_copies(self) -> None:
-        """A picture that only the other side changed stays as it is there."""
+        """Drops our copies of textures that only the other side changed, so that theirs stay."""
         resolver = Resolver(self.save.path.parent)
         found = ((copy, _textures.find(resolver, copy.texture)) for copy in self.save.copies)
-        self.save.copies = [c for c, path in found if not (path and self._picture_changed(path))]
+        self.save.copies = [c for c, path in found if not (path and self._texture_changed(path))]
 
-    def _may_write_picture(self, picture: _parts.Companion, folder: Folder) -> bool:
-        place = folder.place_of(picture.name)
-        if _files.holds(place, picture.bytes) or not self._picture_changed(place):
+    def _may_write_texture(self, texture: _parts.Companion, folder: Folder) -> bool:
+        path = folder.path_of(texture.name)
+        if _files.holds(path, texture.bytes) or not self._texture_changed(path):
             return True
-        if _files.fingerprint(picture.bytes) == self.last.textures[folded(place.name)]:
+        if _files.fingerprint(texture.bytes) == self.last.textures[folded(path.name)]:
             return False
-        self.conflicts.append(printable(f"the picture {place.name}"))
+        self.conflicts.append(printable(f"the texture {path.name}"))
         return self.winner == "ours"
 
     def _with_unmodelled(
@@ -101,7 +104,7 @@ class Update:
             return encoded, []
         ours = self._source(encoded.data, encoded.by_lookup())
         old = Version(ancestor.read()[0], self.image_count)
-        own, other = Version(ours.read()[0], old.pictures, True), Version(base, old.pictures)
+        own, other = Version(ours.read()[0], old.images, True), Version(base, old.images)
         if self.replaces_strangers and not old.shares_a_mesh(other):
             return encoded, []
         merge = Merge(old, own, other, self.winner == "ours", self.absent, set(self.last.echoes))
@@ -137,7 +140,7 @@ class Update:
         return theirs if has_absent or _differs(theirs, ancestor) else None
 
     def write(self, merges: bool = True) -> tuple[list[Path], list[str], LastSave]:
-        """Returns the files written, the warnings, and `last` for the next time."""
+        """Saves the model, and returns the files written, the warnings, and the next `last`."""
         ancestor = self._source(self.last.data or self.imported.data, self.last.companions)
         if merges:
             self._drop_outdated_copies()
@@ -146,19 +149,19 @@ class Update:
         if merges:
             if theirs := self._present(ancestor):
                 result, echoes = self._merge(ours, ancestor, theirs)
-            wanted = [each for each in result.companions if self._may_write_picture(each, folder)]
+            wanted = [each for each in result.companions if self._may_write_texture(each, folder)]
             result = replace(result, companions=wanted)
         if self.conflicts and not self.winner:
             raise ConflictError(self.save.path, self.conflicts)
-        # A copy of a picture that was changed elsewhere is theirs, so we have not seen it yet.
-        pictures = {
+        # A copy of a texture that was changed elsewhere is theirs, so we have not seen it yet.
+        textures = {
             folded(each.name): _files.fingerprint(each.bytes)
             for each in ours.companions
             if _textures.is_image_file(each.name)
-            and not (merges and each.is_copy and self._picture_changed(folder.place_of(each.name)))
+            and not (merges and each.is_copy and self._texture_changed(folder.path_of(each.name)))
         }
         written = _saving.write(self.save.path, result, self.claims)
         companions = dict(ours.by_lookup().items() - self.imported.companions.items())
         data = b"" if ours.data == self.imported.data else ours.data
-        last = LastSave(data, companions, self.last.textures | pictures, echoes)
+        last = LastSave(data, companions, self.last.textures | textures, echoes)
         return written, result.warnings, last

@@ -23,7 +23,7 @@ _SPELLING_OUT_TEXTURES = usual_extensions(lambda each: each.spells_out_textures)
 
 
 class Use(NamedTuple):
-    #: The name that the model looks the file up by.
+    #: The model looks the file up by this name.
     name: str
     path: Path
 
@@ -35,10 +35,10 @@ def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> 
     return [Use(skin.name, skin) for skin in _textures.in_folder(resolver, path.stem)[:1]]
 
 
-def _pictures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
+def _textures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
     for name in dict.fromkeys(filter(None, names)):
-        if picture := _textures.find(resolver, name):
-            yield Use(name, picture)
+        if texture := _textures.find(resolver, name):
+            yield Use(name, texture)
         for note in (name + extension for extension in _TEXTURE_NOTES):
             if found := resolver.find(note):
                 yield Use(note, found)
@@ -47,13 +47,13 @@ def _pictures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
 def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list[Use]:
     """Lists the files that a model uses. Of a damaged one they are those that can still be told.
 
-    `with_unnamed` adds the picture that is shown on an MD2 that names no skin.
+    `with_unnamed` adds the texture that is shown on an MD2 that names no skin.
     """
     uses: list[Use] = []
     with suppress(Error):
         data = _files.read(model)
         if model.suffix.lower() in _MATERIALS:
-            return list(_pictures_named(_core.texture_keywords(data).values(), resolver))
+            return list(_textures_named(_core.texture_keywords(data).values(), resolver))
         names = [name for name in _core.needs(data, model.name, False) if "*." not in name]
         found = {name: path for name in names if (path := resolver.find(name))}
         uses += [Use(*each) for each in found.items()]
@@ -65,7 +65,7 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
             Source.at(model) if model.suffix.lower() in LIST_EXTENSIONS else Source(model, data, {})
         )
         handle = source.read()[0]
-        uses += _pictures_named(_core.texture_names(handle, format), resolver)
+        uses += _textures_named(_core.texture_names(handle, format), resolver)
         uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
     return uses
 
@@ -90,7 +90,10 @@ def _subfolders(folder: Path) -> list[Path]:
 
 
 def _may_name(model: Path, stem: str) -> bool:
-    """An .mdl spells out its textures, so the thousands in an override folder need no parsing."""
+    """Returns whether a model may name a file with this stem, without parsing the model.
+
+    An .mdl spells out its textures, so the thousands in an override folder are quick to rule out.
+    """
     if model.suffix.lower() not in _SPELLING_OUT_TEXTURES:
         return True
     part = max(re.findall(r"[ -~]+", stem), key=len, default="").encode()
@@ -101,7 +104,7 @@ def _may_name(model: Path, stem: str) -> bool:
 
 
 class Neighbours:
-    """The models around the targets of one or many saves.
+    """Knows the models around the targets of one or many saves.
 
     They are those in a target's folder, one folder up or down, anywhere among the models of a
     Quake II game that it is in, and the `inputs`.

@@ -7,10 +7,10 @@ from .puppet import Puppet, Stance, through
 _FORWARD = (0, 90, 0)
 
 
-def _idle(share: float) -> Stance:
+def _idle(factor: float) -> Stance:
     return {
-        "shift": (0, 0.2 * sin(tau * share), 0.3 * cos(tau * share) - 0.3),
-        "gun": (2 * sin(tau * share), 0, 0),
+        "shift": (0, 0.2 * sin(tau * factor), 0.3 * cos(tau * factor) - 0.3),
+        "gun": (2 * sin(tau * factor), 0, 0),
     }
 
 
@@ -33,7 +33,7 @@ def build() -> Puppet:
     gun.bone(14, 0.9, (-12, 68, 0), (-4.5, -1, -3.2))
     gun.lathe("cloth", [(-6, 0), (-6, 2.3), (-15, 3), (-15, 0)], 8, (-4.5, -1, -3.2), (-12, 68, 0))
     gun.joint("hammer", "gun", (-0.8, 0, 2.2))
-    gun.lathe("steel", [(3.6, 0), (3, 0.8), (2, 0.35), (0, 0.5)], 5, turn=(0, -35, 0))
+    gun.lathe("steel", [(3.6, 0), (3, 0.8), (2, 0.35), (0, 0.5)], 5, rotation=(0, -35, 0))
     away: Stance = {"shift": (-5, 0, -9), "gun": (20, 45, 0)}
     kicked: Stance = {"shift": (-3.5, 0, 1), "gun": (0, -18, 0), "hammer": (0, 75, 0)}
     gun.clip("active", 5, through(away, {}))

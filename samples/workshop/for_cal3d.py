@@ -10,7 +10,7 @@ from .puppet import quaternion
 _BONES, _SPAN = 4, 0.4
 
 
-def _picture() -> _parts.Image:
+def _texture() -> _parts.Image:
     rows, columns = np.mgrid[:16, :16]
     cross = (abs(rows - 7.5) < 2) | (abs(columns - 4.5) < 2)
     pixels = np.where(cross[..., None], (240, 200, 60, 255), (150, 30, 40, 255))
@@ -96,4 +96,4 @@ def banner() -> _parts.Document:
             _parts.Clip(name="dip", seconds=0.5, tracks=[dip]),
         ],
     )
-    return _parts.Document(format="cal3d", models=[model], images=[_picture()])
+    return _parts.Document(format="cal3d", models=[model], images=[_texture()])

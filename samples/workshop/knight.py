@@ -50,7 +50,9 @@ def _limbs(knight: Puppet, side: str, sign: int) -> None:
     knight.lathe("wood", [(6, 0), (4.8, 2), (0, 2.1)], 6, (0, 0, -8.6), (0, 92, 0), 0.7)
     knight.joint(f"{side}_arm", "chest", (0, 7 * sign, 11.5))
     knight.bone(8, 0.8)
-    knight.lathe("steel", [(3, 0), (2, 2.6), (-1.2, 3.6), (-0.8, 0)], 7, turn=(-22 * sign, 0, 0))
+    knight.lathe(
+        "steel", [(3, 0), (2, 2.6), (-1.2, 3.6), (-0.8, 0)], 7, rotation=(-22 * sign, 0, 0)
+    )
     knight.joint(f"{side}_forearm", f"{side}_arm", (0, 0, -8))
     knight.bone(7, 0.7)
     knight.lathe("bone", [(-6, 0), (-7, 1.8), (-9, 1.8), (-10, 0)], 5)
@@ -70,18 +72,18 @@ def _limbs(knight: Puppet, side: str, sign: int) -> None:
     knight.lathe("brass", [(2, 0.6), (-2.4, 0.6), (-3.2, 1.2), (-4.2, 0)], 5, grip, forward)
 
 
-def _stand(share: float) -> Stance:
-    sway = sin(tau * share)
+def _stand(factor: float) -> Stance:
+    sway = sin(tau * factor)
     return _READY | {
-        "shift": (0, 0, 0.4 * cos(tau * share) - 0.6),
+        "shift": (0, 0, 0.4 * cos(tau * factor) - 0.6),
         "chest": (0, 3 + 2 * sway, 4 * sway),
         "head": (4 * sway, -3, -14 * sway),
         "r_forearm": (0, -55 + 5 * sway, 0),
     }
 
 
-def _run(share: float) -> Stance:
-    swing, lift = sin(tau * share), cos(tau * share)
+def _run(factor: float) -> Stance:
+    swing, lift = sin(tau * factor), cos(tau * factor)
     return _READY | {
         "shift": (0, 0, 2 * swing * swing - 0.8),
         "chest": (0, 14, 14 * swing),
@@ -95,7 +97,7 @@ def _run(share: float) -> Stance:
     }
 
 
-def _wave(share: float) -> Stance:
+def _wave(factor: float) -> Stance:
     raised = _READY | {
         "r_arm": (-55, -100, 0),
         "r_forearm": (0, -25, 0),
@@ -103,7 +105,7 @@ def _wave(share: float) -> Stance:
         "shift": (0, 0, 1),
     }
     back = raised | {"r_arm": (-20, -125, 0), "head": (8, -12, 8)}
-    return through(_READY, raised, back, raised, _READY)(share)
+    return through(_READY, raised, back, raised, _READY)(factor)
 
 
 def build() -> Puppet:

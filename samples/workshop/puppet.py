@@ -1,4 +1,4 @@
-"""Builds a jointed model from turned shapes. It faces +X, in Quake's units."""
+"""Builds a jointed model from lathed shapes. It faces +X, in Quake's units."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from oldbones._parts import Channel, Interpolation
 from . import paint
 
 Vector = tuple[float, float, float]
-#: Each joint's turn about X, Y and Z in degrees; "shift" moves the root.
+#: Each joint's rotation about X, Y and Z in degrees; "shift" moves the root.
 Stance = dict[str, Vector]
 
 KEYS_A_SECOND = 10
@@ -28,7 +28,7 @@ def quaternion(degrees: Sequence[float]) -> tuple[float, ...]:
     )
 
 
-def _turned(points: _parts.Array, degrees: Vector) -> _parts.Array:
+def _rotated(points: _parts.Array, degrees: Vector) -> _parts.Array:
     *axis, w = quaternion(degrees)
     twice = 2 * np.cross(axis, points)
     return np.asarray(points + w * twice + np.cross(axis, twice))
@@ -62,7 +62,7 @@ class Puppet:
         profile: Sequence[tuple[float, float]],
         sides: int = 6,
         at: Vector = (0, 0, 0),
-        turn: Vector = (0, 0, 0),
+        rotation: Vector = (0, 0, 0),
         depth: float = 1,
     ) -> None:
         """Turns a profile of (height, radius), listed from the top, about Z. `depth` scales X."""
@@ -78,7 +78,7 @@ class Puppet:
             )
             count = sides if radius else 1
             rings.append([len(shape.positions) + side % count for side in range(sides + 1)])
-            shape.positions.extend(_turned(ring[:count], turn) + at)
+            shape.positions.extend(_rotated(ring[:count], rotation) + at)
         for row, side in np.ndindex(len(profile) - 1, sides):
             quad = [(row, side), (row + 1, side), (row + 1, side + 1), (row, side + 1)]
             for triangle in (quad[:3], [quad[0], *quad[2:]]):
@@ -93,7 +93,7 @@ class Puppet:
                     shape.uvs.append(((x + 0.5) / paint.SIZE, 1 - (y + 0.5) / paint.SIZE))
 
     def bone(
-        self, length: float, radius: float, turn: Vector = (0, 0, 0), at: Vector = (0, 0, 0)
+        self, length: float, radius: float, rotation: Vector = (0, 0, 0), at: Vector = (0, 0, 0)
     ) -> None:
         """A long bone with a knob at each end, hanging down."""
         knob = 1.8 * radius
@@ -105,7 +105,7 @@ class Puppet:
             (0.4 * knob - length, 0.9 * knob),
             (-length, 0),
         ]
-        self.lathe("bone", profile, 5, at, turn)
+        self.lathe("bone", profile, 5, at, rotation)
 
     def clip(
         self, name: str, frames: int, stance: Callable[[float], Stance], loop: bool = False
@@ -130,7 +130,9 @@ class Puppet:
         ]
         for index, node in enumerate(self.nodes):
             if any(node.name in each for each in stances):
-                turns = np.array([quaternion(each.get(node.name, (0, 0, 0))) for each in stances])
+                rotations = np.array(
+                    [quaternion(each.get(node.name, (0, 0, 0))) for each in stances]
+                )
                 tracks.append(
                     _parts.Track(
                         channel=Channel.ROTATION,
@@ -138,7 +140,7 @@ class Puppet:
                         interpolation=Interpolation.SLERP,
                         width=4,
                         times=times,
-                        values=turns,
+                        values=rotations,
                     )
                 )
         self.clips.append(
@@ -170,9 +172,9 @@ class Puppet:
 def through(*stances: Stance) -> Callable[[float], Stance]:
     """Eases from each stance to the next, evenly spaced."""
 
-    def stance(share: float) -> Stance:
-        index = min(int(share * (len(stances) - 1)), len(stances) - 2)
-        t = share * (len(stances) - 1) - index
+    def stance(factor: float) -> Stance:
+        index = min(int(factor * (len(stances) - 1)), len(stances) - 2)
+        t = factor * (len(stances) - 1) - index
         eased = t * t * (3 - 2 * t)
         first, second = stances[index : index + 2]
         blends = {

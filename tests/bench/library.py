@@ -23,8 +23,8 @@ def resample(document):
 def measure(path, out):
     source = Source.at(path)
     size = len(source.data) + sum(map(len, source.companions.values()))
-    pictures = sum(image.pixels.nbytes for image in _core.to_parts(source.read()[0]).images)
-    kept = megabytes(lambda: oldbones.load(path))[1] - pictures / MB
+    textures = sum(image.pixels.nbytes for image in _core.to_parts(source.read()[0]).images)
+    kept = megabytes(lambda: oldbones.load(path))[1] - textures / MB
     loaded = [oldbones.load(path)]
 
     def reload():
@@ -36,7 +36,7 @@ def measure(path, out):
         "peak MB": megabytes(lambda: oldbones.load(path).save(out, fresh=True))[0],
         "read": milliseconds(lambda: oldbones.load(path)),
         "write": milliseconds(lambda: loaded[0].save(out)),
-        "write anew": milliseconds(lambda: loaded[0].save(out, fresh=True)),
+        "write again": milliseconds(lambda: loaded[0].save(out, fresh=True)),
     }
     with suppress(oldbones.Error):  # as for sprites
         figures["resample"] = milliseconds(lambda: resample(loaded[0]), reload)

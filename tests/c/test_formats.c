@@ -60,7 +60,7 @@ TEST(every_sample_converts_to_every_format) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
         /* A part of a Cal3D character is no whole model. */
         for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
-            /* Sprites are no meshes; tests/python/test_picotron.py has those refusals. */
+            /* Sprites are no meshes; tests/python/picotron has those refusals. */
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
                 continue;
             }

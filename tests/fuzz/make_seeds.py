@@ -297,7 +297,7 @@ def cal3d_cases() -> Iterator[Case]:
         files = written(pennant, reader, "a.cfg")
         skeleton = {name: data for name, data in files.items() if name.endswith("sf")}
         for name in (f"cloth.{letter}mf", f"wave.{letter}af"):
-            yield reader, f"cal3d-lone-{name[-3:]}", {name: files[name]} | skeleton
+            yield reader, f"cal3d-standalone-{name[-3:]}", {name: files[name]} | skeleton
     packed = struct.pack("<ifiHH", 913, 0.5, 1, 0xA000, 2) + bytes(10) + b"moveturn\0\1"
     quantised = (
         struct.pack("<ifiiii6f", 1200, 2, 1, 1, 0, 2, *6 * [1]) + bytes(12) + b"twelve bytes"
@@ -326,7 +326,7 @@ def picotron_cases() -> Iterator[Case]:
     yield "picotron", "pod", {"a.pod": _DATA}
 
 
-def picture_cases() -> Iterator[Case]:
+def texture_cases() -> Iterator[Case]:
     shades = np.arange(0, 240, 20, dtype=np.uint8).reshape(3, 4)
     indexed = quake.pcx(shades, np.arange(768).astype(np.uint8))
     yield "pcx", "pcx", {"a.pcx": indexed}
@@ -356,7 +356,7 @@ def main(root: Path) -> None:
             *tomb_cases(),
             *cal3d_cases(),
             *picotron_cases(),
-            *picture_cases(),
+            *texture_cases(),
         ]
     shutil.rmtree(root, ignore_errors=True)
     lines = []

@@ -20,8 +20,8 @@ QUARTERS = {"md2": 0, "quake-mdl": 0, "nwn-ascii": 1, "nwn-binary": 1, "trle-wad
 def in_metres(document, clip, seconds):
     """Turned to face +X."""
     points = document.models[0].pose(clip, seconds).vertices * document.metres_per_unit
-    turned = (points[:, 0] + 1j * points[:, 1]) * (-1j) ** QUARTERS[document.format]
-    return np.column_stack([turned.real, turned.imag, points[:, 2]])
+    rotated = (points[:, 0] + 1j * points[:, 1]) * (-1j) ** QUARTERS[document.format]
+    return np.column_stack([rotated.real, rotated.imag, points[:, 2]])
 
 
 @pytest.mark.parametrize("format", QUARTERS)
@@ -29,7 +29,7 @@ def in_metres(document, clip, seconds):
 def test_any_format_to_any_other(source, format, tmp_path):
     document, out = oldbones.load(SOURCES[source]), tmp_path / f"a.{EXTENSIONS.get(format, 'mdl')}"
     if source in ("md2", "mdl") and format in ("trle-wad", "wad2"):
-        with pytest.raises(oldbones.Error, match="only turns rigid parts"):
+        with pytest.raises(oldbones.Error, match="only rotates rigid parts"):
             document.save(out, format)
         assert not list(tmp_path.iterdir())
         return
@@ -80,14 +80,14 @@ def test_numbered_and_long_names_stay_apart_as_frames(tmp_path):
 
 
 def test_still_parts_do_not_wobble_and_the_error_is_true(tmp_path):
-    turning = rigs.track(
+    rotating = rigs.track(
         Channel.ROTATION, [0, 1, 2], rigs.about_z(np.array([0, 120, 240])), target=1
     )
     nodes = [
         _parts.Node(name="still"),
         _parts.Node(name="arm", parent=0, translation=(0.3, 0.2, 0)),
     ]
-    document = rigs.opened(rigs.with_clip([turning], 2, nodes, loop=True))
+    document = rigs.opened(rigs.with_clip([rotating], 2, nodes, loop=True))
     said = " ".join(document.save(tmp_path / "a.md2"))
     converted = oldbones.load(tmp_path / "a.md2")
     frames = np.array([in_metres(converted, 0, frame / 10) for frame in range(20)])
@@ -97,12 +97,12 @@ def test_still_parts_do_not_wobble_and_the_error_is_true(tmp_path):
     assert worst == pytest.approx(32 * np.linalg.norm(frames - exact, axis=2).max(), abs=1e-3)
 
 
-def colours_at_centres(parts, picture=None):
+def colours_at_centres(parts, texture=None):
     model, found = parts.models[0], []
     for mesh in model.meshes:
         for face, start in enumerate(mesh.face_starts[:-1]):
             material = model.materials[mesh.face_materials[face] if len(mesh.face_materials) else 0]
-            image = picture or parts.images[material.images[0]]
+            image = texture or parts.images[material.images[0]]
             pixels = image.palette[image.pixels] if len(image.palette) else image.pixels
             u, v = mesh.uv_sets[0].uvs[start : start + 3].mean(0) % 1
             found.append(
@@ -147,11 +147,11 @@ def test_tga_is_read_as_pillow_reads_it(mode, options, tmp_path):
     from PIL import Image
 
     noise = np.random.default_rng(0).integers(0, 4, (9, 7, 4), np.uint8) * 80
-    picture = Image.fromarray(noise.repeat(3, 1))
-    picture = picture if mode == "RGBA" else picture.convert("RGB").convert(mode)
-    picture.save(tmp_path / "a.tga", **options)
+    texture = Image.fromarray(noise.repeat(3, 1))
+    texture = texture if mode == "RGBA" else texture.convert("RGB").convert(mode)
+    texture.save(tmp_path / "a.tga", **options)
     image = _core.read_tga((tmp_path / "a.tga").read_bytes(), "a")
-    assert np.array_equal(image.pixels, np.ravel(picture.convert("RGBA")))
+    assert np.array_equal(image.pixels, np.ravel(texture.convert("RGBA")))
 
 
 def test_a_cut_tga_is_an_error():

@@ -96,7 +96,7 @@ CASES = [
     ("count.pod", lambda: b'{userdata("f64",99999,99999,"0")}', "as many elements as"),
     ("count.gfx", lambda: x.pxu(46_000, 3)[:99], "can't hold a userdata of 46000 x 46000"),
     ("lz4 count.pod", lambda: b"lz4\0" + struct.pack("<2I", 1, HUGE) + b"\0", "can't hold"),
-    ("count.pcx", lambda: x.pcx(65535), "the picture is cut short"),
+    ("count.pcx", lambda: x.pcx(65535), "the image is cut short"),
     ("count.tga", lambda: x.tga(65535, 9), "it is damaged"),
     ("count.dds", lambda: patched(nwn.dds(bytes(8)), 0, 16384, 16384), CUT_SHORT),
     ("count.plt", lambda: struct.pack("<8s4I", b"PLT V1  ", 10, 0, 30000, 30000), CUT_SHORT),
@@ -107,7 +107,7 @@ CASES = [
         lambda: x.nwn_compiled([[i + 1] * 2 for i in range(60)] + [[]]),
         "go round in a circle",
     ),
-    ("text loop.mdl", lambda: x.nwn_text([-1, 2, 1]), "^loaded: .*is missing or hangs on it"),
+    ("text loop.mdl", lambda: x.nwn_text([-1, 2, 1]), "^loaded: .*is missing or is its descendant"),
     ("loop.csf", lambda: x.csf([1, 0]), "is its own ancestor"),
     ("loop.cfg", lambda: b"skeleton=loop.cfg", "expected a Cal3D skeleton"),
     ("shared keys.mdl", lambda: x.nwn_compiled([[]], 9999), TOO_MUCH_FOR_ITS_SIZE),
@@ -178,13 +178,13 @@ def test_a_huge_file_is_refused_unread(name, capped, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a process's memory")
 def test_a_machine_with_less_memory_gets_an_error(capped, tmp_path):
-    picture = tmp_path / "m.tga"
+    image = tmp_path / "m.tga"
     for size in (2**30, 2**29 + 18):  # Python runs out, and then the core
-        with picture.open("wb") as file:
+        with image.open("wb") as file:
             file.write(struct.pack("<2xB9x2H2B", 2, 2**14, 2**13, 32, 8))
             file.truncate(size)
-        assert capped(picture)[1] == f"{picture}: out of memory"
-    picture.unlink()
+        assert capped(image)[1] == f"{image}: out of memory"
+    image.unlink()
 
 
 @pytest.mark.parametrize(

@@ -264,7 +264,7 @@ def test_new_textures_of_both_sides_stay_on_their_own_faces(sample, tmp_path):
         ("wad", remove_static, grow_static, '"FURNITURE0"'),
         ("wad", move_vertex, lambda parts: move_vertex(parts, 0.9), "the mesh "),
         ("cal3d", SLOW_SECOND, remove_last_clip, 'the clip "dip" of "banner"'),
-        ("mdl", paint_row(0), lambda parts: parts.images[0].pixels.fill(3), "the picture "),
+        ("mdl", paint_row(0), lambda parts: parts.images[0].pixels.fill(3), "the image "),
     ],
 )
 def test_other_kinds_of_conflict(game, ours, theirs, part, tmp_path):
@@ -334,11 +334,11 @@ def test_a_file_that_cannot_be_merged_with_is_replaced_only_when_asked(data, tmp
     assert work.path.read_bytes() == KNIGHT_MD2.read_bytes()
 
 
-def test_a_picture_that_was_retouched_since_our_last_save_stays(tmp_path):
+def test_a_texture_that_was_retouched_since_our_last_save_stays(tmp_path):
     work = Work(BANNER, tmp_path)
     work.save(paint((255, 0, 0)))
     work.change(paint((0, 255, 0)))
     with keeping(work.path.parent):
         work.save(paint((255, 0, 0)))
-        with pytest.raises(ConflictError, match=r"the picture banner\.tga"):
+        with pytest.raises(ConflictError, match=r"the texture banner\.tga"):
             work.save(paint((0, 0, 255)))

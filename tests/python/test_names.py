@@ -178,7 +178,7 @@ def test_a_material_cannot_have_other_files_copied(tmp_path):
     document = oldbones.load(copy_of_banner(tmp_path / "source"))
     parts, path = renamed(document, "texture", "private/diary"), tmp_path / BANNER.name
     warnings = _saving.save(_core.to_handle(parts), None, "cal3d", path, None, document._source)
-    assert '"private/diary" is no picture, so it is not copied' in warnings
+    assert '"private/diary" is no image, so it is not copied' in warnings
     assert "diary" not in files_in(tmp_path)
 
 
@@ -189,7 +189,7 @@ def test_a_name_that_windows_takes_for_a_device_is_refused_there(tmp_path, monke
         _saving.save(_core.to_handle(parts), None, "cal3d", tmp_path / "a.cfg")
 
 
-def test_two_pictures_of_one_file_name_are_both_written(tmp_path):
+def test_two_textures_of_one_file_name_are_both_written(tmp_path):
     parts = _core.to_parts(small("nwn-ascii", tmp_path)._base)
     for index, material in enumerate(parts.models[0].materials[:2]):
         parts.images.append(_parts.Image(name="", width=1, height=1, pixels=np.full(4, index)))

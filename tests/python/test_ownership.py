@@ -16,45 +16,45 @@ from support.folders import (
     edited,
     keeping,
     paint,
-    picture_files,
     shown,
+    texture_files,
     tree,
 )
-from support.judges import pictures
+from support.judges import textures
 from support.specimens import specimen
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)
-PICTURED = {"md2": KNIGHT_MD2, "nwn": nwn.KNIGHT, "cal3d": BANNER}
-with_pictures = pytest.mark.parametrize("sample", PICTURED.values(), ids=PICTURED)
+TEXTURED = {"md2": KNIGHT_MD2, "nwn": nwn.KNIGHT, "cal3d": BANNER}
+with_textures = pytest.mark.parametrize("sample", TEXTURED.values(), ids=TEXTURED)
 
 
 def colour_of(path):
-    (picture,) = picture_files(path)
-    return tuple(pictures.beside(path, picture.name)[0, 0])
+    (image,) = texture_files(path)
+    return tuple(textures.beside(path, image.name)[0, 0])
 
 
 def alone(sample, folder):
     """Copies a sample with the files that it uses, and no other model."""
     folder.mkdir(parents=True, exist_ok=True)
     oldbones.load(sample).save(folder / sample.name)
-    for picture in picture_files(sample):
-        shutil.copy(picture, folder)
+    for image in texture_files(sample):
+        shutil.copy(image, folder)
     return folder / sample.name
 
 
-@with_pictures
-def test_a_painted_variant_gets_a_picture_of_its_own_and_keeps_to_it(sample, tmp_path):
+@with_textures
+def test_a_painted_variant_gets_a_texture_of_its_own_and_keeps_to_it(sample, tmp_path):
     original = alone(sample, tmp_path)
     variant = original.with_stem("red")
     with keeping(tmp_path):
         written, _ = edited(original, paint(RED), variant).write()
     assert colour_of(variant) == RED
-    assert picture_files(variant)[0].stem == f"red_{sample.stem}"
-    assert picture_files(variant)[0] in written
+    assert texture_files(variant)[0].stem == f"red_{sample.stem}"
+    assert texture_files(variant)[0] in written
     before = tree(tmp_path)
     edited(original, paint(BLUE), variant).write()
     assert colour_of(variant) == BLUE
-    assert differences(before, tree(tmp_path)) == {picture_files(variant)[0].name}
+    assert differences(before, tree(tmp_path)) == {texture_files(variant)[0].name}
 
 
 @pytest.mark.parametrize("sample", [KNIGHT_MD2, BANNER])
@@ -68,8 +68,8 @@ def test_a_variant_that_is_painted_and_unpainted_by_turns_piles_up_nothing(sampl
     assert shown(variant)[2] == shown(original)[2]
 
 
-@with_pictures
-def test_a_models_own_picture_is_replaced_until_another_model_uses_it(sample, tmp_path):
+@with_textures
+def test_a_models_own_texture_is_replaced_until_another_model_uses_it(sample, tmp_path):
     path = alone(sample, tmp_path)
     names = set(tree(tmp_path))
     edited(path, paint(RED)).write()
@@ -151,7 +151,7 @@ def test_a_tga_is_not_written_where_the_game_would_show_a_dds_instead(tmp_path):
     assert colour_of(path) == RED
 
 
-def test_a_new_picture_does_not_come_before_one_that_another_model_shows(tmp_path):
+def test_a_new_texture_does_not_come_before_one_that_another_model_shows(tmp_path):
     first = alone(KNIGHT_MD2, tmp_path)
     (tmp_path / "knight.pcx").unlink()
     shutil.copy(nwn.KNIGHT.with_suffix(".tga"), tmp_path)
@@ -160,8 +160,8 @@ def test_a_new_picture_does_not_come_before_one_that_another_model_shows(tmp_pat
     assert (shown(first), colour_of(tmp_path / "second.md2")) == (before, RED)
 
 
-@with_pictures
-def test_a_model_does_not_take_the_namesake_of_its_picture_in_another_folder(sample, tmp_path):
+@with_textures
+def test_a_model_does_not_take_the_namesake_of_its_texture_in_another_folder(sample, tmp_path):
     other = alone(sample, tmp_path)
     edited(other, paint(RED)).write()
     with keeping(tmp_path):
@@ -175,7 +175,7 @@ def test_an_nwn_texture_is_otherwise_not_copied(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "format"), [("a.mdl", "nwn-ascii"), ("a.cfg", None)])
-def test_a_conversion_leaves_its_inputs_picture(name, format, tmp_path):
+def test_a_conversion_leaves_its_inputs_texture(name, format, tmp_path):
     source = tmp_path / "a.md2"
     source.write_bytes(quake.md2(skins=[b"a.tga"]))
     header = bytes([0, 0, 2, *bytes(9), 3, 0, 3, 0, 24, 0])
@@ -285,12 +285,12 @@ def test_a_skin_that_no_model_names_is_known_by_its_header(tmp_path):
     for colour in (RED, BLUE):
         edited(original, unlisted(colour), variant).write()
     assert set(tree(tmp_path)) == {"knight.md2", "knight.pcx", "red.md2", "red_knight.pcx"}
-    assert tuple(pictures.beside(variant, "red_knight.pcx")[0, 0]) == BLUE
+    assert tuple(textures.beside(variant, "red_knight.pcx")[0, 0]) == BLUE
     likeliest = (_textures.in_folder(Resolver(tmp_path), name)[0].name for name in ("red", "other"))
     assert list(likeliest) == ["red_knight.pcx", "knight.pcx"]
 
 
-def test_threads_that_save_into_one_folder_keep_their_pictures(tmp_path):
+def test_threads_that_save_into_one_folder_keep_their_textures(tmp_path):
     def save(number):
         edited(KNIGHT_MD2, paint((8 * number, 0, 0)), tmp_path / f"m{number}.md2").write()
 
@@ -340,5 +340,5 @@ def test_the_copy_of_a_cal3d_map_that_is_renamed_is_the_one_named(tmp_path):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/shine.png").write_text("another's")
     oldbones.load(source).save(tmp_path / "out/a.cfg")
-    found = {path.name: path.read_bytes() for path in picture_files(tmp_path / "out/a.cfg")}
+    found = {path.name: path.read_bytes() for path in texture_files(tmp_path / "out/a.cfg")}
     assert found["a_shine.png"] == b"ours" and found.keys() == {"a_shine.png", "banner.tga"}

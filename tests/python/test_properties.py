@@ -173,7 +173,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         assert np.abs(np.subtract(found.translation, node.translation)).max() <= distance + 1e-5
         assert rigs.degrees_between(found.rotation, node.rotation) <= 1e-3
     for mesh, found in zip(model.meshes, back.meshes, strict=True):
-        # A wad's faces without a picture have no UVs to keep.
+        # A wad's faces without a texture have no UVs to keep.
         wanted, got = (
             faces_of(
                 each,
@@ -306,7 +306,7 @@ TEXT_BLOCK = (
 
 
 def respelled(data):
-    """Numbers as we would not write them, so that it shows where they are written anew."""
+    """Numbers as we would not write them, so that it shows where they are written again."""
     return data if b"\0" in data else re.sub(rb"(?<=[ >])(-?\d+\.\d+)(?=[\s<])", rb"\g<1>0", data)
 
 

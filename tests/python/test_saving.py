@@ -31,7 +31,7 @@ class Overwriting:
 
     def __init__(self, format, folder):
         self.format = format
-        # A Quake MDL holds its pictures, which these writers then put beside the model.
+        # A Quake MDL holds its textures, which these writers then put beside the model.
         converts = format in ("md2", "nwn-binary") or format.startswith("cal3d")
         self.source = specimen("quake-mdl" if converts else format, folder / "source")
         if converts:

@@ -11,8 +11,8 @@ from support import nwn
 
 
 def pixels(name, data):
-    picture = _textures.decode(Path(name), data)
-    return picture.pixels.reshape(picture.height, picture.width, 4)
+    image = _textures.decode(Path(name), data)
+    return image.pixels.reshape(image.height, image.width, 4)
 
 
 @pytest.mark.parametrize(

@@ -38,25 +38,25 @@ def copy_sample(sample, folder):
     return folder / sample.name
 
 
-def picture_files(path):
-    """Returns the file that is found for each picture that a model names."""
+def texture_files(path):
+    """Returns the file that is found for each bitmap that a model names."""
     document, resolver = oldbones.load(path), Resolver(path.parent)
     names = dict.fromkeys(filter(None, _core.texture_names(document._base, document.format)))
     return [_textures.find(resolver, name) for name in names]
 
 
-def pixels_of(picture):
+def pixels_of(bitmap):
     """Returns the RGB of a TGA or PCX. Blender's Python may have no Pillow."""
-    image = _textures.decode(picture)
+    image = _textures.decode(bitmap)
     pixels = image.palette[image.pixels] if len(image.palette) else image.pixels
     return pixels.reshape(image.height, image.width, 4)[..., :3]
 
 
 def shown(path):
-    """Returns all that a model's files hold, with the bytes of the pictures that it finds."""
+    """Returns all that a model's files hold, with the bytes of the textures that it finds."""
     document = oldbones.load(path)
-    pictures = [each and each.read_bytes() for each in picture_files(path)]
-    return values_of(document), document._source.companions, pictures
+    textures = [each and each.read_bytes() for each in texture_files(path)]
+    return values_of(document), document._source.companions, textures
 
 
 def edited(path, edit, target=None, format=None):
@@ -71,7 +71,7 @@ def edited(path, edit, target=None, format=None):
 
 
 def paint(colour):
-    """Returns an edit that gives every textured material one new picture of that colour."""
+    """Returns an edit that gives every textured material one new bitmap of that colour."""
 
     def edit(parts):
         pixels = np.full((8, 8, 4), (*colour, 255), np.uint8)

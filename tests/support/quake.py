@@ -215,7 +215,7 @@ def parse(path):
     return parse_md2(data) if data.startswith(b"IDP2") else parse_mdl(data)
 
 
-def turned_alike(triangles):
+def rotated_alike(triangles):
     """Triangles in a form that is equal if only their order and their first corners differ."""
     rows = [[tuple(np.round(corner, 4).tolist()) for corner in triangle] for triangle in triangles]
     return sorted(min(row[i:] + row[:i] for i in range(3)) for row in rows)

@@ -64,7 +64,7 @@ def quake_models(draw, format):
 
 
 @st.composite
-def trees(draw, reach, turned):
+def trees(draw, reach, rotated):
     """In preorder, which all formats keep."""
     nodes, line = [], []
     for index in range(draw(st.integers(1, 4))):
@@ -72,7 +72,7 @@ def trees(draw, reach, turned):
         node = _parts.Node(name=f"n{index}" if index else "m", parent=line[-1] if line else -1)
         if index:
             node.translation = tuple(draw(numbers(3, reach)))
-        if turned:
+        if rotated:
             node.rotation = tuple(draw(rotations(1))[0])
         nodes.append(node)
         line.append(index)
@@ -118,7 +118,7 @@ def skins(draw, nodes, vertex_count):
 def jointed_models(draw, format):
     game = "tomb" if format in ("trle-wad", "wad2", "tr-anim", "trw") else format.partition("-")[0]
     reach, channels = 1024 if game == "tomb" else 8, [Channel.TRANSLATION, Channel.ROTATION]
-    nodes = draw(trees(reach, turned=game != "tomb"))
+    nodes = draw(trees(reach, rotated=game != "tomb"))
     step = draw(st.sampled_from([4, 6, 12])) if game == "tomb" else None
     channels += [Channel.SCALE] * (game == "nwn")
     count = 1 if format in ("tr-anim", "trw") else draw(st.integers(1, 2))

@@ -90,7 +90,7 @@ class Wad:
 def require_same_poses(before_path, after_path, order=None, slack=0.0):
     """Every link, window and command shows the pose that it did. `order` maps old to new numbers.
 
-    With slack, a pose may be off by that share of the motion from one frame to the next.
+    With slack, a pose may be off by that fraction of the motion from one frame to the next.
     """
     before, after = Wad(before_path), Wad(after_path)
     documents = oldbones.load(before_path), oldbones.load(after_path)

@@ -75,7 +75,7 @@ def half_a_step(frames):
     return np.ptp(frames.reshape(-1, 3), axis=0) / 254 / 2 + 1e-3
 
 
-def outward_share(positions, normals):
+def outward_fraction(positions, normals):
     """How many corners, from 0 to 1, have a normal on the front side of their triangle."""
     fronts = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])
     has_area = fronts.any(-1)

@@ -106,5 +106,5 @@ def posed_corners(parts, clip, times):
 def carried(points, source, target):
     """From one game's space to another's."""
     (unit, facing), (new_unit, new_facing) = SPACES[source], SPACES[target]
-    turned = (points[..., 0] + 1j * points[..., 1]) * np.exp(1j * np.radians(new_facing - facing))
-    return np.stack([turned.real, turned.imag, points[..., 2]], -1) * unit / new_unit
+    rotated = (points[..., 0] + 1j * points[..., 1]) * np.exp(1j * np.radians(new_facing - facing))
+    return np.stack([rotated.real, rotated.imag, points[..., 2]], -1) * unit / new_unit

@@ -19,11 +19,11 @@ def moved(by, points):
     return points @ by[:3, :3].T + by[:3, 3]
 
 
-def _slerp(a, b, share):
+def _slerp(a, b, factor):
     b = -b if a @ b < 0 else b
     angle = np.arccos(min(a @ b / np.linalg.norm(a) / np.linalg.norm(b), 1))
     # sinc keeps the weights apart from zero where the two are alike.
-    weights = [each * np.sinc(each * angle / np.pi) for each in (1 - share, share)]
+    weights = [each * np.sinc(each * angle / np.pi) for each in (1 - factor, factor)]
     return weights[0] * a + weights[1] * b
 
 
@@ -33,13 +33,13 @@ def _value(node, channel, keys, seconds):
     if keys is None:
         return rest
     times, values = keys[0], keys[1][:, : np.size(rest)]
-    before, share = divmod(np.interp(seconds, times, range(len(times))), 1)
+    before, factor = divmod(np.interp(seconds, times, range(len(times))), 1)
     a, b = values[int(before)], values[min(int(before) + 1, len(times) - 1)]
-    return _slerp(a, b, share) if channel == "rotation" else a + share * (b - a)
+    return _slerp(a, b, factor) if channel == "rotation" else a + factor * (b - a)
 
 
 def pose(reading, tracks, seconds):
-    """Each mesh hangs on the node of its name. A skin is not placed."""
+    """Each mesh is parented to the node of its name. A skin is not placed."""
     nodes = {}
     for name, node in reading.nodes.items():
         channels = ("translation", "rotation", "scale")

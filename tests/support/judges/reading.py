@@ -25,7 +25,7 @@ class Node:
 @dataclass(kw_only=True)
 class Material:
     texture: str = ""
-    #: Of a picture within the model's file: RGBA bytes, top row first.
+    #: Of a texture within the model's file: RGBA bytes, top row first.
     pixels: np.ndarray | None = None
     #: By "ambient", "diffuse" and "specular": RGB from 0 to 1.
     colours: dict = field(default_factory=dict)

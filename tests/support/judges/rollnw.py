@@ -91,5 +91,5 @@ def read(path):
     )
     seen.rest = posing.pose(seen, {}, 0)
     for clip in seen.clips.values():
-        clip.poses = [posing.pose(seen, clip.tracks, share * clip.seconds) for share in MOMENTS]
+        clip.poses = [posing.pose(seen, clip.tracks, factor * clip.seconds) for factor in MOMENTS]
     return seen

@@ -40,7 +40,7 @@ def saved(document, folder, **options):
 
 
 @pytest.mark.parametrize("name", QUIRKS)
-def test_quirks_keep_their_bytes_and_survive_encoding_anew(name, load_bytes, tmp_path):
+def test_quirks_keep_their_bytes_and_survive_encoding_afresh(name, load_bytes, tmp_path):
     document = load_bytes(QUIRKS[name])
     assert saved(document, tmp_path).read_bytes() == QUIRKS[name]
     fresh = oldbones.load(saved(document, tmp_path, fresh=True))
@@ -115,7 +115,7 @@ def test_a_player_takes_the_fixed_table(load_bytes):
 def test_new_commands_are_strips_that_agree_with_the_triangles(tmp_path):
     file = quake.parse(saved(oldbones.load(KNIGHT_MD2), tmp_path, fresh=True))
     listed = np.dstack([(file.texels + 0.5) / file.skin_size, file.triangles])
-    assert quake.turned_alike(file.drawn) == quake.turned_alike(listed)
+    assert quake.rotated_alike(file.drawn) == quake.rotated_alike(listed)
     assert len(file.commands) < 0.6 * 40 * len(file.triangles)
 
 
@@ -138,8 +138,8 @@ def test_conversion_keeps_shape_uvs_and_skin(source, target, tmp_path):
     if target == "k.mdl":
         assert (after.skins[0] == quake.parse(KNIGHT_MDL).skins[0]).mean() > 0.9
     else:
-        picture = _textures.decode(tmp_path / after.skins[0].decode())
-        np.testing.assert_array_equal(picture.pixels, before.skins[0].ravel())
+        image = _textures.decode(tmp_path / after.skins[0].decode())
+        np.testing.assert_array_equal(image.pixels, before.skins[0].ravel())
 
 
 def test_conversion_says_what_is_lost(load_bytes, tmp_path):

@@ -79,7 +79,7 @@ def test_what_we_compile_agrees_with_the_real_compiled_file(name, tmp_path):
         "humanoid/c_satyrarcher.mdl",
     ],
 )
-def test_compiling_anew_gives_the_real_part_numbers_and_binds(name, tmp_path):
+def test_compiling_afresh_gives_the_real_part_numbers_and_binds(name, tmp_path):
     oldbones.load(FOLDER / name).save(tmp_path / "a.mdl", fresh=True)
     ours, real = (Compiled(path.read_bytes()) for path in (tmp_path / "a.mdl", FOLDER / name))
     for key, node in ours.nodes.items():

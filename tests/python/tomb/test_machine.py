@@ -65,7 +65,7 @@ def test_a_run_waits_for_its_window_and_travels(source):
     assert ticks[-1].position == (0, -6 * 24, 0)
 
 
-def test_commands_move_and_turn():
+def test_commands_move_and_rotate():
     def command(operation, time, *operands):
         attributes = {"command": (operation,), "operands": operands}
         return _parts.Event(name="command", time=time, attributes=attributes)

@@ -166,11 +166,11 @@ def test_any_model_is_fitted_to_a_player(source, keeps_base, tmp_path):
     save(parts, tmp_path / "plain.md2")
     plain = oldbones.load(tmp_path / "plain.md2").models[0]
     size = np.ptp(plain.pose().vertices)
-    for name, index, share in [("run", 1, 0.5), ("attack", 2, 0), ("wave", 3, 0), ("jump", 0, 0)]:
+    for name, index, factor in [("run", 1, 0.5), ("attack", 2, 0), ("wave", 3, 0), ("jump", 0, 0)]:
         clip = fitted.models[0].clips[name]
         np.testing.assert_allclose(
-            fitted.models[0].pose(clip, share * clip.seconds).vertices,
-            plain.pose(index, share * plain.clips[index].seconds).vertices,
+            fitted.models[0].pose(clip, factor * clip.seconds).vertices,
+            plain.pose(index, factor * plain.clips[index].seconds).vertices,
             atol=size / 100,
         )
 

@@ -7,9 +7,9 @@ import oldbones
 from oldbones._parts import Channel
 from support import corpus_files, judges
 from support.cal3d import BANNER
-from support.judges import handed, pictures, posing
+from support.judges import handed, posing, textures
 from support.judges.comparing import (
-    outward_share,
+    outward_fraction,
     require_close,
     require_same_rotations,
     require_same_triangles,
@@ -157,9 +157,9 @@ def change_a_material(model):
 
 def add_a_key(model):
     dip = handed.named(model.clips, "dip")
-    turning = next(track for track in dip.tracks if track.channel == Channel.ROTATION)
-    turning.times = np.array([0, 0.2, 0.5])
-    turning.values = np.array([[0, 0, 0, 1], [0.6, 0, 0, -0.8], [0, 0.8, 0, 0.6]])
+    rotating = next(track for track in dip.tracks if track.channel == Channel.ROTATION)
+    rotating.times = np.array([0, 0.2, 0.5])
+    rotating.values = np.array([[0, 0, 0, 1], [0.6, 0, 0, -0.8], [0, 0.8, 0, 0.6]])
 
 
 @both_encodings
@@ -200,8 +200,8 @@ def converted(game, format, folder):
     parts = handed.save(source, path, format, model=0)
     seen = judges.read("libcal3d", path)
     (texture,) = {mesh.material.texture for mesh in seen.meshes}
-    require_close(pictures.beside(path, texture), pictures.of_source(source, parts), 0, "picture")
-    assert outward_share(seen.corners(), seen.corners("normals")) > 0.95
+    require_close(textures.beside(path, texture), textures.of_source(source, parts), 0, "texture")
+    assert outward_fraction(seen.corners(), seen.corners("normals")) > 0.95
     tolerance = handed.TOMB_INSET if game == "tomb" else CLOSE
     return seen, parts, (seen.corners("uvs"), handed.uvs(*parts.models[0].meshes), tolerance)
 

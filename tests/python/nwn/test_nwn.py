@@ -49,7 +49,7 @@ def test_values_follow_the_format():
     model = document.models[0]
     assert not document.warnings
     np.testing.assert_allclose(model.pose().nodes["hand"][:3, 3], [0, 1, 2], atol=1e-5)
-    # Half way along its bezier, and turned by 0.75 about the arm's Y.
+    # Half way along its bezier, and rotated by 0.75 about the arm's Y.
     np.testing.assert_allclose(
         np.linalg.inv(model.pose("on", 0.5).nodes["arm"])
         @ model.pose("on", 0.5).nodes["hand"][:, 3],
@@ -130,7 +130,7 @@ def test_text_as_people_write_it_reads_alike_and_keeps_its_bytes(name, load_byte
         ("radius 5", "radius 1.#QNAN", 'expected a finite number, not "1.#QNAN"'),
         ("radius 5", "radius 1e99", "expected a finite number"),
         ("parent hand\n  displ", "parent nowhere\n  displ", 'parent "nowhere"'),
-        ("arm\n  parent altar", "arm\n  parent hand", "hangs on it"),
+        ("arm\n  parent altar", "arm\n  parent hand", "is its descendant"),
         ("0 2 3 2 0 2 3 4", "0 2 9 2 0 2 3 4", "names a vertex that does not exist"),
         ("arm 1.0", "leg 1.0", '"leg", which is no node'),
         ("arm 1.0", "arm .3 hand .3 altar .2 pool .1 lamp .1", "5 weights"),
@@ -268,10 +268,10 @@ def test_an_edit_of_a_compiled_model_leaves_the_rest(tmp_path):
     assert len(after) == len(before)
     assert 0 < sum(a != b for a, b in zip(after, before, strict=True)) <= 8
     compiled.models[0].clips["wave"].resample(fps=10)
-    laid_out_anew = converted(compiled, tmp_path / "c", None)
-    np.testing.assert_allclose(motion(laid_out_anew), motion(compiled), atol=1e-6)
-    assert settings(laid_out_anew) == settings(compiled)
-    assert laid_out_anew.summary() == compiled.summary()
+    laid_out_again = converted(compiled, tmp_path / "c", None)
+    np.testing.assert_allclose(motion(laid_out_again), motion(compiled), atol=1e-6)
+    assert settings(laid_out_again) == settings(compiled)
+    assert laid_out_again.summary() == compiled.summary()
 
 
 def test_an_edit_of_text_changes_only_its_own_lines(tmp_path):

@@ -6,9 +6,9 @@ import pytest
 import oldbones
 from oldbones import _parts
 from support import corpus_files, judges
-from support.judges import handed, pictures, posing
+from support.judges import handed, posing, textures
 from support.judges.comparing import (
-    outward_share,
+    outward_fraction,
     require_close,
     require_corners_among,
     require_same_rotations,
@@ -184,9 +184,9 @@ def change_settings(model):
 
 def change_keys_and_events(model):
     wave = handed.named(model.clips, "wave")
-    turning = next(each for each in wave.tracks if each.channel == _parts.Channel.ROTATION)
-    turning.times = np.array([0, 0.5, 2])
-    turning.values = np.array([[0, 0, 0, 1], [0.6, 0, 0, -0.8], [0, 0.8, 0, 0.6]])
+    rotating = next(each for each in wave.tracks if each.channel == _parts.Channel.ROTATION)
+    rotating.times = np.array([0, 0.5, 2])
+    rotating.values = np.array([[0, 0, 0, 1], [0.6, 0, 0, -0.8], [0, 0.8, 0, 0.6]])
     wave.events.append(_parts.Event(name="cast", time=1.25))
 
 
@@ -232,7 +232,7 @@ def test_a_retimed_clip(format, tmp_path):
 
 
 def converted(game, format, folder):
-    """Also compares the clips' names and lengths and the picture, which a conversion keeps."""
+    """Also compares the clips' names and lengths and the texture, which a conversion keeps."""
     path, source = folder / "new.mdl", handed.FOREIGN[game]
     parts = handed.save(source, path, format, model=0)
     seen, model = judges.read("rollnw", path), parts.models[0]
@@ -240,7 +240,7 @@ def converted(game, format, folder):
     lengths = [[clip.seconds for clip in clips] for clips in (seen.clips.values(), model.clips)]
     require_close(*lengths, CLOSE, "lengths")
     (texture,) = {mesh.material.texture for mesh in seen.meshes}
-    require_close(pictures.beside(path, texture), pictures.of_source(source, parts), 0, "picture")
+    require_close(textures.beside(path, texture), textures.of_source(source, parts), 0, "texture")
     return seen, parts
 
 
@@ -253,7 +253,7 @@ def test_rigid_parts_from_tomb_raider(format, tmp_path):
         positions = posed, handed.carried(wanted, "tomb", "nwn"), 1e-4
         uvs = seen.corners("uvs"), handed.uvs(*parts.models[0].meshes), handed.TOMB_INSET
         require_same_surface(format, f"clip {index}", positions, uvs=uvs)
-    assert outward_share(seen.corners(), seen.corners("normals")) > 0.95
+    assert outward_fraction(seen.corners(), seen.corners("normals")) > 0.95
 
 
 def test_vertex_frames_from_quake(tmp_path):

@@ -30,7 +30,7 @@ def tracks_of(document):
     return model_of(document).clips[0].tracks
 
 
-def test_a_character_keeps_its_bytes_and_brings_its_picture(tmp_path):
+def test_a_character_keeps_its_bytes_and_brings_its_texture(tmp_path):
     assert oldbones.load(BANNER).save(tmp_path / "banner.cfg") == []
     assert not changed(tmp_path)
 
@@ -87,10 +87,10 @@ def test_packed_keys_with_a_short_translation(load_bytes):
     translation = (511 | 1 << 9 | 511 << 20).to_bytes(4, "little")
     rotation = (3 | 1447 << 27 | 15 << 38).to_bytes(6, "little")
     head = b"CAF\0" + struct.pack("<ifiHH", 913, 0.5, 1, 0x8000, 1)
-    moves, turns = tracks_of(load_bytes(head + translation + rotation))
+    moves, rotations = tracks_of(load_bytes(head + translation + rotation))
     assert moves.values.ravel() == pytest.approx((-128, 0, 128))
-    assert turns.values.ravel() == pytest.approx((0, 0, -HALF, HALF), abs=1e-3)
-    assert turns.times == pytest.approx([0.5])
+    assert rotations.values.ravel() == pytest.approx((0, 0, -HALF, HALF), abs=1e-3)
+    assert rotations.times == pytest.approx([0.5])
 
 
 def test_quantised_keys_are_read_and_edited(load_bytes, tmp_path):
@@ -98,13 +98,13 @@ def test_quantised_keys_are_read_and_edited(load_bytes, tmp_path):
     keys = struct.pack("<HI3hHI3h", 0, 0, 0, 1, 1, 65535, 2 | 4 << 11 | 6 << 22, 32767, 1, 1)
     document = load_bytes(head + keys, "a.caf")
     document.models[0].clips[0].reverse()
-    moves, turns = tracks_of(saved(document, tmp_path, "b.caf"))
+    moves, rotations = tracks_of(saved(document, tmp_path, "b.caf"))
     assert len((tmp_path / "b.caf").read_bytes()) == len(head + keys)
     assert moves.values.ravel() == pytest.approx((2, 3, 4, 1, 1, 1), abs=1e-3)
-    assert abs(turns.values.ravel()[:4]) == pytest.approx((HALF, 0, 0, HALF), abs=1e-3)
+    assert abs(rotations.values.ravel()[:4]) == pytest.approx((HALF, 0, 0, HALF), abs=1e-3)
 
 
-def test_backwards_faces_are_turned_and_saved_as_they_were(tmp_path):
+def test_backwards_faces_are_rotated_and_saved_as_they_were(tmp_path):
     path = copy_of_banner(tmp_path / "in")
     data = (path.parent / "cloth.cmf").read_bytes()
     faces = np.frombuffer(data[-144:], "<i4").reshape(-1, 3)

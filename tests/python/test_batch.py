@@ -109,7 +109,7 @@ def test_a_batch_names_its_files_alike_for_any_number_of_jobs(namesakes, tmp_pat
         assert shown(tmp_path / "out1" / path.name)[2] == shown(path)[2]
 
 
-def test_a_batch_that_is_run_again_updates_each_models_own_picture(namesakes, tmp_path):
+def test_a_batch_that_is_run_again_updates_each_models_own_texture(namesakes, tmp_path):
     run("convert", *namesakes, tmp_path / "out")
     names = set(tree(tmp_path / "out"))
     for path in namesakes:

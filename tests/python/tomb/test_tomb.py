@@ -134,8 +134,8 @@ def test_an_animation_with_no_keys_keeps_its_frames(tmp_path):
 @pytest.mark.parametrize("axis", range(3))
 def test_one_axis_angles_have_twelve_bits(axis, tmp_path):
     angles = np.array([1, 1025, 1500, 2047, 3333, 4095]) / 4096 * 360
-    turns = np.roll(rigs.about_z(angles)[:, :3], axis + 1, 1)
-    rotations = np.column_stack([turns, rigs.about_z(angles)[:, 3]])
+    axes = np.roll(rigs.about_z(angles)[:, :3], axis + 1, 1)
+    rotations = np.column_stack([axes, rigs.about_z(angles)[:, 3]])
     parts = rigs.with_clip([rigs.track(Channel.ROTATION, np.arange(6) / 30, rotations)], 5 / 30)
     save_parts(replace(parts, format="trle-wad"), tmp_path / "a.wad")
     read = parts_of(tmp_path / "a.wad").models[0].clips[0].tracks[1].values.reshape(-1, 4)
@@ -196,10 +196,10 @@ def test_baked_faces_show_what_they_did():
     assert (gaps > 60).mean() < 0.1
 
 
-@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("steps", range(4))
 @pytest.mark.parametrize("mirror", [1, -1])
 @pytest.mark.parametrize("corners", [3, 4])
-def test_a_rectangle_is_not_baked_however_it_lies(turns, mirror, corners, tmp_path):
+def test_a_rectangle_is_not_baked_however_it_lies(steps, mirror, corners, tmp_path):
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     pixels = np.random.default_rng(0).integers(0, 255, (16, 16, 4), np.uint8) | np.uint8(
         [0, 0, 0, 255]
@@ -210,7 +210,7 @@ def test_a_rectangle_is_not_baked_however_it_lies(turns, mirror, corners, tmp_pa
         face_starts=np.array([0, corners]),
         corners=np.arange(corners),
         uv_sets=[
-            _parts.UvSet(name="UVMap", uvs=np.roll(square[::mirror], turns, 0)[:corners] / 2 + 0.25)
+            _parts.UvSet(name="UVMap", uvs=np.roll(square[::mirror], steps, 0)[:corners] / 2 + 0.25)
         ],
     )
     model = _parts.Model(

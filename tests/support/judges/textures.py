@@ -1,4 +1,4 @@
-"""Pictures as RGB bytes with the top row first. Pillow decodes those that are files."""
+"""Textures as RGB bytes with the top row first. Pillow decodes those that are files."""
 
 from pathlib import PureWindowsPath
 
@@ -7,10 +7,10 @@ from PIL import Image
 
 
 def beside(model, name):
-    """The picture that a model's file names. Without an extension it is a TGA."""
+    """The bitmap that a model's file names. Without an extension it is a TGA."""
     name = PureWindowsPath(name)
-    with Image.open(model.with_name(name.name if name.suffix else f"{name.name}.tga")) as picture:
-        return np.array(picture.convert("RGB"))
+    with Image.open(model.with_name(name.name if name.suffix else f"{name.name}.tga")) as bitmap:
+        return np.array(bitmap.convert("RGB"))
 
 
 def of_source(path, parts):

@@ -5,10 +5,10 @@ import pytest
 
 import oldbones
 from support import KNIGHT_MD2, KNIGHT_MDL, corpus_files, judges, quake
-from support.judges import handed, pictures
+from support.judges import handed, textures
 from support.judges.comparing import (
     half_a_step,
-    outward_share,
+    outward_fraction,
     require_close,
     require_same_triangles,
 )
@@ -68,7 +68,7 @@ def test_a_fresh_md2_names_its_skin(judge, tmp_path):
 def test_a_fresh_mdl_has_its_skin(tmp_path):
     parts = handed.save(KNIGHT_MDL, tmp_path / "new.mdl", fresh=True)
     (mesh,) = judges.read("assimp", tmp_path / "new.mdl").meshes
-    require_close(mesh.material.pixels[..., :3], pictures.of_source(KNIGHT_MDL, parts), 0, "skin")
+    require_close(mesh.material.pixels[..., :3], textures.of_source(KNIGHT_MDL, parts), 0, "skin")
 
 
 @both_judges
@@ -148,25 +148,25 @@ def frame_times(clip):
 def test_converted_files(judge, format, game, tmp_path):
     path, source = tmp_path / f"new.{format[-3:]}", handed.FOREIGN[game]
     parts = handed.save(source, path, format, model=0)
-    model, picture = parts.models[0], pictures.of_source(source, parts)
+    model, image = parts.models[0], textures.of_source(source, parts)
     clips = [
         handed.posed_corners(parts, i, frame_times(clip)) for i, clip in enumerate(model.clips)
     ]
-    wanted, size = handed.carried(np.concatenate(clips, 2), game, "quake"), picture.shape[1::-1]
+    wanted, size = handed.carried(np.concatenate(clips, 2), game, "quake"), image.shape[1::-1]
     (mesh,) = judges.read(judge, path).meshes
     shown = 1 if judge == "assimp" else None
     require_same_triangles(
         positions=(frames_of(mesh), wanted[:, :, :shown], half_a_step(wanted)),
         texels=(texels(judge, path, mesh, size), handed.uvs(*model.meshes) * size, 0.501),
     )
-    assert outward_share(mesh.corners(), mesh.corners("normals")) > 0.95
+    assert outward_fraction(mesh.corners(), mesh.corners("normals")) > 0.95
     if format == "md2":
-        skin = pictures.beside(path, mesh.material.texture)
-        # A PCX has 256 colours, and some pictures have a few more.
-        require_close(skin, picture, 4, "skin")
+        skin = textures.beside(path, mesh.material.texture)
+        # A PCX has 256 colours, and some textures have a few more.
+        require_close(skin, image, 4, "skin")
     elif judge == "assimp":
         # Quake's palette has only something like each colour.
-        assert abs(mesh.material.pixels[..., :3].astype(int) - picture).mean() < 20
+        assert abs(mesh.material.pixels[..., :3].astype(int) - image).mean() < 20
 
 
 REAL = corpus_files(
