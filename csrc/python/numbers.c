@@ -42,7 +42,7 @@ static PyObject *sample(PyObject *module, PyObject *arguments) {
                           (ObInterpolation)interpolation},
                          doubles_of(&buffers[AT]),
                          buffers[SAMPLES].buf};
-    ObJob job = {.error = {OB_BAD_ARGUMENT, "the arrays' sizes do not agree"}};
+    ObJob job = {.error = {.kind = OB_BAD_ARGUMENT, .message = "the arrays' sizes do not agree"}};
     bool done = width >= 0 &&
                 sizes_agree(&sampling, (size_t)buffers[VALUES].len, (size_t)buffers[SAMPLES].len);
     if (done) {

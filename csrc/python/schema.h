@@ -31,9 +31,9 @@ typedef struct Schema Schema;
 typedef struct {
     const char *name; /* NULL ends a list of fields. */
     size_t offset;
-    FieldKind kind;
     size_t width;
     const Schema *schema;
+    FieldKind kind;
     bool is_optional; /* The argument may be left out, and is then all zeros. */
 } Field;
 
