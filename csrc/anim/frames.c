@@ -7,21 +7,21 @@
 
 /* Weights come from Blender, whose key times are rounded to a hundredth of a frame. */
 static const float weight_slack = 0.005F;
-static const double share_slack = 1e-6;
+static const double factor_slack = 1e-6;
 
 static bool moves(const ObTrack *track, int32_t mesh_index) {
     return ob_moves_vertices(track) && track->target == mesh_index;
 }
 
-static ObPlace frames_at(const ObTrack *track, double seconds) {
-    ObPlace keys = ob_locate(track->times, seconds);
-    ObPlace frames = {(size_t)track->values.at[keys.from], (size_t)track->values.at[keys.to],
-                      keys.share};
-    if (keys.share > 1 - share_slack) {
-        return (ObPlace){frames.to, frames.to, 0};
+static ObKeySpan frames_at(const ObTrack *track, double seconds) {
+    ObKeySpan keys = ob_locate(track->times, seconds);
+    ObKeySpan frames = {(size_t)track->values.at[keys.from], (size_t)track->values.at[keys.to],
+                        keys.factor};
+    if (keys.factor > 1 - factor_slack) {
+        return (ObKeySpan){frames.to, frames.to, 0};
     }
-    if (keys.share < share_slack || track->interpolation == OB_STEP) {
-        return (ObPlace){frames.from, frames.from, 0};
+    if (keys.factor < factor_slack || track->interpolation == OB_STEP) {
+        return (ObKeySpan){frames.from, frames.from, 0};
     }
     return frames;
 }
@@ -32,9 +32,9 @@ static float weight_at(const ObTrack *track, double seconds) {
     return weight;
 }
 
-static void add_difference(ObFloats from, ObFloats to, float share, float *positions) {
-    for (size_t i = 0; share != 0 && i < from.count; i++) {
-        positions[i] += (to.at[i] - from.at[i]) * share;
+static void add_difference(ObFloats from, ObFloats to, float factor, float *positions) {
+    for (size_t i = 0; factor != 0 && i < from.count; i++) {
+        positions[i] += (to.at[i] - from.at[i]) * factor;
     }
 }
 
@@ -45,10 +45,10 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     ob_copy_bytes(positions, mesh->positions.at, size);
     for (size_t i = 0; i < tracks.count; i++) {
         if (moves(&tracks.at[i], mesh_index) && tracks.at[i].channel == OB_FRAME) {
-            ObPlace place = frames_at(&tracks.at[i], seconds);
-            ob_copy_bytes(positions, frames[place.from].positions.at, size);
-            add_difference(frames[place.from].positions, frames[place.to].positions,
-                           (float)place.share, positions);
+            ObKeySpan between = frames_at(&tracks.at[i], seconds);
+            ob_copy_bytes(positions, frames[between.from].positions.at, size);
+            add_difference(frames[between.from].positions, frames[between.to].positions,
+                           (float)between.factor, positions);
         }
     }
     for (size_t i = 0; i < tracks.count; i++) {
@@ -60,7 +60,8 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     }
 }
 
-/* The same for UVs, by treating them as the positions of another mesh. */
+/* Blends a mesh's UVs as its shape is blended, by treating them as the positions of another
+ * mesh. */
 static ObFloats uvs_at(ObJob *job, const ObMesh *flat, int32_t mesh_index, ObTracks tracks,
                        double seconds) {
     ObFloats uvs;
@@ -69,7 +70,7 @@ static ObFloats uvs_at(ObJob *job, const ObMesh *flat, int32_t mesh_index, ObTra
     return uvs;
 }
 
-/* It has no positions if no frame moves the UVs. */
+/* Returns a mesh whose positions are another's UVs. It has none if no frame moves the UVs. */
 static ObMesh uvs_as_mesh(ObJob *job, const ObMesh *mesh) {
     ObMesh flat = {.frames = mesh->frames};
     OB_UNSHARE(job, flat.frames);
@@ -91,8 +92,8 @@ static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double sec
         int32_t frame = track->frame;
         float weight = 1;
         if (track->channel == OB_FRAME) {
-            ObPlace place = frames_at(track, seconds);
-            frame = place.from == place.to ? (int32_t)place.from : OB_NONE;
+            ObKeySpan between = frames_at(track, seconds);
+            frame = between.from == between.to ? (int32_t)between.from : OB_NONE;
         } else {
             weight = weight_at(track, seconds);
         }
@@ -120,7 +121,7 @@ ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, Ob
         blended[i] = shown == OB_NONE;
         blends += blended[i];
     }
-    /* One allocation, so that a result past the memory limit is refused before any work. */
+    /* This is one allocation, so that a result past the memory limit is refused before any work. */
     float *room = ob_alloc(job, blends, mesh->positions.count * sizeof(float));
     ObMesh flat = uvs_as_mesh(job, mesh);
     for (size_t i = 0; i < at.count; i++) {
@@ -179,7 +180,7 @@ static void renumber(ObJob *job, ObClip *clip, int32_t mesh_index, const int32_t
         } else if (moves(&track, mesh_index)) {
             track.frame = numbers[track.frame];
             if (track.frame == OB_NONE) {
-                continue; /* its weight was always zero */
+                continue; /* Its weight was always zero. */
             }
         }
         clip->tracks.at[kept++] = track;
@@ -187,7 +188,7 @@ static void renumber(ObJob *job, ObClip *clip, int32_t mesh_index, const int32_t
     clip->tracks.count = kept;
 }
 
-/* As many frames as before take the old names in order, which keeps the clip's place in a format
+/* As many frames as before take the old names in order, which keeps the clip's position in a format
  * that tells clips by frame names. */
 static void name_frames(ObJob *job, const ObClip *clip, ObFrames old, const bool *replaced,
                         size_t replaced_count, ObFrames frames) {

@@ -1,17 +1,17 @@
 #include <math.h>
 
-#include "anim/clock.h"
 #include "anim/edit.h"
+#include "anim/frame_time.h"
 #include "anim/frames.h"
 #include "anim/sample.h"
 
-/* The new keys: where each stands, and the moment of the old clip that it shows. */
+/* A grid is the new keys: where each stands, and the moment of the old clip that it shows. */
 typedef struct {
     ObDoubles times, sources;
     double seconds;
 } Grid;
 
-/* For a game that wraps: `count` keys, the last a frame before the end. */
+/* Returns `count` keys for a game that wraps, so the last stands a frame before the end. */
 static Grid open_grid(ObClipEdit edit, double count, double rate) {
     Grid grid = {.seconds = count / rate};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count));
@@ -26,7 +26,8 @@ static Grid open_grid(ObClipEdit edit, double count, double rate) {
     return grid;
 }
 
-/* For any other: a key on each of `count` frames, and one at the very end. */
+/* Returns a key on each of `count` frames and one at the very end, for a game that does not
+ * wrap. */
 static Grid closed_grid(ObClipEdit edit, double count, double rate) {
     Grid grid = {.seconds = edit.clip->seconds};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count + 1));
@@ -62,7 +63,7 @@ static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
     return track;
 }
 
-/* One OB_FRAME track in place of all that move the same mesh as `first`. */
+/* Returns one OB_FRAME track in place of all that move the same mesh as `first`. */
 static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack *first, Grid grid) {
     int32_t mesh = first->target;
     ObFrames frames =
@@ -72,7 +73,7 @@ static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack 
     return track;
 }
 
-static void lay_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
+static void sample_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
     ObClip *clip = edit.clip;
     ObTracks sources = {0};
     for (size_t i = 0; i < clip->tracks.count; i++) {
@@ -105,7 +106,7 @@ static void lay_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
 
 void ob_resample_to_rate(ObClipEdit edit, double fps) {
     ob_require_positive(edit.job, fps, "the frame rate");
-    lay_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
+    sample_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? fps : 0;
 }
 
@@ -115,17 +116,18 @@ void ob_resample_to_frames(ObClipEdit edit, double frames) {
         ob_fail(edit.job, OB_BAD_ARGUMENT, "the number of frames must be whole, not %g", frames);
     }
     if (edit.clip->seconds == 0) {
-        lay_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
+        sample_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
         return;
     }
     double rate = frames / edit.clip->seconds;
     Grid grid = edit.model->wraps ? open_grid(edit, frames, rate) : closed_grid(edit, frames, rate);
     grid.seconds = edit.clip->seconds;
-    lay_on_grid(edit, grid, edit.model->wraps);
+    sample_on_grid(edit, grid, edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
 }
 
-/* For a clip that keeps its own times: its start, and each time before its end that has a key. */
+/* Returns the grid of a clip that keeps its own times: its start, and each time before its end that
+ * has a key. */
 static Grid grid_of_keys(ObClipEdit edit) {
     const double slack = 1e-4;
     ObDoubles all = {0};
@@ -165,8 +167,8 @@ void ob_conform_frames(ObClipEdit edit) {
     const ObClip *clip = edit.clip;
     for (size_t i = 0; i < clip->tracks.count; i++) {
         if (!conforms(clip, &clip->tracks.at[i])) {
-            lay_on_grid(edit, clip->rate > 0 ? grid_at_rate(edit, clip->rate) : grid_of_keys(edit),
-                        true);
+            sample_on_grid(
+                edit, clip->rate > 0 ? grid_at_rate(edit, clip->rate) : grid_of_keys(edit), true);
             return;
         }
     }

@@ -7,9 +7,10 @@ enum { LONGEST = 64 };
 
 typedef struct {
     ObInts points;
-    ObMap edges;         /* two points -> a corner where that edge starts */
-    int32_t *next_alike; /* corner -> another that starts the same edge */
-    size_t *taken_by;    /* triangle -> the last trial that used it, or SIZE_MAX once it is drawn */
+    ObMap edges;         /* This maps two points to a corner where that edge starts. */
+    int32_t *next_alike; /* This maps a corner to another that starts the same edge. */
+    /* This maps a triangle to the last trial that used it, or to SIZE_MAX once it is drawn. */
+    size_t *taken_by;
     size_t trial;
 } Builder;
 
@@ -19,7 +20,7 @@ typedef struct {
     int32_t corners[LONGEST];
 } Trial;
 
-static int32_t turned(int32_t corner, int32_t steps) {
+static int32_t rotated(int32_t corner, int32_t steps) {
     return corner - corner % 3 + (corner + steps) % 3;
 }
 
@@ -28,7 +29,7 @@ static int32_t *edge_from(Builder *builder, int32_t start, int32_t end) {
                        (ObKey){{builder->points.at[start], builder->points.at[end]}});
 }
 
-/* The far corner of a free triangle that has the edge, or OB_NONE. */
+/* Returns the far corner of a free triangle that has the edge, or OB_NONE. */
 static int32_t take_neighbour(Builder *builder, int32_t start, int32_t end) {
     int32_t *first = edge_from(builder, start, end);
     while (*first != OB_NONE && builder->next_alike[*first] != OB_NONE &&
@@ -38,14 +39,14 @@ static int32_t take_neighbour(Builder *builder, int32_t start, int32_t end) {
     for (int32_t corner = *first; corner != OB_NONE; corner = builder->next_alike[corner]) {
         if (builder->taken_by[corner / 3] < builder->trial) {
             builder->taken_by[corner / 3] = builder->trial;
-            return turned(corner, 2);
+            return rotated(corner, 2);
         }
     }
     return OB_NONE;
 }
 
 static Trial try_from(Builder *builder, int32_t corner, bool fan) {
-    Trial trial = {fan, 3, {corner, turned(corner, 1), turned(corner, 2)}};
+    Trial trial = {fan, 3, {corner, rotated(corner, 1), rotated(corner, 2)}};
     builder->taken_by[corner / 3] = ++builder->trial;
     while (trial.count < LONGEST) {
         int32_t last = trial.corners[trial.count - 1];
@@ -64,7 +65,7 @@ ObStrips ob_build_strips(ObJob *job, ObInts points) {
     Builder builder = {points, ob_map_new(job, points.count), ob_scratch_indices(job, points.count),
                        ob_scratch(job, points.count / 3, sizeof(size_t)), 0};
     for (int32_t corner = (int32_t)points.count - 1; corner >= 0; corner--) {
-        int32_t *first = edge_from(&builder, corner, turned(corner, 1));
+        int32_t *first = edge_from(&builder, corner, rotated(corner, 1));
         builder.next_alike[corner] = *first;
         *first = corner;
     }

@@ -1,5 +1,5 @@
-/* The functions of _core that edit a clip, or convert it to and from F-curves. _core.pyi documents
- * them. */
+/* Defines the functions of _core that edit a clip, or convert it to and from F-curves. _core.pyi
+ * documents them. */
 #include "anim/edit.h"
 #include "python/functions.h"
 
@@ -17,7 +17,7 @@ static ObClipEdit begin(ObJob *job, Data *data) {
 
 static void finish(ObClipEdit edit) {
     for (size_t i = 0; i < edit.clip->tracks.count; i++) {
-        ob_check_track(edit.job, &edit.clip->tracks.at[i], edit.clip->name);
+        ob_validate_track(edit.job, &edit.clip->tracks.at[i], edit.clip->name);
     }
 }
 

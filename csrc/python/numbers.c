@@ -1,7 +1,7 @@
-/* The functions of _core that work on plain numbers and on the caller's own arrays. */
+/* Defines the functions of _core that work on plain numbers and on the caller's own arrays. */
 #include "python/module.h"
 
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "anim/sample.h"
 
 typedef struct {
@@ -42,7 +42,7 @@ static PyObject *sample(PyObject *module, PyObject *arguments) {
                           (ObInterpolation)interpolation},
                          doubles_of(&buffers[AT]),
                          buffers[SAMPLES].buf};
-    ObJob job = {.error = {OB_BAD_ARGUMENT, "the arrays' sizes do not agree"}};
+    ObJob job = {.error = {.kind = OB_BAD_ARGUMENT, .message = "the arrays' sizes do not agree"}};
     bool done = width >= 0 &&
                 sizes_agree(&sampling, (size_t)buffers[VALUES].len, (size_t)buffers[SAMPLES].len);
     if (done) {
@@ -69,7 +69,7 @@ static PyObject *convert_times(PyObject *module, PyObject *arguments) {
         times.at[i] = (to_frames ? ob_seconds_to_frames : ob_frames_to_seconds)(times.at[i], fps);
     }
     PyBuffer_Release(&buffer);
-    return Py_NewRef(Py_None); /* the Py_RETURN_NONE of later headers takes no reference */
+    return Py_NewRef(Py_None); /* The Py_RETURN_NONE of later headers takes no reference. */
 }
 
 PyMethodDef number_functions[] = {

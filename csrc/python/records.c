@@ -1,9 +1,10 @@
-/* The functions of _core that take and return documents and their parts. _core.pyi documents them.
- */
+/* Defines the functions of _core that take and return documents and their parts. _core.pyi
+ * documents them. */
 #include "python/functions.h"
 
-#include "anim/unpose.h"
+#include "anim/decompose.h"
 #include "base/text.h"
+#include "formats/attribute_tables.h"
 #include "formats/companions.h"
 #include "image/dds.h"
 #include "image/keywords.h"
@@ -47,6 +48,7 @@ static void do_texture_names(ObJob *job, Data *data) {
 
 static void do_write(ObJob *job, Data *data) {
     document_of(job, data);
+    ob_validate_options(job, data->request.options);
     data->request.document = data->document;
     ObFiles files = ob_write(job, data->format, &data->request, &data->written);
     ob_add_fixed_companion(job, &data->written, data->request.name,
@@ -54,7 +56,8 @@ static void do_write(ObJob *job, Data *data) {
 }
 
 static void do_to_handle(ObJob *job, Data *data) {
-    ob_check_document(job, &data->parts);
+    ob_validate_document(job, &data->parts);
+    ob_validate_attributes(job, &data->parts);
     data->result = &data->parts;
 }
 
@@ -80,7 +83,7 @@ static void do_tracks_of_poses(ObJob *job, Data *data) {
 }
 
 static void do_move_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     if (data->matrices.count != 16) {
         ob_fail(job, OB_BAD_ARGUMENT, "expected one matrix");
     }
@@ -88,12 +91,12 @@ static void do_move_mesh(ObJob *job, Data *data) {
 }
 
 static void do_split_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     data->mesh = ob_split_mesh(job, &data->mesh);
 }
 
 static void do_weld_mesh(ObJob *job, Data *data) {
-    ob_check_mesh(job, &data->mesh);
+    ob_validate_mesh(job, &data->mesh);
     data->mesh = ob_weld_mesh(job, &data->mesh);
 }
 

@@ -1,4 +1,4 @@
-/* What must hold for every format. */
+/* Tests what must hold for every format. */
 #include "anim/edit.h"
 #include "formats/checking.h"
 #include "support.h"
@@ -50,8 +50,8 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
 
 static ObAttributes first_of_each(void) {
     ObAttributes options = {0};
-    ob_add_int(job, &options, "models", 0);
-    ob_add_int(job, &options, "clips", 0);
+    ob_add_int(job, &options, OB_OPT_MODELS, 0);
+    ob_add_int(job, &options, OB_OPT_CLIPS, 0);
     return options;
 }
 
@@ -60,11 +60,11 @@ TEST(every_sample_converts_to_every_format) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
         /* A part of a Cal3D character is no whole model. */
         for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
-            /* Sprites are no meshes; tests/python/test_picotron.py has those refusals. */
+            /* Sprites are no meshes; tests/python/picotron has those refusals. */
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
                 continue;
             }
-            /* Tomb Raider has no vertex frames, and a lone animation needs a clip. */
+            /* Tomb Raider has no vertex frames, and a standalone animation needs a clip. */
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
             if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||

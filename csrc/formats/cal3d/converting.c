@@ -2,6 +2,7 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
 
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
@@ -9,11 +10,11 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        if (ob_find_attribute(mesh->attributes, "springs")) {
+        if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_SPRINGS)) {
             ob_warn(job, "the springs of \"%s\" are left out, so it only follows its bones",
                     mesh->name);
         }
-        if (ob_find_attribute(mesh->attributes, "lod_steps")) {
+        if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_LOD_STEPS)) {
             ob_warn(job, "the levels of detail of \"%s\" are left out", mesh->name);
         }
         if (ob_face_count(mesh) > 0) {
@@ -24,12 +25,12 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     OB_UNSHARE(job, left.materials);
     for (size_t i = 0; i < left.materials.count; i++) {
         ObMaterial *material = &left.materials.at[i];
-        if (ob_find_attribute(material->attributes, "map 1")) {
+        if (OB_FIND_ATTRIBUTE(material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, 1))) {
             ob_warn(job, "the material \"%s\" keeps only its first map", material->name);
         }
-        ObDoubles diffuse = ob_get_floats(material->attributes, "diffuse_colour");
+        ObDoubles diffuse = ob_get_floats(material->attributes, CAL_ATTR_DIFFUSE_COLOUR);
         material->attributes = (ObAttributes){0};
-        ob_add_floats(job, &material->attributes, "colour", diffuse.at, diffuse.count);
+        ob_add_floats(job, &material->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }
     return left;
 }
@@ -51,17 +52,17 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
                         const ObModel *model) {
     (void)request;
     (void)images;
-    ObModel adopted = *model;
-    OB_UNSHARE(job, adopted.meshes);
-    if (adopted.nodes.count == 0) {
-        OB_NEW(job, adopted.nodes, 1);
-        adopted.nodes.at[0] = ob_plain_node("root", OB_NONE);
+    ObModel converted = *model;
+    OB_UNSHARE(job, converted.meshes);
+    if (converted.nodes.count == 0) {
+        OB_NEW(job, converted.nodes, 1);
+        converted.nodes.at[0] = ob_plain_node("root", OB_NONE);
     }
-    for (size_t i = 0; i < adopted.meshes.count; i++) {
-        adopted.meshes.at[i].node = model->nodes.count == 0 ? 0 : adopted.meshes.at[i].node;
-        tell_frames_apart(job, &adopted.meshes.at[i]);
+    for (size_t i = 0; i < converted.meshes.count; i++) {
+        converted.meshes.at[i].node = model->nodes.count == 0 ? 0 : converted.meshes.at[i].node;
+        tell_frames_apart(job, &converted.meshes.at[i]);
     }
-    OB_UNSHARE(job, adopted.clips);
+    OB_UNSHARE(job, converted.clips);
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         ObTracks tracks = {0};
@@ -73,8 +74,8 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
                 OB_PUSH(job, tracks, track);
             }
         }
-        adopted.clips.at[i].tracks = tracks;
+        converted.clips.at[i].tracks = tracks;
     }
-    adopted.wraps = false;
-    return adopted;
+    converted.wraps = false;
+    return converted;
 }

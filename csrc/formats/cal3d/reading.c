@@ -1,7 +1,8 @@
 #include "base/text.h"
-#include "formats/cal3d/build.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
+#include "formats/cal3d/to_document.h"
 #include "formats/companions.h"
 
 enum { TALLEST_METRES = 20 };
@@ -39,7 +40,7 @@ static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry
     const ObFile *file = ob_find_file(companions, path_of(job, entry));
     if (!file) {
         ob_fail(job, OB_DAMAGED,
-                "line %zu: the %s \"%s\" was not found; put it beside the .cfg, or mend the line",
+                "line %zu: the %s \"%s\" was not found; put it beside the .cfg, or fix the line",
                 entry->line, kinds[entry->kind], path_of(job, entry));
     }
     CalPart part = {.file = ob_file_name(entry->file), .bytes = file->bytes};
@@ -55,7 +56,7 @@ static CalPart read_listed(ObJob *job, const char *config, const CalEntry *entry
     return part;
 }
 
-/* The skeleton comes first. */
+/* Reads every part that a .cfg lists, with the skeleton first. */
 static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, ObTexts *folders) {
     CalEntries entries = cal_entries(job, config.bytes);
     CalParts parts = {0};
@@ -76,7 +77,8 @@ static CalParts read_all_listed(ObJob *job, ObFile config, ObFiles companions, O
     return parts;
 }
 
-/* Higher for a longer shared start of the names, and then for fewer spare bones. */
+/* Scores a skeleton for a part. A longer shared start of the names counts most, and then fewer
+ * spare bones. */
 static int64_t fit_of(const CalPart *skeleton, const CalPart *part, size_t needed) {
     size_t shared = 0;
     while (part->file[shared] && ob_lower(part->file[shared]) == ob_lower(skeleton->file[shared])) {
@@ -121,9 +123,9 @@ static double height_of(const ObModel *model, CalParts parts) {
         }
     }
     for (size_t i = 0; parts.at[0].kind == CAL_SKELETON && i < parts.at[0].pieces.count; i++) {
-        CalPlace place = cal_inverse(cal_usual(parts.at[0].pieces.at[i].bone.space));
-        glm_vec3_minv(low, place.translation, low);
-        glm_vec3_maxv(high, place.translation, high);
+        CalTransform transform = cal_inverse(cal_usual(parts.at[0].pieces.at[i].bone.space));
+        glm_vec3_minv(low, transform.translation, low);
+        glm_vec3_maxv(high, transform.translation, high);
     }
     return fmaxf(high[1] - low[1], high[2] - low[2]);
 }
@@ -139,19 +141,19 @@ void cal_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
         CalPart part = cal_read_part(job, file.name, file.bytes);
         if (part.kind == CAL_MESH || part.kind == CAL_ANIMATION) {
             add_skeleton_for(job, &part, companions, parts);
-            ob_add_int(job, &model->attributes, "joins_rig", 1);
+            ob_add_int(job, &model->attributes, OB_ATTR_JOINS_RIG, 1);
         }
         OB_PUSH(job, *parts, part);
     } else {
         folders = (ObTexts){0};
         *parts = read_all_listed(job, file, companions, &folders);
         scale = cal_scale(job, file.bytes);
-        ob_add_bytes(job, &model->attributes, "config", file.bytes);
+        ob_add_bytes(job, &model->attributes, CAL_ATTR_CONFIG, file.bytes);
     }
     for (size_t i = 0; i < parts->count; i++) {
         parts->at[i].origin = (int32_t)i;
     }
-    cal_build(job, *parts, folders, model);
+    cal_to_document(job, *parts, folders, model);
     document->encoding = parts;
     document->metres_per_unit =
         scale * height_of(model, *parts) > TALLEST_METRES ? scale / 100 : scale;

@@ -1,16 +1,18 @@
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/cal3d/attributes.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
-#include "formats/cal3d/lower.h"
+#include "formats/cal3d/from_document.h"
 #include "formats/companions.h"
 #include "image/tga.h"
 
-static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
-    CalWishes wishes = {xml, ob_get_int(request->options, "version", 0),
-                        OB_MAX(ob_get_int(request->options, "most_weights", 0), 0), OB_NONE};
-    int32_t version = wishes.version;
+static CalOptions options_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
+    CalOptions options = {xml, ob_get_int(request->options, CAL_OPT_VERSION, 0),
+                          OB_MAX(ob_get_int(request->options, CAL_OPT_MOST_WEIGHTS, 0), 0),
+                          OB_NONE};
+    int32_t version = options.version;
     if (version && !cal_is_imvu(version) &&
         !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
         ob_fail(job, OB_BAD_ARGUMENT,
@@ -20,22 +22,25 @@ static CalWishes wishes_of(ObJob *job, const ObWriteRequest *request, int32_t xm
     const char *dot = strrchr(request->name, '.');
     for (int32_t i = 0; dot && i < 2 * CAL_KIND_COUNT; i++) {
         if (ob_same_name(dot, ob_print(job, ".%c%cF", i % 2 ? 'X' : 'C', CAL_LETTERS[i / 2]))) {
-            wishes.alone = i / 2;
+            options.only_kind = i / 2;
             /* IMVU ships binary data under XML's names, and such a file stays as it is. */
-            const char *source = strrchr(ob_get_text(request->options, "source", ""), '.');
-            wishes.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
+            const char *source = strrchr(ob_get_text(request->options, OB_OPT_SOURCE, ""), '.');
+            options.xml = xml != OB_NONE || (source && ob_same_name(source, dot)) ? xml : i % 2;
         }
     }
-    return wishes;
+    return options;
 }
 
-/* The path of the material's map of that number from the .cfg's folder, or NULL past the last. */
+/* Returns the path of the material's map of that number from the .cfg's folder, or NULL past the
+ * last. */
 static const char *map_of(ObJob *job, const ObMaterial *material, size_t number) {
     if (number == 0) {
         return material->texture;
     }
-    const char *map = ob_get_text(material->attributes, ob_print(job, "map %zu", number), NULL);
-    return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, "folder", ""), map) : NULL;
+    const char *map =
+        ob_get_text(material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, number), NULL);
+    return map ? ob_print(job, "%s%s", ob_get_text(material->attributes, CAL_ATTR_FOLDER, ""), map)
+               : NULL;
 }
 
 ObTexts cal_texture_names(ObJob *job, const ObDocument *document) {
@@ -62,14 +67,12 @@ static void copy_map(ObJob *job, const ObWriteRequest *request, ObMaterial *mate
     if (copy->is_renamed && number == 0) {
         material->texture = copy->name;
     } else if (copy->is_renamed) {
-        ob_set_attribute(
-            job, &material->attributes,
-            (ObAttribute){ob_print(job, "map %zu", number), OB_TEXT, .text = copy->name});
+        ob_set_text(job, &material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, number), copy->name);
     }
 }
 
-/* Pixels that the document holds become a TGA. Pictures that it only names are copied. */
-static void add_pictures(ObJob *job, const ObWriteRequest *request, ObModel *model,
+/* Pixels that the document holds become a TGA. Images that it only names are copied. */
+static void add_textures(ObJob *job, const ObWriteRequest *request, ObModel *model,
                          ObCompanions *files) {
     OB_UNSHARE(job, model->materials);
     for (size_t i = 0; i < model->materials.count; i++) {
@@ -104,7 +107,7 @@ static const char *listed_name(ObJob *job, CalEntries before, const char *config
 static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
     ObModel old = *model;
     size_t count = base->materials.count;
-    int32_t *places = ob_scratch(job, old.materials.count, sizeof *places);
+    int32_t *indices = ob_scratch(job, old.materials.count, sizeof *indices);
     bool *taken = ob_scratch(job, count, sizeof *taken);
     model->materials.at = ob_alloc(job, count + old.materials.count, sizeof(ObMaterial));
     model->materials.count = count;
@@ -112,8 +115,8 @@ static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
     for (size_t i = 0; i < old.materials.count; i++) {
         int32_t origin = old.materials.at[i].origin;
         bool own = ob_in_range(origin, count) && !taken[origin];
-        places[i] = own ? origin : (int32_t)model->materials.count++;
-        model->materials.at[places[i]] = old.materials.at[i];
+        indices[i] = own ? origin : (int32_t)model->materials.count++;
+        model->materials.at[indices[i]] = old.materials.at[i];
         if (own) {
             taken[origin] = true;
         }
@@ -132,30 +135,30 @@ static void order_like(ObJob *job, ObModel *model, const ObModel *base) {
         ObMesh before = *mesh;
         OB_NEW(job, mesh->face_materials, ob_face_count(&before));
         for (size_t face = 0; face < mesh->face_materials.count; face++) {
-            mesh->face_materials.at[face] = places[ob_material_of(&before, face)];
+            mesh->face_materials.at[face] = indices[ob_material_of(&before, face)];
         }
     }
 }
 
 typedef struct {
-    CalParts read, lowered;
+    CalParts read, exported;
 } Base;
 
-static Base base_of(ObJob *job, const ObWriteRequest *request, CalWishes wishes) {
+static Base base_of(ObJob *job, const ObWriteRequest *request, CalOptions options) {
     const CalParts *read = ob_base_encoding(request, &ob_cal3d_format);
     if (!read) {
         return (Base){0};
     }
     job->quiet = true;
-    wishes.most_weights = 0;
-    Base base = {*read, cal_lower(job, request->base->models.at, request->name, wishes)};
+    options.most_weights = 0;
+    Base base = {*read, cal_from_document(job, request->base->models.at, request->name, options)};
     job->quiet = false;
     return base;
 }
 
 static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
-    for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.lowered.count; i++) {
-        const CalPart *was = &base.lowered.at[i];
+    for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.exported.count; i++) {
+        const CalPart *was = &base.exported.at[i];
         if (was->origin == part->origin && was->kind == part->kind) {
             return cal_encode(job, part, was, &base.read.at[part->origin]);
         }
@@ -163,7 +166,8 @@ static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
     return cal_encode(job, part, NULL, NULL);
 }
 
-static ObBytes write_alone(ObJob *job, const ObWriteRequest *request, Base base, CalParts parts) {
+static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, Base base,
+                                CalParts parts) {
     if (parts.count != 1) {
         ob_fail(job, OB_CANT_HOLD,
                 "such a file holds one part, but the model has %zu of that kind; choose one, or "
@@ -186,22 +190,22 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                 request->document->models.count);
     }
     ObModel model = request->document->models.at[0];
-    CalWishes wishes = wishes_of(job, request, xml);
-    if (ob_get_int(model.attributes, "needs_rig", 0) && wishes.alone <= CAL_SKELETON) {
+    CalOptions options = options_of(job, request, xml);
+    if (ob_get_int(model.attributes, OB_ATTR_NEEDS_RIG, 0) && options.only_kind <= CAL_SKELETON) {
         ob_fail(job, OB_CANT_HOLD, "its skeleton was not found; put that beside it");
     }
-    Base base = base_of(job, request, wishes);
+    Base base = base_of(job, request, options);
     if (base.read.count > 0) {
         order_like(job, &model, request->base->models.at);
     }
-    if (wishes.alone == OB_NONE || wishes.alone == CAL_MATERIAL) {
-        add_pictures(job, request, &model, companions);
+    if (options.only_kind == OB_NONE || options.only_kind == CAL_MATERIAL) {
+        add_textures(job, request, &model, companions);
     }
-    CalParts parts = cal_lower(job, &model, request->name, wishes);
-    if (wishes.alone != OB_NONE) {
-        return write_alone(job, request, base, parts);
+    CalParts parts = cal_from_document(job, &model, request->name, options);
+    if (options.only_kind != OB_NONE) {
+        return write_standalone(job, request, base, parts);
     }
-    ObBytes config = ob_get_bytes(model.attributes, "config");
+    ObBytes config = ob_get_bytes(model.attributes, CAL_ATTR_CONFIG);
     CalEntries before = cal_entries(job, config);
     CalEntries entries = {0};
     for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {

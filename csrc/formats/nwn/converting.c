@@ -3,12 +3,13 @@
 #include "anim/sample.h"
 #include "base/text.h"
 #include "convert/picks.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
 #include "image/pixels.h"
 #include "mesh/picking.h"
 
 static bool is_a(const ObNode *node, const char *type) {
-    return strcmp(ob_get_text(node->attributes, "node_type", ""), type) == 0;
+    return strcmp(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), type) == 0;
 }
 
 ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
@@ -18,7 +19,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         const ObNode *node = model->meshes.at[i].node == OB_NONE
                                  ? &(ObNode){0}
                                  : &model->nodes.at[model->meshes.at[i].node];
-        if (ob_get_int(node->attributes, "render", 1) && !is_a(node, "aabb")) {
+        if (ob_get_int(node->attributes, NWN_ATTR_RENDER, 1) && !is_a(node, "aabb")) {
             OB_PUSH(job, drawn, (int32_t)i);
         }
     }
@@ -30,7 +31,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
          node++) {
         if (is_a(node, "light") || is_a(node, "emitter") || is_a(node, "reference")) {
             ob_warn(job, "the %s \"%s\" is left out",
-                    ob_get_text(node->attributes, "node_type", ""), node->name);
+                    ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), node->name);
         } else if (is_a(node, "danglymesh")) {
             ob_warn(job, "the danglymesh \"%s\" becomes stiff", node->name);
         }
@@ -40,9 +41,9 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     OB_UNSHARE(job, left.materials);
     for (ObMaterial *each = left.materials.at; each < left.materials.at + left.materials.count;
          each++) {
-        ObDoubles diffuse = ob_get_floats(each->attributes, "diffuse");
+        ObDoubles diffuse = ob_get_floats(each->attributes, NWN_ATTR_DIFFUSE);
         each->attributes = (ObAttributes){0};
-        ob_add_floats(job, &each->attributes, "colour", diffuse.at, diffuse.count);
+        ob_add_floats(job, &each->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }
     return left;
 }
@@ -60,14 +61,14 @@ static const char *one_word(ObJob *job, const char *name, size_t longest) {
     return word;
 }
 
-/* One word that is none of `taken`, which it then joins. */
+/* Returns a name of one word that is none of `taken`, and adds it to those. */
 static const char *claim(ObJob *job, ObTexts *taken, const char *wanted, size_t longest) {
     const char *name = one_word(job, wanted, longest);
     for (size_t i = 0, tries = 1; i < taken->count; i++) {
         if (ob_same_name(taken->at[i], name)) {
             const char *tail = ob_print(job, "_%zu", ++tries);
             name = ob_print(job, "%s%s", one_word(job, wanted, longest - strlen(tail)), tail);
-            i = SIZE_MAX; /* start again */
+            i = SIZE_MAX; /* The search starts again. */
         }
     }
     OB_PUSH(job, *taken, name);
@@ -136,7 +137,7 @@ static int32_t power_of_two(int32_t size) {
     return power;
 }
 
-/* Each picture that a face shows becomes a TGA. */
+/* Each image that a face shows becomes a TGA. */
 static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
     bool *used = ob_scratch(job, model->materials.count + 1, sizeof *used);
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -150,11 +151,10 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
         ObMaterial *material = &model->materials.at[i];
         material->images.count = OB_MIN(material->images.count, used[i]);
         material->image_ends.count = 0;
-        ObDoubles colour = ob_get_floats(material->attributes, "colour");
+        ObDoubles colour = ob_get_floats(material->attributes, OB_ATTR_COLOUR);
         if (material->images.count == 0 && colour.count == 3 &&
-            !ob_find_attribute(material->attributes, "diffuse")) {
-            ob_set_attribute(job, &material->attributes,
-                             (ObAttribute){"diffuse", OB_FLOATS, .floats = colour});
+            !OB_FIND_ATTRIBUTE(material->attributes, NWN_ATTR_DIFFUSE)) {
+            ob_set_floats(job, &material->attributes, NWN_ATTR_DIFFUSE, colour);
         }
         if (material->images.count == 0) {
             continue;
@@ -177,7 +177,7 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
     }
 }
 
-static void adopt_clips(ObJob *job, ObModel *model) {
+static void convert_clips(ObJob *job, ObModel *model) {
     ObTexts taken = {0};
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
         clip->name = renamed(job, clip->name, claim(job, &taken, clip->name, NWN_LONGEST_NAME));
@@ -194,14 +194,13 @@ static void adopt_clips(ObJob *job, ObModel *model) {
 
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
-    ObModel adopted = with_one_material_a_mesh(job, model);
-    adopted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
-    adopted = with_root(job, &adopted);
-    name_textures(job, images, &adopted);
-    adopt_clips(job, &adopted);
-    if (!ob_find_attribute(adopted.attributes, "classification")) {
-        ob_set_attribute(job, &adopted.attributes,
-                         (ObAttribute){"classification", OB_TEXT, .text = "Character"});
+    ObModel converted = with_one_material_a_mesh(job, model);
+    converted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
+    converted = with_root(job, &converted);
+    name_textures(job, images, &converted);
+    convert_clips(job, &converted);
+    if (!OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {
+        ob_set_text(job, &converted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
     }
-    return adopted;
+    return converted;
 }

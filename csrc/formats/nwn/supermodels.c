@@ -1,6 +1,7 @@
 #include "formats/nwn/supermodels.h"
 
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/text.h"
 
@@ -70,7 +71,7 @@ NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, O
 }
 
 /* We bind by name, but the game goes by number. */
-static void check_part_numbers(NwnBuilder *builder, const NwnFile *owner, const bool *keyed) {
+static void compare_part_numbers(NwnBuilder *builder, const NwnFile *owner, const bool *keyed) {
     NwnBlocks theirs = nwn_blocks(builder->job, owner->model, NWN_NODE);
     NwnNames names = nwn_index_names(builder->job, theirs);
     const char *first = NULL;
@@ -81,8 +82,8 @@ static void check_part_numbers(NwnBuilder *builder, const NwnFile *owner, const 
         if (keyed[node->node] && other != OB_NONE && theirs.at[other]->part != node->part) {
             first = first ? first : node->name;
             count++;
-            ob_set_attribute(builder->job, &builder->model->nodes.at[node->node].attributes,
-                             (ObAttribute){"differs_from", OB_TEXT, .text = owner->model->name});
+            ob_set_text(builder->job, &builder->model->nodes.at[node->node].attributes,
+                        NWN_ATTR_DIFFERS_FROM, owner->model->name);
         }
     }
     if (first) {
@@ -107,12 +108,12 @@ void nwn_inherit_clips(NwnBuilder *builder, NwnFiles chain) {
             if (known) {
                 continue;
             }
-            nwn_build_clip(builder, blocks.at[i], owner);
+            nwn_clip_to_document(builder, blocks.at[i], owner);
             ObTracks tracks = clips->at[clips->count - 1].tracks;
             for (size_t k = 0; k < tracks.count; k++) {
                 keyed[tracks.at[k].target] |= !ob_moves_vertices(&tracks.at[k]);
             }
         }
-        check_part_numbers(builder, owner, keyed);
+        compare_part_numbers(builder, owner, keyed);
     }
 }

@@ -1,11 +1,11 @@
 #include <math.h>
 
-#include "anim/clock.h"
+#include "anim/frame_time.h"
 #include "anim/sample.h"
 #include "base/numbers.h"
 #include "formats/picotron/animations.h"
 
-/* In seconds: times this near are the same, and an event this near a frame's start is of it. */
+/* Times this near, in seconds, are the same, and an event this near a frame's start is of it. */
 static const double same_time = 5e-4;
 static const double marker_reach = 1.5 / PICO_TICKS_A_SECOND;
 
@@ -34,7 +34,7 @@ double pico_scrub_unit(ObJob *job, const PodFile *file) {
     return PICO_TICKS_A_SECOND;
 }
 
-/* When each frame starts, then the end. */
+/* Returns when each frame starts, and then the end. */
 static ObDoubles starts_of(ObJob *job, const Pod *animation, const char *name, double unit) {
     PodList durations = pod_list(job, pod_get(animation, "duration"), 1, 0);
     ObDoubles starts;
@@ -95,10 +95,10 @@ typedef struct {
     ObJob *job;
     const ObModel *model;
     const ObClip *clip;
-    ObDoubles before; /* the starts in the file */
+    ObDoubles before; /* These are the starts in the file. */
     ObDoubles starts;
     PodList durations, numbers, pivots, events;
-    ObTexts *event_names; /* by frame */
+    ObTexts *event_names; /* Each frame has a list. */
 } Draft;
 
 static bool is_near(ObDoubles times, double time, double reach) {
@@ -120,7 +120,7 @@ static PicoSprite shown_at(const Draft *draft, double time) {
     return frame.count > 0 ? frame.at[0] : (PicoSprite){OB_NONE, 0, 0};
 }
 
-/* A frame starts where the picture changes, at an event, and at a key where one did before. */
+/* A frame starts where the image changes, at an event, and at a key where one did before. */
 static ObDoubles find_starts(const Draft *draft) {
     const ObClip *clip = draft->clip;
     ObDoubles keys = {0};
@@ -192,12 +192,14 @@ static bool lacks_event(const Draft *draft, size_t frame, const char *name) {
     return lacks;
 }
 
-/* The frame that starts nearest, or one of no length there that had the event. */
+/* Returns the frame that starts nearest, or one of no length there that had the event. */
 static size_t frame_of(const Draft *draft, const ObEvent *event) {
     const double *starts = draft->starts.at;
-    ObPlace place = ob_locate((ObDoubles){draft->starts.at, draft->starts.count - 1}, event->time);
-    size_t frame =
-        starts[place.to] - event->time < event->time - starts[place.from] ? place.to : place.from;
+    ObKeySpan between =
+        ob_locate((ObDoubles){draft->starts.at, draft->starts.count - 1}, event->time);
+    size_t frame = starts[between.to] - event->time < event->time - starts[between.from]
+                       ? between.to
+                       : between.from;
     for (size_t i = frame; i > 0 && has_no_length(draft->starts, i - 1); i--) {
         frame = lacks_event(draft, i - 1, event->name) ? i - 1 : frame;
     }

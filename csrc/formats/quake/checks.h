@@ -1,10 +1,10 @@
-/* What each engine would make of a model. */
+/* Checks what each engine would make of a model. */
 #pragma once
 
 #include "model/findings.h"
 
-void ob_md2_check(ObChecker *checker);
-void ob_mdl_check(ObChecker *checker);
+void md2_check(ObChecker *checker);
+void mdl_check(ObChecker *checker);
 
 /* Warns of a weapon's order where the file, which holds no roles, will not show it to be one. */
-void ob_md2_report_roles(ObJob *job, const ObModel *model);
+void md2_report_roles(ObJob *job, const ObModel *model);

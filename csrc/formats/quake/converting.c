@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "convert/atlas.h"
 #include "convert/bake.h"
+#include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/mdl.h"
 #include "image/pixels.h"
@@ -10,13 +11,13 @@
 /* id's renderers take no taller skin. A frame's name also needs room for its number. */
 enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };
 
-ObModel ob_quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
+ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     if (model->materials.count > 1 ||
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
         ob_warn(job, "only the first skin is kept");
     }
-    if (ob_get_int(model->attributes, "flags", 0) & ~MDL_HOLES) {
+    if (ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & ~MDL_HOLES) {
         ob_warn(job, "the model's flags, such as trails, are left out");
     }
     return *model;
@@ -54,7 +55,7 @@ static void name_clips(ObJob *job, ObModel *model) {
     }
 }
 
-/* The material of all faces, if its picture can be the skin as it is. */
+/* Returns the material of all faces, if its image can be the skin as it is. */
 static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts largest) {
     const ObMesh *mesh = model->meshes.at;
     if (model->materials.count == 0 || ob_face_count(mesh) == 0) {
@@ -76,7 +77,7 @@ static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts
 
 static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *images,
                           ObModel *model) {
-    ObInts largest = ob_get_ints(request->options, "largest_skin");
+    ObInts largest = ob_get_ints(request->options, QUAKE_OPT_LARGEST_SKIN);
     largest = largest.count == 2 && largest.at[0] >= 16 && largest.at[1] >= 16
                   ? largest
                   : (ObInts){(int32_t[]){WIDEST, TALLEST}, 2};
@@ -96,18 +97,18 @@ static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *i
     model->meshes.at[0].face_materials = (ObInts){0};
     for (size_t i = 0; i < ob_pixel_count(&image); i++) {
         if (ob_pixel(&image, i)[3] < 128 &&
-            !(ob_get_int(model->attributes, "flags", 0) & MDL_HOLES)) {
+            !(ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & MDL_HOLES)) {
             ob_warn(job, "the skin has see-through pixels, which the game draws solid");
             break;
         }
     }
 }
 
-ObModel ob_quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                             const ObModel *model) {
+ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                          const ObModel *model) {
     ObModel named = *model;
     name_clips(job, &named);
-    ObModel baked = ob_bake_frames(job, &named, OB_QUAKE_FPS);
+    ObModel baked = ob_bake_frames(job, &named, QUAKE_FPS);
     for (size_t i = 0; i < baked.clips.count; i++) {
         baked.clips.at[i].name = model->clips.at[i].name;
     }
@@ -115,7 +116,7 @@ ObModel ob_quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages
     if (ob_face_count(mesh) == 0) {
         ob_fail(job, OB_CANT_HOLD, "\"%s\" has no faces to write", model->name);
     }
-    /* With no clips, a lone mesh's shapes are the frames. */
+    /* With no clips, a single mesh's shapes are the frames. */
     if (model->clips.count == 0 && model->meshes.count == 1 && model->nodes.count == 0) {
         mesh->frames = model->meshes.at[0].frames;
     }

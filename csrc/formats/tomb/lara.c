@@ -2,6 +2,7 @@
 
 #include "anim/pose.h"
 #include "base/vectors.h"
+#include "formats/tomb/attributes.h"
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
 #include "mesh/moving.h"
@@ -32,7 +33,7 @@ static bool has_limbs(const ObModel *model) {
 }
 
 static const char *slot_of(const TombSlots *slots, const ObModel *model) {
-    int32_t slot = ob_get_int(model->attributes, "slot", OB_NONE);
+    int32_t slot = ob_get_int(model->attributes, TOMB_ATTR_SLOT, OB_NONE);
     return slot == OB_NONE ? model->name : tomb_slot_name(slots, false, slot);
 }
 
@@ -53,10 +54,10 @@ static bool is_placeholder(const ObModel *model, size_t limb) {
 }
 
 /* Adds the owner's materials to the model, and returns where they start. */
-static int32_t borrow_materials(ObJob *job, ObModel *dressed, const ObModel *owner) {
-    int32_t first = (int32_t)dressed->materials.count;
+static int32_t borrow_materials(ObJob *job, ObModel *assembled, const ObModel *owner) {
+    int32_t first = (int32_t)assembled->materials.count;
     for (size_t i = 0; i < owner->materials.count; i++) {
-        OB_PUSH(job, dressed->materials, owner->materials.at[i]);
+        OB_PUSH(job, assembled->materials, owner->materials.at[i]);
     }
     return first;
 }
@@ -67,7 +68,7 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
         mesh.face_materials.at[i] += first_material;
     }
     mesh.attributes = (ObAttributes){0};
-    ob_add_ints(job, &mesh.attributes, "borrowed", (int32_t[]){model, mesh.origin}, 2);
+    ob_add_ints(job, &mesh.attributes, OB_ATTR_BORROWED, (int32_t[]){model, mesh.origin}, 2);
     mesh.origin = OB_NONE;
     return mesh;
 }
@@ -75,7 +76,8 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
 typedef struct {
     ObJob *job;
     const ObModel *skin;
-    mat4 *skin_places, *own_places; /* of each limb at rest: in the skin, and in the wearer */
+    /* These are of each limb at rest, in the skin and in the wearer. */
+    mat4 *skin_matrices, *own_matrices;
     ObSkin weights;
 } Welder;
 
@@ -85,11 +87,11 @@ static bool weld(Welder *welder, int32_t limb, float *position) {
     for (float *own = mesh->positions.at; own < mesh->positions.at + mesh->positions.count;
          own += 3) {
         vec3 gap;
-        glm_vec3_add(own, welder->skin_places[limb][3], gap);
+        glm_vec3_add(own, welder->skin_matrices[limb][3], gap);
         glm_vec3_sub(gap, position, gap);
         glm_vec3_abs(gap, gap);
         if (glm_vec3_max(gap) <= 1) {
-            glm_vec3_add(own, welder->own_places[limb][3], position);
+            glm_vec3_add(own, welder->own_matrices[limb][3], position);
             return true;
         }
     }
@@ -107,23 +109,24 @@ static void weigh(Welder *welder, int32_t limb, float *position) {
     OB_PUSH(welder->job, welder->weights.starts, (int32_t)welder->weights.slots.count);
 }
 
-static mat4 *rest_places(ObJob *job, const ObModel *model) {
+static mat4 *rest_matrices(ObJob *job, const ObModel *model) {
     return (mat4 *)ob_rest_matrices(job, model).at;
 }
 
-/* One skinned mesh. The first of the joints' own is a dummy. */
+/* Returns the joints as one skinned mesh. The first of their own meshes is a dummy. */
 static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *skin,
                             const ObModel *joints) {
-    Welder welder = {job, skin, rest_places(job, skin), rest_places(job, wearer), {.nodes = {0}}};
-    mat4 *places = rest_places(job, joints);
+    Welder welder = {
+        job, skin, rest_matrices(job, skin), rest_matrices(job, wearer), {.nodes = {0}}};
+    mat4 *matrices = rest_matrices(job, joints);
     ObMesh parts[LIMBS];
     OB_PUSH(job, welder.weights.starts, 0);
     OB_NEW(job, welder.weights.inverse_binds, (size_t)16 * LIMBS);
     for (int32_t limb = 0; limb < LIMBS; limb++) {
         OB_PUSH(job, welder.weights.nodes, limb);
-        glm_mat4_inv(welder.own_places[limb], ((mat4 *)welder.weights.inverse_binds.at)[limb]);
+        glm_mat4_inv(welder.own_matrices[limb], ((mat4 *)welder.weights.inverse_binds.at)[limb]);
         ObMesh *part = &parts[limb];
-        *part = ob_moved_mesh(job, &joints->meshes.at[limb], (float *)places[limb]);
+        *part = ob_moved_mesh(job, &joints->meshes.at[limb], (float *)matrices[limb]);
         OB_UNSHARE(job, part->positions);
         for (size_t i = 0; limb > 0 && i < part->positions.count; i += 3) {
             weigh(&welder, limb, &part->positions.at[i]);
@@ -140,7 +143,7 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!has_limbs(model) || model->clips.count == 0) {
         return *model;
     }
-    TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, "game", TOMB_TR4));
+    TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
     const char *slot = slot_of(&slots, model);
     bool is_lara = strcmp(slot, "LARA") == 0;
     bool is_set = strstr(slot, "_ANIM") || strstr(slot, "_LARA") || strstr(slot, "VEHICLE_EXTRA");
@@ -149,21 +152,21 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!body || !(is_lara || is_set) || (!skin && is_placeholder(body, 1))) {
         return *model;
     }
-    ObModel dressed = *model;
-    dressed.meshes.count = dressed.materials.count = 0;
-    borrow_materials(job, &dressed, model);
-    int32_t first = borrow_materials(job, &dressed, body);
+    ObModel assembled = *model;
+    assembled.meshes.count = assembled.materials.count = 0;
+    borrow_materials(job, &assembled, model);
+    int32_t first = borrow_materials(job, &assembled, body);
     for (size_t limb = 0; limb < LIMBS; limb++) {
         ObMesh mesh = is_lara || limb == HEAD || is_placeholder(model, limb)
                           ? borrowed(job, body->meshes.at[limb], first, body->origin)
                           : model->meshes.at[limb];
-        OB_PUSH(job, dressed.meshes, mesh);
+        OB_PUSH(job, assembled.meshes, mesh);
     }
     const ObModel *joints = skin ? find(&slots, document, "LARA_SKIN_JOINTS") : NULL;
     if (joints) {
         ObMesh mesh = borrowed(job, welded_joints(job, model, skin, joints),
-                               borrow_materials(job, &dressed, joints), joints->origin);
-        OB_PUSH(job, dressed.meshes, mesh);
+                               borrow_materials(job, &assembled, joints), joints->origin);
+        OB_PUSH(job, assembled.meshes, mesh);
     }
-    return dressed;
+    return assembled;
 }

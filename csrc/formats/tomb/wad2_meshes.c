@@ -1,4 +1,4 @@
-/* A .wad2's meshes, both ways. */
+/* Reads and writes a .wad2's meshes. */
 #include "base/text.h"
 #include "formats/tomb/wad2.h"
 
@@ -119,7 +119,7 @@ TombMesh wad2_read_mesh(TombWad *wad, Chunk chunk) {
     mesh.shaded =
         mesh.colours.count > 0 && (lighting == OB_NONE ? mesh.normals.count == 0 : lighting == 1);
     read_faces(wad, chunk_find(chunk.body, "W2Polys").body, &mesh);
-    tomb_check_textures(chunk.body.job, &mesh, chunk.body.offset);
+    tomb_report_untextured(chunk.body.job, &mesh, chunk.body.offset);
     return mesh;
 }
 
@@ -135,7 +135,7 @@ static void put_vectors(ObBuffer *out, const char *list, const char *id, ObFloat
     chunk_close(out, opened);
 }
 
-/* A list of values that we don't model, one a vertex. A new vertex has `size` zeros. */
+/* Writes a list of values that we don't model, one a vertex. A new vertex has `size` zeros. */
 static void put_picked(ObBuffer *out, const TombMesh *mesh, Chunk old, const char *id,
                        size_t size) {
     OB_ARRAY(ObBytes) items = {0};

@@ -8,7 +8,7 @@ typedef struct {
     const TombWad *wad;
     WadTables tables;
     bool same_objects;
-    WadPieces pointers, links; /* by object */
+    WadPieces pointers, links; /* Each object has one of each. */
 } Writer;
 
 static bool lay_out(Writer *writer, WadSection section, WadPieces pieces, bool may_stay) {
@@ -37,7 +37,7 @@ static WadPieces mesh_pieces(Writer *writer) {
             WadPiece piece = {
                 wad_write_mesh(job, mesh, pages, ob_print(job, "mesh %zu of %s", i, owner)), false,
                 old.count > 0 ? (size_t)(old.at - wad->sections[WAD_MESHES].at) : 0};
-            piece.has_place = old.count == piece.bytes.count;
+            piece.has_offset = old.count == piece.bytes.count;
             OB_PUSH(job, pieces, piece);
         }
     }

@@ -1,4 +1,4 @@
-/* The five sections that hold animations, with all frames and references numbered anew. */
+/* Writes the five sections that hold animations, with all frames and references numbered again. */
 #include "formats/tomb/angles.h"
 #include "formats/tomb/pieces.h"
 #include "formats/tomb/slots.h"
@@ -7,7 +7,7 @@
 typedef struct {
     const TombAnimation *animation;
     const char *owner;
-    size_t first; /* the owner's first animation */
+    size_t first; /* This is the owner's first animation. */
     WadAnimation record;
 } Row;
 
@@ -16,8 +16,8 @@ typedef struct {
     const TombWad *wad;
     WadTables *tables;
     OB_ARRAY(Row) rows;
-    int32_t *row_of; /* by the number that the file gave it */
-    bool same_rows;  /* the file's animations, in their order */
+    int32_t *row_of; /* This is indexed by the number that the file gave an animation. */
+    bool same_rows;  /* The rows are the file's animations, in their order. */
 } Writer;
 
 static int32_t old_number(const Writer *writer, const TombAnimation *before) {
@@ -83,11 +83,11 @@ static void add_all_rows(Writer *writer) {
         ranks[i] = before && before->slot == objects.at[i].slot && before->animations.count > 0
                        ? old_number(writer, before->animations.at)
                        : ranks[i - (i > 0)];
-        size_t place = i;
-        for (; place > 0 && ranks[order[place - 1]] > ranks[i]; place--) {
-            order[place] = order[place - 1];
+        size_t index = i;
+        for (; index > 0 && ranks[order[index - 1]] > ranks[i]; index--) {
+            order[index] = order[index - 1];
         }
-        order[place] = i;
+        order[index] = i;
     }
     add_rows(writer, &writer->wad->unowned, "no moveable");
     for (size_t i = 0; i < objects.count; i++) {

@@ -196,7 +196,7 @@ def test_a_picture_that_was_retouched_elsewhere_stays(game, tmp_path):
         (tmp_path / other).unlink(missing_ok=True)
     image = next(image for image in bpy.data.images if image.size[0])  # This loads its pixels.
     edited(game.path, folders.paint((255, 0, 0))).write()
-    (picture,), names = folders.picture_files(game.path), set(tree(tmp_path))
+    (picture,), names = folders.texture_files(game.path), set(tree(tmp_path))
     red = picture.read_bytes()
     move(active())
     export(game)

@@ -11,7 +11,7 @@ from support.cal3d import BANNER
 from support.judges import handed, posing
 from support.judges.comparing import (
     half_a_step,
-    outward_share,
+    outward_fraction,
     require_close,
     require_corners_among,
     require_same_triangles,
@@ -101,7 +101,7 @@ def test_an_artists_scene_in_darkplaces(walker, name, tmp_path):
     wanted = into("quake", np.stack(frames, 2))
     tolerance = half_a_step(wanted) + 32 * BAKED
     require_same_triangles(positions=(seen.corners("frames"), wanted, tolerance))
-    assert outward_share(seen.corners(), seen.corners("normals")) > 0.95
+    assert outward_fraction(seen.corners(), seen.corners("normals")) > 0.95
 
 
 def test_an_artists_colours_in_assimp(walker, tmp_path):
@@ -175,7 +175,7 @@ def test_an_artists_scene_in_libcal3d(walker, encoding, tmp_path):
     path = scene.export(tmp_path / "walker.cfg", "cal3d", encoding=encoding)
     seen = judges.read("libcal3d", path)
     assert list(seen.clips) == ACTIONS
-    assert outward_share(seen.corners(), seen.corners("normals")) == 1
+    assert outward_fraction(seen.corners(), seen.corners("normals")) == 1
     walker.data.pose_position = "REST"
     require_same_triangles(
         positions=(seen.posed_corners(seen.rest), corners(1), CLOSE),

@@ -18,7 +18,7 @@ from every_game import GAMES, active, move, select, select_model
 import oldbones
 from oldbones import _cli
 from support import nwn
-from support.folders import copy_sample, differences, picture_files, shown, tree
+from support.folders import copy_sample, differences, texture_files, shown, tree
 
 SEEDS = range(int(os.environ.get("OLDBONES_EXAMPLES", "10")))
 STEPS = 25
@@ -43,7 +43,7 @@ def is_refusal(message):
 
 def files_of(path):
     """Returns the lower-case names of the files that a model uses."""
-    pictures = (each.name for each in picture_files(path) if each)
+    pictures = (each.name for each in texture_files(path) if each)
     return {name.lower() for name in (*oldbones.load(path)._source.companions, *pictures)}
 
 

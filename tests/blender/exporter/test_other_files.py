@@ -12,7 +12,7 @@ from every_game import GAMES, active, for_games, load, paint, select
 from old_blend import DATA
 
 from support import KNIGHT_MD2, nwn, quake, tomb
-from support.folders import copy_sample, keeping, picture_files, pixels_of, tree
+from support.folders import copy_sample, keeping, texture_files, pixels_of, tree
 from support.judges.running import run
 from support.specimens import posix_only
 
@@ -37,7 +37,7 @@ def crate(colour, name="Image_0"):
 
 
 def colour_of(path):
-    (picture,) = picture_files(path)
+    (picture,) = texture_files(path)
     return tuple(pixels_of(picture)[8, 8] / 255)
 
 
@@ -62,7 +62,7 @@ def test_two_models_keep_their_pictures_and_update_their_own(exporter, name, tmp
 @pytest.mark.parametrize("packed", [False, True])
 def test_an_image_that_the_artist_has_opened_is_never_replaced(exporter, name, packed, tmp_path):
     crate((1, 0, 0), "wood")
-    (picture,) = picture_files(scene.export(tmp_path / name, exporter))
+    (picture,) = texture_files(scene.export(tmp_path / name, exporter))
     # The artist takes up the exported picture, which the model names, and works on it.
     node = crate((1, 0, 0), "other")
     node.image = bpy.data.images.load(str(picture))
@@ -108,7 +108,7 @@ def test_a_modifier_does_not_blank_an_imported_skin(tmp_path):
     before = pixels_of(tmp_path / "knight.pcx")
     scene.load(path).modifiers.new("Triangulate", "TRIANGULATE")
     scene.export(path)
-    assert (pixels_of(picture_files(path)[0]) == before).all()
+    assert (pixels_of(texture_files(path)[0]) == before).all()
 
 
 def test_the_report_lists_the_files_that_were_written(tmp_path):

@@ -99,7 +99,7 @@ def test_a_moved_uv_reaches_the_file(path, before_and_after):
     )
     if path == KNIGHT_MD2:
         listed = np.dstack([(after.texels + 0.5) / 128, after.triangles])
-        assert quake.turned_alike(after.drawn) == quake.turned_alike(listed)
+        assert quake.rotated_alike(after.drawn) == quake.rotated_alike(listed)
 
 
 def test_the_seam_survives_an_edit_elsewhere(tmp_path):
