@@ -1,6 +1,7 @@
 """Reads, retimes and writes the animated models of classic games."""
 
 # This comes first, so that Python reports a missing core as that, and not as a circular import.
+from ._clip import Clip
 from ._core import Handle as _Handle  # noqa: F401
 from ._document import Document, Finding, load
 from ._errors import (
@@ -14,7 +15,7 @@ from ._errors import (
     UnknownFormatError,
 )
 from ._machine import StateMachine, Tick
-from ._model import Clip, Model, Pose
+from ._model import Model, Pose
 from ._time import frames_to_seconds, resample, seconds_to_frames
 
 __version__ = "0.1.0"

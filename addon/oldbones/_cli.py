@@ -6,17 +6,18 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import __version__, _batch, _core, _files
 from ._batch import Job
+from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, about, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS
-from ._model import Clip, Model
 
 if TYPE_CHECKING:
     from ._saving import Save
@@ -93,7 +94,19 @@ def _info(options: argparse.Namespace) -> int:
     return _run(jobs, lambda job: _describe(job, options), single, options)
 
 
-def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "Save"]) -> int:
+def _gives(options: argparse.Namespace, source: Path, output: Path) -> bool:
+    """Tells whether the output is this command's, as it stands or with another `--seconds`."""
+    tries = [options]
+    with suppress(Error):
+        if options.prepare is _resampled:
+            lengths = {clip.seconds for clip in _chosen_clips(load(output), options)}
+            tries += [argparse.Namespace(**vars(options) | {"seconds": max(lengths, default=1)})]
+        saves = (each.prepare(load(source, each.search), output, each) for each in tries)
+        return any(save.is_on_disk() for save in saves)
+    return False
+
+
+def _rewrite(options: argparse.Namespace) -> int:
     from . import _outputs  # These need numpy, which is slow to import.
     from ._ownership import Claims
     from ._usage import Neighbours
@@ -101,7 +114,7 @@ def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "S
     def start(job: Job) -> "Save":
         document = load(job.input, options.search)
         job.warnings = document.warnings
-        save = prepare(document, job.output or job.input)
+        save: Save = options.prepare(document, job.output or job.input, options)
         save.encode()
         return save
 
@@ -121,12 +134,9 @@ def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "S
     jobs = _batch.find(options.inputs, USUAL_EXTENSIONS)
     single = _batch.is_single(options.inputs, options.output)
     extension = FORMATS[options.format].extensions[0] if options.format else None
-    asked = (options.format, options.format_version, options.model, options.clips, options.fresh)
-    changes_it = any(asked) or options.run is _resample
-    search = list(map(Path, options.search))
-    _outputs.aim(
-        jobs, Path(options.output), single, extension, options.overwrite, search, changes_it
-    )
+    output, search = Path(options.output), list(map(Path, options.search))
+    gives = partial(_gives, options)
+    _outputs.aim(jobs, output, single, extension, options.overwrite, search, gives)
     inputs = [job.input for job in jobs]
     claims, companions = Claims(Neighbours(inputs, not single)), set[_files.Identity]()
     if not options.overwrite:
@@ -134,17 +144,15 @@ def _rewrite(options: argparse.Namespace, prepare: Callable[[Document, Path], "S
     return _run(jobs, lambda job: partial(finish, job, start(job)), single, options)
 
 
-def _convert(options: argparse.Namespace) -> int:
+def _converted(document: Document, path: Path, options: argparse.Namespace) -> "Save":
     models, clips = _names(options.model and [options.model]), _names(options.clips)
-    return _rewrite(
-        options,
-        lambda document, path: document._prepare_save(
-            path, options.format, options.fresh, models, clips, options.format_version
-        ),
-    )
+    version = options.format_version
+    return document._prepare_save(path, options.format, options.fresh, models, clips, version)
 
 
-def _chosen_clips(models: Sequence[Model], names: list[str] | None) -> list[Clip]:
+def _chosen_clips(document: Document, options: argparse.Namespace) -> list[Clip]:
+    wanted, names = _names(options.model and [options.model]), _names(options.clips)
+    models = [document.models[name] for name in wanted] if wanted else document.models
     clips = [clip for model in models for clip in model.clips]
     if names is None:
         return [clip for clip in clips if not clip.inherited_from]
@@ -155,26 +163,22 @@ def _chosen_clips(models: Sequence[Model], names: list[str] | None) -> list[Clip
     return [clip for clip in clips if clip.name in names]
 
 
-def _resample(options: argparse.Namespace) -> int:
-    def prepare(document: Document, path: Path) -> "Save":
-        names = _names(options.model and [options.model])
-        models = [document.models[name] for name in names] if names else document.models
-        for clip in _chosen_clips(models, _names(options.clips)):
-            if options.seconds is not None:
-                clip.retime(options.seconds)
-            elif options.fps is not None or options.frames is not None:
-                clip.resample(fps=options.fps, frames=options.frames)
-            if options.tolerance is not None:
-                clip.reduce(options.tolerance)
-        return document._prepare_save(
-            path, options.format, options.fresh, version=options.format_version
-        )
+def _resampled(document: Document, path: Path, options: argparse.Namespace) -> "Save":
+    for clip in _chosen_clips(document, options):
+        if options.seconds is not None:
+            clip.retime(options.seconds)
+        elif options.fps is not None or options.frames is not None:
+            clip.resample(fps=options.fps, frames=options.frames)
+        if options.tolerance is not None:
+            clip.reduce(options.tolerance)
+    version = options.format_version
+    return document._prepare_save(path, options.format, options.fresh, version=version)
 
-    if all(
-        value is None for value in (options.fps, options.seconds, options.frames, options.tolerance)
-    ):
+
+def _resample(options: argparse.Namespace) -> int:
+    if {options.fps, options.seconds, options.frames, options.tolerance} == {None}:
         raise ArgumentError("resample needs --fps, --seconds, --frames or --tolerance")
-    return _rewrite(options, prepare)
+    return _rewrite(options)
 
 
 def _reading_options() -> Parser:
@@ -239,7 +243,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     convert = commands.add_parser("convert", parents=[writing], help="save files in any format")
-    convert.set_defaults(run=_convert)
+    convert.set_defaults(run=_rewrite, prepare=_converted)
 
     resample = commands.add_parser("resample", parents=[writing], help="change clips' timing")
     timing = resample.add_mutually_exclusive_group()
@@ -249,7 +253,7 @@ def _parser() -> argparse.ArgumentParser:
     resample.add_argument(
         "--tolerance", type=float, metavar="D", help="then drop keys, within D of the file's units"
     )
-    resample.set_defaults(run=_resample)
+    resample.set_defaults(run=_resample, prepare=_resampled)
     return parser
 
 

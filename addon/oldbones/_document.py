@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _formats
+from ._clip import Contents
 from ._errors import ArgumentError
 from ._loading import Source
-from ._model import Contents, Model, Named
+from ._model import Model, Named
 
 if TYPE_CHECKING:
     from . import _parts, _saving

@@ -91,3 +91,5 @@ class LastSave:
     textures: dict[str, str] = field(default_factory=dict)
     #: `Merge.find_echoes` explains these.
     echoes: list[str] = field(default_factory=list)
+    #: These describe the parts that both sides had changed, where the file kept its version.
+    yielded: list[str] = field(default_factory=list)

@@ -40,6 +40,10 @@ def _digest(each: Field | None) -> str:
     return each.digest if each else ""
 
 
+def _describe_image(version: ImageVersion) -> str:
+    return printable(f'the image "{version.image.name}"')
+
+
 class Version:
     """Holds one version of the file, with its models and images matched to the ancestor's."""
 
@@ -115,18 +119,28 @@ class Merge:
     absent: Collection[str] = ()
     #: These come from `find_echoes` after the last merge.
     echoes: Collection[str] = ()
+    #: These describe the conflicts that the last merge left to them.
+    yielded: Collection[str] = ()
     #: These describe the parts that both sides changed.
     conflicts: list[str] = field(default_factory=list)
+    #: These are those of `yielded` that still differ.
+    standing: list[str] = field(default_factory=list)
     #: For each model, the result is to be as ours in these fields.
     _agreed: dict[Name, list[tuple[Key, str, str]]] = field(default_factory=dict)
 
-    def _conflict(self, model: Name, key: Key | None = None) -> None:
+    def _describe(self, model: Name, key: Key | None = None) -> str:
         versions = (self.ours, self.theirs, self.ancestor)
         owner = next(each.models[model].name for each in versions if model in each.models)
         words = f'"{owner}"'
         if key:
             words = f'the {key[0]} "{key[1][0]}" of {words}'.replace(' "" ', " ")
-        self.conflicts.append(printable(words))
+        return printable(words)
+
+    def _takes_back(self, part: str) -> bool:
+        """Notes a differing part if it was left to them, and tells whether it is now to be ours."""
+        if part in self.yielded:
+            self.standing.append(part)
+        return part in self.yielded and self.prefers_ours
 
     def _they_changed(self, model: Name, key: Key, old: Part | None, new: Part | None) -> set[str]:
         before, now = old.fields if old else {}, new.fields if new else {}
@@ -147,8 +161,10 @@ class Merge:
         clashing = {n for n in edited & changed if _digest(ours.get(n)) != _digest(theirs.get(n))}
         # Removing a part also clashes with adding a field to it.
         if clashing or (edited and changed and bool(own) != bool(other)):
-            self._conflict(model, key)
+            self.conflicts.append(self._describe(model, key))
             edited, changed = (set(names), set[str]()) if self.prefers_ours else (set(), set(names))
+        elif changed and self.yielded and self._takes_back(self._describe(model, key)):
+            edited, changed = set(names), set()
         self._agreed[model] += [(key, n, _digest(ours.get(n))) for n in names if n not in changed]
         if not (edited and own and other):
             return own if edited else other
@@ -160,6 +176,8 @@ class Merge:
             return self.theirs.models.get(name)
         old, own, other = (each.parts(name) for each in (self.ancestor, self.ours, self.theirs))
         self._agreed[name], known = [], len(self.conflicts)
+        if self._takes_back(self._describe(name)):
+            return _keyed.join(own, other, self._index_of) if own else None
         merged = {
             key: part
             for key in _merged_order(old, own, other)
@@ -174,7 +192,7 @@ class Merge:
                 return model
         # One side added or removed the whole model, or a part that the other's change rests on.
         del self.conflicts[known:]
-        self._conflict(name)
+        self.conflicts.append(self._describe(name))
         if not self.prefers_ours:
             self._agreed[name] = []
             return self.theirs.models.get(name)
@@ -184,14 +202,14 @@ class Merge:
         """Takes each side's strokes, unless they fall on the same pixels."""
         if other.content in (old.content, own.content):
             return own.image
-        before, ours, theirs = images = [each.image for each in (old, own, other)]
+        _, ours, theirs = images = [each.image for each in (old, own, other)]
         if len({(each.pixels.shape, each.palette.tobytes()) for each in images}) == 1:
             rows = [each.pixels.reshape(each.width * each.height, -1) for each in images]
             edited, changed = ((row != rows[0]).any(1) for row in rows[1:])
             if not (edited & changed & (rows[1] != rows[2]).any(1)).any():
                 pixels = np.where(edited[:, None], rows[1], rows[2])
                 return replace(theirs, pixels=pixels.reshape(theirs.pixels.shape))
-        self.conflicts.append(printable(f'the image "{before.name}"'))
+        self.conflicts.append(_describe_image(old))
         return ours if self.prefers_ours else theirs
 
     def _merge_images(self) -> None:
@@ -203,8 +221,10 @@ class Merge:
             if own.ancestor is None or own.ancestor not in theirs:
                 continue
             old, index = self.ancestor.images[own.ancestor], theirs[own.ancestor]
-            if own.content != old.content:
-                image = self._painted(old, own, self._versions[index])
+            other = self._versions[index]
+            is_taken_back = own.content != other.content and self._takes_back(_describe_image(old))
+            if own.content != old.content or is_taken_back:
+                image = own.image if is_taken_back else self._painted(old, own, other)
                 self._versions[index] = ImageVersion(
                     replace(image, origin=index), False, own.ancestor
                 )

@@ -1,5 +1,7 @@
 """Gives each file of a command its output, and refuses those that would destroy an input."""
 
+from collections.abc import Callable
+from itertools import chain, count
 from pathlib import Path
 
 from . import _core, _files, _usage
@@ -20,17 +22,11 @@ def _triangle_counts(document: Document) -> set[int]:
     }
 
 
-def _looks(document: Document) -> tuple[set[str], list[float]]:
-    """Returns the textures that a document names, and its size at rest to three digits."""
-    sizes = [float(f"{abs(model.pose().vertices).sum():.3g}") for model in document.models[:1]]
-    return set(_core.texture_names(document._base, document.format)), sizes
-
-
-def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
+def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path], bool]) -> bool:
     """Returns whether `second` is a model of its own, as when a shell has expanded *.md2.
 
     An earlier output of the same command has the input's triangles. Beside the input, where its
-    variants are too, it must also look the same, and differ in a way that the command explains.
+    variants are too, it must be just what the command `gives`.
     """
     if first.suffix.lower() != second.suffix.lower() or not (first.is_file() and second.is_file()):
         return False
@@ -49,8 +45,7 @@ def _may_be_second_input(first: Path, second: Path, changes_it: bool) -> bool:
         return True
     if not first.parent.samefile(second.parent):
         return False
-    is_copy = _files.holds(first, data)
-    return not is_copy and (not changes_it or _looks(theirs) != _looks(ours))
+    return not (_files.holds(first, data) or gives(first, second))
 
 
 def _files_used_by(jobs: list[Job], search: list[Path]) -> set[_files.Identity]:
@@ -67,11 +62,11 @@ def aim(
     extension: str | None,
     overwrite: bool,
     search: list[Path],
-    changes_it: bool,
+    gives: Callable[[Path, Path], bool] = lambda _input, _output: False,
 ) -> None:
     """Sets each job's output, or its error.
 
-    `changes_it` says whether the command was asked for more than a copy in the same format.
+    `gives` tells whether the command makes a file that exists, byte for byte, of an input.
     """
     if not single and output.exists() and not output.is_dir():
         for job in jobs:
@@ -96,8 +91,23 @@ def aim(
             job.error = f"{path} is an input; add --overwrite to replace it"
         elif rival is not job:
             job.error = f"{job.input}: {path} is already the output of {rival.input}"
-        elif single and not overwrite and _may_be_second_input(job.input, path, changes_it):
+        elif single and not overwrite and _may_be_second_input(job.input, path, gives):
             job.error = (
                 f"{path} is another model, and may be meant as an input; "
                 "add a folder as the last name, or --overwrite to replace it"
             )
+
+
+def for_each_model(
+    names: list[str], output: Path, extension: str, inputs: set[_files.Identity]
+) -> list[Path]:
+    """Gives each model of one input a file of its own, in a folder of the output's name."""
+    folder, paths = output.with_suffix(""), dict[str, Path]()
+    for name in names:
+        numbered = chain([name], (f"{name}_{number}" for number in count(2)))
+        free = next(each for each in numbered if each.lower() not in paths)
+        path = paths[free.lower()] = folder / f"{free}{extension}"
+        if _files.identity(path) in inputs:
+            raise Error(f"{path} is an input, or the output of another; choose another folder")
+    folder.mkdir(exist_ok=True)
+    return list(paths.values())

@@ -140,6 +140,13 @@ class Save:
                     return Encoded(encoded.name, encoded.data, wanted, encoded.warnings)
             renames |= further
 
+    def is_on_disk(self) -> bool:
+        """Tells whether writing would change no file."""
+        claims = self.usual_claims()
+        encoded, folder = self.settle(claims), Folder(self.path, claims)
+        same = _files.holds(self.path, encoded.data)
+        return same and all(map(folder.is_needless, encoded.companions))
+
     def usual_claims(self) -> Claims:
         return Claims(Neighbours([self.source.path] if self.source else []))
 

@@ -47,6 +47,8 @@ class Update:
     #: This says whether the file had changes of its own, which were merged.
     is_merged: bool = False
     conflicts: list[str] = field(default_factory=list)
+    #: An earlier save left these parts to the file, and they still differ from ours.
+    standing: list[str] = field(default_factory=list)
 
     def _source(self, data: bytes, companions: dict[str, bytes]) -> Source:
         return Source(self.save.path, data, self.imported.companions | companions)
@@ -59,15 +61,20 @@ class Update:
         """Drops our copies of textures that only the other side changed, so that theirs stay."""
         resolver = Resolver(self.save.path.parent)
         found = ((copy, _textures.find(resolver, copy.texture)) for copy in self.save.copies)
-        self.save.copies = [c for c, path in found if not (path and self._texture_changed(path))]
+        kept = [c for c, path in found if not (path and self._texture_changed(path))]
+        self.is_merged, self.save.copies = len(kept) < len(self.save.copies), kept
 
     def _may_write_texture(self, texture: _parts.Companion, folder: Folder) -> bool:
         path = folder.path_of(texture.name)
         if _files.holds(path, texture.bytes) or not self._texture_changed(path):
             return True
-        if _files.fingerprint(texture.bytes) == self.last.textures[folded(path.name)]:
+        part = printable(f"the texture {path.name}")
+        if _files.fingerprint(texture.bytes) != self.last.textures[folded(path.name)]:
+            self.conflicts.append(part)
+        elif part in self.last.yielded:
+            self.standing.append(part)
+        else:
             return False
-        self.conflicts.append(printable(f"the texture {path.name}"))
         return self.winner == "ours"
 
     def _with_unmodelled(
@@ -107,7 +114,10 @@ class Update:
         own, other = Version(ours.read()[0], old.images, True), Version(base, old.images)
         if self.replaces_strangers and not old.shares_a_mesh(other):
             return encoded, []
-        merge = Merge(old, own, other, self.winner == "ours", self.absent, set(self.last.echoes))
+        echoes, yielded = set(self.last.echoes), self.last.yielded
+        merge = Merge(old, own, other, self.winner == "ours", self.absent, echoes, yielded)
+        # What the checks find must be about the merged file, and not about our part of it.
+        unchecked = replace(save, options=save.options | {"checks": (0,)}).settle(self.claims)
         merged = Save(
             merge.run(),
             save.base and base,
@@ -115,11 +125,12 @@ class Update:
             save.path,
             {name: value for name, value in save.options.items() if name not in _CHOOSING},
             theirs,
-            encoded.warnings,
+            unchecked.warnings,
             writes_textures=False,
         ).settle(self.claims)
         self.conflicts += merge.conflicts
-        self.is_merged = _differs(theirs, ancestor)
+        self.standing += merge.standing
+        self.is_merged |= _differs(theirs, ancestor)
         merged.companions = [
             self._with_unmodelled(each, ancestor, ours, theirs) for each in merged.companions
         ] + [each for each in encoded.companions if _usage.is_for_textures(each.name)]
@@ -163,5 +174,9 @@ class Update:
         written = _saving.write(self.save.path, result, self.claims)
         companions = dict(ours.by_lookup().items() - self.imported.companions.items())
         data = b"" if ours.data == self.imported.data else ours.data
-        last = LastSave(data, companions, self.last.textures | textures, echoes)
-        return written, result.warnings, last
+        parts = list(dict.fromkeys(self.conflicts + self.standing))
+        side = "Blender's" if self.winner == "ours" else "the file's"
+        warnings = [f"both had changed {part}; {side} version is kept" for part in parts]
+        yielded = [] if self.winner == "ours" else parts
+        last = LastSave(data, companions, self.last.textures | textures, echoes, yielded)
+        return written, result.warnings + warnings, last

@@ -32,7 +32,8 @@ def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> 
     format, _, models = _core.outline(handle)
     if not FORMATS[format].guesses_skin or models[0][-1]["materials"]:
         return []
-    return [Use(skin.name, skin) for skin in _textures.in_folder(resolver, path.stem)[:1]]
+    # Of several files with one stem it takes the PCX first, as a path to one would.
+    return [Use(f"{s.stem}.pcx", s) for s in _textures.in_folder(resolver, path.stem)[:1]]
 
 
 def _textures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:

@@ -24,6 +24,20 @@ static const char *cut(ObJob *job, const ObWriteRequest *request, const char *st
     return ob_print(job, "%.*s", (int)length, stem);
 }
 
+/* Joins the two names. If that is too long, the texture's last word stays, since it is what tells
+ * a model's textures apart, as in body_head and body_wing. */
+static const char *joined(ObJob *job, const ObWriteRequest *request, const char *model,
+                          const char *stem) {
+    const char *whole = ob_print(job, "%s_%s", model, stem);
+    const char *start = cut(job, request, whole);
+    const char *word = strrchr(whole, '_');
+    size_t room = strlen(start);
+    if (room == strlen(whole) || strlen(word) > room / 2) {
+        return start;
+    }
+    return ob_print(job, "%.*s%s", (int)OB_MIN(room - strlen(word), strlen(model)), model, word);
+}
+
 static void add_spare_names(ObJob *job, const ObWriteRequest *request, ObCompanion *companion) {
     if (companion->naming == OB_PART_NAME) {
         companion->spare_start = ob_safe_stem(job, request->name);
@@ -35,7 +49,7 @@ static void add_spare_names(ObJob *job, const ObWriteRequest *request, ObCompani
     const char *stem = ob_identifier(job, ob_file_stem(job, companion->wanted));
     bool has_model = ob_starts_ignoring_case(stem, model) && strchr("_", stem[strlen(model)]);
     companion->spare_start =
-        cut(job, request, has_model ? stem : ob_print(job, "%s_%s", model, stem));
+        has_model ? cut(job, request, stem) : joined(job, request, model, stem);
     companion->spare_end = extension_of(companion->wanted);
 }
 

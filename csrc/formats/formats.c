@@ -136,7 +136,7 @@ ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
         OB_PUSH(job, files, (ObFile){companions->at[i].name, companions->at[i].bytes});
     }
     OB_PUSH(job, files, (ObFile){request->name, bytes});
-    if (target->check) {
+    if (target->check && ob_get_int(request->options, OB_OPT_CHECKS, 1)) {
         ob_check_written(job, &converted, files);
     }
     return files;

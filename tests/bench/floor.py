@@ -92,11 +92,11 @@ def _make_materials(scene):
         if data:
             images[name].pack(data=data, data_len=len(data))
     materials = {name: bpy.data.materials.new(name) for name in scene.materials}
-    for name, picture in scene.materials.items():
+    for name, texture in scene.materials.items():
         tree = compat.node_tree(materials[name])
-        if picture:
+        if texture:
             node = tree.nodes.new("ShaderNodeTexImage")
-            node.image = images[picture]
+            node.image = images[texture]
             tree.links.new(node.outputs[0], tree.nodes["Principled BSDF"].inputs[0])
     return materials
 

@@ -145,6 +145,19 @@ def test_the_second_of_two_inputs_is_not_taken_for_the_output(command, second, t
     assert run(*command, first, tmp_path / second, "--overwrite") == 0
 
 
+@pytest.mark.parametrize("sample", [KNIGHT_MD2, BANNER, tomb.CRYPT, nwn.KNIGHT])
+@pytest.mark.parametrize("timing", [["--fps", 20], ["--seconds", 1]])
+def test_a_variant_with_one_edited_clip_is_not_taken_for_an_output(sample, timing, tmp_path):
+    first = copy_sample(sample, tmp_path)
+    document = oldbones.load(first)
+    document.models[0].clips[1].retime(3)
+    document.save(variant := first.with_stem("variant"))
+    with keeping(tmp_path):
+        assert run("resample", first, variant, *timing) == 1
+    for _ in range(2):
+        assert run("resample", first, first.with_stem("output"), *timing) == 0
+
+
 @pytest.mark.parametrize("sample", [KNIGHT_MD2, BANNER, tomb.CRYPT, nwn.KNIGHT, picotron.ROBOT])
 @pytest.mark.parametrize("folder", [".", "out"])
 def test_a_command_may_replace_its_own_earlier_output(sample, folder, tmp_path):

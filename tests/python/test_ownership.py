@@ -144,6 +144,18 @@ def test_a_renamed_nwn_texture_is_a_name_that_the_game_takes_and_has_its_txi(tmp
         assert (tmp_path / f"{texture}.txi").read_text() == "blending additive\n"
 
 
+def test_a_name_that_is_cut_keeps_the_textures_last_word(tmp_path):
+    def rename_and_paint(parts):
+        paint((255, 0, 0))(parts)
+        for material in (each for each in parts.models[0].materials if each.texture):
+            material.texture = "c_drgshad_head"
+
+    path = copy_sample(nwn.KNIGHT, tmp_path)
+    (tmp_path / "c_drgshad_head.tga").write_bytes(b"another model's")
+    written, _ = edited(path, rename_and_paint, tmp_path / "c_drgred_old.mdl").write()
+    assert written[1].name == "c_drgred_head.tga"
+
+
 def test_a_tga_is_not_written_where_the_game_would_show_a_dds_instead(tmp_path):
     path = alone(nwn.KNIGHT, tmp_path)
     (tmp_path / "knight.dds").write_bytes(nwn.dds(bytes(8)))

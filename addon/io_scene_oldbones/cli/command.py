@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +53,9 @@ def _each_model(
     output = _output_of(job)
     if not found:
         yield None, output
-    paths = [output] if len(found) < 2 else _paths_for(found, output, options.extension, inputs)
+    paths, names = [output], [bpy.path.clean_name(without_number(each.name)) for each in found]
+    if len(found) > 1:
+        paths = _outputs.for_each_model(names, output, options.extension, inputs)
     for model, path in zip(found, paths, strict=False):
         for other in found:
             if other.collection:
@@ -65,22 +66,6 @@ def _each_model(
 
 def _output_of(job: Job) -> Path:
     return (job.output or job.input).absolute()
-
-
-def _paths_for(
-    found: list[SceneModel], output: Path, extension: str, inputs: set[_files.Identity]
-) -> list[Path]:
-    """Gives each model a file of its own, in a folder of the output's name."""
-    paths: dict[str, Path] = {}
-    for model in found:
-        name = bpy.path.clean_name(without_number(model.name))
-        numbered = chain([name], (f"{name}_{number}" for number in count(2)))
-        name = next(each for each in numbered if each.lower() not in paths)
-        path = paths[name.lower()] = output.with_suffix("") / f"{name}{extension}"
-        if _files.identity(path) in inputs:
-            raise Error(f"{path} is an input, or the output of another; choose another folder")
-    output.with_suffix("").mkdir(exist_ok=True)
-    return list(paths.values())
 
 
 def _save_blend(output: Path) -> None:
@@ -195,8 +180,7 @@ def main(arguments: Sequence[str]) -> int:
 
     further = _BLENDERS if options.format in FORMATS else _BLENDERS[:1]
     jobs = _batch.find(options.inputs, [*USUAL_EXTENSIONS, *further])
-    search, changes_it = list(map(Path, options.search)), bool(options.model or options.clips)
-    output = Path(options.output)
-    _outputs.aim(jobs, output, single, options.extension, options.overwrite, search, changes_it)
+    output, search = Path(options.output), list(map(Path, options.search))
+    _outputs.aim(jobs, output, single, options.extension, options.overwrite, search)
     inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)

@@ -62,13 +62,11 @@ def write(export: Export, if_changed: str = "MERGE") -> Result:
         claims_for(save, export.textures if is_own else ()),
         replace(base.source, companions=base.source.companions | sources.originals_of(base.block)),
         len(base.document.images),
-        LastSave(known.data, known.companions, textures, known.echoes),
+        replace(known, textures=textures),
         _WINNERS.get(if_changed),
         export.absent,
         replaces_strangers=not is_own,
     )
     written, warnings, now = update.write(merges=bool(last) and if_changed != "REPLACE")
     last_exports.note(base.block, path, now)
-    side = "Blender's" if if_changed == "BLENDER" else "the file's"
-    warnings += [f"both had changed {part}; {side} version is kept" for part in update.conflicts]
     return Result(written, warnings, update.is_merged, now != update.last)

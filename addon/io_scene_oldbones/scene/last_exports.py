@@ -34,9 +34,9 @@ def _recall(source: Palette, slot: str) -> _Export | None:
     if slot not in source:
         return None
     kept = source[slot]
-    notes = json.loads(kept["facts"])
-    companions = {name: kept[str(index)] for index, name in enumerate(notes["companions"])}
-    last = LastSave(kept["bytes"], companions, notes["pictures"], notes["echoes"])
+    notes = json.loads(kept["notes"])
+    companions = {name: kept[str(index)] for index, name in enumerate(notes.pop("companions"))}
+    last = LastSave(kept["bytes"], companions, **notes)
     return _Export(sources.path_in(kept.get("file")) or Path(), last)
 
 
@@ -66,11 +66,12 @@ def store_all(*_: object) -> None:
     for (uid, slot), (path, last) in _unsaved.items():
         if not (source := local.get(uid)):
             continue
-        notes = {"companions": [*last.companions], "pictures": last.textures, "echoes": last.echoes}
+        notes = {"textures": last.textures, "echoes": last.echoes, "yielded": last.yielded}
+        notes["companions"] = [*last.companions]
         kept: dict[str, object] = {
             str(index): data for index, data in enumerate(last.companions.values())
         }
-        kept |= {"bytes": last.data, "facts": json.dumps(notes)}
+        kept |= {"bytes": last.data, "notes": json.dumps(notes)}
         holder = source[slot].get("file") if slot in source else None
         if slot == _OTHER and not (holder and sources.path_in(holder) == path):
             holder = sources.hold_path(path, holder)

@@ -1,6 +1,7 @@
 """An export into a file that has changed since the import keeps those changes."""
 
 import json
+import re
 import shutil
 
 import bpy
@@ -10,7 +11,7 @@ import scene
 from every_game import GAMES, Game, active, for_games, move, paint, select_model
 
 import oldbones
-from support import KNIGHT_MD2, folders, tomb
+from support import KNIGHT_MD2, folders, nwn, tomb
 from support.folders import copy_sample, edited, keeping, tree
 
 
@@ -190,22 +191,22 @@ def test_a_sound_that_was_added_here_joins_a_changed_wad(tmp_path):
 
 
 @for_games("quake2", "nwn", "cal3d")
-def test_a_picture_that_was_retouched_elsewhere_stays(game, tmp_path):
+def test_an_image_that_was_retouched_elsewhere_stays(game, tmp_path):
     game = imported(game, tmp_path)
     for other in ("blunderbuss.md2", "squire.mdl"):
         (tmp_path / other).unlink(missing_ok=True)
     image = next(image for image in bpy.data.images if image.size[0])  # This loads its pixels.
     edited(game.path, folders.paint((255, 0, 0))).write()
-    (picture,), names = folders.texture_files(game.path), set(tree(tmp_path))
-    red = picture.read_bytes()
+    (texture,), names = folders.texture_files(game.path), set(tree(tmp_path))
+    red = texture.read_bytes()
     move(active())
     export(game)
-    assert (picture.read_bytes(), set(tree(tmp_path))) == (red, names)
+    assert (texture.read_bytes(), set(tree(tmp_path))) == (red, names)
     image.pixels[:400] = [0, 1, 0, 1] * 100
-    with keeping(tmp_path), pytest.raises(RuntimeError, match=f"the picture {picture.name}"):
+    with keeping(tmp_path), pytest.raises(RuntimeError, match=f"the texture {texture.name}"):
         export(game)
     export(game, if_changed="BLENDER")
-    assert picture.read_bytes() != red and set(tree(tmp_path)) == names
+    assert texture.read_bytes() != red and set(tree(tmp_path)) == names
 
 
 @pytest.mark.parametrize(("choice", "seconds"), [({}, 4), ({"if_changed": "BLENDER"}, 2)])
@@ -220,6 +221,37 @@ def test_the_conflict_dialog_runs_the_export_again(choice, seconds, tmp_path):
         exporter="export_scene.oldbones_md2", chosen=json.dumps(chosen), **choice
     )
     assert clips_of(game.path)[0].seconds == pytest.approx(seconds)
+
+
+@for_games()
+def test_a_part_that_was_left_to_the_file_can_be_taken_back(game, tmp_path):
+    game = imported(game, tmp_path)
+    bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=2)
+    retime_elsewhere(game.path, 0, 4)
+    for choice, seconds in (("FILE", 4), ("MERGE", 4), ("BLENDER", 2)):
+        assert any("version is kept" in each for each in export(game, if_changed=choice))
+        assert clips_of(game.path)[0].seconds == pytest.approx(seconds)
+    assert not any("version is kept" in each for each in export(game))
+
+
+def test_a_merge_warns_only_of_the_file_that_is_written(tmp_path):
+    game = imported(GAMES["quake2"], tmp_path)
+    bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=60)
+    retime_elsewhere(game.path, 1, 30)
+    counts = re.findall(r"(\d+) frames", " ".join(export(game)))
+    assert set(counts) == {str(oldbones.load(game.path).summary()["frames"])}
+
+
+def test_a_painted_variant_does_not_become_the_skin_of_a_model_that_names_none(tmp_path):
+    path = tmp_path / "sydney.md2"
+    edited(KNIGHT_MD2, lambda parts: parts.models[0].materials.clear(), path).write()
+    shutil.copy(nwn.KNIGHT.with_suffix(".tga"), tmp_path / "sydney.tga")
+    scene.load(path)
+    paint(active())
+    export(Game(tmp_path / "variant.md2", "md2"))
+    assert [each.name for each in tmp_path.glob("*.pcx")] == ["variant_sydney.pcx"]
+    scene.clear()
+    assert scene.shown_image(scene.load(path)).name == "sydney.tga"
 
 
 def test_a_players_skin_is_painted_in_place(tmp_path):

@@ -127,7 +127,7 @@ def require_same_joints(pose, rig, game, what):
 
 
 def red_corners(seen, folder):
-    """The red material has a picture, and the blue one only a colour."""
+    """The red material has a texture, and the blue one only a colour."""
     for material in (mesh.material for mesh in seen.meshes):
         if material.texture:
             name = material.texture.lower()

@@ -1,7 +1,7 @@
 """Random sequences of import, edit, export and convert in one folder lose nothing.
 
 After each step only the target, files that it alone used, and new files that it uses may differ.
-Every other model must hold what it held, and show the same pictures.
+Every other model must hold what it held, and show the same textures.
 """
 
 import os
@@ -18,11 +18,11 @@ from every_game import GAMES, active, move, select, select_model
 import oldbones
 from oldbones import _cli
 from support import nwn
-from support.folders import copy_sample, differences, texture_files, shown, tree
+from support.folders import copy_sample, differences, shown, texture_files, tree
 
 SEEDS = range(int(os.environ.get("OLDBONES_EXAMPLES", "10")))
 STEPS = 25
-# Few names, so that models and pictures often want one file.
+# Few names, so that models and textures often want one file.
 STEMS = ["knight", "banner", "robot", "wood", "Wood", "a", "a_wood"]
 # By exporter: the extension, and the format for the command line.
 KINDS = {
@@ -43,8 +43,8 @@ def is_refusal(message):
 
 def files_of(path):
     """Returns the lower-case names of the files that a model uses."""
-    pictures = (each.name for each in texture_files(path) if each)
-    return {name.lower() for name in (*oldbones.load(path)._source.companions, *pictures)}
+    textures = (each.name for each in texture_files(path) if each)
+    return {name.lower() for name in (*oldbones.load(path)._source.companions, *textures)}
 
 
 class Session:
@@ -164,7 +164,7 @@ def test_nothing_but_the_target_and_its_own_companions_changes(seed, tmp_path, c
         looks[target], uses[target] = shown(target), files_of(target)
         for name in changed - {target.name}:
             assert name.lower() in (own if name in before else uses[target]), (name, target)
-        assert None not in looks[target][2], "a picture of the target is missing"
+        assert None not in looks[target][2], "a texture of the target is missing"
         assert [path for path in looks if shown(path) != looks[path]] == []
         assert (tmp_path / "wood.tga").read_bytes() == artists
     assert session.saves >= 3

@@ -12,7 +12,7 @@ from every_game import GAMES, active, for_games, load, paint, select
 from old_blend import DATA
 
 from support import KNIGHT_MD2, nwn, quake, tomb
-from support.folders import copy_sample, keeping, texture_files, pixels_of, tree
+from support.folders import copy_sample, keeping, pixels_of, texture_files, tree
 from support.judges.running import run
 from support.specimens import posix_only
 
@@ -28,7 +28,7 @@ def new_file_afterwards():
 
 
 def crate(colour, name="Image_0"):
-    """Makes a scene of one object with a picture, and returns the picture's node."""
+    """Makes a scene of one object with a texture, and returns the texture's node."""
     scene.clear()
     item = studio.prisms("crate", (0, 0, 0))
     item.data.materials.append(studio.material(name, (*colour, 1), pictured=True))
@@ -37,8 +37,8 @@ def crate(colour, name="Image_0"):
 
 
 def colour_of(path):
-    (picture,) = texture_files(path)
-    return tuple(pixels_of(picture)[8, 8] / 255)
+    (texture,) = texture_files(path)
+    return tuple(pixels_of(texture)[8, 8] / 255)
 
 
 def command(*arguments):
@@ -46,7 +46,7 @@ def command(*arguments):
 
 
 @for_targets
-def test_two_models_keep_their_pictures_and_update_their_own(exporter, name, tmp_path):
+def test_two_models_keep_their_images_and_update_their_own(exporter, name, tmp_path):
     first, second = tmp_path / name, (tmp_path / name).with_stem("barrel")
     listings = []
     for colours in (((1, 0, 0), (0, 0, 1)), ((0, 1, 0), (1, 1, 0)), ((0, 1, 1), (1, 0, 0))):
@@ -62,16 +62,16 @@ def test_two_models_keep_their_pictures_and_update_their_own(exporter, name, tmp
 @pytest.mark.parametrize("packed", [False, True])
 def test_an_image_that_the_artist_has_opened_is_never_replaced(exporter, name, packed, tmp_path):
     crate((1, 0, 0), "wood")
-    (picture,) = texture_files(scene.export(tmp_path / name, exporter))
-    # The artist takes up the exported picture, which the model names, and works on it.
+    (texture,) = texture_files(scene.export(tmp_path / name, exporter))
+    # The artist takes up the exported texture, which the model names, and works on it.
     node = crate((1, 0, 0), "other")
-    node.image = bpy.data.images.load(str(picture))
+    node.image = bpy.data.images.load(str(texture))
     if packed:
         node.image.pack()
     node.image.pixels = [0, 0, 1, 1] * 256
-    before = picture.read_bytes()
+    before = texture.read_bytes()
     assert colour_of(scene.export(tmp_path / name, exporter)) == (0, 0, 1)
-    assert picture.read_bytes() == before
+    assert texture.read_bytes() == before
 
 
 @for_games()
@@ -245,7 +245,7 @@ def test_a_sheet_on_a_full_disk_fails_and_leaves_the_old_one(room, tmp_path, cap
     assert status == 1 and set(tree(tmp_path)) == {"a.png"}
 
 
-def test_a_sheet_does_not_replace_the_picture_of_an_input(tmp_path, capfd):
+def test_a_sheet_does_not_replace_the_image_of_an_input(tmp_path, capfd):
     (tmp_path / "a.md2").write_bytes(quake.md2(skins=[b"a.png"]))
     shutil.copy(nwn.KNIGHT.with_suffix(".tga"), tmp_path / "a.png")
     with keeping(tmp_path):

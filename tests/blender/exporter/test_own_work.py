@@ -299,7 +299,7 @@ def test_a_quake_model_with_a_modifier_is_baked(tmp_path):
 def test_an_imported_model_goes_to_another_game_as_without_blender(source, format, tmp_path):
     if (source, format) == (KNIGHT_MD2, "wad2"):
         scene.load(source)
-        with pytest.raises(RuntimeError, match="only turns rigid parts"):
+        with pytest.raises(RuntimeError, match="only rotates rigid parts"):
             export(format, tmp_path)
         return
     scene.load(source)

@@ -90,7 +90,7 @@ def move(model):
 
 
 def paint(model):
-    """Turns its picture upside down. Packing it keeps that in a .blend."""
+    """Flips its texture upside down. Packing it keeps that in a .blend."""
     nodes = model.meshes[0].material_slots[0].material.node_tree.nodes
     for image in [node.image for node in nodes if node.type == "TEX_IMAGE"][:1]:
         pixels = np.empty((image.size[1], image.size[0], 4), np.float32)

@@ -126,8 +126,8 @@ def posing(game):
 
 @pytest.mark.parametrize("name", ["cloth.cmf", "dip.caf"])
 def test_a_part_that_fails_to_join_a_rig(name, tmp_path):
-    (tmp_path / "lone" / "part").mkdir(parents=True)
-    part = shutil.copy(CAL3D.path.with_name(name), tmp_path / "lone" / "part")
+    (tmp_path / "alone" / "part").mkdir(parents=True)
+    part = shutil.copy(CAL3D.path.with_name(name), tmp_path / "alone" / "part")
     require_nothing_left(lambda: posing(CAL3D), lambda: scene.load(part))
 
 

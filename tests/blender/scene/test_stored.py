@@ -39,7 +39,7 @@ def flattened(values):
 
 
 def require_same(game, first, second):
-    """Two Blenders may lay a bone one bit apart, which shows where a file has floats."""
+    """Two Blenders may put a bone one bit apart, which shows where a file has floats."""
     assert first.keys() == second.keys()
     found = []
     for written in (first, second) if first != second else ():

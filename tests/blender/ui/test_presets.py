@@ -88,7 +88,7 @@ def test_a_preset_saves_and_applies(operator):
 @pytest.mark.parametrize(
     ("format", "asks"), [("tr-anim", True), ("trw", True), ("picotron-anim", False)]
 )
-def test_the_import_dialog_asks_only_what_a_lone_clip_does(format, asks, tmp_path):
+def test_the_import_dialog_asks_only_what_a_standalone_clip_does(format, asks, tmp_path):
     importer = scene.module("ui.operators.importing").IMPORT_SCENE_OT_oldbones
     dialog = bpy.context.window_manager.operator_properties_last(importer.bl_idname)
     importer._list_models(dialog, specimen(format, tmp_path))

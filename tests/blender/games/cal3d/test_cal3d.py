@@ -24,8 +24,8 @@ def gap(document, clip, seconds):
 
 
 def alone(folder, name):
-    (folder / "lone" / "part").mkdir(parents=True, exist_ok=True)
-    return shutil.copy(BANNER.with_name(name), folder / "lone" / "part")
+    (folder / "alone" / "part").mkdir(parents=True, exist_ok=True)
+    return shutil.copy(BANNER.with_name(name), folder / "alone" / "part")
 
 
 def test_it_plays_as_in_the_game_and_keeps_its_bytes(tmp_path):
@@ -96,7 +96,7 @@ def test_a_new_bone_and_a_renamed_clip(tmp_path):
 
 
 @pytest.mark.parametrize("beside_skeleton", [True, False])
-def test_lone_parts_go_onto_the_selected_armature(tmp_path, beside_skeleton):
+def test_standalone_parts_go_onto_the_selected_armature(tmp_path, beside_skeleton):
     rig = scene.load(BANNER)
     bpy.data.objects.remove(bpy.data.objects["cloth"])
     for name in ("cloth.cmf", "dip.caf"):
@@ -107,7 +107,7 @@ def test_lone_parts_go_onto_the_selected_armature(tmp_path, beside_skeleton):
     assert gap(exported(tmp_path / "out"), 2, 0.3) < 1e-3
 
 
-def test_a_lone_animation_needs_a_skeleton_or_an_armature(tmp_path):
+def test_a_standalone_animation_needs_a_skeleton_or_an_armature(tmp_path):
     with pytest.raises(RuntimeError, match="skeleton was not found"):
         scene.load(alone(tmp_path, "dip.caf"))
     assert not scene.blocks()
@@ -168,17 +168,17 @@ def test_the_checks_run_in_blender():
         "converter_base/base.xmf",
     ],
 )
-def test_real_lone_parts_keep_their_bytes(tmp_path, name):
+def test_real_standalone_parts_keep_their_bytes(tmp_path, name):
     path = CORPUS / "cal3d" / name
     scene.load(path)
     assert scene.export(tmp_path / path.name, "cal3d").read_bytes() == path.read_bytes()
 
 
-def test_a_new_material_names_an_imported_picture_in_full(tmp_path):
+def test_a_new_material_names_an_imported_image_in_full(tmp_path):
     scene.load(BANNER)
     cloth, fresh = bpy.data.objects["cloth"], studio.material("fresh", (1, 1, 1, 1), True)
-    picture = cloth.active_material.node_tree.nodes["Image Texture"].image
-    fresh.node_tree.nodes["Image Texture"].image = picture
+    texture = cloth.active_material.node_tree.nodes["Image Texture"].image
+    fresh.node_tree.nodes["Image Texture"].image = texture
     cloth.active_material = fresh
     exported(tmp_path)
     assert b"banner.tga\0" in (tmp_path / "fresh.crf").read_bytes()

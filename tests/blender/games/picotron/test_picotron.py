@@ -38,8 +38,8 @@ def shown():
 
 
 def drawn(frame, bank=BANK):
-    pictures = sprites(bank)
-    return [(x, y, *pictures[number].shape[::-1]) for number, x, y in frame]
+    images = sprites(bank)
+    return [(x, y, *images[number].shape[::-1]) for number, x, y in frame]
 
 
 @pytest.mark.parametrize("path", [ROBOT, BANK])
@@ -196,11 +196,11 @@ def test_other_data_is_refused(tmp_path):
 
 
 def composed(frame, bank):
-    canvas, pictures = np.zeros((64, 64), np.uint8), sprites(bank)
+    canvas, images = np.zeros((64, 64), np.uint8), sprites(bank)
     for number, x, y in frame:
-        height, width = pictures[number].shape
+        height, width = images[number].shape
         part = canvas[32 + y : 32 + y + height, 32 + x : 32 + x + width]
-        np.copyto(part, pictures[number], where=pictures[number] > 0)
+        np.copyto(part, images[number], where=images[number] > 0)
     return canvas
 
 

@@ -77,10 +77,10 @@ def test_editing_the_frame_that_shows_changes_only_that_vertex(
     )
 
 
-def test_an_mdl_box_is_fitted_anew_with_a_warning(tmp_path):
+def test_an_mdl_box_is_fitted_again_with_a_warning(tmp_path):
     item = scene.load(KNIGHT_MDL, units="FILE")
     item.data.shape_keys.key_blocks["run01"].data[0].co.z = 100
-    assert "fitted anew" in scene.export_warnings(tmp_path / "a.mdl", "quake-mdl")
+    assert "fitted again" in scene.export_warnings(tmp_path / "a.mdl", "quake-mdl")
     before, after = quake.parse(KNIGHT_MDL), quake.parse(tmp_path / "a.mdl")
     before.positions[16, 0, 2] = 100
     assert (np.abs(after.positions - before.positions) <= 0.5001 * after.box[:3]).all()
@@ -240,7 +240,7 @@ def test_a_painted_pcx_is_written_in_its_own_palette(tmp_path):
     assert after.pixels.tolist() == [7, *before.pixels[1:]]
 
 
-def test_a_picture_that_blender_decodes_is_copied_or_made_a_pcx(tmp_path):
+def test_an_image_that_blender_decodes_is_copied_or_made_a_pcx(tmp_path):
     image = bpy.data.images.new("red", 8, 8)
     image.generated_color = (1, 0, 0, 1)
     image.filepath_raw, image.file_format = str(tmp_path / "Skin.png"), "PNG"
@@ -250,8 +250,8 @@ def test_a_picture_that_blender_decodes_is_copied_or_made_a_pcx(tmp_path):
     assert quake.parse(scene.export(out / "a.md2")).skins == [b"models/x/skin.tga"]
     assert (out / "Skin.png").read_bytes() == (tmp_path / "Skin.png").read_bytes()
     assert quake.parse(scene.export(out / "a.md2", skins="ALL")).skins == [b"models/x/skin.pcx"]
-    picture = _textures.decode(out / "skin.pcx")
-    assert picture.palette[picture.pixels[0]].tolist() == [255, 0, 0, 255]
+    texture = _textures.decode(out / "skin.pcx")
+    assert texture.palette[texture.pixels[0]].tolist() == [255, 0, 0, 255]
 
 
 @pytest.mark.parametrize("name", ["cube.md2", "cube.mdl"])

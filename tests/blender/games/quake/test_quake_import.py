@@ -19,7 +19,7 @@ def test_a_missing_skin_is_a_warning(tmp_path):
         assert warning in warnings[0]
 
 
-def test_the_picker_shows_a_folders_pictures_without_changing_the_file(tmp_path):
+def test_the_picker_shows_a_folders_images_without_changing_the_file(tmp_path):
     palette = np.arange(256, dtype=np.uint8).repeat(3)
     for name, shade in (("a_i.pcx", 0), ("grunt.PCX", 51), ("major.pcx", 255)):
         (tmp_path / name).write_bytes(quake.pcx(np.full((8, 8), shade, np.uint8), palette))
@@ -30,7 +30,7 @@ def test_the_picker_shows_a_folders_pictures_without_changing_the_file(tmp_path)
     assert scene.export(tmp_path / "out.md2").read_bytes() == quake.md2()
 
 
-def test_a_skin_group_shows_its_pictures_in_turn(tmp_path):
+def test_a_skin_group_shows_its_images_in_turn(tmp_path):
     item = scene.load_bytes(quake.mdl(skins=[(0.1, 0.4)]), tmp_path)
     mix = next(node for node in item.active_material.node_tree.nodes if node.type == "MIX_RGB")
     factors = []
