@@ -1,4 +1,5 @@
-# `make demo` and `make test` set up all that they need. BLENDER= names a Blender to use.
+# `make demo` and `make test` set up all that they need. BLENDER= names a Blender to use, and
+# ONLY= picks tests by name.
 
 BIN := .venv/bin
 PYTHON := $(BIN)/python
@@ -53,13 +54,13 @@ build/check/run: $(C_TEST_OBJECTS)
 
 test-c: $(READY)
 	@$(MAKE) -s -j$(JOBS) build/check/run
-	build/check/run
+	$(if $(ONLY),CK_RUN_CASE=tests/c/test_$(ONLY).c) build/check/run
 
 test-python: build/site
-	$(WITH_WHEEL) -m pytest -q tests/python
+	$(WITH_WHEEL) -m pytest -q tests/python -k '$(ONLY)'
 
 test-blender: zip
-	$(IN_BLENDER) tests/blender/run.py -q
+	$(IN_BLENDER) tests/blender/run.py -q -k '$(ONLY)'
 
 # Actions changed in 4.4, so CI also runs the oldest Blender that we support.
 build/bpy-4.2: $(READY)
@@ -67,7 +68,7 @@ build/bpy-4.2: $(READY)
 	rm -rf $@ && mv $@.new $@ && touch $@
 
 test-old-blender: zip build/bpy-4.2
-	BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q
+	BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q -k '$(ONLY)'
 
 lint: $(READY)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(JUDGE_SOURCE)

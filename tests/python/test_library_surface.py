@@ -35,7 +35,7 @@ def names():
         for name in (name for name in dir(item) if not name.startswith("_")):
             full, member = f"{type(item).__name__}.{name}", getattr(item, name)
             yield from arguments_of(full, member) if callable(member) else [full]
-    for row in (oldbones.Finding, oldbones.Tick):
+    for row in (oldbones.Finding, oldbones.Tick, oldbones.Culprit):
         yield f"{row.__name__} is ({', '.join(row._fields)})"
 
 

@@ -1,4 +1,4 @@
-"""The public surface as lines of text. A release may add lines to its lists, but never drop one."""
+"""Spells what scripts can use as lines of text. The lists hold those that the manual shows."""
 
 import argparse
 
