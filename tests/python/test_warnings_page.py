@@ -1,0 +1,93 @@
+"""docs/warnings.md lists all that the sources can warn of or find, and nothing else."""
+
+import ast
+import re
+
+from support import ROOT
+
+PAGE = (ROOT / "docs" / "warnings.md").read_text("utf-8")
+WARNINGS, FINDINGS = PAGE.split("\n## Findings\n")
+C = "\n".join(path.read_text("utf-8") for path in sorted(ROOT.glob("csrc/**/*.c")))
+PYTHON = [ast.parse(path.read_bytes()) for path in sorted(ROOT.glob("addon/**/*.py"))]
+LITERAL = r'"(?:[^"\\]|\\.)*"'
+LITERALS = rf"(?:{LITERAL}\s*)+"
+
+
+def quoted(section, column):
+    """What that column of its tables has between backticks."""
+    cells = [row.split("|")[column] for row in section.splitlines() if row.startswith("|")]
+    return {text for cell in cells for text in re.findall("`(.+?)`", cell)}
+
+
+def c_text(literals):
+    text = "".join(map(ast.literal_eval, re.findall(LITERAL, literals)))
+    return re.sub(r"%[-+#\d.*]*[hlz]*([a-z%])", lambda m: "%" if m[1] == "%" else "…", text)
+
+
+def c_warnings():
+    for text, name in re.findall(rf"(?<!void )\bob_warn\([^,]+,\s*(?:({LITERALS})|(\w+))", C):
+        yield from map(c_text, re.findall(rf"\b{name}\[\] =\s*({LITERALS})", C) if name else [text])
+
+
+def python_texts(node, variables):
+    """The strings that an expression is or lists, with … for what is filled in."""
+    match node:
+        case ast.Constant(str(text)):
+            yield text
+        case ast.JoinedStr(parts):
+            yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in parts)
+        case ast.Name(name):
+            yield from python_texts(variables.get(name), {})
+        case ast.List() | ast.Tuple() | ast.ListComp() | ast.IfExp() | ast.BinOp():
+            for child in ast.iter_child_nodes(node):
+                yield from python_texts(child, variables)
+
+
+def python_warnings(function):
+    """What it passes or assigns to a name with `warn` in it, or returns if it speaks of that."""
+    nodes = list(ast.walk(function))
+    variables = {ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
+    about = f"{function.name} {ast.get_docstring(function)}"
+    for node in nodes:
+        match node:
+            case ast.Call(to, [value]) | ast.Assign([to], value) | ast.AugAssign(to, _, value):
+                if "warn" in ast.unparse(to):
+                    yield from python_texts(value, variables)
+            case ast.Return(value) if "warn" in about.lower() or function.name == "run":
+                yield from python_texts(value, variables)
+
+
+def python_nodes(kind):
+    return [node for tree in PYTHON for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def c_findings():
+    """The code and the text of each."""
+    found = re.findall(rf'\bob_find\([^";]+"([\w-]+)",[^";]+({LITERALS})', C)
+    assert len(found) == len(re.findall(r"(?<!void )\bob_find\(", C))
+    return [(code, c_text(text)) for code, text in found]
+
+
+def python_codes():
+    for node in python_nodes(ast.Assign):
+        targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
+        for target, value in zip(targets, values, strict=False):
+            if ast.unparse(target).endswith(".code"):
+                yield from python_texts(value, {})
+
+
+def test_each_warning_is_quoted_up_to_its_first_semicolon():
+    texts = [*c_warnings(), *(t for f in python_nodes(ast.FunctionDef) for t in python_warnings(f))]
+    # One with no words of its own only passes another on.
+    said = {text.partition(";")[0] for text in texts if re.search(r"\w", text)}
+    assert quoted(WARNINGS, 1) == said
+
+
+def test_each_code_has_a_row():
+    assert quoted(FINDINGS, 1) == {code for code, _ in c_findings()} | set(python_codes())
+
+
+def test_a_stretch_of_each_finding_is_quoted():
+    texts, stretches = [text for _, text in c_findings()], quoted(FINDINGS, 3)
+    assert [text for text in texts if not any(each in text for each in stretches)] == []
+    assert [each for each in stretches if not any(each in text for text in texts)] == []
