@@ -206,7 +206,7 @@ def read(
     modified = modified and is_modified(item)
     if modified and item.data.shape_keys:
         exporting.warnings.append(
-            f'"{item.name}" has vertex frames, so its modifiers are not exported; apply them'
+            f'"{item.name}" has vertex frames, so its modifiers are not exported; remove them'
         )
         modified = False
     with ExitStack() as stack:

@@ -74,7 +74,8 @@ static void check_names(ObChecker *checker) {
         if (supermodel) {
             ob_find(checker, OB_ODD, "supermodel", (ObPartIndex){OB_OF_NODE, i},
                     "\"%s\" does not match its namesake in %s, so that model's clips may leave it "
-                    "still; give it the same parents, and compile it again",
+                    "still; give it the same parents, and compile it with every part "
+                    "re-encoded",
                     node->name, supermodel);
         }
     }

@@ -78,7 +78,7 @@ static const char *claim(ObJob *job, ObTexts *taken, const char *wanted, size_t 
 static const char *renamed(ObJob *job, const char *old, const char *name) {
     if (strcmp(old, name) != 0) {
         ob_warn(job,
-                "names are single words of up to 31 letters, and differ, so \"%s\" becomes \"%s\"",
+                "names are single words of up to 31 bytes, and differ, so \"%s\" becomes \"%s\"",
                 old, name);
     }
     return name;

@@ -108,7 +108,7 @@ static void check_clip(ObChecker *checker, size_t index) {
         } else if (tomb_has_frame(ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)) &&
                    (frame < 0 || frame > tomb_last_tick(clip))) {
             ob_find(checker, OB_ODD, "command-frame", culprit,
-                    "%s is at frame %d of \"%s\", which has none such, so it never happens; move "
+                    "%s is at frame %d of \"%s\", outside the clip, so it never happens; move "
                     "its marker",
                     event->name, frame, clip->name);
         }

@@ -159,7 +159,8 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
 
 static void report_extras(ObJob *job, const TombWad *base) {
     for (size_t i = 0; i < base->extras.count; i++) {
-        ob_warn(job, "left out, of what %s holds: %s", base->file.name, base->extras.at[i]);
+        ob_warn(job, "%s also holds these, which are left out: %s", base->file.name,
+                base->extras.at[i]);
     }
 }
 
@@ -167,7 +168,7 @@ static void report_extras(ObJob *job, const TombWad *base) {
 static void report_unread(ObJob *job, const ObModel *model) {
     const char *extras = ob_get_text(model->attributes, TOMB_ATTR_EXTRAS, NULL);
     if (extras) {
-        ob_warn(job, "left out, of what its file holds: %s", extras);
+        ob_warn(job, "its file also holds these, which are left out: %s", extras);
     }
 }
 

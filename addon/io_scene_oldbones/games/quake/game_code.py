@@ -80,7 +80,7 @@ class OLDBONES_OT_set_up_player(Editing):
             if frames != count:
                 warnings.append(
                     f'"{action.name}" has {frames} frames, not {count}; '
-                    "export with the order Player stretches it"
+                    "export with Order: Player to stretch it"
                 )
         clip_list.order_frames(context, model)
         playback.choose_clip(context, model.animated, model.actions[0])
