@@ -52,7 +52,7 @@ build/check/%.o: %.c $(C_HEADERS)
 build/check/run: $(C_TEST_OBJECTS)
 	$(CC) $(SANITIZE) $^ $(C_TEST_LIBRARIES) -o $@
 
-test-c: $(READY)
+test-c: $(READY) $(if $(ONLY),tests/c/test_$(ONLY).c)
 	@$(MAKE) -s -j$(JOBS) build/check/run
 	$(if $(ONLY),CK_RUN_CASE=tests/c/test_$(ONLY).c) build/check/run
 

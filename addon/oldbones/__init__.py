@@ -1,8 +1,10 @@
 """Reads, retimes and writes the animated models of classic games."""
 
 # This comes first, so that Python reports a missing core as that, and not as a circular import.
-from ._clip import Clip
 from ._core import Handle as _Handle  # noqa: F401
+
+# isort: split
+from ._clip import Clip
 from ._document import Document, Finding, load
 from ._errors import (
     ArgumentError,

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from . import _core
 from ._errors import ArgumentError, Culprit, about, printable, validating_arguments
 from ._time import DEFAULT_FPS, frames_to_seconds
-
-if TYPE_CHECKING:
-    pass
 
 
 class _ClipOutline(NamedTuple):

@@ -155,7 +155,8 @@ typedef struct {
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
     /* Returns the paths of all the texture files that a document names. Some may be empty. */
     ObTexts (*texture_names)(ObJob *job, const ObDocument *document);
-    /* Returns the values that users may edit. */
+    /* Returns the keywords that users may edit. Only Neverwinter Nights has so many that the
+     * extension makes its properties from this list. */
     ObSettings (*settings)(ObJob *job);
     /* Returns whole numbers to add to the summary of a document. */
     ObAttributes (*stats)(ObJob *job, const ObDocument *document);

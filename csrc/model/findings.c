@@ -18,15 +18,15 @@ static const char *name_of(const ObModel *model, ObPartIndex culprit) {
     }
 }
 
-void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
-             const char *format, ...) {
+void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
+                    const char *format, ...) {
     char *message = ob_alloc(checker->job, OB_MESSAGE_SIZE, 1);
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, OB_MESSAGE_SIZE, format, arguments);
     va_end(arguments);
     OB_PUSH(checker->job, checker->findings,
-            (ObFinding){severity == OB_FAILS, code, message,
+            (ObFinding){severity == OB_ERROR, code, message,
                         (int32_t)(checker->model - checker->document->models.at),
                         ob_part_kind_names[culprit.kind], (int32_t)culprit.index,
                         name_of(checker->model, culprit)});

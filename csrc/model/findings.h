@@ -29,9 +29,13 @@ typedef struct {
 
 #define OB_WHOLE_MODEL ((ObPartIndex){OB_OF_MODEL, 0})
 
-typedef enum { OB_ODD, OB_FAILS } ObSeverity;
+/* An error is what the game refuses or crashes on. A warning is what it plays wrongly. */
+typedef enum { OB_WARNING, OB_ERROR } ObSeverity;
 
-void ob_find(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
-             const char *format, ...) OB_PRINTF(5);
+/* Adds a finding about the checker's model. The message says what would happen in the game, and
+ * after a semicolon how to fix it. */
+void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
+                    const char *format, ...) OB_PRINTF(5);
 
+/* Repeats a finding among the job's warnings. */
 void ob_warn_of_finding(ObJob *job, const ObFinding *finding);

@@ -63,8 +63,8 @@ def python_nodes(kind):
 
 def c_findings():
     """The code and the text of each."""
-    found = re.findall(rf'\bob_find\([^";]+"([\w-]+)",[^";]+({LITERALS})', C)
-    assert len(found) == len(re.findall(r"(?<!void )\bob_find\(", C))
+    found = re.findall(rf'\bob_add_finding\([^";]+"([\w-]+)",[^";]+({LITERALS})', C)
+    assert len(found) == len(re.findall(r"(?<!void )\bob_add_finding\(", C))
     return [(code, c_text(text)) for code, text in found]
 
 

@@ -82,7 +82,7 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
 
 
 def match_scene_rate(context: Context, model: SceneModel) -> None:
-    """Moves all clips' keys to the scene's frame rate. What was unedited still counts so."""
+    """Moves all clips' keys to the scene's frame rate. Unedited tracks stay unedited."""
     fps = scene_fps(context.scene)
     exporting = ExportContext(context.scene, model, Options())
     reader = ClipReader(exporting, [meshes.read(exporting, item, {}) for item in model.meshes])

@@ -53,6 +53,11 @@ class SceneModel:
         return bool(self.format) and FORMATS[self.format].vertex_frames == "ALL"
 
     @property
+    def is_companion(self) -> bool:
+        """Tells whether it only goes with another model, as a walkmesh does."""
+        return self.record.get("aside", False)
+
+    @property
     def home(self) -> Collection:
         """Returns the collection that a new object of the model goes into."""
         return self.collection or next(iter((self.rig or self.objects[0]).users_collection))
@@ -177,6 +182,7 @@ def _active(context: Context) -> SceneModel | None:
     candidates = [context.view_layer.active_layer_collection.collection]
     if not is_model(candidates[0]):
         candidates = [c for c in context.scene.collection.children_recursive if is_model(c)]
+        # The stored key "aside" marks a companion, such as a walkmesh.
         candidates = [c for c in candidates if not stored.peek(c).get("aside")]
     return SceneModel.of(candidates[0]) if len(candidates) == 1 else None
 
@@ -254,5 +260,5 @@ def names_in(text: str) -> tuple[str, ...]:
 def file_name(model: SceneModel, extension: str) -> str:
     """Returns a file name for a dialog to suggest. The model's name may look like a path."""
     name = without_number(model.name)
-    name = name.rpartition(".")[0] or name if model.record.get("aside") else name
+    name = name.rpartition(".")[0] or name if model.is_companion else name
     return (re.sub(r'[\x00-\x1f"*/:<>?\\|]', "_", name).lstrip(".") or "model") + extension

@@ -2,6 +2,7 @@
 
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
+#include "formats/cal3d/checks.h"
 #include "formats/cal3d/config.h"
 
 static bool is_ours(ObBytes bytes) {

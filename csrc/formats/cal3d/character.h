@@ -16,4 +16,3 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model);
 ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model);
-void cal_check(ObChecker *checker);

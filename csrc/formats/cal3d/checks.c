@@ -1,7 +1,8 @@
+#include "formats/cal3d/checks.h"
+
 #include <math.h>
 
 #include "formats/cal3d/attributes.h"
-#include "formats/cal3d/character.h"
 
 enum { MOST_HARDWARE_WEIGHTS = 4, MOST_SHORT_INDICES = 65536 };
 
@@ -24,21 +25,23 @@ static void check_weights(ObChecker *checker, const ObMesh *mesh, ObPartIndex cu
         loose = ob_vertex_count(mesh);
     }
     if (loose > 0) {
-        ob_find(checker, OB_ODD, "unweighted", culprit,
-                "%zu vertices of \"%s\" follow no bone, and stay behind; give them weights", loose,
-                mesh->name);
+        ob_add_finding(checker, OB_WARNING, "unweighted", culprit,
+                       "%zu vertices of \"%s\" follow no bone, and stay behind; give them weights",
+                       loose, mesh->name);
     }
     if (uneven > 0) {
-        ob_find(checker, OB_ODD, "weight-sum", culprit,
-                "the weights of %zu vertices of \"%s\" don't add up to 1, so the game pulls them "
-                "out of place; normalise them",
-                uneven, mesh->name);
+        ob_add_finding(
+            checker, OB_WARNING, "weight-sum", culprit,
+            "the weights of %zu vertices of \"%s\" don't add up to 1, so the game pulls them "
+            "out of place; normalise them",
+            uneven, mesh->name);
     }
     if (crowded > 0) {
-        ob_find(checker, OB_ODD, "many-weights", culprit,
-                "%zu vertices of \"%s\" have over four weights, which hardware skinning drops; "
-                "limit them on export",
-                crowded, mesh->name);
+        ob_add_finding(
+            checker, OB_WARNING, "many-weights", culprit,
+            "%zu vertices of \"%s\" have over four weights, which hardware skinning drops; "
+            "limit them on export",
+            crowded, mesh->name);
     }
 }
 
@@ -50,16 +53,17 @@ void cal_check(ObChecker *checker) {
         ObPartIndex culprit = {OB_OF_MESH, i};
         check_weights(checker, mesh, culprit);
         if (ob_vertex_count(mesh) > MOST_SHORT_INDICES) {
-            ob_find(checker, OB_ODD, "many-vertices", culprit,
-                    "\"%s\" has over 65,536 vertices, too many for builds with 16-bit indices; "
-                    "split it",
-                    mesh->name);
+            ob_add_finding(
+                checker, OB_WARNING, "many-vertices", culprit,
+                "\"%s\" has over 65,536 vertices, too many for builds with 16-bit indices; "
+                "split it",
+                mesh->name);
         }
         if (is_character && model->materials.count > 0 && ob_face_count(mesh) > 0 &&
             ob_get_int(model->materials.at[ob_material_of(mesh, 0)].attributes, CAL_ATTR_THREAD,
                        -1) >= 0) {
-            ob_find(
-                checker, OB_ODD, "no-material", culprit,
+            ob_add_finding(
+                checker, OB_WARNING, "no-material", culprit,
                 "the .cfg does not list the material of \"%s\", so it is drawn blank; give it one",
                 mesh->name);
         }
@@ -67,8 +71,9 @@ void cal_check(ObChecker *checker) {
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         if (clip->seconds <= 0) {
-            ob_find(checker, OB_FAILS, "no-duration", (ObPartIndex){OB_OF_CLIP, i},
-                    "\"%s\" takes no time, so the library refuses it; lengthen it", clip->name);
+            ob_add_finding(checker, OB_ERROR, "no-duration", (ObPartIndex){OB_OF_CLIP, i},
+                           "\"%s\" takes no time, so the library refuses it; lengthen it",
+                           clip->name);
         }
     }
 }

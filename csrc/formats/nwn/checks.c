@@ -53,17 +53,18 @@ static int32_t node_named(const ObModel *model, const char *name) {
 static void check_name(ObChecker *checker, ObPartIndex culprit, const char *kind,
                        const char *name) {
     if (strlen(name) > NWN_LONGEST_NAME) {
-        ob_find(checker, OB_FAILS, "name-length", culprit,
-                "the %s name \"%s\" has more than 31 bytes, which can crash the game; shorten it",
-                kind, name);
+        ob_add_finding(
+            checker, OB_ERROR, "name-length", culprit,
+            "the %s name \"%s\" has more than 31 bytes, which can crash the game; shorten it", kind,
+            name);
     }
 }
 
 static void check_names(ObChecker *checker) {
     const ObModel *model = checker->model;
     if (strlen(model->name) > NWN_LONGEST_FILE_NAME) {
-        ob_find(
-            checker, OB_FAILS, "name-length", OB_WHOLE_MODEL,
+        ob_add_finding(
+            checker, OB_ERROR, "name-length", OB_WHOLE_MODEL,
             "the game finds no file whose name has more than 16 letters, as \"%s\" has; rename it",
             model->name);
     }
@@ -72,19 +73,21 @@ static void check_names(ObChecker *checker) {
         const char *supermodel = ob_get_text(node->attributes, NWN_ATTR_DIFFERS_FROM, NULL);
         check_name(checker, (ObPartIndex){OB_OF_NODE, i}, "node", node->name);
         if (supermodel) {
-            ob_find(checker, OB_ODD, "supermodel", (ObPartIndex){OB_OF_NODE, i},
-                    "\"%s\" does not match its namesake in %s, so that model's clips may leave it "
-                    "still; give it the same parents, and compile it with every part "
-                    "re-encoded",
-                    node->name, supermodel);
+            ob_add_finding(
+                checker, OB_WARNING, "supermodel", (ObPartIndex){OB_OF_NODE, i},
+                "\"%s\" does not match its namesake in %s, so that model's clips may leave it "
+                "still; give it the same parents, and compile it with every part "
+                "re-encoded",
+                node->name, supermodel);
         }
     }
     for (size_t i = 0; i < model->materials.count; i++) {
         if (strlen(model->materials.at[i].texture) > NWN_LONGEST_FILE_NAME) {
-            ob_find(checker, OB_ODD, "name-length", (ObPartIndex){OB_OF_MATERIAL, i},
-                    "the texture \"%s\" has a name of more than 16 letters, so its faces are "
-                    "blank; rename it",
-                    model->materials.at[i].texture);
+            ob_add_finding(
+                checker, OB_WARNING, "name-length", (ObPartIndex){OB_OF_MATERIAL, i},
+                "the texture \"%s\" has a name of more than 16 letters, so its faces are "
+                "blank; rename it",
+                model->materials.at[i].texture);
         }
     }
 }
@@ -105,17 +108,18 @@ static void check_skin(ObChecker *checker, size_t index) {
                   fabsf(sum - 1) > 0.02F;
     }
     if (skin->nodes.count > OLD_MOST_BONES) {
-        ob_find(
-            checker, skin->nodes.count > NWN_MOST_BONES ? OB_FAILS : OB_ODD, "bones", culprit,
+        ob_add_finding(
+            checker, skin->nodes.count > NWN_MOST_BONES ? OB_ERROR : OB_WARNING, "bones", culprit,
             "the skin \"%s\" has %zu bones: the limit is 17 in the original game, and 64 in the "
             "Enhanced Edition, beyond which it is torn; split the mesh",
             mesh->name, skin->nodes.count);
     }
     if (faulty > 0) {
-        ob_find(checker, OB_ODD, "weights", culprit,
-                "%zu vertices of \"%s\" have more than four weights, or weights that don't add up "
-                "to 1, and will stick out; limit and normalise them",
-                faulty, mesh->name);
+        ob_add_finding(
+            checker, OB_WARNING, "weights", culprit,
+            "%zu vertices of \"%s\" have more than four weights, or weights that don't add up "
+            "to 1, and will stick out; limit and normalise them",
+            faulty, mesh->name);
     }
 }
 
@@ -128,10 +132,11 @@ static void check_meshes(ObChecker *checker, const char *kind) {
         }
         if (strcmp(kind, "PLACEABLE") == 0 &&
             (mesh->skin.nodes.count > 0 || mesh->frames.count > 0)) {
-            ob_find(checker, OB_ODD, "static", (ObPartIndex){OB_OF_MESH, i},
-                    "\"%s\" is a skin or animmesh, so the game crashes if this placeable is set "
-                    "static; forbid that in placeables.2da, or use rigid meshes",
-                    mesh->name);
+            ob_add_finding(
+                checker, OB_WARNING, "static", (ObPartIndex){OB_OF_MESH, i},
+                "\"%s\" is a skin or animmesh, so the game crashes if this placeable is set "
+                "static; forbid that in placeables.2da, or use rigid meshes",
+                mesh->name);
         }
     }
 }
@@ -156,16 +161,18 @@ static void check_tracks(ObChecker *checker, const ObClip *clip, ObPartIndex cul
         open = clip->loop && track->channel <= OB_SCALE && ends_differ(clip, track) ? track : open;
     }
     if (late) {
-        ob_find(checker, OB_ODD, "keys-past-end", culprit,
-                "clip \"%s\" lasts %g s but has a key at %g s, which never plays; lengthen the "
-                "clip or move the key",
-                clip->name, clip->seconds, late->times.at[late->times.count - 1]);
+        ob_add_finding(
+            checker, OB_WARNING, "keys-past-end", culprit,
+            "clip \"%s\" lasts %g s but has a key at %g s, which never plays; lengthen the "
+            "clip or move the key",
+            clip->name, clip->seconds, late->times.at[late->times.count - 1]);
     }
     if (open) {
-        ob_find(checker, OB_ODD, "open-loop", culprit,
-                "the loop \"%s\" ends with \"%s\" elsewhere than it starts, so it jerks each time "
-                "round; use Close Loop",
-                clip->name, checker->model->nodes.at[open->target].name);
+        ob_add_finding(
+            checker, OB_WARNING, "open-loop", culprit,
+            "the loop \"%s\" ends with \"%s\" elsewhere than it starts, so it jerks each time "
+            "round; use Close Loop",
+            clip->name, checker->model->nodes.at[open->target].name);
     }
 }
 
@@ -180,16 +187,18 @@ static void check_clip(ObChecker *checker, size_t index) {
     }
     /* A held pose has nothing to lose. */
     if (transtime.count > 0 && clip->seconds > 0.05 && transtime.at[0] >= clip->seconds - 1e-6) {
-        ob_find(checker, OB_ODD, "transtime", culprit,
-                "clip \"%s\" lasts %g s but blends in for %g s, so it never shows in full; lower "
-                "its transtime",
-                clip->name, clip->seconds, transtime.at[0]);
+        ob_add_finding(
+            checker, OB_WARNING, "transtime", culprit,
+            "clip \"%s\" lasts %g s but blends in for %g s, so it never shows in full; lower "
+            "its transtime",
+            clip->name, clip->seconds, transtime.at[0]);
     }
     if (*root && node_named(checker->model, root) == OB_NONE) {
-        ob_find(checker, OB_ODD, "animroot", culprit,
-                "the animroot \"%s\" of clip \"%s\" is no node, so the clip may not play; name the "
-                "root",
-                root, clip->name);
+        ob_add_finding(
+            checker, OB_WARNING, "animroot", culprit,
+            "the animroot \"%s\" of clip \"%s\" is no node, so the clip may not play; name the "
+            "root",
+            root, clip->name);
     }
     check_tracks(checker, clip, culprit);
 }
@@ -219,9 +228,10 @@ static void check_tile(ObChecker *checker) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         if (mesh->node != OB_NONE && moves[mesh->node] && !below[mesh->node]) {
-            ob_find(checker, OB_ODD, "tile-dummy", (ObPartIndex){OB_OF_MESH, i},
-                    "\"%s\" is animated, but stays still in a tile; parent it to a dummy named %s",
-                    mesh->name, name);
+            ob_add_finding(
+                checker, OB_WARNING, "tile-dummy", (ObPartIndex){OB_OF_MESH, i},
+                "\"%s\" is animated, but stays still in a tile; parent it to a dummy named %s",
+                mesh->name, name);
         }
     }
 }
@@ -248,8 +258,9 @@ void nwn_check(ObChecker *checker) {
     }
     if ((strcmp(kind, "FULL") == 0 || strcmp(kind, "SIMPLE") == 0) && !is_body_part(model->name) &&
         node_named(model, "rhand") == OB_NONE) {
-        ob_find(checker, OB_ODD, "rhand", OB_WHOLE_MODEL,
-                "%s has no node rhand, so it holds no weapon and shoots from its root; add one",
-                model->name);
+        ob_add_finding(
+            checker, OB_WARNING, "rhand", OB_WHOLE_MODEL,
+            "%s has no node rhand, so it holds no weapon and shoots from its root; add one",
+            model->name);
     }
 }

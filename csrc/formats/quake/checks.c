@@ -30,9 +30,10 @@ static void check_limits(ObChecker *checker, const char *const *engines, const L
             }
         }
         if (passed > 0) {
-            ob_find(checker, passed == ENGINES ? OB_FAILS : OB_ODD, "engine-limit", OB_WHOLE_MODEL,
-                    "%lld %s are too many for %s, which may refuse it or crash; %s",
-                    (long long)limit->count, limit->what, names, limit->remedy);
+            ob_add_finding(checker, passed == ENGINES ? OB_ERROR : OB_WARNING, "engine-limit",
+                           OB_WHOLE_MODEL,
+                           "%lld %s are too many for %s, which may refuse it or crash; %s",
+                           (long long)limit->count, limit->what, names, limit->remedy);
         }
     }
 }
@@ -61,17 +62,19 @@ static void check_weapon(ObChecker *checker, const ObModel *model) {
     }
     for (size_t role = 0, next = 0; role < QUAKE_ROLES; next += runs[role++].count) {
         if (runs[role].first != next) {
-            ob_find(checker, backwards ? OB_FAILS : OB_ODD, "weapon-order",
-                    (ObPartIndex){OB_OF_CLIP, (size_t)clips[role]},
-                    "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
-                    "deactivate in a row, and looks for it at %zu; export in weapon order",
-                    runs[role].name, runs[role].first, next);
+            ob_add_finding(
+                checker, backwards ? OB_ERROR : OB_WARNING, "weapon-order",
+                (ObPartIndex){OB_OF_CLIP, (size_t)clips[role]},
+                "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
+                "deactivate in a row, and looks for it at %zu; export in weapon order",
+                runs[role].name, runs[role].first, next);
             break;
         }
     }
     if (model->meshes.at[0].frames.count > WEAPON_FRAMES) {
-        ob_find(checker, OB_ODD, "engine-limit", OB_WHOLE_MODEL,
-                "a view weapon's frames from 256 on show as the first ones again; %s", shorten);
+        ob_add_finding(checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
+                       "a view weapon's frames from 256 on show as the first ones again; %s",
+                       shorten);
     }
 }
 
@@ -95,8 +98,8 @@ static void check_player(ObChecker *checker, const ObModel *model) {
     /* The weapon that a player holds often stops before the deaths. */
     if (count != QUAKE_PLAYER_FRAMES && count != FRAMES_BEFORE_DEATHS &&
         count != FRAMES_BEFORE_DEATHS + 1) {
-        ob_find(
-            checker, count < FRAMES_BEFORE_DEATHS ? OB_FAILS : OB_ODD, "player-frames",
+        ob_add_finding(
+            checker, count < FRAMES_BEFORE_DEATHS ? OB_ERROR : OB_WARNING, "player-frames",
             OB_WHOLE_MODEL,
             "it has %zu frames, but Quake II plays a player's 198 by number, and would show the "
             "wrong ones; export with its clips fitted to a player's",
@@ -110,8 +113,8 @@ static void check_player(ObChecker *checker, const ObModel *model) {
         /* A clip may seem shorter than it is, where a frame has a stray name. */
         if (run.count > 0 &&
             (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
-            ob_find(
-                checker, OB_ODD, "player-frames", (ObPartIndex){OB_OF_CLIP, (size_t)clip},
+            ob_add_finding(
+                checker, OB_WARNING, "player-frames", (ObPartIndex){OB_OF_CLIP, (size_t)clip},
                 "\"%s\" has frames %zu to %zu, but Quake II plays a player's %zu to %zu, and would "
                 "show the wrong ones; export with its clips fitted to a player's",
                 run.name, run.first, run.first + run.count - 1, fixed->first,
@@ -135,8 +138,8 @@ static void check_skin_paths(ObChecker *checker) {
             fault = "is no .pcx, so id's renderers may show none; export the skins as PCX";
         }
         if (fault) {
-            ob_find(checker, OB_ODD, "skin-path", (ObPartIndex){OB_OF_MATERIAL, i},
-                    "the skin path \"%s\" %s", path, fault);
+            ob_add_finding(checker, OB_WARNING, "skin-path", (ObPartIndex){OB_OF_MATERIAL, i},
+                           "the skin path \"%s\" %s", path, fault);
         }
     }
 }
@@ -145,9 +148,10 @@ static void check_skin_paths(ObChecker *checker) {
 static bool check_content(ObChecker *checker, const ObModel *model) {
     const ObMesh *mesh = model->meshes.at;
     if (model->meshes.count == 0 || ob_face_count(mesh) == 0 || mesh->frames.count == 0) {
-        ob_find(checker, OB_FAILS, "empty", OB_WHOLE_MODEL,
-                "it has no triangles or no frames, so id's engines stop with an error; give it one "
-                "of each");
+        ob_add_finding(
+            checker, OB_ERROR, "empty", OB_WHOLE_MODEL,
+            "it has no triangles or no frames, so id's engines stop with an error; give it one "
+            "of each");
     }
     return model->meshes.count > 0;
 }
@@ -174,13 +178,14 @@ void md2_check(ObChecker *checker) {
     check_limits(checker, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
                  OB_COUNT(limits));
     if (frame_size % 4 != 0) {
-        ob_find(checker, OB_ODD, "engine-limit", OB_WHOLE_MODEL,
-                "Q2PRO refuses frames of %zu bytes, which is no multiple of 4; turn HD off for it",
-                frame_size);
+        ob_add_finding(
+            checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
+            "Q2PRO refuses frames of %zu bytes, which is no multiple of 4; turn HD off for it",
+            frame_size);
     }
     if (skin.s <= 0 || skin.t <= 0) {
-        ob_find(checker, OB_ODD, "skin-size", OB_WHOLE_MODEL,
-                "Q2PRO refuses a skin size of %d x %d; set one", skin.s, skin.t);
+        ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
+                       "Q2PRO refuses a skin size of %d x %d; set one", skin.s, skin.t);
     }
     check_skin_paths(checker);
     check_weapon(checker, model);
@@ -214,12 +219,13 @@ void mdl_check(ObChecker *checker) {
     check_limits(checker, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
                  OB_COUNT(limits));
     if (skin.s % 4 != 0) {
-        ob_find(checker, OB_ODD, "skin-size", OB_WHOLE_MODEL,
-                "WinQuake refuses a skin %d wide, which is no multiple of 4; resize it", skin.s);
+        ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
+                       "WinQuake refuses a skin %d wide, which is no multiple of 4; resize it",
+                       skin.s);
     }
     if (model->materials.count == 0) {
-        ob_find(
-            checker, OB_FAILS, "skin-size", OB_WHOLE_MODEL,
+        ob_add_finding(
+            checker, OB_ERROR, "skin-size", OB_WHOLE_MODEL,
             "it has no skin, but WinQuake, GLQuake and QuakeSpasm need one; give it a material");
     }
 }

@@ -38,26 +38,30 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
     int32_t frame = ob_get_int(attributes, TOMB_ATTR_NEXT_FRAME, 0);
     int32_t target = tomb_link_target(model, attributes);
     if (target == OB_NONE && is_in_table(checker, number)) {
-        ob_find(checker, OB_ODD, "link", culprit,
-                "%s of \"%s\" leads to another moveable's animation, whose keys may not suit it; "
-                "choose one of its own",
-                what, name);
+        ob_add_finding(
+            checker, OB_WARNING, "link", culprit,
+            "%s of \"%s\" leads to another moveable's animation, whose keys may not suit it; "
+            "choose one of its own",
+            what, name);
     } else if (target == OB_NONE && !is_ever_taken(model, attributes)) {
-        ob_find(checker, OB_ODD, "link", culprit,
-                "%s of \"%s\" leads to animation %d, which does not exist; no clip has that state, "
-                "but the game may crash if it asks for it; remove the state change",
-                what, name, number);
+        ob_add_finding(
+            checker, OB_WARNING, "link", culprit,
+            "%s of \"%s\" leads to animation %d, which does not exist; no clip has that state, "
+            "but the game may crash if it asks for it; remove the state change",
+            what, name, number);
     } else if (target == OB_NONE) {
-        ob_find(checker, OB_FAILS, "link", culprit,
-                "%s of \"%s\" leads to animation %d, which does not exist, so the game may crash "
-                "there; choose another",
-                what, name, number);
+        ob_add_finding(
+            checker, OB_ERROR, "link", culprit,
+            "%s of \"%s\" leads to animation %d, which does not exist, so the game may crash "
+            "there; choose another",
+            what, name, number);
     } else if (frame < 0 || frame > tomb_last_tick(&model->clips.at[target])) {
-        ob_find(checker, OB_ODD, "link-frame", culprit,
-                "%s of \"%s\" leads to frame %d of \"%s\", which has 0 to %d, so a wrong pose "
-                "flashes; set its next frame to one of those",
-                what, name, frame, model->clips.at[target].name,
-                tomb_last_tick(&model->clips.at[target]));
+        ob_add_finding(
+            checker, OB_WARNING, "link-frame", culprit,
+            "%s of \"%s\" leads to frame %d of \"%s\", which has 0 to %d, so a wrong pose "
+            "flashes; set its next frame to one of those",
+            what, name, frame, model->clips.at[target].name,
+            tomb_last_tick(&model->clips.at[target]));
     }
 }
 
@@ -98,19 +102,21 @@ static void check_clip(ObChecker *checker, size_t index) {
         if (tomb_window_of(event, &window)) {
             const char *why = why_never(clip, i, window);
             if (why) {
-                ob_find(checker, OB_ODD, "window", culprit,
-                        "the state change of \"%s\" to %d at frames %d to %d never happens: %s",
-                        clip->name, window.goal, window.low, window.high, why);
+                ob_add_finding(
+                    checker, OB_WARNING, "window", culprit,
+                    "the state change of \"%s\" to %d at frames %d to %d never happens: %s",
+                    clip->name, window.goal, window.low, window.high, why);
             } else {
                 check_link(checker, index, event->attributes,
                            ob_print(checker->job, "the state change to %d", window.goal));
             }
         } else if (tomb_has_frame(ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)) &&
                    (frame < 0 || frame > tomb_last_tick(clip))) {
-            ob_find(checker, OB_ODD, "command-frame", culprit,
-                    "%s is at frame %d of \"%s\", outside the clip, so it never happens; move "
-                    "its marker",
-                    event->name, frame, clip->name);
+            ob_add_finding(
+                checker, OB_WARNING, "command-frame", culprit,
+                "%s is at frame %d of \"%s\", outside the clip, so it never happens; move "
+                "its marker",
+                event->name, frame, clip->name);
         }
     }
 }
@@ -119,16 +125,17 @@ void tomb_check(ObChecker *checker) {
     const ObModel *model = checker->model;
     bool classic = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4) != TOMB_ENGINE;
     if (classic && model->meshes.count > MOST_MESHES) {
-        ob_find(checker, OB_FAILS, "engine-limit", OB_WHOLE_MODEL,
-                "%s has %zu meshes, but the engine has room for 32 and would crash; join some",
-                model->name, model->meshes.count);
+        ob_add_finding(
+            checker, OB_ERROR, "engine-limit", OB_WHOLE_MODEL,
+            "%s has %zu meshes, but the engine has room for 32 and would crash; join some",
+            model->name, model->meshes.count);
     }
     for (size_t i = 0; classic && i < model->meshes.count; i++) {
         if (ob_vertex_count(&model->meshes.at[i]) > MOST_VERTICES) {
-            ob_find(checker, OB_ODD, "engine-limit", (ObPartIndex){OB_OF_MESH, i},
-                    "\"%s\" has %zu vertices, but an engine that is not patched draws 255; "
-                    "simplify or split it",
-                    model->meshes.at[i].name, ob_vertex_count(&model->meshes.at[i]));
+            ob_add_finding(checker, OB_WARNING, "engine-limit", (ObPartIndex){OB_OF_MESH, i},
+                           "\"%s\" has %zu vertices, but an engine that is not patched draws 255; "
+                           "simplify or split it",
+                           model->meshes.at[i].name, ob_vertex_count(&model->meshes.at[i]));
         }
     }
     for (size_t i = 0; i < model->clips.count; i++) {

@@ -174,14 +174,6 @@ def test_an_unknown_version_writes_nothing(tmp_path):
     assert not files_in(tmp_path)
 
 
-def test_the_checks_find_weights_that_do_not_add_up(tmp_path):
-    saved(oldbones.load(BANNER), tmp_path, format="cal3d-xml")
-    mesh = tmp_path / "cloth.xmf"
-    mesh.write_text(mesh.read_text().replace(">0.5</INFLUENCE>", ">0.1</INFLUENCE>", 1))
-    assert not oldbones.load(BANNER).check()
-    assert [each.code for each in oldbones.load(tmp_path / "banner.cfg").check()] == ["weight-sum"]
-
-
 @pytest.mark.parametrize(
     ("source", "target"),
     [

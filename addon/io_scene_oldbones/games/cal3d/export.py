@@ -1,15 +1,11 @@
 """Exports Cal3D characters and their parts."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
-
-if TYPE_CHECKING:
-    pass
-
 
 _VERSIONS = {
     "700": "Every version of the library reads it",

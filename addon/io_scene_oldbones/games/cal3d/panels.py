@@ -1,15 +1,10 @@
 """Draws the sidebar's panel for Cal3D."""
 
-from typing import TYPE_CHECKING
-
 from bpy.types import Context, Panel
 
 from ...scene import models
 from ...ui.panels import Sidebar
 from . import properties
-
-if TYPE_CHECKING:
-    pass
 
 
 class OLDBONES_PT_cal3d_material(Sidebar, Panel):

@@ -1,13 +1,10 @@
 """Holds the settings of a Cal3D material."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import FloatProperty, FloatVectorProperty
 from bpy.types import Context, Material, PropertyGroup
 from mathutils import Color
-
-if TYPE_CHECKING:
-    pass
 
 
 def _show_diffuse(group: PropertyGroup, _: Context) -> None:

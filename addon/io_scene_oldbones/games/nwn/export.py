@@ -1,14 +1,11 @@
 """Exports models for Neverwinter Nights."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import EnumProperty, StringProperty
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
-
-if TYPE_CHECKING:
-    pass
 
 
 def _half_frames(seconds: float, fps: float) -> Any:

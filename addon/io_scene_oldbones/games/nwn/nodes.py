@@ -90,5 +90,5 @@ def follow_settings(group: PropertyGroup) -> None:
                 bpy.data.objects.remove(lamp)
         for item in rig.children:
             if item.type == "MESH" and bone_of(rig, item) == bone:
-                _show_or_hide(bone, item, models.around(item).record.get("aside", False))
+                _show_or_hide(bone, item, models.around(item).is_companion)
         rig.update_tag()

@@ -1,7 +1,7 @@
 """Exports sprite animations for Picotron."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import StringProperty
 
@@ -9,10 +9,6 @@ from oldbones import Error, _formats
 
 from ...scene import models, stored
 from ...ui.operators.exporting import Exporter, ExportProperties
-
-if TYPE_CHECKING:
-    pass
-
 
 _USUAL = "picotron-anim"
 

@@ -1,15 +1,10 @@
 """Draws the sidebar's panel for Picotron."""
 
-from typing import TYPE_CHECKING
-
 from bpy.types import Context, Panel
 
 from ...scene import models
 from ...scene.clips import clip_fps
 from ...ui.panels import OfModel
-
-if TYPE_CHECKING:
-    pass
 
 
 class OLDBONES_PT_picotron(OfModel, Panel):

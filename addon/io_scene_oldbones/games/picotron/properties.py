@@ -1,13 +1,8 @@
 """Holds the settings of a layer."""
 
-from typing import TYPE_CHECKING
-
 import bpy
 from bpy.props import FloatProperty
 from bpy.types import PropertyGroup
-
-if TYPE_CHECKING:
-    pass
 
 
 class OldbonesPicotronLayer(PropertyGroup):

@@ -1,6 +1,6 @@
 """Exports models for Quake II and Quake."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from bpy.props import (
     BoolProperty,
@@ -12,9 +12,6 @@ from bpy.props import (
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
 from . import game_code
-
-if TYPE_CHECKING:
-    pass
 
 
 def _tenths(seconds: float, _: float) -> Any:

@@ -1,16 +1,10 @@
 """Draws the sidebar's panel for Quake and Quake II."""
 
-from typing import TYPE_CHECKING
-
 from bpy.types import Context, Panel, PropertyGroup, UILayout
 
 from ...scene import models
 from ...ui.panels import OfModel
 from .weapon import OLDBONES_OT_attach_weapon
-
-if TYPE_CHECKING:
-    pass
-
 
 _FLAGS = {
     0: "Rocket Trail",

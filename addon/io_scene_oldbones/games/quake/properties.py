@@ -1,7 +1,5 @@
 """Holds the settings of a Quake model and of its clips."""
 
-from typing import TYPE_CHECKING
-
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -12,10 +10,6 @@ from bpy.props import (
     IntVectorProperty,
 )
 from bpy.types import PropertyGroup
-
-if TYPE_CHECKING:
-    pass
-
 
 _BITS = 16
 

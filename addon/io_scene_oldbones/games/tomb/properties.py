@@ -1,6 +1,6 @@
 """Holds the settings of a Tomb Raider model and of its materials."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
@@ -8,9 +8,6 @@ from bpy.types import Context, PropertyGroup
 
 from ...scene import models
 from . import links, root_motion
-
-if TYPE_CHECKING:
-    pass
 
 
 def _root_motion_changed(group: PropertyGroup, _: Context) -> None:
