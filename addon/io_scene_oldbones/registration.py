@@ -30,7 +30,7 @@ from .ui.operators import (
 def _classes_of(module: ModuleType) -> list[type]:
     """Returns the Blender classes that the module defines, in the order of their definitions."""
     classes = (each for each in vars(module).values() if isinstance(each, type))
-    return [c for c in classes if issubclass(c, bpy_struct) and c.__module__ == module.__name__]
+    return [c for c in classes if c.__module__ == module.__name__ and issubclass(c, bpy_struct)]
 
 
 _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]

@@ -1,11 +1,10 @@
 """Reads, retimes and writes the animated models of classic games."""
 
-# This comes first, so that Python reports a missing core as that, and not as a circular import.
-from ._core import Handle as _Handle  # noqa: F401
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-# isort: split
-from ._clip import Clip
-from ._document import Document, Finding, load
+# The core loads at once, so that a missing one is reported as that.
+from ._core import Handle as _Handle  # noqa: F401
 from ._errors import (
     ArgumentError,
     CantHoldError,
@@ -16,9 +15,13 @@ from ._errors import (
     OutOfMemoryError,
     UnknownFormatError,
 )
-from ._machine import StateMachine, Tick
-from ._model import Model, Pose
-from ._time import frames_to_seconds, resample, seconds_to_frames
+
+if TYPE_CHECKING:
+    from ._clip import Clip
+    from ._document import Document, Finding, load
+    from ._machine import StateMachine, Tick
+    from ._model import Model, Pose
+    from ._time import frames_to_seconds, resample, seconds_to_frames
 
 __version__ = "0.1.0"
 
@@ -43,3 +46,16 @@ __all__ = [
     "resample",
     "seconds_to_frames",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Imports the API's modules on first use. Blender starts without waiting for them."""
+    for module in ("_document", "_model", "_machine", "_time") if name in __all__ else ():
+        if found := getattr(import_module(f".{module}", __name__), name, None):
+            globals()[name] = found
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

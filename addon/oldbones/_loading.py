@@ -1,8 +1,8 @@
 """Reads a file together with its companions."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from . import _core, _files
 from ._errors import about
@@ -49,8 +49,7 @@ def find_companions(
     return found
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """Holds all the bytes that a document is read from."""
 
     path: Path
@@ -77,8 +76,7 @@ class Source:
             return _core.read(self.data, self.path.name, self.companions)
 
 
-@dataclass(frozen=True)
-class LastSave:
+class LastSave(NamedTuple):
     """Holds what a save made of our own work before any merge, where that differs from the source.
 
     The next save tells by it what we have edited since, and what others have.
@@ -86,10 +84,10 @@ class LastSave:
 
     #: This is empty if the file was as the source's.
     data: bytes = b""
-    companions: dict[str, bytes] = field(default_factory=dict)
+    companions: dict[str, bytes] = {}
     #: This has the fingerprint of each texture file, by its name in lower case.
-    textures: dict[str, str] = field(default_factory=dict)
+    textures: dict[str, str] = {}
     #: `Merge.find_echoes` explains these.
-    echoes: list[str] = field(default_factory=list)
+    echoes: list[str] = []
     #: These describe the parts that both sides had changed, where the file kept its version.
-    yielded: list[str] = field(default_factory=list)
+    yielded: list[str] = []

@@ -149,7 +149,7 @@ class Work:
 
     def save(self, edit, **options):
         save = edited(self.imported, edit, self.path)
-        save.source = replace(save.source, path=self.path)
+        save.source = save.source._replace(path=self.path)
         images = len(tomb.parts_of(self.imported).images)
         update = Update(save, save.usual_claims(), save.source, images, self.last, **options)
         *_, self.last = update.write()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from bpy.types import Material, Mesh, Object
 
-from oldbones import _base_meshes, _meshes, _parts
+from oldbones import _base_meshes, _files, _meshes, _parts
 from oldbones._parts import Domain
 
 from ..blender import bulk
@@ -180,7 +180,7 @@ def read_data(
         frames=frames,
         attributes=dict(base.attributes) if base else {},
     )
-    is_same = stored.fingerprint(positions) == record.get("positions")
+    is_same = _files.fingerprint(positions) == record.get("positions")
     unedited = _base_meshes.Unedited(is_same, unchanged, record.get("stray_normals", ()))
     return SceneMesh(item, mesh, base, unedited)
 

@@ -63,7 +63,7 @@ def _prepare_save(
         options.format,
         path,
         _writer_options(first, own) | chosen,
-        replace(source, search=options.search),
+        source._replace(search=options.search),
         first.warnings,
         list(first.copies.values()),
         options.writes_textures,

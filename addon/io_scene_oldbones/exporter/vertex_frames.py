@@ -5,7 +5,7 @@ import string
 import numpy as np
 from bpy.types import Mesh, Object, ShapeKey
 
-from oldbones import _base_meshes, _parts
+from oldbones import _base_meshes, _files, _parts
 
 from ..blender import bulk
 from ..scene import stored
@@ -51,7 +51,7 @@ def read(
     """Returns the frames in Blender's units, and which of them are as they were imported."""
     basis, *blocks = item.data.shape_keys.key_blocks
     shapes = [_at_full_weight(item, block, basis) for block in blocks]
-    now = [(b.name, stored.fingerprint(shape)) for b, shape in zip(blocks, shapes, strict=True)]
+    now = [(b.name, _files.fingerprint(shape)) for b, shape in zip(blocks, shapes, strict=True)]
     imported = [(name, content) for name, content in record.get("frames", [])][: len(base)]
     file_names = {name: frame.name for (name, _), frame in zip(imported, base, strict=False)}
     names = {name for name, _ in now}

@@ -1,7 +1,6 @@
 """Puts an export on disk, without harm to the scene's images or to what the file has gained."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -51,22 +50,25 @@ def write(export: Export, if_changed: str = "MERGE") -> Result:
     save, base, path = export.save, export.base, export.save.path
     if not base:
         return Result(*save.write(claims_for(save)))
-    is_own = last_exports.is_own_file(base.block, path)
+    # A file of the same name also counts as the imported one if that has gone.
+    own = sources.source_path(base.block)
+    is_own = _files.is_same(own, path) or (own.name == path.name and not own.exists())
     if not (is_own or FORMATS[save.format].holds_many):
         return Result(*save.write(claims_for(save)))
-    last = last_exports.find(base.block, path)
-    known = last or LastSave()
+    last = last_exports.recall(base.block, is_own)
+    is_known = is_own or bool(last and _files.is_same(last[0], path))
+    known = last[1] if last and is_known else LastSave()
     textures = dict(map(images.imported_file, export.textures if is_own else ())) | known.textures
     update = Update(
         save,
         claims_for(save, export.textures if is_own else ()),
-        replace(base.source, companions=base.source.companions | sources.originals_of(base.block)),
+        base.source._replace(companions=base.source.companions | sources.originals_of(base.block)),
         len(base.document.images),
-        replace(known, textures=textures),
+        known._replace(textures=textures),
         _WINNERS.get(if_changed),
         export.absent,
         replaces_strangers=not is_own,
     )
-    written, warnings, now = update.write(merges=bool(last) and if_changed != "REPLACE")
-    last_exports.note(base.block, path, now)
+    written, warnings, now = update.write(merges=is_known and if_changed != "REPLACE")
+    last_exports.note(base.block, is_own, path, now)
     return Result(written, warnings, update.is_merged, now != update.last)

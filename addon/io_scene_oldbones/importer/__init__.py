@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Context
 
-from oldbones import Error, _borrowing, _core, _layout, _parts
+from oldbones import Error, _borrowing, _core, _files, _layout, _parts
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
@@ -117,7 +117,7 @@ def import_document(
             path=source.path,
             handle=handle,
             document=document,
-            file_id=stored.fingerprint(source.data),
+            file_id=_files.fingerprint(source.data),
             options=options,
             fps=_USUAL_FPS if sets_fps else scene_fps(context.scene),
             warnings=warnings,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bpy.types import Collection, Context, Image, Material, Object
 
@@ -15,8 +15,7 @@ from ..scene import stored
 from ..scene.skeleton import Skeleton
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     units: str = "METERS"
     metres_per_unit: float = 0
     models: str = ""

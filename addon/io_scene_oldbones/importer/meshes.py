@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object, VertexGroup
 
-from oldbones import _core, _parts
+from oldbones import _core, _files, _parts
 
 from ..blender import bulk
 from ..blender.hierarchy import parent_to_bone
@@ -94,7 +94,7 @@ def _add_frames(
     for frame in frames:
         positions = frame.positions * unit
         records.append(
-            (shape_keys.add(item, frame.name, positions).name, stored.fingerprint(positions))
+            (shape_keys.add(item, frame.name, positions).name, _files.fingerprint(positions))
         )
     return records
 
@@ -126,7 +126,7 @@ def build(importing: ImportContext, mesh: _parts.Mesh) -> Object:
     importing.collection.objects.link(item)
     lost_normals = _add_layers(item, split)
     frames = _add_frames(item, split.frames, unit) if split.frames else []
-    record = stored.MeshRecord(shown=item.name, positions=stored.fingerprint(positions))
+    record = stored.MeshRecord(shown=item.name, positions=_files.fingerprint(positions))
     importing.remember(data, mesh, record | {"frames": frames, "stray_normals": lost_normals})
     if importing.rig:
         _attach(importing, importing.rig, item, split)

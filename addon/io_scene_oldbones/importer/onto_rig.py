@@ -85,7 +85,7 @@ def join(importing: ImportContext, host: SceneModel) -> None:
     importing = replace(
         importing,
         handle=_core.to_handle(importing.document),
-        options=replace(importing.options, units="METERS", metres_per_unit=unit),
+        options=importing.options._replace(units="METERS", metres_per_unit=unit),
         fps=scene_fps(importing.context.scene),
         collection=host.home,
         rig=host.rig,

@@ -5,7 +5,6 @@ attributes, and a link names a clip by a number that no renaming or moving chang
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -20,10 +19,9 @@ if TYPE_CHECKING:
 _FIRST_NEW_NUMBER = 1 << 20
 
 
-@dataclass
 class Numbering:
-    numbers: dict[Action, int]
-    model_id: str = "none"
+    def __init__(self, numbers: dict[Action, int], model_id: str = "none") -> None:
+        self.numbers, self.model_id = numbers, model_id
 
     @classmethod
     def of(cls, model: SceneModel) -> "Numbering":

@@ -7,7 +7,6 @@ import numpy as np
 from bpy.types import Image
 
 from oldbones import _files, _parts, _png, _textures
-from oldbones._files import fingerprint as fingerprint
 from oldbones._resolver import folded
 
 from ..blender import image_data
@@ -24,7 +23,7 @@ def from_part(part: _parts.Image, file_id: str = "", file_name: str = "") -> Ima
     image.source = "FILE"
     image.filepath_raw = f"//{bpy.path.clean_name(image.name)}.png"
     record = ImageRecord(model=file_id, shown=image.name, origin=part.origin, file=file_name)
-    stored.remember(image, record | {"content": stored.fingerprint(png)})
+    stored.remember(image, record | {"content": _files.fingerprint(png)})
     return image
 
 
@@ -36,14 +35,14 @@ def from_file(path: Path) -> Image:
     else:
         image = bpy.data.images.load(str(path))
         record = ImageRecord(model="", origin=_parts.NONE, file=path.name)
-        stored.remember(image, record | {"content": stored.fingerprint(data)})
+        stored.remember(image, record | {"content": _files.fingerprint(data)})
     return image
 
 
 def imported_file(image: Image) -> tuple[str, str]:
     """Returns the lower-case name and the fingerprint of the file that it was imported from."""
     record, data = stored.image_record(image), image.get(stored.IMAGE_FILE)
-    return folded(record["file"]), stored.fingerprint(data) if data else record["content"]
+    return folded(record["file"]), _files.fingerprint(data) if data else record["content"]
 
 
 def is_unchanged(image: Image) -> bool:
@@ -52,7 +51,7 @@ def is_unchanged(image: Image) -> bool:
     if not record or image.is_dirty or image.source != "FILE":
         return False
     data = image_data.file_bytes(image)
-    return data is None or stored.fingerprint(data) == record["content"]
+    return data is None or _files.fingerprint(data) == record["content"]
 
 
 def original_file(image: Image) -> bytes | None:

@@ -6,58 +6,38 @@ and is copied into the .blend only as that is saved.
 
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.types import Palette
 
-from oldbones import _files
-from oldbones._loading import LastSave
-
 from . import sources
+
+if TYPE_CHECKING:
+    from oldbones._loading import LastSave
 
 # A source remembers its own file, and the one other wad that it was last exported to.
 _OWN, _OTHER = "oldbones_export", "oldbones_other_export"
 
 
-class _Export(NamedTuple):
-    path: Path
-    last: LastSave
+_unsaved: dict[tuple[int, str], tuple[Path, "LastSave"]] = {}
 
 
-_unsaved: dict[tuple[int, str], _Export] = {}
+def recall(source: Palette, is_own: bool) -> "tuple[Path, LastSave] | None":
+    """Returns the last export into the source's own file, or else into another wad."""
+    from oldbones._loading import LastSave
 
-
-def _recall(source: Palette, slot: str) -> _Export | None:
-    if (source.session_uid, slot) in _unsaved:
-        return _unsaved[source.session_uid, slot]
-    if slot not in source:
-        return None
+    slot = _OWN if is_own else _OTHER
+    if (source.session_uid, slot) in _unsaved or slot not in source:
+        return _unsaved.get((source.session_uid, slot))
     kept = source[slot]
     notes = json.loads(kept["notes"])
     companions = {name: kept[str(index)] for index, name in enumerate(notes.pop("companions"))}
-    last = LastSave(kept["bytes"], companions, **notes)
-    return _Export(sources.path_in(kept.get("file")) or Path(), last)
+    return sources.path_in(kept.get("file")) or Path(), LastSave(kept["bytes"], companions, **notes)
 
 
-def is_own_file(source: Palette, path: Path) -> bool:
-    """Tells whether that is the imported file, or has its name and the imported one has gone."""
-    own = sources.source_path(source)
-    return _files.is_same(own, path) or (own.name == path.name and not own.exists())
-
-
-def find(source: Palette, path: Path) -> LastSave | None:
-    """Returns None if the file is neither the imported one nor known from an export."""
-    if is_own_file(source, path):
-        own = _recall(source, _OWN)
-        return own.last if own else LastSave()
-    other = _recall(source, _OTHER)
-    return other.last if other and _files.is_same(other.path, path) else None
-
-
-def note(source: Palette, path: Path, last: LastSave) -> None:
-    slot = _OWN if is_own_file(source, path) else _OTHER
-    _unsaved[source.session_uid, slot] = _Export(path.absolute(), last)
+def note(source: Palette, is_own: bool, path: Path, last: "LastSave") -> None:
+    _unsaved[source.session_uid, _OWN if is_own else _OTHER] = (path.absolute(), last)
 
 
 @bpy.app.handlers.persistent

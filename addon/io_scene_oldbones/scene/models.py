@@ -1,7 +1,7 @@
 """Finds a model and its clips in the scene."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import bpy
 from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette
@@ -14,8 +14,7 @@ from . import stored
 from .names import without_number
 
 
-@dataclass
-class SceneModel:
+class SceneModel(NamedTuple):
     """Stands for an imported model's collection, or for an artist's own objects."""
 
     collection: Collection | None

@@ -3,8 +3,6 @@
 import re
 from typing import Any
 
-from oldbones._files import fingerprint as fingerprint
-
 from .stored import PartRecord
 
 # This is the longest name of a data-block, before Blender 5.0 and since.

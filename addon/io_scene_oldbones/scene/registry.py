@@ -1,7 +1,6 @@
 """Holds what the shared code knows of each game. registration.py fills it in from `games/`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -24,18 +23,17 @@ class ExportTarget(NamedTuple):
     chosen: Mapping[str, str] = {}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game(Generic[_Importing]):
+class Game(NamedTuple, Generic[_Importing]):
     #: This is the `game` of its formats in the core.
     name: str
     #: The property groups, operators and panels that these define are registered, in this order.
     modules: Sequence[ModuleType]
     #: Each row has a type of block, the name of a pointer on it, and that pointer's property group.
     pointers: Sequence[tuple[type, str, Any]]
-    #: These go by their formats' names.
-    targets: Mapping[str, ExportTarget] = field(default_factory=dict)
     #: It returns a Blender material for each of the model's.
     build_materials: Callable[[_Importing], list[Material]]
+    #: These go by their formats' names.
+    targets: Mapping[str, ExportTarget] = {}
     #: It adds what only this game has, once the rig and the meshes are there.
     finish_import: Callable[[_Importing], None] | None = None
     #: It draws over the viewport.

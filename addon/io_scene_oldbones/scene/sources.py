@@ -4,15 +4,18 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.types import Palette, Text
 
 from oldbones import Error
-from oldbones._loading import Source, key_of
 
 from .names import displayable
 from .stored import VERSION, newer_version, peek
+
+if TYPE_CHECKING:
+    from oldbones._loading import Source
 
 # This has where each relative path led when it was set, opened or last saved.
 _relative_paths: dict[int, Path | None] = {}
@@ -60,6 +63,8 @@ def _keep_path(block: Palette, path: Path) -> None:
 
 def _find_added_sounds(block: Palette) -> None:
     """Notes a wad's original sounds if Add Sound has appended to the stored list."""
+    from oldbones._loading import Source
+
     for name, data in companions_of(block).items():
         if name.endswith(".sam"):
             with suppress(Error):
@@ -78,7 +83,7 @@ def migrate(*_: object) -> None:
             _find_added_sounds(block)
 
 
-def keep_source(source: Source) -> Palette:
+def keep_source(source: "Source") -> Palette:
     """Stores the file in a palette, since the dependency graph copies most other blocks."""
     block = bpy.data.palettes.new(f".oldbones {displayable(source.path.name)}")
     block.use_fake_user = False
@@ -104,6 +109,8 @@ def keep_originals(block: Palette, companions: dict[str, bytes]) -> None:
 
 
 def originals_of(block: Palette) -> dict[str, bytes]:
+    from oldbones._loading import key_of
+
     stem = key_of(source_path(block).stem)
     return {stem + end: data for end, data in block.get("oldbones_originals", {}).items()}
 
@@ -125,7 +132,9 @@ def source_path(block: Palette) -> Path:
     )
 
 
-def source_of(block: Palette) -> Source:
+def source_of(block: Palette) -> "Source":
+    from oldbones._loading import Source
+
     companions = companions_of(block)
     return Source(source_path(block), block["oldbones_bytes"], companions)
 

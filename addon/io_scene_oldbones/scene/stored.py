@@ -8,7 +8,6 @@ from typing import Any, Protocol, TypedDict, TypeVar, cast
 from bpy.types import ID
 
 from oldbones import Error
-from oldbones._files import fingerprint as fingerprint
 
 VERSION = 2
 

@@ -7,7 +7,6 @@ from bpy.props import StringProperty
 from bpy.types import Context, Event, FCurve, Object, ShapeKey
 
 from oldbones import Error
-from oldbones._resolver import Resolver
 
 from ...scene import models, sources
 from ...ui.operators.base import Reporting
@@ -33,6 +32,8 @@ def _play_along(weapon: Object, player: Object) -> None:
 
 
 def _weapon_beside(model: models.SceneModel) -> Path | None:
+    from oldbones._resolver import Resolver
+
     source = model.source
     return Resolver(sources.source_path(source).parent).find("weapon.md2") if source else None
 

@@ -1,6 +1,5 @@
 """Writes wads, and single animations."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +11,6 @@ from oldbones import Error, _formats
 from oldbones._formats import FORMATS
 
 from ...scene import models, sources
-from ...scene.clips import clip_name
 from ...scene.models import SceneModel
 from ...ui.operators.exporting import Exporter, ExportProperties
 from .commands import TICKS
@@ -30,56 +28,6 @@ def _ticks(seconds: float, _: float) -> Any:
     from oldbones._sampling import times_at_rate
 
     return times_at_rate(seconds, TICKS)
-
-
-def _read_clip(context: Context, model: SceneModel, path: Path, options: "Options") -> "Export":
-    """Reads the clip that is named, or else the active one."""
-    from ...exporter import run
-
-    if not (options.clips or model.action):
-        raise Error(f'"{model.name}" has no active clip')
-    if model.action and model.record and not options.clips:
-        options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
-    elif model.action and not options.clips:
-        options = replace(options, clips=(clip_name(model.action),))
-    return replace(run.read_models(context, [model], path, options), clip_count=1)
-
-
-def _read_into(
-    context: Context,
-    chosen: list[SceneModel],
-    path: Path,
-    options: "Options",
-    other: Path | None,
-    slots: tuple[str, ...],
-) -> "Export":
-    """Reads models from any files. Those of each go into the wad that those before them made."""
-    from oldbones._loading import Source
-
-    from ...exporter import run
-
-    if slots and len(slots) != len(chosen):
-        names = ", ".join(model.name for model in chosen)
-        raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
-    slot_of = dict(zip(map(id, chosen), slots, strict=False))
-    target = Source.at(other) if other else None
-    files = {**target.companions, target.path.name: target.data} if target else {}
-    into, warnings, clip_count = other, list[str](), 0
-    for source in dict.fromkeys(model.source for model in chosen):
-        group = [model for model in chosen if model.source == source]
-        step = run.read_models(
-            context,
-            group,
-            path,
-            replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
-            Source(into, b"", files) if into else None,
-            [{"slot_name": slot_of[id(model)]} for model in group if slots],
-        )
-        step.save.warnings[:0] = warnings
-        encoded = step.save.encode()
-        into, files, warnings = path, encoded.files, encoded.warnings
-        clip_count += step.clip_count
-    return replace(step, clip_count=clip_count)
 
 
 class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
@@ -145,8 +93,10 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     def read_scene(
         cls, context: Context, chosen: Any, model: SceneModel, path: Path, options: "Options"
     ) -> "Export":
+        from . import reading
+
         if options.format not in WADS:
-            return _read_clip(context, model, path, options)
+            return reading.read_clip(context, model, path, options)
         if chosen.target == "SOURCE" and model.format in WADS:
             if chosen.slots:
                 raise Error("in its own wad, a model's slot is chosen in the sidebar")
@@ -155,6 +105,6 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         wanted = (by_selection and models.selected(context)) or [model]
         other = Path(bpy.path.abspath(chosen.other)) if chosen.other else path
         slots = models.names_in(chosen.slots)
-        return _read_into(
+        return reading.read_into(
             context, wanted, path, options, other if chosen.target == "OTHER" else None, slots
         )

@@ -1,7 +1,6 @@
 """Imports every format with one operator, since the format is told by content."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,8 @@ from bpy.props import (
 from bpy.types import Context, Event, FileHandler, Menu, PropertyGroup, UILayout, UIList
 from bpy_extras.io_utils import poll_file_object_drop
 
-from oldbones import Error, load
+import oldbones
+from oldbones import Error
 from oldbones._errors import printable
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
@@ -42,7 +42,7 @@ def _contents(path: Path) -> tuple[list[str], bool]:
     Any error is left for the import to report.
     """
     try:
-        document = load(path)
+        document = oldbones.load(path)
     except Error:
         return [], False
     several = document.summary()["models"] > 1
@@ -192,7 +192,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         paths, errors, animated = self._paths(), [], False
         for path in paths:
             try:
-                chosen = replace(options, models=self._chosen_in(path))
+                chosen = options._replace(models=self._chosen_in(path))
                 built, warnings = importer.import_file(context, path, chosen)
             except Error as error:
                 errors.append(str(error))

@@ -1,0 +1,59 @@
+"""Reads the scene for a single animation, or for models that go into another wad."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from bpy.types import Context
+
+from oldbones import Error
+from oldbones._loading import Source
+
+from ...exporter import run
+from ...exporter.context import Options
+from ...exporter.run import Export
+from ...scene.clips import clip_name
+from ...scene.models import SceneModel
+
+
+def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Export:
+    """Reads the clip that is named, or else the active one."""
+    if not (options.clips or model.action):
+        raise Error(f'"{model.name}" has no active clip')
+    if model.action and model.record and not options.clips:
+        options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
+    elif model.action and not options.clips:
+        options = replace(options, clips=(clip_name(model.action),))
+    return replace(run.read_models(context, [model], path, options), clip_count=1)
+
+
+def read_into(
+    context: Context,
+    chosen: list[SceneModel],
+    path: Path,
+    options: Options,
+    other: Path | None,
+    slots: tuple[str, ...],
+) -> Export:
+    """Reads models from any files. Those of each go into the wad that those before them made."""
+    if slots and len(slots) != len(chosen):
+        names = ", ".join(model.name for model in chosen)
+        raise Error(f"{len(slots)} slots are named for {len(chosen)} models: {names}")
+    slot_of = dict(zip(map(id, chosen), slots, strict=False))
+    target = Source.at(other) if other else None
+    files = {**target.companions, target.path.name: target.data} if target else {}
+    into, warnings, clip_count = other, list[str](), 0
+    for source in dict.fromkeys(model.source for model in chosen):
+        group = [model for model in chosen if model.source == source]
+        step = run.read_models(
+            context,
+            group,
+            path,
+            replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
+            Source(into, b"", files) if into else None,
+            [{"slot_name": slot_of[id(model)]} for model in group if slots],
+        )
+        step.save.warnings[:0] = warnings
+        encoded = step.save.encode()
+        into, files, warnings = path, encoded.files, encoded.warnings
+        clip_count += step.clip_count
+    return replace(step, clip_count=clip_count)
