@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.oldbones import command
+from bl_ext.user_default.oldbones.cli import command
 
 import oldbones
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import bpy
 import floor
 import numpy as np
-from bl_ext.user_default.oldbones import bulk, compat, exporters, models
+from bl_ext.user_default.oldbones.blender import bulk, compat
+from bl_ext.user_default.oldbones.scene import models, registry
 from measuring import megabytes, milliseconds
 
 
@@ -40,14 +41,16 @@ def edit(points, width):
 
 def measure(path, out):
     def export():
-        exporters.run(models.require_active(bpy.context).record["format"], filepath=str(out))
+        target = registry.targets()[models.require_active(bpy.context).format]
+        operator = getattr(bpy.ops.export_scene, target.exporter.bl_idname.partition(".")[2])
+        operator(filepath=str(out), **target.chosen)
 
     clear()
     figures = {"peak MB": megabytes(lambda: load(path))[0]}
     scene = floor.read()
     figures["import floor"] = milliseconds(lambda: floor.make(scene), clear)
     figures["import"] = milliseconds(lambda: load(path), clear)
-    if models.require_active(bpy.context).record["format"] in exporters.TARGETS:
+    if models.require_active(bpy.context).format in registry.targets():
         figures["export floor"] = milliseconds(floor.read)
         figures["export"] = milliseconds(export)
         parts = list(editables())

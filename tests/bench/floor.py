@@ -7,7 +7,8 @@ from types import SimpleNamespace as Plain
 
 import bpy
 import numpy as np
-from bl_ext.user_default.oldbones import bulk, compat, models
+from bl_ext.user_default.oldbones.blender import bulk, compat
+from bl_ext.user_default.oldbones.scene import models
 
 _FIELDS = {
     "INT": ("value", np.int32, 1),

@@ -96,5 +96,5 @@ def write(folder, format, what, times):
             clip.attributes = clip.attributes | {"number": (number,)}
     path = folder / f"{format}-{what}-{times}" / f"knight.{_EXTENSIONS.get(format, 'mdl')}"
     path.parent.mkdir()
-    _saving.save(_core.pack(replace(document, models=[grown])), None, format, path)
+    _saving.save(_core.to_handle(replace(document, models=[grown])), None, format, path)
     return path
