@@ -13,6 +13,8 @@ from ._ownership import Claims, Folder
 from ._resolver import Resolver
 from ._usage import Neighbours
 
+_Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]
+
 # Two threads must not both find one name free.
 _settling = threading.RLock()
 
@@ -62,16 +64,18 @@ class Save:
     copies: list[_parts.Copy] = field(default_factory=list)
     #: Without this the model still names its textures, but none is written.
     writes_textures: bool = True
+    # These can't be cached properties, which in Python 3.11 share one lock between all instances.
+    # A batch would then encode only one file at a time.
+    _inputs: _Inputs | None = field(default=None, init=False)
+    _unsettled: Encoded | None = field(default=None, init=False)
 
     @cached_property
     def _resolver(self) -> Resolver:
         source = self.source
         return Resolver(self.path.parent, [source.path.parent, *source.search] if source else [])
 
-    @cached_property
-    def _inputs(self) -> tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]:
-        """Collects the writer's options, the files that it reads, those that it copies, and
-        warnings.
+    def _find_inputs(self) -> _Inputs:
+        """Collects the writer's options, the files that it reads and copies, and warnings.
 
         Files such as supermodels are the source's, or else are looked for beside the target and
         where the source's were.
@@ -91,6 +95,7 @@ class Save:
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _encode(self, renames: dict[str, str]) -> Encoded:
+        self._inputs = self._inputs or self._find_inputs()
         options, companions, copies, notes = self._inputs
         name = self.path.name
         with about(self.path):
@@ -102,11 +107,8 @@ class Save:
 
     def encode(self) -> Encoded:
         """Returns the files under the names that they want, whatever the folder holds."""
+        self._unsettled = self._unsettled or self._encode({})
         return self._unsettled
-
-    @cached_property
-    def _unsettled(self) -> Encoded:
-        return self._encode({})
 
     def read_back(self) -> _core.Handle:
         """Encodes the files and reads them again, so that checks see what the game would get.

@@ -4,11 +4,13 @@ import runpy
 import shutil
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
 
 import oldbones
+from oldbones import _core
 from oldbones._cli import main
 from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, nwn, picotron, quake, tomb
 from support.cal3d import BANNER
@@ -107,6 +109,18 @@ def test_a_batch_names_its_files_alike_for_any_number_of_jobs(namesakes, tmp_pat
     assert len(tree(tmp_path / "out1")) == 12
     for path in namesakes:
         assert shown(tmp_path / "out1" / path.name)[2] == shown(path)[2]
+
+
+def test_a_batch_encodes_its_files_at_the_same_time(namesakes, tmp_path, monkeypatch):
+    both, write = threading.Barrier(2), _core.write
+
+    def meet_and_write(*arguments):
+        if threading.current_thread() is not threading.main_thread():
+            both.wait(timeout=60)
+        return write(*arguments)
+
+    monkeypatch.setattr(_core, "write", meet_and_write)
+    assert run("convert", *namesakes[:2], f"{tmp_path}/out/", "--jobs", 2) == 0
 
 
 def test_a_batch_that_is_run_again_updates_each_models_own_texture(namesakes, tmp_path):
