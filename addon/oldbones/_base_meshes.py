@@ -137,3 +137,25 @@ def restored(
     if base and same_surface:
         _keep_tangents(mesh, base)
     return mesh
+
+
+def keep_baked_frames(model: _parts.Model, base: _parts.Model) -> None:
+    """Gives frames that were baked again their file's names, and its values where they still hold.
+
+    Both models are one mesh, whose clips are runs of frames.
+    """
+    mesh, old = model.meshes[0], base.meshes[0]
+    origins = mesh.vertex_origins
+    is_known = (origins >= 0) & (origins < len(old.positions))
+    same_faces = np.array_equal(mesh.corners, old.corners)
+    for clip in (clip for clip in model.clips if clip.origin != _parts.NONE):
+        now, before = (each.tracks[0].values.ravel() for each in (clip, base.clips[clip.origin]))
+        for index, origin in zip(now, before, strict=True) if len(now) == len(before) else ():
+            frame, was = mesh.frames[int(index)], old.frames[int(origin)]
+            frame.name, frame.origin = was.name, was.origin
+            if is_known.any():
+                points = was.positions.take(origins, axis=0, mode="clip")
+                noise = 1e-4 * np.ptp(was.positions, axis=0).max()
+                kept = is_known & (abs(points - frame.positions).max(1) <= noise)
+                frame.positions = np.where(kept[:, None], points, frame.positions)
+                frame.normals = was.normals if same_faces and kept.all() else frame.normals

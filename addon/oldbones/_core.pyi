@@ -65,6 +65,9 @@ def write(
 ) -> tuple[list[_parts.Companion], list[str]]:
     """Encodes a document, and returns the file's companions followed by the file itself."""
 
+def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:
+    """Makes the new parts of a game's own document into what a file of that name needs."""
+
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
     """Returns the format, the metres per unit and the models, without importing numpy."""
 
@@ -162,6 +165,9 @@ def tracks_of_poses(
 
 def move_mesh(mesh: _parts.Mesh, columns: NDArray[Any], /) -> _parts.Mesh:
     """Returns the mesh transformed by a 4x4 matrix, which is given in columns."""
+
+def join_meshes(meshes: list[_parts.Mesh], /) -> _parts.Mesh:
+    """Returns the meshes as one, with their first UV maps and without skins or frames."""
 
 def split_mesh(mesh: _parts.Mesh, /) -> _parts.Mesh:
     """Returns the mesh with copies of vertices for the faces that Blender can't hold."""

@@ -1,35 +1,79 @@
 """Makes tracks of motion that was sampled at many moments."""
 
 import math
-from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from . import _core, _parts
+from ._parts import Array, Channel
 
-_TOLERANCE_METRES = 2e-4
+#: The game's blend between two keys may stray this far from the motion, in metres.
+TOLERANCE_METRES = 2e-4
 
 
-def times_at_rate(seconds: float, rate: float) -> _parts.Array:
+def times_at_rate(seconds: float, rate: float) -> Array:
     """Returns so many times a second, and the end."""
     return np.append(np.arange(math.ceil(seconds * rate - 0.01)) / rate, seconds)
 
 
+def times_of_frames(clip: _parts.Clip, rate: float, finer: int = 1) -> Array:
+    """Returns the moments that baking may take as frames, with `finer` times as many steps.
+
+    `ob_frame_moments` chooses among them, once it knows whether the clip is a cycle.
+    """
+    count = max(1, int((clip.rate or rate) * clip.seconds + 0.5))
+    times = np.linspace(0, clip.seconds, finer * count + 1)
+    if clip.rate and not clip.loop:
+        return np.union1d(times, np.linspace(0, clip.seconds, count))
+    return times
+
+
+def _in_parents(nodes: list[_parts.Node], wanted: list[int], matrices: Array) -> Array:
+    """Returns the wanted nodes' matrices in their parents' spaces."""
+    world = np.broadcast_to(np.identity(4), (len(matrices), 1, 4, 4))
+    parents = np.concatenate([matrices, world], 1)[:, [nodes[index].parent for index in wanted]]
+    is_flat = abs(np.linalg.det(parents)) < 1e-18
+    return (
+        np.linalg.inv(np.where(is_flat[..., None, None], np.identity(4), parents))
+        @ (matrices[:, wanted])
+    )
+
+
+def _scales(matrices: Array) -> Array:
+    return np.linalg.norm(matrices[..., :3, :3], axis=-2, keepdims=True)
+
+
+def stray_between(
+    nodes: list[_parts.Node], wanted: list[int], poses: tuple[Array, Array, Array], reach: float
+) -> Array:
+    """Returns how far the blend of two poses lies from the real one halfway between them.
+
+    Each of `poses`, for the starts, the middles and the ends, has a row of all nodes' matrices
+    for each interval. A rotation counts as at `reach` from its node.
+    """
+    first, middle, last = (_in_parents(nodes, wanted, each) for each in poses)
+    axes = [each[..., :3, :3] / _scales(each).clip(1e-12) for each in (first, last)]
+    # The rotation nearest to the mean of two is the one halfway between them.
+    left, _, right = np.linalg.svd(axes[0] + axes[1])
+    blended = left @ right * (_scales(first) + _scales(last)) / 2
+    turned = abs(blended - middle[..., :3, :3]).max((-1, -2)) * reach
+    moved = np.linalg.norm(((first + last) / 2 - middle)[..., :3, 3], axis=-1)
+    return (turned + moved).max(1)  # type: ignore[no-any-return]
+
+
 def tracks_of_matrices(
-    nodes: list[_parts.Node],
-    wanted: Iterable[int],
-    times: _parts.Array,
-    matrices_of: Callable[[int], _parts.Array],
+    nodes: list[_parts.Node], wanted: list[int], times: Array, matrices: Array
 ) -> tuple[list[_parts.Track], list[str]]:
     """Returns the tracks of the `wanted` nodes, and warnings.
 
-    `matrices_of` gives a node's matrix in the model's space at each time.
+    `matrices` has a row for each time, with each node's matrix in the model's space.
     """
     found, warnings = [], []
     at_rest = np.broadcast_to(np.identity(4), (len(times), 4, 4))
     for index in wanted:
         node = nodes[index]
-        pair = [matrices_of(index), matrices_of(node.parent) if node.parent >= 0 else at_rest]
+        pair = [matrices[:, index], matrices[:, node.parent] if node.parent >= 0 else at_rest]
         columns = np.stack(pair, 1).transpose(0, 1, 3, 2)
         tracks, said = _core.tracks_of_poses(node, index, times, columns)
         found += tracks
@@ -37,21 +81,86 @@ def tracks_of_matrices(
     return found, warnings
 
 
-def with_fewer_keys(document: _parts.Document) -> _core.Handle:
-    """Drops the keys that the first model's clips don't need. Sampling makes very many."""
-    handle, tolerance = _core.to_handle(document), _TOLERANCE_METRES / document.metres_per_unit
-    for clip in range(len(document.models[0].clips)):
-        handle, _ = _core.reduce(handle, 0, clip, tolerance=tolerance)
-    return handle
+def values_at(track: _parts.Track, times: Array) -> Array:
+    samples = np.empty((len(times), track.width), np.float32)
+    values = np.ascontiguousarray(track.values, np.float32)
+    _core.sample(track.times, values, times, samples, track.width, False, track.interpolation)
+    return samples
 
 
-def track_of_frames(mesh: int, times: _parts.Array, frame_count: int) -> _parts.Track:
-    """Returns the track that shows a mesh's last frames, one at each of the times."""
+def _plays_alike(
+    tracks: list[_parts.Track | None], rest: tuple[float, ...], times: Array, slack: float
+) -> bool:
+    a, b = (values_at(track, times) if track else np.array([rest]) for track in tracks)
+    gaps = np.linalg.norm(a - b, axis=1)
+    if len(rest) == 4:
+        gaps = np.minimum(gaps, np.linalg.norm(a + b, axis=1))
+    return bool(gaps.max() <= slack)
+
+
+def replace_tracks(
+    clip: _parts.Clip,
+    nodes: dict[int, _parts.Node],
+    sampled: list[_parts.Track],
+    times: Array,
+    slack: float,
+) -> list[_parts.Track]:
+    """Gives those nodes the sampled tracks, and returns the ones that it took.
+
+    A track that the clip has already stays if it plays alike, within `slack` for a translation.
+    """
+    old, new = (
+        {(t.target, t.channel): t for t in tracks if t.channel <= Channel.SCALE}
+        for tracks in (clip.tracks, sampled)
+    )
+    taken, dropped = [], set()
+    for index, channel in dict.fromkeys([*new, *(key for key in old if key[0] in nodes)]):
+        node, pair = nodes[index], [old.get((index, channel)), new.get((index, channel))]
+        rest = (node.translation, node.rotation, node.scale)[channel]
+        if not _plays_alike(pair, rest, times, slack if channel == Channel.TRANSLATION else 1e-4):
+            dropped.add(id(pair[0]))
+            taken += filter(None, pair[1:])
+    clip.tracks = [track for track in clip.tracks if id(track) not in dropped] + taken
+    return taken
+
+
+def drop_needless_keys(model: _parts.Model, tracks: list[_parts.Track], metres: float) -> None:
+    """Reduces those of its tracks that move nodes, since sampling makes very many keys."""
+    chosen = set(map(id, tracks))
+    for clip in model.clips:
+        dense = [t for t in clip.tracks if id(t) in chosen and t.channel <= Channel.SCALE]
+        if dense:
+            alone = _parts.Clip(name=clip.name, seconds=clip.seconds, tracks=dense)
+            meshes = [replace(mesh, frames=[], face_materials=np.empty(0)) for mesh in model.meshes]
+            part = _parts.Model(name="", nodes=model.nodes, meshes=meshes, clips=[alone])
+            handle = _core.to_handle(_parts.Document(format="", models=[part]))
+            handle, _ = _core.reduce(handle, 0, 0, tolerance=TOLERANCE_METRES / metres)
+            gone = set(map(id, dense))
+            clip.tracks = [track for track in clip.tracks if id(track) not in gone]
+            clip.tracks += _core.to_parts(handle).models[0].clips[0].tracks
+
+
+def clamped(track: _parts.Track, low: float, high: float) -> _parts.Track:
+    """Returns a track of one number that stays between two limits, with a key where it meets one."""
+    values, times = track.values.ravel(), track.times
+    if low <= values.min() and values.max() <= high:
+        return track
+    for limit in (low, high) if track.interpolation == _parts.Interpolation.LINEAR else ():
+        keys = np.flatnonzero((values[:-1] - limit) * (values[1:] - limit) < 0)
+        shares = (limit - values[keys]) / (values[keys + 1] - values[keys])
+        times = np.insert(times, keys + 1, times[keys] + shares * (times[keys + 1] - times[keys]))
+        values = np.insert(values, keys + 1, limit)
+    return replace(track, times=times, values=values.clip(low, high))
+
+
+def track_of_values(target: _parts.Target, times: Array, values: Array) -> _parts.Track:
+    """Returns a track that blends straight from each of the values to the next."""
     return _parts.Track(
-        channel=_parts.Channel.FRAME,
-        target=mesh,
+        channel=target.channel,
+        target=target.target,
+        property=target.property,
         interpolation=_parts.Interpolation.LINEAR,
-        width=1,
+        width=values.size // len(times),
         times=times,
-        values=np.arange(frame_count - len(times), frame_count),
+        values=values,
     )

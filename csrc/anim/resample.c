@@ -11,17 +11,39 @@ typedef struct {
     double seconds;
 } Grid;
 
-/* Returns `count` keys for a game that wraps, so the last stands a frame before the end. */
+/* Returns the time from which the clip only holds its pose. */
+static double end_of_motion(const ObClip *clip) {
+    double end = 0;
+    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
+         track++) {
+        size_t size = ob_key_size(track);
+        size_t key = track->times.count - 1;
+        while (key > 0 &&
+               ob_same_bytes(&track->values.at[size * key], &track->values.at[size * (key - 1)],
+                             size * sizeof(float))) {
+            key--;
+        }
+        end = key > 0 ? fmax(end, track->times.at[key]) : end;
+    }
+    return fmin(end, clip->seconds);
+}
+
+/* Returns `count` keys for a game that wraps, so the last stands a frame before the end. A clip
+ * that is no loop and still moves by then is spread evenly from its first pose to its last. */
 static Grid open_grid(ObClipEdit edit, double count, double rate) {
+    const double slack = 0.05; /* Blender rounds the times of keys. This is in frames. */
     Grid grid = {.seconds = count / rate};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count));
     OB_NEW(edit.job, grid.sources, grid.times.count);
+    double seconds = edit.clip->seconds;
+    double last = edit.clip->loop || count == 1 ? 0 : end_of_motion(edit.clip);
+    bool spreads = last * count > (count - 1 + slack) * seconds;
     for (size_t i = 0; i < grid.times.count; i++) {
         grid.times.at[i] = (double)i / rate;
-        grid.sources.at[i] = (double)i * edit.clip->seconds / count;
+        grid.sources.at[i] = spreads ? (double)i * last / (count - 1) : (double)i * seconds / count;
     }
-    if (!edit.clip->loop) {
-        grid.sources.at[grid.sources.count - 1] = edit.clip->seconds;
+    if (!edit.clip->loop && !spreads) {
+        grid.sources.at[grid.sources.count - 1] = seconds;
     }
     return grid;
 }
@@ -42,11 +64,6 @@ static Grid grid_at_rate(ObClipEdit edit, double fps) {
     double frames = ob_seconds_to_frames(edit.clip->seconds, fps);
     return edit.model->wraps ? open_grid(edit, fmax(1, round(frames)), fps)
                              : closed_grid(edit, ceil(frames), fps);
-}
-
-ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {
-    return grid_at_rate((ObClipEdit){job, &(ObModel){.wraps = true}, 0, (ObClip *)clip}, fps)
-        .sources;
 }
 
 static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
@@ -146,6 +163,18 @@ static Grid grid_of_keys(ObClipEdit edit) {
         }
     }
     return (Grid){times, times, edit.clip->seconds};
+}
+
+ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {
+    ObClipEdit edit = {job, &(ObModel){.wraps = true}, 0, (ObClip *)clip};
+    if (fps == 0) {
+        return grid_of_keys(edit).sources;
+    }
+    if (clip->rate > 0 || clip->loop || clip->seconds <= 0) {
+        return grid_at_rate(edit, fps).sources;
+    }
+    double steps = fmax(1, round(ob_seconds_to_frames(clip->seconds, fps)));
+    return closed_grid(edit, steps, steps / clip->seconds).sources;
 }
 
 static bool conforms(const ObClip *clip, const ObTrack *track) {

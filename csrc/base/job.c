@@ -179,3 +179,9 @@ void *ob_grow(ObJob *job, void *items, size_t count, size_t size) {
     ob_copy_bytes(larger, items, count * size);
     return larger;
 }
+
+void *ob_clone_with_room(ObJob *job, const void *items, size_t count, size_t size) {
+    void *copy = ob_alloc(job, count + 1, size);
+    ob_copy_bytes(copy, items, count * size);
+    return copy;
+}

@@ -134,3 +134,12 @@ void *ob_grow(ObJob *job, void *items, size_t count, size_t size) __attribute__(
 #define OB_PUSH(job, array, ...)                                                                   \
     ((array).at = ob_grow(job, (void *)(array).at, (array).count, sizeof *(array).at),             \
      (array).at[(array).count] = (__VA_ARGS__), (array).count++)
+
+/* Returns a copy of the items with room for one more. */
+void *ob_clone_with_room(ObJob *job, const void *items, size_t count, size_t size)
+    __attribute__((returns_nonnull));
+
+/* Appends to any OB_ARRAY, which it copies each time. */
+#define OB_APPEND(job, array, ...)                                                                 \
+    ((array).at = ob_clone_with_room(job, (array).at, (array).count, sizeof *(array).at),          \
+     (array).at[(array).count] = (__VA_ARGS__), (array).count++)

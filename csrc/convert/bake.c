@@ -3,6 +3,7 @@
 #include "anim/edit.h"
 #include "anim/frames.h"
 #include "anim/pose.h"
+#include "base/vectors.h"
 #include "mesh/join.h"
 
 static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *clip, double seconds,
@@ -16,12 +17,33 @@ static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *cli
     return positions;
 }
 
+/* Returns whether the clip ends in the pose that it starts with. */
+static bool is_cycle(ObJob *job, const ObModel *model, const ObClip *clip) {
+    const float share_of_size = 1e-3F;
+    ObJobMark mark = ob_mark(job);
+    ObPose first = ob_pose(job, model, clip, 0);
+    ObPose last = ob_pose(job, model, clip, clip->seconds);
+    float slack = share_of_size * glm_vec3_distance(first.low, first.high);
+    bool same = true;
+    for (size_t i = 0; same && i < first.positions.count; i += 3) {
+        same = glm_vec3_distance(&first.positions.at[i], &last.positions.at[i]) <= slack;
+    }
+    ob_rewind(job, mark);
+    return same;
+}
+
 static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, double fps,
                         ObMesh *mesh) {
-    ObDoubles moments = ob_frame_moments(job, clip, fps);
+    ObClip baked = *clip;
+    /* A clip that came with times of its own, as a frame group does, keeps them. */
+    baked.rate = clip->rate > 0 || clip->origin != OB_NONE ? clip->rate : fps;
+    ObClip played = *clip;
+    played.loop = clip->loop || is_cycle(job, model, clip);
+    ObDoubles moments = ob_frame_moments(job, &played, baked.rate);
     ObTrack track = ob_empty_track(OB_FRAME, 0);
     for (size_t i = 0; i < moments.count; i++) {
-        ob_append_key(job, &track, (double)i / fps, &(float){(float)mesh->frames.count});
+        double time = baked.rate > 0 ? (double)i / baked.rate : moments.at[i];
+        ob_append_key(job, &track, time, &(float){(float)mesh->frames.count});
         ObFrame frame = {ob_frame_name(job, clip->name, i, moments.count),
                          OB_NONE,
                          positions_at(job, model, clip, moments.at[i], mesh->positions.count),
@@ -29,9 +51,7 @@ static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, do
                          {0}};
         OB_PUSH(job, mesh->frames, frame);
     }
-    ObClip baked = *clip;
-    baked.seconds = (double)moments.count / fps;
-    baked.rate = fps;
+    baked.seconds = baked.rate > 0 ? (double)moments.count / baked.rate : clip->seconds;
     baked.tracks = (ObTracks){ob_clone(job, &track, 1, sizeof track), 1};
     return baked;
 }

@@ -125,6 +125,18 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
     document->metres_per_unit = target->metres_per_unit;
 }
 
+const ObDocument *ob_fit_new_parts(ObJob *job, const ObWriteRequest *request) {
+    ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
+    const ObFormat *format = ob_format_named(job, document->format);
+    OB_UNSHARE(job, document->models);
+    for (ObModel *model = document->models.at; model < document->models.at + document->models.count;
+         model++) {
+        *model = format->from_common(job, request, &document->images, model);
+    }
+    ob_validate_document(job, document);
+    return document;
+}
+
 ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFormat *target) {
     const ObDocument *given = request->document;
     const ObFormat *source = *given->format ? ob_format_named(job, given->format) : NULL;

@@ -8,3 +8,7 @@
  * indices of those to write, and `facing` replaces the source format's. A document of no format
  * comes from Blender, and is of no game. */
 ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFormat *target);
+
+/* Returns a game's own document with its new parts made into what the game needs, as those of a
+ * converted one are. Parts that have an origin are left alone as far as the format allows. */
+const ObDocument *ob_fit_new_parts(ObJob *job, const ObWriteRequest *request);

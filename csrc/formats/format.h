@@ -145,7 +145,8 @@ typedef struct {
     /* Returns the model ready for another game, and warns of what only this one knows. */
     ObModel (*to_common)(ObJob *job, ObImages *images, const ObModel *model);
     /* Returns a model from elsewhere as the writer needs it. It already has this game's axes and
-     * units. */
+     * units. It is also given a model of this game that has gained parts, and passes over those
+     * that have an origin. */
     ObModel (*from_common)(ObJob *job, const ObWriteRequest *request, ObImages *images,
                            const ObModel *model);
     /* The remaining hooks are optional. These two return the names of the files that reading needs,

@@ -56,6 +56,10 @@ static void set(ObJob *job, ObAttributes *list, ObAttribute attribute) {
     OB_PUSH(job, *list, attribute);
 }
 
+void ob_set_ints(ObJob *job, ObAttributes *list, ObIntsName name, ObInts ints) {
+    set(job, list, (ObAttribute){name.name, OB_INTS, .ints = ints});
+}
+
 void ob_set_floats(ObJob *job, ObAttributes *list, ObFloatsName name, ObDoubles floats) {
     set(job, list, (ObAttribute){name.name, OB_FLOATS, .floats = floats});
 }

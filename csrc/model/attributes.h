@@ -91,6 +91,7 @@ void ob_add_bytes(ObJob *job, ObAttributes *list, ObBytesName name, ObBytes byte
 void ob_add_text(ObJob *job, ObAttributes *list, ObTextName name, const char *text);
 
 /* These add or replace an attribute in any list, by making a new list. */
+void ob_set_ints(ObJob *job, ObAttributes *list, ObIntsName name, ObInts ints);
 void ob_set_floats(ObJob *job, ObAttributes *list, ObFloatsName name, ObDoubles floats);
 void ob_set_text(ObJob *job, ObAttributes *list, ObTextName name, const char *text);
 

@@ -7,6 +7,8 @@
 #define OB_COMMON_ATTRIBUTES(X) \
     /* This is its plain colour, if it has no texture. */ \
     X(OB_ATTR_COLOUR, "colour", FLOATS, OB_ON_MATERIAL) \
+    /* It is one of the skins that the game can show in each other's place. */ \
+    X(OB_ATTR_VARIANT, "variant", INTS, OB_ON_MATERIAL) \
     /* It is a clip or skin whose nodes only stand in for a rig's. */ \
     X(OB_ATTR_NEEDS_RIG, "needs_rig", INTS, OB_ON_MODEL) \
     /* It is a skin or clip to put onto an existing rig. */ \

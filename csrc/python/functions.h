@@ -27,6 +27,7 @@ typedef struct {
     ObCompanions written;
     ObImage image;
     ObMesh mesh;
+    OB_ARRAY(ObMesh) meshes;
     ObModel assembled;
     ObPose pose;
     ObBoneSpaces spaces;

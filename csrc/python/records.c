@@ -6,11 +6,13 @@
 #include "base/text.h"
 #include "formats/attribute_tables.h"
 #include "formats/companions.h"
+#include "formats/convert.h"
 #include "image/dds.h"
 #include "image/keywords.h"
 #include "image/pcx.h"
 #include "image/plt.h"
 #include "image/tga.h"
+#include "mesh/join.h"
 #include "mesh/moving.h"
 #include "mesh/split.h"
 
@@ -55,6 +57,12 @@ static void do_write(ObJob *job, Data *data) {
                            files.at[files.count - 1].bytes);
 }
 
+static void do_fit_new_parts(ObJob *job, Data *data) {
+    ob_validate_options(job, data->request.options);
+    data->request.document = document_of(job, data);
+    data->result = ob_fit_new_parts(job, &data->request);
+}
+
 static void do_to_handle(ObJob *job, Data *data) {
     ob_validate_document(job, &data->parts);
     ob_validate_attributes(job, &data->parts);
@@ -88,6 +96,13 @@ static void do_move_mesh(ObJob *job, Data *data) {
         ob_fail(job, OB_BAD_ARGUMENT, "expected one matrix");
     }
     data->mesh = ob_moved_mesh(job, &data->mesh, data->matrices.at);
+}
+
+static void do_join_meshes(ObJob *job, Data *data) {
+    for (size_t i = 0; i < data->meshes.count; i++) {
+        ob_validate_mesh(job, &data->meshes.at[i]);
+    }
+    data->mesh = ob_join_meshes(job, data->meshes.at, data->meshes.count);
 }
 
 static void do_split_mesh(ObJob *job, Data *data) {
@@ -129,6 +144,8 @@ FUNCTION(write, true, RECORDS(written, companion), HANDLE(document), HANDLE(requ
          FIELD(Data, request.companions, FIELD_FILES),
          FIELD(Data, request.copies, FIELD_RECORDS, .schema = &copy_schema, .is_optional = true),
          FIELD(Data, request.renames, FIELD_TEXT_PAIRS, .is_optional = true))
+FUNCTION(fit_new_parts, true, HANDLE(result), HANDLE(document), TEXT(request.name),
+         FIELD(Data, request.options, FIELD_ATTRIBUTES))
 FUNCTION(to_handle, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(to_parts, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(seconds))
@@ -140,6 +157,7 @@ FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node), INT(
 FUNCTION(move_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh),
          FIELD(Data, matrices, FIELD_FLOATS))
 FUNCTION(read_tga, false, RECORD(image, image), FILE_BYTES)
+FUNCTION(join_meshes, false, RECORD(mesh, mesh), RECORDS(meshes, mesh))
 FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
@@ -154,6 +172,8 @@ PyMethodDef record_functions[] = {
     ENTRY(pose),
     ENTRY(text_of),
     ENTRY(texture_keywords),
+    ENTRY(fit_new_parts),
+    ENTRY(join_meshes),
     ENTRY(split_mesh),
     ENTRY(weld_mesh),
     ENTRY(read_pcx),

@@ -27,13 +27,23 @@ def _slot(action: Action, owner: ID) -> Any:
                 return strip.action_slot
     fitting = (owner.id_type, "UNSPECIFIED")
     slots = [slot for slot in action.slots if slot.target_id_type in fitting]
-    return min(slots, key=lambda slot: slot.name_display != owner.name, default=None)
+    return min(slots, key=lambda slot: _slot_rank(slot, owner), default=None)
+
+
+def _slot_rank(slot: Any, owner: ID) -> int:
+    """Orders slots as Blender does: one named like the block's last, then like the block itself."""
+    data = owner.animation_data
+    if data and data.last_slot_identifier[2:] == slot.name_display:
+        return 0
+    return 1 if slot.name_display == owner.name else 2
 
 
 def has_slot(action: Action, owner: ID) -> bool:
     """Tells whether the Action has a slot that is named for this data-block."""
     slot = _SLOTTED and _slot(action, owner)
-    return bool(slot and slot.name_display == owner.name)
+    # All Actions from before 4.4 have one slot of the same name.
+    is_picked = slot and len(action.slots) > 1 and _slot_rank(slot, owner) == 0
+    return bool(is_picked or (slot and slot.name_display == owner.name))
 
 
 def _quick_slot(action: Action, owner: ID) -> Any:
@@ -123,6 +133,11 @@ def add_muted_track(
 def select_only(bone: PoseBone) -> None:
     for other in bone.id_data.pose.bones:
         (other if bpy.app.version >= (5, 0, 0) else other.bone).select = other == bone
+
+
+def shader_tree(material: Material) -> NodeTree | None:
+    """Returns the nodes that draw the material, or None if it is only its viewport colour."""
+    return material.node_tree if bpy.app.version >= (5, 0, 0) or material.use_nodes else None
 
 
 def node_tree(material: Material) -> NodeTree:

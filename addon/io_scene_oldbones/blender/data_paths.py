@@ -1,5 +1,8 @@
 """Spells the paths by which F-curves and drivers address a model's parts."""
 
+import json
+from typing import Any
+
 import bpy
 from bpy.types import ID
 
@@ -10,6 +13,27 @@ def resolves(owner: ID, path: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def values_at(owner: ID, path: str) -> list[Any]:
+    """Returns a property's components. One that is no array has one."""
+    value = owner.path_resolve(path)
+    return list(value) if hasattr(value, "__len__") and not isinstance(value, str) else [value]
+
+
+def set_values(owner: ID, path: str, values: list[Any]) -> None:
+    if values_at(owner, path) == values:
+        return
+    whole = owner.path_resolve(path)
+    if hasattr(whole, "__len__") and not isinstance(whole, str):
+        whole[:] = values
+    elif path.endswith('"]'):
+        above, _, name = path.rpartition('["')
+        (owner.path_resolve(above) if above else owner)[json.loads(f'"{name[:-1]}')] = values[0]
+    else:
+        above, _, name = path.rpartition(".")
+        setattr(owner.path_resolve(above) if above else owner, name, values[0])
+    owner.update_tag()
 
 
 def bone_path(name: str) -> str:

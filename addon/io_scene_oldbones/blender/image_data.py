@@ -35,13 +35,26 @@ def to_srgb(linear: _parts.Array) -> _parts.Array:
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
-def pixels_of(image: Image) -> _parts.Array:
-    """Returns its pixels as bytes of sRGB and alpha, the top row first."""
+def as_bytes(rgba: _parts.Array, is_linear: bool) -> _parts.Array:
+    """Returns Blender's rows of floats as bytes of sRGB and alpha, the top row first."""
+    if is_linear:
+        rgba = np.concatenate([to_srgb(rgba[..., :3]), rgba[..., 3:]], -1)
+    return (rgba[::-1].clip(0, 1) * 255 + 0.5).astype(np.uint8)
+
+
+def floats_of(image: Image) -> _parts.Array:
     width, height = image.size
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
     rgba = np.ones((height, width, 4), np.float32)
-    rgba[..., : max(image.channels, 3)] = pixels[::-1]
-    if image.is_float and not image.colorspace_settings.is_data:
-        rgba[..., :3] = to_srgb(rgba[..., :3])
-    return (rgba.clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    rgba[..., : max(image.channels, 3)] = pixels
+    return rgba
+
+
+def pixels_of(image: Image) -> _parts.Array:
+    """Returns the colours that it shows as bytes of sRGB and alpha, the top row first."""
+    rgba, space = floats_of(image), image.colorspace_settings
+    # Blender keeps floats multiplied by their alpha, and bytes as their file has them.
+    if image.is_float and not space.is_data and image.alpha_mode in ("STRAIGHT", "PREMUL"):
+        np.divide(rgba[..., :3], rgba[..., 3:], out=rgba[..., :3], where=rgba[..., 3:] > 0)
+    return as_bytes(rgba, image.is_float or space.is_data or space.name.startswith("Linear"))

@@ -12,20 +12,25 @@ def add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
     return node
 
 
-def _upstream(node: Node, seen: dict[Node, None]) -> None:
+def upstream(node: Node, seen: dict[Node, None]) -> dict[Node, None]:
+    """Adds the node and all that feed it to `seen`, in the order of their sockets."""
     if node not in seen:
         seen[node] = None
         for link in (link for socket in node.inputs if socket.is_linked for link in socket.links):
-            _upstream(link.from_node, seen)
+            upstream(link.from_node, seen)
+    return seen
+
+
+def drawing_nodes(material: Material) -> list[Node]:
+    """Returns the nodes that feed the output, the base colour's first."""
+    output = material.node_tree and material.node_tree.get_output_node("EEVEE")
+    return list(upstream(output, {})) if output else []
 
 
 def image_nodes(material: Material) -> list[Node]:
     """Returns the image nodes that feed the output, the base colour's first, or else any."""
-    nodes = list(material.node_tree.nodes) if material.node_tree else []
-    linked: dict[Node, None] = {}
-    for output in (node for node in nodes if node.type == "OUTPUT_MATERIAL"):
-        _upstream(output, linked)
-    found = [[n for n in group if n.type == "TEX_IMAGE" and n.image] for group in (linked, nodes)]
+    groups = (drawing_nodes(material), material.node_tree.nodes if material.node_tree else ())
+    found = [[n for n in group if n.type == "TEX_IMAGE" and n.image] for group in groups]
     return found[0] or found[1]
 
 

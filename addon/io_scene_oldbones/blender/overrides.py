@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import bpy
-from bpy.types import Depsgraph, Object
+from bpy.types import Object
 
 
 @contextmanager
@@ -25,12 +24,11 @@ def temporarily(block: Any, **values: Any) -> Iterator[None]:
 
 
 @contextmanager
-def posing(objects: list[Object], position: str) -> Iterator[Depsgraph]:
+def posing(rigs: list[Object], position: str) -> Iterator[None]:
     with ExitStack() as stack:
-        for data in {item.data for item in objects if item.type == "ARMATURE"}:
+        for data in {rig.data for rig in rigs}:
             stack.enter_context(temporarily(data, pose_position=position))
-        yield bpy.context.evaluated_depsgraph_get()
-    bpy.context.view_layer.update()
+        yield
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from oldbones import Error, _core
 
 from ..blender import compat, data_paths
 from ..scene import clip_links, playback, poses, shape_keys, stored
-from ..scene.clips import clip_name, frame_step, scene_fps
+from ..scene.actions import clip_name
+from ..scene.clips import frame_step, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 

@@ -14,16 +14,62 @@ from oldbones import Error, _base_clips, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, fcurves
-from ..exporter import meshes
+from ..exporter import meshes, tracks, vertex_frames
+from ..exporter.animation import Animation
+from ..exporter.clip_sources import ClipSpan
 from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_curves, write_timing
-from ..scene import clip_links, fcurve_io, shape_keys, stored
+from ..scene import clip_links, fcurve_io, shape_keys, skeleton, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from ..scene.shape_keys import add
+
+
+class _Editable:
+    """Holds a model's one armature and its meshes as they are, with a reader for its own clips."""
+
+    def __init__(self, context: Context, model: SceneModel) -> None:
+        self.exporting = exporting = ExportContext(context.scene, model, Options())
+        rig, owner = model.rig, model.animated
+        self.skeleton = skeleton.read(
+            rig, exporting.unit, exporting.model_id, exporting.base_model.nodes
+        )
+        self.meshes = list(map(self._read_mesh, model.meshes))
+        bindings = tracks.bone_bindings(self.skeleton, rig, 0, exporting.same_unit) if rig else {}
+        for index, (item, mesh) in enumerate(zip(model.meshes, self.meshes, strict=True)):
+            bindings |= tracks.shape_bindings(item, mesh, index).get(owner, {})
+        spans = [ClipSpan.of_action(each, context.scene, {owner: each}) for each in model.actions]
+        spaces = self.skeleton.bone_spaces(1).bones
+        animation = Animation([], spans)
+        self.reader = ClipReader(
+            exporting, animation, owner, {owner: bindings}, spaces, self.meshes
+        )
+
+    def _read_mesh(self, item: Object) -> _parts.Mesh:
+        shapes = vertex_frames.shapes_of(item) if item.data.shape_keys else None
+        mesh = meshes.read(self.exporting, item, item.data, shapes).mesh
+        nodes = {bone.name: index for index, bone in enumerate(self.skeleton.bones)}
+        mesh.node = (
+            nodes.get(item.parent_bone, _parts.NONE) if item.parent_type == "BONE" else _parts.NONE
+        )
+        if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
+            mesh.skin = meshes.skin(self.skeleton, item, item.data, nodes, mesh.node)
+        return replace(mesh, face_materials=np.empty(0))
+
+    def meshes_in_place(self) -> list[_parts.Mesh]:
+        """Returns them in the file's units, with Blender's vertices and their shape keys' names."""
+        found, unit = [], np.float32(self.exporting.unit)
+        for item, mesh in zip(self.exporting.scene_model.meshes, self.meshes, strict=True):
+            blocks = item.data.shape_keys.key_blocks[1:] if mesh.frames else []
+            frames = [
+                _parts.Frame(name=block.name, origin=index, positions=frame.positions / unit)
+                for index, (block, frame) in enumerate(zip(blocks, mesh.frames, strict=True))
+            ]
+            found.append(replace(mesh, positions=mesh.positions / unit, frames=frames))
+        return found
 
 
 @contextmanager
@@ -84,18 +130,18 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
 def match_scene_rate(context: Context, model: SceneModel) -> None:
     """Moves all clips' keys to the scene's frame rate. Unedited tracks stay unedited."""
     fps = scene_fps(context.scene)
-    exporting = ExportContext(context.scene, model, Options())
-    reader = ClipReader(exporting, [meshes.read(exporting, item, {}) for item in model.meshes])
-    for action in model.actions:
-        if not action.oldbones.fps:
+    reader = _Editable(context, model).reader
+    for span in reader.animation.spans:
+        action = span.action
+        if not (action and action.oldbones.fps):
             continue
         record = deepcopy(stored.clip_record(action))
         seconds = clip_seconds(action, context.scene)
-        before = reader.fingerprints(action)
+        before = reader.fingerprints(span)
         with _tables_following(action, reader.numbering, seconds, seconds):
             _stretch(model, action, record, fps / action.oldbones.fps)
             action.oldbones.fps = fps
-        after = reader.fingerprints(action)
+        after = reader.fingerprints(span)
         imported = record.get("tracks", {})
         record["tracks"] = {
             key: after[key] if before.get(key) == old else old for key, old in imported.items()
@@ -140,36 +186,33 @@ def _plain_tracks(found_curves: list[FCurve], action: Action, fps: float) -> lis
     return _core.tracks_of_curves(batch, _parts.BoneSpaces(fps=fps), start, end, TOLERANCE)
 
 
-def _as_document(
-    exporting: ExportContext, action: Action
-) -> tuple[_core.Handle, int, list[FCurve]]:
+def _as_document(editable: _Editable, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
     """Returns the model as Blender holds it, the clip's index, and its plain curves."""
+    exporting, reader = editable.exporting, editable.reader
     model = exporting.scene_model
-    shaped = [meshes.read(exporting, item, {}) for item in model.meshes]
-    reader = ClipReader(exporting, shaped)
     # Curves in any other rotation mode stay in it.
-    reader.bindings = {
+    reader.bindings[reader.main] = {
         path: binding
-        for path, binding in reader.bindings.items()
+        for path, binding in reader.bindings[reader.main].items()
         if binding.target.channel != Channel.ROTATION
         or binding.target.rotation_mode == "QUATERNION"
     }
     # Other clips matter where they share the frames.
     actions = model.actions if model.shaped else [action]
-    read = [reader.read(each) for each in actions]
+    read = [reader.read(span) for span in reader.animation.spans if span.action in actions]
     clip, others = read[actions.index(action)]
     others = [
         fcurve
         for fcurve in others
         if fcurve.is_valid and not (model.shaped and model.has_only_vertex_frames)
     ]
-    nodes = exporting.skeleton.nodes
+    nodes = editable.skeleton.nodes
     plain = _plain_tracks(others, action, clip_fps(action, exporting.scene))
     clip.tracks += [replace(track, target=len(nodes)) for track in plain]
     part = replace(
         exporting.base_model,
         nodes=[*nodes, _parts.Node(name="")],
-        meshes=[meshes.in_place(exporting, each) for each in shaped],
+        meshes=editable.meshes_in_place(),
         materials=[],
         clips=[clip for clip, _ in read],
     )
@@ -187,8 +230,9 @@ def edit(
     owner = model.animated
     if not compat.curve_holder(action, owner):
         raise Error(f'the Action "{action.name}" has no keys')
-    exporting = ExportContext(context.scene, model, Options())
-    handle, index, others = _as_document(exporting, action)
+    editable = _Editable(context, model)
+    exporting, bones = editable.exporting, editable.skeleton
+    handle, index, others = _as_document(editable, action)
     if "tolerance" in arguments:
         arguments["tolerance"] /= exporting.unit
     conform = [_core.conform_frames] if exporting.base_model.wraps else []
@@ -198,7 +242,7 @@ def edit(
         handle, said = step(handle, 0, index)
         warnings += said
     fps = clip_fps(action, context.scene)
-    batch = _core.curves_of_clip(handle, 0, index, exporting.skeleton.bone_spaces(fps), False)
+    batch = _core.curves_of_clip(handle, 0, index, bones.bone_spaces(fps), False)
     edited = _core.to_parts(handle).models[0]
     start = action.frame_range[0]
     batch.curves = _curves.shifted(batch.curves, start)
@@ -217,8 +261,8 @@ def edit(
             edited.meshes[model.meshes.index(model.shaped)].frames,
             exporting.unit,
         )
-    own = address_in(exporting.skeleton, model.meshes)
-    spare = len(exporting.skeleton.nodes)
+    own = address_in(bones, model.meshes)
+    spare = len(bones.nodes)
 
     def address(curves: _parts.CurveSet) -> tuple[str, int, str]:
         is_plain = curves.channel == Channel.PROPERTY and curves.target == spare

@@ -1,18 +1,18 @@
-"""Finds the spans of an artist's animation that become clips: Actions, strips or markers."""
+"""Finds the spans of animation that become clips: Actions, strips, markers or the timeline."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import bpy
 import numpy as np
-from bpy.types import ID, Action, NlaStrip, Object, Scene
+from bpy.types import ID, Action, NlaStrip, NlaTrack, Scene
 
 from oldbones import Error, _parts
 
-from ..blender import compat, data_paths
-from ..scene import stored
-from ..scene.clips import clip_fps, clip_name, clip_range, scene_fps
+from ..scene import actions, stored
+from ..scene.actions import clip_name
+from ..scene.clips import clip_fps, clip_range, scene_fps
 from ..scene.names import displayable
+
+_USUAL_RANGE = (1, 250)
 
 
 @dataclass
@@ -25,147 +25,156 @@ class ClipSpan:
     playing: dict[ID, Action | None] | None
     #: This Action has the clip's markers and settings.
     action: Action | None = None
+    #: The clip takes so many times as long.
+    scale: float = 1
     repeats: float = 1
     reverse: bool = False
+    #: On the timeline, all that lies above this NLA track is switched off.
+    top_track: NlaTrack | None = None
+    #: If this is set, so many of the scene's frames are taken as they are.
+    frame_count: int = 0
+
+    @classmethod
+    def of_action(
+        cls, action: Action, scene: Scene, playing: dict[ID, Action | None]
+    ) -> "ClipSpan":
+        return cls(clip_name(action), *clip_range(action), clip_fps(action, scene), playing, action)
 
     @property
     def loop(self) -> bool:
         return bool(self.action and (self.action.oldbones.loop or self.action.use_cyclic))
 
     @property
+    def speed(self) -> float:
+        """Returns how many of Blender's frames a second of the clip shows."""
+        return self.fps / self.scale
+
+    @property
     def seconds(self) -> float:
-        return (self.end - self.start) * self.repeats / self.fps
+        return (self.end - self.start) * self.repeats / self.speed
 
     @property
     def is_straight(self) -> bool:
         return self.repeats == 1 and not self.reverse
 
+    @property
+    def is_whole_action(self) -> bool:
+        """Tells whether it is its Action from start to end, played as it is."""
+        is_plain = self.is_straight and self.scale == 1 and not self.frame_count
+        return bool(self.playing and self.action and is_plain) and (
+            (self.start, self.end) == clip_range(self.action)
+        )
+
     def frames(self, times: _parts.Array) -> _parts.Array:
-        length, along = self.end - self.start, times * self.fps
+        length, along = self.end - self.start, times * self.speed
         if self.repeats != 1 and length:
             along = np.where(along > 0, length - -along % length, 0)
         return self.end - along if self.reverse else self.start + along
 
     def action_of(self, owner: ID) -> Action | None:
-        if self.playing is not None:
-            return self.playing.get(owner)
-        return owner.animation_data.action if owner.animation_data else None
+        return actions.active(owner) if self.playing is None else self.playing.get(owner)
+
+    def is_layered(self, owners: list[ID]) -> bool:
+        """Tells whether it takes more than the F-curves of one Action for each data-block."""
+        on_timeline = owners if self.playing is None else ()
+        return not self.is_straight or any(
+            actions.live_strips(owner) or _is_mixed_in(owner) for owner in on_timeline
+        )
 
 
-def owners_of(objects: list[Object]) -> list[ID]:
-    """Returns the data-blocks whose Actions can be clips."""
-    keys = (getattr(item.data, "shape_keys", None) for item in objects)
-    return list(dict.fromkeys([*objects, *filter(None, keys)]))
-
-
-def strips_of(owner: ID) -> Iterator[tuple[str, NlaStrip]]:
-    """Yields the NLA strips that have an Action, each with its track's name."""
-    for track in owner.animation_data.nla_tracks if owner.animation_data else ():
-        yield from ((track.name, strip) for strip in track.strips if strip.action)
-
-
-def assigned(owner: ID) -> list[Action]:
-    active = owner.animation_data and owner.animation_data.action
-    actions = [*(strip.action for _, strip in strips_of(owner)), active]
-    return [a for a in dict.fromkeys(actions) if a and not a.oldbones.preview]
-
-
-def _suits(action: Action, owner: ID, is_only_one: bool) -> bool:
-    """Tells whether an Action that nothing plays is meant for this data-block.
-
-    One that moves a whole object would suit any, so it must be named for it or have no rival.
-    """
-    paths = [curve.data_path for curve in compat.fcurves(action, owner)]
-    inner = [path for path in paths if path.startswith(("pose.bones[", "key_blocks["))]
-    if inner:
-        return 2 * sum(data_paths.resolves(owner, path) for path in inner) > len(inner)
-    moves = any(path.startswith(("location", "rotation_", "scale")) for path in paths)
-    return moves and isinstance(owner, Object) and (is_only_one or compat.has_slot(action, owner))
-
-
-def _actions_by_owner(owners: list[ID]) -> dict[ID, list[Action]]:
-    everything = (*bpy.data.objects, *bpy.data.shape_keys)
-    in_use = {action for block in everything for action in assigned(block)}
-    spare = [a for a in bpy.data.actions if a not in in_use and not stored.recall(a)]
-    found = {owner: assigned(owner) for owner in owners}
-    animated = [owner for owner in owners if isinstance(owner, Object) and owner.animation_data]
-    for owner, actions in found.items():
-        # Without NLA tracks there is no order but that of the names.
-        unordered = [] if any(strips_of(owner)) else actions[:]
-        unordered += [action for action in spare if _suits(action, owner, animated == [owner])]
-        actions[:] = [a for a in actions if a not in unordered] + sorted(unordered, key=_name)
-    return found
-
-
-def _name(action: Action) -> str:
-    """Returns the clip's name, without the object's that Blender's FBX importer puts first."""
-    before, _, rest = clip_name(action).partition("|")
-    of_fbx = rest and (before in bpy.data.objects or before in bpy.data.shape_keys)
-    return rest.partition("|")[0] if of_fbx else clip_name(action)
-
-
-def _track_names(owner: ID, action: Action) -> set[str]:
-    names = {name for name, strip in strips_of(owner) if strip.action == action}
-    return {name for name in names if not name.startswith(("NlaTrack", "[Action Stash]"))}
-
-
-def _partner(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action | None:
-    """Returns what another data-block plays in the same clip, by its slot, track or name."""
-    if action in own or (compat.has_slot(action, owner) and compat.has_slot(action, leader)):
-        return action
-    names = _track_names(leader, action)
-    alike = (
-        each for each in own if names & _track_names(owner, each) or _name(each) == _name(action)
+def _is_mixed_in(owner: ID) -> bool:
+    """Tells whether the active Action is blended with what lies below it."""
+    data = owner.animation_data
+    return bool(data and data.action) and (
+        data.action_influence < 1 or data.action_blend_type != "REPLACE"
     )
-    return next(alike, None)
 
 
-def _from_actions(scene: Scene, owners: list[ID]) -> list[ClipSpan]:
-    """Makes a clip of each Action, starting with the data-block that has the most.
+def _blends(strip: NlaStrip) -> bool:
+    is_timed = strip.use_animated_influence or strip.use_animated_time or len(strip.modifiers)
+    return bool(strip.blend_type != "REPLACE" or strip.blend_in or strip.blend_out or is_timed)
 
-    A data-block without a partner Action goes on with its active one.
+
+def _blended(span: ClipSpan, track: NlaTrack, strip: NlaStrip, scene: Scene) -> ClipSpan:
+    """Returns the span of a strip that makes sense only over the tracks below it."""
+    start, end, fps = strip.frame_start, strip.frame_end, scene_fps(scene)
+    return ClipSpan(span.name, start, end, fps, None, strip.action, top_track=track)
+
+
+def _as_shown(span: ClipSpan, owner: ID, scene: Scene) -> ClipSpan:
+    """Gives an Action the scale, direction and blending that the timeline plays it with."""
+    if actions.active(owner) == span.action:
+        return replace(span, playing=None) if _is_mixed_in(owner) else span
+    live = [(t, strip) for t, strip in actions.live_strips(owner) if strip.action == span.action]
+    if len(live) != 1:
+        return span
+    track, strip = live[0]
+    if _blends(strip):
+        return _blended(span, track, strip, scene)
+    return replace(span, scale=strip.scale, reverse=strip.use_reverse)
+
+
+def _from_actions(scene: Scene, owners: list[ID], main: ID | None) -> list[ClipSpan]:
+    """Makes a clip of each Action, starting with `main` or the data-block that has the most.
+
+    A data-block with one Action plays it in every clip. An imported model's new rig does not, so
+    that the old clips stay as they were.
     """
-    found = _actions_by_owner(owners)
-    active = {owner: owner.animation_data and owner.animation_data.action for owner in owners}
+    found = actions.by_owner(owners, main)
+    owners = [owner for owner in owners if found[owner] or owner.animation_data]
+    apart = [owner for owner in owners if main and owner != main and getattr(owner, "pose", None)]
+    along = {o: actions.active(o) for o in owners if len(found[o]) == 1 and o not in apart}
+    is_one_clip = not main and all(len(each) <= 1 for each in found.values())
     spans: list[ClipSpan] = []
     played: set[Action | None] = set()
-    for leader in sorted(owners, key=lambda o: (-len(found[o]), not getattr(o, "pose", None))):
+    for leader in sorted(
+        owners, key=lambda o: (o != main, -len(found[o]), not getattr(o, "pose", 0))
+    ):
         for action in (each for each in found[leader] if each not in played):
             playing = {
-                owner: _partner(action, leader, owner, found[owner])
-                or (active[owner] if len(found[owner]) == 1 else None)
+                owner: actions.counterpart(action, leader, owner, found[owner]) or along.get(owner)
                 for owner in owners
             }
             played.update(playing.values())
-            start, end = clip_range(action)
-            if all(len(each) <= 1 for each in found.values()) and not action.use_frame_range:
-                # The scene is one clip, which lasts as long as any of its parts.
+            span = ClipSpan.of_action(action, scene, playing)
+            if is_one_clip and not action.use_frame_range:
+                # The clip lasts as long as any of its parts.
                 ranges = [clip_range(each) for each in playing.values() if each]
-                start, end = min(r[0] for r in ranges), max(r[1] for r in ranges)
-            fps = clip_fps(action, scene)
-            spans.append(ClipSpan(_name(action), start, end, fps, playing, action))
+                span.start, span.end = min(r[0] for r in ranges), max(r[1] for r in ranges)
+            spans.append(_as_shown(span, leader, scene))
     return spans
 
 
-def _from_strips(scene: Scene, owners: list[ID]) -> list[ClipSpan]:
+def _of_strip(strip: NlaStrip, scene: Scene, playing: dict[ID, Action | None]) -> ClipSpan:
+    span = ClipSpan.of_action(strip.action, scene, playing)
+    start, end = strip.action_frame_start, strip.action_frame_end
+    # Blender gives the strip of a single pose one frame.
+    if (start, end) != (span.start, span.start + 1) or span.end > span.start:
+        span.start, span.end = start, end
+    if strip.name != displayable(span.name):
+        span.name = strip.name
+    return replace(span, scale=strip.scale, repeats=strip.repeat, reverse=strip.use_reverse)
+
+
+def _from_strips(scene: Scene, owners: list[ID], _: ID | None) -> list[ClipSpan]:
     """Makes a clip of each strip. Strips of one name on several data-blocks are one clip."""
     spans: list[ClipSpan] = []
+    by_name: dict[str, list[dict[ID, Action | None]]] = {}
     for owner in owners:
-        for _, strip in strips_of(owner):
-            shared = (t.playing for t in spans if t.name == strip.name and t.playing)
-            playing = next((each for each in shared if not each[owner]), None)
-            if not playing and not strip.mute:
-                playing = dict.fromkeys(owners)
-                start, end = strip.action_frame_start, strip.action_frame_end
-                fps = clip_fps(strip.action, scene) / strip.scale
-                span = ClipSpan(strip.name, start, end, fps, playing, strip.action)
-                spans.append(replace(span, repeats=strip.repeat, reverse=strip.use_reverse))
-            if playing and not strip.mute:
-                playing[owner] = strip.action
+        live = actions.live_strips(owner)
+        for track, strip in (row for row in actions.strips_of(owner) if not row[1].mute):
+            namesakes = by_name.setdefault(strip.name, [])
+            playing = next((each for each in namesakes if not each[owner]), None)
+            if not playing:
+                namesakes.append(playing := dict.fromkeys(owners))
+                span = _of_strip(strip, scene, playing)
+                is_blended = (track, strip) in live and _blends(strip)
+                spans.append(_blended(span, track, strip, scene) if is_blended else span)
+            playing[owner] = strip.action
     return spans
 
 
-def _from_markers(scene: Scene, _: list[ID]) -> list[ClipSpan]:
+def _from_markers(scene: Scene, *_: object) -> list[ClipSpan]:
     """Makes a clip from each marker to the next. One whose name starts with - is a gap."""
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
     ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]
@@ -176,6 +185,28 @@ def _from_markers(scene: Scene, _: list[ID]) -> list[ClipSpan]:
     ]
 
 
+def whole_timeline(scene: Scene) -> ClipSpan:
+    return ClipSpan("clip", scene.frame_start, scene.frame_end, scene_fps(scene), None)
+
+
+def frame_by_frame(spans: list[ClipSpan], scene: Scene, rate: float) -> list[ClipSpan]:
+    """Returns spans that play `rate` of the scene's frames a second, each as one of the file's.
+
+    The only Action of a scene is taken over the scene's frame range, once that was set.
+    """
+    found = []
+    for span in spans:
+        is_imported = span.action and "origin" in stored.clip_record(span.action)
+        is_only = len(spans) == 1 and span.playing and span.scale == 1 and span.is_straight
+        if is_only and not is_imported and (scene.frame_start, scene.frame_end) != _USUAL_RANGE:
+            span = replace(span, start=scene.frame_start, end=scene.frame_end)
+        # An imported clip of frames ends where its next would be.
+        closes = bool(is_imported and span.action and span.action.oldbones.rate)
+        count = max(1, round(span.seconds * span.fps) + (not closes))
+        found.append(replace(span, fps=rate, frame_count=count))
+    return found
+
+
 def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
     names = [name if name in wanted else displayable(name) for name in names]
     for name in wanted:
@@ -184,11 +215,16 @@ def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
     return [names.index(name) for name in wanted]
 
 
-def find(scene: Scene, owners: list[ID], source: str, wanted: tuple[str, ...]) -> list[ClipSpan]:
+def chosen(spans: list[ClipSpan], wanted: tuple[str, ...]) -> list[ClipSpan]:
+    return [spans[i] for i in positions_of([t.name for t in spans], wanted)] if wanted else spans
+
+
+def find(scene: Scene, owners: list[ID], source: str, main: ID | None = None) -> list[ClipSpan]:
+    """Returns the spans of that source. `main` has an imported model's clips."""
     finders = {"ACTIONS": _from_actions, "NLA": _from_strips, "MARKERS": _from_markers}
-    spans = finders[source](scene, owners)
+    spans = finders[source](scene, owners, main)
     if not spans and source != "ACTIONS":
         raise Error(
             f"there are no {'NLA strips' if source == 'NLA' else 'markers'} to make clips of"
         )
-    return [spans[i] for i in positions_of([t.name for t in spans], wanted)] if wanted else spans
+    return spans

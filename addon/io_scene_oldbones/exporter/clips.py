@@ -1,21 +1,18 @@
-"""Reads an imported model's Actions as clips."""
+"""Reads clips from F-curves. A track whose curves were not edited is its file's own."""
 
-from dataclasses import replace
-
-from bpy.types import Action, FCurve
+from bpy.types import ID, Action, FCurve
 
 from oldbones import Culprit, _base_clips, _parts
 from oldbones._errors import about
 from oldbones._parts import Channel
 
-from ..blender import data_paths
 from ..scene import clip_links, settings, stored
-from ..scene.clips import clip_fps, clip_name, clip_range, clip_seconds
-from . import controls, tracks
+from ..scene.actions import clip_name
+from ..scene.clips import clip_range, clip_seconds
+from . import tracks
+from .animation import Animation, curves_of
 from .clip_sources import ClipSpan
 from .context import ExportContext, base_part
-from .evaluation import Evaluator, Joint, Recorder
-from .meshes import SceneMesh
 
 
 def events_of(
@@ -34,23 +31,39 @@ def events_of(
 
 
 class ClipReader:
-    def __init__(
-        self, exporting: ExportContext, meshes: list[SceneMesh], is_for_export: bool = False
-    ) -> None:
-        self.exporting = exporting
-        self.is_for_export = is_for_export
-        self.meshes = meshes
-        self.bindings = tracks.bindings_of(exporting, meshes)
-        self.spaces = exporting.skeleton.bone_spaces(1)
-        self._frame_origins = [[frame.origin for frame in m.mesh.frames] for m in meshes]
-        self._mesh_indices = {mesh.mesh.origin: index for index, mesh in enumerate(meshes)}
-        self._owner = exporting.scene_model.animated
-        self._identities = {binding.identity for binding in self.bindings.values()}
-        self.numbering = clip_links.Numbering.of(exporting.scene_model)
+    """Reads what F-curves tell of each clip. `main` is the data-block with the imported ones."""
 
-    def _base_of(self, action: Action) -> _parts.Clip | None:
+    def __init__(
+        self,
+        exporting: ExportContext,
+        animation: Animation,
+        main: ID | None,
+        bindings: dict[ID, dict[str, tracks.Binding]],
+        spaces: list[_parts.Bone],
+        meshes: list[_parts.Mesh],
+    ) -> None:
+        self.exporting, self.animation, self.main = exporting, animation, main
+        self.bindings, self.spaces = bindings, spaces
+        self._frame_origins = [[frame.origin for frame in mesh.frames] for mesh in meshes]
+        self._mesh_indices = {m.origin: index for index, m in enumerate(meshes) if m.frames}
+        self._identities = {binding.identity for binding in bindings.get(main, {}).values()}
+        self._posed = {
+            owner: {path: binding for path, binding in own.items() if binding.is_posed}
+            for owner, own in bindings.items()
+        }
+        #: This has the first span of each Action, which alone can be its file's clip.
+        self._firsts: dict[Action, ClipSpan] = {}
+        for span in (each for each in animation.spans if each.action):
+            self._firsts.setdefault(span.action, span)
+        self.numbering = clip_links.Numbering.of(exporting.scene_model, self._firsts)
+        #: These tracks were made from curves that no file had.
+        self.new_tracks: list[_parts.Track] = []
+
+    def base_of(self, span: ClipSpan) -> _parts.Clip | None:
+        if self._firsts.get(span.action) is not span:
+            return None
         clips = self.exporting.base_model.clips
-        return base_part(clips, {"origin": self.numbering.numbers[action]})
+        return base_part(clips, {"origin": self.numbering.numbers[span.action]})
 
     def _keep_frame_tracks(
         self, clip: _parts.Clip, base: _parts.Clip, changed: set[str]
@@ -62,7 +75,7 @@ class ClipReader:
         """
         wraps = self.exporting.base_model.wraps
         # Editing a rig's frames would need new shape keys and drivers, so there they stay weights.
-        if (self.exporting.scene_model.rig and not self.is_for_export) or (
+        if (self.exporting.scene_model.rig and not self.exporting.target) or (
             wraps and clip.seconds != base.seconds
         ):
             return set()
@@ -77,37 +90,71 @@ class ClipReader:
                 kept.add(index)
         return kept
 
-    def _keyed_by(self, action: Action) -> tuple[list[tracks.Keyed], list[FCurve]]:
-        return tracks.keyed_by(action, self._owner, self.bindings)
+    def _keyed(self, span: ClipSpan, owner: ID | None) -> tuple[list[tracks.Keyed], list[FCurve]]:
+        curves = self.animation.curves(span.action_of(owner), owner) if owner else {}
+        return tracks.keyed_in(curves, self.bindings.get(owner, {}))
 
-    def fingerprints(self, action: Action) -> dict[str, str]:
-        return tracks.fingerprints(self._keyed_by(action)[0], *clip_range(action))
+    def _own_keyed(self, span: ClipSpan) -> list[tracks.Keyed]:
+        """Returns what no file had: the curves of other data-blocks, and poses that are held."""
+        found = []
+        for owner, posed in self._posed.items():
+            found += self._keyed(span, owner)[0] if owner != self.main else []
+            curves = self.animation.curves(span.action_of(owner), owner) if posed else {}
+            found += [tracks.Keyed(b, list(b.rest)) for p, b in posed.items() if p not in curves]
+        return found
 
-    def read(self, action: Action) -> tuple[_parts.Clip, list[FCurve]]:
-        """Returns the clip, and the Action's curves that are no part of it."""
-        scene, base = self.exporting.scene, self._base_of(action)
-        record = stored.clip_record(action)
-        start, end = clip_range(action)
-        spaces = replace(self.spaces, fps=clip_fps(action, scene))
-        linked, described = clip_links.read(action, self.numbering)
-        clip = _parts.Clip(
-            name=clip_name(action) if base or "origin" not in record else action.name,
-            origin=base.origin if base else _parts.NONE,
-            seconds=clip_seconds(action, scene),
-            rate=action.oldbones.rate,
-            loop=action.oldbones.loop,
-            events=events_of(action, record, start, spaces.fps) + described,
-            attributes=settings.read(action, base.attributes if base else {}) | linked,
-        )
-        if not base:
-            clip.attributes["number"] = (self.numbering.numbers[action],)
-        if clip.rate and not self.exporting.base_model.wraps:
+    def fingerprints(self, span: ClipSpan) -> dict[str, str]:
+        """Reads the curves anew, since they may have been changed."""
+        keyed, _ = tracks.keyed_in(curves_of(span.action, self.main), self.bindings[self.main])
+        return tracks.fingerprints(keyed, *clip_range(span.action))
+
+    def _described(self, span: ClipSpan, base: _parts.Clip | None) -> _parts.Clip:
+        """Returns the clip without its tracks."""
+        exporting, action = self.exporting, span.action
+        clip = _parts.Clip(name=span.name, seconds=span.seconds, loop=span.loop)
+        if action:
+            record, model = stored.clip_record(action), exporting.scene_model
+            linked, described = clip_links.read(action, self.numbering)
+            is_copy = model.is_imported and not base and "origin" in record
+            clip.name = action.name if is_copy and span.name == clip_name(action) else span.name
+            clip.origin = base.origin if base else _parts.NONE
+            clip.attributes = settings.read(action, base.attributes if base else {}) | linked
+            if not base and self._firsts[action] is span:
+                clip.attributes["number"] = (self.numbering.numbers[action],)
+            if span.is_whole_action:
+                clip.seconds = clip_seconds(action, exporting.scene)
+                clip.events = events_of(action, record, span.start, span.speed)
+            else:
+                events = events_of(action, {}, span.start, span.speed)
+                clip.events = [event for event in events if 0 <= event.time <= span.seconds + 1e-6]
+            clip.events += described
+            # The rate of another game's file says nothing about this one's frames.
+            is_at_home = (
+                not (model.game and exporting.target) or model.game == exporting.target.game
+            )
+            clip.rate = action.oldbones.rate if is_at_home or model.is_imported else 0
+        if span.frame_count:
+            clip.rate, clip.seconds = span.fps, span.frame_count / span.fps
+        return clip
+
+    def _fit(self, keyed: list[tracks.Keyed], span: ClipSpan, end: float) -> list[_parts.Track]:
+        spaces = _parts.BoneSpaces(fps=span.speed, bones=self.spaces)
+        name = span.action.name if span.action else span.name
+        with about(f'the Action "{name}"', Culprit("clip", name)):
+            return tracks.fit(keyed, spaces, span.start, end)
+
+    def read(self, span: ClipSpan) -> tuple[_parts.Clip, list[FCurve]]:
+        """Returns the clip, and those curves of `main` that are no part of it."""
+        base, action, end = self.base_of(span), span.action, span.end
+        clip, is_whole = self._described(span, base), span.is_whole_action
+        if is_whole and clip.rate and not self.exporting.base_model.wraps and self.main:
             # The game blends towards a key that lies past the end.
-            end = max(end, min(action.curve_frame_range[1], end + spaces.fps / clip.rate))
-        keyed, others = self._keyed_by(action)
-        imported = record.get("tracks", {}) if base and start == 0 else {}
+            end = max(end, min(action.curve_frame_range[1], end + span.speed / clip.rate))
+        keyed, others = self._keyed(span, self.main)
+        is_comparable = base and is_whole and span.start == 0
+        imported = stored.clip_record(action).get("tracks", {}) if is_comparable else {}
         now = (
-            tracks.fingerprints(keyed, start, end)
+            tracks.fingerprints(keyed, span.start, end)
             if imported
             else {each.binding.identity: "new" for each in keyed}
         )
@@ -120,7 +167,7 @@ class ClipReader:
             and _base_clips.same_but_for_tracks(clip, base)
         ):
             clip.inherited = base.inherited
-            if self.is_for_export and not self.exporting.is_foreign:
+            if self.exporting.target and not self.exporting.is_foreign:
                 return clip, others
         kept = self._keep_frame_tracks(clip, base, changed) if base and imported else set()
         if kept:
@@ -140,64 +187,12 @@ class ClipReader:
             for binding, _ in keyed
         ]
         edited = [each for each, track in zip(keyed, unedited, strict=True) if not track]
-        with about(f'the Action "{action.name}"', Culprit("clip", action.name)):
-            fitted = iter(tracks.fit(edited, spaces, start, end))
+        fitted = iter(self._fit(edited, span, end))
         clip.tracks += [
             _base_clips.retargeted(track, each.binding.target) if track else next(fitted)
             for each, track in zip(keyed, unedited, strict=True)
         ]
+        own = self._fit(self._own_keyed(span), span, end)
+        self.new_tracks += own
+        clip.tracks += own
         return clip, others
-
-
-def _add_evaluated(exporting: ExportContext, clips: list[_parts.Clip]) -> None:
-    """Replaces the tracks of bones that constraints or drivers move."""
-    model, skeleton = exporting.scene_model, exporting.skeleton
-    evaluated = controls.evaluated_bones(model.rig, exporting.left_out) if model.rig else set()
-    nodes = [index for index, bone in enumerate(skeleton.bones) if bone in evaluated]
-    if not (nodes and clips):
-        return
-    joints = [
-        Joint(model.rig, bone, bone.matrix_local.inverted() @ skeleton.matrix(index), False)
-        for index, bone in enumerate(skeleton.bones)
-    ]
-    spans = [
-        ClipSpan(a.name, *clip_range(a), clip_fps(a, exporting.scene), {model.rig: a})
-        for a in model.actions
-    ]
-    evaluator = Evaluator([model.rig], spans)
-    with evaluator.running():
-        for span, clip in zip(spans, clips, strict=True):
-            if clip.inherited:
-                continue
-            times = exporting.options.sample_times(span.seconds, span.fps)
-            recorder = Recorder(skeleton, joints, None)
-            with evaluator.play(span, times) as graphs:
-                for graph in graphs:
-                    recorder.note(graph)
-            clip.tracks = [
-                t for t in clip.tracks if t.channel > Channel.SCALE or t.target not in nodes
-            ] + recorder.tracks(times, nodes, exporting.warnings)
-
-
-def read_all(exporting: ExportContext, meshes: list[SceneMesh]) -> list[_parts.Clip]:
-    reader = ClipReader(exporting, meshes, is_for_export=True)
-    steering = tuple(data_paths.bone_path(bone.name) for bone in exporting.left_out)
-    clips = []
-    for action in exporting.scene_model.actions:
-        clip, others = reader.read(action)
-        clips.append(clip)
-        # Those of a deleted bone or shape key move nothing in Blender either.
-        paths = [
-            c.data_path
-            for c in others
-            if data_paths.resolves(exporting.scene_model.animated, c.data_path)
-        ]
-        paths = [
-            path for path in paths if not path.startswith(steering) and ".constraints[" not in path
-        ]
-        if paths:
-            exporting.warnings.append(
-                f'the Action "{action.name}" keys {paths[0]}, which is not exported'
-            )
-    _add_evaluated(exporting, clips)
-    return clips

@@ -1,20 +1,17 @@
 """Holds an export's options, and what its steps share."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from bpy.types import Bone, Image, Material, Node, Object, Palette, Scene
+from bpy.types import Image, Material, Object, Palette, Scene
 
-from oldbones import _core, _parts, _sampling
+from oldbones import _core, _parts
 from oldbones._formats import FORMATS
 
-from ..scene import models, skeleton, sources, stored
+from ..scene import models, sources, stored
 from ..scene.models import SceneModel
 from ..scene.names import name_of
-from . import controls
 
 _Part = TypeVar("_Part")
 
@@ -38,32 +35,45 @@ class Options:
     search: tuple[Path, ...] = ()
     #: These are the vertex groups that are no bones, but layers of the mesh.
     weight_layers: tuple[str, ...] = ()
-    #: This says whether shape keys that no clip moves are exported too.
-    keeps_shape_keys: bool = False
+    #: This says whether shape keys are morph targets, which a skinned mesh can have too, and which
+    #: are exported even if no clip moves them.
+    has_morph_targets: bool = False
     #: This says whether empties are nodes.
     empties: bool = False
-    #: It returns the times at which to evaluate a clip, from its seconds and frames a second.
-    sample_times: Callable[[float, float], _parts.Array] = _sampling.times_at_rate
+    #: This says whether a node can be scaled, if only alike on all axes.
+    scales_evenly: bool = False
+    #: This says whether the game ignores keys of the first node.
+    has_fixed_root: bool = False
+    #: If a mesh's node can key its alpha, it has these attributes.
+    alpha_node: _parts.Attributes | None = None
+    #: This many frames or keys a second are stored. With 0, keys may stand at any time.
+    rate: float = 0
+    #: Clips are sampled so many times as densely, for a writer that stretches them.
+    finer: int = 1
+    #: A baked material has at least so many pixels each way.
+    bake_size: int = 512
 
     clip_source: str = "ACTIONS"
     #: These are the names of the only clips, in their order.
     clips: tuple[str, ...] = ()
+    every_frame: bool = False
     deform_only: bool = False
     forward: str = "MODEL"
     origin: str = "WORLD"
     for_writer: _parts.Attributes = field(default_factory=dict)
 
 
-def _scale(options: Options, record: stored.ModelRecord, source: float) -> tuple[float, float]:
+def _scale(options: Options, model: SceneModel, source: float) -> tuple[float, float]:
     """Returns how many of Blender's units, and how many metres, a unit of the document is."""
     target = FORMATS[options.format].metres_per_unit if options.format else source
+    scale = model.collection.oldbones.scale if model.collection and model.record else 1
     if options.units == "FILE":
-        return 1.0, target
+        return 1 / scale, target
     if options.metres_per_unit:
-        return options.metres_per_unit, target
-    if options.units == "MODEL" and record:
-        return float(record["unit"]), source
-    return target, target
+        return options.metres_per_unit / scale, target
+    if options.units == "MODEL" and model.is_imported:
+        return model.unit, source
+    return model.unit_for(target), target
 
 
 class Base:
@@ -84,13 +94,13 @@ class ExportContext:
         scene: Scene,
         scene_model: SceneModel,
         options: Options,
-        folder: Path | None = None,
+        path: Path | None = None,
         first: "ExportContext | None" = None,
     ) -> None:
         self.scene = scene
         self.scene_model = scene_model
         self.options, self.target = options, FORMATS.get(options.format)
-        self.folder = folder
+        self.path = path
         source = scene_model.source
         self.base: Base | None = first.base if first else Base(source) if source else None
         self.warnings: list[str] = first.warnings if first else []
@@ -105,7 +115,7 @@ class ExportContext:
         self.file_images: dict[Image, None] = first.file_images if first else {}
 
         #: Models may share their materials, and searching one's nodes takes long.
-        self.image_nodes: dict[Material, list[Node]] = first.image_nodes if first else {}
+        self.looks: dict[Material, Any] = first.looks if first else {}
         self.meshes_outside: dict[Object, list[Object]] = (
             first.meshes_outside if first else models.meshes_outside()
         )
@@ -115,38 +125,22 @@ class ExportContext:
         self.base_model = own or _parts.Model(name="", wraps=record.get("wraps", False))
         self.model_id: str = scene_model.id if self.base else "none"
         source_unit = self.base.document.metres_per_unit if self.base else 1.0
-        self.unit, self.metres_per_unit = _scale(options, record, source_unit)
+        self.unit, self.metres_per_unit = _scale(options, scene_model, source_unit)
         #: This says whether a fingerprint that still matches means the base's values.
         self.same_unit = self.unit == record.get("unit")
-        #: This says whether it goes to another game than it came from.
-        self.is_foreign = self.target is not None and scene_model.game != self.target.game
+        #: This says whether it goes to a game that it did not come from.
+        self.is_foreign = self.target is not None and not (
+            scene_model.is_imported and scene_model.game == self.target.game
+        )
+        #: This says whether the target stores every frame as one whole mesh, with one skin.
+        self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
         if self.is_foreign and options.textures == "CHANGED":
             self.options = replace(options, textures="ALL")
-
-    @cached_property
-    def left_out(self) -> set[Bone]:
-        rig = self.scene_model.rig
-        steered = rig and self.options.deform_only
-        return controls.control_bones(rig, self.scene_model.objects) if steered else set()
-
-    @cached_property
-    def skeleton(self) -> skeleton.Skeleton:
-        return skeleton.read(
-            self.scene_model.rig, self.unit, self.model_id, self.base_model.nodes, self.left_out
-        )
-
-    @cached_property
-    def nodes_by_name(self) -> dict[str, int]:
-        return {bone.name: index for index, bone in enumerate(self.skeleton.bones)}
-
-    @cached_property
-    def nodes_by_origin(self) -> dict[int, int]:
-        return {node.origin: index for index, node in enumerate(self.skeleton.nodes)}
 
     def for_model(self, model: SceneModel) -> "ExportContext":
         """Returns the context of a model of the same file."""
         is_own = model is self.scene_model
-        return self if is_own else ExportContext(self.scene, model, self.options, self.folder, self)
+        return self if is_own else ExportContext(self.scene, model, self.options, self.path, self)
 
     def recall(self, block: Any) -> stored.PartRecord:
         return stored.recall(block, self.model_id)

@@ -2,14 +2,9 @@
 
 from collections.abc import Collection
 
-from bpy.types import ID, Bone, Object
+from bpy.types import Bone, Object
 
 from ..blender import data_paths
-
-
-def driven_paths(block: ID | None) -> list[str]:
-    data = block and block.animation_data
-    return [driver.data_path for driver in data.drivers if not driver.mute] if data else []
 
 
 def targets_of(holder: object) -> list[tuple[Object, str]]:
@@ -42,9 +37,8 @@ def control_bones(rig: Object, objects: Collection[Object]) -> set[Bone]:
     return left_out
 
 
-def evaluated_bones(rig: Object, left_out: set[Bone]) -> set[Bone]:
+def evaluated_bones(rig: Object, left_out: set[Bone], driven: list[str]) -> set[Bone]:
     """Returns the bones whose pose only Blender can work out, as with constraints."""
-    driven = driven_paths(rig)
     found = set()
     for posed in rig.pose.bones:
         bone = posed.bone

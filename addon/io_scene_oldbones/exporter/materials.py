@@ -1,32 +1,27 @@
 """Reads materials and their images."""
 
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 import bpy
 import numpy as np
-from bpy.types import Image, Material, Object
+from bpy.types import Image, Material
 
 from oldbones import _parts, _textures
 from oldbones._resolver import Resolver
 
-from ..blender import image_data
-from ..blender.nodes import image_nodes, surface_of
+from ..blender import baking, image_data, shaders
+from ..blender.nodes import image_nodes
+from ..blender.shaders import Look
 from ..scene import images, settings, stored
 from ..scene.names import displayable, without_number
+from . import looks
 from .context import ExportContext, base_part
+from .meshes import SceneMesh
 
 _USUAL_SECONDS = 0.1
 _BLANK = (0.8, 0.8, 0.8)
-
-
-def _plain_colour(exporting: ExportContext, material: Material) -> tuple[float, ...]:
-    surface = material.node_tree and surface_of(material.node_tree)
-    if surface and surface.inputs["Base Color"].is_linked:
-        exporting.warnings.append(
-            f'the material "{material.name}" has no image, and becomes one colour; bake it first'
-        )
-    colour = surface.inputs["Base Color"].default_value if surface else material.diffuse_color
-    return tuple(image_data.to_srgb(np.array(colour[:3])).tolist())
+_LARGEST_BAKE = 2048
 
 
 def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
@@ -36,16 +31,16 @@ def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
             name = stored.image_record(image)["file"]
             exporting.copies[texture] = _parts.Copy(texture=texture, name=name, bytes=data)
         return True
-    found = exporting.folder and _textures.find(Resolver(exporting.folder), texture)
+    found = exporting.path and _textures.find(Resolver(exporting.path.parent), texture)
     return image_data.shows_file(image, found)
 
 
-def _image_index(exporting: ExportContext, image: Image, texture: str) -> int | None:
+def _image_index(exporting: ExportContext, image: Image, texture: str, copies: bool) -> int | None:
     """Returns its index among the document's images, or None if the writer needs no pixels."""
     record = stored.image_record(image)
     if record.get("file"):
         exporting.file_images[image] = None
-        if exporting.options.textures == "CHANGED" and _copy_along(exporting, image, texture):
+        if copies and _copy_along(exporting, image, texture):
             return None
     if image not in exporting.image_indices:
         exporting.image_indices[image] = _add_image(exporting, image, record)
@@ -98,49 +93,175 @@ def _texture_path(
     return path.name
 
 
-def _read(exporting: ExportContext, material: Material) -> _parts.Material:
-    base = base_part(exporting.base_model.materials, exporting.recall(material))
-    part = _parts.Material(
-        name=exporting.name_of(material),
-        origin=base.origin if base else _parts.NONE,
-        texture=_texture_path(exporting, material, base),
-        attributes=settings.read(material, base.attributes if base else {}),
-    )
-    if not material.oldbones.listed:
-        part.attributes["listed"] = (0,)
-    if exporting.options.textures == "NONE":
-        return part
-    is_animated = base is not None and len(base.image_ends) > 0
-    if material not in exporting.image_nodes:
-        exporting.image_nodes[material] = image_nodes(material)
-    nodes = exporting.image_nodes[material][: None if is_animated else 1]
-    if nodes and not part.texture and exporting.options.names_textures:
-        # An image that is copied as it is must be named in full.
-        copied = exporting.options.names_extensions and stored.image_record(nodes[0].image).get(
-            "file"
+def _colour_of(look: Look) -> tuple[float, ...]:
+    return tuple(image_data.to_srgb(np.array(look.colour)).tolist()) if look.colour else _BLANK
+
+
+def _bake_size(materials: list[Material], least: int) -> list[int]:
+    sizes = [node.image.size[:] for each in materials for node in image_nodes(each)]
+    return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()  # type: ignore[no-any-return]
+
+
+class MaterialReader:
+    """Lists a model's materials in the order of their slots, and gives faces their numbers and UVs."""
+
+    def __init__(self, exporting: ExportContext, scene_meshes: list[SceneMesh]) -> None:
+        self.exporting, self.scene_meshes = exporting, scene_meshes
+        self.parts: list[_parts.Material] = []
+        #: This says whether the faces need more than one image as it is, where a game has one skin.
+        self.needs_atlas = exporting.bakes_frames and not self._shows_one_image()
+        self._copies = exporting.options.textures == "CHANGED" and not self.needs_atlas
+
+    def _shows_one_image(self) -> bool:
+        shown = {each.materials[slot] for each in self.scene_meshes for slot in _slots(each)}
+        if len(shown) != 1 or self.exporting.options.textures == "NONE":
+            return len(shown) <= 1
+        material = shown.pop()
+        look = looks.of(self.exporting, material) if material else []
+        is_baked = any(each.copy for each in self.scene_meshes)
+        return not (is_baked or (isinstance(look, Look) and not look.image))
+
+    def _described(self, material: Material) -> tuple[_parts.Material, _parts.Material | None]:
+        """Returns the material without its images, and the base's."""
+        exporting = self.exporting
+        base = base_part(exporting.base_model.materials, exporting.recall(material))
+        part = _parts.Material(
+            name=exporting.name_of(material),
+            origin=base.origin if base else _parts.NONE,
+            texture=_texture_path(exporting, material, base),
+            attributes=settings.read(material, base.attributes if base else {}),
         )
-        part.texture = copied or Path(without_number(nodes[0].image.name)).stem
-    if not nodes and (not base or exporting.is_foreign):
-        part.attributes["colour"] = _plain_colour(exporting, material)
-    indices = (_image_index(exporting, node.image, part.texture) for node in nodes)
-    part.images = np.array([index for index in indices if index is not None])
-    if base and is_animated:
-        even = _USUAL_SECONDS * np.arange(1, len(part.images) + 1)
-        part.image_ends = base.image_ends if len(base.image_ends) == len(even) else even
-    return part
+        if not material.oldbones.listed:
+            part.attributes["listed"] = (0,)
+        return part, base
+
+    def _add_baked(self, name: str, pixels: _parts.Array) -> int:
+        height, width = pixels.shape[:2]
+        image = _parts.Image(name=without_number(name), width=width, height=height, pixels=pixels)
+        self.exporting.images.append(image)
+        return len(self.exporting.images) - 1
+
+    def _baked(self, material: Material, image: int) -> _parts.Material:
+        """Returns a new material, since the image has all of the old one's texture and colour."""
+        part, name = self._described(material)[0], self.exporting.images[image].name
+        kept = {key: v for key, v in part.attributes.items() if not key.startswith("diffuse")}
+        texture = name if self.exporting.options.names_textures else ""
+        return replace(
+            part, origin=_parts.NONE, texture=texture, images=np.array([image]), attributes=kept
+        )
+
+    def _make_opaque(self, index: int) -> int:
+        """Returns an image without the alpha that its material does not use."""
+        part = self.exporting.images[index]
+        pixels = part.pixels.reshape(part.height, part.width, -1)
+        if pixels.shape[2] < 4 or pixels[..., 3].min() == 255:
+            return index
+        return self._add_baked(part.name, pixels | np.array((0, 0, 0, 255), np.uint8))
+
+    def _read(self, material: Material, is_shown: bool) -> _parts.Material:
+        exporting, options = self.exporting, self.exporting.options
+        part, base = self._described(material)
+        if options.textures == "NONE":
+            return part
+        look = looks.of(exporting, material)
+        is_own = isinstance(look, Look)
+        if isinstance(look, Look) and not (look.image or look.colour) and is_shown:
+            size = _bake_size([material], 4)
+            pixels = baking.bake_flat(material, shaders.flat_uv_map(material) or "", size)
+            return self._baked(material, self._add_baked(material.name, pixels))
+        is_animated = base is not None and len(base.image_ends) > 0
+        images = look if isinstance(look, list) else list(filter(None, [look.image]))
+        images = images[: None if is_animated else 1]
+        if images and not part.texture and options.names_textures:
+            # An image that is copied as it is must be named in full.
+            copied = options.names_extensions and stored.image_record(images[0]).get("file")
+            part.texture = copied or Path(without_number(images[0].name)).stem
+        if isinstance(look, Look) and look.colour and base:
+            part.origin, part.texture = _parts.NONE, ""
+        if not images and (is_own or not base or exporting.is_foreign):
+            part.attributes["colour"] = _colour_of(
+                look if isinstance(look, Look) else shaders.look_of(material)
+            )
+        found = (_image_index(exporting, image, part.texture, self._copies) for image in images)
+        indices = [index for index in found if index is not None]
+        if isinstance(look, Look) and not look.uses_alpha:
+            indices = list(map(self._make_opaque, indices))
+        part.images = np.array(indices)
+        if base and is_animated and not is_own:
+            even = _USUAL_SECONDS * np.arange(1, len(part.images) + 1)
+            part.image_ends = base.image_ends if len(base.image_ends) == len(even) else even
+        return part
+
+    def _bake_on(self, scene_mesh: SceneMesh, slots: list[int]) -> tuple[int, _parts.Array | None]:
+        """Returns the index of the image, and each corner's UVs on it if they are new."""
+        baked = [each if slot in slots else None for slot, each in enumerate(scene_mesh.materials)]
+        size = _bake_size(list(filter(None, baked)), self.exporting.options.bake_size)
+        pixels, uvs = baking.bake_mesh(scene_mesh.copy, scene_mesh.item, baked, [max(size)] * 2)
+        image = self._add_baked(scene_mesh.item.name, pixels)
+        return image, None if uvs is None else uvs[scene_mesh.corners]
+
+    def _give_uvs(
+        self, scene_mesh: SceneMesh, baked: list[int], unwrapped: _parts.Array | None
+    ) -> None:
+        """Makes the first UV map the one that each face's image lies on."""
+        mesh, changes = scene_mesh.mesh, []
+        for slot, material in enumerate(scene_mesh.materials):
+            look = self.exporting.looks.get(material)
+            if slot in baked:
+                changes += [] if unwrapped is None else [(slot, unwrapped)]
+            elif isinstance(look, Look) and not look.colour:
+                look = look if look.image else Look(uv_map=shaders.flat_uv_map(material) or "")
+                changes += (
+                    [(slot, looks.uvs_for(mesh, look))] if look.uv_map or look.mapping else []
+                )
+        if changes:
+            uvs = looks.uvs_for(mesh, Look()).copy()
+            for slot, own in changes:
+                corners = looks.corners_in(mesh, slot)
+                uvs[corners] = own[corners]
+            mesh.uv_sets[:1] = [_parts.UvSet(name="UVMap", uvs=uvs)]
+        if not scene_mesh.base and (baked or self.exporting.bakes_frames):
+            # Whatever the materials show of these is in their images now.
+            mesh.layers = [layer for layer in mesh.layers if layer.name != "colour"]
+            mesh.uv_sets = mesh.uv_sets[:1]
+
+    def _mark_variants(self, numbers: dict[Material | None, int]) -> None:
+        """Marks the slots of a Quake model's first mesh as its skins, if its faces show only one."""
+        exporting, first = self.exporting, self.scene_meshes[0]
+        is_at_home = exporting.target and exporting.scene_model.game == exporting.target.game
+        if exporting.bakes_frames and is_at_home and len(_slots(first)) == 1 and not first.copy:
+            for material in filter(None, first.materials):
+                self.parts[numbers[material]].attributes["variant"] = (1,)
+
+    def read(self) -> list[_parts.Material]:
+        exporting, scene_meshes = self.exporting, self.scene_meshes
+        baked = [looks.baked_on_mesh(exporting, each) if each.copy else [] for each in scene_meshes]
+        rows = list(zip(scene_meshes, baked, strict=True))
+        used = dict.fromkeys(m for each in scene_meshes for m in each.materials if m)
+        shown = {
+            each.materials[slot] for each, own in rows for slot in _slots(each) if slot not in own
+        }
+        self.parts = [self._read(material, material in shown) for material in used]
+        numbers: dict[Material | None, int] = {material: i for i, material in enumerate(used)}
+        if not exporting.scene_model.has_only_vertex_frames or (self.needs_atlas and None in shown):
+            numbers[None] = len(self.parts)
+            self.parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
+        if scene_meshes:
+            self._mark_variants(numbers)
+        for scene_mesh, slots in rows:
+            indices = [numbers.get(material, 0) for material in scene_mesh.materials]
+            image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)
+            for slot in slots:
+                indices[slot] = len(self.parts)
+                self.parts.append(self._baked(scene_mesh.materials[slot], image))
+            self._give_uvs(scene_mesh, slots, uvs)
+            mesh = scene_mesh.mesh
+            mesh.face_materials = (
+                np.take(indices, mesh.face_materials) if self.parts else np.empty(0)
+            )
+        return self.parts
 
 
-def read_all(
-    exporting: ExportContext, objects: list[Object], with_blank: bool
-) -> tuple[list[_parts.Material], dict[Material | None, int]]:
-    """Returns the materials in the order of their slots, and each one's index among them.
-
-    The blank one is for faces that have none.
-    """
-    slots = (slot for item in objects for slot in item.material_slots)
-    used = dict.fromkeys(slot.material for slot in slots if slot.material)
-    parts = [_read(exporting, material) for material in used]
-    if with_blank:
-        used[None] = None
-        parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
-    return parts, {material: index for index, material in enumerate(used)}
+def _slots(scene_mesh: SceneMesh) -> list[int]:
+    """Returns the slots that faces use."""
+    return np.flatnonzero(np.bincount(scene_mesh.mesh.face_materials)).tolist()  # type: ignore[no-any-return]

@@ -1,7 +1,6 @@
 """Reads mesh objects as the core's meshes."""
 
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from bpy.types import Material, Mesh, Object
@@ -10,7 +9,6 @@ from oldbones import _base_meshes, _files, _meshes, _parts
 from oldbones._parts import Domain
 
 from ..blender import bulk
-from ..blender.overrides import posing
 from ..scene import shading, stored
 from ..scene.names import name_of
 from ..scene.skeleton import Skeleton
@@ -26,6 +24,12 @@ class SceneMesh:
     mesh: _parts.Mesh
     base: _parts.Mesh | None
     unedited: _base_meshes.Unedited
+    #: This has the material of each slot. Until materials are read, faces have their slots' numbers.
+    materials: list[Material | None]
+    #: These say which of Blender's corners the mesh's are.
+    corners: _parts.Array | slice
+    #: This is a temporary copy of Blender's mesh, if a material must be baked on it.
+    copy: Mesh | None = None
 
 
 def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
@@ -35,7 +39,11 @@ def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
     return bulk.get(attribute.data, "value", np.int32)
 
 
-def _positions(data: Mesh) -> _parts.Array:
+def corners_of(data: Mesh) -> _parts.Array:
+    return _ints(data, ".corner_vert", "CORNER")
+
+
+def positions_of(data: Mesh) -> _parts.Array:
     """Returns the vertices' positions. As an attribute they are copied in one piece."""
     items, field = (
         (data.attributes["position"].data, "vector") if data.vertices else (data.vertices, "co")
@@ -111,13 +119,9 @@ def _float_layers(
     return [_parts.Layer(name=n, domain=d, width=w, floats=floats) for n, d, w, floats in found]
 
 
-def _face_materials(item: Object, data: Mesh, slots: dict[Material | None, int]) -> _parts.Array:
-    numbers = np.array(
-        [slots.get(slot.material, 0) for slot in item.material_slots] or [slots.get(None, 0)]
-    )
+def _face_slots(data: Mesh, count: int) -> _parts.Array:
     indices = _ints(data, "material_index", "FACE")
-    indices = indices if len(indices) else np.zeros(len(data.polygons), np.int32)
-    return numbers.take(indices, mode="clip")
+    return indices.clip(0, count - 1) if len(indices) else np.zeros(len(data.polygons), np.int32)
 
 
 def skin(
@@ -136,42 +140,37 @@ def skin(
     return _meshes.skin(bones, binds, skeleton.unit, rows)
 
 
-def _attach(exporting: ExportContext, scene_mesh: SceneMesh, data: Mesh) -> None:
-    item, mesh, base = scene_mesh.item, scene_mesh.mesh, scene_mesh.base
-    if item.parent_type == "BONE":
-        mesh.node = exporting.nodes_by_name.get(item.parent_bone, _parts.NONE)
-    elif base and base.node >= 0:
-        mesh.node = exporting.nodes_by_origin.get(base.node, _parts.NONE)
-    if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
-        mesh.skin = skin(exporting.skeleton, item, data, exporting.nodes_by_name, mesh.node)
-
-
-def read_data(
+def read(
     exporting: ExportContext,
-    item: Object,
+    shown: Object,
     data: Mesh,
-    slots: dict[Material | None, int],
-    with_shape_keys: bool,
+    shapes: list[_parts.Array] | None = None,
 ) -> SceneMesh:
-    """Reads `data`, which is the object's own mesh, or what its modifiers make of it."""
+    """Reads `data`, which is the object's own mesh, or what Blender has evaluated for it.
+
+    `shown` has its material slots. `shapes` has its vertices for each shape key, the Basis first.
+    """
+    item = shown.original
     record = stored.mesh_record(item.data, exporting.model_id) if item.type == "MESH" else {}
     base = base_part(exporting.base_model.meshes, record)
-    keys = data.shape_keys if with_shape_keys else None
-    positions = vertex_frames.points_of(keys.reference_key) if keys else _positions(data)
+    positions = shapes[0] if shapes else positions_of(data)
     starts, corners, faces = _faces(data, exporting.target and exporting.target.holds_quads)
     frames, unchanged = (
-        vertex_frames.read(item, record, base.frames if base else []) if keys else ([], set())
+        vertex_frames.read(item, shapes[1:], record, base.frames if base else [])
+        if shapes
+        else ([], set())
     )
     for frame in frames:
         if uvs := data.attributes.get(f"{stored.FRAME_UVS}{frame.origin}"):
             frame.uvs = bulk.get(uvs.data, "vector", np.float32, 3)[corners, :2]
+    materials = [s.material and s.material.original for s in shown.material_slots] or [None]
     mesh = _parts.Mesh(
         name=name_of(item, record),
         origin=base.origin if base else _parts.NONE,
         positions=positions,
         face_starts=starts,
-        corners=_ints(data, ".corner_vert", "CORNER")[corners],
-        face_materials=_face_materials(item, data, slots)[faces] if slots else np.empty(0),
+        corners=corners_of(data)[corners],
+        face_materials=_face_slots(data, len(materials))[faces],
         vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],
         uv_sets=_uv_sets(data, corners),
@@ -182,52 +181,4 @@ def read_data(
     )
     is_same = _files.fingerprint(positions) == record.get("positions")
     unedited = _base_meshes.Unedited(is_same, unchanged, record.get("stray_normals", ()))
-    return SceneMesh(item, mesh, base, unedited)
-
-
-def is_modified(item: Object) -> bool:
-    """Tells whether it has modifiers besides its skin and those that only mimic the game."""
-    skins = item.parent and item.parent.type == "ARMATURE"
-    return any(
-        modifier.show_viewport
-        and not (modifier.type == "ARMATURE" and skins)
-        and not modifier.name.startswith(stored.DISPLAY_PREFIX)
-        for modifier in item.modifiers
-    )
-
-
-def read(
-    exporting: ExportContext,
-    item: Object,
-    slots: dict[Material | None, int],
-    modified: bool = False,
-) -> SceneMesh:
-    """Reads a mesh of an imported model; if `modified`, with its modifiers applied at rest."""
-    modified = modified and is_modified(item)
-    if modified and item.data.shape_keys:
-        exporting.warnings.append(
-            f'"{item.name}" has vertex frames, so its modifiers are not exported; remove them'
-        )
-        modified = False
-    with ExitStack() as stack:
-        data = item.data
-        if modified:
-            graph = stack.enter_context(posing(exporting.scene_model.objects, "REST"))
-            evaluated = item.evaluated_get(graph)
-            data = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
-            stack.callback(evaluated.to_mesh_clear)
-        scene_mesh = read_data(exporting, item, data, slots, not modified)
-        if exporting.scene_model.rig:
-            _attach(exporting, scene_mesh, data)
-    return scene_mesh
-
-
-def in_place(exporting: ExportContext, scene_mesh: SceneMesh) -> _parts.Mesh:
-    """Returns the mesh in the file's units, with Blender's vertices and its shape keys' names."""
-    mesh, unit = scene_mesh.mesh, np.float32(exporting.unit)
-    blocks = scene_mesh.item.data.shape_keys.key_blocks[1:] if mesh.frames else []
-    frames = [
-        _parts.Frame(name=block.name, origin=index, positions=frame.positions / unit)
-        for index, (block, frame) in enumerate(zip(blocks, mesh.frames, strict=True))
-    ]
-    return replace(mesh, positions=mesh.positions / unit, frames=frames)
+    return SceneMesh(item, mesh, base, unedited, materials, corners)

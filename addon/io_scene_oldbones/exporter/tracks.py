@@ -1,18 +1,18 @@
 """Finds which F-curves of an Action make up which track."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from bpy.types import ID, Action, Bone, FCurve, Object
+from bpy.types import ID, Bone, FCurve, Object, PoseBone
 
-from oldbones import _base_clips, _core, _curves, _parts
+from oldbones import _base_clips, _core, _curves, _parts, _sampling
 from oldbones._parts import Channel
 
-from ..blender import bulk, compat, data_paths, fcurves
+from ..blender import data_paths
 from ..scene import channels, fcurve_io, playback, poses, settings
-from .context import ExportContext
-from .meshes import SceneMesh
+from ..scene.skeleton import Skeleton
+from .animation import Animation, Curves
 
 # Tracks follow curves this closely: in metres for a location, else in the value's own terms.
 TOLERANCE = 1e-4
@@ -35,6 +35,14 @@ class Binding:
     identity: str
     #: This says whether unchanged curves still mean the base's track.
     trusted: bool
+    #: `rest` is not the node's or the mesh's own, so a clip needs a track even without curves.
+    is_posed: bool = False
+    #: Blender keeps the value between these.
+    limits: tuple[float, float] | None = None
+
+    def hold(self, values: list[float]) -> None:
+        self.is_posed = any(abs(a - b) > 1e-6 for a, b in zip(values, self.rest, strict=True))
+        self.rest = tuple(values)
 
 
 def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tuple[float, ...]]]:
@@ -50,56 +58,83 @@ def transform_paths(mode: str, bone: Bone | None) -> dict[Channel, tuple[str, tu
     return paths
 
 
-def _bone_bindings(exporting: ExportContext) -> dict[str, Binding]:
-    skeleton, rig = exporting.skeleton, exporting.scene_model.rig
+def object_bindings(item: Object, node: int) -> dict[str, Binding]:
+    """Returns what an object's curves move. It must be at rest, as its unkeyed values stay."""
     bindings = {}
-    for index, (node, bone) in enumerate(zip(skeleton.nodes, skeleton.bones, strict=True)):
-        mode = rig.pose.bones[bone.name].rotation_mode if rig else ""
+    for channel, (name, rest) in transform_paths(item.rotation_mode, None).items():
+        target = _parts.CurveSet(
+            channel=channel, target=node, rotation_mode=item.rotation_mode, width=len(rest)
+        )
+        bindings[name] = Binding(target, tuple(getattr(item, name)), "", False)
+    return bindings
+
+
+def _property_bindings(posed: PoseBone, node: _parts.Node, index: int) -> dict[str, Binding]:
+    bindings = {}
+    for name, value in posed.items():
+        rest = settings.rest_value(posed.bone, name)
+        # On an artist's own bone, a custom property is the rig's business.
+        rest = rest or (node.origin != _parts.NONE and isinstance(value, float) and (value,))
+        if rest:
+            target = _parts.CurveSet(
+                channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
+            )
+            identity = _base_clips.identity(target, node.origin, 0)
+            bindings[data_paths.property_path(posed.name, name)] = Binding(
+                target, rest, identity, True
+            )
+    return bindings
+
+
+def bone_bindings(
+    skeleton: Skeleton, rig: Object, first: int, trusted: bool, animation: Animation | None = None
+) -> dict[str, Binding]:
+    """Returns what the curves of the bones from node `first` on move.
+
+    An imported bone rests where a clip does not key it. With `animation`, any other keeps its pose.
+    """
+    bindings, properties = {}, {}
+    for index, bone in enumerate(skeleton.bones[first:], first):
+        node, posed = skeleton.nodes[index], rig.pose.bones[bone.name]
+        mode, prefix = posed.rotation_mode, data_paths.bone_path(bone.name)
         for channel, (name, rest) in transform_paths(mode, bone).items():
+            path = f"{prefix}.{name}"
             target = _parts.CurveSet(
                 channel=channel, target=index, rotation_mode=mode, width=len(rest)
             )
-            trusted = (
-                _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set()) and exporting.same_unit
-            )
+            is_unmoved = _DEPENDS_ON[channel] <= skeleton.unchanged.get(index, set())
             identity = _base_clips.identity(target, node.origin, 0)
-            bindings[f"{data_paths.bone_path(bone.name)}.{name}"] = Binding(
-                target, rest, identity, trusted
-            )
-    return bindings
+            binding = bindings[path] = Binding(target, rest, identity, trusted and is_unmoved)
+            if animation and not bone.oldbones.record:
+                binding.hold(animation.held(rig, path))
+        properties |= _property_bindings(posed, node, index)
+    return bindings | properties
 
 
-def _property_bindings(exporting: ExportContext, rig: Object) -> dict[str, Binding]:
-    bindings = {}
-    for index, (node, bone) in enumerate(
-        zip(exporting.skeleton.nodes, exporting.skeleton.bones, strict=True)
-    ):
-        for name, value in rig.pose.bones[bone.name].items():
-            rest = settings.rest_value(bone, name) or (isinstance(value, float) and (value,))
-            if rest:
-                target = _parts.CurveSet(
-                    channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
-                )
-                bindings[data_paths.property_path(bone.name, name)] = Binding(
-                    target, rest, _base_clips.identity(target, node.origin, 0), True
-                )
-    return bindings
+def shape_bindings(
+    item: Object, mesh: _parts.Mesh, index: int, animation: Animation | None = None
+) -> dict[ID, dict[str, Binding]]:
+    """Returns what moves each of a mesh's frames, by the data-block that has the curves.
 
-
-def bindings_of(exporting: ExportContext, meshes: list[SceneMesh]) -> dict[str, Binding]:
-    """Returns what each data path of the model moves."""
-    bindings = _bone_bindings(exporting)
-    if exporting.scene_model.rig:
-        bindings |= _property_bindings(exporting, exporting.scene_model.rig)
-    for index, scene_mesh in enumerate(meshes):
-        if not exporting.scene_model.rig and scene_mesh.item != exporting.scene_model.shaped:
-            continue
-        paths = channels.weight_paths(scene_mesh.item)
-        for number, (path, frame) in enumerate(zip(paths, scene_mesh.mesh.frames, strict=True)):
-            target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, width=1)
-            identity = _base_clips.identity(target, scene_mesh.mesh.origin, frame.origin)
-            bindings[path] = Binding(target, (0,), identity, True)
-    return bindings
+    With `animation` they are an artist's own shape keys, which keep their values, stay within their
+    sliders and can be muted.
+    """
+    keys, found = item.data.shape_keys, defaultdict[ID, dict[str, Binding]](dict)
+    rows = zip(channels.weight_paths(item), mesh.frames, strict=True)
+    for number, (path, frame) in enumerate(rows):
+        target = _parts.CurveSet(channel=Channel.WEIGHT, target=index, frame=number, width=1)
+        binding = Binding(
+            target, (0,), _base_clips.identity(target, mesh.origin, frame.origin), True
+        )
+        owner = keys if path.startswith("key_blocks[") else item.parent
+        if owner == keys and animation and (frame.origin == _parts.NONE):
+            block = keys.key_blocks[number + 1]
+            if block.mute:
+                continue
+            binding.limits = (block.slider_min, block.slider_max)
+            binding.hold(animation.held(keys, path))
+        found[owner][path] = binding
+    return found
 
 
 class Keyed(NamedTuple):
@@ -108,32 +143,19 @@ class Keyed(NamedTuple):
     sources: list[FCurve | float]
 
 
-def keyed_by(
-    action: Action, owner: ID, bindings: dict[str, Binding]
-) -> tuple[list[Keyed], list[FCurve]]:
-    """Returns the bindings that the Action has curves for, and its other curves."""
-    holder = compat.curve_holder(action, owner)
-    if not holder:
-        return [], []
-    found_curves, flags = holder.fcurves, [(holder.groups, "mute")]
-    flags += [(found_curves, "mute"), (found_curves, "is_empty")]
-    all_live = not any(bulk.get(items, flag, np.bool_).any() for items, flag in flags)
-    found: dict[str, Keyed] = {}
-    others = []
-    for fcurve, index in zip(
-        found_curves, bulk.get(found_curves, "array_index", np.int32).tolist(), strict=True
-    ):
-        if not (all_live or fcurves.is_live(fcurve)):
-            continue
-        path = fcurve.data_path
-        keyed = found.get(path)
-        if not keyed and path in bindings:
-            keyed = found[path] = Keyed(bindings[path], list(bindings[path].rest))
-        if not keyed:
-            others.append(fcurve)
-        elif index < len(keyed.sources):
-            keyed.sources[index] = fcurve
-    return list(found.values()), others
+def keyed_in(curves: Curves, bindings: dict[str, Binding]) -> tuple[list[Keyed], list[FCurve]]:
+    """Returns the bindings that there are curves for, and the other curves."""
+    found, others = [], []
+    for path, rows in curves.items():
+        if binding := bindings.get(path):
+            sources: list[FCurve | float] = list(binding.rest)
+            for index, fcurve in rows:
+                if index < len(sources):
+                    sources[index] = fcurve
+            found.append(Keyed(binding, sources))
+        else:
+            others += [fcurve for _, fcurve in rows]
+    return found, others
 
 
 def _sources(keyed: list[Keyed]) -> list[FCurve | float]:
@@ -154,4 +176,8 @@ def fit(
         return []
     sets = [each.binding.target for each in keyed]
     batch = _parts.CurveBatch(sets=sets, curves=fcurve_io.read(_sources(keyed), start, end))
-    return _core.tracks_of_curves(batch, spaces, start, end, TOLERANCE)
+    fitted = _core.tracks_of_curves(batch, spaces, start, end, TOLERANCE)
+    limits = (each.binding.limits for each in keyed)
+    return [
+        _sampling.clamped(t, *ends) if ends else t for t, ends in zip(fitted, limits, strict=True)
+    ]

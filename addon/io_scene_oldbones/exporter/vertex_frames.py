@@ -45,12 +45,17 @@ def _spelled_as_in_file(name: str, base: list[_parts.Frame]) -> str:
     return name if stem in stems else spelled + name[len(stem) :]
 
 
-def read(
-    item: Object, record: stored.MeshRecord, base: list[_parts.Frame]
-) -> tuple[list[_parts.Frame], set[int]]:
-    """Returns the frames in Blender's units, and which of them are as they were imported."""
+def shapes_of(item: Object) -> list[_parts.Array]:
+    """Returns the vertices of its Basis, and those of each other shape key at full weight."""
     basis, *blocks = item.data.shape_keys.key_blocks
-    shapes = [_at_full_weight(item, block, basis) for block in blocks]
+    return [points_of(basis), *(_at_full_weight(item, block, basis) for block in blocks)]
+
+
+def read(
+    item: Object, shapes: list[_parts.Array], record: stored.MeshRecord, base: list[_parts.Frame]
+) -> tuple[list[_parts.Frame], set[int]]:
+    """Returns the shape keys' shapes as frames, and which of them are as they were imported."""
+    blocks = item.data.shape_keys.key_blocks[1:]
     now = [(b.name, _files.fingerprint(shape)) for b, shape in zip(blocks, shapes, strict=True)]
     imported = [(name, content) for name, content in record.get("frames", [])][: len(base)]
     file_names = {name: frame.name for (name, _), frame in zip(imported, base, strict=False)}

@@ -1,11 +1,18 @@
-"""Says what deleting, duplicating or moving parts of an imported model means for its export."""
+"""Says what an export leaves out, and what deleting or moving a model's parts means for it."""
+
+from bpy.types import Bone, FCurve
+from mathutils import Vector
 
 from oldbones import Error, _parts
 
 from ..blender import data_paths
-from ..scene import models, shape_keys, stored
+from ..scene import actions, models, shape_keys, stored
 from ..scene.models import SceneModel
+from .clip_sources import ClipSpan
+from .contents import Contents
 from .context import ExportContext
+
+_UNDRAWN = ("GPENCIL", "GREASEPENCIL", "CURVES", "VOLUME", "POINTCLOUD")
 
 
 def is_emptied(model: SceneModel, base: _parts.Model) -> bool:
@@ -53,36 +60,65 @@ def _report_kept_frames(exporting: ExportContext, clips: list[_parts.Clip]) -> N
             )
 
 
-def report(exporting: ExportContext, clips: list[_parts.Clip]) -> None:
-    """Warns of all that is left out of a model that is exported as imported."""
+def report_unused(
+    exporting: ExportContext, span: ClipSpan, curves: list[FCurve], left_out: set[Bone]
+) -> None:
+    """Warns of the curves of a clip that was not played, and that are no part of it."""
+    steering = tuple(data_paths.bone_path(bone.name) for bone in left_out)
+    # Those of a deleted bone or shape key move nothing in Blender either.
+    owner = exporting.scene_model.animated
+    paths = (curve.data_path for curve in curves if data_paths.resolves(owner, curve.data_path))
+    for path in (p for p in paths if not p.startswith(steering) and ".constraints[" not in p):
+        exporting.warnings.append(
+            f'the Action "{span.action.name}" keys {path}, which is not exported'
+        )
+        return
+
+
+def _report_objects(exporting: ExportContext, contents: Contents) -> None:
     model, warn = exporting.scene_model, exporting.warnings.append
-    for item in model.objects:
-        shows_a_node = item.type == "LIGHT" and stored.recall(item.data)
-        if item != model.rig and item.type != "MESH" and not shows_a_node:
-            warn(f'"{item.name}" is no mesh, and is not exported; a node is a bone')
-    if model.rig and model.rig.scale[:] != (1, 1, 1):
-        warn(f'the scale of the object "{model.rig.name}" is not exported; apply it')
+    for item in (each for each in contents.taken if each.type in _UNDRAWN):
+        warn(f'"{item.name}" has no faces, and is left out; convert it to a mesh')
+    materials = (slot.material for item in contents.drawn for slot in item.material_slots)
+    for material in dict.fromkeys(each for each in materials if each and each.node_tree):
+        if actions.active(material.node_tree):
+            warn(f'the material "{material.name}" is animated, but is exported as one still image')
+    imported = [o for o in model.meshes if "model" in stored.recall(o.data)]
+    for item in imported if model.is_imported else ():
+        if item not in contents.taken and not (item.hide_render or model.has_only_vertex_frames):
+            warn(f'"{item.name}" is hidden, and gives way to the new meshes; show it to keep it')
+    if loose := [] if model.record else [o for o in imported if not models.is_in_model(o)]:
+        warn(
+            f'"{loose[0].name}" is outside the collection that it was imported into, '
+            "so it is exported as new work, without the rest of its file"
+        )
+    shown = [item for item in imported if item in contents.taken]
+    if model.has_only_vertex_frames and len(shown) > 1:
+        warn(
+            f'"{shown[0].name}" and "{shown[1].name}" are in one collection, '
+            "so they are exported as one model"
+        )
+
+
+def report(exporting: ExportContext, contents: Contents, clips: list[_parts.Clip]) -> None:
+    """Warns of all that is left out of the model."""
+    model, warn, anchor = exporting.scene_model, exporting.warnings.append, contents.anchor
+    _report_objects(exporting, contents)
+    if model.record:
+        _report_outsiders(exporting)
+    if not model.is_imported:
+        return
+    place = Vector(model.record.get("place", (0, 0, 0)))
+    is_still = anchor and not (anchor.pose or anchor.animation_data) and anchor == contents.top
+    if is_still and anchor.matrix_basis.translation != place:
+        warn(
+            f'where "{anchor.name}" stands in the scene is not exported; '
+            "apply its location to move it in the file"
+        )
     if not exporting.base:
         warn(
             f'the file that "{model.name}" came from was deleted from this .blend, '
             "so it is encoded again, without all that Blender does not show"
         )
-    _report_outsiders(exporting)
-    _report_kept_frames(exporting, clips)
-
-
-def report_own_work(exporting: ExportContext) -> None:
-    """Warns of imported meshes that are exported as an artist's own work."""
-    model = exporting.scene_model
-    imported = [item for item in model.meshes if "model" in stored.recall(item.data)]
-    loose = [item for item in imported if not models.is_imported(item)]
-    if loose:
-        exporting.warnings.append(
-            f'"{loose[0].name}" is outside the collection that it was imported into, '
-            "so it is exported as new work, without the rest of its file"
-        )
-    if model.record and len(imported) > 1:
-        exporting.warnings.append(
-            f'"{imported[0].name}" and "{imported[1].name}" are in one collection, '
-            "so they are exported as one model"
-        )
+    if exporting.options.clip_source == "ACTIONS":
+        _report_kept_frames(exporting, clips)

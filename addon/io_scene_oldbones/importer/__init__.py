@@ -141,5 +141,5 @@ def import_for(
     context: Context, host: SceneModel, path: Path
 ) -> tuple[list[SceneModel], list[str]]:
     """Imports a file that goes with another model, such as its weapon, at that model's scale."""
-    unit, search = host.record.get("unit", 0), preferences.search_folders(context)
+    unit, search = host.unit if host.record else 0, preferences.search_folders(context)
     return import_file(context, path, Options(metres_per_unit=unit, set_fps=False, search=search))

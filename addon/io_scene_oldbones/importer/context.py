@@ -12,6 +12,7 @@ from oldbones import _core, _parts
 from oldbones._resolver import Resolver
 
 from ..scene import stored
+from ..scene.models import metres_per_blender_unit
 from ..scene.skeleton import Skeleton
 
 
@@ -59,7 +60,8 @@ class ImportContext:
         """Returns how many of Blender's units one of the file's is."""
         if self.options.units == "FILE":
             return 1.0
-        return self.options.metres_per_unit or self.document.metres_per_unit
+        metres = self.document.metres_per_unit / metres_per_blender_unit(self.context.scene)
+        return self.options.metres_per_unit or metres
 
     @property
     def model_id(self) -> str:

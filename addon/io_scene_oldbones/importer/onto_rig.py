@@ -80,7 +80,7 @@ def _add_clip(importing: ImportContext, clip: _parts.Clip, index: int) -> None:
 
 def join(importing: ImportContext, host: SceneModel) -> None:
     assert host.rig
-    part, unit = importing.model, host.record.get("unit", importing.unit)
+    part, unit = importing.model, host.unit if host.record else importing.unit
     bones = _bones(host, part, unit)
     importing = replace(
         importing,

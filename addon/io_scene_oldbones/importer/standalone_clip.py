@@ -62,7 +62,7 @@ def put(
     models.require_local(action)
     rollback.note_rig(undo, model.rig)
     own_unit = 1 if options.units == "FILE" else options.metres_per_unit or document.metres_per_unit
-    bones = skeleton.read(model.rig, model.record.get("unit", own_unit), model.id, [])
+    bones = skeleton.read(model.rig, model.unit if model.record else own_unit, model.id, [])
     part, fps = document.models[0], scene_fps(context.scene)
     handle = _base_clips.for_node_count(document, len(bones.bones), warnings)
     batch = _core.curves_of_clip(handle, 0, 0, _bone_spaces(bones, fps), options.snap_keys)

@@ -5,6 +5,9 @@ from bpy.types import Object
 from oldbones._parts import Channel
 
 from ..blender import data_paths
+from . import stored
+
+_DRIVING = f'["{stored.SHAPE_PREFIX}'
 
 POSE_NAMES: dict[int, str] = {
     Channel.TRANSLATION: "location",
@@ -26,6 +29,6 @@ def weight_paths(item: Object) -> list[str]:
     driven = {
         path: target.data_path
         for path, target in targets.items()
-        if bones and getattr(target.id, "data", None) == bones
+        if bones and getattr(target.id, "data", None) == bones and _DRIVING in target.data_path
     }
     return [driven.get(path, path) for path in paths]

@@ -4,7 +4,7 @@ A game's property group on Actions has them if it has the methods of `Table`. Su
 attributes, and a link names a clip by a number that no renaming or moving changes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -24,10 +24,10 @@ class Numbering:
         self.numbers, self.model_id = numbers, model_id
 
     @classmethod
-    def of(cls, model: SceneModel) -> "Numbering":
-        """Numbers the model's clips by their origins. A duplicated Action gets a new number."""
-        model_id = model.id
-        records = {action: stored.clip_record(action, model_id) for action in model.actions}
+    def of(cls, model: SceneModel, actions: Iterable[Action] | None = None) -> "Numbering":
+        """Numbers its clips, or those given, by their origins. A duplicate gets a new number."""
+        model_id, actions = model.id, model.actions if actions is None else actions
+        records = {action: stored.clip_record(action, model_id) for action in actions}
         owners: dict[int, Action] = {}
         for action in sorted(records, key=lambda each: each.name != records[each].get("shown")):
             owners.setdefault(records[action].get("origin", -1), action)

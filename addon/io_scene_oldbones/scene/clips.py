@@ -5,15 +5,11 @@ from bpy.types import Action, Scene
 from oldbones import Error
 
 from . import models, stored
-from .names import name_of
+from .actions import clip_name
 
 
 def scene_fps(scene: Scene) -> float:
     return float(scene.render.fps / scene.render.fps_base)
-
-
-def clip_name(action: Action) -> str:
-    return name_of(action, stored.clip_record(action))
 
 
 def clip_fps(action: Action, scene: Scene) -> float:

@@ -4,18 +4,19 @@ import re
 from typing import NamedTuple
 
 import bpy
-from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette
+from bpy.types import ID, Action, Bone, Collection, Context, Object, Palette, Scene
 from mathutils import Matrix, Quaternion
 
 from oldbones import Error
 from oldbones._formats import FORMATS
 
-from . import stored
+from ..blender.hierarchy import parents_first
+from . import actions, stored
 from .names import without_number
 
 
 class SceneModel(NamedTuple):
-    """Stands for an imported model's collection, or for an artist's own objects."""
+    """Stands for a model's collection, or for objects that are exported as a temporary model."""
 
     collection: Collection | None
     objects: list[Object]
@@ -33,13 +34,27 @@ class SceneModel(NamedTuple):
         return stored.model_record(self.collection) if self.collection else {}
 
     @property
+    def is_imported(self) -> bool:
+        return "model" in self.record
+
+    @property
+    def unit(self) -> float:
+        """Returns how many of Blender's units one of its game's is."""
+        return self.record.get("unit") or self.unit_for(FORMATS[self.format].metres_per_unit)
+
+    def unit_for(self, metres: float) -> float:
+        """Returns how many of Blender's units so many metres in the game are."""
+        scale = self.collection.oldbones.scale if self.collection and self.record else 1
+        return float(metres / metres_per_blender_unit(bpy.context.scene) / scale)
+
+    @property
     def id(self) -> str:
         """Returns the id that the records of its imported parts have."""
         return self.record.get("model", "none")
 
     @property
     def format(self) -> str:
-        """Returns the format that it was imported from, or nothing for an artist's own work."""
+        """Returns the format that it was imported from or made for, or nothing."""
         return self.record.get("format", "")
 
     @property
@@ -48,8 +63,8 @@ class SceneModel(NamedTuple):
 
     @property
     def has_only_vertex_frames(self) -> bool:
-        """Tells whether its file stores every frame as a whole mesh, and has no nodes."""
-        return bool(self.format) and FORMATS[self.format].vertex_frames == "ALL"
+        """Tells whether it came from a file that stores every frame as a whole mesh."""
+        return self.is_imported and FORMATS[self.format].vertex_frames == "ALL"
 
     @property
     def is_companion(self) -> bool:
@@ -68,7 +83,12 @@ class SceneModel(NamedTuple):
 
     @property
     def rig(self) -> Object | None:
-        return next((item for item in self.objects if item.type == "ARMATURE"), None)
+        """Returns the armature that it was imported with, or else its first."""
+        rigs = [item for item in self.objects if item.type == "ARMATURE"]
+        return (
+            next(iter(filter(has_imported_bones, rigs) if rigs[1:] else ()), rigs and rigs[0])
+            or None
+        )
 
     @property
     def meshes(self) -> list[Object]:
@@ -77,12 +97,24 @@ class SceneModel(NamedTuple):
     @property
     def shaped(self) -> Object | None:
         """Returns the mesh whose shape keys the clips animate, in a model without an armature."""
-        return None if self.rig else next((m for m in self.meshes if m.data.shape_keys), None)
+        found = [] if self.rig else [item for item in self.meshes if item.data.shape_keys]
+        keyed = [item for item in found if item.data.shape_keys.animation_data]
+        return next(iter(keyed or ([] if self._moving else found)), None)
+
+    @property
+    def _moving(self) -> Object | None:
+        """Returns the first object of a model that was made in Blender that has Actions."""
+        is_made = self.record and not self.is_imported
+        found = (item for item in self.objects if is_made and actions.assigned(item))
+        return next(found, None)
 
     @property
     def animated(self) -> ID | None:
         """Returns the data-block that the clips' Actions belong to."""
-        return self.rig or (self.shaped and self.shaped.data.shape_keys)
+        found = self.rig or (self.shaped and self.shaped.data.shape_keys)
+        if found or self.is_imported or not self.record:
+            return found
+        return self._moving or next(iter(parents_first(self.objects)), None)
 
     @property
     def action(self) -> Action | None:
@@ -92,15 +124,31 @@ class SceneModel(NamedTuple):
     @property
     def actions(self) -> list[Action]:
         """Returns each clip's Action: those on NLA tracks, then the active one if it is on none."""
-        data = self.animated and self.animated.animation_data
-        if not data:
-            return []
-        actions = [strip.action for track in data.nla_tracks for strip in track.strips]
-        return [
-            action
-            for action in dict.fromkeys([*actions, data.action])
-            if action and not action.oldbones.preview
-        ]
+        return actions.assigned(self.animated) if self.animated else []
+
+
+def metres_per_blender_unit(scene: Scene) -> float:
+    """Returns the scene's unit scale, as the number that was typed."""
+    units = scene.unit_settings
+    return 1.0 if units.system == "NONE" else float(f"{units.scale_length:.7g}")
+
+
+def has_imported_bones(rig: Object) -> bool:
+    return any(bone.oldbones.record for bone in rig.data.bones)
+
+
+def _with_children(collection: Collection) -> list[Collection]:
+    """Returns the collection and those in it, but for other models."""
+    children = (child for child in collection.children if not is_model(child))
+    return [collection, *(each for child in children for each in _with_children(child))]
+
+
+def _holders(item: Object) -> list[Collection]:
+    """Returns the collections of the models that the object is in."""
+    own = item.users_collection
+    direct = list(filter(is_model, own))
+    outer = (each for each in bpy.data.collections if each.children and is_model(each))
+    return direct or [each for each in outer if set(own) & set(_with_children(each))]
 
 
 def _rig_of(item: Object | None, rigs: list[Object]) -> Object:
@@ -111,11 +159,11 @@ def _rig_of(item: Object | None, rigs: list[Object]) -> Object:
 
 def in_collection(collection: Collection) -> list[SceneModel]:
     """Returns the collection's model, and a further one for each duplicate of its rig."""
-    objects = list(collection.objects)
+    objects = list(dict.fromkeys(o for each in _with_children(collection) for o in each.objects))
     rigs = [item for item in objects if item.type == "ARMATURE"]
     if len(rigs) > 1:
-        rigs = [rig for rig in rigs if any(bone.oldbones.record for bone in rig.data.bones)]
-    if len(rigs) < 2:
+        rigs = list(filter(has_imported_bones, rigs))
+    if len(rigs) < 2 or "model" not in stored.peek(collection):
         return [SceneModel(collection, objects)]
     return [SceneModel(collection, [o for o in objects if _rig_of(o, rigs) == rig]) for rig in rigs]
 
@@ -129,13 +177,18 @@ def is_model(collection: Collection) -> bool:
     return bool(collection.oldbones.record)
 
 
-def is_imported(item: Object) -> bool:
-    return any(map(is_model, item.users_collection))
+def is_in_model(item: Object) -> bool:
+    return bool(_holders(item))
+
+
+def objects_in_models() -> set[Object]:
+    found = filter(is_model, bpy.data.collections)
+    return {item for each in found for inner in _with_children(each) for item in inner.objects}
 
 
 def meshes_outside() -> dict[Object, list[Object]]:
     """Returns the meshes that are in no model's collection, by their parents."""
-    inside = {item for each in bpy.data.collections if is_model(each) for item in each.objects}
+    inside = objects_in_models()
     found: dict[Object, list[Object]] = {}
     for item in bpy.data.objects:
         if item not in inside and item.type == "MESH":
@@ -144,8 +197,8 @@ def meshes_outside() -> dict[Object, list[Object]]:
 
 
 def around(item: Object) -> SceneModel:
-    """Returns the imported model that the object is in, or else the object with its meshes."""
-    for collection in filter(is_model, item.users_collection):
+    """Returns the model that the object is in, or else the object with its meshes."""
+    for collection in _holders(item):
         return next(model for model in in_collection(collection) if item in model.objects)
     children = item.children if item.type == "ARMATURE" else ()
     return SceneModel(None, [item, *(child for child in children if child.type == "MESH")])
@@ -158,7 +211,7 @@ def model_of(item: Object) -> SceneModel | None:
 
 
 def selected(context: Context) -> list[SceneModel]:
-    """Returns the selected imported models, in the order of their names."""
+    """Returns the selected models, in the order of their names."""
     found: list[SceneModel] = []
     seen: set[Object] = set()
     for item in context.view_layer.objects.selected:

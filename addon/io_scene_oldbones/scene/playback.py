@@ -1,18 +1,21 @@
 """Shows one clip of a model."""
 
 import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 from bpy.types import ID, Action, AnimData, Collection, Context, Depsgraph, PropertyGroup, Scene
 
 from ..blender import compat, data_paths
-from . import models, settings, stored
+from . import actions, models, settings, stored
 from .clips import clip_range
 from .models import SceneModel
 
 # This has the Action that each animated block had when last seen, both by session id.
 _last_seen: dict[int, int] = {}
+_paused: list[bool] = []
 POSE_AT_REST = {
     "location": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
@@ -38,13 +41,30 @@ def rest_of(owner: ID, path: str, index: int) -> float:
     return float(value[index] if hasattr(value, "__len__") else value)
 
 
+def _never_keyed(owner: ID) -> Callable[[str], bool]:
+    """Returns a test for the channels of an artist's own that no clip keys, whose pose is meant."""
+    own = actions.assigned(owner)
+    bones = owner.data.bones if getattr(owner, "pose", None) else ()
+    if any(bone.oldbones.record for bone in bones) or any(map(_is_imported, own)):
+        return lambda _: False
+    paths = {curve.data_path for action in own for curve in compat.fcurves(action, owner)}
+    return lambda path: path not in paths
+
+
+def _is_imported(action: Action) -> bool:
+    return "origin" in stored.peek(action)
+
+
 def reset_unkeyed(owner: ID, action: Action | None) -> None:
     """Puts to rest the channels that the Action doesn't key, which Blender leaves as they were."""
-    curves = compat.fcurves(action, owner) if action else []
+    if not (owner.id_type == "KEY" or getattr(owner, "pose", None)):
+        return
+    curves, stays = compat.fcurves(action, owner) if action else [], _never_keyed(owner)
     keyed = {(curve.data_path, curve.array_index) for curve in curves}
     if owner.id_type == "KEY":
         for block in owner.key_blocks:
-            if block.value and (block.path_from_id("value"), 0) not in keyed:
+            path = block.path_from_id("value") if block.value else ""
+            if path and (path, 0) not in keyed and not stays(path):
                 block.value = 0
         return
     for bone in owner.pose.bones:
@@ -53,7 +73,7 @@ def reset_unkeyed(owner: ID, action: Action | None) -> None:
             values = getattr(bone, name)
             for index, value in enumerate(rest):
                 if values[index] != value and (f"{path}.{name}", index) not in keyed:
-                    values[index] = value
+                    values[index] = values[index] if stays(f"{path}.{name}") else value
         for name in bone.keys():  # noqa: SIM118 (a pose bone can't be iterated)
             rest = settings.rest_value(bone.bone, name)
             if rest and (data_paths.property_path(bone.name, name), 0) not in keyed:
@@ -75,10 +95,20 @@ def _follow_action(owner: ID, always: bool = False) -> None:
         reset_unkeyed(owner, owner.animation_data.action)
 
 
+@contextmanager
+def paused() -> Iterator[None]:
+    """Lets an export change Actions for a while without any pose being reset."""
+    _paused.append(True)
+    try:
+        yield
+    finally:
+        _paused.pop()
+
+
 @bpy.app.handlers.persistent
 def reset_changed_models(*_: Any) -> None:
     """Notices Actions that were changed in Blender's own editors, or by a script."""
-    for collection in bpy.data.collections:
+    for collection in () if _paused else bpy.data.collections:
         if models.is_model(collection) and not collection.library:
             for owner in (model.animated for model in models.in_collection(collection)):
                 if owner and owner.animation_data:
@@ -125,8 +155,18 @@ def _lead_partner(collection: Collection) -> None:
             _show_alone(partner.animated, action)
 
 
+def _lead_counterparts(owner: ID, action: Action) -> None:
+    """Has the other objects and shape keys of a model that was made in Blender play the clip too."""
+    model = models.find_active(bpy.context)
+    if model and model.record and not model.is_imported and model.animated == owner:
+        for other in (each for each in actions.owners_of(model.objects) if each != owner):
+            if along := actions.counterpart(action, owner, other, actions.assigned(other)):
+                _show_alone(other, along)
+
+
 def show_clip(owner: ID, action: Action) -> None:
     _show_alone(owner, action)
+    _lead_counterparts(owner, action)
     for collection in getattr(owner, "users_collection", ()):
         if collection.oldbones.partner:
             _lead_partner(collection)

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from bpy.types import ID, Action, PoseBone
+from bpy.types import ID, Action, Object, PoseBone
 from mathutils import Quaternion
 
 from ..blender import compat, data_paths
@@ -17,7 +17,7 @@ def rotation_name(mode: str) -> str:
     return _ROTATIONS.get(mode, "rotation_euler")
 
 
-def of_bone(bone: PoseBone, *names: str) -> Pose:
+def of_bone(bone: PoseBone | Object, *names: str) -> Pose:
     return {
         (bone.path_from_id(name), index): value
         for name in names
@@ -30,7 +30,7 @@ def showing(owner: ID) -> Pose:
     if owner.id_type == "KEY":
         return {(block.path_from_id("value"), 0): block.value for block in owner.key_blocks[1:]}
     pose: Pose = {}
-    for bone in owner.pose.bones:
+    for bone in owner.pose.bones if owner.pose else [owner]:
         pose |= of_bone(bone, "location", rotation_name(bone.rotation_mode), "scale")
     action = owner.animation_data and owner.animation_data.action
     for fcurve in compat.fcurves(action, owner) if action else ():

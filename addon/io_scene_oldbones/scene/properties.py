@@ -26,6 +26,14 @@ class OldbonesPart(Recorded, PropertyGroup):
 
 class OldbonesModel(Recorded, PropertyGroup):
     source: PointerProperty(type=bpy.types.Palette, description="Holds the imported file's bytes")
+    scale: FloatProperty(
+        name="Scale",
+        description="The game gets the model so many times as large as it is here",
+        default=1,
+        min=1e-6,
+        precision=4,
+        options=set(),
+    )
     remove: BoolProperty(
         name="Remove from File",
         description="Export leaves this model out of the file that it came from",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bpy.types import Material
+from bpy.types import Material, Object
 
 from oldbones._formats import FORMATS
 
@@ -23,6 +23,23 @@ class ExportTarget(NamedTuple):
     chosen: Mapping[str, str] = {}
 
 
+class Kind(NamedTuple):
+    """Describes one kind of model that Make Game Model offers."""
+
+    #: This and `identifier` are the operator's `game` and `kind`.
+    game: str
+    identifier: str
+    format: str
+    #: Its longest side usually measures so many metres.
+    metres: float
+    #: A new model starts with these settings and attributes.
+    attributes: Mapping[str, Any] = {}
+
+    @property
+    def label(self) -> str:
+        return self.identifier.replace("_", " ").title()
+
+
 class Game(NamedTuple, Generic[_Importing]):
     #: This is the `game` of its formats in the core.
     name: str
@@ -34,6 +51,10 @@ class Game(NamedTuple, Generic[_Importing]):
     build_materials: Callable[[_Importing], list[Material]]
     #: These go by their formats' names.
     targets: Mapping[str, ExportTarget] = {}
+    #: The first of each game is its usual one.
+    kinds: Sequence[Kind] = ()
+    #: It tells whether a mesh is hidden only because the game does not draw it either.
+    is_undrawn: Callable[[Object], bool] = lambda _: False
     #: It adds what only this game has, once the rig and the meshes are there.
     finish_import: Callable[[_Importing], None] | None = None
     #: It draws over the viewport.
@@ -47,6 +68,16 @@ GAMES: dict[str, Game[Any]] = {}
 
 def game_of(format: str) -> Game[Any]:
     return GAMES[FORMATS[format].game]
+
+
+def kinds() -> list[Kind]:
+    return [kind for game in GAMES.values() for kind in game.kinds]
+
+
+def kind_of(record: Mapping[str, Any]) -> Kind | None:
+    """Returns the kind that a model was made as, from its record."""
+    wanted = (record.get("format"), record.get("kind"))
+    return next((kind for kind in kinds() if (kind.format, kind.identifier) == wanted), None)
 
 
 def targets() -> dict[str, ExportTarget]:

@@ -7,18 +7,66 @@ from bpy.types import Collection, Context, Object
 
 from oldbones import Error
 
-from . import models
+from ..blender import compat
+from . import actions, models, registry, stored
 from .models import SceneModel
+
+GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+VISIBILITY = ("hide_viewport", "hide_render")
+
+
+def _blinks(item: Object) -> bool:
+    """Tells whether keys or drivers hide it at times, and nothing hides it for good."""
+    data = item.animation_data
+    if not data or item.name not in bpy.context.view_layer.objects or item.hide_get():
+        return False
+    keyed = (curve for action in actions.assigned(item) for curve in compat.fcurves(action, item))
+    paths = {curve.data_path for curve in (*data.drivers, *keyed)}
+    hiding = [name for name in VISIBILITY if getattr(item, name)]
+    return bool(hiding) and paths.issuperset(hiding)
 
 
 def _visible(objects: Iterable[Object]) -> list[Object]:
     """Returns the visible objects, without the shapes that bones are drawn as."""
-    widgets = {bone.custom_shape for rig in bpy.data.objects if rig.pose for bone in rig.pose.bones}
-    return [o for o in objects if o.visible_get() and not o.hide_render and o not in widgets]
+    objects = [o for o in objects if (o.visible_get() and not o.hide_render) or _blinks(o)]
+    rigs = (rig for rig in bpy.data.objects if rig.pose)
+    widgets = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
+    return [item for item in objects if item not in widgets]
+
+
+def is_imported_mesh(model: SceneModel, item: Object) -> bool:
+    return model.is_imported and item.type == "MESH" and bool(item.data.oldbones.record)
+
+
+def taken(model: SceneModel) -> list[Object]:
+    """Returns those of its objects that an export takes.
+
+    An imported mesh that is hidden stays in its file, unless the model has gained a visible one,
+    which then replaces it.
+    """
+    if not model.record:
+        return sorted(model.objects, key=lambda item: item.name)
+    objects = [item for item in model.objects if stored.BORROWED not in item]
+    rig, is_undrawn = model.rig, registry.game_of(model.format).is_undrawn
+    # A duplicate has its original's record, and comes later.
+    firsts = {o.data.oldbones.record: o for o in reversed(objects) if is_imported_mesh(model, o)}
+    new = set(objects) - {rig, *firsts.values()}
+    if not new:
+        return objects
+    is_hidden = not any(item.visible_get() for item in model.objects)
+    shown = {o for o in objects if not o.hide_render} if is_hidden else set(_visible(objects))
+    borrows = len(objects) < len(model.objects)
+    replaces = not borrows and any(item in shown and item.type in GEOMETRY for item in new)
+    kept = [
+        item
+        for item in objects
+        if item in shown or item == rig or is_undrawn(item) or not (replaces or item in new)
+    ]
+    return kept if model.is_imported else sorted(kept, key=lambda item: item.name)
 
 
 def _as_model(objects: list[Object], collection: Collection | None = None) -> SceneModel:
-    """Returns the imported model that has them all, or else the objects as Blender shows them."""
+    """Returns the model that has them all, or else the objects as a temporary one."""
     if not objects:
         raise Error("there is no active model, and no visible object to export")
     if len(objects) == 1 and (instanced := models.instanced_by(objects[0])):
@@ -52,7 +100,8 @@ def find(context: Context, scope: str, collection_name: str = "") -> SceneModel:
     active = models.instanced_by(context.view_layer.objects.active) or models.find_active(context)
     if active and active.record:
         return active
-    own = [item for item in everything if not models.is_imported(item)]
-    if everything and not own:
+    inside = models.objects_in_models()
+    own = [item for item in everything if item not in inside]
+    if inside and not any(item.type not in ("CAMERA", "LIGHT") for item in own):
         raise Error("there is no active model; click one of its objects first")
     return _as_model(own)

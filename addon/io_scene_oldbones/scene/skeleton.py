@@ -37,8 +37,9 @@ class Skeleton:
 
     unit: float
     nodes: list[_parts.Node] = field(default_factory=list)
+    #: An export also makes nodes of objects, which have None here.
     bones: list[Bone] = field(default_factory=list)
-    #: This has each node's axes in the armature's space, without scale.
+    #: This has each node's axes in the model's space, without scale.
     matrices: list[Matrix] = field(default_factory=list)
     #: This is the scale that is built in at and above each node.
     sizes: list[float] = field(default_factory=list)
@@ -57,24 +58,32 @@ class Skeleton:
         self.sizes.append(size * built_scale(node))
 
     def matrix(self, node: int) -> Matrix:
-        """Returns the matrix from a node's space, in Blender's units, to the armature's."""
+        """Returns the matrix from a node's space, in Blender's units, to the model's."""
         matrix, size = self.above(node)
         return matrix @ Matrix.Scale(size, 4)
 
+    def bone_space(self, index: int, twist: Quaternion, size: float = 1) -> _parts.Bone:
+        """Returns how a node's keys become its bone's, in an armature of that scale."""
+        node = self.nodes[index]
+        return _parts.Bone(
+            translation=node.translation,
+            rotation=node.rotation,
+            twist=to_xyzw(twist),
+            unit=self.unit * self.above(node.parent)[1] / size,
+            scale=built_scale(node),
+        )
+
     def bone_spaces(self, fps: float, twists: Sequence[Quaternion] = ()) -> _parts.BoneSpaces:
-        """Returns how each node's keys become its bone's. `twists` replace the bones' own."""
+        """Returns the space of each node. `twists` replace the bones' own."""
         twists = twists or [Quaternion(bone.oldbones.twist) for bone in self.bones]
-        bones = [
-            _parts.Bone(
-                translation=node.translation,
-                rotation=node.rotation,
-                twist=to_xyzw(twist),
-                unit=self.unit * self.above(node.parent)[1],
-                scale=built_scale(node),
-            )
-            for node, twist in zip(self.nodes, twists, strict=True)
-        ]
+        bones = [self.bone_space(index, twist) for index, twist in enumerate(twists)]
         return _parts.BoneSpaces(fps=fps, bones=bones)
+
+
+def rigid(matrix: Matrix) -> Matrix:
+    """Returns the matrix without its scale and mirror."""
+    rotation = matrix.to_3x3() * (-1 if matrix.is_negative else 1)
+    return Matrix.LocRotScale(matrix.translation, rotation.to_quaternion().normalized(), None)
 
 
 def node_at(skeleton: Skeleton, name: str, parent: int, matrix: Matrix) -> _parts.Node:
@@ -104,16 +113,28 @@ def _keep_unmoved(node: _parts.Node, before: _parts.Node, reach: float) -> set[s
     return kept
 
 
-def read(
-    rig: Object | None,
-    unit: float,
+def read(rig: Object | None, unit: float, model_id: str, base: list[_parts.Node]) -> Skeleton:
+    """Returns the nodes of an armature, in its own space."""
+    skeleton = Skeleton(unit)
+    if rig:
+        add_bones(skeleton, rig, model_id, base)
+    return skeleton
+
+
+def add_bones(
+    skeleton: Skeleton,
+    rig: Object,
     model_id: str,
     base: list[_parts.Node],
     left_out: Collection[Bone] = (),
-) -> Skeleton:
-    skeleton = Skeleton(unit)
-    if not rig:
-        return skeleton
+    rest: Matrix | None = None,
+    above: int = _parts.NONE,
+) -> dict[Bone, int]:
+    """Adds the bones below the node `above`, and returns the node that each moves with.
+
+    `rest` leads from the armature's space to the skeleton's.
+    """
+    unit = skeleton.unit
     records = {bone: stored.recall(bone, model_id) for bone in rig.data.bones}
     # A duplicated bone has its original's record.
     owners: dict[int, Bone] = {}
@@ -124,11 +145,11 @@ def read(
     reach = max([bone.head_local.length for bone in records], default=0) / unit
     as_in_file = sorted(records, key=lambda bone: records[bone].get("origin", np.inf))
     for bone in parents_first(as_in_file):
-        parent = indices.get(bone.parent, _parts.NONE)
+        parent = indices.get(bone.parent, above)
         if bone in left_out:
             indices[bone] = parent
             continue
-        matrix = models.node_matrix(bone)
+        matrix = rigid(rest @ models.node_matrix(bone)) if rest else models.node_matrix(bone)
         node = node_at(skeleton, bone.name, parent, matrix)
         node.scale = tuple(bone.oldbones.built_scale * value for value in bone.oldbones.posed_scale)
         indices[bone] = len(skeleton.nodes)
@@ -142,4 +163,4 @@ def read(
         node.attributes = settings.read(bone, node.attributes)
         skeleton.add(node, matrix)
         skeleton.bones.append(bone)
-    return skeleton
+    return indices

@@ -47,7 +47,11 @@ class PartRecord(TypedDict, total=False):
 
 
 class ModelRecord(PartRecord, total=False):
+    """Describes a model. One that was made in Blender has only a format and a kind."""
+
     format: str
+    #: This is the identifier of a `registry.Kind`.
+    kind: str
     #: This says how many of Blender's units one of the file's is.
     unit: float
     #: This is the location that the import gave it.

@@ -40,7 +40,7 @@ static void tell_frames_apart(ObJob *job, ObMesh *mesh) {
     OB_UNSHARE(job, mesh->frames);
     for (size_t i = 0; i < mesh->frames.count; i++) {
         ObFrame *frame = &mesh->frames.at[i];
-        for (size_t k = 0; k < i; k++) {
+        for (size_t k = 0; frame->origin == OB_NONE && k < i; k++) {
             if (ob_same_name(mesh->frames.at[k].name, frame->name)) {
                 frame->name = ob_print(job, "%s_%zu", frame->name, i);
             }
@@ -54,13 +54,14 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     (void)images;
     ObModel converted = *model;
     OB_UNSHARE(job, converted.meshes);
-    if (converted.nodes.count == 0) {
+    if (converted.nodes.count == 0 && model->origin == OB_NONE) {
         OB_NEW(job, converted.nodes, 1);
         converted.nodes.at[0] = ob_plain_node("root", OB_NONE);
     }
     for (size_t i = 0; i < converted.meshes.count; i++) {
-        converted.meshes.at[i].node = model->nodes.count == 0 ? 0 : converted.meshes.at[i].node;
-        tell_frames_apart(job, &converted.meshes.at[i]);
+        ObMesh *mesh = &converted.meshes.at[i];
+        mesh->node = converted.nodes.count > model->nodes.count ? 0 : mesh->node;
+        tell_frames_apart(job, mesh);
     }
     OB_UNSHARE(job, converted.clips);
     for (size_t i = 0; i < model->clips.count; i++) {

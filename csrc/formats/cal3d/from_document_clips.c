@@ -84,12 +84,13 @@ static CalPiece motion_of(const CalExporter *exporter, size_t index, const ObTra
     return piece;
 }
 
-static void report_scaling(const CalExporter *exporter, const ObClip *clip, const ObTrack *track) {
+static void report_scaling(const CalExporter *exporter, const ObTrack *track) {
     ObNode *node = &exporter->model->nodes.at[track->target];
     for (size_t i = 0; i < track->values.count; i += ob_key_size(track)) {
         if (glm_vec3_distance(&track->values.at[i], node->scale) > 1e-3F) {
-            ob_warn(exporter->job, "bones have no scale, so \"%s\" keeps its size in \"%s\"",
-                    node->name, clip->name);
+            ob_warn(exporter->job,
+                    "bones have no scale, so \"%s\" keeps its size; use a shape key instead",
+                    node->name);
             return;
         }
     }
@@ -107,7 +108,7 @@ static CalPart animation_of(const CalExporter *exporter, const ObClip *clip) {
         if (track->channel == OB_TRANSLATION || track->channel == OB_ROTATION) {
             tracks[2 * (size_t)track->target + (size_t)track->channel] = track;
         } else if (track->channel == OB_SCALE) {
-            report_scaling(exporter, clip, track);
+            report_scaling(exporter, track);
         }
     }
     for (size_t i = 0; i < count; i++) {

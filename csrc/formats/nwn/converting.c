@@ -87,20 +87,55 @@ static const char *renamed(ObJob *job, const char *old, const char *name) {
 /* The root is a dummy named like the model, which no clip moves. */
 static ObModel with_root(ObJob *job, const ObModel *model) {
     ObInts picks = {0};
-    for (int32_t i = OB_NONE; i < (int32_t)model->nodes.count; i++) {
+    for (int32_t i = model->origin == OB_NONE ? OB_NONE : 0; i < (int32_t)model->nodes.count; i++) {
         OB_PUSH(job, picks, i);
     }
     ObModel rooted = ob_pick_nodes(job, model, picks);
     ObTexts taken = {0};
     for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {
-        node->name = renamed(job, node->name, claim(job, &taken, node->name, NWN_LONGEST_NAME));
+        if (node->origin != OB_NONE) {
+            OB_PUSH(job, taken, node->name);
+        }
+    }
+    for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {
+        if (node->origin == OB_NONE) {
+            node->name = renamed(job, node->name, claim(job, &taken, node->name, NWN_LONGEST_NAME));
+            node->parent = node > rooted.nodes.at ? OB_MAX(node->parent, 0) : OB_NONE;
+        }
     }
     for (ObMesh *mesh = rooted.meshes.at; mesh < rooted.meshes.at + rooted.meshes.count; mesh++) {
+        if (mesh->origin != OB_NONE) {
+            continue;
+        }
         /* The writer finds a free name for a mesh's own node, and may add to it. */
         mesh->name = one_word(job, mesh->name, NWN_LONGEST_NAME - 4);
         mesh->name = mesh->node == 0 && ob_same_name(mesh->name, model->name) ? "body" : mesh->name;
     }
     return rooted;
+}
+
+/* Gives a mesh that was split off a node of its own if clips key the first part's properties, such
+ * as alpha, since no child inherits those. */
+static void share_keyed_properties(ObJob *job, ObModel *model, ObMesh *mesh) {
+    int32_t added = (int32_t)model->nodes.count;
+    bool is_keyed = false;
+    for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
+        for (size_t i = clip->tracks.count; i-- > 0;) {
+            ObTrack track = clip->tracks.at[i];
+            if (track.channel == OB_PROPERTY && track.target == mesh->node) {
+                track.target = added;
+                OB_PUSH(job, clip->tracks, track);
+                is_keyed = true;
+            }
+        }
+    }
+    if (is_keyed) {
+        const ObNode *first = &model->nodes.at[mesh->node];
+        ObNode node = ob_plain_node(ob_print(job, "%.24s_%d", first->name, added), mesh->node);
+        node.attributes = first->attributes;
+        OB_APPEND(job, model->nodes, node);
+        mesh->node = added;
+    }
 }
 
 static ObModel with_one_material_a_mesh(ObJob *job, const ObModel *model) {
@@ -113,7 +148,8 @@ static ObModel with_one_material_a_mesh(ObJob *job, const ObModel *model) {
             OB_PUSH(job, faces[ob_material_of(mesh, face)], (int32_t)face);
         }
         for (size_t material = 0; material <= model->materials.count; material++) {
-            if (faces[material].count > 0) {
+            bool stays_empty = material == 0 && mesh->origin != OB_NONE && ob_face_count(mesh) == 0;
+            if (faces[material].count > 0 || stays_empty) {
                 OB_PUSH(job, picks, (int32_t)i);
                 OB_PUSH(job, parts, faces[material]);
             }
@@ -121,10 +157,16 @@ static ObModel with_one_material_a_mesh(ObJob *job, const ObModel *model) {
     }
     ObModel split = ob_pick_meshes(job, model, picks);
     for (size_t i = 0; i < parts.count; i++) {
-        if (parts.at[i].count < ob_face_count(&split.meshes.at[i])) {
-            split.meshes.at[i] = ob_pick_faces(job, &split.meshes.at[i], parts.at[i]);
+        ObMesh *mesh = &split.meshes.at[i];
+        if (parts.at[i].count < ob_face_count(mesh)) {
+            *mesh = ob_pick_faces(job, mesh, parts.at[i]);
         }
-        split.meshes.at[i] = ob_triangulated_mesh(job, &split.meshes.at[i]);
+        if (mesh->origin == OB_NONE) {
+            *mesh = ob_triangulated_mesh(job, mesh);
+        }
+        if (i > 0 && picks.at[i] == picks.at[i - 1]) {
+            share_keyed_properties(job, &split, mesh);
+        }
     }
     return split;
 }
@@ -147,8 +189,20 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
     ObTexts taken = {0};
     OB_UNSHARE(job, *images);
     OB_UNSHARE(job, model->materials);
+    for (const ObMaterial *old = model->materials.at;
+         old < model->materials.at + model->materials.count; old++) {
+        if (old->origin != OB_NONE) {
+            OB_PUSH(job, taken, old->texture);
+        }
+        if (old->origin != OB_NONE && old->images.count > 0) {
+            names[old->images.at[0]] = old->texture;
+        }
+    }
     for (size_t i = 0; i < model->materials.count; i++) {
         ObMaterial *material = &model->materials.at[i];
+        if (material->origin != OB_NONE) {
+            continue;
+        }
         material->images.count = OB_MIN(material->images.count, used[i]);
         material->image_ends.count = 0;
         ObDoubles colour = ob_get_floats(material->attributes, OB_ATTR_COLOUR);
@@ -180,6 +234,10 @@ static void name_textures(ObJob *job, ObImages *images, ObModel *model) {
 static void convert_clips(ObJob *job, ObModel *model) {
     ObTexts taken = {0};
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
+        if (clip->origin != OB_NONE) {
+            OB_PUSH(job, taken, clip->name);
+            continue;
+        }
         clip->name = renamed(job, clip->name, claim(job, &taken, clip->name, NWN_LONGEST_NAME));
         for (size_t i = 0; i < clip->tracks.count; i++) {
             clip->tracks.at[i] = ob_played_track(job, model, clip, &clip->tracks.at[i]);
@@ -195,11 +253,14 @@ static void convert_clips(ObJob *job, ObModel *model) {
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
     ObModel converted = with_one_material_a_mesh(job, model);
-    converted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
+    if (model->origin == OB_NONE) {
+        converted.name = one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
+    }
     converted = with_root(job, &converted);
     name_textures(job, images, &converted);
     convert_clips(job, &converted);
-    if (!OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {
+    if (model->origin == OB_NONE &&
+        !OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {
         ob_set_text(job, &converted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
     }
     return converted;

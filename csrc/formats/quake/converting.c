@@ -1,15 +1,14 @@
 #include "formats/quake/converting.h"
 
 #include "base/text.h"
-#include "convert/atlas.h"
 #include "convert/bake.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/mdl.h"
-#include "image/pixels.h"
+#include "formats/quake/one_skin.h"
 
-/* id's renderers take no taller skin. A frame's name also needs room for its number. */
-enum { WIDEST = 512, TALLEST = 480, LONGEST_NAME = 12, NAME_TAIL = 4 };
+/* A frame's name also needs room for its number. */
+enum { LONGEST_NAME = 12, NAME_TAIL = 4 };
 
 ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
@@ -36,6 +35,9 @@ static bool is_taken(const ObModel *model, size_t before, const char *name) {
 static void name_clips(ObJob *job, ObModel *model) {
     OB_UNSHARE(job, model->clips);
     for (size_t i = 0; i < model->clips.count; i++) {
+        if (model->clips.at[i].origin != OB_NONE) {
+            continue;
+        }
         const char *own = *model->clips.at[i].name ? model->clips.at[i].name : "clip";
         size_t length = strlen(own);
         const char *stem =
@@ -52,55 +54,6 @@ static void name_clips(ObJob *job, ObModel *model) {
                     stem);
         }
         model->clips.at[i].name = name;
-    }
-}
-
-/* Returns the material of all faces, if its image can be the skin as it is. */
-static const ObMaterial *only_skin(const ObModel *model, ObImages images, ObInts largest) {
-    const ObMesh *mesh = model->meshes.at;
-    if (model->materials.count == 0 || ob_face_count(mesh) == 0) {
-        return NULL;
-    }
-    const ObMaterial *material = &model->materials.at[ob_material_of(mesh, 0)];
-    const ObImage *image = material->images.count > 0 ? &images.at[material->images.at[0]] : NULL;
-    bool fits = image && image->width <= largest.at[0] && image->height <= largest.at[1] &&
-                image->width % 4 == 0;
-    for (size_t face = 0; face < ob_face_count(mesh); face++) {
-        fits = fits && ob_material_of(mesh, face) == ob_material_of(mesh, 0);
-    }
-    ObFloats uvs = mesh->uv_sets.at[0].uvs;
-    for (size_t i = 0; i < uvs.count; i++) {
-        fits = fits && uvs.at[i] >= -1e-4F && uvs.at[i] <= 1 + 1e-4F;
-    }
-    return fits ? material : NULL;
-}
-
-static void give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                          ObModel *model) {
-    ObInts largest = ob_get_ints(request->options, QUAKE_OPT_LARGEST_SKIN);
-    largest = largest.count == 2 && largest.at[0] >= 16 && largest.at[1] >= 16
-                  ? largest
-                  : (ObInts){(int32_t[]){WIDEST, TALLEST}, 2};
-    const ObMaterial *only = only_skin(model, *images, largest);
-    ObMaterial skin = only ? *only : (ObMaterial){.name = model->name, .texture = ""};
-    ObImage image = only ? images->at[only->images.at[0]]
-                         : ob_make_atlas(job, *images, model, model->meshes.at,
-                                         largest.at[0] / 4 * 4, largest.at[1]);
-    /* Each model in a folder needs a skin of its own. */
-    image.name = ob_file_stem(job, request->name);
-    *images = (ObImages){ob_clone(job, &image, 1, sizeof image), 1};
-    skin.origin = OB_NONE;
-    skin.image_ends.count = 0;
-    OB_NEW(job, skin.images, 1);
-    model->materials.at = ob_clone(job, &skin, 1, sizeof skin);
-    model->materials.count = 1;
-    model->meshes.at[0].face_materials = (ObInts){0};
-    for (size_t i = 0; i < ob_pixel_count(&image); i++) {
-        if (ob_pixel(&image, i)[3] < 128 &&
-            !(ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & MDL_HOLES)) {
-            ob_warn(job, "the skin has see-through pixels, which the game draws solid");
-            break;
-        }
     }
 }
 
@@ -123,6 +76,6 @@ ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *i
     if (ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
         ob_warn(job, "Quake's formats hold no vertex colours");
     }
-    give_one_skin(job, request, images, &baked);
+    quake_give_one_skin(job, request, images, &baked);
     return baked;
 }

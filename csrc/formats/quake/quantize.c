@@ -205,7 +205,9 @@ static void measure(QuakeQuantizer *quantizer, const QuakeBox *box, const uint8_
 }
 
 void quake_report_rounding(const QuakeQuantizer *quantizer) {
-    if (quantizer->worst_frame) {
+    /* Every export is rounded, so only an error that a player would notice is worth a warning. */
+    const double noticeable_units = 1;
+    if (quantizer->worst_error > noticeable_units) {
         ob_warn(quantizer->prepared->job,
                 "the worst vertex error is %.3f units (%.1f mm), in frame \"%s\"",
                 quantizer->worst_error,

@@ -81,8 +81,9 @@ ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     return left;
 }
 
-/* The game has few bones, so those with no mesh at or below them go. */
-static ObInts needed_nodes(ObJob *job, const ObModel *model) {
+/* The game has few bones, so those with no mesh at or below them go. In another game's model they
+ * may mean something, and so are `reported`. */
+static ObInts needed_nodes(ObJob *job, const ObModel *model, bool reported) {
     bool *needed = (bool *)ob_scratch(job, model->nodes.count + 1, sizeof *needed) + 1;
     for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
          mesh++) {
@@ -98,7 +99,7 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model) {
     for (size_t i = 0; i < model->nodes.count; i++) {
         if (needed[i] || model->meshes.count == 0) {
             OB_PUSH(job, picks, (int32_t)i);
-        } else {
+        } else if (reported) {
             ob_warn(job, "\"%s\" carries no mesh, and is left out", model->nodes.at[i].name);
         }
     }
@@ -108,11 +109,14 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model) {
 ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                          const ObModel *model) {
     (void)images;
+    if (model->origin != OB_NONE) {
+        return *model; /* The writer fits new parts to the mesh tree. */
+    }
     const char *source = request->document->format;
     /* Such a model's clips are nothing but frames, and its first frame is its shape. */
     bool only_frames =
         *source && ob_format_named(job, source)->vertex_frames == OB_ALL_VERTEX_FRAMES;
-    ObModel converted = ob_pick_nodes(job, model, needed_nodes(job, model));
+    ObModel converted = ob_pick_nodes(job, model, needed_nodes(job, model, *source));
     for (size_t i = 0; converted.nodes.count == 0 && i < converted.meshes.count; i++) {
         ObMesh *mesh = &converted.meshes.at[i];
         if (mesh->frames.count > 1 && converted.clips.count > 0) {

@@ -197,9 +197,8 @@ static void add_travel(const TombRig *rig, size_t limb, vec3 *translations, size
     }
 }
 
-static void sample_limb(ObJob *job, const TombRig *rig, const ObClip *clip, size_t limb,
-                        const ObTrack *const *tracks, ObDoubles times, vec3 *offsets,
-                        versor *rotations) {
+static void sample_limb(ObJob *job, const TombRig *rig, size_t limb, const ObTrack *const *tracks,
+                        ObDoubles times, vec3 *offsets, versor *rotations) {
     int32_t index = rig->limbs.at[limb].node;
     const ObNode *node = &rig->model->nodes.at[index];
     versor *orientations =
@@ -219,14 +218,16 @@ static void sample_limb(ObJob *job, const TombRig *rig, const ObClip *clip, size
         if (rig->carries[index]) {
             add_travel(rig, limb, (vec3 *)translations, times.count, offsets, rotations);
         } else if (strays(node->translation, translations, times.count, 0.5F / size)) {
-            ob_warn(job, "clip \"%s\" moves the bone \"%s\", but the format moves only the root",
-                    clip->name, node->name);
+            ob_warn(
+                job,
+                "clips move the bone \"%s\", but the format moves only the root; rotate it instead",
+                node->name);
         }
     }
     if (tracks[OB_SCALE] &&
         strays(node->scale, sample_node(job, node, tracks[OB_SCALE], OB_SCALE, times), times.count,
                0.002F * glm_vec3_norm((float *)node->scale))) {
-        ob_warn(job, "clip \"%s\" scales the bone \"%s\", but the format can't scale", clip->name,
+        ob_warn(job, "clips scale the bone \"%s\", but the format can't scale; delete those keys",
                 node->name);
     }
 }
@@ -248,7 +249,7 @@ void tomb_sample_rig(ObJob *job, const TombRig *rig, const ObClip *clip, ObDoubl
     for (size_t limb = 0; limb < rig->limbs.count; limb++) {
         int32_t node = rig->limbs.at[limb].node;
         if (node != OB_NONE) {
-            sample_limb(job, rig, clip, limb, &tracks[channels * (size_t)node], times, offsets,
+            sample_limb(job, rig, limb, &tracks[channels * (size_t)node], times, offsets,
                         rotations);
         }
     }

@@ -41,9 +41,10 @@ static int32_t *holder(ObMap *taken, bool is_static, int32_t slot) {
     return ob_map_slot(taken, (ObKey){{is_static, slot}});
 }
 
-/* A moveable goes where the game only plays its animation. */
-static int32_t free_slot(const TombSlots *slots, ObMap *taken, const ObModel *model,
-                         bool is_static) {
+/* A moveable goes where the game only plays its animation. That is no news if it never had a slot
+ * and `is_alone` in its wad. */
+static int32_t free_slot(const TombSlots *slots, ObMap *taken, const ObModel *model, bool is_static,
+                         bool is_alone) {
     for (int32_t i = 0;; i++) {
         bool kind = false;
         int32_t slot =
@@ -55,8 +56,10 @@ static int32_t free_slot(const TombSlots *slots, ObMap *taken, const ObModel *mo
         }
         if (*holder(taken, is_static, slot) == OB_NONE) {
             *holder(taken, is_static, slot) = INT32_MAX;
-            ob_warn(slots->job, "%s has no slot in this game, so it goes into %s", model->name,
-                    tomb_slot_name(slots, is_static, slot));
+            if (!is_alone || OB_FIND_ATTRIBUTE(model->attributes, TOMB_ATTR_SLOT)) {
+                ob_warn(slots->job, "%s has no slot in this game, so it goes into %s", model->name,
+                        tomb_slot_name(slots, is_static, slot));
+            }
             return slot;
         }
     }
@@ -88,7 +91,8 @@ TombSlotChoice *tomb_choose_slots(ObJob *job, const ObDocument *document, int32_
     }
     for (size_t i = 0; i < count; i++) {
         if (choices[i].slot == OB_NONE) {
-            choices[i].slot = free_slot(&slots, &taken, &models[i], choices[i].is_static);
+            choices[i].slot = free_slot(&slots, &taken, &models[i], choices[i].is_static,
+                                        count + others.count == 1);
         }
     }
     return choices;

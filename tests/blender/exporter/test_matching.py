@@ -29,7 +29,8 @@ def show(parts, **options):
 def gathered():
     writing = scene.module("exporter.run")
     model = scene.module("scene.models").require_active(bpy.context)
-    part = writing.imported.read(writing.ExportContext(bpy.context.scene, model, writing.Options()))
+    exporting = writing.ExportContext(bpy.context.scene, model, writing.Options())
+    part = scene.module("blender.steps").finish(scene.module("exporter.model").read(exporting))
     return rigs.opened(_parts.Document(format="nwn-ascii", models=[part]))
 
 

@@ -77,7 +77,8 @@ def export_warnings(path, format):
     writing = module("exporter.run")
     model = module("scene.models").require_active(bpy.context)
     options = writing.Options(format=format, textures="ALL")
-    return " ".join(writing.read_file(bpy.context, model, path, options).save.write()[1])
+    export = module("blender.steps").finish(writing.read_file(bpy.context, model, path, options))
+    return " ".join(export.save.write()[1])
 
 
 def go_to(seconds):

@@ -51,10 +51,10 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         return {
             "format": "cal3d" if chosen.encoding == "MODEL" else f"cal3d-{chosen.encoding.lower()}",
-            "textures": "CHANGED" if model.game == "cal3d" else "ALL",
+            "textures": "CHANGED",
             "names_textures": True,
             "names_extensions": True,
-            "keeps_shape_keys": True,
+            "has_morph_targets": True,
             "for_writer": {
                 "version": (0 if chosen.version == "MODEL" else int(chosen.version),),
                 "most_weights": (4 if chosen.four_weights else 0,),

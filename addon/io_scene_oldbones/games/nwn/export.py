@@ -8,12 +8,6 @@ from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
 
 
-def _half_frames(seconds: float, fps: float) -> Any:
-    from oldbones._sampling import times_at_rate
-
-    return times_at_rate(seconds, 2 * fps)
-
-
 class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     """Export a model for Neverwinter Nights, with its walkmeshes"""
 
@@ -42,5 +36,7 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
             "names_textures": True,
             "weight_layers": ("constraints",),
             "empties": True,
-            "sample_times": _half_frames,
+            "scales_evenly": True,
+            "has_fixed_root": True,
+            "alpha_node": {"node_type": "trimesh"},
         }

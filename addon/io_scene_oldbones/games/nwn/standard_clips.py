@@ -9,7 +9,7 @@ from oldbones._nwn_clips import BY_KIND, CUSTOM
 
 from ...editing import clip_list
 from ...scene import models, playback
-from ...scene.clips import clip_name
+from ...scene.actions import clip_name
 from ...scene.models import SceneModel
 from ...ui.operators.base import Dialog, Editing
 from ...ui.panels import OfModel

@@ -73,7 +73,7 @@ def sprites_of(model: SceneModel) -> Mesh | None:
 
 def add(context: Context, model: SceneModel, sprites: Mesh) -> PoseBone:
     """Adds a layer in front of the others."""
-    rig, unit = models.require_rig(model), model.record["unit"]
+    rig, unit = models.require_rig(model), model.unit
     depth = min(bone.head_local.y for bone in rig.data.bones) - _LAYER_GAP * unit
     active, mode = context.view_layer.objects.active, rig.mode
     context.view_layer.objects.active = rig

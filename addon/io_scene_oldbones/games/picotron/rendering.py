@@ -15,7 +15,9 @@ from oldbones._saving import Save
 from ...blender.overrides import temporarily
 from ...blender.temp_files import render_pixels, temp_folder
 from ...exporter import clip_sources
+from ...exporter.animation import Animation
 from ...exporter.evaluation import Evaluator
+from ...scene import actions
 from ...scene.models import SceneModel
 
 
@@ -66,19 +68,20 @@ def render(
     scene, bank, clips = context.scene, _sprites.Bank(), []
     if not scene.camera:
         raise Error("the scene has no camera to render from")
-    owners = clip_sources.owners_of(model.objects)
-    found = clip_sources.find(scene, owners, "ACTIONS", wanted)
+    owners = actions.owners_of(model.objects)
+    found = clip_sources.chosen(clip_sources.find(scene, owners, "ACTIONS"), wanted)
     if not found:
         raise Error(f'"{model.name}" has no clips to render')
-    evaluator, rate = Evaluator(owners, found), _sprites.TICKS_A_SECOND / ticks
-    imported = model.rig or next(iter(model.meshes), None) if model.record else None
+    evaluator, rate = Evaluator(Animation(owners, found), owners), _sprites.TICKS_A_SECOND / ticks
+    imported = model.rig or next(iter(model.meshes), None) if model.is_imported else None
     anchor = imported.matrix_world.translation.copy() if imported else Vector()
     with _pixel_sharp(scene, size), evaluator.running(), temp_folder(path) as folder:
         seen = world_to_camera_view(scene, scene.camera, anchor)
         origin = (0, round(seen.x * size[0]), round((1 - seen.y) * size[1]))
         for span in found:
             times = np.arange(max(round(span.seconds * rate), 1)) / rate
-            with evaluator.play(span, times) as graphs:
+            with evaluator.playing(span):
+                graphs = map(evaluator.graph_at, span.frames(times).tolist())
                 sprites = [bank.add(render_pixels(folder / "frame.png")) for _ in graphs]
             clips.append(_sprites.clip_of(span.name, span.loop, ticks, np.array(sprites) - origin))
     if not bank.sprites:

@@ -54,7 +54,7 @@ def _numbered(bone: PoseBone, number: int) -> poses.Pose:
 
 def _positioned(frames: "Frames", bone: PoseBone, start: Vector, x: int, y: int) -> poses.Pose:
     """Returns the pose that is so many pixels right of and below `start`, on a whole pixel."""
-    unit = frames.model.record["unit"]
+    unit = frames.model.unit
     moved = Vector(
         ((round(start.x / unit) + x) * unit, start.y, (round(start.z / unit) - y) * unit)
     )

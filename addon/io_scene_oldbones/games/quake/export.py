@@ -14,13 +14,6 @@ from ...ui.operators.exporting import Exporter, ExportProperties
 from . import game_code
 
 
-def _tenths(seconds: float, _: float) -> Any:
-    """Returns the times of a clip's frames. It is stretched to whole ones, at ten a second."""
-    import numpy as np
-
-    return np.linspace(0, seconds, max(1, int(10 * seconds + 0.5)) + 1)
-
-
 class QuakeOptions(ExportProperties):
     largest_skin: IntVectorProperty(
         name="Largest Skin",
@@ -30,11 +23,20 @@ class QuakeOptions(ExportProperties):
         min=16,
         max=8192,
     )
+    every_frame: BoolProperty(
+        name="Every Frame",
+        description="Write each of the scene's frames as one frame, whatever the scene's rate",
+    )
 
 
 def _quake_options(chosen: Any, **for_writer: Any) -> dict[str, Any]:
     for_writer["largest_skin"] = tuple(chosen.largest_skin)
-    return {"sample_times": _tenths, "for_writer": for_writer}
+    own = {"rate": game_code.FPS, "bake_size": 256, "every_frame": chosen.every_frame}
+    # A player's clips are stretched to their fixed lengths after they are sampled.
+    return own | {
+        "for_writer": for_writer,
+        "finer": 4 if for_writer.get("order") == "PLAYER" else 1,
+    }
 
 
 class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
@@ -63,7 +65,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
     @classmethod
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         # A skin that no file has yet must be laid out and named, even if it is not written.
-        is_new = chosen.skins == "NONE" and model.format != "md2"
+        is_new = chosen.skins == "NONE" and not (model.is_imported and model.format == "md2")
         textures = "ALL" if is_new else chosen.skins
         own = {"format": "md2", "textures": textures, "writes_textures": chosen.skins != "NONE"}
         return _quake_options(chosen, order=chosen.order, header=(int(chosen.header),)) | own

@@ -8,14 +8,15 @@ from oldbones import _core
 
 from ...editing import clip_list
 from ...scene import models, playback, scope
-from ...scene.clips import clip_name, clip_seconds
+from ...scene.actions import clip_name
+from ...scene.clips import clip_seconds
 from ...scene.models import SceneModel
 from ...scene.names import without_number
 from ...ui.operators import exporting
 from ...ui.operators.base import Editing, Reporting
 from ...ui.panels import OfModel, draw_text
 
-_FPS = 10
+FPS = 10
 ORDERS = [
     ("LIST", "As Listed", "The clips keep their order"),
     ("WEAPON", "View Weapon", "Activate, fire, idle, deactivate, then the others"),
@@ -74,9 +75,9 @@ class OLDBONES_OT_set_up_player(Editing):
         for position, clip in enumerate(_core.player_clips("md2")):
             name, count = clip.name, clip.frames
             action = next((present[n] for n in (name, *clip.spellings) if n in present), None)
-            action = action or clip_list.add(context, model, name, count, _FPS)
+            action = action or clip_list.add(context, model, name, count, FPS)
             clip_list.move(model, action, position)
-            frames = round(clip_seconds(action, context.scene) * _FPS)
+            frames = round(clip_seconds(action, context.scene) * FPS)
             if frames != count:
                 warnings.append(
                     f'"{action.name}" has {frames} frames, not {count}; '

@@ -56,7 +56,7 @@ def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
     points = [np.zeros((0, 3))]
     for item in (o for o in model.objects if o.type == "MESH" and not o.hide_viewport):
         evaluated = item.evaluated_get(graph)
-        matrix = np.array(into @ evaluated.matrix_world) / model.record["unit"]
+        matrix = np.array(into @ evaluated.matrix_world) / model.unit
         points.append(
             bulk.get(evaluated.data.vertices, "co", np.float32, 3) @ matrix[:3, :3].T
             + matrix[:3, 3]
@@ -74,7 +74,7 @@ def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
         boxes = [_stored_box(context, model) or _fitted_box(context, model)]
     else:
         boxes = [settings.visibility, settings.collision]
-    matrix, unit = (model.rig or model.objects[0]).matrix_world, model.record["unit"]
+    matrix, unit = (model.rig or model.objects[0]).matrix_world, model.unit
     return [
         [matrix @ (Vector(c) * unit) for c in product(*zip(box[:3], box[3:], strict=True))]
         for box in boxes

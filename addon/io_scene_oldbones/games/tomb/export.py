@@ -16,18 +16,13 @@ from ...ui.operators.exporting import Exporter, ExportProperties
 from .commands import TICKS
 
 if TYPE_CHECKING:
+    from ...blender.steps import Steps
     from ...exporter.context import Options
     from ...exporter.run import Export
 
 WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
 _EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
 _GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
-
-
-def _ticks(seconds: float, _: float) -> Any:
-    from oldbones._sampling import times_at_rate
-
-    return times_at_rate(seconds, TICKS)
 
 
 class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
@@ -85,19 +80,19 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         return {
             "format": format,
             "textures": "ALL" if format in WADS else "NONE",
-            "sample_times": _ticks,
+            "rate": TICKS,
             "for_writer": game,
         }
 
     @classmethod
     def read_scene(
         cls, context: Context, chosen: Any, model: SceneModel, path: Path, options: "Options"
-    ) -> "Export":
+    ) -> "Steps[Export]":
         from . import reading
 
         if options.format not in WADS:
             return reading.read_clip(context, model, path, options)
-        if chosen.target == "SOURCE" and model.format in WADS:
+        if chosen.target == "SOURCE" and model.is_imported and model.format in WADS:
             if chosen.slots:
                 raise Error("in its own wad, a model's slot is chosen in the sidebar")
             return super().read_scene(context, chosen, model, path, options)

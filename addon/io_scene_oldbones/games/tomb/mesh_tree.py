@@ -38,7 +38,7 @@ def _bone_names(_: object, context: Context, __: str) -> list[str]:
 
 def _loose_meshes(_: object, context: Context, __: str) -> list[str]:
     meshes = (item for item in context.scene.objects if item.type == "MESH")
-    return [item.name for item in meshes if not models.is_imported(item)]
+    return [item.name for item in meshes if not models.is_in_model(item)]
 
 
 class OLDBONES_OT_add_limb(Editing):
@@ -131,7 +131,7 @@ class OLDBONES_OT_move_limb(Editing):
         parent = self.parent and models.require_bone(context, rig, self.parent).name
         if parent in branch:
             raise Error(f'"{bone.name}" can\'t be parented to "{parent}", which is below it')
-        shift = Vector(self.by) * CLICK * model.record.get("unit", 1 / SECTOR)
+        shift = Vector(self.by) * CLICK * (model.unit if model.record else 1 / SECTOR)
         with _editing(context, model, rig) as bones:
             if parent:
                 bones[branch[0]].parent = bones[parent]

@@ -194,4 +194,4 @@ class OLDBONES_PT_tomb_tree(OfModel, Panel):
             offset = bone.head_local - parent.head_local if parent else head
             origin = parent.name if parent else "the origin"
             layout.label(text=f"{bone.name}, from {origin}", icon="BONE_DATA")
-            _draw_offset(layout, offset / model.record["unit"])
+            _draw_offset(layout, offset / model.unit)

@@ -13,7 +13,7 @@ from . import links, root_motion
 def _root_motion_changed(group: PropertyGroup, _: Context) -> None:
     model = models.SceneModel.of(group.id_data)
     if model.rig:
-        root_motion.show(model.rig, model.record["unit"], group.root_motion)
+        root_motion.show(model.rig, model.unit, group.root_motion)
 
 
 def _box(name: str) -> Any:

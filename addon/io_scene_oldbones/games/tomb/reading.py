@@ -8,22 +8,23 @@ from bpy.types import Context
 from oldbones import Error
 from oldbones._loading import Source
 
+from ...blender.steps import Steps
 from ...exporter import run
 from ...exporter.context import Options
 from ...exporter.run import Export
-from ...scene.clips import clip_name
+from ...scene.actions import clip_name
 from ...scene.models import SceneModel
 
 
-def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Export:
+def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Steps[Export]:
     """Reads the clip that is named, or else the active one."""
     if not (options.clips or model.action):
         raise Error(f'"{model.name}" has no active clip')
-    if model.action and model.record and not options.clips:
+    if model.action and model.is_imported and not options.clips:
         options = replace(options, for_writer={"clips": (model.actions.index(model.action),)})
     elif model.action and not options.clips:
         options = replace(options, clips=(clip_name(model.action),))
-    return replace(run.read_models(context, [model], path, options), clip_count=1)
+    return replace((yield from run.read_models(context, [model], path, options)), clip_count=1)
 
 
 def read_into(
@@ -33,7 +34,7 @@ def read_into(
     options: Options,
     other: Path | None,
     slots: tuple[str, ...],
-) -> Export:
+) -> Steps[Export]:
     """Reads models from any files. Those of each go into the wad that those before them made."""
     if slots and len(slots) != len(chosen):
         names = ", ".join(model.name for model in chosen)
@@ -42,9 +43,10 @@ def read_into(
     target = Source.at(other) if other else None
     files = {**target.companions, target.path.name: target.data} if target else {}
     into, warnings, clip_count = other, list[str](), 0
-    for source in dict.fromkeys(model.source for model in chosen):
-        group = [model for model in chosen if model.source == source]
-        step = run.read_models(
+    # A model that was made in Blender has no file, and is a group of its own.
+    for source in dict.fromkeys(model.source or model.name for model in chosen):
+        group = [model for model in chosen if (model.source or model.name) == source]
+        step = yield from run.read_models(
             context,
             group,
             path,

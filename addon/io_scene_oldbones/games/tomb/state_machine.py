@@ -67,7 +67,7 @@ def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: i
     if actions[tick.clip] != action:
         action = actions[tick.clip]
         playback.choose_clip(context, rig, action)
-    rig.delta_location = Vector(tick.position) * model.record["unit"]
+    rig.delta_location = Vector(tick.position) * model.unit
     rig.delta_rotation_euler.z = math.pi * tick.turned
     playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
 
@@ -97,7 +97,7 @@ class OLDBONES_OT_reset_machine(Showing):
         playing.discard(rig.session_uid)
         _ticks.pop(rig.session_uid, None)
         rig.delta_location.z = rig.delta_rotation_euler.z = 0
-        root_motion.show(rig, model.record["unit"], model.home.oldbones_tomb.root_motion)
+        root_motion.show(rig, model.unit, model.home.oldbones_tomb.root_motion)
 
 
 class OLDBONES_OT_play_machine(Showing):

@@ -15,6 +15,7 @@ from oldbones._errors import ConflictError
 from oldbones._formats import FORMATS
 
 from ...blender.edit_mode import outside_edit_mode
+from ...blender.steps import Steps, finish
 from ...scene import models, preferences, registry, scope, sources
 from .base import Reporting
 
@@ -134,7 +135,7 @@ class Exporter(Reporting):
     @classmethod
     def read_scene(
         cls, context: Context, chosen: Any, model: models.SceneModel, path: Path, options: "Options"
-    ) -> "Export":
+    ) -> "Steps[Export]":
         from ...exporter import run
 
         return run.read_file(context, model, path, options)
@@ -150,7 +151,7 @@ class Exporter(Reporting):
                 layout.prop(self, each.identifier)
 
     @classmethod
-    def prepare(cls, context: Context, chosen: Any) -> "Export":
+    def prepare(cls, context: Context, chosen: Any) -> "Steps[Export]":
         """Does all but write. `chosen` has the values of the operator's properties."""
         from ...exporter.context import Options
 
@@ -165,13 +166,13 @@ class Exporter(Reporting):
                 **cls.game_options(chosen, model),
             )
             path = Path(bpy.path.abspath(chosen.filepath))
-            return cls.read_scene(context, chosen, model, path, options)
+            return (yield from cls.read_scene(context, chosen, model, path, options))
 
     @classmethod
     def export(cls, context: Context, chosen: Any, reporter: Reporting) -> None:
         from ...exporter import writing
 
-        export = cls.prepare(context, chosen)
+        export = finish(cls.prepare(context, chosen))
         result = writing.write(export, chosen.if_changed)
         reporter.warn(result.warnings)
         merged = "; kept the file's other changes" if result.is_merged else ""
@@ -211,7 +212,7 @@ def prepare(context: Context, format: str, path: Path, **chosen: Any) -> "Export
         if each.type != "POINTER"
     }
     values = {**defaults, **target.chosen, **chosen, "filepath": str(path)}
-    return target.exporter.prepare(context, SimpleNamespace(**values))
+    return finish(target.exporter.prepare(context, SimpleNamespace(**values)))
 
 
 def dry_run(context: Context, model: models.SceneModel, format: str, **chosen: Any) -> "Save":

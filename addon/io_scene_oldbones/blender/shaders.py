@@ -1,0 +1,159 @@
+"""Follows a material's nodes to the colour that it shows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Image, Material, Node
+from mathutils import Euler, Matrix
+
+from . import compat
+from .nodes import drawing_nodes
+
+# The colours of these nodes depend on nothing but their inputs.
+_PURE = {
+    *("RGB", "VALUE", "MIX", "MIX_RGB", "MATH", "VECT_MATH", "MAP_RANGE", "CLAMP", "REROUTE"),
+    *("HUE_SAT", "GAMMA", "BRIGHTCONTRAST", "INVERT", "CURVE_RGB", "VALTORGB", "RGBTOBW"),
+    *("SEPARATE_COLOR", "COMBINE_COLOR", "NORMAL_MAP", "BUMP", "LIGHT_PATH", "UVMAP", "TEX_COORD"),
+    *("EMISSION", "MIX_SHADER", "ADD_SHADER", "OUTPUT_MATERIAL", "TEX_IMAGE"),
+}
+_BLACK = (0.0, 0.0, 0.0)
+
+
+class Look(NamedTuple):
+    """Says what a material shows. With neither a colour nor an image, it must be baked."""
+
+    #: This is linear.
+    colour: tuple[float, ...] | None = None
+    image: Image | None = None
+    #: The image lies on this UV map, or else on the one for rendering, moved by `mapping`.
+    uv_map: str = ""
+    mapping: Matrix | None = None
+    uses_alpha: bool = False
+    #: Without this it is right only for UVs from 0 to 1.
+    repeats: bool = True
+
+
+class _End(NamedTuple):
+    """Holds the output that feeds an input, or else an input that has no link."""
+
+    socket: Any
+    #: These are the group nodes that it lies within.
+    groups: tuple[Node, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return str(self.socket.node.type) if self.socket.is_output else ""
+
+    def input(self, name: str | int) -> "_End":
+        return _follow(self.socket.node.inputs[name], self.groups)
+
+    @property
+    def value(self) -> tuple[float, ...] | None:
+        """Returns it as three numbers, if it is a constant."""
+        if self.kind not in ("", "RGB", "VALUE"):
+            return None
+        value = getattr(self.socket, "default_value", 0)
+        return tuple(value)[:3] if hasattr(value, "__len__") else (value,) * 3
+
+
+def _named(sockets: Any, like: Any) -> Any:
+    return next(each for each in sockets if each.identifier == like.identifier)
+
+
+def _follow(socket: Any, groups: tuple[Node, ...]) -> _End:
+    """Goes back from an input, through reroutes, muted nodes and the walls of groups."""
+    link = next((link for link in socket.links if link.is_valid and not link.is_muted), None)
+    if not link:
+        return _End(socket, groups)
+    node, output = link.from_node, link.from_socket
+    if node.mute or node.type == "REROUTE":
+        passing = (each.from_socket for each in node.internal_links if each.to_socket == output)
+        through = node.inputs[0] if node.type == "REROUTE" else next(passing, None)
+        return _follow(through, groups) if through else _End(socket, groups)
+    if node.type == "GROUP_INPUT" and groups:
+        return _follow(_named(groups[-1].inputs, output), groups[:-1])
+    inner = node.node_tree.nodes if node.type == "GROUP" and node.node_tree else ()
+    for each in inner:
+        if each.type == "GROUP_OUTPUT" and each.is_active_output:
+            return _follow(_named(each.inputs, output), (*groups, node))
+    return _End(output, groups)
+
+
+def _mapping_matrix(end: _End) -> Matrix | None:
+    kind = end.socket.node.vector_type
+    location, rotation, scale = (end.input(index).value for index in (1, 2, 3))
+    if not (location and rotation and scale) or kind == "NORMAL":
+        return None
+    matrix = Matrix.LocRotScale(None if kind == "VECTOR" else location, Euler(rotation), scale)
+    return matrix.inverted_safe() if kind == "TEXTURE" else matrix
+
+
+def _image_look(end: _End) -> Look:
+    node, mapping = end.socket.node, None
+    image, vector = node.image, end.input("Vector")
+    while vector.kind == "MAPPING" and (matrix := _mapping_matrix(vector)):
+        mapping, vector = (mapping or Matrix()) @ matrix, vector.input("Vector")
+    by_uvs = vector.kind == "UVMAP" or (vector.kind, vector.socket.name) == ("TEX_COORD", "UV")
+    if not (image and node.projection == "FLAT" and (by_uvs or not (vector.kind or mapping))):
+        return Look()
+    space = image.colorspace_settings
+    is_known = image.is_float or space.is_data or space.name in ("sRGB", "Linear Rec.709")
+    if image.source not in ("FILE", "GENERATED") or not is_known:
+        return Look()
+    uv_map = vector.socket.node.uv_map if vector.kind == "UVMAP" else ""
+    return Look(None, image, uv_map, mapping, repeats=node.extension == "REPEAT")
+
+
+def _colour_look(end: _End, strength: tuple[float, ...] | None = (1, 1, 1)) -> Look:
+    if strength and end.value:
+        return Look(tuple(np.multiply(end.value, strength).tolist()))
+    is_image = end.kind == "TEX_IMAGE" and end.socket.name == "Color"
+    return _image_look(end) if is_image and strength == (1, 1, 1) else Look()
+
+
+def _principled_look(shader: _End) -> Look:
+    base, glow, alpha = map(shader.input, ("Base Color", "Emission Color", "Alpha"))
+    strength = shader.input("Emission Strength").value
+    look = _colour_look(base)
+    if _BLACK not in (glow.value, strength) and glow != base:
+        glowing = _colour_look(glow, strength)
+        if look.colour and glowing.colour:
+            look = Look(tuple(map(max, look.colour, glowing.colour)))
+        else:
+            base, look = glow, glowing if look.colour == _BLACK else Look()
+    if look.image and alpha.socket.node == base.socket.node and alpha.socket.name == "Alpha":
+        return look._replace(uses_alpha=True)
+    return look if alpha.value and alpha.value[0] >= 1 else Look()
+
+
+def look_of(material: Material) -> Look:
+    tree = compat.shader_tree(material)
+    output = tree and tree.get_output_node("EEVEE")
+    shader = _follow(output.inputs["Surface"], ()) if output else None
+    if not (shader and shader.kind):
+        return Look(tuple(material.diffuse_color[:3]))
+    if shader.socket.type != "SHADER":
+        return _colour_look(shader)
+    if shader.kind == "BSDF_PRINCIPLED":
+        return _principled_look(shader)
+    if shader.kind == "EMISSION":
+        return _colour_look(shader.input("Color"), shader.input("Strength").value)
+    is_plain = "Color" in shader.socket.node.inputs and shader.kind != "BSDF_TRANSPARENT"
+    return _colour_look(shader.input("Color")) if is_plain else Look()
+
+
+def flat_uv_map(material: Material) -> str | None:
+    """Returns the UV map on which the material is one repeating image, though its nodes mix several.
+
+    It is None if the colour depends on anything else, such as a point's position.
+    """
+    nodes = drawing_nodes(material)
+    if not all(node.type in _PURE or node.type.startswith("BSDF_") for node in nodes):
+        return None
+    sources = (node for node in nodes if node.type in ("UVMAP", "TEX_COORD"))
+    fed = (link.to_node for node in sources for output in node.outputs for link in output.links)
+    looks = [_image_look(_End(node.outputs[0])) for node in nodes if node.type == "TEX_IMAGE"]
+    maps = {look.uv_map for look in looks} or {""}
+    is_flat = all(look.image and look.repeats and not look.mapping for look in looks)
+    only_images = all(node.type == "TEX_IMAGE" for node in fed)
+    return maps.pop() if is_flat and only_images and len(maps) == 1 else None

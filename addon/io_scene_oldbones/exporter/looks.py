@@ -1,0 +1,75 @@
+"""Decides whether each material is an image, a colour, or must be baked."""
+
+import numpy as np
+from bpy.types import Image, Material
+
+from oldbones import _parts
+
+from ..blender import shaders
+from ..blender.nodes import drawing_nodes, image_nodes
+from ..blender.shaders import Look
+from ..scene import stored
+from .context import ExportContext
+from .meshes import SceneMesh
+
+# An import builds its materials of these nodes, to show what the game does with a texture.
+_IMPORTED_NODES = {
+    *("OUTPUT_MATERIAL", "BSDF_PRINCIPLED", "TEX_IMAGE", "NORMAL_MAP", "SEPARATE_COLOR"),
+    *("VECT_MATH", "MATH", "ATTRIBUTE", "VERTEX_COLOR", "GAMMA", "MIX_RGB"),
+    *("EMISSION", "BSDF_TRANSPARENT", "ADD_SHADER"),
+}
+
+
+def _imported_images(material: Material) -> list[Image] | None:
+    """Returns its images if its nodes are still those that an import made, and else None."""
+    nodes, images = drawing_nodes(material), image_nodes(material)
+    if not (material.oldbones.record or (images and stored.peek(images[0].image))):
+        return None
+    kinds = {node.type for node in nodes}
+    is_ours = "MIX_RGB" not in kinds or "VERTEX_COLOR" in kinds or material.node_tree.animation_data
+    is_mapped = any(node.inputs["Vector"].is_linked or node not in nodes for node in images)
+    is_plain = kinds <= _IMPORTED_NODES and is_ours and not is_mapped
+    return [node.image for node in images] if is_plain else None
+
+
+def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
+    """Returns how it looks, or the images of an imported one whose nodes stand for the game's work."""
+    if material not in exporting.looks:
+        images = _imported_images(material)
+        exporting.looks[material] = shaders.look_of(material) if images is None else images
+    return exporting.looks[material]  # type: ignore[no-any-return]
+
+
+def uvs_for(mesh: _parts.Mesh, look: Look) -> _parts.Array:
+    """Returns where each corner lies on the look's image."""
+    named = (each.uvs for each in mesh.uv_sets if look.uv_map in ("", each.name))
+    uvs = next(named, np.zeros((len(mesh.corners), 2), np.float32))
+    if not look.mapping:
+        return uvs
+    matrix = np.array(look.mapping, np.float32)
+    return uvs @ matrix[:2, :2].T + matrix[:2, 3]  # type: ignore[no-any-return]
+
+
+def corners_in(mesh: _parts.Mesh, slot: int) -> _parts.Array:
+    return np.repeat(mesh.face_materials == slot, np.diff(mesh.face_starts))
+
+
+def baked_on_mesh(exporting: ExportContext, scene_mesh: SceneMesh) -> list[int]:
+    """Returns the slots whose faces show something that no image on their own UVs can."""
+    mesh, found = scene_mesh.mesh, []
+    for slot, material in enumerate(scene_mesh.materials):
+        look = of(exporting, material) if material and exporting.options.textures != "NONE" else []
+        if not isinstance(look, Look) or look.colour or (look.image and look.repeats):
+            continue
+        if not (corners := corners_in(mesh, slot)).any():
+            continue
+        if look.image:
+            uvs = uvs_for(mesh, look)[corners]
+            found += [slot] if uvs.min() < -1e-4 or uvs.max() > 1 + 1e-4 else []
+        elif shaders.flat_uv_map(material) is None:
+            found.append(slot)
+    return found
+
+
+def needs_mesh(exporting: ExportContext, scene_mesh: SceneMesh) -> bool:
+    return bool(baked_on_mesh(exporting, scene_mesh))

@@ -1,0 +1,256 @@
+"""Reads a model from the scene, part by part, as Blender shows it.
+
+A part is read directly where that gives the same result, and else the scene is evaluated. One that
+is as it was imported takes its file's own values.
+"""
+
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Depsgraph
+
+from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
+
+from ..blender.steps import Steps, as_part
+from ..scene import registry, settings
+from ..scene.names import without_number
+from . import clip_sources, pieces, tracks, warnings
+from .animation import Animation
+from .clip_sources import ClipSpan
+from .clips import ClipReader
+from .contents import Contents, modifiers_of
+from .context import ExportContext
+from .evaluation import Evaluator
+from .materials import MaterialReader
+from .motion import Motion
+from .nodes import Hierarchy
+from .pieces import Piece, PieceReader
+from .placement import Placement
+
+
+def _spans(exporting: ExportContext, contents: Contents) -> list[ClipSpan]:
+    scene, options = exporting.scene, exporting.options
+    spans = clip_sources.find(scene, contents.owners, options.clip_source, contents.main)
+    if not spans and contents.is_timed:
+        spans = [clip_sources.whole_timeline(scene)]
+    if options.every_frame:
+        spans = clip_sources.frame_by_frame(spans, scene, options.rate)
+    # The writer picks among an imported model's clips, since they may link to each other.
+    return spans if exporting.scene_model.is_imported else clip_sources.chosen(spans, options.clips)
+
+
+class _ModelReader:
+    def __init__(self, exporting: ExportContext, stack: ExitStack) -> None:
+        self.exporting, self.stack, self.options = exporting, stack, exporting.options
+        self.contents = Contents(exporting)
+        self.spans = _spans(exporting, self.contents)
+        self.animation = Animation(self.contents.owners, self.spans)
+        self._evaluator: Evaluator | None = None
+
+    @property
+    def evaluator(self) -> Evaluator:
+        """Returns the evaluator, which is started only if some part needs it."""
+        if not self._evaluator:
+            self._evaluator = Evaluator(self.animation, self.contents.blocks)
+            self.stack.enter_context(self._evaluator.running())
+        return self._evaluator
+
+    def _is_as_it_lies(self) -> bool:
+        """Tells whether all that is read at rest is the same on any frame and in any pose."""
+        contents = self.contents
+        return bool(contents.anchor) and not any(
+            item.type not in ("MESH", "ARMATURE")
+            or item in contents.instancers
+            or contents.is_steered(item)
+            or any(modifier.type != "ARMATURE" for modifier in modifiers_of(item))
+            or any(not path.startswith("pose.bones[") for path in self.animation.keyed_paths(item))
+            or (item.type == "MESH" and item.data.shape_keys and not item.data.oldbones.record)
+            for item in contents.objects
+        )
+
+    def _at_rest(self, stack: ExitStack) -> Depsgraph | None:
+        if self._is_as_it_lies():
+            return None
+        frame = self.spans[0].start if self.spans and self.contents.is_timed else None
+        return stack.enter_context(
+            self.evaluator.at_rest("POSE" if self.is_posed else "REST", frame)
+        )
+
+    @property
+    def is_posed(self) -> bool:
+        """Tells whether its armatures' pose is its shape, as in a scene without clips."""
+        return not (self.spans or self.contents.anchor)
+
+    def _discover_later_instances(self, reader: PieceReader, changing: list[object]) -> Steps[None]:
+        """Plays the clips for instances that are not there at rest, such as particles."""
+        for span in self.spans if changing else ():
+            times = _sampling.times_at_rate(span.seconds, self.options.rate or span.fps)
+            with self.evaluator.playing(span):
+                for frame in span.frames(times).tolist():
+                    graph = self.evaluator.graph_at(frame)
+                    reader.instances.discover(graph, changing, self.placement.space_in(graph))
+                    yield 0
+
+    def read_rest(self) -> Steps[list[_parts.Material]]:
+        exporting, contents = self.exporting, self.contents
+        with ExitStack() as stack:
+            graph = self._at_rest(stack)
+            self.placement = Placement(contents, self.options.origin == "OBJECT", self.is_posed)
+            self.hierarchy = Hierarchy(exporting, contents, self.animation, self.placement)
+            reader = PieceReader(self.hierarchy, self.stack)
+            self.pieces = reader.read_objects()
+            changing = reader.changing_instancers()
+            if graph:
+                graph.update()
+                reader.instances.discover(graph, contents.instancers, self.placement.space)
+            self._bind_shapes()
+        yield from self._discover_later_instances(reader, changing)
+        placed = list(reader.instance_pieces(changing))
+        shared = (each.scene_mesh for piece in placed for each in piece.instances.values())
+        scene_meshes = [piece.scene_mesh for piece in self.pieces]
+        scene_meshes += {id(each): each for each in shared}.values()
+        self.materials = MaterialReader(exporting, scene_meshes)
+        with ExitStack() as stack:
+            if any(each.copy for each in scene_meshes):
+                self._at_rest(stack)
+            materials = self.materials.read()
+        for piece in placed:
+            pieces.join_instances(piece)
+        self.pieces += placed
+        return materials
+
+    def _bind_shapes(self) -> None:
+        for index, piece in enumerate(self.pieces):
+            found = (
+                tracks.shape_bindings(piece.item, piece.mesh, index, self.animation)
+                if piece.has_keys
+                else {}
+            )
+            for owner, bindings in found.items():
+                self.hierarchy.bindings.setdefault(owner, {}).update(bindings)
+
+    def read_clips(self) -> Steps[list[_parts.Clip]]:
+        hierarchy, meshes = self.hierarchy, [piece.mesh for piece in self.pieces]
+        self.motion = motion = Motion(hierarchy, self.pieces)
+        reader = ClipReader(
+            self.exporting,
+            self.animation,
+            self.contents.main,
+            hierarchy.bindings,
+            hierarchy.spaces,
+            meshes,
+        )
+        clips, self.was_played = [], False
+        for index, span in enumerate(self.spans):
+            clip, others = reader.read(span)
+            if motion.needs_scene(span, clip):
+                self.was_played = True
+                steps = motion.add_to(clip, span, reader.base_of(span), self.evaluator)
+                yield from as_part(steps, index, len(self.spans))
+            else:
+                warnings.report_unused(self.exporting, span, others, hierarchy.left_out)
+                yield index / len(self.spans)
+            clips.append(clip)
+        attributes = self.model.attributes
+        motion.finish(
+            any(clip.inherited for clip in clips)
+            or attributes.get("supermodel", "NULL") not in ("", "NULL")
+        )
+        self.new_tracks = reader.new_tracks + motion.new_tracks
+        is_guess = [span.name for span in self.spans if not (span.action or span.playing)] == [
+            "clip"
+        ]
+        is_guess = is_guess and self.options.clip_source == "ACTIONS"
+        return [] if is_guess and not clips[0].tracks else clips
+
+    def _in_file_space(self, piece: Piece) -> _parts.Mesh:
+        exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh
+        mesh, unedited = scene_mesh.mesh, scene_mesh.unedited
+        matrix = np.array(skeleton.matrix(mesh.node).inverted_safe() @ piece.rest)
+        is_unmoved = abs(matrix - np.identity(4)).max() <= (1e-4 if skeleton.nodes else 1e-7)
+        if not (is_unmoved and exporting.same_unit):
+            unedited = _base_meshes.Unedited()
+        matrix = np.identity(4) if is_unmoved and scene_mesh.base else matrix
+        mesh = _base_meshes.restored(
+            mesh, scene_mesh.base, unedited, matrix, exporting.unit, skeleton.nodes
+        )
+        return _meshes.without_doubles(mesh) if _is_split_for_nothing(piece) else mesh
+
+    def _described(self) -> _parts.Model:
+        exporting, scene_model = self.exporting, self.exporting.scene_model
+        model = replace(exporting.base_model, name=without_number(scene_model.name))
+        if kind := registry.kind_of(scene_model.record):
+            model.attributes = dict(kind.attributes)
+        if scene_model.collection:
+            model.attributes = settings.read(scene_model.collection, model.attributes)
+        if scene_model.is_imported:
+            model.name = exporting.name_of(scene_model.collection)
+        return model
+
+    def _has_new_parts(self, model: _parts.Model) -> bool:
+        """Tells whether an imported model has gained something that its game's writer can't take."""
+        if self.exporting.bakes_frames:
+            is_one_mesh = len(model.meshes) == 1 and not model.nodes
+            is_listed = all(span.is_whole_action for span in self.spans)
+            return self.materials.needs_atlas or self.was_played or not (is_one_mesh and is_listed)
+        shown = [np.unique(mesh.face_materials).astype(int).tolist() for mesh in model.meshes]
+        parts = [
+            *model.nodes,
+            *model.meshes,
+            *model.clips,
+            *(model.materials[i] for own in shown for i in own),
+        ]
+        is_new = any(part.origin == _parts.NONE for part in parts)
+        return is_new or self.was_played or any(len(own) > 1 for own in shown)
+
+    def _fitted(self, model: _parts.Model) -> _parts.Model:
+        """Has the game's hook do to the new parts what its format needs."""
+        exporting = self.exporting
+        assert exporting.path
+        document = _parts.Document(
+            format=self.options.format, models=[model], images=exporting.images
+        )
+        handle, said = _core.fit_new_parts(
+            _core.to_handle(document), exporting.path.name, self.options.for_writer
+        )
+        document = _core.to_parts(handle)
+        exporting.warnings += said
+        exporting.images[:] = document.images
+        if exporting.bakes_frames:
+            _base_meshes.keep_baked_frames(document.models[0], exporting.base_model)
+        return document.models[0]
+
+    def read(self) -> Steps[_parts.Model]:
+        exporting = self.exporting
+        self.model = model = self._described()
+        model.materials = yield from self.read_rest()
+        if not (self.pieces or self.hierarchy.joints or exporting.scene_model.is_imported):
+            raise Error("there is nothing to export: no visible object has faces")
+        model.clips = yield from self.read_clips()
+        model.nodes = self.hierarchy.skeleton.nodes
+        model.meshes = list(map(self._in_file_space, self.pieces))
+        if exporting.target and exporting.target.sparse_keys:
+            _sampling.drop_needless_keys(model, self.new_tracks, exporting.metres_per_unit)
+        warnings.report(exporting, self.contents, model.clips)
+        can_fit = (
+            exporting.base
+            and self.motion.holds_frames
+            and not (exporting.is_foreign or model.is_companion)
+        )
+        return self._fitted(model) if can_fit and self._has_new_parts(model) else model
+
+
+def _is_split_for_nothing(piece: Piece) -> bool:
+    """Tells whether vertices in one place are no sharp edge, since its normals don't come from them."""
+    layers = {layer.name: layer for layer in piece.mesh.layers}
+    is_flat = "smoothing" in layers and not layers["smoothing"].values.any()
+    is_imported = piece.item.type == "MESH" and piece.item.data.oldbones.record
+    splits = any(modifier.type == "EDGE_SPLIT" for modifier in modifiers_of(piece.item))
+    return ("normal" in layers or is_flat) and not (is_imported or splits)
+
+
+def read(exporting: ExportContext) -> Steps[_parts.Model]:
+    warnings.require_whole(exporting)
+    with ExitStack() as stack:
+        return (yield from _ModelReader(exporting, stack).read())

@@ -1,0 +1,299 @@
+"""Gives clips the motion that F-curves don't tell, in the best way that the format has for it.
+
+That is keys of nodes where those can show it, and else vertex frames.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from oldbones import _deforming, _parts, _sampling
+from oldbones._parts import Channel
+
+from ..blender.steps import Steps
+from .clip_sources import ClipSpan
+from .contents import MOVING_PATHS
+from .evaluation import Evaluator
+from .nodes import Hierarchy
+from .pieces import Piece
+from .recording import Recorder, Recording
+
+# These are shares of the model's size. Less than the first is rounding, and more than the second
+# is worth a warning.
+_NOISE, _NOTICEABLE = 1e-4, 0.01
+# A skin that is only compared with Blender's mesh is looked at so often in each clip.
+_CHECKS = 5
+
+
+class _Shapes(NamedTuple):
+    """Holds a piece's vertices through one clip, and what the nodes do meanwhile."""
+
+    clip: _parts.Clip
+    times: _parts.Array
+    points: _parts.Array
+    movers: _parts.Array
+
+
+def _at_rest(piece: Piece) -> _parts.Array:
+    return _deforming.moved(piece.mesh.positions, np.array(piece.rest))
+
+
+class Motion:
+    def __init__(self, hierarchy: Hierarchy, pieces: list[Piece]) -> None:
+        self.hierarchy, self.pieces, self.exporting = hierarchy, pieces, hierarchy.exporting
+        self.options, self.warn = self.exporting.options, self.exporting.warnings.append
+        self.holds_frames = bool(
+            self.exporting.target and self.exporting.target.vertex_frames != "NONE"
+        )
+        self.blinking = [piece for piece in pieces if piece.blinks and self.options.alpha_node]
+        for piece in self.blinking:
+            self._give_alpha_node(piece)
+        for piece in (each for each in pieces if each.blinks and each not in self.blinking):
+            piece.cause, piece.follows_skin = "its keyed visibility", False
+        self.evaluated = [i for i, joint in enumerate(hierarchy.joints) if joint.evaluated]
+        #: These tracks were made from samples.
+        self.new_tracks: list[_parts.Track] = []
+        self._shapes: dict[Piece, list[_Shapes]] = defaultdict(list)
+
+    @cached_property
+    def size(self) -> float:
+        points = [_at_rest(piece) for piece in self.pieces]
+        points += [np.array([each.translation for each in self.hierarchy.skeleton.matrices])]
+        cloud = np.concatenate([each.reshape(-1, 3) for each in points])
+        return float(np.linalg.norm(np.ptp(cloud, axis=0))) or 1.0 if len(cloud) else 1.0
+
+    def _give_alpha_node(self, piece: Piece) -> None:
+        hierarchy, nodes = self.hierarchy, self.hierarchy.skeleton.nodes
+        base = piece.scene_mesh.base
+        if base and piece.node >= 0 and nodes[piece.node].origin == base.node:
+            return
+        parent = piece.node
+        name = (
+            f"{piece.mesh.name}_g"
+            if any(n.name == piece.mesh.name for n in nodes)
+            else piece.mesh.name
+        )
+        piece.node = piece.mesh.node = hierarchy.add_follower(name, parent)
+        nodes[-1].attributes = dict(self.options.alpha_node or {})
+
+    def _travels(self, span: ClipSpan) -> bool:
+        """Tells whether an imported model moves as a whole in this clip."""
+        contents = self.hierarchy.contents
+        top = contents.top
+        curves = self.hierarchy.animation.curves(span.action_of(top), top) if top else {}
+        is_keyed = any(path.startswith(MOVING_PATHS) for path in curves)
+        return bool(top) and (
+            is_keyed
+            or contents.is_steered(top)
+            or (span.playing is None and self.hierarchy.moves(top))
+        )
+
+    def _has_lost_scale(self, clip: _parts.Clip) -> bool:
+        """Tells whether it scales a node in a way that only vertex frames can show."""
+        if self.exporting.bakes_frames or not self.holds_frames:
+            return False
+        for track in (each for each in clip.tracks if each.channel == Channel.SCALE):
+            values = track.values.reshape(-1, 3)
+            if (
+                np.ptp(values, axis=1).max() > 1e-3
+                if self.options.scales_evenly
+                else abs(values - 1).max() > 1e-3
+            ):
+                return True
+        return False
+
+    def _needs_joints(self, span: ClipSpan, clip: _parts.Clip) -> bool:
+        is_layered = span.is_layered(self.hierarchy.animation.owners)
+        return bool(
+            self.evaluated or is_layered or self._travels(span) or self._has_lost_scale(clip)
+        )
+
+    def needs_scene(self, span: ClipSpan, clip: _parts.Clip) -> bool:
+        """Tells whether Blender must play the clip."""
+        if clip.inherited and not self.exporting.is_foreign:
+            return False
+        is_shaped = self.blinking or any(piece.cause for piece in self.pieces)
+        return bool(is_shaped or self._needs_joints(span, clip))
+
+    def times_of(self, span: ClipSpan, clip: _parts.Clip, base: _parts.Clip | None) -> _parts.Array:
+        rate, seconds = self.options.rate, max(clip.seconds, 0)
+        if not self.exporting.bakes_frames:
+            return _sampling.times_at_rate(seconds, rate or span.fps)
+        if span.frame_count or (base and clip.rate and self.exporting.base_model.wraps):
+            return np.arange(max(1, round(seconds * clip.rate))) / clip.rate
+        if base and self.exporting.base_model.wraps and base.seconds:
+            return base.tracks[0].times * (seconds / base.seconds)  # type: ignore[no-any-return]
+        is_converted = self.exporting.is_foreign and self.exporting.scene_model.is_imported
+        own = replace(clip, seconds=seconds, rate=0 if is_converted else clip.rate)
+        return _sampling.times_of_frames(own, rate, self.options.finer)
+
+    def _add_frames(
+        self, piece: Piece, clip: _parts.Clip, times: _parts.Array, points: _parts.Array
+    ) -> None:
+        """Has the clip show those vertices, which are in the model's space at rest."""
+        index, noise = self.pieces.index(piece), _NOISE * self.size
+        clip.tracks = [t for t in clip.tracks if t.channel < Channel.FRAME or t.target != index]
+        if abs(points - _at_rest(piece)).max(initial=0) <= noise:
+            return
+        back = np.array(piece.rest.inverted_safe())
+        shapes = _deforming.moved(points.reshape(-1, 3), back).reshape(points.shape)
+        name = f"{bpy.path.clean_name(clip.name)}_"
+        scale = np.linalg.norm(back[:3, :3], 2)
+        frames = _deforming.add_frames(piece.mesh, name, shapes, noise * scale / 10)
+        target = _parts.Target(channel=Channel.FRAME, target=index)
+        clip.tracks.append(_sampling.track_of_values(target, times, frames))
+
+    def _as_held(self, matrices: _parts.Array, travels: bool) -> _parts.Array:
+        """Returns what the format's nodes can have of the matrices."""
+        if not (self.holds_frames and matrices.size):
+            return matrices
+        held = _deforming.as_held(matrices, self.options.scales_evenly)
+        is_near = abs(held - matrices).max((0, 2, 3)) < 1e-4
+        held[:, is_near] = matrices[:, is_near]
+        if travels and self.options.has_fixed_root:
+            held[:, 0] = self.hierarchy.skeleton.matrix(0)
+        return held
+
+    def _movers(self, matrices: _parts.Array) -> _parts.Array:
+        skeleton = self.hierarchy.skeleton
+        back = [skeleton.matrix(index).inverted_safe() for index in range(len(skeleton.nodes))]
+        still = np.broadcast_to(np.identity(4), (len(matrices), 1, 4, 4))
+        return np.concatenate([matrices @ np.array(back).reshape(-1, 4, 4), still], 1)
+
+    def _add_node_tracks(
+        self, recorder: Recorder, clip: _parts.Clip, recording: Recording, nodes: list[int]
+    ) -> Steps[None]:
+        times, matrices, skeleton = recording.times, recording.matrices, self.hierarchy.skeleton
+        if not self.options.rate:
+            times, matrices = yield from recorder.refine(times, matrices, nodes, self.size)
+        matrices = self._as_held(matrices, recorder.travels).copy()
+        matrices[..., :3, 3] /= skeleton.unit
+        found, said = _sampling.tracks_of_matrices(skeleton.nodes, nodes, times, matrices)
+        self.exporting.warnings += said
+        replaced, slack = (
+            {i: skeleton.nodes[i] for i in nodes},
+            _NOISE * self.size / skeleton.unit / 4,
+        )
+        self.new_tracks += _sampling.replace_tracks(clip, replaced, found, times, slack)
+
+    def _add_property_tracks(self, clip: _parts.Clip, recording: Recording) -> None:
+        for (owner, path), values in recording.values.items():
+            target = self.hierarchy.bindings[owner][path].target
+            self._set_property(clip, _sampling.track_of_values(target, recording.times, values))
+        for piece, hidden in recording.hidden.items():
+            node = self.hierarchy.skeleton.nodes[piece.node]
+            alpha = np.where(hidden, 0, np.ravel(node.attributes.get("alpha", 1))[0])
+            changes = np.append(0, np.flatnonzero(np.diff(alpha)) + 1)
+            target = _parts.Target(channel=Channel.PROPERTY, target=piece.node, property="alpha")
+            track = _sampling.track_of_values(target, recording.times[changes], alpha[changes])
+            self._set_property(clip, replace(track, interpolation=_parts.Interpolation.STEP))
+
+    def _set_property(self, clip: _parts.Clip, track: _parts.Track) -> None:
+        own = (Channel.PROPERTY, track.target, track.property)
+        clip.tracks = [t for t in clip.tracks if (t.channel, t.target, t.property) != own] + [track]
+
+    def _keyed_properties(self) -> list[tuple[object, str]]:
+        return [
+            (owner, path)
+            for owner, own in self.hierarchy.bindings.items()
+            for path, binding in own.items()
+            if binding.target.channel == Channel.PROPERTY
+            and path in self.hierarchy.animation.keyed_paths(owner)
+        ]
+
+    def _add_jointed(
+        self, recorder: Recorder, clip: _parts.Clip, times: _parts.Array
+    ) -> Steps[None]:
+        span, nodes = recorder.span, self.hierarchy.skeleton.nodes
+        is_layered = span.is_layered(self.hierarchy.animation.owners)
+        sampled = [
+            p
+            for p in self.pieces
+            if (p.cause and not (p.follows_skin and p.has_keys)) or (is_layered and p.has_keys)
+        ]
+        needs_joints = self._needs_joints(span, clip)
+        if not (needs_joints or self.blinking) and all(piece.follows_skin for piece in sampled):
+            times = np.linspace(0, times[-1], _CHECKS)
+        properties = self._keyed_properties() if is_layered else []
+        recording = yield from recorder.record(times, sampled, self.blinking, properties)
+        held = self._as_held(recording.matrices, recorder.travels)
+        differing = set(np.flatnonzero((held != recording.matrices).any((0, 2, 3))).tolist())
+        wanted = [
+            index
+            for index, node in enumerate(nodes)
+            if is_layered or index in self.evaluated or differing & {index, node.parent}
+        ]
+        if wanted and needs_joints:
+            yield from self._add_node_tracks(recorder, clip, recording, wanted)
+        self._add_property_tracks(clip, recording)
+        movers = self._movers(held)
+        for piece in self.pieces:
+            points = recording.shapes.get(piece)
+            if points is None and differing & {piece.node, *piece.mesh.skin.nodes.tolist()}:
+                points = _deforming.posed(
+                    piece.mesh, _at_rest(piece), self._movers(recording.matrices)
+                )
+            if points is not None:
+                self._shapes[piece].append(_Shapes(clip, times, points, movers))
+
+    def add_to(
+        self, clip: _parts.Clip, span: ClipSpan, base: _parts.Clip | None, evaluator: Evaluator
+    ) -> Steps[None]:
+        times = self.times_of(span, clip, base)
+        with evaluator.playing(span):
+            recorder = Recorder(self.hierarchy, evaluator, span, self._travels(span))
+            if not self.exporting.bakes_frames:
+                yield from self._add_jointed(recorder, clip, times)
+                return
+            # The scene is played anyway, and its vertices are exact.
+            recording = yield from recorder.record(times, self.pieces, [], [])
+        clip.tracks = []
+        for piece, points in recording.shapes.items():
+            self._add_frames(piece, clip, times, points)
+
+    def _gap(self, piece: Piece) -> float:
+        """Returns how far the nodes alone leave it from Blender's mesh, as a share of the size."""
+        rest, rows = _at_rest(piece), self._shapes[piece]
+        gaps = (
+            abs(_deforming.posed(piece.mesh, rest, r.movers) - r.points).max(initial=0)
+            for r in rows
+        )
+        return float(max(gaps)) / self.size
+
+    def _can_have_frames(self, piece: Piece, inherits: bool) -> bool:
+        is_skinned = len(piece.mesh.skin.nodes) > 0
+        if not self.holds_frames or (
+            is_skinned and (piece.follows_skin or not piece.cause) and not piece.has_keys
+        ):
+            return False
+        # Without its skin it would stand still in the clips of a supermodel.
+        return (
+            not is_skinned
+            or self.options.has_morph_targets
+            or not (inherits or piece.scene_mesh.base)
+        )
+
+    def finish(self, inherits: bool) -> None:
+        """Gives vertex frames to the meshes that need them, now that all clips are known."""
+        for piece, rows in self._shapes.items():
+            gap = self._gap(piece)
+            if gap > 10 * _NOISE and self._can_have_frames(piece, inherits):
+                if not self.options.has_morph_targets:
+                    piece.mesh.skin = _parts.Skin()
+                for row in rows:
+                    self._add_frames(
+                        piece,
+                        row.clip,
+                        row.times,
+                        _deforming.unposed(piece.mesh, row.points, row.movers),
+                    )
+            elif gap > _NOTICEABLE:
+                self.warn(
+                    f"the format can't follow what {piece.cause or 'scaling'} does to "
+                    f'"{piece.item.name}", which is off by up to {gap:.0%} of the model\'s size; '
+                    "move it only by bones that turn"
+                )

@@ -1,0 +1,88 @@
+"""Finds what nodes and a skin can show of a mesh's sampled shapes, and makes frames of the rest.
+
+All matrices and points are in the model's space. `movers` has a row for each time, with a matrix
+for each node that leads from its rest to its pose. The last of a row is for no node.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from . import _parts
+from ._parts import Array
+
+
+def moved(points: Array, matrix: Array) -> Array:
+    """Returns the points through one matrix, or through one for each point."""
+    if matrix.ndim == 2:
+        return points @ matrix[:3, :3].T + matrix[:3, 3]  # type: ignore[no-any-return]
+    return np.einsum("vij,vj->vi", matrix[:, :3, :3], points) + matrix[:, :3, 3]  # type: ignore[no-any-return]
+
+
+def as_held(matrices: Array, keeps_even_scale: bool) -> Array:
+    """Returns the matrices without the scale and shear that a format's nodes can't have."""
+    left, scales, right = np.linalg.svd(matrices[..., :3, :3])
+    held = matrices.copy()
+    axes = left @ right
+    # A mirror is a scale too.
+    signs = np.sign(np.linalg.det(axes))[..., None, None]
+    size = np.cbrt(scales.prod(-1))[..., None, None]
+    held[..., :3, :3] = axes * size if keeps_even_scale else axes * signs
+    return held
+
+
+def _of_vertices(mesh: _parts.Mesh, movers: Array) -> Iterator[Array]:
+    """Yields for each time the matrix that moves the mesh, or for a skin one for each vertex."""
+    skin = mesh.skin
+    if not len(skin.nodes):
+        yield from movers[:, mesh.node]
+        return
+    weights = np.zeros((len(mesh.positions), len(skin.nodes) + 1))
+    vertices = np.repeat(np.arange(len(weights)), np.diff(skin.starts))
+    np.add.at(weights, (vertices, skin.slots.astype(int)), skin.weights)
+    weights[:, -1] = np.diff(skin.starts) == 0
+    for row in movers[:, [*skin.nodes, mesh.node]]:
+        yield (weights @ row.reshape(-1, 16)).reshape(-1, 4, 4)
+
+
+def posed(mesh: _parts.Mesh, points: Array, movers: Array) -> Array:
+    """Returns where the nodes put the mesh's resting points at each time."""
+    return np.array([moved(points, matrix) for matrix in _of_vertices(mesh, movers)])
+
+
+def unposed(mesh: _parts.Mesh, shapes: Array, movers: Array) -> Array:
+    """Returns the resting points that the nodes would move into each of the shapes."""
+    nudge = 1e-9 * np.identity(4)  # Nothing can be undone that was scaled away.
+    rows = zip(shapes, _of_vertices(mesh, movers), strict=True)
+    return np.array([moved(shape, np.linalg.inv(matrix + nudge)) for shape, matrix in rows])
+
+
+def collapse_hidden(shapes: Array, starts: list[int], rest: Array) -> None:
+    """Puts each run of vertices into one point while it is hidden, which NaN stands for.
+
+    That is its centre at the nearest time when it shows, so that it does not fly as it shrinks.
+    """
+    for start, end in zip(starts, [*starts[1:], len(rest)], strict=True):
+        part = shapes[:, start:end]
+        is_hidden = np.isnan(part[:, 0, 0])
+        shown, hidden = np.flatnonzero(~is_hidden), np.flatnonzero(is_hidden)
+        if not len(shown):
+            part[:] = rest[start:end].mean(0)
+        elif len(hidden):
+            nearest = shown[abs(hidden[:, None] - shown).argmin(1)]
+            part[hidden] = part[nearest].mean(1, keepdims=True)
+
+
+def add_frames(mesh: _parts.Mesh, name: str, shapes: Array, noise: float) -> Array:
+    """Adds the shapes as frames, and returns each one's index. A shape that is held is one frame."""
+    is_new = np.ones(len(shapes), np.bool_)
+    last = 0
+    for index in range(1, len(shapes)):
+        is_new[index] = abs(shapes[index] - shapes[last]).max() > noise
+        last = index if is_new[index] else last
+    indices = len(mesh.frames) - 1 + np.cumsum(is_new)
+    mesh.frames += [
+        _parts.Frame(name=f"{name}{number}", positions=shape.astype(np.float32))
+        for number, shape in enumerate(shapes[is_new], 1)
+    ]
+    return indices  # type: ignore[no-any-return]
