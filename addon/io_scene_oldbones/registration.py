@@ -12,17 +12,19 @@ from bpy.types import SpaceView3D, bpy_struct
 
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
-from .scene import last_exports, playback, preferences, properties, registry, sources
-from .ui import panels, window_state
+from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
+from .ui import model_panel, panels, window_state
 from .ui.operators import (
     checking,
     clips,
     conflicts,
     edit_frame,
+    export_again,
     exporting,
     frames,
     gltf_fbx,
     importing,
+    making,
     timing,
 )
 
@@ -37,14 +39,15 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(preferences, properties, checking, window_state, panels),
-    *(importing, conflicts, gltf_fbx, clips, frames, timing, edit_frame),
+    *(preferences, properties, checking, window_state, making, model_panel, panels),
+    *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )
 _CLASSES = [
     *(cls for module in _MODULES for cls in _classes_of(module)),
     *map(exporting.file_handler, exporting.Exporter.__subclasses__()),
     checking.check_operator(),
+    making.make_operator(),
 ]
 _POINTERS = (
     *properties.POINTERS,
@@ -61,8 +64,8 @@ _CALLBACKS = (
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
     (handlers.save_pre, sources.clear_old_paths),
-    (handlers.save_pre, last_exports.store_all),
-    (handlers.load_post, last_exports.forget_all),
+    *((handlers.save_pre, each.store_all) for each in (last_exports, destinations)),
+    *((handlers.load_post, each.forget_all) for each in (last_exports, destinations)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
 )

@@ -64,7 +64,7 @@ def collapse_hidden(shapes: Array, starts: list[int], rest: Array) -> None:
     """
     for start, end in zip(starts, [*starts[1:], len(rest)], strict=True):
         part = shapes[:, start:end]
-        is_hidden = np.isnan(part[:, 0, 0])
+        is_hidden = np.isnan(part[:, :1, 0]).any(1)
         shown, hidden = np.flatnonzero(~is_hidden), np.flatnonzero(is_hidden)
         if not len(shown):
             part[:] = rest[start:end].mean(0)

@@ -5,6 +5,9 @@
 #include "anim/frames.h"
 #include "anim/sample.h"
 
+/* Blender rounds the times of keys to about this share of a frame. */
+static const double frame_slack = 0.01;
+
 /* A grid is the new keys: where each stands, and the moment of the old clip that it shows. */
 typedef struct {
     ObDoubles times, sources;
@@ -31,13 +34,12 @@ static double end_of_motion(const ObClip *clip) {
 /* Returns `count` keys for a game that wraps, so the last stands a frame before the end. A clip
  * that is no loop and still moves by then is spread evenly from its first pose to its last. */
 static Grid open_grid(ObClipEdit edit, double count, double rate) {
-    const double slack = 0.05; /* Blender rounds the times of keys. This is in frames. */
     Grid grid = {.seconds = count / rate};
     OB_NEW(edit.job, grid.times, ob_key_count(edit.job, count));
     OB_NEW(edit.job, grid.sources, grid.times.count);
     double seconds = edit.clip->seconds;
     double last = edit.clip->loop || count == 1 ? 0 : end_of_motion(edit.clip);
-    bool spreads = last * count > (count - 1 + slack) * seconds;
+    bool spreads = last * count > (count - 1 + frame_slack) * seconds;
     for (size_t i = 0; i < grid.times.count; i++) {
         grid.times.at[i] = (double)i / rate;
         grid.sources.at[i] = spreads ? (double)i * last / (count - 1) : (double)i * seconds / count;
@@ -170,10 +172,13 @@ ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {
     if (fps == 0) {
         return grid_of_keys(edit).sources;
     }
-    if (clip->rate > 0 || clip->loop || clip->seconds <= 0) {
+    double frames = ob_seconds_to_frames(clip->seconds, fps);
+    double steps = ceil(frames - frame_slack) - 1;
+    /* A clip that was frames before already holds its last pose for the length of one. */
+    bool holds_last = fabs(end_of_motion(clip) * fps - (frames - 1)) < frame_slack;
+    if (clip->rate > 0 || clip->loop || steps < 1 || (holds_last && frames == steps + 1)) {
         return grid_at_rate(edit, fps).sources;
     }
-    double steps = fmax(1, round(ob_seconds_to_frames(clip->seconds, fps)));
     return closed_grid(edit, steps, steps / clip->seconds).sources;
 }
 

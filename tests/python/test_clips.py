@@ -153,7 +153,7 @@ def test_a_quake_loop_has_no_doubled_closing_frame_and_other_clips_keep_their_by
 
 def test_a_one_shot_ends_on_its_last_pose(edit):
     before, after = edit("death", lambda clip: clip.resample(frames=3))
-    np.testing.assert_array_equal(after.packed[-3:], before.packed[[-9, -6, -1]])
+    np.testing.assert_array_equal(after.packed[-3:], before.packed[[-9, -5, -1]])
 
 
 def test_reversing_and_trimming_vertex_frames_reuse_them(edit):

@@ -38,10 +38,32 @@ def test_any_format_to_any_other(source, format, tmp_path):
     assert converted.format == format
     lengths = [[clip.seconds for clip in each.models[0].clips] for each in (document, converted)]
     assert lengths[1] == pytest.approx(lengths[0])
+    is_baked = format in ("md2", "quake-mdl") and source not in ("md2", "mdl")
     for clip, seconds in ((1, 0.2), (1, 0.7), (2, 0.3), (4, 0.5)):
-        assert (
-            cloud_gap(*(in_metres(each, clip, seconds) for each in (document, converted))) < 0.015
-        )
+        # The last of the nine frames of the death is its last pose.
+        shown = seconds * 9 / 8 if is_baked and clip == 4 else seconds
+        poses = in_metres(document, clip, shown), in_metres(converted, clip, seconds)
+        assert cloud_gap(*poses) < 0.015
+
+
+@pytest.mark.parametrize(
+    ("seconds", "heights", "loop", "count"),
+    [
+        (0.8, [0, 2], False, 8),
+        (0.84, [0, 2], False, 9),
+        (1, [0, 2, 0], False, 10),
+        (1, [0, 2, 0], True, 10),
+    ],
+)
+def test_steady_motion_is_baked_in_equal_steps(seconds, heights, loop, count, tmp_path):
+    times = np.linspace(0, seconds, len(heights))
+    rising = rigs.track(Channel.TRANSLATION, times, [(0, 0, height) for height in heights])
+    rigs.opened(rigs.with_clip([rising], seconds, loop=loop)).save(tmp_path / "a.md2")
+    frames = parts_of(tmp_path / "a.md2").models[0].meshes[0].frames
+    found = [frame.positions[:, 2].mean() for frame in frames]
+    steps = abs(np.diff(found + found[:1] * (heights[-1] == 0)))
+    assert len(frames) == count
+    assert steps == pytest.approx(64 * (len(heights) - 1) / len(steps), abs=0.3)
 
 
 def test_losses_are_told(tmp_path):
@@ -85,7 +107,7 @@ def test_still_parts_do_not_wobble_and_the_error_is_true(tmp_path):
     )
     nodes = [
         _parts.Node(name="still"),
-        _parts.Node(name="arm", parent=0, translation=(0.3, 0.2, 0)),
+        _parts.Node(name="arm", parent=0, translation=(30, 20, 0)),
     ]
     document = rigs.opened(rigs.with_clip([rotating], 2, nodes, loop=True))
     said = " ".join(document.save(tmp_path / "a.md2"))

@@ -139,7 +139,7 @@ def _alone(data: Mesh, like: Object | None) -> Iterator[Object]:
         scene.collection.objects.link(item)
         item.select_set(True, view_layer=layer)
         layer.objects.active = item
-        chosen = dict.fromkeys(("selected_objects", "selected_editable_objects"), [item])
+        chosen = {"selected_objects": [item], "selected_editable_objects": [item]}
         stack.enter_context(
             bpy.context.temp_override(
                 scene=scene, view_layer=layer, active_object=item, object=item, **chosen
@@ -200,7 +200,8 @@ def _unwrap(data: Mesh, is_baked: _parts.Array) -> None:
     bpy.context.scene.tool_settings.mesh_select_mode = (False, False, True)
     bpy.ops.object.mode_set(mode="EDIT")
     try:
-        bpy.ops.uv.smart_project(island_margin=0.02, correct_aspect=False)
+        with bpy.context.temp_override(edit_object=bpy.context.object):
+            bpy.ops.uv.smart_project(island_margin=0.02, correct_aspect=False)
     finally:
         bpy.ops.object.mode_set(mode="OBJECT")
 

@@ -6,12 +6,15 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from bpy.types import Object
+from mathutils import Euler, Vector
 
 
 @contextmanager
 def temporarily(block: Any, **values: Any) -> Iterator[None]:
     """Gives properties those values for a while."""
     old = {name: getattr(block, name) for name in values}
+    # These would follow the property.
+    old |= {name: v.copy() for name, v in old.items() if isinstance(v, Vector | Euler)}
     try:
         for name, value in values.items():
             if old[name] != value:

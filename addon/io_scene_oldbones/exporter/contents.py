@@ -72,7 +72,7 @@ class Contents:
         return {*actions.owners_of(others), *self.carriers}
 
     def _only_previews(self, block: ID, driver: FCurve) -> bool:
-        if not self.anchor:
+        if not self.model.record:
             return False
         path = driver.data_path
         if path.startswith('["oldbones_') or (block == self.anchor and path == "delta_location"):

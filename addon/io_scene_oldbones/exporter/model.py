@@ -12,8 +12,10 @@ from bpy.types import Depsgraph
 
 from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
 
+from ..blender.overrides import temporarily
 from ..blender.steps import Steps, as_part
-from ..scene import registry, settings
+from ..scene import registry, settings, stored
+from ..scene.models import SceneModel
 from ..scene.names import without_number
 from . import clip_sources, pieces, tracks, warnings
 from .animation import Animation
@@ -104,7 +106,6 @@ class _ModelReader:
             if graph:
                 graph.update()
                 reader.instances.discover(graph, contents.instancers, self.placement.space)
-            self._bind_shapes()
         yield from self._discover_later_instances(reader, changing)
         placed = list(reader.instance_pieces(changing))
         shared = (each.scene_mesh for piece in placed for each in piece.instances.values())
@@ -117,7 +118,10 @@ class _ModelReader:
             materials = self.materials.read()
         for piece in placed:
             pieces.join_instances(piece)
-        self.pieces += placed
+        # One that is empty at rest is only watched, in case it gains faces.
+        empty = [piece for piece in self.pieces if _is_only_watched(piece)]
+        self.pieces = [piece for piece in self.pieces if piece not in empty] + placed + empty
+        self._bind_shapes()
         return materials
 
     def _bind_shapes(self) -> None:
@@ -229,7 +233,7 @@ class _ModelReader:
             raise Error("there is nothing to export: no visible object has faces")
         model.clips = yield from self.read_clips()
         model.nodes = self.hierarchy.skeleton.nodes
-        model.meshes = list(map(self._in_file_space, self.pieces))
+        model.meshes = [self._in_file_space(p) for p in self.pieces if not _is_only_watched(p)]
         if exporting.target and exporting.target.sparse_keys:
             _sampling.drop_needless_keys(model, self.new_tracks, exporting.metres_per_unit)
         warnings.report(exporting, self.contents, model.clips)
@@ -241,6 +245,10 @@ class _ModelReader:
         return self._fitted(model) if can_fit and self._has_new_parts(model) else model
 
 
+def _is_only_watched(piece: Piece) -> bool:
+    return bool(piece.cause) and not len(piece.mesh.corners)
+
+
 def _is_split_for_nothing(piece: Piece) -> bool:
     """Tells whether vertices in one place are no sharp edge, since its normals don't come from them."""
     layers = {layer.name: layer for layer in piece.mesh.layers}
@@ -250,7 +258,21 @@ def _is_split_for_nothing(piece: Piece) -> bool:
     return ("normal" in layers or is_flat) and not (is_imported or splits)
 
 
+def _stop_previews(model: SceneModel, stack: ExitStack) -> None:
+    """Takes off what only shows how the game moves it about.
+
+    An imported model needs none of this, since its space goes wherever its armature does.
+    """
+    for constraint in (each for item in model.objects for each in item.constraints):
+        if constraint.name.startswith(stored.DISPLAY_PREFIX):
+            stack.enter_context(temporarily(constraint, mute=True))
+    stack.enter_context(registry.game_of(model.format).without_previews(model))
+
+
 def read(exporting: ExportContext) -> Steps[_parts.Model]:
     warnings.require_whole(exporting)
     with ExitStack() as stack:
+        model = exporting.scene_model
+        if model.record and not model.is_imported:
+            _stop_previews(model, stack)
         return (yield from _ModelReader(exporting, stack).read())

@@ -251,7 +251,7 @@ class PieceReader:
                 self._read_evaluated(piece, self._shapes_through_modifiers(piece))
         elif not self._read_evaluated(piece):
             return False
-        return bool(len(piece.mesh.corners) or (self.contents.anchor and is_plain))
+        return bool(len(piece.mesh.corners) or piece.cause or (self.contents.anchor and is_plain))
 
     def read_objects(self) -> list[Piece]:
         # The mesh of a curve with Geometry Nodes is one of its instances.

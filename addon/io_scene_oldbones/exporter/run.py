@@ -22,6 +22,7 @@ _FACINGS = {"X": 0, "Y": 1, "-X": 2, "-Y": 3}
 
 @dataclass
 class Export:
+    model: SceneModel
     save: Save
     clip_count: int
     #: This is the imported file, where the export is a new version of all of it.
@@ -86,9 +87,8 @@ def read_models(
             # It may borrow the meshes of others.
             chosen["models"] = tuple(range(len(parts)))
             parts += yield from source_file.mesh_sources(first, parts)
-    return Export(
-        _prepare_save(first, parts, path, chosen, source), count, textures=first.file_images
-    )
+    save = _prepare_save(first, parts, path, chosen, source)
+    return Export(scene_models[0], save, count, textures=first.file_images)
 
 
 def read_file(
@@ -106,4 +106,4 @@ def read_file(
         chosen["models"] = (next(i for i, part in enumerate(parts) if part is own[0]),)
     count = len(options.clips) or sum(not c.inherited for part in parts for c in part.clips)
     save = _prepare_save(first, parts, path, chosen)
-    return Export(save, count, first.base, absent, first.file_images)
+    return Export(scene_model, save, count, first.base, absent, first.file_images)

@@ -132,7 +132,8 @@ def shape_bindings(
             if block.mute:
                 continue
             binding.limits = (block.slider_min, block.slider_max)
-            binding.hold(animation.held(keys, path))
+            # An imported model's clips put all that they don't key to rest.
+            binding.hold([0] if mesh.origin != _parts.NONE else animation.held(keys, path))
         found[owner][path] = binding
     return found
 

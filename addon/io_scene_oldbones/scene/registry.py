@@ -1,6 +1,7 @@
 """Holds what the shared code knows of each game. registration.py fills it in from `games/`."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -55,6 +56,8 @@ class Game(NamedTuple, Generic[_Importing]):
     kinds: Sequence[Kind] = ()
     #: It tells whether a mesh is hidden only because the game does not draw it either.
     is_undrawn: Callable[[Object], bool] = lambda _: False
+    #: While its context lasts, the previews that move a model about are off.
+    without_previews: Callable[[Any], AbstractContextManager[Any]] = nullcontext
     #: It adds what only this game has, once the rig and the meshes are there.
     finish_import: Callable[[_Importing], None] | None = None
     #: It draws over the viewport.

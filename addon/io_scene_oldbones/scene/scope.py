@@ -57,12 +57,11 @@ def taken(model: SceneModel) -> list[Object]:
     shown = {o for o in objects if not o.hide_render} if is_hidden else set(_visible(objects))
     borrows = len(objects) < len(model.objects)
     replaces = not borrows and any(item in shown and item.type in GEOMETRY for item in new)
-    kept = [
+    return [
         item
         for item in objects
         if item in shown or item == rig or is_undrawn(item) or not (replaces or item in new)
     ]
-    return kept if model.is_imported else sorted(kept, key=lambda item: item.name)
 
 
 def _as_model(objects: list[Object], collection: Collection | None = None) -> SceneModel:

@@ -82,17 +82,12 @@ class OLDBONES_UL_clips(Rows, UIList):
         return flags, UI_UL_list.sort_items_by_name(named) if self.use_filter_sort_alpha else []
 
 
-class OLDBONES_PT_clips(Sidebar, Panel):
+class OLDBONES_PT_clips(OfModel, Panel):
     bl_label = "Clips"
+    suits = attrgetter("animated")
 
     def draw(self, context: Context) -> None:
-        layout = self.layout
-        model = models.find_active(context)
-        if not (model and (model.collection or model.animated)):
-            draw_text(layout, context, models.refusal(context))
-            layout.operator("import_scene.oldbones", text="Import a Model", icon="IMPORT")
-            return
-        layout.label(text=model.name, icon="OUTLINER_COLLECTION")
+        layout, model = self.layout, models.require_active(context)
         data = model.animated and model.animated.animation_data
         if data:
             state = context.window_manager.oldbones

@@ -96,8 +96,8 @@ def test_an_artists_scene_in_darkplaces(walker, name, tmp_path):
     frames = []
     for action in ACTIONS:
         play(walker, action)
-        # Ten frames a second, of which the last shows the Action's end.
-        frames += [corners(1 + 2.4 * tenth) for tenth in (*range(9), 10)]
+        # Ten frames a second, evenly spaced from the Action's start to its end.
+        frames += [corners(frame) for frame in np.linspace(1, 25, 10)]
     wanted = into("quake", np.stack(frames, 2))
     tolerance = half_a_step(wanted) + 32 * BAKED
     require_same_triangles(positions=(seen.corners("frames"), wanted, tolerance))

@@ -37,7 +37,13 @@ def export(format, folder, **options):
 def require_as_shown(document, clip, start=1, speed=24, times=(0, 0.2, 0.5, 0.8), slack=1):
     *_, quarters, error = TARGETS[document.format]
     for seconds in times:
-        points = document.models[0].pose(clip, seconds).vertices * document.metres_per_unit
+        model, played = document.models[0], seconds
+        if quarters == 1 and clip is not None:
+            # Quake's last frame stands a tenth of a second before the end.
+            length = model.clips[clip].seconds
+            played = round(seconds * 10) / 10
+            seconds = played * length / (length - 0.1)
+        points = model.pose(clip, played).vertices * document.metres_per_unit
         turned = (points[:, 0] + 1j * points[:, 1]) * (-1j) ** quarters
         points = np.column_stack([turned.real, turned.imag, points[:, 2]])
         assert cloud_gap(points, studio.shown(start + speed * seconds)) < error * slack
@@ -128,7 +134,7 @@ def test_shape_keys(format, modified, tmp_path, evaluations):
         point.co.x *= 5
     studio.key(block, "value", (1, 0), (25, 1))
     if modified:
-        item.modifiers.new("Smooth", "SUBSURF").levels = 1
+        item.modifiers.new("Thick", "SOLIDIFY")
     document = export(format, tmp_path)
     assert bool(evaluations) == modified
     require_as_shown(document, 0)

@@ -21,6 +21,10 @@ KINDS = [
     "lights",
     "node_groups",
     "texts",
+    "textures",
+    "lattices",
+    "curves",
+    "particles",
 ]
 
 
@@ -49,6 +53,8 @@ def clear():
         bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.batch_remove(blocks())
     bpy.context.scene.timeline_markers.clear()
+    bpy.context.scene.frame_start, bpy.context.scene.frame_end = 1, 250
+    bpy.context.scene.unit_settings.scale_length = 1
     bpy.context.scene.frame_set(1)
     set_fps(24)
 

@@ -146,3 +146,55 @@ def state():
         [data.pose_position for data in bpy.data.armatures],
         [block.value for keys in bpy.data.shape_keys for block in keys.key_blocks],
     )
+
+
+def make_linear(owner):
+    for curve in scene.fcurves(owner):
+        for point in curve.keyframe_points:
+            point.interpolation = "LINEAR"
+
+
+def push_down(owner, start=1, **fields):
+    """Moves the active Action to a new NLA track that plays."""
+    data = owner.animation_data
+    strip = data.nla_tracks.new().strips.new(data.action.name, start, data.action)
+    data.action = None
+    for name, value in fields.items():
+        setattr(strip, name, value)
+    return strip
+
+
+def shape_key(item, name="wide", factor=3):
+    if not item.data.shape_keys:
+        item.shape_key_add(name="Basis")
+    block = item.shape_key_add(name=name, from_mix=False)
+    block.value = 0
+    for point in block.data:
+        point.co.x *= factor
+    return block
+
+
+def geometry_nodes(item):
+    """Returns a new modifier's nodes and links, and the two sockets for them to connect."""
+    tree = scene.module("blender.nodes").new_geometry_tree("nodes")
+    item.modifiers.new("Nodes", "NODES").node_group = tree
+    ends = tree.nodes.new("NodeGroupInput").outputs[0], tree.nodes.new("NodeGroupOutput").inputs[0]
+    return tree.nodes, tree.links, *ends
+
+
+def instance_of(*items, location=(0, 0, 0)):
+    """Moves the objects out of the scene into a collection, and returns an instance of that."""
+    group = bpy.data.collections.new("Parts")
+    for item in items:
+        bpy.context.scene.collection.objects.unlink(item)
+        group.objects.link(item)
+    empty = link("Instance")
+    empty.instance_type, empty.instance_collection, empty.location = "COLLECTION", group, location
+    return empty
+
+
+def lattice_around(item):
+    lattice = link("Cage", bpy.data.lattices.new("Cage"))
+    item.modifiers.new("Lattice", "LATTICE").object = lattice
+    lattice.data.points[0].co_deform.x -= 0.8
+    return lattice

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
+from oldbones import _sampling
 from support import KNIGHT_MD2, KNIGHT_MDL, corpus_files, judges, quake
 from support.judges import handed, textures
 from support.judges.comparing import (
@@ -137,9 +138,10 @@ def test_a_retimed_clip(source, tmp_path):
 
 
 def frame_times(clip):
-    """Ten a second. A clip that doesn't loop ends on its last pose."""
-    times = np.arange(round(10 * clip.seconds)) / 10
-    return times if clip.loop else [*times[:-1], clip.seconds]
+    """Ten a second, evenly spaced. A clip reaches its last pose, unless that is its first again."""
+    ends = (_sampling.values_at(track, np.array([0, clip.seconds])) for track in clip.tracks)
+    is_cycle = clip.loop or all(np.allclose(*pair, atol=1e-3) for pair in ends)
+    return np.linspace(0, clip.seconds, round(10 * clip.seconds), endpoint=not is_cycle)
 
 
 @both_judges

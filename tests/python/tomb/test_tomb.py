@@ -166,9 +166,9 @@ def test_any_tree_gets_its_pushes_and_pops(seed, tmp_path):
 
 def test_bones_that_move_or_scale_are_named(tmp_path):
     said = save_parts(rigs.random_tree(0, joints=2), tmp_path / "a.wad")
-    assert 'moves the bone "joint1"' in said
-    assert 'scales the bone "joint0"' in said
-    assert 'moves the bone "joint0"' not in said
+    assert 'move the bone "joint1"' in said
+    assert 'scale the bone "joint0"' in said
+    assert 'move the bone "joint0"' not in said
 
 
 def colours_on_faces(path, model):

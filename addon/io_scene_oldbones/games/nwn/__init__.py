@@ -4,12 +4,24 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Material
 
-from ...scene.registry import ExportTarget, Game
+from ...scene.registry import ExportTarget, Game, Kind
 from . import export, nodes, panels, previews, properties, standard_clips
 from .export import EXPORT_SCENE_OT_oldbones_nwn
 
 if TYPE_CHECKING:
     from ...importer.context import ImportContext
+
+# Each kind has its usual size in metres, its classification, and whose standard clips it has.
+_KINDS = {
+    "CREATURE": (1.9, "Character", "SIMPLE"),
+    "PLACEABLE": (1.5, "Character", "PLACEABLE"),
+    "DOOR": (3, "Door", "DOOR"),
+    "TILE": (10, "Tile", "TILE"),
+    "BODY_PART": (0.4, "Character", "OTHER"),
+    "ROBE": (1.5, "Character", "OTHER"),
+    "ITEM": (1, "Item", "OTHER"),
+    "EFFECT": (2, "Effect", "EFFECT"),
+}
 
 
 def _build_materials(importing: "ImportContext") -> list[Material]:
@@ -38,6 +50,11 @@ GAME = Game(
         ),
         "nwn-binary": ExportTarget(EXPORT_SCENE_OT_oldbones_nwn, chosen={"encoding": "BINARY"}),
     },
+    kinds=[
+        Kind("NWN", kind, "nwn-ascii", metres, {"classification": classification, "kind": clips})
+        for kind, (metres, classification, clips) in _KINDS.items()
+    ],
+    is_undrawn=nodes.is_undrawn,
     build_materials=_build_materials,
     finish_import=_show_settings,
 )

@@ -80,6 +80,14 @@ def bone_of(rig: Object, item: Object) -> Bone | None:
     )
 
 
+def is_undrawn(item: Object) -> bool:
+    """Tells whether it is a walkmesh, or a mesh that its node's settings hide."""
+    rig = item.parent if item.parent and item.parent.pose else None
+    bone = rig and bone_of(rig, item)
+    is_hidden = bone and (bone.oldbones_nwn.node_type == "aabb" or not bone.oldbones_nwn.render)
+    return bool(is_hidden or models.around(item).is_companion)
+
+
 def follow_settings(group: PropertyGroup) -> None:
     """Updates the scene after the user has changed a setting of a node."""
     for rig in (item for item in bpy.context.view_layer.objects[:] if item.data == group.id_data):

@@ -4,11 +4,14 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Material
 
-from ...scene.registry import ExportTarget, Game
+from ...scene.registry import ExportTarget, Game, Kind
 from . import export, game_code, panels, properties, skins, weapon
 
 if TYPE_CHECKING:
     from ...importer.context import ImportContext
+
+# A player is 56 units tall, and an item's box 32 wide.
+_METRES = {"MONSTER": 1.75, "PLAYER": 1.75, "VIEW_WEAPON": 0.8, "ITEM": 1}
 
 
 def _build_materials(importing: "ImportContext") -> list[Material]:
@@ -32,6 +35,11 @@ GAME = Game(
         "md2": ExportTarget(export.EXPORT_SCENE_OT_oldbones_md2, "Quake II"),
         "quake-mdl": ExportTarget(export.EXPORT_SCENE_OT_oldbones_quake_mdl, "Quake"),
     },
+    kinds=[
+        Kind(game, kind, format, metres)
+        for game, format in (("QUAKE", "quake-mdl"), ("QUAKE2", "md2"))
+        for kind, metres in _METRES.items()
+    ],
     build_materials=_build_materials,
     finish_import=_add_skin_slots,
     renumbering="game code that knows their frames by number must follow",

@@ -20,7 +20,7 @@ _FLAGS = {
 
 
 def _draw_md2(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:
-    material = model.meshes[0].active_material
+    material = model.meshes and model.meshes[0].active_material
     if material:
         layout.prop(material.oldbones, "listed")
         if material.oldbones.listed:
@@ -45,13 +45,13 @@ _DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
 
 class OLDBONES_PT_quake(OfModel, Panel):
     bl_label = "Quake"
-    suits = staticmethod(lambda model: model.meshes and model.game == "quake")
+    suits = staticmethod(lambda model: model.game == "quake")
 
     def draw(self, context: Context) -> None:
         model = models.require_active(context)
-        material = model.meshes[0].active_material
-        self.layout.menu(
-            "OLDBONES_MT_skins", text=material.name if material else "No Skin", icon="TEXTURE"
-        )
+        if model.meshes:
+            material = model.meshes[0].active_material
+            text = material.name if material else "No Skin"
+            self.layout.menu("OLDBONES_MT_skins", text=text, icon="TEXTURE")
         if model.collection:
             _DRAWERS[model.format](self.layout, model, model.collection.oldbones_quake)

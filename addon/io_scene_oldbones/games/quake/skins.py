@@ -27,6 +27,15 @@ def _show_slot(item: Object, index: int) -> None:
     item.data.update()
 
 
+def _shows_several(item: Object) -> bool:
+    import numpy as np
+
+    from ...blender import bulk
+
+    item.update_from_editmode()
+    return len(np.unique(bulk.get(item.data.polygons, "material_index", np.int32))) > 1
+
+
 def _preview_slot(item: Object, path: Path) -> int:
     """Shows the file in the one slot for skins that the model does not name; returns that slot."""
     from ...scene import images
@@ -69,6 +78,11 @@ class OLDBONES_OT_set_skin(Reporting):
         if not model.meshes:
             raise Error(f'"{model.name}" has no mesh')
         item = model.meshes[0]
+        if not model.is_imported and _shows_several(item):
+            raise Error(
+                f'the faces of "{item.name}" have several materials, which export draws into one '
+                "skin; to choose between skins, give all faces one material"
+            )
         index = (
             _preview_slot(item, Path(bpy.path.abspath(self.filepath)))
             if self.filepath

@@ -4,8 +4,19 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Material
 
-from ...scene.registry import ExportTarget, Game
-from . import boxes, commands, export, links, mesh_tree, panels, properties, sounds, state_machine
+from ...scene.registry import ExportTarget, Game, Kind
+from . import (
+    boxes,
+    commands,
+    export,
+    links,
+    mesh_tree,
+    panels,
+    properties,
+    root_motion,
+    sounds,
+    state_machine,
+)
 from .export import EXPORT_SCENE_OT_oldbones_wad
 
 if TYPE_CHECKING:
@@ -31,6 +42,11 @@ GAME = Game(
         "trle-wad": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad)"),
         "wad2": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad2)"),
     },
+    kinds=(
+        Kind("TOMB", "MOVEABLE", "wad2", 1.5, {"static": (0,)}),
+        Kind("TOMB", "STATIC", "wad2", 2, {"static": (1,)}),
+    ),
+    without_previews=root_motion.taken_off,
     build_materials=_build_materials,
     finish_import=_show_root_motion,
     draw_overlay=boxes.draw,

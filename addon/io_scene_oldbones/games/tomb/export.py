@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from oldbones import Error, _formats
+from oldbones import Error, _core, _formats
 from oldbones._formats import FORMATS
 
 from ...scene import models, sources
@@ -62,6 +62,10 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
             ("TEN", "TombEngine", ""),
         ],
     )
+    last_slot: StringProperty(
+        description="The slot that a model which was made in Blender went into the last time",
+        options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
+    )
 
     def invoke(self, context: Context, event: Event) -> set[str]:
         model = models.find_active(context)
@@ -99,7 +103,26 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         by_selection = chosen.scope == "AUTO" and not chosen.collection and model.record
         wanted = (by_selection and models.selected(context)) or [model]
         other = Path(bpy.path.abspath(chosen.other)) if chosen.other else path
-        slots = models.names_in(chosen.slots)
-        return reading.read_into(
-            context, wanted, path, options, other if chosen.target == "OTHER" else None, slots
-        )
+        slots, into = models.names_in(chosen.slots), other if chosen.target == "OTHER" else None
+        if chosen.last_slot and model.collection:
+            # The wad may have gained other models since, which stay.
+            into = path if reading.slots_in(path) - {chosen.last_slot} else None
+            if not (slots or model.collection.oldbones_tomb.slot_name):
+                slots = (chosen.last_slot,)
+        return reading.read_into(context, wanted, path, options, into, slots)
+
+    @classmethod
+    def to_repeat(cls, chosen: Any, export: "Export") -> dict[str, Any]:
+        from . import reading
+
+        repeated, path = super().to_repeat(chosen, export), export.save.path
+        if not export.model.is_imported and export.save.format in WADS:
+            other = Path(bpy.path.abspath(chosen.other)) if chosen.other else path
+            before = (
+                reading.slots_in(other) if chosen.target == "OTHER" or chosen.last_slot else set()
+            )
+            now = {model.name for model in _core.to_parts(export.save.read_back()).models}
+            named = [*models.names_in(chosen.slots), export.model.home.oldbones_tomb.slot_name]
+            slots = (*(now - before), *map(str.upper, named), chosen.last_slot, export.model.name)
+            repeated |= {"other": "", "last_slot": next(filter(None, slots))}
+        return repeated

@@ -115,11 +115,11 @@ class OLDBONES_PT_tomb(OfModel, Panel):
         layout, model = self.layout, models.require_active(context)
         if not model.collection:
             return
-        own = ("root_motion",) if model.rig else ("visibility", "collision")
+        is_static = model.record.get("kind", "" if model.rig else "STATIC") == "STATIC"
+        own = ("visibility", "collision") if is_static else ("root_motion",)[: bool(model.rig)]
         _draw_fields(layout, model.collection.oldbones_tomb, ("slot_name", *own, "show_boxes"))
-        _draw_fields(
-            layout, model.collection.oldbones, ("remove", "partner")[: 1 + bool(model.rig)]
-        )
+        offered = {"remove": model.is_imported, "partner": model.rig}
+        _draw_fields(layout, model.collection.oldbones, filter(offered.get, offered))
         item = context.view_layer.objects.active
         if item and item.active_material:
             _draw_fields(layout, item.active_material.oldbones_tomb, ("blend_mode", "two_sided"))

@@ -25,7 +25,8 @@ class OldbonesTombModel(PropertyGroup):
     ATTRIBUTES = ("slot_name", "visibility", "collision")
 
     slot_name: StringProperty(
-        name="Move to Slot", description="Such as ANIMATING1; empty is the slot that it came in"
+        name="Move to Slot",
+        description="Such as ANIMATING1; empty is the slot that it came in, or a free one",
     )
     visibility: _box("Visibility Box")
     collision: _box("Collision Box")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from oldbones import Error
+from oldbones import Error, load
 from oldbones._loading import Source
 
 from ...blender.steps import Steps
@@ -14,6 +14,11 @@ from ...exporter.context import Options
 from ...exporter.run import Export
 from ...scene.actions import clip_name
 from ...scene.models import SceneModel
+
+
+def slots_in(path: Path) -> set[str]:
+    """Returns the names of the slots that a wad fills, or none if there is no such file."""
+    return {model.name for model in load(path).models} if path.exists() else set()
 
 
 def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Steps[Export]:

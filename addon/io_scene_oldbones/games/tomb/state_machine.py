@@ -48,7 +48,7 @@ def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
 def _moveable(context: Context) -> SceneModel:
     model = models.require_active(context)
     if not (model.collection and model.rig and model.action):
-        raise Error(f'"{model.name}" is no imported moveable with a clip')
+        raise Error(f'"{model.name}" is no moveable with an armature and a clip')
     return model
 
 

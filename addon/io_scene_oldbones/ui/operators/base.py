@@ -1,15 +1,20 @@
 """Gives our operators their base classes, which report errors and warnings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import bpy
 from bpy.types import ID, Context, Event, Operator
 
 from oldbones import Error
 from oldbones._errors import printable
 
 from ...blender.overrides import without_cycle_search
+from ...blender.steps import Steps, Work, finish
 from ...scene import models
+
+# Work that takes longer than so many seconds lets Blender draw in between.
+_PATIENCE = 0.4
 
 
 class Reporting(Operator):
@@ -24,15 +29,21 @@ class Reporting(Operator):
         return ()
 
     def execute(self, context: Context) -> set[str]:
-        try:
+        def work() -> set[str]:
             if model := models.find_active(context):
                 models.require_local(*self.changed(model))
+            self.warn(self.run(context) or ())
+            return {"FINISHED"}
+
+        return self.attempt(work)
+
+    def attempt(self, work: Callable[[], set[str]]) -> set[str]:
+        try:
             with without_cycle_search():
-                self.warn(self.run(context) or ())
+                return work()
         except Error as error:
             self.report({"ERROR"}, printable(str(error)))
             return {"CANCELLED"}
-        return {"FINISHED"}
 
     def inform(self, text: str) -> None:
         self.report({"INFO"}, printable(text))
@@ -43,6 +54,55 @@ class Reporting(Operator):
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:
             self.report({"WARNING"}, printable(warning))
+
+
+class Cancellable(Reporting):
+    """Does long work. Started by hand, it shows its progress in the status bar, and Esc stops it."""
+
+    def steps(self, context: Context) -> Steps[None]:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> None:
+        finish(self.steps(context))
+
+    def _advance(self, seconds: float) -> set[str]:
+        return self.attempt(
+            lambda: {"FINISHED" if self._work.advance(seconds) else "RUNNING_MODAL"}
+        )
+
+    def execute(self, context: Context) -> set[str]:
+        if bpy.app.background or not self.options.is_invoke:
+            return super().execute(context)
+        self._work = Work(self.steps(bpy.context))
+        status = self._advance(_PATIENCE)
+        if "RUNNING_MODAL" in status:
+            self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+            context.window_manager.modal_handler_add(self)
+        return status
+
+    def modal(self, context: Context, event: Event) -> set[str]:
+        """Takes all events, since the scene must not be edited while it is played."""
+        status = {"CANCELLED" if event.type == "ESC" else "RUNNING_MODAL"}
+        try:
+            if event.type == "ESC":
+                self.inform("Cancelled; nothing was written")
+            elif event.type == "TIMER":
+                status = {"CANCELLED"}
+                status = self._advance(_PATIENCE / 2)
+                context.workspace.status_text_set(
+                    f"{self.bl_label}: {self._work.share:.0%}. Esc cancels"
+                )
+        finally:
+            if "RUNNING_MODAL" not in status:
+                self.cancel(context)
+        return status
+
+    def cancel(self, context: Context) -> None:
+        """Also runs if the file dialog is closed, before there is any work."""
+        if hasattr(self, "_timer"):
+            self._work.steps.close()
+            context.window_manager.event_timer_remove(self._timer)
+            context.workspace.status_text_set(None)
 
 
 class Editing(Reporting):

@@ -31,7 +31,7 @@ class OLDBONES_OT_set_clip(Reporting):
 
 def _renumbering(model: models.SceneModel, first: int) -> list[str]:
     """Returns the warning for a change to the numbers of the clips from `first` on."""
-    advice = model.record and registry.game_of(model.format).renumbering
+    advice = model.is_imported and registry.game_of(model.format).renumbering
     return [f"clips from {first} on have new numbers; {advice}"] if advice else []
 
 

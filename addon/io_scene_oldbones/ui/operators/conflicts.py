@@ -6,13 +6,14 @@ from types import SimpleNamespace
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from .base import Reporting
-from .exporting import IF_CHANGED, exporters
+from ...blender.steps import Steps
+from .base import Cancellable
+from .exporting import IF_CHANGED, exporter_named
 
 _LISTED = 12
 
 
-class OLDBONES_OT_settle_conflict(Reporting):
+class OLDBONES_OT_settle_conflict(Cancellable):
     """Export again, with one side's version of the parts that both have changed"""
 
     bl_idname = "oldbones.settle_conflict"
@@ -36,7 +37,6 @@ class OLDBONES_OT_settle_conflict(Reporting):
             column.label(text=f"And {len(parts) - _LISTED} more", icon="BLANK1")
         self.layout.prop(self, "if_changed", expand=True)
 
-    def run(self, context: Context) -> None:
-        exporter = next(each for each in exporters() if each.bl_idname == self.exporter)
+    def steps(self, context: Context) -> Steps[None]:
         chosen = json.loads(self.chosen) | {"if_changed": self.if_changed}
-        exporter.export(context, SimpleNamespace(**chosen), self)
+        return exporter_named(self.exporter).export(context, SimpleNamespace(**chosen), self)

@@ -1,13 +1,15 @@
 """Gives each game's exporter its base class, and runs one without a dialog."""
 
 import json
+import os
+from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, FileHandler, Menu
+from bpy.types import Context, Event, FileHandler, Menu, UILayout
 from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
@@ -16,8 +18,9 @@ from oldbones._formats import FORMATS
 
 from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
-from ...scene import models, preferences, registry, scope, sources
-from .base import Reporting
+from ...scene import destinations, models, preferences, registry, scope, sources
+from ..panels import draw_text
+from .base import Cancellable, Reporting
 
 if TYPE_CHECKING:
     from oldbones._saving import Save
@@ -33,6 +36,8 @@ IF_CHANGED = [
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
 _PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
+_NOT_REPEATED = {"filepath", "filter_glob", "check_existing", "scope", "collection", "if_changed"}
+_MOST_NAMED = 6
 
 
 class ToFile(ExportHelper):
@@ -45,6 +50,9 @@ class ToFile(ExportHelper):
         model = models.find_active(context)
         if model and not self.properties.filepath:
             self.filepath = models.file_name(model, self.filename_ext)
+        last = destinations.recall(model.collection) if model else None
+        if last and last.exporter == type(self).bl_idname:
+            self.filepath = str(last.path)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -53,7 +61,7 @@ class ExportProperties(ToFile):
     scope: EnumProperty(
         name="Export",
         items=[
-            ("AUTO", "Active Model", "The active imported model; if there is none, the scene"),
+            ("AUTO", "Automatic", "The active model; without one, all visible objects of no model"),
             ("SELECTION", "Selection", "The selected objects, and their armatures"),
             ("COLLECTION", "Active Collection", "With the collections in it"),
             ("SCENE", "Scene", "All visible objects"),
@@ -117,7 +125,23 @@ class ExportProperties(ToFile):
     )
 
 
-class Exporter(Reporting):
+def _draw_taken(layout: UILayout, context: Context, chosen_scope: str) -> None:
+    """Lists the objects that the export would take."""
+    try:
+        model = scope.find(context, chosen_scope)
+    except Error as error:
+        draw_text(layout, context, f"Takes nothing: {error}")
+        return
+    names = [o.name for o in scope.taken(model) if o.type in scope.GEOMETRY or o.is_instancer]
+    whose = f'the model "{model.name}"' if model.record else "these objects"
+    layout.label(text=f"Takes {whose}:" if names else "Takes no faces", translate=False)
+    for name in names[:_MOST_NAMED]:
+        layout.label(text=name, icon="OBJECT_DATA", translate=False)
+    if len(names) > _MOST_NAMED:
+        layout.label(text=f"And {len(names) - _MOST_NAMED} more", icon="BLANK1")
+
+
+class Exporter(Cancellable):
     """Exports to one game.
 
     A subclass also takes ExportProperties, and has a `menu_text` and a `filename_ext`.
@@ -146,6 +170,8 @@ class Exporter(Reporting):
         hidden = {"filepath", "rna_type", *self.unused}
         if context.space_data.type == "PROPERTIES":  # There, the collection is the scope.
             hidden.add("scope")
+        else:
+            _draw_taken(layout.box().column(align=True), context, self.scope)
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
                 layout.prop(self, each.identifier)
@@ -169,50 +195,80 @@ class Exporter(Reporting):
             return (yield from cls.read_scene(context, chosen, model, path, options))
 
     @classmethod
-    def export(cls, context: Context, chosen: Any, reporter: Reporting) -> None:
+    def to_repeat(cls, chosen: Any, export: "Export") -> dict[str, Any]:
+        """Returns the properties that make the same export again, before it is written."""
+        options = {name: v for name, v in vars(chosen).items() if name not in _NOT_REPEATED}
+        if other := options.get("other"):
+            with suppress(ValueError):  # On Windows it may be on another drive.
+                options["other"] = os.path.relpath(bpy.path.abspath(other), export.save.path.parent)
+        return options
+
+    @classmethod
+    def export(cls, context: Context, chosen: Any, reporter: Reporting) -> Steps[None]:
         from ...exporter import writing
 
-        export = finish(cls.prepare(context, chosen))
-        result = writing.write(export, chosen.if_changed)
+        export = yield from cls.prepare(context, chosen)
+        collection = export.model.collection if export.model.record else None
+        options = cls.to_repeat(chosen, export) if collection else {}
+        try:
+            result = writing.write(export, chosen.if_changed)
+        except ConflictError as conflict:
+            _ask_whose(cls, chosen, conflict, reporter)
+            return
         reporter.warn(result.warnings)
         merged = "; kept the file's other changes" if result.is_merged else ""
         notes = f"; warnings: {len(result.warnings)}" if result.warnings else ""
         reporter.report_written(result.written, f"; clips: {export.clip_count}{merged}{notes}")
-        if result.is_noted and not bpy.app.background:
+        destination = destinations.Destination(export.save.path.absolute(), cls.bl_idname, options)
+        is_new = collection and destinations.note(collection, destination)
+        if (is_new or result.is_noted) and not bpy.app.background:
             # This marks the .blend as unsaved. Saving it keeps the note of this export.
             bpy.ops.ed.undo_push(message=cls.bl_label)
 
-    def run(self, context: Context) -> None:
-        try:
-            self.export(context, self, self)
-        except ConflictError as conflict:
-            if not self.options.is_invoke:
-                advice = "choose whose version to keep under If Changed (if_changed)"
-                raise Error(f"{conflict}. Nothing is written; {advice}") from None
-            # A report would open a second popup over the dialog.
-            bpy.ops.oldbones.settle_conflict(
-                "INVOKE_DEFAULT",
-                exporter=type(self).bl_idname,
-                chosen=json.dumps(self.as_keywords(), default=list),
-                parts="\n".join(conflict.parts),
-            )
+    def steps(self, context: Context) -> Steps[None]:
+        chosen = json.loads(json.dumps(self.as_keywords(), default=list))
+        return self.export(context, SimpleNamespace(**chosen), self)
+
+
+def _ask_whose(
+    exporter: type[Exporter], chosen: Any, conflict: ConflictError, reporter: Reporting
+) -> None:
+    if not reporter.options.is_invoke:
+        advice = "choose whose version to keep under If Changed (if_changed)"
+        raise Error(f"{conflict}. Nothing is written; {advice}") from None
+    # A report would open a second popup over the dialog.
+    bpy.ops.oldbones.settle_conflict(
+        "INVOKE_DEFAULT",
+        exporter=exporter.bl_idname,
+        chosen=json.dumps(vars(chosen)),
+        parts="\n".join(conflict.parts),
+    )
 
 
 def exporters() -> list[type[Exporter]]:
     return [each for each in Exporter.__subclasses__() if each.is_registered]
 
 
-def prepare(context: Context, format: str, path: Path, **chosen: Any) -> "Export":
-    """Does all of an export but write, with the exporter's defaults for all that is not chosen."""
-    target = registry.targets()[format]
-    operator = getattr(bpy.ops.export_scene, target.exporter.bl_idname.partition(".")[2])
+def exporter_named(idname: str) -> type[Exporter]:
+    return next(each for each in exporters() if each.bl_idname == idname)
+
+
+def with_defaults(exporter: type[Exporter], **chosen: Any) -> SimpleNamespace:
+    """Returns the values of all its properties."""
+    operator = getattr(bpy.ops.export_scene, exporter.bl_idname.partition(".")[2])
     defaults = {
-        each.identifier: each.default_array if getattr(each, "is_array", False) else each.default
+        each.identifier: each.default_array[:] if getattr(each, "is_array", False) else each.default
         for each in operator.get_rna_type().properties
         if each.type != "POINTER"
     }
-    values = {**defaults, **target.chosen, **chosen, "filepath": str(path)}
-    return finish(target.exporter.prepare(context, SimpleNamespace(**values)))
+    return SimpleNamespace(**defaults | chosen)
+
+
+def prepare(context: Context, format: str, path: Path, **chosen: Any) -> "Export":
+    """Does all of an export but write, with the exporter's defaults for all that is not chosen."""
+    target = registry.targets()[format]
+    values = with_defaults(target.exporter, **{**target.chosen, **chosen}, filepath=str(path))
+    return finish(target.exporter.prepare(context, values))
 
 
 def dry_run(context: Context, model: models.SceneModel, format: str, **chosen: Any) -> "Save":

@@ -1,0 +1,48 @@
+"""Draws the sidebar's first panel, which makes a model, says what it is and exports it."""
+
+from bpy.types import Context, Panel, UILayout
+
+from ..editing import making
+from ..scene import destinations, models, registry
+from ..scene.names import displayable
+from .operators.making import game_label
+from .panels import Sidebar, draw_text
+
+
+def _draw_offer(layout: UILayout, context: Context) -> None:
+    text = "Select your objects, and choose their game and kind."
+    draw_text(layout, context, models.refusal(context) or text)
+    layout.menu("OLDBONES_MT_make_model", icon="ADD")
+    layout.operator("import_scene.oldbones", text="Import a Model", icon="IMPORT")
+
+
+def _draw_kind(layout: UILayout, context: Context, model: models.SceneModel) -> None:
+    kind = registry.kind_of(model.record)
+    if not kind:
+        return
+    layout.menu("OLDBONES_MT_make_model", text=f"{game_label(kind)}: {kind.label}")
+    layout.prop(model.home.oldbones, "scale")
+    if misfit := making.misfit(model):
+        box = layout.box()
+        draw_text(box, context, f"{misfit}.")
+        box.operator("oldbones.fit_model", icon="FULLSCREEN_ENTER")
+
+
+class OLDBONES_PT_model(Sidebar, Panel):
+    bl_label = "Model"
+
+    def draw(self, context: Context) -> None:
+        layout, model = self.layout, models.find_active(context)
+        if not (model and model.record):
+            _draw_offer(layout, context)
+            return
+        layout.label(text=model.name, icon="OUTLINER_COLLECTION", translate=False)
+        _draw_kind(layout, context, model)
+        column = layout.column(align=True)
+        if target := registry.targets().get(model.format):
+            column.operator(target.exporter.bl_idname, text="Export...", icon="EXPORT")
+        if last := destinations.recall(model.collection):
+            text = f"Export Again: {displayable(last.path.name)}"
+            column.operator(
+                "oldbones.export_again", text=text, icon="FILE_REFRESH", translate=False
+            )
