@@ -15,8 +15,8 @@ from ._parts import Array
 def moved(points: Array, matrix: Array) -> Array:
     """Returns the points through one matrix, or through one for each point."""
     if matrix.ndim == 2:
-        return points @ matrix[:3, :3].T + matrix[:3, 3]  # type: ignore[no-any-return]
-    return np.einsum("vij,vj->vi", matrix[:, :3, :3], points) + matrix[:, :3, 3]  # type: ignore[no-any-return]
+        return points @ matrix[:3, :3].T + matrix[:3, 3]
+    return np.einsum("vij,vj->vi", matrix[:, :3, :3], points) + matrix[:, :3, 3]
 
 
 def as_held(matrices: Array, keeps_even_scale: bool) -> Array:
@@ -74,7 +74,7 @@ def collapse_hidden(shapes: Array, starts: list[int], rest: Array) -> None:
 
 
 def add_frames(mesh: _parts.Mesh, name: str, shapes: Array, noise: float) -> Array:
-    """Adds the shapes as frames, and returns each one's index. A shape that is held is one frame."""
+    """Adds the shapes as frames, and returns each one's index. A held shape is one frame."""
     is_new = np.ones(len(shapes), np.bool_)
     last = 0
     for index in range(1, len(shapes)):
@@ -85,4 +85,4 @@ def add_frames(mesh: _parts.Mesh, name: str, shapes: Array, noise: float) -> Arr
         _parts.Frame(name=f"{name}{number}", positions=shape.astype(np.float32))
         for number, shape in enumerate(shapes[is_new], 1)
     ]
-    return indices  # type: ignore[no-any-return]
+    return indices

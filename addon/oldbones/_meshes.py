@@ -51,7 +51,7 @@ def _vertex_normals(mesh: _parts.Mesh) -> Array:
     np.add.at(
         normals, mesh.corners, np.repeat(np.cross(b - a, c - a), np.diff(mesh.face_starts), 0)
     )
-    return normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)  # type: ignore[no-any-return]
+    return normals / np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)
 
 
 def _weight_marks(skin: _parts.Skin, count: int) -> Array:

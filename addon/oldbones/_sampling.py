@@ -59,7 +59,7 @@ def stray_between(
     blended = left @ right * (_scales(first) + _scales(last)) / 2
     turned = abs(blended - middle[..., :3, :3]).max((-1, -2)) * reach
     moved = np.linalg.norm(((first + last) / 2 - middle)[..., :3, 3], axis=-1)
-    return (turned + moved).max(1)  # type: ignore[no-any-return]
+    return (turned + moved).max(1)
 
 
 def tracks_of_matrices(
@@ -113,11 +113,11 @@ def replace_tracks(
         {(t.target, t.channel): t for t in tracks if t.channel <= Channel.SCALE}
         for tracks in (clip.tracks, sampled)
     )
-    taken, dropped = [], set()
+    taken, dropped = list[_parts.Track](), set[int]()
     for index, channel in dict.fromkeys([*new, *(key for key in old if key[0] in nodes)]):
         node, pair = nodes[index], [old.get((index, channel)), new.get((index, channel))]
         rest = (node.translation, node.rotation, node.scale)[channel]
-        if not _plays_alike(pair, rest, times, slack if channel == Channel.TRANSLATION else 1e-4):
+        if not _plays_alike(pair, rest, times, slack if channel == Channel.TRANSLATION else 5e-4):
             dropped.add(id(pair[0]))
             taken += filter(None, pair[1:])
     clip.tracks = [track for track in clip.tracks if id(track) not in dropped] + taken
@@ -141,7 +141,7 @@ def drop_needless_keys(model: _parts.Model, tracks: list[_parts.Track], metres: 
 
 
 def clamped(track: _parts.Track, low: float, high: float) -> _parts.Track:
-    """Returns a track of one number that stays between two limits, with a key where it meets one."""
+    """Returns a track of one number between two limits, with a key where it meets one."""
     values, times = track.values.ravel(), track.times
     if low <= values.min() and values.max() <= high:
         return track

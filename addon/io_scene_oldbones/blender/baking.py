@@ -70,7 +70,7 @@ def _emit_colour(tree: NodeTree, shader: Node, colour: Any, target: Any) -> None
 def _make_glow(tree: NodeTree, copies: _Copies, only_alpha: bool) -> bool:
     """Turns each shader into an emission of its colour, or of white, times its alpha.
 
-    Light then plays no part, and mixed shaders mix their colours. Returns whether any lets light by.
+    Light then plays no part, and mixed shaders mix their colours. Returns whether any is clear.
     """
     is_clear = False
     for node in list(tree.nodes):
@@ -173,6 +173,7 @@ def bake_flat(material: Material, uv_map: str, size: Sequence[int]) -> _parts.Ar
         for name in (uv_map or "UVMap", _UV_MAP):
             bulk.put(data.uv_layers.new(name=name).uv, "vector", corners, np.float32)
         with _alone(data, None) as item:
+            bpy.context.scene.cycles.samples = 1  # Each texel is one of an image's.
             return _bake(item, [material], size)
     finally:
         bpy.data.meshes.remove(data)

@@ -35,6 +35,14 @@ def to_srgb(linear: _parts.Array) -> _parts.Array:
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
+def tinted(pixels: _parts.Array, tint: tuple[float, ...]) -> _parts.Array:
+    """Returns bytes of sRGB and alpha with their linear colours multiplied."""
+    steps = np.arange(256) / 255
+    linear = np.where(steps <= 0.04045, steps / 12.92, ((steps + 0.055) / 1.055) ** 2.4)
+    table = (to_srgb(np.outer(linear, tint)) * 255 + 0.5).astype(np.uint8)
+    return np.dstack([*(table[pixels[..., i], i] for i in range(3)), pixels[..., 3]])
+
+
 def as_bytes(rgba: _parts.Array, is_linear: bool) -> _parts.Array:
     """Returns Blender's rows of floats as bytes of sRGB and alpha, the top row first."""
     if is_linear:

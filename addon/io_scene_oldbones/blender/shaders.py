@@ -16,7 +16,7 @@ _PURE = {
     *("SEPARATE_COLOR", "COMBINE_COLOR", "NORMAL_MAP", "BUMP", "LIGHT_PATH", "UVMAP", "TEX_COORD"),
     *("EMISSION", "MIX_SHADER", "ADD_SHADER", "OUTPUT_MATERIAL", "TEX_IMAGE"),
 }
-_BLACK = (0.0, 0.0, 0.0)
+_BLACK, _WHITE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 
 
 class Look(NamedTuple):
@@ -29,6 +29,8 @@ class Look(NamedTuple):
     uv_map: str = ""
     mapping: Matrix | None = None
     uses_alpha: bool = False
+    #: The image's linear colours are multiplied by this.
+    tint: tuple[float, ...] = _WHITE
     #: Without this it is right only for UVs from 0 to 1.
     repeats: bool = True
 
@@ -52,7 +54,7 @@ class _End(NamedTuple):
         """Returns it as three numbers, if it is a constant."""
         if self.kind not in ("", "RGB", "VALUE"):
             return None
-        value = getattr(self.socket, "default_value", 0)
+        value: Any = getattr(self.socket, "default_value", 0)
         return tuple(value)[:3] if hasattr(value, "__len__") else (value,) * 3
 
 
@@ -104,11 +106,24 @@ def _image_look(end: _End) -> Look:
     return Look(None, image, uv_map, mapping, repeats=node.extension == "REPEAT")
 
 
-def _colour_look(end: _End, strength: tuple[float, ...] | None = (1, 1, 1)) -> Look:
-    if strength and end.value:
-        return Look(tuple(np.multiply(end.value, strength).tolist()))
+def _factors(end: _End) -> list[_End]:
+    """Returns the two colours that a Mix node only multiplies, as for a glTF's base colour."""
+    node = end.socket.node
+    if end.kind != "MIX" or (node.data_type, node.blend_type) != ("RGBA", "MULTIPLY"):
+        return []
+    amount, *colours = (_follow(each, end.groups) for each in node.inputs if each.enabled)
+    return sorted(colours, key=lambda each: not each.value) if amount.value == _WHITE else []
+
+
+def _colour_look(end: _End, tint: tuple[float, ...] | None = _WHITE) -> Look:
+    if not tint:
+        return Look()
+    if end.value:
+        return Look(tuple(np.multiply(end.value, tint).tolist()))
+    if (factors := _factors(end)) and factors[0].value:
+        return _colour_look(factors[1], tuple(np.multiply(factors[0].value, tint).tolist()))
     is_image = end.kind == "TEX_IMAGE" and end.socket.name == "Color"
-    return _image_look(end) if is_image and strength == (1, 1, 1) else Look()
+    return _image_look(end)._replace(tint=tint) if is_image else Look()
 
 
 def _principled_look(shader: _End) -> Look:
@@ -120,8 +135,9 @@ def _principled_look(shader: _End) -> Look:
         if look.colour and glowing.colour:
             look = Look(tuple(map(max, look.colour, glowing.colour)))
         else:
-            base, look = glow, glowing if look.colour == _BLACK else Look()
-    if look.image and alpha.socket.node == base.socket.node and alpha.socket.name == "Alpha":
+            look = glowing if look.colour == _BLACK else Look()
+    is_image = alpha.kind == "TEX_IMAGE" and alpha.socket.name == "Alpha"
+    if look.image and is_image and _image_look(alpha) == look._replace(tint=_WHITE):
         return look._replace(uses_alpha=True)
     return look if alpha.value and alpha.value[0] >= 1 else Look()
 
@@ -143,7 +159,7 @@ def look_of(material: Material) -> Look:
 
 
 def flat_uv_map(material: Material) -> str | None:
-    """Returns the UV map on which the material is one repeating image, though its nodes mix several.
+    """Returns the UV map on which all that the material's nodes mix is one repeating image.
 
     It is None if the colour depends on anything else, such as a point's position.
     """

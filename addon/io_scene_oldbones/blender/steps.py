@@ -22,7 +22,7 @@ def as_part(steps: Steps[_Result], index: int, count: int) -> Steps[_Result]:
             while True:
                 yield (index + next(steps)) / count
         except StopIteration as stop:
-            return stop.value  # type: ignore[no-any-return]
+            return stop.value
 
 
 class Work(Generic[_Result]):

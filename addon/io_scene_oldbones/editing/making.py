@@ -55,9 +55,10 @@ def _move_into(collection: Collection, members: list[Object], own: list[Collecti
 
 def _list_clips(model: SceneModel) -> None:
     """Stashes the Actions that are its clips, since the sidebar lists NLA tracks."""
-    owner = model.animated
-    found = actions.by_owner(actions.owners_of(model.objects)).get(owner, []) if owner else []
-    stashed = {strip.action for _, strip in actions.strips_of(owner)} if found else set()
+    if not (owner := model.animated):
+        return
+    found = actions.by_owner(actions.owners_of(model.objects))[owner]
+    stashed = {strip.action for _, strip in actions.strips_of(owner)}
     for action in (each for each in found if each not in stashed):
         compat.add_muted_track(owner.animation_data_create(), action, actions.clip_name(action))
 

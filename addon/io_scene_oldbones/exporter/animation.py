@@ -28,7 +28,7 @@ def curves_of(action: Action | None, owner: ID) -> Curves:
 
 
 def _rest_of(owner: ID, path: str, index: int, fcurve: FCurve) -> float:
-    """Returns a channel's value apart from the playhead: its rest if it has one, or its first key."""
+    """Returns a channel's rest value if it has one, and else that of its first key."""
     if path in scope.VISIBILITY:
         return 0
     name = path.rpartition("].")[2]

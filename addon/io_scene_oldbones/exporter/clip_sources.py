@@ -174,7 +174,7 @@ def _from_strips(scene: Scene, owners: list[ID], _: ID | None) -> list[ClipSpan]
     return spans
 
 
-def _from_markers(scene: Scene, *_: object) -> list[ClipSpan]:
+def _from_markers(scene: Scene, _: list[ID], __: ID | None) -> list[ClipSpan]:
     """Makes a clip from each marker to the next. One whose name starts with - is a gap."""
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
     ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]

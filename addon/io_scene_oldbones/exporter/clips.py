@@ -147,7 +147,7 @@ class ClipReader:
         """Returns the clip, and those curves of `main` that are no part of it."""
         base, action, end = self.base_of(span), span.action, span.end
         clip, is_whole = self._described(span, base), span.is_whole_action
-        if is_whole and clip.rate and not self.exporting.base_model.wraps and self.main:
+        if action and is_whole and clip.rate and not self.exporting.base_model.wraps and self.main:
             # The game blends towards a key that lies past the end.
             end = max(end, min(action.curve_frame_range[1], end + span.speed / clip.rate))
         keyed, others = self._keyed(span, self.main)
@@ -162,6 +162,7 @@ class ClipReader:
         changed = {key for key in keys if imported.get(key) != now.get(key)}
         if (
             base
+            and action
             and action.oldbones.inherited
             and not changed
             and _base_clips.same_but_for_tracks(clip, base)

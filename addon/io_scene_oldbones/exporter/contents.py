@@ -1,4 +1,4 @@
-"""Finds all that takes part in a model: its objects, and the data-blocks that move or shape them."""
+"""Finds a model's objects, and the data-blocks that move or shape them."""
 
 from functools import cached_property
 

@@ -139,8 +139,11 @@ class ExportContext:
 
     def for_model(self, model: SceneModel) -> "ExportContext":
         """Returns the context of a model of the same file."""
-        is_own = model is self.scene_model
-        return self if is_own else ExportContext(self.scene, model, self.options, self.path, self)
+        if model is self.scene_model:
+            return self
+        # Markers and strips tell the clips of the model that is exported, not those of the others.
+        options = replace(self.options, clip_source="ACTIONS")
+        return ExportContext(self.scene, model, options, self.path, self)
 
     def recall(self, block: Any) -> stored.PartRecord:
         return stored.recall(block, self.model_id)

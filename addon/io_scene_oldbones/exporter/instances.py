@@ -31,7 +31,7 @@ class Seen(NamedTuple):
 def _each(
     graph: Depsgraph, instancers: Collection[Object]
 ) -> Iterator[tuple[Object, Hashable, Any]]:
-    """Yields each instance of a mesh with its instancer, and a key that it keeps from frame to frame."""
+    """Yields each instance of a mesh, with its instancer and a key that lasts over frames."""
     for each in graph.object_instances if instancers else ():
         if each.is_instance and each.parent.original in instancers and each.object.type == "MESH":
             instancer, source = each.parent.original, each.instance_object.original

@@ -33,11 +33,11 @@ def _imported_images(material: Material) -> list[Image] | None:
 
 
 def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
-    """Returns how it looks, or the images of an imported one whose nodes stand for the game's work."""
+    """Returns how it looks, or the images of one whose nodes only mimic the game."""
     if material not in exporting.looks:
         images = _imported_images(material)
         exporting.looks[material] = shaders.look_of(material) if images is None else images
-    return exporting.looks[material]  # type: ignore[no-any-return]
+    return exporting.looks[material]
 
 
 def uvs_for(mesh: _parts.Mesh, look: Look) -> _parts.Array:
@@ -47,7 +47,7 @@ def uvs_for(mesh: _parts.Mesh, look: Look) -> _parts.Array:
     if not look.mapping:
         return uvs
     matrix = np.array(look.mapping, np.float32)
-    return uvs @ matrix[:2, :2].T + matrix[:2, 3]  # type: ignore[no-any-return]
+    return uvs @ matrix[:2, :2].T + matrix[:2, 3]
 
 
 def corners_in(mesh: _parts.Mesh, slot: int) -> _parts.Array:

@@ -22,6 +22,8 @@ from .meshes import SceneMesh
 _USUAL_SECONDS = 0.1
 _BLANK = (0.8, 0.8, 0.8)
 _LARGEST_BAKE = 2048
+# No game has more, and a material shows only the first.
+_MOST_UV_MAPS = 4
 
 
 def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
@@ -93,17 +95,17 @@ def _texture_path(
     return path.name
 
 
-def _colour_of(look: Look) -> tuple[float, ...]:
-    return tuple(image_data.to_srgb(np.array(look.colour)).tolist()) if look.colour else _BLANK
+def _as_srgb(colour: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(image_data.to_srgb(np.array(colour)).tolist())
 
 
 def _bake_size(materials: list[Material], least: int) -> list[int]:
     sizes = [node.image.size[:] for each in materials for node in image_nodes(each)]
-    return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()  # type: ignore[no-any-return]
+    return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()
 
 
 class MaterialReader:
-    """Lists a model's materials in the order of their slots, and gives faces their numbers and UVs."""
+    """Lists a model's materials in the order of their slots, and gives faces numbers and UVs."""
 
     def __init__(self, exporting: ExportContext, scene_meshes: list[SceneMesh]) -> None:
         self.exporting, self.scene_meshes = exporting, scene_meshes
@@ -150,46 +152,69 @@ class MaterialReader:
             part, origin=_parts.NONE, texture=texture, images=np.array([image]), attributes=kept
         )
 
-    def _make_opaque(self, index: int) -> int:
-        """Returns an image without the alpha that its material does not use."""
+    def _image_of(self, material: Material, look: Look, texture: str) -> int | None:
+        """Returns the index of its image, tinted, and opaque unless its alpha is used."""
+        is_tinted = any(abs(factor - 1) > 1e-3 for factor in look.tint)
+        index = _image_index(self.exporting, look.image, texture, self._copies and not is_tinted)
+        if index is None:
+            return None
         part = self.exporting.images[index]
         pixels = part.pixels.reshape(part.height, part.width, -1)
-        if pixels.shape[2] < 4 or pixels[..., 3].min() == 255:
-            return index
-        return self._add_baked(part.name, pixels | np.array((0, 0, 0, 255), np.uint8))
-
-    def _read(self, material: Material, is_shown: bool) -> _parts.Material:
-        exporting, options = self.exporting, self.exporting.options
-        part, base = self._described(material)
-        if options.textures == "NONE":
-            return part
-        look = looks.of(exporting, material)
-        is_own = isinstance(look, Look)
-        if isinstance(look, Look) and not (look.image or look.colour) and is_shown:
-            size = _bake_size([material], 4)
-            pixels = baking.bake_flat(material, shaders.flat_uv_map(material) or "", size)
-            return self._baked(material, self._add_baked(material.name, pixels))
-        is_animated = base is not None and len(base.image_ends) > 0
-        images = look if isinstance(look, list) else list(filter(None, [look.image]))
-        images = images[: None if is_animated else 1]
-        if images and not part.texture and options.names_textures:
-            # An image that is copied as it is must be named in full.
-            copied = options.names_extensions and stored.image_record(images[0]).get("file")
-            part.texture = copied or Path(without_number(images[0].name)).stem
-        if isinstance(look, Look) and look.colour and base:
-            part.origin, part.texture = _parts.NONE, ""
-        if not images and (is_own or not base or exporting.is_foreign):
-            part.attributes["colour"] = _colour_of(
-                look if isinstance(look, Look) else shaders.look_of(material)
+        if is_tinted:
+            pixels = image_data.tinted(
+                pixels if pixels.shape[2] > 1 else part.palette[pixels[..., 0]], look.tint
             )
-        found = (_image_index(exporting, image, part.texture, self._copies) for image in images)
-        indices = [index for index in found if index is not None]
-        if isinstance(look, Look) and not look.uses_alpha:
-            indices = list(map(self._make_opaque, indices))
-        part.images = np.array(indices)
-        if base and is_animated and not is_own:
+        is_clear = pixels.shape[2] > 1 and not look.uses_alpha and pixels[..., 3].min() < 255
+        if is_clear:
+            pixels = pixels | np.array((0, 0, 0, 255), np.uint8)
+        if not (is_tinted or is_clear):
+            return index
+        return self._add_baked(material.name if is_tinted else part.name, pixels)
+
+    def _name_texture(self, part: _parts.Material, image: Image) -> None:
+        options = self.exporting.options
+        if options.names_textures and not part.texture:
+            # An image that is copied as it is must be named in full.
+            copied = options.names_extensions and stored.image_record(image).get("file")
+            part.texture = copied or Path(without_number(image.name)).stem
+
+    def _read_imported(self, material: Material, images: list[Image]) -> _parts.Material:
+        part, base = self._described(material)
+        is_animated = base is not None and len(base.image_ends) > 0
+        images = images[: None if is_animated else 1]
+        if images:
+            self._name_texture(part, images[0])
+        elif not base or self.exporting.is_foreign:
+            colour = shaders.look_of(material).colour or material.diffuse_color[:3]
+            part.attributes["colour"] = _as_srgb(colour)
+        found = (_image_index(self.exporting, each, part.texture, self._copies) for each in images)
+        part.images = np.array([index for index in found if index is not None])
+        if base and is_animated:
             even = _USUAL_SECONDS * np.arange(1, len(part.images) + 1)
             part.image_ends = base.image_ends if len(base.image_ends) == len(even) else even
+        return part
+
+    def _read(self, material: Material, is_shown: bool) -> _parts.Material:
+        if self.exporting.options.textures == "NONE":
+            return self._described(material)[0]
+        look = looks.of(self.exporting, material)
+        if not isinstance(look, Look):
+            return self._read_imported(material, look)
+        part, base = self._described(material)
+        if look.image:
+            self._name_texture(part, look.image)
+            index = self._image_of(material, look, part.texture)
+            if index is not None and look.tint != Look().tint:
+                return self._baked(material, index)
+            part.images = np.array([] if index is None else [index])
+        elif look.colour:
+            part.attributes["colour"] = _as_srgb(look.colour)
+            # A path that was typed names a texture of the game's, but an imported one is outdated.
+            part.origin, part.texture = _parts.NONE, "" if base else part.texture
+        elif is_shown:
+            size, uv_map = _bake_size([material], 4), shaders.flat_uv_map(material) or ""
+            pixels = baking.bake_flat(material, uv_map, size)
+            return self._baked(material, self._add_baked(material.name, pixels))
         return part
 
     def _bake_on(self, scene_mesh: SceneMesh, slots: list[int]) -> tuple[int, _parts.Array | None]:
@@ -224,9 +249,11 @@ class MaterialReader:
             # Whatever the materials show of these is in their images now.
             mesh.layers = [layer for layer in mesh.layers if layer.name != "colour"]
             mesh.uv_sets = mesh.uv_sets[:1]
+        elif not scene_mesh.base:
+            mesh.uv_sets = mesh.uv_sets[:_MOST_UV_MAPS]
 
     def _mark_variants(self, numbers: dict[Material | None, int]) -> None:
-        """Marks the slots of a Quake model's first mesh as its skins, if its faces show only one."""
+        """Marks the slots of a Quake model's first mesh as skins, if its faces show only one."""
         exporting, first = self.exporting, self.scene_meshes[0]
         is_at_home = exporting.target and exporting.scene_model.game == exporting.target.game
         if exporting.bakes_frames and is_at_home and len(_slots(first)) == 1 and not first.copy:
@@ -264,4 +291,4 @@ class MaterialReader:
 
 def _slots(scene_mesh: SceneMesh) -> list[int]:
     """Returns the slots that faces use."""
-    return np.flatnonzero(np.bincount(scene_mesh.mesh.face_materials)).tolist()  # type: ignore[no-any-return]
+    return np.flatnonzero(np.bincount(scene_mesh.mesh.face_materials)).tolist()

@@ -24,7 +24,7 @@ class SceneMesh:
     mesh: _parts.Mesh
     base: _parts.Mesh | None
     unedited: _base_meshes.Unedited
-    #: This has the material of each slot. Until materials are read, faces have their slots' numbers.
+    #: This has the material of each slot. Faces have slot numbers until materials are read.
     materials: list[Material | None]
     #: These say which of Blender's corners the mesh's are.
     corners: _parts.Array | slice
@@ -37,10 +37,6 @@ def _ints(data: Mesh, name: str, domain: str) -> _parts.Array:
     if not attribute or attribute.data_type != "INT" or attribute.domain != domain:
         return np.empty(0, np.int32)
     return bulk.get(attribute.data, "value", np.int32)
-
-
-def corners_of(data: Mesh) -> _parts.Array:
-    return _ints(data, ".corner_vert", "CORNER")
 
 
 def positions_of(data: Mesh) -> _parts.Array:
@@ -169,7 +165,7 @@ def read(
         origin=base.origin if base else _parts.NONE,
         positions=positions,
         face_starts=starts,
-        corners=corners_of(data)[corners],
+        corners=_ints(data, ".corner_vert", "CORNER")[corners],
         face_materials=_face_slots(data, len(materials))[faces],
         vertex_origins=_origins(data, stored.VERTEX_ORIGINS, "POINT", len(positions)),
         face_origins=_origins(data, stored.FACE_ORIGINS, "FACE", len(data.polygons))[faces],

@@ -193,7 +193,7 @@ class _ModelReader:
         return model
 
     def _has_new_parts(self, model: _parts.Model) -> bool:
-        """Tells whether an imported model has gained something that its game's writer can't take."""
+        """Tells whether an imported model has gained something that its writer can't take."""
         if self.exporting.bakes_frames:
             is_one_mesh = len(model.meshes) == 1 and not model.nodes
             is_listed = all(span.is_whole_action for span in self.spans)
@@ -250,12 +250,13 @@ def _is_only_watched(piece: Piece) -> bool:
 
 
 def _is_split_for_nothing(piece: Piece) -> bool:
-    """Tells whether vertices in one place are no sharp edge, since its normals don't come from them."""
+    """Tells whether its doubles can go, as they are not what makes its edges sharp."""
     layers = {layer.name: layer for layer in piece.mesh.layers}
     is_flat = "smoothing" in layers and not layers["smoothing"].values.any()
     is_imported = piece.item.type == "MESH" and piece.item.data.oldbones.record
     splits = any(modifier.type == "EDGE_SPLIT" for modifier in modifiers_of(piece.item))
-    return ("normal" in layers or is_flat) and not (is_imported or splits)
+    is_meaningless = ("normal" in layers or is_flat) and not (is_imported or splits)
+    return is_meaningless or piece.is_unmerged
 
 
 def _stop_previews(model: SceneModel, stack: ExitStack) -> None:

@@ -126,7 +126,7 @@ class Motion:
         if span.frame_count or (base and clip.rate and self.exporting.base_model.wraps):
             return np.arange(max(1, round(seconds * clip.rate))) / clip.rate
         if base and self.exporting.base_model.wraps and base.seconds:
-            return base.tracks[0].times * (seconds / base.seconds)  # type: ignore[no-any-return]
+            return base.tracks[0].times * (seconds / base.seconds)
         is_converted = self.exporting.is_foreign and self.exporting.scene_model.is_imported
         own = replace(clip, seconds=seconds, rate=0 if is_converted else clip.rate)
         return _sampling.times_of_frames(own, rate, self.options.finer)
@@ -142,7 +142,7 @@ class Motion:
         back = np.array(piece.rest.inverted_safe())
         shapes = _deforming.moved(points.reshape(-1, 3), back).reshape(points.shape)
         name = f"{bpy.path.clean_name(clip.name)}_"
-        scale = np.linalg.norm(back[:3, :3], 2)
+        scale = float(np.linalg.norm(back[:3, :3], 2))
         frames = _deforming.add_frames(piece.mesh, name, shapes, noise * scale / 10)
         target = _parts.Target(channel=Channel.FRAME, target=index)
         clip.tracks.append(_sampling.track_of_values(target, times, frames))
@@ -182,7 +182,7 @@ class Motion:
 
     def _add_property_tracks(self, clip: _parts.Clip, recording: Recording) -> None:
         for (owner, path), values in recording.values.items():
-            target = self.hierarchy.bindings[owner][path].target
+            target: _parts.Target = self.hierarchy.bindings[owner][path].target
             self._set_property(clip, _sampling.track_of_values(target, recording.times, values))
         for piece, hidden in recording.hidden.items():
             node = self.hierarchy.skeleton.nodes[piece.node]

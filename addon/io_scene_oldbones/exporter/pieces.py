@@ -28,7 +28,7 @@ _MOST_INSTANCE_NODES = 32
 
 @dataclass(eq=False)
 class Piece:
-    """Becomes one mesh of the model. It is an object's own geometry, or instances that it places."""
+    """Becomes one mesh of the model: an object's own geometry, or instances that it places."""
 
     item: Object
     node: int
@@ -44,7 +44,11 @@ class Piece:
     follows_skin: bool = False
     #: This says whether keys or drivers hide it at times.
     blinks: bool = False
+    #: This says whether its mirror was kept from merging, which leaves doubles.
+    is_unmerged: bool = False
     instances: dict[Hashable, Instance] = field(default_factory=dict)
+    #: This names a mesh of instances.
+    name: str = ""
     #: The mesh of instances is joined once their materials are read.
     scene_mesh: SceneMesh = field(init=False)
 
@@ -53,24 +57,17 @@ class Piece:
         return self.scene_mesh.mesh
 
 
-def in_rest_order(scene_mesh: SceneMesh, data: Mesh, when: str) -> _parts.Array:
-    """Returns the vertices of the mesh as it was evaluated again, numbered as they were at rest."""
-    mesh, positions = scene_mesh.mesh, meshes.positions_of(data)
-    if len(positions) == len(mesh.positions):
-        return positions
-    # Vertices that a mirror merges at times leave the faces as they are.
-    corners = meshes.corners_of(data)
-    is_cut = not isinstance(scene_mesh.corners, slice)
-    if len(corners) != (scene_mesh.corners.max() + 1 if is_cut else len(mesh.corners)):
+def positions_again(scene_mesh: SceneMesh, data: Mesh, when: str) -> _parts.Array:
+    """Returns the vertices of the mesh as evaluated again, which must be as many as at rest."""
+    count, positions = len(scene_mesh.mesh.positions), meshes.positions_of(data)
+    if len(positions) != count:
         name = scene_mesh.item.name
         raise CantHoldError(
-            f'"{name}" has {len(positions)} vertices {when}, but {len(mesh.positions)} at rest; '
+            f'"{name}" has {len(positions)} vertices {when}, but {count} at rest; '
             "apply the modifier that changes their number, or move it above those that deform",
             culprit=Culprit("mesh", name),
         )
-    ordered = mesh.positions.copy()
-    ordered[mesh.corners] = positions[corners[scene_mesh.corners]]
-    return ordered
+    return positions
 
 
 @contextmanager
@@ -100,6 +97,9 @@ class PieceReader:
             self._changing_paths(block) or dependencies.runs_by_itself(block)
             for block in self.contents.closure(blocks)
         )
+
+    def _blinks(self, item: Object) -> bool:
+        return any(path in scope.VISIBILITY for path in self._changing_paths(item))
 
     def _is_keyed(self, item: Object, modifier: Modifier) -> bool:
         return any(path.startswith(modifier.path_from_id()) for path in self._changing_paths(item))
@@ -183,7 +183,19 @@ class PieceReader:
                 piece, skin, active[active.index(skin) + 1 :] if skin in active else []
             )
         self._judge_shape_keys(piece, others)
-        piece.blinks = any(path in scope.VISIBILITY for path in self._changing_paths(item))
+        last = next(
+            (modifier for modifier in reversed(others) if modifier.type != "ARMATURE"), None
+        )
+        if (
+            last
+            and last.type == "MIRROR"
+            and (piece.has_keys or piece.cause)
+            and last.use_mirror_merge
+        ):
+            # It would merge other vertices in each shape.
+            self.stack.enter_context(temporarily(last, use_mirror_merge=False))
+            piece.is_unmerged = True
+        piece.blinks = self._blinks(item)
         return piece
 
     def _read_data(
@@ -211,7 +223,7 @@ class PieceReader:
             item.active_shape_key_index = index
             item.data.update_tag()
             with evaluated_mesh(item, bpy.context.evaluated_depsgraph_get()) as data:
-                shapes.append(in_rest_order(piece.scene_mesh, data, f'in "{block.name}"'))
+                shapes.append(positions_again(piece.scene_mesh, data, f'in "{block.name}"'))
         item.active_shape_key_index = 0
         item.data.update_tag()
         return shapes
@@ -264,10 +276,13 @@ class PieceReader:
         """Returns the objects whose instances may do more than follow them."""
 
         def changes(item: Object) -> bool:
-            if item.instance_type == "COLLECTION" and not item.modifiers:
-                blinks = any(path in scope.VISIBILITY for path in self._changing_paths(item))
-                return blinks or self._may_change([item.instance_collection])
-            return self._may_change([item, *item.children])
+            sources = [item.instance_collection, getattr(item.data, "shape_keys", None)]
+            sources += item.children if item.instance_type in ("VERTS", "FACES") else ()
+            return (
+                self._blinks(item)
+                or any(self._changes_in_time(item, each) for each in modifiers_of(item))
+                or self._may_change(list(filter(None, sources)))
+            )
 
         return list(filter(changes, self.contents.instancers))
 
@@ -277,12 +292,16 @@ class PieceReader:
         for item, found in self.instances.by_instancer.items():
             node, cause = hierarchy.node_of[item], "its instances" if item in changing else ""
             if not cause or self.exporting.bakes_frames or len(found) > _MOST_INSTANCE_NODES:
-                yield Piece(item, node, Matrix(), cause=cause, instances=found)
+                name = f"{item.name}_instances" if item in self.contents.drawn else item.name
+                yield Piece(item, node, Matrix(), cause=cause, instances=found, name=name)
                 continue
             for number, (key, instance) in enumerate(found.items(), 1):
-                joint = Joint(item, Matrix(), True, instance=key)
-                own = hierarchy.add(joint, f"{item.name[:24]}_{number}", instance.rest, node)
-                yield Piece(item, own, Matrix(), cause=cause, instances={key: instance})
+                joint, name = (
+                    Joint(item, Matrix(), True, instance=key),
+                    f"{item.name[:24]}_{number}",
+                )
+                own = hierarchy.add(joint, name, instance.rest, node)
+                yield Piece(item, own, Matrix(), cause=cause, instances={key: instance}, name=name)
 
 
 def join_instances(piece: Piece) -> None:
@@ -291,6 +310,6 @@ def join_instances(piece: Piece) -> None:
     mesh = _core.join_meshes(
         [_base_meshes.transformed(each.scene_mesh.mesh, np.array(each.rest), 1) for each in found]
     )
-    mesh.name, mesh.node, mesh.origin = piece.item.name, piece.node, _parts.NONE
+    mesh.name, mesh.node, mesh.origin = piece.name, piece.node, _parts.NONE
     mesh.vertex_origins = np.full(len(mesh.positions), _parts.NONE)
     piece.scene_mesh = SceneMesh(piece.item, mesh, None, _base_meshes.Unedited(), [], slice(None))

@@ -16,7 +16,7 @@ from .clip_sources import ClipSpan
 from .evaluation import Evaluator
 from .instances import Seen
 from .nodes import Hierarchy
-from .pieces import Piece, evaluated_mesh, in_rest_order
+from .pieces import Piece, evaluated_mesh, positions_again
 
 # The time between two keys is halved at most so often, which makes a jump in the motion sharp.
 _MOST_HALVINGS = 5
@@ -69,9 +69,9 @@ class Recorder:
                 rest = np.array(hierarchy.skeleton.matrix(index) @ joint.correction.inverted_safe())
                 rows.append(seen[joint.instance].matrix if joint.instance in seen else rest)
                 continue
-            if item not in worlds:
+            if item and item not in worlds:
                 worlds[item] = np.array(space @ item.evaluated_get(graph).matrix_world)
-            if joint.bone and item not in poses:
+            if item and joint.bone and item not in poses:
                 bones = item.evaluated_get(graph).pose.bones
                 columns = bulk.get(bones, "matrix", np.float32, 16).reshape(-1, 4, 4)
                 poses[item] = dict(
@@ -82,7 +82,7 @@ class Recorder:
 
     def _corrected(self, rows: list[_parts.Array]) -> _parts.Array:
         corrections = [joint.correction for joint in self.hierarchy.joints]
-        return np.array(rows) @ np.array(corrections).reshape(-1, 4, 4)  # type: ignore[no-any-return]
+        return np.array(rows) @ np.array(corrections).reshape(-1, 4, 4)
 
     def _shape_of_instances(
         self, piece: Piece, seen: dict[Hashable, Seen], when: str
@@ -114,7 +114,7 @@ class Recorder:
         with evaluated_mesh(piece.item, graph) as data:
             if (piece.blinks and _is_hidden(piece.item)) or not (data and data.vertices):
                 return np.full(piece.mesh.positions.shape, np.nan)
-            positions = in_rest_order(piece.scene_mesh, data, when)
+            positions = positions_again(piece.scene_mesh, data, when)
         return _deforming.moved(
             positions, np.array(space @ piece.item.evaluated_get(graph).matrix_world, np.float32)
         )
@@ -168,7 +168,7 @@ class Recorder:
     def refine(
         self, times: _parts.Array, matrices: _parts.Array, nodes: list[int], size: float
     ) -> Steps[tuple[_parts.Array, _parts.Array]]:
-        """Adds samples until blending straight between them follows Blender, for a model of that size."""
+        """Adds samples until a straight blend follows Blender, for a model of that size."""
         starts = np.arange(len(times) - 1)
         for _ in range(_MOST_HALVINGS):
             if not len(starts):

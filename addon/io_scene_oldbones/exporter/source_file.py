@@ -1,4 +1,4 @@
-"""Reads the other models of an imported file, which go back into it with the one that is exported."""
+"""Reads an imported file's other models, which go back into it with the exported one."""
 
 from oldbones import _borrowing, _parts
 

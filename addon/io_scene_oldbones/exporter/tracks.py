@@ -74,7 +74,8 @@ def _property_bindings(posed: PoseBone, node: _parts.Node, index: int) -> dict[s
     for name, value in posed.items():
         rest = settings.rest_value(posed.bone, name)
         # On an artist's own bone, a custom property is the rig's business.
-        rest = rest or (node.origin != _parts.NONE and isinstance(value, float) and (value,))
+        if not rest and node.origin != _parts.NONE and isinstance(value, float):
+            rest = (value,)
         if rest:
             target = _parts.CurveSet(
                 channel=Channel.PROPERTY, target=index, property=name, width=len(rest)
@@ -93,7 +94,7 @@ def bone_bindings(
 
     An imported bone rests where a clip does not key it. With `animation`, any other keeps its pose.
     """
-    bindings, properties = {}, {}
+    bindings, properties = dict[str, Binding](), dict[str, Binding]()
     for index, bone in enumerate(skeleton.bones[first:], first):
         node, posed = skeleton.nodes[index], rig.pose.bones[bone.name]
         mode, prefix = posed.rotation_mode, data_paths.bone_path(bone.name)

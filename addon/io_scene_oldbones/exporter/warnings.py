@@ -69,9 +69,7 @@ def report_unused(
     owner = exporting.scene_model.animated
     paths = (curve.data_path for curve in curves if data_paths.resolves(owner, curve.data_path))
     for path in (p for p in paths if not p.startswith(steering) and ".constraints[" not in p):
-        exporting.warnings.append(
-            f'the Action "{span.action.name}" keys {path}, which is not exported'
-        )
+        exporting.warnings.append(f'the Action "{span.name}" keys {path}, which is not exported')
         return
 
 
@@ -109,8 +107,10 @@ def report(exporting: ExportContext, contents: Contents, clips: list[_parts.Clip
     if not model.is_imported:
         return
     place = Vector(model.record.get("place", (0, 0, 0)))
-    is_still = anchor and not (anchor.pose or anchor.animation_data) and anchor == contents.top
-    if is_still and anchor.matrix_basis.translation != place:
+    is_still = (
+        anchor is not None and not (anchor.pose or anchor.animation_data) and anchor == contents.top
+    )
+    if anchor and is_still and anchor.matrix_basis.translation != place:
         warn(
             f'where "{anchor.name}" stands in the scene is not exported; '
             "apply its location to move it in the file"

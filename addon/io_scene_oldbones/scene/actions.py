@@ -11,7 +11,7 @@ from .names import name_of
 
 
 def owners_of(blocks: Iterable[ID]) -> list[ID]:
-    """Returns the data-blocks whose Actions can be clips: objects, shape keys and animated others."""
+    """Returns the data-blocks whose Actions can be clips: objects, shape keys and others."""
     blocks = list(blocks)
     objects = [block for block in blocks if isinstance(block, Object)]
     keys = (getattr(item.data, "shape_keys", None) for item in objects)
@@ -71,7 +71,7 @@ def by_owner(owners: list[ID], listed: ID | None = None) -> dict[ID, list[Action
     """
     found = {owner: assigned(owner) for owner in owners}
     takers = [
-        o for o in owners if o != listed and (found[o] or not listed or getattr(o, "pose", 0))
+        o for o in owners if o != listed and (found[o] or not listed or getattr(o, "pose", False))
     ]
     spare = [a for a in bpy.data.actions if not a.oldbones.record] if takers else []
     if spare:

@@ -156,7 +156,7 @@ def _lead_partner(collection: Collection) -> None:
 
 
 def _lead_counterparts(owner: ID, action: Action) -> None:
-    """Has the other objects and shape keys of a model that was made in Blender play the clip too."""
+    """Has the other objects and shape keys of a model made in Blender play the clip too."""
     model = models.find_active(bpy.context)
     if model and model.record and not model.is_imported and model.animated == owner:
         for other in (each for each in actions.owners_of(model.objects) if each != owner):

@@ -35,7 +35,8 @@ def test_collection_instances_within_instances(format, block, tmp_path):
     sign.data.body = "L"
     inner = studio.instance_of(block, sign, location=(1, 0, 0))
     inner.scale = (-1, 1, 2)
-    rise(studio.instance_of(inner))
+    rise(outer := studio.instance_of(inner))
+    outer.animation_data.action.name = "rise"
     document = require_as_shown(format, tmp_path)
     assert document.summary()["triangles"] == 16 + 4
 

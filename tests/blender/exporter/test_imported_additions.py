@@ -100,11 +100,13 @@ def test_a_mesh_that_follows_the_hidden_old_one_replaces_it(game, tmp_path):
 
 def test_a_second_mesh_is_drawn_into_every_skin(tmp_path):
     game = GAMES["quake"]
-    hat = join(load(game), studio.prisms("Hat", (0, 0, 2)))
+    model = load(game)
+    model.meshes[0].data.materials.append(studio.material("Red", (1, 0, 0, 1), pictured=True))
+    hat = join(model, studio.prisms("Hat", (0, 0, 2)))
     hat.data.materials.append(studio.material("Blue", (0, 0, 1, 1)))
     before, after = parts_of(game.path), exported(game, tmp_path)
     assert names(after.models[0])[0] == names(before.models[0])[0]
-    assert len({image.pixels.tobytes() for image in after.images}) == len(before.images) > 1
+    assert len({image.pixels.tobytes() for image in after.images}) == 2
     assert gap_to_blender(tmp_path / game.path.name, 1, 0.3) < 0.015
 
 

@@ -66,7 +66,9 @@ def face_colours(format, folder, **options):
             if not (len(material.images) or material.texture):
                 found.append([*(255 * np.array(plain[:3])), 255])
                 continue
-            paths = [p for p in folder.iterdir() if material.texture in (p.name, p.stem)]
+            paths = [
+                p for p in folder.iterdir() if material.texture.split("/")[-1] in (p.name, p.stem)
+            ]
             paths = [path for path in paths if path.suffix in (".tga", ".pcx")]
             image = (
                 _textures.decode(paths[0], paths[0].read_bytes())
@@ -122,6 +124,14 @@ def set_by_geometry_nodes(square):
     links.new(node.outputs[0], end)
 
 
+def tinted_image(square):
+    mix = square.add("Mix", square.colour, "Result", data_type="RGBA", blend_type="MULTIPLY")
+    amount, first, second = (each for each in mix.inputs if each.enabled)
+    amount.default_value, second.default_value = 1, (0, 1, 0, 1)
+    square.tree.links.new(mix.outputs[2], square.colour)
+    square.add("TexImage", first, image=picture("white", (255, 255, 255)))
+
+
 def inverted_image(square):
     invert = square.add("Invert", square.colour)
     square.add("TexImage", invert.inputs["Color"], image=picture("pink", (255, 0, 255), RED))
@@ -160,6 +170,7 @@ def extended_image(square):
 
 
 PLAIN = [normal_map, mapping, second_uv_map, diffuse, emission_in_a_group, set_by_geometry_nodes]
+PLAIN += [tinted_image]
 BAKED = [inverted_image, mixed_shaders, vertex_colours, second_udim_tile, extended_image]
 
 

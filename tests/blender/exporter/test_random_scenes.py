@@ -1,4 +1,4 @@
-"""Random scenes arrive in each format as Blender evaluates them. OLDBONES_EXAMPLES sets how many."""
+"""Random scenes arrive in each format as Blender shows them. OLDBONES_EXAMPLES sets how many."""
 
 import os
 import random

@@ -94,6 +94,6 @@ def error(document, format, start, end, clip=0, is_cycle=False):
 def require_as_shown(format, folder, start=1, end=25, is_cycle=False, **options):
     """Exports the scene, whose one clip must arrive without a warning."""
     document, warnings = export(format, folder, **options)
-    assert (len(document.models[0].clips), warnings) == (1, [])
+    assert (len(document.models[0].clips), warnings) == (1, []), warnings
     assert error(document, format, start, end, is_cycle=is_cycle) < TARGETS[format].tolerance
     return document

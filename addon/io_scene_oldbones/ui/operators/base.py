@@ -57,7 +57,7 @@ class Reporting(Operator):
 
 
 class Cancellable(Reporting):
-    """Does long work. Started by hand, it shows its progress in the status bar, and Esc stops it."""
+    """Does long work. Started by hand, it shows progress in the status bar, and Esc stops it."""
 
     def steps(self, context: Context) -> Steps[None]:
         raise NotImplementedError
