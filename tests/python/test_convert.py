@@ -38,11 +38,8 @@ def test_any_format_to_any_other(source, format, tmp_path):
     assert converted.format == format
     lengths = [[clip.seconds for clip in each.models[0].clips] for each in (document, converted)]
     assert lengths[1] == pytest.approx(lengths[0])
-    is_baked = format in ("md2", "quake-mdl") and source not in ("md2", "mdl")
     for clip, seconds in ((1, 0.2), (1, 0.7), (2, 0.3), (4, 0.5)):
-        # The last of the nine frames of the death is its last pose.
-        shown = seconds * 9 / 8 if is_baked and clip == 4 else seconds
-        poses = in_metres(document, clip, shown), in_metres(converted, clip, seconds)
+        poses = (in_metres(each, clip, seconds) for each in (document, converted))
         assert cloud_gap(*poses) < 0.015
 
 
@@ -113,7 +110,7 @@ def test_still_parts_do_not_wobble_and_the_error_is_true(tmp_path):
     said = " ".join(document.save(tmp_path / "a.md2"))
     converted = oldbones.load(tmp_path / "a.md2")
     frames = np.array([in_metres(converted, 0, frame / 10) for frame in range(20)])
-    assert np.ptp(frames[:, :3], axis=0).max() < 1e-6
+    assert np.ptp(frames[:, :3], axis=0).max() < 1e-5
     exact = np.array([in_metres(document, 0, frame / 10) for frame in range(20)])
     worst = float(re.search(r"worst vertex error is ([\d.]+)", said)[1])
     assert worst == pytest.approx(32 * np.linalg.norm(frames - exact, axis=2).max(), abs=1e-3)

@@ -13,7 +13,8 @@ from ..blender import compat, data_paths, drivers, fcurves
 from ..blender.hierarchy import tail_matrix
 from ..blender.nodes import image_nodes
 from ..scene import fcurve_io, playback
-from ..scene.clips import clip_name, clip_range
+from ..scene.actions import clip_name
+from ..scene.clips import clip_range
 from ..scene.materials import new_material
 from ..scene.models import SceneModel
 from ..scene.names import displayable, without_number

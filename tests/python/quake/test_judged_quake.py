@@ -138,10 +138,12 @@ def test_a_retimed_clip(source, tmp_path):
 
 
 def frame_times(clip):
-    """Ten a second, evenly spaced. A clip reaches its last pose, unless that is its first again."""
-    ends = (_sampling.values_at(track, np.array([0, clip.seconds])) for track in clip.tracks)
-    is_cycle = clip.loop or all(np.allclose(*pair, atol=1e-3) for pair in ends)
-    return np.linspace(0, clip.seconds, round(10 * clip.seconds), endpoint=not is_cycle)
+    """Ten a second, evenly spaced. They reach the last pose, unless that is the first again."""
+    times = np.array([0, clip.seconds - 0.1, clip.seconds])
+    values = np.hstack([_sampling.values_at(track, times) for track in clip.tracks])
+    is_cycle, holds_last = (np.allclose(values[i], values[2], atol=1e-3) for i in (0, 1))
+    reaches_end = not (clip.loop or is_cycle or holds_last)
+    return np.linspace(0, clip.seconds, round(10 * clip.seconds), endpoint=reaches_end)
 
 
 @both_judges
