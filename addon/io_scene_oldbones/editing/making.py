@@ -1,7 +1,7 @@
 """Turns objects into a model of a game, and measures one against its kind."""
 
 import bpy
-from bpy.types import Collection, Context, Object
+from bpy.types import Collection, Context, LayerCollection, Object
 from mathutils import Vector
 
 from oldbones import Error
@@ -53,6 +53,17 @@ def _move_into(collection: Collection, members: list[Object], own: list[Collecti
             item.hide_set(True)
 
 
+def _layer_of(collection: Collection, layer: LayerCollection) -> LayerCollection:
+    """Returns its place below that layer, or the layer itself if there is none."""
+    holding = (
+        each
+        for each in layer.children
+        if collection in (each.collection, *each.collection.children_recursive)
+    )
+    inner = next(holding, None)
+    return _layer_of(collection, inner) if inner else layer
+
+
 def _list_clips(model: SceneModel) -> None:
     """Stashes the Actions that are its clips, since the sidebar lists NLA tracks."""
     if not (owner := model.animated):
@@ -96,6 +107,10 @@ def make(context: Context, kind: Kind) -> SceneModel:
     stored.guard_pointers(collection)
     stored.remember(collection, stored.ModelRecord(format=kind.format, kind=kind.identifier))
     settings.write(collection, dict(kind.attributes))
+    # Objects that are added next then go into the model.
+    context.view_layer.active_layer_collection = _layer_of(
+        collection, context.view_layer.layer_collection
+    )
     model = SceneModel.of(collection)
     _list_clips(model)
     return model

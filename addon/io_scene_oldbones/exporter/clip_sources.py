@@ -101,11 +101,13 @@ def _blended(span: ClipSpan, track: NlaTrack, strip: NlaStrip, scene: Scene) -> 
     return ClipSpan(span.name, start, end, fps, None, strip.action, top_track=track)
 
 
-def _as_shown(span: ClipSpan, owner: ID, scene: Scene) -> ClipSpan:
+def _as_shown(
+    span: ClipSpan, owner: ID, strips: list[tuple[NlaTrack, NlaStrip]], scene: Scene
+) -> ClipSpan:
     """Gives an Action the scale, direction and blending that the timeline plays it with."""
     if actions.active(owner) == span.action:
         return replace(span, playing=None) if _is_mixed_in(owner) else span
-    live = [(t, strip) for t, strip in actions.live_strips(owner) if strip.action == span.action]
+    live = [(t, strip) for t, strip in strips if strip.action == span.action]
     if len(live) != 1:
         return span
     track, strip = live[0]
@@ -121,7 +123,8 @@ def _from_actions(scene: Scene, owners: list[ID], main: ID | None) -> list[ClipS
     that the old clips stay as they were.
     """
     found = actions.by_owner(owners, main)
-    owners = [owner for owner in owners if found[owner] or owner.animation_data]
+    # One with only drivers may still have a slot in an artist's Actions.
+    owners = [owner for owner in owners if found[owner] or (owner.animation_data and not main)]
     apart = [owner for owner in owners if main and owner != main and getattr(owner, "pose", None)]
     along = {o: actions.active(o) for o in owners if len(found[o]) == 1 and o not in apart}
     is_one_clip = not main and all(len(each) <= 1 for each in found.values())
@@ -130,6 +133,7 @@ def _from_actions(scene: Scene, owners: list[ID], main: ID | None) -> list[ClipS
     for leader in sorted(
         owners, key=lambda o: (o != main, -len(found[o]), not getattr(o, "pose", 0))
     ):
+        strips = actions.live_strips(leader)
         for action in (each for each in found[leader] if each not in played):
             playing = {
                 owner: actions.counterpart(action, leader, owner, found[owner]) or along.get(owner)
@@ -141,7 +145,7 @@ def _from_actions(scene: Scene, owners: list[ID], main: ID | None) -> list[ClipS
                 # The clip lasts as long as any of its parts.
                 ranges = [clip_range(each) for each in playing.values() if each]
                 span.start, span.end = min(r[0] for r in ranges), max(r[1] for r in ranges)
-            spans.append(_as_shown(span, leader, scene))
+            spans.append(_as_shown(span, leader, strips, scene))
     return spans
 
 

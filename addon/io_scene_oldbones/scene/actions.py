@@ -94,12 +94,12 @@ def _track_names(owner: ID, action: Action) -> set[str]:
 
 def counterpart(action: Action, leader: ID, owner: ID, own: list[Action]) -> Action | None:
     """Returns what another data-block plays in the same clip, by its slot, track or name."""
-    if not (own or owner.animation_data):
-        return None
     if owner == leader or action in own:
         return action
     if compat.has_slot(action, owner) and compat.has_slot(action, leader):
         return action
+    if not own:
+        return None
     names, name = _track_names(leader, action), clip_name(action)
     alike = (each for each in own if names & _track_names(owner, each) or clip_name(each) == name)
     return next(alike, None)

@@ -179,6 +179,11 @@ def test_making_it_again_changes_its_game_and_adds_the_selection():
     assert len(active().objects) == 3
 
 
+def test_an_object_that_is_added_next_is_part_of_it():
+    collection = make("NWN").collection
+    assert cube().users_collection == (collection,)
+
+
 def test_refusals_change_nothing():
     with pytest.raises(RuntimeError, match="select the objects"):
         bpy.ops.oldbones.make_model(game="NWN")
