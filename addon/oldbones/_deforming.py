@@ -5,10 +5,11 @@ for each node that leads from its rest to its pose. The last of a row is for no 
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from . import _parts
+from . import _core, _parts
 from ._parts import Array
 
 
@@ -45,9 +46,21 @@ def _of_vertices(mesh: _parts.Mesh, movers: Array) -> Iterator[Array]:
         yield (weights @ row.reshape(-1, 16)).reshape(-1, 4, 4)
 
 
-def posed(mesh: _parts.Mesh, points: Array, movers: Array) -> Array:
-    """Returns where the nodes put the mesh's resting points at each time."""
-    return np.array([moved(points, matrix) for matrix in _of_vertices(mesh, movers)])
+def shapes_at(mesh: _parts.Mesh, tracks: list[_parts.Track], times: Array) -> Array:
+    """Returns the mesh's vertices in its own space, as those tracks mix its frames at each time."""
+    if not tracks:
+        return np.broadcast_to(mesh.positions, (len(times), *mesh.positions.shape))
+    alone = replace(mesh, node=_parts.NONE, skin=_parts.Skin(), face_materials=np.empty(0))
+    clip = _parts.Clip(name="", seconds=times[-1], tracks=[replace(t, target=0) for t in tracks])
+    model = _parts.Model(name="", meshes=[alone], clips=[clip])
+    handle = _core.to_handle(_parts.Document(format="", models=[model]))
+    return np.array([_core.pose(handle, 0, 0, time).positions for time in times.tolist()])
+
+
+def posed(mesh: _parts.Mesh, shapes: Array, movers: Array) -> Array:
+    """Returns where the nodes put the points of each time's resting shape."""
+    rows = zip(shapes, _of_vertices(mesh, movers), strict=True)
+    return np.array([moved(shape, matrix) for shape, matrix in rows])
 
 
 def unposed(mesh: _parts.Mesh, shapes: Array, movers: Array) -> Array:

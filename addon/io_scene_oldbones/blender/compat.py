@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import ID, Action, AnimData, FCurve, Material, NlaTrack, NodeTree, PoseBone
 
+from .overrides import temporarily
+
 _SLOTTED = bpy.app.version >= (4, 4, 0)
 #: These handlers run when data has come from a .blend. Blender 4.2 has none for appending.
 AFTER_READING = [
@@ -92,9 +94,19 @@ def curve_maker(holder: Any) -> Callable[[str, int, str], FCurve]:
     return make
 
 
+def _put_action(data: AnimData, action: Action | None) -> None:
+    if _SLOTTED or not action:
+        data.action = action
+        return
+    # An old file may share one Action between an object and its shape keys, which Blender plays
+    # but would not let us assign.
+    with temporarily(action, id_root=data.id_data.id_type):
+        data.action = action
+
+
 def assign_action(data: AnimData, action: Action) -> None:
     slot = _quick_slot(action, data.id_data) if _SLOTTED else None
-    data.action = action
+    _put_action(data, action)
     if slot:
         data.action_slot = slot
 
@@ -111,7 +123,7 @@ def playing(data: AnimData, action: Action | None) -> Iterator[None]:
             data.action = None
         yield
     finally:
-        data.action = old
+        _put_action(data, old)
         if old and _SLOTTED:
             data.action_slot = slot
         if _SLOTTED:

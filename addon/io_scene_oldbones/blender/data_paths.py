@@ -25,14 +25,16 @@ def set_values(owner: ID, path: str, values: list[Any]) -> None:
     if values_at(owner, path) == values:
         return
     whole = owner.path_resolve(path)
-    if hasattr(whole, "__len__") and not isinstance(whole, str):
+    is_array = hasattr(whole, "__len__") and not isinstance(whole, str)
+    above, _, name = path.rpartition('["' if path.endswith('"]') else ".")
+    holder = owner.path_resolve(above) if above else owner
+    if not path.endswith('"]'):
+        # Assigning to the items of an Euler would lose its order in Blender 5.2.
+        setattr(holder, name, values if is_array else values[0])
+    elif is_array:
         whole[:] = values
-    elif path.endswith('"]'):
-        above, _, name = path.rpartition('["')
-        (owner.path_resolve(above) if above else owner)[json.loads(f'"{name[:-1]}')] = values[0]
     else:
-        above, _, name = path.rpartition(".")
-        setattr(owner.path_resolve(above) if above else owner, name, values[0])
+        holder[json.loads(f'"{name[:-1]}')] = values[0]
     owner.update_tag()
 
 

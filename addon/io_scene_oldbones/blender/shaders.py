@@ -158,13 +158,23 @@ def look_of(material: Material) -> Look:
     return _colour_look(shader.input("Color")) if is_plain else Look()
 
 
+def _is_pure(node: Node) -> bool:
+    # An object's property that only shows the game's own fading and glow is nothing at rest.
+    is_preview = node.type == "ATTRIBUTE" and node.attribute_name.startswith("oldbones_")
+    return (
+        node.type in _PURE
+        or node.type.startswith("BSDF_")
+        or (is_preview and node.attribute_type == "OBJECT")
+    )
+
+
 def flat_uv_map(material: Material) -> str | None:
     """Returns the UV map on which all that the material's nodes mix is one repeating image.
 
     It is None if the colour depends on anything else, such as a point's position.
     """
     nodes = drawing_nodes(material)
-    if not all(node.type in _PURE or node.type.startswith("BSDF_") for node in nodes):
+    if not all(map(_is_pure, nodes)):
         return None
     sources = (node for node in nodes if node.type in ("UVMAP", "TEX_COORD"))
     fed = (link.to_node for node in sources for output in node.outputs for link in output.links)

@@ -92,6 +92,11 @@ def duplicate(context: Context, model: SceneModel, original: Action, name: str) 
     record.pop("origin", None)
     stored.remember(action, record)
     clip_links.relink(action, original)
+    for other, each in model.counterparts(original).items():
+        # A slot of the same Action came along with the copy.
+        copy = action if each == original else each.copy()
+        playback.keep_active(other.animation_data)
+        compat.add_muted_track(other.animation_data, copy, action.name)
     _append(context, model, action)
     return action
 
@@ -135,23 +140,31 @@ def order_frames(context: Context, model: SceneModel) -> None:
     shape_keys.reorder(context, model.shaped, sorted(ranks, key=ranks.__getitem__))
 
 
+def _take_off(owner: ID, action: Action) -> None:
+    data = owner.animation_data
+    if data.action == action:
+        data.action = None
+    for track in _tracks_with(owner, action):
+        for strip in [strip for strip in track.strips if strip.action == action]:
+            track.strips.remove(strip)
+        if not track.strips:
+            data.nla_tracks.remove(track)
+
+
 def delete(context: Context, model: SceneModel, action: Action) -> None:
     owner, actions = owner_of(model), model.actions
     if len(actions) == 1 and model.shaped and model.has_only_vertex_frames:
         raise Error("a model of vertex frames needs one clip")
     position, paths = actions.index(action), shape_keys.used_by(owner, action)
+    playing = {owner: action} | model.counterparts(action)
     actions.remove(action)
     if actions:
         neighbour = actions[min(position, len(actions) - 1)]
         playback.choose_clip(context, owner, neighbour)
-    else:
-        owner.animation_data.action = None
-    for track in _tracks_with(owner, action):
-        for strip in [strip for strip in track.strips if strip.action == action]:
-            track.strips.remove(strip)
-        if not track.strips:
-            owner.animation_data.nla_tracks.remove(track)
-    # A linked duplicate of the rig may play it too.
-    if not bpy.data.user_map(subset=[action], value_types={"OBJECT", "KEY"})[action]:
-        bpy.data.actions.remove(action)
+    for other, each in playing.items():
+        _take_off(other, each)
+    for each in set(playing.values()):
+        # A linked duplicate of the rig may play it too.
+        if not bpy.data.user_map(subset=[each], value_types={"OBJECT", "KEY"})[each]:
+            bpy.data.actions.remove(each)
     shape_keys.drop_unused(model, paths)

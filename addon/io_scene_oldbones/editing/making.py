@@ -1,20 +1,17 @@
-"""Turns objects into a model of a game, and measures one against its kind."""
+"""Turns objects into a model of a game."""
 
 import bpy
 from bpy.types import Collection, Context, LayerCollection, Object
-from mathutils import Vector
 
 from oldbones import Error
 
 from ..blender import compat
 from ..blender.hierarchy import parents_first
-from ..scene import actions, models, registry, scope, settings, stored
+from ..exporter import clip_sources
+from ..scene import actions, models, scope, settings, stored
 from ..scene.models import SceneModel
 from ..scene.names import without_number
 from ..scene.registry import Kind
-
-# A model that is so many times too large or too small was probably built in other units.
-_FAR = 4
 
 
 def _members(selected: list[Object]) -> list[Object]:
@@ -44,7 +41,8 @@ def _collection_for(context: Context, members: list[Object], name: str) -> Colle
 def _move_into(collection: Collection, members: list[Object], own: list[Collection]) -> None:
     inside = set(collection.all_objects)
     for item in (each for each in members if each not in inside):
-        is_hidden = item.name in bpy.context.view_layer.objects and not item.visible_get()
+        is_here = item.name in bpy.context.view_layer.objects
+        is_hidden = is_here and not (item.visible_get() or item.hide_viewport)
         collection.objects.link(item)
         for other in (c for c in item.users_collection if c != collection and c in own):
             other.objects.unlink(item)
@@ -64,14 +62,36 @@ def _layer_of(collection: Collection, layer: LayerCollection) -> LayerCollection
     return _layer_of(collection, inner) if inner else layer
 
 
-def _list_clips(model: SceneModel) -> None:
-    """Stashes the Actions that are its clips, since the sidebar lists NLA tracks."""
-    if not (owner := model.animated):
-        return
-    found = actions.by_owner(actions.owners_of(model.objects))[owner]
-    stashed = {strip.action for _, strip in actions.strips_of(owner)}
-    for action in (each for each in found if each not in stashed):
-        compat.add_muted_track(owner.animation_data_create(), action, actions.clip_name(action))
+def _list_clips(context: Context, model: SceneModel) -> None:
+    """Gives each of its clips an NLA track on the one data-block whose tracks the sidebar lists.
+
+    The other Actions of a clip get tracks of the same name, which binds them to it.
+    """
+    owner, owners = model.animated, actions.owners_of(model.objects)
+    for span in (
+        clip_sources.find(context.scene, owners, "ACTIONS", clip_sources.Leader(owner))
+        if owner
+        else ()
+    ):
+        if not (span.action and span.playing):
+            continue
+        playing = {other: each for other, each in span.playing.items() if each and each in span.own}
+        if owner not in playing:
+            playing[owner] = empty = compat.new_action(span.name, owner)
+            empty.use_frame_range, empty.frame_start, empty.frame_end = True, span.start, span.end
+        listed = playing[owner]
+        if actions.clip_name(listed) != span.name and not listed.library:
+            listed.name = span.name
+        if listed.name != span.name or len(playing) > 1:
+            record = stored.clip_record(listed).copy()
+            record["name"], record["shown"] = span.name, listed.name
+            stored.remember(listed, record)
+        for other, action in playing.items():
+            tracks = [track for track, strip in actions.strips_of(other) if strip.action == action]
+            if not tracks:
+                compat.add_muted_track(other.animation_data_create(), action, span.name)
+            elif len(playing) > 1 and len(tracks[0].strips) == 1:
+                tracks[0].name = span.name
 
 
 def make(context: Context, kind: Kind) -> SceneModel:
@@ -112,29 +132,5 @@ def make(context: Context, kind: Kind) -> SceneModel:
         collection, context.view_layer.layer_collection
     )
     model = SceneModel.of(collection)
-    _list_clips(model)
+    _list_clips(context, model)
     return model
-
-
-def metres_in_game(model: SceneModel) -> float:
-    """Returns the longest side of the box around its visible objects, as the game would have it."""
-    shown = (o for o in model.objects if o.type in scope.GEOMETRY and o.visible_get())
-    corners = [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
-    sides = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
-    return float(max(sides, default=0) / model.unit_for(1))
-
-
-def misfit(model: SceneModel) -> str:
-    """Says that it is far from the size of its kind, or returns nothing."""
-    kind = registry.kind_of(model.record)
-    metres = metres_in_game(model) if kind else 0
-    if not (kind and metres) or 1 / _FAR <= metres / kind.metres <= _FAR:
-        return ""
-    return f"It measures {metres:.3g} m, but most of its kind about {kind.metres:g} m"
-
-
-def fit(model: SceneModel) -> None:
-    kind, metres = registry.kind_of(model.record), metres_in_game(model)
-    if not (kind and metres):
-        raise Error(f'"{model.name}" must be made with Make Game Model, and have visible faces')
-    model.home.oldbones.scale *= kind.metres / metres

@@ -20,7 +20,7 @@ from ..exporter.clip_sources import ClipSpan
 from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
-from ..importer.clips import address_in, write_curves, write_timing
+from ..importer.clips import address_in, write_timing
 from ..scene import clip_links, fcurve_io, shape_keys, skeleton, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
@@ -87,15 +87,16 @@ def _tables_following(
 
 def _stretch(model: SceneModel, action: Action, record: stored.ClipRecord, factor: float) -> None:
     start, end = clip_range(action)
-    for fcurve in compat.fcurves(action, model.animated):
-        fcurves.stretch(fcurve, start, factor)
+    for owner, each in ({model.animated: action} | model.counterparts(action)).items():
+        for fcurve in compat.fcurves(each, owner):
+            fcurves.stretch(fcurve, start, factor)
+        each.update_tag()
     for marker in action.pose_markers:
         marker.frame = round(start + (marker.frame - start) * factor)
     for event in record.get("events", []):
         event[1] = round(start + (event[1] - start) * factor)
     if action.use_frame_range:
         action.frame_end = start + (end - start) * factor
-    action.update_tag()
 
 
 def _update_record(
@@ -186,6 +187,13 @@ def _plain_tracks(found_curves: list[FCurve], action: Action, fps: float) -> lis
     return _core.tracks_of_curves(batch, _parts.BoneSpaces(fps=fps), start, end, TOLERANCE)
 
 
+def _curves_along(model: SceneModel, action: Action) -> list[tuple[Any, FCurve]]:
+    """Returns the curves that its other data-blocks play in the clip, each with what holds it."""
+    playing = model.counterparts(action).items()
+    holders = filter(None, (compat.curve_holder(each, owner) for owner, each in playing))
+    return [(holder, c) for holder in holders for c in holder.fcurves if fcurves.is_live(c)]
+
+
 def _as_document(editable: _Editable, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
     """Returns the model as Blender holds it, the clip's index, and its plain curves."""
     exporting, reader = editable.exporting, editable.reader
@@ -206,6 +214,7 @@ def _as_document(editable: _Editable, action: Action) -> tuple[_core.Handle, int
         for fcurve in others
         if fcurve.is_valid and not (model.shaped and model.has_only_vertex_frames)
     ]
+    others += [fcurve for _, fcurve in _curves_along(model, action)]
     nodes = editable.skeleton.nodes
     plain = _plain_tracks(others, action, clip_fps(action, exporting.scene))
     clip.tracks += [replace(track, target=len(nodes)) for track in plain]
@@ -249,7 +258,10 @@ def edit(
 
     # Nothing can fail from here on, so the scene may change.
     plain = [(c.data_path, c.array_index, c.group.name if c.group else "") for c in others]
-    holder = compat.curve_holder(action, owner)
+    holder, along = compat.curve_holder(action, owner), _curves_along(model, action)
+    holders = [holder] * (len(others) - len(along)) + [each for each, _ in along]
+    for other, fcurve in along:
+        other.fcurves.remove(fcurve)
     for fcurve in filter(fcurves.is_live, list(holder.fcurves)):
         holder.fcurves.remove(fcurve)
     for marker in list(action.pose_markers):
@@ -264,11 +276,14 @@ def edit(
     own = address_in(bones, model.meshes)
     spare = len(bones.nodes)
 
-    def address(curves: _parts.CurveSet) -> tuple[str, int, str]:
-        is_plain = curves.channel == Channel.PROPERTY and curves.target == spare
-        return plain[int(curves.property)] if is_plain else own(curves)
+    def make_curves(curves: _parts.CurveSet) -> list[FCurve]:
+        if curves.channel == Channel.PROPERTY and curves.target == spare:
+            number = int(curves.property)
+            return [compat.curve_maker(holders[number])(*plain[number])]
+        path, first, group = own(curves)
+        return [compat.curve_maker(holder)(path, first + i, group) for i in range(curves.width)]
 
-    write_curves(action, owner, batch, address)
+    fcurve_io.write([each for curves in batch.sets for each in make_curves(curves)], batch.curves)
     timing = write_timing(action, edited.clips[index], fps, start)
     clip_links.write(action, edited.clips[index], clip_links.Numbering.of(model))
     stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})

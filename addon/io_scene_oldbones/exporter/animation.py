@@ -6,7 +6,7 @@ import numpy as np
 from bpy.types import ID, Action, FCurve
 
 from ..blender import bulk, compat, data_paths, fcurves
-from ..scene import actions, playback, scope
+from ..scene import actions, playback
 from .clip_sources import ClipSpan
 
 #: It has the curves that play by their data paths, each with its index.
@@ -25,19 +25,6 @@ def curves_of(action: Action | None, owner: ID) -> Curves:
         if all_live or fcurves.is_live(fcurve):
             found.setdefault(fcurve.data_path, []).append((index, fcurve))
     return found
-
-
-def _rest_of(owner: ID, path: str, index: int, fcurve: FCurve) -> float:
-    """Returns a channel's rest value if it has one, and else that of its first key."""
-    if path in scope.VISIBILITY:
-        return 0
-    name = path.rpartition("].")[2]
-    is_pose = path.startswith("pose.bones[") and name in playback.POSE_WIDTHS
-    if (is_pose and ".constraints[" not in path) or (owner.id_type == "KEY" and name == "value"):
-        return playback.rest_of(owner, path, index)
-    values = fcurves.values(fcurve)
-    # An object that grows out of nothing has no shape at its first key.
-    return float(max(values, key=abs) if path == "scale" and not values[0] else values[0])
 
 
 class Animation:
@@ -78,5 +65,5 @@ class Animation:
         for curves in self._playing.get(owner, ()):
             for index, fcurve in curves.get(path, ()):
                 if index < len(values) and isinstance(values[index], int | float):
-                    values[index] = type(values[index])(_rest_of(owner, path, index, fcurve))
+                    values[index] = type(values[index])(playback.value_without(owner, fcurve))
         return values

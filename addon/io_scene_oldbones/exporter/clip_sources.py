@@ -1,6 +1,8 @@
 """Finds the spans of animation that become clips: Actions, strips, markers or the timeline."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import ID, Action, NlaStrip, NlaTrack, Scene
@@ -13,6 +15,16 @@ from ..scene.clips import clip_fps, clip_range, scene_fps
 from ..scene.names import displayable
 
 _USUAL_RANGE = (1, 250)
+
+
+class Leader(NamedTuple):
+    """Names the data-block whose Actions are a model's list of clips, if it has one."""
+
+    owner: ID | None = None
+    is_imported: bool = False
+
+
+_NO_LEADER = Leader()
 
 
 @dataclass
@@ -33,6 +45,8 @@ class ClipSpan:
     top_track: NlaTrack | None = None
     #: If this is set, so many of the scene's frames are taken as they are.
     frame_count: int = 0
+    #: These Actions are its own, and don't just play along in every clip.
+    own: set[Action] = field(default_factory=set)
 
     @classmethod
     def of_action(
@@ -57,7 +71,7 @@ class ClipSpan:
     def is_straight(self) -> bool:
         return self.repeats == 1 and not self.reverse
 
-    @property
+    @cached_property
     def is_whole_action(self) -> bool:
         """Tells whether it is its Action from start to end, played as it is."""
         is_plain = self.is_straight and self.scale == 1 and not self.frame_count
@@ -116,34 +130,55 @@ def _as_shown(
     return replace(span, scale=strip.scale, reverse=strip.use_reverse)
 
 
-def _from_actions(scene: Scene, owners: list[ID], main: ID | None) -> list[ClipSpan]:
-    """Makes a clip of each Action, starting with `main` or the data-block that has the most.
+def _is_bound(owner: ID, found: dict[ID, list[Action]]) -> bool:
+    """Tells whether its Action is part of one certain clip, which another data-block has too."""
+    names = actions.track_names(owner, found[owner][0])
+    others = (other for other in found if other != owner and (names or len(found[other]) > 1))
+    return any(actions.counterpart(found[owner][0], owner, other, found[other]) for other in others)
 
-    A data-block with one Action plays it in every clip. An imported model's new rig does not, so
-    that the old clips stay as they were.
+
+def _shared_name(action: Action, leader: ID, own: dict[ID, Action | None]) -> str:
+    """Returns the name of the tracks that bind several Actions into a clip, or the Action's."""
+    others = {owner: each for owner, each in own.items() if each and each != action}
+    shared = {name for owner, each in others.items() for name in actions.track_names(owner, each)}
+    names = (
+        shared & actions.track_names(leader, action)
+        if shared and not action.oldbones.record
+        else ()
+    )
+    return str(min(names, default=clip_name(action)))
+
+
+def _from_actions(scene: Scene, owners: list[ID], lead: Leader) -> list[ClipSpan]:
+    """Makes a clip of each Action, starting with the leader, and then whoever has the most.
+
+    A data-block with one Action that is part of no other's clip plays it in all. An imported
+    model's new rig does not, so that the old clips stay as they were.
     """
+    main = lead.owner if lead.is_imported else None
     found = actions.by_owner(owners, main)
     # One with only drivers may still have a slot in an artist's Actions.
     owners = [owner for owner in owners if found[owner] or (owner.animation_data and not main)]
     apart = [owner for owner in owners if main and owner != main and getattr(owner, "pose", None)]
-    along = {o: actions.active(o) for o in owners if len(found[o]) == 1 and o not in apart}
+    singles = (o for o in owners if len(found[o]) == 1 and o not in apart)
+    along = {o: actions.active(o) for o in singles if not _is_bound(o, found)}
     is_one_clip = not main and all(len(each) <= 1 for each in found.values())
     spans: list[ClipSpan] = []
     played: set[Action | None] = set()
     for leader in sorted(
-        owners, key=lambda o: (o != main, -len(found[o]), not getattr(o, "pose", 0))
+        owners, key=lambda o: (o != lead.owner, -len(found[o]), not getattr(o, "pose", 0))
     ):
         strips = actions.live_strips(leader)
         for action in (each for each in found[leader] if each not in played):
-            playing = {
-                owner: actions.counterpart(action, leader, owner, found[owner]) or along.get(owner)
-                for owner in owners
-            }
+            own = {o: actions.counterpart(action, leader, o, found[o]) for o in owners}
+            playing = {owner: own[owner] or along.get(owner) for owner in owners}
             played.update(playing.values())
             span = ClipSpan.of_action(action, scene, playing)
-            if is_one_clip and not action.use_frame_range:
+            span.name, span.own = _shared_name(action, leader, own), set(filter(None, own.values()))
+            if not action.use_frame_range:
                 # The clip lasts as long as any of its parts.
-                ranges = [clip_range(each) for each in playing.values() if each]
+                parts = filter(None, playing.values()) if is_one_clip else span.own
+                ranges = list(map(clip_range, parts))
                 span.start, span.end = min(r[0] for r in ranges), max(r[1] for r in ranges)
             spans.append(_as_shown(span, leader, strips, scene))
     return spans
@@ -160,7 +195,7 @@ def _of_strip(strip: NlaStrip, scene: Scene, playing: dict[ID, Action | None]) -
     return replace(span, scale=strip.scale, repeats=strip.repeat, reverse=strip.use_reverse)
 
 
-def _from_strips(scene: Scene, owners: list[ID], _: ID | None) -> list[ClipSpan]:
+def _from_strips(scene: Scene, owners: list[ID], _: Leader) -> list[ClipSpan]:
     """Makes a clip of each strip. Strips of one name on several data-blocks are one clip."""
     spans: list[ClipSpan] = []
     by_name: dict[str, list[dict[ID, Action | None]]] = {}
@@ -178,7 +213,7 @@ def _from_strips(scene: Scene, owners: list[ID], _: ID | None) -> list[ClipSpan]
     return spans
 
 
-def _from_markers(scene: Scene, _: list[ID], __: ID | None) -> list[ClipSpan]:
+def _from_markers(scene: Scene, _: list[ID], __: Leader) -> list[ClipSpan]:
     """Makes a clip from each marker to the next. One whose name starts with - is a gap."""
     markers = sorted(scene.timeline_markers, key=lambda marker: marker.frame)
     ends = [*(marker.frame - 1 for marker in markers[1:]), scene.frame_end]
@@ -223,10 +258,9 @@ def chosen(spans: list[ClipSpan], wanted: tuple[str, ...]) -> list[ClipSpan]:
     return [spans[i] for i in positions_of([t.name for t in spans], wanted)] if wanted else spans
 
 
-def find(scene: Scene, owners: list[ID], source: str, main: ID | None = None) -> list[ClipSpan]:
-    """Returns the spans of that source. `main` has an imported model's clips."""
+def find(scene: Scene, owners: list[ID], source: str, lead: Leader = _NO_LEADER) -> list[ClipSpan]:
     finders = {"ACTIONS": _from_actions, "NLA": _from_strips, "MARKERS": _from_markers}
-    spans = finders[source](scene, owners, main)
+    spans = finders[source](scene, owners, lead)
     if not spans and source != "ACTIONS":
         raise Error(
             f"there are no {'NLA strips' if source == 'NLA' else 'markers'} to make clips of"

@@ -46,7 +46,14 @@ class Contents:
             self.anchor = rig if has_rig else next(meshes, None) or next(iter(self.drawn), None)
         #: This is the anchor's topmost parent within the model. All above only carries it about.
         self.top = self.anchor
-        while self.top and self.top.parent in model.objects:
+        skins = [
+            m.object for item in self.drawn for m in modifiers_of(item) if m.type == "ARMATURE"
+        ]
+        own = [
+            *model.objects,
+            *(each for each in skins if each and each != rig and not models.is_in_model(each)),
+        ]
+        while self.top and self.top.parent in own:
             self.top = self.top.parent
         self.carriers = parents_first([self.top.parent]) if self.top else []
         #: This has the imported clips.
@@ -54,8 +61,7 @@ class Contents:
             self.anchor if self.anchor.pose else getattr(self.anchor.data, "shape_keys", None)
         )
         wanted = [item for item in self.taken if self._counts(item, exporting.options.empties)]
-        rigs = (m.object for item in self.drawn for m in modifiers_of(item) if m.type == "ARMATURE")
-        found = parents_first(filter(None, [self.anchor, *rigs, *wanted]))
+        found = parents_first(filter(None, [self.anchor, *skins, *wanted]))
         #: These may become nodes, and are in the order of their parents.
         self.objects = [item for item in found if item not in self.carriers]
 

@@ -49,6 +49,8 @@ class Evaluator:
             for rig in self.rigs
             for name, width in playback.POSE_WIDTHS.items()
         ]
+        # Blender deselects an object that a clip hides.
+        selected = bpy.context.view_layer.objects.selected[:]
         with playback.paused():
             try:
                 yield
@@ -64,6 +66,8 @@ class Evaluator:
                     bulk.put(bones, name, numbers, np.float32)
                     bones.id_data.update_tag()
                 bpy.context.view_layer.update()
+                for item in selected:
+                    item.select_set(True)
 
     def graph_at(self, frame: float) -> Depsgraph:
         self.has_moved = True
@@ -87,7 +91,7 @@ class Evaluator:
 
     @contextmanager
     def at_rest(self, position: str, frame: float | None) -> Iterator[Depsgraph]:
-        """Gives the scene with no Action playing and nothing hidden by a driver, at that frame."""
+        """Gives the scene at that frame, with no Action playing and nothing hidden for a while."""
         with ExitStack() as stack:
             for owner in self.owners:
                 self._assign(stack, owner, None)
@@ -96,6 +100,8 @@ class Evaluator:
                         stack.enter_context(temporarily(driver, mute=True))
                         stack.enter_context(temporarily(owner, **{driver.data_path: False}))
             self._hold()
+            for owner, path in (each for each in self.held if each[1] in scope.VISIBILITY):
+                setattr(owner, path, False)
             stack.enter_context(posing(self.rigs, position))
             yield bpy.context.evaluated_depsgraph_get() if frame is None else self.graph_at(frame)
 

@@ -74,6 +74,10 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
         raise Error(f'"{model.name}" has nothing to send')
     if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
         raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')
+    if model.actions and not (model.rig or model.shaped):
+        raise Error(
+            f'"{model.name}" moves as objects, which Blender\'s own exporters take as they are'
+        )
     lengths = {action: max(clip_seconds(action, context.scene), 0) for action in model.actions}
     rate = _fbx.rate_for(list(lengths.values()))
     with ExitStack() as stack, temp_folder(path) as folder:

@@ -252,13 +252,15 @@ class MaterialReader:
         elif not scene_mesh.base:
             mesh.uv_sets = mesh.uv_sets[:_MOST_UV_MAPS]
 
-    def _mark_variants(self, numbers: dict[Material | None, int]) -> None:
-        """Marks the slots of a Quake model's first mesh as skins, if its faces show only one."""
-        exporting, first = self.exporting, self.scene_meshes[0]
-        is_at_home = exporting.target and exporting.scene_model.game == exporting.target.game
-        if exporting.bakes_frames and is_at_home and len(_slots(first)) == 1 and not first.copy:
-            for material in filter(None, first.materials):
-                self.parts[numbers[material]].attributes["variant"] = (1,)
+    def _skins(self) -> list[Material]:
+        """Returns the materials of a Quake model's first mesh, if its faces show only one."""
+        exporting, target = self.exporting, self.exporting.target
+        if not (target and exporting.bakes_frames and exporting.scene_model.game == target.game):
+            return []
+        firsts = (
+            each for each in self.scene_meshes[:1] if len(_slots(each)) == 1 and not each.copy
+        )
+        return [material for each in firsts for material in each.materials if material]
 
     def read(self) -> list[_parts.Material]:
         exporting, scene_meshes = self.exporting, self.scene_meshes
@@ -268,13 +270,15 @@ class MaterialReader:
         shown = {
             each.materials[slot] for each, own in rows for slot in _slots(each) if slot not in own
         }
-        self.parts = [self._read(material, material in shown) for material in used]
+        # A skin that no face shows now is wanted too.
+        skins = {m for m in self._skins() if shaders.flat_uv_map(m) is not None}
+        self.parts = [self._read(material, material in shown | skins) for material in used]
         numbers: dict[Material | None, int] = {material: i for i, material in enumerate(used)}
         if not exporting.scene_model.has_only_vertex_frames or (self.needs_atlas and None in shown):
             numbers[None] = len(self.parts)
             self.parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
-        if scene_meshes:
-            self._mark_variants(numbers)
+        for material in self._skins():
+            self.parts[numbers[material]].attributes["variant"] = (1,)
         for scene_mesh, slots in rows:
             indices = [numbers.get(material, 0) for material in scene_mesh.materials]
             image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)

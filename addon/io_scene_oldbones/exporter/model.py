@@ -33,13 +33,16 @@ from .placement import Placement
 
 def _spans(exporting: ExportContext, contents: Contents) -> list[ClipSpan]:
     scene, options = exporting.scene, exporting.options
-    spans = clip_sources.find(scene, contents.owners, options.clip_source, contents.main)
+    model = exporting.scene_model
+    listed = contents.main if model.is_imported or not model.record else model.animated
+    lead = clip_sources.Leader(listed, model.is_imported)
+    spans = clip_sources.find(scene, contents.owners, options.clip_source, lead)
     if not spans and contents.is_timed:
         spans = [clip_sources.whole_timeline(scene)]
     if options.every_frame:
         spans = clip_sources.frame_by_frame(spans, scene, options.rate)
     # The writer picks among an imported model's clips, since they may link to each other.
-    return spans if exporting.scene_model.is_imported else clip_sources.chosen(spans, options.clips)
+    return spans if model.is_imported else clip_sources.chosen(spans, options.clips)
 
 
 class _ModelReader:

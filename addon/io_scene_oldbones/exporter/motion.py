@@ -36,6 +36,8 @@ class _Shapes(NamedTuple):
     times: _parts.Array
     points: _parts.Array
     movers: _parts.Array
+    #: The nodes and the direct tracks leave it this share of the model's size from those vertices.
+    gap: float
 
 
 def _at_rest(piece: Piece) -> _parts.Array:
@@ -210,11 +212,7 @@ class Motion:
     ) -> Steps[None]:
         span, nodes = recorder.span, self.hierarchy.skeleton.nodes
         is_layered = span.is_layered(self.hierarchy.animation.owners)
-        sampled = [
-            p
-            for p in self.pieces
-            if (p.cause and not (p.follows_skin and p.has_keys)) or (is_layered and p.has_keys)
-        ]
+        sampled = [p for p in self.pieces if p.cause or (is_layered and p.has_keys)]
         needs_joints = self._needs_joints(span, clip)
         if not (needs_joints or self.blinking) and all(piece.follows_skin for piece in sampled):
             times = np.linspace(0, times[-1], _CHECKS)
@@ -232,13 +230,23 @@ class Motion:
         self._add_property_tracks(clip, recording)
         movers = self._movers(held)
         for piece in self.pieces:
-            points = recording.shapes.get(piece)
-            if points is None and differing & {piece.node, *piece.mesh.skin.nodes.tolist()}:
-                points = _deforming.posed(
-                    piece.mesh, _at_rest(piece), self._movers(recording.matrices)
-                )
-            if points is not None:
-                self._shapes[piece].append(_Shapes(clip, times, points, movers))
+            points, moving = (
+                recording.shapes.get(piece),
+                {piece.node, *piece.mesh.skin.nodes.tolist()},
+            )
+            if points is None and not differing & moving:
+                continue
+            shapes = self._resting_shapes(piece, clip, times)
+            if points is None:
+                points = _deforming.posed(piece.mesh, shapes, self._movers(recording.matrices))
+            gap = abs(_deforming.posed(piece.mesh, shapes, movers) - points).max(initial=0)
+            self._shapes[piece].append(_Shapes(clip, times, points, movers, gap / self.size))
+
+    def _resting_shapes(self, piece: Piece, clip: _parts.Clip, times: _parts.Array) -> _parts.Array:
+        """Returns the shapes that the clip's tracks give it, in the model's space at rest."""
+        index = self.pieces.index(piece)
+        own = [t for t in clip.tracks if t.channel >= Channel.FRAME and t.target == index]
+        return _deforming.moved(_deforming.shapes_at(piece.mesh, own, times), np.array(piece.rest))
 
     def add_to(
         self, clip: _parts.Clip, span: ClipSpan, base: _parts.Clip | None, evaluator: Evaluator
@@ -255,42 +263,26 @@ class Motion:
         for piece, points in recording.shapes.items():
             self._add_frames(piece, clip, times, points)
 
-    def _gap(self, piece: Piece) -> float:
-        """Returns how far the nodes alone leave it from Blender's mesh, as a share of the size."""
-        rest, rows = _at_rest(piece), self._shapes[piece]
-        gaps = (
-            abs(_deforming.posed(piece.mesh, rest, r.movers) - r.points).max(initial=0)
-            for r in rows
-        )
-        return float(max(gaps)) / self.size
-
     def _can_have_frames(self, piece: Piece, inherits: bool) -> bool:
-        is_skinned = len(piece.mesh.skin.nodes) > 0
-        if not self.holds_frames or (
-            is_skinned and (piece.follows_skin or not piece.cause) and not piece.has_keys
-        ):
-            return False
+        if not len(piece.mesh.skin.nodes):
+            return self.holds_frames
+        is_fair = piece.follows_skin or not (piece.cause or piece.has_keys)
         # Without its skin it would stand still in the clips of a supermodel.
+        can_lose_skin = not (inherits or piece.scene_mesh.base)
         return (
-            not is_skinned
-            or self.options.has_morph_targets
-            or not (inherits or piece.scene_mesh.base)
+            self.holds_frames and not is_fair and (self.options.has_morph_targets or can_lose_skin)
         )
 
     def finish(self, inherits: bool) -> None:
         """Gives vertex frames to the meshes that need them, now that all clips are known."""
         for piece, rows in self._shapes.items():
-            gap = self._gap(piece)
+            gap = max(row.gap for row in rows)
             if gap > 10 * _NOISE and self._can_have_frames(piece, inherits):
-                if not self.options.has_morph_targets:
-                    piece.mesh.skin = _parts.Skin()
-                for row in rows:
-                    self._add_frames(
-                        piece,
-                        row.clip,
-                        row.times,
-                        _deforming.unposed(piece.mesh, row.points, row.movers),
-                    )
+                loses_skin = len(piece.mesh.skin.nodes) and not self.options.has_morph_targets
+                piece.mesh.skin = _parts.Skin() if loses_skin else piece.mesh.skin
+                for row in (each for each in rows if loses_skin or each.gap > 10 * _NOISE):
+                    shapes = _deforming.unposed(piece.mesh, row.points, row.movers)
+                    self._add_frames(piece, row.clip, row.times, shapes)
             elif gap > _NOTICEABLE:
                 self.warn(
                     f"the format can't follow what {piece.cause or 'scaling'} does to "

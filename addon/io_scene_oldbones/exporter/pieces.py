@@ -64,7 +64,8 @@ def positions_again(scene_mesh: SceneMesh, data: Mesh, when: str) -> _parts.Arra
         name = scene_mesh.item.name
         raise CantHoldError(
             f'"{name}" has {len(positions)} vertices {when}, but {count} at rest; '
-            "apply the modifier that changes their number, or move it above those that deform",
+            "apply the modifier that changes their number, or move it above those that deform, or "
+            "let a new mesh follow this one by Surface Deform",
             culprit=Culprit("mesh", name),
         )
     return positions

@@ -30,8 +30,9 @@ def require_whole(exporting: ExportContext) -> None:
 
 def _report_outsiders(exporting: ExportContext) -> None:
     model, warn = exporting.scene_model, exporting.warnings.append
-    for item in exporting.meshes_outside.get(model.rig, ()) if model.rig else ():
-        warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
+    for item in (each for o in model.objects for each in exporting.meshes_outside.get(o, ())):
+        if item.visible_get():
+            warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
     for other in models.in_collection(model.collection) if model.collection else ():
         if other.rig and other.rig != model.rig:
             warn(f'"{other.rig.name}" is a copy of the model, and is exported only when active')

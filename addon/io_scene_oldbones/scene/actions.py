@@ -46,9 +46,11 @@ def assigned(owner: ID) -> list[Action]:
 def clip_name(action: Action) -> str:
     """Returns the clip's name, without the object's that Blender's FBX importer puts first."""
     record = stored.clip_record(action)
-    before, _, rest = action.name.partition("|")
-    of_fbx = rest and not record and (before in bpy.data.objects or before in bpy.data.shape_keys)
-    return str(rest.partition("|")[0]) if of_fbx else name_of(action, record)
+    words = [] if record else action.name.split("|")
+    while words[1:] and (words[0] in bpy.data.objects or words[0] in bpy.data.shape_keys):
+        del words[0]
+    is_of_fbx = words and "|".join(words) != action.name
+    return str(words[0]) if is_of_fbx else name_of(action, record)
 
 
 def _suits(action: Action, owner: ID, is_only_one: bool) -> bool:
@@ -87,7 +89,7 @@ def by_owner(owners: list[ID], listed: ID | None = None) -> dict[ID, list[Action
     return found
 
 
-def _track_names(owner: ID, action: Action) -> set[str]:
+def track_names(owner: ID, action: Action) -> set[str]:
     names = {track.name for track, strip in strips_of(owner) if strip.action == action}
     return {name for name in names if not name.startswith(("NlaTrack", "[Action Stash]"))}
 
@@ -100,6 +102,13 @@ def counterpart(action: Action, leader: ID, owner: ID, own: list[Action]) -> Act
         return action
     if not own:
         return None
-    names, name = _track_names(leader, action), clip_name(action)
-    alike = (each for each in own if names & _track_names(owner, each) or clip_name(each) == name)
+    names, name = track_names(leader, action), clip_name(action)
+    alike = (each for each in own if names & track_names(owner, each) or clip_name(each) == name)
     return next(alike, None)
+
+
+def counterparts(action: Action, leader: ID, owners: Iterable[ID]) -> dict[ID, Action]:
+    """Returns what the other data-blocks play in the leader's clip, if anything."""
+    others = (owner for owner in owners if owner != leader and owner.animation_data)
+    found = {owner: counterpart(action, leader, owner, assigned(owner)) for owner in others}
+    return {owner: each for owner, each in found.items() if each}

@@ -99,14 +99,16 @@ class SceneModel(NamedTuple):
         """Returns the mesh whose shape keys the clips animate, in a model without an armature."""
         found = [] if self.rig else [item for item in self.meshes if item.data.shape_keys]
         keyed = [item for item in found if item.data.shape_keys.animation_data]
-        return next(iter(keyed or ([] if self._moving else found)), None)
+        most = len(actions.assigned(self._moving)) if self._moving else 0
+        keyed = [item for item in keyed if len(actions.assigned(item.data.shape_keys)) >= most]
+        return next(iter(keyed or ([] if most else found)), None)
 
     @property
     def _moving(self) -> Object | None:
-        """Returns the first object of a model that was made in Blender that has Actions."""
+        """Returns the object with the most Actions, in a model that was made in Blender."""
         is_made = self.record and not self.is_imported
         found = (item for item in self.objects if is_made and actions.assigned(item))
-        return next(found, None)
+        return max(found, key=lambda item: len(actions.assigned(item)), default=None)
 
     @property
     def animated(self) -> ID | None:
@@ -125,6 +127,11 @@ class SceneModel(NamedTuple):
     def actions(self) -> list[Action]:
         """Returns each clip's Action: those on NLA tracks, then the active one if it is on none."""
         return actions.assigned(self.animated) if self.animated else []
+
+    def counterparts(self, action: Action) -> dict[ID, Action]:
+        """Returns what its other objects and shape keys play in that clip, if it is no import."""
+        owners = [] if self.is_imported else actions.owners_of(self.objects)
+        return actions.counterparts(action, self.animated, owners)
 
 
 def metres_per_blender_unit(scene: Scene) -> float:

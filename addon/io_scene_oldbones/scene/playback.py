@@ -6,7 +6,17 @@ from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, AnimData, Collection, Context, Depsgraph, PropertyGroup, Scene
+from bpy.types import (
+    ID,
+    Action,
+    AnimData,
+    Collection,
+    Context,
+    Depsgraph,
+    FCurve,
+    PropertyGroup,
+    Scene,
+)
 
 from ..blender import compat, data_paths
 from . import actions, models, settings, stored
@@ -39,6 +49,31 @@ def rest_of(owner: ID, path: str, index: int) -> float:
         bone_path, _, name = path[:-2].rpartition('["')
         value = settings.rest_value(owner.path_resolve(bone_path).bone, name) or value
     return float(value[index] if hasattr(value, "__len__") else value)
+
+
+def value_without(owner: ID, fcurve: FCurve) -> float:
+    """Returns a channel's value while that curve is off: its rest, or else its first key."""
+    path, name = fcurve.data_path, fcurve.data_path.rpartition("].")[2]
+    is_pose = path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
+    if is_pose or (owner.id_type == "KEY" and name == "value"):
+        return rest_of(owner, path, fcurve.array_index)
+    keys = fcurve.keyframe_points
+    if path == "scale" and keys and not keys[0].co.y:
+        # An object that grows out of nothing has no shape at its first key.
+        return float(max((key.co.y for key in keys), key=abs))
+    return float(keys[0].co.y if keys else fcurve.evaluate(0))
+
+
+def _leave_action(owner: ID) -> None:
+    """Takes back what the active Action does to the object itself, which Blender would leave."""
+    action = actions.active(owner)
+    for fcurve in compat.fcurves(action, owner) if action and owner.id_type == "OBJECT" else ():
+        path, index = fcurve.data_path, fcurve.array_index
+        if not path.startswith("pose.bones[") and data_paths.resolves(owner, path):
+            values = data_paths.values_at(owner, path)
+            if index < len(values) and isinstance(values[index], int | float):
+                values[index] = type(values[index])(value_without(owner, fcurve))
+                data_paths.set_values(owner, path, values)
 
 
 def _never_keyed(owner: ID) -> Callable[[str], bool]:
@@ -142,9 +177,13 @@ def keep_active(data: AnimData) -> None:
         compat.add_muted_track(data, action, action.name)
 
 
-def _show_alone(owner: ID, action: Action) -> None:
+def _show_alone(owner: ID, action: Action | None) -> None:
     keep_active(owner.animation_data)
-    compat.assign_action(owner.animation_data, action)
+    _leave_action(owner)
+    if action:
+        compat.assign_action(owner.animation_data, action)
+    else:
+        owner.animation_data.action = None
     _follow_action(owner, always=True)
 
 
@@ -159,9 +198,10 @@ def _lead_counterparts(owner: ID, action: Action) -> None:
     """Has the other objects and shape keys of a model made in Blender play the clip too."""
     model = models.find_active(bpy.context)
     if model and model.record and not model.is_imported and model.animated == owner:
-        for other in (each for each in actions.owners_of(model.objects) if each != owner):
-            if along := actions.counterpart(action, owner, other, actions.assigned(other)):
-                _show_alone(other, along)
+        playing = model.counterparts(action)
+        bound = {other for each in model.actions for other in model.counterparts(each)}
+        for other in bound | playing.keys():
+            _show_alone(other, playing.get(other))
 
 
 def show_clip(owner: ID, action: Action) -> None:

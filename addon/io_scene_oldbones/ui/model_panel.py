@@ -2,8 +2,7 @@
 
 from bpy.types import Context, Panel, UILayout
 
-from ..editing import making
-from ..scene import destinations, models, registry
+from ..scene import destinations, models, registry, sizes
 from ..scene.names import displayable
 from .operators.making import game_label
 from .panels import Sidebar, draw_text
@@ -22,7 +21,7 @@ def _draw_kind(layout: UILayout, context: Context, model: models.SceneModel) -> 
         return
     layout.menu("OLDBONES_MT_make_model", text=f"{game_label(kind)}: {kind.label}")
     layout.prop(model.home.oldbones, "scale")
-    if misfit := making.misfit(model):
+    if misfit := sizes.misfit(model):
         box = layout.box()
         draw_text(box, context, f"{misfit}.")
         box.operator("oldbones.fit_model", icon="FULLSCREEN_ENTER")

@@ -35,16 +35,66 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     return left;
 }
 
-/* Morph animations find their morphs by name. */
-static void tell_frames_apart(ObJob *job, ObMesh *mesh) {
-    OB_UNSHARE(job, mesh->frames);
-    for (size_t i = 0; i < mesh->frames.count; i++) {
-        ObFrame *frame = &mesh->frames.at[i];
-        for (size_t k = 0; frame->origin == OB_NONE && k < i; k++) {
-            if (ob_same_name(mesh->frames.at[k].name, frame->name)) {
-                frame->name = ob_print(job, "%s_%zu", frame->name, i);
+static const ObTrack *weight_track(const ObClip *clip, size_t mesh, size_t frame) {
+    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
+         track++) {
+        if (track->channel == OB_WEIGHT && track->target == (int32_t)mesh &&
+            track->frame == (int32_t)frame) {
+            return track;
+        }
+    }
+    return NULL;
+}
+
+/* Returns whether an earlier frame has this one's name, and can't be the same morph. Those of
+ * several meshes can if all clips key them alike. */
+static bool has_rival(const ObModel *model, size_t mesh, size_t frame) {
+    const char *name = model->meshes.at[mesh].frames.at[frame].name;
+    for (size_t other = 0; other <= mesh; other++) {
+        ObFrames frames = model->meshes.at[other].frames;
+        for (size_t k = 0; k < (other == mesh ? frame : frames.count); k++) {
+            bool is_namesake = ob_same_name(frames.at[k].name, name);
+            bool differs = is_namesake && other == mesh;
+            for (size_t i = 0; is_namesake && !differs && i < model->clips.count; i++) {
+                const ObTrack *a = weight_track(&model->clips.at[i], mesh, frame);
+                const ObTrack *b = weight_track(&model->clips.at[i], other, k);
+                differs = a && b ? !ob_same_keys(a, b) : a != b;
+            }
+            if (differs) {
+                return true;
             }
         }
+    }
+    return false;
+}
+
+/* Morph animations find their morphs by name. */
+static void tell_frames_apart(ObJob *job, ObModel *model) {
+    for (size_t mesh = 0; mesh < model->meshes.count; mesh++) {
+        ObFrames *frames = &model->meshes.at[mesh].frames;
+        OB_UNSHARE(job, *frames);
+        for (size_t i = 0; i < frames->count; i++) {
+            const char *name = frames->at[i].name;
+            for (size_t number = OB_MAX(i, 2);
+                 frames->at[i].origin == OB_NONE && has_rival(model, mesh, i); number++) {
+                frames->at[i].name = ob_print(job, "%s_%zu", name, number);
+            }
+        }
+    }
+}
+
+/* Every vertex needs a bone, so new meshes that have none get one that stays still. */
+static void give_root(ObJob *job, ObModel *model) {
+    int32_t root = (int32_t)model->nodes.count;
+    bool is_needed = root == 0 && model->origin == OB_NONE;
+    for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
+        if (mesh->origin == OB_NONE && mesh->node == OB_NONE && mesh->skin.nodes.count == 0) {
+            mesh->node = root;
+            is_needed = true;
+        }
+    }
+    if (is_needed) {
+        OB_APPEND(job, model->nodes, ob_plain_node(root == 0 ? "root" : "still_parts", OB_NONE));
     }
 }
 
@@ -54,15 +104,7 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     (void)images;
     ObModel converted = *model;
     OB_UNSHARE(job, converted.meshes);
-    if (converted.nodes.count == 0 && model->origin == OB_NONE) {
-        OB_NEW(job, converted.nodes, 1);
-        converted.nodes.at[0] = ob_plain_node("root", OB_NONE);
-    }
-    for (size_t i = 0; i < converted.meshes.count; i++) {
-        ObMesh *mesh = &converted.meshes.at[i];
-        mesh->node = converted.nodes.count > model->nodes.count ? 0 : mesh->node;
-        tell_frames_apart(job, mesh);
-    }
+    give_root(job, &converted);
     OB_UNSHARE(job, converted.clips);
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
@@ -77,6 +119,7 @@ ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
         }
         converted.clips.at[i].tracks = tracks;
     }
+    tell_frames_apart(job, &converted);
     converted.wraps = false;
     return converted;
 }

@@ -3,6 +3,7 @@
 
 #include "anim/frame_time.h"
 #include "anim/frames.h"
+#include "anim/sample.h"
 #include "formats/nwn/faces.h"
 #include "formats/nwn/from_document.h"
 
@@ -29,14 +30,39 @@ static bool same_frames(const ObMesh *mesh, const ObTrack *track, const ObMesh *
     return same;
 }
 
-/* The game wants even samples from time 0: as close as the closest keys, up to 30 a second. */
+/* Returns whether samples that far apart miss more than a hundredth of a weight between them. */
+static bool is_too_coarse(const ObTrack *track, double step) {
+    for (size_t key = 0; key < track->times.count; key++) {
+        double before = floor(track->times.at[key] / step) * step;
+        double times[] = {before, track->times.at[key], before + step};
+        float weights[3];
+        ob_sample_track(track, (ObDoubles){times, 3}, weights);
+        double blended = weights[0] + (weights[2] - weights[0]) * (times[1] - before) / step;
+        if (fabs(blended - weights[1]) > 0.01) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The game wants even samples from time 0. They are as close as the closest keys, and up to 30 a
+ * second, or up to 120 where the motion needs that. */
 static ObDoubles sample_times(ObJob *job, const ObClip *clip, int32_t mesh) {
+    const double usual = 1.0 / 30;
+    const double finest = 1.0 / 120;
     double step = HUGE_VAL;
     for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
          track++) {
-        for (size_t key = 1;
-             ob_moves_vertices(track) && track->target == mesh && key < track->times.count; key++) {
-            step = fmin(step, fmax(track->times.at[key] - track->times.at[key - 1], 1.0 / 30));
+        bool is_own = ob_moves_vertices(track) && track->target == mesh;
+        bool blends = is_own && track->channel == OB_WEIGHT && track->interpolation != OB_STEP;
+        for (size_t key = 1; is_own && key < track->times.count; key++) {
+            double gap = track->times.at[key] - track->times.at[key - 1];
+            step = fmin(step, track->channel == OB_FRAME && key == 1 && gap >= finest
+                                  ? gap
+                                  : fmax(gap, usual));
+        }
+        while (blends && isfinite(step) && step >= 2 * finest && is_too_coarse(track, step)) {
+            step /= 2;
         }
     }
     double spans = ceil(ob_snap_frame(fmax(clip->seconds, 0) / step));

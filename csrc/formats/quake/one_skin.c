@@ -40,7 +40,10 @@ static int32_t only_skin(const Skinning *work) {
     for (size_t i = 0; i < uvs.count; i++) {
         fits = fits && uvs.at[i] >= -1e-4F && uvs.at[i] <= 1 + 1e-4F;
     }
-    return fits || material->origin != OB_NONE ? ob_material_of(mesh, 0) : OB_NONE;
+    /* An imported model's skin may only be named, or be left to the game. */
+    bool is_as_before =
+        work->model.origin != OB_NONE && !OB_FIND_ATTRIBUTE(material->attributes, OB_ATTR_COLOUR);
+    return fits || is_as_before ? ob_material_of(mesh, 0) : OB_NONE;
 }
 
 static int32_t shown_variant(const ObModel *model) {
@@ -86,6 +89,7 @@ static ObMaterial skin_of(const Skinning *work, ObMaterial material, bool needs_
     }
     material.origin = OB_NONE;
     material.texture = "";
+    material.attributes = (ObAttributes){0};
     OB_UNSHARE(work->job, material.images);
     for (size_t i = 0; i < material.images.count; i++) {
         material.images.at[i] = add_atlas(work, material.images.at[i], mesh);
@@ -106,9 +110,6 @@ static void report_holes(ObJob *job, const ObModel *model, const ObImage *image)
 /* Names a new first skin after the model's file, since each model in a folder needs its own. */
 static void finish_first(const Skinning *work, const ObWriteRequest *request, ObModel *model) {
     ObMaterial *skin = model->materials.at;
-    if (skin->origin != OB_NONE || skin->images.count == 0) {
-        return;
-    }
     ObImage image = work->images->at[skin->images.at[0]];
     image.name = ob_file_stem(work->job, request->name);
     OB_UNSHARE(work->job, skin->images);
@@ -146,6 +147,9 @@ void quake_give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *im
             OB_PUSH(job, model->materials, skin);
         }
     }
+    if (model->origin != OB_NONE && work.model.materials.count == 0) {
+        return;
+    }
     if (work.shown == OB_NONE) {
         ObMaterial skin = {.name = model->name, .origin = OB_NONE, .texture = ""};
         OB_PUSH(job, skin.images, add_atlas(&work, OB_NONE, &mesh));
@@ -153,5 +157,7 @@ void quake_give_one_skin(ObJob *job, const ObWriteRequest *request, ObImages *im
     }
     mesh.face_materials = (ObInts){0};
     model->meshes.at[0] = mesh;
-    finish_first(&work, request, model);
+    if (only == OB_NONE || model->origin == OB_NONE) {
+        finish_first(&work, request, model);
+    }
 }

@@ -1,6 +1,7 @@
 """Make Game Model, and what a model that was made with it can do."""
 
 import bpy
+import numpy as np
 import pytest
 import scene
 import shown
@@ -17,7 +18,9 @@ each_game = pytest.mark.parametrize("game", FORMATS)
 
 
 def make(game, item=None, **options):
-    select(item or studio.walker(ik=False))
+    item = item or studio.walker(ik=False)
+    bpy.context.view_layer.update()
+    select(item)
     bpy.ops.oldbones.make_model(game=game, **options)
     return active()
 
@@ -124,11 +127,11 @@ def test_the_kind_chooses_between_statics_and_moveables(kind, slot, tmp_path):
 
 
 def test_a_model_far_from_its_size_is_offered_a_fit(tmp_path):
-    making = scene.module("editing.making")
+    sizes = scene.module("scene.sizes")
     model = make("NWN", cube(190))
-    assert "190 m" in making.misfit(model)
+    assert "190 m" in sizes.misfit(model)
     bpy.ops.oldbones.fit_model()
-    assert not making.misfit(model)
+    assert not sizes.misfit(model)
     assert exported("NWN", tmp_path).meshes[0].positions.max() == pytest.approx(0.95)
 
 
@@ -194,3 +197,72 @@ def test_refusals_change_nothing():
     with pytest.raises(RuntimeError, match="no kind DOOR; it has MOVEABLE, STATIC"):
         bpy.ops.oldbones.make_model(game="TOMB", kind="DOOR")
     assert snapshot() == before
+
+
+def stash(item, track, path, *keys):
+    studio.key(item, path, *keys)
+    item.animation_data.action.name = f"{item.name}_{track}"
+    studio.push_down(item)
+    last = item.animation_data.nla_tracks[-1]
+    last.name, last.mute = track, True
+
+
+@pytest.fixture
+def turret():
+    """One object plays `scan`, and two others play `fire`, in which a flash shows."""
+    base, barrel, flash = (
+        studio.prisms(n, (0, 0, z)) for z, n in enumerate(("base", "gun", "flash"))
+    )
+    barrel.parent = flash.parent = base
+    stash(base, "scan", "rotation_euler", (1, (0, 0, 0)), (25, (1, 0, 0)))
+    stash(barrel, "fire", "location", (1, (0, 0, 0)), (13, (0, 1, 0)))
+    stash(flash, "fire", "hide_viewport", (1, True), (5, False), (13, True))
+    base.rotation_euler = barrel.location = (0, 0, 0)
+    return make("QUAKE2", base)
+
+
+def clips_of(model):
+    frames = model.meshes[0].frames
+    runs = {clip.name: clip.tracks[0].values.ravel().astype(int) for clip in model.clips}
+    return {name: np.array([frames[i].positions for i in run]) for name, run in runs.items()}
+
+
+def test_clips_of_several_objects_are_all_listed_and_choosing_one_changes_no_other(
+    turret, tmp_path
+):
+    before = clips_of(exported("QUAKE2", tmp_path))
+    assert sorted(action.name for action in turret.actions) == ["base_scan", "fire"]
+    assert {name: each.shape[:2] for name, each in before.items()} == {
+        "base_scan": (10, 30),
+        "fire": (5, 30),
+    }
+    for name in ("fire", "base_scan"):
+        bpy.ops.oldbones.set_clip(name=name)
+        assert bool(bpy.data.objects["gun"].animation_data.action) == (name == "fire")
+        bpy.context.scene.frame_set(7)
+        after = clips_of(exported("QUAKE2", tmp_path))
+        assert all(np.array_equal(before[key], after[key]) for key in before)
+
+
+def test_the_clip_tools_take_the_other_objects_along(turret, tmp_path):
+    fire = clips_of(exported("QUAKE2", tmp_path))["fire"]
+    bpy.ops.oldbones.set_clip(name="fire")
+    bpy.ops.oldbones.duplicate_clip(name="back")
+    bpy.ops.oldbones.resample_clip(operation="REVERSE")
+    bpy.ops.oldbones.set_clip(name="fire")
+    bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=0.9)
+    bpy.ops.oldbones.set_clip(name="base_scan")
+    bpy.ops.oldbones.delete_clip()
+    after = clips_of(exported("QUAKE2", tmp_path))
+    assert sorted(after) == ["back", "fire"]
+    gun = slice(20, 30)
+    assert after["back"][::-1, gun] == pytest.approx(fire[:, gun], abs=0.5)
+    assert after["fire"][::2, gun] == pytest.approx(fire[:, gun], abs=0.5)
+    bpy.ops.oldbones.set_clip(name="fire")
+    bpy.ops.oldbones.delete_clip()
+    assert list(clips_of(exported("QUAKE2", tmp_path))) == ["back"]
+
+
+def test_objects_that_move_are_not_sent_to_gltf(turret, tmp_path):
+    with pytest.raises(RuntimeError, match="moves as objects"):
+        bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "a.glb"))

@@ -192,6 +192,14 @@ def test_keyed_visibility_collapses_the_mesh(format, path, tmp_path):
     assert (spreads, warnings) == (pytest.approx([0, 1.15, 0], abs=0.03), [])
 
 
+def test_an_object_that_a_clip_hides_stays_selected(tmp_path):
+    blink("hide_viewport")
+    bpy.context.scene.frame_set(12)
+    bpy.data.objects["Flash"].select_set(True)
+    export("md2", tmp_path)
+    assert bpy.data.objects["Flash"].select_get()
+
+
 def test_keyed_visibility_is_alpha_in_neverwinter_nights(tmp_path):
     blink("hide_render")
     assert export("nwn", tmp_path)[1] == []
@@ -342,3 +350,33 @@ def test_an_export_that_is_stopped_halfway_leaves_the_scene(tmp_path):
     assert studio.state() != before
     steps.close()
     assert studio.state() == before and not list(tmp_path.iterdir())
+
+
+@each_game
+def test_eulers_keep_their_order(format, block, tmp_path):
+    block.rotation_mode = "ZYX"
+    studio.key(block, "rotation_euler", (1, (0.3, 0.5, 1)), (25, (1, 2, 0)))
+    bpy.context.scene.frame_set(9)
+    require_as_shown(format, tmp_path)
+    assert block.rotation_mode == "ZYX"
+
+
+@pytest.mark.parametrize("name", ["Block|Block|Run", "Block|Run|Layer0"])
+def test_an_fbx_take_names_its_clip(name, block, tmp_path):
+    rise(block)
+    block.animation_data.action.name = name
+    assert export("nwn", tmp_path)[0].models[0].clips[0].name == "Run"
+
+
+def test_a_still_part_needs_no_bone_in_cal3d(block, tmp_path):
+    studio.prisms("Stand", (0, 0, 0))
+    rise(block)
+    require_as_shown("cal3d", tmp_path)
+
+
+@pytest.mark.parametrize("format", ["nwn", "cal3d"])
+def test_shape_keys_of_one_name_and_a_stretch(format, block, tmp_path):
+    for item, last in ((block, 1), (studio.prisms("Other", (0.3, 0, 0)), 0.3)):
+        studio.key(studio.shape_key(item), "value", (1, 0), (25, last))
+    stretch(block)
+    require_as_shown(format, tmp_path)

@@ -65,7 +65,7 @@ def test_a_modifier_keeps_the_frames_names_and_the_skins(game, kind, tmp_path):
 def test_a_new_rig_adds_its_clip_and_leaves_the_old_frames(tmp_path):
     game = GAMES["quake2"]
     model = load(game)
-    item, rig = model.meshes[0], join(model, studio.link("Rig", bpy.data.armatures.new("Rig")))
+    item, rig = model.meshes[0], studio.link("Rig", bpy.data.armatures.new("Rig"))
     bpy.context.view_layer.objects.active = rig
     bpy.ops.object.mode_set(mode="EDIT")
     rig.data.edit_bones.new("root").tail.y = 1
@@ -74,6 +74,7 @@ def test_a_new_rig_adds_its_clip_and_leaves_the_old_frames(tmp_path):
     item.modifiers.new("Armature", "ARMATURE").object = item.parent = rig
     studio.key(rig.pose.bones["root"], "location", (0, (0, 0, 0)), (30, (0, 0, 1)))
     rig.animation_data.action.name = "rise"
+    bpy.context.view_layer.objects.active = item
     before, after = parts_of(game.path).models[0], exported(game, tmp_path).models[0]
     assert [clip.name for clip in after.clips] == [*(clip.name for clip in before.clips), "rise"]
     old, new = before.meshes[0].frames, after.meshes[0].frames
@@ -152,3 +153,16 @@ def test_the_armatures_scale_and_keyed_travel_arrive(game, tmp_path):
     studio.key(model.rig, "location", (0, (0, 0, 0)), (12, (0, 0, 0.5)))
     exported(game, tmp_path)
     assert gap_to_blender(tmp_path / game.path.name, 0, 0.3) < 0.015
+
+
+def test_a_model_that_names_no_skin_gets_none_by_baking(tmp_path):
+    model = load(GAMES["quake2"])
+    model.meshes[0].active_material.oldbones.listed = False
+    (players := tmp_path / "players").mkdir()
+    source = scene.export(players / "tris.md2", skins="ALL")
+    scene.clear()
+    scene.load(source).modifiers.new("Wave", "WAVE")
+    written = parts_of(scene.export(tmp_path / "tris.md2")).models[0]
+    before = parts_of(source).models[0]
+    assert written.materials == before.materials == []
+    assert np.array_equal(written.meshes[0].uv_sets[0].uvs, before.meshes[0].uv_sets[0].uvs)

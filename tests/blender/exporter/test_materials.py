@@ -8,7 +8,7 @@ import studio
 from shown import TARGETS, export
 
 from oldbones import _parts, _png, _textures
-from support import KNIGHT_MD2
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES
 from support.tomb import parts_of
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -239,3 +239,28 @@ def test_a_node_added_to_an_imported_material_is_baked_into_a_new_skin(tmp_path)
     tree.links.new(tree.nodes.active.outputs[0], invert.inputs["Color"])
     after = face_colours("md2", tmp_path)
     assert np.ptp(before[:, :3], axis=1).max() > 50 and np.ptp(after[:, :3], axis=1).max() < 3
+
+
+def invert_image(material):
+    tree = material.node_tree
+    image = next(node for node in tree.nodes if node.type == "TEX_IMAGE")
+    invert, target = tree.nodes.new("ShaderNodeInvert"), image.outputs[0].links[0].to_socket
+    tree.links.new(invert.outputs[0], target)
+    tree.links.new(image.outputs[0], invert.inputs["Color"])
+
+
+def test_a_skin_that_no_face_shows_is_baked_too(tmp_path):
+    item = scene.load(KNIGHT_MDL)
+    item.data.materials.append(studio.material("second", (1, 1, 0, 1), pictured=True))
+    invert_image(item.data.materials[1])
+    skin = parts_of(scene.export(tmp_path / "a.mdl")).images[1]
+    assert skin.palette[skin.pixels.ravel()[0], :3].argmax() == 2
+
+
+def test_an_edited_material_of_many_imported_meshes_is_one_texture(tmp_path):
+    scene.load(SAMPLES / "nwn" / "knight.mdl")
+    for material in (each for each in bpy.data.materials if each.oldbones.texture):
+        invert_image(material)
+    scene.export(tmp_path / "knight.mdl", "nwn")
+    count = sum(bool(each.oldbones.texture) for each in bpy.data.materials)
+    assert len(list(tmp_path.glob("*.tga"))) <= count < len(bpy.data.meshes)

@@ -5,8 +5,7 @@ from bpy.types import ID, Context, Menu
 
 from oldbones import Error
 
-from ...editing import making
-from ...scene import models, registry
+from ...scene import models, registry, sizes
 from .base import Editing, Showing
 
 
@@ -35,6 +34,8 @@ def make_operator() -> type:
         )
 
         def run(self, context: Context) -> None:
+            from ...editing import making
+
             own = [kind for kind in kinds if kind.game == self.game]
             kind = next((each for each in own if self.kind in ("USUAL", each.identifier)), None)
             if not kind:
@@ -43,7 +44,7 @@ def make_operator() -> type:
             model = making.make(context, kind)
             if context.view_layer.objects.active not in model.objects:
                 models.make_active(context, model)
-            if misfit := making.misfit(model):
+            if misfit := sizes.misfit(model):
                 self.inform(f"{misfit}; the sidebar's Fit to Kind scales it for the game")
 
     return OLDBONES_OT_make_model
@@ -75,4 +76,4 @@ class OLDBONES_OT_fit_model(Editing):
         return [model.collection]
 
     def run(self, context: Context) -> None:
-        making.fit(models.require_active(context))
+        sizes.fit(models.require_active(context))
