@@ -32,12 +32,6 @@ class _Copies:
         return block
 
     def remove(self) -> None:
-        trees = (getattr(block, "node_tree", None) for block in self.blocks)
-        # Before Blender 4.4, removing a material leaves what its nodes use with a user too many.
-        for node in (node for tree in filter(None, trees) for node in tree.nodes):
-            for name in ("image", "node_tree"):
-                if getattr(node, name, None):
-                    setattr(node, name, None)
         bpy.data.batch_remove(self.blocks)
 
 

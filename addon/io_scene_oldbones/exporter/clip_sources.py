@@ -45,6 +45,8 @@ class ClipSpan:
     top_track: NlaTrack | None = None
     #: If this is set, so many of the scene's frames are taken as they are.
     frame_count: int = 0
+    #: No Action or marker asks for it, so it is a clip only if something turns out to move.
+    is_guess: bool = False
     #: These Actions are its own, and don't just play along in every clip.
     own: set[Action] = field(default_factory=set)
 
@@ -225,7 +227,9 @@ def _from_markers(scene: Scene, _: list[ID], __: Leader) -> list[ClipSpan]:
 
 
 def whole_timeline(scene: Scene) -> ClipSpan:
-    return ClipSpan("clip", scene.frame_start, scene.frame_end, scene_fps(scene), None)
+    return ClipSpan(
+        "clip", scene.frame_start, scene.frame_end, scene_fps(scene), None, is_guess=True
+    )
 
 
 def frame_by_frame(spans: list[ClipSpan], scene: Scene, rate: float) -> list[ClipSpan]:

@@ -44,6 +44,8 @@ class Options:
     scales_evenly: bool = False
     #: This says whether the game ignores keys of the first node.
     has_fixed_root: bool = False
+    #: This says whether the game also plays another model's clips on it.
+    inherits_clips: bool = False
     #: If a mesh's node can key its alpha, it has these attributes.
     alpha_node: _parts.Attributes | None = None
     #: This many frames or keys a second are stored. With 0, keys may stand at any time.
@@ -113,6 +115,8 @@ class ExportContext:
         self.copies: dict[str, _parts.Copy] = first.copies if first else {}
         #: These are the images that were imported from files of their own.
         self.file_images: dict[Image, None] = first.file_images if first else {}
+        #: The export has these only in another form, so their files must stay.
+        self.spared: set[Image] = first.spared if first else set()
 
         #: Models may share their materials, and searching one's nodes takes long.
         self.looks: dict[Material, Any] = first.looks if first else {}
@@ -132,6 +136,8 @@ class ExportContext:
         self.is_foreign = self.target is not None and not (
             scene_model.is_imported and scene_model.game == self.target.game
         )
+        #: This says whether the target has vertex frames of any kind.
+        self.holds_frames = self.target is not None and self.target.vertex_frames != "NONE"
         #: This says whether the target stores every frame as one whole mesh, with one skin.
         self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
         if self.is_foreign and options.textures == "CHANGED":

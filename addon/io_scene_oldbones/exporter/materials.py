@@ -1,21 +1,19 @@
-"""Reads materials and their images."""
+"""Reads materials, and bakes those that are no plain image or colour."""
 
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
-import bpy
 import numpy as np
 from bpy.types import Image, Material
 
-from oldbones import _parts, _textures
-from oldbones._resolver import Resolver
+from oldbones import _parts
 
 from ..blender import baking, image_data, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
-from ..scene import images, settings, stored
+from ..scene import settings, stored
 from ..scene.names import displayable, without_number
-from . import looks
+from . import looks, textures
 from .context import ExportContext, base_part
 from .meshes import SceneMesh
 
@@ -24,58 +22,6 @@ _BLANK = (0.8, 0.8, 0.8)
 _LARGEST_BAKE = 2048
 # No game has more, and a material shows only the first.
 _MOST_UV_MAPS = 4
-
-
-def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
-    """Tells whether the image's file can serve as it is, and if so offers it to the writer."""
-    if images.is_unchanged(image):
-        if data := images.original_file(image):
-            name = stored.image_record(image)["file"]
-            exporting.copies[texture] = _parts.Copy(texture=texture, name=name, bytes=data)
-        return True
-    found = exporting.path and _textures.find(Resolver(exporting.path.parent), texture)
-    return image_data.shows_file(image, found)
-
-
-def _image_index(exporting: ExportContext, image: Image, texture: str, copies: bool) -> int | None:
-    """Returns its index among the document's images, or None if the writer needs no pixels."""
-    record = stored.image_record(image)
-    if record.get("file"):
-        exporting.file_images[image] = None
-        if copies and _copy_along(exporting, image, texture):
-            return None
-    if image not in exporting.image_indices:
-        exporting.image_indices[image] = _add_image(exporting, image, record)
-    return exporting.image_indices[image]
-
-
-def _is_duplicate(exporting: ExportContext, image: Image, record: stored.ImageRecord) -> bool:
-    """Tells whether it is a copy of an imported image, and so has that one's record.
-
-    One that was appended beside its namesake has it too, but is no copy.
-    """
-    first = bpy.data.images.get(record.get("shown", ""))
-    if first in (None, image):
-        return False
-    sources = (None, exporting.scene_model.source)
-    others = (each for each in bpy.data.collections if each.oldbones.source not in sources)
-    used = {s.material for each in others for item in each.objects for s in item.material_slots}
-    return not any(node.image == first for each in used - {None} for node in image_nodes(each))
-
-
-def _add_image(exporting: ExportContext, image: Image, record: stored.ImageRecord) -> int | None:
-    ours = exporting.base and exporting.model_id.startswith(f"{record.get('model')}/")
-    base = base_part(exporting.base.document.images, record) if exporting.base and ours else None
-    part = images.read(image, base)
-    if not part:
-        exporting.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
-        return None
-    free = base and base.origin not in exporting.image_indices.values()
-    if base and free and not _is_duplicate(exporting, image, record):
-        exporting.images[base.origin] = part
-        return base.origin
-    exporting.images.append(part)
-    return len(exporting.images) - 1
 
 
 def _texture_path(
@@ -121,7 +67,7 @@ class MaterialReader:
         material = shown.pop()
         look = looks.of(self.exporting, material) if material else []
         is_baked = any(each.copy for each in self.scene_meshes)
-        return not (is_baked or (isinstance(look, Look) and not look.image))
+        return not (is_baked or (isinstance(look, Look) and look.colour))
 
     def _described(self, material: Material) -> tuple[_parts.Material, _parts.Material | None]:
         """Returns the material without its images, and the base's."""
@@ -143,19 +89,29 @@ class MaterialReader:
         self.exporting.images.append(image)
         return len(self.exporting.images) - 1
 
-    def _baked(self, material: Material, image: int) -> _parts.Material:
-        """Returns a new material, since the image has all of the old one's texture and colour."""
-        part, name = self._described(material)[0], self.exporting.images[image].name
-        kept = {key: v for key, v in part.attributes.items() if not key.startswith("diffuse")}
-        texture = name if self.exporting.options.names_textures else ""
-        return replace(
-            part, origin=_parts.NONE, texture=texture, images=np.array([image]), attributes=kept
-        )
+    def _baked(self, material: Material, image: int, keeps_uvs: bool = True) -> _parts.Material:
+        """Returns the material with an image that has all of its textures and its colour."""
+        part, base = self._described(material)
+        self._spare_images_of(material)
+        if "diffuse" in part.attributes:
+            part.attributes["diffuse"] = (1.0, 1.0, 1.0)
+        if not (base and keeps_uvs):
+            name = self.exporting.images[image].name
+            part.origin, part.texture = (
+                _parts.NONE,
+                name if self.exporting.options.names_textures else "",
+            )
+        return replace(part, images=np.array([image]))
+
+    def _spare_images_of(self, material: Material) -> None:
+        self.exporting.spared.update(node.image for node in image_nodes(material))
 
     def _image_of(self, material: Material, look: Look, texture: str) -> int | None:
         """Returns the index of its image, tinted, and opaque unless its alpha is used."""
         is_tinted = any(abs(factor - 1) > 1e-3 for factor in look.tint)
-        index = _image_index(self.exporting, look.image, texture, self._copies and not is_tinted)
+        index = textures.index_of(
+            self.exporting, look.image, texture, self._copies and not is_tinted
+        )
         if index is None:
             return None
         part = self.exporting.images[index]
@@ -187,7 +143,9 @@ class MaterialReader:
         elif not base or self.exporting.is_foreign:
             colour = shaders.look_of(material).colour or material.diffuse_color[:3]
             part.attributes["colour"] = _as_srgb(colour)
-        found = (_image_index(self.exporting, each, part.texture, self._copies) for each in images)
+        found = (
+            textures.index_of(self.exporting, each, part.texture, self._copies) for each in images
+        )
         part.images = np.array([index for index in found if index is not None])
         if base and is_animated:
             even = _USUAL_SECONDS * np.arange(1, len(part.images) + 1)
@@ -273,6 +231,8 @@ class MaterialReader:
         # A skin that no face shows now is wanted too.
         skins = {m for m in self._skins() if shaders.flat_uv_map(m) is not None}
         self.parts = [self._read(material, material in shown | skins) for material in used]
+        for material in used if self.needs_atlas else ():
+            self._spare_images_of(material)
         numbers: dict[Material | None, int] = {material: i for i, material in enumerate(used)}
         if not exporting.scene_model.has_only_vertex_frames or (self.needs_atlas and None in shown):
             numbers[None] = len(self.parts)
@@ -284,7 +244,7 @@ class MaterialReader:
             image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)
             for slot in slots:
                 indices[slot] = len(self.parts)
-                self.parts.append(self._baked(scene_mesh.materials[slot], image))
+                self.parts.append(self._baked(scene_mesh.materials[slot], image, False))
             self._give_uvs(scene_mesh, slots, uvs)
             mesh = scene_mesh.mesh
             mesh.face_materials = (

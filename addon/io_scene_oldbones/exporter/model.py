@@ -19,6 +19,7 @@ from ..scene.models import SceneModel
 from ..scene.names import without_number
 from . import clip_sources, pieces, tracks, warnings
 from .animation import Animation
+from .causes import Causes
 from .clip_sources import ClipSpan
 from .clips import ClipReader
 from .contents import Contents, modifiers_of
@@ -104,8 +105,9 @@ class _ModelReader:
             self.placement = Placement(contents, self.options.origin == "OBJECT", self.is_posed)
             self.hierarchy = Hierarchy(exporting, contents, self.animation, self.placement)
             reader = PieceReader(self.hierarchy, self.stack)
-            self.pieces = reader.read_objects()
-            changing = reader.changing_instancers()
+            causes = Causes(self.hierarchy)
+            self.pieces = reader.read_objects(causes.classify)
+            changing = causes.changing_instancers()
             if graph:
                 graph.update()
                 reader.instances.discover(graph, contents.instancers, self.placement.space)
@@ -128,12 +130,8 @@ class _ModelReader:
         return materials
 
     def _bind_shapes(self) -> None:
-        for index, piece in enumerate(self.pieces):
-            found = (
-                tracks.shape_bindings(piece.item, piece.mesh, index, self.animation)
-                if piece.has_keys
-                else {}
-            )
+        for index, piece in (row for row in enumerate(self.pieces) if row[1].has_keys):
+            found = tracks.shape_bindings(piece.item, piece.mesh, index, self.animation)
             for owner, bindings in found.items():
                 self.hierarchy.bindings.setdefault(owner, {}).update(bindings)
 
@@ -159,17 +157,11 @@ class _ModelReader:
                 warnings.report_unused(self.exporting, span, others, hierarchy.left_out)
                 yield index / len(self.spans)
             clips.append(clip)
-        attributes = self.model.attributes
-        motion.finish(
-            any(clip.inherited for clip in clips)
-            or attributes.get("supermodel", "NULL") not in ("", "NULL")
-        )
+        motion.frames.finish()
         self.new_tracks = reader.new_tracks + motion.new_tracks
-        is_guess = [span.name for span in self.spans if not (span.action or span.playing)] == [
-            "clip"
+        return [
+            c for c, span in zip(clips, self.spans, strict=True) if c.tracks or not span.is_guess
         ]
-        is_guess = is_guess and self.options.clip_source == "ACTIONS"
-        return [] if is_guess and not clips[0].tracks else clips
 
     def _in_file_space(self, piece: Piece) -> _parts.Mesh:
         exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh
@@ -202,12 +194,8 @@ class _ModelReader:
             is_listed = all(span.is_whole_action for span in self.spans)
             return self.materials.needs_atlas or self.was_played or not (is_one_mesh and is_listed)
         shown = [np.unique(mesh.face_materials).astype(int).tolist() for mesh in model.meshes]
-        parts = [
-            *model.nodes,
-            *model.meshes,
-            *model.clips,
-            *(model.materials[i] for own in shown for i in own),
-        ]
+        materials = [model.materials[index] for own in shown for index in own]
+        parts = [*model.nodes, *model.meshes, *model.clips, *materials]
         is_new = any(part.origin == _parts.NONE for part in parts)
         return is_new or self.was_played or any(len(own) > 1 for own in shown)
 
@@ -230,7 +218,7 @@ class _ModelReader:
 
     def read(self) -> Steps[_parts.Model]:
         exporting = self.exporting
-        self.model = model = self._described()
+        model = self._described()
         model.materials = yield from self.read_rest()
         if not (self.pieces or self.hierarchy.joints or exporting.scene_model.is_imported):
             raise Error("there is nothing to export: no visible object has faces")
@@ -242,7 +230,7 @@ class _ModelReader:
         warnings.report(exporting, self.contents, model.clips)
         can_fit = (
             exporting.base
-            and self.motion.holds_frames
+            and exporting.holds_frames
             and not (exporting.is_foreign or model.is_companion)
         )
         return self._fitted(model) if can_fit and self._has_new_parts(model) else model

@@ -3,12 +3,8 @@
 That is keys of nodes where those can show it, and else vertex frames.
 """
 
-from collections import defaultdict
 from dataclasses import replace
-from functools import cached_property
-from typing import NamedTuple
 
-import bpy
 import numpy as np
 
 from oldbones import _deforming, _parts, _sampling
@@ -21,36 +17,16 @@ from .evaluation import Evaluator
 from .nodes import Hierarchy
 from .pieces import Piece
 from .recording import Recorder, Recording
+from .sampled_frames import NOISE, SampledFrames
 
-# These are shares of the model's size. Less than the first is rounding, and more than the second
-# is worth a warning.
-_NOISE, _NOTICEABLE = 1e-4, 0.01
 # A skin that is only compared with Blender's mesh is looked at so often in each clip.
 _CHECKS = 5
-
-
-class _Shapes(NamedTuple):
-    """Holds a piece's vertices through one clip, and what the nodes do meanwhile."""
-
-    clip: _parts.Clip
-    times: _parts.Array
-    points: _parts.Array
-    movers: _parts.Array
-    #: The nodes and the direct tracks leave it this share of the model's size from those vertices.
-    gap: float
-
-
-def _at_rest(piece: Piece) -> _parts.Array:
-    return _deforming.moved(piece.mesh.positions, np.array(piece.rest))
 
 
 class Motion:
     def __init__(self, hierarchy: Hierarchy, pieces: list[Piece]) -> None:
         self.hierarchy, self.pieces, self.exporting = hierarchy, pieces, hierarchy.exporting
-        self.options, self.warn = self.exporting.options, self.exporting.warnings.append
-        self.holds_frames = bool(
-            self.exporting.target and self.exporting.target.vertex_frames != "NONE"
-        )
+        self.options = self.exporting.options
         self.blinking = [piece for piece in pieces if piece.blinks and self.options.alpha_node]
         for piece in self.blinking:
             self._give_alpha_node(piece)
@@ -59,27 +35,16 @@ class Motion:
         self.evaluated = [i for i, joint in enumerate(hierarchy.joints) if joint.evaluated]
         #: These tracks were made from samples.
         self.new_tracks: list[_parts.Track] = []
-        self._shapes: dict[Piece, list[_Shapes]] = defaultdict(list)
-
-    @cached_property
-    def size(self) -> float:
-        points = [_at_rest(piece) for piece in self.pieces]
-        points += [np.array([each.translation for each in self.hierarchy.skeleton.matrices])]
-        cloud = np.concatenate([each.reshape(-1, 3) for each in points])
-        return float(np.linalg.norm(np.ptp(cloud, axis=0))) or 1.0 if len(cloud) else 1.0
+        self.frames = SampledFrames(hierarchy, pieces)
 
     def _give_alpha_node(self, piece: Piece) -> None:
         hierarchy, nodes = self.hierarchy, self.hierarchy.skeleton.nodes
         base = piece.scene_mesh.base
         if base and piece.node >= 0 and nodes[piece.node].origin == base.node:
             return
-        parent = piece.node
-        name = (
-            f"{piece.mesh.name}_g"
-            if any(n.name == piece.mesh.name for n in nodes)
-            else piece.mesh.name
-        )
-        piece.node = piece.mesh.node = hierarchy.add_follower(name, parent)
+        is_taken = any(node.name == piece.mesh.name for node in nodes)
+        name = f"{piece.mesh.name}_g" if is_taken else piece.mesh.name
+        piece.node = piece.mesh.node = hierarchy.add_follower(name, piece.node)
         nodes[-1].attributes = dict(self.options.alpha_node or {})
 
     def _travels(self, span: ClipSpan) -> bool:
@@ -96,15 +61,12 @@ class Motion:
 
     def _has_lost_scale(self, clip: _parts.Clip) -> bool:
         """Tells whether it scales a node in a way that only vertex frames can show."""
-        if self.exporting.bakes_frames or not self.holds_frames:
+        if self.exporting.bakes_frames or not self.exporting.holds_frames:
             return False
         for track in (each for each in clip.tracks if each.channel == Channel.SCALE):
             values = track.values.reshape(-1, 3)
-            if (
-                np.ptp(values, axis=1).max() > 1e-3
-                if self.options.scales_evenly
-                else abs(values - 1).max() > 1e-3
-            ):
+            lost = np.ptp(values, axis=1) if self.options.scales_evenly else abs(values - 1)
+            if lost.max() > 1e-3:
                 return True
         return False
 
@@ -133,25 +95,9 @@ class Motion:
         own = replace(clip, seconds=seconds, rate=0 if is_converted else clip.rate)
         return _sampling.times_of_frames(own, rate, self.options.finer)
 
-    def _add_frames(
-        self, piece: Piece, clip: _parts.Clip, times: _parts.Array, points: _parts.Array
-    ) -> None:
-        """Has the clip show those vertices, which are in the model's space at rest."""
-        index, noise = self.pieces.index(piece), _NOISE * self.size
-        clip.tracks = [t for t in clip.tracks if t.channel < Channel.FRAME or t.target != index]
-        if abs(points - _at_rest(piece)).max(initial=0) <= noise:
-            return
-        back = np.array(piece.rest.inverted_safe())
-        shapes = _deforming.moved(points.reshape(-1, 3), back).reshape(points.shape)
-        name = f"{bpy.path.clean_name(clip.name)}_"
-        scale = float(np.linalg.norm(back[:3, :3], 2))
-        frames = _deforming.add_frames(piece.mesh, name, shapes, noise * scale / 10)
-        target = _parts.Target(channel=Channel.FRAME, target=index)
-        clip.tracks.append(_sampling.track_of_values(target, times, frames))
-
     def _as_held(self, matrices: _parts.Array, travels: bool) -> _parts.Array:
         """Returns what the format's nodes can have of the matrices."""
-        if not (self.holds_frames and matrices.size):
+        if not (self.exporting.holds_frames and matrices.size):
             return matrices
         held = _deforming.as_held(matrices, self.options.scales_evenly)
         is_near = abs(held - matrices).max((0, 2, 3)) < 1e-4
@@ -160,26 +106,18 @@ class Motion:
             held[:, 0] = self.hierarchy.skeleton.matrix(0)
         return held
 
-    def _movers(self, matrices: _parts.Array) -> _parts.Array:
-        skeleton = self.hierarchy.skeleton
-        back = [skeleton.matrix(index).inverted_safe() for index in range(len(skeleton.nodes))]
-        still = np.broadcast_to(np.identity(4), (len(matrices), 1, 4, 4))
-        return np.concatenate([matrices @ np.array(back).reshape(-1, 4, 4), still], 1)
-
     def _add_node_tracks(
         self, recorder: Recorder, clip: _parts.Clip, recording: Recording, nodes: list[int]
     ) -> Steps[None]:
         times, matrices, skeleton = recording.times, recording.matrices, self.hierarchy.skeleton
         if not self.options.rate:
-            times, matrices = yield from recorder.refine(times, matrices, nodes, self.size)
+            times, matrices = yield from recorder.refine(times, matrices, nodes, self.frames.size)
         matrices = self._as_held(matrices, recorder.travels).copy()
         matrices[..., :3, 3] /= skeleton.unit
         found, said = _sampling.tracks_of_matrices(skeleton.nodes, nodes, times, matrices)
         self.exporting.warnings += said
-        replaced, slack = (
-            {i: skeleton.nodes[i] for i in nodes},
-            _NOISE * self.size / skeleton.unit / 4,
-        )
+        replaced = {index: skeleton.nodes[index] for index in nodes}
+        slack = NOISE * self.frames.size / skeleton.unit / 4
         self.new_tracks += _sampling.replace_tracks(clip, replaced, found, times, slack)
 
     def _add_property_tracks(self, clip: _parts.Clip, recording: Recording) -> None:
@@ -228,25 +166,7 @@ class Motion:
         if wanted and needs_joints:
             yield from self._add_node_tracks(recorder, clip, recording, wanted)
         self._add_property_tracks(clip, recording)
-        movers = self._movers(held)
-        for piece in self.pieces:
-            points, moving = (
-                recording.shapes.get(piece),
-                {piece.node, *piece.mesh.skin.nodes.tolist()},
-            )
-            if points is None and not differing & moving:
-                continue
-            shapes = self._resting_shapes(piece, clip, times)
-            if points is None:
-                points = _deforming.posed(piece.mesh, shapes, self._movers(recording.matrices))
-            gap = abs(_deforming.posed(piece.mesh, shapes, movers) - points).max(initial=0)
-            self._shapes[piece].append(_Shapes(clip, times, points, movers, gap / self.size))
-
-    def _resting_shapes(self, piece: Piece, clip: _parts.Clip, times: _parts.Array) -> _parts.Array:
-        """Returns the shapes that the clip's tracks give it, in the model's space at rest."""
-        index = self.pieces.index(piece)
-        own = [t for t in clip.tracks if t.channel >= Channel.FRAME and t.target == index]
-        return _deforming.moved(_deforming.shapes_at(piece.mesh, own, times), np.array(piece.rest))
+        self.frames.note(clip, recording, held, differing)
 
     def add_to(
         self, clip: _parts.Clip, span: ClipSpan, base: _parts.Clip | None, evaluator: Evaluator
@@ -261,31 +181,4 @@ class Motion:
             recording = yield from recorder.record(times, self.pieces, [], [])
         clip.tracks = []
         for piece, points in recording.shapes.items():
-            self._add_frames(piece, clip, times, points)
-
-    def _can_have_frames(self, piece: Piece, inherits: bool) -> bool:
-        if not len(piece.mesh.skin.nodes):
-            return self.holds_frames
-        is_fair = piece.follows_skin or not (piece.cause or piece.has_keys)
-        # Without its skin it would stand still in the clips of a supermodel.
-        can_lose_skin = not (inherits or piece.scene_mesh.base)
-        return (
-            self.holds_frames and not is_fair and (self.options.has_morph_targets or can_lose_skin)
-        )
-
-    def finish(self, inherits: bool) -> None:
-        """Gives vertex frames to the meshes that need them, now that all clips are known."""
-        for piece, rows in self._shapes.items():
-            gap = max(row.gap for row in rows)
-            if gap > 10 * _NOISE and self._can_have_frames(piece, inherits):
-                loses_skin = len(piece.mesh.skin.nodes) and not self.options.has_morph_targets
-                piece.mesh.skin = _parts.Skin() if loses_skin else piece.mesh.skin
-                for row in (each for each in rows if loses_skin or each.gap > 10 * _NOISE):
-                    shapes = _deforming.unposed(piece.mesh, row.points, row.movers)
-                    self._add_frames(piece, row.clip, row.times, shapes)
-            elif gap > _NOTICEABLE:
-                self.warn(
-                    f"the format can't follow what {piece.cause or 'scaling'} does to "
-                    f'"{piece.item.name}", which is off by up to {gap:.0%} of the model\'s size; '
-                    "move it only by bones that turn"
-                )
+            self.frames.add(piece, clip, times, points)

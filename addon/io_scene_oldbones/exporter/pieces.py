@@ -1,27 +1,23 @@
-"""Decides for each drawn object how its shape is read, and reads it at rest."""
+"""Reads the mesh of each drawn object at rest, with its skin and shape keys."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 import bpy
 import numpy as np
-from bpy.types import ID, Depsgraph, Mesh, Modifier, Object
+from bpy.types import Depsgraph, Mesh, Object
 from mathutils import Matrix
 
 from oldbones import CantHoldError, Culprit, _base_meshes, _core, _parts
 
-from ..blender import dependencies
 from ..blender.overrides import temporarily
-from ..scene import channels, scope
 from . import looks, meshes, vertex_frames
 from .contents import modifiers_of
 from .instances import Instance, Instances
 from .meshes import SceneMesh
-from .nodes import Hierarchy, Joint, is_similar
+from .nodes import Hierarchy, Joint
 
-# A mix of shape keys comes out of these modifiers as the same mix of their results.
-_LINEAR = {"MIRROR", "SUBSURF", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL", "ARMATURE"}
 # Up to so many instances that move get a node each. More become one mesh with vertex frames.
 _MOST_INSTANCE_NODES = 32
 
@@ -86,118 +82,7 @@ class PieceReader:
     def __init__(self, hierarchy: Hierarchy, stack: ExitStack) -> None:
         self.hierarchy, self.stack = hierarchy, stack
         self.exporting, self.contents = hierarchy.exporting, hierarchy.contents
-        self.animation, self.options = hierarchy.animation, hierarchy.exporting.options
         self.instances = Instances(self._read_data)
-
-    def _changing_paths(self, block: ID | None) -> list[str]:
-        return [*self.animation.keyed_paths(block), *self.contents.driven_paths(block)]
-
-    def _may_change(self, blocks: list[ID]) -> bool:
-        """Tells whether any of the blocks, or anything that they depend on, is animated."""
-        return any(
-            self._changing_paths(block) or dependencies.runs_by_itself(block)
-            for block in self.contents.closure(blocks)
-        )
-
-    def _blinks(self, item: Object) -> bool:
-        return any(path in scope.VISIBILITY for path in self._changing_paths(item))
-
-    def _is_keyed(self, item: Object, modifier: Modifier) -> bool:
-        return any(path.startswith(modifier.path_from_id()) for path in self._changing_paths(item))
-
-    def _changes_in_time(self, item: Object, modifier: Modifier) -> bool:
-        used = dependencies.used_by(modifier)
-        is_in_world = getattr(modifier, "texture_coords", "") == "GLOBAL"
-        is_placed = is_in_world or any(block.id_type in ("OBJECT", "COLLECTION") for block in used)
-        return (
-            dependencies.is_timed_modifier(modifier)
-            or self._is_keyed(item, modifier)
-            or self._may_change(used)
-            # It moves past what the modifier looks at.
-            or (is_placed and self.hierarchy.node_of[item] != _parts.NONE)
-        )
-
-    def _judge_skin(self, piece: Piece, skin: Modifier, later: list[Modifier]) -> None:
-        item, rig, hierarchy = piece.item, skin.object, self.hierarchy
-        is_apart = hierarchy.node_of[item] != hierarchy.node_of[rig]
-        is_partial = skin.use_bone_envelopes or skin.vertex_group or not skin.use_vertex_groups
-        is_apart = is_apart and not scope.is_imported_mesh(self.contents.model, item)
-        if is_apart or is_partial or self._is_keyed(item, skin):
-            piece.cause = f'the modifier "{skin.name}"'
-        elif not piece.cause:
-            bends = any(bone.bbone_segments > 1 and bone.use_deform for bone in rig.data.bones)
-            is_exact = is_similar(hierarchy.rests[rig]) and not (
-                bends or skin.use_deform_preserve_volume
-            )
-            if culprits := later if is_exact else [skin]:
-                piece.cause, piece.follows_skin = f'the modifier "{culprits[0].name}"', True
-
-    def _judge_shape_keys(self, piece: Piece, others: list[Modifier]) -> None:
-        item, model = piece.item, self.contents.model
-        keys = getattr(item.data, "shape_keys", None)
-        if not keys:
-            return
-        is_imported = scope.is_imported_mesh(model, item)
-        is_keyed = bool(self.animation.keyed_paths(keys))
-        is_led = item.type == "MESH" and not all(
-            p.startswith("key_blocks[") for p in channels.weight_paths(item)
-        )
-        is_driven = bool(self.contents.driven_paths(keys)) and not is_led
-        is_plain = item.type == "MESH" and keys.use_relative and not item.show_only_shape_key
-        is_linear = is_imported or all(modifier.type in _LINEAR for modifier in others)
-        # With no clips, the shape keys of a single mesh are its frames.
-        are_frames = (
-            self.exporting.bakes_frames
-            and (item == self.contents.anchor or not (self.animation.spans or item.modifiers))
-            and self.contents.drawn == [item]
-        )
-        is_wanted = is_imported or is_keyed or is_led or self.options.has_morph_targets
-        holds_both = not piece.rig or self.options.has_morph_targets or self.exporting.bakes_frames
-        is_readable = (is_plain or is_imported) and is_linear and not is_driven
-        can_keep = is_readable and (holds_both or is_imported) and (is_wanted or are_frames)
-        piece.has_keys = can_keep or (
-            are_frames and item.type == "MESH" and not self.animation.spans
-        )
-        if (is_keyed or is_driven or is_led) and not piece.has_keys:
-            piece.cause, piece.follows_skin = "its shape keys", False
-        elif self.options.has_morph_targets and not piece.has_keys:
-            self.exporting.warnings.append(
-                f'"{item.name}" has modifiers, so only the mix of its shape keys is exported'
-            )
-
-    def _classify(self, item: Object) -> Piece:
-        hierarchy, active = self.hierarchy, modifiers_of(item)
-        piece = Piece(item, hierarchy.node_of[item], hierarchy.rests[item])
-        is_imported = scope.is_imported_mesh(self.contents.model, item)
-        candidates = item.modifiers if is_imported else active
-        skins = [m for m in candidates if m.type == "ARMATURE" and m.object in hierarchy.rests][:1]
-        others = [modifier for modifier in active if modifier not in skins]
-        if culprits := [modifier for modifier in others if self._changes_in_time(item, modifier)]:
-            piece.cause = f'the modifier "{culprits[0].name}"'
-        elif item.type != "MESH" and self._may_change([item.data]):
-            piece.cause = "its animated data"
-        elif item.parent_type in ("LATTICE", "ARMATURE") and item.parent:
-            piece.cause = f'its parent "{item.parent.name}"'
-        for skin in skins:
-            piece.rig = skin.object
-            self._judge_skin(
-                piece, skin, active[active.index(skin) + 1 :] if skin in active else []
-            )
-        self._judge_shape_keys(piece, others)
-        last = next(
-            (modifier for modifier in reversed(others) if modifier.type != "ARMATURE"), None
-        )
-        if (
-            last
-            and last.type == "MIRROR"
-            and (piece.has_keys or piece.cause)
-            and last.use_mirror_merge
-        ):
-            # It would merge other vertices in each shape.
-            self.stack.enter_context(temporarily(last, use_mirror_merge=False))
-            piece.is_unmerged = True
-        piece.blinks = self._blinks(item)
-        return piece
 
     def _read_data(
         self, shown: Object, data: Mesh, shapes: list[_parts.Array] | None = None
@@ -266,26 +151,20 @@ class PieceReader:
             return False
         return bool(len(piece.mesh.corners) or piece.cause or (self.contents.anchor and is_plain))
 
-    def read_objects(self) -> list[Piece]:
+    def _unmerge(self, piece: Piece) -> None:
+        """Keeps a last Mirror modifier from merging, as it would merge others in each shape."""
+        last = [each for each in modifiers_of(piece.item) if each.type != "ARMATURE"][-1:]
+        for mirror in (each for each in last if each.type == "MIRROR" and each.use_mirror_merge):
+            self.stack.enter_context(temporarily(mirror, use_mirror_merge=False))
+            piece.is_unmerged = True
+
+    def read_objects(self, classify: Callable[[Object], Piece]) -> list[Piece]:
         # The mesh of a curve with Geometry Nodes is one of its instances.
-        drawn = (
-            o for o in self.contents.drawn if o.type == "MESH" or o not in self.contents.instancers
-        )
-        return list(filter(self._read, map(self._classify, drawn)))
-
-    def changing_instancers(self) -> list[Object]:
-        """Returns the objects whose instances may do more than follow them."""
-
-        def changes(item: Object) -> bool:
-            sources = [item.instance_collection, getattr(item.data, "shape_keys", None)]
-            sources += item.children if item.instance_type in ("VERTS", "FACES") else ()
-            return (
-                self._blinks(item)
-                or any(self._changes_in_time(item, each) for each in modifiers_of(item))
-                or self._may_change(list(filter(None, sources)))
-            )
-
-        return list(filter(changes, self.contents.instancers))
+        drawn, instancers = self.contents.drawn, self.contents.instancers
+        found = [classify(item) for item in drawn if item.type == "MESH" or item not in instancers]
+        for piece in (each for each in found if each.has_keys or each.cause):
+            self._unmerge(piece)
+        return list(filter(self._read, found))
 
     def instance_pieces(self, changing: list[Object]) -> Iterator[Piece]:
         """Makes pieces of the instances that were discovered."""
@@ -297,10 +176,8 @@ class PieceReader:
                 yield Piece(item, node, Matrix(), cause=cause, instances=found, name=name)
                 continue
             for number, (key, instance) in enumerate(found.items(), 1):
-                joint, name = (
-                    Joint(item, Matrix(), True, instance=key),
-                    f"{item.name[:24]}_{number}",
-                )
+                joint = Joint(item, Matrix(), True, instance=key)
+                name = f"{item.name[:24]}_{number}"
                 own = hierarchy.add(joint, name, instance.rest, node)
                 yield Piece(item, own, Matrix(), cause=cause, instances={key: instance}, name=name)
 

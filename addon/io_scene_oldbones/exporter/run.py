@@ -31,6 +31,8 @@ class Export:
     absent: Collection[str] = ()
     #: These are the images that were imported from files of their own.
     textures: Collection[Image] = ()
+    #: These were baked into others, and the scene still needs their files.
+    spared: Collection[Image] = ()
 
 
 def _prepare_save(
@@ -88,7 +90,7 @@ def read_models(
             chosen["models"] = tuple(range(len(parts)))
             parts += yield from source_file.mesh_sources(first, parts)
     save = _prepare_save(first, parts, path, chosen, source)
-    return Export(scene_models[0], save, count, textures=first.file_images)
+    return Export(scene_models[0], save, count, textures=first.file_images, spared=first.spared)
 
 
 def read_file(
@@ -106,4 +108,4 @@ def read_file(
         chosen["models"] = (next(i for i, part in enumerate(parts) if part is own[0]),)
     count = len(options.clips) or sum(not c.inherited for part in parts for c in part.clips)
     save = _prepare_save(first, parts, path, chosen)
-    return Export(scene_model, save, count, first.base, absent, first.file_images)
+    return Export(scene_model, save, count, first.base, absent, first.file_images, first.spared)

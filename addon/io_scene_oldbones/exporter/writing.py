@@ -1,6 +1,6 @@
 """Puts an export on disk, without harm to the scene's images or to what the file has gained."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -30,15 +30,19 @@ class Result(NamedTuple):
     is_noted: bool = False
 
 
-def claims_for(save: Save, imported: Iterable[Image] = ()) -> Claims:
-    """Keeps the file of every image that the artist has opened.
+def claims_for(
+    save: Save, imported: Iterable[Image] = (), spared: Collection[Image] = ()
+) -> Claims:
+    """Keeps the file of every image that the artist has opened, and of those that are `spared`.
 
     `imported` are the model's own textures, on its way back into its own file.
     """
     claims = save.usual_claims()
-    opened = (image for image in bpy.data.images if not stored.peek(image))
+    opened = (image for image in bpy.data.images if image in spared or not stored.peek(image))
     claims.kept = _files.identities(filter(None, map(image_data.path_of, opened)))
-    for image in imported:
+    names = filter(None, (stored.image_record(image).get("file") for image in spared))
+    claims.kept |= _files.identities(save.path.with_name(name) for name in names)
+    for image in (each for each in imported if each not in spared):
         beside = save.path.with_name(stored.image_record(image)["file"])
         path = None if image.packed_file else image_data.path_of(image)
         if not path or _files.is_same(path, beside):
@@ -49,19 +53,19 @@ def claims_for(save: Save, imported: Iterable[Image] = ()) -> Claims:
 def write(export: Export, if_changed: str = "MERGE") -> Result:
     save, base, path = export.save, export.base, export.save.path
     if not base:
-        return Result(*save.write(claims_for(save)))
+        return Result(*save.write(claims_for(save, spared=export.spared)))
     # A file of the same name also counts as the imported one if that has gone.
     own = sources.source_path(base.block)
     is_own = _files.is_same(own, path) or (own.name == path.name and not own.exists())
     if not (is_own or FORMATS[save.format].holds_many):
-        return Result(*save.write(claims_for(save)))
+        return Result(*save.write(claims_for(save, spared=export.spared)))
     last = last_exports.recall(base.block, is_own)
     is_known = is_own or bool(last and _files.is_same(last[0], path))
     known = last[1] if last and is_known else LastSave()
     textures = dict(map(images.imported_file, export.textures if is_own else ())) | known.textures
     update = Update(
         save,
-        claims_for(save, export.textures if is_own else ()),
+        claims_for(save, export.textures if is_own else (), export.spared),
         base.source._replace(companions=base.source.companions | sources.originals_of(base.block)),
         len(base.document.images),
         known._replace(textures=textures),

@@ -1,10 +1,13 @@
 """Materials arrive in the colours that Blender shows."""
 
+import shutil
+
 import bpy
 import numpy as np
 import pytest
 import scene
 import studio
+from every_game import GAMES
 from shown import TARGETS, export
 
 from oldbones import _parts, _png, _textures
@@ -264,3 +267,19 @@ def test_an_edited_material_of_many_imported_meshes_is_one_texture(tmp_path):
     scene.export(tmp_path / "knight.mdl", "nwn")
     count = sum(bool(each.oldbones.texture) for each in bpy.data.materials)
     assert len(list(tmp_path.glob("*.tga"))) <= count < len(bpy.data.meshes)
+
+
+@pytest.mark.parametrize("name", ["quake2", "nwn", "cal3d"])
+def test_a_baked_texture_never_replaces_the_one_that_it_was_made_from(name, tmp_path):
+    game = GAMES[name]
+    folder = shutil.copytree(game.path.parent, tmp_path / name)
+    images = {p: p.read_bytes() for p in folder.iterdir() if p.suffix in (".pcx", ".tga")}
+    scene.load(folder / game.path.name)
+    for material in (each for each in bpy.data.materials if each.oldbones.texture):
+        invert_image(material)
+    for _ in range(2):
+        scene.export(folder / game.path.name, game.exporter)
+    assert {path: path.read_bytes() for path in images} == images
+    (added,) = {p for p in folder.iterdir() if p.suffix in (".pcx", ".tga")} - images.keys()
+    named = [each.texture for each in parts_of(folder / game.path.name).models[0].materials]
+    assert all(added.stem in texture for texture in named if texture)

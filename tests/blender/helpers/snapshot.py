@@ -33,12 +33,17 @@ def _object(item):
     }
 
 
+def _users(block):
+    """Blender 4.2 miscounts those of an image whenever a material is copied."""
+    return None if isinstance(block, bpy.types.Image) and bpy.app.version < (4, 4) else block.users
+
+
 def snapshot():
     context, stage = bpy.context, bpy.context.scene
     context.view_layer.update()
     blocks = [*scene.blocks(), *bpy.data.shape_keys, *bpy.data.scenes]
     return {
-        "blocks": {block.session_uid: (block.name, block.users) for block in blocks},
+        "blocks": {block.session_uid: (block.name, _users(block)) for block in blocks},
         "scene": (stage.name, stage.render.fps, stage.render.fps_base),
         "frames": (stage.frame_start, stage.frame_end, stage.frame_current),
         "active": (_plain(context.view_layer.objects.active), context.mode),

@@ -30,6 +30,7 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     @classmethod
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         own = model.format if model.game == "nwn" else "nwn-ascii"
+        supermodel = model.collection.oldbones_nwn.supermodel if model.collection else ""
         return {
             "format": own if chosen.encoding == "MODEL" else f"nwn-{chosen.encoding.lower()}",
             "textures": "CHANGED",
@@ -38,5 +39,6 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
             "empties": True,
             "scales_evenly": True,
             "has_fixed_root": True,
+            "inherits_clips": supermodel.upper() not in ("", "NULL"),
             "alpha_node": {"node_type": "trimesh"},
         }
