@@ -18,6 +18,8 @@ def save(document: _parts.Document, format: str, path: Path, skin_folder: str = 
 def main(folder: Path) -> None:
     for puppet, game_folder in ((knight.build(), "monsters"), (blunderbuss.build(), "weapons")):
         jointed, name = puppet.document(), puppet.name
+        for clip in jointed.models[0].clips:
+            clip.rate = 10  # Each key is one of Quake's frames.
         save(jointed, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
         save(jointed, "quake-mdl", folder / f"quake/{name}.mdl")
     creature = replace(for_nwn.as_creature(knight.build().document()), format="nwn-ascii")

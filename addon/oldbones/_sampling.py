@@ -22,11 +22,10 @@ def times_of_frames(clip: _parts.Clip, rate: float, finer: int = 1) -> Array:
 
     `ob_frame_moments` chooses among them, once it knows whether the clip is a cycle.
     """
-    frames = (clip.rate or rate) * clip.seconds
-    count = max(1, int(frames + 0.5))
-    of_cycle = np.linspace(0, clip.seconds, finer * count + 1)
-    count = count if clip.rate else math.ceil(frames - 0.01)
-    return of_cycle if clip.loop else np.union1d(of_cycle, np.linspace(0, clip.seconds, count))
+    count = max(1, int((clip.rate or rate) * clip.seconds + 0.5))
+    times = np.linspace(0, clip.seconds, finer * count + 1)
+    is_spread = clip.rate and not clip.loop
+    return np.union1d(times, np.linspace(0, clip.seconds, count)) if is_spread else times
 
 
 def _in_parents(nodes: list[_parts.Node], wanted: list[int], matrices: Array) -> Array:

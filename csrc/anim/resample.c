@@ -14,19 +14,22 @@ typedef struct {
     double seconds;
 } Grid;
 
+/* Returns the time from which the track only holds its value. */
+static double end_of_track(const ObTrack *track) {
+    size_t size = ob_key_size(track);
+    size_t key = track->times.count - 1;
+    while (key > 0 && ob_same_bytes(&track->values.at[size * key],
+                                    &track->values.at[size * (key - 1)], size * sizeof(float))) {
+        key--;
+    }
+    return key > 0 ? track->times.at[key] : 0;
+}
+
 /* Returns the time from which the clip only holds its pose. */
 static double end_of_motion(const ObClip *clip) {
     double end = 0;
-    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
-         track++) {
-        size_t size = ob_key_size(track);
-        size_t key = track->times.count - 1;
-        while (key > 0 &&
-               ob_same_bytes(&track->values.at[size * key], &track->values.at[size * (key - 1)],
-                             size * sizeof(float))) {
-            key--;
-        }
-        end = key > 0 ? fmax(end, track->times.at[key]) : end;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        end = fmax(end, end_of_track(&clip->tracks.at[i]));
     }
     return fmin(end, clip->seconds);
 }
@@ -173,12 +176,16 @@ ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {
         return grid_of_keys(edit).sources;
     }
     double frames = ob_seconds_to_frames(clip->seconds, fps);
-    double steps = ceil(frames - frame_slack) - 1;
-    /* A clip that was frames before already holds its last pose for the length of one. */
-    bool holds_last = fabs(end_of_motion(clip) * fps - (frames - 1)) < frame_slack;
-    if (clip->rate > 0 || clip->loop || steps < 1 || (holds_last && frames == steps + 1)) {
+    /* A clip that was vertex frames before already holds its last pose for the length of one. */
+    bool was_frames = fabs(end_of_motion(clip) * fps - (frames - 1)) < frame_slack;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const ObTrack *track = &clip->tracks.at[i];
+        was_frames = was_frames && (ob_moves_vertices(track) || end_of_track(track) == 0);
+    }
+    if (clip->rate > 0 || clip->loop || clip->seconds <= 0 || was_frames) {
         return grid_at_rate(edit, fps).sources;
     }
+    double steps = fmax(1, round(frames));
     return closed_grid(edit, steps, steps / clip->seconds).sources;
 }
 

@@ -37,6 +37,8 @@ def test_any_format_to_any_other(source, format, tmp_path):
     converted = oldbones.load(out)
     assert converted.format == format
     lengths = [[clip.seconds for clip in each.models[0].clips] for each in (document, converted)]
+    # Baked for Quake, the death gains a frame for its last pose.
+    lengths[0][4] += 0.1 * (format in ("md2", "quake-mdl") and source not in ("md2", "mdl"))
     assert lengths[1] == pytest.approx(lengths[0])
     for clip, seconds in ((1, 0.2), (1, 0.7), (2, 0.3), (4, 0.5)):
         poses = (in_metres(each, clip, seconds) for each in (document, converted))
@@ -46,7 +48,7 @@ def test_any_format_to_any_other(source, format, tmp_path):
 @pytest.mark.parametrize(
     ("seconds", "heights", "loop", "count"),
     [
-        (0.8, [0, 2], False, 8),
+        (0.8, [0, 2], False, 9),
         (0.84, [0, 2], False, 9),
         (1, [0, 2, 0], False, 10),
         (1, [0, 2, 0], True, 10),
@@ -84,7 +86,9 @@ def test_chosen_clips_come_in_their_order(source, name, tmp_path):
     document.save(tmp_path / name, model=0, clips=[4, 1])
     want = [document.models[0].clips[index] for index in (4, 1)]
     got = oldbones.load(tmp_path / name).models[0].clips
-    assert [(c.name, c.seconds) for c in got] == [(c.name, pytest.approx(c.seconds)) for c in want]
+    assert [clip.name for clip in got] == [clip.name for clip in want]
+    last_pose = 0 if source == "md2" or (source, name) == ("nwn", "a.mdl") else 0.1
+    assert [c.seconds for c in got] == pytest.approx([want[0].seconds + last_pose, want[1].seconds])
 
 
 def test_numbered_and_long_names_stay_apart_as_frames(tmp_path):

@@ -233,7 +233,8 @@ def test_a_strip_that_adds_plays_over_the_tracks_below(format, source, block, tm
 def test_a_strip_that_plays_gives_its_action_its_scale(format, block, tmp_path):
     rise(block)
     studio.push_down(block, scale=2)
-    assert require_as_shown(format, tmp_path, end=49).models[0].clips[0].seconds == pytest.approx(2)
+    (clip,) = require_as_shown(format, tmp_path, end=49).models[0].clips
+    assert shown.seconds_of(clip, format) == 2
 
 
 @pytest.mark.skipif(bpy.app.version < (4, 4), reason="Actions have no slots yet")
@@ -280,7 +281,7 @@ def test_a_pose_that_only_another_action_keys_is_held(format, tmp_path):
     assert shown.error(document, format, 1, 25, clip=1) < TARGETS[format].tolerance
 
 
-@pytest.mark.parametrize(("keys", "steps"), [([0, 1], 9), ([0, 1, 0], 10)])
+@pytest.mark.parametrize(("keys", "steps"), [([0, 1], 10), ([0, 1, 0], 10)])
 @pytest.mark.parametrize("steered", [False, True])
 def test_steady_motion_has_equal_steps(keys, steps, steered, block, tmp_path):
     frames = np.linspace(1, 25, len(keys))
@@ -292,6 +293,15 @@ def test_steady_motion_has_equal_steps(keys, steps, steered, block, tmp_path):
     found = heights(tmp_path)
     found = np.append(found, found[0]) if keys[-1] == 0 else found
     assert abs(np.diff(found)) == pytest.approx([(len(keys) - 1) / steps] * steps, abs=0.005)
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+def test_poses_that_are_keyed_ten_a_second_are_the_frames(fps, block, tmp_path):
+    scene.set_fps(fps)
+    keys = [0, 1, 0.5, 2, 3, 3]
+    studio.key(block, "location", *((i * fps / 10, (0, 0, z)) for i, z in enumerate(keys)))
+    export("md2", tmp_path)
+    assert heights(tmp_path) - 0.05 == pytest.approx(keys, abs=0.005)
 
 
 @pytest.mark.parametrize(("last", "count"), [(250, 25), (30, 30), (7, 7)])

@@ -79,7 +79,7 @@ def test_a_new_rig_adds_its_clip_and_leaves_the_old_frames(tmp_path):
     assert [clip.name for clip in after.clips] == [*(clip.name for clip in before.clips), "rise"]
     old, new = before.meshes[0].frames, after.meshes[0].frames
     assert all(np.array_equal(a.positions, b.positions) for a, b in zip(old, new, strict=False))
-    assert (new[-1].positions - new[-10].positions)[:, 2] == pytest.approx(32, abs=0.4)
+    assert (new[-1].positions - new[-11].positions)[:, 2] == pytest.approx(32, abs=0.4)
     assert after.materials[0].texture == before.materials[0].texture
 
 

@@ -92,12 +92,12 @@ def into(game, points):
 def test_an_artists_scene_in_darkplaces(walker, name, tmp_path):
     path = scene.export(tmp_path / name)
     seen = judges.read("darkplaces", path, names=[f"{action}01" for action in ACTIONS])
-    assert seen.settings["numbers"] == [0, 10, 20]
+    assert seen.settings["numbers"] == [0, 11, 22]
     frames = []
     for action in ACTIONS:
         play(walker, action)
         # Ten frames a second, evenly spaced from the Action's start to its end.
-        frames += [corners(frame) for frame in np.linspace(1, 25, 10)]
+        frames += [corners(frame) for frame in np.linspace(1, 25, 11)]
     wanted = into("quake", np.stack(frames, 2))
     tolerance = half_a_step(wanted) + 32 * BAKED
     require_same_triangles(positions=(seen.corners("frames"), wanted, tolerance))

@@ -37,23 +37,23 @@ def export(format, folder, **options):
 def require_as_shown(document, clip, start=1, speed=24, times=(0, 0.2, 0.5, 0.8), slack=1):
     *_, quarters, error = TARGETS[document.format]
     for seconds in times:
-        model, played = document.models[0], seconds
-        if quarters == 1 and clip is not None:
-            # Quake's last frame stands a tenth of a second before the end.
-            length = model.clips[clip].seconds
-            played = round(seconds * 10) / 10
-            seconds = played * length / (length - 0.1)
-        points = model.pose(clip, played).vertices * document.metres_per_unit
+        points = document.models[0].pose(clip, seconds).vertices * document.metres_per_unit
         turned = (points[:, 0] + 1j * points[:, 1]) * (-1j) ** quarters
         points = np.column_stack([turned.real, turned.imag, points[:, 2]])
         assert cloud_gap(points, studio.shown(start + speed * seconds)) < error * slack
+
+
+def moving_seconds(document, clip):
+    """Quake shows a last pose for a frame of its own."""
+    seconds = document.models[0].clips[clip].seconds
+    return round(seconds - 0.1 * (TARGETS[document.format][3] == 1), 4)
 
 
 def require_actions_as_shown(document, rig, **options):
     for index, name in enumerate(("crouch", "kick", "twist")):
         studio.rest(rig)
         scene.module("blender.compat").assign_action(rig.animation_data, bpy.data.actions[name])
-        assert document.models[0].clips[index].seconds == pytest.approx(1)
+        assert moving_seconds(document, index) == 1
         require_as_shown(document, index, **options)
 
 
@@ -165,10 +165,8 @@ def test_clips_from_markers(format, tmp_path):
         bpy.context.scene.timeline_markers.new(name, frame=frame)
     bpy.context.scene.frame_end = 54
     document = export(format, tmp_path, clip_source="MARKERS")
-    assert [(c.name, round(c.seconds, 4)) for c in document.models[0].clips] == [
-        ("first", 1),
-        ("second", 1),
-    ]
+    assert [clip.name for clip in document.models[0].clips] == ["first", "second"]
+    assert moving_seconds(document, 0) == moving_seconds(document, 1) == 1
     require_as_shown(document, 0)
     require_as_shown(document, 1, start=30)
 
@@ -181,7 +179,8 @@ def test_clips_from_strips(format, fields, tmp_path):
     for name, value in {"name": "slow", **fields}.items():
         setattr(strip, name, value)
     document = export(format, tmp_path, clip_source="NLA")
-    assert [(c.name, round(c.seconds, 4)) for c in document.models[0].clips] == [("slow", 2)]
+    assert [clip.name for clip in document.models[0].clips] == ["slow"]
+    assert moving_seconds(document, 0) == 2
     require_as_shown(document, 0, start=10, times=(0, 0.5, 1.3, 1.7))
 
 

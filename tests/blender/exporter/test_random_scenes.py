@@ -117,5 +117,5 @@ class RandomScene:
 def test_a_random_scene_arrives_as_blender_shows_it(seed, format, tmp_path):
     made = RandomScene(seed, is_rigid=format == "wad2")
     document, _ = shown.export(format, tmp_path, **made.options)
-    assert [round(clip.seconds, 3) for clip in document.models[0].clips] == [1]
+    assert [shown.seconds_of(clip, format) for clip in document.models[0].clips] == [1]
     assert shown.error(document, format, made.start, made.end) < shown.TARGETS[format].tolerance

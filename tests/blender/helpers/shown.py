@@ -91,6 +91,11 @@ def error(document, format, start, end, clip=0, is_cycle=False):
     return max(map(gap, found, wanted)) / size
 
 
+def seconds_of(clip, format):
+    """Returns how long a clip that is no cycle moves. Quake's last pose takes a frame more."""
+    return round(clip.seconds - 0.1 * (TARGETS[format].quarters == 1), 3)
+
+
 def require_as_shown(format, folder, start=1, end=25, is_cycle=False, **options):
     """Exports the scene, whose one clip must arrive without a warning."""
     document, warnings = export(format, folder, **options)

@@ -139,11 +139,9 @@ def test_a_retimed_clip(source, tmp_path):
 
 def frame_times(clip):
     """Ten a second, evenly spaced. They reach the last pose, unless that is the first again."""
-    times = np.array([0, clip.seconds - 0.1, clip.seconds])
-    values = np.hstack([_sampling.values_at(track, times) for track in clip.tracks])
-    is_cycle, holds_last = (np.allclose(values[i], values[2], atol=1e-3) for i in (0, 1))
-    reaches_end = not (clip.loop or is_cycle or holds_last)
-    return np.linspace(0, clip.seconds, round(10 * clip.seconds), endpoint=reaches_end)
+    values = np.hstack([_sampling.values_at(t, np.array([0, clip.seconds])) for t in clip.tracks])
+    times = np.linspace(0, clip.seconds, round(10 * clip.seconds) + 1)
+    return times[:-1] if clip.loop or np.allclose(*values, atol=1e-3) else times
 
 
 @both_judges

@@ -266,8 +266,8 @@ def test_an_artists_own_mesh_with_keyed_shape_keys_exports(name, tmp_path):
         block.keyframe_insert("value", frame=frame)
     item.data.shape_keys.animation_data.action.name = "grow"
     model = oldbones.load(scene.export(tmp_path / name)).models[0]
-    assert [(clip.name, clip.seconds) for clip in model.clips] == [("grow", 1)]
-    heights = [model.pose(0, seconds).bounds[1][2] for seconds in (0, 0.45, 0.9)]
+    assert [(clip.name, clip.seconds) for clip in model.clips] == [("grow", 1.1)]
+    heights = [model.pose(0, seconds).bounds[1][2] for seconds in (0, 0.5, 1)]
     assert heights == pytest.approx([16, 32, 48], abs=0.2)
 
 
