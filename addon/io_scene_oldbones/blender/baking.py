@@ -133,7 +133,8 @@ def _alone(data: Mesh, like: Object | None) -> Iterator[Object]:
         scene.render.engine, scene.frame_current = "CYCLES", frame
         scene.cycles.samples, scene.cycles.use_denoising = 4, False
         item, layer = copies.keep(bpy.data.objects.new("bake", data)), scene.view_layers[0]
-        item.shape_key_clear()
+        # Clearing the shape keys would leave an animated Key behind, which no mesh owns.
+        item.show_only_shape_key = True
         if like:
             item.matrix_world, item.color = like.matrix_world, like.color
         scene.collection.objects.link(item)

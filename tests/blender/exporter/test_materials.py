@@ -283,3 +283,12 @@ def test_a_baked_texture_never_replaces_the_one_that_it_was_made_from(name, tmp_
     (added,) = {p for p in folder.iterdir() if p.suffix in (".pcx", ".tga")} - images.keys()
     named = [each.texture for each in parts_of(folder / game.path.name).models[0].materials]
     assert all(added.stem in texture for texture in named if texture)
+
+
+def test_baking_a_mesh_with_keyed_shapes_leaves_nothing_behind(square, tmp_path):
+    square.add("TexNoise", square.colour, 1)
+    square.item.shape_key_add()
+    square.item.shape_key_add().keyframe_insert("value", frame=1)
+    before = bpy.data.shape_keys[:]
+    export("md2", tmp_path)
+    assert bpy.data.shape_keys[:] == before
