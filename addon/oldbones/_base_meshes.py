@@ -112,8 +112,12 @@ def restored(
     matrix: _parts.Array,
     unit: float,
     nodes: list[_parts.Node],
+    has_own_normals: bool = True,
 ) -> _parts.Mesh:
-    """Returns the mesh in its file's space, with the vertices welded that import had split."""
+    """Returns the mesh in its file's space, with the vertices welded that import had split.
+
+    Without `has_own_normals` the file has none for corners, and they only tell its sharp edges.
+    """
     welded = _core.weld_mesh(mesh)
     same_vertices = base and np.array_equal(welded.vertex_origins, np.arange(len(base.positions)))
     frames, unedited = welded.frames, unedited if same_vertices else Unedited()
@@ -131,7 +135,8 @@ def restored(
             frames[index] = next(edited)
     mesh.frames = frames
     same_surface = unedited.positions and same_faces
-    _keep_normals(mesh, base, unedited.lost_normals if same_surface else ())
+    if has_own_normals:
+        _keep_normals(mesh, base, unedited.lost_normals if same_surface else ())
     if base and same_vertices and len(mesh.skin.nodes):
         _keep_weights(mesh, base.skin, nodes)
     if base and same_surface:

@@ -17,7 +17,7 @@ from ._batch import Job
 from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, about, printable
-from ._formats import FORMATS, USUAL_EXTENSIONS
+from ._formats import FORMATS, USUAL_EXTENSIONS, engines
 
 if TYPE_CHECKING:
     from ._saving import Save
@@ -58,7 +58,7 @@ def _run(jobs: list[Job], work: _batch.Work, single: bool, options: argparse.Nam
 def _check(options: argparse.Namespace) -> int:
     def work(job: Job) -> None:
         document = load(job.input, options.search)
-        findings = document.check()
+        findings = document.check(options.engine)
         job.warnings = document.warnings
         job.facts["findings"] = [finding._asdict() for finding in findings]
         job.is_faulty = any(options.strict or each.severity == "error" for each in findings)
@@ -147,7 +147,9 @@ def _rewrite(options: argparse.Namespace) -> int:
 def _converted(document: Document, path: Path, options: argparse.Namespace) -> "Save":
     models, clips = _names(options.model and [options.model]), _names(options.clips)
     version = options.format_version
-    return document._prepare_save(path, options.format, options.fresh, models, clips, version)
+    return document._prepare_save(
+        path, options.format, options.fresh, models, clips, version, options.engine
+    )
 
 
 def _chosen_clips(document: Document, options: argparse.Namespace) -> list[Clip]:
@@ -172,7 +174,9 @@ def _resampled(document: Document, path: Path, options: argparse.Namespace) -> "
         if options.tolerance is not None:
             clip.reduce(options.tolerance)
     version = options.format_version
-    return document._prepare_save(path, options.format, options.fresh, version=version)
+    return document._prepare_save(
+        path, options.format, options.fresh, version=version, engine=options.engine
+    )
 
 
 def _resample(options: argparse.Namespace) -> int:
@@ -211,7 +215,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, text in (
         ("graph", "Tomb Raider: print the state machines for Graphviz"),
         ("weapon", "Quake II: print a view weapon's Weapon_Generic call"),
-        ("header", "Quake II: print the FRAME_ numbers"),
+        ("header", "Quake II: print the FRAME_ numbers. Quake: the $frame lines"),
     ):
         made.add_argument(f"--{name}", dest="make", action="store_const", const=name, help=text)
     info.add_argument("--model", metavar="NAME", help="the only one for --graph")
@@ -225,13 +229,15 @@ def _parser() -> argparse.ArgumentParser:
         )
     info.set_defaults(run=_info)
 
-    check = commands.add_parser(
-        "check", parents=[reading], help="find what the game would get wrong"
+    aimed = Parser(add_help=False, parents=[reading])
+    aimed.add_argument(
+        "--engine", type=str.lower, choices=engines(), help="Quake: go by this one's limits alone"
     )
+    check = commands.add_parser("check", parents=[aimed], help="find what the game would get wrong")
     check.add_argument("--strict", action="store_true", help="fail on warnings too")
     check.set_defaults(run=_check)
 
-    writing = Parser(add_help=False, parents=[reading])
+    writing = Parser(add_help=False, parents=[aimed])
     writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")
     writing.add_argument("--format", choices=FORMATS, help="if the output's extension doesn't tell")
     writing.add_argument("--format-version", type=int, metavar="N", help="of Cal3D files")

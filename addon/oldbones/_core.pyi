@@ -86,7 +86,7 @@ def stats(document: Handle, /) -> dict[str, tuple[int, ...]]:
 def assemble(document: Handle, model: int, /) -> _parts.Model:
     """Returns the meshes and materials that the game shows, or none if they are the model's own."""
 
-def check(document: Handle, /) -> list[_parts.Finding]:
+def check(document: Handle, options: _parts.Attributes, /) -> list[_parts.Finding]:
     """Returns what the document's game would get wrong."""
 
 def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_parts.File]:
@@ -95,6 +95,9 @@ def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_pa
     `what` is "header" or "weapon" for an MD2, "graph" for Tomb Raider, or "sound", which returns
     the .sam and .sfx of a .wad with one more sound.
     """
+
+def engines(format: str, /) -> dict[str, str]:
+    """Returns the title of each engine that the option `engine` can name."""
 
 def player_clips(format: str, /) -> list[_parts.PlayerClip]:
     """Returns the clips that a player model must have, in order, or none for other formats."""

@@ -101,8 +101,11 @@ class Document:
         save = _saving.Save(handle, self._base, self.format, source.path, source=source)
         return save.read_back()
 
-    def check(self) -> list[Finding]:
-        """Returns what the game would get wrong in the document once it is saved, errors first."""
+    def check(self, engine: str | None = None) -> list[Finding]:
+        """Returns what the game would get wrong in the document once it is saved, errors first.
+
+        With `engine`, a Quake model is checked for that one alone.
+        """
         findings = [
             Finding(
                 "error" if each.is_error else "warning",
@@ -112,7 +115,7 @@ class Document:
                 each.kind,
                 each.name,
             )
-            for each in _core.check(self._as_saved())
+            for each in _core.check(self._as_saved(), {**_formats.aimed_at(engine)})
         ]
         return sorted(findings, key=lambda finding: finding.severity)
 
@@ -139,11 +142,12 @@ class Document:
         model: _Picks | None = None,
         clips: _Picks | None = None,
         version: int | None = None,
+        engine: str | None = None,
     ) -> "_saving.Save":
         from . import _saving, _textures  # They need numpy, which is slow to import.
 
         format = _formats.choose(path, self.format, format)
-        options: _parts.Attributes = {**self._picks(model, clips)}
+        options: _parts.Attributes = {**self._picks(model, clips), **_formats.aimed_at(engine)}
         if version is not None:
             options["version"] = (version,)
         handle, warnings = self._contents.handle, list[str]()
@@ -160,15 +164,17 @@ class Document:
         model: _Picks | None = None,
         clips: _Picks | None = None,
         version: int | None = None,
+        engine: str | None = None,
     ) -> list[str]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep
         their bytes unless `fresh` is set. `model` and `clips` are the names or positions of the
         only ones to write, in that order. `version` is for a format that has several: Cal3D.
+        `engine` is the only one whose limits count, for a Quake model.
         A companion whose name is another model's takes a new one; `written` lists them all.
         """
-        save = self._prepare_save(Path(path), format, fresh, model, clips, version)
+        save = self._prepare_save(Path(path), format, fresh, model, clips, version, engine)
         self._written, warnings = save.write()
         self.warnings.extend(warnings)
         return warnings

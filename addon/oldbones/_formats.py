@@ -43,8 +43,11 @@ class Format(NamedTuple):
     guesses_skin: bool
     #: It names files by paths, which may lead into other folders.
     uses_paths: bool
-    #: Its skins' paths and palette come from a Quake II folder.
+    #: Its skins have paths in a Quake II folder, and twins as TGA.
     uses_game_folder: bool
+    #: These are empty, or the path of its palette in a game, and the folder that mods lie beside.
+    palette_path: str
+    base_folder: str
     #: Files of these extensions only list a model's parts.
     list_extensions: list[str]
     #: Files of these extensions may be parts of several models.
@@ -77,6 +80,18 @@ def all_extensions(listed: Callable[[Format], list[str]]) -> tuple[str, ...]:
 
 USUAL_EXTENSIONS = usual_extensions(lambda each: True)
 LIST_EXTENSIONS = all_extensions(lambda each: each.list_extensions)
+
+
+def engines() -> dict[str, str]:
+    """Returns the titles of all formats' engines, by their names in lower case."""
+    return {name.lower(): title for each in FORMATS for name, title in _core.engines(each).items()}
+
+
+def aimed_at(engine: str | None) -> dict[str, str]:
+    """Returns the options that choose an engine, for a writer or for the checks."""
+    if engine is not None and str(engine).lower() not in engines():
+        raise ArgumentError(f"no engine is named {engine!r}; use {', '.join(engines())}")
+    return {"engine": engine} if engine else {}
 
 
 def choose(path: Path, own: str, asked: str | None) -> str:

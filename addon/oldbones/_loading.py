@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _core, _files
+from . import _core, _files, _game_folder
 from ._errors import about
 from ._resolver import Resolver
 
@@ -41,6 +41,9 @@ def find_companions(
             continue
         if known and key in known:
             found[key] = known[key]
+        elif name in _game_folder.PALETTES:
+            found |= {key: data} if (data := _game_folder.palette(resolver, name)) else {}
+            continue
         elif path := _find(resolver, name):
             found[key] = _files.read(path)
         else:

@@ -9,14 +9,14 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
 from . import _files, _textures, _usage
 from ._errors import CantHoldError, Error, printable
-from ._parts import Companion, Naming
+from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded, legible
 from ._usage import Neighbours
 
@@ -48,6 +48,15 @@ def _reference_to(companion: Companion, name: str) -> str:
     if not _textures.is_image_file(name):
         return name
     return Path(name).stem + (suffix if suffix in _textures.EXTENSIONS else "")
+
+
+def _followers(leader: Companion, name: str, companions: Sequence[Companion]) -> list[Companion]:
+    """Returns the companions that go by the leader's name, as they would be with that one."""
+    return [
+        replace(each, name=Path(name).stem + each.spare_end)
+        for each in companions
+        if each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
+    ]
 
 
 class Folder:
@@ -127,8 +136,27 @@ class Folder:
             return _textures.find(self.resolver, reference)
         return self.resolver.find(reference)
 
+    def _namesakes(self, path: Path) -> list[Path]:
+        """Returns the images that Quake II's engines would show in a PCX's place."""
+        return list(
+            filter(
+                None, (self.resolver.entry(path.parent, path.stem + end) for end in _textures.TWINS)
+            )
+        )
+
+    def _has_occasion(self, companion: Companion) -> bool:
+        if companion.occasion == Occasion.ALWAYS:
+            return True
+        path = self.path_of(companion.name)
+        if companion.occasion == Occasion.IF_HIDDEN:
+            return bool(self._namesakes(path))
+        is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
+        return is_own or not os.path.lexists(path)
+
     def is_needless(self, companion: Companion) -> bool:
-        """Returns whether the model would find these very bytes without the companion."""
+        """Returns whether the folder has these very bytes already, or no occasion for them."""
+        if not self._has_occasion(companion):
+            return True
         found = companion.is_copy and self._found_by(companion.reference, companion.name)
         return _files.holds(found or self.path_of(companion.name), companion.bytes)
 
@@ -145,12 +173,27 @@ class Folder:
             return self._why_not_new(path)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
+    def _objection_to_all(
+        self, leader: Companion, name: str, companions: Sequence[Companion]
+    ) -> str:
+        """Says why a companion and those that go by its name can't have that one."""
+        followers = list(filter(self._has_occasion, _followers(leader, name, companions)))
+        path = self.path_of(name)
+        if followers and not (leader.is_copy or path.exists()):
+            strangers = (p for p in self._namesakes(path) if p.suffix.lower() != ".tga")
+            if other := next(
+                (p for p in strangers if _files.identity(p) not in self._present), None
+            ):
+                return f"would be hidden by {other}"
+        said = (self.objection(each, each.name) for each in followers)
+        return self.objection(leader, name) or next(filter(None, said), "")
+
     def former_name(self, companion: Companion, taken: set[str]) -> str | None:
         """Returns the spare name that the target's present version has for it, if any.
 
         Going back to the wanted name would leave the file of the spare one behind.
         """
-        if companion.naming == Naming.FIXED:
+        if companion.naming in (Naming.FIXED, Naming.FOLLOWING):
             return None
         names = takewhile(lambda name: self.path_of(name).exists(), _spare_names(companion))
         for name in (name for name in names if folded(name) not in taken):
@@ -160,7 +203,9 @@ class Folder:
                 return name
         return None
 
-    def new_name(self, companion: Companion, taken: set[str], objection: str) -> str:
+    def new_name(
+        self, companion: Companion, taken: set[str], objection: str, companions: Sequence[Companion]
+    ) -> str:
         if companion.naming == Naming.FIXED:
             raise Error(
                 printable(
@@ -169,7 +214,9 @@ class Folder:
                 )
             )
         names = (name for name in _spare_names(companion) if folded(name) not in taken)
-        return next(name for name in names if not self.objection(companion, name))
+        return next(
+            name for name in names if not self._objection_to_all(companion, name, companions)
+        )
 
     def renames(self, companions: Sequence[Companion], tried: set[str]) -> dict[str, str]:
         """Returns new names for those that can't have their own, by the names that they wanted.
@@ -178,10 +225,20 @@ class Folder:
         """
         tried |= {folded(self.target.name), *(folded(each.name) for each in companions)}
         names = {}
-        for companion in companions:
+        # What a further model file of the target's own uses is the target's own too.
+        for each in (
+            each for each in companions if each.naming == Naming.FIXED and each.own_pattern
+        ):
+            if (path := self.path_of(each.name)).is_file() and self._is_own(path, each):
+                self._present.update(_files.identities([path]))
+        for companion in (
+            c for c in companions if c.naming != Naming.FOLLOWING and self._has_occasion(c)
+        ):
             name = companion.name == companion.wanted and self.former_name(companion, tried)
-            if not name and (objection := self.objection(companion, companion.name)):
-                name = self.new_name(companion, tried, objection)
+            if not name and (
+                objection := self._objection_to_all(companion, companion.name, companions)
+            ):
+                name = self.new_name(companion, tried, objection, companions)
             if name:
                 names[companion.wanted] = name
                 tried.add(folded(name))

@@ -39,6 +39,14 @@ class Naming(IntEnum):
     FIXED = 0
     FREE = 1
     PART = 2
+    FOLLOWING = 3
+
+
+class Occasion(IntEnum):
+    ALWAYS = 0
+    IF_ABSENT = 1
+    IF_OWN = 2
+    IF_HIDDEN = 3
 
 
 class Interpolation(IntEnum):
@@ -192,6 +200,7 @@ class Companion(File):
 
     wanted: str
     naming: int = Naming.FIXED
+    occasion: int = Occasion.ALWAYS
     reference: str = ""
     is_copy: bool = False
     own_pattern: str = ""
@@ -202,6 +211,7 @@ class Companion(File):
 @dataclass(kw_only=True, slots=True)
 class Copy(File):
     texture: str
+    is_moved: bool = False
 
 
 @dataclass(kw_only=True, slots=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from . import _core, _files, _game_folder, _parts, _textures
+from . import _core, _files, _game_folder, _parts, _skins, _textures
 from ._errors import about
-from ._formats import FORMATS
+from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
 from ._ownership import Claims, Folder
 from ._resolver import Resolver
@@ -19,13 +19,13 @@ _Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str
 _settling = threading.RLock()
 
 
-def _quake2_options(resolver: Resolver) -> _parts.Attributes:
-    """Returns the skins' path and the palette, if the target lies within a Quake II folder."""
+def _game_options(resolver: Resolver, format: Format) -> _parts.Attributes:
+    """Returns the skins' path and the palette, if the target lies within a game's folder."""
     options: _parts.Attributes = {}
-    if game := _game_folder.around(resolver):
+    if format.uses_game_folder and (game := _game_folder.around(resolver)):
         options["skin_folder"] = f"{resolver.folder.relative_to(game).as_posix()}/"
-    if colormap := resolver.find("pics/colormap.pcx"):
-        options["palette"] = _textures.decode(colormap).palette.tobytes()
+    if format.palette_path and (palette := _game_folder.palette(resolver, format.palette_path)):
+        options["palette"] = palette
     return options
 
 
@@ -83,15 +83,15 @@ class Save:
         source, resolver = self.source, self._resolver
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
         known = source.companions if source else {}
-        options = (
-            _quake2_options(resolver) if FORMATS[self.format].uses_game_folder else {}
-        ) | self.options
+        options = _game_options(resolver, FORMATS[self.format]) | self.options
         options["writes_textures"] = (int(self.writes_textures),)
         options["source"] = source.path.name if source else ""
         copies, warnings = list[_parts.Copy](), list[str]()
         own = _core.format_name(self.document)
         if self.writes_textures and (not own or FORMATS[own].game == FORMATS[self.format].game):
             copies, warnings = _textures.to_copy(self.document, self.format, resolver, self.copies)
+            if FORMATS[self.format].uses_game_folder and source and source.data:
+                copies = _skins.with_relatives(copies, self.document, source.path, resolver)
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _encode(self, renames: dict[str, str]) -> Encoded:

@@ -31,6 +31,8 @@ EXTENSIONS = (
 _NWN_FIRST = (".dds", ".plt", ".tga")
 #: A material can name any file above its folder, so only these may leave with a model.
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
+#: Today's Quake II engines show such a file of a PCX's name in its place.
+TWINS = (".tga", ".png", ".jpg")
 _SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)
 
 
@@ -71,6 +73,12 @@ def _extensions_for(texture: str) -> list[str]:
 
 def find(resolver: Resolver, texture: str) -> Path | None:
     return resolver.find(texture, _extensions_for(texture))
+
+
+def twin_of(resolver: Resolver, path: Path) -> Path | None:
+    """Returns the TGA in full colour that goes with an MD2's PCX."""
+    twin = path.suffix.lower() == ".pcx" and resolver.entry(path.parent, path.stem + TWINS[0])
+    return twin if twin and twin.is_file() else None
 
 
 def prefers(texture: str, first: Path, second: Path) -> bool:
@@ -124,6 +132,8 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
             if len(material.images) or not material.texture:
                 continue
             path = find(resolver, material.texture)
+            if path and FORMATS[document.format].uses_game_folder:
+                path = twin_of(resolver, path) or path
             if not path:
                 warnings.append(f'the texture "{printable(material.texture)}" was not found')
             elif path.suffix.lower() not in _DECODERS:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from . import _core, _files, _parts, _saving, _textures, _usage
+from . import _core, _files, _game_folder, _parts, _saving, _textures, _usage
 from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
@@ -21,10 +21,11 @@ _CHOOSING = ("models", "clips", "into", "facing")
 def _differs(theirs: Source, ancestor: Source) -> bool:
     """Returns whether someone has changed the file or a companion.
 
-    A companion that has only gone missing is written again, which loses nothing.
+    A companion that has only gone missing is written again, which loses nothing. A palette is the
+    game's, and no part of the file.
     """
-    same = theirs.companions.items() <= ancestor.companions.items()
-    return theirs.data != ancestor.data or not same
+    changed = dict(theirs.companions.items() - ancestor.companions.items())
+    return theirs.data != ancestor.data or bool(changed.keys() - _game_folder.PALETTES.keys())
 
 
 @dataclass
@@ -133,7 +134,15 @@ class Update:
         self.is_merged |= _differs(theirs, ancestor)
         merged.companions = [
             self._with_unmodelled(each, ancestor, ours, theirs) for each in merged.companions
-        ] + [each for each in encoded.companions if _usage.is_for_textures(each.name)]
+        ]
+        # The merged document has neither textures' files nor the further parts of a figure.
+        made = {each.name for each in merged.companions if each.occasion == _parts.Occasion.ALWAYS}
+        own_files = [
+            each
+            for each in encoded.companions
+            if _usage.is_for_textures(each.name) or (each.own_pattern and each.name not in made)
+        ]
+        merged.companions = [each for each in merged.companions if each.name in made] + own_files
         written = Source(save.path, merged.data, theirs.companions | merged.by_lookup())
         return merged, merge.find_echoes(written.read()[0])
 

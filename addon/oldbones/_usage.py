@@ -48,7 +48,7 @@ def _textures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
 def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list[Use]:
     """Lists the files that a model uses. Of a damaged one they are those that can still be told.
 
-    `with_unnamed` adds the texture that is shown on an MD2 that names no skin.
+    `with_unnamed` adds the texture that is shown on an MD2 that names no skin, and skins' twins.
     """
     uses: list[Use] = []
     with suppress(Error):
@@ -68,6 +68,9 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         handle = source.read()[0]
         uses += _textures_named(_core.texture_names(handle, format), resolver)
         uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
+        if with_unnamed and FORMATS[format].uses_game_folder:
+            twins = (_textures.twin_of(resolver, use.path) for use in uses)
+            uses += [Use(twin.name, twin) for twin in twins if twin]
     return uses
 
 

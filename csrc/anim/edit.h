@@ -22,8 +22,7 @@ void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value);
 
 /* Returns the moments of a clip that its frames show, in a game that stores `fps` a second. They
  * are evenly spaced, and reach its last pose unless it loops. Without a rate of its own, a clip
- * gets one more for that. With `fps` 0 they are the times of
- * its keys. */
+ * gets one more for that. With `fps` 0 they are the times of its keys. */
 ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps);
 
 void ob_resample_to_rate(ObClipEdit edit, double fps);

@@ -6,8 +6,8 @@
 #include "image/rect_packing.h"
 
 /* An island has MARGIN texels around it against filtering, and UVs may repeat a texture up to
- * FARTHEST. */
-enum { MARGIN = 1, SMALLEST = 64, FARTHEST = 64, MOST_TAPS = 4 };
+ * FARTHEST. A plain colour gets PATCH texels each way. */
+enum { MARGIN = 1, SMALLEST = 64, FARTHEST = 64, MOST_TAPS = 4, PATCH = 7 };
 
 /* An island is a rectangle of one image, in its pixels from the top left. */
 typedef struct {
@@ -16,36 +16,22 @@ typedef struct {
     int32_t merged_into;
 } Island;
 
-typedef struct {
+struct ObAtlas {
     ObJob *job;
     ObMesh *mesh;
-    ObImages sources;   /* The document's images come first, and then plain ones. */
-    int32_t *source_of; /* Each material has one. */
-    double *pixels;     /* Each corner has two numbers. */
-    int32_t *island_of; /* Each face has one. */
+    ObImages sources;
+    const int32_t *source_of; /* Each material has one. */
+    double *pixels;           /* Each corner has two numbers. */
+    int32_t *island_of;       /* Each face has one. */
     OB_ARRAY(Island) islands;
     ObInts live;   /* These islands were not merged. */
     ObTile *tiles; /* Each island has one. */
-} Atlas;
-
-static void find_sources(Atlas *atlas, ObImages images, const ObModel *model) {
-    for (size_t i = 0; i < images.count; i++) {
-        OB_PUSH(atlas->job, atlas->sources, images.at[i]);
-    }
-    atlas->source_of = ob_scratch(atlas->job, model->materials.count + 1, sizeof(int32_t));
-    for (size_t i = 0; i < OB_MAX(model->materials.count, 1); i++) {
-        const ObMaterial *material = i < model->materials.count ? &model->materials.at[i] : NULL;
-        bool textured = material && material->images.count > 0;
-        atlas->source_of[i] = textured ? material->images.at[0] : (int32_t)atlas->sources.count;
-        if (!textured) {
-            ObImage plain = ob_plain_image(atlas->job, material, 1);
-            OB_PUSH(atlas->job, atlas->sources, plain);
-        }
-    }
-}
+    int32_t width, height;
+    double scale;
+};
 
 /* Moves the face by whole repeats to start on its image. */
-static Island island_of_face(Atlas *atlas, size_t face) {
+static Island island_of_face(ObAtlas *atlas, size_t face) {
     const ObMesh *mesh = atlas->mesh;
     Island island = {.source = atlas->source_of[ob_material_of(mesh, face)],
                      .merged_into = OB_NONE};
@@ -54,10 +40,17 @@ static Island island_of_face(Atlas *atlas, size_t face) {
     size_t end = (size_t)mesh->face_starts.at[face + 1];
     for (size_t axis = 0; axis < 2; axis++) {
         double size = axis == 0 ? image->width : image->height;
+        if (size == 1) {
+            island.high[axis] = PATCH;
+            for (size_t corner = first; corner < end; corner++) {
+                atlas->pixels[2 * corner + axis] = PATCH / 2.0;
+            }
+            continue;
+        }
         double low = HUGE_VAL;
         for (size_t corner = first; corner < end; corner++) {
             double uv = mesh->uv_sets.at[0].uvs.at[2 * corner + axis];
-            atlas->pixels[2 * corner + axis] = size == 1 ? 0.5 : axis == 0 ? uv : 1 - uv;
+            atlas->pixels[2 * corner + axis] = axis == 0 ? uv : 1 - uv;
             low = fmin(low, atlas->pixels[2 * corner + axis]);
         }
         double shift = floor(low + 1e-3);
@@ -78,7 +71,7 @@ static bool overlap(const Island *a, const Island *b) {
            a->low[1] <= b->high[1] && b->low[1] <= a->high[1];
 }
 
-static void find_islands(Atlas *atlas) {
+static void find_islands(ObAtlas *atlas) {
     size_t count = ob_face_count(atlas->mesh);
     OB_NEW(atlas->job, atlas->islands, count);
     atlas->live.at = ob_scratch(atlas->job, count, sizeof(int32_t));
@@ -109,7 +102,7 @@ static void find_islands(Atlas *atlas) {
     }
 }
 
-static bool fits(Atlas *atlas, int32_t width, int32_t height, double scale) {
+static bool fits(ObAtlas *atlas, int32_t width, int32_t height, double scale) {
     for (size_t i = 0; i < atlas->live.count; i++) {
         const Island *island = &atlas->islands.at[atlas->live.at[i]];
         ObTile *tile = &atlas->tiles[i];
@@ -153,26 +146,52 @@ static void paint_texel(const ObImage *image, const Island *island, const double
     }
 }
 
-static void paint(const Atlas *atlas, double scale, ObImage *image) {
-    OB_NEW(atlas->job, image->pixels, 4 * ob_pixel_count(image));
-    for (size_t i = 3; i < image->pixels.count; i += 4) {
-        image->pixels.at[i] = UINT8_MAX;
-    }
-    for (size_t i = 0; i < atlas->live.count; i++) {
-        const Island *island = &atlas->islands.at[atlas->live.at[i]];
-        ObTile tile = atlas->tiles[i];
-        for (int32_t y = 0; y < tile.height; y++) {
-            for (int32_t x = 0; x < tile.width; x++) {
-                size_t pixel = (size_t)(tile.y + y) * (size_t)image->width + (size_t)(tile.x + x);
-                paint_texel(&atlas->sources.at[island->source], island,
-                            (double[]){(x - MARGIN) / scale, (y - MARGIN) / scale}, 1 / scale,
-                            &image->pixels.at[4 * pixel]);
-            }
+/* Repeats what is painted into the gaps, so that a game's smaller copies gain no dark seams. */
+static void fill_gaps(ObImage *image, bool *is_painted) {
+    size_t width = (size_t)image->width;
+    for (size_t i = 1; i < ob_pixel_count(image); i++) {
+        if (!is_painted[i]) {
+            bool is_from_above = i >= width && (i % width == 0 || is_painted[i - width]);
+            memcpy(&image->pixels.at[4 * i],
+                   &image->pixels.at[4 * (i - (is_from_above ? width : 1))], 4);
+            is_painted[i] = is_from_above;
         }
     }
 }
 
-static void remap(const Atlas *atlas, double scale, const ObImage *image) {
+ObImage ob_paint_atlas(const ObAtlas *atlas, ObImages images, int32_t finer) {
+    ObJob *job = atlas->job;
+    OB_UNSHARE(job, images);
+    for (size_t i = 0; i < images.count; i++) {
+        const ObImage *source = &atlas->sources.at[i];
+        if (images.at[i].width != source->width || images.at[i].height != source->height) {
+            images.at[i] = ob_resize_image(job, &images.at[i], source->width, source->height);
+        }
+    }
+    ObImage image = {"", OB_NONE, finer * atlas->width, finer * atlas->height, {0}, {0}};
+    OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
+    bool *is_painted = ob_scratch(job, ob_pixel_count(&image), sizeof *is_painted);
+    double step = 1 / (finer * atlas->scale);
+    for (size_t i = 0; i < atlas->live.count; i++) {
+        const Island *island = &atlas->islands.at[atlas->live.at[i]];
+        ObTile tile = atlas->tiles[i];
+        for (int32_t y = 0; y < finer * tile.height; y++) {
+            for (int32_t x = 0; x < finer * tile.width; x++) {
+                size_t pixel = (size_t)(finer * tile.y + y) * (size_t)image.width +
+                               (size_t)(finer * tile.x + x);
+                double start[] = {(x - finer * MARGIN) * step, (y - finer * MARGIN) * step};
+                paint_texel(&images.at[island->source], island, start, step,
+                            &image.pixels.at[4 * pixel]);
+                is_painted[pixel] = true;
+            }
+        }
+    }
+    fill_gaps(&image, is_painted);
+    return image;
+}
+
+static void remap(const ObAtlas *atlas) {
+    double scale = atlas->scale;
     ObMesh *mesh = atlas->mesh;
     OB_UNSHARE(atlas->job, mesh->uv_sets);
     OB_UNSHARE(atlas->job, mesh->uv_sets.at[0].uvs);
@@ -183,41 +202,78 @@ static void remap(const Atlas *atlas, double scale, const ObImage *image) {
              corner < (size_t)mesh->face_starts.at[face + 1]; corner++) {
             const double *pixel = &atlas->pixels[2 * corner];
             float *uv = &mesh->uv_sets.at[0].uvs.at[2 * corner];
-            uv[0] = (float)((tile.x + MARGIN + (pixel[0] - island->low[0]) * scale) / image->width);
+            uv[0] = (float)((tile.x + MARGIN + (pixel[0] - island->low[0]) * scale) / atlas->width);
             uv[1] = (float)(1 - (tile.y + MARGIN + (pixel[1] - island->low[1]) * scale) /
-                                    image->height);
+                                    atlas->height);
         }
     }
-    mesh->face_materials = (ObInts){0};
 }
 
-ObImage ob_make_atlas(ObJob *job, ObImages images, const ObModel *model, ObMesh *mesh,
-                      int32_t widest, int32_t tallest) {
-    Atlas atlas = {job, mesh, .pixels = ob_scratch(job, mesh->corners.count, 2 * sizeof(double)),
-                   .island_of = ob_scratch(job, ob_face_count(mesh), sizeof(int32_t))};
-    find_sources(&atlas, images, model);
-    find_islands(&atlas);
-    atlas.tiles = ob_scratch(job, atlas.live.count, sizeof(ObTile));
-    ObImage image = {model->name, OB_NONE, OB_MIN(SMALLEST, widest), OB_MIN(SMALLEST, tallest),
-                     {0},         {0}};
-    double scale = 1;
-    while (!fits(&atlas, image.width, image.height, scale)) {
-        if (image.width < widest && (image.width <= image.height || image.height == tallest)) {
-            image.width = OB_MIN(2 * image.width, widest);
-        } else if (image.height < tallest) {
-            image.height = OB_MIN(2 * image.height, tallest);
-        } else if (scale > 1e-6) {
-            scale *= 0.95;
+/* Doubles the atlas until the islands fit unscaled, and returns false if they never do. */
+static bool grow(ObAtlas *atlas, ObAtlasLimits limits) {
+    int32_t width = OB_MIN(SMALLEST, limits.widest);
+    int32_t height = OB_MIN(SMALLEST, limits.tallest);
+    while ((int64_t)width * height <= limits.most_pixels) {
+        if (fits(atlas, width, height, 1)) {
+            atlas->width = width;
+            atlas->height = height;
+            atlas->scale = 1;
+            return true;
+        }
+        if (width < limits.widest && (width <= height || height == limits.tallest)) {
+            width = OB_MIN(2 * width, limits.widest);
+        } else if (height < limits.tallest) {
+            height = OB_MIN(2 * height, limits.tallest);
         } else {
-            ob_fail(job, OB_CANT_HOLD, "the %zu UV islands of \"%s\" don't fit a skin of %d x %d",
-                    atlas.live.count, model->name, widest, tallest);
+            break;
         }
     }
-    if (scale < 1) {
-        ob_warn(job, "the textures are scaled to %.0f%% to fit one skin of %d x %d", 100 * scale,
-                widest, tallest);
+    return false;
+}
+
+/* Takes the wide, the square or the tall shape, whichever keeps the most detail. */
+static void choose_shape(ObAtlas *atlas, ObAtlasLimits limits) {
+    const int32_t widths[] = {limits.widest, (int32_t)sqrt(limits.most_pixels),
+                              limits.most_pixels / limits.tallest};
+    for (size_t i = 0; i < OB_COUNT(widths); i++) {
+        int32_t width = OB_MAX(OB_MIN(widths[i], limits.widest) / 4 * 4, 4);
+        int32_t height = OB_MIN(limits.most_pixels / width, limits.tallest);
+        double scale = 1;
+        while (scale > fmax(atlas->scale, 1e-6) && !fits(atlas, width, height, scale)) {
+            scale *= 0.95;
+        }
+        if (scale > fmax(atlas->scale, 1e-6)) {
+            atlas->width = width;
+            atlas->height = height;
+            atlas->scale = scale;
+        }
     }
-    paint(&atlas, scale, &image);
-    remap(&atlas, scale, &image);
-    return image;
+    if (atlas->scale == 0) {
+        ob_fail(atlas->job, OB_CANT_HOLD,
+                "the %zu UV islands of \"%s\" don't fit a skin of %d x %d", atlas->live.count,
+                atlas->mesh->name, limits.widest, limits.tallest);
+    }
+    fits(atlas, atlas->width, atlas->height, atlas->scale);
+}
+
+const ObAtlas *ob_lay_out_atlas(ObJob *job, ObImages sources, const int32_t *source_of,
+                                ObMesh *mesh, ObAtlasLimits limits) {
+    ObAtlas *atlas = ob_scratch(job, 1, sizeof *atlas);
+    *atlas = (ObAtlas){job,
+                       mesh,
+                       sources,
+                       source_of,
+                       .pixels = ob_scratch(job, mesh->corners.count, 2 * sizeof(double)),
+                       .island_of = ob_scratch(job, ob_face_count(mesh), sizeof(int32_t))};
+    find_islands(atlas);
+    atlas->tiles = ob_scratch(job, atlas->live.count, sizeof(ObTile));
+    if (!grow(atlas, limits)) {
+        choose_shape(atlas, limits);
+    }
+    remap(atlas);
+    return atlas;
+}
+
+double ob_atlas_scale(const ObAtlas *atlas) {
+    return atlas->scale;
 }

@@ -4,6 +4,7 @@
 #include "anim/frames.h"
 #include "anim/pose.h"
 #include "base/vectors.h"
+#include "mesh/creases.h"
 #include "mesh/join.h"
 
 static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *clip, double seconds,
@@ -56,10 +57,29 @@ static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, do
     return baked;
 }
 
+/* Returns all meshes as one, at rest in the model's space. Smoothing groups become normals. */
+static ObMesh joined_at_rest(ObJob *job, const ObModel *model) {
+    ObMesh *meshes = ob_clone(job, model->meshes.at, model->meshes.count, sizeof *meshes);
+    for (ObMesh *each = meshes; each < meshes + model->meshes.count; each++) {
+        ObLayer layer = {"normal", OB_PER_CORNER, .width = 3,
+                         .floats = ob_corner_normals(job, each)};
+        if (layer.floats.count > 0) {
+            OB_APPEND(job, each->layers, layer);
+        }
+    }
+    ObMesh mesh = ob_join_meshes(job, meshes, model->meshes.count);
+    ObFloats positions = positions_at(job, model, NULL, 0, mesh.positions.count);
+    ObFloats normals = ob_layer_floats(&mesh, "normal", OB_PER_CORNER, 3);
+    if (normals.count > 0) {
+        ob_turn_normals(&mesh, positions, normals);
+    }
+    mesh.positions = positions;
+    return mesh;
+}
+
 ObModel ob_bake_frames(ObJob *job, const ObModel *model, double fps) {
     ObModel baked = *model;
-    ObMesh mesh = ob_join_meshes(job, model->meshes.at, model->meshes.count);
-    mesh.positions = positions_at(job, model, NULL, 0, mesh.positions.count);
+    ObMesh mesh = joined_at_rest(job, model);
     OB_UNSHARE(job, baked.clips);
     for (size_t i = 0; i < model->clips.count; i++) {
         baked.clips.at[i] = bake_clip(job, model, &model->clips.at[i], fps, &mesh);

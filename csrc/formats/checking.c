@@ -2,9 +2,9 @@
 
 #include "formats/formats.h"
 
-ObFindings ob_findings_of(ObJob *job, const ObDocument *document) {
+ObFindings ob_findings_of(ObJob *job, const ObDocument *document, ObAttributes options) {
     const ObFormat *format = ob_format_named(job, document->format);
-    ObChecker checker = {job, document, document->models.at, {0}};
+    ObChecker checker = {job, document, document->models.at, {0}, options};
     for (; format->check && checker.model < document->models.at + document->models.count;
          checker.model++) {
         if (!checker.model->is_companion) {
@@ -55,9 +55,10 @@ static bool is_among(ObFindings findings, const ObFinding *finding) {
 
 void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) {
     const ObDocument *document = written_document(job, request, files);
-    ObFindings now = document ? ob_findings_of(job, document) : (ObFindings){0};
-    ObFindings before =
-        request->base && now.count > 0 ? ob_findings_of(job, request->base) : (ObFindings){0};
+    ObFindings now = document ? ob_findings_of(job, document, request->options) : (ObFindings){0};
+    ObFindings before = request->base && now.count > 0
+                            ? ob_findings_of(job, request->base, request->options)
+                            : (ObFindings){0};
     size_t old = 0;
     for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
         if (!finding->is_error && is_among(before, finding)) {

@@ -3,7 +3,7 @@
 
 #include "formats/format.h"
 
-ObFindings ob_findings_of(ObJob *job, const ObDocument *document);
+ObFindings ob_findings_of(ObJob *job, const ObDocument *document, ObAttributes options);
 
 /* Reads what was written, which is the last of `files`, and warns of its findings. Those that are
  * no errors and that the base had too are only counted. */

@@ -90,17 +90,48 @@ void ob_add_fixed_companion(ObJob *job, ObCompanions *companions, const char *na
     OB_PUSH(job, *companions, (ObCompanion){.wanted = name, .name = name, .bytes = bytes});
 }
 
-ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
-                         const char *texture) {
+void ob_add_follower(ObJob *job, ObCompanions *companions, size_t leader, const char *end,
+                     ObCompanion companion) {
+    const ObCompanion *first = &companions->at[leader];
+    companion.wanted = ob_print(job, "%s%s", ob_file_stem(job, first->wanted), end);
+    companion.name = ob_print(job, "%s%s", ob_file_stem(job, first->name), end);
+    companion.naming = OB_FOLLOWING_NAME;
+    companion.spare_start = first->wanted;
+    companion.spare_end = end;
+    if (!wanting(*companions, companion.wanted)) {
+        OB_PUSH(job, *companions, companion);
+    }
+}
+
+const ObCopy *ob_copy_of(const ObWriteRequest *request, const char *texture) {
     for (size_t i = 0; i < request->copies.count; i++) {
-        const ObCopy *copy = &request->copies.at[i];
-        if (strcmp(copy->texture, texture) == 0) {
-            return ob_add_companion(job, request, companions,
-                                    (ObCompanion){copy->name, copy->bytes, OB_FREE_NAME,
-                                                  .reference = texture, .is_copy = true});
+        if (strcmp(request->copies.at[i].texture, texture) == 0) {
+            return &request->copies.at[i];
         }
     }
     return NULL;
+}
+
+ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                         const char *texture) {
+    const ObCopy *first = ob_copy_of(request, texture);
+    if (!first) {
+        return NULL;
+    }
+    ObCompanion copy = {first->name, first->bytes, OB_FREE_NAME, .reference = texture,
+                        .is_copy = true};
+    const ObCompanion *added = ob_add_companion(job, request, companions, copy);
+    size_t index = (size_t)(added - companions->at);
+    size_t stem = strlen(ob_file_stem(job, first->name));
+    for (const ObCopy *other = first + 1; other < request->copies.at + request->copies.count;
+         other++) {
+        if (strcmp(other->texture, texture) == 0 && strlen(other->name) > stem) {
+            ob_add_follower(
+                job, companions, index, other->name + stem,
+                (ObCompanion){.bytes = other->bytes, .occasion = OB_IF_ABSENT, .is_copy = true});
+        }
+    }
+    return &companions->at[index];
 }
 
 ObTexts ob_textures_of(ObJob *job, const ObDocument *document) {

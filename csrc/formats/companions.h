@@ -12,6 +12,13 @@ ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompa
 /* Adds a file that the game finds by the model's name. */
 void ob_add_fixed_companion(ObJob *job, ObCompanions *companions, const char *name, ObBytes bytes);
 
+/* Adds a file that the game finds by the stem of the companion at that index, followed by `end`. */
+void ob_add_follower(ObJob *job, ObCompanions *companions, size_t leader, const char *end,
+                     ObCompanion companion);
+
+/* Returns the first file that the request holds for a texture, or NULL. */
+const ObCopy *ob_copy_of(const ObWriteRequest *request, const char *texture);
+
 /* Adds the image file that the request holds for a texture. Returns NULL if it holds none. */
 ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          const char *texture);

@@ -15,7 +15,18 @@ typedef enum {
     OB_FIXED_NAME, /* Nothing can, since the game finds it by the model's name. */
     OB_FREE_NAME,  /* It can take any other. */
     OB_PART_NAME,  /* It names a part, so it can only gain a prefix that ends in OB_PREFIX_END. */
+    /* It goes by another companion's name, and so both take a new one. `spare_start` is the name
+     * that the other wanted, and `spare_end` follows that one's stem. */
+    OB_FOLLOWING_NAME,
 } ObNaming;
+
+/* This says when a companion is written at all. */
+typedef enum {
+    OB_ALWAYS,
+    OB_IF_ABSENT, /* It only stands in for a file that the user may have made. */
+    OB_IF_OWN,    /* It does the same, but replaces a version of itself. */
+    OB_IF_HIDDEN, /* It only outdates an image of its stem, which the game would prefer. */
+} ObOccasion;
 
 enum { OB_PREFIX_END = '@' };
 
@@ -31,6 +42,7 @@ typedef struct {
     /* A file that the model does not name has this regular expression, which matches the whole of
      * any version that was written for this model. */
     const char *own_pattern;
+    int32_t occasion; /* This is an ObOccasion. */
     /* ob_add_companion fills in the remaining fields. */
     const char *name;
     bool is_renamed;
@@ -40,11 +52,13 @@ typedef struct {
 
 typedef OB_ARRAY(ObCompanion) ObCompanions;
 
-/* This is the file of an image that a material only names. */
+/* This is the file of an image that a material only names. Further ones for the same texture go by
+ * the name of the first. */
 typedef struct {
     const char *texture; /* This is spelt as `texture_names` lists it. */
     const char *name;
     ObBytes bytes;
+    bool is_moved; /* Its path would not lead the game to it from the target. */
 } ObCopy;
 
 /* This is a value that users may edit, which is an attribute of a model, node, material or clip. */
@@ -125,7 +139,9 @@ typedef struct {
     bool spells_out_textures; /* A model's own bytes hold the name of each texture that it uses. */
     bool guesses_skin;        /* A model that names no skin gets the likeliest image beside it. */
     bool uses_paths;          /* It names files by paths, which may lead into other folders. */
-    bool uses_game_folder;    /* Its skins' paths and palette come from a Quake II folder. */
+    bool uses_game_folder;    /* Its skins have paths in a Quake II folder, and twins as TGA. */
+    /* These are NULL, or the path of its palette in a game, and the folder that mods lie beside. */
+    const char *palette_path, *base_folder;
     /* Each of these is NULL, or lists extensions with spaces between. */
     const char *list_extensions;         /* Such a file only lists a model's parts. */
     const char *part_extensions;         /* Such files may be parts of several models. */
@@ -175,6 +191,8 @@ typedef struct {
     /* Advances the state machine by one tick, as the engine does while it wants the state
      * `goal`. */
     void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);
+    /* Returns the title of each engine that the option `engine` can name. */
+    ObTextPairs (*engines)(ObJob *job, const char *format);
     /* Returns the clips of a player model, in the order that the game needs. */
     ObPlayerClips (*player_clips)(ObJob *job);
     /* Returns the lowest and the highest corner of the box that the file stores with each key of a

@@ -43,7 +43,6 @@ static const struct {
     {"MDL5", "a 3D GameStudio model"},
     {"MDL7", "a 3D GameStudio model"},
     {"MD16", "a QuakeForge 16-bit model"},
-    {"RAPO", "a Hexen II mission pack model"},
     {"IWAD", "a Doom WAD"},
     {"PWAD", "a Doom WAD"},
     {"WAD2", "a Quake texture WAD"},

@@ -2,11 +2,17 @@
 
 #include "image/pixels.h"
 
-#include <math.h>
-
 enum { CACHE_BITS = 16, OPAQUE_FROM = 128 };
 
-static bool same_colours(ObBytes a, ObBytes b) {
+/* The eye minds green most and blue least. */
+enum { RED = 3, GREEN = 4, BLUE = 2 };
+
+int ob_colour_distance(const uint8_t *a, const uint8_t *b) {
+    int gaps[] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+    return RED * gaps[0] * gaps[0] + GREEN * gaps[1] * gaps[1] + BLUE * gaps[2] * gaps[2];
+}
+
+bool ob_same_colours(ObBytes a, ObBytes b) {
     for (size_t i = 0; i < OB_PALETTE_BYTES; i += 4) {
         if (!ob_same_bytes(&a.at[i], &b.at[i], 3)) {
             return false;
@@ -25,12 +31,17 @@ typedef struct {
     int first_from[UINT8_MAX + 1];
 } Search;
 
+static bool is_usable(const ObMatching *matching, size_t index) {
+    return index < matching->usable && !(matching->avoided_rows >> index / 16 & 1);
+}
+
 static Search begin_search(ObMatching matching) {
     Search search = {.matching = matching};
     for (int green = 0; green <= UINT8_MAX; green++) {
         search.first_from[green] = search.count;
-        for (size_t i = 0; i < (matching.allow_exact ? OB_PALETTE_COLOURS : matching.usable); i++) {
-            if (matching.palette.at[4 * i + 1] == green) {
+        for (size_t i = 0; i < OB_PALETTE_COLOURS; i++) {
+            if (matching.palette.at[4 * i + 1] == green &&
+                (matching.allow_exact || is_usable(&matching, i))) {
                 search.order[search.count++] = (uint8_t)i;
             }
         }
@@ -40,21 +51,17 @@ static Search begin_search(ObMatching matching) {
 
 /* Returns the nearest colour. Of two that are as near, that is the earlier. */
 static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
-    /* The eye minds green most and blue least. */
-    enum { RED = 3, GREEN = 4, BLUE = 2 };
     int best = INT32_MAX & ~UINT8_MAX; /* This holds the distance, above the index. */
     for (int step = -1; step <= 1; step += 2) {
         int rank = search->first_from[colour[1]] - (step < 0);
         for (; rank >= 0 && rank < search->count; rank += step) {
             size_t index = search->order[rank];
             const uint8_t *entry = &search->matching.palette.at[4 * index];
-            int gaps[] = {entry[0] - colour[0], entry[1] - colour[1], entry[2] - colour[2]};
-            int distance = GREEN * gaps[1] * gaps[1];
-            if (distance > best >> 8) {
+            if (GREEN * (entry[1] - colour[1]) * (entry[1] - colour[1]) > best >> 8) {
                 break;
             }
-            distance += RED * gaps[0] * gaps[0] + BLUE * gaps[2] * gaps[2];
-            if (index < search->matching.usable || distance == 0) {
+            int distance = ob_colour_distance(entry, colour);
+            if (is_usable(&search->matching, index) || distance == 0) {
                 best = OB_MIN(best, distance << 8 | (int)index);
             }
         }
@@ -65,7 +72,7 @@ static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
 ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) {
     ObImage matched = *image;
     matched.palette = matching.palette;
-    if (ob_is_indexed(image) && same_colours(image->palette, matching.palette)) {
+    if (ob_is_indexed(image) && ob_same_colours(image->palette, matching.palette)) {
         return matched;
     }
     const ObImage *before = matching.before;
@@ -96,72 +103,4 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
         }
     }
     return matched;
-}
-
-/* A cluster is some of an image's pixels, for median cut. */
-typedef struct {
-    uint8_t (*colours)[3];
-    size_t count;
-    size_t channel; /* They spread most along this channel. */
-    double mean[3], spread;
-} Cluster;
-
-static Cluster measure(uint8_t (*colours)[3], size_t count) {
-    Cluster cluster = {.colours = colours, .count = count};
-    for (size_t channel = 0; channel < 3; channel++) {
-        uint64_t sum = 0;
-        uint64_t squares = 0;
-        for (size_t i = 0; i < count; i++) {
-            sum += colours[i][channel];
-            squares += (uint64_t)colours[i][channel] * colours[i][channel];
-        }
-        cluster.mean[channel] = (double)sum / (double)count;
-        double spread = (double)squares - (double)sum * cluster.mean[channel];
-        if (spread > cluster.spread) {
-            cluster.spread = spread;
-            cluster.channel = channel;
-        }
-    }
-    return cluster;
-}
-
-/* Cuts at the mean, and returns the upper part. */
-static Cluster cut(Cluster *cluster) {
-    uint8_t (*colours)[3] = cluster->colours;
-    size_t lower = 0;
-    for (size_t i = 0; i < cluster->count; i++) {
-        if (colours[i][cluster->channel] <= cluster->mean[cluster->channel]) {
-            uint8_t colour[3];
-            memcpy(colour, colours[i], 3);
-            memmove(colours[i], colours[lower], 3);
-            memcpy(colours[lower++], colour, 3);
-        }
-    }
-    Cluster upper = measure(colours + lower, cluster->count - lower);
-    *cluster = measure(colours, lower);
-    return upper;
-}
-
-ObBytes ob_choose_palette(ObJob *job, const ObImage *image, size_t count) {
-    uint8_t (*colours)[3] = ob_scratch(job, ob_pixel_count(image), 3);
-    for (size_t i = 0; i < ob_pixel_count(image); i++) {
-        memcpy(colours[i], ob_pixel(image, i), 3);
-    }
-    Cluster clusters[OB_PALETTE_COLOURS] = {measure(colours, ob_pixel_count(image))};
-    for (size_t used = 1; used < count; used++) {
-        Cluster *widest = clusters;
-        for (size_t i = 1; i < used; i++) {
-            widest = clusters[i].spread > widest->spread ? &clusters[i] : widest;
-        }
-        if (widest->spread == 0) {
-            break;
-        }
-        clusters[used] = cut(widest);
-    }
-    ObBytes palette;
-    OB_NEW(job, palette, OB_PALETTE_BYTES);
-    for (size_t i = 0; i < palette.count; i++) {
-        palette.at[i] = i % 4 == 3 ? 255 : (uint8_t)lround(clusters[i / 4].mean[i % 4]);
-    }
-    return palette;
 }

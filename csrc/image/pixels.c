@@ -19,6 +19,32 @@ ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t
     return resized;
 }
 
+ObImage ob_shrink_image(ObJob *job, const ObImage *image, int32_t width, int32_t height) {
+    if (width >= image->width && height >= image->height) {
+        return ob_resize_image(job, image, width, height);
+    }
+    ObImage shrunk = {image->name, image->origin, width, height, {0}, {0}};
+    OB_NEW(job, shrunk.pixels, 4 * ob_pixel_count(&shrunk));
+    for (int64_t i = 0; i < (int64_t)ob_pixel_count(&shrunk); i++) {
+        int64_t left = i % width * image->width / width;
+        int64_t top = i / width * image->height / height;
+        int64_t columns = OB_MAX((i % width + 1) * image->width / width - left, 1);
+        int64_t count = columns * OB_MAX((i / width + 1) * image->height / height - top, 1);
+        int64_t sums[4] = {0};
+        for (int64_t k = 0; k < count; k++) {
+            const uint8_t *pixel =
+                ob_pixel(image, (size_t)((top + k / columns) * image->width + left + k % columns));
+            for (size_t c = 0; c < 4; c++) {
+                sums[c] += pixel[c];
+            }
+        }
+        for (size_t c = 0; c < 4; c++) {
+            shrunk.pixels.at[4 * (size_t)i + c] = (uint8_t)((sums[c] + count / 2) / count);
+        }
+    }
+    return shrunk;
+}
+
 ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size) {
     ObDoubles colour =
         material ? ob_get_floats(material->attributes, OB_ATTR_COLOUR) : (ObDoubles){0};

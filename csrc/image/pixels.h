@@ -14,3 +14,6 @@ ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size);
 
 /* Returns the image scaled to a size, without blending. */
 ObImage ob_resize_image(ObJob *job, const ObImage *image, int32_t width, int32_t height);
+
+/* Returns the image scaled to a size, with the mean of the pixels that each new one covers. */
+ObImage ob_shrink_image(ObJob *job, const ObImage *image, int32_t width, int32_t height);

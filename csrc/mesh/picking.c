@@ -92,7 +92,7 @@ ObMesh ob_triangulated_mesh(ObJob *job, const ObMesh *mesh) {
     return cut;
 }
 
-ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
+ObMesh ob_keep_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
     ObMesh part = *mesh;
     ObInts corners = {0};
     OB_NEW(job, part.face_starts, faces.count + 1);
@@ -105,9 +105,15 @@ ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
     }
     ob_pick_corners(job, &part, corners);
     pick_face_values(job, &part, faces);
+    return part;
+}
+
+ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces) {
+    ObMesh part = ob_keep_faces(job, mesh, faces);
     int32_t *numbers = ob_scratch_indices(job, ob_vertex_count(mesh));
     ObInts vertices = {0};
-    for (int32_t *vertex = part.corners.at; vertex < part.corners.at + corners.count; vertex++) {
+    for (int32_t *vertex = part.corners.at; vertex < part.corners.at + part.corners.count;
+         vertex++) {
         if (numbers[*vertex] == OB_NONE) {
             numbers[*vertex] = (int32_t)vertices.count;
             OB_PUSH(job, vertices, *vertex);

@@ -12,6 +12,9 @@ void ob_pick_vertices(ObJob *job, ObMesh *mesh, ObInts picks);
 /* Makes the mesh's corners those that `picks` lists. The caller sets `face_starts`. */
 void ob_pick_corners(ObJob *job, ObMesh *mesh, ObInts picks);
 
+/* Returns a mesh of those faces alone, which still has all the vertices. */
+ObMesh ob_keep_faces(ObJob *job, const ObMesh *mesh, ObInts faces);
+
 /* Returns a mesh of those faces alone, and of the vertices that they use. */
 ObMesh ob_pick_faces(ObJob *job, const ObMesh *mesh, ObInts faces);
 

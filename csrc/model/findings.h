@@ -20,6 +20,7 @@ typedef struct {
     const ObDocument *document;
     const ObModel *model; /* This is the model being checked. */
     ObFindings findings;
+    ObAttributes options; /* These are a writer's, such as the engine that is aimed at. */
 } ObChecker;
 
 typedef struct {

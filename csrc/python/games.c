@@ -20,7 +20,8 @@ static void do_assemble(ObJob *job, Data *data) {
 }
 
 static void do_check(ObJob *job, Data *data) {
-    data->findings = ob_findings_of(job, document_of(job, data));
+    ob_validate_options(job, data->options);
+    data->findings = ob_findings_of(job, document_of(job, data), data->options);
 }
 
 static void do_make(ObJob *job, Data *data) {
@@ -54,6 +55,13 @@ static void do_player_clips(ObJob *job, Data *data) {
     }
 }
 
+static void do_engines(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, data->format);
+    if (format->engines) {
+        data->keywords = format->engines(job, format->name);
+    }
+}
+
 static void do_key_boxes(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
     if (format->key_boxes) {
@@ -69,15 +77,16 @@ static void do_sound_names(ObJob *job, Data *data) {
 }
 
 FUNCTION(player_clips, false, RECORDS(player_clips, player_clip), TEXT(format))
+FUNCTION(engines, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), TEXT(format))
 FUNCTION(key_boxes, false, FIELD(Data, boxes, FIELD_FLOATS, .width = 6), CLIP)
 FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))
 FUNCTION(stats, false, FIELD(Data, stats, FIELD_ATTRIBUTES), HANDLE(document))
 FUNCTION(assemble, false, RECORD(assembled, model), HANDLE(document), INT(model))
-FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document))
+FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document), OPTIONS)
 FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTIONS)
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {ENTRY(stats),     ENTRY(assemble),    ENTRY(check),
-                                ENTRY(make),      ENTRY(step),        ENTRY(player_clips),
-                                ENTRY(key_boxes), ENTRY(sound_names), {0}};
+PyMethodDef game_functions[] = {
+    ENTRY(stats),        ENTRY(assemble),  ENTRY(check),       ENTRY(make),    ENTRY(step),
+    ENTRY(player_clips), ENTRY(key_boxes), ENTRY(sound_names), ENTRY(engines), {0}};

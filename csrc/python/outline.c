@@ -121,6 +121,8 @@ static PyObject *describe_format(const void *item) {
         TEXT(name),
         TEXT(title),
         TEXT(game),
+        TEXT(palette_path),
+        TEXT(base_folder),
         {"facing", PyLong_FromLong(format->facing)},
         {"metres_per_unit", PyFloat_FromDouble(format->metres_per_unit)},
         {"vertex_frames", text_to_python(vertex_frames[format->vertex_frames])},

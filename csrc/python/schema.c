@@ -131,6 +131,7 @@ const Schema companion_schema = SCHEMA(Companion,
     FIELD(ObCompanion, name, FIELD_TEXT),
     FIELD(ObCompanion, bytes, FIELD_BLOB),
     FIELD(ObCompanion, naming, FIELD_INT),
+    FIELD(ObCompanion, occasion, FIELD_INT),
     FIELD(ObCompanion, reference, FIELD_TEXT),
     FIELD(ObCompanion, is_copy, FIELD_BOOL),
     FIELD(ObCompanion, own_pattern, FIELD_TEXT),
@@ -140,7 +141,8 @@ const Schema companion_schema = SCHEMA(Companion,
 const Schema copy_schema = SCHEMA(Copy,
     FIELD(ObCopy, texture, FIELD_TEXT),
     FIELD(ObCopy, name, FIELD_TEXT),
-    FIELD(ObCopy, bytes, FIELD_BLOB));
+    FIELD(ObCopy, bytes, FIELD_BLOB),
+    FIELD(ObCopy, is_moved, FIELD_BOOL));
 
 const Schema tick_schema = SCHEMA(Tick,
     FIELD(ObTick, clip, FIELD_INT),

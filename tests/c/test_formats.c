@@ -80,7 +80,7 @@ TEST(every_sample_converts_to_every_format) {
             bool shares_reader = strcmp(read->format, ob_formats[k]->game) == 0;
             ck_assert(shares_reader || strcmp(read->format, ob_formats[k]->name) == 0);
             ck_assert(!has_clips || read->models.at[0].clips.count == 1);
-            ObFindings findings = ob_findings_of(job, read);
+            ObFindings findings = ob_findings_of(job, read, (ObAttributes){0});
             for (size_t n = 0; n < findings.count; n++) {
                 /* Seams add vertices, which may be too many for a smaller engine. */
                 const ObFinding *finding = &findings.at[n];

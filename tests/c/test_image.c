@@ -13,8 +13,13 @@ static ObImage noise(int32_t width, int32_t height, int shades) {
 }
 
 static ObImage in_own_palette(const ObImage *image) {
-    return ob_match_palette(
-        job, image, (ObMatching){ob_choose_palette(job, image, 255), 255, false, OB_NONE, NULL});
+    /* It has all colours of six shades a channel. */
+    ObBytes palette = {0};
+    for (int i = 0; i < OB_PALETTE_BYTES; i++) {
+        const int shades[] = {i / 4 % 6, i / 24 % 6, i / 144 % 6, 5};
+        OB_PUSH(job, palette, (uint8_t)(51 * shades[i % 4]));
+    }
+    return ob_match_palette(job, image, (ObMatching){palette, 255, false, OB_NONE, NULL, 0});
 }
 
 TEST(an_image_of_few_colours_survives_its_palette_and_pcx) {
@@ -59,7 +64,7 @@ TEST(a_colour_gets_the_first_of_the_nearest_usable_entries) {
         ObBytes palette = noise(16, 16, shades).pixels;
         ObImage image = noise(40, 40, shades + 3);
         ObImage matched =
-            ob_match_palette(job, &image, (ObMatching){palette, USABLE, false, OB_NONE, NULL});
+            ob_match_palette(job, &image, (ObMatching){palette, USABLE, false, OB_NONE, NULL, 0});
         for (size_t i = 0; i < ob_pixel_count(&image); i++) {
             size_t best = 0;
             for (size_t k = 1; k < USABLE; k++) {

@@ -37,7 +37,7 @@ static const char *runs_of(const char *names) {
         length = strcspn(names, " ");
         OB_PUSH(job, frames, (ObFrame){.name = ob_text_from_field(job, names, length)});
     }
-    QuakeFrameRuns runs = md2_runs(job, frames);
+    QuakeFrameRuns runs = md2_runs(job, frames, true);
     const char *text = "";
     for (size_t i = 0; i < runs.count; i++) {
         text = ob_print(job, "%s%s:%zu ", text, runs.at[i].name, runs.at[i].count);
@@ -54,6 +54,8 @@ TEST(clips_are_told_by_frame_names) {
         {"stand20 stand200 stand201", "stand:3 "},
         {"gatling7 gatling1 gatling2 gatling1", "gatling:4 "},
         {"death_a1 death_b1 fr_0 fr_1 1 2", "death_a:1 death_b:1 fr:2 frames:2 "},
+        {"WB00 WB01F WB7F000 UA00 UA01AL WB02", "WB:3 UA:2 WB:1 "},
+        {"DA1 walk1 walk2F", "DA:1 walk:1 walk2F:1 "},
         {"crdie038 crdie146 NewName NewName", "crdie:2 NewName:2 "},
     };
     for (size_t i = 0; i < OB_COUNT(cases); i++) {

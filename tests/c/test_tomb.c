@@ -35,10 +35,10 @@ TEST(the_stepper_starts_from_any_frame) {
 
 TEST(a_link_to_no_clip_is_an_error) {
     ObDocument document = *crypt();
-    ck_assert_uint_eq(ob_findings_of(job, &document).count, 0);
+    ck_assert_uint_eq(ob_findings_of(job, &document, (ObAttributes){0}).count, 0);
     OB_UNSHARE(job, document.models);
     document.models.at[0].clips.count = WAVE;
-    ObFindings findings = ob_findings_of(job, &document);
+    ObFindings findings = ob_findings_of(job, &document, (ObAttributes){0});
     ck_assert_uint_eq(findings.count, 1);
     ck_assert_str_eq(findings.at[0].code, "link");
     ck_assert_int_eq(findings.at[0].index, STAND);

@@ -100,7 +100,7 @@ static void show_model(ObJob *job, const ObModel *model) {
 static void show(ObJob *job, void *data) {
     const ObDocument *document = ((Run *)data)->document;
     const ObFormat *format = ob_format_named(job, document->format);
-    ob_findings_of(job, document);
+    ob_findings_of(job, document, (ObAttributes){0});
     if (format->stats) {
         format->stats(job, document);
     }

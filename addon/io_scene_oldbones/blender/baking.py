@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import bpy
 import numpy as np
@@ -19,6 +19,8 @@ _COLOURS = ("Base Color", "Color")
 _PASSING = ("MIX_SHADER", "ADD_SHADER", "REROUTE", "GROUP", "GROUP_INPUT")
 # This many triangles are looked at to find UVs that overlap.
 _PROBES = 256
+
+Shown = Literal["COLOUR", "GLOW", "ALPHA"]
 
 
 class _Copies:
@@ -51,23 +53,25 @@ def _vector_math(tree: NodeTree, operation: str) -> Node:
     return node
 
 
-def _emit_colour(tree: NodeTree, shader: Node, colour: Any, target: Any) -> None:
-    """Feeds `target` with the shader's colour, or its glow where that is brighter."""
+def _emit_colour(tree: NodeTree, shader: Node, colour: Any, target: Any, shown: Shown) -> None:
+    """Feeds `target` with the shader's glow, and for COLOUR with its colour where that is brighter."""
     inputs = shader.inputs
     glow = colour if shader.type == "EMISSION" else inputs.get("Emission Color")
     if not glow:
-        _feed(tree, target, colour)
+        target.default_value = (0, 0, 0, 1)
+        if shown == "COLOUR":
+            _feed(tree, target, colour)
         return
     scaled, brighter = _vector_math(tree, "SCALE"), _vector_math(tree, "MAXIMUM")
     _feed(tree, scaled.inputs[0], glow)
     _feed(tree, scaled.inputs["Scale"], inputs.get("Emission Strength") or inputs["Strength"])
     tree.links.new(scaled.outputs[0], brighter.inputs[0])
-    if glow != colour:
+    if glow != colour and shown == "COLOUR":
         _feed(tree, brighter.inputs[1], colour)
     tree.links.new(brighter.outputs[0], target)
 
 
-def _make_glow(tree: NodeTree, copies: _Copies, only_alpha: bool) -> bool:
+def _make_glow(tree: NodeTree, copies: _Copies, shown: Shown) -> bool:
     """Turns each shader into an emission of its colour, or of white, times its alpha.
 
     Light then plays no part, and mixed shaders mix their colours. Returns whether any is clear.
@@ -76,15 +80,15 @@ def _make_glow(tree: NodeTree, copies: _Copies, only_alpha: bool) -> bool:
     for node in list(tree.nodes):
         if node.type == "GROUP" and node.node_tree:
             node.node_tree = copies.keep(node.node_tree.copy())
-            is_clear |= _make_glow(node.node_tree, copies, only_alpha)
+            is_clear |= _make_glow(node.node_tree, copies, shown)
         if node.type in _PASSING or not node.outputs or node.outputs[0].type != "SHADER":
             continue
         colour = next(filter(None, map(node.inputs.get, _COLOURS)), None)
         glow, alpha = tree.nodes.new("ShaderNodeEmission"), node.inputs.get("Alpha")
         if node.type == "BSDF_TRANSPARENT" or not colour:
             glow.inputs["Strength"].default_value, is_clear = 0, True
-        elif not only_alpha:
-            _emit_colour(tree, node, colour, glow.inputs["Color"])
+        elif shown != "ALPHA":
+            _emit_colour(tree, node, colour, glow.inputs["Color"], shown)
         if alpha:
             _feed(tree, glow.inputs["Strength"], alpha)
             is_clear |= alpha.is_linked or alpha.default_value < 1
@@ -100,7 +104,7 @@ def _aim_at(material: Material, image: Image) -> None:
 
 
 def _bake_once(
-    item: Object, materials: Sequence[Material | None], size: Sequence[int], only_alpha: bool
+    item: Object, materials: Sequence[Material | None], size: Sequence[int], shown: Shown
 ) -> tuple[_parts.Array, bool]:
     """Returns the rows of light that the materials emit, and whether any is see-through."""
     copies, is_clear = _Copies(), False
@@ -112,7 +116,7 @@ def _bake_once(
             tree = compat.node_tree(copy)
             for output in filter(None, [tree.get_output_node("EEVEE")]):
                 output.target, output.is_active_output = "CYCLES", True
-            is_clear |= bool(material) and _make_glow(tree, copies, only_alpha)
+            is_clear |= bool(material) and _make_glow(tree, copies, shown)
             _aim_at(copy, image if material else unwanted)
             item.data.materials[index] = copy
         bpy.ops.object.bake(type="EMIT", margin=8, margin_type="EXTEND", uv_layer=_UV_MAP)
@@ -149,12 +153,14 @@ def _alone(data: Mesh, like: Object | None) -> Iterator[Object]:
         yield item
 
 
-def _bake(item: Object, materials: Sequence[Material | None], size: Sequence[int]) -> _parts.Array:
+def _bake(
+    item: Object, materials: Sequence[Material | None], size: Sequence[int], shown: Shown
+) -> _parts.Array:
     while len(item.data.materials) < len(materials):
         item.data.materials.append(None)
     try:
-        rgba, is_clear = _bake_once(item, materials, size, False)
-        alpha = _bake_once(item, materials, size, True)[0][..., :1] if is_clear else None
+        rgba, is_clear = _bake_once(item, materials, size, shown)
+        alpha = _bake_once(item, materials, size, "ALPHA")[0][..., :1] if is_clear else None
     except RuntimeError as error:
         names = ", ".join(f'"{each.name}"' for each in materials if each)
         raise Error(f"Blender could not bake {names}: {str(error).strip()}") from None
@@ -165,7 +171,9 @@ def _bake(item: Object, materials: Sequence[Material | None], size: Sequence[int
     return image_data.as_bytes(rgba, is_linear=True)
 
 
-def bake_flat(material: Material, uv_map: str, size: Sequence[int]) -> _parts.Array:
+def bake_flat(
+    material: Material, uv_map: str, size: Sequence[int], shown: Shown = "COLOUR"
+) -> _parts.Array:
     """Returns the pixels that the material shows on the square of UVs from 0 to 1."""
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
     data = bpy.data.meshes.new("bake")
@@ -175,7 +183,7 @@ def bake_flat(material: Material, uv_map: str, size: Sequence[int]) -> _parts.Ar
             bulk.put(data.uv_layers.new(name=name).uv, "vector", corners, np.float32)
         with _alone(data, None) as item:
             bpy.context.scene.cycles.samples = 1  # Each texel is one of an image's.
-            return _bake(item, [material], size)
+            return _bake(item, [material], size, shown)
     finally:
         bpy.data.meshes.remove(data)
 
@@ -226,7 +234,15 @@ def bake_mesh(
     with _alone(data, like) as item:
         if uvs is not None and _are_apart(data, uvs, is_baked):
             bulk.put(layer.uv, "vector", uvs, np.float32)
-            return _bake(item, materials, size), None
+            return _bake(item, materials, size, "COLOUR"), None
         _unwrap(data, is_baked)
         unwrapped = bulk.get(data.uv_layers[_UV_MAP].uv, "vector", np.float32, 2)
-        return _bake(item, materials, size), unwrapped
+        return _bake(item, materials, size, "COLOUR"), unwrapped
+
+
+def bake_glow(
+    data: Mesh, like: Object, materials: Sequence[Material | None], size: Sequence[int]
+) -> _parts.Array:
+    """Returns what those slots emit, on the UVs that `bake_mesh` gave this mesh."""
+    with _alone(data, like) as item:
+        return _bake(item, materials, size, "GLOW")

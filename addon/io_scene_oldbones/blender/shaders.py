@@ -158,6 +158,35 @@ def look_of(material: Material) -> Look:
     return _colour_look(shader.input("Color")) if is_plain else Look()
 
 
+def _emits(node: Node) -> bool:
+    colour, strength = (
+        (node.inputs["Color"], node.inputs["Strength"])
+        if node.type == "EMISSION"
+        else (node.inputs.get("Emission Color"), node.inputs.get("Emission Strength"))
+    )
+    return bool(colour) and _BLACK not in (_follow(colour, ()).value, _follow(strength, ()).value)
+
+
+def may_glow(material: Material) -> bool:
+    """Tells whether some shader of the material has an emission."""
+    return any(map(_emits, drawing_nodes(material)))
+
+
+def glows_all_over(material: Material) -> bool:
+    """Tells whether a material that needs no baking owes its colour to an emission."""
+    tree = compat.shader_tree(material)
+    output = tree and tree.get_output_node("EEVEE")
+    shader = _follow(output.inputs["Surface"], ()) if output else None
+    if not shader or shader.kind != "BSDF_PRINCIPLED":
+        return bool(shader and shader.kind == "EMISSION")
+    base, glow = shader.input("Base Color"), shader.input("Emission Color")
+    strength = shader.input("Emission Strength").value or _WHITE
+    if glow == base:
+        return strength[0] >= 0.5
+    emitted = strength[0] * max(_colour_look(glow).colour or _WHITE)
+    return emitted > 0 and emitted >= 0.5 * max(_colour_look(base).colour or _WHITE)
+
+
 def _is_pure(node: Node) -> bool:
     # An object's property that only shows the game's own fading and glow is nothing at rest.
     is_preview = node.type == "ATTRIBUTE" and node.attribute_name.startswith("oldbones_")

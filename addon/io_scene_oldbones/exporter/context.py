@@ -1,5 +1,6 @@
 """Holds an export's options, and what its steps share."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -54,6 +55,11 @@ class Options:
     finer: int = 1
     #: A baked material has at least so many pixels each way.
     bake_size: int = 512
+    #: This returns the game's own attributes of an object's mesh.
+    mesh_attributes: Callable[[Object], _parts.Attributes] = lambda _: {}
+    #: For a game whose skins have masks, this says where a material has the shirt's and the
+    #: trousers' colour: where an image is light, everywhere or nowhere.
+    team_masks: Callable[[Material], Sequence[Image | bool]] | None = None
 
     clip_source: str = "ACTIONS"
     #: These are the names of the only clips, in their order.

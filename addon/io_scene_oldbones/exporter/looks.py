@@ -35,7 +35,9 @@ def _imported_images(material: Material) -> list[Image] | None:
 def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
     """Returns how it looks, or the images of one whose nodes only mimic the game."""
     if material not in exporting.looks:
-        images = _imported_images(material)
+        # No Quake model is imported with an emission, so one that it has is the artist's.
+        is_lit = exporting.options.team_masks and exporting.scene_model.has_only_vertex_frames
+        images = None if is_lit and shaders.may_glow(material) else _imported_images(material)
         exporting.looks[material] = shaders.look_of(material) if images is None else images
     return exporting.looks[material]
 

@@ -1,6 +1,8 @@
 """Reads materials, and bakes those that are no plain image or colour."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -13,7 +15,7 @@ from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
 from ..scene import settings, stored
 from ..scene.names import displayable, without_number
-from . import looks, textures
+from . import looks, masks, textures
 from .context import ExportContext, base_part
 from .meshes import SceneMesh
 
@@ -58,7 +60,28 @@ class MaterialReader:
         self.parts: list[_parts.Material] = []
         #: This says whether the faces need more than one image as it is, where a game has one skin.
         self.needs_atlas = exporting.bakes_frames and not self._shows_one_image()
+        #: This says which pixels of a baked image glow, by the image's index.
+        self._glows: dict[int, _parts.Array] = {}
         self._copies = exporting.options.textures == "CHANGED" and not self.needs_atlas
+
+    def _copies_file(self, material: Material, texture: str) -> bool:
+        """Tells whether an image's file may serve as it is. One that is to be named needs a path."""
+        return self._copies and bool(texture or not material.oldbones.listed)
+
+    def _note_glow(
+        self, baked: list[Material], image: int, bake: Callable[[], _parts.Array]
+    ) -> None:
+        if self.exporting.options.team_masks and any(map(shaders.may_glow, baked)):
+            self._glows[image] = masks.glowing_parts(self.exporting.images[image].pixels, bake)
+
+    def _with_mask(
+        self, material: Material, part: _parts.Material, keeps_uvs: bool = True
+    ) -> _parts.Material:
+        is_preview = not isinstance(self.exporting.looks.get(material), Look)
+        glow = self._glows.get(part.images[0]) if len(part.images) else None
+        glow = np.zeros((1, 1), bool) if is_preview else glow
+        part.attributes |= masks.attributes_of(self.exporting, material, glow, keeps_uvs)
+        return part
 
     def _shows_one_image(self) -> bool:
         shown = {each.materials[slot] for each in self.scene_meshes for slot in _slots(each)}
@@ -110,7 +133,10 @@ class MaterialReader:
         """Returns the index of its image, tinted, and opaque unless its alpha is used."""
         is_tinted = any(abs(factor - 1) > 1e-3 for factor in look.tint)
         index = textures.index_of(
-            self.exporting, look.image, texture, self._copies and not is_tinted
+            self.exporting,
+            look.image,
+            texture,
+            self._copies_file(material, texture) and not is_tinted,
         )
         if index is None:
             return None
@@ -144,7 +170,10 @@ class MaterialReader:
             colour = shaders.look_of(material).colour or material.diffuse_color[:3]
             part.attributes["colour"] = _as_srgb(colour)
         found = (
-            textures.index_of(self.exporting, each, part.texture, self._copies) for each in images
+            textures.index_of(
+                self.exporting, each, part.texture, self._copies_file(material, part.texture)
+            )
+            for each in images
         )
         part.images = np.array([index for index in found if index is not None])
         if base and is_animated:
@@ -171,16 +200,21 @@ class MaterialReader:
             part.origin, part.texture = _parts.NONE, "" if base else part.texture
         elif is_shown:
             size, uv_map = _bake_size([material], 4), shaders.flat_uv_map(material) or ""
-            pixels = baking.bake_flat(material, uv_map, size)
-            return self._baked(material, self._add_baked(material.name, pixels))
+            image = self._add_baked(material.name, baking.bake_flat(material, uv_map, size))
+            self._note_glow(
+                [material], image, partial(baking.bake_flat, material, uv_map, size, "GLOW")
+            )
+            return self._baked(material, image)
         return part
 
     def _bake_on(self, scene_mesh: SceneMesh, slots: list[int]) -> tuple[int, _parts.Array | None]:
         """Returns the index of the image, and each corner's UVs on it if they are new."""
         baked = [each if slot in slots else None for slot, each in enumerate(scene_mesh.materials)]
         size = _bake_size(list(filter(None, baked)), self.exporting.options.bake_size)
-        pixels, uvs = baking.bake_mesh(scene_mesh.copy, scene_mesh.item, baked, [max(size)] * 2)
+        job = (scene_mesh.copy, scene_mesh.item, baked, [max(size)] * 2)
+        pixels, uvs = baking.bake_mesh(*job)
         image = self._add_baked(scene_mesh.item.name, pixels)
+        self._note_glow(list(filter(None, baked)), image, partial(baking.bake_glow, *job))
         return image, None if uvs is None else uvs[scene_mesh.corners]
 
     def _give_uvs(
@@ -211,26 +245,44 @@ class MaterialReader:
             mesh.uv_sets = mesh.uv_sets[:_MOST_UV_MAPS]
 
     def _skins(self) -> list[Material]:
-        """Returns the materials of a Quake model's first mesh, if its faces show only one."""
-        exporting, target = self.exporting, self.exporting.target
-        if not (target and exporting.bakes_frames and exporting.scene_model.game == target.game):
-            return []
-        firsts = (
-            each for each in self.scene_meshes[:1] if len(_slots(each)) == 1 and not each.copy
+        """Returns the materials that a Quake model can show in each other's place.
+
+        They are the slots of its first mesh that has several, but shows only one on all its faces.
+        """
+        exporting, target, game = (
+            self.exporting,
+            self.exporting.target,
+            self.exporting.scene_model.game,
         )
-        return [material for each in firsts for material in each.materials if material]
+        if not (target and exporting.bakes_frames and game in ("", target.game)):
+            return []
+        own = [m for m in self.scene_meshes if not exporting.options.mesh_attributes(m.item)]
+        plain = [
+            each for each in own or self.scene_meshes if len(_slots(each)) == 1 and not each.copy
+        ]
+        chosen = [each for each in plain if len(each.materials) > 1] or plain
+        skins = [material for each in chosen[:1] for material in each.materials if material]
+        # In a plain scene the slot that shows is the one that is meant, unless they are named as skins.
+        if skins and not (game or all(each.name.lower().startswith("skin") for each in skins)):
+            shown = chosen[0].materials[_slots(chosen[0])[0]]
+            skins = sorted(skins, key=lambda each: each != shown) if shown else []
+        return skins
 
     def read(self) -> list[_parts.Material]:
         exporting, scene_meshes = self.exporting, self.scene_meshes
         baked = [looks.baked_on_mesh(exporting, each) if each.copy else [] for each in scene_meshes]
         rows = list(zip(scene_meshes, baked, strict=True))
-        used = dict.fromkeys(m for each in scene_meshes for m in each.materials if m)
+        used = dict.fromkeys(
+            [*self._skins(), *(m for each in scene_meshes for m in each.materials if m)]
+        )
         shown = {
             each.materials[slot] for each, own in rows for slot in _slots(each) if slot not in own
         }
         # A skin that no face shows now is wanted too.
         skins = {m for m in self._skins() if shaders.flat_uv_map(m) is not None}
-        self.parts = [self._read(material, material in shown | skins) for material in used]
+        self.parts = [
+            self._with_mask(each, self._read(each, each in shown | skins)) for each in used
+        ]
         for material in used if self.needs_atlas else ():
             self._spare_images_of(material)
         numbers: dict[Material | None, int] = {material: i for i, material in enumerate(used)}
@@ -244,7 +296,10 @@ class MaterialReader:
             image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)
             for slot in slots:
                 indices[slot] = len(self.parts)
-                self.parts.append(self._baked(scene_mesh.materials[slot], image, False))
+                material = scene_mesh.materials[slot]
+                self.parts.append(
+                    self._with_mask(material, self._baked(material, image, False), uvs is None)
+                )
             self._give_uvs(scene_mesh, slots, uvs)
             mesh = scene_mesh.mesh
             mesh.face_materials = (

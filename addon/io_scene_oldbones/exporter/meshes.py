@@ -106,7 +106,7 @@ def _float_layers(
     exporting: ExportContext, item: Object, data: Mesh, corners: _parts.Array | slice
 ) -> list[_parts.Layer]:
     found = []
-    if data.has_custom_normals:
+    if data.has_custom_normals or (exporting.bakes_frames and shading.has_sharp_edges(data)):
         found.append(("normal", Domain.CORNER, 3, shading.read_normals(data)[corners]))
     if data.color_attributes:
         found.append(("colour", Domain.VERTEX, 4, _colours(data)))

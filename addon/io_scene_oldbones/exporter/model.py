@@ -172,8 +172,18 @@ class _ModelReader:
             unedited = _base_meshes.Unedited()
         matrix = np.identity(4) if is_unmoved and scene_mesh.base else matrix
         mesh = _base_meshes.restored(
-            mesh, scene_mesh.base, unedited, matrix, exporting.unit, skeleton.nodes
+            mesh,
+            scene_mesh.base,
+            unedited,
+            matrix,
+            exporting.unit,
+            skeleton.nodes,
+            not exporting.bakes_frames,
         )
+        mesh.attributes |= self.options.mesh_attributes(piece.item)
+        if piece.is_unmerged and any(layer.name == "smoothing" for layer in mesh.layers):
+            # Blender's normals have a seam where the mirror was kept from merging.
+            mesh.layers = [layer for layer in mesh.layers if layer.name != "normal"]
         return _meshes.without_doubles(mesh) if _is_split_for_nothing(piece) else mesh
 
     def _described(self) -> _parts.Model:

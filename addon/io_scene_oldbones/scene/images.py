@@ -39,6 +39,14 @@ def from_file(path: Path) -> Image:
     return image
 
 
+def with_twin(path: Path, twin: Path) -> Image:
+    """Makes an image that stands for a PCX, but shows the TGA that has all of its colours."""
+    image = from_part(_textures.decode(twin), file_name=path.name)
+    image[stored.IMAGE_FILE] = _files.read(path)
+    stored.remember(image, stored.image_record(image) | {"is_twin": True})
+    return image
+
+
 def imported_file(image: Image) -> tuple[str, str]:
     """Returns the lower-case name and the fingerprint of the file that it was imported from."""
     record, data = stored.image_record(image), image.get(stored.IMAGE_FILE)
@@ -60,8 +68,9 @@ def original_file(image: Image) -> bytes | None:
 
 
 def _decoded_original(image: Image) -> _parts.Image | None:
-    data = image.get(stored.IMAGE_FILE)
-    return _textures.decode(Path(stored.image_record(image)["file"]), data) if data else None
+    data, record = image.get(stored.IMAGE_FILE), stored.image_record(image)
+    is_shown = data and not record.get("is_twin")
+    return _textures.decode(Path(record["file"]), data) if is_shown else None
 
 
 def read(image: Image, base: _parts.Image | None) -> _parts.Image | None:

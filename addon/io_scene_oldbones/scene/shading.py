@@ -23,6 +23,11 @@ def _sharp_edges(data: Mesh, masks: _parts.Array) -> _parts.Array:
     return (shared == 0) & (np.bincount(edges, minlength=len(shared)) > 1)
 
 
+def has_sharp_edges(data: Mesh) -> bool:
+    flags = (_flags(data, name, 0) for name in ("sharp_edge", "sharp_face"))
+    return any(each.any() for each in flags)
+
+
 def write_groups(data: Mesh, masks: _parts.Array) -> None:
     sharp = _sharp_edges(data, masks)
     if sharp.any():

@@ -6,6 +6,7 @@ import bpy
 from bpy.types import ID, Action, Context, Object, ShapeKey
 
 from ..blender import compat, data_paths
+from ..blender.overrides import temporarily
 from .models import SceneModel
 from .names import displayable
 
@@ -24,7 +25,11 @@ def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
     """Puts the shape keys into the order of `blocks`, which are all but the Basis."""
     keys = item.data.shape_keys.key_blocks
     first = next((i for i, block in enumerate(blocks) if keys[i + 1] != block), len(blocks))
-    with context.temp_override(object=item, active_object=item):
+    # Each move would have Blender evaluate the object with all its shape keys, if it were shown.
+    with (
+        temporarily(item, hide_viewport=True),
+        context.temp_override(object=item, active_object=item),
+    ):
         for name in [block.name for block in blocks[first:]]:
             item.active_shape_key_index = keys.find(name)
             bpy.ops.object.shape_key_move(type="BOTTOM")

@@ -79,6 +79,7 @@ def migrate(*_: object) -> None:
     for block in bpy.data.palettes:
         if block.get("oldbones_version") == 1 and not block.library:
             _keep_path(block, source_path(block))
+            block["oldbones_first_version"] = 1
             del block["oldbones_path"]
             _find_added_sounds(block)
 
@@ -136,7 +137,10 @@ def source_of(block: Palette) -> "Source":
     from oldbones._loading import Source
 
     companions = companions_of(block)
-    return Source(source_path(block), block["oldbones_bytes"], companions)
+    data = block["oldbones_bytes"]
+    if block.get("oldbones_first_version", block["oldbones_version"]) == 1 and data[:4] == b"IDP2":
+        companions["oldbones version 1"] = b""  # csrc/formats/quake/md2.h explains this.
+    return Source(source_path(block), data, companions)
 
 
 # This is the longest path of an image.

@@ -85,6 +85,8 @@ class ImageRecord(PartRecord, total=False):
     #: reads.
     file: str
     content: str
+    #: It shows the TGA that goes with that file.
+    is_twin: bool
 
 
 _Record = TypeVar("_Record", covariant=True)

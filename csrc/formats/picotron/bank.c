@@ -139,7 +139,7 @@ static ObImage as_indices(ObJob *job, const ObImage *sheet, const ObImage *befor
     OB_UNSHARE(job, palette);
     memcpy(palette.at, &palette.at[(size_t)4 * OPAQUE_BLACK], 3);
     ObImage matched =
-        ob_match_palette(job, sheet, (ObMatching){palette, COLOURS, false, 0, before});
+        ob_match_palette(job, sheet, (ObMatching){palette, COLOURS, false, 0, before, 0});
     for (size_t i = 0; i < matched.pixels.count; i++) {
         if (matched.pixels.at[i] == 0 && ob_pixel(sheet, i)[3] > INT8_MAX) {
             matched.pixels.at[i] = OPAQUE_BLACK;

@@ -6,8 +6,9 @@
 // clang-format off
 #define QUAKE_ATTRIBUTES(X) \
     /* UVs are stored on a grid of this size. */ \
-    X(QUAKE_ATTR_SKIN_SIZE, "skin_size", INTS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_SKIN_SIZE, "skin_size", INTS, OB_ON_MODEL | OB_ON_MATERIAL) \
     X(QUAKE_ATTR_HD, "hd", INTS, OB_ON_MODEL) /* An MD2 has 16 bits a coordinate. */ \
+    X(QUAKE_ATTR_RAPO, "rapo", INTS, OB_ON_MODEL) /* An MDL has Hexen II's newer layout. */ \
     X(QUAKE_ATTR_FLAGS, "flags", INTS, OB_ON_MODEL) \
     X(QUAKE_ATTR_SYNC, "sync", INTS, OB_ON_MODEL) \
     X(QUAKE_ATTR_EYE, "eye", FLOATS, OB_ON_MODEL) \
@@ -16,13 +17,28 @@
     X(QUAKE_ATTR_MDL_TRAILER, "mdl_trailer", BYTES, OB_ON_MODEL) \
     /* It is 0 if the MD2 does not name this skin. */ \
     X(QUAKE_ATTR_LISTED, "listed", INTS, OB_ON_MATERIAL) \
+    /* It is a further picture of the MDL's skin before it. */ \
+    X(QUAKE_ATTR_JOINS_GROUP, "joins_group", INTS, OB_ON_MATERIAL) \
+    /* This is the index of the image that colours.h calls its mask. */ \
+    X(QUAKE_ATTR_MASK, "mask", INTS, OB_ON_MATERIAL) \
+    /* It goes into a file of this stem; see figure.h. */ \
+    X(QUAKE_ATTR_FILE, "file", TEXT, OB_ON_MESH | OB_ON_MATERIAL) \
     X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* It is an MDL's frame group. */ \
     X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* This is one of quake_role_names, or "AUTO". */ \
     /* With "WEAPON" or "PLAYER" the clips are put in that order. */ \
     X(QUAKE_OPT_ORDER, "order", TEXT, OB_ON_OPTIONS) \
-    X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* A .h of frame numbers is written too. */ \
+    /* This is "MONSTER", "PLAYER", "VIEW_WEAPON" or "ITEM". */ \
+    X(QUAKE_OPT_KIND, "kind", TEXT, OB_ON_OPTIONS) \
+    X(QUAKE_OPT_KEEPS_ORIGIN, "keeps_origin", INTS, OB_ON_OPTIONS) /* Its kind does not move it. */ \
+    X(QUAKE_OPT_ENGINE, "engine", TEXT, OB_ON_OPTIONS) /* This names one of engines.c. */ \
+    /* A part's request has the name of its figure's own file here. */ \
+    X(QUAKE_OPT_FIGURE, "figure", TEXT, OB_ON_OPTIONS) \
+    /* Every skin that is written is named too, unless it is a player's. */ \
+    X(QUAKE_OPT_NAMES_ALL, "names_all", INTS, OB_ON_OPTIONS) \
+    X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* Game code for the frames is written too. */ \
     X(QUAKE_OPT_LARGEST_SKIN, "largest_skin", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_SKIN_FOLDER, "skin_folder", TEXT, OB_ON_OPTIONS) \
+    /* This is the file that holds the palette of the target's game. */ \
     X(QUAKE_OPT_PALETTE, "palette", BYTES, OB_ON_OPTIONS) \
     /* New skins may use the colours that glow. */ \
     X(QUAKE_OPT_FULLBRIGHT, "fullbright", INTS, OB_ON_OPTIONS) \

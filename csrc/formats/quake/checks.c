@@ -1,41 +1,23 @@
 #include "formats/quake/checks.h"
 
+#include <math.h>
+
 #include "base/text.h"
 #include "formats/quake/attributes.h"
+#include "formats/quake/flood_fill.h"
+#include "formats/quake/kinds.h"
+#include "formats/quake/limit_checks.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/roles.h"
 
-enum { ENGINES = 3, WEAPON_FRAMES = 256, FRAMES_BEFORE_DEATHS = 173 };
+enum { WEAPON_FRAMES = 256, FRAMES_BEFORE_DEATHS = 173, GROUP_SLOTS = 4 };
 
-typedef struct {
-    const char *what;
-    int64_t count;
-    int32_t most[ENGINES]; /* It is 0 where an engine has no limit. */
-    const char *remedy;
-} Limit;
-
-static const char simplify[] = "simplify the mesh";
-static const char shorten[] = "shorten or drop clips";
-static const char shrink[] = "make the skin smaller";
-
-static void check_limits(ObChecker *checker, const char *const *engines, const Limit *limits,
-                         size_t count) {
-    for (const Limit *limit = limits; limit < limits + count; limit++) {
-        const char *names = "";
-        size_t passed = 0;
-        for (size_t i = 0; i < ENGINES; i++) {
-            if (limit->most[i] > 0 && limit->count > limit->most[i]) {
-                names = ob_print(checker->job, "%s%s%s (%d)", names, passed++ > 0 ? ", " : "",
-                                 engines[i], limit->most[i]);
-            }
-        }
-        if (passed > 0) {
-            ob_add_finding(checker, passed == ENGINES ? OB_ERROR : OB_WARNING, "engine-limit",
-                           OB_WHOLE_MODEL,
-                           "%lld %s are too many for %s, which may refuse it or crash; %s",
-                           (long long)limit->count, limit->what, names, limit->remedy);
-        }
-    }
+/* Returns the titles of the engines in question that have the trait, or "". */
+static const char *those_with(const ObChecker *checker, QuakeTrait trait) {
+    bool is_md2 = strcmp(checker->document->format, "md2") == 0;
+    QuakeTrait type = quake_file_type(checker->model, is_md2);
+    return quake_titles_with(checker->job, quake_engines(checker->job, type, checker->options),
+                             trait);
 }
 
 /* A turret is activated and fires too, but the game does not play it as a weapon. */
@@ -50,64 +32,79 @@ static bool can_be_hurt(const ObModel *model) {
 }
 
 static void check_weapon(ObChecker *checker, const ObModel *model) {
-    int32_t clips[QUAKE_ROLES];
-    if (!quake_find_roles(model, clips) || can_be_hurt(model)) {
+    QuakeRoleClips roles[QUAKE_ROLES];
+    if (!quake_find_roles(model, roles) || can_be_hurt(model)) {
         return;
     }
-    QuakeFrameRun runs[QUAKE_ROLES];
-    bool backwards = false;
-    for (size_t role = 0; role < QUAKE_ROLES; role++) {
-        runs[role] = quake_run_of(&model->clips.at[clips[role]]);
-        backwards = backwards || (role > 0 && runs[role].first < runs[role - 1].first);
-    }
-    for (size_t role = 0, next = 0; role < QUAKE_ROLES; next += runs[role++].count) {
-        if (runs[role].first != next) {
+    for (size_t role = 0, next = 0; role < QUAKE_ROLES; role++) {
+        QuakeFrameRun run = quake_run_of_role(model, roles[role]);
+        if (run.first != next) {
             ob_add_finding(
-                checker, backwards ? OB_ERROR : OB_WARNING, "weapon-order",
-                (ObPartIndex){OB_OF_CLIP, (size_t)clips[role]},
+                checker, OB_WARNING, "weapon-order",
+                (ObPartIndex){OB_OF_CLIP, (size_t)roles[role].first},
                 "\"%s\" starts at frame %zu, but Weapon_Generic plays activate, fire, idle and "
                 "deactivate in a row, and looks for it at %zu; export in weapon order",
-                runs[role].name, runs[role].first, next);
+                run.name, run.first, next);
             break;
         }
+        next += run.count;
     }
-    if (model->meshes.at[0].frames.count > WEAPON_FRAMES) {
+    const char *engines = those_with(checker, QUAKE_WRAPS_WEAPON_FRAMES);
+    if (*engines && model->meshes.at[0].frames.count > WEAPON_FRAMES) {
         ob_add_finding(checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
-                       "a view weapon's frames from 256 on show as the first ones again; %s",
-                       shorten);
+                       "in %s a view weapon's frames from 256 on show as the first ones again; "
+                       "shorten or drop clips",
+                       engines);
     }
 }
 
+static ObChecker checker_of(ObJob *job, const ObModel *model, bool is_md2, ObAttributes options) {
+    ObDocument document = {is_md2 ? "md2" : "quake-mdl", .models = {(ObModel *)model, 1}};
+    return (ObChecker){job, ob_clone(job, &document, 1, sizeof document), model, {0}, options};
+}
+
 void md2_report_roles(ObJob *job, const ObModel *model) {
-    int32_t clips[QUAKE_ROLES];
-    if (!quake_find_roles(model, clips) || quake_names_tell_roles(model, clips)) {
+    QuakeRoleClips roles[QUAKE_ROLES];
+    if (!quake_find_roles(model, roles) || quake_names_tell_roles(job, model, roles)) {
         return;
     }
-    ObChecker checker = {job, &(ObDocument){.models = {(ObModel *)model, 1}}, model, {0}};
+    ObChecker checker = checker_of(job, model, true, (ObAttributes){0});
     check_weapon(&checker, model);
     for (size_t i = 0; i < checker.findings.count; i++) {
         ob_warn_of_finding(job, &checker.findings.at[i]);
     }
 }
 
-static void check_player(ObChecker *checker, const ObModel *model) {
+void quake_report_limits(const QuakePrepared *part, bool is_md2) {
+    ObChecker checker = checker_of(part->job, &part->model, is_md2, part->request->options);
+    quake_check_limits(&checker, &part->model, is_md2, 0);
+    for (ObFinding *finding = checker.findings.at;
+         finding < checker.findings.at + checker.findings.count; finding++) {
+        finding->message = ob_print(part->job, "in %s, %s", part->request->name, finding->message);
+        ob_warn_of_finding(part->job, finding);
+    }
+}
+
+static void check_player(ObChecker *checker, const ObModel *model, bool is_md2) {
     size_t count = model->meshes.at[0].frames.count;
-    if (!quake_seems_a_player(model)) {
+    const char *game = is_md2 ? "Quake II" : "Quake";
+    if (!quake_seems_a_player(model, is_md2)) {
         return;
     }
-    /* The weapon that a player holds often stops before the deaths. */
-    if (count != QUAKE_PLAYER_FRAMES && count != FRAMES_BEFORE_DEATHS &&
-        count != FRAMES_BEFORE_DEATHS + 1) {
+    /* A Quake II player's weapon often stops before the deaths, and Quake's mods append frames. */
+    size_t usual = quake_player_frames(is_md2);
+    if (is_md2
+            ? count != usual && count != FRAMES_BEFORE_DEATHS && count != FRAMES_BEFORE_DEATHS + 1
+            : count < usual) {
         ob_add_finding(
-            checker, count < FRAMES_BEFORE_DEATHS ? OB_ERROR : OB_WARNING, "player-frames",
-            OB_WHOLE_MODEL,
-            "it has %zu frames, but Quake II plays a player's 198 by number, and would show the "
+            checker, OB_WARNING, "player-frames", OB_WHOLE_MODEL,
+            "it has %zu frames, but %s plays a player's %zu by number, and would show the "
             "wrong ones; export with its clips fitted to a player's",
-            count);
+            count, game, usual);
         return;
     }
-    for (const QuakeFrameRun *fixed = quake_player_runs;
-         fixed < quake_player_runs + QUAKE_PLAYER_CLIPS; fixed++) {
+    QuakeFrameRuns runs = quake_player_runs(is_md2);
+    for (const QuakeFrameRun *fixed = runs.at; fixed < runs.at + runs.count; fixed++) {
         int32_t clip = quake_player_clip(model, fixed->name);
         QuakeFrameRun run = clip == OB_NONE ? *fixed : quake_run_of(&model->clips.at[clip]);
         /* A clip may seem shorter than it is, where a frame has a stray name. */
@@ -115,9 +112,9 @@ static void check_player(ObChecker *checker, const ObModel *model) {
             (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
             ob_add_finding(
                 checker, OB_WARNING, "player-frames", (ObPartIndex){OB_OF_CLIP, (size_t)clip},
-                "\"%s\" has frames %zu to %zu, but Quake II plays a player's %zu to %zu, and would "
+                "\"%s\" has frames %zu to %zu, but %s plays a player's %zu to %zu, and would "
                 "show the wrong ones; export with its clips fitted to a player's",
-                run.name, run.first, run.first + run.count - 1, fixed->first,
+                run.name, run.first, run.first + run.count - 1, game, fixed->first,
                 fixed->first + fixed->count - 1);
             return;
         }
@@ -129,12 +126,13 @@ static void check_skin_paths(ObChecker *checker) {
         const char *path = checker->model->materials.at[i].texture;
         size_t length = strlen(path);
         const char *fault = NULL;
-        if (length >= MD2_SKIN_SIZE) {
+        if (length >= MD2_SKIN_SIZE && *those_with(checker, QUAKE_NEEDS_ALIGNMENT)) {
             fault = "leaves no room for a NUL, so Q2PRO refuses it; shorten it";
         } else if (strpbrk(path, "\\:") || *path == '/' || strstr(path, "..")) {
             fault = "does not lead down from the game's folder, so the model is untextured; write "
                     "it as models/name/skin.pcx";
-        } else if (length > 0 && (length < 4 || !ob_same_name(path + length - 4, ".pcx"))) {
+        } else if (length > 0 && (length < 4 || !ob_same_name(path + length - 4, ".pcx")) &&
+                   *those_with(checker, QUAKE_NEEDS_PCX)) {
             fault = "is no .pcx, so id's renderers may show none; export the skins as PCX";
         }
         if (fault) {
@@ -149,83 +147,131 @@ static bool check_content(ObChecker *checker, const ObModel *model) {
     const ObMesh *mesh = model->meshes.at;
     if (model->meshes.count == 0 || ob_face_count(mesh) == 0 || mesh->frames.count == 0) {
         ob_add_finding(
-            checker, OB_ERROR, "empty", OB_WHOLE_MODEL,
-            "it has no triangles or no frames, so id's engines stop with an error; give it one "
-            "of each");
+            checker, OB_WARNING, "empty", OB_WHOLE_MODEL,
+            "it has no triangles or no frames, so it shows nothing, and id's engines stop "
+            "with an error; give it one of each");
     }
     return model->meshes.count > 0;
 }
 
-void md2_check(ObChecker *checker) {
-    ObModel written = quake_as_written(checker->job, checker->model);
-    const ObModel *model = &written;
-    if (!check_content(checker, model)) {
-        return;
-    }
-    const ObMesh *mesh = model->meshes.at;
-    QuakeTexel skin = quake_skin_size(model);
-    size_t frame_size =
-        md2_frame_size(ob_vertex_count(mesh), ob_get_int(model->attributes, QUAKE_ATTR_HD, 0));
-    const Limit limits[] = {
-        {"vertices", (int64_t)ob_vertex_count(mesh), {2048, 2048, 2048}, simplify},
-        {"triangles", (int64_t)ob_triangle_count(mesh), {4096, 4096, 6144}, simplify},
-        {"frames", (int64_t)mesh->frames.count, {512, 512, 1024}, shorten},
-        {"skins", (int64_t)model->materials.count, {32, 32, 32}, "drop some"},
-        {"rows of skin", skin.t, {480, 480, 8192}, shrink},
-        {"columns of skin", skin.s, {640, 0, 8192}, shrink},
-        {"bytes a frame", (int64_t)frame_size, {0, 0, 8232}, "simplify the mesh, or turn HD off"},
-    };
-    check_limits(checker, (const char *[]){"id's Quake II", "Yamagi", "Q2PRO"}, limits,
-                 OB_COUNT(limits));
-    if (frame_size % 4 != 0) {
+static void check_layout(ObChecker *checker, const Md2Encoding *encoding) {
+    const Md2Header *header = &encoding->header;
+    const char *engines = those_with(checker, QUAKE_NEEDS_ALIGNMENT);
+    if (*engines && header->frame_size % 4 != 0) {
         ob_add_finding(
             checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
-            "Q2PRO refuses frames of %zu bytes, which is no multiple of 4; turn HD off for it",
-            frame_size);
+            "%s refuses frames of %d bytes, which is no multiple of 4; turn HD off for it", engines,
+            header->frame_size);
+    } else if (*engines && !md2_is_aligned(encoding)) {
+        ob_add_finding(checker, OB_WARNING, "layout", OB_WHOLE_MODEL,
+                       "%s refuses sections that are not aligned, such as frames that start at no "
+                       "multiple of 4; edit it, or save it fresh",
+                       engines);
     }
-    if (skin.s <= 0 || skin.t <= 0) {
+    if (*engines && (header->skin_size.s <= 0 || header->skin_size.t <= 0)) {
         ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
-                       "Q2PRO refuses a skin size of %d x %d; set one", skin.s, skin.t);
+                       "%s refuses a skin size of %d x %d; set one", engines, header->skin_size.s,
+                       header->skin_size.t);
+    }
+    engines = those_with(checker, QUAKE_NEEDS_END_IN_FILE);
+    if (*engines && !md2_ends_in_file(encoding)) {
+        ob_add_finding(
+            checker, OB_WARNING, "layout", OB_WHOLE_MODEL,
+            "%s refuses an end offset of %d in a file of %zu bytes; edit it, or save it fresh",
+            engines, header->end, encoding->file.count);
+    }
+    engines = those_with(checker, QUAKE_DRAWS_GL_COMMANDS);
+    size_t count = *engines && encoding->commands_whole
+                       ? md2_count_disagreements(checker->job, encoding, checker->model->meshes.at)
+                       : 0;
+    if (count > 0) {
+        ob_add_finding(
+            checker, OB_WARNING, "gl-commands", OB_WHOLE_MODEL,
+            "its GL commands differ from its triangles in %zu of them, so the GL renderers "
+            "of %s show another mesh than Blender does; save it fresh",
+            count, engines);
+    }
+}
+
+void md2_check(ObChecker *checker) {
+    const Md2Encoding *encoding = checker->document->encoding;
+    ObModel model = quake_as_written(checker->job, checker->model);
+    if (!check_content(checker, &model)) {
+        return;
+    }
+    quake_check_limits(checker, &model, true, encoding ? encoding->header.end : 0);
+    if (encoding) {
+        check_layout(checker, encoding);
     }
     check_skin_paths(checker);
-    check_weapon(checker, model);
-    check_player(checker, model);
+    check_weapon(checker, &model);
+    check_player(checker, &model, true);
+}
+
+static bool plays_as_stored(ObDoubles ends) {
+    bool is_even = true;
+    for (size_t i = 0; i < ends.count; i++) {
+        is_even = is_even && fabs(ends.at[i] - (double)(i + 1) / QUAKE_FPS) < 1e-3;
+    }
+    return ends.count <= 1 || (is_even && GROUP_SLOTS % ends.count == 0);
+}
+
+static void check_gl_habits(ObChecker *checker, const ObModel *model, const char *engines) {
+    for (size_t i = 0; i < model->materials.count; i++) {
+        const ObMaterial *skin = &model->materials.at[i];
+        ObPartIndex culprit = {OB_OF_MATERIAL, i};
+        if (!plays_as_stored(skin->image_ends)) {
+            ob_add_finding(
+                checker, OB_WARNING, "skin-group", culprit,
+                "the skin group \"%s\" has %zu pictures in %g s, but %s show four at ten a "
+                "second; give it two or four of 0.1 s",
+                skin->name, skin->image_ends.count, skin->image_ends.at[skin->image_ends.count - 1],
+                engines);
+        }
+        const ObImage *image = skin->images.count == 1 && i == 0
+                                   ? &checker->document->images.at[skin->images.at[0]]
+                                   : NULL;
+        if (image && ob_is_indexed(image) &&
+            quake_floods_faces(checker->job, image, model->meshes.at)) {
+            ob_add_finding(
+                checker, OB_WARNING, "flood-fill", culprit,
+                "faces show the colour that joins the skin's first texel, which %s paint "
+                "over; paint that texel black",
+                engines);
+        }
+    }
+    for (size_t i = 0; i < model->clips.count; i++) {
+        if (quake_shortest_uneven_step(&model->clips.at[i]) > 0) {
+            ob_add_finding(
+                checker, OB_WARNING, "frame-group", (ObPartIndex){OB_OF_CLIP, i},
+                "the frame group \"%s\" has uneven times, but %s show each pose for as long "
+                "as the first; resample it",
+                model->clips.at[i].name, engines);
+        }
+    }
 }
 
 void mdl_check(ObChecker *checker) {
-    ObModel written = quake_as_written(checker->job, checker->model);
-    const ObModel *model = &written;
-    if (!check_content(checker, model)) {
+    ObModel model = quake_as_written(checker->job, checker->model);
+    if (!check_content(checker, &model)) {
         return;
     }
-    const ObMesh *mesh = model->meshes.at;
-    QuakeTexel skin = quake_skin_size(model);
-    int64_t numbers = (int64_t)mesh->frames.count;
-    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
-         clip++) {
-        numbers -= ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0)
-                       ? (int64_t)quake_run_of(clip).count - 1
-                       : 0;
-    }
-    const Limit limits[] = {
-        {"vertices", (int64_t)ob_vertex_count(mesh), {2000, 1024, 2000}, simplify},
-        {"triangles", (int64_t)ob_triangle_count(mesh), {0, 2048, 4096}, simplify},
-        {"poses", (int64_t)mesh->frames.count, {0, 256, 1024}, shorten},
-        {"frame numbers", numbers, {256, 256, 0}, shorten},
-        {"skins", (int64_t)model->materials.count, {0, 32, 32}, "drop some"},
-        {"rows of skin", skin.t, {480, 480, 0}, shrink},
-        {"pixels a skin", (int64_t)skin.s * skin.t, {0, 640 * 480, 0}, shrink},
-    };
-    check_limits(checker, (const char *[]){"WinQuake", "GLQuake", "QuakeSpasm"}, limits,
-                 OB_COUNT(limits));
-    if (skin.s % 4 != 0) {
+    quake_check_limits(checker, &model, false, 0);
+    QuakeTexel skin = quake_skin_size(&model);
+    const char *engines = those_with(checker, QUAKE_NEEDS_WIDTH_BY_4);
+    if (*engines && skin.s % 4 != 0) {
         ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
-                       "WinQuake refuses a skin %d wide, which is no multiple of 4; resize it",
+                       "%s refuses a skin %d wide, which is no multiple of 4; resize it", engines,
                        skin.s);
     }
-    if (model->materials.count == 0) {
-        ob_add_finding(
-            checker, OB_ERROR, "skin-size", OB_WHOLE_MODEL,
-            "it has no skin, but WinQuake, GLQuake and QuakeSpasm need one; give it a material");
+    engines = those_with(checker, QUAKE_NEEDS_CONTENT);
+    if (*engines && model.materials.count == 0) {
+        ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
+                       "it has no skin, but %s need one; give it a material", engines);
     }
+    engines = those_with(checker, QUAKE_EVENS_GROUPS);
+    if (*engines) {
+        check_gl_habits(checker, &model, engines);
+    }
+    check_player(checker, &model, false);
 }

@@ -1,10 +1,14 @@
-/* Checks what each engine would make of a model. */
+/* Finds what Quake's and Quake II's engines would get wrong. What one of them loads is a warning.
+ */
 #pragma once
 
-#include "model/findings.h"
+#include "formats/quake/prepare.h"
 
 void md2_check(ObChecker *checker);
 void mdl_check(ObChecker *checker);
 
-/* Warns of a weapon's order where the file, which holds no roles, will not show it to be one. */
+/* Warns if a weapon's clips are out of order by roles that its file can't tell. */
 void md2_report_roles(ObJob *job, const ObModel *model);
+
+/* Warns of the limits that a further part of a figure passes, since its file is not checked. */
+void quake_report_limits(const QuakePrepared *part, bool is_md2);

@@ -5,13 +5,31 @@
 #include "base/text.h"
 #include "formats/quake/attributes.h"
 
-const QuakeFrameRun quake_player_runs[QUAKE_PLAYER_CLIPS] = {
+static const QuakeFrameRun md2_player[] = {
     {"stand", 0, 40},    {"run", 40, 6},     {"attack", 46, 8},   {"pain1", 54, 4},
     {"pain2", 58, 4},    {"pain3", 62, 4},   {"jump", 66, 6},     {"flip", 72, 12},
     {"salute", 84, 11},  {"taunt", 95, 17},  {"wave", 112, 11},   {"point", 123, 12},
     {"crstnd", 135, 19}, {"crwalk", 154, 6}, {"crattak", 160, 9}, {"crpain", 169, 4},
     {"crdeath", 173, 5}, {"death1", 178, 6}, {"death2", 184, 6},  {"death3", 190, 8},
 };
+
+static const QuakeFrameRun mdl_player[] = {
+    {"axrun", 0, 6},     {"rockrun", 6, 6},  {"stand", 12, 5},    {"axstnd", 17, 12},
+    {"axpain", 29, 6},   {"pain", 35, 6},    {"axdeth", 41, 9},   {"deatha", 50, 11},
+    {"deathb", 61, 9},   {"deathc", 70, 15}, {"deathd", 85, 9},   {"deathe", 94, 9},
+    {"nailatt", 103, 2}, {"light", 105, 2},  {"rockatt", 107, 6}, {"shotatt", 113, 6},
+    {"axatt", 119, 6},   {"axattb", 125, 6}, {"axattc", 131, 6},  {"axattd", 137, 6},
+};
+
+QuakeFrameRuns quake_player_runs(bool is_md2) {
+    return (QuakeFrameRuns){(QuakeFrameRun *)(is_md2 ? md2_player : mdl_player),
+                            QUAKE_PLAYER_CLIPS};
+}
+
+size_t quake_player_frames(bool is_md2) {
+    QuakeFrameRun last = quake_player_runs(is_md2).at[QUAKE_PLAYER_CLIPS - 1];
+    return last.first + last.count;
+}
 
 static const char *const loop_words[] = {"stand", "stnd", "idle", "run", "walk", "swim", "fly"};
 static const char *const one_shot_words[] = {
@@ -75,17 +93,42 @@ void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
     }
 }
 
-bool quake_is_player(ObFrames frames) {
-    return frames.count == QUAKE_PLAYER_FRAMES &&
-           ob_starts_ignoring_case(frames.at[0].name, quake_player_runs[0].name) &&
-           ob_starts_ignoring_case(frames.at[quake_player_runs[1].first].name,
-                                   quake_player_runs[1].name);
+static bool has_player_names(ObFrames frames) {
+    return frames.count == quake_player_frames(true) &&
+           ob_starts_ignoring_case(frames.at[0].name, md2_player[0].name) &&
+           ob_starts_ignoring_case(frames.at[md2_player[1].first].name, md2_player[1].name);
 }
 
-QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames) {
+/* Egoboo's frames are named by the two capitals of an action, a number, and letters for events. */
+static bool has_egoboo_names(ObFrames frames) {
+    size_t fitting = 0;
+    for (const ObFrame *frame = frames.at; frame < frames.at + frames.count; frame++) {
+        const char *name = frame->name;
+        fitting += name[0] && strchr("DUTCSBLXFPZHKERJMW", name[0]) && name[1] >= 'A' &&
+                   name[1] <= 'N' && ob_is_digit(name[2]);
+    }
+    return 4 * fitting > 3 * frames.count;
+}
+
+static QuakeFrameRuns egoboo_runs(ObJob *job, ObFrames frames) {
     QuakeFrameRuns runs = {0};
-    if (quake_is_player(frames)) {
-        return (QuakeFrameRuns){(QuakeFrameRun *)quake_player_runs, OB_COUNT(quake_player_runs)};
+    for (size_t i = 0; i < frames.count; i++) {
+        const char *action = ob_print(job, "%.2s", *frames.at[i].name ? frames.at[i].name : "??");
+        if (runs.count == 0 || strcmp(runs.at[runs.count - 1].name, action) != 0) {
+            OB_PUSH(job, runs, (QuakeFrameRun){action, i, 0});
+        }
+        runs.at[runs.count - 1].count++;
+    }
+    return runs;
+}
+
+QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool knows_egoboo) {
+    QuakeFrameRuns runs = {0};
+    if (has_player_names(frames)) {
+        return quake_player_runs(true);
+    }
+    if (knows_egoboo && has_egoboo_names(frames)) {
+        return egoboo_runs(job, frames);
     }
     quake_runs_by_name(job, frames, 0, frames.count, &runs);
     return runs;

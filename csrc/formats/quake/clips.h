@@ -3,7 +3,7 @@
 
 #include "model/document.h"
 
-enum { QUAKE_FPS = 10, QUAKE_PLAYER_FRAMES = 198, QUAKE_PLAYER_CLIPS = 20 };
+enum { QUAKE_FPS = 10, QUAKE_PLAYER_CLIPS = 20 };
 
 typedef struct {
     const char *name;
@@ -12,16 +12,17 @@ typedef struct {
 
 typedef OB_ARRAY(QuakeFrameRun) QuakeFrameRuns;
 
-extern const QuakeFrameRun quake_player_runs[QUAKE_PLAYER_CLIPS];
-
-bool quake_is_player(ObFrames frames);
+/* Returns the frames that Quake II's or Quake's code plays for a player, and their number. */
+QuakeFrameRuns quake_player_runs(bool is_md2);
+size_t quake_player_frames(bool is_md2);
 
 /* Appends the runs among `count` frames from `first` that belong together by name. */
 void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
                         QuakeFrameRuns *runs);
 
-/* Returns an MD2's runs of frames, from the fixed table for a player, and else by name. */
-QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames);
+/* Returns an MD2's runs of frames, from the fixed table for a player, and else by name. Egoboo's
+ * names have a rule of their own. */
+QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool knows_egoboo);
 
 /* Adds a clip that shows the run at ten frames a second. */
 void quake_add_clip(ObJob *job, ObModel *model, QuakeFrameRun run);

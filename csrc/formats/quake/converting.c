@@ -4,8 +4,9 @@
 #include "convert/bake.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
+#include "formats/quake/figure.h"
+#include "formats/quake/kinds.h"
 #include "formats/quake/mdl.h"
-#include "formats/quake/one_skin.h"
 
 /* A frame's name also needs room for its number. */
 enum { LONGEST_NAME = 12, NAME_TAIL = 4 };
@@ -57,9 +58,9 @@ static void name_clips(ObJob *job, ObModel *model) {
     }
 }
 
-ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                          const ObModel *model) {
-    ObModel named = *model;
+static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md2, ObImages *images,
+                           const ObModel *model) {
+    ObModel named = quake_mark_parts(job, request, model);
     name_clips(job, &named);
     ObModel baked = ob_bake_frames(job, &named, QUAKE_FPS);
     for (size_t i = 0; i < baked.clips.count; i++) {
@@ -76,6 +77,19 @@ ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *i
     if (ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
         ob_warn(job, "Quake's formats hold no vertex colours");
     }
-    quake_give_one_skin(job, request, images, &baked);
+    if (model->origin == OB_NONE && !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
+        quake_place(job, quake_kind(request), is_md2, quake_faces_of_part(job, &baked, ""), mesh);
+    }
+    quake_give_parts_skins(job, request, is_md2, images, &baked);
     return baked;
+}
+
+ObModel md2_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model) {
+    return from_common(job, request, true, images, model);
+}
+
+ObModel mdl_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model) {
+    return from_common(job, request, false, images, model);
 }

@@ -7,5 +7,7 @@ ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model);
 
 /* Bakes a model into frames with one skin. The option `largest_skin` is the width and height that
  * the skin may have. */
-ObModel quake_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
-                          const ObModel *model);
+ObModel md2_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model);
+ObModel mdl_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
+                        const ObModel *model);

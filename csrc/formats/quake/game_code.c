@@ -9,10 +9,10 @@
 #include "formats/quake/roles.h"
 
 static bool last_frames(const ObModel *model, int32_t *lasts) {
-    int32_t clips[QUAKE_ROLES];
-    bool whole = quake_find_roles(model, clips);
+    QuakeRoleClips roles[QUAKE_ROLES];
+    bool whole = quake_find_roles(model, roles);
     for (size_t role = 0; whole && role < QUAKE_ROLES; role++) {
-        QuakeFrameRun run = quake_run_of(&model->clips.at[clips[role]]);
+        QuakeFrameRun run = quake_run_of_role(model, roles[role]);
         lasts[role] = (int32_t)(run.first + run.count) - 1;
         whole = run.count > 0;
     }
@@ -116,21 +116,88 @@ ObFiles md2_make(ObJob *job, const ObDocument *document, const char *what, ObAtt
     return ob_one_file(job, what, out.bytes);
 }
 
-ObPlayerClips md2_player_clips(ObJob *job) {
+/* id's names have no leading zeros, so that its code says $stand1. */
+static const char *quakec_name(ObJob *job, const char *frame_name) {
+    const char *name = ob_identifier(job, frame_name);
+    int stem = (int)strlen(name);
+    while (stem > 0 && ob_is_digit(name[stem - 1])) {
+        stem--;
+    }
+    const char *number = name + stem;
+    while (number[0] == '0' && number[1]) {
+        number++;
+    }
+    return ob_print(job, "%s%.*s%s", stem == 0 || ob_is_digit(*name) ? "frame" : "", stem, name,
+                    number);
+}
+
+ObCompanion mdl_frame_lines(ObJob *job, const ObModel *model, const char *file_name) {
+    enum { NAMES_A_LINE = 8 };
+    ObFrames frames = model->meshes.at[0].frames;
+    const ObClip **starting = ob_scratch(job, frames.count, sizeof(void *));
+    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+         clip++) {
+        if (quake_run_of(clip).count > 0) {
+            starting[quake_run_of(clip).first] = clip;
+        }
+    }
+    ObTexts names = {0};
+    ObBuffer out = {.job = job};
+    for (size_t frame = 0, on_line = 0; frame < frames.count; on_line++) {
+        const ObClip *clip = starting[frame];
+        bool is_group = clip && ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
+        const char *name = quakec_name(job, is_group ? clip->name : frames.at[frame].name);
+        while (is_among(names.at, names.count, name)) {
+            name = ob_print(job, "%s_%zu", name, names.count);
+        }
+        OB_PUSH(job, names, name);
+        on_line = clip || on_line == NAMES_A_LINE ? 0 : on_line;
+        ob_put_text(&out, ob_print(job, "%s %s",
+                                   frame == 0     ? "$frame"
+                                   : on_line == 0 ? "\n$frame"
+                                                  : "",
+                                   name));
+        frame += is_group ? quake_run_of(clip).count : 1;
+    }
+    ob_put_text(&out, "\n");
+    const char *name = ob_print(job, "%s.qc", ob_file_stem(job, file_name));
+    return (ObCompanion){name, out.bytes, OB_FIXED_NAME, .name = name,
+                         .own_pattern = "(\\$frame( \\w+)+\r?\n)+"};
+}
+
+ObFiles mdl_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options) {
+    (void)options;
+    if (strcmp(what, "header") != 0 || document->models.count == 0 ||
+        document->models.at[0].meshes.count == 0) {
+        return (ObFiles){0};
+    }
+    ObModel model = quake_as_written(job, document->models.at);
+    return ob_one_file(job, what, mdl_frame_lines(job, &model, model.name).bytes);
+}
+
+static ObPlayerClips player_clips(ObJob *job, bool is_md2) {
     ObPlayerClips clips;
     OB_NEW(job, clips, QUAKE_PLAYER_CLIPS);
     for (size_t i = 0; i < clips.count; i++) {
-        QuakeFrameRun run = quake_player_runs[i];
+        QuakeFrameRun run = quake_player_runs(is_md2).at[i];
         clips.at[i] =
             (ObPlayerClip){run.name, (int32_t)run.count, quake_other_spellings(job, run.name)};
     }
     return clips;
 }
 
+ObPlayerClips md2_player_clips(ObJob *job) {
+    return player_clips(job, true);
+}
+
+ObPlayerClips mdl_player_clips(ObJob *job) {
+    return player_clips(job, false);
+}
+
 ObAttributes md2_stats(ObJob *job, const ObDocument *document) {
     ObAttributes stats = {0};
-    int32_t clips[QUAKE_ROLES];
-    if (document->models.count == 0 || !quake_find_roles(document->models.at, clips)) {
+    QuakeRoleClips roles[QUAKE_ROLES];
+    if (document->models.count == 0 || !quake_find_roles(document->models.at, roles)) {
         return stats;
     }
     ObModel model = quake_as_written(job, document->models.at);

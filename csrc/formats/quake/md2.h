@@ -13,6 +13,11 @@ typedef enum {
     MD2_SECTIONS
 } Md2Section;
 
+#define MD2_WEAPON_FILE "weapon.md2"
+/* With a companion of this name an MD2 gets the clips and UVs that version 1 of our data in .blend
+ * files knows it by. */
+#define MD2_STORED_AS_1 "oldbones version 1"
+
 enum {
     MD2_VERSION = 8,
     MD2_SKIN_SIZE = 64,
@@ -47,6 +52,7 @@ typedef struct {
 /* This is the state of a file that is being written. */
 typedef struct {
     QuakePrepared prepared;
+    QuakeFigure figure;
     const Md2Encoding *base; /* It is NULL without a base. */
     Md2Header header;
     ObBytes sections[MD2_SECTIONS];
@@ -72,3 +78,29 @@ ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
 void md2_write_skins(Md2Writer *writer, ObCompanions *companions);
 void md2_write_triangles(Md2Writer *writer);
 void md2_write_commands(Md2Writer *writer);
+
+/* Returns whether each section starts at a multiple of its numbers' size. */
+static inline bool md2_is_aligned(const Md2Encoding *encoding) {
+    const int32_t *offsets = encoding->header.offsets;
+    return offsets[MD2_TEXELS] % 2 == 0 && offsets[MD2_TRIANGLES] % 2 == 0 &&
+           offsets[MD2_FRAMES] % 4 == 0;
+}
+
+static inline bool md2_ends_in_file(const Md2Encoding *encoding) {
+    return ob_in_range(encoding->header.end, encoding->file.count + 1);
+}
+
+/* Gives the corners that are marked the UVs of the GL commands. Returns how many have none there.
+ */
+size_t md2_take_lost_uvs(ObJob *job, const Md2Encoding *encoding, const bool *is_lost,
+                         ObMesh *mesh);
+
+/* Returns how many of the triangles that were read the GL commands lack, add or give other UVs. */
+size_t md2_count_disagreements(ObJob *job, const Md2Encoding *encoding, const ObMesh *mesh);
+
+/* Returns a picture of a player's head in that skin. */
+ObImage md2_icon(const QuakePrepared *prepared, const ObImage *skin);
+
+/* Adds a weapon.md2 unless there is one among the companions. It is the one that came with the
+ * player, or else one that shows nothing. */
+void md2_add_weapon(const QuakePrepared *player, ObCompanions *companions);

@@ -64,9 +64,10 @@ static void find_sections(ObJob *job, Md2Encoding *encoding) {
     find_commands(job, encoding);
 }
 
-static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
+static void read_triangles(ObJob *job, Md2Encoding *encoding, bool is_as_stored, ObMesh *mesh) {
     const Md2Header *header = &encoding->header;
     size_t without_texels = 0;
+    bool *is_lost = ob_scratch(job, 3 * (size_t)header->triangle_count, sizeof *is_lost);
     for (int32_t i = 0; i < header->triangle_count; i++) {
         const uint8_t *record =
             encoding->sections[MD2_TRIANGLES].at + (size_t)i * MD2_TRIANGLE_SIZE;
@@ -78,6 +79,8 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
             vertices[corner] = ob_load_u16(record + 2 * corner);
             usable = usable && vertices[corner] < header->vertex_count;
             texels[corner] = md2_texel(encoding->sections[MD2_TEXELS], texel);
+            is_lost[mesh->corners.count + quake_other_winding(corner)] =
+                texel >= (size_t)header->texel_count;
             without_texels += texel >= (size_t)header->texel_count;
         }
         if (usable) {
@@ -89,6 +92,9 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, ObMesh *mesh) {
                     (size_t)(record - encoding->file.at), i);
         }
     }
+    without_texels = without_texels > 0 && !is_as_stored
+                         ? md2_take_lost_uvs(job, encoding, is_lost, mesh)
+                         : without_texels;
     if (without_texels > 0) {
         ob_warn(job,
                 "%zu corners name texture coordinates that do not exist, and show the skin's first "
@@ -136,7 +142,7 @@ static ObBytes trailer_of(const Md2Encoding *encoding) {
 }
 
 void md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
-    (void)companions;
+    bool is_as_stored = ob_find_file(companions, MD2_STORED_AS_1);
     Md2Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const Md2Header *header = &encoding->header;
     encoding->file = file.bytes;
@@ -147,9 +153,9 @@ void md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     ObModel *model = quake_begin(job, file, document, (size_t)header->vertex_count,
                                  (size_t)header->triangle_count);
     read_skins(job, encoding->sections[MD2_SKINS], model);
-    read_triangles(job, encoding, model->meshes.at);
+    read_triangles(job, encoding, is_as_stored, model->meshes.at);
     quake_read_poses(job, model->meshes.at, encoding->poses);
-    QuakeFrameRuns runs = md2_runs(job, model->meshes.at[0].frames);
+    QuakeFrameRuns runs = md2_runs(job, model->meshes.at[0].frames, !is_as_stored);
     for (size_t i = 0; i < runs.count; i++) {
         quake_add_clip(job, model, runs.at[i]);
     }

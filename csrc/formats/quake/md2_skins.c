@@ -3,34 +3,101 @@
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
+#include "formats/quake/flood_fill.h"
+#include "formats/quake/kinds.h"
 #include "formats/quake/md2.h"
-#include "formats/quake/tables.h"
+#include "formats/quake/palettes.h"
 #include "image/palette.h"
 #include "image/pcx.h"
+#include "image/pixels.h"
+#include "image/tga.h"
 
-enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480 };
+enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480, TGA_HEADER_SIZE = 18 };
 
-static ObImage indexed(const Md2Writer *writer, const ObImage *image) {
-    ObJob *job = writer->prepared.job;
-    ObBytes game = ob_get_bytes(writer->prepared.request->options, QUAKE_OPT_PALETTE);
-    ObMatching matching = {game.count == OB_PALETTE_BYTES ? game : image->palette,
-                           QUAKE_CLEAR_INDEX, true, OB_NONE, NULL};
-    if (matching.palette.count == 0) {
-        matching.palette = ob_choose_palette(job, image, matching.usable);
-        ob_warn(job,
-                "the skin \"%s\" has a palette of its own, which id's renderers ignore; export "
-                "into a game folder that has pics/colormap.pcx to use theirs",
-                image->name);
-    }
-    return ob_match_palette(job, image, matching);
+/* The renderers ignore a PCX's own palette. Outside a game it is still the best clue to the one
+ * that an imported skin is meant for. */
+static ObBytes palette_for(const Md2Writer *writer, const ObMaterial *material,
+                           const ObImage *image) {
+    const ObWriteRequest *request = writer->prepared.request;
+    ObBytes file = ob_get_bytes(request->options, QUAKE_OPT_PALETTE);
+    bool is_own = material->origin != OB_NONE && *material->texture && image->palette.count > 0;
+    return file.count == 0 && is_own ? image->palette : md2_palette(writer->prepared.job, file);
 }
 
-/* A model does not name a player's skins, so such a file says in its header whose it is. */
-static void sign(ObJob *job, const char *model_name, ObCompanion *skin) {
-    const char *note =
-        ob_print(job, "oldbones %.44s", ob_identifier(job, ob_file_stem(job, model_name)));
-    memcpy(&skin->bytes.at[OB_PCX_SPARE_AT], note, strlen(note));
-    skin->own_pattern = ob_print(job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
+/* Returns the image as the PCX holds it. Software renderers need that in the header's size. */
+static ObImage indexed(const Md2Writer *writer, const ObMaterial *material, ObImage image) {
+    ObJob *job = writer->prepared.job;
+    QuakeTexel size = writer->header.skin_size;
+    bool is_games = image.palette.count > 0 && !writer->prepared.request->is_converted;
+    bool is_real_size = size.s > 0 && size.t > 0 &&
+                        ((size.s <= ID_WIDEST && size.t <= ID_TALLEST) ||
+                         (size.s <= image.width && size.t <= image.height));
+    ObMatching matching = {
+        palette_for(writer, material, &image), QUAKE_CLEAR_INDEX, is_games, OB_NONE, NULL, 0};
+    if (is_real_size && !(is_games && material->origin != OB_NONE)) {
+        image = ob_shrink_image(job, &image, size.s, size.t);
+    }
+    ObImage skin = ob_match_palette(job, &image, matching);
+    quake_stop_flood(job, &skin, writer->prepared.mesh, is_games);
+    return skin;
+}
+
+/* A file that the model does not name says in its header whose it is. */
+static const char *owner_note(const Md2Writer *writer) {
+    const ObWriteRequest *request = writer->prepared.request;
+    ObJob *job = writer->prepared.job;
+    return ob_print(job, "oldbones %.44s", ob_identifier(job, ob_file_stem(job, request->name)));
+}
+
+static void sign(const Md2Writer *writer, ObCompanion *pcx) {
+    const char *note = owner_note(writer);
+    memcpy(&pcx->bytes.at[OB_PCX_SPARE_AT], note, strlen(note));
+    pcx->own_pattern = ob_print(writer->prepared.job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
+}
+
+static bool loses_nothing(const ObImage *skin, const ObImage *image) {
+    bool same = skin->width == image->width && skin->height == image->height;
+    for (size_t i = 1; same && i < ob_pixel_count(image); i++) {
+        same = ob_same_bytes(ob_pixel(skin, i), ob_pixel(image, i), 3);
+    }
+    return same;
+}
+
+/* Today's engines prefer a TGA of the skin's name, which has all its colours and pixels. */
+static void add_twin(const Md2Writer *writer, const ObImage *skin, const ObImage *image,
+                     size_t leader, ObCompanions *companions) {
+    ObJob *job = writer->prepared.job;
+    ObImage large = image->width < skin->width || image->height < skin->height
+                        ? ob_resize_image(job, image, OB_MAX(image->width, skin->width),
+                                          OB_MAX(image->height, skin->height))
+                        : *image;
+    ObBytes tga = ob_write_tga(job, &large);
+    const char *note = owner_note(writer);
+    ObBuffer out = {.job = job};
+    ob_put(&out, tga.at, TGA_HEADER_SIZE);
+    out.bytes.at[0] = (uint8_t)(strlen(note) + 1);
+    ob_put(&out, note, strlen(note) + 1);
+    ob_put(&out, tga.at + TGA_HEADER_SIZE, tga.count - TGA_HEADER_SIZE);
+    ObCompanion twin = {.bytes = out.bytes,
+                        .own_pattern = ob_print(job, ".{%d}%s\\x00.*", TGA_HEADER_SIZE, note),
+                        .occasion = loses_nothing(skin, image) ? OB_IF_HIDDEN : OB_ALWAYS};
+    ob_add_follower(job, companions, leader, ".tga", twin);
+}
+
+static void add_icon(const Md2Writer *writer, const ObImage *image, size_t leader,
+                     ObOccasion occasion, ObCompanions *companions) {
+    ObJob *job = writer->prepared.job;
+    ObImage portrait = md2_icon(&writer->prepared, image);
+    ObBytes palette = palette_for(writer, &(ObMaterial){.origin = OB_NONE}, image);
+    portrait = ob_match_palette(job, &portrait,
+                                (ObMatching){palette, QUAKE_CLEAR_INDEX, false, OB_NONE, NULL, 0});
+    ObCompanion icon = {.bytes = ob_write_pcx(job, &portrait), .occasion = occasion};
+    sign(writer, &icon);
+    ob_add_follower(job, companions, leader, "_i.pcx", icon);
+}
+
+static bool is_player(const Md2Writer *writer) {
+    return md2_is_player(writer->prepared.request, &writer->prepared.model);
 }
 
 /* Returns the path by which the game finds a file that lies beside the model. */
@@ -44,24 +111,57 @@ static const char *path_of(const Md2Writer *writer, const char *texture, const c
     return ob_same_name(path, texture) ? texture : path;
 }
 
-static bool is_listed(const ObMaterial *material) {
+static bool asks_for_name(const ObMaterial *material) {
     return ob_get_int(material->attributes, QUAKE_ATTR_LISTED, 1);
 }
 
+/* A player's skins are chosen in the game. Any other model would be bare without a skin's name. */
+static bool is_listed(const Md2Writer *writer, const ObMaterial *material) {
+    const ObModel *model = &writer->prepared.model;
+    bool names_any = false;
+    for (size_t i = 0; i < model->materials.count; i++) {
+        names_any = names_any || asks_for_name(&model->materials.at[i]);
+    }
+    bool is_wanted =
+        !names_any || ob_get_int(writer->prepared.request->options, QUAKE_OPT_NAMES_ALL, 0);
+    return asks_for_name(material) ||
+           (is_wanted && material->images.count > 0 && !is_player(writer));
+}
+
+typedef struct {
+    const Md2Writer *writer;
+    size_t leader;
+    ObCompanions *companions;
+} CopiedSkin;
+
+static void add_icon_of_copy(ObJob *job, void *data) {
+    const CopiedSkin *copy = data;
+    ObImage image = ob_read_pcx(job, copy->companions->at[copy->leader].bytes, "skin");
+    add_icon(copy->writer, &image, copy->leader, OB_IF_ABSENT, copy->companions);
+}
+
 /* Takes along the file of an image that is only named, and returns the path that names it. */
-static const char *copy_texture(const Md2Writer *writer, const ObMaterial *material,
+static const char *copy_texture(const Md2Writer *writer, const char *texture,
                                 ObCompanions *companions) {
     ObJob *job = writer->prepared.job;
-    const char *texture = material->texture;
-    ObCompanion *copy = ob_add_copy(job, writer->prepared.request, companions, texture);
-    if (!copy || !copy->is_renamed) {
+    const ObWriteRequest *request = writer->prepared.request;
+    const ObCompanion *copy = ob_add_copy(job, request, companions, texture);
+    if (!copy) {
         return texture;
     }
-    /* Engines that read other kinds of image still want a path that ends in .pcx. */
-    const char *dot = strrchr(ob_file_name(texture), '.');
-    const char *name = ob_print(job, "%s%s", ob_file_stem(job, copy->name), dot ? dot : "");
-    copy->reference = path_of(writer, texture, name);
-    return copy->reference;
+    size_t index = (size_t)(copy - companions->at);
+    bool is_in_game = *ob_get_text(request->options, QUAKE_OPT_SKIN_FOLDER, "");
+    if (copy->is_renamed || (is_in_game && *texture && ob_copy_of(request, texture)->is_moved)) {
+        /* Engines that read other kinds of image still want a path that ends in .pcx. */
+        const char *dot = strrchr(ob_file_name(texture), '.');
+        const char *name = ob_print(job, "%s%s", ob_file_stem(job, copy->name), dot ? dot : "");
+        texture = companions->at[index].reference = path_of(writer, texture, name);
+    }
+    if (is_player(writer) && quake_kind(request) == QUAKE_PLAYER) {
+        /* A file that is no PCX can't be a player's skin, and needs no icon. */
+        ob_attempt(job, add_icon_of_copy, &(CopiedSkin){writer, index, companions});
+    }
+    return texture;
 }
 
 /* Writes the material's image, and returns the path that names it. */
@@ -71,34 +171,49 @@ static const char *write_texture(Md2Writer *writer, const ObMaterial *material,
     const ObWriteRequest *request = writer->prepared.request;
     /* The caller may only want the skin named, and then nothing about its file matters. */
     job->quiet = !ob_get_int(request->options, OB_OPT_WRITES_TEXTURES, 1);
-    ObImage image = indexed(writer, &request->document->images.at[material->images.at[0]]);
+    const ObImage *given = &request->document->images.at[material->images.at[0]];
+    ObImage image = indexed(writer, material, *given);
     const char *texture = material->texture;
     const char *stem = ob_safe_stem(job, *texture ? texture : image.name);
     ObCompanion wanted = {ob_print(job, "%s.pcx", *stem ? stem : "skin"), ob_write_pcx(job, &image),
                           .naming = OB_FREE_NAME};
-    if (!is_listed(material)) {
-        sign(job, request->name, &wanted);
+    if (!is_listed(writer, material) || OB_FIND_ATTRIBUTE(request->options, QUAKE_OPT_FIGURE)) {
+        sign(writer, &wanted);
     }
     ObCompanion *skin = ob_add_companion(job, request, companions, wanted);
-    const char *name = skin->name;
-    if (material->images.count > 1) {
-        ob_warn(job, "MD2 has no skin groups, so only the first image of \"%s\" is written",
-                material->name);
-    }
-    if (image.width > ID_WIDEST || image.height > ID_TALLEST) {
-        ob_warn(job, "%s is %d x %d: the limit in id's Quake II is 640 x 480", name, image.width,
-                image.height);
+    const char *path = skin->reference = path_of(writer, texture, skin->name);
+    if (material->images.count > 1 || ob_get_int(material->attributes, QUAKE_ATTR_JOINS_GROUP, 0)) {
+        ob_warn(job, "MD2 has no skin groups, so \"%s\" shows one image", material->name);
     }
     QuakeTexel size = writer->header.skin_size;
     if (image.width != size.s || image.height != size.t) {
         ob_warn(job,
                 "%s is %d x %d, but the model's skin size is %d x %d; Quake II's software "
                 "renderers need them alike",
-                name, image.width, image.height, size.s, size.t);
+                skin->name, image.width, image.height, size.s, size.t);
+    }
+    size_t index = (size_t)(skin - companions->at);
+    add_twin(writer, &image, given, index, companions);
+    if (is_player(writer)) {
+        add_icon(writer, given, index, OB_IF_OWN, companions);
     }
     job->quiet = false;
-    skin->reference = path_of(writer, texture, name);
-    return skin->reference;
+    return path;
+}
+
+/* Takes along the skins that the game finds in the model's folder, without their names. */
+static void copy_unnamed(const Md2Writer *writer, ObCompanions *companions) {
+    const ObWriteRequest *request = writer->prepared.request;
+    for (const ObCopy *copy = request->copies.at; copy < request->copies.at + request->copies.count;
+         copy++) {
+        bool is_taken = ob_copy_of(request, copy->texture) != copy || !*copy->texture;
+        for (size_t i = 0; !is_taken && i < companions->count; i++) {
+            is_taken = ob_same_name(companions->at[i].wanted, copy->name);
+        }
+        if (!is_taken) {
+            copy_texture(writer, copy->texture, companions);
+        }
+    }
 }
 
 static void put_path(const Md2Writer *writer, const ObMaterial *material, const char *path,
@@ -136,13 +251,16 @@ void md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
     ObBuffer out = {.job = writer->prepared.job};
     for (size_t i = 0; i < model->materials.count; i++) {
         const ObMaterial *material = &model->materials.at[i];
-        const char *path = material->images.count > 0 ? write_texture(writer, material, companions)
-                                                      : copy_texture(writer, material, companions);
-        /* A player's skins are chosen by the game, not named in the model. */
-        if (is_listed(material) && (*path || material->origin != OB_NONE)) {
+        const char *path = material->images.count > 0
+                               ? write_texture(writer, material, companions)
+                               : copy_texture(writer, material->texture, companions);
+        if (is_listed(writer, material) && (*path || material->origin != OB_NONE)) {
             put_path(writer, material, path, &out);
             writer->header.skin_count++;
         }
+    }
+    if (writer->header.skin_count == 0) {
+        copy_unnamed(writer, companions);
     }
     writer->sections[MD2_SKINS] = out.bytes;
 }

@@ -1,6 +1,8 @@
 #include "formats/quake/attributes.h"
 #include "formats/quake/checks.h"
+#include "formats/quake/figure.h"
 #include "formats/quake/game_code.h"
+#include "formats/quake/kinds.h"
 #include "formats/quake/md2.h"
 #include "formats/quake/quake.h"
 #include "formats/quake/shared_grid.h"
@@ -25,7 +27,7 @@ static void write_frames(Md2Writer *writer) {
             quantizer.before && (quantizer.moved_count < vertex_count || vertex_count == 0);
         QuakeBox box = spare ? quantizer.before->box : (QuakeBox){0};
         if (prepared->request->is_converted) {
-            steps = steps ? steps : quake_steps(prepared);
+            steps = steps ? steps : quake_steps(writer->figure);
             box = quake_box_on_grid(prepared->job, quake_extent_of(quantizer.frame, 1),
                                     &steps[3 * i]);
         } else if (!spare || quantizer.moved_count > 0) {
@@ -64,13 +66,15 @@ static bool keeps_commands(const Md2Writer *writer) {
 }
 
 /* Lays the sections out as the base has them, with whatever lay between. That needs each to have
- * its old size, and any that overlap to be unchanged. */
+ * its old size, and any that overlap to be unchanged. A layout that an engine refuses stays only if
+ * all are. */
 static bool lay_out_as_base(Md2Writer *writer, ObBuffer *out) {
     const Md2Encoding *base = writer->base;
+    bool is_sound = md2_is_aligned(base) && md2_ends_in_file(base);
     size_t end = sizeof(Md2Header);
     for (size_t i = 0; i < MD2_SECTIONS; i++) {
         size_t size = writer->sections[i].count;
-        if (size != base->sections[i].count) {
+        if (size != base->sections[i].count || !(is_sound || keeps_section(writer, i))) {
             return false;
         }
         end = size > 0 ? OB_MAX(end, (size_t)base->header.offsets[i] + size) : end;
@@ -120,9 +124,11 @@ static void report_mdl_data(ObJob *job, ObAttributes attributes) {
     quake_report_trailer(job, attributes, QUAKE_ATTR_MDL_TRAILER);
 }
 
-ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
-    const Md2Encoding *base = ob_base_encoding(request, &ob_md2_format);
-    Md2Writer writer = {quake_prepare(job, request, &ob_md2_format, base ? &base->poses : NULL),
+static ObBytes write_part(QuakeFigure figure, size_t part, const Md2Encoding *base,
+                          ObCompanions *companions) {
+    ObJob *job = figure.at[part].job;
+    Md2Writer writer = {figure.at[part],
+                        figure,
                         base,
                         {.magic = {'I', 'D', 'P', '2'}, .version = MD2_VERSION},
                         {{0}}};
@@ -145,14 +151,6 @@ ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     } else {
         md2_write_commands(&writer);
     }
-    quake_report_runs(&writer.prepared, md2_runs(job, mesh->frames));
-    md2_report_roles(job, &writer.prepared.model);
-    report_mdl_data(job, writer.prepared.model.attributes);
-    if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {
-        ObCompanion header = md2_header(job, &writer.prepared.model, request->name);
-        OB_PUSH(job, *companions, header);
-    }
-
     ObBuffer out = {.job = job};
     if (!base || !lay_out_as_base(&writer, &out)) {
         lay_out_in_order(&writer, &out);
@@ -160,4 +158,31 @@ ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     ObBytes trailer = ob_get_bytes(writer.prepared.model.attributes, QUAKE_ATTR_MD2_TRAILER);
     ob_put(&out, trailer.at, trailer.count);
     return out.bytes;
+}
+
+ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
+    const Md2Encoding *base = ob_base_encoding(request, &ob_md2_format);
+    QuakeFigure figure = quake_prepare(job, request, &ob_md2_format, base ? &base->poses : NULL);
+    const QuakePrepared *own = figure.at;
+    ObBytes bytes = write_part(figure, 0, base, companions);
+    for (size_t part = 1; part < figure.count; part++) {
+        ObCompanion file = quake_part_file(job, request, figure.at[part].request->name,
+                                           write_part(figure, part, NULL, companions));
+        OB_PUSH(job, *companions, file);
+        quake_report_limits(&figure.at[part], true);
+    }
+    /* The extension states an order. Without one, a batch may yet write the weapon by itself. */
+    if (quake_kind(request) == QUAKE_PLAYER && ob_same_name(request->name, "tris.md2") &&
+        (request->is_converted || OB_FIND_ATTRIBUTE(request->options, QUAKE_OPT_ORDER))) {
+        md2_add_weapon(own, companions);
+    }
+    quake_report_runs(
+        own, md2_runs(job, own->mesh->frames, !ob_find_file(request->companions, MD2_STORED_AS_1)));
+    md2_report_roles(job, &own->model);
+    report_mdl_data(job, own->model.attributes);
+    if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {
+        ObCompanion header = md2_header(job, &own->model, request->name);
+        OB_PUSH(job, *companions, header);
+    }
+    return bytes;
 }

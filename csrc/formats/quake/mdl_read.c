@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/mdl.h"
+#include "formats/quake/palettes.h"
 #include "formats/quake/reading.h"
-#include "formats/quake/tables.h"
 
 /* 0.1 as a float is not 0.1, and a clip should last 0.7 s rather than 0.70000005 s. */
 static double tidy(float seconds) {
@@ -63,13 +63,19 @@ static ObMaterial take_skin(ObCursor *cursor, MdlEncoding *encoding, ObImage lik
     return material;
 }
 
-static void read_skins(ObCursor *cursor, MdlEncoding *encoding, ObDocument *document) {
+static bool is_rapo(const MdlHeader *header) {
+    return header->magic[0] == 'R';
+}
+
+static void read_skins(ObCursor *cursor, MdlEncoding *encoding, const ObFile *palette,
+                       ObDocument *document) {
     const MdlHeader *header = &encoding->header;
     ObModel *model = document->models.at;
     ObImage like = {.name = model->name,
                     .width = header->skin_size.s,
                     .height = header->skin_size.t,
-                    .palette = quake_palette(cursor->job, header->flags & MDL_HOLES)};
+                    .palette = mdl_palette(cursor->job, palette ? palette->bytes : (ObBytes){0},
+                                           is_rapo(header), header->flags & MDL_HOLES)};
     if (header->skin_count > 0 && (like.width <= 0 || like.height <= 0)) {
         ob_fail(cursor->job, OB_DAMAGED,
                 "byte 52: expected a skin size, not %d x %d; the file is damaged", like.width,
@@ -81,21 +87,44 @@ static void read_skins(ObCursor *cursor, MdlEncoding *encoding, ObDocument *docu
     }
 }
 
+/* Gives the encoding its triangles in both layouts. */
+static void widen_triangles(ObJob *job, MdlEncoding *encoding, ObBytes stored, size_t offset) {
+    size_t count = (size_t)encoding->header.triangle_count;
+    MdlTriangle *triangles = ob_alloc(job, count, sizeof *triangles);
+    encoding->rapo = ob_clone(job, stored.at, stored.count, 1);
+    for (size_t i = 0; i < 3 * count; i++) {
+        const RapoTriangle *own = &encoding->rapo[i / 3];
+        triangles[i / 3].faces_front = own->faces_front;
+        triangles[i / 3].vertices[i % 3] = own->vertices[i % 3];
+        if (own->texels[i % 3] >= encoding->texel_count) {
+            ob_fail(
+                job, OB_DAMAGED,
+                "byte %zu: triangle %zu names texture coordinates %d of %d; the file is damaged",
+                offset + i / 3 * sizeof *own, i / 3, own->texels[i % 3], encoding->texel_count);
+        }
+    }
+    encoding->triangles = triangles;
+}
+
 static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh) {
     ObJob *job = cursor->job;
     const MdlHeader *header = &encoding->header;
     ObBytes stored =
-        ob_take(cursor, header->vertex_count, sizeof(MdlVertex), "texture coordinates");
+        ob_take(cursor, encoding->texel_count, sizeof(MdlVertex), "texture coordinates");
     encoding->vertices = ob_clone(job, stored.at, stored.count, 1);
     size_t offset = cursor->offset;
     stored = ob_take(cursor, header->triangle_count, sizeof(MdlTriangle), "triangles");
-    encoding->triangles = ob_clone(job, stored.at, stored.count, 1);
+    if (is_rapo(header)) {
+        widen_triangles(job, encoding, stored, offset);
+    } else {
+        encoding->triangles = ob_clone(job, stored.at, stored.count, 1);
+    }
 
     ObLayer seam = {.name = "on_seam", .domain = OB_PER_VERTEX};
     ObLayer front = {.name = "faces_front", .domain = OB_PER_FACE};
     OB_NEW(job, seam.values, (size_t)header->vertex_count);
     OB_NEW(job, front.values, (size_t)header->triangle_count);
-    for (size_t i = 0; i < seam.values.count; i++) {
+    for (size_t i = 0; !encoding->rapo && i < seam.values.count; i++) {
         seam.values.at[i] = encoding->vertices[i].on_seam != 0;
     }
     for (size_t i = 0; i < front.values.count; i++) {
@@ -109,8 +138,7 @@ static void read_triangles(ObCursor *cursor, MdlEncoding *encoding, ObMesh *mesh
                         "byte %zu: triangle %zu names vertex %d of %d; the file is damaged",
                         offset + i * sizeof *triangle, i, vertex, header->vertex_count);
             }
-            texels[corner] =
-                mdl_texel(encoding->vertices[vertex], triangle->faces_front, header->skin_size);
+            texels[corner] = mdl_stored_texel(encoding, i, corner);
         }
         quake_add_triangle(mesh, triangle->vertices, texels, header->skin_size);
     }
@@ -164,33 +192,41 @@ static void add_clips(ObJob *job, MdlEncoding *encoding, MdlEntries groups, ObMo
     }
 }
 
-static void read_header(ObCursor *cursor, MdlHeader *header) {
+static void read_header(ObCursor *cursor, MdlEncoding *encoding) {
+    MdlHeader *header = &encoding->header;
     memcpy(header, ob_take(cursor, 1, sizeof *header, "a Quake MDL header").at, sizeof *header);
-    if (header->version != MDL_VERSION) {
+    int32_t version = is_rapo(header) ? MDL_RAPO_VERSION : MDL_VERSION;
+    if (header->version != version) {
         ob_fail(cursor->job, OB_UNKNOWN_FORMAT, "byte 4: expected Quake MDL version %d, not %d",
-                MDL_VERSION, header->version);
+                version, header->version);
     }
+    encoding->texel_count = is_rapo(header) ? ob_take_i32(cursor, "a count of texture coordinates")
+                                            : header->vertex_count;
     header->box = quake_read_box(cursor->job, cursor->bytes, MDL_BOX_AT);
     ob_limit_keys(cursor->job, header->entry_count, offsetof(MdlHeader, entry_count));
     /* No count may promise more than the file holds. */
     ObCursor ahead = *cursor;
     ob_take(&ahead, header->skin_count, sizeof(int32_t), "skins");
-    ob_take(&ahead, header->vertex_count, sizeof(MdlVertex), "texture coordinates");
+    ob_take(&ahead, encoding->texel_count, sizeof(MdlVertex), "texture coordinates");
+    if (is_rapo(header) && !ob_in_range(header->vertex_count, UINT16_MAX + 2)) {
+        ob_fail(cursor->job, OB_DAMAGED,
+                "byte 60: expected at most 65,536 vertices, not %d; the file is damaged",
+                header->vertex_count);
+    }
     ob_take(&ahead, header->triangle_count, sizeof(MdlTriangle), "triangles");
     ob_take(&ahead, header->entry_count, sizeof(int32_t), "frames");
 }
 
 void mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
-    (void)companions;
     MdlEncoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const MdlHeader *header = &encoding->header;
     ObCursor cursor = {job, file.bytes, 0};
     document->encoding = encoding;
-    read_header(&cursor, &encoding->header);
+    read_header(&cursor, encoding);
 
     ObModel *model = quake_begin(job, file, document, (size_t)header->vertex_count,
                                  (size_t)header->triangle_count);
-    read_skins(&cursor, encoding, document);
+    read_skins(&cursor, encoding, ob_find_file(companions, QUAKE_PALETTE_PATH), document);
     read_triangles(&cursor, encoding, model->meshes.at);
     MdlEntries groups = find_poses(&cursor, encoding);
     quake_read_poses(job, model->meshes.at, encoding->poses);
@@ -198,6 +234,9 @@ void mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
 
     ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,
                 (int32_t[]){header->skin_size.s, header->skin_size.t}, 2);
+    if (encoding->rapo) {
+        ob_add_int(job, &model->attributes, QUAKE_ATTR_RAPO, 1);
+    }
     ob_add_int(job, &model->attributes, QUAKE_ATTR_FLAGS, header->flags);
     ob_add_int(job, &model->attributes, QUAKE_ATTR_SYNC, header->sync);
     ob_add_floats(job, &model->attributes, QUAKE_ATTR_EYE,

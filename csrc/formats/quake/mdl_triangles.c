@@ -26,7 +26,7 @@ static void start_from_base(Layout *layout) {
     ObInts front = ob_layer_values(prepared->mesh, "faces_front", OB_PER_FACE);
     for (size_t i = 0; i < ob_vertex_count(prepared->mesh); i++) {
         MdlVertex *vertex = &layout->vertices[i];
-        if (prepared->vertex_origins[i] != OB_NONE) {
+        if (prepared->vertex_origins[i] != OB_NONE && !base->rapo) {
             *vertex = base->vertices[prepared->vertex_origins[i]];
         }
         if (seam.count > 0 && !seam.at[i] != !vertex->on_seam) {
@@ -59,10 +59,9 @@ static QuakeTexel *wanted_texels(const MdlWriter *writer) {
             quake_texels(prepared, i, size, FURTHEST_TEXEL, &texels[3 * i]);
             continue;
         }
-        const MdlTriangle *before = &base->triangles[prepared->triangle_origins[i]];
         for (size_t corner = 0; corner < 3; corner++) {
             texels[3 * i + corner] =
-                mdl_texel(base->vertices[before->vertices[corner]], before->faces_front, size);
+                mdl_stored_texel(base, (size_t)prepared->triangle_origins[i], corner);
         }
     }
     return texels;
@@ -107,4 +106,51 @@ void mdl_write_triangles(MdlWriter *writer) {
     writer->header.triangle_count = (int32_t)triangle_count;
     ob_put(&writer->out, layout.vertices, (size_t)writer->header.vertex_count * sizeof(MdlVertex));
     ob_put(&writer->out, layout.triangles, triangle_count * sizeof(MdlTriangle));
+}
+
+static bool keeps_rapo_texels(const MdlWriter *writer, const QuakeTexel *texels) {
+    const QuakePrepared *prepared = &writer->prepared;
+    const MdlEncoding *base = writer->base;
+    bool same = base && base->rapo && prepared->same_triangles &&
+                base->header.skin_size.s == writer->header.skin_size.s;
+    for (size_t i = 0; same && i < 3 * prepared->triangles.count; i++) {
+        QuakeTexel stored = mdl_stored_texel(base, i / 3, i % 3);
+        same = stored.s == texels[i].s && stored.t == texels[i].t;
+    }
+    return same;
+}
+
+void rapo_write_triangles(MdlWriter *writer) {
+    const QuakePrepared *prepared = &writer->prepared;
+    ObJob *job = prepared->job;
+    size_t count = prepared->triangles.count;
+    const QuakeTexel *texels = wanted_texels(writer);
+    writer->header.vertex_count = (int32_t)ob_vertex_count(prepared->mesh);
+    writer->header.triangle_count = (int32_t)count;
+    if (keeps_rapo_texels(writer, texels)) {
+        writer->texel_count = writer->base->texel_count;
+        ob_put(&writer->out, writer->base->vertices,
+               (size_t)writer->texel_count * sizeof(MdlVertex));
+        ob_put(&writer->out, writer->base->rapo, count * sizeof(RapoTriangle));
+        return;
+    }
+    RapoTriangle *triangles = ob_scratch(job, count, sizeof *triangles);
+    ObMap numbers = ob_map_new(job, 3 * count);
+    for (size_t i = 0; i < 3 * count; i++) {
+        int32_t *number = ob_map_slot(&numbers, (ObKey){{texels[i].s, texels[i].t}});
+        if (*number == OB_NONE) {
+            *number = writer->texel_count++;
+            ob_put(&writer->out, &(MdlVertex){0, texels[i]}, sizeof(MdlVertex));
+        }
+        triangles[i / 3].faces_front = 1;
+        triangles[i / 3].vertices[i % 3] =
+            (uint16_t)prepared->triangles.vertices[i - i % 3 + quake_other_winding(i % 3)];
+        triangles[i / 3].texels[i % 3] = (uint16_t)*number;
+    }
+    int32_t most = OB_MAX(writer->texel_count, writer->header.vertex_count);
+    if (most > UINT16_MAX + 1) {
+        ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, prepared->mesh->name),
+                   "%d vertices or different UVs, but RAPO holds 65,536; simplify the mesh", most);
+    }
+    ob_put(&writer->out, triangles, count * sizeof *triangles);
 }

@@ -1,6 +1,9 @@
 #include <math.h>
 
 #include "formats/quake/attributes.h"
+#include "formats/quake/checks.h"
+#include "formats/quake/figure.h"
+#include "formats/quake/game_code.h"
 #include "formats/quake/mdl.h"
 #include "formats/quake/quake.h"
 #include "formats/quake/quantize.h"
@@ -118,6 +121,20 @@ static float radius_of(QuakeExtent extent) {
     return (float)sqrt(squared);
 }
 
+/* New parts of one figure share a box, and so are rounded alike where they meet. */
+static QuakeExtent extent_for_box(const MdlWriter *writer, QuakeExtent own) {
+    for (size_t part = 0; !writer->base && writer->figure.count > 1 && part < writer->figure.count;
+         part++) {
+        ObFrames frames = writer->figure.at[part].mesh->frames;
+        QuakeExtent other = quake_extent_of(frames.at, frames.count);
+        for (size_t axis = 0; axis < 3; axis++) {
+            own.low[axis] = fminf(own.low[axis], other.low[axis]);
+            own.high[axis] = fmaxf(own.high[axis], other.high[axis]);
+        }
+    }
+    return own;
+}
+
 static void measure(MdlWriter *writer) {
     const QuakePrepared *prepared = &writer->prepared;
     const MdlEncoding *base = writer->base;
@@ -125,9 +142,9 @@ static void measure(MdlWriter *writer) {
     ObFrames frames = prepared->mesh->frames;
     QuakeExtent extent = quake_extent_of(frames.at, frames.count);
     bool empty = frames.count == 0 || ob_vertex_count(prepared->mesh) == 0;
-    header->box = base && empty
-                      ? base->header.box
-                      : quake_fit_box(prepared->job, extent, base ? &base->header.box : NULL);
+    header->box = base && empty ? base->header.box
+                                : quake_fit_box(prepared->job, extent_for_box(writer, extent),
+                                                base ? &base->header.box : NULL);
     bool same_box = base && ob_same_bytes(&header->box, &base->header.box, sizeof(QuakeBox));
     if (base && !same_box) {
         ob_warn(prepared->job,
@@ -161,23 +178,42 @@ static void take_settings(MdlWriter *writer) {
     quake_report_trailer(writer->prepared.job, attributes, QUAKE_ATTR_MD2_TRAILER);
 }
 
-ObBytes mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
-    (void)companions;
-    const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
-    MdlWriter writer = {
-        quake_prepare(job, request, &ob_quake_mdl_format, base ? &base->poses : NULL),
-        base,
-        {.magic = {'I', 'D', 'P', 'O'}, .version = MDL_VERSION},
-        {.job = job},
-        {0}};
+static ObBytes write_part(QuakeFigure figure, size_t part, const MdlEncoding *base) {
+    MdlWriter writer = {figure.at[part], figure, base, .out = {.job = figure.at[part].job}};
+    bool is_rapo = ob_get_int(writer.prepared.model.attributes, QUAKE_ATTR_RAPO, 0);
+    memcpy(writer.header.magic, is_rapo ? "RAPO" : "IDPO", sizeof writer.header.magic);
+    writer.header.version = is_rapo ? MDL_RAPO_VERSION : MDL_VERSION;
     take_settings(&writer);
     measure(&writer);
-    ob_extend(&writer.out, sizeof writer.header);
+    ob_extend(&writer.out, sizeof writer.header + (is_rapo ? sizeof writer.texel_count : 0));
     mdl_write_skins(&writer);
-    mdl_write_triangles(&writer);
+    if (is_rapo) {
+        rapo_write_triangles(&writer);
+        memcpy(writer.out.bytes.at + sizeof writer.header, &writer.texel_count,
+               sizeof writer.texel_count);
+    } else {
+        mdl_write_triangles(&writer);
+    }
     write_frames(&writer);
     ObBytes trailer = ob_get_bytes(writer.prepared.model.attributes, QUAKE_ATTR_MDL_TRAILER);
     ob_put(&writer.out, trailer.at, trailer.count);
     memcpy(writer.out.bytes.at, &writer.header, sizeof writer.header);
     return writer.out.bytes;
+}
+
+ObBytes mdl_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
+    const MdlEncoding *base = ob_base_encoding(request, &ob_quake_mdl_format);
+    QuakeFigure figure =
+        quake_prepare(job, request, &ob_quake_mdl_format, base ? &base->poses : NULL);
+    for (size_t part = 1; part < figure.count; part++) {
+        ObCompanion file = quake_part_file(job, request, figure.at[part].request->name,
+                                           write_part(figure, part, NULL));
+        OB_PUSH(job, *companions, file);
+        quake_report_limits(&figure.at[part], false);
+    }
+    if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {
+        ObCompanion lines = mdl_frame_lines(job, &figure.at[0].model, request->name);
+        OB_PUSH(job, *companions, lines);
+    }
+    return write_part(figure, 0, base);
 }

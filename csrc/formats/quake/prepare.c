@@ -6,8 +6,11 @@
 #include "anim/frames.h"
 #include "base/text.h"
 #include "formats/quake/attributes.h"
+#include "formats/quake/figure.h"
+#include "formats/quake/kinds.h"
+#include "formats/quake/ordering.h"
 #include "formats/quake/quake.h"
-#include "formats/quake/roles.h"
+#include "formats/quake/vertices.h"
 
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
     if (document->models.count != 1 || document->models.at[0].meshes.count != 1 ||
@@ -40,6 +43,31 @@ static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
     }
 }
 
+double quake_shortest_uneven_step(const ObClip *clip) {
+    ObDoubles times = quake_run_of(clip).count > 0 ? clip->tracks.at[0].times : (ObDoubles){0};
+    double shortest = HUGE_VAL;
+    double longest = 0;
+    for (size_t i = 0; i < times.count; i++) {
+        double step = (i + 1 < times.count ? times.at[i + 1] : clip->seconds) - times.at[i];
+        shortest = step > 0 ? fmin(shortest, step) : shortest;
+        longest = fmax(longest, step);
+    }
+    return longest > 1.01 * shortest ? shortest : 0;
+}
+
+/* GL engines show all poses of a group for as long as the first, so an edited one is made even. */
+static void space_evenly(ObClipEdit edit, const ObDocument *base) {
+    const double most_poses = 256;
+    ObClips before = base && base->models.count > 0 ? base->models.at[0].clips : (ObClips){0};
+    ObClip *clip = edit.clip;
+    double step = quake_shortest_uneven_step(clip);
+    const ObClip *old = ob_in_range(clip->origin, before.count) ? &before.at[clip->origin] : NULL;
+    if (step > 0 && clip->seconds > 0 && !(old && quake_shortest_uneven_step(old) > 0)) {
+        clip->rate = fmin(ceil(clip->seconds / step - 0.01), most_poses) / clip->seconds;
+        ob_conform_frames(edit);
+    }
+}
+
 static ObModel conformed(ObJob *job, const ObModel *given, bool groups) {
     ObModel model = ob_editable_model(job, given);
     model.wraps = true;
@@ -64,15 +92,15 @@ ObModel quake_as_written(ObJob *job, const ObModel *model) {
     return conformed(job, model, true);
 }
 
-static void report_clip(const QuakePrepared *prepared, const ObClip *clip, bool groups) {
+static void report_clip(ObJob *job, const ObWriteRequest *request, const ObClip *clip,
+                        bool groups) {
     bool grouped = ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
     if (grouped && !groups) {
-        ob_warn(prepared->job, "MD2 has no frame groups, so \"%s\" becomes plain frames",
-                clip->name);
+        ob_warn(job, "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
     }
     size_t count = quake_run_of(clip).count;
     if (!(grouped && groups) && fabs(clip->rate - QUAKE_FPS) > 1e-6) {
-        ob_warn(prepared->job,
+        ob_warn(job,
                 "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
                 "not %g s",
                 count, clip->name, (double)count / QUAKE_FPS, clip->seconds);
@@ -81,12 +109,11 @@ static void report_clip(const QuakePrepared *prepared, const ObClip *clip, bool 
     size_t lost = 0;
     for (size_t i = 0; i < clip->events.count; i++) {
         const char *name = clip->events.at[i].name;
-        lost += !ob_get_int(prepared->request->options, QUAKE_OPT_HEADER, 0) ||
+        lost += !ob_get_int(request->options, QUAKE_OPT_HEADER, 0) ||
                 !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
     }
     if (lost > 0) {
-        ob_warn(prepared->job, "Quake's formats hold no events, so those of \"%s\" are left out",
-                clip->name);
+        ob_warn(job, "Quake's formats hold no events, so those of \"%s\" are left out", clip->name);
     }
 }
 
@@ -136,26 +163,34 @@ static void compare_with_base(QuakePrepared *prepared) {
     prepared->same_triangles = same;
 }
 
-QuakePrepared quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
-                            const QuakePackedPoses *base_poses) {
-    require_one_mesh(job, request->document, format);
-    bool is_mdl = format == &ob_quake_mdl_format;
-    QuakePrepared prepared = {.job = job,
-                              .request = request,
-                              .model = conformed(job, request->document->models.at, is_mdl)};
-    if (!is_mdl) {
-        md2_order_frames(job, request, &prepared.model);
+/* Returns the whole figure with its frames as they are written. */
+static ObModel with_final_frames(ObJob *job, const ObWriteRequest *request, bool is_mdl,
+                                 const QuakePackedPoses *base_poses) {
+    ObModel model = conformed(job, request->document->models.at, is_mdl);
+    for (size_t i = 0; is_mdl && i < model.clips.count; i++) {
+        space_evenly(ob_begin_edit(job, &model, i), request->base);
     }
-    for (size_t i = 0; i < prepared.model.clips.count; i++) {
-        pass_on_new_name(job, &prepared.model, &prepared.model.clips.at[i], request->base);
-        report_clip(&prepared, &prepared.model.clips.at[i], is_mdl);
+    quake_order_frames(job, request, !is_mdl, &model);
+    for (size_t i = 0; i < model.clips.count; i++) {
+        pass_on_new_name(job, &model, &model.clips.at[i], request->base);
+        report_clip(job, request, &model.clips.at[i], is_mdl);
     }
-    ObMesh *mesh = prepared.model.meshes.at;
+    ObMesh *mesh = model.meshes.at;
     if (mesh->frames.count == 0 && !(base_poses && base_poses->count == 0)) {
         OB_NEW(job, mesh->frames, 1);
         mesh->frames.at[0] =
             (ObFrame){.name = "frame1", .origin = OB_NONE, .positions = mesh->positions};
     }
+    return model;
+}
+
+static QuakePrepared prepared_part(ObJob *job, const ObWriteRequest *request,
+                                   const ObFormat *format, ObModel model,
+                                   const QuakePackedPoses *base_poses) {
+    QuakePrepared prepared = {.job = job, .request = request, .model = model};
+    ObMesh *mesh = model.meshes.at;
+    *mesh = quake_settle_vertices(job, request, quake_file_type(&model, format == &ob_md2_format),
+                                  mesh);
     if (mesh->uv_sets.count > 1) {
         ob_warn(job, "%s holds one UV map, so only \"%s\" is written", format->title,
                 mesh->uv_sets.at[0].name);
@@ -180,6 +215,23 @@ QuakePrepared quake_prepare(ObJob *job, const ObWriteRequest *request, const ObF
         compare_with_base(&prepared);
     }
     return prepared;
+}
+
+QuakeFigure quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                          const QuakePackedPoses *base_poses) {
+    require_one_mesh(job, request->document, format);
+    bool is_md2 = format == &ob_md2_format;
+    ObModel whole = with_final_frames(job, request, !is_md2, base_poses);
+    ObTexts names = quake_part_names(job, &whole);
+    QuakeFigure figure;
+    OB_NEW(job, figure, names.count);
+    for (size_t i = 0; i < names.count; i++) {
+        figure.at[i] =
+            prepared_part(job, quake_request_for_part(job, request, names.at[i], is_md2), format,
+                          names.count > 1 ? quake_part(job, &whole, names.at[i]) : whole,
+                          i == 0 ? base_poses : NULL);
+    }
+    return figure;
 }
 
 void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs) {

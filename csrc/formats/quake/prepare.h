@@ -24,10 +24,13 @@ typedef struct {
     bool same_triangles;       /* The triangles are the base's, on the same vertex numbers. */
 } QuakePrepared;
 
+/* The model's own file comes first, and then those of its other parts. */
+typedef OB_ARRAY(QuakePrepared) QuakeFigure;
+
 /* Returns the request's model ready to be written. `base_poses` is NULL if the request has no base
  * in this format. */
-QuakePrepared quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
-                            const QuakePackedPoses *base_poses);
+QuakeFigure quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
+                          const QuakePackedPoses *base_poses);
 
 /* Returns the model with its frames as a writer would number them, whatever edits its clips have
  * had. */
@@ -35,6 +38,9 @@ ObModel quake_as_written(ObJob *job, const ObModel *model);
 
 /* Returns the frames that a clip shows. */
 QuakeFrameRun quake_run_of(const ObClip *clip);
+
+/* Returns the shortest time for which a clip shows a frame, or 0 if it shows all alike. */
+double quake_shortest_uneven_step(const ObClip *clip);
 
 /* Warns of each clip that would not read back as one of `runs`. */
 void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs);

@@ -1,30 +1,35 @@
-/* Quake II's code plays a view weapon's four clips, and a player's twenty, by frame number. */
+/* Game code plays a view weapon's clips, and a player's twenty, by frame number. */
 #pragma once
 
 #include "formats/format.h"
+#include "formats/quake/clips.h"
 
 enum { QUAKE_ACTIVATE, QUAKE_FIRE, QUAKE_IDLE, QUAKE_DEACTIVATE, QUAKE_ROLES };
 
 extern const char *const quake_role_names[QUAKE_ROLES];
 
-/* Finds the clip of each role, by its attribute `role` or else by its name. Returns false unless
- * every role has one. */
-bool quake_find_roles(const ObModel *model, int32_t *clips);
+/* A role is played by one clip, or by several in a row, as idle1 and idle2 are. */
+typedef struct {
+    int32_t first, last; /* Both are OB_NONE if no clip has the role. */
+} QuakeRoleClips;
+
+/* Finds the clips of each role, by their attribute `role` or else by their names. Returns false
+ * unless every role has one. */
+bool quake_find_roles(const ObModel *model, QuakeRoleClips *roles);
+
+/* Returns the frames of a role's clips, under the name of the first. */
+QuakeFrameRun quake_run_of_role(const ObModel *model, QuakeRoleClips role);
 
 /* Returns whether the clips' names alone, which is all that a file holds, give these roles. */
-bool quake_names_tell_roles(const ObModel *model, const int32_t *clips);
+bool quake_names_tell_roles(ObJob *job, const ObModel *model, const QuakeRoleClips *roles);
 
 /* Returns the other names that stand for a player's clip. */
 ObTexts quake_other_spellings(ObJob *job, const char *name);
 
-/* Returns the clip that a player's of this name is made from, or OB_NONE. */
+/* Returns the clip that has the name of one of a player's, in any spelling, or OB_NONE. */
 int32_t quake_player_clip(const ObModel *model, const char *name);
 
-bool quake_seems_a_player(const ObModel *model);
+/* Returns a clip of the same sort as one of a player's, such as any death, or OB_NONE. */
+int32_t quake_kindred_clip(const ObModel *model, const char *name);
 
-/* Implements ObFormat.arrange. The option `order` is "WEAPON" or "PLAYER". */
-ObModel md2_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *model);
-
-/* Gives each clip frames of its own, in the clips' order. The model must be arranged already, and
- * each clip must be a run of frames. */
-void md2_order_frames(ObJob *job, const ObWriteRequest *request, ObModel *model);
+bool quake_seems_a_player(const ObModel *model, bool is_md2);

@@ -6,27 +6,29 @@
 static const float steps_a_box = 254;
 static const float worth_a_jump = 1.5F;
 
-static void widen(const ObFrame *frames, size_t count, float *steps) {
-    for (size_t i = 0; i < count; i++) {
-        QuakeExtent extent = quake_extent_of(&frames[i], 1);
+static void widen(QuakeFigure figure, size_t first, size_t count, float *steps) {
+    for (size_t i = 0; i < count * figure.count; i++) {
+        QuakeExtent extent =
+            quake_extent_of(&figure.at[i / count].mesh->frames.at[first + i % count], 1);
         for (size_t axis = 0; axis < 3; axis++) {
             steps[axis] = fmaxf(steps[axis], (extent.high[axis] - extent.low[axis]) / steps_a_box);
         }
     }
 }
 
-float *quake_steps(const QuakePrepared *prepared) {
+float *quake_steps(QuakeFigure figure) {
+    const QuakePrepared *prepared = figure.at;
     ObFrames frames = prepared->mesh->frames;
     vec3 *steps = ob_scratch(prepared->job, frames.count, sizeof *steps);
     vec3 common = {0};
-    widen(frames.at, frames.count, common);
+    widen(figure, 0, frames.count, common);
     for (size_t i = 0; i < frames.count; i++) {
         glm_vec3_copy(common, steps[i]);
     }
     for (size_t clip = 0; clip < prepared->model.clips.count; clip++) {
         QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[clip]);
         vec3 own = {0};
-        widen(&frames.at[run.first], run.count, own);
+        widen(figure, run.first, run.count, own);
         for (size_t i = 0; i < 3 * run.count; i++) {
             if (own[i % 3] * worth_a_jump < common[i % 3]) {
                 steps[run.first + i / 3][i % 3] = own[i % 3];

@@ -6,8 +6,8 @@
 
 #include "formats/quake/quantize.h"
 
-/* Returns three sizes of step for each frame. The whole model has the same, but a clip that is much
- * smaller than the largest gets finer ones. */
-float *quake_steps(const QuakePrepared *prepared);
+/* Returns three sizes of step for each frame. All parts of the figure have the same, and so have
+ * all clips but those that are much smaller than the largest, which get finer ones. */
+float *quake_steps(QuakeFigure figure);
 
 QuakeBox quake_box_on_grid(ObJob *job, QuakeExtent extent, const float *steps);

@@ -8,35 +8,73 @@ from bpy.props import (
     IntVectorProperty,
     StringProperty,
 )
+from bpy.types import Image, Material, Object
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
-from . import game_code
+from . import figures, game_code
+from .properties import engine_items
 
 
 class QuakeOptions(ExportProperties):
     largest_skin: IntVectorProperty(
         name="Largest Skin",
-        description="For the skin that all materials are drawn into. id's engines take 480 rows",
+        description="For the skin that all materials are drawn into; 0 goes by the engine",
         size=2,
-        default=(512, 480),
-        min=16,
+        min=0,
         max=8192,
     )
     every_frame: BoolProperty(
         name="Every Frame",
         description="Write each of the scene's frames as one frame, whatever the scene's rate",
     )
+    order: EnumProperty(name="Order", items=game_code.ORDERS)
 
 
-def _quake_options(chosen: Any, **for_writer: Any) -> dict[str, Any]:
-    for_writer["largest_skin"] = tuple(chosen.largest_skin)
-    own = {"rate": game_code.FPS, "bake_size": 256, "every_frame": chosen.every_frame}
-    # A player's clips are stretched to their fixed lengths after they are sampled.
-    return own | {
-        "for_writer": for_writer,
-        "finer": 4 if for_writer.get("order") == "PLAYER" else 1,
+def _engine_property(format: str) -> Any:
+    every, *engines = engine_items(format)
+    usual = ("MODEL", "The Model's", "As its Quake panel says, or else all engines", 0)
+    return EnumProperty(
+        name="Engine",
+        description="The engine whose limits count, for skins, sharp edges and warnings",
+        items=[usual, (*every[:3], 1), *engines],
+    )
+
+
+def _quake_options(
+    chosen: Any, model: models.SceneModel, format: str, **for_writer: Any
+) -> dict[str, Any]:
+    kind, is_own = figures.kind_of(model), chosen.engine == "MODEL" and model.record
+    is_player = chosen.order == "PLAYER" or (chosen.order, kind) == ("LIST", "PLAYER")
+
+    def mesh_attributes(item: Object) -> dict[str, str]:
+        file = figures.file_of(item, is_player and format == "md2")
+        return {"file": file} if file else {}
+
+    for_writer |= {
+        "largest_skin": tuple(chosen.largest_skin),
+        "order": chosen.order,
+        "header": (int(chosen.header),),
+        "kind": kind,
+        "keeps_origin": (int(figures.keeps_origin(chosen, model)),),
+        "engine": model.home.oldbones_quake.engine if is_own else chosen.engine,
     }
+    return {
+        "format": format,
+        "rate": game_code.FPS,
+        "bake_size": 256,
+        "every_frame": chosen.every_frame,
+        "for_writer": for_writer,
+        "mesh_attributes": mesh_attributes,
+        # A player's clips are stretched to their fixed lengths after they are sampled.
+        "finer": 4 if is_player else 1,
+    }
+
+
+def _team_masks(material: Material) -> list[Image | bool]:
+    own = material.oldbones_quake
+    masks = {"SHIRT": own.shirt_mask, "TROUSERS": own.trousers_mask}
+    return [own.team == team or mask or False for team, mask in masks.items()]
 
 
 class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
@@ -57,7 +95,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         ],
     )
 
-    order: EnumProperty(name="Order", items=game_code.ORDERS)
+    engine: _engine_property("md2")
     header: BoolProperty(
         name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
     )
@@ -67,8 +105,8 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         # A skin that no file has yet must be laid out and named, even if it is not written.
         is_new = chosen.skins == "NONE" and not (model.is_imported and model.format == "md2")
         textures = "ALL" if is_new else chosen.skins
-        own = {"format": "md2", "textures": textures, "writes_textures": chosen.skins != "NONE"}
-        return _quake_options(chosen, order=chosen.order, header=(int(chosen.header),)) | own
+        own = {"textures": textures, "writes_textures": chosen.skins != "NONE"}
+        return _quake_options(chosen, model, "md2", names_all=(int(chosen.skins == "ALL"),)) | own
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
@@ -82,10 +120,14 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
     filter_glob: StringProperty(default="*.mdl", options={"HIDDEN"})
     fullbright: BoolProperty(
         name="Fullbright Colours",
-        description="Let painted pixels take the colours that glow in the dark",
+        description="Let any new pixel take the colours that glow in the dark, also without an emission",
     )
+    engine: _engine_property("quake-mdl")
+    header: BoolProperty(name="Header", description="Also write a .qc of QuakeC's $frame lines")
 
     @classmethod
-    def game_options(cls, chosen: Any, _: models.SceneModel) -> dict[str, Any]:
-        own = {"format": "quake-mdl", "textures": "ALL"}
-        return _quake_options(chosen, fullbright=(int(chosen.fullbright),)) | own
+    def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
+        own = {"textures": "ALL", "team_masks": _team_masks}
+        return (
+            _quake_options(chosen, model, "quake-mdl", fullbright=(int(chosen.fullbright),)) | own
+        )

@@ -1,4 +1,4 @@
-"""Gives Quake II's game code what it needs: a weapon's call, frame numbers, a player's clips."""
+"""Gives game code what it needs: a weapon's call, frame numbers, a player's clips."""
 
 import bpy
 from bpy.props import EnumProperty
@@ -17,19 +17,24 @@ from ...ui.operators.base import Editing, Reporting
 from ...ui.panels import OfModel, draw_text
 
 FPS = 10
+_CODE_FILES = {"md2": ".h", "quake-mdl": ".qc"}
 ORDERS = [
-    ("LIST", "As Listed", "The clips keep their order"),
-    ("WEAPON", "View Weapon", "Activate, fire, idle, deactivate, then the others"),
+    ("LIST", "As Listed", "The clips keep their order, unless the model's kind has one"),
+    ("WEAPON", "View Weapon", "In Quake II activate, fire, idle, deactivate; in Quake idle, fire"),
     ("PLAYER", "Player", "A player's 20 clips, each stretched to its fixed length"),
 ]
 
 
+def _format_of(model: SceneModel) -> str:
+    return "quake-mdl" if model.format == "quake-mdl" else "md2"
+
+
 def _text_name(model: SceneModel) -> str:
-    return f"{without_number(model.name)[:60]}.h"
+    return without_number(model.name)[:59] + _CODE_FILES[_format_of(model)]
 
 
 class OLDBONES_OT_write_game_code(Reporting):
-    """Put the FRAME_ numbers and a weapon's call on the clipboard, and in the Text Editor"""
+    """Put the game code for the frames on the clipboard, and in the Text Editor"""
 
     bl_idname = "oldbones.write_game_code"
     bl_label = "Game Code"
@@ -39,9 +44,12 @@ class OLDBONES_OT_write_game_code(Reporting):
 
     def run(self, context: Context) -> None:
         model = scope.find(context, "AUTO")
-        save = exporting.dry_run(context, model, "md2", order=self.order, header=True)
+        format = _format_of(model)
+        save = exporting.dry_run(context, model, format, order=self.order, header=True)
         text = bpy.data.texts.get(_text_name(model)) or bpy.data.texts.new(_text_name(model))
-        text.from_string(save.encode().files[save.path.with_suffix(".h").name].decode())
+        text.from_string(
+            save.encode().files[save.path.with_suffix(_CODE_FILES[format]).name].decode()
+        )
         context.window_manager.clipboard = text.as_string()
 
 
@@ -72,7 +80,7 @@ class OLDBONES_OT_set_up_player(Editing):
         model = models.require_active(context)
         present = {clip_name(action).lower(): action for action in model.actions}
         warnings = []
-        for position, clip in enumerate(_core.player_clips("md2")):
+        for position, clip in enumerate(_core.player_clips(_format_of(model))):
             name, count = clip.name, clip.frames
             action = next((present[n] for n in (name, *clip.spellings) if n in present), None)
             action = action or clip_list.add(context, model, name, count, FPS)
@@ -90,18 +98,19 @@ class OLDBONES_OT_set_up_player(Editing):
 
 def _call_in(text: Text) -> list[str]:
     lines = (line.body.strip() for line in text.lines)
-    return [line for line in lines if "_frames" in line and not line.startswith("#")]
+    return [line for line in lines if "_frames" in line and not line.startswith(("#", "$"))]
 
 
 class OLDBONES_PT_quake_code(OfModel, Panel):
-    bl_label = "Quake II Game Code"
+    bl_label = "Game Code"
     bl_options = {"DEFAULT_CLOSED"}
-    suits = staticmethod(lambda model: model.animated and model.format in ("", "md2"))
+    suits = staticmethod(lambda model: model.animated and model.game in ("", "quake"))
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
         if model.action:
             layout.prop(model.action.oldbones_quake, "role")
+        if model.action and _format_of(model) == "md2":
             row = layout.row(align=True)
             for kind in ("Fire", "Pause"):
                 mark = row.operator("oldbones.mark_weapon_frame", text=kind, icon="MARKER")

@@ -1,13 +1,17 @@
 """Builds a material for each of a Quake model's skins, or for an image from its folder."""
 
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bpy.types import Image, Material
 
-from oldbones import _parts, _textures
+from oldbones import Error, _parts, _textures
 
+from ...blender.nodes import image_nodes
 from ...importer import materials
 from ...importer.context import ImportContext
+from ...scene import images
 from ...scene.materials import new_material
 
 
@@ -15,18 +19,27 @@ def _likeliest(importing: ImportContext) -> Path | None:
     return next(iter(_textures.in_folder(importing.resolver, importing.model.name)), None)
 
 
+def _loaded(importing: ImportContext, path: Path | None) -> list[Image]:
+    """Returns the skin as today's engines show it. Like them, it passes over a damaged twin."""
+    twin = path and _textures.twin_of(importing.resolver, path)
+    if path and twin and path not in importing.images:
+        with suppress(Error):
+            importing.images[path] = images.with_twin(path, twin)
+    return materials.loaded(importing, path)
+
+
 def _build(importing: ImportContext, material: _parts.Material, first: bool) -> Material:
-    images = [materials.embedded(importing, index) for index in material.images.tolist()]
-    if not images:
+    shown = [materials.embedded(importing, index) for index in material.images.tolist()]
+    if not shown:
         path = _textures.find(importing.resolver, material.texture)
         if not path:
             path = _likeliest(importing) if first else None
             instead = f", so {path.name} is shown" if path else ""
             importing.warnings.append(f'the texture "{material.texture}" was not found{instead}')
-        images = materials.loaded(importing, path)
+        shown = _loaded(importing, path)
     palettes = [importing.document.images[index].palette for index in material.images]
     holes = any(len(palette) and palette[:, 3].min() < 255 for palette in palettes)
-    built = new_material(material.name, images, material.image_ends.tolist(), importing.fps, holes)
+    built = new_material(material.name, shown, material.image_ends.tolist(), importing.fps, holes)
     materials.describe(importing, built, material)
     return built
 
@@ -38,6 +51,18 @@ def new_preview(image: Image) -> Material:
     return material
 
 
+def copy_of(material: Material, name: str) -> Material:
+    """Returns a new skin that looks like the material, but has its own images."""
+    copy = material.copy()
+    copy.name, copy.oldbones.record, copy.oldbones.texture = name, "", ""
+    for node in (
+        each for each in image_nodes(copy) if each.image.size[0] and each.id_data == copy.node_tree
+    ):
+        if part := images.read(node.image, None):
+            node.image = images.from_part(replace(part, name=name, origin=_parts.NONE))
+    return copy
+
+
 def build_all(importing: ImportContext) -> list[Material]:
     skins = importing.model.materials
     if skins:
@@ -47,4 +72,4 @@ def build_all(importing: ImportContext) -> list[Material]:
         f", so {path.name} is shown; the sidebar offers the folder's other images" if path else ""
     )
     importing.warnings.append(f"it names no skin{instead}")
-    return [new_preview(image) for image in materials.loaded(importing, path)]
+    return [new_preview(image) for image in _loaded(importing, path)]

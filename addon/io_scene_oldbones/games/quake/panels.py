@@ -1,9 +1,11 @@
 """Draws the sidebar's panel for Quake and Quake II."""
 
-from bpy.types import Context, Panel, PropertyGroup, UILayout
+from bpy.types import Context, Material, Menu, Panel, PropertyGroup, UILayout
 
 from ...scene import models
 from ...ui.panels import OfModel
+from . import figures
+from .properties import engine_items
 from .weapon import OLDBONES_OT_attach_weapon
 
 _FLAGS = {
@@ -19,8 +21,7 @@ _FLAGS = {
 }
 
 
-def _draw_md2(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:
-    material = model.meshes and model.meshes[0].active_material
+def _draw_md2(layout: UILayout, material: Material | None, settings: PropertyGroup) -> None:
     if material:
         layout.prop(material.oldbones, "listed")
         if material.oldbones.listed:
@@ -30,17 +31,36 @@ def _draw_md2(layout: UILayout, model: models.SceneModel, settings: PropertyGrou
     layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")
 
 
-def _draw_mdl(layout: UILayout, model: models.SceneModel, settings: PropertyGroup) -> None:
-    if model.action:
-        layout.prop(model.action.oldbones_quake, "group")
+def _draw_mdl(layout: UILayout, material: Material | None, settings: PropertyGroup) -> None:
+    if material:
+        layout.prop(material.oldbones_quake, "joins_group")
+        column = layout.column(align=True)
+        column.label(text=f"Team colours of {material.name}:", translate=False)
+        column.row(align=True).prop(material.oldbones_quake, "team", expand=True)
+        for name in ("Shirt", "Trousers"):
+            column.template_ID(
+                material.oldbones_quake, f"{name.lower()}_mask", open="image.open", text=name
+            )
     column = layout.column(align=True)
     for bit, label in _FLAGS.items():
         column.prop(settings, "flag_bits", index=bit, text=label)
     layout.prop(settings, "sync")
     layout.column().prop(settings, "eye")
+    layout.prop(settings, "rapo")
 
 
 _DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
+
+
+class OLDBONES_MT_quake_engines(Menu):
+    """Choose the engine whose limits count, for skins, sharp edges and the checks"""
+
+    bl_label = "Engine"
+
+    def draw(self, context: Context) -> None:
+        model = models.require_active(context)
+        for name, *_ in engine_items(model.format):
+            self.layout.prop_enum(model.home.oldbones_quake, "engine", name)
 
 
 class OLDBONES_PT_quake(OfModel, Panel):
@@ -48,10 +68,24 @@ class OLDBONES_PT_quake(OfModel, Panel):
     suits = staticmethod(lambda model: model.game == "quake")
 
     def draw(self, context: Context) -> None:
-        model = models.require_active(context)
-        if model.meshes:
-            material = model.meshes[0].active_material
-            text = material.name if material else "No Skin"
-            self.layout.menu("OLDBONES_MT_skins", text=text, icon="TEXTURE")
-        if model.collection:
-            _DRAWERS[model.format](self.layout, model, model.collection.oldbones_quake)
+        layout, model = self.layout, models.require_active(context)
+        settings = model.home.oldbones_quake
+        engine = layout.enum_item_name(settings, "engine", settings.engine)
+        layout.menu("OLDBONES_MT_quake_engines", text=engine, icon="SETTINGS")
+        if not model.is_imported:
+            layout.prop(settings, "keeps_origin")
+        if context.object in model.objects and len(model.objects) > 1:
+            is_player = figures.kind_of(model) == "PLAYER" and model.format == "md2"
+            usual = figures.file_of(context.object, is_player)
+            layout.prop(context.object.oldbones_quake, "file", placeholder=usual)
+        if model.action and model.format == "quake-mdl":
+            layout.prop(model.action.oldbones_quake, "group")
+        item = context.object if context.object in model.meshes else next(iter(model.meshes), None)
+        material = item.active_material if item else None
+        if item:
+            row = layout.row(align=True)
+            row.menu(
+                "OLDBONES_MT_skins", text=material.name if material else "No Skin", icon="TEXTURE"
+            )
+            row.operator("oldbones.add_skin", text="", icon="ADD")
+        _DRAWERS[model.format](layout, material, settings)

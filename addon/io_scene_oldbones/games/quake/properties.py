@@ -1,4 +1,7 @@
-"""Holds the settings of a Quake model and of its clips."""
+"""Holds the settings of a Quake model and of its clips, skins and objects."""
+
+import zlib
+from functools import cache
 
 import bpy
 from bpy.props import (
@@ -8,10 +11,24 @@ from bpy.props import (
     FloatVectorProperty,
     IntProperty,
     IntVectorProperty,
+    PointerProperty,
+    StringProperty,
 )
-from bpy.types import PropertyGroup
+from bpy.types import Context, PropertyGroup
+
+from oldbones import _core
+
+from ...scene import stored
 
 _BITS = 16
+
+
+@cache
+def engine_items(*formats: str) -> list[tuple[str, str, str, int]]:
+    """Lists those formats' engines. Blender stores their numbers, so each comes from its name."""
+    titles = {name: title for each in formats for name, title in _core.engines(each).items()}
+    rows = [(name, title, "", zlib.crc32(name.encode()) >> 12) for name, title in titles.items()]
+    return [("ALL", "All Engines", "Keep within the limits of id's own, and warn of any", 0), *rows]
 
 
 def _get_bits(settings: PropertyGroup) -> list[bool]:
@@ -25,7 +42,7 @@ def _set_bits(settings: PropertyGroup, bits: list[bool]) -> None:
 
 
 class OldbonesQuakeModel(PropertyGroup):
-    ATTRIBUTES = ("skin_size", "hd", "flags", "sync", "eye")
+    ATTRIBUTES = ("skin_size", "hd", "flags", "sync", "eye", "rapo")
 
     skin_size: IntVectorProperty(
         name="Skin Size",
@@ -35,6 +52,22 @@ class OldbonesQuakeModel(PropertyGroup):
     )
     hd: BoolProperty(
         name="HD", description="Store 16 bits a coordinate, which few engines read", options=set()
+    )
+    rapo: BoolProperty(
+        name="Hexen II (RAPO)",
+        description="Write the layout of Hexen II's mission pack, which Quake's engines don't read",
+        options=set(),
+    )
+    engine: EnumProperty(
+        name="Engine",
+        description="The engine whose limits count, for skins, sharp edges and the checks",
+        items=engine_items("md2", "quake-mdl"),
+        options=set(),
+    )
+    keeps_origin: BoolProperty(
+        name="Keep Origin",
+        description="Leave the model where it is in Blender, and not where the game draws its kind",
+        options=set(),
     )
     flags: IntProperty(name="Flags", options=set())
     flag_bits: BoolVectorProperty(
@@ -57,7 +90,7 @@ class OldbonesQuakeClip(PropertyGroup):
 
     role: EnumProperty(
         name="Role",
-        description="What the clip is to a Quake II view weapon",
+        description="What the clip is to a view weapon",
         items=[
             ("AUTO", "By Name", "Guessed from the clip's name"),
             *((role.upper(), role, "") for role in ("Activate", "Fire", "Idle", "Deactivate")),
@@ -71,7 +104,51 @@ class OldbonesQuakeClip(PropertyGroup):
     )
 
 
+def _guard_masks(settings: PropertyGroup, _: Context) -> None:
+    stored.guard_pointers(settings.id_data)
+
+
+class OldbonesQuakeSkin(PropertyGroup):
+    ATTRIBUTES = ("joins_group",)
+
+    joins_group: BoolProperty(
+        name="Group with Previous",
+        description="It is a further picture of the skin before it. The game shows ten a second",
+        options=set(),
+    )
+    team: EnumProperty(
+        name="Team Colour",
+        description="The game gives the whole material this colour of the player's, as bright as it is",
+        items=[("NONE", "None", ""), ("SHIRT", "Shirt", ""), ("TROUSERS", "Trousers", "")],
+        options=set(),
+    )
+    shirt_mask: PointerProperty(
+        name="Shirt Mask",
+        description="The skin has the shirt's colour where this image is light",
+        type=bpy.types.Image,
+        update=_guard_masks,
+    )
+    trousers_mask: PointerProperty(
+        name="Trousers Mask",
+        description="The skin has the trousers' colour where this image is light",
+        type=bpy.types.Image,
+        update=_guard_masks,
+    )
+
+
+class OldbonesQuakePart(PropertyGroup):
+    ATTRIBUTES = ()
+
+    file: StringProperty(
+        name="Own File",
+        description="With a name such as weapon, it and its children go into a file of their own",
+        options=set(),
+    )
+
+
 POINTERS = (
+    (bpy.types.Material, "oldbones_quake", OldbonesQuakeSkin),
+    (bpy.types.Object, "oldbones_quake", OldbonesQuakePart),
     (bpy.types.Collection, "oldbones_quake", OldbonesQuakeModel),
     (bpy.types.Action, "oldbones_quake", OldbonesQuakeClip),
 )

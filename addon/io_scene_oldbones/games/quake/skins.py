@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import bpy
-from bpy.props import IntProperty, StringProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import ID, Context, Menu, Object
 
 from oldbones import Error
@@ -11,6 +11,7 @@ from oldbones import Error
 from ...scene import models, sources
 from ...scene.names import displayable
 from ...ui.operators.base import Reporting
+from . import figures
 
 
 def _show_slot(item: Object, index: int) -> None:
@@ -18,8 +19,6 @@ def _show_slot(item: Object, index: int) -> None:
 
     from ...blender import bulk
 
-    if item.mode == "EDIT":
-        bpy.ops.object.mode_set(mode="OBJECT")
     bulk.put(
         item.data.polygons, "material_index", np.full(len(item.data.polygons), index), np.int32
     )
@@ -32,7 +31,6 @@ def _shows_several(item: Object) -> bool:
 
     from ...blender import bulk
 
-    item.update_from_editmode()
     return len(np.unique(bulk.get(item.data.polygons, "material_index", np.int32))) > 1
 
 
@@ -51,6 +49,38 @@ def _preview_slot(item: Object, path: Path) -> int:
             return index
     item.data.materials.append(preview)
     return len(item.material_slots) - 1
+
+
+def skinned(model: models.SceneModel) -> Object | None:
+    """Returns the mesh whose slots are the skins: the first with several, or else the active one."""
+    own = [
+        item
+        for item in model.meshes
+        if not figures.file_of(item, figures.kind_of(model) == "PLAYER")
+    ]
+    meshes = sorted(
+        own or model.meshes, key=lambda item: not model.is_imported and item != bpy.context.object
+    )
+    with_spares = (item for item in model.meshes if item in meshes and _has_spare_slots(item))
+    return next(with_spares, None) or next(iter(meshes), None)
+
+
+def _has_spare_slots(item: Object) -> bool:
+    return len(item.material_slots) > 1 and not _shows_several(item)
+
+
+def _one_skinned(model: models.SceneModel) -> Object:
+    item = skinned(model)
+    if not item:
+        raise Error(f'"{model.name}" has no mesh')
+    if item.mode == "EDIT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    if not model.is_imported and _shows_several(item):
+        raise Error(
+            f'the faces of "{item.name}" have several materials, which export draws into one '
+            "skin; to choose between skins, give all faces one material"
+        )
+    return item
 
 
 class OLDBONES_OT_set_skin(Reporting):
@@ -75,14 +105,7 @@ class OLDBONES_OT_set_skin(Reporting):
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)
-        if not model.meshes:
-            raise Error(f'"{model.name}" has no mesh')
-        item = model.meshes[0]
-        if not model.is_imported and _shows_several(item):
-            raise Error(
-                f'the faces of "{item.name}" have several materials, which export draws into one '
-                "skin; to choose between skins, give all faces one material"
-            )
+        item = _one_skinned(model)
         index = (
             _preview_slot(item, Path(bpy.path.abspath(self.filepath)))
             if self.filepath
@@ -93,6 +116,40 @@ class OLDBONES_OT_set_skin(Reporting):
         _show_slot(item, index)
 
 
+class OLDBONES_OT_add_skin(Reporting):
+    """Add a copy of the skin that shows, with images of its own to paint, and show that"""
+
+    bl_idname = "oldbones.add_skin"
+    bl_label = "Add Skin"
+    bl_options = {"UNDO"}
+
+    joins_group: BoolProperty(
+        name="Group with Previous",
+        description="Add a picture to a Quake MDL's last skin, and no further skin",
+        options={"SKIP_SAVE"},
+    )
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        return [item.data for item in model.meshes]
+
+    def run(self, context: Context) -> None:
+        from . import materials
+
+        item = _one_skinned(models.require_active(context))
+        slots = item.material_slots
+        shown = (
+            slots[item.data.polygons[0].material_index].material
+            if slots and item.data.polygons
+            else None
+        )
+        if not shown:
+            raise Error(f'"{item.name}" has no material to copy; give it one')
+        skin = materials.copy_of(shown, f"skin{len(slots)}")
+        skin.oldbones_quake.joins_group = self.joins_group
+        item.data.materials.append(skin)
+        _show_slot(item, len(item.material_slots) - 1)
+
+
 class OLDBONES_MT_skins(Menu):
     bl_label = "Skin"
 
@@ -101,7 +158,7 @@ class OLDBONES_MT_skins(Menu):
         from oldbones._resolver import Resolver
 
         model = models.require_active(context)
-        for index, slot in enumerate(model.meshes[0].material_slots):
+        for index, slot in enumerate(item.material_slots if (item := skinned(model)) else ()):
             self.layout.operator(
                 OLDBONES_OT_set_skin.bl_idname, text=slot.name, icon="MATERIAL"
             ).index = index

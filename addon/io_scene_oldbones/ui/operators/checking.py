@@ -1,6 +1,6 @@
 """Runs the checks on what an export would write, and selects each culprit."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
@@ -17,6 +17,9 @@ from ...scene.names import displayable, without_number
 from . import exporting
 from .base import Reporting
 
+if TYPE_CHECKING:
+    from oldbones._saving import Save
+
 
 class OldbonesFinding(PropertyGroup):
     """Holds one row of the Checks panel. Its `name` is the culprit's."""
@@ -28,8 +31,9 @@ class OldbonesFinding(PropertyGroup):
     index: IntProperty()
 
 
-def _keep_findings(context: Context, model: SceneModel, written: _core.Handle) -> None:
-    found = _core.check(written)
+def _keep_findings(context: Context, model: SceneModel, save: "Save") -> None:
+    written = save.read_back()
+    found = _core.check(written, save.options)
     names = [each.name for each in _core.to_parts(written).models] if found else []
     own, rows = model.record.get("name"), context.window_manager.oldbones.findings
     for finding in sorted(found, key=lambda each: not each.is_error):
@@ -113,9 +117,7 @@ def check_operator() -> type:
             state.findings.clear()
             state.checked = model.name
             try:
-                _keep_findings(
-                    context, model, exporting.dry_run(context, model, format).read_back()
-                )
+                _keep_findings(context, model, exporting.dry_run(context, model, format))
             except Error as error:
                 _keep_refusal(context, model, error)
 

@@ -1,0 +1,97 @@
+#include "formats/quake/kinds.h"
+
+#include "base/text.h"
+#include "base/vectors.h"
+#include "formats/quake/attributes.h"
+#include "formats/quake/roles.h"
+#include "mesh/moving.h"
+
+/* Game code rests an object's box on the floor. These are how far that reaches below the origin. */
+static const float character_floor = -24;
+static const float quake2_item_floor = -15;
+/* A model whose lowest point is within so many units of a floor stands on that. */
+static const float standing_slack = 4;
+
+QuakeKind quake_stated_kind(const ObWriteRequest *request) {
+    static const char *const names[] = {"", "MONSTER", "PLAYER", "VIEW_WEAPON", "ITEM"};
+    const char *order = ob_get_text(request->options, QUAKE_OPT_ORDER, "");
+    const char *stated = strcmp(order, "WEAPON") == 0 ? names[QUAKE_VIEW_WEAPON]
+                         : strcmp(order, "PLAYER") == 0
+                             ? order
+                             : ob_get_text(request->options, QUAKE_OPT_KIND, "");
+    for (size_t kind = 0; kind < OB_COUNT(names); kind++) {
+        if (strcmp(stated, names[kind]) == 0) {
+            return (QuakeKind)kind;
+        }
+    }
+    return QUAKE_ANY_KIND;
+}
+
+QuakeKind quake_kind(const ObWriteRequest *request) {
+    const char *folder = ob_get_text(request->options, QUAKE_OPT_SKIN_FOLDER, "");
+    bool is_at_path =
+        ob_same_name(request->name, "player.mdl") ||
+        (ob_same_name(request->name, "tris.md2") && ob_starts_ignoring_case(folder, "players/"));
+    QuakeKind stated = quake_stated_kind(request);
+    return stated == QUAKE_ANY_KIND && is_at_path ? QUAKE_PLAYER : stated;
+}
+
+bool mdl_is_player(const ObWriteRequest *request, const ObModel *model) {
+    return quake_kind(request) == QUAKE_PLAYER || quake_seems_a_player(model, false);
+}
+
+bool md2_is_player(const ObWriteRequest *request, const ObModel *model) {
+    const char *name = request->name;
+    bool is_held = ob_same_name(name, "weapon.md2") || ob_starts_ignoring_case(name, "w_") ||
+                   ob_same_name(name, "a_grenades.md2");
+    return (quake_kind(request) == QUAKE_PLAYER && !is_held) ||
+           (ob_same_name(name, "tris.md2") && quake_seems_a_player(model, true));
+}
+
+QuakeTrait quake_file_type(const ObModel *model, bool is_md2) {
+    return is_md2                                              ? QUAKE_LOADS_MD2
+           : ob_get_int(model->attributes, QUAKE_ATTR_RAPO, 0) ? QUAKE_LOADS_RAPO
+                                                               : QUAKE_LOADS_MDL;
+}
+
+/* Blender's floor becomes the game's. A model that reaches below it stands on its lowest point. */
+static float lift_to(float floor, float lowest) {
+    return lowest >= -standing_slack                 ? floor
+           : fabsf(lowest - floor) <= standing_slack ? 0
+                                                     : floor - lowest;
+}
+
+/* The origin is the eye. A weapon that is not ahead of it and below goes where id's weapons are,
+ * which in Quake II is to the right. */
+static void hold_in_view(vec3 box[2], bool is_md2, float *shift) {
+    const float below_eye = 6;
+    vec3 centre;
+    glm_aabb_center(box, centre);
+    if (centre[0] <= 0 || box[1][2] > 0.25F * (box[1][2] - box[0][2])) {
+        shift[0] = 6 - box[0][0];
+        shift[1] = (is_md2 ? -8.0F : 0) - centre[1];
+        shift[2] = -below_eye - box[1][2];
+    }
+}
+
+void quake_place(ObJob *job, QuakeKind kind, bool is_md2, ObInts faces, ObMesh *mesh) {
+    vec3 box[2];
+    glm_aabb_invalidate(box);
+    for (size_t i = 0; i < faces.count; i++) {
+        const int32_t *start = &mesh->face_starts.at[faces.at[i]];
+        for (int32_t corner = start[0]; corner < start[1]; corner++) {
+            float *position = &mesh->positions.at[3 * (size_t)mesh->corners.at[corner]];
+            glm_vec3_minv(position, box[0], box[0]);
+            glm_vec3_maxv(position, box[1], box[1]);
+        }
+    }
+    mat4 matrix = GLM_MAT4_IDENTITY_INIT;
+    if (kind == QUAKE_VIEW_WEAPON) {
+        hold_in_view(box, is_md2, matrix[3]);
+    } else if (kind == QUAKE_ITEM) {
+        matrix[3][2] = lift_to(is_md2 ? quake2_item_floor : 0, box[0][2]);
+    } else if (kind != QUAKE_ANY_KIND) {
+        matrix[3][2] = lift_to(character_floor, box[0][2]);
+    }
+    *mesh = ob_moved_mesh(job, mesh, matrix[0]);
+}
