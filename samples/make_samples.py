@@ -21,6 +21,7 @@ def main(folder: Path) -> None:
         for clip in jointed.models[0].clips:
             clip.rate = 10  # Each key is one of Quake's frames.
         save(jointed, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
+        (folder / f"quake2/{name}.tga").unlink()  # The samples are as id's renderers show them.
         save(jointed, "quake-mdl", folder / f"quake/{name}.mdl")
     creature = replace(for_nwn.as_creature(knight.build().document()), format="nwn-ascii")
     save(creature, "nwn-ascii", folder / "nwn/knight.mdl")

@@ -66,7 +66,7 @@ def _from_pak(pak: Path, name: str) -> bytes | None:
 
 
 def _from_game(resolver: Resolver, game: Path, name: str) -> bytes | None:
-    """Looks as the engines do: in the archive of the highest number first, and last at loose files."""
+    """Looks as the engines do: in the archives from the highest number down, then at files."""
     numbered = (re.fullmatch(r"pak(\d+)\.pak", each) for each in resolver.names_in(game))
     for match in sorted(filter(None, numbered), key=lambda match: -int(match[1])):
         pak = resolver.entry(game, match[0])
@@ -79,7 +79,7 @@ def _from_game(resolver: Resolver, game: Path, name: str) -> bytes | None:
 
 
 def palette(resolver: Resolver, name: str) -> bytes | None:
-    """Returns one of the PALETTES, from the mod around the resolver's folder or else from its game."""
+    """Returns one of the PALETTES, from the mod around the resolver's folder or from its game."""
     for start in (resolver.folder, *resolver.search):
         for folder in (start, *start.parents):
             games = filter(None, (folder, resolver.entry(folder.parent, PALETTES[name])))

@@ -50,15 +50,6 @@ def _reference_to(companion: Companion, name: str) -> str:
     return Path(name).stem + (suffix if suffix in _textures.EXTENSIONS else "")
 
 
-def _followers(leader: Companion, name: str, companions: Sequence[Companion]) -> list[Companion]:
-    """Returns the companions that go by the leader's name, as they would be with that one."""
-    return [
-        replace(each, name=Path(name).stem + each.spare_end)
-        for each in companions
-        if each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
-    ]
-
-
 class Folder:
     """Describes the target's folder as it is before the save."""
 
@@ -153,10 +144,34 @@ class Folder:
         is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
         return is_own or not os.path.lexists(path)
 
+    def _followers(self, leader: Companion, companions: Sequence[Companion]) -> list[Companion]:
+        """Returns the companions that go by the leader's name, and that there is occasion for.
+
+        A copy that is in its place already only gains those that it lacks.
+        """
+        followers = [
+            replace(each, name=Path(leader.name).stem + each.spare_end)
+            for each in companions
+            if each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
+        ]
+        if followers and leader.is_copy and self.is_needless(leader):
+            is_beside = self.path_of(leader.name).is_file()
+            lacking = (
+                each for each in followers if each.occasion != Occasion.IF_HIDDEN and is_beside
+            )
+            followers = [replace(each, occasion=Occasion.IF_ABSENT) for each in lacking]
+        return list(filter(self._has_occasion, followers))
+
+    def with_occasion(self, companions: Sequence[Companion]) -> list[Companion]:
+        """Returns the companions without those that this folder gives no occasion for."""
+        leaders = (each for each in companions if each.naming != Naming.FOLLOWING)
+        wanted = filter(self._has_occasion, leaders)
+        return [
+            each for leader in wanted for each in (leader, *self._followers(leader, companions))
+        ]
+
     def is_needless(self, companion: Companion) -> bool:
-        """Returns whether the folder has these very bytes already, or no occasion for them."""
-        if not self._has_occasion(companion):
-            return True
+        """Returns whether the model would find these very bytes without the companion."""
         found = companion.is_copy and self._found_by(companion.reference, companion.name)
         return _files.holds(found or self.path_of(companion.name), companion.bytes)
 
@@ -177,9 +192,14 @@ class Folder:
         self, leader: Companion, name: str, companions: Sequence[Companion]
     ) -> str:
         """Says why a companion and those that go by its name can't have that one."""
-        followers = list(filter(self._has_occasion, _followers(leader, name, companions)))
+        named = replace(leader, name=name, reference=_reference_to(leader, name))
+        followers = self._followers(named, companions)
         path = self.path_of(name)
-        if followers and not (leader.is_copy or path.exists()):
+        has_twin = any(
+            each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
+            for each in companions
+        )
+        if has_twin and not (leader.is_copy or path.exists()):
             strangers = (p for p in self._namesakes(path) if p.suffix.lower() != ".tga")
             if other := next(
                 (p for p in strangers if _files.identity(p) not in self._present), None

@@ -91,7 +91,9 @@ class Save:
         if self.writes_textures and (not own or FORMATS[own].game == FORMATS[self.format].game):
             copies, warnings = _textures.to_copy(self.document, self.format, resolver, self.copies)
             if FORMATS[self.format].uses_game_folder and source and source.data:
-                copies = _skins.with_relatives(copies, self.document, source.path, resolver)
+                copies = _skins.with_relatives(
+                    copies, self.document, source.path, self.path.name, resolver
+                )
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _encode(self, renames: dict[str, str]) -> Encoded:
@@ -139,7 +141,9 @@ class Save:
             wanted = [c for c in encoded.companions if self.writes_textures or not _is_texture(c)]
             with about(self.path):
                 if not (further := folder.renames(wanted, tried)):
-                    return Encoded(encoded.name, encoded.data, wanted, encoded.warnings)
+                    return Encoded(
+                        encoded.name, encoded.data, folder.with_occasion(wanted), encoded.warnings
+                    )
             renames |= further
 
     def is_on_disk(self) -> bool:

@@ -47,18 +47,21 @@ def _is_at_its_path(texture: str, resolver: Resolver) -> bool:
 
 
 def with_relatives(
-    copies: list[Copy], document: _core.Handle, source: Path, target: Resolver
+    copies: list[Copy], document: _core.Handle, source: Path, name: str, target: Resolver
 ) -> list[Copy]:
-    """Returns an MD2's copies of skins with all that must go along into another folder."""
+    """Returns an MD2's copies of skins with all that must go along to its new `name`."""
     here, there = (
         target.only_from(source.parent, target.search[1:]),
         target.only_from(target.folder),
     )
-    if _files.is_same(source.parent, target.folder):
-        return copies
-    found = [replace(each, is_moved=not _is_at_its_path(each.texture, there)) for each in copies]
+    moves = not _files.is_same(source.parent, target.folder)
+    found = [replace(c, is_moved=moves and not _is_at_its_path(c.texture, there)) for c in copies]
     with suppress(Error):  # The model is saved without an image that can't be read.
-        for path in _unnamed(document, source, here):
+        for path in (
+            _unnamed(document, source, here)
+            if moves and folded(name) == folded(source.name)
+            else ()
+        ):
             if not any(each.name == path.name for each in copies):
                 found.append(Copy(texture=path.name, name=path.name, bytes=_files.read(path)))
         for copy in list(found):

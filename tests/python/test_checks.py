@@ -1,7 +1,6 @@
 """Each check fires on a fault, and is quiet on the nearest thing that is none."""
 
 import json
-import struct
 from dataclasses import replace
 
 import pytest
@@ -32,7 +31,7 @@ def test_saving_runs_the_checks(load_bytes, tmp_path):
 @pytest.mark.parametrize("path", [KNIGHT_MD2, KNIGHT_MDL, KNIGHT, CRYPT])
 def test_a_model_of_nothing_can_be_checked(path):
     parts = replace(parts_of(path), models=[_parts.Model(name="bare")])
-    want = [("error", "empty", "model", "bare")] if path in (KNIGHT_MD2, KNIGHT_MDL) else []
+    want = [("warning", "empty", "model", "bare")] if path in (KNIGHT_MD2, KNIGHT_MDL) else []
     assert found(rigs.opened(parts)) == want
 
 
@@ -68,7 +67,4 @@ def test_the_command(tmp_path, capsys):
 )
 def test_real_files_have_no_false_errors(path, facts, poses):
     errors = [each for each in oldbones.load(path).check() if each.severity == "error"]
-    # Other games use MD2 too, with skin sizes that every Quake II engine refuses.
-    data = path.read_bytes()
-    too_tall = data.startswith(b"IDP2") and struct.unpack_from("<i", data, 12)[0] > 8192
-    assert ["rows of skin" in each.message for each in errors] == [True] * too_tall
+    assert errors == []

@@ -150,9 +150,10 @@ def test_the_atlas_shows_each_materials_colours(size, tmp_path):
         mesh.uv_sets = [_parts.UvSet(name="UVMap", uvs=triangle + np.array([shift, 0]))]
     rigs.opened(parts).save(tmp_path / "a.md2")
     skin = _core.read_pcx((tmp_path / "a.pcx").read_bytes(), "a")
-    assert skin.width <= 512
+    assert skin.width * skin.height <= 512 * 256
     assert skin.height <= 480
-    got = colours_at_centres(parts_of(tmp_path / "a.md2"), skin)
+    twin = _core.read_tga((tmp_path / "a.tga").read_bytes(), "a")
+    got = colours_at_centres(parts_of(tmp_path / "a.md2"), twin)
     np.testing.assert_allclose(got, [(200, 0, 0), (0, 200, 0), (0, 0, 255)], atol=4)
 
 

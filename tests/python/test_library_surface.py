@@ -50,7 +50,7 @@ def keys_of(path, value):
 
 def json_keys(folder):
     faulty = folder / "faulty.md2"
-    faulty.write_bytes(quake.md2([b"run%d" % number for number in range(600)]))
+    faulty.write_bytes(quake.md2([b"run%d" % number for number in range(1100)]))
     for command, *arguments in (
         ("info", CRYPT),
         ("info", WEAPON),

@@ -14,6 +14,7 @@ from support.folders import (
     copy_sample,
     differences,
     edited,
+    in_full_colour,
     keeping,
     paint,
     shown,
@@ -30,7 +31,7 @@ with_textures = pytest.mark.parametrize("sample", TEXTURED.values(), ids=TEXTURE
 
 def colour_of(path):
     (image,) = texture_files(path)
-    return tuple(textures.beside(path, image.name)[0, 0])
+    return tuple(textures.beside(path, in_full_colour(image).name)[0, 0])
 
 
 def alone(sample, folder):
@@ -54,7 +55,10 @@ def test_a_painted_variant_gets_a_texture_of_its_own_and_keeps_to_it(sample, tmp
     before = tree(tmp_path)
     edited(original, paint(BLUE), variant).write()
     assert colour_of(variant) == BLUE
-    assert differences(before, tree(tmp_path)) == {texture_files(variant)[0].name}
+    assert differences(before, tree(tmp_path)) == {
+        texture_files(variant)[0].name,
+        in_full_colour(texture_files(variant)[0]).name,
+    }
 
 
 @pytest.mark.parametrize("sample", [KNIGHT_MD2, BANNER])
@@ -71,7 +75,7 @@ def test_a_variant_that_is_painted_and_unpainted_by_turns_piles_up_nothing(sampl
 @with_textures
 def test_a_models_own_texture_is_replaced_until_another_model_uses_it(sample, tmp_path):
     path = alone(sample, tmp_path)
-    names = set(tree(tmp_path))
+    names = set(tree(tmp_path)) | ({"knight.tga"} if sample == KNIGHT_MD2 else set())
     edited(path, paint(RED)).write()
     assert (set(tree(tmp_path)), colour_of(path)) == (names, RED)
     oldbones.load(path).save(path.with_stem("twin"))
@@ -296,8 +300,14 @@ def test_a_skin_that_no_model_names_is_known_by_its_header(tmp_path):
     original, variant = alone(KNIGHT_MD2, tmp_path), tmp_path / "red.md2"
     for colour in (RED, BLUE):
         edited(original, unlisted(colour), variant).write()
-    assert set(tree(tmp_path)) == {"knight.md2", "knight.pcx", "red.md2", "red_knight.pcx"}
-    assert tuple(textures.beside(variant, "red_knight.pcx")[0, 0]) == BLUE
+    assert set(tree(tmp_path)) == {
+        "knight.md2",
+        "knight.pcx",
+        "red.md2",
+        "red_knight.pcx",
+        "red_knight.tga",
+    }
+    assert tuple(textures.beside(variant, "red_knight.tga")[0, 0]) == BLUE
     likeliest = (_textures.in_folder(Resolver(tmp_path), name)[0].name for name in ("red", "other"))
     assert list(likeliest) == ["red_knight.pcx", "knight.pcx"]
 

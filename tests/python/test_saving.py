@@ -48,7 +48,9 @@ class Overwriting:
             self.old[self.path.name] = self.new[self.path.name].replace(b"]]", b",old=1]]", 1)
         if format == "trle-wad":
             self.old["copy.was"] = b"old"
-        if len(self.old) > 2 and not format.startswith("cal3d"):
+        if format == "md2":
+            del self.old["knight_0.tga"]
+        elif len(self.old) > 2 and not format.startswith("cal3d"):
             del self.old[min(self.old.keys() - {self.path.name})]
         self.reset()
 

@@ -45,6 +45,12 @@ def texture_files(path):
     return [_textures.find(resolver, name) for name in names]
 
 
+def in_full_colour(bitmap):
+    """Returns the TGA that today's Quake II engines show in a PCX's place, or the bitmap itself."""
+    twin = bitmap.with_suffix(".tga")
+    return twin if bitmap.suffix == ".pcx" and twin.exists() else bitmap
+
+
 def pixels_of(bitmap):
     """Returns the RGB of a TGA or PCX. Blender's Python may have no Pillow."""
     image = _textures.decode(bitmap)
@@ -53,9 +59,9 @@ def pixels_of(bitmap):
 
 
 def shown(path):
-    """Returns all that a model's files hold, with the bytes of the textures that it finds."""
+    """Returns all that a model's files hold, with the pixels of the textures that it finds."""
     document = oldbones.load(path)
-    textures = [each and each.read_bytes() for each in texture_files(path)]
+    textures = [each and pixels_of(in_full_colour(each)).tobytes() for each in texture_files(path)]
     return values_of(document), document._source.companions, textures
 
 

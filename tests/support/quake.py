@@ -17,6 +17,12 @@ PLAYER = {
     "salute": 11, "taunt": 17, "wave": 11, "point": 12, "crstnd": 19, "crwalk": 6, "crattak": 9,
     "crpain": 4, "crdeath": 5, "death1": 6, "death2": 6, "death3": 8,
 }  # fmt: skip
+# From id's player.qc.
+QUAKE_PLAYER = {
+    "axrun": 6, "rockrun": 6, "stand": 5, "axstnd": 12, "axpain": 6, "pain": 6, "axdeth": 9,
+    "deatha": 11, "deathb": 9, "deathc": 15, "deathd": 9, "deathe": 9, "nailatt": 2, "light": 2,
+    "rockatt": 6, "shotatt": 6, "axatt": 6, "axattb": 6, "axattc": 6, "axattd": 6,
+}  # fmt: skip
 
 
 def frame_names(lengths):

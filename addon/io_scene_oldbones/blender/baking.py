@@ -54,7 +54,7 @@ def _vector_math(tree: NodeTree, operation: str) -> Node:
 
 
 def _emit_colour(tree: NodeTree, shader: Node, colour: Any, target: Any, shown: Shown) -> None:
-    """Feeds `target` with the shader's glow, and for COLOUR with its colour where that is brighter."""
+    """Feeds `target` with the shader's glow, or for COLOUR its colour where that is brighter."""
     inputs = shader.inputs
     glow = colour if shader.type == "EMISSION" else inputs.get("Emission Color")
     if not glow:

@@ -40,7 +40,7 @@ def glowing_parts(colours: _parts.Array, bake_glow: Callable[[], _parts.Array]) 
 def attributes_of(
     exporting: ExportContext, material: Material, glow: _parts.Array | None, keeps_uvs: bool = True
 ) -> _parts.Attributes:
-    """Adds the material's mask to the images if it has one. `glow` is from baking, if it was baked."""
+    """Adds the material's mask to the images, if it has one. `glow` is that of a baked one."""
     if not exporting.options.team_masks:
         return {}
     team = list(exporting.options.team_masks(material))

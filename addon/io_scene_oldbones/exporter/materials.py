@@ -65,7 +65,7 @@ class MaterialReader:
         self._copies = exporting.options.textures == "CHANGED" and not self.needs_atlas
 
     def _copies_file(self, material: Material, texture: str) -> bool:
-        """Tells whether an image's file may serve as it is. One that is to be named needs a path."""
+        """Tells whether an image's file may serve as it is. One to be named needs a path."""
         return self._copies and bool(texture or not material.oldbones.listed)
 
     def _note_glow(
@@ -262,7 +262,7 @@ class MaterialReader:
         ]
         chosen = [each for each in plain if len(each.materials) > 1] or plain
         skins = [material for each in chosen[:1] for material in each.materials if material]
-        # In a plain scene the slot that shows is the one that is meant, unless they are named as skins.
+        # In a plain scene the slot that shows comes first, unless they are named as skins.
         if skins and not (game or all(each.name.lower().startswith("skin") for each in skins)):
             shown = chosen[0].materials[_slots(chosen[0])[0]]
             skins = sorted(skins, key=lambda each: each != shown) if shown else []

@@ -1,5 +1,6 @@
 """Adds, orders and deletes the shape keys that are a model's vertex frames."""
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import bpy
@@ -21,18 +22,44 @@ def add(item: Object, name: str, positions: "Array") -> bpy.types.ShapeKey:
     return block
 
 
+def _fewest_moves(order: list[int]) -> list[tuple[int, str]]:
+    """Returns the keys to move, with their directions. `order` has their indices as they should be.
+
+    Blender moves a key only by one place or to either end, and each move is slow.
+    """
+    wrong = [place for place, index in enumerate(order) if place != index]
+    if not wrong:
+        return []
+    first, end = wrong[0], wrong[-1] + 1
+    plans = [
+        [(index, "BOTTOM") for index in order[first:]],
+        [(index, "TOP") for index in reversed(order[:end])],
+    ]
+    steps = (
+        (index, "UP")
+        for place, index in enumerate(order[first:end], first)
+        for later in order[place + 1 : end]
+        if later < index
+    )
+    return min([*plans, list(islice(steps, len(order) + 1))], key=len)
+
+
 def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
     """Puts the shape keys into the order of `blocks`, which are all but the Basis."""
     keys = item.data.shape_keys.key_blocks
-    first = next((i for i, block in enumerate(blocks) if keys[i + 1] != block), len(blocks))
+    names = keys.keys()[1:]
+    indices = {name: index for index, name in enumerate(names)}
+    moves = _fewest_moves([indices[block.name] for block in blocks])
     # Each move would have Blender evaluate the object with all its shape keys, if it were shown.
     with (
         temporarily(item, hide_viewport=True),
         context.temp_override(object=item, active_object=item),
     ):
-        for name in [block.name for block in blocks[first:]]:
-            item.active_shape_key_index = keys.find(name)
-            bpy.ops.object.shape_key_move(type="BOTTOM")
+        for index, direction in moves:
+            item.active_shape_key_index = keys.find(names[index])
+            # From the first place it would go on to replace the Basis.
+            if direction == "BOTTOM" or item.active_shape_key_index > 1:
+                bpy.ops.object.shape_key_move(type=direction)
     item.active_shape_key_index = 0
 
 

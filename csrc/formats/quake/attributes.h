@@ -33,7 +33,7 @@
     X(QUAKE_OPT_ENGINE, "engine", TEXT, OB_ON_OPTIONS) /* This names one of engines.c. */ \
     /* A part's request has the name of its figure's own file here. */ \
     X(QUAKE_OPT_FIGURE, "figure", TEXT, OB_ON_OPTIONS) \
-    /* Every skin that is written is named too, unless it is a player's. */ \
+    /* Every new skin is named in the model, unless it is a player's. */ \
     X(QUAKE_OPT_NAMES_ALL, "names_all", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_HEADER, "header", INTS, OB_ON_OPTIONS) /* Game code for the frames is written too. */ \
     X(QUAKE_OPT_LARGEST_SKIN, "largest_skin", INTS, OB_ON_OPTIONS) \

@@ -154,24 +154,31 @@ static bool check_content(ObChecker *checker, const ObModel *model) {
     return model->meshes.count > 0;
 }
 
+static void check_sizes(ObChecker *checker, const ObModel *model) {
+    const char *engines = those_with(checker, QUAKE_NEEDS_ALIGNMENT);
+    size_t frame_size = md2_frame_size(ob_vertex_count(model->meshes.at),
+                                       ob_get_int(model->attributes, QUAKE_ATTR_HD, 0));
+    if (*engines && frame_size % 4 != 0) {
+        ob_add_finding(
+            checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
+            "%s refuses frames of %zu bytes, which is no multiple of 4; turn HD off for it",
+            engines, frame_size);
+    }
+    QuakeTexel skin = quake_skin_size(model);
+    if (*engines && (skin.s <= 0 || skin.t <= 0)) {
+        ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
+                       "%s refuses a skin size of %d x %d; set one", engines, skin.s, skin.t);
+    }
+}
+
 static void check_layout(ObChecker *checker, const Md2Encoding *encoding) {
     const Md2Header *header = &encoding->header;
     const char *engines = those_with(checker, QUAKE_NEEDS_ALIGNMENT);
-    if (*engines && header->frame_size % 4 != 0) {
-        ob_add_finding(
-            checker, OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
-            "%s refuses frames of %d bytes, which is no multiple of 4; turn HD off for it", engines,
-            header->frame_size);
-    } else if (*engines && !md2_is_aligned(encoding)) {
+    if (*engines && !md2_is_aligned(encoding)) {
         ob_add_finding(checker, OB_WARNING, "layout", OB_WHOLE_MODEL,
                        "%s refuses sections that are not aligned, such as frames that start at no "
                        "multiple of 4; edit it, or save it fresh",
                        engines);
-    }
-    if (*engines && (header->skin_size.s <= 0 || header->skin_size.t <= 0)) {
-        ob_add_finding(checker, OB_WARNING, "skin-size", OB_WHOLE_MODEL,
-                       "%s refuses a skin size of %d x %d; set one", engines, header->skin_size.s,
-                       header->skin_size.t);
     }
     engines = those_with(checker, QUAKE_NEEDS_END_IN_FILE);
     if (*engines && !md2_ends_in_file(encoding)) {
@@ -200,6 +207,7 @@ void md2_check(ObChecker *checker) {
         return;
     }
     quake_check_limits(checker, &model, true, encoding ? encoding->header.end : 0);
+    check_sizes(checker, &model);
     if (encoding) {
         check_layout(checker, encoding);
     }

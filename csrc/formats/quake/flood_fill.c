@@ -95,7 +95,10 @@ bool quake_shows_first_texel(const ObImage *image, const ObMesh *mesh) {
             return true;
         }
     }
+    /* The engines give it the colour of the one below. */
+    size_t below = image->height > 1 ? (size_t)image->width : 0;
     return OB_MIN(image->width, image->height) < COARSEST_IMAGE &&
+           !ob_same_bytes(ob_pixel(image, 0), ob_pixel(image, below), 3) &&
            may_show_first_texel(image, mesh);
 }
 

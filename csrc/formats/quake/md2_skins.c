@@ -43,16 +43,13 @@ static ObImage indexed(const Md2Writer *writer, const ObMaterial *material, ObIm
 }
 
 /* A file that the model does not name says in its header whose it is. */
-static const char *owner_note(const Md2Writer *writer) {
-    const ObWriteRequest *request = writer->prepared.request;
-    ObJob *job = writer->prepared.job;
-    return ob_print(job, "oldbones %.44s", ob_identifier(job, ob_file_stem(job, request->name)));
-}
-
 static void sign(const Md2Writer *writer, ObCompanion *pcx) {
-    const char *note = owner_note(writer);
+    ObJob *job = writer->prepared.job;
+    const char *note =
+        ob_print(job, "oldbones %.44s",
+                 ob_identifier(job, ob_file_stem(job, writer->prepared.request->name)));
     memcpy(&pcx->bytes.at[OB_PCX_SPARE_AT], note, strlen(note));
-    pcx->own_pattern = ob_print(writer->prepared.job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
+    pcx->own_pattern = ob_print(job, ".{%d}%s\\x00.*", OB_PCX_SPARE_AT, note);
 }
 
 static bool loses_nothing(const ObImage *skin, const ObImage *image) {
@@ -63,6 +60,10 @@ static bool loses_nothing(const ObImage *skin, const ObImage *image) {
     return same;
 }
 
+/* A TGA that oldbones wrote belongs to whoever owns its PCX. */
+static const char twin_note[] = "oldbones";
+static const char twin_pattern[] = ".{18}oldbones\\x00.*";
+
 /* Today's engines prefer a TGA of the skin's name, which has all its colours and pixels. */
 static void add_twin(const Md2Writer *writer, const ObImage *skin, const ObImage *image,
                      size_t leader, ObCompanions *companions) {
@@ -72,14 +73,13 @@ static void add_twin(const Md2Writer *writer, const ObImage *skin, const ObImage
                                           OB_MAX(image->height, skin->height))
                         : *image;
     ObBytes tga = ob_write_tga(job, &large);
-    const char *note = owner_note(writer);
     ObBuffer out = {.job = job};
     ob_put(&out, tga.at, TGA_HEADER_SIZE);
-    out.bytes.at[0] = (uint8_t)(strlen(note) + 1);
-    ob_put(&out, note, strlen(note) + 1);
+    out.bytes.at[0] = sizeof twin_note;
+    ob_put(&out, twin_note, sizeof twin_note);
     ob_put(&out, tga.at + TGA_HEADER_SIZE, tga.count - TGA_HEADER_SIZE);
     ObCompanion twin = {.bytes = out.bytes,
-                        .own_pattern = ob_print(job, ".{%d}%s\\x00.*", TGA_HEADER_SIZE, note),
+                        .own_pattern = twin_pattern,
                         .occasion = loses_nothing(skin, image) ? OB_IF_HIDDEN : OB_ALWAYS};
     ob_add_follower(job, companions, leader, ".tga", twin);
 }
@@ -111,21 +111,12 @@ static const char *path_of(const Md2Writer *writer, const char *texture, const c
     return ob_same_name(path, texture) ? texture : path;
 }
 
-static bool asks_for_name(const ObMaterial *material) {
-    return ob_get_int(material->attributes, QUAKE_ATTR_LISTED, 1);
-}
-
-/* A player's skins are chosen in the game. Any other model would be bare without a skin's name. */
+/* A player's skins are chosen in the game. Any other model would not show a new one unnamed. */
 static bool is_listed(const Md2Writer *writer, const ObMaterial *material) {
-    const ObModel *model = &writer->prepared.model;
-    bool names_any = false;
-    for (size_t i = 0; i < model->materials.count; i++) {
-        names_any = names_any || asks_for_name(&model->materials.at[i]);
-    }
-    bool is_wanted =
-        !names_any || ob_get_int(writer->prepared.request->options, QUAKE_OPT_NAMES_ALL, 0);
-    return asks_for_name(material) ||
-           (is_wanted && material->images.count > 0 && !is_player(writer));
+    bool is_new = material->origin == OB_NONE && material->images.count > 0;
+    return ob_get_int(material->attributes, QUAKE_ATTR_LISTED, 1) ||
+           (is_new && ob_get_int(writer->prepared.request->options, QUAKE_OPT_NAMES_ALL, 0) &&
+            !is_player(writer));
 }
 
 typedef struct {
@@ -134,10 +125,15 @@ typedef struct {
     ObCompanions *companions;
 } CopiedSkin;
 
-static void add_icon_of_copy(ObJob *job, void *data) {
+/* A copy needs a twin too if an outdated one would hide it, and a player's needs an icon. */
+static void add_followers_of_copy(ObJob *job, void *data) {
     const CopiedSkin *copy = data;
+    const Md2Writer *writer = copy->writer;
     ObImage image = ob_read_pcx(job, copy->companions->at[copy->leader].bytes, "skin");
-    add_icon(copy->writer, &image, copy->leader, OB_IF_ABSENT, copy->companions);
+    add_twin(writer, &image, &image, copy->leader, copy->companions);
+    if (is_player(writer) && quake_kind(writer->prepared.request) == QUAKE_PLAYER) {
+        add_icon(writer, &image, copy->leader, OB_IF_ABSENT, copy->companions);
+    }
 }
 
 /* Takes along the file of an image that is only named, and returns the path that names it. */
@@ -157,10 +153,16 @@ static const char *copy_texture(const Md2Writer *writer, const char *texture,
         const char *name = ob_print(job, "%s%s", ob_file_stem(job, copy->name), dot ? dot : "");
         texture = companions->at[index].reference = path_of(writer, texture, name);
     }
-    if (is_player(writer) && quake_kind(request) == QUAKE_PLAYER) {
-        /* A file that is no PCX can't be a player's skin, and needs no icon. */
-        ob_attempt(job, add_icon_of_copy, &(CopiedSkin){writer, index, companions});
+    for (ObCompanion *each = &companions->at[index]; each < companions->at + companions->count;
+         each++) {
+        if (each->naming == OB_FOLLOWING_NAME && each->is_copy &&
+            ob_same_name(each->spare_end, ".tga")) {
+            each->occasion = OB_ALWAYS;
+            each->own_pattern = twin_pattern;
+        }
     }
+    /* A file that is no PCX has neither. */
+    ob_attempt(job, add_followers_of_copy, &(CopiedSkin){writer, index, companions});
     return texture;
 }
 

@@ -1,5 +1,7 @@
 #include "formats/quake/palettes.h"
 
+#include "image/pcx.h"
+
 enum { FILE_SIZE = 3 * OB_PALETTE_COLOURS };
 
 /* Each colour is RRGGBB. Quake's are the values of LibreQuake's palette. */
@@ -112,23 +114,32 @@ static ObBytes palette_of(ObJob *job, ObBytes stored, const uint32_t *stock) {
     return palette;
 }
 
-static void report_short(ObJob *job, ObBytes file, const char *path) {
-    if (file.count > 0 && file.count < FILE_SIZE) {
-        ob_warn(job, "%s has %zu bytes, too few for 256 colours, so the stock palette is used",
-                path, file.count);
-    }
-}
-
 ObBytes mdl_palette(ObJob *job, ObBytes file, bool is_hexen, bool has_holes) {
-    report_short(job, file, QUAKE_PALETTE_PATH);
+    if (file.count > 0 && file.count < FILE_SIZE) {
+        ob_warn(
+            job,
+            "gfx/palette.lmp has %zu bytes, too few for 256 colours, so the stock palette is used",
+            file.count);
+    }
     ObBytes palette = palette_of(job, file, is_hexen ? hexen2 : quake);
     palette.at[4 * (is_hexen ? 0 : QUAKE_CLEAR_INDEX) + 3] = has_holes ? 0 : UINT8_MAX;
     return palette;
 }
 
+static void take_pcx_palette(ObJob *job, void *data) {
+    ObBytes *bytes = data;
+    *bytes = ob_read_pcx(job, *bytes, "colormap").palette;
+    if (bytes->count == 0) {
+        ob_fail(job, OB_DAMAGED, "expected an image of 256 colours, but it has 24 bits");
+    }
+}
+
 ObBytes md2_palette(ObJob *job, ObBytes file) {
-    report_short(job, file, QUAKE2_PALETTE_PATH);
-    ObBytes end = file.count >= FILE_SIZE ? (ObBytes){file.at + file.count - FILE_SIZE, FILE_SIZE}
-                                          : (ObBytes){0};
-    return palette_of(job, end, quake2);
+    if (file.count == 0) {
+        return palette_of(job, file, quake2);
+    }
+    if (!ob_attempt(job, take_pcx_palette, &file)) {
+        ob_fail_in_file(job, QUAKE2_PALETTE_PATH);
+    }
+    return file;
 }

@@ -40,6 +40,7 @@ def test_the_selection_becomes_the_active_model_and_exports_alone(game, tmp_path
     bystander = studio.prisms("Bystander", (3, 0, 0))
     studio.walker(ik=False)
     model = make(game, bpy.data.objects["Body"])
+    model.collection.oldbones_quake.keeps_origin = True
     assert (model.name, [item.name for item in model.objects]) == ("Walker", ["Body", "Walker"])
     assert [action.name for action in model.actions] == ["crouch", "kick", "twist"]
     document, warnings = shown.export(FORMATS[game], tmp_path)
@@ -84,7 +85,7 @@ def test_quakes_flags_and_skins(tmp_path):
     model = exported("QUAKE", tmp_path)
     images = parts_of(tmp_path / "a.mdl").images
     assert model.attributes["flags"] == (8,)
-    assert [image.palette[image.pixels.ravel()[0], :3].argmax() for image in images] == [0, 2]
+    assert [image.palette[image.pixels.ravel()[-1], :3].argmax() for image in images] == [0, 2]
 
 
 def test_choosing_a_skin_spares_a_mesh_of_several_materials():
@@ -233,8 +234,8 @@ def test_clips_of_several_objects_are_all_listed_and_choosing_one_changes_no_oth
     before = clips_of(exported("QUAKE2", tmp_path))
     assert sorted(action.name for action in turret.actions) == ["base_scan", "fire"]
     assert {name: each.shape[:2] for name, each in before.items()} == {
-        "base_scan": (11, 30),
-        "fire": (6, 30),
+        "base_scan": (11, 90),
+        "fire": (6, 90),
     }
     for name in ("fire", "base_scan"):
         bpy.ops.oldbones.set_clip(name=name)

@@ -74,8 +74,11 @@ def test_instances_that_come_later_are_collapsed_until_then(block, tmp_path):
     links.new(scatter.outputs[0], end)
     bpy.context.scene.frame_end = 4
     export("md2", tmp_path, every_frame=True)
-    frames = parts_of(tmp_path / "a.md2").models[0].meshes[0].frames
-    sizes = [np.ptp(frame.positions.reshape(4, 8, 3), axis=1).max(1) for frame in frames]
+    (mesh,) = parts_of(tmp_path / "a.md2").models[0].meshes
+    sizes = [
+        np.ptp(frame.positions[mesh.corners].reshape(4, -1, 3), axis=1).max(1)
+        for frame in mesh.frames
+    ]
     assert [int((each > 1).sum()) for each in sizes] == [1, 2, 3, 4]
 
 
@@ -334,7 +337,7 @@ def test_split_vertices_are_welded_unless_they_make_an_edge_sharp(smooth, tmp_pa
         bpy.ops.mesh.edge_split()
     if smooth:
         bpy.context.object.data.shade_smooth()
-    assert export("md2", tmp_path)[0].summary()["vertices"] == (24 if smooth else 8)
+    assert export("nwn", tmp_path)[0].summary()["vertices"] == (24 if smooth else 8)
 
 
 @pytest.mark.parametrize("format", TARGETS)

@@ -237,7 +237,7 @@ def test_a_part_that_was_left_to_the_file_can_be_taken_back(game, tmp_path):
 def test_a_merge_warns_only_of_the_file_that_is_written(tmp_path):
     game = imported(GAMES["quake2"], tmp_path)
     bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=60)
-    retime_elsewhere(game.path, 1, 30)
+    retime_elsewhere(game.path, 1, 50)
     counts = re.findall(r"(\d+) frames", " ".join(export(game)))
     assert set(counts) == {str(oldbones.load(game.path).summary()["frames"])}
 
@@ -263,7 +263,7 @@ def test_a_players_skin_is_painted_in_place(tmp_path):
         before = tree(tmp_path)
         paint(active())
         export(Game(path, "md2"))
-        assert folders.differences(before, tree(tmp_path)) == {"grunt.pcx"}
+        assert folders.differences(before, tree(tmp_path)) == {"grunt.pcx", "grunt.tga"}
 
 
 def test_a_file_is_still_known_after_its_folder_has_moved(tmp_path):

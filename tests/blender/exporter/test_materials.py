@@ -12,6 +12,7 @@ from shown import TARGETS, export
 
 from oldbones import _parts, _png, _textures
 from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES
+from support.folders import in_full_colour
 from support.tomb import parts_of
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -73,6 +74,7 @@ def face_colours(format, folder, **options):
                 p for p in folder.iterdir() if material.texture.split("/")[-1] in (p.name, p.stem)
             ]
             paths = [path for path in paths if path.suffix in (".tga", ".pcx")]
+            paths = list(map(in_full_colour, paths))
             image = (
                 _textures.decode(paths[0], paths[0].read_bytes())
                 if paths
@@ -280,9 +282,11 @@ def test_a_baked_texture_never_replaces_the_one_that_it_was_made_from(name, tmp_
     for _ in range(2):
         scene.export(folder / game.path.name, game.exporter)
     assert {path: path.read_bytes() for path in images} == images
-    (added,) = {p for p in folder.iterdir() if p.suffix in (".pcx", ".tga")} - images.keys()
+    (added,) = {
+        p.stem for p in folder.iterdir() if p.suffix in (".pcx", ".tga") and p not in images
+    }
     named = [each.texture for each in parts_of(folder / game.path.name).models[0].materials]
-    assert all(added.stem in texture for texture in named if texture)
+    assert all(added in texture for texture in named if texture)
 
 
 def test_baking_a_mesh_with_keyed_shapes_leaves_nothing_behind(square, tmp_path):

@@ -12,7 +12,7 @@ from every_game import GAMES, active, for_games, load, paint, select
 from old_blend import DATA
 
 from support import KNIGHT_MD2, nwn, quake, tomb
-from support.folders import copy_sample, keeping, pixels_of, texture_files, tree
+from support.folders import copy_sample, in_full_colour, keeping, pixels_of, texture_files, tree
 from support.judges.running import run
 from support.specimens import posix_only
 
@@ -38,7 +38,7 @@ def crate(colour, name="Image_0"):
 
 def colour_of(path):
     (texture,) = texture_files(path)
-    return tuple(pixels_of(texture)[8, 8] / 255)
+    return tuple(pixels_of(in_full_colour(texture))[8, 8] / 255)
 
 
 def command(*arguments):

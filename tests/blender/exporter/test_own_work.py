@@ -227,7 +227,7 @@ def test_scopes(tmp_path):
     items[2].select_set(True)
     items[3].hide_render = True
     for options, count in (({}, 3), ({"scope": "SELECTION"}, 1), ({"collection": "Group"}, 2)):
-        assert export("md2", tmp_path, **options).summary()["vertices"] == 10 * count
+        assert export("md2", tmp_path, **options).summary()["triangles"] == 16 * count
 
 
 @pytest.mark.parametrize("game", ["md2", "quake_mdl", "nwn", "wad"])

@@ -36,8 +36,7 @@ def export(format, folder, **options):
     with scene.listening(warnings):
         path = scene.export(folder / target.file, target.exporter, **options)
     assert snapshot() == before
-    # Outside a game's folder there is no palette to use.
-    return oldbones.load(path), [each for each in warnings if "palette of its own" not in each]
+    return oldbones.load(path), warnings
 
 
 def points(frame=None):

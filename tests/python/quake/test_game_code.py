@@ -144,7 +144,9 @@ def test_the_players_table():
     assert [(clip.name, clip.frames) for clip in clips] == list(quake.PLAYER.items())
     assert any(clip.spellings for clip in clips)
     assert all(isinstance(name, str) for clip in clips for name in clip.spellings)
-    assert _core.player_clips("quake-mdl") == []
+    quakes = _core.player_clips("quake-mdl")
+    assert [(clip.name, clip.frames) for clip in quakes] == list(quake.QUAKE_PLAYER.items())
+    assert _core.player_clips("wad2") == []
 
 
 @pytest.mark.parametrize("keeps_base", [False, True])
@@ -158,7 +160,10 @@ def test_any_model_is_fitted_to_a_player(source, keeps_base, tmp_path):
     for clip, name in zip(clips, ["stand", "run", "attak", "wave", "spare"], strict=False):
         clip.name = name
     said = save(parts, out, source if keeps_base else None, order="PLAYER")
-    assert 'a player needs the clip "jump", so "stand" stands in' in said
+    assert re.search(
+        'a player needs the clip [^;]*"jump", [^;]*"death3", so "stand" stands in', said
+    )
+    assert 'a player needs the clip "crwalk", so "run" stands in' in said
     assert 'a player has no clip "spare"' in said
     assert quake.parse(out).names == quake.frame_names(quake.PLAYER)
     fitted = oldbones.load(out)
@@ -166,11 +171,12 @@ def test_any_model_is_fitted_to_a_player(source, keeps_base, tmp_path):
     save(parts, tmp_path / "plain.md2")
     plain = oldbones.load(tmp_path / "plain.md2").models[0]
     size = np.ptp(plain.pose().vertices)
+    lift = (0, 0, -24 if source == KNIGHT else 0)  # Only that one stands at 0.
     for name, index, factor in [("run", 1, 0.5), ("attack", 2, 0), ("wave", 3, 0), ("jump", 0, 0)]:
         clip = fitted.models[0].clips[name]
         np.testing.assert_allclose(
             fitted.models[0].pose(clip, factor * clip.seconds).vertices,
-            plain.pose(index, factor * plain.clips[index].seconds).vertices,
+            plain.pose(index, factor * plain.clips[index].seconds).vertices + lift,
             atol=size / 100,
         )
 

@@ -1,5 +1,7 @@
 """assimp and DarkPlaces read the MD2 and MDL files that we write."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -164,8 +166,9 @@ def test_converted_files(judge, format, game, tmp_path):
     assert outward_fraction(mesh.corners(), mesh.corners("normals")) > 0.95
     if format == "md2":
         skin = textures.beside(path, mesh.material.texture)
-        # A PCX has 256 colours, and some textures have a few more.
-        require_close(skin, image, 4, "skin")
+        # Quake II's palette has only something like each colour, but the twin has them all.
+        assert abs(skin.astype(int) - image).mean() < 20
+        require_close(textures.beside(path, Path(mesh.material.texture).stem), image, 0, "twin")
     elif judge == "assimp":
         # Quake's palette has only something like each colour.
         assert abs(mesh.material.pixels[..., :3].astype(int) - image).mean() < 20

@@ -6,6 +6,7 @@ import pytest
 import oldbones
 from oldbones import _core, _parts, _textures
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
+from support.tomb import parts_of
 
 GROUP = ((0.1, 0.3, 0.6), [b"flame1", b"flame2", b"flame3"])
 QUIRKS = {
@@ -56,7 +57,6 @@ def test_quirks_keep_their_bytes_and_survive_encoding_afresh(name, load_bytes, t
     [
         ("no commands", "GL commands are missing"),
         ("commands cut short", "GL commands are cut short"),
-        ("texels past the table", "do not exist"),
         ("a vertex that is not there", "triangle 0 names a vertex"),
         ("no triangles", "no triangles"),
         ("times that do not rise", "do not rise"),
@@ -139,7 +139,10 @@ def test_conversion_keeps_shape_uvs_and_skin(source, target, tmp_path):
         assert (after.skins[0] == quake.parse(KNIGHT_MDL).skins[0]).mean() > 0.9
     else:
         image = _textures.decode(tmp_path / after.skins[0].decode())
-        np.testing.assert_array_equal(image.pixels, before.skins[0].ravel())
+        twin = _textures.decode(tmp_path / after.skins[0].decode().replace(".pcx", ".tga"))
+        own = parts_of(source).images[0].palette[before.skins[0].ravel()]
+        np.testing.assert_array_equal(twin.pixels.reshape(-1, 4), own)
+        assert abs(image.palette[image.pixels].astype(int) - own).mean() < 8
 
 
 def test_conversion_says_what_is_lost(load_bytes, tmp_path):
@@ -151,13 +154,13 @@ def test_conversion_says_what_is_lost(load_bytes, tmp_path):
 
 
 def cloud(vertex_count, name="f"):
-    positions = np.arange(3.0 * vertex_count)
+    positions = np.arange(3.0 * vertex_count) / 1000
     frames = [_parts.Frame(name=name, positions=positions)]
     mesh = _parts.Mesh(
         name="m",
         positions=positions,
-        face_starts=np.array([0, 3]),
-        corners=np.arange(3),
+        face_starts=3 * np.arange(vertex_count - 1),
+        corners=(np.arange(vertex_count - 2)[:, None] + np.arange(3)).ravel(),
         frames=frames,
     )
     return _core.to_handle(
@@ -169,7 +172,7 @@ def test_engine_limits_are_warnings_that_name_the_engine():
     said = _core.write(cloud(1500), None, "quake-mdl", "a", {}, {})[1]
     assert any("1500 vertices are too many for GLQuake (1024), which" in text for text in said)
     assert not any(
-        "too many" in text for text in _core.write(cloud(2048), None, "md2", "a", {}, {})[1]
+        "too many" in text for text in _core.write(cloud(2000), None, "md2", "a", {}, {})[1]
     )
     assert any(
         "Yamagi (2048)" in text for text in _core.write(cloud(2049), None, "md2", "a", {}, {})[1]

@@ -33,14 +33,15 @@ def alias(format, vertices=3, triangles=1, frames=1, skins=1, size=(8, 8), hd=0)
 @pytest.mark.parametrize(
     ("format", "what", "most", "engine", "severity"),
     [
-        ("md2", "vertices", 2048, "id's Quake II", "error"),
-        ("md2", "triangles", 4096, "Yamagi", "warning"),
-        ("md2", "triangles", 6144, "Q2PRO", "error"),
-        ("md2", "frames", 512, "id's Quake II", "warning"),
-        ("md2", "frames", 1024, "Q2PRO", "error"),
-        ("md2", "skins", 32, "Q2PRO", "error"),
+        ("md2", "vertices", 2000, "id's Quake II", "warning"),
+        ("md2", "vertices", 2048, "Yamagi", "warning"),
+        ("md2", "vertices", 65535, "DarkPlaces", "error"),
+        ("md2", "triangles", 6144, "Q2PRO", "warning"),
+        ("md2", "frames", 1024, "Q2PRO", "warning"),
+        ("md2", "skins", 32, "Q2PRO", "warning"),
         ("quake-mdl", "vertices", 1024, "GLQuake", "warning"),
-        ("quake-mdl", "vertices", 2000, "WinQuake", "error"),
+        ("quake-mdl", "vertices", 2000, "WinQuake", "warning"),
+        ("quake-mdl", "vertices", 32767, "Ironwail", "warning"),
         ("quake-mdl", "triangles", 2048, "GLQuake", "warning"),
         ("quake-mdl", "triangles", 4096, "QuakeSpasm", "warning"),
         ("quake-mdl", "frames", 256, "WinQuake", "warning"),
@@ -51,7 +52,11 @@ def alias(format, vertices=3, triangles=1, frames=1, skins=1, size=(8, 8), hd=0)
 def test_engine_limits(format, what, most, engine, severity):
     def naming_it(count):
         findings = alias(format, **{what: count}).check()
-        return [(f.severity, f.code) for f in findings if f"{engine} ({most})" in f.message]
+        return [
+            (f.severity, f.code)
+            for f in findings
+            if f"{engine} ({most})" in f.message and "each UV" not in f.message
+        ]
 
     assert naming_it(most + 1) == [(severity, "engine-limit")]
     assert naming_it(most) == []
@@ -101,7 +106,7 @@ def test_skin_paths(path, load_bytes):
     ("clips", "want"),
     [
         ({"active": 2, "pow": 3, "idle": 4, "putway": 2, "reload": 5}, []),
-        ({"active": 2, "idle": 4, "pow": 3, "putway": 2}, [("error", "weapon-order", "pow")]),
+        ({"active": 2, "idle": 4, "pow": 3, "putway": 2}, [("warning", "weapon-order", "pow")]),
         (
             {"active": 2, "pow": 3, "reload": 5, "idle": 4, "putway": 2},
             [("warning", "weapon-order", "idle")],
@@ -122,7 +127,7 @@ def test_view_weapons(clips, want, load_bytes):
         ({}, []),
         (dict.fromkeys(["crdeath", "death1", "death2", "death3"], 0), []),
         ({"death3": 9}, [("warning", "player-frames", "model", "tris")]),
-        ({"stand": 4}, [("error", "player-frames", "model", "tris")]),
+        ({"stand": 4}, [("warning", "player-frames", "model", "tris")]),
         ({"stand": 42, "run": 4}, [("warning", "player-frames", "clip", "stand")]),
     ],
 )

@@ -106,7 +106,15 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         is_new = chosen.skins == "NONE" and not (model.is_imported and model.format == "md2")
         textures = "ALL" if is_new else chosen.skins
         own = {"textures": textures, "writes_textures": chosen.skins != "NONE"}
-        return _quake_options(chosen, model, "md2", names_all=(int(chosen.skins == "ALL"),)) | own
+        return (
+            _quake_options(
+                chosen,
+                model,
+                "md2",
+                names_all=(int(chosen.skins == "ALL" or not model.is_imported),),
+            )
+            | own
+        )
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
@@ -120,7 +128,7 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
     filter_glob: StringProperty(default="*.mdl", options={"HIDDEN"})
     fullbright: BoolProperty(
         name="Fullbright Colours",
-        description="Let any new pixel take the colours that glow in the dark, also without an emission",
+        description="Let new pixels take the colours that glow, also without an emission",
     )
     engine: _engine_property("quake-mdl")
     header: BoolProperty(name="Header", description="Also write a .qc of QuakeC's $frame lines")

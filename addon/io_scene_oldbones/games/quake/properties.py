@@ -118,7 +118,7 @@ class OldbonesQuakeSkin(PropertyGroup):
     )
     team: EnumProperty(
         name="Team Colour",
-        description="The game gives the whole material this colour of the player's, as bright as it is",
+        description="The game gives the whole material this colour of the player's",
         items=[("NONE", "None", ""), ("SHIRT", "Shirt", ""), ("TROUSERS", "Trousers", "")],
         options=set(),
     )

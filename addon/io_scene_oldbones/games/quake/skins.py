@@ -52,7 +52,7 @@ def _preview_slot(item: Object, path: Path) -> int:
 
 
 def skinned(model: models.SceneModel) -> Object | None:
-    """Returns the mesh whose slots are the skins: the first with several, or else the active one."""
+    """Returns the mesh whose slots are the skins: the first with several, or the active one."""
     own = [
         item
         for item in model.meshes

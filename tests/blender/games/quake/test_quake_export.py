@@ -251,7 +251,7 @@ def test_an_image_that_blender_decodes_is_copied_or_made_a_pcx(tmp_path):
     assert (out / "Skin.png").read_bytes() == (tmp_path / "Skin.png").read_bytes()
     assert quake.parse(scene.export(out / "a.md2", skins="ALL")).skins == [b"models/x/skin.pcx"]
     texture = _textures.decode(out / "skin.pcx")
-    assert texture.palette[texture.pixels[0]].tolist() == [255, 0, 0, 255]
+    assert texture.palette[texture.pixels[-1]].tolist() == [255, 0, 0, 255]
 
 
 @pytest.mark.parametrize("name", ["cube.md2", "cube.mdl"])
