@@ -18,7 +18,7 @@ from every_game import GAMES, active, move, select, select_model
 import oldbones
 from oldbones import _cli
 from support import nwn
-from support.folders import copy_sample, differences, shown, texture_files, tree
+from support.folders import copy_sample, differences, in_full_colour, shown, texture_files, tree
 
 SEEDS = range(int(os.environ.get("OLDBONES_EXAMPLES", "10")))
 STEPS = 25
@@ -43,7 +43,8 @@ def is_refusal(message):
 
 def files_of(path):
     """Returns the lower-case names of the files that a model uses."""
-    textures = (each.name for each in texture_files(path) if each)
+    found = list(filter(None, texture_files(path)))
+    textures = (each.name for each in (*found, *map(in_full_colour, found)))
     return {name.lower() for name in (*oldbones.load(path)._source.companions, *textures)}
 
 
