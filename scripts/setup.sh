@@ -33,12 +33,13 @@ if (($#)); then
   exit
 fi
 
-# The second line is what the bpy module links to, the third is for the tests, and the fourth is
+# The second line is what the bpy module links to, the third is for the tests, and the rest are
 # for their judges (docs/judges.md).
 install_packages build-essential git pkg-config libcglm-dev check python3-dev python3-venv ca-certificates \
   libgl1 libegl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1 \
   graphviz locales-all zlib1g-dev \
-  assimp-utils darkplaces-server fteqcc libcal3d12-dev nlohmann-json3-dev
+  assimp-utils darkplaces-server fteqcc libcal3d12-dev nlohmann-json3-dev \
+  darkplaces quakespasm libgl1-mesa-dri libglx-mesa0 libnss-wrapper xauth xvfb
 
 [[ -x .venv/bin/pip ]] || "$(find_python)" -m venv .venv
 if ! .venv/bin/pip -q install -r scripts/requirements-bpy.txt || ! .venv/bin/pip -q show bpy >/dev/null; then

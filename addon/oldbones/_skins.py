@@ -21,29 +21,27 @@ def _relatives(resolver: Resolver, skin: Path) -> Iterator[Path]:
             yield path
 
 
-def _unnamed(document: _core.Handle, model: Path, resolver: Resolver) -> list[Path]:
-    """Returns the skins of a model that names none: a player's, or else one of its own name."""
-    if any(_core.texture_names(document, "md2")):
-        return []
-    if "weapon.md2" not in _core.needs_to_write(document, "md2", model.name):
-        images = _textures.in_folder(resolver, model.stem)[:1]
-        return [path for path in images if folded(path.stem) == folded(model.stem)]
-    images = resolver.entries(model.parent, [".pcx"])
+def _players_skins(resolver: Resolver) -> list[Path]:
+    images = {folded(path.name): path for path in resolver.entries(resolver.folder, [".pcx"])}
     return [
-        p
-        for p in images
-        if not (folded(p.name).endswith(_ICON) or folded(p.name).startswith(_HELD))
+        path
+        for name, path in images.items()
+        if not (name.endswith(_ICON) or name.startswith(_HELD))
     ]
 
 
-def _is_at_its_path(texture: str, resolver: Resolver) -> bool:
+def _namesake(resolver: Resolver, model: Path) -> list[Path]:
+    images = _textures.in_folder(resolver, model.stem)[:1]
+    return [path for path in images if folded(path.stem) == folded(model.stem)]
+
+
+def _is_at_its_path(texture: str, resolver: Resolver, must_be_beside: bool) -> bool:
     """Tells whether the texture's path leads the game to a file, from a model in that folder."""
     steps = [folded(step) for step in parts_of(texture)[:-1]]
     own = [folded(step) for step in resolver.folder.parts]
-    found = _textures.find(resolver, texture)
-    return bool(steps) and (
-        own[-len(steps) :] == steps or bool(found and found.parent != resolver.folder)
-    )
+    found = None if must_be_beside else _textures.find(resolver, texture)
+    is_elsewhere = bool(found and found.parent != resolver.folder)
+    return bool(steps) and (own[-len(steps) :] == steps or is_elsewhere)
 
 
 def with_relatives(
@@ -55,15 +53,24 @@ def with_relatives(
         target.only_from(target.folder),
     )
     moves = not _files.is_same(source.parent, target.folder)
-    found = [replace(c, is_moved=moves and not _is_at_its_path(c.texture, there)) for c in copies]
+    # Only a player needs a further file to be written, which is his weapon.
+    is_player = bool(_core.needs_to_write(document, "md2", name))
+    found = [
+        replace(each, is_moved=moves and not _is_at_its_path(each.texture, there, is_player))
+        for each in copies
+    ]
+    unnamed = []
+    if moves and is_player:
+        unnamed = _players_skins(here)
+    elif (
+        moves
+        and folded(name) == folded(source.name)
+        and not any(_core.texture_names(document, "md2"))
+    ):
+        unnamed = _namesake(here, source)
     with suppress(Error):  # The model is saved without an image that can't be read.
-        for path in (
-            _unnamed(document, source, here)
-            if moves and folded(name) == folded(source.name)
-            else ()
-        ):
-            if not any(each.name == path.name for each in copies):
-                found.append(Copy(texture=path.name, name=path.name, bytes=_files.read(path)))
+        for path in (p for p in unnamed if not any(each.name == p.name for each in copies)):
+            found.append(Copy(texture=path.name, name=path.name, bytes=_files.read(path)))
         for copy in list(found):
             own = _textures.find(here, copy.texture or copy.name)
             for path in _relatives(here, own) if own and own.name == copy.name else ():

@@ -179,7 +179,9 @@ def parse_mdl(data):
     skin_count, width, height, vertices, triangles, entries, _, flags = struct.unpack_from(
         "<8i", data, 48
     )
-    at, skins, records, groups = 84, [], [], []
+    is_rapo = data.startswith(b"RAPO")
+    texel_count = struct.unpack_from("<i", data, 84)[0] if is_rapo else vertices
+    at, skins, records, groups, skin_times = 84 + 4 * is_rapo, [], [], [], []
 
     def take(dtype, count=1):
         nonlocal at
@@ -188,23 +190,31 @@ def parse_mdl(data):
         return values
 
     for _ in range(skin_count):
-        count = len(take("<f4", take("<i4")[0])) if take("<i4")[0] else 1
+        skin_times.append(take("<f4", take("<i4")[0]) if take("<i4")[0] else [])
+        count = len(skin_times[-1]) or 1
         skins += list(take(np.uint8, count * width * height).reshape(count, height, width))
-    st, faces = take("<i4", 3 * vertices).reshape(-1, 3), take("<i4", 4 * triangles).reshape(-1, 4)
+    st, faces = (
+        take("<i4", 3 * texel_count).reshape(-1, 3),
+        take("<i4", 4 * triangles).reshape(-1, 4),
+    )
+    corners, numbers = (
+        np.hsplit(faces[:, 1:].copy().view("<u2"), 2) if is_rapo else [faces[:, 1:]] * 2
+    )
     for _ in range(entries):
         count = 1
         if take("<i4")[0]:
             count = take("<i4", 3)[0]
             groups.append(take("<f4", count))
         records += [take(np.uint8, 24 + 4 * vertices).tobytes() for _ in range(count)]
-    texels = st[faces[:, 1:], 1:]
-    texels[..., 0] += (st[faces[:, 1:], 0] != 0) * (faces[:, :1] == 0) * (width // 2)
+    texels = st[numbers, 1:]
+    texels[..., 0] += (st[numbers, 0] != 0) * (faces[:, :1] == 0) * (width // 2)
     packed = np.array([np.frombuffer(r[24:], np.uint8).reshape(-1, 4) for r in records])
     return SimpleNamespace(
         skin_size=(width, height),
         skins=skins,
         flags=flags,
-        triangles=faces[:, 1:],
+        triangles=corners,
+        skin_times=skin_times,
         texels=texels,
         records=records,
         names=[_name(record[8:24]) for record in records],
@@ -225,3 +235,46 @@ def rotated_alike(triangles):
     """Triangles in a form that is equal if only their order and their first corners differ."""
     rows = [[tuple(np.round(corner, 4).tolist()) for corner in triangle] for triangle in triangles]
     return sorted(min(row[i:] + row[:i] for i in range(3)) for row in rows)
+
+
+def at_faces(model, skin):
+    """Returns the skin's value in the middle of each triangle."""
+    columns, rows = (model.texels.mean(1) + 0.5).astype(int).T
+    return skin[rows, columns]
+
+
+def flooded(skin):
+    """Marks the texels that GL engines paint over."""
+    region = np.zeros(skin.shape, bool)
+    region[0, 0] = skin[0, 0] not in (0, 255)
+    while True:
+        padded = np.pad(region, 1)
+        beside = padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+        grown = region | beside & (skin == skin[0, 0])
+        if (grown == region).all():
+            return region
+        region = grown
+
+
+def rapo(texel_numbers=((0, 1, 2), (4, 3, 1), (0, 2, 3), (1, 3, 2))):
+    """Returns `mdl()` in Hexen II's newer layout, with a fifth texel for the first vertex."""
+    old = mdl()
+    texels_at = 84 + 4 + 256
+    faces = (
+        struct.pack("<i6H", front, *vertices, *numbers)
+        for front, vertices, numbers in zip((1, 1, 0, 0), TRIANGLES, texel_numbers, strict=True)
+    )
+    texels = old[texels_at : texels_at + 48] + struct.pack("<3i", 0, 3, 4)
+    header = b"RAPO" + struct.pack("<i", 50) + old[8:84] + struct.pack("<i", 5)
+    return header + old[84:texels_at] + texels + b"".join(faces) + old[texels_at + 48 + 64 :]
+
+
+def pak(members):
+    offsets = np.cumsum([12, *map(len, members.values())])
+    index = b"".join(
+        struct.pack("<56s2i", name.encode(), offset, len(data))
+        for (name, data), offset in zip(members.items(), offsets, strict=False)
+    )
+    return (
+        struct.pack("<4s2i", b"PACK", offsets[-1], len(index)) + b"".join(members.values()) + index
+    )

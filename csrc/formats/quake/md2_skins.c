@@ -261,7 +261,7 @@ void md2_write_skins(Md2Writer *writer, ObCompanions *companions) {
             writer->header.skin_count++;
         }
     }
-    if (writer->header.skin_count == 0) {
+    if (writer->header.skin_count == 0 || is_player(writer)) {
         copy_unnamed(writer, companions);
     }
     writer->sections[MD2_SKINS] = out.bytes;

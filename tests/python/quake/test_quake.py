@@ -6,6 +6,7 @@ import pytest
 import oldbones
 from oldbones import _core, _parts, _textures
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
+from support.folders import pixels_of
 from support.tomb import parts_of
 
 GROUP = ((0.1, 0.3, 0.6), [b"flame1", b"flame2", b"flame3"])
@@ -14,6 +15,7 @@ QUIRKS = {
         [b"run1\0junk", b"sixteen_letters!", b"caf\xe9"], skins=[b"a.pcx\0x", b"b" * 64, b""]
     ),
     "sections out of order": quake.md2(order=[4, 3, 0, 2, 1], gap=b"gap"),
+    "rapo": quake.rapo(),
     "padded frames": quake.md2(extra=b"pad!"),
     "hd": quake.md2(extra=bytes(range(120, 132))),
     "negative scale": quake.md2(scale=-0.25),
@@ -136,7 +138,8 @@ def test_conversion_keeps_shape_uvs_and_skin(source, target, tmp_path):
         after.positions[:, after.triangles], before.positions[:, before.triangles], atol=0.17
     )
     if target == "k.mdl":
-        assert (after.skins[0] == quake.parse(KNIGHT_MDL).skins[0]).mean() > 0.9
+        palette = parts_of(KNIGHT_MDL).images[0].palette[:, :3].astype(int)
+        assert abs(palette[after.skins[0]] - pixels_of(source.with_suffix(".pcx"))).mean() < 8
     else:
         image = _textures.decode(tmp_path / after.skins[0].decode())
         twin = _textures.decode(tmp_path / after.skins[0].decode().replace(".pcx", ".tga"))
