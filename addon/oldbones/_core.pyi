@@ -68,6 +68,9 @@ def write(
 def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:
     """Makes the new parts of a game's own document into what a file of that name needs."""
 
+def with_file_axes(document: Handle, axes: int, /) -> Handle:
+    """Returns the document as it stands if its file has these axes. See csrc/convert/axes.h."""
+
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
     """Returns the format, the metres per unit and the models, without importing numpy."""
 

@@ -4,8 +4,8 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -147,6 +147,24 @@ def _undo_all(replacements: list[_Replacement], cause: BaseException) -> None:
             stuck.append(f"{each.path} is already the new file{old}")
     if stuck:
         raise FileError("; ".join([str(cause) or "it was interrupted", *stuck])) from cause
+
+
+@contextmanager
+def making_folders(folders: Iterable[Path]) -> Iterator[None]:
+    """Makes those that are missing, and removes them again if the work fails."""
+    made = []
+    try:
+        for folder in folders:
+            if not folder.is_dir():
+                with about(folder):
+                    folder.mkdir()
+                made.append(folder)
+        yield
+    except BaseException:
+        for folder in made:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:

@@ -48,6 +48,8 @@ class Format(NamedTuple):
     #: These are empty, or the path of its palette in a game, and the folder that mods lie beside.
     palette_path: str
     base_folder: str
+    #: Its sprites are in the folder `gfx` of a Picotron cartridge.
+    uses_cartridge: bool
     #: Files of these extensions only list a model's parts.
     list_extensions: list[str]
     #: Files of these extensions may be parts of several models.

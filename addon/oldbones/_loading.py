@@ -1,15 +1,17 @@
 """Reads a file together with its companions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from . import _core, _files, _game_folder
-from ._errors import about
+from ._errors import Error, about
 from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
 _DEEPEST = 65
+_LONGEST_TEXT = 8 << 20
 
 
 def key_of(name: str) -> str:
@@ -20,6 +22,20 @@ def key_of(name: str) -> str:
 def _find(resolver: Resolver, name: str) -> Path | None:
     beside_only = name.startswith("./")
     return (resolver.only_from(resolver.folder) if beside_only else resolver).find(name)
+
+
+def _matching(resolver: Resolver, pattern: str) -> Iterator[tuple[str, bytes]]:
+    """Yields the files of a pattern. One that ends in "?word" takes only texts with that word."""
+    pattern, _, word = pattern.partition("?")
+    for path in resolver.matching(pattern):
+        if not word:
+            yield path.name, _files.read(path)
+            continue
+        # Such a file may be anyone's, so one that can't be read is no fault of the model's.
+        with suppress(Error, OSError):
+            data = _files.read(path) if path.stat().st_size <= _LONGEST_TEXT else b""
+            if key_of(word).encode("utf-8", "surrogateescape") in _core.text_of(data).lower():
+                yield path.name, data
 
 
 def find_companions(
@@ -34,7 +50,7 @@ def find_companions(
     while wanted:
         name, depth = wanted.pop()
         if "*." in name and depth == 0:
-            found |= {path.name: _files.read(path) for path in resolver.nearest(name)}
+            found |= dict(_matching(resolver, name))
             continue
         key = key_of(name)
         if key in found or depth > _DEEPEST:

@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
-from . import _files, _textures, _usage
+from . import _cartridge, _files, _textures, _usage
 from ._errors import CantHoldError, Error, printable
 from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded, legible
@@ -53,8 +53,10 @@ def _reference_to(companion: Companion, name: str) -> str:
 class Folder:
     """Describes the target's folder as it is before the save."""
 
-    def __init__(self, target: Path, claims: Claims) -> None:
+    def __init__(self, target: Path, claims: Claims, source: Path | None = None) -> None:
         self.target = target.absolute()
+        #: The model was read from this file.
+        self.source = source
         self.claims = claims
         self.resolver = Resolver(self.target.parent)
 
@@ -64,7 +66,7 @@ class Folder:
         uses = _usage.files_of(self.target, self.resolver, False) if self.target.is_file() else []
         return _files.identities(use.path for use in uses) | self.claims.own
 
-    def path_of(self, name: str) -> Path:
+    def path_of(self, name: str, folder: str = "") -> Path:
         """Returns the file of that name in any letter case, or else where it would be made."""
         # The name may come from a model's file, so it must be a name and no more.
         if Path(name).name != name or name in ("", ".."):
@@ -74,11 +76,12 @@ class Folder:
                 f'Windows allows no file named "{printable(name)}"; rename that part'
             )
         # Only Linux takes any bytes for a name.
-        new = self.target.parent / (name if sys.platform == "linux" else legible(name))
+        home = Path(os.path.normpath(self.target.parent / folder)) if folder else self.target.parent
+        new = home / (name if sys.platform == "linux" else legible(name))
         return new if os.path.lexists(new) else self.resolver.entry(new.parent, name) or new
 
     def _other_uses(self, path: Path) -> Iterator[tuple[Path, _usage.Use]]:
-        for model, use in self.claims.neighbours.uses_of(path):
+        for model, use in self.claims.neighbours.uses_of(path, self.target.parent):
             # The target's own MTR file is no other model.
             if (
                 not _files.is_same(model, self.target)
@@ -94,10 +97,15 @@ class Folder:
             pattern and self.target.is_file() and re.fullmatch(pattern, _files.read(path), re.S)
         )
 
+    def _serves_other_code(self, bank: Path, companion: Companion) -> bool:
+        own = self.source and Resolver(self.source.parent).find(companion.reference)
+        is_edited = own and _files.is_same(own, bank)
+        return not is_edited and _cartridge.is_run_by_code(bank, self.resolver)
+
     def _why_kept(self, path: Path, companion: Companion) -> str:
         """Says why a file that exists and differs must stay, if it must."""
         real, target = (Path(os.path.realpath(each)) for each in (path, self.target))
-        if real.parent not in (Path(os.path.realpath(self.target.parent)), target.parent):
+        if real.parent not in (Path(os.path.realpath(path.parent)), target.parent):
             return f"is a link to {real}, outside its folder"
         if not path.exists():  # It is a link to a file that is yet to be made.
             return ""
@@ -107,6 +115,8 @@ class Folder:
             return "is a source or an output of this same work"
         if not self._is_own(path, companion):
             return "is already there, and is not this model's own"
+        if companion.folder and self._serves_other_code(path, companion):
+            return "holds the sprites of a cartridge that this model is not from"
         users = (model for model, use in self._other_uses(path) if path.samefile(use.path))
         return next((f"is also used by {model.name}" for model in users), "")
 
@@ -172,13 +182,17 @@ class Folder:
 
     def is_needless(self, companion: Companion) -> bool:
         """Returns whether the model would find these very bytes without the companion."""
-        found = companion.is_copy and self._found_by(companion.reference, companion.name)
-        return _files.holds(found or self.path_of(companion.name), companion.bytes)
+        may_be_elsewhere = companion.is_copy and not companion.folder
+        found = may_be_elsewhere and self._found_by(companion.reference, companion.name)
+        return _files.holds(
+            found or self.path_of(companion.name, companion.folder), companion.bytes
+        )
 
     def objection(self, companion: Companion, name: str) -> str:
         """Says why the companion can't have that name, or returns nothing if it can."""
-        path, reference = self.path_of(name), _reference_to(companion, name)
-        found = self._found_by(reference, name)
+        path, reference = self.path_of(name, companion.folder), _reference_to(companion, name)
+        # The game's own folder comes before any other, so nothing hides a file there.
+        found = None if companion.folder else self._found_by(reference, name)
         if found and found != path and not _files.is_same(found, path):
             if companion.is_copy and _files.holds(found, companion.bytes):
                 return ""
@@ -227,10 +241,13 @@ class Folder:
         self, companion: Companion, taken: set[str], objection: str, companions: Sequence[Companion]
     ) -> str:
         if companion.naming == Naming.FIXED:
+            name, remedy = companion.name, "move it away, or save under another name"
+            if companion.folder:
+                name = f"{companion.folder}/{name}"
+                remedy = "to replace it, save the sprites under that name first"
             raise Error(
                 printable(
-                    f"{companion.name} {objection}, but the model needs a file of just that name; "
-                    "move it away, or save under another name"
+                    f"{name} {objection}, but the model needs a file of just that name; {remedy}"
                 )
             )
         names = (name for name in _spare_names(companion) if folded(name) not in taken)

@@ -204,6 +204,7 @@ class Companion(File):
     reference: str = ""
     is_copy: bool = False
     own_pattern: str = ""
+    folder: str = ""
     spare_start: str = ""
     spare_end: str = ""
 

@@ -66,19 +66,19 @@ class Resolver:
         ends = tuple(extensions)
         return [folder / name for key, name in self._listing(folder).items() if key.endswith(ends)]
 
-    def nearest(self, pattern: str) -> list[Path]:
-        """Returns all .a and .b files for "folder/*.a.b", from the first folder that has any.
+    def matching(self, pattern: str) -> list[Path]:
+        """Returns all .a and .b files for "folder/*.a.b", and of namesakes only the nearest.
 
-        That is beside the model, the search folders, that folder of the game, or one folder up.
+        They are beside the model, in the search folders, in that folder of the game, or one up.
         """
         steps, _, ends = pattern.partition("*")
         extensions = [f".{end}" for end in ends.split(".")[1:]]
         named = list(self._folders(parts_of(steps), self.folder))[1:]
-        for folders in ([self.folder], self.search, named, [self.folder.parent]):
-            entries = (path for folder in folders for path in self.entries(folder, extensions))
-            if found := [path for path in entries if path.is_file()]:
-                return found
-        return []
+        found: dict[str, Path] = {}
+        for folder in (self.folder, *self.search, *named, self.folder.parent):
+            for path in filter(Path.is_file, self.entries(folder, extensions)):
+                found.setdefault(folded(path.name), path)
+        return list(found.values())
 
     def _folders(self, steps: Sequence[str], start: Path) -> Iterator[Path]:
         yield start

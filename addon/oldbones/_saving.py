@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from . import _core, _files, _game_folder, _parts, _skins, _textures
+from . import _cartridge, _core, _files, _game_folder, _parts, _skins, _textures
 from ._errors import about
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
@@ -84,6 +84,10 @@ class Save:
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
         known = source.companions if source else {}
         options = _game_options(resolver, FORMATS[self.format]) | self.options
+        if FORMATS[self.format].uses_cartridge and (
+            banks := _cartridge.bank_folder(resolver, source)
+        ):
+            options["bank_folder"] = banks
         options["writes_textures"] = (int(self.writes_textures),)
         options["source"] = source.path.name if source else ""
         copies, warnings = list[_parts.Copy](), list[str]()
@@ -130,7 +134,8 @@ class Save:
 
     def settle(self, claims: Claims) -> Encoded:
         """Returns the files under names that replace nothing of anyone else's."""
-        folder, encoded = Folder(self.path, claims), self.encode()
+        folder = Folder(self.path, claims, self.source.path if self.source else None)
+        encoded = self.encode()
         renames, tried = dict[str, str](), set[str]()
         if not self.writes_textures:
             for each in filter(_is_texture, encoded.companions):
@@ -170,16 +175,22 @@ def _is_texture(companion: _parts.Companion) -> bool:
     return _textures.is_image_file(companion.name)
 
 
+def _place_of(companion: _parts.Companion, path: Path, folder: Folder) -> Path:
+    found = folder.path_of(companion.name, companion.folder)
+    return found if companion.folder else path.parent / found.name
+
+
 def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     """Writes the companions that the folder lacks, and last the model's own file."""
     folder = Folder(path, claims)
     with about(path):
         beside = {
-            path.parent / folder.path_of(each.name).name: each.bytes
+            _place_of(each, path, folder): each.bytes
             for each in settled.companions
             if not folder.is_needless(each)
         }
-    _files.write_all({**beside, path: settled.data})
+    with _files.making_folders({each.parent for each in beside} - {path.parent}):
+        _files.write_all({**beside, path: settled.data})
     claims.neighbours.note_written(folder.target)
     return [path, *beside]
 

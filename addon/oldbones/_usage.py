@@ -144,10 +144,15 @@ class Neighbours:
                 self._uses[model].setdefault(folded(use.path.stem), []).append(use)
         return self._uses[model]
 
-    def uses_of(self, file: Path) -> Iterator[tuple[Path, Use]]:
-        """Yields each model that uses a file with this one's stem, and how."""
+    def uses_of(self, file: Path, home: Path) -> Iterator[tuple[Path, Use]]:
+        """Yields each model that uses a file with this one's stem, and how.
+
+        `home` is the target's folder. A file in another serves all the folders beside its own.
+        """
         stem, kinds = folded(file.stem), _kinds_that_may_use(file)
-        for model in self._models_around(file.parent) if kinds else ():
+        folders = [home] if file.parent == home else [home, file.parent, file.parent.parent]
+        around = (model for folder in folders if kinds for model in self._models_around(folder))
+        for model in dict.fromkeys(around):
             if model not in self._uses and not (
                 model.suffix.lower() in kinds
                 and (self._is_batch or (model.is_file() and _may_name(model, stem)))

@@ -229,14 +229,16 @@ const char *ob_xml_text(ObJob *job, ObBytes escaped) {
 }
 
 void ob_put_xml_text(ObBuffer *out, const char *text) {
-    for (; *text; text++) {
+    for (const char *start = text; *text; text++) {
+        /* A reader takes the spaces around a text for indentation. */
+        bool is_outer_space = *text == ' ' && (text == start || !text[1]);
         size_t i = 0;
         while (i < OB_COUNT(entities) && entities[i].letter != *text) {
             i++;
         }
         if (i < OB_COUNT(entities)) {
             ob_put_text(out, entities[i].entity);
-        } else if ((uint8_t)*text < ' ') {
+        } else if ((uint8_t)*text < ' ' || is_outer_space) {
             ob_put_text(out, ob_print(out->job, "&#x%X;", (unsigned)*text));
         } else {
             ob_put_u8(out, (uint8_t)*text);

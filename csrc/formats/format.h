@@ -43,6 +43,9 @@ typedef struct {
      * any version that was written for this model. */
     const char *own_pattern;
     int32_t occasion; /* This is an ObOccasion. */
+    /* Unless this is NULL, it leads from the model to the only folder where the game looks. It is
+     * the writer's own, and never a path from a file. */
+    const char *folder;
     /* ob_add_companion fills in the remaining fields. */
     const char *name;
     bool is_renamed;
@@ -142,6 +145,7 @@ typedef struct {
     bool uses_game_folder;    /* Its skins have paths in a Quake II folder, and twins as TGA. */
     /* These are NULL, or the path of its palette in a game, and the folder that mods lie beside. */
     const char *palette_path, *base_folder;
+    bool uses_cartridge;      /* Its sprites are in the folder `gfx` of a Picotron cartridge. */
     /* Each of these is NULL, or lists extensions with spaces between. */
     const char *list_extensions;         /* Such a file only lists a model's parts. */
     const char *part_extensions;         /* Such files may be parts of several models. */

@@ -13,6 +13,8 @@
     X(OB_ATTR_NEEDS_RIG, "needs_rig", INTS, OB_ON_MODEL) \
     /* It is a skin or clip to put onto an existing rig. */ \
     X(OB_ATTR_JOINS_RIG, "joins_rig", INTS, OB_ON_MODEL) \
+    /* Its file has these ObAxes, from which the reader stood it up. */ \
+    X(OB_ATTR_AXES, "axes", INTS, OB_ON_MODEL) \
     X(OB_ATTR_BORROWED, "borrowed", INTS, OB_ON_MESH) /* ObFormat.assemble explains this. */ \
     /* Links call it by this, if that is not its origin. */ \
     X(OB_ATTR_NUMBER, "number", INTS, OB_ON_CLIP) \

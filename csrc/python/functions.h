@@ -36,7 +36,7 @@ typedef struct {
     ObFindings findings;
     ObTick tick;
     OB_ARRAY(ObTick) ticks;
-    int32_t goal, count;
+    int32_t goal, count, axes;
     ObNode node;
     ObDoubles times;
     ObFloats matrices;

@@ -138,6 +138,7 @@ static PyObject *describe_format(const void *item) {
         FLAG(guesses_skin),
         FLAG(uses_paths),
         FLAG(uses_game_folder),
+        FLAG(uses_cartridge),
         WORDS(extensions),
         WORDS(list_extensions),
         WORDS(part_extensions),

@@ -4,6 +4,7 @@
 
 #include "anim/decompose.h"
 #include "base/text.h"
+#include "convert/axes.h"
 #include "formats/attribute_tables.h"
 #include "formats/companions.h"
 #include "formats/convert.h"
@@ -61,6 +62,16 @@ static void do_fit_new_parts(ObJob *job, Data *data) {
     ob_validate_options(job, data->request.options);
     data->request.document = document_of(job, data);
     data->result = ob_fit_new_parts(job, &data->request);
+}
+
+/* The result is still a base, since the files are the same. */
+static void do_with_file_axes(ObJob *job, Data *data) {
+    data->parts = *document_of(job, data);
+    OB_UNSHARE(job, data->parts.models);
+    for (size_t i = 0; i < data->parts.models.count; i++) {
+        data->parts.models.at[i] = ob_with_file_axes(job, &data->parts.models.at[i], data->axes);
+    }
+    data->result = &data->parts;
 }
 
 static void do_to_handle(ObJob *job, Data *data) {
@@ -146,6 +157,7 @@ FUNCTION(write, true, RECORDS(written, companion), HANDLE(document), HANDLE(requ
          FIELD(Data, request.renames, FIELD_TEXT_PAIRS, .is_optional = true))
 FUNCTION(fit_new_parts, true, HANDLE(result), HANDLE(document), TEXT(request.name),
          FIELD(Data, request.options, FIELD_ATTRIBUTES))
+FUNCTION(with_file_axes, false, HANDLE(result), HANDLE(document), INT(axes))
 FUNCTION(to_handle, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(to_parts, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(seconds))
@@ -167,6 +179,7 @@ FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 PyMethodDef record_functions[] = {
     ENTRY(read),
     ENTRY(write),
+    ENTRY(with_file_axes),
     ENTRY(to_handle),
     ENTRY(to_parts),
     ENTRY(pose),

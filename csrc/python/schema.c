@@ -135,6 +135,7 @@ const Schema companion_schema = SCHEMA(Companion,
     FIELD(ObCompanion, reference, FIELD_TEXT),
     FIELD(ObCompanion, is_copy, FIELD_BOOL),
     FIELD(ObCompanion, own_pattern, FIELD_TEXT),
+    FIELD(ObCompanion, folder, FIELD_TEXT),
     FIELD(ObCompanion, spare_start, FIELD_TEXT),
     FIELD(ObCompanion, spare_end, FIELD_TEXT));
 

@@ -86,13 +86,18 @@ def banner() -> _parts.Document:
         values=np.array([0, 1, 0]),
     )
     dip = _turning(0, times[:4:3], [(0, 0, 0), (0, 60, 0)])
+    # The sample stands for another program's character, with a binary morph animation and no notes.
+    cpf: _parts.Attributes = {"morph file": "wave.cpf", "morph layout": (-1, 0, 919, 1, 1, 0, 0, 0)}
     model = _parts.Model(
         name="banner",
+        attributes={"config": b"scale=1\n"},
         nodes=nodes,
         meshes=[_cloth()],
         materials=[_parts.Material(name="banner", images=np.array([0]))],
         clips=[
-            _parts.Clip(name="wave", seconds=1, loop=True, tracks=[*waves, filling]),
+            _parts.Clip(
+                name="wave", seconds=1, loop=True, tracks=[*waves, filling], attributes=cpf
+            ),
             _parts.Clip(name="dip", seconds=0.5, tracks=[dip]),
         ],
     )

@@ -211,3 +211,11 @@ def test_a_cfgs_scale_with_a_decimal_comma(tmp_path):
     path = copy_of_banner(tmp_path / "own")
     path.write_text(path.read_text().replace("scale=1", "Scale = 0,5"))
     assert oldbones.load(path).metres_per_unit == 0.5
+
+
+def test_an_indented_name_in_wadtools_anim(tmp_path):
+    path = specimen("tr-anim", tmp_path)
+    name = oldbones.load(path).models[0].clips[0].name
+    text, count = re.subn(rb"<Name>(.+)</Name>", rb"<Name>\n  \1\n</Name>", path.read_bytes())
+    path.write_bytes(text)
+    assert (count, oldbones.load(path).models[0].clips[0].name) == (1, name)

@@ -65,7 +65,7 @@ def name_in(format):
 def write(parts, format, base=None, version=0):
     options = {"version": (version,)} if version else {}
     files, _ = _core.write(_core.to_handle(parts), base, format, name_in(format), options, {})
-    return {file.name: file.bytes for file in files}
+    return {file.reference if file.folder else file.name: file.bytes for file in files}
 
 
 def read(files, format):
@@ -75,6 +75,7 @@ def read(files, format):
 def on_disk(files, format, use):
     with tempfile.TemporaryDirectory() as folder:
         for name, data in files.items():
+            (Path(folder) / name).parent.mkdir(exist_ok=True)
             (Path(folder) / name).write_bytes(data)
         return use(Path(folder) / name_in(format))
 

@@ -49,3 +49,21 @@ def sprites(path):
     pixels = sheet.pixels.reshape(sheet.height, sheet.width)
     cells = np.reshape(document.models[0].attributes["cells"], (-1, 4))
     return [pixels[y : y + height, x : x + width] for x, y, width, height in cells]
+
+
+HERO = b"{run={duration={5,5},sprite={1,513}}}"
+
+
+def bank(*colours):
+    """A .gfx whose sprites are single pixels."""
+    sprites = (b'{bmp=userdata("u8",1,1,"%02x"),flags=0}' % colour for colour in colours)
+    return b"--[[pod]]{[0]=%s}" % b",".join(sprites)
+
+
+def cartridge(folder, animation=HERO):
+    """Makes one with the banks 0 and 2, and returns the path of its .anm."""
+    files = {"main.lua": b"", "gfx/0.gfx": bank(1, 2), "gfx/2.gfx": bank(5, 6)}
+    for name, data in (files | {"anm/hero.anm": animation}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder / "anm" / "hero.anm"

@@ -10,7 +10,7 @@ from bpy.types import Image, Material, Object, Palette, Scene
 from oldbones import _core, _parts
 from oldbones._formats import FORMATS
 
-from ..scene import models, sources, stored
+from ..scene import models, registry, sources, stored
 from ..scene.models import SceneModel
 from ..scene.names import name_of
 
@@ -87,11 +87,14 @@ def _scale(options: Options, model: SceneModel, source: float) -> tuple[float, f
 class Base:
     """Holds the file that a model came from, read again."""
 
-    def __init__(self, block: Palette) -> None:
+    def __init__(self, block: Palette, model: SceneModel) -> None:
         self.block = block
         self.source = sources.source_of(block)
-        self.handle = self.source.read()[0]
+        read = registry.game_of(model.format).read_base
+        self.handle: _core.Handle
+        self.handle, metres = read(self.source, model) if read else (self.source.read()[0], None)
         self.document = _core.to_parts(self.handle)
+        self.document.metres_per_unit = metres or self.document.metres_per_unit
 
 
 class ExportContext:
@@ -110,7 +113,9 @@ class ExportContext:
         self.options, self.target = options, FORMATS.get(options.format)
         self.path = path
         source = scene_model.source
-        self.base: Base | None = first.base if first else Base(source) if source else None
+        self.base: Base | None = (
+            first.base if first else Base(source, scene_model) if source else None
+        )
         self.warnings: list[str] = first.warnings if first else []
         #: The base's come first, for the models that stay as they were.
         self.images: list[_parts.Image] = (

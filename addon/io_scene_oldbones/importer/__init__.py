@@ -107,7 +107,11 @@ def import_document(
     with about(source.path), rollback.on_failure(context) as undo:
         document = _core.to_parts(handle)
         flags = document.models[0].attributes if document.models else {}
-        host = onto_rig.host_of(context, document.models[0]) if "joins_rig" in flags else None
+        host = None
+        if "joins_rig" in flags and (
+            found := onto_rig.find_host(context, source, document, options)
+        ):
+            host, handle, document, warnings[:] = found
         if "needs_rig" in flags and "joins_rig" not in flags:
             return [standalone_clip.put(context, document, options, warnings, undo)]
         unanimated = not any(action.users for action in bpy.data.actions)

@@ -27,6 +27,13 @@ class Options(NamedTuple):
     #: This is what a file that is only a clip does: "ADD", "REPLACE" or "MOTION".
     clip: str = "ADD"
 
+    def unit_for(self, context: Context, document: _parts.Document) -> float:
+        """Returns how many of Blender's units one of the file's is."""
+        if self.units == "FILE":
+            return 1.0
+        metres = document.metres_per_unit / metres_per_blender_unit(context.scene)
+        return self.metres_per_unit or metres
+
 
 @dataclass(kw_only=True)
 class ImportContext:
@@ -57,11 +64,7 @@ class ImportContext:
 
     @property
     def unit(self) -> float:
-        """Returns how many of Blender's units one of the file's is."""
-        if self.options.units == "FILE":
-            return 1.0
-        metres = self.document.metres_per_unit / metres_per_blender_unit(self.context.scene)
-        return self.options.metres_per_unit or metres
+        return self.options.unit_for(self.context, self.document)
 
     @property
     def model_id(self) -> str:

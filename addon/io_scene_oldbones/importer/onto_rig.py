@@ -1,10 +1,12 @@
 """Puts a file that is only a part of a character, a skin or a clip, onto the selected armature."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from bpy.types import Bone, Context, Material, Object
 
 from oldbones import Error, _core, _parts
+from oldbones._loading import Source
 
 from ..blender import compat
 from ..scene import models, playback, registry, skeleton, stored
@@ -12,7 +14,7 @@ from ..scene.clips import scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable, name_of
 from . import clips, meshes
-from .context import ImportContext
+from .context import ImportContext, Options
 
 _LOST = {"springs": "springs", "lod_steps": "levels of detail"}
 
@@ -23,18 +25,35 @@ def _namesakes(rig: Object, part: _parts.Model) -> list[Bone | None]:
     return [bones.get(n.name) or rig.data.bones.get(displayable(n.name)) for n in part.nodes]
 
 
-def host_of(context: Context, part: _parts.Model) -> SceneModel | None:
+class Joining(NamedTuple):
+    """Holds the model that a part joins, and the part as it was read for that model."""
+
+    host: SceneModel
+    handle: _core.Handle
+    document: _parts.Document
+    warnings: list[str]
+
+
+def find_host(
+    context: Context, source: Source, document: _parts.Document, options: Options
+) -> Joining | None:
     """Returns the selected model if the part fits it.
 
-    A part that found its skeleton joins only an armature that has all of those bones.
+    A part that finds a better skeleton joins only an armature that has all of those bones.
     """
-    model = models.find_active(context)
+    part, model = document.models[0], models.find_active(context)
     if not (model and model.rig and any(item.select_get() for item in model.objects)):
         if "needs_rig" in part.attributes and not part.meshes:
             raise Error("its skeleton was not found; put that beside it, or select its armature")
         return None
+    read = registry.game_of(document.format).read_for_rig
+    assert read
+    unit = model.unit if model.record else options.unit_for(context, document)
+    handle, warnings = read(source, model, unit)
+    document = _core.to_parts(handle)
+    part = document.models[0]
     fits = "needs_rig" in part.attributes or all(_namesakes(model.rig, part))
-    return model if fits and part.nodes else None
+    return Joining(model, handle, document, warnings) if fits and part.nodes else None
 
 
 def _bones(host: SceneModel, part: _parts.Model, unit: float) -> list[Bone]:

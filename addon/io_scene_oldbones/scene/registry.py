@@ -60,6 +60,12 @@ class Game(NamedTuple, Generic[_Importing]):
     without_previews: Callable[[Any], AbstractContextManager[Any]] = nullcontext
     #: It adds what only this game has, once the rig and the meshes are there.
     finish_import: Callable[[_Importing], None] | None = None
+    #: It reads a model's `Source` again with the guesses that the import made. It returns the
+    #: handle, and the metres per unit if those are not the document's.
+    read_base: Callable[[Any, Any], tuple[Any, float | None]] | None = None
+    #: It reads the `Source` of a standalone part for the selected model, which has this unit. It
+    #: returns the handle and the warnings.
+    read_for_rig: Callable[[Any, Any, float], tuple[Any, list[str]]] | None = None
     #: It draws over the viewport.
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.

@@ -54,6 +54,9 @@ class ModelRecord(PartRecord, total=False):
     kind: str
     #: This says how many of Blender's units one of the file's is.
     unit: float
+    #: Where a file does not say, the import took it to have these axes, and a unit of these metres.
+    axes: int
+    metres: float
     #: This is the location that the import gave it.
     place: Sequence[float]
     #: These are `wraps` and `is_companion` of `_parts.Model`.

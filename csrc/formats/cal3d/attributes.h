@@ -40,6 +40,8 @@ enum { CAL_FILED_PARTS = OB_ON_MODEL | OB_ON_MESH | OB_ON_MATERIAL | OB_ON_CLIP 
     X(CAL_ATTR_MAP, "map #", TEXT, OB_ON_MATERIAL) \
     X(CAL_ATTR_MAP_TYPE, "map type #", TEXT, OB_ON_MATERIAL) \
     X(CAL_OPT_VERSION, "version", INTS, OB_ON_OPTIONS) /* With 0 each file keeps its own. */ \
+    /* A new .cfg notes this unit, and not the document's. */ \
+    X(CAL_OPT_UNIT, "noted_unit", FLOATS, OB_ON_OPTIONS) \
     /* A vertex may have this many, or any number if it is 0. */ \
     X(CAL_OPT_MOST_WEIGHTS, "most_weights", INTS, OB_ON_OPTIONS)
 // clang-format on

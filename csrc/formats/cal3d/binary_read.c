@@ -76,9 +76,8 @@ static void take_morph(ObCursor *cursor, CalLayout layout, const CalSubmesh *sub
         take_words(cursor, blend.position, 3, "a position");
         take_words(cursor, blend.normal, 3, "a normal");
         blend.uvs = take_rows(cursor, submesh->uv_sets, 8, "UVs");
-        for (size_t k = 0; layout.offsets && k < 3; k++) {
-            blend.position[k] += submesh->vertices.at[blend.vertex].position[k];
-            blend.normal[k] += submesh->vertices.at[blend.vertex].normal[k];
+        if (layout.offsets) {
+            cal_add_vertex(submesh, 1, &blend);
         }
         OB_PUSH(cursor->job, morph->blends, blend);
     }

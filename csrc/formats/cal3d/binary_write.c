@@ -1,5 +1,3 @@
-#include <math.h>
-
 #include "formats/cal3d/records.h"
 
 static void put_count(ObBuffer *out, size_t count) {
@@ -57,18 +55,15 @@ static void put_morph(ObBuffer *out, CalLayout layout, const CalSubmesh *submesh
                       const CalMorph *morph) {
     put_text(out, morph->name);
     if (layout.offsets) {
-        put_count(out, morph->blends.count);
+        put_count(out, OB_MAX(morph->blends.count, 1));
+    }
+    /* The library reads one vertex even of a morph that has none. */
+    if (layout.offsets && morph->blends.count == 0) {
+        memset(ob_extend(out, 28), 0, 28);
+        put_words(out, submesh->vertices.at[0].uvs, 2 * submesh->uv_sets);
     }
     for (size_t i = 0; i < morph->blends.count; i++) {
-        CalBlend blend = morph->blends.at[i];
-        for (size_t k = 0; layout.offsets && k < 3; k++) {
-            blend.position[k] -= submesh->vertices.at[blend.vertex].position[k];
-            blend.normal[k] -= submesh->vertices.at[blend.vertex].normal[k];
-            if (!isfinite(blend.position[k]) || !isfinite(blend.normal[k])) {
-                ob_fail(out->job, OB_CANT_HOLD,
-                        "morph \"%s\" moves a vertex too far for single precision", morph->name);
-            }
-        }
+        CalBlend blend = cal_stored_blend(out->job, layout, submesh, morph, i);
         ob_put_i32(out, blend.vertex);
         put_words(out, blend.position, 3);
         put_words(out, blend.normal, 3);
@@ -86,8 +81,9 @@ static void put_submesh(ObBuffer *out, CalLayout layout, const CalSubmesh *subme
     ob_put_i32(out, submesh->lod_steps);
     put_count(out, submesh->springs.count);
     put_count(out, submesh->uv_sets);
+    size_t morphs = layout.morphs && submesh->vertices.count > 0 ? submesh->morphs.count : 0;
     if (layout.morphs) {
-        put_count(out, submesh->morphs.count);
+        put_count(out, morphs);
     }
     for (size_t i = 0; i < submesh->vertices.count; i++) {
         const CalVertex *vertex = &submesh->vertices.at[i];
@@ -101,7 +97,7 @@ static void put_submesh(ObBuffer *out, CalLayout layout, const CalSubmesh *subme
         put_words(out, &vertex->mass, submesh->springs.count > 0);
     }
     put_words(out, submesh->springs.at, 4 * submesh->springs.count);
-    for (size_t i = 0; layout.morphs && i < submesh->morphs.count; i++) {
+    for (size_t i = 0; i < morphs; i++) {
         put_morph(out, layout, submesh, &submesh->morphs.at[i]);
     }
     put_words(out, submesh->corners.at, submesh->corners.count);

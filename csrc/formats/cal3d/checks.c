@@ -4,7 +4,7 @@
 
 #include "formats/cal3d/attributes.h"
 
-enum { MOST_HARDWARE_WEIGHTS = 4, MOST_SHORT_INDICES = 65536 };
+enum { MOST_HARDWARE_WEIGHTS = 4, MOST_SHORT_INDICES = 65536, MOST_MORPHS = 100 };
 
 static void check_weights(ObChecker *checker, const ObMesh *mesh, ObPartIndex culprit) {
     size_t loose = 0;
@@ -58,6 +58,12 @@ void cal_check(ObChecker *checker) {
                 "\"%s\" has over 65,536 vertices, too many for builds with 16-bit indices; "
                 "split it",
                 mesh->name);
+        }
+        if (mesh->frames.count > MOST_MORPHS) {
+            ob_add_finding(checker, OB_WARNING, "many-morphs", culprit,
+                           "\"%s\" has %zu morphs, but libraries after 1200 and IMVU's play only "
+                           "the first 100; leave out some clips",
+                           mesh->name, mesh->frames.count);
         }
         if (is_character && model->materials.count > 0 && ob_face_count(mesh) > 0 &&
             ob_get_int(model->materials.at[ob_material_of(mesh, 0)].attributes, CAL_ATTR_THREAD,

@@ -1,7 +1,5 @@
 #include "formats/cal3d/config.h"
 
-#include <math.h>
-
 #include "base/numbers.h"
 #include "base/scanner.h"
 #include "base/text.h"
@@ -84,17 +82,15 @@ CalEntries cal_entries(ObJob *job, ObBytes file) {
     return entries;
 }
 
-double cal_scale(ObJob *job, ObBytes file) {
+CalSetting cal_setting(ObJob *job, ObBytes file, const char *key) {
     ObBytes text = ob_text_of(job, file);
-    double scale = 1;
+    CalSetting setting = {0};
     for (Line line = {0}; next_line(text, &line);) {
-        if (has_key(&line, "scale") &&
-            !(ob_parse_number(line.value, &scale) && scale > 0 && isfinite(scale))) {
-            ob_warn(job, "line %zu: the scale is no number above 0, so 1 is taken", line.number);
-            scale = 1;
+        if (has_key(&line, key)) {
+            setting = (CalSetting){line.value, line.number};
         }
     }
-    return scale;
+    return setting;
 }
 
 static void put_entry(ObBuffer *out, const CalEntry *entry, const char *ending) {
@@ -117,7 +113,6 @@ ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
     ObBuffer out = {.job = job};
     const char *ending = ob_line_ending(old, "\n");
     size_t cursors[CAL_KIND_COUNT] = {0};
-    ob_put_text(&out, old.count > 0 ? "" : "scale=1\n");
     for (Line line = {0}; next_line(old, &line);) {
         CalEntry before = {0};
         bool lists = entry_of(job, &line, &before);

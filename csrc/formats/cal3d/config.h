@@ -15,7 +15,14 @@ typedef OB_ARRAY(CalEntry) CalEntries;
 
 bool cal_is_config(ObBytes file);
 CalEntries cal_entries(ObJob *job, ObBytes file);
-double cal_scale(ObJob *job, ObBytes file);
 
-/* Returns the old file, which may be empty, with these entries in place of its own. */
+typedef struct {
+    ObBytes value;
+    size_t line; /* This is 0 if no line has the key. */
+} CalSetting;
+
+/* Returns the last line that has the key. */
+CalSetting cal_setting(ObJob *job, ObBytes file, const char *key);
+
+/* Returns the old file with these entries in place of its own. */
 ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries);

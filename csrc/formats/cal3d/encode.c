@@ -17,14 +17,19 @@ static ObBytes head_of(ObJob *job, const CalPart *part, size_t count) {
     return out.bytes;
 }
 
+/* A binary track names no mesh and no submesh. */
+static bool move_one_morph(const CalPiece *a, const CalPiece *b) {
+    return strcmp(a->name, b->name) == 0 && (a->mesh == b->mesh || a->mesh < 0 || b->mesh < 0) &&
+           (a->submeshes.count == 0 || b->submeshes.count == 0 ||
+            cal_share_a_submesh(a->submeshes, b->submeshes));
+}
+
 /* Returns the piece in the same role, which is most often at the same index. */
 static const CalPiece *counterpart(const CalPart *part, const CalPiece *piece, size_t index) {
     for (size_t i = 0; i < part->pieces.count; i++) {
         const CalPiece *other = &part->pieces.at[(index + i) % part->pieces.count];
         if (other->id == piece->id &&
-            (part->kind != CAL_MORPH_ANIMATION ||
-             (strcmp(other->name, piece->name) == 0 &&
-              (other->mesh == piece->mesh || other->mesh < 0 || piece->mesh < 0)))) {
+            (part->kind != CAL_MORPH_ANIMATION || move_one_morph(other, piece))) {
             return other;
         }
     }
@@ -37,21 +42,32 @@ static bool are_same(ObJob *job, CalKind kind, const CalPiece *a, const CalPiece
     ObJobMark mark = ob_mark(job);
     ObBytes first = encoded(job, &exact, a);
     ObBytes second = encoded(job, &exact, b);
-    bool same = OB_SAME(first, second);
+    bool same = OB_SAME(first, second) && OB_SAME(a->submeshes, b->submeshes);
     ob_rewind(job, mark);
     return same;
+}
+
+static bool ends_early(const CalPart *part, const CalPiece *track) {
+    return part->kind == CAL_ANIMATION && track->keys.count > 0 &&
+           track->keys.at[track->keys.count - 1].time < part->duration;
 }
 
 /* Returns the pieces' bytes in the file's order. Pieces that the document can't hold stay too. */
 static Chunks kept_pieces(ObJob *job, const CalPart *now, const CalPart *was, const CalPart *read,
                           bool reusable) {
     Chunks chunks = {0};
+    /* The library closes all the tracks of a cycle if the first ends early. Once that one is edited
+     * it doesn't, so the others need their last keys in the file. */
+    bool needs_ends = false;
     for (size_t i = 0; i < read->pieces.count; i++) {
         const CalPiece *piece = &read->pieces.at[i];
         const CalPiece *before = counterpart(was, piece, i);
         const CalPiece *after = counterpart(now, piece, i);
         bool stray = !before && !after;
-        if (reusable && (stray || (before && after && are_same(job, now->kind, before, after)))) {
+        bool is_same = reusable && before && after && are_same(job, now->kind, before, after);
+        needs_ends = needs_ends || (i == 0 && !stray && !is_same && ends_early(read, piece));
+        bool lacks_end = needs_ends && is_same && ends_early(read, piece) && after->keys.count > 1;
+        if (reusable && (stray || (is_same && !lacks_end))) {
             OB_PUSH(job, chunks, piece->source);
         } else if (after || stray) {
             OB_PUSH(job, chunks, encoded(job, now, after ? after : piece));

@@ -7,24 +7,52 @@
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
 
-enum { MORPH_VERSION = 919 };
+enum { IMVU_VERSION = 919 };
 
-static CalLayout layout_for(CalOptions options, CalKind kind, const CalLayout *own) {
+/* Tracks go by name for IMVU's library and the early 1300. For any other mesh only the current
+ * library plays them, which needs ids. No library loads a binary one by its file's name. */
+static CalLayout morph_layout(const CalExporter *exporter, bool xml, const CalLayout *own) {
+    CalOptions options = exporter->options;
+    bool is_alone = own != NULL; /* No mesh has a morph, so the tracks stay as they are. */
+    for (size_t i = 0; i < exporter->model->meshes.count; i++) {
+        is_alone = is_alone && exporter->model->meshes.at[i].frames.count == 0;
+    }
+    bool by_id = is_alone ? own->offsets : !exporter->names_morphs;
+    /* The user has named a binary file, which is of use only with names. */
+    if (options.only_kind != OB_NONE && !xml && !is_alone) {
+        by_id = options.version >= 1300;
+    }
+    xml = xml || options.only_kind == OB_NONE;
+    int32_t version = options.version ? options.version : own ? own->version : 0;
+    if (by_id) {
+        return cal_layout(xml, OB_MAX(version, 1300), false);
+    }
+    return cal_layout(xml, cal_is_imvu(version) ? version : IMVU_VERSION, false);
+}
+
+static CalLayout layout_for(const CalExporter *exporter, CalKind kind, const CalLayout *own) {
+    CalOptions options = exporter->options;
     bool xml = options.xml == OB_NONE ? own && own->xml : options.xml;
-    if (own && xml == own->xml && (!options.version || options.version == own->version)) {
+    bool stays = own && xml == own->xml && (!options.version || options.version == own->version);
+    if (kind == CAL_MORPH_ANIMATION) {
+        /* Asking for a version also mends a file that its library can't load. */
+        CalLayout wanted = morph_layout(exporter, xml, own);
+        bool is_sound = own && wanted.xml == own->xml && wanted.offsets == own->offsets;
+        return stays && (is_sound || !options.version) ? *own : wanted;
+    }
+    if (stays) {
         return *own;
     }
     int32_t version = xml ? CAL_USUAL_XML_VERSION : CAL_USUAL_VERSION;
     if (own && (own->lit || own->morphs)) {
-        version = own->version >= 1300 ? own->version : MORPH_VERSION;
+        version = own->version >= 1300 ? own->version : IMVU_VERSION;
     }
     version = options.version ? options.version : version;
-    if (kind == CAL_MORPH_ANIMATION) {
-        /* Tracks go by name or by id, and only these versions have the file. */
-        bool by_id = own ? own->offsets : version >= 1300;
-        version = by_id ? OB_MAX(version, 1300) : MORPH_VERSION;
+    if (kind == CAL_ANIMATION && !xml && version == 1200 && cal_wants(exporter, kind)) {
+        ob_warn(exporter->job, "only library 1200 reads binary animations of version 1200; for "
+                               "any other, choose 1100");
     }
-    return cal_layout(xml, version, own && own->lit && kind != CAL_MORPH_ANIMATION);
+    return cal_layout(xml, version, own && own->lit && own->version == 1300);
 }
 
 CalPart cal_new_part(const CalExporter *exporter, CalKind kind, ObAttributes attributes,
@@ -37,7 +65,7 @@ CalPart cal_new_part(const CalExporter *exporter, CalKind kind, ObAttributes att
     if (known) {
         memcpy(&own, &noted.at[1], sizeof own);
     }
-    CalPart part = {kind, layout_for(exporter->options, kind, known ? &own : NULL), file,
+    CalPart part = {kind, layout_for(exporter, kind, known ? &own : NULL), file,
                     .origin = known ? noted.at[0] : OB_NONE};
     if (!known || own.xml != part.layout.xml || !*stem ||
         strcmp(ob_file_stem(job, file), stem) != 0) {

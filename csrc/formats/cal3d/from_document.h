@@ -24,8 +24,11 @@ typedef struct {
     CalTransform *rests;
     vec3 *sizes;
     ObFloats matrices;
-    int32_t *threads;                /* Each material has one. */
-    int32_t *mesh_files, *submeshes; /* Each mesh has these, as in CalBuilder. */
+    int32_t *threads;    /* Each material has one. */
+    int32_t *mesh_files; /* Each mesh has one, as in CalBuilder. */
+    ObInts *submeshes;   /* Each mesh has the indices of those that it became in its file. */
+    ObInts *morph_ids;   /* Each mesh has the library's number for each of its frames. */
+    bool names_morphs;   /* The meshes are for a library that finds morphs by name. */
 } CalExporter;
 
 CalParts cal_from_document(ObJob *job, const ObModel *model, const char *name, CalOptions options);

@@ -57,6 +57,21 @@ static float *values_at(ObJob *job, const ObTrack *track, ObDoubles times) {
     return values;
 }
 
+/* The library does not hold a track's outer keys, but carries their motion on. This repeats them at
+ * `start` and `end`, where those lie outside. */
+static CalKeys held(ObJob *job, CalKeys keys, float start, float end) {
+    bool starts_late = keys.at[0].time > start + instant;
+    bool ends_early = keys.at[keys.count - 1].time < end - instant;
+    CalKeys all;
+    OB_NEW(job, all, keys.count + starts_late + ends_early);
+    all.at[0] = keys.at[0];
+    all.at[0].time = start;
+    all.at[all.count - 1] = keys.at[keys.count - 1];
+    all.at[all.count - 1].time = end;
+    memcpy(&all.at[starts_late], keys.at, keys.count * sizeof *keys.at);
+    return all;
+}
+
 static CalPiece motion_of(const CalExporter *exporter, size_t index, const ObTrack *moves,
                           const ObTrack *rotates) {
     ObJob *job = exporter->job;
@@ -102,6 +117,7 @@ static CalPart animation_of(const CalExporter *exporter, const ObClip *clip) {
     CalPart part =
         cal_new_part(exporter, CAL_ANIMATION, clip->attributes, CAL_OWN_FILE, clip->name);
     part.culprit = OB_CULPRIT(CLIP, clip->name);
+    part.duration = clip->seconds > 0 ? ob_to_float(clip->seconds) : shortest;
     const ObTrack **tracks = ob_scratch(job, 2 * count, sizeof(void *));
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
@@ -120,7 +136,11 @@ static CalPart animation_of(const CalExporter *exporter, const ObClip *clip) {
                        !(glm_vec3_eqv(rest.translation, (float *)node->translation) &&
                          ob_angle_between(rest.rotation, node->rotation) < 1e-4);
         if (tracks[2 * i] || tracks[2 * i + 1]) {
-            OB_PUSH(job, part.pieces, motion_of(exporter, i, tracks[2 * i], tracks[2 * i + 1]));
+            CalPiece piece = motion_of(exporter, i, tracks[2 * i], tracks[2 * i + 1]);
+            if (piece.keys.count > 1) {
+                piece.keys = held(job, piece.keys, 0, part.duration);
+            }
+            OB_PUSH(job, part.pieces, piece);
         } else if (rebound) {
             CalKey key = {.transform = cal_conjugated(cal_transform_of(node))};
             CalKeys keys = {ob_clone(job, &key, 1, sizeof key), 1};
@@ -130,34 +150,56 @@ static CalPart animation_of(const CalExporter *exporter, const ObClip *clip) {
     return part;
 }
 
+/* The current library gives a morph no weight outside its keys, so a 0 there needs no holding. */
+static CalKeys weight_keys(ObJob *job, const ObTrack *track, const CalPart *part) {
+    ObDoubles times = shared_times(job, track, NULL);
+    const float *weights = values_at(job, track, times);
+    CalKeys keys;
+    OB_NEW(job, keys, times.count);
+    for (size_t i = 0; i < times.count; i++) {
+        keys.at[i] = (CalKey){ob_to_float(times.at[i]), .weight = weights[i]};
+    }
+    bool by_id = part->layout.offsets;
+    return held(job, keys, by_id && weights[0] == 0 ? keys.at[0].time : 0,
+                by_id && weights[times.count - 1] == 0 ? 0 : part->duration);
+}
+
 static void add_morph_track(const CalExporter *exporter, const ObTrack *track, CalPart *part) {
     ObJob *job = exporter->job;
     const char *name = exporter->model->meshes.at[track->target].frames.at[track->frame].name;
-    bool by_id = part->layout.offsets;
-    CalPiece piece = {by_id ? track->frame : OB_NONE, by_id ? "" : name,
-                      .mesh = by_id ? exporter->mesh_files[track->target] : OB_NONE};
-    ObDoubles times = shared_times(job, track, NULL);
-    const float *weights = values_at(job, track, times);
-    OB_NEW(job, piece.keys, times.count);
-    for (size_t i = 0; i < times.count; i++) {
-        piece.keys.at[i] = (CalKey){ob_to_float(times.at[i]), .weight = weights[i]};
+    CalPiece piece = {OB_NONE, name, .keys = weight_keys(job, track, part), .mesh = OB_NONE};
+    ObInts submeshes = {0};
+    if (part->layout.offsets) {
+        piece.id = exporter->morph_ids[track->target].at[track->frame];
+        piece.name = "";
+        piece.mesh = exporter->mesh_files[track->target];
+        submeshes = exporter->submeshes[track->target];
     }
     size_t position = 0;
     for (; position < part->pieces.count; position++) {
         const CalPiece *other = &part->pieces.at[position];
         if (other->id == piece.id && other->mesh == piece.mesh &&
-            strcmp(other->name, piece.name) == 0) {
+            strcmp(other->name, piece.name) == 0 &&
+            (!part->layout.offsets || OB_SAME(other->keys, piece.keys) ||
+             cal_share_a_submesh(other->submeshes, submeshes))) {
             break;
         }
     }
     if (position == part->pieces.count) {
         OB_PUSH(job, part->pieces, piece);
-    } else if (!OB_SAME(part->pieces.at[position].keys, piece.keys)) {
+    }
+    CalPiece *kept = &part->pieces.at[position];
+    if (cal_share_a_submesh(kept->submeshes, submeshes)) {
+        /* Of two tracks for one morph, the library plays the later. */
+        kept->keys = piece.keys;
+        return;
+    }
+    if (!OB_SAME(kept->keys, piece.keys)) {
         ob_warn(job, "%s: all morphs named \"%s\" move as the first does; rename the others",
                 part->file, name);
     }
-    if (by_id) {
-        OB_PUSH(job, part->pieces.at[position].submeshes, exporter->submeshes[track->target]);
+    for (size_t i = 0; i < submeshes.count; i++) {
+        OB_PUSH(job, kept->submeshes, submeshes.at[i]);
     }
 }
 
@@ -166,13 +208,14 @@ static void add_clip(CalExporter *exporter, const ObClip *clip) {
     CalPart bones = animation_of(exporter, clip);
     CalPart morphs =
         cal_new_part(exporter, CAL_MORPH_ANIMATION, clip->attributes, CAL_MORPH_FILE, clip->name);
+    morphs.duration = bones.duration;
+    bool has_morphs = morphs.origin != OB_NONE;
     for (size_t i = 0; i < clip->tracks.count; i++) {
-        if (clip->tracks.at[i].channel == OB_WEIGHT) {
+        has_morphs = has_morphs || clip->tracks.at[i].channel == OB_WEIGHT;
+        if (clip->tracks.at[i].channel == OB_WEIGHT && cal_wants(exporter, CAL_MORPH_ANIMATION)) {
             add_morph_track(exporter, &clip->tracks.at[i], &morphs);
         }
     }
-    bones.duration = morphs.duration = clip->seconds > 0 ? ob_to_float(clip->seconds) : shortest;
-    bool has_morphs = morphs.pieces.count > 0 || morphs.origin != OB_NONE;
     bool has_bones = bones.pieces.count > 0 || bones.origin != OB_NONE || !has_morphs;
     /* The library refuses an animation with no tracks. */
     if (bones.pieces.count == 0 && exporter->model->nodes.count > 0) {
@@ -184,9 +227,13 @@ static void add_clip(CalExporter *exporter, const ObClip *clip) {
         OB_PUSH(job, exporter->parts, bones);
     }
     if (has_morphs && cal_wants(exporter, CAL_MORPH_ANIMATION)) {
+        if (morphs.layout.offsets && !morphs.layout.xml && exporter->options.version) {
+            ob_warn(job, "the library plays morph keys of version %d only from an .xpf",
+                    morphs.layout.version);
+        }
         OB_PUSH(job, exporter->parts, morphs);
     } else if (has_morphs) {
-        ob_warn(job, "the morph keys of \"%s\" are left out; they go in a .cpf", clip->name);
+        ob_warn(job, "the morph keys of \"%s\" are left out; they go in an .xpf", clip->name);
     }
     if (clip->events.count > 0) {
         ob_warn(job, "Cal3D has no events, so those of \"%s\" are left out", clip->name);

@@ -1,6 +1,7 @@
 /* Meshes that came from one file go back into it. Any other gets a file of its own. */
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
+#include "formats/cal3d/first_face.h"
 #include "formats/cal3d/from_document.h"
 #include "mesh/moving.h"
 #include "mesh/picking.h"
@@ -60,19 +61,21 @@ static CalMorph take_morph(CalSubmesh *submesh, const char *name) {
     return (CalMorph){name, {0}};
 }
 
-/* A morph that the mesh's file can't hold, or that came so, is a whole mesh listed after it. */
-static void add_target(CalExporter *exporter, CalPart *owner, const ObMesh *mesh,
-                       const char *name) {
+/* A morph that the mesh's file can't hold is a whole mesh listed after it. So is one that came so,
+ * unless a version was asked for. Its name is added to `targets`. */
+static void add_target(CalExporter *exporter, CalPart *owner, const ObMesh *mesh, const char *name,
+                       ObTexts *targets) {
     ObJob *job = exporter->job;
     CalFileNote note = cal_target_file(job, name);
     const char *file = ob_get_text(mesh->attributes, note.file, "");
-    if (exporter->options.only_kind != OB_NONE || (owner->layout.morphs && !*file)) {
+    if (exporter->options.only_kind == CAL_MESH ||
+        (owner->layout.morphs && (!*file || exporter->options.version))) {
         return;
     }
     if (!*file && strpbrk(name, "/\\:*?\"<>|")) {
         ob_warn(job,
-                "no file can be named for the morph \"%s\", so its keys won't find it; rename it, "
-                "or choose version 1300",
+                "no file can be named for the morph \"%s\", so it gets another name; rename it, or "
+                "choose version 1300",
                 name);
     }
     const char *stem = *file ? ob_file_stem(job, file)
@@ -85,12 +88,33 @@ static void add_target(CalExporter *exporter, CalPart *owner, const ObMesh *mesh
         size_t before = submesh->morphs.count;
         CalMorph morph = take_morph(submesh, name);
         found = found || submesh->morphs.count < before;
-        OB_PUSH(job, target.pieces,
-                (CalPiece){(int32_t)i, "", .submesh = cal_morphed(job, submesh, &morph)});
+        CalSubmesh shape = cal_morphed(job, submesh, &morph);
+        if (!target.layout.xml) {
+            cal_lead_target_with_a_face(job, &shape);
+        }
+        OB_PUSH(job, target.pieces, (CalPiece){(int32_t)i, "", .submesh = shape});
     }
     if (found) {
         OB_PUSH(job, exporter->parts, target);
+        OB_PUSH(job, *targets, name);
     }
+}
+
+/* The library numbers a submesh's own morphs, and then its file's targets. */
+static ObInts morph_ids(ObJob *job, const ObMesh *mesh, const CalSubmesh *submesh,
+                        ObTexts targets) {
+    ObInts ids = {0};
+    size_t own = 0;
+    for (size_t i = 0; i < mesh->frames.count; i++) {
+        const char *name = mesh->frames.at[i].name;
+        size_t target = 0;
+        while (target < targets.count && strcmp(targets.at[target], name) != 0) {
+            target++;
+        }
+        size_t id = target < targets.count ? submesh->morphs.count + target : own++;
+        OB_PUSH(job, ids, (int32_t)id);
+    }
+    return ids;
 }
 
 static void add_file(CalExporter *exporter, ObInts members) {
@@ -103,21 +127,41 @@ static void add_file(CalExporter *exporter, ObInts members) {
     part.culprit = OB_CULPRIT(MESH, first->name);
     for (size_t i = 0; i < members.count; i++) {
         const ObMesh *mesh = &meshes[members.at[i]];
-        if (exporter->options.only_kind != OB_NONE && mesh->frames.count > 0 &&
+        if (exporter->options.only_kind == CAL_MESH && mesh->frames.count > 0 &&
             !part.layout.morphs) {
             ob_warn(job, "with no .cfg to list morph targets, the file has version 1300 for them");
             part.layout = cal_layout(part.layout.xml, 1300, part.layout.lit);
         }
-        exporter->submeshes[members.at[i]] = (int32_t)part.pieces.count;
+        size_t index = part.pieces.count;
         add_submeshes(exporter, mesh, &part);
+        for (; index < part.pieces.count; index++) {
+            OB_PUSH(job, exporter->submeshes[members.at[i]], (int32_t)index);
+        }
+        exporter->names_morphs |= part.layout.lit && mesh->frames.count > 0;
     }
     OB_PUSH(job, exporter->parts, part);
+    ObTexts targets = {0};
     for (size_t i = 0; i < members.count; i++) {
         const ObMesh *mesh = &meshes[members.at[i]];
         for (size_t frame = 0; frame < mesh->frames.count; frame++) {
-            add_target(exporter, &part, mesh, mesh->frames.at[frame].name);
+            add_target(exporter, &part, mesh, mesh->frames.at[frame].name, &targets);
         }
     }
+    for (size_t i = 0; i < members.count; i++) {
+        const CalPiece *piece = &part.pieces.at[exporter->submeshes[members.at[i]].at[0]];
+        exporter->morph_ids[members.at[i]] =
+            morph_ids(job, &meshes[members.at[i]], &piece->submesh, targets);
+    }
+}
+
+/* A morph animation by itself still needs the numbers that the meshes would get. */
+static void number_only(CalExporter *exporter, ObInts members) {
+    size_t count = exporter->parts.count;
+    bool was_quiet = exporter->job->quiet;
+    exporter->job->quiet = true;
+    add_file(exporter, members);
+    exporter->job->quiet = was_quiet;
+    exporter->parts.count = count;
 }
 
 void cal_meshes_from_document(CalExporter *exporter) {
@@ -125,7 +169,8 @@ void cal_meshes_from_document(CalExporter *exporter) {
     const ObMesh *meshes = exporter->model->meshes.at;
     size_t count = exporter->model->meshes.count;
     exporter->mesh_files = ob_scratch_indices(job, count);
-    exporter->submeshes = ob_scratch(job, count, sizeof(int32_t));
+    exporter->submeshes = ob_scratch(job, count, sizeof(ObInts));
+    exporter->morph_ids = ob_scratch(job, count, sizeof(ObInts));
     int32_t file = 0;
     for (size_t first = 0; first < count; first++) {
         if (exporter->mesh_files[first] != OB_NONE) {
@@ -143,6 +188,8 @@ void cal_meshes_from_document(CalExporter *exporter) {
         file++;
         if (cal_wants(exporter, CAL_MESH)) {
             add_file(exporter, members);
+        } else if (cal_wants(exporter, CAL_MORPH_ANIMATION)) {
+            number_only(exporter, members);
         }
     }
 }

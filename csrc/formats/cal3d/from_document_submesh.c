@@ -1,6 +1,7 @@
 /* A file's vertex has one normal and one UV a set, so corners that differ get one each. */
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
+#include "formats/cal3d/first_face.h"
 #include "formats/cal3d/from_document.h"
 #include "mesh/shading.h"
 #include "mesh/triangles.h"
@@ -221,28 +222,6 @@ static CalMorph morph_of(const Work *work, const ObFrame *frame, float *resting)
     return morph;
 }
 
-/* The binary loader judges all faces by the first, so one that agrees with its normal leads. */
-static void lead_with_a_true_face(Work *work) {
-    CalSubmesh *submesh = &work->submesh;
-    OB_UNSHARE(work->job, submesh->corners);
-    /* Levels of detail count on the order of the faces, but not on that of their corners. */
-    size_t count =
-        submesh->lod_steps > 0 ? OB_MIN(submesh->corners.count, 3) : submesh->corners.count;
-    for (size_t corner = 0; corner < count; corner++) {
-        int32_t *face = &submesh->corners.at[corner - corner % 3];
-        int32_t rotated[3] = {face[corner % 3], face[(corner + 1) % 3], face[(corner + 2) % 3]};
-        if (!cal_opposes(submesh, rotated)) {
-            memmove(face, submesh->corners.at, sizeof rotated);
-            memcpy(submesh->corners.at, rotated, sizeof rotated);
-            return;
-        }
-    }
-    if (count > 0) {
-        ob_warn(work->job, "the normals of \"%s\" oppose its faces, so the game flips those",
-                work->mesh->name);
-    }
-}
-
 CalSubmesh cal_submesh_from_document(const CalExporter *exporter, const ObMesh *mesh,
                                      CalLayout layout) {
     ObJob *job = exporter->job;
@@ -265,7 +244,7 @@ CalSubmesh cal_submesh_from_document(const CalExporter *exporter, const ObMesh *
         OB_PUSH(job, work.submesh.morphs, morph_of(&work, &mesh->frames.at[i], resting));
     }
     if (!layout.xml) {
-        lead_with_a_true_face(&work);
+        cal_lead_with_a_true_face(job, &work.submesh, mesh->name);
     }
     if (!layout.lit && ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
         ob_warn(job, "version %d has no vertex colours, so those of \"%s\" are left out",

@@ -14,17 +14,6 @@ CalLayout cal_layout(bool xml, int32_t version, bool early) {
                        .packed = !xml && version >= 913 && version <= 918};
 }
 
-bool cal_opposes(const CalSubmesh *submesh, const int32_t *triangle) {
-    CalVertex *first = &submesh->vertices.at[triangle[0]];
-    vec3 sides[2];
-    vec3 normal;
-    for (size_t k = 0; k < 2; k++) {
-        glm_vec3_sub(submesh->vertices.at[triangle[k + 1]].position, first->position, sides[k]);
-    }
-    glm_vec3_cross(sides[0], sides[1], normal);
-    return glm_vec3_dot(normal, first->normal) < 0;
-}
-
 static const char *fault_of(const CalSubmesh *submesh) {
     bool sound = true;
     for (size_t i = 0; i < submesh->corners.count; i++) {
@@ -80,6 +69,30 @@ CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes) {
         }
     }
     return part;
+}
+
+void cal_read_in_place(ObJob *job, void *data) {
+    CalPart *part = data;
+    *part = cal_read_part(job, part->file, part->bytes);
+}
+
+void cal_add_vertex(const CalSubmesh *submesh, float sign, CalBlend *blend) {
+    CalVertex *vertex = &submesh->vertices.at[blend->vertex];
+    glm_vec3_muladds(vertex->position, sign, blend->position);
+    glm_vec3_muladds(vertex->normal, sign, blend->normal);
+}
+
+CalBlend cal_stored_blend(ObJob *job, CalLayout layout, const CalSubmesh *submesh,
+                          const CalMorph *morph, size_t index) {
+    CalBlend blend = morph->blends.at[index];
+    if (layout.offsets) {
+        cal_add_vertex(submesh, -1, &blend);
+        if (!glm_vec3_isvalid(blend.position) || !glm_vec3_isvalid(blend.normal)) {
+            ob_fail(job, OB_CANT_HOLD, "morph \"%s\" moves a vertex too far for single precision",
+                    morph->name);
+        }
+    }
+    return blend;
 }
 
 CalSubmesh cal_morphed(ObJob *job, const CalSubmesh *submesh, const CalMorph *morph) {

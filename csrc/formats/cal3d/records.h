@@ -23,9 +23,10 @@ enum { CAL_USUAL_VERSION = 700, CAL_USUAL_XML_VERSION = 1000, CAL_MOST_UV_SETS =
 
 typedef struct {
     int32_t xml, version;
-    int32_t lit;     /* Bones have lights, and vertices have colours. */
-    int32_t morphs;  /* A submesh holds its morphs. */
-    int32_t offsets; /* The morphs are counted, and are relative to the vertices. */
+    int32_t lit;    /* Bones have lights, and vertices have colours. */
+    int32_t morphs; /* A submesh holds its morphs. */
+    /* The morphs are counted and are relative to the vertices, and their tracks go by id. */
+    int32_t offsets;
     int32_t packed, flags;
 } CalLayout;
 
@@ -140,6 +141,15 @@ static inline bool cal_is_quantised(CalLayout layout) {
     return layout.version == 1200 && (layout.flags & 1);
 }
 
+static inline bool cal_share_a_submesh(ObInts a, ObInts b) {
+    for (size_t i = 0; i < a.count * b.count; i++) {
+        if (a.at[i / b.count] == b.at[i % b.count]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Returns what a file of that version holds. `early` chooses the first of the two layouts of
  * 1300. */
 CalLayout cal_layout(bool xml, int32_t version, bool early);
@@ -150,9 +160,8 @@ void cal_read_binary(ObJob *job, CalPart *part);
 void cal_read_xml(ObJob *job, CalPart *part);
 CalPart cal_read_part(ObJob *job, const char *file, ObBytes bytes);
 
-/* Returns whether a triangle looks away from its first vertex's normal. Where a submesh's first
- * does, the library's binary loader flips them all. */
-bool cal_opposes(const CalSubmesh *submesh, const int32_t *triangle);
+/* Reads a CalPart that has only its file and its bytes, as work for ob_attempt. */
+void cal_read_in_place(ObJob *job, void *data);
 
 /* These write a file bit by bit. Its head is all that comes before the pieces. */
 void cal_put_binary_head(ObBuffer *out, const CalPart *part, size_t count);
@@ -169,6 +178,13 @@ void cal_take_packed(ObCursor *cursor, int32_t version, CalPiece *track);
 void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track);
 void cal_take_quantised(ObCursor *cursor, float duration, CalPiece *track);
 void cal_put_quantised(ObBuffer *out, float duration, const CalPiece *track);
+
+/* Adds the vertex's position and normal to a blend's, times `sign`. */
+void cal_add_vertex(const CalSubmesh *submesh, float sign, CalBlend *blend);
+
+/* Returns one of a morph's blends as a file of that layout stores it. */
+CalBlend cal_stored_blend(ObJob *job, CalLayout layout, const CalSubmesh *submesh,
+                          const CalMorph *morph, size_t index);
 
 /* Returns the submesh with all of a morph applied, and no morphs. */
 CalSubmesh cal_morphed(ObJob *job, const CalSubmesh *submesh, const CalMorph *morph);

@@ -8,6 +8,8 @@
  * skeleton. */
 static const double cycle_angle = 0.7;
 static const float cycle_way = 0.15F;
+/* A key within so many seconds of an end of its clip counts as standing there. */
+static const float instant = 2e-4F;
 
 static ObTrack new_track(ObJob *job, ObChannel channel, int32_t target, ObDoubles times) {
     ObTrack track = ob_empty_track(channel, target);
@@ -105,10 +107,30 @@ static int32_t frame_for(const CalBuilder *builder, const CalPiece *track, size_
     return ours && ob_in_range(track->id, frames.count) ? track->id : OB_NONE;
 }
 
+/* Before its first key and after its last, the current library gives a morph no weight. */
+static CalKeys as_played(ObJob *job, const CalPart *part, CalKeys keys) {
+    if (!part->layout.offsets || keys.count == 0) {
+        return keys;
+    }
+    CalKey first = keys.at[0];
+    CalKey last = keys.at[keys.count - 1];
+    CalKeys played = {0};
+    if (first.time > instant && first.weight != 0) {
+        OB_PUSH(job, played, (CalKey){.time = first.time});
+    }
+    for (size_t i = 0; i < keys.count; i++) {
+        OB_PUSH(job, played, keys.at[i]);
+    }
+    if (last.time < part->duration - instant && last.weight != 0) {
+        OB_PUSH(job, played, (CalKey){.time = last.time});
+    }
+    return played;
+}
+
 static void add_morphing(const CalBuilder *builder, const CalPart *part, ObClip *clip) {
     ObJob *job = builder->job;
     for (size_t i = 0; i < part->pieces.count; i++) {
-        CalKeys keys = part->pieces.at[i].keys;
+        CalKeys keys = as_played(job, part, part->pieces.at[i].keys);
         ObTrack track = new_track(job, OB_WEIGHT, 0, times_of(job, part->file, keys));
         for (size_t key = 0; key < keys.count; key++) {
             track.values.at[key] = keys.at[key].weight;

@@ -1,6 +1,7 @@
 /* Makes a mesh for each submesh. */
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
+#include "formats/cal3d/first_face.h"
 #include "formats/cal3d/to_document.h"
 #include "mesh/picking.h"
 
@@ -130,7 +131,7 @@ static int32_t material_for(const CalBuilder *builder, int32_t id) {
 static void add_faces(const CalBuilder *builder, const CalSubmesh *submesh, bool xml,
                       ObMesh *mesh) {
     size_t count = submesh->corners.count / 3;
-    bool backwards = !xml && count > 0 && cal_opposes(submesh, submesh->corners.at);
+    bool backwards = !xml && cal_is_flipped(submesh);
     int32_t material = material_for(builder, submesh->material);
     OB_NEW(builder->job, mesh->corners, 3 * count);
     OB_NEW(builder->job, mesh->face_starts, count + 1);

@@ -52,6 +52,11 @@ static inline CalTransform cal_inverse(CalTransform transform) {
     return inverse;
 }
 
+/* Returns where a bone is in the model's space when the skin is bound to it. */
+static inline CalTransform cal_bound_place(const CalBone *bone) {
+    return cal_inverse(cal_usual(bone->space));
+}
+
 /* Fails if a node's offset has overflowed, as it may when offsets multiply by scales and add up. */
 static inline void cal_require_in_reach(ObJob *job, CalTransform transform, const ObNode *node) {
     if (!glm_vec3_isvalid(transform.translation)) {

@@ -1,10 +1,12 @@
 #include "base/text.h"
+#include "convert/axes.h"
 #include "convert/picks.h"
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/cal3d/character.h"
 #include "formats/cal3d/config.h"
 #include "formats/cal3d/from_document.h"
+#include "formats/cal3d/space.h"
 #include "formats/companions.h"
 #include "image/tga.h"
 
@@ -151,7 +153,8 @@ static Base base_of(ObJob *job, const ObWriteRequest *request, CalOptions option
     }
     job->quiet = true;
     options.most_weights = 0;
-    Base base = {*read, cal_from_document(job, request->base->models.at, request->name, options)};
+    ObModel model = ob_with_file_axes(job, request->base->models.at, OB_Z_UP);
+    Base base = {*read, cal_from_document(job, &model, request->name, options)};
     job->quiet = false;
     return base;
 }
@@ -159,8 +162,12 @@ static Base base_of(ObJob *job, const ObWriteRequest *request, CalOptions option
 static ObBytes bytes_of(ObJob *job, Base base, const CalPart *part) {
     for (size_t i = 0; ob_in_range(part->origin, base.read.count) && i < base.exported.count; i++) {
         const CalPart *was = &base.exported.at[i];
-        if (was->origin == part->origin && was->kind == part->kind) {
-            return cal_encode(job, part, was, &base.read.at[part->origin]);
+        const CalPart *read = &base.read.at[part->origin];
+        /* Morph tracks that went by name have no counterparts among those that go by id. */
+        bool is_comparable =
+            part->kind != CAL_MORPH_ANIMATION || part->layout.offsets == read->layout.offsets;
+        if (was->origin == part->origin && was->kind == part->kind && is_comparable) {
+            return cal_encode(job, part, was, read);
         }
     }
     return cal_encode(job, part, NULL, NULL);
@@ -183,13 +190,23 @@ static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, Base 
     return bytes_of(job, base, parts.at);
 }
 
+/* Returns the .cfg that the model was read from, or the start of a new one. */
+static ObBytes config_of(ObJob *job, const ObWriteRequest *request) {
+    ObAttributes attributes = request->document->models.at->attributes;
+    ObBytes config = ob_get_bytes(attributes, CAL_ATTR_CONFIG);
+    ObDoubles unit = ob_get_floats(request->options, CAL_OPT_UNIT);
+    CalSpace space = {unit.count > 0 ? unit.at[0] : request->document->metres_per_unit,
+                      ob_get_int(attributes, OB_ATTR_AXES, OB_Z_UP)};
+    return config.count > 0 ? config : cal_config_head(job, space);
+}
+
 ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                   int32_t xml) {
     if (request->document->models.count != 1) {
         ob_fail(job, OB_CANT_HOLD, "Cal3D holds one model, but there are %zu",
                 request->document->models.count);
     }
-    ObModel model = request->document->models.at[0];
+    ObModel model = ob_with_file_axes(job, request->document->models.at, OB_Z_UP);
     CalOptions options = options_of(job, request, xml);
     if (ob_get_int(model.attributes, OB_ATTR_NEEDS_RIG, 0) && options.only_kind <= CAL_SKELETON) {
         ob_fail(job, OB_CANT_HOLD, "its skeleton was not found; put that beside it");
@@ -205,7 +222,7 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     if (options.only_kind != OB_NONE) {
         return write_standalone(job, request, base, parts);
     }
-    ObBytes config = ob_get_bytes(model.attributes, CAL_ATTR_CONFIG);
+    ObBytes config = config_of(job, request);
     CalEntries before = cal_entries(job, config);
     CalEntries entries = {0};
     for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/scanner.h"
 #include "base/text.h"
+#include "base/vectors.h"
 #include "base/xml.h"
 #include "formats/cal3d/records.h"
 
@@ -221,7 +222,7 @@ static void read_material(Reader reader, const ObElement *root) {
     }
     required(reader, root, "SHININESS", &reader.part->shininess, 1);
     EACH(child, root, "MAP") {
-        CalMap map = {ob_xml_text(reader.job, child->inner),
+        CalMap map = {ob_xml_text(reader.job, ob_trimmed(child->inner)),
                       ob_xml_text(reader.job, ob_xml_attribute(child, "TYPE"))};
         reader.part->layout.morphs |= *map.type != 0;
         OB_PUSH(reader.job, reader.part->maps, map);
@@ -241,6 +242,38 @@ static void read_pieces(Reader reader, const ObElement *root) {
             (part->kind == CAL_ANIMATION ? read_track : read_morph_track)(reader, child, &piece);
         }
         OB_PUSH(reader.job, part->pieces, piece);
+    }
+}
+
+static bool has_whole_normals(const CalSubmesh *submesh, bool *has_blends) {
+    for (size_t i = 0; i < submesh->morphs.count; i++) {
+        const CalMorph *morph = &submesh->morphs.at[i];
+        for (size_t k = 0; k < morph->blends.count; k++) {
+            *has_blends = true;
+            if (fabsf(glm_vec3_norm(morph->blends.at[k].normal) - 1) > 0.02F) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* From version 1300 on the morphs are offsets, except in the early layout, which has colours. Some
+ * programs write positions all the same, and then every normal has its full length. */
+static bool holds_offsets(const CalPart *part) {
+    bool are_whole = true;
+    bool has_blends = false;
+    for (size_t i = 0; i < part->pieces.count; i++) {
+        are_whole = are_whole && has_whole_normals(&part->pieces.at[i].submesh, &has_blends);
+    }
+    return part->layout.version >= 1300 && !part->layout.lit && !(are_whole && has_blends);
+}
+
+static void add_vertices_to_morphs(const CalSubmesh *submesh) {
+    for (size_t i = 0; i < submesh->morphs.count; i++) {
+        for (size_t k = 0; k < submesh->morphs.at[i].blends.count; k++) {
+            cal_add_vertex(submesh, 1, &submesh->morphs.at[i].blends.at[k]);
+        }
     }
 }
 
@@ -268,4 +301,10 @@ void cal_read_xml(ObJob *job, CalPart *part) {
     }
     light_colour(reader, root, "SCENEAMBIENTCOLOR", part->ambient);
     (part->kind == CAL_MATERIAL ? read_material : read_pieces)(reader, root);
+    if (part->kind == CAL_MESH && holds_offsets(part)) {
+        part->layout.offsets = part->layout.morphs = true;
+        for (size_t i = 0; i < part->pieces.count; i++) {
+            add_vertices_to_morphs(&part->pieces.at[i].submesh);
+        }
+    }
 }

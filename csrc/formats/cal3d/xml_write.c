@@ -143,7 +143,9 @@ static void put_vertex(ObBuffer *out, CalLayout layout, const CalSubmesh *submes
     if (layout.lit) {
         element(out, 3, "COLOR", vertex->colour, 3);
     }
-    if (vertex->collapse[0] != OB_NONE || vertex->collapse[1] != 0) {
+    /* The library refuses a vertex that has no further element. */
+    bool is_bare = submesh->uv_sets == 0 && vertex->influences.count == 0;
+    if (vertex->collapse[0] != OB_NONE || vertex->collapse[1] != 0 || is_bare) {
         whole_element(out, 3, "COLLAPSEID", vertex->collapse[0]);
         whole_element(out, 3, "COLLAPSECOUNT", vertex->collapse[1]);
     }
@@ -163,7 +165,7 @@ static void put_vertex(ObBuffer *out, CalLayout layout, const CalSubmesh *submes
     line(out, 2, "</VERTEX>");
 }
 
-static void put_morph(ObBuffer *out, const CalSubmesh *submesh, size_t id) {
+static void put_morph(ObBuffer *out, CalLayout layout, const CalSubmesh *submesh, size_t id) {
     const CalMorph *morph = &submesh->morphs.at[id];
     line(out, 2, "<MORPH");
     text(out, "NAME", morph->name);
@@ -171,17 +173,17 @@ static void put_morph(ObBuffer *out, const CalSubmesh *submesh, size_t id) {
     count_of(out, "MORPHID", id);
     ob_put_u8(out, '>');
     for (size_t i = 0; i < morph->blends.count; i++) {
-        CalBlend *blend = &morph->blends.at[i];
-        float way =
-            glm_vec3_distance(blend->position, submesh->vertices.at[blend->vertex].position);
+        CalBlend blend = cal_stored_blend(out->job, layout, submesh, morph, i);
+        float way = glm_vec3_distance(morph->blends.at[i].position,
+                                      submesh->vertices.at[blend.vertex].position);
         line(out, 3, "<BLENDVERTEX");
-        vertex_ids(out, &blend->vertex, 1);
+        vertex_ids(out, &blend.vertex, 1);
         numbers(out, "POSDIFF", &way, 1);
         ob_put_u8(out, '>');
-        element(out, 4, "POSITION", blend->position, 3);
-        element(out, 4, "NORMAL", blend->normal, 3);
+        element(out, 4, "POSITION", blend.position, 3);
+        element(out, 4, "NORMAL", blend.normal, 3);
         for (size_t set = 0; set < submesh->uv_sets; set++) {
-            element(out, 4, "TEXCOORD", &blend->uvs[2 * set], 2);
+            element(out, 4, "TEXCOORD", &blend.uvs[2 * set], 2);
         }
         line(out, 3, "</BLENDVERTEX>");
     }
@@ -211,7 +213,7 @@ static void put_submesh(ObBuffer *out, CalLayout layout, const CalSubmesh *subme
         ob_put_text(out, " />");
     }
     for (size_t i = 0; layout.morphs && i < submesh->morphs.count; i++) {
-        put_morph(out, submesh, i);
+        put_morph(out, layout, submesh, i);
     }
     for (size_t i = 0; i < submesh->corners.count; i += 3) {
         line(out, 2, "<FACE");

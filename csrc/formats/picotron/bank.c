@@ -5,7 +5,7 @@
 #include "image/palette.h"
 #include "image/pixels.h"
 
-enum { BANK_SPRITES = 256, BLANK_SIZE = 16, COLOURS = 64, OPAQUE_BLACK = 32 };
+enum { BLANK_SIZE = 16, COLOURS = 64, OPAQUE_BLACK = 32 };
 enum { SPRITES_A_ROW = 16, LARGEST_SHEET = 16384 };
 
 typedef struct {
@@ -72,9 +72,38 @@ static uint8_t *row_of(const ObImage *sheet, Cell cell, size_t row) {
     return &sheet->pixels.at[((size_t)cell.y + row) * (size_t)sheet->width + (size_t)cell.x];
 }
 
-void pico_read_bank(ObJob *job, const Pod *root, const Pod *palette, ObDocument *document) {
+/* Returns the banks' sprites by their numbers, with NULL in the gaps. */
+static PodList sprites_in(ObJob *job, PodList roots, ObModel *model) {
+    if (roots.count == 1) {
+        return pod_list(job, roots.at[0], 0, 0);
+    }
+    PodList all = {ob_alloc(job, roots.count * PICO_BANK_SPRITES, sizeof(void *)), 0};
+    int32_t *sizes = ob_scratch(job, roots.count, sizeof *sizes);
+    for (size_t bank = 0; bank < roots.count; bank++) {
+        PodList own = pod_list(job, roots.at[bank], 0, 0);
+        all.count = bank * PICO_BANK_SPRITES;
+        for (; sizes[bank] < PICO_BANK_SPRITES && (size_t)sizes[bank] < own.count; sizes[bank]++) {
+            all.at[all.count++] = own.at[sizes[bank]];
+        }
+    }
+    ob_add_ints(job, &model->attributes, PICO_ATTR_BANK_SIZES, sizes, roots.count);
+    return all;
+}
+
+ObInts pico_bank_sizes(ObJob *job, const ObModel *model) {
+    ObInts sizes = ob_get_ints(model->attributes, PICO_ATTR_BANK_SIZES);
+    if (sizes.count == 0 && cells_of(model).count > 0) {
+        OB_APPEND(job, sizes, (int32_t)cells_of(model).count);
+    }
+    if (sizes.count > PICO_MOST_BANKS) {
+        ob_fail(job, OB_OVER_LIMIT, "\"%s\" passes the limit of 256 banks", model->name);
+    }
+    return sizes;
+}
+
+void pico_read_banks(ObJob *job, PodList roots, const Pod *palette, ObDocument *document) {
     ObModel *model = document->models.at;
-    PodList sprites = pod_list(job, root, 0, 0);
+    PodList sprites = sprites_in(job, roots, model);
     ObImage sheet = {.name = model->name, .palette = palette_of(job, palette)};
     Cells cells = lay_out(job, sprites, &sheet);
     OB_NEW(job, sheet.pixels, ob_pixel_count(&sheet));
@@ -182,7 +211,7 @@ static const Pod *with_sprite(ObJob *job, const Pod *old, PodArray image, int32_
     return sprite;
 }
 
-const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document,
+const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document, size_t bank,
                              const ObDocument *base) {
     const ObImage *before = base ? pico_sheet(base) : NULL;
     ObImage sheet = as_indices(job, pico_sheet(document), before);
@@ -191,16 +220,21 @@ const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *docum
                 before->width, before->height);
     }
     Cells cells = cells_of(document->models.at);
-    if (!old && cells.count > BANK_SPRITES) {
-        ob_fail(job, OB_CANT_HOLD, "a .gfx holds 256 sprites, but there are %zu", cells.count);
+    size_t first = OB_MIN(bank * PICO_BANK_SPRITES, cells.count);
+    size_t count =
+        OB_MIN((size_t)pico_bank_sizes(job, document->models.at).at[bank], cells.count - first);
+    if (!old && count > PICO_BANK_SPRITES) {
+        ob_fail(job, OB_CANT_HOLD, "a .gfx holds 256 sprites, but there are %zu", count);
     }
     ObInts flags = ob_get_ints(document->models.at->attributes, PICO_ATTR_SPRITE_FLAGS);
     PodArray blank = {.width = BLANK_SIZE, .height = BLANK_SIZE};
     OB_NEW(job, blank.pixels, (size_t)BLANK_SIZE * BLANK_SIZE);
-    PodList sprites = pod_list(job, old, 0, old ? cells.count : BANK_SPRITES);
-    for (size_t i = 0; i < sprites.count; i++) {
-        PodArray image = i < cells.count ? cut_out(job, &sheet, cells.at[i]) : blank;
-        sprites.at[i] = with_sprite(job, sprites.at[i], image, i < flags.count ? flags.at[i] : 0);
+    PodList sprites = pod_list(
+        job, old, 0, old ? OB_MAX(count, pod_list(job, old, 0, 0).count) : PICO_BANK_SPRITES);
+    for (size_t i = 0; i < (old ? count : sprites.count); i++) {
+        PodArray image = i < count ? cut_out(job, &sheet, cells.at[first + i]) : blank;
+        bool has_flags = i < count && first + i < flags.count;
+        sprites.at[i] = with_sprite(job, sprites.at[i], image, has_flags ? flags.at[first + i] : 0);
     }
     return pod_with_list(job, old, 0, sprites);
 }

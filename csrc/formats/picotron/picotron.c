@@ -9,7 +9,8 @@
 static const char palette_path[] = "pal/0.pal";
 
 typedef struct {
-    PodFile file, bank;
+    PodFile file;
+    PodFile banks[PICO_MOST_BANKS];
 } Encoding;
 
 static const ObFormat *format_of(ObJob *job, const Pod *root) {
@@ -51,6 +52,10 @@ static const char *bank_path(ObJob *job, const Pod *root, const char *name) {
     return within_cart(reference ? reference->value->text : namesake_bank(job, name));
 }
 
+static const char *numbered_bank(ObJob *job, size_t bank) {
+    return ob_print(job, "gfx/%zu.gfx", bank);
+}
+
 static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
     ObTexts names = {0};
     const Pod *root = is_companion ? NULL : pod_read(job, file.bytes).root;
@@ -58,8 +63,16 @@ static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
     if (format != &ob_picotron_pod_format) {
         OB_PUSH(job, names, palette_path);
     }
-    if (format == &ob_picotron_anim_format || format == &ob_picotron_scrub_format) {
+    if (format == &ob_picotron_anim_format) {
         OB_PUSH(job, names, bank_path(job, root, file.name));
+    } else if (format == &ob_picotron_scrub_format) {
+        PicoBankSet used = pico_scrub_banks(job, root);
+        for (size_t bank = 0; bank < PICO_MOST_BANKS; bank++) {
+            if (bank == 0 || used.has[bank]) {
+                OB_PUSH(job, names, numbered_bank(job, bank));
+            }
+        }
+        OB_PUSH(job, names, namesake_bank(job, file.name));
     }
     return names;
 }
@@ -107,6 +120,50 @@ static void read_clips(ObJob *job, const PodFile *file, bool is_scrub, ObModel *
     }
 }
 
+/* Returns a bank, or an empty file. `missing` is the name for a warning, or NULL for none. */
+static PodFile read_bank(ObJob *job, ObFiles companions, const char *path, const char *missing) {
+    PodFile bank = read_companion(job, companions, path);
+    if (pico_is_bank(job, bank.root)) {
+        return bank;
+    }
+    if (missing) {
+        ob_warn(job, "its sprites were not found; put %s beside it", missing);
+    }
+    return (PodFile){0};
+}
+
+/* Scrub takes sprite n from gfx/<n / 256>.gfx. Where there is no gfx/0.gfx, the file of the .anm's
+ * own name stands in, as it does for Scrub's demo. */
+static void read_scrub_banks(ObJob *job, const char *name, ObFiles companions, Encoding *encoding,
+                             ObModel *model) {
+    PicoBankSet used = pico_scrub_banks(job, encoding->file.root);
+    const char *first = numbered_bank(job, 0);
+    if (!ob_find_file(companions, first) && ob_find_file(companions, namesake_bank(job, name))) {
+        first = namesake_bank(job, name);
+        ob_add_int(job, &model->attributes, PICO_ATTR_NAMESAKE_BANK, 1);
+    }
+    bool needs_first = used.has[0] || !memchr(used.has, true, sizeof used.has);
+    encoding->banks[0] = read_bank(job, companions, first, needs_first ? first : NULL);
+    for (size_t bank = 1; bank < PICO_MOST_BANKS; bank++) {
+        if (used.has[bank]) {
+            const char *path = numbered_bank(job, bank);
+            encoding->banks[bank] = read_bank(job, companions, path, path);
+        }
+    }
+}
+
+static void add_sprites(ObJob *job, const Encoding *encoding, ObFiles companions,
+                        ObDocument *document) {
+    PodList roots = {ob_scratch(job, PICO_MOST_BANKS, sizeof(void *)), 0};
+    for (size_t bank = 0; bank < PICO_MOST_BANKS; bank++) {
+        roots.at[bank] = encoding->banks[bank].root;
+        roots.count = roots.at[bank] ? bank + 1 : roots.count;
+    }
+    if (roots.count > 0) {
+        pico_read_banks(job, roots, read_companion(job, companions, palette_path).root, document);
+    }
+}
+
 static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
     Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     encoding->file = pod_read(job, file.bytes);
@@ -121,14 +178,15 @@ static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
         return;
     }
     bool is_bank = format == &ob_picotron_gfx_format;
-    const char *path = is_bank ? ob_print(job, "%s", file.name) : bank_path(job, root, file.name);
-    encoding->bank = is_bank ? encoding->file : read_companion(job, companions, path);
-    if (pico_is_bank(job, encoding->bank.root)) {
-        const Pod *palette = read_companion(job, companions, palette_path).root;
-        pico_read_bank(job, encoding->bank.root, palette, document);
+    if (is_bank) {
+        encoding->banks[0] = encoding->file;
+    } else if (format == &ob_picotron_scrub_format) {
+        read_scrub_banks(job, file.name, companions, encoding, model);
     } else {
-        ob_warn(job, "its sprites were not found; put %s beside it", ob_file_name(path));
+        const char *path = bank_path(job, root, file.name);
+        encoding->banks[0] = read_bank(job, companions, path, ob_file_name(path));
     }
+    add_sprites(job, encoding, companions, document);
     pico_add_layers(job, model, 1);
     if (is_bank) {
         OB_PUSH(job, model->meshes, pico_bank_mesh(job, model, document->images.at));
@@ -157,12 +215,27 @@ static const Encoding *base_with_bank(ObJob *job, const ObWriteRequest *request)
     return is_ours && pico_sheet(base) ? base->encoding : NULL;
 }
 
-static ObBytes bank_bytes(ObJob *job, const ObWriteRequest *request, bool *changed) {
+static ObBytes bank_bytes(ObJob *job, const ObWriteRequest *request, size_t bank, bool *changed) {
     const Encoding *base = base_with_bank(job, request);
-    const Pod *old = base ? base->bank.root : NULL;
-    const Pod *root = pico_with_sprites(job, old, request->document, base ? request->base : NULL);
+    const Pod *old = base ? base->banks[bank].root : NULL;
+    const Pod *root =
+        pico_with_sprites(job, old, request->document, bank, base ? request->base : NULL);
     *changed = root != old;
-    return pod_write(job, root, base ? &base->bank : NULL);
+    return pod_write(job, root, old ? &base->banks[bank] : NULL);
+}
+
+/* Of several banks, a .gfx takes the one whose number is its name. */
+static size_t bank_named(ObJob *job, const ObWriteRequest *request) {
+    ObInts sizes = pico_bank_sizes(job, request->document->models.at);
+    const char *stem = ob_file_stem(job, request->name);
+    for (size_t bank = 0; bank < sizes.count; bank++) {
+        if (sizes.count == 1 || (sizes.at[bank] > 0 && !strcmp(stem, ob_print(job, "%zu", bank)))) {
+            return bank;
+        }
+    }
+    ob_fail(job, OB_CANT_HOLD,
+            "a .gfx holds one bank; name it after the one to write, such as %zu.gfx",
+            sizes.count - 1);
 }
 
 static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
@@ -175,18 +248,19 @@ static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObCompanions
         ob_warn(job, "a .gfx holds no clips; save an .anim for them");
     }
     pico_warn_of_the_rest(job, model);
-    return bank_bytes(job, request, &(bool){false});
+    return bank_bytes(job, request, bank_named(job, request), &(bool){false});
 }
 
 /* Adds the .gfx that the file looks for at `path`, and returns the path that now leads to it. */
 static const char *add_bank(ObJob *job, const ObWriteRequest *request, const char *path,
                             ObNaming naming, ObCompanions *files) {
-    if (!pico_sheet(request->document)) {
+    ObInts sizes = pico_bank_sizes(job, request->document->models.at);
+    if (!pico_sheet(request->document) || sizes.at[0] == 0) {
         return path;
     }
     const char *name = ob_print(job, "%s.gfx", ob_safe_stem(job, path));
     bool changed = false;
-    ObBytes bytes = bank_bytes(job, request, &changed);
+    ObBytes bytes = bank_bytes(job, request, 0, &changed);
     ObCompanion *bank = ob_add_companion(
         job, request, files,
         (ObCompanion){name, bytes, naming, within_cart(path), .is_copy = !changed});
@@ -236,6 +310,9 @@ static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanion
     const Pod *root = base ? base->root : NULL;
     root = pod_with_field(job, root, "anims", with_clips(job, pod_get(root, "anims"), request, 0));
     ObAttributes attributes = request->document->models.at->attributes;
+    if (pico_bank_sizes(job, request->document->models.at).count > 1) {
+        ob_warn(job, "an .anim has one bank, so the sprites from 256 on are left out");
+    }
     const PodField *reference = bank_reference(root);
     const char *path = ob_get_text(attributes, PICO_ATTR_GFX, namesake_bank(job, request->name));
     path = reference ? reference->value->text : path;
@@ -251,6 +328,31 @@ static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanion
     return pod_write(job, root, base);
 }
 
+/* The banks go where Scrub looks for them. Outside a cartridge, the target's folder stands for one,
+ * and a bank that had the .anm's own name keeps that. */
+static void add_scrub_banks(ObJob *job, const ObWriteRequest *request, PicoBankSet used,
+                            ObCompanions *files) {
+    const ObModel *model = request->document->models.at;
+    const char *folder = ob_get_text(request->options, PICO_OPT_BANK_FOLDER, NULL);
+    ObInts sizes = pico_sheet(request->document) ? pico_bank_sizes(job, model) : (ObInts){0};
+    for (size_t bank = 0; bank < sizes.count; bank++) {
+        if (bank == 0 && !folder && ob_get_int(model->attributes, PICO_ATTR_NAMESAKE_BANK, 0)) {
+            add_bank(job, request, namesake_bank(job, request->name), OB_FIXED_NAME, files);
+            continue;
+        }
+        bool changed = false;
+        ObBytes bytes =
+            sizes.at[bank] > 0 ? bank_bytes(job, request, bank, &changed) : (ObBytes){0};
+        bool is_wanted = used.has[bank] || sizes.count == 1 || (changed && request->base);
+        if (bytes.count > 0 && is_wanted) {
+            const char *path = numbered_bank(job, bank);
+            ob_add_companion(job, request, files,
+                             (ObCompanion){ob_file_name(path), bytes, OB_FIXED_NAME, path,
+                                           .is_copy = !changed, .folder = folder ? folder : "gfx"});
+        }
+    }
+}
+
 static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const PodFile *base = base_file(request, &ob_picotron_scrub_format);
     const Pod *root = with_clips(job, base ? base->root : NULL, request,
@@ -258,7 +360,7 @@ static ObBytes write_scrub(ObJob *job, const ObWriteRequest *request, ObCompanio
     if (pod_field_count(root) == 0) {
         ob_fail(job, OB_CANT_HOLD, "an .anm needs a clip");
     }
-    add_bank(job, request, namesake_bank(job, request->name), OB_FIXED_NAME, companions);
+    add_scrub_banks(job, request, pico_scrub_banks(job, root), companions);
     /* Without `dt`, a fraction of a tick would make the durations read back as seconds. */
     static const char header[] = "--[[pod,dt=1]]";
     PodFile style = {{(uint8_t *)header, strlen(header)}, .is_lz4 = true};
@@ -305,8 +407,14 @@ const ObFormat ob_picotron_anim_format = {
     .uses_paths = true, .stats = pico_bank_stats,
 };
 const ObFormat ob_picotron_scrub_format = {
-    "picotron-scrub-anm",     "Scrub ANM",          ".anm",
-    PICOTRON_FORMAT,          .write = write_scrub, .part_extensions = ".gfx",
+    "picotron-scrub-anm",
+    "Scrub ANM",
+    ".anm",
+    PICOTRON_FORMAT,
+    .write = write_scrub,
+    .part_extensions = ".gfx",
+    .uses_paths = true,
+    .uses_cartridge = true,
     .stats = pico_bank_stats,
 };
 const ObFormat ob_picotron_pod_format = {

@@ -19,6 +19,15 @@ const Pod *pod_get(const Pod *table, const char *key) {
     return NULL;
 }
 
+const Pod *pod_at(const Pod *table, double key) {
+    for (size_t i = pod_field_count(table); i-- > 0;) {
+        if (pod_number(table->fields.at[i].key, NAN) == key) {
+            return table->fields.at[i].value;
+        }
+    }
+    return NULL;
+}
+
 /* Returns where the field stands in a list from `first`, or a number below 0 if it is in none. */
 static double index_of(PodField field, int32_t first, double *unkeyed) {
     double key = field.key ? pod_number(field.key, -1) : ++*unkeyed;

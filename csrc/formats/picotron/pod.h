@@ -68,6 +68,9 @@ const Pod *pod_get(const Pod *table, const char *key);
  * nil. */
 PodList pod_list(ObJob *job, const Pod *table, int32_t first, size_t count);
 
+/* Returns a table's value for a number that it spells out as a key. */
+const Pod *pod_at(const Pod *table, double key);
+
 Pod *pod_new(ObJob *job, Pod value);
 const Pod *pod_with_number(ObJob *job, const Pod *old, double number);
 const Pod *pod_with_bool(ObJob *job, const Pod *old, bool truth);

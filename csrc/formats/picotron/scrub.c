@@ -56,7 +56,14 @@ static PodList column(ObJob *job, const Pod *animation, const char *key, size_t 
     return pod_list(job, pod_get(animation, key), 1, count);
 }
 
-static PicoSprite sprite_of(const Pod *number, const Pod *pivot) {
+/* A frame that has no value in a list takes the one at index -1. */
+static const Pod *or_default(const Pod *animation, const char *key, const Pod *value) {
+    return pod_is_true(value) ? value : pod_at(pod_get(animation, key), -1);
+}
+
+static PicoSprite sprite_of(const Pod *animation, const Pod *number, const Pod *pivot) {
+    number = or_default(animation, "sprite", number);
+    pivot = or_default(animation, "pivot", pivot);
     PicoSprite sprite = {ob_to_int(fmin(fmax(pod_number(number, OB_NONE), OB_NONE), UINT16_MAX)), 0,
                          0};
     if (pod_is(pivot, POD_ARRAY) && pivot->array.numbers.count >= 2) {
@@ -64,6 +71,22 @@ static PicoSprite sprite_of(const Pod *number, const Pod *pivot) {
         sprite.y = 0 - pivot->array.numbers.at[1];
     }
     return sprite;
+}
+
+PicoBankSet pico_scrub_banks(ObJob *job, const Pod *root) {
+    PicoBankSet used = {0};
+    for (size_t i = 0; i < pod_field_count(root); i++) {
+        const Pod *animation = root->fields.at[i].value;
+        size_t count = pod_list(job, pod_get(animation, "duration"), 1, 0).count;
+        PodList numbers = column(job, animation, "sprite", count);
+        for (size_t frame = 0; frame < count; frame++) {
+            int32_t number = sprite_of(animation, numbers.at[frame], NULL).number;
+            if (number >= 0) {
+                used.has[number / PICO_BANK_SPRITES] = true;
+            }
+        }
+    }
+    return used;
 }
 
 void pico_read_scrub(ObJob *job, ObModel *model, const char *name, const Pod *animation,
@@ -77,7 +100,7 @@ void pico_read_scrub(ObJob *job, ObModel *model, const char *name, const Pod *an
     PicoFrames frames;
     OB_NEW(job, frames, times.count);
     for (size_t i = 0; i < times.count; i++) {
-        PicoSprite sprite = sprite_of(numbers.at[i], pivots.at[i]);
+        PicoSprite sprite = sprite_of(animation, numbers.at[i], pivots.at[i]);
         if (sprite.number >= 0) {
             OB_PUSH(job, frames.at[i], sprite);
         }
@@ -95,6 +118,7 @@ typedef struct {
     ObJob *job;
     const ObModel *model;
     const ObClip *clip;
+    const Pod *old;
     ObDoubles before; /* These are the starts in the file. */
     ObDoubles starts;
     PodList durations, numbers, pivots, events;
@@ -236,9 +260,11 @@ static void draft_frame(Draft *draft, size_t i, double unit) {
         draft->durations.at[i] = pod_with_number(job, NULL, is_whole ? round(duration) : duration);
     }
     PicoSprite now = shown_at(draft, draft->starts.at[i]);
-    PicoSprite before = sprite_of(draft->numbers.at[i], draft->pivots.at[i]);
+    PicoSprite before = sprite_of(draft->old, draft->numbers.at[i], draft->pivots.at[i]);
     if (now.number != before.number) {
-        draft->numbers.at[i] = now.number < 0 ? NULL : pod_with_number(job, NULL, now.number);
+        /* Where nil would show the default, -1 names a sprite that no bank has. */
+        bool can_be_nil = now.number < 0 && !or_default(draft->old, "sprite", NULL);
+        draft->numbers.at[i] = can_be_nil ? NULL : pod_with_number(job, NULL, now.number);
     }
     double pivot[] = {-pico_pixel(now.x, before.x), -pico_pixel(now.y, before.y)};
     if (now.number >= 0 &&
@@ -259,7 +285,7 @@ static const Pod *with_column(ObJob *job, const Pod *animation, const char *key,
 
 const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, const ObClip *clip,
                            double unit) {
-    Draft draft = {job, model, clip, .before = starts_of(job, old, clip->name, unit)};
+    Draft draft = {job, model, clip, old, .before = starts_of(job, old, clip->name, unit)};
     draft.starts = with_instants(&draft, find_starts(&draft));
     size_t count = draft.starts.count - 1;
     if (count == 0) {

@@ -121,7 +121,7 @@ void anim_read(ObJob *job, TombWad *wad) {
         ob_fail(job, OB_UNKNOWN_FORMAT, "line 1: expected <WadAnimation> at the top");
     }
     const ObElement *name = ob_child(root, "Name");
-    TombAnimation animation = {.name = name ? ob_xml_text(job, name->inner) : NULL,
+    TombAnimation animation = {.name = name ? ob_xml_text(job, ob_trimmed(name->inner)) : NULL,
                                .rate = int_in(&reader, root, "FrameRate"),
                                .state = int_in(&reader, root, "StateId"),
                                .last_frame = tomb_last_frame(int_in(&reader, root, "EndFrame")),

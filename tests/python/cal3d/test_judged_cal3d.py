@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
+from oldbones import _core
 from oldbones._parts import Channel
 from support import corpus_files, judges
 from support.cal3d import BANNER
@@ -229,4 +230,5 @@ REAL = corpus_files(
 @pytest.mark.parametrize(("format", "version"), [("cal3d-binary", 700), ("cal3d-xml", 1000)])
 def test_real_characters_written_afresh(format, version, source, tmp_path):
     path = tmp_path / source.name
-    require_as_handed(path, handed.save(source, path, format, fresh=True, version=version))
+    parts = handed.save(source, path, format, fresh=True, version=version)
+    require_as_handed(path, _core.to_parts(_core.with_file_axes(_core.to_handle(parts), 0)))

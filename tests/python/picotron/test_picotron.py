@@ -106,7 +106,7 @@ def test_base64_has_picotrons_alphabet(tmp_path):
 
 def test_scrub_keeps_what_it_was_not_asked_to_change(tmp_path):
     document, out = oldbones.load(BLINK), tmp_path / "out.anm"
-    assert "put blink.gfx beside it" in document.warnings[0]
+    assert "put gfx/0.gfx beside it" in document.warnings[0]
     document.save(out)
     assert out.read_bytes() == BLINK.read_bytes()
     document.models[0].clips["blink"].retime(68 / 60)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...scene import models
@@ -11,9 +12,9 @@ _VERSIONS = {
     "700": "Every version of the library reads it",
     "1000": "",
     "1100": "The last that library 0.11 reads",
-    "1200": "",
+    "1200": "Only library 1200 reads its binary animations",
     "919": "IMVU's, with vertex colours and morphs",
-    "1300": "With morphs",
+    "1300": "With morphs, for the current library",
 }
 
 
@@ -49,6 +50,8 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
 
     @classmethod
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
+        # With this option the document's unit is not a metre, though the document says so.
+        unit = chosen.metres_per_unit * models.metres_per_blender_unit(bpy.context.scene)
         return {
             "format": "cal3d" if chosen.encoding == "MODEL" else f"cal3d-{chosen.encoding.lower()}",
             "textures": "CHANGED",
@@ -58,5 +61,6 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
             "for_writer": {
                 "version": (0 if chosen.version == "MODEL" else int(chosen.version),),
                 "most_weights": (4 if chosen.four_weights else 0,),
-            },
+            }
+            | ({"noted_unit": (unit,)} if unit and chosen.units != "FILE" else {}),
         }

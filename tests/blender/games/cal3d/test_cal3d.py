@@ -9,8 +9,18 @@ import scene
 import studio
 
 import oldbones
-from support import CORPUS
-from support.cal3d import BANNER, changed, copy_of_banner, model_of, points, rebound_banner
+from support import CORPUS, judges
+from support.cal3d import (
+    BANNER,
+    Y_UP,
+    changed,
+    copy_of_banner,
+    figure,
+    model_of,
+    points,
+    rebound_banner,
+    zoo,
+)
 from support.rigs import cloud_gap
 
 
@@ -188,3 +198,96 @@ def test_a_morph_that_no_file_can_be_named_for_is_reported(tmp_path):
     scene.load(BANNER)
     bpy.data.objects["cloth"].data.shape_keys.key_blocks[1].name = "in/out"
     assert "rename it" in scene.export_warnings(tmp_path / "banner.cfg", "cal3d")
+
+
+def test_a_first_face_without_area_is_not_written_first(tmp_path):
+    mesh = bpy.data.meshes.new("sail")
+    mesh.from_pydata([(0, 0, 0), (1, 0, 0), (2, 0, 0), (0, 0, 1)], [], [(0, 1, 2), (0, 1, 3)])
+    bpy.context.scene.collection.objects.link(bpy.data.objects.new("sail", mesh))
+    (seen,) = judges.read("libcal3d", scene.export(tmp_path / "sail.cfg", "cal3d")).meshes
+    areas = [np.linalg.norm(np.cross(b - a, c - a)) / 2 for a, b, c in seen.corners()]
+    assert areas == [0.5, 0]
+
+
+def test_a_new_cfg_notes_the_unit_that_was_chosen(tmp_path):
+    studio.walker(ik=False)
+    assert exported(tmp_path, metres_per_unit=0.125).metres_per_unit == 0.125
+
+
+@pytest.mark.parametrize("forward", Y_UP)
+def test_a_y_up_character_stands_and_is_edited_in_its_own_axes(forward, tmp_path):
+    upright = oldbones.load(figure(tmp_path / "z" / "man.cfg"))
+    path = figure(tmp_path / "y" / "banner.cfg", axes=Y_UP[forward])
+    rig = scene.load(path)
+    assert gap(upright, 0, 0.5) < 1e-3
+    exported(tmp_path / "same")
+    assert not changed(tmp_path / "same", path.parent)
+    bpy.data.objects["body"].data.vertices[5].co.z += 0.5
+    rig.pose.bones["neck"].location.x = 0.25
+    rig.pose.bones["neck"].keyframe_insert("location", frame=15)
+    exported(tmp_path / "edited")
+    for pose in judges.read("libcal3d", tmp_path / "edited" / path.name).clips["bow"].poses:
+        assert cloud_gap(pose.positions[0], scene.vertices(pose.seconds) @ Y_UP[forward].T) < 2e-3
+
+
+@pytest.mark.parametrize("beside_skeleton", [True, False])
+def test_standalone_parts_take_the_axes_of_their_armature(beside_skeleton, tmp_path):
+    upright = oldbones.load(figure(tmp_path / "z" / "man.cfg"))
+    made = figure(tmp_path / "y" / "man.cfg", axes=Y_UP["Z"]).parent
+    scene.load(made / "man.csf")
+    (tmp_path / "far" / "parts").mkdir(parents=True)
+    for name in ("body.cmf", "bow.caf"):
+        part = made / name
+        scene.load(part if beside_skeleton else shutil.copy(part, tmp_path / "far" / "parts"))
+    assert len(bpy.data.armatures) == 1
+    assert gap(upright, 0, 0.5) < 1e-3
+
+
+@pytest.mark.parametrize("name", ["man_eater.cmf", "man_eater.caf"])
+@pytest.mark.parametrize(("selected", "armatures"), [("dog", 1), ("man", 2)])
+def test_the_selected_armature_counts_unless_it_fits_much_worse(
+    name, selected, armatures, tmp_path
+):
+    parts = zoo(tmp_path)
+    scene.load(tmp_path / "made" / selected / f"{selected}.csf")
+    # The skeleton that can be found fits as well as the dog's, but has other names.
+    found = tmp_path / "skeletons" / "dog.csf"
+    found.write_bytes(found.read_bytes().replace(b"snout", b"trunk"))
+    scene.load(parts / name)
+    assert len(bpy.data.armatures) == armatures
+
+
+def forget_guesses():
+    """Leaves the record as those of data version 2 that have no `axes` and `metres`."""
+    stored = scene.module("scene.stored")
+    (collection,) = bpy.data.collections
+    record = stored.model_record(collection)
+    stored.remember(collection, {key: record[key] for key in record.keys() - {"axes", "metres"}})
+    return collection.oldbones.source
+
+
+def test_a_model_that_was_stored_lying_and_small_exports_as_it_is(tmp_path):
+    path = figure(tmp_path / "in" / "banner.cfg", axes=Y_UP["-Z"], head="scale=0.1")
+    text = path.read_bytes()
+    path.write_bytes(text + b"# up=Z\n# metres_per_unit=0.1\n")
+    scene.load(path)
+    path.write_bytes(text)
+    source = forget_guesses()
+    del source["oldbones_bytes"]
+    source["oldbones_bytes"] = text
+    exported(tmp_path / "out")
+    assert not changed(tmp_path / "out", path.parent)
+    converted = oldbones.load(scene.export(tmp_path / "man.mdl", "nwn"))
+    assert np.ptp(converted.models[0].pose().bounds, axis=0)[1] == pytest.approx(0.18, abs=1e-3)
+
+
+def test_a_part_that_was_stored_with_another_skeleton_keeps_it(tmp_path):
+    path, dog = zoo(tmp_path) / "man_eater.cmf", tmp_path / "skeletons" / "dog.csf"
+    better = dog.read_bytes()
+    dog.unlink()
+    scene.load(path)
+    sources, source = scene.module("scene.sources"), forget_guesses()
+    sources.keep_companions(source, sources.companions_of(source) | {"dog.csf": better})
+    exported(tmp_path / "out")
+    assert (tmp_path / "out" / "man.csf").read_bytes() == dog.with_stem("man").read_bytes()
+    assert (tmp_path / "out" / path.name).read_bytes() == path.read_bytes()

@@ -8,7 +8,7 @@ from scene import add_camera
 
 import oldbones
 from support import CORPUS, KNIGHT_MD2, SAMPLES
-from support.picotron import BANK, ROBOT, animations, body_of, sprites
+from support.picotron import BANK, HERO, ROBOT, animations, bank, body_of, cartridge, sprites
 
 tools = bpy.ops.oldbones
 DEMO = CORPUS / "picotron" / "scrub" / "demo.anm"
@@ -37,8 +37,8 @@ def shown():
     return [each[1:] for each in sorted(found)]
 
 
-def drawn(frame, bank=BANK):
-    images = sprites(bank)
+def drawn(frame, path=BANK):
+    images = sprites(path)
     return [(x, y, *images[number].shape[::-1]) for number, x, y in frame]
 
 
@@ -271,3 +271,20 @@ def test_scrub_plays_and_is_edited(tmp_path):
     tools.insert_frame()
     want = want.replace(b"{5,5,5,5,5,5}", b"{5,5,6,5,5,5}")
     assert body_of(export(tmp_path / "demo.anm")) == want
+
+
+def test_scrub_shows_and_paints_the_banks_of_its_cartridge(tmp_path):
+    path = cartridge(tmp_path)
+    scene.load(path)
+    assert not scene.export_warnings(path, "picotron-scrub-anm")
+    scene.go_to(7 / 60)
+    assert shown() == [(0, 0, 1, 1)]
+    (plane,) = (o for o in bpy.data.objects if o.parent_type == "BONE")
+    uvs = plane.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.uv_layers[0].uv
+    image = bpy.data.images["hero"]
+    x, y = (np.mean([uv.vector for uv in uvs], 0) * image.size[:]).astype(int).tolist()
+    for colour, number in (((1, 0, 0.3, 1), 8), ((0, 0, 0, 1), 32)):
+        image.pixels[4 * (y * image.size[0] + x) : 4 * (y * image.size[0] + x + 1)] = colour
+        assert export(path).read_bytes() == HERO
+        assert [each.item() for each in sprites(tmp_path / "gfx" / "2.gfx")] == [5, number]
+    assert (tmp_path / "gfx" / "0.gfx").read_bytes() == bank(1, 2)
