@@ -1,6 +1,7 @@
 /* These are the attributes and options that only Tomb Raider's formats know. */
 #pragma once
 
+#include "formats/tomb/clip_attributes.h"
 #include "model/common_attributes.h"
 
 // clang-format off
@@ -22,23 +23,7 @@
     X(TOMB_ATTR_SHADED, "shaded", INTS, OB_ON_MESH | OB_ON_MATERIAL) \
     X(TOMB_ATTR_BLEND_MODE, "blend_mode", INTS, OB_ON_MATERIAL) \
     X(TOMB_ATTR_TWO_SIDED, "two_sided", INTS, OB_ON_MATERIAL) \
-    X(TOMB_ATTR_STATE, "state", INTS, OB_ON_CLIP) \
-    X(TOMB_ATTR_SPEED, "speed", FLOATS, OB_ON_CLIP) \
-    X(TOMB_ATTR_ACCELERATION, "acceleration", FLOATS, OB_ON_CLIP) \
-    X(TOMB_ATTR_SIDE_SPEED, "side_speed", FLOATS, OB_ON_CLIP) \
-    X(TOMB_ATTR_SIDE_ACCELERATION, "side_acceleration", FLOATS, OB_ON_CLIP) \
-    /* This has the file's key count, last frame and rate. */ \
-    X(TOMB_ATTR_STORED_KEYS, "stored_keys", INTS, OB_ON_CLIP) \
-    X(TOMB_ATTR_BOXES, "boxes", BYTES, OB_ON_CLIP) /* This has a TombBox for each stored key. */ \
-    X(TOMB_ATTR_NEXT_ANIMATION, "next_animation", INTS, OB_ON_CLIP | OB_ON_EVENT) \
-    X(TOMB_ATTR_NEXT_FRAME, "next_frame", INTS, OB_ON_CLIP | OB_ON_EVENT) \
-    X(TOMB_ATTR_REMOVED, "removed", INTS, OB_ON_CLIP | OB_ON_EVENT) /* The link's clip is gone. */ \
-    X(TOMB_ATTR_GOAL, "goal", INTS, OB_ON_EVENT) /* This is the state that a dispatch leads to. */ \
-    /* Its range ends this much before its start. */ \
-    X(TOMB_ATTR_BACKWARDS, "backwards", INTS, OB_ON_EVENT) \
-    X(TOMB_ATTR_COMMAND, "command", INTS, OB_ON_EVENT) \
-    X(TOMB_ATTR_OPERANDS, "operands", INTS, OB_ON_EVENT) \
-    X(TOMB_ATTR_ORIGIN, "origin", INTS, OB_ON_EVENT) /* This is its index in the base's clip. */ \
+    TOMB_CLIP_ATTRIBUTES(X) \
     /* This is the wad among the companions to add the models to. */ \
     X(TOMB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
     X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \

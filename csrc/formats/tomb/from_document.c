@@ -172,21 +172,26 @@ static void report_unread(ObJob *job, const ObModel *model) {
     }
 }
 
+int32_t tomb_target_game(const ObWriteRequest *request, const ObFormat *format,
+                         const TombWad *layout) {
+    if (layout || format == &ob_wad_format) {
+        return layout ? layout->game : TOMB_TR4;
+    }
+    const ObDocument *document = request->document;
+    int32_t own = document->models.count > 0
+                      ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
+                      : TOMB_TR4;
+    return format == &ob_wad2_format ? ob_get_int(request->options, TOMB_ATTR_GAME, own) : own;
+}
+
 TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                            const TombWad *base, const TombWad *layout) {
     const ObDocument *document = request->document;
     TombExporter exporter = {job, request, base, base && base == layout, {0}, NULL};
     if (layout) {
         exporter.wad = *layout;
-    } else {
-        int32_t own = document->models.count > 0
-                          ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
-                          : TOMB_TR4;
-        exporter.wad.game = format == &ob_wad_format ? TOMB_TR4 : own;
-        exporter.wad.game = format == &ob_wad2_format
-                                ? ob_get_int(request->options, TOMB_ATTR_GAME, exporter.wad.game)
-                                : exporter.wad.game;
     }
+    exporter.wad.game = tomb_target_game(request, format, layout);
     exporter.wad.format = format;
     if (base && !layout && (base->format != format || format != &ob_wad_format) &&
         format->is_only_clip == base->format->is_only_clip) {

@@ -25,6 +25,10 @@ typedef struct {
     int32_t *plain_image; /* This has the image that was made for each material without one. */
 } TombDraft;
 
+/* Returns the game of the file being written. `layout` is as in the next function. */
+int32_t tomb_target_game(const ObWriteRequest *request, const ObFormat *format,
+                         const TombWad *layout);
+
 /* Returns the request's document as records. `layout` is the file to write over, or NULL. If it is
  * not the base, it keeps its own objects but for those in the document's slots. The result also has
  * its other fields. */

@@ -7,6 +7,7 @@ from bpy.types import Material
 from ...scene.registry import ExportTarget, Game, Kind
 from . import (
     boxes,
+    clip_panels,
     commands,
     export,
     links,
@@ -36,7 +37,17 @@ def _show_root_motion(importing: "ImportContext") -> None:
 
 GAME = Game(
     name="tomb",
-    modules=(commands, links, properties, export, sounds, mesh_tree, state_machine, panels),
+    modules=(
+        commands,
+        links,
+        properties,
+        export,
+        sounds,
+        mesh_tree,
+        state_machine,
+        panels,
+        clip_panels,
+    ),
     pointers=properties.POINTERS,
     targets={
         "trle-wad": ExportTarget(EXPORT_SCENE_OT_oldbones_wad, "Tomb Raider (.wad)"),
