@@ -80,6 +80,21 @@ def _keep_tangents(mesh: _parts.Mesh, base: _parts.Mesh) -> None:
         mesh.layers.append(tangents)
 
 
+def keep_layers(mesh: _parts.Mesh, base: _parts.Mesh, names: Collection[str]) -> None:
+    """Takes those of the base's layers, which the editor lacks. A new vertex or face has zeros."""
+    origins = (mesh.vertex_origins, mesh.face_origins)
+    for layer in (
+        each for each in base.layers if each.name in names and not _layer(mesh, each.name)
+    ):
+        picks = origins[layer.domain]
+        rows = (layer.floats if layer.width else layer.values).reshape(-1, layer.width or 1)
+        rows = np.vstack([rows, np.zeros((1, rows.shape[1]), rows.dtype)])
+        picked = rows[np.where((picks >= 0) & (picks < len(rows)), picks, -1)]
+        mesh.layers.append(
+            replace(layer, floats=picked) if layer.width else replace(layer, values=picked.ravel())
+        )
+
+
 def transformed(mesh: _parts.Mesh, matrix: _parts.Array, unit: float) -> _parts.Mesh:
     """Returns the mesh through the matrix, and in the file's units."""
     return _core.move_mesh(mesh, matrix.T * (1 / unit, 1 / unit, 1 / unit, 1))

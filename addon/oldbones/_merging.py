@@ -1,5 +1,6 @@
 """Applies our edits of a file to a version of it that someone else has changed meanwhile."""
 
+import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,8 @@ from ._formats import FORMATS
 from ._keyed import Field, ImageVersion, Key, Name, Part, Parts
 
 _Key = TypeVar("_Key", bound=Hashable)
+# These attributes of a document hold the numbers of its images.
+_IMAGE_LISTS = re.compile("sprites|animated_texture_frames")
 
 
 def _merged_order(
@@ -215,6 +218,7 @@ class Merge:
     def _merge_images(self) -> None:
         held = (model for model in self.ours.models.values() if model.name not in self.absent)
         shown = {index for m in held for each in m.materials for index in each.images.tolist()}
+        shown |= set(np.array(self.ours.document.attributes.get("sprites", ()))[1::6]) - {-1}
         theirs = {each.ancestor: index for index, each in enumerate(self.theirs.images)}
         self._versions = list(self.theirs.images)
         for own in (self.ours.images[index] for index in sorted(shown)):
@@ -246,12 +250,23 @@ class Merge:
         self._images.append(replace(entry.image, origin=_parts.NONE))
         return len(self._images) - 1
 
+    def _merge_contents(self) -> _parts.Attributes:
+        """Merges what the file holds beside its models. Lists of images are theirs."""
+        old, own, other = (v.document.attributes for v in (self.ancestor, self.ours, self.theirs))
+        merged = dict(other)
+        for name in (n for n in own if own[n] != old.get(n) and not _IMAGE_LISTS.match(n)):
+            clashes = other.get(name) not in (old.get(name), own[name])
+            self.conflicts += [f"the wad's {name.replace('_', ' ')}"] if clashes else []
+            merged |= {name: own[name]} if self.prefers_ours or not clashes else {}
+        return merged
+
     def run(self) -> _core.Handle:
         """Returns a document whose base is their version, and fills `conflicts`."""
         self._merge_images()
         names = _merged_order(self.ancestor.models, self.ours.models, self.theirs.models)
         models = list(filter(None, map(self._merge_model, names)))
-        return _core.to_handle(replace(self.theirs.document, models=models, images=self._images))
+        merged = replace(self.theirs.document, models=models, images=self._images)
+        return _core.to_handle(replace(merged, attributes=self._merge_contents()))
 
     def find_echoes(self, written: _core.Handle) -> list[str]:
         """Returns a hash of each field of ours that the merged file holds in other numbers.

@@ -68,6 +68,7 @@ class Image(Part):
     height: int
     pixels: Array
     palette: Array = field(default_factory=_empty)
+    link: str = ""
 
 
 @dataclass(kw_only=True, slots=True)
@@ -186,6 +187,7 @@ class Document:
     metres_per_unit: float = 1
     models: list[Model] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
+    attributes: Attributes = field(default_factory=dict)
 
 
 @dataclass(kw_only=True, slots=True)

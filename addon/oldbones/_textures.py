@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +73,15 @@ def _extensions_for(texture: str) -> list[str]:
 
 def find(resolver: Resolver, texture: str) -> Path | None:
     return resolver.find(texture, _extensions_for(texture))
+
+
+def linked_file(resolver: Resolver, link: str) -> Path | None:
+    """Returns the image at exactly that path from the model's folder, in any letter case."""
+    path = PureWindowsPath(link)
+    found: Path | None = None if path.anchor or not is_image_file(link) else resolver.folder
+    for step in path.parts:
+        found = found and (found.resolve().parent if step == ".." else resolver.entry(found, step))
+    return found if found and found.is_file() else None
 
 
 def twin_of(resolver: Resolver, path: Path) -> Path | None:

@@ -26,6 +26,31 @@ static void pose_nodes(ObJob *job, const ObModel *model, ObTracks tracks, double
     }
 }
 
+/* Moves a vertex by the blend of its bones' rotations and offsets, as dual quaternions. */
+static void blend_rigidly(const ObSkin *skin, size_t vertex, mat4 *movers, float *position) {
+    versor real = {0};
+    versor dual = {0};
+    for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
+        vec4 *mover = movers[skin->slots.at[i]];
+        versor rotation;
+        versor offset;
+        glm_mat4_quat(mover, rotation);
+        glm_quat_mul((versor){mover[3][0], mover[3][1], mover[3][2], 0}, rotation, offset);
+        float weight = skin->weights.at[i] * (glm_vec4_dot(real, rotation) < 0 ? -1.0F : 1.0F);
+        glm_vec4_muladds(rotation, weight, real);
+        glm_vec4_muladds(offset, weight, dual);
+    }
+    float square = glm_vec4_norm2(real);
+    if (isnormal(square)) {
+        versor back;
+        versor offset;
+        glm_quat_conjugate(real, back);
+        glm_quat_mul(dual, back, offset);
+        glm_quat_rotatev(real, position, position);
+        glm_vec3_muladds(offset, 1 / square, position);
+    }
+}
+
 static void pose_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float *positions) {
     const ObSkin *skin = &mesh->skin;
     mat4 *movers = ob_scratch(job, skin->nodes.count, sizeof *movers);
@@ -33,9 +58,13 @@ static void pose_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float 
         glm_mat4_mul(matrices[skin->nodes.at[slot]], (vec4 *)&skin->inverse_binds.at[16 * slot],
                      movers[slot]);
     }
+    bool keeps_volume =
+        skin->nodes.count > 0 && ob_get_int(mesh->attributes, OB_ATTR_KEEPS_VOLUME, 0);
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         float *position = &positions[3 * vertex];
-        if (skin->nodes.count > 0 && skin->starts.at[vertex] < skin->starts.at[vertex + 1]) {
+        if (keeps_volume && skin->starts.at[vertex] + 1 < skin->starts.at[vertex + 1]) {
+            blend_rigidly(skin, vertex, movers, position);
+        } else if (skin->nodes.count > 0 && skin->starts.at[vertex] < skin->starts.at[vertex + 1]) {
             vec3 sum = {0};
             for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
                 vec3 moved;

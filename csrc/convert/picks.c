@@ -43,7 +43,7 @@ ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks) {
         mesh->node = numbers[mesh->node];
         OB_UNSHARE(job, mesh->skin.nodes);
         for (size_t i = 0; i < mesh->skin.nodes.count; i++) {
-            mesh->skin.nodes.at[i] = numbers[mesh->skin.nodes.at[i]];
+            mesh->skin.nodes.at[i] = OB_MAX(numbers[mesh->skin.nodes.at[i]], 0);
         }
     }
     OB_UNSHARE(job, picked.clips);

@@ -7,7 +7,7 @@
 ObModel ob_pick_meshes(ObJob *job, const ObModel *model, ObInts picks);
 
 /* Returns the model with only the picked nodes. OB_NONE adds a root above all. The parents and the
- * meshes' nodes must be among those picked. */
+ * meshes' nodes must be among those picked, but for bones that have no weight. */
 ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks);
 
 /* Returns the model with only the picked clips and their vertex frames. */

@@ -100,6 +100,8 @@ static void validate_model(const Validator *validator, const ObModel *model) {
 
 void ob_validate_attributes(ObJob *job, const ObDocument *document) {
     Validator validator = validator_for(job, document->format);
+    validate(&validator, document->attributes, OB_ON_DOCUMENT, "document attribute",
+             (ObCulprit){0});
     for (size_t i = 0; i < document->models.count; i++) {
         validate_model(&validator, &document->models.at[i]);
     }

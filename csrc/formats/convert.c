@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "convert/picks.h"
 #include "convert/reorient.h"
+#include "mesh/colours.h"
 
 static ObInts validated_picks(ObJob *job, ObAttributes options, ObIntsName name, size_t count) {
     ObInts picks = ob_get_ints(options, name);
@@ -51,7 +52,8 @@ static void require_one_model(ObJob *job, const ObDocument *document, const ObFo
 static void forget_mesh(ObJob *job, ObMesh *mesh) {
     ObMesh old = *mesh;
     mesh->origin = OB_NONE;
-    mesh->attributes = (ObAttributes){0};
+    ObAttribute *volume = (ObAttribute *)OB_FIND_ATTRIBUTE(old.attributes, OB_ATTR_KEEPS_VOLUME);
+    mesh->attributes = (ObAttributes){volume, volume != NULL};
     mesh->layers.count = 0;
     for (size_t i = 0; i < old.layers.count; i++) {
         if (strstr(" normal colour smoothing ", ob_print(job, " %s ", old.layers.at[i].name))) {
@@ -149,6 +151,10 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     for (size_t i = 0; foreign && source && source->assemble && i < document->models.count; i++) {
         document->models.at[i] = source->assemble(job, given, &document->models.at[i]);
     }
+    for (size_t i = 0; target->vertex_frames != OB_ALL_VERTEX_FRAMES && i < document->models.count;
+         i++) {
+        ob_give_vertices_colours(job, &document->models.at[i]);
+    }
     ObModel *first = document->models.count > 0 ? document->models.at : NULL;
     ObInts clips =
         validated_picks(job, request->options, OB_OPT_CLIPS, first ? first->clips.count : 0);
@@ -162,6 +168,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     converted.document = document;
     if (foreign) {
         converted.base = NULL;
+        document->attributes = (ObAttributes){0};
         converted.is_converted = true;
         change_game(job, request, source, target, document);
         ob_validate_document(job, document);

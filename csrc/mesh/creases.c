@@ -42,6 +42,23 @@ ObFloats ob_corner_normals(ObJob *job, const ObMesh *mesh) {
     return normals;
 }
 
+void ob_give_corners_normals(ObJob *job, ObMesh *mesh) {
+    if (ob_layer_floats(mesh, "normal", OB_PER_CORNER, 3).count > 0) {
+        return;
+    }
+    ObFloats normals = ob_corner_normals(job, mesh);
+    if (normals.count == 0) {
+        ObFloats sums = {ob_scratch(job, mesh->positions.count, sizeof(float)),
+                         mesh->positions.count};
+        ob_sum_normals(ob_triangulate(job, mesh), mesh->positions, sums.at);
+        for (size_t i = 0; i < sums.count; i += 3) {
+            make_unit(&sums.at[i]);
+        }
+        normals = ob_pick_rows(job, sums, 3, mesh->corners);
+    }
+    OB_APPEND(job, mesh->layers, (ObLayer){"normal", OB_PER_CORNER, {0}, 3, normals});
+}
+
 /* Computes axes that turn with a surface, from its normal and an edge. Returns false if it has no
  * area. */
 static bool find_axes(const float *normal, ObFloats positions, int32_t from, int32_t to,

@@ -7,6 +7,9 @@
  * for a mesh that has neither, whose vertices are all smooth. */
 ObFloats ob_corner_normals(ObJob *job, const ObMesh *mesh);
 
+/* Gives a mesh the layer "normal" if it lacks it, so that its shading outlasts a cut or a join. */
+void ob_give_corners_normals(ObJob *job, ObMesh *mesh);
+
 /* Turns each corner's normal as its face turns from the mesh's own positions to `positions`. */
 void ob_turn_normals(const ObMesh *mesh, ObFloats positions, ObFloats normals);
 

@@ -64,6 +64,7 @@ static void count_elements(const ObMesh *mesh, size_t *totals) {
 
 ObMesh ob_join_meshes(ObJob *job, const ObMesh *meshes, size_t count) {
     ObMesh joined = {.name = count > 0 ? meshes->name : "", .origin = OB_NONE, .node = OB_NONE};
+    joined.attributes = count > 0 ? meshes->attributes : joined.attributes;
     size_t totals[OB_DOMAIN_COUNT] = {0};
     size_t leader = count;
     bool has_materials = false;

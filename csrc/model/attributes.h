@@ -32,6 +32,7 @@ typedef enum {
     OB_ON_EVENT = 1 << 5,
     OB_ON_OPTIONS = 1 << 6,
     OB_ON_STATS = 1 << 7,
+    OB_ON_DOCUMENT = 1 << 8,
 } ObAttributeOwner;
 
 /* This is one row of a table. A name may end in # for any number, or hold a * for any text. */

@@ -16,6 +16,8 @@
     /* Its file has these ObAxes, from which the reader stood it up. */ \
     X(OB_ATTR_AXES, "axes", INTS, OB_ON_MODEL) \
     X(OB_ATTR_BORROWED, "borrowed", INTS, OB_ON_MESH) /* ObFormat.assemble explains this. */ \
+    /* Its skin blends rotations, not points, so a bent joint stays as thick. */ \
+    X(OB_ATTR_KEEPS_VOLUME, "keeps_volume", INTS, OB_ON_MESH) \
     /* Links call it by this, if that is not its origin. */ \
     X(OB_ATTR_NUMBER, "number", INTS, OB_ON_CLIP) \
     /* These are the indices of the only ones to write. */ \

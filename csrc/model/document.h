@@ -19,6 +19,8 @@ typedef struct {
     ObBytes pixels; /* The top row comes first. A pixel is RGBA, or one index. */
     /* This is 256 x RGBA. RGBA pixels have none, or the one that they were painted from. */
     ObBytes palette;
+    /* The game's editor shows the file at this path instead, if there is one. It may be NULL. */
+    const char *link;
 } ObImage;
 
 typedef OB_ARRAY(ObImage) ObImages;
@@ -43,8 +45,9 @@ typedef struct {
 typedef enum { OB_PER_VERTEX, OB_PER_FACE, OB_PER_CORNER, OB_DOMAIN_COUNT } ObDomain;
 
 /* A layer has further values for each vertex, face or corner: one integer, or `width` floats. These
- * names have a meaning in all formats: "normal" (3 a corner), "colour" (RGBA a vertex) and
- * "tangent" (x y z and a sign, a vertex). One float a vertex is a weight from 0 to 1. */
+ * names have a meaning in all formats: "normal" (3 a corner), "colour" (RGBA a vertex, or a
+ * corner until it is written) and "tangent" (x y z and a sign, a vertex). One float a vertex is a
+ * weight from 0 to 1. */
 typedef struct {
     const char *name;
     int32_t domain; /* This is an ObDomain. */
@@ -168,7 +171,8 @@ typedef struct {
     double metres_per_unit;
     OB_ARRAY(ObModel) models;
     ObImages images;
-    const void *encoding; /* A base has its reader's record of each part's bytes here. */
+    ObAttributes attributes; /* These describe what a file holds beside its models. */
+    const void *encoding;    /* A base has its reader's record of each part's bytes here. */
 } ObDocument;
 
 static inline size_t ob_pixel_count(const ObImage *image) {
@@ -177,6 +181,10 @@ static inline size_t ob_pixel_count(const ObImage *image) {
 
 static inline bool ob_is_indexed(const ObImage *image) {
     return image->pixels.count == ob_pixel_count(image);
+}
+
+static inline const char *ob_link_of(const ObImage *image) {
+    return image->link ? image->link : "";
 }
 
 static inline size_t ob_vertex_count(const ObMesh *mesh) {

@@ -18,7 +18,8 @@ const Schema image_schema = SCHEMA(Image,
     FIELD(ObImage, width, FIELD_INT),
     FIELD(ObImage, height, FIELD_INT),
     FIELD(ObImage, pixels, FIELD_BYTES),
-    FIELD(ObImage, palette, FIELD_BYTES, .width = 4));
+    FIELD(ObImage, palette, FIELD_BYTES, .width = 4),
+    FIELD(ObImage, link, FIELD_TEXT));
 
 static const Schema material_schema = SCHEMA(Material,
     FIELD(ObMaterial, name, FIELD_TEXT),
@@ -120,7 +121,8 @@ const Schema document_schema = SCHEMA(Document,
     FIELD(ObDocument, format, FIELD_TEXT),
     FIELD(ObDocument, metres_per_unit, FIELD_DOUBLE),
     FIELD(ObDocument, models, FIELD_RECORDS, .schema = &model_schema),
-    FIELD(ObDocument, images, FIELD_RECORDS, .schema = &image_schema));
+    FIELD(ObDocument, images, FIELD_RECORDS, .schema = &image_schema),
+    FIELD(ObDocument, attributes, FIELD_ATTRIBUTES));
 
 const Schema file_schema = SCHEMA(File,
     FIELD(ObFile, name, FIELD_TEXT),

@@ -151,6 +151,10 @@ class ExportContext:
         self.holds_frames = self.target is not None and self.target.vertex_frames != "NONE"
         #: This says whether the target stores every frame as one whole mesh, with one skin.
         self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
+        #: This says whether the writer needs the normals of any mesh that has sharp edges.
+        self.splits_sharp_edges = self.target is not None and (
+            self.bakes_frames or registry.game_of(options.format).splits_sharp_edges
+        )
         if self.is_foreign and options.textures == "CHANGED":
             self.options = replace(options, textures="ALL")
 

@@ -28,6 +28,7 @@ class SceneMesh:
     materials: list[Material | None]
     #: These say which of Blender's corners the mesh's are.
     corners: _parts.Array | slice
+    has_sharp_edges: bool = False
     #: This is a temporary copy of Blender's mesh, if a material must be baked on it.
     copy: Mesh | None = None
 
@@ -92,24 +93,22 @@ def _layers(data: Mesh, picks: tuple[_parts.Array | slice, ...]) -> list[_parts.
     return layers
 
 
-def _colours(data: Mesh) -> _parts.Array:
+def _colours(data: Mesh, corners: _parts.Array | slice) -> tuple[Domain, int, _parts.Array]:
     attribute = data.color_attributes.get(stored.COLOURS) or data.color_attributes[0]
     colours = bulk.get(attribute.data, "color", np.float32, 4)
     if attribute.domain == "POINT":
-        return colours
-    by_vertex = np.ones((len(data.vertices), 4), np.float32)
-    by_vertex[bulk.get(data.loops, "vertex_index", np.int32)] = colours
-    return by_vertex
+        return Domain.VERTEX, 4, colours
+    return Domain.CORNER, 4, colours[corners]
 
 
 def _float_layers(
     exporting: ExportContext, item: Object, data: Mesh, corners: _parts.Array | slice
 ) -> list[_parts.Layer]:
     found = []
-    if data.has_custom_normals or (exporting.bakes_frames and shading.has_sharp_edges(data)):
+    if data.has_custom_normals or (exporting.splits_sharp_edges and shading.has_sharp_edges(data)):
         found.append(("normal", Domain.CORNER, 3, shading.read_normals(data)[corners]))
     if data.color_attributes:
-        found.append(("colour", Domain.VERTEX, 4, _colours(data)))
+        found.append(("colour", *_colours(data, corners)))
     for name in filter(item.vertex_groups.get, exporting.options.weight_layers):
         found.append((name, Domain.VERTEX, 1, vertex_frames.group_weights(item, data, name)))
     return [_parts.Layer(name=n, domain=d, width=w, floats=floats) for n, d, w, floats in found]
@@ -175,6 +174,7 @@ def read(
         frames=frames,
         attributes=dict(base.attributes) if base else {},
     )
+    is_sharp = exporting.splits_sharp_edges and shading.has_sharp_edges(data)
     is_same = _files.fingerprint(positions) == record.get("positions")
     unedited = _base_meshes.Unedited(is_same, unchanged, record.get("stray_normals", ()))
-    return SceneMesh(item, mesh, base, unedited, materials, corners)
+    return SceneMesh(item, mesh, base, unedited, materials, corners, is_sharp)

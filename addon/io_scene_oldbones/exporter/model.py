@@ -234,7 +234,10 @@ class _ModelReader:
             raise Error("there is nothing to export: no visible object has faces")
         model.clips = yield from self.read_clips()
         model.nodes = self.hierarchy.skeleton.nodes
-        model.meshes = [self._in_file_space(p) for p in self.pieces if not _is_only_watched(p)]
+        shown = [piece for piece in self.pieces if not _is_only_watched(piece)]
+        model.meshes = list(map(self._in_file_space, shown))
+        if finish := exporting.target and registry.game_of(self.options.format).finish_export:
+            finish(self.hierarchy, [piece.scene_mesh for piece in shown], model)
         if exporting.target and exporting.target.sparse_keys:
             _sampling.drop_needless_keys(model, self.new_tracks, exporting.metres_per_unit)
         warnings.report(exporting, self.contents, model.clips)

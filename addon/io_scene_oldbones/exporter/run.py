@@ -13,6 +13,7 @@ from oldbones._loading import Source
 from oldbones._saving import Save
 
 from ..blender.steps import Steps
+from ..scene import registry
 from ..scene.models import SceneModel
 from . import clip_sources, source_file
 from .context import Base, ExportContext, Options
@@ -45,8 +46,13 @@ def _prepare_save(
     options, base, model = first.options, first.base, first.scene_model
     # A model that came from no file is of no game yet, and the writer converts it.
     format = model.format if model.is_imported else ""
+    read = base and not first.is_foreign and registry.game_of(format).read_contents
     document = _parts.Document(
-        format=format, metres_per_unit=first.metres_per_unit, models=parts, images=first.images
+        format=format,
+        metres_per_unit=first.metres_per_unit,
+        models=parts,
+        attributes=read(first) if read else {},
+        images=first.images,
     )
     facing = {"facing": (_FACINGS[options.forward],)} if options.forward in _FACINGS else {}
     source = source or (base.source if base else Source(path, b"", {}))

@@ -1,9 +1,11 @@
 """Adds the images of materials to the document, or offers their files if those are unchanged."""
 
+from dataclasses import replace
+
 import bpy
 from bpy.types import Image
 
-from oldbones import _parts, _textures
+from oldbones import _files, _parts, _textures
 from oldbones._resolver import Resolver
 
 from ..blender import image_data
@@ -49,10 +51,34 @@ def _is_duplicate(exporting: ExportContext, image: Image, record: stored.ImageRe
     return not any(node.image == first for each in used - {None} for node in image_nodes(each))
 
 
+def _linked(exporting: ExportContext, image: Image, base: _parts.Image) -> _parts.Image | None:
+    """Returns an image that a wad links to a file. The link stays while the editor would show the
+    same by it, and else the pixels go into the wad.
+    """
+    linked, is_unchanged = stored.image_record(image).get("linked"), images.is_unchanged(image)
+    part = images.read(image, None if linked else base) or base
+    part = replace(part, name=base.name, origin=base.origin, link="")
+    found = exporting.path and _textures.linked_file(Resolver(exporting.path.parent), base.link)
+    if is_unchanged and not linked:
+        holds = True  # The file was missing at the import, and may be back in the editor.
+    elif found:
+        is_as_imported = is_unchanged and linked == _files.fingerprint(_files.read(found))
+        holds = is_as_imported or image_data.shows_file(image, found)
+    else:
+        holds = False
+    if holds and exporting.options.format == exporting.scene_model.format:
+        return replace(part, link=base.link)
+    if not is_unchanged and exporting.options.format == exporting.scene_model.format:
+        exporting.warnings.append(
+            f'the image "{image.name}" differs from {base.link}, so the wad no longer links to that'
+        )
+    return part
+
+
 def _add_image(exporting: ExportContext, image: Image, record: stored.ImageRecord) -> int | None:
     ours = exporting.base and exporting.model_id.startswith(f"{record.get('model')}/")
     base = base_part(exporting.base.document.images, record) if exporting.base and ours else None
-    part = images.read(image, base)
+    part = _linked(exporting, image, base) if base and base.link else images.read(image, base)
     if not part:
         exporting.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
         return None

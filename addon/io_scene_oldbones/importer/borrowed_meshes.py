@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import bpy
-from bpy.types import Object
+from bpy.types import Mesh, Object
 
 from oldbones import _borrowing, _core, _parts
 
@@ -31,6 +31,17 @@ def _generated_mesh(importing: ImportContext, assembled: _parts.Model, mesh: _pa
     return item
 
 
+def _sharing(importing: ImportContext, mesh: _parts.Mesh, data: Mesh) -> Object:
+    bone = None if len(mesh.skin.nodes) else importing.skeleton.bones[mesh.node]
+    item = bpy.data.objects.new(f"{importing.model.name} {(bone or data).name}", data)
+    importing.collection.objects.link(item)
+    if bone:
+        parent_to_bone(item, importing.rig, bone, importing.skeleton.matrix(mesh.node))
+    else:
+        item.parent = item.modifiers.new("Armature", "ARMATURE").object = importing.rig
+    return item
+
+
 def show(importing: ImportContext, others: dict[int, ImportContext]) -> None:
     """Adds the borrowed meshes. Each shares its data with its source, so edits reach both."""
     assembled = _core.assemble(importing.handle, importing.index)
@@ -46,9 +57,5 @@ def show(importing: ImportContext, others: dict[int, ImportContext]) -> None:
         if source[1] < 0:
             item = _generated_mesh(importing, assembled, mesh)
         else:
-            bone = importing.skeleton.bones[mesh.node]
-            data = others[source[0]].meshes[source[1]].data
-            item = bpy.data.objects.new(f"{importing.model.name} {bone.name}", data)
-            importing.collection.objects.link(item)
-            parent_to_bone(item, importing.rig, bone, importing.skeleton.matrix(mesh.node))
+            item = _sharing(importing, mesh, others[source[0]].meshes[source[1]].data)
         item[stored.BORROWED] = True

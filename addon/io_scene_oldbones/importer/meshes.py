@@ -10,7 +10,7 @@ from oldbones import _core, _files, _parts
 
 from ..blender import bulk
 from ..blender.hierarchy import parent_to_bone
-from ..scene import shading, shape_keys, stored
+from ..scene import settings, shading, shape_keys, stored
 from ..scene.names import displayable
 from . import shape_drivers
 from .context import ImportContext
@@ -107,7 +107,9 @@ def _attach(importing: ImportContext, rig: Object, item: Object, mesh: _parts.Me
         for slot, node in enumerate(skin.nodes):
             group, own = item.vertex_groups.new(name=skeleton.bones[node].name), skin.slots == slot
             _add_to_group(group, vertices[own], skin.weights[own])
-        item.modifiers.new("Armature", "ARMATURE").object = rig
+        modifier = item.modifiers.new("Armature", "ARMATURE")
+        modifier.object = rig
+        modifier.use_deform_preserve_volume = "keeps_volume" in mesh.attributes
     elif mesh.node >= 0:
         parent_to_bone(item, rig, skeleton.bones[mesh.node], skeleton.matrix(mesh.node))
     if mesh.frames:
@@ -128,6 +130,7 @@ def build(importing: ImportContext, mesh: _parts.Mesh) -> Object:
     frames = _add_frames(item, split.frames, unit) if split.frames else []
     record = stored.MeshRecord(shown=item.name, positions=_files.fingerprint(positions))
     importing.remember(data, mesh, record | {"frames": frames, "stray_normals": lost_normals})
+    settings.write(data, mesh.attributes)
     if importing.rig:
         _attach(importing, importing.rig, item, split)
     else:

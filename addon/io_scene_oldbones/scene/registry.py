@@ -66,6 +66,14 @@ class Game(NamedTuple, Generic[_Importing]):
     #: It reads the `Source` of a standalone part for the selected model, which has this unit. It
     #: returns the handle and the warnings.
     read_for_rig: Callable[[Any, Any, float], tuple[Any, list[str]]] | None = None
+    #: Its formats have one normal a vertex, so the writer splits vertices by Blender's shading.
+    splits_sharp_edges: bool = False
+    #: It adds what only this game has to a model that is exported to it. It gets the
+    #: `exporter.nodes.Hierarchy`, the `exporter.meshes.SceneMesh` of each mesh, and the model.
+    finish_export: Callable[[Any, Sequence[Any], Any], None] | None = None
+    #: It returns the attributes of the imported file's document as they are now, from the
+    #: `exporter.context.ExportContext`.
+    read_contents: Callable[[Any], dict[str, Any]] | None = None
     #: It draws over the viewport.
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.

@@ -90,6 +90,8 @@ class ImageRecord(PartRecord, total=False):
     content: str
     #: It shows the TGA that goes with that file.
     is_twin: bool
+    #: It shows the file that its part is linked to, which had this fingerprint.
+    linked: str
 
 
 _Record = TypeVar("_Record", covariant=True)

@@ -2,10 +2,9 @@
 
 #include "base/text.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/lara.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/tomb.h"
-
-enum { MOST_MESHES = 32, MOST_VERTICES = 255 };
 
 /* In a .wad a link may lead into another moveable. */
 static bool is_in_table(const ObChecker *checker, int32_t number) {
@@ -124,20 +123,22 @@ static void check_clip(ObChecker *checker, size_t index) {
 void tomb_check(ObChecker *checker) {
     const ObModel *model = checker->model;
     bool classic = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4) != TOMB_ENGINE;
-    if (classic && model->meshes.count > MOST_MESHES) {
+    if (model->nodes.count > TOMB_MOST_MESHES) {
         ob_add_finding(
             checker, OB_ERROR, "engine-limit", OB_WHOLE_MODEL,
             "%s has %zu meshes, but the engine has room for 32 and would crash; join some",
-            model->name, model->meshes.count);
+            model->name, model->nodes.count);
     }
     for (size_t i = 0; classic && i < model->meshes.count; i++) {
-        if (ob_vertex_count(&model->meshes.at[i]) > MOST_VERTICES) {
+        if (model->meshes.at[i].skin.nodes.count == 0 &&
+            ob_vertex_count(&model->meshes.at[i]) > TOMB_MOST_VERTICES) {
             ob_add_finding(checker, OB_WARNING, "engine-limit", (ObPartIndex){OB_OF_MESH, i},
                            "\"%s\" has %zu vertices, but an engine that is not patched draws 255; "
                            "simplify or split it",
                            model->meshes.at[i].name, ob_vertex_count(&model->meshes.at[i]));
         }
     }
+    tomb_check_joints(checker);
     for (size_t i = 0; i < model->clips.count; i++) {
         check_clip(checker, i);
     }

@@ -34,6 +34,21 @@ void chunk_take_floats(ObCursor *cursor, float *numbers, size_t count, const cha
     }
 }
 
+float chunk_take_real(ObCursor *cursor, const char *what) {
+    float single = 0;
+    double number = 0;
+    if (cursor->bytes.count - cursor->offset < sizeof number) {
+        chunk_take_floats(cursor, &single, 1, what);
+        return single;
+    }
+    memcpy(&number, ob_take(cursor, 1, sizeof number, what).at, sizeof number);
+    return fabs(number) <= TOMB_FARTHEST ? (float)number : 0;
+}
+
+bool chunk_take_bool(ObCursor *cursor, const char *what) {
+    return *ob_take(cursor, 1, 1, what).at != 0;
+}
+
 const char *chunk_take_text(ObCursor *cursor) {
     ObBytes text = ob_take_rest(cursor);
     return ob_text_from_field(cursor->job, text.at, text.count);
@@ -123,6 +138,15 @@ void chunk_put_number(ObBuffer *out, const char *id, int64_t number) {
     ObBuffer payload = {.job = out->job};
     chunk_put_int(&payload, number);
     chunk_put(out, id, payload.bytes.at, payload.bytes.count);
+}
+
+void chunk_put_real(ObBuffer *out, const char *id, double number) {
+    number = tomb_in_reach(out->job, number);
+    chunk_put(out, id, &number, sizeof number);
+}
+
+void chunk_put_text(ObBuffer *out, const char *id, const char *text) {
+    chunk_put(out, id, text, strlen(text));
 }
 
 /* The size's first byte holds its width until the chunk is closed. */

@@ -14,6 +14,10 @@ int32_t chunk_take_int(ObCursor *cursor, const char *what);
 
 /* Reads floats. Those that are not finite read as 0. */
 void chunk_take_floats(ObCursor *cursor, float *numbers, size_t count, const char *what);
+
+/* Reads a chunk that is one real number. The editor writes a double, and also reads a float. */
+float chunk_take_real(ObCursor *cursor, const char *what);
+bool chunk_take_bool(ObCursor *cursor, const char *what);
 const char *chunk_take_text(ObCursor *cursor);
 
 /* Takes the next chunk of a list, or returns false at the list's end. */
@@ -30,6 +34,8 @@ Chunk chunk_find(ObCursor list, const char *id);
 void chunk_put_int(ObBuffer *out, int64_t number);
 void chunk_put(ObBuffer *out, const char *id, const void *payload, size_t size);
 void chunk_put_number(ObBuffer *out, const char *id, int64_t number);
+void chunk_put_real(ObBuffer *out, const char *id, double number);
+void chunk_put_text(ObBuffer *out, const char *id, const char *text);
 
 /* A container is written between these two. `like` is its old self, or NULL. */
 size_t chunk_open(ObBuffer *out, const char *id, const Chunk *like);

@@ -4,6 +4,7 @@
 
 #include "convert/picks.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/mesh_tree.h"
 #include "formats/tomb/records.h"
 
 /* Samples lie edge to edge, so in other games a face that reaches its edge shows its neighbour. */
@@ -55,6 +56,14 @@ static void free_textures(ObJob *job, ObImages *images, ObModel *model) {
 ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     ObModel left = *model;
     free_textures(job, images, &left);
+    bool *used = ob_scratch(job, images->count, sizeof *used);
+    for (size_t i = 0; i < model->materials.count; i++) {
+        ObInts own = model->materials.at[i].images;
+        for (size_t k = 0; k < own.count; k++) {
+            used[own.at[k]] = true;
+        }
+    }
+    tomb_report_links(job, used, *images);
     OB_UNSHARE(job, left.clips);
     for (ObClip *clip = left.clips.at; clip < left.clips.at + left.clips.count; clip++) {
         OB_UNSHARE(job, clip->events);
@@ -88,8 +97,13 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model, bool reported) {
     for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
          mesh++) {
         needed[mesh->node] = true;
-        for (size_t i = 0; i < mesh->skin.nodes.count; i++) {
-            needed[mesh->skin.nodes.at[i]] = true;
+        bool is_weighted = false;
+        for (size_t i = 0; mesh->skin.nodes.count > 0 && i < mesh->skin.slots.count; i++) {
+            is_weighted |= mesh->skin.weights.at[i] > 0;
+            needed[mesh->skin.nodes.at[mesh->skin.slots.at[i]]] |= mesh->skin.weights.at[i] > 0;
+        }
+        if (mesh->skin.nodes.count > 0 && !is_weighted) {
+            needed[mesh->skin.nodes.at[0]] = true;
         }
     }
     for (size_t i = model->nodes.count; i-- > 0;) {
@@ -131,5 +145,5 @@ ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *im
         mesh->frames.count = only_frames ? 0 : mesh->frames.count;
     }
     converted.clips.count = only_frames ? 0 : converted.clips.count;
-    return converted;
+    return tomb_as_mesh_tree(job, &converted);
 }

@@ -1,8 +1,13 @@
 #include "formats/tomb/from_document.h"
 
+#include "base/numbers.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/face_rules.h"
+#include "formats/tomb/outfit.h"
 #include "formats/tomb/slot_choice.h"
+#include "formats/tomb/to_document.h"
 #include "formats/tomb/tomb.h"
+#include "formats/tomb/wad2_contents.h"
 
 const char *tomb_stored_name(const TombDraft *draft, const char *name, const char *old_name,
                              const char *old_stored) {
@@ -52,7 +57,7 @@ static TombBone export_bone(TombDraft *draft, size_t index) {
     const TombLimb *limb = &draft->rig.limbs.at[index];
     const TombBone *old = old_bone(draft, index);
     size_t origin = old ? (size_t)(old - draft->old->bones.at) : 0;
-    TombBone bone = {.parent = limb->parent, .mesh = tomb_mesh_from_document(draft, &limb->mesh)};
+    TombBone bone = {.parent = limb->parent, .mesh = tomb_mesh_from_document(draft, limb, false)};
     bone.name = tomb_stored_name(
         draft, limb->node == OB_NONE ? "root" : draft->model->nodes.at[limb->node].name,
         old ? draft->old_model->nodes.at[origin].name : NULL, old ? old->name : NULL);
@@ -107,6 +112,33 @@ static TombBox static_box(const TombDraft *draft, ObFloatsName name, const TombB
     return draft->reshaped && follows ? around : *old;
 }
 
+static TombStaticSettings static_settings(const TombDraft *draft) {
+    ObAttributes attributes = draft->model->attributes;
+    TombStaticSettings settings = {ob_get_int(attributes, TOMB_ATTR_SHATTER, OB_NONE),
+                                   ob_get_int(attributes, TOMB_ATTR_SHATTER_SOUND, OB_NONE),
+                                   ob_get_int(attributes, TOMB_ATTR_AMBIENT_LIGHT, OB_NONE),
+                                   {0}};
+    ObDoubles rows = ob_get_floats(attributes, TOMB_ATTR_LIGHTS);
+    for (size_t i = 0; i + TOMB_LIGHT_ROW <= rows.count; i += TOMB_LIGHT_ROW) {
+        const double *row = &rows.at[i];
+        TombLight light = {.radius = ob_to_float(row[3]), .intensity = ob_to_float(row[4])};
+        tomb_swap_axes((vec3){ob_to_float(row[0]), ob_to_float(row[1]), ob_to_float(row[2])},
+                       light.position);
+        OB_PUSH(draft->job, settings.lights, light);
+    }
+    if (draft->old &&
+        ob_same_attribute(OB_FIND_ATTRIBUTE(attributes, TOMB_ATTR_LIGHTS),
+                          OB_FIND_ATTRIBUTE(draft->old_model->attributes, TOMB_ATTR_LIGHTS))) {
+        settings.lights = draft->old->settings.lights;
+    }
+    if (draft->exporter->wad.format == &ob_wad_format &&
+        (settings.shatter > 0 || settings.lights.count > 0)) {
+        ob_warn(draft->job, "%s: a .wad holds neither a static's lights nor whether it shatters",
+                draft->model->name);
+    }
+    return settings;
+}
+
 static void export_static(TombDraft *draft) {
     const int32_t usual_flags = 2;
     const TombObject *old = draft->old;
@@ -115,8 +147,25 @@ static void export_static(TombDraft *draft) {
         static_box(draft, TOMB_ATTR_VISIBILITY, old ? &old->visibility : NULL, true);
     object->collision = static_box(draft, TOMB_ATTR_COLLISION, old ? &old->collision : NULL, false);
     object->flags = ob_get_int(draft->model->attributes, TOMB_ATTR_STATIC_FLAGS, usual_flags);
+    object->settings = static_settings(draft);
     if (draft->model->clips.count > 0) {
         ob_warn(draft->job, "%s is a static, so its clips are left out", draft->model->name);
+    }
+}
+
+static TombSkinning skinning_of(const TombWad *wad) {
+    if (wad->format != &ob_wad2_format) {
+        return TOMB_DROPS_SKIN;
+    }
+    return wad->game == TOMB_ENGINE ? TOMB_MAKES_SKIN : TOMB_KEEPS_SKIN;
+}
+
+static void export_skin(TombDraft *draft) {
+    if (draft->rig.skin) {
+        TombMesh skin = tomb_mesh_from_document(draft, &(TombLimb){.mesh = *draft->rig.skin}, true);
+        draft->object.skin = ob_clone(draft->job, &skin, 1, sizeof skin);
+    } else if (draft->old && draft->old->bones.count == 0 && draft->exporter->keeps_bytes) {
+        draft->object.skin = draft->old->skin; /* Without bones the document could not hold it. */
     }
 }
 
@@ -126,7 +175,8 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
     TombDraft draft = {.job = job,
                        .exporter = exporter,
                        .model = model,
-                       .rig = tomb_fit_rig(job, model, choice.is_static),
+                       .rig =
+                           tomb_fit_rig(job, model, choice.is_static, skinning_of(&exporter->wad)),
                        .object = {.slot = choice.slot, .is_static = choice.is_static},
                        .plain_image = ob_scratch_indices(job, model->materials.count + 1)};
     const TombWad *base = exporter->base;
@@ -143,6 +193,7 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
     for (size_t i = 0; i < object->bones.count; i++) {
         object->bones.at[i] = export_bone(&draft, i);
     }
+    export_skin(&draft);
     if (!object->same_tree) {
         tomb_find_operations(job, object);
         draft.reshaped = draft.reshaped || !choice.is_static;
@@ -154,6 +205,7 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
     }
     object->source = tomb_source_from(&draft, draft.old ? &draft.old->source : NULL, false);
     object->before = exporter->keeps_bytes ? draft.old : NULL;
+    object->original = draft.old;
     return *object;
 }
 
@@ -161,6 +213,37 @@ static void report_extras(ObJob *job, const TombWad *base) {
     for (size_t i = 0; i < base->extras.count; i++) {
         ob_warn(job, "%s also holds these, which are left out: %s", base->file.name,
                 base->extras.at[i]);
+    }
+}
+
+/* Sprites and notes belong to the whole wad, so they go along only where all of it does. */
+static void export_contents(TombExporter *exporter, TombObjects objects, const TombWad *layout) {
+    const ObWriteRequest *request = exporter->request;
+    const ObFormat *format = exporter->wad.format;
+    ObAttributes contents = request->document->attributes;
+    bool whole = exporter->keeps_bytes || !(OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) ||
+                                            OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS));
+    if (format == &ob_wad2_format) {
+        wad2_take_contents(exporter->job, request->document, exporter->image_of, whole, objects,
+                           &exporter->wad);
+    }
+    if (layout || format->is_only_clip || (whole && format == &ob_wad2_format)) {
+        return;
+    }
+    const struct {
+        bool is_lost;
+        const char *what;
+    } kinds[] = {
+        {ob_get_ints(contents, TOMB_ATTR_SPRITES).count > 0, "sprites"},
+        {*ob_get_text(contents, TOMB_ATTR_NOTES, "") != 0, "notes"},
+        {format != &ob_wad2_format &&
+             OB_FIND_ATTRIBUTE(contents, OB_NUMBERED(exporter->job, TOMB_ATTR_SET_NAME, 0)),
+         "animated textures"}};
+    for (size_t i = 0; i < OB_COUNT(kinds); i++) {
+        if (kinds[i].is_lost) {
+            ob_warn(exporter->job, "its file also holds these, which are left out: %s",
+                    kinds[i].what);
+        }
     }
 }
 
@@ -213,6 +296,19 @@ TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFo
     for (size_t i = 0; i < objects.count; i++) {
         objects.at[i] = export_object(&exporter, &document->models.at[i], choices[i]);
     }
+    if (!format->is_only_clip) {
+        tomb_keep_numbered_vertices(job, objects, exporter.wad.game, base, layout);
+    }
+    if (format == &ob_wad2_format) {
+        tomb_apply_face_rules(job, objects, &exporter.wad);
+    } else if (format == &ob_wad_format) {
+        tomb_report_links(job, tomb_used_images(job, objects, exporter.wad.images.count),
+                          exporter.wad.images);
+    }
+    export_contents(&exporter, objects, layout);
     exporter.wad.objects = tomb_arrange(job, objects, others);
+    if (!format->is_only_clip) {
+        tomb_weld_joints(job, &exporter.wad, base, layout);
+    }
     return exporter.wad;
 }

@@ -35,7 +35,7 @@ int32_t tomb_target_game(const ObWriteRequest *request, const ObFormat *format,
 TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
                            const TombWad *base, const TombWad *layout);
 
-TombMesh tomb_mesh_from_document(TombDraft *model, const ObMesh *mesh);
+TombMesh tomb_mesh_from_document(TombDraft *model, const TombLimb *limb, bool is_skin);
 void tomb_clips_from_document(TombDraft *draft);
 
 /* Fills in the links, state changes and commands of the animations, which have their keys. */

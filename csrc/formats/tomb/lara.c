@@ -3,20 +3,19 @@
 #include "anim/pose.h"
 #include "base/vectors.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/outfit.h"
 #include "formats/tomb/slots.h"
 #include "mesh/join.h"
 #include "mesh/moving.h"
 
-/* In a set, the mesh in her head's place is the weapon as she carries it on her back. */
-enum { LIMBS = 15, HEAD = 14 };
-
 const char *const *tomb_limb_names(const TombObject *object) {
-    static const int32_t parents[LIMBS] = {OB_NONE, 0, 1, 2, 0, 4, 5, 0, 7, 8, 9, 7, 11, 12, 7};
-    static const char *const names[LIMBS] = {
+    static const int32_t parents[TOMB_LIMBS] = {OB_NONE, 0, 1, 2, 0,  4,  5, 0,
+                                                7,       8, 9, 7, 11, 12, 7};
+    static const char *const names[TOMB_LIMBS] = {
         "hips",  "thigh.L",   "shin.L", "foot.L", "thigh.R",   "shin.R", "foot.R", "torso",
         "arm.R", "forearm.R", "hand.R", "arm.L",  "forearm.L", "hand.L", "head"};
-    bool hers = object->bones.count == LIMBS;
-    for (size_t i = 0; hers && i < LIMBS; i++) {
+    bool hers = object->bones.count == TOMB_LIMBS;
+    for (size_t i = 0; hers && i < TOMB_LIMBS; i++) {
         hers = object->bones.at[i].parent == parents[i];
     }
     /* Other creatures have the same tree, but not her sides. */
@@ -25,8 +24,8 @@ const char *const *tomb_limb_names(const TombObject *object) {
 }
 
 static bool has_limbs(const ObModel *model) {
-    bool sound = model->nodes.count == LIMBS && model->meshes.count == LIMBS;
-    for (size_t i = 0; sound && i < LIMBS; i++) {
+    bool sound = model->nodes.count == TOMB_LIMBS && model->meshes.count >= TOMB_LIMBS;
+    for (size_t i = 0; sound && i < TOMB_LIMBS; i++) {
         sound = model->meshes.at[i].node == (int32_t)i;
     }
     return sound;
@@ -67,8 +66,11 @@ static ObMesh borrowed(ObJob *job, ObMesh mesh, int32_t first_material, int32_t 
     for (size_t i = 0; i < mesh.face_materials.count; i++) {
         mesh.face_materials.at[i] += first_material;
     }
-    mesh.attributes = (ObAttributes){0};
-    ob_add_ints(job, &mesh.attributes, OB_ATTR_BORROWED, (int32_t[]){model, mesh.origin}, 2);
+    ObInts source;
+    OB_NEW(job, source, 2);
+    source.at[0] = model;
+    source.at[1] = mesh.origin;
+    ob_set_ints(job, &mesh.attributes, OB_ATTR_BORROWED, source);
     mesh.origin = OB_NONE;
     return mesh;
 }
@@ -81,21 +83,21 @@ typedef struct {
     ObSkin weights;
 } Welder;
 
-/* Puts a joint's vertex on that of the limb which lies within a unit of it, if one does. */
+/* Returns the vertex of the skin's limb that a point in the model's space is welded to. */
+static int32_t welded_to(const ObModel *skin, mat4 *matrices, int32_t limb, float *point) {
+    vec3 within;
+    glm_vec3_sub(point, matrices[limb][3], within);
+    return tomb_welded_vertex(skin->meshes.at[limb].positions, within);
+}
+
+/* Puts a joint's vertex on that of the limb which it is welded to, if there is one. */
 static bool weld(Welder *welder, int32_t limb, float *position) {
-    const ObMesh *mesh = &welder->skin->meshes.at[limb];
-    for (float *own = mesh->positions.at; own < mesh->positions.at + mesh->positions.count;
-         own += 3) {
-        vec3 gap;
-        glm_vec3_add(own, welder->skin_matrices[limb][3], gap);
-        glm_vec3_sub(gap, position, gap);
-        glm_vec3_abs(gap, gap);
-        if (glm_vec3_max(gap) <= 1) {
-            glm_vec3_add(own, welder->own_matrices[limb][3], position);
-            return true;
-        }
+    int32_t vertex = welded_to(welder->skin, welder->skin_matrices, limb, position);
+    if (vertex != OB_NONE) {
+        glm_vec3_add(&welder->skin->meshes.at[limb].positions.at[3 * (size_t)vertex],
+                     welder->own_matrices[limb][3], position);
     }
-    return false;
+    return vertex != OB_NONE;
 }
 
 static void weigh(Welder *welder, int32_t limb, float *position) {
@@ -119,10 +121,10 @@ static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *sk
     Welder welder = {
         job, skin, rest_matrices(job, skin), rest_matrices(job, wearer), {.nodes = {0}}};
     mat4 *matrices = rest_matrices(job, joints);
-    ObMesh parts[LIMBS];
+    ObMesh parts[TOMB_LIMBS];
     OB_PUSH(job, welder.weights.starts, 0);
-    OB_NEW(job, welder.weights.inverse_binds, (size_t)16 * LIMBS);
-    for (int32_t limb = 0; limb < LIMBS; limb++) {
+    OB_NEW(job, welder.weights.inverse_binds, (size_t)16 * TOMB_LIMBS);
+    for (int32_t limb = 0; limb < TOMB_LIMBS; limb++) {
         OB_PUSH(job, welder.weights.nodes, limb);
         glm_mat4_inv(welder.own_matrices[limb], ((mat4 *)welder.weights.inverse_binds.at)[limb]);
         ObMesh *part = &parts[limb];
@@ -132,41 +134,140 @@ static ObMesh welded_joints(ObJob *job, const ObModel *wearer, const ObModel *sk
             weigh(&welder, limb, &part->positions.at[i]);
         }
     }
-    ObMesh joined = ob_join_meshes(job, &parts[1], LIMBS - 1);
+    ObMesh joined = ob_join_meshes(job, &parts[1], TOMB_LIMBS - 1);
     joined.name = joints->name;
     joined.origin = OB_NONE;
     joined.skin = welder.weights;
+    /* The engine turns the middle ring of a knee or an elbow rigidly, by half the bend. */
+    joined.attributes = (ObAttributes){0};
+    ob_add_int(job, &joined.attributes, OB_ATTR_KEEPS_VOLUME, 1);
     return joined;
 }
 
+/* Returns the skinned mesh that its game draws, or NULL. */
+static const ObMesh *drawn_skin(const ObModel *model) {
+    bool draws = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_ENGINE) == TOMB_ENGINE;
+    for (size_t i = 0; draws && i < model->meshes.count; i++) {
+        if (ob_get_int(model->meshes.at[i].attributes, TOMB_ATTR_IS_SKIN, 0)) {
+            return &model->meshes.at[i];
+        }
+    }
+    return NULL;
+}
+
+/* TombEngine leaves out the hidden meshes beside a skinned one, and the other games draw only
+ * those. */
+static ObModel without_undrawn(ObJob *job, const ObModel *model, bool is_skinned) {
+    ObModel drawn = *model;
+    ObIntsName undrawn = is_skinned ? TOMB_ATTR_HIDDEN : TOMB_ATTR_IS_SKIN;
+    drawn.meshes.count = 0;
+    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
+         mesh++) {
+        if (!ob_get_int(mesh->attributes, undrawn, 0) ||
+            (is_skinned && mesh->skin.nodes.count > 0)) {
+            OB_PUSH(job, drawn.meshes, *mesh);
+        }
+    }
+    bool moves_vertices = false;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        moves_vertices |= model->meshes.at[i].frames.count > 0;
+    }
+    /* Tracks know a mesh with frames by its number. */
+    return drawn.meshes.count == model->meshes.count || moves_vertices ? *model : drawn;
+}
+
+/* Blender binds a mesh to bones by their names, so it can only share one where those agree. */
+static ObMesh borrowed_skin(ObJob *job, const ObModel *wearer, const ObModel *body, int32_t first) {
+    ObMesh skin = *drawn_skin(body);
+    for (size_t i = 0; i < TOMB_LIMBS; i++) {
+        skin.origin =
+            strcmp(wearer->nodes.at[i].name, body->nodes.at[i].name) == 0 ? skin.origin : OB_NONE;
+    }
+    return borrowed(job, skin, first, body->origin);
+}
+
 ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *model) {
-    if (!has_limbs(model) || model->clips.count == 0) {
-        return *model;
+    ObModel alone = without_undrawn(job, model, drawn_skin(model) != NULL);
+    if (!has_limbs(model) || model->clips.count == 0 || drawn_skin(model)) {
+        return alone;
     }
     TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
     const char *slot = slot_of(&slots, model);
     bool is_lara = strcmp(slot, "LARA") == 0;
-    bool is_set = strstr(slot, "_ANIM") || strstr(slot, "_LARA") || strstr(slot, "VEHICLE_EXTRA");
     const ObModel *skin = find(&slots, document, "LARA_SKIN");
     const ObModel *body = skin || is_lara ? skin : find(&slots, document, "LARA");
-    if (!body || !(is_lara || is_set) || (!skin && is_placeholder(body, 1))) {
-        return *model;
+    if (!body || !(is_lara || tomb_is_set(slot)) || (!skin && is_placeholder(body, 1))) {
+        return alone;
     }
     ObModel assembled = *model;
     assembled.meshes.count = assembled.materials.count = 0;
     borrow_materials(job, &assembled, model);
     int32_t first = borrow_materials(job, &assembled, body);
-    for (size_t limb = 0; limb < LIMBS; limb++) {
-        ObMesh mesh = is_lara || limb == HEAD || is_placeholder(model, limb)
-                          ? borrowed(job, body->meshes.at[limb], first, body->origin)
-                          : model->meshes.at[limb];
+    for (size_t limb = 0; limb < model->meshes.count; limb++) {
+        bool is_hers =
+            limb < TOMB_LIMBS && (is_lara || limb == TOMB_HEAD || is_placeholder(model, limb));
+        ObMesh mesh = is_hers ? borrowed(job, body->meshes.at[limb], first, body->origin)
+                              : model->meshes.at[limb];
         OB_PUSH(job, assembled.meshes, mesh);
     }
     const ObModel *joints = skin ? find(&slots, document, "LARA_SKIN_JOINTS") : NULL;
-    if (joints) {
+    if (drawn_skin(body)) {
+        ObMesh mesh = borrowed_skin(job, model, body, first);
+        OB_PUSH(job, assembled.meshes, mesh);
+    } else if (joints) {
         ObMesh mesh = borrowed(job, welded_joints(job, model, skin, joints),
                                borrow_materials(job, &assembled, joints), joints->origin);
         OB_PUSH(job, assembled.meshes, mesh);
     }
-    return assembled;
+    return without_undrawn(job, &assembled, drawn_skin(body) != NULL);
+}
+
+void tomb_check_joints(ObChecker *checker) {
+    const ObModel *joints = checker->model;
+    int32_t game = ob_get_int(joints->attributes, TOMB_ATTR_GAME, TOMB_TR4);
+    if (!has_limbs(joints) || strcmp(joints->name, "LARA_SKIN_JOINTS") != 0) {
+        return;
+    }
+    TombSlots slots = tomb_slots_of(checker->job, game);
+    const ObModel *skin = find(&slots, checker->document, "LARA_SKIN");
+    if (!skin || drawn_skin(skin)) {
+        return;
+    }
+    mat4 *matrices[] = {rest_matrices(checker->job, skin), rest_matrices(checker->job, joints)};
+    for (int32_t limb = 1; limb < TOMB_LIMBS; limb++) {
+        const ObMesh *mesh = &joints->meshes.at[limb];
+        const int32_t sides[] = {limb, OB_MAX(skin->nodes.at[limb].parent, 0)};
+        size_t counts[3] = {0};
+        bool is_too_late = false;
+        for (size_t i = 0; i < mesh->positions.count; i += 3) {
+            vec3 point;
+            glm_vec3_add(&mesh->positions.at[i], matrices[1][limb][3], point);
+            size_t side = 0;
+            int32_t vertex = OB_NONE;
+            while (side < 2 &&
+                   (vertex = welded_to(skin, matrices[0], sides[side], point)) == OB_NONE) {
+                side++;
+            }
+            counts[side]++;
+            is_too_late |= vertex >= TOMB_WELDABLE_VERTICES;
+        }
+        bool has_ring = limb == 2 || limb == 5 || limb == 9 || limb == 12;
+        ObPartIndex culprit = {OB_OF_MESH, (size_t)limb};
+        const char *names[] = {skin->nodes.at[sides[0]].name, skin->nodes.at[sides[1]].name};
+        if (has_ring ? counts[2] > counts[0] + counts[1] : counts[2] > 0) {
+            ob_add_finding(
+                checker, OB_WARNING, "joint-weld", culprit,
+                "%zu vertices of the joint between %s and %s are not welded to LARA_SKIN, "
+                "so it tears; snap each onto a vertex of either limb",
+                counts[2], names[0], names[1]);
+        } else if (game != TOMB_ENGINE &&
+                   (is_too_late ||
+                    OB_MAX(counts[0], OB_MAX(counts[1], counts[2])) > TOMB_JOINT_RING)) {
+            ob_add_finding(
+                checker, OB_WARNING, "joint-weld", culprit,
+                "the joint between %s and %s passes the engine's tables, so it tears; weld "
+                "at most 11 vertices to each limb, all among that one's first 128",
+                names[0], names[1]);
+        }
+    }
 }

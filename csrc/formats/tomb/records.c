@@ -22,6 +22,80 @@ void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset) {
     }
 }
 
+bool *tomb_used_images(ObJob *job, TombObjects objects, size_t count) {
+    bool *used = (bool *)ob_scratch(job, count + 1, sizeof *used) + 1;
+    for (const TombObject *object = objects.at; object < objects.at + objects.count; object++) {
+        for (size_t i = 0; i < object->bones.count + (object->skin != NULL); i++) {
+            const TombMesh *mesh =
+                i < object->bones.count ? &object->bones.at[i].mesh : object->skin;
+            for (size_t face = 0; face < mesh->faces.count; face++) {
+                used[mesh->faces.at[face].image] = true;
+            }
+        }
+    }
+    return used;
+}
+
+void tomb_played_weights(const TombWeight *stored, size_t bones, int32_t usual,
+                         TombWeight *played) {
+    memset(played, 0, TOMB_WEIGHTS * sizeof *played);
+    for (size_t i = 0; stored && i < TOMB_WEIGHTS; i++) {
+        if (ob_in_range(stored[i].bone, bones)) {
+            tomb_add_weight(played, stored[i]);
+        }
+    }
+    if (played->weight == 0) {
+        *played = (TombWeight){usual, 1};
+    }
+}
+
+void tomb_add_weight(TombWeight *weights, TombWeight added) {
+    TombWeight *lightest = weights;
+    for (TombWeight *each = weights; each < weights + TOMB_WEIGHTS; each++) {
+        if (each->weight > 0 && each->bone == added.bone) {
+            each->weight += added.weight;
+            return;
+        }
+        lightest = each->weight < lightest->weight ? each : lightest;
+    }
+    if (added.weight > lightest->weight) {
+        *lightest = added;
+    }
+}
+
+void tomb_normalise_weights(TombWeight *weights) {
+    float sum = 0;
+    for (size_t i = 0; i < TOMB_WEIGHTS; i++) {
+        sum += weights[i].weight;
+    }
+    for (size_t i = 0; sum > 0 && i < TOMB_WEIGHTS; i++) {
+        weights[i].weight /= sum;
+    }
+}
+
+#define COPY_ROW(job, from, to, array, width, row)                                                 \
+    for (size_t i = 0; (from)->array.count > 0 && i < (width); i++) {                              \
+        OB_PUSH(job, (to)->array, (from)->array.at[(width) * (row) + i]);                          \
+    }
+
+void tomb_copy_vertex(ObJob *job, const TombMesh *from, size_t vertex, TombMesh *to){
+    COPY_ROW(job, from, to, positions, 3, vertex) COPY_ROW(job, from, to, normals, 3, vertex)
+        COPY_ROW(job, from, to, colours, 3, vertex) COPY_ROW(job, from, to, effects, 2, vertex)
+            COPY_ROW(job, from, to, weights, TOMB_WEIGHTS, vertex)
+                COPY_ROW(job, from, to, vertex_origins, 1, vertex)}
+
+TombMesh tomb_pick_vertices(ObJob *job, const TombMesh *mesh, ObInts picks) {
+    TombMesh picked = *mesh;
+    picked.positions = picked.normals = picked.colours = (ObFloats){0};
+    picked.effects = picked.vertex_origins = (ObInts){0};
+    picked.weights.at = NULL;
+    picked.weights.count = 0;
+    for (size_t i = 0; i < picks.count; i++) {
+        tomb_copy_vertex(job, mesh, (size_t)picks.at[i], &picked);
+    }
+    return picked;
+}
+
 void tomb_follow_operations(ObJob *job, TombObject *object) {
     int32_t *stack = ob_scratch(job, object->bones.count, sizeof *stack);
     size_t depth = 0;
@@ -56,6 +130,16 @@ void tomb_key_magenta(ObImage *image) {
     for (uint8_t *pixel = image->pixels.at; pixel < image->pixels.at + image->pixels.count;
          pixel += 4) {
         pixel[3] = pixel[0] == 255 && pixel[1] == 0 && pixel[2] == 255 ? 0 : pixel[3];
+    }
+}
+
+void tomb_report_links(ObJob *job, const bool *used, ObImages images) {
+    for (size_t i = 0; i < images.count; i++) {
+        if (used[i] && *ob_link_of(&images.at[i])) {
+            ob_warn(job,
+                    "the texture \"%s\" is linked to a file, but gets the wad's copy of its pixels",
+                    images.at[i].name);
+        }
     }
 }
 

@@ -2,11 +2,7 @@
 
 #include "anim/pose.h"
 #include "anim/sample.h"
-#include "mesh/join.h"
-#include "mesh/moving.h"
-#include "mesh/picking.h"
-
-typedef OB_ARRAY(ObMesh) Meshes;
+#include "formats/tomb/limbs.h"
 
 /* Fills `limb_of`, by node. Children keep their order. */
 static void order_limbs(ObJob *job, TombRig *rig, int32_t *limb_of) {
@@ -42,65 +38,6 @@ static void order_limbs(ObJob *job, TombRig *rig, int32_t *limb_of) {
     }
 }
 
-/* Returns the slot with the most weight on the face's vertices, or OB_NONE. */
-static int32_t heaviest_slot(const ObMesh *mesh, size_t face, float *sums) {
-    const ObSkin *skin = &mesh->skin;
-    int32_t best = OB_NONE;
-    memset(sums, 0, skin->nodes.count * sizeof *sums);
-    for (int32_t corner = mesh->face_starts.at[face]; corner < mesh->face_starts.at[face + 1];
-         corner++) {
-        const int32_t *start = &skin->starts.at[mesh->corners.at[corner]];
-        for (int32_t entry = start[0]; entry < start[1]; entry++) {
-            int32_t slot = skin->slots.at[entry];
-            sums[slot] += skin->weights.at[entry];
-            best = best == OB_NONE || sums[slot] > sums[best] ? slot : best;
-        }
-    }
-    return best;
-}
-
-/* Computes the matrix from a node's space, or with OB_NONE the model's, to its limb's. */
-static void to_limb(const TombRig *rig, int32_t from, int32_t limb, mat4 matrix) {
-    int32_t node = rig->limbs.at[limb].node;
-    glm_mat4_copy(from == OB_NONE ? GLM_MAT4_IDENTITY : rig->rest[from], matrix);
-    if (node != OB_NONE) {
-        glm_vec3_sub(matrix[3], rig->rest[node][3], matrix[3]);
-    }
-}
-
-static void add_part(ObJob *job, const TombRig *rig, const ObMesh *mesh, int32_t from, int32_t limb,
-                     Meshes *parts) {
-    mat4 matrix;
-    to_limb(rig, from, limb, matrix);
-    ObMesh part = ob_moved_mesh(job, mesh, (float *)matrix);
-    OB_PUSH(job, parts[limb], part);
-}
-
-static void cut_skin(ObJob *job, const TombRig *rig, const ObMesh *skinned, float *at_rest,
-                     const int32_t *limb_of, Meshes *parts) {
-    mat4 matrix;
-    glm_mat4_copy(skinned->node == OB_NONE ? GLM_MAT4_IDENTITY : rig->rest[skinned->node], matrix);
-    ObMesh mesh = ob_moved_mesh(job, skinned, (float *)matrix);
-    mesh.positions.at = at_rest;
-    ObInts *faces = ob_scratch(job, rig->limbs.count, sizeof *faces);
-    float *sums = ob_scratch(job, mesh.skin.nodes.count, sizeof *sums);
-    for (size_t face = 0; face < ob_face_count(&mesh); face++) {
-        int32_t slot = heaviest_slot(&mesh, face, sums);
-        int32_t node = slot == OB_NONE ? mesh.node : mesh.skin.nodes.at[slot];
-        OB_PUSH(job, faces[node == OB_NONE ? 0 : limb_of[node]], (int32_t)face);
-    }
-    for (size_t limb = 0; limb < rig->limbs.count; limb++) {
-        if (faces[limb].count > 0) {
-            ObMesh part = ob_pick_faces(job, &mesh, faces[limb]);
-            add_part(job, rig, &part, OB_NONE, (int32_t)limb, parts);
-        }
-    }
-    if (rig->limbs.count > 1) {
-        ob_warn(job, "the format has no skinning, so \"%s\" is cut into rigid parts by weight",
-                mesh.name);
-    }
-}
-
 static void find_carriers(ObJob *job, TombRig *rig) {
     size_t *below = ob_scratch(job, rig->limbs.count, sizeof *below);
     for (size_t i = rig->limbs.count; i-- > 0;) {
@@ -116,7 +53,7 @@ static void find_carriers(ObJob *job, TombRig *rig) {
     }
 }
 
-TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static) {
+TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static, TombSkinning skinning) {
     size_t count = model->nodes.count;
     ObPose rest = ob_pose(job, model, NULL, 0);
     TombRig rig = {.model = model,
@@ -129,25 +66,7 @@ TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static) {
     } else {
         order_limbs(job, &rig, limb_of);
     }
-    Meshes *parts = ob_scratch(job, rig.limbs.count, sizeof *parts);
-    float *at_rest = rest.positions.at;
-    for (size_t i = 0; i < model->meshes.count; i++) {
-        const ObMesh *mesh = &model->meshes.at[i];
-        if (mesh->skin.nodes.count > 0) {
-            cut_skin(job, &rig, mesh, at_rest, limb_of, parts);
-        } else {
-            add_part(job, &rig, mesh, mesh->node, mesh->node == OB_NONE ? 0 : limb_of[mesh->node],
-                     parts);
-        }
-        if (mesh->frames.count > 0) {
-            ob_warn(job, "the format has no vertex frames, so \"%s\" keeps its shape at rest",
-                    mesh->name);
-        }
-        at_rest += mesh->positions.count;
-    }
-    for (size_t i = 0; i < rig.limbs.count; i++) {
-        rig.limbs.at[i].mesh = ob_join_meshes(job, parts[i].at, parts[i].count);
-    }
+    tomb_fill_limbs(job, &rig, rest.positions, limb_of, skinning);
     find_carriers(job, &rig);
     return rig;
 }

@@ -1,4 +1,4 @@
-/* Reads and writes WadTool's .wad2. Chunks that we don't model stay where they are. */
+/* Reads and writes WadTool's .wad2. Chunks that we don't know stay where they are. */
 #pragma once
 
 #include "formats/tomb/chunks.h"

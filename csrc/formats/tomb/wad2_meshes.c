@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "formats/tomb/wad2.h"
 
-enum { AREA_BYTES = 16 };
-
 void wad2_take_point(ObCursor *cursor, float *point) {
     chunk_take_floats(cursor, point, 3, "a vector");
     tomb_flip_point(point);
@@ -73,12 +71,14 @@ static void read_faces(const TombWad *wad, ObCursor list, TombMesh *mesh) {
         face.shine = chunk_take_int(body, "a face");
         face.image = chunk_take_int(body, "a face");
         face.image = ob_in_range(face.image, wad->images.count) ? face.image : OB_NONE;
-        ob_take(body, has_area(&chunk), AREA_BYTES, "a face");
+        for (size_t i = 0; has_area(&chunk) && i < 2; i++) {
+            chunk_take_floats(body, face.area[i], 2, "a face");
+        }
         for (int32_t i = 0; i < face.count; i++) {
             chunk_take_floats(body, face.uvs[i], 2, "a face's UVs");
         }
         face.blend = chunk_take_int(body, "a face");
-        face.two_sided = *ob_take(body, 1, 1, "a face").at != 0;
+        face.two_sided = chunk_take_bool(body, "a face");
         tomb_add_face(list.job, mesh, face, start);
     }
 }
@@ -88,7 +88,26 @@ static void read_sphere(ObCursor list, TombMesh *mesh) {
         if (chunk_is(&chunk, "W2SphC")) {
             wad2_take_point(&chunk.body, mesh->centre);
         } else if (chunk_is(&chunk, "W2SphR")) {
-            chunk_take_floats(&chunk.body, &mesh->radius, 1, "a radius");
+            mesh->radius = chunk_take_real(&chunk.body, "a radius");
+        }
+    }
+}
+
+static void read_weights(ObCursor list, TombMesh *mesh) {
+    for (Chunk chunk; chunk_next(&list, &chunk);) {
+        for (size_t i = 0; chunk_is(&chunk, "W2VrtWght") && i < TOMB_WEIGHTS; i++) {
+            TombWeight weight = {.bone = ob_take_i32(&chunk.body, "a vertex's bone")};
+            chunk_take_floats(&chunk.body, &weight.weight, 1, "a vertex's weight");
+            OB_PUSH(list.job, mesh->weights, weight);
+        }
+    }
+}
+
+static void read_effects(ObCursor list, TombMesh *mesh) {
+    for (Chunk chunk; chunk_next(&list, &chunk);) {
+        for (size_t i = 0; chunk_is(&chunk, "W2VxAttr") && i < 2; i++) {
+            int32_t strength = chunk_take_int(&chunk.body, "a vertex's glow and move");
+            OB_PUSH(list.job, mesh->effects, strength);
         }
     }
 }
@@ -108,6 +127,12 @@ TombMesh wad2_read_mesh(TombWad *wad, Chunk chunk) {
             mesh.normals = read_vectors(part.body);
         } else if (chunk_is(&part, "W2VrtShd")) {
             mesh.colours = read_vectors(part.body);
+        } else if (chunk_is(&part, "W2VrtWghts")) {
+            read_weights(part.body, &mesh);
+        } else if (chunk_is(&part, "W2VrtAttr")) {
+            read_effects(part.body, &mesh);
+        } else if (chunk_is(&part, "W2MeshVisible")) {
+            mesh.hidden = chunk_take_bool(&part.body, "whether a mesh is hidden");
         } else if (chunk_is(&part, "W2MeshLightType")) {
             lighting = chunk_take_int(&part.body, "the kind of lighting");
         } else {
@@ -116,8 +141,11 @@ TombMesh wad2_read_mesh(TombWad *wad, Chunk chunk) {
     }
     mesh.normals.count = mesh.normals.count == mesh.positions.count ? mesh.normals.count : 0;
     mesh.colours.count = mesh.colours.count == mesh.positions.count ? mesh.colours.count : 0;
+    size_t count = mesh.positions.count / 3;
+    mesh.effects.count = mesh.effects.count == 2 * count ? mesh.effects.count : 0;
+    mesh.weights.count = mesh.weights.count == TOMB_WEIGHTS * count ? mesh.weights.count : 0;
     mesh.shaded =
-        mesh.colours.count > 0 && (lighting == OB_NONE ? mesh.normals.count == 0 : lighting == 1);
+        lighting == OB_NONE ? mesh.colours.count > 0 && mesh.normals.count == 0 : lighting == 1;
     read_faces(wad, chunk_find(chunk.body, "W2Polys").body, &mesh);
     tomb_report_untextured(chunk.body.job, &mesh, chunk.body.offset);
     return mesh;
@@ -135,45 +163,48 @@ static void put_vectors(ObBuffer *out, const char *list, const char *id, ObFloat
     chunk_close(out, opened);
 }
 
-/* Writes a list of values that we don't model, one a vertex. A new vertex has `size` zeros. */
-static void put_picked(ObBuffer *out, const TombMesh *mesh, Chunk old, const char *id,
-                       size_t size) {
-    OB_ARRAY(ObBytes) items = {0};
-    for (Chunk chunk; chunk_next(&old.body, &chunk);) {
-        OB_PUSH(out->job, items, chunk.whole);
-    }
-    if (items.count == 0) {
+/* Older editors warn of this list and the next, so neither is written empty. */
+static void put_weights(ObBuffer *out, const TombMesh *mesh) {
+    if (mesh->weights.count == 0) {
         return;
     }
-    size_t opened = chunk_open(out, ob_text_from_field(out->job, old.id.at, old.id.count), &old);
-    for (size_t i = 0; i < mesh->vertex_origins.count; i++) {
-        int32_t origin = mesh->vertex_origins.at[i];
-        if (ob_in_range(origin, items.count)) {
-            ob_put(out, items.at[origin].at, items.at[origin].count);
-        } else {
-            size_t item = chunk_open(out, id, NULL);
-            ob_extend(out, size);
-            chunk_close(out, item);
-        }
+    size_t list = chunk_open(out, "W2VrtWghts", NULL);
+    for (size_t i = 0; i < mesh->weights.count; i += TOMB_WEIGHTS) {
+        size_t item = chunk_open(out, "W2VrtWght", NULL);
+        ob_put(out, &mesh->weights.at[i], TOMB_WEIGHTS * sizeof(TombWeight));
+        chunk_close(out, item);
     }
-    chunk_close(out, opened);
+    chunk_close(out, list);
+}
+
+static void put_effects(ObBuffer *out, const TombMesh *mesh) {
+    if (mesh->effects.count == 0) {
+        return;
+    }
+    size_t list = chunk_open(out, "W2VrtAttr", NULL);
+    for (size_t i = 0; i < mesh->effects.count; i += 2) {
+        size_t item = chunk_open(out, "W2VxAttr", NULL);
+        chunk_put_int(out, mesh->effects.at[i]);
+        chunk_put_int(out, mesh->effects.at[i + 1]);
+        chunk_close(out, item);
+    }
+    chunk_close(out, list);
 }
 
 static void put_face(ObBuffer *out, const TombFace *face, const int32_t *textures) {
     if (tomb_put_if_kept(out, face->source)) {
         return;
     }
-    Chunk old = chunk_reopen(out->job, face->remapped ? (ObBytes){0} : face->source.bytes,
-                             (size_t)face->count + 2);
+    Chunk old = chunk_reopen(out->job, face->source.bytes, 0);
+    bool with_area = has_area(&old) || face->area[1][0] != 0 || face->area[1][1] != 0;
     static const char *const ids[2][2] = {{"W2Tr", "W2Tr2"}, {"W2Uq", "W2Uq2"}};
-    size_t opened = chunk_open(out, ids[face->count == 4][has_area(&old)], NULL);
+    size_t opened = chunk_open(out, ids[face->count == 4][with_area], NULL);
     for (int32_t i = 0; i < face->count; i++) {
         chunk_put_int(out, face->vertices[i]);
     }
     chunk_put_int(out, face->shine);
     chunk_put_int(out, face->image == OB_NONE ? OB_NONE : textures[face->image]);
-    ObBytes area = ob_take(&old.body, has_area(&old), AREA_BYTES, "a face");
-    ob_put(out, area.at, area.count);
+    ob_put(out, face->area, with_area ? sizeof face->area : 0);
     ob_put(out, face->uvs, (size_t)face->count * sizeof face->uvs[0]);
     chunk_put_int(out, face->blend);
     ob_put_u8(out, face->two_sided);
@@ -188,11 +219,11 @@ void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures)
     Chunk old = chunk_reopen(out->job, mesh->source.bytes, 0);
     ObBuffer parts = {.job = out->job};
     if (mesh->name) {
-        chunk_put(&parts, "W2MeshName", mesh->name, strlen(mesh->name));
+        chunk_put_text(&parts, "W2MeshName", mesh->name);
     }
     size_t opened = chunk_open(&parts, "W2MeshSphere", NULL);
     wad2_put_point(&parts, "W2SphC", mesh->centre);
-    chunk_put(&parts, "W2SphR", &mesh->radius, sizeof mesh->radius);
+    chunk_put_real(&parts, "W2SphR", mesh->radius);
     chunk_close(&parts, opened);
     /* Unlike the others, this box has its lowest Y first. */
     TombBox box = tomb_box_around(mesh->positions);
@@ -202,9 +233,12 @@ void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures)
     put_vectors(&parts, "W2VrtPos", "W2Pos", mesh->positions);
     put_vectors(&parts, "W2VrtNorm", "W2N", mesh->normals);
     put_vectors(&parts, "W2VrtShd", "W2VxCol", mesh->colours);
-    put_picked(&parts, mesh, chunk_find(old.body, "W2VrtWghts"), "W2VrtWght", 8 * sizeof(float));
-    put_picked(&parts, mesh, chunk_find(old.body, "W2VrtAttr"), "W2VxAttr", 2);
+    put_weights(&parts, mesh);
+    put_effects(&parts, mesh);
     chunk_put_number(&parts, "W2MeshLightType", mesh->shaded);
+    if (mesh->hidden || chunk_find(old.body, "W2MeshVisible").id.count > 0) {
+        chunk_put(&parts, "W2MeshVisible", &(uint8_t){mesh->hidden}, 1);
+    }
     ObBuffer faces = {.job = out->job};
     for (size_t i = 0; i < mesh->faces.count; i++) {
         put_face(&faces, &mesh->faces.at[i], textures);
@@ -213,7 +247,7 @@ void wad2_put_mesh(ObBuffer *out, const TombMesh *mesh, const int32_t *textures)
     chunk_put_merged(&parts, chunk_find(old.body, "W2Polys").body, faces.bytes, " W2Tr ");
     chunk_close(&parts, opened);
     opened = chunk_open(out, "W2Mesh", &old);
-    chunk_put_merged(out, old.body, parts.bytes, "");
+    chunk_put_merged(out, old.body, parts.bytes, " W2VrtWghts W2VrtAttr ");
     chunk_close(out, opened);
     ob_work_on(out->job, outer);
 }

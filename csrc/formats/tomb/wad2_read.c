@@ -2,6 +2,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/tomb/wad2.h"
+#include "formats/tomb/wad2_contents.h"
+#include "formats/tomb/wad2_textures.h"
 
 typedef OB_ARRAY(TombMesh) Meshes;
 
@@ -12,17 +14,6 @@ bool wad2_sniff(ObBytes bytes) {
 }
 
 void wad2_note_chunk(TombWad *wad, const Chunk *chunk, const char *harmless) {
-    static const char *const known[][2] = {
-        {" W2Sprites W2SpriteSequences ", "sprites"},
-        {" W2WaveSamples W2Sounds2 W2FixedSounds W2AdditionalSoundInfos ", "sounds"},
-        {" W2MovSkin W2VrtWghts ", "skinning"},
-        {" W2VrtAttr ", "glow and sway of vertices"},
-        {" W2MeshVisible ", "hidden meshes"},
-        {" W2AniRM ", "root motion flags"},
-        {" W2AnimatedTextureSets ", "animated textures"},
-        {" W2StaticLight W2StaticAmbientLight ", "the lights of statics"},
-        {" W2StaticShatter W2StaticShatterSound ", "the shatter settings of statics"},
-        {" W2Metadata ", "its date and notes"}};
     ObJob *job = chunk->body.job;
     ObBytes payload = {&chunk->body.bytes.at[chunk->body.offset],
                        chunk->body.bytes.count - chunk->body.offset};
@@ -30,42 +21,13 @@ void wad2_note_chunk(TombWad *wad, const Chunk *chunk, const char *harmless) {
         return;
     }
     const char *id = ob_print(job, " %.*s ", (int)OB_MIN(chunk->id.count, 40), chunk->id.at);
-    const char *what =
-        strstr(harmless, id) ? NULL : ob_print(job, "chunks named%.*s", (int)strlen(id) - 1, id);
-    for (size_t i = 0; what && i < OB_COUNT(known); i++) {
-        what = strstr(known[i][0], id) ? known[i][1] : what;
+    if (!strstr(harmless, id) && wad->extras.count < OB_MAX_WARNINGS) {
+        bool is_sound =
+            strstr(" W2WaveSamples W2Sounds2 W2FixedSounds W2AdditionalSoundInfos ", id);
+        tomb_note_extra(job, wad,
+                        is_sound ? "sounds"
+                                 : ob_print(job, "chunks named%.*s", (int)strlen(id) - 1, id));
     }
-    if (what && wad->extras.count < OB_MAX_WARNINGS) {
-        tomb_note_extra(job, wad, what);
-    }
-}
-
-static void read_texture(TombWad *wad, Chunk chunk) {
-    ObJob *job = chunk.body.job;
-    size_t start = chunk.body.offset;
-    ObImage image = {.origin = (int32_t)wad->images.count,
-                     .width = chunk_take_int(&chunk.body, "a texture")};
-    image.height = chunk_take_int(&chunk.body, "a texture");
-    Chunk name = chunk_find(chunk.body, "W2TxtName");
-    Chunk data = chunk_find(chunk.body, "W2TxtData");
-    image.name = ob_file_stem(job, chunk_take_text(&name.body));
-    if (!*image.name) {
-        image.name =
-            ob_print(job, "%s texture %d", ob_file_stem(job, wad->file.name), image.origin);
-    }
-    if (image.width <= 0 || image.height <= 0 || data.id.count == 0) {
-        ob_fail(job, OB_DAMAGED, "byte %zu: expected a texture with pixels; it is damaged", start);
-    }
-    image.pixels = ob_take(&data.body, (int64_t)ob_pixel_count(&image), 4, "a texture's pixels");
-    OB_UNSHARE(job, image.pixels);
-    for (uint8_t *pixel = image.pixels.at; pixel < image.pixels.at + image.pixels.count;
-         pixel += 4) {
-        uint8_t blue = pixel[0];
-        pixel[0] = pixel[2];
-        pixel[2] = blue;
-    }
-    tomb_key_magenta(&image);
-    OB_PUSH(job, wad->images, image);
 }
 
 /* The oldest bones are nested in their parents. */
@@ -105,6 +67,14 @@ static void read_bone(Chunk chunk, Meshes meshes, int32_t parent, size_t depth,
     }
 }
 
+static void read_skin(TombWad *wad, ObCursor list, TombObject *object) {
+    Chunk chunk = chunk_find(list, "W2Mesh");
+    if (chunk.id.count > 0) {
+        TombMesh mesh = wad2_read_mesh(wad, chunk);
+        object->skin = ob_clone(list.job, &mesh, 1, sizeof mesh);
+    }
+}
+
 static void read_moveable(TombWad *wad, Chunk chunk) {
     ObJob *job = chunk.body.job;
     TombObject object = {.slot = chunk_take_int(&chunk.body, "a slot"),
@@ -120,27 +90,56 @@ static void read_moveable(TombWad *wad, Chunk chunk) {
                    (chunk_is(&part, "W2Bone") && object.bones.count == 0)) {
             nested = chunk_is(&part, "W2Bone");
             read_bone(part, meshes, OB_NONE, 0, &object);
+        } else if (chunk_is(&part, "W2MovSkin")) {
+            read_skin(wad, part.body, &object);
         } else if (wad2_read_animation(wad, part, &animation)) {
             OB_PUSH(job, object.animations, animation);
         } else {
             wad2_note_chunk(wad, &part, "");
-        }
-        if (chunk_is(&part, "W2MovSkin")) {
-            ob_warn(job, "the skinned mesh of moveable %d is kept, but not shown", object.slot);
         }
     }
     (nested ? tomb_find_operations : tomb_follow_operations)(job, &object);
     OB_PUSH(job, wad->objects, object);
 }
 
+static TombLight read_light(ObCursor list) {
+    TombLight light = {.radius = 1, .intensity = 0.5F};
+    for (Chunk chunk; chunk_next(&list, &chunk);) {
+        if (chunk_is(&chunk, "W2StaticLightPos")) {
+            wad2_take_point(&chunk.body, light.position);
+        } else if (chunk_is(&chunk, "W2StaticLightR")) {
+            light.radius = chunk_take_real(&chunk.body, "a light's radius");
+        } else if (chunk_is(&chunk, "W2StaticLightI")) {
+            light.intensity = chunk_take_real(&chunk.body, "a light's intensity");
+        }
+    }
+    return light;
+}
+
+static void read_setting(TombWad *wad, Chunk chunk, TombStaticSettings *settings) {
+    if (chunk_is(&chunk, "W2StaticAmbientLight")) {
+        settings->ambient_light = chunk_take_int(&chunk.body, "a static's ambient light");
+    } else if (chunk_is(&chunk, "W2StaticShatter")) {
+        settings->shatter = chunk_take_bool(&chunk.body, "whether a static shatters");
+    } else if (chunk_is(&chunk, "W2StaticShatterSound")) {
+        settings->shatter_sound = chunk_take_int(&chunk.body, "a static's sound");
+    } else if (chunk_is(&chunk, "W2StaticLight")) {
+        TombLight light = read_light(chunk.body);
+        OB_PUSH(chunk.body.job, settings->lights, light);
+    } else {
+        wad2_note_chunk(wad, &chunk, "");
+    }
+}
+
 static void read_static(TombWad *wad, Chunk chunk) {
     TombObject object = {.slot = chunk_take_int(&chunk.body, "a slot"),
                          .is_static = true,
+                         .settings = {OB_NONE, OB_NONE, OB_NONE, {0}},
                          .source = {chunk.whole, false}};
     object.flags = chunk_take_int(&chunk.body, "a static's flags");
-    if (chunk_is(&chunk, "W2Static")) {
-        chunk_take_int(&chunk.body, "a static's lighting");
-    }
+    /* The older chunk has its mesh's kind of lighting. */
+    int32_t lighting =
+        chunk_is(&chunk, "W2Static") ? chunk_take_int(&chunk.body, "a static's lighting") : OB_NONE;
     OB_PUSH(chunk.body.job, object.bones, (TombBone){.parent = OB_NONE});
     for (Chunk part; chunk_next(&chunk.body, &part);) {
         if (chunk_is(&part, "W2Mesh")) {
@@ -150,8 +149,11 @@ static void read_static(TombWad *wad, Chunk chunk) {
         } else if (chunk_is(&part, "W2StaticCB")) {
             object.collision = wad2_read_box(part.body);
         } else {
-            wad2_note_chunk(wad, &part, "");
+            read_setting(wad, part, &object.settings);
         }
+    }
+    if (lighting != OB_NONE) {
+        object.bones.at[0].mesh.shaded = lighting == 1;
     }
     OB_PUSH(chunk.body.job, wad->objects, object);
 }
@@ -174,14 +176,12 @@ void wad2_read(ObJob *job, TombWad *wad) {
         if (chunk_is(&chunk, "W2SuggestedGameVersion")) {
             wad->game = chunk_take_int(&chunk.body, "the game");
         } else {
-            wad2_note_chunk(wad, &chunk, " W2SoundSystem W2Textures W2Moveables W2Statics ");
+            wad2_note_chunk(wad, &chunk,
+                            " W2SoundSystem W2Textures W2Moveables W2Statics W2Sprites "
+                            "W2SpriteSequences W2Metadata W2AnimatedTextureSets ");
         }
     }
-    for (ObCursor list = chunk_find(top, "W2Textures").body; chunk_next(&list, &chunk);) {
-        if (chunk_is(&chunk, "W2Txt")) {
-            read_texture(wad, chunk);
-        }
-    }
+    wad2_read_textures(wad, top);
     for (ObCursor list = chunk_find(top, "W2Moveables").body; chunk_next(&list, &chunk);) {
         if (chunk_is(&chunk, "W2Moveable")) {
             read_moveable(wad, chunk);
@@ -192,4 +192,5 @@ void wad2_read(ObJob *job, TombWad *wad) {
             read_static(wad, chunk);
         }
     }
+    wad2_read_contents(wad, top);
 }

@@ -1,6 +1,7 @@
 #include "base/compression.h"
 #include "formats/tomb/wad2.h"
-#include "image/pixels.h"
+#include "formats/tomb/wad2_contents.h"
+#include "formats/tomb/wad2_textures.h"
 
 typedef struct {
     ObJob *job;
@@ -9,72 +10,6 @@ typedef struct {
     bool legacy;
     int32_t *textures; /* Each image has one. */
 } Writer;
-
-/* Writes a texture with no path, or the editor would load that file instead. */
-static void put_texture(ObBuffer *out, const ObImage *image, ObBytes source) {
-    ObBuffer parts = {.job = out->job};
-    uint8_t *pixels = ob_scratch(out->job, ob_pixel_count(image), 4);
-    for (size_t i = 0; i < ob_pixel_count(image); i++) {
-        const uint8_t *rgba = ob_pixel(image, i);
-        memcpy(&pixels[4 * i], (uint8_t[]){rgba[2], rgba[1], rgba[0], rgba[3]}, 4);
-    }
-    chunk_put(&parts, "W2TxtName", "", 0);
-    chunk_put(&parts, "W2TxtData", pixels, 4 * ob_pixel_count(image));
-    size_t opened = chunk_open(out, "W2Txt", NULL);
-    chunk_put_int(out, image->width);
-    chunk_put_int(out, image->height);
-    chunk_put_merged(out, chunk_reopen(out->job, source, 2).body, parts.bytes, " W2TxtRelPath ");
-    chunk_close(out, opened);
-}
-
-static bool *used_images(const Writer *writer) {
-    TombObjects objects = writer->wad->objects;
-    bool *used = ob_scratch(writer->job, writer->wad->images.count + 1, sizeof *used);
-    for (const TombObject *object = objects.at; object < objects.at + objects.count; object++) {
-        for (size_t i = 0; i < object->bones.count; i++) {
-            const TombMesh *mesh = &object->bones.at[i].mesh;
-            for (size_t face = 0; face < mesh->faces.count; face++) {
-                used[mesh->faces.at[face].image + 1] = true;
-            }
-        }
-    }
-    return used + 1;
-}
-
-/* The file's own keep their numbers, which chunks that we don't model may use. */
-static ObBytes texture_chunks(Writer *writer) {
-    const TombWad *wad = writer->wad;
-    const ObImage *images = wad->images.at;
-    ObBuffer out = {.job = writer->job};
-    int32_t count = 0;
-    Chunk chunk;
-    for (ObCursor list = chunk_find(writer->old, "W2Textures").body; chunk_next(&list, &chunk);) {
-        if (!chunk_is(&chunk, "W2Txt")) {
-            continue;
-        }
-        if (OB_SAME(images[count].pixels, wad->stored_images.at[count].pixels)) {
-            ob_put(&out, chunk.whole.at, chunk.whole.count);
-        } else {
-            put_texture(&out, &images[count], chunk.whole);
-        }
-        writer->textures[count] = count;
-        count++;
-    }
-    const bool *used = used_images(writer);
-    for (size_t i = (size_t)count; i < wad->images.count; i++) {
-        for (size_t other = 0; used[i] && other < i && writer->textures[i] == OB_NONE; other++) {
-            bool same = images[i].width == images[other].width &&
-                        OB_SAME(images[i].pixels, images[other].pixels) &&
-                        OB_SAME(images[i].palette, images[other].palette);
-            writer->textures[i] = same ? writer->textures[other] : OB_NONE;
-        }
-        if (used[i] && writer->textures[i] == OB_NONE) {
-            writer->textures[i] = count++;
-            put_texture(&out, &images[i], (ObBytes){0});
-        }
-    }
-    return out.bytes;
-}
 
 static void put_bone(ObBuffer *out, const TombBone *bone, size_t index) {
     Chunk old = chunk_reopen(out->job, bone->source.bytes, 0);
@@ -140,6 +75,14 @@ static void put_moveable(const Writer *writer, const TombObject *object, ObBuffe
     for (size_t i = 0; !owners && i < object->bones.count; i++) {
         wad2_put_mesh(&parts, &object->bones.at[i].mesh, writer->textures);
     }
+    if (object->skin) {
+        Chunk old_skin = chunk_find(old.body, "W2MovSkin");
+        size_t skin = chunk_open(&parts, "W2MovSkin", &old_skin);
+        ObBuffer mesh = {.job = writer->job};
+        wad2_put_mesh(&mesh, object->skin, writer->textures);
+        chunk_put_merged(&parts, old_skin.body, mesh.bytes, "");
+        chunk_close(&parts, skin);
+    }
     for (size_t i = 0; !owners && i < object->bones.count; i++) {
         put_bone(&parts, &object->bones.at[i], i);
     }
@@ -150,8 +93,33 @@ static void put_moveable(const Writer *writer, const TombObject *object, ObBuffe
     }
     size_t opened = chunk_open(out, "W2Moveable", &old);
     chunk_put_int(out, (uint32_t)object->slot);
-    chunk_put_merged(out, old.body, parts.bytes, " W2Ani ");
+    bool lost_skin = object->before && object->before->skin;
+    chunk_put_merged(out, old.body, parts.bytes, lost_skin ? " W2Ani W2MovSkin " : " W2Ani ");
     chunk_close(out, opened);
+}
+
+/* Writes those settings that differ from the old ones. Returns whether the lights are among them.
+ */
+static bool put_settings(ObBuffer *out, const TombStaticSettings *now,
+                         const TombStaticSettings *old) {
+    if (now->ambient_light != old->ambient_light && now->ambient_light != OB_NONE) {
+        chunk_put_number(out, "W2StaticAmbientLight", now->ambient_light);
+    }
+    if (now->shatter != old->shatter && now->shatter != OB_NONE) {
+        chunk_put(out, "W2StaticShatter", &(uint8_t){now->shatter != 0}, 1);
+    }
+    if (now->shatter_sound != old->shatter_sound) {
+        chunk_put_number(out, "W2StaticShatterSound", now->shatter_sound);
+    }
+    bool differ = !OB_SAME(now->lights, old->lights);
+    for (size_t i = 0; differ && i < now->lights.count; i++) {
+        size_t opened = chunk_open(out, "W2StaticLight", NULL);
+        wad2_put_point(out, "W2StaticLightPos", now->lights.at[i].position);
+        chunk_put_real(out, "W2StaticLightR", now->lights.at[i].radius);
+        chunk_put_real(out, "W2StaticLightI", now->lights.at[i].intensity);
+        chunk_close(out, opened);
+    }
+    return differ;
 }
 
 static void put_static(const Writer *writer, const TombObject *object, ObBuffer *out) {
@@ -162,6 +130,8 @@ static void put_static(const Writer *writer, const TombObject *object, ObBuffer 
     if (!before || before->bones.at[0].mesh.source.bytes.count > 0 || mesh->positions.count > 0) {
         wad2_put_mesh(&parts, mesh, writer->textures);
     }
+    const TombStaticSettings none = {OB_NONE, OB_NONE, OB_NONE, {0}};
+    bool has_lights = put_settings(&parts, &object->settings, before ? &before->settings : &none);
     if (!before || !ob_same_bytes(&before->visibility, &object->visibility, sizeof(TombBox))) {
         wad2_put_box(&parts, "W2StaticVB", object->visibility);
     }
@@ -173,10 +143,11 @@ static void put_static(const Writer *writer, const TombObject *object, ObBuffer 
     chunk_put_int(out, (uint32_t)object->slot);
     chunk_put_int(out, object->flags);
     if (legacy) {
-        chunk_put_int(out,
-                      before ? chunk_take_int(&old.body, "a static's lighting") : mesh->shaded);
+        int32_t lighting = before ? chunk_take_int(&old.body, "a static's lighting") : OB_NONE;
+        bool same = before && before->bones.at[0].mesh.shaded == mesh->shaded;
+        chunk_put_int(out, same ? lighting : mesh->shaded);
     }
-    chunk_put_merged(out, old.body, parts.bytes, "");
+    chunk_put_merged(out, old.body, parts.bytes, has_lights ? " W2StaticLight " : "");
     chunk_close(out, opened);
 }
 
@@ -225,7 +196,8 @@ ObBytes wad2_write(ObJob *job, const TombWad *wad) {
     Writer writer = {job, wad, old, chunk_find(old, "W2SoundSystem").id.count == 0,
                      ob_scratch_indices(job, wad->images.count)};
     ObBuffer lists = {.job = job};
-    put_list(&writer, &lists, "W2Textures", " W2Txt ", texture_chunks(&writer));
+    put_list(&writer, &lists, "W2Textures", " W2Txt ",
+             wad2_texture_chunks(job, wad, old, writer.textures));
     ObBuffer objects[] = {{.job = job}, {.job = job}};
     for (const TombObject *each = wad->objects.at; each < wad->objects.at + wad->objects.count;
          each++) {
@@ -233,6 +205,7 @@ ObBytes wad2_write(ObJob *job, const TombWad *wad) {
     }
     put_list(&writer, &lists, "W2Moveables", " W2Moveable ", objects[0].bytes);
     put_list(&writer, &lists, "W2Statics", " W2Static ", objects[1].bytes);
+    wad2_put_contents(&lists, wad, writer.textures);
     ObBuffer body = {.job = job};
     chunk_put_merged(&body, old, lists.bytes, "");
     ob_put_u8(&body, 0);

@@ -15,12 +15,11 @@ static void read_pages(ObJob *job, TombWad *wad) {
     OB_NEW(job, wad->images, (pixels.count + WAD_PAGE_BYTES - 1) / WAD_PAGE_BYTES);
     for (size_t page = 0; page < wad->images.count; page++) {
         ObImage *image = &wad->images.at[page];
-        *image = (ObImage){ob_print(job, "%s page %zu", ob_file_stem(job, wad->file.name), page),
-                           (int32_t)page,
-                           TOMB_PAGE,
-                           TOMB_PAGE,
-                           {0},
-                           {0}};
+        *image =
+            (ObImage){.name = ob_print(job, "%s page %zu", ob_file_stem(job, wad->file.name), page),
+                      .origin = (int32_t)page,
+                      .width = TOMB_PAGE,
+                      .height = TOMB_PAGE};
         OB_NEW(job, image->pixels, 4 * ob_pixel_count(image));
         const uint8_t *from = &pixels.at[page * WAD_PAGE_BYTES];
         size_t count = OB_MIN(pixels.count - page * WAD_PAGE_BYTES, WAD_PAGE_BYTES) / 3;

@@ -1,21 +1,27 @@
 """Adds Tomb Raider."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game, Kind
 from . import (
-    boxes,
     clip_panels,
     commands,
+    contents,
+    effects,
     export,
+    lights,
     links,
     mesh_tree,
+    overlay,
     panels,
     properties,
     root_motion,
     sounds,
+    sphere_gizmos,
+    spheres,
     state_machine,
 )
 from .export import EXPORT_SCENE_OT_oldbones_wad
@@ -30,7 +36,15 @@ def _build_materials(importing: "ImportContext") -> list[Material]:
     return materials.build_all(importing)
 
 
-def _show_root_motion(importing: "ImportContext") -> None:
+def _finish_export(hierarchy: Any, scene_meshes: Sequence[Any], model: Any) -> None:
+    from . import finishing
+
+    finishing.finish(hierarchy, scene_meshes, model)
+
+
+def _finish_import(importing: "ImportContext") -> None:
+    contents.show(importing)
+    lights.show(importing.collection, importing.model.attributes)
     if importing.options.root_motion and importing.model.clips:
         importing.collection.oldbones_tomb.root_motion = True
 
@@ -38,15 +52,8 @@ def _show_root_motion(importing: "ImportContext") -> None:
 GAME = Game(
     name="tomb",
     modules=(
-        commands,
-        links,
-        properties,
-        export,
-        sounds,
-        mesh_tree,
-        state_machine,
-        panels,
-        clip_panels,
+        *(commands, links, lights, spheres, contents, properties),
+        *(export, sounds, effects, mesh_tree, state_machine, sphere_gizmos, panels, clip_panels),
     ),
     pointers=properties.POINTERS,
     targets={
@@ -59,7 +66,11 @@ GAME = Game(
     ),
     without_previews=root_motion.taken_off,
     build_materials=_build_materials,
-    finish_import=_show_root_motion,
-    draw_overlay=boxes.draw,
+    is_undrawn=lambda item: item.type == "MESH" and item.data.oldbones_tomb.hidden,
+    finish_import=_finish_import,
+    splits_sharp_edges=True,
+    finish_export=_finish_export,
+    read_contents=contents.read,
+    draw_overlay=overlay.draw,
     renumbering="links follow, but engines start some clips by number, such as deaths",
 )

@@ -1,28 +1,18 @@
-"""Draws the active model's boxes in the viewport."""
+"""Finds the boxes that the game has for a model."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import product
 
-import bpy
 from bpy.types import Context
 from mathutils import Vector
 
 from oldbones import _core
 
 from ...blender import compat
-from ...scene import models, sources, stored
+from ...scene import models, stored
 from ...scene.clips import clip_fps, frame_step
 from ...scene.models import SceneModel
-
-_COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
-_EDGES = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
-
-
-@lru_cache(maxsize=1)
-def _file(source_id: int) -> _core.Handle:
-    block = next(block for block in bpy.data.palettes if block.session_uid == source_id)
-    return sources.source_of(block).read()[0]
+from . import imported_file
 
 
 def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
@@ -38,7 +28,7 @@ def _stored_box(context: Context, model: SceneModel) -> Sequence[float] | None:
     if fcurve_io.fingerprints_by_path(compat.fcurves(action, model.rig)) != imported:
         return None
     clip = stored.clip_record(action).get("origin", -1)
-    boxes = _core.key_boxes(_file(model.source.session_uid), model.record["origin"], clip)
+    boxes = _core.key_boxes(imported_file.handle_of(model.source), model.record["origin"], clip)
     step = frame_step(action, clip_fps(action, context.scene))
     key = (context.scene.frame_current_final - action.frame_range[0]) / step
     keys = np.arange(len(boxes))
@@ -79,19 +69,3 @@ def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
         [matrix @ (Vector(c) * unit) for c in product(*zip(box[:3], box[3:], strict=True))]
         for box in boxes
     ]
-
-
-def draw() -> None:
-    model = models.find_active(bpy.context)
-    if not (model and model.collection and model.collection.oldbones_tomb.show_boxes):
-        return
-    import gpu
-    from gpu_extras.batch import batch_for_shader
-
-    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", 1.5)
-    for corners, colour in zip(corners_of(bpy.context, model), _COLOURS, strict=False):
-        shader.uniform_float("color", colour)
-        lines = [corners[end] for edge in _EDGES for end in edge]
-        batch_for_shader(shader, "LINES", {"pos": lines}).draw(shader)

@@ -7,10 +7,10 @@ from bpy.types import Material, NodeTree
 from oldbones import _parts
 
 from ...blender.nodes import add_node
-from ...importer import materials
 from ...importer.context import ImportContext
 from ...scene import settings, stored
 from ...scene.materials import new_material
+from . import linked_images
 
 _ADDITIVE = 2
 
@@ -41,7 +41,7 @@ def _add_to_background(tree: NodeTree, colour: Any, alpha: Any) -> None:
 
 
 def _build(importing: ImportContext, part: _parts.Material) -> Material:
-    images = [materials.embedded(importing, index) for index in part.images.tolist()]
+    images = [linked_images.shown(importing, index) for index in part.images.tolist()]
     material = new_material(part.name, images, [], importing.fps, True)
     material.use_backface_culling = part.attributes["two_sided"] != (1,)
     settings.write(material, part.attributes)

@@ -3,11 +3,17 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, FloatVectorProperty, IntProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatVectorProperty,
+    IntProperty,
+    StringProperty,
+)
 from bpy.types import Context, PropertyGroup
 
-from ...scene import models
-from . import links, root_motion
+from ...scene import models, settings
+from . import contents, lights, links, root_motion, spheres
 
 
 def _root_motion_changed(group: PropertyGroup, _: Context) -> None:
@@ -22,7 +28,14 @@ def _box(name: str) -> Any:
 
 
 class OldbonesTombModel(PropertyGroup):
-    ATTRIBUTES = ("slot_name", "visibility", "collision")
+    ATTRIBUTES = (
+        "slot_name",
+        "visibility",
+        "collision",
+        "shatter",
+        "shatter_sound",
+        "ambient_light",
+    )
 
     slot_name: StringProperty(
         name="Move to Slot",
@@ -30,6 +43,25 @@ class OldbonesTombModel(PropertyGroup):
     )
     visibility: _box("Visibility Box")
     collision: _box("Collision Box")
+    shatter: BoolProperty(name="Shatters", description="Shots break the static", options=set())
+    shatter_sound: IntProperty(
+        name="Shatter Sound", description="-1 is the usual one", default=-1, min=-1, options=set()
+    )
+    ambient_light: IntProperty(
+        name="Ambient Light",
+        description="The static's shade where no light reaches, once its lights are baked",
+        default=128,
+        min=0,
+        soft_max=255,
+        options=set(),
+    )
+    lights: CollectionProperty(type=lights.OldbonesTombLight)
+    lights_index: IntProperty(name="Light", options=set())
+    show_spheres: BoolProperty(
+        name="Show Spheres",
+        description="Draw the collision spheres. The active bone's has handles in Pose Mode",
+        options=set(),
+    )
     root_motion: BoolProperty(
         name="Root Motion",
         description="Move the rig by its clip's speed and acceleration. It is only a preview",
@@ -58,7 +90,38 @@ class OldbonesTombMaterial(PropertyGroup):
     two_sided: BoolProperty(name="Two-Sided", options=set())
 
 
+def _hidden_changed(group: PropertyGroup, _: Context) -> None:
+    if settings.is_importing():
+        return
+    for item in (each for each in bpy.data.objects if each.data == group.id_data):
+        meshes = models.around(item).objects
+        is_skinned = any(
+            each.type == "MESH" and each.find_armature() and each.vertex_groups for each in meshes
+        )
+        item.hide_viewport = item.hide_render = group.hidden and is_skinned
+
+
+class OldbonesTombMesh(PropertyGroup):
+    ATTRIBUTES = ("hidden", "shaded")
+
+    hidden: BoolProperty(
+        name="Hidden",
+        description="TombEngine does not draw it beside the moveable's skinned mesh",
+        update=_hidden_changed,
+        options=set(),
+    )
+    shaded: BoolProperty(
+        name="Lit by Colours",
+        description="Its colour attribute shades it, and the level's lights don't",
+        default=True,
+        options=set(),
+    )
+
+
 POINTERS = (
+    (bpy.types.Mesh, "oldbones_tomb", OldbonesTombMesh),
+    (bpy.types.Bone, "oldbones_tomb", spheres.OldbonesTombBone),
+    (bpy.types.Palette, "oldbones_tomb", contents.OldbonesTombWad),
     (bpy.types.Collection, "oldbones_tomb", OldbonesTombModel),
     (bpy.types.Action, "oldbones_tomb", links.OldbonesTombClip),
     (bpy.types.Material, "oldbones_tomb", OldbonesTombMaterial),
