@@ -98,6 +98,8 @@ class Save:
                 copies = _skins.with_relatives(
                     copies, self.document, source.path, self.path.name, resolver
                 )
+        if own == self.format == "wad2" and source:
+            warnings += _textures.broken_links(self.document, source.path, self.path)
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _encode(self, renames: dict[str, str]) -> Encoded:

@@ -84,6 +84,19 @@ def linked_file(resolver: Resolver, link: str) -> Path | None:
     return found if found and found.is_file() else None
 
 
+def broken_links(document: _core.Handle, source: Path, target: Path) -> list[str]:
+    """Warns of each file that a wad's textures find from its old folder, but not from its new."""
+    old, new = Resolver(source.parent), Resolver(target.parent)
+    images = _core.to_parts(document).images if old.folder != new.folder else []
+    return [
+        printable(
+            f"{link} is not there from the new folder, so the editor shows the wad's copy of it"
+        )
+        for link in dict.fromkeys(image.link for image in images if image.link)
+        if linked_file(old, link) and not linked_file(new, link)
+    ]
+
+
 def twin_of(resolver: Resolver, path: Path) -> Path | None:
     """Returns the TGA in full colour that goes with an MD2's PCX."""
     twin = path.suffix.lower() == ".pcx" and resolver.entry(path.parent, path.stem + TWINS[0])

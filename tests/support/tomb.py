@@ -204,3 +204,12 @@ def lara(path, slots=("LARA", "PISTOLS_ANIM", "LARA_SKIN", "LARA_SKIN_JOINTS")):
 
 def with_clips(parts, clips):
     return replace(parts, models=[replace(parts.models[0], clips=clips), *parts.models[1:]])
+
+
+def drawn(path, seconds):
+    """Returns the vertices of the first model's meshes that its game draws, in its first clip."""
+    parts = parts_of(path)
+    parts.models[0].meshes = _core.assemble(_core.to_handle(parts), 0).meshes
+    for mesh in parts.models[0].meshes:
+        mesh.face_materials = np.empty(0)
+    return _core.pose(_core.to_handle(parts), 0, 0, seconds).positions.reshape(-1, 3)

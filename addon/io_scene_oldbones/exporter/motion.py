@@ -97,7 +97,7 @@ class Motion:
 
     def _as_held(self, matrices: _parts.Array, travels: bool) -> _parts.Array:
         """Returns what the format's nodes can have of the matrices."""
-        if not (self.exporting.holds_frames and matrices.size):
+        if not (self.exporting.target and matrices.size):
             return matrices
         held = _deforming.as_held(matrices, self.options.scales_evenly)
         is_near = abs(held - matrices).max((0, 2, 3)) < 1e-4

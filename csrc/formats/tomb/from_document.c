@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/dividing.h"
 #include "formats/tomb/face_rules.h"
 #include "formats/tomb/outfit.h"
 #include "formats/tomb/slot_choice.h"
@@ -58,9 +59,11 @@ static TombBone export_bone(TombDraft *draft, size_t index) {
     const TombBone *old = old_bone(draft, index);
     size_t origin = old ? (size_t)(old - draft->old->bones.at) : 0;
     TombBone bone = {.parent = limb->parent, .mesh = tomb_mesh_from_document(draft, limb, false)};
-    bone.name = tomb_stored_name(
-        draft, limb->node == OB_NONE ? "root" : draft->model->nodes.at[limb->node].name,
-        old ? draft->old_model->nodes.at[origin].name : NULL, old ? old->name : NULL);
+    bone.name = tomb_stored_name(draft,
+                                 limb->node == OB_NONE ? (index == 0 ? "root" : limb->mesh.name)
+                                                       : draft->model->nodes.at[limb->node].name,
+                                 old ? draft->old_model->nodes.at[origin].name : NULL,
+                                 old ? old->name : NULL);
     if (index > 0) {
         tomb_swap_axes(limb->offset, bone.offset);
     }
@@ -184,6 +187,11 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
         base->objects.at[model->origin].is_static == choice.is_static) {
         draft.old = &base->objects.at[model->origin];
         draft.old_model = &exporter->request->base->models.at[model->origin];
+    }
+    if (exporter->request->is_converted && exporter->wad.game != TOMB_ENGINE && !choice.is_static &&
+        !exporter->wad.format->is_only_clip &&
+        !tomb_has_fixed_meshes(job, exporter->wad.game, choice.slot)) {
+        tomb_divide_large_limbs(job, &draft.rig);
     }
     /* Blender and the fit give even a moveable with no meshes a root. */
     bool boneless = draft.old && draft.old->bones.count == 0 && model->meshes.count == 0;

@@ -95,6 +95,8 @@ static void export_colours(MeshDraft *draft) {
     draft->out.shaded = is_shaded(draft->draft, draft->mesh);
     /* One whose colours were deleted is lit by its normals again. */
     draft->out.shaded &= colours.count > 0 || !draft->old || draft->old->colours.count == 0;
+    /* The classic compiler warns of a mesh that is lit by normals and has none. */
+    draft->out.shaded |= !draft->old && ob_vertex_count(draft->mesh) == 0;
     draft->same = draft->same && OB_SAME(draft->out.colours, draft->old->colours) &&
                   draft->out.shaded == draft->old->shaded;
 }
@@ -273,14 +275,6 @@ static ObMesh with_sharp_edges(const TombDraft *draft, const ObMesh *mesh) {
     }
 }
 
-static void fit_sphere(TombMesh *mesh) {
-    TombBox box = tomb_box_around(mesh->positions);
-    glm_vec3_center(box.low, box.high, mesh->centre);
-    for (size_t i = 0; i < mesh->positions.count; i += 3) {
-        mesh->radius = fmaxf(mesh->radius, glm_vec3_distance(mesh->centre, &mesh->positions.at[i]));
-    }
-}
-
 static void take_point(const double *numbers, float *point) {
     tomb_swap_axes(
         (vec3){ob_to_float(numbers[0]), ob_to_float(numbers[1]), ob_to_float(numbers[2])}, point);
@@ -322,7 +316,7 @@ static void export_sphere(MeshDraft *draft, const TombLimb *limb) {
         tomb_swap_axes(limb->centre, out->centre);
         out->radius = limb->radius;
     } else if (fits || !follow_sphere(draft->mesh->attributes, out)) {
-        fit_sphere(out);
+        out->radius = tomb_sphere_around(out->positions, out->centre);
     }
     draft->same = draft->same && out->radius == draft->old->radius &&
                   glm_vec3_eqv(out->centre, (float *)draft->old->centre);

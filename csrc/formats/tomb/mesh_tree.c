@@ -9,9 +9,13 @@
 /* The search takes time by the square of the nodes, and judges by so many poses. */
 enum { MOST_NODES = 512, MOST_POSES = 160, LONGEST_CLIP = 65536 };
 
+/* A pivot that slides by less of the model's size than this is taken to stay. */
+static const float noticed = 0.004F;
+
 typedef struct {
     int32_t parent;
     int32_t heir; /* This has its vertices now, and is itself while it stays. */
+    bool slides;  /* No parent holds its pivot. */
     bool has_box;
     vec3 box[2]; /* This is round its vertices at rest. */
     mat4 rest;   /* It has no scale. */
@@ -145,13 +149,12 @@ static bool carries_all(const Tree *tree, int32_t joint) {
 
 /* Gives each joint that slides the parent that it slides least on. Returns whether any changed. */
 static bool choose_parents(Tree *tree) {
-    const float noticed = 0.004F * tree->size;
     bool changed = false;
     for (int32_t i = tree->count; i-- > 1;) {
         Joint *joint = &tree->joints[i];
         float now = sqrtf(slide(tree, i, joint->parent));
         float least = HUGE_VALF;
-        for (int32_t other = 0; now > noticed && other < tree->count; other++) {
+        for (int32_t other = 0; now > noticed * tree->size && other < tree->count; other++) {
             float own = is_below(tree, other, i) ? HUGE_VALF : sqrtf(slide(tree, i, other));
             /* Of those that hold it alike, the nearest is the one that an animator expects. */
             float cost =
@@ -337,13 +340,10 @@ static void key_again(const Tree *tree, const int32_t *numbers, const ObModel *m
         ObFloats own = {(float *)pairs[(size_t)numbers[i] * times.count], 32 * times.count};
         ObTracks tracks = ob_tracks_of_poses(job, node, numbers[i], times, own);
         for (const ObTrack *track = tracks.at; track < tracks.at + tracks.count; track++) {
-            /* The writer warns of a bone that still slides, unless nobody would see it. */
-            bool is_slight = track->channel == OB_TRANSLATION && !carries_all(tree, i);
-            for (size_t key = 0; is_slight && key < track->values.count; key += 3) {
-                is_slight = glm_vec3_distance(&track->values.at[key], (float *)node->translation) <
-                            0.01F * tree->size;
-            }
-            if (!is_slight) {
+            /* The writer warns of a bone that slides, which is no news if its parent was dropped.
+             */
+            if (track->channel != OB_TRANSLATION || tree->joints[i].slides ||
+                carries_all(tree, i)) {
                 OB_PUSH(job, clip->tracks, *track);
             }
         }
@@ -391,6 +391,9 @@ ObModel tomb_as_mesh_tree(ObJob *job, const ObModel *given) {
     }
     if (!changed && given->nodes.count + (roots > 1) <= TOMB_MOST_MESHES) {
         return *given;
+    }
+    for (int32_t i = 1; i < tree.count; i++) {
+        tree.joints[i].slides = sqrtf(slide(&tree, i, tree.joints[i].parent)) > noticed * tree.size;
     }
     int32_t merged = drop_joints(&tree);
     if (merged > 0) {

@@ -18,6 +18,15 @@ bool tomb_is_set(const char *slot) {
     return strstr(slot, "_ANIM") || strstr(slot, "_LARA") || strstr(slot, "VEHICLE_EXTRA");
 }
 
+static bool is_laras(const char *slot) {
+    return strncmp(slot, "LARA", 4) == 0 || strncmp(slot, "HAIR", 4) == 0 || tomb_is_set(slot);
+}
+
+bool tomb_has_fixed_meshes(ObJob *job, int32_t game, int32_t slot) {
+    TombSlots slots = tomb_slots_of(job, game);
+    return is_laras(tomb_slot_name(&slots, false, slot));
+}
+
 static bool within_a_unit(const float *a, const float *b) {
     return fabsf(a[0] - b[0]) <= 1 && fabsf(a[1] - b[1]) <= 1 && fabsf(a[2] - b[2]) <= 1;
 }
@@ -281,8 +290,8 @@ void tomb_keep_numbered_vertices(ObJob *job, TombObjects objects, int32_t game, 
         const TombObject *old = stayed   ? object->original
                                 : layout ? in_slot(&slots, layout->objects, slot)
                                          : NULL;
-        bool is_hers = strncmp(slot, "HAIR", 4) == 0 ||
-                       (has_limbs(object) && (strncmp(slot, "LARA_", 5) == 0 || tomb_is_set(slot)));
+        bool is_hers =
+            is_laras(slot) && object->slot != 0 && (has_limbs(object) || strstr(slot, "HAIR"));
         if (!old || !is_hers || old->bones.count != object->bones.count ||
             (object->original && !stayed)) {
             continue;

@@ -14,6 +14,9 @@ enum { TOMB_JOINT_RING = 11, TOMB_WELDABLE_VERTICES = 128 };
 /* Returns whether the slot is for Lara's animations with a weapon or on a vehicle. */
 bool tomb_is_set(const char *slot);
 
+/* Returns whether the slot is one of Lara's, whose meshes the engine knows by their numbers. */
+bool tomb_has_fixed_meshes(ObJob *job, int32_t game, int32_t slot);
+
 /* Returns the first vertex that lies within a unit of the point on each axis, or OB_NONE. */
 int32_t tomb_welded_vertex(ObFloats positions, const float *point);
 

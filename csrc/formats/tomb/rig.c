@@ -60,6 +60,7 @@ TombRig tomb_fit_rig(ObJob *job, const ObModel *model, bool is_static, TombSkinn
                    .rest = (mat4 *)rest.matrices.at,
                    .orientations = ob_scratch(job, count, sizeof(versor)),
                    .carries = ob_scratch(job, count, sizeof(bool))};
+    rig.slack = fmaxf(0.5F, 0.005F * glm_vec3_distance(rest.low, rest.high));
     int32_t *limb_of = ob_scratch(job, count, sizeof *limb_of);
     if (is_static) {
         OB_PUSH(job, rig.limbs, (TombLimb){.node = OB_NONE, .parent = OB_NONE});
@@ -136,7 +137,7 @@ static void sample_limb(ObJob *job, const TombRig *rig, size_t limb, const ObTra
         float size = node->parent == OB_NONE ? 1 : glm_vec3_norm(rig->rest[node->parent][0]);
         if (rig->carries[index]) {
             add_travel(rig, limb, (vec3 *)translations, times.count, offsets, rotations);
-        } else if (strays(node->translation, translations, times.count, 0.5F / size)) {
+        } else if (strays(node->translation, translations, times.count, rig->slack / size)) {
             ob_warn(
                 job,
                 "clips move the bone \"%s\", but the format moves only the root; rotate it instead",

@@ -27,6 +27,7 @@ typedef struct {
     const ObModel *model;
     OB_ARRAY(TombLimb) limbs;
     const ObMesh *skin; /* It may be NULL. Its layers "bones" and "weights" refer to the limbs. */
+    float slack;        /* Nobody would see a bone move by so many units. */
     /* The remaining fields have an item for each node. */
     mat4 *rest;
     versor *orientations; /* This is its rotation at rest, in the model's space. */

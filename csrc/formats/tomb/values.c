@@ -27,6 +27,16 @@ TombBox tomb_box_around(ObFloats positions) {
     return box;
 }
 
+float tomb_sphere_around(ObFloats positions, float *centre) {
+    TombBox box = tomb_box_around(positions);
+    float radius = 0;
+    glm_vec3_center(box.low, box.high, centre);
+    for (size_t i = 0; i < positions.count; i += 3) {
+        radius = fmaxf(radius, glm_vec3_distance(centre, &positions.at[i]));
+    }
+    return radius;
+}
+
 float tomb_in_reach(ObJob *job, double number) {
     if (!(fabs(number) <= TOMB_FARTHEST)) {
         ob_fail(job, OB_CANT_HOLD, "a position or speed of %g passes the limit of a billion units",

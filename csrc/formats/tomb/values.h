@@ -43,6 +43,9 @@ void tomb_swap_axes(const float *from, float *to);
 TombBox tomb_swapped_box(TombBox box);
 TombBox tomb_box_around(ObFloats positions);
 
+/* Stores the middle of the points' box, and returns how far from there they reach. */
+float tomb_sphere_around(ObFloats positions, float *centre);
+
 /* Returns the number as a float, but fails for one that our readers would take for damage. */
 float tomb_in_reach(ObJob *job, double number);
 

@@ -101,15 +101,16 @@ def test_a_link_into_another_moveable_is_no_error():
         (32, 255, None, []),
         (33, 255, None, [("error", "engine-limit", "model")]),
         (1, 256, None, [("warning", "engine-limit", "mesh")]),
-        (33, 256, (18,), []),  # TombEngine
+        (32, 256, (18,), []),  # TombEngine
+        (33, 256, (18,), [("error", "engine-limit", "model")]),
     ],
 )
 def test_tomb_raiders_limits(meshes, vertices, game, want):
     mesh = _parts.Mesh(
         name="m", positions=np.zeros((vertices, 3)), face_starts=np.array([0]), corners=np.array([])
     )
-    model = _parts.Model(
-        name="m", meshes=[mesh] * meshes, attributes={"game": game} if game else {}
-    )
+    nodes = [_parts.Node(name="n")] * meshes
+    attributes = {"game": game} if game else {}
+    model = _parts.Model(name="m", nodes=nodes, meshes=[mesh] * meshes, attributes=attributes)
     findings = found(rigs.opened(_parts.Document(format="wad2", models=[model])))
     assert [each[:3] for each in findings] == want

@@ -89,7 +89,7 @@ def test_computed_boxes_are_near_the_stored_ones(tmp_path):
     assert np.median(gaps) <= 4
 
 
-def test_a_fresh_wad2_names_what_it_leaves_out(tmp_path):
+def test_one_model_of_a_wad2_names_what_it_leaves_out(tmp_path):
     source = next(CORPUS.rglob("TEN_Firefly.wad2"))
-    assert "sprites" in " ".join(oldbones.load(source).save(tmp_path / "a.wad2", fresh=True))
+    assert "sprites" in " ".join(oldbones.load(source).save(tmp_path / "b.wad2", model=0))
     assert not any("left out" in each for each in oldbones.load(source).save(tmp_path / "a.wad2"))

@@ -1,7 +1,7 @@
 """Holds the collision sphere of each bone, which is the file's until the artist changes it."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
 from bpy.props import FloatProperty, FloatVectorProperty, StringProperty
@@ -17,6 +17,11 @@ from ...scene.names import name_of
 from ...ui.operators.base import Editing
 from . import imported_file
 from .commands import TICKS
+
+if TYPE_CHECKING:
+    from oldbones._parts import Attributes
+
+_TOMB_ENGINE = 18
 
 
 class Sphere(NamedTuple):
@@ -79,7 +84,7 @@ def sphere_of(model: SceneModel, bone: Bone) -> Sphere | None:
 
 def _shown(group: PropertyGroup) -> tuple[Bone, Sphere]:
     armature = group.id_data
-    bone = armature.path_resolve(group.path_from_id().removesuffix(".oldbones_tomb"))
+    bone = next(each for each in armature.bones if each.oldbones_tomb == group)
     rig = next((item for item in bpy.data.objects if item.data == armature), None)
     model = rig and models.around(rig)
     found = sphere_of(model, bone) if model and model.rig else own_sphere(bone)
@@ -106,7 +111,7 @@ class OldbonesTombBone(PropertyGroup):
         name="Centre",
         description="Of the collision sphere, in the bone's space",
         subtype="TRANSLATION",
-        get=lambda group: _shown(group)[1].centre,
+        get=lambda group: _shown(group)[1].centre[:],
         set=_set_centre,
         options=set(),
     )
@@ -144,12 +149,14 @@ class OLDBONES_OT_fit_spheres(Editing):
         model = models.require_active(context)
         rig = models.require_rig(model)
         bones = _chosen(context, rig, self.bone)
+        # TombEngine's meshes are never divided, so each is all that its bone has.
+        undivided: Attributes = {} if model.is_imported else {"game": (_TOMB_ENGINE,)}
         # Only the writer knows which faces and bones make up each mesh.
         options = Options(
             format="wad2",
             rate=TICKS,
             deform_only=True,
-            for_writer={"fit_spheres": (1,), "into": ""},
+            for_writer={"fit_spheres": (1,), "into": ""} | undivided,
         )
         export = finish(run.read_models(context, [model], Path("spheres.wad2"), options))
         (written,) = _core.to_parts(export.save.read_back()).models
