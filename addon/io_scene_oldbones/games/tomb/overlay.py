@@ -4,7 +4,7 @@ import math
 
 import bpy
 from bpy.types import Context
-from mathutils import Matrix, Vector
+from mathutils import Matrix, Quaternion, Vector
 
 from ...scene import models
 from ...scene.models import SceneModel
@@ -14,20 +14,17 @@ from .mesh_tree import SECTOR
 _Lines = tuple[tuple[float, ...], list[Vector]]
 
 _BOX_COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
-_SPHERE_COLOUR, _LIGHT_COLOUR = (0.2, 0.8, 1, 1), (1, 1, 0.7, 1)
+_SPHERE_COLOUR, _ACTIVE_COLOUR, _LIGHT_COLOUR = (0.15, 0.5, 0.7, 1), (1, 1, 1, 1), (1, 1, 0.7, 1)
 _EDGES = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
-_RING = [(math.cos(i * math.tau / 32), math.sin(i * math.tau / 32), 0) for i in range(33)]
-# These are the ends of the lines of three rings, one round each axis.
-_BALL = [
-    Vector((_RING[i] * 2)[axis : axis + 3])
-    for axis in range(3)
-    for k in range(32)
-    for i in (k, k + 1)
-]
+_ANGLES = [(step + end) * math.tau / 48 for step in range(48) for end in (0, 1)]
+_RING = [Vector((math.cos(angle), math.sin(angle), 0)) for angle in _ANGLES]
 
 
-def _ball(space: Matrix, centre: Vector, radius: float) -> list[Vector]:
-    return [space @ (centre + point * radius) for point in _BALL]
+def _outline(context: Context, space: Matrix, centre: Vector, radius: float) -> list[Vector]:
+    """Returns the ends of the lines of a ring round the sphere, which faces the viewer."""
+    view = context.region_data.view_rotation if context.region_data else Quaternion()
+    centre, radius = space @ centre, radius * space.median_scale
+    return [centre + view @ point * radius for point in _RING]
 
 
 def lines_of(context: Context, model: SceneModel) -> list[_Lines]:
@@ -38,11 +35,14 @@ def lines_of(context: Context, model: SceneModel) -> list[_Lines]:
             found.append((colour, [corners[end] for edge in _EDGES for end in edge]))
         for light in settings.lights if model.objects else ():
             centre, radius = Vector(light.position) * model.unit, light.radius * SECTOR * model.unit
-            found.append((_LIGHT_COLOUR, _ball(model.objects[0].matrix_world, centre, radius)))
+            found.append(
+                (_LIGHT_COLOUR, _outline(context, model.objects[0].matrix_world, centre, radius))
+            )
     if settings.show_spheres and (rig := model.rig) and rig.mode != "EDIT":
         for posed in rig.pose.bones:
             if sphere := spheres.sphere_of(model, posed.bone):
-                found.append((_SPHERE_COLOUR, _ball(rig.matrix_world @ posed.matrix, *sphere)))
+                colour = _ACTIVE_COLOUR if posed.bone == rig.data.bones.active else _SPHERE_COLOUR
+                found.append((colour, _outline(context, rig.matrix_world @ posed.matrix, *sphere)))
     return found
 
 

@@ -7,7 +7,7 @@ from mathutils import Matrix, Vector
 from ...scene import models
 from . import spheres
 
-_COLOUR = (0.2, 0.8, 1)
+_COLOUR = (1, 0.85, 0.1)
 
 
 def _chosen(context: Context) -> PoseBone | None:
