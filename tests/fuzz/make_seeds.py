@@ -18,7 +18,7 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, cal3d, nwn, picotron, quake, rigs
+from support import ROOT, cal3d, nwn, picotron, quake, rigs, wad2
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -232,9 +232,10 @@ def tomb_cases() -> Iterator[Case]:
     lara = written(_stick_lara(crawler), "trle-wad", "a.wad")["a.wad"]
     yield "trle-wad", "wad-lara", {"a.wad": _with_pixels(lara, 0)}
     yield "wad2", "wad2-other", {"a.wad2": _other_wad2()}
-    wad2 = written(crawler, "wad2", "a.wad2")["a.wad2"]
-    yield "wad2", "wad2", {"a.wad2": wad2}
-    packed = zlib.compress(wad2[8:])
+    yield "wad2", "wad2-full", {"a.wad2": wad2.full("a.png")}
+    plain = written(crawler, "wad2", "a.wad2")["a.wad2"]
+    yield "wad2", "wad2", {"a.wad2": plain}
+    packed = zlib.compress(plain[8:])
     yield (
         "wad2",
         "wad2-packed",
