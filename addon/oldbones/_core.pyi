@@ -111,6 +111,9 @@ def key_boxes(document: Handle, model: int, clip: int, /) -> NDArray[Any]:
     There are no rows unless the document is as it was read, has that clip, and stores boxes.
     """
 
+def slot_names(document: Handle, options: _parts.Attributes, /) -> dict[str, str]:
+    """Returns each slot's name by its numbered one, in the option `game` or the document's game."""
+
 def sound_names(document: Handle, /) -> list[_parts.Sound]:
     """Returns the sounds of a document that is as it was read, or none if its format has none."""
 

@@ -204,6 +204,9 @@ typedef struct {
     ObFloats (*key_boxes)(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);
     /* Returns the sounds of a document that is as it was read, by rising number. */
     ObSounds (*sound_names)(ObJob *job, const ObDocument *document);
+    /* Returns the name of each slot by its numbered one, such as MOVEABLE_12. They are those of the
+     * option `game`, or else of the document's. */
+    ObTextPairs (*slot_names)(ObJob *job, const ObDocument *document, ObAttributes options);
 } ObFormat;
 
 ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes);

@@ -76,10 +76,19 @@ static void do_sound_names(ObJob *job, Data *data) {
     }
 }
 
+static void do_slot_names(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
+    ob_validate_options(job, data->options);
+    if (format->slot_names) {
+        data->keywords = format->slot_names(job, data->document, data->options);
+    }
+}
+
 FUNCTION(player_clips, false, RECORDS(player_clips, player_clip), TEXT(format))
 FUNCTION(engines, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), TEXT(format))
 FUNCTION(key_boxes, false, FIELD(Data, boxes, FIELD_FLOATS, .width = 6), CLIP)
 FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))
+FUNCTION(slot_names, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), HANDLE(document), OPTIONS)
 FUNCTION(stats, false, FIELD(Data, stats, FIELD_ATTRIBUTES), HANDLE(document))
 FUNCTION(assemble, false, RECORD(assembled, model), HANDLE(document), INT(model))
 FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document), OPTIONS)
@@ -87,6 +96,14 @@ FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTION
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {
-    ENTRY(stats),        ENTRY(assemble),  ENTRY(check),       ENTRY(make),    ENTRY(step),
-    ENTRY(player_clips), ENTRY(key_boxes), ENTRY(sound_names), ENTRY(engines), {0}};
+PyMethodDef game_functions[] = {ENTRY(stats),
+                                ENTRY(assemble),
+                                ENTRY(check),
+                                ENTRY(make),
+                                ENTRY(step),
+                                ENTRY(player_clips),
+                                ENTRY(key_boxes),
+                                ENTRY(sound_names),
+                                ENTRY(engines),
+                                ENTRY(slot_names),
+                                {0}};
