@@ -49,6 +49,8 @@
     X(TOMB_OPT_FIT_SPHERES, "fit_spheres", INTS, OB_ON_OPTIONS) \
     /* This is the wad among the companions to add the models to. */ \
     X(TOMB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
+    /* This is the wad that they came from, if its companions are not those of `source`. */ \
+    X(TOMB_OPT_FROM, "from", TEXT, OB_ON_OPTIONS) \
     X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \
     X(TOMB_OPT_SAMPLE, "sample", TEXT, OB_ON_OPTIONS) /* This is the file of a sound to add. */ \
     X(TOMB_OPT_NUMBER, "number", INTS, OB_ON_OPTIONS) /* This is that sound's number. */ \

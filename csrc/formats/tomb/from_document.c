@@ -265,14 +265,18 @@ static void report_unread(ObJob *job, const ObModel *model) {
 
 int32_t tomb_target_game(const ObWriteRequest *request, const ObFormat *format,
                          const TombWad *layout) {
-    if (layout || format == &ob_wad_format) {
-        return layout ? layout->game : TOMB_TR4;
+    if (layout) {
+        return layout->game;
     }
     const ObDocument *document = request->document;
     int32_t own = document->models.count > 0
                       ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
                       : TOMB_TR4;
-    return format == &ob_wad2_format ? ob_get_int(request->options, TOMB_ATTR_GAME, own) : own;
+    /* Only a .wad of TRNG's version gets that version unasked. */
+    if (format == &ob_wad_format && strcmp(document->format, format->name) != 0) {
+        own = TOMB_TR4;
+    }
+    return format->is_only_clip ? own : ob_get_int(request->options, TOMB_ATTR_GAME, own);
 }
 
 TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
