@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/tomb/slots.h"
-#include "formats/tomb/sounds.h"
+#include "formats/tomb/sound_carrying.h"
+#include "formats/tomb/sound_catalogue.h"
 #include "formats/tomb/wad.h"
 
 enum { SCRIPT, SAMPLES, SOUNDS, SPRITES, KINDS };
@@ -43,11 +44,7 @@ ObTexts wad_present_companions(ObJob *job, const ObDocument *document, const cha
 }
 
 void wad_note_companions(ObJob *job, TombWad *wad) {
-    const ObFile *samples = find(job, wad, SAMPLES);
     const ObFile *sprites = find(job, wad, SPRITES);
-    if (samples && samples->bytes.count > 0) {
-        tomb_note_extra(job, wad, "the sounds of its .sfx and .sam");
-    }
     if (sprites && sprites->bytes.count > EMPTY_SPRITES_BYTES) {
         tomb_note_extra(job, wad, "the sprites of its .swd");
     }
@@ -154,19 +151,79 @@ static ObBytes empty_file(ObJob *job, size_t kind, int32_t game) {
 }
 
 void wad_write_companions(ObJob *job, const ObWriteRequest *request, const TombWad *wad,
-                          const TombWad *old, bool is_new, ObCompanions *files) {
+                          const TombWad *old, bool is_new, TombSounds carried,
+                          ObCompanions *files) {
+    ObFile made[KINDS];
+    bool is_written[KINDS];
     for (size_t kind = 0; kind < KINDS; kind++) {
         const ObFile *own = find(job, old, kind);
-        if (!own && !is_new) {
-            continue;
-        }
         const ObFile *found =
             own ? own : ob_find_file(request->companions, present_name(job, request->name, kind));
+        /* The other version's sounds have a map of another size, and so are carried one by one. */
+        if (own && old->game != wad->game && (kind == SAMPLES || kind == SOUNDS)) {
+            found = NULL;
+        }
         ObBytes bytes = found ? found->bytes : empty_file(job, kind, wad->game);
-        if (kind == SCRIPT) {
+        is_written[kind] = own || is_new;
+        if (kind == SCRIPT && is_written[kind]) {
             bytes =
                 script_in_step(job, bytes, wad, own ? old->objects : listed_in(job, bytes, wad));
         }
-        ob_add_fixed_companion(job, files, name_of(job, request->name, kind), bytes);
+        made[kind] = (ObFile){name_of(job, request->name, kind), bytes};
+    }
+    WadSoundFiles sounds = {made[SAMPLES], made[SOUNDS], wad->game};
+    if (tomb_carry_into_wad(job, carried, &sounds)) {
+        made[SAMPLES] = sounds.sam;
+        made[SOUNDS] = sounds.sfx;
+        is_written[SAMPLES] = is_written[SOUNDS] = true;
+    }
+    for (size_t kind = 0; kind < KINDS; kind++) {
+        if (is_written[kind]) {
+            ob_add_fixed_companion(job, files, made[kind].name, made[kind].bytes);
+        }
+    }
+}
+
+static const char *catalogue_name(ObJob *job, const char *wad_name) {
+    return ob_print(job, "%s.xml", ob_file_stem(job, wad_name));
+}
+
+ObTexts wad2_companion_names(ObJob *job, ObFile file, bool is_companion) {
+    ObTexts names = {0};
+    if (!is_companion) {
+        OB_PUSH(job, names, catalogue_name(job, file.name));
+    }
+    return names;
+}
+
+ObTexts wad2_present_companions(ObJob *job, const ObDocument *document, const char *target) {
+    (void)document;
+    ObTexts names = {0};
+    OB_PUSH(job, names, ob_print(job, "./%s", catalogue_name(job, target)));
+    return names;
+}
+
+void wad2_write_companions(ObJob *job, const ObWriteRequest *request, const TombWad *layout,
+                           ObBytes outdated, TombSounds carried, ObCompanions *files) {
+    ObBytes own = layout ? tomb_companion(job, layout, ".xml").bytes : (ObBytes){0};
+    bool has_own = catalogue_sniff(own);
+    if (!has_own && carried.count == 0) {
+        return;
+    }
+    ObFile made = {catalogue_name(job, request->name), own};
+    const ObFile *present = ob_find_file(request->companions, ob_print(job, "./%s", made.name));
+    /* Tomb Editor also keeps a texture's material in an XML file of the texture's name. */
+    if (present && present->bytes.count > 0 && !catalogue_sniff(present->bytes)) {
+        ob_warn(job,
+                "%s is no catalogue of sounds, so the sounds are left out; save under another "
+                "name",
+                made.name);
+        return;
+    }
+    if (!has_own) {
+        made.bytes = present && !OB_SAME(present->bytes, outdated) ? present->bytes : (ObBytes){0};
+    }
+    if (tomb_carry_into_catalogue(job, carried, &made) || has_own) {
+        ob_add_fixed_companion(job, files, made.name, made.bytes);
     }
 }

@@ -1,7 +1,11 @@
 #include "formats/tomb/making.h"
 
+#include <stdlib.h>
+
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/machine.h"
+#include "formats/tomb/slots.h"
+#include "formats/tomb/sound_catalogue.h"
 #include "formats/tomb/sounds.h"
 #include "formats/tomb/tomb.h"
 
@@ -21,15 +25,44 @@ ObFloats tomb_key_boxes(ObJob *job, const ObDocument *document, int32_t model, i
     return boxes;
 }
 
-ObSounds tomb_sound_names(ObJob *job, const ObDocument *document) {
-    ObTexts names = document->encoding ? wad_sound_names(job, document->encoding) : (ObTexts){0};
-    ObSounds sounds = {0};
-    for (size_t i = 0; i < names.count; i++) {
-        if (names.at[i]) {
-            OB_PUSH(job, sounds, (ObSound){(int32_t)i, names.at[i]});
+ObTextPairs tomb_slot_names(ObJob *job, const ObDocument *document, ObAttributes options) {
+    int32_t own = document->models.count > 0
+                      ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
+                      : TOMB_TR4;
+    TombSlots slots = tomb_slots_of(job, ob_get_int(options, TOMB_ATTR_GAME, own));
+    ObTextPairs pairs = {0};
+    for (size_t kind = 0; kind < OB_COUNT(slots.names); kind++) {
+        for (size_t i = 0; i < slots.names[kind].count; i++) {
+            const char *name = slots.names[kind].at[i];
+            if (name) {
+                OB_PUSH(job, pairs, (ObTextPair){tomb_numbered_name(job, kind, (int32_t)i), name});
+            }
         }
     }
-    return sounds;
+    return pairs;
+}
+
+static int by_number(const void *a, const void *b) {
+    int32_t first = ((const ObSound *)a)->number;
+    int32_t second = ((const ObSound *)b)->number;
+    return (first > second) - (first < second);
+}
+
+ObSounds tomb_sound_names(ObJob *job, const ObDocument *document) {
+    const TombWad *wad = document->encoding;
+    TombSounds sounds = {0};
+    if (wad && wad->format == &ob_wad2_format) {
+        catalogue_read(job, tomb_companion(job, wad, ".xml"), &sounds);
+    } else if (wad) {
+        wad_read_sounds(job, wad_sound_files(job, wad), &sounds);
+    }
+    ObSounds names;
+    OB_NEW(job, names, sounds.count);
+    for (size_t i = 0; i < names.count; i++) {
+        names.at[i] = (ObSound){sounds.at[i].number, sounds.at[i].name};
+    }
+    qsort(names.at, names.count, sizeof *names.at, by_number);
+    return names;
 }
 
 ObFiles tomb_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options) {

@@ -9,4 +9,5 @@
 ObFiles tomb_make(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
 
 ObFloats tomb_key_boxes(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);
+ObTextPairs tomb_slot_names(ObJob *job, const ObDocument *document, ObAttributes options);
 ObSounds tomb_sound_names(ObJob *job, const ObDocument *document);

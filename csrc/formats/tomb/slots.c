@@ -7,6 +7,42 @@
 
 static const char *const numbered[] = {"MOVEABLE_", "STATIC_"};
 
+typedef struct {
+    int32_t number, native;
+    const char *title, *moveables;
+} Game;
+
+static const Game games[] = {
+    {TOMB_TR1, TOMB_TR1, "Tomb Raider 1", tomb_tr1_moveables},
+    {TOMB_TR2, TOMB_TR2, "Tomb Raider 2", tomb_tr2_moveables},
+    {TOMB_TR3, TOMB_TR3, "Tomb Raider 3", tomb_tr3_moveables},
+    {TOMB_TR4, TOMB_TR4, "Tomb Raider 4", tomb_tr4_moveables},
+    {TOMB_TR5, TOMB_TR5, "Tomb Raider 5", tomb_tr5_moveables},
+    {TOMB_TR1X, TOMB_TR1, "TR1X", tomb_tr1_moveables},
+    {TOMB_TR2X, TOMB_TR2, "TR2X", tomb_tr2_moveables},
+    {TOMB_TRNG, TOMB_TR4, "TRNG", tomb_tr4_moveables},
+    {TOMB_ENGINE, TOMB_ENGINE, "TombEngine", tomb_engine_moveables},
+};
+
+static const Game *find_game(int32_t number) {
+    for (size_t i = 0; i < OB_COUNT(games); i++) {
+        if (games[i].number == number) {
+            return &games[i];
+        }
+    }
+    return NULL;
+}
+
+int32_t tomb_native_game(int32_t game) {
+    const Game *known = find_game(game);
+    return known ? known->native : game;
+}
+
+const char *tomb_game_title(ObJob *job, int32_t game) {
+    const Game *known = find_game(game);
+    return known ? known->title : ob_print(job, "game %d", game);
+}
+
 static void add_run(ObJob *job, ObTexts *names, const char *word) {
     const char *dash = strchr(word, '-');
     if (!dash) {
@@ -39,23 +75,25 @@ static ObTexts expand(ObJob *job, const char *table) {
 }
 
 TombSlots tomb_slots_of(ObJob *job, int32_t game) {
-    enum { TR3 = 3, TR5 = 5 };
-    bool known = game == TOMB_TR4 || game == TOMB_TRNG || game == TOMB_ENGINE;
-    const char *moveables = game == TOMB_ENGINE ? tomb_engine_moveables : tomb_tr4_moveables;
-    const char *only_lara = game == TR3   ? "LARA 315 LARA_SKIN"
-                            : game == TR5 ? "LARA 8 LARA_SKIN LARA_SKIN_JOINTS"
-                                          : "LARA";
+    const Game *known = find_game(game);
     return (TombSlots){
         job,
         game,
-        {expand(job, known ? moveables : only_lara), expand(job, known ? tomb_statics : "")}};
+        {expand(job, known ? known->moveables : "LARA"), expand(job, known ? tomb_statics : "")}};
+}
+
+const char *tomb_numbered_name(ObJob *job, bool is_static, int32_t slot) {
+    return ob_print(job, "%s%u", numbered[is_static], (unsigned)slot);
+}
+
+const char *tomb_known_name(const TombSlots *slots, bool is_static, int32_t slot) {
+    ObTexts names = slots->names[is_static];
+    return ob_in_range(slot, names.count) ? names.at[slot] : NULL;
 }
 
 const char *tomb_slot_name(const TombSlots *slots, bool is_static, int32_t slot) {
-    ObTexts names = slots->names[is_static];
-    return ob_in_range(slot, names.count) && names.at[slot]
-               ? names.at[slot]
-               : ob_print(slots->job, "%s%u", numbered[is_static], (unsigned)slot);
+    const char *name = tomb_known_name(slots, is_static, slot);
+    return name ? name : tomb_numbered_name(slots->job, is_static, slot);
 }
 
 int32_t tomb_slot_named(const TombSlots *slots, const char *name, bool *is_static) {

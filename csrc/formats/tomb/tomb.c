@@ -8,6 +8,10 @@
 #include "formats/tomb/lara.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/making.h"
+#include "formats/tomb/moves.h"
+#include "formats/tomb/slot_choice.h"
+#include "formats/tomb/slots.h"
+#include "formats/tomb/sound_carrying.h"
 #include "formats/tomb/standalone.h"
 #include "formats/tomb/to_document.h"
 #include "formats/tomb/wad.h"
@@ -57,14 +61,17 @@ static const TombWad *base_of(const ObWriteRequest *request) {
 }
 
 /* The option `into` names a wad among the companions to put the models into, or none if it is
- * empty. Without it they go back where they came from, unless some were chosen. */
+ * empty. Without it they go back where they came from, unless some were chosen or the option
+ * `game` names another. */
 static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
                                  const ObFormat *format) {
     const TombWad *base = base_of(request);
     const char *into = ob_get_text(request->options, TOMB_OPT_INTO,
                                    OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS) ? "" : NULL);
     if (!into || !*into) {
-        return !into && base && base->format == format ? base : NULL;
+        bool goes_back = !into && base && base->format == format &&
+                         ob_get_int(request->options, TOMB_ATTR_GAME, base->game) == base->game;
+        return goes_back ? base : NULL;
     }
     const ObFile *file = ob_find_file(request->companions, into);
     if (!file || !format->sniff(file->bytes)) {
@@ -75,33 +82,76 @@ static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
     return read_records(job, format, *file, request->companions);
 }
 
+/* Returns the file that the models came from. A fresh encoding knows only its name and
+ * companions. */
+static TombWad source_of(const ObWriteRequest *request) {
+    const TombWad *base = base_of(request);
+    const ObDocument *document = request->document;
+    if (base) {
+        return *base;
+    }
+    const char *name = ob_get_text(request->options, OB_OPT_SOURCE, "");
+    return (TombWad){
+        .game = document->models.count > 0
+                    ? ob_get_int(document->models.at[0].attributes, TOMB_ATTR_GAME, TOMB_TR4)
+                    : TOMB_TR4,
+        .file.name = ob_get_text(request->options, TOMB_OPT_FROM, name),
+        .companions = request->companions};
+}
+
+/* `carried` gets the sounds that the models take along. */
 static TombWad export_all(ObJob *job, const ObWriteRequest *request, const ObFormat *format,
-                          const TombWad *layout) {
+                          const TombWad *layout, TombSounds *carried) {
     for (size_t i = 0; i < request->document->models.count; i++) {
         if (ob_get_int(request->document->models.at[i].attributes, OB_ATTR_NEEDS_RIG, 0)) {
             ob_fail(job, OB_CANT_HOLD,
                     "an animation has no meshes to make a wad of; import it onto a rig in Blender");
         }
     }
-    return tomb_from_document(job, request, format, base_of(request), layout);
+    const TombWad *base = base_of(request);
+    bool stays = layout && layout == base;
+    TombObjects others = layout && !stays ? layout->objects : (TombObjects){0};
+    TombMoves moves = tomb_plan_moves(job, request, tomb_target_game(request, format, layout),
+                                      others, stays || format == &ob_wad_format);
+    ObWriteRequest moved = *request;
+    moved.document = moves.document;
+    TombWad wad = tomb_from_document(job, &moved, format, base, layout);
+    ObInts played = tomb_finish_moves(job, &moves, &wad);
+    if (!stays) {
+        TombWad source = source_of(request);
+        bool is_whole = !OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) &&
+                        !OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS);
+        *carried = tomb_carried_sounds(job, &source, wad.game, played, is_whole);
+    }
+    return wad;
 }
 
 static ObBytes write_wad(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
+    int32_t game = ob_get_int(request->options, TOMB_ATTR_GAME, TOMB_TR4);
+    if (tomb_native_game(game) != TOMB_TR4) {
+        ob_fail(job, OB_BAD_ARGUMENT, "a .wad is for Tomb Raider 4 or TRNG; save a .wad2 for %s",
+                tomb_game_title(job, game));
+    }
     const TombWad *layout = layout_for(job, request, &ob_wad_format);
-    TombWad wad = export_all(job, request, &ob_wad_format, layout);
-    /* Its sounds go with a model that leaves its wad for a new one, or is encoded afresh. */
-    const TombWad *old = layout ? layout : base_of(request);
-    TombWad source = {.file.name = ob_get_text(request->options, OB_OPT_SOURCE, ""),
-                      .companions = request->companions,
-                      .objects = wad.objects};
-    wad_write_companions(job, request, &wad, old ? old : &source, !layout, companions);
+    TombSounds carried = {0};
+    TombWad wad = export_all(job, request, &ob_wad_format, layout, &carried);
+    /* Its companions go with a model that leaves its wad for a new one, or is encoded afresh. */
+    TombWad source = source_of(request);
+    source.objects = base_of(request) ? source.objects : wad.objects;
+    wad_write_companions(job, request, &wad, layout ? layout : &source, !layout, carried,
+                         companions);
     return wad_write(job, &wad);
 }
 
 static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
-    (void)companions;
-    TombWad wad =
-        export_all(job, request, &ob_wad2_format, layout_for(job, request, &ob_wad2_format));
+    const TombWad *layout = layout_for(job, request, &ob_wad2_format);
+    TombSounds carried = {0};
+    TombWad wad = export_all(job, request, &ob_wad2_format, layout, &carried);
+    tomb_report_doubles(job, &wad);
+    TombWad source = source_of(request);
+    bool changes_game = tomb_native_game(source.game) != tomb_native_game(wad.game);
+    ObBytes outdated = changes_game ? tomb_companion(job, &source, ".xml").bytes : (ObBytes){0};
+    wad2_write_companions(job, request, layout, outdated, carried, companions);
     return wad2_write(job, &wad);
 }
 
@@ -169,7 +219,7 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     .game = "tomb", .attributes = tomb_attributes, .holds_quads = true,                            \
     .key_boxes = tomb_key_boxes, .make = tomb_make, .facing = OB_FACING_MINUS_Y,                   \
     .to_common = tomb_to_common, .from_common = tomb_from_common, .metres_per_unit = 1.0 / 512,    \
-    .read = read_any, .stats = stats, .assemble = tomb_assemble
+    .read = read_any, .slot_names = tomb_slot_names, .stats = stats, .assemble = tomb_assemble
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",
@@ -191,8 +241,12 @@ const ObFormat ob_wad2_format = {"wad2",
                                  .holds_many = true,
                                  .check = tomb_check,
                                  .step = tomb_step,
+                                 .sound_extensions = ".xml",
+                                 .sound_names = tomb_sound_names,
                                  .sniff = wad2_sniff,
-                                 .write = write_wad2};
+                                 .write = write_wad2,
+                                 .needs = wad2_companion_names,
+                                 .needs_to_write = wad2_present_companions};
 const ObFormat ob_tr_anim_format = {"tr-anim",          "WadTool animation",  ".anim",
                                     TOMB_FORMAT,        .is_only_clip = true, .sniff = anim_sniff,
                                     .write = write_anim};
