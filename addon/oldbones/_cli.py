@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from . import __version__, _batch, _core, _files
+from . import __version__, _batch, _core, _files, _slots
 from ._batch import Job
 from ._clip import Clip
 from ._document import Document, load
@@ -148,7 +148,7 @@ def _converted(document: Document, path: Path, options: argparse.Namespace) -> "
     models, clips = _names(options.model and [options.model]), _names(options.clips)
     version = options.format_version
     return document._prepare_save(
-        path, options.format, options.fresh, models, clips, version, options.engine
+        path, options.format, options.fresh, models, clips, version, options.engine, options.game
     )
 
 
@@ -159,6 +159,8 @@ def _chosen_clips(document: Document, options: argparse.Namespace) -> list[Clip]
     if names is None:
         return [clip for clip in clips if not clip.inherited_from]
     known = dict.fromkeys(clip.name for clip in clips)
+    handle = document._contents.handle
+    names = [name if name in known else _slots.spelt_out(handle, name) for name in names]
     for name in names:
         if name not in known:
             raise ArgumentError(f"there is no clip {name!r}; there are: {', '.join(known)}")
@@ -175,7 +177,12 @@ def _resampled(document: Document, path: Path, options: argparse.Namespace) -> "
             clip.reduce(options.tolerance)
     version = options.format_version
     return document._prepare_save(
-        path, options.format, options.fresh, version=version, engine=options.engine
+        path,
+        options.format,
+        options.fresh,
+        version=version,
+        engine=options.engine,
+        game=options.game,
     )
 
 
@@ -241,6 +248,9 @@ def _parser() -> argparse.ArgumentParser:
     writing.add_argument("output", metavar="OUT", help="a file, or for several a folder")
     writing.add_argument("--format", choices=FORMATS, help="if the output's extension doesn't tell")
     writing.add_argument("--format-version", type=int, metavar="N", help="of Cal3D files")
+    writing.add_argument(
+        "--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets"
+    )
     writing.add_argument("--model", metavar="NAME", help="only this model (or A,B)")
     writing.add_argument("--clips", nargs="+", metavar="NAME", help="only these (or A,B)")
     writing.add_argument("--fresh", action="store_true", help="encode every part again")

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from . import _core, _formats
+from . import _core, _formats, _slots
 from ._clip import Contents
 from ._errors import ArgumentError
 from ._loading import Source
@@ -39,7 +39,8 @@ class Document:
         self._contents = Contents(base, warnings)
         self._written: list[Path] = []
         count = len(self._contents.models)
-        self._models = Named("model", [Model(self._contents, index) for index in range(count)])
+        models = [Model(self._contents, index) for index in range(count)]
+        self._models = Named("model", models, self._contents)
 
     def __repr__(self) -> str:
         return f"<oldbones.Document {self._source.path.name!r}, {self.format}>"
@@ -143,11 +144,15 @@ class Document:
         clips: _Picks | None = None,
         version: int | None = None,
         engine: str | None = None,
+        game: str | None = None,
     ) -> "_saving.Save":
         from . import _saving, _textures  # They need numpy, which is slow to import.
 
         format = _formats.choose(path, self.format, format)
         options: _parts.Attributes = {**self._picks(model, clips), **_formats.aimed_at(engine)}
+        options |= _slots.options_for(game)
+        if game is not None and not _slots.games_of(format):
+            raise ArgumentError("a game can be chosen only for a .wad or a .wad2", subject=path)
         if version is not None:
             options["version"] = (version,)
         handle, warnings = self._contents.handle, list[str]()
@@ -165,16 +170,18 @@ class Document:
         clips: _Picks | None = None,
         version: int | None = None,
         engine: str | None = None,
+        game: str | None = None,
     ) -> list[str]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep
         their bytes unless `fresh` is set. `model` and `clips` are the names or positions of the
         only ones to write, in that order. `version` is for a format that has several: Cal3D.
-        `engine` is the only one whose limits count, for a Quake model.
+        `engine` is the only one whose limits count, for a Quake model. `game` is the one
+        whose slots a wad gets, such as "TR4" or "TEN".
         A companion whose name is another model's takes a new one; `written` lists them all.
         """
-        save = self._prepare_save(Path(path), format, fresh, model, clips, version, engine)
+        save = self._prepare_save(Path(path), format, fresh, model, clips, version, engine, game)
         self._written, warnings = save.write()
         self.warnings.extend(warnings)
         return warnings

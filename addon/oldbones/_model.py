@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol, TypeVar, overload
 
-from . import _core
+from . import _core, _slots
 from ._clip import Clip, Contents
 from ._errors import ArgumentError, MissingError, printable, validating_arguments
 from ._machine import StateMachine
@@ -25,9 +25,16 @@ _Item = TypeVar("_Item", bound=_HasName)
 class Named(Sequence[_Item]):
     """Gives items by position or by name. Of several with one name the first is found."""
 
-    def __init__(self, kind: str, items: list[_Item]) -> None:
+    def __init__(self, kind: str, items: list[_Item], contents: Contents) -> None:
         self._kind = kind
         self._items = items
+        self._contents = contents
+
+    def _find(self, name: str) -> Iterator[_Item]:
+        """Yields the items of that name, and then those that a slot's number in it stands for."""
+        yield from (item for item in self._items if item.name == name)
+        spelt_out = _slots.spelt_out(self._contents.handle, name)
+        yield from (item for item in self._items if item.name == spelt_out)
 
     def __len__(self) -> int:
         return len(self._items)
@@ -36,7 +43,7 @@ class Named(Sequence[_Item]):
         return iter(self._items)
 
     def __contains__(self, item: object) -> bool:
-        return any(item in (own, own.name) for own in self._items)
+        return any(self._find(item)) if isinstance(item, str) else item in self._items
 
     def __repr__(self) -> str:
         return repr(self._items)
@@ -48,7 +55,7 @@ class Named(Sequence[_Item]):
     def __getitem__(self, key: int | str | slice) -> _Item | list[_Item]:
         try:
             if isinstance(key, str):
-                return next(item for item in self._items if item.name == key)
+                return next(self._find(key))
             return self._items[key]
         except (IndexError, StopIteration):
             names = ", ".join(printable(item.name) for item in self._items) or "none"
@@ -74,7 +81,9 @@ class Model:
         self._contents = contents
         self._index = index
         count = len(contents.models[index].clips)
-        self._clips = Named("clip", [Clip(contents, index, clip) for clip in range(count)])
+        self._clips = Named(
+            "clip", [Clip(contents, index, clip) for clip in range(count)], contents
+        )
 
     def __repr__(self) -> str:
         return f"<oldbones.Model {self.name!r}>"

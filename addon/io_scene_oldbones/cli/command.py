@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from oldbones import Error, _batch, _files, _formats, _outputs
+from oldbones import Error, _batch, _files, _formats, _outputs, _slots
 from oldbones._batch import Job
 from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
@@ -86,7 +86,10 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
     elif options.format in FORMATS:
         whole = FORMATS[options.format].holds_many
         for _, path in [(None, _output_of(job))] if whole else _each_model(job, options, inputs):
-            export = exporting.prepare(bpy.context, options.format, path, clips=options.clips)
+            game = {"game": options.game} if options.game else {}
+            export = exporting.prepare(
+                bpy.context, options.format, path, clips=options.clips, **game
+            )
             result = writing.write(export)
             job.written += result.written
             job.warnings += result.warnings
@@ -127,12 +130,15 @@ def _parser() -> argparse.ArgumentParser:
     convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
     convert.add_argument("--format", choices=[*_BLENDER_FORMATS, *registry.targets()])
     convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
+    convert.add_argument(
+        "--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets"
+    )
     convert.set_defaults(write=_convert)
 
     sheet = commands.add_parser("sheet", parents=[shared], help="render clips, one a row")
     sheet.add_argument("--rows", type=int, default=8, metavar="N", help="the most clips")
     sheet.add_argument("--columns", type=int, default=6, metavar="N")
-    sheet.set_defaults(write=_render, format="png")
+    sheet.set_defaults(write=_render, format="png", game=None)
     return parser
 
 
@@ -154,6 +160,8 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
         and (game.holds_many if game else extension in gltf_fbx.EXTENSIONS)
     ):
         parser.error(f"for {options.format} the output must end in {extension}")
+    if options.game and options.game not in _slots.games_of(options.format):
+        parser.error(f"--game {options.game} needs a .wad2 for the output")
     if options.clips and options.format in _BLENDER_FORMATS:
         parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
     return extension

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Context
 
-from oldbones import Error, _borrowing, _core, _files, _layout, _parts
+from oldbones import Error, _borrowing, _core, _files, _layout, _parts, _slots
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
@@ -23,10 +23,11 @@ __all__ = ["Options", "import_file", "import_for"]
 _USUAL_FPS = 30
 
 
-def _chosen(document: _parts.Document, wanted: str) -> list[int]:
+def _chosen(document: _parts.Document, handle: _core.Handle, wanted: str) -> list[int]:
     names = [displayable(model.name) for model in document.models]
     # A name may itself hold a comma.
     chosen = (wanted,) if wanted in names else models.names_in(wanted)
+    chosen = tuple(name if name in names else _slots.spelt_out(handle, name) for name in chosen)
     for name in chosen:
         if name not in names:
             raise Error(f'it has no model "{name}"; it has: {printable(", ".join(names))}')
@@ -79,7 +80,7 @@ def _build(imports: list[ImportContext], source: bpy.types.Palette) -> list[Scen
 
 def _build_chosen(first: ImportContext, source: Source) -> list[SceneModel]:
     """Builds the chosen models, and hidden beside them those that they borrow meshes from."""
-    chosen = _chosen(first.document, first.options.models)
+    chosen = _chosen(first.document, first.handle, first.options.models)
     mesh_sources = _borrowing.sources(first.handle, chosen)
     if not first.document.models:
         # An empty collection stands for the file, which may still hold sounds or sprites.
