@@ -7,7 +7,7 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context, Event
 
-from oldbones import Error, _core, _formats
+from oldbones import Error, _core, _files, _formats, _slots
 from oldbones._formats import FORMATS
 
 from ...scene import models, sources
@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 
 WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
 _EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
-_GAMES = {"TR4": 4, "TRNG": 16, "TEN": 18}
+
+
+def _game_for(chosen: Any, model: SceneModel, format: str) -> str | None:
+    """Returns the chosen game where it applies. The dialog keeps it from one export to the next."""
+    own = model.source and chosen.target == "SOURCE" and sources.source_path(model.source)
+    goes_back = own and _files.is_same(own, Path(chosen.filepath))
+    return str(chosen.game) if chosen.game in _slots.games_of(format) and not goes_back else None
 
 
 class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
@@ -54,12 +60,18 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     )
     game: EnumProperty(
         name="Game",
-        description="Whose slots a new .wad2 has",
+        description="Whose slots a new wad has. Only a .wad2 can be for any but Tomb Raider 4 and TRNG",
         items=[
             ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
             ("TR4", "Tomb Raider 4", ""),
             ("TRNG", "TRNG", ""),
             ("TEN", "TombEngine", ""),
+            ("TR1", "Tomb Raider 1", ""),
+            ("TR2", "Tomb Raider 2", ""),
+            ("TR3", "Tomb Raider 3", ""),
+            ("TR5", "Tomb Raider 5", ""),
+            ("TR1X", "TR1X", ""),
+            ("TR2X", "TR2X", ""),
         ],
     )
     last_slot: StringProperty(
@@ -75,17 +87,16 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         return super().invoke(context, event)
 
     @classmethod
-    def game_options(cls, chosen: Any, _: SceneModel) -> dict[str, Any]:
+    def game_options(cls, chosen: Any, model: SceneModel) -> dict[str, Any]:
         path = Path(chosen.filepath)
         if path.suffix.lower() not in _EXTENSIONS:
             raise Error(f"{path}: its extension must be one of {', '.join(_EXTENSIONS)}")
         format = _formats.choose(path, WADS[0], None)
-        game = {"game": (_GAMES[chosen.game],)} if chosen.game in _GAMES else {}
         return {
             "format": format,
             "textures": "ALL" if format in WADS else "NONE",
             "rate": TICKS,
-            "for_writer": game,
+            "for_writer": _slots.options_for(_game_for(chosen, model, format)),
         }
 
     @classmethod

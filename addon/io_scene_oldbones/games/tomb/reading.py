@@ -12,8 +12,18 @@ from ...blender.steps import Steps
 from ...exporter import run
 from ...exporter.context import Options
 from ...exporter.run import Export
+from ...scene import sources
 from ...scene.actions import clip_name
 from ...scene.models import SceneModel
+
+
+# The writer finds the companions of the models' own wad by this name, which Windows allows no file.
+_FROM = "<from>.wad"
+
+
+def _companions_for_copying(model: SceneModel) -> dict[str, bytes]:
+    own = sources.companions_of(model.source) if model.source and model.game == "tomb" else {}
+    return {Path(_FROM).stem + Path(name).suffix: data for name, data in own.items()}
 
 
 def slots_in(path: Path) -> set[str]:
@@ -51,11 +61,15 @@ def read_into(
     # A model that was made in Blender has no file, and is a group of its own.
     for source in dict.fromkeys(model.source or model.name for model in chosen):
         group = [model for model in chosen if (model.source or model.name) == source]
+        for_writer = {**options.for_writer, "into": into.name if into else ""}
+        if into:
+            for_writer["from"] = _FROM
+            files = files | _companions_for_copying(group[0])
         step = yield from run.read_models(
             context,
             group,
             path,
-            replace(options, for_writer={**options.for_writer, "into": into.name if into else ""}),
+            replace(options, for_writer=for_writer),
             Source(into, b"", files) if into else None,
             [{"slot_name": slot_of[id(model)]} for model in group if slots],
         )

@@ -1,0 +1,43 @@
+"""Offers the names of slots while one is typed."""
+
+from functools import cache
+
+from bpy.types import Context, Palette, PropertyGroup
+
+from oldbones import Error, _core, _parts, _slots
+
+from ...scene import sources
+
+# A model that was made in Blender may be meant for either.
+_USUAL_GAMES = {"TR4": "Tomb Raider 4", "TEN": "TombEngine"}
+# The key is the source's session id.
+_imported: dict[int, list[tuple[str, str]]] = {}
+
+
+@cache
+def _usual() -> list[tuple[str, str]]:
+    nothing, games = _core.to_handle(_parts.Document(format="wad2")), dict[str, list[str]]()
+    for game, title in _USUAL_GAMES.items():
+        for name in _core.slot_names(nothing, {**_slots.options_for(game)}).values():
+            games.setdefault(name, []).append(title)
+    return [(name, ", ".join(titles)) for name, titles in games.items()]
+
+
+def _of_file(source: Palette) -> list[tuple[str, str]]:
+    if source.session_uid not in _imported:
+        try:
+            names = _core.slot_names(sources.source_of(source).read()[0], {})
+        except Error:
+            names = {}  # A slot can still be typed, and the export says what is wrong.
+        _imported[source.session_uid] = [(name, numbered) for numbered, name in names.items()]
+    return _imported[source.session_uid]
+
+
+def search(group: PropertyGroup, _: Context, text: str) -> list[tuple[str, str]]:
+    """Returns the slots of a model's game that hold all the typed words, each with a note.
+
+    It is the `search` of a text property in a group on the model's collection.
+    """
+    source, words = group.id_data.oldbones.source, text.upper().split()
+    offered = (source and _of_file(source)) or _usual()
+    return [slot for slot in offered if all(word in " ".join(slot).upper() for word in words)]
