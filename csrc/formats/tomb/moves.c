@@ -173,7 +173,7 @@ ObInts tomb_finish_moves(ObJob *job, const TombMoves *moves, TombWad *wad) {
     for (TombObject *object = wad->objects.at; object < wad->objects.at + wad->objects.count;
          object++) {
         int32_t *index = mover_of(&movers, object->is_static, object->slot);
-        if (*index == OB_NONE) {
+        if (!ob_in_range(*index, count)) {
             continue;
         }
         const TombMove *move = &moves->moves[*index];
@@ -182,7 +182,7 @@ ObInts tomb_finish_moves(ObJob *job, const TombMoves *moves, TombWad *wad) {
         if (move->from != move->to) {
             tomb_move_records(job, move, model, object);
             /* A further object in that slot is the other wad's own. */
-            *index = OB_NONE;
+            *index = INT32_MAX;
         }
     }
     return played;

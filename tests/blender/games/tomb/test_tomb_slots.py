@@ -1,0 +1,112 @@
+"""Models go into other games' wads from Blender, with their sounds."""
+
+import bpy
+import pytest
+import scene
+
+import oldbones
+from support.tomb import CRYPT, Wad, parts_of
+from support.tomb_slots import (
+    HOLSTERS,
+    LARA,
+    clip,
+    heights,
+    moveable,
+    samples_beside,
+    slots_of,
+    wad,
+    write_sounds,
+)
+
+
+def export(path, **options):
+    return scene.export(path, "wad", **options)
+
+
+def select_all():
+    for item in bpy.data.objects:
+        item.select_set(True)
+
+
+def noisy(folder, slot, number):
+    """All have one name, each in a folder of its own."""
+    (folder := folder / slot).mkdir()
+    made = wad(folder / "made.wad2", "TR4", moveable(slot, clips=[clip(sounds=[number])]))
+    oldbones.load(made).save(folder / "a.wad")
+    return write_sounds(folder / "a.wad", {number: [f"{slot}.wav"]})
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+@pytest.mark.parametrize("target", ["NEW", "OTHER"])
+@pytest.mark.parametrize("name", ["a.wad", "a.wad2"])
+def test_models_of_several_wads_bring_their_sounds(name, target, fresh, tmp_path):
+    wanted = {5: "BAT", 9: "DOG", 300: "MUMMY"}
+    for number, slot in wanted.items():
+        scene.load(noisy(tmp_path, slot, number))
+    if target == "OTHER":
+        oldbones.load(noisy(tmp_path, "SPHINX", 7)).save(tmp_path / name)
+        wanted[7] = "SPHINX"
+    select_all()
+    out = export(tmp_path / name, target=target, fresh=fresh)
+    assert samples_beside(out) == {number: [f"{slot}.wav"] for number, slot in wanted.items()}
+
+
+@pytest.mark.parametrize("target", ["SOURCE", "NEW", "OTHER"])
+def test_laras_things_go_to_tomb_engine(target, tmp_path):
+    models = moveable("GRENADE_GUN_ANIM", LARA), moveable("LARA_HOLSTERS", HOLSTERS)
+    scene.load(wad(tmp_path / "in.wad2", "TR4", *models))
+    select_all()
+    out = wad(tmp_path / "out.wad2", "TEN", moveable("LARA_HOLSTERS"))
+    export(out, target=target, game="TR2" if target == "OTHER" else "TEN")
+    assert slots_of(out) == [("GRENADE_ANIM", 8), ("LARA_HOLSTERS", 17)]
+    weapon, holsters = map(heights, parts_of(out).models)
+    assert (weapon[7::7], holsters[1:5:3], len(holsters)) == ([314, 107], [104, 108], 15)
+
+
+@pytest.mark.parametrize(("game", "slot"), [("TR1", 18), ("TR2X", 214), ("TR3", 287)])
+def test_the_exporter_knows_the_early_games(game, slot, tmp_path):
+    scene.load(wad(tmp_path / "in.wad2", "TEN", moveable("TYRANNOSAUR")))
+    assert slots_of(export(tmp_path / "a.wad2", target="NEW", game=game)) == [("TYRANNOSAUR", slot)]
+
+
+def test_a_game_left_in_the_dialog_changes_neither_the_imported_wad_nor_a_wad(tmp_path):
+    source = wad(tmp_path / "in.wad2", "TR4", moveable("BADDY_1"))
+    before = source.read_bytes()
+    scene.load(source)
+    assert export(source, game="TEN").read_bytes() == before
+    assert Wad(export(tmp_path / "a.wad", game="TEN")).moveables[0].slot == 41
+
+
+def test_a_catalogue_that_changed_since_the_import_stays(tmp_path):
+    source = tmp_path / "a.wad2"
+    oldbones.load(noisy(tmp_path, "BAT", 5)).save(source)
+    scene.load(source).children[0].data.vertices[0].co.z -= 0.1
+    catalogue = source.with_suffix(".xml")
+    catalogue.write_bytes(catalogue.read_bytes().replace(b"BAT.wav", b"new.wav"))
+    before = source.read_bytes()
+    assert export(source).read_bytes() != before
+    assert samples_beside(source) == {5: ["new.wav"]}
+
+
+def test_the_importer_takes_numbered_names():
+    scene.load(CRYPT, models="MOVEABLE_35, STATIC_10")
+    assert sorted(bpy.data.collections.keys()) == ["FURNITURE0", "SKELETON"]
+
+
+def test_the_command_takes_a_game(tmp_path):
+    main = scene.module("cli.command").main
+    assert main(["convert", str(CRYPT), str(tmp_path / "a.wad2"), "--game", "ten"]) == 0
+    assert slots_of(tmp_path / "a.wad2")[0] == ("SKELETON", 255)
+    with pytest.raises(SystemExit):
+        main(["convert", str(CRYPT), str(tmp_path / "a.wad"), "--game", "ten"])
+
+
+def test_the_search_offers_the_slots_of_the_models_game(tmp_path):
+    search = scene.module("games.tomb.slots").search
+    scene.load(wad(tmp_path / "in.wad2", "TR1", moveable("WOLF")))
+    imported, own = bpy.data.collections["WOLF"], bpy.data.collections.new("own")
+    assert search(imported.oldbones_tomb, bpy.context, "rat big") == [
+        ("BIG_RAT", "MOVEABLE_16"),
+        ("BIG_RAT_SWIMMING", "MOVEABLE_17"),
+    ]
+    assert search(own.oldbones_tomb, bpy.context, "baddy1")[0] == ("BADDY1", "TombEngine")
