@@ -130,6 +130,9 @@ static void use_game(ObJob *job, void *data) {
     if (format->sound_names) {
         format->sound_names(job, document);
     }
+    if (format->slot_names) {
+        format->slot_names(job, document, (ObAttributes){0});
+    }
     ObAttributes options = {0};
     ob_add_int(job, &options, TOMB_OPT_MODEL, 0);
     ob_add_text(job, &options, TOMB_OPT_SAMPLE, "step.wav");

@@ -103,3 +103,22 @@ int32_t tomb_sound_counterpart(int32_t from, int32_t to, int32_t number) {
     int32_t common = from == TOMB_ENGINE ? number : look_up_sound(from, number, false);
     return to == TOMB_ENGINE ? common : look_up_sound(to, common, true);
 }
+
+int32_t tomb_sprite_counterpart(int32_t from, int32_t to, int32_t slot) {
+    static const int32_t games[] = {TOMB_TR4, TOMB_TR5, TOMB_ENGINE};
+    /* These are the sky, the default sprites, the miscellaneous ones and the builder's own. */
+    static const int32_t slots[][OB_COUNT(games)] = {
+        {460, 455, 1353}, {463, 458, 1354}, {464, 459, 1355}, {494, OB_NONE, 1356}};
+    size_t columns[] = {OB_COUNT(games), OB_COUNT(games)};
+    for (size_t i = 0; i < OB_COUNT(games); i++) {
+        columns[0] = games[i] == tomb_native_game(from) ? i : columns[0];
+        columns[1] = games[i] == tomb_native_game(to) ? i : columns[1];
+    }
+    for (size_t i = 0; OB_MAX(columns[0], columns[1]) < OB_COUNT(games) && i < OB_COUNT(slots);
+         i++) {
+        if (slots[i][columns[0]] == slot) {
+            return slots[i][columns[1]];
+        }
+    }
+    return tomb_native_game(from) == tomb_native_game(to) ? slot : OB_NONE;
+}

@@ -26,6 +26,9 @@ TombCounterpart tomb_counterpart(const TombRoles *from, const TombRoles *to, int
 /* Returns the number that a sound has in the game `to`, or OB_NONE if that lacks it. */
 int32_t tomb_sound_counterpart(int32_t from, int32_t to, int32_t number);
 
+/* Does the same for the slot of a sequence of sprites. */
+int32_t tomb_sprite_counterpart(int32_t from, int32_t to, int32_t slot);
+
 /* Both texts have spaces between their items. HAIR=HAIR_PRIMARY gives a slot its role, PANTHER>LION
  * a likeness, and any other slot's role is its name. 7-9=400 says that sounds 7 to 9 are
  * TombEngine's 400 to 402. */

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/counterparts.h"
+#include "formats/tomb/tomb.h"
 
 enum { FIRST_TRNG_SLOT = 465 };
 
@@ -91,6 +92,31 @@ static void report_limits(ObJob *job, const TombMove *move, const ObModel *model
     }
 }
 
+/* A sequence that kept its number would take the slot of something else. */
+static void move_sprites(ObJob *job, ObDocument *document, int32_t from, int32_t to) {
+    enum { ROW = 6 };
+    ObInts rows = ob_get_ints(document->attributes, TOMB_ATTR_SPRITES);
+    ObInts moved = {0};
+    for (size_t row = 0; row + ROW <= rows.count; row += ROW) {
+        int32_t slot = tomb_sprite_counterpart(from, to, rows.at[row]);
+        if (slot == OB_NONE && (row == 0 || rows.at[row - ROW] != rows.at[row])) {
+            ob_warn(job, "%s has no slot for the sprites of slot %d, so they are left out",
+                    tomb_game_title(job, to), rows.at[row]);
+        }
+        for (size_t i = 0; slot != OB_NONE && i < ROW; i++) {
+            OB_PUSH(job, moved, i == 0 ? slot : rows.at[row + i]);
+        }
+    }
+    if (rows.count > 0) {
+        ob_set_ints(job, &document->attributes, TOMB_ATTR_SPRITES, moved);
+    }
+}
+
+bool tomb_moves_whole_wad(const ObWriteRequest *request) {
+    return !OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) &&
+           !OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS);
+}
+
 TombMoves tomb_plan_moves(ObJob *job, const ObWriteRequest *request, int32_t game,
                           TombObjects others, bool keeps_doubles) {
     ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
@@ -116,6 +142,11 @@ TombMoves tomb_plan_moves(ObJob *job, const ObWriteRequest *request, int32_t gam
             ob_set_text(job, &model->attributes, TOMB_ATTR_SLOT_NAME,
                         tomb_numbered_name(job, move->choice.is_static, move->choice.slot));
         }
+    }
+    const TombWad *base = ob_base_encoding(request, &ob_wad2_format);
+    int32_t from = document->models.count > 0 ? moves[0].from : base ? base->game : game;
+    if (tomb_native_game(from) != tomb_native_game(game) && tomb_moves_whole_wad(request)) {
+        move_sprites(job, document, from, game);
     }
     return (TombMoves){document, moves};
 }

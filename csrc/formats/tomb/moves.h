@@ -17,6 +17,9 @@ typedef struct {
     TombMove *moves;            /* Each model has one. */
 } TombMoves;
 
+/* Returns whether all of a wad is saved, and not only some models out of it. */
+bool tomb_moves_whole_wad(const ObWriteRequest *request);
+
 /* The last two arguments are those of tomb_settle_slots. */
 TombMoves tomb_plan_moves(ObJob *job, const ObWriteRequest *request, int32_t game,
                           TombObjects others, bool keeps_doubles);

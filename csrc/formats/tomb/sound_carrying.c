@@ -67,10 +67,12 @@ static const char *first_sample(const TombSound *sound) {
 static TombSounds lacking(ObJob *job, TombSounds own, TombSounds carried, const char *file_name,
                           size_t limit) {
     ObMap indices = ob_map_new(job, own.count + carried.count);
+    TombSound *all = ob_scratch(job, own.count + carried.count, sizeof *all);
     for (size_t i = own.count; i-- > 0;) {
-        *entry_of(&indices, own.at[i].number) = (int32_t)i;
+        all[i] = own.at[i];
+        *entry_of(&indices, all[i].number) = (int32_t)i;
     }
-    TombSounds added = {0};
+    TombSounds added = {&all[own.count], 0};
     for (size_t i = 0; i < carried.count; i++) {
         const TombSound *sound = &carried.at[i];
         int32_t *index = entry_of(&indices, sound->number);
@@ -79,15 +81,10 @@ static TombSounds lacking(ObJob *job, TombSounds own, TombSounds carried, const 
                     file_name, sound->number);
         } else if (*index == OB_NONE) {
             *index = (int32_t)(own.count + added.count);
-            OB_PUSH(job, added, *sound);
-        } else {
-            size_t place = (size_t)*index;
-            const TombSound *rival =
-                place < own.count ? &own.at[place] : &added.at[place - own.count];
-            if (!same_samples(rival->samples, sound->samples)) {
-                ob_warn(job, "sound %d of %s has other samples, which stay: %s, not %s",
-                        sound->number, file_name, first_sample(rival), first_sample(sound));
-            }
+            added.at[added.count++] = *sound;
+        } else if (!same_samples(all[*index].samples, sound->samples)) {
+            ob_warn(job, "sound %d of %s has other samples, which stay: %s, not %s", sound->number,
+                    file_name, first_sample(&all[*index]), first_sample(sound));
         }
     }
     return added;

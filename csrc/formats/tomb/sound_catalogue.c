@@ -1,5 +1,7 @@
 #include "formats/tomb/sound_catalogue.h"
 
+#include <math.h>
+
 #include "base/numbers.h"
 #include "base/scanner.h"
 #include "base/xml.h"
@@ -110,10 +112,10 @@ bool catalogue_read(ObJob *job, ObFile file, TombSounds *sounds) {
 }
 
 /* Returns the length of the UTF-8 character beyond ASCII that starts a text, or 0 if none does. */
-static size_t utf8_length(const uint8_t *text) {
+static size_t utf8_length(const uint8_t *text, size_t room) {
     size_t length = *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : 2;
     for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) {
+        if (i >= room || (text[i] & 0xC0) != 0x80) {
             return 0;
         }
     }
@@ -123,14 +125,15 @@ static size_t utf8_length(const uint8_t *text) {
 /* One stray byte would spoil the whole catalogue, and a .sam may be in Latin-1. */
 static const char *as_utf8(ObJob *job, const char *text) {
     ObBuffer out = {.job = job};
-    for (const uint8_t *letter = (const uint8_t *)text; *letter;) {
-        size_t length = utf8_length(letter);
+    for (size_t at = 0, size = strlen(text); at < size;) {
+        const uint8_t *letter = (const uint8_t *)&text[at];
+        size_t length = utf8_length(letter, size - at);
         if (length > 0) {
             ob_put(&out, letter, length);
         } else {
             ob_put_utf8(&out, *letter < ' ' ? '_' : *letter);
         }
-        letter += OB_MAX(length, 1);
+        at += OB_MAX(length, 1);
     }
     ob_put_u8(&out, 0);
     return (const char *)out.bytes.at;
@@ -189,7 +192,7 @@ ObBytes catalogue_with_sounds(ObJob *job, ObBytes file, TombSounds added) {
     ObBytes text = file.count > 0 ? ob_text_of(job, file) : file;
     const ObElement *root = text.count > 0 ? ob_parse_xml(job, text) : NULL;
     const ObElement *list = ob_child(root, "SoundInfos");
-    if (!list) {
+    if (!root || !list) {
         return catalogue_with_sounds(job, (ObBytes){(uint8_t *)empty, strlen(empty)}, added);
     }
     ObBuffer out = {.job = job};

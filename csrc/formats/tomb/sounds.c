@@ -190,7 +190,8 @@ WadSoundFiles wad_with_sounds(ObJob *job, WadSoundFiles files, TombSounds added)
 
 ObFiles wad_add_sound(ObJob *job, const TombWad *wad, int32_t number, const char *sample) {
     /* The sound is one sample at full volume, heard ten sectors off, every time. */
-    TombSound sound = {.number = number, .settings = {UINT8_MAX, 10}, .samples = {&sample, 1}};
+    TombSound sound = {
+        .number = number, .settings = {.volume = UINT8_MAX, .range = 10}, .samples = {&sample, 1}};
     WadSoundFiles now = wad_with_sounds(job, wad_sound_files(job, wad), (TombSounds){&sound, 1});
     ObFiles files = {0};
     OB_PUSH(job, files, now.sam);

@@ -119,9 +119,8 @@ static TombWad export_all(ObJob *job, const ObWriteRequest *request, const ObFor
     ObInts played = tomb_finish_moves(job, &moves, &wad);
     if (!stays) {
         TombWad source = source_of(request);
-        bool is_whole = !OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) &&
-                        !OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS);
-        *carried = tomb_carried_sounds(job, &source, wad.game, played, is_whole);
+        *carried =
+            tomb_carried_sounds(job, &source, wad.game, played, tomb_moves_whole_wad(request));
     }
     return wad;
 }

@@ -285,6 +285,16 @@ def test_sounds_get_the_games_numbers(source, target, before, after, lacking, tm
     assert said.partition("which keep their numbers: ")[2] == lacking
 
 
+def test_sprites_get_the_games_slots(tmp_path):
+    parts = parts_of(CRYPT2)
+    parts.attributes["sprites"] = tuple(n for slot in (463, 470) for n in (slot, -1, 0, 0, 0, 0))
+    save_parts(parts, tmp_path / "in.wad2")
+    said = oldbones.load(tmp_path / "in.wad2").save(tmp_path / "a.wad2", game="TEN")
+    assert said == ["TombEngine has no slot for the sprites of slot 470, so they are left out"]
+    assert set(parts_of(tmp_path / "a.wad2").attributes["sprites"][::6]) == {1354}
+    assert set(parts_of(back_in_tr4(tmp_path / "a.wad2")).attributes["sprites"][::6]) == {463}
+
+
 def test_a_wad_is_tomb_raider_4s(tmp_path):
     source = wad(tmp_path / "in.wad2", "TEN", moveable("BADDY2"), moveable("LARA_HOLSTERS", LARA))
     oldbones.load(source).save(tmp_path / "a.wad")
@@ -328,8 +338,9 @@ def test_numbered_names_find_named_slots(tmp_path):
         models["MOVEABLE_8"]
     picks = ["--model", "MOVEABLE_7", "--clips", "MOVEABLE_7_000"]
     for command in (["convert"], ["resample", "--seconds", "1"]):
-        assert _cli.main([*command, str(source), str(tmp_path / "b.wad2"), *picks]) == 0
-        assert slots_of(tmp_path / "b.wad2")[0] == ("WOLF", 7)
+        out = tmp_path / f"{command[0]}.wad2"
+        assert _cli.main([*command, str(source), str(out), *picks]) == 0
+        assert slots_of(out)[0] == ("WOLF", 7)
 
 
 def test_parts_with_numbered_names_keep_their_bytes(tmp_path):

@@ -60,7 +60,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     )
     game: EnumProperty(
         name="Game",
-        description="Whose slots a new wad has. Only a .wad2 can be for any but Tomb Raider 4 and TRNG",
+        description="Whose slots a new wad has. A .wad is for Tomb Raider 4 or TRNG",
         items=[
             ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
             ("TR4", "Tomb Raider 4", ""),

@@ -16,7 +16,6 @@ from ...scene import sources
 from ...scene.actions import clip_name
 from ...scene.models import SceneModel
 
-
 # The writer finds the companions of the models' own wad by this name, which Windows allows no file.
 _FROM = "<from>.wad"
 
