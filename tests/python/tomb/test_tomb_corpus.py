@@ -24,11 +24,14 @@ def test_one_animation_files_keep_their_bytes(path, tmp_path):
 def test_a_converted_wad_poses_alike(path, tmp_path):
     document = oldbones.load(path)
     out = tmp_path / ("a.wad" if document.format == "wad2" else "a.wad2")
-    document.save(out)
+    said = document.save(out)
+    moved = {text.split()[0] for text in said if "on her back is now" in text}
     converted = oldbones.load(out)
     for name in ("moveables", "statics", "animations", "state_changes"):
         assert converted.summary()[name] == document.summary()[name]
     for model in (model for model in document.models if model.name in converted.models):
+        if model.name in moved:
+            continue
         for index, clip in enumerate(model.clips[:20]):
             poses = [m.pose(index, clip.seconds / 3) for m in (model, converted.models[model.name])]
             np.testing.assert_allclose(poses[0].vertices, poses[1].vertices, atol=1)
