@@ -49,6 +49,12 @@ def around(resolver: Resolver) -> Path | None:
     return None
 
 
+def path_inside(resolver: Resolver) -> str | None:
+    """Returns the resolver's folder as the game names it, with a slash at the end."""
+    game = around(resolver)
+    return f"{resolver.folder.relative_to(game).as_posix()}/" if game else None
+
+
 def _from_pak(pak: Path, name: str) -> bytes | None:
     """Returns a member's bytes. An archive that can't be read holds none."""
     try:

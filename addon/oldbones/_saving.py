@@ -22,8 +22,8 @@ _settling = threading.RLock()
 def _game_options(resolver: Resolver, format: Format) -> _parts.Attributes:
     """Returns the skins' path and the palette, if the target lies within a game's folder."""
     options: _parts.Attributes = {}
-    if format.uses_game_folder and (game := _game_folder.around(resolver)):
-        options["skin_folder"] = f"{resolver.folder.relative_to(game).as_posix()}/"
+    if format.uses_game_folder and (inside := _game_folder.path_inside(resolver)):
+        options["skin_folder"] = inside
     if format.palette_path and (palette := _game_folder.palette(resolver, format.palette_path)):
         options["palette"] = palette
     return options
@@ -184,6 +184,7 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     """Writes the companions that the folder lacks, and last the model's own file."""
     folder = Folder(path, claims)
     with about(path):
+        path.parent.stat()  # A missing folder is not to be blamed on a companion.
         beside = {
             _place_of(each, path, folder): each.bytes
             for each in settled.companions

@@ -46,9 +46,11 @@ def _quake_options(
 ) -> dict[str, Any]:
     kind, is_own = figures.kind_of(model), chosen.engine == "MODEL" and model.record
     is_player = chosen.order == "PLAYER" or (chosen.order, kind) == ("LIST", "PLAYER")
+    is_unstated = chosen.order == "LIST" and not kind
+    holds_weapons = is_player or (is_unstated and figures.is_in_players_folder(chosen.filepath))
 
     def mesh_attributes(item: Object) -> dict[str, str]:
-        file = figures.file_of(item, is_player and format == "md2")
+        file = figures.file_of(item, holds_weapons and format == "md2")
         return {"file": file} if file else {}
 
     for_writer |= {

@@ -24,6 +24,16 @@ def kind_of(model: SceneModel) -> str:
     return model.record.get("kind", "") if model.game == "quake" else ""
 
 
+def is_in_players_folder(filepath: str) -> bool:
+    """Tells whether Quake II would load this file as a player."""
+    from oldbones import _game_folder
+    from oldbones._resolver import Resolver
+
+    path = Path(bpy.path.abspath(filepath))
+    inside = _game_folder.path_inside(Resolver(path.parent)) or ""
+    return path.name.lower() == "tris.md2" and inside.lower().startswith("players/")
+
+
 def file_of(item: Object, is_player: bool) -> str:
     """Returns the stem of the file that an object goes into, or nothing for the model's own."""
     name = without_number(item.name).lower()

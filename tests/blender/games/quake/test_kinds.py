@@ -180,6 +180,22 @@ def test_a_quake_ii_player_is_a_whole_folder(soldier):
     assert set(tree(folder)) == set(before) and pcx_colour(folder / "weapon.pcx").argmax() == 0
 
 
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_players_path_is_enough_to_part_him_from_his_weapon(soldier, is_imported, tmp_path):
+    if is_imported:
+        exported(tmp_path / "body.md2")
+        scene.clear()
+        home = scene.load(tmp_path / "body.md2").users_collection[0]
+    weapon = cube((0, 1, 0), "gun", size=0.5, location=(0, -1.25, 1))
+    weapon.name = "weapon"
+    if is_imported:
+        weapon.users_collection[0].objects.unlink(weapon)
+        home.objects.link(weapon)
+    model, held = exported(soldier), quake.parse(soldier.with_name("weapon.md2"))
+    assert (len(model.triangles), len(held.triangles), held.names) == (12, 12, model.names)
+    assert len(exported(tmp_path / "baseq2/models/monsters/box/tris.md2").triangles) == 24
+
+
 def test_a_player_without_a_weapon_gets_one_that_shows_nothing(soldier):
     make("QUAKE2", "PLAYER")
     exported(soldier)
