@@ -3,6 +3,7 @@
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/quantize.h"
+#include "formats/quake/roles.h"
 #include "support.h"
 
 TEST(the_nearest_normal_is_the_best_of_all_162) {
@@ -76,7 +77,8 @@ TEST(any_model_is_fitted_to_a_player) {
     for (size_t i = 0; i < OB_COUNT(paths); i++) {
         ObFiles files = in_order(paths[i], "PLAYER");
         const ObModel *player = ob_read(job, files.at[files.count - 1], files)->models.at;
-        ck_assert(quake_is_player(player->meshes.at[0].frames));
+        ck_assert_uint_eq(player->meshes.at[0].frames.count, 198);
+        ck_assert(quake_seems_a_player(player, true));
     }
 }
 

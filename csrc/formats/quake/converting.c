@@ -62,6 +62,11 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
                            const ObModel *model) {
     ObModel named = quake_mark_parts(job, request, model);
     name_clips(job, &named);
+    /* A player's clips have fixed lengths, but those of another game have lost their rate on the
+     * way. Without one, a clip that is no cycle would get a further frame. */
+    for (size_t i = 0; quake_stated_kind(request) == QUAKE_PLAYER && i < named.clips.count; i++) {
+        named.clips.at[i].rate = named.clips.at[i].rate > 0 ? named.clips.at[i].rate : QUAKE_FPS;
+    }
     ObModel baked = ob_bake_frames(job, &named, QUAKE_FPS);
     for (size_t i = 0; i < baked.clips.count; i++) {
         baked.clips.at[i].name = model->clips.at[i].name;

@@ -147,9 +147,16 @@ static bool has_player_layout(const ObModel *model, bool is_md2) {
     return frames >= (double)quake_player_frames(is_md2);
 }
 
+/* Another game's keys are not frames, however many a clip has. */
+static bool is_of_another_game(ObJob *job, const ObDocument *document) {
+    return *document->format && strcmp(ob_format_named(job, document->format)->game,
+                                       ob_format_named(job, "md2")->game) != 0;
+}
+
 static ObModel arranged(ObJob *job, const ObWriteRequest *request, ObModel model, bool is_md2) {
     QuakeKind kind = quake_stated_kind(request);
-    if (kind == QUAKE_PLAYER && !has_player_layout(&model, is_md2)) {
+    if (kind == QUAKE_PLAYER &&
+        (is_of_another_game(job, request->document) || !has_player_layout(&model, is_md2))) {
         if (model.clips.count == 0) {
             add_rest(job, &model, "stand");
         }

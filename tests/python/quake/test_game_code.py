@@ -12,7 +12,7 @@ import pytest
 import oldbones
 from oldbones import _core, _parts, _saving
 from oldbones._cli import main
-from support import CORPUS, KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake
+from support import CORPUS, KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake, rigs
 from support.nwn import KNIGHT
 from support.tomb import CRYPT, parts_of
 
@@ -147,6 +147,24 @@ def test_the_players_table():
     quakes = _core.player_clips("quake-mdl")
     assert [(clip.name, clip.frames) for clip in quakes] == list(quake.QUAKE_PLAYER.items())
     assert _core.player_clips("wad2") == []
+
+
+@pytest.mark.parametrize(("seconds", "rate"), [(1, 0), (8, 30)], ids=["short", "of many keys"])
+@pytest.mark.parametrize(
+    ("format", "name", "lengths"),
+    [("md2", "a.md2", quake.PLAYER), ("quake-mdl", "a.mdl", quake.QUAKE_PLAYER)],
+)
+def test_another_games_clip_that_is_no_cycle_gets_a_players_lengths(
+    format, name, lengths, seconds, rate, tmp_path
+):
+    rises = rigs.track(_parts.Channel.TRANSLATION, [0, seconds], [(0, 0, 0), (0, 0, 1)])
+    parts = rigs.with_clip([rises], seconds)
+    parts.models[0].clips[0].rate = rate
+    _saving.save(_core.to_handle(parts), None, format, tmp_path / name, {"order": "PLAYER"})
+    model = quake.parse(tmp_path / name)
+    assert model.names == quake.frame_names(lengths)
+    heights = model.positions[:, :, 2].min(1)
+    assert heights[-1] - heights[0] == pytest.approx(32, abs=0.5)
 
 
 @pytest.mark.parametrize("keeps_base", [False, True])

@@ -102,6 +102,13 @@ def test_a_player_has_his_games_frames_from_clips_of_each_sort(game, tmp_path):
     assert moved == pytest.approx([32, 64, 96], abs=1)
 
 
+@pytest.mark.parametrize("seconds", [6, 12])
+def test_a_players_only_clip_is_fitted_however_long_it_is(seconds, tmp_path):
+    add_clips(cube(location=(0, 0, 1)), stand=seconds)
+    make("QUAKE2", "PLAYER")
+    assert exported(tmp_path / "a.md2").names == quake.frame_names(quake.PLAYER)
+
+
 def test_a_quake_ii_weapon_has_its_roles_in_a_row(tmp_path):
     add_clips(cube(), fire=0.2, idle1=0.3, idle2=0.3, raise_up=0.1, a_reload=0.1)
     make("QUAKE2", "VIEW_WEAPON")
