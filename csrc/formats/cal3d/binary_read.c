@@ -178,6 +178,15 @@ static void take_all(ObJob *job, void *data) {
     reading->left = cursor.bytes.count - cursor.offset;
 }
 
+/* The id 0 of a morph track has the same bytes as a name without a length. */
+static bool has_only_ids(const CalPart *part) {
+    bool are_ids = part->kind == CAL_MORPH_ANIMATION;
+    for (size_t i = 0; are_ids && i < part->pieces.count; i++) {
+        are_ids = memcmp(part->pieces.at[i].source.at, &(int32_t){0}, sizeof(int32_t)) == 0;
+    }
+    return are_ids;
+}
+
 void cal_read_binary(ObJob *job, CalPart *part) {
     int32_t version = ob_take_i32(&(ObCursor){job, part->bytes, 4}, "the version");
     if (version < 699 || version > 1301) {
@@ -192,7 +201,7 @@ void cal_read_binary(ObJob *job, CalPart *part) {
     if (refused && job->error.kind == OB_OUT_OF_MEMORY) {
         ob_fail(job, OB_OUT_OF_MEMORY, "out of memory");
     }
-    if (version != 1300 || refused || reading.left > 0) {
+    if (version != 1300 || refused || reading.left > 0 || has_only_ids(&reading.part)) {
         part->layout = cal_layout(false, version, false);
         reading = (Reading){*part, 0};
         take_all(job, &reading);

@@ -124,6 +124,18 @@ def test_a_binary_morph_animation_of_1300_warns(tmp_path):
     assert any("only from an .xpf" in each for each in warnings)
 
 
+@pytest.mark.parametrize("version", [1300, 1301])
+def test_a_binary_track_of_the_first_morph_is_read_by_its_id(version, tmp_path):
+    """In 1300 its bytes also fit the early layout, as a track without a name."""
+    path = tmp_path / "a.cfg"
+    oldbones.load(BANNER).save(path, version=version)
+    oldbones.load(path).save(tmp_path / "wave.cpf", version=version)
+    path.write_text(path.read_text().replace(".xpf", ".cpf"))
+    document = oldbones.load(path)
+    assert document.warnings == []
+    assert points(document, 0, 0.4) == pytest.approx(points(oldbones.load(BANNER), 0, 0.4))
+
+
 def flatten_the_first_face(model):
     mesh = model.meshes[0]
     mesh.positions[mesh.corners[1]] = mesh.positions[mesh.corners[0]]
