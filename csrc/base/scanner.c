@@ -45,7 +45,7 @@ ObBytes ob_next_word(ObBytes *line) {
 
 bool ob_is_word(ObBytes word, const char *lower_case) {
     for (size_t i = 0; i < word.count; i++) {
-        if (ob_lower((char)word.at[i]) != lower_case[i]) {
+        if (!lower_case[i] || ob_lower((char)word.at[i]) != lower_case[i]) {
             return false;
         }
     }

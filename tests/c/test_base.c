@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/map.h"
+#include "base/scanner.h"
 #include "base/text.h"
 #include "support.h"
 
@@ -66,4 +67,10 @@ TEST(names_end_at_a_nul_or_with_their_field) {
 
 TEST(an_absent_field_is_an_empty_text) {
     ck_assert_str_eq(ob_text_from_field(job, NULL, 0), "");
+}
+
+TEST(a_word_with_zero_bytes_is_not_compared_past_the_other) {
+    ck_assert(ob_is_word((ObBytes){(uint8_t *)"Z", 1}, "z"));
+    ck_assert(!ob_is_word((ObBytes){(uint8_t *)"Z\0", 2}, "z"));
+    ck_assert(!ob_is_word((ObBytes){(uint8_t *)"Z\0\0", 3}, "z"));
 }
