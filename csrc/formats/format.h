@@ -145,7 +145,7 @@ typedef struct {
     bool uses_game_folder;    /* Its skins have paths in a Quake II folder, and twins as TGA. */
     /* These are NULL, or the path of its palette in a game, and the folder that mods lie beside. */
     const char *palette_path, *base_folder;
-    bool uses_cartridge;      /* Its sprites are in the folder `gfx` of a Picotron cartridge. */
+    bool uses_cartridge; /* Its sprites are in the folder `gfx` of a Picotron cartridge. */
     /* Each of these is NULL, or lists extensions with spaces between. */
     const char *list_extensions;         /* Such a file only lists a model's parts. */
     const char *part_extensions;         /* Such files may be parts of several models. */

@@ -1,3 +1,4 @@
+#include "mesh/creases.h"
 #include "mesh/split.h"
 #include "mesh/strips.h"
 #include "support.h"
@@ -77,4 +78,79 @@ TEST(strips_draw_each_triangle_once_with_its_winding) {
         ck_assert_int_eq(drawn[i], 1);
     }
     ck_assert_uint_lt(strips.count, TRIANGLES / 2);
+}
+
+enum { ROOF_VERTICES = 7, ROOF_CORNERS = 6 };
+
+/* Returns two flat triangles that meet at a right angle, with one frame. Each has its own copy of
+ * the ridge, so vertex 3 lies on 1 and 4 on 0. No face has vertex 6. */
+static ObMesh roof(void) {
+    static const float places[ROOF_VERTICES][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 0, 0},
+                                                   {0, 0, 0}, {0, 0, 1}, {5, 5, 5}};
+    ObMesh mesh = {.name = "roof", .node = OB_NONE};
+    ObFrame frame = {.name = "doubled", .origin = OB_NONE};
+    for (size_t i = 0; i < sizeof places / sizeof(float); i++) {
+        OB_PUSH(job, mesh.positions, places[i / 3][i % 3]);
+        OB_PUSH(job, frame.positions, 2 * places[i / 3][i % 3]);
+    }
+    ObLayer normals = {.name = "normal", .domain = OB_PER_CORNER, .width = 3};
+    OB_NEW(job, normals.floats, 3 * (size_t)ROOF_CORNERS);
+    for (int32_t corner = 0; corner < ROOF_CORNERS; corner++) {
+        OB_PUSH(job, mesh.corners, corner);
+        normals.floats.at[3 * corner + (corner < 3 ? 2 : 1)] = 1;
+    }
+    for (int32_t start = 0; start <= ROOF_CORNERS; start += 3) {
+        OB_PUSH(job, mesh.face_starts, start);
+    }
+    OB_PUSH(job, mesh.layers, normals);
+    OB_PUSH(job, mesh.frames, frame);
+    return mesh;
+}
+
+static const bool unmarked[ROOF_VERTICES];
+
+/* Creases the mesh, and requires that no corner has moved, at rest or in the frame. */
+static ObMesh creased(const ObMesh *mesh, ObCreasing creasing, size_t vertex_count) {
+    ObMesh result = ob_creased_mesh(job, mesh, creasing);
+    ob_validate_mesh(job, &result);
+    ck_assert_uint_eq(ob_vertex_count(&result), vertex_count);
+    for (size_t i = 0; i < 3 * mesh->corners.count; i++) {
+        size_t before = 3 * (size_t)mesh->corners.at[i / 3] + i % 3;
+        size_t after = 3 * (size_t)result.corners.at[i / 3] + i % 3;
+        ck_assert_float_eq(result.positions.at[after], mesh->positions.at[before]);
+        ck_assert_float_eq(result.frames.at[0].positions.at[after],
+                           mesh->frames.at[0].positions.at[before]);
+    }
+    return result;
+}
+
+TEST(creasing_splits_an_edge_that_is_sharper_than_the_limit) {
+    ObMesh mesh = roof();
+    mesh.corners.at[3] = 1;
+    mesh.corners.at[4] = 0;
+    creased(&mesh, (ObCreasing){-0.1F, unmarked, unmarked}, 4);
+    creased(&mesh, (ObCreasing){-1, unmarked, unmarked}, 4);
+    ObMesh split = creased(&mesh, (ObCreasing){0.1F, unmarked, unmarked}, 6);
+    const int32_t origins[] = {0, 1, 2, 5, OB_NONE, OB_NONE};
+    ck_assert_mem_eq(split.vertex_origins.at, origins, sizeof origins);
+}
+
+TEST(creasing_welds_what_agrees_in_its_normal_and_in_every_frame) {
+    const ObCreasing exact = {1, unmarked, unmarked};
+    ObMesh mesh = roof();
+    creased(&mesh, exact, 6);
+    float *normals = mesh.layers.at[0].floats.at;
+    memcpy(&normals[9], normals, 9 * sizeof *normals);
+    creased(&mesh, exact, 4);
+    mesh.frames.at[0].positions.at[9] += 0.01F;
+    creased(&mesh, exact, 5);
+}
+
+TEST(creasing_spares_the_marked_vertices) {
+    const bool unwelded[ROOF_VERTICES] = {[3] = true};
+    const bool kept[ROOF_VERTICES] = {[6] = true};
+    ObMesh mesh = roof();
+    ObMesh spared = creased(&mesh, (ObCreasing){-0.1F, unwelded, kept}, 6);
+    const int32_t origins[] = {0, 1, 2, 3, 5, 6};
+    ck_assert_mem_eq(spared.vertex_origins.at, origins, sizeof origins);
 }

@@ -42,6 +42,7 @@ def quake_cases() -> Iterator[Case]:
     entries = (b"stand1", b"stand2", ((0.1, 0.3), [b"flame1", b"flame2"]))
     grouped = quake.mdl(entries, skins=(None, (0.1, 0.2)), flags=8, trailer=b"end")
     yield "quake-mdl", "mdl", {"a.mdl": grouped}
+    yield "quake-mdl", "mdl-rapo", {"a.mdl": quake.rapo()}
 
 
 _HEIR = b"""newmodel heir\r
@@ -290,9 +291,15 @@ def _pennant() -> _parts.Document:
 
 def cal3d_cases() -> Iterator[Case]:
     pennant = _pennant()
-    for version in (700, 917, 1200, 1300, 1301, 919):
-        reader = "cal3d-xml" if version == 919 else "cal3d-binary"
-        yield reader, f"cal3d-{version}", written(pennant, reader, "a.cfg", version=(version,))
+    for version in (700, 917, 1200, 1300, 1301):
+        files = written(pennant, "cal3d-binary", "a.cfg", version=(version,))
+        # A .cfg gets its morph animations as XML, which would leave their binary reader out.
+        del files["wave.xpf"]
+        files["a.cfg"] = files["a.cfg"].replace(b".xpf", b".cpf")
+        files |= written(pennant, "cal3d-binary", "wave.cpf", version=(version,))
+        yield "cal3d-binary", f"cal3d-{version}", files
+    for version, folder in ((919, "cal3d-919"), (1300, "cal3d-1300-xml")):
+        yield "cal3d-xml", folder, written(pennant, "cal3d-xml", "a.cfg", version=(version,))
     for reader, letter in (("cal3d-binary", "c"), ("cal3d-xml", "x")):
         files = written(pennant, reader, "a.cfg")
         skeleton = {name: data for name, data in files.items() if name.endswith("sf")}
@@ -323,6 +330,9 @@ def picotron_cases() -> Iterator[Case]:
     yield "picotron", "anim", {anim.name: picotron.body_of(anim), bank.name: plain}
     blink = (ROOT / "tests" / "data" / "blink.anm").read_bytes()
     yield "picotron", "anm", {"blink.anm": blink, "blink.gfx": plain}
+    hero = b"{run={duration={5,5,5},sprite={[-1]=512,1,513}}}"
+    banks = {"gfx/0.gfx": picotron.bank(1, 2), "gfx/2.gfx": picotron.bank(5, 6)}
+    yield "picotron", "anm-banks", {"hero.anm": hero} | banks
     yield "picotron", "pod", {"a.pod": _DATA}
 
 
