@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
 
-enum { IMVU_VERSION = 919 };
+/* XML may state any version, but no library reads one after the last. */
+enum { IMVU_VERSION = 919, LAST_VERSION = 1301 };
 
 /* Tracks go by name for IMVU's library and the early 1300. For any other mesh only the current
  * library plays them, which needs ids. No library loads a binary one by its file's name. */
@@ -25,7 +26,7 @@ static CalLayout morph_layout(const CalExporter *exporter, bool xml, const CalLa
     xml = xml || options.only_kind == OB_NONE;
     int32_t version = options.version ? options.version : own ? own->version : 0;
     if (by_id) {
-        return cal_layout(xml, OB_MAX(version, 1300), false);
+        return cal_layout(xml, version > 1300 ? LAST_VERSION : 1300, false);
     }
     return cal_layout(xml, cal_is_imvu(version) ? version : IMVU_VERSION, false);
 }
@@ -45,7 +46,7 @@ static CalLayout layout_for(const CalExporter *exporter, CalKind kind, const Cal
     }
     int32_t version = xml ? CAL_USUAL_XML_VERSION : CAL_USUAL_VERSION;
     if (own && (own->lit || own->morphs)) {
-        version = own->version >= 1300 ? own->version : IMVU_VERSION;
+        version = own->version >= 1300 ? OB_MIN(own->version, LAST_VERSION) : IMVU_VERSION;
     }
     version = options.version ? options.version : version;
     if (kind == CAL_ANIMATION && !xml && version == 1200 && cal_wants(exporter, kind)) {

@@ -136,6 +136,19 @@ def test_a_binary_track_of_the_first_morph_is_read_by_its_id(version, tmp_path):
     assert points(document, 0, 0.4) == pytest.approx(points(oldbones.load(BANNER), 0, 0.4))
 
 
+def test_xml_of_an_unknown_version_becomes_binary_of_the_last(tmp_path):
+    oldbones.load(BANNER).save(tmp_path / "a.cfg", "cal3d-xml", version=1301)
+    for path in tmp_path.glob("*.x?f"):
+        path.write_text(path.read_text().replace('"1301"', '"1310"'))
+    document, out = oldbones.load(tmp_path / "a.cfg"), tmp_path / "out"
+    out.mkdir()
+    document.save(out / "a.cfg", "cal3d-binary")
+    document.save(out / "wave.cpf")
+    for name in ("cloth.cmf", "wave.cpf"):
+        assert struct.unpack_from("<i", (out / name).read_bytes(), 4)[0] <= 1301
+    assert points(oldbones.load(out / "a.cfg"), 0, 0.4) == pytest.approx(points(document, 0, 0.4))
+
+
 def flatten_the_first_face(model):
     mesh = model.meshes[0]
     mesh.positions[mesh.corners[1]] = mesh.positions[mesh.corners[0]]
