@@ -102,6 +102,13 @@ def test_a_player_has_his_games_frames_from_clips_of_each_sort(game, tmp_path):
     assert moved == pytest.approx([32, 64, 96], abs=1)
 
 
+@pytest.mark.parametrize("seconds", [6, 12])
+def test_a_players_only_clip_is_fitted_however_long_it_is(seconds, tmp_path):
+    add_clips(cube(location=(0, 0, 1)), stand=seconds)
+    make("QUAKE2", "PLAYER")
+    assert exported(tmp_path / "a.md2").names == quake.frame_names(quake.PLAYER)
+
+
 def test_a_quake_ii_weapon_has_its_roles_in_a_row(tmp_path):
     add_clips(cube(), fire=0.2, idle1=0.3, idle2=0.3, raise_up=0.1, a_reload=0.1)
     make("QUAKE2", "VIEW_WEAPON")
@@ -178,6 +185,22 @@ def test_a_quake_ii_player_is_a_whole_folder(soldier):
     )
     exported(soldier)
     assert set(tree(folder)) == set(before) and pcx_colour(folder / "weapon.pcx").argmax() == 0
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_players_path_is_enough_to_part_him_from_his_weapon(soldier, is_imported, tmp_path):
+    if is_imported:
+        exported(tmp_path / "body.md2")
+        scene.clear()
+        home = scene.load(tmp_path / "body.md2").users_collection[0]
+    weapon = cube((0, 1, 0), "gun", size=0.5, location=(0, -1.25, 1))
+    weapon.name = "weapon"
+    if is_imported:
+        weapon.users_collection[0].objects.unlink(weapon)
+        home.objects.link(weapon)
+    model, held = exported(soldier), quake.parse(soldier.with_name("weapon.md2"))
+    assert (len(model.triangles), len(held.triangles), held.names) == (12, 12, model.names)
+    assert len(exported(tmp_path / "baseq2/models/monsters/box/tris.md2").triangles) == 24
 
 
 def test_a_player_without_a_weapon_gets_one_that_shows_nothing(soldier):
