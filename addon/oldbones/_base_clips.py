@@ -54,11 +54,13 @@ def identity(target: _parts.Target, target_origin: int, frame_origin: int) -> st
     return f"{int(target.channel)}/{target_origin}/{frame_origin}/{target.property}"
 
 
-def retimed(clip: _parts.Clip, seconds: float) -> _parts.Clip:
-    """Returns a clip of no model at another length, with its events moved along."""
-    document = _parts.Document(format="", models=[_parts.Model(name="", clips=[clip])])
-    handle, _ = _core.retime(_core.to_handle(document), 0, 0, seconds=seconds)
-    return _core.to_parts(handle).models[0].clips[0]
+def give_blending(events: list[_parts.Event], base: _parts.Clip) -> None:
+    """Gives state changes their file's blending, which an older .blend file does not hold."""
+    by_origin = {event.attributes.get("origin"): event.attributes for event in base.events}
+    for event in (each for each in events if "goal" in each.attributes):
+        before = by_origin.get(event.attributes["origin"], {})
+        for name in before.keys() & {"blend_frames", "blend_curve", "next_span"}:
+            event.attributes.setdefault(name, before[name])
 
 
 def for_node_count(document: _parts.Document, count: int, warnings: list[str]) -> _core.Handle:

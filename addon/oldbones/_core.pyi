@@ -143,6 +143,9 @@ def reverse(document: Handle, model: int, clip: int, /) -> _Edited:
 def close_loop(document: Handle, model: int, clip: int, /) -> _Edited:
     """Makes the clip a loop that ends as it starts."""
 
+def splice(document: Handle, model: int, clip: int, /, start: float, seconds: float) -> _Edited:
+    """Moves all but the keys of a clip that gains `seconds` after `start`, or loses them."""
+
 def conform_frames(document: Handle, model: int, clip: int, /) -> _Edited:
     """Makes the clip's vertex animation a run of whole frames, as a file holds it."""
 

@@ -222,6 +222,11 @@ class Tick:
     state: int = 0
     position: tuple[float, ...] = (0, 0, 0)
     turned: bool = False
+    airborne: bool = False
+    speed: float = 0
+    fall_speed: float = 0
+    floor: float = 0
+    landing_goal: int = 0
 
 
 @dataclass(kw_only=True, slots=True)

@@ -1,5 +1,8 @@
 #include "anim/edit.h"
 
+#include <math.h>
+
+#include "anim/frame_time.h"
 #include "anim/frames.h"
 
 ObModel ob_editable_model(ObJob *job, const ObModel *model) {
@@ -26,6 +29,44 @@ void ob_store_track(ObClipEdit edit, size_t track_index, ObTrack track) {
                 .values;
     }
     edit.clip->tracks.at[track_index] = track;
+}
+
+static void splice(ObClipEdit edit, double start, double seconds) {
+    if (!isfinite(start)) {
+        ob_fail(edit.job, OB_BAD_ARGUMENT, "a time must be finite");
+    }
+    ob_require_positive(edit.job, fabs(seconds), "the time to put in or take out");
+    for (size_t i = 0; i < edit.clip->events.count; i++) {
+        double *time = &edit.clip->events.at[i].time;
+        *time = *time > start ? fmax(start, *time + seconds) : *time;
+    }
+    edit.clip->seconds = fmax(0, edit.clip->seconds + seconds);
+}
+
+void ob_change_timing(ObClipEdit edit, ObTiming timing) {
+    switch (timing.kind) {
+    case OB_TO_RATE:
+        ob_resample_to_rate(edit, timing.amount);
+        break;
+    case OB_TO_FRAMES:
+        ob_resample_to_frames(edit, timing.amount);
+        break;
+    case OB_STRETCH:
+        ob_retime(edit, timing.amount);
+        break;
+    case OB_REVERSE:
+        ob_reverse(edit);
+        break;
+    case OB_TRIM:
+        ob_trim(edit, timing.start, timing.end);
+        break;
+    case OB_CLOSE_LOOP:
+        ob_close_loop(edit);
+        break;
+    case OB_SPLICE:
+        splice(edit, timing.start, timing.amount);
+        break;
+    }
 }
 
 void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value) {

@@ -32,10 +32,33 @@ void ob_resample_to_frames(ObClipEdit edit, double frames);
  * frames, one a key, at the clip's rate if it has one. A clip that is so already stays as it is. */
 void ob_conform_frames(ObClipEdit edit);
 
+/* Fails unless the clip has a part between these times. */
+void ob_require_part(ObClipEdit edit, double start, double end);
+
 void ob_retime(ObClipEdit edit, double seconds);
 void ob_reverse(ObClipEdit edit);
 void ob_trim(ObClipEdit edit, double start, double end);
 void ob_close_loop(ObClipEdit edit);
+
+typedef enum {
+    OB_TO_RATE,   /* `amount` is in frames a second. */
+    OB_TO_FRAMES, /* `amount` is a number of frames. */
+    OB_STRETCH,   /* `amount` is the new length. */
+    OB_REVERSE,
+    OB_TRIM, /* The part from `start` to `end` stays. */
+    OB_CLOSE_LOOP,
+    /* The caller puts in `amount` seconds of keys after `start`, or takes them out if that is below
+     * 0. This only moves the rest of the clip along. */
+    OB_SPLICE,
+} ObTimingKind;
+
+/* This describes one change of timing, for a game that has more to move than keys and events. */
+typedef struct {
+    ObTimingKind kind;
+    double amount, start, end;
+} ObTiming;
+
+void ob_change_timing(ObClipEdit edit, ObTiming timing);
 
 /* Drops keys while no node or vertex strays further than `tolerance`, in the model's units. */
 void ob_reduce(ObClipEdit edit, double tolerance);

@@ -28,6 +28,13 @@ void ob_require_positive(ObJob *job, double value, const char *what) {
     }
 }
 
+void ob_require_frame_count(ObJob *job, double frames) {
+    ob_require_positive(job, frames, "the number of frames");
+    if (frames != floor(frames)) {
+        ob_fail(job, OB_BAD_ARGUMENT, "the number of frames must be whole, not %g", frames);
+    }
+}
+
 size_t ob_key_count(ObJob *job, double count) {
     if (!(count <= OB_MAX_KEYS)) {
         ob_fail(job, OB_OVER_LIMIT, "%.0f keys would pass the limit of 16 million keys a track",

@@ -12,6 +12,7 @@ double ob_frames_to_seconds(double frames, double fps);
 
 /* Fails unless `value` is positive and finite. `what` names it in the error. */
 void ob_require_positive(ObJob *job, double value, const char *what);
+void ob_require_frame_count(ObJob *job, double frames);
 
 /* Returns a number of keys as an integer, or fails if a track may not have so many. */
 size_t ob_key_count(ObJob *job, double count);

@@ -133,10 +133,7 @@ void ob_resample_to_rate(ObClipEdit edit, double fps) {
 }
 
 void ob_resample_to_frames(ObClipEdit edit, double frames) {
-    ob_require_positive(edit.job, frames, "the number of frames");
-    if (frames != floor(frames)) {
-        ob_fail(edit.job, OB_BAD_ARGUMENT, "the number of frames must be whole, not %g", frames);
-    }
+    ob_require_frame_count(edit.job, frames);
     if (edit.clip->seconds == 0) {
         sample_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
         return;

@@ -141,8 +141,8 @@ static void cut_events(ObClipEdit edit, double start, double end) {
     events->count = kept;
 }
 
-void ob_trim(ObClipEdit edit, double start, double end) {
-    ObClip *clip = edit.clip;
+void ob_require_part(ObClipEdit edit, double start, double end) {
+    const ObClip *clip = edit.clip;
     if (!(start >= 0 && start < end && start < clip->seconds &&
           end <= clip->seconds + time_slack)) {
         ob_fail_on(
@@ -151,6 +151,11 @@ void ob_trim(ObClipEdit edit, double start, double end) {
             "both lie within its %g s",
             clip->name, start, end, clip->seconds);
     }
+}
+
+void ob_trim(ObClipEdit edit, double start, double end) {
+    ObClip *clip = edit.clip;
+    ob_require_part(edit, start, end);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         ObTrack whole = ob_played_track(edit.job, edit.model, clip, &clip->tracks.at[i]);
         ObTrack part = whole.channel == OB_FRAME ? cut_frames(edit, whole, start, end)

@@ -1,6 +1,7 @@
 /* Describes what every format provides. Readers and writers work on memory. */
 #pragma once
 
+#include "anim/edit.h"
 #include "model/findings.h"
 
 typedef struct {
@@ -95,6 +96,11 @@ typedef struct {
     int32_t clip, frame, state;
     float position[3]; /* This is how far the model has travelled. */
     bool turned;       /* It looks the other way. */
+    /* In the air it keeps these speeds, until it comes down to the height `floor`. */
+    bool airborne;
+    float speed, fall_speed, floor;
+    /* After a landing the game asks for this state until it gets it, unless this is 0. */
+    int32_t landing_goal;
 } ObTick;
 
 /* These say where a game's models look, in quarter turns about Z. */
@@ -195,6 +201,9 @@ typedef struct {
     /* Advances the state machine by one tick, as the engine does while it wants the state
      * `goal`. */
     void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);
+    /* Does the work of ob_change_timing, and moves what else in the model depends on the clip's
+     * timing. */
+    void (*change_timing)(ObClipEdit edit, ObTiming timing);
     /* Returns the title of each engine that the option `engine` can name. */
     ObTextPairs (*engines)(ObJob *job, const char *format);
     /* Returns the clips of a player model, in the order that the game needs. */

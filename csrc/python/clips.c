@@ -21,45 +21,44 @@ static void finish(ObClipEdit edit) {
     }
 }
 
-static void do_resample_to_rate(ObJob *job, Data *data) {
+static void change_timing(ObJob *job, Data *data, ObTiming timing) {
     ObClipEdit edit = begin(job, data);
-    ob_resample_to_rate(edit, data->fps);
+    const ObFormat *format = *data->parts.format ? ob_format_named(job, data->parts.format) : NULL;
+    (format && format->change_timing ? format->change_timing : ob_change_timing)(edit, timing);
     finish(edit);
+}
+
+static void do_resample_to_rate(ObJob *job, Data *data) {
+    change_timing(job, data, (ObTiming){OB_TO_RATE, .amount = data->fps});
 }
 
 static void do_resample_to_frames(ObJob *job, Data *data) {
-    ObClipEdit edit = begin(job, data);
-    ob_resample_to_frames(edit, data->frames);
-    finish(edit);
+    change_timing(job, data, (ObTiming){OB_TO_FRAMES, .amount = data->frames});
 }
 
 static void do_retime(ObJob *job, Data *data) {
-    ObClipEdit edit = begin(job, data);
-    ob_retime(edit, data->seconds);
-    finish(edit);
+    change_timing(job, data, (ObTiming){OB_STRETCH, .amount = data->seconds});
+}
+
+static void do_trim(ObJob *job, Data *data) {
+    change_timing(job, data, (ObTiming){OB_TRIM, .start = data->start, .end = data->end});
+}
+
+static void do_reverse(ObJob *job, Data *data) {
+    change_timing(job, data, (ObTiming){.kind = OB_REVERSE});
+}
+
+static void do_close_loop(ObJob *job, Data *data) {
+    change_timing(job, data, (ObTiming){.kind = OB_CLOSE_LOOP});
+}
+
+static void do_splice(ObJob *job, Data *data) {
+    change_timing(job, data, (ObTiming){OB_SPLICE, .amount = data->seconds, .start = data->start});
 }
 
 static void do_reduce(ObJob *job, Data *data) {
     ObClipEdit edit = begin(job, data);
     ob_reduce(edit, data->tolerance);
-    finish(edit);
-}
-
-static void do_trim(ObJob *job, Data *data) {
-    ObClipEdit edit = begin(job, data);
-    ob_trim(edit, data->start, data->end);
-    finish(edit);
-}
-
-static void do_reverse(ObJob *job, Data *data) {
-    ObClipEdit edit = begin(job, data);
-    ob_reverse(edit);
-    finish(edit);
-}
-
-static void do_close_loop(ObJob *job, Data *data) {
-    ObClipEdit edit = begin(job, data);
-    ob_close_loop(edit);
     finish(edit);
 }
 
@@ -92,6 +91,7 @@ FUNCTION(reduce, true, HANDLE(result), CLIP, NUMBER(tolerance))
 FUNCTION(trim, true, HANDLE(result), CLIP, NUMBER(start), NUMBER(end))
 FUNCTION(reverse, true, HANDLE(result), CLIP)
 FUNCTION(close_loop, true, HANDLE(result), CLIP)
+FUNCTION(splice, true, HANDLE(result), CLIP, NUMBER(start), NUMBER(seconds))
 FUNCTION(conform_frames, true, HANDLE(result), CLIP)
 FUNCTION(curves_of_clip, false, RECORD(batch, curve_batch), CLIP, RECORD(spaces, bone_spaces),
          FIELD(Data, snap, FIELD_BOOL))
@@ -106,6 +106,7 @@ PyMethodDef clip_functions[] = {
     ENTRY(trim),
     ENTRY(reverse),
     ENTRY(close_loop),
+    ENTRY(splice),
     ENTRY(conform_frames),
     ENTRY(curves_of_clip),
     ENTRY(tracks_of_curves),

@@ -150,7 +150,12 @@ const Schema tick_schema = SCHEMA(Tick,
     FIELD(ObTick, frame, FIELD_INT),
     FIELD(ObTick, state, FIELD_INT),
     FIELD(ObTick, position, FIELD_VECTOR, .width = 3),
-    FIELD(ObTick, turned, FIELD_BOOL));
+    FIELD(ObTick, turned, FIELD_BOOL),
+    FIELD(ObTick, airborne, FIELD_BOOL),
+    FIELD(ObTick, speed, FIELD_FLOAT),
+    FIELD(ObTick, fall_speed, FIELD_FLOAT),
+    FIELD(ObTick, floor, FIELD_FLOAT),
+    FIELD(ObTick, landing_goal, FIELD_INT));
 
 const Schema finding_schema = SCHEMA(Finding,
     FIELD(ObFinding, is_error, FIELD_BOOL),

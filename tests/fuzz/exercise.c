@@ -229,26 +229,18 @@ static void edit_clip(ObJob *job, void *data) {
     ObModel *model = edited->models.at;
     *model = ob_editable_model(job, model);
     ObClipEdit edit = ob_begin_edit(job, model, run->trial.way % model->clips.count);
-    switch (run->trial.way % EDITS) {
-    case 0:
-        ob_reverse(edit);
-        break;
-    case 1:
-        ob_retime(edit, 0.5);
-        break;
-    case 2:
-        ob_trim(edit, 0.05, 0.15);
-        break;
-    case 3:
-        ob_resample_to_frames(edit, 3);
-        break;
-    case 4:
-        ob_close_loop(edit);
-        break;
-    case 5:
+    const ObTiming timings[] = {{.kind = OB_REVERSE},
+                                {OB_STRETCH, .amount = 0.5},
+                                {OB_TRIM, .start = 0.05, .end = 0.15},
+                                {OB_TO_FRAMES, .amount = 3},
+                                {.kind = OB_CLOSE_LOOP}};
+    const ObFormat *format = ob_format_named(job, edited->format);
+    size_t way = run->trial.way % EDITS;
+    if (way < OB_COUNT(timings)) {
+        (format->change_timing ? format->change_timing : ob_change_timing)(edit, timings[way]);
+    } else if (way == OB_COUNT(timings)) {
         ob_reduce(edit, 0.1);
-        break;
-    default:
+    } else {
         make_curves(job, model, edit.clip);
     }
     ob_validate_document(job, edited);

@@ -13,6 +13,21 @@ const char *const anim_command_types[TOMB_NO_BLEND + 1] = {
 const char *const anim_velocity_names[TOMB_MOTIONS] = {
     "StartVelocity", "EndVelocity", "StartLateralVelocity", "EndLateralVelocity"};
 const char *const anim_target_frame_names[] = {"NextFrame", "NextFrameLow", "NextLowFrame", NULL};
+const char *const anim_high_frame_names[] = {"NextFrameHigh", "NextHighFrame", NULL};
+const char *const anim_blend_frame_names[] = {"BlendFrameCount", "BlendFrames", NULL};
+const char *const anim_root_flag_names[TOMB_ROOT_FLAGS] = {
+    "TranslationX", "TranslationY", "TranslationZ",   "RotationX",
+    "RotationY",    "RotationZ",    "RootMotionCycle"};
+const char *const anim_curve_points[TOMB_CURVE_POINTS] = {"Start", "End", "StartHandle",
+                                                          "EndHandle"};
+
+const char *anim_name_in(const ObElement *element, const char *const *names) {
+    const char *const *name = names;
+    while (*name && !ob_child(element, *name)) {
+        name++;
+    }
+    return *name ? *name : names[0];
+}
 
 typedef struct {
     ObJob *job;
@@ -70,22 +85,53 @@ static TombKey read_key(const Reader *reader, const ObElement *element) {
 }
 
 static TombLink read_link(const Reader *reader, const ObElement *element) {
-    const char *const *name = anim_target_frame_names;
-    while (name[1] && !ob_child(element, *name)) {
-        name++;
-    }
-    return (TombLink){int_in(reader, element, "NextAnimation"), int_in(reader, element, *name),
+    return (TombLink){int_in(reader, element, "NextAnimation"),
+                      int_in(reader, element, anim_name_in(element, anim_target_frame_names)),
                       NULL};
+}
+
+static TombBlend read_blend(const Reader *reader, const ObElement *element) {
+    TombBlend blend = {.frames =
+                           int_in(reader, element, anim_name_in(element, anim_blend_frame_names))};
+    for (size_t i = 0; i < TOMB_CURVE_POINTS; i++) {
+        const ObElement *point = ob_child(ob_child(element, "BlendCurve"), anim_curve_points[i]);
+        if (point) {
+            float numbers[] = {(float)number_in(reader, point, "X"),
+                               (float)number_in(reader, point, "Y")};
+            tomb_set_curve_point(&blend, i, numbers);
+        }
+    }
+    return blend;
+}
+
+static int32_t read_root_flags(const Reader *reader, const ObElement *root) {
+    const ObElement *element = ob_child(ob_child(root, "RootMotion"), "Flags");
+    const char *names = element ? ob_xml_text(reader->job, element->inner) : "";
+    int32_t flags = 0;
+    for (size_t bit = 0; bit < TOMB_ROOT_FLAGS; bit++) {
+        flags |= (strstr(names, anim_root_flag_names[bit]) != NULL) << bit;
+    }
+    return flags;
+}
+
+static TombDispatch read_dispatch(const Reader *reader, const ObElement *element) {
+    const char *high_frame = anim_name_in(element, anim_high_frame_names);
+    TombDispatch dispatch = {.low = int_in(reader, element, "InFrame"),
+                             .high = int_in(reader, element, "OutFrame"),
+                             .next = read_link(reader, element),
+                             .source = {element->whole, false},
+                             .has_span = ob_child(element, high_frame) != NULL,
+                             .blend = read_blend(reader, element)};
+    dispatch.span =
+        dispatch.has_span ? int_in(reader, element, high_frame) - dispatch.next.frame : 0;
+    return dispatch;
 }
 
 static TombChange read_change(const Reader *reader, const ObElement *element) {
     TombChange change = {.goal = int_in(reader, element, "StateId"),
                          .source = {element->whole, false}};
     for (const ObElement *each = first_in(element, "Dispatches"); each; each = each->next) {
-        TombDispatch dispatch = {int_in(reader, each, "InFrame"),
-                                 int_in(reader, each, "OutFrame"),
-                                 read_link(reader, each),
-                                 {each->whole, false}};
+        TombDispatch dispatch = read_dispatch(reader, each);
         OB_PUSH(reader->job, change.dispatches, dispatch);
     }
     return change;
@@ -126,6 +172,8 @@ void anim_read(ObJob *job, TombWad *wad) {
                                .state = int_in(&reader, root, "StateId"),
                                .last_frame = tomb_last_frame(int_in(&reader, root, "EndFrame")),
                                .next = read_link(&reader, root),
+                               .blend = read_blend(&reader, root),
+                               .root_flags = read_root_flags(&reader, root),
                                .source = {root->whole, false}};
     for (const ObElement *each = first_in(root, "KeyFrames"); each; each = each->next) {
         TombKey key = read_key(&reader, each);
@@ -144,8 +192,5 @@ void anim_read(ObJob *job, TombWad *wad) {
         velocities[i] = (float)number_in(&reader, root, anim_velocity_names[i]);
     }
     tomb_set_velocities(&animation, velocities);
-    if (number_in(&reader, root, "BlendFrameCount") != 0) {
-        tomb_note_extra(job, wad, "blending between animations");
-    }
     tomb_add_standalone_animation(job, wad, animation);
 }

@@ -121,22 +121,41 @@ static ObBytes key_text(const Writer *writer, TombKey key) {
     return filled(writer, "WadKeyFrame", key.source.bytes, fields, 2);
 }
 
+/* `old` is the element that has the blend, or NULL, and lies at that depth. */
+static void add_blend(const Writer *writer, Fields *fields, const ObElement *old,
+                      const TombBlend *blend, size_t depth) {
+    const char *frames = anim_name_in(old, anim_blend_frame_names);
+    if (!tomb_has_blend(blend) && !ob_child(old, frames) && !ob_child(old, "BlendCurve")) {
+        return;
+    }
+    add_number(writer, fields, frames, blend->frames);
+    ObBuffer points = {.job = writer->job};
+    for (size_t i = 0; i < TOMB_CURVE_POINTS; i++) {
+        Fields point = {0};
+        add_number(writer, &point, "X", tomb_curve_of(blend)[2 * i]);
+        add_number(writer, &point, "Y", tomb_curve_of(blend)[2 * i + 1]);
+        add_item(writer, &points,
+                 filled(writer, anim_curve_points[i], (ObBytes){0}, point, depth + 2), depth + 1);
+    }
+    add_list(writer, fields, "BlendCurve", &points, depth + 1);
+}
+
 static ObBytes dispatch_text(const Writer *writer, const TombDispatch *dispatch) {
     const ObElement *old = ob_parse_xml(writer->job, dispatch->source.bytes);
-    const char *const *target = anim_target_frame_names;
-    while (*target && !ob_child(old, *target)) {
-        target++;
-    }
     Fields fields = {0};
     add_number(writer, &fields, "InFrame", dispatch->low);
     add_number(writer, &fields, "OutFrame", dispatch->high);
     add_number(writer, &fields, "NextAnimation", dispatch->next.animation);
-    add_number(writer, &fields, *target ? *target : anim_target_frame_names[0],
-               dispatch->next.frame);
+    add_number(writer, &fields, anim_name_in(old, anim_target_frame_names), dispatch->next.frame);
     /* WadTool ignores the name that is not of its own age. */
     if (!old) {
         add_number(writer, &fields, anim_target_frame_names[1], dispatch->next.frame);
     }
+    if (!old || dispatch->has_span) {
+        add_number(writer, &fields, anim_name_in(old, anim_high_frame_names),
+                   tomb_next_high_frame(dispatch));
+    }
+    add_blend(writer, &fields, old, &dispatch->blend, 4);
     return filled(writer, "WadAnimDispatch", dispatch->source.bytes, fields, 4);
 }
 
@@ -169,6 +188,25 @@ static ObBytes command_text(const Writer *writer, TombCommand command) {
     return filled(writer, "WadAnimCommand", command.source.bytes, fields, 2);
 }
 
+static void add_root_flags(const Writer *writer, Fields *fields, int32_t flags) {
+    const char *names = "";
+    for (size_t bit = 0; bit < TOMB_ROOT_FLAGS; bit++) {
+        if (flags & (1 << bit)) {
+            names = ob_print(writer->job, "%s%s%s", names, *names ? " " : "",
+                             anim_root_flag_names[bit]);
+        }
+    }
+    if (!ob_in_range(flags, 1U << TOMB_ROOT_FLAGS)) {
+        ob_warn(writer->job,
+                "an .anim has no names for some of the root motion flags %d, which are left out",
+                flags);
+    }
+    const char *text = ob_print(writer->job, "<Flags>%s</Flags>", *names ? names : "None");
+    ObBuffer list = {.job = writer->job};
+    add_item(writer, &list, (ObBytes){(uint8_t *)text, strlen(text)}, 1);
+    add_list(writer, fields, "RootMotion", &list, 1);
+}
+
 static void add_header(const Writer *writer, const TombAnimation *now, Fields *fields) {
     const TombAnimation *old = now->before ? now->before : now;
     const struct {
@@ -193,6 +231,12 @@ static void add_header(const Writer *writer, const TombAnimation *now, Fields *f
     tomb_get_velocities(now, velocities);
     for (size_t i = 0; !tomb_keeps_velocities(now) && i < TOMB_MOTIONS; i++) {
         add_number(writer, fields, anim_velocity_names[i], velocities[i]);
+    }
+    if (!now->before || !tomb_same_blend(&now->blend, &old->blend)) {
+        add_blend(writer, fields, ob_parse_xml(writer->job, now->source.bytes), &now->blend, 0);
+    }
+    if (now->root_flags != (now->before ? old->root_flags : 0)) {
+        add_root_flags(writer, fields, now->root_flags);
     }
 }
 

@@ -14,6 +14,30 @@ void tomb_stored_angles(const TombAngle *angle, float *degrees) {
     }
 }
 
+static const float straight_curve[TOMB_CURVE_NUMBERS] = {0, 0, 1, 1, 0, 0, 1, 1};
+
+const float *tomb_curve_of(const TombBlend *blend) {
+    return blend->curved ? blend->points : straight_curve;
+}
+
+static bool same_curve(const float *a, const float *b) {
+    bool same = true;
+    for (size_t i = 0; i < TOMB_CURVE_NUMBERS; i++) {
+        same = same && a[i] == b[i];
+    }
+    return same;
+}
+
+void tomb_set_curve_point(TombBlend *blend, size_t index, const float *point) {
+    memmove(blend->points, tomb_curve_of(blend), sizeof blend->points);
+    memcpy(&blend->points[2 * index], point, 2 * sizeof *point);
+    blend->curved = !same_curve(blend->points, straight_curve);
+}
+
+bool tomb_same_blend(const TombBlend *a, const TombBlend *b) {
+    return a->frames == b->frames && same_curve(tomb_curve_of(a), tomb_curve_of(b));
+}
+
 bool tomb_keeps_keys(const TombAnimation *animation) {
     const TombAnimation *before = animation->before;
     bool same = before && before->keys.count == animation->keys.count;

@@ -36,10 +36,23 @@ typedef struct {
     const TombAnimation *elsewhere; /* This is a target in another moveable, as it was read. */
 } TombLink;
 
+enum { TOMB_CURVE_POINTS = 4, TOMB_CURVE_NUMBERS = 2 * TOMB_CURVE_POINTS };
+
+/* TombEngine fades into a link's animation over so many frames. */
+typedef struct {
+    int32_t frames;
+    bool curved; /* Otherwise the curve is the straight one, whatever `points` has. */
+    float points[TOMB_CURVE_NUMBERS]; /* These are its start, its end, and the handle of each. */
+} TombBlend;
+
 typedef struct {
     int32_t low, high;
     TombLink next;
     TombSource source;
+    /* TombEngine maps the window onto the frames from `next.frame` to so many more. */
+    bool has_span;
+    int32_t span;
+    TombBlend blend;
 } TombDispatch;
 
 typedef struct {
@@ -56,12 +69,17 @@ typedef struct {
 
 enum { TOMB_SPEED, TOMB_ACCELERATION, TOMB_SIDE_SPEED, TOMB_SIDE_ACCELERATION, TOMB_MOTIONS };
 
+/* The bits stand for moving along X, Y and Z, for turning about them, and for a cycle. */
+enum { TOMB_ROOT_FLAGS = 7 };
+
 struct TombAnimation {
     const char *name;
     int32_t rate, state;
     int32_t last_frame; /* It is below 0 in some animations of one frame. */
     TombLink next;
+    TombBlend blend;
     double motion[TOMB_MOTIONS];
+    int32_t root_flags; /* These are TombEngine's bits for root motion. */
     OB_ARRAY(TombKey) keys;
     OB_ARRAY(TombChange) changes;
     OB_ARRAY(TombCommand) commands;
@@ -72,6 +90,28 @@ struct TombAnimation {
 
 static inline bool tomb_same_link(TombLink a, TombLink b) {
     return a.animation == b.animation && a.frame == b.frame;
+}
+
+/* Returns the numbers of a blend's curve. */
+const float *tomb_curve_of(const TombBlend *blend);
+
+/* Sets one point of a blend's curve. */
+void tomb_set_curve_point(TombBlend *blend, size_t index, const float *point);
+bool tomb_same_blend(const TombBlend *a, const TombBlend *b);
+
+static inline bool tomb_has_blend(const TombBlend *blend) {
+    return blend->frames != 0 || blend->curved;
+}
+
+/* Returns the frame that TombEngine goes to from a window's High Frame. */
+static inline int32_t tomb_next_high_frame(const TombDispatch *dispatch) {
+    return tomb_round((double)dispatch->next.frame + dispatch->span, 0, TOMB_FARTHEST);
+}
+
+/* Returns the last frame that the game gets, since the compilers end a clip at its last key. */
+static inline int32_t tomb_played_last_frame(int32_t last_frame, size_t keys, int32_t rate) {
+    double last_key = keys > 0 ? (double)(keys - 1) * OB_MAX(rate, 1) : TOMB_FARTHEST;
+    return tomb_round(OB_MIN(last_frame, last_key), 0, TOMB_FARTHEST);
 }
 
 /* Returns whether an animation has the very keys that it was read with. */

@@ -1,12 +1,11 @@
-#include "anim/pose.h"
 #include "base/numbers.h"
 #include "formats/tomb/angles.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/even_keys.h"
 #include "formats/tomb/from_document.h"
+#include "formats/tomb/key_boxes.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/to_document.h"
-
-enum { LONGEST = 65535, SLOWEST_RATE = 255 };
 
 const TombAnimation *tomb_old_animation(const TombDraft *draft, const ObClip *clip) {
     return draft->old && ob_in_range(clip->origin, draft->old->animations.count)
@@ -14,26 +13,51 @@ const TombAnimation *tomb_old_animation(const TombDraft *draft, const ObClip *cl
                : NULL;
 }
 
+static bool has_key_after(const ObClip *clip, double frame) {
+    bool found = false;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        ObDoubles times = clip->tracks.at[i].times;
+        found = found || times.at[times.count - 1] * TOMB_TICKS > frame + 0.5;
+    }
+    return found;
+}
+
+/* Returns whether the clip is as long as in its file: up to its End Frame, or to its last key where
+ * that comes first. Older .blend files have the former. */
+static bool has_stored_length(const ObClip *clip, int32_t last, size_t keys, int32_t stored_last,
+                              int32_t rate) {
+    int32_t played = tomb_played_last_frame(stored_last, keys, rate);
+    return last == played || (last == stored_last && !has_key_after(clip, played));
+}
+
 /* Sets the rate and the last frame. Returns the number of keys, which those don't always tell. */
 static size_t export_timing(const TombDraft *draft, const ObClip *clip, const TombAnimation *old,
                             TombAnimation *animation) {
+    /* Keys that were moved by hand may be this many times further off than by rounding. */
+    const double slack = 5;
     double ticks = round(clip->seconds * TOMB_TICKS) - clip->loop;
-    if (ticks > LONGEST) {
+    if (ticks > TOMB_LONGEST_CLIP) {
         ob_fail_on(draft->job, OB_CANT_HOLD, OB_CULPRIT(CLIP, clip->name),
                    "clip \"%s\" lasts %.0f frames, but the format holds %d", clip->name, ticks,
-                   LONGEST);
+                   TOMB_LONGEST_CLIP);
     }
-    int32_t last = tomb_round(ticks, 0, LONGEST);
-    int32_t rate = clip->rate > 0 ? tomb_round(TOMB_TICKS / clip->rate, 1, SLOWEST_RATE) : 1;
+    int32_t last = tomb_round(ticks, 0, TOMB_LONGEST_CLIP);
+    int32_t rate = tomb_rate_of(clip);
+    ObInts stored = ob_get_ints(clip->attributes, TOMB_ATTR_STORED_KEYS);
+    bool is_stored = stored.count == 3 && stored.at[0] >= 0;
+    /* A Frame Rate that somebody chose is theirs to answer for. */
+    if (!ob_get_int(clip->attributes, TOMB_ATTR_FIXED_RATE, !is_stored || stored.at[2] != rate)) {
+        rate = tomb_rate_to_hold(draft->job, clip, rate, slack);
+    }
+    bool as_stored = is_stored && stored.at[0] > 0 && stored.at[2] == rate &&
+                     has_stored_length(clip, last, (size_t)stored.at[0], stored.at[1], rate);
+    last = as_stored && stored.at[1] <= TOMB_LONGEST_CLIP ? OB_MAX(stored.at[1], last) : last;
     animation->rate = old && OB_MAX(old->rate, 1) == rate ? old->rate : rate;
     animation->last_frame = old && OB_MAX(old->last_frame, 0) == last ? old->last_frame : last;
-    ObInts stored = ob_get_ints(clip->attributes, TOMB_ATTR_STORED_KEYS);
-    if (stored.count == 3 && stored.at[0] == 0 && clip->tracks.count == 0) {
+    if (is_stored && stored.at[0] == 0 && clip->tracks.count == 0) {
         return 0;
     }
-    bool as_stored =
-        stored.count == 3 && stored.at[0] > 0 && stored.at[1] == last && stored.at[2] == rate;
-    return (size_t)(as_stored ? stored.at[0] : (last + rate - 1) / rate + 1);
+    return as_stored ? (size_t)stored.at[0] : tomb_keys_to_reach(last, rate);
 }
 
 static bool same_rotation(float *a, float *b) {
@@ -71,19 +95,7 @@ static TombKey export_key(const TombDraft *draft, float *offset, versor *rotatio
     return key;
 }
 
-static TombBox box_at(ObJob *job, const ObModel *assembled, const ObClip *clip, double seconds) {
-    ObJobMark mark = ob_mark(job);
-    ObClip once = *clip;
-    once.loop = false;
-    ObPose pose = ob_pose(job, assembled, &once, seconds);
-    ob_rewind(job, mark);
-    TombBox box;
-    glm_vec3_copy(pose.low, box.low);
-    glm_vec3_copy(pose.high, box.high);
-    return tomb_swapped_box(box);
-}
-
-static void export_keys(const TombDraft *draft, const ObModel *assembled, const ObClip *clip,
+static void export_keys(const TombDraft *draft, const ObClip *clip, const TombTravel *travel,
                         const TombAnimation *old, size_t count, TombAnimation *animation) {
     ObJob *job = draft->job;
     size_t limbs = draft->rig.limbs.count;
@@ -95,35 +107,28 @@ static void export_keys(const TombDraft *draft, const ObModel *assembled, const 
     versor *rotations = ob_scratch(job, count, limbs * sizeof *rotations);
     tomb_sample_rig(job, &draft->rig, clip, times, offsets, rotations);
     size_t old_count = old ? old->keys.count : 0;
-    ObBytes boxes = ob_get_bytes(clip->attributes, TOMB_ATTR_BOXES);
-    bool guessed = false;
     OB_NEW(job, animation->keys, count);
     for (size_t i = 0; i < count; i++) {
         TombKey *key = &animation->keys.at[i];
         const TombKey *before = i < old_count && limbs > 0 ? &old->keys.at[i] : NULL;
+        vec3 gone;
+        tomb_travel_at(travel, times.at[i] * TOMB_TICKS, gone);
+        glm_vec3_sub(offsets[i], gone, offsets[i]);
         *key = export_key(draft, offsets[i], &rotations[i * limbs], before);
         if (before && draft->object.bones.count == 0) {
             *key = *before;
             key->source = tomb_source_from(draft, &before->source, true);
-        } else if (key->source.changed && assembled->meshes.count > 0) {
-            key->box = box_at(job, assembled, clip, times.at[i]);
-        } else if (key->source.changed && boxes.count >= sizeof(TombBox)) {
-            size_t nearest = i * (boxes.count / sizeof(TombBox)) / count;
-            memcpy(&key->box, &boxes.at[nearest * sizeof(TombBox)], sizeof(TombBox));
-            guessed = old || boxes.count != count * sizeof(TombBox);
         }
-    }
-    if (guessed) {
-        ob_warn(job,
-                "with no meshes, the boxes of clip \"%s\" can't be computed, and stay as they were",
-                clip->name);
     }
 }
 
-static void export_motion(const ObClip *clip, const TombAnimation *old, TombAnimation *animation) {
+static void export_motion(const ObClip *clip, const TombTravel *travel, const TombAnimation *old,
+                          TombAnimation *animation) {
+    animation->root_flags = ob_get_int(clip->attributes, TOMB_ATTR_ROOT_FLAGS, 0);
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
         ObDoubles given = ob_get_floats(clip->attributes, *tomb_motion_names[i]);
         double value = given.count > 0 && isfinite(given.at[0]) ? given.at[0] : 0;
+        value = travel->motion[i] != 0 ? value + travel->motion[i] : value;
         /* Blender holds them in single precision. */
         bool same = old && ob_to_float(value) == ob_to_float(old->motion[i]);
         animation->motion[i] = same ? old->motion[i] : value;
@@ -133,7 +138,8 @@ static void export_motion(const ObClip *clip, const TombAnimation *old, TombAnim
 static bool is_as_before(const TombAnimation *now, const TombAnimation *old) {
     bool same = (!now->name || now->name == old->name) && now->rate == old->rate &&
                 now->state == old->state && now->last_frame == old->last_frame &&
-                tomb_same_link(now->next, old->next) &&
+                tomb_same_link(now->next, old->next) && tomb_same_blend(&now->blend, &old->blend) &&
+                now->root_flags == old->root_flags &&
                 ob_same_bytes(now->motion, old->motion, sizeof old->motion) &&
                 tomb_keeps_keys(now) && now->changes.count == old->changes.count &&
                 now->commands.count == old->commands.count;
@@ -163,9 +169,12 @@ void tomb_clips_from_document(TombDraft *draft) {
         clips = (ObClips){&rest, 1};
     }
     ObModel assembled = assembled_model(draft);
+    OB_UNSHARE(draft->job, clips);
     OB_NEW(draft->job, draft->object.animations, clips.count);
     for (size_t i = 0; i < clips.count; i++) {
-        const ObClip *clip = &clips.at[i];
+        ObClip *clip = &clips.at[i];
+        TombTravel travel = tomb_travel_of(draft, &assembled, clip);
+        clip->loop |= travel.makes_loop;
         const TombAnimation *old = tomb_old_animation(draft, clip);
         TombAnimation *animation = &draft->object.animations.at[i];
         animation->culprit = OB_CULPRIT(CLIP, clip->name);
@@ -174,9 +183,10 @@ void tomb_clips_from_document(TombDraft *draft) {
             old ? old->name : NULL);
         animation->state = ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0);
         animation->before = draft->exporter->keeps_bytes ? old : NULL;
-        export_motion(clip, old, animation);
-        export_keys(draft, &assembled, clip, old, export_timing(draft, clip, old, animation),
+        export_motion(clip, &travel, old, animation);
+        export_keys(draft, clip, &travel, old, export_timing(draft, clip, old, animation),
                     animation);
+        tomb_settle_boxes(draft, &assembled, clip, &travel, animation);
     }
     tomb_events_from_document(draft, clips);
     for (size_t i = 0; i < clips.count; i++) {

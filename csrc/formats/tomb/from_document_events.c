@@ -5,6 +5,7 @@
 #include "formats/tomb/follow.h"
 #include "formats/tomb/from_document.h"
 #include "formats/tomb/machine.h"
+#include "formats/tomb/timing.h"
 #include "formats/tomb/tomb.h"
 
 typedef struct {
@@ -24,7 +25,7 @@ static int32_t followed(const Linker *linker, size_t target, int32_t frame, cons
     const TombDraft *draft = linker->draft;
     const TombAnimation *old = tomb_old_animation(draft, &linker->clips.at[target]);
     int32_t moved =
-        old && draft->object.same_tree
+        old && draft->object.same_tree && !tomb_is_followed(&linker->clips.at[target])
             ? tomb_follow_pose(draft->job, old, &draft->object.animations.at[target], frame)
             : frame;
     if (moved != frame) {
@@ -59,13 +60,44 @@ static TombLink export_link(Linker *linker, ObAttributes attributes, const TombL
     return link;
 }
 
+static TombBlend export_blend(const Linker *linker, ObAttributes attributes) {
+    TombBlend blend = {.frames = ob_get_int(attributes, TOMB_ATTR_BLEND_FRAMES, 0)};
+    ObDoubles curve = ob_get_floats(attributes, TOMB_ATTR_BLEND_CURVE);
+    for (size_t i = 0; curve.count == TOMB_CURVE_NUMBERS && i < TOMB_CURVE_POINTS; i++) {
+        float point[] = {tomb_in_reach(linker->draft->job, curve.at[2 * i]),
+                         tomb_in_reach(linker->draft->job, curve.at[2 * i + 1])};
+        tomb_set_curve_point(&blend, i, point);
+    }
+    return blend;
+}
+
+static void report_lost_blending(const Linker *linker) {
+    const TombAnimation *animation = linker->animation;
+    const ObFormat *format = linker->draft->exporter->wad.format;
+    bool has_some = animation->blend.frames != 0 || animation->root_flags != 0;
+    for (size_t i = 0; i < animation->changes.count; i++) {
+        const TombChange *change = &animation->changes.at[i];
+        for (size_t k = 0; k < change->dispatches.count; k++) {
+            const TombDispatch *each = &change->dispatches.at[k];
+            /* WadTool leaves a Next High Frame of 0 where none was set. */
+            has_some |=
+                each->blend.frames != 0 || (each->span != 0 && tomb_next_high_frame(each) > 0);
+        }
+    }
+    if (has_some && (format == &ob_wad_format || format == &ob_trw_format)) {
+        ob_warn(linker->draft->job,
+                "the format has no blending, Next High Frame or root motion flags, so those of %s "
+                "are left out",
+                linker->draft->model->name);
+    }
+}
+
 /* The loop flag stands for a link, unless that was set too. */
 static void export_next(Linker *linker) {
     const ObClip *clip = linker->clip;
     const TombAnimation *old = linker->old;
     TombAnimation *animation = linker->animation;
-    TombLink own = {(int32_t)linker->index, clip->loop ? 0 : OB_MAX(animation->last_frame, 0),
-                    NULL};
+    TombLink own = {(int32_t)linker->index, clip->loop ? 0 : tomb_last_tick(clip), NULL};
     bool flag_changed =
         old && clip->loop != linker->draft->old_model->clips.at[clip->origin].loop &&
         ob_get_int(clip->attributes, TOMB_ATTR_NEXT_ANIMATION, 0) == old->next.animation &&
@@ -75,14 +107,28 @@ static void export_next(Linker *linker) {
                           : export_link(linker, clip->attributes, old ? &old->next : NULL);
 }
 
+/* Tomb Editor takes a Next High Frame that is not stored for 0, and TombEngine would map the window
+ * onto that. A dispatch that came from a wad for that engine stays as it was there. */
+static bool needs_span(const Linker *linker, const ObEvent *event, TombLink next) {
+    const TombDraft *draft = linker->draft;
+    bool is_native = ob_get_int(draft->model->attributes, TOMB_ATTR_GAME, 0) == TOMB_ENGINE &&
+                     ob_get_int(event->attributes, TOMB_ATTR_ORIGIN, OB_NONE) != OB_NONE;
+    return draft->exporter->wad.game == TOMB_ENGINE && next.frame != 0 && !is_native;
+}
+
 static TombDispatch export_dispatch(Linker *linker, const ObEvent *event, const TombDispatch *old) {
     TombWindow window;
     tomb_window_of(event, &window);
-    TombDispatch dispatch = {window.low,
-                             window.high,
-                             export_link(linker, event->attributes, old ? &old->next : NULL),
-                             {{0}, false}};
-    if (old && dispatch.low == old->low && dispatch.high == old->high) {
+    TombDispatch dispatch = {.low = window.low,
+                             .high = window.high,
+                             .next =
+                                 export_link(linker, event->attributes, old ? &old->next : NULL),
+                             .span = ob_get_int(event->attributes, TOMB_ATTR_NEXT_SPAN, 0),
+                             .blend = export_blend(linker, event->attributes)};
+    dispatch.has_span = OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_NEXT_SPAN) ||
+                        needs_span(linker, event, dispatch.next);
+    if (old && dispatch.low == old->low && dispatch.high == old->high &&
+        !tomb_is_followed(linker->clip)) {
         /* A window that was open past the last frame still is. */
         int32_t old_last = OB_MAX(linker->old->last_frame, 0);
         int32_t growth = OB_MAX(linker->animation->last_frame, 0) - old_last;
@@ -93,7 +139,8 @@ static TombDispatch export_dispatch(Linker *linker, const ObEvent *event, const 
         }
     }
     bool same = old && dispatch.low == old->low && dispatch.high == old->high &&
-                tomb_same_link(dispatch.next, old->next);
+                tomb_same_link(dispatch.next, old->next) && dispatch.has_span == old->has_span &&
+                dispatch.span == old->span && tomb_same_blend(&dispatch.blend, &old->blend);
     dispatch.source = tomb_source_from(linker->draft, old ? &old->source : NULL, same);
     return dispatch;
 }
@@ -198,14 +245,16 @@ void tomb_events_from_document(TombDraft *draft, ObClips clips) {
         linker.old = tomb_old_animation(draft, linker.clip);
         linker.animation = &draft->object.animations.at[linker.index];
         export_next(&linker);
+        linker.animation->blend = export_blend(&linker, linker.clip->attributes);
         const TombChange *open = NULL;
         for (size_t i = 0; i < linker.clip->events.count; i++) {
             const ObEvent *event = &linker.clip->events.at[i];
             if (OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_GOAL)) {
                 add_dispatch(&linker, event, &open);
-            } else {
+            } else if (!OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_BOX_EDIT)) {
                 add_command(&linker, event);
             }
         }
+        report_lost_blending(&linker);
     }
 }

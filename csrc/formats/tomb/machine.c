@@ -9,6 +9,13 @@
 /* This effect makes an object face the other way. */
 enum { TURN_ROUND = 0 };
 
+/* The fall speed gains GRAVITY each tick until it reaches SLOW_GAIN_FROM, and then 1. Lara's states
+ * change at the other speeds. */
+enum { GRAVITY = 6, SLOW_GAIN_FROM = 128, FREE_FALL_FROM = 132, DEADLY_FROM = 154 };
+
+/* These are states of Lara's, and the animation that ends a free fall. */
+enum { RUN = 1, STOP = 2, JUMP_FORWARD = 3, DEATH = 8, FREE_FALL = 9, HARD_LANDING = 24 };
+
 int32_t tomb_tick_of(double seconds) {
     return tomb_round(seconds * TOMB_TICKS, -TOMB_FARTHEST, TOMB_FARTHEST);
 }
@@ -18,8 +25,18 @@ int32_t tomb_last_tick(const ObClip *clip) {
     return OB_MAX(last, 0);
 }
 
-static int32_t number_of(const ObClip *clip) {
+int32_t tomb_number_of(const ObClip *clip) {
     return ob_get_int(clip->attributes, OB_ATTR_NUMBER, clip->origin);
+}
+
+bool tomb_links_to(ObAttributes link, const ObClip *clip) {
+    int32_t number = tomb_number_of(clip);
+    return number >= 0 && ob_get_int(link, TOMB_ATTR_NEXT_ANIMATION, OB_NONE) == number &&
+           !ob_get_int(link, TOMB_ATTR_REMOVED, 0);
+}
+
+void tomb_set_int(ObJob *job, ObAttributes *list, ObIntsName name, int32_t value) {
+    ob_set_ints(job, list, name, (ObInts){ob_clone(job, &value, 1, sizeof value), 1});
 }
 
 int32_t tomb_link_target(const ObModel *model, ObAttributes attributes) {
@@ -27,11 +44,12 @@ int32_t tomb_link_target(const ObModel *model, ObAttributes attributes) {
     if (number < 0 || ob_get_int(attributes, TOMB_ATTR_REMOVED, 0)) {
         return OB_NONE;
     }
-    if (ob_in_range(number, model->clips.count) && number_of(&model->clips.at[number]) == number) {
+    if (ob_in_range(number, model->clips.count) &&
+        tomb_number_of(&model->clips.at[number]) == number) {
         return number;
     }
     for (size_t i = 0; i < model->clips.count; i++) {
-        if (number_of(&model->clips.at[i]) == number) {
+        if (tomb_number_of(&model->clips.at[i]) == number) {
             return (int32_t)i;
         }
     }
@@ -73,6 +91,11 @@ static void run_commands(const ObClip *clip, bool at_end, ObTick *tick) {
         ObInts operands = ob_get_ints(event->attributes, TOMB_ATTR_OPERANDS);
         if (at_end && operation == TOMB_SET_POSITION && operands.count == 3) {
             move(tick, operands.at[0], operands.at[1], operands.at[2]);
+        } else if (at_end && operation == TOMB_JUMP && operands.count >= 2) {
+            tick->floor = tick->airborne ? tick->floor : tick->position[2];
+            tick->airborne = true;
+            tick->fall_speed = (float)operands.at[0];
+            tick->speed = (float)operands.at[1];
         } else if (!at_end && operation == TOMB_EFFECT && operands.count > 0 &&
                    operands.at[0] == TURN_ROUND && tomb_tick_of(event->time) == tick->frame) {
             tick->turned = !tick->turned;
@@ -80,28 +103,89 @@ static void run_commands(const ObClip *clip, bool at_end, ObTick *tick) {
     }
 }
 
-static double speed_at(const ObClip *clip, size_t first, int32_t frame) {
+static bool is_lara(const ObModel *model) {
+    return ob_get_int(model->attributes, TOMB_ATTR_SLOT, OB_NONE) == 0;
+}
+
+static bool is_for_tomb_engine(const ObModel *model) {
+    return ob_get_int(model->attributes, TOMB_ATTR_GAME, 0) == TOMB_ENGINE;
+}
+
+/* The classic engines move by whole units. */
+static float speed_at(const ObModel *model, const ObClip *clip, size_t first, int32_t frame) {
     ObDoubles speed = ob_get_floats(clip->attributes, *tomb_motion_names[first]);
     ObDoubles gain = ob_get_floats(clip->attributes, *tomb_motion_names[first + 1]);
     double sum = (speed.count > 0 ? speed.at[0] : 0) + (gain.count > 0 ? gain.at[0] : 0) * frame;
-    return tomb_round(floor(sum), INT16_MIN, INT16_MAX);
+    return (float)fmin(fmax(is_for_tomb_engine(model) ? sum : floor(sum), INT16_MIN), INT16_MAX);
 }
 
-void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
-    (void)job;
-    const ObClip *clip = &model->clips.at[tick->clip];
-    tick->frame = OB_MIN(tick->frame, TOMB_FARTHEST) + 1;
-    for (size_t i = 0;
-         goal != ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0) && i < clip->events.count; i++) {
-        TombWindow window;
-        if (tomb_window_of(&clip->events.at[i], &window) && window.goal == goal &&
-            window.low <= tick->frame && tick->frame <= window.high &&
-            tomb_link_target(model, clip->events.at[i].attributes) != OB_NONE) {
-            follow_link(model, clip->events.at[i].attributes, tick);
-            break;
+int32_t tomb_lara_heading(int32_t state) {
+    /* She steps, jumps, shimmies, swims and swings sideways in the first and the last of these. */
+    static const int8_t states[3][8] = {
+        {21, 26, 31, 49, 78}, {5, 16, 23, 25, 29, 32, 47, 86}, {22, 27, 30, 48, 77}};
+    for (int32_t turns = 1; state > 0 && turns <= 3; turns++) {
+        for (size_t i = 0; i < OB_COUNT(*states); i++) {
+            if (states[turns - 1][i] == state) {
+                return turns;
+            }
         }
     }
-    clip = &model->clips.at[tick->clip];
+    return 0;
+}
+
+/* TombEngine maps the frame within the window onto a range of the next animation's. */
+static void map_frame(const ObModel *model, const ObEvent *event, TombWindow window, int32_t frame,
+                      ObTick *tick) {
+    bool may_map = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_ENGINE) == TOMB_ENGINE;
+    if (may_map && window.high > window.low) {
+        double share = ((double)frame - window.low) / ((double)window.high - window.low);
+        double span = fmax(ob_get_int(event->attributes, TOMB_ATTR_NEXT_SPAN, 0), -tick->frame);
+        tick->frame = tomb_round(tick->frame + share * span, 0, TOMB_FARTHEST);
+    }
+}
+
+static void take_dispatch(const ObModel *model, int32_t goal, ObTick *tick) {
+    const ObClip *clip = &model->clips.at[tick->clip];
+    int32_t frame = tick->frame;
+    for (size_t i = 0;
+         goal != ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0) && i < clip->events.count; i++) {
+        const ObEvent *event = &clip->events.at[i];
+        TombWindow window;
+        if (tomb_window_of(event, &window) && window.goal == goal && window.low <= frame &&
+            frame <= window.high && tomb_link_target(model, event->attributes) != OB_NONE) {
+            follow_link(model, event->attributes, tick);
+            map_frame(model, event, window, frame, tick);
+            return;
+        }
+    }
+}
+
+static void travel(const ObModel *model, const ObClip *clip, ObTick *tick) {
+    bool is_classic_lara = is_lara(model) && !is_for_tomb_engine(model);
+    float side = 0;
+    if (tick->airborne) {
+        /* Only she gains speed in the air. */
+        tick->speed += is_classic_lara ? speed_at(model, clip, TOMB_SPEED, tick->frame) -
+                                             speed_at(model, clip, TOMB_SPEED, tick->frame - 1)
+                                       : 0;
+        tick->fall_speed += tick->fall_speed < SLOW_GAIN_FROM ? GRAVITY : 1;
+    } else {
+        tick->speed = speed_at(model, clip, TOMB_SPEED, tick->frame);
+        side = is_classic_lara ? 0 : speed_at(model, clip, TOMB_SIDE_SPEED, tick->frame);
+    }
+    float forward = tick->speed;
+    for (int32_t turns = is_lara(model) ? tomb_lara_heading(tick->state) : 0; turns > 0; turns--) {
+        float right = forward;
+        forward = -side;
+        side = right;
+    }
+    move(tick, side, tick->airborne ? tick->fall_speed : 0, forward);
+}
+
+static void animate(const ObModel *model, int32_t goal, ObTick *tick) {
+    tick->frame = OB_MIN(tick->frame, TOMB_FARTHEST) + 1;
+    take_dispatch(model, goal, tick);
+    const ObClip *clip = &model->clips.at[tick->clip];
     if (tick->frame > tomb_last_tick(clip)) {
         run_commands(clip, true, tick);
         follow_link(model, clip->attributes, tick);
@@ -109,10 +193,55 @@ void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
     }
     run_commands(clip, false, tick);
     tick->state = ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0);
-    /* Lara's routine has no sideways speed. */
-    bool is_lara = ob_get_int(model->attributes, TOMB_ATTR_SLOT, OB_NONE) == 0;
-    move(tick, is_lara ? 0 : speed_at(clip, TOMB_SIDE_SPEED, tick->frame), 0,
-         speed_at(clip, TOMB_SPEED, tick->frame));
+    travel(model, clip, tick);
+}
+
+/* Returns the state that Lara's own code asks for, while the player wants `goal`. */
+static int32_t goal_of_lara(int32_t goal, int32_t state, const ObTick *tick) {
+    if (!tick->airborne) {
+        return tick->landing_goal != 0 ? tick->landing_goal : goal;
+    }
+    if (tick->fall_speed >= FREE_FALL_FROM) {
+        return FREE_FALL;
+    }
+    /* The game asks for these two only once she is down. */
+    return goal == RUN || goal == STOP ? state : goal;
+}
+
+static void land_lara(const ObModel *model, int32_t goal, float fall_speed, ObTick *tick) {
+    bool runs_on = tick->state == JUMP_FORWARD && goal == RUN;
+    tick->landing_goal = fall_speed >= DEADLY_FROM ? DEATH : runs_on ? RUN : STOP;
+    if (tick->state == FREE_FALL && tick->landing_goal == STOP &&
+        model->clips.count > HARD_LANDING) {
+        tick->clip = HARD_LANDING;
+        tick->frame = 0;
+        tick->state = STOP;
+    } else if (tick->state == JUMP_FORWARD && !is_for_tomb_engine(model)) {
+        /* The classic engine takes a second step at once. */
+        animate(model, tick->landing_goal, tick);
+    }
+}
+
+void tomb_step(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick) {
+    (void)job;
+    int32_t state = ob_get_int(model->clips.at[tick->clip].attributes, TOMB_ATTR_STATE, 0);
+    /* A landing's goal lasts while she is still in the state that she came down in. */
+    tick->landing_goal = state == tick->state ? tick->landing_goal : 0;
+    if (is_lara(model) && tick->airborne && state == FREE_FALL) {
+        tick->speed = truncf(tick->speed * 95 / 100);
+    }
+    animate(model, is_lara(model) ? goal_of_lara(goal, state, tick) : goal, tick);
+    if (tick->airborne && tick->fall_speed > 0 && tick->position[2] <= tick->floor) {
+        float fall_speed = tick->fall_speed;
+        tick->airborne = false;
+        tick->fall_speed = 0;
+        tick->position[2] = tick->floor;
+        state = tick->state;
+        if (is_lara(model)) {
+            land_lara(model, goal, fall_speed, tick);
+        }
+    }
+    tick->landing_goal = state == tick->state ? tick->landing_goal : 0;
 }
 
 static const char *quotable(ObJob *job, const char *name) {

@@ -6,6 +6,16 @@
 int32_t tomb_tick_of(double seconds);
 int32_t tomb_last_tick(const ObClip *clip);
 
+/* Returns the number that links know a clip by, or OB_NONE. */
+int32_t tomb_number_of(const ObClip *clip);
+bool tomb_links_to(ObAttributes link, const ObClip *clip);
+
+/* Adds or replaces an attribute of one number, by making a new list. */
+void tomb_set_int(ObJob *job, ObAttributes *list, ObIntsName name, int32_t value);
+
+/* Returns the way that Lara's speed takes her in a state, in quarter turns to the right. */
+int32_t tomb_lara_heading(int32_t state);
+
 /* Returns the index of the clip that these attributes link to, or OB_NONE. */
 int32_t tomb_link_target(const ObModel *model, ObAttributes attributes);
 

@@ -65,6 +65,32 @@ static void add_link(ObJob *job, ObAttributes *attributes, TombLink link) {
     ob_add_int(job, attributes, TOMB_ATTR_NEXT_FRAME, link.frame);
 }
 
+static void add_blend(ObJob *job, ObAttributes *attributes, const TombBlend *blend) {
+    if (blend->frames != 0) {
+        ob_add_int(job, attributes, TOMB_ATTR_BLEND_FRAMES, blend->frames);
+    }
+    if (blend->curved) {
+        double numbers[TOMB_CURVE_NUMBERS];
+        for (size_t i = 0; i < TOMB_CURVE_NUMBERS; i++) {
+            numbers[i] = blend->points[i];
+        }
+        ob_add_floats(job, attributes, TOMB_ATTR_BLEND_CURVE, numbers, TOMB_CURVE_NUMBERS);
+    }
+}
+
+/* Builders empty the boxes of what Lara is to pass through. */
+static bool has_only_empty_boxes(const ObModel *model, const TombAnimation *animation) {
+    bool empty = false;
+    for (size_t i = 0; animation->keys.count > 0 && i < model->meshes.count; i++) {
+        empty = empty || ob_face_count(&model->meshes.at[i]) > 0;
+    }
+    for (size_t i = 0; empty && i < 3 * animation->keys.count; i++) {
+        const TombBox *box = &animation->keys.at[i / 3].box;
+        empty = box->low[i % 3] == 0 && box->high[i % 3] == 0;
+    }
+    return empty;
+}
+
 /* Adds an event for each dispatch, which lasts as long as its window. A change without any gets one
  * too. */
 static void add_change(ObJob *job, const TombChange *change, int32_t index, ObClip *clip) {
@@ -78,6 +104,10 @@ static void add_change(ObJob *job, const TombChange *change, int32_t index, ObCl
             event.time = seconds_of(dispatch->low);
             event.duration = seconds_of(OB_MAX(length, 0));
             add_link(job, &event.attributes, dispatch->next);
+            add_blend(job, &event.attributes, &dispatch->blend);
+            if (dispatch->has_span) {
+                ob_add_int(job, &event.attributes, TOMB_ATTR_NEXT_SPAN, dispatch->span);
+            }
             if (length < 0) {
                 ob_add_int(job, &event.attributes, TOMB_ATTR_BACKWARDS,
                            tomb_round(-length, 0, INT32_MAX));
@@ -109,8 +139,8 @@ static void add_command(ObJob *job, const TombCommand *command, int32_t index, O
 
 ObClip tomb_clip_to_document(ObJob *job, const ObModel *model, const TombAnimation *animation,
                              int32_t number) {
-    int32_t last = OB_MAX(animation->last_frame, 0);
     int32_t rate = OB_MAX(animation->rate, 1);
+    int32_t last = tomb_played_last_frame(animation->last_frame, animation->keys.count, rate);
     ObClip clip = {.name = animation->name, .origin = number, .rate = (double)TOMB_TICKS / rate};
     if (!clip.name || !*clip.name) {
         clip.name = ob_print(job, "%s_%03d", model->name, number);
@@ -125,13 +155,20 @@ ObClip tomb_clip_to_document(ObJob *job, const ObModel *model, const TombAnimati
     }
     ob_add_int(job, &clip.attributes, TOMB_ATTR_STATE, animation->state);
     add_link(job, &clip.attributes, animation->next);
+    add_blend(job, &clip.attributes, &animation->blend);
+    if (animation->root_flags != 0) {
+        ob_add_int(job, &clip.attributes, TOMB_ATTR_ROOT_FLAGS, animation->root_flags);
+    }
     for (size_t i = 0; i < TOMB_MOTIONS; i++) {
         ob_add_floats(job, &clip.attributes, *tomb_motion_names[i], &animation->motion[i], 1);
     }
     ob_add_ints(job, &clip.attributes, TOMB_ATTR_STORED_KEYS,
-                (int32_t[]){(int32_t)animation->keys.count, last, rate}, 3);
+                (int32_t[]){(int32_t)animation->keys.count, OB_MAX(animation->last_frame, 0), rate},
+                3);
     if (model->meshes.count == 0 && animation->keys.count > 0) {
         add_boxes(job, animation, &clip);
+    } else if (has_only_empty_boxes(model, animation)) {
+        ob_add_int(job, &clip.attributes, TOMB_ATTR_NO_BOXES, 1);
     }
     for (size_t i = 0; i < animation->changes.count; i++) {
         add_change(job, &animation->changes.at[i], (int32_t)i, &clip);

@@ -56,7 +56,10 @@ static TombChange read_change(ObCursor *cursor) {
         ObBytes bytes = ob_take(cursor, 1, sizeof words, "a dispatch");
         WAD_LOAD(words, bytes);
         OB_PUSH(cursor->job, change.dispatches,
-                (TombDispatch){words[0], words[1], {words[2], words[3], NULL}, {bytes, false}});
+                (TombDispatch){.low = words[0],
+                               .high = words[1],
+                               .next = {words[2], words[3], NULL},
+                               .source = {bytes, false}});
     }
     ob_take(cursor, 1, ARRAY_HEAD_BYTES + 4 * count, "a state change");
     change.source.bytes = since(cursor, start);

@@ -7,11 +7,18 @@ typedef struct {
     const char *id;
     size_t unused; /* This many follow the rate. */
     bool legacy;   /* It counts its frames, and has speeds as a .wad does. */
-    size_t extra;  /* This many stand at the end. */
+    bool blends;   /* Its frames of blending stand at the end. */
 } Generation;
 
-static const Generation generations[] = {
-    {"W2Ani2", 0, false, 0}, {"W2Ani", 0, true, 0}, {"W2Ani3", 0, false, 1}, {"W2Anm", 2, true, 0}};
+enum { USUAL, LEGACY, BLENDING };
+
+static const Generation generations[] = {[USUAL] = {"W2Ani2", 0, false, false},
+                                         [LEGACY] = {"W2Ani", 0, true, false},
+                                         [BLENDING] = {"W2Ani3", 0, false, true},
+                                         {"W2Anm", 2, true, false}};
+
+static const char *const curve_ids[TOMB_CURVE_POINTS] = {"W2CurveStart", "W2CurveEnd",
+                                                         "W2CurveHStart", "W2CurveHEnd"};
 
 static const Generation *generation_of(const Chunk *chunk) {
     for (size_t i = 0; i < OB_COUNT(generations); i++) {
@@ -49,17 +56,42 @@ static TombKey read_key(Chunk chunk) {
     return key;
 }
 
+/* Returns false if the chunk is no point of a curve. */
+static bool read_curve_point(Chunk chunk, TombBlend *blend) {
+    for (size_t i = 0; i < TOMB_CURVE_POINTS; i++) {
+        if (chunk_is(&chunk, curve_ids[i])) {
+            float point[2];
+            chunk_take_floats(&chunk.body, point, 2, "a point of a curve");
+            tomb_set_curve_point(blend, i, point);
+            return true;
+        }
+    }
+    return false;
+}
+
+static TombDispatch read_dispatch(TombWad *wad, Chunk chunk) {
+    TombDispatch dispatch = {.low = take(&chunk.body), .source = {chunk.whole, false}};
+    dispatch.high = take(&chunk.body);
+    dispatch.next = take_link(&chunk.body);
+    dispatch.has_span = chunk_is(&chunk, "W2Disp2");
+    if (dispatch.has_span) {
+        dispatch.span = take(&chunk.body) - dispatch.next.frame;
+        dispatch.blend.frames = take(&chunk.body);
+        for (Chunk part; chunk_next(&chunk.body, &part);) {
+            if (!read_curve_point(part, &dispatch.blend)) {
+                wad2_note_chunk(wad, &part, "");
+            }
+        }
+    }
+    return dispatch;
+}
+
 static TombChange read_change(TombWad *wad, Chunk chunk) {
     TombChange change = {.goal = take(&chunk.body), .source = {chunk.whole, false}};
     for (Chunk part; chunk_next(&chunk.body, &part);) {
         if (chunk_is(&part, "W2Disp") || chunk_is(&part, "W2Disp2")) {
-            TombDispatch dispatch = {.low = take(&part.body), .source = {part.whole, false}};
-            dispatch.high = take(&part.body);
-            dispatch.next = take_link(&part.body);
+            TombDispatch dispatch = read_dispatch(wad, part);
             OB_PUSH(chunk.body.job, change.dispatches, dispatch);
-        }
-        if (chunk_is(&part, "W2Disp2") && take_link(&part.body).frame != 0) {
-            tomb_note_extra(chunk.body.job, wad, "blending between animations");
         }
     }
     return change;
@@ -76,9 +108,7 @@ static TombCommand read_command(Chunk chunk) {
     return command;
 }
 
-/* Returns the frames of blending, which only the third generation has. */
-static int32_t read_numbers(ObCursor *body, const Generation *generation,
-                            TombAnimation *animation) {
+static void read_numbers(ObCursor *body, const Generation *generation, TombAnimation *animation) {
     animation->state = take(body);
     animation->last_frame = tomb_last_frame(take(body) - generation->legacy);
     animation->rate = take(body);
@@ -89,7 +119,7 @@ static int32_t read_numbers(ObCursor *body, const Generation *generation,
         animation->motion[i] = chunk_take_int(body, "a speed") / (double)TOMB_FIXED_ONE;
     }
     animation->next = take_link(body);
-    return generation->extra > 0 ? take(body) : 0;
+    animation->blend.frames = generation->blends ? take(body) : 0;
 }
 
 static void limit_keys(ObCursor list) {
@@ -108,9 +138,7 @@ bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation) {
         return false;
     }
     *animation = (TombAnimation){.source = {chunk.whole, false}};
-    if (read_numbers(&chunk.body, generation, animation) != 0) {
-        tomb_note_extra(job, wad, "blending between animations");
-    }
+    read_numbers(&chunk.body, generation, animation);
     limit_keys(chunk.body);
     Chunk speeds = {0};
     for (Chunk part; chunk_next(&chunk.body, &part);) {
@@ -127,8 +155,10 @@ bool wad2_read_animation(TombWad *wad, Chunk chunk, TombAnimation *animation) {
             animation->name = chunk_take_text(&part.body);
         } else if (chunk_is(&part, "W2AniV")) {
             speeds = part;
-        } else {
-            wad2_note_chunk(wad, &part, " W2CurveStart W2CurveEnd W2CurveHStart W2CurveHEnd ");
+        } else if (chunk_is(&part, "W2AniRM")) {
+            animation->root_flags = chunk_take_int(&part.body, "root motion flags");
+        } else if (!read_curve_point(part, &animation->blend)) {
+            wad2_note_chunk(wad, &part, "");
         }
     }
     if (speeds.id.count > 0) {
@@ -157,7 +187,15 @@ static void put_key(ObBuffer *out, const TombKey *key) {
     chunk_close(out, opened);
 }
 
+static void put_curve(ObBuffer *out, const TombBlend *blend) {
+    for (size_t i = 0; i < TOMB_CURVE_POINTS; i++) {
+        chunk_put(out, curve_ids[i], &tomb_curve_of(blend)[2 * i], 2 * sizeof(float));
+    }
+}
+
+/* Editors before 1.11 skip the newer chunk, so it is used only where it is needed. */
 static void put_dispatch(ObBuffer *out, const TombDispatch *dispatch) {
+    enum { NEWER_NUMBERS = 6 };
     if (tomb_put_if_kept(out, dispatch->source)) {
         return;
     }
@@ -166,17 +204,19 @@ static void put_dispatch(ObBuffer *out, const TombDispatch *dispatch) {
     chunk_put_int(&body, dispatch->high);
     chunk_put_int(&body, dispatch->next.animation);
     chunk_put_int(&body, dispatch->next.frame);
-    Chunk old = chunk_reopen(out->job, dispatch->source.bytes, 3);
-    if (chunk_is(&old, "W2Disp2")) {
-        /* Its range of target frames keeps its length. */
-        int64_t low = take(&old.body);
-        int64_t high = take(&old.body);
-        chunk_put_int(&body, high < low ? high : OB_MAX(high - low + dispatch->next.frame, 0));
-        ObBytes rest = ob_take_rest(&old.body);
-        ob_put(&body, rest.at, rest.count);
+    bool is_newer = dispatch->has_span || tomb_has_blend(&dispatch->blend);
+    if (is_newer) {
+        chunk_put_int(&body, tomb_next_high_frame(dispatch));
+        chunk_put_int(&body, dispatch->blend.frames);
+        Chunk old = chunk_reopen(out->job, dispatch->source.bytes, 0);
+        old = chunk_reopen(out->job, chunk_is(&old, "W2Disp2") ? old.whole : (ObBytes){0},
+                           NEWER_NUMBERS);
+        ObBuffer curve = {.job = out->job};
+        put_curve(&curve, &dispatch->blend);
+        chunk_put_merged(&body, old.body, curve.bytes, "");
+        ob_put_u8(&body, 0);
     }
-    chunk_put(out, chunk_is(&old, "W2Disp2") ? "W2Disp2" : "W2Disp", body.bytes.at,
-              body.bytes.count);
+    chunk_put(out, is_newer ? "W2Disp2" : "W2Disp", body.bytes.at, body.bytes.count);
 }
 
 static void put_change(ObBuffer *out, const TombChange *change) {
@@ -218,8 +258,8 @@ static void put_command(ObBuffer *out, TombCommand command) {
     chunk_close(out, opened);
 }
 
-static void put_numbers(ObBuffer *out, const Generation *generation, const TombAnimation *animation,
-                        int32_t blend) {
+static void put_numbers(ObBuffer *out, const Generation *generation,
+                        const TombAnimation *animation) {
     chunk_put_int(out, animation->state);
     chunk_put_int(out, OB_MAX(animation->last_frame, 0) + generation->legacy);
     chunk_put_int(out, animation->rate);
@@ -229,8 +269,8 @@ static void put_numbers(ObBuffer *out, const Generation *generation, const TombA
     }
     chunk_put_int(out, animation->next.animation);
     chunk_put_int(out, animation->next.frame);
-    if (generation->extra > 0) {
-        chunk_put_int(out, blend);
+    if (generation->blends) {
+        chunk_put_int(out, animation->blend.frames);
     }
 }
 
@@ -240,9 +280,19 @@ void wad2_put_animation(ObBuffer *out, const TombAnimation *animation, bool lega
     }
     Chunk old = chunk_reopen(out->job, animation->source.bytes, 0);
     const Generation *generation = generation_of(&old);
-    int32_t blend = generation ? read_numbers(&old.body, generation, &(TombAnimation){0}) : 0;
-    generation = generation ? generation : &generations[legacy];
+    if (generation) {
+        read_numbers(&old.body, generation, &(TombAnimation){0});
+    }
+    bool had_speeds_in_numbers = generation && generation->legacy;
+    if (tomb_has_blend(&animation->blend)) {
+        generation = &generations[BLENDING];
+    } else if (!generation) {
+        generation = &generations[legacy ? LEGACY : USUAL];
+    }
     ObBuffer parts = {.job = out->job};
+    if (generation->blends) {
+        put_curve(&parts, &animation->blend);
+    }
     if (animation->name) {
         chunk_put(&parts, "W2AnmName", animation->name, strlen(animation->name));
     }
@@ -255,13 +305,16 @@ void wad2_put_animation(ObBuffer *out, const TombAnimation *animation, bool lega
     for (size_t i = 0; i < animation->commands.count; i++) {
         put_command(&parts, animation->commands.at[i]);
     }
-    if (!tomb_keeps_velocities(animation)) {
+    if (!tomb_keeps_velocities(animation) || (had_speeds_in_numbers && !generation->legacy)) {
         float velocities[TOMB_MOTIONS];
         tomb_get_velocities(animation, velocities);
         chunk_put(&parts, "W2AniV", velocities, sizeof velocities);
     }
+    if (animation->root_flags != (animation->before ? animation->before->root_flags : 0)) {
+        chunk_put_number(&parts, "W2AniRM", animation->root_flags);
+    }
     size_t opened = chunk_open(out, generation->id, &old);
-    put_numbers(out, generation, animation, blend);
+    put_numbers(out, generation, animation);
     chunk_put_merged(out, old.body, parts.bytes, " W2Kf W2StCh W2Cmd ");
     chunk_close(out, opened);
 }

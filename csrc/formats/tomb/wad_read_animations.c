@@ -89,10 +89,11 @@ static void read_changes(const Reader *reader, size_t index) {
         for (size_t k = 0; dispatches && k < change->dispatches.count; k++) {
             ObBytes bytes = {&dispatches[sizeof words * k], sizeof words};
             WAD_LOAD(words, bytes);
-            change->dispatches.at[k] = (TombDispatch){words[0] - record->first_frame,
-                                                      words[1] - record->first_frame,
-                                                      link_to(reader, index, words[2], words[3]),
-                                                      {bytes, false}};
+            change->dispatches.at[k] =
+                (TombDispatch){.low = words[0] - record->first_frame,
+                               .high = words[1] - record->first_frame,
+                               .next = link_to(reader, index, words[2], words[3]),
+                               .source = {bytes, false}};
         }
     }
 }

@@ -81,6 +81,39 @@ def test_commands_move_and_rotate():
     assert after.position == (10, 100, 256)
 
 
+def test_a_jump_flies_and_lands_where_it_took_off():
+    parts = parts_of(CRYPT)
+    wave = parts.models[0].clips[WAVE]
+    wave.events = [
+        _parts.Event(name="jump", time=0, attributes={"command": (2,), "operands": (-30, 10, 0)})
+    ]
+    ticks = rigs.opened(parts).models[0].state_machine(WAVE, 39).step(STAND, 11)
+    assert [tick.position[2] for tick in ticks] == [24, 42, 54, 60, 60, 54, 42, 24, 0, 0, 0]
+    assert ticks[-1].position[1] == -90
+
+
+@needs_corpus
+@pytest.mark.parametrize(("goal", "landing", "last"), [(1, 92, 0), (2, 82, 103), (3, 82, 103)])
+def test_lara_runs_jumps_and_lands(goal, landing, last):
+    lara = oldbones.load(TUT1).models["LARA"]
+    machine, clips = lara.state_machine(0), list(lara.clips)
+    ticks = machine.step(1, 3) + machine.step(3, 10) + machine.step(goal, 70)
+    order = list(dict.fromkeys(clips.index(tick.clip) for tick in ticks))
+    assert (order[:5], clips.index(ticks[-1].clip)) == ([0, 18, 19, 77, landing], last)
+    flying = np.array([tick.position for tick in ticks if tick.position[2] > 0])
+    # From -100, gravity adds 6 a tick; the command gives her 75 forward.
+    assert (len(flying), flying[:, 2].max()) == (32, sum(range(94, 0, -6)))
+    assert set(np.diff(flying[:, 1])) == {-75}
+    assert ticks[-1].position[2] == 0
+
+
+@needs_corpus
+@pytest.mark.parametrize(("state", "way"), [(25, (0, 1, 0)), (26, (-1, 0, 0)), (27, (1, 0, 0))])
+def test_lara_jumps_back_and_sideways(state, way):
+    last = oldbones.load(TUT1).models["LARA"].state_machine(73).step(state, 90)[-1]
+    assert (last.state, tuple(np.sign(last.position))) == (2, way)
+
+
 def test_a_state_change_that_leads_nowhere_is_not_taken():
     parts = parts_of(CRYPT)
     parts.models[0].clips[STAND].events[0].attributes["next_animation"] = (99,)
@@ -115,7 +148,11 @@ def test_every_animation_of_laras_follows_the_tables():
         own = wad.animations[index]
         wanted = [row[0] for row in changes[own.first_change :][: own.change_count]] or [2]
         goals = np.repeat(random.choice(wanted, 2), 25).tolist()
-        assert played(lara, index, goals) == list(by_the_tables(TUT1, index, goals)), index
+        # In the air and as she lands, her own code asks for states too.
+        ticks, machine = played(lara, index, goals), lara.state_machine(index)
+        jumps = [any(name == "jump" for _, name in machine.step(g)[0].clip.events) for g in goals]
+        count = [*jumps, True].index(True) + 1
+        assert ticks[:count] == list(by_the_tables(TUT1, index, goals))[:count], index
 
 
 @both
