@@ -9,6 +9,7 @@
 #include "formats/tomb/machine.h"
 #include "formats/tomb/making.h"
 #include "formats/tomb/standalone.h"
+#include "formats/tomb/timing.h"
 #include "formats/tomb/to_document.h"
 #include "formats/tomb/wad.h"
 #include "formats/tomb/wad2.h"
@@ -105,6 +106,21 @@ static ObBytes write_wad2(ObJob *job, const ObWriteRequest *request, ObCompanion
     return wad2_write(job, &wad);
 }
 
+/* A file of one clip needs the meshes only for its boxes, so their looks are no concern of it. */
+static ObWriteRequest without_materials(ObJob *job, const ObWriteRequest *request) {
+    ObWriteRequest bare = *request;
+    ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
+    OB_UNSHARE(job, document->models);
+    ObModel *model = document->models.at;
+    model->materials.count = 0;
+    OB_UNSHARE(job, model->meshes);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        model->meshes.at[i].face_materials.count = 0;
+    }
+    bare.document = document;
+    return bare;
+}
+
 /* The option `clips` says which of several to write. */
 static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, const ObFormat *format) {
     const ObDocument *document = request->document;
@@ -118,8 +134,9 @@ static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, const
                 format->title);
     }
     const TombWad *base = base_of(request);
-    TombWad wad = tomb_from_document(job, request, format, base,
-                                     base && base->format == format ? base : NULL);
+    ObWriteRequest bare = without_materials(job, request);
+    TombWad wad =
+        tomb_from_document(job, &bare, format, base, base && base->format == format ? base : NULL);
     if (base && base->format->is_only_clip && base->format != format) {
         ob_warn(job, "the links of a .trw count from its own number, which neither file holds; "
                      "import it onto its rig to keep them right");
@@ -169,7 +186,8 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     .game = "tomb", .attributes = tomb_attributes, .holds_quads = true,                            \
     .key_boxes = tomb_key_boxes, .make = tomb_make, .facing = OB_FACING_MINUS_Y,                   \
     .to_common = tomb_to_common, .from_common = tomb_from_common, .metres_per_unit = 1.0 / 512,    \
-    .read = read_any, .stats = stats, .assemble = tomb_assemble
+    .read = read_any, .stats = stats, .assemble = tomb_assemble,                                   \
+    .change_timing = tomb_change_timing
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",
