@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from . import _core, _files, _game_folder, _parts, _saving, _textures, _usage
+from . import _core, _files, _game_folder, _key_boxes, _parts, _saving, _textures, _usage
 from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
@@ -111,8 +111,9 @@ class Update:
         if not base:
             return encoded, []
         ours = self._source(encoded.data, encoded.by_lookup())
-        old = Version(ancestor.read()[0], self.image_count)
-        own, other = Version(ours.read()[0], old.images, True), Version(base, old.images)
+        before, now = ancestor.read()[0], ours.read()[0]
+        old = Version(before, self.image_count)
+        own, other = Version(now, old.images, True), Version(base, old.images)
         if self.replaces_strangers and not old.shares_a_mesh(other):
             return encoded, []
         echoes, yielded = set(self.last.echoes), self.last.yielded
@@ -120,7 +121,7 @@ class Update:
         # What the checks find must be about the merged file, and not about our part of it.
         unchecked = replace(save, options=save.options | {"checks": (0,)}).settle(self.claims)
         merged = Save(
-            merge.run(),
+            _key_boxes.with_ours(merge.run(), before, now, base),
             save.base and base,
             other.format.name if save.format == old.format.name else save.format,
             save.path,
