@@ -1,18 +1,19 @@
 """Inserts, deletes and replaces frames in an Action's own curves, so the others keep their keys."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bpy.types import Context, FCurve
 
-from oldbones import Error
+from oldbones import Error, _core
 
 from ..blender import compat, data_paths, fcurves
 from ..scene import clip_links, models, playback, poses, shape_keys
 from ..scene.clips import clip_fps, clip_range, frame_step
 from ..scene.poses import Pose
 from . import clip_list
+from .tables import Tables
 
 # Keys this near, in frames, are one key to Blender.
 _SAME_FRAME = 0.011
@@ -80,8 +81,10 @@ class Frames:
         return self.pose(0 if self.action.oldbones.loop else self.count - 1)
 
     @contextmanager
-    def _editing(self, added: int) -> Iterator[None]:
+    def _editing(self, added: int, after: int = 0) -> Iterator[None]:
+        """Surrounds an edit of the keys that adds frames after that one, or takes them away."""
         action, owner = self.action, self.owner
+        tables = Tables(self.context.scene, self.model, action) if added else None
         shapes = shape_keys.used_by(owner, action)
         first, last = self._closing_pose(), poses.keyed(owner, action, self.end)
         last = poses.nearest(last, first)
@@ -99,19 +102,23 @@ class Frames:
         if action.use_frame_range or clip_range(action) != (self.start, self.end):
             action.use_frame_range = True
             action.frame_start, action.frame_end = self.start, self.end
+        if tables:
+            self._move_events(tables, after * self.step, added * self.step)
         action.oldbones.inherited = ""
         action.update_tag()
         shape_keys.drop_unused(self.model, shapes)
         clip_list.give_own_frames(self.context, self.model, action)
         playback.fit_frame_range(self.context, action)
 
-    def _move_events(self, moved: Callable[[float], float]) -> None:
-        """Moves markers and links. `moved` maps the timeline's frames, from the clip's start."""
+    def _move_events(self, tables: Tables, edge: float, gap: float) -> None:
+        """Moves all that comes after `edge`, in the timeline's frames from the clip's start."""
         tabled = clip_links.marker_names(self.action)
         for marker in self.action.pose_markers:
-            if marker.name not in tabled:
-                marker.frame = round(self.start + moved(marker.frame - self.start))
-        clip_links.move_frames(self.model, self.action, moved)
+            if marker.name not in tabled and marker.frame > self.start + edge + _SAME_FRAME:
+                marker.frame = round(max(self.start + edge, marker.frame + gap))
+        fps = clip_fps(self.action, self.context.scene)
+        handle, _ = _core.splice(tables.as_document(), 0, 0, start=edge / fps, seconds=gap / fps)
+        tables.write(_core.to_parts(handle).models[0].clips)
 
     def _continuous(self, index: int, wanted: list[Pose]) -> list[Pose]:
         chain = [self.pose(max(index, 0))]
@@ -125,7 +132,7 @@ class Frames:
             raise Error(f"frames can be put in from 0 to {self.count}, not at {index}")
         wanted, gap = self._continuous(index - 1, wanted), len(wanted) * self.step
         before = self.position(index - 1)
-        with self._editing(len(wanted)):
+        with self._editing(len(wanted), index - 1):
             for fcurve in self._curves_for(wanted):
                 values = [self._wanted(pose, fcurve) for pose in wanted]
                 moves = not fcurves.holds(fcurve, values, _SAME_VALUE)
@@ -134,21 +141,22 @@ class Frames:
                 fcurves.shift_after(fcurve, before + _SAME_FRAME, gap)
                 for position, value in enumerate(values if moves else (), index):
                     fcurves.set_key(fcurve, self.position(position), value)
-            edge = before - self.start + _SAME_FRAME
-            self._move_events(lambda frame: frame + gap if frame > edge else frame)
 
-    def delete(self, index: int) -> None:
-        if self.count == 1:
-            raise Error("a clip's only frame can't be deleted")
-        position, reach = self.position(index), self.step - _SAME_FRAME
-        with self._editing(-1):
+    def delete(self, index: int, count: int = 1) -> None:
+        """Deletes so many frames from `index` on, or as many as there are."""
+        count = min(count, self.count - index)
+        if count == self.count:
+            raise Error(
+                "a clip's only frame can't be deleted" if count == 1 else "one frame must stay"
+            )
+        first, last = self.position(index), self.position(index + count - 1)
+        reach = self.step - _SAME_FRAME
+        with self._editing(-count, max(index - 1, 0)):
             for fcurve in self._curves_for([]):
                 if len(fcurve.keyframe_points) > 1:
-                    self._keep_poses(fcurve, index - 1, index + 1)
-                    fcurves.remove_between(fcurve, position - reach, position + reach)
-                    fcurves.shift_after(fcurve, position, -self.step)
-            edge = max(index - 1, 0) * self.step
-            self._move_events(lambda frame: max(edge, frame - self.step) if frame > edge else frame)
+                    self._keep_poses(fcurve, index - 1, index + count)
+                    fcurves.remove_between(fcurve, first - reach, last + reach)
+                    fcurves.shift_after(fcurve, first, -count * self.step)
 
     def replace(self, index: int, pose: Pose) -> None:
         position, reach = self.position(index), self.step - _SAME_FRAME

@@ -1,7 +1,6 @@
 """Changes the timing of an Action: the core edits its clip, whose keys are then written again."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 from bpy.types import Action, Context, FCurve, Object
 
-from oldbones import Error, _base_clips, _core, _curves, _parts
+from oldbones import Error, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, fcurves
@@ -21,11 +20,15 @@ from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_timing
-from ..scene import clip_links, fcurve_io, shape_keys, skeleton, stored
+from ..scene import clip_links, fcurve_io, poses, shape_keys, skeleton, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from ..scene.shape_keys import add
+from .tables import Tables
+
+# A loop of even keys ends one of these after its last frame.
+_TICKS = 30
 
 
 class _Editable:
@@ -72,17 +75,18 @@ class _Editable:
         return found
 
 
-@contextmanager
-def _tables_following(
-    action: Action, numbering: clip_links.Numbering, old: float, new: float
-) -> Iterator[None]:
-    """Writes the Action's links and events again after its length or rate has changed."""
-    attributes, events = clip_links.read(action, numbering)
-    clip = _parts.Clip(name=action.name, seconds=old, events=events, attributes=attributes)
-    if events and new != old:
-        clip = _base_clips.retimed(clip, new)
-    yield
-    clip_links.write(action, clip, numbering)
+def _key_end_of_loop(model: SceneModel, action: Action, last_frame: float) -> None:
+    """Makes curves that stop short of a loop's end lead from its last frame to its first pose."""
+    start, end = clip_range(action)
+    owner = model.animated
+    last = poses.keyed(owner, action, last_frame)
+    first = poses.nearest(poses.keyed(owner, action, start), last)
+    for fcurve in filter(fcurves.is_live, compat.fcurves(action, owner)):
+        key, frames = (fcurve.data_path, fcurve.array_index), fcurves.frames(fcurve)
+        if len(frames) > 1 and frames[-1] < end - 0.01 and not fcurve.modifiers:
+            if frames[-1] < last_frame - 0.01:
+                fcurves.set_key(fcurve, last_frame, last[key])
+            fcurves.set_key(fcurve, end, first[key])
 
 
 def _stretch(model: SceneModel, action: Action, record: stored.ClipRecord, factor: float) -> None:
@@ -114,18 +118,30 @@ def _update_record(
 
 
 def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
-    """Retimes the curves themselves, which keeps an artist's handles and easings."""
-    old = clip_seconds(action, context.scene)
-    record = deepcopy(stored.clip_record(action))
-    action.oldbones.inherited = ""
+    """Retimes the curves themselves, which keeps an artist's handles and easings.
+
+    The core says how long the game can have the clip, and what becomes of its rate and tables.
+    """
+    old, fps = clip_seconds(action, context.scene), clip_fps(action, context.scene)
+    tables = Tables(context.scene, model, action)
+    has_even_keys = action.oldbones.rate and compat.curve_holder(action, model.animated)
+    if has_even_keys:
+        handle, index, _ = _as_document(_Editable(context, model), action, tables)
+    else:
+        handle, index = tables.as_document(), 0
+    clips = _core.to_parts(_core.retime(handle, 0, index, seconds=seconds)[0]).models[0].clips
+    seconds, record = clips[index].seconds, deepcopy(stored.clip_record(action))
+    action.oldbones.inherited, action.oldbones.rate = "", clips[index].rate
     if old > 0:
-        with _tables_following(action, clip_links.Numbering.of(model), old, seconds):
-            _stretch(model, action, record, seconds / old)
+        if has_even_keys and action.oldbones.loop:
+            _key_end_of_loop(model, action, clip_range(action)[1] - fps / _TICKS)
+        _stretch(model, action, record, seconds / old)
     else:
         action.use_frame_range = True
-        action.frame_end = action.frame_start + seconds * clip_fps(action, context.scene)
+        action.frame_end = action.frame_start + seconds * fps
     if record:
         _update_record(action, record, seconds, seconds / old if old > 0 else 1)
+    tables.write(clips, index)
 
 
 def match_scene_rate(context: Context, model: SceneModel) -> None:
@@ -139,9 +155,10 @@ def match_scene_rate(context: Context, model: SceneModel) -> None:
         record = deepcopy(stored.clip_record(action))
         seconds = clip_seconds(action, context.scene)
         before = reader.fingerprints(span)
-        with _tables_following(action, reader.numbering, seconds, seconds):
-            _stretch(model, action, record, fps / action.oldbones.fps)
-            action.oldbones.fps = fps
+        clip = clip_links.without_keys(action, reader.numbering, context.scene)
+        _stretch(model, action, record, fps / action.oldbones.fps)
+        action.oldbones.fps = fps
+        clip_links.write(action, clip, reader.numbering)
         after = reader.fingerprints(span)
         imported = record.get("tracks", {})
         record["tracks"] = {
@@ -194,7 +211,9 @@ def _curves_along(model: SceneModel, action: Action) -> list[tuple[Any, FCurve]]
     return [(holder, c) for holder in holders for c in holder.fcurves if fcurves.is_live(c)]
 
 
-def _as_document(editable: _Editable, action: Action) -> tuple[_core.Handle, int, list[FCurve]]:
+def _as_document(
+    editable: _Editable, action: Action, tables: Tables
+) -> tuple[_core.Handle, int, list[FCurve]]:
     """Returns the model as Blender holds it, the clip's index, and its plain curves."""
     exporting, reader = editable.exporting, editable.reader
     model = exporting.scene_model
@@ -223,9 +242,15 @@ def _as_document(editable: _Editable, action: Action) -> tuple[_core.Handle, int
         nodes=[*nodes, _parts.Node(name="")],
         meshes=editable.meshes_in_place(),
         materials=[],
-        clips=[clip for clip, _ in read],
+        clips=[clip for clip, _ in read] + tables.others,
     )
-    return _core.to_handle(_parts.Document(format="", models=[part])), actions.index(action), others
+    document = _parts.Document(format=model.format, models=[part])
+    return _core.to_handle(document), actions.index(action), others
+
+
+def require_keys(model: SceneModel, action: Action) -> None:
+    if not compat.curve_holder(action, model.animated):
+        raise Error(f'the Action "{action.name}" has no keys')
 
 
 def edit(
@@ -237,11 +262,11 @@ def edit(
 ) -> list[str]:
     """Applies one of the core's operations, and returns its warnings."""
     owner = model.animated
-    if not compat.curve_holder(action, owner):
-        raise Error(f'the Action "{action.name}" has no keys')
+    require_keys(model, action)
     editable = _Editable(context, model)
     exporting, bones = editable.exporting, editable.skeleton
-    handle, index, others = _as_document(editable, action)
+    tables = Tables(context.scene, model, action)
+    handle, index, others = _as_document(editable, action, tables)
     if "tolerance" in arguments:
         arguments["tolerance"] /= exporting.unit
     conform = [_core.conform_frames] if exporting.base_model.wraps else []
@@ -285,6 +310,6 @@ def edit(
 
     fcurve_io.write([each for curves in batch.sets for each in make_curves(curves)], batch.curves)
     timing = write_timing(action, edited.clips[index], fps, start)
-    clip_links.write(action, edited.clips[index], clip_links.Numbering.of(model))
     stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})
+    tables.write(edited.clips, index)
     return warnings

@@ -115,6 +115,8 @@ class ClipReader:
         if action:
             record, model = stored.clip_record(action), exporting.scene_model
             linked, described = clip_links.read(action, self.numbering)
+            if base and not record.get("has_blending"):
+                _base_clips.give_blending(described, base)
             is_copy = model.is_imported and not base and "origin" in record
             clip.name = action.name if is_copy and span.name == clip_name(action) else span.name
             clip.origin = base.origin if base else _parts.NONE

@@ -98,9 +98,10 @@ def build_all(importing: ImportContext, model: SceneModel) -> None:
         identities = [_base_clips.identity(each, each.target, each.frame) for each in batch.sets]
         fingerprints = _curves.fingerprints(batch.curves, [each.width for each in batch.sets])
         tracks = dict(zip(identities, fingerprints, strict=True))
-        importing.remember(
-            action, clip, write_timing(action, clip, importing.fps) | {"tracks": tracks}
-        )
+        record = write_timing(action, clip, importing.fps) | {"tracks": tracks}
+        if any("goal" in event.attributes for event in clip.events):
+            record["has_blending"] = True
+        importing.remember(action, clip, record)
         settings.write(action, clip.attributes)
         compat.add_muted_track(data, action, name)
         actions.append(action)

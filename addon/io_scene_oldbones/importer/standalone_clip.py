@@ -90,6 +90,8 @@ def put(
         clip.attributes, clip.events = kept
         clip_links.write(action, clip, clip_links.Numbering.of(model))
     else:
+        stored.remember(action, stored.clip_record(action) | {"has_blending": True})
+        clip_links.clear_settings(action)
         settings.write(action, clip.attributes)
         numbers = {each: first + index for index, each in enumerate(model.actions)}
         clip_links.write(action, clip, clip_links.Numbering(numbers))

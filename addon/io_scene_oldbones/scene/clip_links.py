@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
-from bpy.types import Action
+from bpy.types import Action, Scene
 
 from . import settings, stored
+from .clips import clip_seconds
 from .models import SceneModel
 
 if TYPE_CHECKING:
@@ -56,7 +57,9 @@ class LinkTable(Protocol):
 
     def marker_names(self) -> set[str]: ...
 
-    def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None: ...
+    def targets(self) -> set[Action]: ...
+
+    def clear_settings(self) -> None: ...
 
     def relink(self, instead: Callable[[Action], Action]) -> None: ...
 
@@ -88,14 +91,35 @@ def marker_names(action: Action) -> set[str]:
     return {name for table in _tables(action) for name in table.marker_names()}
 
 
-def move_frames(model: SceneModel, edited: Action, moved: Callable[[float], float]) -> None:
-    """Moves a clip's rows and all links to it. `moved` maps frames, counted from its start."""
-    numbering = Numbering.of(model)
-    for table in _tables(edited):
-        table.relink(lambda action: edited if numbering.own(action) == edited else action)
-    for action in model.actions:
-        for table in _tables(action):
-            table.move_frames(edited, moved)
+def clear_settings(action: Action) -> None:
+    """Takes back the settings that a file names only where it has them."""
+    for table in _tables(action):
+        table.clear_settings()
+
+
+def without_keys(action: Action, numbering: Numbering, scene: Scene) -> "Clip":
+    """Returns the Action's clip as far as its settings and tables tell it."""
+    from oldbones._parts import Clip
+
+    linked, events = read(action, numbering)
+    return Clip(
+        name=action.name,
+        seconds=clip_seconds(action, scene),
+        rate=action.oldbones.rate,
+        loop=action.oldbones.loop or action.use_cyclic,
+        events=events,
+        attributes=settings.read(action, {"number": (numbering.numbers[action],)}) | linked,
+    )
+
+
+def leading_to(target: Action, numbering: Numbering) -> list[Action]:
+    """Returns the model's other clips that have a link to this one."""
+    return [
+        action
+        for action in numbering.numbers
+        if action != target
+        and any(target in map(numbering.own, table.targets()) for table in _tables(action))
+    ]
 
 
 def relink(copy: Action, original: Action) -> None:

@@ -8,20 +8,24 @@ from bpy.types import Context, Panel, UILayout, UIList
 from oldbones import Error
 
 from ...scene import models
-from ...scene.clips import clip_seconds
 from ...ui.operators.base import Editing
 from ...ui.panels import OfClip, Rows
-from . import commands, state_machine
+from . import boxes, commands, names, state_machine
 from .fields import draw_fields, draw_offset
 
 _OPERANDS = {
     commands.SET_POSITION: ("right", "down", "forward"),
     commands.JUMP: ("fall_speed", "forward_speed"),
     commands.SOUND: ("frame", "sound", "condition"),
-    commands.EFFECT: ("frame", "number", "condition"),
+    commands.EFFECT: ("frame", "effect", "condition"),
     commands.NO_BLEND: ("frame",),
 }
-_TABLES = [("DISPATCHES", "State Changes", ""), ("COMMANDS", "Commands", "")]
+_TABLES = [
+    ("DISPATCHES", "State Changes", ""),
+    ("COMMANDS", "Commands", ""),
+    ("BOXES", "Boxes", ""),
+]
+_SIDES = {"GROW": ("margin", "margins"), "SET": ("corners",)}
 
 
 def _clip(context: Context) -> Any:
@@ -29,7 +33,7 @@ def _clip(context: Context) -> Any:
 
 
 class OLDBONES_OT_add_row(Editing):
-    """Add a state change for the whole clip, or a command at the current frame"""
+    """Add a state change or a row of boxes for the whole clip, or a command at the current frame"""
 
     bl_idname = "oldbones.add_row"
     bl_label = "Add"
@@ -39,12 +43,16 @@ class OLDBONES_OT_add_row(Editing):
     def run(self, context: Context) -> None:
         clip, name = _clip(context), self.table.lower()
         action, row = clip.id_data, getattr(clip, name).add()
+        along = context.scene.frame_current - action.frame_range[0]
+        frame = max(0, round(along / commands.frames_a_tick(action)))
         if self.table == "COMMANDS":
-            along = context.scene.frame_current - action.frame_range[0]
-            row.frame = max(0, round(along / commands.frames_a_tick(action)))
+            row.frame = frame
+        elif self.table == "BOXES":
+            model = models.require_active(context)
+            row.low = row.high = frame
+            row.corners = boxes.key_box(context, model) if model.rig else row.corners
         else:
-            ticks = round(clip_seconds(action, context.scene) * commands.TICKS)
-            row.high, row.next_clip = ticks + (not action.oldbones.loop), action
+            row.high, row.next_clip = clip.last_frame + 1, action
         setattr(clip, f"{name}_index", len(getattr(clip, name)) - 1)
 
 
@@ -89,7 +97,24 @@ class OLDBONES_UL_commands(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
         split = layout.split(factor=0.2)
         split.label(text=str(row.frame) if row.is_timed else "end")
-        split.label(text=f"sound {row.sound}" if row.operation == commands.SOUND else row.title)
+        if row.operation == commands.SOUND:
+            split.label(text=f"sound {row.sound}")
+        else:
+            split.label(
+                text=f"effect {row.effect}" if row.operation == commands.EFFECT else row.title
+            )
+
+
+class OLDBONES_UL_boxes(Rows, UIList):
+    def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
+        split = layout.split(factor=0.3)
+        split.label(text="all" if row.whole else f"{row.low}-{row.high}")
+        split.label(text=row.kind.title())
+
+
+def _draw_blending(layout: UILayout, link: Any, *more: str) -> None:
+    curve = ("blend_shape", "start_handle", "end_handle") if link.blend_frames else ()
+    draw_fields(layout, link, (*more, "blend_frames", *curve))
 
 
 class ClipPart(OfClip):
@@ -101,8 +126,20 @@ class OLDBONES_PT_tomb_clip(ClipPart, Panel):
 
     def draw(self, context: Context) -> None:
         clip = _clip(context)
-        first = ("state", "frame_rate", "next_clip", "next_frame")
-        draw_fields(self.layout, clip, (*first, *clip.ATTRIBUTES[1:]))
+        first = ("state_name", "frame_rate", "next_clip", "next_frame")
+        draw_fields(self.layout, clip, (*first, *clip.SPEEDS, "travel"))
+        row = self.layout.row(align=True)
+        row.operator("oldbones.split_clip")
+        row.operator("oldbones.repair_links")
+
+
+class OLDBONES_PT_tomb_blending(ClipPart, Panel):
+    bl_label = "TombEngine's Blending"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        _draw_blending(self.layout, _clip(context))
+        draw_fields(self.layout, _clip(context), ("root_moves", "root_turns"))
 
 
 class OLDBONES_PT_tomb_dispatches(ClipPart, Panel):
@@ -110,7 +147,9 @@ class OLDBONES_PT_tomb_dispatches(ClipPart, Panel):
 
     def draw(self, context: Context) -> None:
         if row := _draw_table(self.layout, _clip(context), "dispatches"):
-            draw_fields(self.layout, row, ("goal", "low", "high", "next_clip", "next_frame"))
+            draw_fields(self.layout, row, ("goal_name", "low", "high", "next_clip", "next_frame"))
+            self.layout.label(text="For TombEngine:")
+            _draw_blending(self.layout, row, "next_high_frame")
 
 
 class OLDBONES_PT_tomb_commands(ClipPart, Panel):
@@ -122,6 +161,18 @@ class OLDBONES_PT_tomb_commands(ClipPart, Panel):
             if row.operation == commands.SET_POSITION:
                 draw_offset(self.layout, row.operands)
         self.layout.operator("oldbones.add_sound", icon="SOUND")
+        self.layout.operator("oldbones.replace_commands", icon="VIEWZOOM")
+
+
+class OLDBONES_PT_tomb_key_boxes(ClipPart, Panel):
+    bl_label = "Collision Boxes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Context) -> None:
+        if row := _draw_table(self.layout, _clip(context), "boxes"):
+            frames = () if row.whole else ("low", "high")
+            draw_fields(self.layout, row, ("kind", "whole", *frames, *_SIDES.get(row.kind, ())))
+        self.layout.operator("oldbones.change_boxes", icon="CUBE")
 
 
 class OLDBONES_PT_tomb_machine(ClipPart, Panel):
@@ -140,5 +191,9 @@ class OLDBONES_PT_tomb_machine(ClipPart, Panel):
             row.operator("oldbones.play_machine", icon="PLAY")
         row.operator("oldbones.step_machine", icon="FRAME_NEXT")
         row.operator("oldbones.reset_machine", icon="LOOP_BACK")
-        goals = ", ".join(map(str, sorted({each.goal for each in clip.dispatches})))
-        layout.label(text=f"In state {clip.state}; leads to {goals or 'no other'}")
+        states, column = names.states(), layout.column(align=True)
+        goals = sorted({each.goal for each in clip.dispatches})
+        column.label(text=f"In state {names.label(clip.state, states)}", translate=False)
+        column.label(text="Leads to:" if goals else "Leads to no other")
+        for goal in goals:
+            column.label(text=names.label(goal, states), icon="BLANK1", translate=False)

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, IntVectorProperty, StringProperty
-from bpy.types import Action, Context, PropertyGroup
+from bpy.types import Action, PropertyGroup
 
 from ...scene import models
 from ...scene.clips import clip_fps
-from . import sounds
+from . import names, sounds
 
 if TYPE_CHECKING:
     from oldbones._parts import Event
@@ -58,20 +58,6 @@ def _sound_names() -> dict[int, str]:
     return sounds.names(model.source if model else None)
 
 
-def _get_sound(row: "OldbonesTombCommand") -> str:
-    return f"{row.number} {_sound_names().get(row.number, '')}".strip()
-
-
-def _set_sound(row: "OldbonesTombCommand", text: str) -> None:
-    word = text.partition(" ")[0]
-    named = (number for number, name in _sound_names().items() if name.lower() == text.lower())
-    row.number = int(word) if word.isdecimal() and len(word) < 6 else next(named, row.number)
-
-
-def _search_sounds(_: object, __: Context, ___: str) -> list[str]:
-    return [f"{number} {name}" for number, name in _sound_names().items()]
-
-
 class OldbonesTombCommand(PropertyGroup):
     operation: IntProperty(default=SOUND, options={"HIDDEN"})
     operands: IntVectorProperty(description="Without the frame", size=3, options=set())
@@ -96,9 +82,8 @@ class OldbonesTombCommand(PropertyGroup):
     forward_speed: _operand(IntProperty, 1, name="Forward Speed")
     number: _operand(IntProperty, 0, name="Number", min=0, max=0x3FFF)
     condition: _operand(EnumProperty, 1, name="When", items=_CONDITIONS)
-    sound: StringProperty(
-        name="Sound", get=_get_sound, set=_set_sound, search=_search_sounds, options=set()
-    )
+    sound: names.named("Sound", "number", _sound_names)
+    effect: names.named("Effect", "number", names.effects)
 
     @property
     def title(self) -> str:

@@ -10,6 +10,7 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
+    EnumProperty,
     FloatProperty,
     IntProperty,
     IntVectorProperty,
@@ -19,10 +20,19 @@ from bpy.types import Action, PropertyGroup
 
 from ...scene import clip_links, models, stored
 from ...scene.clips import clip_seconds
-from .commands import TICKS, OldbonesTombCommand, frames_a_tick
+from . import blending, names
+from .commands import TICKS, OldbonesTombCommand
+from .key_boxes import OldbonesTombBox
 
 if TYPE_CHECKING:
     from oldbones._parts import Attributes, Clip, Event
+
+_TRAVELS = [
+    ("AUTOMATIC", "Automatic", "As speed in a creature's walk or loop that has no speeds", 0),
+    ("SPEED", "As Speed", "Add the root's travel to the speeds, and take it out of the keys", 1),
+    ("KEYS", "In the Keys", "Leave the root's travel in the keys", 2),
+]
+_OF_DISPATCH = ("blend_frames", "blend_curve", "next_span")
 
 
 def _numbers(attributes: "Attributes", name: str) -> Any:
@@ -35,7 +45,7 @@ def _get_rate(group: PropertyGroup) -> int:
 
 
 def _set_rate(group: PropertyGroup, ticks: int) -> None:
-    group.id_data.oldbones.rate = TICKS / ticks
+    group.id_data.oldbones.rate, group.has_chosen_rate = TICKS / ticks, True
 
 
 def _speed(name: str, description: str) -> Any:
@@ -55,7 +65,11 @@ def _is_of_the_model(_: PropertyGroup, action: Action) -> bool:
     return bool(data and any(s.action == action for t in data.nla_tracks for s in t.strips))
 
 
-class Link:
+def _set_next_high_frame(row: Any, frame: int) -> None:
+    row.next_span = frame - row.next_frame
+
+
+class Link(blending.Blending):
     next_clip: PointerProperty(
         type=Action,
         name="Next Animation",
@@ -73,9 +87,9 @@ class Link:
     def write_link(self, attributes: "Attributes", numbering: clip_links.Numbering) -> None:
         if "next_animation" not in attributes:
             return
-        number, gone = _numbers(attributes, "next_animation")[0], "removed" in attributes
+        number, gone = (_numbers(attributes, name)[0] for name in ("next_animation", "removed"))
         self.next_clip = None if gone else numbering.actions.get(number)
-        self.next_number, self.had_clip = number, gone or bool(self.next_clip)
+        self.next_number, self.had_clip = number, bool(gone or self.next_clip)
         self.next_frame = _numbers(attributes, "next_frame")[0]
 
     def read_link(self: Any, numbering: clip_links.Numbering) -> "Attributes":
@@ -99,6 +113,18 @@ class OldbonesTombDispatch(Link, PropertyGroup):
         options=set(),
     )
     origin: IntVectorProperty(size=2, default=(-1, -1), options={"HIDDEN"})
+    next_span: IntProperty(description="Next High Frame less Next Frame", options={"HIDDEN"})
+    next_high_frame: IntProperty(
+        name="Next High Frame",
+        description="TombEngine goes to Next Frame from Low Frame, to this from High Frame, and "
+        "in proportion between them",
+        min=0,
+        max=65535,
+        get=lambda row: max(row.next_frame + row.next_span, 0),
+        set=_set_next_high_frame,
+        options=set(),
+    )
+    goal_name: names.named("Goal State", "goal", names.states)
 
     def write(self, event: "Event", numbering: clip_links.Numbering) -> None:
         attributes = event.attributes
@@ -107,6 +133,8 @@ class OldbonesTombDispatch(Link, PropertyGroup):
         backwards = _numbers(attributes, "backwards")[0]
         self.high = round((event.time + event.duration) * TICKS) - backwards
         self.write_link(attributes, numbering)
+        for name in attributes.keys() & _OF_DISPATCH:
+            setattr(self, name, attributes[name] if name == "blend_curve" else attributes[name][0])
 
     def read(self, numbering: clip_links.Numbering) -> "Event":
         from oldbones._parts import Event
@@ -114,6 +142,9 @@ class OldbonesTombDispatch(Link, PropertyGroup):
         attributes: Attributes = {"goal": (self.goal,), "origin": tuple(self.origin)}
         if self.high < self.low:
             attributes["backwards"] = (self.low - self.high,)
+        for name in filter(self.is_property_set, _OF_DISPATCH):
+            value = getattr(self, name)
+            attributes[name] = tuple(value) if name == "blend_curve" else (value,)
         return Event(
             name=f"goal {self.goal}",
             time=self.low / TICKS,
@@ -123,9 +154,19 @@ class OldbonesTombDispatch(Link, PropertyGroup):
 
 
 class OldbonesTombClip(Link, PropertyGroup):
-    ATTRIBUTES = ("state", "speed", "acceleration", "side_speed", "side_acceleration")
+    SPEEDS = ("speed", "acceleration", "side_speed", "side_acceleration")
+    ATTRIBUTES = (
+        "state",
+        *SPEEDS,
+        "blend_frames",
+        "blend_curve",
+        "root_flags",
+        "no_boxes",
+        "followed_to",
+    )
 
     state: IntProperty(name="State ID", soft_min=0, max=65535, options=set())
+    state_name: names.named("State ID", "state", names.states)
     frame_rate: IntProperty(
         name="Frame Rate",
         description="Frames from one key of the file to the next",
@@ -135,54 +176,80 @@ class OldbonesTombClip(Link, PropertyGroup):
         set=_set_rate,
         options=set(),
     )
+    has_chosen_rate: BoolProperty(options={"HIDDEN"})
     speed: _speed("Speed", "Units forward a frame")
     acceleration: _speed("Acceleration", "Added to the speed each frame")
     side_speed: _speed("Side Speed", "Units to the right a frame")
     side_acceleration: _speed("Side Acceleration", "Added to the side speed each frame")
+    travel: EnumProperty(
+        name="Root Travel",
+        description="What export does with the way that the root goes along the floor",
+        items=_TRAVELS,
+        options=set(),
+    )
+    root_flags: IntProperty(options={"HIDDEN"})
+    root_moves: blending.root_flags(
+        "Root Moves It", "TombEngine moves the object as the root moves along these axes", 0
+    )
+    root_turns: blending.root_flags(
+        "Root Turns It", "TombEngine turns the object as the root turns about these axes", 3
+    )
+    no_boxes: BoolProperty(description="The file's boxes are all empty", options={"HIDDEN"})
+    followed_to: IntProperty(
+        description="The last frame that its tables and the links into it are meant for",
+        default=-1,
+        options={"HIDDEN"},
+    )
+    boxes: CollectionProperty(type=OldbonesTombBox)
+    boxes_index: IntProperty(name="Boxes", options=set())
     dispatches: CollectionProperty(type=OldbonesTombDispatch)
     commands: CollectionProperty(type=OldbonesTombCommand)
     dispatches_index: IntProperty(name="State Change", options=set())
     commands_index: IntProperty(name="Command", options=set())
 
+    @property
+    def last_frame(self) -> int:
+        ticks = round(clip_seconds(self.id_data, bpy.context.scene) * TICKS)
+        return max(ticks - self.id_data.oldbones.loop, 0)
+
     def write_clip(self, clip: "Clip", numbering: clip_links.Numbering) -> None:
+        last_frame = max(round(clip.seconds * TICKS) - clip.loop, 0)
+        if "stored_keys" in clip.attributes and self.followed_to < 0:
+            self.followed_to = last_frame
         self.write_link(clip.attributes, numbering)
         for command in self.commands:
             command.remove_marker()
-        for rows in filter(len, (self.commands, self.dispatches)):
+        for rows in filter(len, (self.commands, self.dispatches, self.boxes)):
             rows.clear()
         for event in clip.events:
             if "goal" in event.attributes:
                 self.dispatches.add().write(event, numbering)
             elif "command" in event.attributes:
                 self.commands.add().write(event)
+            elif "box_edit" in event.attributes:
+                self.boxes.add().write(event, last_frame)
 
     def read_clip(self, numbering: clip_links.Numbering) -> tuple["Attributes", list["Event"]]:
-        seconds = clip_seconds(self.id_data, bpy.context.scene) if self.commands else 0
+        timed = [*self.commands, *self.boxes]
+        seconds = clip_seconds(self.id_data, bpy.context.scene) if timed else 0
         events = [row.read(numbering) for row in self.dispatches]
-        return self.read_link(numbering), events + [row.read(seconds) for row in self.commands]
+        attributes = self.read_link(numbering)
+        # A clip of release 0.1 does not tell who chose its rate, so there the writer guesses.
+        is_known = self.followed_to >= 0 or "origin" not in stored.clip_record(self.id_data)
+        if self.frame_rate > 1 and (is_known or self.has_chosen_rate):
+            attributes["fixed_rate"] = (int(self.has_chosen_rate),)
+        if self.travel != "AUTOMATIC":
+            attributes["travel"] = (next(each[3] for each in _TRAVELS if each[0] == self.travel),)
+        return attributes, events + [row.read(seconds) for row in timed]
 
     def marker_names(self) -> set[str]:
         return {command.marker for command in self.commands}
 
-    def move_frames(self, edited: Action, moved: Callable[[float], float]) -> None:
-        """Moves links, windows and commands. Frame 0 of a link or window stays the start."""
-        ratio = frames_a_tick(edited)
+    def targets(self) -> set[Action]:
+        return {link.next_clip for link in (self, *self.dispatches)} - {None}
 
-        def tick(old: int) -> int:
-            return round(moved(old * ratio) / ratio)
-
-        for link in (self, *self.dispatches):
-            if link.next_clip == edited and link.next_frame > 0:
-                link.next_frame = tick(link.next_frame)
-        if self.id_data != edited:
-            return
-        for row in self.dispatches:
-            # A window takes in frames that are put in at its end, and no neighbour of a lost one.
-            low = max(tick(row.low), tick(row.low - 1) + 1) if row.low > 0 else row.low
-            high = max(tick(row.high), tick(row.high + 1) - 1)
-            row.low, row.high = low, max(low, high) if row.low <= row.high else high
-        for command in (each for each in self.commands if each.is_timed):
-            command.frame = tick(command.frame)
+    def clear_settings(self) -> None:
+        self.blend_frames, self.blend_curve, self.root_flags = 0, blending.STRAIGHT, 0
 
     def relink(self, instead: Callable[[Action], Action]) -> None:
         for link in (self, *self.dispatches):

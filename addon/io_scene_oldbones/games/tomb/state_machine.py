@@ -10,8 +10,7 @@ from mathutils import Vector
 
 from oldbones import Error, _core
 
-from ...scene import clip_links, models, playback, settings
-from ...scene.clips import clip_seconds
+from ...scene import clip_links, models, playback
 from ...scene.models import SceneModel
 from ...ui.operators.base import Showing
 from . import root_motion
@@ -29,19 +28,13 @@ def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
     """Returns the model's clips without their keys, which is all that the state machine needs."""
     from oldbones import _parts
 
-    numbering, clips = clip_links.Numbering.of(model), []
-    for action, number in numbering.numbers.items():
-        linked, events = clip_links.read(action, numbering)
-        clip = _parts.Clip(
-            name=action.name,
-            seconds=clip_seconds(action, context.scene),
-            loop=action.oldbones.loop,
-            events=events,
-            attributes=settings.read(action, {"number": (number,)}) | linked,
-        )
-        clips.append(clip)
-    slot = {"slot": (0,)} if model.record.get("name") == "LARA" else {}
-    part = _parts.Model(name=model.name, clips=clips, attributes={**slot})
+    from ...exporter.context import ExportContext, Options
+
+    numbering = clip_links.Numbering.of(model)
+    clips = [clip_links.without_keys(each, numbering, context.scene) for each in numbering.numbers]
+    # Its game and its slot say which of the engines' routines plays it.
+    base = ExportContext(context.scene, model, Options()).base_model
+    part = _parts.Model(name=model.name, clips=clips, attributes=base.attributes)
     return _core.to_handle(_parts.Document(format="trle-wad", models=[part]))
 
 

@@ -1,6 +1,6 @@
 """Inserts, deletes, copies, pastes and fills in whole frames of the active clip."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object, PoseBone
@@ -15,7 +15,20 @@ from .base import Editing, Showing
 if TYPE_CHECKING:
     from ...editing.frames import Frames
 
-_copied: poses.Pose = {}
+_copied: list[poses.Pose] = []
+
+
+def _count() -> Any:
+    return IntProperty(name="Frames", default=1, min=1, max=10000, options={"SKIP_SAVE"})
+
+
+class Counted:
+    """Asks for the number of frames if its button is clicked with Shift."""
+
+    def invoke(self: Any, context: Context, event: Event) -> set[str]:
+        if event.shift:
+            return context.window_manager.invoke_props_dialog(self)
+        return self.execute(context)
 
 
 def _frames(context: Context) -> "Frames":
@@ -24,55 +37,61 @@ def _frames(context: Context) -> "Frames":
     return Frames(context)
 
 
-def _copied_pose(frames: "Frames") -> poses.Pose:
+def _copied_poses(frames: "Frames") -> list[poses.Pose]:
     if not _copied:
         raise Error("copy a frame first")
-    if not any(data_paths.resolves(frames.owner, path) for path, _ in _copied):
+    if not any(data_paths.resolves(frames.owner, path) for path, _ in _copied[0]):
         raise Error(f'the copied frame moves no part of "{frames.model.name}"')
-    return dict(_copied)
+    return list(map(dict, _copied))
 
 
-class OLDBONES_OT_insert_frame(Editing):
-    """Repeat the current frame. Later keys, events and windows move on"""
+class OLDBONES_OT_insert_frame(Counted, Editing):
+    """Repeat the current frame. Later keys, events and windows move on. Shift: several times"""
 
     bl_idname = "oldbones.insert_frame"
     bl_label = "Insert Frame"
 
+    count: _count()
+
     def run(self, context: Context) -> None:
         frames = _frames(context)
         index = frames.current
-        frames.insert(index + 1, [frames.pose(index)])
+        frames.insert(index + 1, [frames.pose(index)] * self.count)
         frames.show(index + 1)
 
 
-class OLDBONES_OT_delete_frame(Editing):
-    """Delete the current frame. Later keys, events and windows move back"""
+class OLDBONES_OT_delete_frame(Counted, Editing):
+    """Delete the current frame. Later keys, events and windows move back. Shift: several"""
 
     bl_idname = "oldbones.delete_frame"
     bl_label = "Delete Frame"
 
+    count: _count()
+
     def run(self, context: Context) -> None:
         frames = _frames(context)
         index = frames.current
-        frames.delete(index)
+        frames.delete(index, self.count)
         frames.show(min(index, frames.count - 1))
 
 
-class OLDBONES_OT_copy_frame(Showing):
-    """Remember the pose that is showing, to paste it or to make in-betweens from"""
+class OLDBONES_OT_copy_frame(Counted, Showing):
+    """Remember the pose that is showing, for Paste or Make In-Betweens. Shift: several frames"""
 
     bl_idname = "oldbones.copy_frame"
     bl_label = "Copy Frame"
     bl_options: set[str] = set()
 
+    count: _count()
+
     def run(self, context: Context) -> None:
-        pose = poses.showing(_frames(context).owner)
-        _copied.clear()
-        _copied.update(pose)
+        frames = _frames(context)
+        later = range(frames.current + 1, min(frames.current + self.count, frames.count))
+        _copied[:] = [poses.showing(frames.owner), *map(frames.pose, later)]
 
 
 class OLDBONES_OT_paste_frame(Editing):
-    """Paste the copied frame over the current one, or after it"""
+    """Paste the copied frames over the current one, or after it"""
 
     bl_idname = "oldbones.paste_frame"
     bl_label = "Paste Frame"
@@ -82,10 +101,12 @@ class OLDBONES_OT_paste_frame(Editing):
     def run(self, context: Context) -> None:
         frames = _frames(context)
         index = frames.current + self.insert
-        if self.insert:
-            frames.insert(index, [_copied_pose(frames)])
-        else:
-            frames.replace(index, _copied_pose(frames))
+        copied = _copied_poses(frames)
+        over = 0 if self.insert else min(len(copied), frames.count - index)
+        for number, pose in enumerate(copied[:over], index):
+            frames.replace(number, pose)
+        if copied[over:]:
+            frames.insert(index + over, copied[over:])
         frames.show(index)
 
 
@@ -108,7 +129,7 @@ class OLDBONES_OT_make_in_betweens(Editing):
 
     def run(self, context: Context) -> None:
         frames = _frames(context)
-        first, last = _copied_pose(frames), poses.showing(frames.owner)
+        first, last = _copied_poses(frames)[0], poses.showing(frames.owner)
         steps = range(self.count + 2) if self.ends else range(1, self.count + 1)
         stepped = clip_list.is_stepped(frames.model)
         frames.insert(
