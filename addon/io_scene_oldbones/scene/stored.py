@@ -81,6 +81,8 @@ class ClipRecord(PartRecord, total=False):
     events: list[list[Any]]
     #: This has a fingerprint of each track's curves, by `_base_clips.identity`.
     tracks: dict[str, str]
+    #: Its state changes hold their own blending, which those of release 0.1 left to the file.
+    has_blending: bool
 
 
 class ImageRecord(PartRecord, total=False):

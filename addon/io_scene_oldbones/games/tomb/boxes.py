@@ -14,6 +14,8 @@ from ...blender import compat
 from ...scene import models, sources, stored
 from ...scene.clips import clip_fps, frame_step
 from ...scene.models import SceneModel
+from . import key_boxes
+from .commands import frames_a_tick
 
 _COLOURS = ((1, 0.8, 0.1, 1), (1, 0.25, 0.2, 1))
 _EDGES = [(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit]
@@ -65,15 +67,21 @@ def _fitted_box(context: Context, model: SceneModel) -> Sequence[float]:
     return [*cloud.min(0), *cloud.max(0)] if len(cloud) else [0] * 6
 
 
+def key_box(context: Context, model: SceneModel) -> Sequence[float]:
+    """Returns a moveable's box for this frame, as export will write it."""
+    box, action = _stored_box(context, model) or _fitted_box(context, model), model.action
+    if not action:
+        return box
+    frame = (context.scene.frame_current_final - action.frame_range[0]) / frames_a_tick(action)
+    return key_boxes.shown(action.oldbones_tomb, frame, box, lambda: _fitted_box(context, model))
+
+
 def corners_of(context: Context, model: SceneModel) -> list[list[Vector]]:
     """Returns the eight corners of each box, in world space."""
     if not (model.collection and model.objects):
         return []
     settings = model.collection.oldbones_tomb
-    if model.rig:
-        boxes = [_stored_box(context, model) or _fitted_box(context, model)]
-    else:
-        boxes = [settings.visibility, settings.collision]
+    boxes = [key_box(context, model)] if model.rig else [settings.visibility, settings.collision]
     matrix, unit = (model.rig or model.objects[0]).matrix_world, model.unit
     return [
         [matrix @ (Vector(c) * unit) for c in product(*zip(box[:3], box[3:], strict=True))]
