@@ -15,6 +15,8 @@
     X(TOMB_ATTR_GIVEN_BOXES, "given_boxes", FLOATS, OB_ON_CLIP) \
     /* With 0 the writer may choose a finer Frame Rate, and with 1 it may not. */ \
     X(TOMB_ATTR_FIXED_RATE, "fixed_rate", INTS, OB_ON_CLIP) \
+    /* This has a fingerprint of the clip and its model as they were read, then the file's boxes. */ \
+    X(TOMB_ATTR_BOX_LAYOUT, "box layout", BYTES, OB_ON_CLIP) \
     X(TOMB_ATTR_NO_BOXES, "no_boxes", INTS, OB_ON_CLIP) /* The file's are all empty. */ \
     X(TOMB_ATTR_ROOT_FLAGS, "root_flags", INTS, OB_ON_CLIP) \
     X(TOMB_ATTR_TRAVEL, "travel", INTS, OB_ON_CLIP) /* This is a TombTravelChoice. */ \

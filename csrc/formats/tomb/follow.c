@@ -73,3 +73,40 @@ int32_t tomb_follow_pose(ObJob *job, const TombAnimation *before, const TombAnim
     }
     return best;
 }
+
+int32_t *tomb_find_poses(ObJob *job, const TombAnimation *before, const TombAnimation *now) {
+    const double alike = 4;
+    const double most_comparisons = 1e7;
+    int32_t *found = ob_scratch_indices(job, now->keys.count);
+    if (before->keys.count == 0 || now->keys.count == 0) {
+        return found;
+    }
+    size_t bones = OB_MIN(before->keys.at[0].angles.count, now->keys.at[0].angles.count);
+    size_t frames = (before->keys.count - 1) * (size_t)OB_MAX(before->rate, 1) + 1;
+    if ((double)frames * (double)now->keys.count * ((double)bones + 1) > most_comparisons) {
+        return found;
+    }
+    Stance *stances = ob_scratch(job, frames + 1, sizeof *stances);
+    for (size_t i = 0; i <= frames; i++) {
+        stances[i].rotations = ob_scratch(job, bones, sizeof(versor));
+        stand(before, (int32_t)i, bones, &stances[i]);
+    }
+    Stance *wanted = &stances[frames];
+    for (size_t key = 0; key < now->keys.count; key++) {
+        stand(now, tomb_round((double)key * OB_MAX(now->rate, 1), 0, TOMB_FARTHEST), bones, wanted);
+        /* Of like poses, the one wins that is as far through its animation. */
+        double expected = (double)key * (double)(frames - 1) / fmax((double)now->keys.count - 1, 1);
+        double least = HUGE_VAL;
+        size_t best = 0;
+        for (size_t i = 0; i < frames; i++) {
+            double gap =
+                distance(wanted, &stances[i], bones) + fabs((double)i - expected) / (double)frames;
+            best = gap < least ? i : best;
+            least = fmin(gap, least);
+        }
+        double step = fmax(distance(&stances[best], &stances[(best + 1) % frames], bones),
+                           distance(&stances[best], &stances[best - (best > 0)], bones));
+        found[key] = least <= alike + step ? (int32_t)best : OB_NONE;
+    }
+    return found;
+}

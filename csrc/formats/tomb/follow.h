@@ -1,4 +1,4 @@
-/* Finds a pose again in an animation whose length has changed. */
+/* Finds a pose again in another version of an animation. */
 #pragma once
 
 #include "formats/tomb/records.h"
@@ -7,3 +7,7 @@
  * the start, or if the pose is still there, or nowhere. */
 int32_t tomb_follow_pose(ObJob *job, const TombAnimation *before, const TombAnimation *now,
                          int32_t frame);
+
+/* Returns, for each key of `now`, the frame of `before` that shows its pose, or OB_NONE if it is
+ * further from all of them than they are from each other. */
+int32_t *tomb_find_poses(ObJob *job, const TombAnimation *before, const TombAnimation *now);

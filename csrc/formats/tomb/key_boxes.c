@@ -2,6 +2,8 @@
 
 #include "anim/pose.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/box_layout.h"
+#include "formats/tomb/follow.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/timing.h"
 
@@ -100,35 +102,99 @@ static void apply_edit(const Fitter *fitter, const ObEvent *event, TombAnimation
     }
 }
 
+/* Such a box lies far from the meshes, as one does that takes in a vehicle's driver. */
+static bool has_hand_made_box(const Fitter *fitter, const ObClip *old_clip,
+                              const TombAnimation *old) {
+    const float far = 64;
+    const TombTravel none = {.length = 0};
+    Fitter as_read = {fitter->job, fitter->shown, old_clip, &none};
+    for (size_t i = 0; i < old->keys.count; i++) {
+        const TombBox *box = &old->keys.at[i].box;
+        TombBox fitted = fitted_box(&as_read, (double)i * OB_MAX(old->rate, 1));
+        for (size_t axis = 0; axis < 3; axis++) {
+            if (fabsf(box->low[axis] - fitted.low[axis]) > far ||
+                fabsf(box->high[axis] - fitted.high[axis]) > far) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The game blends boxes straight from key to key. */
+static TombBox stored_box(const TombAnimation *old, int32_t frame) {
+    int32_t rate = OB_MAX(old->rate, 1);
+    TombBox *from = &old->keys.at[frame / rate].box;
+    TombBox *to = &old->keys.at[(frame + rate - 1) / rate].box;
+    TombBox box;
+    glm_vec3_lerp(from->low, to->low, (float)(frame % rate) / (float)rate, box.low);
+    glm_vec3_lerp(from->high, to->high, (float)(frame % rate) / (float)rate, box.high);
+    return box;
+}
+
+static void fit_changed(const TombDraft *draft, const Fitter *fitter, TombAnimation *animation) {
+    const TombAnimation *old = tomb_old_animation(draft, fitter->clip);
+    bool has_changed = false;
+    for (size_t i = 0; i < animation->keys.count; i++) {
+        has_changed = has_changed || animation->keys.at[i].source.changed;
+    }
+    bool keeps_old =
+        has_changed && old && !draft->reshaped && draft->object.same_tree &&
+        draft->model->nodes.count == draft->old_model->nodes.count &&
+        has_hand_made_box(fitter, &draft->old_model->clips.at[fitter->clip->origin], old);
+    const int32_t *frames = keeps_old ? tomb_find_poses(draft->job, old, animation) : NULL;
+    for (size_t i = 0; i < animation->keys.count; i++) {
+        TombKey *key = &animation->keys.at[i];
+        if (key->source.changed) {
+            key->box = frames && frames[i] != OB_NONE
+                           ? stored_box(old, frames[i])
+                           : fitted_box(fitter, (double)i * OB_MAX(animation->rate, 1));
+        }
+    }
+}
+
+/* Gives each changed key the one of these boxes that is as far through the clip. */
+static void take_stored(ObBytes boxes, TombAnimation *animation) {
+    size_t count = boxes.count / sizeof(TombBox);
+    for (size_t i = 0; count > 0 && i < animation->keys.count; i++) {
+        if (animation->keys.at[i].source.changed) {
+            memcpy(&animation->keys.at[i].box,
+                   &boxes.at[i * count / animation->keys.count * sizeof(TombBox)], sizeof(TombBox));
+        }
+    }
+}
+
+static void keep_without_meshes(const TombDraft *draft, const ObClip *clip,
+                                TombAnimation *animation) {
+    ObBytes stored = ob_get_bytes(clip->attributes, TOMB_ATTR_BOXES);
+    bool are_right = stored.count == animation->keys.count * sizeof(TombBox) &&
+                     (!tomb_old_animation(draft, clip) || tomb_is_followed(clip));
+    take_stored(stored, animation);
+    for (size_t i = 0; stored.count > 0 && !are_right && i < animation->keys.count; i++) {
+        if (animation->keys.at[i].source.changed) {
+            ob_warn(
+                draft->job,
+                "with no meshes, the boxes of clip \"%s\" can't be computed, and stay as they were",
+                clip->name);
+            return;
+        }
+    }
+}
+
 void tomb_settle_boxes(const TombDraft *draft, const ObModel *shown, const ObClip *clip,
                        const TombTravel *travel, TombAnimation *animation) {
     if (take_given(draft->job, clip, animation)) {
         return;
     }
     Fitter fitter = {draft->job, shown, clip, travel};
-    ObBytes stored = ob_get_bytes(clip->attributes, TOMB_ATTR_BOXES);
-    size_t count = animation->keys.count;
-    size_t stored_count = stored.count / sizeof(TombBox);
-    bool has_none = ob_get_int(clip->attributes, TOMB_ATTR_NO_BOXES, 0);
-    bool guessed = false;
-    for (size_t i = 0; i < count; i++) {
-        TombKey *key = &animation->keys.at[i];
-        if (!key->source.changed || has_none) {
-            continue;
-        }
-        if (shown->meshes.count > 0) {
-            key->box = fitted_box(&fitter, (double)i * OB_MAX(animation->rate, 1));
-        } else if (stored_count > 0) {
-            memcpy(&key->box, &stored.at[i * stored_count / count * sizeof(TombBox)],
-                   sizeof(TombBox));
-            guessed = stored_count != count ||
-                      (tomb_old_animation(draft, clip) && !tomb_is_followed(clip));
-        }
-    }
-    if (guessed) {
-        ob_warn(draft->job,
-                "with no meshes, the boxes of clip \"%s\" can't be computed, and stay as they were",
-                clip->name);
+    ObBytes layout =
+        draft->old || travel->length > 0 ? (ObBytes){0} : tomb_box_layout_of(draft->model, clip);
+    if (layout.count > 0 && layout.count == animation->keys.count * sizeof(TombBox)) {
+        take_stored(layout, animation);
+    } else if (shown->meshes.count == 0) {
+        keep_without_meshes(draft, clip, animation);
+    } else if (!ob_get_int(clip->attributes, TOMB_ATTR_NO_BOXES, 0)) {
+        fit_changed(draft, &fitter, animation);
     }
     for (size_t i = 0; i < clip->events.count; i++) {
         apply_edit(&fitter, &clip->events.at[i], animation);

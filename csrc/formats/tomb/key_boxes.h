@@ -9,6 +9,6 @@
 typedef enum { TOMB_BOX_GROW, TOMB_BOX_SET, TOMB_BOX_REMOVE, TOMB_BOX_FIT } TombBoxEdit;
 
 /* The keys come with their old boxes. One that has changed gets the box round the meshes of
- * `shown`, and then the clip's events have their say. */
+ * `shown`, or the one that was made by hand for its pose. Then the clip's events have their say. */
 void tomb_settle_boxes(const TombDraft *draft, const ObModel *shown, const ObClip *clip,
                        const TombTravel *travel, TombAnimation *animation);

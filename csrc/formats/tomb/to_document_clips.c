@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/tomb/angles.h"
 #include "formats/tomb/attributes.h"
+#include "formats/tomb/box_layout.h"
 #include "formats/tomb/to_document.h"
 
 const ObFloatsName *const tomb_motion_names[TOMB_MOTIONS] = {
@@ -169,6 +170,8 @@ ObClip tomb_clip_to_document(ObJob *job, const ObModel *model, const TombAnimati
         add_boxes(job, animation, &clip);
     } else if (has_only_empty_boxes(model, animation)) {
         ob_add_int(job, &clip.attributes, TOMB_ATTR_NO_BOXES, 1);
+    } else if (animation->keys.count > 0) {
+        tomb_add_box_layout(job, model, animation, &clip);
     }
     for (size_t i = 0; i < animation->changes.count; i++) {
         add_change(job, &animation->changes.at[i], (int32_t)i, &clip);

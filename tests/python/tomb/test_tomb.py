@@ -272,6 +272,7 @@ def test_a_converted_wad_poses_alike(source, name, slack, tmp_path):
     for before, after in zip(
         *(parts_of(p).models[0].clips for p in (source, tmp_path / name)), strict=True
     ):
+        del before.attributes["box layout"], after.attributes["box layout"]
         assert (after.events, after.attributes) == (before.events, before.attributes)
 
 

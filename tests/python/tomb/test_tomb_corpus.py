@@ -3,7 +3,7 @@ import pytest
 
 import oldbones
 from support import CORPUS, tomb
-from support.tomb import TUT1, Wad
+from support.tomb import TUT1, Wad, parts_of, save_parts
 
 pytestmark = tomb.needs_corpus
 FOLDER = CORPUS / "tomb"
@@ -77,8 +77,10 @@ ENEMIES = {"BADDY_1", "BADDY_2", "MUMMY", "SMALL_SCORPION", "CROCODILE", "WILD_B
 def test_computed_boxes_are_near_the_stored_ones(tmp_path):
     gaps = []
     for path in FOLDER.glob("wad_stock/*.WAD"):
-        document = oldbones.load(path)
-        document.save(tmp_path / "a.wad", fresh=True)
+        document = parts_of(path)
+        for clip in (clip for model in document.models for clip in model.clips):
+            clip.attributes.pop("box layout", None)
+        save_parts(document, tmp_path / "a.wad")
         stored, computed = Wad(path), Wad(tmp_path / "a.wad")
         for model, moveable in zip(document.models, stored.moveables, strict=False):
             for index in range(len(model.clips) if model.name in ENEMIES else 0):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import oldbones
+from oldbones import _core
 from support import rigs
 from support.tomb import CRYPT, CRYPT2, TUT1, Wad, needs_corpus, parts_of, save_parts
 
@@ -204,6 +205,52 @@ def test_a_clip_ends_at_its_last_key_and_keeps_its_bytes(tmp_path):
         parts.models[0].clips[WAVE].seconds = ticks / 30
         save_parts(parts, tmp_path / "a.wad", source)
         assert (tmp_path / "a.wad").read_bytes() == source.read_bytes()
+
+
+def boxes_of(path, index):
+    return _core.key_boxes(oldbones.load(path)._base, 0, index)
+
+
+@pytest.fixture
+def hand_made(tmp_path):
+    """The death's boxes reach 500 units further to each side than its meshes."""
+    parts = parts_of(CRYPT2)
+    boxes = boxes_of(CRYPT2, DEATH) + np.array([-500, 0, 0, 500, 0, 0])
+    parts.models[0].clips[DEATH].attributes["given_boxes"] = tuple(boxes.ravel().tolist())
+    save_parts(parts, tmp_path / "hand_made.wad2", CRYPT2)
+    return tmp_path / "hand_made.wad2"
+
+
+def test_boxes_made_by_hand_go_with_their_poses(hand_made, tmp_path):
+    before = boxes_of(hand_made, DEATH)
+    after = boxes_of(edited(tmp_path, DEATH, TOOLS["reverse"], hand_made)[0], DEATH)
+    np.testing.assert_allclose(after[-1], before[0], atol=0.1)
+    after = boxes_of(edited(tmp_path, DEATH, TOOLS["odd"], hand_made)[0], DEATH)
+    assert (after[:, 3] - after[:, 0]).min() > 1000
+
+
+def test_a_fresh_save_keeps_boxes_unless_their_model_has_changed(hand_made, tmp_path):
+    oldbones.load(hand_made).save(tmp_path / "a.wad2", fresh=True)
+    np.testing.assert_array_equal(boxes_of(tmp_path / "a.wad2", DEATH), boxes_of(hand_made, DEATH))
+    parts = parts_of(hand_made)
+    parts.models[0].meshes[0].positions = parts.models[0].meshes[0].positions + 1
+    save_parts(parts, tmp_path / "b.wad2")
+    np.testing.assert_allclose(
+        boxes_of(tmp_path / "b.wad2", DEATH), boxes_of(CRYPT2, DEATH), atol=2
+    )
+
+
+def test_a_new_pose_gets_a_fitted_box(hand_made, tmp_path):
+    parts = parts_of(hand_made)
+    track = parts.models[0].clips[DEATH].tracks[0]
+    track.values = track.values + 3000 * (np.arange(len(track.values)) == 2)
+    save_parts(parts, tmp_path / "a.wad2", hand_made)
+    after, bounds = (
+        boxes_of(tmp_path / "a.wad2", DEATH),
+        rigs.opened(parts).models[0].pose(DEATH, 0).bounds,
+    )
+    np.testing.assert_allclose(after[0], np.ravel(bounds), atol=0.1)
+    np.testing.assert_array_equal(after[1:], boxes_of(hand_made, DEATH)[1:])
 
 
 def test_the_boxes_of_an_anim_go_with_its_poses(tmp_path):
