@@ -104,8 +104,9 @@ int32_t *tomb_find_poses(ObJob *job, const TombAnimation *before, const TombAnim
             best = gap < least ? i : best;
             least = fmin(gap, least);
         }
-        double step = fmax(distance(&stances[best], &stances[(best + 1) % frames], bones),
-                           distance(&stances[best], &stances[best - (best > 0)], bones));
+        double step =
+            fmax(distance(&stances[best], &stances[best + 1 < frames ? best + 1 : 0], bones),
+                 distance(&stances[best], &stances[best - (best > 0)], bones));
         found[key] = least <= alike + step ? (int32_t)best : OB_NONE;
     }
     return found;

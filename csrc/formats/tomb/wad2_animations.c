@@ -69,6 +69,12 @@ static bool read_curve_point(Chunk chunk, TombBlend *blend) {
     return false;
 }
 
+/* Returns the list that follows a dispatch's numbers, which is empty if the chunk ends there. */
+static ObCursor rest_of(Chunk chunk) {
+    bool has_list = chunk.body.offset < chunk.body.bytes.count;
+    return has_list ? chunk.body : chunk_reopen(chunk.body.job, (ObBytes){0}, 0).body;
+}
+
 static TombDispatch read_dispatch(TombWad *wad, Chunk chunk) {
     TombDispatch dispatch = {.low = take(&chunk.body), .source = {chunk.whole, false}};
     dispatch.high = take(&chunk.body);
@@ -77,7 +83,8 @@ static TombDispatch read_dispatch(TombWad *wad, Chunk chunk) {
     if (dispatch.has_span) {
         dispatch.span = take(&chunk.body) - dispatch.next.frame;
         dispatch.blend.frames = take(&chunk.body);
-        for (Chunk part; chunk_next(&chunk.body, &part);) {
+        ObCursor list = rest_of(chunk);
+        for (Chunk part; chunk_next(&list, &part);) {
             if (!read_curve_point(part, &dispatch.blend)) {
                 wad2_note_chunk(wad, &part, "");
             }
@@ -213,7 +220,7 @@ static void put_dispatch(ObBuffer *out, const TombDispatch *dispatch) {
                            NEWER_NUMBERS);
         ObBuffer curve = {.job = out->job};
         put_curve(&curve, &dispatch->blend);
-        chunk_put_merged(&body, old.body, curve.bytes, "");
+        chunk_put_merged(&body, rest_of(old), curve.bytes, "");
         ob_put_u8(&body, 0);
     }
     chunk_put(out, is_newer ? "W2Disp2" : "W2Disp", body.bytes.at, body.bytes.count);
