@@ -1,5 +1,6 @@
 /* Writes the five sections that hold animations, with all frames and references numbered again. */
 #include "formats/tomb/angles.h"
+#include "formats/tomb/follow.h"
 #include "formats/tomb/pieces.h"
 #include "formats/tomb/slots.h"
 #include "formats/tomb/wad.h"
@@ -111,6 +112,10 @@ static void store_link(const Writer *writer, const Row *row, TombLink link, uint
                 row->owner);
         target = row - writer->rows.at;
         link.frame = 0;
+    } else if (link.elsewhere) {
+        /* An edit of the other moveable could not reach this link. */
+        link.frame = tomb_follow_pose(writer->job, link.elsewhere,
+                                      writer->rows.at[target].animation, link.frame);
     }
     *number = (uint16_t)target;
     *frame = frame_in(ob_in_range(target, writer->rows.count) ? &writer->rows.at[target] : NULL,

@@ -121,6 +121,16 @@ def test_links_move_by_the_change_where_all_poses_are_alike(tmp_path):
     assert said == ""
 
 
+def test_a_link_from_another_moveable_follows_a_longer_clip(tmp_path):
+    parts = parts_of(CRYPT)
+    parts.models.append(replace(parts.models[0], origin=-1, attributes={"slot_name": "MUMMY"}))
+    save_parts(parts, tmp_path / "two.wad", CRYPT)
+    wad = Wad(tmp_path / "two.wad")
+    wad.change(5 + WAVE, next=RUN, next_frame=wad.animations[RUN].start + 6)
+    path, _ = edited(tmp_path, RUN, TOOLS["twice"], wad.write(tmp_path / "two.wad"))
+    assert Wad(path).references(5 + WAVE)[0] == ("link", RUN, 12)
+
+
 def test_a_link_into_what_is_trimmed_away_is_named(tmp_path):
     path, said = edited(tmp_path, RUN, lambda clip: clip.trim(0.3))
     assert ("link", RUN, 0) in Wad(path).references(STAND)
