@@ -8,10 +8,12 @@ from bpy.types import Material
 from ...scene.registry import ExportTarget, Game, Kind
 from . import (
     clip_panels,
+    clip_tools,
     commands,
     contents,
     effects,
     export,
+    key_boxes,
     lights,
     links,
     mesh_tree,
@@ -52,8 +54,9 @@ def _finish_import(importing: "ImportContext") -> None:
 GAME = Game(
     name="tomb",
     modules=(
-        *(commands, links, lights, spheres, contents, properties),
-        *(export, sounds, effects, mesh_tree, state_machine, sphere_gizmos, panels, clip_panels),
+        *(commands, key_boxes, links, lights, spheres, contents, properties),
+        *(export, sounds, effects, mesh_tree, state_machine, clip_tools, sphere_gizmos),
+        *(panels, clip_panels),
     ),
     pointers=properties.POINTERS,
     targets={
