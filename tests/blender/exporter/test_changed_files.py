@@ -11,6 +11,7 @@ import scene
 from every_game import GAMES, Game, active, for_games, move, paint, select_model
 
 import oldbones
+from oldbones import _textures
 from support import KNIGHT_MD2, folders, nwn, tomb
 from support.folders import copy_sample, edited, keeping, tree
 
@@ -254,16 +255,23 @@ def test_a_painted_variant_does_not_become_the_skin_of_a_model_that_names_none(t
     assert scene.shown_image(scene.load(path)).name == "sydney.tga"
 
 
+def colours(pcx):
+    image = _textures.decode(pcx)
+    return image.palette[image.pixels.reshape(image.height, -1)]
+
+
 def test_a_players_skin_is_painted_in_place(tmp_path):
     path = tmp_path / "tris.md2"
     shutil.copy(KNIGHT_MD2.with_suffix(".pcx"), tmp_path / "grunt.pcx")
     edited(KNIGHT_MD2, lambda parts: parts.models[0].materials.clear(), path).write()
     scene.load(path)
     for _ in range(2):
-        before = tree(tmp_path)
+        before, old = tree(tmp_path), colours(tmp_path / "grunt.pcx")
         paint(active())
         export(Game(path, "md2"))
-        assert folders.differences(before, tree(tmp_path)) == {"grunt.pcx", "grunt.tga"}
+        # The PCX holds all of the flipped image but its first texel, so it needs no twin.
+        assert folders.differences(before, tree(tmp_path)) == {"grunt.pcx"}
+        assert (colours(tmp_path / "grunt.pcx") == old[::-1])[:, 1:].all()
 
 
 def test_a_file_is_still_known_after_its_folder_has_moved(tmp_path):
