@@ -64,7 +64,7 @@ static int32_t *match_corners(ObJob *job, const ObMesh *mesh, Md2Corners command
         int32_t other = *ob_map_slot(
             &last, key_of(triangle[i % 3], triangle[(i + 1) % 3], triangle[(i + 2) % 3]));
         float least = FLT_MAX;
-        for (int tries = 0; other != OB_NONE && tries < MOST_TRIES;
+        for (int tries = 0; ob_in_range(other, commands.count) && tries < MOST_TRIES;
              tries++, other = earlier[other]) {
             float gap =
                 fabsf(commands.at[other].u - uv[0]) + fabsf(1 - commands.at[other].v - uv[1]);
@@ -82,7 +82,7 @@ size_t md2_take_lost_uvs(ObJob *job, const Md2Encoding *encoding, const bool *is
     size_t left = 0;
     for (size_t i = 0; i < mesh->corners.count; i++) {
         const Md2Corner *found =
-            is_lost[i] && matches[i] != OB_NONE ? &commands.at[matches[i]] : NULL;
+            is_lost[i] && ob_in_range(matches[i], commands.count) ? &commands.at[matches[i]] : NULL;
         if (found && fabsf(found->u) <= 1 && fabsf(found->v) <= 1) {
             mesh->uv_sets.at[0].uvs.at[2 * i] = found->u;
             mesh->uv_sets.at[0].uvs.at[2 * i + 1] = 1 - found->v;
@@ -107,7 +107,7 @@ size_t md2_count_disagreements(ObJob *job, const Md2Encoding *encoding, const Ob
         bool agrees = true;
         for (size_t i = first; i < first + 3; i++) {
             const float *uv = &mesh->uv_sets.at[0].uvs.at[2 * i];
-            agrees = agrees && matches[i] != OB_NONE &&
+            agrees = agrees && ob_in_range(matches[i], commands.count) &&
                      fabsf(commands.at[matches[i]].u - uv[0]) <= slack[0] &&
                      fabsf(1 - commands.at[matches[i]].v - uv[1]) <= slack[1];
         }
