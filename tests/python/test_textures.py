@@ -58,7 +58,8 @@ def test_our_tga_and_pcx_read_alike_in_pillow():
     tga = np.array(Image.open(nwn.KNIGHT.with_suffix(".tga")), int)
     pcx = np.array(Image.open(nwn.KNIGHT.parents[1] / "quake2/knight.pcx").convert("RGB"), int)
     assert tga.shape == (128, 128, 3)
-    assert np.abs(tga - pcx).mean() < 2
+    # Quake II's palette has only something like each colour.
+    assert np.abs(tga - pcx).mean() < 8 < np.abs(tga[::-1] - pcx).mean() / 2
 
 
 def test_a_24_bit_pcx_agrees_with_pillow():
