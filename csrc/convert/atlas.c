@@ -168,7 +168,7 @@ ObImage ob_paint_atlas(const ObAtlas *atlas, ObImages images, int32_t finer) {
             images.at[i] = ob_resize_image(job, &images.at[i], source->width, source->height);
         }
     }
-    ObImage image = {"", OB_NONE, finer * atlas->width, finer * atlas->height, {0}, {0}};
+    ObImage image = {"", OB_NONE, .width = finer * atlas->width, .height = finer * atlas->height};
     OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
     bool *is_painted = ob_scratch(job, ob_pixel_count(&image), sizeof *is_painted);
     double step = 1 / (finer * atlas->scale);

@@ -23,7 +23,7 @@ ObImage ob_shrink_image(ObJob *job, const ObImage *image, int32_t width, int32_t
     if (width >= image->width && height >= image->height) {
         return ob_resize_image(job, image, width, height);
     }
-    ObImage shrunk = {image->name, image->origin, width, height, {0}, {0}};
+    ObImage shrunk = {image->name, image->origin, .width = width, .height = height};
     OB_NEW(job, shrunk.pixels, 4 * ob_pixel_count(&shrunk));
     for (int64_t i = 0; i < (int64_t)ob_pixel_count(&shrunk); i++) {
         int64_t left = i % width * image->width / width;
@@ -48,7 +48,7 @@ ObImage ob_shrink_image(ObJob *job, const ObImage *image, int32_t width, int32_t
 ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size) {
     ObDoubles colour =
         material ? ob_get_floats(material->attributes, OB_ATTR_COLOUR) : (ObDoubles){0};
-    ObImage image = {material ? material->name : "plain", OB_NONE, size, size, {0}, {0}};
+    ObImage image = {material ? material->name : "plain", OB_NONE, .width = size, .height = size};
     OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
     for (size_t i = 0; i < image.pixels.count; i++) {
         double value = i % 4 == 3 ? 1 : i % 4 < colour.count ? colour.at[i % 4] : 0.75;

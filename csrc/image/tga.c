@@ -44,7 +44,8 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
     enum { HEADER = 18, MAPPED = 1, GREY = 3, CODED = 8, TOP_FIRST = 0x20, RUN = 0x80 };
     ObCursor cursor = {job, file, 0};
     const uint8_t *header = ob_take(&cursor, 1, HEADER, "a TGA header").at;
-    ObImage image = {name, OB_NONE, ob_load_u16(&header[12]), ob_load_u16(&header[14]), {0}, {0}};
+    ObImage image = {name, OB_NONE, .width = ob_load_u16(&header[12]),
+                     .height = ob_load_u16(&header[14])};
     int kind = header[2] & ~CODED;
     size_t size = (header[16] + 7U) / 8;
     size_t entry_size = (header[7] + 7U) / 8;

@@ -43,7 +43,7 @@ static int error_at(const ObImage *matched, const ObImage *image, size_t pixel) 
 static ObImage given_mask(ObJob *job, ObImages images, const ObMaterial *material,
                           const ObImage *image) {
     int32_t index = ob_get_int(material->attributes, QUAKE_ATTR_MASK, OB_NONE);
-    ObImage mask = {"mask", OB_NONE, image->width, image->height, {0}, {0}};
+    ObImage mask = {"mask", OB_NONE, .width = image->width, .height = image->height};
     OB_NEW(job, mask.pixels, 4 * ob_pixel_count(&mask));
     ObImage given = ob_in_range(index, images.count)
                         ? ob_resize_image(job, &images.at[index], mask.width, mask.height)

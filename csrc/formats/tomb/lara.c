@@ -191,7 +191,8 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!has_limbs(model) || model->clips.count == 0 || drawn_skin(model)) {
         return alone;
     }
-    TombSlots slots = tomb_slots_of(job, ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
+    int32_t game = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4);
+    TombSlots slots = tomb_slots_of(job, game);
     const char *slot = slot_of(&slots, model);
     bool is_lara = strcmp(slot, "LARA") == 0;
     const ObModel *skin = find(&slots, document, "LARA_SKIN");
@@ -204,8 +205,9 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     borrow_materials(job, &assembled, model);
     int32_t first = borrow_materials(job, &assembled, body);
     for (size_t limb = 0; limb < model->meshes.count; limb++) {
-        bool is_hers =
-            limb < TOMB_LIMBS && (is_lara || limb == TOMB_HEAD || is_placeholder(model, limb));
+        bool is_hers = limb < TOMB_LIMBS &&
+                       (is_lara || limb == TOMB_HEAD || (int32_t)limb == tomb_slung_mesh(game) ||
+                        is_placeholder(model, limb));
         ObMesh mesh = is_hers ? borrowed(job, body->meshes.at[limb], first, body->origin)
                               : model->meshes.at[limb];
         OB_PUSH(job, assembled.meshes, mesh);

@@ -3,10 +3,11 @@
 #include "base/vectors.h"
 #include "convert/picks.h"
 #include "formats/tomb/moves.h"
+#include "formats/tomb/outfit.h"
 #include "formats/tomb/slots.h"
 #include "mesh/moving.h"
 
-enum { TORSO = 7, HEAD = 14, LIMBS = 15, HOLSTER_BONES = 17, RIGHT_HOLSTER = 8, RIGHT_THIGH = 4 };
+enum { HOLSTER_BONES = 17, RIGHT_HOLSTER = 8, RIGHT_THIGH = 4 };
 
 typedef struct {
     ObJob *job;
@@ -58,8 +59,8 @@ static void rehang(Mover *mover, ObMesh *mesh, int32_t node, const float *shift)
  * torso's. */
 static void swap_slung_weapon(Mover *mover, bool to_engine) {
     float sign = to_engine ? 1 : -1;
-    int32_t from = mover->nodes.at[to_engine ? HEAD : TORSO];
-    int32_t to = mover->nodes.at[to_engine ? TORSO : HEAD];
+    int32_t from = mover->nodes.at[to_engine ? TOMB_HEAD : TOMB_TORSO];
+    int32_t to = mover->nodes.at[to_engine ? TOMB_TORSO : TOMB_HEAD];
     for (size_t i = 0; i < mover->model.meshes.count; i++) {
         ObMesh *mesh = &mover->model.meshes.at[i];
         if (mesh->node == from) {
@@ -76,10 +77,10 @@ typedef struct {
 } Bone;
 
 /* Her own tree has the holsters in the thighs' places. */
-static const Bone engine_holsters[LIMBS] = {{OB_NONE, 0, 0}, {0, 1, 4},    {1, 2, 2},   {2, 3, 3},
-                                            {0, 5, 8},       {4, 6, 6},    {5, 7, 7},   {0, 9, 9},
-                                            {7, 14, 14},     {8, 15, 15},  {9, 16, 16}, {7, 10, 10},
-                                            {11, 11, 11},    {12, 12, 12}, {7, 13, 13}};
+static const Bone engine_holsters[TOMB_LIMBS] = {
+    {OB_NONE, 0, 0}, {0, 1, 4},   {1, 2, 2},    {2, 3, 3},    {0, 5, 8},
+    {4, 6, 6},       {5, 7, 7},   {0, 9, 9},    {7, 14, 14},  {8, 15, 15},
+    {9, 16, 16},     {7, 10, 10}, {11, 11, 11}, {12, 12, 12}, {7, 13, 13}};
 
 /* Here each holster has a bone of its own on a thigh, and the thighs have the hips' placeholder. */
 static const Bone classic_holsters[HOLSTER_BONES] = {
@@ -206,13 +207,13 @@ static const char *move_meshes(Mover *mover, const TombMove *move) {
     size_t count = mover->nodes.count;
     if (tomb_moves_as(move, "SHOTGUN_ANIM CROSSBOW_ANIM HK_ANIM HARPOON_ANIM GRENADE_ANIM "
                             "ROCKET_ANIM") &&
-        count >= LIMBS) {
+        count >= TOMB_LIMBS) {
         swap_slung_weapon(mover, to_engine);
         return to_engine ? "the weapon on her back is now mesh 7"
                          : "the weapon on her back is now mesh 14";
     }
     if (tomb_moves_as(move, "*LARA_HOLSTERS") && to_engine && count > RIGHT_HOLSTER) {
-        rebuild_tree(mover, engine_holsters, LIMBS);
+        rebuild_tree(mover, engine_holsters, TOMB_LIMBS);
         return "the holsters are now meshes 1 and 4 of 15";
     }
     /* Some of TombEngine's wads have holsters that were never converted. */

@@ -10,12 +10,17 @@ typedef struct {
 typedef OB_ARRAY(Weld) Welds;
 
 typedef struct {
+    int32_t game;
     const TombObject *skin, *joints;
     Welds welds[TOMB_LIMBS]; /* Each vertex of each joint has one. */
 } Outfit;
 
 bool tomb_is_set(const char *slot) {
     return strstr(slot, "_ANIM") || strstr(slot, "_LARA") || strstr(slot, "VEHICLE_EXTRA");
+}
+
+int32_t tomb_slung_mesh(int32_t game) {
+    return game == TOMB_ENGINE ? TOMB_TORSO : TOMB_HEAD;
 }
 
 static bool is_laras(const char *slot) {
@@ -75,6 +80,7 @@ static Outfit outfit_of(ObJob *job, const TombWad *wad) {
     if (!wad || wad->format->is_only_clip) {
         return outfit;
     }
+    outfit.game = wad->game;
     TombSlots slots = tomb_slots_of(job, wad->game);
     outfit.skin = in_slot(&slots, wad->objects, "LARA_SKIN");
     outfit.joints = in_slot(&slots, wad->objects, "LARA_SKIN_JOINTS");
@@ -115,7 +121,8 @@ static bool *numbered_vertices(ObJob *job, const Outfit *outfit, const char *slo
          i++) {
         numbered[on_head[i]] = true;
     }
-    for (size_t joint = 0; !(is_set && limb == TOMB_HEAD) && joint < TOMB_LIMBS; joint++) {
+    bool is_slung = is_set && limb == tomb_slung_mesh(outfit->game);
+    for (size_t joint = 0; !is_slung && joint < TOMB_LIMBS; joint++) {
         Welds welds = outfit->welds[joint];
         for (size_t i = 0; i < welds.count; i++) {
             if (welds.at[i].limb == limb && ob_in_range(welds.at[i].vertex, count)) {

@@ -5,14 +5,16 @@
 
 #include "formats/tomb/records.h"
 
-/* In a set, the mesh in her head's place is the weapon as she carries it on her back. */
-enum { TOMB_LIMBS = 15, TOMB_HEAD = 14 };
+enum { TOMB_LIMBS = 15, TOMB_TORSO = 7, TOMB_HEAD = 14 };
 
 /* The classic engines weld so many vertices to each side, from among so many of the skin's. */
 enum { TOMB_JOINT_RING = 11, TOMB_WELDABLE_VERTICES = 128 };
 
 /* Returns whether the slot is for Lara's animations with a weapon or on a vehicle. */
 bool tomb_is_set(const char *slot);
+
+/* Returns which mesh of such a set is no limb, but the weapon as she carries it on her back. */
+int32_t tomb_slung_mesh(int32_t game);
 
 /* Returns whether the slot is one of Lara's, whose meshes the engine knows by their numbers. */
 bool tomb_has_fixed_meshes(ObJob *job, int32_t game, int32_t slot);

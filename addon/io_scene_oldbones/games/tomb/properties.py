@@ -13,7 +13,7 @@ from bpy.props import (
 from bpy.types import Context, PropertyGroup
 
 from ...scene import models, settings
-from . import contents, lights, links, root_motion, spheres
+from . import contents, lights, links, root_motion, slots, spheres
 
 
 def _root_motion_changed(group: PropertyGroup, _: Context) -> None:
@@ -40,6 +40,7 @@ class OldbonesTombModel(PropertyGroup):
     slot_name: StringProperty(
         name="Move to Slot",
         description="Such as ANIMATING1; empty is the slot that it came in, or a free one",
+        search=slots.search,
     )
     visibility: _box("Visibility Box")
     collision: _box("Collision Box")
