@@ -120,15 +120,24 @@ class Folder:
         users = (model for model, use in self._other_uses(path) if path.samefile(use.path))
         return next((f"is also used by {model.name}" for model in users), "")
 
-    def _why_not_new(self, path: Path) -> str:
+    def _why_not_new(self, path: Path, companion: Companion) -> str:
         """Says why a new image must not have this path, if it must not.
 
-        It could hide an image of another kind that another model shows.
+        It could hide an image of another kind that another model shows, or be taken for the twin
+        of an MD2's skin.
         """
         if not (_textures.is_image_file(path.name) and _textures.find(self.resolver, path.stem)):
             return ""
         for model, use in self._other_uses(path):
-            if use.path.parent == path.parent and _textures.prefers(use.name, path, use.path):
+            is_false_twin = (
+                companion.naming != Naming.FOLLOWING
+                and model.suffix.lower() in _usage.GAME_FOLDER_USERS
+                and folded(use.path.name) == folded(f"{path.stem}.pcx")
+                and path.suffix.lower() in _textures.TWINS
+            )
+            if use.path.parent == path.parent and (
+                is_false_twin or _textures.prefers(use.name, path, use.path)
+            ):
                 return f"would hide {use.path.name} from {model.name}"
         return ""
 
@@ -199,7 +208,7 @@ class Folder:
             if found.parent != path.parent or not _textures.prefers(reference, path, found):
                 return f"would be hidden by {found}"
         if not os.path.lexists(path):
-            return self._why_not_new(path)
+            return self._why_not_new(path, companion)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
     def _objection_to_all(

@@ -18,7 +18,7 @@ _MATERIALS = all_extensions(lambda each: each.material_extensions)
 _TEXTURE_USERS = (*usual_extensions(lambda each: each.names_textures), *_MATERIALS)
 _PART_USERS = usual_extensions(lambda each: each.part_extensions)
 _PATH_USERS = usual_extensions(lambda each: each.uses_paths)
-_GAME_FOLDER_USERS = usual_extensions(lambda each: each.uses_game_folder)
+GAME_FOLDER_USERS = usual_extensions(lambda each: each.uses_game_folder)
 _SPELLING_OUT_TEXTURES = usual_extensions(lambda each: each.spells_out_textures)
 
 
@@ -133,7 +133,7 @@ class Neighbours:
             if game := _game_folder.around(resolver):
                 trees = (resolver.entry(game, name) for name in _game_folder.MODEL_FOLDERS)
                 paths = (path for tree in trees if tree for path in tree.rglob("*"))
-                found += [path for path in paths if path.suffix.lower() in _GAME_FOLDER_USERS]
+                found += [path for path in paths if path.suffix.lower() in GAME_FOLDER_USERS]
             self._around[folder] = dict.fromkeys([*self._inputs, *found])
         return self._around[folder]
 

@@ -55,7 +55,9 @@ def test_two_models_keep_their_images_and_update_their_own(exporter, name, tmp_p
             scene.export(path, exporter)
         assert (colour_of(first), colour_of(second)) == colours
         listings.append(set(tree(tmp_path)))
-    assert listings[0] == listings[-1]
+    # An MD2's skin gains a twin once it has a colour that the palette lacks.
+    twins = {"crate.tga", "barrel.tga"} if exporter == "md2" else set()
+    assert listings[0] | twins == listings[-1]
 
 
 @pytest.mark.parametrize(("exporter", "name"), TARGETS[1:])
