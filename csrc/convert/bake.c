@@ -18,8 +18,7 @@ static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *cli
     return positions;
 }
 
-/* Returns whether the clip ends in the pose that it starts with. */
-static bool is_cycle(ObJob *job, const ObModel *model, const ObClip *clip) {
+bool ob_is_cycle(ObJob *job, const ObModel *model, const ObClip *clip) {
     const float share_of_size = 1e-3F;
     ObJobMark mark = ob_mark(job);
     ObPose first = ob_pose(job, model, clip, 0);
@@ -39,7 +38,7 @@ static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, do
     /* A clip that came with times of its own, as a frame group does, keeps them. */
     baked.rate = clip->rate > 0 || clip->origin != OB_NONE ? clip->rate : fps;
     ObClip played = *clip;
-    played.loop = clip->loop || is_cycle(job, model, clip);
+    played.loop = clip->loop || ob_is_cycle(job, model, clip);
     ObDoubles moments = ob_frame_moments(job, &played, baked.rate);
     ObTrack track = ob_empty_track(OB_FRAME, 0);
     for (size_t i = 0; i < moments.count; i++) {

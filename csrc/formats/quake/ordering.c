@@ -5,11 +5,13 @@
 #include "anim/edit.h"
 #include "anim/frames.h"
 #include "base/text.h"
+#include "convert/bake.h"
 #include "convert/picks.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/kinds.h"
 #include "formats/quake/prepare.h"
 #include "formats/quake/roles.h"
+#include "formats/quake/stand_ins.h"
 
 /* An order that was asked for by name is an error where it can't be had. A kind's does its best. */
 static bool is_asked_for(const ObWriteRequest *request) {
@@ -115,12 +117,10 @@ static void report_stand_ins(ObJob *job, const ObModel *model, QuakeFrameRuns ru
 
 static ObModel as_player(ObJob *job, const ObModel *model, bool is_md2) {
     QuakeFrameRuns runs = quake_player_runs(is_md2);
-    int32_t standing = OB_MAX(quake_kindred_clip(model, "stand"), 0);
     ObInts picks = {0};
     for (size_t i = 0; i < runs.count; i++) {
-        int32_t clip = quake_player_clip(model, runs.at[i].name);
-        clip = clip == OB_NONE ? quake_kindred_clip(model, runs.at[i].name) : clip;
-        OB_PUSH(job, picks, clip == OB_NONE ? standing : clip);
+        int32_t clip = quake_clip_for_run(job, model, runs, i);
+        OB_PUSH(job, picks, clip);
     }
     report_stand_ins(job, model, runs, picks);
     ObModel fitted = ob_pick_clips(job, model, picks);
@@ -166,7 +166,8 @@ static ObModel arranged(ObJob *job, const ObWriteRequest *request, ObModel model
         return is_md2 ? as_md2_weapon(job, request, model) : as_mdl_weapon(job, &model);
     }
     /* Quake's code never changes an item's frame. */
-    if (kind == QUAKE_ITEM && !is_md2 && model.clips.count == 1 && model.clips.at[0].loop) {
+    if (kind == QUAKE_ITEM && !is_md2 && model.clips.count == 1 &&
+        (model.clips.at[0].loop || ob_is_cycle(job, &model, model.clips.at))) {
         OB_UNSHARE(job, model.clips);
         make_group(job, &model);
     }

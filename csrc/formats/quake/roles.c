@@ -120,50 +120,6 @@ int32_t quake_player_clip(const ObModel *model, const char *name) {
     return OB_NONE;
 }
 
-/* Each row has the words that tell a sort of a player's clips, and then those that an artist's clip
- * of that sort may have, the best first. The last row takes all that are left. */
-static const char *const sorts[][2] = {
-    {"death deth", "death deth die dead dying"},
-    {"pain", "pain hurt hit"},
-    {"att light", "attack attak fire shoot shot punch"},
-    {"crwalk", "sneak walk run"},
-    {"run", "run walk"},
-    {"jump", "jump"},
-    {"crstnd", "crouch duck stand idle"},
-    {"", "stand idle"},
-};
-
-/* Returns the position of the first of the words that a name holds, or OB_NONE. */
-static int32_t first_word_in(const char *name, const char *words) {
-    for (int32_t position = 0; *words; position++) {
-        char word[16] = {0};
-        size_t length = strcspn(words, " ");
-        memcpy(word, words, length);
-        if (ob_holds_ignoring_case(name, word)) {
-            return position;
-        }
-        words += length + (words[length] == ' ');
-    }
-    return OB_NONE;
-}
-
-int32_t quake_kindred_clip(const ObModel *model, const char *name) {
-    size_t sort = 0;
-    while (sort + 1 < OB_COUNT(sorts) && first_word_in(name, sorts[sort][0]) == OB_NONE) {
-        sort++;
-    }
-    int32_t best = OB_NONE;
-    int32_t best_position = INT32_MAX;
-    for (size_t i = 0; i < model->clips.count; i++) {
-        int32_t position = first_word_in(model->clips.at[i].name, sorts[sort][1]);
-        if (position != OB_NONE && position < best_position) {
-            best = (int32_t)i;
-            best_position = position;
-        }
-    }
-    return best;
-}
-
 /* Monsters stand, run and attack too, but don't crouch and salute, or run with a choice of arms. */
 bool quake_seems_a_player(const ObModel *model, bool is_md2) {
     static const char *const telling[][6] = {

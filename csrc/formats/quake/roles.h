@@ -29,7 +29,4 @@ ObTexts quake_other_spellings(ObJob *job, const char *name);
 /* Returns the clip that has the name of one of a player's, in any spelling, or OB_NONE. */
 int32_t quake_player_clip(const ObModel *model, const char *name);
 
-/* Returns a clip of the same sort as one of a player's, such as any death, or OB_NONE. */
-int32_t quake_kindred_clip(const ObModel *model, const char *name);
-
 bool quake_seems_a_player(const ObModel *model, bool is_md2);
