@@ -8,8 +8,9 @@
 
 enum { ICON_SIZE = 32, DRAWN_SIZE = 3 * ICON_SIZE, BACKGROUND = 31 };
 
-/* The icon shows this share of the model's height, from the top. */
-static const float head_share = 0.3F;
+/* The icon shows between these shares of the model's height, from the top. */
+static const float least_share = 0.3F;
+static const float most_share = 0.65F;
 
 typedef struct {
     const ObImage *skin;
@@ -18,18 +19,31 @@ typedef struct {
     float left, top, pixels_a_unit;
 } Portrait;
 
+/* A head is about as tall as it is wide, so the picture grows until its upper half fits across. */
 static void frame_head(Portrait *portrait, const ObFrame *frame) {
+    enum { ROUNDS = 4 };
+    const float margin = 1.15F;
     QuakeExtent extent = quake_extent_of(frame, 1);
-    float size = fmaxf(head_share * (extent.high[2] - extent.low[2]), 1e-3F);
-    double sum = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < frame->positions.count; i += 3) {
-        if (frame->positions.at[i + 2] >= extent.high[2] - size / 2) {
-            sum += frame->positions.at[i + 1];
-            count++;
+    float height = fmaxf(extent.high[2] - extent.low[2], 1e-3F);
+    float size = least_share * height;
+    float middle = 0;
+    for (size_t pass = 0; pass < ROUNDS && frame->positions.count > 0; pass++) {
+        float left = FLT_MAX;
+        float right = -FLT_MAX;
+        for (size_t i = 0; i < frame->positions.count; i += 3) {
+            if (frame->positions.at[i + 2] >= extent.high[2] - size / 2) {
+                left = fminf(left, frame->positions.at[i + 1]);
+                right = fmaxf(right, frame->positions.at[i + 1]);
+            }
         }
+        /* What widens it by far more than a head's curve would is a pair of arms. */
+        if (pass > 0 && right - left > margin * size) {
+            break;
+        }
+        middle = left / 2 + right / 2;
+        size = fminf(fmaxf(size, margin * (right - left)), most_share * height);
     }
-    portrait->left = (float)(sum / (double)OB_MAX(count, 1)) - size / 2;
+    portrait->left = middle - size / 2;
     portrait->top = extent.high[2] + size / 16;
     portrait->pixels_a_unit = DRAWN_SIZE / size;
 }
