@@ -1,5 +1,6 @@
 """Knows what the clips key, and the value that each channel holds while a clip does not key it."""
 
+import re
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,17 @@ from .clip_sources import ClipSpan
 
 #: It has the curves that play by their data paths, each with its index.
 Curves: TypeAlias = dict[str, list[tuple[int, FCurve]]]
+
+_STANDING = re.compile(r"idle|stand|stnd", re.I)
+# Such a clip brings the model in from elsewhere, and ends where it rests.
+_ARRIVING = re.compile(r"(?<![a-z])(activ|appear|deploy|draw|equip|raise|select|spawn)", re.I)
+
+
+def _restfulness(action: Action) -> tuple[bool, bool, int, str]:
+    """Sorts first the clip that is likeliest to start at rest."""
+    name = actions.clip_name(action)
+    is_standing = bool(_STANDING.search(name))
+    return bool(_ARRIVING.search(name)), not is_standing, len(name) * is_standing, name
 
 
 def curves_of(action: Action | None, owner: ID) -> Curves:
@@ -28,7 +40,8 @@ def curves_of(action: Action | None, owner: ID) -> Curves:
 
 
 class Animation:
-    def __init__(self, owners: list[ID], spans: list[ClipSpan]) -> None:
+    def __init__(self, owners: list[ID], spans: list[ClipSpan], is_firm: bool = False) -> None:
+        """With `is_firm`, what any clip keys has one value at rest, whichever clip is showing."""
         self.owners = [
             owner
             for owner in owners
@@ -39,9 +52,14 @@ class Animation:
         self._paths: dict[ID, set[str]] = {}
         #: This has the curves that the scene plays now, whose channels follow the playhead.
         self._playing: dict[ID, list[Curves]] = {}
+        #: This has the Actions that tell the values at rest, the most telling one last.
+        self._telling: dict[ID, list[Action]] = {}
         for owner in self.owners:
             now = [actions.active(owner), *(s.action for _, s in actions.live_strips(owner))]
             self._playing[owner] = [self.curves(action, owner) for action in now]
+            if is_firm and any(span.playing for span in spans):
+                every = {*actions.assigned(owner), *(span.action_of(owner) for span in spans)}
+                self._telling[owner] = sorted(filter(None, every), key=_restfulness, reverse=True)
 
     def curves(self, action: Action | None, owner: ID) -> Curves:
         if (action, owner) not in self._curves:
@@ -53,17 +71,23 @@ class Animation:
             return set()
         if owner not in self._paths:
             played = [self.curves(span.action_of(owner), owner) for span in self.spans]
+            played += [self.curves(action, owner) for action in self._telling.get(owner, ())]
             self._paths[owner] = set().union(*played, *self._playing[owner])
         return self._paths[owner]
 
     def held(self, owner: ID, path: str) -> list[Any]:
         """Returns a property's components in a clip that does not key them.
 
-        They stay as Blender shows them, unless they only are so because of the playhead.
+        They stay as Blender shows them, unless they only are so because of the playhead or, if the
+        rest is firm, of a clip that was showing before.
         """
         values = data_paths.values_at(owner, path)
-        for curves in self._playing.get(owner, ()):
+        sources = [(curves, 0) for curves in self._playing.get(owner, ())]
+        for action in self._telling.get(owner, ()):
+            key = -1 if _ARRIVING.search(actions.clip_name(action)) else 0
+            sources.append((self.curves(action, owner), key))
+        for curves, key in sources:
             for index, fcurve in curves.get(path, ()):
                 if index < len(values) and isinstance(values[index], int | float):
-                    values[index] = type(values[index])(playback.value_without(owner, fcurve))
+                    values[index] = type(values[index])(playback.value_without(owner, fcurve, key))
         return values

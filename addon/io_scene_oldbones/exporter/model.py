@@ -51,7 +51,7 @@ class _ModelReader:
         self.exporting, self.stack, self.options = exporting, stack, exporting.options
         self.contents = Contents(exporting)
         self.spans = _spans(exporting, self.contents)
-        self.animation = Animation(self.contents.owners, self.spans)
+        self.animation = Animation(self.contents.owners, self.spans, exporting.bakes_frames)
         self._evaluator: Evaluator | None = None
 
     @property

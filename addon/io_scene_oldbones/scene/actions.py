@@ -82,7 +82,8 @@ def by_owner(owners: list[ID], listed: ID | None = None) -> dict[ID, list[Action
     animated = [owner for owner in owners if isinstance(owner, Object) and owner.animation_data]
     for owner in takers:
         # Without NLA tracks there is no order but that of the names.
-        unordered = [] if any(strips_of(owner)) else found[owner][:]
+        on_tracks = {strip.action for _, strip in strips_of(owner)}
+        unordered = [action for action in found[owner] if action not in on_tracks]
         unordered += [action for action in spare if _suits(action, owner, animated == [owner])]
         ordered = [action for action in found[owner] if action not in unordered]
         found[owner] = ordered + sorted(dict.fromkeys(unordered), key=clip_name)

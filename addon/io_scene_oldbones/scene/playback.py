@@ -51,17 +51,17 @@ def rest_of(owner: ID, path: str, index: int) -> float:
     return float(value[index] if hasattr(value, "__len__") else value)
 
 
-def value_without(owner: ID, fcurve: FCurve) -> float:
-    """Returns a channel's value while that curve is off: its rest, or else its first key."""
+def value_without(owner: ID, fcurve: FCurve, key: int = 0) -> float:
+    """Returns a channel's value while that curve is off: its rest, or else that key's."""
     path, name = fcurve.data_path, fcurve.data_path.rpartition("].")[2]
     is_pose = path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
     if is_pose or (owner.id_type == "KEY" and name == "value"):
         return rest_of(owner, path, fcurve.array_index)
     keys = fcurve.keyframe_points
-    if path == "scale" and keys and not keys[0].co.y:
+    if path == "scale" and keys and not keys[key].co.y:
         # An object that grows out of nothing has no shape at its first key.
-        return float(max((key.co.y for key in keys), key=abs))
-    return float(keys[0].co.y if keys else fcurve.evaluate(0))
+        return float(max((each.co.y for each in keys), key=abs))
+    return float(keys[key].co.y if keys else fcurve.evaluate(0))
 
 
 def _leave_action(owner: ID) -> None:
