@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..blender import baking, image_data, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
 from ..scene import settings, stored
+from ..scene.materials import main_slot
 from ..scene.names import displayable, without_number
 from . import looks, masks, textures
 from .context import ExportContext, base_part
@@ -84,7 +85,7 @@ class MaterialReader:
         return part
 
     def _shows_one_image(self) -> bool:
-        shown = {each.materials[slot] for each in self.scene_meshes for slot in _slots(each)}
+        shown = set(self._shown)
         if len(shown) != 1 or self.exporting.options.textures == "NONE":
             return len(shown) <= 1
         material = shown.pop()
@@ -244,23 +245,47 @@ class MaterialReader:
         elif not scene_mesh.base:
             mesh.uv_sets = mesh.uv_sets[:_MOST_UV_MAPS]
 
+    def _can_have_skins(self) -> bool:
+        target, game = self.exporting.target, self.exporting.scene_model.game
+        return bool(target and self.exporting.bakes_frames and game in ("", target.game))
+
+    def _spare(self, scene_mesh: SceneMesh) -> list[Material]:
+        """Returns the materials in its slots that no face of the model shows."""
+        return [each for each in scene_mesh.materials if each and each not in self._shown]
+
+    @cached_property
+    def _shown(self) -> set[Material | None]:
+        return {each.materials[slot] for each in self.scene_meshes for slot in _slots(each)}
+
+    def _report_lost_skins(self) -> None:
+        skins = self._skins()
+        for each in self.scene_meshes if self._can_have_skins() else ():
+            lost = [m.name for m in self._spare(each) if m not in skins and m.oldbones.listed]
+            if lost and _slots(each):
+                names = '", "'.join(lost)
+                self.exporting.warnings.append(
+                    f'no face of "{each.item.name}" shows "{names}", which gives no further skin'
+                )
+
     def _skins(self) -> list[Material]:
         """Returns the materials that a Quake model can show in each other's place.
 
         They are the slots of its first mesh that has several, but shows only one on all its faces.
+        Failing that, a Quake model's spare slots replace the material that covers most of a mesh.
         """
-        exporting, target, game = (
-            self.exporting,
-            self.exporting.target,
-            self.exporting.scene_model.game,
-        )
-        if not (target and exporting.bakes_frames and game in ("", target.game)):
+        exporting, game = self.exporting, self.exporting.scene_model.game
+        if not self._can_have_skins():
             return []
         own = [m for m in self.scene_meshes if not exporting.options.mesh_attributes(m.item)]
         plain = [
             each for each in own or self.scene_meshes if len(_slots(each)) == 1 and not each.copy
         ]
-        chosen = [each for each in plain if len(each.materials) > 1] or plain
+        chosen = [each for each in plain if len(each.materials) > 1]
+        for each in own or self.scene_meshes if game and not chosen else ():
+            spare = [] if each.copy else self._spare(each)
+            if spare and (main := _main_material(each)):
+                return [m for m in dict.fromkeys(each.materials) if m == main or m in spare]
+        chosen = chosen or plain
         skins = [material for each in chosen[:1] for material in each.materials if material]
         # In a plain scene the slot that shows comes first, unless they are named as skins.
         if skins and not (game or all(each.name.lower().startswith("skin") for each in skins)):
@@ -271,6 +296,7 @@ class MaterialReader:
     def read(self) -> list[_parts.Material]:
         exporting, scene_meshes = self.exporting, self.scene_meshes
         baked = [looks.baked_on_mesh(exporting, each) if each.copy else [] for each in scene_meshes]
+        self._report_lost_skins()
         rows = list(zip(scene_meshes, baked, strict=True))
         used = dict.fromkeys(
             [*self._skins(), *(m for each in scene_meshes for m in each.materials if m)]
@@ -311,3 +337,18 @@ class MaterialReader:
 def _slots(scene_mesh: SceneMesh) -> list[int]:
     """Returns the slots that faces use."""
     return np.flatnonzero(np.bincount(scene_mesh.mesh.face_materials)).tolist()
+
+
+def _main_material(scene_mesh: SceneMesh) -> Material | None:
+    """Returns the material that covers more than half of the mesh, if one does."""
+    mesh = scene_mesh.mesh
+    starts, points = mesh.face_starts, mesh.positions[mesh.corners]
+    if not len(points):
+        return None
+    following = np.arange(1, len(points) + 1)
+    following[starts[1:] - 1] = starts[:-1]
+    areas = np.linalg.norm(
+        np.add.reduceat(np.cross(points, points[following]), starts[:-1]), axis=1
+    )
+    slot = main_slot(mesh.face_materials, areas)
+    return None if slot is None else scene_mesh.materials[slot]

@@ -3,7 +3,10 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import Image, Material, NodeTree
+
+from oldbones import _parts
 
 from ..blender import compat
 from ..blender.nodes import add_node, surface_of
@@ -42,3 +45,9 @@ def new_material(
             mixed = _cycle_through(tree, [node.outputs[output] for node in nodes], ends, fps)
             tree.links.new(mixed, surface.inputs[name])
     return material
+
+
+def main_slot(slots: _parts.Array, areas: _parts.Array) -> int | None:
+    """Returns the slot that covers more than half of the faces' area, if one does."""
+    covered = np.bincount(slots, areas, minlength=1)
+    return int(covered.argmax()) if covered.max() > 0.501 * covered.sum() else None

@@ -14,24 +14,46 @@ from ...ui.operators.base import Reporting
 from . import figures
 
 
-def _show_slot(item: Object, index: int) -> None:
+def _used_slots(item: Object) -> set[int]:
     import numpy as np
 
     from ...blender import bulk
 
-    bulk.put(
-        item.data.polygons, "material_index", np.full(len(item.data.polygons), index), np.int32
-    )
+    return set(np.unique(bulk.get(item.data.polygons, "material_index", np.int32)).tolist())
+
+
+def _main_slot(item: Object) -> int | None:
+    """Returns the slot that a further skin replaces, which is the only one or covers the most."""
+    import numpy as np
+
+    from ...blender import bulk
+    from ...scene.materials import main_slot
+
+    slots = bulk.get(item.data.polygons, "material_index", np.int32)
+    if len(used := _used_slots(item)) <= 1:
+        return min(used, default=0)
+    return main_slot(slots, bulk.get(item.data.polygons, "area", np.float32))
+
+
+def _show_slot(item: Object, index: int) -> None:
+    """Shows a spare slot in the main one's place, and any other on all faces."""
+    import numpy as np
+
+    from ...blender import bulk
+
+    slots, main = bulk.get(item.data.polygons, "material_index", np.int32), _main_slot(item)
+    keeps_others = main is not None and (index == main or index not in _used_slots(item))
+    slots[slots == main if keeps_others else slice(None)] = index
+    bulk.put(item.data.polygons, "material_index", slots, np.int32)
     item.active_material_index = index
     item.data.update()
 
 
-def _shows_several(item: Object) -> bool:
-    import numpy as np
-
-    from ...blender import bulk
-
-    return len(np.unique(bulk.get(item.data.polygons, "material_index", np.int32))) > 1
+def _skin_slots(item: Object) -> list[int]:
+    """Returns its slots without those of details, such as eyes, that all skins share."""
+    main = _main_slot(item)
+    details = set() if main is None else _used_slots(item) - {main}
+    return [index for index in range(len(item.material_slots)) if index not in details]
 
 
 def _preview_slot(item: Object, path: Path) -> int:
@@ -62,11 +84,14 @@ def skinned(model: models.SceneModel) -> Object | None:
         own or model.meshes, key=lambda item: not model.is_imported and item != bpy.context.object
     )
     with_spares = (item for item in model.meshes if item in meshes and _has_spare_slots(item))
-    return next(with_spares, None) or next(iter(meshes), None)
+    plainest = min(with_spares, key=lambda item: len(_used_slots(item)) > 1, default=None)
+    return plainest or next(iter(meshes), None)
 
 
 def _has_spare_slots(item: Object) -> bool:
-    return len(item.material_slots) > 1 and not _shows_several(item)
+    return (
+        len(item.material_slots) > max(len(_used_slots(item)), 1) and _main_slot(item) is not None
+    )
 
 
 def _one_skinned(model: models.SceneModel) -> Object:
@@ -75,7 +100,8 @@ def _one_skinned(model: models.SceneModel) -> Object:
         raise Error(f'"{model.name}" has no mesh')
     if item.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    if not model.is_imported and _shows_several(item):
+    has_main = _main_slot(item) is not None and model.game == "quake"
+    if not (model.is_imported or has_main) and len(_used_slots(item)) > 1:
         raise Error(
             f'the faces of "{item.name}" have several materials, which export draws into one '
             "skin; to choose between skins, give all faces one material"
@@ -111,7 +137,9 @@ class OLDBONES_OT_set_skin(Reporting):
             if self.filepath
             else self.index
         )
-        if not 0 <= index < len(item.material_slots):
+        if index not in (
+            range(len(item.material_slots)) if model.is_imported else _skin_slots(item)
+        ):
             raise Error(f'"{model.name}" has no skin {index}')
         _show_slot(item, index)
 
@@ -137,14 +165,11 @@ class OLDBONES_OT_add_skin(Reporting):
 
         item = _one_skinned(models.require_active(context))
         slots = item.material_slots
-        shown = (
-            slots[item.data.polygons[0].material_index].material
-            if slots and item.data.polygons
-            else None
-        )
+        main = _main_slot(item) or 0
+        shown = slots[main].material if main < len(slots) and item.data.polygons else None
         if not shown:
             raise Error(f'"{item.name}" has no material to copy; give it one')
-        skin = materials.copy_of(shown, f"skin{len(slots)}")
+        skin = materials.copy_of(shown, f"skin{len(_skin_slots(item))}")
         skin.oldbones_quake.joins_group = self.joins_group
         item.data.materials.append(skin)
         _show_slot(item, len(item.material_slots) - 1)
@@ -158,9 +183,11 @@ class OLDBONES_MT_skins(Menu):
         from oldbones._resolver import Resolver
 
         model = models.require_active(context)
-        for index, slot in enumerate(item.material_slots if (item := skinned(model)) else ()):
+        item = skinned(model)
+        names = {i: item.material_slots[i].name for i in _skin_slots(item)} if item else {}
+        for index, name in names.items():
             self.layout.operator(
-                OLDBONES_OT_set_skin.bl_idname, text=slot.name, icon="MATERIAL"
+                OLDBONES_OT_set_skin.bl_idname, text=name, icon="MATERIAL"
             ).index = index
         if model.source:
             path = sources.source_path(model.source)
