@@ -116,7 +116,7 @@ def _started(
 
 def _finished(jobs: list[Job], work: Work, single: bool, workers: int) -> Iterator[Job]:
     def start(job: Job) -> Finish | None:
-        if job.output and not single:
+        if job.output and (not single or job.input.exists()):
             with about(job.output.parent):
                 job.output.parent.mkdir(parents=True, exist_ok=True)
         return work(job)

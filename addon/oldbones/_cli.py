@@ -139,6 +139,7 @@ def _rewrite(options: argparse.Namespace) -> int:
     _outputs.aim(jobs, output, single, extension, options.overwrite, search, gives)
     inputs = [job.input for job in jobs]
     claims, companions = Claims(Neighbours(inputs, not single)), set[_files.Identity]()
+    claims.outputs = {job.output.absolute() for job in jobs if job.output}
     if not options.overwrite:
         claims.kept = _files.identities(inputs)
     return _run(jobs, lambda job: partial(finish, job, start(job)), single, options)

@@ -101,10 +101,24 @@ class Document:
         save = _saving.Save(handle, self._base, self.format, source.path, source=source)
         return save.read_back()
 
+    def _check_folder(self) -> list[Finding]:
+        from . import _players
+
+        lacking, name = (
+            ", no ".join(_players.lacks(self._base, self._source.path)),
+            self.models[0].name,
+        )
+        message = (
+            f"the player's folder has no {lacking}, so the game may show its stock player; "
+            "convert or export him into a folder below players"
+        )
+        return [Finding("warning", "player-files", message, name, "model", name)] if lacking else []
+
     def check(self, engine: str | None = None) -> list[Finding]:
         """Returns what the game would get wrong in the document once it is saved, errors first.
 
-        With `engine`, a Quake model is checked for that one alone.
+        With `engine`, a Quake model is checked for that one alone. One that does not load it
+        adds to `warnings`.
         """
         findings = [
             Finding(
@@ -117,6 +131,10 @@ class Document:
             )
             for each in _core.check(self._as_saved(), {**_formats.aimed_at(engine)})
         ]
+        said = _formats.engine_warnings(engine, self.format)
+        self.warnings.extend(each for each in said if each not in self.warnings)
+        if self.format == "md2":
+            findings += self._check_folder()
         return sorted(findings, key=lambda finding: finding.severity)
 
     def _picks(self, models: _Picks | None, clips: _Picks | None) -> dict[str, tuple[int, ...]]:
@@ -153,6 +171,7 @@ class Document:
         handle, warnings = self._contents.handle, list[str]()
         if _textures.need_decoding(self.format, format):
             handle, warnings = _textures.with_decoded(handle, self._source)
+        warnings += _formats.engine_warnings(engine, format)
         base = None if fresh else self._base
         return _saving.Save(handle, base, format, path, options, self._source, warnings)
 

@@ -111,3 +111,12 @@ def choose(path: Path, own: str, asked: str | None) -> str:
         )
     kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
     return own if own in fitting else (kin or fitting)[0]
+
+
+def engine_warnings(engine: str | None, format: str) -> list[str]:
+    """Warns of an engine of the other Quake. A format without engines has no use for any."""
+    own = [name.lower() for name in _core.engines(format)]
+    if not (engine and own) or engine.lower() in own:
+        return []
+    title, others = engines()[engine.lower()], ", ".join(own)
+    return [f"{title} loads no {FORMATS[format].title}, so the limits of all these count: {others}"]

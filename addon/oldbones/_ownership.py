@@ -33,6 +33,8 @@ class Claims:
     kept: set[_files.Identity] = field(default_factory=set)
     #: These files are the target's own, though it may not name them.
     own: set[_files.Identity] = field(default_factory=set)
+    #: The same work makes these absolute paths of inputs of their own, so no player brings them.
+    outputs: set[Path] = field(default_factory=set)
 
 
 def _spare_names(companion: Companion) -> Iterator[str]:
@@ -50,6 +52,17 @@ def _reference_to(companion: Companion, name: str) -> str:
     return Path(name).stem + (suffix if suffix in _textures.EXTENSIONS else "")
 
 
+def refusal(companion: Companion, objection: str) -> Error:
+    """Returns the error for a companion that can have neither its own name nor another."""
+    name, remedy = companion.name, "move it away, or save under another name"
+    if companion.folder:
+        name = f"{companion.folder}/{name}"
+        remedy = "to replace it, save the sprites under that name first"
+    return Error(
+        printable(f"{name} {objection}, but the model needs a file of just that name; {remedy}")
+    )
+
+
 class Folder:
     """Describes the target's folder as it is before the save."""
 
@@ -59,6 +72,8 @@ class Folder:
         self.source = source
         self.claims = claims
         self.resolver = Resolver(self.target.parent)
+        #: Other models of the same save will write these files, which go by their folded names.
+        self.pending: dict[str, bytes] = {}
 
     @cached_property
     def _present(self) -> set[_files.Identity]:
@@ -191,6 +206,8 @@ class Folder:
     def objection(self, companion: Companion, name: str) -> str:
         """Says why the companion can't have that name, or returns nothing if it can."""
         path, reference = self.path_of(name, companion.folder), _reference_to(companion, name)
+        if self.pending.get(folded(name), companion.bytes) != companion.bytes:
+            return "is another file of this same save"
         # The game's own folder comes before any other, so nothing hides a file there.
         found = None if companion.folder else self._found_by(reference, name)
         if found and found != path and not _files.is_same(found, path):
@@ -241,15 +258,7 @@ class Folder:
         self, companion: Companion, taken: set[str], objection: str, companions: Sequence[Companion]
     ) -> str:
         if companion.naming == Naming.FIXED:
-            name, remedy = companion.name, "move it away, or save under another name"
-            if companion.folder:
-                name = f"{companion.folder}/{name}"
-                remedy = "to replace it, save the sprites under that name first"
-            raise Error(
-                printable(
-                    f"{name} {objection}, but the model needs a file of just that name; {remedy}"
-                )
-            )
+            raise refusal(companion, objection)
         names = (name for name in _spare_names(companion) if folded(name) not in taken)
         return next(
             name for name in names if not self._objection_to_all(companion, name, companions)

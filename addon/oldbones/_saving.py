@@ -1,16 +1,16 @@
 """Turns a document into files on disk. Every game file is written from here."""
 
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from . import _cartridge, _core, _files, _game_folder, _parts, _skins, _textures
-from ._errors import about
+from . import _cartridge, _core, _files, _game_folder, _parts, _players, _skins, _textures
+from ._errors import Error, FileError, about, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
-from ._ownership import Claims, Folder
-from ._resolver import Resolver
+from ._ownership import Claims, Folder, refusal
+from ._resolver import Resolver, folded
 from ._usage import Neighbours
 
 _Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]
@@ -64,6 +64,8 @@ class Save:
     copies: list[_parts.Copy] = field(default_factory=list)
     #: Without this the model still names its textures, but none is written.
     writes_textures: bool = True
+    #: These are a Quake II player's weapons, which replace their namesakes beside the source.
+    held: list["Save"] = field(default_factory=list)
     # These can't be cached properties, which in Python 3.11 share one lock between all instances.
     # A batch would then encode only one file at a time.
     _inputs: _Inputs | None = field(default=None, init=False)
@@ -132,9 +134,9 @@ class Save:
                 known.setdefault(name, data)
             return _core.read(encoded.data, encoded.name, known)[0]
 
-    def settle(self, claims: Claims) -> Encoded:
-        """Returns the files under names that replace nothing of anyone else's."""
+    def _settle_own(self, claims: Claims, pending: dict[str, bytes]) -> Encoded:
         folder = Folder(self.path, claims, self.source.path if self.source else None)
+        folder.pending = pending
         encoded = self.encode()
         renames, tried = dict[str, str](), set[str]()
         if not self.writes_textures:
@@ -151,6 +153,89 @@ class Save:
                     )
             renames |= further
 
+    def _held_files(self) -> list[Path]:
+        """Returns the weapons that a player takes along from his folder to another."""
+        source = self.source
+        if not (
+            source and source.data and self.format == _core.format_name(self.document) == "md2"
+        ):
+            return []
+        if not _players.is_player(self.document, self.path.name) or _files.is_same(
+            source.path.parent, self.path.parent
+        ):
+            return []
+        return _players.held_in(self._resolver.only_from(source.path.parent))
+
+    def _copy_of(self, path: Path) -> "Save":
+        source = Source.at(path, self.source.search if self.source else ())
+        handle, target = source.read()[0], self.path.with_name(path.name)
+        save = Save(handle, handle, "md2", target, {"checks": (0,)}, source)
+        save.writes_textures = self.writes_textures
+        save.encode()
+        return save
+
+    def _add_held(self, held: "Save", claims: Claims, settled: Encoded) -> None:
+        """Adds a weapon and its skins. One that has no edits gives way to a file that must stay."""
+        name, imported = held.path.name, held.source.data if held.source else b""
+        pending = {folded(each): data for each, data in settled.files.items()}
+        own, note = held._settle_own(claims, pending), _players.NOTE.encode()
+        path = Folder(self.path, claims).path_of(name)
+        is_as_it_is = (
+            own.data == imported or own.data.endswith(note) or _files.holds(path, own.data)
+        )
+        data = own.data if is_as_it_is else own.data + note
+        file = _parts.Companion(
+            wanted=name, name=name, bytes=data, own_pattern=f".*{_players.NOTE}"
+        )
+        # An earlier save's plain copy has no note, but nothing is lost with it either.
+        copies = _files.identities([path] if _files.holds(path, imported) else [])
+        folder = Folder(self.path, replace(claims, own=claims.own | copies))
+        objection = folder.objection(file, name)
+        if objection and held.is_edited():
+            with about(self.path):
+                raise refusal(file, objection)
+        others = [each for each in settled.companions if folded(each.name) != folded(name)]
+        settled.companions = others if objection else [*others, file, *own.companions]
+        if objection:
+            settled.warnings.append(
+                f"{printable(name)} stays as it is, since it {printable(objection)}"
+            )
+
+    def is_edited(self) -> bool:
+        """Tells whether it has other bytes or images than its source, were it saved there."""
+        if not self.source or self.document is self.base:
+            return not self.source
+        encoded = replace(self, path=self.source.path).encode()
+        made = (c for c in encoded.companions if c.naming == _parts.Naming.FREE and not c.is_copy)
+        return encoded.data != self.source.data or any(made)
+
+    def settle(self, claims: Claims) -> Encoded:
+        """Returns the files under names that replace nothing of anyone else's."""
+        settled = self._settle_own(claims, {})
+        if not (self.format == "md2" and folded(self.path.name) == _players.PLAYER):
+            return settled
+        settled = replace(settled, warnings=settled.warnings[:])
+        home = self.path.absolute().parent
+        taken = {folded(path.name) for path in claims.outputs if path.parent == home}
+        # The core's own weapon only stands in, unless it is a part of the model.
+        settled.companions = [
+            each
+            for each in settled.companions
+            if each.occasion == _parts.Occasion.ALWAYS or folded(each.name) not in taken
+        ]
+        taken |= {
+            folded(c.name) for c in settled.companions if c.occasion == _parts.Occasion.ALWAYS
+        }
+        saves = {folded(each.path.name): each for each in self.held}
+        for path in (p for p in self._held_files() if folded(p.name) not in (*taken, *saves)):
+            try:
+                saves[folded(path.name)] = self._copy_of(path)
+            except Error as error:
+                settled.warnings.append(f"a weapon is not copied: {printable(str(error))}")
+        for held in (each for name, each in saves.items() if name not in taken):
+            self._add_held(held, claims, settled)
+        return settled
+
     def is_on_disk(self) -> bool:
         """Tells whether writing would change no file."""
         claims = self.usual_claims()
@@ -164,7 +249,7 @@ class Save:
     def write(self, claims: Claims | None = None) -> tuple[list[Path], list[str]]:
         """Writes the files, and returns their paths, the model's own first, and the warnings."""
         claims = claims or self.usual_claims()
-        if not self.encode().companions:
+        if not (self.encode().companions or self.held or self._held_files()):
             return write(self.path, self.encode(), claims), self.encode().warnings
         with _settling:
             encoded = self.settle(claims)
@@ -184,7 +269,8 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     """Writes the companions that the folder lacks, and last the model's own file."""
     folder = Folder(path, claims)
     with about(path):
-        path.parent.stat()  # A missing folder is not to be blamed on a companion.
+        if not path.parent.exists():
+            raise FileError(f"there is no folder {path.parent}; create it first", subject=path)
         beside = {
             _place_of(each, path, folder): each.bytes
             for each in settled.companions

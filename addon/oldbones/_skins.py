@@ -5,29 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from . import _core, _files, _textures
+from . import _core, _files, _players, _textures
 from ._errors import Error
 from ._parts import Copy
 from ._resolver import Resolver, folded, parts_of
 
-_ICON = "_i.pcx"
-_HELD = ("weapon", "w_", "a_")
-
 
 def _relatives(resolver: Resolver, skin: Path) -> Iterator[Path]:
     """Yields a PCX's twins in full colour, and its icon."""
-    for end in (*_textures.TWINS, _ICON) if skin.suffix.lower() == ".pcx" else ():
+    for end in (*_textures.TWINS, _players.ICON) if skin.suffix.lower() == ".pcx" else ():
         if (path := resolver.entry(skin.parent, skin.stem + end)) and path.is_file():
             yield path
-
-
-def _players_skins(resolver: Resolver) -> list[Path]:
-    images = {folded(path.name): path for path in resolver.entries(resolver.folder, [".pcx"])}
-    return [
-        path
-        for name, path in images.items()
-        if not (name.endswith(_ICON) or name.startswith(_HELD))
-    ]
 
 
 def _namesake(resolver: Resolver, model: Path) -> list[Path]:
@@ -53,15 +41,19 @@ def with_relatives(
         target.only_from(target.folder),
     )
     moves = not _files.is_same(source.parent, target.folder)
-    # Only a player needs a further file to be written, which is his weapon.
-    is_player = bool(_core.needs_to_write(document, "md2", name))
-    found = [
-        replace(each, is_moved=moves and not _is_at_its_path(each.texture, there, is_player))
-        for each in copies
-    ]
+    is_player = _players.is_player(document, name)
+    is_held = _players.is_held(Path(name)) and bool(here.entry(here.folder, _players.PLAYER))
+
+    def is_moved(texture: str) -> bool:
+        # A weapon may show one of the game's skins, but one from its player's folder stays with it.
+        own = _textures.find(here, texture) if is_held else None
+        must_be_beside = is_player or bool(own and own.parent == here.folder)
+        return moves and not _is_at_its_path(texture, there, must_be_beside)
+
+    found = [replace(each, is_moved=is_moved(each.texture)) for each in copies]
     unnamed = []
     if moves and is_player:
-        unnamed = _players_skins(here)
+        unnamed = _players.skins_in(here)
     elif (
         moves
         and folded(name) == folded(source.name)

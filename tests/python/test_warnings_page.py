@@ -68,6 +68,21 @@ def c_findings():
     return [(code, c_text(text)) for code, text in found]
 
 
+def python_findings():
+    """The code and the text of each that the library makes itself."""
+    for function in python_nodes(ast.FunctionDef):
+        nodes = list(ast.walk(function))
+        names = {ast.unparse(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
+        for node in nodes:
+            match node:
+                case ast.Call(ast.Name("Finding"), [_, ast.Constant(code), message, *_]):
+                    yield code, next(python_texts(message, names))
+
+
+def all_findings():
+    return [*c_findings(), *python_findings()]
+
+
 def python_codes():
     for node in python_nodes(ast.Assign):
         targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
@@ -84,10 +99,10 @@ def test_each_warning_is_quoted_up_to_its_first_semicolon():
 
 
 def test_each_code_has_a_row():
-    assert quoted(FINDINGS, 1) == {code for code, _ in c_findings()} | set(python_codes())
+    assert quoted(FINDINGS, 1) == {code for code, _ in all_findings()} | set(python_codes())
 
 
 def test_a_stretch_of_each_finding_is_quoted():
-    texts, stretches = [text for _, text in c_findings()], quoted(FINDINGS, 3)
+    texts, stretches = [text for _, text in all_findings()], quoted(FINDINGS, 3)
     assert [text for text in texts if not any(each in text for each in stretches)] == []
     assert [each for each in stretches if not any(each in text for text in texts)] == []

@@ -33,6 +33,8 @@ class Export:
     textures: Collection[Image] = ()
     #: These were baked into others, and the scene still needs their files.
     spared: Collection[Image] = ()
+    #: These models go with it, and back into the files that they came from.
+    along: Sequence["Export"] = ()
 
 
 def _prepare_save(

@@ -51,6 +51,17 @@ def claims_for(
 
 
 def write(export: Export, if_changed: str = "MERGE") -> Result:
+    changed = (each for each in export.along if not each.save.is_on_disk())
+    results = [_write_one(each, if_changed) for each in (export, *changed)]
+    return Result(
+        [path for each in results for path in each.written],
+        [warning for each in results for warning in each.warnings],
+        any(each.is_merged for each in results),
+        any(each.is_noted for each in results),
+    )
+
+
+def _write_one(export: Export, if_changed: str) -> Result:
     save, base, path = export.save, export.base, export.save.path
     if not base:
         return Result(*save.write(claims_for(save, spared=export.spared)))

@@ -171,9 +171,7 @@ ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
         OB_PUSH(job, *companions, file);
         quake_report_limits(&figure.at[part], true);
     }
-    /* The extension states an order. Without one, a batch may yet write the weapon by itself. */
-    if (quake_kind(request) == QUAKE_PLAYER && ob_same_name(request->name, "tris.md2") &&
-        (request->is_converted || OB_FIND_ATTRIBUTE(request->options, QUAKE_OPT_ORDER))) {
+    if (quake_kind(request) == QUAKE_PLAYER && ob_same_name(request->name, "tris.md2")) {
         md2_add_weapon(own, companions);
     }
     quake_report_runs(

@@ -231,6 +231,8 @@ def test_sprites_that_cannot_be_rendered_to_disk(tmp_path):
 def test_an_export_into_a_folder_that_is_not_there(game, tmp_path):
     load(game)
     before = snapshot()
-    with pytest.raises(RuntimeError, match=rf"gone.{game.path.name}: No such file or directory"):
+    with pytest.raises(
+        RuntimeError, match=rf"gone.{game.path.name}: there is no folder .*gone; create it"
+    ):
         game.operator(filepath=str(tmp_path / "gone" / game.path.name))
     assert snapshot() == before and not files_in(tmp_path)

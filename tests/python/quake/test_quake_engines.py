@@ -91,7 +91,7 @@ def test_a_saved_player_takes_his_skins_and_icons_along(tmp_path):
     put(source.with_name("holiday.jpg"), b"private")
     folder = saved(source, tmp_path / "players/copy/tris.md2").parent
     taken = {"tris.md2", "red.pcx", "red_i.pcx", "red.tga", "blue.pcx"}
-    assert set(tree(folder)) == {*taken, "blue_i.pcx"}
+    assert set(tree(folder)) == {*taken, "blue_i.pcx", "weapon.md2"}
     assert all(tree(folder)[name] == tree(source.parent)[name] for name in taken)
 
 

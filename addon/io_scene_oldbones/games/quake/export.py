@@ -1,6 +1,9 @@
 """Exports models for Quake II and Quake."""
 
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import (
     BoolProperty,
@@ -8,12 +11,19 @@ from bpy.props import (
     IntVectorProperty,
     StringProperty,
 )
-from bpy.types import Image, Material, Object
+from bpy.types import Context, Image, Material, Object
 
-from ...scene import models
+from oldbones import _files, _players
+
+from ...blender.steps import Steps
+from ...scene import models, sources
 from ...ui.operators.exporting import Exporter, ExportProperties
-from . import figures, game_code
+from . import figures, game_code, weapon
 from .properties import engine_items
+
+if TYPE_CHECKING:
+    from ...exporter.context import Options
+    from ...exporter.run import Export
 
 
 class QuakeOptions(ExportProperties):
@@ -117,6 +127,41 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
             )
             | own
         )
+
+    @classmethod
+    def read_scene(
+        cls, context: Context, chosen: Any, model: models.SceneModel, path: Path, options: "Options"
+    ) -> "Steps[Export]":
+        """Reads a player together with the weapons of his own folder that play along."""
+        from ...exporter import run
+
+        export = yield from run.read_file(context, model, path, options)
+        home = sources.source_path(model.source).parent if model.source else None
+        is_player = _players.is_player(export.save.document, path.name)
+        for held in weapon.attached_to(model):
+            own = sources.source_path(held.source)
+            goes_along = is_player and _players.is_held(own) and own.parent == home
+            stays = not goes_along or _files.is_same(own.parent, path.parent)
+            target = own if stays else path.with_name(own.name)
+            plain = {
+                "filepath": str(target),
+                "order": "LIST",
+                "header": False,
+                "every_frame": False,
+            }
+            theirs = cls.game_options(SimpleNamespace(**vars(chosen) | plain), held)
+            its_options = replace(options, clips=(), clip_source="ACTIONS", **theirs)
+            part = yield from run.read_file(context, held, target, its_options)
+            if not stays:
+                export.save.held.append(part.save)
+                export.spared = {*export.spared, *part.spared}
+            elif goes_along:
+                export.along = [*export.along, part]
+            elif part.save.is_edited() and not part.save.is_on_disk():
+                export.save.warnings.append(
+                    f'the edits of "{held.name}" are not exported; export it by itself'
+                )
+        return export
 
 
 class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):

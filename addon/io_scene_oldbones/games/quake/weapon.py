@@ -31,6 +31,13 @@ def _play_along(weapon: Object, player: Object) -> None:
     weapon.parent = player
 
 
+def attached_to(player: models.SceneModel) -> list[models.SceneModel]:
+    """Returns the imported weapons that play along with it."""
+    children = player.shaped.children if player.shaped else ()
+    found = (models.model_of(item) for item in children if item not in player.objects)
+    return [each for each in found if each and each.source and each.format == "md2"]
+
+
 def _weapon_beside(model: models.SceneModel) -> Path | None:
     from oldbones._resolver import Resolver
 

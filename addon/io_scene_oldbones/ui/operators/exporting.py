@@ -13,6 +13,7 @@ from bpy.types import Context, Event, FileHandler, Menu, UILayout
 from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
+from oldbones._clip import Contents
 from oldbones._errors import ConflictError
 from oldbones._formats import FORMATS
 
@@ -218,7 +219,7 @@ class Exporter(Cancellable):
         reporter.warn(result.warnings)
         merged = "; kept the file's other changes" if result.is_merged else ""
         notes = f"; warnings: {len(result.warnings)}" if result.warnings else ""
-        reporter.report_written(result.written, f"; clips: {export.clip_count}{merged}{notes}")
+        reporter.report_written(result.written, f"; clips: {_clips_written(export)}{merged}{notes}")
         destination = destinations.Destination(export.save.path.absolute(), cls.bl_idname, options)
         is_new = collection and destinations.note(collection, destination)
         if (is_new or result.is_noted) and not bpy.app.background:
@@ -228,6 +229,14 @@ class Exporter(Cancellable):
     def steps(self, context: Context) -> Steps[None]:
         chosen = json.loads(json.dumps(self.as_keywords(), default=list))
         return self.export(context, SimpleNamespace(**chosen), self)
+
+
+def _clips_written(export: "Export") -> int:
+    """Counts the file's clips. In one of only vertex frames they may not be the scene's."""
+    if FORMATS[export.save.format].vertex_frames == "ALL":
+        with suppress(Error):
+            return len(Contents(export.save.read_back(), []).models[0].clips)
+    return export.clip_count
 
 
 def _ask_whose(

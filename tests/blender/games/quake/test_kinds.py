@@ -232,7 +232,9 @@ def test_an_imported_player_takes_his_folder_along(soldier):
     copy = soldier.parent.with_name("copy") / "tris.md2"
     assert exported(copy).skins == [b"players/copy/grunt.pcx", b"players/copy/ctf_b.pcx"]
     assert {"grunt_i.pcx", "ctf_b.tga", "weapon.md2"} <= set(tree(copy.parent))
-    assert tree(copy.parent)["weapon.md2"] == tree(soldier.parent)["weapon.md2"]
+    held, before = (quake.parse(each.with_name("weapon.md2")) for each in (copy, soldier))
+    assert held.skins == [b"players/copy/weapon.pcx"] and (held.positions == before.positions).all()
+    assert tree(copy.parent)["weapon.pcx"] == tree(soldier.parent)["weapon.pcx"]
 
 
 @each_game
