@@ -40,8 +40,14 @@ def curves_of(action: Action | None, owner: ID) -> Curves:
 
 
 class Animation:
-    def __init__(self, owners: list[ID], spans: list[ClipSpan], is_firm: bool = False) -> None:
-        """With `is_firm`, what any clip keys has one value at rest, whichever clip is showing."""
+    def __init__(
+        self, owners: list[ID], spans: list[ClipSpan], is_firm: bool = False, is_plain: bool = True
+    ) -> None:
+        """With `is_firm`, what any clip keys has one value at rest, whichever clip is showing.
+
+        In a plain scene nothing resets a pose between clips, so bones and shape keys keep theirs.
+        """
+        self._as_posed = ("pose.bones[", "key_blocks[") if is_plain else ()
         self.owners = [
             owner
             for owner in owners
@@ -83,7 +89,7 @@ class Animation:
         """
         values = data_paths.values_at(owner, path)
         sources = [(curves, 0) for curves in self._playing.get(owner, ())]
-        for action in self._telling.get(owner, ()):
+        for action in () if path.startswith(self._as_posed) else self._telling.get(owner, ()):
             key = -1 if _ARRIVING.search(actions.clip_name(action)) else 0
             sources.append((self.curves(action, owner), key))
         for curves, key in sources:

@@ -51,7 +51,8 @@ class _ModelReader:
         self.exporting, self.stack, self.options = exporting, stack, exporting.options
         self.contents = Contents(exporting)
         self.spans = _spans(exporting, self.contents)
-        self.animation = Animation(self.contents.owners, self.spans, exporting.bakes_frames)
+        is_firm, is_plain = exporting.bakes_frames, not exporting.scene_model.record
+        self.animation = Animation(self.contents.owners, self.spans, is_firm, is_plain)
         self._evaluator: Evaluator | None = None
 
     @property

@@ -55,7 +55,7 @@ def _lowest_at_rest(figure: list[Object]) -> float:
 
     owners = actions.owners_of(_with_movers(figure))
     spans = clip_sources.find(bpy.context.scene, owners, "ACTIONS")
-    evaluator = Evaluator(Animation(owners, spans, True), owners)
+    evaluator = Evaluator(Animation(owners, spans, is_firm=True, is_plain=False), owners)
     with evaluator.running(), evaluator.at_rest("REST" if spans else "POSE", None) as graph:
         shown = [item.evaluated_get(graph) for item in figure]
         corners = (

@@ -94,14 +94,16 @@ def _has_spare_slots(item: Object) -> bool:
     )
 
 
-def _one_skinned(model: models.SceneModel) -> Object:
+def _one_skinned(model: models.SceneModel, adds: bool) -> Object:
     item = skinned(model)
     if not item:
         raise Error(f'"{model.name}" has no mesh')
     if item.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    has_main = _main_slot(item) is not None and model.game == "quake"
-    if not (model.is_imported or has_main) and len(_used_slots(item)) > 1:
+    can_replace = _main_slot(item) is not None if adds else _has_spare_slots(item)
+    if len(_used_slots(item)) > 1 and not (
+        model.is_imported or (can_replace and model.game == "quake")
+    ):
         raise Error(
             f'the faces of "{item.name}" have several materials, which export draws into one '
             "skin; to choose between skins, give all faces one material"
@@ -131,7 +133,7 @@ class OLDBONES_OT_set_skin(Reporting):
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)
-        item = _one_skinned(model)
+        item = _one_skinned(model, adds=bool(self.filepath))
         index = (
             _preview_slot(item, Path(bpy.path.abspath(self.filepath)))
             if self.filepath
@@ -163,7 +165,7 @@ class OLDBONES_OT_add_skin(Reporting):
     def run(self, context: Context) -> None:
         from . import materials
 
-        item = _one_skinned(models.require_active(context))
+        item = _one_skinned(models.require_active(context), adds=True)
         slots = item.material_slots
         main = _main_slot(item) or 0
         shown = slots[main].material if main < len(slots) and item.data.polygons else None

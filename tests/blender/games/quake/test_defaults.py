@@ -52,6 +52,17 @@ def test_the_clip_that_is_showing_makes_no_difference(game, kind, tmp_path):
     assert len(files_by_clip_showing(item, tmp_path / GAMES[game])) == 1
 
 
+def test_nor_does_the_pose_that_another_clip_left_behind(tmp_path):
+    rig = studio.walker(ik=False)
+    make("QUAKE2", "MONSTER")
+    exported(path := tmp_path / "a.md2")
+    before = path.read_bytes()
+    rig.pose.bones["hips"].location.y = -0.4
+    exported(path)
+    assert path.read_bytes() == before
+    assert files_by_clip_showing(rig, path) == {before}
+
+
 def test_a_weapon_rests_where_it_is_raised_to(tmp_path):
     item = cube(size=0.25)
     add_clip(item, "raise", "location", (0, -1, -2), (0, -1, -0.5))
