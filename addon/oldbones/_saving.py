@@ -200,6 +200,8 @@ class Save:
             settled.warnings.append(
                 f"{printable(name)} stays as it is, since it {printable(objection)}"
             )
+        else:
+            settled.warnings += [f"{printable(name)}: {each}" for each in own.warnings]
 
     def is_edited(self) -> bool:
         """Tells whether it has other bytes or images than its source, were it saved there."""
