@@ -126,6 +126,8 @@ def _rewrite(options: argparse.Namespace) -> int:
             save.path, save.encode().data
         ):
             raise Error(f"{save.path} was already written for another model")
+        if not options.overwrite:
+            _outputs.require_no_lost_models(save)
         job.written, warnings = save.write(claims)
         job.warnings += warnings
         companions.update(_files.identities(job.written[1:]))

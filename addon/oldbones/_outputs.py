@@ -6,10 +6,12 @@ from pathlib import Path
 
 from . import _core, _files, _usage
 from ._batch import Job
+from ._clip import Contents
 from ._document import Document, load
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions
 from ._resolver import Resolver, folded
+from ._saving import Save
 
 # No model uses a file of these kinds as a part or a texture. Blender's command writes the scenes.
 _SCENES = {".glb", ".fbx", ".blend"}
@@ -96,6 +98,21 @@ def aim(
                 f"{path} is another model, and may be meant as an input; "
                 "add a folder as the last name, or --overwrite to replace it"
             )
+
+
+def require_no_lost_models(save: Save) -> None:
+    """Refuses to replace a file of several models by one that lacks some of them."""
+    if not (FORMATS[save.format].holds_many and save.path.is_file()):
+        return
+    try:
+        there = [model.name for model in load(save.path).models]
+    except Error:
+        return
+    written = {model.name for model in Contents(save.read_back(), []).models}
+    lost = [name for name in there if name not in written]
+    if lost and len(there) > 1:
+        names = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if lost[3:] else "")
+        raise Error(f"{save.path} would lose {names}; choose another name, or add --overwrite")
 
 
 def for_each_model(

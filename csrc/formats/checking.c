@@ -1,5 +1,6 @@
 #include "formats/checking.h"
 
+#include "base/text.h"
 #include "formats/formats.h"
 
 ObFindings ob_findings_of(ObJob *job, const ObDocument *document, ObAttributes options) {
@@ -53,18 +54,44 @@ static bool is_among(ObFindings findings, const ObFinding *finding) {
     return false;
 }
 
+/* Returns the findings of the file that the models came from, and of one that they went into. */
+static ObFindings earlier_findings(ObJob *job, const ObWriteRequest *request) {
+    ObFindings found =
+        request->base ? ob_findings_of(job, request->base, request->options) : (ObFindings){0};
+    const ObFile *into =
+        ob_find_file(request->companions, ob_get_text(request->options, OB_OPT_INTO, ""));
+    if (into) {
+        job->quiet = true;
+        ObFindings further =
+            ob_findings_of(job, ob_read(job, *into, request->companions), request->options);
+        job->quiet = false;
+        for (size_t i = 0; i < further.count; i++) {
+            OB_PUSH(job, found, further.at[i]);
+        }
+    }
+    return found;
+}
+
+/* Two models of one file may have clips or meshes of one name. */
+static void warn_with_model(ObJob *job, const ObDocument *document, ObFinding finding) {
+    const char *name = document->models.at[finding.model].name;
+    if (ob_format_named(job, document->format)->holds_many && document->models.count > 1 &&
+        !strstr(finding.message, name)) {
+        finding.message = ob_print(job, "in %s, %s", name, finding.message);
+    }
+    ob_warn_of_finding(job, &finding);
+}
+
 void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) {
     const ObDocument *document = written_document(job, request, files);
     ObFindings now = document ? ob_findings_of(job, document, request->options) : (ObFindings){0};
-    ObFindings before = request->base && now.count > 0
-                            ? ob_findings_of(job, request->base, request->options)
-                            : (ObFindings){0};
+    ObFindings before = now.count > 0 ? earlier_findings(job, request) : (ObFindings){0};
     size_t old = 0;
     for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
         if (!finding->is_error && is_among(before, finding)) {
             old++;
         } else {
-            ob_warn_of_finding(job, finding);
+            warn_with_model(job, document, *finding);
         }
     }
     if (old > 0) {

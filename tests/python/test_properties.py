@@ -85,20 +85,28 @@ def faces_of(mesh, *columns):
     return np.split(np.column_stack(columns), mesh.face_starts[1:-1])
 
 
-def require_same_faces(wanted, found, tolerance, may_turn_over=False):
-    """In any order, and from any corner."""
-    assert len(wanted) == len(found)
-    for face in wanted:
+def require_same_faces(wanted, found, tolerance, may_turn_over=False, splits_quads=False):
+    """In any order, and from any corner. A .wad2 has a concave quad as two triangles."""
+
+    def is_found(face):
         ways = [
             np.roll(way, i, 0)
             for way in (face, face[::-1])[: 1 + may_turn_over]
             for i in range(len(face))
         ]
-        assert any(
+        return any(
             way.shape == other.shape and np.all(np.abs(way - other) <= tolerance)
             for way in ways
             for other in found
         )
+
+    for face in (each for each in wanted if not is_found(each)):
+        assert splits_quads and len(face) == 4
+        assert any(
+            is_found(way[:3]) and is_found(way[[2, 3, 0]]) for way in (face, np.roll(face, 1, 0))
+        )
+    assert splits_quads or len(wanted) == len(found)
+    assert sum(len(face) - 2 for face in wanted) == sum(len(face) - 2 for face in found)
 
 
 @pytest.mark.parametrize("format", QUAKE)
@@ -158,6 +166,8 @@ def require_same_motion(model, back, index, distance, degrees):
 def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, data):
     parts, (distance, degrees) = data.draw(documents(format)), JOINTED[format, version]
     model, game = parts.models[0], FORMATS[format].game
+    for clip in model.clips if game == "tomb" else ():
+        clip.attributes["travel"] = (2,)  # The root's travel stays in the keys.
     back = _core.to_parts(read(write(parts, format, version=version), format)).models[0]
     assert (len(back.nodes), len(back.clips)) == (len(model.nodes), len(model.clips))
     for index, (clip, found) in enumerate(zip(model.clips, back.clips, strict=True)):
@@ -183,7 +193,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
             )
             for each in (mesh, found)
         )
-        require_same_faces(wanted, got, distance + 1e-6)
+        require_same_faces(wanted, got, distance + 1e-6, splits_quads=format == "wad2")
 
 
 @pytest.mark.parametrize("format", SPRITES)
@@ -268,6 +278,8 @@ def edit_vertex(data, parts, format):
     return [
         ("mesh", index) if FORMATS[format].game == "cal3d" else ("mesh", index, "positions"),
         ("mesh", index, "layers"),
+        # Tomb Raider's sphere follows its mesh.
+        *[("mesh", index, "attributes")] * (FORMATS[format].game == "tomb"),
     ]
 
 

@@ -36,6 +36,8 @@ def python_texts(node, variables):
             yield text
         case ast.JoinedStr(parts):
             yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in parts)
+        case ast.Call(ast.Name("printable"), [text]):
+            yield from python_texts(text, variables)
         case ast.Name(name):
             yield from python_texts(variables.get(name), {})
         case ast.List() | ast.Tuple() | ast.ListComp() | ast.IfExp() | ast.BinOp():

@@ -48,7 +48,6 @@
     /* With this every mesh gets the sphere that fits it. */ \
     X(TOMB_OPT_FIT_SPHERES, "fit_spheres", INTS, OB_ON_OPTIONS) \
     /* This is the wad among the companions to add the models to. */ \
-    X(TOMB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
     /* This is the wad that they came from, if its companions are not those of `source`. */ \
     X(TOMB_OPT_FROM, "from", TEXT, OB_ON_OPTIONS) \
     X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \

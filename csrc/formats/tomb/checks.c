@@ -4,6 +4,8 @@
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/lara.h"
 #include "formats/tomb/machine.h"
+#include "formats/tomb/outfit.h"
+#include "formats/tomb/sounds.h"
 #include "formats/tomb/tomb.h"
 
 /* In a .wad a link may lead into another moveable. */
@@ -88,6 +90,19 @@ static const char *why_never(const ObClip *clip, size_t index, TombWindow window
     return low > high ? "earlier ones for that goal cover it; narrow those, or remove this" : NULL;
 }
 
+static void check_sound(ObChecker *checker, size_t index, const ObEvent *event) {
+    size_t count =
+        wad_sound_count(ob_get_int(checker->model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
+    if (strcmp(checker->document->format, ob_wad_format.name) == 0 &&
+        ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0) == TOMB_SOUND &&
+        !ob_in_range(ob_get_int(event->attributes, TOMB_ATTR_OPERANDS, 0), count)) {
+        ob_add_finding(checker, OB_WARNING, "sound-number", (ObPartIndex){OB_OF_CLIP, index},
+                       "%s of \"%s\" is past the game's table, so another sound or none plays; "
+                       "give it a number below %zu",
+                       event->name, checker->model->clips.at[index].name, count);
+    }
+}
+
 static void check_clip(ObChecker *checker, size_t index) {
     const ObClip *clip = &checker->model->clips.at[index];
     ObPartIndex culprit = {OB_OF_CLIP, index};
@@ -98,6 +113,7 @@ static void check_clip(ObChecker *checker, size_t index) {
         const ObEvent *event = &clip->events.at[i];
         TombWindow window;
         int32_t frame = tomb_tick_of(event->time);
+        check_sound(checker, index, event);
         if (tomb_window_of(event, &window)) {
             const char *why = why_never(clip, i, window);
             if (why) {
@@ -128,6 +144,12 @@ void tomb_check(ObChecker *checker) {
             checker, OB_ERROR, "engine-limit", OB_WHOLE_MODEL,
             "%s has %zu meshes, but the engine has room for 32 and would crash; join some",
             model->name, model->nodes.count);
+    }
+    if (strcmp(model->name, "LARA") == 0 && model->nodes.count < TOMB_LIMBS) {
+        ob_add_finding(checker, OB_WARNING, "lara-meshes", OB_WHOLE_MODEL,
+                       "LARA has %zu of the 15 meshes that the engine takes for granted, so it may "
+                       "crash; choose another slot",
+                       model->nodes.count);
     }
     for (size_t i = 0; classic && i < model->meshes.count; i++) {
         if (model->meshes.at[i].skin.nodes.count == 0 &&

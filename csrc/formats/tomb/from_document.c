@@ -229,7 +229,7 @@ static void export_contents(TombExporter *exporter, TombObjects objects, const T
     const ObWriteRequest *request = exporter->request;
     const ObFormat *format = exporter->wad.format;
     ObAttributes contents = request->document->attributes;
-    bool whole = exporter->keeps_bytes || !(OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) ||
+    bool whole = exporter->keeps_bytes || !(OB_FIND_ATTRIBUTE(request->options, OB_OPT_INTO) ||
                                             OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS));
     if (format == &ob_wad2_format) {
         wad2_take_contents(exporter->job, request->document, exporter->image_of, whole, objects,

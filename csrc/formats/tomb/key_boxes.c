@@ -1,6 +1,7 @@
 #include "formats/tomb/key_boxes.h"
 
 #include "anim/pose.h"
+#include "formats/tomb/angles.h"
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/box_layout.h"
 #include "formats/tomb/follow.h"
@@ -12,9 +13,41 @@ typedef struct {
     const ObModel *shown;
     const ObClip *clip;
     const TombTravel *travel;
+    /* This is NULL unless the model had to be fitted to the format, which may change its poses. */
+    const TombRig *rig;
 } Fitter;
 
-static TombBox fitted_box(const Fitter *fitter, double frame) {
+/* Returns the box round the limbs as a key poses them. */
+static TombBox box_round_limbs(ObJob *job, const TombRig *rig, const TombKey *key) {
+    ObJobMark mark = ob_mark(job);
+    mat4 *matrices = ob_scratch(job, rig->limbs.count, sizeof *matrices);
+    TombBox box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (size_t i = 0; i < rig->limbs.count; i++) {
+        const TombLimb *limb = &rig->limbs.at[i];
+        versor rotation;
+        tomb_rotation_of(&key->angles.at[i], rotation);
+        glm_quat_mat4(rotation, matrices[i]);
+        if (i == 0) {
+            tomb_swap_axes(key->offset, matrices[i][3]);
+        } else {
+            glm_vec3_copy((float *)limb->offset, matrices[i][3]);
+            glm_mat4_mul(matrices[limb->parent], matrices[i], matrices[i]);
+        }
+        for (size_t k = 0; k < limb->mesh.positions.count; k += 3) {
+            vec3 point;
+            glm_mat4_mulv3(matrices[i], &limb->mesh.positions.at[k], 1, point);
+            glm_vec3_minv(box.low, point, box.low);
+            glm_vec3_maxv(box.high, point, box.high);
+        }
+    }
+    ob_rewind(job, mark);
+    return box.low[0] <= box.high[0] ? tomb_swapped_box(box) : (TombBox){0};
+}
+
+static TombBox fitted_box(const Fitter *fitter, const TombKey *key, double frame) {
+    if (fitter->rig) {
+        return box_round_limbs(fitter->job, fitter->rig, key);
+    }
     ObJobMark mark = ob_mark(fitter->job);
     ObClip once = *fitter->clip;
     once.loop = false;
@@ -91,7 +124,7 @@ static void apply_edit(const Fitter *fitter, const ObEvent *event, TombAnimation
             ObDoubles sides = ob_get_floats(event->attributes, TOMB_ATTR_BOX_SIDES);
             set_box(key, with_sides(fitter->job, key->box, sides, edit == TOMB_BOX_GROW));
         } else if (fitter->shown->meshes.count > 0) {
-            set_box(key, fitted_box(fitter, frame));
+            set_box(key, fitted_box(fitter, key, frame));
         }
         has_key = true;
     }
@@ -107,10 +140,10 @@ static bool has_hand_made_box(const Fitter *fitter, const ObClip *old_clip,
                               const TombAnimation *old) {
     const float far = 64;
     const TombTravel none = {.length = 0};
-    Fitter as_read = {fitter->job, fitter->shown, old_clip, &none};
+    Fitter as_read = {fitter->job, fitter->shown, old_clip, &none, NULL};
     for (size_t i = 0; i < old->keys.count; i++) {
         const TombBox *box = &old->keys.at[i].box;
-        TombBox fitted = fitted_box(&as_read, (double)i * OB_MAX(old->rate, 1));
+        TombBox fitted = fitted_box(&as_read, &old->keys.at[i], (double)i * OB_MAX(old->rate, 1));
         for (size_t axis = 0; axis < 3; axis++) {
             if (fabsf(box->low[axis] - fitted.low[axis]) > far ||
                 fabsf(box->high[axis] - fitted.high[axis]) > far) {
@@ -148,7 +181,7 @@ static void fit_changed(const TombDraft *draft, const Fitter *fitter, TombAnimat
         if (key->source.changed) {
             key->box = frames && frames[i] != OB_NONE
                            ? stored_box(old, frames[i])
-                           : fitted_box(fitter, (double)i * OB_MAX(animation->rate, 1));
+                           : fitted_box(fitter, key, (double)i * OB_MAX(animation->rate, 1));
         }
     }
 }
@@ -186,7 +219,9 @@ void tomb_settle_boxes(const TombDraft *draft, const ObModel *shown, const ObCli
     if (take_given(draft->job, clip, animation)) {
         return;
     }
-    Fitter fitter = {draft->job, shown, clip, travel};
+    bool is_foreign = !OB_FIND_ATTRIBUTE(draft->model->attributes, TOMB_ATTR_ANIMATIONS) &&
+                      shown->meshes.count == draft->model->meshes.count;
+    Fitter fitter = {draft->job, shown, clip, travel, is_foreign ? &draft->rig : NULL};
     ObBytes layout =
         draft->old || travel->length > 0 ? (ObBytes){0} : tomb_box_layout_of(draft->model, clip);
     if (layout.count > 0 && layout.count == animation->keys.count * sizeof(TombBox)) {

@@ -113,7 +113,7 @@ static void move_sprites(ObJob *job, ObDocument *document, int32_t from, int32_t
 }
 
 bool tomb_moves_whole_wad(const ObWriteRequest *request) {
-    return !OB_FIND_ATTRIBUTE(request->options, TOMB_OPT_INTO) &&
+    return !OB_FIND_ATTRIBUTE(request->options, OB_OPT_INTO) &&
            !OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS);
 }
 

@@ -32,6 +32,23 @@ static bool changes_game(const Chooser *chooser, const ObModel *model) {
            tomb_native_game(game_of(chooser, model)) != tomb_native_game(chooser->slots.game);
 }
 
+/* Returns the moveable's slot that starts most like a name, as an example for whoever mistyped. */
+static const char *likest_name(const TombSlots *slots, const char *name) {
+    const char *best = "ANIMATING1";
+    size_t most = 2;
+    for (size_t i = 0; i < slots->names[0].count; i++) {
+        const char *known = slots->names[0].at[i];
+        size_t shared = 0;
+        while (known && known[shared] && (known[shared] | ' ') == (name[shared] | ' ') &&
+               name[shared]) {
+            shared++;
+        }
+        best = shared > most ? known : best;
+        most = OB_MAX(most, shared);
+    }
+    return best;
+}
+
 static TombSlotChoice wanted_slot(const Chooser *chooser, const ObModel *model) {
     ObAttributes attributes = model->attributes;
     bool still = model->nodes.count == 0 && model->clips.count == 0;
@@ -41,9 +58,10 @@ static TombSlotChoice wanted_slot(const Chooser *chooser, const ObModel *model) 
         choice.slot = tomb_slot_named(&chooser->slots, name, &choice.is_static);
         if (choice.slot == OB_NONE) {
             ob_fail(chooser->job, OB_BAD_ARGUMENT,
-                    "the game has no slot \"%s\" for %s; name one such as ANIMATING1 or PLANT0, or "
+                    "%s has no slot \"%s\" for %s; name one such as %s or PLANT0, or "
                     "a number such as MOVEABLE_427 or STATIC_0",
-                    name, model->name);
+                    tomb_game_title(chooser->job, chooser->slots.game), name, model->name,
+                    likest_name(&chooser->slots, name));
         }
     } else if (!OB_FIND_ATTRIBUTE(attributes, TOMB_ATTR_SLOT)) {
         choice.slot = tomb_slot_named(&chooser->slots, model->name, &choice.is_static);

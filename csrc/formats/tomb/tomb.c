@@ -67,7 +67,7 @@ static const TombWad *base_of(const ObWriteRequest *request) {
 static const TombWad *layout_for(ObJob *job, const ObWriteRequest *request,
                                  const ObFormat *format) {
     const TombWad *base = base_of(request);
-    const char *into = ob_get_text(request->options, TOMB_OPT_INTO,
+    const char *into = ob_get_text(request->options, OB_OPT_INTO,
                                    OB_FIND_ATTRIBUTE(request->options, OB_OPT_MODELS) ? "" : NULL);
     if (!into || !*into) {
         bool goes_back = !into && base && base->format == format &&

@@ -172,7 +172,7 @@ static TombTravel fitted(const TombDraft *draft, const ObClip *clip, const Motio
     return travel;
 }
 
-TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip) {
+static TombTravel travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip) {
     int32_t choice = ob_get_int(clip->attributes, TOMB_ATTR_TRAVEL, TOMB_TRAVEL_AUTOMATIC);
     int32_t length = tomb_tick_of(clip->seconds);
     bool is_automatic = choice != TOMB_TRAVEL_AS_SPEED;
@@ -193,6 +193,45 @@ TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const Ob
         ob_warn(draft->job, "clip \"%s\" travels and has no Next Animation, so it becomes a loop",
                 clip->name);
     }
+    return travel;
+}
+
+/* Returns whether a new clip leads to its own start, and ends in the pose that it began with. */
+static bool closes(const TombDraft *draft, const ObClip *clip, bool *is_in_place) {
+    const double half_a_degree = GLM_PI / 360;
+    int32_t length = tomb_tick_of(clip->seconds);
+    if (clip->loop || OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_STORED_KEYS) || length < 2 ||
+        clip->tracks.count == 0 || !tomb_links_to(clip->attributes, clip) ||
+        tomb_old_animation(draft, clip) ||
+        ob_get_int(clip->attributes, TOMB_ATTR_NEXT_FRAME, 0) != 0) {
+        return false;
+    }
+    size_t limbs = draft->rig.limbs.count;
+    vec3 offsets[2] = {{0}};
+    Motion ends = {1, limbs, offsets, ob_scratch(draft->job, 2, limbs * sizeof(versor))};
+    bool was_quiet = draft->job->quiet;
+    draft->job->quiet = true;
+    tomb_sample_rig(draft->job, &draft->rig, clip, (ObDoubles){(double[]){0, clip->seconds}, 2},
+                    ends.offsets, ends.rotations);
+    draft->job->quiet = was_quiet;
+    bool same = fabs(way_along(&ends, 2, 1)) < 1;
+    for (size_t i = 0; i < limbs; i++) {
+        same =
+            same && ob_angle_between(ends.rotations[i], ends.rotations[limbs + i]) < half_a_degree;
+    }
+    *is_in_place = way_between(&ends, 0, 1) < 1;
+    return same;
+}
+
+TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip) {
+    bool is_in_place = false;
+    if (!closes(draft, clip, &is_in_place)) {
+        return travel_of(draft, shown, clip);
+    }
+    ObClip looped = *clip;
+    looped.loop = true;
+    TombTravel travel = travel_of(draft, shown, &looped);
+    travel.makes_loop = is_in_place || travel.length > 0;
     return travel;
 }
 

@@ -11,11 +11,11 @@ typedef struct {
     double pace[2], gain[2];
     double length;               /* It goes no further than at this frame. */
     double motion[TOMB_MOTIONS]; /* These are the same as the animation stores them. */
-    bool makes_loop;             /* It would otherwise slide on for ever in its last pose. */
+    bool makes_loop; /* Otherwise it would slide on for ever, or show its first pose twice. */
 } TombTravel;
 
-/* Returns the travel to take out of a clip's keys, which is all zeros if they keep it. `shown` is
- * the model with the meshes that the game shows. */
+/* Returns the travel to take out of a clip's keys, which is all zeros if they keep it, and says
+ * whether the clip becomes a loop. `shown` is the model with the meshes that the game shows. */
 TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip);
 
 /* Computes how far the object has gone by a frame, in the document's axes. */

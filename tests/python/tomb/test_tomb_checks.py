@@ -10,6 +10,7 @@ from oldbones import _parts
 from support import rigs
 from support.checks import changed, found
 from support.tomb import CRYPT, CRYPT2, Wad, parts_of
+from support.tomb_slots import LARA, clip, moveable, wad
 
 STAND, RUN, ATTACK, WAVE, DEATH = range(5)
 
@@ -81,9 +82,9 @@ def test_state_machines(source, faulty, sound, want):
 
 
 def test_a_window_that_ends_before_it_starts(tmp_path):
-    wad = Wad(CRYPT)
-    struct.pack_into("<2H", wad.sections["dispatches"], 0, 20, 11)
-    (finding,) = oldbones.load(wad.write(tmp_path / "a.wad")).check()
+    made = Wad(CRYPT)
+    struct.pack_into("<2H", made.sections["dispatches"], 0, 20, 11)
+    (finding,) = oldbones.load(made.write(tmp_path / "a.wad")).check()
     assert (finding.code, "20 to 11" in finding.message) == ("window", True)
 
 
@@ -114,3 +115,16 @@ def test_tomb_raiders_limits(meshes, vertices, game, want):
     model = _parts.Model(name="m", nodes=nodes, meshes=[mesh] * meshes, attributes=attributes)
     findings = found(rigs.opened(_parts.Document(format="wad2", models=[model])))
     assert [each[:3] for each in findings] == want
+
+
+@pytest.mark.parametrize(("number", "codes"), [(369, []), (370, ["sound-number"])])
+def test_a_wad_has_room_for_370_sounds(number, codes, tmp_path):
+    made = wad(tmp_path / "a.wad2", "TR4", moveable("DOG", clips=[clip(sounds=[number])]))
+    oldbones.load(made).save(tmp_path / "a.wad")
+    assert [each.code for each in oldbones.load(tmp_path / "a.wad").check()] == codes
+
+
+@pytest.mark.parametrize(("parents", "codes"), [(LARA, []), (LARA[:14], ["lara-meshes"])])
+def test_lara_has_fifteen_meshes(parents, codes, tmp_path):
+    made = wad(tmp_path / "a.wad2", "TR4", moveable("LARA", parents))
+    assert [each.code for each in oldbones.load(made).check()] == codes

@@ -386,3 +386,13 @@ def test_a_stock_wad_goes_to_tomb_engine_whole(tmp_path):
     sizes = {name: [len(m.positions.flat) // 3 for m in models[name].meshes] for name in models}
     assert sizes["LARA_HOLSTERS_PISTOLS"] == [48, 24, 48, 48, 24, *[48] * 10]
     assert sizes["CROSSBOW_ANIM"][7::7] == [56, 48]
+
+
+def test_a_command_takes_no_models_out_of_another_wad(tmp_path, capsys):
+    level = wad(tmp_path / "level.wad2", "TR4", moveable("DOG"), moveable("BAT"))
+    before, command = level.read_bytes(), ["convert", str(CRYPT), str(level)]
+    assert _cli.main(command) == 1
+    assert "would lose BAT, DOG" in capsys.readouterr().err
+    assert level.read_bytes() == before
+    assert _cli.main([*command, "--overwrite"]) == 0
+    assert _cli.main(command) == 0

@@ -131,3 +131,23 @@ def test_what_the_game_plays_in_place_keeps_its_keys(options, tmp_path):
 def test_any_clip_can_ask_for_it(tmp_path):
     parts = walker(16 * FRAMES, slot="ANIMATING1", travel=AS_SPEED, speed=(4.0,))
     assert saved(parts, tmp_path)[0]["speed"] == (20,)
+
+
+@pytest.mark.parametrize(("pace", "rise", "last"), [(0, 0, 29), (16, 0, 29), (0, 2, 30)])
+def test_a_clip_that_leads_to_its_own_start_shows_that_pose_once(pace, rise, last, tmp_path):
+    link = {"number": (0,), "next_animation": (0,), "next_frame": (0,)}
+    clip, said = saved(walker(pace * FRAMES, height=rise * FRAMES, loop=False, **link), tmp_path)
+    assert (clip["stored_keys"][1], clip["speed"], said) == (last, (pace,), "")
+
+
+def test_boxes_go_round_the_meshes_as_the_format_poses_them(tmp_path):
+    parts = walker(0 * FRAMES)
+    slide = np.outer(FRAMES, (10, 0, 0))
+    parts.models[0].clips[0].tracks.append(
+        rigs.track(Channel.TRANSLATION, FRAMES / 30, slide, target=1)
+    )
+    saved(parts, tmp_path)
+    document = oldbones.load(tmp_path / "a.wad2")
+    bounds = [np.ravel(document.models[0].pose(0, f / 30).bounds) for f in FRAMES[:30]]
+    boxes = _core.key_boxes(document._base, 0, 0)
+    np.testing.assert_allclose(boxes, bounds, atol=0.1)

@@ -44,7 +44,11 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     target: EnumProperty(
         name="Target",
         items=[
-            ("SOURCE", "Imported Wad", "The active model's whole wad; a new one for your own work"),
+            (
+                "SOURCE",
+                "Imported Wad",
+                "The active model's whole wad, or your work in the one named",
+            ),
             ("OTHER", "Another Wad", "A copy of another wad, with the selected models put in"),
             ("NEW", "New Wad", "Only the selected models"),
         ],
@@ -120,6 +124,8 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
             into = path if reading.slots_in(path) - {chosen.last_slot} else None
             if not (slots or model.collection.oldbones_tomb.slot_name):
                 slots = (chosen.last_slot,)
+        elif chosen.target == "SOURCE" and reading.holds_more(path, len(wanted)):
+            into = path
         return reading.read_into(context, wanted, path, options, into, slots)
 
     @classmethod
@@ -128,10 +134,9 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
 
         repeated, path = super().to_repeat(chosen, export), export.save.path
         if not export.model.is_imported and export.save.format in WADS:
-            other = Path(bpy.path.abspath(chosen.other)) if chosen.other else path
-            before = (
-                reading.slots_in(other) if chosen.target == "OTHER" or chosen.last_slot else set()
-            )
+            is_other = chosen.other and chosen.target == "OTHER"
+            other = Path(bpy.path.abspath(chosen.other)) if is_other else path
+            before = reading.slots_in(other) if export.save.options["into"] else set()
             now = {model.name for model in _core.to_parts(export.save.read_back()).models}
             named = [*models.names_in(chosen.slots), export.model.home.oldbones_tomb.slot_name]
             slots = (*(now - before), *map(str.upper, named), chosen.last_slot, export.model.name)

@@ -12,7 +12,7 @@ from ...exporter.context import ExportContext
 from ...exporter.meshes import SceneMesh
 from ...exporter.nodes import Hierarchy
 from ...scene import settings, stored
-from . import lights, spheres
+from . import commands, lights, spheres
 
 # Blender has no place for these layers of a mesh, and version 1 of our data none for the next.
 _UNSHOWN = ("area", "bones", "weights")
@@ -62,6 +62,28 @@ def _keep_unshown_skin(exporting: ExportContext, model: _parts.Model) -> None:
         model.materials += base.materials
 
 
+def _scale_travel(hierarchy: Hierarchy, model: _parts.Model) -> None:
+    """Scales an imported model's speeds and Set Positions with it, so that its feet don't slide."""
+    exporting, rig = hierarchy.exporting, hierarchy.contents.anchor
+    if exporting.is_foreign or not rig:
+        return
+    sizes = hierarchy.rests[rig].to_scale() * (exporting.scene_model.unit / exporting.unit)
+    if np.allclose(sizes, 1, rtol=0, atol=1e-4):
+        return
+    right, forward, down = sizes
+    factors = {"speed": forward, "acceleration": forward}
+    factors |= {"side_speed": right, "side_acceleration": right}
+    for clip in model.clips:
+        for name in factors.keys() & clip.attributes.keys():
+            clip.attributes[name] = tuple(
+                np.multiply(clip.attributes[name], factors[name]).tolist()
+            )
+        for event in clip.events:
+            if event.attributes.get("command") == (commands.SET_POSITION,):
+                way = np.multiply(event.attributes["operands"], (right, down, forward))
+                event.attributes["operands"] = tuple(way.round().astype(int).tolist())
+
+
 def finish(hierarchy: Hierarchy, scene_meshes: Sequence[SceneMesh], model: _parts.Model) -> None:
     exporting = hierarchy.exporting
     for scene_mesh, mesh in zip(scene_meshes, model.meshes, strict=True):
@@ -78,3 +100,4 @@ def finish(hierarchy: Hierarchy, scene_meshes: Sequence[SceneMesh], model: _part
         }
         model.attributes |= {"lights": rows} if (rows := lights.read(collection)) else {}
     model.meshes += _sphere_meshes(hierarchy)
+    _scale_travel(hierarchy, model)

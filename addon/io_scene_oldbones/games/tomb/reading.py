@@ -30,6 +30,14 @@ def slots_in(path: Path) -> set[str]:
     return {model.name for model in load(path).models} if path.exists() else set()
 
 
+def holds_more(path: Path, count: int) -> bool:
+    """Tells whether a wad has more models than an earlier export of so many would have left."""
+    try:
+        return len(slots_in(path)) > count
+    except Error:
+        return False
+
+
 def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Steps[Export]:
     """Reads the clip that is named, or else the active one."""
     if not (options.clips or model.action):

@@ -25,9 +25,10 @@ def show(rig: Object, unit: float, is_on: bool) -> None:
         rig.animation_data_create()
         fcurve = rig.driver_add("delta_location", axis)
         ticks = f"(frame * {TICKS} / (fps or {TICKS}))"
+        # A variable for the scale would make the transform depend on itself.
         drivers.drive(
             fcurve,
-            f"{-unit} * {ticks} * (speed + gain * ({ticks} + 1) / 2)",
+            f"{-unit * rig.scale[axis]} * {ticks} * (speed + gain * ({ticks} + 1) / 2)",
             rig,
             speed=f"{_CLIP}.oldbones_tomb.{prefix}speed",
             gain=f"{_CLIP}.oldbones_tomb.{prefix}acceleration",

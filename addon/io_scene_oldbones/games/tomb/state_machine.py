@@ -60,7 +60,7 @@ def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: i
     if actions[tick.clip] != action:
         action = actions[tick.clip]
         playback.choose_clip(context, rig, action)
-    rig.delta_location = Vector(tick.position) * model.unit
+    rig.delta_location = Vector(tick.position) * rig.scale * model.unit
     rig.delta_rotation_euler.z = math.pi * tick.turned
     playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
 

@@ -110,3 +110,52 @@ def test_the_search_offers_the_slots_of_the_models_game(tmp_path):
         ("BIG_RAT_SWIMMING", "MOVEABLE_17"),
     ]
     assert search(own.oldbones_tomb, bpy.context, "baddy1")[0] == ("BADDY1", "TombEngine")
+
+
+def own_cube():
+    bpy.ops.mesh.primitive_cube_add(size=0.5)
+    for frame in (1, 10):
+        bpy.context.object.rotation_euler.z = frame / 10
+        bpy.context.object.keyframe_insert("rotation_euler", frame=frame)
+
+
+def test_own_work_joins_a_levels_wad_and_replaces_its_own(tmp_path):
+    level = wad(tmp_path / "level.wad2", "TEN", moveable("BADDY1"), moveable("BAT"))
+    own_cube()
+    with pytest.raises(RuntimeError, match=r'TombEngine has no slot "BADDY_2".* such as BADDY1'):
+        export(level, slots="BADDY_2")
+    for _ in range(2):
+        export(level, slots="YETI")
+        assert {name for name, _ in slots_of(level)} == {"BADDY1", "BAT", "YETI"}
+    for slot in ("DOG", "BAT"):
+        assert [name for name, _ in slots_of(export(tmp_path / "own.wad2", slots=slot))] == [slot]
+
+
+def test_another_wads_old_findings_are_only_counted(tmp_path, capfd):
+    noisy_clips = [clip(sounds=[400 + number]) for number in range(12)]
+    made = wad(tmp_path / "a.wad2", "TR4", moveable("DOG", clips=noisy_clips), moveable("BAT"))
+    oldbones.load(made).save(tmp_path / "a.wad")
+    own_cube()
+    bpy.context.object.animation_data.action.pose_markers.new("sound 500").frame = 5
+    capfd.readouterr()
+    export(tmp_path / "a.wad", target="OTHER", slots="MUMMY")
+    said = capfd.readouterr().out
+    assert "sound 500" in said and "sound 400" not in said
+    assert "12 more warnings" in said
+
+
+def test_a_scaled_moveable_goes_as_much_faster(tmp_path):
+    scene.load(CRYPT, models="SKELETON", root_motion=True)
+    rig = next(item for item in bpy.data.objects if item.pose)
+    bpy.ops.oldbones.set_clip(index=1)
+    bpy.context.scene.frame_set(10)
+    way = rig.matrix_world.translation.y - rig.location.y
+    rig.scale = (2, 2, 2)
+    rig.users_collection[0].oldbones_tomb.root_motion = True
+    bpy.context.scene.frame_set(10)
+    assert rig.matrix_world.translation.y - rig.location.y == pytest.approx(2 * way)
+    old, new = (
+        [each.attributes["speed"][0] for each in parts_of(path).models[0].clips]
+        for path in (CRYPT, export(tmp_path / "a.wad"))
+    )
+    assert way and new == [2 * speed for speed in old]
