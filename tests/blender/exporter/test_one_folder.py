@@ -34,7 +34,14 @@ KINDS = {
     "picotron": (".anim", "picotron-anim"),
 }
 MODELS = {extension for extension, _ in KINDS.values()} | {".wad2"}
-REFUSALS = ("changed elsewhere", "just that name", "may be meant as an input", "is an input")
+REFUSALS = (
+    "holds other models",
+    "would lose",
+    "changed elsewhere",
+    "just that name",
+    "may be meant as an input",
+    "is an input",
+)
 
 
 def is_refusal(message):

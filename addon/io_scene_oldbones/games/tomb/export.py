@@ -124,7 +124,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
             into = path if reading.slots_in(path) - {chosen.last_slot} else None
             if not (slots or model.collection.oldbones_tomb.slot_name):
                 slots = (chosen.last_slot,)
-        elif chosen.target == "SOURCE" and reading.holds_more(path, len(wanted)):
+        elif chosen.target == "SOURCE" and reading.must_add(path, wanted, slots):
             into = path
         return reading.read_into(context, wanted, path, options, into, slots)
 

@@ -41,8 +41,9 @@ def lines_of(context: Context, model: SceneModel) -> list[_Lines]:
     if settings.show_spheres and (rig := model.rig) and rig.mode != "EDIT":
         for posed in rig.pose.bones:
             if sphere := spheres.sphere_of(model, posed.bone):
-                colour = _ACTIVE_COLOUR if posed.bone == rig.data.bones.active else _SPHERE_COLOUR
-                found.append((colour, _outline(context, rig.matrix_world @ posed.matrix, *sphere)))
+                is_active = posed.bone == rig.data.bones.active
+                lines = _outline(context, rig.matrix_world @ posed.matrix, *sphere)
+                found.append((_ACTIVE_COLOUR if is_active else _SPHERE_COLOUR, lines))
     return found
 
 

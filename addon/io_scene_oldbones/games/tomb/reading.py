@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from oldbones import Error, load
+from oldbones import Error, _core, load
 from oldbones._loading import Source
 
 from ...blender.steps import Steps
@@ -15,6 +15,7 @@ from ...exporter.run import Export
 from ...scene import sources
 from ...scene.actions import clip_name
 from ...scene.models import SceneModel
+from ...scene.names import without_number
 
 # The writer finds the companions of the models' own wad by this name, which Windows allows no file.
 _FROM = "<from>.wad"
@@ -30,12 +31,26 @@ def slots_in(path: Path) -> set[str]:
     return {model.name for model in load(path).models} if path.exists() else set()
 
 
-def holds_more(path: Path, count: int) -> bool:
-    """Tells whether a wad has more models than an earlier export of so many would have left."""
+def must_add(path: Path, chosen: list[SceneModel], slots: tuple[str, ...]) -> bool:
+    """Tells whether a wad has more models than an earlier export of these would have left.
+
+    They then need slots, or each export would add them once more.
+    """
     try:
-        return len(slots_in(path)) > count
+        document = load(path)
     except Error:
         return False
+    if len(document.models) <= len(chosen):
+        return False
+    known = _core.slot_names(document._contents.handle, {}).values()
+    for model in () if slots else chosen:
+        named = model.collection and model.collection.oldbones_tomb.slot_name
+        if not (named or without_number(model.name).upper() in known):
+            raise Error(
+                f'{path.name} holds other models. To add "{model.name}", name its slot under Slots;'
+                " to replace them all, choose Target: New Wad"
+            )
+    return True
 
 
 def read_clip(context: Context, model: SceneModel, path: Path, options: Options) -> Steps[Export]:

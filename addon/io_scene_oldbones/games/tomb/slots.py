@@ -4,7 +4,7 @@ from functools import cache
 
 from bpy.types import Context, Palette, PropertyGroup
 
-from oldbones import Error, _core, _parts, _slots
+from oldbones import Error, _core, _slots
 
 from ...scene import sources
 
@@ -16,6 +16,8 @@ _imported: dict[int, list[tuple[str, str]]] = {}
 
 @cache
 def _usual() -> list[tuple[str, str]]:
+    from oldbones import _parts  # It needs numpy, which is slow to import.
+
     nothing, games = _core.to_handle(_parts.Document(format="wad2")), dict[str, list[str]]()
     for game, title in _USUAL_GAMES.items():
         for name in _core.slot_names(nothing, {**_slots.options_for(game)}).values():

@@ -150,13 +150,14 @@ class OLDBONES_OT_fit_spheres(Editing):
         rig = models.require_rig(model)
         bones = _chosen(context, rig, self.bone)
         # TombEngine's meshes are never divided, so each is all that its bone has.
-        undivided: Attributes = {} if model.is_imported else {"game": (_TOMB_ENGINE,)}
+        for_writer: Attributes = {"fit_spheres": (1,), "into": ""}
+        for_writer |= {} if model.is_imported else {"game": (_TOMB_ENGINE,)}
         # Only the writer knows which faces and bones make up each mesh.
         options = Options(
             format="wad2",
             rate=TICKS,
             deform_only=True,
-            for_writer={"fit_spheres": (1,), "into": ""} | undivided,
+            for_writer=for_writer,
         )
         export = finish(run.read_models(context, [model], Path("spheres.wad2"), options))
         (written,) = _core.to_parts(export.save.read_back()).models

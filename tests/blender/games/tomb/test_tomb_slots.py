@@ -124,6 +124,8 @@ def test_own_work_joins_a_levels_wad_and_replaces_its_own(tmp_path):
     own_cube()
     with pytest.raises(RuntimeError, match=r'TombEngine has no slot "BADDY_2".* such as BADDY1'):
         export(level, slots="BADDY_2")
+    with pytest.raises(RuntimeError, match="holds other models"):
+        export(level)
     for _ in range(2):
         export(level, slots="YETI")
         assert {name for name, _ in slots_of(level)} == {"BADDY1", "BAT", "YETI"}
