@@ -98,7 +98,8 @@ ObImage md2_icon(const QuakePrepared *prepared, const ObImage *skin) {
     const ObMesh *mesh = prepared->mesh;
     ObFrame frame =
         mesh->frames.count > 0 ? mesh->frames.at[0] : (ObFrame){.positions = mesh->positions};
-    Portrait portrait = {skin, .picture = {"icon", OB_NONE, DRAWN_SIZE, DRAWN_SIZE, {0}, {0}}};
+    Portrait portrait = {skin,
+                         .picture = {"icon", OB_NONE, .width = DRAWN_SIZE, .height = DRAWN_SIZE}};
     size_t count = ob_pixel_count(&portrait.picture);
     OB_NEW(job, portrait.picture.pixels, 4 * count);
     portrait.depths = ob_scratch(job, count, sizeof(float));

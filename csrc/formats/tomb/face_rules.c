@@ -283,7 +283,7 @@ static void apply_rules(Cutter *cutter, TombMesh *mesh) {
         tomb_copy_vertex(job, mesh, i, &cutter->out);
     }
     cutter->out.faces.count = 0;
-    cutter->added = ob_map_new(job, 2 * (MOST_CORNERS + 1) * cells);
+    cutter->added = ob_map_new(job, cells * 2 * (MOST_CORNERS + 1));
     for (size_t i = 0; i < mesh->faces.count; i++) {
         const TombFace *face = &mesh->faces.at[i];
         int32_t first = OB_MAX(concave[i], 0);

@@ -234,7 +234,7 @@ static TombFace export_face(MeshDraft *draft, size_t index, ObInts shines, ObFlo
     if (areas.count > 0) {
         give_area(&areas.at[4 * index], image, &face);
     }
-    if (!face.remapped) {
+    if (old && !face.remapped) {
         memcpy(face.uvs, old->uvs, sizeof face.uvs);
         memcpy(face.area, old->area, sizeof face.area);
     } else if (!image) {

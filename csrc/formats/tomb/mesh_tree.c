@@ -63,7 +63,7 @@ static ObClip only_transforms(ObJob *job, const ObClip *clip) {
 static void sample_poses(Tree *tree) {
     ObClips clips = tree->model->clips;
     size_t each = clips.count > 0 ? OB_MIN(OB_MAX(MOST_POSES / clips.count, 3), 24) : 0;
-    tree->poses = OB_MIN(each * clips.count, 3 * MOST_POSES);
+    tree->poses = OB_MIN(each * clips.count, (size_t)3 * MOST_POSES);
     mat4 *rest = posed(tree, NULL, 0);
     for (int32_t i = 0; i < tree->count; i++) {
         Joint *joint = &tree->joints[i];

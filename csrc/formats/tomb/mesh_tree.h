@@ -6,4 +6,4 @@
 /* Returns the model with other parents for the bones that its clips move on their own, such as
  * Rigify's, and without those that matter least if there are too many. Their meshes and weights go
  * to their parents. A model that needs neither is returned as it is. */
-ObModel tomb_as_mesh_tree(ObJob *job, const ObModel *model);
+ObModel tomb_as_mesh_tree(ObJob *job, const ObModel *given);

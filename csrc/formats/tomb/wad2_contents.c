@@ -142,7 +142,7 @@ static ObInts read_sequences(ObCursor list, ObInts sprites) {
             ObKey key = {{chunk_is(&part, "W2SpritePtr") ? chunk_take_int(&part.body, "a sprite")
                                                          : OB_NONE}};
             int32_t row = *ob_map_slot(&by_number, key);
-            if (row != OB_NONE) {
+            if (ob_in_range(row, sprites.count)) {
                 add_row(list.job, &rows, slot, &sprites.at[row]);
             }
         }
