@@ -5,6 +5,7 @@
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/box_layout.h"
 #include "formats/tomb/follow.h"
+#include "formats/tomb/lara.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/timing.h"
 
@@ -136,14 +137,11 @@ static void apply_edit(const Fitter *fitter, const ObEvent *event, TombAnimation
 }
 
 /* Such a box lies far from the meshes, as one does that takes in a vehicle's driver. */
-static bool has_hand_made_box(const Fitter *fitter, const ObClip *old_clip,
-                              const TombAnimation *old) {
+static bool has_hand_made_box(const Fitter *as_read, const TombAnimation *old) {
     const float far = 64;
-    const TombTravel none = {.length = 0};
-    Fitter as_read = {fitter->job, fitter->shown, old_clip, &none, NULL};
     for (size_t i = 0; i < old->keys.count; i++) {
         const TombBox *box = &old->keys.at[i].box;
-        TombBox fitted = fitted_box(&as_read, &old->keys.at[i], (double)i * OB_MAX(old->rate, 1));
+        TombBox fitted = fitted_box(as_read, &old->keys.at[i], (double)i * OB_MAX(old->rate, 1));
         for (size_t axis = 0; axis < 3; axis++) {
             if (fabsf(box->low[axis] - fitted.low[axis]) > far ||
                 fabsf(box->high[axis] - fitted.high[axis]) > far) {
@@ -165,23 +163,68 @@ static TombBox stored_box(const TombAnimation *old, int32_t frame) {
     return box;
 }
 
+/* Returns the box that lies round `now` as `box` does round `before`, at their scale. */
+static TombBox carried_over(TombBox box, TombBox before, TombBox now) {
+    float size = glm_vec3_distance(before.low, before.high);
+    float scale = size > 0 ? glm_vec3_distance(now.low, now.high) / size : 1;
+    if (is_empty(&box)) {
+        return box;
+    }
+    /* A change of a few hundredths is no scaling, and must leave far sides where they are. */
+    scale = fabsf(scale - 1) < 0.05F ? 1 : scale;
+    for (size_t axis = 0; axis < 3; axis++) {
+        float length = box.high[axis] - box.low[axis];
+        box.low[axis] = now.low[axis] + (box.low[axis] - before.low[axis]) * scale;
+        box.high[axis] = now.high[axis] + (box.high[axis] - before.high[axis]) * scale;
+        if ((box.high[axis] - box.low[axis]) * length < 0) {
+            box.low[axis] = box.high[axis] = (box.low[axis] + box.high[axis]) / 2;
+        }
+    }
+    return box;
+}
+
+/* Returns the frame of the old clip that has each key's pose, or NULL if its boxes just fit. It
+ * sets `as_read` for that clip. */
+static const int32_t *hand_made_frames(const TombDraft *draft, const ObClip *clip,
+                                       const TombAnimation *animation, Fitter *as_read) {
+    static const TombTravel none = {.length = 0};
+    const TombAnimation *old = tomb_old_animation(draft, clip);
+    if (!old || !draft->object.same_tree ||
+        draft->model->nodes.count != draft->old_model->nodes.count) {
+        return NULL;
+    }
+    as_read->clip = &draft->old_model->clips.at[clip->origin];
+    as_read->travel = &none;
+    if (draft->reshaped) {
+        ObModel shown = tomb_assemble(draft->job, draft->exporter->request->base, draft->old_model);
+        as_read->shown = ob_clone(draft->job, &shown, 1, sizeof shown);
+    }
+    return has_hand_made_box(as_read, old) ? tomb_find_poses(draft->job, old, animation) : NULL;
+}
+
 static void fit_changed(const TombDraft *draft, const Fitter *fitter, TombAnimation *animation) {
     const TombAnimation *old = tomb_old_animation(draft, fitter->clip);
     bool has_changed = false;
     for (size_t i = 0; i < animation->keys.count; i++) {
         has_changed = has_changed || animation->keys.at[i].source.changed;
     }
-    bool keeps_old =
-        has_changed && old && !draft->reshaped && draft->object.same_tree &&
-        draft->model->nodes.count == draft->old_model->nodes.count &&
-        has_hand_made_box(fitter, &draft->old_model->clips.at[fitter->clip->origin], old);
-    const int32_t *frames = keeps_old ? tomb_find_poses(draft->job, old, animation) : NULL;
+    Fitter as_read = {.job = fitter->job, .shown = fitter->shown};
+    const int32_t *frames =
+        has_changed ? hand_made_frames(draft, fitter->clip, animation, &as_read) : NULL;
     for (size_t i = 0; i < animation->keys.count; i++) {
         TombKey *key = &animation->keys.at[i];
-        if (key->source.changed) {
-            key->box = frames && frames[i] != OB_NONE
-                           ? stored_box(old, frames[i])
-                           : fitted_box(fitter, key, (double)i * OB_MAX(animation->rate, 1));
+        double frame = (double)i * OB_MAX(animation->rate, 1);
+        if (!key->source.changed) {
+            continue;
+        }
+        if (!frames || frames[i] == OB_NONE) {
+            key->box = fitted_box(fitter, key, frame);
+        } else if (draft->reshaped) {
+            key->box =
+                carried_over(stored_box(old, frames[i]), fitted_box(&as_read, key, frames[i]),
+                             fitted_box(fitter, key, frame));
+        } else {
+            key->box = stored_box(old, frames[i]);
         }
     }
 }

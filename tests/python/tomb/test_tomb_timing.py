@@ -250,6 +250,15 @@ def test_a_fresh_save_keeps_boxes_unless_their_model_has_changed(hand_made, tmp_
     )
 
 
+def test_boxes_made_by_hand_follow_a_nudged_mesh(hand_made, tmp_path):
+    parts = parts_of(hand_made)
+    for mesh in parts.models[0].meshes:
+        mesh.positions = mesh.positions + 2
+    save_parts(parts, tmp_path / "a.wad2", hand_made)
+    gaps = abs(boxes_of(tmp_path / "a.wad2", DEATH) - boxes_of(hand_made, DEATH))
+    assert 1 < gaps.max() < 4
+
+
 def test_a_new_pose_gets_a_fitted_box(hand_made, tmp_path):
     parts = parts_of(hand_made)
     track = parts.models[0].clips[DEATH].tracks[0]
