@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ._model import Model, Pose
     from ._time import frames_to_seconds, resample, seconds_to_frames
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ArgumentError",
