@@ -25,7 +25,7 @@ _TABLES = [
     ("COMMANDS", "Commands", ""),
     ("BOXES", "Boxes", ""),
 ]
-_SIDES = {"GROW": ("margin", "margins"), "SET": ("corners",)}
+_SIDES = {"GROW": "margins", "SET": "corners"}
 
 
 def _clip(context: Context) -> Any:
@@ -171,7 +171,12 @@ class OLDBONES_PT_tomb_key_boxes(ClipPart, Panel):
     def draw(self, context: Context) -> None:
         if row := _draw_table(self.layout, _clip(context), "boxes"):
             frames = () if row.whole else ("low", "high")
-            draw_fields(self.layout, row, ("kind", "whole", *frames, *_SIDES.get(row.kind, ())))
+            margin = ("margin",) if row.kind == "GROW" else ()
+            draw_fields(self.layout, row, ("kind", "whole", *frames, *margin))
+            column = self.layout.column(align=True)
+            for index, side in enumerate(("-X", "-Y", "-Z", "+X", "+Y", "+Z")):
+                if row.kind in _SIDES:
+                    column.prop(row, _SIDES[row.kind], index=index, text=side)
         self.layout.operator("oldbones.change_boxes", icon="CUBE")
 
 
