@@ -240,7 +240,7 @@ static TombFace export_face(MeshDraft *draft, size_t index, ObInts shines, ObFlo
     } else if (!image) {
         paint_plain(draft->draft, number, &face);
     }
-    bool same = !face.remapped && face.blend == old->blend && face.shine == old->shine &&
+    bool same = old && !face.remapped && face.blend == old->blend && face.shine == old->shine &&
                 face.two_sided == old->two_sided &&
                 ob_same_bytes(face.vertices, old->vertices, sizeof face.vertices);
     face.source = tomb_source_from(draft->draft, old ? &old->source : NULL, same);

@@ -68,10 +68,11 @@ static void read_bone(Chunk chunk, Meshes meshes, int32_t parent, size_t depth,
 }
 
 static void read_skin(TombWad *wad, ObCursor list, TombObject *object) {
-    Chunk chunk = chunk_find(list, "W2Mesh");
-    if (chunk.id.count > 0) {
-        TombMesh mesh = wad2_read_mesh(wad, chunk);
-        object->skin = ob_clone(list.job, &mesh, 1, sizeof mesh);
+    for (Chunk chunk; chunk_next(&list, &chunk);) {
+        if (chunk_is(&chunk, "W2Mesh") && !object->skin) {
+            TombMesh mesh = wad2_read_mesh(wad, chunk);
+            object->skin = ob_clone(list.job, &mesh, 1, sizeof mesh);
+        }
     }
 }
 

@@ -88,9 +88,8 @@ def test_a_mesh_that_follows_the_hidden_old_one_replaces_it(game, tmp_path):
     model = load(game)
     old = model.meshes[0]
     new = join(model, studio.link("New", old.data.copy()))
-    new.data.shape_keys.animation_data_clear()  # Otherwise Blender leaves the empty Key behind.
-    for block in reversed(new.data.shape_keys.key_blocks[:]):
-        new.shape_key_remove(block)
+    # Removing the shape keys one by one would leave their Key behind, which spoils later saves.
+    bpy.data.batch_remove([new.data.shape_keys])
     new.modifiers.new("Follow", "SURFACE_DEFORM").target = old
     with bpy.context.temp_override(object=new):
         bpy.ops.object.surfacedeform_bind(modifier="Follow")
