@@ -58,6 +58,16 @@ static int32_t *mesh_owners(const Writer *writer, const TombObject *object) {
     return owners;
 }
 
+/* Writes the number that an old chunk has next with its old bytes, if it is still the same. */
+static void put_number_over(ObBuffer *out, Chunk *old, int32_t number) {
+    size_t start = old->body.offset;
+    if (old->id.count > 0 && chunk_take_int(&old->body, "a number") == number) {
+        ob_put(out, &old->body.bytes.at[start], old->body.offset - start);
+    } else {
+        chunk_put_int(out, (uint32_t)number);
+    }
+}
+
 static void put_moveable(const Writer *writer, const TombObject *object, ObBuffer *out) {
     Chunk old = chunk_reopen(writer->job, object->source.bytes, 1);
     ObBuffer parts = {.job = writer->job};
@@ -92,7 +102,8 @@ static void put_moveable(const Writer *writer, const TombObject *object, ObBuffe
         ob_work_on(writer->job, outer);
     }
     size_t opened = chunk_open(out, "W2Moveable", &old);
-    chunk_put_int(out, (uint32_t)object->slot);
+    Chunk head = chunk_reopen(writer->job, object->source.bytes, 0);
+    put_number_over(out, &head, object->slot);
     bool lost_skin = object->before && object->before->skin;
     chunk_put_merged(out, old.body, parts.bytes, lost_skin ? " W2Ani W2MovSkin " : " W2Ani ");
     chunk_close(out, opened);
@@ -140,7 +151,8 @@ static void put_static(const Writer *writer, const TombObject *object, ObBuffer 
     }
     bool legacy = before ? chunk_is(&old, "W2Static") : writer->legacy;
     size_t opened = chunk_open(out, legacy ? "W2Static" : "W2Static2", &old);
-    chunk_put_int(out, (uint32_t)object->slot);
+    Chunk head = chunk_reopen(writer->job, object->source.bytes, 0);
+    put_number_over(out, &head, object->slot);
     chunk_put_int(out, object->flags);
     if (legacy) {
         int32_t lighting = before ? chunk_take_int(&old.body, "a static's lighting") : OB_NONE;
