@@ -81,6 +81,8 @@ def _make_glow(tree: NodeTree, copies: _Copies, shown: Shown) -> bool:
         if node.type == "GROUP" and node.node_tree:
             node.node_tree = copies.keep(node.node_tree.copy())
             is_clear |= _make_glow(node.node_tree, copies, shown)
+        if node.type == "TEX_IMAGE" and node.image and compat.is_lost_to_cycles(node.image):
+            raise Error(f'the image "{node.image.name}" must be baked, so save or pack it first')
         if node.type in _PASSING or not node.outputs or node.outputs[0].type != "SHADER":
             continue
         colour = next(filter(None, map(node.inputs.get, _COLOURS)), None)

@@ -1,11 +1,11 @@
 """Hides everything that differs between Blender 4.2 and 5.2."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, AnimData, FCurve, Material, NlaTrack, NodeTree, PoseBone
+from bpy.types import ID, Action, AnimData, FCurve, Image, Material, NlaTrack, NodeTree, PoseBone
 
 from .overrides import temporarily
 
@@ -100,8 +100,15 @@ def _put_action(data: AnimData, action: Action | None) -> None:
         return
     # An old file may share one Action between an object and its shape keys, which Blender plays
     # but would not let us assign.
-    with temporarily(action, id_root=data.id_data.id_type):
+    # An Action that no block has had yet has no type, and can't be given none again.
+    with temporarily(action, id_root=data.id_data.id_type) if action.id_root else nullcontext():
         data.action = action
+
+
+def is_lost_to_cycles(image: Image) -> bool:
+    """Tells whether Cycles would show it magenta, as before 5.0 it does UDIM tiles of no file."""
+    is_unsaved = image.source == "TILED" and not (image.filepath or image.packed_files)
+    return is_unsaved and bpy.app.version < (5, 0)
 
 
 def assign_action(data: AnimData, action: Action) -> None:

@@ -163,6 +163,9 @@ def second_udim_tile(square):
     image = bpy.data.images.new("tiles", 16, 16, tiled=True)
     with bpy.context.temp_override(edit_image=image):
         bpy.ops.image.tile_add(number=1002, color=(0, 1, 0, 1), width=16, height=16)
+    if bpy.app.version < (5, 0):
+        image.filepath_raw = f"{bpy.app.tempdir}tiles.<UDIM>.png"
+        image.save()
     square.add("TexImage", square.colour, image=image)
     for corner in square.item.data.uv_layers[0].data:
         corner.uv.x += 1
@@ -296,3 +299,12 @@ def test_baking_a_mesh_with_keyed_shapes_leaves_nothing_behind(square, tmp_path)
     before = bpy.data.shape_keys[:]
     export("md2", tmp_path)
     assert bpy.data.shape_keys[:] == before
+
+
+@pytest.mark.skipif(bpy.app.version >= (5, 0), reason="its Cycles reads such tiles")
+def test_tiles_that_cycles_would_show_magenta_are_refused(square, tmp_path):
+    square.add("TexImage", square.colour, image=bpy.data.images.new("tiles", 16, 16, tiled=True))
+    for corner in square.item.data.uv_layers[0].data:
+        corner.uv.x += 1
+    with pytest.raises(RuntimeError, match="save or pack it first"):
+        export("md2", tmp_path)
