@@ -274,8 +274,29 @@ static void draft_frame(Draft *draft, size_t i, double unit) {
     }
 }
 
-static const Pod *with_column(ObJob *job, const Pod *animation, const char *key, PodList items) {
+/* A list may be longer than that of the durations. Its further values stay at their places. */
+static PodList with_further_values(const Draft *draft, const Pod *old, PodList items) {
+    size_t frames = draft->before.count - 1;
+    size_t first = frames > items.count ? frames : items.count;
+    PodList all = pod_list(draft->job, old, 1, first + pod_field_count(old) + 1);
+    if (!all.at[first]) {
+        return items;
+    }
+    for (size_t i = 0; i < first; i++) {
+        all.at[i] = i < items.count ? items.at[i] : NULL;
+    }
+    all.count = first;
+    while (all.at[all.count]) {
+        all.count++;
+    }
+    return all;
+}
+
+static const Pod *with_column(const Draft *draft, const Pod *animation, const char *key,
+                              PodList items) {
+    ObJob *job = draft->job;
     const Pod *old = pod_get(animation, key);
+    items = with_further_values(draft, old, items);
     bool any = pod_is(old, POD_TABLE);
     for (size_t i = 0; i < items.count; i++) {
         any = any || items.at[i];
@@ -303,10 +324,10 @@ const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, con
         }
     }
     draft_events(&draft);
-    const Pod *animation = with_column(job, old, "duration", draft.durations);
-    animation = with_column(job, animation, "events", draft.events);
-    animation = with_column(job, animation, "pivot", draft.pivots);
-    animation = with_column(job, animation, "sprite", draft.numbers);
+    const Pod *animation = with_column(&draft, old, "duration", draft.durations);
+    animation = with_column(&draft, animation, "events", draft.events);
+    animation = with_column(&draft, animation, "pivot", draft.pivots);
+    animation = with_column(&draft, animation, "sprite", draft.numbers);
     size_t known = 1 + (size_t)!!pod_get(old, "events") + (size_t)!!pod_get(old, "pivot") +
                    (size_t)!!pod_get(old, "sprite");
     if (draft.starts.count != draft.before.count && pod_field_count(old) > known) {

@@ -125,6 +125,32 @@ def test_scrub_keeps_frames_of_no_length(durations, tmp_path):
     assert "those of no length are left out" in document.save(out)[0]
 
 
+@pytest.mark.parametrize(
+    "values",
+    [
+        b"sprite={1,2,7}",
+        b"sprite={1,2},events={{},{},{late=true}}",
+        b'sprite={1,2},pivot={nil,nil,userdata("f64",2,"4,8")}',
+    ],
+)
+def test_scrub_keeps_values_past_its_last_frame(values, tmp_path):
+    data = b"{a={duration={5,5},%s}}" % values
+    document, out = loaded(tmp_path, data, "in.anm"), tmp_path / "out.anm"
+    document.save(out)
+    assert out.read_bytes() == data
+    document.models[0].clips["a"].retime(20 / 60)
+    document.save(out)
+    assert out.read_bytes() == data.replace(b"{5,5}", b"{10,10}")
+
+
+@pytest.mark.parametrize(("values", "left"), [(b"1,2", b"1"), (b"1,2,7", b"1,nil,7")])
+def test_scrub_drops_only_the_values_of_a_removed_frame(values, left, tmp_path):
+    document = loaded(tmp_path, b"{a={duration={5,5},sprite={%s}}}" % values, "in.anm")
+    document.models[0].clips["a"].trim(0, 5 / 60)
+    document.save(tmp_path / "out.anm")
+    assert (tmp_path / "out.anm").read_bytes() == b"{a={duration={5},sprite={%s}}}" % left
+
+
 def test_scrub_with_an_event_on_each_of_many_frames(tmp_path):
     data = b"{a={duration={%s},events={%s}}}" % (b"2," * 4000, b"{step=true}," * 4000)
     document, start = loaded(tmp_path, data, "in.anm"), time.process_time()
