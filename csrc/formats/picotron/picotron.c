@@ -107,6 +107,9 @@ static void read_clips(ObJob *job, const PodFile *file, bool is_scrub, ObModel *
         PodField field = table->fields.at[i];
         if (!pod_is(field.key, POD_STRING)) {
             ob_warn(job, "animation %zu has no name; it is kept, but not shown", i + 1);
+        } else if (pod_is_overridden(table, i)) {
+            ob_warn(job, "two animations are named \"%s\"; as in Picotron, the later one counts",
+                    field.key->text);
         } else if (is_scrub) {
             pico_read_scrub(job, model, field.key->text, field.value, unit);
         } else {

@@ -19,6 +19,16 @@ const Pod *pod_get(const Pod *table, const char *key) {
     return NULL;
 }
 
+bool pod_is_overridden(const Pod *table, size_t field) {
+    const Pod *key = table->fields.at[field].key;
+    for (size_t i = field + 1; pod_is(key, POD_STRING) && i < table->fields.count; i++) {
+        if (is_named(table->fields.at[i], key->text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const Pod *pod_at(const Pod *table, double key) {
     for (size_t i = pod_field_count(table); i-- > 0;) {
         if (pod_number(table->fields.at[i].key, NAN) == key) {
@@ -117,12 +127,12 @@ const Pod *pod_with_names(ObJob *job, const Pod *old, ObTexts names, PodList val
     bool same = pod_is(old, POD_TABLE);
     for (size_t i = 0; i < pod_field_count(old); i++) {
         PodField field = old->fields.at[i];
-        if (pod_is(field.key, POD_STRING)) {
-            same = same && named < names.count && is_named(field, names.at[named]) &&
-                   pod_get(old, names.at[named]) == values.at[named];
-            named++;
-        } else {
+        if (!pod_is(field.key, POD_STRING)) {
             OB_PUSH(job, table->fields, field);
+        } else if (!pod_is_overridden(old, i)) {
+            same = same && named < names.count && is_named(field, names.at[named]) &&
+                   field.value == values.at[named];
+            named++;
         }
     }
     return same && named == names.count ? old : table;

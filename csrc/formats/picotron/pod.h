@@ -64,6 +64,9 @@ static inline bool pod_is_true(const Pod *value) {
  * an empty one. */
 const Pod *pod_get(const Pod *table, const char *key);
 
+/* Tells whether a later field has the same name. As in Lua, only the last one counts. */
+bool pod_is_overridden(const Pod *table, size_t field);
+
 /* Returns `count` values from the key `first` on, or with a count of 0 those up to the first
  * nil. */
 PodList pod_list(ObJob *job, const Pod *table, int32_t first, size_t count);

@@ -26,7 +26,7 @@ double pico_scrub_unit(ObJob *job, const PodFile *file) {
     for (size_t i = 0; i < pod_field_count(file->root); i++) {
         PodList list = pod_list(job, pod_get(file->root->fields.at[i].value, "duration"), 1, 0);
         for (size_t k = 0; k < list.count; k++) {
-            if (fmod(pod_number(list.at[k], 0), 1) != 0) {
+            if (fmod(pod_number(list.at[k], 0), 1) != 0 && !pod_is_overridden(file->root, i)) {
                 return 1;
             }
         }
@@ -106,7 +106,7 @@ void pico_read_scrub(ObJob *job, ObModel *model, const char *name, const Pod *an
         }
         for (size_t k = 0; k < pod_field_count(events.at[i]); k++) {
             const Pod *key = events.at[i]->fields.at[k].key;
-            if (pod_is(key, POD_STRING)) {
+            if (pod_is(key, POD_STRING) && !pod_is_overridden(events.at[i], k)) {
                 OB_PUSH(job, clip.events, (ObEvent){.name = key->text, .time = times.at[i]});
             }
         }

@@ -151,6 +151,27 @@ def test_scrub_drops_only_the_values_of_a_removed_frame(values, left, tmp_path):
     assert (tmp_path / "out.anm").read_bytes() == b"{a={duration={5},sprite={%s}}}" % left
 
 
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("in.anm", b"{a={duration={0.5}},b={duration={1}},a={duration={6},events={{x=1,x=2}}}}"),
+        ("in.anim", b"{anims={a={ticks=1,frames={{}}},b={frames={}},a={ticks=6,frames={{}}}}}"),
+    ],
+)
+def test_of_two_animations_of_one_name_the_later_counts(name, data, tmp_path):
+    document = loaded(tmp_path, data, name)
+    clips = document.models[0].clips
+    assert [clip.name for clip in clips] == ["b", "a"]
+    assert clips["a"].seconds == pytest.approx(6 / 60)
+    assert len(clips["a"].events) == name.endswith(".anm")
+    assert any('two animations are named "a"' in warning for warning in document.warnings)
+    document.save(tmp_path / name)
+    assert (tmp_path / name).read_bytes() == data
+    clips["a"].retime(12 / 60)
+    document.save(tmp_path / name)
+    assert oldbones.load(tmp_path / name).models[0].clips["a"].seconds == pytest.approx(12 / 60)
+
+
 def test_scrub_with_an_event_on_each_of_many_frames(tmp_path):
     data = b"{a={duration={%s},events={%s}}}" % (b"2," * 4000, b"{step=true}," * 4000)
     document, start = loaded(tmp_path, data, "in.anm"), time.process_time()
