@@ -27,6 +27,7 @@
     X(OB_OPT_FACING, "facing", INTS, OB_ON_OPTIONS) /* This replaces the source format's. */ \
     /* This is the name of the file that was read. */ \
     X(OB_OPT_SOURCE, "source", TEXT, OB_ON_OPTIONS) \
+    /* This is the file among the companions to add the models to. */ \
     X(OB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
     X(OB_OPT_CHECKS, "checks", INTS, OB_ON_OPTIONS) /* With 0 the result is not checked. */ \
     /* It is 0 if the caller will not write them. */ \

@@ -99,14 +99,14 @@ def _put_action(data: AnimData, action: Action | None) -> None:
         data.action = action
         return
     # An old file may share one Action between an object and its shape keys, which Blender plays
-    # but would not let us assign.
-    # An Action that no block has had yet has no type, and can't be given none again.
+    # but would not let us assign. An Action that was never assigned has no type yet, and Blender
+    # can't restore that state, so it is left alone.
     with temporarily(action, id_root=data.id_data.id_type) if action.id_root else nullcontext():
         data.action = action
 
 
 def is_lost_to_cycles(image: Image) -> bool:
-    """Tells whether Cycles would show it magenta, as before 5.0 it does UDIM tiles of no file."""
+    """Tells whether Cycles would draw it magenta. Before 5.0 it does so for unsaved UDIM tiles."""
     is_unsaved = image.source == "TILED" and not (image.filepath or image.packed_files)
     return is_unsaved and bpy.app.version < (5, 0)
 

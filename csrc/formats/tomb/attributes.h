@@ -47,7 +47,6 @@
     X(TOMB_ATTR_SET_FRAMES, "animated_texture_frames#", FLOATS, OB_ON_DOCUMENT) \
     /* With this every mesh gets the sphere that fits it. */ \
     X(TOMB_OPT_FIT_SPHERES, "fit_spheres", INTS, OB_ON_OPTIONS) \
-    /* This is the wad among the companions to add the models to. */ \
     /* This is the wad that they came from, if its companions are not those of `source`. */ \
     X(TOMB_OPT_FROM, "from", TEXT, OB_ON_OPTIONS) \
     X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \

@@ -90,7 +90,7 @@ static const char *why_never(const ObClip *clip, size_t index, TombWindow window
     return low > high ? "earlier ones for that goal cover it; narrow those, or remove this" : NULL;
 }
 
-static void check_sound(ObChecker *checker, size_t index, const ObEvent *event) {
+static void check_sound_number(ObChecker *checker, size_t index, const ObEvent *event) {
     size_t count =
         wad_sound_count(ob_get_int(checker->model->attributes, TOMB_ATTR_GAME, TOMB_TR4));
     if (strcmp(checker->document->format, ob_wad_format.name) == 0 &&
@@ -113,7 +113,7 @@ static void check_clip(ObChecker *checker, size_t index) {
         const ObEvent *event = &clip->events.at[i];
         TombWindow window;
         int32_t frame = tomb_tick_of(event->time);
-        check_sound(checker, index, event);
+        check_sound_number(checker, index, event);
         if (tomb_window_of(event, &window)) {
             const char *why = why_never(clip, i, window);
             if (why) {

@@ -33,7 +33,7 @@ static bool changes_game(const Chooser *chooser, const ObModel *model) {
 }
 
 /* Returns the moveable's slot that starts most like a name, as an example for whoever mistyped. */
-static const char *likest_name(const TombSlots *slots, const char *name) {
+static const char *similar_slot_name(const TombSlots *slots, const char *name) {
     const char *best = "ANIMATING1";
     size_t most = 2;
     for (size_t i = 0; i < slots->names[0].count; i++) {
@@ -61,7 +61,7 @@ static TombSlotChoice wanted_slot(const Chooser *chooser, const ObModel *model) 
                     "%s has no slot \"%s\" for %s; name one such as %s or PLANT0, or "
                     "a number such as MOVEABLE_427 or STATIC_0",
                     tomb_game_title(chooser->job, chooser->slots.game), name, model->name,
-                    likest_name(&chooser->slots, name));
+                    similar_slot_name(&chooser->slots, name));
         }
     } else if (!OB_FIND_ATTRIBUTE(attributes, TOMB_ATTR_SLOT)) {
         choice.slot = tomb_slot_named(&chooser->slots, model->name, &choice.is_static);

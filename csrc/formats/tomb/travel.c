@@ -197,7 +197,7 @@ static TombTravel travel_of(const TombDraft *draft, const ObModel *shown, const 
 }
 
 /* Returns whether a new clip leads to its own start, and ends in the pose that it began with. */
-static bool closes(const TombDraft *draft, const ObClip *clip, bool *is_in_place) {
+static bool ends_as_it_began(const TombDraft *draft, const ObClip *clip, bool *is_in_place) {
     const double half_a_degree = GLM_PI / 360;
     int32_t length = tomb_tick_of(clip->seconds);
     if (clip->loop || OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_STORED_KEYS) || length < 2 ||
@@ -225,7 +225,7 @@ static bool closes(const TombDraft *draft, const ObClip *clip, bool *is_in_place
 
 TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip) {
     bool is_in_place = false;
-    if (!closes(draft, clip, &is_in_place)) {
+    if (!ends_as_it_began(draft, clip, &is_in_place)) {
         return travel_of(draft, shown, clip);
     }
     ObClip looped = *clip;

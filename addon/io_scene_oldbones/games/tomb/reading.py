@@ -32,9 +32,9 @@ def slots_in(path: Path) -> set[str]:
 
 
 def must_add(path: Path, chosen: list[SceneModel], slots: tuple[str, ...]) -> bool:
-    """Tells whether a wad has more models than an earlier export of these would have left.
+    """Tells whether the chosen models are added to the wad, because it holds more models than they.
 
-    They then need slots, or each export would add them once more.
+    Raises an error if one of them then has no slot, since each export would add it once more.
     """
     try:
         document = load(path)

@@ -26,7 +26,7 @@ _OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
 
 
 class OLDBONES_OT_resample_clip(Editing):
-    """Resample, retime or reduce the active clip"""
+    """Resample, retime, reverse, trim, loop or reduce the active clip"""
 
     bl_idname = "oldbones.resample_clip"
     bl_label = "Resample Clip"
