@@ -7,6 +7,7 @@
 #include "formats/nwn/converting.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
+#include "formats/nwn/textures.h"
 #include "formats/nwn/writing.h"
 
 static const char *const walkmeshes[] = {".wok", ".pwk", ".dwk"};

@@ -6,11 +6,11 @@ from bpy.types import Image, Material, NodeTree
 
 from oldbones import Error, _core, _files, _parts, _textures
 
-from ...blender.nodes import add_node, surface_of
-from ...importer import materials
-from ...importer.context import ImportContext
-from ...scene.materials import new_material
-from .nodes import FADE, GLOW
+from ....blender.nodes import add_node, surface_of
+from ....importer import materials
+from ....importer.context import ImportContext
+from ....scene.materials import new_material
+from ..nodes.display import FADE, GLOW
 
 # This colour stands in for a texture that was not found.
 _MISSING = (0.35, 0.35, 0.35)

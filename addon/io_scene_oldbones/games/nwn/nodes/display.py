@@ -3,10 +3,10 @@
 import bpy
 from bpy.types import Bone, Object, PropertyGroup
 
-from ...blender import data_paths, drivers
-from ...blender.hierarchy import parent_to_bone
-from ...scene import models, settings, stored
-from . import keywords
+from ....blender import data_paths, drivers
+from ....blender.hierarchy import parent_to_bone
+from ....scene import models, settings, stored
+from .. import keywords
 
 #: A mesh's material reads these properties of its object. An object without them is plain.
 FADE, GLOW = "oldbones_fade", "oldbones_glow"
