@@ -95,8 +95,8 @@ def check(document: Handle, options: _parts.Attributes, /) -> list[_parts.Findin
 def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_parts.File]:
     """Makes files that only the document's game has.
 
-    `what` is "header" or "weapon" for an MD2, "graph" for Tomb Raider, or "sound", which returns
-    the .sam and .sfx of a .wad with one more sound.
+    `what` is "header" or "weapon" for an MD2, "graph" for Tomb Raider, "humanoid" for
+    Neverwinter Nights, or "sound", which returns the .sam and .sfx of a .wad with one more sound.
     """
 
 def engines(format: str, /) -> dict[str, str]:
@@ -113,6 +113,9 @@ def key_boxes(document: Handle, model: int, clip: int, /) -> NDArray[Any]:
 
 def slot_names(document: Handle, options: _parts.Attributes, /) -> dict[str, str]:
     """Returns each slot's name by its numbered one, in the option `game` or the document's game."""
+
+def surfaces(format: str, /) -> list[_parts.Surface]:
+    """Returns the surfaces of the format's walkmeshes, each at its number."""
 
 def sound_names(document: Handle, /) -> list[_parts.Sound]:
     """Returns the sounds of a document that is as it was read, or none if its format has none."""

@@ -42,6 +42,11 @@ bool ob_starts_ignoring_case(const char *text, const char *prefix) {
     return ob_same_ignoring_case(text, prefix, strlen(prefix));
 }
 
+bool ob_ends_ignoring_case(const char *text, const char *ending) {
+    return strlen(text) >= strlen(ending) &&
+           ob_same_name(text + strlen(text) - strlen(ending), ending);
+}
+
 const char *ob_value_for(ObTextPairs pairs, const char *key, const char *fallback) {
     for (size_t i = pairs.count; i-- > 0;) {
         if (strcmp(pairs.at[i].key, key) == 0) {

@@ -20,6 +20,7 @@ bool ob_same_ignoring_case(const char *a, const char *b, size_t length);
 bool ob_same_name(const char *a, const char *b);
 bool ob_holds_ignoring_case(const char *text, const char *part);
 bool ob_starts_ignoring_case(const char *text, const char *prefix);
+bool ob_ends_ignoring_case(const char *text, const char *ending);
 
 /* Returns the value of the last pair that has the key, or else the fallback. */
 const char *ob_value_for(ObTextPairs pairs, const char *key, const char *fallback);

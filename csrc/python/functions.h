@@ -18,6 +18,7 @@ typedef struct {
     ObTextPairs keywords;
     ObBytes text;
     ObPlayerClips player_clips;
+    ObSurfaces surfaces;
     ObSounds sounds;
     ObFloats boxes;
     ObFile file;

@@ -55,6 +55,13 @@ static void do_player_clips(ObJob *job, Data *data) {
     }
 }
 
+static void do_surfaces(ObJob *job, Data *data) {
+    const ObFormat *format = ob_format_named(job, data->format);
+    if (format->surfaces) {
+        data->surfaces = format->surfaces(job);
+    }
+}
+
 static void do_engines(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, data->format);
     if (format->engines) {
@@ -85,6 +92,7 @@ static void do_slot_names(ObJob *job, Data *data) {
 }
 
 FUNCTION(player_clips, false, RECORDS(player_clips, player_clip), TEXT(format))
+FUNCTION(surfaces, false, RECORDS(surfaces, surface), TEXT(format))
 FUNCTION(engines, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), TEXT(format))
 FUNCTION(key_boxes, false, FIELD(Data, boxes, FIELD_FLOATS, .width = 6), CLIP)
 FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))
@@ -96,14 +104,7 @@ FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTION
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {ENTRY(stats),
-                                ENTRY(assemble),
-                                ENTRY(check),
-                                ENTRY(make),
-                                ENTRY(step),
-                                ENTRY(player_clips),
-                                ENTRY(key_boxes),
-                                ENTRY(sound_names),
-                                ENTRY(engines),
-                                ENTRY(slot_names),
-                                {0}};
+PyMethodDef game_functions[] = {ENTRY(stats),    ENTRY(assemble),   ENTRY(check),
+                                ENTRY(make),     ENTRY(step),       ENTRY(player_clips),
+                                ENTRY(surfaces), ENTRY(key_boxes),  ENTRY(sound_names),
+                                ENTRY(engines),  ENTRY(slot_names), {0}};

@@ -6,49 +6,9 @@
 #include "base/vectors.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
+#include "formats/nwn/kinds.h"
 
 enum { OLD_MOST_BONES = 17 };
-
-static bool has_clip(const ObModel *model, const char *const *names) {
-    for (; *names; names++) {
-        for (size_t i = 0; i < model->clips.count; i++) {
-            if (ob_same_name(model->clips.at[i].name, *names)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-const char *nwn_kind_of(const ObModel *model) {
-    const char *classification = ob_get_text(model->attributes, NWN_ATTR_CLASSIFICATION, "");
-    if (ob_same_name(classification, "tile") || ob_same_name(classification, "door")) {
-        return ob_same_name(classification, "tile") ? "TILE" : "DOOR";
-    }
-    if (ob_starts_ignoring_case(classification, "effect")) {
-        return "EFFECT";
-    }
-    if (has_clip(model, (const char *[]){"pause1", "walk", "run", NULL})) {
-        return "FULL";
-    }
-    if (has_clip(model, (const char *[]){"cpause1", "cwalk", "crun", NULL})) {
-        return "SIMPLE";
-    }
-    return ob_starts_ignoring_case(model->name, "plc_") ||
-                   has_clip(model,
-                            (const char *[]){"default", "on", "off", "open", "close", "die", NULL})
-               ? "PLACEABLE"
-               : "OTHER";
-}
-
-static int32_t node_named(const ObModel *model, const char *name) {
-    for (size_t i = 0; i < model->nodes.count; i++) {
-        if (ob_same_name(model->nodes.at[i].name, name)) {
-            return (int32_t)i;
-        }
-    }
-    return OB_NONE;
-}
 
 static void check_name(ObChecker *checker, ObPartIndex culprit, const char *kind,
                        const char *name) {
@@ -193,7 +153,7 @@ static void check_clip(ObChecker *checker, size_t index) {
             "its transtime",
             clip->name, clip->seconds, transtime.at[0]);
     }
-    if (*root && node_named(checker->model, root) == OB_NONE) {
+    if (*root && nwn_node_named(checker->model, root) == OB_NONE) {
         ob_add_finding(
             checker, OB_WARNING, "animroot", culprit,
             "the animroot \"%s\" of clip \"%s\" is no node, so the clip may not play; name the "
@@ -207,7 +167,7 @@ static void check_clip(ObChecker *checker, size_t index) {
 static void check_tile(ObChecker *checker) {
     const ObModel *model = checker->model;
     const char *name = ob_print(checker->job, "%sa", model->name);
-    int32_t dummy = node_named(model, name);
+    int32_t dummy = nwn_node_named(model, name);
     bool *moves = ob_scratch(checker->job, model->nodes.count, sizeof *moves);
     bool *below = ob_scratch(checker->job, model->nodes.count, sizeof *below);
     for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
@@ -236,13 +196,6 @@ static void check_tile(ObChecker *checker) {
     }
 }
 
-/* A cloak or robe, named like pmh0_cloak_004, plays its wearer's clips but holds nothing. */
-static bool is_body_part(const char *name) {
-    bool gendered = ob_starts_ignoring_case(name, "pm") || ob_starts_ignoring_case(name, "pf");
-    size_t digits = gendered && name[2] ? strspn(name + 3, "0123456789") : 0;
-    return digits > 0 && name[3 + digits] == '_';
-}
-
 void nwn_check(ObChecker *checker) {
     const ObModel *model = checker->model;
     const char *kind = nwn_kind_of(model);
@@ -256,8 +209,8 @@ void nwn_check(ObChecker *checker) {
     if (strcmp(kind, "TILE") == 0) {
         check_tile(checker);
     }
-    if ((strcmp(kind, "FULL") == 0 || strcmp(kind, "SIMPLE") == 0) && !is_body_part(model->name) &&
-        node_named(model, "rhand") == OB_NONE) {
+    if ((strcmp(kind, "FULL") == 0 || strcmp(kind, "SIMPLE") == 0) &&
+        !nwn_is_body_part(model->name) && nwn_node_named(model, "rhand") == OB_NONE) {
         ob_add_finding(
             checker, OB_WARNING, "rhand", OB_WHOLE_MODEL,
             "%s has no node rhand, so it holds no weapon and shoots from its root; add one",

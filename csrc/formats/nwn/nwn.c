@@ -5,7 +5,9 @@
 #include "formats/nwn/binary.h"
 #include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
+#include "formats/nwn/kinds.h"
 #include "formats/nwn/supermodels.h"
+#include "formats/nwn/surfaces.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/textures.h"
 #include "formats/nwn/writing.h"
@@ -79,7 +81,7 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     .texture_note_extensions = ".txi .mtr", .material_extensions = ".mtr", .metres_per_unit = 1,   \
     .facing = OB_FACING_Y, .check = nwn_check, .to_common = nwn_to_common,                         \
     .from_common = nwn_from_common, .read = read_all, .needs = needs, .settings = nwn_settings,    \
-    .texture_names = nwn_texture_names, .pools_textures = true,                                    \
+    .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
     .longest_stem = NWN_LONGEST_FILE_NAME
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
