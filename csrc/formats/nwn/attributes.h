@@ -8,6 +8,10 @@
     X(NWN_ATTR_SUPERMODEL, "supermodel", TEXT, OB_ON_MODEL) \
     /* This is a guess at whose standard clips it has. */ \
     X(NWN_ATTR_KIND, "kind", TEXT, OB_ON_MODEL) \
+    /* This says whether the writer adds meshes that cast the skins' shadow. */ \
+    X(NWN_ATTR_SHADOW_MESHES, "shadow_meshes", INTS, OB_ON_MODEL) \
+    /* It has the axes of an artist's bone, which the writer replaces. */ \
+    X(NWN_ATTR_IS_BONE, "is_bone", INTS, OB_ON_NODE) \
     X(NWN_ATTR_NODE_TYPE, "node_type", TEXT, OB_ON_NODE) \
     /* This is a root's parent, which is in another file. */ \
     X(NWN_ATTR_OUTER_PARENT, "outer_parent", TEXT, OB_ON_NODE) \
@@ -23,6 +27,7 @@
     X(NWN_ATTR_TRANSTIME, "transtime", FLOATS, OB_ON_CLIP) \
     X(NWN_ATTR_ANIMROOT, "animroot", TEXT, OB_ON_CLIP) \
     X(NWN_ATTR_RENDER, "render", INTS, OB_ON_NODE) \
+    X(NWN_ATTR_SHADOW, "shadow", INTS, OB_ON_NODE) \
     X(NWN_ATTR_TEXTURE, "texture", TEXT, OB_ON_NODE) \
     X(NWN_ATTR_TEXTURENAMES, "texturenames", TEXT, OB_ON_NODE) \
     X(NWN_ATTR_DIFFUSE, "diffuse", FLOATS, OB_ON_MATERIAL) \

@@ -2,12 +2,16 @@
 
 #include "anim/sample.h"
 #include "base/text.h"
+#include "base/vectors.h"
 #include "convert/picks.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
+#include "formats/nwn/kinds.h"
 #include "formats/nwn/names.h"
 #include "formats/nwn/splitting.h"
 #include "formats/nwn/textures.h"
+#include "formats/nwn/walkmesh_shapes.h"
+#include "formats/nwn/walkmeshes.h"
 
 static bool is_a(const ObNode *node, const char *type) {
     return strcmp(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), type) == 0;
@@ -58,13 +62,50 @@ static const char *renamed(ObJob *job, const char *old, const char *name) {
     return name;
 }
 
+static bool is_keyed(const ObModel *model, int32_t node) {
+    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+         clip++) {
+        for (size_t i = 0; i < clip->tracks.count; i++) {
+            if (ob_node_moved_by(model, &clip->tracks.at[i]) == node) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Returns the node of a new model that can be its root as it is, or OB_NONE. */
+static int32_t own_root(const ObModel *model, const char *old_name) {
+    const ObNode plain = ob_plain_node("", OB_NONE);
+    for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
+        ObNode node = model->nodes.at[i];
+        if (node.parent == OB_NONE &&
+            (ob_same_name(node.name, model->name) || ob_same_name(node.name, old_name)) &&
+            strcmp(ob_get_text(node.attributes, NWN_ATTR_NODE_TYPE, "dummy"), "dummy") == 0 &&
+            glm_vec3_norm(node.translation) == 0 && fabsf(node.rotation[3]) == 1 &&
+            glm_vec3_eqv(node.scale, (float *)plain.scale) && !is_keyed(model, i)) {
+            return i;
+        }
+    }
+    return OB_NONE;
+}
+
 /* The root is a dummy named like the model, which no clip moves. */
-static ObModel with_root(ObJob *job, const ObModel *model) {
+static ObModel with_root(ObJob *job, const ObModel *model, const char *old_name) {
     ObInts picks = {0};
-    for (int32_t i = model->origin == OB_NONE ? OB_NONE : 0; i < (int32_t)model->nodes.count; i++) {
-        OB_PUSH(job, picks, i);
+    int32_t root = model->origin == OB_NONE ? own_root(model, old_name) : 0;
+    if (model->origin == OB_NONE || model->nodes.count > 0) {
+        OB_PUSH(job, picks, root);
+    }
+    for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
+        if (i != root) {
+            OB_PUSH(job, picks, i);
+        }
     }
     ObModel rooted = ob_pick_nodes(job, model, picks);
+    if (model->origin == OB_NONE) {
+        rooted.nodes.at[0].name = model->name;
+    }
     ObTexts taken = {0};
     for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {
         if (node->origin != OB_NONE) {
@@ -82,6 +123,7 @@ static ObModel with_root(ObJob *job, const ObModel *model) {
         if (mesh->origin != OB_NONE) {
             continue;
         }
+        mesh->node = model->origin == OB_NONE ? OB_MAX(mesh->node, 0) : mesh->node;
         /* The writer finds a free name for a mesh's own node, and may add to it. */
         mesh->name = nwn_one_word(job, mesh->name, NWN_LONGEST_NAME - 4);
         mesh->name = mesh->node == 0 && ob_same_name(mesh->name, model->name) ? "body" : mesh->name;
@@ -109,18 +151,36 @@ static void convert_clips(ObJob *job, ObModel *model) {
     model->wraps = false;
 }
 
+/* A model that says nothing of its kind is taken for what its walkmesh is made for. */
+static void choose_kind(ObJob *job, ObModel *model) {
+    const char *classification = "Character";
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        classification = nwn_is_aabb(model, &model->meshes.at[i]) ? "Tile" : classification;
+    }
+    classification = nwn_walkmesh_holder(job, model, ".dwk") > 0 ? "Door" : classification;
+    if (!OB_FIND_ATTRIBUTE(model->attributes, NWN_ATTR_CLASSIFICATION)) {
+        ob_set_text(job, &model->attributes, NWN_ATTR_CLASSIFICATION, classification);
+    }
+    if (!OB_FIND_ATTRIBUTE(model->attributes, NWN_ATTR_KIND) &&
+        nwn_walkmesh_holder(job, model, ".pwk") > 0) {
+        ob_set_text(job, &model->attributes, NWN_ATTR_KIND, "PLACEABLE");
+    }
+}
+
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
-    ObModel converted = nwn_split_meshes(job, model);
+    ObModel converted = *model;
+    nwn_settle_surfaces(job, &converted);
+    converted = nwn_split_meshes(job, &converted);
     if (model->origin == OB_NONE) {
         converted.name = nwn_one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     }
-    converted = with_root(job, &converted);
+    converted = with_root(job, &converted, model->name);
     nwn_name_textures(job, images, &converted);
     convert_clips(job, &converted);
-    if (model->origin == OB_NONE &&
-        !OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {
-        ob_set_text(job, &converted.attributes, NWN_ATTR_CLASSIFICATION, "Character");
+    if (model->origin == OB_NONE) {
+        choose_kind(job, &converted);
+        nwn_follow_name(job, &converted, model->name);
     }
     return converted;
 }

@@ -75,8 +75,9 @@ static void export_transform(ObJob *job, NwnBlock *block, const ObNode *node,
                              const ObNode *before) {
     static const ObNode at_rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
     const ObNode *old = before ? before : &at_rest;
-    /* Exporters state a position for every node but the root. */
-    bool always = !before && node->parent != OB_NONE;
+    /* Exporters state a position for every node but the root. A walkmesh is misplaced without. */
+    bool always = !before && (node->parent != OB_NONE ||
+                              OB_FIND_ATTRIBUTE(node->attributes, NWN_ATTR_OUTER_PARENT));
     const float *values[][2] = {{node->translation, old->translation},
                                 {node->rotation, old->rotation},
                                 {node->scale, old->scale}};
@@ -125,7 +126,9 @@ static void export_node(NwnExporter *exporter, int32_t index, bool as_text) {
     change_type(block, exporter->types[index]);
     if (node->parent != OB_NONE) {
         nwn_name_parent(job, block, model->nodes.at[node->parent].name);
-    } else if (!before || before->parent != OB_NONE) {
+    } else if (!before || before->parent != OB_NONE ||
+               !ob_same_attribute(OB_FIND_ATTRIBUTE(node->attributes, NWN_ATTR_OUTER_PARENT),
+                                  OB_FIND_ATTRIBUTE(before->attributes, NWN_ATTR_OUTER_PARENT))) {
         nwn_name_parent(job, block, ob_get_text(node->attributes, NWN_ATTR_OUTER_PARENT, ""));
     }
     export_transform(job, block, node, before);
@@ -165,8 +168,10 @@ static void export_frame(ObJob *job, NwnBlock *model, const char *supermodel,
                                        NWN_END_GEOMETRY, NWN_DONEMODEL};
     static const NwnName of_tile[] = {NWN_BEGIN_WALKMESH, NWN_END_WALKMESH};
     const NwnName *names = walkmesh ? of_tile : of_model;
-    size_t count = walkmesh ? (ob_same_name(walkmesh, ".wok") && !model->before) * OB_COUNT(of_tile)
-                            : OB_COUNT(of_model);
+    bool is_framed =
+        walkmesh && (model->before ? nwn_get(model, NWN_BEGIN_WALKMESH)->keyword != NULL
+                                   : ob_same_name(walkmesh, ".wok"));
+    size_t count = walkmesh ? is_framed * OB_COUNT(of_tile) : OB_COUNT(of_model);
     bool renamed = !model->before || strcmp(model->before->name, model->name) != 0;
     for (size_t i = 0; i < count; i++) {
         bool is_link = names[i] == NWN_SUPERMODEL;

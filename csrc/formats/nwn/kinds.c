@@ -140,7 +140,11 @@ static void rename_node(ObJob *job, ObModel *model, int32_t node, const char *na
     model->nodes.at[node].name = name;
 }
 
-void nwn_rename_hooks(ObJob *job, ObModel *model, const char *old_name) {
+void nwn_follow_name(ObJob *job, ObModel *model, const char *old_name) {
+    if (model->nodes.count > 0 && strcmp(model->name, old_name) != 0 &&
+        ob_same_name(model->nodes.at[0].name, old_name)) {
+        rename_node(job, model, 0, model->name);
+    }
     const char *kind = ob_get_text(model->attributes, NWN_ATTR_KIND, "OTHER");
     const char *guess = nwn_kind_of(model);
     bool is_classified = strcmp(guess, "DOOR") == 0 || strcmp(guess, "TILE") == 0;

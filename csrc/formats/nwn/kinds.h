@@ -31,6 +31,7 @@ extern const size_t nwn_hook_count;
 /* Returns the name that the hook must have in a model of that name. */
 const char *nwn_hook_name(ObJob *job, const NwnHook *hook, const char *model);
 
-/* Gives each hook the name that the game finds it by. `old_name` is what the model was called when
- * its nodes were named. A new node is also known by its ending alone, such as `_ground`. */
-void nwn_rename_hooks(ObJob *job, ObModel *model, const char *old_name);
+/* Gives the root and each hook the name that the game finds it by. `old_name` is what the model was
+ * called when its nodes were named. A new node is also known by its ending alone, such as _ground.
+ */
+void nwn_follow_name(ObJob *job, ObModel *model, const char *old_name);

@@ -5,6 +5,7 @@
 #include "formats/nwn/binary.h"
 #include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
+#include "formats/nwn/humanoid.h"
 #include "formats/nwn/kinds.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/surfaces.h"
@@ -24,6 +25,27 @@ const char *nwn_walkmesh_extension(const char *name) {
         }
     }
     return NULL;
+}
+
+const ObModel *nwn_base_model(const ObWriteRequest *request, const ObModel *model) {
+    bool has_base = ob_base_encoding(request, &ob_nwn_ascii_format) ||
+                    ob_base_encoding(request, &ob_nwn_binary_format);
+    return has_base && ob_in_range(model->origin, request->base->models.count)
+               ? &request->base->models.at[model->origin]
+               : NULL;
+}
+
+ObModel nwn_companion_model(ObJob *job, const ObFile *file) {
+    bool was_quiet = job->quiet;
+    job->quiet = true;
+    NwnFile read = nwn_read_companion(job, file);
+    ObModel model = {.name = file->name, .origin = OB_NONE};
+    if (read.model) {
+        nwn_remove(read.model, &nwn_keywords[NWN_NEWANIM]);
+        nwn_model_to_document(job, &read, &model);
+    }
+    job->quiet = was_quiet;
+    return model;
 }
 
 static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
@@ -82,19 +104,11 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     .facing = OB_FACING_Y, .check = nwn_check, .to_common = nwn_to_common,                         \
     .from_common = nwn_from_common, .read = read_all, .needs = needs, .settings = nwn_settings,    \
     .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
-    .longest_stem = NWN_LONGEST_FILE_NAME
+    .make = nwn_make, .needs_to_write = nwn_needs_to_write, .longest_stem = NWN_LONGEST_FILE_NAME
 
-const ObFormat ob_nwn_ascii_format = {"nwn-ascii",
-                                      "Neverwinter Nights MDL",
-                                      ".mdl .wok .pwk .dwk",
-                                      NWN_FORMAT,
-                                      .sniff = nwn_is_text,
-                                      .write = nwn_write_text,
-                                      .needs_to_write = nwn_needs_to_print};
-const ObFormat ob_nwn_binary_format = {"nwn-binary",
-                                       "compiled Neverwinter Nights MDL",
-                                       ".mdl",
-                                       NWN_FORMAT,
-                                       .sniff = nwn_is_compiled,
-                                       .write = nwn_write_compiled,
-                                       .needs_to_write = nwn_needs_to_compile};
+const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",
+                                      ".mdl .wok .pwk .dwk", NWN_FORMAT,
+                                      .sniff = nwn_is_text,  .write = nwn_write_text};
+const ObFormat ob_nwn_binary_format = {
+    "nwn-binary", "compiled Neverwinter Nights MDL", ".mdl",
+    NWN_FORMAT,   .sniff = nwn_is_compiled,          .write = nwn_write_compiled};

@@ -3,7 +3,7 @@
 
 #include "formats/format.h"
 
-enum { NWN_SURFACE_COUNT = 31, NWN_NONWALK = 7 };
+enum { NWN_SURFACE_COUNT = 31, NWN_DIRT = 1, NWN_NONWALK = 7 };
 
 /* A surface's number is its index. Those that the game only reserves have no name. */
 extern const ObSurface nwn_surface_table[NWN_SURFACE_COUNT];

@@ -3,10 +3,13 @@
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/nwn/compiling.h"
+#include "formats/nwn/creatures.h"
+#include "formats/nwn/kinds.h"
 #include "formats/nwn/nwn.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/textures.h"
+#include "formats/nwn/walkmeshes.h"
 
 /* Text has no quotes, so some words would be read back as others. */
 static void validate_words(ObJob *job, const NwnBlock *block) {
@@ -36,11 +39,10 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
                            const char *name, bool as_text) {
     const NwnFile *files = ob_base_encoding(request, &ob_nwn_ascii_format);
     files = files ? files : ob_base_encoding(request, &ob_nwn_binary_format);
-    bool was_here = files && ob_in_range(model->origin, request->base->models.count);
-    const NwnFile *base = was_here ? &files[model->origin] : NULL;
+    const ObModel *before = nwn_base_model(request, model);
+    const NwnFile *base = before ? &files[model->origin] : NULL;
     const char *walkmesh = nwn_walkmesh_extension(name);
-    NwnExporter exporter =
-        nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
+    NwnExporter exporter = nwn_prepare(job, model, before, base);
     NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
         ob_warn(job,
@@ -55,25 +57,38 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     return nwn_print(job, file.model, base);
 }
 
+/* Returns what an imported model was called in its file. */
+static const char *old_name_of(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
+    const ObModel *before = nwn_base_model(request, model);
+    if (before || model->origin == OB_NONE || model->nodes.count == 0) {
+        return before ? before->name : model->name;
+    }
+    const char *source = ob_file_stem(job, ob_get_text(request->options, OB_OPT_SOURCE, ""));
+    return ob_same_name(model->nodes.at[0].name, source) ? source : model->name;
+}
+
+static void add_walkmeshes(ObJob *job, const ObWriteRequest *request, ObModel *model,
+                           const char *old_name, ObCompanions *companions) {
+    NwnModels walkmeshes = nwn_walkmeshes(job, request, model, old_name);
+    for (const ObModel *each = walkmeshes.at; each < walkmeshes.at + walkmeshes.count; each++) {
+        const char *name = ob_print(job, "%s%s", ob_file_stem(job, request->name),
+                                    nwn_walkmesh_extension(each->name));
+        ob_add_fixed_companion(job, companions, name, write_model(job, request, each, name, true));
+    }
+}
+
 static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          bool as_text) {
-    const ObDocument *document = request->document;
-    for (size_t i = 1; i < document->models.count; i++) {
-        const ObModel *model = &document->models.at[i];
-        const char *extension = nwn_walkmesh_extension(model->name);
-        if (!model->is_companion || !extension) {
-            ob_fail(job, OB_CANT_HOLD,
-                    "a file holds one model and its walkmeshes, whose names end in .wok, .pwk or "
-                    ".dwk, but \"%s\" does not",
-                    model->name);
-        }
-        const char *name = ob_print(job, "%s%s", ob_file_stem(job, request->name), extension);
-        ob_add_fixed_companion(job, companions, name, write_model(job, request, model, name, true));
-    }
-    if (document->models.count == 0) {
+    if (request->document->models.count == 0) {
         ob_fail(job, OB_CANT_HOLD, "there is no model to write");
     }
-    ObModel model = document->models.at[0];
+    ObModel model = request->document->models.at[0];
+    if (!nwn_walkmesh_extension(request->name)) {
+        const char *old_name = old_name_of(job, request, &model);
+        nwn_follow_name(job, &model, old_name);
+        add_walkmeshes(job, request, &model, old_name, companions);
+        nwn_fit_skeleton(job, request, &model);
+    }
     OB_UNSHARE(job, model.materials);
     for (size_t i = 0; i < model.materials.count; i++) {
         nwn_add_texture(job, request, &model.materials.at[i], companions);
@@ -87,4 +102,10 @@ ObBytes nwn_write_text(ObJob *job, const ObWriteRequest *request, ObCompanions *
 
 ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     return write_all(job, request, companions, false);
+}
+
+ObTexts nwn_needs_to_write(ObJob *job, const ObDocument *document, const char *target) {
+    ObTexts names = nwn_needs_to_compile(job, document, target);
+    OB_PUSH(job, names, ob_print(job, "./%s.wok", ob_file_stem(job, target)));
+    return names;
 }
