@@ -61,6 +61,24 @@ ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks) {
     return picked;
 }
 
+static void list_after_parents(ObJob *job, const ObModel *model, int32_t node, bool *is_listed,
+                               ObInts *order) {
+    if (node != OB_NONE && !is_listed[node]) {
+        is_listed[node] = true;
+        list_after_parents(job, model, model->nodes.at[node].parent, is_listed, order);
+        OB_PUSH(job, *order, node);
+    }
+}
+
+ObModel ob_with_parents_first(ObJob *job, const ObModel *model) {
+    ObInts order = {0};
+    bool *is_listed = ob_scratch(job, model->nodes.count, sizeof *is_listed);
+    for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
+        list_after_parents(job, model, i, is_listed, &order);
+    }
+    return ob_pick_nodes(job, model, order);
+}
+
 static int32_t take_frame(ObJob *job, const ObMesh *old, ObMesh *mesh, int32_t *numbers,
                           size_t frame) {
     if (numbers[frame] == OB_NONE) {

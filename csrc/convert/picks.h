@@ -10,5 +10,8 @@ ObModel ob_pick_meshes(ObJob *job, const ObModel *model, ObInts picks);
  * meshes' nodes must be among those picked, but for bones that have no weight. */
 ObModel ob_pick_nodes(ObJob *job, const ObModel *model, ObInts picks);
 
+/* Returns the model with each node after its parent again, once some have been given others. */
+ObModel ob_with_parents_first(ObJob *job, const ObModel *model);
+
 /* Returns the model with only the picked clips and their vertex frames. */
 ObModel ob_pick_clips(ObJob *job, const ObModel *model, ObInts picks);

@@ -83,6 +83,11 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
     return action
 
 
+def show_first(context: Context, model: SceneModel) -> None:
+    for action in model.actions[:1]:
+        playback.choose_clip(context, model.animated, action)
+
+
 def duplicate(context: Context, model: SceneModel, original: Action, name: str) -> Action:
     action = original.copy()
     name = name or f"{clip_name(original)}_copy"

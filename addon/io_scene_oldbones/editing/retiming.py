@@ -20,7 +20,7 @@ from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_timing
-from ..scene import clip_links, fcurve_io, poses, shape_keys, skeleton, stored
+from ..scene import clip_links, fcurve_io, inherited_clips, poses, shape_keys, skeleton, stored
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
@@ -155,6 +155,9 @@ def match_scene_rate(context: Context, model: SceneModel) -> None:
         record = deepcopy(stored.clip_record(action))
         seconds = clip_seconds(action, context.scene)
         before = reader.fingerprints(span)
+        is_inherited = inherited_clips.is_noted(action) and inherited_clips.is_unedited(
+            action, model.animated
+        )
         clip = clip_links.without_keys(action, reader.numbering, context.scene)
         _stretch(model, action, record, fps / action.oldbones.fps)
         action.oldbones.fps = fps
@@ -165,6 +168,8 @@ def match_scene_rate(context: Context, model: SceneModel) -> None:
             key: after[key] if before.get(key) == old else old for key, old in imported.items()
         }
         _update_record(action, record, seconds, 1)
+        if is_inherited:
+            inherited_clips.note(action, model.animated)
 
 
 def _replace_shapes(

@@ -14,7 +14,7 @@ from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
 
 from ..blender.overrides import temporarily
 from ..blender.steps import Steps, as_part
-from ..scene import registry, settings, stored
+from ..scene import inherited_clips, registry, settings, stored
 from ..scene.models import SceneModel
 from ..scene.names import without_number
 from . import clip_sources, pieces, tracks, warnings
@@ -136,6 +136,12 @@ class _ModelReader:
             for owner, bindings in found.items():
                 self.hierarchy.bindings.setdefault(owner, {}).update(bindings)
 
+    def _is_inherited(self, span: ClipSpan) -> bool:
+        """Tells whether the game takes the clip from a supermodel that the base did not have."""
+        action, owner = span.action, self.exporting.scene_model.animated
+        is_loaded = self.options.inherits_clips and action and inherited_clips.is_noted(action)
+        return bool(is_loaded and inherited_clips.is_unedited(action, owner))
+
     def read_clips(self) -> Steps[list[_parts.Clip]]:
         hierarchy, meshes = self.hierarchy, [piece.mesh for piece in self.pieces]
         self.motion = motion = Motion(hierarchy, self.pieces)
@@ -148,21 +154,20 @@ class _ModelReader:
             meshes,
         )
         clips, self.was_played = [], False
-        for index, span in enumerate(self.spans):
+        spans = [span for span in self.spans if not self._is_inherited(span)]
+        for index, span in enumerate(spans):
             clip, others = reader.read(span)
             if motion.needs_scene(span, clip):
                 self.was_played = True
                 steps = motion.add_to(clip, span, reader.base_of(span), self.evaluator)
-                yield from as_part(steps, index, len(self.spans))
+                yield from as_part(steps, index, len(spans))
             else:
                 warnings.report_unused(self.exporting, span, others, hierarchy.left_out)
-                yield index / len(self.spans)
+                yield index / len(spans)
             clips.append(clip)
         motion.frames.finish()
         self.new_tracks = reader.new_tracks + motion.new_tracks
-        return [
-            c for c, span in zip(clips, self.spans, strict=True) if c.tracks or not span.is_guess
-        ]
+        return [c for c, span in zip(clips, spans, strict=True) if c.tracks or not span.is_guess]
 
     def _in_file_space(self, piece: Piece) -> _parts.Mesh:
         exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh

@@ -21,7 +21,7 @@ Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
 
 def address_in(skeleton: Skeleton, objects: Sequence[Object]) -> Address:
     shapes = [channels.weight_paths(item) for item in objects]
-    names = [bone.name for bone in skeleton.bones]
+    names = [bone.name if bone else "" for bone in skeleton.bones]
     paths = list(map(data_paths.bone_path, names))
 
     def address(curve_set: _parts.CurveSet) -> tuple[str, int, str]:

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import (
     StringProperty,
 )
-from bpy.types import AddonPreferences, Context
+from bpy.types import AddonPreferences, Context, UILayout
 
 # Blender keeps the preferences under the name of the extension's root package.
 _ROOT = __name__.rsplit(".", 2)[0]
@@ -29,3 +29,8 @@ def search_folders(context: Context, extra: str = "") -> tuple[Path, ...]:
     addon = context.preferences.addons.get(_ROOT)
     names = f"{extra};{addon.preferences.search_folders if addon else ''}".split(";")
     return tuple(Path(bpy.path.abspath(name.strip())) for name in names if name.strip())
+
+
+def draw_search_folders(layout: UILayout, context: Context) -> None:
+    if addon := context.preferences.addons.get(_ROOT):
+        layout.prop(addon.preferences, "search_folders", text="", placeholder="Search Folders")

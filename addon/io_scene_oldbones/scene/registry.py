@@ -35,6 +35,9 @@ class Kind(NamedTuple):
     metres: float
     #: A new model starts with these settings and attributes.
     attributes: Mapping[str, Any] = {}
+    #: It adds what the game needs of the kind. It gets the context and the `SceneModel`, and
+    #: returns warnings.
+    set_up: Callable[[Any, Any], list[str]] | None = None
 
     @property
     def label(self) -> str:

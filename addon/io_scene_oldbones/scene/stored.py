@@ -83,6 +83,8 @@ class ClipRecord(PartRecord, total=False):
     tracks: dict[str, str]
     #: Its state changes hold their own blending, which those of release 0.1 left to the file.
     has_blending: bool
+    #: An inherited clip that was loaded after the import came with these settings.
+    settings: dict[str, Any]
 
 
 class ImageRecord(PartRecord, total=False):

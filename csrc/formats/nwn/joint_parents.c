@@ -150,15 +150,6 @@ static void rekey(ObJob *job, const ObModel *old, const ObModel *model, ObClip *
     clip->tracks = tracks;
 }
 
-static void list_after_parents(ObJob *job, const ObModel *model, int32_t node, bool *is_listed,
-                               ObInts *order) {
-    if (node != OB_NONE && !is_listed[node]) {
-        is_listed[node] = true;
-        list_after_parents(job, model, model->nodes.at[node].parent, is_listed, order);
-        OB_PUSH(job, *order, node);
-    }
-}
-
 void nwn_match_parents(ObJob *job, ObModel *model, const ObModel *supermodel) {
     const int32_t *parents = choose_parents(job, model, supermodel);
     ObModel old = *model;
@@ -188,10 +179,5 @@ void nwn_match_parents(ObJob *job, ObModel *model, const ObModel *supermodel) {
             rekey(job, &old, model, &model->clips.at[i]);
         }
     }
-    ObInts order = {0};
-    bool *is_listed = ob_scratch(job, model->nodes.count, sizeof *is_listed);
-    for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
-        list_after_parents(job, model, i, is_listed, &order);
-    }
-    *model = ob_pick_nodes(job, model, order);
+    *model = ob_with_parents_first(job, model);
 }

@@ -1,6 +1,8 @@
 #include "formats/nwn/kinds.h"
 
 #include "base/text.h"
+#include "base/vectors.h"
+#include "convert/picks.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/keywords.h"
 
@@ -109,11 +111,12 @@ static int32_t new_hook(ObJob *job, const ObModel *model, const NwnHook *hook,
     int32_t marker = OB_NONE;
     for (int32_t i = 1; i < (int32_t)model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
-        if (node->origin != OB_NONE || !ob_ends_ignoring_case(node->name, ending)) {
+        /* Blender adds a number like .001 to a name that is taken. */
+        const char *name = ob_file_stem(job, node->name);
+        if (node->origin != OB_NONE || !ob_ends_ignoring_case(name, ending)) {
             continue;
         }
-        const char *start =
-            ob_text_from_field(job, node->name, strlen(node->name) - strlen(ending));
+        const char *start = ob_text_from_field(job, name, strlen(name) - strlen(ending));
         if (!*start || ob_same_name(start, old_name) || ob_same_name(start, model->name)) {
             return i;
         }
@@ -163,4 +166,47 @@ void nwn_follow_name(ObJob *job, ObModel *model, const char *old_name) {
             rename_node(job, model, node, name);
         }
     }
+}
+
+/* Marks the new children of the root that a clip changes, or changes anything below. */
+static bool *moving_parts(ObJob *job, const ObModel *model) {
+    bool *moves = ob_scratch(job, model->nodes.count + 1, sizeof *moves);
+    for (const ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count;
+         clip++) {
+        for (size_t i = 0; i < clip->tracks.count; i++) {
+            int32_t node = ob_node_moved_by(model, &clip->tracks.at[i]);
+            while (node > 0 && model->nodes.at[node].parent > 0) {
+                node = model->nodes.at[node].parent;
+            }
+            if (node > 0 && model->nodes.at[node].origin == OB_NONE) {
+                moves[node] = true;
+            }
+        }
+    }
+    for (const NwnHook *hook = nwn_hooks; hook < nwn_hooks + nwn_hook_count; hook++) {
+        moves[OB_MAX(nwn_node_named(model, nwn_hook_name(job, hook, model->name)), 0)] = false;
+    }
+    return moves;
+}
+
+void nwn_gather_moving_parts(ObJob *job, ObModel *model) {
+    bool *moves = moving_parts(job, model);
+    const char *name = ob_print(job, "%sa", model->name);
+    int32_t dummy = nwn_node_named(model, name);
+    ObNode node = dummy == OB_NONE ? ob_plain_node(name, 0) : model->nodes.at[dummy];
+    bool is_at_origin = node.parent == 0 && glm_vec3_norm(node.translation) == 0 &&
+                        fabsf(node.rotation[3]) == 1 && node.scale[0] == 1;
+    if (!is_at_origin || strlen(name) > NWN_LONGEST_NAME ||
+        !memchr(moves, true, model->nodes.count)) {
+        return;
+    }
+    if (dummy == OB_NONE) {
+        dummy = (int32_t)model->nodes.count;
+        OB_APPEND(job, model->nodes, node);
+    }
+    OB_UNSHARE(job, model->nodes);
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        model->nodes.at[i].parent = moves[i] ? dummy : model->nodes.at[i].parent;
+    }
+    *model = ob_with_parents_first(job, model);
 }

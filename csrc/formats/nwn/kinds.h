@@ -35,3 +35,7 @@ const char *nwn_hook_name(ObJob *job, const NwnHook *hook, const char *model);
  * called when its nodes were named. A new node is also known by its ending alone, such as _ground.
  */
 void nwn_follow_name(ObJob *job, ObModel *model, const char *old_name);
+
+/* Hangs each new part of a tile that its clips change under the dummy named like the model with an
+ * a, since the game plays them nowhere else. That dummy is added if there is none. */
+void nwn_gather_moving_parts(ObJob *job, ObModel *model);

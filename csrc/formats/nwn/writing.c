@@ -87,6 +87,9 @@ static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions
         const char *old_name = old_name_of(job, request, &model);
         nwn_follow_name(job, &model, old_name);
         add_walkmeshes(job, request, &model, old_name, companions);
+        if (strcmp(nwn_kind_of(&model), "TILE") == 0) {
+            nwn_gather_moving_parts(job, &model);
+        }
         nwn_fit_skeleton(job, request, &model);
     }
     OB_UNSHARE(job, model.materials);

@@ -1,20 +1,40 @@
 """Adds Neverwinter Nights."""
 
-from ...scene.registry import ExportTarget, Game, Kind
-from . import export, nodes, panels, previews, properties, standard_clips, textures
-from .export import EXPORT_SCENE_OT_oldbones_nwn
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-# Each kind has its usual size in metres, its classification, and whose standard clips it has.
-_KINDS = {
-    "CREATURE": (1.9, "Character", "SIMPLE"),
-    "PLACEABLE": (1.5, "Character", "PLACEABLE"),
-    "DOOR": (3, "Door", "DOOR"),
-    "TILE": (10, "Tile", "TILE"),
-    "BODY_PART": (0.4, "Character", "OTHER"),
-    "ROBE": (1.5, "Character", "OTHER"),
-    "ITEM": (1, "Item", "OTHER"),
-    "EFFECT": (2, "Effect", "EFFECT"),
-}
+from bpy.types import Object
+
+from ...scene.registry import ExportTarget, Game
+from . import (
+    export,
+    joints,
+    kinds,
+    nodes,
+    panels,
+    previews,
+    properties,
+    standard_clips,
+    supermodels,
+    textures,
+    walkmeshes,
+)
+from .export import EXPORT_SCENE_OT_oldbones_nwn
+from .walkmeshes import tools as walkmesh_tools
+
+if TYPE_CHECKING:
+    from oldbones import _parts
+
+    from ...exporter.meshes import SceneMesh
+    from ...exporter.nodes import Hierarchy
+
+
+def _is_undrawn(item: Object) -> bool:
+    return nodes.display.is_undrawn(item) or bool(walkmeshes.holder_of(item))
+
+
+def _finish_export(hierarchy: "Hierarchy", _: Sequence["SceneMesh"], model: "_parts.Model") -> None:
+    joints.mark_bones(hierarchy.skeleton, model)
 
 
 GAME = Game(
@@ -24,6 +44,9 @@ GAME = Game(
         export,
         previews,
         panels,
+        kinds,
+        supermodels,
+        walkmesh_tools,
         *nodes.MODULES,
         *textures.MODULES,
         standard_clips,
@@ -35,11 +58,9 @@ GAME = Game(
         ),
         "nwn-binary": ExportTarget(EXPORT_SCENE_OT_oldbones_nwn, chosen={"encoding": "BINARY"}),
     },
-    kinds=[
-        Kind("NWN", kind, "nwn-ascii", metres, {"classification": classification, "kind": clips})
-        for kind, (metres, classification, clips) in _KINDS.items()
-    ],
-    is_undrawn=nodes.display.is_undrawn,
+    kinds=kinds.KINDS,
+    is_undrawn=_is_undrawn,
     build_materials=textures.build_materials,
     finish_import=nodes.finish_import,
+    finish_export=_finish_export,
 )

@@ -6,6 +6,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
+from . import facing
 
 
 class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
@@ -31,7 +32,9 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:
         own = model.format if model.game == "nwn" else "nwn-ascii"
         supermodel = model.collection.oldbones_nwn.supermodel if model.collection else ""
+        is_own = chosen.forward == "MODEL" and not model.is_imported
         return {
+            "for_writer": {"facing": (facing.quarters_of(model),)} if is_own else {},
             "format": own if chosen.encoding == "MODEL" else f"nwn-{chosen.encoding.lower()}",
             "textures": "CHANGED",
             "names_textures": True,

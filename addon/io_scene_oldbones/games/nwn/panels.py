@@ -21,8 +21,14 @@ class OLDBONES_PT_nwn(OfModel, Panel):
     suits = staticmethod(lambda model: model.game == "nwn")
 
     def draw(self, context: Context) -> None:
-        draw_settings(self.layout, models.require_active(context).collection, "model")
-        self.layout.operator("oldbones.attach_model", icon="LINKED")
+        layout, model = self.layout, models.require_active(context)
+        layout.use_property_split, layout.use_property_decorate = True, False
+        column = layout.column(align=True)
+        for name in ("classification", "ignorefog", "shadow_meshes"):
+            column.prop(model.home.oldbones_nwn, name)
+        column = layout.column(align=True)
+        column.operator("oldbones.nwn_set_up", icon="ADD")
+        column.operator("oldbones.attach_model", icon="LINKED")
 
 
 class Part:

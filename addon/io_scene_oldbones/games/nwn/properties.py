@@ -1,10 +1,20 @@
 """Holds the settings of a model and of its clips."""
 
 import bpy
+from bpy.props import BoolProperty
 
-from . import groups
+from . import groups, supermodels
 
-OldbonesNwnCollection = groups.group("OldbonesNwnCollection", __name__, groups.properties("model"))
+_MODEL = groups.properties("model") | {
+    "supermodel": groups.properties("model", update=supermodels.follow)["supermodel"],
+    "shadow_meshes": BoolProperty(
+        name="Shadow Meshes",
+        description="Export adds undrawn meshes that cast the shadow, since a skin casts none",
+        options=set(),
+    ),
+}
+
+OldbonesNwnCollection = groups.group("OldbonesNwnCollection", __name__, _MODEL)
 OldbonesNwnAction = groups.group("OldbonesNwnAction", __name__, groups.properties("clip"))
 POINTERS = (
     (bpy.types.Collection, "oldbones_nwn", OldbonesNwnCollection),

@@ -33,7 +33,7 @@ def make_operator() -> type:
             options={"SKIP_SAVE"},
         )
 
-        def run(self, context: Context) -> None:
+        def run(self, context: Context) -> list[str]:
             from ...editing import making
 
             own = [kind for kind in kinds if kind.game == self.game]
@@ -46,6 +46,7 @@ def make_operator() -> type:
                 models.make_active(context, model)
             if misfit := sizes.misfit(model):
                 self.inform(f"{misfit}; the sidebar's Fit to Kind scales it for the game")
+            return kind.set_up(context, model) if kind.set_up else []
 
     return OLDBONES_OT_make_model
 

@@ -38,7 +38,7 @@ def _stand_in_for(action: Action, rig: Object) -> Action:
     return new
 
 
-def _give_rig(model: SceneModel) -> Object:
+def give_rig(model: SceneModel) -> Object:
     """Adds an armature. It lists the clips from then on, and the objects still play their parts."""
     owner, showing = model.animated, model.action
     clips: dict[Action, dict[ID, Action]] = {
@@ -83,7 +83,7 @@ def add_node(
     if parent and not (model.rig and parent in model.rig.data.bones):
         raise Error(f'"{model.name}" has no node "{parent}"')
     models.require_local(model.collection, model.rig, model.rig and model.rig.data)
-    rig = model.rig or _give_rig(model)
+    rig = model.rig or give_rig(model)
     bpy.context.view_layer.update()
     if model.is_imported and not parent and rig.data.bones:
         parent = rig.data.bones[0].name
