@@ -64,3 +64,8 @@ def written(folder, name="thing", **options):
     text = scene.export(folder / f"{name}.mdl", "nwn", **options).read_text()
     geometry, *clips = text.split("newanim ")
     return {"": _nodes(geometry)} | {clip.split()[0]: _nodes(clip) for clip in clips}
+
+
+def read_nodes(path):
+    """Returns the nodes of a text model or a walkmesh."""
+    return _nodes(path.read_text().split("newanim ")[0])

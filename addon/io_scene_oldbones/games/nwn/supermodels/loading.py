@@ -113,7 +113,7 @@ class _Binding:
     def _space_of(self, index: int) -> _parts.Bone:
         file, bone = self.file, self.file.bones[index]
         if not bone:
-            return _parts.Bone()
+            return _parts.Bone(unit=file.unit)
         axes = skeleton.rigid(self.placed @ bone.matrix_local).to_quaternion()
         twist = file.matrices[index].to_quaternion().inverted() @ axes
         space = file.bone_space(index, twist, self.placed.median_scale)
@@ -123,7 +123,7 @@ class _Binding:
         return space
 
     def _keep_bones_tracks(self) -> None:
-        """Keeps the tracks that move a bone. One with another parent than its node gets new ones."""
+        """Keeps the tracks that move a bone. One that has another parent there gets new ones."""
         nodes, bones = self.part.nodes, self.file.bones
         found = ((at, self._parent_of(at)) for at, bone in enumerate(bones) if bone)
         moved = {at: parent for at, parent in found if parent != nodes[at].parent}
