@@ -3,7 +3,6 @@
 Lengths are in metres, and outlines run counter-clockwise.
 """
 
-from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
@@ -18,7 +17,7 @@ _THINNEST = 0.02
 Mesh = tuple[Array, list[list[int]]]
 
 
-def rectangle(low: Sequence[float], high: Sequence[float]) -> Array:
+def rectangle(low: Array, high: Array) -> Array:
     return _outline(np.array([(x, y) for x in (low[0], high[0]) for y in (low[1], high[1])]))
 
 
@@ -30,7 +29,8 @@ def _in_the_way(triangles: Array) -> Array:
         crosses = (starts[:, 2] < height) != (ends[:, 2] < height)
         start, run = starts[crosses], (ends - starts)[crosses]
         found.append(start + run * ((height - start[:, 2]) / run[:, 2])[:, None])
-    return np.concatenate(found)[:, :2]
+    points: Array = np.concatenate(found)[:, :2]
+    return points
 
 
 def _outline(points: Array) -> Array:
@@ -44,7 +44,7 @@ def _outline(points: Array) -> Array:
     pairs = np.stack([normals, np.roll(normals, -1, axis=0)], axis=1)
     corners = np.linalg.solve(pairs, np.column_stack([reaches, np.roll(reaches, -1)])[..., None])
     outline: Array = corners[..., 0].round(4)
-    return outline[np.linalg.norm(outline - np.roll(outline, 1, axis=0), axis=1) > 1e-3]
+    return outline.compress(np.linalg.norm(outline - np.roll(outline, 1, 0), axis=1) > 1e-3, 0)
 
 
 def _touch(a: Array, b: Array) -> bool:

@@ -6,6 +6,7 @@ import pytest
 import scene
 import studio
 from nwn_nodes import add_cube, model, read_nodes, written
+
 from support import corpus_files, judges
 
 NAMES = {

@@ -9,6 +9,7 @@ import scene
 import studio
 from nwn_humanoid import JOINTS, build, places, shown, write_supermodel
 from nwn_nodes import model, written
+
 from support import CORPUS, corpus_files, judges
 from support.judges import posing
 from support.nwn import KNIGHT, SQUIRE

@@ -22,6 +22,8 @@ from ..supermodels import loading
 
 # The game's human is so many metres tall.
 _HEIGHT = 1.95
+# A hook lies this share of the creature's height along its bone.
+_INTO_BONE = 0.05
 # Each hook hangs on the first bone that matches, and else stands at its place in the model's box.
 _HOOKS = {
     "head": (r"head_g|.*head", (0.5, 0.5, 0.95)),
@@ -120,7 +122,9 @@ def _add_hooks(space: Space) -> None:
         place, parent = space.to_world @ Vector(low + (high - low) * share), _carrier(rig, pattern)
         if rig and parent:
             bone = rig.data.bones[parent]
-            place = rig.matrix_world @ bone.head_local.lerp(bone.tail_local, 0.5)
+            head, tail = rig.matrix_world @ bone.head_local, rig.matrix_world @ bone.tail_local
+            # A bone's length can't be trusted, since some importers make it up.
+            place = head + (tail - head).normalized() * _INTO_BONE * (high - low)[2] * space.metre
         place = rig.matrix_world.inverted_safe() @ place if rig and model.is_imported else place
         adding.add_node(model, name, place, parent).use_deform = False
 

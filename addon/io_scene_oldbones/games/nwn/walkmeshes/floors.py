@@ -4,6 +4,7 @@ The tile is cut along the edges of all that is drawn, as seen from above. A ray 
 then finds its floor. Lengths are in metres.
 """
 
+from itertools import islice
 from typing import NamedTuple
 
 import bmesh
@@ -26,6 +27,8 @@ _STEEPEST = 0.65
 _GRAIN = 0.02
 # A floor that no other leads to needs so many square metres, and must reach the tile's edge.
 _SMALLEST = 6
+# The tile is cut along the edges of at most so many triangles. A grid stands in for the others.
+_MOST_CUTS, _GRID = 250, 0.625
 # These words in the name of a material or its image also tell a surface.
 _WORDS = {"rock": "Stone", "cobble": "Stone", "brick": "Stone", "plank": "Wood", "rug": "Carpet"}
 
@@ -75,9 +78,25 @@ def _floor_at(tree: BVHTree, place: Vector, lowest: float) -> _Floor:
     return _level(hits[0][0].z if hits else 0)
 
 
+def _near_floor(tree: BVHTree, triangles: Array, lowest: float) -> Array:
+    """Returns the triangles that a creature may meet, the largest first."""
+    sides = triangles[:, 1:] - triangles[:, :1]
+    order = np.argsort(-np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1), kind="stable")
+    found = (
+        at
+        for at in order
+        if triangles[at, :, 2].min() - _HEADROOM
+        < _floor_at(tree, Vector(triangles[at, :, :2].mean(axis=0)), lowest).point.z
+    )
+    return triangles[list(islice(found, _MOST_CUTS + 1))]
+
+
 def _creases(triangles: Array) -> tuple[list[Vector], list[tuple[int, int]]]:
-    """Returns the edges of the triangles as seen from above, after those of the tile."""
+    """Returns the edges of the triangles as seen from above. The tile's corners come first."""
     border = _HALF * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    if len(triangles) > _MOST_CUTS:
+        steps = np.arange(_GRID - _HALF, _HALF, _GRID)
+        border = np.concatenate([border, np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)])
     flat = triangles[..., :2]
     flat = np.where(abs(abs(flat) - _HALF) < _GRAIN, np.sign(flat) * _HALF, flat.round(3))
     points, corners = np.unique(flat.reshape(-1, 2), axis=0, return_inverse=True)
@@ -128,7 +147,7 @@ def _simplified(
         bmesh.ops.delete(sheet, geom=[v for v in vertices if not v.link_faces], context="VERTS")
         sheet.normal_update()
         bmesh.ops.dissolve_limit(
-            sheet, angle_limit=0.01, verts=sheet.verts, edges=sheet.edges, delimit={"MATERIAL"}
+            sheet, angle_limit=0.04, verts=sheet.verts, edges=sheet.edges, delimit={"MATERIAL"}
         )
         bmesh.ops.triangulate(sheet, faces=sheet.faces)
         sheet.verts.index_update()
@@ -154,11 +173,12 @@ def _welded(
         for corner in face if floor.triangle >= 0 else ():
             heights[corner].append(floor.height_at(places[corner]))
     points: dict[tuple[int, float], int] = {}
+    ground = float(np.median([min(each) for each in heights if each] or 0))
 
     def vertex(corner: int, floor: _Floor) -> int:
         own = floor.height_at(places[corner])
         near = [each for each in heights[corner] if abs(each - own) <= _STEP]
-        height = max(near) if near else min(heights[corner], default=own)
+        height = max(near) if near else min(heights[corner], default=ground)
         return points.setdefault((corner, round(height, 3)), len(points))
 
     welded = [[vertex(at, floor) for at in face] for face, floor in zip(faces, floors, strict=True)]
@@ -178,10 +198,9 @@ def walkmesh(triangles: Array, numbers: Array) -> tuple[Array, list[list[int]], 
     tree = BVHTree.FromPolygons(
         triangles.reshape(-1, 3).tolist(), np.arange(3 * len(triangles)).reshape(-1, 3).tolist()
     )
-    places, _, faces, *_ = geometry.delaunay_2d_cdt(
-        *_creases(triangles), [[0, 1, 2, 3]], 1, 1e-4, False
-    )
     lowest = float(triangles[..., 2].min())
+    creases = _creases(_near_floor(tree, triangles, lowest))
+    places, _, faces, *_ = geometry.delaunay_2d_cdt(*creases, [[0, 1, 2, 3]], 1, 1e-3, False)
     centres = (sum((places[corner] for corner in face), Vector((0, 0))) / 3 for face in faces)
     floors = [_floor_at(tree, centre, lowest) for centre in centres]
     _keep_reachable(places, faces, floors)

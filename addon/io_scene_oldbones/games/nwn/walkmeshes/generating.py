@@ -89,7 +89,7 @@ def _for_door(context: Context, space: Space) -> None:
         with _showing(context, space.model, clip):
             outlines = _outlines(space)
         # A door that rises or sinks out of the way leaves only a sliver at its edge.
-        edge = high if state == "closed" else (low[0] + 0.02, *high[1:])
+        edge = high if state == "closed" else np.array([low[0] + 0.02, *high[1:]])
         points, faces = _footprints.walls(outlines or [_footprints.rectangle(low, edge)], high[2])
         item = _add_mesh(space, f"DWK_wg_{state}", holder)
         _fill(space, item, points, faces, surfaces.number_of("Nonwalk"))

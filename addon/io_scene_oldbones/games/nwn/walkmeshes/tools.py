@@ -1,5 +1,7 @@
 """Has the Walkmesh panel and its operators."""
 
+from itertools import cycle
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object, Panel, UILayout
@@ -119,15 +121,16 @@ class OLDBONES_OT_nwn_surface(Reporting):
 def _draw_surfaces(layout: UILayout) -> None:
     for title, wanted in (("Walkable", True), ("Not Walkable", False)):
         layout.label(text=title)
-        grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for number, (name, is_walkable) in surfaces.table().items():
-            if is_walkable == wanted:
-                row = grid.row(align=True)
-                if material := bpy.data.materials.get(surfaces.material_name(number)):
-                    swatch = row.row(align=True)
-                    swatch.ui_units_x = 0.7
-                    swatch.prop(material, "diffuse_color", text="")
-                row.operator("oldbones.nwn_surface", text=name).surface = name.upper()
+        row = layout.split(factor=0.5)
+        columns = row.column(align=True), row.column(align=True)
+        listed = (each for each in surfaces.table().items() if each[1][1] == wanted)
+        for column, (number, (name, _)) in zip(cycle(columns), listed):
+            cell = column.split(factor=0.15, align=True)
+            if material := bpy.data.materials.get(surfaces.material_name(number)):
+                cell.prop(material, "diffuse_color", text="")
+            else:
+                cell.label()
+            cell.operator("oldbones.nwn_surface", text=name).surface = name.upper()
     layout.operator_menu_enum(
         "oldbones.nwn_surface", "surface", text="Select By Surface"
     ).select = True
