@@ -160,9 +160,9 @@ class _ModelReader:
             clips.append(clip)
         motion.frames.finish()
         self.new_tracks = reader.new_tracks + motion.new_tracks
-        return [
-            c for c, span in zip(clips, self.spans, strict=True) if c.tracks or not span.is_guess
-        ]
+        pairs = list(zip(self.spans, clips, strict=True))
+        warnings.report_markers(self.exporting, pairs)
+        return [clip for span, clip in pairs if clip.tracks or not span.is_guess]
 
     def _in_file_space(self, piece: Piece) -> _parts.Mesh:
         exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh

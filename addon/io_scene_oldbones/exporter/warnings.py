@@ -1,12 +1,13 @@
 """Says what an export leaves out, and what deleting or moving a model's parts means for it."""
 
+import numpy as np
 from bpy.types import Bone, FCurve
 from mathutils import Vector
 
 from oldbones import Error, _parts
 
 from ..blender import data_paths
-from ..scene import actions, models, shape_keys, stored
+from ..scene import actions, models, registry, shape_keys, stored
 from ..scene.models import SceneModel
 from .clip_sources import ClipSpan
 from .contents import Contents
@@ -72,6 +73,33 @@ def report_unused(
     for path in (p for p in paths if not p.startswith(steering) and ".constraints[" not in p):
         exporting.warnings.append(f'the Action "{span.name}" keys {path}, which is not exported')
         return
+
+
+def report_markers(
+    exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.Clip]]
+) -> None:
+    """Warns of the timeline's markers that the game could have as events, but does not get."""
+    options, markers = exporting.options, exporting.scene.timeline_markers
+    if not (markers and exporting.target and exporting.is_first) or options.clip_source == "MARKERS":
+        return
+    can_be_event = registry.game_of(options.format).can_be_event
+    labels = {clip.name for _, clip in clips}
+    arrived = {
+        (event.name, round(float(span.frames(np.array(event.time)))))
+        for span, clip in clips
+        for event in clip.events
+    }
+    lost = dict.fromkeys(
+        f'"{marker.name}"'
+        for marker in sorted(markers, key=lambda marker: marker.frame)
+        if can_be_event(marker.name)
+        and not (marker.camera or marker.name in labels or (marker.name, marker.frame) in arrived)
+    )
+    if lost:
+        exporting.warnings.append(
+            f"the timeline's markers belong to no clip, so these are left out: {', '.join(lost)}; "
+            "for an event, add it in the Action Editor with Marker > Show Pose Markers on"
+        )
 
 
 def _report_objects(exporting: ExportContext, contents: Contents) -> None:
