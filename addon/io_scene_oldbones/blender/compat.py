@@ -154,6 +154,15 @@ def select_only(bone: PoseBone) -> None:
         (other if bpy.app.version >= (5, 0, 0) else other.bone).select = other == bone
 
 
+def stored_values(block: ID, name: str) -> list[Any]:
+    """Returns what is stored under that name, as a custom property and then by an add-on.
+
+    The add-on need not be there. Before 5.0 the two are one.
+    """
+    own = block.bl_system_properties_get() if bpy.app.version >= (5, 0, 0) else None
+    return [holder[name] for holder in (block, own) if holder is not None and name in holder]
+
+
 def shader_tree(material: Material) -> NodeTree | None:
     """Returns the nodes that draw the material, or None if it is only its viewport colour."""
     return material.node_tree if bpy.app.version >= (5, 0, 0) or material.use_nodes else None

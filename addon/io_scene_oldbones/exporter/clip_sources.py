@@ -49,6 +49,9 @@ class ClipSpan:
     is_guess: bool = False
     #: These Actions are its own, and don't just play along in every clip.
     own: set[Action] = field(default_factory=set)
+    #: A span that has no Action may have these of its own.
+    events: list[_parts.Event] = field(default_factory=list)
+    attributes: _parts.Attributes = field(default_factory=dict)
 
     @classmethod
     def of_action(

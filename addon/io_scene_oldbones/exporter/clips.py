@@ -112,6 +112,7 @@ class ClipReader:
         """Returns the clip without its tracks."""
         exporting, action = self.exporting, span.action
         clip = _parts.Clip(name=span.name, seconds=span.seconds, loop=span.loop)
+        clip.events, clip.attributes = list(span.events), dict(span.attributes)
         if action:
             record, model = stored.clip_record(action), exporting.scene_model
             linked, described = clip_links.read(action, self.numbering)

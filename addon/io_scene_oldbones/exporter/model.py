@@ -14,7 +14,7 @@ from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
 
 from ..blender.overrides import temporarily
 from ..blender.steps import Steps, as_part
-from ..scene import registry, settings, stored
+from ..scene import registry, settings, stored, trees
 from ..scene.models import SceneModel
 from ..scene.names import without_number
 from . import clip_sources, pieces, tracks, warnings
@@ -32,28 +32,37 @@ from .pieces import Piece, PieceReader
 from .placement import Placement
 
 
-def _spans(exporting: ExportContext, contents: Contents) -> list[ClipSpan]:
-    scene, options = exporting.scene, exporting.options
-    model = exporting.scene_model
-    listed = contents.main if model.is_imported or not model.record else model.animated
-    lead = clip_sources.Leader(listed, model.is_imported)
-    spans = clip_sources.find(scene, contents.owners, options.clip_source, lead)
-    if not spans and contents.is_timed:
-        spans = [clip_sources.whole_timeline(scene)]
+def _as_wanted(exporting: ExportContext, spans: list[ClipSpan]) -> list[ClipSpan]:
+    scene, options, model = exporting.scene, exporting.options, exporting.scene_model
     if options.every_frame:
         spans = clip_sources.frame_by_frame(spans, scene, options.rate)
     # The writer picks among an imported model's clips, since they may link to each other.
     return spans if model.is_imported else clip_sources.chosen(spans, options.clips)
 
 
-class _ModelReader:
+class ModelReader:
+    """A subclass reads a scene that follows another add-on's rules, by steps of its own."""
+
+    contents_type = Contents
+    hierarchy_type = Hierarchy
+    causes_type = Causes
+    piece_reader_type = PieceReader
+    material_reader_type = MaterialReader
+
     def __init__(self, exporting: ExportContext, stack: ExitStack) -> None:
         self.exporting, self.stack, self.options = exporting, stack, exporting.options
-        self.contents = Contents(exporting)
-        self.spans = _spans(exporting, self.contents)
+        self.contents = self.contents_type(exporting)
+        self.spans = _as_wanted(exporting, self.find_spans())
         is_firm, is_plain = exporting.bakes_frames, not exporting.scene_model.record
         self.animation = Animation(self.contents.owners, self.spans, is_firm, is_plain)
         self._evaluator: Evaluator | None = None
+
+    def find_spans(self) -> list[ClipSpan]:
+        scene, model, contents = self.exporting.scene, self.exporting.scene_model, self.contents
+        listed = contents.main if model.is_imported or not model.record else model.animated
+        lead = clip_sources.Leader(listed, model.is_imported)
+        spans = clip_sources.find(scene, contents.owners, self.options.clip_source, lead)
+        return [clip_sources.whole_timeline(scene)] if not spans and contents.is_timed else spans
 
     @property
     def evaluator(self) -> Evaluator:
@@ -104,9 +113,11 @@ class _ModelReader:
         with ExitStack() as stack:
             graph = self._at_rest(stack)
             self.placement = Placement(contents, self.options.origin == "OBJECT", self.is_posed)
-            self.hierarchy = Hierarchy(exporting, contents, self.animation, self.placement)
-            reader = PieceReader(self.hierarchy, self.stack)
-            causes = Causes(self.hierarchy)
+            self.hierarchy = self.hierarchy_type(
+                exporting, contents, self.animation, self.placement
+            )
+            reader = self.piece_reader_type(self.hierarchy, self.stack)
+            causes = self.causes_type(self.hierarchy)
             self.pieces = reader.read_objects(causes.classify)
             changing = causes.changing_instancers()
             if graph:
@@ -117,7 +128,7 @@ class _ModelReader:
         shared = (each.scene_mesh for piece in placed for each in piece.instances.values())
         scene_meshes = [piece.scene_mesh for piece in self.pieces]
         scene_meshes += {id(each): each for each in shared}.values()
-        self.materials = MaterialReader(exporting, scene_meshes)
+        self.materials = self.material_reader_type(exporting, scene_meshes)
         with ExitStack() as stack:
             if any(each.copy for each in scene_meshes):
                 self._at_rest(stack)
@@ -130,23 +141,28 @@ class _ModelReader:
         self._bind_shapes()
         return materials
 
+    def has_shape_weights(self, piece: Piece) -> bool:
+        """Tells whether clips key the values of its shape keys."""
+        return piece.has_keys
+
     def _bind_shapes(self) -> None:
-        for index, piece in (row for row in enumerate(self.pieces) if row[1].has_keys):
+        for index, piece in (
+            row for row in enumerate(self.pieces) if self.has_shape_weights(row[1])
+        ):
             found = tracks.shape_bindings(piece.item, piece.mesh, index, self.animation)
             for owner, bindings in found.items():
                 self.hierarchy.bindings.setdefault(owner, {}).update(bindings)
 
+    def clip_reader(self, meshes: list[_parts.Mesh]) -> ClipReader:
+        bindings, spaces = self.hierarchy.bindings, self.hierarchy.spaces
+        return ClipReader(
+            self.exporting, self.animation, self.contents.main, bindings, spaces, meshes
+        )
+
     def read_clips(self) -> Steps[list[_parts.Clip]]:
         hierarchy, meshes = self.hierarchy, [piece.mesh for piece in self.pieces]
         self.motion = motion = Motion(hierarchy, self.pieces)
-        reader = ClipReader(
-            self.exporting,
-            self.animation,
-            self.contents.main,
-            hierarchy.bindings,
-            hierarchy.spaces,
-            meshes,
-        )
+        reader = self.clip_reader(meshes)
         clips, self.was_played = [], False
         for index, span in enumerate(self.spans):
             clip, others = reader.read(span)
@@ -185,7 +201,10 @@ class _ModelReader:
         if piece.is_unmerged and any(layer.name == "smoothing" for layer in mesh.layers):
             # Blender's normals have a seam where the mirror was kept from merging.
             mesh.layers = [layer for layer in mesh.layers if layer.name != "normal"]
-        return _meshes.without_doubles(mesh) if _is_split_for_nothing(piece) else mesh
+        return _meshes.without_doubles(mesh) if self.loses_doubles(piece) else mesh
+
+    def loses_doubles(self, piece: Piece) -> bool:
+        return _is_split_for_nothing(piece)
 
     def _described(self) -> _parts.Model:
         exporting, scene_model = self.exporting, self.exporting.scene_model
@@ -281,4 +300,5 @@ def read(exporting: ExportContext) -> Steps[_parts.Model]:
         model = exporting.scene_model
         if model.record and not model.is_imported:
             _stop_previews(model, stack)
-        return (yield from _ModelReader(exporting, stack).read())
+        reader = trees.reader_of(model) or ModelReader
+        return (yield from reader(exporting, stack).read())

@@ -75,12 +75,13 @@ def report_unused(
         return
 
 
-def report_markers(
-    exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.Clip]]
-) -> None:
+def report_markers(exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.Clip]]) -> None:
     """Warns of the timeline's markers that the game could have as events, but does not get."""
     options, markers = exporting.options, exporting.scene.timeline_markers
-    if not (markers and exporting.target and exporting.is_first) or options.clip_source == "MARKERS":
+    if (
+        not (markers and exporting.target and exporting.is_first)
+        or options.clip_source == "MARKERS"
+    ):
         return
     can_be_event = registry.game_of(options.format).can_be_event
     labels = {clip.name for _, clip in clips}
@@ -108,7 +109,7 @@ def _report_objects(exporting: ExportContext, contents: Contents) -> None:
         warn(f'"{item.name}" has no faces, and is left out; convert it to a mesh')
     materials = (slot.material for item in contents.drawn for slot in item.material_slots)
     for material in dict.fromkeys(each for each in materials if each and each.node_tree):
-        if actions.active(material.node_tree):
+        if actions.active(material.node_tree) and exporting.options.textures != "NONE":
             warn(f'the material "{material.name}" is animated, but is exported as one still image')
     imported = [o for o in model.meshes if "model" in stored.recall(o.data)]
     for item in imported if model.is_imported else ():
