@@ -305,9 +305,19 @@ def test_of_several_roots_the_active_or_selected_one_is_exported(seen):
 
 def test_an_ordinary_empty_is_no_root(seen):
     nvb.mesh("box", nvb.add("holder"))
+    close(seen().meshes[0].positions.min(0), (-1, -2, 0))
+
+
+def test_a_creature_keeps_its_position_keys_and_gains_no_shadow_meshes(seen):
+    root = nvb.root(supermodel="a_ba", animList=[nvb.clip("walk", 10, 40)])
+    hand = nvb.add("lhand_g", nvb.add("rootdummy", root, at=(0, 0, 2)))
+    nvb.key(hand, "location", {10: (1, 0, 0), 40: (1, 0, 0)})
+    body = nvb.mesh("body", root, meshtype=nvb.SKIN, shadow=1)
+    body.vertex_groups.new(name="lhand_g").add([0, 1, 2, 3], 1, "REPLACE")
     model = seen()
-    assert "holder" in model.nodes
-    close(model.meshes[0].positions.min(0), (-1, -2, 0))
+    assert list(model.nodes) == ["m", "body", "rootdummy", "lhand_g"]
+    assert list(model.clips["walk"].tracks) == [("lhand_g", "translation")]
+    assert model.settings["animationscale"] == 1
 
 
 def test_settings_are_read_while_the_add_on_is_there(seen):

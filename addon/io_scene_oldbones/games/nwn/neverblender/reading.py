@@ -164,4 +164,7 @@ class SceneReader(ModelReader):
     def read(self) -> Steps[_parts.Model]:
         self._report_stray()
         self._report_moving_root()
-        return (yield from super().read())
+        model = yield from super().read()
+        if is_for_nwn(self.exporting) and not any(self.hierarchy.skeleton.bones):
+            model.attributes = model.attributes | {"is_fitted": (1,)}
+        return model

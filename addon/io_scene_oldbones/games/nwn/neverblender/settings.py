@@ -173,8 +173,7 @@ class NodeSettings:
         kind = stored.word("particletype", _PARTICLE_TYPES) if "particletype" in stored else ""
         if kind != "texture" and stored.text("chunkname"):
             self.attributes["chunkname"] = stored.text("chunkname")
-        else:
-            self.attributes["texture"] = stored.text("texture") or "NULL"
+        self.attributes["texture"] = stored.text("texture") or "NULL"
         self.attributes |= {name: (default,) for name, (_, default) in _OF_PARTICLES.items()}
         if not particles:
             return
