@@ -304,7 +304,9 @@ def test_of_several_roots_the_active_or_selected_one_is_exported(seen):
 
 
 def test_an_ordinary_empty_is_no_root(seen):
-    nvb.mesh("box", nvb.add("holder"))
+    holder = nvb.add("holder")
+    nvb.key(nvb.mesh("box", holder), "location", {1: (0, 0, 0), 9: (0, 0, 1)})
+    holder["nvb"] = {"animList": []}
     close(seen().meshes[0].positions.min(0), (-1, -2, 0))
 
 

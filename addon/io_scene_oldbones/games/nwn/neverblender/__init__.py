@@ -12,17 +12,15 @@ def is_model(tree: Sequence[Object]) -> bool:
     """Tells whether a parentless object and those below it are a Neverblender model.
 
     That add-on gives an empty group of settings to any object that its panels show, so such a
-    group counts only where no armature says that the model is an ordinary one.
+    group counts only where no armature or Action says that the model is an ordinary one.
     """
     root = tree[0]
     if root.type != "EMPTY":
         return False
-    walkmeshes = {values.node_name(root).lower() + ending for ending in ("_pwk", "_dwk")}
-    return (
-        any(map(values.has_some, tree))
-        or any(o.type == "EMPTY" and values.node_name(o).lower() in walkmeshes for o in tree)
-        or (values.has_group(root) and len(tree) > 1 and not any(o.pose for o in tree))
-    )
+    if any(map(values.has_some, tree)):
+        return True
+    is_ordinary = any(item.pose or item.animation_data for item in tree)
+    return values.has_group(root) and len(tree) > 1 and not is_ordinary
 
 
 def reader() -> type[Any]:
