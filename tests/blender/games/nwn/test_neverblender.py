@@ -248,7 +248,7 @@ def test_emitters_have_their_particle_settings_and_keys(seen, text):
     assert not model.meshes
 
 
-def test_an_animmesh_has_its_shape_keys_and_uv_maps_as_samples(seen, text):
+def test_an_animmesh_has_its_shape_keys_and_uv_maps_as_samples(seen, text, said, tmp_path):
     root = nvb.root(animList=[nvb.clip("on", 10, 40), nvb.clip("off", 50, 60)])
     water = nvb.mesh("water", root, meshtype=nvb.ANIMMESH)
     blocks = [water.shape_key_add(from_mix=False) for _ in range(3)]
@@ -264,6 +264,8 @@ def test_an_animmesh_has_its_shape_keys_and_uv_maps_as_samples(seen, text):
     assert not model.clips["off"].samples and "tverts1" not in written
     uvs = np.array(rows(written[written.index("newanim on") :], "water", "animtverts"), float)
     close(uvs.reshape(2, -1, 3)[..., 0].mean(1), (0, 0.5))
+    scene.export(tmp_path / "m.wad2", "wad")
+    assert any("can't follow" in warning for warning in said)
 
 
 def test_faces_have_their_smoothing_and_the_surfaces_of_their_slots(text):

@@ -21,7 +21,7 @@ _NONWALK = 7
 class TreeCauses(Causes):
     def classify(self, item: Object) -> Piece:
         piece = super().classify(item)
-        if samples.has_shapes(item):
+        if samples.has_shapes(item) and self.exporting.holds_frames:
             piece.has_keys, piece.cause = True, ""
         # Neverblender's meshes are hidden only to get them out of the way.
         piece.blinks = False

@@ -47,7 +47,9 @@ class Sampler:
 
     def __init__(self, piece: Piece, index: int, uvs: dict[str, list[_parts.Array]]) -> None:
         self.mesh, self.index, self.uvs = piece.mesh, index, uvs
-        self.keys = piece.item.data.shape_keys if has_shapes(piece.item) else None
+        self.keys = (
+            piece.item.data.shape_keys if piece.has_keys and has_shapes(piece.item) else None
+        )
         self.shapes = self.mesh.positions[None]
         if self.keys:
             self.shapes = np.array([self.mesh.positions, *(f.positions for f in self.mesh.frames)])
