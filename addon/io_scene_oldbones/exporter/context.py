@@ -112,6 +112,8 @@ class ExportContext:
         self.scene_model = scene_model
         self.options, self.target = options, FORMATS.get(options.format)
         self.path = path
+        #: This says whether it is the model that was asked for, and does not only go with it.
+        self.is_first = first is None
         source = scene_model.source
         self.base: Base | None = (
             first.base if first else Base(source, scene_model) if source else None

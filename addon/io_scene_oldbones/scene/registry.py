@@ -74,6 +74,12 @@ class Game(NamedTuple, Generic[_Importing]):
     #: It returns the attributes of the imported file's document as they are now, from the
     #: `exporter.context.ExportContext`.
     read_contents: Callable[[Any], dict[str, Any]] | None = None
+    #: It tells whether a marker of that name, in an Action, would reach the game as an event.
+    can_be_event: Callable[[str], bool] = lambda _: False
+    #: It tells whether a root and the objects below it are a model that another add-on has set up.
+    is_tree: Callable[[Sequence[Object]], bool] = lambda _: False
+    #: It returns the subclass of `exporter.model.ModelReader` that reads such a model.
+    tree_reader: Callable[[], type[Any]] | None = None
     #: It draws over the viewport.
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.

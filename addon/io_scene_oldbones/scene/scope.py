@@ -8,7 +8,7 @@ from bpy.types import Collection, Context, Object
 from oldbones import Error
 
 from ..blender import compat
-from . import actions, models, registry, stored
+from . import actions, models, registry, stored, trees
 from .models import SceneModel
 
 GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -88,17 +88,23 @@ def find(context: Context, scope: str, collection_name: str = "") -> SceneModel:
         collection = bpy.data.collections.get(collection_name) or context.collection
         if models.is_model(collection):
             return SceneModel.of(collection)
-        return _as_model(_visible(collection.all_objects), collection)
+        tree = trees.among(context, collection.all_objects)
+        return tree or _as_model(_visible(collection.all_objects), collection)
     if scope == "SELECTION":
-        return _as_model(list(context.view_layer.objects.selected))
+        selected = list(context.view_layer.objects.selected)
+        return trees.holding(context, selected) or _as_model(selected)
     everything = _visible(context.scene.objects)
     if scope == "SCENE":
-        return _as_model(everything)
+        return trees.holding(context, everything) or _as_model(everything)
+    if tree := trees.active(context):
+        return tree
     if reason := models.refusal(context):
         raise Error(reason)
     active = models.instanced_by(context.view_layer.objects.active) or models.find_active(context)
     if active and active.record:
         return active
+    if tree := trees.among(context, context.scene.objects):
+        return tree
     inside = models.objects_in_models()
     own = [item for item in everything if item not in inside]
     if inside and not any(item.type not in ("CAMERA", "LIGHT") for item in own):

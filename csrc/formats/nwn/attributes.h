@@ -5,6 +5,8 @@
 
 // clang-format off
 #define NWN_ATTRIBUTES(X) \
+    /* Its joints, keys and shadows were made for the game, and the writer leaves them so. */ \
+    X(NWN_ATTR_IS_FITTED, "is_fitted", INTS, OB_ON_MODEL) \
     X(NWN_ATTR_SUPERMODEL, "supermodel", TEXT, OB_ON_MODEL) \
     /* This is a guess at whose standard clips it has. */ \
     X(NWN_ATTR_KIND, "kind", TEXT, OB_ON_MODEL) \

@@ -1,7 +1,7 @@
 """Adds Neverwinter Nights."""
 
 from ...scene.registry import ExportTarget, Game, Kind
-from . import export, nodes, panels, previews, properties, standard_clips, textures
+from . import export, neverblender, nodes, panels, previews, properties, standard_clips, textures
 from .export import EXPORT_SCENE_OT_oldbones_nwn
 
 # Each kind has its usual size in metres, its classification, and whose standard clips it has.
@@ -40,6 +40,9 @@ GAME = Game(
         for kind, (metres, classification, clips) in _KINDS.items()
     ],
     is_undrawn=nodes.display.is_undrawn,
+    can_be_event=lambda _: True,
+    is_tree=neverblender.is_model,
+    tree_reader=neverblender.reader,
     build_materials=textures.build_materials,
     finish_import=nodes.finish_import,
 )

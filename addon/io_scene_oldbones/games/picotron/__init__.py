@@ -29,4 +29,5 @@ GAME = Game(
     pointers=properties.POINTERS,
     build_materials=_build_materials,
     finish_import=_build_layers,
+    can_be_event=lambda _: True,
 )

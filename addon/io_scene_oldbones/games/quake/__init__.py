@@ -42,5 +42,6 @@ GAME = Game(
     ],
     build_materials=_build_materials,
     finish_import=_add_skin_slots,
+    can_be_event=lambda name: name.lower() in ("fire", "pause"),
     renumbering="game code that knows their frames by number must follow",
 )

@@ -74,6 +74,7 @@ GAME = Game(
     splits_sharp_edges=True,
     finish_export=_finish_export,
     read_contents=contents.read,
+    can_be_event=lambda _: True,
     draw_overlay=overlay.draw,
     renumbering="links follow, but engines start some clips by number, such as deaths",
 )

@@ -19,7 +19,7 @@ from oldbones._formats import FORMATS
 
 from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
-from ...scene import destinations, models, preferences, registry, scope, sources
+from ...scene import destinations, models, preferences, registry, scope, sources, trees
 from ..panels import draw_text
 from .base import Cancellable, Reporting
 
@@ -48,7 +48,7 @@ class ToFile(ExportHelper):
     )
 
     def invoke(self, context: Context, _: Event) -> set[str]:
-        model = models.find_active(context)
+        model = trees.active(context) or models.find_active(context)
         if model and not self.properties.filepath:
             self.filepath = models.file_name(model, self.filename_ext)
         last = destinations.recall(model.collection) if model else None

@@ -5,7 +5,7 @@ from bpy.types import ID, Context, Menu
 
 from oldbones import Error
 
-from ...scene import models, registry, sizes
+from ...scene import models, registry, sizes, trees
 from .base import Editing, Showing
 
 
@@ -41,6 +41,12 @@ def make_operator() -> type:
             if not kind:
                 known = ", ".join(each.identifier for each in own)
                 raise Error(f"{games[self.game][1]} has no kind {self.kind}; it has {known}")
+            if tree := trees.set_up_for(context, kind.format):
+                self.inform(
+                    f'"{tree.name}" is set up for the game already, and exports as it is; '
+                    "to edit it with these panels, export it and import that file"
+                )
+                return
             model = making.make(context, kind)
             if context.view_layer.objects.active not in model.objects:
                 models.make_active(context, model)
