@@ -93,6 +93,9 @@ static bool wants_shadow_meshes(const ObModel *model) {
 }
 
 void nwn_fit_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model) {
+    if (ob_get_int(model->attributes, NWN_ATTR_IS_FITTED, 0)) {
+        return;
+    }
     const ObModel *before = nwn_base_model(request, model);
     const char *name = supermodel_of(model);
     bool is_new_heir =
