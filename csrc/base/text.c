@@ -26,6 +26,34 @@ const char *ob_print(ObJob *job, const char *format, ...) {
     return text;
 }
 
+static bool continues_letter(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+size_t ob_whole_letters(const char *text, size_t length) {
+    for (size_t taken = 1; taken < OB_LONGEST_UTF8 && taken <= length; taken++) {
+        if (!continues_letter(text[length - taken])) {
+            uint8_t lead = (uint8_t)text[length - taken];
+            size_t size = (size_t)1 + (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+            return size > taken ? length - taken : length;
+        }
+    }
+    return length;
+}
+
+const char *ob_cut_text(ObJob *job, const char *text, size_t most) {
+    return strlen(text) > most ? ob_text_from_field(job, text, ob_whole_letters(text, most)) : text;
+}
+
+const char *ob_text_tail(const char *text, size_t most) {
+    size_t length = strlen(text);
+    size_t start = length - OB_MIN(length, most);
+    while (start > 0 && continues_letter(text[start])) {
+        start++;
+    }
+    return text + start;
+}
+
 bool ob_same_ignoring_case(const char *a, const char *b, size_t length) {
     for (size_t i = 0; i < length; i++) {
         if (ob_lower(a[i]) != ob_lower(b[i])) {
@@ -86,10 +114,16 @@ ObBytes ob_text_of(ObJob *job, ObBytes file) {
     return ob_decode_text(file, room);
 }
 
+ObBytes ob_before_nul(ObBytes text, size_t most) {
+    text.count = OB_MIN(text.count, most);
+    const uint8_t *nul = text.count > 0 ? memchr(text.at, 0, text.count) : NULL;
+    return (ObBytes){text.at, nul ? (size_t)(nul - text.at) : text.count};
+}
+
 ObBytes ob_text_start(ObBytes file, ObBytes room) {
     ObBytes text = ob_decode_text(file, room);
-    text.count = OB_MIN(text.count, room.count);
-    while (text.count > 0 && text.at[0] && strchr(" \t\r\n", text.at[0])) {
+    text = ob_before_nul(text, room.count);
+    while (text.count > 0 && strchr(" \t\r\n", text.at[0])) {
         text = (ObBytes){text.at + 1, text.count - 1};
     }
     return text;

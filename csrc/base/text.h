@@ -16,6 +16,14 @@ const char *ob_text_from_field(ObJob *job, const void *field, size_t size);
 
 const char *ob_print(ObJob *job, const char *format, ...) OB_PRINTF(2);
 
+/* Returns how many of the first `length` bytes are left without a UTF-8 letter that they end in the
+ * middle of. */
+size_t ob_whole_letters(const char *text, size_t length);
+
+/* These return a text's start and its end, as at most so many bytes of whole UTF-8 letters. */
+const char *ob_cut_text(ObJob *job, const char *text, size_t most);
+const char *ob_text_tail(const char *text, size_t most);
+
 bool ob_same_ignoring_case(const char *a, const char *b, size_t length);
 bool ob_same_name(const char *a, const char *b);
 bool ob_holds_ignoring_case(const char *text, const char *part);
@@ -31,7 +39,12 @@ ObBytes ob_decode_text(ObBytes file, ObBytes room);
 /* Decodes the whole of a file as ob_decode_text does, taking any room from the job. */
 ObBytes ob_text_of(ObJob *job, ObBytes file);
 
-/* Decodes at most `room.count` bytes and skips leading blanks, for telling formats apart. */
+/* Returns at most so many bytes, up to the first NUL. A text that follows one is no file of its
+ * own, but lies within a binary file such as an archive. */
+ObBytes ob_before_nul(ObBytes text, size_t most);
+
+/* Decodes at most `room.count` bytes, up to any NUL, and skips leading blanks. That is enough for
+ * telling formats apart. */
 ObBytes ob_text_start(ObBytes file, ObBytes room);
 
 /* Returns the line ending that a text uses, or `usual` if it has none. */

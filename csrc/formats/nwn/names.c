@@ -2,28 +2,69 @@
 
 #include "base/text.h"
 
+/* The game does not play a clip with a longer name. */
+enum { LONGEST_CLIP_NAME = 16 };
+
 const char *nwn_one_word(ObJob *job, const char *name, size_t longest) {
-    char *word = ob_clone(job, *name ? name : "_", OB_MAX(strlen(name), 1) + 1, 1);
-    for (size_t i = 0; word[i]; i++) {
-        word[i] = (char)(i == longest                                ? 0
-                         : (uint8_t)word[i] <= ' ' || word[i] == '#' ? '_'
-                                                                     : word[i]);
-        if (!word[i]) {
-            break;
-        }
+    const char *cut = ob_cut_text(job, *name ? name : "_", longest);
+    char *word = ob_clone(job, cut, strlen(cut) + 1, 1);
+    for (char *letter = word; *letter; letter++) {
+        *letter = (char)((uint8_t)*letter <= ' ' || *letter == '#' ? '_' : *letter);
     }
     return word;
 }
 
-const char *nwn_claim_name(ObJob *job, ObTexts *taken, const char *wanted, size_t longest) {
-    const char *name = nwn_one_word(job, wanted, longest);
-    for (size_t i = 0, tries = 1; i < taken->count; i++) {
+/* Adds the name to those that are taken, or returns false if it is one of them. */
+static bool claim(ObJob *job, ObTexts *taken, const char *name) {
+    for (size_t i = 0; i < taken->count; i++) {
         if (ob_same_name(taken->at[i], name)) {
-            const char *tail = ob_print(job, "_%zu", ++tries);
-            name = ob_print(job, "%s%s", nwn_one_word(job, wanted, longest - strlen(tail)), tail);
-            i = SIZE_MAX; /* The search starts again. */
+            return false;
         }
     }
     OB_PUSH(job, *taken, name);
+    return true;
+}
+
+const char *nwn_claim_numbered_name(ObJob *job, ObTexts *taken, const char *wanted, size_t longest,
+                                    size_t *last) {
+    const char *name = NULL;
+    do {
+        const char *tail = ob_print(job, "_%zu", ++*last);
+        name = ob_print(job, "%s%s", nwn_one_word(job, wanted, longest - strlen(tail)), tail);
+    } while (!claim(job, taken, name));
     return name;
+}
+
+const char *nwn_claim_name(ObJob *job, ObTexts *taken, const char *wanted, size_t longest) {
+    const char *name = nwn_one_word(job, wanted, longest);
+    return claim(job, taken, name)
+               ? name
+               : nwn_claim_numbered_name(job, taken, wanted, longest, &(size_t){1});
+}
+
+void nwn_name_clips(ObJob *job, ObModel *model) {
+    ObClip *clips = model->clips.at;
+    ObTexts taken = {0};
+    for (size_t i = 0; i < model->clips.count; i++) {
+        if (clips[i].origin != OB_NONE && !ob_is_inherited(&clips[i])) {
+            OB_PUSH(job, taken, clips[i].name);
+        }
+    }
+    /* The game calls a clip by its name, so one that fits must not lose it to one that is cut. */
+    bool *stays = ob_scratch(job, model->clips.count, sizeof *stays);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        const char *name = clips[i].name;
+        bool fits = strcmp(name, nwn_one_word(job, name, LONGEST_CLIP_NAME)) == 0;
+        stays[i] = clips[i].origin != OB_NONE || (fits && claim(job, &taken, name));
+    }
+    for (size_t i = 0; i < model->clips.count; i++) {
+        if (!stays[i]) {
+            const char *name = nwn_claim_name(job, &taken, clips[i].name, LONGEST_CLIP_NAME);
+            ob_warn(job,
+                    "clips' names are single words of up to 16 bytes, and differ, so \"%s\" "
+                    "becomes \"%s\"",
+                    clips[i].name, name);
+            clips[i].name = name;
+        }
+    }
 }
