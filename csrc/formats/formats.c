@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/archives.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/checking.h"
 #include "formats/convert.h"
@@ -48,11 +49,14 @@ static const struct {
     {"WAD2", "a Quake texture WAD"},
     {"Wad2", "a .wad2 of the earliest WadTool, which later ones don't read either"},
     {"WAD3", "a Half-Life texture WAD"},
-    {"PACK", "a Quake PAK archive"},
-    {"PK\3\4", "a zip archive"},
 };
 
 static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
+    const char *archive = ob_archive_kind(bytes);
+    if (archive) {
+        ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: this is %s; unpack it, and open a model from it",
+                archive);
+    }
     const char *known = "";
     for (size_t i = 0; ob_formats[i]; i++) {
         known = ob_print(job, "%s%s%s", known, i > 0 ? ", " : "", ob_formats[i]->title);
@@ -65,6 +69,9 @@ static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
 }
 
 const ObFormat *ob_format_of(ObBytes bytes) {
+    if (ob_archive_kind(bytes)) {
+        return NULL;
+    }
     const ObFormat *const *format = ob_formats;
     while (*format && !(*format)->sniff(bytes)) {
         format++;

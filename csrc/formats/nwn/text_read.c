@@ -16,7 +16,7 @@ static bool holds(ObBytes bytes, const char *word) {
 bool nwn_is_text(ObBytes bytes) {
     uint8_t room[1 << 16];
     ObBytes start = ob_decode_text(bytes, (ObBytes){room, sizeof room});
-    start.count = OB_MIN(start.count, (size_t)1 << 20);
+    start = ob_before_nul(start, (size_t)1 << 20);
     return holds(start, "newmodel") || holds(start, "beginwalkmeshgeom") || holds(start, "endnode");
 }
 
@@ -84,7 +84,7 @@ static void take_stray_name(NwnParser *parser, ObBytes rest, const NwnBlock *mod
 /* Returns whether the word belongs to a block around this one, whose own last line is then
  * missing. */
 static bool is_beyond(ObBytes word, NwnType type) {
-    static const char *const after_clip[] = {"newanim", "donemodel"};
+    static const char *const after_clip[] = {"newanim", "donemodel", "newmodel"};
     static const char *const after_node[] = {"node", "doneanim", "endmodelgeom", "endwalkmeshgeom"};
     bool beyond = false;
     for (size_t i = 0; type != NWN_MODEL && i < OB_COUNT(after_clip); i++) {
@@ -124,6 +124,22 @@ static bool opens_node(const NwnParser *parser, const NwnBlock *model, ObBytes r
            (ob_next_line(&ahead, &rest) && ob_is_word(ob_next_word(&rest), "parent"));
 }
 
+/* Read on, a second model would take the first one's name and mix with its nodes. If the first
+ * lacks its last line ending, the second's newmodel is not at the start of a line. */
+static void refuse_second_model(const NwnParser *parser, const NwnBlock *model,
+                                const NwnKeyword *keyword, ObBytes rest) {
+    bool is_second = keyword == &nwn_keywords[NWN_NEWMODEL]
+                         ? *model->name && nwn_get(model, NWN_NODE)->keyword
+                         : keyword == &nwn_keywords[NWN_BEGIN_GEOMETRY] &&
+                               nwn_get(model, NWN_DONEMODEL)->keyword &&
+                               nwn_get(model, NWN_NODE)->keyword;
+    if (is_second) {
+        ob_fail(parser->job, OB_DAMAGED,
+                "line %zu: a second model, \"%s\", follows \"%s\"; give each a file of its own",
+                parser->scanner.line_number, nwn_name_in(parser->job, rest), model->name);
+    }
+}
+
 static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool in_clip) {
     size_t first_line = parser->scanner.line_number;
     const char *last_word = block->type == NWN_CLIP ? "doneanim" : "endnode";
@@ -147,6 +163,7 @@ static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool
             add_unknown(parser, block, before.offset);
             continue;
         }
+        refuse_second_model(parser, model, statement.keyword, rest);
         if (is_node || statement.keyword == &nwn_keywords[NWN_NEWANIM]) {
             read_inner_block(parser, &statement, rest, before.offset, model,
                              is_node && block != model);
