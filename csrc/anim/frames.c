@@ -82,7 +82,7 @@ static ObMesh uvs_as_mesh(ObJob *job, const ObMesh *mesh) {
     return flat;
 }
 
-static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double seconds) {
+static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double seconds, float slack) {
     int32_t shown = OB_NONE;
     for (size_t i = 0; i < tracks.count; i++) {
         const ObTrack *track = &tracks.at[i];
@@ -97,10 +97,10 @@ static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double sec
         } else {
             weight = weight_at(track, seconds);
         }
-        if (fabsf(weight) <= weight_slack) {
+        if (fabsf(weight) <= slack) {
             continue;
         }
-        if (shown != OB_NONE || frame == OB_NONE || fabsf(weight - 1) > weight_slack) {
+        if (shown != OB_NONE || frame == OB_NONE || fabsf(weight - 1) > slack) {
             return OB_NONE;
         }
         shown = frame;
@@ -108,14 +108,14 @@ static int32_t frame_shown_alone(int32_t mesh_index, ObTracks tracks, double sec
     return shown;
 }
 
-ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
-                          ObDoubles at) {
+static ObFrames sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
+                              ObDoubles at, float slack) {
     ObFrames frames;
     OB_NEW(job, frames, at.count);
     bool *blended = ob_scratch(job, at.count, sizeof *blended);
     size_t blends = 0;
     for (size_t i = 0; i < at.count; i++) {
-        int32_t shown = frame_shown_alone(mesh_index, tracks, at.at[i]);
+        int32_t shown = frame_shown_alone(mesh_index, tracks, at.at[i], slack);
         frames.at[i] =
             shown == OB_NONE ? (ObFrame){.name = "", .origin = OB_NONE} : mesh->frames.at[shown];
         blended[i] = shown == OB_NONE;
@@ -135,6 +135,23 @@ ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, Ob
         }
     }
     return frames;
+}
+
+ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
+                          ObDoubles at) {
+    return sample_frames(job, mesh, mesh_index, tracks, at, weight_slack);
+}
+
+ObFrames ob_sample_frames_exactly(ObJob *job, const ObMesh *mesh, int32_t mesh_index,
+                                  ObTracks tracks, ObDoubles at) {
+    return sample_frames(job, mesh, mesh_index, tracks, at, (float)factor_slack);
+}
+
+ObFloats ob_uvs_shown(const ObMesh *mesh, const ObFrame *frame) {
+    if (mesh->uv_sets.count == 0) {
+        return (ObFloats){0};
+    }
+    return frame->uvs.count > 0 ? frame->uvs : mesh->uv_sets.at[0].uvs;
 }
 
 ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track) {

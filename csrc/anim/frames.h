@@ -12,6 +12,13 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
 ObFrames ob_sample_frames(ObJob *job, const ObMesh *mesh, int32_t mesh_index, ObTracks tracks,
                           ObDoubles at);
 
+/* Does the same, but takes no frame to show alone that only nearly does. */
+ObFrames ob_sample_frames_exactly(ObJob *job, const ObMesh *mesh, int32_t mesh_index,
+                                  ObTracks tracks, ObDoubles at);
+
+/* Returns a frame's UVs, or the mesh's if it has none of its own. */
+ObFloats ob_uvs_shown(const ObMesh *mesh, const ObFrame *frame);
+
 /* Returns the frame at each key of an OB_FRAME track. */
 ObFrames ob_frames_of(ObJob *job, const ObMesh *mesh, const ObTrack *track);
 

@@ -3,10 +3,14 @@
 #include "anim/edit.h"
 #include "anim/error_scale.h"
 #include "anim/frame_time.h"
+#include "anim/frames.h"
 #include "anim/sample.h"
 
 /* Values that are no distance (colours, alpha, morph weights) keep this precision. */
 static const double plain_tolerance = 1e-5;
+
+/* Frames count as evenly spaced within this share of the time between them. */
+static const double uneven = 1e-4;
 
 /* Longer spans are halved rather than cut at their worst key, which bounds the work. */
 enum { LONG_SPAN = 512 };
@@ -26,7 +30,28 @@ static ObFloats value_of(const Reduction *reduction, size_t key) {
     return (ObFloats){&track->values.at[key * ob_key_size(track)], (size_t)track->width};
 }
 
-/* Returns how far the original `key` lies from the blend of two others. */
+/* Returns how far any point of the original lies from the blend of two others. */
+static double furthest_gap(const float *from, const float *to, double factor, ObFloats original,
+                           size_t point_size) {
+    double worst = 0;
+    for (size_t point = 0; point < original.count; point += point_size) {
+        double squared = 0;
+        for (size_t i = point; i < point + point_size; i++) {
+            double gap = from[i] + ((double)to[i] - from[i]) * factor - original.at[i];
+            squared += gap * gap;
+        }
+        worst = fmax(worst, squared);
+    }
+    return sqrt(worst);
+}
+
+static ObFloats uvs_of(const Reduction *reduction, size_t key) {
+    const ObMesh *mesh = reduction->mesh;
+    return ob_uvs_shown(mesh, &mesh->frames.at[(size_t)reduction->track->values.at[key]]);
+}
+
+/* Returns how far the original `key` lies from the blend of two others. UVs are no distance, so a
+ * frame is infinitely far if those differ. */
 static double error_at(const Reduction *reduction, ObKeySpan blend, size_t key) {
     const float *from = value_of(reduction, blend.from).at;
     const float *to = value_of(reduction, blend.to).at;
@@ -36,17 +61,12 @@ static double error_at(const Reduction *reduction, ObKeySpan blend, size_t key) 
         ob_slerp(from, to, blend.factor, blended);
         return 2 * sin(ob_angle_between(blended, original.at) / 2);
     }
-    size_t point_size = reduction->mesh ? 3 : original.count;
-    double worst = 0;
-    for (size_t point = 0; point < original.count; point += point_size) {
-        double squared = 0;
-        for (size_t i = point; i < point + point_size; i++) {
-            double gap = from[i] + ((double)to[i] - from[i]) * blend.factor - original.at[i];
-            squared += gap * gap;
-        }
-        worst = fmax(worst, squared);
+    if (reduction->mesh &&
+        furthest_gap(uvs_of(reduction, blend.from).at, uvs_of(reduction, blend.to).at, blend.factor,
+                     uvs_of(reduction, key), 2) > plain_tolerance) {
+        return HUGE_VAL;
     }
-    return sqrt(worst);
+    return furthest_gap(from, to, blend.factor, original, reduction->mesh ? 3 : original.count);
 }
 
 /* Marks the keys to keep between two others, by the Ramer-Douglas-Peucker algorithm. */
@@ -83,6 +103,35 @@ static bool keep_steps(const Reduction *reduction) {
     return held > 0;
 }
 
+/* Returns whether every `stride`th frame is evenly spaced, and stands for those between. */
+static bool is_enough(const Reduction *reduction, size_t stride) {
+    ObDoubles times = reduction->track->times;
+    double period =
+        (times.at[times.count - 1] - times.at[0]) * (double)stride / (double)(times.count - 1);
+    for (size_t key = 1; key < times.count && period > 0; key++) {
+        size_t span = key / stride;
+        ObKeySpan blend = {span * stride, (span + 1) * stride,
+                           (times.at[key] - times.at[0]) / period - (double)span};
+        if (key == blend.from ? fabs(blend.factor) > uneven
+                              : error_at(reduction, blend, key) > reduction->limit) {
+            return false;
+        }
+    }
+    return period > 0;
+}
+
+/* An animmesh's samples are evenly spaced, so this keeps every second, or third, and so on. */
+static void keep_even_frames(const Reduction *reduction) {
+    size_t spans = reduction->track->times.count - 1;
+    size_t stride = spans;
+    while (stride > 1 && !(spans % stride == 0 && is_enough(reduction, stride))) {
+        stride--;
+    }
+    for (size_t key = 0; key <= spans; key++) {
+        reduction->kept[key] = key % OB_MAX(stride, 1) == 0;
+    }
+}
+
 /* Two arcs can lie further apart between keys than at them, the more so the wider they are. */
 static double arc_allowance(const ObTrack *track) {
     double widest = 0;
@@ -93,11 +142,16 @@ static double arc_allowance(const ObTrack *track) {
     return cos(widest / 4);
 }
 
-static ObTrack reduced_track(ObJob *job, Reduction reduction) {
+static ObTrack reduced_track(ObClipEdit edit, Reduction reduction) {
+    ObJob *job = edit.job;
     const ObTrack *track = reduction.track;
     size_t count = track->times.count;
     reduction.kept = ob_scratch(job, count, sizeof(bool));
-    if (keep_steps(&reduction) && track->interpolation != OB_STEP) {
+    bool blends = keep_steps(&reduction) && track->interpolation != OB_STEP;
+    /* Where the game wraps, the frames of a group have times of their own. */
+    if (blends && reduction.mesh && !edit.model->wraps) {
+        keep_even_frames(&reduction);
+    } else if (blends) {
         memset(reduction.kept, 0, count * sizeof(bool));
         reduction.kept[count - 1] = true;
         keep_between(&reduction, 0, count - 1);
@@ -136,7 +190,7 @@ void ob_reduce(ObClipEdit edit, double tolerance) {
             .limit =
                 spatial ? tolerance / error_scales[i] * arc_allowance(&track) : plain_tolerance,
         };
-        ObTrack reduced = reduced_track(edit.job, reduction);
+        ObTrack reduced = reduced_track(edit, reduction);
         if (reduced.times.count < track.times.count) {
             ob_store_track(edit, i, reduced);
         }

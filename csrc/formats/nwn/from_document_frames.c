@@ -1,11 +1,11 @@
 /* Writes an animmesh's samples in one clip. */
-#include <math.h>
-
-#include "anim/frame_time.h"
+#include "anim/even_samples.h"
 #include "anim/frames.h"
-#include "anim/sample.h"
 #include "formats/nwn/faces.h"
 #include "formats/nwn/from_document.h"
+
+/* Samples may stray this far from a curve, in metres or in widths of the texture. */
+static const double tolerance = 5e-4;
 
 static const NwnName own_statements[] = {NWN_SAMPLEPERIOD, NWN_VERTS,     NWN_FACES,
                                          NWN_TVERTS,       NWN_ANIMVERTS, NWN_ANIMTVERTS};
@@ -30,50 +30,6 @@ static bool same_frames(const ObMesh *mesh, const ObTrack *track, const ObMesh *
     return same;
 }
 
-/* Returns whether samples that far apart miss more than a hundredth of a weight between them. */
-static bool is_too_coarse(const ObTrack *track, double step) {
-    for (size_t key = 0; key < track->times.count; key++) {
-        double before = floor(track->times.at[key] / step) * step;
-        double times[] = {before, track->times.at[key], before + step};
-        float weights[3];
-        ob_sample_track(track, (ObDoubles){times, 3}, weights);
-        double blended = weights[0] + (weights[2] - weights[0]) * (times[1] - before) / step;
-        if (fabs(blended - weights[1]) > 0.01) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The game wants even samples from time 0. They are as close as the closest keys, and up to 30 a
- * second, or up to 120 where the motion needs that. */
-static ObDoubles sample_times(ObJob *job, const ObClip *clip, int32_t mesh) {
-    const double usual = 1.0 / 30;
-    const double finest = 1.0 / 120;
-    double step = HUGE_VAL;
-    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
-         track++) {
-        bool is_own = ob_moves_vertices(track) && track->target == mesh;
-        bool blends = is_own && track->channel == OB_WEIGHT && track->interpolation != OB_STEP;
-        for (size_t key = 1; is_own && key < track->times.count; key++) {
-            double gap = track->times.at[key] - track->times.at[key - 1];
-            step = fmin(step, track->channel == OB_FRAME && key == 1 && gap >= finest
-                                  ? gap
-                                  : fmax(gap, usual));
-        }
-        while (blends && isfinite(step) && step >= 2 * finest && is_too_coarse(track, step)) {
-            step /= 2;
-        }
-    }
-    double spans = ceil(ob_snap_frame(fmax(clip->seconds, 0) / step));
-    ObDoubles times;
-    OB_NEW(job, times, ob_key_count(job, spans + 1));
-    for (size_t i = 1; i < times.count; i++) {
-        times.at[i] = clip->seconds * (double)i / spans;
-    }
-    return times;
-}
-
 static void write_samples(ObJob *job, NwnBlock *block, const NwnBlock *model_node,
                           const ObMesh *mesh, ObFrames frames) {
     size_t uv_count = nwn_row_count(nwn_get(model_node, NWN_TVERTS));
@@ -85,9 +41,8 @@ static void write_samples(ObJob *job, NwnBlock *block, const NwnBlock *model_nod
         for (size_t k = 0; k < mesh->positions.count; k++) {
             positions.numbers.at[i * mesh->positions.count + k] = frames.at[i].positions.at[k];
         }
-        for (size_t k = 0; mesh->uv_sets.count > 0 && k < 2 * texels.count; k++) {
-            ObFloats shown =
-                frames.at[i].uvs.count > 0 ? frames.at[i].uvs : mesh->uv_sets.at[0].uvs;
+        ObFloats shown = ob_uvs_shown(mesh, &frames.at[i]);
+        for (size_t k = 0; shown.count > 0 && k < 2 * texels.count; k++) {
             if (ob_in_range(texels.at[k / 2], uv_count)) {
                 uvs.numbers.at[3 * (i * uv_count + (size_t)texels.at[k / 2]) + k % 2] = shown.at[k];
             }
@@ -128,11 +83,9 @@ void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, cons
                 nwn_type_names[exporter->types[node]], block->name);
         return;
     }
-    ObDoubles times = sample_times(job, clip, track->target);
-    NwnStatement period = nwn_one_number(job, &nwn_keywords[NWN_SAMPLEPERIOD],
-                                         times.count > 1 ? times.at[1] : clip->seconds);
+    ObEvenSamples samples = ob_even_samples(job, mesh, track->target, clip, tolerance);
     block->type = NWN_ANIMMESH;
-    nwn_set(job, block, period);
+    nwn_set(job, block, nwn_one_number(job, &nwn_keywords[NWN_SAMPLEPERIOD], samples.period));
     for (int name = NWN_VERTS; name <= NWN_TVERTS; name++) {
         NwnStatement list = *nwn_get(exporter->blocks[node], (NwnName)name);
         if (list.keyword) {
@@ -141,6 +94,5 @@ void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, cons
                         .keyword = list.keyword, .width = list.width, .numbers = list.numbers});
         }
     }
-    write_samples(job, block, exporter->blocks[node], mesh,
-                  ob_sample_frames(job, mesh, track->target, clip->tracks, times));
+    write_samples(job, block, exporter->blocks[node], mesh, samples.frames);
 }
