@@ -1,61 +1,163 @@
 #include "formats/nwn/splitting.h"
 
+#include "base/text.h"
 #include "convert/picks.h"
+#include "formats/nwn/nwn.h"
+#include "formats/nwn/pieces.h"
+#include "formats/nwn/weights.h"
 #include "mesh/picking.h"
 
-/* Gives a mesh that was split off a node of its own if clips key the first part's properties, such
- * as alpha, since no child inherits those. */
-static void share_keyed_properties(ObJob *job, ObModel *model, ObMesh *mesh) {
-    int32_t added = (int32_t)model->nodes.count;
-    bool is_keyed = false;
-    for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
-        for (size_t i = clip->tracks.count; i-- > 0;) {
-            ObTrack track = clip->tracks.at[i];
-            if (track.channel == OB_PROPERTY && track.target == mesh->node) {
-                track.target = added;
-                OB_PUSH(job, clip->tracks, track);
-                is_keyed = true;
-            }
-        }
+typedef struct {
+    size_t triangles, vertices, bones;
+} Size;
+
+/* Every version of the game draws so many triangles, and only the latest twice as many. */
+static const Size game_limits = {10922, UINT16_MAX, NWN_MOST_BONES};
+static const Size compiled_limits = {UINT16_MAX / 3, UINT16_MAX, NWN_MOST_BONES};
+
+static bool is_walkmesh(const ObModel *model, size_t index) {
+    int32_t node = model->meshes.at[index].node;
+    bool found = nwn_type_of_mesh(model, index) == NWN_AABB;
+    for (; !found && node != OB_NONE; node = model->nodes.at[node].parent) {
+        const char *ending = ob_text_tail(model->nodes.at[node].name, strlen("_pwk"));
+        found = ob_same_name(ending, "_pwk") || ob_same_name(ending, "_dwk");
     }
-    if (is_keyed) {
-        const ObNode *first = &model->nodes.at[mesh->node];
-        ObNode node = ob_plain_node(ob_print(job, "%.24s_%d", first->name, added), mesh->node);
-        node.attributes = first->attributes;
-        OB_APPEND(job, model->nodes, node);
-        mesh->node = added;
-    }
+    return found;
 }
 
-ObModel nwn_split_meshes(ObJob *job, const ObModel *model) {
-    ObInts picks = {0};
-    OB_ARRAY(ObInts) parts = {0};
-    for (size_t i = 0; i < model->meshes.count; i++) {
-        const ObMesh *mesh = &model->meshes.at[i];
-        ObInts *faces = ob_scratch(job, model->materials.count + 1, sizeof *faces);
-        for (size_t face = 0; face < ob_face_count(mesh); face++) {
-            OB_PUSH(job, faces[ob_material_of(mesh, face)], (int32_t)face);
-        }
-        for (size_t material = 0; material <= model->materials.count; material++) {
-            bool stays_empty = material == 0 && mesh->origin != OB_NONE && ob_face_count(mesh) == 0;
-            if (faces[material].count > 0 || stays_empty) {
-                OB_PUSH(job, picks, (int32_t)i);
-                OB_PUSH(job, parts, faces[material]);
-            }
+static ObPieces by_material(ObJob *job, const ObModel *model, const ObMesh *mesh) {
+    ObInts *faces = ob_scratch(job, model->materials.count + 1, sizeof *faces);
+    for (size_t face = 0; face < ob_face_count(mesh); face++) {
+        OB_PUSH(job, faces[ob_material_of(mesh, face)], (int32_t)face);
+    }
+    ObPieces pieces = {0};
+    for (size_t material = 0; material <= model->materials.count; material++) {
+        if (faces[material].count > 0) {
+            OB_PUSH(job, pieces, faces[material]);
         }
     }
-    ObModel split = ob_pick_meshes(job, model, picks);
-    for (size_t i = 0; i < parts.count; i++) {
-        ObMesh *mesh = &split.meshes.at[i];
-        if (parts.at[i].count < ob_face_count(mesh)) {
-            *mesh = ob_pick_faces(job, mesh, parts.at[i]);
+    return pieces;
+}
+
+static bool has_only_triangles(const ObMesh *mesh) {
+    return mesh->corners.count == 3 * ob_face_count(mesh);
+}
+
+ObModel nwn_split_meshes(ObJob *job, const ObModel *model, const char *file_name) {
+    ObInts kept = {0};
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        if (model->meshes.at[i].origin != OB_NONE || ob_face_count(&model->meshes.at[i]) > 0) {
+            OB_PUSH(job, kept, (int32_t)i);
         }
-        if (mesh->origin == OB_NONE) {
+    }
+    ObModel whole = ob_pick_meshes(job, model, kept);
+    bool is_drawn = !model->is_companion && !nwn_walkmesh_extension(file_name);
+    ObPieces *pieces = ob_scratch(job, whole.meshes.count, sizeof *pieces);
+    for (size_t i = 0; i < whole.meshes.count; i++) {
+        ObMesh *mesh = &whole.meshes.at[i];
+        if (mesh->origin == OB_NONE || !has_only_triangles(mesh)) {
             *mesh = ob_triangulated_mesh(job, mesh);
         }
-        if (i > 0 && picks.at[i] == picks.at[i - 1]) {
-            share_keyed_properties(job, &split, mesh);
+        ObPieces found = by_material(job, model, mesh);
+        if (found.count > 1 && is_drawn && !is_walkmesh(&whole, i)) {
+            pieces[i] = found;
         }
     }
-    return split;
+    return nwn_in_pieces(job, &whole, pieces);
+}
+
+/* Lists the bones that each vertex is written with. One without weights stays with its skin's own
+ * node, which counts as one more bone. */
+static ObPieceLimits limits_for(ObJob *job, const ObModel *model, const ObMesh *mesh) {
+    const ObSkin *skin = &mesh->skin;
+    ObPieceLimits limits = {.most_triangles = game_limits.triangles,
+                            .most_bones = game_limits.bones};
+    if (skin->nodes.count < game_limits.bones) {
+        return limits;
+    }
+    int32_t *bones = ob_scratch_indices(job, NWN_MOST_WEIGHTS * ob_vertex_count(mesh));
+    for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
+        NwnWeights row = {0};
+        for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
+            int32_t node = skin->nodes.at[skin->slots.at[i]];
+            size_t place = nwn_add_weight(&row, model->nodes.at[node].name, skin->weights.at[i]);
+            if (place < NWN_MOST_WEIGHTS) {
+                bones[NWN_MOST_WEIGHTS * vertex + place] = node;
+            }
+        }
+        if (row.count == 0) {
+            bones[NWN_MOST_WEIGHTS * vertex] = (int32_t)model->nodes.count;
+        }
+    }
+    limits.bones = bones;
+    limits.width = NWN_MOST_WEIGHTS;
+    limits.bone_count = model->nodes.count + 1;
+    return limits;
+}
+
+static size_t count_different(ObJob *job, const int32_t *indices, size_t count, size_t range) {
+    bool *seen = ob_scratch(job, range, sizeof *seen);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (indices[i] != OB_NONE && !seen[indices[i]]) {
+            seen[indices[i]] = true;
+            found++;
+        }
+    }
+    return found;
+}
+
+/* A skin with too few bones to matter counts as having none. A compiler makes at most a vertex of
+ * each corner, and may keep those that no face has. */
+static Size size_of(ObJob *job, const ObModel *model, const ObMesh *mesh) {
+    ObArena mark = job->scratch;
+    ObPieceLimits limits = limits_for(job, model, mesh);
+    size_t count = ob_vertex_count(mesh);
+    size_t loose = count - count_different(job, mesh->corners.at, mesh->corners.count, count);
+    Size size = {ob_face_count(mesh), mesh->corners.count + loose,
+                 count_different(job, limits.bones, limits.width * count, limits.bone_count)};
+    ob_arena_rewind(&job->scratch, mark);
+    return size;
+}
+
+static bool passes(Size size, Size limits, Size before) {
+    return size.triangles > OB_MAX(limits.triangles, before.triangles) ||
+           size.vertices > OB_MAX(limits.vertices, before.vertices) ||
+           size.bones > OB_MAX(limits.bones, before.bones);
+}
+
+static bool is_too_large(ObJob *job, const ObModel *model, const ObMesh *mesh,
+                         const ObModel *before, bool is_first_compiled) {
+    Size size = size_of(job, model, mesh);
+    if (!passes(size, game_limits, (Size){0})) {
+        return false;
+    }
+    /* A copy of a mesh, and a piece that was split off one, have its origin but not its node. */
+    bool is_new = mesh->origin == OB_NONE || mesh->node == OB_NONE ||
+                  model->nodes.at[mesh->node].origin == OB_NONE;
+    if (is_new || (is_first_compiled && passes(size, compiled_limits, (Size){0}))) {
+        return true;
+    }
+    return before && ob_in_range(mesh->origin, before->meshes.count) &&
+           passes(size, game_limits, size_of(job, before, &before->meshes.at[mesh->origin]));
+}
+
+ObModel nwn_split_large_meshes(ObJob *job, const ObModel *model, const ObModel *before,
+                               bool is_first_compiled) {
+    ObPieces *pieces = ob_scratch(job, model->meshes.count, sizeof *pieces);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        const ObMesh *mesh = &model->meshes.at[i];
+        if (!has_only_triangles(mesh) ||
+            !is_too_large(job, model, mesh, before, is_first_compiled) || is_walkmesh(model, i)) {
+            continue;
+        }
+        pieces[i] = ob_divide_triangles(job, mesh, limits_for(job, model, mesh));
+        if (pieces[i].count > 1) {
+            ob_warn(job,
+                    "a mesh holds 10,922 triangles and 64 bones, so \"%s\" is split into %zu that "
+                    "look the same",
+                    mesh->name, pieces[i].count);
+        }
+    }
+    return nwn_in_pieces(job, model, pieces);
 }
