@@ -15,6 +15,8 @@ from .names import name_of
 
 # A rest pose is off by up to this after a trip through Blender's single precision.
 _NOISE = 2e-5
+# A few products of matrices round a position by up to this share of it.
+_STEP = 2e-6
 
 
 def to_quaternion(xyzw: tuple[float, ...]) -> Quaternion:
@@ -61,6 +63,16 @@ class Skeleton:
         """Returns the matrix from a node's space, in Blender's units, to the model's."""
         matrix, size = self.above(node)
         return matrix @ Matrix.Scale(size, 4)
+
+    def rounding(self, node: int) -> float:
+        """Returns how far single precision may put a point off, in a node's space.
+
+        That grows with the distance from the origin, of the node and of the ends of its bone.
+        """
+        if node < 0 or not (bone := self.bones[node]):
+            return 0
+        reach = max(bone.head_local.length, bone.tail_local.length)
+        return float(_STEP * reach / self.sizes[node])
 
     def bone_space(self, index: int, twist: Quaternion, size: float = 1) -> _parts.Bone:
         """Returns how a node's keys become its bone's, in an armature of that scale."""
@@ -160,6 +172,10 @@ def add_bones(
             node.attributes = dict(before.attributes)
             own_reach = max(reach, 1e-3) / skeleton.above(node.parent)[1]
             skeleton.unchanged[indices[bone]] = _keep_unmoved(node, before, own_reach)
+            if "rotation" in skeleton.unchanged[indices[bone]]:
+                # Its children's offsets are then measured along the axes that the file gives it.
+                axes = skeleton.above(parent)[0].to_3x3() @ to_quaternion(node.rotation).to_matrix()
+                matrix = Matrix.LocRotScale(matrix.translation, axes, None)
         node.attributes = settings.read(bone, node.attributes)
         skeleton.add(node, matrix)
         skeleton.bones.append(bone)
