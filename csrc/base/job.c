@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 
 enum { LISTED_OF_A_KIND = 8, FIRST_CAPACITY = 4 };
 
@@ -37,7 +38,9 @@ bool ob_job_run(ObJob *job, ObWork *work, void *data) {
 
 /* Messages quote names from files, which must not break a line of output. */
 static void write_message(char *message, const char *format, va_list arguments) {
-    (void)vsnprintf(message, OB_MESSAGE_SIZE, format, arguments);
+    if (vsnprintf(message, OB_MESSAGE_SIZE, format, arguments) >= OB_MESSAGE_SIZE) {
+        message[ob_whole_letters(message, OB_MESSAGE_SIZE - 1)] = 0;
+    }
     for (char *letter = message; *letter; letter++) {
         if ((unsigned char)*letter < ' ' || *letter == 0x7F) {
             *letter = '?';

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
+
 static const char *name_of(const ObModel *model, ObPartIndex culprit) {
     switch (culprit.kind) {
     case OB_OF_NODE:
@@ -23,7 +25,9 @@ void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, O
     char *message = ob_alloc(checker->job, OB_MESSAGE_SIZE, 1);
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(message, OB_MESSAGE_SIZE, format, arguments);
+    if (vsnprintf(message, OB_MESSAGE_SIZE, format, arguments) >= OB_MESSAGE_SIZE) {
+        message[ob_whole_letters(message, OB_MESSAGE_SIZE - 1)] = 0;
+    }
     va_end(arguments);
     OB_PUSH(checker->job, checker->findings,
             (ObFinding){severity == OB_ERROR, code, message,

@@ -168,7 +168,9 @@ class _ModelReader:
         exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh
         mesh, unedited = scene_mesh.mesh, scene_mesh.unedited
         matrix = np.array(skeleton.matrix(mesh.node).inverted_safe() @ piece.rest)
-        is_unmoved = abs(matrix - np.identity(4)).max() <= (1e-4 if skeleton.nodes else 1e-7)
+        slack = np.full(4, 1e-4 if skeleton.nodes else 1e-7)
+        slack[3] = max(slack[3], skeleton.rounding(mesh.node))
+        is_unmoved = (abs(matrix - np.identity(4)) <= slack).all()
         if not (is_unmoved and exporting.same_unit):
             unedited = _base_meshes.Unedited()
         matrix = np.identity(4) if is_unmoved and scene_mesh.base else matrix

@@ -176,8 +176,16 @@ def in_collection(collection: Collection) -> list[SceneModel]:
 
 
 def node_matrix(bone: Bone) -> Matrix:
-    """Returns the axes of a bone's node at rest, in the armature's space."""
-    return bone.matrix_local @ Quaternion(bone.oldbones.twist).inverted().to_matrix().to_4x4()
+    """Returns the axes of a bone's node at rest, in the armature's space.
+
+    Blender skews the axes of a bone that turns back on its parent, and of all below it, by up to
+    0.0001. So these are the square axes from which the bone has its twist as import measures it.
+    """
+    held, back = bone.matrix_local.to_3x3(), Quaternion(bone.oldbones.twist).inverted()
+    guess = (held.to_quaternion() @ back).normalized()
+    twist = (guess.to_matrix().transposed() @ held).to_quaternion()
+    rotation = (guess @ twist @ back).normalized()
+    return Matrix.LocRotScale(bone.matrix_local.translation, rotation, None)
 
 
 def is_model(collection: Collection) -> bool:

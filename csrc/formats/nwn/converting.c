@@ -90,14 +90,11 @@ static ObModel with_root(ObJob *job, const ObModel *model) {
 }
 
 static void convert_clips(ObJob *job, ObModel *model) {
-    ObTexts taken = {0};
+    nwn_name_clips(job, model);
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
         if (clip->origin != OB_NONE) {
-            OB_PUSH(job, taken, clip->name);
             continue;
         }
-        clip->name =
-            renamed(job, clip->name, nwn_claim_name(job, &taken, clip->name, NWN_LONGEST_NAME));
         for (size_t i = 0; i < clip->tracks.count; i++) {
             clip->tracks.at[i] = ob_played_track(job, model, clip, &clip->tracks.at[i]);
         }
@@ -111,7 +108,7 @@ static void convert_clips(ObJob *job, ObModel *model) {
 
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
-    ObModel converted = nwn_split_meshes(job, model);
+    ObModel converted = nwn_split_meshes(job, model, request->name);
     if (model->origin == OB_NONE) {
         converted.name = nwn_one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     }

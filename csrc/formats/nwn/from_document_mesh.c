@@ -267,7 +267,8 @@ static void update_material(const NwnExporter *exporter, const Update *update,
     }
     nwn_settings_from_document(update->job, update->block, now->attributes, before->attributes,
                                true);
-    for (size_t face = 1; face < mesh->face_materials.count; face++) {
+    for (size_t face = 1; update->block->type != NWN_AABB && face < mesh->face_materials.count;
+         face++) {
         if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
             ob_warn(update->job,
                     "a mesh has one material in the game, so all of \"%s\" takes \"%s\"; separate "

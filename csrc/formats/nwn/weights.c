@@ -1,16 +1,18 @@
 #include "formats/nwn/weights.h"
 
-void nwn_add_weight(NwnWeights *vertex, const char *name, double weight) {
+size_t nwn_add_weight(NwnWeights *vertex, const char *name, double weight) {
     bool full = vertex->count >= NWN_MOST_WEIGHTS;
     size_t slot = full ? 0 : vertex->count;
     for (size_t i = 1; full && i < NWN_MOST_WEIGHTS; i++) {
         slot = vertex->weights[i] < vertex->weights[slot] ? i : slot;
     }
-    if (!full || weight > vertex->weights[slot]) {
-        vertex->names[slot] = name;
-        vertex->weights[slot] = weight;
-    }
     vertex->count++;
+    if (full && weight <= vertex->weights[slot]) {
+        return NWN_MOST_WEIGHTS;
+    }
+    vertex->names[slot] = name;
+    vertex->weights[slot] = weight;
+    return slot;
 }
 
 void nwn_store_weights(const NwnWeights *vertex, const char **names, double *weights) {

@@ -4,6 +4,7 @@
 #include "formats/companions.h"
 #include "formats/nwn/compiling.h"
 #include "formats/nwn/nwn.h"
+#include "formats/nwn/splitting.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/textures.h"
@@ -39,8 +40,11 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     bool was_here = files && ob_in_range(model->origin, request->base->models.count);
     const NwnFile *base = was_here ? &files[model->origin] : NULL;
     const char *walkmesh = nwn_walkmesh_extension(name);
-    NwnExporter exporter =
-        nwn_prepare(job, model, was_here ? &request->base->models.at[model->origin] : NULL, base);
+    const ObModel *before = was_here ? &request->base->models.at[model->origin] : NULL;
+    bool is_first_compiled = !as_text && !(base && base->compiled);
+    ObModel fitted =
+        walkmesh ? *model : nwn_split_large_meshes(job, model, before, is_first_compiled);
+    NwnExporter exporter = nwn_prepare(job, &fitted, before, base);
     NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
         ob_warn(job,

@@ -113,7 +113,8 @@ static bool has_egoboo_names(ObFrames frames) {
 static QuakeFrameRuns egoboo_runs(ObJob *job, ObFrames frames) {
     QuakeFrameRuns runs = {0};
     for (size_t i = 0; i < frames.count; i++) {
-        const char *action = ob_print(job, "%.2s", *frames.at[i].name ? frames.at[i].name : "??");
+        const char *action = ob_cut_text(job, frames.at[i].name, 2);
+        action = *action ? action : "??";
         if (runs.count == 0 || strcmp(runs.at[runs.count - 1].name, action) != 0) {
             OB_PUSH(job, runs, (QuakeFrameRun){action, i, 0});
         }

@@ -40,14 +40,13 @@ static void name_clips(ObJob *job, ObModel *model) {
             continue;
         }
         const char *own = *model->clips.at[i].name ? model->clips.at[i].name : "clip";
-        size_t length = strlen(own);
-        const char *stem =
-            length <= LONGEST_NAME
-                ? own
-                : ob_print(job, "%.*s%s", LONGEST_NAME - NAME_TAIL, own, own + length - NAME_TAIL);
+        const char *start = ob_cut_text(job, own, LONGEST_NAME - NAME_TAIL);
+        const char *stem = strlen(own) <= LONGEST_NAME
+                               ? own
+                               : ob_print(job, "%s%s", start, ob_text_tail(own, NAME_TAIL));
         const char *name = ob_print(job, ob_is_digit(stem[strlen(stem) - 1]) ? "%s_" : "%s", stem);
         for (size_t tries = 2; is_taken(model, i, name); tries++) {
-            stem = ob_print(job, "%.*s%zu", LONGEST_NAME - NAME_TAIL, own, tries);
+            stem = ob_print(job, "%s%zu", start, tries);
             name = ob_print(job, "%s_", stem);
         }
         if (stem != own) {
