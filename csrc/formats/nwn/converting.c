@@ -8,6 +8,7 @@
 #include "formats/nwn/keywords.h"
 #include "formats/nwn/kinds.h"
 #include "formats/nwn/names.h"
+#include "formats/nwn/nwn.h"
 #include "formats/nwn/splitting.h"
 #include "formats/nwn/textures.h"
 #include "formats/nwn/walkmesh_shapes.h"
@@ -132,14 +133,11 @@ static ObModel with_root(ObJob *job, const ObModel *model, const char *old_name)
 }
 
 static void convert_clips(ObJob *job, ObModel *model) {
-    ObTexts taken = {0};
+    nwn_name_clips(job, model);
     for (ObClip *clip = model->clips.at; clip < model->clips.at + model->clips.count; clip++) {
         if (clip->origin != OB_NONE) {
-            OB_PUSH(job, taken, clip->name);
             continue;
         }
-        clip->name =
-            renamed(job, clip->name, nwn_claim_name(job, &taken, clip->name, NWN_LONGEST_NAME));
         for (size_t i = 0; i < clip->tracks.count; i++) {
             clip->tracks.at[i] = ob_played_track(job, model, clip, &clip->tracks.at[i]);
         }
@@ -170,7 +168,7 @@ static void choose_kind(ObJob *job, ObModel *model) {
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
     ObModel converted = *model;
-    nwn_settle_surfaces(job, &converted);
+    nwn_settle_surfaces(job, &converted, nwn_walkmesh_extension(request->name));
     converted = nwn_split_meshes(job, &converted);
     if (model->origin == OB_NONE) {
         converted.name = nwn_one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);

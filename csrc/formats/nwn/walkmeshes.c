@@ -69,7 +69,7 @@ static void settle_mesh(ObJob *job, ObModel *model, ObMesh *mesh, ObInts named, 
     }
 }
 
-void nwn_settle_surfaces(ObJob *job, ObModel *model) {
+void nwn_settle_surfaces(ObJob *job, ObModel *model, bool is_walkmesh_file) {
     ObInts named;
     OB_NEW(job, named, model->materials.count);
     for (size_t i = 0; i < named.count; i++) {
@@ -80,7 +80,7 @@ void nwn_settle_surfaces(ObJob *job, ObModel *model) {
     OB_UNSHARE(job, model->meshes);
     for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
         bool is_floor = nwn_is_aabb(model, mesh);
-        if (is_floor || model->is_companion || is_below(model, mesh->node, pwk) ||
+        if (is_floor || is_walkmesh_file || is_below(model, mesh->node, pwk) ||
             is_below(model, mesh->node, dwk)) {
             settle_mesh(job, model, mesh, named, is_floor ? NWN_DIRT : NWN_NONWALK);
         }
@@ -201,7 +201,7 @@ NwnModels nwn_walkmeshes(ObJob *job, const ObWriteRequest *request, ObModel *mod
                     ".dwk, but \"%s\" does not",
                     walkmesh.name);
         }
-        nwn_settle_surfaces(job, &walkmesh);
+        nwn_settle_surfaces(job, &walkmesh, true);
         if (is_renamed) {
             follow_name(job, &walkmesh, model->name, old_name);
         }

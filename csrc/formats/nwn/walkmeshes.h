@@ -11,7 +11,7 @@ int32_t nwn_walkmesh_holder(ObJob *job, const ObModel *model, const char *extens
 
 /* Gives each face of a walkmesh the surface that its material names, and then each walkmesh one
  * material. A new walkmesh also loses all that only serves to draw it. */
-void nwn_settle_surfaces(ObJob *job, ObModel *model);
+void nwn_settle_surfaces(ObJob *job, ObModel *model, bool is_walkmesh_file);
 
 /* Returns the walkmeshes to write beside the model, each named like its file. It takes their nodes
  * out of the model, and makes a tile's aabb node and its .wok agree. `old_name` is the name that

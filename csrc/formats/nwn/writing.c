@@ -6,6 +6,7 @@
 #include "formats/nwn/creatures.h"
 #include "formats/nwn/kinds.h"
 #include "formats/nwn/nwn.h"
+#include "formats/nwn/splitting.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/textures.h"
@@ -42,7 +43,10 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     const ObModel *before = nwn_base_model(request, model);
     const NwnFile *base = before ? &files[model->origin] : NULL;
     const char *walkmesh = nwn_walkmesh_extension(name);
-    NwnExporter exporter = nwn_prepare(job, model, before, base);
+    bool is_first_compiled = !as_text && !(base && base->compiled);
+    ObModel fitted =
+        walkmesh ? *model : nwn_split_large_meshes(job, model, before, is_first_compiled);
+    NwnExporter exporter = nwn_prepare(job, &fitted, before, base);
     NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
         ob_warn(job,
