@@ -101,7 +101,7 @@ def counterpart(action: Action, leader: ID, owner: ID, own: list[Action]) -> Act
         return action
     if compat.has_slot(action, owner) and compat.has_slot(action, leader):
         return action
-    if not own:
+    if not own or action.oldbones.inherited:
         return None
     names, name = track_names(leader, action), clip_name(action)
     alike = (each for each in own if names & track_names(owner, each) or clip_name(each) == name)

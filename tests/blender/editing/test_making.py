@@ -41,6 +41,7 @@ def test_the_selection_becomes_the_active_model_and_exports_alone(game, tmp_path
     studio.walker(ik=False)
     model = make(game, bpy.data.objects["Body"])
     model.collection.oldbones_quake.keeps_origin = True
+    model.collection.oldbones_nwn.shadow_meshes = False
     assert (model.name, [item.name for item in model.objects]) == ("Walker", ["Body", "Walker"])
     assert [action.name for action in model.actions] == ["crouch", "kick", "twist"]
     document, warnings = shown.export(FORMATS[game], tmp_path)

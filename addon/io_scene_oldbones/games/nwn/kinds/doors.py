@@ -110,7 +110,9 @@ def _add_mark(space: Space) -> None:
     node = mark.oldbones_nwn
     node.node_type, node.alpha, node.selfillumcolor = "trimesh", 0, (0, 0, 1)
     node.shadow, node.transparencyhint, mark.display_type = False, 1, "WIRE"
-    names = list(_clips_of(SceneModel.of(space.model.collection)))
+    # A clip without a range of its own would grow to take in this key.
+    clips = _clips_of(SceneModel.of(space.model.collection))
+    names = [name for name, action in clips.items() if action.use_frame_range]
     _key_alpha(mark, 0, [name for name in names if name != "trans"])
     _key_alpha(mark, 0.5, ["trans"])
 
