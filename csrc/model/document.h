@@ -218,6 +218,14 @@ static inline int32_t ob_node_moved_by(const ObModel *model, const ObTrack *trac
     return ob_moves_vertices(track) ? model->meshes.at[track->target].node : track->target;
 }
 
+/* Returns whether a node is that other one, or hangs below it. OB_NONE is neither. */
+static inline bool ob_is_within(const ObModel *model, int32_t node, int32_t above) {
+    while (node != OB_NONE && node != above) {
+        node = model->nodes.at[node].parent;
+    }
+    return node != OB_NONE;
+}
+
 /* Returns a node that has no origin, and no transform of its own. */
 static inline ObNode ob_plain_node(const char *name, int32_t parent) {
     return (ObNode){name, OB_NONE, parent, .rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};

@@ -87,8 +87,7 @@ const char *nwn_hook_name(ObJob *job, const NwnHook *hook, const char *model) {
     return ob_print(job, "%s%s", model + skipped, hook->ending);
 }
 
-/* Returns whether the node only marks a place: nothing hangs on it, and no skin follows it. */
-static bool is_marker(const ObModel *model, int32_t node) {
+bool nwn_is_marker(const ObModel *model, int32_t node) {
     bool is_free = true;
     for (size_t i = 0; i < model->nodes.count; i++) {
         is_free = is_free && model->nodes.at[i].parent != node;
@@ -120,7 +119,7 @@ static int32_t new_hook(ObJob *job, const ObModel *model, const NwnHook *hook,
         if (!*start || ob_same_name(start, old_name) || ob_same_name(start, model->name)) {
             return i;
         }
-        if (marker == OB_NONE && strlen(hook->ending) > 1 && is_marker(model, i)) {
+        if (marker == OB_NONE && strlen(hook->ending) > 1 && nwn_is_marker(model, i)) {
             marker = i;
         }
     }

@@ -19,6 +19,9 @@ bool nwn_is_robe(const char *name);
 /* Returns the first node of that name in any letter case, or OB_NONE. */
 int32_t nwn_node_named(const ObModel *model, const char *name);
 
+/* Returns whether the node only marks a place: nothing hangs on it, and no skin follows it. */
+bool nwn_is_marker(const ObModel *model, int32_t node);
+
 /* A hook is a node that the game finds by the model's name and an ending. */
 typedef struct {
     const char *kind, *ending;

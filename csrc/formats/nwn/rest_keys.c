@@ -8,7 +8,10 @@
 enum { CHANNELS = OB_SCALE + 1 };
 
 static const float *rest_value(const ObNode *node, int32_t channel) {
-    return (const float *[]){node->translation, node->rotation, node->scale}[channel];
+    if (channel == OB_ROTATION) {
+        return node->rotation;
+    }
+    return channel == OB_SCALE ? node->scale : node->translation;
 }
 
 static size_t slot_of(const ObTrack *track) {
@@ -82,13 +85,6 @@ static void mark_keyed(const ObClip *clip, bool *is_keyed) {
     }
 }
 
-static bool is_played_on(const ObModel *model, int32_t node, const char *animroot) {
-    while (node != OB_NONE && !ob_same_name(model->nodes.at[node].name, animroot)) {
-        node = model->nodes.at[node].parent;
-    }
-    return node != OB_NONE || !*animroot;
-}
-
 void nwn_add_rest_keys(ObJob *job, ObModel *model, const ObModel *supermodel) {
     size_t slots = CHANNELS * model->nodes.count;
     bool *is_moved = ob_scratch(job, slots, sizeof *is_moved);
@@ -105,11 +101,13 @@ void nwn_add_rest_keys(ObJob *job, ObModel *model, const ObModel *supermodel) {
     for (ObClip *clip = model->clips.at; clip < end; clip++) {
         bool *is_keyed = ob_scratch(job, slots, sizeof *is_keyed);
         mark_keyed(clip, is_keyed);
-        const char *animroot = ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, "");
+        int32_t animroot =
+            nwn_node_named(model, ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, ""));
         for (size_t slot = 0; slot < slots; slot++) {
             ObTrack track =
                 ob_empty_track((ObChannel)(slot % CHANNELS), (int32_t)(slot / CHANNELS));
-            if (is_moved[slot] && !is_keyed[slot] && is_played_on(model, track.target, animroot)) {
+            if (is_moved[slot] && !is_keyed[slot] &&
+                ob_is_within(model, track.target, OB_MAX(animroot, 0))) {
                 OB_NEW(job, track.times, 1);
                 track.values.count = (size_t)track.width;
                 track.values.at =

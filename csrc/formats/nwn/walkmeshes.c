@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "convert/picks.h"
 #include "formats/nwn/attributes.h"
+#include "formats/nwn/kinds.h"
 #include "formats/nwn/nwn.h"
 #include "formats/nwn/surfaces.h"
 #include "formats/nwn/walkmesh_shapes.h"
@@ -20,71 +21,6 @@ int32_t nwn_walkmesh_holder(ObJob *job, const ObModel *model, const char *extens
         }
     }
     return OB_NONE;
-}
-
-static bool is_below(const ObModel *model, int32_t node, int32_t holder) {
-    while (node != OB_NONE && node != holder) {
-        node = model->nodes.at[node].parent;
-    }
-    return node != OB_NONE;
-}
-
-static void set_surfaces(ObJob *job, ObMesh *mesh, ObInts surfaces) {
-    ObMesh old = *mesh;
-    mesh->layers.count = 0;
-    for (size_t i = 0; i < old.layers.count; i++) {
-        if (old.origin != OB_NONE && strcmp(old.layers.at[i].name, "surface") != 0) {
-            OB_PUSH(job, mesh->layers, old.layers.at[i]);
-        }
-    }
-    OB_PUSH(job, mesh->layers,
-            (ObLayer){.name = "surface", .domain = OB_PER_FACE, .values = surfaces});
-}
-
-/* `named` has the surface of each material. A face that has none from anywhere gets the `usual`. */
-static void settle_mesh(ObJob *job, ObModel *model, ObMesh *mesh, ObInts named, int32_t usual) {
-    ObInts old = ob_layer_values(mesh, "surface", OB_PER_FACE);
-    ObInts surfaces;
-    OB_NEW(job, surfaces, ob_face_count(mesh));
-    int32_t kept = OB_NONE;
-    bool is_changed = mesh->origin == OB_NONE;
-    for (size_t face = 0; face < surfaces.count; face++) {
-        int32_t surface = named.count > 0 ? named.at[ob_material_of(mesh, face)] : OB_NONE;
-        kept = surface == OB_NONE && kept == OB_NONE ? ob_material_of(mesh, face) : kept;
-        is_changed = is_changed || surface != OB_NONE;
-        surfaces.at[face] = surface != OB_NONE ? surface : old.count > 0 ? old.at[face] : usual;
-    }
-    if (!is_changed) {
-        return;
-    }
-    set_surfaces(job, mesh, surfaces);
-    if (mesh->origin == OB_NONE || kept == OB_NONE) {
-        kept = (int32_t)model->materials.count;
-        OB_APPEND(job, model->materials, (ObMaterial){"walkmesh", OB_NONE, .texture = ""});
-    }
-    mesh->uv_sets.count = mesh->origin == OB_NONE ? 0 : mesh->uv_sets.count;
-    OB_NEW(job, mesh->face_materials, surfaces.count);
-    for (size_t face = 0; face < surfaces.count; face++) {
-        mesh->face_materials.at[face] = kept;
-    }
-}
-
-void nwn_settle_surfaces(ObJob *job, ObModel *model, bool is_walkmesh_file) {
-    ObInts named;
-    OB_NEW(job, named, model->materials.count);
-    for (size_t i = 0; i < named.count; i++) {
-        named.at[i] = nwn_surface_of_material(job, model->materials.at[i].name);
-    }
-    int32_t pwk = nwn_walkmesh_holder(job, model, ".pwk");
-    int32_t dwk = nwn_walkmesh_holder(job, model, ".dwk");
-    OB_UNSHARE(job, model->meshes);
-    for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
-        bool is_floor = nwn_is_aabb(model, mesh);
-        if (is_floor || is_walkmesh_file || is_below(model, mesh->node, pwk) ||
-            is_below(model, mesh->node, dwk)) {
-            settle_mesh(job, model, mesh, named, is_floor ? NWN_DIRT : NWN_NONWALK);
-        }
-    }
 }
 
 /* Returns the name from the first place on where it has one of the two words, or NULL. */
@@ -117,18 +53,6 @@ static const char *game_name(ObJob *job, const char *model, const char *name, bo
     return ob_print(job, "%s%s", start + strlen(start) - skipped, rest);
 }
 
-/* Returns whether the node is a place of its own, and not only there to carry something. */
-static bool is_place(const ObModel *model, int32_t node) {
-    bool is_free = true;
-    for (size_t i = 0; i < model->nodes.count; i++) {
-        is_free = is_free && model->nodes.at[i].parent != node;
-    }
-    for (size_t i = 0; i < model->meshes.count; i++) {
-        is_free = is_free && model->meshes.at[i].node != node;
-    }
-    return is_free;
-}
-
 /* Returns what hangs under the holder as a walkmesh, and leaves the model without it. */
 static ObModel take_walkmesh(ObJob *job, ObModel *model, int32_t holder, const char *extension) {
     bool is_door = strcmp(extension, ".dwk") == 0;
@@ -138,7 +62,7 @@ static ObModel take_walkmesh(ObJob *job, ObModel *model, int32_t holder, const c
     ObInts taken = {0};
     ObInts left = {0};
     for (int32_t i = 0; i < (int32_t)model->meshes.count; i++) {
-        ObInts *list = is_below(model, model->meshes.at[i].node, holder) ? &taken : &left;
+        ObInts *list = ob_is_within(model, model->meshes.at[i].node, holder) ? &taken : &left;
         OB_PUSH(job, *list, i);
     }
     /* A door has a mesh for each of its states, and the game reads only one of a placeable. */
@@ -152,9 +76,9 @@ static ObModel take_walkmesh(ObJob *job, ObModel *model, int32_t holder, const c
     ObInts nodes = {0};
     for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
         const char *name = model->nodes.at[i].name;
-        if (!is_below(model, i, holder)) {
+        if (!ob_is_within(model, i, holder)) {
             OB_PUSH(job, nodes, i);
-        } else if (i != holder && is_place(model, i)) {
+        } else if (i != holder && nwn_is_marker(model, i)) {
             nwn_add_place(job, &walkmesh, parent, game_name(job, model->name, name, is_door),
                           &rest.at[16 * (size_t)i]);
         }

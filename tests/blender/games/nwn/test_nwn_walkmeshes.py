@@ -81,10 +81,12 @@ def test_surfaces_are_assigned_selected_and_shown_in_their_colours(tmp_path):
     assert names == {f"wok_{name}": numbers[number] for name, number in wanted.items()}
 
 
-def test_a_material_named_for_a_surface_gives_it(tmp_path):
+@pytest.mark.parametrize("is_typed", [True, False])
+def test_a_material_named_for_a_surface_gives_it(tmp_path, is_typed):
     bpy.ops.mesh.primitive_grid_add(size=10, x_subdivisions=2, y_subdivisions=1)
     floor = bpy.context.object
-    floor.oldbones_nwn.node_type = "aabb"
+    if is_typed:
+        floor.oldbones_nwn.node_type = "aabb"
     for name in ("wok_Wood.001", "wok_Lava"):
         floor.data.materials.append(studio.material(name, (1, 0, 0, 1), pictured=True))
     floor.data.polygons[1].material_index = 1
