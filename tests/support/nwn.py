@@ -56,14 +56,20 @@ class Compiled:
             at = waiting.pop()
             waiting += self.array(at + 0x48, "<u4")[::-1].tolist()
             node = nodes[self.text(at + 0x20, 32)] = SimpleNamespace(
-                at=at, part=self.word(at + 0x1C), flags=self.word(at + 0x6C), keys={}
+                at=at,
+                part=self.word(at + 0x1C),
+                flags=self.word(at + 0x6C),
+                keys={},
+                controllers=[],
             )
             data = self.array(at + 0x60, "<f4")
             for kind, rows, times, values, columns, _ in self.array(
                 at + 0x54, "<u4,<u2,<u2,<u2,u1,u1"
             ).tolist():
+                width = 0 if columns == 0xFF else columns & 7
+                node.controllers.append((kind, columns))
                 node.keys[kind] = np.column_stack(
-                    [data[times:][:rows], data[values:][: rows * (columns & 7)].reshape(rows, -1)]
+                    [data[times:][:rows], data[values:][: rows * width].reshape(rows, width)]
                 )
             if with_meshes and node.flags & 0x20:
                 self.add_mesh(node)
@@ -119,3 +125,84 @@ def dds(block, fourcc=None, channels=3):
 
 # The first stored row is red, and the others are blue.
 RED_BELOW_BLUE = struct.pack("<2H4B", 0xF800, 0x001F, 0, 0x55, 0x55, 0x55)
+
+
+def node(kind, name, parent="m", *lines):
+    return "\n".join([f"node {kind} {name}", f"parent {parent}", *lines, "endnode\n"])
+
+
+def dummies(*pairs):
+    """Each is a name and then its parent's."""
+    return "".join(node("dummy", *pair.split()) for pair in pairs)
+
+
+def rows(keyword, *lines):
+    return "\n".join([f"{keyword} {len(lines)}", *lines])
+
+
+def faces(*corners, groups=1):
+    """Their UVs have the numbers of their vertices."""
+    return rows("faces", *(f"{each} {groups} {each} 1" for each in corners))
+
+
+def clip(name, nodes, root="m", model="m"):
+    head = f"newanim {name} {model}\nlength 1\nanimroot {root}\n"
+    return f"{head}{node('dummy', model, 'NULL')}{nodes}doneanim {name} {model}\n"
+
+
+def write_model(path, nodes, clips="", supermodel="NULL", header=""):
+    name = path.stem
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(
+        f"newmodel {name}\nsetsupermodel {name} {supermodel}\n{header}\nbeginmodelgeom {name}\n"
+        f"{node('dummy', name, 'NULL')}{nodes}endmodelgeom {name}\n{clips}donemodel {name}\n"
+    )
+    return path
+
+
+CORNERS = ("0 0 0", "1 0 0", "0 1 0")
+TRIANGLE = "\n".join([rows("verts", *CORNERS), rows("tverts", *CORNERS), faces("0 1 2")])
+
+
+def write_creature(folder):
+    """Its meshes sort after its dummies, so the compiled order is pmh0, torso_g, neck_g, head_g."""
+    nodes = node("trimesh", "cape", "pmh0", "transparencyhint 1", TRIANGLE)
+    nodes += node("dummy", "torso_g", "pmh0", "position 0 0 1")
+    nodes += node("dummy", "neck_g", "torso_g", "position 0 0 0.5")
+    nodes += node("dummy", "head_g", "neck_g", "position 0 0 0.25")
+    return write_model(folder / "pmh0.mdl", nodes)
+
+
+def write_collar(folder, weights=("neck_g 1", "neck_g 0.25 head_g 0.75", "torso_g 1")):
+    lines = ["position 0 2 0", TRIANGLE, rows("weights", *weights)]
+    return write_model(folder / "pmh0_neck099.mdl", node("skin", "collar", "pmh0_neck099", *lines))
+
+
+def weights_in(path):
+    """The rows of a text's first list of weights."""
+    lines = [line.strip() for line in path.read_text().splitlines()]
+    start = next(i for i, line in enumerate(lines) if line.startswith("weights"))
+    return lines[start + 1 :][: int(lines[start].split()[1])]
+
+
+def patch(path, at, *numbers):
+    data = bytearray(path.read_bytes())
+    struct.pack_into(f"<{len(numbers)}I", data, 12 + at, *numbers)
+    path.write_bytes(data)
+
+
+MERGEABLE = node(
+    "trimesh",
+    "wall",
+    "m",
+    rows("verts", *CORNERS, "5 0 0", "6 0 0", "5 1 0"),
+    faces("0 1 2", "3 4 5"),
+) + node("trimesh", "beam", "m", "position 5 0 0", "render 0", TRIANGLE)
+
+
+def merge_meshes(path):
+    """Makes the compiled "wall" list one face, but also draw the triangle of "beam"."""
+    model = Compiled(path.read_bytes())
+    patch(path, model.nodes["wall"].at + 0x7C, 1, 1)
+    patch(path, model.word(model.nodes["beam"].at + 0x204), 0)
+    return path

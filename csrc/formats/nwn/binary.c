@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/text.h"
+#include "base/vectors.h"
 
 const NwnLayout nwn_layouts[NWN_MATERIAL] = {
     [NWN_DUMMY] = {0x001, 0x70},
@@ -92,13 +93,54 @@ ObBytes nwn_array(const NwnSections *file, const uint8_t *field, size_t size, co
     return nwn_slice(file, ob_load_u32(field), ob_load_u32(field + 4), size, what);
 }
 
+/* Old water meshes keep other data where tangents now go. A hint that stands only in an MTR file is
+ * not compiled, so without one the vectors' lengths must tell. */
+static bool has_tangents(const NwnSections *file, const uint8_t *header, size_t vertex_count) {
+    if (ob_load_u32(header + NWN_RENDERHINT_AT) >= 2) {
+        return true;
+    }
+    uint64_t tangents = ob_load_u32(header + nwn_stream_layouts[NWN_S_TANGENTS].at);
+    uint64_t signs = ob_load_u32(header + nwn_stream_layouts[NWN_S_SIGNS].at);
+    bool unit = tangents + sizeof(vec3) * vertex_count <= file->raw.count &&
+                signs + sizeof(float) * vertex_count <= file->raw.count;
+    for (size_t i = 0; unit && i < vertex_count; i++) {
+        vec3 tangent;
+        memcpy(tangent, file->raw.at + tangents + i * sizeof tangent, sizeof tangent);
+        unit = fabsf(glm_vec3_norm2(tangent) - 1) <= 0.02F;
+    }
+    return unit;
+}
+
+static ObBytes indices_of(const NwnSections *file, const uint8_t *header) {
+    if (header[NWN_MODE_AT] != NWN_TRIANGLES_MODE) {
+        return (ObBytes){0};
+    }
+    const char *what = "a list of indices";
+    ObBytes counts = nwn_array(file, header + NWN_INDEX_COUNTS_AT, 4, what);
+    ObBytes offsets = nwn_array(file, header + NWN_INDEX_OFFSETS_AT, 4, what);
+    return counts.count == 4 && offsets.count == 4
+               ? slice_of(file, file->raw, ob_load_u32(offsets.at), ob_load_u32(counts.at) / 3,
+                          3 * sizeof(uint16_t), what)
+               : (ObBytes){0};
+}
+
+ObInts nwn_corners_of(ObJob *job, ObBytes faces) {
+    ObInts corners;
+    OB_NEW(job, corners, faces.count / sizeof(NwnFace) * 3);
+    for (size_t i = 0; i < corners.count; i++) {
+        corners.at[i] = ob_load_u16(faces.at + i / 3 * sizeof(NwnFace) +
+                                    offsetof(NwnFace, vertices) + 2 * (i % 3));
+    }
+    return corners;
+}
+
 NwnStreams nwn_streams(const NwnSections *file, const uint8_t *header, NwnType type) {
-    NwnStreams streams = {.vertex_count = ob_load_u16(header + NWN_VERTEX_COUNT_AT)};
+    NwnStreams streams = {.vertex_count = ob_load_u16(header + NWN_VERTEX_COUNT_AT),
+                          .indices = indices_of(file, header)};
+    bool with_tangents = has_tangents(file, header, streams.vertex_count);
     for (size_t i = 0; i < NWN_STREAMS; i++) {
         const NwnStreamLayout *layout = &nwn_stream_layouts[i];
-        /* Old water meshes keep other data where tangents now go. */
-        bool foreign = (i == NWN_S_TANGENTS || i == NWN_S_SIGNS) &&
-                       ob_load_u32(header + NWN_RENDERHINT_AT) < 2;
+        bool foreign = (i == NWN_S_TANGENTS || i == NWN_S_SIGNS) && !with_tangents;
         if (!(layout->scopes >> type & 1) || foreign) {
             continue;
         }
@@ -114,11 +156,17 @@ NwnStreams nwn_streams(const NwnSections *file, const uint8_t *header, NwnType t
     return streams;
 }
 
+static const char *name_at(ObJob *job, ObBytes bytes, size_t at) {
+    return bytes.count < NWN_FILE_HEADER_SIZE + nwn_layouts[NWN_MODEL].size
+               ? ""
+               : ob_text_from_field(job, bytes.at + NWN_FILE_HEADER_SIZE + at, NWN_NAME_SIZE);
+}
+
+const char *nwn_compiled_name(ObJob *job, ObBytes bytes) {
+    return name_at(job, bytes, NWN_NAME_AT);
+}
+
 const char *nwn_compiled_supermodel(ObJob *job, ObBytes bytes) {
-    if (bytes.count < NWN_FILE_HEADER_SIZE + nwn_layouts[NWN_MODEL].size) {
-        return "";
-    }
-    const char *name =
-        ob_text_from_field(job, bytes.at + NWN_FILE_HEADER_SIZE + NWN_SUPERMODEL_AT, NWN_NAME_SIZE);
+    const char *name = name_at(job, bytes, NWN_SUPERMODEL_AT);
     return ob_same_name(name, "null") ? "" : name;
 }

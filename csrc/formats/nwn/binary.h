@@ -1,7 +1,7 @@
 /* Describes the compiled encoding. Offsets count from the start of a header. */
 #pragma once
 
-#include "formats/nwn/syntax.h"
+#include "formats/nwn/body_parts.h"
 
 enum {
     NWN_FILE_HEADER_SIZE = 12,
@@ -17,6 +17,7 @@ enum {
     NWN_FOG_AT = 0x73,
     NWN_CLIPS_AT = 0x78,
     NWN_BOUNDS_AT = 0x88,
+    NWN_RADIUS_AT = 0xA0,
     NWN_SUPERMODEL_AT = 0xA8,
     NWN_EVENTS_AT = 0xB8,
     NWN_EVENT_SIZE = 36,
@@ -30,6 +31,7 @@ enum {
     NWN_KEY_DATA_AT = 0x60,
     NWN_FLAGS_AT = 0x6C,
     NWN_BEZIER_COLUMNS = 0x10,
+    NWN_NO_COLUMNS = 0xFF, /* A bare `detonate` line has this. */
     NWN_FLARE_TEXTURES_AT = 0xA4,
 
     /* These belong to a mesh. */
@@ -38,10 +40,10 @@ enum {
     NWN_INDEX_COUNTS_AT = 0x204,
     NWN_INDEX_OFFSETS_AT = 0x210,
     NWN_MODE_AT = 0x224,
+    NWN_TRIANGLES_MODE = 3,
     NWN_VERTEX_COUNT_AT = 0x230,
     NWN_TREE_AT = 0x270,
     NWN_BONES_AT = 0x2B0,
-    NWN_TREE_ENTRY_SIZE = 40,
     NWN_OLD_BONES = 18,
     NWN_LARGEST_HEADER = NWN_BONES_AT + 2 * NWN_MOST_BONES,
 };
@@ -132,19 +134,26 @@ extern const NwnStreamLayout nwn_stream_layouts[NWN_STREAMS];
 typedef struct {
     size_t vertex_count;
     ObBytes of[NWN_STREAMS];
+    ObBytes
+        indices; /* The game draws these triangles, and has the faces for shadows and walking. */
 } NwnStreams;
 
 NwnStreams nwn_streams(const NwnSections *file, const uint8_t *header, NwnType type);
 
+/* Returns the three vertices of each of those faces. */
+ObInts nwn_corners_of(ObJob *job, ObBytes faces);
+
 bool nwn_is_compiled(ObBytes bytes);
 NwnFile nwn_decompile(ObJob *job, ObBytes bytes);
+const char *nwn_compiled_name(ObJob *job, ObBytes bytes);
 const char *nwn_compiled_supermodel(ObJob *job, ObBytes bytes);
 
 /* Adds a statement with rows of `width` stored floats, if there are any. */
 void nwn_add_floats(const NwnSections *file, NwnBlock *block, const NwnKeyword *keyword,
                     ObBytes floats, size_t width);
 
-/* These add a mesh's statements, and a skin's once all nodes are known. */
+/* These add a mesh's statements, and a skin's once all nodes are known. If those are not the nodes
+ * that it was compiled for, its weights stay nameless. */
 void nwn_decompile_mesh(const NwnSections *file, NwnBlock *node);
 void nwn_decompile_skin(const NwnSections *file, NwnBlock *node, NwnBlocks nodes);
 
@@ -152,4 +161,4 @@ void nwn_decompile_skin(const NwnSections *file, NwnBlock *node, NwnBlocks nodes
  * document's nodes. Unless `renumbered` is set, the tree is the base's and keeps its part
  * numbers. */
 ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloats rest,
-                    bool renumbered);
+                    NwnBodyPart part, bool renumbered);

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "formats/nwn/layout.h"
+#include "formats/nwn/ordering.h"
 
 static NwnHeader begin_header(const NwnCompiler *compiler, const NwnBlock *block, NwnType type,
                               bool in_clip) {
@@ -85,8 +86,11 @@ static void put_fields(NwnCompiler *compiler, NwnHeader *header, const NwnBlock 
 
 static uint32_t choice_of(const NwnBlock *block, NwnName name, const char *const *choices,
                           size_t count) {
+    /* This is the one plural that the game knows. */
+    const char *word =
+        ob_same_name(nwn_word(block, name), "Effects") ? "Effect" : nwn_word(block, name);
     for (uint32_t i = 1; i < count; i++) {
-        if (*choices[i] && ob_starts_ignoring_case(nwn_word(block, name), choices[i])) {
+        if (*choices[i] && ob_same_name(word, choices[i])) {
             return i;
         }
     }
@@ -108,76 +112,25 @@ static void put_flare_textures(NwnCompiler *compiler, NwnHeader *header, const N
     nwn_put_array(compiler, header, NWN_FLARE_TEXTURES_AT, 4, NWN_BYTES_OF(offsets));
 }
 
-static bool is_controller(const NwnStatement *statement) {
-    return statement->keyword && (statement->keyword->controller ||
-                                  statement->keyword == &nwn_keywords[NWN_UNKNOWN_CONTROLLER]);
-}
-
-static bool keeps_controllers(const NwnHeader *header, const NwnBlock *node) {
-    size_t count = 0;
-    for (size_t i = 0; i < node->statements.count; i++) {
-        count += is_controller(&node->statements.at[i]);
-        if (is_controller(&node->statements.at[i]) && !node->statements.at[i].stored) {
-            return false;
-        }
-    }
-    return header->before && count == ob_load_u32(header->before + NWN_KEYS_AT + 4);
-}
-
-static void add_controller(const NwnCompiler *compiler, const NwnBlock *node,
-                           const NwnStatement *statement, ObBuffer *keys, ObBuffer *data) {
-    bool keyed = statement->keying != NWN_PLAIN;
-    size_t rows = nwn_row_count(statement);
-    size_t first = data->bytes.count / sizeof(float);
-    size_t width = statement->width - keyed;
-    if (first + rows * (width + 1) > UINT16_MAX) {
-        ob_fail(compiler->job, OB_CANT_HOLD,
-                "node \"%s\" has more keys in one clip than the 65,535 numbers that a compiled "
-                "model holds; reduce them",
-                node->name);
-    }
-    const NwnKeyword *keyword = statement->keyword;
-    NwnKey key = {
-        keyword->controller ? nwn_controller_id(keyword, compiler->base.other_ids)
-                            : statement->controller,
-        (uint16_t)rows,
-        (uint16_t)first,
-        (uint16_t)(first + rows),
-        (uint8_t)(statement->keying == NWN_BEZIER ? NWN_BEZIER_COLUMNS | width / 3 : width),
-        0};
-    ob_put(keys, &key, sizeof key);
-    for (size_t row = 0; row < rows; row++) {
-        ob_put_f32(data, keyed ? ob_to_float(statement->numbers.at[row * statement->width]) : 0);
-    }
-    ObFloats values = nwn_columns(compiler->job, statement, rows, keyed, width);
-    ob_put(data, values.at, values.count * sizeof(float));
-}
-
-static void put_controllers(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node) {
-    ObBuffer keys = {.job = compiler->job};
-    ObBuffer data = {.job = compiler->job};
-    bool kept = keeps_controllers(header, node);
-    for (size_t i = 0; !kept && i < node->statements.count; i++) {
-        const NwnStatement *statement = &node->statements.at[i];
-        bool counts = is_controller(statement) && (!statement->keyword->controller ||
-                                                   statement == nwn_find(node, statement->keyword));
-        if (counts && nwn_row_count(statement) > 0) {
-            add_controller(compiler, node, statement, &keys, &data);
-        }
-    }
-    nwn_put_array(compiler, header, NWN_KEYS_AT, sizeof(NwnKey),
-                  kept ? nwn_old_array(compiler, header, NWN_KEYS_AT, sizeof(NwnKey)) : keys.bytes);
-    nwn_put_array(compiler, header, NWN_KEY_DATA_AT, sizeof(float),
-                  kept ? nwn_old_array(compiler, header, NWN_KEY_DATA_AT, sizeof(float))
-                       : data.bytes);
-}
-
 /* A tree is the nodes of the model, or of one clip. */
 typedef struct {
     NwnBlocks nodes;
     NwnFamily family;
-    const int32_t *bound; /* Only a clip has this. */
+    const int32_t *bound; /* Only a clip has this and the next. */
+    const bool *dropped;
 } Tree;
+
+/* A clip's node that moves none of the model's gets -1 if its parent does, and else its index. */
+static int32_t part_of(const NwnCompiler *compiler, const Tree *tree, int32_t index) {
+    const NwnBlock *node = tree->nodes.at[index];
+    if (!tree->bound) {
+        return node->part;
+    }
+    if (tree->bound[index] != OB_NONE) {
+        return compiler->nodes.at[tree->bound[index]]->part;
+    }
+    return node->parent == OB_NONE || tree->bound[node->parent] != OB_NONE ? OB_NONE : index;
+}
 
 /* A controller's id means something only with the node's type, which text need not state. */
 static NwnType type_in_clip(const NwnBlock *node) {
@@ -198,8 +151,8 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
     NwnBlock node = *tree->nodes.at[index];
     const NwnBlock *model_node = &node;
     if (in_clip) {
-        node.type = type_in_clip(&node);
         model_node = tree->bound[index] == OB_NONE ? NULL : compiler->nodes.at[tree->bound[index]];
+        node.type = model_node ? type_in_clip(&node) : node.type;
     }
     /* Whatever goes wrong with a clip's node is the clip's fault. */
     ObCulprit outer = ob_work_on(job, in_clip ? job->current_part : nwn_culprit(&node));
@@ -207,14 +160,10 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
     ObInts children = {0};
     for (int32_t child = tree->family.first_child[index]; child != OB_NONE;
          child = tree->family.next_sibling[child]) {
-        int32_t offset = (int32_t)put_node(compiler, tree, child);
-        OB_PUSH(job, children, offset);
-    }
-    /* A compiled tree has one root, so any others are parented to it. */
-    for (int32_t root = index;
-         index == tree->family.first_root && (root = tree->family.next_sibling[root]) != OB_NONE;) {
-        int32_t offset = (int32_t)put_node(compiler, tree, root);
-        OB_PUSH(job, children, offset);
+        if (!tree->dropped || !tree->dropped[child]) {
+            int32_t offset = (int32_t)put_node(compiler, tree, child);
+            OB_PUSH(job, children, offset);
+        }
     }
     nwn_put_array(compiler, &header, NWN_CHILDREN_AT, 4, NWN_BYTES_OF(children));
     nwn_put_name(job, header.bytes + NWN_NODE_NAME_AT, NWN_NODE_NAME_SIZE, node.name);
@@ -222,9 +171,9 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
         nwn_put_u32(&header, NWN_FLAGS_AT, nwn_layouts[node.type].flags);
     }
     if (!header.before || compiler->renumbered) {
-        nwn_put_u32(&header, NWN_PART_AT, (uint32_t)(model_node ? model_node->part : OB_NONE));
+        nwn_put_u32(&header, NWN_PART_AT, (uint32_t)part_of(compiler, tree, index));
     }
-    put_controllers(compiler, &header, &node);
+    nwn_compile_controllers(compiler, &header, &node);
     bool whole = nwn_has_whole_header(node.type, in_clip);
     if (whole) {
         put_fields(compiler, &header, &node);
@@ -242,13 +191,40 @@ static uint32_t put_node(NwnCompiler *compiler, const Tree *tree, int32_t index)
     return put_header(compiler, &header);
 }
 
+static Tree tree_of_clip(NwnCompiler *compiler, const NwnBlock *clip) {
+    ObJob *job = compiler->job;
+    NwnBlocks nodes = nwn_blocks(job, clip, NWN_NODE);
+    const int32_t *by_name = nwn_bind(job, nodes, compiler->nodes, &compiler->names, false);
+    /* The game plays all of a compiled clip, so one that was compiled before is cut only for a new
+     * animroot. */
+    bool is_cut = compiler->base.model.count == 0 || !nwn_keeps(clip, &nwn_keywords[NWN_ANIMROOT]);
+    Tree tree = {nodes, nwn_rooted_family(job, nodes),
+                 nwn_bind_by_path(job, nodes, compiler->nodes, &compiler->names, by_name),
+                 is_cut ? nwn_beyond_animroot(job, clip, nodes) : NULL};
+    for (size_t i = 0; !compiler->in_place && i < nodes.count; i++) {
+        if (by_name[i] == OB_NONE || !nwn_has_keys(nodes.at[i])) {
+            continue;
+        }
+        if (is_cut && tree.dropped[i]) {
+            ob_warn(job,
+                    "clip \"%s\" keys \"%s\", which is not under its animroot, so the game leaves "
+                    "those keys out",
+                    clip->name, nodes.at[i]->name);
+        } else if (compiler->renumbered && tree.bound[i] != by_name[i]) {
+            ob_warn(job,
+                    "clip \"%s\" has \"%s\" under other parents than the model has, so the game "
+                    "does not move it",
+                    clip->name, nodes.at[i]->name);
+        }
+    }
+    return tree;
+}
+
 static void put_tree(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *block,
                      int32_t node_count) {
-    Tree tree = {.nodes = nwn_blocks(compiler->job, block, NWN_NODE)};
-    tree.family = nwn_family(compiler->job, tree.nodes);
-    tree.bound = block->type == NWN_CLIP
-                     ? nwn_bind(compiler->job, tree.nodes, compiler->nodes, &compiler->names, false)
-                     : NULL;
+    Tree tree = block->type == NWN_CLIP
+                    ? tree_of_clip(compiler, block)
+                    : (Tree){.nodes = compiler->nodes, .family = compiler->family};
     nwn_put_u32(header, NWN_ROOT_AT,
                 tree.nodes.count > 0 ? put_node(compiler, &tree, tree.family.first_root) : 0);
     nwn_put_name(compiler->job, header->bytes + NWN_NAME_AT, NWN_NAME_SIZE, block->name);
@@ -290,9 +266,17 @@ static uint32_t put_clip(NwnCompiler *compiler, const NwnBlock *clip) {
     return put_header(compiler, &header);
 }
 
+static float radius_for(NwnBlocks nodes) {
+    bool has_emitter = false;
+    for (size_t i = 0; i < nodes.count; i++) {
+        has_emitter |= nodes.at[i]->type == NWN_EMITTER;
+    }
+    return has_emitter ? 40 : 7;
+}
+
 static void put_model(NwnCompiler *compiler, const NwnFile *file) {
-    /* The game's own files all have this box and radius. */
-    static const float bounds[] = {-5, -5, -1, 5, 5, 10, 7};
+    /* The game's own files all have this box. */
+    static const float bounds[] = {-5, -5, -1, 5, 5, 10};
     ObJob *job = compiler->job;
     const NwnBlock *model = file->model;
     NwnHeader header = begin_header(compiler, model, NWN_MODEL, false);
@@ -319,6 +303,10 @@ static void put_model(NwnCompiler *compiler, const NwnFile *file) {
     if (!header.before) {
         memcpy(header.bytes + NWN_BOUNDS_AT, bounds, sizeof bounds);
     }
+    float radius = radius_for(compiler->nodes);
+    if (!header.before || radius != radius_for(nwn_blocks(job, model->before, NWN_NODE))) {
+        memcpy(header.bytes + NWN_RADIUS_AT, &radius, sizeof radius);
+    }
     memcpy(compiler->model.out.bytes.at, header.bytes, header.size);
 }
 
@@ -331,21 +319,23 @@ static void begin_section(NwnCompiler *compiler, NwnSection *section, ObBytes be
 }
 
 ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloats rest,
-                    bool renumbered) {
+                    NwnBodyPart part, bool renumbered) {
     NwnCompiler compiler = {.job = job,
                             .nodes = nwn_blocks(job, file->model, NWN_NODE),
-                            .rest = rest,
+                            .part = part,
                             .renumbered = renumbered,
                             .same_rest = !renumbered};
     compiler.names = nwn_index_names(job, compiler.nodes);
-    compiler.preorder = nwn_preorder(job, compiler.nodes);
+    compiler.family = nwn_rooted_family(job, compiler.nodes);
+    nwn_sort_children(job, compiler.nodes, &compiler.family, base && base->compiled);
+    compiler.skeleton = nwn_skeleton(job, compiler.nodes, compiler.family, rest);
     for (size_t i = 0; i < compiler.nodes.count; i++) {
-        for (int name = NWN_POSITION; name <= NWN_SCALE; name++) {
-            compiler.same_rest &= nwn_keeps(compiler.nodes.at[i], &nwn_keywords[name]);
-        }
-        if (i > 0 && compiler.nodes.at[compiler.preorder[i]]->parent == OB_NONE) {
+        const NwnBlock *node = compiler.skeleton.nodes.at[i];
+        compiler.same_rest &=
+            node == compiler.nodes.at[i] && nwn_keeps_all(node, NWN_POSITION, NWN_SCALE);
+        if (i > 0 && node->parent == OB_NONE) {
             ob_warn(job, "a compiled model has one root, so \"%s\" is now parented to the first",
-                    compiler.nodes.at[compiler.preorder[i]]->name);
+                    node->name);
         }
     }
     if (base && base->compiled) {

@@ -4,6 +4,7 @@
 #include "base/scanner.h"
 #include "base/text.h"
 #include "formats/nwn/binary.h"
+#include "formats/nwn/ordering.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/textures.h"
 
@@ -28,19 +29,60 @@ static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
     }
 }
 
+static bool calls_for_tangents(const NwnBlock *node) {
+    const char *hint = nwn_word(node, NWN_RENDERHINT);
+    return ob_same_name(hint, nwn_render_hints[2]) || ob_same_name(hint, nwn_render_hints[3]);
+}
+
+/* A hint in the MTR file calls for tangents too, but is not compiled. A mesh that was compiled
+ * before has had its say. */
+static bool needs_tangents(ObJob *job, const NwnBlock *node, ObFiles companions,
+                           bool was_compiled) {
+    if (was_compiled && node->before) {
+        return calls_for_tangents(node) || (nwn_keeps(node, &nwn_keywords[NWN_RENDERHINT]) &&
+                                            nwn_get(node->before, NWN_TANGENTS)->keyword);
+    }
+    NwnBlock *hinted = nwn_copy_block(job, node);
+    nwn_take_render_hint(job, hinted, companions);
+    return calls_for_tangents(hinted);
+}
+
+/* The game goes by the file's name, but a model may be on its way to that. */
+static const char *part_name(ObJob *job, const char *target, const char *model) {
+    const char *stem = ob_file_stem(job, target);
+    return nwn_creature_file(job, stem) ? stem : model;
+}
+
+ObTexts nwn_needs_to_bind(ObJob *job, const ObDocument *document, const char *target) {
+    ObTexts names = nwn_needs_to_compile(job, document, target);
+    const char *creature =
+        document->models.count > 0
+            ? nwn_creature_file(job, part_name(job, target, document->models.at->name))
+            : NULL;
+    if (creature) {
+        OB_APPEND(job, names, creature);
+    }
+    return names;
+}
+
 ObBytes nwn_compile_model(ObJob *job, const ObWriteRequest *request, const NwnExporter *exporter,
                           NwnFile *file) {
     const NwnFile *base = exporter->file;
     NwnBlocks nodes = nwn_blocks(job, file->model, NWN_NODE);
-    for (size_t i = 0; i < nodes.count; i++) {
-        report_unknown_lines(job, nodes.at[i]);
-        if (nwn_is_mesh(nodes.at[i]->type) && !(base && base->compiled && nodes.at[i]->before)) {
-            nwn_take_render_hint(job, nodes.at[i], request->companions);
-        }
+    bool has_skin = false;
+    for (NwnBlock **node = nodes.at; node < nodes.at + nodes.count; node++) {
+        report_unknown_lines(job, *node);
+        (*node)->needs_tangents =
+            nwn_is_mesh((*node)->type) &&
+            needs_tangents(job, *node, request->companions, base && base->compiled);
+        has_skin |= (*node)->type == NWN_SKIN;
     }
     const char *supermodel = nwn_word(file->model, NWN_SUPERMODEL);
     bool renumbered = !(base && base->compiled && exporter->same_tree &&
                         ob_same_name(supermodel, nwn_word(base->model, NWN_SUPERMODEL)));
+    if (renumbered && base && (base->compiled || !exporter->same_tree)) {
+        nwn_declare_in_order(job, file->model, base);
+    }
     if (renumbered) {
         NwnFiles chain = nwn_read_chain(job, file->model->name, supermodel, request->companions);
         if (*supermodel && chain.count == 0) {
@@ -49,5 +91,9 @@ ObBytes nwn_compile_model(ObJob *job, const ObWriteRequest *request, const NwnEx
         }
         nwn_number_parts(job, file, chain.count > 0 ? chain.at : NULL);
     }
-    return nwn_compile(job, file, base, ob_rest_matrices(job, &exporter->model), renumbered);
+    NwnBodyPart part =
+        has_skin ? nwn_find_creature(job, part_name(job, request->name, file->model->name),
+                                     request->companions)
+                 : (NwnBodyPart){0};
+    return nwn_compile(job, file, base, ob_rest_matrices(job, &exporter->model), part, renumbered);
 }

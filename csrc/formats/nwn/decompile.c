@@ -108,7 +108,7 @@ static void read_controller(const NwnSections *file, NwnBlock *node, const uint8
     memcpy(&key, record, sizeof key);
     NwnStatement statement = {.keyword = controller_of(file, key.id, node->type),
                               .controller = key.id};
-    bool bezier = key.columns != 0xFF && (key.columns & NWN_BEZIER_COLUMNS);
+    bool bezier = key.columns != NWN_NO_COLUMNS && (key.columns & NWN_BEZIER_COLUMNS);
     size_t width = statement.keyword->controller ? statement.keyword->width : key.columns & 3;
     width *= bezier ? 3 : 1;
     size_t count = data.count / sizeof(float);
@@ -119,7 +119,8 @@ static void read_controller(const NwnSections *file, NwnBlock *node, const uint8
             "byte %zu: a controller of node \"%s\" reaches past its data; the file is damaged",
             byte_of(file, record), node->name);
     }
-    bool keyed = in_clip || width == 0 || !statement.keyword->controller;
+    bool keyed =
+        in_clip || (width == 0 && key.columns != NWN_NO_COLUMNS) || !statement.keyword->controller;
     size_t rows = keyed ? key.rows : OB_MIN(key.rows, 1);
     statement.keying = bezier ? NWN_BEZIER : NWN_KEYED;
     statement.keying = keyed ? statement.keying : NWN_PLAIN;
@@ -233,8 +234,7 @@ NwnFile nwn_decompile(ObJob *job, ObBytes bytes) {
     Reader reader = {.file = nwn_sections(job, bytes)};
     const uint8_t *header = reader.file.model.at;
     reader.room = reader.file.model.count / nwn_layouts[NWN_DUMMY].size;
-    NwnBlock *model =
-        nwn_new_block(job, NWN_MODEL, ob_text_from_field(job, header + NWN_NAME_AT, NWN_NAME_SIZE));
+    NwnBlock *model = nwn_new_block(job, NWN_MODEL, nwn_compiled_name(job, bytes));
     uint8_t classification = header[NWN_CLASSIFICATION_AT];
     add_bracket(job, model, NWN_NEWMODEL);
     nwn_add_stored(job, model,

@@ -3,11 +3,23 @@
 #include "base/cursor.h"
 #include "formats/nwn/binary.h"
 
-static void add_faces(ObJob *job, NwnBlock *node, ObBytes faces) {
-    NwnStatement statement = nwn_rows(job, &nwn_keywords[NWN_FACES], faces.count / sizeof(NwnFace));
-    for (size_t i = 0; i < nwn_row_count(&statement); i++) {
-        NwnFace face;
-        memcpy(&face, faces.at + i * sizeof face, sizeof face);
+/* The triangles are those that the game draws. They may use copies of the faces' vertices, and go
+ * on with those of other meshes that were merged into this one. A walkmesh is its faces. */
+static void add_faces(ObJob *job, NwnBlock *node, const NwnStreams *streams) {
+    ObBytes faces = streams->of[NWN_S_FACES];
+    ObBytes indices = node->type == NWN_AABB ? (ObBytes){0} : streams->indices;
+    NwnFace face;
+    size_t count =
+        indices.count > 0 ? indices.count / sizeof face.vertices : faces.count / sizeof face;
+    NwnStatement statement = nwn_rows(job, &nwn_keywords[NWN_FACES], count);
+    for (size_t i = 0; i < count; i++) {
+        face = (NwnFace){0};
+        if (i < faces.count / sizeof face) {
+            memcpy(&face, faces.at + i * sizeof face, sizeof face);
+        }
+        if (indices.count > 0) {
+            memcpy(face.vertices, indices.at + i * sizeof face.vertices, sizeof face.vertices);
+        }
         double *row = &statement.numbers.at[NWN_FACE_WIDTH * i];
         for (size_t corner = 0; corner < 3; corner++) {
             row[corner] = row[NWN_FACE_TEXELS + corner] = face.vertices[corner];
@@ -16,7 +28,7 @@ static void add_faces(ObJob *job, NwnBlock *node, ObBytes faces) {
         row[NWN_FACE_SMOOTHING] = 1;
         row[NWN_FACE_SURFACE] = face.surface;
     }
-    if (faces.count > 0) {
+    if (count > 0) {
         nwn_add_stored(job, node, statement);
     }
 }
@@ -57,7 +69,7 @@ static void add_sets(const NwnSections *file, NwnBlock *node, NwnName name, ObBy
 void nwn_decompile_mesh(const NwnSections *file, NwnBlock *node) {
     NwnStreams streams = nwn_streams(file, file->model.at + node->at, node->type);
     nwn_add_floats(file, node, &nwn_keywords[NWN_VERTS], streams.of[NWN_S_POSITIONS], 3);
-    add_faces(file->job, node, streams.of[NWN_S_FACES]);
+    add_faces(file->job, node, &streams);
     for (size_t set = 0; set < NWN_UV_SETS; set++) {
         nwn_add_floats(file, node, &nwn_keywords[NWN_TVERTS + set], streams.of[NWN_S_UVS + set], 2);
     }
@@ -78,11 +90,8 @@ void nwn_decompile_skin(const NwnSections *file, NwnBlock *node, NwnBlocks nodes
     if (streams.of[NWN_S_WEIGHTS].count == 0 || streams.of[NWN_S_SLOTS].count == 0) {
         return;
     }
-    if (table.count != 2 * nodes.count) {
-        ob_warn(
-            job,
-            "the skin \"%s\" is weighted to a creature's nodes, not its own, so it is shown rigid",
-            node->name);
+    node->has_nameless_weights = nodes.count == 0 || table.count != 2 * nodes.count;
+    if (node->has_nameless_weights) {
         return;
     }
     int32_t *node_in = ob_scratch_indices(job, nodes.count);

@@ -97,10 +97,10 @@ ObFrames nwn_read_frames(ObJob *job, const NwnBlock *node, const NwnFaces *mesh)
     return frames;
 }
 
-void nwn_bind_matrix(ObFloats rest, int32_t bone, int32_t skin, float *matrix) {
+void nwn_bind_matrix(const float *bone, const float *skin, float *matrix) {
     mat4 inverse;
-    glm_mat4_inv((vec4 *)&rest.at[16 * (size_t)bone], inverse);
-    glm_mat4_mul(inverse, (vec4 *)&rest.at[16 * (size_t)skin], (vec4 *)matrix);
+    glm_mat4_inv((vec4 *)bone, inverse);
+    glm_mat4_mul(inverse, (vec4 *)skin, (vec4 *)matrix);
     for (size_t i = 0; i < 16; i++) {
         if (!isfinite(matrix[i])) {
             glm_mat4_identity((vec4 *)matrix); /* The bone has no size. */

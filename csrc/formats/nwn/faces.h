@@ -17,5 +17,5 @@ NwnFaces nwn_read_faces(ObJob *job, const NwnBlock *node, bool quiet);
  * UVs. */
 ObFrames nwn_read_frames(ObJob *job, const NwnBlock *node, const NwnFaces *mesh);
 
-/* Computes the matrix from a skin's space to a bone's, given each node's matrix at rest. */
-void nwn_bind_matrix(ObFloats rest, int32_t bone, int32_t skin, float *matrix);
+/* Computes the matrix from a skin's space to a bone's, given the matrix of each at rest. */
+void nwn_bind_matrix(const float *bone, const float *skin, float *matrix);

@@ -1,8 +1,10 @@
 #include <math.h>
 
+#include "formats/nwn/binary.h"
 #include "formats/nwn/faces.h"
 #include "formats/nwn/from_document.h"
-#include "formats/nwn/weights.h"
+#include "formats/nwn/from_document_weights.h"
+#include "formats/nwn/joining.h"
 #include "mesh/boxes.h"
 #include "mesh/picking.h"
 #include "mesh/variants.h"
@@ -28,7 +30,12 @@ static void split_by_normal(ObJob *job, ObMesh *mesh) {
     ob_refine_kinds(job, kinds, normals_of(mesh), 3);
     ObVariants variants = ob_find_variants(job, mesh->corners, ob_vertex_count(mesh), kinds);
     if (variants.vertices.count > ob_vertex_count(mesh)) {
+        ObInts old = mesh->vertex_origins;
         ob_pick_vertices(job, mesh, variants.vertices);
+        mesh->vertex_origins = variants.vertices;
+        for (size_t i = 0; old.count > 0 && i < variants.vertices.count; i++) {
+            mesh->vertex_origins.at[i] = old.at[variants.vertices.at[i]];
+        }
         mesh->corners = variants.corners;
     }
 }
@@ -189,36 +196,6 @@ static bool same_skin(const NwnExporter *exporter, const ObSkin *skin, const ObS
     return same || (skin->nodes.count == 0 && before->nodes.count == 0);
 }
 
-static void write_weights(const NwnExporter *exporter, const Update *update) {
-    ObJob *job = update->job;
-    const ObSkin *skin = &update->mesh.skin;
-    size_t vertex_count = ob_vertex_count(&update->mesh);
-    NwnStatement list = nwn_rows(job, &nwn_keywords[NWN_WEIGHTS], vertex_count);
-    OB_NEW(job, list.words, list.numbers.count);
-    size_t cut = 0;
-    for (size_t vertex = 0; vertex < vertex_count; vertex++) {
-        NwnWeights row = {0};
-        for (int32_t i = skin->nodes.count > 0 ? skin->starts.at[vertex] : 0;
-             skin->nodes.count > 0 && i < skin->starts.at[vertex + 1]; i++) {
-            nwn_add_weight(&row, exporter->model.nodes.at[skin->nodes.at[skin->slots.at[i]]].name,
-                           skin->weights.at[i]);
-        }
-        /* The game takes a blank row for a missing one, so a loose vertex stays with its skin. */
-        if (row.count == 0) {
-            nwn_add_weight(&row, update->block->name, 1);
-        }
-        cut += row.count > NWN_MOST_WEIGHTS;
-        nwn_store_weights(&row, &list.words.at[NWN_MOST_WEIGHTS * vertex],
-                          &list.numbers.at[NWN_MOST_WEIGHTS * vertex]);
-    }
-    nwn_set(job, update->block, list);
-    if (cut > 0) {
-        ob_warn(job,
-                "%zu vertices of \"%s\" have more than four weights, so they keep the largest four",
-                cut, update->mesh.name);
-    }
-}
-
 static void update_constraints(const Update *update) {
     if (update_layer(update, NWN_CONSTRAINTS, "constraints", 1) &&
         !nwn_get(update->block, NWN_CONSTRAINTS)->keyword) {
@@ -229,6 +206,15 @@ static void update_constraints(const Update *update) {
     const NwnStatement *list = nwn_get(update->block, NWN_CONSTRAINTS);
     for (size_t i = 0; !list->stored && i < list->numbers.count; i++) {
         list->numbers.at[i] = round(list->numbers.at[i] * NWN_LOOSEST * 1e3) / 1e3;
+    }
+}
+
+/* The game deletes such faces, but does not renumber the tree of boxes. */
+static void drop_collapsed_faces(ObJob *job, ObMesh *mesh) {
+    ObInts proper =
+        nwn_proper_faces(job, nwn_corners_by_position(job, mesh->positions, mesh->corners));
+    if (proper.count < ob_face_count(mesh)) {
+        *mesh = ob_keep_faces(job, mesh, proper);
     }
 }
 
@@ -289,6 +275,35 @@ static bool same_frame_uvs(const ObMesh *mesh, const ObMesh *before) {
     return same;
 }
 
+static bool begins_with(ObFloats whole, ObFloats start) {
+    whole.count = OB_MIN(whole.count, start.count);
+    return OB_SAME(whole, start);
+}
+
+/* A .blend file of version 0.2 has a compiled mesh's faces, and not the triangles that the game
+ * draws. That is no edit, and must not cost the file those triangles. */
+static bool is_unedited_list_of_faces(const NwnExporter *exporter, const Update *update,
+                                      const ObMesh *old) {
+    const ObMesh *mesh = &update->mesh;
+    const NwnBlock *before = update->block->before;
+    if (!exporter->file->compiled || OB_SAME(mesh->corners, old->corners) ||
+        !OB_SAME(mesh->positions, old->positions)) {
+        return false;
+    }
+    NwnSections file = nwn_sections(update->job, exporter->file->original);
+    NwnStreams streams = nwn_streams(&file, file.model.at + before->at, before->type);
+    bool same = OB_SAME(mesh->corners, nwn_corners_of(update->job, streams.of[NWN_S_FACES])) &&
+                mesh->uv_sets.count == old->uv_sets.count &&
+                begins_with(normals_of(old), normals_of(mesh));
+    for (size_t i = 0; same && i < mesh->uv_sets.count; i++) {
+        same = begins_with(old->uv_sets.at[i].uvs, mesh->uv_sets.at[i].uvs);
+    }
+    return same &&
+           OB_SAME(ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4),
+                   ob_layer_floats(old, "colour", OB_PER_VERTEX, 4)) &&
+           mesh->frames.count == 0;
+}
+
 void nwn_mesh_from_document(NwnExporter *exporter, int32_t node, bool as_text) {
     ObJob *job = exporter->job;
     int32_t origin = exporter->model.nodes.at[node].origin;
@@ -304,6 +319,19 @@ void nwn_mesh_from_document(NwnExporter *exporter, int32_t node, bool as_text) {
                    "the mesh \"%s\" has faces that are no triangles", mesh->name);
     }
     update_material(exporter, &update, old);
+    if (old && is_unedited_list_of_faces(exporter, &update, old)) {
+        ObSkin skin = mesh->skin;
+        *mesh = *old;
+        mesh->skin = skin;
+    }
+    bool same_type = update.block->before && update.block->before->type == type;
+    bool needs_tree =
+        type == NWN_AABB && as_text &&
+        !(old && same_type && !exporter->file->compiled &&
+          OB_SAME(old->positions, mesh->positions) && OB_SAME(old->corners, mesh->corners));
+    if (needs_tree) {
+        drop_collapsed_faces(job, mesh);
+    }
     split_by_normal(job, mesh);
     update.before =
         old && ob_vertex_count(old) == ob_vertex_count(mesh) && OB_SAME(old->corners, mesh->corners)
@@ -315,15 +343,13 @@ void nwn_mesh_from_document(NwnExporter *exporter, int32_t node, bool as_text) {
     update_normals(&update);
     update_layer(&update, NWN_TANGENTS, "tangent", 4);
     update_layer(&update, NWN_COLORS, "colour", 4);
-    bool same_type = update.block->before && update.block->before->type == type;
     update.before = same_type ? update.before : NULL;
     if (type == NWN_DANGLY) {
         update_constraints(&update);
     } else if (type == NWN_SKIN &&
                !(update.before && same_skin(exporter, &mesh->skin, &update.before->skin))) {
-        write_weights(exporter, &update);
-    } else if (type == NWN_AABB && as_text &&
-               (moved || !update.before || exporter->file->compiled)) {
+        nwn_weights_from_document(exporter, update.block, mesh);
+    } else if (needs_tree) {
         write_tree(&update);
     }
     exporter->written[node] = *mesh;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "anim/edit.h"
+#include "anim/sample.h"
 #include "base/numbers.h"
 #include "base/vectors.h"
 #include "formats/nwn/to_document.h"
@@ -136,4 +137,22 @@ NwnStatement nwn_keys_of(ObJob *job, const ObTrack *track, const char *node_name
                 node_name);
     }
     return statement;
+}
+
+NwnStatement nwn_straightened(ObJob *job, const NwnStatement *statement, const char *node_name) {
+    /* A compiled node has room for some 13,000 keys in all. */
+    enum { MOST_STEPS = 128, MOST_KEYS = 4096 };
+    ObTrack curve = nwn_track_of(job, statement, node_name);
+    size_t steps = OB_MAX(OB_MIN(MOST_KEYS / (curve.times.count + 1), MOST_STEPS), 1);
+    ObTrack lines = curve;
+    lines.interpolation = OB_LINEAR;
+    OB_NEW(job, lines.times, (curve.times.count - 1) * steps + 1);
+    for (size_t i = 0; i < lines.times.count; i++) {
+        const double *start = &curve.times.at[i / steps];
+        double fraction = (double)(i % steps) / (double)steps;
+        lines.times.at[i] = fraction > 0 ? *start + fraction * (start[1] - *start) : *start;
+    }
+    OB_NEW(job, lines.values, lines.times.count * (size_t)lines.width);
+    ob_sample_track(&curve, lines.times, lines.values.at);
+    return nwn_keys_of(job, &lines, node_name);
 }

@@ -182,6 +182,10 @@ const NwnKeyword *nwn_find_keyword(ObBytes word, uint32_t scopes) {
     return NULL;
 }
 
+const NwnKeyword *nwn_keyword_named(const char *name, NwnType type) {
+    return nwn_find_keyword((ObBytes){(uint8_t *)name, strlen(name)}, 1U << type);
+}
+
 const NwnKeyword *nwn_find_controller(const char *name) {
     const NwnKeyword *keyword = nwn_find_keyword((ObBytes){(uint8_t *)name, strlen(name)}, NODES);
     return keyword && keyword->controller ? keyword : NULL;

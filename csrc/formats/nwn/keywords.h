@@ -138,6 +138,7 @@ static inline bool nwn_is_uniform(const float *scale) {
 
 /* Returns the keyword that a word spells, or NULL if none of `scopes` has it. */
 const NwnKeyword *nwn_find_keyword(ObBytes word, uint32_t scopes);
+const NwnKeyword *nwn_keyword_named(const char *name, NwnType type);
 const NwnKeyword *nwn_find_controller(const char *name);
 
 /* Returns the type of node that a word names. A word that names none is a dummy. */

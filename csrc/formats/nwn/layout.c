@@ -42,10 +42,12 @@ void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name) {
     if (length <= size && ob_same_bytes(field, name, OB_MIN(length + 1, size))) {
         return;
     }
-    if (length >= size) {
+    /* A field for just a file's name needs no closing zero. */
+    size_t longest = size == NWN_LONGEST_FILE_NAME ? size : size - 1;
+    if (length > longest) {
         ob_fail(job, OB_CANT_HOLD,
                 "the name \"%s\" has %zu bytes, but a compiled model holds %zu there; shorten it",
-                name, length, size - 1);
+                name, length, longest);
     }
     memset(field, 0, size);
     ob_copy_bytes(field, name, length);

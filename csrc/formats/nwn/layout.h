@@ -23,9 +23,10 @@ typedef struct {
 
     NwnBlocks nodes; /* These are the model's nodes, not a clip's. */
     NwnNames names;
-    const int32_t *preorder; /* Skins number their bones in this order. */
+    NwnFamily family;
+    NwnSkeleton skeleton;
+    NwnBodyPart part;
     bool renumbered;
-    ObFloats rest;
     bool same_rest; /* The tree and its rest pose are the base's. */
 } NwnCompiler;
 
@@ -48,8 +49,8 @@ static inline void nwn_put_u32(NwnHeader *header, size_t at, uint32_t value) {
     memcpy(header->bytes + at, &value, sizeof value);
 }
 
-/* Stores a name in a field, or fails if it is too long. An unchanged name keeps whatever followed
- * it. */
+/* Stores a name in a field, or fails if it is too long. An unchanged name keeps whatever
+ * followed it. */
 void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name);
 
 #define NWN_BYTES_OF(array) ((ObBytes){(uint8_t *)(array).at, (array).count * sizeof *(array).at})
@@ -59,12 +60,21 @@ void nwn_put_name(ObJob *job, uint8_t *field, size_t size, const char *name);
 void nwn_compile_mesh(NwnCompiler *compiler, NwnHeader *header, NwnType type, const NwnBlock *node,
                       const NwnBlock *model_node);
 
-/* Returns the streams of a mesh, split by UV and normal. `picks` gets the mesh's vertex behind each
- * of theirs. */
-NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *model_node,
-                             ObInts *picks);
+/* Returns the streams of a mesh. `picks` gets the mesh's vertex behind each of theirs. */
+NwnStreams nwn_build_streams(const NwnCompiler *compiler, const NwnBlock *node,
+                             const NwnBlock *model_node, ObInts *picks);
 void nwn_build_skin(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node, ObInts picks,
                     NwnStreams *streams);
 
+/* Returns whether a skin's bones and their rest pose are still those of the base. */
+bool nwn_keeps_binding(const NwnCompiler *compiler, const NwnBlock *skin);
+
 /* Ends a skin's header with the inverse of its table of slots. */
-void nwn_list_bones(ObJob *job, NwnHeader *header, ObBytes table);
+void nwn_list_bones(NwnCompiler *compiler, NwnHeader *header, ObBytes table);
+
+/* Writes a walkmesh's tree of boxes, which is the base's if it is `kept`. `node` may be NULL. */
+void nwn_compile_boxes(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node,
+                       const NwnStreams *streams, bool kept);
+
+/* Writes the controllers of a node, but none that its type lacks. */
+void nwn_compile_controllers(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node);

@@ -1,29 +1,49 @@
 /* Builds a compiled mesh's streams from its statements. */
-#include "base/cursor.h"
-#include "base/numbers.h"
-#include "base/text.h"
 #include "base/vectors.h"
-#include "formats/nwn/faces.h"
+#include "formats/nwn/joining.h"
 #include "formats/nwn/layout.h"
+#include "formats/nwn/normals.h"
 #include "mesh/picking.h"
-#include "mesh/shading.h"
-#include "mesh/variants.h"
 
-static ObBytes face_records(ObJob *job, const NwnFaces *faces, ObFloats positions, ObInts corners) {
+static ObInts corners_of_faces(ObJob *job, ObInts corners, ObInts kept) {
+    ObInts picked;
+    OB_NEW(job, picked, 3 * kept.count);
+    for (size_t i = 0; i < picked.count; i++) {
+        picked.at[i] = corners.at[3 * (size_t)kept.at[i / 3] + i % 3];
+    }
+    return picked;
+}
+
+/* Faces are neighbours by the numbers of their vertices in the text. A mesh that is no text and has
+ * its own normals was cut up to hold them, so there the positions count. */
+static ObBytes face_records(ObJob *job, const NwnBlock *node, const NwnFaces *faces, ObInts kept,
+                            ObInts vertices) {
+    ObInts corners = corners_of_faces(job, faces->corners, kept);
+    bool is_cut = nwn_get(node, NWN_FACES)->text.count == 0 && nwn_get(node, NWN_NORMALS)->keyword;
+    const int32_t *neighbours = nwn_neighbours(
+        job, is_cut ? nwn_corners_by_position(job, faces->positions, corners) : corners);
     OB_ARRAY(NwnFace) records;
-    OB_NEW(job, records, corners.count / 3);
-    const int32_t *neighbours = ob_neighbours(job, positions, corners);
+    OB_NEW(job, records, kept.count);
     for (size_t i = 0; i < records.count; i++) {
-        ob_triangle_plane(positions, &corners.at[3 * i], records.at[i].plane);
-        records.at[i].surface = (uint32_t)faces->surfaces.at[i];
+        nwn_face_plane(faces->positions, &corners.at[3 * i], records.at[i].plane);
+        records.at[i].surface = (uint32_t)faces->surfaces.at[kept.at[i]];
         for (size_t corner = 0; corner < 3; corner++) {
+            int32_t neighbour = neighbours[3 * i + corner];
             records.at[i].neighbours[corner] =
-                (int16_t)(neighbours[3 * i + corner] > INT16_MAX ? OB_NONE
-                                                                 : neighbours[3 * i + corner]);
-            records.at[i].vertices[corner] = (uint16_t)corners.at[3 * i + corner];
+                (int16_t)(neighbour > INT16_MAX ? OB_NONE : neighbour);
+            records.at[i].vertices[corner] = (uint16_t)vertices.at[3 * (size_t)kept.at[i] + corner];
         }
     }
     return NWN_BYTES_OF(records);
+}
+
+static ObBytes index_list(ObJob *job, ObInts corners) {
+    OB_ARRAY(uint16_t) indices;
+    OB_NEW(job, indices, corners.count);
+    for (size_t i = 0; i < corners.count; i++) {
+        indices.at[i] = (uint16_t)corners.at[i];
+    }
+    return NWN_BYTES_OF(indices);
 }
 
 /* A vertex that no face uses takes the first corner's values. */
@@ -92,29 +112,29 @@ static void add_frames(ObJob *job, const NwnBlock *node, const NwnFaces *faces,
     streams->of[NWN_S_ANIMTVERTS] = by_vertex(job, uvs, mapped, 2, streams->vertex_count);
 }
 
-static ObVariants split_vertices(ObJob *job, const NwnFaces *faces, ObFloats normals,
-                                 bool animated) {
-    int32_t *kinds = ob_scratch(job, faces->corners.count, sizeof *kinds);
-    /* Equal UVs may part once they move. */
-    ob_copy_bytes(kinds, faces->texels.at, animated ? faces->texels.count * sizeof *kinds : 0);
-    ob_refine_kinds(job, kinds, normals, 3);
-    for (size_t set = 0; set < NWN_UV_SETS; set++) {
-        ob_refine_kinds(job, kinds, faces->uvs[set], 2);
-    }
-    return ob_find_variants(job, faces->corners, faces->positions.count / 3, kinds);
-}
-
-NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *model_node,
-                             ObInts *picks) {
-    /* A clip's animmesh must be split exactly as the model's is. */
+NwnStreams nwn_build_streams(const NwnCompiler *compiler, const NwnBlock *node,
+                             const NwnBlock *model_node, ObInts *picks) {
+    ObJob *job = compiler->job;
+    /* A clip's animmesh must get exactly the vertices of the model's. */
     NwnFaces faces = nwn_read_faces(job, model_node, true);
     size_t vertex_count = faces.positions.count / 3;
     ObFloats normals = listed(job, model_node, NWN_NORMALS, 3, vertex_count, faces.corners);
-    normals = normals.count > 0
-                  ? normals
-                  : ob_smooth_normals(job, faces.positions, faces.corners, faces.smoothing.at);
-    ObVariants variants = split_vertices(job, &faces, normals, node->type == NWN_ANIMMESH);
-    NwnStreams streams = {.vertex_count = variants.vertices.count};
+    normals = normals.count > 0 ? normals : nwn_smooth_normals(job, &faces);
+    bool was_compiled = compiler->base.model.count > 0 && model_node->before &&
+                        nwn_get(model_node->before, NWN_VERTS)->keyword;
+    ObVariants variants = was_compiled ? nwn_split_vertices(job, model_node, &faces, normals)
+                                       : nwn_join_corners(job, model_node, &faces, normals);
+    ObInts kept = nwn_proper_faces(job, variants.corners);
+    NwnStreams streams = {0};
+    streams.of[NWN_S_FACES] = face_records(job, model_node, &faces, kept, variants.corners);
+    ObFloats tangents = listed(job, model_node, NWN_TANGENTS, 4, vertex_count, variants.vertices);
+    if (tangents.count == 0 && model_node->needs_tangents && faces.uvs[0].count > 0) {
+        tangents = nwn_make_tangents(job, &faces, kept, normals, &variants,
+                                     model_node->type != NWN_ANIMMESH);
+    }
+    add_tangents(job, tangents, &streams);
+    streams.indices = index_list(job, corners_of_faces(job, variants.corners, kept));
+    streams.vertex_count = variants.vertices.count;
     if (streams.vertex_count > UINT16_MAX) {
         ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, node->name),
                    "the mesh \"%s\" has %zu vertices once split by UV and normal, but a compiled "
@@ -128,98 +148,14 @@ NwnStreams nwn_build_streams(ObJob *job, const NwnBlock *node, const NwnBlock *m
     streams.of[NWN_S_POSITIONS] = NWN_BYTES_OF(positions);
     streams.of[NWN_S_NORMALS] = NWN_BYTES_OF(normals);
     streams.of[NWN_S_CONSTRAINTS] = NWN_BYTES_OF(constraints);
-    streams.of[NWN_S_FACES] = face_records(job, &faces, positions, variants.corners);
     streams.of[NWN_S_COLOURS] =
         colour_bytes(job, listed(job, model_node, NWN_COLORS, 3, vertex_count, *picks));
-    ObFloats uvs = {0};
-    for (size_t set = NWN_UV_SETS; set-- > 0;) {
-        uvs = at_vertices(job, faces.uvs[set], 2, &variants);
+    for (size_t set = 0; set < NWN_UV_SETS; set++) {
+        ObFloats uvs = at_vertices(job, faces.uvs[set], 2, &variants);
         streams.of[NWN_S_UVS + set] = NWN_BYTES_OF(uvs);
-    }
-    if (ob_starts_ignoring_case(nwn_word(node, NWN_RENDERHINT), "Normal") && uvs.count > 0) {
-        ObFloats tangents = listed(job, model_node, NWN_TANGENTS, 4, vertex_count, *picks);
-        add_tangents(job,
-                     tangents.count > 0
-                         ? tangents
-                         : ob_tangents(job, positions, variants.corners, normals, uvs),
-                     &streams);
     }
     if (node != model_node) {
         add_frames(job, node, &faces, &variants, &streams);
     }
     return streams;
-}
-
-void nwn_list_bones(ObJob *job, NwnHeader *header, ObBytes table) {
-    size_t count = NWN_OLD_BONES;
-    memset(header->bytes + NWN_BONES_AT, 0xFF, 2 * (size_t)NWN_MOST_BONES);
-    for (size_t i = 0; i < table.count / 2; i++) {
-        int16_t slot = ob_load_i16(table.at + 2 * i);
-        if (slot >= NWN_MOST_BONES) {
-            ob_fail(job, OB_CANT_HOLD,
-                    "the skin \"%.32s\" is weighted to more than the 64 bones that a compiled "
-                    "model holds; divide it",
-                    (char *)header->bytes + NWN_NODE_NAME_AT);
-        }
-        if (slot >= 0) {
-            memcpy(header->bytes + NWN_BONES_AT + 2 * (size_t)slot, &(int16_t){(int16_t)i}, 2);
-            count = slot < NWN_OLD_BONES ? count : NWN_MOST_BONES;
-        }
-    }
-    header->size = NWN_BONES_AT + 2 * count;
-}
-
-static void add_binds(const NwnCompiler *compiler, const NwnBlock *skin, NwnStreams *streams) {
-    ObBuffer rotations = {.job = compiler->job};
-    ObBuffer offsets = {.job = compiler->job};
-    for (size_t i = 0; i < compiler->nodes.count; i++) {
-        mat4 bind;
-        versor rotation;
-        int32_t bone = compiler->nodes.at[compiler->preorder[i]]->node;
-        nwn_bind_matrix(compiler->rest, bone, skin->node, bind[0]);
-        /* Real files leave the bone's scale out. */
-        glm_vec3_scale(bind[3], glm_vec3_norm(&compiler->rest.at[16 * (size_t)bone]), bind[3]);
-        ob_put(&offsets, bind[3], 3 * sizeof(float));
-        for (size_t axis = 0; axis < 3; axis++) {
-            glm_vec3_normalize(bind[axis]);
-        }
-        glm_mat4_quat(bind, rotation);
-        ob_put_f32(&rotations, rotation[3]);
-        ob_put(&rotations, rotation, 3 * sizeof(float));
-    }
-    streams->of[NWN_S_BIND_ROTATIONS] = rotations.bytes;
-    streams->of[NWN_S_BIND_OFFSETS] = offsets.bytes;
-    OB_NEW(compiler->job, streams->of[NWN_S_BONE_CONSTANTS], 4 * compiler->nodes.count);
-}
-
-void nwn_build_skin(NwnCompiler *compiler, NwnHeader *header, const NwnBlock *node, ObInts picks,
-                    NwnStreams *streams) {
-    ObJob *job = compiler->job;
-    const NwnStatement *list = nwn_get(node, NWN_WEIGHTS);
-    int32_t *slot_of = ob_scratch_indices(job, compiler->nodes.count);
-    int32_t slot_count = 0;
-    ObBuffer weights = {.job = job};
-    ObBuffer slots = {.job = job};
-    for (size_t i = 0; i < NWN_MOST_WEIGHTS * picks.count; i++) {
-        size_t entry =
-            NWN_MOST_WEIGHTS * (size_t)picks.at[i / NWN_MOST_WEIGHTS] + i % NWN_MOST_WEIGHTS;
-        int32_t bone = entry < list->words.count && *list->words.at[entry]
-                           ? nwn_first_named(&compiler->names, list->words.at[entry])
-                           : OB_NONE;
-        if (bone != OB_NONE && slot_of[bone] == OB_NONE) {
-            slot_of[bone] = slot_count++;
-        }
-        ob_put_f32(&weights, bone == OB_NONE ? 0 : ob_to_float(list->numbers.at[entry]));
-        ob_put_u16(&slots, (uint16_t)(bone == OB_NONE ? OB_NONE : slot_of[bone]));
-    }
-    ObBuffer table = {.job = job};
-    for (size_t i = 0; i < compiler->nodes.count; i++) {
-        ob_put_u16(&table, (uint16_t)slot_of[compiler->preorder[i]]);
-    }
-    streams->of[NWN_S_WEIGHTS] = weights.bytes;
-    streams->of[NWN_S_SLOTS] = slots.bytes;
-    streams->of[NWN_S_SLOT_TABLE] = table.bytes;
-    add_binds(compiler, node, streams);
-    nwn_list_bones(job, header, table.bytes);
-    compiler->misfit |= header->size > nwn_layouts[NWN_SKIN].size;
 }

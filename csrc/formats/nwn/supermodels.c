@@ -1,5 +1,6 @@
 #include "formats/nwn/supermodels.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
@@ -97,6 +98,9 @@ static void compare_part_numbers(NwnBuilder *builder, const NwnFile *owner, cons
 void nwn_inherit_clips(NwnBuilder *builder, NwnFiles chain) {
     ObJob *job = builder->job;
     const ObClips *clips = &builder->model->clips;
+    /* A clip is scaled by every model on its way down from its owner, but not by the owner. */
+    ObDoubles own = ob_get_floats(builder->model->attributes, NWN_ATTR_ANIMATIONSCALE);
+    float scale = own.count > 0 ? (float)own.at[0] : 1;
     for (const NwnFile *owner = chain.at; owner < chain.at + chain.count; owner++) {
         NwnBlocks blocks = nwn_blocks(job, owner->model, NWN_NEWANIM);
         bool *keyed = ob_scratch(job, builder->nodes.count, sizeof *keyed);
@@ -108,12 +112,13 @@ void nwn_inherit_clips(NwnBuilder *builder, NwnFiles chain) {
             if (known) {
                 continue;
             }
-            nwn_clip_to_document(builder, blocks.at[i], owner);
+            nwn_clip_to_document(builder, blocks.at[i], owner, scale);
             ObTracks tracks = clips->at[clips->count - 1].tracks;
             for (size_t k = 0; k < tracks.count; k++) {
                 keyed[tracks.at[k].target] |= !ob_moves_vertices(&tracks.at[k]);
             }
         }
         compare_part_numbers(builder, owner, keyed);
+        scale = ob_to_float(scale * nwn_number(owner->model, NWN_ANIMATION_SCALE));
     }
 }

@@ -31,12 +31,16 @@ NwnBlocks nwn_blocks(ObJob *job, const NwnBlock *block, NwnName kind) {
 
 const NwnStatement *nwn_find(const NwnBlock *block, const NwnKeyword *keyword) {
     static const NwnStatement absent = {0};
+    const NwnStatement *found = &absent;
     for (size_t i = block->statements.count; i-- > 0;) {
         if (block->statements.at[i].keyword == keyword) {
-            return &block->statements.at[i];
+            found = &block->statements.at[i];
+            if (keyword != &nwn_keywords[NWN_FACES]) {
+                break;
+            }
         }
     }
-    return &absent;
+    return found;
 }
 
 const char *nwn_word(const NwnBlock *block, NwnName name) {
@@ -46,9 +50,15 @@ const char *nwn_word(const NwnBlock *block, NwnName name) {
                : "";
 }
 
-double nwn_number(const NwnBlock *block, NwnName name) {
-    ObDoubles numbers = nwn_get(block, name)->numbers;
-    return numbers.count > 0 ? numbers.at[0] : nwn_keywords[name].fallback;
+ObDoubles nwn_rest_values(const NwnStatement *statement) {
+    return statement->keying == NWN_PLAIN || statement->numbers.count == 0
+               ? statement->numbers
+               : (ObDoubles){statement->numbers.at + 1, statement->keyword->width};
+}
+
+double nwn_value_of(const NwnBlock *block, const NwnKeyword *keyword) {
+    ObDoubles numbers = nwn_rest_values(nwn_find(block, keyword));
+    return numbers.count > 0 ? numbers.at[0] : nwn_fallback(keyword, block->type);
 }
 
 NwnStatement nwn_words(ObJob *job, const NwnKeyword *keyword, const char *first,
@@ -195,6 +205,14 @@ bool nwn_keeps(const NwnBlock *block, const NwnKeyword *keyword) {
     const NwnStatement *now = nwn_find(block, keyword);
     return block->before &&
            (now->keyword ? now->stored : !nwn_find(block->before, keyword)->keyword);
+}
+
+bool nwn_keeps_all(const NwnBlock *block, NwnName first, NwnName last) {
+    bool kept = true;
+    for (size_t name = first; name <= last; name++) {
+        kept = kept && nwn_keeps(block, &nwn_keywords[name]);
+    }
+    return kept;
 }
 
 ObCulprit nwn_culprit(const NwnBlock *block) {

@@ -41,6 +41,9 @@ struct NwnBlock {
     int32_t part;           /* A compiled clip finds the node by this number. */
     int32_t node;           /* This is its node in the document, or OB_NONE. */
     const NwnBlock *before; /* A block that is being written points at the base's. */
+    bool needs_tangents;    /* A mesh that is being compiled gets them, if it has none. */
+    /* A skin was compiled for another model's nodes, whose names are not known. */
+    bool has_nameless_weights;
 };
 
 typedef OB_ARRAY(NwnBlock *) NwnBlocks;
@@ -60,8 +63,8 @@ NwnBlock *nwn_copy_block(ObJob *job, const NwnBlock *before);
 /* Returns the nodes or clips within a block. */
 NwnBlocks nwn_blocks(ObJob *job, const NwnBlock *block, NwnName kind);
 
-/* Returns a block's last statement with the keyword. It never returns NULL: a statement that is
- * absent has no keyword and no values. */
+/* Returns the statement with the keyword that the game goes by: the last, or the first list of
+ * faces. It never returns NULL: a statement that is absent has no keyword and no values. */
 const NwnStatement *nwn_find(const NwnBlock *block, const NwnKeyword *keyword);
 
 static inline const NwnStatement *nwn_get(const NwnBlock *block, NwnName name) {
@@ -74,7 +77,16 @@ static inline size_t nwn_row_count(const NwnStatement *statement) {
 
 /* Returns the last word of a block's statement, or "" if that is absent or says NULL. */
 const char *nwn_word(const NwnBlock *block, NwnName name);
-double nwn_number(const NwnBlock *block, NwnName name);
+
+/* Returns a statement's numbers, or if it has keys, the value of the first. */
+ObDoubles nwn_rest_values(const NwnStatement *statement);
+
+/* Returns the first of those in a block's statement, or else the keyword's default. */
+double nwn_value_of(const NwnBlock *block, const NwnKeyword *keyword);
+
+static inline double nwn_number(const NwnBlock *block, NwnName name) {
+    return nwn_value_of(block, &nwn_keywords[name]);
+}
 
 /* These make statements with new values. */
 NwnStatement nwn_words(ObJob *job, const NwnKeyword *keyword, const char *first,
@@ -101,6 +113,7 @@ void nwn_set_all(ObJob *job, NwnBlock *block, NwnName name, NwnStatements statem
 
 /* Returns whether a block being written still says what its base did. */
 bool nwn_keeps(const NwnBlock *block, const NwnKeyword *keyword);
+bool nwn_keeps_all(const NwnBlock *block, NwnName first, NwnName last);
 
 /* Fails if a new name would crash the game, or can't be read back. One that `ends_line` may hold
  * spaces, as some real ones do. */

@@ -52,8 +52,7 @@ static NwnStatement recognise(ObBytes word, NwnType type, bool in_clip) {
         keyword =
             keyword && (keyword->controller || nwn_applies(keyword, NWN_ANIMMESH)) ? keyword : NULL;
     }
-    bool fits = keyword && (statement.keying == NWN_PLAIN ? keyword != &nwn_keywords[NWN_DETONATE]
-                                                          : keyword->controller && in_clip);
+    bool fits = keyword && (statement.keying == NWN_PLAIN || keyword->controller);
     return fits ? (NwnStatement){.keyword = keyword, .keying = statement.keying}
                 : (NwnStatement){0};
 }

@@ -7,7 +7,7 @@
 static void add_attribute(ObJob *job, ObAttributes *attributes, const NwnStatement *statement) {
     const NwnKeyword *keyword = statement->keyword;
     const char *name = nwn_attribute_name(keyword);
-    ObDoubles numbers = statement->numbers;
+    ObDoubles numbers = nwn_rest_values(statement);
     if (keyword->shape == NWN_WORD || keyword->shape == NWN_LINES) {
         ObBuffer lines = {.job = job};
         for (size_t i = 0; i < statement->words.count; i++) {
@@ -60,10 +60,12 @@ static void add_node(NwnBuilder *builder, NwnBlock *block) {
                      .rotation = {0, 0, 0, 1},
                      .attributes = nwn_attributes_of(job, block, false)};
     node->parent = block->parent == OB_NONE ? OB_NONE : builder->nodes.at[block->parent]->node;
-    glm_vec3_copy(nwn_columns(job, nwn_get(block, NWN_POSITION), 1, 0, 3).at, node->translation);
+    const NwnStatement *position = nwn_get(block, NWN_POSITION);
+    glm_vec3_copy(nwn_columns(job, position, 1, position->keying != NWN_PLAIN, 3).at,
+                  node->translation);
     glm_vec3_fill(node->scale, ob_to_float(nwn_number(block, NWN_SCALE)));
     if (nwn_get(block, NWN_ORIENTATION)->numbers.count > 0) {
-        nwn_unit_rotation(nwn_get(block, NWN_ORIENTATION)->numbers.at, node->rotation);
+        nwn_unit_rotation(nwn_rest_values(nwn_get(block, NWN_ORIENTATION)).at, node->rotation);
     }
     ob_add_text(job, &node->attributes, NWN_ATTR_NODE_TYPE, nwn_type_names[block->type]);
     if (block->parent == OB_NONE && *nwn_word(block, NWN_PARENT)) {
@@ -85,18 +87,23 @@ static void add_nodes(NwnBuilder *builder) {
     ob_validate_nodes(builder->job, builder->model);
 }
 
-NwnBuilder nwn_model_to_document(ObJob *job, const NwnFile *file, ObModel *model) {
+NwnBuilder nwn_nodes_to_document(ObJob *job, const NwnFile *file, ObModel *model) {
     NwnBuilder builder = {
         .job = job, .model = model, .nodes = nwn_blocks(job, file->model, NWN_NODE)};
     builder.names = nwn_index_names(job, builder.nodes);
+    add_nodes(&builder);
+    return builder;
+}
+
+NwnBuilder nwn_model_to_document(ObJob *job, const NwnFile *file, ObModel *model) {
+    NwnBuilder builder = nwn_nodes_to_document(job, file, model);
     model->attributes = nwn_attributes_of(job, file->model, false);
     ob_add_text(job, &model->attributes, NWN_ATTR_SUPERMODEL,
                 nwn_word(file->model, NWN_SUPERMODEL));
-    add_nodes(&builder);
     nwn_meshes_to_document(&builder);
     NwnBlocks clips = nwn_blocks(job, file->model, NWN_NEWANIM);
     for (size_t i = 0; i < clips.count; i++) {
-        nwn_clip_to_document(&builder, clips.at[i], NULL);
+        nwn_clip_to_document(&builder, clips.at[i], NULL, 1);
     }
     return builder;
 }

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "anim/frames.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "formats/nwn/attributes.h"
 #include "formats/nwn/keys.h"
 #include "formats/nwn/to_document.h"
 
@@ -44,8 +44,7 @@ static void add_frames(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
 }
 
 static void add_tracks(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
-                       const NwnBlock *target) {
-    ObDoubles scale = ob_get_floats(builder->model->attributes, NWN_ATTR_ANIMATIONSCALE);
+                       const NwnBlock *target, float scale) {
     for (size_t i = 0; i < node->statements.count; i++) {
         const NwnStatement *statement = &node->statements.at[i];
         if (!nwn_moves(node, statement, target->type)) {
@@ -53,9 +52,8 @@ static void add_tracks(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
         }
         ObTrack track = nwn_track_of(builder->job, statement, node->name);
         track.target = target->node;
-        bool scaled = ob_is_inherited(clip) && track.channel == OB_TRANSLATION && scale.count > 0;
-        for (size_t k = 0; scaled && k < track.values.count; k++) {
-            track.values.at[k] *= (float)scale.at[0];
+        for (size_t k = 0; track.channel == OB_TRANSLATION && k < track.values.count; k++) {
+            track.values.at[k] = ob_to_float((double)track.values.at[k] * scale);
         }
         OB_PUSH(builder->job, clip->tracks, track);
     }
@@ -64,7 +62,8 @@ static void add_tracks(NwnBuilder *builder, ObClip *clip, const NwnBlock *node,
     }
 }
 
-void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnFile *owner) {
+void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnFile *owner,
+                          float scale) {
     ObJob *job = builder->job;
     ObClip clip = {.name = block->name,
                    .origin = (int32_t)builder->model->clips.count,
@@ -87,7 +86,7 @@ void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnF
     const int32_t *bound = nwn_bind(job, nodes, builder->nodes, &builder->names, owner);
     for (size_t i = 0; i < nodes.count; i++) {
         if (bound[i] != OB_NONE) {
-            add_tracks(builder, &clip, nodes.at[i], builder->nodes.at[bound[i]]);
+            add_tracks(builder, &clip, nodes.at[i], builder->nodes.at[bound[i]], scale);
         } else if (!owner && nwn_has_keys(nodes.at[i])) {
             ob_warn(job,
                     "clip \"%s\" keys \"%s\", which is no node of the model; saving it fresh "

@@ -1,6 +1,7 @@
 #include "anim/pose.h"
 #include "base/numbers.h"
 #include "formats/nwn/attributes.h"
+#include "formats/nwn/body_parts.h"
 #include "formats/nwn/to_document.h"
 #include "mesh/picking.h"
 
@@ -78,6 +79,8 @@ static ObSkin skin_of(NwnBuilder *builder, const NwnBlock *node, size_t vertex_c
     ObJob *job = builder->job;
     const NwnStatement *list = nwn_get(node, NWN_WEIGHTS);
     int32_t *slot_of = ob_scratch_indices(job, builder->nodes.count);
+    const char *creature = nwn_creature_file(job, builder->model->name);
+    const char *outer = NULL;
     ObSkin skin = {0};
     OB_NEW(job, skin.starts, vertex_count + 1);
     for (size_t i = 0; i < NWN_MOST_WEIGHTS * vertex_count; i++) {
@@ -90,15 +93,24 @@ static ObSkin skin_of(NwnBuilder *builder, const NwnBlock *node, size_t vertex_c
             }
             OB_PUSH(job, skin.slots, slot_of[bone]);
             OB_PUSH(job, skin.weights, ob_to_float(list->numbers.at[i]));
+        } else if (*name && creature) {
+            outer = name;
         } else if (*name) {
             ob_warn(job, "the skin \"%s\" is weighted to \"%s\", which is no node of the model",
                     node->name, name);
         }
         skin.starts.at[i / NWN_MOST_WEIGHTS + 1] = (int32_t)skin.slots.count;
     }
+    if (outer) {
+        ob_warn(job,
+                "the skin \"%s\" is weighted to nodes of %s, such as \"%s\", and those weights are "
+                "kept but not shown; saving it fresh leaves them out",
+                node->name, creature, outer);
+    }
     OB_NEW(job, skin.inverse_binds, 16 * skin.nodes.count);
     for (size_t slot = 0; slot < skin.nodes.count; slot++) {
-        nwn_bind_matrix(rest, skin.nodes.at[slot], node->node, &skin.inverse_binds.at[16 * slot]);
+        nwn_bind_matrix(&rest.at[16 * (size_t)skin.nodes.at[slot]],
+                        &rest.at[16 * (size_t)node->node], &skin.inverse_binds.at[16 * slot]);
     }
     return skin;
 }

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-/* Returns two unrelated 64-bit hashes, so that different names never meet in practice. */
-static ObKey key_of(const char *name) {
+/* The key is two unrelated 64-bit hashes, so that different names never meet in practice. */
+ObKey nwn_key_of_name(const char *name) {
     uint64_t hashes[] = {0xCBF29CE484222325U, 5381};
     for (; *name; name++) {
         hashes[0] = (hashes[0] ^ (uint8_t)ob_lower(*name)) * 0x100000001B3U;
@@ -18,7 +18,7 @@ static ObKey key_of(const char *name) {
 NwnNames nwn_index_names(ObJob *job, NwnBlocks nodes) {
     NwnNames names = {ob_map_new(job, nodes.count), ob_scratch_indices(job, nodes.count)};
     for (size_t i = nodes.count; i-- > 0;) {
-        int32_t *first = ob_map_slot(&names.first, key_of(nodes.at[i]->name));
+        int32_t *first = ob_map_slot(&names.first, nwn_key_of_name(nodes.at[i]->name));
         names.next[i] = *first;
         *first = (int32_t)i;
     }
@@ -26,27 +26,32 @@ NwnNames nwn_index_names(ObJob *job, NwnBlocks nodes) {
 }
 
 int32_t nwn_first_named(NwnNames *names, const char *name) {
-    return *ob_map_slot(&names->first, key_of(name));
+    return *ob_map_slot(&names->first, nwn_key_of_name(name));
 }
 
-/* Finds a node's parent by name. Of several, it is the nearest above the previous node, and else
- * the latest before. */
-static int32_t parent_named(NwnBlocks nodes, NwnNames *names, int32_t child, const char *name) {
-    int32_t parent = nwn_first_named(names, name);
-    if (parent == OB_NONE || names->next[parent] == OB_NONE) {
-        return parent;
+static size_t depth_of(NwnBlocks nodes, int32_t node) {
+    size_t depth = 0;
+    for (; node != OB_NONE; node = nodes.at[node]->parent) {
+        depth++;
     }
-    int32_t above = child - 1;
-    for (int depth = 0; above != OB_NONE && depth < OB_MAX_DEPTH;
-         depth++, above = nodes.at[above]->parent) {
-        if (ob_same_name(nodes.at[above]->name, name)) {
-            return above;
-        }
+    return depth;
+}
+
+/* Returns whether the game's search meets the newest node before an older one. It goes depth first,
+ * from the last root. */
+static bool is_met_sooner(NwnBlocks nodes, int32_t newest, int32_t older) {
+    size_t depths[] = {depth_of(nodes, newest), depth_of(nodes, older)};
+    for (; depths[0] > depths[1]; depths[0]--) {
+        newest = nodes.at[newest]->parent;
     }
-    while (names->next[parent] != OB_NONE && (names->next[parent] < child || parent == child)) {
-        parent = names->next[parent];
+    for (; depths[1] > depths[0]; depths[1]--) {
+        older = nodes.at[older]->parent;
     }
-    return parent;
+    while (nodes.at[newest]->parent != nodes.at[older]->parent) {
+        newest = nodes.at[newest]->parent;
+        older = nodes.at[older]->parent;
+    }
+    return nodes.at[newest]->parent == OB_NONE ? newest > older : newest < older;
 }
 
 void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
@@ -55,10 +60,15 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
                 nodes.count);
     }
     NwnNames names = nwn_index_names(job, nodes);
+    /* For the first node of each name, this has the namesake that the game would find so far. */
+    int32_t *found = ob_scratch_indices(job, nodes.count);
     for (int32_t i = 0; i < (int32_t)nodes.count; i++) {
         NwnBlock *node = nodes.at[i];
         const char *name = nwn_word(node, NWN_PARENT);
-        int32_t parent = *name ? parent_named(nodes, &names, i, name) : OB_NONE;
+        int32_t parent = *name ? nwn_first_named(&names, name) : OB_NONE;
+        if (parent != OB_NONE && parent <= i) {
+            parent = parent < i ? found[parent] : names.next[parent];
+        }
         int32_t above = parent;
         for (int depth = 1; above != OB_NONE && above != i;
              depth++, above = nodes.at[above]->parent) {
@@ -68,6 +78,8 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
             }
         }
         node->parent = above == i ? OB_NONE : parent;
+        int32_t *namesake = &found[nwn_first_named(&names, node->name)];
+        *namesake = *namesake == OB_NONE || is_met_sooner(nodes, i, *namesake) ? i : *namesake;
         if (*name && node->parent == OB_NONE && !roots_expected) {
             ob_warn(job,
                     "the parent \"%s\" of node \"%s\" is missing or is its descendant, so it is "
@@ -90,19 +102,23 @@ NwnFamily nwn_family(ObJob *job, NwnBlocks nodes) {
     return family;
 }
 
-int32_t *nwn_preorder(ObJob *job, NwnBlocks nodes) {
-    NwnFamily family = nwn_family(job, nodes);
-    int32_t *order = ob_scratch(job, nodes.count, sizeof *order);
-    size_t count = 0;
-    for (int32_t node = family.first_root; node != OB_NONE;) {
-        order[count++] = node;
-        int32_t next = family.first_child[node];
-        for (; next == OB_NONE && node != OB_NONE; node = nodes.at[node]->parent) {
-            next = family.next_sibling[node];
+int32_t *nwn_walk(ObJob *job, NwnFamily family, size_t count) {
+    int32_t *order = ob_scratch(job, count, sizeof *order);
+    int32_t *waiting = ob_scratch(job, count, sizeof *waiting);
+    size_t depth = 0;
+    for (int32_t node = family.first_root, *next = order; node != OB_NONE;) {
+        *next++ = node;
+        waiting[depth++] = family.next_sibling[node];
+        node = family.first_child[node];
+        while (node == OB_NONE && depth > 0) {
+            node = waiting[--depth];
         }
-        node = next;
     }
     return order;
+}
+
+int32_t *nwn_preorder(ObJob *job, NwnBlocks nodes) {
+    return nwn_walk(job, nwn_family(job, nodes), nodes.count);
 }
 
 int32_t *nwn_bind(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNames *names,
@@ -126,6 +142,33 @@ int32_t *nwn_bind(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNa
         bound[i] = roots && (inherited || bound[i] == OB_NONE) ? 0 : bound[i];
         if (bound[i] != OB_NONE) {
             taken[bound[i]] = true;
+        }
+    }
+    return bound;
+}
+
+int32_t *nwn_bind_by_path(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNames *names,
+                          const int32_t *by_name) {
+    int32_t *bound = ob_scratch_indices(job, clip_nodes.count);
+    const int32_t *order = nwn_preorder(job, clip_nodes);
+    for (size_t i = 0; i < clip_nodes.count; i++) {
+        const NwnBlock *node = clip_nodes.at[order[i]];
+        int32_t match = by_name[order[i]];
+        if (node->parent == OB_NONE) {
+            /* A node whose parent the clip leaves out has no path, and goes by its name. */
+            bool is_root = i == 0 && !*nwn_word(node, NWN_PARENT) && model_nodes.count > 0 &&
+                           model_nodes.at[0]->parent == OB_NONE;
+            bool names_root = match != OB_NONE && model_nodes.at[match]->parent == OB_NONE;
+            bound[order[i]] = is_root && !names_root ? 0 : match;
+        } else if (bound[node->parent] != OB_NONE) {
+            /* Of twins under one parent, each of the clip's keeps its own. */
+            if (match == OB_NONE || model_nodes.at[match]->parent != bound[node->parent]) {
+                match = nwn_first_named(names, node->name);
+            }
+            while (match != OB_NONE && model_nodes.at[match]->parent != bound[node->parent]) {
+                match = names->next[match];
+            }
+            bound[order[i]] = match;
         }
     }
     return bound;

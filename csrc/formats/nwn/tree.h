@@ -10,6 +10,7 @@ typedef struct {
     int32_t *next; /* This has the next block with the same name, or OB_NONE. */
 } NwnNames;
 
+ObKey nwn_key_of_name(const char *name);
 NwnNames nwn_index_names(ObJob *job, NwnBlocks nodes);
 int32_t nwn_first_named(NwnNames *names, const char *name);
 
@@ -26,10 +27,16 @@ NwnFamily nwn_family(ObJob *job, NwnBlocks nodes);
 
 /* Returns the nodes' indices, each before all of its descendants. */
 int32_t *nwn_preorder(ObJob *job, NwnBlocks nodes);
+int32_t *nwn_walk(ObJob *job, NwnFamily family, size_t count);
 
 /* Returns, for each node of a clip, the model's node that it moves, or OB_NONE. */
 int32_t *nwn_bind(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNames *names,
                   bool inherited);
+
+/* Returns the same as the game finds it, by the names of all the nodes down to each. `by_name` is
+ * what nwn_bind returned. */
+int32_t *nwn_bind_by_path(ObJob *job, NwnBlocks clip_nodes, NwnBlocks model_nodes, NwnNames *names,
+                          const int32_t *by_name);
 
 /* Numbers a file's nodes against its supermodel's, which may be NULL. */
 void nwn_number_parts(ObJob *job, NwnFile *file, const NwnFile *supermodel);

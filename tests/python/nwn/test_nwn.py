@@ -172,7 +172,7 @@ def test_duplicate_names_and_several_roots_keep_their_tree(load_bytes, tmp_path)
             ("twin", 0),
             ("x y!", 1),
             ("twin", 0),
-            ("z", 3),
+            ("z", 1),  # The game takes the first of that name.
             ("a", -1),
         ]
 
