@@ -133,7 +133,10 @@ void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, cons
                                          times.count > 1 ? times.at[1] : clip->seconds);
     block->type = NWN_ANIMMESH;
     nwn_set(job, block, period);
-    for (int name = NWN_VERTS; name <= NWN_TVERTS; name++) {
+    /* The game makes the clip's vertices from these lists, and they must come out as the model's.
+     */
+    for (int name = NWN_VERTS; name <= NWN_MIRRORLIST; name++) {
+        nwn_remove(block, &nwn_keywords[name]);
         NwnStatement list = *nwn_get(exporter->blocks[node], (NwnName)name);
         if (list.keyword) {
             nwn_set(job, block,

@@ -4,6 +4,7 @@
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
 #include "formats/nwn/checks.h"
+#include "formats/nwn/compiling.h"
 #include "formats/nwn/converting.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/text.h"
@@ -31,6 +32,10 @@ static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
     if (*supermodel) {
         OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
     }
+    const char *creature = is_companion ? NULL : nwn_creature_needed(job, file.bytes);
+    if (creature) {
+        OB_PUSH(job, names, creature);
+    }
     for (size_t i = 0;
          !is_companion && !nwn_walkmesh_extension(file.name) && i < OB_COUNT(walkmeshes); i++) {
         OB_PUSH(job, names, ob_print(job, "%s%s", ob_file_stem(job, file.name), walkmeshes[i]));
@@ -54,6 +59,7 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     document->encoding = files;
     document->models.at = ob_alloc(job, 1 + OB_COUNT(walkmeshes), sizeof(ObModel));
     files[0] = nwn_read_file(job, file.bytes);
+    nwn_name_creatures_weights(job, files, companions);
     NwnBuilder builder = add_model(job, document, files, file.name);
     NwnFiles chain =
         nwn_read_chain(job, files->model->name, nwn_word(files->model, NWN_SUPERMODEL), companions);
@@ -95,4 +101,4 @@ const ObFormat ob_nwn_binary_format = {"nwn-binary",
                                        NWN_FORMAT,
                                        .sniff = nwn_is_compiled,
                                        .write = nwn_write_compiled,
-                                       .needs_to_write = nwn_needs_to_compile};
+                                       .needs_to_write = nwn_needs_to_bind};

@@ -4,6 +4,7 @@
 #include "formats/companions.h"
 #include "formats/nwn/compiling.h"
 #include "formats/nwn/nwn.h"
+#include "formats/nwn/printing.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
 #include "formats/nwn/textures.h"
@@ -51,6 +52,7 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     if (!as_text && !walkmesh) {
         return nwn_compile_model(job, request, &exporter, &file);
     }
+    nwn_ready_for_text(&exporter, file.model);
     validate_words(job, file.model);
     return nwn_print(job, file.model, base);
 }
