@@ -86,7 +86,9 @@ void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, cons
     ObEvenSamples samples = ob_even_samples(job, mesh, track->target, clip, tolerance);
     block->type = NWN_ANIMMESH;
     nwn_set(job, block, nwn_one_number(job, &nwn_keywords[NWN_SAMPLEPERIOD], samples.period));
-    for (int name = NWN_VERTS; name <= NWN_TVERTS; name++) {
+    /* The game makes the clip's vertices from these lists, which must give the model's. */
+    for (int name = NWN_VERTS; name <= NWN_MIRRORLIST; name++) {
+        nwn_remove(block, &nwn_keywords[name]);
         NwnStatement list = *nwn_get(exporter->blocks[node], (NwnName)name);
         if (list.keyword) {
             nwn_set(job, block,

@@ -136,7 +136,8 @@ static void bind_again(ObJob *job, ObModel *model) {
     for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
         OB_UNSHARE(job, mesh->skin.inverse_binds);
         for (size_t slot = 0; slot < mesh->skin.nodes.count; slot++) {
-            nwn_bind_matrix(rest, mesh->skin.nodes.at[slot], OB_MAX(mesh->node, 0),
+            nwn_bind_matrix(&rest.at[16 * (size_t)mesh->skin.nodes.at[slot]],
+                            &rest.at[16 * (size_t)OB_MAX(mesh->node, 0)],
                             &mesh->skin.inverse_binds.at[16 * slot]);
         }
     }

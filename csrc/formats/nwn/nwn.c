@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/binary.h"
+#include "formats/nwn/body_parts.h"
 #include "formats/nwn/checks.h"
 #include "formats/nwn/converting.h"
 #include "formats/nwn/humanoid.h"
@@ -41,8 +42,8 @@ ObModel nwn_companion_model(ObJob *job, const ObFile *file) {
     NwnFile read = nwn_read_companion(job, file);
     ObModel model = {.name = file->name, .origin = OB_NONE};
     if (read.model) {
-        nwn_remove(read.model, &nwn_keywords[NWN_NEWANIM]);
-        nwn_model_to_document(job, &read, &model);
+        NwnBuilder builder = nwn_nodes_to_document(job, &read, &model);
+        nwn_meshes_to_document(&builder);
     }
     job->quiet = was_quiet;
     return model;
@@ -54,6 +55,10 @@ static ObTexts needs(ObJob *job, ObFile file, bool is_companion) {
                                                          : nwn_text_supermodel(job, file.bytes);
     if (*supermodel) {
         OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
+    }
+    const char *creature = is_companion ? NULL : nwn_creature_needed(job, file.bytes);
+    if (creature) {
+        OB_PUSH(job, names, creature);
     }
     for (size_t i = 0;
          !is_companion && !nwn_walkmesh_extension(file.name) && i < OB_COUNT(walkmeshes); i++) {
@@ -78,6 +83,7 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     document->encoding = files;
     document->models.at = ob_alloc(job, 1 + OB_COUNT(walkmeshes), sizeof(ObModel));
     files[0] = nwn_read_file(job, file.bytes);
+    nwn_name_creatures_weights(job, files, companions);
     NwnBuilder builder = add_model(job, document, files, file.name);
     NwnFiles chain =
         nwn_read_chain(job, files->model->name, nwn_word(files->model, NWN_SUPERMODEL), companions);

@@ -6,6 +6,7 @@
 #include "formats/nwn/creatures.h"
 #include "formats/nwn/kinds.h"
 #include "formats/nwn/nwn.h"
+#include "formats/nwn/printing.h"
 #include "formats/nwn/splitting.h"
 #include "formats/nwn/text.h"
 #include "formats/nwn/text_values.h"
@@ -57,6 +58,7 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     if (!as_text && !walkmesh) {
         return nwn_compile_model(job, request, &exporter, &file);
     }
+    nwn_ready_for_text(&exporter, file.model);
     validate_words(job, file.model);
     return nwn_print(job, file.model, base);
 }
@@ -112,7 +114,7 @@ ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObCompanio
 }
 
 ObTexts nwn_needs_to_write(ObJob *job, const ObDocument *document, const char *target) {
-    ObTexts names = nwn_needs_to_compile(job, document, target);
+    ObTexts names = nwn_needs_to_bind(job, document, target);
     OB_PUSH(job, names, ob_print(job, "./%s.wok", ob_file_stem(job, target)));
     return names;
 }
