@@ -23,7 +23,7 @@ static size_t count_digits(const char *text) {
 }
 
 /* A part's name has a p, the sex, the race and the build, and then the part and its number. */
-static const char *carrier_of(const char *model) {
+const char *nwn_carrier_of(const char *model) {
     if (strlen(model) < 4 || ob_lower(*model) != 'p' || count_digits(model + 3) == 0) {
         return NULL;
     }
@@ -38,8 +38,9 @@ static const char *carrier_of(const char *model) {
 }
 
 const char *nwn_creature_file(ObJob *job, const char *model) {
-    return carrier_of(model) ? ob_print(job, "%.*s.mdl", 3 + (int)count_digits(model + 3), model)
-                             : NULL;
+    return nwn_carrier_of(model)
+               ? ob_print(job, "%.*s.mdl", 3 + (int)count_digits(model + 3), model)
+               : NULL;
 }
 
 NwnSkeleton nwn_skeleton(ObJob *job, NwnBlocks nodes, NwnFamily family, ObFloats rest) {
@@ -65,7 +66,7 @@ NwnBodyPart nwn_find_creature(ObJob *job, const char *model, ObFiles companions)
             nwn_sort_children(job, nodes, &family, false);
         }
         part.creature = nwn_skeleton(job, nodes, family, ob_rest_matrices(job, &creature));
-        part.carrier = OB_MAX(nwn_first_named(&part.creature.names, carrier_of(model)), 0);
+        part.carrier = OB_MAX(nwn_first_named(&part.creature.names, nwn_carrier_of(model)), 0);
     }
     return part;
 }

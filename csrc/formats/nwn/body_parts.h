@@ -19,6 +19,9 @@ typedef struct {
 
 NwnSkeleton nwn_skeleton(ObJob *job, NwnBlocks nodes, NwnFamily family, ObFloats rest);
 
+/* Returns the creature's node that a model of that name hangs on, or NULL if it is no body part. */
+const char *nwn_carrier_of(const char *model);
+
 /* Returns the file name of the creature of a model of that name, or NULL if it is no body part. */
 const char *nwn_creature_file(ObJob *job, const char *model);
 

@@ -5,6 +5,7 @@
 #include "anim/pose.h"
 #include "base/text.h"
 #include "formats/nwn/attributes.h"
+#include "formats/nwn/carried_parts.h"
 #include "formats/nwn/humanoid.h"
 #include "formats/nwn/joints.h"
 #include "formats/nwn/kinds.h"
@@ -121,6 +122,7 @@ void nwn_fit_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model)
     if (is_rigged && nwn_is_robe(model->name)) {
         nwn_lower_sleeves(job, model);
     }
+    nwn_take_off_skeleton(job, model);
     if (wants_shadow_meshes(model)) {
         nwn_add_shadow_meshes(job, model);
     }

@@ -14,10 +14,19 @@ bool nwn_is_bone(const ObNode *node) {
     return ob_get_int(node->attributes, NWN_ATTR_IS_BONE, 0);
 }
 
-/* Computes the matrix of a node in the space of another, given those of all in the model's. */
-static void relative_matrix(ObFloats matrices, int32_t node, int32_t parent, mat4 local) {
+void nwn_relative_matrix(ObFloats matrices, int32_t node, int32_t parent, mat4 local) {
     glm_mat4_inv((vec4 *)&matrices.at[16 * (size_t)parent], local);
     glm_mat4_mul(local, (vec4 *)&matrices.at[16 * (size_t)node], local);
+}
+
+void nwn_place_node(ObNode *node, ObFloats matrices, int32_t index, int32_t parent) {
+    mat4 local;
+    mat4 rotation;
+    vec4 translation;
+    nwn_relative_matrix(matrices, index, parent, local);
+    glm_decompose(local, translation, rotation, node->scale);
+    glm_vec3_copy(translation, node->translation);
+    glm_mat4_quat(rotation, node->rotation);
 }
 
 /* Returns the namesake of the supermodel's node. One that is missing is added where `child` is. */
@@ -31,7 +40,7 @@ static int32_t joint_for(ObJob *job, ObModel *model, const ObModel *supermodel, 
     ObNode node =
         ob_plain_node(wanted->name, joint_for(job, model, supermodel, wanted->parent, child));
     mat4 local;
-    relative_matrix(ob_rest_matrices(job, model), child, node.parent, local);
+    nwn_relative_matrix(ob_rest_matrices(job, model), child, node.parent, local);
     glm_vec3_copy(local[3], node.translation);
     ob_add_int(job, &node.attributes, NWN_ATTR_IS_BONE, 1);
     OB_APPEND(job, model->nodes, node);
@@ -159,13 +168,7 @@ void nwn_match_parents(ObJob *job, ObModel *model, const ObModel *supermodel) {
     for (int32_t i = 0; i < (int32_t)model->nodes.count; i++) {
         ObNode *node = &model->nodes.at[i];
         if (node->parent != parents[i]) {
-            mat4 local;
-            mat4 rotation;
-            vec4 translation;
-            relative_matrix(rest, i, parents[i], local);
-            glm_decompose(local, translation, rotation, node->scale);
-            glm_vec3_copy(translation, node->translation);
-            glm_mat4_quat(rotation, node->rotation);
+            nwn_place_node(node, rest, i, parents[i]);
             node->parent = parents[i];
             is_changed = true;
         }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/companions.h"
+#include "formats/nwn/carried_parts.h"
 #include "formats/nwn/compiling.h"
 #include "formats/nwn/creatures.h"
 #include "formats/nwn/kinds.h"
@@ -49,6 +50,7 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
         walkmesh ? *model : nwn_split_large_meshes(job, model, before, is_first_compiled);
     NwnExporter exporter = nwn_prepare(job, &fitted, before, base);
     NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
+    nwn_drop_creatures_nodes(&exporter, file.model);
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
         ob_warn(job,
                 "the game expects the model \"%s\" in a file of that name; rename the model or the "

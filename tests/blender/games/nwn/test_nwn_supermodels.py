@@ -233,3 +233,27 @@ def test_the_added_skeleton_plays_the_games_clips(folder, path):
     ):
         assert np.allclose(joints(a), joints(b), atol=0.03)
         assert np.allclose(shown(model().rig, seconds), joints(a), atol=2e-3)
+
+
+# Raised arms are lowered to hang as the game's do, which is not quite straight down.
+@pytest.mark.parametrize(
+    ("part", "carrier", "spread", "slack"),
+    [("chest", "torso_g", np.pi / 2, 0.08), ("forel", "lforearm_g", 0, 1e-4)],
+)
+def test_a_body_part_comes_off_its_skeleton(folder, part, carrier, spread, slack):
+    build(spread=spread)
+    bpy.ops.oldbones.make_model(game="NWN", kind="BODY_PART")
+    nodes = written(folder, f"pmh0_{part}099")[""]
+    assert list(nodes) == [f"pmh0_{part}099", "body"]
+    points = np.array(nodes["body"]["verts rows"])
+    rows = (folder / f"pmh0_{part}099.mdl").read_text().partition("weights ")[2].splitlines()
+    bones = np.array([row.split()[0] for row in rows[1 : 1 + len(points)]])
+    for name, place in places().items():
+        assert np.allclose(
+            points[bones == name].mean(axis=0), place - places()[carrier], atol=slack
+        )
+    write_supermodel(folder / "pmh0.mdl")
+    seen = judges.read(
+        "rollnw", scene.export(folder / f"pmh0_{part}099.mdl", "nwn", encoding="BINARY")
+    )
+    assert len(seen.nodes) == 2 and np.allclose(seen.meshes[0].weights.sum(axis=1), 1)

@@ -76,7 +76,7 @@ class OLDBONES_OT_nwn_add_skeleton(Editing):
         model = require_model(context)
         if model.is_imported:
             raise Error(f'"{model.name}" was imported, and has its own nodes')
-        return creatures.add_skeleton(context, model, kind_of(model) == "ROBE")
+        return creatures.add_skeleton(context, model, kind_of(model))
 
 
 class OLDBONES_OT_nwn_make_shadows(Editing):

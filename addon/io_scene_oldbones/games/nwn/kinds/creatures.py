@@ -65,19 +65,20 @@ def _drop_starters(context: Context, model: SceneModel) -> None:
             clip_list.delete(context, model, action)
 
 
-def add_skeleton(context: Context, model: SceneModel, is_robe: bool) -> list[str]:
+def add_skeleton(context: Context, model: SceneModel, kind: str) -> list[str]:
     """Adds the joints, and moves the hooks that the model has already to their places on them."""
     space, (nodes, places) = Space(model), _humanoid()
     if model.rig and any(_is_joint(bone.name.lower()) for bone in model.rig.data.bones):
         raise Error(f'"{model.name}" has bones named like the game\'s joints already')
-    size = 1 if is_robe else max(space.bounds()[1][2], 0.1) / _HEIGHT
+    is_worn = kind in ("ROBE", "BODY_PART")
+    size = 1 if is_worn else max(space.bounds()[1][2], 0.1) / _HEIGHT
     rig = model.rig or adding.give_rig(model)
     inward = rig.matrix_world.inverted_safe() @ space.to_world
     heads = [inward @ Vector(place * size) for place in places]
     with armature.editing(context, [rig]):
         bones = rig.data.edit_bones
         for index, node in list(enumerate(nodes))[1:]:
-            if is_robe and not _is_joint(node.name):
+            if is_worn and not _is_joint(node.name):
                 continue
             bone = bones.get(node.name) or bones.new(node.name)
             children = (at for at, each in enumerate(nodes) if each.parent == index)
@@ -91,7 +92,7 @@ def add_skeleton(context: Context, model: SceneModel, is_robe: bool) -> list[str
         if (bone := rig.data.bones.get(node.name)) and not bone.use_deform:
             bone.oldbones_nwn.node_type = "dummy"
     _drop_starters(context, SceneModel.of(model.collection))
-    return _inherit(context, model, is_robe)
+    return [] if kind == "BODY_PART" else _inherit(context, model, kind == "ROBE")
 
 
 def _tail_offset(name: str, aims: list[Array]) -> Array:
@@ -133,7 +134,7 @@ def set_up(context: Context, space: Space, is_robe: bool) -> list[str]:
     model = space.model
     names = {bone.name.lower() for bone in model.rig.data.bones} if model.rig else set()
     if is_robe and not names:
-        return add_skeleton(context, model, is_robe)
+        return add_skeleton(context, model, "ROBE")
     if not is_robe:
         _add_hooks(space)
     if not (

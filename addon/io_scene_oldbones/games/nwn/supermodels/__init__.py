@@ -64,7 +64,7 @@ class OLDBONES_PT_nwn_supermodel(Part, OfModel, Panel):
         own = model.home.oldbones_nwn
         layout.prop(own, "supermodel", text="")
         if own.supermodel.upper() in ("", "NULL"):
-            if not model.is_imported and kinds.kind_of(model) in ("CREATURE", "ROBE"):
+            if not model.is_imported and kinds.kind_of(model) in ("CREATURE", "ROBE", "BODY_PART"):
                 layout.operator("oldbones.nwn_add_skeleton", icon="ARMATURE_DATA")
             return
         count = sum(bool(action.oldbones.inherited) for action in model.actions)
