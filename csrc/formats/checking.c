@@ -86,11 +86,12 @@ void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) 
     const ObDocument *document = written_document(job, request, files);
     ObFindings now = document ? ob_findings_of(job, document, request->options) : (ObFindings){0};
     ObFindings before = now.count > 0 ? earlier_findings(job, request) : (ObFindings){0};
+    bool has_kind = *ob_get_text(request->options, OB_OPT_MADE_AS, "");
     size_t old = 0;
     for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
         if (!finding->is_error && is_among(before, finding)) {
-            old++;
-        } else {
+            old += !finding->is_hint;
+        } else if (!finding->is_hint || has_kind) {
             warn_with_model(job, document, *finding);
         }
     }

@@ -29,7 +29,7 @@ void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, O
             (ObFinding){severity == OB_ERROR, code, message,
                         (int32_t)(checker->model - checker->document->models.at),
                         ob_part_kind_names[culprit.kind], (int32_t)culprit.index,
-                        name_of(checker->model, culprit)});
+                        name_of(checker->model, culprit), severity == OB_HINT});
 }
 
 /* There are two format strings, so that a flood of lesser findings leaves the errors listed. */

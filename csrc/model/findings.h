@@ -11,6 +11,7 @@ typedef struct {
     const char *kind; /* The culprit is a "model", "node", "mesh", "material" or "clip". */
     int32_t index;
     const char *name;
+    bool is_hint;
 } ObFinding;
 
 typedef OB_ARRAY(ObFinding) ObFindings;
@@ -30,8 +31,9 @@ typedef struct {
 
 #define OB_WHOLE_MODEL ((ObPartIndex){OB_OF_MODEL, 0})
 
-/* An error is what the game refuses or crashes on. A warning is what it plays wrongly. */
-typedef enum { OB_WARNING, OB_ERROR } ObSeverity;
+/* An error is what the game refuses or crashes on. A warning is what it plays wrongly. A hint is a
+ * warning about what may well be meant, such as a part that a model of its kind usually has. */
+typedef enum { OB_HINT, OB_WARNING, OB_ERROR } ObSeverity;
 
 /* Adds a finding about the checker's model. The message says what would happen in the game, and
  * after a semicolon how to fix it. */

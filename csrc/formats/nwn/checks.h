@@ -2,8 +2,5 @@
 
 #include "model/findings.h"
 
-/* Returns what its clips and its classification say that it is: "FULL" or "SIMPLE" for a creature,
- * "PLACEABLE", "DOOR", "TILE", "EFFECT" or "OTHER". */
-const char *nwn_kind_of(const ObModel *model);
-
+/* Implements ObFormat.check. It also checks the model's walkmeshes. */
 void nwn_check(ObChecker *checker);

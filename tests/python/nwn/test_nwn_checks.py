@@ -9,6 +9,7 @@ import pytest
 
 import oldbones
 from oldbones import _core
+from support import nwn_faults as faults
 from support import rigs
 from support.checks import aurora, found
 from support.nwn import KNIGHT, SQUIRE, Compiled
@@ -30,10 +31,12 @@ def skin(bones=1, weight=1):
 
 
 LONG, HAND = "x" * 32, dummy("rhand")
+# These say what a model lacks of its kind, and the smallest model lacks much.
+LACKS = {"hooks", "clips", "no-walkmesh", "tile-lights"}
 AURORA = {
     "model's name": ({"name": LONG[:17]}, {"name": LONG[:16]}, "error name-length model"),
     "node's name": ({"node": LONG}, {"node": LONG[1:]}, "error name-length node"),
-    "clip's name": ({"clip": LONG}, {"clip": LONG[1:]}, "error name-length clip"),
+    "clip's name": ({"clip": LONG}, {"clip": LONG[:16]}, "error name-length clip"),
     "event's name": ({"event": LONG}, {"event": LONG[1:]}, "error name-length clip"),
     "texture's name": (
         {"bitmap": LONG[:17]},
@@ -64,9 +67,9 @@ AURORA = {
     "tile": ({"kind": "Tile"}, {"kind": "Tile", "parent": "thinga"}, "warning tile-dummy mesh"),
     "static": ({"clip": "on", "more": skin()}, {"clip": "on"}, "warning static mesh"),
     "rhand": ({"clip": "cwalk"}, {"clip": "cwalk", "more": HAND}, "warning rhand model"),
-    "a robe holds nothing": (
+    "a body part holds nothing": (
         {"clip": "walk", "name": "pfe0"},
-        {"clip": "walk", "name": "pfe0_robe007"},
+        {"clip": "walk", "name": "pfe0_chest007"},
         "warning rhand model",
     ),
 }
@@ -74,9 +77,111 @@ AURORA = {
 
 @pytest.mark.parametrize("name", AURORA)
 def test_neverwinter_nights(name, load_bytes):
+    def codes(options):
+        findings = found(load_bytes(aurora(**options)))
+        return [" ".join(each[:3]) for each in findings if each[1] not in LACKS]
+
     faulty, sound, want = AURORA[name]
-    assert [" ".join(each[:3]) for each in found(load_bytes(aurora(**faulty)))] == [want]
-    assert found(load_bytes(aurora(**sound))) == []
+    assert (codes(faulty), codes(sound)) == ([want], [])
+
+
+def said(files, folder):
+    return [" ".join(each[:3]) for each in found(oldbones.load(faults.write(folder, files)))]
+
+
+@pytest.mark.parametrize("name", faults.FAULTS)
+def test_a_fault_and_the_nearest_sound_model(name, tmp_path):
+    faulty, sound, want = faults.FAULTS[name]
+    assert (said(faulty, tmp_path / "faulty"), said(sound, tmp_path / "sound")) == ([want], [])
+
+
+RESOURCES = {
+    "bitmap": lambda name: faults.model(faults.mesh(f"bitmap {name}")),
+    "texture1": lambda name: faults.model(faults.mesh(f"texture1 {name}\nmaterialname m")),
+    "texture2": lambda name: faults.model(faults.mesh(f"texture2 {name}")),
+    "materialname": lambda name: faults.model(faults.mesh(f"materialname {name}")),
+    "texture": lambda name: faults.model(faults.emitter(texture=name)),
+    "chunkname": lambda name: faults.model(faults.emitter(chunkname=name)),
+    "refmodel": lambda name: faults.model(faults.node("reference", "r", f"refmodel {name}\n")),
+    "supermodel": lambda name: faults.model(supermodel=name),
+    "texturenames": lambda name: faults.model(
+        faults.light(
+            f"texturenames 2\nsun\n{name}\nflaresizes 2\n1\n1\nflarepositions 2\n0\n1\n"
+            "flarecolorshifts 2\n0 0 0\n0 0 0"
+        )
+    ),
+}
+
+
+@pytest.mark.parametrize("keyword", RESOURCES)
+@pytest.mark.parametrize(
+    ("letters", "want"), [(16, []), (17, ["warning"]), (31, ["warning"]), (32, ["error"])]
+)
+def test_the_name_of_each_file_that_a_model_names(keyword, letters, want, tmp_path):
+    findings = oldbones.load(faults.write(tmp_path, RESOURCES[keyword](LONG[:letters]))).check()
+    assert [each.severity for each in findings] == want
+    assert all(LONG[:letters] in each.message for each in findings)
+
+
+@pytest.mark.parametrize(
+    "name", ["normal map", "p2p's target", "outside the tile", "higher .wok", "bridge"]
+)
+def test_a_compiled_model_has_the_faults_of_its_text(name, tmp_path):
+    faulty, _, want = faults.FAULTS[name]
+    source = faults.write(tmp_path / "text", faulty)
+    target = faults.write(tmp_path / "compiled", faulty)
+    oldbones.load(source).save(tmp_path / source.name, "nwn-binary")
+    shutil.copy(tmp_path / source.name, target)
+    assert [" ".join(each[:3]) for each in found(oldbones.load(target))] == [want]
+
+
+@pytest.mark.parametrize(
+    "name", ["too few tverts", "too few colours", "no tree", ".wok without a position"]
+)
+def test_encoding_afresh_mends_a_files_lists(name, tmp_path):
+    path = faults.write(tmp_path, faults.FAULTS[name][0])
+    oldbones.load(path).save(path, fresh=True)
+    assert found(oldbones.load(path)) == []
+
+
+def test_a_walkmeshs_finding_names_its_file(tmp_path):
+    path = faults.write(tmp_path, faults.FAULTS["use point's name"][0])
+    [finding] = oldbones.load(path).check()
+    assert (finding.model, finding.name) == ("plc_box.pwk", "use_1")
+
+
+@pytest.mark.parametrize("name", ["use point's name", "capitals of a .dwk", "bridge"])
+def test_a_walkmesh_is_checked_by_itself_too(name, tmp_path):
+    faulty, sound, want = faults.FAULTS[name]
+    alone = [dict(list(files.items())[1:]) for files in (faulty, sound)]
+    assert [said(files, tmp_path) for files in alone] == [[want], []]
+
+
+BLAST = faults.emitter(update="Explosion")
+CHOSEN = [
+    ("PLACEABLE", faults.model(faults.mesh()), ["hooks", "no-walkmesh"]),
+    ("SIMPLE", faults.model(faults.mesh()), ["rhand", "clips"]),
+    ("EFFECT", faults.model(kind="Character"), ["classification"]),
+    ("EFFECT", faults.model(clips=faults.clips("impact", "Act"), kind="Effect"), ["clip-name"]),
+    ("BODY_PART", faults.model(faults.mesh()), ["part-name"]),
+    ("ITEM", faults.model(faults.mesh("position 0 2 0")), ["origin"]),
+    ("ITEM", faults.model(faults.mesh("position 0 2 0"), name="wswls_t_099"), []),
+    ("OTHER", faults.model(BLAST), ["detonate"]),
+    ("OTHER", faults.model(BLAST, faults.clip("go", head="length 1\nevent 0 detonate\n")), []),
+]
+
+
+@pytest.mark.parametrize(("kind", "files", "want"), CHOSEN)
+def test_the_kind_that_the_artist_chose(kind, files, want, tmp_path):
+    document = oldbones.load(faults.write(tmp_path, files))
+    assert [each.code for each in _core.check(document._base, {"made_as": kind})] == want
+    assert found(document) == []
+
+
+def test_a_save_says_nothing_of_what_a_file_lacked_before(tmp_path):
+    path = faults.write(tmp_path / "in", faults.placeable(hooks="", pwk=None))
+    assert len(oldbones.load(path).check()) == 2
+    assert oldbones.load(path).save(tmp_path / path.name) == []
 
 
 @pytest.mark.parametrize(
@@ -119,6 +224,4 @@ def test_a_supermodel_that_changed_after_compiling(tmp_path):
     )
     struct.pack_into("<i", data, 12 + Compiled(bytes(data)).nodes[name.lower()].at + 0x1C, 999)
     (tmp_path / "squire.mdl").write_bytes(data)
-    assert found(oldbones.load(tmp_path / "squire.mdl")) == [
-        ("warning", "supermodel", "node", name)
-    ]
+    assert ("warning", "supermodel", "node", name) in found(oldbones.load(tmp_path / "squire.mdl"))
