@@ -406,7 +406,7 @@ FAULTS = {
         "warning origin model",
     ),
     "creature's clips": (creature(names=["cwalk", "crun"]), creature(), "warning clips model"),
-    "door's clips": (door(DOOR_CLIPS[1:]), door(), "warning clips model"),
+    "door's clips": (door(DOOR_CLIPS[1:]), door(), "warning door-clips model"),
     "placeable's state": (
         placeable(clips=clips("off2on")),
         placeable(clips=clips("off2on", "on")),

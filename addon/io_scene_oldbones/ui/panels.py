@@ -9,6 +9,7 @@ from bpy.types import Action, Context, NlaTrack, Panel, UI_UL_list, UILayout, UI
 
 from ..scene import models, shape_keys
 from ..scene.clips import clip_fps, clip_seconds, scene_fps
+from .operators import checking
 
 
 class Sidebar:
@@ -129,9 +130,11 @@ class OLDBONES_PT_frames(OfClip, Panel):
 
 
 class OLDBONES_UL_findings(Rows, UIList):
-    def draw_row(self, _: Context, layout: UILayout, finding: Any) -> None:
+    def draw_row(self, context: Context, layout: UILayout, finding: Any) -> None:
         icon = "CANCEL" if finding.is_error else "ERROR"
         layout.label(text=f"{finding.name}: {finding.code}", icon=icon, translate=False)
+        if checking.repair_for(context, finding):
+            layout.label(icon="TOOL_SETTINGS")
 
 
 class OLDBONES_PT_checks(Sidebar, Panel):
@@ -153,6 +156,11 @@ class OLDBONES_PT_checks(Sidebar, Panel):
             )
             chosen = min(max(state.finding_index, 0), len(state.findings) - 1)
             draw_text(layout, context, state.findings[chosen].message)
+            row = layout.row(align=True)
+            if checking.repair_for(context, state.findings[chosen]):
+                row.operator("oldbones.repair", icon="TOOL_SETTINGS").finding = chosen
+            if any(checking.repair_for(context, each) for each in state.findings):
+                row.operator("oldbones.repair", text="Repair All")
 
 
 class OLDBONES_PT_timing(OfClip, Panel):

@@ -16,6 +16,7 @@ class OldbonesWindow(PropertyGroup):
         set=playback.play_track,
     )
     checked: StringProperty(description="The model that the findings are about")
+    checked_for: StringProperty(description="The format that it was checked for")
     findings: CollectionProperty(type=checking.OldbonesFinding)
     finding_index: IntProperty(
         name="Finding", description="Click to select the culprit", update=checking.select_culprit

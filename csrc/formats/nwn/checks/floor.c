@@ -10,7 +10,7 @@ static float snapped(float coordinate) {
                                                                 : coordinate;
 }
 
-NwnFloor nwn_floor_of(ObJob *job, const ObModel *model, const ObMesh *mesh) {
+NwnFloor nwn_floor_faces(ObJob *job, const ObModel *model, const ObMesh *mesh) {
     mat4 matrix = GLM_MAT4_IDENTITY_INIT;
     if (mesh->node != OB_NONE) {
         memcpy(matrix, &ob_rest_matrices(job, model).at[16 * (size_t)mesh->node], sizeof matrix);

@@ -10,7 +10,7 @@ typedef struct {
 
 typedef OB_ARRAY(NwnFloorFace) NwnFloor;
 
-NwnFloor nwn_floor_of(ObJob *job, const ObModel *model, const ObMesh *mesh);
+NwnFloor nwn_floor_faces(ObJob *job, const ObModel *model, const ObMesh *mesh);
 
 /* Returns whether two walkmeshes have the same surfaces in the same places, however they are cut
  * into faces. */

@@ -56,12 +56,13 @@ static bool *named_by_others(const NwnSubject *subject) {
     return named;
 }
 
-/* Returns an index of these names. */
-static NwnNames index_of(ObJob *job, const char *const *first, size_t count, size_t stride) {
+/* Returns an index of the names of the model's nodes, or else of its clips. */
+static NwnNames index_of(ObJob *job, const ObModel *model, bool of_nodes) {
+    size_t count = of_nodes ? model->nodes.count : model->clips.count;
     NwnBlock *blocks = ob_scratch(job, count, sizeof *blocks);
     NwnBlocks list = {ob_scratch(job, count, sizeof(void *)), count};
     for (size_t i = 0; i < count; i++) {
-        blocks[i].name = *(const char *const *)((const char *)first + i * stride);
+        blocks[i].name = of_nodes ? model->nodes.at[i].name : model->clips.at[i].name;
         list.at[i] = &blocks[i];
     }
     return nwn_index_names(job, list);
@@ -70,8 +71,7 @@ static NwnNames index_of(ObJob *job, const char *const *first, size_t count, siz
 /* Namesakes are harmless while nothing tells them apart by name. */
 static void check_namesakes(const NwnSubject *subject) {
     const ObModel *model = subject->model;
-    NwnNames names =
-        index_of(subject->job, &model->nodes.at[0].name, model->nodes.count, sizeof(ObNode));
+    NwnNames names = index_of(subject->job, model, true);
     const bool *named = named_by_others(subject);
     for (size_t i = 1; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
@@ -89,7 +89,7 @@ static void check_namesakes(const NwnSubject *subject) {
 
 static void check_clip_namesakes(const NwnSubject *subject) {
     ObClips clips = subject->model->clips;
-    NwnNames names = index_of(subject->job, &clips.at[0].name, clips.count, sizeof(ObClip));
+    NwnNames names = index_of(subject->job, subject->model, false);
     for (size_t i = 1; i < clips.count; i++) {
         if (!ob_is_inherited(&clips.at[i]) &&
             nwn_first_named(&names, clips.at[i].name) != (int32_t)i) {
@@ -109,7 +109,5 @@ void nwn_check_tree(const NwnSubject *subject) {
     for (size_t i = 1; i < subject->model->nodes.count; i++) {
         check_parent(subject, i);
     }
-    if (subject->model->clips.count > 0) {
-        check_clip_namesakes(subject);
-    }
+    check_clip_namesakes(subject);
 }

@@ -131,7 +131,7 @@ void nwn_check_meshes(const NwnSubject *subject) {
     bool *is_lit = ob_scratch(subject->job, model->materials.count, sizeof *is_lit);
     for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
          mesh++) {
-        NwnType type = nwn_type_of_mesh(subject, mesh);
+        NwnType type = nwn_node_type_of(subject, mesh);
         check_size(subject, mesh);
         if (type == NWN_AABB || ob_face_count(mesh) == 0) {
             continue;

@@ -86,13 +86,21 @@ static void check_standard_clips(const NwnSubject *subject) {
         {"off2on", "on"}, {"on2off", "off"}, {"close2open", "open"}, {"open2close", "close"}};
     const ObModel *model = subject->model;
     const Expected *expected = expected_of(subject->kind);
-    const char *missing = with_missing(subject, "", expected->needed);
+    /* A creature's file may be a supermodel, which need not have all ways of moving. */
+    const char *idle = nwn_is_kind(subject, "FULL") ? "pause1" : "cpause1";
+    bool may_be_partial = nwn_is_creature(subject->kind) && !*subject->made_as;
+    const char *missing = with_missing(subject, "", may_be_partial ? idle : expected->needed);
     for (size_t i = 0; nwn_is_kind(subject, "PLACEABLE") && i < OB_COUNT(transitions); i++) {
         if (nwn_clip_named(model, transitions[i][0])) {
             missing = with_missing(subject, missing, transitions[i][1]);
         }
     }
-    if (*missing && !subject->lacks_inherited_clips) {
+    missing = subject->lacks_inherited_clips ? "" : missing;
+    if (*missing && nwn_is_kind(subject, "DOOR")) {
+        ob_add_finding(
+            subject->checker, OB_HINT, "door-clips", OB_WHOLE_MODEL,
+            "the door has no %s, so it does not show whether it is open; add those clips", missing);
+    } else if (*missing) {
         ob_add_finding(subject->checker, OB_HINT, "clips", OB_WHOLE_MODEL,
                        "the game asks for %s, and the model stands still for want of them; add "
                        "those clips, or name a supermodel that has them",

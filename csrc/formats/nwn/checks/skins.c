@@ -85,7 +85,7 @@ void nwn_check_skins(const NwnSubject *subject) {
         if (is_skin) {
             check_bones(subject, mesh);
             check_weights(subject, mesh);
-        } else if (nwn_type_of_mesh(subject, mesh) == NWN_SKIN && !is_part) {
+        } else if (nwn_node_type_of(subject, mesh) == NWN_SKIN && !is_part) {
             ob_add_finding(subject->checker, OB_WARNING, "unweighted", nwn_of_mesh(model, mesh),
                            "the skin \"%s\" follows no node of the model, so it collapses; weight "
                            "it, or make it a trimesh",

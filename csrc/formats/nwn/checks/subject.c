@@ -77,7 +77,7 @@ NwnSubject nwn_subject(ObChecker *checker, const ObModel *model) {
     return subject;
 }
 
-NwnType nwn_type_of_mesh(const NwnSubject *subject, const ObMesh *mesh) {
+NwnType nwn_node_type_of(const NwnSubject *subject, const ObMesh *mesh) {
     return mesh->node == OB_NONE ? NWN_TRIMESH : subject->types[mesh->node];
 }
 

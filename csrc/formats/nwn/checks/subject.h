@@ -38,7 +38,7 @@ static inline ObPartIndex nwn_of_mesh(const ObModel *model, const ObMesh *mesh) 
 }
 
 /* Returns the type of a mesh's node. */
-NwnType nwn_type_of_mesh(const NwnSubject *subject, const ObMesh *mesh);
+NwnType nwn_node_type_of(const NwnSubject *subject, const ObMesh *mesh);
 
 /* Returns the largest number of a node's setting, or what the game takes if it is absent. */
 double nwn_setting(const NwnSubject *subject, int32_t node, const char *keyword);

@@ -19,7 +19,7 @@ static const ObMesh *only_mesh(const NwnSubject *subject, NwnType type) {
     const ObMesh *first = NULL;
     for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
          mesh++) {
-        if (nwn_type_of_mesh(subject, mesh) != type || ob_face_count(mesh) == 0) {
+        if (nwn_node_type_of(subject, mesh) != type || ob_face_count(mesh) == 0) {
             continue;
         }
         if (first) {
@@ -110,7 +110,7 @@ static void check_dwk(const NwnSubject *subject) {
 /* `same_as` is the floor of the model's own aabb node, whose faults are listed already, or NULL. */
 static void check_wok(const NwnSubject *subject, const NwnFloor *same_as) {
     const ObMesh *mesh = only_mesh(subject, NWN_AABB);
-    NwnFloor floor = mesh ? nwn_floor_of(subject->job, subject->model, mesh) : (NwnFloor){0};
+    NwnFloor floor = mesh ? nwn_floor_faces(subject->job, subject->model, mesh) : (NwnFloor){0};
     bool differs = same_as && !nwn_same_floor(floor, *same_as);
     if (differs) {
         ob_add_finding(subject->checker, OB_WARNING, "wok-differs", OB_WHOLE_MODEL,
@@ -159,7 +159,7 @@ void nwn_check_walkmeshes(const NwnSubject *subject) {
     ObChecker *checker = subject->checker;
     const ObDocument *document = checker->document;
     const ObMesh *mesh = only_mesh(subject, NWN_AABB);
-    NwnFloor floor = mesh ? nwn_floor_of(subject->job, subject->model, mesh) : (NwnFloor){0};
+    NwnFloor floor = mesh ? nwn_floor_faces(subject->job, subject->model, mesh) : (NwnFloor){0};
     if (mesh && nwn_is_kind(subject, "TILE")) {
         nwn_check_floor(checker, mesh, floor);
     }
