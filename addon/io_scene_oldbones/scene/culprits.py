@@ -39,7 +39,7 @@ def _named(blocks: Iterable[Any], name: str, spellings: Callable[[Any], list[str
 def _spellings(block: Any) -> list[str]:
     """Returns the block's name in its file, and then others that it may go by."""
     holder = block.data if isinstance(block, Object) else block
-    record = stored.peek(holder) if hasattr(holder, "oldbones") else {}
+    record: stored.PartRecord = stored.peek(holder) if hasattr(holder, "oldbones") else {}
     return [name_of(block, record), block.name, without_number(block.name)]
 
 

@@ -9,7 +9,6 @@ from bpy.types import Action, Context, NlaTrack, Panel, UI_UL_list, UILayout, UI
 
 from ..scene import models, shape_keys
 from ..scene.clips import clip_fps, clip_seconds, scene_fps
-from .operators import checking
 
 
 class Sidebar:
@@ -130,10 +129,10 @@ class OLDBONES_PT_frames(OfClip, Panel):
 
 
 class OLDBONES_UL_findings(Rows, UIList):
-    def draw_row(self, context: Context, layout: UILayout, finding: Any) -> None:
+    def draw_row(self, _: Context, layout: UILayout, finding: Any) -> None:
         icon = "CANCEL" if finding.is_error else "ERROR"
         layout.label(text=f"{finding.name}: {finding.code}", icon=icon, translate=False)
-        if checking.repair_for(context, finding):
+        if finding.repair:
             layout.label(icon="TOOL_SETTINGS")
 
 
@@ -157,9 +156,9 @@ class OLDBONES_PT_checks(Sidebar, Panel):
             chosen = min(max(state.finding_index, 0), len(state.findings) - 1)
             draw_text(layout, context, state.findings[chosen].message)
             row = layout.row(align=True)
-            if checking.repair_for(context, state.findings[chosen]):
+            if state.findings[chosen].repair:
                 row.operator("oldbones.repair", icon="TOOL_SETTINGS").finding = chosen
-            if any(checking.repair_for(context, each) for each in state.findings):
+            if any(each.repair for each in state.findings):
                 row.operator("oldbones.repair", text="Repair All")
 
 

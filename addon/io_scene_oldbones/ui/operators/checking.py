@@ -13,7 +13,7 @@ from oldbones._formats import FORMATS
 
 from ...blender.hierarchy import select_bone
 from ...scene import models, playback, registry, scope
-from ...scene.culprits import Culprit, Repair
+from ...scene.culprits import Culprit
 from ...scene.models import SceneModel
 from ...scene.names import displayable
 from . import exporting
@@ -33,6 +33,8 @@ class OldbonesFinding(PropertyGroup):
     index: IntProperty()
     #: This is the name of the companion file that has the culprit, if it is not in the model's own.
     file: StringProperty()
+    #: This says what its repair does, if it has one.
+    repair: StringProperty()
 
 
 def _keep_findings(context: Context, model: SceneModel, save: "Save") -> None:
@@ -49,6 +51,8 @@ def _keep_findings(context: Context, model: SceneModel, save: "Save") -> None:
             row.file = displayable(part.name) if part.is_companion else ""
             for field in ("name", "code", "message", "kind"):
                 setattr(row, field, displayable(getattr(finding, field)))
+            repair = registry.game_of(save.format).repairs.get(finding.code)
+            row.repair = repair.description if repair and repair.suits(row.kind, row.name) else ""
 
 
 def _keep_refusal(context: Context, model: SceneModel, error: Error) -> None:
@@ -122,16 +126,10 @@ def select_culprit(state: PropertyGroup, context: Context) -> None:
         models.make_active(context, chosen)
 
 
-def repair_for(context: Context, finding: OldbonesFinding) -> Repair | None:
-    format = context.window_manager.oldbones.checked_for
-    repair = registry.game_of(format).repairs.get(finding.code) if format in FORMATS else None
-    return repair if repair and repair.suits(finding.kind, finding.name) else None
-
-
 def _repairable(context: Context, model: SceneModel) -> dict[tuple[str, ...], Culprit]:
     """Returns the culprit of each finding that has a repair, by what tells it from the others."""
     findings = context.window_manager.oldbones.findings
-    culprits = (_culprit_of(model, each) for each in findings if repair_for(context, each))
+    culprits = (_culprit_of(model, each) for each in findings if each.repair)
     return {culprit[1:]: culprit for culprit in culprits}
 
 
@@ -153,8 +151,7 @@ class OLDBONES_OT_repair(Showing):
     def description(cls, context: Context, properties: Any) -> str:
         findings = context.window_manager.oldbones.findings
         is_listed = 0 <= properties.finding < len(findings)
-        repair = repair_for(context, findings[properties.finding]) if is_listed else None
-        return repair.description if repair else cls.__doc__ or ""
+        return str(findings[properties.finding].repair if is_listed else cls.__doc__)
 
     def _wanted(self, context: Context, model: SceneModel) -> tuple[str, ...] | None:
         findings = context.window_manager.oldbones.findings
@@ -163,7 +160,7 @@ class OLDBONES_OT_repair(Showing):
         if self.finding >= len(findings):
             raise Error(f"there is no finding {self.finding}; the list has {len(findings)}")
         finding = findings[self.finding]
-        if not repair_for(context, finding):
+        if not finding.repair:
             raise Error(f"this one needs your choice: {finding.message}")
         return _culprit_of(model, finding)[1:]
 

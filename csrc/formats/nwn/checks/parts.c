@@ -173,7 +173,7 @@ static void check_origin(const NwnSubject *subject) {
     ObPose pose = ob_pose(subject->job, subject->model, NULL, 0);
     double squared = 0;
     for (size_t axis = 0; axis < 3; axis++) {
-        double gap = fmax(fmax(pose.low[axis], -pose.high[axis]), 0);
+        double gap = fmaxf(fmaxf(pose.low[axis], -pose.high[axis]), 0);
         squared += gap * gap;
     }
     if (squared > 0.5 * 0.5) {

@@ -51,6 +51,6 @@ def fit_animation_scale(context: Context, culprit: Culprit) -> None:
     clips = {clip.name.lower(): clip for clip in written.clips}
     tracks = (clips.get("pause1") or clips["cpause1"]).tracks
     keys = next(t.values for t in tracks if (t.target, t.channel) == (root, Channel.TRANSLATION))
-    [scale] = written.attributes.get("animationscale", (1,))
+    scale = float(written.attributes.get("animationscale", (1,))[0])
     growth = written.nodes[root].translation[2] / keys.flat[2]
     model.home.oldbones_nwn.animationscale = round(float(scale * growth), 3)
