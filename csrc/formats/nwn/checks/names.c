@@ -7,8 +7,8 @@ static bool check_name(ObChecker *checker, ObPartIndex culprit, const char *kind
     if (strlen(name) > NWN_LONGEST_NAME) {
         ob_add_finding(
             checker, OB_ERROR, "name-length", culprit,
-            "the %s name \"%.80s\" has more than 31 bytes, which can crash the game; shorten it",
-            kind, name);
+            "the %s name \"%s\" has more than 31 bytes, which can crash the game; shorten it", kind,
+            name);
     }
     return strlen(name) <= NWN_LONGEST_NAME;
 }
@@ -60,7 +60,7 @@ void nwn_check_names(const NwnSubject *subject) {
     const ObModel *model = subject->model;
     if (strlen(model->name) > NWN_LONGEST_FILE_NAME) {
         ob_add_finding(checker, OB_ERROR, "name-length", OB_WHOLE_MODEL,
-                       "the game finds no file whose name has more than 16 letters, as \"%.80s\" "
+                       "the game finds no file whose name has more than 16 letters, as \"%s\" "
                        "has; rename it",
                        model->name);
     }

@@ -57,7 +57,7 @@ static void check_hooks(const NwnSubject *subject) {
     }
     if (*missing) {
         ob_add_finding(subject->checker, OB_HINT, "hooks", OB_WHOLE_MODEL,
-                       "the model has no %.200s, so effects that aim there land on its origin; "
+                       "the model has no %s, so effects that aim there land on its origin; "
                        "add dummies of those names",
                        missing);
     }
