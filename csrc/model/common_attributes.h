@@ -30,6 +30,8 @@
     /* This is the file among the companions to add the models to. */ \
     X(OB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
     X(OB_OPT_CHECKS, "checks", INTS, OB_ON_OPTIONS) /* With 0 the result is not checked. */ \
+    /* The checks take the model for this kind, such as "DOOR", which the artist has chosen. */ \
+    X(OB_OPT_MADE_AS, "made_as", TEXT, OB_ON_OPTIONS) \
     /* It is 0 if the caller will not write them. */ \
     X(OB_OPT_WRITES_TEXTURES, "writes_textures", INTS, OB_ON_OPTIONS)
 // clang-format on

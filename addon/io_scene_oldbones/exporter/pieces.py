@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import bpy
 import numpy as np
@@ -12,7 +12,7 @@ from mathutils import Matrix
 from oldbones import CantHoldError, Culprit, _base_meshes, _core, _parts
 
 from ..blender.overrides import temporarily
-from . import looks, meshes, vertex_frames
+from . import looks, meshes, vertex_frames, weights
 from .contents import modifiers_of
 from .instances import Instance, Instances
 from .meshes import SceneMesh
@@ -123,6 +123,9 @@ class PieceReader:
         nodes = {name: node for name, node in nodes.items() if node >= 0}
         if rig:
             piece.mesh.skin = meshes.skin(hierarchy.skeleton, piece.item, data, nodes, piece.node)
+            base = piece.scene_mesh.base
+            if base and weights.were_normalised(piece.item, data, nodes, base.skin):
+                piece.scene_mesh.base = replace(base, skin=_parts.Skin())
 
     def _shapes_through_modifiers(self, piece: Piece) -> list[_parts.Array]:
         """Returns what the modifiers make of each shape key. The Basis must be showing alone."""

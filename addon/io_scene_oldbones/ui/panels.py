@@ -132,6 +132,8 @@ class OLDBONES_UL_findings(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, finding: Any) -> None:
         icon = "CANCEL" if finding.is_error else "ERROR"
         layout.label(text=f"{finding.name}: {finding.code}", icon=icon, translate=False)
+        if finding.repair:
+            layout.label(icon="TOOL_SETTINGS")
 
 
 class OLDBONES_PT_checks(Sidebar, Panel):
@@ -153,6 +155,11 @@ class OLDBONES_PT_checks(Sidebar, Panel):
             )
             chosen = min(max(state.finding_index, 0), len(state.findings) - 1)
             draw_text(layout, context, state.findings[chosen].message)
+            row = layout.row(align=True)
+            if state.findings[chosen].repair:
+                row.operator("oldbones.repair", icon="TOOL_SETTINGS").finding = chosen
+            if any(each.repair for each in state.findings):
+                row.operator("oldbones.repair", text="Repair All")
 
 
 class OLDBONES_PT_timing(OfClip, Panel):

@@ -15,6 +15,7 @@ from . import (
     panels,
     previews,
     properties,
+    repairs,
     standard_clips,
     supermodels,
     textures,
@@ -67,4 +68,5 @@ GAME = Game(
     build_materials=textures.build_materials,
     finish_import=nodes.finish_import,
     finish_export=_finish_export,
+    repairs=repairs.REPAIRS,
 )

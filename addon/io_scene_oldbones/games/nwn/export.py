@@ -7,6 +7,7 @@ from bpy.props import EnumProperty, StringProperty
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
 from . import facing
+from .repairs.kinds import made_as
 
 
 class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
@@ -34,7 +35,8 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
         supermodel = model.collection.oldbones_nwn.supermodel if model.collection else ""
         is_own = chosen.forward == "MODEL" and not model.is_imported
         return {
-            "for_writer": {"facing": (facing.quarters_of(model),)} if is_own else {},
+            "for_writer": {"made_as": made_as(model)}
+            | ({"facing": (facing.quarters_of(model),)} if is_own else {}),
             "format": own if chosen.encoding == "MODEL" else f"nwn-{chosen.encoding.lower()}",
             "textures": "CHANGED",
             "names_textures": True,

@@ -7,7 +7,7 @@ from bpy.types import PropertyGroup
 
 from . import keywords
 
-_SUGGESTIONS = {
+SUGGESTIONS = {
     "classification": ("Character", "Tile", "Effect", "Door", "Item", "Other"),
     "renderhint": ("None", "NormalAndSpecMapped", "NormalTangents"),
     "update": ("Fountain", "Single", "Explosion", "Lightning"),
@@ -32,7 +32,7 @@ def _property(setting: keywords.Setting, **options: Any) -> Any:
         "description": f"The keyword {setting.name}",
     }
     if setting.kind == "text":
-        if choices := _SUGGESTIONS.get(setting.name):
+        if choices := SUGGESTIONS.get(setting.name):
             options["search"] = lambda _self, _context, _text: choices
         return props.StringProperty(**options)
     if setting.kind == "colour":
