@@ -138,7 +138,9 @@ NwnExporter nwn_prepare(ObJob *job, const ObModel *model, const ObModel *before,
         const ObNode *node = &own->nodes.at[i];
         const ObNode *old = old_node(&exporter, node);
         exporter.types[i] = choose_type(&exporter, i);
-        if (!old || stated_type(old) != exporter.types[i]) {
+        /* Without a base, a node that was read from a file has no old one, but is not new. */
+        bool is_new = i >= model->nodes.count || model->nodes.at[i].origin == OB_NONE;
+        if (old ? stated_type(old) != exporter.types[i] : is_new) {
             nwn_complete_settings(job, &own->nodes.at[i].attributes, exporter.types[i]);
         }
         exporter.same_tree &= old && node->origin == (int32_t)i && node->parent == old->parent &&

@@ -9,9 +9,8 @@ typedef struct {
     size_t triangles, vertices, bones;
 } Size;
 
-/* Every version of the game draws so many triangles, and only the latest twice as many. */
-static const Size game_limits = {10922, UINT16_MAX, NWN_MOST_BONES};
-static const Size compiled_limits = {UINT16_MAX / 3, UINT16_MAX, NWN_MOST_BONES};
+static const Size game_limits = {NWN_OLD_MOST_TRIANGLES, UINT16_MAX, NWN_MOST_BONES};
+static const Size compiled_limits = {NWN_MOST_TRIANGLES, UINT16_MAX, NWN_MOST_BONES};
 
 static ObPieces by_material(ObJob *job, const ObModel *model, const ObMesh *mesh) {
     ObInts *faces = ob_scratch(job, model->materials.count + 1, sizeof *faces);

@@ -8,6 +8,7 @@ from bpy.types import Object
 from ...scene.registry import ExportTarget, Game
 from . import (
     export,
+    finding,
     joints,
     kinds,
     neverblender,
@@ -19,7 +20,6 @@ from . import (
     standard_clips,
     supermodels,
     textures,
-    walkmeshes,
 )
 from .export import EXPORT_SCENE_OT_oldbones_nwn
 from .walkmeshes import tools as walkmesh_tools
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 
 def _is_undrawn(item: Object) -> bool:
-    return nodes.display.is_undrawn(item) or bool(walkmeshes.holder_of(item))
+    return nodes.display.is_undrawn(item) or bool(finding.holder_of(item))
 
 
 def _finish_export(hierarchy: "Hierarchy", _: Sequence["SceneMesh"], model: "_parts.Model") -> None:

@@ -14,7 +14,7 @@ from ...blender import bulk
 from ...scene import registry, scope, sizes
 from ...scene.models import SceneModel
 from ...scene.names import without_number
-from . import facing, walkmeshes
+from . import facing, finding
 
 # This leaves room for any ending, within the 31 bytes of a node's name.
 _LONGEST_START = 16
@@ -43,7 +43,7 @@ class Space:
         return [
             item
             for item in found
-            if not (item.hide_render or walkmeshes.holder_of(item) or item.get("alpha") == 0)
+            if not (item.hide_render or finding.holder_of(item) or item.get("alpha") == 0)
         ]
 
     def triangles_of(self, item: Object) -> tuple[Array, Array]:

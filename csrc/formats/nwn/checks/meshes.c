@@ -2,12 +2,12 @@
 #include "formats/nwn/checks/subject.h"
 
 /* A mesh has room for 32,767 indices in the original game, and for 65,535 since. */
-enum { OLD_TRIANGLE_LIMIT = 10922, TRIANGLE_LIMIT = 21845, PERIOD_LIMIT = 60 };
+enum { PERIOD_LIMIT = 60 };
 
 static void check_size(const NwnSubject *subject, const ObMesh *mesh) {
     size_t count = ob_triangle_count(mesh);
-    if (count > OLD_TRIANGLE_LIMIT) {
-        ob_add_finding(subject->checker, count > TRIANGLE_LIMIT ? OB_ERROR : OB_WARNING,
+    if (count > NWN_OLD_MOST_TRIANGLES) {
+        ob_add_finding(subject->checker, count > NWN_MOST_TRIANGLES ? OB_ERROR : OB_WARNING,
                        "triangles", nwn_of_mesh(subject->model, mesh),
                        "\"%s\" has %zu triangles: the game crashes beyond 10,922 in a mesh, or "
                        "21,845 in the Enhanced Edition; split or decimate it",

@@ -104,7 +104,7 @@ def test_an_imported_tile_and_its_wok_follow_each_other(tmp_path, encoding, edit
     before = faces_of(path.with_suffix(".wok"))[0]
     scene.clear()
     scene.load(path)
-    aabb, wok = scene.module("games.nwn.walkmeshes").meshes_of(model())
+    aabb, wok = scene.module("games.nwn.finding").walkmeshes_of(model())
     for item, rise in {"aabb": [(aabb, 1)], "wok": [(wok, 1)], "both": [(aabb, 1), (wok, 2)]}[
         edited
     ]:
@@ -126,7 +126,7 @@ def test_a_wok_is_written_only_for_an_edit_and_never_left_stale(tmp_path):
     (tmp_path / "out").mkdir()
     path, wok = tmp_path / "out/tzz01.mdl", tmp_path / "out/tzz01.wok"
     assert scene.export(path, "nwn").read_bytes() == source.read_bytes() and not wok.exists()
-    (aabb,) = scene.module("games.nwn.walkmeshes").meshes_of(model())
+    (aabb,) = scene.module("games.nwn.finding").walkmeshes_of(model())
     for height in (1, 0):
         aabb.data.vertices[0].co.z = height
         scene.export(path, "nwn")

@@ -4,10 +4,10 @@ from bpy.types import Context
 
 from oldbones import Error
 
-from ....scene import models
 from ....scene.models import SceneModel
 from ....scene.registry import Kind
 from ....ui.operators.base import Editing
+from ..finding import kind_of, require_model
 
 # Each kind has its usual size in metres, its classification, and whose standard clips it has.
 _KINDS = {
@@ -22,14 +22,6 @@ _KINDS = {
 }
 
 
-def kind_of(model: SceneModel) -> str:
-    """Returns the kind that it was made as, or else that of its standard clips."""
-    if model.game != "nwn" or model.is_companion:
-        return ""
-    clips = model.home.oldbones_nwn_clips.kind
-    return model.record.get("kind") or ("CREATURE" if clips in ("FULL", "SIMPLE") else clips)
-
-
 def set_up(context: Context, model: SceneModel) -> list[str]:
     from . import parts
 
@@ -40,18 +32,6 @@ KINDS = [
     Kind("NWN", kind, "nwn-ascii", metres, {"classification": classified, "kind": clips}, set_up)
     for kind, (metres, classified, clips) in _KINDS.items()
 ]
-
-
-def require_model(context: Context) -> SceneModel:
-    """Returns the active model. For an imported walkmesh, that is the model that it goes with."""
-    model = models.require_active(context)
-    if model.is_companion:
-        owners = (c for c in context.scene.collection.children_recursive if models.is_model(c))
-        owner = next((each for each in owners if model.collection in each.children[:]), None)
-        model = SceneModel.of(owner) if owner else model
-    if not kind_of(model):
-        raise Error(f'"{model.name}" is no Neverwinter Nights model; use Make Game Model first')
-    return model
 
 
 class OLDBONES_OT_nwn_set_up(Editing):

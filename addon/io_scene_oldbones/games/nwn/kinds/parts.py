@@ -6,7 +6,7 @@ from ....editing import clip_list
 from ....scene.actions import clip_name
 from ....scene.models import SceneModel
 from ....scene.names import without_number
-from .. import walkmeshes
+from .. import finding
 from ..space import Space
 from ..walkmeshes import generating
 from . import creatures, doors
@@ -77,6 +77,6 @@ def add_missing(context: Context, model: SceneModel, kind: str) -> list[str]:
         doors.set_up(context, space)
     model = SceneModel.of(model.collection)
     _add_clips(context, model)
-    if kind in walkmeshes.EXTENSIONS and not walkmeshes.meshes_of(model):
+    if kind in finding.WALKMESH_KINDS and not finding.walkmeshes_of(model):
         generating.generate(context, model, kind)
     return warnings

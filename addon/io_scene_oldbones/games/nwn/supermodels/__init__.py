@@ -9,7 +9,7 @@ from ....scene import models, preferences, settings
 from ....scene.models import SceneModel
 from ....ui.operators.base import Editing
 from ....ui.panels import OfModel, draw_text
-from .. import kinds
+from .. import finding
 from ..panels import Part
 
 # This has what went wrong when each collection's supermodel was last changed, by session id.
@@ -40,7 +40,7 @@ class OLDBONES_OT_nwn_reload_supermodel(Editing):
     bl_label = "Reload Clips"
 
     def run(self, context: Context) -> list[str]:
-        return _reload(context, kinds.require_model(context))
+        return _reload(context, finding.require_model(context))
 
 
 class OLDBONES_OT_nwn_work_out_scale(Editing):
@@ -50,21 +50,25 @@ class OLDBONES_OT_nwn_work_out_scale(Editing):
     bl_label = "Work Out the Scale"
 
     def run(self, context: Context) -> list[str]:
-        model = kinds.require_model(context)
+        model = finding.require_model(context)
         model.home.oldbones_nwn.property_unset("animationscale")
         return _reload(context, model)
 
 
 class OLDBONES_PT_nwn_supermodel(Part, OfModel, Panel):
     bl_label = "Supermodel"
-    suits = staticmethod(kinds.kind_of)
+    suits = staticmethod(finding.kind_of)
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
         own = model.home.oldbones_nwn
         layout.prop(own, "supermodel", text="")
         if own.supermodel.upper() in ("", "NULL"):
-            if not model.is_imported and kinds.kind_of(model) in ("CREATURE", "ROBE", "BODY_PART"):
+            if not model.is_imported and finding.kind_of(model) in (
+                "CREATURE",
+                "ROBE",
+                "BODY_PART",
+            ):
                 layout.operator("oldbones.nwn_add_skeleton", icon="ARMATURE_DATA")
             return
         count = sum(bool(action.oldbones.inherited) for action in model.actions)

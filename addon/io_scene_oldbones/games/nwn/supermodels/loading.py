@@ -40,6 +40,7 @@ from ....scene.names import displayable
 from .. import facing, joints
 
 _FPS = 30
+_CREATURES = ("FULL", "SIMPLE")
 
 
 def _drop_inherited(model: SceneModel, rig: Object) -> None:
@@ -201,6 +202,9 @@ def reload(context: Context, model: SceneModel) -> list[str]:
         _drop_inherited(model, rig)
         if binding:
             _add_clips(context, model, rig, binding)
+            # A creature's standard clips are of the same set as those that it inherits.
+            if model.record.get("kind") != "ROBE" and binding.part.attributes["kind"] in _CREATURES:
+                settings.write(model.home, {"kind": binding.part.attributes["kind"]})
         again = next((each for each in model.actions if clip_name(each) == showing), None)
         if again and again != model.action:
             playback.show_clip(rig, again)

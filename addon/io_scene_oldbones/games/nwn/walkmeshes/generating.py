@@ -14,7 +14,7 @@ from ....blender import bulk
 from ....scene import actions, playback
 from ....scene.clips import clip_range
 from ....scene.models import SceneModel
-from .. import walkmeshes
+from .. import finding
 from ..space import Space
 from . import floors, surfaces
 
@@ -42,9 +42,9 @@ def _add_mesh(space: Space, name: str, holder: Object | None) -> Object:
 
 def _new_holder(space: Space, ending: str) -> Object:
     """Replaces what the model has of a .pwk or .dwk with an Empty that has nothing under it."""
-    for companion in walkmeshes.companions_of(space.model):
+    for companion in finding.companions_of(space.model):
         companion.home.oldbones.remove = companion.home.hide_viewport = True
-    old = [item for item in space.model.objects if walkmeshes.holder_of(item)]
+    old = [item for item in space.model.objects if finding.holder_of(item)]
     bpy.data.batch_remove([*old, *(o.data for o in old if o.data and o.data.users == 1)])
     space.model = SceneModel.of(space.model.collection)
     return space.add(space.named(ending), None)
@@ -103,7 +103,7 @@ def _for_tile(space: Space) -> None:
     parts = [(item, *space.triangles_of(item)) for item in space.drawn()]
     triangles = np.concatenate([np.empty((0, 3, 3)), *(part[1] for part in parts)])
     kinds = [np.empty(0, int), *(floors.surfaces_of(item, slots) for item, _, slots in parts)]
-    old = [item for item in space.model.meshes if walkmeshes.is_aabb(item)]
+    old = [item for item in space.model.meshes if finding.is_aabb(item)]
     item = old[0] if old else _add_mesh(space, space.named("walkmesh"), None)
     _fill(space, item, *floors.walkmesh(triangles, np.concatenate(kinds)))
     surfaces.show(item)
@@ -111,7 +111,7 @@ def _for_tile(space: Space) -> None:
 
 def generate(context: Context, model: SceneModel, kind: str) -> None:
     space, active = Space(model), context.view_layer.objects.active
-    was_active = bool(walkmeshes.holder_of(active))
+    was_active = bool(finding.holder_of(active))
     if kind == "PLACEABLE":
         _for_placeable(space)
     elif kind == "DOOR":
@@ -119,4 +119,6 @@ def generate(context: Context, model: SceneModel, kind: str) -> None:
     else:
         _for_tile(space)
     if was_active:
-        context.view_layer.objects.active = walkmeshes.meshes_of(SceneModel.of(model.collection))[0]
+        context.view_layer.objects.active = finding.walkmeshes_of(SceneModel.of(model.collection))[
+            0
+        ]

@@ -11,7 +11,7 @@ from oldbones import Error
 from ....scene import models
 from ....ui.operators.base import Editing, Reporting
 from ....ui.panels import OfModel, draw_text
-from .. import kinds, walkmeshes
+from .. import finding
 from ..panels import Part
 from . import surfaces
 
@@ -28,12 +28,12 @@ _NUMBERS = {row[0]: row[3] for row in _SURFACES}
 
 
 def _is_being_edited(context: Context) -> bool:
-    return context.mode == "EDIT_MESH" and walkmeshes.is_walkmesh(context.edit_object)
+    return context.mode == "EDIT_MESH" and finding.is_walkmesh(context.edit_object)
 
 
 def _require_meshes(context: Context) -> list[Object]:
-    model = kinds.require_model(context)
-    if not (found := walkmeshes.meshes_of(model)):
+    model = finding.require_model(context)
+    if not (found := finding.walkmeshes_of(model)):
         raise Error(f'"{model.name}" has no walkmesh; generate one first')
     return found
 
@@ -47,10 +47,10 @@ class OLDBONES_OT_nwn_make_walkmesh(Editing):
     def run(self, context: Context) -> None:
         from . import generating
 
-        model = kinds.require_model(context)
-        if kinds.kind_of(model) not in walkmeshes.EXTENSIONS:
+        model = finding.require_model(context)
+        if finding.kind_of(model) not in finding.WALKMESH_KINDS:
             raise Error(f'"{model.name}" is no placeable, door or tile, and has no walkmesh')
-        generating.generate(context, model, kinds.kind_of(model))
+        generating.generate(context, model, finding.kind_of(model))
 
 
 class OLDBONES_OT_nwn_show_walkmesh(Reporting):
@@ -65,7 +65,7 @@ class OLDBONES_OT_nwn_show_walkmesh(Reporting):
     def run(self, context: Context) -> None:
         found = _require_meshes(context)
         # A tile's .wok follows its aabb mesh, and would only hide that.
-        for item in found[:1] if walkmeshes.is_aabb(found[0]) else found:
+        for item in found[:1] if finding.is_aabb(found[0]) else found:
             models.require_local(item)
             surfaces.show(item, self.show)
 
@@ -78,7 +78,7 @@ class OLDBONES_OT_nwn_edit_walkmesh(Editing):
 
     def run(self, context: Context) -> None:
         found, active = _require_meshes(context), context.view_layer.objects.active
-        item = active if active in found and not walkmeshes.is_aabb(found[0]) else found[0]
+        item = active if active in found and not finding.is_aabb(found[0]) else found[0]
         models.require_local(item, item.data)
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
@@ -110,7 +110,7 @@ class OLDBONES_OT_nwn_surface(Reporting):
 
     def run(self, context: Context) -> None:
         item, number = context.edit_object, _NUMBERS[self.surface]
-        usual = surfaces.number_of("Dirt" if walkmeshes.is_aabb(item) else "Nonwalk")
+        usual = surfaces.number_of("Dirt" if finding.is_aabb(item) else "Nonwalk")
         surfaces.show(item)
         if self.select:
             surfaces.select(item, number, usual)
@@ -139,7 +139,7 @@ def _draw_surfaces(layout: UILayout) -> None:
 class OLDBONES_PT_nwn_walkmesh(Part, OfModel, Panel):
     bl_label = "Walkmesh"
     suits = staticmethod(
-        lambda model: model.is_companion or kinds.kind_of(model) in walkmeshes.EXTENSIONS
+        lambda model: model.is_companion or finding.kind_of(model) in finding.WALKMESH_KINDS
     )
 
     def draw(self, context: Context) -> None:
@@ -148,7 +148,7 @@ class OLDBONES_PT_nwn_walkmesh(Part, OfModel, Panel):
             _draw_surfaces(layout)
             return
         model = models.require_active(context)
-        found = model.meshes if model.is_companion else walkmeshes.meshes_of(model)
+        found = model.meshes if model.is_companion else finding.walkmeshes_of(model)
         if not found:
             draw_text(layout, context, "It has no walkmesh, so it blocks nobody's way.")
         column = layout.column(align=True)
