@@ -1,86 +1,157 @@
 #include "image/dds.h"
 
-#include <math.h>
-
 #include "base/cursor.h"
+#include "image/blocks.h"
 
-typedef enum { DXT1, DXT3, DXT5, ATI1, ATI2, CODINGS } Coding;
+enum { BIOWARE_HEADER = 20, USUAL_HEADER = 128, DX10_HEADER = 20, LARGEST_SIDE = 16384 };
+enum { FLAGS_AT = 80, FOURCC_AT = 84, BITS_AT = 88, MASKS_AT = 92 };
+enum { HAS_ALPHA = 1, ONLY_ALPHA = 2, HAS_FOURCC = 4, HAS_PALETTE = 0x20, IS_GREY = 0x20000 };
 
-enum { BIOWARE_HEADER = 20, USUAL_HEADER = 128, FOURCC_AT = 84, LARGEST_SIDE = 16384 };
+/* Pixels are stored in blocks that need a decoder, or else one by one with a mask a channel. */
+typedef struct {
+    size_t size; /* A block or a pixel has so many bytes. */
+    ObBlockDecoder decode;
+    uint32_t masks[4];
+} Coding;
 
-typedef uint8_t Block[16][4];
+#define GREY(mask) {mask, mask, mask, 0}
 
-static void decode_colours(const uint8_t *bytes, bool has_holes, Block block) {
-    uint16_t ends[] = {ob_load_u16(bytes), ob_load_u16(bytes + 2)};
-    uint8_t colours[4][4];
-    for (size_t i = 0; i < 2; i++) {
-        colours[i][0] = (uint8_t)(((ends[i] >> 11) * 255 + 15) / 31);
-        colours[i][1] = (uint8_t)(((ends[i] >> 5 & 63) * 255 + 31) / 63);
-        colours[i][2] = (uint8_t)(((ends[i] & 31) * 255 + 15) / 31);
-        colours[i][3] = 255;
-    }
-    bool three = has_holes && ends[0] <= ends[1];
-    for (size_t c = 0; c < 4; c++) {
-        colours[2][c] = (uint8_t)(three ? (colours[0][c] + colours[1][c]) / 2
-                                        : (2 * colours[0][c] + colours[1][c]) / 3);
-        colours[3][c] = (uint8_t)(three ? 0 : (colours[0][c] + 2 * colours[1][c]) / 3);
-    }
-    for (size_t i = 0; i < 16; i++) {
-        memcpy(block[i], colours[ob_load_u32(bytes + 4) >> 2 * i & 3], 4);
-    }
-}
+/* A coding goes by any of some four letters, or by a range of DirectX 10's numbers. */
+static const struct {
+    const char *names;
+    uint32_t first, last;
+    Coding coding;
+} codings[] = {
+    {"DXT1", 70, 72, {8, .decode = ob_decode_dxt1}},
+    {"DXT2", .coding = {16, .decode = ob_decode_dxt2}},
+    {"DXT3", 73, 75, {16, .decode = ob_decode_dxt3}},
+    {"DXT4", .coding = {16, .decode = ob_decode_dxt4}},
+    {"DXT5", 76, 78, {16, .decode = ob_decode_dxt5}},
+    {"RXGB", .coding = {16, .decode = ob_decode_rxgb}},
+    {"ATI1BC4U", 79, 80, {8, .decode = ob_decode_bc4}},
+    {"BC4S", 81, 81, {8, .decode = ob_decode_signed_bc4}},
+    {"ATI2BC5U", 82, 83, {16, .decode = ob_decode_bc5}},
+    {"BC5S", 84, 84, {16, .decode = ob_decode_signed_bc5}},
+    {"", 94, 95, {16, .decode = ob_decode_bc6}},
+    {"", 96, 96, {16, .decode = ob_decode_signed_bc6}},
+    {"", 97, 99, {16, .decode = ob_decode_bc7}},
+    {"", 23, 24, {4, .masks = {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}}},
+    {"", 27, 29, {4, .masks = {0xFF, 0xFF00, 0xFF0000, 0xFF000000}}},
+    {"", 35, 35, {4, .masks = {0xFFFF, 0xFFFF0000}}},
+    {"", 48, 49, {2, .masks = {0xFF, 0xFF00}}},
+    {"", 56, 56, {2, .masks = GREY(0xFFFF)}},
+    {"", 60, 61, {1, .masks = GREY(0xFF)}},
+    {"", 65, 65, {1, .masks = GREY(0xFF)}},
+    {"", 85, 85, {2, .masks = {0xF800, 0x7E0, 0x1F}}},
+    {"", 86, 86, {2, .masks = {0x7C00, 0x3E0, 0x1F, 0x8000}}},
+    {"", 87, 87, {4, .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
+    {"", 88, 88, {4, .masks = {0xFF0000, 0xFF00, 0xFF}}},
+    {"", 90, 91, {4, .masks = {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
+    {"", 92, 93, {4, .masks = {0xFF0000, 0xFF00, 0xFF}}},
+    {"", 115, 115, {2, .masks = {0xF00, 0xF0, 0xF, 0xF000}}},
+};
 
-static void decode_channel(const uint8_t *bytes, size_t channel, Block block) {
-    uint8_t levels[8] = {bytes[0], bytes[1], 0, 0, 0, 0, 0, 255};
-    int steps = bytes[0] > bytes[1] ? 7 : 5;
-    for (int i = 1; i < steps; i++) {
-        levels[i + 1] = (uint8_t)(((steps - i) * bytes[0] + i * bytes[1]) / steps);
-    }
-    uint64_t choices = 0;
-    memcpy(&choices, bytes + 2, 6);
-    for (size_t i = 0; i < 16; i++) {
-        block[i][channel] = levels[choices >> 3 * i & 7];
-    }
-}
-
-static void decode_block(Coding coding, const uint8_t *bytes, bool opaque, Block block) {
-    if (coding <= DXT5) {
-        decode_colours(coding == DXT1 ? bytes : bytes + 8, coding == DXT1, block);
-    }
-    if (coding >= DXT5) {
-        decode_channel(bytes, coding == DXT5 ? 3 : 0, block);
-    }
-    if (coding == ATI2) {
-        decode_channel(bytes + 8, 1, block);
-    }
-    for (size_t i = 0; i < 16; i++) {
-        uint8_t *pixel = block[i];
-        if (coding == DXT3) {
-            pixel[3] = (uint8_t)((bytes[i / 2] >> 4 * (i % 2) & 15) * 17);
-        } else if (coding == ATI1) {
-            pixel[1] = pixel[2] = pixel[0];
-        } else if (coding == ATI2) {
-            /* This is a normal map, whose third axis follows from the other two. */
-            double x = pixel[0] / 127.5 - 1;
-            double y = pixel[1] / 127.5 - 1;
-            pixel[2] = (uint8_t)(128 + 127 * sqrt(fmax(0, 1 - x * x - y * y)));
-        }
-        pixel[3] = opaque || coding >= ATI1 ? 255 : pixel[3];
-    }
-}
-
-static Coding usual_coding(ObJob *job, const uint8_t *fourcc) {
-    static const char *const names[] = {"DXT1", "DXT3", "DXT5", "ATI1", "ATI2",
-                                        "DXT1", "DXT2", "DXT4", "BC4U", "BC5U"};
-    for (size_t i = 0; i < OB_COUNT(names); i++) {
-        if (ob_same_bytes(fourcc, names[i], 4)) {
-            return (Coding)(i % CODINGS);
-        }
-    }
+static _Noreturn void refuse(ObJob *job, int offset) {
     ob_fail(job, OB_UNKNOWN_FORMAT,
-            "byte %d: expected DXT1, DXT3, DXT5, ATI1 or ATI2; save the texture as one of those, "
-            "or as TGA",
-            FOURCC_AT);
+            "byte %d: expected DXT1 to DXT5, BC4 to BC7 or plain pixels of up to 32 bits; save the "
+            "texture as one of those, or as TGA",
+            offset);
+}
+
+static Coding named_coding(ObJob *job, const uint8_t *fourcc) {
+    for (size_t i = 0; i < OB_COUNT(codings); i++) {
+        for (const char *name = codings[i].names; *name; name += 4) {
+            if (ob_same_bytes(fourcc, name, 4)) {
+                return codings[i].coding;
+            }
+        }
+    }
+    refuse(job, FOURCC_AT);
+}
+
+static Coding numbered_coding(ObJob *job, uint32_t number) {
+    for (size_t i = 0; number > 0 && i < OB_COUNT(codings); i++) {
+        if (number >= codings[i].first && number <= codings[i].last) {
+            return codings[i].coding;
+        }
+    }
+    refuse(job, USUAL_HEADER);
+}
+
+static Coding masked_coding(ObJob *job, const uint8_t *header) {
+    uint32_t flags = ob_load_u32(header + FLAGS_AT);
+    uint32_t bits = ob_load_u32(header + BITS_AT);
+    if (bits == 0 || bits > 32 || bits % 8 != 0 || flags & HAS_PALETTE) {
+        refuse(job, BITS_AT);
+    }
+    uint32_t all = UINT32_MAX >> (32 - bits);
+    Coding coding = {.size = bits / 8};
+    uint32_t *masks = coding.masks;
+    for (size_t c = 0; c < 4; c++) {
+        masks[c] = ob_load_u32(header + MASKS_AT + 4 * c) & all;
+    }
+    bool has_colour = masks[0] || masks[1] || masks[2];
+    if (flags & ONLY_ALPHA && !has_colour) {
+        return (Coding){coding.size, .masks = GREY(masks[3] ? masks[3] : all)};
+    }
+    masks[3] = flags & (HAS_ALPHA | ONLY_ALPHA) ? masks[3] : 0;
+    if (flags & IS_GREY || !(masks[1] || masks[2])) {
+        /* Some programs write masks that lie beyond a grey pixel, with its alpha in the top byte.
+         */
+        masks[3] = flags & HAS_ALPHA && !masks[3] && bits == 16 ? 0xFF00 : masks[3];
+        masks[0] = masks[1] = masks[2] = masks[0] ? masks[0] : all & ~masks[3];
+    }
+    return coding;
+}
+
+static Coding usual_coding(ObCursor *cursor, const uint8_t *header) {
+    const uint8_t *fourcc = header + FOURCC_AT;
+    if (ob_same_bytes(fourcc, "DX10", 4)) {
+        const uint8_t *further = ob_take(cursor, 1, DX10_HEADER, "a DX10 header").at;
+        return numbered_coding(cursor->job, ob_load_u32(further));
+    }
+    bool is_named = ob_load_u32(header + FLAGS_AT) & HAS_FOURCC || !ob_load_u32(header + BITS_AT);
+    return is_named ? named_coding(cursor->job, fourcc) : masked_coding(cursor->job, header);
+}
+
+static void decode_blocks(ObCursor *cursor, Coding coding, ObImage *image) {
+    size_t width = (size_t)image->width;
+    size_t height = (size_t)image->height;
+    int64_t count = (int64_t)((width + 3) / 4 * ((height + 3) / 4));
+    const uint8_t *bytes = ob_take(cursor, count, coding.size, "blocks of pixels").at;
+    OB_NEW(cursor->job, image->pixels, 4 * width * height);
+    for (size_t y = 0; y < height; y += 4) {
+        for (size_t x = 0; x < width; x += 4, bytes += coding.size) {
+            ObPixelBlock block = {{0}};
+            coding.decode(bytes, block);
+            for (size_t row = 0; row < 4 && y + row < height; row++) {
+                memcpy(&image->pixels.at[4 * ((height - 1 - y - row) * width + x)], block[4 * row],
+                       4 * OB_MIN(width - x, 4));
+            }
+        }
+    }
+}
+
+static void decode_pixels(ObCursor *cursor, Coding coding, ObImage *image) {
+    size_t width = (size_t)image->width;
+    const uint8_t *bytes = ob_take(cursor, image->height, width * coding.size, "rows of pixels").at;
+    OB_NEW(cursor->job, image->pixels, 4 * ob_pixel_count(image));
+    double scales[4];
+    for (size_t c = 0; c < 4; c++) {
+        scales[c] = coding.masks[c] ? 255.0 / coding.masks[c] : 0;
+    }
+    for (size_t y = (size_t)image->height; y-- > 0;) {
+        uint8_t *pixel = &image->pixels.at[4 * y * width];
+        for (size_t x = 0; x < width; x++, bytes += coding.size, pixel += 4) {
+            uint32_t stored = 0;
+            memcpy(&stored, bytes, coding.size);
+            for (size_t c = 0; c < 4; c++) {
+                pixel[c] =
+                    (uint8_t)((uint32_t)(2 * scales[c] * (stored & coding.masks[c]) + 1) / 2);
+            }
+            pixel[3] = coding.masks[3] ? pixel[3] : 255;
+        }
+    }
 }
 
 ObImage ob_read_dds(ObJob *job, ObBytes file, const char *name) {
@@ -99,24 +170,9 @@ ObImage ob_read_dds(ObJob *job, ObBytes file, const char *name) {
                 "byte 0: expected a DDS texture, not one of %d x %d with %d channels", image.width,
                 image.height, channels);
     }
-    Coding coding = channels == 3 ? DXT1 : DXT5;
-    coding = usual ? usual_coding(job, header + FOURCC_AT) : coding;
-    size_t width = (size_t)image.width;
-    size_t height = (size_t)image.height;
-    size_t block_size = coding == DXT1 || coding == ATI1 ? 8 : 16;
-    const uint8_t *bytes = ob_take(&cursor, (int64_t)((width + 3) / 4 * ((height + 3) / 4)),
-                                   block_size, "blocks of pixels")
-                               .at;
-    OB_NEW(job, image.pixels, 4 * width * height);
-    for (size_t y = 0; y < height; y += 4) {
-        for (size_t x = 0; x < width; x += 4, bytes += block_size) {
-            Block block = {{0}};
-            decode_block(coding, bytes, channels == 3, block);
-            for (size_t row = 0; row < 4 && y + row < height; row++) {
-                memcpy(&image.pixels.at[4 * ((height - 1 - y - row) * width + x)], block[4 * row],
-                       4 * OB_MIN(width - x, 4));
-            }
-        }
-    }
+    Coding coding = usual           ? usual_coding(&cursor, header)
+                    : channels == 3 ? (Coding){8, .decode = ob_decode_opaque_dxt1}
+                                    : (Coding){16, .decode = ob_decode_dxt5};
+    (coding.decode ? decode_blocks : decode_pixels)(&cursor, coding, &image);
     return image;
 }

@@ -1,8 +1,8 @@
-/* Reads Neverwinter Nights' compressed textures, whose rows run from the bottom up. */
+/* Reads DDS textures as Neverwinter Nights does, for which their rows run from the bottom up. */
 #pragma once
 
 #include "model/document.h"
 
-/* Decodes a DDS with BioWare's own header, or an ordinary one with DXT1, DXT3, DXT5, ATI1 or
- * ATI2. */
+/* Decodes the first and largest picture of a DDS that has BioWare's header, the usual one or that
+ * of DirectX 10. Its pixels may be compressed, or plain numbers of up to 32 bits. */
 ObImage ob_read_dds(ObJob *job, ObBytes file, const char *name);

@@ -18,7 +18,7 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, cal3d, nwn, picotron, quake, rigs, wad2
+from support import ROOT, cal3d, dds, nwn, picotron, quake, rigs, wad2
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -347,6 +347,8 @@ def texture_cases() -> Iterator[Case]:
     yield "dds", "dds-bioware", {"a.dds": nwn.dds(2 * block, channels=4)}
     for code in ("DXT1", "DXT3", "ATI1", "ATI2"):
         yield "dds", f"dds-{code.lower()}", {"a.dds": nwn.dds(2 * block, code.encode())}
+    for kind in ("565", "a8l8", "rgb", "DXT2", "dx87", "dx95", "dx96", "dx98"):
+        yield "dds", f"dds-{kind.lower()}", {"a.dds": dds.make(kind, 6, 5)}
     for name, kind, entries, depth, body in (
         ("mapped", 1, 2, 8, bytes(range(6)) + b"\0\1\1\0"),
         ("runs", 10, 0, 32, b"\x82abcd\0efgh"),

@@ -7,7 +7,7 @@ from PIL import Image
 
 import oldbones
 from oldbones import _textures
-from support import nwn
+from support import dds, nwn
 
 
 def pixels(name, data):
@@ -66,3 +66,22 @@ def test_a_24_bit_pcx_agrees_with_pillow():
     want, file = np.random.default_rng(0).integers(0, 256, (5, 7, 3), np.uint8), io.BytesIO()
     Image.fromarray(want).save(file, "PCX")
     np.testing.assert_array_equal(pixels("a.pcx", file.getvalue())[..., :3], want)
+
+
+@pytest.mark.parametrize(
+    "kind", ["rgb", "argb", "565", "l8", "a8l8", "dx28", "dx71", "dx95", "dx98"]
+)
+def test_further_kinds_of_dds_agree_with_pillow(kind):
+    data = dds.make(kind, 254, 130)
+    want = np.array(Image.open(io.BytesIO(data)).convert("RGBA"), int)[::-1]
+    got = pixels("a.dds", data)
+    # They differ in the alpha of a BC7 block that has no mode.
+    np.testing.assert_allclose(got[got[..., 3] > 0], want[got[..., 3] > 0], atol=1)
+
+
+@pytest.mark.parametrize("kind", ["dx2", "YUY2"])
+def test_a_dds_of_an_unknown_kind_says_what_is_read(kind):
+    with pytest.raises(
+        oldbones.Error, match=r"a\.dds: byte \d+: expected DXT1 to DXT5, BC4 to BC7"
+    ):
+        pixels("a.dds", dds.make(kind, 4, 4))
