@@ -49,6 +49,12 @@ def texture_keywords(data: bytes, /) -> dict[str, str]:
     Comments are left out, and the last line of a keyword wins.
     """
 
+def with_keywords(data: bytes, changes: dict[str, str], /) -> bytes:
+    """Returns an MTR or TXI file with these values. An empty one removes its keyword's lines."""
+
+def covered_pixels(uvs: NDArray[Any], width: int, height: int, /) -> bytes:
+    """Returns a byte a pixel of a repeating image, from the top, which is 1 under a triangle."""
+
 def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]:
     """Reads a file, whose format is told by its content."""
 
@@ -194,7 +200,7 @@ def read_dds(data: bytes, name: str, /) -> _parts.Image:
     """Decodes a DDS texture, with Microsoft's header or BioWare's."""
 
 def read_plt(data: bytes, name: str, /) -> _parts.Image:
-    """Decodes a layered PLT texture of Neverwinter Nights."""
+    """Decodes a PLT of Neverwinter Nights, with its shades in red and its layers in green."""
 
 def read_pcx(data: bytes, name: str, /) -> _parts.Image:
     """Decodes a PCX image."""

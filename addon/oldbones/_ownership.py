@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
-from . import _cartridge, _files, _textures, _usage
+from . import _cartridge, _files, _mtr, _textures, _usage
 from ._errors import CantHoldError, Error, printable
 from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded, legible
@@ -74,6 +74,8 @@ class Folder:
         self.resolver = Resolver(self.target.parent)
         #: Other models of the same save will write these files, which go by their folded names.
         self.pending: dict[str, bytes] = {}
+        #: In a game with one pool of names, these folders hold more of that pool.
+        self.pool: Sequence[Path] = ()
 
     @cached_property
     def _present(self) -> set[_files.Identity]:
@@ -97,12 +99,14 @@ class Folder:
 
     def _other_uses(self, path: Path) -> Iterator[tuple[Path, _usage.Use]]:
         for model, use in self.claims.neighbours.uses_of(path, self.target.parent):
-            # The target's own MTR file is no other model.
-            if (
-                not _files.is_same(model, self.target)
-                and _files.identity(model) not in self._present
-            ):
+            if _files.is_same(model, self.target):
+                continue
+            if _files.identity(model) not in self._present:
                 yield model, use
+            elif _mtr.is_mtr(model.name) and not _mtr.is_mtr(path.name):
+                # The target's own MTR file is no other model, but others may go through it.
+                sharing = (each for each, own in self._other_uses(model) if own.path == model)
+                yield from ((each, use) for each in sharing)
 
     def _is_own(self, path: Path, companion: Companion) -> bool:
         if _files.identity(path) in self._present:
@@ -134,6 +138,34 @@ class Folder:
             return "holds the sprites of a cartridge that this model is not from"
         users = (model for model, use in self._other_uses(path) if path.samefile(use.path))
         return next((f"is also used by {model.name}" for model in users), "")
+
+    def _hiding_mtr(self, path: Path) -> Path | None:
+        """Returns another's MTR file that would show a different texture in this one's place."""
+        mtr = self.resolver.entry(path.parent, f"{path.stem}.mtr")
+        if not (mtr and mtr.is_file()) or _files.identity(mtr) in self._present:
+            return None
+        shown = _mtr.textures_in(_files.read(mtr))[0]
+        return mtr if folded(shown) not in ("", folded(path.stem)) else None
+
+    def _why_not_pooled(self, path: Path, companion: Companion) -> str:
+        """Says why a new file would change other models of a game with one pool of names."""
+        if not self.pool or companion.naming != Naming.FREE:
+            return ""
+        is_wanted = folded(path.name) == folded(companion.wanted)
+        if is_wanted and companion.is_pooled:
+            return "has a name that other models may show"
+        if mtr := self._hiding_mtr(path):
+            return f"would be hidden by {mtr}"
+        if is_wanted and companion.replaces_stock:
+            return ""
+        for folder in (each for each in self.pool if not _files.is_same(each, path.parent)):
+            finder = self.resolver.only_from(folder)
+            texture = finder.find(path.stem, _textures.NWN_KINDS, as_spelt=False)
+            # An MTR file would also apply to the texture of its name.
+            other = finder.entry(folder, path.name) or texture
+            if other and not _textures.shows_the_same(other, companion):
+                return f"would take the place of {other}"
+        return ""
 
     def _why_not_new(self, path: Path, companion: Companion) -> str:
         """Says why a new image must not have this path, if it must not.
@@ -204,6 +236,13 @@ class Folder:
             each for leader in wanted for each in (leader, *self._followers(leader, companions))
         ]
 
+    def with_present_lines(self, companion: Companion) -> Companion:
+        """Returns an MTR file with the further lines of the one that it replaces."""
+        path = _mtr.is_mtr(companion.name) and self.path_of(companion.name)
+        if not (path and path.is_file()):
+            return companion
+        return replace(companion, bytes=_mtr.updated(_files.read(path), companion.bytes))
+
     def is_needless(self, companion: Companion) -> bool:
         """Returns whether the model would find these very bytes without the companion."""
         may_be_elsewhere = companion.is_copy and not companion.folder
@@ -225,7 +264,7 @@ class Folder:
             if found.parent != path.parent or not _textures.prefers(reference, path, found):
                 return f"would be hidden by {found}"
         if not os.path.lexists(path):
-            return self._why_not_new(path, companion)
+            return self._why_not_pooled(path, companion) or self._why_not_new(path, companion)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
     def _objection_to_all(

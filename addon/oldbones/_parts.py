@@ -207,6 +207,8 @@ class Companion(File):
     is_copy: bool = False
     own_pattern: str = ""
     folder: str = ""
+    is_pooled: bool = False
+    replaces_stock: bool = False
     spare_start: str = ""
     spare_end: str = ""
 

@@ -90,18 +90,19 @@ class Resolver:
             if folder:
                 yield folder
 
-    def find(self, name: str, extensions: Sequence[str] = ()) -> Path | None:
+    def find(self, name: str, extensions: Sequence[str] = (), as_spelt: bool = True) -> Path | None:
         """Returns the file that a model names, or None.
 
         It looks up the game's folder, beside the model and in the search folders. In each, the name
-        may also have one of the `extensions`.
+        may also have one of the `extensions`, and without `as_spelt` it must.
         """
         parts = parts_of(name)
         if not parts:
             return None
         last = folded(parts[-1])
         stems = dict.fromkeys([last, PurePosixPath(last).stem])
-        names = [last, *(stem + extension for stem in stems for extension in extensions)]
+        names = [last] if as_spelt else []
+        names += [stem + extension for stem in stems for extension in extensions]
         folders = list(self._folders(parts[:-1], self.folder))
         further = (folder for start in self.search for folder in self._folders(parts[:-1], start))
         climbs = len(list(takewhile("..".__eq__, name.replace("\\", "/").split("/"))))

@@ -136,9 +136,17 @@ class Save:
                 known.setdefault(name, data)
             return _core.read(encoded.data, encoded.name, known)[0]
 
+    def _pool(self) -> list[Path]:
+        """Returns the known folders of a game whose files share one pool of names."""
+        target, own = FORMATS[self.format], FORMATS.get(_core.format_name(self.document))
+        if not target.pools_textures:
+            return []
+        is_from_game = self.source and own and own.game == target.game
+        return [self.path.parent, *self._resolver.search[0 if is_from_game else 1 :]]
+
     def _settle_own(self, claims: Claims, pending: dict[str, bytes]) -> Encoded:
         folder = Folder(self.path, claims, self.source.path if self.source else None)
-        folder.pending = pending
+        folder.pending, folder.pool = pending, self._pool()
         encoded = self.encode()
         renames, tried = dict[str, str](), set[str]()
         if not self.writes_textures:
@@ -150,9 +158,8 @@ class Save:
             wanted = [c for c in encoded.companions if self.writes_textures or not _is_texture(c)]
             with about(self.path):
                 if not (further := folder.renames(wanted, tried)):
-                    return Encoded(
-                        encoded.name, encoded.data, folder.with_occasion(wanted), encoded.warnings
-                    )
+                    files = list(map(folder.with_present_lines, folder.with_occasion(wanted)))
+                    return Encoded(encoded.name, encoded.data, files, encoded.warnings)
             renames |= further
 
     def _held_files(self) -> list[Path]:

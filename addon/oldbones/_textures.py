@@ -1,16 +1,18 @@
 """Finds and decodes the textures that a model's materials name."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
 
-from . import _core, _files, _parts
+from . import _core, _files, _mtr, _parts, _plt
 from ._errors import Error, about, printable
 from ._formats import FORMATS, usual_extensions
 from ._loading import Source
+from ._plt_layers import LAYERS
 from ._resolver import Resolver, folded
 
 # A TGA beside a DDS is often only a small stand-in.
@@ -27,8 +29,8 @@ EXTENSIONS = (
     ".tiff",
     ".webp",
 )
-# Neverwinter Nights names a texture without an extension, and reads only these kinds.
-_NWN_FIRST = (".dds", ".plt", ".tga")
+#: Neverwinter Nights names a texture without an extension, and takes the first of these kinds.
+NWN_KINDS = (".dds", ".plt", ".tga")
 #: A material can name any file above its folder, so only these may leave with a model.
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
@@ -44,7 +46,7 @@ class _Decoder(NamedTuple):
 _DECODERS = {
     ".pcx": _Decoder(_core.read_pcx),
     ".dds": _Decoder(_core.read_dds),
-    ".plt": _Decoder(_core.read_plt),
+    ".plt": _Decoder(lambda data, name: _plt.coloured(_core.read_plt(data, name), {})),
     ".tga": _Decoder(_core.read_tga, blender_reads_it=True),
 }
 
@@ -65,14 +67,55 @@ def is_image_file(name: str) -> bool:
     return name.lower().endswith(COPIED_EXTENSIONS)
 
 
+def is_file_of(texture: str, name: str) -> bool:
+    """Returns whether a texture's name leads to a file of this one."""
+    spelt = PureWindowsPath(texture)
+    return folded(Path(name).stem) in (folded(spelt.name), folded(spelt.stem))
+
+
 def _extensions_for(texture: str) -> list[str]:
     """Returns the kinds of file that a texture's name stands for, the preferred one first."""
-    own = [Path(texture).suffix.lower()] if is_image_file(texture) else _NWN_FIRST
+    own = [Path(texture).suffix.lower()] if is_image_file(texture) else NWN_KINDS
     return list(dict.fromkeys([*own, *EXTENSIONS]))
 
 
 def find(resolver: Resolver, texture: str) -> Path | None:
-    return resolver.find(texture, _extensions_for(texture))
+    """Returns a texture's file. For a name without an extension, a kind that the game reads wins
+    in any folder. Among those the nearer folder wins, as a hak does over the game's own files.
+    """
+    read = None if is_image_file(texture) else resolver.find(texture, NWN_KINDS, as_spelt=False)
+    return read or resolver.find(texture, _extensions_for(texture))
+
+
+def palettes(resolver: Resolver) -> dict[str, Path]:
+    """Returns those of the palettes for a PLT that can be found, by their names."""
+    names = dict.fromkeys(layer.palette for layer in LAYERS)
+    return {name: path for name in names if (path := find(resolver, name))}
+
+
+def _as_shown(resolver: Resolver, path: Path) -> _parts.Image:
+    if _kind(path) != ".plt":
+        return decode(path)
+    found = {name: decode(p) for name, p in palettes(resolver).items() if _kind(p) in NWN_KINDS}
+    with about(path):
+        return _plt.coloured(_core.read_plt(_files.read(path), path.stem), found)
+
+
+def shows_the_same(path: Path, file: _parts.File) -> bool:
+    """Returns whether a file on disk is that one, or has the same colours in another encoding."""
+    if _files.holds(path, file.bytes):
+        return True
+    with suppress(Error):
+        if {_kind(path), _kind(Path(file.name))} <= {".tga", ".dds"}:
+            old, new = decode(path), decode(Path(file.name), file.bytes)
+            return old.width == new.width and np.array_equal(old.pixels, new.pixels)
+    return False
+
+
+def fingerprint(name: str, data: bytes) -> str:
+    """Returns what tells versions of a texture apart. An MTR file's other lines can be merged."""
+    names = " ".join(_mtr.textures_in(data)) if _mtr.is_mtr(name) else None
+    return _files.fingerprint(data if names is None else names.encode("utf-8", "surrogateescape"))
 
 
 def linked_file(resolver: Resolver, link: str) -> Path | None:
@@ -151,19 +194,26 @@ def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, li
             warnings.append(f"it names no skin, so {printable(skins[0].name)} is taken")
             model.materials.append(_parts.Material(name=skins[0].stem, texture=skins[0].name))
         for material in model.materials:
-            if len(material.images) or not material.texture:
+            texture = material.texture
+            if FORMATS[document.format].material_extensions:
+                try:
+                    texture = _mtr.textures_of(material, _mtr.read(resolver, material) or b"")[0]
+                except Error as error:
+                    warnings.append(str(error))
+            if len(material.images) or not texture:
                 continue
-            path = find(resolver, material.texture)
+            path = find(resolver, texture)
             if path and FORMATS[document.format].uses_game_folder:
                 path = twin_of(resolver, path) or path
             if not path:
-                warnings.append(f'the texture "{printable(material.texture)}" was not found')
+                warnings.append(f'the texture "{printable(texture)}" was not found')
             elif path.suffix.lower() not in _DECODERS:
                 warnings.append(f"{path} needs Blender to read it; convert the model there")
             else:
                 try:
                     if path not in indices:
-                        document.images.append(replace(decode(path), origin=_parts.NONE))
+                        image = _as_shown(resolver, path)
+                        document.images.append(replace(image, origin=_parts.NONE))
                         indices[path] = len(document.images) - 1
                     material.images = np.array([indices[path]])
                 except Error as error:
@@ -184,19 +234,28 @@ def to_copy(
     here = resolver.search and resolver.only_from(resolver.search[0], resolver.search[1:])
     for texture in dict.fromkeys(filter(None, _core.texture_names(handle, format))):
         own = find(here, texture) if here else None
-        if FORMATS[format].pools_textures:
-            # Such a texture goes along only so that the model doesn't show another's.
-            other = find(there, texture)
-            if not other or (here and own and (own.parent != here.folder or own == other)):
-                copies.pop(texture, None)
+        is_pooled = FORMATS[format].pools_textures
+        if is_pooled:
+            other, copy = find(there, texture), copies.get(texture)
+            if copy and not is_file_of(texture, copy.name):
+                # A new name is for that picture, unless it is the name of another.
+                if own or other:
+                    del copies[texture]
                 continue
+            # Such a texture goes along only so that the model doesn't show another's.
+            if not other or (here and own and (own.parent != here.folder or own == other)):
+                continue
+            if copy:
+                copies[texture] = replace(copy, is_moved=True)
         if not own or texture in copies:
             continue
         if not is_image_file(own.name):
             warnings.append(f'"{printable(texture)}" is no image, so it is not copied')
             continue
         try:
-            copies[texture] = _parts.Copy(texture=texture, name=own.name, bytes=_files.read(own))
+            copies[texture] = _parts.Copy(
+                texture=texture, name=own.name, bytes=_files.read(own), is_moved=is_pooled
+            )
         except Error as error:
             warnings.append(f"a texture is not copied: {printable(str(error))}")
     return list(copies.values()), warnings

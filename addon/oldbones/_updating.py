@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from . import _core, _files, _game_folder, _key_boxes, _parts, _saving, _textures, _usage
+from . import _core, _files, _game_folder, _key_boxes, _mtr, _parts, _saving, _textures, _usage
 from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
@@ -56,7 +56,9 @@ class Update:
 
     def _texture_changed(self, path: Path) -> bool:
         known = self.last.textures.get(folded(path.name))
-        return bool(known and path.is_file() and _files.fingerprint(_files.read(path)) != known)
+        if not (known and path.is_file()):
+            return False
+        return _textures.fingerprint(path.name, _files.read(path)) != known
 
     def _drop_outdated_copies(self) -> None:
         """Drops our copies of textures that only the other side changed, so that theirs stay."""
@@ -70,7 +72,7 @@ class Update:
         if _files.holds(path, texture.bytes) or not self._texture_changed(path):
             return True
         part = printable(f"the texture {path.name}")
-        if _files.fingerprint(texture.bytes) != self.last.textures[folded(path.name)]:
+        if _textures.fingerprint(path.name, texture.bytes) != self.last.textures[folded(path.name)]:
             self.conflicts.append(part)
         elif part in self.last.yielded:
             self.standing.append(part)
@@ -176,9 +178,9 @@ class Update:
             raise ConflictError(self.save.path, self.conflicts)
         # A copy of a texture that was changed elsewhere is theirs, so we have not seen it yet.
         textures = {
-            folded(each.name): _files.fingerprint(each.bytes)
+            folded(each.name): _textures.fingerprint(each.name, each.bytes)
             for each in ours.companions
-            if _textures.is_image_file(each.name)
+            if (_textures.is_image_file(each.name) or _mtr.is_mtr(each.name))
             and not (merges and each.is_copy and self._texture_changed(folder.path_of(each.name)))
         }
         written = _saving.write(self.save.path, result, self.claims)

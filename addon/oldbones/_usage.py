@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _core, _files, _game_folder, _textures
+from . import _core, _files, _game_folder, _mtr, _textures
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
 from ._loading import Source
@@ -45,6 +45,14 @@ def _textures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
                 yield Use(note, found)
 
 
+def _materials_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
+    """Yields the MTR files among the names, and the textures that those name in turn."""
+    for name in dict.fromkeys(filter(_mtr.is_mtr, names)):
+        if found := resolver.find(name):
+            yield Use(name, found)
+            yield from files_of(found, resolver)
+
+
 def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list[Use]:
     """Lists the files that a model uses. Of a damaged one they are those that can still be told.
 
@@ -67,6 +75,7 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         )
         handle = source.read()[0]
         uses += _textures_named(_core.texture_names(handle, format), resolver)
+        uses += _materials_named(_core.needs_to_write(handle, format, model.name), resolver)
         uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
         if with_unnamed and FORMATS[format].uses_game_folder:
             twins = (_textures.twin_of(resolver, use.path) for use in uses)

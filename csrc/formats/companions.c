@@ -74,6 +74,7 @@ ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompa
          number++) {
         companion.wanted = ob_print(job, "%s_%zu%s", cut(job, request, ob_file_stem(job, first)),
                                     number, extension_of(first));
+        companion.replaces_stock = false;
         added = wanting(*companions, companion.wanted);
     }
     if (!added) {

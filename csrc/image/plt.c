@@ -1,21 +1,10 @@
 #include "image/plt.h"
 
+#include "base/buffer.h"
 #include "base/cursor.h"
+#include "image/pixels.h"
 
-enum { HEADER_SIZE = 24 };
-
-static const uint8_t tints[][3] = {
-    {255, 204, 166}, /* skin */
-    {158, 107, 61},  /* hair */
-    {224, 230, 240}, /* metal 1 */
-    {240, 199, 102}, /* metal 2 */
-    {191, 61, 56},   /* cloth 1 */
-    {77, 112, 199},  /* cloth 2 */
-    {173, 122, 77},  /* leather 1 */
-    {122, 87, 61},   /* leather 2 */
-    {61, 97, 148},   /* tattoo 1 */
-    {66, 133, 87},   /* tattoo 2 */
-};
+enum { HEADER_SIZE = 24, LAYERS = 10 };
 
 ObImage ob_read_plt(ObJob *job, ObBytes file, const char *name) {
     ObCursor cursor = {job, file, 0};
@@ -33,11 +22,29 @@ ObImage ob_read_plt(ObJob *job, ObBytes file, const char *name) {
     for (size_t y = (size_t)image.height; y-- > 0;) {
         for (size_t x = 0; x < width; x++, stored += 2) {
             uint8_t *pixel = &image.pixels.at[4 * (y * width + x)];
-            for (size_t c = 0; c < 3; c++) {
-                pixel[c] = (uint8_t)(tints[stored[1] % OB_COUNT(tints)][c] * stored[0] / 255);
-            }
+            pixel[0] = stored[0];
+            pixel[1] = stored[1] % LAYERS;
             pixel[3] = 255;
         }
     }
     return image;
+}
+
+ObBytes ob_write_plt(ObJob *job, const ObImage *image) {
+    ObBuffer out = {.job = job};
+    ob_put_text(&out, "PLT V1  ");
+    ob_put_i32(&out, LAYERS);
+    ob_put_i32(&out, 0);
+    ob_put_i32(&out, image->width);
+    ob_put_i32(&out, image->height);
+    size_t width = (size_t)image->width;
+    uint8_t *stored = ob_extend(&out, 2 * ob_pixel_count(image));
+    for (size_t y = (size_t)image->height; y-- > 0;) {
+        for (size_t x = 0; x < width; x++, stored += 2) {
+            const uint8_t *pixel = ob_pixel(image, y * width + x);
+            stored[0] = pixel[0];
+            stored[1] = pixel[1] % LAYERS;
+        }
+    }
+    return out.bytes;
 }

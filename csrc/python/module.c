@@ -12,6 +12,7 @@ static int start_module(PyObject *module) {
                   PyModule_AddIntConstant(module, "MAX_FILE_BYTES", (long)OB_MAX_FILE_BYTES) < 0 ||
                   PyModule_AddIntConstant(module, "MAX_KEYS", OB_MAX_KEYS) < 0 ||
                   PyModule_AddFunctions(module, record_functions) < 0 ||
+                  PyModule_AddFunctions(module, image_functions) < 0 ||
                   PyModule_AddFunctions(module, game_functions) < 0 ||
                   PyModule_AddFunctions(module, clip_functions) < 0 ||
                   PyModule_AddFunctions(module, number_functions) < 0 ||

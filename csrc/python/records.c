@@ -8,11 +8,6 @@
 #include "formats/attribute_tables.h"
 #include "formats/companions.h"
 #include "formats/convert.h"
-#include "image/dds.h"
-#include "image/keywords.h"
-#include "image/pcx.h"
-#include "image/plt.h"
-#include "image/tga.h"
 #include "mesh/join.h"
 #include "mesh/moving.h"
 #include "mesh/split.h"
@@ -93,10 +88,6 @@ static void do_text_of(ObJob *job, Data *data) {
     data->text = ob_text_of(job, data->file.bytes);
 }
 
-static void do_texture_keywords(ObJob *job, Data *data) {
-    data->keywords = ob_texture_keywords(job, data->file.bytes);
-}
-
 static void do_tracks_of_poses(ObJob *job, Data *data) {
     data->tracks = ob_tracks_of_poses(job, &data->node, data->model, data->times, data->matrices);
 }
@@ -126,22 +117,6 @@ static void do_weld_mesh(ObJob *job, Data *data) {
     data->mesh = ob_weld_mesh(job, &data->mesh);
 }
 
-static void do_read_pcx(ObJob *job, Data *data) {
-    data->image = ob_read_pcx(job, data->file.bytes, data->file.name);
-}
-
-static void do_read_tga(ObJob *job, Data *data) {
-    data->image = ob_read_tga(job, data->file.bytes, data->file.name);
-}
-
-static void do_read_dds(ObJob *job, Data *data) {
-    data->image = ob_read_dds(job, data->file.bytes, data->file.name);
-}
-
-static void do_read_plt(ObJob *job, Data *data) {
-    data->image = ob_read_plt(job, data->file.bytes, data->file.name);
-}
-
 FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
@@ -162,19 +137,13 @@ FUNCTION(to_handle, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(to_parts, false, RECORD(parts, document), HANDLE(document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(seconds))
 FUNCTION(text_of, false, FIELD(Data, text, FIELD_BLOB), FIELD(Data, file.bytes, FIELD_BLOB))
-FUNCTION(texture_keywords, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS),
-         FIELD(Data, file.bytes, FIELD_BLOB))
 FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node), INT(model),
          FIELD(Data, times, FIELD_DOUBLES), FIELD(Data, matrices, FIELD_FLOATS))
 FUNCTION(move_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh),
          FIELD(Data, matrices, FIELD_FLOATS))
-FUNCTION(read_tga, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(join_meshes, false, RECORD(mesh, mesh), RECORDS(meshes, mesh))
 FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
-FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
-FUNCTION(read_plt, false, RECORD(image, image), FILE_BYTES)
-FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 
 PyMethodDef record_functions[] = {
     ENTRY(read),
@@ -184,14 +153,10 @@ PyMethodDef record_functions[] = {
     ENTRY(to_parts),
     ENTRY(pose),
     ENTRY(text_of),
-    ENTRY(texture_keywords),
     ENTRY(fit_new_parts),
     ENTRY(join_meshes),
     ENTRY(split_mesh),
     ENTRY(weld_mesh),
-    ENTRY(read_pcx),
-    ENTRY(read_dds),
-    ENTRY(read_plt),
     ENTRY(needs),
     ENTRY(needs_to_write),
     ENTRY(format_of),
@@ -199,6 +164,5 @@ PyMethodDef record_functions[] = {
     ENTRY(texture_names),
     ENTRY(tracks_of_poses),
     ENTRY(move_mesh),
-    ENTRY(read_tga),
     {0},
 };

@@ -138,6 +138,8 @@ const Schema companion_schema = SCHEMA(Companion,
     FIELD(ObCompanion, is_copy, FIELD_BOOL),
     FIELD(ObCompanion, own_pattern, FIELD_TEXT),
     FIELD(ObCompanion, folder, FIELD_TEXT),
+    FIELD(ObCompanion, is_pooled, FIELD_BOOL),
+    FIELD(ObCompanion, replaces_stock, FIELD_BOOL),
     FIELD(ObCompanion, spare_start, FIELD_TEXT),
     FIELD(ObCompanion, spare_end, FIELD_TEXT));
 

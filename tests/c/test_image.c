@@ -1,6 +1,11 @@
+#include <math.h>
+
+#include "image/blocks.h"
+#include "image/coverage.h"
 #include "image/palette.h"
 #include "image/pcx.h"
 #include "image/pixels.h"
+#include "image/plt.h"
 #include "support.h"
 
 static ObImage noise(int32_t width, int32_t height, int shades) {
@@ -75,4 +80,35 @@ TEST(a_colour_gets_the_first_of_the_nearest_usable_entries) {
             ck_assert_uint_eq(matched.pixels.at[i], best);
         }
     }
+}
+
+TEST(a_plt_keeps_its_shades_and_layers) {
+    ObImage image = noise(5, 3, 256);
+    ObImage read = ob_read_plt(job, ob_write_plt(job, &image), "noise");
+    for (size_t i = 0; i < ob_pixel_count(&image); i++) {
+        ck_assert_uint_eq(ob_pixel(&read, i)[0], ob_pixel(&image, i)[0]);
+        ck_assert_uint_eq(ob_pixel(&read, i)[1], ob_pixel(&image, i)[1] % 10);
+    }
+}
+
+/* Under the sanitizers this also shows that no mode reads past its sixteen bytes. */
+TEST(any_block_of_bc6_or_bc7_is_decoded) {
+    for (int i = 0; i < 20 * 256; i++) {
+        uint8_t bytes[16] = {(uint8_t)i};
+        for (size_t k = 1; k < sizeof bytes; k++) {
+            bytes[k] = (uint8_t)((next_random() + 1) * 127.9F);
+        }
+        ObPixelBlock block;
+        ob_decode_bc7(bytes, block);
+        (i / 256 % 2 ? ob_decode_bc6 : ob_decode_signed_bc6)(bytes, block);
+        ck_assert_uint_eq(block[15][3], 255);
+    }
+}
+
+TEST(a_triangle_covers_pixels_across_the_edge_of_its_image) {
+    float uvs[] = {0.75F, 0, 1.3F, 0, 0.75F, 0.55F};
+    const uint8_t want[] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 1};
+    ck_assert_mem_eq(ob_covered_pixels(job, (ObFloats){uvs, 6}, 4, 4).at, want, sizeof want);
+    float wild[] = {NAN, 1e30F, -1e30F, INFINITY, 0, -1e9F};
+    ck_assert_uint_eq(ob_covered_pixels(job, (ObFloats){wild, 6}, 4, 4).count, 16);
 }

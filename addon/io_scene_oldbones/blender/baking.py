@@ -20,7 +20,8 @@ _PASSING = ("MIX_SHADER", "ADD_SHADER", "REROUTE", "GROUP", "GROUP_INPUT")
 # This many triangles are looked at to find UVs that overlap.
 _PROBES = 256
 
-Shown = Literal["COLOUR", "GLOW", "ALPHA"]
+#: BASE is the colour without any glow, and NUMBER a glow that is not turned into sRGB.
+Shown = Literal["COLOUR", "BASE", "GLOW", "NUMBER", "NORMAL", "ALPHA"]
 
 
 class _Copies:
@@ -57,9 +58,9 @@ def _emit_colour(tree: NodeTree, shader: Node, colour: Any, target: Any, shown: 
     """Feeds `target` with the shader's glow, or for COLOUR its colour where that is brighter."""
     inputs = shader.inputs
     glow = colour if shader.type == "EMISSION" else inputs.get("Emission Color")
-    if not glow:
+    if not glow or (shown == "BASE" and glow != colour):
         target.default_value = (0, 0, 0, 1)
-        if shown == "COLOUR":
+        if shown in ("COLOUR", "BASE"):
             _feed(tree, target, colour)
         return
     scaled, brighter = _vector_math(tree, "SCALE"), _vector_math(tree, "MAXIMUM")
@@ -99,6 +100,38 @@ def _make_glow(tree: NodeTree, copies: _Copies, shown: Shown) -> bool:
     return is_clear
 
 
+@contextmanager
+def showing(
+    material: Material, shader: Node, groups: Sequence[Node], socket: Any, is_flat: bool
+) -> Iterator[Material]:
+    """Gives a copy of the material that emits only what an input beside its shader gets.
+
+    The shader lies within those groups. With `is_flat` its images lie on the plain UVs, and with no
+    input the shader stays as it is.
+    """
+    copies = _Copies()
+    try:
+        copy = copies.keep(material.copy())
+        trees = [copy.node_tree]
+        for group in groups:
+            own = trees[-1].nodes[group.name]
+            own.node_tree = copies.keep(own.node_tree.copy())
+            trees.append(own.node_tree)
+        tree = trees[-1]
+        if socket:
+            glow = tree.nodes.new("ShaderNodeEmission")
+            inputs = tree.nodes[socket.node.name].inputs
+            _feed(tree, glow.inputs["Color"], inputs[socket.name])
+            for target in [link.to_socket for link in tree.nodes[shader.name].outputs[0].links]:
+                tree.links.new(glow.outputs[0], target)
+        for each in trees if is_flat else ():
+            for link in [link for link in each.links if link.to_node.type == "TEX_IMAGE"]:
+                each.links.remove(link)
+        yield copy
+    finally:
+        copies.remove()
+
+
 def _aim_at(material: Material, image: Image) -> None:
     nodes = compat.node_tree(material).nodes
     nodes.active = nodes.new("ShaderNodeTexImage")
@@ -112,16 +145,19 @@ def _bake_once(
     copies, is_clear = _Copies(), False
     try:
         image = copies.keep(bpy.data.images.new("bake", *size, float_buffer=True))
+        if shown == "NORMAL":
+            image.colorspace_settings.is_data, image.generated_color = True, (0.5, 0.5, 1, 1)
         unwanted = copies.keep(bpy.data.images.new("unwanted", 1, 1))
         for index, material in enumerate(materials):
             copy = copies.keep(material.copy() if material else bpy.data.materials.new("unwanted"))
             tree = compat.node_tree(copy)
             for output in filter(None, [tree.get_output_node("EEVEE")]):
                 output.target, output.is_active_output = "CYCLES", True
-            is_clear |= bool(material) and _make_glow(tree, copies, shown)
+            is_clear |= bool(material) and shown != "NORMAL" and _make_glow(tree, copies, shown)
             _aim_at(copy, image if material else unwanted)
             item.data.materials[index] = copy
-        bpy.ops.object.bake(type="EMIT", margin=8, margin_type="EXTEND", uv_layer=_UV_MAP)
+        kind = "NORMAL" if shown == "NORMAL" else "EMIT"
+        bpy.ops.object.bake(type=kind, margin=8, margin_type="EXTEND", uv_layer=_UV_MAP)
         return image_data.floats_of(image), is_clear
     finally:
         copies.remove()
@@ -170,7 +206,7 @@ def _bake(
     if alpha is not None:
         np.divide(rgba[..., :3], alpha.clip(0, 1), out=rgba[..., :3], where=alpha > 1e-4)
         rgba[..., 3:] = alpha
-    return image_data.as_bytes(rgba, is_linear=True)
+    return image_data.as_bytes(rgba, is_linear=shown not in ("NUMBER", "NORMAL"))
 
 
 def bake_flat(
@@ -219,7 +255,11 @@ def _unwrap(data: Mesh, is_baked: _parts.Array) -> None:
 
 
 def bake_mesh(
-    data: Mesh, like: Object, materials: Sequence[Material | None], size: Sequence[int]
+    data: Mesh,
+    like: Object,
+    materials: Sequence[Material | None],
+    size: Sequence[int],
+    shown: Shown = "COLOUR",
 ) -> tuple[_parts.Array, _parts.Array | None]:
     """Bakes the slots that have a material here, on a mesh that may be changed.
 
@@ -236,15 +276,19 @@ def bake_mesh(
     with _alone(data, like) as item:
         if uvs is not None and _are_apart(data, uvs, is_baked):
             bulk.put(layer.uv, "vector", uvs, np.float32)
-            return _bake(item, materials, size, "COLOUR"), None
+            return _bake(item, materials, size, shown), None
         _unwrap(data, is_baked)
         unwrapped = bulk.get(data.uv_layers[_UV_MAP].uv, "vector", np.float32, 2)
-        return _bake(item, materials, size, "COLOUR"), unwrapped
+        return _bake(item, materials, size, shown), unwrapped
 
 
-def bake_glow(
-    data: Mesh, like: Object, materials: Sequence[Material | None], size: Sequence[int]
+def bake_again(
+    data: Mesh,
+    like: Object,
+    materials: Sequence[Material | None],
+    size: Sequence[int],
+    shown: Shown,
 ) -> _parts.Array:
-    """Returns what those slots emit, on the UVs that `bake_mesh` gave this mesh."""
+    """Returns something else of those slots, on the UVs that `bake_mesh` gave this mesh."""
     with _alone(data, like) as item:
-        return _bake(item, materials, size, "GLOW")
+        return _bake(item, materials, size, shown)

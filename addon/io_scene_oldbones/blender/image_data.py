@@ -35,10 +35,18 @@ def to_srgb(linear: _parts.Array) -> _parts.Array:
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
+def to_linear(srgb: _parts.Array) -> _parts.Array:
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+
+
+def grey_of(rgba: _parts.Array) -> _parts.Array:
+    """Returns the one number that a shader makes of each colour."""
+    return rgba[..., :3] @ np.array((0.2126, 0.7152, 0.0722), np.float32)
+
+
 def tinted(pixels: _parts.Array, tint: tuple[float, ...]) -> _parts.Array:
     """Returns bytes of sRGB and alpha with their linear colours multiplied."""
-    steps = np.arange(256) / 255
-    linear = np.where(steps <= 0.04045, steps / 12.92, ((steps + 0.055) / 1.055) ** 2.4)
+    linear = to_linear(np.arange(256) / 255)
     table = (to_srgb(np.outer(linear, tint)) * 255 + 0.5).astype(np.uint8)
     return np.dstack([*(table[pixels[..., i], i] for i in range(3)), pixels[..., 3]])
 
@@ -56,6 +64,14 @@ def floats_of(image: Image) -> _parts.Array:
     image.pixels.foreach_get(pixels.ravel())
     rgba = np.ones((height, width, 4), np.float32)
     rgba[..., : max(image.channels, 3)] = pixels
+    return rgba
+
+
+def values_of(image: Image) -> _parts.Array:
+    """Returns the numbers that its file would hold, from 0 to 1, in Blender's order of rows."""
+    rgba = floats_of(image)
+    if image.is_float and image.colorspace_settings.name == "sRGB":
+        rgba[..., :3] = to_srgb(rgba[..., :3])
     return rgba
 
 

@@ -7,7 +7,7 @@ from bpy.types import Image, Material, Node
 from mathutils import Euler, Matrix
 
 from . import compat
-from .nodes import drawing_nodes
+from .nodes import NORMALS, drawing_nodes, role_of
 
 # The colours of these nodes depend on nothing but their inputs.
 _PURE = {
@@ -35,7 +35,7 @@ class Look(NamedTuple):
     repeats: bool = True
 
 
-class _End(NamedTuple):
+class End(NamedTuple):
     """Holds the output that feeds an input, or else an input that has no link."""
 
     socket: Any
@@ -46,8 +46,8 @@ class _End(NamedTuple):
     def kind(self) -> str:
         return str(self.socket.node.type) if self.socket.is_output else ""
 
-    def input(self, name: str | int) -> "_End":
-        return _follow(self.socket.node.inputs[name], self.groups)
+    def input(self, name: str | int) -> "End":
+        return follow(self.socket.node.inputs[name], self.groups)
 
     @property
     def value(self) -> tuple[float, ...] | None:
@@ -62,26 +62,28 @@ def _named(sockets: Any, like: Any) -> Any:
     return next(each for each in sockets if each.identifier == like.identifier)
 
 
-def _follow(socket: Any, groups: tuple[Node, ...]) -> _End:
+def follow(socket: Any, groups: tuple[Node, ...]) -> End:
     """Goes back from an input, through reroutes, muted nodes and the walls of groups."""
     link = next((link for link in socket.links if link.is_valid and not link.is_muted), None)
     if not link:
-        return _End(socket, groups)
+        return End(socket, groups)
     node, output = link.from_node, link.from_socket
     if node.mute or node.type == "REROUTE":
         passing = (each.from_socket for each in node.internal_links if each.to_socket == output)
         through = node.inputs[0] if node.type == "REROUTE" else next(passing, None)
-        return _follow(through, groups) if through else _End(socket, groups)
+        return follow(through, groups) if through else End(socket, groups)
     if node.type == "GROUP_INPUT" and groups:
-        return _follow(_named(groups[-1].inputs, output), groups[:-1])
+        return follow(_named(groups[-1].inputs, output), groups[:-1])
+    if role_of(node) == NORMALS:
+        return follow(node.inputs[0], groups)
     inner = node.node_tree.nodes if node.type == "GROUP" and node.node_tree else ()
     for each in inner:
         if each.type == "GROUP_OUTPUT" and each.is_active_output:
-            return _follow(_named(each.inputs, output), (*groups, node))
-    return _End(output, groups)
+            return follow(_named(each.inputs, output), (*groups, node))
+    return End(output, groups)
 
 
-def _mapping_matrix(end: _End) -> Matrix | None:
+def _mapping_matrix(end: End) -> Matrix | None:
     kind = end.socket.node.vector_type
     location, rotation, scale = (end.input(index).value for index in (1, 2, 3))
     if not (location and rotation and scale) or kind == "NORMAL":
@@ -90,7 +92,7 @@ def _mapping_matrix(end: _End) -> Matrix | None:
     return matrix.inverted_safe() if kind == "TEXTURE" else matrix
 
 
-def _image_look(end: _End) -> Look:
+def image_look(end: End) -> Look:
     node, mapping = end.socket.node, None
     image, vector = node.image, end.input("Vector")
     while vector.kind == "MAPPING" and (matrix := _mapping_matrix(vector)):
@@ -106,56 +108,63 @@ def _image_look(end: _End) -> Look:
     return Look(None, image, uv_map, mapping, repeats=node.extension == "REPEAT")
 
 
-def _factors(end: _End) -> list[_End]:
+def _factors(end: End) -> list[End]:
     """Returns the two colours that a Mix node only multiplies, as for a glTF's base colour."""
     node = end.socket.node
     if end.kind != "MIX" or (node.data_type, node.blend_type) != ("RGBA", "MULTIPLY"):
         return []
-    amount, *colours = (_follow(each, end.groups) for each in node.inputs if each.enabled)
+    amount, *colours = (follow(each, end.groups) for each in node.inputs if each.enabled)
     return sorted(colours, key=lambda each: not each.value) if amount.value == _WHITE else []
 
 
-def _colour_look(end: _End, tint: tuple[float, ...] | None = _WHITE) -> Look:
+def colour_look(end: End, tint: tuple[float, ...] | None = _WHITE) -> Look:
     if not tint:
         return Look()
     if end.value:
         return Look(tuple(np.multiply(end.value, tint).tolist()))
     if (factors := _factors(end)) and factors[0].value:
-        return _colour_look(factors[1], tuple(np.multiply(factors[0].value, tint).tolist()))
+        return colour_look(factors[1], tuple(np.multiply(factors[0].value, tint).tolist()))
     is_image = end.kind == "TEX_IMAGE" and end.socket.name == "Color"
-    return _image_look(end)._replace(tint=tint) if is_image else Look()
+    return image_look(end)._replace(tint=tint) if is_image else Look()
 
 
-def _principled_look(shader: _End) -> Look:
+def _principled_look(shader: End, with_glow: bool) -> Look:
     base, glow, alpha = map(shader.input, ("Base Color", "Emission Color", "Alpha"))
     strength = shader.input("Emission Strength").value
-    look = _colour_look(base)
-    if _BLACK not in (glow.value, strength) and glow != base:
-        glowing = _colour_look(glow, strength)
+    look = colour_look(base)
+    counts = with_glow or look.colour == _BLACK
+    if counts and _BLACK not in (glow.value, strength) and glow != base:
+        glowing = colour_look(glow, strength)
         if look.colour and glowing.colour:
             look = Look(tuple(map(max, look.colour, glowing.colour)))
         else:
             look = glowing if look.colour == _BLACK else Look()
     is_image = alpha.kind == "TEX_IMAGE" and alpha.socket.name == "Alpha"
-    if look.image and is_image and _image_look(alpha) == look._replace(tint=_WHITE):
+    if look.image and is_image and image_look(alpha) == look._replace(tint=_WHITE):
         return look._replace(uses_alpha=True)
     return look if alpha.value and alpha.value[0] >= 1 else Look()
 
 
-def look_of(material: Material) -> Look:
+def output_of(material: Material, name: str = "Surface") -> End | None:
+    """Returns what feeds that input of the material's output, if it has one."""
     tree = compat.shader_tree(material)
     output = tree and tree.get_output_node("EEVEE")
-    shader = _follow(output.inputs["Surface"], ()) if output else None
+    return follow(output.inputs[name], ()) if output else None
+
+
+def look_of(material: Material, with_glow: bool = True) -> Look:
+    """Without `with_glow`, a Principled BSDF's emission counts only if it is all that shows."""
+    shader = output_of(material)
     if not (shader and shader.kind):
         return Look(tuple(material.diffuse_color[:3]))
     if shader.socket.type != "SHADER":
-        return _colour_look(shader)
+        return colour_look(shader)
     if shader.kind == "BSDF_PRINCIPLED":
-        return _principled_look(shader)
+        return _principled_look(shader, with_glow)
     if shader.kind == "EMISSION":
-        return _colour_look(shader.input("Color"), shader.input("Strength").value)
+        return colour_look(shader.input("Color"), shader.input("Strength").value)
     is_plain = "Color" in shader.socket.node.inputs and shader.kind != "BSDF_TRANSPARENT"
-    return _colour_look(shader.input("Color")) if is_plain else Look()
+    return colour_look(shader.input("Color")) if is_plain else Look()
 
 
 def _emits(node: Node) -> bool:
@@ -164,7 +173,7 @@ def _emits(node: Node) -> bool:
         if node.type == "EMISSION"
         else (node.inputs.get("Emission Color"), node.inputs.get("Emission Strength"))
     )
-    return bool(colour) and _BLACK not in (_follow(colour, ()).value, _follow(strength, ()).value)
+    return bool(colour) and _BLACK not in (follow(colour, ()).value, follow(strength, ()).value)
 
 
 def may_glow(material: Material) -> bool:
@@ -174,27 +183,27 @@ def may_glow(material: Material) -> bool:
 
 def glows_all_over(material: Material) -> bool:
     """Tells whether a material that needs no baking owes its colour to an emission."""
-    tree = compat.shader_tree(material)
-    output = tree and tree.get_output_node("EEVEE")
-    shader = _follow(output.inputs["Surface"], ()) if output else None
+    shader = output_of(material)
     if not shader or shader.kind != "BSDF_PRINCIPLED":
         return bool(shader and shader.kind == "EMISSION")
     base, glow = shader.input("Base Color"), shader.input("Emission Color")
     strength = shader.input("Emission Strength").value or _WHITE
     if glow == base:
         return strength[0] >= 0.5
-    emitted = strength[0] * max(_colour_look(glow).colour or _WHITE)
-    return emitted > 0 and emitted >= 0.5 * max(_colour_look(base).colour or _WHITE)
+    emitted = strength[0] * max(colour_look(glow).colour or _WHITE)
+    return emitted > 0 and emitted >= 0.5 * max(colour_look(base).colour or _WHITE)
 
 
-def _is_pure(node: Node) -> bool:
-    # An object's property that only shows the game's own fading and glow is nothing at rest.
-    is_preview = node.type == "ATTRIBUTE" and node.attribute_name.startswith("oldbones_")
-    return (
-        node.type in _PURE
-        or node.type.startswith("BSDF_")
-        or (is_preview and node.attribute_type == "OBJECT")
-    )
+def is_preview(node: Node) -> bool:
+    """Tells whether it is an object's property that only shows the game's own fading or glow."""
+    is_of_object = node.type == "ATTRIBUTE" and node.attribute_type == "OBJECT"
+    return is_of_object and node.attribute_name.startswith("oldbones_")
+
+
+def is_pure(node: Node) -> bool:
+    # A preview is nothing at rest.
+    is_ours = is_preview(node) or bool(role_of(node))
+    return node.type in _PURE or node.type.startswith("BSDF_") or is_ours
 
 
 def flat_uv_map(material: Material) -> str | None:
@@ -203,11 +212,11 @@ def flat_uv_map(material: Material) -> str | None:
     It is None if the colour depends on anything else, such as a point's position.
     """
     nodes = drawing_nodes(material)
-    if not all(map(_is_pure, nodes)):
+    if not all(map(is_pure, nodes)):
         return None
     sources = (node for node in nodes if node.type in ("UVMAP", "TEX_COORD"))
     fed = (link.to_node for node in sources for output in node.outputs for link in output.links)
-    looks = [_image_look(_End(node.outputs[0])) for node in nodes if node.type == "TEX_IMAGE"]
+    looks = [image_look(End(node.outputs[0])) for node in nodes if node.type == "TEX_IMAGE"]
     maps = {look.uv_map for look in looks} or {""}
     is_flat = all(look.image and look.repeats and not look.mapping for look in looks)
     only_images = all(node.type == "TEX_IMAGE" for node in fed)

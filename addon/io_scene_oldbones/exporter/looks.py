@@ -5,24 +5,42 @@ from bpy.types import Image, Material
 
 from oldbones import _parts
 
-from ..blender import shaders
-from ..blender.nodes import drawing_nodes, image_nodes
+from ..blender import maps, shaders
+from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
-from ..scene import stored
+from ..scene import registry, stored
 from .context import ExportContext
 from .meshes import SceneMesh
 
 # An import builds its materials of these nodes, to show what the game does with a texture.
 _IMPORTED_NODES = {
-    *("OUTPUT_MATERIAL", "BSDF_PRINCIPLED", "TEX_IMAGE", "NORMAL_MAP", "SEPARATE_COLOR"),
+    *("OUTPUT_MATERIAL", "BSDF_PRINCIPLED", "TEX_IMAGE", "SEPARATE_COLOR"),
     *("VECT_MATH", "MATH", "ATTRIBUTE", "VERTEX_COLOR", "GAMMA", "MIX_RGB"),
     *("EMISSION", "BSDF_TRANSPARENT", "ADD_SHADER"),
 }
 
 
-def _imported_images(material: Material) -> list[Image] | None:
-    """Returns its images if its nodes are still those that an import made, and else None."""
-    nodes, images = drawing_nodes(material), image_nodes(material)
+def has_maps(exporting: ExportContext) -> bool:
+    """Tells whether the game takes a material's further maps."""
+    return bool(exporting.target and registry.game_of(exporting.options.format).read_textures)
+
+
+def is_converted(exporting: ExportContext) -> bool:
+    """Tells whether the model was imported from another game than the one that it goes to."""
+    return exporting.scene_model.is_imported and exporting.is_foreign
+
+
+def glows_apart(exporting: ExportContext, material: Material) -> bool:
+    """Tells whether its emission goes out as a map, and so is no part of its colours."""
+    return has_maps(exporting) and maps.glow_of(material) is not None
+
+
+def _imported_images(exporting: ExportContext, material: Material) -> list[Image] | None:
+    """Returns its colours' images if those nodes are still an import's, and else None."""
+    nodes = maps.colour_nodes(material, not glows_apart(exporting, material))
+    images = [node for node in nodes if node.type == "TEX_IMAGE" and node.image]
+    if not (images or "textures" in stored.peek(material) or has_maps(exporting)):
+        images = image_nodes(material)
     if not (material.oldbones.record or (images and stored.peek(images[0].image))):
         return None
     kinds = {node.type for node in nodes}
@@ -37,8 +55,17 @@ def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
     if material not in exporting.looks:
         # No Quake model is imported with an emission, so one that it has is the artist's.
         is_lit = exporting.options.team_masks and exporting.scene_model.has_only_vertex_frames
-        images = None if is_lit and shaders.may_glow(material) else _imported_images(material)
-        exporting.looks[material] = shaders.look_of(material) if images is None else images
+        layered = maps.layered_images(material) if has_maps(exporting) else None
+        is_own = layered or (is_lit and shaders.may_glow(material))
+        images = None if is_own else _imported_images(exporting, material)
+        if layered:
+            exporting.looks[material] = layered[0]._replace(repeats=True)
+        elif images is None:
+            exporting.looks[material] = shaders.look_of(
+                material, not glows_apart(exporting, material)
+            )
+        else:
+            exporting.looks[material] = images
     return exporting.looks[material]
 
 

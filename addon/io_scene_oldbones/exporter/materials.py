@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Image, Material
 
 from oldbones import _parts
 
-from ..blender import baking, image_data, shaders
+from ..blender import baking, image_data, maps, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
-from ..scene import settings, stored
+from ..scene import registry, settings, stored
 from ..scene.materials import main_slot
 from ..scene.names import displayable, without_number
 from . import looks, masks, textures
@@ -25,6 +26,21 @@ _BLANK = (0.8, 0.8, 0.8)
 _LARGEST_BAKE = 2048
 # No game has more, and a material shows only the first.
 _MOST_UV_MAPS = 4
+
+
+class ShownMaterial(NamedTuple):
+    """Holds a material that faces show, for a game that reads its textures by itself."""
+
+    material: Material
+    #: It has an image only if its colours were baked. This is its index, and the base's material.
+    part: _parts.Material
+    number: int
+    base: _parts.Material | None
+    #: This names the UV map that an image lies on if its node names none.
+    usual_uv_map: str
+    #: If its colours were baked on a mesh, this bakes a stand-in for it there too.
+    bake: Callable[[Material, baking.Shown], _parts.Array] | None = None
+    has_new_uvs: bool = False
 
 
 def _texture_path(
@@ -48,7 +64,7 @@ def _as_srgb(colour: tuple[float, ...]) -> tuple[float, ...]:
     return tuple(image_data.to_srgb(np.array(colour)).tolist())
 
 
-def _bake_size(materials: list[Material], least: int) -> list[int]:
+def bake_size(materials: list[Material], least: int) -> list[int]:
     sizes = [node.image.size[:] for each in materials for node in image_nodes(each)]
     return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()
 
@@ -63,6 +79,7 @@ class MaterialReader:
         self.needs_atlas = exporting.bakes_frames and not self._shows_one_image()
         #: This says which pixels of a baked image glow, by the image's index.
         self._glows: dict[int, _parts.Array] = {}
+        self._shown_parts: dict[int, ShownMaterial] = {}
         self._copies = exporting.options.textures == "CHANGED" and not self.needs_atlas
 
     def _copies_file(self, material: Material, texture: str) -> bool:
@@ -182,10 +199,20 @@ class MaterialReader:
             part.image_ends = base.image_ends if len(base.image_ends) == len(even) else even
         return part
 
+    def _is_left_to_game(self, material: Material, look: Look | list[Image]) -> bool:
+        """Tells whether the game's `read_textures` takes its image as it is."""
+        if not looks.has_maps(self.exporting):
+            return False
+        if looks.is_converted(self.exporting):
+            return bool(maps.layered_images(material))
+        return bool(look.image and look.tint == Look().tint if isinstance(look, Look) else look)
+
     def _read(self, material: Material, is_shown: bool) -> _parts.Material:
         if self.exporting.options.textures == "NONE":
             return self._described(material)[0]
         look = looks.of(self.exporting, material)
+        if self._is_left_to_game(material, look):
+            return self._described(material)[0]
         if not isinstance(look, Look):
             return self._read_imported(material, look)
         part, base = self._described(material)
@@ -200,22 +227,43 @@ class MaterialReader:
             # A path that was typed names a texture of the game's, but an imported one is outdated.
             part.origin, part.texture = _parts.NONE, "" if base else part.texture
         elif is_shown:
-            size, uv_map = _bake_size([material], 4), shaders.flat_uv_map(material) or ""
-            image = self._add_baked(material.name, baking.bake_flat(material, uv_map, size))
+            size, uv_map = bake_size([material], 4), shaders.flat_uv_map(material) or ""
+            pixels = baking.bake_flat(material, uv_map, size, self._colours_of([material]))
+            image = self._add_baked(material.name, pixels)
             self._note_glow(
                 [material], image, partial(baking.bake_flat, material, uv_map, size, "GLOW")
             )
             return self._baked(material, image)
         return part
 
+    def _colours_of(self, materials: list[Material]) -> baking.Shown:
+        is_apart = (
+            looks.glows_apart(self.exporting, each) for each in materials if shaders.may_glow(each)
+        )
+        return "BASE" if looks.has_maps(self.exporting) and all(is_apart) else "COLOUR"
+
+    def _note_shown(
+        self, scene_mesh: SceneMesh, numbers: list[int], baked: list[int], has_new_uvs: bool
+    ) -> None:
+        uv_map = next((each.name for each in scene_mesh.mesh.uv_sets), "")
+        for slot in (slot for slot in _slots(scene_mesh) if scene_mesh.materials[slot]):
+            material, number = scene_mesh.materials[slot], numbers[slot]
+            base = base_part(self.exporting.base_model.materials, self.exporting.recall(material))
+            shown = ShownMaterial(material, self.parts[number], number, base, uv_map)
+            if slot in baked:
+                image = self.exporting.images[shown.part.images[0]]
+                bake = partial(_bake_in_slot, scene_mesh, slot, [image.width, image.height])
+                shown = shown._replace(bake=bake, has_new_uvs=has_new_uvs)
+            self._shown_parts.setdefault(number, shown)
+
     def _bake_on(self, scene_mesh: SceneMesh, slots: list[int]) -> tuple[int, _parts.Array | None]:
         """Returns the index of the image, and each corner's UVs on it if they are new."""
         baked = [each if slot in slots else None for slot, each in enumerate(scene_mesh.materials)]
-        size = _bake_size(list(filter(None, baked)), self.exporting.options.bake_size)
+        size = bake_size(list(filter(None, baked)), self.exporting.options.bake_size)
         job = (scene_mesh.copy, scene_mesh.item, baked, [max(size)] * 2)
-        pixels, uvs = baking.bake_mesh(*job)
+        pixels, uvs = baking.bake_mesh(*job, self._colours_of(list(filter(None, baked))))
         image = self._add_baked(scene_mesh.item.name, pixels)
-        self._note_glow(list(filter(None, baked)), image, partial(baking.bake_glow, *job))
+        self._note_glow(list(filter(None, baked)), image, partial(baking.bake_again, *job, "GLOW"))
         return image, None if uvs is None else uvs[scene_mesh.corners]
 
     def _give_uvs(
@@ -317,6 +365,7 @@ class MaterialReader:
             self.parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
         for material in self._skins():
             self.parts[numbers[material]].attributes["variant"] = (1,)
+        read_textures = exporting.target and registry.game_of(exporting.target.name).read_textures
         for scene_mesh, slots in rows:
             indices = [numbers.get(material, 0) for material in scene_mesh.materials]
             image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)
@@ -326,12 +375,23 @@ class MaterialReader:
                 self.parts.append(
                     self._with_mask(material, self._baked(material, image, False), uvs is None)
                 )
+            if read_textures:
+                self._note_shown(scene_mesh, indices, slots, uvs is not None)
             self._give_uvs(scene_mesh, slots, uvs)
             mesh = scene_mesh.mesh
             mesh.face_materials = (
                 np.take(indices, mesh.face_materials) if self.parts else np.empty(0)
             )
+        if read_textures and exporting.options.textures != "NONE":
+            self.parts += read_textures(exporting, list(self._shown_parts.values()))
         return self.parts
+
+
+def _bake_in_slot(
+    scene_mesh: SceneMesh, slot: int, size: list[int], material: Material, shown: baking.Shown
+) -> _parts.Array:
+    materials = [material if each == slot else None for each in range(len(scene_mesh.materials))]
+    return baking.bake_again(scene_mesh.copy, scene_mesh.item, materials, size, shown)
 
 
 def _slots(scene_mesh: SceneMesh) -> list[int]:

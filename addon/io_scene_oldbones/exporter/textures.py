@@ -14,7 +14,7 @@ from ..scene import images, stored
 from .context import ExportContext, base_part
 
 
-def _copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
+def copy_along(exporting: ExportContext, image: Image, texture: str) -> bool:
     """Tells whether the image's file can serve as it is, and if so offers it to the writer."""
     if images.is_unchanged(image):
         if data := images.original_file(image):
@@ -30,7 +30,7 @@ def index_of(exporting: ExportContext, image: Image, texture: str, copies: bool)
     record = stored.image_record(image)
     if record.get("file"):
         exporting.file_images[image] = None
-        if copies and _copy_along(exporting, image, texture):
+        if copies and copy_along(exporting, image, texture):
             return None
     if image not in exporting.image_indices:
         exporting.image_indices[image] = _add_image(exporting, image, record)

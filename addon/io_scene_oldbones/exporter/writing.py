@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import bpy
 from bpy.types import Image
 
-from oldbones import _files
+from oldbones import _files, _textures
 from oldbones._formats import FORMATS
 from oldbones._loading import LastSave
 from oldbones._ownership import Claims
+from oldbones._resolver import folded
 from oldbones._saving import Save
 from oldbones._updating import Update
 
@@ -61,6 +62,17 @@ def write(export: Export, if_changed: str = "MERGE") -> Result:
     )
 
 
+def _imported_textures(export: Export) -> dict[str, str]:
+    """Returns the fingerprints that the model's images and MTR files had, by their folded names."""
+    found = dict(map(images.imported_file, export.textures))
+    slots = (slot for item in export.model.objects for slot in item.material_slots)
+    for record in map(stored.material_record, {slot.material for slot in slots} - {None}):
+        if "mtr" in record:
+            name = folded(f"{record['mtr_name']}.mtr")
+            found[name] = _textures.fingerprint(name, record["mtr"].encode("latin-1"))
+    return found
+
+
 def _write_one(export: Export, if_changed: str) -> Result:
     save, base, path = export.save, export.base, export.save.path
     if not base:
@@ -73,7 +85,7 @@ def _write_one(export: Export, if_changed: str) -> Result:
     last = last_exports.recall(base.block, is_own)
     is_known = is_own or bool(last and _files.is_same(last[0], path))
     known = last[1] if last and is_known else LastSave()
-    textures = dict(map(images.imported_file, export.textures if is_own else ())) | known.textures
+    textures = (_imported_textures(export) if is_own else {}) | known.textures
     update = Update(
         save,
         claims_for(save, export.textures if is_own else (), export.spared),

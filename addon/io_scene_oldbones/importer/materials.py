@@ -6,7 +6,7 @@ from bpy.types import Image, Material
 
 from oldbones import Error, _parts
 
-from ..scene import images, settings
+from ..scene import images, settings, stored
 from ..scene.names import displayable
 from .context import ImportContext
 
@@ -27,7 +27,12 @@ def loaded(importing: ImportContext, path: Path | None) -> list[Image]:
     return [importing.images[path]] if path in importing.images else []
 
 
-def describe(importing: ImportContext, built: Material, material: _parts.Material) -> None:
+def describe(
+    importing: ImportContext,
+    built: Material,
+    material: _parts.Material,
+    more: stored.MaterialRecord | None = None,
+) -> None:
     built.oldbones.texture = displayable(material.texture)
     settings.write(built, material.attributes)
-    importing.remember(built, material)
+    importing.remember(built, material, more)

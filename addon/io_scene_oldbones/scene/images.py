@@ -27,6 +27,11 @@ def from_part(part: _parts.Image, file_id: str = "", file_name: str = "") -> Ima
     return image
 
 
+def from_pixels(name: str, rgba: _parts.Array, file_name: str = "") -> Image:
+    part = _parts.Image(name=name, width=rgba.shape[1], height=rgba.shape[0], pixels=rgba)
+    return from_part(part, file_name=file_name)
+
+
 def from_file(path: Path) -> Image:
     data = _files.read(path)
     if _textures.needs_our_decoder(path):

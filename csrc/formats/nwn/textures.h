@@ -1,23 +1,27 @@
-/* Names and writes a model's textures, with their MTR and TXI files. */
+/* Tells which textures a model names, and writes them with their MTR and TXI files.
+ *
+ * A material is one texture. Besides those that faces show there are the maps, which say by
+ * `map_of` whose they are, and the textures of emitters and lens flares. */
 #pragma once
 
 #include "formats/nwn/syntax.h"
 
-/* Returns the names of the TXI and MTR files of the document's textures. */
+/* Returns the names of the TXI and MTR files of the document's materials. */
 ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *target);
 
-/* Returns those names, and also the supermodel's and those of the materials' MTR files. */
+/* Returns those names, and also the supermodel's. */
 ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target);
 
 /* Returns the textures of the document's meshes, emitters and lens flares. */
 ObTexts nwn_texture_names(ObJob *job, const ObDocument *document);
 
-/* Gives a texture's name to each image that a new material shows on a face. */
-void nwn_name_textures(ObJob *job, ObImages *images, ObModel *model);
+/* Gives each new material one image or a diffuse colour, and ties those that are `is_for_node` to
+ * their nodes. That attribute is an index, so this must come before the nodes are put in order. */
+void nwn_fit_materials(ObJob *job, ObModel *model);
 
-/* Writes or copies the material's image. Under a new name it takes its TXI and MTR files along. */
-void nwn_add_texture(ObJob *job, const ObWriteRequest *request, ObMaterial *material,
-                     ObCompanions *companions);
+/* Adds the files of the model's textures, and gives the model their final names. */
+void nwn_add_textures(ObJob *job, const ObWriteRequest *request, ObModel *model,
+                      ObCompanions *companions);
 
 /* Gives a mesh the hint that calls for tangents, if that stands in its MTR file. */
 void nwn_take_render_hint(ObJob *job, NwnBlock *node, ObFiles companions);
