@@ -73,4 +73,4 @@ def under_faces(
     near = inside
     for axis in (0, 1) * _MARGIN:
         near = near | np.roll(near, 1, axis) | np.roll(near, -1, axis)
-    return inside | (near & ~taken)
+    return np.where(taken, inside, near)

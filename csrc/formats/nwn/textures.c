@@ -177,6 +177,18 @@ static const char *with_line(ObJob *job, const char *lines, const char *old, con
     return text;
 }
 
+/* Returns whether the model had a texture of that name when it was read. */
+static bool was_named(const NwnTextureWriter *writer, const char *name) {
+    const ObDocument *base = writer->request->base;
+    ObTexts names = base ? nwn_texture_names(writer->job, base) : (ObTexts){0};
+    for (size_t i = 0; i < names.count; i++) {
+        if (ob_same_name(names.at[i], name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A light has several textures for its lens flares, and an emitter has one. */
 static void add_node_textures(NwnTextureWriter *writer, ObNode *node) {
     ObJob *job = writer->job;
@@ -187,6 +199,9 @@ static void add_node_textures(NwnTextureWriter *writer, ObNode *node) {
         ObMaterial material = writer->model->materials.at[tied.at[i]];
         if (!*material.texture) {
             material.texture = ob_get_text(node->attributes, NWN_ATTR_TEXTURE, "");
+        }
+        if (was_named(writer, material.texture)) {
+            ob_set_text(job, &material.attributes, NWN_ATTR_FORMER_NAME, material.texture);
         }
         const char *name = nwn_add_texture(writer, &material, NULL).name;
         const char *flares = ob_get_text(node->attributes, NWN_ATTR_TEXTURENAMES, "");

@@ -90,6 +90,19 @@ def test_an_emitters_and_a_flares_texture_are_written_and_their_nodes_follow(for
     assert colours == [BLUE, RED, GREEN]
 
 
+def test_an_emitters_new_picture_does_not_take_the_name_that_it_came_with(tmp_path):
+    path = game.model(tmp_path / "a/m.mdl")
+    emitter = "node emitter flame\nparent m\ntexture fxpa_smoke\nendnode\nendmodelgeom"
+    path.write_text(path.read_text().replace("endmodelgeom", emitter))
+    base = oldbones.load(path)._base
+    document = replace(_core.to_parts(base), images=[image(RED)])
+    own = _parts.Material(name="", images=np.array([0]), attributes={"is_for_node": (1,)})
+    document.models[0].materials.append(own)
+    Save(_core.to_handle(document), base, "nwn-ascii", tmp_path / "m.mdl").write()
+    assert "texture m_fxpa_smoke" in (tmp_path / "m.mdl").read_text()
+    assert game.colour_of(tmp_path / "m_fxpa_smoke.tga") == RED
+
+
 @pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary"])
 def test_rollnw_reads_a_model_that_has_gained_a_map(format, tmp_path):
     base = oldbones.load(nwn.KNIGHT)._base

@@ -234,3 +234,15 @@ def test_other_games_get_the_mtrs_colours(stock, tmp_path):
     scene.load(stock)
     scene.export(tmp_path / "m.cfg", "cal3d")
     assert [game.colour_of(each) for each in tmp_path.glob("*.tga")] == [BLUE]
+
+
+def test_an_empty_mtr_is_kept_and_can_gain_a_map(tmp_path):
+    game.picture(tmp_path / "oak.tga", BLUE)
+    (tmp_path / "oak.mtr").touch()
+    before = game.model(path := tmp_path / "m.mdl", "bitmap oak").read_bytes()
+    scene.load(path)
+    export(path)
+    assert (path.read_bytes(), names_in(tmp_path)) == (before, ["m.mdl", "oak.mtr", "oak.tga"])
+    give_normals(material_of())
+    export(path)
+    assert game.colours(path) == {0: BLUE, 1: FLAT}

@@ -145,7 +145,7 @@ class PictureReader:
         return not shown.has_new_uvs and first[0] == second[0] and np.allclose(first[1], second[1])
 
     def _of_values(self, found: Map, slot: int) -> Picture:
-        image = found.look.image
+        image: Image = found.look.image
         key = (image, slot == NORMALS, found.channel, found.look.tint)
 
         def add() -> int | None:

@@ -94,6 +94,10 @@ def start_painting(context: Context, item: Object, image: Image) -> None:
         bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
     if image in (slots := list(material.texture_paint_images)):
         material.paint_active_slot = slots.index(image)
+    # Solid shading would show only the image that is painted.
+    view = context.space_data
+    if view and view.type == "VIEW_3D" and view.shading.type == "SOLID":
+        view.shading.type = "MATERIAL"
 
 
 def set_brush(context: Context, colour: tuple[float, ...], is_hard: bool) -> None:
@@ -146,7 +150,7 @@ def assign(items: list[Object], material: Material, look: shaders.Look, layer: i
     chosen, others = (np.concatenate(each) for each in zip(*found, strict=True))
     if not len(chosen):
         raise Error(f'select some faces that show "{material.name}" first')
-    image = look.image
+    image: Image = look.image
     plt.require_pixels(image)
     is_srgb = image.colorspace_settings.name == "sRGB" and not image.is_float
     key = plt.KEYS[layer] / 255 if is_srgb else (*LAYERS[layer].key, 1)

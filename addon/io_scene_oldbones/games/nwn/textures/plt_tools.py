@@ -44,7 +44,7 @@ class OnPlt:
     bl_options = {"UNDO"}
 
     @classmethod
-    def poll(cls, context: Context) -> bool:
+    def poll(cls: Any, context: Context) -> bool:
         cls.poll_message_set("the active material has no PLT")
         return is_layered(active_material(context))
 

@@ -103,7 +103,8 @@ class SlotReader:
         if file:
             self.exporting.file_images[picture.image] = None
             if name := self._as_file(picture, file, typed, former):
-                is_as_it_was = self.is_at_home and name == former
+                is_cleared = slot == 0 and not self.part.texture and "textures" in self.record
+                is_as_it_was = self.is_at_home and name == former and not is_cleared
                 return (
                     None if is_as_it_was and not self.has_its_mtr else replace(part, texture=name)
                 )
