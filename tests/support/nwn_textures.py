@@ -4,7 +4,6 @@ import re
 import struct
 
 import numpy as np
-from PIL import Image
 
 _SQUARE = """verts 4
 0 0 0
@@ -38,14 +37,26 @@ def model(path, *meshes):
     return path
 
 
-def picture(path, colour):
+def picture(path, pixels):
+    """Writes a TGA of one colour, or of rows from the top. Blender's Python has no Pillow."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    Image.new("RGB", (4, 4), tuple(colour)).save(path)
+    pixels = np.uint8(np.broadcast_to(pixels, (4, 4, 3)) if np.ndim(pixels) == 1 else pixels)
+    height, width, depth = pixels.shape
+    header = struct.pack("<2xB9x2H2B", 2, width, height, 8 * depth, 8 * (depth - 3))
+    path.write_bytes(header + pixels[::-1, :, [2, 1, 0, 3][:depth]].tobytes())
     return path
 
 
+def pixels_of(path):
+    """Returns a plain TGA's RGB, in rows from the bottom."""
+    data = path.read_bytes()
+    kind, width, height, bits = struct.unpack_from("<2xB9x2HB", data)
+    assert kind == 2
+    return np.frombuffer(data, np.uint8, offset=18).reshape(height, width, bits // 8)[..., 2::-1]
+
+
 def colour_of(path):
-    return list(Image.open(path).convert("RGB").getpixel((0, 0)))
+    return pixels_of(path)[-1, 0].tolist()
 
 
 def write_plt(path, shades, layers):

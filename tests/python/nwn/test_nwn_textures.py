@@ -29,7 +29,8 @@ def converted(path, *folders):
 )
 def test_the_games_kinds_come_first_and_then_the_nearer_folder(first, second, tmp_path):
     game.picture(tmp_path / first, RED)
-    game.picture(tmp_path / second, GREEN)
+    (tmp_path / second).parent.mkdir(exist_ok=True)
+    Image.new("RGB", (4, 4), tuple(GREEN)).save(tmp_path / second)
     path = game.model(tmp_path / "a/m.mdl", "bitmap wall")
     assert converted(path, tmp_path / "b")[0, 0].tolist() == RED
 

@@ -5,7 +5,6 @@ import numpy as np
 import painting
 import pytest
 import scene
-from PIL import Image
 from texturing import (
     BLUE,
     FLAT,
@@ -102,7 +101,7 @@ def test_a_procedural_material_gets_its_maps_on_the_uvs_of_its_colours(own, tmp_
     wire(own, add(own, "Bump", Height=noise.outputs[0], Distance=0.2).outputs[0], "Normal")
     assert export(tmp_path / "box.mdl") == []
     files = game.files(tmp_path / "box.mdl")
-    colours, normals, rough = (np.array(Image.open(files[slot]))[..., 0] for slot in (0, 1, 3))
+    colours, normals, rough = (game.pixels_of(files[slot])[..., 0] for slot in (0, 1, 3))
     np.testing.assert_allclose((colours / 255) ** 2.2, rough / 255, atol=0.03)
     assert normals.std() > 5
 
@@ -246,3 +245,11 @@ def test_an_empty_mtr_is_kept_and_can_gain_a_map(tmp_path):
     give_normals(material_of())
     export(path)
     assert game.colours(path) == {0: BLUE, 1: FLAT}
+
+
+def test_a_typed_bitmap_renames_the_texture_that_the_mtr_names(stock, tmp_path):
+    scene.load(stock)
+    material_of().oldbones.texture = "planks"
+    export(target := tmp_path / "out/m.mdl")
+    assert game.files(target, stock.parent)[0] == target.with_name("planks.tga")
+    assert game.colours(target, stock.parent) == STOCK

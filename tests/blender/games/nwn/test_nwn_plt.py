@@ -5,7 +5,6 @@ import numpy as np
 import painting
 import pytest
 import scene
-from PIL import Image
 from texturing import RED, export, give_normals, material_of, names_in, node_of, paint
 
 from support import nwn_textures as game
@@ -36,13 +35,14 @@ def shown():
 def write_palette(path, blue):
     columns, rows = np.meshgrid(range(256), range(176))
     pixels = np.dstack([columns, rows, np.full_like(rows, blue), np.full_like(rows, 100)])
-    Image.fromarray(pixels.astype(np.uint8)).save(path)
+    game.picture(path, pixels)
 
 
 def test_layers_show_in_their_palettes_rows_or_else_in_tints(part):
     write_palette(part.with_name("pal_cloth01.tga"), 50)
     load(part)
     material_of().oldbones_plt.layers[5].row = 33
+    assert len([tree for tree in bpy.data.node_groups if tree.name.startswith("PLT")]) == 1
     colours = shown()
     for layer, row in ((4, 0), (5, 33)):
         want = [[min(shade, 254), row, 50] for shade in SHADES[layer == LAYERS]]
@@ -51,7 +51,6 @@ def test_layers_show_in_their_palettes_rows_or_else_in_tints(part):
     write_palette(part.with_name("pal_skin01.tga"), 7)
     bpy.ops.oldbones.find_palettes()
     np.testing.assert_allclose(shown()[SHADES == 250], [[250, 0, 7]], atol=1)
-    assert len([tree for tree in bpy.data.node_groups if tree.name.startswith("PLT")]) == 1
 
 
 def test_unedited_it_is_only_named_and_follows_a_renamed_part(part, tmp_path):
@@ -160,7 +159,7 @@ def test_other_games_and_gltf_get_its_colours(part, tmp_path):
     want = shown()
     scene.export(tmp_path / "m.cfg", "cal3d")
     (written,) = tmp_path.glob("*.tga")
-    np.testing.assert_allclose(np.array(Image.open(written))[::-1, :, :3], want, atol=1)
+    np.testing.assert_allclose(game.pixels_of(written), want, atol=1)
     bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "m.glb"))
     scene.clear()
     bpy.ops.import_scene.gltf(filepath=str(tmp_path / "m.glb"))

@@ -37,6 +37,7 @@ class SlotReader:
         stated = str(self.part.attributes.get("materialname", ""))
         imported = self.record.get("mtr_name", "")
         was_stated = shown.base.attributes.get("materialname", "") if shown.base else imported
+        #: This says whether the game would still take the MTR file that it was imported with.
         self.has_its_mtr = "mtr" in self.record and (
             stated == was_stated or not (stated or shown.base)
         )
@@ -92,7 +93,14 @@ class SlotReader:
             return f"{name[:14]}_{'p' if picture.is_layered else 't'}"
         return name
 
+    def _takes_stock_name(self, name: str, picture: Picture, file: Path | None) -> bool:
+        """Tells whether the game is known to have another picture of that name."""
+        if file and _textures.is_file_of(name, file.name):
+            return not (picture.is_whole and images.is_unchanged(picture.image))
+        return folded(name) in self.pictures.stock_names
+
     def _texture(self, slot: int, picture: Picture | None) -> _parts.Material | None:
+        """Returns the slot's texture, which has no name if it was removed, or None to leave it."""
         file = _file_of(picture)
         former = self._former_name(slot, file)
         typed = self._typed_name(slot, former)
@@ -109,9 +117,7 @@ class SlotReader:
                     None if is_as_it_was and not self.has_its_mtr else replace(part, texture=name)
                 )
         part.texture = typed or self._new_name(slot, picture, file, former)
-        is_repainted = file and not images.is_unchanged(picture.image)
-        is_stock = folded(part.texture) in self.pictures.stock_names and (is_repainted or not file)
-        if is_stock or (is_repainted and file and _textures.is_file_of(part.texture, file.name)):
+        if self._takes_stock_name(part.texture, picture, file):
             part.attributes["former_name"] = part.texture
         if (index := picture.add()) is not None:
             part.images = np.array([index])
