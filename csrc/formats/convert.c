@@ -104,6 +104,17 @@ static void forget_game(ObJob *job, ObModel *model) {
     }
 }
 
+/* A map that an artist has given a material is not the old game's, and so is kept. */
+static void restore_maps(ObJob *job, ObModel *model, const ObModel *old) {
+    for (size_t i = 0; model->materials.count == old->materials.count && i < old->materials.count;
+         i++) {
+        ObInts place = ob_get_ints(old->materials.at[i].attributes, OB_ATTR_MAP_OF);
+        if (place.count > 0) {
+            ob_set_ints(job, &model->materials.at[i].attributes, OB_ATTR_MAP_OF, place);
+        }
+    }
+}
+
 static void change_game(ObJob *job, const ObWriteRequest *request, const ObFormat *source,
                         const ObFormat *target, ObDocument *document) {
     int32_t facing =
@@ -117,8 +128,10 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
                 "an animation alone has no meshes to convert; import it onto its rig in Blender");
         }
         if (source) {
+            ObModel old = *model;
             *model = source->to_common(job, &document->images, model);
             forget_game(job, model);
+            restore_maps(job, model, &old);
         }
         *model = ob_reoriented_model(job, model, target->facing - facing % 4, scale);
         *model = target->from_common(job, request, &document->images, model);

@@ -47,6 +47,10 @@ typedef struct {
     /* Unless this is NULL, it leads from the model to the only folder where the game looks. It is
      * the writer's own, and never a path from a file. */
     const char *folder;
+    /* Other models of the game may show a file of the wanted name, wherever they are. So it takes
+     * that name only to replace the target's own file. */
+    bool is_pooled;
+    bool replaces_stock; /* It is meant to take the place of the game's file of the wanted name. */
     /* ob_add_companion fills in the remaining fields. */
     const char *name;
     bool is_renamed;

@@ -9,6 +9,8 @@
     X(OB_ATTR_COLOUR, "colour", FLOATS, OB_ON_MATERIAL) \
     /* It is one of the skins that the game can show in each other's place. */ \
     X(OB_ATTR_VARIANT, "variant", INTS, OB_ON_MATERIAL) \
+    /* No face shows it: it is a further texture of this material, in this slot. */ \
+    X(OB_ATTR_MAP_OF, "map_of", INTS, OB_ON_MATERIAL) \
     /* It is a clip or skin whose nodes only stand in for a rig's. */ \
     X(OB_ATTR_NEEDS_RIG, "needs_rig", INTS, OB_ON_MODEL) \
     /* It is a skin or clip to put onto an existing rig. */ \

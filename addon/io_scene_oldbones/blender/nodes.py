@@ -5,6 +5,14 @@ from typing import Any
 import bpy
 from bpy.types import Material, Node, NodeTree
 
+# A node group that does what a game's shader does says which part by this property.
+ROLE = "oldbones_role"
+NORMALS, LAYERED = "normals", "layered"
+
+
+def role_of(node: Node) -> str:
+    return str(node.node_tree.get(ROLE, "")) if node.type == "GROUP" and node.node_tree else ""
+
 
 def add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
     node = tree.nodes.new(kind)

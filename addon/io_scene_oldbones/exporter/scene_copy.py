@@ -9,10 +9,10 @@ from mathutils import Matrix
 
 from oldbones import _curves
 
-from ..blender import compat, data_paths, drivers, fcurves
+from ..blender import baking, compat, data_paths, drivers, fcurves, maps
 from ..blender.hierarchy import tail_matrix
 from ..blender.nodes import image_nodes
-from ..scene import fcurve_io, playback
+from ..scene import fcurve_io, images, playback
 from ..scene.actions import clip_name
 from ..scene.clips import clip_range
 from ..scene.materials import new_material
@@ -52,7 +52,11 @@ class SceneCopy:
             return material
         if material not in self.materials:
             holes = nodes[0].outputs["Alpha"].is_linked
-            plain = new_material(material.name, [nodes[0].image], [], 1, holes)
+            image = nodes[0].image
+            if maps.layered_images(material):
+                pixels = baking.bake_flat(material, "", image.size[:])
+                image = self.keep(images.from_pixels(f"{image.name} dyed", pixels))
+            plain = new_material(material.name, [image], [], 1, holes)
             plain.use_backface_culling = material.use_backface_culling
             self.materials[material] = self._under_name_of(material, plain)
         return self.materials[material]

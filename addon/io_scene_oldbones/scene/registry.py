@@ -71,6 +71,10 @@ class Game(NamedTuple, Generic[_Importing]):
     #: It adds what only this game has to a model that is exported to it. It gets the
     #: `exporter.nodes.Hierarchy`, the `exporter.meshes.SceneMesh` of each mesh, and the model.
     finish_export: Callable[[Any, Sequence[Any], Any], None] | None = None
+    #: It names and reads the textures of a game whose materials have maps. It gets the
+    #: `exporter.context.ExportContext` and an `exporter.materials.ShownMaterial` of each material
+    #: that faces show, and returns a further material for each texture.
+    read_textures: Callable[[Any, Sequence[Any]], list[Any]] | None = None
     #: It returns the attributes of the imported file's document as they are now, from the
     #: `exporter.context.ExportContext`.
     read_contents: Callable[[Any], dict[str, Any]] | None = None

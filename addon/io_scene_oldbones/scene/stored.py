@@ -85,6 +85,19 @@ class ClipRecord(PartRecord, total=False):
     has_blending: bool
 
 
+class MaterialRecord(PartRecord, total=False):
+    """Describes a material of Neverwinter Nights. Those of release 0.2 have none of these keys."""
+
+    #: These are the name of the texture in each slot, and the slots whose files were found.
+    textures: list[str]
+    found: list[int]
+    #: Its colours were a PLT.
+    is_layered: bool
+    #: These are the stem of its MTR file if it had one, and that file's bytes as Latin-1.
+    mtr_name: str
+    mtr: str
+
+
 class ImageRecord(PartRecord, total=False):
     #: These hold the name of its own file, if any, and a fingerprint of the file that Blender
     #: reads.
@@ -136,6 +149,7 @@ class _Recall(Protocol[_Record]):
 model_record = cast(_Recall[ModelRecord], recall)
 mesh_record = cast(_Recall[MeshRecord], recall)
 clip_record = cast(_Recall[ClipRecord], recall)
+material_record = cast(_Recall[MaterialRecord], recall)
 image_record = cast(_Recall[ImageRecord], recall)
 
 

@@ -13,6 +13,16 @@
     X(NWN_ATTR_OUTER_PARENT, "outer_parent", TEXT, OB_ON_NODE) \
     /* This is the supermodel that numbers this part otherwise. */ \
     X(NWN_ATTR_DIFFERS_FROM, "differs_from", TEXT, OB_ON_NODE) \
+    /* No face shows it: it is the texture of this emitter, or of one of this light's flares. */ \
+    X(NWN_ATTR_IS_FOR_NODE, "is_for_node", INTS, OB_ON_MATERIAL) \
+    X(NWN_ATTR_MATERIALS, "materials", INTS, OB_ON_NODE) /* These are those that are for it. */ \
+    /* Its image is a PLT's shades and layers. */ \
+    X(NWN_ATTR_IS_LAYERED, "is_layered", INTS, OB_ON_MATERIAL) \
+    /* The game has a texture of this name, which this one was or takes the place of. */ \
+    X(NWN_ATTR_FORMER_NAME, "former_name", TEXT, OB_ON_MATERIAL) \
+    /* It was imported with an MTR file of this stem and these bytes. */ \
+    X(NWN_ATTR_MTR_NAME, "mtr_name", TEXT, OB_ON_MATERIAL) \
+    X(NWN_ATTR_MTR, "mtr", BYTES, OB_ON_MATERIAL) \
     /* This many have more weights than the game takes. */ \
     X(NWN_ATTR_CROWDED_VERTICES, "crowded_vertices", INTS, OB_ON_MESH)
 
@@ -27,6 +37,7 @@
     X(NWN_ATTR_TEXTURENAMES, "texturenames", TEXT, OB_ON_NODE) \
     X(NWN_ATTR_DIFFUSE, "diffuse", FLOATS, OB_ON_MATERIAL) \
     X(NWN_ATTR_MATERIALNAME, "materialname", TEXT, OB_ON_MATERIAL) \
+    X(NWN_ATTR_RENDERHINT, "renderhint", TEXT, OB_ON_MATERIAL) \
     X(NWN_ATTR_TEXTURE1, "texture1", TEXT, OB_ON_MATERIAL) \
     X(NWN_ATTR_TEXTURE2, "texture2", TEXT, OB_ON_MATERIAL)
 // clang-format on

@@ -115,8 +115,9 @@ ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     if (model->origin == OB_NONE) {
         converted.name = nwn_one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     }
+    (void)images;
+    nwn_fit_materials(job, &converted);
     converted = with_root(job, &converted);
-    nwn_name_textures(job, images, &converted);
     convert_clips(job, &converted);
     if (model->origin == OB_NONE &&
         !OB_FIND_ATTRIBUTE(converted.attributes, NWN_ATTR_CLASSIFICATION)) {

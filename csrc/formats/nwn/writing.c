@@ -74,10 +74,7 @@ static ObBytes write_all(ObJob *job, const ObWriteRequest *request, ObCompanions
         ob_fail(job, OB_CANT_HOLD, "there is no model to write");
     }
     ObModel model = document->models.at[0];
-    OB_UNSHARE(job, model.materials);
-    for (size_t i = 0; i < model.materials.count; i++) {
-        nwn_add_texture(job, request, &model.materials.at[i], companions);
-    }
+    nwn_add_textures(job, request, &model, companions);
     return write_model(job, request, &model, request->name, as_text);
 }
 

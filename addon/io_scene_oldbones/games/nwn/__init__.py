@@ -41,5 +41,6 @@ GAME = Game(
     ],
     is_undrawn=nodes.display.is_undrawn,
     build_materials=textures.build_materials,
+    read_textures=textures.read_textures,
     finish_import=nodes.finish_import,
 )
