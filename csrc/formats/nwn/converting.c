@@ -167,14 +167,15 @@ static void choose_kind(ObJob *job, ObModel *model) {
 
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
+    (void)images;
     ObModel converted = *model;
     nwn_settle_surfaces(job, &converted, nwn_walkmesh_extension(request->name));
     converted = nwn_split_meshes(job, &converted);
     if (model->origin == OB_NONE) {
         converted.name = nwn_one_word(job, ob_file_stem(job, request->name), NWN_LONGEST_NAME);
     }
+    nwn_fit_materials(job, &converted);
     converted = with_root(job, &converted, model->name);
-    nwn_name_textures(job, images, &converted);
     convert_clips(job, &converted);
     if (model->origin == OB_NONE) {
         choose_kind(job, &converted);

@@ -66,6 +66,7 @@ GAME = Game(
     is_tree=neverblender.is_model,
     tree_reader=neverblender.reader,
     build_materials=textures.build_materials,
+    read_textures=textures.read_textures,
     finish_import=nodes.finish_import,
     finish_export=_finish_export,
     repairs=repairs.REPAIRS,
