@@ -6,7 +6,7 @@ from bpy.types import ID, FCurve, Modifier, Object
 
 from ..blender import dependencies
 from ..blender.hierarchy import parents_first
-from ..scene import actions, models, scope, stored
+from ..scene import actions, models, scope, settings, stored
 from .context import ExportContext
 
 MOVING_PATHS = ("location", "rotation_", "scale", "delta_")
@@ -34,7 +34,16 @@ def _is_drawn(item: Object) -> bool:
 class Contents:
     def __init__(self, exporting: ExportContext) -> None:
         model = self.model = exporting.scene_model
-        self.taken = scope.taken(model)
+        game, taken = exporting.target.game if exporting.target else "", scope.taken(model)
+        groups = {item: settings.node_settings(item, game) for item in taken} if game else {}
+        #: These objects have the settings of a node of the game that the model goes to.
+        self.nodes = {
+            item: group
+            for item, group in groups.items()
+            if group and group.is_node(bool(model.record))
+        }
+        # Another game would draw what the settings hide.
+        self.taken = [o for o in taken if o in self.nodes or not settings.is_undrawn(o)]
         self.drawn = list(filter(_is_drawn, self.taken))
         self.instancers = list(filter(has_instances, self.taken))
         rig = model.rig
@@ -67,7 +76,7 @@ class Contents:
 
     def _counts(self, item: Object, with_empties: bool) -> bool:
         is_node = item.type == "ARMATURE" or (with_empties and item.type == "EMPTY")
-        return is_node or item in self.drawn or item in self.instancers
+        return is_node or item in self.nodes or item in self.drawn or item in self.instancers
 
     @cached_property
     def _strangers(self) -> set[ID]:
@@ -134,7 +143,8 @@ class Contents:
         """Returns its objects, their shape keys, and all else that moves or shapes them."""
         used = self.closure(list(filter(self._has_links, self.objects)))
         ordered = sorted(used, key=lambda block: (block.id_type, block.name))
-        return list(dict.fromkeys([*actions.owners_of(self.objects), *ordered]))
+        lamps = [item.data for item in self.nodes if item.type == "LIGHT"]
+        return list(dict.fromkeys([*actions.owners_of(self.objects), *ordered, *lamps]))
 
     @cached_property
     def owners(self) -> list[ID]:

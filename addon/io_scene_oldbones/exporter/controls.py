@@ -5,6 +5,7 @@ from collections.abc import Collection
 from bpy.types import Bone, Object
 
 from ..blender import data_paths
+from ..scene import settings
 
 
 def targets_of(holder: object) -> list[tuple[Object, str]]:
@@ -30,6 +31,7 @@ def control_bones(rig: Object, objects: Collection[Object]) -> set[Bone]:
     for bone in sorted(rig.data.bones, key=lambda bone: -len(bone.parent_recursive)):
         deforms = bone.use_deform and (bone.name in weighted or bone.name not in aimed_at)
         stays = deforms or bone.name in parents or bone.oldbones.record or branches[bone] > 1
+        stays = stays or settings.are_set(bone)
         if not stays:
             left_out.add(bone)
         if bone.parent and (stays or branches[bone]):

@@ -15,7 +15,7 @@ from .clip_sources import ClipSpan
 from .contents import MOVING_PATHS
 from .evaluation import Evaluator
 from .nodes import Hierarchy
-from .pieces import Piece
+from .pieces import Piece, give_own_node
 from .recording import Recorder, Recording
 from .sampled_frames import NOISE, SampledFrames
 
@@ -40,11 +40,10 @@ class Motion:
     def _give_alpha_node(self, piece: Piece) -> None:
         hierarchy, nodes = self.hierarchy, self.hierarchy.skeleton.nodes
         base = piece.scene_mesh.base
-        if base and piece.node >= 0 and nodes[piece.node].origin == base.node:
+        is_own = base and piece.node >= 0 and nodes[piece.node].origin == base.node
+        if is_own or piece.item in hierarchy.described:
             return
-        is_taken = any(node.name == piece.mesh.name for node in nodes)
-        name = f"{piece.mesh.name}_g" if is_taken else piece.mesh.name
-        piece.node = piece.mesh.node = hierarchy.add_follower(name, piece.node)
+        give_own_node(hierarchy, piece)
         nodes[-1].attributes = dict(self.options.alpha_node or {})
 
     def _travels(self, span: ClipSpan) -> bool:
@@ -122,8 +121,11 @@ class Motion:
 
     def _add_property_tracks(self, clip: _parts.Clip, recording: Recording) -> None:
         for (owner, path), values in recording.values.items():
-            target: _parts.Target = self.hierarchy.bindings[owner][path].target
-            self._set_property(clip, _sampling.track_of_values(target, recording.times, values))
+            binding = self.hierarchy.bindings[owner][path]
+            scaled = values * binding.factor
+            self._set_property(
+                clip, _sampling.track_of_values(binding.target, recording.times, scaled)
+            )
         for piece, hidden in recording.hidden.items():
             node = self.hierarchy.skeleton.nodes[piece.node]
             alpha = np.where(hidden, 0, np.ravel(node.attributes.get("alpha", 1))[0])

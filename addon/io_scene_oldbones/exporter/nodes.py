@@ -78,6 +78,8 @@ class Hierarchy:
         self.node_of: dict[Object | tuple[Object, str], int] = {}
         #: These are the bones that only steer others.
         self.left_out: set[Bone] = set()
+        #: This has the node that holds each object's settings.
+        self.described: dict[Object, int] = {}
         anchor = contents.anchor
         #: An imported armature's bones have no node above them, so they take the motion of these.
         self.above_rig = [
@@ -109,6 +111,15 @@ class Hierarchy:
         self.joints.append(replace(above, evaluated=False))
         self.spaces.append(_parts.Bone(unit=self.skeleton.unit))
         return len(self.joints) - 1
+
+    def describe(self, item: Object, index: int) -> None:
+        """Gives the node the object's settings, and the keys of those."""
+        group, node = self.contents.nodes[item], self.skeleton.nodes[index]
+        self.described[item] = index
+        node.attributes = node.attributes | group.node_attributes()
+        for keyable in group.keyables():
+            bindings = self.bindings.setdefault(keyable.owner, {})
+            bindings[keyable.path] = tracks.setting_binding(keyable, index)
 
     def _add_object(self, item: Object, parent: int) -> int:
         rest, above = self.rests[item], self.skeleton.matrix(parent)
@@ -170,10 +181,13 @@ class Hierarchy:
             node = self.node_of.get(on_bone, self.node_of.get(item.parent, _parts.NONE))
             is_shown = item in contents.drawn or item in contents.instancers
             is_marker = item.type == "EMPTY" and options.empties and item not in aimed_at
+            is_marker = is_marker or item in contents.nodes
             matters = item in parents or item.type == "ARMATURE" or is_shown
             is_fixed = item in self.above_rig or item == contents.top
             if not is_fixed and ((is_marker and not is_shown) or (matters and self.moves(item))):
                 node = self._add_object(item, node)
+                if item in contents.nodes:
+                    self.describe(item, node)
             self.node_of[item] = node
             if item.pose and (item == contents.anchor or item not in self.above_rig):
                 self._add_bones(item, node)

@@ -76,6 +76,28 @@ def evaluated_mesh(item: Object, graph: Depsgraph) -> Iterator[Mesh | None]:
         shown.to_mesh_clear()
 
 
+def give_own_node(hierarchy: Hierarchy, piece: Piece) -> None:
+    """Puts the mesh on a new node, which stays where its old one is."""
+    is_taken = any(node.name == piece.mesh.name for node in hierarchy.skeleton.nodes)
+    name = f"{piece.mesh.name}_g" if is_taken else piece.mesh.name
+    piece.node = piece.mesh.node = hierarchy.add_follower(name, piece.node)
+
+
+def _give_settings(hierarchy: Hierarchy, pieces: list[Piece]) -> None:
+    """Gives each mesh that has settings a node that holds them, and no other mesh."""
+    nodes, wanted = hierarchy.skeleton.nodes, hierarchy.contents.nodes
+    for piece in (each for each in pieces if each.item in wanted):
+        if piece.item in hierarchy.described:
+            continue
+        # A bone of the mesh's name is its node already.
+        if piece.node < 0 or nodes[piece.node].name != piece.mesh.name:
+            give_own_node(hierarchy, piece)
+        hierarchy.describe(piece.item, piece.node)
+    taken = set(hierarchy.described.values())
+    for piece in (each for each in pieces if each.node in taken and each.item not in wanted):
+        give_own_node(hierarchy, piece)
+
+
 class PieceReader:
     """Works while the scene is at rest. `stack` removes the copies that baking needs."""
 
@@ -164,7 +186,9 @@ class PieceReader:
         found = [classify(item) for item in drawn if item.type == "MESH" or item not in instancers]
         for piece in (each for each in found if each.has_keys or each.cause):
             self._unmerge(piece)
-        return list(filter(self._read, found))
+        found = list(filter(self._read, found))
+        _give_settings(self.hierarchy, found)
+        return found
 
     def instance_pieces(self, changing: list[Object]) -> Iterator[Piece]:
         """Makes pieces of the instances that were discovered."""

@@ -1,7 +1,7 @@
 """Finds which F-curves of an Action make up which track."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bpy.types import ID, Bone, FCurve, Object, PoseBone
@@ -39,6 +39,8 @@ class Binding:
     is_posed: bool = False
     #: Blender keeps the value between these.
     limits: tuple[float, float] | None = None
+    #: The track's values are so many times the curves'.
+    factor: float = 1
 
     def hold(self, values: list[float]) -> None:
         self.is_posed = any(abs(a - b) > 1e-6 for a, b in zip(values, self.rest, strict=True))
@@ -67,6 +69,14 @@ def object_bindings(item: Object, node: int) -> dict[str, Binding]:
         )
         bindings[name] = Binding(target, tuple(getattr(item, name)), "", False)
     return bindings
+
+
+def setting_binding(keyable: settings.Keyable, node: int) -> Binding:
+    rest = tuple(data_paths.values_at(keyable.owner, keyable.path))
+    target = _parts.CurveSet(
+        channel=Channel.PROPERTY, target=node, property=keyable.name, width=len(rest)
+    )
+    return Binding(target, rest, "", False, factor=keyable.factor)
 
 
 def _property_bindings(posed: PoseBone, node: _parts.Node, index: int) -> dict[str, Binding]:
@@ -179,7 +189,10 @@ def fit(
     sets = [each.binding.target for each in keyed]
     batch = _parts.CurveBatch(sets=sets, curves=fcurve_io.read(_sources(keyed), start, end))
     fitted = _core.tracks_of_curves(batch, spaces, start, end, TOLERANCE)
-    limits = (each.binding.limits for each in keyed)
-    return [
-        _sampling.clamped(t, *ends) if ends else t for t, ends in zip(fitted, limits, strict=True)
-    ]
+    return [_finished(track, each.binding) for track, each in zip(fitted, keyed, strict=True)]
+
+
+def _finished(track: _parts.Track, binding: Binding) -> _parts.Track:
+    if binding.factor != 1:
+        track = replace(track, values=track.values * binding.factor)
+    return _sampling.clamped(track, *binding.limits) if binding.limits else track

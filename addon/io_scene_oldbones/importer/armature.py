@@ -30,10 +30,13 @@ def _bone_vectors(skeleton: Skeleton) -> list[Vector]:
         if node.parent >= 0 and (heads[index] - heads[node.parent]).length > shortest:
             reaches[node.parent].append(heads[index] - heads[node.parent])
     vectors: list[Vector] = []
-    for node, reach in zip(skeleton.nodes, reaches, strict=True):
+    for node, matrix, reach in zip(skeleton.nodes, skeleton.matrices, reaches, strict=True):
         vector = sum(reach, Vector()) / max(len(reach), 1)
         onward = vectors[node.parent] if node.parent >= 0 else Vector((0, 0, 1))
-        if vector.length < shortest or node.parent < 0:
+        if node.attributes.get("node_type") == "emitter":
+            # It points the way that its particles leave.
+            vector = matrix.col[2].xyz * 2 * shortest
+        elif vector.length < shortest or node.parent < 0:
             vector = onward.normalized() * 2 * shortest
         vectors.append(_off_poles(vector, onward))
     return vectors
@@ -78,7 +81,7 @@ def _describe_bones(importing: ImportContext, rig: Object, names: list[str]) -> 
 
 
 @contextmanager
-def _editing(context: Context, rigs: list[Object]) -> Iterator[None]:
+def editing(context: Context, rigs: list[Object]) -> Iterator[None]:
     """Edits the rigs in a scene of their own, since each operator evaluates all of its scene."""
     scene = bpy.data.scenes.new("oldbones")
     try:
@@ -103,7 +106,7 @@ def build_all(imports: list[ImportContext]) -> None:
     rigs = [(importing, _new_rig(importing)) for importing in imports if importing.model.nodes]
     if not rigs:
         return
-    with _editing(imports[0].context, [rig for _, rig in rigs]):
+    with editing(imports[0].context, [rig for _, rig in rigs]):
         names = [_add_bones(importing, rig) for importing, rig in rigs]
     for (importing, rig), bone_names in zip(rigs, names, strict=True):
         importing.rig = rig

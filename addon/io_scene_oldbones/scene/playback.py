@@ -177,6 +177,15 @@ def keep_active(data: AnimData) -> None:
         compat.add_muted_track(data, action, action.name)
 
 
+def bind(owner: ID, action: Action, clip_name: str) -> None:
+    """Makes the Action the block's part of that clip, by an NLA track of the clip's name."""
+    tracks = [track for track, strip in actions.strips_of(owner) if strip.action == action]
+    if tracks:
+        tracks[0].name = clip_name
+    else:
+        compat.add_muted_track(owner.animation_data_create(), action, clip_name)
+
+
 def _show_alone(owner: ID, action: Action | None) -> None:
     keep_active(owner.animation_data)
     _leave_action(owner)

@@ -8,7 +8,7 @@ from bpy.types import Collection, Context, Object
 from oldbones import Error
 
 from ..blender import compat
-from . import actions, models, registry, stored
+from . import actions, models, registry, settings, stored
 from .models import SceneModel
 
 GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -26,12 +26,22 @@ def _blinks(item: Object) -> bool:
     return bool(hiding) and paths.issuperset(hiding)
 
 
+def _is_rendered(item: Object) -> bool:
+    """Tells whether renders show it, or only its node's settings keep it out of them."""
+    return not item.hide_render or settings.is_undrawn(item)
+
+
 def _visible(objects: Iterable[Object]) -> list[Object]:
     """Returns the visible objects, without the shapes that bones are drawn as."""
-    objects = [o for o in objects if (o.visible_get() and not o.hide_render) or _blinks(o)]
+    objects = [o for o in objects if (o.visible_get() and _is_rendered(o)) or _blinks(o)]
     rigs = (rig for rig in bpy.data.objects if rig.pose)
     widgets = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
     return [item for item in objects if item not in widgets]
+
+
+def is_preview(item: Object) -> bool:
+    """Tells whether it only shows what the game adds by itself, such as particles."""
+    return item.type != "MESH" and stored.BORROWED in item
 
 
 def is_imported_mesh(model: SceneModel, item: Object) -> bool:
@@ -45,7 +55,8 @@ def taken(model: SceneModel) -> list[Object]:
     which then replaces it.
     """
     if not model.record:
-        return sorted(model.objects, key=lambda item: item.name)
+        own = (item for item in model.objects if not is_preview(item))
+        return sorted(own, key=lambda item: item.name)
     objects = [item for item in model.objects if stored.BORROWED not in item]
     rig, is_undrawn = model.rig, registry.game_of(model.format).is_undrawn
     # A duplicate has its original's record, and comes later.
@@ -55,8 +66,9 @@ def taken(model: SceneModel) -> list[Object]:
         return objects
     is_hidden = not any(item.visible_get() for item in model.objects)
     shown = {o for o in objects if not o.hide_render} if is_hidden else set(_visible(objects))
-    borrows = len(objects) < len(model.objects)
-    replaces = not borrows and any(item in shown and item.type in GEOMETRY for item in new)
+    borrows = any(item.type == "MESH" and stored.BORROWED in item for item in model.objects)
+    drawn = (item for item in new if item.type in GEOMETRY and not settings.is_undrawn(item))
+    replaces = not borrows and any(item in shown for item in drawn)
     return [
         item
         for item in objects

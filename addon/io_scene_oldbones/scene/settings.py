@@ -1,15 +1,15 @@
 """Maps a game's property groups to the core's attributes, which they are named after.
 
-A keyable setting is on the bone, as its rest value. Clips key a like-named property of the
-pose bone.
+A keyable setting is on the bone or object, as its rest value. Clips key a like-named property of
+the pose bone or object.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bpy.types import Bone, PoseBone
+from bpy.types import ID, Bone, Object, PoseBone
 
 from . import registry, stored
 from .names import displayable
@@ -18,6 +18,33 @@ if TYPE_CHECKING:
     from oldbones._parts import Attributes
 
 _importing: list[bool] = []
+
+
+class Keyable(NamedTuple):
+    """Says where clips key one setting of an object's node."""
+
+    owner: ID
+    path: str
+    name: str
+    #: The setting is so many times the value there.
+    factor: float = 1
+
+
+class NodeSettings:
+    """Is a base of a game's group on objects, if its settings make a node of the object."""
+
+    def is_node(self, is_in_model: bool) -> bool:
+        raise NotImplementedError
+
+    def is_undrawn(self) -> bool:
+        """Tells whether it is a mesh that the game has, but does not draw."""
+        raise NotImplementedError
+
+    def node_attributes(self) -> "Attributes":
+        raise NotImplementedError
+
+    def keyables(self) -> list[Keyable]:
+        raise NotImplementedError
 
 
 def is_importing() -> bool:
@@ -43,6 +70,22 @@ def _pointers(kind: type) -> list[str]:
 def groups(block: Any) -> Iterator[Any]:
     kind: type = type(block)
     return (getattr(block, pointer) for pointer in _pointers(kind))
+
+
+def node_settings(item: Object, game: str = "") -> NodeSettings | None:
+    """Returns what can make a node of the object, in that game or else in any."""
+    own = [getattr(item, f"oldbones_{game}", None)] if game else groups(item)
+    return next((group for group in own if isinstance(group, NodeSettings)), None)
+
+
+def is_undrawn(item: Object) -> bool:
+    group = node_settings(item)
+    return bool(group and group.is_undrawn())
+
+
+def are_set(block: Any) -> bool:
+    """Tells whether the block has any setting of its own."""
+    return any(any(map(group.is_property_set, group.ATTRIBUTES)) for group in groups(block))
 
 
 def _value_of(group: Any, name: str) -> Any:
@@ -77,15 +120,15 @@ def read(block: Any, base: "Attributes") -> "Attributes":
     return attributes
 
 
-def rest_value(bone: Bone, name: str) -> tuple[float, ...] | None:
-    """Returns a pose bone's property while no clip keys it, or None if it is not ours."""
-    for group in groups(bone):
+def rest_value(block: Bone | Object, name: str) -> tuple[float, ...] | None:
+    """Returns a keyable property while no clip keys it, or None if it is not ours."""
+    for group in groups(block):
         if name in group.ATTRIBUTES:
             return _value_of(group, name)
     return (0.0,) if name.startswith(stored.SHAPE_PREFIX) else None
 
 
-def set_posed(bone: PoseBone, name: str, value: tuple[float, ...]) -> None:
+def set_posed(bone: PoseBone | Object, name: str, value: tuple[float, ...]) -> None:
     if len(value) == 1:
         bone[name] = float(value[0])
     elif name in bone:

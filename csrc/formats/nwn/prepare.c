@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "formats/nwn/attributes.h"
 #include "formats/nwn/from_document.h"
+#include "formats/nwn/new_nodes.h"
 
 static const ObNode *old_node(const NwnExporter *exporter, const ObNode *node) {
     return ob_in_range(node->origin, exporter->before.nodes.count)
@@ -45,8 +46,12 @@ static void give_node(NwnExporter *exporter, int32_t index) {
     bool fits = node && (came_with || nwn_is_mesh(stated_type(node)) ||
                          ob_same_name(node->name, mesh->name));
     if (!fits || exporter->mesh_of[mesh->node] != OB_NONE) {
-        ObAttributes attributes =
-            before ? exporter->before.nodes.at[before->node].attributes : (ObAttributes){0};
+        int32_t holder = node ? exporter->mesh_of[mesh->node] : OB_NONE;
+        bool is_split_off = holder != OB_NONE && mesh->origin == model->meshes.at[holder].origin &&
+                            strcmp(mesh->name, model->meshes.at[holder].name) == 0;
+        ObAttributes attributes = is_split_off ? node->attributes
+                                  : before     ? exporter->before.nodes.at[before->node].attributes
+                                               : (ObAttributes){0};
         int32_t root = model->nodes.count > 0
                            ? 0
                            : add_node(exporter, model->name, OB_NONE, (ObAttributes){0});
@@ -133,6 +138,9 @@ NwnExporter nwn_prepare(ObJob *job, const ObModel *model, const ObModel *before,
         const ObNode *node = &own->nodes.at[i];
         const ObNode *old = old_node(&exporter, node);
         exporter.types[i] = choose_type(&exporter, i);
+        if (!old || stated_type(old) != exporter.types[i]) {
+            nwn_complete_settings(job, &own->nodes.at[i].attributes, exporter.types[i]);
+        }
         exporter.same_tree &= old && node->origin == (int32_t)i && node->parent == old->parent &&
                               strcmp(node->name, old->name) == 0;
     }

@@ -47,9 +47,10 @@ def _property(setting: keywords.Setting, **options: Any) -> Any:
     return make(default=cast(setting.fallback), **options)
 
 
-def group(name: str, module: str, properties: dict[str, Any]) -> type:
+def group(name: str, module: str, properties: dict[str, Any], *bases: type) -> type:
+    """Returns a group that exports the properties, but not those that its bases have."""
     fields = {"__annotations__": properties, "ATTRIBUTES": frozenset(properties)}
-    return type(name, (PropertyGroup,), fields | {"__module__": module})
+    return type(name, (*bases, PropertyGroup), fields | {"__module__": module})
 
 
 def properties(*owners: str, **options: Any) -> dict[str, Any]:

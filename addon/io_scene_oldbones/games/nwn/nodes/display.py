@@ -7,12 +7,14 @@ from ....blender import data_paths, drivers
 from ....blender.hierarchy import parent_to_bone
 from ....scene import models, settings, stored
 from .. import keywords
+from . import objects
 
 #: A mesh's material reads these properties of its object. An object without them is plain.
 FADE, GLOW = "oldbones_fade", "oldbones_glow"
 
-# A lamp gets this for each square metre of radius. It is a guess: the game's lights fade otherwise.
-_WATTS = 6
+#: With this twist, a bone points along its node's Z.
+UPRIGHT = (0.5**0.5, 0.5**0.5, 0, 0)
+_AIMED = ("emitter", "light", "reference")
 
 
 def _children_of(rig: Object, bone: Bone, kind: str) -> list[Object]:
@@ -33,7 +35,7 @@ def _add_light(rig: Object, bone: Bone) -> None:
     )
     for index in range(3):
         drivers.drive(light.driver_add("color", index), "colour", rig, colour=f"{colour}[{index}]")
-    energy = f"{_WATTS} * radius * radius * multiplier"
+    energy = f"{objects.WATTS} * radius * radius * multiplier"
     drivers.drive(light.driver_add("energy"), energy, rig, radius=radius, multiplier=multiplier)
     # A wide lamp does not burn out what stands next to it.
     drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
@@ -82,16 +84,38 @@ def bone_of(rig: Object, item: Object) -> Bone | None:
 
 def is_undrawn(item: Object) -> bool:
     """Tells whether it is a walkmesh, or a mesh that its node's settings hide."""
+    if settings.is_undrawn(item):
+        return True
     rig = item.parent if item.parent and item.parent.pose else None
     bone = rig and bone_of(rig, item)
     is_hidden = bone and (bone.oldbones_nwn.node_type == "aabb" or not bone.oldbones_nwn.render)
     return bool(is_hidden or models.around(item).is_companion)
 
 
+def _aim(bone: Bone) -> None:
+    """Has an artist's own bone point along the Z of its node, if that is an emitter or the like."""
+    if bone.oldbones_nwn.node_type in _AIMED and not bone.oldbones.is_property_set("twist"):
+        bone.oldbones.twist = UPRIGHT
+
+
+def set_up_object(item: Object) -> None:
+    for setting in keywords.keyable(objects.type_of(item)) if item.type != "LIGHT" else ():
+        settings.set_posed(item, setting.name, settings.rest_value(item, setting.name) or ())
+    if settings.is_undrawn(item):
+        item.hide_render, item.display_type = True, "WIRE"
+    elif item.hide_render and item.display_type == "WIRE":
+        item.hide_render, item.display_type = False, "TEXTURED"
+    item.update_tag()
+
+
 def follow_settings(group: PropertyGroup) -> None:
     """Updates the scene after the user has changed a setting of a node."""
+    if isinstance(group.id_data, Object):
+        set_up_object(group.id_data)
+        return
     for rig in (item for item in bpy.context.view_layer.objects[:] if item.data == group.id_data):
         bone = next(bone for bone in rig.data.bones if bone.oldbones_nwn == group)
+        _aim(bone)
         set_up_bone(rig, bone)
         for lamp in _children_of(rig, bone, "LIGHT") if group.node_type != "light" else ():
             if stored.recall(lamp.data):

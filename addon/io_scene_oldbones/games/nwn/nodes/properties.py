@@ -1,4 +1,4 @@
-"""Holds the settings of a node."""
+"""Holds the settings of a node, which is a bone or an artist's own object."""
 
 import bpy
 from bpy import props
@@ -6,7 +6,7 @@ from bpy.types import Context, PropertyGroup
 
 from ....scene import settings
 from .. import groups, keywords
-from . import display
+from . import display, objects
 
 
 def _node_changed(group: PropertyGroup, _: Context) -> None:
@@ -20,10 +20,13 @@ _TYPE = props.EnumProperty(
     options=set(),
     update=_node_changed,
 )
+_SETTINGS = {"node_type": _TYPE, **groups.properties(*keywords.NODE_TYPES, update=_node_changed)}
 
-OldbonesNwnBone = groups.group(
-    "OldbonesNwnBone",
-    __name__,
-    {"node_type": _TYPE, **groups.properties(*keywords.NODE_TYPES, update=_node_changed)},
+OldbonesNwnBone = groups.group("OldbonesNwnBone", __name__, dict(_SETTINGS))
+OldbonesNwnObject = groups.group(
+    "OldbonesNwnObject", __name__, dict(_SETTINGS), objects.ObjectSettings
 )
-POINTERS = ((bpy.types.Bone, "oldbones_nwn", OldbonesNwnBone),)
+POINTERS = (
+    (bpy.types.Bone, "oldbones_nwn", OldbonesNwnBone),
+    (bpy.types.Object, "oldbones_nwn", OldbonesNwnObject),
+)
