@@ -3,7 +3,7 @@
 from typing import Any
 
 import bpy
-from bpy.types import Material, Node, NodeTree
+from bpy.types import Material, Modifier, Node, NodeTree
 
 
 def add_node(tree: NodeTree, kind: str, column: int, row: int) -> Any:
@@ -44,3 +44,23 @@ def new_geometry_tree(name: str) -> NodeTree:
     for direction in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=direction, socket_type="NodeSocketGeometry")
     return tree
+
+
+def _input_of(modifier: Modifier, name: str) -> tuple[Any, str]:
+    """Returns what holds a modifier's inputs, and that input's key. Blender 5.2 has moved them."""
+    key = modifier.node_group.interface.items_tree[name].identifier
+    return getattr(getattr(modifier, "properties", None), "inputs", None), key
+
+
+def modifier_input(modifier: Modifier, name: str) -> Any:
+    inputs, key = _input_of(modifier, name)
+    return getattr(inputs, key).value if inputs else modifier.get(key)
+
+
+def set_modifier_input(modifier: Modifier, name: str, value: Any) -> None:
+    inputs, key = _input_of(modifier, name)
+    if inputs:
+        getattr(inputs, key).value = value
+    else:
+        modifier[key] = value
+    modifier.id_data.update_tag()

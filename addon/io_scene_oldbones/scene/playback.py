@@ -19,13 +19,15 @@ from bpy.types import (
 )
 
 from ..blender import compat, data_paths
-from . import actions, models, settings, stored
+from . import actions, models, scope, settings, stored
 from .clips import clip_range
 from .models import SceneModel
 
 # This has the Action that each animated block had when last seen, both by session id.
 _last_seen: dict[int, int] = {}
 _paused: list[bool] = []
+# A clip of up to so many frames only holds a pose, and one with particles is played for so many.
+_POSE_FRAMES, _HELD_FRAMES = 2, 120
 POSE_AT_REST = {
     "location": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
@@ -33,6 +35,16 @@ POSE_AT_REST = {
     "rotation_axis_angle": (0, 0, 1, 0),
 }
 POSE_WIDTHS = {name: len(rest) for name, rest in POSE_AT_REST.items()} | {"scale": 3}
+
+
+def _setting_at_rest(owner: ID, path: str) -> tuple[float, ...] | None:
+    """Returns the rest value of a keyed setting of a bone or object, or None for any other path."""
+    above, _, name = path[:-2].rpartition('["')
+    if not (path.endswith('"]') and owner.id_type == "OBJECT"):
+        return None
+    if above.startswith("pose.bones["):
+        return settings.rest_value(owner.path_resolve(above).bone, name)
+    return settings.rest_value(owner, name) if not above and settings.are_set(owner) else None
 
 
 def rest_of(owner: ID, path: str, index: int) -> float:
@@ -45,17 +57,18 @@ def rest_of(owner: ID, path: str, index: int) -> float:
     if name == "scale" and bone_path:
         return float(owner.path_resolve(f"{bone_path}]").bone.oldbones.posed_scale[index])
     value = owner.path_resolve(path)
-    if path.endswith('"]') and path.startswith("pose.bones["):
-        bone_path, _, name = path[:-2].rpartition('["')
-        value = settings.rest_value(owner.path_resolve(bone_path).bone, name) or value
+    value = _setting_at_rest(owner, path) or value
     return float(value[index] if hasattr(value, "__len__") else value)
 
 
 def value_without(owner: ID, fcurve: FCurve, key: int = 0) -> float:
     """Returns a channel's value while that curve is off: its rest, or else that key's."""
     path, name = fcurve.data_path, fcurve.data_path.rpartition("].")[2]
-    is_pose = path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
-    if is_pose or (owner.id_type == "KEY" and name == "value"):
+    is_posed = (
+        path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
+    )
+    is_setting = path.startswith('["') and _setting_at_rest(owner, path)
+    if is_posed or is_setting or (owner.id_type == "KEY" and name == "value"):
         return rest_of(owner, path, fcurve.array_index)
     keys = fcurve.keyframe_points
     if path == "scale" and keys and not keys[key].co.y:
@@ -140,6 +153,10 @@ def paused() -> Iterator[None]:
         _paused.pop()
 
 
+def is_paused() -> bool:
+    return bool(_paused)
+
+
 @bpy.app.handlers.persistent
 def reset_changed_models(*_: Any) -> None:
     """Notices Actions that were changed in Blender's own editors, or by a script."""
@@ -204,9 +221,11 @@ def _lead_partner(collection: Collection) -> None:
 
 
 def _lead_counterparts(owner: ID, action: Action) -> None:
-    """Has the other objects and shape keys of a model made in Blender play the clip too."""
+    """Has the other objects and shape keys of the model play their part of the clip."""
     model = models.find_active(bpy.context)
-    if model and model.record and not model.is_imported and model.animated == owner:
+    if not (model and model.record and model.animated == owner):
+        return
+    if not model.is_imported or any(actions.assigned(o) for o in model.objects if o != owner):
         playing = model.counterparts(action)
         bound = {other for each in model.actions for other in model.counterparts(each)}
         for other in bound | playing.keys():
@@ -235,6 +254,11 @@ def take_partner(group: PropertyGroup, _: Context) -> None:
         _lead_partner(group.id_data)
 
 
+def is_pose(action: Action) -> bool:
+    start, end = clip_range(action)
+    return end - start <= _POSE_FRAMES
+
+
 def fit_frame_range(context: Context, action: Action) -> None:
     start, end = clip_range(action)
     first, last = math.floor(start + 0.01), math.ceil(end - 0.01)
@@ -242,6 +266,9 @@ def fit_frame_range(context: Context, action: Action) -> None:
     scene.frame_start = first
     # A loop's last frame is its first again.
     scene.frame_end = max(first, last - 1 if action.oldbones.loop else last)
+    model = models.find_active(context) if is_pose(action) else None
+    if model and any(map(scope.is_preview, model.objects)):
+        scene.frame_end = first + _HELD_FRAMES - 1
     scene.frame_current = first
 
 

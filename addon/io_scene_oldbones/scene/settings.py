@@ -53,7 +53,8 @@ def is_importing() -> bool:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
+    """Keeps update callbacks from following the settings that are made meanwhile."""
     _importing.append(True)
     try:
         yield
@@ -99,7 +100,7 @@ def _value_of(group: Any, name: str) -> Any:
 
 def write(block: Any, attributes: "Attributes") -> None:
     """Sets those of the block's settings that are among the attributes."""
-    with _quietly():
+    with quietly():
         for group in groups(block):
             for name in attributes.keys() & group.ATTRIBUTES:
                 value = attributes[name]

@@ -1,8 +1,10 @@
 """Builds Neverwinter Nights models in the scene, and reads their text without the product."""
 
 import re
+from types import SimpleNamespace
 
 import bpy
+import numpy as np
 import scene
 
 
@@ -64,3 +66,31 @@ def written(folder, name="thing", **options):
     text = scene.export(folder / f"{name}.mdl", "nwn", **options).read_text()
     geometry, *clips = text.split("newanim ")
     return {"": _nodes(geometry)} | {clip.split()[0]: _nodes(clip) for clip in clips}
+
+
+def add_emitter(kind="FIRE", **values):
+    """Returns the pose bone of a new emitter."""
+    bpy.ops.oldbones.add_node(kind=kind)
+    rig = bpy.context.object
+    for name, value in values.items():
+        setattr(rig.data.bones.active.oldbones_nwn, name, value)
+    return rig.pose.bones[rig.data.bones.active.name]
+
+
+def particles(frame, name=""):
+    """Returns the corners of each particle in the world, and its colour, alpha and UVs."""
+    bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+    found = {"position": [], "colour": [], "alpha": [], "uv": []}
+    for each in bpy.context.evaluated_depsgraph_get().object_instances:
+        is_shown = each.is_instance and each.object.type == "MESH"
+        if is_shown and each.parent.name.startswith(name) and each.object.data.polygons:
+            mesh = each.object.data
+            corners = np.array([face.vertices for face in mesh.polygons])
+            for key, rows in found.items():
+                values = np.array([item.vector for item in mesh.attributes[key].data])
+                if key == "position":
+                    matrix = np.array(each.matrix_world)
+                    values = values @ matrix[:3, :3].T + matrix[:3, 3]
+                rows.extend(values[corners])
+    found = {key: np.reshape(rows, (-1, 4, 3)) for key, rows in found.items()}
+    return SimpleNamespace(centres=found["position"].mean(1), **found)

@@ -5,7 +5,7 @@ from typing import Any
 from bpy import props
 from bpy.types import PropertyGroup
 
-from . import keywords
+from . import keywords, labels
 
 _SUGGESTIONS = {
     "classification": ("Character", "Tile", "Effect", "Door", "Item", "Other"),
@@ -26,25 +26,20 @@ _SUGGESTIONS = {
 
 def _property(setting: keywords.Setting, **options: Any) -> Any:
     # Clips key the pose bone, never these.
-    options |= {
-        "name": setting.name,
-        "options": set(),
-        "description": f"The keyword {setting.name}",
-    }
+    label = labels.LABELS[setting.name]
+    options |= {"name": label.name, "options": set(), "description": labels.tooltip(setting.name)}
     if setting.kind == "text":
         if choices := _SUGGESTIONS.get(setting.name):
             options["search"] = lambda _self, _context, _text: choices
         return props.StringProperty(**options)
+    if setting.kind == "bool":
+        return props.BoolProperty(default=bool(setting.fallback), **options)
+    options |= {"soft_min": label.least, "soft_max": label.most, "subtype": label.subtype}
     if setting.kind == "colour":
-        return props.FloatVectorProperty(
-            subtype="COLOR", default=[setting.fallback] * 3, soft_min=0, soft_max=1, **options
-        )
-    make, cast = {
-        "bool": (props.BoolProperty, bool),
-        "int": (props.IntProperty, int),
-        "float": (props.FloatProperty, float),
-    }[setting.kind]
-    return make(default=cast(setting.fallback), **options)
+        return props.FloatVectorProperty(default=[setting.fallback] * 3, **options)
+    if setting.kind == "int":
+        return props.IntProperty(default=int(setting.fallback), **options)
+    return props.FloatProperty(default=setting.fallback, **options)
 
 
 def group(name: str, module: str, properties: dict[str, Any], *bases: type) -> type:

@@ -1,21 +1,26 @@
 """Adds the nodes that only Neverwinter Nights has, with their settings."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from . import display, panels, properties
+from . import display, operators, panels, properties
+from .particles import following
 
 if TYPE_CHECKING:
     from ....importer.context import ImportContext
 
-MODULES = (properties, panels)
-POINTERS = properties.POINTERS
+MODULES = (properties, following, operators, panels)
+POINTERS = (*properties.POINTERS, *following.POINTERS)
 
 
-def finish_import(importing: "ImportContext") -> None:
-    if not importing.rig:
-        return
-    rig, bones, model = importing.rig, importing.skeleton.bones, importing.model
-    for bone in bones:
-        display.set_up_bone(rig, bone)
-    for item, mesh in zip(importing.meshes, model.meshes, strict=True):
-        display.set_up_mesh(rig, bones[mesh.node], item, model.is_companion)
+def finish_import(context: "ImportContext") -> None:
+    from . import importing
+
+    importing.finish(context)
+
+
+def finish_export(hierarchy: Any, _: Sequence[Any], model: Any) -> None:
+    from . import exporting
+
+    exporting.add_pictures(hierarchy, model)
+    exporting.add_scrolling(model)

@@ -1,6 +1,7 @@
 """Adds nodes to a model, as bones."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 import bpy
 from bpy.types import ID, Action, Bone, Object
@@ -38,7 +39,7 @@ def _stand_in_for(action: Action, rig: Object) -> Action:
     return new
 
 
-def _give_rig(model: SceneModel) -> Object:
+def give_rig(model: SceneModel) -> Object:
     """Adds an armature. It lists the clips from then on, and the objects still play their parts."""
     owner, showing = model.animated, model.action
     clips: dict[Action, dict[ID, Action]] = {
@@ -60,9 +61,26 @@ def _give_rig(model: SceneModel) -> Object:
     return rig
 
 
-def to_rig(model: SceneModel, rig: Object) -> Matrix:
+def _to_rig(model: SceneModel, rig: Object) -> Matrix:
     """Returns the matrix from the model's space to its armature's."""
     return Matrix() if model.is_imported else rig.matrix_world.inverted_safe()
+
+
+def place_at_rest(model: SceneModel, parent: Bone | None, place: Vector) -> Vector:
+    """Returns the `location` for a node below that bone to show at that place in the world."""
+    rig = models.require_rig(model)
+    place = rig.matrix_world.inverted_safe() @ place
+    if parent:
+        place = parent.matrix_local @ rig.pose.bones[parent.name].matrix.inverted_safe() @ place
+    return _to_rig(model, rig).inverted_safe() @ place
+
+
+def free_name(model: SceneModel, wanted: str) -> str:
+    """Returns a name that none of the model's nodes has, in any letter case."""
+    blocks = (*model.objects, *(model.rig.data.bones if model.rig else ()))
+    taken = {block.name.lower() for block in blocks}
+    names = chain([wanted], (f"{wanted}{number:02}" for number in count(2)))
+    return next(name for name in names if name.lower() not in taken)
 
 
 def add_node(
@@ -83,11 +101,11 @@ def add_node(
     if parent and not (model.rig and parent in model.rig.data.bones):
         raise Error(f'"{model.name}" has no node "{parent}"')
     models.require_local(model.collection, model.rig, model.rig and model.rig.data)
-    rig = model.rig or _give_rig(model)
+    rig = model.rig or give_rig(model)
     bpy.context.view_layer.update()
     if model.is_imported and not parent and rig.data.bones:
         parent = rig.data.bones[0].name
-    space, mode = to_rig(model, rig), rig.mode
+    space, mode = _to_rig(model, rig), rig.mode
     head = space @ Vector(location)
     tail = space @ (Vector(location) + Vector((0, 0, model.unit_for(_LENGTH))))
     axes = space.to_3x3().normalized()

@@ -1,13 +1,14 @@
-"""Makes the scene show each node's settings: lights, fading, glowing, hidden meshes."""
+"""Makes the scene show each node's settings: lights, particles, fading, glowing, hidden meshes."""
 
 import bpy
-from bpy.types import Bone, Object, PropertyGroup
+from bpy.types import Bone, Object
 
-from ....blender import data_paths, drivers
-from ....blender.hierarchy import parent_to_bone
+from ....blender import drivers
 from ....scene import models, settings, stored
 from .. import keywords
 from . import objects
+from .node import Node, bone_of
+from .particles import preview
 
 #: A mesh's material reads these properties of its object. An object without them is plain.
 FADE, GLOW = "oldbones_fade", "oldbones_glow"
@@ -17,39 +18,33 @@ UPRIGHT = (0.5**0.5, 0.5**0.5, 0, 0)
 _AIMED = ("emitter", "light", "reference")
 
 
-def _children_of(rig: Object, bone: Bone, kind: str) -> list[Object]:
-    return [
-        child for child in rig.children if child.type == kind and child.parent_bone == bone.name
-    ]
-
-
-def _add_light(rig: Object, bone: Bone) -> None:
-    light = bpy.data.lights.new(bone.name, "POINT")
+def _add_light(node: Node) -> None:
+    light, owner = bpy.data.lights.new(node.block.name, "POINT"), node.owner
     stored.remember(light, {})
-    item = bpy.data.objects.new(bone.name, light)
-    models.around(rig).home.objects.link(item)
-    parent_to_bone(item, rig, bone, models.node_matrix(bone))
-    item.lock_location = (True, True, True)  # Its bone is what is exported.
-    colour, radius, multiplier = (
-        data_paths.property_path(bone.name, name) for name in ("color", "radius", "multiplier")
-    )
+    node.attach(bpy.data.objects.new(node.block.name, light))
+    colour, radius, multiplier = map(node.path, ("color", "radius", "multiplier"))
     for index in range(3):
-        drivers.drive(light.driver_add("color", index), "colour", rig, colour=f"{colour}[{index}]")
+        drivers.drive(
+            light.driver_add("color", index), "colour", owner, colour=f"{colour}[{index}]"
+        )
     energy = f"{objects.WATTS} * radius * radius * multiplier"
-    drivers.drive(light.driver_add("energy"), energy, rig, radius=radius, multiplier=multiplier)
+    drivers.drive(light.driver_add("energy"), energy, owner, radius=radius, multiplier=multiplier)
     # A wide lamp does not burn out what stands next to it.
-    drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", rig, radius=radius)
+    drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", owner, radius=radius)
 
 
-def set_up_bone(rig: Object, bone: Bone) -> None:
-    """Gives a node what clips can key, and a light its lamp."""
-    node_type = bone.oldbones_nwn.node_type
-    for setting in keywords.of(node_type):
-        if setting.keyable:
-            rest = settings.rest_value(bone, setting.name) or ()
-            settings.set_posed(rig.pose.bones[bone.name], setting.name, rest)
-    if node_type == "light" and not _children_of(rig, bone, "LIGHT"):
-        _add_light(rig, bone)
+def set_up(node: Node) -> None:
+    """Gives a node what clips can key, a light its lamp, and an emitter its particles."""
+    node_type = node.type
+    keyable = keywords.keyable(node_type)
+    posed, keyed = node.posed, node.curves() if keyable else {}
+    for name in (setting.name for setting in keyable):
+        if name not in keyed or name not in posed:
+            settings.set_posed(posed, name, settings.rest_value(node.block, name) or ())
+    if node_type == "light" and not node.children("LIGHT"):
+        _add_light(node)
+    if node_type == "emitter":
+        preview.show(node)
 
 
 def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
@@ -59,27 +54,15 @@ def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
     item.hide_set(item.hide_render and not walkmesh)
 
 
-def set_up_mesh(rig: Object, bone: Bone, item: Object, walkmesh: bool) -> None:
-    _show_or_hide(bone, item, walkmesh)
-    if "alpha" not in rig.pose.bones[bone.name]:
+def set_up_mesh(node: Node, item: Object, walkmesh: bool) -> None:
+    _show_or_hide(node.bone, item, walkmesh)
+    if "alpha" not in node.posed:
         return
     item[FADE], item[GLOW] = 0.0, (0.0, 0.0, 0.0)
-    alpha = data_paths.property_path(bone.name, "alpha")
+    rig, alpha, glow = node.owner, node.path("alpha"), node.path("selfillumcolor")
     drivers.drive(item.driver_add(f'["{FADE}"]'), "1 - alpha", rig, alpha=alpha)
-    glow = data_paths.property_path(bone.name, "selfillumcolor")
     for index in range(3):
         drivers.drive(item.driver_add(f'["{GLOW}"]', index), "glow", rig, glow=f"{glow}[{index}]")
-
-
-def bone_of(rig: Object, item: Object) -> Bone | None:
-    """Returns the node that a mesh or lamp belongs to."""
-    if item.parent_type == "BONE":
-        return rig.data.bones.get(item.parent_bone)
-    # A skin is parented to no bone, but has its node's name in the file.
-    name = stored.recall(item.data).get("name") if item.type == "MESH" else None
-    return next(
-        (bone for bone in rig.data.bones if name and stored.recall(bone).get("name") == name), None
-    )
 
 
 def is_undrawn(item: Object) -> bool:
@@ -92,35 +75,34 @@ def is_undrawn(item: Object) -> bool:
     return bool(is_hidden or models.around(item).is_companion)
 
 
-def _aim(bone: Bone) -> None:
-    """Has an artist's own bone point along the Z of its node, if that is an emitter or the like."""
+def _follow_bone(rig: Object, bone: Bone) -> None:
+    # An artist's own bone then points the way that its particles leave.
     if bone.oldbones_nwn.node_type in _AIMED and not bone.oldbones.is_property_set("twist"):
         bone.oldbones.twist = UPRIGHT
+    for item in rig.children:
+        if item.type == "MESH" and bone_of(rig, item) == bone and not settings.are_set(item):
+            _show_or_hide(bone, item, models.around(item).is_companion)
 
 
-def set_up_object(item: Object) -> None:
-    for setting in keywords.keyable(objects.type_of(item)) if item.type != "LIGHT" else ():
-        settings.set_posed(item, setting.name, settings.rest_value(item, setting.name) or ())
+def _follow_object(item: Object) -> None:
     if settings.is_undrawn(item):
         item.hide_render, item.display_type = True, "WIRE"
     elif item.hide_render and item.display_type == "WIRE":
         item.hide_render, item.display_type = False, "TEXTURED"
-    item.update_tag()
 
 
-def follow_settings(group: PropertyGroup) -> None:
+def follow_settings(node: Node) -> None:
     """Updates the scene after the user has changed a setting of a node."""
-    if isinstance(group.id_data, Object):
-        set_up_object(group.id_data)
+    if node.bone:
+        _follow_bone(node.owner, node.bone)
+    elif node.owner.type == "LIGHT" or not objects.is_own(node.owner):
         return
-    for rig in (item for item in bpy.context.view_layer.objects[:] if item.data == group.id_data):
-        bone = next(bone for bone in rig.data.bones if bone.oldbones_nwn == group)
-        _aim(bone)
-        set_up_bone(rig, bone)
-        for lamp in _children_of(rig, bone, "LIGHT") if group.node_type != "light" else ():
-            if stored.recall(lamp.data):
-                bpy.data.objects.remove(lamp)
-        for item in rig.children:
-            if item.type == "MESH" and bone_of(rig, item) == bone:
-                _show_or_hide(bone, item, models.around(item).is_companion)
-        rig.update_tag()
+    else:
+        _follow_object(node.owner)
+    set_up(node)
+    for lamp in node.children("LIGHT") if node.type != "light" else ():
+        if stored.recall(lamp.data):
+            bpy.data.objects.remove(lamp)
+    if node.type != "emitter":
+        preview.remove(node)
+    node.owner.update_tag()

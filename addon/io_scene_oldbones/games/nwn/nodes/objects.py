@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 #: A lamp has this for each square metre of radius. It is a guess: the game's lights fade otherwise.
 WATTS = 6
+#: Clips key an animmesh's offset of U and of V under these names. Like a shape, each rests at 0.
+SCROLL = (f"{stored.SHAPE_PREFIX}scroll U", f"{stored.SHAPE_PREFIX}scroll V")
 
 
 def is_own(item: Object) -> bool:
@@ -92,5 +94,5 @@ class ObjectSettings(settings.NodeSettings):
                 settings.Keyable(item.data, "color", "color"),
                 settings.Keyable(item.data, "energy", "multiplier", per_watt),
             ]
-        names = (setting.name for setting in keywords.keyable(type_of(item)))
+        names = (*(setting.name for setting in keywords.keyable(type_of(item))), *SCROLL)
         return [settings.Keyable(item, f'["{name}"]', name) for name in names if name in item]
