@@ -56,8 +56,7 @@ def rest_of(owner: ID, path: str, index: int) -> float:
         return float(POSE_AT_REST[name][index])
     if name == "scale" and bone_path:
         return float(owner.path_resolve(f"{bone_path}]").bone.oldbones.posed_scale[index])
-    value = owner.path_resolve(path)
-    value = _setting_at_rest(owner, path) or value
+    value: Any = _setting_at_rest(owner, path) or owner.path_resolve(path)
     return float(value[index] if hasattr(value, "__len__") else value)
 
 

@@ -19,7 +19,6 @@ STILL = {
 def emitter():
     """Adds an emitter to a model whose clip has 96 frames, at 24 a second."""
     make_model()
-    bpy.context.scene.cursor.location = (0, 0, 0)
     bpy.ops.oldbones.add_node(kind="DUMMY")
     add_clip("on")
     return lambda **values: add_emitter(**STILL | values)
@@ -163,6 +162,25 @@ def test_an_empty_shows_particles_until_it_is_no_emitter():
     assert heights(24) == pytest.approx(5 + np.arange(10) / 10, abs=1e-3)
     own.node_type = "dummy"
     assert len(heights(24)) == 0 and len(bpy.data.objects) == 2
+
+
+def test_particles_follow_an_emitter_that_is_duplicated_or_deleted(emitter):
+    rig = emitter().id_data
+    for change, count in ((bpy.ops.armature.duplicate, 24), (bpy.ops.armature.delete, 12)):
+        bpy.ops.object.mode_set(mode="EDIT")
+        change()
+        bpy.ops.object.mode_set(mode="OBJECT")
+        assert len(heights(30)) == count
+    bpy.data.objects.remove(rig)
+    assert len(heights(30)) == 0
+
+
+def test_particles_leave_the_head_of_an_edited_bone_along_it(emitter):
+    rig = emitter(velocity=1).id_data
+    bpy.ops.object.mode_set(mode="EDIT")
+    rig.data.edit_bones["fire"].head, rig.data.edit_bones["fire"].tail = (1, 0, 0), (3, 0, 0)
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert np.sort(particles(24).centres[:, 0]) == pytest.approx(1 + np.arange(12) / 12, abs=1e-3)
 
 
 def test_particles_can_be_switched_off_and_survive_saving(emitter, tmp_path):

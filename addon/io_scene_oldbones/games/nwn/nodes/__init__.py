@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from . import display, operators, panels, properties
+from . import display as display
+from . import operators, panels, properties
 from .particles import following
 
 if TYPE_CHECKING:

@@ -34,7 +34,7 @@ def _add_light(node: Node) -> None:
 
 
 def set_up(node: Node) -> None:
-    """Gives a node what clips can key, a light its lamp, and an emitter its particles."""
+    """Gives a node what clips can key, and a light its lamp."""
     node_type = node.type
     keyable = keywords.keyable(node_type)
     posed, keyed = node.posed, node.curves() if keyable else {}
@@ -43,8 +43,6 @@ def set_up(node: Node) -> None:
             settings.set_posed(posed, name, settings.rest_value(node.block, name) or ())
     if node_type == "light" and not node.children("LIGHT"):
         _add_light(node)
-    if node_type == "emitter":
-        preview.show(node)
 
 
 def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
@@ -103,6 +101,8 @@ def follow_settings(node: Node) -> None:
     for lamp in node.children("LIGHT") if node.type != "light" else ():
         if stored.recall(lamp.data):
             bpy.data.objects.remove(lamp)
-    if node.type != "emitter":
+    if node.type == "emitter":
+        preview.show(node)
+    else:
         preview.remove(node)
     node.owner.update_tag()

@@ -7,6 +7,7 @@ from ....importer.context import ImportContext
 from ....scene import settings
 from . import display, keying
 from .node import Node
+from .particles import preview
 
 
 def _find_picture(importing: ImportContext, node: Node) -> None:
@@ -27,6 +28,7 @@ def finish(importing: ImportContext) -> None:
     for node in nodes:
         if node.type == "emitter":
             _find_picture(importing, node)
+            preview.add(node)
         display.set_up(node)
     for item, mesh in zip(importing.meshes, model.meshes, strict=True):
         display.set_up_mesh(nodes[mesh.node], item, model.is_companion)

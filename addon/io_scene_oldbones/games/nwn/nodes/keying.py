@@ -53,6 +53,9 @@ def key(node: Node, name: str, frame: float, value: tuple[float, ...] = ()) -> l
     models.require_local(node.owner, model.action)
     model.action.oldbones.inherited = ""
     _join_clip(model, node.owner)
+    if name in node.settings.ATTRIBUTES and not settings.are_set(node.block):
+        # Only an object that has a setting is a node.
+        setattr(node.settings, name, getattr(node.settings, name))
     if value or name not in node.curves():
         rest = settings.rest_value(node.block, name) or ()
         settings.set_posed(node.posed, name, value or rest)

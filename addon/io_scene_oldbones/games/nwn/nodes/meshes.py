@@ -69,7 +69,7 @@ def _show_scrolling(own: Node, item: Object) -> None:
     offsets = [tree.add("ShaderNodeValue") for _ in objects.SCROLL]
     for offset, path in zip(offsets, map(own.path, objects.SCROLL), strict=True):
         drivers.drive(offset.socket.driver_add("default_value"), "offset", own.owner, offset=path)
-    uvs = tree.attribute(name, "FLOAT_VECTOR") + tree.vector(*offsets, 0)
+    uvs = tree.attribute(name, "FLOAT_VECTOR") + tree.vector(offsets[0], offsets[1], 0)
     tree.finish(tree.store(tree.inputs["Geometry"], name, uvs, "FLOAT2", "CORNER"))
     item.modifiers.new(_MODIFIER, "NODES").node_group = tree.tree
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from bpy.types import Bone, Context, FCurve, Object, PropertyGroup
+from mathutils import Matrix
 
 from ....blender import compat, data_paths
 from ....blender.hierarchy import parent_to_bone
@@ -49,14 +50,22 @@ class Node(NamedTuple):
         name = self.bone.name if self.bone else ""
         return [o for o in self.owner.children if o.type == kind and o.parent_bone == name]
 
+    def align(self, item: Object) -> None:
+        """Puts a child on the node's axes. That of a bone leaves them when the tail is moved."""
+        item.matrix_basis = Matrix()
+        if self.bone:
+            parent_to_bone(item, self.owner, self.bone, models.node_matrix(self.bone))
+        else:
+            item.matrix_parent_inverse = Matrix()
+
     def attach(self, item: Object) -> None:
         """Puts an object that only shows the node into the model, on the node's axes."""
         for collection in self.owner.users_collection:
             collection.objects.link(item)
         item.parent = self.owner
-        if self.bone:
-            parent_to_bone(item, self.owner, self.bone, models.node_matrix(self.bone))
-        item.lock_location = (True, True, True)  # Its node is what is exported.
+        self.align(item)
+        # Its node is what is exported.
+        item.lock_location = item.lock_rotation = item.lock_scale = (True, True, True)
 
 
 def bone_of(rig: Object, item: Object) -> Bone | None:

@@ -54,7 +54,7 @@ EMITTERS = {
         "flame",
         _life(45, 0.8, 18, 18)
         | _flight(0.35, 0.15, 25, -0.1)
-        | _look("Lighten", (1, 0.62, 0.2, 0.8, 0.42), (0.9, 0.15, 0.02, 0, 0.16))
+        | _look("Lighten", (1, 0.6, 0.18, 0.6, 0.42), (1, 0.25, 0.03, 0, 0.2))
         | _FLICKER,
     ),
     "SMOKE": Preset(
@@ -73,7 +73,7 @@ EMITTERS = {
         "spark",
         _life(60, 0.9, 2, 2)
         | _flight(2.6, 1, 70, 0.6)
-        | _look("Lighten", (1, 0.9, 0.55, 1, 0.05), (1, 0.35, 0.05, 0.2, 0.025))
+        | _look("Lighten", (1, 0.92, 0.6, 1, 0.08), (1, 0.45, 0.08, 0.6, 0.04))
         | _STREAK,
     ),
     "GLOW": Preset(
@@ -99,10 +99,11 @@ EMITTERS = {
         "Fountain",
         "A jet of water",
         "puff",
-        _life(120, 0.85, 3, 3)
+        _life(300, 0.8, 3, 3)
         | _flight(4, 0.3, 20, 1)
-        | _look("Normal", (0.75, 0.88, 1, 0.7, 0.06), (0.9, 0.95, 1, 0.15, 0.2))
+        | _look("Normal", (0.75, 0.88, 1, 0.6, 0.05), (0.9, 0.95, 1, 0.2, 0.1))
         | _FLICKER
+        | _STREAK
         | {"fps": 0, "m_istinted": 1},
     ),
     "RAIN": Preset(
@@ -118,7 +119,9 @@ EMITTERS = {
 
 
 def _write(node: Node, values: dict[str, Any]) -> None:
-    wrapped = {k: v if isinstance(v, str | tuple) else (v,) for k, v in values.items()}
+    wrapped: dict[str, Any] = {
+        k: v if isinstance(v, str | tuple) else (v,) for k, v in values.items()
+    }
     settings.write(node.block, wrapped)
 
 

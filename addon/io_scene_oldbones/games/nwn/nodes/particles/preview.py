@@ -19,8 +19,7 @@ NOTED_FOR = "oldbones_timeline"
 
 
 def all_in(scene: Scene) -> list[Object]:
-    objects = scene.objects if bpy.data.hair_curves else ()
-    return [item for item in objects if item.type == "CURVES" and scope.is_preview(item)]
+    return [item for item in scene.objects if item.type == "CURVES" and scope.is_preview(item)]
 
 
 def _of(node: Node) -> list[Object]:
@@ -31,17 +30,28 @@ def switch(item: Object, is_on: bool) -> None:
     item.hide_viewport = item.hide_render = not is_on
 
 
+def add(node: Node) -> Object:
+    """Gives an emitter its object, which is filled in once a viewport or a frame is shown."""
+    name = f"{node.block.name} particles"
+    item = bpy.data.objects.new(name, bpy.data.hair_curves.new(name))
+    item[stored.BORROWED], item.visible_shadow = True, False
+    switch(item, bpy.context.scene.oldbones_nwn.show_particles)
+    node.attach(item)
+    return item
+
+
 def show(node: Node) -> None:
-    """Gives an emitter its object, and has that filled in before the scene is next shown."""
-    found = _of(node)
-    if not found:
-        name = f"{node.block.name} particles"
-        item = bpy.data.objects.new(name, bpy.data.hair_curves.new(name))
-        item[stored.BORROWED], item.hide_select, item.visible_shadow = True, True, False
-        switch(item, bpy.context.scene.oldbones_nwn.show_particles)
-        node.attach(item)
-    for item in found:
+    """Has the next update show an emitter as it is now."""
+    for item in _of(node) or [add(node)]:
         item[NOTED_FOR] = ""
+
+
+def add_missing(owner: Object) -> None:
+    """Adds the objects that an armature's emitters lack, or an Empty's."""
+    if owner.type in ("ARMATURE", "EMPTY") and not (owner.library or owner.mode == "EDIT"):
+        for node in (Node(owner, bone) for bone in (owner.data.bones if owner.pose else [None])):
+            if node.type == "emitter" and not _of(node):
+                add(node)
 
 
 def remove(node: Node) -> None:
@@ -85,13 +95,18 @@ def _dress(item: Object, node: Node) -> None:
         set_modifier_input(modifier, "Material", own)
 
 
-def refresh(item: Object, node: Node | None, timeline: "Timeline") -> None:
-    """Notes the emitter's history anew. The object of a deleted one shows nothing."""
+def clear(item: Object) -> None:
+    if item.data.points:
+        _write(item, {})
+
+
+def refresh(item: Object, node: Node, timeline: "Timeline") -> None:
+    """Notes the emitter's history anew."""
     from .history import History
 
-    is_emitter = node and node.type == "emitter"
-    columns = History(node, item, timeline).columns() if node and is_emitter else {}
-    if columns or item.data.points:
+    node.align(item)
+    if columns := History(node, item, timeline).columns():
         _write(item, columns)
-    if node and columns:
         _dress(item, node)
+    else:
+        clear(item)

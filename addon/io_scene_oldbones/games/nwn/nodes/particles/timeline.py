@@ -35,6 +35,8 @@ class Timeline(NamedTuple):
         owner = model.animated
         action = actions.active(owner) if owner else None
         shown = (scene.frame_start, scene.frame_end)
+        if scene.use_preview_range:
+            shown = (scene.frame_preview_start, scene.frame_preview_end)
         start, end = clip_range(action) if action else (min(shown[0], 0), shown[1])
         end = min(end, start + _MOST_FRAMES)
         last = _STRIDE * (max(math.ceil(end), shown[1], scene.frame_current) // _STRIDE + 1)

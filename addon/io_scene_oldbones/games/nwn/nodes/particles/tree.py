@@ -139,7 +139,7 @@ class _Particles(Tree):
         # On the screen, a streak that points at the viewer still has some direction.
         flat = streak - towards * self.math("DOT_PRODUCT", streak, towards) + view_y * 1e-6
         along = self.math("NORMALIZE", flat)
-        ups = [view_y, self._from_node(_Y), _Y, _Z, self.direction, along, along]
+        ups: list[Value] = [view_y, self._from_node(_Y), _Y, _Z, self.direction, along, along]
         up = self._by_facing(facing, ups)
         normal = self._by_facing(facing, [towards, self._from_node(_Z), _Z, *[towards] * 4])
         right = self.math("NORMALIZE", self.math("CROSS_PRODUCT", up, normal) + view_x * 1e-6)
