@@ -157,6 +157,10 @@ class Hierarchy:
         is_carried = is_anchor and any(map(self.moves, self.above_rig))
         size, is_direct = (1, True) if is_as_it_is else (_signed_size(rest) or 1, is_similar(rest))
         for index, bone in enumerate(self.skeleton.bones[first:], first):
+            node = self.skeleton.nodes[index]
+            is_aimed = node.origin == _parts.NONE and bone.oldbones.is_property_set("twist")
+            if is_aimed and Vector(node.rotation[:3]).length < 1e-5:
+                node.rotation = (0, 0, 0, 1)  # The rest is Blender's rounding.
             correction = (rest @ bone.matrix_local).inverted_safe() @ self.skeleton.matrix(index)
             needs_scene = bone in evaluated or not is_direct or (is_carried and not bone.parent)
             self.joints.append(Joint(rig, correction, needs_scene, bone))

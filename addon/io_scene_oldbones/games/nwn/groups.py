@@ -24,7 +24,7 @@ _SUGGESTIONS = {
 }
 
 
-def _property(setting: keywords.Setting, **options: Any) -> Any:
+def property_of(setting: keywords.Setting, **options: Any) -> Any:
     # Clips key the pose bone, never these.
     label = labels.LABELS[setting.name]
     options |= {"name": label.name, "options": set(), "description": labels.tooltip(setting.name)}
@@ -49,4 +49,4 @@ def group(name: str, module: str, properties: dict[str, Any], *bases: type) -> t
 
 
 def properties(*owners: str, **options: Any) -> dict[str, Any]:
-    return {setting.name: _property(setting, **options) for setting in keywords.of(*owners)}
+    return {setting.name: property_of(setting, **options) for setting in keywords.of(*owners)}

@@ -50,6 +50,17 @@ def test_a_preset_arrives_whole_with_its_picture(kind, tmp_path):
     assert (data[12], data[16]) == (64 * int(node["xgrid"][0]), 32)
 
 
+def test_an_imported_emitter_takes_a_new_picture(tmp_path):
+    (tmp_path / "fx.mdl").write_text(
+        "newmodel fx\nbeginmodelgeom fx\nnode dummy fx\nparent NULL\nendnode\n"
+        "node emitter jet\nparent fx\ntexture mist\nendnode\nendmodelgeom fx\ndonemodel fx\n"
+    )
+    bone = scene.load(tmp_path / "fx.mdl").data.bones["jet"]
+    bone.oldbones_nwn.image = bpy.data.images.new("a picture with a long name", 8, 8)
+    (name,) = written(tmp_path, "fx")[""]["jet"]["texture"]
+    assert len(name) <= 16 and (tmp_path / f"{name}.tga").read_bytes()[12] == 8
+
+
 def test_naming_a_texture_of_the_game_lets_go_of_the_picture(tmp_path):
     make_model()
     add_emitter(texture="fxpa_smoke01")
@@ -97,7 +108,7 @@ def test_a_value_is_keyed_in_the_active_clip_alone(is_bone, clips, tmp_path):
         posed = add_to_model(bpy.ops.object.empty_add)
         posed.name, own = "fire", posed.oldbones_nwn
         own.node_type = "emitter"
-    own.birthrate = 20
+    bpy.context.scene.oldbones_nwn_at_rest.birthrate = 20
     bpy.context.scene.frame_set(0)
     bpy.ops.oldbones.key_node_value(setting="birthrate")
     own.birthrate = 3

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from . import at_rest, operators, panels, properties
 from . import display as display
-from . import operators, panels, properties
 from .particles import following
 
 if TYPE_CHECKING:
     from ....importer.context import ImportContext
 
-MODULES = (properties, following, operators, panels)
-POINTERS = (*properties.POINTERS, *following.POINTERS)
+MODULES = (properties, at_rest, following, operators, panels)
+POINTERS = (*properties.POINTERS, *at_rest.POINTERS, *following.POINTERS)
 
 
 def finish_import(context: "ImportContext") -> None:

@@ -16,7 +16,7 @@ from ....scene import models, playback
 from ....scene.clips import clip_range
 from ....ui.operators.base import Editing
 from .. import keywords, labels
-from . import keying, node, presets
+from . import at_rest, keying, node, presets
 
 _PLAIN = {"DUMMY": "EMPTY_AXIS", "LIGHT": "LIGHT_POINT", "REFERENCE": "LINKED"}
 _undo = ExitStack()
@@ -163,16 +163,8 @@ class OLDBONES_OT_key_node_value(_OfNodes, Editing):
         _undo.close()
 
     def invoke(self, context: Context, _: Event) -> set[str]:
-        if not self.setting:
-            own, hovered = node.active(context), getattr(context, "property", None)
-            if not (own and hovered and hovered[0] == own.block.id_data):
-                return {"PASS_THROUGH"}
-            above, _, self.setting = hovered[1].rpartition(".")
-            if not above.endswith("oldbones_nwn") and above:
-                return {"PASS_THROUGH"}
-            if all(each.name != self.setting for each in keywords.keyable(own.type)):
-                return {"PASS_THROUGH"}
-        return self.execute(context)
+        self.setting = self.setting or at_rest.hovered(context)
+        return self.execute(context) if self.setting else {"PASS_THROUGH"}
 
     def run(self, context: Context) -> None:
         own = node.active(context)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import bpy
 from bpy.types import Context, Panel, UILayout
 
 from ....scene import models
@@ -63,7 +64,9 @@ def _draw_values(layout: UILayout, own: Node, names: Iterable[str]) -> None:
             row.active = False
             row.prop(own.settings, name, text="In Other Clips")
         else:
-            row.prop(own.settings, name)
+            row.prop(
+                bpy.context.scene.oldbones_nwn_at_rest if name in keyable else own.settings, name
+            )
         if name in keyable and name not in keyed:
             dot = row.operator("oldbones.key_node_value", text="", icon="DECORATE", emboss=False)
             dot.setting = name
