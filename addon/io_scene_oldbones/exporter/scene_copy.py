@@ -23,6 +23,8 @@ from ..scene.names import displayable, without_number
 class SceneCopy:
     def __init__(self, model: SceneModel, stack: ExitStack) -> None:
         self.model, self.stack = model, stack
+        # The copy's emitters would be given particles.
+        stack.enter_context(playback.paused())
         self.made: list[ID] = []
         self.materials: dict[Material, Material] = {}
         stack.callback(lambda: bpy.data.batch_remove([b for b in self.made if _exists(b)]))

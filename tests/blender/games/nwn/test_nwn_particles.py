@@ -78,6 +78,7 @@ def test_particles_outlive_a_keyed_birthrate_and_another_clip_has_the_rest_value
     assert len(particles(40).centres) == 0
     bpy.ops.oldbones.set_clip(name="on")
     assert len(particles(47).centres) == 48
+    assert len(bpy.data.materials) == len(bpy.data.node_groups) == 1
 
 
 @pytest.mark.parametrize(("loop", "share"), [(False, 1), (True, 0.25)])

@@ -28,8 +28,8 @@ def finish(importing: ImportContext) -> None:
     for node in nodes:
         if node.type == "emitter":
             _find_picture(importing, node)
-            preview.add(node)
         display.set_up(node)
+    preview.add_missing(importing.rig)
     for item, mesh in zip(importing.meshes, model.meshes, strict=True):
         display.set_up_mesh(nodes[mesh.node], item, model.is_companion)
     tracks = (track for clip in model.clips for track in clip.tracks if track.property)

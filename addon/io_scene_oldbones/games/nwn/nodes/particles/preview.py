@@ -30,7 +30,7 @@ def switch(item: Object, is_on: bool) -> None:
     item.hide_viewport = item.hide_render = not is_on
 
 
-def add(node: Node) -> Object:
+def _add(node: Node) -> Object:
     """Gives an emitter its object, which is filled in once a viewport or a frame is shown."""
     name = f"{node.block.name} particles"
     item = bpy.data.objects.new(name, bpy.data.hair_curves.new(name))
@@ -42,7 +42,7 @@ def add(node: Node) -> Object:
 
 def show(node: Node) -> None:
     """Has the next update show an emitter as it is now."""
-    for item in _of(node) or [add(node)]:
+    for item in _of(node) or [_add(node)]:
         item[NOTED_FOR] = ""
 
 
@@ -51,7 +51,7 @@ def add_missing(owner: Object) -> None:
     if owner.type in ("ARMATURE", "EMPTY") and not (owner.library or owner.mode == "EDIT"):
         for node in (Node(owner, bone) for bone in (owner.data.bones if owner.pose else [None])):
             if node.type == "emitter" and not _of(node):
-                add(node)
+                _add(node)
 
 
 def remove(node: Node) -> None:
