@@ -13,7 +13,7 @@ from ..scene import models, playback
 
 # An import can make data-blocks of these kinds.
 _KINDS = ["objects", "collections", "meshes", "armatures", "lights", "actions", "materials"]
-_KINDS += ["node_groups", "images", "palettes", "texts"]
+_KINDS += ["hair_curves", "node_groups", "images", "palettes", "texts"]
 
 
 def _blocks() -> set[ID]:

@@ -11,7 +11,7 @@ from oldbones import Error
 from oldbones._formats import FORMATS
 
 from ..blender.hierarchy import parents_first
-from . import actions, stored
+from . import actions, settings, stored
 from .names import without_number
 
 
@@ -129,8 +129,14 @@ class SceneModel(NamedTuple):
         return actions.assigned(self.animated) if self.animated else []
 
     def counterparts(self, action: Action) -> dict[ID, Action]:
-        """Returns what its other objects and shape keys play in that clip, if it is no import."""
-        owners = [] if self.is_imported else actions.owners_of(self.objects)
+        """Returns what its other objects and shape keys play in that clip.
+
+        In an imported model those are only the objects that are nodes by their own settings.
+        """
+        if self.is_imported:
+            owners = [o for o in self.objects if actions.assigned(o) and settings.are_set(o)]
+        else:
+            owners = actions.owners_of(self.objects)
         return actions.counterparts(action, self.animated, owners)
 
 

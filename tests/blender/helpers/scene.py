@@ -24,6 +24,7 @@ KINDS = [
     "textures",
     "lattices",
     "curves",
+    "hair_curves",
     "particles",
 ]
 
@@ -55,6 +56,7 @@ def clear():
     bpy.context.scene.timeline_markers.clear()
     bpy.context.scene.frame_start, bpy.context.scene.frame_end = 1, 250
     bpy.context.scene.unit_settings.scale_length = 1
+    bpy.context.scene.cursor.location = (0, 0, 0)
     bpy.context.scene.frame_set(1)
     set_fps(24)
 

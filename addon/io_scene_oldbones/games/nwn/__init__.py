@@ -42,4 +42,5 @@ GAME = Game(
     is_undrawn=nodes.display.is_undrawn,
     build_materials=textures.build_materials,
     finish_import=nodes.finish_import,
+    finish_export=nodes.finish_export,
 )
