@@ -4,6 +4,7 @@ import bpy
 from bpy.types import Collection, Context, LayerCollection, Object
 
 from oldbones import Error
+from oldbones._formats import FORMATS
 
 from ..blender import compat
 from ..blender.hierarchy import parents_first
@@ -14,7 +15,14 @@ from ..scene.names import without_number
 from ..scene.registry import Kind
 
 
-def _members(selected: list[Object]) -> list[Object]:
+def _can_be_part(item: Object, game: str) -> bool:
+    """Leaves out what only lights or films the model. A lamp that hangs on it may be a node."""
+    if item.type == "LIGHT":
+        return bool(item.parent and item.data.type == "POINT" and settings.node_settings(item, game))
+    return bool(item.type != "CAMERA")
+
+
+def _members(selected: list[Object], game: str) -> list[Object]:
     """Returns the objects with their armatures and parents, and all that is below those."""
     rigs = [m.object for o in selected for m in o.modifiers if m.type == "ARMATURE" and m.object]
     below = (child for item in (*selected, *rigs) for child in item.children_recursive)
@@ -24,7 +32,7 @@ def _members(selected: list[Object]) -> list[Object]:
         if any(m.type == "ARMATURE" and m.object in (*selected, *rigs) for m in item.modifiers)
     )
     found = parents_first([*selected, *rigs, *below, *skinned])
-    return sorted((o for o in found if o.type not in ("CAMERA", "LIGHT")), key=lambda o: o.name)
+    return sorted((o for o in found if _can_be_part(o, game)), key=lambda o: o.name)
 
 
 def _collection_for(context: Context, members: list[Object], name: str) -> Collection:
@@ -97,7 +105,7 @@ def _list_clips(context: Context, model: SceneModel) -> None:
 def make(context: Context, kind: Kind) -> SceneModel:
     """Makes a model of the selection. One that was made before gets the new kind and objects."""
     selected = list(context.view_layer.objects.selected)
-    members = _members(selected)
+    members = _members(selected, FORMATS[kind.format].game)
     homes = dict.fromkeys(models.around(item).collection for item in selected)
     made = [SceneModel.of(each) for each in homes if each]
     if imported := [model for model in made if model.is_imported]:

@@ -35,8 +35,11 @@ def _is_undrawn(item: Object) -> bool:
     return nodes.display.is_undrawn(item) or bool(finding.holder_of(item))
 
 
-def _finish_export(hierarchy: "Hierarchy", _: Sequence["SceneMesh"], model: "_parts.Model") -> None:
+def _finish_export(
+    hierarchy: "Hierarchy", meshes: Sequence["SceneMesh"], model: "_parts.Model"
+) -> None:
     joints.mark_bones(hierarchy.skeleton, model)
+    nodes.finish_export(hierarchy, meshes, model)
 
 
 GAME = Game(

@@ -7,7 +7,7 @@ from oldbones import Error
 from ...scene import models
 from ...scene.models import SceneModel
 from ...scene.names import without_number
-from .nodes import display
+from .nodes.node import bone_of
 
 #: These are the kinds of model that have a walkmesh.
 WALKMESH_KINDS = ("PLACEABLE", "DOOR", "TILE")
@@ -49,7 +49,7 @@ def companions_of(model: SceneModel) -> list[SceneModel]:
 
 def is_aabb(item: Object) -> bool:
     rig = item.parent if item.parent and item.parent.pose else None
-    nodes = (item, rig and display.bone_of(rig, item))
+    nodes = (item, rig and bone_of(rig, item))
     return any(node and node.oldbones_nwn.node_type == "aabb" for node in nodes)
 
 

@@ -187,3 +187,13 @@ def test_a_door_and_a_tile_are_built_like_the_games_own(tmp_path, stock):
     ):
         assert outline(read_nodes(theirs), name) <= outline(read_nodes(ours), "own01")
     assert judges.read("rollnw", stock).clips.keys() <= judges.read("rollnw", own).clips.keys()
+
+
+def test_a_lamp_that_hangs_on_the_model_comes_along(tmp_path):
+    torch = add_cube("torch")
+    flame, _ = (studio.link(name, bpy.data.lights.new(name, "POINT")) for name in ("flame", "studio"))
+    flame.parent = torch
+    bpy.ops.object.select_all(action="SELECT")
+    bpy.ops.oldbones.make_model(game="NWN", kind="ITEM")
+    nodes = written(tmp_path)[""]
+    assert [name for name, node in nodes.items() if node["type"] == ["light"]] == ["flame"]

@@ -1,6 +1,7 @@
 """Adds nodes to a model, as bones."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 import bpy
 from bpy.types import ID, Action, Bone, Object
@@ -63,6 +64,23 @@ def give_rig(model: SceneModel) -> Object:
 def to_rig(model: SceneModel, rig: Object) -> Matrix:
     """Returns the matrix from the model's space to its armature's."""
     return Matrix() if model.is_imported else rig.matrix_world.inverted_safe()
+
+
+def place_at_rest(model: SceneModel, parent: Bone | None, place: Vector) -> Vector:
+    """Returns the `location` for a node below that bone to show at that place in the world."""
+    rig = models.require_rig(model)
+    place = rig.matrix_world.inverted_safe() @ place
+    if parent:
+        place = parent.matrix_local @ rig.pose.bones[parent.name].matrix.inverted_safe() @ place
+    return to_rig(model, rig).inverted_safe() @ place
+
+
+def free_name(model: SceneModel, wanted: str) -> str:
+    """Returns a name that none of the model's nodes has, in any letter case."""
+    blocks = (*model.objects, *(model.rig.data.bones if model.rig else ()))
+    taken = {block.name.lower() for block in blocks}
+    names = chain([wanted], (f"{wanted}{number:02}" for number in count(2)))
+    return next(name for name in names if name.lower() not in taken)
 
 
 def add_node(
