@@ -18,7 +18,9 @@ from ..scene.registry import Kind
 def _can_be_part(item: Object, game: str) -> bool:
     """Leaves out what only lights or films the model. A lamp that hangs on it may be a node."""
     if item.type == "LIGHT":
-        return bool(item.parent and item.data.type == "POINT" and settings.node_settings(item, game))
+        return bool(
+            item.parent and item.data.type == "POINT" and settings.node_settings(item, game)
+        )
     return bool(item.type != "CAMERA")
 
 

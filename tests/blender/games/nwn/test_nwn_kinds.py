@@ -191,7 +191,9 @@ def test_a_door_and_a_tile_are_built_like_the_games_own(tmp_path, stock):
 
 def test_a_lamp_that_hangs_on_the_model_comes_along(tmp_path):
     torch = add_cube("torch")
-    flame, _ = (studio.link(name, bpy.data.lights.new(name, "POINT")) for name in ("flame", "studio"))
+    flame, _ = (
+        studio.link(name, bpy.data.lights.new(name, "POINT")) for name in ("flame", "studio")
+    )
     flame.parent = torch
     bpy.ops.object.select_all(action="SELECT")
     bpy.ops.oldbones.make_model(game="NWN", kind="ITEM")
