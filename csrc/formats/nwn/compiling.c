@@ -53,16 +53,8 @@ static const char *part_name(ObJob *job, const char *target, const char *model) 
     return nwn_creature_file(job, stem) ? stem : model;
 }
 
-ObTexts nwn_needs_to_bind(ObJob *job, const ObDocument *document, const char *target) {
-    ObTexts names = nwn_needs_to_compile(job, document, target);
-    const char *creature =
-        document->models.count > 0
-            ? nwn_creature_file(job, part_name(job, target, document->models.at->name))
-            : NULL;
-    if (creature) {
-        OB_APPEND(job, names, creature);
-    }
-    return names;
+const char *nwn_creature_to_bind(ObJob *job, const ObModel *model, const char *target) {
+    return nwn_creature_file(job, part_name(job, target, model->name));
 }
 
 ObBytes nwn_compile_model(ObJob *job, const ObWriteRequest *request, const NwnExporter *exporter,

@@ -6,8 +6,7 @@
 #include "formats/nwn/mtr.h"
 #include "image/keywords.h"
 
-ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *target) {
-    (void)target;
+ObTexts nwn_material_files(ObJob *job, const ObDocument *document) {
     ObTexts names = {0};
     for (const ObModel *model = document->models.at;
          model < document->models.at + document->models.count; model++) {
@@ -25,16 +24,6 @@ ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *t
                 OB_PUSH(job, names, ob_print(job, "./%s", file));
             }
         }
-    }
-    return names;
-}
-
-ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target) {
-    ObTexts names = nwn_needs_to_print(job, document, target);
-    for (const ObModel *model = document->models.at;
-         model < document->models.at + document->models.count; model++) {
-        OB_PUSH(job, names,
-                ob_print(job, "%s.mdl", ob_get_text(model->attributes, NWN_ATTR_SUPERMODEL, "")));
     }
     return names;
 }

@@ -7,10 +7,7 @@
 #include "formats/nwn/syntax.h"
 
 /* Returns the names of the TXI and MTR files of the document's materials. */
-ObTexts nwn_needs_to_print(ObJob *job, const ObDocument *document, const char *target);
-
-/* Returns those names, and also the supermodel's. */
-ObTexts nwn_needs_to_compile(ObJob *job, const ObDocument *document, const char *target);
+ObTexts nwn_material_files(ObJob *job, const ObDocument *document);
 
 /* Returns the textures of the document's meshes, emitters and lens flares. */
 ObTexts nwn_texture_names(ObJob *job, const ObDocument *document);

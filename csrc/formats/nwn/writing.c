@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/companions.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/carried_parts.h"
 #include "formats/nwn/compiling.h"
 #include "formats/nwn/creatures.h"
@@ -113,7 +114,18 @@ ObBytes nwn_write_compiled(ObJob *job, const ObWriteRequest *request, ObCompanio
 }
 
 ObTexts nwn_needs_to_write(ObJob *job, const ObDocument *document, const char *target) {
-    ObTexts names = nwn_needs_to_bind(job, document, target);
+    ObTexts names = nwn_material_files(job, document);
+    if (document->models.count == 0) {
+        return names;
+    }
+    const char *supermodel = ob_get_text(document->models.at->attributes, NWN_ATTR_SUPERMODEL, "");
+    const char *creature = nwn_creature_to_bind(job, document->models.at, target);
+    if (*supermodel) {
+        OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
+    }
+    if (creature) {
+        OB_PUSH(job, names, creature);
+    }
     OB_PUSH(job, names, ob_print(job, "./%s.wok", ob_file_stem(job, target)));
     return names;
 }
