@@ -13,7 +13,7 @@ from bpy.types import SpaceView3D, bpy_struct
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
-from .ui import model_panel, panels, window_state
+from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
 from .ui.operators import (
     checking,
     clips,
@@ -39,7 +39,8 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(preferences, properties, checking, window_state, making, model_panel, panels),
+    *(preferences, properties, checking, window_state, making, model_panel),
+    *(clips_panel, frames_panels, checks_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )

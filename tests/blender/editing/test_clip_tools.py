@@ -240,6 +240,6 @@ def test_the_search_finds_a_renamed_clip():
     load(KNIGHT_MD2, RUN)
     model().action.name = "sprint"
     typed = SimpleNamespace(filter_name="PRIN", use_filter_sort_alpha=False, bitflag_filter_item=1)
-    search = scene.module("ui.panels").OLDBONES_UL_clips.filter_items
+    search = scene.module("ui.clips_panel").OLDBONES_UL_clips.filter_items
     shown, _ = search(typed, bpy.context, model().animated.animation_data, "nla_tracks")
     assert shown == [0, 1, 0, 0, 0]
