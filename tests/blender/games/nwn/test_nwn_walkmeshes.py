@@ -34,6 +34,7 @@ def make_tile():
     bpy.ops.mesh.primitive_plane_add(size=10)
     bpy.context.object.data.materials.append(studio.material("short grass", (0, 1, 0, 1)))
     add_cube("wall", location=(-3, 0, 1.5), scale=(0.5, 4, 3))
+    add_cube("beam past the edge", location=(5, 0.5, 1), scale=(6, 0.2, 0.2), rotation=(0, 0, 0.1))
     add_cube("lintel", location=(0, -3, 3), scale=(2, 1, 0.5))
     add_cube("stone step", location=(3, 3, 0.1), scale=(2, 2, 0.2))
     ramp = add_cube("wood ramp", location=(3, -2, 0.3), scale=(2, 3, 0.1))

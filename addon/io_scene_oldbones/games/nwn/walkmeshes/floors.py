@@ -182,7 +182,11 @@ def _welded(
         return points.setdefault((corner, round(height, 3)), len(points))
 
     welded = [[vertex(at, floor) for at in face] for face, floor in zip(faces, floors, strict=True)]
-    return np.array([(*places[corner], height) for corner, height in points]), welded
+    found = np.array([(*places[corner], height) for corner, height in points])
+    # Only an edge that lies exactly on the tile's leads on to the next tile.
+    flat = found[:, :2]
+    found[:, :2] = np.where(abs(flat) > _HALF - 1e-3, np.sign(flat) * _HALF, flat)
+    return found, welded
 
 
 def walkmesh(triangles: Array, numbers: Array) -> tuple[Array, list[list[int]], Array]:
@@ -200,9 +204,11 @@ def walkmesh(triangles: Array, numbers: Array) -> tuple[Array, list[list[int]], 
     )
     lowest = float(triangles[..., 2].min())
     creases = _creases(_near_floor(tree, triangles, lowest))
-    places, _, faces, *_ = geometry.delaunay_2d_cdt(*creases, [[0, 1, 2, 3]], 1, 1e-3, False)
-    centres = (sum((places[corner] for corner in face), Vector((0, 0))) / 3 for face in faces)
-    floors = [_floor_at(tree, centre, lowest) for centre in centres]
+    places, _, every, *_ = geometry.delaunay_2d_cdt(*creases, [[0, 1, 2, 3]], 0, 1e-3, False)
+    centres = [sum((places[corner] for corner in face), Vector((0, 0))) / 3 for face in every]
+    inside = [at for at, centre in enumerate(centres) if max(map(abs, centre)) < _HALF]
+    faces = [every[at] for at in inside]
+    floors = [_floor_at(tree, centres[at], lowest) for at in inside]
     _keep_reachable(places, faces, floors)
     blocked = surfaces.number_of("Nonwalk")
     chosen = [int(numbers[each.triangle]) if each.triangle >= 0 else blocked for each in floors]
