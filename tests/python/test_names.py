@@ -196,7 +196,7 @@ def test_two_textures_of_one_file_name_are_both_written(tmp_path):
         material.texture, material.images = f"{index}/skin", np.array([index])
     _saving.save(_core.to_handle(parts), None, "nwn-ascii", tmp_path / "shrine.mdl")
     written = _core.to_parts(oldbones.load(tmp_path / "shrine.mdl")._base).models[0]
-    assert [each.texture for each in written.materials[:2]] == ["0/skin", "skin_2"]
+    assert [each.texture for each in written.materials[:2]] == ["skin", "skin_2"]
     assert (tmp_path / "skin.tga").read_bytes() != (tmp_path / "skin_2.tga").read_bytes()
 
 

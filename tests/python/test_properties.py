@@ -168,6 +168,9 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
     model, game = parts.models[0], FORMATS[format].game
     for clip in model.clips if game == "tomb" else ():
         clip.attributes["travel"] = (2,)  # The root's travel stays in the keys.
+    for mesh in model.meshes if format == "nwn-binary" else ():
+        # Compiling deletes a face that has two corners in one place.
+        mesh.positions[:, 0] = np.sort(mesh.positions[:, 0]) + np.arange(len(mesh.positions))
     back = _core.to_parts(read(write(parts, format, version=version), format)).models[0]
     assert (len(back.nodes), len(back.clips)) == (len(model.nodes), len(model.clips))
     for index, (clip, found) in enumerate(zip(model.clips, back.clips, strict=True)):

@@ -198,9 +198,11 @@ def test_everything_survives_compiling_and_decompiling(fresh, tmp_path):
     compiled = converted(original, tmp_path / "binary", "nwn-binary", fresh=fresh)
     text = converted(compiled, tmp_path / "text", "nwn-ascii", fresh=fresh)
     assert (compiled.format, text.format, len(text.models)) == ("nwn-binary", "nwn-ascii", 2)
+    # A compiled emitter always has a grid.
+    findings = [each for each in original.check() if each.code != "emitter-grid"]
     for document in (compiled, text):
         assert not oldbones.load(document._source.path).warnings
-        assert document.check() == original.check()
+        assert document.check() == findings
         np.testing.assert_allclose(motion(document), motion(original), atol=1e-5)
         for name, attributes in settings(original).items():
             assert attributes.items() <= settings(document)[name].items()
