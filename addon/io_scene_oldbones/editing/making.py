@@ -118,9 +118,11 @@ def make(context: Context, kind: Kind) -> SceneModel:
     if len(made) > 1:
         raise Error(f'"{made[0].name}" and "{made[1].name}" are two models; select only one')
     members = [item for item in members if not models.is_in_model(item)]
-    if not (
-        made or any(o.type in (*scope.GEOMETRY, "ARMATURE") or o.is_instancer for o in members)
-    ):
+    if not (made or members or kind.needs_faces):
+        members = [bpy.data.objects.new(kind.label, None)]
+        context.collection.objects.link(members[0])
+    has_body = any(o.type in (*scope.GEOMETRY, "ARMATURE") or o.is_instancer for o in members)
+    if kind.needs_faces and not (made or has_body):
         raise Error("select the objects of the model first: meshes, curves, text or an armature")
     models.require_local(*members, *(model.collection for model in made))
     if made:

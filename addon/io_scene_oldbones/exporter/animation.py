@@ -13,7 +13,7 @@ from .clip_sources import ClipSpan
 #: It has the curves that play by their data paths, each with its index.
 Curves: TypeAlias = dict[str, list[tuple[int, FCurve]]]
 
-_STANDING = re.compile(r"idle|stand|stnd", re.I)
+_STANDING = re.compile(r"idle|stand|stnd|pause|default|closed", re.I)
 # Such a clip brings the model in from elsewhere, and ends where it rests.
 _ARRIVING = re.compile(r"(?<![a-z])(activ|appear|deploy|draw|equip|raise|select|spawn)", re.I)
 

@@ -53,7 +53,9 @@ class ModelReader:
         self.exporting, self.stack, self.options = exporting, stack, exporting.options
         self.contents = self.contents_type(exporting)
         self.spans = _as_wanted(exporting, self.find_spans())
-        is_firm, is_plain = exporting.bakes_frames, not exporting.scene_model.record
+        model = exporting.scene_model
+        is_plain = not model.record
+        is_firm = exporting.bakes_frames or not (is_plain or model.is_imported)
         self.animation = Animation(self.contents.owners, self.spans, is_firm, is_plain)
         self._evaluator: Evaluator | None = None
 

@@ -41,6 +41,8 @@ class Kind(NamedTuple):
     #: It adds what the game needs of the kind. It gets the context and the `SceneModel`, and
     #: returns warnings.
     set_up: Callable[[Any, Any], list[str]] | None = None
+    #: Without this it can be made from Empties, or from nothing.
+    needs_faces: bool = True
 
     @property
     def label(self) -> str:

@@ -12,6 +12,8 @@
     X(NWN_ATTR_KIND, "kind", TEXT, OB_ON_MODEL) \
     /* This says whether the writer adds meshes that cast the skins' shadow. */ \
     X(NWN_ATTR_SHADOW_MESHES, "shadow_meshes", INTS, OB_ON_MODEL) \
+    /* Its skins are split to the bones that the game held before the Enhanced Edition. */ \
+    X(NWN_ATTR_FOR_ORIGINAL_GAME, "for_original_game", INTS, OB_ON_MODEL) \
     /* It has the axes of an artist's bone, which the writer replaces. */ \
     X(NWN_ATTR_IS_BONE, "is_bone", INTS, OB_ON_NODE) \
     X(NWN_ATTR_NODE_TYPE, "node_type", TEXT, OB_ON_NODE) \

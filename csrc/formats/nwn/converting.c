@@ -165,6 +165,16 @@ static void choose_kind(ObJob *job, ObModel *model) {
     }
 }
 
+/* A robe that names any wearer as its supermodel means the one that it is named for. */
+static void follow_wearer(ObJob *job, ObModel *model) {
+    const char *named = ob_get_text(model->attributes, NWN_ATTR_SUPERMODEL, "");
+    if (nwn_is_robe(model->name) && nwn_is_body_part(ob_print(job, "%s_", named)) &&
+        !strchr(named, '_')) {
+        ob_set_text(job, &model->attributes, NWN_ATTR_SUPERMODEL,
+                    ob_text_from_field(job, model->name, strcspn(model->name, "_")));
+    }
+}
+
 ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
     (void)images;
@@ -179,6 +189,7 @@ ObModel nwn_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     convert_clips(job, &converted);
     if (model->origin == OB_NONE) {
         choose_kind(job, &converted);
+        follow_wearer(job, &converted);
         nwn_follow_name(job, &converted, model->name);
     }
     return converted;

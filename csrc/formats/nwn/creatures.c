@@ -116,7 +116,8 @@ void nwn_fit_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model)
         follow_root(job, model, before);
     }
     nwn_drop_rest_keys(job, model, before);
-    if (model->origin == OB_NONE && is_rigged && is_creature(model)) {
+    bool has_kind = OB_FIND_ATTRIBUTE(model->attributes, NWN_ATTR_KIND);
+    if (model->origin == OB_NONE && (has_kind || (is_rigged && is_creature(model)))) {
         nwn_add_rest_keys(job, model, is_heir ? &supermodel : NULL);
     }
     if (is_rigged && nwn_is_robe(model->name)) {

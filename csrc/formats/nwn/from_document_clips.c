@@ -142,6 +142,12 @@ static NwnStatements in_new_order(const ClipUpdate *update) {
             continue;
         }
         NwnBlock *block = nwn_copy_block(job, update->old_nodes.at[i]);
+        /* A door's clips may list its walkmesh, whose top node goes by the model's name. */
+        const char *old_name = exporter->before.name;
+        if (strcmp(model->name, old_name) != 0 && ob_starts_ignoring_case(block->name, old_name) &&
+            block->name[strlen(old_name)] == '_') {
+            block->name = ob_print(job, "%s%s", model->name, block->name + strlen(old_name));
+        }
         block->parent = block->parent == OB_NONE ? OB_NONE : new_index[block->parent];
         if (block->parent != OB_NONE) {
             nwn_name_parent(job, block, holders.at[block->parent].block->name);

@@ -29,7 +29,8 @@ void nwn_place_node(ObNode *node, ObFloats matrices, int32_t index, int32_t pare
     glm_mat4_quat(rotation, node->rotation);
 }
 
-/* Returns the namesake of the supermodel's node. One that is missing is added where `child` is. */
+/* Returns the namesake of the supermodel's node. One that is missing is added amid those of its
+ * children that the model has, or else where `child` is. */
 static int32_t joint_for(ObJob *job, ObModel *model, const ObModel *supermodel, int32_t theirs,
                          int32_t child) {
     const ObNode *wanted = &supermodel->nodes.at[theirs];
@@ -39,9 +40,21 @@ static int32_t joint_for(ObJob *job, ObModel *model, const ObModel *supermodel, 
     }
     ObNode node =
         ob_plain_node(wanted->name, joint_for(job, model, supermodel, wanted->parent, child));
-    mat4 local;
-    nwn_relative_matrix(ob_rest_matrices(job, model), child, node.parent, local);
-    glm_vec3_copy(local[3], node.translation);
+    ObInts around = {0};
+    for (const ObNode *each = supermodel->nodes.at;
+         each < supermodel->nodes.at + supermodel->nodes.count; each++) {
+        int32_t found = each->parent == theirs ? nwn_node_named(model, each->name) : OB_NONE;
+        if (found != OB_NONE) {
+            OB_PUSH(job, around, found);
+        }
+    }
+    around = around.count > 0 ? around : (ObInts){&child, 1};
+    ObFloats rest = ob_rest_matrices(job, model);
+    for (size_t i = 0; i < around.count; i++) {
+        mat4 local;
+        nwn_relative_matrix(rest, around.at[i], node.parent, local);
+        glm_vec3_muladds(local[3], 1 / (float)around.count, node.translation);
+    }
     ob_add_int(job, &node.attributes, NWN_ATTR_IS_BONE, 1);
     OB_APPEND(job, model->nodes, node);
     return (int32_t)model->nodes.count - 1;

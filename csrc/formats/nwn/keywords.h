@@ -108,6 +108,8 @@ typedef enum {
 } NwnName;
 
 enum { NWN_UV_SETS = 4, NWN_MOST_WEIGHTS = 4, NWN_MOST_BONES = 64, NWN_LOOSEST = 255 };
+/* Before the Enhanced Edition, a skin had at most so many bones. */
+enum { NWN_OLD_MOST_BONES = 17 };
 /* Every version of the game draws the first number in a mesh, and only the latest the second. */
 enum { NWN_OLD_MOST_TRIANGLES = 10922, NWN_MOST_TRIANGLES = 21845 };
 enum { NWN_LONGEST_NAME = 31, NWN_LONGEST_FILE_NAME = 16 };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/vectors.h"
 #include "formats/nwn/attributes.h"
+#include "formats/nwn/keys.h"
 #include "formats/nwn/kinds.h"
 
 enum { CHANNELS = OB_SCALE + 1 };
@@ -75,45 +76,77 @@ void nwn_drop_rest_keys(ObJob *job, ObModel *model, const ObModel *before) {
     }
 }
 
-/* Marks each channel that the clip keys. */
-static void mark_keyed(const ObClip *clip, bool *is_keyed) {
-    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
-         track++) {
-        if (track->channel <= OB_SCALE) {
-            is_keyed[slot_of(track)] = true;
+static bool is_same_channel(const ObTrack *a, const ObTrack *b) {
+    return a->channel == b->channel && a->target == b->target &&
+           (a->channel != OB_PROPERTY || strcmp(a->property, b->property) == 0);
+}
+
+static bool has_channel(ObTracks tracks, const ObTrack *track) {
+    for (size_t i = 0; i < tracks.count; i++) {
+        if (is_same_channel(&tracks.at[i], track)) {
+            return true;
         }
     }
+    return false;
+}
+
+/* Adds a track that holds the other's channel at rest, unless the list has that channel. */
+static void add_held(ObJob *job, const ObModel *model, ObTracks *held, ObTrack like) {
+    const NwnKeyword *keyword = nwn_controller_of(&like);
+    if (!keyword || keyword->width == 0 || has_channel(*held, &like)) {
+        return;
+    }
+    const ObNode *node = &model->nodes.at[like.target];
+    ObTrack track = ob_empty_track((ObChannel)like.channel, like.target);
+    track.property = like.property;
+    track.width = like.width;
+    OB_NEW(job, track.times, 1);
+    OB_NEW(job, track.values, (size_t)track.width);
+    ObDoubles set = ob_get_floats(node->attributes, (ObFloatsName){nwn_attribute_name(keyword)});
+    for (size_t i = 0; i < track.values.count; i++) {
+        if (like.channel != OB_PROPERTY) {
+            track.values.at[i] = rest_value(node, like.channel)[i];
+        } else {
+            track.values.at[i] = i < set.count ? (float)set.at[i] : keyword->fallback;
+        }
+    }
+    OB_PUSH(job, *held, track);
+}
+
+/* A tile plays its loops all at once, and beside them one clip for the time of day. */
+static bool takes_turns(const ObModel *model, const ObClip *clip) {
+    return !ob_same_name(ob_get_text(model->attributes, NWN_ATTR_CLASSIFICATION, ""), "tile") ||
+           ob_holds_ignoring_case(clip->name, "day") || ob_holds_ignoring_case(clip->name, "night");
 }
 
 void nwn_add_rest_keys(ObJob *job, ObModel *model, const ObModel *supermodel) {
-    size_t slots = CHANNELS * model->nodes.count;
-    bool *is_moved = ob_scratch(job, slots, sizeof *is_moved);
-    for (size_t i = 1; supermodel && i < model->nodes.count; i++) {
-        const char *name = model->nodes.at[i].name;
-        is_moved[CHANNELS * i + OB_ROTATION] = nwn_node_named(supermodel, name) > 0;
-        is_moved[CHANNELS * i + OB_TRANSLATION] = ob_same_name(name, "rootdummy");
+    ObTracks held = {0};
+    for (int32_t i = 1; supermodel && i < (int32_t)model->nodes.count; i++) {
+        if (nwn_node_named(supermodel, model->nodes.at[i].name) > 0) {
+            add_held(job, model, &held, ob_empty_track(OB_ROTATION, i));
+        }
+        if (ob_same_name(model->nodes.at[i].name, "rootdummy")) {
+            add_held(job, model, &held, ob_empty_track(OB_TRANSLATION, i));
+        }
     }
     OB_UNSHARE(job, model->clips);
     ObClip *end = model->clips.at + model->clips.count;
     for (const ObClip *clip = model->clips.at; clip < end; clip++) {
-        mark_keyed(clip, is_moved);
+        for (size_t i = 0; takes_turns(model, clip) && i < clip->tracks.count; i++) {
+            add_held(job, model, &held, clip->tracks.at[i]);
+        }
     }
     for (ObClip *clip = model->clips.at; clip < end; clip++) {
-        bool *is_keyed = ob_scratch(job, slots, sizeof *is_keyed);
-        mark_keyed(clip, is_keyed);
-        int32_t animroot =
-            nwn_node_named(model, ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, ""));
-        for (size_t slot = 0; slot < slots; slot++) {
-            ObTrack track =
-                ob_empty_track((ObChannel)(slot % CHANNELS), (int32_t)(slot / CHANNELS));
-            if (is_moved[slot] && !is_keyed[slot] &&
-                ob_is_within(model, track.target, OB_MAX(animroot, 0))) {
-                OB_NEW(job, track.times, 1);
-                track.values.count = (size_t)track.width;
-                track.values.at =
-                    ob_clone(job, rest_value(&model->nodes.at[track.target], track.channel),
-                             track.values.count, sizeof(float));
-                OB_APPEND(job, clip->tracks, track);
+        int32_t root = nwn_node_named(model, ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, ""));
+        ObTracks own = clip->tracks;
+        clip->tracks = (ObTracks){0};
+        for (size_t i = 0; i < own.count; i++) {
+            OB_PUSH(job, clip->tracks, own.at[i]);
+        }
+        for (size_t i = 0; takes_turns(model, clip) && i < held.count; i++) {
+            if (!has_channel(own, &held.at[i]) &&
+                ob_is_within(model, held.at[i].target, OB_MAX(root, 0))) {
+                OB_PUSH(job, clip->tracks, held.at[i]);
             }
         }
     }

@@ -11,6 +11,6 @@
  * `before` is the base's model, or NULL. */
 void nwn_drop_rest_keys(ObJob *job, ObModel *model, const ObModel *before);
 
-/* Gives each clip of a new creature a key at rest for all that only its other clips move. With a
+/* Gives each clip of a new model a key at rest for all that only its other clips change. With a
  * `supermodel` that is not NULL, that includes the rotations of its joints. */
 void nwn_add_rest_keys(ObJob *job, ObModel *model, const ObModel *supermodel);

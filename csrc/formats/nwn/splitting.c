@@ -1,6 +1,7 @@
 #include "formats/nwn/splitting.h"
 
 #include "convert/picks.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/pieces.h"
 #include "formats/nwn/weights.h"
 #include "mesh/picking.h"
@@ -52,13 +53,18 @@ ObModel nwn_split_meshes(ObJob *job, const ObModel *model) {
     return nwn_in_pieces(job, &whole, pieces);
 }
 
+static size_t most_bones(const ObModel *model) {
+    return ob_get_int(model->attributes, NWN_ATTR_FOR_ORIGINAL_GAME, 0) ? NWN_OLD_MOST_BONES
+                                                                        : game_limits.bones;
+}
+
 /* Lists the bones that each vertex is written with. One without weights stays with its skin's own
  * node, which counts as one more bone. */
 static ObPieceLimits limits_for(ObJob *job, const ObModel *model, const ObMesh *mesh) {
     const ObSkin *skin = &mesh->skin;
     ObPieceLimits limits = {.most_triangles = game_limits.triangles,
-                            .most_bones = game_limits.bones};
-    if (skin->nodes.count < game_limits.bones) {
+                            .most_bones = most_bones(model)};
+    if (skin->nodes.count < limits.most_bones) {
         return limits;
     }
     int32_t *bones = ob_scratch_indices(job, NWN_MOST_WEIGHTS * ob_vertex_count(mesh));
@@ -115,6 +121,9 @@ static bool passes(Size size, Size limits, Size before) {
 static bool is_too_large(ObJob *job, const ObModel *model, const ObMesh *mesh,
                          const ObModel *before, bool is_first_compiled) {
     Size size = size_of(job, model, mesh);
+    if (most_bones(model) < game_limits.bones && size.bones > most_bones(model)) {
+        return true;
+    }
     if (!passes(size, game_limits, (Size){0})) {
         return false;
     }
@@ -139,7 +148,7 @@ ObModel nwn_split_large_meshes(ObJob *job, const ObModel *model, const ObModel *
             continue;
         }
         pieces[i] = ob_divide_triangles(job, mesh, limits_for(job, model, mesh));
-        if (pieces[i].count > 1) {
+        if (pieces[i].count > 1 && most_bones(model) == game_limits.bones) {
             ob_warn(job,
                     "a mesh holds 10,922 triangles and 64 bones, so \"%s\" is split into %zu that "
                     "look the same",

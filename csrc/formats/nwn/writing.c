@@ -123,6 +123,10 @@ ObTexts nwn_needs_to_write(ObJob *job, const ObDocument *document, const char *t
     if (*supermodel) {
         OB_PUSH(job, names, ob_print(job, "%s.mdl", supermodel));
     }
+    if (nwn_is_robe(ob_file_name(target))) {
+        const char *name = ob_file_name(target);
+        OB_PUSH(job, names, ob_print(job, "%.*s.mdl", (int)strcspn(name, "_"), name));
+    }
     if (creature) {
         OB_PUSH(job, names, creature);
     }

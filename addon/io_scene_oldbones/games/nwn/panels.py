@@ -24,7 +24,7 @@ class OLDBONES_PT_nwn(OfModel, Panel):
         layout, model = self.layout, models.require_active(context)
         layout.use_property_split, layout.use_property_decorate = True, False
         column = layout.column(align=True)
-        for name in ("classification", "ignorefog", "shadow_meshes"):
+        for name in ("classification", "ignorefog", "shadow_meshes", "for_original_game"):
             column.prop(model.home.oldbones_nwn, name)
         column = layout.column(align=True)
         column.operator("oldbones.nwn_set_up", icon="ADD")

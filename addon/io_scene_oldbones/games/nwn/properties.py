@@ -7,6 +7,11 @@ from . import groups, supermodels
 
 _MODEL = groups.properties("model") | {
     "supermodel": groups.properties("model", update=supermodels.follow)["supermodel"],
+    "for_original_game": BoolProperty(
+        name="For the Original Game",
+        description="Export splits skins into pieces of 17 bones, which version 1.69 needs",
+        options=set(),
+    ),
     "shadow_meshes": BoolProperty(
         name="Shadow Meshes",
         description="Export adds undrawn meshes that cast the shadow, since a skin casts none",

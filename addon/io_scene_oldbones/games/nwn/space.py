@@ -1,6 +1,7 @@
 """Measures a model, and places new objects in it, as the game sees it."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -11,11 +12,14 @@ from mathutils import Matrix
 from oldbones._parts import Array
 
 from ...blender import bulk
+from ...blender.overrides import temporarily
 from ...scene import registry, scope, sizes
 from ...scene.models import SceneModel
 from ...scene.names import without_number
 from . import facing, finding
 
+#: An object that was added for a kind of model names that in this property.
+ADDED_FOR = "oldbones_kind"
 # This leaves room for any ending, within the 31 bytes of a node's name.
 _LONGEST_START = 16
 
@@ -61,9 +65,12 @@ class Space:
         finally:
             shown.to_mesh_clear()
 
-    def bounds(self) -> tuple[Array, Array]:
+    def bounds(self, at_rest: bool = True) -> tuple[Array, Array]:
         """Returns the lowest and highest corner of what is drawn, or else of a cubic metre."""
-        parts = [self.triangles_of(item)[0].reshape(-1, 3) for item in self.drawn()]
+        with ExitStack() as stack:
+            if at_rest and self.model.rig:
+                stack.enter_context(temporarily(self.model.rig.data, pose_position="REST"))
+            parts = [self.triangles_of(item)[0].reshape(-1, 3) for item in self.drawn()]
         points = np.concatenate([np.empty((0, 3)), *parts])
         points = points if len(points) else np.array([(-0.5, -0.5, 0), (0.5, 0.5, 1)])
         return points.min(axis=0), points.max(axis=0)
@@ -79,6 +86,7 @@ class Space:
         """Adds an object, or an Empty without data. It has the world's axes and no scale."""
         item = bpy.data.objects.new(name, data)
         self.model.home.objects.link(item)
+        item[ADDED_FOR] = finding.kind_of(self.model)
         item.empty_display_size = 0.1 * self.metre
         item.location = (self.to_world @ Matrix.Translation(at)).translation
         bpy.context.view_layer.update()

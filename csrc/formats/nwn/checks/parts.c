@@ -184,6 +184,16 @@ static void check_origin(const NwnSubject *subject) {
     }
 }
 
+static bool follows_wearer(const ObModel *model) {
+    bool follows = model->meshes.count == 0;
+    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
+         mesh++) {
+        follows = follows || mesh->skin.nodes.count > 0 ||
+                  ob_is_within(model, mesh->node, nwn_node_named(model, "rootdummy"));
+    }
+    return follows;
+}
+
 void nwn_check_parts(const NwnSubject *subject) {
     const char *name = subject->model->name;
     check_classification(subject);
@@ -198,6 +208,12 @@ void nwn_check_parts(const NwnSubject *subject) {
         (nwn_is_kind(subject, "ITEM") && !ob_holds_ignoring_case(name, "_t_") &&
          !ob_holds_ignoring_case(name, "_m_") && !ob_holds_ignoring_case(name, "_b_"))) {
         check_origin(subject);
+    }
+    if (nwn_is_kind(subject, "ROBE") && !follows_wearer(subject->model)) {
+        ob_add_finding(
+            subject->checker, OB_HINT, "stiff-robe", OB_WHOLE_MODEL,
+            "no mesh of the robe follows a joint, so it stays stiff as its wearer moves; "
+            "parent it to the armature with automatic weights");
     }
     if (nwn_is_one_of(subject->kind, "BODY_PART ROBE") && !nwn_is_body_part(name)) {
         ob_add_finding(subject->checker, OB_HINT, "part-name", OB_WHOLE_MODEL,

@@ -1,11 +1,9 @@
 /* Checks skins: their bones, their weights, and what follows from having one. */
 #include "formats/nwn/checks/subject.h"
 
-enum { OLD_BONE_LIMIT = 17 };
-
 static void check_bones(const NwnSubject *subject, const ObMesh *mesh) {
     size_t count = mesh->skin.nodes.count;
-    if (count > OLD_BONE_LIMIT) {
+    if (count > NWN_OLD_MOST_BONES) {
         ob_add_finding(
             subject->checker, count > NWN_MOST_BONES ? OB_ERROR : OB_WARNING, "bones",
             nwn_of_mesh(subject->model, mesh),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import scene
 import studio
-from nwn_nodes import add_cube, model, read_nodes, written
+from nwn_nodes import add_cube, key, model, read_nodes, written
 
 from support import corpus_files, judges
 
@@ -45,7 +45,7 @@ NEEDS = {
     "ITEM": (set(), set(), set()),
     "EFFECT": (set(), {"impact", "duration", "cessation"}, set()),
 }
-CLASSIFICATIONS = {"EFFECT": "effect", "TILE": "tile", "DOOR": "door", "ITEM": "item"}
+CLASSIFICATIONS = {"EFFECT": "effect", "TILE": "tile", "DOOR": "door"}
 
 
 def add_leaf():
@@ -61,13 +61,11 @@ def test_each_kind_arrives_with_all_that_it_needs(tmp_path, kind, encoding):
     with scene.listening(said := []):
         path = scene.export(tmp_path / f"{NAMES[kind]}.mdl", "nwn", encoding=encoding)
     seen, (nodes, clips, files) = judges.read("rollnw", path), NEEDS[kind]
-    assert said == [] or (kind, encoding) == ("ROBE", "BINARY")
+    assert any("stays stiff" in text for text in said) if kind == "ROBE" else said == []
     assert next(iter(seen.nodes)) == NAMES[kind] and nodes <= seen.nodes.keys()
     assert set(seen.clips) == clips
     assert {each.suffix for each in tmp_path.iterdir()} == {".mdl", *files}
-    # A compiled file has no number for an item.
-    wanted = "invalid" if (kind, encoding) == ("ITEM", "BINARY") else CLASSIFICATIONS.get(kind)
-    assert seen.settings["classification"] == (wanted or "character")
+    assert seen.settings["classification"] == CLASSIFICATIONS.get(kind, "character")
     assert not [name for name in seen.nodes if "pwk" in name or "dwk" in name]
     (drawn,) = (
         p for m, p in zip(seen.meshes, seen.rest.positions, strict=True) if m.name == "leaf"
@@ -199,3 +197,68 @@ def test_a_lamp_that_hangs_on_the_model_comes_along(tmp_path):
     bpy.ops.oldbones.make_model(game="NWN", kind="ITEM")
     nodes = written(tmp_path)[""]
     assert [name for name, node in nodes.items() if node["type"] == ["light"]] == ["flame"]
+
+
+@pytest.mark.parametrize("showing", ["opened1", "opened2", "closing1"])
+def test_a_door_rests_closed_whichever_clip_is_showing(tmp_path, showing):
+    add_leaf()
+    bpy.ops.oldbones.make_model(game="NWN", kind="DOOR")
+    wanted = written(tmp_path)
+    bpy.ops.oldbones.set_clip(name=showing)
+    assert written(tmp_path) == wanted
+
+
+def test_a_clip_puts_back_what_only_others_change(tmp_path):
+    add_cube("lamp")
+    bpy.ops.oldbones.make_model(game="NWN", kind="PLACEABLE")
+    bpy.ops.oldbones.add_node(kind="LIGHT", name="glow")
+    for name in ("on", "off"):
+        bpy.ops.oldbones.add_clip(name=name)
+    key(model().rig.pose.bones["glow"], "radius", {0: 0.0})
+    clips = judges.read("rollnw", scene.export(tmp_path / "plc_lamp.mdl", "nwn")).clips
+    assert [clip.tracks["glow", "radius"][1].max() for clip in clips.values()] == [5, 0]
+
+
+def test_another_kind_takes_the_place_of_the_first(tmp_path):
+    add_leaf()
+    for kind in ("DOOR", "PLACEABLE"):
+        bpy.ops.oldbones.make_model(game="NWN", kind=kind)
+    with scene.listening(said := []):
+        nodes = written(tmp_path, "plc_own")
+    assert sorted(each.suffix for each in tmp_path.iterdir()) == [".mdl", ".pwk"] and said == []
+    assert list(nodes) == [""]
+    assert set(nodes[""]) == {"plc_own", "leaf", "leaf_hinge", *NEEDS["PLACEABLE"][0]}
+
+
+def test_an_effect_is_made_from_nothing(tmp_path):
+    bpy.ops.oldbones.make_model(game="NWN", kind="EFFECT")
+    bpy.ops.oldbones.add_node(kind="SPARKS", name="sparks")
+    seen = judges.read("rollnw", scene.export(tmp_path / "vim_own.mdl", "nwn"))
+    assert (list(seen.nodes), set(seen.clips)) == (["vim_own", "sparks"], NEEDS["EFFECT"][1])
+
+
+def test_a_creatures_hooks_follow_its_bones_whatever_its_pose(tmp_path):
+    rig = studio.walker(ik=False)
+    rig.data.bones["shin.L"].name = "b_Head_05"
+    rig.pose.bones["hips"].location.x = 3
+    rig.select_set(True)
+    bpy.ops.oldbones.make_model(game="NWN")
+    hooks = [rig.data.bones[name] for name in ("head", "impact", "rhand", "lhand")]
+    assert hooks[0].parent.name == "b_Head_05" and all(bone.parent for bone in hooks)
+    assert hooks[1].head_local.x == pytest.approx(0, abs=1e-5)
+
+
+def test_a_robe_plays_the_clips_of_the_wearer_that_it_is_named_for(tmp_path):
+    add_cube("cloth")
+    bpy.ops.oldbones.make_model(game="NWN", kind="ROBE")
+    path = scene.export(tmp_path / "pfe0_robe098.mdl", "nwn")
+    assert judges.read("rollnw", path).settings["supermodel"] == "pfe0"
+
+
+@pytest.mark.parametrize("stock", corpus_files("nwn", "doors/T_Door21.mdl"))
+def test_no_node_of_a_renamed_door_keeps_its_old_name(tmp_path, stock):
+    scene.load(stock).users_collection[0].name = "t_mine77"
+    lines = scene.export(tmp_path / "t_mine77.mdl", "nwn").read_text().lower().splitlines()
+    assert not [
+        each for each in lines if "door21" in each and each.split()[0] in ("node", "parent")
+    ]

@@ -1,5 +1,6 @@
 """Ordinary bones play a supermodel's clips, in Blender and in the file that rollnw reads."""
 
+import re
 from collections import Counter
 
 import bpy
@@ -257,3 +258,14 @@ def test_a_body_part_comes_off_its_skeleton(folder, part, carrier, spread, slack
         "rollnw", scene.export(folder / f"pmh0_{part}099.mdl", "nwn", encoding="BINARY")
     )
     assert len(seen.nodes) == 2 and np.allclose(seen.meshes[0].weights.sum(axis=1), 1)
+
+
+def test_a_repair_splits_a_skin_for_the_original_game(folder):
+    extra = {f"tail{number}": (0, -0.1 * number, 0.8) for number in range(1, 9)}
+    make(build(extra=extra, parents=dict.fromkeys(extra, "pelvis_g")))
+    bpy.ops.oldbones.check()
+    bpy.ops.oldbones.repair()
+    text = scene.export(folder / "c_own.mdl", "nwn").read_text()
+    lists = re.findall(r"(?s)weights \d+\n(.*?)endnode", text)
+    bones = [set(re.findall(r"(?m)^\s*(\w+) 1$", each)) for each in lists]
+    assert max(map(len, bones)) <= 17 and set().union(*bones) == {*JOINTS, *extra}

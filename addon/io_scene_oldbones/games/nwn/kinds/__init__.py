@@ -17,7 +17,7 @@ _KINDS = {
     "TILE": (10, "Tile", "TILE"),
     "BODY_PART": (0.4, "Character", "OTHER"),
     "ROBE": (1.5, "Character", "OTHER"),
-    "ITEM": (1, "Item", "OTHER"),
+    "ITEM": (1, "Character", "OTHER"),
     "EFFECT": (2, "Effect", "EFFECT"),
 }
 
@@ -29,7 +29,15 @@ def set_up(context: Context, model: SceneModel) -> list[str]:
 
 
 KINDS = [
-    Kind("NWN", kind, "nwn-ascii", metres, {"classification": classified, "kind": clips}, set_up)
+    Kind(
+        "NWN",
+        kind,
+        "nwn-ascii",
+        metres,
+        {"classification": classified, "kind": clips},
+        set_up,
+        kind != "EFFECT",
+    )
     for kind, (metres, classified, clips) in _KINDS.items()
 ]
 

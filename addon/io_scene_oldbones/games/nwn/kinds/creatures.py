@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Bone, Context, Object
 from mathutils import Vector
 
 from oldbones import Error, _core, _parts
@@ -24,14 +24,15 @@ from ..supermodels import loading
 _HEIGHT = 1.95
 # A hook lies this share of the creature's height along its bone.
 _INTO_BONE = 0.05
-# Each hook hangs on the first bone that matches, and else stands at its place in the model's box.
+# Each hook hangs on the first bone that matches a pattern, and else stands at its place in the
+# model's box. There it hangs on the nearest bone, unless it has no patterns.
 _HOOKS = {
-    "head": (r"head_g|.*head", (0.5, 0.5, 0.95)),
-    "impact": (r"torso_g|.*(chest|torso|spine|body).*", (0.5, 0.5, 0.6)),
-    "rhand": (r"rhand_g|.*(right.?hand|hand[._ ]r|\br.hand)", (0.9, 0.8, 0.5)),
-    "lhand": (r"lhand_g|.*(left.?hand|hand[._ ]l|\bl.hand)", (0.1, 0.8, 0.5)),
-    "headconjure": ("", (0.5, 0.5, 1.15)),
-    "handconjure": ("", (0.5, 1.1, 0.75)),
+    "head": (("^head_g$", "head(?!.*(end|top))"), (0.5, 0.5, 0.95)),
+    "impact": (("^torso_g$", "chest", "torso", "spine", "body"), (0.5, 0.5, 0.6)),
+    "rhand": (("^rhand_g$", r"right.?hand|hand[._ ]r(?![a-z])|\br.hand"), (0.9, 0.8, 0.5)),
+    "lhand": (("^lhand_g$", r"left.?hand|hand[._ ]l(?![a-z])|\bl.hand"), (0.1, 0.8, 0.5)),
+    "headconjure": ((), (0.5, 0.5, 1.15)),
+    "handconjure": ((), (0.5, 1.1, 0.75)),
 }
 
 
@@ -104,30 +105,34 @@ def _tail_offset(name: str, aims: list[Array]) -> Array:
     return aims[0] if aims and name != "rootdummy" else np.array(usual)
 
 
-def _carrier(rig: Object | None, pattern: str) -> str:
-    names = [bone.name for bone in rig.data.bones] if rig else []
-    for choice in filter(None, pattern.split("|", 1)):
-        if found := [name for name in names if re.fullmatch(choice, name, re.I)]:
-            return str(found[0])
-    return ""
+def _named(rig: Object, patterns: tuple[str, ...]) -> Bone | None:
+    bones = [bone for bone in rig.data.bones if bone.use_deform]
+    found = (b for pattern in patterns for b in bones if re.search(pattern, b.name, re.I))
+    return next(found, None)
+
+
+def _nearest(rig: Object, place: Vector) -> Bone | None:
+    bones = (bone for bone in rig.data.bones if bone.use_deform)
+    return min(bones, key=lambda b: (rig.matrix_world @ b.head_local - place).length, default=None)
 
 
 def _add_hooks(space: Space) -> None:
     low, high = space.bounds()
-    for name, (pattern, share) in _HOOKS.items():
+    for name, (patterns, share) in _HOOKS.items():
         model = SceneModel.of(space.model.collection)
         rig = model.rig
         nodes = [*model.objects, *(rig.data.bones if rig else ())]
         if any(node.name.lower() == name for node in nodes):
             continue
-        place, parent = space.to_world @ Vector(low + (high - low) * share), _carrier(rig, pattern)
-        if rig and parent:
-            bone = rig.data.bones[parent]
+        place, bone = space.to_world @ Vector(low + (high - low) * share), None
+        if rig and (bone := _named(rig, patterns)):
             head, tail = rig.matrix_world @ bone.head_local, rig.matrix_world @ bone.tail_local
             # A bone's length can't be trusted, since some importers make it up.
             place = head + (tail - head).normalized() * _INTO_BONE * (high - low)[2] * space.metre
+        elif rig and patterns:
+            bone = _nearest(rig, place)
         place = rig.matrix_world.inverted_safe() @ place if rig and model.is_imported else place
-        adding.add_node(model, name, place, parent).use_deform = False
+        adding.add_node(model, name, place, bone.name if bone else "").use_deform = False
 
 
 def set_up(context: Context, space: Space, is_robe: bool) -> list[str]:

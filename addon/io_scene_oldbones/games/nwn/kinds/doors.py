@@ -19,6 +19,8 @@ from ..space import Space, adopt
 
 _SWING_SECONDS = 1
 _MARK = "sam"
+# A clip that was made here has a fingerprint of its keys in this property.
+_AS_MADE = "oldbones_as_made"
 # Each clip is made from the first of these that the door has. The numbers say which part of that
 # clip it plays, from 0 at its start to 1 at its end.
 _SOURCES = {
@@ -37,6 +39,14 @@ _SOURCES = {
 
 def _clips_of(model: SceneModel) -> dict[str, Action]:
     return {actions.clip_name(action).lower(): action for action in model.actions}
+
+
+def _fingerprint(action: Action, owner: ID) -> str:
+    return "".join(sorted(fcurve_io.fingerprints_by_path(compat.fcurves(action, owner))))
+
+
+def is_as_made(action: Action, owner: ID) -> bool:
+    return _AS_MADE in action and bool(action[_AS_MADE] == _fingerprint(action, owner))
 
 
 def _new_clip(owner: ID, name: str, frames: float) -> Action:
@@ -118,10 +128,13 @@ def _add_mark(space: Space) -> None:
 
 
 def set_up(context: Context, space: Space) -> None:
-    if not (space.model.actions or space.model.is_imported):
+    own = space.model.actions
+    if not (own or space.model.is_imported):
         _add_hinge(space)
     model = SceneModel.of(space.model.collection)
     _add_clips(model)
+    for action in (each for each in model.actions if each not in own):
+        action[_AS_MADE] = _fingerprint(action, model.animated)
     if closed := _clips_of(model).get("closed"):
         playback.choose_clip(context, model.animated, closed)
     if not (model.is_imported or any(without_number(o.name) == _MARK for o in model.objects)):

@@ -1,13 +1,14 @@
 """Adds what a model of each kind lacks."""
 
+import bpy
 from bpy.types import Context
 
 from ....editing import clip_list
-from ....scene.actions import clip_name
+from ....scene import actions
 from ....scene.models import SceneModel
 from ....scene.names import without_number
 from .. import finding
-from ..space import Space
+from ..space import ADDED_FOR, Space
 from ..walkmeshes import generating
 from . import creatures, doors
 
@@ -59,7 +60,10 @@ def _add_hooks(space: Space, kind: str) -> None:
 def _add_clips(context: Context, model: SceneModel) -> None:
     """Adds the clips to start from. A creature that has any is taken to have its own plan."""
     kind = model.home.oldbones_nwn_clips.kind
-    names, present = _CLIPS.get(kind, ()), {clip_name(each).lower() for each in model.actions}
+    names, present = (
+        _CLIPS.get(kind, ()),
+        {actions.clip_name(each).lower() for each in model.actions},
+    )
     if not (present & set(names) if kind == "EFFECT" else present):
         for name in names:
             action = clip_list.add(context, model, name, 30)
@@ -67,9 +71,27 @@ def _add_clips(context: Context, model: SceneModel) -> None:
         clip_list.show_first(context, model)
 
 
+def _remove_former(context: Context, model: SceneModel, kind: str) -> None:
+    """Removes the objects that were added for another kind, and its clips that are as they came.
+
+    An object stays if it carries one of the artist's or has keys, unless it is a door's mark.
+    """
+    added = {item for item in model.objects if item.get(ADDED_FOR, kind) != kind}
+    if not added or model.is_imported:
+        return
+    for action in (each for each in model.actions if doors.is_as_made(each, model.animated)):
+        clip_list.delete(context, model, action)
+    is_kept = (
+        o for o in added if o.type == "EMPTY" and (actions.assigned(o) or set(o.children) - added)
+    )
+    gone = added - set(is_kept)
+    bpy.data.batch_remove([*gone, *(item.data for item in gone if item.data)])
+
+
 def add_missing(context: Context, model: SceneModel, kind: str) -> list[str]:
     """Returns warnings."""
-    space, warnings = Space(model), []
+    _remove_former(context, model, kind)
+    space, warnings = Space(SceneModel.of(model.collection)), []
     _add_hooks(space, kind)
     if kind in ("CREATURE", "ROBE"):
         warnings = creatures.set_up(context, space, kind == "ROBE")

@@ -21,6 +21,7 @@ REPAIRS = {
         "Give the bones undrawn meshes that cast the creature's shadow",
         kinds.calling("nwn_make_shadows"),
     ),
+    "bones": Repair("Have export split each skin into pieces of 17 bones", kinds.split_skins),
     "animation-scale": Repair(
         "Scale the inherited clips so that the feet stand on the ground", kinds.fit_animation_scale
     ),

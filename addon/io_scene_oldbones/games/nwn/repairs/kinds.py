@@ -41,6 +41,10 @@ def classify(_: Context, culprit: Culprit) -> None:
             culprit.model.collection.oldbones_nwn.classification = kind.attributes["classification"]
 
 
+def split_skins(_: Context, culprit: Culprit) -> None:
+    culprit.model.home.oldbones_nwn.for_original_game = True
+
+
 def fit_animation_scale(context: Context, culprit: Culprit) -> None:
     """Scales the inherited clips so that the root idles as high as it rests."""
     from oldbones._parts import Channel

@@ -84,7 +84,7 @@ def _showing(context: Context, model: SceneModel, name: str) -> Iterator[None]:
 def _for_door(context: Context, space: Space) -> None:
     holder = _new_holder(space, "DWK")
     with _showing(context, space.model, "closed"):
-        low, high = space.bounds()
+        low, high = space.bounds(at_rest=False)
     for state, clip in (("closed", "closed"), ("open1", "opened1"), ("open2", "opened2")):
         with _showing(context, space.model, clip):
             outlines = _outlines(space)

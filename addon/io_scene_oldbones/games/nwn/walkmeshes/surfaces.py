@@ -74,9 +74,11 @@ def _material(number: int) -> Material:
 
 def _preview_tree() -> NodeTree:
     """Returns the nodes that give each face its surface's material, unless it has such a one."""
-    if tree := bpy.data.node_groups.get(_PREVIEW):
+    tree = bpy.data.node_groups.get(_PREVIEW) or new_geometry_tree(_PREVIEW)
+    painted = [node.inputs["Material"] for node in tree.nodes if node.type == "SET_MATERIAL"]
+    if painted and all(socket.default_value for socket in painted):
         return tree
-    tree = new_geometry_tree(_PREVIEW)
+    tree.nodes.clear()  # The artist may have deleted its materials.
     link = tree.links.new
     lift = add_node(tree, "GeometryNodeTransform", 5, 0)
     lift.inputs["Translation"].default_value = (0, 0, _LIFT)
@@ -111,8 +113,9 @@ def is_shown(item: Object) -> bool:
 
 def show(item: Object, is_on: bool = True) -> None:
     """Shows a walkmesh in its surfaces' colours, or else as a wire frame."""
-    if is_on and _PREVIEW not in item.modifiers:
-        item.modifiers.new(_PREVIEW, "NODES").node_group = _preview_tree()
+    if is_on:
+        modifier = item.modifiers.get(_PREVIEW) or item.modifiers.new(_PREVIEW, "NODES")
+        modifier.node_group = _preview_tree()
     item.display_type, item.show_wire = "TEXTURED" if is_on else "WIRE", True
 
 
