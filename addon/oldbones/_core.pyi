@@ -120,8 +120,8 @@ def key_boxes(document: Handle, model: int, clip: int, /) -> NDArray[Any]:
 def slot_names(document: Handle, options: _parts.Attributes, /) -> dict[str, str]:
     """Returns each slot's name by its numbered one, in the option `game` or the document's game."""
 
-def surfaces(format: str, /) -> list[_parts.Surface]:
-    """Returns the surfaces of the format's walkmeshes, each at its number."""
+def surfaces(format: str, /) -> dict[str, tuple[int, int]]:
+    """Returns each surface of walkmeshes by its name: its number, then 1 if it can be walked on."""
 
 def sound_names(document: Handle, /) -> list[_parts.Sound]:
     """Returns the sounds of a document that is as it was read, or none if its format has none."""

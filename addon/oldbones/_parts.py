@@ -263,14 +263,6 @@ class PlayerClip:
 
 
 @dataclass(slots=True)
-class Surface:
-    """Names what a face of a walkmesh can be made of."""
-
-    name: str
-    is_walkable: bool
-
-
-@dataclass(slots=True)
 class Sound:
     """Names a sound that a clip's commands can play by its number."""
 

@@ -127,14 +127,6 @@ typedef struct {
 
 typedef OB_ARRAY(ObSound) ObSounds;
 
-/* This is what a face of a walkmesh can be made of. */
-typedef struct {
-    const char *name;
-    bool is_walkable;
-} ObSurface;
-
-typedef OB_ARRAY(ObSurface) ObSurfaces;
-
 /* This says how much of a format's animation is stored as vertex frames. */
 typedef enum { OB_NO_VERTEX_FRAMES, OB_SOME_VERTEX_FRAMES, OB_ALL_VERTEX_FRAMES } ObVertexFrames;
 
@@ -220,8 +212,8 @@ typedef struct {
     ObTextPairs (*engines)(ObJob *job, const char *format);
     /* Returns the clips of a player model, in the order that the game needs. */
     ObPlayerClips (*player_clips)(ObJob *job);
-    /* Returns the surfaces of walkmeshes, each at its number. */
-    ObSurfaces (*surfaces)(ObJob *job);
+    /* Returns each surface of walkmeshes by its name: its number, then 1 if it can be walked on. */
+    ObAttributes (*surfaces)(ObJob *job);
     /* Returns the lowest and the highest corner of the box that the file stores with each key of a
      * clip. It returns none unless the document is as it was read and has that clip. */
     ObFloats (*key_boxes)(ObJob *job, const ObDocument *document, int32_t model, int32_t clip);

@@ -18,12 +18,11 @@ typedef struct {
     ObTextPairs keywords;
     ObBytes text;
     ObPlayerClips player_clips;
-    ObSurfaces surfaces;
     ObSounds sounds;
     ObFloats boxes;
     ObFile file;
     ObFiles files, companions;
-    ObAttributes options, stats;
+    ObAttributes options, stats, surfaces;
     ObWriteRequest request;
     ObCompanions written;
     ObImage image;

@@ -92,7 +92,7 @@ static void do_slot_names(ObJob *job, Data *data) {
 }
 
 FUNCTION(player_clips, false, RECORDS(player_clips, player_clip), TEXT(format))
-FUNCTION(surfaces, false, RECORDS(surfaces, surface), TEXT(format))
+FUNCTION(surfaces, false, FIELD(Data, surfaces, FIELD_ATTRIBUTES), TEXT(format))
 FUNCTION(engines, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), TEXT(format))
 FUNCTION(key_boxes, false, FIELD(Data, boxes, FIELD_FLOATS, .width = 6), CLIP)
 FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))

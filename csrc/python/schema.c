@@ -181,10 +181,6 @@ const Schema player_clip_schema = SCHEMA(PlayerClip,
     FIELD(ObPlayerClip, frames, FIELD_INT),
     FIELD(ObPlayerClip, spellings, FIELD_TEXTS));
 
-const Schema surface_schema = SCHEMA(Surface,
-    FIELD(ObSurface, name, FIELD_TEXT),
-    FIELD(ObSurface, is_walkable, FIELD_BOOL));
-
 const Schema sound_schema = SCHEMA(Sound,
     FIELD(ObSound, number, FIELD_INT),
     FIELD(ObSound, name, FIELD_TEXT));

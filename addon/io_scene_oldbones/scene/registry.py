@@ -3,14 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bpy.types import Material, Object
 
 from oldbones._formats import FORMATS
-
-if TYPE_CHECKING:
-    from .culprits import Repair
 
 # This stands for `importer.context.ImportContext`, which is in a later layer.
 _Importing = TypeVar("_Importing")
@@ -96,8 +93,8 @@ class Game(NamedTuple, Generic[_Importing]):
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.
     renumbering: str = ""
-    #: These mend what the checks find, and go by the findings' codes.
-    repairs: Mapping[str, "Repair"] = {}
+    #: Each `culprits.Repair` mends what the checks find, and goes by the finding's code.
+    repairs: Mapping[str, Any] = {}
 
 
 GAMES: dict[str, Game[Any]] = {}

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 // clang-format off
-const ObSurface nwn_surface_table[NWN_SURFACE_COUNT] = {
+const NwnSurface nwn_surface_table[NWN_SURFACE_COUNT] = {
     {"NotDefined", false}, {"Dirt", true}, {"Obscuring", false}, {"Grass", true},
     {"Stone", true}, {"Wood", true}, {"Water", true}, {"Nonwalk", false},
     {"Transparent", false}, {"Carpet", true}, {"Metal", true}, {"Puddles", true},
@@ -15,9 +15,15 @@ const ObSurface nwn_surface_table[NWN_SURFACE_COUNT] = {
 };
 // clang-format on
 
-ObSurfaces nwn_surfaces(ObJob *job) {
-    return (ObSurfaces){ob_clone(job, nwn_surface_table, NWN_SURFACE_COUNT, sizeof(ObSurface)),
-                        NWN_SURFACE_COUNT};
+ObAttributes nwn_surfaces(ObJob *job) {
+    ObAttributes surfaces = {0};
+    for (int32_t i = 0; i < NWN_SURFACE_COUNT; i++) {
+        if (*nwn_surface_table[i].name) {
+            ob_add_ints(job, &surfaces, (ObIntsName){nwn_surface_table[i].name},
+                        (int32_t[]){i, nwn_surface_table[i].is_walkable}, 2);
+        }
+    }
+    return surfaces;
 }
 
 int32_t nwn_surface_of_material(ObJob *job, const char *material) {

@@ -10,12 +10,12 @@ from bpy.types import Context, Object
 from mathutils import Matrix, Vector, kdtree
 from mathutils.geometry import intersect_point_line
 
-from oldbones import Error, _core
+from oldbones import Error
 
-from ....scene import stored
 from ....scene.culprits import Culprit
 from ....scene.models import SceneModel
 from ....scene.names import without_number
+from ..walkmeshes import surfaces
 from . import hierarchy, meshes
 
 # These are the metres that the checks go by: half a tile, what is near its edge, and what touches.
@@ -74,15 +74,14 @@ def _editing(culprit: Culprit, item: Object) -> Iterator[BMesh]:
 
 def _walkable(item: Object, mesh: BMesh) -> Callable[[BMFace], bool]:
     """Returns a test of a face, by its material if that names a surface and else its attribute."""
-    surfaces = _core.surfaces("nwn-ascii")
-    numbers = {f"wok_{each.name}".lower(): number for number, each in enumerate(surfaces)}
-    slots = {s.slot_index: numbers.get(without_number(s.name).lower()) for s in item.material_slots}
-    layer = mesh.faces.layers.int.get(f"{stored.LAYER_PREFIX}surface")
+    slots = dict(enumerate(surfaces.of_slots(item)))
+    layer = mesh.faces.layers.int.get(surfaces.ATTRIBUTE)
+    walkable = {number for number, (_, is_walkable) in surfaces.table().items() if is_walkable}
 
     def test(face: BMFace) -> bool:
         number = slots.get(face.material_index)
         number = (face[layer] if layer else 1) if number is None else number
-        return 0 <= number < len(surfaces) and surfaces[number].is_walkable
+        return number in walkable
 
     return test
 

@@ -49,8 +49,8 @@ _COLOURS = {
 @cache
 def table() -> dict[int, tuple[str, bool]]:
     """Returns each surface's name, and whether creatures walk on it, by its number."""
-    found = enumerate(_core.surfaces("nwn-ascii"))
-    return {number: (each.name, each.is_walkable) for number, each in found if each.name}
+    found = _core.surfaces("nwn-ascii").items()
+    return {number: (name, bool(is_walkable)) for name, (number, is_walkable) in found}
 
 
 def number_of(name: str) -> int:
@@ -119,7 +119,7 @@ def show(item: Object, is_on: bool = True) -> None:
     item.display_type, item.show_wire = "TEXTURED" if is_on else "WIRE", True
 
 
-def _slot_surfaces(item: Object) -> list[int | None]:
+def of_slots(item: Object) -> list[int | None]:
     """Returns the surface that each slot's material stands for, if any."""
     numbers = {material_name(number).lower(): number for number in table()}
     return [numbers.get(slot.name.lower().partition(".")[0]) for slot in item.material_slots]
@@ -138,7 +138,7 @@ def _with_surfaces(item: Object, usual: int) -> tuple[bmesh.types.BMesh, bmesh.t
 
 def assign(item: Object, number: int, usual: int) -> int:
     """Gives the selected faces of a mesh in edit mode that surface, and returns how many."""
-    (edited, layer), named = _with_surfaces(item, usual), _slot_surfaces(item)
+    (edited, layer), named = _with_surfaces(item, usual), of_slots(item)
     faces = [face for face in edited.faces if face.select]
     for face in faces:
         face[layer] = number
@@ -153,7 +153,7 @@ def assign(item: Object, number: int, usual: int) -> int:
 
 def select(item: Object, number: int, usual: int) -> None:
     """Selects just the faces that have that surface, of a mesh in edit mode."""
-    (edited, layer), named = _with_surfaces(item, usual), _slot_surfaces(item)
+    (edited, layer), named = _with_surfaces(item, usual), of_slots(item)
     bpy.ops.mesh.select_all(action="DESELECT")
     for face in edited.faces:
         by_material = named[face.material_index] if face.material_index < len(named) else None
