@@ -227,8 +227,8 @@ def test_a_model_that_was_just_made_has_no_findings(kind, name):
     bpy.ops.mesh.primitive_cube_add(size=10 if kind == "TILE" else 1)
     bpy.context.object.name = name
     bpy.ops.oldbones.make_model(game="NWN", kind=kind)
-    codes()
-    assert [each.message for each in state().findings] == []
+    # A robe is told that it has no weights yet, since those are the artist's to paint.
+    assert codes() == (["stiff-robe"] if kind == "ROBE" else [])
 
 
 def test_export_warns_of_a_hook_that_the_artist_deleted(tmp_path):
