@@ -92,6 +92,7 @@ def duplicate(context: Context, model: SceneModel, original: Action, name: str) 
     action = original.copy()
     name = name or f"{clip_name(original)}_copy"
     action.name, action.oldbones.inherited = displayable(name), ""
+    action.oldbones.export = True
     record = stored.clip_record(original) | {"name": name, "shown": action.name, "tracks": {}}
     record.pop("model", None)
     record.pop("origin", None)

@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Depsgraph
 
-from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
+from oldbones import Error, _base_clips, _base_meshes, _core, _meshes, _parts, _sampling
 
 from ..blender.overrides import temporarily
 from ..blender.steps import Steps, as_part
 from ..scene import inherited_clips, registry, settings, stored, trees
 from ..scene.models import SceneModel
 from ..scene.names import without_number
-from . import clip_sources, pieces, tracks, warnings
+from . import clip_sources, pieces, tracks, unticked, warnings
 from .animation import Animation
 from .causes import Causes
 from .clip_sources import ClipSpan
@@ -34,6 +34,7 @@ from .placement import Placement
 
 def _as_wanted(exporting: ExportContext, spans: list[ClipSpan]) -> list[ClipSpan]:
     scene, options, model = exporting.scene, exporting.options, exporting.scene_model
+    spans = unticked.without_spans(exporting, spans)
     if options.every_frame:
         spans = clip_sources.frame_by_frame(spans, scene, options.rate)
     # The writer picks among an imported model's clips, since they may link to each other.
@@ -52,7 +53,8 @@ class ModelReader:
     def __init__(self, exporting: ExportContext, stack: ExitStack) -> None:
         self.exporting, self.stack, self.options = exporting, stack, exporting.options
         self.contents = self.contents_type(exporting)
-        self.spans = _as_wanted(exporting, self.find_spans())
+        found = self.find_spans()
+        self.spans, self.has_clips = _as_wanted(exporting, found), bool(found)
         is_firm, is_plain = exporting.bakes_frames, not exporting.scene_model.record
         self.animation = Animation(self.contents.owners, self.spans, is_firm, is_plain)
         self._evaluator: Evaluator | None = None
@@ -96,7 +98,7 @@ class ModelReader:
     @property
     def is_posed(self) -> bool:
         """Tells whether its armatures' pose is its shape, as in a scene without clips."""
-        return not (self.spans or self.contents.anchor)
+        return not (self.has_clips or self.contents.anchor)
 
     def _discover_later_instances(self, reader: PieceReader, changing: list[object]) -> Steps[None]:
         """Plays the clips for instances that are not there at rest, such as particles."""
@@ -238,6 +240,13 @@ class ModelReader:
         is_new = any(part.origin == _parts.NONE for part in parts)
         return is_new or self.was_played or any(len(own) > 1 for own in shown)
 
+    def _name_new_frames(self, model: _parts.Model) -> None:
+        """A clip that the sidebar added may have been renamed since its shape keys were made."""
+        if self.exporting.scene_model.has_only_vertex_frames:
+            added = {s.name for s in self.spans if s.action and s.action.oldbones.record}
+            for clip in (c for c in model.clips if c.origin == _parts.NONE and c.name in added):
+                _base_clips.name_new_frames(model, clip)
+
     def _fitted(self, model: _parts.Model) -> _parts.Model:
         """Has the game's hook do to the new parts what its format needs."""
         exporting = self.exporting
@@ -265,6 +274,8 @@ class ModelReader:
         model.nodes = self.hierarchy.skeleton.nodes
         shown = [piece for piece in self.pieces if not _is_only_watched(piece)]
         model.meshes = list(map(self._in_file_space, shown))
+        unticked.drop_frames(exporting, shown, model)
+        self._name_new_frames(model)
         if finish := exporting.target and registry.game_of(self.options.format).finish_export:
             finish(self.hierarchy, [piece.scene_mesh for piece in shown], model)
         if exporting.target and exporting.target.sparse_keys:

@@ -113,3 +113,8 @@ def counterparts(action: Action, leader: ID, owners: Iterable[ID]) -> dict[ID, A
     others = (owner for owner in owners if owner != leader and owner.animation_data)
     found = {owner: counterpart(action, leader, owner, assigned(owner)) for owner in others}
     return {owner: each for owner, each in found.items() if each}
+
+
+def ticked(clips: Iterable[Action]) -> list[Action]:
+    """Returns those that are to be exported."""
+    return [action for action in clips if action.oldbones.export]

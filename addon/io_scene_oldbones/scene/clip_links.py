@@ -122,10 +122,15 @@ def leading_to(target: Action, numbering: Numbering) -> list[Action]:
     ]
 
 
+def redirect(action: Action, old: Action, new: Action) -> None:
+    """Has those of the Action's links that lead to one clip lead to another."""
+    for table in _tables(action):
+        table.relink(lambda target: new if target == old else target)
+
+
 def relink(copy: Action, original: Action) -> None:
     """Points the copy's links at itself where the original's lead to the original."""
-    for table in _tables(copy):
-        table.relink(lambda action: copy if action == original else action)
+    redirect(copy, original, copy)
 
 
 def follow_loop(action: Action) -> None:

@@ -10,7 +10,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from . import clip_links, playback
+from . import clip_links, clip_rows, playback
 
 
 class Recorded:
@@ -31,7 +31,7 @@ class OldbonesModel(Recorded, PropertyGroup):
         description="The game gets the model so many times as large as it is here",
         default=1,
         min=1e-6,
-        precision=4,
+        precision=3,
         options=set(),
     )
     remove: BoolProperty(
@@ -58,9 +58,22 @@ class OldbonesClip(Recorded, PropertyGroup):
     preview: BoolProperty(
         description="The Action only shows other clips together, and is none itself"
     )
+    export: BoolProperty(
+        name="Export",
+        description="The clip goes into exported files. Unticked, it stays only in this .blend",
+        default=True,
+        options=set(),
+    )
+    label: StringProperty(
+        name="Clip",
+        description="The clip's name, or what the game uses it for. Double-click to rename it",
+        get=lambda clip: clip_rows.label_of(clip.id_data),
+        set=lambda clip, name: clip_rows.rename(clip.id_data, name),
+        options=set(),
+    )
     loop: BoolProperty(
         name="Loop",
-        description="The clip repeats",
+        description="The clip leads back to its start, so that the game can repeat it",
         options=set(),
         update=lambda clip, _: clip_links.follow_loop(clip.id_data),
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
+import blf
 from bpy.types import Context, UILayout
 
 from ..scene import models
@@ -47,3 +48,18 @@ def draw_text(layout: UILayout, context: Context, text: str) -> None:
     column.scale_y = 0.8
     for line in textwrap.wrap(text, max(int(letters), 12)):
         column.label(text=line, translate=False)
+
+
+def shortened(context: Context, text: str, units: float) -> str:
+    """Cuts the middle out of a text that is wider than the sidebar less so many of Blender's units.
+
+    Blender would cut off the end, where like names differ.
+    """
+    scale = context.preferences.system.ui_scale
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    room, cut, kept = context.region.width - 20 * scale * units, text, len(text)
+    while kept > 4 and blf.dimensions(0, cut)[0] > room:
+        kept -= 1
+        head, tail = text[: kept // 2].rstrip(), text[kept // 2 - kept :].lstrip()
+        cut = f"{head}\N{HORIZONTAL ELLIPSIS}{tail}"
+    return cut
