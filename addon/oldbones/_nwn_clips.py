@@ -1,4 +1,4 @@
-"""Lists the clips that Neverwinter Nights asks each kind of model for."""
+"""Lists the clips that Neverwinter Nights asks each kind of model for, and their events."""
 
 from itertools import product
 
@@ -48,3 +48,16 @@ BY_KIND = {
 }
 #: A full creature may have these too, but misses none.
 CUSTOM = _all("custom", " ".join(map(str, range(1, 71))), "start lp end")
+#: The game acts on these events of a clip.
+EVENTS = {
+    "hit": "The blow or shot happens",
+    "parry": "The weapons meet in a parry",
+    "cast": "The spell leaves the caster",
+    "snd_footstep": "A footstep sounds",
+    "snd_hitground": "A falling body sounds",
+    "blur_start": "The weapon's trail begins",
+    "blur_end": "The weapon's trail ends",
+    "draw_weapon": "The weapon is drawn",
+    "draw_arrow": "An arrow is drawn",
+    "detonate": "Explosion emitters burst",
+}

@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty
 
-from . import groups, supermodels
+from . import events, groups, supermodels
 
 _MODEL = groups.properties("model") | {
     "supermodel": groups.properties("model", update=supermodels.follow)["supermodel"],
@@ -15,7 +15,9 @@ _MODEL = groups.properties("model") | {
 }
 
 OldbonesNwnCollection = groups.group("OldbonesNwnCollection", __name__, _MODEL)
-OldbonesNwnAction = groups.group("OldbonesNwnAction", __name__, groups.properties("clip"))
+OldbonesNwnAction = groups.group(
+    "OldbonesNwnAction", __name__, groups.properties("clip"), events.Events
+)
 POINTERS = (
     (bpy.types.Collection, "oldbones_nwn", OldbonesNwnCollection),
     (bpy.types.Action, "oldbones_nwn", OldbonesNwnAction),
