@@ -15,19 +15,33 @@ def _show_diffuse(group: PropertyGroup, _: Context) -> None:
             node.inputs["Base Color"].default_value = material.diffuse_color
 
 
-def _colour(name: str, grey: float, **more: Any) -> Any:
+def _colour(name: str, description: str, grey: float, **more: Any) -> Any:
     return FloatVectorProperty(
-        name=name, subtype="COLOR_GAMMA", min=0, max=1, default=(grey,) * 3, **more
+        name=name,
+        description=description,
+        subtype="COLOR_GAMMA",
+        min=0,
+        max=1,
+        default=(grey,) * 3,
+        **more,
     )
 
 
 class OldbonesCal3dMaterial(PropertyGroup):
     ATTRIBUTES = ("ambient_colour", "diffuse_colour", "specular_colour", "specular_power")
 
-    ambient_colour: _colour("Ambient", 1)
-    diffuse_colour: _colour("Diffuse", 1, update=_show_diffuse)
-    specular_colour: _colour("Specular", 0)
-    specular_power: FloatProperty(name="Shininess")
+    ambient_colour: _colour(
+        "Ambient", "Tints the surface where only the scene's ambient light reaches it", 1
+    )
+    diffuse_colour: _colour(
+        "Diffuse", "Tints the surface where lights fall on it", 1, update=_show_diffuse
+    )
+    specular_colour: _colour("Specular", "The colour of its highlights. With black it has none", 0)
+    specular_power: FloatProperty(
+        name="Shininess",
+        description="The higher it is, the smaller and sharper the highlights are",
+        precision=1,
+    )
 
 
 POINTERS = ((Material, "oldbones_cal3d", OldbonesCal3dMaterial),)

@@ -37,6 +37,7 @@ class Part:
 
 class OLDBONES_PT_nwn_clip(Part, OfClip, Panel):
     bl_label = "Clip"
+    bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
         draw_settings(self.layout, models.require_active(context).action, "clip")

@@ -50,7 +50,11 @@ class OLDBONES_OT_overlay_clip(Dialog, Reporting):
     bl_label = "Overlay a Clip"
     bl_options = {"UNDO"}
 
-    name: StringProperty(name="Clip", search=_clip_names)
+    name: StringProperty(
+        name="Clip",
+        description="The clip that the game plays over the active one, such as a blow over a walk",
+        search=_clip_names,
+    )
 
     def run(self, context: Context) -> None:
         model = models.require_active(context)
@@ -75,7 +79,12 @@ class OLDBONES_OT_attach_model(Reporting):
         description="The name of a model in the scene, instead of a file",
         options={"HIDDEN", "SKIP_SAVE"},
     )
-    node: StringProperty(name="Node", default="rhand", options={"SKIP_SAVE"})
+    node: StringProperty(
+        name="Node",
+        description="The game puts a weapon on rhand or lhand, and a shield on lforearm",
+        default="rhand",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         if context.active_pose_bone:

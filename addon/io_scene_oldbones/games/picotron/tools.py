@@ -93,8 +93,18 @@ class _OfLayer:
 
 
 class _Offset:
-    x: IntProperty(name="Right", subtype="PIXEL", options={"SKIP_SAVE"})
-    y: IntProperty(name="Down", subtype="PIXEL", options={"SKIP_SAVE"})
+    x: IntProperty(
+        name="Right",
+        description="The game draws it so many pixels further right",
+        subtype="PIXEL",
+        options={"SKIP_SAVE"},
+    )
+    y: IntProperty(
+        name="Down",
+        description="The game draws it so many pixels further down",
+        subtype="PIXEL",
+        options={"SKIP_SAVE"},
+    )
 
 
 class OLDBONES_OT_add_sprite(Dialog, Editing, _Numbered, _Offset):
@@ -183,12 +193,26 @@ class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
     filename_ext = ".anim"
 
     filter_glob: StringProperty(default="*.anim", options={"HIDDEN"})
-    width: IntProperty(name="Width", subtype="PIXEL", default=48, min=4, max=480)
-    height: IntProperty(name="Height", subtype="PIXEL", default=48, min=4, max=480)
+    width: IntProperty(
+        name="Width",
+        description="How wide the camera's picture is in the game",
+        subtype="PIXEL",
+        default=48,
+        min=4,
+        max=480,
+    )
+    height: IntProperty(
+        name="Height",
+        description="How tall the camera's picture is in the game",
+        subtype="PIXEL",
+        default=48,
+        min=4,
+        max=480,
+    )
     ticks: IntProperty(name="Ticks", description="Sixtieths of a second a frame", default=6, min=1)
     clips: StringProperty(
         name="Clips",
-        description="The only clips, with commas between; empty is all",
+        description="The only clips, with commas between; empty is all that are ticked",
         options={"SKIP_SAVE"},
     )
 

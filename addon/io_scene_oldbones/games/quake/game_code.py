@@ -40,7 +40,11 @@ class OLDBONES_OT_write_game_code(Reporting):
     bl_label = "Game Code"
     bl_options = {"UNDO"}
 
-    order: EnumProperty(name="Order", description="As you will export them", items=ORDERS)
+    order: EnumProperty(
+        name="Order",
+        description="The order that you will export the clips in, which numbers their frames",
+        items=ORDERS,
+    )
 
     def run(self, context: Context) -> None:
         model = scope.find(context, "AUTO")
@@ -59,7 +63,14 @@ class OLDBONES_OT_mark_weapon_frame(Editing):
     bl_idname = "oldbones.mark_weapon_frame"
     bl_label = "Mark Frame"
 
-    kind: EnumProperty(name="Kind", items=[("FIRE", "Fire", ""), ("PAUSE", "Pause", "")])
+    kind: EnumProperty(
+        name="Kind",
+        description="Which list of frames in the game's code it goes into",
+        items=[
+            ("FIRE", "Fire", "The weapon fires its shot on this frame"),
+            ("PAUSE", "Pause", "Idling may rest on this frame for a while"),
+        ],
+    )
 
     def run(self, context: Context) -> None:
         markers = models.require_action(models.require_active(context)).pose_markers
@@ -68,6 +79,8 @@ class OLDBONES_OT_mark_weapon_frame(Editing):
             markers.remove(old)
         else:
             markers.new(name).frame = frame
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
 
 
 class OLDBONES_OT_set_up_player(Editing):
@@ -104,7 +117,7 @@ def _call_in(text: Text) -> list[str]:
 class OLDBONES_PT_quake_code(OfModel, Panel):
     bl_label = "Game Code"
     bl_options = {"DEFAULT_CLOSED"}
-    suits = staticmethod(lambda model: model.animated and model.game in ("", "quake"))
+    suits = staticmethod(lambda model: model.animated and model.game == "quake")
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
@@ -115,8 +128,8 @@ class OLDBONES_PT_quake_code(OfModel, Panel):
             for kind in ("Fire", "Pause"):
                 mark = row.operator("oldbones.mark_weapon_frame", text=kind, icon="MARKER")
                 mark.kind = kind.upper()
+        layout.operator("oldbones.set_up_player", icon="COMMUNITY")
         layout.operator_menu_enum("oldbones.write_game_code", "order", icon="TEXT")
         text = bpy.data.texts.get(_text_name(model))
         for line in _call_in(text) if text else ():
             draw_text(layout, context, line)
-        layout.operator("oldbones.set_up_player", icon="COMMUNITY")

@@ -24,11 +24,13 @@ _FLAGS = {
 def _draw_md2(layout: UILayout, material: Material | None, settings: PropertyGroup) -> None:
     if material:
         layout.prop(material.oldbones, "listed")
-        if material.oldbones.listed:
-            layout.prop(material.oldbones, "texture")
-    layout.row().prop(settings, "skin_size")
+        row = layout.row()
+        row.enabled = material.oldbones.listed
+        row.prop(material.oldbones, "texture", text="", placeholder="The skin's path")
+    column = layout.column(align=True)
+    column.label(text="Skin Size:")
+    column.row(align=True).prop(settings, "skin_size", text="")
     layout.prop(settings, "hd")
-    layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")
 
 
 def _draw_mdl(layout: UILayout, material: Material | None, settings: PropertyGroup) -> None:
@@ -41,12 +43,15 @@ def _draw_mdl(layout: UILayout, material: Material | None, settings: PropertyGro
             column.template_ID(
                 material.oldbones_quake, f"{name.lower()}_mask", open="image.open", text=name
             )
-    column = layout.column(align=True)
-    for bit, label in _FLAGS.items():
-        column.prop(settings, "flag_bits", index=bit, text=label)
-    layout.prop(settings, "sync")
-    layout.column().prop(settings, "eye")
-    layout.prop(settings, "rapo")
+    header, body = layout.panel("oldbones quake flags", default_closed=True)
+    header.label(text="Effects and Header")
+    if body:
+        column = body.column(align=True)
+        for bit, label in _FLAGS.items():
+            column.prop(settings, "flag_bits", index=bit, text=label)
+        body.prop(settings, "sync")
+        body.column().prop(settings, "eye")
+        body.prop(settings, "rapo")
 
 
 _DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
@@ -77,7 +82,9 @@ class OLDBONES_PT_quake(OfModel, Panel):
         if context.object in model.objects and len(model.objects) > 1:
             is_player = figures.kind_of(model) == "PLAYER" and model.format == "md2"
             usual = figures.file_of(context.object, is_player)
-            layout.prop(context.object.oldbones_quake, "file", placeholder=usual)
+            row = layout.split(factor=0.35)
+            row.label(text="Own File")
+            row.prop(context.object.oldbones_quake, "file", text="", placeholder=usual)
         if model.action and model.format == "quake-mdl":
             layout.prop(model.action.oldbones_quake, "group")
         item = context.object if context.object in model.meshes else next(iter(model.meshes), None)
@@ -89,3 +96,5 @@ class OLDBONES_PT_quake(OfModel, Panel):
             )
             row.operator("oldbones.add_skin", text="", icon="ADD")
         _DRAWERS[model.format](layout, material, settings)
+        if model.format == "md2" and model.shaped:
+            layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")

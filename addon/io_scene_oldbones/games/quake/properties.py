@@ -27,7 +27,10 @@ _BITS = 16
 def engine_items(*formats: str) -> list[tuple[str, str, str, int]]:
     """Lists those formats' engines. Blender stores their numbers, so each comes from its name."""
     titles = {name: title for each in formats for name, title in _core.engines(each).items()}
-    rows = [(name, title, "", zlib.crc32(name.encode()) >> 12) for name, title in titles.items()]
+    rows = [
+        (name, title, f"Keep within the limits of {title}", zlib.crc32(name.encode()) >> 12)
+        for name, title in titles.items()
+    ]
     return [("ALL", "All Engines", "Keep within the limits of id's own, and warn of any", 0), *rows]
 
 
@@ -69,9 +72,18 @@ class OldbonesQuakeModel(PropertyGroup):
         description="Leave the model where it is in Blender, and not where the game draws its kind",
         options=set(),
     )
-    flags: IntProperty(name="Flags", options=set())
+    flags: IntProperty(
+        name="Flags",
+        description="The trails and other effects that the game adds, as the file's number",
+        options=set(),
+    )
     flag_bits: BoolVectorProperty(
-        name="Flags", size=_BITS, get=_get_bits, set=_set_bits, options=set()
+        name="Effects",
+        description="The game gives it this trail in flight, spins it, or leaves holes in its skin",
+        size=_BITS,
+        get=_get_bits,
+        set=_set_bits,
+        options=set(),
     )
     sync: IntProperty(
         name="Sync Type",
@@ -81,7 +93,12 @@ class OldbonesQuakeModel(PropertyGroup):
         options=set(),
     )
     eye: FloatVectorProperty(
-        name="Eye", description="In the file's units", subtype="XYZ", options=set()
+        name="Eye",
+        description="Where its eyes are, in the file's units. The game does not use this",
+        subtype="XYZ",
+        precision=1,
+        step=100,
+        options=set(),
     )
 
 
@@ -93,7 +110,10 @@ class OldbonesQuakeClip(PropertyGroup):
         description="What the clip is to a view weapon",
         items=[
             ("AUTO", "By Name", "Guessed from the clip's name"),
-            *((role.upper(), role, "") for role in ("Activate", "Fire", "Idle", "Deactivate")),
+            ("ACTIVATE", "Activate", "It plays as the player raises the weapon"),
+            ("FIRE", "Fire", "It plays for each shot"),
+            ("IDLE", "Idle", "It repeats while the player holds the weapon"),
+            ("DEACTIVATE", "Deactivate", "It plays as the player puts the weapon away"),
         ],
         options=set(),
     )
@@ -119,7 +139,11 @@ class OldbonesQuakeSkin(PropertyGroup):
     team: EnumProperty(
         name="Team Colour",
         description="The game gives the whole material this colour of the player's",
-        items=[("NONE", "None", ""), ("SHIRT", "Shirt", ""), ("TROUSERS", "Trousers", "")],
+        items=[
+            ("NONE", "None", "It keeps its colours, but for the masks"),
+            ("SHIRT", "Shirt", "It takes the player's top colour"),
+            ("TROUSERS", "Trousers", "It takes the player's bottom colour"),
+        ],
         options=set(),
     )
     shirt_mask: PointerProperty(

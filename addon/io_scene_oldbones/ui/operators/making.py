@@ -14,11 +14,18 @@ def game_label(kind: registry.Kind) -> str:
     return registry.targets()[kind.format].label.partition(" (")[0]
 
 
+def _offer(kind: registry.Kind) -> str:
+    return f"Set it up and check it as the game expects of the kind {kind.label}"
+
+
 def make_operator() -> type:
     """Makes the operator, whose choices are known only once the games are in the registry."""
     kinds = registry.kinds()
-    games = {kind.game: (kind.game, game_label(kind), "") for kind in kinds}
-    offered = {kind.identifier: (kind.identifier, kind.label, "") for kind in kinds}
+    games = {
+        kind.game: (kind.game, game_label(kind), f"Make it for {game_label(kind)}")
+        for kind in kinds
+    }
+    offered = {kind.identifier: (kind.identifier, kind.label, _offer(kind)) for kind in kinds}
 
     class OLDBONES_OT_make_model(Showing):
         """Turn the selection into a model of this game, with that game's panels and checks"""
@@ -26,9 +33,14 @@ def make_operator() -> type:
         bl_idname = "oldbones.make_model"
         bl_label = "Make Game Model"
 
-        game: EnumProperty(name="Game", items=list(games.values()))
+        game: EnumProperty(
+            name="Game",
+            description="The game whose panels, checks and format it gets",
+            items=list(games.values()),
+        )
         kind: EnumProperty(
             name="Kind",
+            description="What it is in the game, which decides its size, origin and clips",
             items=[("USUAL", "Usual", "The game's first kind"), *offered.values()],
             options={"SKIP_SAVE"},
         )
