@@ -8,12 +8,12 @@ from types import ModuleType
 
 import bpy
 from bpy.app import handlers
-from bpy.types import SpaceView3D, bpy_struct
+from bpy.types import SpaceDopeSheetEditor, SpaceView3D, bpy_struct
 
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
-from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
+from .ui import checks_panel, clips_panel, frames_panels, model_panel, timeline_events, window_state
 from .ui.operators import (
     checking,
     clips,
@@ -69,6 +69,7 @@ _CALLBACKS = (
     *((handlers.load_post, each.forget_all) for each in (last_exports, destinations)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
+    (bpy.types.TOPBAR_MT_render, picotron.panels.draw_menu),
 )
 _undo = ExitStack()
 unregister = _undo.close
@@ -95,3 +96,7 @@ def register() -> None:
     for draw in filter(None, (game.draw_overlay for game in _GAMES)):
         handler = SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_VIEW")
         _undo.callback(SpaceView3D.draw_handler_remove, handler, "WINDOW")
+    handler = SpaceDopeSheetEditor.draw_handler_add(
+        timeline_events.draw, (), "WINDOW", "POST_PIXEL"
+    )
+    _undo.callback(SpaceDopeSheetEditor.draw_handler_remove, handler, "WINDOW")

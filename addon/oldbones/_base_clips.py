@@ -1,7 +1,7 @@
 """Gives a clip that comes back from an editor the tracks that its file had."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
@@ -34,6 +34,47 @@ def follow_frames(
         times, clip.seconds = step * np.arange(len(run)), step * len(run)
     if run:
         clip.tracks.append(replace(before, target=target, times=times, values=np.array(run)))
+
+
+def _frames_of(clip: _parts.Clip, mesh: int) -> list[int]:
+    """Returns the mesh's frames that the clip shows, in their order."""
+    found: set[int] = set()
+    for track in (each for each in clip.tracks if each.target == mesh):
+        if track.channel == _parts.Channel.FRAME:
+            found.update(track.values.astype(int).ravel().tolist())
+        elif track.channel == _parts.Channel.WEIGHT and track.values.any():
+            found.add(track.frame)
+    return sorted(found)
+
+
+def name_new_frames(model: _parts.Model, clip: _parts.Clip) -> None:
+    """Has a new clip's own frames follow its name, which is all that its file holds of that."""
+    for index, mesh in enumerate(model.meshes):
+        frames = [mesh.frames[each] for each in _frames_of(clip, index)]
+        is_own = all(frame.origin == _parts.NONE for frame in frames)
+        if is_own and not all(f.name.removeprefix(clip.name).isdecimal() for f in frames):
+            for number, frame in enumerate(frames, 1):
+                frame.name = f"{clip.name}{number:0{max(len(str(len(frames))), 2)}}"
+
+
+def drop_unshown_frames(model: _parts.Model, mesh: int, frames: set[int]) -> None:
+    """Removes those of these frames of a mesh that no clip shows."""
+    whole, weighted = _parts.Channel.FRAME, _parts.Channel.WEIGHT
+    is_kept = ~np.isin(np.arange(len(model.meshes[mesh].frames)), list(frames))
+    for clip in model.clips:
+        is_kept[_frames_of(clip, mesh)] = True
+    numbers = np.cumsum(is_kept) - 1
+    for clip in model.clips:
+        tracks, clip.tracks = clip.tracks, []
+        for track in tracks:
+            if track.target != mesh or track.channel not in (whole, weighted):
+                clip.tracks.append(track)
+            elif track.channel == whole:
+                clip.tracks.append(replace(track, values=numbers[track.values.astype(int)]))
+            elif is_kept[track.frame]:
+                clip.tracks.append(replace(track, frame=int(numbers[track.frame])))
+    kept = list(compress(model.meshes[mesh].frames, is_kept))
+    model.meshes[mesh] = replace(model.meshes[mesh], frames=kept)
 
 
 def retargeted(track: _parts.Track, target: _parts.Target) -> _parts.Track:

@@ -74,6 +74,9 @@ def write(
 def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:
     """Makes the new parts of a game's own document into what a file of that name needs."""
 
+def arrange(document: Handle, options: _parts.Attributes, /) -> _Edited:
+    """Puts the clips as its format's writer would with these options."""
+
 def with_file_axes(document: Handle, axes: int, /) -> Handle:
     """Returns the document as it stands if its file has these axes. See csrc/convert/axes.h."""
 

@@ -59,6 +59,18 @@ static void do_fit_new_parts(ObJob *job, Data *data) {
     data->result = ob_fit_new_parts(job, &data->request);
 }
 
+static void do_arrange(ObJob *job, Data *data) {
+    ob_validate_options(job, data->request.options);
+    data->request.document = document_of(job, data);
+    data->parts = *data->request.document;
+    const ObFormat *format = ob_format_named(job, data->parts.format);
+    OB_UNSHARE(job, data->parts.models);
+    for (size_t i = 0; format->arrange && i < data->parts.models.count; i++) {
+        data->parts.models.at[i] = format->arrange(job, &data->request, &data->parts.models.at[i]);
+    }
+    data->result = &data->parts;
+}
+
 /* The result is still a base, since the files are the same. */
 static void do_with_file_axes(ObJob *job, Data *data) {
     data->parts = *document_of(job, data);
@@ -132,6 +144,8 @@ FUNCTION(write, true, RECORDS(written, companion), HANDLE(document), HANDLE(requ
          FIELD(Data, request.renames, FIELD_TEXT_PAIRS, .is_optional = true))
 FUNCTION(fit_new_parts, true, HANDLE(result), HANDLE(document), TEXT(request.name),
          FIELD(Data, request.options, FIELD_ATTRIBUTES))
+FUNCTION(arrange, true, HANDLE(result), HANDLE(document),
+         FIELD(Data, request.options, FIELD_ATTRIBUTES))
 FUNCTION(with_file_axes, false, HANDLE(result), HANDLE(document), INT(axes))
 FUNCTION(to_handle, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(to_parts, false, RECORD(parts, document), HANDLE(document))
@@ -146,23 +160,14 @@ FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),
-    ENTRY(write),
-    ENTRY(with_file_axes),
-    ENTRY(to_handle),
-    ENTRY(to_parts),
-    ENTRY(pose),
-    ENTRY(text_of),
-    ENTRY(fit_new_parts),
-    ENTRY(join_meshes),
-    ENTRY(split_mesh),
-    ENTRY(weld_mesh),
-    ENTRY(needs),
-    ENTRY(needs_to_write),
-    ENTRY(format_of),
-    ENTRY(format_name),
-    ENTRY(texture_names),
-    ENTRY(tracks_of_poses),
-    ENTRY(move_mesh),
-    {0},
+    ENTRY(read),           ENTRY(write),
+    ENTRY(with_file_axes), ENTRY(to_handle),
+    ENTRY(to_parts),       ENTRY(pose),
+    ENTRY(text_of),        ENTRY(fit_new_parts),
+    ENTRY(arrange),        ENTRY(join_meshes),
+    ENTRY(split_mesh),     ENTRY(weld_mesh),
+    ENTRY(needs),          ENTRY(needs_to_write),
+    ENTRY(format_of),      ENTRY(format_name),
+    ENTRY(texture_names),  ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),      {0},
 };

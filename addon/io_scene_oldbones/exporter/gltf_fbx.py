@@ -15,7 +15,7 @@ from bpy.types import Context, Scene
 from oldbones import Error, _fbx, _files, _glb
 
 from ..blender.temp_files import temp_folder
-from ..scene import stored
+from ..scene import actions, stored
 from ..scene.clips import clip_seconds
 from ..scene.models import SceneModel
 from .scene_copy import SceneCopy
@@ -74,11 +74,12 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
         raise Error(f'"{model.name}" has nothing to send')
     if any(stored.SPRITE_PICKER in item.modifiers for item in model.meshes):
         raise Error(f'"{model.name}" swaps sprites, which glTF and FBX have no keys for')
-    if model.actions and not (model.rig or model.shaped):
+    clips = actions.ticked(model.actions)
+    if clips and not (model.rig or model.shaped):
         raise Error(
             f'"{model.name}" moves as objects, which Blender\'s own exporters take as they are'
         )
-    lengths = {action: max(clip_seconds(action, context.scene), 0) for action in model.actions}
+    lengths = {action: max(clip_seconds(action, context.scene), 0) for action in clips}
     rate = _fbx.rate_for(list(lengths.values()))
     with ExitStack() as stack, temp_folder(path) as folder:
         copy = SceneCopy(model, stack)

@@ -47,6 +47,16 @@ class Kind(NamedTuple):
         return self.identifier.replace("_", " ").title()
 
 
+class StandardClip(NamedTuple):
+    """Describes a clip that Use As offers."""
+
+    name: str
+    #: A model may have it under one of these names instead.
+    spellings: Sequence[str] = ()
+    #: This says what the clip is for, or what it needs.
+    note: str = ""
+
+
 class Game(NamedTuple, Generic[_Importing]):
     #: This is the `game` of its formats in the core.
     name: str
@@ -94,6 +104,14 @@ class Game(NamedTuple, Generic[_Importing]):
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.
     renumbering: str = ""
+    #: It returns what the game calls the clip at a number, from the `SceneModel`, the Action and
+    #: that number, or nothing.
+    clip_label: Callable[[Any, Any, int], str] = lambda _model, _action, _number: ""
+    #: It returns the first and last number that the file gives the frames of each of those Actions
+    #: of a `SceneModel`, in a game that counts frames.
+    frame_numbers: Callable[[Any, Sequence[Any]], Mapping[Any, tuple[int, int]]] | None = None
+    #: It returns the clips that the game asks such a `SceneModel` for.
+    standard_clips: Callable[[Any], Sequence[StandardClip]] = lambda _: ()
     #: These mend what the checks find, and go by the findings' codes.
     repairs: Mapping[str, "Repair"] = {}
 

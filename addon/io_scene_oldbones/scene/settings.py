@@ -110,6 +110,13 @@ def write(block: Any, attributes: "Attributes") -> None:
                     setattr(group, name, value if len(value) > 1 else value[0])
 
 
+def clear(block: Any) -> None:
+    """Takes back all of the block's settings."""
+    for group in groups(block):
+        for name in group.ATTRIBUTES:
+            group.property_unset(name)
+
+
 def read(block: Any, base: "Attributes") -> "Attributes":
     """Returns the base's attributes, with the settings that the block has."""
     attributes = dict(base)

@@ -7,6 +7,7 @@ from bpy.types import Object
 
 from ...scene.registry import ExportTarget, Game
 from . import (
+    events,
     export,
     finding,
     joints,
@@ -48,6 +49,7 @@ GAME = Game(
         properties,
         export,
         previews,
+        events,
         panels,
         kinds,
         supermodels,
@@ -72,5 +74,6 @@ GAME = Game(
     read_textures=textures.read_textures,
     finish_import=nodes.finish_import,
     finish_export=_finish_export,
+    standard_clips=standard_clips.of_model,
     repairs=repairs.REPAIRS,
 )

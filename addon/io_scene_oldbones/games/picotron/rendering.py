@@ -70,6 +70,7 @@ def render(
         raise Error("the scene has no camera to render from")
     owners = actions.owners_of(model.objects)
     found = clip_sources.chosen(clip_sources.find(scene, owners, "ACTIONS"), wanted)
+    found = [span for span in found if wanted or not span.action or span.action.oldbones.export]
     if not found:
         raise Error(f'"{model.name}" has no clips to render')
     evaluator, rate = Evaluator(Animation(owners, found), owners), _sprites.TICKS_A_SECOND / ticks

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game, Kind
-from . import export, game_code, panels, properties, skins, weapon
+from . import clip_numbers, export, game_code, panels, properties, skins, weapon
 
 if TYPE_CHECKING:
     from ...importer.context import ImportContext
@@ -44,4 +44,6 @@ GAME = Game(
     finish_import=_add_skin_slots,
     can_be_event=lambda name: name.lower() in ("fire", "pause"),
     renumbering="game code that knows their frames by number must follow",
+    frame_numbers=clip_numbers.frame_numbers,
+    standard_clips=clip_numbers.standard_clips,
 )

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
 from ...blender.edit_mode import outside_edit_mode
-from ...scene import models
+from ...scene import actions, models
 from .base import Reporting
 from .exporting import ToFile
 
@@ -32,4 +32,4 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
         model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
             self.warn(gltf_fbx.write(context, model, path, self.join))
-        self.report_written([path], f"; clips: {len(model.actions)}")
+        self.report_written([path], f"; clips: {len(actions.ticked(model.actions))}")

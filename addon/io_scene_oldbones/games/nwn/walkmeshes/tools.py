@@ -60,7 +60,12 @@ class OLDBONES_OT_nwn_show_walkmesh(Reporting):
     bl_label = "Show Surfaces"
     bl_options = {"UNDO"}
 
-    show: BoolProperty(name="Show", default=True, options={"SKIP_SAVE"})
+    show: BoolProperty(
+        name="Show",
+        description="Colour each face by its surface",
+        default=True,
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context) -> None:
         found = _require_meshes(context)
@@ -98,7 +103,12 @@ class OLDBONES_OT_nwn_surface(Reporting):
     bl_label = "Assign Surface"
     bl_options = {"UNDO"}
 
-    surface: EnumProperty(name="Surface", items=_SURFACES, default="DIRT")
+    surface: EnumProperty(
+        name="Surface",
+        description="Decides whether creatures can walk there, and how their steps sound",
+        items=_SURFACES,
+        default="DIRT",
+    )
     select: BoolProperty(
         name="Select", description="Select the faces that have it instead", options={"SKIP_SAVE"}
     )
