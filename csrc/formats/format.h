@@ -210,6 +210,10 @@ typedef struct {
     /* Makes the files that `what` names, such as a header. It returns none if this game has no such
      * thing. */
     ObFiles (*make)(ObJob *job, const ObDocument *document, const char *what, ObAttributes options);
+    /* Returns an image of the model's first material as the indices that the writer chooses for new
+     * pixels, with their palette. */
+    ObImage (*paletted)(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                        const ObImage *image);
     /* Advances the state machine by one tick, as the engine does while it wants the state
      * `goal`. */
     void (*step)(ObJob *job, const ObModel *model, int32_t goal, ObTick *tick);

@@ -34,6 +34,20 @@ static void do_make(ObJob *job, Data *data) {
     }
 }
 
+static void do_paletted(ObJob *job, Data *data) {
+    const ObModel *model = model_of(job, data);
+    const ObFormat *format = ob_format_named(job, data->document->format);
+    ob_validate_options(job, data->options);
+    if (!format->paletted || model->materials.count == 0 ||
+        model->materials.at->images.count == 0) {
+        ob_fail(job, OB_BAD_ARGUMENT, "this %s has no skin with a palette", format->title);
+    }
+    ObWriteRequest request = {
+        .document = data->document, .name = data->file.name, .options = data->options};
+    const ObImage *image = &data->document->images.at[model->materials.at->images.at[0]];
+    data->image = format->paletted(job, &request, model, image);
+}
+
 static void do_step(ObJob *job, Data *data) {
     const ObFormat *format = ob_format_named(job, document_of(job, data)->format);
     if (!format->step) {
@@ -101,10 +115,20 @@ FUNCTION(stats, false, FIELD(Data, stats, FIELD_ATTRIBUTES), HANDLE(document))
 FUNCTION(assemble, false, RECORD(assembled, model), HANDLE(document), INT(model))
 FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document), OPTIONS)
 FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTIONS)
+FUNCTION(paletted, false, RECORD(image, image), HANDLE(document), TEXT(file.name), OPTIONS)
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {ENTRY(stats),    ENTRY(assemble),   ENTRY(check),
-                                ENTRY(make),     ENTRY(step),       ENTRY(player_clips),
-                                ENTRY(surfaces), ENTRY(key_boxes),  ENTRY(sound_names),
-                                ENTRY(engines),  ENTRY(slot_names), {0}};
+PyMethodDef game_functions[] = {ENTRY(stats),
+                                ENTRY(assemble),
+                                ENTRY(check),
+                                ENTRY(make),
+                                ENTRY(step),
+                                ENTRY(player_clips),
+                                ENTRY(surfaces),
+                                ENTRY(key_boxes),
+                                ENTRY(sound_names),
+                                ENTRY(engines),
+                                ENTRY(slot_names),
+                                ENTRY(paletted),
+                                {0}};

@@ -9,14 +9,12 @@ from bpy.types import Context, FCurve
 from oldbones import Error, _core
 
 from ..blender import compat, data_paths, fcurves
-from ..scene import clip_links, models, playback, poses, shape_keys
-from ..scene.clips import clip_fps, clip_range, frame_step
+from ..scene import clip_links, growth, models, playback, poses, shape_keys
+from ..scene.clips import SAME_FRAME, clip_fps, clip_range, frame_step
 from ..scene.poses import Pose
 from . import clip_list
 from .tables import Tables
 
-# Keys this near, in frames, are one key to Blender.
-_SAME_FRAME = 0.011
 _SAME_VALUE = 1e-6
 
 
@@ -32,7 +30,7 @@ class Frames:
         self.step = frame_step(self.action, clip_fps(self.action, context.scene))
         # Then the end is no frame of its own: it repeats a loop's first, or else the last.
         self.closes = bool(self.model.record.get("wraps") or self.action.oldbones.loop)
-        steps = math.ceil((self.end - self.start) / self.step - _SAME_FRAME)
+        steps = math.ceil((self.end - self.start) / self.step - SAME_FRAME)
         self.count = max(1, steps + (not self.closes))
 
     @property
@@ -74,7 +72,7 @@ class Frames:
         """Keys these frames as they are, so that a change between them reaches no further."""
         positions = [self.position(i) for i in indices if 0 <= i < self.count + self.closes]
         for position, value in [(position, fcurve.evaluate(position)) for position in positions]:
-            if not (abs(fcurves.frames(fcurve) - position) < _SAME_FRAME).any():
+            if not (abs(fcurves.frames(fcurve) - position) < SAME_FRAME).any():
                 fcurves.set_key(fcurve, position, value)
 
     def _closing_pose(self) -> Pose:
@@ -105,6 +103,7 @@ class Frames:
         if tables:
             self._move_events(tables, after * self.step, added * self.step)
         action.oldbones.inherited = ""
+        growth.settle(self.context.scene, self.model, action)
         action.update_tag()
         shape_keys.drop_unused(self.model, shapes)
         clip_list.give_own_frames(self.context, self.model, action)
@@ -114,7 +113,7 @@ class Frames:
         """Moves all that comes after `edge`, in the timeline's frames from the clip's start."""
         tabled = clip_links.marker_names(self.action)
         for marker in self.action.pose_markers:
-            if marker.name not in tabled and marker.frame > self.start + edge + _SAME_FRAME:
+            if marker.name not in tabled and marker.frame > self.start + edge + SAME_FRAME:
                 marker.frame = round(max(self.start + edge, marker.frame + gap))
         fps = clip_fps(self.action, self.context.scene)
         handle, _ = _core.splice(tables.as_document(), 0, 0, start=edge / fps, seconds=gap / fps)
@@ -138,7 +137,7 @@ class Frames:
                 moves = not fcurves.holds(fcurve, values, _SAME_VALUE)
                 if moves:
                     self._keep_poses(fcurve, index - 1, index)
-                fcurves.shift_after(fcurve, before + _SAME_FRAME, gap)
+                fcurves.shift_after(fcurve, before + SAME_FRAME, gap)
                 for position, value in enumerate(values if moves else (), index):
                     fcurves.set_key(fcurve, self.position(position), value)
 
@@ -150,7 +149,7 @@ class Frames:
                 "a clip's only frame can't be deleted" if count == 1 else "one frame must stay"
             )
         first, last = self.position(index), self.position(index + count - 1)
-        reach = self.step - _SAME_FRAME
+        reach = self.step - SAME_FRAME
         with self._editing(-count, max(index - 1, 0)):
             for fcurve in self._curves_for([]):
                 if len(fcurve.keyframe_points) > 1:
@@ -159,7 +158,7 @@ class Frames:
                     fcurves.shift_after(fcurve, first, -count * self.step)
 
     def replace(self, index: int, pose: Pose) -> None:
-        position, reach = self.position(index), self.step - _SAME_FRAME
+        position, reach = self.position(index), self.step - SAME_FRAME
         wanted = self._continuous(index, [pose])
         with self._editing(0):
             for fcurve in self._curves_for(wanted):

@@ -20,7 +20,16 @@ from ..exporter.clips import ClipReader
 from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_timing
-from ..scene import clip_links, fcurve_io, inherited_clips, poses, shape_keys, skeleton, stored
+from ..scene import (
+    clip_links,
+    fcurve_io,
+    growth,
+    inherited_clips,
+    poses,
+    shape_keys,
+    skeleton,
+    stored,
+)
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
@@ -115,6 +124,7 @@ def _update_record(
     for event in record.get("events", []):
         event[3] *= time_factor
     stored.remember(action, record)
+    action.oldbones.home = ""
 
 
 def stretch(context: Context, model: SceneModel, action: Action, seconds: float) -> None:
@@ -141,6 +151,7 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
         action.frame_end = action.frame_start + seconds * fps
     if record:
         _update_record(action, record, seconds, seconds / old if old > 0 else 1)
+    growth.settle(context.scene, model, action)
     tables.write(clips, index)
 
 
@@ -316,5 +327,6 @@ def edit(
     fcurve_io.write([each for curves in batch.sets for each in make_curves(curves)], batch.curves)
     timing = write_timing(action, edited.clips[index], fps, start)
     stored.remember(action, stored.clip_record(action) | timing | {"tracks": {}})
+    action.oldbones.home = ""
     tables.write(edited.clips, index)
     return warnings

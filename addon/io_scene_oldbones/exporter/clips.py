@@ -9,7 +9,7 @@ from oldbones._parts import Channel
 from ..scene import clip_links, settings, stored
 from ..scene.actions import clip_name
 from ..scene.clips import clip_range, clip_seconds
-from . import tracks
+from . import between_frames, tracks
 from .animation import Animation, curves_of
 from .clip_sources import ClipSpan
 from .context import ExportContext, base_part
@@ -146,6 +146,24 @@ class ClipReader:
         with about(f'the Action "{name}"', Culprit("clip", name)):
             return tracks.fit(keyed, spaces, span.start, end)
 
+    def _on_frames(
+        self, keyed: list[tracks.Keyed], span: ClipSpan, clip: _parts.Clip, base: _parts.Clip | None
+    ) -> list[_parts.Track] | None:
+        """Returns the tracks of a Quake clip that has keys between its frames, and else None."""
+        exporting = self.exporting
+        is_at_home = exporting.bakes_frames and exporting.scene_model.has_only_vertex_frames
+        # A clip that was squeezed is meant to lose frames.
+        is_squeezed = base and clip.seconds < base.seconds
+        if not (is_at_home and span.is_whole_action and clip.rate) or is_squeezed:
+            return None
+        found = between_frames.on_frames(keyed, span.start, span.end, span.speed, clip.rate)
+        if found:
+            exporting.warnings.append(
+                f'the clip "{clip.name}" has keys between the game\'s frames, so the nearest '
+                "frames take their poses; to keep both poses, insert a frame"
+            )
+        return found
+
     def read(self, span: ClipSpan) -> tuple[_parts.Clip, list[FCurve]]:
         """Returns the clip, and those curves of `main` that are no part of it."""
         base, action, end = self.base_of(span), span.action, span.end
@@ -191,7 +209,7 @@ class ClipReader:
             for binding, _ in keyed
         ]
         edited = [each for each, track in zip(keyed, unedited, strict=True) if not track]
-        fitted = iter(self._fit(edited, span, end))
+        fitted = iter(self._on_frames(edited, span, clip, base) or self._fit(edited, span, end))
         clip.tracks += [
             _base_clips.retargeted(track, each.binding.target) if track else next(fitted)
             for each, track in zip(keyed, unedited, strict=True)

@@ -7,6 +7,9 @@ from oldbones import Error
 from . import models, stored
 from .actions import clip_name
 
+#: Keys this near, in frames, are one key to Blender.
+SAME_FRAME = 0.011
+
 
 def scene_fps(scene: Scene) -> float:
     return float(scene.render.fps / scene.render.fps_base)

@@ -15,6 +15,14 @@ if TYPE_CHECKING:
     from oldbones._parts import Array
 
 
+def points(block: ShapeKey) -> "Array":
+    import numpy as np
+
+    from ..blender import bulk
+
+    return bulk.get(block.points, "co", np.float32, 3)
+
+
 def add(item: Object, name: str, positions: "Array") -> bpy.types.ShapeKey:
     block = item.shape_key_add(name=displayable(name) or "frame", from_mix=False)
     block.value = 0
@@ -89,3 +97,11 @@ def drop_unused(model: SceneModel, paths: set[str]) -> None:
 def showing(item: Object) -> ShapeKey | None:
     block = max(item.data.shape_keys.key_blocks[1:], key=lambda block: block.value, default=None)
     return block if block and block.value > 0 else None
+
+
+def framed(context: Context, model: SceneModel) -> Object | None:
+    """Returns the mesh whose vertex frames the tools edit: the active one, or one that shows any."""
+    found = [each for each in model.meshes if each.data.shape_keys]
+    if (active := context.view_layer.objects.active) in found:
+        return active
+    return model.shaped or next(filter(showing, found), None)

@@ -177,6 +177,13 @@ static ObImage as_indices(ObJob *job, const ObImage *sheet, const ObImage *befor
     return matched;
 }
 
+ObImage pico_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                      const ObImage *image) {
+    (void)request, (void)model;
+    return as_indices(job, image,
+                      image->palette.count > 0 ? &(ObImage){.palette = image->palette} : NULL);
+}
+
 static PodArray cut_out(ObJob *job, const ObImage *sheet, Cell cell) {
     if (cell.x < 0 || cell.y < 0 || cell.width < 0 || cell.height < 0 ||
         cell.width > sheet->width - cell.x || cell.height > sheet->height - cell.y) {

@@ -3,8 +3,8 @@
  * there, and `sprite_flags` its user bits. */
 #pragma once
 
+#include "formats/format.h"
 #include "formats/picotron/pod.h"
-#include "model/document.h"
 
 enum { PICO_BANK_SPRITES = 256, PICO_MOST_BANKS = 256 };
 
@@ -28,5 +28,9 @@ const ObImage *pico_sheet(const ObDocument *document);
  * read into, or NULL. */
 const Pod *pico_with_sprites(ObJob *job, const Pod *old, const ObDocument *document, size_t bank,
                              const ObDocument *base);
+
+/* This is the hook `paletted`. */
+ObImage pico_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                      const ObImage *image);
 
 ObAttributes pico_bank_stats(ObJob *job, const ObDocument *document);

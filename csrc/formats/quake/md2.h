@@ -104,3 +104,7 @@ ObImage md2_icon(const QuakePrepared *prepared, const ObImage *skin);
 /* Adds a weapon.md2 unless there is one among the companions. It is the one that came with the
  * player, or else one that shows nothing. */
 void md2_add_weapon(const QuakePrepared *player, ObCompanions *companions);
+
+/* This is the hook `paletted`. */
+ObImage md2_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                     const ObImage *image);

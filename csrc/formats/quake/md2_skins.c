@@ -16,24 +16,35 @@ enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480, TGA_HEADER_SIZE = 
 
 /* The renderers ignore a PCX's own palette. Outside a game it is still the best clue to the one
  * that an imported skin is meant for. */
-static ObBytes palette_for(const Md2Writer *writer, const ObMaterial *material,
+static ObBytes palette_for(ObJob *job, const ObWriteRequest *request, const ObMaterial *material,
                            const ObImage *image) {
-    const ObWriteRequest *request = writer->prepared.request;
     ObBytes file = ob_get_bytes(request->options, QUAKE_OPT_PALETTE);
     bool is_own = material->origin != OB_NONE && *material->texture && image->palette.count > 0;
-    return file.count == 0 && is_own ? image->palette : md2_palette(writer->prepared.job, file);
+    return file.count == 0 && is_own ? image->palette : md2_palette(job, file);
+}
+
+static ObMatching matching_for(ObJob *job, const ObWriteRequest *request,
+                               const ObMaterial *material, const ObImage *image) {
+    return (ObMatching){.palette = palette_for(job, request, material, image),
+                        .usable = QUAKE_CLEAR_INDEX,
+                        .allow_exact = image->palette.count > 0 && !request->is_converted,
+                        .clear_index = OB_NONE};
+}
+
+ObImage md2_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                     const ObImage *image) {
+    return ob_match_palette(job, image, matching_for(job, request, model->materials.at, image));
 }
 
 /* Returns the image as the PCX holds it. Software renderers need that in the header's size. */
 static ObImage indexed(const Md2Writer *writer, const ObMaterial *material, ObImage image) {
     ObJob *job = writer->prepared.job;
     QuakeTexel size = writer->header.skin_size;
-    bool is_games = image.palette.count > 0 && !writer->prepared.request->is_converted;
+    ObMatching matching = matching_for(job, writer->prepared.request, material, &image);
+    bool is_games = matching.allow_exact;
     bool is_real_size = size.s > 0 && size.t > 0 &&
                         ((size.s <= ID_WIDEST && size.t <= ID_TALLEST) ||
                          (size.s <= image.width && size.t <= image.height));
-    ObMatching matching = {
-        palette_for(writer, material, &image), QUAKE_CLEAR_INDEX, is_games, OB_NONE, NULL, 0};
     if (is_real_size && !(is_games && material->origin != OB_NONE)) {
         image = ob_shrink_image(job, &image, size.s, size.t);
     }
@@ -88,7 +99,8 @@ static void add_icon(const Md2Writer *writer, const ObImage *image, size_t leade
                      ObOccasion occasion, ObCompanions *companions) {
     ObJob *job = writer->prepared.job;
     ObImage portrait = md2_icon(&writer->prepared, image);
-    ObBytes palette = palette_for(writer, &(ObMaterial){.origin = OB_NONE}, image);
+    ObBytes palette =
+        palette_for(job, writer->prepared.request, &(ObMaterial){.origin = OB_NONE}, image);
     portrait = ob_match_palette(job, &portrait,
                                 (ObMatching){palette, QUAKE_CLEAR_INDEX, false, OB_NONE, NULL, 0});
     ObCompanion icon = {.bytes = ob_write_pcx(job, &portrait), .occasion = occasion};

@@ -103,3 +103,7 @@ void rapo_write_triangles(MdlWriter *writer);
 
 /* Writes a group's end times, as the base's bytes if those play the same. */
 void mdl_put_times(ObBuffer *out, ObDoubles ends, const MdlEntry *before);
+
+/* This is the hook `paletted`. */
+ObImage mdl_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                     const ObImage *image);

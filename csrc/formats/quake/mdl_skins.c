@@ -68,6 +68,13 @@ static void put_image(MdlWriter *writer, const ObMaterial *material, ObImage ima
     ob_put(&writer->out, skin.pixels.at, skin.pixels.count);
 }
 
+ObImage mdl_paletted(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                     const ObImage *image) {
+    QuakeColouring colouring = quake_colouring(job, request, model);
+    return quake_coloured(job, colouring, request->document->images, model->materials.at, image,
+                          NULL);
+}
+
 /* Returns the end of each picture's turn in the skin that so many materials make up. */
 static ObDoubles ends_of(ObJob *job, const ObMaterial *materials, size_t count) {
     ObDoubles ends = {0};

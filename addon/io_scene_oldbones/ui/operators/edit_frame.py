@@ -1,7 +1,8 @@
-"""Enters edit mode on one vertex frame."""
+"""Edits one vertex frame, and carries that edit over to others."""
 
 import bpy
-from bpy.types import ID, Context
+from bpy.props import BoolProperty, EnumProperty, IntProperty
+from bpy.types import ID, Context, Object
 
 from oldbones import Error
 
@@ -10,28 +11,122 @@ from ...scene import models, shape_keys
 from .base import Reporting
 
 
-class OLDBONES_OT_edit_frame(Reporting):
+def _framed(context: Context) -> Object:
+    model = models.require_active(context)
+    item = shape_keys.framed(context, model)
+    if not item:
+        raise Error(f'"{model.name}" shows no vertex frame now')
+    return item
+
+
+def _leave_mode(context: Context) -> None:
+    if context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+
+class OfFrames:
+    """Changes a mesh's vertex frames."""
+
+    def changed(self, model: models.SceneModel) -> list[ID | None]:
+        item = shape_keys.framed(bpy.context, model)
+        return [item and item.data.shape_keys]
+
+
+class OLDBONES_OT_edit_frame(OfFrames, Reporting):
     """Edit the frame that is showing. Plain Tab edits the Basis, which moves every frame"""
 
     bl_idname = "oldbones.edit_frame"
     bl_label = "Edit This Frame"
     bl_options = {"UNDO"}
 
-    def changed(self, model: models.SceneModel) -> list[ID | None]:
-        return [model.animated]
+    takes_edit: BoolProperty(
+        name="Take the Edit Along",
+        description="Vertices that you have just moved on the Basis move in this frame alone",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def description(cls, _: Context, chosen: bpy.types.OperatorProperties) -> str:
+        taking = "Edit only the playhead's frame. What you have moved since Tab moves in it alone"
+        return taking if chosen.takes_edit else ""
 
     def run(self, context: Context) -> None:
-        model = models.require_active(context)
-        item = model.shaped
+        from ...editing.carrying import BasisEdit
+
+        item = _framed(context)
         if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        block = item and shape_keys.showing(item)
-        if not (item and block):
-            raise Error(f'"{model.name}" shows no vertex frame now')
+        block = shape_keys.showing(item)
+        if not block:
+            raise Error(f'"{models.require_active(context).name}" shows no vertex frame now')
         name = block.name
-        if context.mode != "OBJECT":
-            bpy.ops.object.mode_set(mode="OBJECT")
+        is_on_basis = item.mode == "EDIT" and not item.active_shape_key_index
+        taken = BasisEdit(item) if self.takes_edit and is_on_basis else None
+        _leave_mode(context)
+        if taken:
+            taken.move_to(name)
         models.make_active(context, models.SceneModel(None, [item]))
         item.active_shape_key_index = item.data.shape_keys.key_blocks.find(name)
         bpy.ops.object.mode_set(mode="EDIT")
         edit_mode.editing.add(item.session_uid)
+
+
+def _count(name: str, description: str) -> object:
+    return IntProperty(name=name, description=description, default=2, min=0, max=10000, soft_max=20)
+
+
+class OLDBONES_OT_carry_edit(OfFrames, Reporting):
+    """Give other frames the edit that you last made to one, turning it with the surface"""
+
+    bl_idname = "oldbones.carry_edit"
+    bl_label = "Carry Edit"
+    bl_options = {"REGISTER", "UNDO"}
+
+    over: EnumProperty(
+        name="Over",
+        description="The frames that get the edit",
+        items=[
+            ("RANGE", "Range", "The frames around the edited one. In a loop it goes past the ends"),
+            ("CLIP", "Clip", "All frames of the edited one's clip"),
+            ("ALL", "All", "All frames of all clips, in full"),
+        ],
+    )
+    before: _count("Frames Before", "So many of the game's frames before the edited one get it")
+    after: _count("Frames After", "So many of the game's frames after the edited one get it")
+    fade_in: _count("Fade In", "The edit grows over so many of the first frames")
+    fade_out: _count("Fade Out", "The edit dies away over so many of the last frames")
+    fades_clip: BoolProperty(
+        name="Fade at Its Ends",
+        description="Let the clip start and end nearly as it did, to meet the clips around it",
+    )
+
+    def draw(self, _: Context) -> None:
+        layout = self.layout
+        layout.use_property_split = True
+        layout.row().prop(self, "over", expand=True)
+        fading = ["fade_in", "fade_out"]
+        names = {
+            "RANGE": ["before", "after", *fading],
+            "CLIP": ["fades_clip", *(fading if self.fades_clip else ())],
+        }
+        for name in names.get(self.over, ()):
+            layout.prop(self, name)
+
+    def run(self, context: Context) -> None:
+        from ...editing.carrying import Reach, carry
+
+        model, item = models.require_active(context), _framed(context)
+        if item.mode == "EDIT" and not item.active_shape_key_index:
+            raise Error("an edit of the Basis changes every frame already")
+        reaches = {
+            "RANGE": [Reach(self.before, self.fade_in), Reach(self.after, self.fade_out)],
+            "CLIP": [Reach(None, fade * self.fades_clip) for fade in (self.fade_in, self.fade_out)],
+        }
+        was_editing = item.mode == "EDIT"
+        with edit_mode.outside_edit_mode(context):
+            name, count = carry(context, model, item, reaches.get(self.over))
+        if was_editing:
+            # Only outside edit mode does the clip play.
+            _leave_mode(context)
+            item.active_shape_key_index = 0
+        self.inform(f"Carried the edit of {name} to {count} more frame{'s' * (count != 1)}")

@@ -19,7 +19,14 @@ _copied: list[poses.Pose] = []
 
 
 def _count() -> Any:
-    return IntProperty(name="Frames", default=1, min=1, max=10000, options={"SKIP_SAVE"})
+    return IntProperty(
+        name="Frames",
+        description="So many of the game's frames, from the current one on",
+        default=1,
+        min=1,
+        max=10000,
+        options={"SKIP_SAVE"},
+    )
 
 
 class Counted:
@@ -116,7 +123,13 @@ class OLDBONES_OT_make_in_betweens(Editing):
     bl_idname = "oldbones.make_in_betweens"
     bl_label = "Make In-Betweens"
 
-    count: IntProperty(name="In-Betweens", default=4, min=1, max=10000)
+    count: IntProperty(
+        name="In-Betweens",
+        description="So many new frames lead from one pose to the other",
+        default=4,
+        min=1,
+        max=10000,
+    )
     at: IntProperty(name="At Frame", description="The number that the first new frame gets", min=0)
     ends: BoolProperty(name="With Both Poses", description="Insert them too", default=True)
 
@@ -154,7 +167,12 @@ class OLDBONES_OT_set_all_frames(Editing):
     bl_label = "Set for All Frames"
 
     channel: EnumProperty(
-        name="Channel", items=[("ROTATION", "Rotation", ""), ("POSITION", "Position", "")]
+        name="Channel",
+        description="What stays the same through the whole clip",
+        items=[
+            ("ROTATION", "Rotation", "The active bone keeps this rotation through the clip"),
+            ("POSITION", "Position", "The root stays in this place through the clip"),
+        ],
     )
     bone: StringProperty(
         name="Bone", description="Empty is the active bone, or the root", options={"SKIP_SAVE"}

@@ -8,7 +8,7 @@ from bpy.types import ID, Context, Event
 from oldbones import _core
 
 from ...blender.edit_mode import outside_edit_mode
-from ...scene import models, playback
+from ...scene import growth, models, playback
 from ...scene.clips import clip_fps, clip_seconds
 from .base import Editing, Reporting
 
@@ -33,13 +33,38 @@ class OLDBONES_OT_resample_clip(Editing):
 
     operation: EnumProperty(
         name="Operation",
+        description="How the clip's timing changes",
         items=[(key, label, text) for key, (_, label, text, _) in _OPERATIONS.items()],
     )
-    fps: FloatProperty(name="Keys a Second", default=30, soft_min=1)
-    frames: IntProperty(name="Frames", default=30, soft_min=1)
-    seconds: FloatProperty(name="Seconds", default=1, soft_min=0.01, precision=3)
-    start: FloatProperty(name="Start", description="In seconds", soft_min=0, precision=3)
-    end: FloatProperty(name="End", description="In seconds", default=1, soft_min=0, precision=3)
+    fps: FloatProperty(
+        name="Keys a Second",
+        description="The game gets so many keys for each second",
+        default=30,
+        soft_min=1,
+    )
+    frames: IntProperty(
+        name="Frames", description="The clip gets so many frames", default=30, soft_min=1
+    )
+    seconds: FloatProperty(
+        name="Seconds",
+        description="The game plays the clip in this time",
+        default=1,
+        soft_min=0.01,
+        precision=3,
+    )
+    start: FloatProperty(
+        name="Start",
+        description="The clip loses all before so many seconds",
+        soft_min=0,
+        precision=3,
+    )
+    end: FloatProperty(
+        name="End",
+        description="The clip loses all after so many seconds",
+        default=1,
+        soft_min=0,
+        precision=3,
+    )
     tolerance: FloatProperty(
         name="Tolerance",
         description="How far any point may stray",
@@ -82,6 +107,17 @@ class OLDBONES_OT_resample_clip(Editing):
             warnings = retiming.edit(context, model, action, operation, **numbers)
         playback.choose_clip(context, model.animated, action)
         return warnings
+
+
+class OLDBONES_OT_fit_clip(Editing):
+    """Lengthen the clip, so that the game also plays the keys before its start and past its end"""
+
+    bl_idname = "oldbones.fit_clip"
+    bl_label = "Fit Clip to Keys"
+
+    def run(self, context: Context) -> None:
+        model = models.require_active(context)
+        growth.fit(context.scene, model, models.require_action(model))
 
 
 class OLDBONES_OT_match_scene_rate(Reporting):

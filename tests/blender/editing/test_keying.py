@@ -1,0 +1,174 @@
+"""What is keyed reaches the file: clips grow with their keys, and I keys only the transform."""
+
+import bpy
+import numpy as np
+import pytest
+import scene
+from every_game import GAMES, active, load
+from scene import export, fcurves, module
+
+import oldbones
+
+TURNED = (0.8, 0, 0, 0.6)
+
+
+def update():
+    bpy.context.view_layer.update()
+
+
+def turn(frame):
+    bone = active().rig.pose.bones[-1]
+    bone.rotation_quaternion = TURNED
+    bone.keyframe_insert("rotation_quaternion", frame=frame)
+    update()
+    return bone
+
+
+def raise_shape(index, frame, value=1):
+    block = active().shaped.data.shape_keys.key_blocks[index]
+    block.value = value
+    block.keyframe_insert("value", frame=frame)
+    update()
+
+
+def written(game, folder):
+    path = folder / GAMES[game].path.name
+    export(path, GAMES[game].exporter)
+    return path
+
+
+@pytest.mark.parametrize("game", ["nwn", "tomb", "cal3d"])
+@pytest.mark.parametrize("origin", ["add_clip", "duplicate_clip", None])
+def test_a_clip_grows_with_a_key_and_shrinks_without_it(game, origin):
+    load(GAMES[game])
+    bpy.ops.oldbones.set_clip(index=0)
+    if origin:
+        getattr(bpy.ops.oldbones, origin)(name="wave")
+    action, stage = active().action, bpy.context.scene
+    before = (action.frame_range[:], stage.frame_end)
+    bone = turn(200)
+    assert 200 <= action.frame_end <= 204
+    assert stage.frame_end == round(action.frame_end) - action.oldbones.loop
+    bone.keyframe_delete("rotation_quaternion", frame=200)
+    update()
+    assert (action.frame_range[:], stage.frame_end) == before
+
+
+def test_keys_on_both_sides_reach_the_file(tmp_path):
+    load(GAMES["nwn"])
+    bpy.ops.oldbones.add_clip(name="wave")
+    turn(-6), turn(24)
+    clip = oldbones.load(written("nwn", tmp_path)).models[0].clips["wave"]
+    assert clip.seconds == pytest.approx(30 / bpy.context.scene.render.fps)
+
+
+def test_a_shortened_range_stays_until_it_is_fitted():
+    load(GAMES["nwn"])
+    bpy.ops.oldbones.add_clip(name="wave")
+    action = active().action
+    turn(0), turn(20)
+    action.frame_end = 12
+    update()
+    turn(15), turn(30)
+    assert action.frame_end == 12
+    bpy.ops.oldbones.fit_clip()
+    assert action.frame_end == 30
+    turn(35)
+    assert action.frame_end == 35
+
+
+def test_a_clip_that_is_not_showing_grows_on_export(tmp_path):
+    load(GAMES["nwn"])
+    model = active()
+    hidden = next(a for a in model.actions if a != model.action and fcurves(model.rig, a))
+    fcurves(model.rig, hidden)[0].keyframe_points.insert(-30, 0.5)
+    seconds = (hidden.frame_end + 30) / hidden.oldbones.fps
+    clip = oldbones.load(written("nwn", tmp_path)).models[0].clips[hidden.name]
+    assert clip.seconds == pytest.approx(seconds, abs=1e-4)
+
+
+def test_a_made_clip_grows_with_its_shape_keys():
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    cube.shape_key_add(), cube.shape_key_add()
+    bpy.ops.object.armature_add()
+    rig = cube.parent = bpy.context.object
+    cube.select_set(True)
+    bpy.ops.oldbones.make_model(game="QUAKE", kind="MONSTER")
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.oldbones.add_clip(name="puff")
+    keys = cube.data.shape_keys
+    keys.key_blocks[1].keyframe_insert("value", frame=0)
+    module("scene.playback").bind(keys, keys.animation_data.action, "puff")
+    keys.key_blocks[1].keyframe_insert("value", frame=40)
+    update()
+    assert active().action.frame_end == bpy.context.scene.frame_end == 40
+
+
+def frames_of(path, name):
+    model = oldbones.load(path).models[0]
+    index = [clip.name for clip in model.clips].index(name)
+    count = round(model.clips[index].seconds * 10)
+    return np.array([model.pose(index, at / 10).vertices for at in range(count)])
+
+
+@pytest.mark.parametrize("loops", [False, True])
+def test_a_quake_key_past_the_end_is_a_frame(tmp_path, loops):
+    load(GAMES["quake2"])
+    bpy.ops.oldbones.add_clip(name="bow", frames=4)
+    action = active().action
+    action.oldbones.loop, step = loops, action.oldbones.fps / 10
+    raise_shape(12, 5 * step, 0), raise_shape(12, 6 * step)
+    frames = frames_of(written("quake2", tmp_path), "bow")
+    assert len(frames) == 7
+    assert abs(frames[6] - frames[5]).max() > 1
+
+
+def test_a_key_between_quake_frames_goes_to_the_nearest(tmp_path):
+    load(GAMES["quake2"])
+    action, said = active().action, []
+    step = action.oldbones.fps / 10
+    raise_shape(2, 1.67 * step, 1)
+    with scene.listening(said):
+        path = written("quake2", tmp_path)
+    gaps = abs(frames_of(path, action.name) - frames_of(GAMES["quake2"].path, action.name))
+    assert np.flatnonzero(gaps.max(axis=(1, 2)) > 1e-3).tolist() == [2]
+    assert "between the game's frames" in " ".join(said)
+
+
+def test_the_frame_rate_shown_is_the_one_written(tmp_path):
+    load(GAMES["tomb"])
+    model = active()
+    index = next(i for i, a in enumerate(model.actions) if a.oldbones_tomb.frame_rate > 1)
+    bpy.ops.oldbones.set_clip(index=index)
+    assert active().action.oldbones_tomb.frame_rate > 1
+    turn(1)
+    assert active().action.oldbones_tomb.frame_rate == 1
+    name, path = model.name, written("tomb", tmp_path)
+    scene.clear()
+    scene.load(path, models=name)
+    assert active().actions[index].oldbones.rate == 30
+
+
+def test_a_plain_i_leaves_the_games_values_alone():
+    load(GAMES["nwn"])
+    rig = active().rig
+    bone = rig.pose.bones[-1]
+    bone["alpha"], bone["shape 1.0 wave"] = 1.0, 0.0
+    bpy.ops.oldbones.add_clip(name="wave")
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="POSE")
+    module("blender.compat").select_only(bone)
+    before = {curve.data_path for curve in fcurves(rig)}
+    window = bpy.context.window_manager.windows[0]
+    area = next(each for each in window.screen.areas if each.type == "VIEW_3D")
+    with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+        bpy.ops.anim.keyframe_insert()
+    paths = {curve.data_path for curve in fcurves(rig)}
+    assert {bone.path_from_id(name) for name in ("location", "rotation_quaternion")} <= paths
+    assert not any(path.endswith('"]') for path in paths - before)
+    assert bone.keyframe_insert('["alpha"]')
+    bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection
+    bpy.ops.mesh.primitive_cube_add()
+    assert bpy.context.scene.keying_sets_all.active is None
