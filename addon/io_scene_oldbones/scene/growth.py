@@ -16,6 +16,8 @@ from . import actions, models, playback, poses, stored
 from .clips import SAME_FRAME, clip_fps, clip_range, frame_step
 from .models import SceneModel
 
+# An import puts the first key of a jump up to so many frames early.
+_JUMP = 0.03
 # This has the range of each active model's clip when last seen, by the Action's session id.
 _last_seen: dict[int, tuple[float, float]] = {}
 
@@ -50,7 +52,7 @@ class Extent:
 
     def outside(self, start: float, end: float) -> list[float]:
         """Returns the frames of the keys that this range does not play, in order."""
-        low, high = start - SAME_FRAME, max(start, end - self.rest) + SAME_FRAME
+        low, high = start - _JUMP, max(start, end - self.rest) + SAME_FRAME
         spans = (each.curve_frame_range for each in self.parts.values())
         if all(low <= first and last <= high for first, last in spans):
             return []
@@ -63,7 +65,8 @@ class Extent:
     def as_it_is(self, is_chosen: bool) -> Home:
         """Returns the present range as its home. `is_chosen` says that the artist has set it."""
         start, end = self.action.frame_range
-        outside = self.outside(start, end)
+        # A key that closes a loop must not count as new once the clip is no loop.
+        outside = self.outside(start, end + self.rest - self.step * self.wraps)
         cuts = [any(at < start for at in outside), any(at > end + SAME_FRAME for at in outside)]
         cuts = [is_chosen and cut for cut in cuts]
         return Home(start, end, outside, cuts, [start, end], self.record.get("last_key"))
@@ -76,9 +79,17 @@ class Extent:
         if now != self.record.get("range"):
             return self.as_it_is(is_chosen=True)
         found = self.as_it_is(is_chosen=False)
-        # An import gives no key before the start, and none after the one that it has recorded.
+        if found.outside and found.outside[0] < found.start and self._is_unedited():
+            return found
+        # Any other key before the start is the artist's, as is any after the recorded last.
         last = self.record["last_key"] + SAME_FRAME
         return found._replace(outside=[at for at in found.outside if found.start <= at <= last])
+
+    def _is_unedited(self) -> bool:
+        from . import fcurve_io
+
+        curves = [c for owner, each in self.parts.items() for c in compat.fcurves(each, owner)]
+        return fcurve_io.fingerprints_by_path(curves) <= set(self.record.get("tracks", {}).values())
 
     def _closes(self, start: float, frame: float) -> bool:
         """Tells whether the pose on that frame only leads a loop back to its first."""
@@ -176,8 +187,8 @@ def unplayed(scene: Scene, model: SceneModel, action: Action) -> list[float]:
 
 def fit(scene: Scene, model: SceneModel, action: Action) -> None:
     """Widens the clip to all its keys, also those that its file or the artist left out."""
-    extent = Extent(scene, model, action)
-    extent.set_range(*extent.covering(*action.frame_range, unplayed(scene, model, action)))
+    extent, (start, end) = Extent(scene, model, action), action.frame_range
+    extent.set_range(*extent.covering(start, end, unplayed(scene, model, action)))
     settle(scene, model, action)
 
 

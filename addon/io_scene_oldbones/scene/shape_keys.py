@@ -100,7 +100,7 @@ def showing(item: Object) -> ShapeKey | None:
 
 
 def framed(context: Context, model: SceneModel) -> Object | None:
-    """Returns the mesh whose vertex frames the tools edit: the active one, or one that shows any."""
+    """Returns the mesh whose vertex frames the tools edit: the active one, or one showing any."""
     found = [each for each in model.meshes if each.data.shape_keys]
     if (active := context.view_layer.objects.active) in found:
         return active

@@ -45,7 +45,7 @@ def offsets_of(block: ShapeKey) -> "Array":
 def differ(first: "Array", second: "Array") -> "Array":
     """Tells which vertices are apart by more than rounding."""
     gaps = abs(first - second).max(axis=1, initial=0)
-    return gaps > 1e-6 * max(1, float(abs(first).max(initial=0)))  # type: ignore[no-any-return]
+    return gaps > 1e-6 * max(1, float(abs(first).max(initial=0)))
 
 
 def last_of(item: Object) -> Edit | None:

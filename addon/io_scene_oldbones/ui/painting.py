@@ -45,7 +45,8 @@ def _colouring(context: Context, model: SceneModel) -> "Colouring":
     if last and not (target and last.exporter == target.exporter.bl_idname):
         last = None
     own = sources.source_path(model.source) if model.source else Path(bpy.path.abspath("//model"))
-    path, options = last.path if last else own, {"format": model.format}
+    path = last.path if last else own
+    options: dict[str, Any] = {"format": model.format}
     if target:
         chosen = (last.options if last else {}) | {"filepath": str(path)}
         options = target.exporter.game_options(

@@ -100,6 +100,26 @@ def test_it_turns_with_the_surface_and_keeps_seams_closed():
     assert gaps[2, corner] == pytest.approx(np.tile(turn @ Vector((0, 0, 0.25)), (3, 1)), abs=1e-4)
 
 
+def test_an_animmesh_is_edited_from_its_rig(tmp_path):
+    corners = ("0 0 {}", "1 0 {}", "0 1 {}")
+    flat = "verts 3\n" + "".join(f"{each.format(0)}\n" for each in corners)
+    node = f"node dummy m\nparent NULL\nendnode\nnode animmesh flag\nparent m\n{flat}"
+    node += "faces 1\n0 1 2 1 0 0 0 0\n"
+    samples = "".join(f"{each.format(z)}\n" for z in range(1, 6) for each in corners)
+    (tmp_path / "m.mdl").write_text(
+        f"newmodel m\nbeginmodelgeom m\n{node}endnode\nendmodelgeom m\nnewanim wave m\nlength 2\n"
+        f"{node}sampleperiod 0.5\nanimverts 15\n{samples}endnode\ndoneanim wave m\ndonemodel m\n"
+    )
+    bpy.ops.import_scene.oldbones(filepath=str(tmp_path / "m.mdl"))
+    bpy.context.scene.frame_set(30)
+    bpy.ops.oldbones.edit_frame()
+    pull(bpy.context.object, 0)
+    bpy.ops.oldbones.carry_edit(before=1, after=2, fade_in=0, fade_out=1)
+    words = export(tmp_path / "m.mdl", "nwn").read_text().partition("animverts")[2].split()
+    heights = [float(word) for word in words[3:46:9]]
+    assert heights == pytest.approx([1, 2.25, 3.25, 4.25, 5.125], abs=1e-3)
+
+
 def test_an_edit_of_the_basis_is_taken_to_one_frame():
     item, index, before = knight_on(3)
     bpy.ops.object.mode_set(mode="EDIT")

@@ -87,6 +87,24 @@ def test_a_clip_that_is_not_showing_grows_on_export(tmp_path):
     assert clip.seconds == pytest.approx(seconds, abs=1e-4)
 
 
+@pytest.mark.parametrize("time", [-0.5, 9])
+def test_a_files_own_keys_outside_a_clip_stay_there(tmp_path, time):
+    rows = "".join(f"{at} 0 0 {at}\n" for at in sorted((0.5, time)))
+    root = "node dummy m\nparent NULL\nendnode\nnode dummy arm\nparent m\n"
+    text = (
+        f"newmodel m\nbeginmodelgeom m\n{root}endnode\nendmodelgeom m\nnewanim wave m\nlength 1\n"
+        f"{root}positionkey 2\n{rows}endnode\ndoneanim wave m\ndonemodel m\n"
+    )
+    (tmp_path / "m.mdl").write_text(text)
+    scene.load(tmp_path / "m.mdl")
+    (tmp_path / "out").mkdir()
+    assert export(tmp_path / "out" / "m.mdl", "nwn").read_text() == text
+    turn(10)
+    assert active().action.frame_range[:] == (0, 30)
+    turn(45)
+    assert active().action.frame_range[:] == (0, 45)
+
+
 def test_a_made_clip_grows_with_its_shape_keys():
     bpy.ops.mesh.primitive_cube_add()
     cube = bpy.context.object
@@ -164,6 +182,12 @@ def test_a_plain_i_leaves_the_games_values_alone():
     area = next(each for each in window.screen.areas if each.type == "VIEW_3D")
     with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
         bpy.ops.anim.keyframe_insert()
+    with module("blender.overrides").temporarily(
+        bpy.context.tool_settings, use_keyframe_insert_auto=True
+    ):
+        bpy.context.scene.frame_set(5)
+        bpy.ops.transform.translate(value=(0, 0, 1))
+    assert active().action.curve_frame_range[1] == 5
     paths = {curve.data_path for curve in fcurves(rig)}
     assert {bone.path_from_id(name) for name in ("location", "rotation_quaternion")} <= paths
     assert not any(path.endswith('"]') for path in paths - before)

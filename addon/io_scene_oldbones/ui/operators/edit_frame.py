@@ -129,4 +129,7 @@ class OLDBONES_OT_carry_edit(OfFrames, Reporting):
             # Only outside edit mode does the clip play.
             _leave_mode(context)
             item.active_shape_key_index = 0
-        self.inform(f"Carried the edit of {name} to {count} more frame{'s' * (count != 1)}")
+        if count:
+            self.inform(f"Carried the edit of {name} to {count} more frame{'s' * (count != 1)}")
+        else:
+            self.inform(f"No other frame is in reach of {name}; press F9 to choose more, or All")
