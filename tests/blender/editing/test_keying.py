@@ -62,6 +62,20 @@ def test_keys_on_both_sides_reach_the_file(tmp_path):
     assert clip.seconds == pytest.approx(30 / bpy.context.scene.render.fps)
 
 
+@pytest.mark.parametrize("game", ["tomb", "cal3d", "picotron"])
+def test_each_games_file_has_the_grown_clip(tmp_path, game):
+    model = load(GAMES[game])
+    bpy.ops.oldbones.set_clip(index=0)
+    bone, action = model.rig.pose.bones[-1], model.action
+    bone.keyframe_insert("location", frame=0)
+    bone.location.x += 0.25
+    bone.keyframe_insert("location", frame=120)
+    path = written(game, tmp_path)
+    lengths = [each.clips[0].seconds for each in oldbones.load(path).models if len(each.clips)]
+    assert max(lengths) == pytest.approx(action.frame_end / action.oldbones.fps, abs=1e-3)
+    assert action.frame_end >= 120
+
+
 def test_a_shortened_range_stays_until_it_is_fitted():
     load(GAMES["nwn"])
     bpy.ops.oldbones.add_clip(name="wave")
