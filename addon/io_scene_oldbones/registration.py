@@ -3,6 +3,7 @@
 Modules that need numpy are imported by the operators that use them, to keep Blender's start quick.
 """
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from types import ModuleType
 
@@ -12,8 +13,19 @@ from bpy.types import SpaceView3D, bpy_struct
 
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
-from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
-from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
+from .scene import (
+    destinations,
+    growth,
+    keying,
+    last_exports,
+    playback,
+    preferences,
+    properties,
+    registry,
+    sources,
+    vertex_edits,
+)
+from .ui import checks_panel, clips_panel, frames_panels, model_panel, painting, window_state
 from .ui.operators import (
     checking,
     clips,
@@ -39,8 +51,8 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(preferences, properties, checking, window_state, making, model_panel),
-    *(clips_panel, frames_panels, checks_panel),
+    *(preferences, properties, keying, checking, window_state, making, model_panel),
+    *(clips_panel, frames_panels, painting, checks_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )
@@ -61,6 +73,11 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, playback.unmark_edited_clips),
     (handlers.frame_change_pre, playback.reset_changed_models),
     (handlers.depsgraph_update_post, edit_mode.return_to_basis),
+    (handlers.depsgraph_update_post, growth.follow_keys),
+    (handlers.depsgraph_update_post, keying.choose_keying_set),
+    (handlers.depsgraph_update_post, vertex_edits.notice),
+    *((handlers.load_post, each.forget_all) for each in (growth, vertex_edits, painting)),
+    *((each, painting.forget_blocks) for each in (handlers.undo_post, handlers.redo_post)),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
@@ -80,6 +97,11 @@ def _run_command(arguments: list[str]) -> int:
     return command.main(arguments)
 
 
+def _stop_timer(timer: Callable[[], float]) -> None:
+    if bpy.app.timers.is_registered(timer):
+        bpy.app.timers.unregister(timer)
+
+
 def register() -> None:
     command = bpy.utils.register_cli_command("oldbones", _run_command)
     _undo.callback(bpy.utils.unregister_cli_command, command)
@@ -92,6 +114,8 @@ def register() -> None:
     for callbacks, callback in _CALLBACKS:
         callbacks.append(callback)
         _undo.callback(callbacks.remove, callback)
+    bpy.app.timers.register(painting.follow_brush, first_interval=1, persistent=True)
+    _undo.callback(_stop_timer, painting.follow_brush)
     for draw in filter(None, (game.draw_overlay for game in _GAMES)):
         handler = SpaceView3D.draw_handler_add(draw, (), "WINDOW", "POST_VIEW")
         _undo.callback(SpaceView3D.draw_handler_remove, handler, "WINDOW")

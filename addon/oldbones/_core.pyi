@@ -105,6 +105,9 @@ def make(document: Handle, what: str, options: _parts.Attributes, /) -> list[_pa
     Neverwinter Nights, or "sound", which returns the .sam and .sfx of a .wad with one more sound.
     """
 
+def paletted(document: Handle, name: str, options: _parts.Attributes, /) -> _parts.Image:
+    """Returns the first material's image as a file of that name would hold it, with its palette."""
+
 def engines(format: str, /) -> dict[str, str]:
     """Returns the title of each engine that the option `engine` can name."""
 

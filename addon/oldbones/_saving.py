@@ -19,7 +19,7 @@ _Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str
 _settling = threading.RLock()
 
 
-def _game_options(resolver: Resolver, format: Format) -> _parts.Attributes:
+def game_options(resolver: Resolver, format: Format) -> _parts.Attributes:
     """Returns the skins' path and the palette, if the target lies within a game's folder."""
     options: _parts.Attributes = {}
     if format.uses_game_folder and (inside := _game_folder.path_inside(resolver)):
@@ -85,7 +85,7 @@ class Save:
         source, resolver = self.source, self._resolver
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
         known = source.companions if source else {}
-        options = _game_options(resolver, FORMATS[self.format]) | self.options
+        options = game_options(resolver, FORMATS[self.format]) | self.options
         if FORMATS[self.format].uses_cartridge and (
             banks := _cartridge.bank_folder(resolver, source)
         ):

@@ -75,10 +75,15 @@ def values_of(image: Image) -> _parts.Array:
     return rgba
 
 
+def is_linear(image: Image) -> bool:
+    space = image.colorspace_settings
+    return bool(image.is_float or space.is_data or space.name.startswith("Linear"))
+
+
 def pixels_of(image: Image) -> _parts.Array:
     """Returns the colours that it shows as bytes of sRGB and alpha, the top row first."""
     rgba, space = floats_of(image), image.colorspace_settings
     # Blender keeps floats multiplied by their alpha, and bytes as their file has them.
     if image.is_float and not space.is_data and image.alpha_mode in ("STRAIGHT", "PREMUL"):
         np.divide(rgba[..., :3], rgba[..., 3:], out=rgba[..., :3], where=rgba[..., 3:] > 0)
-    return as_bytes(rgba, image.is_float or space.is_data or space.name.startswith("Linear"))
+    return as_bytes(rgba, is_linear(image))

@@ -14,7 +14,7 @@ from oldbones import Error, _base_meshes, _core, _meshes, _parts, _sampling
 
 from ..blender.overrides import temporarily
 from ..blender.steps import Steps, as_part
-from ..scene import inherited_clips, registry, settings, stored, trees
+from ..scene import growth, inherited_clips, registry, settings, stored, trees
 from ..scene.models import SceneModel
 from ..scene.names import without_number
 from . import clip_sources, pieces, tracks, warnings
@@ -305,6 +305,7 @@ def _stop_previews(model: SceneModel, stack: ExitStack) -> None:
 
 def read(exporting: ExportContext) -> Steps[_parts.Model]:
     warnings.require_whole(exporting)
+    growth.follow_all(exporting.scene, exporting.scene_model)
     with ExitStack() as stack:
         model = exporting.scene_model
         if model.record and not model.is_imported:

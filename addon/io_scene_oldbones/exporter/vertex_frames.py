@@ -7,13 +7,12 @@ from bpy.types import Mesh, Object, ShapeKey
 
 from oldbones import _base_meshes, _files, _parts
 
-from ..blender import bulk
-from ..scene import stored
+from ..scene import shape_keys, stored
 from ..scene.names import displayable, without_number
 
 
 def points_of(block: ShapeKey) -> _parts.Array:
-    points = bulk.get(block.points, "co", np.float32, 3)
+    points = shape_keys.points(block)
     points.flags.writeable = False  # This spares the core a copy.
     return points
 

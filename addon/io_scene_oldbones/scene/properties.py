@@ -39,6 +39,12 @@ class OldbonesModel(Recorded, PropertyGroup):
         description="Export leaves this model out of the file that it came from",
         options=set(),
     )
+    game_colours: BoolProperty(
+        name="Game Colours",
+        description="What you paint takes the palette's colours at once, as the game will show it",
+        default=True,
+        options=set(),
+    )
     partner: PointerProperty(
         type=bpy.types.Collection,
         name="Plays With",
@@ -54,6 +60,9 @@ class OldbonesClip(Recorded, PropertyGroup):
     rate: FloatProperty(description="Frames a second in a format that stores every frame, else 0")
     inherited: StringProperty(
         description="The supermodel that has this clip. It is not exported unless it is edited"
+    )
+    home: StringProperty(
+        description="The range that the clip had before it grew with its keys", options={"HIDDEN"}
     )
     preview: BoolProperty(
         description="The Action only shows other clips together, and is none itself"

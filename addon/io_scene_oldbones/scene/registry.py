@@ -90,6 +90,8 @@ class Game(NamedTuple, Generic[_Importing]):
     is_tree: Callable[[Sequence[Object]], bool] = lambda _: False
     #: It returns the subclass of `exporter.model.ModelReader` that reads such a model.
     tree_reader: Callable[[], type[Any]] | None = None
+    #: Its skins are indices into a palette, which `_core.paletted` chooses.
+    has_palette: bool = False
     #: It draws over the viewport.
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.

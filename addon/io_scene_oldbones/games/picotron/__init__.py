@@ -27,6 +27,7 @@ GAME = Game(
     name="picotron",
     modules=(properties, export, tools, panels),
     pointers=properties.POINTERS,
+    has_palette=True,
     build_materials=_build_materials,
     finish_import=_build_layers,
     can_be_event=lambda _: True,

@@ -40,6 +40,7 @@ GAME = Game(
         for game, format in (("QUAKE", "quake-mdl"), ("QUAKE2", "md2"))
         for kind, metres in _METRES.items()
     ],
+    has_palette=True,
     build_materials=_build_materials,
     finish_import=_add_skin_slots,
     can_be_event=lambda name: name.lower() in ("fire", "pause"),

@@ -20,7 +20,7 @@ from bpy.types import Action, PropertyGroup
 
 from ...scene import clip_links, models, stored
 from ...scene.clips import clip_seconds
-from . import blending, names
+from . import blending, frame_rate, names
 from .commands import TICKS, OldbonesTombCommand
 from .key_boxes import OldbonesTombBox
 
@@ -39,9 +39,14 @@ def _numbers(attributes: "Attributes", name: str) -> Any:
     return attributes.get(name, (0,))
 
 
-def _get_rate(group: PropertyGroup) -> int:
+def _own_rate(group: PropertyGroup) -> int:
     rate = group.id_data.oldbones.rate
     return round(TICKS / rate) if rate else 1
+
+
+def _get_rate(group: PropertyGroup) -> int:
+    rate = _own_rate(group)
+    return rate if group.has_chosen_rate else frame_rate.needed(group.id_data, rate)
 
 
 def _set_rate(group: PropertyGroup, ticks: int) -> None:
@@ -236,7 +241,7 @@ class OldbonesTombClip(Link, PropertyGroup):
         attributes = self.read_link(numbering)
         # A clip of release 0.1 does not tell who chose its rate, so there the writer guesses.
         is_known = self.followed_to >= 0 or "origin" not in stored.clip_record(self.id_data)
-        if self.frame_rate > 1 and (is_known or self.has_chosen_rate):
+        if _own_rate(self) > 1 and (is_known or self.has_chosen_rate):
             attributes["fixed_rate"] = (int(self.has_chosen_rate),)
         if self.travel != "AUTOMATIC":
             attributes["travel"] = (next(each[3] for each in _TRAVELS if each[0] == self.travel),)
