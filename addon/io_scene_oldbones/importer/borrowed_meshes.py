@@ -18,7 +18,7 @@ def hide(item: Object) -> None:
 
 
 def _generated_mesh(importing: ImportContext, assembled: _parts.Model, mesh: _parts.Mesh) -> Object:
-    """Builds a mesh that no file has. It can't be selected, since edits of it would be lost."""
+    """Builds a mesh that no file has. It can't be clicked, since edits of it would be lost."""
     as_assembled = replace(
         importing, document=replace(importing.document, models=[assembled]), index=0, materials=[]
     )

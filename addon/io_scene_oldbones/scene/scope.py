@@ -10,6 +10,7 @@ from oldbones import Error
 from ..blender import compat
 from . import actions, models, registry, settings, stored, trees
 from .models import SceneModel
+from .visibility import is_shown
 
 GEOMETRY = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 VISIBILITY = ("hide_viewport", "hide_render")
@@ -33,7 +34,7 @@ def _is_rendered(item: Object) -> bool:
 
 def _visible(objects: Iterable[Object]) -> list[Object]:
     """Returns the visible objects, without the shapes that bones are drawn as."""
-    objects = [o for o in objects if (o.visible_get() and _is_rendered(o)) or _blinks(o)]
+    objects = [o for o in objects if (is_shown(o) and _is_rendered(o)) or _blinks(o)]
     rigs = (rig for rig in bpy.data.objects if rig.pose)
     widgets = {bone.custom_shape for rig in rigs for bone in rig.pose.bones}
     return [item for item in objects if item not in widgets]
@@ -64,7 +65,7 @@ def taken(model: SceneModel) -> list[Object]:
     new = set(objects) - {rig, *firsts.values()}
     if not new:
         return objects
-    is_hidden = not any(item.visible_get() for item in model.objects)
+    is_hidden = not any(is_shown(item) for item in model.objects)
     shown = {o for o in objects if not o.hide_render} if is_hidden else set(_visible(objects))
     borrows = any(item.type == "MESH" and stored.BORROWED in item for item in model.objects)
     drawn = (item for item in new if item.type in GEOMETRY and not settings.is_undrawn(item))

@@ -4,6 +4,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ..scene import destinations, models, registry, sizes
 from ..scene.names import displayable
+from .operators import viewing
 from .operators.making import game_label
 from .panels import Sidebar, draw_text
 
@@ -21,6 +22,9 @@ def _draw_kind(layout: UILayout, context: Context, model: models.SceneModel) -> 
         return
     layout.menu("OLDBONES_MT_make_model", text=f"{game_label(kind)}: {kind.label}")
     layout.prop(model.home.oldbones, "scale")
+
+
+def _draw_misfit(layout: UILayout, context: Context, model: models.SceneModel) -> None:
     if misfit := sizes.misfit(model):
         box = layout.box()
         draw_text(box, context, f"{misfit}.")
@@ -36,6 +40,10 @@ class OLDBONES_PT_model(Sidebar, Panel):
             _draw_offer(layout, context)
             return
         layout.label(text=model.name, icon="OUTLINER_COLLECTION", translate=False)
+        row = layout.row(align=True)
+        row.operator("oldbones.select_model", text="Select")
+        row.operator("oldbones.frame_model", text="Frame")
+        row.operator("oldbones.solo_model", depress=viewing.is_solo(context))
         _draw_kind(layout, context, model)
         column = layout.column(align=True)
         if target := registry.targets().get(model.format):
@@ -45,3 +53,4 @@ class OLDBONES_PT_model(Sidebar, Panel):
             column.operator(
                 "oldbones.export_again", text=text, icon="FILE_REFRESH", translate=False
             )
+        _draw_misfit(layout, context, model)

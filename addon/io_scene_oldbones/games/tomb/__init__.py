@@ -13,10 +13,13 @@ from . import (
     contents,
     effects,
     export,
+    following,
     key_boxes,
     lights,
+    link_panels,
     links,
     mesh_tree,
+    names,
     overlay,
     panels,
     properties,
@@ -56,7 +59,7 @@ GAME = Game(
     modules=(
         *(commands, key_boxes, links, lights, spheres, contents, properties),
         *(export, sounds, effects, mesh_tree, state_machine, clip_tools, sphere_gizmos),
-        *(panels, clip_panels),
+        *(following, link_panels, panels, clip_panels),
     ),
     pointers=properties.POINTERS,
     targets={
@@ -75,6 +78,7 @@ GAME = Game(
     finish_export=_finish_export,
     read_contents=contents.read,
     can_be_event=lambda _: True,
+    clip_label=names.clip_label,
     draw_overlay=overlay.draw,
     renumbering="links follow, but engines start some clips by number, such as deaths",
 )

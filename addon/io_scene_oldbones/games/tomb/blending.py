@@ -12,6 +12,13 @@ _SHAPES = {
     "Ease Out": (0, 0, 1, 1, 0, 0, 0.5, 1),
     "Ease In and Out": (0, 0, 1, 1, 0.5, 0, 0.5, 1),
 }
+_PACES = {
+    "Linear": "goes evenly",
+    "Ease In": "starts slowly",
+    "Ease Out": "ends slowly",
+    "Ease In and Out": "starts and ends slowly",
+    "Custom": "goes by the two handles",
+}
 _CURVES = list(_SHAPES.values())
 
 
@@ -31,7 +38,7 @@ def _handle(name: str, first: int) -> Any:
 
     return FloatVectorProperty(
         name=name,
-        description="A share of the time, and a share of the next animation's pose",
+        description="Bends the fade: a share of its time, and of the next animation's pose",
         size=2,
         soft_min=0,
         soft_max=1,
@@ -69,7 +76,11 @@ class Blending:
     blend_curve: FloatVectorProperty(size=8, default=STRAIGHT, options={"HIDDEN"})
     blend_shape: EnumProperty(
         name="Curve",
-        items=[(name.upper().replace(" ", "_"), name, "") for name in (*_SHAPES, "Custom")],
+        description="How quickly TombEngine's fade into the next animation starts and ends",
+        items=[
+            (name.upper().replace(" ", "_"), name, f"The fade {pace}")
+            for name, pace in _PACES.items()
+        ],
         get=_get_shape,
         set=_set_shape,
         options=set(),

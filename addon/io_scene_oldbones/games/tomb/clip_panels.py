@@ -10,26 +10,32 @@ from oldbones import Error
 from ...scene import models
 from ...ui.operators.base import Editing
 from ...ui.panels import OfClip, Rows
-from . import boxes, commands, names, state_machine
-from .fields import draw_fields, draw_offset
+from . import boxes, commands, state_machine
+from .fields import (
+    active_clip,
+    chosen_row,
+    draw_box,
+    draw_fields,
+    draw_offset,
+    draw_table,
+    labelled,
+)
 
 _OPERANDS = {
     commands.SET_POSITION: ("right", "down", "forward"),
     commands.JUMP: ("fall_speed", "forward_speed"),
-    commands.SOUND: ("frame", "sound", "condition"),
-    commands.EFFECT: ("frame", "effect", "condition"),
+    commands.SOUND: ("frame", "sound", "surroundings"),
+    commands.EFFECT: ("frame", "effect", "foot"),
     commands.NO_BLEND: ("frame",),
 }
 _TABLES = [
-    ("DISPATCHES", "State Changes", ""),
-    ("COMMANDS", "Commands", ""),
-    ("BOXES", "Boxes", ""),
+    ("DISPATCHES", "State Changes", "The ways out of the clip before its end"),
+    ("COMMANDS", "Commands", "What the game does as it plays the clip"),
+    ("BOXES", "Boxes", "The changes to its collision boxes"),
 ]
+_WHERE = {"FIRST": ", land", "SECOND": ", water", "QUICKSAND": ", sand", "UNDER_WATER": ", under"}
+_FEET = {"FIRST": ", left", "SECOND": ", right"}
 _SIDES = {"GROW": "margins", "SET": "corners"}
-
-
-def _clip(context: Context) -> Any:
-    return models.require_action(models.require_active(context)).oldbones_tomb
 
 
 class OLDBONES_OT_add_row(Editing):
@@ -38,10 +44,10 @@ class OLDBONES_OT_add_row(Editing):
     bl_idname = "oldbones.add_row"
     bl_label = "Add"
 
-    table: EnumProperty(name="Table", items=_TABLES)
+    table: EnumProperty(name="Table", description="Which of the clip's tables", items=_TABLES)
 
     def run(self, context: Context) -> None:
-        clip, name = _clip(context), self.table.lower()
+        clip, name = active_clip(context), self.table.lower()
         action, row = clip.id_data, getattr(clip, name).add()
         along = context.scene.frame_current - action.frame_range[0]
         frame = max(0, round(along / commands.frames_a_tick(action)))
@@ -62,10 +68,10 @@ class OLDBONES_OT_remove_row(Editing):
     bl_idname = "oldbones.remove_row"
     bl_label = "Remove"
 
-    table: EnumProperty(name="Table", items=_TABLES)
+    table: EnumProperty(name="Table", description="Which of the clip's tables", items=_TABLES)
 
     def run(self, context: Context) -> None:
-        clip, name = _clip(context), self.table.lower()
+        clip, name = active_clip(context), self.table.lower()
         rows, index = getattr(clip, name), getattr(clip, f"{name}_index")
         if not 0 <= index < len(rows):
             raise Error("choose a row first")
@@ -75,34 +81,19 @@ class OLDBONES_OT_remove_row(Editing):
         setattr(clip, f"{name}_index", max(0, min(index, len(rows) - 1)))
 
 
-def _draw_table(layout: UILayout, clip: Any, name: str) -> Any:
-    """Returns the chosen row, if there is one."""
-    row = layout.row()
-    row.template_list(f"OLDBONES_UL_{name}", "", clip, name, clip, f"{name}_index", rows=2)
-    buttons = row.column(align=True)
-    buttons.operator("oldbones.add_row", text="", icon="ADD").table = name.upper()
-    buttons.operator("oldbones.remove_row", text="", icon="REMOVE").table = name.upper()
-    rows, index = getattr(clip, name), getattr(clip, f"{name}_index")
-    return rows[index] if 0 <= index < len(rows) else None
-
-
-class OLDBONES_UL_dispatches(Rows, UIList):
-    def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
-        split = layout.split(factor=0.45)
-        split.label(text=f"{row.goal} in {row.low}-{row.high}")
-        split.label(text=row.next_clip.name if row.next_clip else f"number {row.next_number}")
-
-
 class OLDBONES_UL_commands(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
-        split = layout.split(factor=0.2)
+        split = layout.split(factor=0.17)
         split.label(text=str(row.frame) if row.is_timed else "end")
         if row.operation == commands.SOUND:
-            split.label(text=f"sound {row.sound}")
-        else:
             split.label(
-                text=f"effect {row.effect}" if row.operation == commands.EFFECT else row.title
+                text=row.sound + _WHERE.get(row.condition, ""), icon="SOUND", translate=False
             )
+        elif row.operation == commands.EFFECT:
+            foot = _FEET.get(row.condition, "")
+            split.label(text=row.effect + foot, icon="SHADERFX", translate=False)
+        else:
+            split.label(text=row.title, icon="DOT")
 
 
 class OLDBONES_UL_boxes(Rows, UIList):
@@ -113,24 +104,66 @@ class OLDBONES_UL_boxes(Rows, UIList):
 
 
 def _draw_blending(layout: UILayout, link: Any, *more: str) -> None:
-    curve = ("blend_shape", "start_handle", "end_handle") if link.blend_frames else ()
-    draw_fields(layout, link, (*more, "blend_frames", *curve))
+    column = layout.column(align=True)
+    for name in (*more, "blend_frames"):
+        column.prop(link, name)
+    if link.blend_frames:
+        draw_fields(layout, link, ("blend_shape", "start_handle", "end_handle"))
 
 
 class ClipPart(OfClip):
     bl_parent_id = "OLDBONES_PT_tomb"
 
 
+class OLDBONES_PT_tomb_machine(ClipPart, Panel):
+    bl_label = "State Machine"
+    suits = staticmethod(lambda model: model.action and model.collection and model.rig)
+
+    def draw(self, context: Context) -> None:
+        layout, model = self.layout, models.require_active(context)
+        settings = model.home.oldbones_tomb
+        labelled(layout, "Goal").prop(settings, "goal_name", text="")
+        row = layout.row(align=True)
+        if models.require_rig(model).session_uid in state_machine.playing:
+            row.operator("oldbones.play_machine", text="Stop", icon="PAUSE")
+        else:
+            row.operator("oldbones.play_machine", icon="PLAY")
+        row.operator("oldbones.step_machine", icon="FRAME_NEXT")
+        row.operator("oldbones.reset_machine", icon="LOOP_BACK")
+        layout.prop(settings, "view_follows")
+        labelled(layout, "State").label(text=active_clip(context).state_name, translate=False)
+
+
 class OLDBONES_PT_tomb_clip(ClipPart, Panel):
     bl_label = "Animation"
 
     def draw(self, context: Context) -> None:
-        clip = _clip(context)
-        first = ("state_name", "frame_rate", "next_clip", "next_frame")
-        draw_fields(self.layout, clip, (*first, *clip.SPEEDS, "travel"))
+        clip = active_clip(context)
+        column = self.layout.column(align=True)
+        for name in ("frame_rate", *clip.SPEEDS):
+            column.prop(clip, name)
+        draw_fields(self.layout, clip, ("travel",))
         row = self.layout.row(align=True)
         row.operator("oldbones.split_clip")
         row.operator("oldbones.repair_links")
+
+
+class OLDBONES_PT_tomb_commands(ClipPart, Panel):
+    bl_label = "Commands"
+
+    def draw(self, context: Context) -> None:
+        layout, clip = self.layout, active_clip(context)
+        buttons = layout.row(align=True)
+        buttons.operator("oldbones.add_sound")
+        buttons.operator("oldbones.replace_commands", text="Find, Replace")
+        draw_table(layout, clip, "commands")
+        if row := chosen_row(clip, "commands"):
+            column = layout.column(align=True)
+            for name in ("kind", *_OPERANDS.get(row.operation, ())):
+                is_number = row.bl_rna.properties[name].type == "INT"
+                column.prop(row, name, **({} if is_number else {"text": ""}))
+            if row.operation == commands.SET_POSITION:
+                draw_offset(layout, row.operands)
 
 
 class OLDBONES_PT_tomb_blending(ClipPart, Panel):
@@ -138,30 +171,16 @@ class OLDBONES_PT_tomb_blending(ClipPart, Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        _draw_blending(self.layout, _clip(context))
-        draw_fields(self.layout, _clip(context), ("root_moves", "root_turns"))
-
-
-class OLDBONES_PT_tomb_dispatches(ClipPart, Panel):
-    bl_label = "State Changes"
-
-    def draw(self, context: Context) -> None:
-        if row := _draw_table(self.layout, _clip(context), "dispatches"):
-            draw_fields(self.layout, row, ("goal_name", "low", "high", "next_clip", "next_frame"))
-            self.layout.label(text="For TombEngine:")
-            _draw_blending(self.layout, row, "next_high_frame")
-
-
-class OLDBONES_PT_tomb_commands(ClipPart, Panel):
-    bl_label = "Commands"
-
-    def draw(self, context: Context) -> None:
-        if row := _draw_table(self.layout, _clip(context), "commands"):
-            draw_fields(self.layout, row, ("kind", *_OPERANDS.get(row.operation, ())))
-            if row.operation == commands.SET_POSITION:
-                draw_offset(self.layout, row.operands)
-        self.layout.operator("oldbones.add_sound", icon="SOUND")
-        self.layout.operator("oldbones.replace_commands", icon="VIEWZOOM")
+        layout, clip = self.layout, active_clip(context)
+        for name in ("root_moves", "root_turns"):
+            row = layout.split(factor=0.5)
+            row.label(text=clip.bl_rna.properties[name].name)
+            row.row(align=True).prop(clip, name, text="", toggle=True)
+        layout.label(text="Into the next animation:")
+        _draw_blending(layout, clip)
+        if change := chosen_row(clip, "dispatches"):
+            layout.label(text=f"To {change.goal_name}:", translate=False)
+            _draw_blending(layout, change, "next_high_frame")
 
 
 class OLDBONES_PT_tomb_key_boxes(ClipPart, Panel):
@@ -169,36 +188,12 @@ class OLDBONES_PT_tomb_key_boxes(ClipPart, Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
-        if row := _draw_table(self.layout, _clip(context), "boxes"):
+        layout, clip = self.layout, active_clip(context)
+        layout.operator("oldbones.change_boxes", icon="CUBE")
+        draw_table(layout, clip, "boxes")
+        if row := chosen_row(clip, "boxes"):
             frames = () if row.whole else ("low", "high")
             margin = ("margin",) if row.kind == "GROW" else ()
-            draw_fields(self.layout, row, ("kind", "whole", *frames, *margin))
-            column = self.layout.column(align=True)
-            for index, side in enumerate(("-X", "-Y", "-Z", "+X", "+Y", "+Z")):
-                if row.kind in _SIDES:
-                    column.prop(row, _SIDES[row.kind], index=index, text=side)
-        self.layout.operator("oldbones.change_boxes", icon="CUBE")
-
-
-class OLDBONES_PT_tomb_machine(ClipPart, Panel):
-    bl_label = "State Machine"
-
-    def draw(self, context: Context) -> None:
-        layout, model = self.layout, models.require_active(context)
-        if not (model.collection and model.rig):
-            return
-        clip = _clip(context)
-        draw_fields(layout, model.collection.oldbones_tomb, ("goal",))
-        row = layout.row(align=True)
-        if model.rig.session_uid in state_machine.playing:
-            row.operator("oldbones.play_machine", text="Stop", icon="PAUSE")
-        else:
-            row.operator("oldbones.play_machine", icon="PLAY")
-        row.operator("oldbones.step_machine", icon="FRAME_NEXT")
-        row.operator("oldbones.reset_machine", icon="LOOP_BACK")
-        states, column = names.states(), layout.column(align=True)
-        goals = sorted({each.goal for each in clip.dispatches})
-        column.label(text=f"In state {names.label(clip.state, states)}", translate=False)
-        column.label(text="Leads to:" if goals else "Leads to no other")
-        for goal in goals:
-            column.label(text=names.label(goal, states), icon="BLANK1", translate=False)
+            draw_fields(layout, row, ("kind", "whole", *frames, *margin))
+            if row.kind in _SIDES:
+                draw_box(layout, row, _SIDES[row.kind])

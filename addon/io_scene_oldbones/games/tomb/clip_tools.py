@@ -56,7 +56,11 @@ class OLDBONES_OT_split_clip(Editing):
     bl_idname = "oldbones.split_clip"
     bl_label = "Split Clip"
 
-    name: StringProperty(name="Name", description="Of the second half", options={"SKIP_SAVE"})
+    name: StringProperty(
+        name="Name",
+        description="The name of the clip that the second half becomes",
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context) -> list[str]:
         from ...editing import retiming
@@ -93,7 +97,11 @@ class OLDBONES_OT_split_clip(Editing):
 
 
 class OfClips(Dialog):
-    all_clips: BoolProperty(name="All Clips", description="Not only the active one", default=True)
+    all_clips: BoolProperty(
+        name="All Clips",
+        description="Work on all of the model's clips, and not only on the active one",
+        default=True,
+    )
 
     def changed(self, model: models.SceneModel) -> list[Action]:
         return model.actions if self.all_clips else [models.require_action(model)]
@@ -108,19 +116,33 @@ class OLDBONES_OT_replace_commands(OfClips, Editing):
     bl_idname = "oldbones.replace_commands"
     bl_label = "Find and Replace"
 
-    kind: EnumProperty(name="Command", items=commands.KINDS, default="SOUND")
+    kind: EnumProperty(
+        name="Command",
+        description="The kind of command to find",
+        items=commands.KINDS,
+        default="SOUND",
+    )
     number: IntProperty(
-        name="Number", description="Of a sound or effect; -1 is any", default=-1, min=-1
+        name="Number",
+        description="The game's number for the sound or the effect to find; -1 is any",
+        default=-1,
+        min=-1,
     )
     operation: EnumProperty(
         name="Operation",
+        description="What to do with the commands that are found",
         items=[
             ("FIND", "Find", "List them in the Info editor"),
             ("REPLACE", "Replace", "Give them the new number"),
-            ("DELETE", "Delete", ""),
+            ("DELETE", "Delete", "Take them out of their clips"),
         ],
     )
-    new_number: IntProperty(name="New Number", min=0, max=0x3FFF)
+    new_number: IntProperty(
+        name="New Number",
+        description="The sound or the effect that the game then plays in its place",
+        min=0,
+        max=0x3FFF,
+    )
 
     def run(self, context: Context) -> None:
         is_numbered = self.kind in ("SOUND", "EFFECT")
@@ -202,8 +224,16 @@ class OLDBONES_OT_change_boxes(OfClips, Editing):
     bl_idname = "oldbones.change_boxes"
     bl_label = "Change Boxes"
 
-    kind: EnumProperty(name="Boxes", items=[each for each in key_boxes.KINDS if each[0] != "SET"])
-    margin: FloatProperty(name="Margin", description="In the file's units; negative shrinks")
+    kind: EnumProperty(
+        name="Boxes",
+        description="What to do to the boxes that the game collides with",
+        items=[each for each in key_boxes.KINDS if each[0] != "SET"],
+    )
+    margin: FloatProperty(
+        name="Margin",
+        description="How far the sides move outwards, in the file's units; negative shrinks",
+        precision=0,
+    )
 
     def run(self, context: Context) -> None:
         for clip in self.clips(context):

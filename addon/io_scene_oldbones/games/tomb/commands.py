@@ -25,12 +25,24 @@ KINDS = [
     ("NO_BLEND", "No Blend", "At a frame, TombEngine does not blend", NO_BLEND),
 ]
 _CONDITIONS = [
-    ("ALWAYS", "Always", "", 0),
+    ("ALWAYS", "Always", "Wherever the object is", 0),
     ("FIRST", "On Land / Left Foot", "A sound on land only; an effect at the left foot", 1),
     ("SECOND", "In Water / Right Foot", "A sound in water only; an effect at the right foot", 2),
-    ("QUICKSAND", "In Quicksand", "Only in a .wad2", 3),
-    ("UNDER_WATER", "Under Water", "Only in a .wad2", 4),
+    ("QUICKSAND", "In Quicksand", "TombEngine plays it only in quicksand. It needs a .wad2", 3),
+    ("UNDER_WATER", "Under Water", "TombEngine plays it only under water. It needs a .wad2", 4),
     ("BOTH", "Both Bits", "A .wad can say both of the first two", 5),
+]
+_SURROUNDINGS = [
+    _CONDITIONS[0],
+    ("FIRST", "On Land", "The game plays it only out of the water", 1),
+    ("SECOND", "In Water", "The game plays it only in the water, as when Lara wades", 2),
+    *_CONDITIONS[3:],
+]
+_FEET = [
+    ("ALWAYS", "No Foot", "As for all effects but a footprint", 0),
+    ("FIRST", "Left Foot", "A footprint goes under the left foot", 1),
+    ("SECOND", "Right Foot", "A footprint goes under the right foot", 2),
+    _CONDITIONS[5],
 ]
 
 
@@ -53,7 +65,7 @@ def _set_kind(row: "OldbonesTombCommand", operation: int) -> None:
         row.set_frame(frame)
 
 
-def _sound_names() -> dict[int, str]:
+def _sound_names(_: int | None) -> dict[int, str]:
     model = models.find_active(bpy.context)
     return sounds.names(model.source if model else None)
 
@@ -66,24 +78,80 @@ class OldbonesTombCommand(PropertyGroup):
     origin: IntProperty(default=-1, options={"HIDDEN"})
 
     kind: EnumProperty(
-        name="Command", items=KINDS, get=lambda row: row.operation, set=_set_kind, options=set()
+        name="Command",
+        description="What the game does, at a frame or as the clip ends",
+        items=KINDS,
+        get=lambda row: row.operation,
+        set=_set_kind,
+        options=set(),
     )
     frame: IntProperty(
         name="Frame",
+        description="The game runs it at this frame, counted from the clip's start",
         get=lambda row: row.current_frame(),
         set=lambda row, frame: row.set_frame(frame),
         soft_min=0,
         options=set(),
     )
-    right: _operand(IntProperty, 0, name="Right")
-    down: _operand(IntProperty, 1, name="Down")
-    forward: _operand(IntProperty, 2, name="Forward")
-    fall_speed: _operand(IntProperty, 0, name="Fall Speed", description="Negative is up")
-    forward_speed: _operand(IntProperty, 1, name="Forward Speed")
-    number: _operand(IntProperty, 0, name="Number", min=0, max=0x3FFF)
-    condition: _operand(EnumProperty, 1, name="When", items=_CONDITIONS)
-    sound: names.named("Sound", "number", _sound_names)
-    effect: names.named("Effect", "number", names.effects)
+    right: _operand(
+        IntProperty,
+        0,
+        name="Right",
+        description="As the clip ends, the game moves the object so many units to its right",
+    )
+    down: _operand(
+        IntProperty,
+        1,
+        name="Down",
+        description="As the clip ends, the game moves the object so many units down. A click is "
+        "256",
+    )
+    forward: _operand(
+        IntProperty,
+        2,
+        name="Forward",
+        description="As the clip ends, the game moves the object so many units forward. A sector "
+        "is 1,024",
+    )
+    fall_speed: _operand(
+        IntProperty,
+        0,
+        name="Fall Speed",
+        description="The jump starts with so many units down a frame, so negative is up",
+    )
+    forward_speed: _operand(
+        IntProperty,
+        1,
+        name="Forward Speed",
+        description="The object flies so many units forward a frame",
+    )
+    number: _operand(
+        IntProperty,
+        0,
+        name="Number",
+        description="The game's number for the sound or the flip effect",
+        min=0,
+        max=0x3FFF,
+    )
+    condition: _operand(
+        EnumProperty,
+        1,
+        name="When",
+        description="Where the game plays a sound, or which foot leaves a footprint",
+        items=_CONDITIONS,
+    )
+    surroundings: _operand(
+        EnumProperty,
+        1,
+        name="Where",
+        description="Where the game plays the sound",
+        items=_SURROUNDINGS,
+    )
+    foot: _operand(
+        EnumProperty, 1, name="Foot", description="The foot that leaves the footprint", items=_FEET
+    )
+    sound: names.named("Sound", "The sound that the game plays", "number", _sound_names)
+    effect: names.named("Effect", "The flip effect that the game runs", "number", names.effects)
 
     @property
     def title(self) -> str:

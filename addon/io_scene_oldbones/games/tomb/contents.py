@@ -21,12 +21,26 @@ if TYPE_CHECKING:
 
 # csrc/formats/tomb/wad2_contents.h explains the rows.
 _SPRITE_ROW, _FRAME_ROW = 6, 10
-_TYPES = ("Frames", "P-Frames", "UV Rotate", "River Rotate", "Half Rotate", "Video")
+_TYPES = {
+    "Frames": "Each face steps through the frames, from its own",
+    "P-Frames": "All faces show the same frame, in TRNG",
+    "UV Rotate": "The texture scrolls",
+    "River Rotate": "The texture scrolls as one picture over many faces, in TRNG",
+    "Half Rotate": "Half of the texture scrolls, in TRNG",
+    "Video": "TombEngine plays a video on the faces",
+}
 
 
 class OldbonesTombSprite(PropertyGroup):
-    slot: IntProperty(name="Slot", options=set())
-    image: PointerProperty(type=Image, name="Image", options=set())
+    slot: IntProperty(
+        name="Slot", description="The game finds its sprites by this number", options=set()
+    )
+    image: PointerProperty(
+        type=Image,
+        name="Image",
+        description="The picture that the game draws for the sprite",
+        options=set(),
+    )
 
 
 class OldbonesTombAnimatedTexture(PropertyGroup):
@@ -35,29 +49,60 @@ class OldbonesTombAnimatedTexture(PropertyGroup):
     type_number: IntProperty(options={"HIDDEN"})
     type: EnumProperty(
         name="Type",
-        items=[(name.upper().replace(" ", "_").replace("-", "_"), name, "") for name in _TYPES],
+        description="How the game animates the texture",
+        items=[
+            (name.upper().replace(" ", "_").replace("-", "_"), name, tip)
+            for name, tip in _TYPES.items()
+        ],
         get=lambda row: row.type_number,
         set=lambda row, number: setattr(row, "type_number", number),
         options=set(),
     )
-    fps: FloatProperty(name="Frames a Second", soft_min=0, options=set())
-    uv_rotate: IntProperty(name="UV Rotate", options=set())
-    direction: FloatProperty(
-        name="Direction", description="In degrees, in TombEngine", options=set()
+    fps: FloatProperty(
+        name="Frames a Second",
+        description="The game shows so many of the texture's frames a second",
+        precision=1,
+        soft_min=0,
+        options=set(),
     )
-    speed: FloatProperty(name="Speed", description="In TombEngine", options=set())
-    frames: IntProperty(name="Frames", options=set())
+    uv_rotate: IntProperty(
+        name="UV Rotate",
+        description="The classic engines scroll the texture by so many pixels a frame",
+        options=set(),
+    )
+    direction: FloatProperty(
+        name="Direction",
+        description="TombEngine scrolls the texture this way, in degrees",
+        precision=0,
+        options=set(),
+    )
+    speed: FloatProperty(
+        name="Speed", description="How fast TombEngine scrolls the texture", options=set()
+    )
+    frames: IntProperty(name="Frames", description="The texture has so many frames", options=set())
 
 
 class OldbonesTombWad(PropertyGroup):
     ATTRIBUTES = ()
 
     is_shown: BoolProperty(description="The import filled this in", options={"HIDDEN"})
-    notes: StringProperty(name="Notes", options=set())
+    notes: StringProperty(
+        name="Notes",
+        description="WadTool shows this text with the wad. The game does not read it",
+        options=set(),
+    )
     sprites: CollectionProperty(type=OldbonesTombSprite)
-    sprites_index: IntProperty(name="Sprite", options=set())
+    sprites_index: IntProperty(
+        name="Sprite",
+        description="A flat picture that the game draws, as for sparks or the sky",
+        options=set(),
+    )
     animated_textures: CollectionProperty(type=OldbonesTombAnimatedTexture)
-    animated_textures_index: IntProperty(name="Animated Texture", options=set())
+    animated_textures_index: IntProperty(
+        name="Animated Texture",
+        description="Click a set of frames to edit how the game animates it",
+        options=set(),
+    )
 
 
 def show(importing: "ImportContext") -> None:

@@ -19,13 +19,20 @@ class OLDBONES_OT_set_effect(Dialog, Reporting):
 
     effect: EnumProperty(
         name="Effect",
+        description="What the game does with the selection",
         items=[
             ("GLOW", "Glow", "In TombEngine the vertices pulse with light"),
             ("MOVE", "Move", "In TombEngine the vertices sway"),
             ("SHINE", "Shine", "The faces reflect"),
         ],
     )
-    strength: IntProperty(name="Strength", default=32, min=0, max=63)
+    strength: IntProperty(
+        name="Strength",
+        description="How strongly the game shows it; 0 is not at all",
+        default=32,
+        min=0,
+        max=63,
+    )
 
     def run(self, context: Context) -> None:
         import numpy as np

@@ -1,5 +1,7 @@
 """Writes wads, and single animations."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +14,10 @@ from oldbones._formats import FORMATS
 
 from ...scene import models, sources
 from ...scene.models import SceneModel
+from ...scene.names import displayable
 from ...ui.operators.exporting import Exporter, ExportProperties
 from .commands import TICKS
+from .slots import search_list
 
 if TYPE_CHECKING:
     from ...blender.steps import Steps
@@ -22,6 +26,52 @@ if TYPE_CHECKING:
 
 WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
 _EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
+_FILE_FORMATS = [
+    ("WAD", "Wad (.wad)", "For the Level Editor, Tomb Raider 4 and TRNG"),
+    ("WAD2", "Wad2 (.wad2)", "For Tomb Editor and any of its games, such as TombEngine"),
+    ("ANIM", "Animation (.anim)", "Only the active clip, for WadTool"),
+    ("TRW", "Animation (.trw)", "Only the active clip, for WADMerger"),
+]
+_SUFFIXES = [f".{each[0].lower()}" for each in _FILE_FORMATS]
+
+
+def _browser(context: Context) -> Any:
+    space = context.space_data
+    return space.params if space and space.type == "FILE_BROWSER" else None
+
+
+def _get_format(chosen: Any) -> int:
+    suffix = Path(chosen.filepath).suffix.lower()
+    return _SUFFIXES.index(suffix) if suffix in _SUFFIXES else 0
+
+
+def _set_format(chosen: Any, index: int) -> None:
+    def renamed(name: str) -> str:
+        stem, suffix = os.path.splitext(name)
+        return (stem if suffix.lower() in _SUFFIXES else name) + _SUFFIXES[index]
+
+    if chosen.filepath and Path(chosen.filepath).suffix.lower() != _SUFFIXES[index]:
+        chosen.filepath = renamed(chosen.filepath)
+        if browser := _browser(bpy.context):
+            browser.filename = renamed(browser.filename)
+
+
+def _search_wads(chosen: Any, _: Context, text: str) -> list[str]:
+    """Offers the wads and folders beside the file, or in the typed folder, and the imported wads.
+
+    Blender can't open a second file browser over the dialog.
+    """
+    saved = Path(bpy.path.abspath(chosen.filepath))
+    folder = (
+        Path(bpy.path.abspath(os.path.dirname(text))) if os.path.dirname(text) else saved.parent
+    )
+    found = [sources.source_path(each) for each in bpy.data.palettes if "oldbones_bytes" in each]
+    folders = []
+    with suppress(OSError):
+        found += (entries := sorted(folder.iterdir()))
+        folders = [f"{each}{os.sep}" for each in entries if each.is_dir() and each.name[0] != "."]
+    wads = (path for path in found if path.suffix.lower() == _SUFFIXES[_get_format(chosen)])
+    return list(map(displayable, (*dict.fromkeys(map(str, wads)), *folders)))
 
 
 def _game_for(chosen: Any, model: SceneModel, format: str) -> str | None:
@@ -41,8 +91,17 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     check_extension = None  # The extension tells the format.
 
     filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
+    file_format: EnumProperty(
+        name="Format",
+        description="The kind of file, which is its name's extension",
+        items=_FILE_FORMATS,
+        get=_get_format,
+        set=_set_format,
+        options={"SKIP_SAVE"},
+    )
     target: EnumProperty(
         name="Target",
+        description="Which other models the saved wad holds",
         items=[
             (
                 "SOURCE",
@@ -54,12 +113,15 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         ],
     )
     other: StringProperty(
-        name="Other Wad", description="The wad to put them into; by default the one being saved"
+        name="Other Wad",
+        description="The wad to put them into; by default the one being saved",
+        search=_search_wads,
     )
     slots: StringProperty(
         name="Slots",
         description="For the selected models in the order of their names, with commas between, "
         "such as ANIMATING1, PLANT0. Empty: their own, or those of their names, or free ones",
+        search=search_list,
         options={"SKIP_SAVE"},
     )
     game: EnumProperty(
@@ -67,15 +129,15 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         description="Whose slots a new wad has. A .wad is for Tomb Raider 4 or TRNG",
         items=[
             ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
-            ("TR4", "Tomb Raider 4", ""),
-            ("TRNG", "TRNG", ""),
-            ("TEN", "TombEngine", ""),
-            ("TR1", "Tomb Raider 1", ""),
-            ("TR2", "Tomb Raider 2", ""),
-            ("TR3", "Tomb Raider 3", ""),
-            ("TR5", "Tomb Raider 5", ""),
-            ("TR1X", "TR1X", ""),
-            ("TR2X", "TR2X", ""),
+            ("TR4", "Tomb Raider 4", "The models get the slots and the sounds of Tomb Raider 4"),
+            ("TRNG", "TRNG", "The models get the slots and the sounds of TRNG"),
+            ("TEN", "TombEngine", "The models get the slots and the sounds of TombEngine"),
+            ("TR1", "Tomb Raider 1", "The models get the slots and the sounds of Tomb Raider 1"),
+            ("TR2", "Tomb Raider 2", "The models get the slots and the sounds of Tomb Raider 2"),
+            ("TR3", "Tomb Raider 3", "The models get the slots and the sounds of Tomb Raider 3"),
+            ("TR5", "Tomb Raider 5", "The models get the slots and the sounds of Tomb Raider 5"),
+            ("TR1X", "TR1X", "The models get the slots and the sounds of TR1X"),
+            ("TR2X", "TR2X", "The models get the slots and the sounds of TR2X"),
         ],
     )
     last_slot: StringProperty(
@@ -133,6 +195,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         from . import reading
 
         repeated, path = super().to_repeat(chosen, export), export.save.path
+        repeated.pop("file_format", None)  # The path tells it.
         if not export.model.is_imported and export.save.format in WADS:
             is_other = chosen.other and chosen.target == "OTHER"
             other = Path(bpy.path.abspath(chosen.other)) if is_other else path

@@ -25,26 +25,44 @@ def _set_margin(row: Any, margin: float) -> None:
 
 
 class OldbonesTombBox(PropertyGroup):
-    kind: EnumProperty(name="Boxes", items=KINDS, options=set())
-    whole: BoolProperty(name="Whole Clip", default=True, options=set())
-    low: IntProperty(name="Low Frame", min=0, options=set())
-    high: IntProperty(name="High Frame", min=0, options=set())
+    kind: EnumProperty(
+        name="Boxes",
+        description="What the row does to the boxes that the game collides with",
+        items=KINDS,
+        options=set(),
+    )
+    whole: BoolProperty(
+        name="Whole Clip",
+        description="Change the boxes of all the clip's keys, and not only of a range of frames",
+        default=True,
+        options=set(),
+    )
+    low: IntProperty(
+        name="Low Frame", description="The first frame whose box is changed", min=0, options=set()
+    )
+    high: IntProperty(
+        name="High Frame", description="The last frame whose box is changed", min=0, options=set()
+    )
     margins: FloatVectorProperty(
         name="Sides",
-        description="In the file's units: -X, -Y and -Z, then +X, +Y and +Z",
+        description="How far each side of the collision box moves outwards, in the file's units",
+        precision=0,
         size=6,
         options=set(),
     )
     margin: FloatProperty(
         name="Margin",
-        description="For all sides, in the file's units",
+        description="How far all sides of the collision box move outwards, in the file's units",
+        precision=0,
         get=lambda row: sum(row.margins) / 6,
         set=_set_margin,
         options=set(),
     )
     corners: FloatVectorProperty(
         name="Corners",
-        description="The lowest and the highest corner, in the file's units",
+        description="The lowest and the highest corner of the box that the game collides with, in"
+        " the file's units",
+        precision=0,
         size=6,
         options=set(),
     )

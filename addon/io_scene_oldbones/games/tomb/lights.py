@@ -21,10 +21,27 @@ _ROW = 5
 
 class OldbonesTombLight(PropertyGroup):
     position: FloatVectorProperty(
-        name="Position", description="In the file's units", subtype="XYZ", options=set()
+        name="Position",
+        description="Where the light stands on the static, in the file's units",
+        precision=0,
+        subtype="XYZ",
+        options=set(),
     )
-    radius: FloatProperty(name="Radius", description="In sectors", default=1, min=0, options=set())
-    intensity: FloatProperty(name="Intensity", default=0.5, soft_min=0, soft_max=1, options=set())
+    radius: FloatProperty(
+        name="Radius",
+        description="The light reaches so many sectors far, once it is baked into the shades",
+        default=1,
+        min=0,
+        options=set(),
+    )
+    intensity: FloatProperty(
+        name="Intensity",
+        description="How much the light brightens the static, once it is baked into the shades",
+        default=0.5,
+        soft_min=0,
+        soft_max=1,
+        options=set(),
+    )
 
 
 def show(collection: Collection, attributes: "Attributes") -> None:

@@ -15,8 +15,9 @@ from bpy.props import (
     IntProperty,
     IntVectorProperty,
     PointerProperty,
+    StringProperty,
 )
-from bpy.types import Action, PropertyGroup
+from bpy.types import Action, Context, PropertyGroup
 
 from ...scene import clip_links, models, stored
 from ...scene.clips import clip_seconds
@@ -32,6 +33,9 @@ _TRAVELS = [
     ("SPEED", "As Speed", "Add the root's travel to the speeds, and take it out of the keys", 1),
     ("KEYS", "In the Keys", "Leave the root's travel in the keys", 2),
 ]
+_STATE = "What the game takes the object to be doing in this clip, which decides the code that runs"
+_GOAL = "The game takes this change while it asks for this state"
+_NEXT = "The game goes on with this clip"
 _OF_DISPATCH = ("blend_frames", "blend_curve", "next_span")
 
 
@@ -53,7 +57,7 @@ def _speed(name: str, description: str) -> Any:
     return FloatProperty(
         name=name,
         description=description,
-        precision=3,
+        precision=2,
         options=set(),
         update=lambda group, _: group.id_data.update_tag(),
     )
@@ -69,15 +73,56 @@ def _set_next_high_frame(row: Any, frame: int) -> None:
     row.next_span = frame - row.next_frame
 
 
+def _get_next_name(link: Any) -> str:
+    model = models.find_active(bpy.context)
+    if link.next_clip:
+        return names.clip_title(model, link.next_clip) if model else str(link.next_clip.name)
+    if not link.is_property_set("next_number"):
+        return ""
+    return "A removed clip" if link.had_clip else f"Another model's ({link.next_number})"
+
+
+def _set_next_name(link: Any, text: str) -> None:
+    model = models.find_active(bpy.context)
+    if not model or text == link.next_name:
+        return
+    actions = model.actions
+    number = names.number_in(text, names.clips(model))
+    if text in bpy.data.actions and bpy.data.actions[text] in actions:
+        link.next_clip = bpy.data.actions[text]
+    elif number is not None and number < len(actions):
+        link.next_clip = actions[number]
+
+
+def _search_clips(_: PropertyGroup, context: Context, __: str) -> list[str]:
+    model = models.find_active(context)
+    return names.offered(names.clips(model)) if model else []
+
+
 class Link(blending.Blending):
     next_clip: PointerProperty(
         type=Action,
         name="Next Animation",
+        description=_NEXT,
         poll=_is_of_the_model,
         update=lambda link, _: stored.guard_pointers(link.id_data),
         options=set(),
     )
-    next_frame: IntProperty(name="Next Frame", soft_min=0, options=set())
+    next_name: StringProperty(
+        name="Next Animation",
+        description=f"{_NEXT}. Type a number or part of a name",
+        get=_get_next_name,
+        set=_set_next_name,
+        search=_search_clips,
+        options=set(),
+    )
+    next_frame: IntProperty(
+        name="Next Frame",
+        description="The game enters the next animation at this frame, counted from that one's "
+        "start",
+        soft_min=0,
+        options=set(),
+    )
     next_number: IntProperty(
         description="The file's number for a next animation that is not this model's",
         options={"HIDDEN"},
@@ -104,11 +149,17 @@ class Link(blending.Blending):
 
 
 class OldbonesTombDispatch(Link, PropertyGroup):
-    goal: IntProperty(name="Goal State", soft_min=0, options=set())
-    low: IntProperty(name="Low Frame", soft_min=0, options=set())
+    goal: IntProperty(name="Goal State", description=_GOAL, soft_min=0, options=set())
+    low: IntProperty(
+        name="Low Frame",
+        description="The first frame at which the game takes this change",
+        soft_min=0,
+        options=set(),
+    )
     high: IntProperty(
         name="High Frame",
-        description="Inclusive. One past the last frame lets the clip be left as it ends",
+        description="The last frame at which the game takes this change. One past the clip's last"
+        " lets it be left as it ends",
         soft_min=0,
         options=set(),
     )
@@ -124,7 +175,7 @@ class OldbonesTombDispatch(Link, PropertyGroup):
         set=_set_next_high_frame,
         options=set(),
     )
-    goal_name: names.named("Goal State", "goal", names.states)
+    goal_name: names.named("Goal State", _GOAL, "goal", names.states)
 
     def write(self, event: "Event", numbering: clip_links.Numbering) -> None:
         attributes = event.attributes
@@ -165,11 +216,11 @@ class OldbonesTombClip(Link, PropertyGroup):
         "followed_to",
     )
 
-    state: IntProperty(name="State ID", soft_min=0, max=65535, options=set())
-    state_name: names.named("State ID", "state", names.states)
+    state: IntProperty(name="State ID", description=_STATE, soft_min=0, max=65535, options=set())
+    state_name: names.named("State ID", _STATE, "state", names.states)
     frame_rate: IntProperty(
         name="Frame Rate",
-        description="Frames from one key of the file to the next",
+        description="The file has a key every so many frames, and the game blends between them",
         min=1,
         max=255,
         get=_get_rate,
@@ -177,10 +228,16 @@ class OldbonesTombClip(Link, PropertyGroup):
         options=set(),
     )
     has_chosen_rate: BoolProperty(options={"HIDDEN"})
-    speed: _speed("Speed", "Units forward a frame")
-    acceleration: _speed("Acceleration", "Added to the speed each frame")
-    side_speed: _speed("Side Speed", "Units to the right a frame")
-    side_acceleration: _speed("Side Acceleration", "Added to the side speed each frame")
+    speed: _speed(
+        "Speed", "The game moves the object forward by so many units a frame. A sector is 1,024"
+    )
+    acceleration: _speed("Acceleration", "The game adds this to the speed each frame")
+    side_speed: _speed(
+        "Side Speed", "The game moves the object to its right by so many units a frame"
+    )
+    side_acceleration: _speed(
+        "Side Acceleration", "The game adds this to the side speed each frame"
+    )
     travel: EnumProperty(
         name="Root Travel",
         description="What export does with the way that the root goes along the floor",
@@ -201,11 +258,24 @@ class OldbonesTombClip(Link, PropertyGroup):
         options={"HIDDEN"},
     )
     boxes: CollectionProperty(type=OldbonesTombBox)
-    boxes_index: IntProperty(name="Boxes", options=set())
+    boxes_index: IntProperty(
+        name="Boxes",
+        description="Click a row to edit what it does to the collision boxes",
+        options=set(),
+    )
     dispatches: CollectionProperty(type=OldbonesTombDispatch)
     commands: CollectionProperty(type=OldbonesTombCommand)
-    dispatches_index: IntProperty(name="State Change", options=set())
-    commands_index: IntProperty(name="Command", options=set())
+    dispatches_index: IntProperty(
+        name="State Change",
+        description="A goal state, and the frames in which the game leaves the clip for it. Click"
+        " to edit it",
+        options=set(),
+    )
+    commands_index: IntProperty(
+        name="Command",
+        description="The frame of a command, and what the game does there. Click to edit it",
+        options=set(),
+    )
 
     @property
     def last_frame(self) -> int:

@@ -47,8 +47,18 @@ class OLDBONES_OT_add_limb(Editing):
     bl_idname = "oldbones.add_limb"
     bl_label = "Add Mesh"
 
-    mesh: StringProperty(name="Object", search=_loose_meshes, options={"SKIP_SAVE"})
-    parent: StringProperty(name="Parent", search=_bone_names, options={"SKIP_SAVE"})
+    mesh: StringProperty(
+        name="Object",
+        description="The mesh that becomes a limb of the moveable",
+        search=_loose_meshes,
+        options={"SKIP_SAVE"},
+    )
+    parent: StringProperty(
+        name="Parent",
+        description="The limb that the game turns it with",
+        search=_bone_names,
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         model = models.find_active(context)
@@ -84,7 +94,11 @@ class OLDBONES_OT_remove_limb(Editing):
     bl_idname = "oldbones.remove_limb"
     bl_label = "Remove Mesh"
 
-    bone: StringProperty(name="Bone", options={"SKIP_SAVE"})
+    bone: StringProperty(
+        name="Bone",
+        description="The limb to delete; empty is the active one",
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context) -> list[str]:
         model = models.require_active(context)
@@ -109,12 +123,23 @@ class OLDBONES_OT_move_limb(Editing):
     bl_idname = "oldbones.move_limb"
     bl_label = "Move Mesh"
 
-    bone: StringProperty(name="Bone", search=_bone_names, options={"SKIP_SAVE"})
+    bone: StringProperty(
+        name="Bone",
+        description="The limb to move; empty is the active one",
+        search=_bone_names,
+        options={"SKIP_SAVE"},
+    )
     parent: StringProperty(
-        name="Parent", description="Empty keeps it", search=_bone_names, options={"SKIP_SAVE"}
+        name="Parent",
+        description="The limb that the game turns it with; empty keeps it",
+        search=_bone_names,
+        options={"SKIP_SAVE"},
     )
     by: FloatVectorProperty(
-        name="By", description="In clicks; a sector has four", subtype="XYZ", options={"SKIP_SAVE"}
+        name="By",
+        description="How far the limb moves on its parent, in clicks; a sector has four",
+        subtype="XYZ",
+        options={"SKIP_SAVE"},
     )
 
     def invoke(self, context: Context, _: Event) -> set[str]:

@@ -1,86 +1,140 @@
-"""Names states and flip effects, which the files only number."""
+"""Labels the numbers of animations, states and flip effects, and lets them be chosen by name."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import bpy
 from bpy.props import StringProperty
+from bpy.types import Action, Palette
+
+from oldbones import Error, _slots
 
 from ...scene import models
+from ...scene.models import SceneModel
+from ...scene.names import without_number
+from . import imported_file
+
+Names = dict[int, str]
+
+# The import and WadTool give such names to the animations that nobody has named.
+_UNNAMED = re.compile(r"(.+_\d{3,}|(New )?Animation ?\d*)(\.\d+)?")
+# The key is the source's session id.
+_games: dict[int, str] = {}
 
 
-def _numbered(text: str) -> dict[int, str]:
-    """Reads names with commas between. A number before one says which it is."""
-    found, number = {}, 0
-    for entry in map(str.strip, text.split(",")):
-        head, _, rest = entry.partition(" ")
-        number, name = (int(head), rest) if head.isdecimal() else (number, entry)
-        found[number], number = name, number + 1
-    return found
+def _game_of_file(source: Palette) -> str:
+    if source.session_uid not in _games:
+        try:
+            first = imported_file.document_of(source).models[:1]
+        except Error:
+            first = []  # The export says what is wrong.
+        numbers = [model.attributes.get("game") for model in first]
+        games = (name for name, number in _slots.GAMES.items() if (number,) in numbers)
+        _games[source.session_uid] = next(games, "TR4")
+    return _games[source.session_uid]
 
 
-# These are Tomb Raider 4's. The other games agree on the states up to 55, and on the first effects.
-_LARA_STATES = _numbered(
-    "walk, run, stand, jump forward, pose, hop back, turn right, turn left, death, free fall, hang,"
-    "reach, hit a wall, tread under water, land, prepare to jump, walk back, swim, glide, climb up,"
-    "turn fast, step right, step left, roll's end, slide, jump back, jump right, jump left,"
-    "jump up, fall back, shimmy left, shimmy right, slide back, tread water, swim on the surface,"
-    "dive, push a block, pull a block, hold a block, pick up, switch on, switch off, use a key,"
-    "use a puzzle item, drown, roll, 47 swim back, swim left, swim right, 52 swan dive, fast dive,"
-    "handstand, leave the water, hold a ladder, ladder up, ladder left, ladder's end, ladder right,"
-    "ladder down, 65 wade, roll under water, pick up a flare, twist in the air, kick, zip line,"
-    "crouch, crouch roll, sprint, sprint dive, monkey hang, monkey swing, monkey left,"
-    "monkey right, monkey turn round, on all fours, crawl, monkey turn left, monkey turn right,"
-    "crawl turn left, crawl turn right, crawl back, hang to crawl, crawl to hang, controlled,"
-    "rope turn left, rope turn right, push a big button, lift a trapdoor, pull a trapdoor,"
-    "turn switch, cog switch, rail switch, reach into a hole, hold a pole, pole up, pole down,"
-    "pole left, pole right, pulley, crouch turn left, crouch turn right, outer corner left,"
-    "outer corner right, inner corner left, inner corner right, hold a rope, rope up, rope down,"
-    "rope swing forward, rope swing back, 117 open double doors"
-)
-_EFFECTS = _numbered(
-    "turn round, shake the floor, flood sound, Lara's bubbles, finish the level, activate a camera,"
-    "activate a key, earthquake, swap the crowbar, 10 play a sound, explosion sound, free hands,"
-    "14 draw the right gun, draw the left gun, fire the right gun, fire the left gun,"
-    "swap meshes 1, swap meshes 2, swap meshes 3, turn invisible, turn visible, 26 reset the hair,"
-    "28 set the fog, ghost trap, set Lara's location, clear the beetles, footprint,"
-    "43 take the waterskin, put the waterskin away, set Lara's location by pad, kill all enemies"
-)
+def _game_of(model: SceneModel | None) -> str:
+    return (
+        _game_of_file(model.source) if model and model.source and model.format == "wad2" else "TR4"
+    )
 
 
-def states() -> dict[int, str]:
-    """Names the active model's states: Lara's by the game, and others by a clip that has each."""
-    model = models.find_active(bpy.context)
-    if not model:
+def _catalogued(model: SceneModel, kind: str) -> Names:
+    """Returns the names of the slot that it moves to, or else of its own."""
+    from oldbones import _tomb_names  # Only those who work on a wad load the tables.
+
+    if not (model.collection and model.game == "tomb"):
         return {}
+    own = model.record.get("name") or without_number(model.name)
+    slots = filter(None, (model.collection.oldbones_tomb.slot_name, own))
+    # A model that was made in Blender may be meant for either of two games.
+    games = [_game_of(model)] if model.source else ["TR4", "TEN"]
+    tables = (getattr(_tomb_names, kind)(game, slot.upper()) for slot in slots for game in games)
+    return next(filter(None, tables), {})
+
+
+def clip_label(model: SceneModel, _: Action, number: int) -> str:
+    """Returns what the game plays the clip at that place as."""
+    return _catalogued(model, "animations").get(number, "")
+
+
+def _title(action: Action, known: str | None) -> str:
+    return known if known and _UNNAMED.fullmatch(action.name) else str(action.name)
+
+
+def clip_title(model: SceneModel, action: Action) -> str:
+    """Returns a clip's number, with the name that the artist gave it or else the game's."""
+    actions = model.actions
+    if action not in actions:
+        return str(action.name)
+    number = actions.index(action)
+    return f"{number} {_title(action, clip_label(model, action, number))}"
+
+
+def clips(model: SceneModel) -> Names:
+    known = _catalogued(model, "animations")
+    return {number: _title(each, known.get(number)) for number, each in enumerate(model.actions)}
+
+
+def states(wanted: int | None = None) -> Names:
+    """Names the active model's states by the game, or else by a clip that has each.
+
+    The clips are not searched if the game names the one that is wanted.
+    """
+    model = models.find_active(bpy.context)
+    known = _catalogued(model, "states") if model else {}
+    if not model or wanted in known:
+        return known
     # A state's loop says most about it.
-    actions = sorted(model.actions, key=lambda action: not action.oldbones.loop)
-    found = {action.oldbones_tomb.state: action.name for action in reversed(actions)}
-    return found | _LARA_STATES if model.record.get("name") == "LARA" else found
+    titled = zip(model.actions, clips(model).values(), strict=True)
+    found = sorted(titled, key=lambda pair: not pair[0].oldbones.loop)
+    return {action.oldbones_tomb.state: title for action, title in reversed(found)} | known
 
 
-def effects() -> dict[int, str]:
-    return _EFFECTS
+def effects(_: int | None = None) -> Names:
+    from oldbones import _tomb_names
+
+    return _tomb_names.effects(_game_of(models.find_active(bpy.context)))
 
 
-def label(number: int, names: dict[int, str]) -> str:
+def label(number: int, names: Names) -> str:
     return f"{number} {names.get(number, '')}".strip()
 
 
-def named(name: str, field: str, names: Callable[[], dict[int, str]]) -> Any:
+def offered(names: Names) -> list[str]:
+    return [label(number, names) for number in sorted(names)]
+
+
+def number_in(text: str, names: Names) -> int | None:
+    """Returns the number that was typed, or that of the shortest name with all the typed words."""
+    words = text.lower().replace("_", " ").split()
+    if not words:
+        return None
+    if words[0].isdecimal() and len(words[0]) < 6:
+        return int(words[0])
+    spelt = {number: name.lower().replace("_", " ") for number, name in sorted(names.items())}
+    alike = (number for number, name in spelt.items() if all(word in name for word in words))
+    return min(alike, key=lambda n: (spelt[n] != " ".join(words), len(spelt[n])), default=None)
+
+
+def named(name: str, description: str, field: str, names: Callable[[int | None], Names]) -> Any:
     """Makes a property that shows the number in `field` with its name, and can search for both."""
 
+    def get(group: Any) -> str:
+        number = getattr(group, field)
+        return label(number, names(number))
+
     def put(group: Any, text: str) -> None:
-        word = text.partition(" ")[0]
-        alike = (number for number, each in names().items() if each.lower() == text.lower())
-        number = int(word) if word.isdecimal() and len(word) < 6 else next(alike, None)
-        if number is not None:
+        if (number := number_in(text, names(None))) is not None:
             setattr(group, field, number)
 
     return StringProperty(
         name=name,
-        get=lambda group: label(getattr(group, field), names()),
+        description=f"{description}. Type a number or part of a name",
+        get=get,
         set=put,
-        search=lambda _, __, ___: [f"{number} {each}" for number, each in sorted(names().items())],
+        search=lambda _, __, ___: offered(names(None)),
         options=set(),
     )

@@ -7,7 +7,7 @@ from bpy.types import Context, Panel, UILayout, UIList
 from ...scene import models
 from ...ui.panels import OfModel, Rows
 from . import spheres
-from .fields import draw_fields, draw_offset
+from .fields import draw_box, draw_fields, draw_offset
 
 
 def _is_static(model: models.SceneModel) -> bool:
@@ -22,27 +22,47 @@ class OLDBONES_PT_tomb(OfModel, Panel):
         layout, model = self.layout, models.require_active(context)
         if not model.collection:
             return
-        own = (
-            ("visibility", "collision")
-            if _is_static(model)
-            else ("root_motion",)[: bool(model.rig)]
-        )
-        draw_fields(layout, model.collection.oldbones_tomb, ("slot_name", *own, "show_boxes"))
-        offered = {"remove": model.is_imported, "partner": model.rig}
-        draw_fields(layout, model.collection.oldbones, filter(offered.get, offered))
-        item = context.view_layer.objects.active
-        if item and item.type == "MESH":
-            offered = {"hidden": model.rig, "shaded": item.data.color_attributes}
-            draw_fields(layout, item.data.oldbones_tomb, filter(offered.get, offered))
-            layout.operator("oldbones.set_effect", icon="SHADERFX")
-        if item and item.active_material:
-            draw_fields(layout, item.active_material.oldbones_tomb, ("blend_mode", "two_sided"))
+        settings = model.collection.oldbones_tomb
+        draw_fields(layout, settings, ("slot_name",))
+        if model.rig:
+            draw_fields(layout, model.collection.oldbones, ("partner",))
+        column = layout.column(align=True)
+        if model.rig and not _is_static(model):
+            column.prop(settings, "root_motion")
+        column.prop(settings, "show_boxes")
+        if model.is_imported:
+            column.prop(model.collection.oldbones, "remove")
+        for name in ("visibility", "collision") if _is_static(model) else ():
+            layout.label(text=settings.bl_rna.properties[name].name)
+            draw_box(layout, settings, name)
 
 
-class OLDBONES_PT_tomb_tree(OfModel, Panel):
-    bl_label = "Mesh Tree"
+class Rare(OfModel):
+    """Is closed at first, and comes after the clip's panels."""
+
     bl_parent_id = "OLDBONES_PT_tomb"
     bl_options = {"DEFAULT_CLOSED"}
+    bl_order = 1
+
+
+class OLDBONES_PT_tomb_mesh(Rare, Panel):
+    bl_label = "Mesh and Material"
+
+    def draw(self, context: Context) -> None:
+        layout, model = self.layout, models.require_active(context)
+        item = context.view_layer.objects.active
+        if not (item and item.type == "MESH"):
+            layout.label(text="Click one of its meshes")
+            return
+        layout.operator("oldbones.set_effect", icon="SHADERFX")
+        offered = {"hidden": model.rig, "shaded": item.data.color_attributes}
+        draw_fields(layout, item.data.oldbones_tomb, filter(offered.get, offered))
+        if item.active_material:
+            draw_fields(layout, item.active_material.oldbones_tomb, ("blending", "two_sided"))
+
+
+class OLDBONES_PT_tomb_tree(Rare, Panel):
+    bl_label = "Mesh Tree"
     suits = staticmethod(lambda model: model.rig and model.rig.mode != "EDIT")
 
     def draw(self, context: Context) -> None:
@@ -62,10 +82,8 @@ class OLDBONES_PT_tomb_tree(OfModel, Panel):
                 layout.prop(item.data.oldbones_tomb, "hidden", text=f"{item.name} Is Hidden")
 
 
-class OLDBONES_PT_tomb_spheres(OfModel, Panel):
+class OLDBONES_PT_tomb_spheres(Rare, Panel):
     bl_label = "Collision Spheres"
-    bl_parent_id = "OLDBONES_PT_tomb"
-    bl_options = {"DEFAULT_CLOSED"}
     suits = staticmethod(lambda model: model.collection and model.rig and model.rig.mode != "EDIT")
 
     def draw(self, context: Context) -> None:
@@ -77,24 +95,22 @@ class OLDBONES_PT_tomb_spheres(OfModel, Panel):
         if not (bone := models.active_bone(context, models.require_rig(model))):
             return
         layout.label(text=bone.name, icon="BONE_DATA")
+        row = layout.row(align=True)
+        row.operator("oldbones.fit_spheres", text="Fit").bone = bone.name
+        row.operator("oldbones.reset_spheres", text="Reset").bone = bone.name
         if spheres.sphere_of(model, bone):
             draw_fields(layout, bone.oldbones_tomb, ("sphere_centre", "sphere_radius"))
         else:
             layout.label(text="Export fits its sphere")
-        row = layout.row(align=True)
-        row.operator("oldbones.fit_spheres", text="Fit").bone = bone.name
-        row.operator("oldbones.reset_spheres", text="Reset").bone = bone.name
 
 
 class OLDBONES_UL_lights(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
-        layout.label(text=f"{row.intensity:g} over {row.radius:g} sectors", icon="LIGHT_POINT")
+        layout.label(text=f"{row.intensity:.2g} over {row.radius:.3g} sectors", icon="LIGHT_POINT")
 
 
-class OLDBONES_PT_tomb_static(OfModel, Panel):
+class OLDBONES_PT_tomb_static(Rare, Panel):
     bl_label = "Static"
-    bl_parent_id = "OLDBONES_PT_tomb"
-    bl_options = {"DEFAULT_CLOSED"}
     suits = staticmethod(lambda model: model.collection and _is_static(model))
 
     def draw(self, context: Context) -> None:
@@ -102,16 +118,16 @@ class OLDBONES_PT_tomb_static(OfModel, Panel):
         draw_fields(layout, static, ("shatter", "shatter_sound", "ambient_light"))
         row = layout.row()
         row.template_list(
-            "OLDBONES_UL_lights", "", static, "lights", static, "lights_index", rows=2
+            "OLDBONES_UL_lights", "", static, "lights", static, "lights_index", rows=3, maxrows=3
         )
         buttons = row.column(align=True)
         buttons.operator("oldbones.add_light", text="", icon="ADD")
         buttons.operator("oldbones.remove_light", text="", icon="REMOVE")
+        layout.operator("oldbones.bake_lights", icon="LIGHT")
         if 0 <= static.lights_index < len(static.lights):
             draw_fields(
                 layout, static.lights[static.lights_index], ("position", "radius", "intensity")
             )
-        layout.operator("oldbones.bake_lights", icon="LIGHT")
 
 
 class OLDBONES_UL_sprites(Rows, UIList):
@@ -126,10 +142,8 @@ class OLDBONES_UL_animated_textures(Rows, UIList):
         layout.label(text=f"{row.frames} frames")
 
 
-class OLDBONES_PT_tomb_wad(OfModel, Panel):
+class OLDBONES_PT_tomb_wad(Rare, Panel):
     bl_label = "Wad"
-    bl_parent_id = "OLDBONES_PT_tomb"
-    bl_options = {"DEFAULT_CLOSED"}
     suits = staticmethod(lambda model: model.source and model.source.oldbones_tomb.is_shown)
 
     def draw(self, context: Context) -> None:
@@ -141,7 +155,7 @@ class OLDBONES_PT_tomb_wad(OfModel, Panel):
             if getattr(wad, name):
                 layout.label(text=name.replace("_", " ").title())
                 layout.template_list(
-                    f"OLDBONES_UL_{name}", "", wad, name, wad, f"{name}_index", rows=2
+                    f"OLDBONES_UL_{name}", "", wad, name, wad, f"{name}_index", rows=3, maxrows=3
                 )
         if 0 <= wad.animated_textures_index < len(wad.animated_textures):
             chosen = wad.animated_textures[wad.animated_textures_index]

@@ -1,12 +1,13 @@
 """Offers the names of slots while one is typed."""
 
 from functools import cache
+from typing import Any
 
 from bpy.types import Context, Palette, PropertyGroup
 
 from oldbones import Error, _core, _slots
 
-from ...scene import sources
+from ...scene import models, sources
 
 # A model that was made in Blender may be meant for either.
 _USUAL_GAMES = {"TR4": "Tomb Raider 4", "TEN": "TombEngine"}
@@ -35,11 +36,23 @@ def _of_file(source: Palette) -> list[tuple[str, str]]:
     return _imported[source.session_uid]
 
 
+def _matching(source: Palette | None, text: str) -> list[tuple[str, str]]:
+    offered, words = (source and _of_file(source)) or _usual(), text.upper().split()
+    return [slot for slot in offered if all(word in " ".join(slot).upper() for word in words)]
+
+
 def search(group: PropertyGroup, _: Context, text: str) -> list[tuple[str, str]]:
     """Returns the slots of a model's game that hold all the typed words, each with a note.
 
     It is the `search` of a text property in a group on the model's collection.
     """
-    source, words = group.id_data.oldbones.source, text.upper().split()
-    offered = (source and _of_file(source)) or _usual()
-    return [slot for slot in offered if all(word in " ".join(slot).upper() for word in words)]
+    return _matching(group.id_data.oldbones.source, text)
+
+
+def search_list(_: Any, context: Context, text: str) -> list[tuple[str, str]]:
+    """Completes the last of several slots with commas between."""
+    *before, last = map(str.strip, text.split(","))
+    model = models.find_active(context)
+    source = model.source if model and model.game == "tomb" else None
+    slots = dict(_matching(source, last) + _matching(None, last))
+    return [(", ".join((*before, name)), note) for name, note in slots.items()]

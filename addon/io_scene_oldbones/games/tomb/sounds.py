@@ -1,6 +1,6 @@
 """Lists and adds a wad's sounds, which are in the files beside it."""
 
-from pathlib import PureWindowsPath
+import re
 
 from bpy.props import IntProperty, StringProperty
 from bpy.types import ID, Context, Palette
@@ -35,8 +35,17 @@ class OLDBONES_OT_add_sound(Dialog, Reporting):
     bl_label = "Add Sound"
     bl_options = {"UNDO"}
 
-    sample: StringProperty(name="Sample", description="A .wav in the editor's sound folder")
-    number: IntProperty(name="Number", description="-1 is the last free one", default=-1, min=-1)
+    sample: StringProperty(
+        name="Sample",
+        description="The .wav that the game plays. It must be in the editor's sound folder",
+        subtype="FILE_PATH",
+    )
+    number: IntProperty(
+        name="Number",
+        description="Sound commands play it by this number; -1 is the last free one",
+        default=-1,
+        min=-1,
+    )
 
     def changed(self, model: models.SceneModel) -> list[ID | None]:
         return [model.source]
@@ -45,7 +54,7 @@ class OLDBONES_OT_add_sound(Dialog, Reporting):
         model = models.require_active(context)
         if model.format != "trle-wad":
             raise Error(f'"{model.name}" is of no .wad; a .wad2 has its sounds in Sound Tool')
-        before, name = names(model.source), PureWindowsPath(self.sample).name
+        before, name = names(model.source), re.split(r"[/\\:]", self.sample)[-1]
         handle, _ = sources.source_of(model.source).read()
         files = _core.make(handle, "sound", {"sample": name, "number": (self.number,)})
         added = {file.name.lower(): file.bytes for file in files}

@@ -109,7 +109,8 @@ class OldbonesTombBone(PropertyGroup):
     )
     sphere_centre: FloatVectorProperty(
         name="Centre",
-        description="Of the collision sphere, in the bone's space",
+        description="The middle of the sphere that shots and bodies meet, in the bone's space",
+        precision=3,
         subtype="TRANSLATION",
         get=lambda group: _shown(group)[1].centre[:],
         set=_set_centre,
@@ -117,7 +118,9 @@ class OldbonesTombBone(PropertyGroup):
     )
     sphere_radius: FloatProperty(
         name="Radius",
-        description="Of the collision sphere. With 0, things pass through this mesh",
+        description="The size of the sphere that shots and bodies meet. With 0, things pass "
+        "through this mesh",
+        precision=3,
         subtype="DISTANCE",
         min=0,
         get=lambda group: _shown(group)[1].radius,
@@ -136,7 +139,11 @@ class OLDBONES_OT_fit_spheres(Editing):
     bl_idname = "oldbones.fit_spheres"
     bl_label = "Fit Spheres"
 
-    bone: StringProperty(name="Bone", description="Empty is all of them", options={"SKIP_SAVE"})
+    bone: StringProperty(
+        name="Bone",
+        description="The limb whose sphere changes; empty is all of them",
+        options={"SKIP_SAVE"},
+    )
 
     def changed(self, model: SceneModel) -> list[ID | None]:
         return [model.rig and model.rig.data]
@@ -182,7 +189,11 @@ class OLDBONES_OT_reset_spheres(Editing):
     bl_idname = "oldbones.reset_spheres"
     bl_label = "Reset Spheres"
 
-    bone: StringProperty(name="Bone", description="Empty is all of them", options={"SKIP_SAVE"})
+    bone: StringProperty(
+        name="Bone",
+        description="The limb whose sphere changes; empty is all of them",
+        options={"SKIP_SAVE"},
+    )
 
     def changed(self, model: SceneModel) -> list[ID | None]:
         return [model.rig and model.rig.data]

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import bpy
 from bpy.props import IntProperty
 from bpy.types import Context, Event
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
 from oldbones import Error, _core
 
+from ...blender import viewports
 from ...scene import clip_links, models, playback
 from ...scene.models import SceneModel
 from ...ui.operators.base import Showing
@@ -45,6 +46,14 @@ def _moveable(context: Context) -> SceneModel:
     return model
 
 
+def _follow(context: Context, model: SceneModel, before: Vector) -> None:
+    """Moves the view as far as the rig has gone from that offset."""
+    rig = models.require_rig(model)
+    if model.home.oldbones_tomb.view_follows:
+        above = rig.parent.matrix_world @ rig.matrix_parent_inverse if rig.parent else Matrix()
+        viewports.pan(context, above.to_3x3() @ (rig.delta_location - before))
+
+
 def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: int) -> None:
     """Takes steps from what is showing, so a click on a clip or the timeline is followed."""
     from oldbones import _parts
@@ -60,7 +69,9 @@ def _advance(context: Context, model: SceneModel, handle: _core.Handle, count: i
     if actions[tick.clip] != action:
         action = actions[tick.clip]
         playback.choose_clip(context, rig, action)
+    before = rig.delta_location.copy()
     rig.delta_location = Vector(tick.position) * rig.scale * model.unit
+    _follow(context, model, before)
     rig.delta_rotation_euler.z = math.pi * tick.turned
     playback.go_to(context.scene, action.frame_range[0] + tick.frame * frames_a_tick(action))
 
@@ -71,7 +82,14 @@ class OLDBONES_OT_step_machine(Showing):
     bl_idname = "oldbones.step_machine"
     bl_label = "Step"
 
-    ticks: IntProperty(name="Ticks", default=1, min=1, max=100000, options={"SKIP_SAVE"})
+    ticks: IntProperty(
+        name="Ticks",
+        description="So many of the game's frames, at 30 a second",
+        default=1,
+        min=1,
+        max=100000,
+        options={"SKIP_SAVE"},
+    )
 
     def run(self, context: Context) -> None:
         model = _moveable(context)
@@ -88,9 +106,11 @@ class OLDBONES_OT_reset_machine(Showing):
         model = _moveable(context)
         rig = models.require_rig(model)
         playing.discard(rig.session_uid)
-        _ticks.pop(rig.session_uid, None)
+        has_moved, before = _ticks.pop(rig.session_uid, None), rig.delta_location.copy()
         rig.delta_location.z = rig.delta_rotation_euler.z = 0
         root_motion.show(rig, model.unit, model.home.oldbones_tomb.root_motion)
+        if has_moved:
+            _follow(context, model, before)
 
 
 class OLDBONES_OT_play_machine(Showing):

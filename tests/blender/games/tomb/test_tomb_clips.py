@@ -304,4 +304,4 @@ def test_lara_jumps_in_the_viewport():
             ops.step_machine(ticks=4)
             heights.append(rig.delta_location.z)
     assert (max(heights), heights[-1]) == pytest.approx((784 / 512, 0), abs=0.03)
-    assert active().action.oldbones_tomb.state_name == "1 run"
+    assert active().action.oldbones_tomb.state_name == "1 run forward"
