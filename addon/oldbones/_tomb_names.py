@@ -72,7 +72,7 @@ def _of_slot(table: str, game: str, slot: str) -> dict[int, str]:
 
 
 def animations(game: str, slot: str) -> dict[int, str]:
-    """Returns the names by number. The game is a key of `_slots.GAMES`. Callers share the result."""
+    """Returns the names by number, which callers share. The game is a key of `_slots.GAMES`."""
     return _of_slot(_tomb_animations.TABLE, game, slot)
 
 

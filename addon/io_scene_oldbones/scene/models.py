@@ -317,7 +317,8 @@ def require_bone(context: Context, rig: Object, name: str) -> Bone:
 
 
 def make_active(context: Context, model: SceneModel) -> None:
-    for other in context.view_layer.objects.selected[:]:
+    # In Blender 5.0 the view layer's list of selected objects is out of date just after an import.
+    for other in [item for item in context.scene.objects if item.select_get()]:
         other.select_set(False)
     main = model.rig or next(iter(model.objects), None)
     if main:

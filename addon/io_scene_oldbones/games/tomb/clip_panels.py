@@ -9,7 +9,7 @@ from oldbones import Error
 
 from ...scene import models
 from ...ui.operators.base import Editing
-from ...ui.panels import OfClip, Rows
+from ...ui.panels import OfClip, OfModel, Rows
 from . import boxes, commands, state_machine
 from .fields import (
     active_clip,
@@ -35,6 +35,10 @@ _TABLES = [
 ]
 _WHERE = {"FIRST": ", land", "SECOND": ", water", "QUICKSAND": ", sand", "UNDER_WATER": ", under"}
 _FEET = {"FIRST": ", left", "SECOND": ", right"}
+_NAMED = {
+    commands.SOUND: ("sound", "SOUND", _WHERE),
+    commands.EFFECT: ("effect", "SHADERFX", _FEET),
+}
 _SIDES = {"GROW": "margins", "SET": "corners"}
 
 
@@ -85,15 +89,12 @@ class OLDBONES_UL_commands(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
         split = layout.split(factor=0.17)
         split.label(text=str(row.frame) if row.is_timed else "end")
-        if row.operation == commands.SOUND:
-            split.label(
-                text=row.sound + _WHERE.get(row.condition, ""), icon="SOUND", translate=False
-            )
-        elif row.operation == commands.EFFECT:
-            foot = _FEET.get(row.condition, "")
-            split.label(text=row.effect + foot, icon="SHADERFX", translate=False)
-        else:
-            split.label(text=row.title, icon="DOT")
+        text, icon = row.title, "DOT"
+        if row.operation in _NAMED:
+            field, icon, conditions = _NAMED[row.operation]
+            named = getattr(row, field)
+            text = (text if named.isdecimal() else named) + conditions.get(row.condition, "")
+        split.label(text=text, icon=icon, translate=False)
 
 
 class OLDBONES_UL_boxes(Rows, UIList):
@@ -115,8 +116,9 @@ class ClipPart(OfClip):
     bl_parent_id = "OLDBONES_PT_tomb"
 
 
-class OLDBONES_PT_tomb_machine(ClipPart, Panel):
+class OLDBONES_PT_tomb_machine(OfModel, Panel):
     bl_label = "State Machine"
+    bl_parent_id = "OLDBONES_PT_tomb"
     suits = staticmethod(lambda model: model.action and model.collection and model.rig)
 
     def draw(self, context: Context) -> None:

@@ -47,8 +47,8 @@ def _get_format(chosen: Any) -> int:
 
 def _set_format(chosen: Any, index: int) -> None:
     def renamed(name: str) -> str:
-        stem, suffix = os.path.splitext(name)
-        return (stem if suffix.lower() in _SUFFIXES else name) + _SUFFIXES[index]
+        old = Path(name).suffix
+        return name.removesuffix(old if old.lower() in _SUFFIXES else "") + _SUFFIXES[index]
 
     if chosen.filepath and Path(chosen.filepath).suffix.lower() != _SUFFIXES[index]:
         chosen.filepath = renamed(chosen.filepath)
@@ -61,9 +61,9 @@ def _search_wads(chosen: Any, _: Context, text: str) -> list[str]:
 
     Blender can't open a second file browser over the dialog.
     """
-    saved = Path(bpy.path.abspath(chosen.filepath))
+    typed = text[: max(map(text.rfind, "/\\")) + 1]
     folder = (
-        Path(bpy.path.abspath(os.path.dirname(text))) if os.path.dirname(text) else saved.parent
+        Path(bpy.path.abspath(typed)) if typed else Path(bpy.path.abspath(chosen.filepath)).parent
     )
     found = [sources.source_path(each) for each in bpy.data.palettes if "oldbones_bytes" in each]
     folders = []

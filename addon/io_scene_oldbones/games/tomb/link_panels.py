@@ -61,7 +61,7 @@ class OLDBONES_PT_tomb_links(OfModel, Panel):
         labelled(column, "State").prop(clip, "state_name", text="")
         _draw_link(column, "Next", clip, -1)
         column.label(text="State Changes")
-        draw_table(column, clip, "dispatches", rows=4)
+        draw_table(column, clip, "dispatches", rows=5)
         column = layout.column(align=True)
         if not (row := chosen_row(clip, "dispatches")):
             for text in ("Add one with +, so that the game", "can leave this clip early.", "", ""):

@@ -88,7 +88,9 @@ def _set_next_name(link: Any, text: str) -> None:
         return
     actions = model.actions
     number = names.number_in(text, names.clips(model))
-    if text in bpy.data.actions and bpy.data.actions[text] in actions:
+    if not text:
+        link.next_clip = link.id_data
+    elif text in bpy.data.actions and bpy.data.actions[text] in actions:
         link.next_clip = bpy.data.actions[text]
     elif number is not None and number < len(actions):
         link.next_clip = actions[number]
@@ -110,9 +112,10 @@ class Link(blending.Blending):
     )
     next_name: StringProperty(
         name="Next Animation",
-        description=f"{_NEXT}. Type a number or part of a name",
+        description=f"{_NEXT}. Type a number or part of a name; empty is the clip itself",
         get=_get_next_name,
         set=_set_next_name,
+        update=names.undo_step("Next Animation"),
         search=_search_clips,
         options=set(),
     )

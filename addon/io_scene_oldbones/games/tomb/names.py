@@ -6,11 +6,12 @@ from typing import Any
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Action, Palette
+from bpy.types import Action, Context, Palette
 
 from oldbones import Error, _slots
 
-from ...scene import models
+from ...blender import undo
+from ...scene import models, settings
 from ...scene.models import SceneModel
 from ...scene.names import without_number
 from . import imported_file
@@ -119,6 +120,11 @@ def number_in(text: str, names: Names) -> int | None:
     return min(alike, key=lambda n: (spelt[n] != " ".join(words), len(spelt[n])), default=None)
 
 
+def undo_step(name: str) -> Callable[[Any, Context], None]:
+    """Returns an `update` for a field with a search, whose edits Blender makes no step of."""
+    return lambda _, __: None if settings.is_importing() else undo.push(name)
+
+
 def named(name: str, description: str, field: str, names: Callable[[int | None], Names]) -> Any:
     """Makes a property that shows the number in `field` with its name, and can search for both."""
 
@@ -135,6 +141,7 @@ def named(name: str, description: str, field: str, names: Callable[[int | None],
         description=f"{description}. Type a number or part of a name",
         get=get,
         set=put,
+        update=undo_step(name),
         search=lambda _, __, ___: offered(names(None)),
         options=set(),
     )

@@ -66,6 +66,7 @@ class OldbonesTombModel(PropertyGroup):
         description="The game knows what a model is by its slot, such as ANIMATING1. Empty is the"
         " slot that it came in, or a free one",
         search=slots.search,
+        update=names.undo_step("Move to Slot"),
     )
     visibility: _box("Visibility Box", "The game draws the static only while this box is in view")
     collision: _box("Collision Box", "Lara can't walk into this box")

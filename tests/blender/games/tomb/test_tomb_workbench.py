@@ -57,12 +57,14 @@ def test_a_model_that_moves_to_a_slot_gets_its_names():
 def test_a_link_is_chosen_by_number_or_name(typed, tmp_path):
     clip = as_slot("LARA", tmp_path / "a.wad").actions[1].oldbones_tomb
     clip.next_name = typed
-    for nonsense in ("", "99", "no such move"):
+    for nonsense in ("99", "no such move"):
         clip.next_name = nonsense
     assert clip.next_name == "3 walk stop left"
     assert Wad(export(tmp_path / "b.wad")).animations[1].next == 3
     clip.next_clip.name = "skid"
     assert clip.next_name == "3 skid"
+    clip.next_name = ""
+    assert clip.next_clip == clip.id_data
 
 
 def place():
@@ -136,3 +138,18 @@ def test_every_property_and_choice_has_a_tooltip():
                 parts = (each, *getattr(each, "enum_items", ()))
                 bare += [(cls.__name__, part.identifier) for part in parts if not part.description]
     assert bare == []
+
+
+def test_solo_shows_all_of_lara_and_hides_nothing_from_an_export(tmp_path):
+    scene.load(tomb.lara(tmp_path / "a.wad"))
+    window = bpy.context.window_manager.windows[0]
+    area = next(each for each in window.screen.areas if each.type == "VIEW_3D")
+    whole = {item for item in active().objects if item.visible_get()}
+    other = bpy.data.objects["PISTOLS_ANIM"]
+    with bpy.context.temp_override(window=window, area=area):
+        ops.solo_model()
+        assert {item for item in bpy.data.objects if item.visible_get()} == whole
+        assert scene.module("scene.visibility").is_shown(other)
+        ops.solo_model()
+        assert other.visible_get()
+        assert bpy.context.selected_objects == [active().rig]
