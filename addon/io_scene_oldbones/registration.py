@@ -13,7 +13,8 @@ from bpy.types import SpaceView3D, bpy_struct
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
-from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
+from .scene.whole_model import lock_generated
+from .ui import checks_panel, clips_panel, frames_panels, model_panel, models_panel, window_state
 from .ui.operators import (
     checking,
     clips,
@@ -26,6 +27,7 @@ from .ui.operators import (
     importing,
     making,
     timing,
+    viewing,
 )
 
 
@@ -39,6 +41,7 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
+    *(viewing, models_panel),
     *(preferences, properties, checking, window_state, making, model_panel),
     *(clips_panel, frames_panels, checks_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
@@ -53,6 +56,7 @@ _CLASSES = [
 _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,
+    *models_panel.POINTERS,
     *(pointer for game in _GAMES for pointer in game.pointers),
 )
 # Each row has a list of handlers or a menu, and the function to append to it.
@@ -61,6 +65,7 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, playback.unmark_edited_clips),
     (handlers.frame_change_pre, playback.reset_changed_models),
     (handlers.depsgraph_update_post, edit_mode.return_to_basis),
+    (handlers.depsgraph_update_post, lock_generated),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),

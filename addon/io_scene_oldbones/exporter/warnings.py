@@ -9,6 +9,7 @@ from oldbones import Error, _parts
 from ..blender import data_paths
 from ..scene import actions, models, registry, shape_keys, stored
 from ..scene.models import SceneModel
+from ..scene.visibility import is_shown
 from .clip_sources import ClipSpan
 from .contents import Contents
 from .context import ExportContext
@@ -32,7 +33,7 @@ def require_whole(exporting: ExportContext) -> None:
 def _report_outsiders(exporting: ExportContext) -> None:
     model, warn = exporting.scene_model, exporting.warnings.append
     for item in (each for o in model.objects for each in exporting.meshes_outside.get(o, ())):
-        if item.visible_get():
+        if is_shown(item):
             warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
     for other in models.in_collection(model.collection) if model.collection else ():
         if other.rig and other.rig != model.rig:

@@ -11,7 +11,7 @@ from oldbones import Error, _borrowing, _core, _files, _layout, _parts, _slots
 from oldbones._errors import about, printable
 from oldbones._loading import Source
 
-from ..scene import models, playback, preferences, registry, settings, sources, stored
+from ..scene import models, playback, preferences, registry, settings, sources, stored, whole_model
 from ..scene.clips import scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
@@ -136,7 +136,7 @@ def import_document(
         built = _build_chosen(first, source)
         if sets_fps:
             context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
-        models.make_active(context, built[0])
+        whole_model.select_imported(context, built[0])
         if unanimated and built[0].action:
             playback.fit_frame_range(context, built[0].action)
         return built

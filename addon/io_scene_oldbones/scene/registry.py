@@ -94,6 +94,9 @@ class Game(NamedTuple, Generic[_Importing]):
     draw_overlay: Callable[[], None] | None = None
     #: This ends the warning that clips have new numbers. Without it there is no such warning.
     renumbering: str = ""
+    #: It returns what the game calls the clip at a number, from the `SceneModel`, the Action and
+    #: that number, or nothing.
+    clip_label: Callable[[Any, Any, int], str] = lambda _model, _action, _number: ""
     #: These mend what the checks find, and go by the findings' codes.
     repairs: Mapping[str, "Repair"] = {}
 

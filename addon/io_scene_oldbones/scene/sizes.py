@@ -6,6 +6,7 @@ from oldbones import Error
 
 from . import registry, scope
 from .models import SceneModel
+from .visibility import is_shown
 
 # A model that is so many times too large or too small was probably built in other units.
 _FAR = 4
@@ -13,7 +14,7 @@ _FAR = 4
 
 def metres_in_game(model: SceneModel) -> float:
     """Returns the longest side of the box around its visible objects, as the game would have it."""
-    shown = (o for o in model.objects if o.type in scope.GEOMETRY and o.visible_get())
+    shown = (o for o in model.objects if o.type in scope.GEOMETRY and is_shown(o))
     corners = [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
     sides = (max(axis) - min(axis) for axis in zip(*corners, strict=True))
     return float(max(sides, default=0) / model.unit_for(1))
