@@ -25,11 +25,13 @@ from .scene import (
     sources,
     vertex_edits,
 )
+from .scene.whole_model import lock_generated
 from .ui import (
     checks_panel,
     clips_panel,
     frames_panels,
     model_panel,
+    models_panel,
     painting,
     timeline_events,
     window_state,
@@ -46,6 +48,7 @@ from .ui.operators import (
     importing,
     making,
     timing,
+    viewing,
 )
 
 
@@ -59,6 +62,7 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
+    *(viewing, models_panel),
     *(preferences, properties, keying, checking, window_state, making, model_panel),
     *(clips_panel, frames_panels, painting, checks_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
@@ -73,6 +77,7 @@ _CLASSES = [
 _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,
+    *models_panel.POINTERS,
     *(pointer for game in _GAMES for pointer in game.pointers),
 )
 # Each row has a list of handlers or a menu, and the function to append to it.
@@ -86,6 +91,7 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, vertex_edits.notice),
     *((handlers.load_post, each.forget_all) for each in (growth, vertex_edits, painting)),
     *((each, painting.forget_blocks) for each in (handlers.undo_post, handlers.redo_post)),
+    (handlers.depsgraph_update_post, lock_generated),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
