@@ -2,6 +2,9 @@
 
 Blender is $BLENDER (the application, or a Python that has the bpy module), else a 4.2 or later on
 PATH, else this Python's bpy module. It gets an empty scene and a profile of its own.
+
+With --window before ZIP it opens a window under Xvfb, which takes simulated events, and the script
+must end Blender. The bpy module has no window, so Debian's application is set up in its place.
 """
 
 import importlib.util
@@ -16,6 +19,8 @@ import traceback
 from pathlib import Path
 
 OLDEST = (4, 2)
+RUN_PYTHON = ("--factory-startup", "--python-exit-code", "1", "--python")
+SCREEN = ("900", "1100")
 
 
 def application_version(program: str) -> tuple[int, ...] | None:
@@ -24,18 +29,34 @@ def application_version(program: str) -> tuple[int, ...] | None:
     return tuple(map(int, found.groups())) if found else None
 
 
-def find_blender() -> list[str]:
-    """The start of a command that runs a Python file."""
+def find_application() -> str | None:
     program = os.environ.get("BLENDER")
     if program and not shutil.which(program):
         sys.exit(f"BLENDER={program} is no program")
-    if not program and shutil.which("blender") and (application_version("blender") or ()) >= OLDEST:
-        program = "blender"
-    if program and application_version(program):
-        return [program, "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
-    if not (program or importlib.util.find_spec("bpy")):
+    if program:
+        return program if application_version(program) else None
+    is_recent = shutil.which("blender") and (application_version("blender") or ()) >= OLDEST
+    return "blender" if is_recent else None
+
+
+def without_window() -> list[str]:
+    """The start of a command that runs a Python file."""
+    if program := find_application():
+        return [program, "--background", *RUN_PYTHON]
+    if not (os.environ.get("BLENDER") or importlib.util.find_spec("bpy")):
         sys.exit("There is no Blender 4.2 or later: put one on PATH, or name it with BLENDER=")
-    return [program or sys.executable]
+    return [os.environ.get("BLENDER") or sys.executable]
+
+
+def with_window(screen_folder: str) -> list[str]:
+    """The same for a window, whose pixels Xvfb keeps in that folder."""
+    fetch = Path(__file__).with_name("debian_blender.sh")
+    program = find_application() or subprocess.check_output([fetch], text=True).strip()
+    server = f"-screen 0 {'x'.join(SCREEN)}x24 -fbdir {screen_folder}"
+    return [
+        *("xvfb-run", "--auto-servernum", "--server-args", server, program, "-noaudio"),
+        *("--enable-event-simulate", "--window-geometry", "0", "0", *SCREEN, *RUN_PYTHON),
+    ]
 
 
 def launch(arguments: list[str]) -> int:
@@ -43,13 +64,19 @@ def launch(arguments: list[str]) -> int:
         environment = {**os.environ, "BLENDER_USER_RESOURCES": profile}
         # oldbones must come from the zip.
         environment.pop("PYTHONPATH", None)
-        return subprocess.call([*find_blender(), __file__, "--", *arguments], env=environment)
+        if arguments[0] == "--window":
+            command, arguments = with_window(profile), arguments[1:]
+            environment |= {"OLDBONES_SCREEN": profile, "WAYLAND_DISPLAY": ""}
+        else:
+            command = without_window()
+        return subprocess.call([*command, __file__, "--", *arguments], env=environment)
 
 
 def run_inside(archive: str, script: str, *arguments: str) -> None:
     import bpy
 
-    bpy.ops.wm.read_factory_settings(use_empty=True)
+    if bpy.app.background:
+        bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.extensions.package_install_files(
         filepath=str(Path(archive).absolute()), repo="user_default", enable_on_install=True
     )
@@ -78,4 +105,5 @@ if __name__ == "__main__":
     sys.stdout.flush()
     sys.stderr.flush()
     # The bpy module before 4.4 crashes when Python shuts down.
-    os._exit(status)
+    if status or "OLDBONES_SCREEN" not in os.environ:
+        os._exit(status)
