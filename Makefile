@@ -25,12 +25,13 @@ C_TEST_LIBRARIES = $(shell pkg-config --libs check) -lz -lm
 PYTHON_HEADERS = $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_path('include'))")
 WHEEL_SOURCES := setup.py pyproject.toml $(shell find csrc -type f) $(wildcard addon/oldbones/*.py*)
 
-.PHONY: demo test test-c test-python test-blender test-old-blender lint format zip bench samples clean
+.PHONY: demo test test-c test-python test-blender test-window test-old-blender lint format zip \
+	bench samples clean
 
 demo: zip
 	$(IN_BLENDER) scripts/demo.py samples/quake2/knight.md2 build/demo
 
-test: test-c test-python test-blender lint
+test: test-c test-python test-blender test-window lint
 
 $(READY): scripts/setup.sh $(wildcard scripts/requirements*.txt)
 	scripts/setup.sh
@@ -61,6 +62,9 @@ test-python: build/site
 
 test-blender: zip
 	$(IN_BLENDER) tests/blender/run.py -q -k '$(ONLY)'
+
+test-window: zip
+	$(PYTHON) scripts/in_blender.py --window $(ZIP) tests/window/run.py -q -k '$(ONLY)'
 
 # Actions changed in 4.4, so CI also runs the oldest Blender that we support.
 build/bpy-4.2: $(READY)

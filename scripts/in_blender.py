@@ -29,12 +29,14 @@ def application_version(program: str) -> tuple[int, ...] | None:
     return tuple(map(int, found.groups())) if found else None
 
 
-def find_application() -> str | None:
+def find_application(needs_window: bool = False) -> str | None:
     program = os.environ.get("BLENDER")
     if program and not shutil.which(program):
         sys.exit(f"BLENDER={program} is no program")
-    if program:
-        return program if application_version(program) else None
+    if program and application_version(program):
+        return program
+    if program and not needs_window:
+        return None
     is_recent = shutil.which("blender") and (application_version("blender") or ()) >= OLDEST
     return "blender" if is_recent else None
 
@@ -51,7 +53,10 @@ def without_window() -> list[str]:
 def with_window(screen_folder: str) -> list[str]:
     """The same for a window, whose pixels Xvfb keeps in that folder."""
     fetch = Path(__file__).with_name("debian_blender.sh")
-    program = find_application() or subprocess.check_output([fetch], text=True).strip()
+    program = find_application(needs_window=True)
+    if not program:
+        fetched = subprocess.run([fetch], stdout=subprocess.PIPE, text=True, check=False)
+        program = fetched.stdout.strip() or sys.exit("Debian's Blender could not be set up")
     server = f"-screen 0 {'x'.join(SCREEN)}x24 -fbdir {screen_folder}"
     return [
         *("xvfb-run", "--auto-servernum", "--server-args", server, program, "-noaudio"),
@@ -104,6 +109,6 @@ if __name__ == "__main__":
     status = status_inside(sys.argv[sys.argv.index("--") + 1 :])
     sys.stdout.flush()
     sys.stderr.flush()
-    # The bpy module before 4.4 crashes when Python shuts down.
+    # A window's script has only begun. The bpy module before 4.4 crashes when Python shuts down.
     if status or "OLDBONES_SCREEN" not in os.environ:
         os._exit(status)

@@ -12,12 +12,12 @@ defaults:
 jobs:
   everything:
     runs-on: ubuntu-24.04
+    # The tests in a window take their Blender from Debian's packages.
+    container: buildpack-deps:bookworm-scm
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.11"
+      - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
 
   zips:
