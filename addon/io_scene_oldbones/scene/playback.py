@@ -18,7 +18,7 @@ from bpy.types import (
     Scene,
 )
 
-from ..blender import compat, data_paths
+from ..blender import compat, data_paths, undo
 from . import actions, models, scope, settings, stored
 from .clips import clip_range
 from .models import SceneModel
@@ -167,6 +167,12 @@ def reset_changed_models(*_: Any) -> None:
 
 
 @bpy.app.handlers.persistent
+def forget_actions(*_: Any) -> None:
+    """Undo brings a pose back with its Action, and that pose must not be reset."""
+    _last_seen.clear()
+
+
+@bpy.app.handlers.persistent
 def unmark_edited_clips(_: Scene, graph: Depsgraph) -> None:
     """Makes an inherited clip the model's own once its keys change. Export checks for itself."""
     updated = (update.id.original for update in graph.updates)
@@ -296,14 +302,20 @@ def active_track_index(_: PropertyGroup) -> int:
     return -1
 
 
-def play_track(_: PropertyGroup, index: int) -> None:
+def play_track(group: PropertyGroup, index: int) -> None:
     owner = _active_owner()
     tracks = owner.animation_data.nla_tracks if owner and owner.animation_data else ()
     if not (0 <= index < len(tracks) and tracks[index].strips and tracks[index].strips[0].action):
         return
-    action = tracks[index].strips[0].action
-    choose_clip(bpy.context, owner, action)
-    start_playing(bpy.context)
+    context, action = bpy.context, tracks[index].strips[0].action
+    is_other = index != active_track_index(group)
+    if is_other:
+        undo.keep_frame(context)
+    choose_clip(context, owner, action)
+    # Blender makes no step for a property of the window manager.
+    if is_other:
+        undo.push(f"Clip {action.name}")
+    start_playing(context)
 
 
 def start_playing(context: Context) -> None:

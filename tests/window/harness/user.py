@@ -25,6 +25,11 @@ def set_preferences():
     preferences.view.smooth_view = 0
     preferences.system.viewport_aa = "OFF"
     preferences.filepaths.use_auto_save_temporary_files = False
+    # Without these the viewport is drawn in half the time.
+    preferences.system.use_region_overlap = False
+    view = loop.area().spaces[0]
+    view.overlay.show_floor = view.overlay.show_axis_x = view.overlay.show_axis_y = False
+    view.show_gizmo_navigate = False
 
 
 def _show_tab():
@@ -153,6 +158,13 @@ async def confirm(**values):
     for name, value in values.items():
         setattr(drawn.invoked[0].properties, name, value)
     await press("RET", over=None)
+
+
+async def run(operator, **values):
+    """Runs an operator as a menu or a confirmed dialog would, with its step of undo."""
+    group, _, name = operator.partition(".")
+    assert "CANCELLED" not in getattr(getattr(bpy.ops, group), name)("EXEC_DEFAULT", True, **values)
+    await settle()
 
 
 async def open_panel(label, is_open=True):

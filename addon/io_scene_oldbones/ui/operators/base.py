@@ -9,6 +9,7 @@ from bpy.types import ID, Context, Event, Operator
 from oldbones import Error
 from oldbones._errors import printable
 
+from ...blender import undo
 from ...blender.overrides import without_cycle_search
 from ...blender.steps import Steps, Work, finish
 from ...scene import models
@@ -32,6 +33,8 @@ class Reporting(Operator):
         def work() -> set[str]:
             if model := models.find_active(context):
                 models.require_local(*self.changed(model))
+            if "UNDO" in self.bl_options:
+                undo.keep_frame(context)
             self.warn(self.run(context) or ())
             return {"FINISHED"}
 

@@ -12,7 +12,7 @@ from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
 from oldbones._resolver import Resolver
 
-from ....blender import baking, bulk, compat, image_data, maps, shaders
+from ....blender import baking, bulk, compat, image_data, maps, shaders, undo
 from ....exporter.materials import bake_size
 from ....scene import images, models, preferences, sources, stored
 from ....scene.names import without_number
@@ -156,7 +156,8 @@ def assign(items: list[Object], material: Material, look: shaders.Look, layer: i
     key = plt.KEYS[layer] / 255 if is_srgb else (*LAYERS[layer].key, 1)
     pixels = image_data.floats_of(image)
     pixels[::-1][_plt.under_faces(chosen, others, *image.size)] = key
-    image.pixels.foreach_set(pixels.ravel())
-    image.update()
+    with undo.of_pixels(image):
+        image.pixels.foreach_set(pixels.ravel())
+        image.update()
     if image.packed_file:
         image.pack()

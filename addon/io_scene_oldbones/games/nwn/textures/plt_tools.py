@@ -115,6 +115,8 @@ class OLDBONES_OT_assign_plt_layer(OnPlt, Reporting):
 
     bl_idname = "oldbones.assign_plt_layer"
     bl_label = "Assign Layer to Faces"
+    # It makes its own steps of undo, which hold pixels.
+    bl_options: set[str] = set()
 
     layer: _layer_property()
 

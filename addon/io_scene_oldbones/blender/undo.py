@@ -1,0 +1,65 @@
+"""Makes the steps of undo that Blender does not make by itself."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.types import Context, Image, Scene
+
+# This has the moment that playback has last shown, until a step of undo is known to hold it.
+_played_to: list[tuple[int, ...]] = []
+
+
+def push(name: str) -> None:
+    """Makes a step of all that has changed since the last one. Only a window has a history."""
+    _played_to.clear()
+    if not bpy.app.background:
+        bpy.ops.ed.undo_push(message=name)
+
+
+def _is_playing(context: Context) -> bool:
+    return bool(context.screen and context.screen.is_animation_playing)
+
+
+def _moment(context: Context, scene: Scene) -> tuple[int, ...]:
+    """Returns the frame, and the last of Blender's operators, which has made its own step."""
+    return scene.frame_current, *(op.as_pointer() for op in context.window_manager.operators[-1:])
+
+
+@bpy.app.handlers.persistent
+def note_playback(scene: Scene, *_: Any) -> None:
+    # Blender 5.2 makes a step by itself when playback stops.
+    if bpy.app.version < (5, 2) and _is_playing(bpy.context):
+        _played_to[:] = [_moment(bpy.context, scene)]
+
+
+@bpy.app.handlers.persistent
+def forget_playback(*_: Any) -> None:
+    _played_to.clear()
+
+
+def keep_frame(context: Context) -> None:
+    """Makes a step of the frame that playback has stopped on, as Blender does for scrubbing.
+
+    Undoing the edit that follows would otherwise go back to where playback started.
+    """
+    if _played_to and not _is_playing(context) and _moment(context, context.scene) in _played_to:
+        push("Frame Change")
+
+
+@contextmanager
+def of_pixels(image: Image) -> Iterator[None]:
+    """Makes a change of pixels a step, as a stroke of paint is. Its operator must make no other.
+
+    Python can't make such a step, but inverting no channel does. The first holds the old pixels.
+    """
+
+    def record() -> None:
+        if not bpy.app.background:
+            with bpy.context.temp_override(edit_image=image):
+                bpy.ops.image.invert()
+
+    record()
+    yield
+    record()
