@@ -10,7 +10,7 @@ import bpy
 from bpy.app import handlers
 from bpy.types import SpaceView3D, bpy_struct
 
-from .blender import compat, edit_mode
+from .blender import compat, edit_mode, undo
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
 from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
@@ -61,6 +61,13 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, playback.unmark_edited_clips),
     (handlers.frame_change_pre, playback.reset_changed_models),
     (handlers.depsgraph_update_post, edit_mode.return_to_basis),
+    (handlers.frame_change_post, undo.note_playback),
+    *(
+        (each, forget)
+        for each in (handlers.undo_pre, handlers.redo_pre)
+        for forget in (playback.forget_actions, undo.forget_playback)
+    ),
+    *((each, edit_mode.resume) for each in (handlers.undo_post, handlers.redo_post)),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),

@@ -9,6 +9,7 @@ from bpy.types import Context
 
 # These are the session ids of the objects that are in edit mode on one frame.
 editing: set[int] = set()
+_edited: set[int] = set()
 
 
 @bpy.app.handlers.persistent
@@ -17,7 +18,16 @@ def return_to_basis(*_: Any) -> None:
     for item in bpy.data.objects if editing else ():
         if item.session_uid in editing and item.mode != "EDIT":
             editing.remove(item.session_uid)
+            _edited.add(item.session_uid)
             item.active_shape_key_index = 0
+
+
+@bpy.app.handlers.persistent
+def resume(*_: Any) -> None:
+    """Notices that undo or redo has gone back into edit mode on a frame."""
+    for item in bpy.data.objects if _edited else ():
+        if item.session_uid in _edited and item.mode == "EDIT" and item.active_shape_key_index:
+            editing.add(item.session_uid)
 
 
 @contextmanager

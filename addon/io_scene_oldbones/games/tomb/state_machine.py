@@ -1,7 +1,7 @@
 """Plays the state machine in the viewport. The core takes the steps."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty
@@ -10,6 +10,7 @@ from mathutils import Vector
 
 from oldbones import Error, _core
 
+from ...blender import undo
 from ...scene import clip_links, models, playback
 from ...scene.models import SceneModel
 from ...ui.operators.base import Showing
@@ -22,6 +23,51 @@ if TYPE_CHECKING:
 # These have each rig's last tick, and the rigs that are playing, by their session ids.
 _ticks: dict[int, "_parts.Tick"] = {}
 playing: set[int] = set()
+# These are the rigs whose run is in no step of undo yet.
+_unrecorded: set[int] = set()
+# This has the tick of each place that a rig has stopped at, to go on from there after undo.
+_stops: dict[tuple[float, ...], "_parts.Tick"] = {}
+
+
+def _place(rig: bpy.types.Object) -> tuple[float, ...]:
+    return rig.session_uid, *rig.delta_location, rig.delta_rotation_euler.z
+
+
+def _note_stops() -> None:
+    for rig in bpy.data.objects if _ticks else ():
+        if tick := _ticks.get(rig.session_uid):
+            _stops[_place(rig)] = tick
+
+
+def _end_run() -> None:
+    """Makes what the machine has played one step of undo."""
+    _note_stops()
+    if _unrecorded:
+        _unrecorded.clear()
+        undo.push("Play State Machine")
+
+
+@bpy.app.handlers.persistent
+def _before_undo(*_: Any) -> None:
+    """Has undo take back a run that is going on, and not the edit before it."""
+    _end_run()
+
+
+@bpy.app.handlers.persistent
+def _go_on_from_here(*_: Any) -> None:
+    playing.clear()
+    _unrecorded.clear()
+    _ticks.clear()
+    for rig in bpy.data.objects if _stops else ():
+        if tick := _stops.get(_place(rig)):
+            _ticks[rig.session_uid] = tick
+
+
+_CALLBACKS = (
+    (bpy.app.handlers.undo_pre, _before_undo),
+    (bpy.app.handlers.undo_post, _go_on_from_here),
+    (bpy.app.handlers.redo_post, _go_on_from_here),
+)
 
 
 def _tables_of(context: Context, model: SceneModel) -> _core.Handle:
@@ -76,6 +122,7 @@ class OLDBONES_OT_step_machine(Showing):
     def run(self, context: Context) -> None:
         model = _moveable(context)
         _advance(context, model, _tables_of(context, model), self.ticks)
+        _note_stops()
 
 
 class OLDBONES_OT_reset_machine(Showing):
@@ -100,6 +147,16 @@ class OLDBONES_OT_play_machine(Showing):
     bl_label = "Play"
     bl_options: set[str] = set()
 
+    @classmethod
+    def register(cls) -> None:
+        for callbacks, callback in _CALLBACKS:
+            callbacks.append(callback)
+
+    @classmethod
+    def unregister(cls) -> None:
+        for callbacks, callback in _CALLBACKS:
+            callbacks.remove(callback)
+
     def execute(self, context: Context) -> set[str]:
         result = super().execute(context)
         return {"RUNNING_MODAL"} if getattr(self, "_timer", None) else result
@@ -114,10 +171,12 @@ class OLDBONES_OT_play_machine(Showing):
             raise Error("playing needs a window; scripts have oldbones.step_machine")
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
+        undo.keep_frame(context)
         self._handle, self._count = _tables_of(context, model), len(model.actions)
         self._timer = context.window_manager.event_timer_add(1 / TICKS, window=context.window)
         self._done = 0
         playing.add(self._rig)
+        _unrecorded.add(self._rig)
         context.window_manager.modal_handler_add(self)
 
     def modal(self, context: Context, event: Event) -> set[str]:
@@ -126,6 +185,7 @@ class OLDBONES_OT_play_machine(Showing):
         stopped = event.type == "ESC" or self._rig not in playing or not self.poll(context)
         if stopped or not (model and same) or len(model.actions) != self._count:
             self.cancel(context)
+            _end_run()
             return {"FINISHED"}
         # A slow viewport skips ticks, so the speed stays the game's.
         due = int(self._timer.time_duration * TICKS)
