@@ -11,7 +11,7 @@ import bpy
 from bpy.app import handlers
 from bpy.types import SpaceDopeSheetEditor, SpaceView3D, bpy_struct
 
-from .blender import compat, edit_mode
+from .blender import compat, edit_mode, undo
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import (
     destinations,
@@ -92,6 +92,13 @@ _CALLBACKS = (
     *((handlers.load_post, each.forget_all) for each in (growth, vertex_edits, painting)),
     *((each, painting.forget_blocks) for each in (handlers.undo_post, handlers.redo_post)),
     (handlers.depsgraph_update_post, lock_generated),
+    (handlers.frame_change_post, undo.note_playback),
+    *(
+        (each, forget)
+        for each in (handlers.undo_pre, handlers.redo_pre)
+        for forget in (playback.forget_actions, undo.forget_playback)
+    ),
+    *((each, edit_mode.resume) for each in (handlers.undo_post, handlers.redo_post)),
     *((after_reading, sources.migrate) for after_reading in compat.AFTER_READING),
     (handlers.save_pre, sources.migrate),
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
