@@ -36,6 +36,9 @@ async def test_an_nwn_clip_is_added_with_an_event(tmp_path):
     assert not shown_in_timeline() and active().action.name == "stomp"
     await user.redo()
     await user.fill("event", "snd_footstep", panel="Events")
+    await user.undo()
+    assert shown_in_timeline() == {3: "parry"}
+    await user.redo()
     await user.click("Use As")
     await choose("cwalk")
     assert shown_in_timeline() == {3: "snd_footstep"}

@@ -9,6 +9,7 @@ from bpy.types import Action, Context, Event, Panel, TimelineMarker, UILayout, U
 from oldbones import Error
 from oldbones._nwn_clips import EVENTS
 
+from ...blender import undo
 from ...scene import models
 from ...scene.clips import clip_range
 from ...ui.operators.base import Editing, Reporting
@@ -58,6 +59,12 @@ def _set_name(group: Any, text: str) -> None:
         marker.name = name
 
 
+def _renamed(group: Any, context: Context) -> None:
+    _changed(context, group.id_data)
+    # Blender makes no step of undo for a field with a search.
+    undo.push("Event")
+
+
 class Events:
     """Gives a clip's settings the active event's name, since a marker's own has no search."""
 
@@ -66,7 +73,7 @@ class Events:
         description="What the game does at this frame. Click to choose another of its events",
         get=_get_name,
         set=_set_name,
-        update=lambda group, context: _changed(context, group.id_data),
+        update=_renamed,
         search=_offered,
         options=set(),
     )
