@@ -9,6 +9,7 @@ from . import _cartridge, _core, _files, _game_folder, _parts, _players, _skins,
 from ._errors import Error, FileError, about, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
+from ._messages import errors_first, from_file
 from ._ownership import Claims, Folder, refusal
 from ._resolver import Resolver, folded
 from ._usage import Neighbours
@@ -112,7 +113,7 @@ class Save:
             (*beside, main), warnings = _core.write(
                 self.document, self.base, self.format, name, options, companions, copies, renames
             )
-        warnings = list(dict.fromkeys([*self.warnings, *warnings, *notes]))
+        warnings = errors_first([*self.warnings, *warnings, *notes])
         return Encoded(name, main.bytes, beside, warnings)
 
     def encode(self) -> Encoded:
@@ -210,7 +211,7 @@ class Save:
                 f"{printable(name)} stays as it is, since it {printable(objection)}"
             )
         else:
-            settled.warnings += [f"{printable(name)}: {each}" for each in own.warnings]
+            settled.warnings += [from_file(printable(name), each) for each in own.warnings]
 
     def is_edited(self) -> bool:
         """Tells whether it has other bytes or images than its source, were it saved there."""

@@ -10,6 +10,7 @@ from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
 from ._merging import Merge, Version
+from ._messages import Facts, Message
 from ._ownership import Claims, Folder
 from ._resolver import Resolver, folded
 from ._saving import Encoded, Save
@@ -188,7 +189,10 @@ class Update:
         data = b"" if ours.data == self.imported.data else ours.data
         parts = list(dict.fromkeys(self.conflicts + self.standing))
         side = "Blender's" if self.winner == "ours" else "the file's"
-        warnings = [f"both had changed {part}; {side} version is kept" for part in parts]
+        warnings = [
+            Message(f"both had changed {part}; {side} version is kept", Facts("both"))
+            for part in parts
+        ]
         yielded = [] if self.winner == "ours" else parts
         last = LastSave(data, companions, self.last.textures | textures, echoes, yielded)
         return written, result.warnings + warnings, last

@@ -84,27 +84,69 @@ ObCulprit ob_work_on(ObJob *job, ObCulprit part) {
     return previous;
 }
 
-void ob_warn(ObJob *job, const char *format, ...) {
-    if (job->quiet) {
-        return;
-    }
+/* Returns the place for a new warning, or counts it with an earlier one and returns NULL. */
+static ObWarning *place_for(ObJob *job, const char *kind, ObSeverity severity) {
     size_t alike = 0;
-    size_t last = OB_MAX_WARNINGS - 1;
-    for (size_t i = 0; i < job->warning_count; i++) {
-        if (job->warnings[i].kind == format) {
+    /* A flood of lesser warnings must leave room for the errors. */
+    size_t room = OB_MAX_WARNINGS - (severity == OB_ERROR ? 0 : LISTED_OF_A_KIND);
+    ObWarning *last = &job->warnings[room - 1];
+    for (ObWarning *each = job->warnings; each < job->warnings + job->warning_count; each++) {
+        if (each->severity == severity && strcmp(each->kind, kind) == 0) {
             alike++;
-            last = i;
+            last = each;
         }
     }
-    if (alike == LISTED_OF_A_KIND || job->warning_count == OB_MAX_WARNINGS) {
-        job->warnings[last].unlisted++;
+    if (alike < LISTED_OF_A_KIND && job->warning_count < room) {
+        return &job->warnings[job->warning_count++];
+    }
+    last->unlisted++;
+    return NULL;
+}
+
+static void add_warning(ObJob *job, ObWarningFacts facts, const char *format, va_list arguments) {
+    const char *kind = facts.code ? facts.code : format;
+    ObWarning *warning = job->quiet ? NULL : place_for(job, kind, facts.severity);
+    if (!warning) {
         return;
     }
-    ObWarning *warning = &job->warnings[job->warning_count++];
-    warning->kind = format;
+    *warning = (ObWarning){kind,
+                           .severity = facts.severity,
+                           .is_finding = facts.code != NULL,
+                           .is_old = facts.is_old,
+                           .culprit_kind = facts.culprit.name ? facts.culprit.kind : OB_OF_MODEL,
+                           .culprit_index = facts.code ? facts.index : -1};
+    const char *model = facts.model ? facts.model : job->current_model;
+    (void)snprintf(warning->model_name, OB_CULPRIT_SIZE, "%s", model ? model : "");
+    (void)snprintf(warning->culprit_name, OB_CULPRIT_SIZE, "%s",
+                   facts.culprit.name ? facts.culprit.name : "");
+    write_message(warning->text, format, arguments);
+}
+
+void ob_warn(ObJob *job, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_message(warning->text, format, arguments);
+    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = job->current_part}, format, arguments);
+    va_end(arguments);
+}
+
+void ob_warn_on(ObJob *job, ObCulprit culprit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = culprit}, format, arguments);
+    va_end(arguments);
+}
+
+void ob_note(ObJob *job, ObCulprit culprit, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(job, (ObWarningFacts){OB_NOTE, .culprit = culprit}, format, arguments);
+    va_end(arguments);
+}
+
+void ob_warn_with(ObJob *job, ObWarningFacts facts, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_warning(job, facts, format, arguments);
     va_end(arguments);
 }
 

@@ -11,7 +11,7 @@
 
 #define OB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-enum { OB_MESSAGE_SIZE = 400, OB_MAX_WARNINGS = 64 };
+enum { OB_MESSAGE_SIZE = 400, OB_CULPRIT_SIZE = 128, OB_MAX_WARNINGS = 64 };
 
 /* Each kind is a subclass of oldbones.Error in Python. */
 typedef enum {
@@ -27,13 +27,15 @@ typedef enum { OB_OF_MODEL, OB_OF_NODE, OB_OF_MESH, OB_OF_MATERIAL, OB_OF_CLIP }
 
 extern const char *const ob_part_kind_names[OB_OF_CLIP + 1];
 
-/* A culprit is the part that an error is about. All zeros blames no part in particular. */
+/* A culprit is the part that an error or a warning is about. All zeros blames no part in
+ * particular. */
 typedef struct {
     ObPartKind kind;
     const char *name;
 } ObCulprit;
 
 #define OB_CULPRIT(kind, name) ((ObCulprit){OB_OF_##kind, name})
+#define OB_NO_CULPRIT ((ObCulprit){0})
 
 /* An error holds copies of its text, so it outlasts the job's memory. */
 typedef struct {
@@ -43,10 +45,22 @@ typedef struct {
     char culprit_name[OB_MESSAGE_SIZE];
 } ObError;
 
+/* An error is what the game refuses or crashes on. A warning is what it plays wrongly, or what is
+ * lost. A hint is a warning about what may well be meant, such as a part that a model of its kind
+ * usually has. A note only says what was done, and asks for nothing. */
+typedef enum { OB_NOTE, OB_HINT, OB_WARNING, OB_ERROR } ObSeverity;
+
 typedef struct {
-    const char *kind; /* This is the format string. */
+    const char *kind; /* Like warnings share this: the format string, or a finding's code. */
     size_t unlisted;  /* These are later warnings of this kind, which are only counted. */
     char text[OB_MESSAGE_SIZE];
+    ObSeverity severity;
+    bool is_finding;
+    bool is_old; /* The file had this before it was edited. */
+    ObPartKind culprit_kind;
+    int32_t culprit_index; /* Only a finding has one. */
+    char culprit_name[OB_CULPRIT_SIZE];
+    char model_name[OB_CULPRIT_SIZE]; /* It is empty if the model is not known. */
 } ObWarning;
 
 /* This is the host's zlib. It inflates to at most `most` bytes, or deflates if that is 0. The
@@ -64,8 +78,9 @@ typedef struct {
     size_t failing_allocation; /* Tests make the allocation of this number fail, counted from 1. */
     ObWarning warnings[OB_MAX_WARNINGS];
     size_t warning_count;
-    bool quiet;             /* Warnings are dropped. */
-    ObCulprit current_part; /* ob_work_on sets this. */
+    bool quiet;                /* Warnings are dropped. */
+    ObCulprit current_part;    /* ob_work_on sets this. */
+    const char *current_model; /* A writer of many models names the one that it is at. */
     ObError error;
     jmp_buf exit;
 } ObJob;
@@ -93,8 +108,27 @@ _Noreturn void ob_fail_in_file(ObJob *job, const char *file_name);
  * what they encode. It returns the previous part, which the caller restores when it is done. */
 ObCulprit ob_work_on(ObJob *job, ObCulprit part);
 
-/* Adds a warning. After the first few with one format string, further ones are only counted. */
+/* Adds a warning. After the first few with one format string, further ones are only counted. Its
+ * culprit is the part that ob_work_on last named, if any. */
 void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
+
+/* Adds a warning that is about the given part. */
+void ob_warn_on(ObJob *job, ObCulprit culprit, const char *format, ...) OB_PRINTF(3);
+
+/* Adds a warning that only informs, such as of what every conversion of this kind does. */
+void ob_note(ObJob *job, ObCulprit culprit, const char *format, ...) OB_PRINTF(3);
+
+/* This is what is known of a warning besides its text. */
+typedef struct {
+    ObSeverity severity;
+    ObCulprit culprit;
+    bool is_old;
+    /* Only a finding has these. */
+    const char *code, *model;
+    int32_t index;
+} ObWarningFacts;
+
+void ob_warn_with(ObJob *job, ObWarningFacts facts, const char *format, ...) OB_PRINTF(3);
 
 /* Says that a warning is about another file than the job's own. */
 void ob_name_source(ObWarning *warning, const char *file_name);

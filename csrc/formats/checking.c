@@ -44,14 +44,37 @@ static const ObDocument *written_document(ObJob *job, const ObWriteRequest *requ
     return reading.document;
 }
 
-static bool is_among(ObFindings findings, const ObFinding *finding) {
-    for (size_t i = 0; i < findings.count; i++) {
-        if (findings.at[i].code == finding->code &&
-            strcmp(findings.at[i].message, finding->message) == 0) {
-            return true;
+/* A clip that is known by its number has another name once one before it is gone. */
+static bool is_alike_but_for_clip(const ObFinding *a, const ObFinding *b) {
+    const char *in_a = strstr(a->message, a->name);
+    const char *in_b = strstr(b->message, b->name);
+    return a->part_kind == OB_OF_CLIP && in_a && in_b && in_a - a->message == in_b - b->message &&
+           strcmp(a->model_name, b->model_name) == 0 &&
+           strncmp(a->message, b->message, (size_t)(in_a - a->message)) == 0 &&
+           strcmp(in_a + strlen(a->name), in_b + strlen(b->name)) == 0;
+}
+
+/* Returns for each finding whether it is one of those from before. */
+static const bool *mark_old(ObJob *job, ObFindings now, ObFindings before) {
+    bool *is_old = ob_scratch(job, now.count, sizeof *is_old);
+    bool *is_taken = ob_scratch(job, before.count, sizeof *is_taken);
+    for (size_t i = 0; i < now.count; i++) {
+        for (size_t k = 0; k < before.count; k++) {
+            if (now.at[i].code == before.at[k].code &&
+                strcmp(now.at[i].message, before.at[k].message) == 0) {
+                is_old[i] = is_taken[k] = true;
+            }
         }
     }
-    return false;
+    for (size_t i = 0; i < now.count; i++) {
+        for (size_t k = 0; !is_old[i] && k < before.count; k++) {
+            if (!is_taken[k] && now.at[i].code == before.at[k].code &&
+                is_alike_but_for_clip(&now.at[i], &before.at[k])) {
+                is_old[i] = is_taken[k] = true;
+            }
+        }
+    }
+    return is_old;
 }
 
 /* Returns the findings of the file that the models came from, and of one that they went into. */
@@ -73,13 +96,14 @@ static ObFindings earlier_findings(ObJob *job, const ObWriteRequest *request) {
 }
 
 /* Two models of one file may have clips or meshes of one name. */
-static void warn_with_model(ObJob *job, const ObDocument *document, ObFinding finding) {
+static void warn_with_model(ObJob *job, const ObDocument *document, ObFinding finding,
+                            bool is_old) {
     const char *name = document->models.at[finding.model].name;
     if (ob_format_named(job, document->format)->holds_many && document->models.count > 1 &&
         !strstr(finding.message, name)) {
         finding.message = ob_print(job, "in %s, %s", name, finding.message);
     }
-    ob_warn_of_finding(job, &finding);
+    ob_warn_of_finding(job, &finding, is_old);
 }
 
 void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) {
@@ -87,16 +111,19 @@ void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) 
     ObFindings now = document ? ob_findings_of(job, document, request->options) : (ObFindings){0};
     ObFindings before = now.count > 0 ? earlier_findings(job, request) : (ObFindings){0};
     bool has_kind = *ob_get_text(request->options, OB_OPT_MADE_AS, "");
+    const bool *were_there = mark_old(job, now, before);
     size_t old = 0;
     for (const ObFinding *finding = now.at; finding < now.at + now.count; finding++) {
-        if (!finding->is_error && is_among(before, finding)) {
+        bool is_old = were_there[finding - now.at];
+        if (is_old && !finding->is_error) {
             old += !finding->is_hint;
         } else if (!finding->is_hint || has_kind) {
-            warn_with_model(job, document, *finding);
+            warn_with_model(job, document, *finding, is_old);
         }
     }
     if (old > 0) {
-        ob_warn(job, "the checks have %zu more warning%s, which the file had before too", old,
-                old > 1 ? "s" : "");
+        ob_warn_with(job, (ObWarningFacts){OB_NOTE, .is_old = true},
+                     "the checks have %zu more warning%s, which the file had before too", old,
+                     old > 1 ? "s" : "");
     }
 }

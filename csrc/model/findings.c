@@ -33,14 +33,20 @@ void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, O
             (ObFinding){severity == OB_ERROR, code, message,
                         (int32_t)(checker->model - checker->document->models.at),
                         ob_part_kind_names[culprit.kind], (int32_t)culprit.index,
-                        name_of(checker->model, culprit), severity == OB_HINT});
+                        name_of(checker->model, culprit), severity == OB_HINT, culprit.kind,
+                        checker->model->name});
 }
 
-/* There are two format strings, so that a flood of lesser findings leaves the errors listed. */
-void ob_warn_of_finding(ObJob *job, const ObFinding *finding) {
+void ob_warn_of_finding(ObJob *job, const ObFinding *finding, bool is_old) {
+    ObWarningFacts facts = {.severity = finding->is_error ? OB_ERROR : OB_WARNING,
+                            .culprit = {finding->part_kind, finding->name},
+                            .is_old = is_old,
+                            .code = finding->code,
+                            .model = finding->model_name,
+                            .index = finding->index};
     if (finding->is_error) {
-        ob_warn(job, "it fails in the game: %s", finding->message);
+        ob_warn_with(job, facts, "it fails in the game: %s", finding->message);
     } else {
-        ob_warn(job, "%s", finding->message);
+        ob_warn_with(job, facts, "%s", finding->message);
     }
 }

@@ -12,6 +12,8 @@ typedef struct {
     int32_t index;
     const char *name;
     bool is_hint;
+    ObPartKind part_kind;
+    const char *model_name;
 } ObFinding;
 
 typedef OB_ARRAY(ObFinding) ObFindings;
@@ -31,14 +33,10 @@ typedef struct {
 
 #define OB_WHOLE_MODEL ((ObPartIndex){OB_OF_MODEL, 0})
 
-/* An error is what the game refuses or crashes on. A warning is what it plays wrongly. A hint is a
- * warning about what may well be meant, such as a part that a model of its kind usually has. */
-typedef enum { OB_HINT, OB_WARNING, OB_ERROR } ObSeverity;
-
 /* Adds a finding about the checker's model. The message says what would happen in the game, and
  * after a semicolon how to fix it. */
 void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, ObPartIndex culprit,
                     const char *format, ...) OB_PRINTF(5);
 
-/* Repeats a finding among the job's warnings. */
-void ob_warn_of_finding(ObJob *job, const ObFinding *finding);
+/* Repeats a finding among the job's warnings. With `is_old` the file had it before its edits. */
+void ob_warn_of_finding(ObJob *job, const ObFinding *finding, bool is_old);

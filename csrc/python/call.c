@@ -1,7 +1,5 @@
 #include "python/call.h"
 
-#include <stdio.h>
-
 #include "python/memos.h"
 
 typedef struct {
@@ -47,14 +45,24 @@ PyObject *raise_job_error(CoreState *state, const ObJob *job) {
     return NULL;
 }
 
-static PyObject *warnings_of(const ObJob *job) {
+static PyObject *warning_to_python(CoreState *state, const ObWarning *warning) {
+    static const char name[] = "from_core";
+    static const char *const severities[] = {
+        [OB_NOTE] = "note", [OB_HINT] = "warning", [OB_WARNING] = "warning", [OB_ERROR] = "error"};
+    PyObject *make = module_member(state, name, "oldbones._messages", name);
+    return make ? PyObject_CallFunction(
+                      make, "NssiinsNiN", message_of(warning->text), warning->kind,
+                      severities[warning->severity], (int)warning->is_finding, (int)warning->is_old,
+                      (Py_ssize_t)warning->unlisted, ob_part_kind_names[warning->culprit_kind],
+                      text_to_python(warning->culprit_name), (int)warning->culprit_index,
+                      text_to_python(warning->model_name))
+                : NULL;
+}
+
+static PyObject *warnings_of(CoreState *state, const ObJob *job) {
     PyObject *list = PyList_New((Py_ssize_t)job->warning_count);
     for (size_t i = 0; list && i < job->warning_count; i++) {
-        const ObWarning *warning = &job->warnings[i];
-        char counted[2 * OB_MESSAGE_SIZE];
-        (void)snprintf(counted, sizeof counted, "%s (and %zu more like it)", warning->text,
-                       warning->unlisted);
-        PyObject *message = message_of(warning->unlisted > 0 ? counted : warning->text);
+        PyObject *message = warning_to_python(state, &job->warnings[i]);
         if (!message || PyList_SetItem(list, (Py_ssize_t)i, message) < 0) {
             Py_CLEAR(list);
         }
@@ -100,7 +108,9 @@ static PyObject *run(Running *running, ObJob *job) {
         return raise_job_error(crossing->state, job);
     }
     PyObject *result = field_to_python(crossing, &running->call->result, running->data);
-    return result && running->call->warns ? Py_BuildValue("NN", result, warnings_of(job)) : result;
+    return result && running->call->warns
+               ? Py_BuildValue("NN", result, warnings_of(crossing->state, job))
+               : result;
 }
 
 PyObject *run_call(PyObject *module, PyObject *arguments, PyObject *keywords, const Call *call) {

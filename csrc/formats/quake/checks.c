@@ -71,7 +71,7 @@ void md2_report_roles(ObJob *job, const ObModel *model) {
     ObChecker checker = checker_of(job, model, true, (ObAttributes){0});
     check_weapon(&checker, model);
     for (size_t i = 0; i < checker.findings.count; i++) {
-        ob_warn_of_finding(job, &checker.findings.at[i]);
+        ob_warn_of_finding(job, &checker.findings.at[i], false);
     }
 }
 
@@ -81,7 +81,7 @@ void quake_report_limits(const QuakePrepared *part, bool is_md2) {
     for (ObFinding *finding = checker.findings.at;
          finding < checker.findings.at + checker.findings.count; finding++) {
         finding->message = ob_print(part->job, "in %s, %s", part->request->name, finding->message);
-        ob_warn_of_finding(part->job, finding);
+        ob_warn_of_finding(part->job, finding, false);
     }
 }
 
@@ -91,11 +91,10 @@ static void check_player(ObChecker *checker, const ObModel *model, bool is_md2) 
     if (!quake_seems_a_player(model, is_md2)) {
         return;
     }
-    /* A Quake II player's weapon often stops before the deaths, and Quake's mods append frames. */
+    /* A Quake II player's weapon often stops before the deaths, and mods append frames. */
     size_t usual = quake_player_frames(is_md2);
-    if (is_md2
-            ? count != usual && count != FRAMES_BEFORE_DEATHS && count != FRAMES_BEFORE_DEATHS + 1
-            : count < usual) {
+    bool lacks_deaths = count == FRAMES_BEFORE_DEATHS || count == FRAMES_BEFORE_DEATHS + 1;
+    if (count < usual && !(is_md2 && lacks_deaths)) {
         ob_add_finding(
             checker, OB_WARNING, "player-frames", OB_WHOLE_MODEL,
             "it has %zu frames, but %s plays a player's %zu by number, and would show the "
@@ -110,12 +109,13 @@ static void check_player(ObChecker *checker, const ObModel *model, bool is_md2) 
         /* A clip may seem shorter than it is, where a frame has a stray name. */
         if (run.count > 0 &&
             (run.first < fixed->first || run.first + run.count > fixed->first + fixed->count)) {
-            ob_add_finding(
-                checker, OB_WARNING, "player-frames", (ObPartIndex){OB_OF_CLIP, (size_t)clip},
-                "\"%s\" has frames %zu to %zu, but %s plays a player's %zu to %zu, and would "
-                "show the wrong ones; export with its clips fitted to a player's",
-                run.name, run.first, run.first + run.count - 1, game, fixed->first,
-                fixed->first + fixed->count - 1);
+            ob_add_finding(checker, OB_WARNING, "player-frames",
+                           (ObPartIndex){OB_OF_CLIP, (size_t)clip},
+                           "\"%s\" has frames %zu to %zu, but %s plays a player's %zu to %zu by "
+                           "number, and would "
+                           "show the wrong ones; export with its clips fitted to a player's",
+                           run.name, run.first, run.first + run.count - 1, game, fixed->first,
+                           fixed->first + fixed->count - 1);
             return;
         }
     }

@@ -50,7 +50,8 @@ static void name_clips(ObJob *job, ObModel *model) {
             name = ob_print(job, "%s_", stem);
         }
         if (stem != own) {
-            ob_warn(job, "frame names are short and tell the clips, so \"%s\" becomes \"%s\"", own,
+            ob_note(job, OB_CULPRIT(CLIP, own),
+                    "frame names are short and tell the clips, so \"%s\" becomes \"%s\"", own,
                     stem);
         }
         model->clips.at[i].name = name;

@@ -157,7 +157,7 @@ static void lay_out(Skinning *work, ObMesh *mesh) {
     double scale = ob_atlas_scale(work->atlas);
     work->finer = work->is_md2 ? (int32_t)fmin(ceil(1 / scale), FINEST) : 1;
     if (scale * work->finer < 1) {
-        ob_warn(job, "the textures are scaled to %.0f%% to fit one skin",
+        ob_note(job, OB_NO_CULPRIT, "the textures are scaled to %.0f%% to fit one skin",
                 100 * scale * work->finer);
     }
 }

@@ -106,11 +106,13 @@ static void report_stand_ins(ObJob *job, const ObModel *model, QuakeFrameRuns ru
             }
         }
         if (*names) {
-            ob_warn(job, "a player needs the clip %s, so \"%s\" stands in", names,
-                    model->clips.at[clip].name);
+            ob_warn_on(job, OB_CULPRIT(CLIP, model->clips.at[clip].name),
+                       "a player needs the clip %s, so \"%s\" stands in", names,
+                       model->clips.at[clip].name);
         } else if (!is_picked[clip]) {
-            ob_warn(job, "a player has no clip \"%s\", so it is left out",
-                    model->clips.at[clip].name);
+            ob_warn_on(job, OB_CULPRIT(CLIP, model->clips.at[clip].name),
+                       "a player has no clip \"%s\", so it is left out",
+                       model->clips.at[clip].name);
         }
     }
 }

@@ -10,6 +10,7 @@
 #include "formats/quake/kinds.h"
 #include "formats/quake/ordering.h"
 #include "formats/quake/quake.h"
+#include "formats/quake/renumbering.h"
 #include "formats/quake/vertices.h"
 
 static void require_one_mesh(ObJob *job, const ObDocument *document, const ObFormat *format) {
@@ -96,14 +97,16 @@ static void report_clip(ObJob *job, const ObWriteRequest *request, const ObClip 
                         bool groups) {
     bool grouped = ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
     if (grouped && !groups) {
-        ob_warn(job, "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
+        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                   "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
     }
     size_t count = quake_run_of(clip).count;
     if (!(grouped && groups) && fabs(clip->rate - QUAKE_FPS) > 1e-6) {
-        ob_warn(job,
-                "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
-                "not %g s",
-                count, clip->name, (double)count / QUAKE_FPS, clip->seconds);
+        ob_warn_on(
+            job, OB_CULPRIT(CLIP, clip->name),
+            "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
+            "not %g s",
+            count, clip->name, (double)count / QUAKE_FPS, clip->seconds);
     }
     /* These two go into game code. */
     size_t lost = 0;
@@ -113,7 +116,8 @@ static void report_clip(ObJob *job, const ObWriteRequest *request, const ObClip 
                 !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
     }
     if (lost > 0) {
-        ob_warn(job, "Quake's formats hold no events, so those of \"%s\" are left out", clip->name);
+        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                   "Quake's formats hold no events, so those of \"%s\" are left out", clip->name);
     }
 }
 
@@ -192,14 +196,16 @@ static QuakePrepared prepared_part(ObJob *job, const ObWriteRequest *request,
     *mesh = quake_settle_vertices(job, request, quake_file_type(&model, format == &ob_md2_format),
                                   mesh);
     if (mesh->uv_sets.count > 1) {
-        ob_warn(job, "%s holds one UV map, so only \"%s\" is written", format->title,
-                mesh->uv_sets.at[0].name);
+        ob_note(job, OB_CULPRIT(MESH, mesh->name), "%s holds one UV map, so only \"%s\" is written",
+                format->title, mesh->uv_sets.at[0].name);
     } else if (mesh->uv_sets.count == 0) {
-        ob_warn(job, "the mesh has no UV map, so it shows one texel of its skin");
+        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+                   "the mesh has no UV map, so it shows one texel of its skin");
     }
     for (size_t face = 1; face < mesh->face_materials.count; face++) {
         if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
-            ob_warn(job, "the faces have several materials, but the game shows one skin on all");
+            ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+                       "the faces have several materials, but the game shows one skin on all");
             break;
         }
     }
@@ -222,6 +228,10 @@ QuakeFigure quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFor
     require_one_mesh(job, request->document, format);
     bool is_md2 = format == &ob_md2_format;
     ObModel whole = with_final_frames(job, request, !is_md2, base_poses);
+    /* A player's clips have just been given the numbers that the game knows. */
+    if (base_poses && quake_stated_kind(request) != QUAKE_PLAYER) {
+        quake_report_renumbering(job, &whole, request->base->models.at, is_md2);
+    }
     ObTexts names = quake_part_names(job, &whole);
     QuakeFigure figure;
     OB_NEW(job, figure, names.count);
@@ -243,7 +253,7 @@ void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs) {
     for (size_t i = 0; i < prepared->model.clips.count; i++) {
         QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[i]);
         if (run.count > 0 && run_ends[run.first] < run.first + run.count) {
-            ob_warn(prepared->job,
+            ob_note(prepared->job, OB_CULPRIT(CLIP, run.name),
                     "clips are told by their frames' names, so \"%s\" (frames %zu to %zu) will not "
                     "read back as one clip of its own",
                     run.name, run.first, run.first + run.count - 1);

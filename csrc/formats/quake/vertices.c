@@ -32,10 +32,10 @@ static ObMesh smoothed_to_fit(ObJob *job, const ObMesh *mesh, ObCreasing creasin
         degrees++;
     }
     if (*degrees > 0) {
-        ob_warn(job,
-                "the sharp edges of \"%s\" need %zu vertices, but the limit is %zu, so those of "
-                "under %d degrees are smoothed",
-                mesh->name, sharp, most, *degrees);
+        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+                   "the sharp edges of \"%s\" need %zu vertices, but the limit is %zu, so those of "
+                   "under %d degrees are smoothed",
+                   mesh->name, sharp, most, *degrees);
     }
     return ob_creased_mesh(job, mesh, creasing);
 }
