@@ -5,6 +5,7 @@ from bpy.types import Bone, FCurve
 from mathutils import Vector
 
 from oldbones import Error, _parts
+from oldbones._messages import about_part
 
 from ..blender import data_paths
 from ..scene import actions, models, registry, shape_keys, stored
@@ -33,10 +34,24 @@ def _report_outsiders(exporting: ExportContext) -> None:
     model, warn = exporting.scene_model, exporting.warnings.append
     for item in (each for o in model.objects for each in exporting.meshes_outside.get(o, ())):
         if item.visible_get():
-            warn(f'"{item.name}" is not exported; move it into the collection "{model.name}"')
+            warn(
+                about_part(
+                    "outside",
+                    "object",
+                    item.name,
+                    f'"{item.name}" is not exported; move it into the collection "{model.name}"',
+                )
+            )
     for other in models.in_collection(model.collection) if model.collection else ():
         if other.rig and other.rig != model.rig:
-            warn(f'"{other.rig.name}" is a copy of the model, and is exported only when active')
+            warn(
+                about_part(
+                    "copy",
+                    "object",
+                    other.rig.name,
+                    f'"{other.rig.name}" is a copy of the model, and is exported only when active',
+                )
+            )
 
 
 def _report_kept_frames(exporting: ExportContext, clips: list[_parts.Clip]) -> None:
@@ -57,8 +72,13 @@ def _report_kept_frames(exporting: ExportContext, clips: list[_parts.Clip]) -> N
             data_paths.shape_path(names[frame]) in idle for frame in frames if frame < len(names)
         ):
             exporting.warnings.append(
-                f'"{clip.name}" has lost its Action, but its shape keys are still exported; '
-                "the sidebar's Delete Clip takes both"
+                about_part(
+                    "lost action",
+                    "model",
+                    "",
+                    f'"{clip.name}" has lost its Action, but its shape keys are still exported; '
+                    "the sidebar's Delete Clip takes both",
+                )
             )
 
 
@@ -71,7 +91,14 @@ def report_unused(
     owner = exporting.scene_model.animated
     paths = (curve.data_path for curve in curves if data_paths.resolves(owner, curve.data_path))
     for path in (p for p in paths if not p.startswith(steering) and ".constraints[" not in p):
-        exporting.warnings.append(f'the Action "{span.name}" keys {path}, which is not exported')
+        exporting.warnings.append(
+            about_part(
+                "unused keys",
+                "clip",
+                span.name,
+                f'the Action "{span.name}" keys {path}, which is not exported',
+            )
+        )
         return
 
 
@@ -106,25 +133,57 @@ def report_markers(exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.
 def _report_objects(exporting: ExportContext, contents: Contents) -> None:
     model, warn = exporting.scene_model, exporting.warnings.append
     for item in (each for each in contents.taken if each.type in _UNDRAWN):
-        warn(f'"{item.name}" has no faces, and is left out; convert it to a mesh')
+        warn(
+            about_part(
+                "no faces",
+                "object",
+                item.name,
+                f'"{item.name}" has no faces, and is left out; convert it to a mesh',
+            )
+        )
     materials = (slot.material for item in contents.drawn for slot in item.material_slots)
     for material in dict.fromkeys(each for each in materials if each and each.node_tree):
         if actions.active(material.node_tree) and exporting.options.textures != "NONE":
-            warn(f'the material "{material.name}" is animated, but is exported as one still image')
+            warn(
+                about_part(
+                    "animated material",
+                    "material",
+                    material.name,
+                    f'the material "{material.name}" is animated, '
+                    "but is exported as one still image",
+                )
+            )
     imported = [o for o in model.meshes if "model" in stored.recall(o.data)]
     for item in imported if model.is_imported else ():
         if item not in contents.taken and not (item.hide_render or model.has_only_vertex_frames):
-            warn(f'"{item.name}" is hidden, and gives way to the new meshes; show it to keep it')
+            warn(
+                about_part(
+                    "hidden",
+                    "object",
+                    item.name,
+                    f'"{item.name}" is hidden, and gives way to the new meshes; show it to keep it',
+                )
+            )
     if loose := [] if model.record else [o for o in imported if not models.is_in_model(o)]:
         warn(
-            f'"{loose[0].name}" is outside the collection that it was imported into, '
-            "so it is exported as new work, without the rest of its file"
+            about_part(
+                "loose",
+                "object",
+                loose[0].name,
+                f'"{loose[0].name}" is outside the collection that it was imported into, '
+                "so it is exported as new work, without the rest of its file",
+            )
         )
     shown = [item for item in imported if item in contents.taken]
     if model.has_only_vertex_frames and len(shown) > 1:
         warn(
-            f'"{shown[0].name}" and "{shown[1].name}" are in one collection, '
-            "so they are exported as one model"
+            about_part(
+                "joined",
+                "object",
+                shown[1].name,
+                f'"{shown[0].name}" and "{shown[1].name}" are in one collection, '
+                "so they are exported as one model",
+            )
         )
 
 
@@ -142,8 +201,13 @@ def report(exporting: ExportContext, contents: Contents, clips: list[_parts.Clip
     )
     if anchor and is_still and anchor.matrix_basis.translation != place:
         warn(
-            f'where "{anchor.name}" stands in the scene is not exported; '
-            "apply its location to move it in the file"
+            about_part(
+                "place",
+                "object",
+                anchor.name,
+                f'where "{anchor.name}" stands in the scene is not exported; '
+                "apply its location to move it in the file",
+            )
         )
     if not exporting.base:
         warn(

@@ -97,6 +97,15 @@ def import_file(
     context: Context, path: Path, options: Options
 ) -> tuple[list[SceneModel], list[str]]:
     """Returns the models and the warnings. A failure leaves the scene as it was."""
+    built, warnings = _read_and_build(context, path, options)
+    if built[0].action:
+        playback.fit_frame_range(context, built[0].action)
+    return built, warnings
+
+
+def _read_and_build(
+    context: Context, path: Path, options: Options
+) -> tuple[list[SceneModel], list[str]]:
     source = Source.at(path, options.search)
     handle, warnings = source.read()
     return import_document(context, source, handle, options, warnings), warnings
@@ -115,8 +124,7 @@ def import_document(
             host, handle, document, warnings[:] = found
         if "needs_rig" in flags and "joins_rig" not in flags:
             return [standalone_clip.put(context, document, options, warnings, undo)]
-        unanimated = not any(action.users for action in bpy.data.actions)
-        sets_fps = unanimated and options.set_fps
+        sets_fps = options.set_fps and not any(action.users for action in bpy.data.actions)
         first = ImportContext(
             context=context,
             path=source.path,
@@ -137,14 +145,17 @@ def import_document(
         if sets_fps:
             context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
         models.make_active(context, built[0])
-        if unanimated and built[0].action:
-            playback.fit_frame_range(context, built[0].action)
         return built
 
 
 def import_for(
     context: Context, host: SceneModel, path: Path
 ) -> tuple[list[SceneModel], list[str]]:
-    """Imports a file that goes with another model, such as its weapon, at that model's scale."""
+    """Imports a file that goes with another model, such as its weapon, at that model's scale.
+
+    The frame range stays that of the host's clip.
+    """
     unit, search = host.unit if host.record else 0, preferences.search_folders(context)
-    return import_file(context, path, Options(metres_per_unit=unit, set_fps=False, search=search))
+    return _read_and_build(
+        context, path, Options(metres_per_unit=unit, set_fps=False, search=search)
+    )

@@ -11,6 +11,7 @@ import bpy
 from bpy.types import Collection
 
 from . import sources
+from .models import SceneModel
 
 _STORED = "oldbones_destination"
 
@@ -21,8 +22,15 @@ class Destination(NamedTuple):
     exporter: str
     options: dict[str, Any]
 
+    def chosen(self) -> dict[str, Any]:
+        """Returns the options as the operator takes them, with the whole path of another wad."""
+        other = self.options.get("other")
+        return self.options | ({"other": str(self.path.parent / other)} if other else {})
+
 
 _unsaved: dict[int, Destination] = {}
+# This has each exporter's last export of a model, or of other objects, since the .blend was opened.
+_by_exporter: dict[tuple[int, str], Destination] = {}
 
 
 def recall(collection: Collection | None) -> Destination | None:
@@ -42,6 +50,20 @@ def note(collection: Collection, destination: Destination) -> bool:
     return is_new
 
 
+def _key_of(model: SceneModel, exporter: str) -> tuple[int, str]:
+    return (model.collection or model.rig or model.objects[0]).session_uid, exporter
+
+
+def note_for_dialog(model: SceneModel, destination: Destination) -> None:
+    _by_exporter[_key_of(model, destination.exporter)] = destination
+
+
+def last_with(model: SceneModel, exporter: str) -> Destination | None:
+    """Returns the model's last export with that exporter, even if another has run since."""
+    last = _by_exporter.get(_key_of(model, exporter)) or recall(model.collection)
+    return last if last and last.exporter == exporter else None
+
+
 @bpy.app.handlers.persistent
 def store_all(*_: object) -> None:
     for collection in bpy.data.collections:
@@ -56,3 +78,4 @@ def store_all(*_: object) -> None:
 @bpy.app.handlers.persistent
 def forget_all(*_: object) -> None:
     _unsaved.clear()
+    _by_exporter.clear()

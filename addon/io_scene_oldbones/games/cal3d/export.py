@@ -7,15 +7,17 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
+from ...ui.operators.file_dialog import format_menu
 
 _VERSIONS = {
     "700": "Every version of the library reads it",
-    "1000": "",
+    "1000": "Every library from that version on reads it",
     "1100": "The last that library 0.11 reads",
     "1200": "Only library 1200 reads its binary animations",
     "919": "IMVU's, with vertex colours and morphs",
     "1300": "With morphs, for the current library",
 }
+_PARTS = {"s": "Skeleton", "m": "Mesh", "a": "Animation", "p": "Morph Keys", "r": "Material"}
 
 
 class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
@@ -28,16 +30,26 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
     check_extension = None  # A part by itself has another extension.
 
     filter_glob: StringProperty(default="*.cfg;*.c?f;*.x?f", options={"HIDDEN"})
+    file_type: format_menu(
+        {".cfg": ("Character", "All parts, and the list that names them")}
+        | {
+            f".{letter}{part}f": (f"{label}{suffix}", "Only this part of the character")
+            for letter, suffix in (("c", ""), ("x", " as XML"))
+            for part, label in _PARTS.items()
+        }
+    )
     encoding: EnumProperty(
         name="Encoding",
+        description="How the parts are stored. The library reads both",
         items=[
             ("MODEL", "As Imported", "Each part's own; binary for new ones"),
-            ("BINARY", "Binary", ""),
-            ("XML", "XML", ""),
+            ("BINARY", "Binary", "Smaller, and quicker to load"),
+            ("XML", "XML", "Text that you can read and edit"),
         ],
     )
     version: EnumProperty(
         name="Version",
+        description="The file version, which the game's Cal3D library must be new enough for",
         items=[
             ("MODEL", "As Imported", "Each part's own; 700 for new ones"),
             *((number, number, note) for number, note in _VERSIONS.items()),

@@ -9,6 +9,7 @@ from oldbones import Error, _formats
 
 from ...scene import models, stored
 from ...ui.operators.exporting import Exporter, ExportProperties
+from ...ui.operators.file_dialog import format_menu
 
 _USUAL = "picotron-anim"
 
@@ -24,6 +25,13 @@ class EXPORT_SCENE_OT_oldbones_picotron(Exporter, ExportProperties):
     unused = frozenset({"clip_source", "deform_only", "forward", "origin"})
 
     filter_glob: StringProperty(default="*.anim;*.anm;*.gfx", options={"HIDDEN"})
+    file_type: format_menu(
+        {
+            ".anim": ("Layered Clips", "Frames of layered sprites, with a .gfx beside it"),
+            ".anm": ("Scrub Clips", "One sprite a frame, with events, and a .gfx beside it"),
+            ".gfx": ("Sprites Only", "The bank of sprites, without clips"),
+        }
+    )
 
     @classmethod
     def game_options(cls, chosen: Any, model: models.SceneModel) -> dict[str, Any]:

@@ -38,7 +38,11 @@ class QuakeOptions(ExportProperties):
         name="Every Frame",
         description="Write each of the scene's frames as one frame, whatever the scene's rate",
     )
-    order: EnumProperty(name="Order", items=game_code.ORDERS)
+    order: EnumProperty(
+        name="Order",
+        description="How the clips follow each other, since game code plays frames by number",
+        items=game_code.ORDERS,
+    )
 
 
 def _engine_property(format: str) -> Any:
@@ -100,6 +104,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
     filter_glob: StringProperty(default="*.md2", options={"HIDDEN"})
     skins: EnumProperty(
         name="Skins",
+        description="Which images are written beside the model, where the game loads them",
         items=[
             ("CHANGED", "Changed", "Write new and painted skins as PCX, and copy missing others"),
             ("ALL", "All as PCX", "Write every skin as PCX, and name it so in the model"),

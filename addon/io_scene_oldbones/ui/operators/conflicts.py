@@ -24,7 +24,13 @@ class OLDBONES_OT_settle_conflict(Cancellable):
     chosen: StringProperty(description="Its properties, as JSON")
     parts: StringProperty(description="The parts that both have changed, one a line")
     # This default loses nothing: your own version is still in the scene.
-    if_changed: EnumProperty(items=IF_CHANGED[1:3], default="FILE", options={"SKIP_SAVE"})
+    if_changed: EnumProperty(
+        name="Keep",
+        description="Whose version of these parts the file gets",
+        items=IF_CHANGED[1:3],
+        default="FILE",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, _: Event) -> set[str]:
         return context.window_manager.invoke_props_dialog(self, width=400, confirm_text="Export")

@@ -29,7 +29,5 @@ class OLDBONES_OT_export_again(Cancellable):
         if not last:
             raise Error(f'"{model.name}" was not exported yet; use File > Export first')
         exporter = exporter_named(last.exporter)
-        chosen = with_defaults(exporter, **last.options, filepath=str(last.path))
-        if other := last.options.get("other"):
-            chosen.other = str(last.path.parent / other)
+        chosen = with_defaults(exporter, **last.chosen(), filepath=str(last.path))
         yield from exporter.export(context, chosen, self)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
-from bpy.types import Context, Event, FileHandler, Menu, UILayout
-from bpy_extras.io_utils import ExportHelper
+from bpy.types import Context, FileHandler, Menu, UILayout
 
 from oldbones import Error
 from oldbones._clip import Contents
@@ -19,9 +18,11 @@ from oldbones._formats import FORMATS
 
 from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
-from ...scene import destinations, models, preferences, registry, scope, sources, trees
+from ...scene import destinations, models, preferences, registry, scope, sources
 from ..panels import draw_text
+from . import outcome
 from .base import Cancellable, Reporting
+from .file_dialog import ToFile
 
 if TYPE_CHECKING:
     from oldbones._saving import Save
@@ -29,7 +30,10 @@ if TYPE_CHECKING:
     from ...exporter.context import Options
     from ...exporter.run import Export
 
-_AXES = [(name, name if "-" in name else f"+{name}", "") for name in ("-Y", "Y", "-X", "X")]
+_AXES = [
+    (name[1:] if "+" in name else name, name, f"In Blender it looks along {name}")
+    for name in ("-Y", "+Y", "-X", "+X")
+]
 IF_CHANGED = [
     ("MERGE", "Merge", "Keep the file's changes and yours, and stop if both changed one part"),
     ("BLENDER", "Merge, Prefer Blender", "Keep your version of a part that both changed"),
@@ -37,30 +41,22 @@ IF_CHANGED = [
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
 _PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
-_NOT_REPEATED = {"filepath", "filter_glob", "check_existing", "scope", "collection", "if_changed"}
+_NOT_REPEATED = {
+    "filepath",
+    "filter_glob",
+    "check_existing",
+    "scope",
+    "collection",
+    "if_changed",
+    "file_type",
+}
 _MOST_NAMED = 6
-
-
-class ToFile(ExportHelper):
-    # Blender's own property would be in presets, and choosing one would aim at another file.
-    filepath: StringProperty(
-        name="File Path", maxlen=1024, subtype="FILE_PATH", options={"SKIP_PRESET"}
-    )
-
-    def invoke(self, context: Context, _: Event) -> set[str]:
-        model = trees.active(context) or models.find_active(context)
-        if model and not self.properties.filepath:
-            self.filepath = models.file_name(model, self.filename_ext)
-        last = destinations.recall(model.collection) if model else None
-        if last and last.exporter == type(self).bl_idname:
-            self.filepath = str(last.path)
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
 
 class ExportProperties(ToFile):
     scope: EnumProperty(
         name="Export",
+        description="Which objects go into the file",
         items=[
             ("AUTO", "Automatic", "The active model; without one, all visible objects of no model"),
             ("SELECTION", "Selection", "The selected objects, and their armatures"),
@@ -75,6 +71,7 @@ class ExportProperties(ToFile):
     )
     clip_source: EnumProperty(
         name="Clips From",
+        description="What in the scene becomes the game's animations",
         items=[
             ("ACTIONS", "Actions", "In the order of their NLA tracks, then of their names"),
             ("NLA", "NLA Strips", "With their scale, repeat and direction"),
@@ -98,11 +95,15 @@ class ExportProperties(ToFile):
     )
     origin: EnumProperty(
         name="Origin",
-        description="Of your own work",
-        items=[("WORLD", "World", ""), ("OBJECT", "Object", "The armature, or the first object")],
+        description="The point of your own work that the game stands it on",
+        items=[
+            ("WORLD", "World", "The scene's origin"),
+            ("OBJECT", "Object", "The armature, or the first object"),
+        ],
     )
     units: EnumProperty(
         name="Units",
+        description="How large the model is in the game",
         items=[
             ("MODEL", "As Imported", "The units that it came with; metres for your own work"),
             ("METERS", "Metres", "One unit of Blender is a metre in the game"),
@@ -113,7 +114,7 @@ class ExportProperties(ToFile):
         name="Metres per Unit",
         description="The size of the file's unit; 0 goes by Units",
         min=0,
-        precision=5,
+        precision=4,
     )
     fresh: BoolProperty(
         name="Re-encode Everything", description="Reuse none of the imported file's bytes"
@@ -173,6 +174,8 @@ class Exporter(Cancellable):
             hidden.add("scope")
         else:
             _draw_taken(layout.box().column(align=True), context, self.scope)
+        if "file_type" in self.properties.bl_rna.properties:
+            layout.prop(self, "file_type")
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
                 layout.prop(self, each.identifier)
@@ -208,19 +211,32 @@ class Exporter(Cancellable):
     def export(cls, context: Context, chosen: Any, reporter: Reporting) -> Steps[None]:
         from ...exporter import writing
 
-        export = yield from cls.prepare(context, chosen)
-        collection = export.model.collection if export.model.record else None
-        options = cls.to_repeat(chosen, export) if collection else {}
         try:
+            export = yield from cls.prepare(context, chosen)
+            options = cls.to_repeat(chosen, export)
             result = writing.write(export, chosen.if_changed)
-        except ConflictError as conflict:
-            _ask_whose(cls, chosen, conflict, reporter)
+        except Error as error:
+            outcome.tell_refusal(context, reporter, chosen, error)
+            if not isinstance(error, ConflictError):
+                raise
+            _ask_whose(cls, chosen, error, reporter)
             return
-        reporter.warn(result.warnings)
         merged = "; kept the file's other changes" if result.is_merged else ""
-        notes = f"; warnings: {len(result.warnings)}" if result.warnings else ""
-        reporter.report_written(result.written, f"; clips: {_clips_written(export)}{merged}{notes}")
+        details = f"; clips: {_clips_written(export)}{merged}"
+        outcome.tell_written(
+            context,
+            reporter,
+            export.model,
+            export.save.format,
+            result.written,
+            result.warnings,
+            details,
+        )
         destination = destinations.Destination(export.save.path.absolute(), cls.bl_idname, options)
+        collection = export.model.collection if export.model.record else None
+        # Objects that are no model are found again only by their scope.
+        scoped = options if collection else options | {"scope": chosen.scope}
+        destinations.note_for_dialog(export.model, destination._replace(options=scoped))
         is_new = collection and destinations.note(collection, destination)
         if (is_new or result.is_noted) and not bpy.app.background:
             # This marks the .blend as unsaved. Saving it keeps the note of this export.

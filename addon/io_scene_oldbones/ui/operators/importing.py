@@ -56,12 +56,29 @@ def _choose_all(operator: Any, _: Context) -> None:
 
 
 class OldbonesChoice(PropertyGroup):
-    chosen: BoolProperty(name="Import", default=True)
+    chosen: BoolProperty(name="Import", description="Bring this model into the scene", default=True)
 
 
 class OLDBONES_UL_choices(Rows, UIList):
     def draw_row(self, _context: Context, layout: UILayout, item: Any) -> None:
         layout.prop(item, "chosen", text=item.name)
+
+
+class OLDBONES_OT_search_this_folder(Reporting):
+    """Add the folder that is showing to Search Folders. Then go on to the model's own"""
+
+    bl_idname = "oldbones.search_this_folder"
+    bl_label = "Search This Folder Too"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return hasattr(getattr(context.space_data, "active_operator", None), "search_folders")
+
+    def run(self, context: Context) -> None:
+        # Blender opens no second file browser from within the first, so this one is the picker.
+        space = context.space_data
+        preferences.add_folder(space.active_operator, os.fsdecode(space.params.directory))
 
 
 class IMPORT_SCENE_OT_oldbones(Reporting):
@@ -78,6 +95,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
 
     units: EnumProperty(
         name="Units",
+        description="How large the model is in Blender. Export scales it back",
         items=[
             ("METERS", "Metres", "Scale the model to its size in the real world"),
             ("FILE", "File's Own", "One unit of the file is one unit of Blender"),
@@ -87,7 +105,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         name="Metres per Unit",
         description="The size of the file's unit; 0 is the game's usual",
         min=0,
-        precision=5,
+        precision=4,
     )
     models: StringProperty(
         name="Models",
@@ -126,8 +144,16 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
     listed: StringProperty(subtype="FILE_PATH", options=_PER_CALL)
     lists_a_clip: BoolProperty(options=_PER_CALL)
     choices: CollectionProperty(type=OldbonesChoice, options=_PER_CALL)
-    choice_index: IntProperty(options=_PER_CALL)
-    choose_all: BoolProperty(name="All", default=True, update=_choose_all, options=_PER_CALL)
+    choice_index: IntProperty(
+        name="Model", description="Tick the models to import", options=_PER_CALL
+    )
+    choose_all: BoolProperty(
+        name="All",
+        description="Tick or untick every model of the file",
+        default=True,
+        update=_choose_all,
+        options=_PER_CALL,
+    )
 
     def _list_models(self, path: Path) -> None:
         if self.listed != str(path):
@@ -163,6 +189,8 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         for name in ("units", "metres_per_unit", "set_fps", "snap_keys", "root_motion"):
             layout.prop(self, name)
         layout.prop(self, "search_folders")
+        if space and space.type == "FILE_BROWSER":
+            layout.operator(OLDBONES_OT_search_this_folder.bl_idname, icon="NEWFOLDER")
 
     def _chosen_in(self, path: Path) -> str:
         if self.models or str(path) != self.listed or all(c.chosen for c in self.choices):

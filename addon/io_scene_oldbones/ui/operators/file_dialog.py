@@ -1,0 +1,114 @@
+"""Starts an export's dialog at the model's own file and options, and offers its formats."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Context, Event
+from bpy_extras.io_utils import ExportHelper
+
+from oldbones import Error
+
+from ...scene import destinations, models, registry, scope, sources
+from ...scene.models import SceneModel
+from ...scene.names import displayable
+
+
+def _browser() -> Any:
+    """Returns the settings of the file browser that is drawing or changing a property, or None."""
+    space = bpy.context.space_data
+    return space.params if space and space.type == "FILE_BROWSER" else None
+
+
+def format_menu(formats: Mapping[str, tuple[str, str]]) -> Any:
+    """Returns the property `file_type`, which shows and changes the extension of the file's name.
+
+    `formats` has each extension's label and tooltip. Nothing is stored but the name.
+    """
+    extensions = list(formats)
+
+    def chosen(operator: Any) -> int:
+        suffix = Path(operator.filepath).suffix.lower()
+        return extensions.index(suffix) if suffix in extensions else 0
+
+    def choose(operator: Any, index: int) -> None:
+        def renamed(name: str) -> str:
+            suffix = Path(name).suffix
+            return (
+                name.removesuffix(suffix if suffix.lower() in formats else "") + extensions[index]
+            )
+
+        operator.filepath = renamed(operator.filepath)
+        if browser := _browser():
+            browser.filename = renamed(browser.filename)
+
+    return EnumProperty(
+        name="Format",
+        description="What to write. It follows the extension of the file's name, and changes it",
+        items=[(e[1:].upper(), f"{label} ({e})", tip) for e, (label, tip) in formats.items()],
+        get=chosen,
+        set=choose,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+
+def files_in_view(*extensions: str) -> Any:
+    """Returns a path property's `search`, which offers such files of the browser's folder.
+
+    Blender opens no second file browser from within the first.
+    """
+
+    def search(operator: Any, _context: Context, _text: str) -> list[str]:
+        folder = Path(bpy.path.abspath(operator.filepath)).parent
+        found = (path for path in folder.glob("*") if path.suffix.lower() in extensions)
+        return sorted(displayable(str(path)) for path in found)
+
+    return search
+
+
+class ToFile(ExportHelper):
+    # Blender's own property would be in presets, and choosing one would aim at another file.
+    filepath: StringProperty(
+        name="File Path",
+        description="The file to write. Those that go with it are written beside it",
+        maxlen=1024,
+        subtype="FILE_PATH",
+        options={"SKIP_PRESET"},
+    )
+
+    def _first_path(self, model: SceneModel | None) -> Path:
+        """Returns the file that the model came from if this writes such, or else a new one."""
+        if model and model.source:
+            own, targets = sources.source_path(model.source), registry.game_of(model.format).targets
+            is_own_game = any(each.exporter is type(self) for each in targets.values())
+            patterns = self.filter_glob.split(";")
+            if is_own_game and any(fnmatch(own.name.lower(), each) for each in patterns):
+                return own
+        name = models.file_name(model, self.filename_ext) if model else f"model{self.filename_ext}"
+        return Path(bpy.path.abspath("//"), name)
+
+    def _start_with(self, options: Mapping[str, Any]) -> None:
+        """Replaces what Blender kept from the last call, which may be another model's."""
+        own = self.properties
+        for each in own.bl_rna.properties:
+            name = each.identifier
+            if each.is_hidden or each.type == "POINTER" or own.is_property_set(name):
+                continue
+            if name in options:
+                setattr(own, name, options[name])
+            else:
+                own.property_unset(name)
+
+    def invoke(self, context: Context, _: Event) -> set[str]:
+        try:
+            model = scope.find(context, "AUTO")
+        except Error:
+            model = None
+        last = destinations.last_with(model, type(self).bl_idname) if model else None
+        path = last.path if last else self._first_path(model)
+        self._start_with((last.chosen() if last else {}) | {"filepath": displayable(str(path))})
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
