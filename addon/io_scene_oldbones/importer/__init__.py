@@ -94,25 +94,21 @@ def _build_chosen(first: ImportContext, source: Source) -> list[SceneModel]:
 
 
 def import_file(
-    context: Context, path: Path, options: Options
+    context: Context, path: Path, options: Options, fits_range: bool = True
 ) -> tuple[list[SceneModel], list[str]]:
     """Returns the models and the warnings. A failure leaves the scene as it was."""
-    built, warnings = _read_and_build(context, path, options)
-    if built[0].action:
-        playback.fit_frame_range(context, built[0].action)
-    return built, warnings
-
-
-def _read_and_build(
-    context: Context, path: Path, options: Options
-) -> tuple[list[SceneModel], list[str]]:
     source = Source.at(path, options.search)
     handle, warnings = source.read()
-    return import_document(context, source, handle, options, warnings), warnings
+    return import_document(context, source, handle, options, warnings, fits_range), warnings
 
 
 def import_document(
-    context: Context, source: Source, handle: _core.Handle, options: Options, warnings: list[str]
+    context: Context,
+    source: Source,
+    handle: _core.Handle,
+    options: Options,
+    warnings: list[str],
+    fits_range: bool = True,
 ) -> list[SceneModel]:
     with about(source.path), rollback.on_failure(context) as undo:
         document = _core.to_parts(handle)
@@ -145,6 +141,8 @@ def import_document(
         if sets_fps:
             context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
         models.make_active(context, built[0])
+        if fits_range and built[0].action:
+            playback.fit_frame_range(context, built[0].action)
         return built
 
 
@@ -156,6 +154,5 @@ def import_for(
     The frame range stays that of the host's clip.
     """
     unit, search = host.unit if host.record else 0, preferences.search_folders(context)
-    return _read_and_build(
-        context, path, Options(metres_per_unit=unit, set_fps=False, search=search)
-    )
+    options = Options(metres_per_unit=unit, set_fps=False, search=search)
+    return import_file(context, path, options, fits_range=False)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import ID, Context, Depsgraph, Object, Scene
+from bpy.types import ID, Action, Context, Depsgraph, Object, Scene
 
 from oldbones._errors import printable
 from oldbones._messages import SEVERITIES, Facts, facts_of
@@ -68,7 +68,7 @@ class Report:
     is_stale: bool = False
     _watched: set[int] = field(default_factory=set)
     _outline: object = None
-    _view: object = None
+    _view: tuple[object, ...] = ()
 
     def model(self) -> SceneModel | None:
         """Returns the model as it is now, unless it has been deleted."""
@@ -113,7 +113,10 @@ def current(context: Context) -> Report | None:
     """Returns the report that the sidebar shows."""
     key = _key_of(models.find_active(context))
     report = _pinned.get(key) or _reports.get(key)
-    return report if report and report.model() else None
+    if not (report and (model := report.model())):
+        return None
+    report.is_stale = report.is_stale or _outline_of(model) != report._outline
+    return report
 
 
 def dismiss(report: Report) -> None:
@@ -136,8 +139,8 @@ def _outline_of(model: SceneModel) -> object:
     return [item.name for item in model.objects], clips
 
 
-def _view_of(model: SceneModel, scene: Scene) -> object:
-    """Returns what has Blender evaluate a model again although it is no edit."""
+def _view_of(model: SceneModel, scene: Scene) -> tuple[object, ...]:
+    """Returns the clip, frame and modes, which have a model evaluated again without an edit."""
     action = model.action
     return action and action.session_uid, scene.frame_current, [o.mode for o in model.objects]
 
@@ -174,21 +177,33 @@ def keep(
 
 def _is_edit(update: Any, watched: set[int]) -> bool:
     block = update.id.original
-    # Selecting an object, a bone or a vertex updates the object too, but in neither way.
+    # Selecting updates an object too, and playing an Action, but in neither way.
     is_changed = update.is_updated_geometry or update.is_updated_transform
-    return block.session_uid in watched and (is_changed or not isinstance(block, Object))
+    return block.session_uid in watched and (is_changed or not isinstance(block, Object | Action))
+
+
+def _notice(scene: Scene, graph: Depsgraph, is_new_frame: bool) -> None:
+    for report in _reports.values():
+        if report.is_stale or not (model := report.model()):
+            continue
+        before, report._view = report._view, _view_of(model, scene)
+        if before[0] != report._view[0]:
+            continue
+        # Another frame or mode has the objects evaluated again, so only keys count then.
+        only_keys = is_new_frame or before != report._view
+        updates = (each for each in graph.updates if isinstance(each.id, Action) or not only_keys)
+        report.is_stale = any(_is_edit(each, report._watched) for each in updates)
 
 
 @bpy.app.handlers.persistent
 def notice_edits(scene: Scene, graph: Depsgraph) -> None:
-    for report in _reports.values():
-        if report.is_stale or not (model := report.model()):
-            continue
-        view, report._view = report._view, _view_of(model, scene)
-        is_edited = view == report._view and any(
-            _is_edit(update, report._watched) for update in graph.updates
-        )
-        report.is_stale = is_edited or _outline_of(model) != report._outline
+    _notice(scene, graph, is_new_frame=False)
+
+
+@bpy.app.handlers.persistent
+def notice_frame(scene: Scene, graph: Depsgraph) -> None:
+    """A tool that ends by going to a frame has its edits evaluated with that."""
+    _notice(scene, graph, is_new_frame=True)
 
 
 @bpy.app.handlers.persistent

@@ -15,7 +15,7 @@ _LINES, _MOST_SHOWN = 3, 8
 
 
 def _draw_text(layout: UILayout, context: Context, text: str, lines: int | None = None) -> None:
-    letters = max(int(context.region.width / (6.2 * context.preferences.system.ui_scale)) - 11, 12)
+    letters = max(int(context.region.width / (6.2 * context.preferences.system.ui_scale)) - 9, 12)
     column = layout.column(align=True)
     column.scale_y = 0.75
     for line in textwrap.wrap(text, letters, max_lines=lines, placeholder="…"):

@@ -75,6 +75,7 @@ def test_each_model_keeps_its_list_and_an_edit_dates_it(tmp_path):
     scene.export(tmp_path / "a.md2")
     bpy.ops.oldbones.set_clip(index=1)
     bpy.context.view_layer.update()
+    scene.go_to(0.2)
     assert not report().is_stale
     knight.data.uv_layers[0].data[0].uv.x += 0.1
     bpy.context.view_layer.update()
@@ -84,6 +85,24 @@ def test_each_model_keeps_its_list_and_an_edit_dates_it(tmp_path):
     scene.export(tmp_path / "b.mdl")
     bpy.context.view_layer.objects.active = knight
     assert report().title == "Exported a.md2"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda: setattr(active().collection.oldbones_nwn, "supermodel", "a_ba"),
+        lambda: setattr(active().rig.data.bones[1], "name", "neck2"),
+        lambda: bpy.ops.oldbones.insert_frame(),
+        lambda: (bpy.ops.oldbones.copy_frame(), scene.go_to(0.3), bpy.ops.oldbones.paste_frame()),
+    ],
+    ids=["model", "bone", "frame", "pose"],
+)
+def test_any_edit_dates_the_list(edit):
+    scene.load(nwn.KNIGHT)
+    bpy.ops.oldbones.check()
+    edit()
+    bpy.context.view_layer.update()
+    assert report().is_stale
 
 
 def test_a_refusal_is_listed(tmp_path):

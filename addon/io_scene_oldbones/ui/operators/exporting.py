@@ -22,7 +22,7 @@ from ...scene import destinations, models, preferences, registry, scope, sources
 from ..panels import draw_text
 from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import ToFile
+from .file_dialog import ToFile, draw_option, unit_switch
 
 if TYPE_CHECKING:
     from oldbones._saving import Save
@@ -41,15 +41,9 @@ IF_CHANGED = [
     ("REPLACE", "Replace", "Undo all that the file has gained since the import"),
 ]
 _PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
-_NOT_REPEATED = {
-    "filepath",
-    "filter_glob",
-    "check_existing",
-    "scope",
-    "collection",
-    "if_changed",
-    "file_type",
-}
+_NOT_REPEATED = {"filepath", "filter_glob", "check_existing", "scope", "collection", "if_changed"}
+# These only show other properties in the dialog.
+_NOT_REPEATED |= {"file_type", "has_unit"}
 _MOST_NAMED = 6
 
 
@@ -114,8 +108,9 @@ class ExportProperties(ToFile):
         name="Metres per Unit",
         description="The size of the file's unit; 0 goes by Units",
         min=0,
-        precision=4,
+        precision=5,
     )
+    has_unit: unit_switch()
     fresh: BoolProperty(
         name="Re-encode Everything", description="Reuse none of the imported file's bytes"
     )
@@ -178,7 +173,7 @@ class Exporter(Cancellable):
             layout.prop(self, "file_type")
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
-                layout.prop(self, each.identifier)
+                draw_option(layout, self, each.identifier)
 
     @classmethod
     def prepare(cls, context: Context, chosen: Any) -> "Steps[Export]":

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event, UILayout
 from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
@@ -15,6 +15,9 @@ from oldbones import Error
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
 from ...scene.names import displayable
+
+# A custom unit starts at so many metres, which is an inch.
+_FIRST_UNIT = 0.0254
 
 
 def _browser() -> Any:
@@ -67,6 +70,29 @@ def files_in_view(*extensions: str) -> Any:
         return sorted(displayable(str(path)) for path in found)
 
     return search
+
+
+def unit_switch() -> Any:
+    """Returns the property `has_unit`, which stands for a `metres_per_unit` other than 0."""
+
+    def switch(operator: Any, is_on: bool) -> None:
+        operator.metres_per_unit = (operator.metres_per_unit or _FIRST_UNIT) if is_on else 0
+
+    return BoolProperty(
+        name="Custom Unit",
+        description="Say yourself how long the file's unit is, instead of the game's usual",
+        get=lambda operator: operator.metres_per_unit > 0,
+        set=switch,
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+
+def draw_option(layout: UILayout, operator: Any, name: str) -> None:
+    """Draws one of a dialog's options. The size of a unit shows only once it is wanted."""
+    if name == "metres_per_unit":
+        layout.prop(operator, "has_unit")
+    if name != "metres_per_unit" or operator.metres_per_unit:
+        layout.prop(operator, name)
 
 
 class ToFile(ExportHelper):

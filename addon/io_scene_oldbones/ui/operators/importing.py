@@ -25,6 +25,7 @@ from ...scene import playback, preferences
 from ...scene.names import displayable
 from ..panels import Rows
 from .base import Reporting
+from .file_dialog import draw_option, unit_switch
 
 _EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in format.extensions))
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
@@ -105,8 +106,9 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         name="Metres per Unit",
         description="The size of the file's unit; 0 is the game's usual",
         min=0,
-        precision=4,
+        precision=5,
     )
+    has_unit: unit_switch()
     models: StringProperty(
         name="Models",
         description="Names of the models to import, with commas between; empty is all",
@@ -187,7 +189,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         if self.lists_a_clip:
             layout.prop(self, "clip")
         for name in ("units", "metres_per_unit", "set_fps", "snap_keys", "root_motion"):
-            layout.prop(self, name)
+            draw_option(layout, self, name)
         layout.prop(self, "search_folders")
         if space and space.type == "FILE_BROWSER":
             layout.operator(OLDBONES_OT_search_this_folder.bl_idname, icon="NEWFOLDER")

@@ -145,9 +145,12 @@ class OLDBONES_OT_select_culprit(Showing):
     def run(self, context: Context) -> None:
         report = require_report(context)
         entry = entry_at(report, self.finding)
+        was_stale = report.is_stale
         if model := report.model():
             _select(context, _owner_of(model, entry.facts.model), entry)
-        report.selected = self.finding
+        # Choosing a bone or a material has the model evaluated again, but is no edit.
+        context.view_layer.update()
+        report.selected, report.is_stale = self.finding, was_stale
         reports.pin(context, report)
 
 
