@@ -228,8 +228,10 @@ QuakeFigure quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFor
     require_one_mesh(job, request->document, format);
     bool is_md2 = format == &ob_md2_format;
     ObModel whole = with_final_frames(job, request, !is_md2, base_poses);
-    /* A player's clips have just been given the numbers that the game knows. */
-    if (base_poses && quake_stated_kind(request) != QUAKE_PLAYER) {
+    /* A player's clips have just been given the numbers that the game knows. A write that is not
+     * checked is only a step towards the file, as in a merge. */
+    if (base_poses && quake_stated_kind(request) != QUAKE_PLAYER &&
+        ob_get_int(request->options, OB_OPT_CHECKS, 1)) {
         quake_report_renumbering(job, &whole, request->base->models.at, is_md2);
     }
     ObTexts names = quake_part_names(job, &whole);
