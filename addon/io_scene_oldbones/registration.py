@@ -12,7 +12,16 @@ from bpy.types import SpaceView3D, bpy_struct
 
 from .blender import compat, edit_mode
 from .games import cal3d, nwn, picotron, quake, tomb
-from .scene import destinations, last_exports, playback, preferences, properties, registry, sources
+from .scene import (
+    destinations,
+    last_exports,
+    playback,
+    preferences,
+    properties,
+    registry,
+    reports,
+    sources,
+)
 from .ui import checks_panel, clips_panel, frames_panels, model_panel, window_state
 from .ui.operators import (
     checking,
@@ -25,6 +34,8 @@ from .ui.operators import (
     gltf_fbx,
     importing,
     making,
+    repairing,
+    report_list,
     timing,
 )
 
@@ -39,8 +50,8 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(preferences, properties, checking, window_state, making, model_panel),
-    *(clips_panel, frames_panels, checks_panel),
+    *(preferences, properties, report_list, repairing, window_state, making),
+    *(model_panel, checks_panel, clips_panel, frames_panels),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )
@@ -66,7 +77,10 @@ _CALLBACKS = (
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
     (handlers.save_pre, sources.clear_old_paths),
     *((handlers.save_pre, each.store_all) for each in (last_exports, destinations)),
-    *((handlers.load_post, each.forget_all) for each in (last_exports, destinations)),
+    *((handlers.load_post, each.forget_all) for each in (last_exports, destinations, reports)),
+    (handlers.depsgraph_update_post, reports.notice_edits),
+    (handlers.frame_change_post, reports.notice_frame),
+    *((each, reports.notice_undo) for each in (handlers.undo_post, handlers.redo_post)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
 )

@@ -60,8 +60,9 @@ ObTracks ob_tracks_of_poses(ObJob *job, const ObNode *node, int32_t index, ObDou
                             &all[OB_ROTATION].values.at[4 * i], &all[OB_SCALE].values.at[3 * i]);
     }
     if (shears) {
-        ob_warn(job, "\"%s\" is sheared by an uneven scale above it, which no joint can show",
-                node->name);
+        ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+                   "\"%s\" is sheared by an uneven scale above it, which no joint can show",
+                   node->name);
     }
     ob_align_signs(all[OB_ROTATION].values.at, times.count);
     const float *rest[] = {node->translation, node->rotation, node->scale};

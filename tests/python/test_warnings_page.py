@@ -11,6 +11,8 @@ C = "\n".join(path.read_text("utf-8") for path in sorted(ROOT.glob("csrc/**/*.c"
 PYTHON = [ast.parse(path.read_bytes()) for path in sorted(ROOT.glob("addon/**/*.py"))]
 LITERAL = r'"(?:[^"\\]|\\.)*"'
 LITERALS = rf"(?:{LITERAL}\s*)+"
+# This is a call that warns, up to its format. All but ob_warn say more before that.
+CALL = r'(?:ob_warn\([^,]+,|ob_(?:warn_on|warn_with|note)\((?:[^";]|"")+,(?=\s*"))'
 
 
 def quoted(section, column):
@@ -25,7 +27,7 @@ def c_text(literals):
 
 
 def c_warnings():
-    for text, name in re.findall(rf"(?<!void )\bob_warn\([^,]+,\s*(?:({LITERALS})|(\w+))", C):
+    for text, name in re.findall(rf"(?<!void )\b{CALL}\s*(?:({LITERALS})|(\w+))", C):
         yield from map(c_text, re.findall(rf"\b{name}\[\] =\s*({LITERALS})", C) if name else [text])
 
 
@@ -36,7 +38,9 @@ def python_texts(node, variables):
             yield text
         case ast.JoinedStr(parts):
             yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in parts)
-        case ast.Call(ast.Name("printable"), [text]):
+        case ast.Call(ast.Name("printable" | "about_part"), [*_, text]) | ast.Call(
+            ast.Name("Message"), [text, _]
+        ):
             yield from python_texts(text, variables)
         case ast.Name(name):
             yield from python_texts(variables.get(name), {})
@@ -86,11 +90,9 @@ def all_findings():
 
 
 def python_codes():
-    for node in python_nodes(ast.Assign):
-        targets, values = (getattr(side, "elts", [side]) for side in (node.targets[0], node.value))
-        for target, value in zip(targets, values, strict=False):
-            if ast.unparse(target).endswith(".code"):
-                yield from python_texts(value, {})
+    for node in python_nodes(ast.Call):
+        if ast.unparse(node.func) == "Facts":
+            yield from (each.value.value for each in node.keywords if each.arg == "code")
 
 
 def test_each_warning_is_quoted_up_to_its_first_semicolon():

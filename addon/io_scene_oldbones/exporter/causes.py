@@ -3,6 +3,7 @@
 from bpy.types import ID, Modifier, Object
 
 from oldbones import _parts
+from oldbones._messages import about_part
 
 from ..blender import dependencies
 from ..scene import channels, scope
@@ -94,7 +95,12 @@ class Causes:
             piece.cause, piece.follows_skin = "its shape keys", False
         elif self.options.has_morph_targets and not piece.has_keys:
             self.exporting.warnings.append(
-                f'"{item.name}" has modifiers, so only the mix of its shape keys is exported'
+                about_part(
+                    "mixed shapes",
+                    "object",
+                    item.name,
+                    f'"{item.name}" has modifiers, so only the mix of its shape keys is exported',
+                )
             )
 
     def classify(self, item: Object) -> Piece:

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Image, Material
 
 from oldbones import _parts
+from oldbones._messages import about_part
 
 from ..blender import image_data, shaders
 from .context import ExportContext
@@ -46,8 +47,13 @@ def attributes_of(
     team = list(exporting.options.team_masks(material))
     if not keeps_uvs and any(isinstance(each, Image) for each in team):
         exporting.warnings.append(
-            f'"{material.name}" is baked onto new UVs, so its team masks are left out; '
-            "give its faces UVs that don't overlap"
+            about_part(
+                "masks",
+                "material",
+                material.name,
+                f'"{material.name}" is baked onto new UVs, so its team masks are left out; '
+                "give its faces UVs that don't overlap",
+            )
         )
         team = [each is True for each in team]
     channels = [

@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Image, Material
 
 from oldbones import _parts
+from oldbones._messages import about_part
 
 from ..blender import baking, image_data, maps, shaders
 from ..blender.nodes import image_nodes
@@ -54,8 +55,13 @@ def _texture_path(
     if not (path.anchor or typed.startswith("~")):
         return typed
     exporting.warnings.append(
-        f'the path of "{material.name}" must lead down from the game\'s folder, '
-        f"so only {path.name} is written"
+        about_part(
+            "path",
+            "material",
+            material.name,
+            f'the path of "{material.name}" must lead down from the game\'s folder, '
+            f"so only {path.name} is written",
+        )
     )
     return path.name
 
@@ -312,7 +318,13 @@ class MaterialReader:
             if lost and _slots(each):
                 names = '", "'.join(lost)
                 self.exporting.warnings.append(
-                    f'no face of "{each.item.name}" shows "{names}", which gives no further skin'
+                    about_part(
+                        "unused skin",
+                        "object",
+                        each.item.name,
+                        f'no face of "{each.item.name}" shows "{names}", '
+                        "which gives no further skin",
+                    )
                 )
 
     def _skins(self) -> list[Material]:

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from oldbones import _deforming, _parts, _sampling
+from oldbones._messages import about_part
 from oldbones._parts import Channel
 
 from .nodes import Hierarchy
@@ -119,7 +120,13 @@ class SampledFrames:
                     self.add(piece, row.clip, row.times, shapes)
             elif gap > _NOTICEABLE:
                 self.warn(
-                    f"the format can't follow what {piece.cause or 'scaling'} does to "
-                    f'"{piece.item.name}", which is off by up to {gap:.0%} of the model\'s size; '
-                    "move it only by bones that turn"
+                    about_part(
+                        "not followed",
+                        "object",
+                        piece.item.name,
+                        f"the format can't follow what {piece.cause or 'scaling'} does to "
+                        f'"{piece.item.name}", which is off by up to {gap:.0%} '
+                        "of the model's size; "
+                        "move it only by bones that turn",
+                    )
                 )

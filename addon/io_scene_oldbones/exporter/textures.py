@@ -1,11 +1,13 @@
 """Adds the images of materials to the document, or offers their files if those are unchanged."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import bpy
 from bpy.types import Image
 
 from oldbones import _files, _parts, _textures
+from oldbones._messages import about_part
 from oldbones._resolver import Resolver
 
 from ..blender import image_data
@@ -70,7 +72,13 @@ def _linked(exporting: ExportContext, image: Image, base: _parts.Image) -> _part
         return replace(part, link=base.link)
     if not is_unchanged and exporting.options.format == exporting.scene_model.format:
         exporting.warnings.append(
-            f'the image "{image.name}" differs from {base.link}, so the wad no longer links to that'
+            about_part(
+                "unlinked",
+                "material",
+                Path(image.name).stem,
+                f'the image "{image.name}" differs from {base.link}, '
+                "so the wad no longer links to that",
+            )
         )
     return part
 
@@ -80,7 +88,14 @@ def _add_image(exporting: ExportContext, image: Image, record: stored.ImageRecor
     base = base_part(exporting.base.document.images, record) if exporting.base and ours else None
     part = _linked(exporting, image, base) if base and base.link else images.read(image, base)
     if not part:
-        exporting.warnings.append(f'the image "{image.name}" has no pixels; is its file missing?')
+        exporting.warnings.append(
+            about_part(
+                "no pixels",
+                "material",
+                Path(image.name).stem,
+                f'the image "{image.name}" has no pixels; is its file missing?',
+            )
+        )
         return None
     free = base and base.origin not in exporting.image_indices.values()
     if base and free and not _is_duplicate(exporting, image, record):

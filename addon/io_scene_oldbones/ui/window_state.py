@@ -1,11 +1,10 @@
 """Holds what the sidebar shows and no .blend file needs."""
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, StringProperty
+from bpy.props import IntProperty
 from bpy.types import PropertyGroup
 
-from ..scene import playback
-from .operators import checking
+from ..scene import playback, reports
 
 
 class OldbonesWindow(PropertyGroup):
@@ -15,12 +14,12 @@ class OldbonesWindow(PropertyGroup):
         get=playback.active_track_index,
         set=playback.play_track,
     )
-    checked: StringProperty(description="The model that the findings are about")
-    checked_for: StringProperty(description="The format that it was checked for")
-    findings: CollectionProperty(type=checking.OldbonesFinding)
-    finding_index: IntProperty(
-        name="Finding", description="Click to select the culprit", update=checking.select_culprit
-    )
+
+    @property
+    def findings(self) -> list[reports.Entry]:
+        """Gives a script the messages that the Checks panel lists."""
+        report = reports.current(bpy.context)
+        return list(report.entries) if report else []
 
 
 POINTERS = ((bpy.types.WindowManager, "oldbones", OldbonesWindow),)

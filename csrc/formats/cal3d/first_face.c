@@ -89,14 +89,16 @@ void cal_lead_with_a_true_face(ObJob *job, CalSubmesh *submesh, const char *name
         return;
     }
     if (submesh->lod_steps > 0 && !lead(submesh, free_corners(submesh), false)) {
-        ob_warn(job, "the faces of \"%s\" changed, so its levels of detail are left out", name);
+        ob_warn_on(job, OB_CULPRIT(MESH, name),
+                   "the faces of \"%s\" changed, so its levels of detail are left out", name);
         submesh->lod_steps = 0;
     }
     if (lead(submesh, free_corners(submesh), true)) {
         return;
     }
     if (lead(submesh, free_corners(submesh), false)) {
-        ob_warn(job, "the normals of \"%s\" oppose its faces, so the game flips those", name);
+        ob_warn_on(job, OB_CULPRIT(MESH, name),
+                   "the normals of \"%s\" oppose its faces, so the game flips those", name);
         return;
     }
     open_first_face(job, submesh);

@@ -103,9 +103,9 @@ static void report_scaling(const CalExporter *exporter, const ObTrack *track) {
     ObNode *node = &exporter->model->nodes.at[track->target];
     for (size_t i = 0; i < track->values.count; i += ob_key_size(track)) {
         if (glm_vec3_distance(&track->values.at[i], node->scale) > 1e-3F) {
-            ob_warn(exporter->job,
-                    "bones have no scale, so \"%s\" keeps its size; use a shape key instead",
-                    node->name);
+            ob_warn_on(exporter->job, OB_CULPRIT(NODE, node->name),
+                       "bones have no scale, so \"%s\" keeps its size; use a shape key instead",
+                       node->name);
             return;
         }
     }
@@ -233,10 +233,12 @@ static void add_clip(CalExporter *exporter, const ObClip *clip) {
         }
         OB_PUSH(job, exporter->parts, morphs);
     } else if (has_morphs) {
-        ob_warn(job, "the morph keys of \"%s\" are left out; they go in an .xpf", clip->name);
+        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                   "the morph keys of \"%s\" are left out; they go in an .xpf", clip->name);
     }
     if (clip->events.count > 0) {
-        ob_warn(job, "Cal3D has no events, so those of \"%s\" are left out", clip->name);
+        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                   "Cal3D has no events, so those of \"%s\" are left out", clip->name);
     }
 }
 

@@ -231,7 +231,8 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
             job, request, companions,
             (ObCompanion){wanted, bytes_of(job, base, part), .naming = OB_PART_NAME});
         if (!ob_same_name(file->wanted, wanted)) {
-            ob_warn(job, "two parts are named %s, so one becomes %s", wanted, file->wanted);
+            ob_note(job, OB_NO_CULPRIT, "two parts are named %s, so one becomes %s", wanted,
+                    file->wanted);
         }
         OB_PUSH(job, entries, (CalEntry){part->kind, part->is_target, "", file->name, 0});
     }

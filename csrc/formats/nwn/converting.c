@@ -30,16 +30,17 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         }
     }
     if (drawn.count < model->meshes.count) {
-        ob_warn(job, "%zu meshes that the game does not draw are left out",
+        ob_note(job, OB_NO_CULPRIT, "%zu meshes that the game does not draw are left out",
                 model->meshes.count - drawn.count);
     }
     for (const ObNode *node = model->nodes.at; node < model->nodes.at + model->nodes.count;
          node++) {
         if (is_a(node, "light") || is_a(node, "emitter") || is_a(node, "reference")) {
-            ob_warn(job, "the %s \"%s\" is left out",
-                    ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), node->name);
+            ob_warn_on(job, OB_CULPRIT(NODE, node->name), "the %s \"%s\" is left out",
+                       ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), node->name);
         } else if (is_a(node, "danglymesh")) {
-            ob_warn(job, "the danglymesh \"%s\" becomes stiff", node->name);
+            ob_warn_on(job, OB_CULPRIT(NODE, node->name), "the danglymesh \"%s\" becomes stiff",
+                       node->name);
         }
     }
     ob_warn(job, "the game's own settings, such as alpha and glow, are left out, and their keys");
@@ -56,7 +57,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
 
 static const char *renamed(ObJob *job, const char *old, const char *name) {
     if (strcmp(old, name) != 0) {
-        ob_warn(job,
+        ob_note(job, OB_CULPRIT(NODE, old),
                 "names are single words of up to 31 bytes, and differ, so \"%s\" becomes \"%s\"",
                 old, name);
     }

@@ -65,8 +65,9 @@ static void update_tracks(const ClipUpdate *update, NwnBlock *block, TracksByNod
                                   : (NwnType)__builtin_ctz(keyword->scopes);
             }
         } else if (!ob_moves_vertices(track)) {
-            ob_warn(exporter->job, "a %s has no %s, so those keys of \"%s\" are left out",
-                    nwn_type_names[type], track->property, block->name);
+            ob_warn_on(exporter->job, OB_CULPRIT(NODE, block->name),
+                       "a %s has no %s, so those keys of \"%s\" are left out", nwn_type_names[type],
+                       track->property, block->name);
         }
     }
     nwn_frames_from_document(exporter, block, update->clip, update->before);

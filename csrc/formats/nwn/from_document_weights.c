@@ -105,8 +105,9 @@ void nwn_weights_from_document(const NwnExporter *exporter, NwnBlock *block, con
     }
     nwn_set(job, block, list);
     if (cut > 0) {
-        ob_warn(job,
-                "%zu vertices of \"%s\" have more than four weights, so they keep the largest four",
-                cut, mesh->name);
+        ob_warn_on(
+            job, OB_CULPRIT(MESH, mesh->name),
+            "%zu vertices of \"%s\" have more than four weights, so they keep the largest four",
+            cut, mesh->name);
     }
 }

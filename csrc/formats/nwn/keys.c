@@ -132,9 +132,9 @@ NwnStatement nwn_keys_of(ObJob *job, const ObTrack *track, const char *node_name
         uniform = uniform && (track->channel != OB_SCALE || nwn_is_uniform(value));
     }
     if (!uniform) {
-        ob_warn(job,
-                "the game scales a node alike on all axes, so \"%s\" is keyed with its X scale",
-                node_name);
+        ob_warn_on(job, OB_CULPRIT(NODE, node_name),
+                   "the game scales a node alike on all axes, so \"%s\" is keyed with its X scale",
+                   node_name);
     }
     return statement;
 }

@@ -60,10 +60,10 @@ void nwn_name_clips(ObJob *job, ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
         if (!stays[i]) {
             const char *name = nwn_claim_name(job, &taken, clips[i].name, LONGEST_CLIP_NAME);
-            ob_warn(job,
-                    "clips' names are single words of up to 16 bytes, and differ, so \"%s\" "
-                    "becomes \"%s\"",
-                    clips[i].name, name);
+            ob_warn_on(job, OB_CULPRIT(CLIP, clips[i].name),
+                       "clips' names are single words of up to 16 bytes, and differ, so \"%s\" "
+                       "becomes \"%s\"",
+                       clips[i].name, name);
             clips[i].name = name;
         }
     }

@@ -12,10 +12,11 @@ static void report_other_parents(ObJob *job, NwnBlocks nodes) {
     nwn_link_parents(job, read, true);
     for (size_t i = 0; i < nodes.count; i++) {
         if (nodes.at[i]->parent != OB_NONE && read.at[i]->parent != nodes.at[i]->parent) {
-            ob_warn(job,
-                    "text names a node's parent, so the game hangs \"%s\" on the first node that "
-                    "is called \"%s\"; rename its parent",
-                    nodes.at[i]->name, nwn_word(nodes.at[i], NWN_PARENT));
+            ob_warn_on(
+                job, OB_CULPRIT(NODE, nodes.at[i]->name),
+                "text names a node's parent, so the game hangs \"%s\" on the first node that "
+                "is called \"%s\"; rename its parent",
+                nodes.at[i]->name, nwn_word(nodes.at[i], NWN_PARENT));
         }
     }
 }
@@ -27,10 +28,11 @@ static void widen_animroot(ObJob *job, NwnBlock *clip) {
     const bool *beyond = nwn_beyond_animroot(job, clip, nodes);
     for (size_t i = 0; i < nodes.count && nwn_keeps(clip, keyword); i++) {
         if (beyond[i] && nodes.at[i]->before && nwn_has_keys(nodes.at[i]->before)) {
-            ob_warn(job,
-                    "clip \"%s\" also moves \"%s\", which text would cut off, so its animroot is "
-                    "now the root",
-                    clip->name, nodes.at[i]->name);
+            ob_warn_on(
+                job, OB_CULPRIT(CLIP, clip->name),
+                "clip \"%s\" also moves \"%s\", which text would cut off, so its animroot is "
+                "now the root",
+                clip->name, nodes.at[i]->name);
             nwn_set(job, clip, nwn_words(job, keyword, nodes.at[0]->name, NULL));
         }
     }

@@ -69,10 +69,11 @@ void nwn_agree_with_wok(ObJob *job, const ObWriteRequest *request, ObModel *mode
         return;
     }
     if (wok_edited) {
-        ob_warn(job,
-                "both the aabb mesh \"%s\" and the .wok were edited, so the .wok is made from that "
-                "mesh; edit only one of them",
-                floor.name);
+        ob_warn_on(
+            job, OB_CULPRIT(MESH, floor.name),
+            "both the aabb mesh \"%s\" and the .wok were edited, so the .wok is made from that "
+            "mesh; edit only one of them",
+            floor.name);
     }
     *wok = (ObModel){ob_print(job, "%s.wok", model->name), OB_NONE, .is_companion = true};
     nwn_add_shape(job, wok, model->name, floor, "aabb");

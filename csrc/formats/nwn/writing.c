@@ -53,10 +53,13 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
     NwnFile file = {.model = nwn_from_document(&exporter, walkmesh, as_text || walkmesh)};
     nwn_drop_creatures_nodes(&exporter, file.model);
     if (!walkmesh && !ob_same_name(file.model->name, ob_file_stem(job, name))) {
-        ob_warn(job,
-                "the game expects the model \"%s\" in a file of that name; rename the model or the "
-                "file",
-                file.model->name);
+        bool is_old = before && ob_same_name(before->name, model->name) &&
+                      ob_same_name(name, ob_get_text(request->options, OB_OPT_SOURCE, ""));
+        ob_warn_with(
+            job, (ObWarningFacts){.severity = is_old ? OB_NOTE : OB_WARNING},
+            "the game expects the model \"%s\" in a file of that name; rename the model or the "
+            "file",
+            file.model->name);
     }
     if (!as_text && !walkmesh) {
         return nwn_compile_model(job, request, &exporter, &file);

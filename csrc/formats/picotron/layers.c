@@ -139,15 +139,17 @@ static bool rotates_or_scales(const ObTrack *track) {
 void pico_warn_of_the_rest(ObJob *job, const ObModel *model) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         if (ob_layer_values(&model->meshes.at[i], "sprite", OB_PER_FACE).count == 0) {
-            ob_warn(job, "the mesh \"%s\" is no sprite, and is left out", model->meshes.at[i].name);
+            ob_warn_on(job, OB_CULPRIT(MESH, model->meshes.at[i].name),
+                       "the mesh \"%s\" is no sprite, and is left out", model->meshes.at[i].name);
         }
     }
     for (size_t i = 0; i < model->clips.count; i++) {
         const ObClip *clip = &model->clips.at[i];
         for (size_t k = 0; k < clip->tracks.count; k++) {
             if (rotates_or_scales(&clip->tracks.at[k])) {
-                ob_warn(job, "clip \"%s\" rotates or scales \"%s\", but a sprite can only move",
-                        clip->name, model->nodes.at[clip->tracks.at[k].target].name);
+                ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                           "clip \"%s\" rotates or scales \"%s\", but a sprite can only move",
+                           clip->name, model->nodes.at[clip->tracks.at[k].target].name);
             }
         }
     }

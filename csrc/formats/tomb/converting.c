@@ -83,8 +83,9 @@ ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         ObAttributes attributes = model->materials.at[i].attributes;
         if (ob_get_int(attributes, TOMB_ATTR_BLEND_MODE, 0) ||
             ob_get_int(attributes, TOMB_ATTR_TWO_SIDED, 0)) {
-            ob_warn(job, "the faces of \"%s\" become opaque and one-sided",
-                    model->materials.at[i].name);
+            ob_warn_on(job, OB_CULPRIT(MATERIAL, model->materials.at[i].name),
+                       "the faces of \"%s\" become opaque and one-sided",
+                       model->materials.at[i].name);
         }
     }
     return left;
@@ -114,7 +115,8 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model, bool reported) {
         if (needed[i] || model->meshes.count == 0) {
             OB_PUSH(job, picks, (int32_t)i);
         } else if (reported) {
-            ob_warn(job, "\"%s\" carries no mesh, and is left out", model->nodes.at[i].name);
+            ob_note(job, OB_CULPRIT(NODE, model->nodes.at[i].name),
+                    "\"%s\" carries no mesh, and is left out", model->nodes.at[i].name);
         }
     }
     return picks;

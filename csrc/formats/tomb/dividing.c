@@ -70,9 +70,10 @@ static void add_slices(ObJob *job, TombRig *rig, TombLimb whole, Meshes slices) 
         limb.mesh.name = i == 0 ? whole.mesh.name : ob_print(job, "%s %zu", whole.mesh.name, i + 1);
         OB_PUSH(job, rig->limbs, limb);
     }
-    ob_warn(job,
-            "the engine draws 255 vertices a mesh, so mesh %d, of \"%s\", goes on in the next %zu",
-            first, whole.mesh.name, slices.count - 1);
+    ob_warn_on(
+        job, OB_CULPRIT(MESH, whole.mesh.name),
+        "the engine draws 255 vertices a mesh, so mesh %d, of \"%s\", goes on in the next %zu",
+        first, whole.mesh.name, slices.count - 1);
 }
 
 void tomb_divide_large_limbs(ObJob *job, TombRig *rig) {

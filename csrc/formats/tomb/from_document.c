@@ -74,8 +74,8 @@ static TombBone export_bone(TombDraft *draft, size_t index) {
         glm_vec3_copy((float *)old->offset, bone.offset);
     }
     if (old && origin != index) {
-        ob_warn(
-            draft->job,
+        ob_warn_on(
+            draft->job, OB_CULPRIT(NODE, draft->model->nodes.at[limb->node].name),
             "%s: the bone \"%s\" is now mesh %zu, not %zu; the game knows some meshes by number",
             draft->model->name, draft->model->nodes.at[limb->node].name, index, origin);
     }
@@ -172,9 +172,32 @@ static void export_skin(TombDraft *draft) {
     }
 }
 
+/* Warns once if the file's animations have other numbers now. New ones at the end move none. */
+static void report_renumbering(const TombDraft *draft) {
+    ObClips clips = draft->model->clips;
+    size_t known = draft->old_model->clips.count;
+    size_t moved = 0;
+    size_t first = 0;
+    for (size_t i = clips.count; i-- > 0;) {
+        int32_t origin = clips.at[i].origin;
+        if (ob_in_range(origin, known) &&
+            !(ob_in_range(origin, clips.count) && clips.at[origin].origin == origin)) {
+            moved++;
+            first = i;
+        }
+    }
+    if (moved > 0) {
+        ob_warn_on(draft->job, OB_CULPRIT(CLIP, clips.at[first].name),
+                   "%zu of the animations of %s moved to other numbers, the first from %d to %zu; "
+                   "links follow, but the engine starts some by number, such as deaths",
+                   moved, draft->model->name, clips.at[first].origin, first);
+    }
+}
+
 static TombObject export_object(TombExporter *exporter, const ObModel *model,
                                 TombSlotChoice choice) {
     ObJob *job = exporter->job;
+    job->current_model = model->name;
     TombDraft draft = {.job = job,
                        .exporter = exporter,
                        .model = model,
@@ -211,6 +234,11 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
     } else {
         tomb_clips_from_document(&draft);
     }
+    if (draft.old && !exporter->wad.format->is_only_clip &&
+        ob_get_int(exporter->request->options, OB_OPT_CHECKS, 1)) {
+        report_renumbering(&draft);
+    }
+    job->current_model = NULL;
     object->source = tomb_source_from(&draft, draft.old ? &draft.old->source : NULL, false);
     object->before = exporter->keeps_bytes ? draft.old : NULL;
     object->original = draft.old;
@@ -296,7 +324,7 @@ TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFo
         report_unread(job, document->models.at);
     }
     if (base && base->format == &ob_wad2_format && format == &ob_wad_format) {
-        ob_warn(job, "a .wad holds no names of bones, meshes or animations");
+        ob_note(job, OB_NO_CULPRIT, "a .wad holds no names of bones, meshes or animations");
     }
     number_images(&exporter, layout);
     TombObjects others = layout && layout != base ? layout->objects : (TombObjects){0};

@@ -29,7 +29,8 @@ static int32_t followed(const Linker *linker, size_t target, int32_t frame, cons
             ? tomb_follow_pose(draft->job, old, &draft->object.animations.at[target], frame)
             : frame;
     if (moved != frame) {
-        ob_warn(draft->job, "%s of \"%s\" follows its pose in \"%s\" from frame %d to %d", what,
+        ob_note(draft->job, OB_CULPRIT(CLIP, linker->clip->name),
+                "%s of \"%s\" follows its pose in \"%s\" from frame %d to %d", what,
                 linker->clip->name, linker->clips.at[target].name, frame, moved);
     }
     return moved;
@@ -53,8 +54,9 @@ static TombLink export_link(Linker *linker, ObAttributes attributes, const TombL
     removed |= ob_in_range(link.animation,
                            (size_t)ob_get_int(draft->model->attributes, TOMB_ATTR_ANIMATIONS, 0));
     if (removed || (link.elsewhere && !draft->exporter->keeps_bytes)) {
-        ob_warn(draft->job, "\"%s\" led to an animation %s, and now leads to its own start",
-                linker->clip->name, removed ? "that was removed" : "of another moveable");
+        ob_warn_on(draft->job, OB_CULPRIT(CLIP, linker->clip->name),
+                   "\"%s\" led to an animation %s, and now leads to its own start",
+                   linker->clip->name, removed ? "that was removed" : "of another moveable");
         return (TombLink){(int32_t)linker->index, 0, NULL};
     }
     return link;
@@ -199,16 +201,18 @@ static void add_command(Linker *linker, const ObEvent *event) {
     TombCommand command = {.operation = ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)};
     if (!OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_COMMAND) &&
         !parse_command(event, &command)) {
-        ob_warn(job,
-                "the event \"%s\" of clip \"%s\" is left out; a command has a name such as \"sound "
-                "17\" or \"effect 32\"",
-                event->name, linker->clip->name);
+        ob_warn_on(
+            job, OB_CULPRIT(CLIP, linker->clip->name),
+            "the event \"%s\" of clip \"%s\" is left out; a command has a name such as \"sound "
+            "17\" or \"effect 32\"",
+            event->name, linker->clip->name);
         return;
     }
     const ObFormat *format = linker->draft->exporter->wad.format;
     if (format == &ob_wad_format && !ob_in_range(command.operation, TOMB_EFFECT + 1)) {
-        ob_warn(job, "a .wad has no command \"%s\", so that of clip \"%s\" is left out",
-                event->name, linker->clip->name);
+        ob_warn_on(job, OB_CULPRIT(CLIP, linker->clip->name),
+                   "a .wad has no command \"%s\", so that of clip \"%s\" is left out", event->name,
+                   linker->clip->name);
         return;
     }
     bool timed = tomb_has_frame(command.operation);

@@ -130,9 +130,10 @@ static void apply_edit(const Fitter *fitter, const ObEvent *event, TombAnimation
         has_key = true;
     }
     if (!has_key) {
-        ob_warn(fitter->job,
-                "clip \"%s\" has no key in frames %d to %d, so that row of its Boxes does nothing",
-                fitter->clip->name, range.low, range.high);
+        ob_warn_on(
+            fitter->job, OB_CULPRIT(CLIP, fitter->clip->name),
+            "clip \"%s\" has no key in frames %d to %d, so that row of its Boxes does nothing",
+            fitter->clip->name, range.low, range.high);
     }
 }
 

@@ -155,15 +155,17 @@ static void add_skinned(Filler *filler, const ObMesh *skinned, float *at_rest,
     /* A wad's skinned mesh has its own rigid ones beside it, unless those were all deleted. */
     if (is_old && (stays ? filler->has_old_limbs : filler->has_rigid_faces)) {
         if (!stays) {
-            ob_warn(job, "the format has no skinning, so the rigid meshes stand in for \"%s\"",
-                    mesh.name);
+            ob_warn_on(job, OB_CULPRIT(MESH, mesh.name),
+                       "the format has no skinning, so the rigid meshes stand in for \"%s\"",
+                       mesh.name);
         }
         return;
     }
     cut(filler, is_old ? as_new(mesh) : mesh, weights, stays);
     if (!stays && bends(filler, skinned)) {
-        ob_warn(job, "only TombEngine has skinning, so \"%s\" is cut into rigid parts by weight",
-                mesh.name);
+        ob_warn_on(job, OB_CULPRIT(MESH, mesh.name),
+                   "only TombEngine has skinning, so \"%s\" is cut into rigid parts by weight",
+                   mesh.name);
     }
 }
 
@@ -239,8 +241,9 @@ void tomb_fill_limbs(ObJob *job, TombRig *rig, ObFloats at_rest, const int32_t *
                 is_marked(mesh, TOMB_ATTR_HIDDEN);
         }
         if (mesh->frames.count > 0) {
-            ob_warn(job, "the format has no vertex frames, so \"%s\" keeps its shape at rest",
-                    mesh->name);
+            ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+                       "the format has no vertex frames, so \"%s\" keeps its shape at rest",
+                       mesh->name);
         }
     }
     for (const ObMesh *mesh = first; mesh < end; mesh++) {

@@ -348,9 +348,9 @@ static void key_again(const Tree *tree, const int32_t *numbers, const ObModel *m
             }
         }
         if (scaling[i] > 0.05F) {
-            ob_warn(job,
-                    "clips scale the bone \"%s\", but the format can't scale; delete those keys",
-                    node->name);
+            ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+                       "clips scale the bone \"%s\", but the format can't scale; delete those keys",
+                       node->name);
         }
     }
 }

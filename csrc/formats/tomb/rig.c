@@ -147,8 +147,9 @@ static void sample_limb(ObJob *job, const TombRig *rig, size_t limb, const ObTra
     if (tracks[OB_SCALE] &&
         strays(node->scale, sample_node(job, node, tracks[OB_SCALE], OB_SCALE, times), times.count,
                0.002F * glm_vec3_norm((float *)node->scale))) {
-        ob_warn(job, "clips scale the bone \"%s\", but the format can't scale; delete those keys",
-                node->name);
+        ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+                   "clips scale the bone \"%s\", but the format can't scale; delete those keys",
+                   node->name);
     }
 }
 
@@ -161,8 +162,9 @@ void tomb_sample_rig(ObJob *job, const TombRig *rig, const ObClip *clip, ObDoubl
         if (track->channel <= OB_SCALE) {
             tracks[channels * (size_t)track->target + (size_t)track->channel] = track;
         } else if (track->channel == OB_PROPERTY) {
-            ob_warn(job, "clip \"%s\" keys %s, which the format can't hold", clip->name,
-                    track->property);
+            ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                       "clip \"%s\" keys %s, which the format can't hold", clip->name,
+                       track->property);
         }
     }
     glm_quat_identity_array(rotations, times.count * rig->limbs.count);

@@ -125,8 +125,8 @@ static void put_lighting(ObBuffer *out, const TombMesh *mesh, const char *name) 
         }
     }
     if (tinted) {
-        ob_warn(out->job, "%s: a .wad holds normals or grey shades, so vertex colours are lost",
-                name);
+        ob_warn_on(out->job, OB_CULPRIT(MESH, name),
+                   "%s: a .wad holds normals or grey shades, so vertex colours are lost", name);
     }
 }
 
@@ -179,12 +179,12 @@ static void put_faces(ObBuffer *out, const TombMesh *mesh, WadPages *pages, cons
     }
     ob_extend(out, 2 * (quads % 2));
     if (backs > 0) {
-        ob_warn(out->job, "%s: a .wad's faces have one side, so %zu are written twice", name,
-                backs);
+        ob_note(out->job, OB_CULPRIT(MESH, name),
+                "%s: a .wad's faces have one side, so %zu are written twice", name, backs);
     }
     if (blends) {
-        ob_warn(out->job, "%s: a .wad's faces are opaque or additive; other blend modes are lost",
-                name);
+        ob_warn_on(out->job, OB_CULPRIT(MESH, name),
+                   "%s: a .wad's faces are opaque or additive; other blend modes are lost", name);
     }
 }
 

@@ -239,7 +239,7 @@ def test_a_merge_warns_only_of_the_file_that_is_written(tmp_path):
     game = imported(GAMES["quake2"], tmp_path)
     bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=60)
     retime_elsewhere(game.path, 1, 50)
-    counts = re.findall(r"(\d+) frames", " ".join(export(game)))
+    counts = re.findall(r"(\d+) frames are too many", " ".join(export(game)))
     assert set(counts) == {str(oldbones.load(game.path).summary()["frames"])}
 
 

@@ -66,11 +66,12 @@ def test_a_click_in_the_list_sets_the_clip_and_its_range():
         bpy.ops.oldbones.set_clip(name="walk")
 
 
-def test_a_scene_with_animation_keeps_its_rate_and_range():
+def test_a_scene_with_animation_keeps_its_rate_and_gets_the_clips_range():
     scene.load(KNIGHT_MD2, set_fps=False)
     bpy.context.scene.frame_end = 99
     scene.load(KNIGHT_MDL)
-    assert (bpy.context.scene.render.fps, bpy.context.scene.frame_end) == (24, 99)
+    assert bpy.context.scene.render.fps == 24
+    assert bpy.context.scene.frame_end < 99
 
 
 def test_keys_between_frames_are_kept_or_snapped(tmp_path):

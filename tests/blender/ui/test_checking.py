@@ -27,8 +27,9 @@ def test_our_samples_have_no_errors_and_a_check_writes_nothing(source):
 
 
 def click(state, kind):
-    state.finding_index = next(i for i, each in enumerate(state.findings) if each.kind == kind)
-    return state.findings[state.finding_index]
+    place = next(i for i, each in enumerate(state.findings) if each.facts.kind == kind)
+    bpy.ops.oldbones.select_culprit(finding=place)
+    return state.findings[place]
 
 
 def test_a_click_on_a_finding_selects_its_culprit():

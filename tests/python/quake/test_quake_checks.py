@@ -126,7 +126,8 @@ def test_view_weapons(clips, want, load_bytes):
     [
         ({}, []),
         (dict.fromkeys(["crdeath", "death1", "death2", "death3"], 0), []),
-        ({"death3": 9}, [("warning", "player-frames", "model", "tris")]),
+        ({"death3": 9}, [("warning", "player-frames", "clip", "death3")]),
+        ({"dance": 9}, []),
         ({"stand": 4}, [("warning", "player-frames", "model", "tris")]),
         ({"stand": 42, "run": 4}, [("warning", "player-frames", "clip", "stand")]),
     ],
@@ -144,7 +145,7 @@ def test_a_stray_name_does_not_move_a_players_clip(load_bytes):
 def test_edits_are_checked_as_they_would_be_saved(load_bytes):
     player = load_bytes(quake.md2(quake.frame_names(quake.PLAYER)))
     player.models[0].clips["death3"].retime(1)
-    assert "it has 200 frames" in player.check()[0].message
+    assert "has frames 190 to 199" in player.check()[0].message
     # A state change leads to frame 6 of this clip, and follows it.
     wad = oldbones.load(CRYPT)
     wad.models[0].clips[RUN].retime(0.1)

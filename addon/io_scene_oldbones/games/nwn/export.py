@@ -6,6 +6,7 @@ from bpy.props import EnumProperty, StringProperty
 
 from ...scene import models
 from ...ui.operators.exporting import Exporter, ExportProperties
+from ...ui.operators.file_dialog import format_menu
 from . import facing
 from .repairs.kinds import made_as
 
@@ -20,8 +21,17 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     check_extension = None  # A walkmesh by itself has another extension.
 
     filter_glob: StringProperty(default="*.mdl;*.wok;*.pwk;*.dwk", options={"HIDDEN"})
+    file_type: format_menu(
+        {
+            ".mdl": ("Model", "The model, with its walkmeshes beside it"),
+            ".wok": ("Tile Walkmesh", "For a tile's floor that was imported by itself"),
+            ".pwk": ("Placeable Walkmesh", "For a placeable's that was imported by itself"),
+            ".dwk": ("Door Walkmesh", "For a door's that was imported by itself"),
+        }
+    )
     encoding: EnumProperty(
         name="Encoding",
+        description="Whether the file is text or compiled. The game loads both",
         items=[
             ("MODEL", "As Imported", "The file's own encoding; text for your own work"),
             ("ASCII", "Text", "The game compiles it as it loads"),

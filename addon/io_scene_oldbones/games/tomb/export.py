@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
 from oldbones import Error, _core, _files, _formats, _slots
 from oldbones._formats import FORMATS
@@ -13,6 +13,7 @@ from oldbones._formats import FORMATS
 from ...scene import models, sources
 from ...scene.models import SceneModel
 from ...ui.operators.exporting import Exporter, ExportProperties
+from ...ui.operators.file_dialog import files_in_view, format_menu
 from .commands import TICKS
 
 if TYPE_CHECKING:
@@ -41,6 +42,14 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     check_extension = None  # The extension tells the format.
 
     filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
+    file_type: format_menu(
+        {
+            ".wad": ("Wad", "For the Level Editor of Tomb Raider 4, and TRNG"),
+            ".wad2": ("Wad2", "For Tomb Editor and TombEngine"),
+            ".anim": ("WadTool Animation", "Only the active clip"),
+            ".trw": ("WadMerger Animation", "Only the active clip"),
+        }
+    )
     target: EnumProperty(
         name="Target",
         items=[
@@ -54,7 +63,9 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         ],
     )
     other: StringProperty(
-        name="Other Wad", description="The wad to put them into; by default the one being saved"
+        name="Other Wad",
+        description="The wad to put them into; by default the one being saved",
+        search=files_in_view(".wad", ".wad2"),
     )
     slots: StringProperty(
         name="Slots",
@@ -82,13 +93,6 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         description="The slot that a model which was made in Blender went into the last time",
         options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
     )
-
-    def invoke(self, context: Context, event: Event) -> set[str]:
-        model = models.find_active(context)
-        is_wad = model and model.format in WADS
-        if model and model.source and is_wad and not self.properties.filepath:
-            self.filepath = sources.source_path(model.source).name
-        return super().invoke(context, event)
 
     @classmethod
     def game_options(cls, chosen: Any, model: SceneModel) -> dict[str, Any]:

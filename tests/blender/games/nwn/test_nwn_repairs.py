@@ -131,9 +131,9 @@ def test_a_repair_that_can_do_nothing_says_why_and_changes_nothing(tmp_path):
 def test_a_click_selects_a_walkmeshs_node_and_repair_still_finds_the_model(tmp_path):
     scene.load(faults.write(tmp_path, faults.FAULTS["use point's name"][0]))
     assert codes() == ["walkmesh-name"]
-    state().finding_index = 0
+    bpy.ops.oldbones.select_culprit(finding=0)
     assert bpy.context.view_layer.objects.active.data.bones.active.name == "use_1"
-    assert (repair(), state().checked, len(state().findings)) == ([], "plc_box", 0)
+    assert (repair(), state().findings) == ([], [])
 
 
 def test_a_finding_that_was_mended_by_hand_is_left_alone(tmp_path):
