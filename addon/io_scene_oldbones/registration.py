@@ -22,6 +22,7 @@ from .scene import (
     preferences,
     properties,
     registry,
+    reports,
     sources,
     vertex_edits,
 )
@@ -47,6 +48,8 @@ from .ui.operators import (
     gltf_fbx,
     importing,
     making,
+    repairing,
+    report_list,
     timing,
     viewing,
 )
@@ -62,9 +65,8 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(viewing, models_panel),
-    *(preferences, properties, keying, checking, window_state, making, model_panel),
-    *(clips_panel, frames_panels, painting, checks_panel),
+    *(preferences, properties, keying, report_list, repairing, window_state, making, viewing),
+    *(models_panel, model_panel, checks_panel, clips_panel, frames_panels, painting),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )
@@ -104,7 +106,10 @@ _CALLBACKS = (
     *((each, sources.keep_paths_relative) for each in (handlers.load_post, handlers.save_pre)),
     (handlers.save_pre, sources.clear_old_paths),
     *((handlers.save_pre, each.store_all) for each in (last_exports, destinations)),
-    *((handlers.load_post, each.forget_all) for each in (last_exports, destinations)),
+    *((handlers.load_post, each.forget_all) for each in (last_exports, destinations, reports)),
+    (handlers.depsgraph_update_post, reports.notice_edits),
+    (handlers.frame_change_post, reports.notice_frame),
+    *((each, reports.notice_undo) for each in (handlers.undo_post, handlers.redo_post)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
     (bpy.types.TOPBAR_MT_render, picotron.panels.draw_menu),

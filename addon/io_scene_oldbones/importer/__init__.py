@@ -94,16 +94,21 @@ def _build_chosen(first: ImportContext, source: Source) -> list[SceneModel]:
 
 
 def import_file(
-    context: Context, path: Path, options: Options
+    context: Context, path: Path, options: Options, fits_range: bool = True
 ) -> tuple[list[SceneModel], list[str]]:
     """Returns the models and the warnings. A failure leaves the scene as it was."""
     source = Source.at(path, options.search)
     handle, warnings = source.read()
-    return import_document(context, source, handle, options, warnings), warnings
+    return import_document(context, source, handle, options, warnings, fits_range), warnings
 
 
 def import_document(
-    context: Context, source: Source, handle: _core.Handle, options: Options, warnings: list[str]
+    context: Context,
+    source: Source,
+    handle: _core.Handle,
+    options: Options,
+    warnings: list[str],
+    fits_range: bool = True,
 ) -> list[SceneModel]:
     with about(source.path), rollback.on_failure(context) as undo:
         document = _core.to_parts(handle)
@@ -115,8 +120,7 @@ def import_document(
             host, handle, document, warnings[:] = found
         if "needs_rig" in flags and "joins_rig" not in flags:
             return [standalone_clip.put(context, document, options, warnings, undo)]
-        unanimated = not any(action.users for action in bpy.data.actions)
-        sets_fps = unanimated and options.set_fps
+        sets_fps = options.set_fps and not any(action.users for action in bpy.data.actions)
         first = ImportContext(
             context=context,
             path=source.path,
@@ -137,7 +141,7 @@ def import_document(
         if sets_fps:
             context.scene.render.fps, context.scene.render.fps_base = _USUAL_FPS, 1
         whole_model.select_imported(context, built[0])
-        if unanimated and built[0].action:
+        if fits_range and built[0].action:
             playback.fit_frame_range(context, built[0].action)
         return built
 
@@ -145,6 +149,10 @@ def import_document(
 def import_for(
     context: Context, host: SceneModel, path: Path
 ) -> tuple[list[SceneModel], list[str]]:
-    """Imports a file that goes with another model, such as its weapon, at that model's scale."""
+    """Imports a file that goes with another model, such as its weapon, at that model's scale.
+
+    The frame range stays that of the host's clip.
+    """
     unit, search = host.unit if host.record else 0, preferences.search_folders(context)
-    return import_file(context, path, Options(metres_per_unit=unit, set_fps=False, search=search))
+    options = Options(metres_per_unit=unit, set_fps=False, search=search)
+    return import_file(context, path, options, fits_range=False)

@@ -25,12 +25,13 @@ def window():
 
 
 def area(kind="VIEW_3D"):
-    return next(each for each in window().screen.areas if each.type == kind)
+    # `next` would raise StopIteration without one, which counts as the end of a test.
+    return {each.type: each for each in reversed(window().screen.areas)}[kind]
 
 
 def region(kind="WINDOW"):
     """Returns a region of the 3D Viewport. The sidebar is "UI"."""
-    return next(each for each in area().regions if each.type == kind)
+    return {each.type: each for each in area().regions}[kind]
 
 
 @types.coroutine

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import EnumProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
 from oldbones import Error, _core, _files, _formats, _slots
 from oldbones._formats import FORMATS
@@ -16,6 +16,7 @@ from ...scene import models, sources
 from ...scene.models import SceneModel
 from ...scene.names import displayable
 from ...ui.operators.exporting import Exporter, ExportProperties
+from ...ui.operators.file_dialog import format_menu
 from .commands import TICKS
 from .slots import search_list
 
@@ -26,34 +27,6 @@ if TYPE_CHECKING:
 
 WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
 _EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
-_FILE_FORMATS = [
-    ("WAD", "Wad (.wad)", "For the Level Editor, Tomb Raider 4 and TRNG"),
-    ("WAD2", "Wad2 (.wad2)", "For Tomb Editor and any of its games, such as TombEngine"),
-    ("ANIM", "Animation (.anim)", "Only the active clip, for WadTool"),
-    ("TRW", "Animation (.trw)", "Only the active clip, for WADMerger"),
-]
-_SUFFIXES = [f".{each[0].lower()}" for each in _FILE_FORMATS]
-
-
-def _browser(context: Context) -> Any:
-    space = context.space_data
-    return space.params if space and space.type == "FILE_BROWSER" else None
-
-
-def _get_format(chosen: Any) -> int:
-    suffix = Path(chosen.filepath).suffix.lower()
-    return _SUFFIXES.index(suffix) if suffix in _SUFFIXES else 0
-
-
-def _set_format(chosen: Any, index: int) -> None:
-    def renamed(name: str) -> str:
-        old = Path(name).suffix
-        return name.removesuffix(old if old.lower() in _SUFFIXES else "") + _SUFFIXES[index]
-
-    if chosen.filepath and Path(chosen.filepath).suffix.lower() != _SUFFIXES[index]:
-        chosen.filepath = renamed(chosen.filepath)
-        if browser := _browser(bpy.context):
-            browser.filename = renamed(browser.filename)
 
 
 def _search_wads(chosen: Any, _: Context, text: str) -> list[str]:
@@ -70,7 +43,7 @@ def _search_wads(chosen: Any, _: Context, text: str) -> list[str]:
     with suppress(OSError):
         found += (entries := sorted(folder.iterdir()))
         folders = [f"{each}{os.sep}" for each in entries if each.is_dir() and each.name[0] != "."]
-    wads = (path for path in found if path.suffix.lower() == _SUFFIXES[_get_format(chosen)])
+    wads = (path for path in found if path.suffix.lower() == Path(chosen.filepath).suffix.lower())
     return list(map(displayable, (*dict.fromkeys(map(str, wads)), *folders)))
 
 
@@ -91,13 +64,13 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
     check_extension = None  # The extension tells the format.
 
     filter_glob: StringProperty(default="*.wad;*.wad2;*.anim;*.trw", options={"HIDDEN"})
-    file_format: EnumProperty(
-        name="Format",
-        description="The kind of file, which is its name's extension",
-        items=_FILE_FORMATS,
-        get=_get_format,
-        set=_set_format,
-        options={"SKIP_SAVE"},
+    file_type: format_menu(
+        {
+            ".wad": ("Wad", "For the Level Editor of Tomb Raider 4, and TRNG"),
+            ".wad2": ("Wad2", "For Tomb Editor and TombEngine"),
+            ".anim": ("WadTool Animation", "Only the active clip"),
+            ".trw": ("WadMerger Animation", "Only the active clip"),
+        }
     )
     target: EnumProperty(
         name="Target",
@@ -144,13 +117,6 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         description="The slot that a model which was made in Blender went into the last time",
         options={"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"},
     )
-
-    def invoke(self, context: Context, event: Event) -> set[str]:
-        model = models.find_active(context)
-        is_wad = model and model.format in WADS
-        if model and model.source and is_wad and not self.properties.filepath:
-            self.filepath = sources.source_path(model.source).name
-        return super().invoke(context, event)
 
     @classmethod
     def game_options(cls, chosen: Any, model: SceneModel) -> dict[str, Any]:

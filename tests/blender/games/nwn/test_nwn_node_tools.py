@@ -122,7 +122,9 @@ def test_a_value_is_keyed_in_the_active_clip_alone(is_bone, clips, tmp_path):
     found = written(tmp_path, "shrine")
     assert list(found) == ["", *clips, "again"] and found[""]["fire"]["birthrate"] == ["3"]
     keys = [found[name].get("fire", {}).get("birthratekey rows") for name in (*clips, "again")]
-    assert [rows and rows[0][:2] for rows in keys] == [[0, 20], None, [0, 20]]
+    # The game keeps the last clip's value, so a made model's other clips get the one at rest.
+    between = None if model().is_imported else [0, 3]
+    assert [rows and rows[0][:2] for rows in keys] == [[0, 20], between, [0, 20]]
 
 
 def test_a_value_that_is_no_setting_or_has_no_clip_is_refused():

@@ -112,8 +112,8 @@ def test_the_format_menu_sets_the_extension(tmp_path):
     scene.load(CRYPT)
     chosen = bpy.context.window_manager.operator_properties_last("export_scene.oldbones_wad")
     chosen.filepath = str(tmp_path / "a.b.WAD")
-    assert chosen.file_format == "WAD"
-    chosen.file_format = "WAD2"
+    assert chosen.file_type == "WAD"
+    chosen.file_type = "WAD2"
     assert chosen.filepath == str(tmp_path / "a.b.wad2")
     (tmp_path / "other.wad2").write_bytes(CRYPT2.read_bytes())
     offered = scene.module("games.tomb.export")._search_wads(chosen, bpy.context, "")
