@@ -7,7 +7,7 @@ import scene
 import user
 
 import oldbones
-from support import KNIGHT_MD2, KNIGHT_MDL
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES
 from support.checks import aurora
 from support.tomb import CRYPT
 
@@ -104,6 +104,13 @@ async def test_a_downloaded_character_goes_to_quake(tmp_path):
         str(KNIGHT_MDL),
         False,
     )
+    await leave_dialog("ESC")
+
+
+async def test_sprites_are_exported_from_the_sidebar_to_their_own_file():
+    scene.load(robot := SAMPLES / "picotron" / "robot.anim")
+    await user.click("Export...")
+    assert (await dialog()).active_operator.filepath == str(robot)
     await leave_dialog("ESC")
 
 

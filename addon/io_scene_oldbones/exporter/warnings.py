@@ -127,7 +127,7 @@ def report_markers(exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.
     if lost:
         exporting.warnings.append(
             f"the timeline's markers belong to no clip, so these are left out: {', '.join(lost)}; "
-            "for an event, add it in the Action Editor with Marker > Show Pose Markers on"
+            "add an event in the sidebar, under Clips, or as one of the Action's pose markers"
         )
 
 

@@ -67,6 +67,8 @@ class Game(NamedTuple, Generic[_Importing]):
     build_materials: Callable[[_Importing], list[Material]]
     #: These go by their formats' names.
     targets: Mapping[str, ExportTarget] = {}
+    #: This is the exporter of a game that has no targets, since nothing is converted to it.
+    exporter: type[Any] | None = None
     #: The first of each game is its usual one.
     kinds: Sequence[Kind] = ()
     #: It tells whether a mesh is hidden only because the game does not draw it either.
@@ -136,3 +138,9 @@ def kind_of(record: Mapping[str, Any]) -> Kind | None:
 
 def targets() -> dict[str, ExportTarget]:
     return {format: each for game in GAMES.values() for format, each in game.targets.items()}
+
+
+def exporter_of(format: str) -> type[Any] | None:
+    """Returns the exporter that writes a model of that format back."""
+    game = game_of(format)
+    return game.targets[format].exporter if format in game.targets else game.exporter

@@ -46,8 +46,8 @@ class OLDBONES_PT_model(Sidebar, Panel):
         row.operator("oldbones.solo_model", depress=viewing.is_solo(context))
         _draw_kind(layout, context, model)
         column = layout.column(align=True)
-        if target := registry.targets().get(model.format):
-            column.operator(target.exporter.bl_idname, text="Export...", icon="EXPORT")
+        if exporter := registry.exporter_of(model.format):
+            column.operator(exporter.bl_idname, text="Export...", icon="EXPORT")
         if last := destinations.recall(model.collection):
             text = f"Export Again: {displayable(last.path.name)}"
             column.operator(

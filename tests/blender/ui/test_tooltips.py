@@ -41,7 +41,9 @@ def faults_of(cls):
             continue
         if not is_telling(each.description, each.name):
             yield f"{name} has no tooltip"
-        if each.type == "FLOAT" and each.precision > 3 and not each.default and not each.is_array:
+        # A dialog shows its unit only once Custom Unit has given it one.
+        is_zero = each.type == "FLOAT" and not (each.is_array or each.default)
+        if is_zero and each.precision > 3 and name != "metres_per_unit":
             yield f"{name} reads {0:.{each.precision}f}"
         has_items = each.type == "ENUM" and name not in PLAIN_ITEMS
         if has_items and not all(item.description for item in each.enum_items):

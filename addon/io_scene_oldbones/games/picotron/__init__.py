@@ -27,6 +27,7 @@ GAME = Game(
     name="picotron",
     modules=(properties, export, tools, panels),
     pointers=properties.POINTERS,
+    exporter=export.EXPORT_SCENE_OT_oldbones_picotron,
     has_palette=True,
     build_materials=_build_materials,
     finish_import=_build_layers,

@@ -94,8 +94,8 @@ class ToFile(ExportHelper):
     def _first_path(self, model: SceneModel | None) -> Path:
         """Returns the file that the model came from if this writes such, or else a new one."""
         if model and model.source:
-            own, targets = sources.source_path(model.source), registry.game_of(model.format).targets
-            is_own_game = any(each.exporter is type(self) for each in targets.values())
+            own = sources.source_path(model.source)
+            is_own_game = registry.exporter_of(model.format) is type(self)
             patterns = self.filter_glob.split(";")
             if is_own_game and any(fnmatch(own.name.lower(), each) for each in patterns):
                 return own
