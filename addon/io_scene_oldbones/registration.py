@@ -92,7 +92,11 @@ _CALLBACKS = (
     (handlers.depsgraph_update_post, keying.choose_keying_set),
     (handlers.depsgraph_update_post, vertex_edits.notice),
     *((handlers.load_post, each.forget_all) for each in (growth, vertex_edits, painting)),
-    *((each, painting.forget_blocks) for each in (handlers.undo_post, handlers.redo_post)),
+    *(
+        (each, forget)
+        for each in (handlers.undo_post, handlers.redo_post)
+        for forget in (painting.forget_blocks, growth.forget_all)
+    ),
     (handlers.depsgraph_update_post, lock_generated),
     (handlers.frame_change_post, undo.note_playback),
     *(

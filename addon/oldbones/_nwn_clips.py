@@ -1,5 +1,6 @@
 """Lists the clips that Neverwinter Nights asks each kind of model for, and their events."""
 
+import re
 from itertools import product
 
 
@@ -61,3 +62,76 @@ EVENTS = {
     "draw_arrow": "An arrow is drawn",
     "detonate": "Explosion emitters burst",
 }
+
+# A creature's clip is named by a weapon or a simple creature's "c", a stem and an ending.
+_WEAPONS = {
+    "1h": "one hand",
+    "2h": "two hands",
+    "2w": "two weapons",
+    "pl": "polearm",
+    "nw": "unarmed",
+}
+_STEMS = {
+    "pause1": "stand idle",
+    "pause2": "stand idle",
+    "pausesh": "scratch the head",
+    "pausebrd": "stand bored",
+    "pausetrd": "stand tired",
+    "pausepsn": "stand poisoned",
+    "ready": "stand ready to fight",
+    "slash": "slash",
+    "a1slash": "slash",
+    "stab": "stab",
+    "a1stab": "stab",
+    "closeh": "strike from close by, high",
+    "closel": "strike from close by, low",
+    "reach": "strike from afar",
+    "parry": "parry",
+    "dodgelr": "dodge a slash",
+    "dodges": "dodge a stab",
+    "damage": "take a blow",
+    "cturn": "turn in a fight",
+    "hturn": "turn the head",
+    "kdbck": "fall on the back",
+    "kdfnt": "fall on the face",
+    "gutokd": "start to get up",
+    "guptokd": "start to get up",
+    "gustand": "stand up",
+    "deadbck": "lie dead on the back",
+    "deadfnt": "lie dead on the face",
+    "conjure1": "prepare a spell",
+    "conjure2": "prepare a spell",
+    "castout": "cast ahead",
+    "getlow": "pick up from the floor",
+    "getmid": "use a thing at waist height",
+    "drwright": "draw a weapon, right",
+    "drwleft": "draw a weapon, left",
+    "tlknorm": "talk",
+    "tlkplead": "plead",
+    "tlkforce": "argue",
+    "tlklaugh": "laugh",
+}
+_ENDINGS = {
+    "l": "left",
+    "r": "right",
+    "f": "front",
+    "b": "back",
+    "s": "a stab",
+    "o": "overhead",
+    "lp": "its loop",
+    "ps": "lying there",
+    "dmg": "hit there",
+    "die": "dying there",
+}
+
+
+def meaning(name: str) -> str:
+    """Returns what a creature does in a clip whose name is hard to read, or nothing."""
+    if step := re.fullmatch("c?cwalk([fblr])", name):
+        return f"step in a fight, {_ENDINGS[step[1]]}"
+    weapons, stems, endings = map("|".join, (_WEAPONS, _STEMS, _ENDINGS))
+    found = re.fullmatch(f"(?:({weapons})|c)??({stems})({endings})?", name)
+    if not found:
+        return ""
+    words = (_STEMS[found[2]], _ENDINGS.get(found[3]), _WEAPONS.get(found[1]))
+    return ", ".join(filter(None, words))

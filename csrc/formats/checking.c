@@ -122,8 +122,9 @@ void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) 
         }
     }
     if (old > 0) {
-        ob_warn_with(job, (ObWarningFacts){OB_NOTE, .is_old = true},
-                     "the checks have %zu more warning%s, which the file had before too", old,
-                     old > 1 ? "s" : "");
+        ob_warn_with(
+            job, (ObWarningFacts){OB_NOTE, .is_old = true},
+            "the checks have %zu more warning%s, which the file had before too; a check lists them",
+            old, old > 1 ? "s" : "");
     }
 }

@@ -19,7 +19,7 @@ def test_saving_runs_the_checks(load_bytes, tmp_path):
     error, warning = document.check()
     assert document.save(tmp_path / "thing.mdl") == [
         f"it fails in the game: {error.message}",
-        "the checks have 1 more warning, which the file had before too",
+        "the checks have 1 more warning, which the file had before too; a check lists them",
     ]
     assert warning.code == "transtime"
     document = load_bytes(aurora())

@@ -79,7 +79,7 @@ async def test_a_downloaded_character_goes_to_quake(tmp_path):
     await user.click("2 warnings")
     assert "triangles are too many" in await said()
     await user.click("oldbones.select_culprit")
-    assert "Up to date" in await said()
+    assert "No edit since" in await said()
 
     await user.press("S")
     await user.type_text("2")
@@ -128,7 +128,7 @@ async def test_an_error_opens_the_closed_sidebar(tmp_path):
     assert "source.mdl fails in the game: 1 error" in await said()
     await user.click("oldbones.select_culprit")
     assert rig.data.bones.active.name == "n" * 32
-    assert "Up to date" in await said()
+    assert "No edit since" in await said()
 
 
 async def test_the_dialogs_format_menu_and_folder_button(tmp_path):

@@ -84,6 +84,17 @@ async def test_undoing_a_key_stays_in_the_clip_that_was_clicked():
     await require_one_step(before)
 
 
+async def test_the_scene_ends_with_a_grown_clip_after_undo():
+    posing()
+    await user.run("oldbones.add_clip", frames=10)
+    await user.press("A")
+    bpy.context.scene.frame_set(15)
+    await user.press("I")
+    await user.press("A", alt=True)
+    await user.undo()
+    assert active().action.frame_end == bpy.context.scene.frame_end == 15
+
+
 async def test_undo_brings_back_a_pose_that_was_not_keyed():
     posing()
     name = active().rig.pose.bones[-1].name

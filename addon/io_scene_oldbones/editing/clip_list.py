@@ -63,8 +63,19 @@ def is_stepped(model: SceneModel) -> bool:
     return fcurves.are_stepped(found_curves)
 
 
-def add(context: Context, model: SceneModel, name: str, frames: int, rate: float = 0) -> Action:
-    """Adds a clip that holds the pose that is showing, for so many of the file's frames."""
+def add(
+    context: Context,
+    model: SceneModel,
+    name: str,
+    frames: int,
+    rate: float = 0,
+    *,
+    to_animate: bool = False,
+) -> Action:
+    """Adds a clip that holds the pose that is showing, for so many of the file's frames.
+
+    One `to_animate` also keys the bones at rest, which a later key would move from the start on.
+    """
     owner = owner_of(model)
     pose = poses.showing(owner)
     rate = rate or (model.action.oldbones.rate if model.action else 0)
@@ -74,8 +85,10 @@ def add(context: Context, model: SceneModel, name: str, frames: int, rate: float
     action.use_frame_range, action.frame_end = True, frames * frame_step(action, fps)
     holder = compat.curve_holder(action, owner)
     stepped = is_stepped(model)
+    keys_rest = to_animate and not stepped and owner.id_type == "OBJECT"
     for (path, index), value in pose.items():
-        if value != playback.rest_of(owner, path, index):
+        is_held = keys_rest and path.rpartition(".")[2].startswith(("location", "rotation_"))
+        if is_held or value != playback.rest_of(owner, path, index):
             key = holder.fcurves.new(path, index=index).keyframe_points.insert(0, value)
             key.interpolation = "CONSTANT" if stepped else key.interpolation
     stored.remember(action, {"name": name, "shown": action.name})

@@ -135,6 +135,10 @@ def make(context: Context, kind: Kind) -> SceneModel:
     else:
         active = context.view_layer.objects.active
         named = next((o for o in members if o.pose), active if active in members else members[0])
+        if without_number(named.name) == "Armature":
+            # Nobody chose that name, so the model takes that of its largest mesh.
+            meshes = (o for o in members if o.type == "MESH")
+            named = max(meshes, key=lambda o: len(o.data.polygons), default=named)
         collection = _collection_for(context, members, without_number(named.name))
     stored.guard_pointers(collection)
     stored.remember(collection, stored.ModelRecord(format=kind.format, kind=kind.identifier))

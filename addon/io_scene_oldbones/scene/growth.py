@@ -232,4 +232,5 @@ def follow_keys(scene: Scene, graph: Depsgraph) -> None:
 
 @bpy.app.handlers.persistent
 def forget_all(*_: Any) -> None:
+    """Undo needs this too: a step is made before the clip and the scene follow its keys."""
     _last_seen.clear()

@@ -80,7 +80,7 @@ def _draw_report(layout: UILayout, context: Context, report: Report) -> None:
     if report.is_stale:
         state.label(text="The scene has changed since", icon="TIME")
     else:
-        state.label(text="Up to date", icon="CHECKMARK")
+        state.label(text="No edit since", icon="BLANK1")
     notes = [row for row in report.rows if report.entries[row[0]].facts.severity == "note"]
     for row in report.rows[: len(report.rows) - len(notes)]:
         _draw_row(layout, context, report, row)

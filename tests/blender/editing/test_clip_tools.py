@@ -170,6 +170,21 @@ def test_events_move_with_the_frames(tmp_path):
     assert [e.time for e in after] == pytest.approx([t + (t > 0) / 30 for t in before])
 
 
+@pytest.mark.parametrize("source", [nwn.KNIGHT, CRYPT])
+def test_a_bone_at_rest_starts_a_new_clip_there(source, tmp_path):
+    load(source, ATTACK)
+    bones = model().rig.pose.bones
+    for bone in bones:
+        bone.matrix_basis.identity()
+    ops.add_clip(name="bow", frames=4)
+    first = shown()[0]
+    bones[1].rotation_quaternion = (0.8, 0.6, 0, 0)
+    bones[1].keyframe_insert("rotation_quaternion", frame=model().action.frame_end)
+    moved = shown()
+    assert cloud_gap(moved[0], first) < 1e-5 < 0.01 < cloud_gap(moved[-1], first)
+    assert_plays(source, tmp_path, len(model().actions) - 1, moved)
+
+
 @every
 def test_clips_are_duplicated_added_moved_and_deleted(source, tmp_path):
     load(source, ATTACK)

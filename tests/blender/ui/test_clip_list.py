@@ -281,3 +281,21 @@ def test_events_are_added_renamed_and_removed(source, tmp_path):
         (5, "snd_footstep"),
         (7, "cast"),
     ]
+
+
+def test_use_as_says_what_an_nwn_clip_is_for():
+    scene.load(nwn.KNIGHT)
+    model().home.oldbones_nwn_clips.kind = "SIMPLE"
+    found = scene.module("editing.use_as").places(bpy.context, model())
+    texts = {place.name: place.text for place in found}
+    assert texts["ccwalkl"] == "ccwalkl (step in a fight, left, missing)"
+    assert texts["ckdbckdie"] == "ckdbckdie (fall on the back, dying there, missing)"
+    assert texts["cappear"] == "cappear (missing)"
+
+
+def test_a_model_is_named_for_its_mesh_if_its_rig_has_blenders_name():
+    rig = studio.walker()
+    rig.name, rig.children[0].name = "Armature", "Ranger"
+    rig.select_set(True)
+    ops.make_model(game="QUAKE")
+    assert model().name == "Ranger"

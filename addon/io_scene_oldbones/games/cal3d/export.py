@@ -42,7 +42,7 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
         name="Encoding",
         description="How the parts are stored. The library reads both",
         items=[
-            ("MODEL", "As Imported", "Each part's own; binary for new ones"),
+            ("MODEL", "Model's Own", "Each part's own; binary for new ones"),
             ("BINARY", "Binary", "Smaller, and quicker to load"),
             ("XML", "XML", "Text that you can read and edit"),
         ],
@@ -51,7 +51,7 @@ class EXPORT_SCENE_OT_oldbones_cal3d(Exporter, ExportProperties):
         name="Version",
         description="The file version, which the game's Cal3D library must be new enough for",
         items=[
-            ("MODEL", "As Imported", "Each part's own; 700 for new ones"),
+            ("MODEL", "Model's Own", "Each part's own; 700 for new ones"),
             *((number, number, note) for number, note in _VERSIONS.items()),
         ],
     )

@@ -33,7 +33,7 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
         name="Encoding",
         description="Whether the file is text or compiled. The game loads both",
         items=[
-            ("MODEL", "As Imported", "The file's own encoding; text for your own work"),
+            ("MODEL", "Model's Own", "The file's own encoding; text for your own work"),
             ("ASCII", "Text", "The game compiles it as it loads"),
             ("BINARY", "Compiled", "It loads faster, but compiling needs the supermodels"),
         ],

@@ -1,11 +1,13 @@
 """Lists which of its kind's standard clips a model has, and adds one."""
 
+from typing import Any
+
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Panel, PropertyGroup
 
 from oldbones import Error
-from oldbones._nwn_clips import BY_KIND, CUSTOM
+from oldbones._nwn_clips import BY_KIND, CUSTOM, meaning
 
 from ...editing import clip_list
 from ...scene import models, playback
@@ -69,7 +71,8 @@ def by_state(model: SceneModel, kind: str) -> dict[str, list[str]]:
 
 def of_model(model: SceneModel) -> list[StandardClip]:
     kind = model.home.oldbones_nwn_clips.kind
-    return list(map(StandardClip, [*BY_KIND[kind], *(CUSTOM if kind == "FULL" else ())]))
+    names = (*BY_KIND[kind], *(CUSTOM if kind == "FULL" else ()))
+    return [StandardClip(name, note=meaning(name)) for name in names]
 
 
 def _offered(_: object, context: Context, __: str) -> list[str]:
@@ -103,13 +106,18 @@ class OLDBONES_OT_add_standard_clip(Dialog, Editing):
         max=10000,
     )
 
+    @classmethod
+    def description(cls, _: Context, properties: Any) -> str:
+        said = meaning(properties.name)
+        return f"Add the clip for this: {said}" if said else ""
+
     def run(self, context: Context) -> None:
         model, name = models.require_active(context), self.properties.name.lower()
         if not name:
             raise Error("choose the clip's name")
         action = next((a for a in model.actions if clip_name(a).lower() == name), None)
         if not action:
-            clip_list.add(context, model, name, self.frames)
+            clip_list.add(context, model, name, self.frames, to_animate=True)
         elif action.oldbones.inherited or not action.oldbones.export:
             action.oldbones.inherited, action.oldbones.export = "", True
             playback.choose_clip(context, model.animated, action)

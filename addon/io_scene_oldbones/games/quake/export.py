@@ -31,6 +31,7 @@ class QuakeOptions(ExportProperties):
         name="Largest Skin",
         description="For the skin that all materials are drawn into; 0 goes by the engine",
         size=2,
+        subtype="XYZ",
         min=0,
         max=8192,
     )

@@ -101,7 +101,7 @@ class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
         name="Game",
         description="Whose slots a new wad has. A .wad is for Tomb Raider 4 or TRNG",
         items=[
-            ("MODEL", "As Imported", "Tomb Raider 4 for your own work"),
+            ("MODEL", "Model's Own", "Tomb Raider 4 for your own work"),
             ("TR4", "Tomb Raider 4", "The models get the slots and the sounds of Tomb Raider 4"),
             ("TRNG", "TRNG", "The models get the slots and the sounds of TRNG"),
             ("TEN", "TombEngine", "The models get the slots and the sounds of TombEngine"),

@@ -63,7 +63,8 @@ class OLDBONES_OT_add_clip(Dialog, Editing):
         return [model.animated]
 
     def run(self, context: Context) -> None:
-        clip_list.add(context, models.require_active(context), self.properties.name, self.frames)
+        model = models.require_active(context)
+        clip_list.add(context, model, self.properties.name, self.frames, to_animate=True)
 
 
 class OLDBONES_OT_duplicate_clip(Editing):

@@ -104,13 +104,14 @@ class OLDBONES_OT_carry_edit(OfFrames, Reporting):
         layout = self.layout
         layout.use_property_split = True
         layout.row().prop(self, "over", expand=True)
-        fading = ["fade_in", "fade_out"]
-        names = {
-            "RANGE": ["before", "after", *fading],
-            "CLIP": ["fades_clip", *(fading if self.fades_clip else ())],
-        }
-        for name in names.get(self.over, ()):
-            layout.prop(self, name)
+        # All rows stay, since the redo panel grows upwards from under the cursor.
+        is_range = self.over == "RANGE"
+        fades = is_range or (self.over == "CLIP" and self.fades_clip)
+        used = {"before": is_range, "after": is_range, "fades_clip": self.over == "CLIP"}
+        for name, is_used in (used | {"fade_in": fades, "fade_out": fades}).items():
+            row = layout.row()
+            row.active = is_used
+            row.prop(self, name)
 
     def run(self, context: Context) -> None:
         from ...editing.carrying import Reach, carry

@@ -85,7 +85,7 @@ class ExportProperties(ToFile):
     forward: EnumProperty(
         name="Forward",
         description="Where the model looks in Blender. It is rotated to look as the game's do",
-        items=[("MODEL", "As Imported", "-Y for your own work"), *_AXES],
+        items=[("MODEL", "Model's Own", "-Y for your own work"), *_AXES],
     )
     origin: EnumProperty(
         name="Origin",
@@ -99,7 +99,7 @@ class ExportProperties(ToFile):
         name="Units",
         description="How large the model is in the game",
         items=[
-            ("MODEL", "As Imported", "The units that it came with; metres for your own work"),
+            ("MODEL", "Model's Own", "The units that it came with; metres for your own work"),
             ("METERS", "Metres", "One unit of Blender is a metre in the game"),
             ("FILE", "File's Own", "One unit of Blender is one unit of the file"),
         ],

@@ -86,7 +86,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
     """Import animated models of classic games"""
 
     bl_idname = "import_scene.oldbones"
-    bl_label = "Import Classic Game Model"
+    bl_label = "Import Game Model"
     bl_options = {"REGISTER", "UNDO", "PRESET"}
 
     filepath: StringProperty(subtype="FILE_PATH", options=_PER_CALL)

@@ -13,7 +13,7 @@ from oldbones._formats import FORMATS
 from oldbones._messages import Facts
 
 from ...blender.hierarchy import select_bone
-from ...scene import models, playback, reports, stored
+from ...scene import models, playback, reports, stored, whole_model
 from ...scene.culprits import Culprit
 from ...scene.models import SceneModel
 from ...scene.names import displayable
@@ -116,7 +116,8 @@ def _select(context: Context, model: SceneModel, entry: Entry) -> None:
             chosen, item.active_material_index = SceneModel(None, [item]), slot.slot_index
     if not all(item.name in context.view_layer.objects for item in chosen.objects):
         raise Error(f'"{chosen.name}" is not in this view layer; tick its collection first')
-    models.make_active(context, chosen)
+    is_whole = facts.kind == "model" and context.mode == "OBJECT"
+    (whole_model.select if is_whole else models.make_active)(context, chosen)
     if action:
         playback.choose_clip(context, model.animated, action)
 
