@@ -132,5 +132,7 @@ def put(context: Context, model: SceneModel, action: Action, place: Place) -> li
     _rename(model, action, place.name)
     action.oldbones.export = True
     clip_list.order_frames(context, model)
+    frame = context.scene.frame_current
     playback.choose_clip(context, model.animated, action)
+    context.scene.frame_current = min(frame, context.scene.frame_end)
     return said

@@ -19,11 +19,19 @@ def _draw_follow(layout: UILayout, link: Any, change: int, emboss: bool = True) 
     button.operator("oldbones.follow_link", text="", icon="FORWARD", emboss=emboss).change = change
 
 
+def _misses(link: Any) -> bool:
+    """Tells whether it leads to a frame that its clip does not have."""
+    target = link.next_clip
+    return bool(target) and not 0 <= link.next_frame <= target.oldbones_tomb.last_frame
+
+
 def _draw_link(layout: UILayout, text: str, link: Any, change: int) -> None:
     row = labelled(layout, text)
     row.prop(link, "next_name", text="", placeholder="Not set")
     _draw_follow(row, link, change)
-    labelled(layout, "").prop(link, "next_frame", text="At Frame")
+    row = labelled(layout, "")
+    row.alert = _misses(link)
+    row.prop(link, "next_frame", text="At Frame")
 
 
 class OLDBONES_UL_dispatches(UIList):
@@ -31,6 +39,7 @@ class OLDBONES_UL_dispatches(UIList):
         self, _: Context, layout: UILayout, _d: Any, row: Any, _i: int, _a: Any, _p: str, index: int
     ) -> None:
         split = layout.split(factor=0.62, align=True)
+        split.alert = _misses(row)
         split.label(text=row.goal_name, translate=False)
         end = split.row(align=True)
         end.alignment = "RIGHT"

@@ -94,7 +94,8 @@ def _set_next_name(link: Any, text: str) -> None:
     actions = model.actions
     number = names.number_in(text, names.clips(model))
     if not text:
-        link.next_clip = link.id_data
+        # A state change back into its own clip is never what clearing the field means.
+        link.next_clip = link.next_clip if hasattr(link, "goal") else link.id_data
     elif text in bpy.data.actions and bpy.data.actions[text] in actions:
         link.next_clip = bpy.data.actions[text]
     elif number is not None and number < len(actions):
@@ -117,7 +118,7 @@ class Link(blending.Blending):
     )
     next_name: StringProperty(
         name="Next Animation",
-        description=f"{_NEXT}. Type a number or part of a name; empty is the clip itself",
+        description=f"{_NEXT}. Type a number or part of a name. An empty Next is the clip itself",
         get=_get_next_name,
         set=_set_next_name,
         update=names.undo_step("Next Animation"),

@@ -65,6 +65,9 @@ def test_a_link_is_chosen_by_number_or_name(typed, tmp_path):
     assert clip.next_name == "3 skid"
     clip.next_name = ""
     assert clip.next_clip == clip.id_data
+    change = clip.dispatches[0]
+    target, change.next_name = change.next_clip, ""
+    assert change.next_clip == target != clip.id_data
 
 
 def place():
