@@ -85,6 +85,11 @@ def faces_of(mesh, *columns):
     return np.split(np.column_stack(columns), mesh.face_starts[1:-1])
 
 
+def is_sliver(face):
+    sides = face[1:3, :3] - face[0, :3]
+    return np.linalg.norm(np.cross(*sides)) <= 2e-5 * (sides**2).sum(1).max() + 1e-14
+
+
 def require_same_faces(wanted, found, tolerance, may_turn_over=False, splits_quads=False):
     """In any order, and from any corner. A .wad2 has a concave quad as two triangles."""
 
@@ -196,7 +201,9 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
             )
             for each in (mesh, found)
         )
-        require_same_faces(wanted, got, distance + 1e-6, splits_quads=format == "wad2")
+        # Cal3D's writer widens a first face that has no area.
+        slack = 1e-3 if game == "cal3d" and any(map(is_sliver, wanted)) else 1e-6
+        require_same_faces(wanted, got, distance + slack, splits_quads=format == "wad2")
 
 
 @pytest.mark.parametrize("format", SPRITES)

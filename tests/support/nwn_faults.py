@@ -396,9 +396,14 @@ FAULTS = {
         "warning robe-rotation node",
     ),
     "robe's supermodel": (
-        model(mesh(), name="pmh0_robe099"),
+        model(_joints() + mesh(parent="rootdummy"), name="pmh0_robe099"),
         model(mesh(), name="pmh0_chest099"),
         "warning no-supermodel model",
+    ),
+    "stiff robe": (
+        humanoid(mesh(), name="pmh0_robe099"),
+        humanoid(mesh(parent="rootdummy"), name="pmh0_robe099"),
+        "warning stiff-robe model",
     ),
     "part at the wearer's height": (
         model(mesh("position 0 0 1.6"), name="pmh0_head099"),

@@ -23,22 +23,23 @@ class Reach(NamedTuple):
     fade: int = 0
 
 
-def _from_file(context: Context, model: SceneModel, item: Object, name: str) -> Array | None:
-    """Returns a Quake frame's offsets as its file has them. New vertices keep their own."""
+def _from_file(context: Context, model: SceneModel, item: Object) -> dict[str, Array]:
+    """Returns each Quake frame's offsets as its file has them. New vertices keep their own."""
     record, origins = stored.mesh_record(item.data), item.data.attributes.get(stored.VERTEX_ORIGINS)
-    names = [each for each, _ in record.get("frames", ())]
-    if not (model.has_only_vertex_frames and origins and name in names):
-        return None
+    if not (model.has_only_vertex_frames and origins and record.get("frames")):
+        return {}
     exporting = ExportContext(context.scene, model, Options())
     mesh = base_part(exporting.base_model.meshes, exporting.recall(item.data))
     if not mesh:
-        return None
+        return {}
     numbers = abs(bulk.get(origins.data, "value", np.int32)) - 1
     known = (numbers >= 0) & (numbers < len(mesh.positions))
-    unit, offsets = np.float32(model.unit), offsets_of(item.data.shape_keys.key_blocks[name])
-    whole = mesh.frames[names.index(name)].positions * unit - mesh.positions * unit
-    offsets[known] = whole[numbers[known]]
-    return offsets
+    unit, keys, found = np.float32(model.unit), item.data.shape_keys.key_blocks, {}
+    for (name, _), frame in zip(record["frames"], mesh.frames, strict=False):
+        if name in keys:
+            found[name] = offsets_of(keys[name])
+            found[name][known] = (frame.positions * unit - mesh.positions * unit)[numbers[known]]
+    return found
 
 
 def _find_edit(context: Context, model: SceneModel, item: Object) -> vertex_edits.Edit:
@@ -50,9 +51,15 @@ def _find_edit(context: Context, model: SceneModel, item: Object) -> vertex_edit
         if edit.carries:
             raise Error(f'the edit of "{edit.frame}" has been carried already; undo that first')
     block = keys[edit.frame] if edit else shape_keys.showing(item)
-    offsets = _from_file(context, model, item, block.name) if block else None
-    if block and offsets is not None and differ(offsets_of(block), offsets).any():
-        return vertex_edits.begin(item, block.name, offsets)
+    original = _from_file(context, model, item) if block else {}
+    moved = {name: differ(offsets_of(keys[name]), each) for name, each in original.items()}
+    if block and (own := moved.pop(block.name, None)) is not None and own.any():
+        if other := next((name for name, each in moved.items() if (each & own).any()), None):
+            raise Error(
+                f'"{other}" has those vertices moved too, so the edit of "{block.name}" may have '
+                "been carried already; press Edit This Frame, and carry a new edit"
+            )
+        return vertex_edits.begin(item, block.name, original[block.name])
     raise Error("there is no edit to carry; press Edit This Frame, and move some vertices first")
 
 

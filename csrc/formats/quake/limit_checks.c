@@ -72,13 +72,15 @@ void quake_check_limits(ObChecker *checker, const ObModel *model, bool is_md2, i
     QuakeTrait type = quake_file_type(model, is_md2);
     QuakeEngines chosen = quake_engines(job, type, checker->options);
     QuakeEngines all = quake_engines(job, type, (ObAttributes){0});
+    const char *wanted = ob_get_text(checker->options, QUAKE_OPT_ENGINE, "");
+    bool is_aimed = chosen.count == 1 && ob_same_name(chosen.at[0]->name, wanted);
     for (QuakeLimit limit = 0; limit < QUAKE_LIMITS; limit++) {
         size_t passed = 0;
         const char *names = engines_passed(job, chosen, limit, counts[limit], &passed);
         if (passed > 0) {
             /* Engines beyond the table load a RAPO too. */
             engines_passed(job, all, limit, counts[limit], &passed);
-            bool is_error = passed == all.count && type != QUAKE_LOADS_RAPO;
+            bool is_error = is_aimed || (passed == all.count && type != QUAKE_LOADS_RAPO);
             ob_add_finding(
                 checker, is_error ? OB_ERROR : OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
                 "%lld %s are too many for %s, which may refuse it or crash; %s",

@@ -70,6 +70,20 @@ def test_a_second_edit_is_carried_without_the_first():
     assert moves(item, before)[1:] == pytest.approx(2, abs=0.1)
 
 
+def test_an_edit_is_not_carried_again_after_reopening(tmp_path):
+    item, index, _ = knight_on(3)
+    for is_carried in (True, False):
+        item.data.shape_keys.key_blocks[index].data[5].co.z += 0.25
+        if is_carried:
+            bpy.ops.oldbones.carry_edit()
+    before = shapes(item)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "k.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "k.blend"))
+    with pytest.raises(RuntimeError, match="may have been carried already"):
+        bpy.ops.oldbones.carry_edit()
+    assert not moves(active().shaped, before).any()
+
+
 def test_a_clip_gets_it_in_full_and_no_other_does():
     item, index, before = knight_on(0)
     bpy.ops.oldbones.edit_frame()

@@ -62,6 +62,12 @@ def test_engine_limits(format, what, most, engine, severity):
     assert naming_it(most) == []
 
 
+@pytest.mark.parametrize(("engine", "found"), [("quakespasm", ["error"]), ("ironwail", [])])
+def test_a_limit_of_the_chosen_engine_is_an_error(engine, found):
+    findings = alias("quake-mdl", vertices=2001).check(engine=engine)
+    assert [each.severity for each in findings if "2001 vertices" in each.message][:1] == found
+
+
 @pytest.mark.parametrize(
     ("format", "faulty", "sound", "code", "words"),
     [
