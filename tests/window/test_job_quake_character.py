@@ -76,6 +76,7 @@ async def test_a_downloaded_character_goes_to_quake(tmp_path):
     await loop.until(last_report, "the export")
     assert len(oldbones.load(tmp_path / "Hero.mdl").models[0].clips) == 1
     assert "Exported Hero.mdl: 3 warnings" in await said()
+    await user.press("ESC", over=None)  # The status line has popped up too.
     await user.click("2 warnings")
     assert "triangles are too many" in await said()
     await user.click("oldbones.select_culprit")
@@ -151,5 +152,5 @@ async def test_the_dialogs_format_menu_and_folder_button(tmp_path):
 async def test_a_setting_that_is_typed_dates_the_list():
     scene.load(KNIGHT_MD2)
     bpy.ops.oldbones.check()
-    await user.fill("Path", "a.pcx")
+    await user.fill("texture", "a.pcx")
     assert last_report().is_stale

@@ -28,5 +28,5 @@ async def test_a_closed_panel_opens_and_takes_text():
     every_game.load(GAMES["quake2"])
     await user.open_panel("Clips", is_open=False)
     await user.open_panel("Clips")
-    await user.fill("Path", "skins/Red-2.pcx")
+    await user.fill("texture", "skins/Red-2.pcx")
     assert active().meshes[0].active_material.oldbones.texture == "skins/Red-2.pcx"

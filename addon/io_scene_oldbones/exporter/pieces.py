@@ -60,8 +60,8 @@ def positions_again(scene_mesh: SceneMesh, data: Mesh, when: str) -> _parts.Arra
         name = scene_mesh.item.name
         raise CantHoldError(
             f'"{name}" has {len(positions)} vertices {when}, but {count} at rest; '
-            "move the modifier that changes their number, such as Decimate, above those that deform, "
-            "or apply it, or let a new mesh follow this one by Surface Deform",
+            "move the modifier that changes their number, such as Decimate, above those that "
+            "deform, or apply it, or let a new mesh follow this one by Surface Deform",
             culprit=Culprit("mesh", name),
         )
     return positions

@@ -37,7 +37,8 @@ def _settings(group):
     found, is_ours = {}, isinstance(group, bpy.types.PropertyGroup)
     for field in group.bl_rna.properties:
         name = field.identifier
-        if name == "rna_type" or not (is_ours or name.startswith("oldbones")):
+        # A clip's home is only noted once the clip is watched.
+        if name in ("rna_type", "home") or not (is_ours or name.startswith("oldbones")):
             continue
         value = getattr(group, name)
         if isinstance(value, bpy.types.PropertyGroup):
@@ -67,7 +68,9 @@ def state():
         found["keys", action.name] = keys, markers, tuple(action.frame_range)
     for mesh in bpy.data.meshes:
         frames = mesh.shape_keys.key_blocks if mesh.shape_keys else ()
-        shapes = [(each.name, each.value, _digest(each.points, "co", 3)) for each in frames]
+        # The Basis's value has no effect, and Blender 5.2 changes it on redo.
+        values = [each.value for each in frames[1:]]
+        shapes = [(each.name, _digest(each.points, "co", 3)) for each in frames], values
         found["vertices", mesh.name] = _digest(mesh.vertices, "co", 3), shapes
         found["skins", mesh.name] = [face.material_index for face in mesh.polygons]
     for rig in bpy.data.armatures:
