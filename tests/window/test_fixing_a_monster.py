@@ -86,10 +86,19 @@ async def test_a_pose_is_fixed_over_five_frames_and_repainted():
     paint = bpy.context.tool_settings.image_paint
     shared = getattr(paint, "unified_paint_settings", None)
     (shared or bpy.context.tool_settings.unified_paint_settings).color = (1, 0, 1)
+    if not paint.brush:
+        # Debian's Blender 4.3 comes without brushes.
+        bpy.data.brushes.new("Plain", mode="TEXTURE_PAINT").asset_mark()
+        await loop.settle(3)
+        await user.run(
+            "brush.asset_activate",
+            asset_library_type="LOCAL",
+            relative_asset_identifier="Brush/Plain",
+        )
     paint.brush.color = (1, 0, 1)
-    image = scene.shown_image(active().shaped)
 
     def shown():
+        image = scene.shown_image(active().shaped)
         return scene.module("blender.image_data").pixels_of(image)[..., :3]
 
     def is_repainted():

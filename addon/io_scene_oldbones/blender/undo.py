@@ -18,6 +18,12 @@ def push(name: str) -> None:
         bpy.ops.ed.undo_push(message=name)
 
 
+def after_search(name: str) -> None:
+    """Makes the step for a field with a search. Blender 4.3 makes it by itself, and 5.2 none."""
+    if bpy.app.version >= (4, 4):
+        push(name)
+
+
 def _is_playing(context: Context) -> bool:
     return bool(context.screen and context.screen.is_animation_playing)
 

@@ -63,5 +63,5 @@ def show_only(context: Context, area: Area, objects: list[Object]) -> None:
     """Sets the objects of a Local View that is on."""
     space, wanted = area.spaces.active, set(objects)
     for item in context.view_layer.objects[:]:
-        if item.local_view_get(space) != (item in wanted):
-            item.local_view_set(space, item in wanted)
+        # Blender 4.3's `local_view_get` can be out of date, so each object is set.
+        item.local_view_set(space, item in wanted)

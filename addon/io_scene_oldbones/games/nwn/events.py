@@ -61,8 +61,7 @@ def _set_name(group: Any, text: str) -> None:
 
 def _renamed(group: Any, context: Context) -> None:
     _changed(context, group.id_data)
-    # Blender makes no step of undo for a field with a search.
-    undo.push("Event")
+    undo.after_search("Event")
 
 
 class Events:

@@ -121,8 +121,8 @@ def number_in(text: str, names: Names) -> int | None:
 
 
 def undo_step(name: str) -> Callable[[Any, Context], None]:
-    """Returns an `update` for a field with a search, whose edits Blender makes no step of."""
-    return lambda _, __: None if settings.is_importing() else undo.push(name)
+    """Returns an `update` for a field with a search, which makes its edits steps of undo."""
+    return lambda _, __: None if settings.is_importing() else undo.after_search(name)
 
 
 def named(name: str, description: str, field: str, names: Callable[[int | None], Names]) -> Any:
