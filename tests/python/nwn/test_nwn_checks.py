@@ -10,6 +10,7 @@ import pytest
 import oldbones
 from oldbones import _core
 from support import nwn_faults as faults
+from support import nwn_texts as texts
 from support import rigs
 from support.checks import aurora, found
 from support.nwn import KNIGHT, SQUIRE, Compiled
@@ -86,7 +87,7 @@ def test_neverwinter_nights(name, load_bytes):
 
 
 def said(files, folder):
-    return [" ".join(each[:3]) for each in found(oldbones.load(faults.write(folder, files)))]
+    return [" ".join(each[:3]) for each in found(oldbones.load(texts.write(folder, files)))]
 
 
 @pytest.mark.parametrize("name", faults.FAULTS)
@@ -96,16 +97,16 @@ def test_a_fault_and_the_nearest_sound_model(name, tmp_path):
 
 
 RESOURCES = {
-    "bitmap": lambda name: faults.model(faults.mesh(f"bitmap {name}")),
-    "texture1": lambda name: faults.model(faults.mesh(f"texture1 {name}\nmaterialname m")),
-    "texture2": lambda name: faults.model(faults.mesh(f"texture2 {name}")),
-    "materialname": lambda name: faults.model(faults.mesh(f"materialname {name}")),
-    "texture": lambda name: faults.model(faults.emitter(texture=name)),
-    "chunkname": lambda name: faults.model(faults.emitter(chunkname=name)),
-    "refmodel": lambda name: faults.model(faults.node("reference", "r", f"refmodel {name}\n")),
-    "supermodel": lambda name: faults.model(supermodel=name),
-    "texturenames": lambda name: faults.model(
-        faults.light(
+    "bitmap": lambda name: texts.model(texts.mesh(f"bitmap {name}")),
+    "texture1": lambda name: texts.model(texts.mesh(f"texture1 {name}\nmaterialname m")),
+    "texture2": lambda name: texts.model(texts.mesh(f"texture2 {name}")),
+    "materialname": lambda name: texts.model(texts.mesh(f"materialname {name}")),
+    "texture": lambda name: texts.model(texts.emitter(texture=name)),
+    "chunkname": lambda name: texts.model(texts.emitter(chunkname=name)),
+    "refmodel": lambda name: texts.model(texts.node("reference", "r", f"refmodel {name}\n")),
+    "supermodel": lambda name: texts.model(supermodel=name),
+    "texturenames": lambda name: texts.model(
+        texts.light(
             f"texturenames 2\nsun\n{name}\nflaresizes 2\n1\n1\nflarepositions 2\n0\n1\n"
             "flarecolorshifts 2\n0 0 0\n0 0 0"
         )
@@ -118,7 +119,7 @@ RESOURCES = {
     ("letters", "want"), [(16, []), (17, ["warning"]), (31, ["warning"]), (32, ["error"])]
 )
 def test_the_name_of_each_file_that_a_model_names(keyword, letters, want, tmp_path):
-    findings = oldbones.load(faults.write(tmp_path, RESOURCES[keyword](LONG[:letters]))).check()
+    findings = oldbones.load(texts.write(tmp_path, RESOURCES[keyword](LONG[:letters]))).check()
     assert [each.severity for each in findings] == want
     assert all(LONG[:letters] in each.message for each in findings)
 
@@ -128,8 +129,8 @@ def test_the_name_of_each_file_that_a_model_names(keyword, letters, want, tmp_pa
 )
 def test_a_compiled_model_has_the_faults_of_its_text(name, tmp_path):
     faulty, _, want = faults.FAULTS[name]
-    source = faults.write(tmp_path / "text", faulty)
-    target = faults.write(tmp_path / "compiled", faulty)
+    source = texts.write(tmp_path / "text", faulty)
+    target = texts.write(tmp_path / "compiled", faulty)
     oldbones.load(source).save(tmp_path / source.name, "nwn-binary")
     shutil.copy(tmp_path / source.name, target)
     assert [" ".join(each[:3]) for each in found(oldbones.load(target))] == [want]
@@ -139,13 +140,13 @@ def test_a_compiled_model_has_the_faults_of_its_text(name, tmp_path):
     "name", ["too few tverts", "too few colours", "no tree", ".wok without a position"]
 )
 def test_encoding_afresh_mends_a_files_lists(name, tmp_path):
-    path = faults.write(tmp_path, faults.FAULTS[name][0])
+    path = texts.write(tmp_path, faults.FAULTS[name][0])
     oldbones.load(path).save(path, fresh=True)
     assert found(oldbones.load(path)) == []
 
 
 def test_a_walkmeshs_finding_names_its_file(tmp_path):
-    path = faults.write(tmp_path, faults.FAULTS["use point's name"][0])
+    path = texts.write(tmp_path, faults.FAULTS["use point's name"][0])
     [finding] = oldbones.load(path).check()
     assert (finding.model, finding.name) == ("plc_box.pwk", "use_1")
 
@@ -157,29 +158,29 @@ def test_a_walkmesh_is_checked_by_itself_too(name, tmp_path):
     assert [said(files, tmp_path) for files in alone] == [[want], []]
 
 
-BLAST = faults.emitter(update="Explosion")
+BLAST = texts.emitter(update="Explosion")
 CHOSEN = [
-    ("PLACEABLE", faults.model(faults.mesh()), ["hooks", "no-walkmesh"]),
-    ("SIMPLE", faults.model(faults.mesh()), ["rhand", "clips"]),
-    ("EFFECT", faults.model(kind="Character"), ["classification"]),
-    ("EFFECT", faults.model(clips=faults.clips("impact", "Act"), kind="Effect"), ["clip-name"]),
-    ("BODY_PART", faults.model(faults.mesh()), ["part-name"]),
-    ("ITEM", faults.model(faults.mesh("position 0 2 0")), ["origin"]),
-    ("ITEM", faults.model(faults.mesh("position 0 2 0"), name="wswls_t_099"), []),
-    ("OTHER", faults.model(BLAST), ["detonate"]),
-    ("OTHER", faults.model(BLAST, faults.clip("go", head="length 1\nevent 0 detonate\n")), []),
+    ("PLACEABLE", texts.model(texts.mesh()), ["hooks", "no-walkmesh"]),
+    ("SIMPLE", texts.model(texts.mesh()), ["rhand", "clips"]),
+    ("EFFECT", texts.model(kind="Character"), ["classification"]),
+    ("EFFECT", texts.model(clips=texts.clips("impact", "Act"), kind="Effect"), ["clip-name"]),
+    ("BODY_PART", texts.model(texts.mesh()), ["part-name"]),
+    ("ITEM", texts.model(texts.mesh("position 0 2 0")), ["origin"]),
+    ("ITEM", texts.model(texts.mesh("position 0 2 0"), name="wswls_t_099"), []),
+    ("OTHER", texts.model(BLAST), ["detonate"]),
+    ("OTHER", texts.model(BLAST, texts.clip("go", head="length 1\nevent 0 detonate\n")), []),
 ]
 
 
 @pytest.mark.parametrize(("kind", "files", "want"), CHOSEN)
 def test_the_kind_that_the_artist_chose(kind, files, want, tmp_path):
-    document = oldbones.load(faults.write(tmp_path, files))
+    document = oldbones.load(texts.write(tmp_path, files))
     assert [each.code for each in _core.check(document._base, {"made_as": kind})] == want
     assert found(document) == []
 
 
 def test_a_save_says_nothing_of_what_a_file_lacked_before(tmp_path):
-    path = faults.write(tmp_path / "in", faults.placeable(hooks="", pwk=None))
+    path = texts.write(tmp_path / "in", texts.placeable(hooks="", pwk=None))
     assert len(oldbones.load(path).check()) == 2
     assert oldbones.load(path).save(tmp_path / path.name) == []
 

@@ -7,6 +7,7 @@ import scene
 
 import oldbones
 from support import nwn_faults as faults
+from support import nwn_texts as texts
 
 # The other faults need a choice of the artist's, or are mended by the tools of their kinds.
 REPAIRED = [
@@ -51,7 +52,7 @@ def exported(path):
 def repaired(name, folder):
     """Returns the faulty model, and what it is exported as after its repair."""
     files, _, finding = faults.FAULTS[name]
-    path, code = faults.write(folder, files), finding.split()[1]
+    path, code = texts.write(folder, files), finding.split()[1]
     scene.load(path)
     assert code in codes()
     assert repair(code) == []
@@ -108,9 +109,9 @@ def test_the_value_that_is_written(name, line, tmp_path):
 
 
 def test_repair_all_leaves_what_needs_a_choice(tmp_path):
-    ground = faults.floor([(-5, -5), (4.99, -5), (5, 5), (-5, 5)], [(0, 2, 1), (0, 2, 3, 40)])
-    jet = faults.emitter(update="Lightning", xgrid=None)
-    scene.load(faults.write(tmp_path, faults.tile(ground, more=jet)))
+    ground = texts.floor([(-5, -5), (4.99, -5), (5, 5), (-5, 5)], [(0, 2, 1), (0, 2, 3, 40)])
+    jet = texts.emitter(update="Lightning", xgrid=None)
+    scene.load(texts.write(tmp_path, texts.tile(ground, more=jet)))
     assert "walkmesh-edge" not in codes()  # Only faces that point up count.
     assert repair() == []
     assert [each.code for each in state().findings] == ["surface"]
@@ -119,7 +120,7 @@ def test_repair_all_leaves_what_needs_a_choice(tmp_path):
 
 
 def test_a_repair_that_can_do_nothing_says_why_and_changes_nothing(tmp_path):
-    path = faults.write(tmp_path, faults.tile(faults.floor(head="position 30 0 0\n")))
+    path = texts.write(tmp_path, texts.tile(texts.floor(head="position 30 0 0\n")))
     scene.load(path)
     codes()
     [warning] = repair()
@@ -129,7 +130,7 @@ def test_a_repair_that_can_do_nothing_says_why_and_changes_nothing(tmp_path):
 
 
 def test_a_click_selects_a_walkmeshs_node_and_repair_still_finds_the_model(tmp_path):
-    scene.load(faults.write(tmp_path, faults.FAULTS["use point's name"][0]))
+    scene.load(texts.write(tmp_path, faults.FAULTS["use point's name"][0]))
     assert codes() == ["walkmesh-name"]
     bpy.ops.oldbones.select_culprit(finding=0)
     assert bpy.context.view_layer.objects.active.data.bones.active.name == "use_1"
@@ -137,7 +138,7 @@ def test_a_click_selects_a_walkmeshs_node_and_repair_still_finds_the_model(tmp_p
 
 
 def test_a_finding_that_was_mended_by_hand_is_left_alone(tmp_path):
-    scene.load(faults.write(tmp_path, faults.FAULTS["long blend"][0]))
+    scene.load(texts.write(tmp_path, faults.FAULTS["long blend"][0]))
     codes()
     bpy.data.actions["wave"].oldbones_nwn.transtime = 0.5
     assert repair("transtime") == []
@@ -145,7 +146,7 @@ def test_a_finding_that_was_mended_by_hand_is_left_alone(tmp_path):
 
 
 def test_repair_needs_a_checked_model(tmp_path):
-    scene.load(faults.write(tmp_path, faults.FAULTS["long blend"][0]))
+    scene.load(texts.write(tmp_path, faults.FAULTS["long blend"][0]))
     codes()
     with pytest.raises(RuntimeError, match="there is no finding 7"):
         bpy.ops.oldbones.repair(finding=7)
