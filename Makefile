@@ -71,11 +71,8 @@ build/bpy-4.2: $(READY)
 	$(PYTHON) -m venv $@.new && $@.new/bin/python -m pip -q install 'bpy==4.2.*' 'numpy<2'
 	rm -rf $@ && mv $@.new $@ && touch $@
 
-# The tests of editing have a Blender to themselves, since 4.2's glTF exporter can crash after them.
 test-old-blender: zip build/bpy-4.2
-	for chosen in $(if $(ONLY),'$(ONLY)',editing 'not editing'); do \
-		BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q -k "$$chosen" || exit; \
-	done
+	BLENDER=build/bpy-4.2/bin/python $(IN_BLENDER) tests/blender/run.py -q -k '$(ONLY)'
 
 lint: $(READY)
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(JUDGE_SOURCE)

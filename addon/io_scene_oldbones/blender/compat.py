@@ -173,3 +173,13 @@ def node_tree(material: Material) -> NodeTree:
     if bpy.app.version < (5, 0, 0):
         material.use_nodes = True
     return material.node_tree
+
+
+def detach_context() -> None:
+    """Makes `bpy.context` forget the scene whose tool settings any script has read through it.
+
+    Blender 4.2 and 4.3 take that scene for the owner of the window from then on. If it has been
+    freed since, setting a property of `bpy.context.window` crashes, as the glTF exporter does.
+    """
+    with bpy.context.temp_override(scene=None):
+        _ = bpy.context.tool_settings

@@ -14,6 +14,7 @@ from bpy.types import Context, Scene
 
 from oldbones import Error, _fbx, _files, _glb
 
+from ..blender import compat
 from ..blender.temp_files import temp_folder
 from ..scene import actions, stored
 from ..scene.clips import clip_seconds
@@ -81,6 +82,7 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
         )
     lengths = {action: max(clip_seconds(action, context.scene), 0) for action in clips}
     rate = _fbx.rate_for(list(lengths.values()))
+    compat.detach_context()
     with ExitStack() as stack, temp_folder(path) as folder:
         copy = SceneCopy(model, stack)
         copy.scene.render.fps = rate

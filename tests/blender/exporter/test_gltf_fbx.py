@@ -136,3 +136,13 @@ def test_lengths_between_frames_are_kept(tmp_path):
 def test_lara_is_sent_with_her_skin(tmp_path):
     scene.load(tomb.lara(tmp_path / "a.wad"))
     assert len(gltf_of(send(tmp_path / "a.glb"))["meshes"]) == 16
+
+
+def test_it_outlives_a_scene_whose_tool_settings_a_script_has_read(tmp_path):
+    gone = bpy.data.scenes.new("gone")
+    with bpy.context.temp_override(scene=gone):
+        assert bpy.context.tool_settings
+    bpy.data.scenes.remove(gone)
+    scene.load(KNIGHT_MD2)
+    assert gltf_of(send(tmp_path / "knight.glb"))["animations"]
+    assert bpy.context.id_data is None
