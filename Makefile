@@ -5,7 +5,6 @@ BIN := .venv/bin
 PYTHON := $(BIN)/python
 READY := build/ready
 JOBS := $(shell nproc)
-ROUNDS := 3
 
 VERSION := $(shell sed -n 's/^__version__ = "\(.*\)"/\1/p' addon/oldbones/__init__.py)
 ZIP = dist/oldbones-$(VERSION)-linux_$(ARCH).zip
@@ -88,8 +87,14 @@ format: $(READY)
 	$(BIN)/clang-format -i $(C_SOURCES) $(C_HEADERS) $(JUDGE_SOURCE)
 	$(BIN)/ruff format -q .
 
+# A row has at most RUNS turns, and as many as fit in BUDGET seconds. A peer's run is stopped after
+# PATIENCE seconds.
+RUNS := 9
+BUDGET := 8
+PATIENCE := 30
 bench: zip
-	$(WITH_WHEEL) tests/bench/run.py $(ZIP) $(ROUNDS) $(FILES)
+	$(WITH_WHEEL) tests/bench/run.py $(ZIP) $(FILES) --only='$(ONLY)' --peers='$(PEERS)' \
+		--runs=$(RUNS) --budget=$(BUDGET) --patience=$(PATIENCE)
 
 samples: build/site
 	$(WITH_WHEEL) samples/make_samples.py

@@ -147,10 +147,10 @@ def _make_mesh(mesh, rig, materials):
     return item
 
 
-def _make_clips(clips, owner):
-    data = owner.animation_data_create()
+def _make_actions(clips, owner):
+    actions = []
     for name, curves in clips:
-        action = compat.new_action(name, owner)
+        actions.append(action := compat.new_action(name, owner))
         new = compat.curve_holder(action, owner).fcurves.new
         for path, index, count, points, kinds in curves:
             curve = new(path, index=index)
@@ -159,7 +159,13 @@ def _make_clips(clips, owner):
             keys.foreach_set("co", points)
             keys.foreach_set("interpolation", kinds)
             curve.update()
-        compat.add_muted_track(data, action, name)
+    return actions
+
+
+def make_fcurves(scene, owner):
+    """Is the second floor: only the Actions with their F-curves, for one armature."""
+    for model in scene.models:
+        _make_actions(model.clips, owner)
 
 
 def make(scene):
@@ -174,6 +180,8 @@ def make(scene):
         for item in items:
             collections[model.name].objects.link(item)
         if model.clips:
-            _make_clips(model.clips, rig or items[0].data.shape_keys)
+            owner = rig or items[0].data.shape_keys
+            for action in _make_actions(model.clips, owner):
+                compat.add_muted_track(owner.animation_data_create(), action, action.name)
     # Blender does this after every operator.
     bpy.context.view_layer.update()

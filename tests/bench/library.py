@@ -1,52 +1,41 @@
-"""Measures the library on one file, and prints JSON: library.py FILE."""
+"""Measures the library on one file, and prints JSON: library.py FILE RUNS."""
 
 import json
 import sys
-import tempfile
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from measuring import MB, megabytes, milliseconds
+from measuring import MB, cost_of, milliseconds, resident, scratch_file
 
 import oldbones
 from oldbones import _core, _saving  # noqa: F401 (numpy's own memory is not a document's)
 from oldbones._loading import Source
 
 
-def resample(document):
-    for model in document.models:
-        for clip in model.clips:
-            if not clip.inherited_from:
-                clip.resample(fps=60)
-
-
-def measure(path, out):
+def measure(path, out, runs):
     source = Source.at(path)
-    size = len(source.data) + sum(map(len, source.companions.values()))
+    size = (len(source.data) + sum(map(len, source.companions.values()))) / MB
     textures = sum(image.pixels.nbytes for image in _core.to_parts(source.read()[0]).images)
-    kept = megabytes(lambda: oldbones.load(path))[1] - textures / MB
-    loaded = [oldbones.load(path)]
-
-    def reload():
-        loaded[0] = oldbones.load(path)
-
-    figures = {
-        "file MB": size / MB,
-        "document MB": max(kept, 0),
-        "peak MB": megabytes(lambda: oldbones.load(path).save(out, fresh=True))[0],
-        "read": milliseconds(lambda: oldbones.load(path)),
-        "write": milliseconds(lambda: loaded[0].save(out)),
-        "write again": milliseconds(lambda: loaded[0].save(out, fresh=True)),
+    before = resident()
+    document = oldbones.load(path)
+    kept = max(resident() - before - textures / MB, 0.0)
+    peak = cost_of(lambda: oldbones.load(path).save(out, fresh=True)).megabytes
+    load = milliseconds(partial(oldbones.load, path), runs=runs)
+    return {
+        "Files' MB": size,
+        "Load": load,
+        "MB/s": 1000 * size / load,
+        "Save": milliseconds(partial(document.save, out), runs=runs),
+        "Save fresh": milliseconds(partial(document.save, out, fresh=True), runs=runs),
+        "Document's MB": kept,
+        "Peak MB": peak,
     }
-    with suppress(oldbones.Error):  # as for sprites
-        figures["resample"] = milliseconds(lambda: resample(loaded[0]), reload)
-    return figures
 
 
 if __name__ == "__main__":
     file = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_file(file.name) as written:
         try:
-            print(json.dumps(measure(file, Path(folder, file.name))))
+            print(json.dumps(measure(file, written, int(sys.argv[2]))))
         except oldbones.Error as error:
             sys.exit(str(error))

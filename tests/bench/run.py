@@ -1,90 +1,145 @@
-"""All benchmarks: run.py ZIP ROUNDS [FOLDER_OR_FILE...]. With none, on our samples scaled up."""
+"""Runs the benchmarks, and prints their tables as Markdown. docs/performance.md has the method."""
 
+import argparse
 import json
 import os
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import commands
 import resampling
 import scaled
-from measuring import best_of, print_table
+from tables import figure, is_picked, markdown
 
 from oldbones import _batch
 from oldbones._formats import USUAL_EXTENSIONS
 
 HERE = Path(__file__).parent
 _IN_BLENDER = HERE.parents[1] / "scripts/in_blender.py"
+_SAMPLES = [
+    HERE.parents[1] / "samples" / name
+    for name in (
+        "quake2/knight.md2",
+        "quake/knight.mdl",
+        "nwn/squire.mdl",
+        "tomb/crypt.wad",
+        "cal3d/banner.cfg",
+    )
+]
+_ART = (".blend", ".glb", ".gltf", ".fbx")
 
 
-def in_library(path):
-    """Each in a process of its own, so that none finds memory that another has freed."""
-    ran = subprocess.run([sys.executable, HERE / "library.py", path], stdout=subprocess.PIPE)
-    return json.loads(ran.stdout or "{}")
-
-
-def in_blender(archive, script, scratch, *arguments):
+def _in_blender(archive, script, scratch, *arguments):
     results = scratch / "results.json"
     command = [sys.executable, _IN_BLENDER, archive, HERE / script, results, *arguments]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
+        sys.exit(f"{script} failed in Blender")
     return json.loads(results.read_text())
 
 
-def measure_files(archive, rounds, files, scratch):
-    """`files` are paths by their names in the tables."""
-    library = best_of(rounds, lambda: {name: in_library(path) for name, path in files.items()})
-    print_table("The library (CPU ms)", library)
-    found = {}
-
-    def measure_extension():
-        found.update(in_blender(archive, "extension.py", scratch, *files.values()))
-        return {name: found["rows"].get(str(path), {}) for name, path in files.items()}
-
-    blender = best_of(rounds, measure_extension)
-    print_table(f"Blender {found['blender']} (CPU ms)", blender)
-    return library, blender
+def _in_library(path, runs):
+    """Each file has a process of its own, so that none finds memory that another has freed."""
+    command = [sys.executable, HERE / "library.py", path, str(runs)]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout or '{"Fails": "yes"}')
 
 
-def growth(rows):
-    names = list(rows)
-    return {
-        large.rpartition(" ")[0]: {
-            column: value / rows[small][column]
-            for column, value in rows[large].items()
-            if value and rows[small].get(column)
-        }
-        for small, large in zip(names[::2], names[1::2], strict=True)
+def _named(places):
+    """Returns the games' files and the artists' in those places, by their names in the tables."""
+    paths = []
+    for job in _batch.find(places, [*USUAL_EXTENSIONS, *_ART]):
+        if job.error or not job.input.exists():
+            sys.exit(job.error or f"there is no {job.input}")
+        paths.append(job.input.absolute())
+    counts = Counter(path.name for path in paths)
+    models, art = {}, {}
+    for path in paths:
+        name = path.name if counts[path.name] == 1 else f"{path.parent.name}/{path.name}"
+        (art if path.suffix.lower() in _ART else models)[name] = str(path)
+    return models, art
+
+
+def _range(rows, column):
+    values = [row[column] for row in rows if row.get(column)]
+    return f"{figure(min(values))} to {figure(max(values))}" if values else None
+
+
+def _growth_by_kind(rows):
+    kinds = {}
+    for row in (each for each in rows if "Kind" in each):
+        kinds.setdefault(row.pop("Kind"), []).append(row)
+    return [
+        {"Work": kind, "Cases": len(own)}
+        | {column: _range(own, column) for column in ("Time's factor", "Memory's factor")}
+        | {"Steepest": max(own, key=lambda row: row["Time's factor"])["Work"]}
+        for kind, own in kinds.items()
+    ]
+
+
+def _commands(archive, scratch):
+    rows = commands.measure(scaled.write(scratch, "nwn-ascii", "frames", 10), scratch)
+    rows["Enable the extension"] = {"ms": _in_blender(archive, "enabling.py", scratch)}
+    return rows
+
+
+def _titled(rows):
+    return [{"Work": title} | row for title, row in rows.items()]
+
+
+def _tables(options, scratch):
+    """Yields each table's heading and rows."""
+    models, art = _named(options.files or _SAMPLES)
+    only = options.only or ("speed, library" if options.files else "all")
+    orders = {
+        "only": only,
+        "models": models,
+        "art": art,
+        "samples": list(map(str, _SAMPLES)),
+        "peers": options.peers and str(Path(options.peers).absolute()),
+        "effort": (options.runs, options.budget, options.patience),
     }
+    (scratch / "orders.json").write_text(json.dumps(orders))
+    found = _in_blender(options.zip, "extension.py", scratch, scratch / "orders.json")
+    where = f"Blender {found['blender']}"
+    yield f"Speed in {where}: ms of processor time", found["speed imported"] + found["speed own"]
+    yield f"Growth in {where}, by kind", _growth_by_kind(found["growth"])
+    yield f"Growth in {where}", found["growth"]
+    picked = {name: path for name, path in models.items() if is_picked(only, "library", name)}
+    rows = {f"`{name}`": _in_library(path, options.runs) for name, path in picked.items()}
+    yield "The library: ms of processor time", _titled(rows)
+    if is_picked(only, "commands"):
+        yield "Commands: by the wall clock", _titled(_commands(options.zip, scratch))
+    if is_picked(only, "resampling"):
+        yield "Resampling: ms of processor time", _titled(resampling.measure())
 
 
-def measure_samples(archive, rounds, scratch):
-    files = {
-        f"{format} {what} x{times}": scaled.write(scratch, format, what, times)
-        for format, what, least in scaled.CASES
-        for times in (least, 10 * least)
-    }
-    library, blender = measure_files(archive, rounds, files, scratch)
-    print_table("The library at ten times as much (factor)", growth(library))
-    print_table("Blender at ten times as much (factor)", growth(blender))
-    rows = commands.measure(files["nwn-ascii frames x10"], scratch)
-    rows["enable the extension"] = {"ms": in_blender(archive, "enabling.py", scratch)}
-    print_table("Commands (wall clock)", rows)
-    print_table("Resampling 100,000 keys to a million samples (CPU ms)", resampling.measure())
+def _options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("zip")
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--only", default="")
+    parser.add_argument("--peers", default="")
+    parser.add_argument("--runs", type=int, required=True)
+    parser.add_argument("--budget", type=float, required=True)
+    parser.add_argument("--patience", type=float, required=True)
+    return parser.parse_args()
 
 
-def main(archive, rounds, *places):
+def main():
     # Without its cache Python would compile the source at every start, which users' don't.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    options, printed = _options(), []
     with tempfile.TemporaryDirectory() as scratch:
-        if places:
-            found = _batch.find(map(Path, places), USUAL_EXTENSIONS)
-            files = {str(job.relative): job.input for job in found}
-            measure_files(archive, int(rounds), files, Path(scratch))
-        else:
-            measure_samples(archive, int(rounds), Path(scratch))
+        for heading, rows in (each for each in _tables(options, Path(scratch)) if each[1]):
+            print(f"\n## {heading}\n\n{markdown(rows, ('Work', 'Which', 'Steepest'))}", flush=True)
+            printed += rows
+    if not printed:
+        sys.exit(f'no row has the words "{options.only}"')
+    if any("Fails" in row for row in printed):
+        sys.exit("some rows failed")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

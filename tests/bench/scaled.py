@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from oldbones import _core, _saving
+from oldbones._formats import FORMATS
 
 sys.path.append(str(Path(__file__).parents[2] / "samples"))
 from workshop import for_nwn, for_tomb, knight
@@ -57,14 +58,34 @@ def _nodes(model, times):
     return replace(model, nodes=model.nodes + nodes, meshes=meshes, clips=clips)
 
 
+def _bare_nodes(model, times):
+    """Each mesh is cut down to a triangle, so that thousands of nodes fit into every format."""
+
+    def cut(mesh):
+        return replace(
+            mesh,
+            positions=mesh.positions[mesh.corners[:3]],
+            face_starts=mesh.face_starts[:2],
+            corners=np.arange(3),
+            uv_sets=[replace(each, uvs=each.uvs[:3]) for each in mesh.uv_sets],
+        )
+
+    return _nodes(replace(model, meshes=list(map(cut, model.meshes))), times)
+
+
 def _clips(model, times):
     # Quake takes digits for the number of a frame.
     ends = [chr(ord("a") + copy // 26) + chr(ord("a") + copy % 26) for copy in range(times)]
     return replace(model, clips=[replace(c, name=c.name + e) for e in ends for c in model.clips])
 
 
-_GROWERS = {"vertices": _vertices, "frames": _frames, "nodes": _nodes, "clips": _clips}
-_EXTENSIONS = {"md2": "md2", "quake-mdl": "mdl", "cal3d": "cfg", "trle-wad": "wad", "wad2": "wad2"}
+_GROWERS = {
+    "vertices": _vertices,
+    "frames": _frames,
+    "nodes": _nodes,
+    "bare nodes": _bare_nodes,
+    "clips": _clips,
+}
 #: A format, what grows, and how many knights' worth of it the smaller file has.
 CASES = [
     ("md2", "vertices", 3),
@@ -74,12 +95,14 @@ CASES = [
     ("nwn-ascii", "vertices", 3),
     ("nwn-ascii", "frames", 10),
     ("nwn-ascii", "nodes", 3),
+    ("nwn-ascii", "bare nodes", 25),
     ("nwn-ascii", "clips", 5),
     ("nwn-binary", "nodes", 3),
     ("trle-wad", "frames", 10),
     ("trle-wad", "clips", 5),
     ("wad2", "clips", 5),
     ("cal3d", "vertices", 3),
+    ("cal3d", "bare nodes", 25),
     ("cal3d", "clips", 5),
 ]
 
@@ -94,7 +117,7 @@ def write(folder, format, what, times):
     if "wad" in format:
         for number, clip in enumerate(grown.clips):
             clip.attributes = clip.attributes | {"number": (number,)}
-    path = folder / f"{format}-{what}-{times}" / f"knight.{_EXTENSIONS.get(format, 'mdl')}"
+    path = folder / f"{format}-{what}-{times}" / f"knight{FORMATS[format].extensions[0]}"
     path.parent.mkdir()
     _saving.save(_core.to_handle(replace(document, models=[grown])), None, format, path)
     return path
