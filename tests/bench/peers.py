@@ -41,6 +41,12 @@ def _neverblender_parse(path):
     return model.mdlnodes
 
 
+def _wadblender_import(path):
+    """It puts its objects into the collection that Blender starts with."""
+    bpy.context.scene.collection.children.link(bpy.data.collections.new("Collection"))
+    bpy.ops.wadblender.import_wad(filepath=str(path))
+
+
 class Peer(NamedTuple):
     name: str
     #: This is the name of its folder.
@@ -64,7 +70,7 @@ _KNOWN = [
     Peer("Paril", "io_mesh_qfmd", "quake-mdl", *_QUAKE_MDL),
     Peer("QuakeForge", "io_mesh_qfmdl", "quake-mdl", *_QUAKE_MDL, joins_meshes=False),
     Peer("Neverblender", "neverblender", "nwn-ascii", *_NWN, _neverblender_parse),
-    Peer("wadblender", "wadblender", "trle-wad", _by_path("wadblender.import_wad")),
+    Peer("wadblender", "wadblender", "trle-wad", _wadblender_import),
 ]
 
 
@@ -88,7 +94,9 @@ def _enabled(peer):
         with scenes.without_our_handlers():
             yield
     except Exception as error:
-        raise LeftOutError((str(error).strip() or repr(error)).splitlines()[-1]) from error
+        # Blender ends an operator's traceback with a line of its own.
+        said = str(error).partition("\nLocation:")[0].strip() or repr(error)
+        raise LeftOutError(said.splitlines()[-1]) from error
     finally:
         addon_utils.disable(peer.module, default_set=True)
 
