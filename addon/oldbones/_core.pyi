@@ -55,6 +55,12 @@ def with_keywords(data: bytes, changes: dict[str, str], /) -> bytes:
 def covered_pixels(uvs: NDArray[Any], width: int, height: int, /) -> bytes:
     """Returns a byte a pixel of a repeating image, from the top, which is 1 under a triangle."""
 
+def image_of_floats(floats: NDArray[Any], width: int, height: int, /) -> _parts.Image:
+    """Returns an image of floats from 0 to 1, four a pixel, whose rows go from the bottom up."""
+
+def with_levels(image: _parts.Image, levels: bytes, /) -> _parts.Image:
+    """Replaces each level of red, green and blue. `levels` has the 256 new ones of each in turn."""
+
 def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]:
     """Reads a file, whose format is told by its content."""
 

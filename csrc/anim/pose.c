@@ -51,8 +51,19 @@ static void blend_rigidly(const ObSkin *skin, size_t vertex, mat4 *movers, float
     }
 }
 
+static void blend_linearly(const ObSkin *skin, size_t vertex, mat4 *movers, float *position) {
+    ObFour sum = {0};
+    for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
+        sum += ob_moved_point(movers[skin->slots.at[i]], position) * skin->weights.at[i];
+    }
+    ob_store_point(sum, position);
+}
+
 static void pose_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float *positions) {
     const ObSkin *skin = &mesh->skin;
+    if (skin->nodes.count == 0 && mesh->node == OB_NONE) {
+        return;
+    }
     mat4 *movers = ob_scratch(job, skin->nodes.count, sizeof *movers);
     for (size_t slot = 0; slot < skin->nodes.count; slot++) {
         glm_mat4_mul(matrices[skin->nodes.at[slot]], (vec4 *)&skin->inverse_binds.at[16 * slot],
@@ -65,20 +76,26 @@ static void pose_vertices(ObJob *job, const ObMesh *mesh, mat4 *matrices, float 
         if (keeps_volume && skin->starts.at[vertex] + 1 < skin->starts.at[vertex + 1]) {
             blend_rigidly(skin, vertex, movers, position);
         } else if (skin->nodes.count > 0 && skin->starts.at[vertex] < skin->starts.at[vertex + 1]) {
-            vec3 sum = {0};
-            for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
-                vec3 moved;
-                glm_mat4_mulv3(movers[skin->slots.at[i]], position, 1, moved);
-                glm_vec3_muladds(moved, skin->weights.at[i], sum);
-            }
-            glm_vec3_copy(sum, position);
+            blend_linearly(skin, vertex, movers, position);
         } else if (mesh->node != OB_NONE) {
-            glm_mat4_mulv3(matrices[mesh->node], position, 1, position);
+            ob_store_point(ob_moved_point(matrices[mesh->node], position), position);
         }
     }
 }
 
-ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds) {
+static ObFloats new_positions(ObJob *job, const ObModel *model) {
+    size_t total = 0;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        total += model->meshes.at[i].positions.count;
+    }
+    ObFloats positions;
+    OB_NEW(job, positions, total);
+    return positions;
+}
+
+/* Fills in the positions, and returns the nodes' matrices. */
+static ObFloats pose_all(ObJob *job, const ObModel *model, const ObClip *clip, double seconds,
+                         float *positions) {
     if (!isfinite(seconds)) {
         ob_fail(job, OB_BAD_ARGUMENT, "the time of a pose must be finite, not %g", seconds);
     }
@@ -89,22 +106,34 @@ ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seco
     if (clip && clip->loop && clip->seconds > 0 && (seconds < 0 || seconds > clip->seconds)) {
         seconds -= floor(seconds / clip->seconds) * clip->seconds;
     }
-    ObPose pose = {0};
-    OB_NEW(job, pose.matrices, 16 * model->nodes.count);
-    pose_nodes(job, model, tracks, seconds, (mat4 *)pose.matrices.at);
-
-    size_t total = 0;
+    ObFloats matrices;
+    OB_NEW(job, matrices, 16 * model->nodes.count);
+    pose_nodes(job, model, tracks, seconds, (mat4 *)matrices.at);
     for (size_t i = 0; i < model->meshes.count; i++) {
-        total += model->meshes.at[i].positions.count;
+        const ObMesh *mesh = &model->meshes.at[i];
+        ob_shape_at(mesh, (int32_t)i, tracks, seconds, positions);
+        pose_vertices(job, mesh, (mat4 *)matrices.at, positions);
+        positions += mesh->positions.count;
     }
-    OB_NEW(job, pose.positions, total);
+    return matrices;
+}
+
+ObFloats ob_posed_positions(ObJob *job, const ObModel *model, const ObClip *clip, double seconds) {
+    ObFloats positions = new_positions(job, model);
+    ObJobMark mark = ob_mark(job);
+    pose_all(job, model, clip, seconds, positions.at);
+    ob_rewind(job, mark);
+    return positions;
+}
+
+ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds) {
+    ObPose pose = {.positions = new_positions(job, model)};
+    pose.matrices = pose_all(job, model, clip, seconds, pose.positions.at);
     float *positions = pose.positions.at;
     vec3 low = {INFINITY, INFINITY, INFINITY};
     vec3 high = {-INFINITY, -INFINITY, -INFINITY};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        ob_shape_at(mesh, (int32_t)i, tracks, seconds, positions);
-        pose_vertices(job, mesh, (mat4 *)pose.matrices.at, positions);
         for (size_t corner = 0; corner < mesh->corners.count; corner++) {
             float *point = &positions[3 * (size_t)mesh->corners.at[corner]];
             glm_vec3_minv(low, point, low);

@@ -14,5 +14,8 @@ typedef struct {
  * and any other clip holds its ends. */
 ObPose ob_pose(ObJob *job, const ObModel *model, const ObClip *clip, double seconds);
 
+/* Returns only the pose's positions, and keeps no other memory. */
+ObFloats ob_posed_positions(ObJob *job, const ObModel *model, const ObClip *clip, double seconds);
+
 /* Returns each node's matrix at rest, without posing any vertices. */
 ObFloats ob_rest_matrices(ObJob *job, const ObModel *model);

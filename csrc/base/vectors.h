@@ -22,3 +22,18 @@
 
 #define CGLM_ALL_UNALIGNED
 #include <cglm/cglm.h>
+
+/* Four floats that vector instructions work on at once. Each gets the bits that it would alone. */
+typedef float ObFour __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* Returns what glm_mat4_mulv3 gives for a point. */
+static inline ObFour ob_moved_point(mat4 matrix, const float *point) {
+    const ObFour *columns = (const ObFour *)matrix;
+    return columns[0] * point[0] + columns[1] * point[1] + columns[2] * point[2] + columns[3];
+}
+
+static inline void ob_store_point(ObFour point, float *place) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        place[axis] = point[axis];
+    }
+}

@@ -118,43 +118,84 @@ static bool fits(ObAtlas *atlas, int32_t width, int32_t height, double scale) {
     return pages <= 1;
 }
 
+/* These are the pixels that an island's texels take their colours from. Each texel has `count`
+ * columns and as many rows, as offsets in bytes. */
+typedef struct {
+    const uint8_t *rgba;
+    size_t count;
+    const size_t *columns, *rows;
+} Taps;
+
+static size_t *taps_along(const ObAtlas *atlas, size_t index, size_t axis, int32_t finer,
+                          int32_t count) {
+    const Island *island = &atlas->islands.at[atlas->live.at[index]];
+    const ObImage *image = &atlas->sources.at[island->source];
+    int32_t size = axis == 0 ? image->width : image->height;
+    int32_t texels = finer * (axis == 0 ? atlas->tiles[index].width : atlas->tiles[index].height);
+    size_t stride = axis == 0 ? 4 : 4 * (size_t)image->width;
+    double step = 1 / (finer * atlas->scale);
+    size_t *offsets = ob_scratch(atlas->job, (size_t)texels * (size_t)count, sizeof *offsets);
+    for (int32_t texel = 0, next = 0; texel < texels; texel++) {
+        for (int32_t tap = 0; tap < count; tap++) {
+            double at =
+                island->low[axis] + (texel - finer * MARGIN) * step + (tap + 0.5) * step / count;
+            double within = fmin(fmax(floor(at), island->low[axis]), island->high[axis] - 1);
+            offsets[next++] = stride * (size_t)(((int32_t)within + size) % size);
+        }
+    }
+    return offsets;
+}
+
+/* Rounds as lround does, which is no instruction, for a level that is not negative. */
+static uint8_t nearest_level(double level) {
+    int32_t whole = (int32_t)level;
+    return (uint8_t)(whole + (level - whole >= 0.5));
+}
+
 /* Paints a texel with the mean of what it covers, weighted by alpha so that see-through colours
  * don't bleed. */
-static void paint_texel(const ObImage *image, const Island *island, const double *start,
-                        double step, uint8_t *rgba) {
-    int32_t taps = (int32_t)fmin(ceil(step), MOST_TAPS);
+static void paint_texel(Taps taps, size_t x, size_t y, uint8_t *rgba) {
     double sums[4] = {0};
-    for (int32_t tap = 0; tap < taps * taps; tap++) {
-        int32_t position[2];
-        for (size_t axis = 0; axis < 2; axis++) {
-            int32_t size = axis == 0 ? image->width : image->height;
-            int32_t along = axis == 0 ? tap % taps : tap / taps;
-            double at = island->low[axis] + start[axis] + (along + 0.5) * step / taps;
-            position[axis] =
-                ((int32_t)fmin(fmax(floor(at), island->low[axis]), island->high[axis] - 1) + size) %
-                size;
+    for (size_t row = y * taps.count; row < (y + 1) * taps.count; row++) {
+        for (size_t column = x * taps.count; column < (x + 1) * taps.count; column++) {
+            const uint8_t *pixel = &taps.rgba[taps.rows[row] + taps.columns[column]];
+            for (size_t c = 0; c < 3; c++) {
+                sums[c] += pixel[c] * (pixel[3] + 1e-3);
+            }
+            sums[3] += pixel[3] + 1e-3;
         }
-        const uint8_t *pixel =
-            ob_pixel(image, (size_t)position[1] * (size_t)image->width + (size_t)position[0]);
-        for (size_t c = 0; c < 3; c++) {
-            sums[c] += pixel[c] * (pixel[3] + 1e-3);
-        }
-        sums[3] += pixel[3] + 1e-3;
     }
     for (size_t c = 0; c < 4; c++) {
-        rgba[c] = (uint8_t)lround(c < 3 ? sums[c] / sums[3] : sums[3] / (taps * taps));
+        rgba[c] = nearest_level(sums[c] / (c < 3 ? sums[3] : (double)(taps.count * taps.count)));
+    }
+}
+
+static void paint_row(Taps taps, size_t y, size_t width, uint8_t *restrict rgba) {
+    if (taps.count == 1) {
+        const uint8_t *row = &taps.rgba[taps.rows[y]];
+        for (size_t x = 0; x < width; x++) {
+            memcpy(&rgba[4 * x], &row[taps.columns[x]], 4);
+        }
+        return;
+    }
+    for (size_t x = 0; x < width; x++) {
+        paint_texel(taps, x, y, &rgba[4 * x]);
     }
 }
 
 /* Repeats what is painted into the gaps, so that a game's smaller copies gain no dark seams. */
-static void fill_gaps(ObImage *image, bool *is_painted) {
+static void fill_gaps(const ObImage *image, bool *restrict is_painted) {
     size_t width = (size_t)image->width;
-    for (size_t i = 1; i < ob_pixel_count(image); i++) {
-        if (!is_painted[i]) {
-            bool is_from_above = i >= width && (i % width == 0 || is_painted[i - width]);
-            memcpy(&image->pixels.at[4 * i],
-                   &image->pixels.at[4 * (i - (is_from_above ? width : 1))], 4);
-            is_painted[i] = is_from_above;
+    uint8_t *restrict rgba = image->pixels.at;
+    for (size_t start = 0; start < ob_pixel_count(image); start += width) {
+        for (size_t i = OB_MAX(start, 1); i < start + width; i++) {
+            if (is_painted[i]) {
+                const bool *gap = memchr(&is_painted[i], false, start + width - i);
+                i = (gap ? (size_t)(gap - is_painted) : start + width) - 1;
+                continue;
+            }
+            is_painted[i] = start > 0 && (i == start || is_painted[i - width]);
+            memcpy(&rgba[4 * i], &rgba[4 * (i - (is_painted[i] ? width : 1))], 4);
         }
     }
 }
@@ -167,23 +208,23 @@ ObImage ob_paint_atlas(const ObAtlas *atlas, ObImages images, int32_t finer) {
         if (images.at[i].width != source->width || images.at[i].height != source->height) {
             images.at[i] = ob_resize_image(job, &images.at[i], source->width, source->height);
         }
+        images.at[i].pixels = ob_rgba_pixels(job, &images.at[i]);
     }
     ObImage image = {"", OB_NONE, .width = finer * atlas->width, .height = finer * atlas->height};
     OB_NEW(job, image.pixels, 4 * ob_pixel_count(&image));
     bool *is_painted = ob_scratch(job, ob_pixel_count(&image), sizeof *is_painted);
-    double step = 1 / (finer * atlas->scale);
+    int32_t count = (int32_t)fmin(ceil(1 / (finer * atlas->scale)), MOST_TAPS);
     for (size_t i = 0; i < atlas->live.count; i++) {
-        const Island *island = &atlas->islands.at[atlas->live.at[i]];
+        Taps taps = {images.at[atlas->islands.at[atlas->live.at[i]].source].pixels.at,
+                     (size_t)count, taps_along(atlas, i, 0, finer, count),
+                     taps_along(atlas, i, 1, finer, count)};
         ObTile tile = atlas->tiles[i];
+        size_t width = (size_t)finer * (size_t)tile.width;
         for (int32_t y = 0; y < finer * tile.height; y++) {
-            for (int32_t x = 0; x < finer * tile.width; x++) {
-                size_t pixel = (size_t)(finer * tile.y + y) * (size_t)image.width +
-                               (size_t)(finer * tile.x + x);
-                double start[] = {(x - finer * MARGIN) * step, (y - finer * MARGIN) * step};
-                paint_texel(&images.at[island->source], island, start, step,
-                            &image.pixels.at[4 * pixel]);
-                is_painted[pixel] = true;
-            }
+            size_t first =
+                (size_t)(finer * tile.y + y) * (size_t)image.width + (size_t)finer * (size_t)tile.x;
+            paint_row(taps, (size_t)y, width, &image.pixels.at[4 * first]);
+            memset(&is_painted[first], true, width);
         }
     }
     fill_gaps(&image, is_painted);

@@ -7,17 +7,6 @@
 #include "mesh/creases.h"
 #include "mesh/join.h"
 
-static ObFloats positions_at(ObJob *job, const ObModel *model, const ObClip *clip, double seconds,
-                             size_t count) {
-    ObFloats positions;
-    OB_NEW(job, positions, count);
-    ObJobMark mark = ob_mark(job);
-    ob_copy_bytes(positions.at, ob_pose(job, model, clip, seconds).positions.at,
-                  count * sizeof(float));
-    ob_rewind(job, mark);
-    return positions;
-}
-
 bool ob_is_cycle(ObJob *job, const ObModel *model, const ObClip *clip) {
     const float share_of_size = 1e-3F;
     ObJobMark mark = ob_mark(job);
@@ -46,7 +35,7 @@ static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, do
         ob_append_key(job, &track, time, &(float){(float)mesh->frames.count});
         ObFrame frame = {ob_frame_name(job, clip->name, i, moments.count),
                          OB_NONE,
-                         positions_at(job, model, clip, moments.at[i], mesh->positions.count),
+                         ob_posed_positions(job, model, clip, moments.at[i]),
                          {0},
                          {0}};
         OB_PUSH(job, mesh->frames, frame);
@@ -67,7 +56,7 @@ static ObMesh joined_at_rest(ObJob *job, const ObModel *model) {
         }
     }
     ObMesh mesh = ob_join_meshes(job, meshes, model->meshes.count);
-    ObFloats positions = positions_at(job, model, NULL, 0, mesh.positions.count);
+    ObFloats positions = ob_posed_positions(job, model, NULL, 0);
     ObFloats normals = ob_layer_floats(&mesh, "normal", OB_PER_CORNER, 3);
     if (normals.count > 0) {
         ob_turn_normals(&mesh, positions, normals);

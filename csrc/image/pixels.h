@@ -8,6 +8,19 @@ static inline const uint8_t *ob_pixel(const ObImage *image, size_t index) {
                                 : &image->pixels.at[4 * index];
 }
 
+/* Returns four bytes for each pixel. They are the image's own unless it is indexed. */
+ObBytes ob_rgba_pixels(ObJob *job, const ObImage *image);
+
+/* Returns the lowest alpha of its pixels. */
+uint8_t ob_least_alpha(const ObImage *image);
+
+/* Returns an image of floats from 0 to 1, four a pixel, whose rows go from the bottom up. */
+ObImage ob_image_of_floats(ObJob *job, ObFloats floats, int32_t width, int32_t height);
+
+/* Returns the image with each level of red, green and blue replaced. `levels` has the 256 new ones
+ * of each in turn. */
+ObImage ob_with_levels(ObJob *job, const ObImage *image, ObBytes levels);
+
 /* Returns a square of the material's attribute `colour`, which is sRGB. It is grey without that
  * attribute, or without a material. */
 ObImage ob_plain_image(ObJob *job, const ObMaterial *material, int32_t size);

@@ -5,30 +5,36 @@
 #include "base/cursor.h"
 #include "image/pixels.h"
 
-ObBytes ob_write_tga(ObJob *job, const ObImage *image) {
+ObBytes ob_write_tga(ObJob *job, const ObImage *image, const char *comment) {
     enum { TRUE_COLOUR = 2, SIZE_AT = 12 };
     if (image->width > UINT16_MAX || image->height > UINT16_MAX) {
         ob_fail(job, OB_CANT_HOLD,
                 "the image \"%s\" is %d x %d, but TGA holds at most 65,535 each way", image->name,
                 image->width, image->height);
     }
-    size_t depth = 3;
-    for (size_t i = 0; i < ob_pixel_count(image); i++) {
-        depth = ob_pixel(image, i)[3] < 255 ? 4 : depth;
-    }
+    size_t depth = ob_least_alpha(image) < UINT8_MAX ? 4 : 3;
     ObBuffer out = {.job = job};
     ob_extend(&out, SIZE_AT)[2] = TRUE_COLOUR;
     ob_put_u16(&out, (uint16_t)image->width);
     ob_put_u16(&out, (uint16_t)image->height);
     ob_put_u8(&out, (uint8_t)(8 * depth));
     ob_put_u8(&out, (uint8_t)(8 * (depth - 3)));
+    if (comment) {
+        out.bytes.at[0] = (uint8_t)(strlen(comment) + 1);
+        ob_put(&out, comment, strlen(comment) + 1);
+    }
+    const uint8_t *rgba = ob_rgba_pixels(job, image).at;
+    size_t width = (size_t)image->width;
+    /* Each pixel is stored as four bytes, of which the next may overwrite the last. */
+    uint8_t *stored = ob_extend(&out, depth * ob_pixel_count(image) + 1);
     for (size_t y = (size_t)image->height; y-- > 0;) {
-        for (size_t x = 0; x < (size_t)image->width; x++) {
-            const uint8_t *pixel = ob_pixel(image, y * (size_t)image->width + x);
-            ob_put(&out, (uint8_t[]){pixel[2], pixel[1], pixel[0], pixel[3]}, depth);
+        for (size_t x = 0; x < width; x++, stored += depth) {
+            uint32_t pixel = __builtin_bswap32(ob_load_u32(&rgba[4 * (y * width + x)]));
+            pixel = pixel >> 8 | pixel << 24;
+            memcpy(stored, &pixel, sizeof pixel);
         }
     }
-    return out.bytes;
+    return (ObBytes){out.bytes.at, out.bytes.count - 1};
 }
 
 static void decode_colour(const uint8_t *stored, size_t size, bool grey, uint8_t *rgba) {

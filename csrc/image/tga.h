@@ -7,5 +7,6 @@
 /* Decodes a TGA that is grey, mapped or true colour, and plain or run-length coded. */
 ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name);
 
-/* Encodes a TGA, uncompressed and from the bottom up. It has alpha only if some pixel needs it. */
-ObBytes ob_write_tga(ObJob *job, const ObImage *image);
+/* Encodes a TGA, uncompressed and from the bottom up. It has alpha only if some pixel needs it. A
+ * short `comment` follows the header, unless it is NULL. */
+ObBytes ob_write_tga(ObJob *job, const ObImage *image, const char *comment);

@@ -59,23 +59,17 @@ void ob_give_corners_normals(ObJob *job, ObMesh *mesh) {
     OB_APPEND(job, mesh->layers, (ObLayer){"normal", OB_PER_CORNER, {0}, 3, normals});
 }
 
-/* Computes axes that turn with a surface, from its normal and an edge. Returns false if it has no
+/* Computes axes that turn with a face, from its normal and an edge. Returns false if it has no
  * area. */
-static bool find_axes(const float *normal, ObFloats positions, int32_t from, int32_t to,
-                      mat3 axes) {
-    glm_vec3_copy((float *)normal, axes[2]);
-    glm_vec3_sub(&positions.at[3 * (size_t)to], &positions.at[3 * (size_t)from], axes[0]);
+static bool find_face_axes(const int32_t *vertices, ObFloats positions, mat3 axes) {
+    ob_cross_sides(vertices, positions, axes[2]);
+    glm_vec3_sub(&positions.at[3 * (size_t)vertices[1]], &positions.at[3 * (size_t)vertices[0]],
+                 axes[0]);
     bool has_area = make_unit(axes[2]);
     glm_vec3_cross(axes[2], axes[0], axes[1]);
     has_area = make_unit(axes[1]) && has_area;
     glm_vec3_cross(axes[1], axes[2], axes[0]);
     return has_area;
-}
-
-static bool find_face_axes(const int32_t *vertices, ObFloats positions, mat3 axes) {
-    vec3 normal;
-    ob_cross_sides(vertices, positions, normal);
-    return find_axes(normal, positions, vertices[0], vertices[1], axes);
 }
 
 void ob_turn_normals(const ObMesh *mesh, ObFloats positions, ObFloats normals) {
@@ -105,12 +99,11 @@ static bool always_together(const ObMesh *mesh, size_t a, size_t b, float slack)
     return true;
 }
 
-/* Returns for each vertex the first that lies where it does, at rest and in every frame. */
-static int32_t *find_places(ObJob *job, const ObMesh *mesh, const bool *unwelded) {
+int32_t *ob_find_places(ObJob *job, const ObMesh *mesh, const bool *unwelded) {
     size_t count = ob_vertex_count(mesh);
     float slack = FLT_MIN;
     for (size_t i = 0; i < mesh->positions.count; i++) {
-        slack = fmaxf(slack, 1e-5F * fabsf(mesh->positions.at[i]));
+        slack = OB_MAX(slack, 1e-5F * fabsf(mesh->positions.at[i]));
     }
     int32_t *places = ob_scratch(job, count, sizeof *places);
     int32_t *earlier = ob_scratch_indices(job, count);
@@ -158,7 +151,7 @@ static bool can_join(Fan *fan, Fan *corner, float least_cosine) {
         least_cosine = 1;
     }
     float alike = fan->is_flat || corner->is_flat ? alike_if_flat : alike_if_smooth;
-    return glm_vec3_dot(fan->normal, corner->normal) >= fminf(least_cosine, alike);
+    return glm_vec3_dot(fan->normal, corner->normal) >= OB_MIN(least_cosine, alike);
 }
 
 static Fan fan_of_corner(const ObMesh *mesh, ObFloats normals, size_t first, size_t corner) {
@@ -175,7 +168,7 @@ static Fan fan_of_corner(const ObMesh *mesh, ObFloats normals, size_t first, siz
 /* Returns the fans, and stores each corner's in `fan_at`. */
 static Fans find_fans(ObJob *job, const ObMesh *mesh, ObCreasing creasing, int32_t *fan_at) {
     ObFloats normals = ob_corner_normals(job, mesh);
-    int32_t *places = find_places(job, mesh, creasing.unwelded);
+    const int32_t *places = creasing.places;
     int32_t *last_at = ob_scratch_indices(job, ob_vertex_count(mesh));
     Fans fans = {ob_scratch(job, mesh->corners.count, sizeof(Fan)), 0};
     for (size_t face = 0, corner = 0; corner < mesh->corners.count; corner++) {
@@ -238,57 +231,6 @@ ObMesh ob_creased_mesh(ObJob *job, const ObMesh *mesh, ObCreasing creasing) {
         }
     }
     return creased;
-}
-
-/* Stores the normal that those axes give. Rounding it keeps noise from sending the corners of a
- * flat face to different entries of a game's table. */
-static void store_normal(mat3 axes, float *on_surface, float *normal) {
-    const float steps = 4096;
-    glm_mat3_mulv(axes, on_surface, normal);
-    for (size_t axis = 0; axis < 3; axis++) {
-        normal[axis] =
-            (float)(int32_t)(normal[axis] * steps + copysignf(0.5F, normal[axis])) / steps;
-    }
-}
-
-void ob_give_frames_normals(ObJob *job, ObMesh *mesh) {
-    ObFloats wanted = ob_corner_normals(job, mesh);
-    if (wanted.count == 0) {
-        return;
-    }
-    size_t count = ob_vertex_count(mesh);
-    ObTriangles triangles = ob_triangulate(job, mesh);
-    vec3 *on_surface = ob_scratch(job, count, sizeof *on_surface);
-    int32_t *neighbours = ob_scratch(job, count, sizeof *neighbours);
-    for (size_t i = 0; i < 3 * triangles.count; i++) {
-        float *sum = on_surface[triangles.vertices[i]];
-        glm_vec3_add(sum, &wanted.at[3 * (size_t)triangles.corners[i]], sum);
-        neighbours[triangles.vertices[i]] = triangles.vertices[i - i % 3 + (i + 1) % 3];
-    }
-    float *of_faces = ob_scratch(job, 3 * count, sizeof *of_faces);
-    ob_sum_normals(triangles, mesh->positions, of_faces);
-    mat3 axes;
-    for (int32_t vertex = 0; vertex < (int32_t)count; vertex++) {
-        if (make_unit(on_surface[vertex]) &&
-            find_axes(&of_faces[3 * (size_t)vertex], mesh->positions, vertex, neighbours[vertex],
-                      axes)) {
-            glm_mat3_transpose(axes);
-            glm_mat3_mulv(axes, on_surface[vertex], on_surface[vertex]);
-        } else {
-            glm_vec3_copy(GLM_ZUP, on_surface[vertex]);
-        }
-    }
-    OB_UNSHARE(job, mesh->frames);
-    for (ObFrame *frame = mesh->frames.at; frame < mesh->frames.at + mesh->frames.count; frame++) {
-        OB_NEW(job, frame->normals, 3 * count);
-        ob_sum_normals(triangles, frame->positions, frame->normals.at);
-        for (int32_t vertex = 0; vertex < (int32_t)count; vertex++) {
-            float *normal = &frame->normals.at[3 * (size_t)vertex];
-            if (find_axes(normal, frame->positions, vertex, neighbours[vertex], axes)) {
-                store_normal(axes, on_surface[vertex], normal);
-            }
-        }
-    }
 }
 
 size_t ob_count_with_uvs(ObJob *job, const ObMesh *mesh) {

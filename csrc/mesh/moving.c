@@ -16,13 +16,22 @@ static void flip_faces(ObJob *job, ObMesh *mesh) {
     ob_pick_corners(job, mesh, picks);
 }
 
-static void move_rows(ObJob *job, ObFloats *rows, mat4 matrix, bool are_normals) {
-    OB_UNSHARE(job, *rows);
-    for (float *row = rows->at; row < rows->at + rows->count; row += 3) {
-        glm_mat4_mulv3(matrix, row, are_normals ? 0 : 1, row);
-        if (are_normals) {
-            glm_vec3_normalize(row);
-        }
+static void move_points(ObJob *job, ObFloats *points, mat4 matrix) {
+    const float *restrict from = points->at;
+    OB_NEW(job, *points, points->count);
+    const ObFloats moved = *points;
+    mat4 own;
+    glm_mat4_copy(matrix, own);
+    for (size_t i = 0; i < moved.count; i += 3) {
+        ob_store_point(ob_moved_point(own, &from[i]), &moved.at[i]);
+    }
+}
+
+static void move_normals(ObJob *job, ObFloats *normals, mat4 matrix) {
+    OB_UNSHARE(job, *normals);
+    for (size_t i = 0; i < normals->count; i += 3) {
+        glm_mat4_mulv3(matrix, &normals->at[i], 0, &normals->at[i]);
+        glm_vec3_normalize(&normals->at[i]);
     }
 }
 
@@ -43,17 +52,17 @@ ObMesh ob_moved_mesh(ObJob *job, const ObMesh *mesh, const float *matrix) {
         glm_vec3_cross(transform[(axis + 1 + mirrors) % 3], transform[(axis + 2 - mirrors) % 3],
                        normals[axis]);
     }
-    move_rows(job, &moved.positions, transform, false);
+    move_points(job, &moved.positions, transform);
     OB_UNSHARE(job, moved.frames);
     for (size_t i = 0; i < moved.frames.count; i++) {
-        move_rows(job, &moved.frames.at[i].positions, transform, false);
-        move_rows(job, &moved.frames.at[i].normals, normals, true);
+        move_points(job, &moved.frames.at[i].positions, transform);
+        move_normals(job, &moved.frames.at[i].normals, normals);
     }
     moved.layers.count = 0;
     for (size_t i = 0; i < mesh->layers.count; i++) {
         ObLayer layer = mesh->layers.at[i];
         if (layer.width == 3 && strcmp(layer.name, "normal") == 0) {
-            move_rows(job, &layer.floats, normals, true);
+            move_normals(job, &layer.floats, normals);
         }
         if (strcmp(layer.name, "tangent") != 0) {
             OB_PUSH(job, moved.layers, layer);

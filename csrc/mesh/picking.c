@@ -6,7 +6,13 @@ ObFloats ob_pick_rows(ObJob *job, ObFloats rows, size_t width, ObInts picks) {
     ObFloats picked = {0};
     OB_NEW(job, picked, rows.count > 0 ? width * picks.count : 0);
     for (size_t i = 0; rows.count > 0 && i < picks.count; i++) {
-        memcpy(&picked.at[width * i], &rows.at[width * (size_t)picks.at[i]], width * sizeof(float));
+        const float *row = &rows.at[width * (size_t)picks.at[i]];
+        /* A size that the compiler knows saves a call for each vertex of each frame. */
+        if (width == 3) {
+            memcpy(&picked.at[3 * i], row, 3 * sizeof(float));
+        } else {
+            memcpy(&picked.at[width * i], row, width * sizeof(float));
+        }
     }
     return picked;
 }

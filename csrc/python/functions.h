@@ -39,7 +39,7 @@ typedef struct {
     int32_t goal, count, axes;
     ObNode node;
     ObDoubles times;
-    ObFloats matrices, uvs;
+    ObFloats matrices, uvs, floats;
 } Data;
 
 static inline const ObDocument *document_of(ObJob *job, const Data *data) {

@@ -5,6 +5,7 @@
 #include "image/dds.h"
 #include "image/keywords.h"
 #include "image/pcx.h"
+#include "image/pixels.h"
 #include "image/plt.h"
 #include "image/tga.h"
 
@@ -36,6 +37,14 @@ static void do_covered_pixels(ObJob *job, Data *data) {
     data->text = ob_covered_pixels(job, data->uvs, data->image.width, data->image.height);
 }
 
+static void do_image_of_floats(ObJob *job, Data *data) {
+    data->image = ob_image_of_floats(job, data->floats, data->image.width, data->image.height);
+}
+
+static void do_with_levels(ObJob *job, Data *data) {
+    data->image = ob_with_levels(job, &data->image, data->text);
+}
+
 FUNCTION(read_pcx, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(read_tga, false, RECORD(image, image), FILE_BYTES)
 FUNCTION(read_dds, false, RECORD(image, image), FILE_BYTES)
@@ -46,8 +55,15 @@ FUNCTION(with_keywords, false, FIELD(Data, text, FIELD_BLOB), FIELD(Data, file.b
          FIELD(Data, keywords, FIELD_TEXT_PAIRS))
 FUNCTION(covered_pixels, false, FIELD(Data, text, FIELD_BLOB), FIELD(Data, uvs, FIELD_FLOATS),
          INT(image.width), INT(image.height))
+FUNCTION(image_of_floats, false, RECORD(image, image), FIELD(Data, floats, FIELD_FLOATS),
+         INT(image.width), INT(image.height))
+FUNCTION(with_levels, false, RECORD(image, image), RECORD(image, image),
+         FIELD(Data, text, FIELD_BLOB))
 
 PyMethodDef image_functions[] = {
-    ENTRY(read_pcx),         ENTRY(read_tga),      ENTRY(read_dds),       ENTRY(read_plt),
-    ENTRY(texture_keywords), ENTRY(with_keywords), ENTRY(covered_pixels), {0},
+    ENTRY(read_pcx),         ENTRY(read_tga),
+    ENTRY(read_dds),         ENTRY(read_plt),
+    ENTRY(texture_keywords), ENTRY(with_keywords),
+    ENTRY(covered_pixels),   ENTRY(image_of_floats),
+    ENTRY(with_levels),      {0},
 };

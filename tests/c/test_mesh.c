@@ -109,9 +109,16 @@ static ObMesh roof(void) {
 
 static const bool unmarked[ROOF_VERTICES];
 
+typedef struct {
+    float least_cosine;
+    const bool *unwelded, *kept;
+} Marks;
+
 /* Creases the mesh, and requires that no corner has moved, at rest or in the frame. */
-static ObMesh creased(const ObMesh *mesh, ObCreasing creasing, size_t vertex_count) {
-    ObMesh result = ob_creased_mesh(job, mesh, creasing);
+static ObMesh creased(const ObMesh *mesh, Marks marks, size_t vertex_count) {
+    const int32_t *places = ob_find_places(job, mesh, marks.unwelded);
+    ObMesh result =
+        ob_creased_mesh(job, mesh, (ObCreasing){marks.least_cosine, places, marks.kept});
     ob_validate_mesh(job, &result);
     ck_assert_uint_eq(ob_vertex_count(&result), vertex_count);
     for (size_t i = 0; i < 3 * mesh->corners.count; i++) {
@@ -128,15 +135,15 @@ TEST(creasing_splits_an_edge_that_is_sharper_than_the_limit) {
     ObMesh mesh = roof();
     mesh.corners.at[3] = 1;
     mesh.corners.at[4] = 0;
-    creased(&mesh, (ObCreasing){-0.1F, unmarked, unmarked}, 4);
-    creased(&mesh, (ObCreasing){-1, unmarked, unmarked}, 4);
-    ObMesh split = creased(&mesh, (ObCreasing){0.1F, unmarked, unmarked}, 6);
+    creased(&mesh, (Marks){-0.1F, unmarked, unmarked}, 4);
+    creased(&mesh, (Marks){-1, unmarked, unmarked}, 4);
+    ObMesh split = creased(&mesh, (Marks){0.1F, unmarked, unmarked}, 6);
     const int32_t origins[] = {0, 1, 2, 5, OB_NONE, OB_NONE};
     ck_assert_mem_eq(split.vertex_origins.at, origins, sizeof origins);
 }
 
 TEST(creasing_welds_what_agrees_in_its_normal_and_in_every_frame) {
-    const ObCreasing exact = {1, unmarked, unmarked};
+    const Marks exact = {1, unmarked, unmarked};
     ObMesh mesh = roof();
     creased(&mesh, exact, 6);
     float *normals = mesh.layers.at[0].floats.at;
@@ -150,7 +157,7 @@ TEST(creasing_spares_the_marked_vertices) {
     const bool unwelded[ROOF_VERTICES] = {[3] = true};
     const bool kept[ROOF_VERTICES] = {[6] = true};
     ObMesh mesh = roof();
-    ObMesh spared = creased(&mesh, (ObCreasing){-0.1F, unwelded, kept}, 6);
+    ObMesh spared = creased(&mesh, (Marks){-0.1F, unwelded, kept}, 6);
     const int32_t origins[] = {0, 1, 2, 3, 5, 6};
     ck_assert_mem_eq(spared.vertex_origins.at, origins, sizeof origins);
 }

@@ -2,33 +2,34 @@
 #include "base/vectors.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
-#include "formats/quake/quantize.h"
+#include "formats/quake/normal_search.h"
 #include "formats/quake/roles.h"
 #include "support.h"
 
 TEST(the_nearest_normal_is_the_best_of_all_162) {
-    QuakeOctant octant = quake_octant();
-    uint8_t indices[QUAKE_NORMALS_AT_ONCE];
+    enum { COUNT = 20000 };
+    const QuakeNormalSearch *search = quake_begin_normal_search(job);
+    uint8_t *indices = ob_scratch(job, COUNT, 1);
+    ObFloats own = {(float *)quake_normals, 3 * (size_t)QUAKE_NORMALS};
+    quake_nearest_normals(search, own, indices);
     for (size_t i = 0; i < QUAKE_NORMALS; i++) {
-        quake_nearest_normals(&octant, quake_normals[i], 1, indices);
-        ck_assert_uint_eq(indices[0], i);
+        ck_assert_uint_eq(indices[i], i);
     }
-    for (size_t round = 0; round < 128; round++) {
-        float directions[3 * QUAKE_NORMALS_AT_ONCE];
-        size_t count = 1 + round % QUAKE_NORMALS_AT_ONCE;
-        for (size_t i = 0; i < 3 * count; i++) {
-            directions[i] = next_random();
-        }
-        quake_nearest_normals(&octant, directions, count, indices);
-        for (size_t i = 0; i < count; i++) {
-            float best = -1;
-            for (size_t k = 0; k < QUAKE_NORMALS; k++) {
-                best = fmaxf(best, glm_vec3_dot(&directions[3 * i], (float *)quake_normals[k]));
-            }
-            ck_assert_float_eq(glm_vec3_dot(&directions[3 * i], (float *)quake_normals[indices[i]]),
-                               best);
+    ObFloats directions;
+    OB_NEW(job, directions, 3 * (size_t)COUNT);
+    /* Some lie in the planes between the octants, and some have no length. */
+    for (size_t i = 0; i < directions.count; i++) {
+        directions.at[i] = next_random() > 0.8F ? 0 : next_random();
+    }
+    quake_nearest_normals(search, directions, indices);
+    size_t missed = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        float found = glm_vec3_dot(&directions.at[3 * i], (float *)quake_normals[indices[i]]);
+        for (size_t k = 0; k < QUAKE_NORMALS; k++) {
+            missed += glm_vec3_dot(&directions.at[3 * i], (float *)quake_normals[k]) > found;
         }
     }
+    ck_assert_uint_eq(missed, 0);
 }
 
 /* "a1 a2 b1" gives "a:2 b:1 ". */

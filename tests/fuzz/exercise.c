@@ -354,8 +354,9 @@ static void encode_and_decode(ObJob *job, void *data) {
     if (OB_MAX(image->width, image->height) > UINT16_MAX) {
         return;
     }
-    ObImage again = ob_is_indexed(image) ? ob_read_pcx(job, ob_write_pcx(job, image), "again")
-                                         : ob_read_tga(job, ob_write_tga(job, image), "again");
+    ObImage again = ob_is_indexed(image)
+                        ? ob_read_pcx(job, ob_write_pcx(job, image), "again")
+                        : ob_read_tga(job, ob_write_tga(job, image, NULL), "again");
     if (again.width != image->width || !OB_SAME(again.pixels, image->pixels) ||
         !OB_SAME(again.palette, image->palette)) {
         ob_fail(job, OB_DAMAGED, "its pixels differ");

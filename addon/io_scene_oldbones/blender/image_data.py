@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _files, _parts
+from oldbones import _core, _files, _parts
 
 
 def path_of(image: Image) -> Path | None:
@@ -47,21 +47,28 @@ def grey_of(rgba: _parts.Array) -> _parts.Array:
 def tinted(pixels: _parts.Array, tint: tuple[float, ...]) -> _parts.Array:
     """Returns bytes of sRGB and alpha with their linear colours multiplied."""
     linear = to_linear(np.arange(256) / 255)
-    table = (to_srgb(np.outer(linear, tint)) * 255 + 0.5).astype(np.uint8)
-    return np.dstack([*(table[pixels[..., i], i] for i in range(3)), pixels[..., 3]])
+    levels = (to_srgb(np.outer(tint, linear)) * 255 + 0.5).astype(np.uint8)
+    height, width = pixels.shape[:2]
+    image = _parts.Image(name="", width=width, height=height, pixels=pixels)
+    return _core.with_levels(image, levels.tobytes()).pixels.reshape(pixels.shape)
 
 
 def as_bytes(rgba: _parts.Array, is_linear: bool) -> _parts.Array:
     """Returns Blender's rows of floats as bytes of sRGB and alpha, the top row first."""
     if is_linear:
         rgba = np.concatenate([to_srgb(rgba[..., :3]), rgba[..., 3:]], -1)
-    return (rgba[::-1].clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    # The core borrows what is read-only, and would copy anything else.
+    floats = np.ascontiguousarray(rgba, np.float32).view()
+    floats.flags.writeable = False
+    return _core.image_of_floats(floats, rgba.shape[1], len(rgba)).pixels.reshape(rgba.shape)
 
 
 def floats_of(image: Image) -> _parts.Array:
     width, height = image.size
     pixels = np.empty((height, width, image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
+    if image.channels == 4:
+        return pixels
     rgba = np.ones((height, width, 4), np.float32)
     rgba[..., : max(image.channels, 3)] = pixels
     return rgba

@@ -87,7 +87,7 @@ static void add_textures(ObJob *job, const ObWriteRequest *request, ObModel *mod
             const char *stem =
                 ob_safe_stem(job, *material->texture ? material->texture : image->name);
             ObCompanion wanted = {ob_print(job, "%s.tga", *stem ? stem : "texture"),
-                                  ob_write_tga(job, image), .naming = OB_FREE_NAME};
+                                  ob_write_tga(job, image, NULL), .naming = OB_FREE_NAME};
             material->texture = ob_add_companion(job, request, files, wanted)->name;
         }
     }

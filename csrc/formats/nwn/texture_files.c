@@ -97,7 +97,7 @@ static ObBytes encoded(ObJob *job, ObImage image, const char *name, bool is_laye
                 name);
         image = ob_resize_image(job, &image, width, height);
     }
-    return is_layered ? ob_write_plt(job, &image) : ob_write_tga(job, &image);
+    return is_layered ? ob_write_plt(job, &image) : ob_write_tga(job, &image, NULL);
 }
 
 /* Returns a name that the game takes. One that it had there already is not cut. */

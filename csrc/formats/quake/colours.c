@@ -44,13 +44,15 @@ static ObImage given_mask(ObJob *job, ObImages images, const ObMaterial *materia
                           const ObImage *image) {
     int32_t index = ob_get_int(material->attributes, QUAKE_ATTR_MASK, OB_NONE);
     ObImage mask = {"mask", OB_NONE, .width = image->width, .height = image->height};
-    OB_NEW(job, mask.pixels, 4 * ob_pixel_count(&mask));
-    ObImage given = ob_in_range(index, images.count)
-                        ? ob_resize_image(job, &images.at[index], mask.width, mask.height)
-                        : mask;
-    for (size_t i = 0; i < ob_pixel_count(&mask); i++) {
-        memmove(&mask.pixels.at[4 * i], ob_pixel(&given, i), 3);
-        mask.pixels.at[4 * i + 3] = UINT8_MAX;
+    if (ob_in_range(index, images.count)) {
+        ObImage given = ob_resize_image(job, &images.at[index], mask.width, mask.height);
+        mask.pixels = ob_rgba_pixels(job, &given);
+    } else {
+        OB_NEW(job, mask.pixels, 4 * ob_pixel_count(&mask));
+    }
+    const ObBytes rgba = mask.pixels;
+    for (size_t i = 3; i < rgba.count; i += 4) {
+        rgba.at[i] = UINT8_MAX;
     }
     return mask;
 }
@@ -69,11 +71,29 @@ static size_t count_palette_colours(const ObImage *image, const ObImage *nearest
     return count;
 }
 
+/* Tries a few pixels, which spares most images a search for all of theirs. */
+static bool may_lie_in_palette(const ObImage *image, ObBytes palette) {
+    const size_t tries = 61;
+    for (size_t i = 0; i < ob_pixel_count(image); i += ob_pixel_count(image) / tries + 1) {
+        bool is_found = ob_pixel(image, i)[3] < MASKED_FROM;
+        for (size_t entry = 0; !is_found && entry < OB_PALETTE_BYTES; entry += 4) {
+            is_found = ob_same_bytes(&palette.at[entry], ob_pixel(image, i), 3);
+        }
+        if (!is_found) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void mark_exact_colours(ObJob *job, QuakeColouring colouring, const ObImage *image,
                                bool keeps_glow, ObImage *mask) {
-    ObImage nearest = in_rows(job, colouring, image, ALL_ROWS);
     bool is_painted = image->palette.count > 0 && !ob_is_indexed(image) &&
                       ob_same_colours(image->palette, colouring.palette);
+    if (!is_painted && !may_lie_in_palette(image, colouring.palette)) {
+        return;
+    }
+    ObImage nearest = in_rows(job, colouring, image, ALL_ROWS);
     size_t colours = is_painted ? 0 : count_palette_colours(image, &nearest);
     if (colours == 0 && !is_painted) {
         return;
@@ -169,10 +189,7 @@ ObImage quake_coloured(ObJob *job, QuakeColouring colouring, ObImages images,
     ObImage own = *image;
     if (is_ready) {
         /* Indices that suit the palette would be kept as they are, whichever rows are asked for. */
-        OB_NEW(job, own.pixels, 4 * ob_pixel_count(image));
-        for (size_t i = 0; i < ob_pixel_count(image); i++) {
-            memcpy(&own.pixels.at[4 * i], ob_pixel(image, i), 4);
-        }
+        own.pixels = ob_rgba_pixels(job, image);
         before = image;
     }
     mark_exact_colours(job, colouring, &own, false, &mask);

@@ -12,7 +12,7 @@
 #include "image/pixels.h"
 #include "image/tga.h"
 
-enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480, TGA_HEADER_SIZE = 18 };
+enum { DEFAULT_SIZE = 256, ID_WIDEST = 640, ID_TALLEST = 480 };
 
 /* The renderers ignore a PCX's own palette. Outside a game it is still the best clue to the one
  * that an imported skin is meant for. */
@@ -83,13 +83,7 @@ static void add_twin(const Md2Writer *writer, const ObImage *skin, const ObImage
                         ? ob_resize_image(job, image, OB_MAX(image->width, skin->width),
                                           OB_MAX(image->height, skin->height))
                         : *image;
-    ObBytes tga = ob_write_tga(job, &large);
-    ObBuffer out = {.job = job};
-    ob_put(&out, tga.at, TGA_HEADER_SIZE);
-    out.bytes.at[0] = sizeof twin_note;
-    ob_put(&out, twin_note, sizeof twin_note);
-    ob_put(&out, tga.at + TGA_HEADER_SIZE, tga.count - TGA_HEADER_SIZE);
-    ObCompanion twin = {.bytes = out.bytes,
+    ObCompanion twin = {.bytes = ob_write_tga(job, &large, twin_note),
                         .own_pattern = twin_pattern,
                         .occasion = loses_nothing(skin, image) ? OB_IF_HIDDEN : OB_ALWAYS};
     ob_add_follower(job, companions, leader, ".tga", twin);

@@ -226,11 +226,8 @@ static ObMaterial skin_of(const Skinning *work, const ObMaterial *material) {
 
 static void report_holes(ObJob *job, const ObModel *model, const ObImage *image) {
     bool is_drawn_solid = !(ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & MDL_HOLES);
-    for (size_t i = 0; is_drawn_solid && i < ob_pixel_count(image); i++) {
-        if (ob_pixel(image, i)[3] < 128) {
-            ob_warn(job, "the skin has see-through pixels, which the game draws solid");
-            return;
-        }
+    if (is_drawn_solid && ob_least_alpha(image) < 128) {
+        ob_warn(job, "the skin has see-through pixels, which the game draws solid");
     }
 }
 

@@ -4,62 +4,14 @@
 
 enum { STEPS = 255, FINE_STEPS = 256 };
 
-static size_t signs_of(const float *vector) {
-    return (size_t)(vector[0] < 0) | (size_t)(vector[1] < 0) << 1 | (size_t)(vector[2] < 0) << 2;
-}
-
-QuakeOctant quake_octant(void) {
-    QuakeOctant octant = {0};
-    for (size_t i = 0; i < QUAKE_NORMALS; i++) {
-        if (signs_of(quake_normals[i]) != 0) {
-            continue;
-        }
-        for (size_t other = 0; other < QUAKE_NORMALS; other++) {
-            const float *mirror = quake_normals[other];
-            vec3 size;
-            glm_vec3_abs((float *)mirror, size);
-            for (size_t signs = 0; glm_vec3_eqv(size, (float *)quake_normals[i]) && signs < 8;
-                 signs++) {
-                vec3 flipped = {signs & 1 ? -size[0] : size[0], signs & 2 ? -size[1] : size[1],
-                                signs & 4 ? -size[2] : size[2]};
-                if (glm_vec3_eqv(flipped, (float *)mirror)) {
-                    octant.mirrors[octant.count][signs] = (uint8_t)other;
-                }
-            }
-        }
-        octant.count++;
-    }
-    return octant;
-}
-
-/* The inner loop runs across the directions, so that compilers make it vector instructions. */
-void quake_nearest_normals(const QuakeOctant *octant, const float *directions, size_t count,
-                           uint8_t *indices) {
-    float sizes[3][QUAKE_NORMALS_AT_ONCE] = {{0}};
-    float best[QUAKE_NORMALS_AT_ONCE] = {0};
-    int32_t nearest[QUAKE_NORMALS_AT_ONCE] = {0};
-    for (size_t k = 0; k < count; k++) {
-        for (size_t axis = 0; axis < 3; axis++) {
-            sizes[axis][k] = fabsf(directions[3 * k + axis]);
-        }
-    }
-    for (int32_t i = 0; i < (int32_t)octant->count; i++) {
-        const float *normal = quake_normals[octant->mirrors[i][0]];
-        for (size_t k = 0; k < QUAKE_NORMALS_AT_ONCE; k++) {
-            float dot = sizes[0][k] * normal[0] + sizes[1][k] * normal[1] + sizes[2][k] * normal[2];
-            nearest[k] += -(int32_t)(dot > best[k]) & (i - nearest[k]);
-            best[k] = dot > best[k] ? dot : best[k];
-        }
-    }
-    for (size_t k = 0; k < count; k++) {
-        indices[k] = octant->mirrors[nearest[k]][signs_of(&directions[3 * k])];
-    }
-}
+/* Every export is rounded, so only an error that a player would notice is worth a warning. */
+static const float noticeable_units = 1;
 
 QuakeQuantizer quake_begin_quantizing(const QuakePrepared *prepared) {
     size_t count = ob_vertex_count(prepared->mesh);
     return (QuakeQuantizer){.prepared = prepared,
-                            .octant = quake_octant(),
+                            .search = quake_begin_normal_search(prepared->job),
+                            .nearest = ob_scratch(prepared->job, count, 1),
                             .normals = ob_scratch(prepared->job, 3 * count, sizeof(float)),
                             .moved = ob_scratch(prepared->job, count, sizeof(bool)),
                             .relit = ob_scratch(prepared->job, count, sizeof(bool))};
@@ -80,11 +32,12 @@ void quake_take_frame(QuakeQuantizer *quantizer, size_t index) {
     bool old = ob_in_range(frame->origin, prepared->base_poses.count);
     quantizer->frame = frame;
     quantizer->before = old ? &prepared->base_poses.at[frame->origin] : NULL;
-    quantizer->moved_count = 0;
-    for (size_t vertex = 0; vertex < ob_vertex_count(prepared->mesh); vertex++) {
+    quantizer->moved_count = old ? 0 : ob_vertex_count(prepared->mesh);
+    memset(quantizer->moved, true, quantizer->moved_count);
+    for (size_t vertex = 0; old && vertex < ob_vertex_count(prepared->mesh); vertex++) {
         int32_t origin = prepared->vertex_origins[vertex];
         quantizer->moved[vertex] =
-            !old || origin == OB_NONE ||
+            origin == OB_NONE ||
             !same_position(
                 &frame->positions.at[3 * vertex],
                 &prepared->base->frames.at[frame->origin].positions.at[3 * (size_t)origin]);
@@ -126,10 +79,11 @@ static const float *relight(QuakeQuantizer *quantizer) {
     const ObFrame *frame = quantizer->frame;
     size_t count = ob_vertex_count(prepared->mesh);
     if (frame->normals.count > 0) {
-        for (size_t vertex = 0; vertex < count; vertex++) {
+        memset(quantizer->relit, true, count);
+        for (size_t vertex = 0; quantizer->before && vertex < count; vertex++) {
             int32_t origin = prepared->vertex_origins[vertex];
             quantizer->relit[vertex] =
-                !quantizer->before || origin == OB_NONE ||
+                origin == OB_NONE ||
                 !ob_same_bytes(
                     &frame->normals.at[3 * vertex],
                     &prepared->base->frames.at[frame->origin].normals.at[3 * (size_t)origin],
@@ -188,6 +142,10 @@ static void quantize_axis(const QuakeQuantizer *quantizer, const QuakeBox *box, 
 
 static void measure(QuakeQuantizer *quantizer, const QuakeBox *box, const uint8_t *packed,
                     const int8_t *fine) {
+    /* No vertex is further off than half a step along each axis. */
+    if (glm_vec3_norm((float *)box->scale) < 1.9F * noticeable_units) {
+        return;
+    }
     ObFloats positions = quantizer->frame->positions;
     for (size_t vertex = 0; 3 * vertex < positions.count; vertex++) {
         vec3 stored;
@@ -205,8 +163,6 @@ static void measure(QuakeQuantizer *quantizer, const QuakeBox *box, const uint8_
 }
 
 void quake_report_rounding(const QuakeQuantizer *quantizer) {
-    /* Every export is rounded, so only an error that a player would notice is worth a warning. */
-    const double noticeable_units = 1;
     if (quantizer->worst_error > noticeable_units) {
         ob_warn(quantizer->prepared->job,
                 "the worst vertex error is %.3f units (%.1f mm), in frame \"%s\"",
@@ -218,20 +174,17 @@ void quake_report_rounding(const QuakeQuantizer *quantizer) {
 }
 
 static void quantize_normals(QuakeQuantizer *quantizer, uint8_t *packed) {
-    const float *normals = relight(quantizer);
-    size_t total = quantizer->frame->positions.count / 3;
-    for (size_t first = 0; first < total; first += QUAKE_NORMALS_AT_ONCE) {
-        size_t count = OB_MIN(total - first, (size_t)QUAKE_NORMALS_AT_ONCE);
-        uint8_t nearest[QUAKE_NORMALS_AT_ONCE] = {0};
-        if (memchr(&quantizer->relit[first], true, count)) {
-            quake_nearest_normals(&quantizer->octant, &normals[3 * first], count, nearest);
-        }
-        for (size_t vertex = first; vertex < first + count; vertex++) {
-            size_t origin = (size_t)quantizer->prepared->vertex_origins[vertex];
-            packed[4 * vertex + 3] = quantizer->relit[vertex]
-                                         ? nearest[vertex - first]
-                                         : quantizer->before->vertices[4 * origin + 3];
-        }
+    ObFloats normals = {(float *)relight(quantizer), quantizer->frame->positions.count};
+    const bool *relit = quantizer->relit;
+    const uint8_t *nearest = quantizer->nearest;
+    const int32_t *origins = quantizer->prepared->vertex_origins;
+    if (memchr(relit, true, normals.count / 3)) {
+        quake_nearest_normals(quantizer->search, normals, quantizer->nearest);
+    }
+    for (size_t vertex = 0; 3 * vertex < normals.count; vertex++) {
+        packed[4 * vertex + 3] = relit[vertex]
+                                     ? nearest[vertex]
+                                     : quantizer->before->vertices[4 * (size_t)origins[vertex] + 3];
     }
 }
 

@@ -2,22 +2,17 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "formats/quake/normal_search.h"
 #include "formats/quake/prepare.h"
-#include "formats/quake/tables.h"
 
 typedef struct {
     float low[3], high[3];
 } QuakeExtent;
 
-/* Quake's normals mirror across each axis, so a search needs only those of one octant. */
-typedef struct {
-    size_t count;
-    uint8_t mirrors[QUAKE_NORMALS][8]; /* The signs of x, y and z choose the column. */
-} QuakeOctant;
-
 typedef struct {
     const QuakePrepared *prepared;
-    QuakeOctant octant;
+    const QuakeNormalSearch *search;
+    uint8_t *nearest;
     float *normals;
     bool *moved, *relit;
     double worst_error; /* This is only measured for a converted model. */
@@ -46,11 +41,3 @@ QuakeExtent quake_extent_of(const ObFrame *frames, size_t count);
 
 /* Returns the smallest box around the extent, but with each axis of `old` that still holds it. */
 QuakeBox quake_fit_box(ObJob *job, QuakeExtent extent, const QuakeBox *old);
-
-QuakeOctant quake_octant(void);
-
-enum { QUAKE_NORMALS_AT_ONCE = 32 };
-
-/* Finds the nearest of Quake's normals for up to QUAKE_NORMALS_AT_ONCE directions. */
-void quake_nearest_normals(const QuakeOctant *octant, const float *directions, size_t count,
-                           uint8_t *indices);

@@ -6,29 +6,40 @@
 static const float steps_a_box = 254;
 static const float worth_a_jump = 1.5F;
 
-static void widen(QuakeFigure figure, size_t first, size_t count, float *steps) {
+/* Returns the steps that each frame needs by itself, in all parts of the figure. */
+static vec3 *own_steps(QuakeFigure figure) {
+    size_t count = figure.at->mesh->frames.count;
+    vec3 *steps = ob_scratch(figure.at->job, count, sizeof *steps);
     for (size_t i = 0; i < count * figure.count; i++) {
-        QuakeExtent extent =
-            quake_extent_of(&figure.at[i / count].mesh->frames.at[first + i % count], 1);
+        QuakeExtent extent = quake_extent_of(&figure.at[i / count].mesh->frames.at[i % count], 1);
         for (size_t axis = 0; axis < 3; axis++) {
-            steps[axis] = fmaxf(steps[axis], (extent.high[axis] - extent.low[axis]) / steps_a_box);
+            float *step = &steps[i % count][axis];
+            *step = fmaxf(*step, (extent.high[axis] - extent.low[axis]) / steps_a_box);
         }
+    }
+    return steps;
+}
+
+static void widen(vec3 *needed, size_t count, float *steps) {
+    for (size_t i = 0; i < count; i++) {
+        glm_vec3_maxv(needed[i], steps, steps);
     }
 }
 
 float *quake_steps(QuakeFigure figure) {
     const QuakePrepared *prepared = figure.at;
     ObFrames frames = prepared->mesh->frames;
+    vec3 *needed = own_steps(figure);
     vec3 *steps = ob_scratch(prepared->job, frames.count, sizeof *steps);
     vec3 common = {0};
-    widen(figure, 0, frames.count, common);
+    widen(needed, frames.count, common);
     for (size_t i = 0; i < frames.count; i++) {
         glm_vec3_copy(common, steps[i]);
     }
     for (size_t clip = 0; clip < prepared->model.clips.count; clip++) {
         QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[clip]);
         vec3 own = {0};
-        widen(figure, run.first, run.count, own);
+        widen(&needed[run.first], run.count, own);
         for (size_t i = 0; i < 3 * run.count; i++) {
             if (own[i % 3] * worth_a_jump < common[i % 3]) {
                 steps[run.first + i / 3][i % 3] = own[i % 3];

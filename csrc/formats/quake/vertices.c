@@ -2,6 +2,7 @@
 
 #include "base/vectors.h"
 #include "mesh/creases.h"
+#include "mesh/frame_normals.h"
 
 /* Without a chosen engine the aim is what all but GLQuake load. */
 enum { USUAL_VERTICES = 2000, MOST_VERTICES = 32767 };
@@ -17,19 +18,27 @@ static size_t count_smoothed(ObJob *job, const ObMesh *mesh, ObCreasing *creasin
                              QuakeTrait file_type) {
     creasing->least_cosine = degrees == 180 ? -1 : cosf(glm_rad((float)degrees));
     ObJobMark mark = ob_mark(job);
-    ObMesh creased = ob_creased_mesh(job, mesh, *creasing);
-    size_t count = count_in_file(job, &creased, file_type);
+    ObMesh at_rest = *mesh;
+    at_rest.frames.count = 0;
+    at_rest = ob_creased_mesh(job, &at_rest, *creasing);
+    size_t count = count_in_file(job, &at_rest, file_type);
     ob_rewind(job, mark);
     return count;
 }
 
-static ObMesh smoothed_to_fit(ObJob *job, const ObMesh *mesh, ObCreasing creasing, size_t sharp,
-                              size_t most, QuakeTrait file_type) {
+/* Returns the creasing that smooths the fewest edges, among those that fit the limit. */
+static ObCreasing smoothed_to_fit(ObJob *job, const ObMesh *mesh, ObCreasing creasing, size_t most,
+                                  QuakeTrait file_type) {
+    size_t sharp = count_smoothed(job, mesh, &creasing, 0, file_type);
+    if (sharp <= most) {
+        return creasing;
+    }
     size_t fewest = count_smoothed(job, mesh, &creasing, 180, file_type);
     most = fewest <= most ? most : OB_MAX(MOST_VERTICES, fewest);
     const int *degrees = smoothed_degrees;
-    while (count_smoothed(job, mesh, &creasing, *degrees, file_type) > most) {
-        degrees++;
+    creasing.least_cosine = 1;
+    for (size_t count = sharp; count > most;) {
+        count = count_smoothed(job, mesh, &creasing, *++degrees, file_type);
     }
     if (*degrees > 0) {
         ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
@@ -37,7 +46,7 @@ static ObMesh smoothed_to_fit(ObJob *job, const ObMesh *mesh, ObCreasing creasin
                    "under %d degrees are smoothed",
                    mesh->name, sharp, most, *degrees);
     }
-    return ob_creased_mesh(job, mesh, creasing);
+    return creasing;
 }
 
 /* Marks the vertices that came from the game, and those of them that no face used there either,
@@ -76,16 +85,13 @@ ObMesh quake_settle_vertices(ObJob *job, const ObWriteRequest *request, QuakeTra
         ob_corner_normals(job, mesh).count == 0) {
         return *mesh;
     }
-    ObCreasing creasing = {1, is_old, kept};
-    ObMesh settled = ob_creased_mesh(job, mesh, creasing);
     QuakeEngines engines = quake_engines(job, file_type, request->options);
     size_t most = (size_t)(engines.count > 1
                                ? USUAL_VERTICES
                                : quake_lowest_limit(engines, QUAKE_MOST_VERTICES, MOST_VERTICES));
-    size_t count = count_in_file(job, &settled, file_type);
-    if (count > most) {
-        settled = smoothed_to_fit(job, mesh, creasing, count, most, file_type);
-    }
+    ObCreasing creasing = {1, ob_find_places(job, mesh, is_old), kept};
+    ObMesh settled =
+        ob_creased_mesh(job, mesh, smoothed_to_fit(job, mesh, creasing, most, file_type));
     if (request->is_converted) {
         ob_give_frames_normals(job, &settled);
     }

@@ -25,7 +25,9 @@ static Meshes slices_of(ObJob *job, ObMesh mesh, bool keeps_sharp_edges) {
     bool *all = ob_scratch(job, ob_vertex_count(&mesh), sizeof *all);
     memset(all, true, ob_vertex_count(&mesh) * sizeof *all);
     ob_give_corners_normals(job, &mesh);
-    mesh = keeps_sharp_edges ? ob_creased_mesh(job, &mesh, (ObCreasing){1, all, all}) : mesh;
+    mesh = keeps_sharp_edges
+               ? ob_creased_mesh(job, &mesh, (ObCreasing){1, ob_find_places(job, &mesh, all), all})
+               : mesh;
     TombBox box = tomb_box_around(mesh.positions);
     size_t axis = 0;
     for (size_t i = 1; i < 3; i++) {

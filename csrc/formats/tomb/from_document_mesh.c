@@ -262,7 +262,8 @@ static ObMesh with_sharp_edges(const TombDraft *draft, const ObMesh *mesh) {
     memset(all, true, ob_vertex_count(mesh) * sizeof *all);
     bool can_fit = classic && ob_vertex_count(mesh) <= TOMB_MOST_VERTICES;
     for (size_t i = 0;; i++) {
-        ObMesh creased = ob_creased_mesh(draft->job, mesh, (ObCreasing){cosines[i], all, all});
+        ObMesh creased = ob_creased_mesh(
+            draft->job, mesh, (ObCreasing){cosines[i], ob_find_places(draft->job, mesh, all), all});
         if (can_fit && ob_vertex_count(&creased) > TOMB_MOST_VERTICES &&
             i + 1 < OB_COUNT(cosines)) {
             continue;
