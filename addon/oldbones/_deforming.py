@@ -12,23 +12,52 @@ import numpy as np
 from . import _core, _parts
 from ._parts import Array
 
+_NEAR = 1e-4
+
+
+def _shifted(points: Array, offset: Array) -> Array:
+    """Adds the offset in place, axis by axis, since NumPy is slow along rows of three."""
+    for axis in range(3):
+        points[..., axis] += offset[..., axis]
+    return points
+
 
 def moved(points: Array, matrix: Array) -> Array:
     """Returns the points through one matrix, or through one for each point."""
     if matrix.ndim == 2:
-        return points @ matrix[:3, :3].T + matrix[:3, 3]
+        return _shifted(points @ matrix[:3, :3].T, matrix[:3, 3])
     return np.einsum("vij,vj->vi", matrix[:, :3, :3], points) + matrix[:, :3, 3]
 
 
+def moved_in_time(points: Array, matrices: Array) -> Array:
+    """Returns the points through each time's matrix. They may be others at each time."""
+    return _shifted(points @ matrices[:, :3, :3].transpose(0, 2, 1), matrices[:, None, :3, 3])
+
+
+def _is_surely_held(axes: Array, keeps_even_scale: bool) -> Array:
+    """Tells for each node whether its axes are always square and of a length that it can have."""
+    squares = axes @ axes.swapaxes(-1, -2)
+    square = squares[..., 0, 0] if keeps_even_scale else np.ones(axes.shape[:2])
+    errors = abs(squares - square[..., None, None] * np.identity(3)).max((2, 3))
+    volumes = (np.cross(axes[..., 0], axes[..., 1]) * axes[..., 2]).sum(-1)
+    return ((errors < _NEAR / 10 * np.sqrt(square)) & (volumes > 0)).all(0)
+
+
 def as_held(matrices: Array, keeps_even_scale: bool) -> Array:
-    """Returns the matrices without the scale and shear that a format's nodes can't have."""
-    left, scales, right = np.linalg.svd(matrices[..., :3, :3])
+    """Returns the matrices without the scale and shear that a format's nodes can't have.
+
+    A node keeps its own if they are always near enough to that.
+    """
     held = matrices.copy()
+    nodes = np.flatnonzero(~_is_surely_held(matrices[..., :3, :3], keeps_even_scale))
+    own = matrices[:, nodes, :3, :3]
+    left, scales, right = np.linalg.svd(own)
     axes = left @ right
     # A mirror is a scale too.
     signs = np.sign(np.linalg.det(axes))[..., None, None]
-    size = np.cbrt(scales.prod(-1))[..., None, None]
-    held[..., :3, :3] = axes * size if keeps_even_scale else axes * signs
+    axes *= np.cbrt(scales.prod(-1))[..., None, None] if keeps_even_scale else signs
+    is_far = ~(abs(axes - own).max((0, 2, 3)) < _NEAR)
+    held[:, nodes[is_far], :3, :3] = axes[:, is_far]
     return held
 
 
@@ -88,14 +117,20 @@ def collapse_hidden(shapes: Array, starts: list[int], rest: Array) -> None:
 
 def add_frames(mesh: _parts.Mesh, name: str, shapes: Array, noise: float) -> Array:
     """Adds the shapes as frames, and returns each one's index. A held shape is one frame."""
-    is_new = np.ones(len(shapes), np.bool_)
+    # A few vertices show most changes, and only a shape in doubt is compared whole.
+    some = shapes[:, :: max(1, shapes.shape[1] // 16)]
+    is_new = np.append(True, abs(some[1:] - some[:-1]).max((1, 2), initial=0) > noise)
     last = 0
     for index in range(1, len(shapes)):
-        is_new[index] = abs(shapes[index] - shapes[last]).max() > noise
+        if not (is_new[index] and last == index - 1):
+            is_new[index] = abs(shapes[index] - shapes[last]).max() > noise
         last = index if is_new[index] else last
     indices = len(mesh.frames) - 1 + np.cumsum(is_new)
+    kept = (shapes if is_new.all() else shapes[is_new]).astype(np.float32)
+    # The core borrows what is read-only, and would copy anything else.
+    kept.flags.writeable = False
     mesh.frames += [
-        _parts.Frame(name=f"{name}{number}", positions=shape.astype(np.float32))
-        for number, shape in enumerate(shapes[is_new], 1)
+        _parts.Frame(name=f"{name}{number}", positions=shape)
+        for number, shape in enumerate(kept, 1)
     ]
     return indices

@@ -28,56 +28,58 @@ def times_of_frames(clip: _parts.Clip, rate: float, finer: int = 1) -> Array:
     return np.union1d(times, np.linspace(0, clip.seconds, count)) if is_spread else times
 
 
-def _in_parents(nodes: list[_parts.Node], wanted: list[int], matrices: Array) -> Array:
-    """Returns the wanted nodes' matrices in their parents' spaces."""
-    world = np.broadcast_to(np.identity(4), (len(matrices), 1, 4, 4))
-    parents = np.concatenate([matrices, world], 1)[:, [nodes[index].parent for index in wanted]]
-    is_flat = abs(np.linalg.det(parents)) < 1e-18
-    return (
-        np.linalg.inv(np.where(is_flat[..., None, None], np.identity(4), parents))
-        @ (matrices[:, wanted])
-    )
+class Family:
+    """Holds some nodes and their parents, as `members`.
+
+    Its methods take a row for each time, with each member's matrix in the model's space.
+    """
+
+    def __init__(self, nodes: list[_parts.Node], wanted: list[int]) -> None:
+        self.nodes, self.wanted = nodes, wanted
+        parents = [nodes[index].parent for index in wanted]
+        self.members = sorted({*wanted, *parents} - {_parts.NONE})
+        columns = {index: column for column, index in enumerate([*self.members, _parts.NONE])}
+        self._pairs = np.array([[columns[index] for index in own] for own in (wanted, parents)]).T
+
+    def _with_parents(self, matrices: Array) -> Array:
+        world = np.broadcast_to(np.identity(4), (len(matrices), 1, 4, 4))
+        return np.concatenate([matrices, world], 1)[:, self._pairs]
+
+    def in_parents(self, matrices: Array) -> Array:
+        """Returns the wanted nodes' matrices in their parents' spaces."""
+        own, parents = np.moveaxis(self._with_parents(matrices), 2, 0)
+        is_flat = abs(np.linalg.det(parents)) < 1e-18
+        return np.linalg.inv(np.where(is_flat[..., None, None], np.identity(4), parents)) @ own
+
+    def tracks(self, times: Array, matrices: Array) -> tuple[list[_parts.Track], list[str]]:
+        """Returns the tracks of the wanted nodes, and warnings."""
+        found, warnings = [], []
+        pairs = self._with_parents(matrices).transpose(1, 0, 2, 4, 3)
+        for index, columns in zip(self.wanted, pairs, strict=True):
+            tracks, said = _core.tracks_of_poses(self.nodes[index], index, times, columns)
+            found += tracks
+            warnings += said
+        return found, warnings
 
 
 def _scales(matrices: Array) -> Array:
     return np.linalg.norm(matrices[..., :3, :3], axis=-2, keepdims=True)
 
 
-def stray_between(
-    nodes: list[_parts.Node], wanted: list[int], poses: tuple[Array, Array, Array], reach: float
-) -> Array:
+def stray_between(first: Array, middle: Array, last: Array, reach: float) -> Array:
     """Returns how far the blend of two poses lies from the real one halfway between them.
 
-    Each of `poses`, for the starts, the middles and the ends, has a row of all nodes' matrices
-    for each interval. A rotation counts as at `reach` from its node.
+    Each has a row for each interval, with nodes' matrices in their parents' spaces. A rotation
+    counts as at `reach` from its node.
     """
-    first, middle, last = (_in_parents(nodes, wanted, each) for each in poses)
-    axes = [each[..., :3, :3] / _scales(each).clip(1e-12) for each in (first, last)]
+    sizes = _scales(first), _scales(last)
+    axes = first[..., :3, :3] / sizes[0].clip(1e-12) + last[..., :3, :3] / sizes[1].clip(1e-12)
     # The rotation nearest to the mean of two is the one halfway between them.
-    left, _, right = np.linalg.svd(axes[0] + axes[1])
-    blended = left @ right * (_scales(first) + _scales(last)) / 2
+    left, _, right = np.linalg.svd(axes)
+    blended = left @ right * (sizes[0] + sizes[1]) / 2
     turned = abs(blended - middle[..., :3, :3]).max((-1, -2)) * reach
     moved = np.linalg.norm(((first + last) / 2 - middle)[..., :3, 3], axis=-1)
     return (turned + moved).max(1)
-
-
-def tracks_of_matrices(
-    nodes: list[_parts.Node], wanted: list[int], times: Array, matrices: Array
-) -> tuple[list[_parts.Track], list[str]]:
-    """Returns the tracks of the `wanted` nodes, and warnings.
-
-    `matrices` has a row for each time, with each node's matrix in the model's space.
-    """
-    found, warnings = [], []
-    at_rest = np.broadcast_to(np.identity(4), (len(times), 4, 4))
-    for index in wanted:
-        node = nodes[index]
-        pair = [matrices[:, index], matrices[:, node.parent] if node.parent >= 0 else at_rest]
-        columns = np.stack(pair, 1).transpose(0, 1, 3, 2)
-        tracks, said = _core.tracks_of_poses(node, index, times, columns)
-        found += tracks
-        warnings += said
-    return found, warnings
 
 
 def values_at(track: _parts.Track, times: Array) -> Array:

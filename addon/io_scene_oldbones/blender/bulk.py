@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from bpy.types import bpy_prop_collection
+from mathutils import Matrix
 from numpy.typing import ArrayLike
 
 from oldbones._parts import Array
@@ -20,3 +21,8 @@ def get(items: Any, field: str, dtype: type, width: int = 1) -> Array:
 
 def put(items: Any, field: str, values: ArrayLike, dtype: type) -> None:
     foreach_set(items, field, np.ascontiguousarray(values, dtype).ravel())
+
+
+def rows_of(matrix: Matrix) -> tuple[tuple[float, ...], ...]:
+    """Returns a 4 by 4 matrix's numbers, far sooner than NumPy could read them before Blender 5."""
+    return matrix[0][:], matrix[1][:], matrix[2][:], matrix[3][:]

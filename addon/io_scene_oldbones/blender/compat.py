@@ -137,6 +137,24 @@ def playing(data: AnimData, action: Action | None) -> Iterator[None]:
             data.last_slot_identifier = last
 
 
+@contextmanager
+def without_muted_strips(data: AnimData) -> Iterator[None]:
+    """Empties the strips that never play, in a Blender that has no slots to lose by that.
+
+    It goes through all their curves each time that another Action is assigned.
+    """
+    tracks = [] if _SLOTTED or any(t.is_solo for t in data.nla_tracks) else data.nla_tracks
+    strips = [strip for track in tracks if track.mute for strip in track.strips]
+    emptied = [(s, s.action) for s in strips if s.action and not s.is_property_readonly("action")]
+    try:
+        for strip, _ in emptied:
+            strip.action = None
+        yield
+    finally:
+        for strip, action in emptied:
+            strip.action = action
+
+
 def add_muted_track(
     data: AnimData, action: Action, name: str, after: NlaTrack | None = None
 ) -> NlaTrack:

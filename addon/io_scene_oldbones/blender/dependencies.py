@@ -11,6 +11,7 @@ SIMULATIONS = {"CLOTH", "SOFT_BODY", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM"
 _TIMED = SIMULATIONS | {"WAVE", "BUILD", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 _SIMULATION_NODES = {"GeometryNodeSimulationOutput"}
 _TIMED_NODES = _SIMULATION_NODES | {"GeometryNodeInputSceneTime"}
+_SCENE_NODES = {"GeometryNodeInputActiveCamera", "GeometryNodeBake"}
 _SHAPING = {"OBJECT", "MESH", "KEY", "CURVE", "LATTICE", "ARMATURE", "META"}
 _SHAPING |= {"NODETREE", "TEXTURE", "COLLECTION", "PARTICLE"}
 
@@ -68,6 +69,11 @@ def is_timed_modifier(modifier: Modifier) -> bool:
 
 def is_simulated(block: ID) -> bool:
     return _has_modifiers(block, SIMULATIONS) or _has_nodes(block, _SIMULATION_NODES)
+
+
+def reads_scene(block: ID) -> bool:
+    """Tells whether it depends on the scene that it is in. Metaballs merge with all others."""
+    return block.id_type == "META" or _has_nodes(block, _SCENE_NODES)
 
 
 def runs_by_itself(block: ID) -> bool:

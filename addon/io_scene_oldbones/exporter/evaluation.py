@@ -3,16 +3,22 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any, TypeAlias
 
 import bpy
 import numpy as np
-from bpy.types import ID, Depsgraph, Object
+from bpy.types import ID, Depsgraph, Object, Scene
+
+from oldbones._parts import Array
 
 from ..blender import bulk, compat, data_paths, dependencies
 from ..blender.overrides import posing, temporarily
 from ..scene import models, playback, scope
 from .animation import Animation
 from .clip_sources import ClipSpan
+
+#: It has an armature's pose bones, the name of one of their channels, and its values.
+_Pose: TypeAlias = tuple[Any, str, Array]
 
 
 def _rest_pose(rig: Object) -> None:
@@ -23,6 +29,12 @@ def _rest_pose(rig: Object) -> None:
             ("scale", posed.bone.oldbones.posed_scale),
         ):
             setattr(posed, name, rest)
+
+
+def _put_poses(poses: list[_Pose]) -> None:
+    for bones, name, numbers in poses:
+        bulk.put(bones, name, numbers, np.float32)
+        bones.id_data.update_tag()
 
 
 class Evaluator:
@@ -37,18 +49,28 @@ class Evaluator:
             if data_paths.resolves(owner, path)
         ]
         self.held = {channel: animation.held(*channel) for channel in channels}
+        #: These are the channels that no bulk call sets.
+        self._others = [
+            (owner, path)
+            for owner, path in channels
+            if not (owner in self.rigs and playback.is_pose_channel(path))
+        ]
         self.has_moved = False
+        self._held_poses: list[_Pose] | None = None
+
+    def _poses(self) -> list[_Pose]:
+        return [
+            (rig.pose.bones, name, bulk.get(rig.pose.bones, name, np.float32, width))
+            for rig in self.rigs
+            for name, width in playback.POSE_WIDTHS.items()
+        ]
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Lets the scene be changed by the other methods, until it is left."""
         frame, subframe = self.scene.frame_current, self.scene.frame_subframe
-        values = {channel: data_paths.values_at(*channel) for channel in self.held}
-        poses = [
-            (rig.pose.bones, name, bulk.get(rig.pose.bones, name, np.float32, width))
-            for rig in self.rigs
-            for name, width in playback.POSE_WIDTHS.items()
-        ]
+        values = {channel: data_paths.values_at(*channel) for channel in self._others}
+        poses = self._poses()
         # Blender deselects an object that a clip hides.
         selected = bpy.context.view_layer.objects.selected[:]
         with playback.paused():
@@ -62,16 +84,17 @@ class Evaluator:
                 # This comes last, since what was posed but not yet keyed has just been overwritten.
                 for (owner, path), components in values.items():
                     data_paths.set_values(owner, path, components)
-                for bones, name, numbers in poses:
-                    bulk.put(bones, name, numbers, np.float32)
-                    bones.id_data.update_tag()
+                _put_poses(poses)
                 bpy.context.view_layer.update()
                 for item in selected:
                     item.select_set(True)
 
-    def graph_at(self, frame: float) -> Depsgraph:
+    def graph_at(self, frame: float, scene: Scene | None = None) -> Depsgraph:
+        """Goes to the frame in the artist's scene, or else in that temporary one."""
+        playback.go_to(scene or self.scene, round(frame, 4))
+        if scene:
+            return scene.view_layers[0].depsgraph
         self.has_moved = True
-        playback.go_to(self.scene, round(frame, 4))
         return bpy.context.evaluated_depsgraph_get()
 
     def _assign(self, stack: ExitStack, owner: ID, action: bpy.types.Action | None) -> None:
@@ -84,10 +107,15 @@ class Evaluator:
         stack.enter_context(compat.playing(data, action))
 
     def _hold(self) -> None:
-        for (owner, path), components in self.held.items():
-            data_paths.set_values(owner, path, components)
+        is_first = self._held_poses is None
+        for owner, path in self.held if is_first else self._others:
+            data_paths.set_values(owner, path, self.held[owner, path])
+        if self._held_poses is not None:
+            _put_poses(self._held_poses)
+            return
         for rig in filter(models.has_imported_bones, self.rigs):
             _rest_pose(rig)
+        self._held_poses = self._poses()
 
     @contextmanager
     def at_rest(self, position: str, frame: float | None) -> Iterator[Depsgraph]:
@@ -111,6 +139,7 @@ class Evaluator:
         with ExitStack() as stack:
             for owner in () if span.playing is None else self.owners:
                 self._assign(stack, owner, span.action_of(owner))
+                stack.enter_context(compat.without_muted_strips(owner.animation_data))
             if span.top_track:
                 data = span.top_track.id_data.animation_data
                 stack.enter_context(temporarily(data, use_tweak_mode=False))

@@ -171,7 +171,7 @@ class ModelReader:
 
     def read_clips(self) -> Steps[list[_parts.Clip]]:
         hierarchy, meshes = self.hierarchy, [piece.mesh for piece in self.pieces]
-        self.motion = motion = Motion(hierarchy, self.pieces)
+        self.motion = motion = Motion(hierarchy, self.pieces, self.stack)
         reader = self.clip_reader(meshes)
         clips, self.was_played = [], False
         spans = [span for span in self.spans if not self._is_inherited(span)]

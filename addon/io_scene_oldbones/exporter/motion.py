@@ -3,7 +3,9 @@
 That is keys of nodes where those can show it, and else vertex frames.
 """
 
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from ..blender.steps import Steps
 from .clip_sources import ClipSpan
 from .contents import MOVING_PATHS
 from .evaluation import Evaluator
+from .isolation import Isolation
+from .joint_matrices import JointMatrices
 from .nodes import Hierarchy
 from .pieces import Piece, give_own_node
 from .recording import Recorder, Recording
@@ -24,7 +28,7 @@ _CHECKS = 5
 
 
 class Motion:
-    def __init__(self, hierarchy: Hierarchy, pieces: list[Piece]) -> None:
+    def __init__(self, hierarchy: Hierarchy, pieces: list[Piece], stack: ExitStack) -> None:
         self.hierarchy, self.pieces, self.exporting = hierarchy, pieces, hierarchy.exporting
         self.options = self.exporting.options
         self.blinking = [piece for piece in pieces if piece.blinks and self.options.alpha_node]
@@ -36,6 +40,8 @@ class Motion:
         #: These tracks were made from samples.
         self.new_tracks: list[_parts.Track] = []
         self.frames = SampledFrames(hierarchy, pieces)
+        self._isolation = Isolation(hierarchy.contents, hierarchy.animation, stack)
+        self._joints = cache(partial(JointMatrices, hierarchy))
 
     def _give_alpha_node(self, piece: Piece) -> None:
         hierarchy, nodes = self.hierarchy, self.hierarchy.skeleton.nodes
@@ -94,26 +100,27 @@ class Motion:
         own = replace(clip, seconds=seconds, rate=0 if is_converted else clip.rate)
         return _sampling.times_of_frames(own, rate, self.options.finer)
 
-    def _as_held(self, matrices: _parts.Array, travels: bool) -> _parts.Array:
-        """Returns what the format's nodes can have of the matrices."""
+    def _as_held(self, matrices: _parts.Array, has_fixed_root: bool) -> _parts.Array:
+        """Returns what the format's nodes can have of the matrices. A root's come first."""
         if not (self.exporting.target and matrices.size):
-            return matrices
+            return matrices.copy()
         held = _deforming.as_held(matrices, self.options.scales_evenly)
-        is_near = abs(held - matrices).max((0, 2, 3)) < 1e-4
-        held[:, is_near] = matrices[:, is_near]
-        if travels and self.options.has_fixed_root:
+        if has_fixed_root and self.options.has_fixed_root:
             held[:, 0] = self.hierarchy.skeleton.matrix(0)
         return held
 
     def _add_node_tracks(
         self, recorder: Recorder, clip: _parts.Clip, recording: Recording, nodes: list[int]
     ) -> Steps[None]:
-        times, matrices, skeleton = recording.times, recording.matrices, self.hierarchy.skeleton
+        skeleton = self.hierarchy.skeleton
+        family = _sampling.Family(skeleton.nodes, nodes)
+        times, matrices = recording.times, recording.matrices[:, family.members]
         if not self.options.rate:
-            times, matrices = yield from recorder.refine(times, matrices, nodes, self.frames.size)
-        matrices = self._as_held(matrices, recorder.travels).copy()
+            joints, size = self._joints(tuple(family.members)), self.frames.size
+            times, matrices = yield from recorder.refine(times, matrices, joints, family, size)
+        matrices = self._as_held(matrices, recorder.travels and family.members[0] == 0)
         matrices[..., :3, 3] /= skeleton.unit
-        found, said = _sampling.tracks_of_matrices(skeleton.nodes, nodes, times, matrices)
+        found, said = family.tracks(times, matrices)
         self.exporting.warnings += said
         replaced = {index: skeleton.nodes[index] for index in nodes}
         slack = NOISE * self.frames.size / skeleton.unit / 4
@@ -157,7 +164,8 @@ class Motion:
         if not (needs_joints or self.blinking) and all(piece.follows_skin for piece in sampled):
             times = np.linspace(0, times[-1], _CHECKS)
         properties = self._keyed_properties() if is_layered else []
-        recording = yield from recorder.record(times, sampled, self.blinking, properties)
+        joints = self._joints(range(len(nodes)))
+        recording = yield from recorder.record(times, joints, sampled, self.blinking, properties)
         held = self._as_held(recording.matrices, recorder.travels)
         differing = set(np.flatnonzero((held != recording.matrices).any((0, 2, 3))).tolist())
         wanted = [
@@ -175,12 +183,14 @@ class Motion:
     ) -> Steps[None]:
         times = self.times_of(span, clip, base)
         with evaluator.playing(span):
-            recorder = Recorder(self.hierarchy, evaluator, span, self._travels(span))
+            recorder = Recorder(
+                self.hierarchy, evaluator, self._isolation, span, self._travels(span)
+            )
             if not self.exporting.bakes_frames:
                 yield from self._add_jointed(recorder, clip, times)
                 return
             # The scene is played anyway, and its vertices are exact.
-            recording = yield from recorder.record(times, self.pieces, [], [])
+            recording = yield from recorder.record(times, self._joints(()), self.pieces, [], [])
         clip.tracks = []
         for piece, points in recording.shapes.items():
             self.frames.add(piece, clip, times, points)

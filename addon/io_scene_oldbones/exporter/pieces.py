@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Depsgraph, Mesh, Object
 from mathutils import Matrix
 
-from oldbones import CantHoldError, Culprit, _base_meshes, _core, _parts
+from oldbones import CantHoldError, Culprit, _base_meshes, _core, _deforming, _parts
 
 from ..blender.overrides import temporarily
 from . import looks, meshes, vertex_frames, weights
@@ -51,6 +51,10 @@ class Piece:
     @property
     def mesh(self) -> _parts.Mesh:
         return self.scene_mesh.mesh
+
+    def points_at_rest(self) -> _parts.Array:
+        """Returns its vertices in the model's space."""
+        return _deforming.moved(self.mesh.positions, np.array(self.rest))
 
 
 def positions_again(scene_mesh: SceneMesh, data: Mesh, when: str) -> _parts.Array:

@@ -36,12 +36,12 @@ class Placement:
         #: This leads from the world to the model's space.
         self.space = Matrix()
         #: The model's space goes wherever this object does.
-        self._top = contents.top or trees.root_of(contents.model)
+        self.top = contents.top or trees.root_of(contents.model)
         if contents.anchor:
             self._anchor(contents.anchor)
-        elif self._top:
-            self.rests[self._top] = Matrix()
-            self.space = self._world(self._top).inverted_safe()
+        elif self.top:
+            self.rests[self.top] = Matrix()
+            self.space = self._world(self.top).inverted_safe()
         elif centres and contents.objects:
             self.space = Matrix.Translation(-self._world(contents.objects[0]).translation)
         for item in contents.objects:
@@ -78,7 +78,7 @@ class Placement:
 
     def space_in(self, graph: Depsgraph) -> Matrix:
         """Returns the matrix from the world to the model's space, wherever it was carried to."""
-        top = self._top
+        top = self.top
         if not top:
             return self.space
         return self.rests[top] @ top.evaluated_get(graph).matrix_world.inverted_safe()

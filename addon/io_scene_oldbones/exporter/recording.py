@@ -1,10 +1,11 @@
 """Plays a clip in Blender, and notes where the joints are and what shapes the meshes take."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, field
 
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Depsgraph, Object, Scene
 from mathutils import Matrix
 
 from oldbones import CantHoldError, Culprit, _deforming, _parts, _sampling
@@ -15,15 +16,32 @@ from . import instances
 from .clip_sources import ClipSpan
 from .evaluation import Evaluator
 from .instances import Seen
+from .isolation import Isolation
+from .joint_matrices import JointMatrices
 from .nodes import Hierarchy
 from .pieces import Piece, evaluated_mesh, positions_again
 
 # The time between two keys is halved at most so often, which makes a jump in the motion sharp.
 _MOST_HALVINGS = 5
+# So many steps of the joints alone are taken between two reports of progress.
+_STEPS_AT_ONCE = 16
 
 
 def _is_hidden(item: Object) -> bool:
     return bool(item.hide_viewport or item.hide_render)
+
+
+def _is_rigid(piece: Piece) -> bool:
+    """Tells whether its vertices are always those that were read at rest."""
+    item = piece.item
+    return item.type == "MESH" and not (
+        piece.cause
+        or piece.blinks
+        or piece.instances
+        or item.modifiers
+        or item.data.shape_keys
+        or item.data.animation_data
+    )
 
 
 @dataclass
@@ -46,43 +64,30 @@ class Recorder:
 
     hierarchy: Hierarchy
     evaluator: Evaluator
+    isolation: Isolation
     span: ClipSpan
     #: The model travels in this clip, so its space stays where it is at the start.
     travels: bool
     _space: Matrix | None = field(default=None, init=False)
 
-    def _go_to(self, time: float) -> tuple[Depsgraph, Matrix]:
-        graph = self.evaluator.graph_at(float(self.span.frames(np.array(time))))
-        if not (self.travels and self._space):
-            self._space = self.hierarchy.placement.space_in(graph)
-        return graph, self._space
+    def _steps(
+        self, times: _parts.Array, scene: Scene | None
+    ) -> Iterator[tuple[Depsgraph, Matrix]]:
+        """Goes to each time, and yields the matrix from the world to the model's space."""
+        for frame in self.span.frames(times).tolist():
+            graph = self.evaluator.graph_at(frame, scene)
+            if not (self.travels and self._space):
+                self._space = self.hierarchy.placement.space_in(graph)
+            yield graph, self._space
 
-    def _matrices(
-        self, graph: Depsgraph, space: Matrix, seen: dict[Hashable, Seen]
-    ) -> _parts.Array:
-        hierarchy, rows = self.hierarchy, []
-        worlds: dict[Object | None, _parts.Array] = {None: np.identity(4)}
-        poses: dict[Object, dict[str, _parts.Array]] = {}
-        for index, joint in enumerate(hierarchy.joints):
-            item = joint.item
-            if joint.instance:
-                rest = np.array(hierarchy.skeleton.matrix(index) @ joint.correction.inverted_safe())
-                rows.append(seen[joint.instance].matrix if joint.instance in seen else rest)
-                continue
-            if item and item not in worlds:
-                worlds[item] = np.array(space @ item.evaluated_get(graph).matrix_world)
-            if item and joint.bone and item not in poses:
-                bones = item.evaluated_get(graph).pose.bones
-                columns = bulk.get(bones, "matrix", np.float32, 16).reshape(-1, 4, 4)
-                poses[item] = dict(
-                    zip(bones.keys(), worlds[item] @ columns.transpose(0, 2, 1), strict=True)
-                )
-            rows.append(poses[item][joint.bone.name] if joint.bone else worlds[item])
-        return np.array(rows).reshape(-1, 4, 4)
+    def _with_top(self, objects: Iterable[Object]) -> frozenset[Object]:
+        return frozenset(filter(None, (*objects, self.hierarchy.placement.top)))
 
-    def _corrected(self, rows: list[_parts.Array]) -> _parts.Array:
-        corrections = [joint.correction for joint in self.hierarchy.joints]
-        return np.array(rows) @ np.array(corrections).reshape(-1, 4, 4)
+    def _scene_of(self, objects: Iterable[Object]) -> AbstractContextManager[Scene | None]:
+        isolation = self.isolation
+        return (
+            isolation.scene_of(self._with_top(objects)) if isolation.is_possible else nullcontext()
+        )
 
     def _shape_of_instances(
         self, piece: Piece, seen: dict[Hashable, Seen], when: str
@@ -114,10 +119,7 @@ class Recorder:
         with evaluated_mesh(piece.item, graph) as data:
             if (piece.blinks and _is_hidden(piece.item)) or not (data and data.vertices):
                 return np.full(piece.mesh.positions.shape, np.nan)
-            positions = positions_again(piece.scene_mesh, data, when)
-        return _deforming.moved(
-            positions, np.array(space @ piece.item.evaluated_get(graph).matrix_world, np.float32)
-        )
+            return positions_again(piece.scene_mesh, data, when)
 
     def _instancers(self, pieces: list[Piece]) -> set[Object]:
         placing = {joint.item for joint in self.hierarchy.joints if joint.instance}
@@ -126,60 +128,82 @@ class Recorder:
     def record(
         self,
         times: _parts.Array,
+        joints: JointMatrices,
         sampled: list[Piece],
         blinking: list[Piece],
         properties: list[tuple[object, str]],
     ) -> Steps[Recording]:
-        instancers, with_joints = (
-            self._instancers(sampled),
-            not self.hierarchy.exporting.bakes_frames,
-        )
-        rows, hidden, values = [], [], []
+        instancers, hidden, values = self._instancers(sampled), [], []
         shapes = {p: np.empty((len(times), len(p.mesh.positions), 3), np.float32) for p in sampled}
-        for index, time in enumerate(times.tolist()):
-            graph, space = self._go_to(time)
-            seen = instances.seen_in(graph, instancers, space)
-            rows += [self._matrices(graph, space, seen)] if with_joints else []
-            for piece in sampled:
-                shapes[piece][index] = self._shape(piece, graph, space, seen)
-            hidden.append([_is_hidden(piece.item) for piece in blinking])
-            values.append([data_paths.values_at(*channel) for channel in properties])
-            yield index / len(times)
-        for piece, own in shapes.items():
+        worlds: dict[Piece, list[object]] = {piece: [] for piece in sampled if not piece.instances}
+        deforming = [piece for piece in sampled if not _is_rigid(piece)]
+        # Blender writes keyed values back to the data-blocks only in the artist's scene.
+        objects = [*joints.objects, *(piece.item for piece in sampled)]
+        with nullcontext() if properties else self._scene_of(objects) as scene:
+            for index, (graph, space) in enumerate(self._steps(times, scene)):
+                seen = instances.seen_in(graph, instancers, space)
+                joints.note(graph, space, seen)
+                for piece in deforming:
+                    shapes[piece][index] = self._shape(piece, graph, space, seen)
+                for piece, own in worlds.items():
+                    own.append(bulk.rows_of(space @ piece.item.evaluated_get(graph).matrix_world))
+                hidden.append([_is_hidden(piece.item) for piece in blinking])
+                values.append([data_paths.values_at(*channel) for channel in properties])
+                yield index / len(times)
+        for piece, rows in worlds.items():
+            points = shapes[piece] if piece in deforming else piece.mesh.positions
+            shapes[piece] = _deforming.moved_in_time(points, np.array(rows, np.float32))
+        for piece in (p for p in sampled if p.instances or np.isnan(shapes[p][:, :1]).any()):
             counts = [len(each.scene_mesh.mesh.positions) for each in piece.instances.values()]
-            rest = _deforming.moved(piece.mesh.positions, np.array(piece.rest))
-            _deforming.collapse_hidden(own, np.cumsum([0, *counts[:-1]]).tolist(), rest)
+            starts = np.cumsum([0, *counts[:-1]]).tolist()
+            _deforming.collapse_hidden(shapes[piece], starts, piece.points_at_rest())
         return Recording(
             times,
-            self._corrected(rows) if with_joints else np.empty(0),
+            joints.take(),
             shapes,
             dict(zip(blinking, np.array(hidden).T, strict=True)),
             dict(zip(properties, map(np.array, zip(*values, strict=True)), strict=True)),
         )
 
-    def _matrices_at(self, times: _parts.Array) -> Steps[_parts.Array]:
-        instancers, rows = self._instancers([]), []
-        for time in times.tolist():
-            graph, space = self._go_to(time)
-            rows.append(self._matrices(graph, space, instances.seen_in(graph, instancers, space)))
-            yield 1
-        return self._corrected(rows)
+    def _matrices_at(
+        self, times: _parts.Array, joints: JointMatrices, scene: Scene | None
+    ) -> Steps[_parts.Array]:
+        instancers = self._instancers([])
+        for index, (graph, space) in enumerate(self._steps(times, scene)):
+            joints.note(
+                graph, space, instances.seen_in(graph, instancers, space) if instancers else {}
+            )
+            if index % _STEPS_AT_ONCE == 0:
+                yield 1
+        return joints.take()
 
     def refine(
-        self, times: _parts.Array, matrices: _parts.Array, nodes: list[int], size: float
+        self,
+        times: _parts.Array,
+        matrices: _parts.Array,
+        joints: JointMatrices,
+        family: _sampling.Family,
+        size: float,
     ) -> Steps[tuple[_parts.Array, _parts.Array]]:
-        """Adds samples until a straight blend follows Blender, for a model of that size."""
-        starts = np.arange(len(times) - 1)
-        for _ in range(_MOST_HALVINGS):
-            if not len(starts):
-                break
-            middles = (times[starts] + times[starts + 1]) / 2
-            found = yield from self._matrices_at(middles)
-            poses = (matrices[starts], found, matrices[starts + 1])
-            gaps = _sampling.stray_between(self.hierarchy.skeleton.nodes, nodes, poses, size / 2)
-            strays = gaps > 5e-4 * size
-            times = np.insert(times, starts + 1, middles)
-            matrices = np.insert(matrices, starts + 1, found, axis=0)
-            firsts = (starts + np.arange(len(starts)))[strays]
-            starts = np.sort(np.concatenate([firsts, firsts + 1]))
+        """Adds samples until a straight blend follows Blender, for a model of that size.
+
+        `matrices` and `joints` have the family's members.
+        """
+        starts, local = np.arange(len(times) - 1), family.in_parents(matrices)
+        with ExitStack() as stack:
+            if scene := stack.enter_context(self._scene_of(joints.objects)):
+                objects = self._with_top(joints.objects)
+                stack.enter_context(self.isolation.only_bones(objects, joints.bones))
+            for _ in range(_MOST_HALVINGS):
+                if not len(starts):
+                    break
+                middles = (times[starts] + times[starts + 1]) / 2
+                found = yield from self._matrices_at(middles, joints, scene)
+                middle = family.in_parents(found)
+                gaps = _sampling.stray_between(local[starts], middle, local[starts + 1], size / 2)
+                times = np.insert(times, starts + 1, middles)
+                matrices = np.insert(matrices, starts + 1, found, axis=0)
+                local = np.insert(local, starts + 1, middle, axis=0)
+                firsts = (starts + np.arange(len(starts)))[gaps > 5e-4 * size]
+                starts = np.sort(np.concatenate([firsts, firsts + 1]))
         return times, matrices

@@ -1,7 +1,7 @@
 """Makes vertex frames of sampled shapes, for the meshes that nodes and skins can't move so."""
 
 from collections import defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import bpy
@@ -31,8 +31,17 @@ class _Shapes(NamedTuple):
     gap: float
 
 
-def _at_rest(piece: Piece) -> _parts.Array:
-    return _deforming.moved(piece.mesh.positions, np.array(piece.rest))
+class _Rest(NamedTuple):
+    """Holds a piece's vertices at rest, and the matrix back to its own space with its scale."""
+
+    points: _parts.Array
+    back: _parts.Array
+    scale: float
+
+    @classmethod
+    def of(cls, piece: Piece) -> "_Rest":
+        back = np.array(piece.rest.inverted_safe())
+        return cls(piece.points_at_rest(), back, float(np.linalg.norm(back[:3, :3], 2)))
 
 
 class SampledFrames:
@@ -40,11 +49,12 @@ class SampledFrames:
         self.hierarchy, self.pieces, self.exporting = hierarchy, pieces, hierarchy.exporting
         self.options, self.warn = self.exporting.options, self.exporting.warnings.append
         self._shapes: dict[Piece, list[_Shapes]] = defaultdict(list)
+        self._rest = cache(_Rest.of)
 
     @cached_property
     def size(self) -> float:
         """Returns the diagonal of the model's bounds at rest."""
-        points = [_at_rest(piece) for piece in self.pieces]
+        points = [piece.points_at_rest() for piece in self.pieces]
         points += [np.array([each.translation for each in self.hierarchy.skeleton.matrices])]
         cloud = np.concatenate([each.reshape(-1, 3) for each in points])
         diagonal = np.linalg.norm(np.ptp(cloud, axis=0)) if len(cloud) else 0
@@ -56,13 +66,12 @@ class SampledFrames:
         """Has the clip show those vertices, which are in the model's space at rest."""
         index, noise = self.pieces.index(piece), NOISE * self.size
         clip.tracks = [t for t in clip.tracks if t.channel < Channel.FRAME or t.target != index]
-        if abs(points - _at_rest(piece)).max(initial=0) <= noise:
+        rest = self._rest(piece)
+        if all(abs(shape - rest.points).max(initial=0) <= noise for shape in points):
             return
-        back = np.array(piece.rest.inverted_safe())
-        shapes = _deforming.moved(points.reshape(-1, 3), back).reshape(points.shape)
+        shapes = _deforming.moved(points.reshape(-1, 3), rest.back).reshape(points.shape)
         name = f"{bpy.path.clean_name(clip.name)}_"
-        scale = float(np.linalg.norm(back[:3, :3], 2))
-        frames = _deforming.add_frames(piece.mesh, name, shapes, noise * scale / 10)
+        frames = _deforming.add_frames(piece.mesh, name, shapes, noise * rest.scale / 10)
         target = _parts.Target(channel=Channel.FRAME, target=index)
         clip.tracks.append(_sampling.track_of_values(target, times, frames))
 
@@ -85,6 +94,8 @@ class SampledFrames:
 
         The nodes in `differing` can't hold all that Blender does with them.
         """
+        if not (differing or recording.shapes):
+            return
         movers, times = self._movers(held), recording.times
         for piece in self.pieces:
             points = recording.shapes.get(piece)

@@ -60,14 +60,17 @@ def rest_of(owner: ID, path: str, index: int) -> float:
     return float(value[index] if hasattr(value, "__len__") else value)
 
 
+def is_pose_channel(path: str) -> bool:
+    """Tells whether the data path leads to a bone's location, rotation or scale."""
+    name = path.rpartition("].")[2]
+    return path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
+
+
 def value_without(owner: ID, fcurve: FCurve, key: int = 0) -> float:
     """Returns a channel's value while that curve is off: its rest, or else that key's."""
     path, name = fcurve.data_path, fcurve.data_path.rpartition("].")[2]
-    is_posed = (
-        path.startswith("pose.bones[") and name in POSE_WIDTHS and ".constraints[" not in path
-    )
     is_setting = path.startswith('["') and _setting_at_rest(owner, path)
-    if is_posed or is_setting or (owner.id_type == "KEY" and name == "value"):
+    if is_pose_channel(path) or is_setting or (owner.id_type == "KEY" and name == "value"):
         return rest_of(owner, path, fcurve.array_index)
     keys = fcurve.keyframe_points
     if path == "scale" and keys and not keys[key].co.y:

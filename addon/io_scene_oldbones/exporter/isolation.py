@@ -1,0 +1,163 @@
+"""Plays only what an export looks at, since Blender evaluates a whole scene at each frame.
+
+The objects are linked into a temporary scene, where Blender adds what they depend on. Whatever
+could tell that scene from the artist's own is played in the artist's own.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+
+import bpy
+import numpy as np
+from bpy.types import ID, Constraint, FCurve, Object, Scene
+
+from oldbones._parts import Array
+
+from ..blender import bulk, compat, data_paths, dependencies
+from ..scene import actions, scope
+from .animation import Animation
+from .contents import Contents
+from .controls import targets_of
+
+_ADD_ON = __name__.rsplit(".", 2)[0]
+_FRAME_HANDLERS = (bpy.app.handlers.frame_change_pre, bpy.app.handlers.frame_change_post)
+_RENDER_SETTINGS = (
+    *("fps", "fps_base", "frame_map_old", "frame_map_new"),
+    *("use_simplify", "simplify_subdivision"),
+)
+# The constraints whose types start so look at nothing but their targets.
+_PLAIN = (
+    *("IK", "COPY_", "LIMIT_", "DAMPED_TRACK", "LOCKED_TRACK", "TRACK_TO", "STRETCH_TO"),
+    *("CHILD_OF", "TRANSFORM", "FLOOR", "MAINTAIN_VOLUME"),
+)
+# These look at the scene's camera.
+_TRACKING = ("FOLLOW_TRACK", "CAMERA_SOLVER", "OBJECT_SOLVER")
+
+
+def _drivers(block: ID) -> list[FCurve]:
+    data = getattr(block, "animation_data", None)
+    return [each for each in data.drivers if not each.mute] if data else []
+
+
+def _holders(item: Object) -> list[Object]:
+    """Returns the object and its pose bones, which all can have constraints."""
+    return [item, *(item.pose.bones if item.pose else ())]
+
+
+def _looks_outside(curve: FCurve, blocks: Collection[ID]) -> bool:
+    """Tells whether a driver can read more than those blocks and the frame."""
+    driver = curve.driver
+    return (driver.type == "SCRIPTED" and not driver.is_simple_expression) or any(
+        variable.type == "CONTEXT_PROP" or (target.id and target.id not in blocks)
+        for variable in driver.variables
+        for target in variable.targets
+    )
+
+
+def _is_plain(constraint: Constraint) -> bool:
+    return constraint.type.startswith(_PLAIN) and not constraint.space_object
+
+
+@contextmanager
+def _without_handlers() -> Iterator[None]:
+    """Keeps our own frame handlers from following the temporary scene."""
+    before = [list(each) for each in _FRAME_HANDLERS]
+    try:
+        for handlers in _FRAME_HANDLERS:
+            handlers.clear()
+        yield
+    finally:
+        for handlers, own in zip(_FRAME_HANDLERS, before, strict=True):
+            handlers[:0] = own
+
+
+class Isolation:
+    """`stack` removes its scenes."""
+
+    def __init__(self, contents: Contents, animation: Animation, stack: ExitStack) -> None:
+        self.contents, self.animation, self.stack = contents, animation, stack
+        self._scenes: dict[frozenset[Object], Scene] = {}
+        self._paths: dict[tuple[frozenset[Object], frozenset[str]], tuple[str, ...]] = {}
+
+    def _needs_own_scene(self, block: ID, blocks: Collection[ID]) -> bool:
+        changing = {*self.animation.keyed_paths(block), *(d.data_path for d in _drivers(block))}
+        holders = _holders(block) if isinstance(block, Object) else ()
+        return (
+            dependencies.is_simulated(block)
+            or dependencies.reads_scene(block)
+            or not changing.isdisjoint(scope.VISIBILITY)
+            or any(_looks_outside(each, blocks) for each in _drivers(block))
+            or any(each.type in _TRACKING for holder in holders for each in holder.constraints)
+        )
+
+    @cached_property
+    def is_possible(self) -> bool:
+        """Tells whether the model moves in a temporary scene as it does in its own."""
+        blocks = {*self.contents.blocks, *self.contents.closure(self.contents.objects)}
+        modules = (getattr(each, "__module__", "") for own in _FRAME_HANDLERS for each in own)
+        return not (
+            self.contents.instancers
+            or any(not str(module).startswith(f"{_ADD_ON}.") for module in modules)
+            or any(self._needs_own_scene(block, blocks) for block in blocks)
+        )
+
+    def _new_scene(self, objects: frozenset[Object]) -> Scene:
+        scene = bpy.data.scenes.new("oldbones")
+        self.stack.callback(bpy.data.scenes.remove, scene)
+        for name in _RENDER_SETTINGS:
+            setattr(scene.render, name, getattr(bpy.context.scene.render, name))
+        # Blender evaluates a disabled object only for the sake of one that depends on it.
+        is_disabled = any(item.hide_viewport for item in objects)
+        for item in objects.union(self.contents.objects if is_disabled else ()):
+            scene.collection.objects.link(item)
+        return scene
+
+    @contextmanager
+    def scene_of(self, objects: frozenset[Object]) -> Iterator[Scene]:
+        if objects not in self._scenes:
+            self._scenes[objects] = self._new_scene(objects)
+        with _without_handlers():
+            yield self._scenes[objects]
+
+    def _idle_paths(self, objects: frozenset[Object], bones: frozenset[str]) -> tuple[str, ...]:
+        """Returns how the data paths of the bones start that can't move those objects and bones."""
+        blocks = self.contents.closure(list(objects))
+        items = [block for block in blocks if isinstance(block, Object)]
+        holders = [holder for item in items for holder in _holders(item) if holder.constraints]
+        targets = [target for holder in holders for target in targets_of(holder)]
+        every = [bone for item in items if item.pose for bone in item.data.bones]
+        if (
+            any(map(_drivers, blocks))
+            or any(item.parent_type not in ("OBJECT", "BONE") for item in items)
+            or any(item.type not in ("ARMATURE", "EMPTY") for item, _ in targets)
+            or not all(_is_plain(each) for holder in holders for each in holder.constraints)
+            or any(bone.bbone_segments > 1 for bone in every)
+        ):
+            return ()
+        # They go by their names alone, since two armatures may share an Action.
+        needed = {*bones, *(holder.name for holder in holders), *(name for _, name in targets)}
+        needed |= {item.parent_bone for item in items}
+        needed |= {up.name for bone in every if bone.name in needed for up in bone.parent_recursive}
+        return tuple(data_paths.bone_path(bone.name) for bone in every if bone.name not in needed)
+
+    @contextmanager
+    def only_bones(self, objects: frozenset[Object], bones: frozenset[str]) -> Iterator[None]:
+        """Mutes the playing Actions' curves that have no effect on those objects and bones."""
+        if (objects, bones) not in self._paths:
+            self._paths[objects, bones] = self._idle_paths(objects, bones)
+        idle = self._paths[objects, bones]
+        with ExitStack() as stack:
+            for rig in (item for item in objects if idle and item.pose):
+                action = actions.active(rig)
+                if holder := action and not action.library and compat.curve_holder(action, rig):
+                    curves = holder.fcurves
+                    muted = bulk.get(curves, "mute", np.bool_)
+                    stack.callback(_mute, curves, muted)
+                    _mute(curves, muted | [each.data_path.startswith(idle) for each in curves])
+            yield
+
+
+def _mute(curves: bpy.types.bpy_prop_collection, flags: Array) -> None:
+    bulk.put(curves, "mute", flags, np.bool_)
+    curves.id_data.update_tag()
