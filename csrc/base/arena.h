@@ -11,8 +11,11 @@ typedef struct ObBlock ObBlock;
 /* An arena of all zeros is empty. */
 typedef struct {
     ObBlock *newest;
-    size_t used;  /* This many bytes of the newest block are taken. */
-    size_t total; /* All blocks together have this many bytes. */
+    unsigned char *next; /* Small things come from here, in a block that they share. */
+    size_t room;         /* That block has this many bytes left. */
+    size_t shared;       /* The shared blocks together have this many bytes. */
+    size_t expected; /* It is likely to get at least this many bytes, if that is known. */
+    size_t total;        /* All blocks together have this many bytes. */
 } ObArena;
 
 /* Returns zeroed memory aligned for any type, or NULL when the system has none. */

@@ -1,6 +1,5 @@
 #include "base/numbers.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -87,13 +86,23 @@ static const uint8_t *take_plain_number(const uint8_t *at, double *number) {
     bool negative = *at == '-';
     uint64_t digits = 0;
     at += negative;
-    size_t whole = take_digits(at, &digits);
+    size_t whole = 1;
+    /* Most have one digit before the point. */
+    if (at[1] == '.' && ob_is_digit((char)at[0])) {
+        digits = (uint64_t)(at[0] - '0');
+    } else {
+        whole = take_digits(at, &digits);
+    }
     size_t decimals = 0;
     at += whole;
     if (*at == '.') {
         decimals = take_digits(++at, &digits);
-        decimals += decimals == 8 ? take_digits(at + 8, &digits) : 0;
         at += decimals;
+        if (ob_is_digit((char)*at)) {
+            size_t more = take_digits(at, &digits);
+            decimals += more;
+            at += more;
+        }
     }
     *number = (double)(int64_t)digits / powers[decimals] * signs[negative];
     return whole > 0 && whole + decimals <= EXACT_DIGITS && *at <= ' ' ? at : NULL;
@@ -162,12 +171,4 @@ void ob_put_float_text(ObBuffer *out, float number) {
         ob_put_u8(out, 'e');
         ob_put_int_text(out, exponent);
     }
-}
-
-float ob_to_float(double number) {
-    return (float)(number > FLT_MAX ? FLT_MAX : OB_MAX(number, -FLT_MAX));
-}
-
-int32_t ob_to_int(double number) {
-    return (int32_t)(uint32_t)(int64_t)fmin(fmax(number, INT32_MIN), UINT32_MAX);
 }

@@ -1,6 +1,8 @@
 /* Parses and prints numbers, in the same way in every locale. */
 #pragma once
 
+#include <float.h>
+
 #include "base/buffer.h"
 
 /* Reads a whole word as a decimal number, with a point or a comma. */
@@ -15,8 +17,13 @@ void ob_put_float_text(ObBuffer *out, float number);
 void ob_put_int_text(ObBuffer *out, int64_t number);
 
 /* Returns the nearest number that a float holds. */
-float ob_to_float(double number);
+static inline float ob_to_float(double number) {
+    return (float)(number > FLT_MAX ? FLT_MAX : OB_MAX(number, -FLT_MAX));
+}
 
 /* Converts a number to an integer. Those up to 2^32 wrap round, as bit masks written unsigned
  * do. */
-int32_t ob_to_int(double number);
+static inline int32_t ob_to_int(double number) {
+    double above = number > INT32_MIN ? number : INT32_MIN;
+    return (int32_t)(uint32_t)(int64_t)(above < UINT32_MAX ? above : UINT32_MAX);
+}

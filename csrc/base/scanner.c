@@ -1,7 +1,5 @@
 #include "base/scanner.h"
 
-#include "base/text.h"
-
 bool ob_next_line(ObScanner *scanner, ObBytes *line) {
     const uint8_t *text = scanner->text.at;
     size_t size = scanner->text.count;
@@ -41,15 +39,6 @@ ObBytes ob_next_word(ObBytes *line) {
     ObBytes word = {line->at + start, end - start};
     *line = (ObBytes){line->at + end, line->count - end};
     return word;
-}
-
-bool ob_is_word(ObBytes word, const char *lower_case) {
-    for (size_t i = 0; i < word.count; i++) {
-        if (!lower_case[i] || ob_lower((char)word.at[i]) != lower_case[i]) {
-            return false;
-        }
-    }
-    return lower_case[word.count] == 0;
 }
 
 ObScanner ob_start_scanning(ObJob *job, ObBytes file) {

@@ -1,7 +1,7 @@
 /* Splits text into lines and words, whatever its line endings. */
 #pragma once
 
-#include "base/job.h"
+#include "base/text.h"
 
 typedef struct {
     ObBytes text;
@@ -22,4 +22,11 @@ ObBytes ob_next_word(ObBytes *line);
 ObBytes ob_trimmed(ObBytes line);
 
 /* Returns whether a word is this lower-case one, in any case. */
-bool ob_is_word(ObBytes word, const char *lower_case);
+static inline bool ob_is_word(ObBytes word, const char *lower_case) {
+    for (size_t i = 0; i < word.count; i++) {
+        if (!lower_case[i] || ob_lower((char)word.at[i]) != lower_case[i]) {
+            return false;
+        }
+    }
+    return lower_case[word.count] == 0;
+}

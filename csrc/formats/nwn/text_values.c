@@ -169,12 +169,12 @@ static void read_list(NwnParser *parser, NwnStatement *statement, ObBytes rest) 
 
 static void axis_angle_to_quaternion(double *values) {
     double length = sqrt(values[0] * values[0] + values[1] * values[1] + values[2] * values[2]);
-    double half = values[3] / 2;
+    double sine = sin(values[3] / 2);
+    values[3] = cos(values[3] / 2);
     for (size_t i = 0; i < 3; i++) {
         /* The game takes a missing axis as +X. */
-        values[i] = (length > 0 ? values[i] / length : (double)(i == 0)) * sin(half);
+        values[i] = (length > 0 ? values[i] / length : (double)(i == 0)) * sine;
     }
-    values[3] = cos(half);
 }
 
 static void read_words(NwnParser *parser, NwnStatement *statement, ObBytes rest) {
