@@ -1,13 +1,8 @@
-/* This asks the C library to declare madvise, which is no part of C11. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "base/arena.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 /* Tests give each allocation a block of its own, so that the sanitizers see overruns. */
 #ifdef OB_EXACT_BLOCKS
@@ -16,30 +11,17 @@ enum { SHARES_BLOCKS = false };
 enum { SHARES_BLOCKS = true };
 #endif
 
-enum { SMALL_BLOCK = 64 << 10, HUGE_PAGE = 2 << 20 };
+/* Blocks are not huge pages, which a virtual machine can take five times as long to hand out. */
+enum { SHARED_BLOCK = 64 << 10 };
 
 struct ObBlock {
     ObBlock *older;
     alignas(OB_ALIGNMENT) unsigned char bytes[];
 };
 
-/* Touching new memory page by page takes longer than parsing what goes into it. Most Linux systems
- * give huge pages only to those who ask. */
-static void *new_memory(size_t size) {
-#ifdef MADV_HUGEPAGE
-    if (size >= HUGE_PAGE) {
-        void *memory = NULL;
-        if (posix_memalign(&memory, HUGE_PAGE, size) == 0) {
-            (void)madvise(memory, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-        }
-        return memory;
-    }
-#endif
-    return malloc(size);
-}
-
-static unsigned char *add_block(ObArena *arena, size_t size) {
-    ObBlock *block = new_memory(sizeof *block + size);
+/* Zeros from calloc cost nothing until they are touched, and a buffer's end often never is. */
+static unsigned char *add_block(ObArena *arena, size_t size, bool is_zeroed) {
+    ObBlock *block = is_zeroed ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
     if (!block) {
         return NULL;
     }
@@ -52,21 +34,14 @@ static unsigned char *add_block(ObArena *arena, size_t size) {
 void *ob_arena_take(ObArena *arena, size_t size) {
     size_t padded = (size + OB_ALIGNMENT - 1) / OB_ALIGNMENT * OB_ALIGNMENT;
     if (!arena->next || padded > arena->room) {
-        /* Blocks are huge pages only where the unused end of the last is a small share of all. */
-        bool is_large = arena->shared >= HUGE_PAGE || arena->expected >= HUGE_PAGE;
-        size_t shared = (is_large ? HUGE_PAGE : SMALL_BLOCK) - sizeof(ObBlock);
         /* What is large gets a block of its own, and the shared one goes on filling. */
-        bool is_alone = !SHARES_BLOCKS || size > shared / 4;
-        unsigned char *bytes = add_block(arena, is_alone ? size : shared);
-        if (!bytes) {
-            return NULL;
-        }
-        if (is_alone) {
-            return memset(bytes, 0, size);
+        bool is_alone = !SHARES_BLOCKS || size > SHARED_BLOCK / 4;
+        unsigned char *bytes = add_block(arena, is_alone ? size : SHARED_BLOCK, is_alone);
+        if (!bytes || is_alone) {
+            return bytes;
         }
         arena->next = bytes;
-        arena->room = shared;
-        arena->shared += shared;
+        arena->room = SHARED_BLOCK;
     }
     void *taken = arena->next;
     arena->next += padded;

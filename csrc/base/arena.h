@@ -13,8 +13,6 @@ typedef struct {
     ObBlock *newest;
     unsigned char *next; /* Small things come from here, in a block that they share. */
     size_t room;         /* That block has this many bytes left. */
-    size_t shared;       /* The shared blocks together have this many bytes. */
-    size_t expected; /* It is likely to get at least this many bytes, if that is known. */
     size_t total;        /* All blocks together have this many bytes. */
 } ObArena;
 

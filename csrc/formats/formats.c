@@ -92,7 +92,6 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
         file_bytes += companions.at[i].bytes.count;
     }
     ob_allow_for_files(job, file_bytes);
-    job->result.expected = file_bytes;
     ObDocument *document = ob_alloc(job, 1, sizeof *document);
     document->format = format->name;
     document->metres_per_unit = format->metres_per_unit;
