@@ -64,6 +64,9 @@ def with_levels(image: _parts.Image, levels: bytes, /) -> _parts.Image:
 def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]:
     """Reads a file, whose format is told by its content."""
 
+def skim(data: bytes, name: str, companions: dict[str, bytes], /) -> Handle:
+    """Reads a file sooner, by giving all of a Quake model's frames the first one's vertices."""
+
 def write(
     document: Handle,
     base: Handle | None,

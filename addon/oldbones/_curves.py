@@ -53,6 +53,23 @@ def joined(parts: list[_parts.Curves]) -> _parts.Curves:
     )
 
 
+def with_constants(curves: _parts.Curves, values: dict[int, float]) -> _parts.Curves:
+    """Adds a curve of one key for each value, which gets that place among all. They go up."""
+    before = np.fromiter(values, int) - np.arange(len(values))
+    at, points = curves.starts[before], [(0, value) for value in values.values()]
+    handles = {name: getattr(curves, name) for name in HANDLES}
+    return _parts.Curves(
+        starts=np.append(0, np.cumsum(np.insert(np.diff(curves.starts), before, 1))),
+        points=np.insert(curves.points, at, points, 0),
+        interpolations=np.insert(curves.interpolations, at, LINEAR),
+        kinds=np.insert(curves.kinds, at, GENERATED),
+        **{
+            name: np.insert(own if len(own) else curves.points, at, points, 0)
+            for name, own in handles.items()
+        },
+    )
+
+
 def shifted(curves: _parts.Curves, frames: float) -> _parts.Curves:
     offset = np.array([frames, 0], np.float32)
     present = (name for name in ("points", *HANDLES) if len(getattr(curves, name)))

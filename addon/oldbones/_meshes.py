@@ -28,20 +28,26 @@ def cut_faces(
 
 
 def skin(
-    nodes: Sequence[int], binds: Array, unit: float, rows: Sequence[Sequence[tuple[int, float]]]
+    nodes: Sequence[int],
+    binds: Array,
+    unit: float,
+    count: int,
+    vertices: Array,
+    slots: Array,
+    weights: Array,
 ) -> _parts.Skin:
-    """Returns a normalised skin. Each vertex has a row of weights, with their slots in `nodes`."""
-    entries = np.array([entry for row in rows for entry in row]).reshape(-1, 2)
+    """Returns a normalised skin for `count` vertices.
+
+    Each weight has a vertex, in whose order they are, and a slot in `nodes`.
+    """
     binds = binds.reshape(-1, 4, 4)
     binds[:, :3, 3] /= unit
-    lengths = [len(row) for row in rows]
-    totals = np.repeat([sum(weight for _, weight in row) for row in rows], lengths)
     return _parts.Skin(
         nodes=np.array(nodes),
         inverse_binds=binds.transpose(0, 2, 1),
-        starts=np.cumsum([0, *lengths]),
-        slots=entries[:, 0],
-        weights=entries[:, 1] / totals,
+        starts=np.searchsorted(vertices, np.arange(count + 1)),
+        slots=slots,
+        weights=weights / np.bincount(vertices, weights)[vertices],
     )
 
 

@@ -4,7 +4,7 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-uint8_t *ob_extend(ObBuffer *buffer, size_t size) {
+void ob_reserve(ObBuffer *buffer, size_t size) {
     ObBytes *bytes = &buffer->bytes;
     if (size > OB_MAX_FILE_BYTES - bytes->count) {
         ob_fail(buffer->job, OB_OVER_LIMIT, "the result would pass the limit of 1 GiB a file");
@@ -17,8 +17,12 @@ uint8_t *ob_extend(ObBuffer *buffer, size_t size) {
         }
         bytes->at = larger;
     }
-    bytes->count += size;
-    return bytes->at + bytes->count - size;
+}
+
+uint8_t *ob_extend(ObBuffer *buffer, size_t size) {
+    ob_reserve(buffer, size);
+    buffer->bytes.count += size;
+    return buffer->bytes.at + buffer->bytes.count - size;
 }
 
 void ob_put(ObBuffer *buffer, const void *bytes, size_t size) {

@@ -10,6 +10,9 @@ typedef struct {
     size_t capacity;
 } ObBuffer;
 
+/* Makes room for `size` more bytes at once, which saves growing step by step. */
+void ob_reserve(ObBuffer *buffer, size_t size);
+
 /* Appends `size` zeros and returns them, valid until the next call. */
 uint8_t *ob_extend(ObBuffer *buffer, size_t size);
 

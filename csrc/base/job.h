@@ -79,6 +79,7 @@ typedef struct {
     ObWarning warnings[OB_MAX_WARNINGS];
     size_t warning_count;
     bool quiet;                /* Warnings are dropped. */
+    bool skims;                /* A reader gives all vertex frames the first one's vertices. */
     ObCulprit current_part;    /* ob_work_on sets this. */
     const char *current_model; /* A writer of many models names the one that it is at. */
     ObError error;

@@ -25,7 +25,8 @@ static void read_back(ObJob *job, void *data) {
     reading->document = ob_read(job, reading->files.at[0], reading->files);
 }
 
-/* The reader's own warnings would only repeat the writer's. */
+/* The reader's own warnings would only repeat the writer's, and no check looks at a later frame's
+ * vertices. */
 static const ObDocument *written_document(ObJob *job, const ObWriteRequest *request,
                                           ObFiles files) {
     Reading reading = {{0}, NULL};
@@ -35,9 +36,9 @@ static const ObDocument *written_document(ObJob *job, const ObWriteRequest *requ
     for (size_t i = 0; i < request->companions.count; i++) {
         OB_PUSH(job, reading.files, request->companions.at[i]);
     }
-    job->quiet = true;
+    job->quiet = job->skims = true;
     bool done = ob_attempt(job, read_back, &reading);
-    job->quiet = false;
+    job->quiet = job->skims = false;
     if (!done) {
         ob_warn(job, "it can't be read again, and so was not checked: %s", job->error.message);
     }

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/cursor.h"
-
 enum { LEVELS = 256 };
 
 ObBytes ob_rgba_pixels(ObJob *job, const ObImage *image) {
@@ -19,18 +17,26 @@ ObBytes ob_rgba_pixels(ObJob *job, const ObImage *image) {
 
 uint8_t ob_least_alpha(const ObImage *image) {
     const ObBytes pixels = image->pixels;
-    /* Alpha is a pixel's highest byte, and whole pixels make a loop of vector instructions. */
-    uint32_t least = UINT32_MAX;
     if (ob_is_indexed(image)) {
+        uint8_t least = UINT8_MAX;
         for (size_t i = 0; i < pixels.count; i++) {
-            least = OB_MIN(least, ob_load_u32(ob_pixel(image, i)));
+            least = OB_MIN(least, ob_pixel(image, i)[3]);
         }
-    } else {
-        for (size_t i = 0; i < pixels.count / 4; i++) {
-            least = OB_MIN(least, ob_load_u32(&pixels.at[4 * i]));
+        return least;
+    }
+    /* Four whole pixels at a time make a loop of vector instructions. */
+    uint8_t least[16];
+    memset(least, UINT8_MAX, sizeof least);
+    size_t whole = pixels.count - pixels.count % sizeof least;
+    for (size_t start = 0; start < whole; start += sizeof least) {
+        for (size_t i = 0; i < sizeof least; i++) {
+            least[i] = OB_MIN(least[i], pixels.at[start + i]);
         }
     }
-    return (uint8_t)(least >> 24);
+    for (size_t i = whole + 3; i < pixels.count; i += 4) {
+        least[3] = OB_MIN(least[3], pixels.at[i]);
+    }
+    return OB_MIN(OB_MIN(least[3], least[7]), OB_MIN(least[11], least[15]));
 }
 
 ObImage ob_image_of_floats(ObJob *job, ObFloats floats, int32_t width, int32_t height) {

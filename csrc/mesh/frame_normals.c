@@ -162,28 +162,45 @@ static void store_normals(const Surface *surface, const Vectors *on_surface,
     }
 }
 
-void ob_give_frames_normals(ObJob *job, ObMesh *mesh) {
+struct ObFrameNormals {
+    ObFrames frames;
+    Surface surface;
+    const Vectors *on_surface;
+    size_t first; /* The normals are those of this frame and the next three. */
+    float *normals[AT_ONCE];
+};
+
+ObFrameNormals *ob_begin_frame_normals(ObJob *job, const ObMesh *mesh) {
     ObFloats of_corners = ob_corner_normals(job, mesh);
     if (of_corners.count == 0) {
-        return;
+        return NULL;
     }
     size_t count = ob_vertex_count(mesh);
-    Surface surface = {count, ob_triangulate(job, mesh), ob_scratch(job, count, sizeof(int32_t)),
-                       ob_scratch(job, count, sizeof(Vectors)),
-                       ob_scratch(job, count, sizeof(Vectors))};
-    const Vectors *on_surface = find_on_surface(job, &surface, mesh, of_corners);
-    OB_UNSHARE(job, mesh->frames);
-    for (size_t first = 0; first < mesh->frames.count; first += AT_ONCE) {
+    ObFrameNormals *own = ob_scratch(job, 1, sizeof *own);
+    own->frames = mesh->frames;
+    own->surface =
+        (Surface){count, ob_triangulate(job, mesh), ob_scratch(job, count, sizeof(int32_t)),
+                  ob_scratch(job, count, sizeof(Vectors)), ob_scratch(job, count, sizeof(Vectors))};
+    own->on_surface = find_on_surface(job, &own->surface, mesh, of_corners);
+    own->first = SIZE_MAX;
+    for (size_t i = 0; i < AT_ONCE; i++) {
+        own->normals[i] = ob_scratch(job, 3 * count, sizeof(float));
+    }
+    return own;
+}
+
+const float *ob_normals_of_frame(ObFrameNormals *normals, size_t frame) {
+    size_t first = frame - frame % AT_ONCE;
+    if (first != normals->first) {
         const float *shapes[AT_ONCE];
-        float *normals[AT_ONCE];
         for (size_t i = 0; i < AT_ONCE; i++) {
             /* The last frame fills up the last four. */
-            ObFrame *frame = &mesh->frames.at[OB_MIN(first + i, mesh->frames.count - 1)];
-            OB_NEW(job, frame->normals, 3 * count);
-            shapes[i] = frame->positions.at;
-            normals[i] = frame->normals.at;
+            shapes[i] =
+                normals->frames.at[OB_MIN(first + i, normals->frames.count - 1)].positions.at;
         }
-        take_shapes(&surface, shapes);
-        store_normals(&surface, on_surface, normals);
+        take_shapes(&normals->surface, shapes);
+        store_normals(&normals->surface, normals->on_surface, normals->normals);
+        normals->first = first;
     }
+    return normals->normals[frame - first];
 }

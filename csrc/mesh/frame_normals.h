@@ -3,5 +3,11 @@
 
 #include "model/document.h"
 
-/* Gives the frames of a creased mesh normals, which lie on the surface as they do at rest. */
-void ob_give_frames_normals(ObJob *job, ObMesh *mesh);
+typedef struct ObFrameNormals ObFrameNormals;
+
+/* Returns NULL for a mesh that has no normals of its own. It must have been creased. */
+ObFrameNormals *ob_begin_frame_normals(ObJob *job, const ObMesh *mesh);
+
+/* Returns each vertex's normal, which lies on the surface as it does at rest. They last until the
+ * next call, and come soonest in the order of the frames. */
+const float *ob_normals_of_frame(ObFrameNormals *normals, size_t frame);

@@ -16,15 +16,23 @@ static void flip_faces(ObJob *job, ObMesh *mesh) {
     ob_pick_corners(job, mesh, picks);
 }
 
-static void move_points(ObJob *job, ObFloats *points, mat4 matrix) {
-    const float *restrict from = points->at;
-    OB_NEW(job, *points, points->count);
-    const ObFloats moved = *points;
+static void store_moved(ObFloats points, mat4 matrix, float *moved) {
+    /* This is a copy, which no store can be taken to change. */
     mat4 own;
     glm_mat4_copy(matrix, own);
-    for (size_t i = 0; i < moved.count; i += 3) {
-        ob_store_point(ob_moved_point(own, &from[i]), &moved.at[i]);
+    for (size_t i = 0; i < points.count; i += 3) {
+        ob_store_point(ob_moved_point(own, &points.at[i]), &moved[i]);
     }
+}
+
+void ob_move_points(ObFloats points, const float *matrix) {
+    store_moved(points, (vec4 *)matrix, points.at);
+}
+
+static void move_points(ObJob *job, ObFloats *points, mat4 matrix) {
+    ObFloats before = *points;
+    OB_NEW(job, *points, before.count);
+    store_moved(before, matrix, points->at);
 }
 
 static void move_normals(ObJob *job, ObFloats *normals, mat4 matrix) {

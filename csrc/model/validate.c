@@ -99,6 +99,10 @@ static void validate_skin(Subject subject, const ObSkin *skin, size_t vertex_cou
     require_floats(subject, skin->weights, skin->slots.count);
 }
 
+static bool is_shared(ObFloats a, ObFloats b) {
+    return a.at == b.at && a.count == b.count;
+}
+
 void ob_validate_mesh(ObJob *job, const ObMesh *mesh) {
     Subject subject = part(job, OB_OF_MESH, mesh->name);
     size_t vertex_count = ob_vertex_count(mesh);
@@ -126,8 +130,12 @@ void ob_validate_mesh(ObJob *job, const ObMesh *mesh) {
     for (size_t i = 0; i < mesh->frames.count; i++) {
         const ObFrame *frame = &mesh->frames.at[i];
         Subject named = {job, "frame", frame->name, subject.culprit};
-        require_floats(named, frame->positions, 3 * vertex_count);
-        require_floats(named, frame->normals, frame->normals.count > 0 ? 3 * vertex_count : 0);
+        /* Frames may share their vertices. */
+        if (i == 0 || !is_shared(frame->positions, frame[-1].positions) ||
+            !is_shared(frame->normals, frame[-1].normals)) {
+            require_floats(named, frame->positions, 3 * vertex_count);
+            require_floats(named, frame->normals, frame->normals.count > 0 ? 3 * vertex_count : 0);
+        }
         require_floats(named, frame->uvs, frame->uvs.count > 0 ? 2 * mesh->corners.count : 0);
     }
 }

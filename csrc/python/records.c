@@ -16,6 +16,11 @@ static void do_read(ObJob *job, Data *data) {
     data->result = ob_read(job, data->file, data->companions);
 }
 
+static void do_skim(ObJob *job, Data *data) {
+    job->skims = true;
+    do_read(job, data);
+}
+
 static void do_needs(ObJob *job, Data *data) {
     data->names = ob_needs(job, data->file, data->is_companion);
 }
@@ -130,6 +135,7 @@ static void do_weld_mesh(ObJob *job, Data *data) {
 }
 
 FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
+FUNCTION(skim, false, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
 FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format),
@@ -160,14 +166,25 @@ FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),           ENTRY(write),
-    ENTRY(with_file_axes), ENTRY(to_handle),
-    ENTRY(to_parts),       ENTRY(pose),
-    ENTRY(text_of),        ENTRY(fit_new_parts),
-    ENTRY(arrange),        ENTRY(join_meshes),
-    ENTRY(split_mesh),     ENTRY(weld_mesh),
-    ENTRY(needs),          ENTRY(needs_to_write),
-    ENTRY(format_of),      ENTRY(format_name),
-    ENTRY(texture_names),  ENTRY(tracks_of_poses),
-    ENTRY(move_mesh),      {0},
+    ENTRY(read),
+    ENTRY(skim),
+    ENTRY(write),
+    ENTRY(with_file_axes),
+    ENTRY(to_handle),
+    ENTRY(to_parts),
+    ENTRY(pose),
+    ENTRY(text_of),
+    ENTRY(fit_new_parts),
+    ENTRY(arrange),
+    ENTRY(join_meshes),
+    ENTRY(split_mesh),
+    ENTRY(weld_mesh),
+    ENTRY(needs),
+    ENTRY(needs_to_write),
+    ENTRY(format_of),
+    ENTRY(format_name),
+    ENTRY(texture_names),
+    ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),
+    {0},
 };

@@ -56,6 +56,7 @@ class Animation:
         self.spans = spans
         self._curves: dict[tuple[Action | None, ID], Curves] = {}
         self._paths: dict[ID, set[str]] = {}
+        self._held: dict[tuple[ID, str], list[Any]] = {}
         #: This has the curves that the scene plays now, whose channels follow the playhead.
         self._playing: dict[ID, list[Curves]] = {}
         #: This has the Actions that tell the values at rest, the most telling one last.
@@ -87,6 +88,11 @@ class Animation:
         They stay as Blender shows them, unless they only are so because of the playhead or, if the
         rest is firm, of a clip that was showing before.
         """
+        if (owner, path) not in self._held:
+            self._held[owner, path] = self._find_held(owner, path)
+        return self._held[owner, path]
+
+    def _find_held(self, owner: ID, path: str) -> list[Any]:
         values = data_paths.values_at(owner, path)
         sources = [(curves, 0) for curves in self._playing.get(owner, ())]
         for action in () if path.startswith(self._as_posed) else self._telling.get(owner, ()):

@@ -8,7 +8,7 @@ from bpy.types import Material, Mesh, Object
 from oldbones import _base_meshes, _files, _meshes, _parts
 from oldbones._parts import Domain
 
-from ..blender import bulk
+from ..blender import bulk, vertex_groups
 from ..scene import shading, stored
 from ..scene.names import name_of
 from ..scene.skeleton import Skeleton
@@ -124,15 +124,10 @@ def skin(
 ) -> _parts.Skin:
     """Reads the weights. `nodes` are those of the vertex groups, and `node` is the mesh's own."""
     used = [group for group in item.vertex_groups if group.name in nodes]
-    slots = {group.index: slot for slot, group in enumerate(used)}
-    # Blender has no bulk call for weights.
-    rows = [
-        [(slots[g.group], g.weight) for g in v.groups if g.group in slots and g.weight]
-        for v in data.vertices
-    ]
+    vertices, groups, weights = vertex_groups.read(data, [group.index for group in used])
     bones = [nodes[group.name] for group in used]
     binds = np.array([skeleton.matrix(bone).inverted() @ skeleton.matrix(node) for bone in bones])
-    return _meshes.skin(bones, binds, skeleton.unit, rows)
+    return _meshes.skin(bones, binds, skeleton.unit, len(data.vertices), vertices, groups, weights)
 
 
 def read(

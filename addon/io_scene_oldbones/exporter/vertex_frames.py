@@ -7,6 +7,7 @@ from bpy.types import Mesh, Object, ShapeKey
 
 from oldbones import _base_meshes, _files, _parts
 
+from ..blender import vertex_groups
 from ..scene import shape_keys, stored
 from ..scene.names import displayable, without_number
 
@@ -18,10 +19,8 @@ def points_of(block: ShapeKey) -> _parts.Array:
 
 
 def group_weights(item: Object, data: Mesh, name: str) -> _parts.Array:
-    """Returns each vertex's weight in the group. Blender has no bulk call for weights."""
-    index = item.vertex_groups[name].index
-    weights = (sum(g.weight for g in v.groups if g.group == index) for v in data.vertices)
-    return np.fromiter(weights, np.float32)
+    vertices, _, weights = vertex_groups.read(data, [item.vertex_groups[name].index])
+    return np.bincount(vertices, weights, len(data.vertices)).astype(np.float32)
 
 
 def _at_full_weight(item: Object, block: ShapeKey, basis: ShapeKey) -> _parts.Array:

@@ -7,6 +7,8 @@ from bpy.types import Mesh, Object
 
 from oldbones import _parts
 
+from ..blender import vertex_groups
+
 # The checks take weights to add up to 1 within this.
 _TOLERANCE = 0.02
 
@@ -16,7 +18,7 @@ def were_normalised(item: Object, data: Mesh, bones: Collection[str], base: _par
     totals = np.diff(np.append(0, np.cumsum(base.weights, dtype=float))[base.starts.astype(int)])
     if np.all((totals == 0) | (abs(totals - 1) <= _TOLERANCE)):
         return False
-    groups = {group.index for group in item.vertex_groups if group.name in bones}
-    # Blender has no bulk call for weights.
-    sums = (sum(g.weight for g in vertex.groups if g.group in groups) for vertex in data.vertices)
-    return all(not total or abs(total - 1) <= _TOLERANCE for total in sums)
+    groups = [group.index for group in item.vertex_groups if group.name in bones]
+    vertices, _, weights = vertex_groups.read(data, groups)
+    sums = np.bincount(vertices, weights)
+    return bool(np.all((sums == 0) | (abs(sums - 1) <= _TOLERANCE)))

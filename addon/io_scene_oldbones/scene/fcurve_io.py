@@ -59,12 +59,9 @@ def keys_of(fcurves: Iterable[FCurve], with_kinds: bool = True) -> _parts.Curves
     return curves
 
 
-def _are_plain(sources: Sequence[FCurve | float]) -> bool:
-    return (
-        set(map(type, sources)) <= {FCurve}
-        and not any(map(attrgetter("modifiers"), sources))
-        and set(map(attrgetter("extrapolation"), sources)) <= {"CONSTANT"}
-    )
+def _are_plain(curves: Sequence[FCurve]) -> bool:
+    extrapolations = set(map(attrgetter("extrapolation"), curves))
+    return extrapolations <= {"CONSTANT"} and not any(map(attrgetter("modifiers"), curves))
 
 
 def _read_one(source: FCurve | float, start: float, end: float) -> _parts.Curves:
@@ -83,8 +80,10 @@ def read(
 
     One that only Blender can play, as with an easing or a modifier, gives dense samples.
     """
-    if _are_plain(sources) and _curves.is_playable(curves := keys_of(sources, with_kinds)):
-        return curves
+    keyed = [source for source in sources if isinstance(source, FCurve)]
+    if _are_plain(keyed) and _curves.is_playable(curves := keys_of(keyed, with_kinds)):
+        numbers = {i: each for i, each in enumerate(sources) if not isinstance(each, FCurve)}
+        return _curves.with_constants(curves, numbers) if numbers else curves
     return _curves.joined([_read_one(source, start, end) for source in sources])
 
 

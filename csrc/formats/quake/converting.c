@@ -1,12 +1,14 @@
 #include "formats/quake/converting.h"
 
 #include "base/text.h"
+#include "base/vectors.h"
 #include "convert/bake.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 #include "formats/quake/figure.h"
 #include "formats/quake/kinds.h"
 #include "formats/quake/mdl.h"
+#include "mesh/moving.h"
 
 /* A frame's name also needs room for its number. */
 enum { LONGEST_NAME = 12, NAME_TAIL = 4 };
@@ -58,6 +60,21 @@ static void name_clips(ObJob *job, ObModel *model) {
     }
 }
 
+static void place(ObJob *job, QuakeKind kind, bool is_md2, ObModel *baked) {
+    ObMesh *mesh = baked->meshes.at;
+    mat4 matrix = GLM_MAT4_IDENTITY_INIT;
+    quake_find_place(kind, is_md2, mesh, quake_faces_of_part(job, baked, ""), matrix[3]);
+    /* The frames of clips have just been baked, and are too many to copy. */
+    size_t own = baked->clips.count > 0 ? mesh->frames.count : 0;
+    ObFrames frames = mesh->frames;
+    mesh->frames.count -= own;
+    *mesh = ob_moved_mesh(job, mesh, matrix[0]);
+    for (size_t i = 0; i < own; i++) {
+        ob_move_points(frames.at[i].positions, matrix[0]);
+    }
+    mesh->frames = own > 0 ? frames : mesh->frames;
+}
+
 static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md2, ObImages *images,
                            const ObModel *model) {
     ObModel named = quake_mark_parts(job, request, model);
@@ -83,7 +100,7 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
         ob_warn(job, "Quake's formats hold no vertex colours");
     }
     if (model->origin == OB_NONE && !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
-        quake_place(job, quake_kind(request), is_md2, quake_faces_of_part(job, &baked, ""), mesh);
+        place(job, quake_kind(request), is_md2, &baked);
     }
     quake_give_parts_skins(job, request, is_md2, images, &baked);
     return baked;

@@ -4,7 +4,6 @@
 #include "base/vectors.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/roles.h"
-#include "mesh/moving.h"
 
 /* Game code rests an object's box on the floor. These are how far that reaches below the origin. */
 static const float character_floor = -24;
@@ -74,7 +73,8 @@ static void hold_in_view(vec3 box[2], bool is_md2, float *shift) {
     }
 }
 
-void quake_place(ObJob *job, QuakeKind kind, bool is_md2, ObInts faces, ObMesh *mesh) {
+void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts faces,
+                      float *offset) {
     vec3 box[2];
     glm_aabb_invalidate(box);
     for (size_t i = 0; i < faces.count; i++) {
@@ -85,13 +85,11 @@ void quake_place(ObJob *job, QuakeKind kind, bool is_md2, ObInts faces, ObMesh *
             glm_vec3_maxv(position, box[1], box[1]);
         }
     }
-    mat4 matrix = GLM_MAT4_IDENTITY_INIT;
     if (kind == QUAKE_VIEW_WEAPON) {
-        hold_in_view(box, is_md2, matrix[3]);
+        hold_in_view(box, is_md2, offset);
     } else if (kind == QUAKE_ITEM) {
-        matrix[3][2] = lift_to(is_md2 ? quake2_item_floor : 0, box[0][2]);
+        offset[2] = lift_to(is_md2 ? quake2_item_floor : 0, box[0][2]);
     } else if (kind != QUAKE_ANY_KIND) {
-        matrix[3][2] = lift_to(character_floor, box[0][2]);
+        offset[2] = lift_to(character_floor, box[0][2]);
     }
-    *mesh = ob_moved_mesh(job, mesh, matrix[0]);
 }

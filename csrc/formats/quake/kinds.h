@@ -26,5 +26,5 @@ bool md2_is_player(const ObWriteRequest *request, const ObModel *model);
 /* Returns which of the QUAKE_LOADS traits an engine needs for the model. */
 QuakeTrait quake_file_type(const ObModel *model, bool is_md2);
 
-/* Moves a baked mesh to where the game draws its kind, going by those of its faces. */
-void quake_place(ObJob *job, QuakeKind kind, bool is_md2, ObInts faces, ObMesh *mesh);
+/* Changes an offset of zeros to where the game draws a baked mesh's kind, going by those faces. */
+void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts faces, float *offset);

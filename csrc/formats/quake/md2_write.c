@@ -20,6 +20,7 @@ static void write_frames(Md2Writer *writer) {
     QuakeQuantizer quantizer = quake_begin_quantizing(prepared);
     const float *steps = NULL;
     ObBuffer out = {.job = prepared->job};
+    ob_reserve(&out, prepared->mesh->frames.count * (size_t)writer->header.frame_size);
     for (size_t i = 0; i < prepared->mesh->frames.count; i++) {
         quake_take_frame(&quantizer, i);
         /* The old box spares the vertices that did not move. If all did, a tight one is finer. */
@@ -108,6 +109,7 @@ static void lay_out_in_order(Md2Writer *writer, ObBuffer *out) {
         offset += writer->sections[i].count;
     }
     writer->header.end = (int32_t)offset;
+    ob_reserve(out, (size_t)offset);
     ob_put(out, &writer->header, sizeof writer->header);
     for (size_t i = 0; i < MD2_SECTIONS; i++) {
         ob_put(out, writer->sections[i].at, writer->sections[i].count);

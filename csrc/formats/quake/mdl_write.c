@@ -92,6 +92,9 @@ static void write_frames(MdlWriter *writer) {
         }
     }
     QuakeQuantizer quantizer = quake_begin_quantizing(prepared);
+    size_t pose_size = MDL_BOUNDS_SIZE + QUAKE_POSE_NAME_SIZE +
+                       QUAKE_PACKED_VERTEX_SIZE * ob_vertex_count(prepared->mesh);
+    ob_reserve(&writer->out, frames.count * (sizeof(int32_t) + pose_size));
     QuakeFrameRuns runs = {0};
     size_t plain_from = 0;
     for (size_t frame = 0; frame < frames.count; writer->header.entry_count++) {

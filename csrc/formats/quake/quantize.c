@@ -11,6 +11,9 @@ QuakeQuantizer quake_begin_quantizing(const QuakePrepared *prepared) {
     size_t count = ob_vertex_count(prepared->mesh);
     return (QuakeQuantizer){.prepared = prepared,
                             .search = quake_begin_normal_search(prepared->job),
+                            .turned = prepared->request->is_converted
+                                          ? ob_begin_frame_normals(prepared->job, prepared->mesh)
+                                          : NULL,
                             .nearest = ob_scratch(prepared->job, count, 1),
                             .normals = ob_scratch(prepared->job, 3 * count, sizeof(float)),
                             .moved = ob_scratch(prepared->job, count, sizeof(bool)),
@@ -78,18 +81,22 @@ static const float *relight(QuakeQuantizer *quantizer) {
     const QuakePrepared *prepared = quantizer->prepared;
     const ObFrame *frame = quantizer->frame;
     size_t count = ob_vertex_count(prepared->mesh);
-    if (frame->normals.count > 0) {
+    const float *own = frame->normals.count > 0 ? frame->normals.at : NULL;
+    if (quantizer->turned) {
+        own = ob_normals_of_frame(quantizer->turned, (size_t)(frame - prepared->mesh->frames.at));
+    }
+    if (own) {
         memset(quantizer->relit, true, count);
         for (size_t vertex = 0; quantizer->before && vertex < count; vertex++) {
             int32_t origin = prepared->vertex_origins[vertex];
             quantizer->relit[vertex] =
                 origin == OB_NONE ||
                 !ob_same_bytes(
-                    &frame->normals.at[3 * vertex],
+                    &own[3 * vertex],
                     &prepared->base->frames.at[frame->origin].normals.at[3 * (size_t)origin],
                     3 * sizeof(float));
         }
-        return frame->normals.at;
+        return own;
     }
     for (size_t vertex = 0; vertex < count; vertex++) {
         quantizer->relit[vertex] = quantizer->moved[vertex] || prepared->refaced[vertex];

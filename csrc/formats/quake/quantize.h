@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "formats/quake/normal_search.h"
 #include "formats/quake/prepare.h"
+#include "mesh/frame_normals.h"
 
 typedef struct {
     float low[3], high[3];
@@ -12,6 +13,7 @@ typedef struct {
 typedef struct {
     const QuakePrepared *prepared;
     const QuakeNormalSearch *search;
+    ObFrameNormals *turned; /* Only a converted model with normals of its own has these. */
     uint8_t *nearest;
     float *normals;
     bool *moved, *relit;

@@ -66,17 +66,19 @@ static size_t decode(const QuakePackedPose *pose, size_t vertex_count, ObFrame *
 
 void quake_read_poses(ObJob *job, ObMesh *mesh, QuakePackedPoses poses) {
     size_t size = mesh->positions.count;
-    float *room = ob_alloc(job, 2 * poses.count, size * sizeof(float));
+    size_t decoded = job->skims ? OB_MIN(poses.count, 1) : poses.count;
+    float *all = ob_alloc(job, 2 * decoded, size * sizeof(float));
     size_t unknown = 0;
     OB_NEW(job, mesh->frames, poses.count);
-    for (size_t i = 0; i < poses.count; i++, room += 2 * size) {
+    for (size_t i = 0; i < poses.count; i++) {
+        float *room = all + (i < decoded ? 2 * size * i : 0);
         mesh->frames.at[i] =
             (ObFrame){ob_text_from_field(job, poses.at[i].name, QUAKE_POSE_NAME_SIZE),
                       (int32_t)i,
                       {room, size},
                       {room + size, size},
                       {0}};
-        unknown += decode(&poses.at[i], size / 3, &mesh->frames.at[i]);
+        unknown += i < decoded ? decode(&poses.at[i], size / 3, &mesh->frames.at[i]) : 0;
     }
     if (unknown > 0) {
         ob_warn(job, "%zu normals are not among Quake's 162, and engines light them at random",

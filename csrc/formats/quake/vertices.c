@@ -2,7 +2,6 @@
 
 #include "base/vectors.h"
 #include "mesh/creases.h"
-#include "mesh/frame_normals.h"
 
 /* Without a chosen engine the aim is what all but GLQuake load. */
 enum { USUAL_VERTICES = 2000, MOST_VERTICES = 32767 };
@@ -90,10 +89,5 @@ ObMesh quake_settle_vertices(ObJob *job, const ObWriteRequest *request, QuakeTra
                                ? USUAL_VERTICES
                                : quake_lowest_limit(engines, QUAKE_MOST_VERTICES, MOST_VERTICES));
     ObCreasing creasing = {1, ob_find_places(job, mesh, is_old), kept};
-    ObMesh settled =
-        ob_creased_mesh(job, mesh, smoothed_to_fit(job, mesh, creasing, most, file_type));
-    if (request->is_converted) {
-        ob_give_frames_normals(job, &settled);
-    }
-    return settled;
+    return ob_creased_mesh(job, mesh, smoothed_to_fit(job, mesh, creasing, most, file_type));
 }

@@ -11,7 +11,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, FileHandler, Menu, UILayout
 
-from oldbones import Error
+from oldbones import Error, _core
 from oldbones._clip import Contents
 from oldbones._errors import ConflictError
 from oldbones._formats import FORMATS
@@ -246,7 +246,8 @@ def _clips_written(export: "Export") -> int:
     """Counts the file's clips. In one of only vertex frames they may not be the scene's."""
     if FORMATS[export.save.format].vertex_frames == "ALL":
         with suppress(Error):
-            return len(Contents(export.save.read_back(), []).models[0].clips)
+            encoded = export.save.encode()
+            return len(Contents(_core.skim(encoded.data, encoded.name, {}), []).models[0].clips)
     return export.clip_count
 
 
