@@ -1,0 +1,195 @@
+"""An export plays only what it needs, and writes what playing the whole scene would give."""
+
+import bpy
+import pytest
+import scene
+import studio
+from snapshot import snapshot
+
+FILES = {"md2": "a.md2", "nwn": "a.mdl"}
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """Collects whether each step was in the artist's scene, and how many curves were muted."""
+    playback, steps = scene.module("scene.playback"), []
+    go_to = playback.go_to
+
+    def note(where, frame):
+        rig = bpy.data.objects["Walker"]
+        curves = scene.fcurves(rig) if rig.animation_data.action else ()
+        steps.append((where == bpy.context.scene, sum(each.mute for each in curves)))
+        go_to(where, frame)
+
+    monkeypatch.setattr(playback, "go_to", note)
+    return steps
+
+
+def written(folder, game):
+    folder.mkdir()
+    scene.export(folder / FILES[game], game)
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def in_whole_scene(folder, game):
+    """Another add-on's handler might move anything, so it has the whole scene played."""
+
+    def handler(*_):
+        pass
+
+    bpy.app.handlers.frame_change_pre.append(handler)
+    try:
+        return written(folder, game)
+    finally:
+        bpy.app.handlers.frame_change_pre.remove(handler)
+
+
+def walker_with_tail():
+    """The tail waves in "wave", while a foot is lifted."""
+    rig = studio.walker()
+    bpy.ops.object.mode_set(mode="EDIT")
+    tail = rig.data.edit_bones.new("tail")
+    tail.head, tail.tail, tail.parent = (0, 0.1, 1), (0, 0.6, 1), rig.data.edit_bones["hips"]
+    bpy.ops.object.mode_set(mode="OBJECT")
+    tip = studio.prisms("Tip", (0, 0, 0))
+    tip.parent, tip.parent_type, tip.parent_bone = rig, "BONE", "tail"
+    bones = rig.pose.bones
+    studio.key(bones["tail"], "rotation_quaternion", (1, (1, 0, 0, 0)), (25, (0.8, 0.6, 0, 0)))
+    studio.key(bones["foot ik.R"], "location", (1, (0, 0, 0)), (25, (0, 0.2, 0.5)))
+    scene.module("blender.compat").add_muted_track(
+        rig.animation_data, studio.keep(rig, "wave"), "wave"
+    )
+    studio.rest(rig)
+    return rig
+
+
+def solver(rig):
+    return rig.pose.bones["shin.L"].constraints[0]
+
+
+def drive_influence(rig, kind, expression, **target):
+    driver = solver(rig).driver_add("influence").driver
+    variable = driver.variables.new()
+    variable.name, variable.type, driver.expression = "x", kind, expression
+    for name, value in target.items():
+        setattr(variable.targets[0], name, value)
+
+
+def target_on_tail(rig):
+    target = solver(rig).target = studio.link("Target")
+    target.parent, target.parent_type, target.parent_bone = rig, "BONE", "tail"
+
+
+def pole_on_tail(rig):
+    solver(rig).pole_target, solver(rig).pole_subtarget = rig, "tail"
+
+
+def target_in_skin(rig):
+    tip = bpy.data.objects["Tip"]
+    tip.parent_type = "OBJECT"
+    tip.vertex_groups.new(name="tail").add(range(10), 1, "REPLACE")
+    tip.modifiers.new("Armature", "ARMATURE").object = rig
+    solver(rig).target, solver(rig).subtarget = tip, "tail"
+
+
+def armature_constraint(rig):
+    target = rig.pose.bones["foot ik.L"].constraints.new("ARMATURE").targets.new()
+    target.target, target.subtarget = rig, "tail"
+
+
+def driven_by_tail(rig):
+    path = 'pose.bones["tail"].rotation_quaternion[1]'
+    drive_influence(rig, "SINGLE_PROP", "1 - x", id=rig, data_path=path)
+
+
+def disabled_rig(rig):
+    rig.hide_viewport = True
+
+
+def stretched_time(_):
+    bpy.context.scene.render.frame_map_new = 50
+
+
+def simplified(_):
+    bpy.data.objects["Body"].modifiers.new("Subdivision", "SUBSURF").levels = 2
+    render = bpy.context.scene.render
+    render.use_simplify, render.simplify_subdivision = True, 1
+
+
+def driven_by_scene(rig):
+    target = {"id_type": "SCENE", "id": bpy.context.scene, "data_path": "frame_current"}
+    drive_influence(rig, "SINGLE_PROP", "x / 25", **target)
+
+
+def driven_by_context(rig):
+    bpy.context.scene["reach"] = 0.5
+    drive_influence(rig, "CONTEXT_PROP", "x", data_path='["reach"]')
+
+
+def blinking(_):
+    studio.key(bpy.data.objects["Tip"], "hide_render", (1, False), (12, True))
+
+
+@pytest.mark.parametrize("game", FILES)
+@pytest.mark.parametrize(
+    ("change", "is_isolated", "mutes"),
+    [
+        (lambda _: None, True, True),
+        (target_on_tail, True, False),
+        (pole_on_tail, True, False),
+        (target_in_skin, True, False),
+        (armature_constraint, True, False),
+        (driven_by_tail, True, False),
+        (disabled_rig, True, True),
+        (stretched_time, True, True),
+        (simplified, True, True),
+        (driven_by_scene, False, False),
+        (driven_by_context, False, False),
+        (blinking, False, False),
+    ],
+)
+def test_the_files_are_those_of_the_whole_scene(change, is_isolated, mutes, game, tmp_path, played):
+    change(walker_with_tail())
+    before = studio.state(), snapshot()
+    files = written(tmp_path / "alone", game)
+    assert (studio.state(), snapshot()) == before
+    assert {is_own for is_own, _ in played} == {not is_isolated}
+    assert any(muted for _, muted in played) == (mutes and game == "nwn")
+    played.clear()
+    assert files == in_whole_scene(tmp_path / "whole", game)
+    assert set(played) == {(True, 0)}
+
+
+def test_a_pose_that_was_not_keyed_stays_on_an_object_that_is_not_exported(tmp_path):
+    walker_with_tail()
+    camera = studio.link("Camera", bpy.data.cameras.new("Camera"))
+    studio.key(camera, "location", (1, (0, 0, 0)), (25, (0, 0, 1)))
+    bpy.context.view_layer.update()
+    camera.location.x = 3
+    written(tmp_path / "out", "md2")
+    assert camera.location.x == 3
+
+
+@pytest.mark.parametrize("last_muted", [0, 1, 4])
+def test_a_failure_while_playing_puts_everything_back(last_muted, tmp_path, played, monkeypatch):
+    rig, playback = walker_with_tail(), scene.module("scene.playback")
+    curves = scene.module("blender.compat").fcurves(bpy.data.actions["wave"], rig)
+    curves[0].mute = True
+    go_to = playback.go_to
+
+    def fail(where, frame):
+        go_to(where, frame)
+        if played[-1][1] == last_muted:
+            raise scene.module("ui.operators.base").Error("stopped")
+
+    def all_state():
+        handlers = bpy.app.handlers.frame_change_pre[:], bpy.app.handlers.frame_change_post[:]
+        strips = [strip.action for track in rig.animation_data.nla_tracks for strip in track.strips]
+        return studio.state(), snapshot(), handlers, strips, [each.mute for each in curves]
+
+    monkeypatch.setattr(playback, "go_to", fail)
+    before = all_state()
+    with pytest.raises(RuntimeError, match="stopped"):
+        written(tmp_path / "out", "nwn")
+    assert all_state() == before
+    assert not list((tmp_path / "out").iterdir())
