@@ -21,49 +21,60 @@ bool ob_same_colours(ObBytes a, ObBytes b) {
     return true;
 }
 
-/* This is the palette in the order of its green, so that a search can stop at a gap in that
- * alone. */
+/* Colours are sorted into cubic cells, each of so many levels a side. */
+enum { CELL_SIZE = 16, CELLS = 256 / CELL_SIZE };
+
 typedef struct {
+    ObJob *job;
     ObMatching matching;
-    int count;
-    uint8_t order[OB_PALETTE_COLOURS];
-    /* This has the index of the first colour with at least that green. */
-    int first_from[UINT8_MAX + 1];
+    /* A cell has the palette's indices that can be nearest to one of its colours, once it has been
+     * needed. */
+    ObBytes *cells;
 } Search;
 
 static bool is_usable(const ObMatching *matching, size_t index) {
     return index < matching->usable && !(matching->avoided_rows >> index / 16 & 1);
 }
 
-static Search begin_search(ObMatching matching) {
-    Search search = {.matching = matching};
-    for (int green = 0; green <= UINT8_MAX; green++) {
-        search.first_from[green] = search.count;
-        for (size_t i = 0; i < OB_PALETTE_COLOURS; i++) {
-            if (matching.palette.at[4 * i + 1] == green &&
-                (matching.allow_exact || is_usable(&matching, i))) {
-                search.order[search.count++] = (uint8_t)i;
-            }
+static ObBytes candidates_for(const Search *search, const uint8_t *colour) {
+    int least[OB_PALETTE_COLOURS];
+    int bound = INT32_MAX;
+    for (size_t i = 0; i < OB_PALETTE_COLOURS; i++) {
+        const uint8_t *entry = &search->matching.palette.at[4 * i];
+        uint8_t nearest[3];
+        uint8_t furthest[3];
+        for (size_t c = 0; c < 3; c++) {
+            int low = colour[c] / CELL_SIZE * CELL_SIZE;
+            int high = low + CELL_SIZE - 1;
+            nearest[c] = (uint8_t)OB_MIN(OB_MAX(entry[c], low), high);
+            furthest[c] = (uint8_t)(2 * entry[c] > low + high ? low : high);
+        }
+        least[i] = ob_colour_distance(entry, nearest);
+        if (is_usable(&search->matching, i)) {
+            bound = OB_MIN(bound, ob_colour_distance(entry, furthest));
         }
     }
-    return search;
+    uint8_t found[OB_PALETTE_COLOURS];
+    size_t count = 0;
+    for (size_t i = 0; i < OB_PALETTE_COLOURS; i++) {
+        found[count] = (uint8_t)i;
+        count += is_usable(&search->matching, i) ? least[i] <= bound
+                                                 : search->matching.allow_exact && least[i] == 0;
+    }
+    return (ObBytes){memcpy(ob_scratch(search->job, count, 1), found, count), count};
 }
 
 /* Returns the nearest colour. Of two that are as near, that is the earlier. */
 static uint8_t nearest_colour(const Search *search, const uint8_t *colour) {
+    ObBytes *cell = &search->cells[(colour[0] / CELL_SIZE * CELLS + colour[1] / CELL_SIZE) * CELLS +
+                                   colour[2] / CELL_SIZE];
+    *cell = cell->at ? *cell : candidates_for(search, colour);
     int best = INT32_MAX & ~UINT8_MAX; /* This holds the distance, above the index. */
-    for (int step = -1; step <= 1; step += 2) {
-        int rank = search->first_from[colour[1]] - (step < 0);
-        for (; rank >= 0 && rank < search->count; rank += step) {
-            size_t index = search->order[rank];
-            const uint8_t *entry = &search->matching.palette.at[4 * index];
-            if (GREEN * (entry[1] - colour[1]) * (entry[1] - colour[1]) > best >> 8) {
-                break;
-            }
-            int distance = ob_colour_distance(entry, colour);
-            if (is_usable(&search->matching, index) || distance == 0) {
-                best = OB_MIN(best, distance << 8 | (int)index);
-            }
+    for (size_t i = 0; i < cell->count; i++) {
+        size_t index = cell->at[i];
+        int distance = ob_colour_distance(&search->matching.palette.at[4 * index], colour);
+        if (is_usable(&search->matching, index) || distance == 0) {
+            best = OB_MIN(best, distance << 8 | (int)index);
         }
     }
     return (uint8_t)best;
@@ -83,7 +94,8 @@ ObImage ob_match_palette(ObJob *job, const ObImage *image, ObMatching matching) 
         uint32_t colour; /* Bit 24 is set, so that zero means empty. */
         uint8_t index;
     } *cache = ob_scratch(job, (size_t)1 << CACHE_BITS, sizeof *cache);
-    Search search = begin_search(matching);
+    Search search = {job, matching,
+                     ob_scratch(job, (size_t)CELLS * CELLS * CELLS, sizeof(ObBytes))};
     OB_NEW(job, matched.pixels, ob_pixel_count(image));
     for (size_t i = 0; i < matched.pixels.count; i++) {
         const uint8_t *pixel = ob_pixel(image, i);

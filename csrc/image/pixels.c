@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/cursor.h"
+
 enum { LEVELS = 256 };
 
 ObBytes ob_rgba_pixels(ObJob *job, const ObImage *image) {
@@ -24,19 +26,16 @@ uint8_t ob_least_alpha(const ObImage *image) {
         }
         return least;
     }
-    /* Four whole pixels at a time make a loop of vector instructions. */
-    uint8_t least[16];
-    memset(least, UINT8_MAX, sizeof least);
-    size_t whole = pixels.count - pixels.count % sizeof least;
-    for (size_t start = 0; start < whole; start += sizeof least) {
-        for (size_t i = 0; i < sizeof least; i++) {
-            least[i] = OB_MIN(least[i], pixels.at[start + i]);
-        }
+    /* Most images are opaque, and this loop becomes vector instructions. */
+    uint32_t common = UINT32_MAX;
+    for (size_t i = 0; i < pixels.count / 4; i++) {
+        common &= ob_load_u32(&pixels.at[4 * i]);
     }
-    for (size_t i = whole + 3; i < pixels.count; i += 4) {
-        least[3] = OB_MIN(least[3], pixels.at[i]);
+    uint8_t least = UINT8_MAX;
+    for (size_t i = 3; common >> 24 != UINT8_MAX && i < pixels.count; i += 4) {
+        least = OB_MIN(least, pixels.at[i]);
     }
-    return OB_MIN(OB_MIN(least[3], least[7]), OB_MIN(least[11], least[15]));
+    return least;
 }
 
 ObImage ob_image_of_floats(ObJob *job, ObFloats floats, int32_t width, int32_t height) {

@@ -2,6 +2,7 @@
 
 #include "anim/edit.h"
 #include "anim/fcurves/curves.h"
+#include "anim/fcurves/evaluate.h"
 #include "anim/frame_time.h"
 #include "anim/pose.h"
 #include "anim/sample.h"
@@ -113,5 +114,29 @@ TEST(curves_fit_back_to_the_tracks_they_were_made_from) {
     }
     for (int i = 0; i <= 200; i++) {
         ck_assert_float_lt(tips_apart(&fitted, i / 100.0, &original, i / 100.0), 5e-3F);
+    }
+}
+
+/* Its values are its frames, so whatever its handles are, it gives the frame that it is asked for.
+ */
+TEST(a_bezier_span_is_solved_for_its_frame_with_any_handles) {
+    const float reaches[] = {0, 1e-3F, 1, 10.0F / 3, 7, 10, 25};
+    for (size_t i = 0; i < OB_COUNT(reaches) * OB_COUNT(reaches); i++) {
+        float out = 2 + reaches[i % OB_COUNT(reaches)];
+        float in = 12 - reaches[i / OB_COUNT(reaches)];
+        ObCurve curve = {{(float[]){2, 2, 12, 12}, 4},
+                         {(float[]){0, 0, in, in}, 4},
+                         {(float[]){out, out, 0, 0}, 4},
+                         {(uint8_t[]){OB_CURVE_BEZIER, OB_CURVE_BEZIER}, 2},
+                         {(uint8_t[]){0, 0}, 2}};
+        ObCurve curves[] = {curve, curve};
+        curves[1].right_handles.at = (float[]){3, 3, 0, 0};
+        ObCurveSet set = {OB_PROPERTY, .width = 2, .curves = curves};
+        for (int eighths = 16; eighths <= 96; eighths++) {
+            float values[2];
+            ob_evaluate_curves(&set, eighths / 8.0, false, values);
+            ck_assert_float_eq_tol(values[0], (float)eighths / 8, 1e-6);
+            ck_assert_float_eq_tol(values[1], (float)eighths / 8, 1e-6);
+        }
     }
 }

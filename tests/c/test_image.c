@@ -112,3 +112,19 @@ TEST(a_triangle_covers_pixels_across_the_edge_of_its_image) {
     float wild[] = {NAN, 1e30F, -1e30F, INFINITY, 0, -1e9F};
     ck_assert_uint_eq(ob_covered_pixels(job, (ObFloats){wild, 6}, 4, 4).count, 16);
 }
+
+TEST(the_least_alpha_is_found_in_any_pixel) {
+    for (size_t pixel = 0; pixel < 11; pixel++) {
+        ObImage image = noise(11, 1, 2);
+        ck_assert_uint_eq(ob_least_alpha(&image), UINT8_MAX);
+        image.pixels.at[4 * pixel + 3] = 7;
+        ck_assert_uint_eq(ob_least_alpha(&image), 7);
+    }
+}
+
+TEST(floats_become_rounded_levels_with_the_top_row_first) {
+    float floats[] = {0, 0.5F, 1, 2, -1, NAN, 0.499F / 255, 0.501F / 255};
+    ObImage image = ob_image_of_floats(job, (ObFloats){floats, OB_COUNT(floats)}, 1, 2);
+    const uint8_t levels[] = {0, 0, 0, 1, 0, 128, 255, 255};
+    ck_assert_mem_eq(image.pixels.at, levels, sizeof levels);
+}

@@ -7,16 +7,61 @@ static double cubic(const double *p, double t) {
     return s * s * s * p[0] + 3 * s * t * (s * p[1] + t * p[2]) + t * t * t * p[3];
 }
 
-static double bezier_at(const ObCurve *curve, size_t key, double frame) {
-    enum { HALVINGS = 32 };
+/* A span's parameter is cut into 2^HALVINGS steps. */
+enum { HALVINGS = 32, MOST_GUESSES = 6 };
+static const double one_step = 1.0 / ((uint64_t)1 << HALVINGS);
+
+static double slope_of(const double *p, double t) {
+    double s = 1 - t;
+    return 3 * (s * s * (p[1] - p[0]) + 2 * s * t * (p[2] - p[1]) + t * t * (p[3] - p[2]));
+}
+
+/* Returns the middle of the step in which the cubic of those frames passes the frame. */
+static double parameter_at(const double *frames, double frame) {
+    /* Newton's method mostly finds that step at once, where time runs briskly. */
+    double length = frames[3] - frames[0];
+    double t = (frame - frames[0]) / length;
+    for (int i = 0; i < MOST_GUESSES && t > 0 && t < 1; i++) {
+        double low = (double)(int64_t)(t / one_step) * one_step;
+        double slope = slope_of(frames, low);
+        double gap = cubic(frames, low) - frame;
+        if (!(slope > length / 16)) {
+            break;
+        }
+        if (gap < 0 && cubic(frames, low + one_step) >= frame) {
+            return low + one_step / 2;
+        }
+        t = low - gap / slope - (gap == 0 ? one_step / 2 : 0);
+    }
+    t = 0.5;
+    double step = 0.25;
+    for (int i = 0; i < HALVINGS; i++) {
+        t += cubic(frames, t) < frame ? step : -step;
+        step /= 2;
+    }
+    return t;
+}
+
+/* Blender shortens a handle that reaches past the other key, so that time never runs back. */
+static double shortening(double reach, double length) {
+    return reach > length ? length / reach : 1;
+}
+
+/* The curves of one channel mostly have their keys and handles on the same frames, and so the same
+ * parameter at a frame. */
+typedef struct {
+    double frames[4];
+    double parameter;
+} LastSpan;
+
+static double bezier_at(const ObCurve *curve, size_t key, double frame, LastSpan *last) {
     const float *from = &curve->points.at[2 * key];
     const float *to = from + 2;
     const float *out = &curve->right_handles.at[2 * key];
     const float *in = &curve->left_handles.at[2 * key + 2];
-    /* Blender shortens a handle that reaches past the other key, so that time never runs back. */
     double length = (double)to[0] - from[0];
-    double out_factor = length / fmax(length, fabs((double)out[0] - from[0]));
-    double in_factor = length / fmax(length, fabs((double)in[0] - to[0]));
+    double out_factor = shortening(fabs((double)out[0] - from[0]), length);
+    double in_factor = shortening(fabs((double)in[0] - to[0]), length);
     double points[2][4];
     for (size_t axis = 0; axis < 2; axis++) {
         points[axis][0] = from[axis];
@@ -24,16 +69,14 @@ static double bezier_at(const ObCurve *curve, size_t key, double frame) {
         points[axis][2] = to[axis] + in_factor * ((double)in[axis] - to[axis]);
         points[axis][3] = to[axis];
     }
-    double t = 0.5;
-    double step = 0.25;
-    for (int i = 0; i < HALVINGS; i++) {
-        t += cubic(points[0], t) < frame ? step : -step;
-        step /= 2;
+    if (!ob_same_bytes(points[0], last->frames, sizeof last->frames)) {
+        memcpy(last->frames, points[0], sizeof last->frames);
+        last->parameter = parameter_at(points[0], frame);
     }
-    return cubic(points[1], t);
+    return cubic(points[1], last->parameter);
 }
 
-static float curve_at(const ObCurve *curve, double frame, bool arriving) {
+static float curve_at(const ObCurve *curve, double frame, bool arriving, LastSpan *last) {
     const float *points = curve->points.at;
     size_t count = curve->points.count / 2;
     size_t next = 0;
@@ -57,7 +100,7 @@ static float curve_at(const ObCurve *curve, double frame, bool arriving) {
         return from[3];
     }
     if (curve->interpolations.at[next - 1] == OB_CURVE_BEZIER) {
-        return (float)bezier_at(curve, next - 1, frame);
+        return (float)bezier_at(curve, next - 1, frame, last);
     }
     return (float)(from[1] +
                    ((double)from[3] - from[1]) * (frame - from[0]) / ((double)from[2] - from[0]));
@@ -91,8 +134,9 @@ static void to_quaternion(const char *mode, float *components, float *rotation) 
 
 void ob_evaluate_curves(const ObCurveSet *set, double frame, bool arriving, float *value) {
     float components[4] = {0};
+    LastSpan last = {0};
     for (size_t i = 0; i < (size_t)set->width; i++) {
-        components[i] = curve_at(&set->curves[i], frame, arriving);
+        components[i] = curve_at(&set->curves[i], frame, arriving, &last);
     }
     if (set->channel == OB_ROTATION) {
         to_quaternion(set->rotation_mode, components, value);
