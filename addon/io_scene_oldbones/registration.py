@@ -66,7 +66,7 @@ registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
     *(preferences, properties, keying, report_list, repairing, window_state, making, viewing),
-    *(models_panel, model_panel, checks_panel, clips_panel, frames_panels, painting),
+    *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
 )

@@ -178,7 +178,9 @@ class Document:
             handle, warnings = _textures.with_decoded(handle, self._source)
         warnings += _formats.engine_warnings(engine, format)
         base = None if fresh else self._base
-        return _saving.Save(handle, base, format, path, options, self._source, warnings)
+        return _saving.Save(
+            handle, base, format, path, options, self._source, warnings, earlier=self._base
+        )
 
     def save(
         self,

@@ -67,6 +67,8 @@ class Save:
     writes_textures: bool = True
     #: These are a Quake II player's weapons, which replace their namesakes beside the source.
     held: list["Save"] = field(default_factory=list)
+    #: Where there is no base, since no bytes are to be reused, this is the file as it was read.
+    earlier: _core.Handle | None = None
     # These can't be cached properties, which in Python 3.11 share one lock between all instances.
     # A batch would then encode only one file at a time.
     _inputs: _Inputs | None = field(default=None, init=False)
@@ -91,6 +93,7 @@ class Save:
             banks := _cartridge.bank_folder(resolver, source)
         ):
             options["bank_folder"] = banks
+        options["fresh"] = (int(not self.base),)
         options["writes_textures"] = (int(self.writes_textures),)
         options["source"] = source.path.name if source else ""
         copies, warnings = list[_parts.Copy](), list[str]()
@@ -108,10 +111,10 @@ class Save:
     def _encode(self, renames: dict[str, str]) -> Encoded:
         self._inputs = self._inputs or self._find_inputs()
         options, companions, copies, notes = self._inputs
-        name = self.path.name
+        name, base = self.path.name, self.base or self.earlier
         with about(self.path):
             (*beside, main), warnings = _core.write(
-                self.document, self.base, self.format, name, options, companions, copies, renames
+                self.document, base, self.format, name, options, companions, copies, renames
             )
         warnings = errors_first([*self.warnings, *warnings, *notes])
         return Encoded(name, main.bytes, beside, warnings)

@@ -132,6 +132,7 @@ class Update:
             theirs,
             unchecked.warnings,
             writes_textures=False,
+            earlier=base,
         ).settle(self.claims)
         self.conflicts += merge.conflicts
         self.standing += merge.standing

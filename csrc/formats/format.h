@@ -91,8 +91,9 @@ typedef struct {
     OB_ARRAY(ObCopy) copies;
     ObTextPairs renames; /* This maps the names that companions wanted to those that they get. */
     /* These are filled in on the way to the writer. */
-    bool is_converted;   /* The document was of another game, or of none. */
-    size_t longest_stem; /* This is copied from the format. */
+    const ObDocument *earlier; /* This is the base, also where none of its bytes may be reused. */
+    bool is_converted;         /* The document was of another game, or of none. */
+    size_t longest_stem;       /* This is copied from the format. */
 } ObWriteRequest;
 
 /* This is one step of a game's state machine. */

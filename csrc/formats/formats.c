@@ -134,7 +134,10 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
                  ObCompanions *companions) {
     const ObFormat *target = ob_format_named(job, format);
-    ObWriteRequest converted = ob_convert(job, request, target);
+    ObWriteRequest asked = *request;
+    asked.base = ob_get_int(request->options, OB_OPT_FRESH, 0) ? NULL : request->base;
+    ObWriteRequest converted = ob_convert(job, &asked, target);
+    converted.earlier = converted.is_converted ? NULL : request->base;
     converted.longest_stem = (size_t)target->longest_stem;
     ObBytes bytes = target->write(job, &converted, companions);
     ObFiles files = {0};

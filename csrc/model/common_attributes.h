@@ -32,6 +32,8 @@
     /* This is the file among the companions to add the models to. */ \
     X(OB_OPT_INTO, "into", TEXT, OB_ON_OPTIONS) \
     X(OB_OPT_CHECKS, "checks", INTS, OB_ON_OPTIONS) /* With 0 the result is not checked. */ \
+    /* With 1 the base is only compared with, and all is encoded anew. */ \
+    X(OB_OPT_FRESH, "fresh", INTS, OB_ON_OPTIONS) \
     /* The checks take the model for this kind, such as "DOOR", which the artist has chosen. */ \
     X(OB_OPT_MADE_AS, "made_as", TEXT, OB_ON_OPTIONS) \
     /* It is 0 if the caller will not write them. */ \

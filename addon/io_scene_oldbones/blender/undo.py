@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import Context, Image, Scene
 
+from .overrides import temporarily
+
 # This has the moment that playback has last shown, until a step of undo is known to hold it.
 _played_to: list[tuple[int, ...]] = []
 
@@ -16,6 +18,19 @@ def push(name: str) -> None:
     _played_to.clear()
     if not bpy.app.background:
         bpy.ops.ed.undo_push(message=name)
+
+
+def mark_unsaved() -> None:
+    """Has Blender ask to save the .blend, without a step that would undo nothing.
+
+    Only a push does that, and it makes no step while the history may have none.
+    """
+    preferences = bpy.context.preferences
+    if not bpy.app.background:
+        was_dirty = preferences.is_dirty
+        with temporarily(preferences.edit, undo_steps=0):
+            bpy.ops.ed.undo_push()
+        preferences.is_dirty = was_dirty
 
 
 def after_search(name: str) -> None:
@@ -52,6 +67,12 @@ def keep_frame(context: Context) -> None:
     """
     if _played_to and not _is_playing(context) and _moment(context, context.scene) in _played_to:
         push("Frame Change")
+
+
+def complete_step(context: Context) -> None:
+    """Lets the handlers follow an edit now, so that its step also holds what they do."""
+    if not bpy.app.background:
+        context.view_layer.update()
 
 
 @contextmanager

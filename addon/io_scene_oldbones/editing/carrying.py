@@ -101,14 +101,14 @@ def _edges(item: Object) -> Array:
 
 def carry(
     context: Context, model: SceneModel, item: Object, reaches: list[Reach] | None
-) -> tuple[str, int]:
-    """Returns the edited frame's name, and how many others changed. No `reaches` means all."""
+) -> tuple[str, list[str]]:
+    """Returns the edited frame's name, and those of the others that changed. No `reaches` means all."""
     edit, keys = _find_edit(context, model, item), item.data.shape_keys
     block = keys.key_blocks[edit.frame]
     others = (each for each in keys.key_blocks[1:] if each != block)
     shares = _shares(item, block, reaches) if reaches else dict.fromkeys(others, 1.0)
     if not shares:
-        return block.name, 0
+        return block.name, []
     after, offsets = points(block), vertex_edits.uncarried_from(item, edit)
     basis = points(keys.reference_key)
     # Vertices that lay together must do so to the last bit, whichever of them have moved.
@@ -122,7 +122,7 @@ def carry(
     most = int(abs(new - old).max(axis=(1, 2)).argmax())
     edit.carries.append(vertex_edits.Carry(closed - basis, [*shares][most].name, old[most] - basis))
     item.data.update()
-    return block.name, len(shares)
+    return block.name, [each.name for each in shares]
 
 
 def _topology(item: Object) -> tuple[int, bytes]:

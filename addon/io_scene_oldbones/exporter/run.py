@@ -68,6 +68,7 @@ def _prepare_save(
         first.warnings,
         list(first.copies.values()),
         options.writes_textures,
+        earlier=base.handle if base else None,
     )
 
 

@@ -45,6 +45,18 @@ class ClipRows:
             return self._frames.get(action, "")
         return str(self.numbers.get(action, ""))
 
+    def frames(self, action: Action) -> range:
+        """Returns the numbers of the clip's frames, in a game that counts them."""
+        low, _, high = self.number(action).partition("-")
+        return range(int(low), int(high or low) + 1) if self.counts_frames and low else range(0)
+
+    def seconds(self, action: Action) -> float:
+        """Returns how long the game plays it. A frame group has its own times."""
+        count = len(self.frames(action))
+        if self.game and count > 1:
+            return count / self.game.frames_a_second
+        return clip_seconds(action, self.scene)
+
     def figure(self, action: Action) -> str:
         """Returns its number, or its length where the game has no numbers."""
         if self.game and self.game.renumbering:

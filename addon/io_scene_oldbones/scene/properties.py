@@ -25,6 +25,8 @@ class OldbonesPart(Recorded, PropertyGroup):
 
 
 class OldbonesModel(Recorded, PropertyGroup):
+    SHOWING = ("game_colours",)
+
     source: PointerProperty(type=bpy.types.Palette, description="Holds the imported file's bytes")
     scale: FloatProperty(
         name="Scale",

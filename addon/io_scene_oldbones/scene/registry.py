@@ -113,8 +113,12 @@ class Game(NamedTuple, Generic[_Importing]):
     #: It returns the first and last number that the file gives the frames of each of those Actions
     #: of a `SceneModel`, in a game that counts frames.
     frame_numbers: Callable[[Any, Sequence[Any]], Mapping[Any, tuple[int, int]]] | None = None
+    #: Such a game plays so many frames a second.
+    frames_a_second: float = 0
     #: It returns the clips that the game asks such a `SceneModel` for.
     standard_clips: Callable[[Any], Sequence[StandardClip]] = lambda _: ()
+    #: It chooses the row of an Action's tables that a message is about.
+    choose_row: Callable[[Any, str], None] = lambda _action, _message: None
     #: Each `culprits.Repair` mends what the checks find, and goes by the finding's code.
     repairs: Mapping[str, Any] = {}
 

@@ -14,7 +14,7 @@ from oldbones._errors import printable
 from oldbones._messages import SEVERITIES, Facts, facts_of
 
 from ..blender.nodes import image_nodes
-from . import models, registry
+from . import models, registry, settings
 from .models import SceneModel
 from .names import displayable
 
@@ -69,6 +69,7 @@ class Report:
     _watched: set[int] = field(default_factory=set)
     _outline: object = None
     _view: tuple[object, ...] = ()
+    _choices: tuple[object, object] = ((), ())
 
     def model(self) -> SceneModel | None:
         """Returns the model as it is now, unless it has been deleted."""
@@ -86,7 +87,9 @@ class Report:
     @property
     def tally(self) -> str:
         """Returns a text such as "1 error, 2 warnings", or nothing."""
-        counts = ((self.count(each), each) for each in ("error", "warning"))
+        old = self.count("warning", (i for i, e in enumerate(self.entries) if e.facts.is_old))
+        new = self.count("warning") - old
+        counts = ((self.count("error"), "error"), (new, "warning"), (old, "old warning"))
         return ", ".join(counted(count, word) for count, word in counts if count)
 
 
@@ -145,6 +148,24 @@ def _view_of(model: SceneModel, scene: Scene) -> tuple[object, ...]:
     return action and action.session_uid, scene.frame_current, [o.mode for o in model.objects]
 
 
+def _choices_of(model: SceneModel) -> tuple[object, object]:
+    """Returns the settings that only choose what is shown, and the lengths of the lists among them.
+
+    Blender tells of a change to one as it does of an edit. A group names them in its `SHOWING`.
+    """
+    chosen, lengths, action = [], [], model.action
+    for block in filter(None, (action, model.collection)):
+        for group in (block.oldbones, *settings.groups(block)):
+            for name in getattr(group, "SHOWING", ()):
+                chosen.append(getattr(group, name))
+                if name.endswith("_index"):
+                    lengths.append(len(getattr(group, name.removesuffix("_index"))))
+    if action:
+        chosen.append(action.pose_markers.active_index)
+        lengths.append(len(action.pose_markers))
+    return chosen, lengths
+
+
 def _blocks_of(model: SceneModel) -> list[ID]:
     materials = {slot.material for item in model.objects for slot in item.material_slots} - {None}
     images = [node.image for material in materials for node in image_nodes(material)]
@@ -168,6 +189,7 @@ def keep(
     context.view_layer.update()
     report._watched = {block.session_uid for block in _blocks_of(model)}
     report._outline, report._view = _outline_of(model), _view_of(model, context.scene)
+    report._choices = _choices_of(model)
     inner = model.collection.children if model.collection and model.record else ()
     for key in (report.collection, *(each.session_uid for each in inner)):
         _reports[key] = report
@@ -187,7 +209,9 @@ def _notice(scene: Scene, graph: Depsgraph, is_new_frame: bool) -> None:
         if report.is_stale or not (model := report.model()):
             continue
         before, report._view = report._view, _view_of(model, scene)
-        if before[0] != report._view[0]:
+        (chosen, lengths), report._choices = report._choices, _choices_of(model)
+        is_choice = chosen != report._choices[0] and lengths == report._choices[1]
+        if is_choice or before[0] != report._view[0]:
             continue
         # Another frame or mode has the objects evaluated again, so only keys count then.
         only_keys = is_new_frame or before != report._view

@@ -138,8 +138,9 @@ def source_of(block: Palette) -> "Source":
 
     companions = companions_of(block)
     data = block["oldbones_bytes"]
-    if block.get("oldbones_first_version", block["oldbones_version"]) == 1 and data[:4] == b"IDP2":
-        companions["oldbones version 1"] = b""  # csrc/formats/quake/md2.h explains this.
+    is_quakes = data[:4] in (b"IDP2", b"IDPO")
+    if is_quakes and block.get("oldbones_first_version", block["oldbones_version"]) == 1:
+        companions["oldbones version 1"] = b""  # csrc/formats/quake/clips.h explains this.
     return Source(source_path(block), data, companions)
 
 

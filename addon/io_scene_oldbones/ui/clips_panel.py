@@ -8,7 +8,6 @@ from bpy.types import Action, Context, NlaTrack, Panel, UILayout, UIList
 
 from ..scene import models
 from ..scene.clip_rows import ClipRows, seconds_text, show_as
-from ..scene.clips import clip_seconds
 from .panels import OfModel, Rows, draw_text, shortened
 
 # Blender filters a list just before it draws its rows, so this holds what those share.
@@ -85,7 +84,7 @@ def _describe(rows: ClipRows, action: Action) -> str:
         return f"Inherited from {action.oldbones.inherited}"
     if not action.oldbones.export:
         return "Unticked, so it is not exported"
-    length, number = seconds_text(clip_seconds(action, rows.scene)), rows.number(action)
+    length, number = seconds_text(rows.seconds(action)), rows.number(action)
     if rows.counts_frames:
         word = "Frames" if "-" in number else "Frame"
         return f"{word} {number} of the file, {length}" if number else "Its kind has no such clip"

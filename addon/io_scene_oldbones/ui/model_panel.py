@@ -3,7 +3,7 @@
 from bpy.types import Context, Panel, UILayout
 
 from ..scene import destinations, models, registry, sizes
-from ..scene.names import displayable
+from .checks_panel import draw_summary
 from .operators import viewing
 from .operators.making import game_label
 from .panels import Sidebar, draw_text
@@ -31,6 +31,15 @@ def _draw_misfit(layout: UILayout, context: Context, model: models.SceneModel) -
         box.operator("oldbones.fit_model", icon="FULLSCREEN_ENTER")
 
 
+def _draw_export(row: UILayout, model: models.SceneModel) -> None:
+    if exporter := registry.exporter_of(model.format):
+        row.operator(exporter.bl_idname, text="Export...")
+    again = row.row(align=True)
+    again.enabled = bool(destinations.recall(model.collection))
+    again.operator("oldbones.export_again", text="Again", icon="FILE_REFRESH")
+    row.operator("oldbones.check")
+
+
 class OLDBONES_PT_model(Sidebar, Panel):
     bl_label = "Model"
 
@@ -38,6 +47,8 @@ class OLDBONES_PT_model(Sidebar, Panel):
         layout, model = self.layout, models.find_active(context)
         if not (model and model.record):
             _draw_offer(layout, context)
+            if model:
+                draw_summary(layout, context)
             return
         layout.label(text=model.name, icon="OUTLINER_COLLECTION", translate=False)
         row = layout.row(align=True)
@@ -45,12 +56,6 @@ class OLDBONES_PT_model(Sidebar, Panel):
         row.operator("oldbones.frame_model", text="Frame")
         row.operator("oldbones.solo_model", depress=viewing.is_solo(context))
         _draw_kind(layout, context, model)
-        column = layout.column(align=True)
-        if exporter := registry.exporter_of(model.format):
-            column.operator(exporter.bl_idname, text="Export...", icon="EXPORT")
-        if last := destinations.recall(model.collection):
-            text = f"Export Again: {displayable(last.path.name)}"
-            column.operator(
-                "oldbones.export_again", text=text, icon="FILE_REFRESH", translate=False
-            )
+        _draw_export(layout.row(align=True), model)
+        draw_summary(layout, context)
         _draw_misfit(layout, context, model)

@@ -177,13 +177,25 @@ class OLDBONES_PT_painting(OfModel, Panel):
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)
-        paint, is_painting = context.tool_settings.image_paint, context.mode == "PAINT_TEXTURE"
-        if is_painting:
-            layout.operator("object.mode_set", text="Done", icon="CHECKMARK").mode = "OBJECT"
+        if context.mode == "PAINT_TEXTURE":
+            row = layout.row(align=True)
+            row.operator("oldbones.finish_editing", text="Done", icon="CHECKMARK")
+            row.popover("OLDBONES_PT_palette", icon="COLOR")
         else:
             layout.operator("oldbones.paint_skin", icon="BRUSH_DATA")
         layout.prop(model.home.oldbones, "game_colours")
         if not model.is_imported:
             layout.operator("oldbones.convert_skin")
-        if is_painting and paint.palette:
-            layout.template_palette(paint, "palette")
+
+
+class OLDBONES_PT_palette(Panel):
+    """Choose one of the game's colours for the brush"""
+
+    # It opens over the sidebar, which has no room for it, and is as wide as a ramp of 16 colours.
+    bl_label = "Palette"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_ui_units_x = 16
+
+    def draw(self, context: Context) -> None:
+        self.layout.template_palette(context.tool_settings.image_paint, "palette")

@@ -1,16 +1,19 @@
 """Draws the active clip's events over the Timeline, which shows only the scene's own markers."""
 
+from collections.abc import Callable, Iterator
+
 import bpy
 from bpy.types import Context
 
 from ..scene import models
 
-_COLOUR = (1.0, 0.75, 0.25, 1.0)
+_COLOUR, _BACKING = (1.0, 0.75, 0.25, 1.0), (0.1, 0.1, 0.1, 1.0)
 # These are in pixels: a marker's half width, a line of text, and the rows that Blender keeps for
 # its scroll bar and for the scene's markers.
 _SIZE, _LINE, _SCROLL_BAR, _SCENE_MARKERS = 5, 13, 6, 42
 # The frame numbers take up so many pixels at the top.
 _SCRUBBING = 23
+_MOST_LINES = 3
 
 
 def shown(context: Context) -> dict[int, str]:
@@ -19,9 +22,29 @@ def shown(context: Context) -> dict[int, str]:
     is_own = space.mode in ("ACTION", "SHAPEKEY") and space.show_pose_markers
     action = model.action if model and model.game and space.show_markers and not is_own else None
     found: dict[int, list[str]] = {}
+    # Ticks at a name's end only tell like markers apart.
     for marker in action.pose_markers if action else ():
-        found.setdefault(marker.frame, []).append(marker.name)
-    return {frame: ", ".join(found[frame]) for frame in sorted(found)}
+        found.setdefault(marker.frame, []).append(marker.name.rstrip("'"))
+    return {frame: ", ".join(dict.fromkeys(found[frame])) for frame in sorted(found)}
+
+
+def labels(
+    events: list[tuple[float, str]], lines: int, width_of: Callable[[str], float]
+) -> Iterator[tuple[float, int, str]]:
+    """Yields the place, the line and the text of labels that are whole and don't touch.
+
+    The lowest line has the markers too. A name that finds no room is counted in the next label.
+    """
+    ends, left_out = [float("-inf")] * max(lines, 1), 0
+    for index, (x, name) in enumerate(events):
+        text = f"{name} +{left_out}" if left_out else name
+        end = x + width_of(text)
+        is_clear = index + 1 == len(events) or end <= events[index + 1][0]
+        line = next((n for n, taken in enumerate(ends) if taken <= x and (n or is_clear)), None)
+        left_out = left_out + 1 if line is None else 0
+        if line is not None:
+            ends[line] = end
+            yield x, line, text
 
 
 def draw() -> None:
@@ -39,19 +62,23 @@ def draw() -> None:
     floor = max(min(floor, top - line), 0)
     blf.size(0, 11 * scale)
     blf.color(0, *_COLOUR)
-    corners: list[tuple[float, float]] = []
     places = [region.view2d.view_to_region(frame, 0, clip=False)[0] for frame in events]
-    for x, following, name in zip(
-        places, [*places[1:], float("inf")], events.values(), strict=True
-    ):
-        corners += [(x - size, floor), (x + size, floor), (x, floor + 2 * size)]
-        corners += [(x - scale, floor), (x + scale, floor), (x, top)]
-        # A name ends at the next marker, as those of Blender's own do.
-        room, text = following - x - 2 * size, name
-        while text and blf.dimensions(0, text)[0] > room:
-            text = text[:-1]
-        blf.position(0, x + size + scale, floor + scale, 0)
-        blf.draw(0, text)
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-    shader.uniform_float("color", _COLOUR)
-    batch_for_shader(shader, "TRIS", {"pos": corners}).draw(shader)
+
+    def fill(colour: tuple[float, ...], *corners: tuple[float, float]) -> None:
+        shader.uniform_float("color", colour)
+        batch_for_shader(shader, "TRI_STRIP", {"pos": corners}).draw(shader)
+
+    def width_of(text: str) -> float:
+        return float(blf.dimensions(0, text)[0] + 2 * (size + scale))
+
+    for x in places:
+        fill(_COLOUR, (x - size, floor), (x + size, floor), (x, floor + 2 * size))
+        fill(_COLOUR, (x - scale, floor), (x + scale, floor), (x, top))
+    named = list(zip(places, events.values(), strict=True))
+    for x, row, text in labels(named, min(int((top - floor) / line), _MOST_LINES), width_of):
+        # The backing keeps the keys behind a name from showing through it.
+        left, right, y = x + size, x + width_of(text) - size, floor + row * line
+        fill(_BACKING, (left, y), (right, y), (left, y + line), (right, y + line))
+        blf.position(0, left + scale, y + 3 * scale, 0)
+        blf.draw(0, text)

@@ -8,6 +8,7 @@
 #include "formats/cal3d/from_document.h"
 #include "formats/cal3d/space.h"
 #include "formats/companions.h"
+#include "formats/renumbering.h"
 #include "image/tga.h"
 
 static CalOptions options_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
@@ -222,6 +223,8 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     if (options.only_kind != OB_NONE) {
         return write_standalone(job, request, base, parts);
     }
+    ob_report_moved_clips(job, request, request->document->models.at,
+                          "game code that knows them by their order in the .cfg must follow");
     ObBytes config = config_of(job, request);
     CalEntries before = cal_entries(job, config);
     CalEntries entries = {0};

@@ -93,6 +93,14 @@ void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
     }
 }
 
+void quake_split_numbered_player(QuakeFrameRuns *runs, bool is_md2) {
+    const QuakeFrameRun *run = runs->at;
+    if (runs->count == 1 && run->count == quake_player_frames(is_md2) &&
+        (ob_same_name(run->name, "frame") || strcmp(run->name, "frames") == 0)) {
+        *runs = quake_player_runs(is_md2);
+    }
+}
+
 static bool has_player_names(ObFrames frames) {
     return frames.count == quake_player_frames(true) &&
            ob_starts_ignoring_case(frames.at[0].name, md2_player[0].name) &&
@@ -123,15 +131,18 @@ static QuakeFrameRuns egoboo_runs(ObJob *job, ObFrames frames) {
     return runs;
 }
 
-QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool knows_egoboo) {
+QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool guesses_more) {
     QuakeFrameRuns runs = {0};
     if (has_player_names(frames)) {
         return quake_player_runs(true);
     }
-    if (knows_egoboo && has_egoboo_names(frames)) {
+    if (guesses_more && has_egoboo_names(frames)) {
         return egoboo_runs(job, frames);
     }
     quake_runs_by_name(job, frames, 0, frames.count, &runs);
+    if (guesses_more) {
+        quake_split_numbered_player(&runs, true);
+    }
     return runs;
 }
 

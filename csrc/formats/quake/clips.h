@@ -20,9 +20,17 @@ size_t quake_player_frames(bool is_md2);
 void quake_runs_by_name(ObJob *job, ObFrames frames, size_t first, size_t count,
                         QuakeFrameRuns *runs);
 
+/* With a companion of this name a file gets the clips, and an MD2 the UVs, that version 1 of our
+ * data in .blend files knows it by. */
+#define QUAKE_STORED_AS_1 "oldbones version 1"
+
+/* Replaces a file's runs by a player's, if it has as many frames and their names are only numbers.
+ */
+void quake_split_numbered_player(QuakeFrameRuns *runs, bool is_md2);
+
 /* Returns an MD2's runs of frames, from the fixed table for a player, and else by name. Egoboo's
- * names have a rule of their own. */
-QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool knows_egoboo);
+ * names and a player with numbered frames are known only with `guesses_more`. */
+QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool guesses_more);
 
 /* Adds a clip that shows the run at ten frames a second. */
 void quake_add_clip(ObJob *job, ObModel *model, QuakeFrameRun run);

@@ -14,9 +14,6 @@ typedef enum {
 } Md2Section;
 
 #define MD2_WEAPON_FILE "weapon.md2"
-/* With a companion of this name an MD2 gets the clips and UVs that version 1 of our data in .blend
- * files knows it by. */
-#define MD2_STORED_AS_1 "oldbones version 1"
 
 enum {
     MD2_VERSION = 8,

@@ -142,7 +142,7 @@ static ObBytes trailer_of(const Md2Encoding *encoding) {
 }
 
 void md2_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
-    bool is_as_stored = ob_find_file(companions, MD2_STORED_AS_1);
+    bool is_as_stored = ob_find_file(companions, QUAKE_STORED_AS_1);
     Md2Encoding *encoding = ob_alloc(job, 1, sizeof *encoding);
     const Md2Header *header = &encoding->header;
     encoding->file = file.bytes;

@@ -176,8 +176,8 @@ ObBytes md2_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     if (quake_kind(request) == QUAKE_PLAYER && ob_same_name(request->name, "tris.md2")) {
         md2_add_weapon(own, companions);
     }
-    quake_report_runs(
-        own, md2_runs(job, own->mesh->frames, !ob_find_file(request->companions, MD2_STORED_AS_1)));
+    quake_report_runs(own, md2_runs(job, own->mesh->frames,
+                                    !ob_find_file(request->companions, QUAKE_STORED_AS_1)));
     md2_report_roles(job, &own->model);
     report_mdl_data(job, own->model.attributes);
     if (ob_get_int(request->options, QUAKE_OPT_HEADER, 0)) {

@@ -173,13 +173,17 @@ static MdlEntries find_poses(ObCursor *cursor, MdlEncoding *encoding) {
     return groups;
 }
 
-static void add_clips(ObJob *job, MdlEncoding *encoding, MdlEntries groups, ObModel *model) {
+static void add_clips(ObJob *job, MdlEncoding *encoding, MdlEntries groups, bool is_as_stored,
+                      ObModel *model) {
     ObFrames frames = model->meshes.at[0].frames;
     size_t next = 0;
     for (size_t i = 0; i <= groups.count; i++) {
         QuakeFrameRuns runs = {0};
         quake_runs_by_name(job, frames, next,
                            (i < groups.count ? groups.at[i].first : frames.count) - next, &runs);
+        if (groups.count == 0 && !is_as_stored) {
+            quake_split_numbered_player(&runs, false);
+        }
         for (size_t run = 0; run < runs.count; run++) {
             quake_add_clip(job, model, runs.at[run]);
             OB_PUSH(job, encoding->clips, (MdlEntry){0});
@@ -230,7 +234,7 @@ void mdl_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     read_triangles(&cursor, encoding, model->meshes.at);
     MdlEntries groups = find_poses(&cursor, encoding);
     quake_read_poses(job, model->meshes.at, encoding->poses);
-    add_clips(job, encoding, groups, model);
+    add_clips(job, encoding, groups, ob_find_file(companions, QUAKE_STORED_AS_1), model);
 
     ob_add_ints(job, &model->attributes, QUAKE_ATTR_SKIN_SIZE,
                 (int32_t[]){header->skin_size.s, header->skin_size.t}, 2);

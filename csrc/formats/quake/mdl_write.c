@@ -111,6 +111,9 @@ static void write_frames(MdlWriter *writer) {
         plain_from = frame;
     }
     quake_runs_by_name(prepared->job, frames, plain_from, frames.count - plain_from, &runs);
+    if (plain_from == 0 && !ob_find_file(prepared->request->companions, QUAKE_STORED_AS_1)) {
+        quake_split_numbered_player(&runs, false);
+    }
     quake_report_runs(prepared, runs);
     quake_report_rounding(&quantizer);
 }

@@ -230,9 +230,10 @@ QuakeFigure quake_prepare(ObJob *job, const ObWriteRequest *request, const ObFor
     ObModel whole = with_final_frames(job, request, !is_md2, base_poses);
     /* A player's clips have just been given the numbers that the game knows. A write that is not
      * checked is only a step towards the file, as in a merge. */
-    if (base_poses && quake_stated_kind(request) != QUAKE_PLAYER &&
+    if (request->earlier && strcmp(request->earlier->format, format->name) == 0 &&
+        quake_stated_kind(request) != QUAKE_PLAYER &&
         ob_get_int(request->options, OB_OPT_CHECKS, 1)) {
-        quake_report_renumbering(job, &whole, request->base->models.at, is_md2);
+        quake_report_renumbering(job, &whole, request->earlier->models.at, is_md2);
     }
     ObTexts names = quake_part_names(job, &whole);
     QuakeFigure figure;

@@ -68,11 +68,12 @@ static QuakeFrameRun successor(const ObModel *model, const ObClip *old) {
     return found;
 }
 
-/* The check of a player says the same, and knows the remedy. */
+/* The check of a player says the same, and knows the remedy. It goes by the frames' names. */
 static bool is_left_to_check(const ObModel *model, const ObModel *base, bool is_md2) {
     size_t usual = quake_player_frames(is_md2);
     return quake_seems_a_player(model, is_md2) && base->meshes.at[0].frames.count == usual &&
-           model->meshes.at[0].frames.count != usual;
+           model->meshes.at[0].frames.count != usual &&
+           ob_starts_ignoring_case(base->meshes.at[0].frames.at[0].name, base->clips.at[0].name);
 }
 
 void quake_report_renumbering(ObJob *job, const ObModel *model, const ObModel *base, bool is_md2) {

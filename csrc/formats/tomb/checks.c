@@ -60,7 +60,7 @@ static void check_link(ObChecker *checker, size_t index, ObAttributes attributes
         ob_add_finding(
             checker, OB_WARNING, "link-frame", culprit,
             "%s of \"%s\" leads to frame %d of \"%s\", which has 0 to %d, so a wrong pose "
-            "flashes; set its next frame to one of those",
+            "flashes; set its At Frame to one of those",
             what, name, frame, model->clips.at[target].name,
             tomb_last_tick(&model->clips.at[target]));
     }
@@ -123,7 +123,8 @@ static void check_clip(ObChecker *checker, size_t index) {
                     clip->name, window.goal, window.low, window.high, why);
             } else {
                 check_link(checker, index, event->attributes,
-                           ob_print(checker->job, "the state change to %d", window.goal));
+                           ob_print(checker->job, "the state change to %d at frames %d to %d",
+                                    window.goal, window.low, window.high));
             }
         } else if (tomb_has_frame(ob_get_int(event->attributes, TOMB_ATTR_COMMAND, 0)) &&
                    (frame < 0 || frame > tomb_last_tick(clip))) {

@@ -21,5 +21,8 @@ static inline int32_t tomb_even_rate(double rate) {
  * even rate that does. A `slack` of 1 allows only for rounding. */
 int32_t tomb_rate_to_hold(ObJob *job, const ObClip *clip, int32_t rate, double slack);
 
+/* Warns if the clip needs a finer rate than the one that was chosen for it. */
+void tomb_report_lost_keys(ObJob *job, const ObClip *clip, int32_t rate, double slack);
+
 /* Gives the clip the keys that a file has at that rate. */
 void tomb_resample(ObClipEdit edit, int32_t rate);

@@ -1,6 +1,7 @@
 #include "formats/tomb/from_document.h"
 
 #include "base/numbers.h"
+#include "formats/renumbering.h"
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/dividing.h"
 #include "formats/tomb/face_rules.h"
@@ -172,28 +173,6 @@ static void export_skin(TombDraft *draft) {
     }
 }
 
-/* Warns once if the file's animations have other numbers now. New ones at the end move none. */
-static void report_renumbering(const TombDraft *draft) {
-    ObClips clips = draft->model->clips;
-    size_t known = draft->old_model->clips.count;
-    size_t moved = 0;
-    size_t first = 0;
-    for (size_t i = clips.count; i-- > 0;) {
-        int32_t origin = clips.at[i].origin;
-        if (ob_in_range(origin, known) &&
-            !(ob_in_range(origin, clips.count) && clips.at[origin].origin == origin)) {
-            moved++;
-            first = i;
-        }
-    }
-    if (moved > 0) {
-        ob_warn_on(draft->job, OB_CULPRIT(CLIP, clips.at[first].name),
-                   "%zu of the animations of %s moved to other numbers, the first from %d to %zu; "
-                   "links follow, but the engine starts some by number, such as deaths",
-                   moved, draft->model->name, clips.at[first].origin, first);
-    }
-}
-
 static TombObject export_object(TombExporter *exporter, const ObModel *model,
                                 TombSlotChoice choice) {
     ObJob *job = exporter->job;
@@ -234,9 +213,9 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
     } else {
         tomb_clips_from_document(&draft);
     }
-    if (draft.old && !exporter->wad.format->is_only_clip &&
-        ob_get_int(exporter->request->options, OB_OPT_CHECKS, 1)) {
-        report_renumbering(&draft);
+    if (!choice.is_static && !exporter->wad.format->is_only_clip) {
+        ob_report_moved_clips(job, exporter->request, model,
+                              "links follow, but the engine starts some by number, such as deaths");
     }
     job->current_model = NULL;
     object->source = tomb_source_from(&draft, draft.old ? &draft.old->source : NULL, false);

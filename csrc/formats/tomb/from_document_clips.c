@@ -48,6 +48,8 @@ static size_t export_timing(const TombDraft *draft, const ObClip *clip, const To
     /* A Frame Rate that somebody chose is theirs to answer for. */
     if (!ob_get_int(clip->attributes, TOMB_ATTR_FIXED_RATE, !is_stored || stored.at[2] != rate)) {
         rate = tomb_rate_to_hold(draft->job, clip, rate, slack);
+    } else if (OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_FIXED_RATE)) {
+        tomb_report_lost_keys(draft->job, clip, rate, slack);
     }
     bool as_stored = is_stored && stored.at[0] > 0 && stored.at[2] == rate &&
                      has_stored_length(clip, last, (size_t)stored.at[0], stored.at[1], rate);

@@ -1,10 +1,15 @@
 #include "formats/tomb/records.h"
 
+const char *tomb_being_read(const ObJob *job) {
+    return job->current_model ? job->current_model : "no model";
+}
+
 void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset) {
     for (int32_t i = 0; i < face.count; i++) {
         if (!ob_in_range(face.vertices[i], mesh->positions.count / 3)) {
-            ob_warn(job, "byte %zu: a face has a vertex that does not exist, and is not shown",
-                    offset);
+            ob_warn(job,
+                    "a face of %s, at byte %zu, has a vertex that does not exist, and is not shown",
+                    tomb_being_read(job), offset);
             return;
         }
     }
@@ -17,8 +22,8 @@ void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset) {
         bare += mesh->faces.at[i].image == OB_NONE;
     }
     if (bare > 0) {
-        ob_warn(job, "byte %zu: %zu faces of a mesh have a texture that does not exist", offset,
-                bare);
+        ob_warn(job, "%zu faces of %s, in the mesh at byte %zu, have a texture that does not exist",
+                bare, tomb_being_read(job), offset);
     }
 }
 
@@ -104,9 +109,8 @@ void tomb_follow_operations(ObJob *job, TombObject *object) {
         bone->parent = (int32_t)i - 1;
         if (i > 0 && (bone->operation & TOMB_POP)) {
             if (depth == 0) {
-                ob_warn(job,
-                        "mesh %zu of moveable %d pops an empty stack, so it is shown on the root",
-                        i, object->slot);
+                ob_warn(job, "mesh %zu of %s pops an empty stack, so it is shown on the root", i,
+                        tomb_being_read(job));
             }
             bone->parent = depth > 0 ? stack[--depth] : 0;
         }

@@ -99,6 +99,9 @@ typedef struct {
     TombObject unowned; /* These are a .wad's animations before the first moveable's. */
 } TombWad;
 
+/* Returns the name of the object that a reader is at, for its warnings. */
+const char *tomb_being_read(const ObJob *job);
+
 /* The first of these adds a face, or warns that it is left out. The second warns of faces with no
  * texture. `offset` is the byte of the file that a warning names. */
 void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset);

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "formats/tomb/records.h"
+#include "formats/tomb/slots.h"
 
 enum { WAD_VERSION = 129, WAD_TRNG_VERSION = 130, WAD_PAGE_BYTES = 3 * TOMB_PAGE * TOMB_PAGE };
 
@@ -84,7 +85,7 @@ static inline size_t wad_operand_count(int32_t operation) {
 
 void wad_read(ObJob *job, TombWad *wad);
 TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset);
-void wad_read_animations(ObJob *job, TombWad *wad);
+void wad_read_animations(ObJob *job, TombWad *wad, const TombSlots *slots);
 
 ObBytes wad_write(ObJob *job, const TombWad *wad);
 

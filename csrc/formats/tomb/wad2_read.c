@@ -1,6 +1,7 @@
 #include "base/compression.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/tomb/slots.h"
 #include "formats/tomb/wad2.h"
 #include "formats/tomb/wad2_contents.h"
 #include "formats/tomb/wad2_textures.h"
@@ -159,6 +160,11 @@ static void read_static(TombWad *wad, Chunk chunk) {
     OB_PUSH(chunk.body.job, wad->objects, object);
 }
 
+static void name_object(const TombSlots *slots, bool is_static, Chunk chunk) {
+    int32_t slot = chunk_take_int(&chunk.body, "a slot");
+    slots->job->current_model = tomb_slot_name(slots, is_static, slot);
+}
+
 static ObCursor open_body(ObJob *job, TombWad *wad) {
     ObCursor cursor = {job, wad->file.bytes, 4};
     if (ob_take_i32(&cursor, "the flags") != 0) {
@@ -183,15 +189,19 @@ void wad2_read(ObJob *job, TombWad *wad) {
         }
     }
     wad2_read_textures(wad, top);
+    TombSlots slots = tomb_slots_of(job, wad->game);
     for (ObCursor list = chunk_find(top, "W2Moveables").body; chunk_next(&list, &chunk);) {
         if (chunk_is(&chunk, "W2Moveable")) {
+            name_object(&slots, false, chunk);
             read_moveable(wad, chunk);
         }
     }
     for (ObCursor list = chunk_find(top, "W2Statics").body; chunk_next(&list, &chunk);) {
         if (chunk_is(&chunk, "W2Static") || chunk_is(&chunk, "W2Static2")) {
+            name_object(&slots, true, chunk);
             read_static(wad, chunk);
         }
     }
+    job->current_model = NULL;
     wad2_read_contents(wad, top);
 }

@@ -93,14 +93,18 @@ void wad_read(ObJob *job, TombWad *wad) {
     }
     wad->body = ob_take_rest(&cursor);
     read_pages(job, wad);
+    TombSlots slots = tomb_slots_of(job, wad->game);
     for (WadSection section = WAD_MOVEABLES; section <= WAD_STATICS; section++) {
         size_t size = wad_item_sizes[section];
         for (size_t at = 0; at < wad->sections[section].count; at += size) {
             TombObject object = {.is_static = section == WAD_STATICS,
                                  .source = {{&wad->sections[section].at[at], size}, false}};
+            /* Both kinds of record start with their slot. */
+            job->current_model =
+                tomb_slot_name(&slots, object.is_static, ob_load_i32(object.source.bytes.at));
             (object.is_static ? read_static : read_moveable)(job, wad, &object);
             OB_PUSH(job, wad->objects, object);
         }
     }
-    wad_read_animations(job, wad);
+    wad_read_animations(job, wad, &slots);
 }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "formats/tomb/angles.h"
 #include "formats/tomb/wad.h"
 
@@ -15,6 +16,17 @@ static size_t offset_of(const Reader *reader, size_t index) {
     return (size_t)(reader->all[index].source.bytes.at - reader->wad->file.bytes.at);
 }
 
+/* Returns the number that an animation has within the current moveable. */
+static int32_t number_of(const Reader *reader, size_t index) {
+    return (int32_t)index - (int32_t)reader->first;
+}
+
+static ObCulprit culprit_of(const Reader *reader, size_t index) {
+    ObJob *job = reader->job;
+    return OB_CULPRIT(CLIP,
+                      ob_print(job, "%s_%03d", tomb_being_read(job), number_of(reader, index)));
+}
+
 /* Keys reach to where those of the next animation start. */
 static size_t key_count(const Reader *reader, size_t index) {
     const WadAnimation *record = &reader->records[index];
@@ -26,8 +38,9 @@ static size_t key_count(const Reader *reader, size_t index) {
     size_t room = (OB_MAX(OB_MIN(end, size), record->key_offset) - record->key_offset) /
                   (2 * (size_t)record->key_words);
     if (end < record->key_offset) {
-        ob_warn(reader->job, "byte %zu: the keys of animation %zu have no end, and are left out",
-                offset_of(reader, index), index);
+        ob_warn_on(reader->job, culprit_of(reader, index),
+                   "the keys of animation %d of %s have no end, and are left out",
+                   number_of(reader, index), tomb_being_read(reader->job));
     }
     ob_limit_keys(reader->job, (int64_t)room, offset_of(reader, index));
     return room;
@@ -54,10 +67,12 @@ static void read_keys(const Reader *reader, size_t index, size_t bones) {
 }
 
 static TombLink link_to(const Reader *reader, size_t from, size_t target, int32_t frame) {
-    TombLink link = {(int32_t)target - (int32_t)reader->first, frame, NULL};
+    TombLink link = {number_of(reader, target), frame, NULL};
     if (target >= reader->count) {
-        ob_warn(reader->job, "byte %zu: animation %zu leads to animation %zu, which does not exist",
-                offset_of(reader, from), from, target);
+        ob_warn_on(reader->job, culprit_of(reader, from),
+                   "animation %d of %s leads to animation %d, which does not exist",
+                   number_of(reader, from), tomb_being_read(reader->job),
+                   number_of(reader, target));
         return link;
     }
     link.frame -= reader->records[target].first_frame;
@@ -110,9 +125,9 @@ static void read_commands(const Reader *reader, size_t index) {
         size_t words = 1 + wad_operand_count(command.operation);
         if (!bytes || !items(reader, WAD_COMMANDS, word, words) ||
             !ob_in_range(command.operation, TOMB_EFFECT + 1)) {
-            ob_warn(reader->job,
-                    "byte %zu: the commands of animation %zu are damaged, and left out",
-                    offset_of(reader, index), index);
+            ob_warn_on(reader->job, culprit_of(reader, index),
+                       "the commands of animation %d of %s are damaged, and left out",
+                       number_of(reader, index), tomb_being_read(reader->job));
             animation->commands.count = 0;
             return;
         }
@@ -144,7 +159,7 @@ static void read_owned(Reader *reader, TombObject *object, size_t first, size_t 
     }
 }
 
-void wad_read_animations(ObJob *job, TombWad *wad) {
+void wad_read_animations(ObJob *job, TombWad *wad, const TombSlots *slots) {
     ObBytes section = wad->sections[WAD_ANIMATIONS];
     size_t count = section.count / sizeof(WadAnimation);
     Reader reader = {job,
@@ -172,10 +187,12 @@ void wad_read_animations(ObJob *job, TombWad *wad) {
         while (end < count && owners[end] == OB_NONE) {
             end++;
         }
-        read_owned(&reader,
-                   owners[first] == OB_NONE ? &wad->unowned : &wad->objects.at[owners[first]],
-                   first, end);
+        bool is_owned = owners[first] != OB_NONE;
+        TombObject *owner = is_owned ? &wad->objects.at[owners[first]] : &wad->unowned;
+        job->current_model = is_owned ? tomb_slot_name(slots, false, owner->slot) : NULL;
+        read_owned(&reader, owner, first, end);
     }
+    job->current_model = NULL;
     for (size_t i = 0; i < wad->unowned.animations.count; i++) {
         reader.all[i].before = &reader.all[i];
         tomb_note_extra(job, wad, "animations that belong to no moveable");

@@ -3,6 +3,7 @@
 import hashlib
 
 import bpy
+import loop
 import numpy as np
 import scene
 import snapshot
@@ -57,6 +58,19 @@ def _curves(action):
     return [curve for bag in bags for curve in bag.fcurves] or getattr(action, "fcurves", ())
 
 
+def _is_ours(attribute):
+    return "oldbones" in attribute.name or attribute.name == scene.module("scene.stored").COLOURS
+
+
+def _values(attribute):
+    return [tuple(each.color) if hasattr(each, "color") else each.value for each in attribute.data]
+
+
+def _face_layers(mesh):
+    faces = scene.bmesh.from_edit_mesh(mesh).faces
+    return {name: [face[layer] for face in faces] for name, layer in faces.layers.int.items()}
+
+
 def state():
     """Adds keys, markers, vertices and the games' settings to a snapshot."""
     found = snapshot.snapshot()
@@ -73,13 +87,24 @@ def state():
         shapes = [(each.name, _digest(each.points, "co", 3)) for each in frames], values
         found["vertices", mesh.name] = _digest(mesh.vertices, "co", 3), shapes
         found["skins", mesh.name] = [face.material_index for face in mesh.polygons]
+        # In edit mode the attributes have no values, and the working copy has them.
+        own = [] if mesh.is_editmode else [a for a in mesh.attributes if _is_ours(a)]
+        found["layers", mesh.name] = sorted((each.name, _values(each)) for each in own)
+        found["edited", mesh.name] = mesh.is_editmode and _face_layers(mesh)
+    for material in bpy.data.materials:
+        nodes = material.node_tree.nodes if material.node_tree else ()
+        images = [each.image.name for each in nodes if getattr(each, "image", None)]
+        found["nodes", material.name] = len(nodes), images
+    view = loop.area().spaces.active
+    found["in view"] = {item.name for item in bpy.data.objects if item.visible_get(viewport=view)}
     for rig in bpy.data.armatures:
         found["bones", rig.name] = [(bone.name, tuple(bone.head_local)) for bone in rig.bones]
         found["spheres", rig.name] = list(map(_settings, rig.bones))
     for item in bpy.data.objects:
         found["offset", item.name] = tuple(item.delta_location)
         found["names", item.name] = item.material_slots.keys(), item.vertex_groups.keys()
-    for source in bpy.data.palettes:
+        found["shown", item.name] = item.modifiers.keys(), item.display_type
+    for source in (each for each in bpy.data.palettes if "oldbones_bytes" in each):
         found["files", source.name] = scene.module("scene.sources").companions_of(source)
     return found
 

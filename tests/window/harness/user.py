@@ -43,6 +43,7 @@ async def start_afresh():
     await press("ESC")
     bpy.ops.screen.animation_cancel()
     scene.clear()
+    loop.area().spaces[0].shading.type = "SOLID"
     if not loop.area().spaces[0].show_region_ui:
         loop.area().spaces[0].show_region_ui = True
         await settle()

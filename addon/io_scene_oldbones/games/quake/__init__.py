@@ -46,5 +46,6 @@ GAME = Game(
     can_be_event=lambda name: name.lower() in ("fire", "pause"),
     renumbering="game code that knows their frames by number must follow",
     frame_numbers=clip_numbers.frame_numbers,
+    frames_a_second=game_code.FPS,
     standard_clips=clip_numbers.standard_clips,
 )

@@ -11,6 +11,7 @@ from . import (
     clip_tools,
     commands,
     contents,
+    dialog,
     effects,
     export,
     following,
@@ -59,7 +60,7 @@ GAME = Game(
     modules=(
         *(commands, key_boxes, links, lights, spheres, contents, properties),
         *(export, sounds, effects, mesh_tree, state_machine, clip_tools, sphere_gizmos),
-        *(following, link_panels, panels, clip_panels),
+        *(dialog, following, link_panels, panels, clip_panels),
     ),
     pointers=properties.POINTERS,
     targets={
@@ -79,6 +80,7 @@ GAME = Game(
     read_contents=contents.read,
     can_be_event=lambda _: True,
     clip_label=names.clip_label,
+    choose_row=link_panels.choose_row,
     draw_overlay=overlay.draw,
     renumbering="links follow, but engines start some clips by number, such as deaths",
 )

@@ -10,7 +10,7 @@ from oldbones import Error
 from ...scene import models
 from ...ui.operators.base import Editing
 from ...ui.panels import OfClip, OfModel, Rows
-from . import boxes, commands, state_machine
+from . import boxes, commands, frame_rate, state_machine
 from .fields import (
     active_clip,
     chosen_row,
@@ -85,6 +85,17 @@ class OLDBONES_OT_remove_row(Editing):
         setattr(clip, f"{name}_index", max(0, min(index, len(rows) - 1)))
 
 
+class OLDBONES_OT_fit_frame_rate(Editing):
+    """Make the Frame Rate as fine as the keys need, so that all of them reach the game"""
+
+    bl_idname = "oldbones.fit_frame_rate"
+    bl_label = "Fit Frame Rate to Keys"
+
+    def run(self, context: Context) -> None:
+        clip = active_clip(context)
+        clip.frame_rate = frame_rate.needed(clip.id_data, clip.frame_rate)
+
+
 class OLDBONES_UL_commands(Rows, UIList):
     def draw_row(self, _: Context, layout: UILayout, row: Any) -> None:
         split = layout.split(factor=0.17)
@@ -136,13 +147,26 @@ class OLDBONES_PT_tomb_machine(OfModel, Panel):
         labelled(layout, "State").label(text=active_clip(context).state_name, translate=False)
 
 
+def _draw_frame_rate(layout: UILayout, clip: Any) -> None:
+    rate = clip.frame_rate if clip.has_chosen_rate else 0
+    needed = rate and frame_rate.needed(clip.id_data, rate)
+    row = layout.row(align=True)
+    row.alert = needed != rate
+    row.prop(clip, "frame_rate", text="Rate Loses Keys" if row.alert else "Frame Rate")
+    if row.alert:
+        button = row.row(align=True)
+        button.ui_units_x = 2.5
+        button.operator("oldbones.fit_frame_rate", text=f"Use {needed}")
+
+
 class OLDBONES_PT_tomb_clip(ClipPart, Panel):
     bl_label = "Animation"
 
     def draw(self, context: Context) -> None:
         clip = active_clip(context)
         column = self.layout.column(align=True)
-        for name in ("frame_rate", *clip.SPEEDS):
+        _draw_frame_rate(column, clip)
+        for name in clip.SPEEDS:
             column.prop(clip, name)
         draw_fields(self.layout, clip, ("travel",))
         row = self.layout.row(align=True)

@@ -18,6 +18,7 @@ from ...scene.names import displayable
 from ...ui.operators.exporting import Exporter, ExportProperties
 from ...ui.operators.file_dialog import format_menu
 from .commands import TICKS
+from .dialog import WadDialog
 from .slots import search_list
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ def _game_for(chosen: Any, model: SceneModel, format: str) -> str | None:
     return str(chosen.game) if chosen.game in _slots.games_of(format) and not goes_back else None
 
 
-class EXPORT_SCENE_OT_oldbones_wad(Exporter, ExportProperties):
+class EXPORT_SCENE_OT_oldbones_wad(WadDialog, Exporter, ExportProperties):
     """Export a Tomb Raider .wad or .wad2, or the active clip as an .anim or .trw"""
 
     bl_idname = "export_scene.oldbones_wad"

@@ -1,5 +1,6 @@
 """Follows a clip's links to the clip and frame that they lead to, and goes back."""
 
+import os
 from typing import NamedTuple
 
 import bpy
@@ -21,21 +22,32 @@ class _Place(NamedTuple):
     frame: float
 
 
-# These are the places that links were followed from, by the session id of each model's owner.
-_histories: dict[int, list[_Place]] = {}
+# Each version has the places that links were followed from, by the session id of each model's
+# owner. The scene names its version, so undo and redo bring back the history of their step.
+_versions: dict[str, dict[int, list[_Place]]] = {}
+_VERSION = "oldbones_followed"
 
 
-def _history(model: SceneModel) -> list[_Place]:
-    return _histories.setdefault(model.animated.session_uid, []) if model.animated else []
+def _histories() -> dict[int, list[_Place]]:
+    return _versions.get(bpy.context.scene.get(_VERSION, ""), {})
+
+
+def _history(model: SceneModel) -> list[tuple[Action, float]]:
+    """Leaves out the clips that have been deleted since."""
+    places = _histories().get(model.animated.session_uid, []) if model.animated else []
+    clips = {action.session_uid: action for action in model.actions} if places else {}
+    return [(clips[each.clip], each.frame) for each in places if each.clip in clips]
+
+
+def _keep(model: SceneModel, history: list[tuple[Action, float]]) -> None:
+    version, places = os.urandom(8).hex(), [_Place(a.session_uid, frame) for a, frame in history]
+    _versions[version] = _histories() | {model.animated.session_uid: places}
+    bpy.context.scene[_VERSION] = version
 
 
 def last_place(model: SceneModel) -> tuple[Action, float] | None:
-    """Returns where Back leads. It forgets the clips that have been deleted since."""
-    history = _history(model)
-    clips = {action.session_uid: action for action in model.actions} if history else {}
-    while history and history[-1].clip not in clips:
-        history.pop()
-    return (clips[history[-1].clip], history[-1].frame) if history else None
+    """Returns where Back leads."""
+    return next(reversed(_history(model)), None)
 
 
 def _show(context: Context, model: SceneModel, action: Action, frame: float) -> None:
@@ -75,7 +87,7 @@ class OLDBONES_OT_follow_link(Showing):
             raise Error(f'this link of "{action.name}" leads to no clip of "{model.name}"')
         if self.change >= 0 and not action.library:
             clip.dispatches_index = self.change
-        _history(model).append(_Place(action.session_uid, context.scene.frame_current_final))
+        _keep(model, [*_history(model), (action, context.scene.frame_current_final)])
         frame = target.frame_range[0] + link.next_frame * frames_a_tick(target)
         _show(context, model, target, frame)
 
@@ -90,5 +102,5 @@ class OLDBONES_OT_go_back(Showing):
         model = models.require_active(context)
         if not (place := last_place(model)):
             raise Error(f'no link of "{model.name}" has been followed')
-        _history(model).pop()
+        _keep(model, _history(model)[:-1])
         _show(context, model, *place)

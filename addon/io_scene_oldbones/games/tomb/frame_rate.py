@@ -34,11 +34,16 @@ def _holds(fcurve: FCurve, start: float, tick: float, last: int, rate: int, slac
     return bool(abs(played - wanted)[: last + 1].max() <= slack)
 
 
+def is_active(action: Action) -> bool:
+    model = models.find_active(bpy.context)
+    return bool(model and model.action == action)
+
+
 def needed(action: Action, rate: int) -> int:
     """Returns `rate`, or the next finer even one that plays the active clip's keys."""
-    model = models.find_active(bpy.context) if rate > 1 else None
-    if not (model and model.action == action):
+    if rate == 1 or not is_active(action):
         return rate
+    model = models.require_active(bpy.context)
     (start, end), tick = clip_range(action), frames_a_tick(action)
     last = max(round((end - start) / tick) - action.oldbones.loop, 0)
     slacks = {"location": _UNITS * model.unit, "rotation_quaternion": _TURN}

@@ -3,9 +3,10 @@
 The panel has the same rows for every clip, so nothing moves as links are followed or played.
 """
 
+import re
 from typing import Any
 
-from bpy.types import Context, Panel, UILayout, UIList
+from bpy.types import Action, Context, Panel, UILayout, UIList
 
 from ...scene import models
 from ...ui.panels import OfModel
@@ -23,6 +24,19 @@ def _misses(link: Any) -> bool:
     """Tells whether it leads to a frame that its clip does not have."""
     target = link.next_clip
     return bool(target) and not 0 <= link.next_frame <= target.oldbones_tomb.last_frame
+
+
+def choose_row(action: Action, message: str) -> None:
+    """Goes by how csrc/formats/tomb/checks.c names a state change or a command."""
+    clip = action.oldbones_tomb
+    for index, row in enumerate(clip.dispatches):
+        if re.search(rf" to {row.goal} at frames {row.low} to {max(row.low, row.high)}\b", message):
+            clip.dispatches_index = index
+            if _misses(row) or not row.next_clip:
+                return
+    for index, row in enumerate(clip.commands):
+        if re.search(rf"\b{row.title} (is at frame {row.frame} )?of ", message):
+            clip.commands_index = index
 
 
 def _draw_link(layout: UILayout, text: str, link: Any, change: int) -> None:

@@ -54,7 +54,12 @@ def _get_rate(group: PropertyGroup) -> int:
 
 
 def _set_rate(group: PropertyGroup, ticks: int) -> None:
-    group.id_data.oldbones.rate, group.has_chosen_rate = TICKS / ticks, True
+    """Only a rate that thins out the keys on purpose holds against those that come later."""
+    action = group.id_data
+    action.oldbones.rate = TICKS / ticks
+    group.has_chosen_rate = not frame_rate.is_active(action) or (
+        frame_rate.needed(action, ticks) != ticks
+    )
 
 
 def _speed(name: str, description: str) -> Any:
@@ -102,9 +107,9 @@ def _set_next_name(link: Any, text: str) -> None:
         link.next_clip = actions[number]
 
 
-def _search_clips(_: PropertyGroup, context: Context, __: str) -> list[str]:
+def _search_clips(link: Any, context: Context, text: str) -> list[str]:
     model = models.find_active(context)
-    return names.offered(names.clips(model)) if model else []
+    return names.offered(names.clips(model), text, link.next_name) if model else []
 
 
 class Link(blending.Blending):
@@ -224,6 +229,7 @@ class OldbonesTombClip(Link, PropertyGroup):
         "no_boxes",
         "followed_to",
     )
+    SHOWING = ("dispatches_index", "commands_index", "boxes_index")
 
     state: IntProperty(name="State ID", description=_STATE, soft_min=0, max=65535, options=set())
     state_name: names.named("State ID", _STATE, "state", names.states)

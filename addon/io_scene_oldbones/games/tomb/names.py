@@ -104,7 +104,11 @@ def label(number: int, names: Names) -> str:
     return f"{number} {names.get(number, '')}".strip()
 
 
-def offered(names: Names) -> list[str]:
+def offered(names: Names, typed: str, present: str) -> list[str]:
+    """A number that was typed gets only its own row, since Blender would rank 82 before 8."""
+    number = number_in(typed, names) if typed.isdecimal() and typed != present else None
+    if number in names:
+        return [label(number, names)]
     return [label(number, names) for number in sorted(names)]
 
 
@@ -142,6 +146,6 @@ def named(name: str, description: str, field: str, names: Callable[[int | None],
         get=get,
         set=put,
         update=undo_step(name),
-        search=lambda _, __, ___: offered(names(None)),
+        search=lambda group, _, text: offered(names(None), text, get(group)),
         options=set(),
     )

@@ -60,6 +60,7 @@ class OldbonesTombModel(PropertyGroup):
         "shatter_sound",
         "ambient_light",
     )
+    SHOWING = ("lights_index", "show_spheres", "show_boxes", "goal", "view_follows")
 
     slot_name: StringProperty(
         name="Move to Slot",

@@ -33,9 +33,11 @@ class Reporting(Operator):
         def work() -> set[str]:
             if model := models.find_active(context):
                 models.require_local(*self.changed(model))
-            if "UNDO" in self.bl_options:
+            if is_step := "UNDO" in self.bl_options:
                 undo.keep_frame(context)
             self.warn(self.run(context) or ())
+            if is_step:
+                undo.complete_step(context)
             return {"FINISHED"}
 
         return self.attempt(work)

@@ -1,5 +1,6 @@
 """Runs the checks on what an export would write, and lists what they find."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from oldbones import Error, _core
-from oldbones._messages import Facts, Message, facts_of
+from oldbones._messages import Facts, Message, Severity, facts_of
 
 from ...scene import registry, reports, scope
 from ...scene.models import SceneModel
@@ -26,13 +27,21 @@ def _entries_of(model: SceneModel, save: "Save") -> Iterator[Entry]:
     parts = _core.to_parts(written).models if found else []
     own = model.record.get("name")
     is_one_of_many = any(each.name == own and not each.is_companion for each in parts)
+    before = _core.check(save.base, save.options) if found and save.base else []
+    old, elsewhere = {each.message for each in before}, list[str]()
     for each in found:
         part = parts[each.model]
-        if not is_one_of_many or part.is_companion or part.name == own:
-            facts = Facts(each.code, each.kind, each.name, position=each.index, is_finding=True)
-            facts = facts._replace(severity="error" if each.is_error else "warning")
-            file = part.name if part.is_companion else ""
-            yield Entry.of(Message(each.message, facts), save.format, file)
+        if is_one_of_many and not (part.is_companion or part.name == own):
+            elsewhere.append(part.name)
+            continue
+        facts = Facts(each.code, each.kind, each.name, position=each.index, is_finding=True)
+        severity: Severity = "error" if each.is_error else "warning"
+        facts = facts._replace(severity=severity, is_old=each.message in old)
+        file = part.name if part.is_companion else ""
+        yield Entry.of(Message(each.message, facts), save.format, file)
+    for name, count in Counter(elsewhere).items():
+        text = f"{name}, of the same file, has {reports.counted(count, 'finding')} of its own"
+        yield Entry.of(Message(text, Facts("elsewhere", severity="note", model=name)), save.format)
     for warning in save.encode().warnings:
         facts = facts_of(warning)
         if not (facts.is_finding or facts.severity == "note"):

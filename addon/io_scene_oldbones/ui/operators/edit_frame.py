@@ -1,5 +1,7 @@
 """Edits one vertex frame, and carries that edit over to others."""
 
+from itertools import groupby
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 from bpy.types import ID, Context, Object
@@ -8,6 +10,7 @@ from oldbones import Error
 
 from ...blender import edit_mode
 from ...scene import models, shape_keys
+from ...scene.reports import counted
 from .base import Reporting
 
 
@@ -71,8 +74,27 @@ class OLDBONES_OT_edit_frame(OfFrames, Reporting):
         edit_mode.editing.add(item.session_uid)
 
 
+class OLDBONES_OT_finish_editing(Reporting):
+    """Go back to Object Mode, where the clips play. Your edits stay"""
+
+    bl_idname = "oldbones.finish_editing"
+    bl_label = "Finish Editing"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Context) -> None:
+        _leave_mode(context)
+        edit_mode.return_to_basis()
+
+
 def _count(name: str, description: str) -> object:
     return IntProperty(name=name, description=description, default=2, min=0, max=10000, soft_max=20)
+
+
+def _in_runs(item: Object, names: list[str]) -> str:
+    """Lists frames in the file's order, and gives only the ends of three or more in a row."""
+    wanted, every = set(names), item.data.shape_keys.key_blocks.keys()
+    runs = [list(run) for is_wanted, run in groupby(every, wanted.__contains__) if is_wanted]
+    return ", ".join(f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(run) for run in runs)
 
 
 class OLDBONES_OT_carry_edit(OfFrames, Reporting):
@@ -125,12 +147,13 @@ class OLDBONES_OT_carry_edit(OfFrames, Reporting):
         }
         was_editing = item.mode == "EDIT"
         with edit_mode.outside_edit_mode(context):
-            name, count = carry(context, model, item, reaches.get(self.over))
+            name, others = carry(context, model, item, reaches.get(self.over))
         if was_editing:
             # Only outside edit mode does the clip play.
             _leave_mode(context)
             item.active_shape_key_index = 0
-        if count:
-            self.inform(f"Carried the edit of {name} to {count} more frame{'s' * (count != 1)}")
+        if others:
+            frames = f"{counted(len(others), 'more frame')}: {_in_runs(item, others)}"
+            self.inform(f"Carried the edit of {name} to {frames}")
         else:
             self.inform(f"No other frame is in reach of {name}; press F9 to choose more, or All")

@@ -16,6 +16,7 @@ from oldbones._clip import Contents
 from oldbones._errors import ConflictError
 from oldbones._formats import FORMATS
 
+from ...blender import undo
 from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
 from ...scene import destinations, models, preferences, registry, scope, sources
@@ -111,9 +112,7 @@ class ExportProperties(ToFile):
         precision=5,
     )
     has_unit: unit_switch()
-    fresh: BoolProperty(
-        name="Re-encode Everything", description="Reuse none of the imported file's bytes"
-    )
+    fresh: BoolProperty(name="Re-encode All", description="Reuse none of the imported file's bytes")
     if_changed: EnumProperty(
         name="If Changed",
         description="What to do if the imported file was changed elsewhere, and you export into it",
@@ -122,18 +121,9 @@ class ExportProperties(ToFile):
     )
 
 
-def _draw_taken(layout: UILayout, context: Context, chosen_scope: str) -> None:
-    """Lists the objects that the export would take."""
-    try:
-        model = scope.find(context, chosen_scope)
-    except Error as error:
-        draw_text(layout, context, f"Takes nothing: {error}")
-        return
-    names = [o.name for o in scope.taken(model) if o.type in scope.GEOMETRY or o.is_instancer]
-    whose = f'the model "{model.name}"' if model.record else "these objects"
-    layout.label(text=f"Takes {whose}:" if names else "Takes no faces", translate=False)
+def _draw_names(layout: UILayout, names: list[str], icon: str) -> None:
     for name in names[:_MOST_NAMED]:
-        layout.label(text=name, icon="OBJECT_DATA", translate=False)
+        layout.label(text=name, icon=icon, translate=False)
     if len(names) > _MOST_NAMED:
         layout.label(text=f"And {len(names) - _MOST_NAMED} more", icon="BLANK1")
 
@@ -161,6 +151,23 @@ class Exporter(Cancellable):
 
         return run.read_file(context, model, path, options)
 
+    def taken(self, _: Context, model: models.SceneModel) -> tuple[str, list[str]]:
+        """Says what the export would take, and names its parts."""
+        names = [o.name for o in scope.taken(model) if o.type in scope.GEOMETRY or o.is_instancer]
+        whose = f'the model "{model.name}"' if model.record else "these objects"
+        return f"Takes {whose}:" if names else "Takes no faces", names
+
+    def _draw_taken(self, layout: UILayout, context: Context) -> None:
+        try:
+            text, names = self.taken(context, scope.find(context, self.scope))
+        except Error as error:
+            text, names = f"Takes nothing: {error}", []
+        draw_text(layout, context, text)
+        _draw_names(layout, names, "OBJECT_DATA")
+
+    def draw_option(self, layout: UILayout, name: str) -> None:
+        draw_option(layout, self, name)
+
     def draw(self, context: Context) -> None:
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
@@ -168,12 +175,12 @@ class Exporter(Cancellable):
         if context.space_data.type == "PROPERTIES":  # There, the collection is the scope.
             hidden.add("scope")
         else:
-            _draw_taken(layout.box().column(align=True), context, self.scope)
+            self._draw_taken(layout.box().column(align=True), context)
         if "file_type" in self.properties.bl_rna.properties:
             layout.prop(self, "file_type")
         for each in self.properties.bl_rna.properties:
             if not each.is_hidden and each.identifier not in hidden:
-                draw_option(layout, self, each.identifier)
+                self.draw_option(layout, each.identifier)
 
     @classmethod
     def prepare(cls, context: Context, chosen: Any) -> "Steps[Export]":
@@ -233,9 +240,9 @@ class Exporter(Cancellable):
         scoped = options if collection else options | {"scope": chosen.scope}
         destinations.note_for_dialog(export.model, destination._replace(options=scoped))
         is_new = collection and destinations.note(collection, destination)
-        if (is_new or result.is_noted) and not bpy.app.background:
-            # This marks the .blend as unsaved. Saving it keeps the note of this export.
-            bpy.ops.ed.undo_push(message=cls.bl_label)
+        if is_new or result.is_noted:
+            # Saving the .blend keeps the note of this export.
+            undo.mark_unsaved()
 
     def steps(self, context: Context) -> Steps[None]:
         chosen = json.loads(json.dumps(self.as_keywords(), default=list))

@@ -24,6 +24,7 @@ from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 from ...scene import playback, preferences
 from ...scene.names import displayable
 from ..panels import Rows
+from . import outcome
 from .base import Reporting
 from .file_dialog import draw_option, unit_switch
 
@@ -227,7 +228,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
             except Error as error:
                 errors.append(str(error))
                 continue
-            self.warn(f"{path.name}: {warning}" for warning in warnings)
+            outcome.tell_imported(context, self, path.name, built[0], warnings)
             animated = animated or any(model.action for model in built)
         if len(errors) == len(paths):
             raise Error("; ".join(errors))

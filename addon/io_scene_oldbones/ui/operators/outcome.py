@@ -1,4 +1,4 @@
-"""Tells how an export went: in the sidebar's list, in the status bar, and to a script."""
+"""Tells how an import or an export went: in the sidebar's list, in the status bar, and to a script."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from bpy.types import Context
 
 from oldbones import Error
 from oldbones._errors import printable
-from oldbones._messages import errors_first, facts_of
+from oldbones._messages import Message, errors_first, facts_of
 
 from ...scene import reports, scope
 from ...scene.models import SceneModel
@@ -16,11 +16,29 @@ from ...scene.reports import Entry, counted
 from . import report_list
 from .base import Reporting
 
-_WHERE = "see Checks in the sidebar"
+_WHERE = "see the sidebar"
 
 
 def _is_by_hand(reporter: Reporting) -> bool:
     return reporter.options.is_invoke and not bpy.app.background
+
+
+def tell_imported(
+    context: Context, reporter: Reporting, name: str, model: SceneModel, warnings: list[str]
+) -> None:
+    """Lists a file's warnings. Those of its reader are the file's own faults, and don't pop up."""
+    listed = _is_by_hand(reporter) and model.record
+    own = [each for each in warnings if listed and isinstance(each, Message)]
+    reporter.warn(f"{name}: {each}" for each in warnings if each not in own)
+    if not (listed and warnings):
+        return
+    aged = (Message(w, facts_of(w)._replace(is_old=w in own)) for w in warnings)
+    entries = [Entry.of(each, model.format) for each in aged]
+    report = reports.keep(context, model, f"Imported {name}", model.format, entries)
+    for each in own:
+        reporter.inform(f"{name}: {each}")
+    if own and report.tally:
+        reporter.inform(f"{report.title}: {report.tally}; {_WHERE}")
 
 
 def tell_refusal(context: Context, reporter: Reporting, chosen: Any, error: Error) -> None:

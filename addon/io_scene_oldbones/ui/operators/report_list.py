@@ -13,7 +13,7 @@ from oldbones._formats import FORMATS
 from oldbones._messages import Facts
 
 from ...blender.hierarchy import select_bone
-from ...scene import models, playback, reports, stored, whole_model
+from ...scene import models, playback, registry, reports, stored, whole_model
 from ...scene.culprits import Culprit
 from ...scene.models import SceneModel
 from ...scene.names import displayable
@@ -120,6 +120,8 @@ def _select(context: Context, model: SceneModel, entry: Entry) -> None:
     (whole_model.select if is_whole else models.make_active)(context, chosen)
     if action:
         playback.choose_clip(context, model.animated, action)
+    if action and model.game and not action.library:
+        registry.GAMES[model.game].choose_row(action, entry.message)
 
 
 def _place_property() -> Any:
