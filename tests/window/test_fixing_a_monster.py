@@ -74,6 +74,8 @@ async def stroke():
 
 async def test_a_pose_is_fixed_over_five_frames_and_repainted():
     name = await on_the_third_running_frame()
+    number = list(read_mdl(KNIGHT.path.read_bytes())[1]).index(name)
+    assert f"Showing: {name}, frame {number}" in await user.texts("Frames")
     await user.click("Edit This Frame")
     assert f"Editing only {name}" in await user.texts("Frames")
     await lower_a_vertex()
@@ -83,6 +85,8 @@ async def test_a_pose_is_fixed_over_five_frames_and_repainted():
     assert list(gaps.values()) == pytest.approx([1.7, 4.7, 6.4, 4.7, 1.7], abs=0.5)
 
     await user.click("Paint Skin")
+    assert "Palette" in await user.texts("Painting")
+    assert not await cursor.scroll(-1), "the palette's button is below the fold"
     paint = bpy.context.tool_settings.image_paint
     shared = getattr(paint, "unified_paint_settings", None)
     (shared or bpy.context.tool_settings.unified_paint_settings).color = (1, 0, 1)
@@ -145,4 +149,5 @@ async def test_tab_says_that_all_frames_change_and_offers_one():
     assert "Editing the Basis: all frames" in await user.texts("Frames")
     await user.click(f"Edit Only {name}")
     await user.click("Done", panel="Frames")
+    assert bpy.context.window_manager.operators[-1].name == "Finish Editing"
     assert list(changed_frames()) == [name]

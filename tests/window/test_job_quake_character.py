@@ -1,10 +1,14 @@
 """A downloaded character goes to Quake by clicks, and the export ends in the sidebar's list."""
 
+import blf
 import bpy
 import cursor
+import drawn
 import loop
 import scene
 import user
+from every_game import GAMES, active
+from file_browser import browser, dialog, leave_dialog
 
 import oldbones
 from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES
@@ -24,30 +28,6 @@ def download(path):
     bpy.ops.export_scene.gltf(filepath=str(path))
     scene.clear()
     bpy.ops.import_scene.gltf(filepath=str(path))
-
-
-def browser():
-    """Returns the file browser's window, which is one of its own."""
-    windows = bpy.context.window_manager.windows
-    return next((w for w in windows if w.screen.areas[0].type == "FILE_BROWSER"), None)
-
-
-async def dialog():
-    """Waits for the file browser, and returns its space."""
-    space = (await loop.until(browser, "the file browser")).screen.areas[0].spaces[0]
-    await loop.until(lambda: space.params, "its settings")
-    await loop.settle(3)
-    return space
-
-
-async def leave_dialog(key):
-    window = browser()
-    middle = {"x": window.width // 2, "y": window.height // 2}
-    window.event_simulate("MOUSEMOVE", "NOTHING", **middle)
-    await loop.settle()
-    window.event_simulate(key, "PRESS", **middle)
-    await loop.until(lambda: not browser(), "the dialog to close")
-    await loop.settle()
 
 
 async def said(panel="Checks"):
@@ -77,7 +57,7 @@ async def test_a_downloaded_character_goes_to_quake(tmp_path):
     assert len(oldbones.load(tmp_path / "Hero.mdl").models[0].clips) == 1
     assert "Exported Hero.mdl: 3 warnings" in await said()
     await user.press("ESC", over=None)  # The status line has popped up too.
-    await user.click("2 warnings")
+    await user.click("Show 1 more")
     assert "triangles are too many" in await said()
     await user.click("oldbones.select_culprit")
     assert "No edit since" in await said()
@@ -147,6 +127,40 @@ async def test_the_dialogs_format_menu_and_folder_button(tmp_path):
         bpy.ops.oldbones.search_this_folder()
     assert space.active_operator.search_folders == str(tmp_path)
     await leave_dialog("ESC")
+
+
+async def test_the_wads_dialog_says_what_it_takes_and_picks_another_wad():
+    scene.load(CRYPT, models="SKELETON")
+    bpy.ops.export_scene.oldbones_wad("INVOKE_DEFAULT")
+    space = await dialog()
+    chosen = space.active_operator
+
+    def taken():
+        return drawn.invoked[0].taken(bpy.context, active())
+
+    assert taken()[0].startswith("Takes all of crypt.wad")
+    space.params.filename = "crypt.wad2"
+    with bpy.context.temp_override(window=browser(), area=browser().screen.areas[0]):
+        bpy.ops.oldbones.pick_other_wad()
+        assert (chosen.target, chosen.other) == ("OTHER", str(CRYPT.with_suffix(".wad2")))
+        assert taken() == ('Takes the model "SKELETON"', [])
+        chosen.file_type = "ANIM"
+    assert taken() == (f'Takes only the clip "{active().action.name}"', [])
+    await leave_dialog("ESC")
+
+
+async def test_no_label_of_a_file_dialog_is_cut_off():
+    """The widths are the pixels that a tick box's label, and a field's, have in a new browser."""
+    blf.size(0, 11)
+    exporters = [bpy.ops.export_scene.oldbones_modern, *(each.operator for each in GAMES.values())]
+    cut = {
+        field.name
+        for operator in (bpy.ops.import_scene.oldbones, *exporters)
+        for field in operator.get_rna_type().properties
+        if not field.is_hidden
+        and blf.dimensions(0, field.name)[0] > (116 if field.type == "BOOLEAN" else 88)
+    }
+    assert cut == set()
 
 
 async def test_a_setting_that_is_typed_dates_the_list():

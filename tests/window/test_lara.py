@@ -41,6 +41,9 @@ async def test_a_move_and_its_state_change_reach_the_wad(tmp_path):
     assert active().action.oldbones_tomb.dispatches[0].goal_name == "3 jump forward"
     await user.redo()
     await user.click("Back", panel="Links")
+    await user.undo()
+    assert active().action.name == "LARA_000"
+    await user.click("Back", panel="Links")
     assert active().action.name == "LARA_001"
 
     bpy.context.scene.frame_set(4)

@@ -2,8 +2,11 @@
 
 import bpy
 import every_game
+import scene
 import user
 from every_game import GAMES, active
+
+from support import quake
 
 
 async def test_a_clip_is_added_by_a_dialog():
@@ -30,3 +33,9 @@ async def test_a_closed_panel_opens_and_takes_text():
     await user.open_panel("Clips")
     await user.fill("texture", "skins/Red-2.pcx")
     assert active().meshes[0].active_material.oldbones.texture == "skins/Red-2.pcx"
+
+
+async def test_a_clip_is_as_long_as_the_game_plays_it(tmp_path):
+    scene.set_fps(24)
+    scene.load_bytes(quake.md2(quake.frame_names({"death": 20})), tmp_path, set_fps=False)
+    assert "Frames 0-19 of the file, 2 s" in await user.texts("Clips")

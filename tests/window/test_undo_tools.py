@@ -4,6 +4,7 @@ from pathlib import Path
 
 import bpy
 import every_game
+import loop
 import pytest
 import scene
 import studio
@@ -106,6 +107,11 @@ def forget_search_folders():
     bpy.context.preferences.addons[scene.EXTENSION].preferences.search_folders = ""
 
 
+def leave_local_view():
+    """Undo can't take that back, since a viewport's own state is in no step."""
+    bpy.ops.oldbones.solo_model()
+
+
 # A row is an operator with its values, or a function that prepares for the next.
 OF_CLIPS = [
     ("set_clip", {"index": 0}),
@@ -144,6 +150,7 @@ TOOLS = {
     "nwn": [
         imported("nwn"),
         ("add_event", {"name": "hit"}),
+        ("go_to_event", {"index": 0}),
         ("remove_event", {}),
         cut_clip_short,
         ("fit_clip", {}),
@@ -238,7 +245,7 @@ TOOLS = {
         ("finish_editing", {}),
         ("solo_model", {}),
         ("select_model", {"model": "SKELETON"}),
-        ("solo_model", {}),
+        leave_local_view,
     ],
     "cal3d": [imported("cal3d"), change_scene_rate, ("match_scene_rate", {})],
     "own rig": [build_walker, ("make_model", {"game": "NWN"}), ("fit_model", {})],
@@ -258,11 +265,32 @@ ELSEWHERE = {
     "import_scene.oldbones": "test_importing",
     "oldbones.carry_edit": "test_a_carry_is_one_step_and_is_redone_with_other_settings",
     "oldbones.select_culprit": "test_a_links_warning_selects_its_row",
+    "oldbones.assign_plt_layer": "test_assigning_a_layer_to_faces_is_undone",
+    "oldbones.play_machine": "test_a_run_of_the_state_machine_is_one_step",
+}
+# These change only files, the view, a dialog, the preferences, the clipboard or the messages.
+NO_STEP = {
+    *(f"export_scene.oldbones_{each.exporter}" for each in GAMES.values()),
+    "export_scene.oldbones_modern",
+    "oldbones.add_search_folder",
+    "oldbones.check",
+    "oldbones.clear_report",
+    "oldbones.copy_frame",
+    "oldbones.export_again",
+    "oldbones.frame_model",
+    "oldbones.open_message",
+    "oldbones.pick_other_wad",
+    "oldbones.render_sprites",
+    "oldbones.search_this_folder",
+    "oldbones.settle_conflict",
+    "oldbones.show_notes",
 }
 
 
 @pytest.mark.parametrize("rows", TOOLS.values(), ids=TOOLS)
 async def test_the_tools_of(rows):
+    # This is the quickest to draw, and no tool changes it to the slow Material Preview.
+    loop.area().spaces[0].shading.type = "WIREFRAME"
     for row in rows:
         if callable(row):
             row()
@@ -277,9 +305,11 @@ async def test_the_tools_of(rows):
             raise
 
 
-async def test_every_operator_with_undo_is_undone_by_a_test():
+async def test_every_operator_is_undone_by_a_test_or_is_no_step():
     classes = scene.module("registration")._CLASSES
-    undone = {cls.bl_idname for cls in classes if "UNDO" in getattr(cls, "bl_options", ())}
+    operators = {cls.bl_idname: cls for cls in classes if issubclass(cls, bpy.types.Operator)}
+    assert [name for name in NO_STEP if "UNDO" in getattr(operators[name], "bl_options", ())] == []
+    undone = operators.keys() - NO_STEP
     rows = [row for each in TOOLS.values() for row in each if not callable(row)]
     assert undone == {f"oldbones.{name}" for name, _ in rows} | ELSEWHERE.keys()
     tests = "".join(path.read_text() for path in Path(__file__).parent.glob("test_*.py"))

@@ -75,6 +75,15 @@ def complete_step(context: Context) -> None:
         context.view_layer.update()
 
 
+def enter_texture_paint() -> None:
+    """Enters that mode so that undo leaves it again.
+
+    A step in it holds only pixels, unless a data-block has been made since the last one.
+    """
+    bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+    bpy.data.palettes.remove(bpy.data.palettes.new("undo"))
+
+
 @contextmanager
 def of_pixels(image: Image) -> Iterator[None]:
     """Makes a change of pixels a step, as a stroke of paint is. Its operator must make no other.

@@ -14,6 +14,7 @@ from bpy.types import ID, Context, Panel
 
 from oldbones import Error
 
+from ..blender import undo
 from ..scene import destinations, models, playback, registry, sources
 from ..scene.models import SceneModel
 from .operators import exporting
@@ -150,7 +151,7 @@ class OLDBONES_OT_paint_skin(Reporting):
             raise Error(f'"{model.name}" shows no plain image; give its material an Image Texture')
         _offer_palette(context, colouring)
         models.make_active(context, SceneModel(None, [item]))
-        bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+        undo.enter_texture_paint()
         follow_brush()
 
 

@@ -41,12 +41,13 @@ class Rows:
         self.draw_row(context, layout, row)
 
 
-def draw_text(layout: UILayout, context: Context, text: str) -> None:
-    """Draws text over as many labels as it needs, since a label is one line."""
+def draw_text(layout: UILayout, context: Context, text: str, least: int = 0) -> None:
+    """Draws text over as many labels as it needs, or `least`, since a label is one line."""
     letters = context.region.width / (6.2 * context.preferences.system.ui_scale) - 10
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for line in textwrap.wrap(text, max(int(letters), 12)):
+    lines = textwrap.wrap(text, max(int(letters), 12))
+    for line in lines + [""] * (least - len(lines)):
         column.label(text=line, translate=False)
 
 

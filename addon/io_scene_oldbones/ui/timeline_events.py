@@ -10,7 +10,7 @@ from ..scene import models
 _COLOUR, _BACKING = (1.0, 0.75, 0.25, 1.0), (0.1, 0.1, 0.1, 1.0)
 # These are in pixels: a marker's half width, a line of text, and the rows that Blender keeps for
 # its scroll bar and for the scene's markers.
-_SIZE, _LINE, _SCROLL_BAR, _SCENE_MARKERS = 5, 13, 6, 42
+_SIZE, _LINE, _SCROLL_BAR, _SCENE_MARKERS = 5, 13, 11, 42
 # The frame numbers take up so many pixels at the top.
 _SCRUBBING = 23
 _MOST_LINES = 3

@@ -8,6 +8,7 @@ from every_game import GAMES, active, load
 from scene import export, fcurves, module
 
 import oldbones
+from support.tomb import Wad
 
 TURNED = (0.8, 0, 0, 0.6)
 
@@ -180,6 +181,34 @@ def test_the_frame_rate_shown_is_the_one_written(tmp_path):
     scene.clear()
     scene.load(path, models=name)
     assert active().actions[index].oldbones.rate == 30
+
+
+def ticks_a_key(path, index):
+    return Wad(path).animations[index].rate
+
+
+def test_a_frame_rate_that_was_set_still_follows_later_keys(tmp_path):
+    load(GAMES["tomb"])
+    bpy.ops.oldbones.set_clip(index=1)
+    clip = active().action.oldbones_tomb
+    clip.frame_rate = 1
+    clip.frame_rate = 3
+    turn(1)
+    assert clip.frame_rate == ticks_a_key(written("tomb", tmp_path), 1) == 1
+
+
+def test_a_frame_rate_that_thins_out_keys_is_kept_with_a_warning(tmp_path):
+    load(GAMES["tomb"])
+    bpy.ops.oldbones.set_clip(index=1)
+    turn(1)
+    active().action.oldbones_tomb.frame_rate, said = 3, []
+    with scene.listening(said):
+        assert ticks_a_key(written("tomb", tmp_path), 1) == 3
+    assert "which are lost; Frame Rate 1 keeps them" in " ".join(said)
+    bpy.ops.oldbones.fit_frame_rate()
+    with scene.listening(said := []):
+        assert ticks_a_key(written("tomb", tmp_path), 1) == 1
+    assert "lost" not in " ".join(said)
 
 
 def test_a_plain_i_leaves_the_games_values_alone():

@@ -9,10 +9,11 @@ import bpy
 import numpy as np
 import pytest
 import scene
-from every_game import Game, export, files, select_model
+from every_game import Game, active, export, files, select_model
 from old_blend import DATA
 
 import oldbones
+from oldbones import _core
 from support import cal3d, judges, picotron, quake
 from support.rigs import cloud_gap
 
@@ -115,3 +116,16 @@ def test_edits_reach_the_animation_and_its_namesake_bank(tmp_path):
     image.pixels.foreach_set(pixels.ravel())
     assert changed_by_export(game, originals) == {"blink.anm", "blink.gfx"}
     assert [each.item() for each in picotron.sprites(tmp_path / "blink.gfx")[:2]] == [11, 11]
+
+
+def test_a_player_with_numbered_frames_stays_one_clip(tmp_path):
+    scene.load_bytes(quake.mdl([b"frame%d" % number for number in range(143)]), tmp_path)
+    block = active().source
+
+    def clips():
+        source = scene.module("scene.sources").source_of(block)
+        return len(_core.to_parts(source.read()[0]).models[0].clips)
+
+    assert clips() == 20
+    block["oldbones_first_version"] = 1
+    assert clips() == 1

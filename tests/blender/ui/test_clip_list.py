@@ -299,3 +299,14 @@ def test_a_model_is_named_for_its_mesh_if_its_rig_has_blenders_name():
     rig.select_set(True)
     ops.make_model(game="QUAKE")
     assert model().name == "Ranger"
+
+
+def test_the_labels_of_close_events_are_whole_and_apart():
+    labels = scene.module("ui.timeline_events").labels
+    events = [(0, "blur_start"), (3, "hit"), (4, "parry"), (5, "cast"), (40, "blur_end")]
+    assert list(labels(events, 2, len)) == [
+        (0, 1, "blur_start"),
+        (5, 0, "cast +2"),
+        (40, 0, "blur_end"),
+    ]
+    assert [text for _, _, text in labels(events, 4, len)] == [name for _, name in events]

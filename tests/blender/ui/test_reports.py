@@ -1,5 +1,7 @@
 """An export ends in a list that lasts, and its dialog starts at the model's own file."""
 
+import re
+
 import bpy
 import pytest
 import scene
@@ -103,6 +105,30 @@ def test_any_edit_dates_the_list(edit):
     edit()
     bpy.context.view_layer.update()
     assert report().is_stale
+
+
+def test_what_the_file_had_before_is_counted_apart(tmp_path):
+    scene.load_bytes(aurora(name="source", transtime=9), tmp_path)
+    bpy.ops.oldbones.check()
+    assert report().tally == "1 old warning"
+    scene.export(tmp_path / "source.mdl", "nwn")
+    assert report().tally == ""
+
+
+def test_encoding_anew_still_tells_of_moved_frames(tmp_path):
+    scene.load(KNIGHT_MDL)
+    bpy.ops.oldbones.insert_frame()
+    assert "by number" in " ".join(exported(tmp_path / "knight.mdl", fresh=True))
+
+
+def test_the_ratio_that_a_limit_advises_is_enough(tmp_path):
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=48, ring_count=48)
+    bpy.ops.object.shade_smooth()
+    said = " ".join(exported(tmp_path / "a.mdl", "quake_mdl"))
+    [ratio] = set(re.findall(r"Decimate modifier of ratio ([\d.]+)", said))
+    bpy.context.object.modifiers.new("Decimate", "DECIMATE").ratio = float(ratio)
+    assert float(ratio) > 0.2
+    assert "too many" not in " ".join(exported(tmp_path / "b.mdl", "quake_mdl"))
 
 
 def test_a_refusal_is_listed(tmp_path):

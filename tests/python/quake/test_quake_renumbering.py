@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 import oldbones
-from support import KNIGHT_MD2, KNIGHT_MDL, quake
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake
 from support.checks import aurora
 from support.tomb import CRYPT
 
@@ -64,3 +64,46 @@ def test_an_error_comes_first_with_its_code_and_culprit(load_bytes, tmp_path):
     error, *others = (each.facts for each in document.save(tmp_path / "other.mdl"))
     assert (error.severity, error.code, error.name) == ("error", document.check()[0].code, "x" * 32)
     assert (others[-1].severity, others[-1].is_old) == ("note", True)
+
+
+def test_encoding_anew_still_tells_of_moved_frames(monster, tmp_path):
+    monster.models[0].clips["stand"].retime(0.6)
+    [warning] = monster.save(tmp_path / "a.md2", fresh=True)
+    assert '"walk" starts at 6, not 4' in warning
+
+
+@pytest.mark.parametrize("fresh", [False, True])
+def test_cal3d_animations_that_change_places(fresh, tmp_path):
+    document = oldbones.load(SAMPLES / "cal3d" / "banner.cfg")
+    order = list(range(len(document.models[0].clips)))
+    assert not [each for each in document.save(tmp_path / "a.cfg", fresh=fresh) if "moved" in each]
+    said = document.save(tmp_path / "b.cfg", clips=order[::-1], fresh=fresh)
+    [warning] = [each for each in said if "moved to other numbers" in each]
+    assert "their order in the .cfg" in warning
+
+
+def numbered(count):
+    return [b"frame%d" % (number + 1) for number in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("make", "name", "count", "first"),
+    [
+        (quake.mdl, "a.mdl", 143, ["axrun", "rockrun", "stand"]),
+        (quake.md2, "a.md2", 198, ["stand", "run", "attack"]),
+    ],
+)
+def test_a_player_with_numbered_frames_has_the_games_clips(
+    make, name, count, first, load_bytes, tmp_path
+):
+    assert len(load_bytes(make(numbered(count - 1)), name).models[0].clips) == 1
+    document = load_bytes(data := make(numbered(count)), name)
+    names = [clip.name for clip in document.models[0].clips]
+    assert (names[:3], len(names)) == (first, 20)
+    document.save(same := tmp_path / f"same_{name}")
+    assert same.read_bytes() == data
+    document.models[0].clips[0].reverse()
+    assert not [each for each in document.save(same) if "number" in each or "clip" in each]
+    assert quake.parse(same).names == numbered(count)
+    document.models[0].clips[0].retime(9)
+    assert [each for each in document.save(same) if "move to other numbers" in each]

@@ -111,7 +111,9 @@ def test_the_traps_of_real_files_survive_an_edit(tmp_path):
     wad.change(ATTACK, next=999)
     struct.pack_into("<i", wad.sections["links"], 0, 1)  # pops an empty stack
     document = survives(wad.write(tmp_path / "a.wad"))
-    assert "empty stack" in document.warnings[0]
+    assert "of SKELETON pops an empty stack" in document.warnings[0]
+    [link] = [w for w in document.warnings if f"animation {ATTACK} of SKELETON leads to" in w]
+    assert (link.facts.model, link.facts.name) == ("SKELETON", f"SKELETON_{ATTACK:03}")
     document.models[0].clips[STAND].retime(2)
     document.save(tmp_path / "b.wad")
     edited = Wad(tmp_path / "b.wad")

@@ -148,6 +148,7 @@ class OLDBONES_OT_go_to_event(Reporting, _OfEvent):
 
     bl_idname = "oldbones.go_to_event"
     bl_label = "Go to Event"
+    bl_options = {"UNDO"}
 
     def run(self, context: Context) -> None:
         action = models.require_action(models.require_active(context))

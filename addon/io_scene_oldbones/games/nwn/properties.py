@@ -8,7 +8,7 @@ from . import events, groups, supermodels
 _MODEL = groups.properties("model") | {
     "supermodel": groups.properties("model", update=supermodels.follow)["supermodel"],
     "for_original_game": BoolProperty(
-        name="For the Original Game",
+        name="Original Game",
         description="Export splits skins into pieces of 17 bones, which version 1.69 needs",
         options=set(),
     ),

@@ -44,12 +44,14 @@ class WadDialog:
     def taken(self: Any, context: Context, model: SceneModel) -> tuple[str, list[str]]:
         if Path(self.filepath).suffix.lower() not in _WADS:
             clip = self.clips or (model.action and model.action.name)
-            return f'Takes one clip of "{model.name}":', [clip] if clip else []
+            return f'Takes only the clip "{clip}"' if clip else "Takes no clip", []
         if self.target == "SOURCE" and model.source and FORMATS[model.format].holds_many:
             name = displayable(sources.source_path(model.source).name)
             return f"Takes all of {name}, with your edits to any of its models", []
         if self.scope == "AUTO" and model.record and len(chosen := models.selected(context)) > 1:
-            return "Takes the selected models:", [each.name for each in chosen]
+            return f"Takes the {len(chosen)} selected models", []
+        if model.source and FORMATS[model.format].holds_many:
+            return f'Takes the model "{model.name}"', []
         return super().taken(context, model)  # type: ignore[misc, no-any-return]
 
     def draw_option(self: Any, layout: UILayout, name: str) -> None:

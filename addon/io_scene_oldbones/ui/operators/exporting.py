@@ -162,7 +162,8 @@ class Exporter(Cancellable):
             text, names = self.taken(context, scope.find(context, self.scope))
         except Error as error:
             text, names = f"Takes nothing: {error}", []
-        draw_text(layout, context, text)
+        # A text without a list keeps its height, so that choosing an option moves no other.
+        draw_text(layout, context, text, least=0 if names else 3)
         _draw_names(layout, names, "OBJECT_DATA")
 
     def draw_option(self, layout: UILayout, name: str) -> None:

@@ -70,6 +70,23 @@ def test_a_link_is_chosen_by_number_or_name(typed, tmp_path):
     assert change.next_clip == target != clip.id_data
 
 
+def test_a_typed_number_is_offered_alone():
+    offered = scene.module("games.tomb.names").offered
+    names = {82: "death", 8: "turn", 18: "swim"}
+    assert offered(names, "8", "18 swim") == ["8 turn"]
+    assert offered(names, "tu", "18 swim") == ["8 turn", "18 swim", "82 death"]
+
+
+def test_a_warning_of_a_command_selects_its_row():
+    scene.load(CRYPT, models="SKELETON")
+    clip = active().actions[1].oldbones_tomb
+    clip.commands[1].frame, clip.commands_index = 99, 0
+    ops.check()
+    said = [each.message for each in bpy.context.window_manager.oldbones.findings]
+    ops.select_culprit(finding=next(n for n, each in enumerate(said) if "frame 99" in each))
+    assert (active().action, clip.commands_index) == (clip.id_data, 1)
+
+
 def place():
     return active().actions.index(active().action), bpy.context.scene.frame_current
 

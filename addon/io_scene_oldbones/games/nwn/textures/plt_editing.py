@@ -91,7 +91,7 @@ def start_painting(context: Context, item: Object, image: Image) -> None:
     painting = context.scene.tool_settings.image_paint
     painting.mode, painting.canvas = "MATERIAL", image
     if item.mode != "TEXTURE_PAINT":
-        bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+        undo.enter_texture_paint()
     if image in (slots := list(material.texture_paint_images)):
         material.paint_active_slot = slots.index(image)
     # Solid shading would show only the image that is painted.
