@@ -113,6 +113,7 @@ _CALLBACKS = (
     *((handlers.load_post, each.forget_all) for each in (last_exports, destinations, reports)),
     (handlers.depsgraph_update_post, reports.notice_edits),
     (handlers.frame_change_post, reports.notice_frame),
+    (handlers.animation_playback_pre, reports.notice_playback),
     *((each, reports.notice_undo) for each in (handlers.undo_post, handlers.redo_post)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),

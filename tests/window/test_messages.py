@@ -7,7 +7,7 @@ import scene
 import user
 from every_game import active
 from file_browser import dialog, leave_dialog
-from history import state
+from history import state, stop
 
 from support import KNIGHT_MD2
 from support.tomb import CRYPT, Wad
@@ -25,7 +25,10 @@ async def test_a_first_export_moves_no_button_and_is_no_step_of_undo(tmp_path):
     await user.hover("Use As")
     button = tuple(cursor.place)
     under_cursor = await cursor.look([button])
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    await loop.until(lambda: not bpy.data.is_dirty)
     await user.run("export_scene.oldbones_md2", filepath=str(tmp_path / "a.md2"))
+    assert bpy.data.is_dirty, "the .blend has yet to keep where the model went"
     assert "1 warning" in await user.texts("Model")
     assert await cursor.first_of([button], under_cursor[0])
     await user.undo()
@@ -52,17 +55,29 @@ async def test_a_links_warning_selects_its_row():
     assert active().action.name == "SKELETON_000"
 
 
-async def test_a_wads_own_faults_are_listed_by_model_and_do_not_pop_up(tmp_path, capfd):
+async def test_a_wads_own_faults_are_listed_by_model_and_do_not_pop_up(tmp_path):
     wad = Wad(CRYPT)
     wad.change(2, next=999)
     path = wad.write(tmp_path / "a.wad")
     bpy.ops.import_scene.oldbones("INVOKE_DEFAULT")
     space = await dialog()
     space.params.directory, space.params.filename = bytes(tmp_path), path.name
-    await leave_dialog("RET")
-    await loop.until(report, "the import")
+    with scene.listening(warned := []):
+        await leave_dialog("RET")
+        await loop.until(report, "the import")
+    assert warned == []
     assert "1 old warning" in await user.texts("Model")
     assert "animation 2 of SKELETON leads to" in report().entries[0].message
-    assert "Warning: " not in capfd.readouterr().out
     await user.run("oldbones.select_culprit", finding=0)
     assert active().action.name == "SKELETON_002"
+
+
+async def test_playing_does_not_date_the_list_but_the_next_edit_does():
+    scene.load(CRYPT, models="SKELETON")
+    await user.run("oldbones.check")
+    await user.press("SPACE")
+    await stop()
+    assert not report().is_stale
+    active().meshes[0].location.x += 1
+    await loop.settle()
+    assert report().is_stale

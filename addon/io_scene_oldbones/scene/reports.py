@@ -231,6 +231,13 @@ def notice_frame(scene: Scene, graph: Depsgraph) -> None:
 
 
 @bpy.app.handlers.persistent
+def notice_playback(*_: object) -> None:
+    """Starting to play has the same frame evaluated again, which counts as going to another."""
+    for report in _reports.values():
+        report._view = report._view[:1]
+
+
+@bpy.app.handlers.persistent
 def notice_undo(*_: object) -> None:
     for report in _reports.values():
         report.is_stale = True

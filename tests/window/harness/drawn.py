@@ -1,8 +1,6 @@
 """Notes what the extension's panels and lists draw, and which operator has a dialog open."""
 
-import ast
 import ctypes
-import re
 import sys
 from typing import NamedTuple
 
@@ -42,14 +40,6 @@ def _keep_namespace(event, _):
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(vars(sys.modules["__main__"])))
 
 
-def _nodes(layout):
-    """`introspect` evaluates text, in which it does not escape an apostrophe that ends a label."""
-    try:
-        return layout.introspect()
-    except SyntaxError as error:
-        return ast.literal_eval(re.sub("(?<!')(?='{4},)", r"\\", error.text))
-
-
 def _items(nodes):
     for node in nodes:
         if "items" in node:
@@ -64,7 +54,7 @@ def _watch_panel(cls):
 
     def draw(self, context):
         original(self, context)
-        panels[self.bl_label] = list(_items(_nodes(self.layout)))
+        panels[self.bl_label] = list(_items(self.layout.introspect()))
 
     def draw_header_preset(self, _):
         if self.bl_label in marked:
@@ -79,7 +69,7 @@ def _watch_list(cls):
     def draw_item(self, context, layout, data, item, icon, active, name, index, flags):
         arguments = (self, context, layout, data, item, icon, active, name, index, flags)
         original(*arguments[: original.__code__.co_argcount])
-        texts = [each.text for each in _items(_nodes(layout)) if each.text]
+        texts = [each.text for each in _items(layout.introspect()) if each.text]
         lists.setdefault(cls.__name__, []).append(Row(name, index, texts))
 
     cls.draw_item = draw_item

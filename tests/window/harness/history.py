@@ -74,6 +74,8 @@ def _face_layers(mesh):
 def state():
     """Adds keys, markers, vertices and the games' settings to a snapshot."""
     found = snapshot.snapshot()
+    # In Blender 5.2 undo leaves the image that is painted on, and so its count of users.
+    found["blocks"] |= {image.session_uid: image.name for image in bpy.data.images}
     for block in scene.blocks():
         found[type(block).__name__, block.name] = _settings(block)
     for action in bpy.data.actions:

@@ -51,17 +51,21 @@ def applying(names: Iterable[str], settings: Any) -> list[str]:
 
 def _draw_values(layout: UILayout, own: Node, names: Iterable[str]) -> None:
     """Draws each value as the active clip has it: keyed, or else at rest with a dot to key it."""
-    layout.use_property_split, layout.use_property_decorate = True, False
+    layout.use_property_decorate = False
     column, keyed = layout.column(align=True), own.curves()
     is_lamp = own.owner.type == "LIGHT"
     keyable = () if is_lamp else [setting.name for setting in keywords.keyable(own.type)]
     for name in names:
+        # A number's or a tick box's label is whole only if it has all the row.
+        field = own.settings.bl_rna.properties[name]
+        is_beside = field.type in ("STRING", "ENUM") or getattr(field, "is_array", False)
         row = column.row(align=True)
+        row.use_property_split = is_beside
         if name in keyed and name in own.posed:
             row.prop(own.posed, f'["{name}"]', text=labels.LABELS[name].name)
             row.prop_decorator(own.posed, f'["{name}"]', index=0)
             row = column.row(align=True)
-            row.active = False
+            row.active, row.use_property_split = False, is_beside
             row.prop(own.settings, name, text="In Other Clips")
         else:
             row.prop(
