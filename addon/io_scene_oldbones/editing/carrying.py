@@ -102,7 +102,7 @@ def _edges(item: Object) -> Array:
 def carry(
     context: Context, model: SceneModel, item: Object, reaches: list[Reach] | None
 ) -> tuple[str, list[str]]:
-    """Returns the edited frame's name, and those of the others that changed. No `reaches` means all."""
+    """Returns the edited frame's name, and the others' that changed. No `reaches` means all."""
     edit, keys = _find_edit(context, model, item), item.data.shape_keys
     block = keys.key_blocks[edit.frame]
     others = (each for each in keys.key_blocks[1:] if each != block)

@@ -113,7 +113,7 @@ def _draw_report(layout: UILayout, width: float, report: Report) -> None:
 
 
 def draw_summary(layout: UILayout, context: Context) -> None:
-    """Draws a button that opens the list, and its gravest message. The height is always the same."""
+    """Draws a button that opens the list, and its gravest message. Its height never changes."""
     report, column = reports.current(context), layout.column(align=True)
     text, icon, said = "Not checked yet", "NONE", "An export or a check says here what is wrong."
     gravest = report.entries[0] if report and report.tally else None

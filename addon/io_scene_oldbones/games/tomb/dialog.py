@@ -52,7 +52,7 @@ class WadDialog:
             return f"Takes the {len(chosen)} selected models", []
         if model.source and FORMATS[model.format].holds_many:
             return f'Takes the model "{model.name}"', []
-        return super().taken(context, model)  # type: ignore[misc, no-any-return]
+        return super().taken(context, model)  # type: ignore[misc]
 
     def draw_option(self: Any, layout: UILayout, name: str) -> None:
         super().draw_option(layout, name)  # type: ignore[misc]

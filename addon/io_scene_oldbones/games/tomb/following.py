@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import bpy
 from bpy.props import IntProperty
-from bpy.types import Action, Context
+from bpy.types import ID, Action, Context
 
 from oldbones import Error
 
@@ -39,9 +39,9 @@ def _history(model: SceneModel) -> list[tuple[Action, float]]:
     return [(clips[each.clip], each.frame) for each in places if each.clip in clips]
 
 
-def _keep(model: SceneModel, history: list[tuple[Action, float]]) -> None:
+def _keep(owner: ID, history: list[tuple[Action, float]]) -> None:
     version, places = os.urandom(8).hex(), [_Place(a.session_uid, frame) for a, frame in history]
-    _versions[version] = _histories() | {model.animated.session_uid: places}
+    _versions[version] = _histories() | {owner.session_uid: places}
     bpy.context.scene[_VERSION] = version
 
 
@@ -87,7 +87,7 @@ class OLDBONES_OT_follow_link(Showing):
             raise Error(f'this link of "{action.name}" leads to no clip of "{model.name}"')
         if self.change >= 0 and not action.library:
             clip.dispatches_index = self.change
-        _keep(model, [*_history(model), (action, context.scene.frame_current_final)])
+        _keep(model.animated, [*_history(model), (action, context.scene.frame_current_final)])
         frame = target.frame_range[0] + link.next_frame * frames_a_tick(target)
         _show(context, model, target, frame)
 
@@ -102,5 +102,5 @@ class OLDBONES_OT_go_back(Showing):
         model = models.require_active(context)
         if not (place := last_place(model)):
             raise Error(f'no link of "{model.name}" has been followed')
-        _keep(model, _history(model)[:-1])
+        _keep(model.animated, _history(model)[:-1])
         _show(context, model, *place)

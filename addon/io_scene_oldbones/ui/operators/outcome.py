@@ -1,4 +1,4 @@
-"""Tells how an import or an export went: in the sidebar's list, in the status bar, and to a script."""
+"""Tells how an import or an export went: in the sidebar, in the status bar, and to a script."""
 
 from pathlib import Path
 from typing import Any
