@@ -17,11 +17,19 @@ from ._errors import (
 )
 
 if TYPE_CHECKING:
-    from ._clip import Clip
+    from ._clip import Clip, Clips
+    from ._diff import Difference, diff
     from ._document import Document, Finding, load
+    from ._from_frames import from_frames
     from ._machine import StateMachine, Tick
+    from ._material import Material
+    from ._mesh import Mesh
     from ._model import Model, Pose
+    from ._named import Named
+    from ._node import Node
+    from ._properties import Properties
     from ._time import frames_to_seconds, resample, seconds_to_frames
+    from ._tracks import Track, Tracks
 
 __version__ = "0.2.0"
 
@@ -29,28 +37,44 @@ __all__ = [
     "ArgumentError",
     "CantHoldError",
     "Clip",
+    "Clips",
     "Culprit",
     "DamagedError",
+    "Difference",
     "Document",
     "Error",
     "Finding",
     "LimitError",
+    "Material",
+    "Mesh",
     "Model",
+    "Named",
+    "Node",
     "OutOfMemoryError",
     "Pose",
+    "Properties",
     "StateMachine",
     "Tick",
+    "Track",
+    "Tracks",
     "UnknownFormatError",
+    "diff",
     "frames_to_seconds",
+    "from_frames",
     "load",
     "resample",
     "seconds_to_frames",
 ]
+# Each name is looked for in these modules in turn, so those that need numpy come last.
+_MODULES = (
+    *("_document", "_model", "_machine", "_time", "_diff", "_from_frames"),
+    *("_node", "_mesh", "_material", "_tracks"),
+)
 
 
 def __getattr__(name: str) -> object:
     """Imports the API's modules on first use. Blender starts without waiting for them."""
-    for module in ("_document", "_model", "_machine", "_time") if name in __all__ else ():
+    for module in _MODULES if name in __all__ else ():
         if found := getattr(import_module(f".{module}", __name__), name, None):
             globals()[name] = found
             return found

@@ -92,9 +92,6 @@ def with_file_axes(document: Handle, axes: int, /) -> Handle:
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
     """Returns the format, the metres per unit and the models, without importing numpy."""
 
-def outline_clip(document: Handle, model: int, clip: int, /) -> tuple[_Clip, dict[str, int]]:
-    """Returns the clip and its model's counts, which is all of the outline that an edit changes."""
-
 def to_parts(document: Handle, /) -> _parts.Document:
     """Returns the document as records, whose arrays are read-only views that keep it alive."""
 
@@ -201,6 +198,9 @@ def tracks_of_poses(
 
 def move_mesh(mesh: _parts.Mesh, columns: NDArray[Any], /) -> _parts.Mesh:
     """Returns the mesh transformed by a 4x4 matrix, which is given in columns."""
+
+def corner_normals(mesh: _parts.Mesh, positions: NDArray[Any], /) -> NDArray[Any]:
+    """Returns each corner's normal, turned with its face to `positions` if there are any."""
 
 def join_meshes(meshes: list[_parts.Mesh], /) -> _parts.Mesh:
     """Returns the meshes as one, with their first UV maps and without skins or frames."""

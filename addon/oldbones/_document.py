@@ -1,20 +1,24 @@
 """Loads a file as a document, which can be checked and saved."""
 
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, TypeAlias
 
 from . import _core, _formats, _slots
-from ._clip import Contents
+from ._clip import Clip
+from ._contents import Contents
 from ._errors import ArgumentError
 from ._loading import Source
-from ._model import Model, Named
+from ._model import Model
+from ._named import Named
 
 if TYPE_CHECKING:
     from . import _parts, _saving
 
-_Picks: TypeAlias = str | int | Iterable[str | int]
+_Pick: TypeAlias = str | int | Model | Clip
+_Picks: TypeAlias = _Pick | Iterable[_Pick]
 
 
 class Finding(NamedTuple):
@@ -31,26 +35,35 @@ class Finding(NamedTuple):
 
 
 class Document:
-    """Holds a file's content. Get one from `load`."""
+    """Holds a file's content. Get one from `load` or `from_frames`."""
 
-    def __init__(self, source: Source, base: _core.Handle, warnings: list[str]) -> None:
+    __slots__ = ("_base", "_contents", "_models", "_source", "_written")
+
+    def __init__(
+        self, source: Source, handle: _core.Handle, warnings: list[str], is_new: bool = False
+    ) -> None:
         self._source = source
-        self._base = base
-        self._contents = Contents(base, warnings)
+        #: This is the document as it was read. One that was made of arrays has no bytes to keep.
+        self._base = None if is_new else handle
+        self._contents = Contents(handle, warnings, source)
         self._written: list[Path] = []
-        count = len(self._contents.models)
-        models = [Model(self._contents, index) for index in range(count)]
-        self._models = Named("model", models, self._contents)
+        models: list[Model] = []
+        self._models = Named("model", models, partial(_slots.spelt_out, handle))
+        models += (
+            Model(self._contents, i, self._models) for i in range(len(self._contents.models))
+        )
 
     def __repr__(self) -> str:
         return f"<oldbones.Document {self._source.path.name!r}, {self.format}>"
 
     @property
     def format(self) -> str:
+        """Names its format, such as "md2" or "nwn-ascii"."""
         return self._contents.format
 
     @property
     def metres_per_unit(self) -> float:
+        """Gives the size of the unit that all its lengths are in."""
         return self._contents.metres_per_unit
 
     @property
@@ -65,6 +78,7 @@ class Document:
 
     @property
     def models(self) -> Named[Model]:
+        """Gives its models by position or by name. Walkmeshes follow their model."""
         return self._models
 
     def summary(self) -> dict[str, Any]:
@@ -106,7 +120,7 @@ class Document:
         from . import _players
 
         lacking, name = (
-            ", no ".join(_players.lacks(self._base, self._source.path)),
+            ", no ".join(_players.lacks(self._contents.handle, self._source.path)),
             self.models[0].name,
         )
         message = (
@@ -138,11 +152,23 @@ class Document:
             findings += self._check_folder()
         return sorted(findings, key=lambda finding: finding.severity)
 
-    def _picks(self, models: _Picks | None, clips: _Picks | None) -> dict[str, tuple[int, ...]]:
-        def listed(picks: _Picks) -> Iterable[str | int]:
-            return [picks] if isinstance(picks, str | int) else picks
+    def _own(self, model: Model | int | str) -> Model:
+        if isinstance(model, Model) and model not in self.models:
+            raise ArgumentError(f"{model!r} belongs to another document")
+        return model if isinstance(model, Model) else self.models[model]
 
-        chosen = [self.models[each] for each in listed(models)] if models is not None else []
+    def _picks(self, models: _Picks | None, clips: _Picks | None) -> dict[str, tuple[int, ...]]:
+        def listed(picks: _Picks, kind: str) -> list[Any]:
+            every = (
+                list(picks)
+                if isinstance(picks, Iterable) and not isinstance(picks, str)
+                else [picks]
+            )
+            if not every:
+                raise ArgumentError(f"no {kind} is chosen, so there is nothing to write")
+            return every
+
+        chosen = [self._own(each) for each in listed(models, "model")] if models is not None else []
         picks = {"models": tuple(model._index for model in chosen)} if chosen else {}
         if clips is not None:
             own = chosen or [
@@ -150,7 +176,7 @@ class Document:
             ]
             if len(own) != 1:
                 raise ArgumentError("clips can be chosen of one model only; choose the model too")
-            picks["clips"] = tuple(own[0].clips[each]._index for each in listed(clips))
+            picks["clips"] = tuple(own[0]._own(each)._index for each in listed(clips, "clip"))
         return picks
 
     def _prepare_save(
@@ -207,12 +233,32 @@ class Document:
         self.warnings.extend(warnings)
         return warnings
 
+    def to_bytes(self, format: str | None = None) -> bytes:
+        """Returns the main file that a save under its own name would write, in that format.
 
-def load(path: str | PathLike[str], search_folders: Iterable[str | PathLike[str]] = ()) -> Document:
-    """Reads a model file, whose format is told by its content.
+        Files that would go beside it, such as textures, are left out. Warnings join `warnings`.
+        """
+        path = self._source.path
+        format = _formats.choose(path, self.format, self.format if format is None else format)
+        extensions = _formats.FORMATS[format].extensions
+        if format != self.format and path.suffix.lower() not in extensions:
+            path = path.with_suffix(extensions[0])
+        encoded = self._prepare_save(path, format).encode()
+        self.warnings.extend(encoded.warnings)
+        return encoded.data
+
+
+def load(
+    path: str | PathLike[str] | bytes | bytearray | memoryview | BinaryIO,
+    search_folders: Iterable[str | PathLike[str]] = (),
+    *,
+    name: str | None = None,
+) -> Document:
+    """Reads a model from a path, from bytes or from a binary file. Its content tells its format.
 
     Files that it needs, such as supermodels, are looked for beside it and in `search_folders`.
+    `name` is the file's name, for bytes or a file that has none. Some formats name the model so.
     """
     folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders
-    source = Source.at(Path(path), map(Path, folders))
+    source = Source.of(path, map(Path, folders), name)
     return Document(source, *source.read())

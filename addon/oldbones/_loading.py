@@ -1,17 +1,23 @@
 """Reads a file together with its companions."""
 
+import io
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from . import _core, _files, _game_folder
-from ._errors import Error, about
+from ._errors import ArgumentError, Error, about
+from ._formats import FORMATS
 from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
 _DEEPEST = 65
 _LONGEST_TEXT = 8 << 20
+#: A document that came from memory has its path in this folder, where nothing is found.
+NO_FOLDER = Path(os.sep, "(memory)").absolute()
 
 
 def key_of(name: str) -> str:
@@ -68,6 +74,15 @@ def find_companions(
     return found
 
 
+def _shown(path: Path) -> Path:
+    return Path(path.name) if path.parent == NO_FOLDER else path
+
+
+def _unnamed(data: bytes) -> str:
+    format = FORMATS.get(_core.format_of(data))
+    return "model" + (format.extensions[0] if format else "")
+
+
 class Source(NamedTuple):
     """Holds all the bytes that a document is read from."""
 
@@ -79,19 +94,45 @@ class Source(NamedTuple):
 
     @classmethod
     def at(cls, path: Path, search: Iterable[Path] = ()) -> "Source":
-        data = _files.read(path)
-        with about(path):
+        return cls._with_companions(path, _files.read(path), search)
+
+    @classmethod
+    def _with_companions(cls, path: Path, data: bytes, search: Iterable[Path]) -> "Source":
+        with about(_shown(path)):
             names = _core.needs(data, path.name, False)
         folders = tuple(folder.absolute() for folder in search)
         return cls(
             path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
         )
 
+    @classmethod
+    def of(cls, given: object, search: Iterable[Path], name: str | None) -> "Source":
+        """Reads a path, bytes or a binary file. `name` replaces the last part of its path."""
+        place = given if isinstance(given, str | PathLike) else getattr(given, "name", None)
+        if isinstance(given, str | PathLike):
+            data: object = _files.read(Path(given))
+        elif isinstance(given, io.TextIOBase):
+            raise ArgumentError('the file is open as text; open it with "rb"', subject=place)
+        elif hasattr(given, "read"):
+            with about(name or place or "the file"):
+                data = given.read(_core.MAX_FILE_BYTES + 1)
+        else:
+            data = given
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise ArgumentError(
+                f"expected a path, bytes or a binary file, not {type(given).__name__}"
+            )
+        # Only a file that is open on the disk has a folder. A member of a zip has just a name.
+        is_on_disk = isinstance(given, str | PathLike | io.BufferedReader | io.FileIO)
+        own = Path(place) if isinstance(place, str | PathLike) else Path(_unnamed(bytes(data)))
+        folder = own.parent if is_on_disk and isinstance(place, str | PathLike) else NO_FOLDER
+        return cls._with_companions(folder / Path(name or own).name, bytes(data), search)
+
     def has_changed(self) -> bool:
         return Source.at(self.path, self.search) != self
 
     def read(self) -> tuple[_core.Handle, list[str]]:
-        with about(self.path):
+        with about(_shown(self.path)):
             return _core.read(self.data, self.path.name, self.companions)
 
 

@@ -2,64 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol, TypeVar, overload
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from . import _core, _slots
-from ._clip import Clip, Contents
-from ._errors import ArgumentError, MissingError, printable, validating_arguments
+from . import _core, _holding, _slots
+from ._clip import Clip, Clips
+from ._errors import ArgumentError, MissingError, about, printable, validating_arguments
+from ._formats import FORMATS
 from ._machine import StateMachine
+from ._named import Named
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from ._contents import Contents
+    from ._draft import ModelDraft
+    from ._material import Material
+    from ._mesh import Mesh
+    from ._node import Node
     from ._parts import Array
-
-
-class _HasName(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-_Item = TypeVar("_Item", bound=_HasName)
-
-
-class Named(Sequence[_Item]):
-    """Gives items by position or by name. Of several with one name the first is found."""
-
-    def __init__(self, kind: str, items: list[_Item], contents: Contents) -> None:
-        self._kind = kind
-        self._items = items
-        self._contents = contents
-
-    def _find(self, name: str) -> Iterator[_Item]:
-        """Yields the items of that name, and then those that a slot's number in it stands for."""
-        yield from (item for item in self._items if item.name == name)
-        spelt_out = _slots.spelt_out(self._contents.handle, name)
-        yield from (item for item in self._items if item.name == spelt_out)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __iter__(self) -> Iterator[_Item]:
-        return iter(self._items)
-
-    def __contains__(self, item: object) -> bool:
-        return any(self._find(item)) if isinstance(item, str) else item in self._items
-
-    def __repr__(self) -> str:
-        return repr(self._items)
-
-    @overload
-    def __getitem__(self, key: int | str) -> _Item: ...
-    @overload
-    def __getitem__(self, key: slice) -> list[_Item]: ...
-    def __getitem__(self, key: int | str | slice) -> _Item | list[_Item]:
-        try:
-            if isinstance(key, str):
-                return next(self._find(key))
-            return self._items[key]
-        except (IndexError, StopIteration):
-            names = ", ".join(printable(item.name) for item in self._items) or "none"
-            raise MissingError(f"there is no {self._kind} {key!r}; there are: {names}") from None
+    from ._properties import Properties
 
 
 class Pose:
@@ -75,37 +38,135 @@ class Pose:
         #: These are the lowest and highest corner of the vertices that faces use.
         self.bounds = bounds
 
+    def __repr__(self) -> str:
+        return f"<oldbones.Pose, {len(self.nodes)} nodes, {len(self.vertices)} vertices>"
+
 
 class Model:
-    def __init__(self, contents: Contents, index: int) -> None:
-        self._contents = contents
-        self._index = index
-        count = len(contents.models[index].clips)
-        self._clips = Named(
-            "clip", [Clip(contents, index, clip) for clip in range(count)], contents
-        )
+    """Is one of a document's models. Assignments to it and to its parts change the document."""
+
+    __slots__ = ("_clips", "_contents", "_index", "_parts", "_siblings")
+
+    def __init__(self, contents: Contents, index: int, siblings: Named[Model]) -> None:
+        self._contents, self._index, self._siblings = contents, index, siblings
+        self._clips = Clips(self, len(contents.models[index].clips), siblings._spelt_out)
+        self._parts: tuple[Named[Node], Named[Mesh], Named[Material]] | None = None
 
     def __repr__(self) -> str:
         return f"<oldbones.Model {self.name!r}>"
 
     @property
-    def name(self) -> str:
-        return self._contents.models[self._index].name
+    def _draft(self) -> ModelDraft:
+        return self._contents.draft.models[self._index]
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        with about(f'model "{printable(self.name)}"'):
+            yield
+        self._contents.draft.has_edits = True
 
     @property
-    def clips(self) -> Named[Clip]:
+    def name(self) -> str:
+        """Its name. In Tomb Raider that is its slot, and Aurora's root follows a new one."""
+        contents = self._contents
+        return (self._draft.record if contents.started else contents.models[self._index]).name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        if name == self.name:
+            return
+        format, record = self._contents.format, self._draft.record
+        with self._editing():
+            _holding.require(
+                format, "names of walkmeshes" if record.is_companion else "names of models"
+            )
+            name = _holding.require_name(format, "model", name)
+            is_in_wad = FORMATS[format].holds_many
+            if is_in_wad:
+                is_static = record.attributes.get("static") == (1,)
+                name, slot = _slots.named(self._contents.handle, name, is_static)
+            self._siblings._require_free(name, but=lambda other: other is self)
+            if is_in_wad:
+                record.attributes |= {"slot": (slot,), "slot_name": name}
+            elif record.nodes and record.nodes[0].name.lower() == self.name.lower():
+                root = self.nodes[0]
+                root._rename(root._free_name(name, self.nodes))
+            self._siblings._renaming(self, name)
+            record.name = name
+
+    def _views(self) -> tuple[Named[Node], Named[Mesh], Named[Material]]:
+        if not self._parts:
+            # These need numpy, which is slow to import.
+            from ._material import Material
+            from ._mesh import Mesh
+            from ._node import Node
+
+            record = self._draft.record
+            self._parts = (
+                Named("node", [Node(self, each) for each in record.nodes]),
+                Named("mesh", [Mesh(self, each) for each in record.meshes]),
+                Named("material", [Material(self, each) for each in record.materials]),
+            )
+        return self._parts
+
+    @property
+    def nodes(self) -> Named[Node]:
+        """Its nodes by position or by name, each after its parent."""
+        return self._views()[0]
+
+    @property
+    def meshes(self) -> Named[Mesh]:
+        """Its meshes by position or by name."""
+        return self._views()[1]
+
+    @property
+    def materials(self) -> Named[Material]:
+        """Its materials by position or by name."""
+        return self._views()[2]
+
+    @property
+    def clips(self) -> Clips:
+        """Its clips by position or by name, in the file's order, inherited ones last."""
         return self._clips
+
+    @property
+    def properties(self) -> Properties:
+        """The game's own settings for a model, such as "supermodel"."""
+        from ._properties import Properties, settings_of
+
+        format, record = self._contents.format, self._draft.record
+        owner = {(0,): "moveable", (1,): "static"}.get(record.attributes.get("static"), "model")  # type: ignore[arg-type]
+        has_none = record.is_companion or FORMATS[format].is_only_clip
+        return Properties(
+            format, record, {} if has_none else settings_of(format, owner), self._editing
+        )
+
+    def transform(self, matrix: ArrayLike) -> None:
+        """Takes the model through a 4x4 matrix, in all its poses and with its walkmeshes.
+
+        The translation is in [:3, 3]. A model with nodes can only be scaled alike on all axes.
+        """
+        from . import _transforming, _values
+
+        others = self._contents.draft.models[1:] if self._index == 0 else []
+        with self._editing():
+            _transforming.transform(
+                [self._draft, *(each for each in others if each.record.is_companion)],
+                _values.floats(matrix, (4, 4), "the matrix", float),
+            )
 
     def _own(self, clip: Clip | int | str) -> Clip:
         if not isinstance(clip, Clip):
             return self.clips[clip]
-        if (clip._contents, clip._model) != (self._contents, self._index):
+        if clip._model is not self:
             raise ArgumentError(f"{clip!r} belongs to another model")
+        if clip._is_removed:
+            raise MissingError(f"{clip!r} has been removed")
         return clip
 
     def state_machine(self, clip: Clip | int | str = 0, frame: int = 0) -> StateMachine:
         """Returns a Tomb Raider moveable's state machine, starting at that frame of that clip."""
-        return StateMachine(self.clips, self._own(clip), frame)
+        return StateMachine(self, self._own(clip), frame)
 
     def pose(self, clip: Clip | int | str | None = None, seconds: float = 0) -> Pose:
         """Returns the model as a clip shows it at that time, or at rest without a clip.
@@ -114,13 +175,15 @@ class Model:
         """
         import numpy as np
 
-        clip = None if clip is None else self._own(clip)
+        contents, own = self._contents, None if clip is None else self._own(clip)
         with validating_arguments():
-            pose = _core.pose(
-                self._contents.handle, self._index, clip._index if clip else -1, seconds
-            )
-        matrices = pose.matrices.reshape(-1, 4, 4).transpose(0, 2, 1)
+            if contents.started and contents.started.has_edits:
+                pose = self._draft.pose(own._record if own else None, seconds)
+                names = [node.name for node in self._draft.record.nodes]
+            else:
+                pose = _core.pose(contents.handle, self._index, own._index if own else -1, seconds)
+                names = contents.models[self._index].nodes
         nodes: dict[str, Array] = {}
-        for name, matrix in zip(self._contents.models[self._index].nodes, matrices, strict=True):
-            nodes.setdefault(name, matrix)
+        for name, matrix in zip(names, pose.matrices.reshape(-1, 4, 4), strict=True):
+            nodes.setdefault(name, matrix.T)
         return Pose(nodes, pose.positions, (np.array(pose.low), np.array(pose.high)))

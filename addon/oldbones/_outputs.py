@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import _core, _files, _usage
 from ._batch import Job
-from ._clip import Contents
+from ._contents import Contents
 from ._document import Document, load
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions

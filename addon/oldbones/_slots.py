@@ -39,3 +39,16 @@ def spelt_out(document: _core.Handle, name: str) -> str:
     if not numbered:
         return name
     return _core.slot_names(document, {}).get(numbered[0], numbered[0]) + name[numbered.end() :]
+
+
+def named(document: _core.Handle, name: str, is_static: bool) -> tuple[str, int]:
+    """Returns the usual name and the number of a slot of the document's game."""
+    kind, known = "STATIC" if is_static else "MOVEABLE", _core.slot_names(document, {})
+    numbered = {own: each for each, own in known.items()}.get(name.upper(), name.upper())
+    if not re.fullmatch(rf"{kind}_\d{{1,4}}", numbered):
+        example = next((own for each, own in known.items() if each.startswith(kind)), f"{kind}_1")
+        raise ArgumentError(
+            f'the game has no {kind.lower()}\'s slot "{name}"; '
+            f"name one such as {example} or {kind}_12"
+        )
+    return known.get(numbered, numbered), int(numbered.rpartition("_")[2])

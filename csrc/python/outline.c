@@ -77,24 +77,6 @@ static PyObject *outline(PyObject *module, PyObject *handle) {
                     : NULL;
 }
 
-static PyObject *outline_clip(PyObject *module, PyObject *arguments) {
-    PyObject *handle = NULL;
-    int index = 0;
-    int clip = 0;
-    const ObDocument *document = PyArg_ParseTuple(arguments, "Oii", &handle, &index, &clip)
-                                     ? document_in(module, handle)
-                                     : NULL;
-    if (!document) {
-        return NULL;
-    }
-    if (!ob_in_range(index, document->models.count) ||
-        !ob_in_range(clip, document->models.at[index].clips.count)) {
-        return PyErr_Format(PyExc_IndexError, "there is no such clip");
-    }
-    const ObModel *model = &document->models.at[index];
-    return Py_BuildValue("NN", describe_clip(&model->clips.at[clip]), counts_of(model));
-}
-
 /* Returns the words of a text that may be NULL, as a list. */
 static PyObject *words_of(const char *text) {
     PyObject *whole = text_to_python(text);
@@ -197,7 +179,6 @@ static PyObject *settings(PyObject *module, PyObject *format) {
 PyMethodDef outline_functions[] = {
     {"settings", settings, METH_O, NULL},
     {"outline", outline, METH_O, NULL},
-    {"outline_clip", outline_clip, METH_VARARGS, NULL},
     {"formats", formats, METH_NOARGS, NULL},
     {0},
 };

@@ -8,6 +8,7 @@
 #include "formats/attribute_tables.h"
 #include "formats/companions.h"
 #include "formats/convert.h"
+#include "mesh/creases.h"
 #include "mesh/join.h"
 #include "mesh/moving.h"
 #include "mesh/split.h"
@@ -117,6 +118,20 @@ static void do_move_mesh(ObJob *job, Data *data) {
     data->mesh = ob_moved_mesh(job, &data->mesh, data->matrices.at);
 }
 
+static void do_corner_normals(ObJob *job, Data *data) {
+    ObFloats positions = data->floats;
+    ob_validate_mesh(job, &data->mesh);
+    if (positions.count > 0 && positions.count != data->mesh.positions.count) {
+        ob_fail(job, OB_BAD_ARGUMENT, "expected a position for each vertex");
+    }
+    ob_give_corners_normals(job, &data->mesh);
+    data->floats = ob_layer_floats(&data->mesh, "normal", OB_PER_CORNER, 3);
+    OB_UNSHARE(job, data->floats);
+    if (positions.count > 0) {
+        ob_turn_normals(&data->mesh, positions, data->floats);
+    }
+}
+
 static void do_join_meshes(ObJob *job, Data *data) {
     for (size_t i = 0; i < data->meshes.count; i++) {
         ob_validate_mesh(job, &data->meshes.at[i]);
@@ -161,30 +176,22 @@ FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node), INT(
          FIELD(Data, times, FIELD_DOUBLES), FIELD(Data, matrices, FIELD_FLOATS))
 FUNCTION(move_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh),
          FIELD(Data, matrices, FIELD_FLOATS))
+FUNCTION(corner_normals, false, FIELD(Data, floats, FIELD_FLOATS), RECORD(mesh, mesh),
+         FIELD(Data, floats, FIELD_FLOATS))
 FUNCTION(join_meshes, false, RECORD(mesh, mesh), RECORDS(meshes, mesh))
 FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),
-    ENTRY(skim),
-    ENTRY(write),
-    ENTRY(with_file_axes),
-    ENTRY(to_handle),
-    ENTRY(to_parts),
-    ENTRY(pose),
-    ENTRY(text_of),
-    ENTRY(fit_new_parts),
-    ENTRY(arrange),
-    ENTRY(join_meshes),
-    ENTRY(split_mesh),
-    ENTRY(weld_mesh),
-    ENTRY(needs),
-    ENTRY(needs_to_write),
-    ENTRY(format_of),
-    ENTRY(format_name),
-    ENTRY(texture_names),
-    ENTRY(tracks_of_poses),
-    ENTRY(move_mesh),
-    {0},
+    ENTRY(read),           ENTRY(skim),
+    ENTRY(write),          ENTRY(with_file_axes),
+    ENTRY(to_handle),      ENTRY(to_parts),
+    ENTRY(pose),           ENTRY(text_of),
+    ENTRY(fit_new_parts),  ENTRY(arrange),
+    ENTRY(corner_normals), ENTRY(join_meshes),
+    ENTRY(split_mesh),     ENTRY(weld_mesh),
+    ENTRY(needs),          ENTRY(needs_to_write),
+    ENTRY(format_of),      ENTRY(format_name),
+    ENTRY(texture_names),  ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),      {0},
 };

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "formats/nwn/attributes.h"
 #include "formats/nwn/from_document.h"
 #include "formats/nwn/keys.h"
 
@@ -187,7 +188,10 @@ static void update_events(const ClipUpdate *update) {
 static void update_animroot(const ClipUpdate *update, NwnNames *old_names) {
     const NwnExporter *exporter = update->exporter;
     const char *name = nwn_word(update->block, NWN_ANIMROOT);
-    int32_t index = nwn_first_named(old_names, name);
+    bool is_as_before =
+        !update->before ||
+        ob_same_name(name, ob_get_text(update->before->attributes, NWN_ATTR_ANIMROOT, ""));
+    int32_t index = is_as_before ? nwn_first_named(old_names, name) : OB_NONE;
     int32_t node =
         index == OB_NONE ? OB_NONE : exporter->successor[exporter->old_nodes.at[index]->node];
     node = !*name && !update->before && exporter->model.nodes.count > 0 ? 0 : node;

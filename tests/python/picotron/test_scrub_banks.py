@@ -7,6 +7,7 @@ import pytest
 
 import oldbones
 from oldbones import _core
+from oldbones._contents import Contents
 from support.picotron import HERO, bank, cartridge, sprites
 
 
@@ -14,7 +15,7 @@ def edited(path, edit):
     document = oldbones.load(path)
     parts = copy.deepcopy(_core.to_parts(document._base))
     edit(parts)
-    document._contents.handle = _core.to_handle(parts)
+    document._contents = Contents(_core.to_handle(parts), [])
     return document
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 import oldbones
 from oldbones import _core
+from oldbones._contents import Contents
 from oldbones._parts import Channel
 
 from .. import KNIGHT_MD2, SAMPLES
@@ -42,7 +43,7 @@ def save(source, path, format=None, edit=None, **options):
     parts = parts_of(document)
     if edit:
         edit(parts.models[0])
-        document._contents.handle = _core.to_handle(parts)
+        document._contents = Contents(_core.to_handle(parts), document.warnings)
     path.parent.mkdir(parents=True, exist_ok=True)
     document.save(path, format, **options)
     return parts

@@ -12,7 +12,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, FileHandler, Menu, UILayout
 
 from oldbones import Error, _core
-from oldbones._clip import Contents
+from oldbones._contents import Contents
 from oldbones._errors import ConflictError
 from oldbones._formats import FORMATS
 
