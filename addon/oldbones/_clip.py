@@ -283,6 +283,6 @@ class Clips(Named[Clip]):
         with own._editing():
             if own.inherited_from:
                 raise ArgumentError(f"it is in the file of the supermodel {own.inherited_from}")
-            if len(self) == 1 and (format.is_only_clip or format.vertex_frames == "ALL"):
+            if len(self) == 1 and _holding.needs_a_clip(format.name):
                 raise CantHoldError(f"{format.title} needs a clip, and this is its last")
             self._drop(own)

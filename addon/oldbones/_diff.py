@@ -64,16 +64,17 @@ def _changes(old: Values, new: Values) -> dict[str, str]:
     return {what: message for what, message in found.items() if message}
 
 
-def _partners(olds: Sequence[Any], news: Sequence[Any], by_name: bool) -> list[int | None]:
+def _partners(olds: Sequence[Any], news: Sequence[Any], has_names: bool) -> list[int | None]:
     """Returns each old part's position among the new ones.
 
-    Of two lists of one length, those that have no namesake and stand alike count as renamed.
+    Those without a namesake go by position if their names are made up, or if the lists have one
+    length, where they count as renamed.
     """
     waiting: dict[str, list[int]] = defaultdict(list)
-    for index in reversed(range(len(news) if by_name else 0)):
+    for index in reversed(range(len(news))):
         waiting[news[index].name].append(index)
     found = [waiting[old.name].pop() if waiting[old.name] else None for old in olds]
-    free = set(range(len(news))) - set(found) if len(olds) == len(news) or not by_name else set()
+    free = set(range(len(news))) - set(found) if len(olds) == len(news) or not has_names else set()
     return [index if own is None and index in free else own for index, own in enumerate(found)]
 
 
@@ -104,7 +105,8 @@ class _Comparison:
                 self.note(kind, part.name, what, f"it was {what}")
         for old, new in both if has_names else ():
             self.compare(kind, old.name, {"name": old.name}, {"name": new.name})
-        if (order := [index for index in partners if index is not None]) != sorted(order):
+        order = [index for index in partners if index is not None]
+        if order != sorted(order) and (has_names or kind != "material"):
             owner: _Kind = "file" if kind == "model" else "model"
             self.note(owner, self.model, "order", f"its {_plural(kind)} are in another order")
         for number, parts in enumerate([*map(list, both), *([each] for each in removed + added)]):

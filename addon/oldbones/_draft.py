@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from . import _core, _links, _parts
+from ._formats import FORMATS
 from ._frame_pool import FramePool, frames_in, renumbered, tracks_on
 from ._parts import Array, Channel
 
@@ -51,6 +52,8 @@ class ModelDraft:
                     pool.mesh.frames[number] = replace(pool.mesh.frames[number], name=name)
         for pool in self._pools.values():
             pool.tidy()
+            if pool.mesh.frames and FORMATS[self.draft.document.format].vertex_frames == "ALL":
+                pool.mesh.positions = pool.mesh.frames[0].positions
         self.naming, self._pools = {}, {}
 
     def _handle(self, model: _parts.Model) -> _core.Handle:
@@ -99,6 +102,8 @@ class ModelDraft:
         return model
 
     def pose(self, clip: _parts.Clip | None, seconds: float) -> _parts.Pose:
+        if not clip:
+            self.tidy_frames()  # A Quake model rests in its first frame.
         return _core.pose(
             self._handle(self._narrowed(clip)), 0, 0 if clip else _parts.NONE, seconds
         )

@@ -10,6 +10,7 @@ from . import _holding, _links, _parts, _values
 from ._errors import ArgumentError, CantHoldError
 from ._formats import FORMATS
 
+_COMMANDS = {"sound": 5, "effect": 6}
 _COMMAND = re.compile(r"(sound|effect) (\d{1,5})")
 # Tomb Raider's commands keep their condition in the bits above their number.
 _COMMAND_END = 1 << 14
@@ -28,7 +29,10 @@ def _new(format: str, time: float, name: str) -> _parts.Event:
         raise CantHoldError(
             f'a new event is a command such as "sound 17" or "effect 32", which "{name}" is not'
         )
-    return _parts.Event(name=_holding.require_name(format, "event", name), time=time)
+    event = _parts.Event(name=_holding.require_name(format, "event", name), time=time)
+    if command and FORMATS[format].game == "tomb":
+        event.attributes = {"command": (_COMMANDS[command[1]],), "operands": (int(command[2]), 0)}
+    return event
 
 
 def replaced(format: str, clip: _parts.Clip, events: Iterable[object]) -> list[_parts.Event]:

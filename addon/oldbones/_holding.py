@@ -14,7 +14,7 @@ _SKINNED = _GEOMETRY | _RIG | _KEYS | _PART_NAMES | {"rotations of nodes", "weig
 _SPRITES = {"names of clips", "translation keys"}
 _BY_GAME = {
     "nwn": _SKINNED | {"names of models", "events", "scales of nodes", "scale keys"},
-    "cal3d": _SKINNED | {"names of materials"},
+    "cal3d": (_SKINNED - {"names of meshes"}) | {"names of materials"},
 }
 _BY_FORMAT = {
     "md2": _GEOMETRY | {"names of clips", "textures"},
@@ -40,6 +40,11 @@ _RULES = {
 
 def holds(format: str, what: str) -> bool:
     return what in _BY_FORMAT.get(format, _BY_GAME.get(FORMATS[format].game, set()))
+
+
+def needs_a_clip(format: str) -> bool:
+    own = FORMATS[format]
+    return own.is_only_clip or own.vertex_frames == "ALL" or format == "picotron-scrub-anm"
 
 
 def require(format: str, what: str) -> None:

@@ -27,18 +27,27 @@ def _without(layers: list[_parts.Layer], *names: str) -> list[_parts.Layer]:
     return [layer for layer in layers if layer.name not in names]
 
 
+def _turned_normals(mesh: _parts.Mesh, normals: Array, positions: Array) -> Array:
+    """Turns normals with their faces. Corners of one vertex that shared a normal still do."""
+    has_moved = (positions != mesh.positions).any(1)[mesh.corners]
+    starts = mesh.face_starts
+    turns = np.repeat(np.maximum.reduceat(has_moved, starts[:-1]), np.diff(starts))
+    turned = _core.corner_normals(replace(mesh, frames=[]), positions).reshape(-1, 3)
+    rows = np.column_stack([mesh.corners, normals])
+    groups = np.unique(rows, axis=0, return_inverse=True)[1].ravel()
+    sums = np.column_stack([np.bincount(groups, axis) for axis in turned.T])
+    shared = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-20)
+    is_changed = np.bincount(groups, turns) > 0
+    return np.where(is_changed[groups, None], shared[groups], normals).astype(np.float32)
+
+
 def _with_moved_vertices(mesh: _parts.Mesh, positions: Array) -> _parts.Mesh:
-    """Normals that the file stores turn with their faces."""
-    layers = _without(mesh.layers, "tangent")
-    for index, layer in enumerate(layers):
-        if layer.name == "normal" and len(layer.floats):
-            has_moved = (positions != mesh.positions).any(1)[mesh.corners]
-            turns = np.repeat(
-                np.maximum.reduceat(has_moved, mesh.face_starts[:-1]), np.diff(mesh.face_starts)
-            )
-            turned = _core.corner_normals(replace(mesh, frames=[]), positions).reshape(-1, 3)
-            floats = np.where(turns[:, None], turned, layer.floats.reshape(-1, 3))
-            layers[index] = replace(layer, floats=floats)
+    layers = [
+        replace(each, floats=_turned_normals(mesh, each.floats.reshape(-1, 3), positions))
+        if each.name == "normal" and len(each.floats)
+        else each
+        for each in _without(mesh.layers, "tangent")
+    ]
     return replace(mesh, positions=positions, layers=layers)
 
 

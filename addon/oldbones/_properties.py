@@ -64,7 +64,7 @@ _TABLES: dict[str, dict[str, dict[str, Setting]]] = {
         }
     },
     "picotron": {"node": {"sprite": Setting(float, 1, -1, is_keyable=True, advice="key it")}},
-    "picotron-anim": {"model": {"gfx": Setting(str)}},
+    "picotron-anim": {"model": {"gfx": Setting(str, advice="a save writes the path of its bank")}},
 }
 _KINDS = {"bool": bool, "int": int, "float": float, "colour": float, "text": str}
 
