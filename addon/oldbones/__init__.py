@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING
 # The core loads at once, so that a missing one is reported as that.
 from ._core import Handle as _Handle  # noqa: F401
 from ._errors import (
+    AccessError,
     ArgumentError,
     CantHoldError,
+    ConflictError,
     Culprit,
     DamagedError,
     Error,
+    FileError,
     LimitError,
+    MissingError,
+    MissingFileError,
     OutOfMemoryError,
+    OverwriteError,
     UnknownFormatError,
 )
+from ._messages import Message
 
 if TYPE_CHECKING:
     from ._clip import Clip
@@ -26,17 +33,24 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "AccessError",
     "ArgumentError",
     "CantHoldError",
     "Clip",
+    "ConflictError",
     "Culprit",
     "DamagedError",
     "Document",
     "Error",
+    "FileError",
     "Finding",
     "LimitError",
+    "Message",
+    "MissingError",
+    "MissingFileError",
     "Model",
     "OutOfMemoryError",
+    "OverwriteError",
     "Pose",
     "StateMachine",
     "Tick",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from . import _core
 from ._errors import ArgumentError, Culprit, about, printable, validating_arguments
+from ._messages import Message
 from ._time import DEFAULT_FPS, frames_to_seconds
 
 
@@ -32,7 +33,7 @@ class _ModelOutline(NamedTuple):
 class Contents:
     """Holds the present state of a document, which each edit replaces."""
 
-    def __init__(self, handle: _core.Handle, warnings: list[str]) -> None:
+    def __init__(self, handle: _core.Handle, warnings: list[Message]) -> None:
         self.handle = handle
         self.warnings = list(warnings)
         self.format, self.metres_per_unit, models = _core.outline(handle)
@@ -43,7 +44,9 @@ class Contents:
             for name, is_companion, wraps, nodes, clips, counts in models
         ]
 
-    def take_edit(self, model: int, clip: int, handle: _core.Handle, warnings: list[str]) -> None:
+    def take_edit(
+        self, model: int, clip: int, handle: _core.Handle, warnings: list[Message]
+    ) -> None:
         outline, counts = _core.outline_clip(handle, model, clip)
         self.handle = handle
         self.warnings += warnings
@@ -96,7 +99,9 @@ class Clip:
         """Lists the time in seconds and the name of each event."""
         return list(self._outline.events)
 
-    def _edit(self, edit: Callable[..., tuple[_core.Handle, list[str]]], **numbers: float) -> None:
+    def _edit(
+        self, edit: Callable[..., tuple[_core.Handle, list[Message]]], **numbers: float
+    ) -> None:
         with (
             about(f'clip "{printable(self.name)}"', Culprit("clip", self.name)),
             validating_arguments(),

@@ -5,6 +5,7 @@ from typing import Any, Final, TypeAlias, final
 from numpy.typing import NDArray
 
 from . import _parts
+from ._messages import Message
 
 MAX_FILE_BYTES: Final[int]
 MAX_KEYS: Final[int]
@@ -17,7 +18,7 @@ class Handle:
 _Clip: TypeAlias = tuple[str, float, float, bool, int, list[tuple[float, str]], str]
 # name, is_companion, wraps, node names, clips, counts
 _Model: TypeAlias = tuple[str, bool, bool, list[str], list[_Clip], dict[str, int]]
-_Edited: TypeAlias = tuple[Handle, list[str]]
+_Edited: TypeAlias = tuple[Handle, list[Message]]
 
 def formats() -> list[dict[str, Any]]:
     """Returns the fields of each `_formats.Format`, by name."""
@@ -61,7 +62,7 @@ def image_of_floats(floats: NDArray[Any], width: int, height: int, /) -> _parts.
 def with_levels(image: _parts.Image, levels: bytes, /) -> _parts.Image:
     """Replaces each level of red, green and blue. `levels` has the 256 new ones of each in turn."""
 
-def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[str]]:
+def read(data: bytes, name: str, companions: dict[str, bytes], /) -> tuple[Handle, list[Message]]:
     """Reads a file, whose format is told by its content."""
 
 def skim(data: bytes, name: str, companions: dict[str, bytes], /) -> Handle:
@@ -77,7 +78,7 @@ def write(
     copies: list[_parts.Copy] = ...,
     renames: dict[str, str] = ...,
     /,
-) -> tuple[list[_parts.Companion], list[str]]:
+) -> tuple[list[_parts.Companion], list[Message]]:
     """Encodes a document, and returns the file's companions followed by the file itself."""
 
 def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:

@@ -9,6 +9,7 @@ from . import _core, _formats, _slots
 from ._clip import Contents
 from ._errors import ArgumentError
 from ._loading import Source
+from ._messages import Message
 from ._model import Model, Named
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class Finding(NamedTuple):
 class Document:
     """Holds a file's content. Get one from `load`."""
 
-    def __init__(self, source: Source, base: _core.Handle, warnings: list[str]) -> None:
+    def __init__(self, source: Source, base: _core.Handle, warnings: list[Message]) -> None:
         self._source = source
         self._base = base
         self._contents = Contents(base, warnings)
@@ -54,7 +55,7 @@ class Document:
         return self._contents.metres_per_unit
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         """Lists the warnings of loading, and then those of each edit and save."""
         return self._contents.warnings
 
@@ -166,14 +167,14 @@ class Document:
     ) -> "_saving.Save":
         from . import _saving, _textures  # They need numpy, which is slow to import.
 
-        format = _formats.choose(path, self.format, format)
+        format = _formats.choose(path, self.format, format, self._source.path)
         options: _parts.Attributes = {**self._picks(model, clips), **_formats.aimed_at(engine)}
         options |= _slots.options_for(game)
         if game is not None and not _slots.games_of(format):
             raise ArgumentError("a game can be chosen only for a .wad or a .wad2", subject=path)
         if version is not None:
             options["version"] = (version,)
-        handle, warnings = self._contents.handle, list[str]()
+        handle, warnings = self._contents.handle, list[Message]()
         if _textures.need_decoding(self.format, format):
             handle, warnings = _textures.with_decoded(handle, self._source)
         warnings += _formats.engine_warnings(engine, format)
@@ -192,7 +193,7 @@ class Document:
         version: int | None = None,
         engine: str | None = None,
         game: str | None = None,
-    ) -> list[str]:
+    ) -> list[Message]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep

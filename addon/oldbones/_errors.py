@@ -1,14 +1,16 @@
 """Defines the exceptions that oldbones raises, one for each kind of error."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 _LISTED = 6
 
 
 class Culprit(NamedTuple):
-    """Names the part of a model that an error is about."""
+    """Names the part of a model that an error or a warning is about."""
 
     kind: Literal["node", "mesh", "material", "clip"]
     name: str
@@ -26,15 +28,33 @@ class Error(Exception):
         super().__init__(message if subject is None else f"{subject}: {message}")
         #: This is the part that is at fault, if a single one is.
         self.culprit = culprit
+        #: This is the file that was being read or written, if any.
+        self.path = subject if isinstance(subject, Path) else None
         #: This is what the text starts with, most often a file's path, or None.
         self.subject = None if subject is None else str(subject)
         #: This is the text without its subject.
         self.reason = message
 
+    def __str__(self) -> str:
+        # A `KeyError` would put quotes around it, and an `OSError` its number before it.
+        return str(self.args[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets it reach another process with all of its fields."""
+        slots = ("errno", "strerror", "filename") if isinstance(self, OSError) else ()
+        fields = {name: getattr(self, name) for name in ("args", *slots)}
+        return _blank, (type(self),), vars(self) | fields
+
     def _name_subject(self, subject: object) -> None:
+        if self.path is None and isinstance(subject, Path):
+            self.path = subject
         if self.subject != str(subject):
             self.subject, self.reason = str(subject), str(self)
             self.args = (f"{subject}: {self.reason}",)
+
+
+def _blank(kind: type[Error]) -> Error:
+    return kind.__new__(kind)
 
 
 class UnknownFormatError(Error):
@@ -73,15 +93,46 @@ class ArgumentError(Error, ValueError):
     __module__ = "oldbones"
 
 
+class OverwriteError(Error):
+    """A save would replace a file that it was not asked to, so nothing is written."""
+
+    __module__ = "oldbones"
+
+
 class FileError(Error, OSError):
-    """A file can't be read or written. The message always names it."""
+    """A file can't be read or written. The message always names it, and `errno` tells why."""
+
+    __module__ = "oldbones"
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file does not exist, or the folder that it is to be written into."""
+
+    __module__ = "oldbones"
+
+
+class AccessError(FileError, PermissionError):
+    """The system does not allow a file to be read or written."""
+
+    __module__ = "oldbones"
+
+
+def file_error(number: int | None, reason: str, subject: object = None) -> FileError:
+    """Returns the error of the class that goes with an `errno`."""
+    kinds = {errno.ENOENT: MissingFileError, errno.EACCES: AccessError, errno.EPERM: AccessError}
+    error = kinds.get(number or 0, FileError)(reason, subject=subject)
+    error.errno, error.strerror, error.filename = number, reason, error.subject
+    return error
 
 
 class ConflictError(FileError):
     """Both the file and the model that is saved into it have changed the same parts."""
 
+    __module__ = "oldbones"
+
     def __init__(self, path: object, parts: list[str]) -> None:
         more = f", and {len(parts) - _LISTED} more" if len(parts) > _LISTED else ""
+        #: These describe the parts that both have changed.
         self.parts = parts
         listed = ", ".join(parts[:_LISTED])
         super().__init__(
@@ -90,10 +141,9 @@ class ConflictError(FileError):
 
 
 class MissingError(Error, KeyError, IndexError):
-    """No model or clip has the name or position that was asked for."""
+    """No model or part has the name or position that was asked for."""
 
-    def __str__(self) -> str:
-        return str(self.args[0])
+    __module__ = "oldbones"
 
 
 @contextmanager
@@ -111,7 +161,9 @@ def about(subject: object, culprit: Culprit | None = None) -> Iterator[None]:
             error._name_subject(subject)
         raise
     except OSError as error:
-        raise FileError(error.strerror or str(error), culprit=culprit, subject=subject) from error
+        ours = file_error(error.errno, error.strerror or str(error), subject)
+        ours.culprit = culprit
+        raise ours from error
     except MemoryError:
         raise OutOfMemoryError("out of memory", culprit=culprit, subject=subject) from None
 
@@ -127,7 +179,9 @@ def validating_arguments() -> Iterator[None]:
     except (ArgumentError, OutOfMemoryError):
         raise
     except Error as error:
-        raise ArgumentError(str(error), culprit=error.culprit) from None
+        ours = ArgumentError(str(error), culprit=error.culprit)
+        ours.path = error.path
+        raise ours from None
     except (TypeError, ValueError) as error:
         raise ArgumentError(str(error)) from None
 

@@ -1,5 +1,6 @@
 """Reads files, and writes them so that a failure leaves the old ones whole."""
 
+import errno
 import os
 import shutil
 import stat
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from . import _core
-from ._errors import FileError, LimitError, about
+from ._errors import LimitError, about, file_error
 
 Identity: TypeAlias = tuple[int, int]
 
@@ -93,7 +94,7 @@ def _rename(path: Path, target: Path) -> None:
             if getattr(error, "winerror", None) not in _IN_USE:
                 raise
         time.sleep(pause)
-    raise FileError("access is denied; another program may have it open", subject=target)
+    raise file_error(errno.EACCES, "access is denied; another program may have it open", target)
 
 
 class _Replacement:
@@ -110,11 +111,12 @@ class _Replacement:
             mode = self.target.stat().st_mode
             self.existed = True
             # A rename would replace any of these without a word.
+            if stat.S_ISDIR(mode):
+                raise file_error(errno.EISDIR, "it is a folder", self.path)
             if not stat.S_ISREG(mode):
-                kind = "folder" if stat.S_ISDIR(mode) else "device or pipe"
-                raise FileError(f"it is a {kind}", subject=self.path)
+                raise file_error(errno.EINVAL, "it is a device or pipe", self.path)
             if not os.access(self.target, os.W_OK):
-                raise FileError("it is read-only", subject=self.path)
+                raise file_error(errno.EACCES, "it is read-only", self.path)
         with self.draft.open("xb") as file:
             with suppress(OSError):  # the target may be new, or its disk may know no permissions
                 shutil.copymode(self.target, self.draft)
@@ -146,7 +148,8 @@ def _undo_all(replacements: list[_Replacement], cause: BaseException) -> None:
             old = f", and the old one is {each.backup}" if each.existed else ""
             stuck.append(f"{each.path} is already the new file{old}")
     if stuck:
-        raise FileError("; ".join([str(cause) or "it was interrupted", *stuck])) from cause
+        reason = "; ".join([str(cause) or "it was interrupted", *stuck])
+        raise file_error(getattr(cause, "errno", errno.EINTR), reason) from cause
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from . import _core
 from ._errors import ArgumentError
+from ._messages import Message, coded
 
 
 class Format(NamedTuple):
@@ -96,13 +97,19 @@ def aimed_at(engine: str | None) -> dict[str, str]:
     return {"engine": engine} if engine else {}
 
 
-def choose(path: Path, own: str, asked: str | None) -> str:
+def choose(path: Path, own: str, asked: str | None, source: Path | None = None) -> str:
+    """Returns the format to save in. A name that ends like the `source`'s keeps its own format.
+
+    Content tells a file's format, so that holds for any extension, and for none.
+    """
     if asked is not None:
         if asked not in FORMATS:
             raise ArgumentError(
                 f"no format is named {asked!r}; use {', '.join(FORMATS)}", subject=path
             )
         return asked
+    if source and own in FORMATS and path.suffix.lower() == source.suffix.lower():
+        return own
     fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
     if not fitting:
         extensions = ", ".join(USUAL_EXTENSIONS)
@@ -113,10 +120,11 @@ def choose(path: Path, own: str, asked: str | None) -> str:
     return own if own in fitting else (kin or fitting)[0]
 
 
-def engine_warnings(engine: str | None, format: str) -> list[str]:
+def engine_warnings(engine: str | None, format: str) -> list[Message]:
     """Warns of an engine of the other Quake. A format without engines has no use for any."""
     own = [name.lower() for name in _core.engines(format)]
     if not (engine and own) or engine.lower() in own:
         return []
     title, others = engines()[engine.lower()], ", ".join(own)
-    return [f"{title} loads no {FORMATS[format].title}, so the limits of all these count: {others}"]
+    text = f"{title} loads no {FORMATS[format].title}, so the limits of all these count: {others}"
+    return [coded("other-engine", text)]

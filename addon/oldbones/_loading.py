@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from . import _core, _files, _game_folder
 from ._errors import Error, about
+from ._messages import Message
 from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
@@ -90,7 +91,7 @@ class Source(NamedTuple):
     def has_changed(self) -> bool:
         return Source.at(self.path, self.search) != self
 
-    def read(self) -> tuple[_core.Handle, list[str]]:
+    def read(self) -> tuple[_core.Handle, list[Message]]:
         with about(self.path):
             return _core.read(self.data, self.path.name, self.companions)
 

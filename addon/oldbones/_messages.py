@@ -1,14 +1,17 @@
 """Defines a warning: a string that also knows how grave it is, and what it is about."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
+
+from ._errors import Culprit
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+_Warning = TypeVar("_Warning", bound=str)
 
 
 class Facts(NamedTuple):
-    #: Like messages share this. For a finding it is the check's code.
+    #: Like messages share this, whatever their wording. For a finding it is the check's code.
     code: str = ""
     #: The culprit is the "model", "node", "mesh", "material", "clip" or "object" of this name.
     kind: str = "model"
@@ -27,7 +30,9 @@ class Facts(NamedTuple):
 
 
 class Message(str):
-    """Is a warning's text to all who don't ask for its `facts`."""
+    """Is a warning's text, with fields that spare a script reading it."""
+
+    __module__ = "oldbones"
 
     facts: Facts
 
@@ -36,10 +41,43 @@ class Message(str):
         message.facts = facts
         return message
 
+    @property
+    def code(self) -> str:
+        """Names its kind, such as "texture-missing". The text may change, but this stays."""
+        return self.facts.code
+
+    @property
+    def severity(self) -> Severity:
+        """With an "error" the game fails. A "note" only says what was done."""
+        return self.facts.severity
+
+    @property
+    def culprit(self) -> Culprit | None:
+        """Names the node, mesh, material or clip that it is about, if there is a single one."""
+        match self.facts.kind:
+            case "node" | "mesh" | "material" | "clip" as kind:
+                return Culprit(kind, self.facts.name)
+        return None
+
+    @property
+    def model(self) -> str | None:
+        """Names the model that it is about, for a finding and in a file of many models."""
+        return self.facts.model or None
+
+    @property
+    def unlisted(self) -> int:
+        """Counts the further warnings like it that the list leaves out."""
+        return self.facts.unlisted
+
 
 def facts_of(warning: str) -> Facts:
     """Returns what is known of any warning. A plain string is like no other."""
     return warning.facts if isinstance(warning, Message) else Facts(warning)
+
+
+def coded(code: str, text: str) -> Message:
+    """Returns a warning without a culprit. docs/warnings.md lists the codes."""
+    return Message(text, Facts(code))
 
 
 def about_part(code: str, kind: str, name: str, text: str) -> Message:
@@ -53,7 +91,7 @@ def from_file(name: str, warning: str) -> Message:
     return Message(f"{name}: {warning}", facts)
 
 
-def errors_first(warnings: Iterable[str]) -> list[str]:
+def errors_first(warnings: Iterable[_Warning]) -> list[_Warning]:
     """Returns each warning once, and otherwise keeps their order."""
     return sorted(dict.fromkeys(warnings), key=lambda each: facts_of(each).severity != "error")
 

@@ -15,7 +15,7 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from . import _cartridge, _files, _mtr, _textures, _usage
-from ._errors import CantHoldError, Error, printable
+from ._errors import CantHoldError, OverwriteError, printable
 from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded, legible
 from ._usage import Neighbours
@@ -52,13 +52,13 @@ def _reference_to(companion: Companion, name: str) -> str:
     return Path(name).stem + (suffix if suffix in _textures.EXTENSIONS else "")
 
 
-def refusal(companion: Companion, objection: str) -> Error:
+def refusal(companion: Companion, objection: str) -> OverwriteError:
     """Returns the error for a companion that can have neither its own name nor another."""
     name, remedy = companion.name, "move it away, or save under another name"
     if companion.folder:
         name = f"{companion.folder}/{name}"
         remedy = "to replace it, save the sprites under that name first"
-    return Error(
+    return OverwriteError(
         printable(f"{name} {objection}, but the model needs a file of just that name; {remedy}")
     )
 

@@ -1,20 +1,21 @@
 """Turns a document into files on disk. Every game file is written from here."""
 
+import errno
 import threading
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
 from . import _cartridge, _core, _files, _game_folder, _parts, _players, _skins, _textures
-from ._errors import Error, FileError, about, printable
+from ._errors import Error, about, file_error, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
-from ._messages import errors_first, from_file
+from ._messages import Message, coded, errors_first, from_file
 from ._ownership import Claims, Folder, refusal
 from ._resolver import Resolver, folded
 from ._usage import Neighbours
 
-_Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[str]]
+_Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[Message]]
 
 # Two threads must not both find one name free.
 _settling = threading.RLock()
@@ -37,7 +38,7 @@ class Encoded:
     name: str
     data: bytes
     companions: list[_parts.Companion]
-    warnings: list[str]
+    warnings: list[Message]
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -60,7 +61,7 @@ class Save:
     options: _parts.Attributes = field(default_factory=dict)
     source: Source | None = None
     #: These are the caller's own, which come before the writer's.
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
     #: These files replace those beside the source, for textures that materials only name.
     copies: list[_parts.Copy] = field(default_factory=list)
     #: Without this the model still names its textures, but none is written.
@@ -96,7 +97,7 @@ class Save:
         options["fresh"] = (int(not self.base),)
         options["writes_textures"] = (int(self.writes_textures),)
         options["source"] = source.path.name if source else ""
-        copies, warnings = list[_parts.Copy](), list[str]()
+        copies, warnings = list[_parts.Copy](), list[Message]()
         own = _core.format_name(self.document)
         if self.writes_textures and (not own or FORMATS[own].game == FORMATS[self.format].game):
             copies, warnings = _textures.to_copy(self.document, self.format, resolver, self.copies)
@@ -211,7 +212,7 @@ class Save:
         settled.companions = others if objection else [*others, file, *own.companions]
         if objection:
             settled.warnings.append(
-                f"{printable(name)} stays as it is, since it {printable(objection)}"
+                coded("weapon-stays", printable(f"{name} stays as it is, since it {objection}"))
             )
         else:
             settled.warnings += [from_file(printable(name), each) for each in own.warnings]
@@ -246,7 +247,9 @@ class Save:
             try:
                 saves[folded(path.name)] = self._copy_of(path)
             except Error as error:
-                settled.warnings.append(f"a weapon is not copied: {printable(str(error))}")
+                settled.warnings.append(
+                    coded("weapon-not-copied", printable(f"a weapon is not copied: {error}"))
+                )
         for held in (each for name, each in saves.items() if name not in taken):
             self._add_held(held, claims, settled)
         return settled
@@ -261,7 +264,7 @@ class Save:
     def usual_claims(self) -> Claims:
         return Claims(Neighbours([self.source.path] if self.source else []))
 
-    def write(self, claims: Claims | None = None) -> tuple[list[Path], list[str]]:
+    def write(self, claims: Claims | None = None) -> tuple[list[Path], list[Message]]:
         """Writes the files, and returns their paths, the model's own first, and the warnings."""
         claims = claims or self.usual_claims()
         if not (self.encode().companions or self.held or self._held_files()):
@@ -285,7 +288,9 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     folder = Folder(path, claims)
     with about(path):
         if not path.parent.exists():
-            raise FileError(f"there is no folder {path.parent}; create it first", subject=path)
+            raise file_error(
+                errno.ENOENT, f"there is no folder {path.parent}; create it first", path
+            )
         beside = {
             _place_of(each, path, folder): each.bytes
             for each in settled.companions
@@ -304,6 +309,6 @@ def save(
     path: Path,
     options: _parts.Attributes | None = None,
     source: Source | None = None,
-) -> list[str]:
+) -> list[Message]:
     """Writes a document with the usual care, and returns the warnings."""
     return Save(document, base, format, path, options or {}, source).write()[1]

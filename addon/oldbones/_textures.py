@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _core, _files, _mtr, _parts, _plt
-from ._errors import Error, about, printable
+from . import _core, _files, _mtr, _parts, _pillow, _plt
+from ._errors import Culprit, Error, UnknownFormatError, about, printable
 from ._formats import FORMATS, usual_extensions
 from ._loading import Source
+from ._messages import Message, about_part, coded
 from ._plt_layers import LAYERS
 from ._resolver import Resolver, folded
 
@@ -36,6 +37,7 @@ COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
 TWINS = (".tga", ".png", ".jpg")
 _SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)
+_MAGENTA = (255, 0, 255, 255)
 
 
 class _Decoder(NamedTuple):
@@ -48,6 +50,7 @@ _DECODERS = {
     ".dds": _Decoder(_core.read_dds),
     ".plt": _Decoder(lambda data, name: _plt.coloured(_core.read_plt(data, name), {})),
     ".tga": _Decoder(_core.read_tga, blender_reads_it=True),
+    **dict.fromkeys(_pillow.EXTENSIONS, _Decoder(_pillow.decode, blender_reads_it=True)),
 }
 
 
@@ -60,7 +63,9 @@ def needs_our_decoder(path: Path) -> bool:
 def decode(path: Path, data: bytes | None = None) -> _parts.Image:
     data = _files.read(path) if data is None else data
     with about(path):
-        return _DECODERS[path.suffix.lower()].read(data, path.stem)
+        if _kind(path) not in _DECODERS:
+            raise UnknownFormatError("oldbones reads no image of this kind; save it as PNG or TGA")
+        return _DECODERS[_kind(path)].read(data, path.stem)
 
 
 def is_image_file(name: str) -> bool:
@@ -96,7 +101,7 @@ def palettes(resolver: Resolver) -> dict[str, Path]:
 def _as_shown(resolver: Resolver, path: Path) -> _parts.Image:
     if _kind(path) != ".plt":
         return decode(path)
-    found = {name: decode(p) for name, p in palettes(resolver).items() if _kind(p) in NWN_KINDS}
+    found = {name: decode(p) for name, p in palettes(resolver).items()}
     with about(path):
         return _plt.coloured(_core.read_plt(_files.read(path), path.stem), found)
 
@@ -127,23 +132,27 @@ def linked_file(resolver: Resolver, link: str) -> Path | None:
     return found if found and found.is_file() else None
 
 
-def broken_links(document: _core.Handle, source: Path, target: Path) -> list[str]:
+def broken_links(document: _core.Handle, source: Path, target: Path) -> list[Message]:
     """Warns of each file that a wad's textures find from its old folder, but not from its new."""
     old, new = Resolver(source.parent), Resolver(target.parent)
     images = _core.to_parts(document).images if old.folder != new.folder else []
     return [
-        printable(
-            f"{link} is not there from the new folder, so the editor shows the wad's copy of it"
+        coded(
+            "link-broken",
+            printable(
+                f"{link} is not there from the new folder, so the editor shows the wad's copy of it"
+            ),
         )
         for link in dict.fromkeys(image.link for image in images if image.link)
         if linked_file(old, link) and not linked_file(new, link)
     ]
 
 
-def twin_of(resolver: Resolver, path: Path) -> Path | None:
-    """Returns the TGA in full colour that goes with an MD2's PCX."""
-    twin = path.suffix.lower() == ".pcx" and resolver.entry(path.parent, path.stem + TWINS[0])
-    return twin if twin and twin.is_file() else None
+def twins_of(resolver: Resolver, path: Path) -> list[Path]:
+    """Returns the files in full colour that go with an MD2's PCX, in the engines' order."""
+    ends = TWINS if _kind(path) == ".pcx" else ()
+    found = (resolver.entry(path.parent, path.stem + end) for end in ends)
+    return [twin for twin in found if twin and twin.is_file()]
 
 
 def prefers(texture: str, first: Path, second: Path) -> bool:
@@ -182,48 +191,103 @@ def need_decoding(source: str, target: str) -> bool:
     return source != target and not (ours.game == theirs.game and ours.shares_textures)
 
 
-def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[str]]:
+def as_in_editor(pixels: _parts.Array, copy: _parts.Image) -> _parts.Array:
+    """Returns a linked file's pixels as Tomb Editor shows them in place of the wad's copy.
+
+    Magenta is a hole. Faces count in pixels, so they show the same ones of another size.
+    """
+    rows, columns = np.arange(copy.height), np.arange(copy.width)
+    pixels = pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    pixels[(pixels == _MAGENTA).all(2), 3] = 0
+    return pixels
+
+
+def _unreadable(error: Error, culprit: Culprit | None = None) -> Message:
+    return about_part("texture-unreadable", *(culprit or ("model", "")), printable(str(error)))
+
+
+def _follow_links(document: _parts.Document, resolver: Resolver) -> list[Message]:
+    """Gives a wad's textures the pixels of the files that they link to, and returns warnings."""
+    warnings = []
+    for index, copy in enumerate(document.images):
+        if copy.link and (path := linked_file(resolver, copy.link)):
+            try:
+                pixels = as_in_editor(_rgba(decode(path)), copy)
+                document.images[index] = replace(copy, pixels=pixels, link="")
+            except Error as error:
+                warnings.append(_unreadable(error))
+    return warnings
+
+
+def _rgba(image: _parts.Image) -> _parts.Array:
+    pixels = image.pixels.reshape(image.height, image.width, -1)
+    return pixels if pixels.shape[2] == 4 else image.palette.take(pixels[..., 0], 0, mode="clip")
+
+
+class _Decoding:
+    """Gives a document's materials the pixels of their files, each of which is decoded once."""
+
+    def __init__(self, document: _parts.Document, resolver: Resolver) -> None:
+        self.document, self.resolver = document, resolver
+        self.format = FORMATS[document.format]
+        self.warnings: list[Message] = []
+        self._indices: dict[Path, int | None] = {}
+
+    def _index_of(self, path: Path, culprit: Culprit) -> int | None:
+        if path not in self._indices:
+            try:
+                image = _as_shown(self.resolver, path)
+                self._indices[path] = len(self.document.images)
+                self.document.images.append(replace(image, origin=_parts.NONE))
+            except Error as error:
+                self._indices[path] = None
+                self.warnings.append(_unreadable(error, culprit))
+        return self._indices[path]
+
+    def guess_skin(self, model: _parts.Model) -> None:
+        if skins := in_folder(self.resolver, model.name):
+            text = f"it names no skin, so {printable(skins[0].name)} is taken"
+            self.warnings.append(coded("skin-guessed", text))
+            model.materials.append(_parts.Material(name=skins[0].stem, texture=skins[0].name))
+
+    def fill(self, material: _parts.Material) -> None:
+        texture, culprit = material.texture, Culprit("material", material.name)
+        if self.format.material_extensions:
+            try:
+                texture = _mtr.textures_of(material, _mtr.read(self.resolver, material) or b"")[0]
+            except Error as error:
+                self.warnings.append(_unreadable(error, culprit))
+        if len(material.images) or not texture:
+            return
+        if not (path := find(self.resolver, texture)):
+            text = f'the texture "{printable(texture)}" was not found'
+            self.warnings.append(about_part("texture-missing", *culprit, text))
+            return
+        # Like today's engines, it passes over a twin that is damaged.
+        twins = twins_of(self.resolver, path) if self.format.uses_game_folder else []
+        for each in (*twins, path):
+            if (index := self._index_of(each, culprit)) is not None:
+                material.images = np.array([index])
+                return
+
+
+def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[Message]]:
     """Returns the document with the pixels of each texture that we can decode, and warnings."""
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
-    guesses_skin = FORMATS[document.format].guesses_skin
-    warnings = []
-    indices: dict[Path, int] = {}
+    warnings = _follow_links(document, resolver)
+    decoding = _Decoding(document, resolver)
     for model in document.models:
-        if guesses_skin and not model.materials and (skins := in_folder(resolver, model.name)):
-            warnings.append(f"it names no skin, so {printable(skins[0].name)} is taken")
-            model.materials.append(_parts.Material(name=skins[0].stem, texture=skins[0].name))
+        if decoding.format.guesses_skin and not model.materials:
+            decoding.guess_skin(model)
         for material in model.materials:
-            texture = material.texture
-            if FORMATS[document.format].material_extensions:
-                try:
-                    texture = _mtr.textures_of(material, _mtr.read(resolver, material) or b"")[0]
-                except Error as error:
-                    warnings.append(str(error))
-            if len(material.images) or not texture:
-                continue
-            path = find(resolver, texture)
-            if path and FORMATS[document.format].uses_game_folder:
-                path = twin_of(resolver, path) or path
-            if not path:
-                warnings.append(f'the texture "{printable(texture)}" was not found')
-            elif path.suffix.lower() not in _DECODERS:
-                warnings.append(f"{path} needs Blender to read it; convert the model there")
-            else:
-                try:
-                    if path not in indices:
-                        image = _as_shown(resolver, path)
-                        document.images.append(replace(image, origin=_parts.NONE))
-                        indices[path] = len(document.images) - 1
-                    material.images = np.array([indices[path]])
-                except Error as error:
-                    warnings.append(str(error))
-    return _core.to_handle(document), list(dict.fromkeys(warnings))
+            decoding.fill(material)
+    return _core.to_handle(document), list(dict.fromkeys(warnings + decoding.warnings))
 
 
 def to_copy(
     handle: _core.Handle, format: str, resolver: Resolver, given: Iterable[_parts.Copy]
-) -> tuple[list[_parts.Copy], list[str]]:
+) -> tuple[list[_parts.Copy], list[Message]]:
     """Returns the files of the textures that a document only names, and warnings.
 
     The resolver starts at the target, and then searches where the source's files are. The `given`
@@ -250,12 +314,18 @@ def to_copy(
         if not own or texture in copies:
             continue
         if not is_image_file(own.name):
-            warnings.append(f'"{printable(texture)}" is no image, so it is not copied')
+            warnings.append(
+                coded(
+                    "texture-not-copied", f'"{printable(texture)}" is no image, so it is not copied'
+                )
+            )
             continue
         try:
             copies[texture] = _parts.Copy(
                 texture=texture, name=own.name, bytes=_files.read(own), is_moved=is_pooled
             )
         except Error as error:
-            warnings.append(f"a texture is not copied: {printable(str(error))}")
+            warnings.append(
+                coded("texture-not-copied", printable(f"a texture is not copied: {error}"))
+            )
     return list(copies.values()), warnings

@@ -10,7 +10,7 @@ from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
 from ._merging import Merge, Version
-from ._messages import Facts, Message
+from ._messages import coded
 from ._ownership import Claims, Folder
 from ._resolver import Resolver, folded
 from ._saving import Encoded, Save
@@ -191,7 +191,7 @@ class Update:
         parts = list(dict.fromkeys(self.conflicts + self.standing))
         side = "Blender's" if self.winner == "ours" else "the file's"
         warnings = [
-            Message(f"both had changed {part}; {side} version is kept", Facts("both"))
+            coded("both-changed", f"both had changed {part}; {side} version is kept")
             for part in parts
         ]
         yielded = [] if self.winner == "ours" else parts

@@ -78,8 +78,8 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         uses += _materials_named(_core.needs_to_write(handle, format, model.name), resolver)
         uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
         if with_unnamed and FORMATS[format].uses_game_folder:
-            twins = (_textures.twin_of(resolver, use.path) for use in uses)
-            uses += [Use(twin.name, twin) for twin in twins if twin]
+            twins = [twin for use in uses for twin in _textures.twins_of(resolver, use.path)]
+            uses += [Use(twin.name, twin) for twin in twins]
     return uses
 
 

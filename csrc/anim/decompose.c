@@ -60,7 +60,7 @@ ObTracks ob_tracks_of_poses(ObJob *job, const ObNode *node, int32_t index, ObDou
                             &all[OB_ROTATION].values.at[4 * i], &all[OB_SCALE].values.at[3 * i]);
     }
     if (shears) {
-        ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+        ob_warn_on(job, "shear-lost", OB_CULPRIT(NODE, node->name),
                    "\"%s\" is sheared by an uneven scale above it, which no joint can show",
                    node->name);
     }

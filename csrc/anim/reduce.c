@@ -172,8 +172,9 @@ void ob_reduce(ObClipEdit edit, double tolerance) {
     ob_require_positive(edit.job, tolerance, "the tolerance");
     ObClip *clip = edit.clip;
     if (clip->rate > 0) {
-        ob_warn(edit.job, "clip \"%s\" keeps all its keys, because its format stores every frame",
-                clip->name);
+        ob_warn_on(edit.job, "not-reduced", OB_CULPRIT(CLIP, clip->name),
+                   "clip \"%s\" keeps all its keys, because its format stores every frame",
+                   clip->name);
         return;
     }
     const double *error_scales = ob_error_scales(edit.job, edit.model, clip);

@@ -129,8 +129,9 @@ static void cut_events(ObClipEdit edit, double start, double end) {
         ObEvent event = events->at[i];
         double event_end = event.time + event.duration;
         if (event_end < start - time_slack || event.time > end + time_slack) {
-            ob_warn(edit.job, "clip \"%s\": the event \"%s\" at %g s was trimmed away",
-                    edit.clip->name, event.name, event.time);
+            ob_warn_on(edit.job, "event-trimmed", OB_CULPRIT(CLIP, edit.clip->name),
+                       "clip \"%s\": the event \"%s\" at %g s was trimmed away", edit.clip->name,
+                       event.name, event.time);
             continue;
         }
         event.time = fmin(fmax(event.time, start), end) - start;

@@ -85,61 +85,70 @@ ObCulprit ob_work_on(ObJob *job, ObCulprit part) {
 }
 
 /* Returns the place for a new warning, or counts it with an earlier one and returns NULL. */
-static ObWarning *place_for(ObJob *job, const char *kind, ObSeverity severity) {
+static ObWarning *place_for(ObJob *job, ObWarningFacts facts, const char *wording) {
     size_t alike = 0;
-    /* A flood of lesser warnings must leave room for the errors. */
-    size_t room = OB_MAX_WARNINGS - (severity == OB_ERROR ? 0 : LISTED_OF_A_KIND);
-    ObWarning *last = &job->warnings[room - 1];
-    for (ObWarning *each = job->warnings; each < job->warnings + job->warning_count; each++) {
-        if (each->severity == severity && strcmp(each->kind, kind) == 0) {
+    size_t last = 0;
+    for (size_t i = 0; i < job->warning_count; i++) {
+        const ObWarning *each = &job->warnings[i];
+        if (each->severity == facts.severity && each->is_old == facts.is_old &&
+            strcmp(each->wording, wording) == 0) {
             alike++;
-            last = each;
+            last = i;
         }
     }
+    /* Repeats leave half of the list to the first of each kind, and all leave room for errors. */
+    size_t room = alike > 0 ? OB_MAX_WARNINGS / 2 : OB_MAX_WARNINGS;
+    room -= facts.severity == OB_ERROR ? 0 : LISTED_OF_A_KIND;
     if (alike < LISTED_OF_A_KIND && job->warning_count < room) {
         return &job->warnings[job->warning_count++];
     }
-    last->unlisted++;
+    job->warnings[alike > 0 ? last : room - 1].unlisted++;
     return NULL;
 }
 
 static void add_warning(ObJob *job, ObWarningFacts facts, const char *format, va_list arguments) {
-    const char *kind = facts.code ? facts.code : format;
-    ObWarning *warning = job->quiet ? NULL : place_for(job, kind, facts.severity);
+    bool is_finding = facts.wording != NULL;
+    const char *wording = is_finding ? facts.wording : format;
+    ObWarning *warning = job->quiet ? NULL : place_for(job, facts, wording);
     if (!warning) {
         return;
     }
-    *warning = (ObWarning){kind,
+    bool has_culprit = facts.culprit.name != NULL;
+    *warning = (ObWarning){facts.code,
+                           wording,
                            .severity = facts.severity,
-                           .is_finding = facts.code != NULL,
+                           .is_finding = is_finding,
                            .is_old = facts.is_old,
-                           .culprit_kind = facts.culprit.name ? facts.culprit.kind : OB_OF_MODEL,
-                           .culprit_index = facts.code ? facts.index : -1};
+                           .culprit_kind = has_culprit ? facts.culprit.kind : OB_OF_MODEL,
+                           .culprit_index = is_finding ? facts.index : -1};
     const char *model = facts.model ? facts.model : job->current_model;
     (void)snprintf(warning->model_name, OB_CULPRIT_SIZE, "%s", model ? model : "");
     (void)snprintf(warning->culprit_name, OB_CULPRIT_SIZE, "%s",
-                   facts.culprit.name ? facts.culprit.name : "");
+                   has_culprit ? facts.culprit.name : "");
     write_message(warning->text, format, arguments);
 }
 
-void ob_warn(ObJob *job, const char *format, ...) {
+void ob_warn(ObJob *job, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = job->current_part}, format, arguments);
+    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = job->current_part, .code = code},
+                format, arguments);
     va_end(arguments);
 }
 
-void ob_warn_on(ObJob *job, ObCulprit culprit, const char *format, ...) {
+void ob_warn_on(ObJob *job, const char *code, ObCulprit culprit, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = culprit}, format, arguments);
+    add_warning(job, (ObWarningFacts){OB_WARNING, .culprit = culprit, .code = code}, format,
+                arguments);
     va_end(arguments);
 }
 
-void ob_note(ObJob *job, ObCulprit culprit, const char *format, ...) {
+void ob_note(ObJob *job, const char *code, ObCulprit culprit, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_warning(job, (ObWarningFacts){OB_NOTE, .culprit = culprit}, format, arguments);
+    add_warning(job, (ObWarningFacts){OB_NOTE, .culprit = culprit, .code = code}, format,
+                arguments);
     va_end(arguments);
 }
 

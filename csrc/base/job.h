@@ -11,7 +11,7 @@
 
 #define OB_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-enum { OB_MESSAGE_SIZE = 400, OB_CULPRIT_SIZE = 128, OB_MAX_WARNINGS = 64 };
+enum { OB_MESSAGE_SIZE = 400, OB_CULPRIT_SIZE = 128, OB_MAX_WARNINGS = 128 };
 
 /* Each kind is a subclass of oldbones.Error in Python. */
 typedef enum {
@@ -51,8 +51,9 @@ typedef struct {
 typedef enum { OB_NOTE, OB_HINT, OB_WARNING, OB_ERROR } ObSeverity;
 
 typedef struct {
-    const char *kind; /* Like warnings share this: the format string, or a finding's code. */
-    size_t unlisted;  /* These are later warnings of this kind, which are only counted. */
+    const char *code;
+    const char *wording; /* Like warnings share this format string. */
+    size_t unlisted;     /* These are later warnings like this one, which are only counted. */
     char text[OB_MESSAGE_SIZE];
     ObSeverity severity;
     bool is_finding;
@@ -110,22 +111,27 @@ _Noreturn void ob_fail_in_file(ObJob *job, const char *file_name);
 ObCulprit ob_work_on(ObJob *job, ObCulprit part);
 
 /* Adds a warning. After the first few with one format string, further ones are only counted. Its
- * culprit is the part that ob_work_on last named, if any. */
-void ob_warn(ObJob *job, const char *format, ...) OB_PRINTF(2);
+ * culprit is the part that ob_work_on last named, if any.
+ *
+ * Scripts know it by its code, which docs/warnings.md lists. So a code stays when the text changes,
+ * and one thing has one code in every format. */
+void ob_warn(ObJob *job, const char *code, const char *format, ...) OB_PRINTF(3);
 
 /* Adds a warning that is about the given part. */
-void ob_warn_on(ObJob *job, ObCulprit culprit, const char *format, ...) OB_PRINTF(3);
+void ob_warn_on(ObJob *job, const char *code, ObCulprit culprit, const char *format, ...)
+    OB_PRINTF(4);
 
 /* Adds a warning that only informs, such as of what every conversion of this kind does. */
-void ob_note(ObJob *job, ObCulprit culprit, const char *format, ...) OB_PRINTF(3);
+void ob_note(ObJob *job, const char *code, ObCulprit culprit, const char *format, ...) OB_PRINTF(4);
 
 /* This is what is known of a warning besides its text. */
 typedef struct {
     ObSeverity severity;
     ObCulprit culprit;
     bool is_old;
-    /* Only a finding has these. */
-    const char *code, *model;
+    const char *code;
+    /* Only a finding has these. Its wording is the format string that its message was made of. */
+    const char *wording, *model;
     int32_t index;
 } ObWarningFacts;
 

@@ -75,12 +75,12 @@ ObModel ob_bake_frames(ObJob *job, const ObModel *model, double fps) {
     for (const ObMesh *each = model->meshes.at; each < model->meshes.at + model->meshes.count;
          each++) {
         if (each->frames.count > 0 && each->frames.at[0].uvs.count > 0) {
-            ob_warn_on(job, OB_CULPRIT(MESH, each->name), "the moving UVs of \"%s\" are left out",
-                       each->name);
+            ob_warn_on(job, "moving-uvs-lost", OB_CULPRIT(MESH, each->name),
+                       "the moving UVs of \"%s\" are left out", each->name);
         }
         if (each->uv_sets.count > 1) {
-            ob_warn_on(job, OB_CULPRIT(MESH, each->name), "\"%s\" keeps only its first UV map",
-                       each->name);
+            ob_warn_on(job, "uv-maps-lost", OB_CULPRIT(MESH, each->name),
+                       "\"%s\" keeps only its first UV map", each->name);
         }
     }
     baked.wraps = true;

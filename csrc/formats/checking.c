@@ -40,7 +40,8 @@ static const ObDocument *written_document(ObJob *job, const ObWriteRequest *requ
     bool done = ob_attempt(job, read_back, &reading);
     job->quiet = job->skims = false;
     if (!done) {
-        ob_warn(job, "it can't be read again, and so was not checked: %s", job->error.message);
+        ob_warn(job, "not-checked", "it can't be read again, and so was not checked: %s",
+                job->error.message);
     }
     return reading.document;
 }
@@ -124,7 +125,7 @@ void ob_check_written(ObJob *job, const ObWriteRequest *request, ObFiles files) 
     }
     if (old > 0) {
         ob_warn_with(
-            job, (ObWarningFacts){OB_NOTE, .is_old = true},
+            job, (ObWarningFacts){OB_NOTE, .is_old = true, .code = "old-findings"},
             "the checks have %zu more warning%s, which the file had before too; a check lists them",
             old, old > 1 ? "s" : "");
     }

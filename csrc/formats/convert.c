@@ -28,7 +28,8 @@ static void pick_models(ObJob *job, ObDocument *document, ObAttributes options, 
     for (const ObModel *model = all.models.at; model < all.models.at + all.models.count; model++) {
         bool wanted = picks.count == 0 || (model->is_companion && picks.at[0] == 0);
         if (wanted && model->is_companion && foreign) {
-            ob_warn(job, "%s is a walkmesh, which other games don't have, so it is left out",
+            ob_warn(job, "walkmesh-lost",
+                    "%s is a walkmesh, which other games don't have, so it is left out",
                     model->name);
         } else if (wanted) {
             OB_PUSH(job, document->models, *model);

@@ -23,7 +23,7 @@ void ob_report_moved_clips(ObJob *job, const ObWriteRequest *request, const ObMo
     }
     if (moved > 0) {
         ob_warn_on(
-            job, OB_CULPRIT(CLIP, clips.at[first].name),
+            job, "clips-renumbered", OB_CULPRIT(CLIP, clips.at[first].name),
             "%zu of the animations of %s moved to other numbers, the first from %d to %zu; %s",
             moved, model->name, clips.at[first].origin, first, advice);
     }

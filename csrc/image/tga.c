@@ -38,7 +38,9 @@ ObBytes ob_write_tga(ObJob *job, const ObImage *image, const char *comment) {
 }
 
 static void decode_colour(const uint8_t *stored, size_t size, bool grey, uint8_t *rgba) {
-    rgba[3] = size == 4 || (grey && size == 2) ? stored[size - 1] : UINT8_MAX;
+    rgba[3] = size == 4 || (grey && size == 2) ? stored[size - 1]
+              : size == 2                      ? (uint8_t)((stored[1] >> 7) * UINT8_MAX)
+                                               : UINT8_MAX;
     for (size_t c = 0; c < 3; c++) {
         rgba[c] = grey || size == 1 ? stored[0]
                   : size == 2 ? (uint8_t)((ob_load_u16(stored) >> (10 - 5 * c) & 31) * 255 / 31)
@@ -46,8 +48,37 @@ static void decode_colour(const uint8_t *stored, size_t size, bool grey, uint8_t
     }
 }
 
+/* These are the fields of the header's last byte, the descriptor. */
+enum { ALPHA_BITS = 0x0F, RIGHT_FIRST = 0x10, TOP_FIRST = 0x20, INTERLEAVING = 0xC0 };
+
+/* Returns where a row of the file belongs, counted from the top. An interleaved file has every
+ * second or fourth row first, and then those in between. */
+static size_t place_of_row(size_t row, size_t height, uint8_t descriptor) {
+    size_t step = (size_t[]){1, 2, 4, 1}[(descriptor & INTERLEAVING) >> 6];
+    size_t first = 0;
+    for (size_t in_pass; row >= (in_pass = (height - first + step - 1) / step); first++) {
+        row -= in_pass;
+    }
+    row = first + row * step;
+    return descriptor & TOP_FIRST ? row : height - 1 - row;
+}
+
+/* The games take a fourth byte as alpha even if the descriptor gives it no bits, and many files
+ * count on that. It is only padding if it is 0 throughout. The top bit of a 16-bit colour counts
+ * only if it is declared, and set somewhere. */
+static void drop_false_alpha(ObImage *image, bool is_one_bit, bool is_declared) {
+    bool shows = false;
+    for (size_t i = 3; !shows && i < image->pixels.count; i += 4) {
+        shows = image->pixels.at[i] > 0;
+    }
+    bool counts = is_one_bit ? is_declared && shows : is_declared || shows;
+    for (size_t i = 3; !counts && i < image->pixels.count; i += 4) {
+        image->pixels.at[i] = UINT8_MAX;
+    }
+}
+
 ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
-    enum { HEADER = 18, MAPPED = 1, GREY = 3, CODED = 8, TOP_FIRST = 0x20, RUN = 0x80 };
+    enum { HEADER = 18, MAPPED = 1, GREY = 3, CODED = 8, RUN = 0x80 };
     ObCursor cursor = {job, file, 0};
     const uint8_t *header = ob_take(&cursor, 1, HEADER, "a TGA header").at;
     ObImage image = {name, OB_NONE, .width = ob_load_u16(&header[12]),
@@ -68,6 +99,8 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
     OB_NEW(job, image.pixels, 4 * count);
     const uint8_t *stored = header;
     bool repeats = false;
+    size_t width = (size_t)image.width;
+    size_t row = 0;
     for (size_t i = 0, left = header[2] & CODED ? 0 : count; i < count; i++, left--) {
         bool starts = left == 0;
         if (starts) {
@@ -76,9 +109,10 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
             left = (packet & (RUN - 1)) + 1U;
         }
         stored = starts || !repeats ? ob_take(&cursor, 1, size, "pixels").at : stored;
-        size_t row = i / (size_t)image.width;
-        row = header[17] & TOP_FIRST ? row : (size_t)image.height - 1 - row;
-        uint8_t *rgba = &image.pixels.at[4 * (row * (size_t)image.width + i % (size_t)image.width)];
+        size_t column = i % width;
+        row = column == 0 ? place_of_row(i / width, (size_t)image.height, header[17]) : row;
+        column = header[17] & RIGHT_FIRST ? width - 1 - column : column;
+        uint8_t *rgba = &image.pixels.at[4 * (row * width + column)];
         size_t entry = (size_t)(uint16_t)(*stored - ob_load_u16(&header[3])) * entry_size;
         if (kind != MAPPED) {
             decode_colour(stored, size, kind == GREY, rgba);
@@ -86,5 +120,7 @@ ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name) {
             decode_colour(&map.at[entry], entry_size, false, rgba);
         }
     }
+    drop_false_alpha(&image, kind != GREY && (kind == MAPPED ? entry_size : size) == 2,
+                     header[17] & ALPHA_BITS);
     return image;
 }

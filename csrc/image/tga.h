@@ -4,7 +4,8 @@
 
 #include "model/document.h"
 
-/* Decodes a TGA that is grey, mapped or true colour, and plain or run-length coded. */
+/* Decodes a TGA that is grey, mapped or true colour, plain or run-length coded, and stored from any
+ * corner. */
 ObImage ob_read_tga(ObJob *job, ObBytes file, const char *name);
 
 /* Encodes a TGA, uncompressed and from the bottom up. It has alpha only if some pixel needs it. A

@@ -34,7 +34,7 @@ void ob_add_finding(ObChecker *checker, ObSeverity severity, const char *code, O
                         (int32_t)(checker->model - checker->document->models.at),
                         ob_part_kind_names[culprit.kind], (int32_t)culprit.index,
                         name_of(checker->model, culprit), severity == OB_HINT, culprit.kind,
-                        checker->model->name});
+                        checker->model->name, format});
 }
 
 void ob_warn_of_finding(ObJob *job, const ObFinding *finding, bool is_old) {
@@ -42,6 +42,7 @@ void ob_warn_of_finding(ObJob *job, const ObFinding *finding, bool is_old) {
                             .culprit = {finding->part_kind, finding->name},
                             .is_old = is_old,
                             .code = finding->code,
+                            .wording = finding->wording,
                             .model = finding->model_name,
                             .index = finding->index};
     if (finding->is_error) {

@@ -14,6 +14,7 @@ typedef struct {
     bool is_hint;
     ObPartKind part_kind;
     const char *model_name;
+    const char *wording; /* This is the format string of its message. */
 } ObFinding;
 
 typedef OB_ARRAY(ObFinding) ObFindings;

@@ -51,7 +51,7 @@ static PyObject *warning_to_python(CoreState *state, const ObWarning *warning) {
         [OB_NOTE] = "note", [OB_HINT] = "warning", [OB_WARNING] = "warning", [OB_ERROR] = "error"};
     PyObject *make = module_member(state, name, "oldbones._messages", name);
     return make ? PyObject_CallFunction(
-                      make, "NssiinsNiN", message_of(warning->text), warning->kind,
+                      make, "NssiinsNiN", message_of(warning->text), warning->code,
                       severities[warning->severity], (int)warning->is_finding, (int)warning->is_old,
                       (Py_ssize_t)warning->unlisted, ob_part_kind_names[warning->culprit_kind],
                       text_to_python(warning->culprit_name), (int)warning->culprit_index,

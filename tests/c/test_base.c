@@ -41,7 +41,7 @@ TEST(arrays_and_buffers_keep_their_items_as_they_grow) {
 
 TEST(warnings_of_one_kind_are_counted_and_stay_on_one_line) {
     for (int i = 0; i < 100; i++) {
-        ob_warn(job, "name %s %d", "a\nb", i);
+        ob_warn(job, "test", "name %s %d", "a\nb", i);
     }
     ck_assert_str_eq(job->warnings[0].text, "name a?b 0");
     ck_assert_uint_eq(job->warning_count + job->warnings[job->warning_count - 1].unlisted, 100);

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _files, _parts, _png, _textures
+from oldbones import DamagedError, _files, _parts, _png, _textures
 from oldbones._resolver import folded
 
 from ..blender import image_data
@@ -44,9 +44,24 @@ def from_file(path: Path) -> Image:
     return image
 
 
+def decoded(path: Path) -> _parts.Image:
+    """Returns a file's pixels as `from_file` would show them, and leaves no image behind."""
+    if _textures.needs_our_decoder(path):
+        return _textures.decode(path)
+    image = bpy.data.images.load(str(path))
+    try:
+        width, height = image.size
+        if not width:
+            raise DamagedError("it is no image that Blender can read", subject=path)
+        pixels = image_data.pixels_of(image)
+        return _parts.Image(name=path.stem, width=width, height=height, pixels=pixels)
+    finally:
+        bpy.data.images.remove(image)
+
+
 def with_twin(path: Path, twin: Path) -> Image:
-    """Makes an image that stands for a PCX, but shows the TGA that has all of its colours."""
-    image = from_part(_textures.decode(twin), file_name=path.name)
+    """Makes an image that stands for a PCX, but shows the twin that has all of its colours."""
+    image = from_part(decoded(twin), file_name=path.name)
     image[stored.IMAGE_FILE] = _files.read(path)
     stored.remember(image, stored.image_record(image) | {"is_twin": True})
     return image

@@ -207,7 +207,8 @@ void cal_read_binary(ObJob *job, CalPart *part) {
         take_all(job, &reading);
     }
     if (reading.left > 0) {
-        ob_warn(job, "the last %zu bytes of %s mean nothing to Cal3D", reading.left, part->file);
+        ob_warn(job, "trailing-bytes", "the last %zu bytes of %s mean nothing to Cal3D",
+                reading.left, part->file);
     }
     *part = reading.part;
 }

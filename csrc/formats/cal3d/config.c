@@ -118,7 +118,8 @@ ObBytes cal_write_config(ObJob *job, ObBytes file, CalEntries entries) {
         bool lists = entry_of(job, &line, &before);
         const CalEntry *entry = lists ? next_of_kind(entries, before.kind, cursors) : NULL;
         if (has_key(&line, "path")) {
-            ob_warn(job, "the parts are written beside the .cfg, so its path line is left out");
+            ob_warn(job, "path-line-lost",
+                    "the parts are written beside the .cfg, so its path line is left out");
         } else if (!lists || (entry && entry->is_target == before.is_target &&
                               strcmp(entry->file, before.file) == 0)) {
             ob_put(&out, line.whole.at, line.whole.count);

@@ -11,12 +11,12 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
         if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_SPRINGS)) {
-            ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+            ob_warn_on(job, "springs-lost", OB_CULPRIT(MESH, mesh->name),
                        "the springs of \"%s\" are left out, so it only follows its bones",
                        mesh->name);
         }
         if (OB_FIND_ATTRIBUTE(mesh->attributes, CAL_ATTR_LOD_STEPS)) {
-            ob_note(job, OB_CULPRIT(MESH, mesh->name),
+            ob_note(job, "detail-levels-lost", OB_CULPRIT(MESH, mesh->name),
                     "the levels of detail of \"%s\" are left out", mesh->name);
         }
         if (ob_face_count(mesh) > 0) {
@@ -28,7 +28,7 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     for (size_t i = 0; i < left.materials.count; i++) {
         ObMaterial *material = &left.materials.at[i];
         if (OB_FIND_ATTRIBUTE(material->attributes, OB_NUMBERED(job, CAL_ATTR_MAP, 1))) {
-            ob_warn_on(job, OB_CULPRIT(MATERIAL, material->name),
+            ob_warn_on(job, "maps-lost", OB_CULPRIT(MATERIAL, material->name),
                        "the material \"%s\" keeps only its first map", material->name);
         }
         ObDoubles diffuse = ob_get_floats(material->attributes, CAL_ATTR_DIFFUSE_COLOUR);

@@ -89,7 +89,7 @@ void cal_lead_with_a_true_face(ObJob *job, CalSubmesh *submesh, const char *name
         return;
     }
     if (submesh->lod_steps > 0 && !lead(submesh, free_corners(submesh), false)) {
-        ob_warn_on(job, OB_CULPRIT(MESH, name),
+        ob_warn_on(job, "detail-levels-lost", OB_CULPRIT(MESH, name),
                    "the faces of \"%s\" changed, so its levels of detail are left out", name);
         submesh->lod_steps = 0;
     }
@@ -97,7 +97,7 @@ void cal_lead_with_a_true_face(ObJob *job, CalSubmesh *submesh, const char *name
         return;
     }
     if (lead(submesh, free_corners(submesh), false)) {
-        ob_warn_on(job, OB_CULPRIT(MESH, name),
+        ob_warn_on(job, "normals-opposed", OB_CULPRIT(MESH, name),
                    "the normals of \"%s\" oppose its faces, so the game flips those", name);
         return;
     }

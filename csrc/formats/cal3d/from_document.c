@@ -50,8 +50,9 @@ static CalLayout layout_for(const CalExporter *exporter, CalKind kind, const Cal
     }
     version = options.version ? options.version : version;
     if (kind == CAL_ANIMATION && !xml && version == 1200 && cal_wants(exporter, kind)) {
-        ob_warn(exporter->job, "only library 1200 reads binary animations of version 1200; for "
-                               "any other, choose 1100");
+        ob_warn(exporter->job, "version-1200",
+                "only library 1200 reads binary animations of version 1200; for "
+                "any other, choose 1100");
     }
     return cal_layout(xml, version, own && own->lit && own->version == 1300);
 }
@@ -164,7 +165,8 @@ static void export_skeleton(CalExporter *exporter, const char *name) {
     }
     if (cal_wants(exporter, CAL_SKELETON)) {
         if (lights && !part.layout.lit) {
-            ob_warn(job, "version %d has no lights, so they are left out", part.layout.version);
+            ob_warn(job, "lights-lost", "version %d has no lights, so they are left out",
+                    part.layout.version);
         }
         OB_PUSH(job, exporter->parts, part);
     }

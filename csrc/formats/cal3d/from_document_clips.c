@@ -103,7 +103,7 @@ static void report_scaling(const CalExporter *exporter, const ObTrack *track) {
     ObNode *node = &exporter->model->nodes.at[track->target];
     for (size_t i = 0; i < track->values.count; i += ob_key_size(track)) {
         if (glm_vec3_distance(&track->values.at[i], node->scale) > 1e-3F) {
-            ob_warn_on(exporter->job, OB_CULPRIT(NODE, node->name),
+            ob_warn_on(exporter->job, "scale-lost", OB_CULPRIT(NODE, node->name),
                        "bones have no scale, so \"%s\" keeps its size; use a shape key instead",
                        node->name);
             return;
@@ -195,8 +195,9 @@ static void add_morph_track(const CalExporter *exporter, const ObTrack *track, C
         return;
     }
     if (!OB_SAME(kept->keys, piece.keys)) {
-        ob_warn(job, "%s: all morphs named \"%s\" move as the first does; rename the others",
-                part->file, name);
+        ob_warn(job, "morph-namesakes",
+                "%s: all morphs named \"%s\" move as the first does; rename the others", part->file,
+                name);
     }
     for (size_t i = 0; i < submeshes.count; i++) {
         OB_PUSH(job, kept->submeshes, submeshes.at[i]);
@@ -228,16 +229,17 @@ static void add_clip(CalExporter *exporter, const ObClip *clip) {
     }
     if (has_morphs && cal_wants(exporter, CAL_MORPH_ANIMATION)) {
         if (morphs.layout.offsets && !morphs.layout.xml && exporter->options.version) {
-            ob_warn(job, "the library plays morph keys of version %d only from an .xpf",
+            ob_warn(job, "morph-keys-unplayed",
+                    "the library plays morph keys of version %d only from an .xpf",
                     morphs.layout.version);
         }
         OB_PUSH(job, exporter->parts, morphs);
     } else if (has_morphs) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "morph-keys-lost", OB_CULPRIT(CLIP, clip->name),
                    "the morph keys of \"%s\" are left out; they go in an .xpf", clip->name);
     }
     if (clip->events.count > 0) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "events-lost", OB_CULPRIT(CLIP, clip->name),
                    "Cal3D has no events, so those of \"%s\" are left out", clip->name);
     }
 }

@@ -73,7 +73,7 @@ static void add_target(CalExporter *exporter, CalPart *owner, const ObMesh *mesh
         return;
     }
     if (!*file && strpbrk(name, "/\\:*?\"<>|")) {
-        ob_warn(job,
+        ob_warn(job, "morph-renamed",
                 "no file can be named for the morph \"%s\", so it gets another name; rename it, or "
                 "choose version 1300",
                 name);
@@ -129,7 +129,8 @@ static void add_file(CalExporter *exporter, ObInts members) {
         const ObMesh *mesh = &meshes[members.at[i]];
         if (exporter->options.only_kind == CAL_MESH && mesh->frames.count > 0 &&
             !part.layout.morphs) {
-            ob_warn(job, "with no .cfg to list morph targets, the file has version 1300 for them");
+            ob_warn(job, "version-raised",
+                    "with no .cfg to list morph targets, the file has version 1300 for them");
             part.layout = cal_layout(part.layout.xml, 1300, part.layout.lit);
         }
         size_t index = part.pieces.count;

@@ -98,7 +98,7 @@ static void add_vertices(Work *work, ObFloats normals) {
         limited += add_influences(work, index, vertex);
     }
     if (limited > 0) {
-        ob_warn_on(work->job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(work->job, "weights-dropped", OB_CULPRIT(MESH, mesh->name),
                    "%zu vertices of \"%s\" keep only their %d heaviest weights", limited,
                    mesh->name, work->exporter->options.most_weights);
     }
@@ -163,7 +163,7 @@ static void add_springs(Work *work) {
         }
     }
     if (work->submesh.springs.count < total) {
-        ob_warn_on(work->job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(work->job, "springs-lost", OB_CULPRIT(MESH, mesh->name),
                    "%zu springs of \"%s\" are left out with their vertices",
                    total - work->submesh.springs.count, mesh->name);
     }
@@ -181,7 +181,7 @@ static void add_levels_of_detail(Work *work) {
             memcpy(submesh->vertices.at[i].collapse, collapses.at + 8 * i, 8);
         }
     } else if (collapses.count > 0) {
-        ob_warn_on(work->job, OB_CULPRIT(MESH, work->mesh->name),
+        ob_warn_on(work->job, "detail-levels-lost", OB_CULPRIT(MESH, work->mesh->name),
                    "the faces of \"%s\" changed, so its levels of detail are left out",
                    work->mesh->name);
     }
@@ -250,7 +250,7 @@ CalSubmesh cal_submesh_from_document(const CalExporter *exporter, const ObMesh *
         cal_lead_with_a_true_face(job, &work.submesh, mesh->name);
     }
     if (!layout.lit && ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
-        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(job, "vertex-colours-lost", OB_CULPRIT(MESH, mesh->name),
                    "version %d has no vertex colours, so those of \"%s\" are left out",
                    layout.version, mesh->name);
     }

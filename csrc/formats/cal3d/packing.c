@@ -96,8 +96,8 @@ void cal_put_packed(ObBuffer *out, const CalPart *part, const CalPiece *track) {
         ob_fail(out->job, OB_CANT_HOLD,
                 "%s: packed tracks hold 34 seconds and 8,192 bones; use version 700", part->file);
     }
-    ob_warn(out->job, "%s: packing rounds the keys of bone %d to 1/30 s%s", part->file, track->id,
-            part->layout.version == 917 ? "" : " and a quarter of a unit");
+    ob_warn(out->job, "keys-rounded", "%s: packing rounds the keys of bone %d to 1/30 s%s",
+            part->file, track->id, part->layout.version == 917 ? "" : " and a quarter of a unit");
     ob_put_u16(out, (uint16_t)(track->id | HAS_TRANSLATION | LONG_RANGE | VARIES));
     ob_put_u16(out, (uint16_t)keys.count);
     for (const CalKey *key = keys.at; key < keys.at + keys.count; key++) {

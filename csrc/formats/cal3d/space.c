@@ -143,8 +143,8 @@ static double positive_setting(ObJob *job, ObBytes config, const char *key) {
         ob_parse_number(setting.value, &number);
     }
     if (setting.line > 0 && !(number > 0 && isfinite(number))) {
-        ob_warn(job, "line %zu: \"%s\" is no number above 0, so it is passed over", setting.line,
-                key);
+        ob_warn(job, "bad-number", "line %zu: \"%s\" is no number above 0, so it is passed over",
+                setting.line, key);
         return 0;
     }
     return number;

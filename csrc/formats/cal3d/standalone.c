@@ -79,7 +79,8 @@ static Candidates candidates_for(ObJob *job, const CalPart *part, ObFiles compan
             continue;
         }
         if (!ob_attempt(job, cal_read_in_place, &each.skeleton)) {
-            ob_warn(job, "%s is passed over: %s", file->name, job->error.message);
+            ob_warn(job, "companion-unreadable", "%s is passed over: %s", file->name,
+                    job->error.message);
         } else if (each.skeleton.kind == CAL_SKELETON && each.skeleton.pieces.count >= needed) {
             for (size_t i = 0; i < characters.count; i++) {
                 each.is_listed = each.is_listed || mentions(characters.at[i], file->name);
@@ -136,7 +137,8 @@ static const CalPart *choose(ObJob *job, const CalPart *part, Candidates candida
     }
     chosen = chosen ? chosen : &best->skeleton;
     if (alike > 1 && !best->is_listed) {
-        ob_warn(job, "%zu skeletons fit, and %s is taken; list the right one in a .cfg", alike,
+        ob_warn(job, "several-skeletons",
+                "%zu skeletons fit, and %s is taken; list the right one in a .cfg", alike,
                 chosen->file);
     }
     return chosen;
@@ -147,7 +149,7 @@ void cal_add_skeleton_for(ObJob *job, const CalPart *part, ObFiles companions, C
     if (candidates.count > 0) {
         OB_PUSH(job, *parts, *choose(job, part, candidates));
     } else if (cal_bones_needed(part) > 0) {
-        ob_warn(job, "no skeleton of %zu bones or more was found beside it",
+        ob_warn(job, "skeleton-missing", "no skeleton of %zu bones or more was found beside it",
                 cal_bones_needed(part));
     }
 }

@@ -24,8 +24,8 @@ static ObDoubles times_of(ObJob *job, const char *file, CalKeys keys) {
     for (size_t i = 0; i < keys.count; i++) {
         times.at[i] = keys.at[i].time;
         if (i > 0 && times.at[i] < times.at[i - 1]) {
-            ob_warn(job, "%s has a key out of order, which is put at the time of the one before",
-                    file);
+            ob_warn(job, "keys-out-of-order",
+                    "%s has a key out of order, which is put at the time of the one before", file);
             times.at[i] = times.at[i - 1];
         }
     }
@@ -67,10 +67,11 @@ static void add_animation(const CalBuilder *builder, const CalPart *part, ObClip
     for (size_t i = 0; i < part->pieces.count; i++) {
         const CalPiece *track = &part->pieces.at[i];
         if (!ob_in_range(track->id, builder->nodes.count)) {
-            ob_warn(job, "%s moves bone %d, but the skeleton has %zu bones", part->file, track->id,
-                    builder->nodes.count);
+            ob_warn(job, "track-without-node", "%s moves bone %d, but the skeleton has %zu bones",
+                    part->file, track->id, builder->nodes.count);
         } else if (track->keys.count == 0 || moved[builder->nodes.at[track->id]]) {
-            ob_warn(job, "%s has an empty or a second track for bone %d", part->file, track->id);
+            ob_warn(job, "spare-track", "%s has an empty or a second track for bone %d", part->file,
+                    track->id);
         } else {
             moved[builder->nodes.at[track->id]] = true;
             add_motion(builder, clip, builder->nodes.at[track->id], track->keys);
@@ -144,7 +145,8 @@ static void add_morphing(const CalBuilder *builder, const CalPart *part, ObClip 
             }
         }
         if (clip->tracks.count == before) {
-            ob_warn(job, "track %zu of %s moves a morph \"%s\" that no mesh has", i, part->file,
+            ob_warn(job, "track-without-morph",
+                    "track %zu of %s moves a morph \"%s\" that no mesh has", i, part->file,
                     part->pieces.at[i].name);
         }
     }

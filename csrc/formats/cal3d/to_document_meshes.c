@@ -221,8 +221,8 @@ void cal_meshes_to_document(CalBuilder *builder) {
             !OB_FIND_ATTRIBUTE(builder->model->attributes, CAL_ATTR_CONFIG)) {
             ob_fail(job, OB_DAMAGED, "%s holds no submesh; it is empty or damaged", part->file);
         } else if (part->pieces.count == 0) {
-            ob_warn(job, "%s holds no submesh; it is empty or damaged, and is left out",
-                    part->file);
+            ob_warn(job, "no-submesh",
+                    "%s holds no submesh; it is empty or damaged, and is left out", part->file);
         }
         owner = part;
         file++;

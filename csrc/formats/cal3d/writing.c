@@ -186,7 +186,8 @@ static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, Base 
     CalKind kind = parts.at[0].kind;
     if ((kind != CAL_MESH && model->meshes.count > 0) ||
         (kind != CAL_ANIMATION && kind != CAL_MORPH_ANIMATION && model->clips.count > 0)) {
-        ob_warn(job, "only this one part is written; a .cfg takes the whole character");
+        ob_warn(job, "one-part-only",
+                "only this one part is written; a .cfg takes the whole character");
     }
     return bytes_of(job, base, parts.at);
 }
@@ -234,8 +235,8 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
             job, request, companions,
             (ObCompanion){wanted, bytes_of(job, base, part), .naming = OB_PART_NAME});
         if (!ob_same_name(file->wanted, wanted)) {
-            ob_note(job, OB_NO_CULPRIT, "two parts are named %s, so one becomes %s", wanted,
-                    file->wanted);
+            ob_note(job, "part-renamed", OB_NO_CULPRIT, "two parts are named %s, so one becomes %s",
+                    wanted, file->wanted);
         }
         OB_PUSH(job, entries, (CalEntry){part->kind, part->is_target, "", file->name, 0});
     }

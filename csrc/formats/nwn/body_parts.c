@@ -102,10 +102,10 @@ void nwn_name_creatures_weights(ObJob *job, const NwnFile *file, ObFiles compani
     for (size_t i = 0; i < skins.count; i++) {
         nwn_decompile_skin(&sections, skins.at[i], part.creature.nodes);
         if (skins.at[i]->has_nameless_weights) {
-            ob_warn(job,
-                    "the skin \"%s\" was compiled for a creature that was not found, so its "
-                    "weights have no names; put %s beside the model or in a search folder",
-                    skins.at[i]->name, part.creature_file ? part.creature_file : "that");
+            ob_warn_on(job, "creature-missing", OB_CULPRIT(MESH, skins.at[i]->name),
+                       "the skin \"%s\" was compiled for a creature that was not found, so its "
+                       "weights have no names; put %s beside the model or in a search folder",
+                       skins.at[i]->name, part.creature_file ? part.creature_file : "that");
         }
     }
 }

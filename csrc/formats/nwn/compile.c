@@ -207,12 +207,12 @@ static Tree tree_of_clip(NwnCompiler *compiler, const NwnBlock *clip) {
         }
         if (is_cut && tree.dropped[i]) {
             ob_warn_on(
-                job, OB_CULPRIT(CLIP, clip->name),
+                job, "keys-outside-animroot", OB_CULPRIT(CLIP, clip->name),
                 "clip \"%s\" keys \"%s\", which is not under its animroot, so the game leaves "
                 "those keys out",
                 clip->name, nodes.at[i]->name);
         } else if (compiler->renumbered && tree.bound[i] != by_name[i]) {
-            ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+            ob_warn_on(job, "clip-parents-differ", OB_CULPRIT(CLIP, clip->name),
                        "clip \"%s\" has \"%s\" under other parents than the model has, so the game "
                        "does not move it",
                        clip->name, nodes.at[i]->name);
@@ -335,7 +335,7 @@ ObBytes nwn_compile(ObJob *job, const NwnFile *file, const NwnFile *base, ObFloa
         compiler.same_rest &=
             node == compiler.nodes.at[i] && nwn_keeps_all(node, NWN_POSITION, NWN_SCALE);
         if (i > 0 && node->parent == OB_NONE) {
-            ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+            ob_warn_on(job, "second-root", OB_CULPRIT(NODE, node->name),
                        "a compiled model has one root, so \"%s\" is now parented to the first",
                        node->name);
         }

@@ -102,8 +102,9 @@ static void report_unknown(const NwnCompiler *compiler, const NwnBlock *skin, co
             "the skin \"%s\" is weighted to \"%s\", which is no node of %s; correct the name",
             skin->name, name, compiler->part.creature_file);
     }
-    ob_warn(compiler->job, "the skin \"%s\" is weighted to \"%s\", which is no node of the model",
-            skin->name, name);
+    ob_warn_on(compiler->job, "weight-without-node", OB_CULPRIT(MESH, skin->name),
+               "the skin \"%s\" is weighted to \"%s\", which is no node of the model", skin->name,
+               name);
 }
 
 /* The game does not make up for a lost weight, and collapses a vertex that has none. So the others

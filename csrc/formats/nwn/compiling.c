@@ -20,10 +20,11 @@ static void report_unknown_lines(ObJob *job, const NwnBlock *node) {
             ObBytes word = ob_next_word(&line);
             const char *spaced = ob_print(job, " %.*s ", (int)OB_MIN(word.count, 40), word.at);
             if (ob_lower(spaced[1]) >= 'a' && !ob_holds_ignoring_case(leftovers, spaced)) {
-                ob_warn(job,
-                        "the keyword%sof node \"%s\" is unknown, and a compiled model has no place "
-                        "for it",
-                        spaced, node->name);
+                ob_warn_on(
+                    job, "keyword-lost", nwn_culprit(node),
+                    "the keyword%sof node \"%s\" is unknown, and a compiled model has no place "
+                    "for it",
+                    spaced, node->name);
             }
         }
     }
@@ -78,8 +79,9 @@ ObBytes nwn_compile_model(ObJob *job, const ObWriteRequest *request, const NwnEx
     if (renumbered) {
         NwnFiles chain = nwn_read_chain(job, file->model->name, supermodel, request->companions);
         if (*supermodel && chain.count == 0) {
-            ob_warn(job, "without its supermodel the parts can't be numbered to match, so "
-                         "inherited clips will play wrongly in the game");
+            ob_warn(job, "parts-unnumbered",
+                    "without its supermodel the parts can't be numbered to match, so "
+                    "inherited clips will play wrongly in the game");
         }
         nwn_number_parts(job, file, chain.count > 0 ? chain.at : NULL);
     }

@@ -30,20 +30,22 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         }
     }
     if (drawn.count < model->meshes.count) {
-        ob_note(job, OB_NO_CULPRIT, "%zu meshes that the game does not draw are left out",
+        ob_note(job, "hidden-meshes-lost", OB_NO_CULPRIT,
+                "%zu meshes that the game does not draw are left out",
                 model->meshes.count - drawn.count);
     }
     for (const ObNode *node = model->nodes.at; node < model->nodes.at + model->nodes.count;
          node++) {
         if (is_a(node, "light") || is_a(node, "emitter") || is_a(node, "reference")) {
-            ob_warn_on(job, OB_CULPRIT(NODE, node->name), "the %s \"%s\" is left out",
+            ob_warn_on(job, "node-lost", OB_CULPRIT(NODE, node->name), "the %s \"%s\" is left out",
                        ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), node->name);
         } else if (is_a(node, "danglymesh")) {
-            ob_warn_on(job, OB_CULPRIT(NODE, node->name), "the danglymesh \"%s\" becomes stiff",
-                       node->name);
+            ob_warn_on(job, "dangle-lost", OB_CULPRIT(NODE, node->name),
+                       "the danglymesh \"%s\" becomes stiff", node->name);
         }
     }
-    ob_warn(job, "the game's own settings, such as alpha and glow, are left out, and their keys");
+    ob_warn(job, "settings-lost",
+            "the game's own settings, such as alpha and glow, are left out, and their keys");
     ObModel left = ob_pick_meshes(job, model, drawn);
     OB_UNSHARE(job, left.materials);
     for (ObMaterial *each = left.materials.at; each < left.materials.at + left.materials.count;
@@ -57,7 +59,7 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
 
 static const char *renamed(ObJob *job, const char *old, const char *name) {
     if (strcmp(old, name) != 0) {
-        ob_note(job, OB_CULPRIT(NODE, old),
+        ob_note(job, "renamed", OB_CULPRIT(NODE, old),
                 "names are single words of up to 31 bytes, and differ, so \"%s\" becomes \"%s\"",
                 old, name);
     }

@@ -26,7 +26,7 @@ static ObModel read_supermodel(ObJob *job, const ObWriteRequest *request, const 
         return found;
     }
     if (!ob_same_name(name, "a_ba") && !ob_same_name(name, "pmh0")) {
-        ob_warn(job,
+        ob_warn(job, "fitted-to-human",
                 "the supermodel %s.mdl was not found, so the joints and the animation scale are "
                 "fitted to a human's; put it beside the model or in a search folder",
                 name);

@@ -18,7 +18,7 @@ static size_t byte_of(const NwnSections *file, const uint8_t *address) {
 static double finite_at(const NwnSections *file, const uint8_t *address) {
     float number = ob_load_f32(address);
     if (!isfinite(number)) {
-        ob_warn(file->job, "byte %zu: expected a finite number; it is read as 0",
+        ob_warn(file->job, "bad-number", "byte %zu: expected a finite number; it is read as 0",
                 byte_of(file, address));
     }
     return isfinite(number) ? number : 0;

@@ -42,8 +42,9 @@ NwnFaces nwn_read_faces(ObJob *job, const NwnBlock *node, bool quiet) {
         if (usable) {
             faces.rows.at[faces.rows.count++] = (int32_t)row;
         } else if (!quiet) {
-            ob_warn(job, "face %zu of \"%s\" names a vertex that does not exist, and is not shown",
-                    row, node->name);
+            ob_warn_on(job, "bad-face", OB_CULPRIT(MESH, node->name),
+                       "face %zu of \"%s\" names a vertex that does not exist, and is not shown",
+                       row, node->name);
         }
     }
     faces.corners = columns_at(job, list, faces.rows, 0, 3);
@@ -74,10 +75,11 @@ ObFrames nwn_read_frames(ObJob *job, const NwnBlock *node, const NwnFaces *mesh)
     size_t uv_count = nwn_row_count(nwn_get(node, NWN_TVERTS));
     if (vertex_count == 0 || own.positions.count != mesh->positions.count ||
         own.corners.count != mesh->corners.count) {
-        ob_warn(job,
-                "a clip has other vertices or faces for the animmesh \"%s\" than the model has, so "
-                "it is shown still",
-                node->name);
+        ob_warn_on(
+            job, "animmesh-differs", OB_CULPRIT(MESH, node->name),
+            "a clip has other vertices or faces for the animmesh \"%s\" than the model has, so "
+            "it is shown still",
+            node->name);
         return frames;
     }
     size_t moved = nwn_row_count(positions) / vertex_count;

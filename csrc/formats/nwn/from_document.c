@@ -93,7 +93,7 @@ static void export_transform(ObJob *job, NwnBlock *block, const ObNode *node,
         }
     }
     if (!nwn_is_uniform(node->scale)) {
-        ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+        ob_warn_on(job, "uneven-scale", OB_CULPRIT(NODE, node->name),
                    "the game scales a node alike on all axes, so \"%s\" takes its X scale",
                    node->name);
     }

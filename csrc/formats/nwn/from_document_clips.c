@@ -65,7 +65,7 @@ static void update_tracks(const ClipUpdate *update, NwnBlock *block, TracksByNod
                                   : (NwnType)__builtin_ctz(keyword->scopes);
             }
         } else if (!ob_moves_vertices(track)) {
-            ob_warn_on(exporter->job, OB_CULPRIT(NODE, block->name),
+            ob_warn_on(exporter->job, "keys-lost", OB_CULPRIT(NODE, block->name),
                        "a %s has no %s, so those keys of \"%s\" are left out", nwn_type_names[type],
                        track->property, block->name);
         }

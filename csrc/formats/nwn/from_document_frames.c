@@ -78,7 +78,7 @@ void nwn_frames_from_document(const NwnExporter *exporter, NwnBlock *block, cons
         return;
     }
     if (exporter->types[node] != NWN_ANIMMESH) {
-        ob_warn_on(job, OB_CULPRIT(MESH, block->name),
+        ob_warn_on(job, "vertex-frames-lost", OB_CULPRIT(MESH, block->name),
                    "only an animmesh has vertex frames, so those of the %s \"%s\" play in no clip",
                    nwn_type_names[exporter->types[node]], block->name);
         return;

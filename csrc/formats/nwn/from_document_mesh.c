@@ -182,7 +182,7 @@ static bool update_faces(const Update *update, bool frames_changed) {
                     (ObFloats){0}, 2);
     }
     if (mesh->uv_sets.count > NWN_UV_SETS) {
-        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(job, "uv-maps-lost", OB_CULPRIT(MESH, mesh->name),
                    "the game has four UV maps, so the others of \"%s\" are left out", mesh->name);
     }
     return !(same_mapping && same_texels && same_faces);
@@ -258,7 +258,7 @@ static void update_material(const NwnExporter *exporter, const Update *update,
          face++) {
         if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
             ob_warn_on(
-                update->job, OB_CULPRIT(MESH, mesh->name),
+                update->job, "materials-merged", OB_CULPRIT(MESH, mesh->name),
                 "a mesh has one material in the game, so all of \"%s\" takes \"%s\"; separate "
                 "it by material",
                 mesh->name, now->name);

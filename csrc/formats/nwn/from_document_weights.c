@@ -106,7 +106,7 @@ void nwn_weights_from_document(const NwnExporter *exporter, NwnBlock *block, con
     nwn_set(job, block, list);
     if (cut > 0) {
         ob_warn_on(
-            job, OB_CULPRIT(MESH, mesh->name),
+            job, "weights-dropped", OB_CULPRIT(MESH, mesh->name),
             "%zu vertices of \"%s\" have more than four weights, so they keep the largest four",
             cut, mesh->name);
     }

@@ -26,8 +26,9 @@ static const double **sorted_rows(ObJob *job, const NwnStatement *statement,
         sorted = sorted && (i == 0 || *rows[i - 1] <= *rows[i]);
     }
     if (!sorted) {
-        ob_warn(job, "the %s keys of node \"%s\" are out of order, and are shown sorted",
-                statement->keyword->name, node_name);
+        ob_warn_on(job, "keys-out-of-order", OB_CULPRIT(NODE, node_name),
+                   "the %s keys of node \"%s\" are out of order, and are shown sorted",
+                   statement->keyword->name, node_name);
         qsort(rows, count, sizeof *rows, compare_rows);
     }
     return rows;
@@ -132,7 +133,7 @@ NwnStatement nwn_keys_of(ObJob *job, const ObTrack *track, const char *node_name
         uniform = uniform && (track->channel != OB_SCALE || nwn_is_uniform(value));
     }
     if (!uniform) {
-        ob_warn_on(job, OB_CULPRIT(NODE, node_name),
+        ob_warn_on(job, "uneven-scale", OB_CULPRIT(NODE, node_name),
                    "the game scales a node alike on all axes, so \"%s\" is keyed with its X scale",
                    node_name);
     }

@@ -5,8 +5,15 @@
 /* The game does not play a clip with a longer name. */
 enum { LONGEST_CLIP_NAME = 16 };
 
+/* NULL stands for no name at all, and the others end a list, such as a skin's weights. */
+static bool is_reserved(const char *name) {
+    return ob_same_name(name, "null") || ob_same_name(name, "endnode") ||
+           ob_same_name(name, "endlist");
+}
+
 const char *nwn_one_word(ObJob *job, const char *name, size_t longest) {
-    const char *cut = ob_cut_text(job, *name ? name : "_", longest);
+    const char *usable = !*name || is_reserved(name) ? ob_print(job, "%s_", name) : name;
+    const char *cut = ob_cut_text(job, usable, longest);
     char *word = ob_clone(job, cut, strlen(cut) + 1, 1);
     for (char *letter = word; *letter; letter++) {
         *letter = (char)((uint8_t)*letter <= ' ' || *letter == '#' ? '_' : *letter);
@@ -60,7 +67,7 @@ void nwn_name_clips(ObJob *job, ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
         if (!stays[i]) {
             const char *name = nwn_claim_name(job, &taken, clips[i].name, LONGEST_CLIP_NAME);
-            ob_warn_on(job, OB_CULPRIT(CLIP, clips[i].name),
+            ob_warn_on(job, "clip-renamed", OB_CULPRIT(CLIP, clips[i].name),
                        "clips' names are single words of up to 16 bytes, and differ, so \"%s\" "
                        "becomes \"%s\"",
                        clips[i].name, name);

@@ -13,7 +13,7 @@ static void report_other_parents(ObJob *job, NwnBlocks nodes) {
     for (size_t i = 0; i < nodes.count; i++) {
         if (nodes.at[i]->parent != OB_NONE && read.at[i]->parent != nodes.at[i]->parent) {
             ob_warn_on(
-                job, OB_CULPRIT(NODE, nodes.at[i]->name),
+                job, "parent-ambiguous", OB_CULPRIT(NODE, nodes.at[i]->name),
                 "text names a node's parent, so the game hangs \"%s\" on the first node that "
                 "is called \"%s\"; rename its parent",
                 nodes.at[i]->name, nwn_word(nodes.at[i], NWN_PARENT));
@@ -29,7 +29,7 @@ static void widen_animroot(ObJob *job, NwnBlock *clip) {
     for (size_t i = 0; i < nodes.count && nwn_keeps(clip, keyword); i++) {
         if (beyond[i] && nodes.at[i]->before && nwn_has_keys(nodes.at[i]->before)) {
             ob_warn_on(
-                job, OB_CULPRIT(CLIP, clip->name),
+                job, "animroot-changed", OB_CULPRIT(CLIP, clip->name),
                 "clip \"%s\" also moves \"%s\", which text would cut off, so its animroot is "
                 "now the root",
                 clip->name, nodes.at[i]->name);

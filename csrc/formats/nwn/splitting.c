@@ -149,7 +149,7 @@ ObModel nwn_split_large_meshes(ObJob *job, const ObModel *model, const ObModel *
         }
         pieces[i] = ob_divide_triangles(job, mesh, limits_for(job, model, mesh));
         if (pieces[i].count > 1 && most_bones(model) == game_limits.bones) {
-            ob_note(job, OB_CULPRIT(MESH, mesh->name),
+            ob_note(job, "mesh-split", OB_CULPRIT(MESH, mesh->name),
                     "a mesh holds 10,922 triangles and 64 bones, so \"%s\" is split into %zu that "
                     "look the same",
                     mesh->name, pieces[i].count);

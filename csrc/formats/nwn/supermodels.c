@@ -20,7 +20,7 @@ NwnFile nwn_read_companion(ObJob *job, const ObFile *file) {
     NwnFile read = {.original = file->bytes};
     size_t first = job->warning_count;
     if (!ob_attempt(job, read_in_place, &read)) {
-        ob_warn(job, "%s is left out: %s", file->name, job->error.message);
+        ob_warn(job, "companion-unreadable", "%s is left out: %s", file->name, job->error.message);
         return read;
     }
     for (size_t i = first; i < job->warning_count; i++) {
@@ -42,11 +42,12 @@ NwnFiles nwn_read_chain(ObJob *job, const char *model, const char *supermodel, O
         }
         const ObFile *file = ob_find_file(companions, ob_print(job, "%s.mdl", name));
         if (seen) {
-            ob_warn(job, "the supermodels go round in a cycle: %s leads back to %s", child, name);
+            ob_warn(job, "supermodel-cycle",
+                    "the supermodels go round in a cycle: %s leads back to %s", child, name);
             break;
         }
         if (!file) {
-            ob_warn(job,
+            ob_warn(job, "supermodel-missing",
                     "%s.mdl, the supermodel of %s, was not found; put it beside the model or in a "
                     "search folder",
                     name, child);
@@ -88,10 +89,10 @@ static void compare_part_numbers(NwnBuilder *builder, const NwnFile *owner, cons
         }
     }
     if (first) {
-        ob_warn(builder->job,
-                "%zu part numbers disagree with those of %s, first that of \"%s\"; the game may "
-                "leave those nodes still",
-                count, owner->model->name, first);
+        ob_warn_on(builder->job, "part-numbers-differ", OB_CULPRIT(NODE, first),
+                   "%zu part numbers disagree with those of %s, first that of \"%s\"; the game may "
+                   "leave those nodes still",
+                   count, owner->model->name, first);
     }
 }
 

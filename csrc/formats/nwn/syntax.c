@@ -238,6 +238,7 @@ void nwn_validate_name(ObJob *job, ObCulprit culprit, const char *kind, const ch
                    kind, name);
     }
     if (spaced) {
-        ob_warn(job, "the game reads only the first word of the %s name \"%s\"", kind, name);
+        ob_warn_on(job, "name-cut", culprit,
+                   "the game reads only the first word of the %s name \"%s\"", kind, name);
     }
 }

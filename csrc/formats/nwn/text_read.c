@@ -177,8 +177,9 @@ static void read_block(NwnParser *parser, NwnBlock *block, NwnBlock *model, bool
     }
     if (block != model) {
         block->closing = text_since(parser, parser->scanner.offset);
-        ob_warn(parser->job, "line %zu: \"%s\" has no %s; is the file cut short?", first_line,
-                block->name, last_word);
+        ob_warn_on(parser->job, "cut-short", nwn_culprit(block),
+                   "line %zu: \"%s\" has no %s; is the file cut short?", first_line, block->name,
+                   last_word);
     }
 }
 
@@ -215,7 +216,7 @@ NwnFile nwn_parse(ObJob *job, ObBytes bytes) {
             parser.scanner.line_number);
     }
     if (nwn_get(model, NWN_BEGIN_GEOMETRY)->keyword && !nwn_get(model, NWN_DONEMODEL)->keyword) {
-        ob_warn(job, "line %zu: there is no donemodel; is the file cut short?",
+        ob_warn(job, "cut-short", "line %zu: there is no donemodel; is the file cut short?",
                 parser.scanner.line_number);
     }
     nwn_link_parents(job, nodes, !has_header);

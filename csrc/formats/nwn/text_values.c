@@ -30,7 +30,8 @@ static double number_of(NwnParser *parser, ObBytes word) {
         return number;
     }
     if (!ob_is_word(word, "true") && !ob_is_word(word, "false") && !ob_is_word(word, "undefined")) {
-        ob_warn(parser->job, "line %zu: expected a finite number, not \"%.*s\"; it is read as 0",
+        ob_warn(parser->job, "bad-number",
+                "line %zu: expected a finite number, not \"%.*s\"; it is read as 0",
                 parser->scanner.line_number, (int)OB_MIN(word.count, 40), word.at);
     }
     return ob_is_word(word, "true");
@@ -116,7 +117,7 @@ static void read_weights(NwnParser *parser, NwnStatement *statement, ObBytes lin
     }
     if (vertex.count > NWN_MOST_WEIGHTS) {
         statement->crowded++;
-        ob_warn(parser->job,
+        ob_warn(parser->job, "weights-hidden",
                 "line %zu: a vertex has %zu weights, of which the largest four are shown",
                 parser->scanner.line_number, vertex.count);
     }
@@ -155,15 +156,15 @@ static void read_list(NwnParser *parser, NwnStatement *statement, ObBytes rest) 
         } else if (!numeric) {
             OB_PUSH(parser->job, statement->words, text_of(parser->job, ob_trimmed(line)));
         } else if (read_row(parser, line, statement->width) < least) {
-            ob_warn(parser->job,
+            ob_warn(parser->job, "numbers-missing",
                     "line %zu: expected %zu numbers; those that are missing are read as 0",
                     parser->scanner.line_number, statement->width);
         }
     }
     if (promised != HUGE_VAL && (double)count != promised &&
         keyword != &nwn_keywords[NWN_DETONATE]) {
-        ob_warn(parser->job, "line %zu: %s promises %.0f rows, but has %zu", first_line,
-                keyword->name, promised, count);
+        ob_warn(parser->job, "row-count", "line %zu: %s promises %.0f rows, but has %zu",
+                first_line, keyword->name, promised, count);
     }
 }
 

@@ -165,9 +165,9 @@ static void put_statements(Printer *printer, const NwnBlock *block, size_t depth
         } else if (statement->text.count > 0) {
             put_old_text(printer, statement->text);
         } else if (statement->keyword == &nwn_keywords[NWN_UNKNOWN_CONTROLLER]) {
-            ob_warn(printer->out.job,
-                    "controller %u of node \"%s\" has no keyword in text, and is left out",
-                    statement->controller, block->name);
+            ob_warn_on(printer->out.job, "controller-lost", nwn_culprit(block),
+                       "controller %u of node \"%s\" has no keyword in text, and is left out",
+                       statement->controller, block->name);
         } else if (statement->keyword) {
             put_statement(printer, statement, depth);
         }

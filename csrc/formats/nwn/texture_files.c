@@ -93,8 +93,8 @@ static ObBytes encoded(ObJob *job, ObImage image, const char *name, bool is_laye
     int32_t width = power_of_two(image.width);
     int32_t height = power_of_two(image.height);
     if (width != image.width || height != image.height) {
-        ob_note(job, OB_NO_CULPRIT, "the game wants textures in powers of two, so %s is scaled up",
-                name);
+        ob_note(job, "texture-scaled", OB_NO_CULPRIT,
+                "the game wants textures in powers of two, so %s is scaled up", name);
         image = ob_resize_image(job, &image, width, height);
     }
     return is_layered ? ob_write_plt(job, &image) : ob_write_tga(job, &image, NULL);

@@ -78,8 +78,9 @@ void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnF
         }
     }
     if (clip.seconds < 0 && !owner) {
-        ob_warn(job, "clip \"%s\" has a length of %g s, and plays as one of 0", clip.name,
-                clip.seconds);
+        ob_warn_on(job, "negative-length", OB_CULPRIT(CLIP, clip.name),
+                   "clip \"%s\" has a length of %g s, and plays as one of 0", clip.name,
+                   clip.seconds);
     }
     ObArena mark = job->scratch;
     NwnBlocks nodes = nwn_blocks(job, block, NWN_NODE);
@@ -88,10 +89,10 @@ void nwn_clip_to_document(NwnBuilder *builder, const NwnBlock *block, const NwnF
         if (bound[i] != OB_NONE) {
             add_tracks(builder, &clip, nodes.at[i], builder->nodes.at[bound[i]], scale);
         } else if (!owner && nwn_has_keys(nodes.at[i])) {
-            ob_warn(job,
-                    "clip \"%s\" keys \"%s\", which is no node of the model; saving it fresh "
-                    "leaves those keys out",
-                    clip.name, nodes.at[i]->name);
+            ob_warn_on(job, "track-without-node", OB_CULPRIT(CLIP, clip.name),
+                       "clip \"%s\" keys \"%s\", which is no node of the model; saving it fresh "
+                       "leaves those keys out",
+                       clip.name, nodes.at[i]->name);
         }
     }
     /* An inherited clip's root is this model's, whatever its name. */

@@ -96,16 +96,18 @@ static ObSkin skin_of(NwnBuilder *builder, const NwnBlock *node, size_t vertex_c
         } else if (*name && creature) {
             outer = name;
         } else if (*name) {
-            ob_warn(job, "the skin \"%s\" is weighted to \"%s\", which is no node of the model",
-                    node->name, name);
+            ob_warn_on(job, "weight-without-node", OB_CULPRIT(MESH, node->name),
+                       "the skin \"%s\" is weighted to \"%s\", which is no node of the model",
+                       node->name, name);
         }
         skin.starts.at[i / NWN_MOST_WEIGHTS + 1] = (int32_t)skin.slots.count;
     }
     if (outer) {
-        ob_warn(job,
-                "the skin \"%s\" is weighted to nodes of %s, such as \"%s\", and those weights are "
-                "kept but not shown; saving it fresh leaves them out",
-                node->name, creature, outer);
+        ob_warn_on(
+            job, "weights-of-creature", OB_CULPRIT(MESH, node->name),
+            "the skin \"%s\" is weighted to nodes of %s, such as \"%s\", and those weights are "
+            "kept but not shown; saving it fresh leaves them out",
+            node->name, creature, outer);
     }
     OB_NEW(job, skin.inverse_binds, 16 * skin.nodes.count);
     for (size_t slot = 0; slot < skin.nodes.count; slot++) {

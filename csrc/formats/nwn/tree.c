@@ -81,11 +81,11 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
         int32_t *namesake = &found[nwn_first_named(&names, node->name)];
         *namesake = *namesake == OB_NONE || is_met_sooner(nodes, i, *namesake) ? i : *namesake;
         if (*name && node->parent == OB_NONE && !roots_expected) {
-            ob_warn(job,
-                    "the parent \"%s\" of node \"%s\" is missing or is its descendant, so it is "
-                    "shown as "
-                    "a root",
-                    name, node->name);
+            ob_warn_on(job, "bad-parent", nwn_culprit(node),
+                       "the parent \"%s\" of node \"%s\" is missing or is its descendant, so it is "
+                       "shown as "
+                       "a root",
+                       name, node->name);
         }
     }
 }

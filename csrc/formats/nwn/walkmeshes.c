@@ -140,7 +140,7 @@ NwnModels nwn_walkmeshes(ObJob *job, const ObWriteRequest *request, ObModel *mod
         ObModel *walkmesh = walkmesh_for(job, &all, *extension);
         if (walkmesh->meshes.count > 0) {
             ob_warn_on(
-                job, OB_CULPRIT(NODE, model->nodes.at[holder].name),
+                job, "walkmesh-replaced", OB_CULPRIT(NODE, model->nodes.at[holder].name),
                 "what hangs under \"%s\" is the model's %s, so the imported one is left out; "
                 "delete one of them",
                 model->nodes.at[holder].name, *extension);

@@ -70,7 +70,7 @@ void nwn_agree_with_wok(ObJob *job, const ObWriteRequest *request, ObModel *mode
     }
     if (wok_edited) {
         ob_warn_on(
-            job, OB_CULPRIT(MESH, floor.name),
+            job, "wok-replaced", OB_CULPRIT(MESH, floor.name),
             "both the aabb mesh \"%s\" and the .wok were edited, so the .wok is made from that "
             "mesh; edit only one of them",
             floor.name);

@@ -33,7 +33,8 @@ static void validate_words(ObJob *job, const NwnBlock *block) {
                            statement->keyword->name);
             }
             if (strcmp(read, word) != 0) {
-                ob_warn(job, "the name \"%s\" is read as \"%s\" from a text file", word, read);
+                ob_warn(job, "name-cut", "the name \"%s\" is read as \"%s\" from a text file", word,
+                        read);
             }
         }
     }
@@ -56,7 +57,9 @@ static ObBytes write_model(ObJob *job, const ObWriteRequest *request, const ObMo
         bool is_old = before && ob_same_name(before->name, model->name) &&
                       ob_same_name(name, ob_get_text(request->options, OB_OPT_SOURCE, ""));
         ob_warn_with(
-            job, (ObWarningFacts){.severity = is_old ? OB_NOTE : OB_WARNING},
+            job,
+            (ObWarningFacts){.severity = is_old ? OB_NOTE : OB_WARNING,
+                             .code = "file-name-differs"},
             "the game expects the model \"%s\" in a file of that name; rename the model or the "
             "file",
             file.model->name);

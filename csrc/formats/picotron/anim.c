@@ -171,7 +171,7 @@ const Pod *pico_with_anim(ObJob *job, const Pod *old, const ObModel *model, cons
                                      0.499 / PICO_TICKS_A_SECOND);
     }
     if (clip->events.count > 0) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "events-lost", OB_CULPRIT(CLIP, clip->name),
                    "an .anim holds no events, so those of clip \"%s\" are left out", clip->name);
     }
     list = pod_with_list(job, list, 1, with_frames(job, before, frames));

@@ -48,8 +48,9 @@ void pico_add_clip(ObJob *job, ObModel *model, ObClip clip, PicoFrames frames, O
         layers = OB_MAX(layers, frames.at[i].count);
         for (size_t k = 0; bank_size > 0 && k < frames.at[i].count; k++) {
             if (!ob_in_range(frames.at[i].at[k].number, bank_size)) {
-                ob_warn(job, "animation \"%s\", frame %zu: the .gfx has no sprite %d", clip.name,
-                        i + 1, frames.at[i].at[k].number);
+                ob_warn_on(job, "sprite-missing", OB_CULPRIT(CLIP, clip.name),
+                           "animation \"%s\", frame %zu: the .gfx has no sprite %d", clip.name,
+                           i + 1, frames.at[i].at[k].number);
             }
         }
     }
@@ -139,7 +140,7 @@ static bool rotates_or_scales(const ObTrack *track) {
 void pico_warn_of_the_rest(ObJob *job, const ObModel *model) {
     for (size_t i = 0; i < model->meshes.count; i++) {
         if (ob_layer_values(&model->meshes.at[i], "sprite", OB_PER_FACE).count == 0) {
-            ob_warn_on(job, OB_CULPRIT(MESH, model->meshes.at[i].name),
+            ob_warn_on(job, "mesh-lost", OB_CULPRIT(MESH, model->meshes.at[i].name),
                        "the mesh \"%s\" is no sprite, and is left out", model->meshes.at[i].name);
         }
     }
@@ -147,7 +148,7 @@ void pico_warn_of_the_rest(ObJob *job, const ObModel *model) {
         const ObClip *clip = &model->clips.at[i];
         for (size_t k = 0; k < clip->tracks.count; k++) {
             if (rotates_or_scales(&clip->tracks.at[k])) {
-                ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+                ob_warn_on(job, "keys-lost", OB_CULPRIT(CLIP, clip->name),
                            "clip \"%s\" rotates or scales \"%s\", but a sprite can only move",
                            clip->name, model->nodes.at[clip->tracks.at[k].target].name);
             }

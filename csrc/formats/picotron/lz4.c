@@ -68,7 +68,7 @@ ObBytes pod_from_lz4(ObCursor *cursor, bool *is_cut) {
     }
     *is_cut = out.count < size;
     if (*is_cut) {
-        ob_warn(cursor->job,
+        ob_warn(cursor->job, "cut-short",
                 "byte %zu: the LZ4 block yields %zu of %zu bytes; its tables are closed there",
                 block.offset, out.count, size);
     }

@@ -95,7 +95,7 @@ static PodFile read_companion(ObJob *job, ObFiles companions, const char *name) 
     const ObFile *file = ob_find_file(companions, name);
     Reading reading = {.bytes = file ? file->bytes : (ObBytes){0}};
     if (file && !ob_attempt(job, read_pod, &reading)) {
-        ob_warn(job, "%s can't be read: %s", name, job->error.message);
+        ob_warn(job, "companion-unreadable", "%s can't be read: %s", name, job->error.message);
     }
     return reading.file;
 }
@@ -106,10 +106,12 @@ static void read_clips(ObJob *job, const PodFile *file, bool is_scrub, ObModel *
     for (size_t i = 0; i < pod_field_count(table); i++) {
         PodField field = table->fields.at[i];
         if (!pod_is(field.key, POD_STRING)) {
-            ob_warn(job, "animation %zu has no name; it is kept, but not shown", i + 1);
+            ob_warn(job, "clip-unnamed", "animation %zu has no name; it is kept, but not shown",
+                    i + 1);
         } else if (pod_is_overridden(table, i)) {
-            ob_warn(job, "two animations are named \"%s\"; as in Picotron, the later one counts",
-                    field.key->text);
+            ob_warn_on(job, "clip-namesakes", OB_CULPRIT(CLIP, field.key->text),
+                       "two animations are named \"%s\"; as in Picotron, the later one counts",
+                       field.key->text);
         } else if (is_scrub) {
             pico_read_scrub(job, model, field.key->text, field.value, unit);
         } else {
@@ -130,7 +132,7 @@ static PodFile read_bank(ObJob *job, ObFiles companions, const char *path, const
         return bank;
     }
     if (missing) {
-        ob_warn(job, "its sprites were not found; put %s beside it", missing);
+        ob_warn(job, "bank-missing", "its sprites were not found; put %s beside it", missing);
     }
     return (PodFile){0};
 }
@@ -248,7 +250,7 @@ static ObBytes write_gfx(ObJob *job, const ObWriteRequest *request, ObCompanions
         ob_fail(job, OB_CANT_HOLD, "\"%s\" has no sprites to write", model->name);
     }
     if (model->clips.count > 0) {
-        ob_warn(job, "a .gfx holds no clips; save an .anim for them");
+        ob_warn(job, "clips-lost", "a .gfx holds no clips; save an .anim for them");
     }
     pico_warn_of_the_rest(job, model);
     return bank_bytes(job, request, bank_named(job, request), &(bool){false});
@@ -272,7 +274,8 @@ static const char *add_bank(ObJob *job, const ObWriteRequest *request, const cha
         return bank->name;
     }
     if (changed && !ob_same_name(name, within_cart(path))) {
-        ob_warn(job, "%s is written beside it; copy that to %s, which it names", name, path);
+        ob_warn(job, "bank-elsewhere", "%s is written beside it; copy that to %s, which it names",
+                name, path);
     }
     return path;
 }
@@ -314,7 +317,8 @@ static ObBytes write_anim(ObJob *job, const ObWriteRequest *request, ObCompanion
     root = pod_with_field(job, root, "anims", with_clips(job, pod_get(root, "anims"), request, 0));
     ObAttributes attributes = request->document->models.at->attributes;
     if (pico_bank_sizes(job, request->document->models.at).count > 1) {
-        ob_warn(job, "an .anim has one bank, so the sprites from 256 on are left out");
+        ob_warn(job, "sprites-lost",
+                "an .anim has one bank, so the sprites from 256 on are left out");
     }
     const PodField *reference = bank_reference(root);
     const char *path = ob_get_text(attributes, PICO_ATTR_GFX, namesake_bank(job, request->name));

@@ -201,7 +201,7 @@ static ObDoubles with_instants(const Draft *draft, ObDoubles starts) {
         same = fabs(shown.at[i] - starts.at[i]) < same_time;
     }
     if (!same) {
-        ob_warn_on(draft->job, OB_CULPRIT(CLIP, draft->clip->name),
+        ob_warn_on(draft->job, "empty-frames-lost", OB_CULPRIT(CLIP, draft->clip->name),
                    "clip \"%s\" has other frames now, so those of no length are left out",
                    draft->clip->name);
     }
@@ -332,12 +332,12 @@ const Pod *pico_with_scrub(ObJob *job, const Pod *old, const ObModel *model, con
     size_t known = 1 + (size_t)!!pod_get(old, "events") + (size_t)!!pod_get(old, "pivot") +
                    (size_t)!!pod_get(old, "sprite");
     if (draft.starts.count != draft.before.count && pod_field_count(old) > known) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "lists-stale", OB_CULPRIT(CLIP, clip->name),
                    "clip \"%s\" has other frames now, but the game's own lists stay as they were",
                    clip->name);
     }
     if (!clip->loop) {
-        ob_note(job, OB_CULPRIT(CLIP, clip->name),
+        ob_note(job, "loop-flag-lost", OB_CULPRIT(CLIP, clip->name),
                 "an .anm has no loop flag, so clip \"%s\" reads back as a loop", clip->name);
     }
     return animation;

@@ -172,7 +172,7 @@ static void paint_glow(ObJob *job, QuakeColouring colouring, const ObImage *imag
         }
     }
     if (refused > asked / 10) {
-        ob_warn_on(job, OB_CULPRIT(MATERIAL, image->name),
+        ob_warn_on(job, "glow-lost", OB_CULPRIT(MATERIAL, image->name),
                    "parts of the skin \"%s\" emit a colour that is near none of the fullbright "
                    "ones, so they don't glow",
                    image->name);

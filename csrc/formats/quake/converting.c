@@ -17,10 +17,10 @@ ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     if (model->materials.count > 1 ||
         (model->materials.count > 0 && model->materials.at[0].images.count > 1)) {
-        ob_warn(job, "only the first skin is kept");
+        ob_warn(job, "skins-lost", "only the first skin is kept");
     }
     if (ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & ~MDL_HOLES) {
-        ob_warn(job, "the model's flags, such as trails, are left out");
+        ob_warn(job, "flags-lost", "the model's flags, such as trails, are left out");
     }
     return *model;
 }
@@ -52,7 +52,7 @@ static void name_clips(ObJob *job, ObModel *model) {
             name = ob_print(job, "%s_", stem);
         }
         if (stem != own) {
-            ob_note(job, OB_CULPRIT(CLIP, own),
+            ob_note(job, "clip-renamed", OB_CULPRIT(CLIP, own),
                     "frame names are short and tell the clips, so \"%s\" becomes \"%s\"", own,
                     stem);
         }
@@ -97,7 +97,7 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
         mesh->frames = model->meshes.at[0].frames;
     }
     if (ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
-        ob_warn(job, "Quake's formats hold no vertex colours");
+        ob_warn(job, "vertex-colours-lost", "Quake's formats hold no vertex colours");
     }
     if (model->origin == OB_NONE && !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
         place(job, quake_kind(request), is_md2, &baked);

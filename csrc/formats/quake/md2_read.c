@@ -24,7 +24,7 @@ static void find_commands(ObJob *job, Md2Encoding *encoding) {
     }
     encoding->commands_whole = header->command_count > 1 && commands->count == wanted;
     if (!encoding->commands_whole && header->triangle_count > 0) {
-        ob_warn(job,
+        ob_warn(job, "bad-gl-commands",
                 "its GL commands are %s, and id's and Yamagi's GL renderers draw from them; any "
                 "edit, or saving it fresh, writes new ones",
                 header->command_count > 1 ? "cut short" : "missing");
@@ -87,7 +87,7 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, bool is_as_stored,
             quake_add_triangle(mesh, vertices, texels, header->skin_size);
             OB_PUSH(job, encoding->triangle_records, i);
         } else {
-            ob_warn(job,
+            ob_warn(job, "bad-face",
                     "byte %zu: triangle %d names a vertex that does not exist, and is not shown",
                     (size_t)(record - encoding->file.at), i);
         }
@@ -96,7 +96,7 @@ static void read_triangles(ObJob *job, Md2Encoding *encoding, bool is_as_stored,
                          ? md2_take_lost_uvs(job, encoding, is_lost, mesh)
                          : without_texels;
     if (without_texels > 0) {
-        ob_warn(job,
+        ob_warn(job, "bad-uvs",
                 "%zu corners name texture coordinates that do not exist, and show the skin's first "
                 "texel",
                 without_texels);

@@ -191,12 +191,12 @@ static const char *write_texture(Md2Writer *writer, const ObMaterial *material,
     ObCompanion *skin = ob_add_companion(job, request, companions, wanted);
     const char *path = skin->reference = path_of(writer, texture, skin->name);
     if (material->images.count > 1 || ob_get_int(material->attributes, QUAKE_ATTR_JOINS_GROUP, 0)) {
-        ob_warn_on(job, OB_CULPRIT(MATERIAL, material->name),
+        ob_warn_on(job, "skin-group-lost", OB_CULPRIT(MATERIAL, material->name),
                    "MD2 has no skin groups, so \"%s\" shows one image", material->name);
     }
     QuakeTexel size = writer->header.skin_size;
     if (image.width != size.s || image.height != size.t) {
-        ob_warn_on(job, OB_CULPRIT(MATERIAL, material->name),
+        ob_warn_on(job, "skin-size-differs", OB_CULPRIT(MATERIAL, material->name),
                    "%s is %d x %d, but the model's skin size is %d x %d; Quake II's software "
                    "renderers need them alike",
                    skin->name, image.width, image.height, size.s, size.t);

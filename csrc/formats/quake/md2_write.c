@@ -121,7 +121,8 @@ static void report_mdl_data(ObJob *job, ObAttributes attributes) {
     bool has_eye = eye.count == 3 && (eye.at[0] != 0 || eye.at[1] != 0 || eye.at[2] != 0);
     if (ob_get_int(attributes, QUAKE_ATTR_FLAGS, 0) || ob_get_int(attributes, QUAKE_ATTR_SYNC, 0) ||
         has_eye) {
-        ob_warn(job, "MD2 has no flags, sync type or eye position, so they are left out");
+        ob_warn(job, "flags-lost",
+                "MD2 has no flags, sync type or eye position, so they are left out");
     }
     quake_report_trailer(job, attributes, QUAKE_ATTR_MDL_TRAILER);
 }

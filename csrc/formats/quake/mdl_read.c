@@ -30,7 +30,7 @@ static void take_times(ObCursor *cursor, int32_t count, MdlEntry *entry) {
     }
     if (!rising) {
         double step = isfinite(ends[0]) && ends[0] > 0 ? ends[0] : 1.0 / QUAKE_FPS;
-        ob_warn(cursor->job,
+        ob_warn(cursor->job, "bad-group-times",
                 "byte %zu: a group's times do not rise, so each step is shown for %g s", offset,
                 step);
         for (size_t i = 0; i < entry->ends.count; i++) {

@@ -48,7 +48,7 @@ static void put_image(MdlWriter *writer, const ObMaterial *material, ObImage ima
     QuakeTexel size = writer->header.skin_size;
     if (image.width != size.s || image.height != size.t) {
         ob_warn_on(
-            job, OB_CULPRIT(MATERIAL, image.name),
+            job, "texture-scaled", OB_CULPRIT(MATERIAL, image.name),
             "all skins of a Quake MDL have one size, so \"%s\" is scaled from %d x %d to %d x %d",
             image.name, image.width, image.height, size.s, size.t);
         image = ob_resize_image(job, &image, size.s, size.t);
@@ -97,7 +97,7 @@ static void put_pictures(MdlWriter *writer, const ObMaterial *material) {
     }
     if (material->images.count == 0) {
         size_t size = (size_t)writer->header.skin_size.s * (size_t)writer->header.skin_size.t;
-        ob_warn_on(writer->prepared.job, OB_CULPRIT(MATERIAL, material->name),
+        ob_warn_on(writer->prepared.job, "skin-grey", OB_CULPRIT(MATERIAL, material->name),
                    "there is no image to embed for the skin \"%s\", so it is plain grey",
                    material->name);
         uint8_t *pixels = ob_extend(&writer->out, size);

@@ -153,7 +153,7 @@ static void measure(MdlWriter *writer) {
                                                 base ? &base->header.box : NULL);
     bool same_box = base && ob_same_bytes(&header->box, &base->header.box, sizeof(QuakeBox));
     if (base && !same_box) {
-        ob_note(prepared->job, OB_NO_CULPRIT,
+        ob_note(prepared->job, "box-refitted", OB_NO_CULPRIT,
                 "the edits reach outside the one box that all frames share, so it was "
                 "fitted again, and vertices of other frames move by up to half a step");
     }

@@ -157,8 +157,8 @@ static void lay_out(Skinning *work, ObMesh *mesh) {
     double scale = ob_atlas_scale(work->atlas);
     work->finer = work->is_md2 ? (int32_t)fmin(ceil(1 / scale), FINEST) : 1;
     if (scale * work->finer < 1) {
-        ob_note(job, OB_NO_CULPRIT, "the textures are scaled to %.0f%% to fit one skin",
-                100 * scale * work->finer);
+        ob_note(job, "texture-scaled", OB_NO_CULPRIT,
+                "the textures are scaled to %.0f%% to fit one skin", 100 * scale * work->finer);
     }
 }
 
@@ -227,7 +227,7 @@ static ObMaterial skin_of(const Skinning *work, const ObMaterial *material) {
 static void report_holes(ObJob *job, const ObModel *model, const ObImage *image) {
     bool is_drawn_solid = !(ob_get_int(model->attributes, QUAKE_ATTR_FLAGS, 0) & MDL_HOLES);
     if (is_drawn_solid && ob_least_alpha(image) < 128) {
-        ob_warn(job, "the skin has see-through pixels, which the game draws solid");
+        ob_warn(job, "alpha-lost", "the skin has see-through pixels, which the game draws solid");
     }
 }
 

@@ -62,7 +62,7 @@ static ObModel as_md2_weapon(ObJob *job, const ObWriteRequest *request, ObModel 
                     quake_role_names[role]);
         }
         if (roles[role].first == OB_NONE) {
-            ob_warn(job, "no clip has the role %s, so the rest pose stands in",
+            ob_warn(job, "clip-stand-in", "no clip has the role %s, so the rest pose stands in",
                     quake_role_names[role]);
             roles[role].first = roles[role].last = add_rest(job, &model, usual_names[role]);
         }
@@ -106,11 +106,11 @@ static void report_stand_ins(ObJob *job, const ObModel *model, QuakeFrameRuns ru
             }
         }
         if (*names) {
-            ob_warn_on(job, OB_CULPRIT(CLIP, model->clips.at[clip].name),
+            ob_warn_on(job, "clip-stand-in", OB_CULPRIT(CLIP, model->clips.at[clip].name),
                        "a player needs the clip %s, so \"%s\" stands in", names,
                        model->clips.at[clip].name);
         } else if (!is_picked[clip]) {
-            ob_warn_on(job, OB_CULPRIT(CLIP, model->clips.at[clip].name),
+            ob_warn_on(job, "clips-lost", OB_CULPRIT(CLIP, model->clips.at[clip].name),
                        "a player has no clip \"%s\", so it is left out",
                        model->clips.at[clip].name);
         }

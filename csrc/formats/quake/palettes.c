@@ -117,7 +117,7 @@ static ObBytes palette_of(ObJob *job, ObBytes stored, const uint32_t *stock) {
 ObBytes mdl_palette(ObJob *job, ObBytes file, bool is_hexen, bool has_holes) {
     if (file.count > 0 && file.count < FILE_SIZE) {
         ob_warn(
-            job,
+            job, "bad-palette",
             "gfx/palette.lmp has %zu bytes, too few for 256 colours, so the stock palette is used",
             file.count);
     }

@@ -97,13 +97,13 @@ static void report_clip(ObJob *job, const ObWriteRequest *request, const ObClip 
                         bool groups) {
     bool grouped = ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
     if (grouped && !groups) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "frame-group-lost", OB_CULPRIT(CLIP, clip->name),
                    "MD2 has no frame groups, so \"%s\" becomes plain frames", clip->name);
     }
     size_t count = quake_run_of(clip).count;
     if (!(grouped && groups) && fabs(clip->rate - QUAKE_FPS) > 1e-6) {
         ob_warn_on(
-            job, OB_CULPRIT(CLIP, clip->name),
+            job, "rate-differs", OB_CULPRIT(CLIP, clip->name),
             "the game plays 10 frames a second, so the %zu frames of \"%s\" last %g s there, "
             "not %g s",
             count, clip->name, (double)count / QUAKE_FPS, clip->seconds);
@@ -116,7 +116,7 @@ static void report_clip(ObJob *job, const ObWriteRequest *request, const ObClip 
                 !(ob_same_name(name, "fire") || ob_same_name(name, "pause"));
     }
     if (lost > 0) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "events-lost", OB_CULPRIT(CLIP, clip->name),
                    "Quake's formats hold no events, so those of \"%s\" are left out", clip->name);
     }
 }
@@ -196,15 +196,16 @@ static QuakePrepared prepared_part(ObJob *job, const ObWriteRequest *request,
     *mesh = quake_settle_vertices(job, request, quake_file_type(&model, format == &ob_md2_format),
                                   mesh);
     if (mesh->uv_sets.count > 1) {
-        ob_note(job, OB_CULPRIT(MESH, mesh->name), "%s holds one UV map, so only \"%s\" is written",
-                format->title, mesh->uv_sets.at[0].name);
+        ob_note(job, "uv-maps-lost", OB_CULPRIT(MESH, mesh->name),
+                "%s holds one UV map, so only \"%s\" is written", format->title,
+                mesh->uv_sets.at[0].name);
     } else if (mesh->uv_sets.count == 0) {
-        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(job, "no-uvs", OB_CULPRIT(MESH, mesh->name),
                    "the mesh has no UV map, so it shows one texel of its skin");
     }
     for (size_t face = 1; face < mesh->face_materials.count; face++) {
         if (mesh->face_materials.at[face] != mesh->face_materials.at[0]) {
-            ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+            ob_warn_on(job, "materials-merged", OB_CULPRIT(MESH, mesh->name),
                        "the faces have several materials, but the game shows one skin on all");
             break;
         }
@@ -256,7 +257,7 @@ void quake_report_runs(const QuakePrepared *prepared, QuakeFrameRuns runs) {
     for (size_t i = 0; i < prepared->model.clips.count; i++) {
         QuakeFrameRun run = quake_run_of(&prepared->model.clips.at[i]);
         if (run.count > 0 && run_ends[run.first] < run.first + run.count) {
-            ob_note(prepared->job, OB_CULPRIT(CLIP, run.name),
+            ob_note(prepared->job, "clip-unmarked", OB_CULPRIT(CLIP, run.name),
                     "clips are told by their frames' names, so \"%s\" (frames %zu to %zu) will not "
                     "read back as one clip of its own",
                     run.name, run.first, run.first + run.count - 1);
@@ -307,6 +308,7 @@ QuakeTexel quake_skin_size(const ObModel *model) {
 void quake_report_trailer(ObJob *job, ObAttributes attributes, ObBytesName name) {
     size_t size = ob_get_bytes(attributes, name).count;
     if (size > 0) {
-        ob_warn(job, "the %zu bytes that followed the model in its own format are left out", size);
+        ob_warn(job, "trailing-bytes-lost",
+                "the %zu bytes that followed the model in its own format are left out", size);
     }
 }

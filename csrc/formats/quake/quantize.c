@@ -171,7 +171,7 @@ static void measure(QuakeQuantizer *quantizer, const QuakeBox *box, const uint8_
 
 void quake_report_rounding(const QuakeQuantizer *quantizer) {
     if (quantizer->worst_error > noticeable_units) {
-        ob_warn(quantizer->prepared->job,
+        ob_warn(quantizer->prepared->job, "vertex-error",
                 "the worst vertex error is %.3f units (%.1f mm), in frame \"%s\"",
                 quantizer->worst_error,
                 1000 * quantizer->worst_error *

@@ -81,14 +81,14 @@ void quake_read_poses(ObJob *job, ObMesh *mesh, QuakePackedPoses poses) {
         unknown += i < decoded ? decode(&poses.at[i], size / 3, &mesh->frames.at[i]) : 0;
     }
     if (unknown > 0) {
-        ob_warn(job, "%zu normals are not among Quake's 162, and engines light them at random",
-                unknown);
+        ob_warn(job, "bad-normals",
+                "%zu normals are not among Quake's 162, and engines light them at random", unknown);
     }
     if (poses.count > 0) {
         mesh->positions = mesh->frames.at[0].positions;
     }
     if (poses.count == 0 || mesh->corners.count == 0) {
-        ob_warn(job, "it has no %s, so there is nothing to see",
+        ob_warn(job, "nothing-to-see", "it has no %s, so there is nothing to see",
                 poses.count == 0 ? "frames" : "triangles");
     }
 }

@@ -107,14 +107,14 @@ void quake_report_renumbering(ObJob *job, const ObModel *model, const ObModel *b
         }
     }
     if (moved > 0) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, culprit),
+        ob_warn_on(job, "frames-renumbered", OB_CULPRIT(CLIP, culprit),
                    "%s%sthe frames of %zu clip%s move to other numbers: %s; game code plays frames "
                    "by number, so change it too, or keep each clip's length and place",
                    cause ? cause : "", cause ? ", so " : "", moved, moved > 1 ? "s" : "",
                    first_move);
     } else if (cause) {
         ob_warn_on(
-            job, OB_CULPRIT(CLIP, culprit),
+            job, "frame-count-changed", OB_CULPRIT(CLIP, culprit),
             "%s, but game code plays frames by number; change it too, or keep the clip's length",
             cause);
     }

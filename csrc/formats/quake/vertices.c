@@ -40,7 +40,7 @@ static ObCreasing smoothed_to_fit(ObJob *job, const ObMesh *mesh, ObCreasing cre
         count = count_smoothed(job, mesh, &creasing, *++degrees, file_type);
     }
     if (*degrees > 0) {
-        ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+        ob_warn_on(job, "edges-smoothed", OB_CULPRIT(MESH, mesh->name),
                    "the sharp edges of \"%s\" need %zu vertices, but the limit is %zu, so those of "
                    "under %d degrees are smoothed",
                    mesh->name, sharp, most, *degrees);

@@ -152,7 +152,7 @@ static TombCommand read_command(const Reader *reader, const ObElement *element) 
         }
     }
     if (command.operation == 0) {
-        ob_warn(reader->job, "line %zu: the command's type is unknown",
+        ob_warn(reader->job, "unknown-command", "line %zu: the command's type is unknown",
                 ob_line_of(reader->text, element->whole.at));
     }
     tomb_unpack_condition(&command);

@@ -197,7 +197,7 @@ static void add_root_flags(const Writer *writer, Fields *fields, int32_t flags) 
         }
     }
     if (!ob_in_range(flags, 1U << TOMB_ROOT_FLAGS)) {
-        ob_warn(writer->job,
+        ob_warn(writer->job, "root-motion-flags-lost",
                 "an .anim has no names for some of the root motion flags %d, which are left out",
                 flags);
     }

@@ -63,7 +63,8 @@ void tomb_pack_condition(ObJob *job, TombCommand *command) {
                 number, NUMBER_MASK);
     }
     if (condition != TOMB_BOTH_BITS && !ob_in_range(condition, 3)) {
-        ob_warn(job, "the format lacks the condition of sound %d, which now always plays", number);
+        ob_warn(job, "sound-condition-lost",
+                "the format lacks the condition of sound %d, which now always plays", number);
         condition = 0;
     }
     command->operands[2] = 0;

@@ -59,11 +59,12 @@ static void warn_of_early_end(const ObCursor *list) {
     static const char message[] = "byte %zu: a list ends %zu bytes early, so it is damaged; what "
                                   "they hold is not shown, and may not be saved";
     for (size_t i = 0; i < list->job->warning_count; i++) {
-        if (list->job->warnings[i].kind == message) {
+        if (list->job->warnings[i].wording == message) {
             return;
         }
     }
-    ob_warn(list->job, message, list->offset - 1, list->bytes.count - list->offset);
+    ob_warn(list->job, "list-ends-early", message, list->offset - 1,
+            list->bytes.count - list->offset);
 }
 
 bool chunk_next(ObCursor *list, Chunk *chunk) {

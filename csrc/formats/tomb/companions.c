@@ -214,7 +214,7 @@ void wad2_write_companions(ObJob *job, const ObWriteRequest *request, const Tomb
     const ObFile *present = ob_find_file(request->companions, ob_print(job, "./%s", made.name));
     /* Tomb Editor also keeps a texture's material in an XML file of the texture's name. */
     if (present && present->bytes.count > 0 && !catalogue_sniff(present->bytes)) {
-        ob_warn(job,
+        ob_warn(job, "bad-sound-catalogue",
                 "%s is no catalogue of sounds, so the sounds are left out; save under another "
                 "name",
                 made.name);

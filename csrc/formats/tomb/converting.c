@@ -76,14 +76,15 @@ ObModel tomb_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         }
     }
     if (left.clips.count > 0) {
-        ob_warn(job, "state ids, state changes, links, speeds and the commands at a clip's end are "
-                     "left out");
+        ob_warn(job, "states-lost",
+                "state ids, state changes, links, speeds and the commands at a clip's end are "
+                "left out");
     }
     for (size_t i = 0; i < model->materials.count; i++) {
         ObAttributes attributes = model->materials.at[i].attributes;
         if (ob_get_int(attributes, TOMB_ATTR_BLEND_MODE, 0) ||
             ob_get_int(attributes, TOMB_ATTR_TWO_SIDED, 0)) {
-            ob_warn_on(job, OB_CULPRIT(MATERIAL, model->materials.at[i].name),
+            ob_warn_on(job, "blend-modes-lost", OB_CULPRIT(MATERIAL, model->materials.at[i].name),
                        "the faces of \"%s\" become opaque and one-sided",
                        model->materials.at[i].name);
         }
@@ -115,7 +116,7 @@ static ObInts needed_nodes(ObJob *job, const ObModel *model, bool reported) {
         if (needed[i] || model->meshes.count == 0) {
             OB_PUSH(job, picks, (int32_t)i);
         } else if (reported) {
-            ob_note(job, OB_CULPRIT(NODE, model->nodes.at[i].name),
+            ob_note(job, "node-lost", OB_CULPRIT(NODE, model->nodes.at[i].name),
                     "\"%s\" carries no mesh, and is left out", model->nodes.at[i].name);
         }
     }

@@ -73,7 +73,7 @@ static void add_slices(ObJob *job, TombRig *rig, TombLimb whole, Meshes slices) 
         OB_PUSH(job, rig->limbs, limb);
     }
     ob_warn_on(
-        job, OB_CULPRIT(MESH, whole.mesh.name),
+        job, "mesh-split", OB_CULPRIT(MESH, whole.mesh.name),
         "the engine draws 255 vertices a mesh, so mesh %d, of \"%s\", goes on in the next %zu",
         first, whole.mesh.name, slices.count - 1);
 }

@@ -84,7 +84,7 @@ int32_t tomb_rate_to_hold(ObJob *job, const ObClip *clip, int32_t rate, double s
 void tomb_report_lost_keys(ObJob *job, const ObClip *clip, int32_t rate, double slack) {
     int32_t needed = tomb_rate_to_hold(job, clip, rate, slack);
     if (needed != rate) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(job, "poses-lost", OB_CULPRIT(CLIP, clip->name),
                    "clip \"%s\" has poses between the keys of its Frame Rate %d, which are lost; "
                    "Frame Rate %d keeps them",
                    clip->name, rate, needed);

@@ -118,9 +118,9 @@ static bool move_event(ObClipEdit edit, const TombFrameMap *map, ObEvent *event)
     }
     if (is_change || !tomb_has_frame(operation)) {
         if (map->kind == OB_REVERSE && (operation == TOMB_SET_POSITION || operation == TOMB_JUMP)) {
-            ob_warn(edit.job,
-                    "clip \"%s\" is reversed, but its command \"%s\" still runs at its end",
-                    edit.clip->name, event->name);
+            ob_warn_on(edit.job, "command-not-reversed", OB_CULPRIT(CLIP, edit.clip->name),
+                       "clip \"%s\" is reversed, but its command \"%s\" still runs at its end",
+                       edit.clip->name, event->name);
         }
         *event = (ObEvent){event->name, 0, edit.clip->seconds, event->attributes};
         return true;
@@ -137,8 +137,9 @@ void tomb_move_events(ObClipEdit edit, const TombFrameMap *map, ObEvents events)
         if (move_event(edit, map, &event)) {
             OB_PUSH(edit.job, edit.clip->events, event);
         } else {
-            ob_warn(edit.job, "clip \"%s\": the event \"%s\" at %g s was trimmed away",
-                    edit.clip->name, event.name, events.at[i].time);
+            ob_warn_on(edit.job, "event-trimmed", OB_CULPRIT(CLIP, edit.clip->name),
+                       "clip \"%s\": the event \"%s\" at %g s was trimmed away", edit.clip->name,
+                       event.name, events.at[i].time);
         }
     }
 }
@@ -156,8 +157,8 @@ static void move_link(ObClipEdit edit, const TombFrameMap *map, const ObClip *fr
     bool holds = link == &edit.clip->attributes && frame == map->old_last && frame > 0;
     int32_t moved = holds ? map->last : moved_target(map, frame);
     if (!holds && frame > 0 && is_trimmed_away(map, frame)) {
-        ob_warn(
-            edit.job,
+        ob_warn_on(
+            edit.job, "link-trimmed", OB_CULPRIT(CLIP, from->name),
             "\"%s\" led to frame %d of \"%s\", which was trimmed away, and now leads to frame %d",
             from->name, frame, edit.clip->name, moved);
     }

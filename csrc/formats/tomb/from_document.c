@@ -76,7 +76,8 @@ static TombBone export_bone(TombDraft *draft, size_t index) {
     }
     if (old && origin != index) {
         ob_warn_on(
-            draft->job, OB_CULPRIT(NODE, draft->model->nodes.at[limb->node].name),
+            draft->job, "meshes-renumbered",
+            OB_CULPRIT(NODE, draft->model->nodes.at[limb->node].name),
             "%s: the bone \"%s\" is now mesh %zu, not %zu; the game knows some meshes by number",
             draft->model->name, draft->model->nodes.at[limb->node].name, index, origin);
     }
@@ -137,7 +138,8 @@ static TombStaticSettings static_settings(const TombDraft *draft) {
     }
     if (draft->exporter->wad.format == &ob_wad_format &&
         (settings.shatter > 0 || settings.lights.count > 0)) {
-        ob_warn(draft->job, "%s: a .wad holds neither a static's lights nor whether it shatters",
+        ob_warn(draft->job, "static-settings-lost",
+                "%s: a .wad holds neither a static's lights nor whether it shatters",
                 draft->model->name);
     }
     return settings;
@@ -153,7 +155,8 @@ static void export_static(TombDraft *draft) {
     object->flags = ob_get_int(draft->model->attributes, TOMB_ATTR_STATIC_FLAGS, usual_flags);
     object->settings = static_settings(draft);
     if (draft->model->clips.count > 0) {
-        ob_warn(draft->job, "%s is a static, so its clips are left out", draft->model->name);
+        ob_warn(draft->job, "clips-lost", "%s is a static, so its clips are left out",
+                draft->model->name);
     }
 }
 
@@ -226,7 +229,7 @@ static TombObject export_object(TombExporter *exporter, const ObModel *model,
 
 static void report_extras(ObJob *job, const TombWad *base) {
     for (size_t i = 0; i < base->extras.count; i++) {
-        ob_warn(job, "%s also holds these, which are left out: %s", base->file.name,
+        ob_warn(job, "extras-lost", "%s also holds these, which are left out: %s", base->file.name,
                 base->extras.at[i]);
     }
 }
@@ -256,8 +259,8 @@ static void export_contents(TombExporter *exporter, TombObjects objects, const T
          "animated textures"}};
     for (size_t i = 0; i < OB_COUNT(kinds); i++) {
         if (kinds[i].is_lost) {
-            ob_warn(exporter->job, "its file also holds these, which are left out: %s",
-                    kinds[i].what);
+            ob_warn(exporter->job, "extras-lost",
+                    "its file also holds these, which are left out: %s", kinds[i].what);
         }
     }
 }
@@ -266,7 +269,7 @@ static void export_contents(TombExporter *exporter, TombObjects objects, const T
 static void report_unread(ObJob *job, const ObModel *model) {
     const char *extras = ob_get_text(model->attributes, TOMB_ATTR_EXTRAS, NULL);
     if (extras) {
-        ob_warn(job, "its file also holds these, which are left out: %s", extras);
+        ob_warn(job, "extras-lost", "its file also holds these, which are left out: %s", extras);
     }
 }
 
@@ -303,7 +306,8 @@ TombWad tomb_from_document(ObJob *job, const ObWriteRequest *request, const ObFo
         report_unread(job, document->models.at);
     }
     if (base && base->format == &ob_wad2_format && format == &ob_wad_format) {
-        ob_note(job, OB_NO_CULPRIT, "a .wad holds no names of bones, meshes or animations");
+        ob_note(job, "names-lost", OB_NO_CULPRIT,
+                "a .wad holds no names of bones, meshes or animations");
     }
     number_images(&exporter, layout);
     TombObjects others = layout && layout != base ? layout->objects : (TombObjects){0};

@@ -29,7 +29,7 @@ static int32_t followed(const Linker *linker, size_t target, int32_t frame, cons
             ? tomb_follow_pose(draft->job, old, &draft->object.animations.at[target], frame)
             : frame;
     if (moved != frame) {
-        ob_note(draft->job, OB_CULPRIT(CLIP, linker->clip->name),
+        ob_note(draft->job, "reference-moved", OB_CULPRIT(CLIP, linker->clip->name),
                 "%s of \"%s\" follows its pose in \"%s\" from frame %d to %d", what,
                 linker->clip->name, linker->clips.at[target].name, frame, moved);
     }
@@ -54,7 +54,7 @@ static TombLink export_link(Linker *linker, ObAttributes attributes, const TombL
     removed |= ob_in_range(link.animation,
                            (size_t)ob_get_int(draft->model->attributes, TOMB_ATTR_ANIMATIONS, 0));
     if (removed || (link.elsewhere && !draft->exporter->keeps_bytes)) {
-        ob_warn_on(draft->job, OB_CULPRIT(CLIP, linker->clip->name),
+        ob_warn_on(draft->job, "link-reset", OB_CULPRIT(CLIP, linker->clip->name),
                    "\"%s\" led to an animation %s, and now leads to its own start",
                    linker->clip->name, removed ? "that was removed" : "of another moveable");
         return (TombLink){(int32_t)linker->index, 0, NULL};
@@ -87,7 +87,7 @@ static void report_lost_blending(const Linker *linker) {
         }
     }
     if (has_some && (format == &ob_wad_format || format == &ob_trw_format)) {
-        ob_warn(linker->draft->job,
+        ob_warn(linker->draft->job, "clip-settings-lost",
                 "the format has no blending, Next High Frame or root motion flags, so those of %s "
                 "are left out",
                 linker->draft->model->name);
@@ -202,7 +202,7 @@ static void add_command(Linker *linker, const ObEvent *event) {
     if (!OB_FIND_ATTRIBUTE(event->attributes, TOMB_ATTR_COMMAND) &&
         !parse_command(event, &command)) {
         ob_warn_on(
-            job, OB_CULPRIT(CLIP, linker->clip->name),
+            job, "events-lost", OB_CULPRIT(CLIP, linker->clip->name),
             "the event \"%s\" of clip \"%s\" is left out; a command has a name such as \"sound "
             "17\" or \"effect 32\"",
             event->name, linker->clip->name);
@@ -210,7 +210,7 @@ static void add_command(Linker *linker, const ObEvent *event) {
     }
     const ObFormat *format = linker->draft->exporter->wad.format;
     if (format == &ob_wad_format && !ob_in_range(command.operation, TOMB_EFFECT + 1)) {
-        ob_warn_on(job, OB_CULPRIT(CLIP, linker->clip->name),
+        ob_warn_on(job, "command-lost", OB_CULPRIT(CLIP, linker->clip->name),
                    "a .wad has no command \"%s\", so that of clip \"%s\" is left out", event->name,
                    linker->clip->name);
         return;

@@ -112,7 +112,7 @@ static void export_effects(MeshDraft *draft) {
         any = any || effects->at[i] != 0;
     }
     if (any && draft->draft->exporter->wad.format == &ob_wad_format) {
-        ob_warn_on(draft->draft->job, OB_CULPRIT(MESH, draft->mesh->name),
+        ob_warn_on(draft->draft->job, "vertex-effects-lost", OB_CULPRIT(MESH, draft->mesh->name),
                    "%s: a .wad holds neither the glow nor the move of vertices", draft->mesh->name);
     }
     draft->same = draft->same && OB_SAME(*effects, draft->old->effects);
@@ -170,7 +170,7 @@ static void paint_plain(TombDraft *draft, int32_t material, TombFace *face) {
         ObImage plain = ob_plain_image(draft->job, own, SIZE);
         OB_PUSH(draft->job, draft->exporter->wad.images, plain);
         if (own && !OB_FIND_ATTRIBUTE(own->attributes, OB_ATTR_COLOUR)) {
-            ob_warn_on(draft->job, OB_CULPRIT(MATERIAL, own->name),
+            ob_warn_on(draft->job, "no-texture", OB_CULPRIT(MATERIAL, own->name),
                        "%s: the material \"%s\" has no texture, so its faces are plain",
                        draft->model->name, own->name);
         }
@@ -270,7 +270,7 @@ static ObMesh with_sharp_edges(const TombDraft *draft, const ObMesh *mesh) {
         }
         if (i > 0) {
             ob_warn_on(
-                draft->job, OB_CULPRIT(MESH, mesh->name),
+                draft->job, "edges-smoothed", OB_CULPRIT(MESH, mesh->name),
                 "the gentlest sharp edges of \"%s\" are smoothed, to stay within 255 vertices",
                 mesh->name);
         }

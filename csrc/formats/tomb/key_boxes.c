@@ -131,7 +131,7 @@ static void apply_edit(const Fitter *fitter, const ObEvent *event, TombAnimation
     }
     if (!has_key) {
         ob_warn_on(
-            fitter->job, OB_CULPRIT(CLIP, fitter->clip->name),
+            fitter->job, "box-unused", OB_CULPRIT(CLIP, fitter->clip->name),
             "clip \"%s\" has no key in frames %d to %d, so that row of its Boxes does nothing",
             fitter->clip->name, range.low, range.high);
     }
@@ -249,8 +249,8 @@ static void keep_without_meshes(const TombDraft *draft, const ObClip *clip,
     take_stored(stored, animation);
     for (size_t i = 0; stored.count > 0 && !are_right && i < animation->keys.count; i++) {
         if (animation->keys.at[i].source.changed) {
-            ob_warn(
-                draft->job,
+            ob_warn_on(
+                draft->job, "boxes-stale", OB_CULPRIT(CLIP, clip->name),
                 "with no meshes, the boxes of clip \"%s\" can't be computed, and stay as they were",
                 clip->name);
             return;

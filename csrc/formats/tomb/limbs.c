@@ -155,7 +155,7 @@ static void add_skinned(Filler *filler, const ObMesh *skinned, float *at_rest,
     /* A wad's skinned mesh has its own rigid ones beside it, unless those were all deleted. */
     if (is_old && (stays ? filler->has_old_limbs : filler->has_rigid_faces)) {
         if (!stays) {
-            ob_warn_on(job, OB_CULPRIT(MESH, mesh.name),
+            ob_warn_on(job, "skinning-lost", OB_CULPRIT(MESH, mesh.name),
                        "the format has no skinning, so the rigid meshes stand in for \"%s\"",
                        mesh.name);
         }
@@ -163,7 +163,7 @@ static void add_skinned(Filler *filler, const ObMesh *skinned, float *at_rest,
     }
     cut(filler, is_old ? as_new(mesh) : mesh, weights, stays);
     if (!stays && bends(filler, skinned)) {
-        ob_warn_on(job, OB_CULPRIT(MESH, mesh.name),
+        ob_warn_on(job, "skin-cut", OB_CULPRIT(MESH, mesh.name),
                    "only TombEngine has skinning, so \"%s\" is cut into rigid parts by weight",
                    mesh.name);
     }
@@ -241,7 +241,7 @@ void tomb_fill_limbs(ObJob *job, TombRig *rig, ObFloats at_rest, const int32_t *
                 is_marked(mesh, TOMB_ATTR_HIDDEN);
         }
         if (mesh->frames.count > 0) {
-            ob_warn_on(job, OB_CULPRIT(MESH, mesh->name),
+            ob_warn_on(job, "vertex-frames-lost", OB_CULPRIT(MESH, mesh->name),
                        "the format has no vertex frames, so \"%s\" keeps its shape at rest",
                        mesh->name);
         }

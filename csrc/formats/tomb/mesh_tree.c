@@ -348,7 +348,7 @@ static void key_again(const Tree *tree, const int32_t *numbers, const ObModel *m
             }
         }
         if (scaling[i] > 0.05F) {
-            ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+            ob_warn_on(job, "scale-lost", OB_CULPRIT(NODE, node->name),
                        "clips scale the bone \"%s\", but the format can't scale; delete those keys",
                        node->name);
         }
@@ -397,7 +397,7 @@ ObModel tomb_as_mesh_tree(ObJob *job, const ObModel *given) {
     }
     int32_t merged = drop_joints(&tree);
     if (merged > 0) {
-        ob_warn(job,
+        ob_warn(job, "bones-merged",
                 "the engines take 32 meshes, so the %d bones of %s that matter least move with "
                 "their parents",
                 merged, model.name);

@@ -29,7 +29,8 @@ bool tomb_moves_as(const TombMove *move, const char *words) {
 
 void tomb_report_change(ObJob *job, const TombMove *move, const ObModel *model,
                         const char *change) {
-    ob_warn(job, "%s is changed for %s: %s", model->name, tomb_game_title(job, move->to), change);
+    ob_warn(job, "changed-for-game", "%s is changed for %s: %s", model->name,
+            tomb_game_title(job, move->to), change);
 }
 
 /* Returns the base's name for a part, if the part's is the same but for the slot's number. */
@@ -82,13 +83,13 @@ static void look_up_roles(ObJob *job, Games *games, const ObModel *model, TombMo
 
 static void report_limits(ObJob *job, const TombMove *move, const ObModel *model, int32_t game) {
     if (strcmp(move->role, "LARA") == 0) {
-        ob_warn(job,
+        ob_warn(job, "lara-of-other-game",
                 "LARA has the animations of %s, but %s needs its own; use that game's LARA, and "
                 "bring only her skin",
                 tomb_game_title(job, move->from), tomb_game_title(job, move->to));
     }
     if (game == TOMB_TR4 && *move->role && move->choice.slot >= FIRST_TRNG_SLOT) {
-        ob_warn(job, "%s goes into a slot that only TRNG has", model->name);
+        ob_warn(job, "trng-slot", "%s goes into a slot that only TRNG has", model->name);
     }
 }
 
@@ -100,7 +101,8 @@ static void move_sprites(ObJob *job, ObDocument *document, int32_t from, int32_t
     for (size_t row = 0; row + ROW <= rows.count; row += ROW) {
         int32_t slot = tomb_sprite_counterpart(from, to, rows.at[row]);
         if (slot == OB_NONE && (row == 0 || rows.at[row - ROW] != rows.at[row])) {
-            ob_warn(job, "%s has no slot for the sprites of slot %d, so they are left out",
+            ob_warn(job, "sprites-lost",
+                    "%s has no slot for the sprites of slot %d, so they are left out",
                     tomb_game_title(job, to), rows.at[row]);
         }
         for (size_t i = 0; slot != OB_NONE && i < ROW; i++) {
@@ -184,7 +186,8 @@ static void renumber_sounds(ObJob *job, const TombMove *move, const ObModel *mod
         }
     }
     if (unknown.count > 0) {
-        ob_warn(job, "%s plays sounds that %s lacks, which keep their numbers: %s", model->name,
+        ob_warn(job, "sounds-missing",
+                "%s plays sounds that %s lacks, which keep their numbers: %s", model->name,
                 tomb_game_title(job, move->to), list);
     }
 }

@@ -274,8 +274,8 @@ static void renumber(Renumbering work, const bool *numbered, bool takes_stand_in
         }
     }
     if (replaced > 0) {
-        ob_warn(
-            work.job,
+        ob_warn_on(
+            work.job, "weld-stand-in", work.mesh->culprit,
             "\"%s\" lacks %zu vertices that held Lara's joints or hair, so the nearest stand in",
             work.mesh->culprit.name, replaced);
     }
@@ -413,7 +413,7 @@ void tomb_weld_joints(ObJob *job, TombWad *wad, const TombWad *base, const TombW
     for (int32_t limb = 1; limb < TOMB_LIMBS; limb++) {
         size_t moved = weld_joint(job, &old, skin, joints, limb);
         if (moved > 0) {
-            ob_warn(job,
+            ob_warn(job, "joints-moved",
                     "%zu vertices of mesh %d of LARA_SKIN_JOINTS follow the skin that they are "
                     "welded to",
                     moved, limb);

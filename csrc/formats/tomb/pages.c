@@ -289,12 +289,12 @@ void wad_finish_pages(WadPages *pages, ObBytes *sections) {
         (ObBytes){(uint8_t *)pages->samples.at, pages->samples.count * sizeof(WadSample)};
     if (pages->baked > 0) {
         ob_warn(
-            pages->job,
+            pages->job, "faces-baked",
             "%zu faces showed no rectangle of texture, or half of one, and were baked into samples",
             pages->baked);
     }
     if (pages->translucent) {
-        ob_warn(pages->job,
+        ob_warn(pages->job, "alpha-rounded",
                 "a .wad's pixels are solid or see-through, so alpha between is rounded");
     }
 }

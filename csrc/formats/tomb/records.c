@@ -7,7 +7,7 @@ const char *tomb_being_read(const ObJob *job) {
 void tomb_add_face(ObJob *job, TombMesh *mesh, TombFace face, size_t offset) {
     for (int32_t i = 0; i < face.count; i++) {
         if (!ob_in_range(face.vertices[i], mesh->positions.count / 3)) {
-            ob_warn(job,
+            ob_warn(job, "bad-face",
                     "a face of %s, at byte %zu, has a vertex that does not exist, and is not shown",
                     tomb_being_read(job), offset);
             return;
@@ -22,7 +22,8 @@ void tomb_report_untextured(ObJob *job, const TombMesh *mesh, size_t offset) {
         bare += mesh->faces.at[i].image == OB_NONE;
     }
     if (bare > 0) {
-        ob_warn(job, "%zu faces of %s, in the mesh at byte %zu, have a texture that does not exist",
+        ob_warn(job, "bad-face-texture",
+                "%zu faces of %s, in the mesh at byte %zu, have a texture that does not exist",
                 bare, tomb_being_read(job), offset);
     }
 }
@@ -109,7 +110,8 @@ void tomb_follow_operations(ObJob *job, TombObject *object) {
         bone->parent = (int32_t)i - 1;
         if (i > 0 && (bone->operation & TOMB_POP)) {
             if (depth == 0) {
-                ob_warn(job, "mesh %zu of %s pops an empty stack, so it is shown on the root", i,
+                ob_warn(job, "bad-parent",
+                        "mesh %zu of %s pops an empty stack, so it is shown on the root", i,
                         tomb_being_read(job));
             }
             bone->parent = depth > 0 ? stack[--depth] : 0;
@@ -140,7 +142,7 @@ void tomb_key_magenta(ObImage *image) {
 void tomb_report_links(ObJob *job, const bool *used, ObImages images) {
     for (size_t i = 0; i < images.count; i++) {
         if (used[i] && *ob_link_of(&images.at[i])) {
-            ob_warn(job,
+            ob_warn(job, "texture-unlinked",
                     "the texture \"%s\" is linked to a file, but gets the wad's copy of its pixels",
                     images.at[i].name);
         }

@@ -138,8 +138,8 @@ static void sample_limb(ObJob *job, const TombRig *rig, size_t limb, const ObTra
         if (rig->carries[index]) {
             add_travel(rig, limb, (vec3 *)translations, times.count, offsets, rotations);
         } else if (strays(node->translation, translations, times.count, rig->slack / size)) {
-            ob_warn(
-                job,
+            ob_warn_on(
+                job, "translation-lost", OB_CULPRIT(NODE, node->name),
                 "clips move the bone \"%s\", but the format moves only the root; rotate it instead",
                 node->name);
         }
@@ -147,7 +147,7 @@ static void sample_limb(ObJob *job, const TombRig *rig, size_t limb, const ObTra
     if (tracks[OB_SCALE] &&
         strays(node->scale, sample_node(job, node, tracks[OB_SCALE], OB_SCALE, times), times.count,
                0.002F * glm_vec3_norm((float *)node->scale))) {
-        ob_warn_on(job, OB_CULPRIT(NODE, node->name),
+        ob_warn_on(job, "scale-lost", OB_CULPRIT(NODE, node->name),
                    "clips scale the bone \"%s\", but the format can't scale; delete those keys",
                    node->name);
     }
@@ -162,7 +162,7 @@ void tomb_sample_rig(ObJob *job, const TombRig *rig, const ObClip *clip, ObDoubl
         if (track->channel <= OB_SCALE) {
             tracks[channels * (size_t)track->target + (size_t)track->channel] = track;
         } else if (track->channel == OB_PROPERTY) {
-            ob_warn_on(job, OB_CULPRIT(CLIP, clip->name),
+            ob_warn_on(job, "keys-lost", OB_CULPRIT(CLIP, clip->name),
                        "clip \"%s\" keys %s, which the format can't hold", clip->name,
                        track->property);
         }

@@ -80,7 +80,7 @@ static const char *name_of(const Chooser *chooser, TombSlotChoice choice) {
 }
 
 static void warn_of_other_slot(const Chooser *chooser, size_t index) {
-    ob_warn(chooser->job, "%s has no slot in this game, so it goes into %s",
+    ob_warn(chooser->job, "slot-changed", "%s has no slot in this game, so it goes into %s",
             chooser->models[index].name, name_of(chooser, chooser->choices[index]));
 }
 
@@ -186,7 +186,7 @@ TombSlotChoice *tomb_settle_slots(ObJob *job, const ObDocument *document, int32_
         }
         take_free(&chooser, i);
         if (lost[i] != OB_NONE) {
-            ob_warn(job, "two models are for the slot %s, so the second goes into %s",
+            ob_warn(job, "slot-taken", "two models are for the slot %s, so the second goes into %s",
                     tomb_slot_name(&chooser.slots, choices[i].is_static, lost[i]),
                     name_of(&chooser, choices[i]));
         } else if (count + others.count > 1 || own_slot(&chooser.models[i]) != OB_NONE) {
@@ -209,7 +209,7 @@ void tomb_report_doubles(ObJob *job, const TombWad *wad) {
         /* The count starts at OB_NONE, so the second of each slot makes it 1. */
         if (++*ob_map_slot(&seen, (ObKey){{object->is_static, object->slot}}) == 1) {
             TombSlots slots = tomb_slots_of(job, wad->game);
-            ob_warn(job,
+            ob_warn(job, "slot-shared",
                     "the slot %s has two models, and Tomb Editor drops the second; move or "
                     "remove one",
                     tomb_slot_name(&slots, object->is_static, object->slot));

@@ -5,8 +5,8 @@
 #include "formats/tomb/sound_catalogue.h"
 
 static void warn_of_failure(ObJob *job, const char *file_name) {
-    ob_warn(job, "the sounds are not copied, because of %s: %s", ob_file_name(file_name),
-            job->error.message);
+    ob_warn(job, "sounds-not-copied", "the sounds are not copied, because of %s: %s",
+            ob_file_name(file_name), job->error.message);
 }
 
 static int32_t *entry_of(ObMap *map, int32_t number) {
@@ -45,7 +45,8 @@ TombSounds tomb_carried_sounds(ObJob *job, const TombWad *source, int32_t game, 
         }
     }
     if (left_out > 0) {
-        ob_warn(job, "%s lacks %zu of the wad's sounds that no clip plays, so they are left out",
+        ob_warn(job, "sounds-lost",
+                "%s lacks %zu of the wad's sounds that no clip plays, so they are left out",
                 tomb_game_title(job, game), left_out);
     }
     return carried;
@@ -77,13 +78,15 @@ static TombSounds lacking(ObJob *job, TombSounds own, TombSounds carried, const 
         const TombSound *sound = &carried.at[i];
         int32_t *index = entry_of(&indices, sound->number);
         if (!ob_in_range(sound->number, limit)) {
-            ob_warn(job, "%s has no room for a sound with the number %d, so that stays silent",
+            ob_warn(job, "sound-silent",
+                    "%s has no room for a sound with the number %d, so that stays silent",
                     file_name, sound->number);
         } else if (*index == OB_NONE) {
             *index = (int32_t)(own.count + added.count);
             added.at[added.count++] = *sound;
         } else if (!same_samples(all[*index].samples, sound->samples)) {
-            ob_warn(job, "sound %d of %s has other samples, which stay: %s, not %s", sound->number,
+            ob_warn(job, "sound-differs",
+                    "sound %d of %s has other samples, which stay: %s, not %s", sound->number,
                     file_name, first_sample(&all[*index]), first_sample(sound));
         }
     }

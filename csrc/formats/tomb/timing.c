@@ -57,14 +57,15 @@ static int32_t nearest_rate(ObClipEdit edit, double apart) {
     int32_t rate = tomb_round(apart, 1, TOMB_SLOWEST_RATE);
     if (fabs(apart - rate) > 1e-3) {
         rate = classic ? tomb_even_rate(apart) : tomb_round(floor(apart), 1, TOMB_SLOWEST_RATE);
-        ob_warn(edit.job,
-                "keys lie whole ticks apart, so clip \"%s\" gets %g a second in place of %g",
-                edit.clip->name, (double)TOMB_TICKS / rate, TOMB_TICKS / apart);
+        ob_warn_on(edit.job, "rate-rounded", OB_CULPRIT(CLIP, edit.clip->name),
+                   "keys lie whole ticks apart, so clip \"%s\" gets %g a second in place of %g",
+                   edit.clip->name, (double)TOMB_TICKS / rate, TOMB_TICKS / apart);
     } else if (classic && rate != tomb_even_rate(rate) && rate != tomb_rate_of(edit.clip)) {
-        ob_warn(edit.job,
-                "clip \"%s\" gets Frame Rate %d, but the classic engines blend evenly only at 1, 2 "
-                "and 4",
-                edit.clip->name, rate);
+        ob_warn_on(
+            edit.job, "uneven-blend", OB_CULPRIT(CLIP, edit.clip->name),
+            "clip \"%s\" gets Frame Rate %d, but the classic engines blend evenly only at 1, 2 "
+            "and 4",
+            edit.clip->name, rate);
     }
     return rate;
 }

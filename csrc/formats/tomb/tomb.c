@@ -187,8 +187,9 @@ static ObBytes write_standalone(ObJob *job, const ObWriteRequest *request, const
     TombWad wad =
         tomb_from_document(job, &bare, format, base, base && base->format == format ? base : NULL);
     if (base && base->format->is_only_clip && base->format != format) {
-        ob_warn(job, "the links of a .trw count from its own number, which neither file holds; "
-                     "import it onto its rig to keep them right");
+        ob_warn(job, "links-unknown",
+                "the links of a .trw count from its own number, which neither file holds; "
+                "import it onto its rig to keep them right");
     }
     const TombAnimation *animation = &wad.objects.at[0].animations.at[number];
     ObCulprit outer = ob_work_on(job, animation->culprit);

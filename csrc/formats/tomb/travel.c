@@ -190,7 +190,7 @@ static TombTravel travel_of(const TombDraft *draft, const ObModel *shown, const 
         return (TombTravel){0};
     }
     if (travel.makes_loop) {
-        ob_warn_on(draft->job, OB_CULPRIT(CLIP, clip->name),
+        ob_warn_on(draft->job, "made-loop", OB_CULPRIT(CLIP, clip->name),
                    "clip \"%s\" travels and has no Next Animation, so it becomes a loop",
                    clip->name);
     }

@@ -125,7 +125,7 @@ static void put_lighting(ObBuffer *out, const TombMesh *mesh, const char *name) 
         }
     }
     if (tinted) {
-        ob_warn_on(out->job, OB_CULPRIT(MESH, name),
+        ob_warn_on(out->job, "vertex-colours-lost", OB_CULPRIT(MESH, name),
                    "%s: a .wad holds normals or grey shades, so vertex colours are lost", name);
     }
 }
@@ -179,11 +179,11 @@ static void put_faces(ObBuffer *out, const TombMesh *mesh, WadPages *pages, cons
     }
     ob_extend(out, 2 * (quads % 2));
     if (backs > 0) {
-        ob_note(out->job, OB_CULPRIT(MESH, name),
+        ob_note(out->job, "faces-doubled", OB_CULPRIT(MESH, name),
                 "%s: a .wad's faces have one side, so %zu are written twice", name, backs);
     }
     if (blends) {
-        ob_warn_on(out->job, OB_CULPRIT(MESH, name),
+        ob_warn_on(out->job, "blend-modes-lost", OB_CULPRIT(MESH, name),
                    "%s: a .wad's faces are opaque or additive; other blend modes are lost", name);
     }
 }

@@ -38,7 +38,7 @@ static size_t key_count(const Reader *reader, size_t index) {
     size_t room = (OB_MAX(OB_MIN(end, size), record->key_offset) - record->key_offset) /
                   (2 * (size_t)record->key_words);
     if (end < record->key_offset) {
-        ob_warn_on(reader->job, culprit_of(reader, index),
+        ob_warn_on(reader->job, "bad-keys", culprit_of(reader, index),
                    "the keys of animation %d of %s have no end, and are left out",
                    number_of(reader, index), tomb_being_read(reader->job));
     }
@@ -69,7 +69,7 @@ static void read_keys(const Reader *reader, size_t index, size_t bones) {
 static TombLink link_to(const Reader *reader, size_t from, size_t target, int32_t frame) {
     TombLink link = {number_of(reader, target), frame, NULL};
     if (target >= reader->count) {
-        ob_warn_on(reader->job, culprit_of(reader, from),
+        ob_warn_on(reader->job, "bad-link", culprit_of(reader, from),
                    "animation %d of %s leads to animation %d, which does not exist",
                    number_of(reader, from), tomb_being_read(reader->job),
                    number_of(reader, target));
@@ -125,7 +125,7 @@ static void read_commands(const Reader *reader, size_t index) {
         size_t words = 1 + wad_operand_count(command.operation);
         if (!bytes || !items(reader, WAD_COMMANDS, word, words) ||
             !ob_in_range(command.operation, TOMB_EFFECT + 1)) {
-            ob_warn_on(reader->job, culprit_of(reader, index),
+            ob_warn_on(reader->job, "bad-commands", culprit_of(reader, index),
                        "the commands of animation %d of %s are damaged, and left out",
                        number_of(reader, index), tomb_being_read(reader->job));
             animation->commands.count = 0;

@@ -107,7 +107,7 @@ static void store_link(const Writer *writer, const Row *row, TombLink link, uint
     int64_t target = link.elsewhere ? writer->row_of[old_number(writer, link.elsewhere)]
                                     : (int64_t)row->first + link.animation;
     if (link.elsewhere && target == OB_NONE) {
-        ob_warn(writer->job,
+        ob_warn(writer->job, "link-reset",
                 "an animation of %s led to one that is gone, and now leads to its own start",
                 row->owner);
         target = row - writer->rows.at;

@@ -21,10 +21,10 @@ def _likeliest(importing: ImportContext) -> Path | None:
 
 def _loaded(importing: ImportContext, path: Path | None) -> list[Image]:
     """Returns the skin as today's engines show it. Like them, it passes over a damaged twin."""
-    twin = path and _textures.twin_of(importing.resolver, path)
-    if path and twin and path not in importing.images:
-        with suppress(Error):
-            importing.images[path] = images.with_twin(path, twin)
+    for twin in _textures.twins_of(importing.resolver, path) if path else ():
+        if path and path not in importing.images:
+            with suppress(Error, RuntimeError):
+                importing.images[path] = images.with_twin(path, twin)
     return materials.loaded(importing, path)
 
 

@@ -13,8 +13,6 @@ from ...importer import materials
 from ...importer.context import ImportContext
 from ...scene import images, stored
 
-_MAGENTA = (255, 0, 255, 255)
-
 
 def _linked(importing: ImportContext, index: int) -> Image | None:
     part = importing.document.images[index]
@@ -26,14 +24,10 @@ def _linked(importing: ImportContext, index: int) -> Image | None:
         bpy.data.images.remove(image)
         raise Error(f"{path}: it is no image that Blender can read, so the wad's copy is shown")
     pixels = image_data.pixels_of(image)
-    holes = (pixels == _MAGENTA).all(2)
-    if holes.any() or pixels.shape[:2] != (part.height, part.width):
-        # Faces count in pixels, so they show the same ones of a picture of another size.
-        pixels[holes, 3] = 0
-        rows, columns = np.arange(part.height), np.arange(part.width)
-        pixels = pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
+    fitted = _textures.as_in_editor(pixels, part)
+    if not np.array_equal(fitted, pixels):
         bpy.data.images.remove(image)
-        image = images.from_part(replace(part, pixels=pixels))
+        image = images.from_part(replace(part, pixels=fitted))
     record = stored.ImageRecord(model=importing.file_id, origin=part.origin, shown=image.name)
     record["content"] = stored.image_record(image)["content"]
     stored.remember(image, record | {"linked": _files.fingerprint(_files.read(path))})
