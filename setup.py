@@ -14,6 +14,7 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.command.sdist import sdist
 
 # Zig's target and the wheel's tag. The systems are the oldest that Blender 4.2 runs on.
 PLATFORMS = {
@@ -28,6 +29,8 @@ FLAGS = [
 ]
 # Where Debian, vcpkg, and Homebrew or cglm's own source have its licence, beside `include`.
 NOTICES = ("share/doc/libcglm-dev/copyright", "share/cglm/copyright", "LICENSE")
+# A source archive carries cglm here, laid out as in cglm's own source. The repository does not.
+CARRIED = Path("third_party/cglm")
 CGLM_MISSING = """oldbones needs the headers of cglm. Install them with
     sudo apt-get install libcglm-dev pkg-config     (Debian, Ubuntu)
     brew install cglm pkg-config                    (macOS)
@@ -37,12 +40,20 @@ and on Windows, or without pkg-config, set CGLM_INCLUDE_DIR to the folder that h
 
 def cglm_folder() -> Path:
     query = ["pkg-config", "--variable=includedir", "cglm"]
+    carried = str(CARRIED / "include") if CARRIED.is_dir() else None
     try:
-        folder = os.environ.get("CGLM_INCLUDE_DIR") or subprocess.check_output(query, text=True)
+        folder = os.environ.get("CGLM_INCLUDE_DIR") or carried
+        folder = folder or subprocess.check_output(query, text=True)
     except (OSError, subprocess.CalledProcessError):
         sys.exit(CGLM_MISSING)
     cglm = Path(folder.strip(), "cglm")
     return cglm if (cglm / "cglm.h").is_file() else sys.exit(CGLM_MISSING)
+
+
+def cglm_notice() -> Path | None:
+    """cglm is compiled in, and its licence asks that its notice go along."""
+    places = (CGLM.parent.parent / each for each in NOTICES)
+    return next(filter(Path.is_file, places), None)
 
 
 def zig_platform() -> str | None:
@@ -80,9 +91,8 @@ def windows_libraries(folder: Path) -> list[Path]:
 class Build(build_ext):
     def run(self) -> None:
         self.build_core()
-        # cglm is compiled in, and its licence asks that its notice go along.
-        prefix, package = CGLM.parent.parent, Path(self.build_lib, "oldbones")
-        if notice := next((prefix / each for each in NOTICES if (prefix / each).is_file()), None):
+        if notice := cglm_notice():
+            package = Path(self.build_lib, "oldbones")
             package.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(notice, package / "LICENSE-cglm")
 
@@ -116,6 +126,20 @@ class ZigBuild(Build):
         shutil.copy(module, target)
 
 
+class SourceArchive(sdist):
+    def make_release_tree(self, base_dir: str, files: list[str]) -> None:
+        """Adds cglm, so that the archive builds where that is not installed."""
+        notice = cglm_notice()
+        if not notice:
+            places = ", ".join(NOTICES)
+            sys.exit(f"cglm's licence must go along, but {CGLM.parent.parent} has none of {places}")
+        # In an unpacked archive these may be listed, and would be linked and then written over.
+        own = [each for each in files if CARRIED not in Path(each).parents]
+        super().make_release_tree(base_dir, own)
+        shutil.copytree(CGLM, base_dir / CARRIED / "include/cglm", dirs_exist_ok=True)
+        shutil.copyfile(notice, base_dir / CARRIED / "LICENSE")
+
+
 def files(pattern: str) -> list[str]:
     return sorted(path.as_posix() for path in Path("csrc").rglob(pattern))
 
@@ -133,11 +157,16 @@ setup(
             sources=files("*.c"),
             depends=[*files("*.h"), "csrc/flags.txt"],
             libraries=["m"],
-            # Last of all, since this may be the system's own folder.
-            extra_compile_args=[*FLAGS, "-idirafter", str(CGLM.parent)],
+            # The carried copy wins over an installed one. Any other folder comes last of all,
+            # since it may be the system's own.
+            extra_compile_args=[
+                *FLAGS,
+                "-isystem" if CARRIED in CGLM.parents else "-idirafter",
+                str(CGLM.parent),
+            ],
             py_limited_api=True,
         )
     ],
-    cmdclass={"build_ext": ZigBuild if PLATFORM else Build},
+    cmdclass={"build_ext": ZigBuild if PLATFORM else Build, "sdist": SourceArchive},
     options=OPTIONS,
 )

@@ -7,7 +7,7 @@ WRITTEN := tests/platforms/written.py
 # Letters of three alphabets, which no code page of Windows holds together.
 WINE_TEMP := build/wine/tëst ж 骨
 
-.PHONY: zips test-windows test-same-bytes
+.PHONY: sdist zips test-windows test-same-bytes
 
 build/tools/ready: pyproject.toml | $(READY)
 	$(PYTHON) -m venv build/tools
@@ -21,6 +21,9 @@ build/%/site: build/tools/ready $(WHEEL_SOURCES)
 	rm -rf $@ $(@D)/*.whl $(@D)/lib*
 	OLDBONES_PLATFORM=$* $(TOOLS)/pip -q wheel --no-deps --no-build-isolation --wheel-dir $(@D) .
 	$(TOOLS)/python -m zipfile --extract $(@D)/*.whl $@
+
+sdist: $(READY)
+	$(PYTHON) -c "from setuptools import build_meta; build_meta.build_sdist('dist')" >/dev/null
 
 zips: $(PLATFORMS:%=build/%/site)
 	rm -rf $(RELEASE)

@@ -6,6 +6,7 @@ from itertools import compress, groupby
 import numpy as np
 
 from . import _core, _parts
+from ._messages import coded
 
 
 def _longest_run(origins: list[int], own: set[int]) -> list[int]:
@@ -108,6 +109,10 @@ def for_node_count(document: _parts.Document, count: int, warnings: list[str]) -
     """Fits a file that is only a clip to a rig of so many bones, by dropping further tracks."""
     model = document.models[0]
     if len(model.nodes) != count:
-        warnings.append(f"it rotates {len(model.nodes)} meshes, but the rig has {count} bones")
+        warnings.append(
+            coded(
+                "other-rig", f"it rotates {len(model.nodes)} meshes, but the rig has {count} bones"
+            )
+        )
     model.clips[0].tracks = [track for track in model.clips[0].tracks if track.target < count]
     return _core.to_handle(document)

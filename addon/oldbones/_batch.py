@@ -12,6 +12,7 @@ from typing import Any, Protocol, TextIO, TypeAlias
 from . import _core, _files
 from ._errors import ArgumentError, Error, about, printable
 from ._formats import LIST_EXTENSIONS
+from ._messages import Message
 
 # Each thread may have this many files ready while an earlier one is not yet finished.
 _AHEAD = 4
@@ -23,7 +24,7 @@ class Job:
     #: This is its path below the folder that was given, or its name.
     relative: Path
     output: Path | None = None
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)
     error: str | None = None
     written: list[Path] = field(default_factory=list)
     #: These hold what the work found, for JSON and as text.

@@ -4,6 +4,8 @@ import math
 import re
 import struct
 
+from ._messages import about_part
+
 _RATES = (30, 60, 120)
 _HEADER = 27
 _NODE = struct.Struct("<IIIB")  # Where it ends, its properties' count and size, its name's length.
@@ -72,7 +74,12 @@ def rate_for(lengths: list[float]) -> int:
 def warn_of_lengths(seconds: dict[str, float], rate: int) -> list[str]:
     whole = {name: max(1, round(s * rate)) / rate for name, s in seconds.items()}
     return [
-        f'an FBX take is whole frames, so "{name}" lasts {whole[name]:.4f} s, not {s:.4f} s'
+        about_part(
+            "length-rounded",
+            "clip",
+            name,
+            f'an FBX take is whole frames, so "{name}" lasts {whole[name]:.4f} s, not {s:.4f} s',
+        )
         for name, s in seconds.items()
         if not math.isclose(whole[name], s, abs_tol=1e-3)
     ]

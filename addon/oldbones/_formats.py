@@ -100,7 +100,7 @@ def aimed_at(engine: str | None) -> dict[str, str]:
 def choose(path: Path, own: str, asked: str | None, source: Path | None = None) -> str:
     """Returns the format to save in. A name that ends like the `source`'s keeps its own format.
 
-    Content tells a file's format, so that holds for any extension, and for none.
+    Content tells a file's format, so that holds for any extension but another game's.
     """
     if asked is not None:
         if asked not in FORMATS:
@@ -108,15 +108,16 @@ def choose(path: Path, own: str, asked: str | None, source: Path | None = None) 
                 f"no format is named {asked!r}; use {', '.join(FORMATS)}", subject=path
             )
         return asked
-    if source and own in FORMATS and path.suffix.lower() == source.suffix.lower():
-        return own
     fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
+    kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
+    ends_alike = source is not None and path.suffix.lower() == source.suffix.lower()
+    if ends_alike and own in FORMATS and (kin or not fitting):
+        return own
     if not fitting:
         extensions = ", ".join(USUAL_EXTENSIONS)
         raise ArgumentError(
             f"its extension tells no format; use {extensions}, or name one", subject=path
         )
-    kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
     return own if own in fitting else (kin or fitting)[0]
 
 

@@ -75,6 +75,11 @@ def facts_of(warning: str) -> Facts:
     return warning.facts if isinstance(warning, Message) else Facts(warning)
 
 
+def as_messages(warnings: Iterable[str]) -> list[Message]:
+    """Returns the extension's warnings, some of which are plain strings, as messages."""
+    return [Message(each, facts_of(each)) for each in warnings]
+
+
 def coded(code: str, text: str) -> Message:
     """Returns a warning without a culprit. docs/warnings.md lists the codes."""
     return Message(text, Facts(code))

@@ -54,8 +54,24 @@ _DECODERS = {
 }
 
 
-def needs_our_decoder(path: Path) -> bool:
-    """Returns whether the core must decode this kind of file, because Blender can't."""
+def _misleads_blender(tga: bytes) -> bool:
+    """Tells whether a TGA has interleaved rows, one bit of alpha, or a fourth byte of padding."""
+    if len(tga) < 18:
+        return False
+    depth, alpha_bits, is_coded = tga[16], tga[17] & 0x0F, tga[2] > 8
+    if tga[17] & 0xC0 or (depth, alpha_bits) == (16, 1):
+        return True
+    first_alpha = 18 + tga[0] + is_coded + 3
+    with suppress(Error):
+        if (depth, alpha_bits) == (32, 0) and tga[first_alpha : first_alpha + 1] == b"\0":
+            return bool(_core.read_tga(tga, "").pixels.flat[3::4].min() == 255)
+    return False
+
+
+def needs_our_decoder(path: Path, data: bytes) -> bool:
+    """Returns whether the core must decode this file, because Blender can't."""
+    if _kind(path) == ".tga":
+        return _misleads_blender(data)
     decoder = _DECODERS.get(path.suffix.lower())
     return decoder is not None and not decoder.blender_reads_it
 
@@ -203,7 +219,8 @@ def as_in_editor(pixels: _parts.Array, copy: _parts.Image) -> _parts.Array:
 
 
 def _unreadable(error: Error, culprit: Culprit | None = None) -> Message:
-    return about_part("texture-unreadable", *(culprit or ("model", "")), printable(str(error)))
+    kind, name = culprit or ("model", "")
+    return about_part("texture-unreadable", kind, name, printable(str(error)))
 
 
 def _follow_links(document: _parts.Document, resolver: Resolver) -> list[Message]:
@@ -212,14 +229,15 @@ def _follow_links(document: _parts.Document, resolver: Resolver) -> list[Message
     for index, copy in enumerate(document.images):
         if copy.link and (path := linked_file(resolver, copy.link)):
             try:
-                pixels = as_in_editor(_rgba(decode(path)), copy)
+                pixels = as_in_editor(rgba_of(decode(path)), copy)
                 document.images[index] = replace(copy, pixels=pixels, link="")
             except Error as error:
                 warnings.append(_unreadable(error))
     return warnings
 
 
-def _rgba(image: _parts.Image) -> _parts.Array:
+def rgba_of(image: _parts.Image) -> _parts.Array:
+    """Returns its pixels as rows of RGBA, whether or not it has a palette."""
     pixels = image.pixels.reshape(image.height, image.width, -1)
     return pixels if pixels.shape[2] == 4 else image.palette.take(pixels[..., 0], 0, mode="clip")
 

@@ -10,7 +10,7 @@ from ._errors import ConflictError, Error, printable
 from ._formats import FORMATS
 from ._loading import LastSave, Source, key_of
 from ._merging import Merge, Version
-from ._messages import coded
+from ._messages import Message, coded
 from ._ownership import Claims, Folder
 from ._resolver import Resolver, folded
 from ._saving import Encoded, Save
@@ -164,7 +164,7 @@ class Update:
         has_absent = self.absent and (self.last.data or self.last.companions)
         return theirs if has_absent or _differs(theirs, ancestor) else None
 
-    def write(self, merges: bool = True) -> tuple[list[Path], list[str], LastSave]:
+    def write(self, merges: bool = True) -> tuple[list[Path], list[Message], LastSave]:
         """Saves the model, and returns the files written, the warnings, and the next `last`."""
         ancestor = self._source(self.last.data or self.imported.data, self.last.companions)
         if merges:

@@ -177,6 +177,19 @@ const char *ob_safe_stem(ObJob *job, const char *path) {
     return stem;
 }
 
+const char *ob_new_stem(ObJob *job, const char *path) {
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "com", "lpt"};
+    const char *stem = ob_safe_stem(job, path);
+    size_t length = strcspn(stem, ".");
+    for (size_t i = 0; i < OB_COUNT(devices); i++) {
+        bool fits = i < 4 ? length == 3 : length == 4 && ob_is_digit(stem[3]);
+        if (fits && ob_starts_ignoring_case(stem, devices[i])) {
+            return ob_print(job, "%.*s_%s", (int)length, stem, stem + length);
+        }
+    }
+    return stem;
+}
+
 bool ob_holds_ignoring_case(const char *text, const char *part) {
     while (*text && !ob_starts_ignoring_case(text, part)) {
         text++;

@@ -61,5 +61,9 @@ const char *ob_file_stem(ObJob *job, const char *path);
 /* Returns the file name without its extension, made fit to name a file that we write. */
 const char *ob_safe_stem(ObJob *job, const char *path);
 
+/* Returns the same for a file whose name we choose. Windows takes some names, such as aux, for
+ * devices whatever their extension is, so those get an underscore. */
+const char *ob_new_stem(ObJob *job, const char *path);
+
 /* Returns the name with an underscore for each byte that is no ASCII letter or digit. */
 const char *ob_identifier(ObJob *job, const char *name);

@@ -1,14 +1,15 @@
 """Every error has a kind, and names the part that is at fault."""
 
+import errno
 import pickle
 from dataclasses import replace
 
 import pytest
 
 import oldbones
-from oldbones import Culprit, _batch, _core
+from oldbones import Culprit, _batch, _core, _errors
 from oldbones._errors import about
-from support import KNIGHT_MD2, SAMPLES
+from support import KNIGHT_MD2, ROOT, SAMPLES
 
 NWN, WAD, CAL3D = (
     SAMPLES / name for name in ("nwn/knight.mdl", "tomb/crypt.wad", "cal3d/banner.cfg")
@@ -142,3 +143,46 @@ def test_a_batch_names_the_input_once_whatever_the_message_quotes(tmp_path):
     assert _batch.run(jobs, work, False, True, 1) == 1
     first, second = (job.input for job in jobs)
     assert [job.error for job in jobs] == [f"{first}: see {first}", f"{second}: out: see {second}"]
+
+
+def error_of(function, *arguments):
+    with pytest.raises(oldbones.Error) as caught:
+        function(*arguments)
+    return caught.value
+
+
+def test_a_file_error_has_its_number_its_class_and_its_path(tmp_path):
+    document, absent = oldbones.load(KNIGHT_MD2.parents[1] / "quake/knight.mdl"), tmp_path / "no"
+    (tmp_path / "a.mdl").mkdir()
+    for function, path, number, kind in (
+        (oldbones.load, absent, errno.ENOENT, FileNotFoundError),
+        (document.save, absent / "a.mdl", errno.ENOENT, FileNotFoundError),
+        (document.save, tmp_path / "a.mdl", errno.EISDIR, OSError),
+    ):
+        error = error_of(function, path)
+        assert isinstance(error, kind) and isinstance(error, oldbones.FileError)
+        assert (error.errno, error.path, error.filename) == (number, path, str(path))
+        assert str(error) == f"{path}: {error.reason}" == f"{path}: {error.strerror}"
+
+
+def test_every_class_is_public_and_reaches_another_process_whole(tmp_path):
+    errors = [_errors.file_error(number, "no", tmp_path) for number in (2, errno.EACCES, errno.EIO)]
+    errors.append(oldbones.ConflictError(tmp_path, ["walk"]))
+    kinds = {
+        kind
+        for kind in vars(_errors).values()
+        if isinstance(kind, type) and issubclass(kind, oldbones.Error)
+    }
+    for kind in kinds - set(map(type, errors)):
+        errors.append(kind("no", culprit=Culprit("clip", "walk"), subject=tmp_path))
+    page = (ROOT / "docs/api.md").read_text("utf-8")
+    for error in errors:
+        name, back = type(error).__name__, pickle.loads(pickle.dumps(error))
+        assert name in oldbones.__all__ and f"`{name}`" in page
+        assert (type(back), str(back), vars(back)) == (type(error), str(error), vars(error))
+        assert back.path == tmp_path
+        assert getattr(back, "errno", None) == getattr(error, "errno", None)
+
+
+def test_an_error_of_the_core_has_its_path(load_bytes, tmp_path):
+    assert error_of(load_bytes, b"IDP2\x08\0\0\0").path == tmp_path / "model.bin"

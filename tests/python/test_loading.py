@@ -1,10 +1,12 @@
+import shutil
+
 import numpy as np
 import pytest
 
 import oldbones
 from oldbones import _core, _textures
 from oldbones._resolver import Resolver
-from support import KNIGHT_MD2, KNIGHT_MDL, quake, rigs
+from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, quake, rigs
 from support.excesses import patched
 
 
@@ -93,3 +95,29 @@ def test_the_invariant_check_guards_the_core(damage, message):
     damage(parts.models[0])
     with pytest.raises(oldbones.Error, match=message):
         _core.to_handle(parts)
+
+
+@pytest.mark.parametrize("extension", [".map", ""])
+@pytest.mark.parametrize(
+    "sample",
+    [
+        "quake/knight.mdl",
+        "quake2/knight.md2",
+        "tomb/crypt.wad2",
+        "picotron/robot.gfx",
+        "cal3d/banner.csf",
+        "cal3d/dip.caf",
+        "cal3d/banner.cfg",
+    ],
+)
+def test_what_loads_is_saved_under_a_name_like_its_own(sample, extension, tmp_path):
+    original = SAMPLES / sample
+    folder = shutil.copytree(original.parent, tmp_path / "in")
+    source = (folder / original.name).rename(folder / f"old{extension}")
+    document = oldbones.load(source)
+    document.save(folder / f"new{extension}")
+    assert oldbones.load(folder / f"new{extension}").summary() == document.summary()
+    if original.suffix != ".cfg":  # A second character gets parts of its own.
+        assert (folder / f"new{extension}").read_bytes() == original.read_bytes()
+    with pytest.raises(oldbones.ArgumentError, match="tells no format"):
+        document.save(folder / "new.other")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _parts, _saving
+from oldbones import _core, _parts, _saving, _textures
 from oldbones._formats import FORMATS
 from support import quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
@@ -145,7 +145,7 @@ def test_a_converted_model_of_any_names_stays_in_its_folder(format, tmp_path):
             save = _saving.Save(_core.to_handle(parts), None, format, path, options)
             files, warnings = save.encode().files, save.encode().warnings
         except oldbones.Error as error:
-            assert re.search("rename|shorten", str(error)) and name in ("NULL", "n" * 300)
+            assert re.search("rename|shorten", str(error)) and name == "n" * 300
             continue
         require_plain(files)
         assert not any(set(warning) & set("\n\r\x1b") for warning in warnings)
@@ -155,6 +155,40 @@ def test_a_converted_model_of_any_names_stays_in_its_folder(format, tmp_path):
     assert {each.parent for each in set(tmp_path.rglob("*")) - before if each.is_file()} == {
         path.parent
     }
+
+
+RESERVED = ["null", "NULL", "endnode", "endlist", "node", "newanim", "doneanim", "donemodel", "end",
+            "nil", "12", "nan", "aux", "COM1", "nul.x"]  # fmt: skip
+
+
+@pytest.mark.parametrize("format", ["nwn-ascii", "nwn-binary", "cal3d-xml", "wad2", "md2"])
+def test_a_reserved_word_converts_like_any_name(format, tmp_path):
+    source = oldbones.load(BANNER if format != "cal3d-xml" else specimen("nwn-ascii", tmp_path))
+    handle = _textures.with_decoded(source._base, source._source)[0]
+
+    def converted(word, stem="m"):
+        parts = _core.to_parts(handle)
+        parts.models[0].clips[0].events = [_parts.Event(name=word, time=0)]
+        for kind in KINDS:
+            for each in holders(parts, kind)[:1]:
+                setattr(each, field_of(kind), word)
+        name = stem + FORMATS[format].extensions[0]
+        files = _saving.Save(_core.to_handle(parts), None, format, tmp_path / name).encode().files
+        assert not {each.partition(".")[0].lower() for each in files} & {"aux", "com1", "nul"}
+        back, warnings = _core.read(files[name], name, {k.lower(): v for k, v in files.items()})
+        model = _core.to_parts(back).models[0]
+        return (
+            [node.parent for node in model.nodes],
+            [len(clip.events) for clip in model.clips],
+            [len(clip.tracks) for clip in model.clips],
+            [bool(material.texture) for material in model.materials],
+            [each.code for each in warnings],
+        )
+
+    usual = converted("plain")
+    for word in RESERVED:
+        assert converted(word) == usual, word
+    assert converted("plain", stem="null") == usual
 
 
 def test_a_cfg_that_lists_parts_elsewhere_writes_only_beside_itself(tmp_path):
@@ -183,10 +217,11 @@ def test_a_material_cannot_have_other_files_copied(tmp_path):
 
 
 def test_a_name_that_windows_takes_for_a_device_is_refused_there(tmp_path, monkeypatch):
-    parts = renamed(oldbones.load(BANNER), "clip", "Aux")
+    handle = _core.to_handle(renamed(oldbones.load(BANNER), "texture", "Aux.tga"))
+    copies = [_parts.Copy(texture="Aux.tga", name="Aux.tga", bytes=b"pixels")]
     monkeypatch.setattr(sys, "platform", "win32")
-    with pytest.raises(oldbones.Error, match=r'Windows allows no file named "Aux\.caf"'):
-        _saving.save(_core.to_handle(parts), None, "cal3d", tmp_path / "a.cfg")
+    with pytest.raises(oldbones.Error, match=r'Windows allows no file named "Aux\.tga"'):
+        _saving.Save(handle, None, "cal3d", tmp_path / "a.cfg", copies=copies).write()
 
 
 def test_two_textures_of_one_file_name_are_both_written(tmp_path):

@@ -4,15 +4,18 @@ import ast
 import re
 
 from support import ROOT
+from support.surface import lost_from
 
 PAGE = (ROOT / "docs" / "warnings.md").read_text("utf-8")
 WARNINGS, FINDINGS = PAGE.split("\n## Findings\n")
 C = "\n".join(path.read_text("utf-8") for path in sorted(ROOT.glob("csrc/**/*.c")))
-PYTHON = [ast.parse(path.read_bytes()) for path in sorted(ROOT.glob("addon/**/*.py"))]
+TREES = {path: ast.parse(path.read_bytes()) for path in sorted(ROOT.glob("addon/**/*.py"))}
+PYTHON = list(TREES.values())
+LIBRARY = [tree for path, tree in TREES.items() if path.parent.name == "oldbones"]
 LITERAL = r'"(?:[^"\\]|\\.)*"'
 LITERALS = rf"(?:{LITERAL}\s*)+"
-# This is a call that warns, up to its format. All but ob_warn say more before that.
-CALL = r'(?:ob_warn\([^,]+,|ob_(?:warn_on|warn_with|note)\((?:[^";]|"")+,(?=\s*"))'
+# This is a call that warns, up to its format. Its first string is its code.
+CALL = r'ob_(?:warn|warn_on|warn_with|note)\([^";]+"([a-z\d-]+)"[^";]*?,(?=\s*(?:"|message,))'
 
 
 def quoted(section, column):
@@ -27,8 +30,14 @@ def c_text(literals):
 
 
 def c_warnings():
-    for text, name in re.findall(rf"(?<!void )\b{CALL}\s*(?:({LITERALS})|(\w+))", C):
-        yield from map(c_text, re.findall(rf"\b{name}\[\] =\s*({LITERALS})", C) if name else [text])
+    """The code and the text of each."""
+    found = re.findall(rf"\b{CALL}\s*(?:({LITERALS})|(\w+))", C)
+    # Only the two calls that pass a finding on have no code of their own.
+    assert len(found) + 2 == len(re.findall(r"(?<!void )\bob_(?:warn(?:_on|_with)?|note)\(", C))
+    for code, text, name in found:
+        for each in re.findall(rf"\b{name}\[\] =\s*({LITERALS})", C) if name else [text]:
+            yield code, c_text(each)
+    yield "", "it fails in the game: …"
 
 
 def python_texts(node, variables):
@@ -38,7 +47,7 @@ def python_texts(node, variables):
             yield text
         case ast.JoinedStr(parts):
             yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in parts)
-        case ast.Call(ast.Name("printable" | "about_part"), [*_, text]) | ast.Call(
+        case ast.Call(ast.Name("printable" | "about_part" | "coded"), [*_, text]) | ast.Call(
             ast.Name("Message"), [text, _]
         ):
             yield from python_texts(text, variables)
@@ -63,8 +72,22 @@ def python_warnings(function):
                 yield from python_texts(value, variables)
 
 
-def python_nodes(kind):
-    return [node for tree in PYTHON for node in ast.walk(tree) if isinstance(node, kind)]
+def python_nodes(kind, trees=PYTHON):
+    return [node for tree in trees for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def library_warnings():
+    """The code and the text of each that the library's Python gives."""
+    for function in python_nodes(ast.FunctionDef, LIBRARY):
+        nodes = list(ast.walk(function))
+        for node in nodes:
+            match node:
+                case ast.Call(ast.Name("coded" | "about_part"), [ast.Constant(code), *_, text]):
+                    earlier = (
+                        n for n in nodes if isinstance(n, ast.Assign) and n.lineno < node.lineno
+                    )
+                    names = {ast.unparse(n.targets[0]): n.value for n in earlier}
+                    yield code, next(python_texts(text, names), "")
 
 
 def c_findings():
@@ -96,10 +119,31 @@ def python_codes():
 
 
 def test_each_warning_is_quoted_up_to_its_first_semicolon():
-    texts = [*c_warnings(), *(t for f in python_nodes(ast.FunctionDef) for t in python_warnings(f))]
+    texts = [text for _, text in (*c_warnings(), *library_warnings())]
+    texts += [text for each in python_nodes(ast.FunctionDef) for text in python_warnings(each)]
     # One with no words of its own only passes another on.
     said = {text.partition(";")[0] for text in texts if re.search(r"\w", text)}
-    assert quoted(WARNINGS, 1) == said
+    assert quoted(WARNINGS, 2) == said
+
+
+def test_each_row_has_the_codes_of_its_warnings():
+    codes = {}
+    for code, text in (*c_warnings(), *library_warnings()):
+        codes.setdefault(text.partition(";")[0], set()).update([code] if code else [])
+    for row in WARNINGS.splitlines():
+        if texts := quoted(row, 2):
+            assert quoted(row, 1) == {code for text in texts for code in codes.get(text, ())}, row
+    assert quoted(WARNINGS, 1) == set().union(*codes.values())
+    assert not quoted(WARNINGS, 1) & quoted(FINDINGS, 1)
+
+
+def test_each_warning_of_the_library_has_a_code():
+    texts = {t for f in python_nodes(ast.FunctionDef, LIBRARY) for t in python_warnings(f)}
+    assert texts <= {text for _, text in library_warnings()}
+
+
+def test_no_released_code_is_lost():
+    assert lost_from("warning_codes.txt", quoted(WARNINGS, 1) | quoted(FINDINGS, 1)) == []
 
 
 def test_each_code_has_a_row():

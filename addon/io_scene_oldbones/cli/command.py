@@ -11,6 +11,7 @@ from oldbones import Error, _batch, _files, _formats, _outputs, _slots
 from oldbones._batch import Job
 from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
+from oldbones._messages import as_messages
 
 from .. import importer
 from ..blender import image_data
@@ -39,7 +40,7 @@ def _open(job: Job, options: argparse.Namespace) -> None:
     else:
         search = preferences.search_folders(bpy.context, ";".join(options.search))
         chosen = importer.Options(models=options.model, search=search)
-        job.warnings += importer.import_file(bpy.context, path, chosen)[1]
+        job.warnings += as_messages(importer.import_file(bpy.context, path, chosen)[1])
 
 
 def _each_model(
@@ -97,7 +98,7 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
         for model, path in _each_model(job, options, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
-            job.warnings += gltf_fbx.write(bpy.context, model, path, options.join)
+            job.warnings += as_messages(gltf_fbx.write(bpy.context, model, path, options.join))
             job.written.append(path)
 
 

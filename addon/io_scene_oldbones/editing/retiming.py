@@ -1,6 +1,6 @@
 """Changes the timing of an Action: the core edits its clip, whose keys are then written again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -273,7 +273,7 @@ def edit(
     context: Context,
     model: SceneModel,
     action: Action,
-    operation: Callable[..., tuple[_core.Handle, list[str]]],
+    operation: Callable[..., tuple[_core.Handle, Iterable[str]]],
     **arguments: float,
 ) -> list[str]:
     """Applies one of the core's operations, and returns its warnings."""

@@ -10,6 +10,7 @@ from oldbones import _core, _parts
 from oldbones._errors import about
 from oldbones._formats import FORMATS
 from oldbones._loading import Source
+from oldbones._messages import as_messages
 from oldbones._saving import Save
 
 from ..blender.steps import Steps
@@ -65,7 +66,7 @@ def _prepare_save(
         path,
         options.for_writer | facing | chosen,
         source._replace(search=options.search),
-        first.warnings,
+        as_messages(first.warnings),
         list(first.copies.values()),
         options.writes_textures,
         earlier=base.handle if base else None,

@@ -10,6 +10,7 @@ from bpy.types import Image
 from oldbones import _files, _textures
 from oldbones._formats import FORMATS
 from oldbones._loading import LastSave
+from oldbones._messages import Message
 from oldbones._ownership import Claims
 from oldbones._resolver import folded
 from oldbones._saving import Save
@@ -24,7 +25,7 @@ _WINNERS: dict[str, Literal["ours", "theirs"]] = {"BLENDER": "ours", "FILE": "th
 
 class Result(NamedTuple):
     written: list[Path]
-    warnings: list[str]
+    warnings: list[Message]
     #: This says whether the file had changed, and those changes were kept.
     is_merged: bool = False
     #: This says whether the .blend has something new to save.

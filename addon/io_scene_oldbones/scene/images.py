@@ -34,7 +34,7 @@ def from_pixels(name: str, rgba: _parts.Array, file_name: str = "") -> Image:
 
 def from_file(path: Path) -> Image:
     data = _files.read(path)
-    if _textures.needs_our_decoder(path):
+    if _textures.needs_our_decoder(path, data):
         image = from_part(_textures.decode(path, data), file_name=path.name)
         image[stored.IMAGE_FILE] = data
     else:
@@ -46,8 +46,9 @@ def from_file(path: Path) -> Image:
 
 def decoded(path: Path) -> _parts.Image:
     """Returns a file's pixels as `from_file` would show them, and leaves no image behind."""
-    if _textures.needs_our_decoder(path):
-        return _textures.decode(path)
+    data = _files.read(path)
+    if _textures.needs_our_decoder(path, data):
+        return _textures.decode(path, data)
     image = bpy.data.images.load(str(path))
     try:
         width, height = image.size

@@ -75,7 +75,7 @@ CalPart cal_new_part(const CalExporter *exporter, CalKind kind, ObAttributes att
         for (char *letter = strpbrk(safe, "/\\:"); letter; letter = strpbrk(safe, "/\\:")) {
             *letter = '_';
         }
-        part.file = ob_print(job, "%s.%c%cf", ob_safe_stem(job, safe), part.layout.xml ? 'x' : 'c',
+        part.file = ob_print(job, "%s.%c%cf", ob_new_stem(job, safe), part.layout.xml ? 'x' : 'c',
                              ob_lower(CAL_LETTERS[kind]));
     }
     return part;

@@ -11,10 +11,26 @@
 #include "formats/renumbering.h"
 #include "image/tga.h"
 
+/* Returns the kind of the part that was read by itself, if it is saved under an extension like its
+ * own, and else OB_NONE. */
+static int32_t own_kind(const ObWriteRequest *request) {
+    const CalParts *read = ob_base_encoding(request, &ob_cal3d_format);
+    if (!read || read->count == 0 ||
+        OB_FIND_ATTRIBUTE(request->base->models.at->attributes, CAL_ATTR_CONFIG)) {
+        return OB_NONE;
+    }
+    const char *own = strrchr(ob_get_text(request->options, OB_OPT_SOURCE, ".cfg"), '.');
+    const char *wanted = strrchr(request->name, '.');
+    bool is_alike = own && wanted ? ob_same_name(own, wanted) : own == wanted;
+    return is_alike && !ob_same_name(wanted ? wanted : "", ".cfg")
+               ? (int32_t)read->at[read->count - 1].kind
+               : OB_NONE;
+}
+
 static CalOptions options_of(ObJob *job, const ObWriteRequest *request, int32_t xml) {
     CalOptions options = {xml, ob_get_int(request->options, CAL_OPT_VERSION, 0),
                           OB_MAX(ob_get_int(request->options, CAL_OPT_MOST_WEIGHTS, 0), 0),
-                          OB_NONE};
+                          own_kind(request)};
     int32_t version = options.version;
     if (version && !cal_is_imvu(version) &&
         !strstr(" 700 900 910 1000 1100 1200 1300 1301 ", ob_print(job, " %d ", version))) {
@@ -86,7 +102,7 @@ static void add_textures(ObJob *job, const ObWriteRequest *request, ObModel *mod
         if (material->images.count > 0) {
             const ObImage *image = &request->document->images.at[material->images.at[0]];
             const char *stem =
-                ob_safe_stem(job, *material->texture ? material->texture : image->name);
+                ob_new_stem(job, *material->texture ? material->texture : image->name);
             ObCompanion wanted = {ob_print(job, "%s.tga", *stem ? stem : "texture"),
                                   ob_write_tga(job, image, NULL), .naming = OB_FREE_NAME};
             material->texture = ob_add_companion(job, request, files, wanted)->name;

@@ -229,9 +229,12 @@ void nwn_validate_name(ObJob *job, ObCulprit culprit, const char *kind, const ch
                    "the %s name \"%s\" has %zu bytes, and more than 31 crash the game; shorten it",
                    kind, name, strlen(name));
     }
+    if (ob_same_name(name, "null")) {
+        ob_fail_on(job, OB_CANT_HOLD, culprit,
+                   "the game reads the %s name \"%s\" as no name at all; rename it", kind, name);
+    }
     bool spaced = strpbrk(name, " \t");
-    bool readable =
-        *name && !strchr("# ", *name) && !strstr(name, " #") && !ob_same_name(name, "null");
+    bool readable = *name && !strchr("# ", *name) && !strstr(name, " #");
     if (!readable || (spaced && !ends_line)) {
         ob_fail_on(job, OB_CANT_HOLD, culprit,
                    "the game reads a name as one word, which the %s name \"%s\" is not; rename it",

@@ -104,7 +104,7 @@ static ObBytes encoded(ObJob *job, ObImage image, const char *name, bool is_laye
 static const char *wanted_name(const NwnTextureWriter *writer, const char *texture,
                                const char *former, const char *unnamed) {
     ObJob *job = writer->job;
-    const char *stem = ob_safe_stem(job, ob_print(job, "%s.", texture));
+    const char *stem = ob_new_stem(job, ob_print(job, "%s.", texture));
     if (*former && ob_same_name(texture, former)) {
         return stem;
     }

@@ -182,7 +182,7 @@ static const char *write_texture(Md2Writer *writer, const ObMaterial *material,
     const ObImage *given = &request->document->images.at[material->images.at[0]];
     ObImage image = indexed(writer, material, *given);
     const char *texture = material->texture;
-    const char *stem = ob_safe_stem(job, *texture ? texture : image.name);
+    const char *stem = ob_new_stem(job, *texture ? texture : image.name);
     ObCompanion wanted = {ob_print(job, "%s.pcx", *stem ? stem : "skin"), ob_write_pcx(job, &image),
                           .naming = OB_FREE_NAME};
     if (!is_listed(writer, material) || OB_FIND_ATTRIBUTE(request->options, QUAKE_OPT_FIGURE)) {

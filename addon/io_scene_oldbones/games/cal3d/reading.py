@@ -61,4 +61,4 @@ def for_armature(source: Source, host: SceneModel, unit: float) -> tuple[_core.H
     companions = source.companions | {_SELECTED: written[-1].bytes}
     handle, warnings = source._replace(companions=companions).read()
     # An artist's armature stands, whichever axes the part has.
-    return _core.with_file_axes(handle, axes) if host.is_imported else handle, warnings
+    return _core.with_file_axes(handle, axes) if host.is_imported else handle, [*warnings]

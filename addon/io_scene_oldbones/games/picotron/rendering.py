@@ -10,6 +10,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
 from oldbones import Error, _sprites
+from oldbones._messages import Message
 from oldbones._saving import Save
 
 from ...blender.overrides import temporarily
@@ -60,7 +61,7 @@ def render(
     size: tuple[int, int],
     ticks: int,
     wanted: tuple[str, ...],
-) -> tuple[list[Path], list[str]]:
+) -> tuple[list[Path], list[Message]]:
     """Returns the files written, and the warnings.
 
     The origin is an imported model's own, or else the world's.

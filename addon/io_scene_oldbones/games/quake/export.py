@@ -14,6 +14,7 @@ from bpy.props import (
 from bpy.types import Context, Image, Material, Object
 
 from oldbones import _files, _players
+from oldbones._messages import coded
 
 from ...blender.steps import Steps
 from ...scene import models, sources
@@ -165,7 +166,10 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
                 export.along = [*export.along, part]
             elif part.save.is_edited() and not part.save.is_on_disk():
                 export.save.warnings.append(
-                    f'the edits of "{held.name}" are not exported; export it by itself'
+                    coded(
+                        "weapon-edits-lost",
+                        f'the edits of "{held.name}" are not exported; export it by itself',
+                    )
                 )
         return export
 

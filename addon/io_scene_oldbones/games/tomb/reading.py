@@ -7,6 +7,7 @@ from bpy.types import Context
 
 from oldbones import Error, _core, load
 from oldbones._loading import Source
+from oldbones._messages import Message
 
 from ...blender.steps import Steps
 from ...exporter import run
@@ -79,7 +80,7 @@ def read_into(
     slot_of = dict(zip(map(id, chosen), slots, strict=False))
     target = Source.at(other) if other else None
     files = {**target.companions, target.path.name: target.data} if target else {}
-    into, warnings, clip_count = other, list[str](), 0
+    into, warnings, clip_count = other, list[Message](), 0
     # A model that was made in Blender has no file, and is a group of its own.
     for source in dict.fromkeys(model.source or model.name for model in chosen):
         group = [model for model in chosen if (model.source or model.name) == source]
