@@ -48,6 +48,24 @@ TEST(warnings_of_one_kind_are_counted_and_stay_on_one_line) {
     ck_assert_uint_lt(job->warning_count, 10);
 }
 
+TEST(floods_of_warnings_leave_room_for_the_first_of_each_kind) {
+    enum { KINDS = 30, EACH = 10 };
+    for (int kind = 0; kind < KINDS; kind++) {
+        ObWarningFacts facts = {OB_WARNING, .code = "test", .wording = ob_print(job, "%d", kind)};
+        for (int i = 0; i < EACH; i++) {
+            ob_warn_with(job, facts, "%d", kind);
+        }
+    }
+    for (int kind = 0; kind < KINDS; kind++) {
+        size_t count = 0;
+        for (const ObWarning *each = job->warnings; each < job->warnings + job->warning_count;
+             each++) {
+            count += strcmp(each->text, ob_print(job, "%d", kind)) == 0 ? 1 + each->unlisted : 0;
+        }
+        ck_assert_uint_eq(count, EACH);
+    }
+}
+
 TEST(a_full_map_finds_every_key) {
     ObMap map = ob_map_new(job, 500);
     for (int32_t i = 0; i < 500; i++) {

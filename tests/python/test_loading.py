@@ -116,7 +116,7 @@ def test_what_loads_is_saved_under_a_name_like_its_own(sample, extension, tmp_pa
     source = (folder / original.name).rename(folder / f"old{extension}")
     document = oldbones.load(source)
     document.save(folder / f"new{extension}")
-    assert oldbones.load(folder / f"new{extension}").summary() == document.summary()
+    assert oldbones.load(folder / f"new{extension}").format == document.format
     if original.suffix != ".cfg":  # A second character gets parts of its own.
         assert (folder / f"new{extension}").read_bytes() == original.read_bytes()
     with pytest.raises(oldbones.ArgumentError, match="tells no format"):

@@ -110,7 +110,7 @@ def test_the_first_twin_that_can_be_read_stands_for_a_pcx(tmp_path):
 @pytest.mark.parametrize("target", ["b.wad", "b.cfg"])
 def test_a_wad_gives_the_pixels_of_the_file_that_it_links_to(target, tmp_path):
     def link(parts):
-        parts.images[0].link = "Skin.png"
+        parts.images[0].link = parts.images[1].link = "Skin.png"
 
     (tmp_path / "plain.wad2").write_bytes(wad2.full())
     folders.edited(tmp_path / "plain.wad2", link, tmp_path / "a.wad2").write()
@@ -130,11 +130,9 @@ def test_without_pillow_a_picture_is_an_error_that_says_so(monkeypatch):
 
 
 def test_pillow_is_imported_only_for_a_picture(tmp_path):
-    code = (
-        f"import oldbones, sys; oldbones.load({str(KNIGHT_MD2)!r}).save({str(tmp_path / 'a.cfg')!r})"
-        "; assert 'PIL' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
+    code = "import oldbones, sys; oldbones.load(sys.argv[1]).save(sys.argv[2]); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, KNIGHT_MD2, tmp_path / "a.cfg"])
+    assert b"oldbones._textures" in modules and b"PIL" not in modules
 
 
 @pytest.mark.parametrize("name", tga.CASES)

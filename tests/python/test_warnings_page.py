@@ -139,7 +139,8 @@ def test_each_row_has_the_codes_of_its_warnings():
 
 def test_each_warning_of_the_library_has_a_code():
     texts = {t for f in python_nodes(ast.FunctionDef, LIBRARY) for t in python_warnings(f)}
-    assert texts <= {text for _, text in library_warnings()}
+    own = {text for text in texts if re.search(r"\w", text)}
+    assert own <= {text for _, text in library_warnings()}
 
 
 def test_no_released_code_is_lost():

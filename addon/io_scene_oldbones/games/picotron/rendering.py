@@ -1,6 +1,6 @@
 """Renders clips into sprites, and leaves the scene as it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 
 from oldbones import Error, _sprites
-from oldbones._messages import Message
 from oldbones._saving import Save
 
 from ...blender.overrides import temporarily
@@ -61,7 +60,7 @@ def render(
     size: tuple[int, int],
     ticks: int,
     wanted: tuple[str, ...],
-) -> tuple[list[Path], list[Message]]:
+) -> tuple[list[Path], Sequence[str]]:
     """Returns the files written, and the warnings.
 
     The origin is an imported model's own, or else the world's.

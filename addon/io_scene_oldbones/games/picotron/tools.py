@@ -227,4 +227,4 @@ class OLDBONES_OT_render_sprites(Reporting, ExportHelper):
         size = (self.width, self.height)
         written, warnings = rendering.render(context, model, path, size, self.ticks, wanted)
         self.report_written(written)
-        return warnings
+        return list(warnings)

@@ -232,7 +232,7 @@ class Exporter(Cancellable):
             export.model,
             export.save.format,
             result.written,
-            result.warnings,
+            list(result.warnings),
             details,
         )
         destination = destinations.Destination(export.save.path.absolute(), cls.bl_idname, options)
