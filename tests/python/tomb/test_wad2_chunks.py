@@ -82,6 +82,7 @@ def test_a_linked_texture_keeps_its_link_and_says_where_that_fails(tmp_path):
     assert not document.save(tmp_path / "b.wad2", fresh=True)
     assert wad2.payloads(tmp_path / "b.wad2", "TxtRelPath") == [b"skin.png"]
     assert "skin.png is not there" in " ".join(document.save(tmp_path / "new" / "a.wad2"))
+    (tmp_path / "skin.png").unlink()
     assert "is linked to a file" in " ".join(document.save(tmp_path / "a.md2", model=0))
 
 
