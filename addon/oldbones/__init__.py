@@ -6,15 +6,22 @@ from typing import TYPE_CHECKING
 # The core loads at once, so that a missing one is reported as that.
 from ._core import Handle as _Handle  # noqa: F401
 from ._errors import (
+    AccessError,
     ArgumentError,
     CantHoldError,
+    ConflictError,
     Culprit,
     DamagedError,
     Error,
+    FileError,
     LimitError,
+    MissingError,
+    MissingFileError,
     OutOfMemoryError,
+    OverwriteError,
     UnknownFormatError,
 )
+from ._messages import Message
 
 if TYPE_CHECKING:
     from ._clip import Clip, Clips
@@ -34,23 +41,30 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "AccessError",
     "ArgumentError",
     "CantHoldError",
     "Clip",
     "Clips",
+    "ConflictError",
     "Culprit",
     "DamagedError",
     "Difference",
     "Document",
     "Error",
+    "FileError",
     "Finding",
     "LimitError",
     "Material",
     "Mesh",
+    "Message",
+    "MissingError",
+    "MissingFileError",
     "Model",
     "Named",
     "Node",
     "OutOfMemoryError",
+    "OverwriteError",
     "Pose",
     "Properties",
     "StateMachine",

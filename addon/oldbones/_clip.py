@@ -17,6 +17,7 @@ from ._errors import (
     validating_arguments,
 )
 from ._formats import FORMATS
+from ._messages import Message
 from ._named import Named
 from ._part import Part
 from ._time import DEFAULT_FPS, frames_to_seconds
@@ -173,7 +174,9 @@ class Clip(Part):
 
         return _clip_properties.of(self)
 
-    def _edit(self, edit: Callable[..., tuple[_core.Handle, list[str]]], **numbers: float) -> None:
+    def _edit(
+        self, edit: Callable[..., tuple[_core.Handle, list[Message]]], **numbers: float
+    ) -> None:
         record = self._record
         with self._editing(), validating_arguments():
             self._model._contents.warnings += self._draft.change_timing(

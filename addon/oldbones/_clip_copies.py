@@ -7,7 +7,7 @@ from ._draft import ModelDraft
 from ._errors import ArgumentError, CantHoldError, printable
 from ._formats import FORMATS
 from ._frame_pool import renumbered
-from ._messages import about_part
+from ._messages import Message, about_part
 from ._named import listing
 from ._parts import Channel
 from ._properties import settings_of_node
@@ -74,7 +74,7 @@ def _kept(attributes: _parts.Attributes) -> _parts.Attributes:
 
 def copy_for(
     target: ModelDraft, source: ModelDraft, clip: _parts.Clip, name: str
-) -> tuple[_parts.Clip, list[str]]:
+) -> tuple[_parts.Clip, list[Message]]:
     """Returns the copy and warnings. The target's meshes have its frames, if it does not raise."""
     theirs, ours = FORMATS[_format_of(source)], FORMATS[_format_of(target)]
     if theirs.game != ours.game:

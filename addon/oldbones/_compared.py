@@ -10,11 +10,12 @@ from . import _faces, _parts
 from ._clip import Clip
 from ._document import Document
 from ._frame_pool import frames_in, tracks_on
-from ._material import Material, rgba_of
+from ._material import Material
 from ._mesh import Mesh
 from ._model import Model
 from ._node import Node
 from ._parts import Channel
+from ._textures import rgba_of
 from ._tracks import Track
 
 Values: TypeAlias = dict[str, Any]

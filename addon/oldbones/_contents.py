@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
+from ._messages import Message
 
 if TYPE_CHECKING:
     from ._draft import Draft
@@ -36,7 +37,7 @@ class ModelOutline(NamedTuple):
 
 class Contents:
     def __init__(
-        self, handle: _core.Handle, warnings: list[str], source: Source | None = None
+        self, handle: _core.Handle, warnings: list[Message], source: Source | None = None
     ) -> None:
         self.warnings, self.source = list(warnings), source
         self.started: Draft | None = None

@@ -11,6 +11,7 @@ from ._clip import Clip
 from ._contents import Contents
 from ._errors import ArgumentError
 from ._loading import Source
+from ._messages import Message
 from ._model import Model
 from ._named import Named
 
@@ -40,7 +41,7 @@ class Document:
     __slots__ = ("_base", "_contents", "_models", "_source", "_written")
 
     def __init__(
-        self, source: Source, handle: _core.Handle, warnings: list[str], is_new: bool = False
+        self, source: Source, handle: _core.Handle, warnings: list[Message], is_new: bool = False
     ) -> None:
         self._source = source
         #: This is the document as it was read. One that was made of arrays has no bytes to keep.
@@ -67,7 +68,7 @@ class Document:
         return self._contents.metres_per_unit
 
     @property
-    def warnings(self) -> list[str]:
+    def warnings(self) -> list[Message]:
         """Lists the warnings of loading, and then those of each edit and save."""
         return self._contents.warnings
 
@@ -192,14 +193,14 @@ class Document:
     ) -> "_saving.Save":
         from . import _saving, _textures  # They need numpy, which is slow to import.
 
-        format = _formats.choose(path, self.format, format)
+        format = _formats.choose(path, self.format, format, self._source.path)
         options: _parts.Attributes = {**self._picks(model, clips), **_formats.aimed_at(engine)}
         options |= _slots.options_for(game)
         if game is not None and not _slots.games_of(format):
             raise ArgumentError("a game can be chosen only for a .wad or a .wad2", subject=path)
         if version is not None:
             options["version"] = (version,)
-        handle, warnings = self._contents.handle, list[str]()
+        handle, warnings = self._contents.handle, list[Message]()
         if _textures.need_decoding(self.format, format):
             handle, warnings = _textures.with_decoded(handle, self._source)
         warnings += _formats.engine_warnings(engine, format)
@@ -218,7 +219,7 @@ class Document:
         version: int | None = None,
         engine: str | None = None,
         game: str | None = None,
-    ) -> list[str]:
+    ) -> list[Message]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
         The format is its own if the extension allows, else the extension's. Unedited parts keep

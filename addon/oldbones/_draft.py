@@ -9,6 +9,7 @@ import numpy as np
 from . import _core, _links, _parts
 from ._formats import FORMATS
 from ._frame_pool import FramePool, frames_in, renumbered, tracks_on
+from ._messages import Message
 from ._parts import Array, Channel
 
 
@@ -109,8 +110,8 @@ class ModelDraft:
         )
 
     def change_timing(
-        self, clip: _parts.Clip, edit: Callable[[_core.Handle], tuple[_core.Handle, list[str]]]
-    ) -> list[str]:
+        self, clip: _parts.Clip, edit: Callable[[_core.Handle], tuple[_core.Handle, list[Message]]]
+    ) -> list[Message]:
         """Has the core edit the first clip of a document that has only what that can change."""
         model, pools, sources = self._narrowed(clip), self.pools_of(clip), self.sources.of(clip)
         # A second clip shows the frames that others show too, so that the core spares them.

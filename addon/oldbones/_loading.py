@@ -11,6 +11,7 @@ from typing import NamedTuple
 from . import _core, _files, _game_folder
 from ._errors import ArgumentError, Error, about
 from ._formats import FORMATS
+from ._messages import Message
 from ._resolver import Resolver
 
 # The core refuses a chain of more than 64, so there is no point in reading on.
@@ -131,7 +132,7 @@ class Source(NamedTuple):
     def has_changed(self) -> bool:
         return Source.at(self.path, self.search) != self
 
-    def read(self) -> tuple[_core.Handle, list[str]]:
+    def read(self) -> tuple[_core.Handle, list[Message]]:
         with about(_shown(self.path)):
             return _core.read(self.data, self.path.name, self.companions)
 

@@ -14,17 +14,10 @@ from ._errors import CantHoldError
 from ._part import Part
 from ._parts import Array
 from ._properties import Properties, Special, settings_of
+from ._textures import rgba_of
 
 if TYPE_CHECKING:
     from ._model import Model
-
-
-def rgba_of(image: _parts.Image) -> Array:
-    pixels = np.asarray(image.pixels, np.uint8).reshape(image.height, image.width, -1)
-    is_indexed = pixels.shape[2] == 1
-    return _values.shown(
-        image.palette.reshape(-1, 4)[pixels[..., 0]] if is_indexed else pixels, None
-    )
 
 
 def _require_blend_of_wad(mode: int) -> int:
@@ -113,10 +106,11 @@ class Material(Part):
         """Its RGBA bytes, (height, width, 4), the top row first.
 
         It is None if there are none, or if their file can't be found or read, which adds a warning.
-        An image that is assigned is saved in the model's file, or beside it.
+        An image that is assigned is saved in the model's file or beside it, for all materials of
+        that texture.
         """
         image = self._embedded or self._from_file()
-        return rgba_of(image) if image else None
+        return _values.shown(rgba_of(image), None) if image else None
 
     @image.setter
     def image(self, value: ArrayLike) -> None:
@@ -136,7 +130,11 @@ class Material(Part):
             if not (self._record.texture or self._game in ("nwn", "cal3d")):
                 raise CantHoldError("it has no texture whose image could be replaced")
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))
-            self._record.images = np.array([len(images) - 1])
+            every = (each for m in self._draft.draft.document.models for each in m.materials)
+            texture = self._record.texture.lower()
+            for each in every:
+                if each is self._record or (texture and each.texture.lower() == texture):
+                    each.images = np.array([len(images) - 1])
 
     @property
     def properties(self) -> Properties:

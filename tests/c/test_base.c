@@ -41,11 +41,29 @@ TEST(arrays_and_buffers_keep_their_items_as_they_grow) {
 
 TEST(warnings_of_one_kind_are_counted_and_stay_on_one_line) {
     for (int i = 0; i < 100; i++) {
-        ob_warn(job, "name %s %d", "a\nb", i);
+        ob_warn(job, "test", "name %s %d", "a\nb", i);
     }
     ck_assert_str_eq(job->warnings[0].text, "name a?b 0");
     ck_assert_uint_eq(job->warning_count + job->warnings[job->warning_count - 1].unlisted, 100);
     ck_assert_uint_lt(job->warning_count, 10);
+}
+
+TEST(floods_of_warnings_leave_room_for_the_first_of_each_kind) {
+    enum { KINDS = 30, EACH = 10 };
+    for (int kind = 0; kind < KINDS; kind++) {
+        ObWarningFacts facts = {OB_WARNING, .code = "test", .wording = ob_print(job, "%d", kind)};
+        for (int i = 0; i < EACH; i++) {
+            ob_warn_with(job, facts, "%d", kind);
+        }
+    }
+    for (int kind = 0; kind < KINDS; kind++) {
+        size_t count = 0;
+        for (const ObWarning *each = job->warnings; each < job->warnings + job->warning_count;
+             each++) {
+            count += strcmp(each->text, ob_print(job, "%d", kind)) == 0 ? 1 + each->unlisted : 0;
+        }
+        ck_assert_uint_eq(count, EACH);
+    }
 }
 
 TEST(a_full_map_finds_every_key) {

@@ -50,8 +50,9 @@ static CalLayout layout_for(const CalExporter *exporter, CalKind kind, const Cal
     }
     version = options.version ? options.version : version;
     if (kind == CAL_ANIMATION && !xml && version == 1200 && cal_wants(exporter, kind)) {
-        ob_warn(exporter->job, "only library 1200 reads binary animations of version 1200; for "
-                               "any other, choose 1100");
+        ob_warn(exporter->job, "version-1200",
+                "only library 1200 reads binary animations of version 1200; for "
+                "any other, choose 1100");
     }
     return cal_layout(xml, version, own && own->lit && own->version == 1300);
 }
@@ -74,7 +75,7 @@ CalPart cal_new_part(const CalExporter *exporter, CalKind kind, ObAttributes att
         for (char *letter = strpbrk(safe, "/\\:"); letter; letter = strpbrk(safe, "/\\:")) {
             *letter = '_';
         }
-        part.file = ob_print(job, "%s.%c%cf", ob_safe_stem(job, safe), part.layout.xml ? 'x' : 'c',
+        part.file = ob_print(job, "%s.%c%cf", ob_new_stem(job, safe), part.layout.xml ? 'x' : 'c',
                              ob_lower(CAL_LETTERS[kind]));
     }
     return part;
@@ -164,7 +165,8 @@ static void export_skeleton(CalExporter *exporter, const char *name) {
     }
     if (cal_wants(exporter, CAL_SKELETON)) {
         if (lights && !part.layout.lit) {
-            ob_warn(job, "version %d has no lights, so they are left out", part.layout.version);
+            ob_warn(job, "lights-lost", "version %d has no lights, so they are left out",
+                    part.layout.version);
         }
         OB_PUSH(job, exporter->parts, part);
     }

@@ -93,8 +93,8 @@ static ObBytes encoded(ObJob *job, ObImage image, const char *name, bool is_laye
     int32_t width = power_of_two(image.width);
     int32_t height = power_of_two(image.height);
     if (width != image.width || height != image.height) {
-        ob_note(job, OB_NO_CULPRIT, "the game wants textures in powers of two, so %s is scaled up",
-                name);
+        ob_note(job, "texture-scaled", OB_NO_CULPRIT,
+                "the game wants textures in powers of two, so %s is scaled up", name);
         image = ob_resize_image(job, &image, width, height);
     }
     return is_layered ? ob_write_plt(job, &image) : ob_write_tga(job, &image, NULL);
@@ -104,7 +104,7 @@ static ObBytes encoded(ObJob *job, ObImage image, const char *name, bool is_laye
 static const char *wanted_name(const NwnTextureWriter *writer, const char *texture,
                                const char *former, const char *unnamed) {
     ObJob *job = writer->job;
-    const char *stem = ob_safe_stem(job, ob_print(job, "%s.", texture));
+    const char *stem = ob_new_stem(job, ob_print(job, "%s.", texture));
     if (*former && ob_same_name(texture, former)) {
         return stem;
     }

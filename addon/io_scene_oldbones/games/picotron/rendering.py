@@ -1,6 +1,6 @@
 """Renders clips into sprites, and leaves the scene as it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -60,7 +60,7 @@ def render(
     size: tuple[int, int],
     ticks: int,
     wanted: tuple[str, ...],
-) -> tuple[list[Path], list[str]]:
+) -> tuple[list[Path], Sequence[str]]:
     """Returns the files written, and the warnings.
 
     The origin is an imported model's own, or else the world's.
