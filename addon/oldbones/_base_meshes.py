@@ -52,13 +52,14 @@ def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, lost: Sequence[in
     layer.floats = np.where((_normals.alike(normals, shared) & ~kept)[:, None], shared, normals)
 
 
-def _weight_table(skin: _parts.Skin, nodes: _parts.Array, node_count: int) -> _parts.Array:
-    """Returns each vertex's normalised weight for each node."""
-    table = np.zeros((len(skin.starts) - 1, node_count))
-    vertices = np.repeat(np.arange(len(table)), np.diff(skin.starts))
-    np.add.at(table, (vertices, nodes[skin.slots]), skin.weights.clip(0, 1))
-    table /= table.sum(1, keepdims=True).clip(1e-20)
-    return table
+def _shares(
+    skin: _parts.Skin, nodes: _parts.Array, node_count: int
+) -> tuple[_parts.Array, _parts.Array]:
+    """Returns for each weight a number that tells its vertex and node, and its normalised value."""
+    vertices = np.repeat(np.arange(len(skin.starts) - 1, dtype=np.int64), np.diff(skin.starts))
+    weights = skin.weights.clip(0, 1)
+    totals = np.bincount(vertices, weights).clip(1e-20)
+    return vertices * node_count + nodes[skin.slots], weights / totals[vertices]
 
 
 def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: list[_parts.Node]) -> None:
@@ -66,8 +67,11 @@ def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: list[_parts.Nod
     indices = {node.origin: index for index, node in enumerate(nodes)}
     used = np.array([indices.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
     if len(used) and used.min() >= 0:
-        now = _weight_table(mesh.skin, mesh.skin.nodes, len(nodes))
-        if np.allclose(now, _weight_table(before, used, len(nodes)), atol=1e-6):
+        pairs, shares = _shares(mesh.skin, mesh.skin.nodes, len(nodes))
+        old_pairs, old_shares = _shares(before, used, len(nodes))
+        every, rows = np.unique(np.concatenate([pairs, old_pairs]), return_inverse=True)
+        now = np.bincount(rows[: len(pairs)], shares, len(every))
+        if np.allclose(now, np.bincount(rows[len(pairs) :], old_shares, len(every)), atol=1e-6):
             mesh.skin = replace(before, nodes=used)
 
 

@@ -70,6 +70,13 @@ static AnyArray array_from_python(Crossing *crossing, FieldKind kind, PyObject *
 }
 
 static const char *text_from_python(Crossing *crossing, PyObject *value) {
+    Py_ssize_t size = 0;
+    const char *text = PyUnicode_AsUTF8AndSize(value, &size);
+    if (text) {
+        return ob_text_from_field(crossing->job, text, (size_t)size);
+    }
+    /* It may stand for bytes that are not UTF-8. */
+    PyErr_Clear();
     PyObject *bytes = hold(crossing, PyUnicode_AsEncodedString(value, "utf-8", "surrogateescape"));
     return ob_text_from_field(crossing->job, PyBytes_AsString(bytes), (size_t)PyBytes_Size(bytes));
 }
@@ -101,8 +108,44 @@ static ObTextPairs text_pairs_from_python(Crossing *crossing, PyObject *dict) {
     return pairs;
 }
 
+/* Most attributes are a tuple of a few plain numbers, which numpy would take long to convert. */
+static bool takes_plain_numbers(Crossing *crossing, PyObject *value, ObAttribute *attribute) {
+    size_t count = PyTuple_CheckExact(value) ? (size_t)PyTuple_Size(value) : 0;
+    if (count == 0) {
+        return false;
+    }
+    bool are_floats = PyFloat_CheckExact(PyTuple_GetItem(value, 0));
+    attribute->type = are_floats ? OB_FLOATS : OB_INTS;
+    if (are_floats) {
+        OB_NEW(crossing->job, attribute->floats, count);
+    } else {
+        OB_NEW(crossing->job, attribute->ints, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        PyObject *item = PyTuple_GetItem(value, (Py_ssize_t)i);
+        if (are_floats ? !PyFloat_CheckExact(item) : !PyLong_CheckExact(item)) {
+            return false;
+        }
+        if (are_floats) {
+            attribute->floats.at[i] = PyFloat_AsDouble(item);
+            continue;
+        }
+        int overflow = 0;
+        long long number = PyLong_AsLongLongAndOverflow(item, &overflow);
+        if (overflow || number < INT32_MIN || number > INT32_MAX) {
+            return false;
+        }
+        attribute->ints.at[i] = (int32_t)number;
+    }
+    return true;
+}
+
 static ObAttribute attribute_from_python(Crossing *crossing, PyObject *name, PyObject *value) {
     ObAttribute attribute = {.name = text_from_python(crossing, name)};
+    ObAttribute plain = attribute;
+    if (takes_plain_numbers(crossing, value, &plain)) {
+        return plain;
+    }
     if (PyUnicode_Check(value)) {
         attribute.type = OB_TEXT;
         attribute.text = text_from_python(crossing, value);

@@ -254,11 +254,13 @@ def frame_by_frame(spans: list[ClipSpan], scene: Scene, rate: float) -> list[Cli
 
 
 def positions_of(names: list[str], wanted: tuple[str, ...]) -> list[int]:
-    names = [name if name in wanted else displayable(name) for name in names]
+    exact = set(wanted)
+    names = [name if name in exact else displayable(name) for name in names]
+    firsts = {name: index for index, name in reversed(list(enumerate(names)))}
     for name in wanted:
-        if name not in names:
+        if name not in firsts:
             raise Error(f'there is no clip "{name}"; there are: {", ".join(names) or "none"}')
-    return [names.index(name) for name in wanted]
+    return [firsts[name] for name in wanted]
 
 
 def chosen(spans: list[ClipSpan], wanted: tuple[str, ...]) -> list[ClipSpan]:

@@ -69,14 +69,12 @@ class Contents:
         self.main: ID | None = self.anchor and (
             self.anchor if self.anchor.pose else getattr(self.anchor.data, "shape_keys", None)
         )
-        wanted = [item for item in self.taken if self._counts(item, exporting.options.empties)]
+        kinds = ("ARMATURE", "EMPTY") if exporting.options.empties else ("ARMATURE",)
+        counted = {*self.nodes, *self.drawn, *self.instancers}
+        wanted = [item for item in self.taken if item in counted or item.type in kinds]
         found = parents_first(filter(None, [self.anchor, *skins, *wanted]))
         #: These may become nodes, and are in the order of their parents.
         self.objects = [item for item in found if item not in self.carriers]
-
-    def _counts(self, item: Object, with_empties: bool) -> bool:
-        is_node = item.type == "ARMATURE" or (with_empties and item.type == "EMPTY")
-        return is_node or item in self.nodes or item in self.drawn or item in self.instancers
 
     @cached_property
     def _strangers(self) -> set[ID]:

@@ -175,6 +175,7 @@ class Hierarchy:
         contents, options = self.contents, self.exporting.options
         objects = contents.objects
         parents = {item.parent for item in objects}
+        shown = {*contents.drawn, *contents.instancers}
         aimed_at: set[Object] = set()
         if options.deform_only and any(item.type == "EMPTY" for item in objects):
             holders = [*objects, *(bone for o in objects if o.pose for bone in o.pose.bones)]
@@ -183,7 +184,7 @@ class Hierarchy:
         for item in dict.fromkeys([*self.above_rig, *objects]):
             on_bone = (item.parent, item.parent_bone) if item.parent_type == "BONE" else None
             node = self.node_of.get(on_bone, self.node_of.get(item.parent, _parts.NONE))
-            is_shown = item in contents.drawn or item in contents.instancers
+            is_shown = item in shown
             is_marker = item.type == "EMPTY" and options.empties and item not in aimed_at
             is_marker = is_marker or item in contents.nodes
             matters = item in parents or item.type == "ARMATURE" or is_shown

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import bpy
 import numpy as np
@@ -14,6 +15,7 @@ from oldbones import CantHoldError, Culprit, _base_meshes, _core, _deforming, _p
 from ..blender.overrides import temporarily
 from . import looks, meshes, vertex_frames, weights
 from .contents import modifiers_of
+from .context import ExportContext
 from .instances import Instance, Instances
 from .meshes import SceneMesh
 from .nodes import Hierarchy, Joint
@@ -102,23 +104,30 @@ def _give_settings(hierarchy: Hierarchy, pieces: list[Piece]) -> None:
         give_own_node(hierarchy, piece)
 
 
+def _read_data(
+    exporting: ExportContext,
+    stack: ExitStack,
+    shown: Object,
+    data: Mesh,
+    shapes: list[_parts.Array] | None = None,
+) -> SceneMesh:
+    scene_mesh = meshes.read(exporting, shown, data, shapes)
+    if looks.needs_mesh(exporting, scene_mesh):
+        is_own = shown == scene_mesh.item
+        scene_mesh.copy = data.copy() if is_own else bpy.data.meshes.new_from_object(shown)
+        stack.callback(bpy.data.meshes.remove, scene_mesh.copy)
+    return scene_mesh
+
+
 class PieceReader:
     """Works while the scene is at rest. `stack` removes the copies that baking needs."""
 
     def __init__(self, hierarchy: Hierarchy, stack: ExitStack) -> None:
         self.hierarchy, self.stack = hierarchy, stack
         self.exporting, self.contents = hierarchy.exporting, hierarchy.contents
+        # A method would make a cycle, and leave all of the export to the slow garbage collector.
+        self._read_data = partial(_read_data, self.exporting, stack)
         self.instances = Instances(self._read_data)
-
-    def _read_data(
-        self, shown: Object, data: Mesh, shapes: list[_parts.Array] | None = None
-    ) -> SceneMesh:
-        scene_mesh = meshes.read(self.exporting, shown, data, shapes)
-        if looks.needs_mesh(self.exporting, scene_mesh):
-            is_own = shown == scene_mesh.item
-            scene_mesh.copy = data.copy() if is_own else bpy.data.meshes.new_from_object(shown)
-            self.stack.callback(bpy.data.meshes.remove, scene_mesh.copy)
-        return scene_mesh
 
     def _skin(self, piece: Piece, data: Mesh) -> None:
         rig, hierarchy = piece.rig, self.hierarchy

@@ -155,8 +155,9 @@ def _report_objects(exporting: ExportContext, contents: Contents) -> None:
                 )
             )
     imported = [o for o in model.meshes if "model" in stored.recall(o.data)]
+    taken = set(contents.taken)
     for item in imported if model.is_imported else ():
-        if item not in contents.taken and not (item.hide_render or model.has_only_vertex_frames):
+        if item not in taken and not (item.hide_render or model.has_only_vertex_frames):
             warn(
                 about_part(
                     "hidden",
@@ -175,7 +176,7 @@ def _report_objects(exporting: ExportContext, contents: Contents) -> None:
                 "so it is exported as new work, without the rest of its file",
             )
         )
-    shown = [item for item in imported if item in contents.taken]
+    shown = [item for item in imported if item in taken]
     if model.has_only_vertex_frames and len(shown) > 1:
         warn(
             about_part(

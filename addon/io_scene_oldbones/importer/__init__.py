@@ -64,10 +64,11 @@ def _build(imports: list[ImportContext], source: bpy.types.Palette) -> list[Scen
         parent = imports[0].collection if is_companion else importing.context.scene.collection
         parent.children.link(importing.collection)
     armature.build_all(imports)
+    game = registry.game_of(first.document.format)
     for importing in imports:
-        game = registry.game_of(importing.document.format)
         importing.materials = game.build_materials(importing)
-        importing.meshes = [meshes.build(importing, mesh) for mesh in importing.model.meshes]
+    meshes.build_all(imports)
+    for importing in imports:
         if game.finish_import:
             game.finish_import(importing)
         clips.build_all(importing, SceneModel.of(importing.collection))

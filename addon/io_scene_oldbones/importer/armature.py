@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import bpy
+import numpy as np
 from bpy.types import Context, Object
 from mathutils import Vector
 
+from ..blender import bulk
 from ..scene import settings
 from ..scene.names import displayable
 from ..scene.skeleton import Skeleton, built_scale
@@ -55,26 +57,30 @@ def _new_rig(importing: ImportContext) -> Object:
 def _add_bones(importing: ImportContext, rig: Object) -> list[str]:
     skeleton = importing.skeleton
     bones: list[bpy.types.EditBone] = []
-    for node, matrix, vector in zip(
-        skeleton.nodes, skeleton.matrices, _bone_vectors(skeleton), strict=True
-    ):
-        bone = rig.data.edit_bones.new(displayable(node.name) or "node")
-        bone.head = matrix.translation
-        bone.tail = matrix.translation + vector
-        bone.parent = bones[node.parent] if node.parent >= 0 else None
-        bones.append(bone)
+    for node in skeleton.nodes:
+        bones.append(rig.data.edit_bones.new(displayable(node.name) or "node"))
+        if node.parent >= 0:
+            bones[-1].parent = bones[node.parent]
+    # Setting one bone's head or tail has Blender look through all the others.
+    heads = np.array([matrix.translation for matrix in skeleton.matrices], np.float32)
+    tails = heads + np.array(_bone_vectors(skeleton), np.float32)
+    bulk.put(rig.data.edit_bones, "head", heads, np.float32)
+    bulk.put(rig.data.edit_bones, "tail", tails, np.float32)
     return [bone.name for bone in bones]
 
 
 def _describe_bones(importing: ImportContext, rig: Object, names: list[str]) -> None:
     skeleton = importing.skeleton
+    # Blender would search all bones for each name.
+    bones = dict(rig.data.bones.items())
     for node, matrix, name in zip(skeleton.nodes, skeleton.matrices, names, strict=True):
-        bone = rig.data.bones[name]
+        bone = bones[name]
         # Keys go against the matrix that Blender really holds.
         bone.oldbones.twist = (matrix.inverted() @ bone.matrix_local).to_quaternion()
         bone.oldbones.built_scale = built_scale(node)
         bone.oldbones.posed_scale = [value / built_scale(node) for value in node.scale]
-        rig.pose.bones[name].scale = bone.oldbones.posed_scale
+        if bone.oldbones.posed_scale[:] != (1, 1, 1):
+            rig.pose.bones[name].scale = bone.oldbones.posed_scale
         settings.write(bone, node.attributes)
         importing.remember(bone, node)
         skeleton.bones.append(bone)

@@ -62,7 +62,7 @@ class ImportContext:
     def model(self) -> _parts.Model:
         return self.document.models[self.index]
 
-    @property
+    @cached_property
     def unit(self) -> float:
         return self.options.unit_for(self.context, self.document)
 

@@ -1,5 +1,6 @@
 """Builds mesh objects, with a shape key for each vertex frame."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import bpy
@@ -77,11 +78,11 @@ def _add_layers(item: Object, mesh: _parts.Mesh) -> list[int]:
 
 
 def _add_materials(importing: ImportContext, data: Mesh, mesh: _parts.Mesh) -> None:
-    used, slots = np.unique(mesh.face_materials, return_inverse=True)
+    used = sorted(set(mesh.face_materials.tolist()))
     for material in [importing.materials[index] for index in used] or importing.materials[:1]:
         data.materials.append(material)
     if len(used) > 1:
-        _add_ints(data, "material_index", "FACE", slots)
+        _add_ints(data, "material_index", "FACE", np.searchsorted(used, mesh.face_materials))
 
 
 def _add_frames(
@@ -116,23 +117,51 @@ def _attach(importing: ImportContext, rig: Object, item: Object, mesh: _parts.Me
         shape_drivers.drive_from(importing, rig, skeleton.bones[max(mesh.node, 0)].name, item, mesh)
 
 
-def build(importing: ImportContext, mesh: _parts.Mesh) -> Object:
-    split = _core.split_mesh(mesh)
-    unit = np.float32(importing.unit)
-    name = displayable(mesh.name) or "mesh"
-    data = bpy.data.meshes.new(name)
-    positions = split.positions * unit
-    _fill(data, split, positions)
+def _name_of(mesh: _parts.Mesh) -> str:
+    return displayable(mesh.name) or "mesh"
+
+
+def _split(mesh: _parts.Mesh) -> _parts.Mesh:
+    """Gives faces that Blender can't hold their own vertices. Most meshes have none such."""
+    split = _core.split_mesh(replace(mesh, frames=[]))
+    if mesh.frames and len(split.positions) > len(mesh.positions):
+        return _core.split_mesh(mesh)
+    split.frames = mesh.frames
+    return split
+
+
+def _new_data(importing: ImportContext, mesh: _parts.Mesh) -> tuple[Mesh, _parts.Mesh]:
+    """Returns Blender's mesh, and the core's with the same vertices."""
+    data, split = bpy.data.meshes.new(_name_of(mesh)), _split(mesh)
+    _fill(data, split, split.positions * np.float32(importing.unit))
     _add_materials(importing, data, split)
-    item = bpy.data.objects.new(name, data)
+    return data, split
+
+
+def _new_object(importing: ImportContext, data: Mesh, split: _parts.Mesh) -> Object:
+    unit = np.float32(importing.unit)
+    item = bpy.data.objects.new(_name_of(split), data)
     importing.collection.objects.link(item)
     lost_normals = _add_layers(item, split)
     frames = _add_frames(item, split.frames, unit) if split.frames else []
-    record = stored.MeshRecord(shown=item.name, positions=_files.fingerprint(positions))
-    importing.remember(data, mesh, record | {"frames": frames, "stray_normals": lost_normals})
-    settings.write(data, mesh.attributes)
+    record = stored.MeshRecord(
+        shown=item.name, positions=_files.fingerprint(split.positions * unit)
+    )
+    importing.remember(data, split, record | {"frames": frames, "stray_normals": lost_normals})
+    settings.write(data, split.attributes)
     if importing.rig:
         _attach(importing, importing.rig, item, split)
     else:
         item.location = importing.location
     return item
+
+
+def build(importing: ImportContext, mesh: _parts.Mesh) -> Object:
+    return _new_object(importing, *_new_data(importing, mesh))
+
+
+def build_all(imports: list[ImportContext]) -> None:
+    """Makes the objects last, since Blender visits each object whenever a mesh gets a material."""
+    made = [[_new_data(each, mesh) for mesh in each.model.meshes] for each in imports]
+    for importing, own in zip(imports, made, strict=True):
+        importing.meshes = [_new_object(importing, data, split) for data, split in own]

@@ -83,10 +83,11 @@ def by_owner(owners: list[ID], listed: ID | None = None) -> dict[ID, list[Action
     for owner in takers:
         # Without NLA tracks there is no order but that of the names.
         on_tracks = {strip.action for _, strip in strips_of(owner)}
-        unordered = [action for action in found[owner] if action not in on_tracks]
-        unordered += [action for action in spare if _suits(action, owner, animated == [owner])]
+        off_tracks = [action for action in found[owner] if action not in on_tracks]
+        suiting = [action for action in spare if _suits(action, owner, animated == [owner])]
+        unordered = dict.fromkeys(off_tracks + suiting)
         ordered = [action for action in found[owner] if action not in unordered]
-        found[owner] = ordered + sorted(dict.fromkeys(unordered), key=clip_name)
+        found[owner] = ordered + sorted(unordered, key=clip_name)
     return found
 
 

@@ -4,7 +4,7 @@ A game's property group on Actions has them if it has the methods of `Table`. Su
 attributes, and a link names a clip by a number that no renaming or moving changes.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol
 
@@ -66,8 +66,8 @@ class LinkTable(Protocol):
     def follow_loop(self) -> None: ...
 
 
-def _tables(action: Action) -> Iterator[LinkTable]:
-    return (group for group in settings.groups(action) if hasattr(group, "write_clip"))
+def _tables(action: Action) -> list[LinkTable]:
+    return settings.groups(action, "write_clip")
 
 
 def write(action: Action, clip: "Clip", numbering: Numbering) -> None:

@@ -100,7 +100,8 @@ class SceneModel(NamedTuple):
         found = [] if self.rig else [item for item in self.meshes if item.data.shape_keys]
         keyed = [item for item in found if item.data.shape_keys.animation_data]
         most = len(actions.assigned(self._moving)) if self._moving else 0
-        keyed = [item for item in keyed if len(actions.assigned(item.data.shape_keys)) >= most]
+        if most:
+            keyed = [item for item in keyed if len(actions.assigned(item.data.shape_keys)) >= most]
         return next(iter(keyed or ([] if most else found)), None)
 
     @property
@@ -113,20 +114,20 @@ class SceneModel(NamedTuple):
     @property
     def animated(self) -> ID | None:
         """Returns the data-block that the clips' Actions belong to."""
-        found = self.rig or (self.shaped and self.shaped.data.shape_keys)
+        found = self.rig or ((shaped := self.shaped) and shaped.data.shape_keys)
         if found or self.is_imported or not self.record:
             return found
         return self._moving or next(iter(parents_first(self.objects)), None)
 
     @property
     def action(self) -> Action | None:
-        data = self.animated and self.animated.animation_data
+        data = getattr(self.animated, "animation_data", None)
         return data.action if data and data.action and not data.action.oldbones.preview else None
 
     @property
     def actions(self) -> list[Action]:
         """Returns each clip's Action: those on NLA tracks, then the active one if it is on none."""
-        return actions.assigned(self.animated) if self.animated else []
+        return actions.assigned(owner) if (owner := self.animated) else []
 
     def counterparts(self, action: Action) -> dict[ID, Action]:
         """Returns what its other objects and shape keys play in that clip.

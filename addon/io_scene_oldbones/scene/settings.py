@@ -63,19 +63,27 @@ def quietly() -> Iterator[None]:
 
 
 @cache
-def _pointers(kind: type) -> list[str]:
+def _pointers(kind: type, member: str) -> list[tuple[str, Any]]:
+    """Returns the name and class of each group on such blocks, if the class has that member."""
     rows = (row for game in registry.GAMES.values() for row in game.pointers)
-    return [pointer for owner, pointer, _ in rows if issubclass(kind, owner)]
+    own = ((pointer, group) for owner, pointer, group in rows if issubclass(kind, owner))
+    return [(pointer, group) for pointer, group in own if getattr(group, member, None)]
 
 
-def groups(block: Any) -> Iterator[Any]:
+def groups(block: Any, having: str = "ATTRIBUTES") -> list[Any]:
     kind: type = type(block)
-    return (getattr(block, pointer) for pointer in _pointers(kind))
+    return [getattr(block, pointer) for pointer, _ in _pointers(kind, having)]
+
+
+def _names_set(group: Any) -> list[str]:
+    """Asks Blender once for all that the group stores, as it may have a hundred settings."""
+    names = set(group.keys())
+    return [name for name in type(group).ATTRIBUTES if name in names] if names else []
 
 
 def node_settings(item: Object, game: str = "") -> NodeSettings | None:
     """Returns what can make a node of the object, in that game or else in any."""
-    own = [getattr(item, f"oldbones_{game}", None)] if game else groups(item)
+    own = [getattr(item, f"oldbones_{game}", None)] if game else groups(item, "is_node")
     return next((group for group in own if isinstance(group, NodeSettings)), None)
 
 
@@ -86,7 +94,7 @@ def is_undrawn(item: Object) -> bool:
 
 def are_set(block: Any) -> bool:
     """Tells whether the block has any setting of its own."""
-    return any(any(map(group.is_property_set, group.ATTRIBUTES)) for group in groups(block))
+    return any(map(_names_set, groups(block)))
 
 
 def _value_of(group: Any, name: str) -> Any:
@@ -100,9 +108,12 @@ def _value_of(group: Any, name: str) -> Any:
 
 def write(block: Any, attributes: "Attributes") -> None:
     """Sets those of the block's settings that are among the attributes."""
+    kind: type = type(block)
     with quietly():
-        for group in groups(block):
-            for name in attributes.keys() & group.ATTRIBUTES:
+        for pointer, group_type in _pointers(kind, "ATTRIBUTES"):
+            names = attributes.keys() & group_type.ATTRIBUTES
+            group = getattr(block, pointer) if names else None
+            for name in names:
                 value = attributes[name]
                 if isinstance(value, str):
                     setattr(group, name, displayable(value))
@@ -121,7 +132,7 @@ def read(block: Any, base: "Attributes") -> "Attributes":
     """Returns the base's attributes, with the settings that the block has."""
     attributes = dict(base)
     for group in groups(block):
-        for name in filter(group.is_property_set, group.ATTRIBUTES):
+        for name in _names_set(group):
             value, before = _value_of(group, name), base.get(name)
             if not (isinstance(before, str) and displayable(before) == value):
                 attributes[name] = value
@@ -130,9 +141,10 @@ def read(block: Any, base: "Attributes") -> "Attributes":
 
 def rest_value(block: Bone | Object, name: str) -> tuple[float, ...] | None:
     """Returns a keyable property while no clip keys it, or None if it is not ours."""
-    for group in groups(block):
-        if name in group.ATTRIBUTES:
-            return _value_of(group, name)
+    kind: type = type(block)
+    for pointer, group_type in _pointers(kind, "ATTRIBUTES"):
+        if name in group_type.ATTRIBUTES:
+            return _value_of(getattr(block, pointer), name)
     return (0.0,) if name.startswith(stored.SHAPE_PREFIX) else None
 
 

@@ -33,15 +33,15 @@ def _add_light(node: Node) -> None:
     drivers.drive(light.driver_add("shadow_soft_size"), "radius / 3", owner, radius=radius)
 
 
-def set_up(node: Node) -> None:
-    """Gives a node what clips can key, and a light its lamp."""
+def set_up(node: Node, is_new: bool = False) -> None:
+    """Gives a node what clips can key, and a light its lamp. One that `is_new` has neither yet."""
     node_type = node.type
     keyable = keywords.keyable(node_type)
-    posed, keyed = node.posed, node.curves() if keyable else {}
+    posed, keyed = node.posed, node.curves() if keyable and not is_new else {}
     for name in (setting.name for setting in keyable):
         if name not in keyed or name not in posed:
             settings.set_posed(posed, name, settings.rest_value(node.block, name) or ())
-    if node_type == "light" and not node.children("LIGHT"):
+    if node_type == "light" and (is_new or not node.children("LIGHT")):
         _add_light(node)
 
 
@@ -49,7 +49,10 @@ def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
     walkmesh = walkmesh or bone.oldbones_nwn.node_type == "aabb"
     item.hide_render = walkmesh or not bone.oldbones_nwn.render
     item.display_type = "WIRE" if walkmesh else "TEXTURED"
-    item.hide_set(item.hide_render and not walkmesh)
+    is_hidden = item.hide_render and not walkmesh
+    # Each such call has Blender go through all objects.
+    if item.hide_get() != is_hidden:
+        item.hide_set(is_hidden)
 
 
 def set_up_mesh(node: Node, item: Object, walkmesh: bool) -> None:

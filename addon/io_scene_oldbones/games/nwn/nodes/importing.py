@@ -28,7 +28,7 @@ def finish(importing: ImportContext) -> None:
     for node in nodes:
         if node.type == "emitter":
             _find_picture(importing, node)
-        display.set_up(node)
+        display.set_up(node, is_new=True)
     preview.add_missing(importing.rig)
     for item, mesh in zip(importing.meshes, model.meshes, strict=True):
         display.set_up_mesh(nodes[mesh.node], item, model.is_companion)
