@@ -24,6 +24,10 @@ from ._usage import Neighbours
 _DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}
 
 
+#: It has the companions that go by another's name, by the name that the other wants.
+_Following = dict[str, list[Companion]]
+
+
 @dataclass
 class Claims:
     """Holds what the caller knows of the files around a save."""
@@ -61,6 +65,13 @@ def refusal(companion: Companion, objection: str) -> Error:
     return Error(
         printable(f"{name} {objection}, but the model needs a file of just that name; {remedy}")
     )
+
+
+def _by_leader(companions: Sequence[Companion]) -> _Following:
+    found: _Following = {}
+    for each in (each for each in companions if each.naming == Naming.FOLLOWING):
+        found.setdefault(each.spare_start, []).append(each)
+    return found
 
 
 class Folder:
@@ -210,15 +221,14 @@ class Folder:
         is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
         return is_own or not os.path.lexists(path)
 
-    def _followers(self, leader: Companion, companions: Sequence[Companion]) -> list[Companion]:
+    def _followers(self, leader: Companion, following: _Following) -> list[Companion]:
         """Returns the companions that go by the leader's name, and that there is occasion for.
 
         A copy that is in its place already only gains those that it lacks.
         """
         followers = [
             replace(each, name=Path(leader.name).stem + each.spare_end)
-            for each in companions
-            if each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
+            for each in following.get(leader.wanted, ())
         ]
         if followers and leader.is_copy and self.is_needless(leader):
             is_beside = self.path_of(leader.name).is_file()
@@ -231,10 +241,8 @@ class Folder:
     def with_occasion(self, companions: Sequence[Companion]) -> list[Companion]:
         """Returns the companions without those that this folder gives no occasion for."""
         leaders = (each for each in companions if each.naming != Naming.FOLLOWING)
-        wanted = filter(self._has_occasion, leaders)
-        return [
-            each for leader in wanted for each in (leader, *self._followers(leader, companions))
-        ]
+        wanted, following = filter(self._has_occasion, leaders), _by_leader(companions)
+        return [each for leader in wanted for each in (leader, *self._followers(leader, following))]
 
     def with_present_lines(self, companion: Companion) -> Companion:
         """Returns an MTR file with the further lines of the one that it replaces."""
@@ -267,18 +275,12 @@ class Folder:
             return self._why_not_pooled(path, companion) or self._why_not_new(path, companion)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
-    def _objection_to_all(
-        self, leader: Companion, name: str, companions: Sequence[Companion]
-    ) -> str:
+    def _objection_to_all(self, leader: Companion, name: str, following: _Following) -> str:
         """Says why a companion and those that go by its name can't have that one."""
         named = replace(leader, name=name, reference=_reference_to(leader, name))
-        followers = self._followers(named, companions)
+        followers = self._followers(named, following)
         path = self.path_of(name)
-        has_twin = any(
-            each.naming == Naming.FOLLOWING and each.spare_start == leader.wanted
-            for each in companions
-        )
-        if has_twin and not (leader.is_copy or path.exists()):
+        if leader.wanted in following and not (leader.is_copy or path.exists()):
             strangers = (p for p in self._namesakes(path) if p.suffix.lower() != ".tga")
             if other := next(
                 (p for p in strangers if _files.identity(p) not in self._present), None
@@ -303,13 +305,13 @@ class Folder:
         return None
 
     def new_name(
-        self, companion: Companion, taken: set[str], objection: str, companions: Sequence[Companion]
+        self, companion: Companion, taken: set[str], objection: str, following: _Following
     ) -> str:
         if companion.naming == Naming.FIXED:
             raise refusal(companion, objection)
         names = (name for name in _spare_names(companion) if folded(name) not in taken)
         return next(
-            name for name in names if not self._objection_to_all(companion, name, companions)
+            name for name in names if not self._objection_to_all(companion, name, following)
         )
 
     def renames(self, companions: Sequence[Companion], tried: set[str]) -> dict[str, str]:
@@ -318,7 +320,7 @@ class Folder:
         `tried` holds the names that were given out before, and gains these.
         """
         tried |= {folded(self.target.name), *(folded(each.name) for each in companions)}
-        names = {}
+        names, following = {}, _by_leader(companions)
         # What a further model file of the target's own uses is the target's own too.
         for each in (
             each for each in companions if each.naming == Naming.FIXED and each.own_pattern
@@ -330,9 +332,9 @@ class Folder:
         ):
             name = companion.name == companion.wanted and self.former_name(companion, tried)
             if not name and (
-                objection := self._objection_to_all(companion, companion.name, companions)
+                objection := self._objection_to_all(companion, companion.name, following)
             ):
-                name = self.new_name(companion, tried, objection, companions)
+                name = self.new_name(companion, tried, objection, following)
             if name:
                 names[companion.wanted] = name
                 tried.add(folded(name))

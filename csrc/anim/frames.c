@@ -43,6 +43,9 @@ void ob_shape_at(const ObMesh *mesh, int32_t mesh_index, ObTracks tracks, double
     size_t size = mesh->positions.count * sizeof(float);
     const ObFrame *frames = mesh->frames.at;
     ob_copy_bytes(positions, mesh->positions.at, size);
+    if (mesh->frames.count == 0) {
+        return;
+    }
     for (size_t i = 0; i < tracks.count; i++) {
         if (moves(&tracks.at[i], mesh_index) && tracks.at[i].channel == OB_FRAME) {
             ObKeySpan between = frames_at(&tracks.at[i], seconds);

@@ -1,8 +1,14 @@
+/* This asks the C library to declare madvise, which is no part of C11. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "base/arena.h"
 
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 /* Tests give each allocation a block of its own, so that the sanitizers see overruns. */
 #ifdef OB_EXACT_BLOCKS
@@ -31,6 +37,18 @@ static unsigned char *add_block(ObArena *arena, size_t size, bool is_zeroed) {
     return block->bytes;
 }
 
+/* Asks for all the pages of a shared block at once, which is faster than touching each. A system
+ * that can't do so gives them when they are touched. */
+static void take_pages(unsigned char *block) {
+#ifdef MADV_POPULATE_WRITE
+    enum { PAGE = 4 << 10 };
+    size_t skipped = -(uintptr_t)block % PAGE;
+    (void)madvise(block + skipped, SHARED_BLOCK - skipped, MADV_POPULATE_WRITE);
+#else
+    (void)block;
+#endif
+}
+
 void *ob_arena_take(ObArena *arena, size_t size) {
     size_t padded = (size + OB_ALIGNMENT - 1) / OB_ALIGNMENT * OB_ALIGNMENT;
     if (!arena->next || padded > arena->room) {
@@ -39,6 +57,10 @@ void *ob_arena_take(ObArena *arena, size_t size) {
         unsigned char *bytes = add_block(arena, is_alone ? size : SHARED_BLOCK, is_alone);
         if (!bytes || is_alone) {
             return bytes;
+        }
+        /* Most arenas never fill their first block. */
+        if (arena->next) {
+            take_pages(bytes);
         }
         arena->next = bytes;
         arena->room = SHARED_BLOCK;

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 #include "base/map.h"
+#include "base/name_map.h"
 #include "base/scanner.h"
 #include "base/text.h"
 #include "support.h"
@@ -73,4 +74,17 @@ TEST(a_word_with_zero_bytes_is_not_compared_past_the_other) {
     ck_assert(ob_is_word((ObBytes){(uint8_t *)"Z", 1}, "z"));
     ck_assert(!ob_is_word((ObBytes){(uint8_t *)"Z\0", 2}, "z"));
     ck_assert(!ob_is_word((ObBytes){(uint8_t *)"Z\0\0", 3}, "z"));
+}
+
+TEST(a_name_keeps_its_first_value_in_any_case_as_the_map_grows) {
+    ObNameMap map = {0};
+    ck_assert_int_eq(ob_value_named(&map, ""), OB_NONE);
+    for (int32_t i = 0; i < 1000; i++) {
+        ck_assert(ob_add_name(job, &map, ob_print(job, "Bone%d", i), i));
+    }
+    for (int32_t i = 0; i < 1000; i++) {
+        ck_assert(!ob_add_name(job, &map, ob_print(job, "bone%d", i), 7));
+        ck_assert_int_eq(ob_value_named(&map, ob_print(job, "BONE%d", i)), i);
+    }
+    ck_assert_int_eq(ob_value_named(&map, "Bone1000"), OB_NONE);
 }

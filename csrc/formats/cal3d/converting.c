@@ -1,5 +1,6 @@
 #include "anim/frames.h"
 #include "anim/sample.h"
+#include "base/name_map.h"
 #include "base/text.h"
 #include "convert/picks.h"
 #include "formats/cal3d/attributes.h"
@@ -73,15 +74,20 @@ static bool has_rival(const ObModel *model, size_t mesh, size_t frame) {
 
 /* Morph animations find their morphs by name. */
 static void tell_frames_apart(ObJob *job, ObModel *model) {
+    ObNameMap earlier = {0};
     for (size_t mesh = 0; mesh < model->meshes.count; mesh++) {
         ObFrames *frames = &model->meshes.at[mesh].frames;
         OB_UNSHARE(job, *frames);
         for (size_t i = 0; i < frames->count; i++) {
-            const char *name = frames->at[i].name;
+            ObFrame *frame = &frames->at[i];
+            const char *name = frame->name;
             for (size_t number = OB_MAX(i, 2);
-                 frames->at[i].origin == OB_NONE && has_rival(model, mesh, i); number++) {
-                frames->at[i].name = ob_print(job, "%s_%zu", name, number);
+                 frame->origin == OB_NONE && ob_value_named(&earlier, frame->name) != OB_NONE &&
+                 has_rival(model, mesh, i);
+                 number++) {
+                frame->name = ob_print(job, "%s_%zu", name, number);
             }
+            ob_add_name(job, &earlier, frame->name, 0);
         }
     }
 }

@@ -1,3 +1,4 @@
+#include "base/name_map.h"
 #include "base/text.h"
 #include "convert/axes.h"
 #include "convert/picks.h"
@@ -95,9 +96,10 @@ static void add_textures(ObJob *job, const ObWriteRequest *request, ObModel *mod
 }
 
 /* A part keeps the prefix that the .cfg gave its file before. */
-static const char *listed_name(ObJob *job, CalEntries before, const char *config,
-                               const char *file) {
-    for (size_t i = 0; i < before.count; i++) {
+static const char *listed_name(ObJob *job, CalEntries before, const ObNameMap *firsts,
+                               const char *config, const char *file) {
+    int32_t first = ob_value_named(firsts, file);
+    for (size_t i = first == OB_NONE ? before.count : (size_t)first; i < before.count; i++) {
         const char *name = ob_file_name(before.at[i].file);
         if (strcmp(ob_without_prefix(job, name, config), file) == 0) {
             return name;
@@ -227,9 +229,14 @@ ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                           "game code that knows them by their order in the .cfg must follow");
     ObBytes config = config_of(job, request);
     CalEntries before = cal_entries(job, config);
+    ObNameMap firsts = {0};
+    for (size_t i = 0; i < before.count; i++) {
+        const char *name = ob_file_name(before.at[i].file);
+        ob_add_name(job, &firsts, ob_without_prefix(job, name, request->name), (int32_t)i);
+    }
     CalEntries entries = {0};
     for (const CalPart *part = parts.at; part < parts.at + parts.count; part++) {
-        const char *wanted = listed_name(job, before, request->name, part->file);
+        const char *wanted = listed_name(job, before, &firsts, request->name, part->file);
         const ObCompanion *file = ob_add_companion(
             job, request, companions,
             (ObCompanion){wanted, bytes_of(job, base, part), .naming = OB_PART_NAME});

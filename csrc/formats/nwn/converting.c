@@ -108,10 +108,10 @@ static ObModel with_root(ObJob *job, const ObModel *model, const char *old_name)
     if (model->origin == OB_NONE) {
         rooted.nodes.at[0].name = model->name;
     }
-    ObTexts taken = {0};
+    ObNameMap taken = {0};
     for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {
         if (node->origin != OB_NONE) {
-            OB_PUSH(job, taken, node->name);
+            ob_add_name(job, &taken, node->name, 0);
         }
     }
     for (ObNode *node = rooted.nodes.at; node < rooted.nodes.at + rooted.nodes.count; node++) {

@@ -1,6 +1,7 @@
 /* Makes statements from a document. Only what differs from the base gets a new statement. */
 #pragma once
 
+#include "base/name_map.h"
 #include "formats/nwn/tree.h"
 
 typedef struct {
@@ -8,6 +9,8 @@ typedef struct {
     ObModel model;    /* Each mesh has a node of its own, and each node knows its type. */
     int32_t *mesh_of; /* This has each node's mesh. */
     NwnType *types;
+    ObNameMap names; /* While nodes are added, this has the names of so many. */
+    size_t named;
 
     /* The next fields are empty without a base. */
     ObModel before;

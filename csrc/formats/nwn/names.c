@@ -14,40 +14,29 @@ const char *nwn_one_word(ObJob *job, const char *name, size_t longest) {
     return word;
 }
 
-/* Adds the name to those that are taken, or returns false if it is one of them. */
-static bool claim(ObJob *job, ObTexts *taken, const char *name) {
-    for (size_t i = 0; i < taken->count; i++) {
-        if (ob_same_name(taken->at[i], name)) {
-            return false;
-        }
-    }
-    OB_PUSH(job, *taken, name);
-    return true;
-}
-
-const char *nwn_claim_numbered_name(ObJob *job, ObTexts *taken, const char *wanted, size_t longest,
-                                    size_t *last) {
+const char *nwn_claim_numbered_name(ObJob *job, ObNameMap *taken, const char *wanted,
+                                    size_t longest, size_t *last) {
     const char *name = NULL;
     do {
         const char *tail = ob_print(job, "_%zu", ++*last);
         name = ob_print(job, "%s%s", nwn_one_word(job, wanted, longest - strlen(tail)), tail);
-    } while (!claim(job, taken, name));
+    } while (!ob_add_name(job, taken, name, 0));
     return name;
 }
 
-const char *nwn_claim_name(ObJob *job, ObTexts *taken, const char *wanted, size_t longest) {
+const char *nwn_claim_name(ObJob *job, ObNameMap *taken, const char *wanted, size_t longest) {
     const char *name = nwn_one_word(job, wanted, longest);
-    return claim(job, taken, name)
+    return ob_add_name(job, taken, name, 0)
                ? name
                : nwn_claim_numbered_name(job, taken, wanted, longest, &(size_t){1});
 }
 
 void nwn_name_clips(ObJob *job, ObModel *model) {
     ObClip *clips = model->clips.at;
-    ObTexts taken = {0};
+    ObNameMap taken = {0};
     for (size_t i = 0; i < model->clips.count; i++) {
         if (clips[i].origin != OB_NONE && !ob_is_inherited(&clips[i])) {
-            OB_PUSH(job, taken, clips[i].name);
+            ob_add_name(job, &taken, clips[i].name, 0);
         }
     }
     /* The game calls a clip by its name, so one that fits must not lose it to one that is cut. */
@@ -55,7 +44,7 @@ void nwn_name_clips(ObJob *job, ObModel *model) {
     for (size_t i = 0; i < model->clips.count; i++) {
         const char *name = clips[i].name;
         bool fits = strcmp(name, nwn_one_word(job, name, LONGEST_CLIP_NAME)) == 0;
-        stays[i] = clips[i].origin != OB_NONE || (fits && claim(job, &taken, name));
+        stays[i] = clips[i].origin != OB_NONE || (fits && ob_add_name(job, &taken, name, 0));
     }
     for (size_t i = 0; i < model->clips.count; i++) {
         if (!stays[i]) {

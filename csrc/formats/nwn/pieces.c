@@ -69,7 +69,7 @@ static void give_node(ObJob *job, ObModel *model, ObMesh *piece, NwnType type) {
 
 /* Cuts down the copies of one mesh, which start at `first`. */
 static void cut_pieces(ObJob *job, ObModel *model, ObMesh *first, ObPieces pieces, NwnType type,
-                       ObTexts *taken) {
+                       ObNameMap *taken) {
     const ObMesh whole = *first;
     bool has_normals = ob_layer_floats(&whole, "normal", OB_PER_CORNER, 3).count > 0;
     ObFloats normals = has_normals ? (ObFloats){0} : smoothed_normals(job, &whole);
@@ -93,13 +93,13 @@ static void cut_pieces(ObJob *job, ObModel *model, ObMesh *first, ObPieces piece
 
 ObModel nwn_in_pieces(ObJob *job, const ObModel *model, const ObPieces *pieces) {
     ObInts picks = {0};
-    ObTexts taken = {0};
+    ObNameMap taken = {0};
     bool is_cut = false;
     for (size_t i = 0; i < model->meshes.count; i++) {
         for (size_t piece = 0; piece < OB_MAX(pieces[i].count, 1); piece++) {
             OB_PUSH(job, picks, (int32_t)i);
         }
-        OB_PUSH(job, taken, model->meshes.at[i].name);
+        ob_add_name(job, &taken, model->meshes.at[i].name, 0);
         is_cut = is_cut || pieces[i].count > 0;
     }
     if (!is_cut) {
@@ -109,7 +109,7 @@ ObModel nwn_in_pieces(ObJob *job, const ObModel *model, const ObPieces *pieces) 
     split.nodes.at = ob_alloc(job, model->nodes.count + picks.count, sizeof(ObNode));
     for (size_t i = 0; i < model->nodes.count; i++) {
         split.nodes.at[i] = model->nodes.at[i];
-        OB_PUSH(job, taken, model->nodes.at[i].name);
+        ob_add_name(job, &taken, model->nodes.at[i].name, 0);
     }
     for (size_t i = 0, first = 0; i < model->meshes.count;
          first += OB_MAX(pieces[i].count, 1), i++) {

@@ -14,13 +14,14 @@ static NwnType stated_type(const ObNode *node) {
     return nwn_type_named(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""));
 }
 
-static const char *free_name(ObJob *job, const ObModel *model, const char *wanted) {
+static const char *free_name(NwnExporter *exporter, const char *wanted) {
+    const ObModel *model = &exporter->model;
+    for (; exporter->named < model->nodes.count; exporter->named++) {
+        ob_add_name(exporter->job, &exporter->names, model->nodes.at[exporter->named].name, 0);
+    }
     const char *name = wanted;
-    for (size_t i = 0, tries = 1; i < model->nodes.count; i++) {
-        if (ob_same_name(model->nodes.at[i].name, name)) {
-            name = ob_print(job, "%s_%zu", wanted, ++tries);
-            i = SIZE_MAX; /* The search starts again. */
-        }
+    for (size_t tries = 2; ob_value_named(&exporter->names, name) != OB_NONE; tries++) {
+        name = ob_print(exporter->job, "%s_%zu", wanted, tries);
     }
     return name;
 }
@@ -28,7 +29,7 @@ static const char *free_name(ObJob *job, const ObModel *model, const char *wante
 static int32_t add_node(NwnExporter *exporter, const char *name, int32_t parent,
                         ObAttributes attributes) {
     ObModel *model = &exporter->model;
-    ObNode node = ob_plain_node(free_name(exporter->job, model, name), parent);
+    ObNode node = ob_plain_node(free_name(exporter, name), parent);
     node.attributes = attributes;
     model->nodes.at[model->nodes.count] = node;
     return (int32_t)model->nodes.count++;
@@ -59,6 +60,8 @@ static void give_node(NwnExporter *exporter, int32_t index) {
     } else if (came_with && strcmp(mesh->name, before->name) != 0 &&
                strcmp(node->name, before->name) == 0) {
         node->name = mesh->name;
+        exporter->names = (ObNameMap){0};
+        exporter->named = 0;
     }
     exporter->mesh_of[mesh->node] = index;
 }

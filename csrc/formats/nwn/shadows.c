@@ -175,7 +175,7 @@ static ObMesh tube_round(ObJob *job, Points points, mat3 axes) {
     return tube;
 }
 
-static void add_tube(ObJob *job, ObModel *model, int32_t bone, ObMesh tube, ObTexts *names) {
+static void add_tube(ObJob *job, ObModel *model, int32_t bone, ObMesh tube, ObNameMap *names) {
     const char *start = nwn_one_word(job, model->nodes.at[bone].name, NWN_LONGEST_NAME - 7);
     tube.name = nwn_claim_name(job, names, ob_print(job, "%s_shadow", start), NWN_LONGEST_NAME);
     tube.node = (int32_t)model->nodes.count;
@@ -196,9 +196,9 @@ void nwn_add_shadow_meshes(ObJob *job, ObModel *model) {
     }
     ObPose rest = ob_pose(job, model, NULL, 0);
     Points *points = points_by_bone(job, model, rest.positions.at);
-    ObTexts names = {0};
+    ObNameMap names = {0};
     for (size_t i = 0; i < model->nodes.count; i++) {
-        OB_PUSH(job, names, model->nodes.at[i].name);
+        ob_add_name(job, &names, model->nodes.at[i].name, 0);
     }
     OB_APPEND(job, model->materials, (ObMaterial){"shadow", OB_NONE, .texture = ""});
     for (int32_t bone = (int32_t)model->nodes.count; bone-- > 0;) {

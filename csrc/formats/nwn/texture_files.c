@@ -148,7 +148,7 @@ static const char *add_image(NwnTextureWriter *writer, int32_t image, const char
     size_t longest = OB_MAX(strlen(wanted), NWN_LONGEST_FILE_NAME);
     const char *stem = is_fixed ? model_name(writer) : wanted;
     if (is_fixed) {
-        OB_PUSH(job, writer->taken, stem);
+        ob_add_name(job, &writer->taken, stem, 0);
     } else {
         stem = nwn_claim_name(job, &writer->taken, stem, longest);
     }

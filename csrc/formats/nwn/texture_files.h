@@ -2,6 +2,7 @@
  * picture under another's name would repaint every model that shows that one. */
 #pragma once
 
+#include "base/name_map.h"
 #include "formats/format.h"
 
 typedef struct {
@@ -14,7 +15,7 @@ typedef struct {
     const ObWriteRequest *request;
     ObCompanions *companions;
     const ObModel *model;
-    ObTexts taken; /* No new picture may have one of these names. */
+    ObNameMap taken; /* No new picture may have one of these names. */
     OB_ARRAY(NwnNamedImage) named;
 } NwnTextureWriter;
 

@@ -127,7 +127,7 @@ static void reserve_names(NwnTextureWriter *writer, const Use *uses) {
             const ObMaterial *map = uses[i].maps[slot];
             map = map || slot > 0 ? map : &model->materials.at[i];
             if (map && map->images.count == 0) {
-                OB_PUSH(writer->job, writer->taken, map->texture);
+                ob_add_name(writer->job, &writer->taken, map->texture, 0);
             }
         }
     }

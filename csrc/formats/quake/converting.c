@@ -1,5 +1,6 @@
 #include "formats/quake/converting.h"
 
+#include "base/name_map.h"
 #include "base/text.h"
 #include "base/vectors.h"
 #include "convert/bake.h"
@@ -25,20 +26,13 @@ ObModel quake_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     return *model;
 }
 
-static bool is_taken(const ObModel *model, size_t before, const char *name) {
-    for (size_t i = 0; i < before; i++) {
-        if (ob_same_name(model->clips.at[i].name, name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Clips are told apart by their frames' names, less the digits at the end. */
 static void name_clips(ObJob *job, ObModel *model) {
     OB_UNSHARE(job, model->clips);
+    ObNameMap taken = {0};
     for (size_t i = 0; i < model->clips.count; i++) {
         if (model->clips.at[i].origin != OB_NONE) {
+            ob_add_name(job, &taken, model->clips.at[i].name, 0);
             continue;
         }
         const char *own = *model->clips.at[i].name ? model->clips.at[i].name : "clip";
@@ -47,7 +41,7 @@ static void name_clips(ObJob *job, ObModel *model) {
                                ? own
                                : ob_print(job, "%s%s", start, ob_text_tail(own, NAME_TAIL));
         const char *name = ob_print(job, ob_is_digit(stem[strlen(stem) - 1]) ? "%s_" : "%s", stem);
-        for (size_t tries = 2; is_taken(model, i, name); tries++) {
+        for (size_t tries = 2; !ob_add_name(job, &taken, name, 0); tries++) {
             stem = ob_print(job, "%s%zu", start, tries);
             name = ob_print(job, "%s_", stem);
         }
