@@ -1,7 +1,7 @@
 """Gives a mesh that comes back from an editor its file's own values for all that was not edited."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -52,23 +52,20 @@ def _keep_normals(mesh: _parts.Mesh, base: _parts.Mesh | None, lost: Sequence[in
     layer.floats = np.where((_normals.alike(normals, shared) & ~kept)[:, None], shared, normals)
 
 
-def _shares(
-    skin: _parts.Skin, nodes: _parts.Array, node_count: int
-) -> tuple[_parts.Array, _parts.Array]:
+def _shares(skin: _parts.Skin, nodes: _parts.Array) -> tuple[_parts.Array, _parts.Array]:
     """Returns for each weight a number that tells its vertex and node, and its normalised value."""
     vertices = np.repeat(np.arange(len(skin.starts) - 1, dtype=np.int64), np.diff(skin.starts))
     weights = skin.weights.clip(0, 1)
     totals = np.bincount(vertices, weights).clip(1e-20)
-    return vertices * node_count + nodes[skin.slots], weights / totals[vertices]
+    return (vertices << 32) + nodes[skin.slots], weights / totals[vertices]
 
 
-def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: list[_parts.Node]) -> None:
+def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: Mapping[int, int]) -> None:
     """Takes the base's skin if the weights were only reordered and normalised."""
-    indices = {node.origin: index for index, node in enumerate(nodes)}
-    used = np.array([indices.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
+    used = np.array([nodes.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
     if len(used) and used.min() >= 0:
-        pairs, shares = _shares(mesh.skin, mesh.skin.nodes, len(nodes))
-        old_pairs, old_shares = _shares(before, used, len(nodes))
+        pairs, shares = _shares(mesh.skin, mesh.skin.nodes)
+        old_pairs, old_shares = _shares(before, used)
         every, rows = np.unique(np.concatenate([pairs, old_pairs]), return_inverse=True)
         now = np.bincount(rows[: len(pairs)], shares, len(every))
         if np.allclose(now, np.bincount(rows[len(pairs) :], old_shares, len(every)), atol=1e-6):
@@ -130,11 +127,12 @@ def restored(
     unedited: Unedited,
     matrix: _parts.Array,
     unit: float,
-    nodes: list[_parts.Node],
+    nodes: Mapping[int, int],
     has_own_normals: bool = True,
 ) -> _parts.Mesh:
     """Returns the mesh in its file's space, with the vertices welded that import had split.
 
+    `nodes` has the index of each node by its origin.
     Without `has_own_normals` the file has none for corners, and they only tell its sharp edges.
     """
     welded = _core.weld_mesh(mesh)

@@ -2,13 +2,13 @@
 
 #include "base/text.h"
 
-static ObCompanion *wanting(ObCompanions companions, const char *name) {
-    for (size_t i = 0; i < companions.count; i++) {
-        if (ob_same_name(companions.at[i].wanted, name)) {
-            return &companions.at[i];
-        }
+static ObCompanion *wanting(ObJob *job, ObCompanions *companions, const char *name) {
+    for (size_t i = companions->mapped; i < companions->count; i++) {
+        ob_add_name(job, &companions->by_wanted, companions->at[i].wanted, (int32_t)i);
     }
-    return NULL;
+    companions->mapped = companions->count;
+    int32_t index = ob_value_named(&companions->by_wanted, name);
+    return index == OB_NONE ? NULL : &companions->at[index];
 }
 
 static const char *extension_of(const char *name) {
@@ -68,14 +68,14 @@ const char *ob_without_prefix(ObJob *job, const char *name, const char *model_fi
 ObCompanion *ob_add_companion(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                               ObCompanion companion) {
     const char *first = companion.wanted;
-    ObCompanion *added = wanting(*companions, first);
+    ObCompanion *added = wanting(job, companions, first);
     for (size_t number = 2; added ? !OB_SAME(added->bytes, companion.bytes)
                                   : ob_same_name(companion.wanted, request->name);
          number++) {
         companion.wanted = ob_print(job, "%s_%zu%s", cut(job, request, ob_file_stem(job, first)),
                                     number, extension_of(first));
         companion.replaces_stock = false;
-        added = wanting(*companions, companion.wanted);
+        added = wanting(job, companions, companion.wanted);
     }
     if (!added) {
         companion.name = ob_value_for(request->renames, companion.wanted, companion.wanted);
@@ -99,7 +99,7 @@ void ob_add_follower(ObJob *job, ObCompanions *companions, size_t leader, const 
     companion.naming = OB_FOLLOWING_NAME;
     companion.spare_start = first->wanted;
     companion.spare_end = end;
-    if (!wanting(*companions, companion.wanted)) {
+    if (!wanting(job, companions, companion.wanted)) {
         OB_PUSH(job, *companions, companion);
     }
 }

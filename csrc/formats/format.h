@@ -2,6 +2,7 @@
 #pragma once
 
 #include "anim/edit.h"
+#include "base/name_map.h"
 #include "model/findings.h"
 
 typedef struct {
@@ -58,7 +59,14 @@ typedef struct {
     const char *spare_start, *spare_end;
 } ObCompanion;
 
-typedef OB_ARRAY(ObCompanion) ObCompanions;
+/* This is an OB_ARRAY that only grows. A map has the indices of the first so many, by the names
+ * that they want. */
+typedef struct {
+    ObCompanion *at;
+    size_t count;
+    ObNameMap by_wanted;
+    size_t mapped;
+} ObCompanions;
 
 /* This is the file of an image that a material only names. Further ones for the same texture go by
  * the name of the first. */

@@ -1,5 +1,7 @@
 """Finds what may change each object's shape as the clips play, and so how it must be read."""
 
+from functools import cache
+
 from bpy.types import ID, Modifier, Object
 
 from oldbones import _parts
@@ -15,11 +17,16 @@ from .pieces import Piece
 _LINEAR = {"MIRROR", "SUBSURF", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL", "ARMATURE"}
 
 
+def _has_bendy_bones(rig: Object) -> bool:
+    return any(bone.bbone_segments > 1 and bone.use_deform for bone in rig.data.bones)
+
+
 class Causes:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy, self.animation = hierarchy, hierarchy.animation
         self.exporting, self.contents = hierarchy.exporting, hierarchy.contents
         self.options = self.exporting.options
+        self._bends = cache(_has_bendy_bones)
 
     def _changing_paths(self, block: ID | None) -> list[str]:
         return [*self.animation.keyed_paths(block), *self.contents.driven_paths(block)]
@@ -57,9 +64,8 @@ class Causes:
         if is_apart or is_partial or self._is_keyed(item, skin):
             piece.cause = f'the modifier "{skin.name}"'
         elif not piece.cause:
-            bends = any(bone.bbone_segments > 1 and bone.use_deform for bone in rig.data.bones)
             is_exact = is_similar(hierarchy.rests[rig]) and not (
-                bends or skin.use_deform_preserve_volume
+                self._bends(rig) or skin.use_deform_preserve_volume
             )
             if culprits := later if is_exact else [skin]:
                 piece.cause, piece.follows_skin = f'the modifier "{culprits[0].name}"', True

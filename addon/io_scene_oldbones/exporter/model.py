@@ -191,7 +191,7 @@ class ModelReader:
         warnings.report_markers(self.exporting, pairs)
         return [clip for span, clip in pairs if clip.tracks or not span.is_guess]
 
-    def _in_file_space(self, piece: Piece) -> _parts.Mesh:
+    def _in_file_space(self, piece: Piece, by_origin: dict[int, int]) -> _parts.Mesh:
         exporting, skeleton, scene_mesh = self.exporting, self.hierarchy.skeleton, piece.scene_mesh
         mesh, unedited = scene_mesh.mesh, scene_mesh.unedited
         matrix = np.array(skeleton.matrix(mesh.node).inverted_safe() @ piece.rest)
@@ -207,7 +207,7 @@ class ModelReader:
             unedited,
             matrix,
             exporting.unit,
-            skeleton.nodes,
+            by_origin,
             not exporting.bakes_frames,
         )
         mesh.attributes |= self.options.mesh_attributes(piece.item)
@@ -275,7 +275,8 @@ class ModelReader:
         model.clips = yield from self.read_clips()
         model.nodes = self.hierarchy.skeleton.nodes
         shown = [piece for piece in self.pieces if not _is_only_watched(piece)]
-        model.meshes = list(map(self._in_file_space, shown))
+        by_origin = {node.origin: index for index, node in enumerate(model.nodes)}
+        model.meshes = [self._in_file_space(piece, by_origin) for piece in shown]
         unticked.drop_frames(exporting, shown, model)
         self._name_new_frames(model)
         if finish := exporting.target and registry.game_of(self.options.format).finish_export:

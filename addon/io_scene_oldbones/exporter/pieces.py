@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 import bpy
 import numpy as np
@@ -119,6 +119,12 @@ def _read_data(
     return scene_mesh
 
 
+def _deforming_nodes(hierarchy: Hierarchy, rig: Object) -> dict[str, int]:
+    """Returns the node that each vertex group of a skin stands for."""
+    bones = (bone.name for bone in rig.data.bones if bone.use_deform or bone.oldbones.record)
+    return {name: node for name in bones if (node := hierarchy.node_of[rig, name]) >= 0}
+
+
 class PieceReader:
     """Works while the scene is at rest. `stack` removes the copies that baking needs."""
 
@@ -128,13 +134,12 @@ class PieceReader:
         # A method would make a cycle, and leave all of the export to the slow garbage collector.
         self._read_data = partial(_read_data, self.exporting, stack)
         self.instances = Instances(self._read_data)
+        self._deforming_nodes = cache(partial(_deforming_nodes, hierarchy))
 
     def _skin(self, piece: Piece, data: Mesh) -> None:
         rig, hierarchy = piece.rig, self.hierarchy
-        bones = (b.name for b in rig.data.bones if b.use_deform or b.oldbones.record) if rig else ()
-        nodes = {name: hierarchy.node_of[rig, name] for name in bones}
-        nodes = {name: node for name, node in nodes.items() if node >= 0}
         if rig:
+            nodes = self._deforming_nodes(rig)
             piece.mesh.skin = meshes.skin(hierarchy.skeleton, piece.item, data, nodes, piece.node)
             base = piece.scene_mesh.base
             if base and weights.were_normalised(piece.item, data, nodes, base.skin):

@@ -2,7 +2,6 @@
  * picture under another's name would repaint every model that shows that one. */
 #pragma once
 
-#include "base/name_map.h"
 #include "formats/format.h"
 
 typedef struct {
