@@ -68,7 +68,11 @@ def _read_model(model):
     bones = model.rig.data.bones if model.rig else ()
     return Plain(
         name=model.name,
-        bones=[(b.name, b.parent and b.parent.name, b.matrix_local.copy()) for b in bones],
+        bones=[(bone.name, bone.parent and bone.parent.name) for bone in bones],
+        ends={
+            end: _get(bones, f"{end}_local", 3 * len(bones), np.float32)
+            for end in (("head", "tail") if bones else ())
+        },
         meshes=list(map(_read_mesh, model.meshes)),
         clips=[(action.name, _read_curves(action, model.animated)) for action in model.actions],
     )
@@ -114,14 +118,16 @@ def _make_rigs(scene, collections):
         bpy.ops.object.mode_set(mode="EDIT")
         for model in scene.models:
             bones = {}
-            for name, parent, matrix in model.bones:
-                bones[name] = bone = rigs[model.name].data.edit_bones.new(name)
-                bone.tail, bone.matrix, bone.parent = (0, 1, 0), matrix, bones.get(parent)
+            for name, parent in model.bones:
+                bones[name] = rigs[model.name].data.edit_bones.new(name)
+                bones[name].parent = bones.get(parent)
+            for end, points in model.ends.items():
+                rigs[model.name].data.edit_bones.foreach_set(end, points)
         bpy.ops.object.mode_set(mode="OBJECT")
     return rigs
 
 
-def _make_mesh(mesh, rig, materials):
+def _make_mesh(mesh, materials):
     data = bpy.data.meshes.new(mesh.name)
     data.vertices.add(mesh.vertices)
     data.loops.add(mesh.corners)
@@ -135,6 +141,10 @@ def _make_mesh(mesh, rig, materials):
         data.normals_split_custom_set(mesh.normals.tolist())
     for name in mesh.materials:
         data.materials.append(materials[name])
+    return data
+
+
+def _make_object(mesh, data, rig):
     item = bpy.data.objects.new(mesh.name, data)
     for name, points in mesh.shapes:
         item.shape_key_add(name=name, from_mix=False).points.foreach_set("co", points)
@@ -174,9 +184,11 @@ def make(scene):
     for collection in collections.values():
         bpy.context.scene.collection.children.link(collection)
     rigs = _make_rigs(scene, collections)
-    for model in scene.models:
+    # Giving a mesh a material takes longer once there are objects.
+    made = [[(mesh, _make_mesh(mesh, materials)) for mesh in m.meshes] for m in scene.models]
+    for model, meshes in zip(scene.models, made, strict=True):
         rig = rigs.get(model.name)
-        items = [_make_mesh(mesh, rig, materials) for mesh in model.meshes]
+        items = [_make_object(mesh, data, rig) for mesh, data in meshes]
         for item in items:
             collections[model.name].objects.link(item)
         if model.clips:

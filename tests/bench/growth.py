@@ -33,15 +33,23 @@ def _resampling(file):
     yield lambda: [clip.resample(fps=60) for clip in clips]
 
 
-def _paths(format):
+def _converts(format, what, other):
+    # A compiled skin has a row for each node, so that file grows with the square of their number.
+    is_square = (format, what, other) == ("cal3d", "bare nodes", "nwn-binary")
+    loses_frames = FORMATS[format].vertex_frames == "ALL" and FORMATS[other].vertex_frames == "NONE"
+    return FORMATS[other].game != FORMATS[format].game and not (is_square or loses_frames)
+
+
+def _paths(format, what):
     """Returns what can be done with a file, each as a function from it to a context manager."""
-    others = (other for other in _CONVERTED_TO if FORMATS[other].game != FORMATS[format].game)
+    others = (other for other in _CONVERTED_TO if _converts(format, what, other))
     return {
         "Load": lambda file: plainly(partial(oldbones.load, file.path))(),
         "Save": partial(_saving, format, fresh=True),
         "Resample": _resampling,
         **{f"Convert to {other}": partial(_saving, other) for other in others},
         "Import": imported.File.importing,
+        "Floor of import": imported.File.importing_bare,
         "Export": lambda file: file.exporting(edits=0),
         "Export edited": lambda file: file.exporting(edits=None),
     }
@@ -82,7 +90,7 @@ def _file_rows(effort, folder):
         return lambda: path(file(*case))
 
     for format, what, least in scaled.CASES:
-        for name, path in _paths(format).items():
+        for name, path in _paths(format, what).items():
             pair = (contender(path, format, what, times) for times in (least, 10 * least))
             kind = name.partition(" to ")[0]
             yield f"{name}: {format}, {what}", partial(_row, effort, kind, *pair)

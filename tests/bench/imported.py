@@ -68,6 +68,9 @@ class File:
         scenes.clear()
         return partial(floor.make, arrays)
 
+    def importing_bare(self):
+        return speed.as_floor(self._making)
+
     def _keying(self):
         arrays = self._arrays
         scenes.clear()

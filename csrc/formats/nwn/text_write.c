@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/numbers.h"
 #include "base/scanner.h"
 #include "base/text.h"
@@ -178,7 +179,8 @@ ObBytes nwn_print(ObJob *job, const NwnBlock *model, const NwnFile *base) {
     Printer printer = {{.job = job}, "\n", model};
     ObBytes before = base && !base->compiled ? ob_text_of(job, base->original) : (ObBytes){0};
     printer.line_ending = ob_line_ending(before, "\n");
-    ob_extend(&printer.out, 0);
+    /* Most of it is usually the old text, and growing in steps would copy that again and again. */
+    ob_reserve(&printer.out, OB_MIN(before.count + before.count / 8, OB_MAX_FILE_BYTES));
     put_statements(&printer, model, 0);
     /* The game reads neither UTF-16 nor a byte-order mark, so only an unchanged file keeps them. */
     return base && before.count > 0 && OB_SAME(before, printer.out.bytes) ? base->original

@@ -59,6 +59,7 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
         ob_fail(job, OB_OVER_LIMIT, "%zu nodes pass the limit of 65,535 nodes a model",
                 nodes.count);
     }
+    ObArena mark = job->scratch;
     NwnNames names = nwn_index_names(job, nodes);
     /* For the first node of each name, this has the namesake that the game would find so far. */
     int32_t *found = ob_scratch_indices(job, nodes.count);
@@ -88,6 +89,7 @@ void nwn_link_parents(ObJob *job, NwnBlocks nodes, bool roots_expected) {
                     name, node->name);
         }
     }
+    ob_arena_rewind(&job->scratch, mark);
 }
 
 NwnFamily nwn_family(ObJob *job, NwnBlocks nodes) {

@@ -47,10 +47,11 @@ def set_up(node: Node, is_new: bool = False) -> None:
 
 def _show_or_hide(bone: Bone, item: Object, walkmesh: bool) -> None:
     walkmesh = walkmesh or bone.oldbones_nwn.node_type == "aabb"
-    item.hide_render = walkmesh or not bone.oldbones_nwn.render
+    is_hidden = not (walkmesh or bone.oldbones_nwn.render)
     item.display_type = "WIRE" if walkmesh else "TEXTURED"
-    is_hidden = item.hide_render and not walkmesh
-    # Each such call has Blender go through all objects.
+    # Setting either has Blender go through all objects, even if nothing changes.
+    if item.hide_render != (walkmesh or is_hidden):
+        item.hide_render = walkmesh or is_hidden
     if item.hide_get() != is_hidden:
         item.hide_set(is_hidden)
 
