@@ -1,9 +1,9 @@
 """Builds an Action for each clip."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-import bpy
-from bpy.types import ID, Action, Object
+from bpy.types import ID, Action, FCurve, Object
 
 from oldbones import _base_clips, _core, _curves, _parts, seconds_to_frames
 from oldbones._parts import Channel
@@ -17,6 +17,8 @@ from .context import ImportContext
 
 #: It gives a curve set's data path, the index of its first curve, and its group's name.
 Address = Callable[[_parts.CurveSet], tuple[str, int, str]]
+#: It has the address and the width of each of a clip's curve sets.
+_Layout = tuple[tuple[tuple[str, int, str], int], ...]
 
 
 def address_in(skeleton: Skeleton, objects: Sequence[Object]) -> Address:
@@ -44,13 +46,47 @@ def _add_keyed_properties(rig: Object, importing: ImportContext) -> None:
         settings.set_posed(bone, name, settings.rest_value(bone.bone, name) or (0.0,) * width)
 
 
-def write_curves(action: Action, owner: ID, batch: _parts.CurveBatch, address: Address) -> None:
+def _layout_of(batch: _parts.CurveBatch, address: Address) -> _Layout:
+    return tuple((address(each), each.width) for each in batch.sets)
+
+
+def _add_curves(action: Action, owner: ID, layout: _Layout) -> list[FCurve]:
     new = compat.curve_maker(compat.curve_holder(action, owner))
-    fcurves = []
-    for curve_set in batch.sets:
-        path, first, group = address(curve_set)
-        fcurves += [new(path, index, group) for index in range(first, first + curve_set.width)]
-    fcurve_io.write(fcurves, batch.curves)
+    return [
+        new(path, index, group)
+        for (path, first, group), width in layout
+        for index in range(first, first + width)
+    ]
+
+
+def write_curves(action: Action, owner: ID, batch: _parts.CurveBatch, address: Address) -> None:
+    fcurve_io.write(_add_curves(action, owner, _layout_of(batch, address)), batch.curves)
+
+
+def _new_actions(
+    names: list[str], owner: ID, layouts: list[_Layout]
+) -> list[tuple[Action, list[FCurve]]]:
+    """Returns Actions with their F-curves, which have no keys yet.
+
+    Blender compares each new F-curve with all before it, so alike Actions are copied.
+    """
+    made, counts = [], Counter(layouts)
+    firsts: dict[_Layout, tuple[Action, list[int]]] = {}
+    for name, layout in zip(names, layouts, strict=True):
+        if first := firsts.get(layout):
+            action, order = first[0].copy(), first[1]
+            action.name = name
+            listed = compat.fcurves(action, owner)
+            made.append((action, [listed[place] for place in order]))
+        else:
+            action = compat.new_action(name, owner)
+            fcurves = _add_curves(action, owner, layout)
+            made.append((action, fcurves))
+            if counts[layout] > 1:
+                # Blender may list them in another order, by their groups.
+                places = {each: place for place, each in enumerate(compat.fcurves(action, owner))}
+                firsts[layout] = action, [places[each] for each in fcurves]
+    return made
 
 
 def write_timing(
@@ -87,14 +123,16 @@ def build_all(importing: ImportContext, model: SceneModel) -> None:
     data = owner.animation_data_create()
     spaces = importing.skeleton.bone_spaces(importing.fps)
     address = address_in(importing.skeleton, importing.meshes)
-    actions: list[bpy.types.Action] = []
-    for index, clip in enumerate(importing.model.clips):
-        batch = _core.curves_of_clip(
-            importing.handle, importing.index, index, spaces, importing.options.snap_keys
-        )
-        name = displayable(clip.name) or "clip"
-        action = compat.new_action(name, owner)
-        write_curves(action, owner, batch, address)
+    clips, snaps = importing.model.clips, importing.options.snap_keys
+    batches = [
+        _core.curves_of_clip(importing.handle, importing.index, index, spaces, snaps)
+        for index in range(len(clips))
+    ]
+    names = [displayable(clip.name) or "clip" for clip in clips]
+    made = _new_actions(names, owner, [_layout_of(batch, address) for batch in batches])
+    actions = [action for action, _ in made]
+    for clip, batch, name, (action, fcurves) in zip(clips, batches, names, made, strict=True):
+        fcurve_io.write(fcurves, batch.curves)
         identities = [_base_clips.identity(each, each.target, each.frame) for each in batch.sets]
         fingerprints = _curves.fingerprints(batch.curves, [each.width for each in batch.sets])
         tracks = dict(zip(identities, fingerprints, strict=True))
@@ -104,9 +142,8 @@ def build_all(importing: ImportContext, model: SceneModel) -> None:
         importing.remember(action, clip, record)
         settings.write(action, clip.attributes)
         compat.add_muted_track(data, action, name)
-        actions.append(action)
     numbering = clip_links.Numbering({action: index for index, action in enumerate(actions)})
-    for action, clip in zip(actions, importing.model.clips, strict=True):
+    for action, clip in zip(actions, clips, strict=True):
         clip_links.write(action, clip, numbering)
     # All of a new model is at rest, so nothing needs resetting.
     compat.assign_action(data, actions[0])

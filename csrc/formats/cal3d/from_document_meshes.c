@@ -1,4 +1,5 @@
 /* Meshes that came from one file go back into it. Any other gets a file of its own. */
+#include "base/map.h"
 #include "base/text.h"
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/first_face.h"
@@ -164,9 +165,26 @@ static void number_only(CalExporter *exporter, ObInts members) {
     exporter->parts.count = count;
 }
 
+/* Returns for each mesh the next one that goes into the same file, or OB_NONE. */
+static const int32_t *next_in_file(const CalExporter *exporter) {
+    size_t count = exporter->model->meshes.count;
+    int32_t *next = ob_scratch_indices(exporter->job, count);
+    ObMap firsts = ob_map_new(exporter->job, count);
+    for (size_t i = count; i-- > 0;) {
+        int32_t part =
+            exporter->options.only_kind == CAL_MESH ? 0 : part_of(&exporter->model->meshes.at[i]);
+        if (part != OB_NONE) {
+            int32_t *first = ob_map_slot(&firsts, (ObKey){{part}});
+            next[i] = *first;
+            *first = (int32_t)i;
+        }
+    }
+    return next;
+}
+
 void cal_meshes_from_document(CalExporter *exporter) {
     ObJob *job = exporter->job;
-    const ObMesh *meshes = exporter->model->meshes.at;
+    const int32_t *next = next_in_file(exporter);
     size_t count = exporter->model->meshes.count;
     exporter->mesh_files = ob_scratch_indices(job, count);
     exporter->submeshes = ob_scratch(job, count, sizeof(ObInts));
@@ -177,13 +195,9 @@ void cal_meshes_from_document(CalExporter *exporter) {
             continue;
         }
         ObInts members = {0};
-        int32_t part = part_of(&meshes[first]);
-        for (size_t i = first; i < count; i++) {
-            if (i == first || exporter->options.only_kind == CAL_MESH ||
-                (part != OB_NONE && part == part_of(&meshes[i]))) {
-                exporter->mesh_files[i] = file;
-                OB_PUSH(job, members, (int32_t)i);
-            }
+        for (int32_t i = (int32_t)first; i != OB_NONE; i = next[i]) {
+            exporter->mesh_files[i] = file;
+            OB_PUSH(job, members, i);
         }
         file++;
         if (cal_wants(exporter, CAL_MESH)) {

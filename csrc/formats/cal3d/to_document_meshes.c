@@ -49,6 +49,7 @@ static void add_frame(ObJob *job, ObMesh *mesh, const char *name, const CalSubme
 static ObSkin skin_of(const CalBuilder *builder, const CalSubmesh *submesh) {
     ObJob *job = builder->job;
     ObSkin skin = {0};
+    ObArena mark = job->scratch;
     int32_t *slots = ob_scratch_indices(job, builder->nodes.count);
     OB_NEW(job, skin.starts, submesh->vertices.count + 1);
     for (size_t i = 0; i < submesh->vertices.count; i++) {
@@ -64,6 +65,7 @@ static ObSkin skin_of(const CalBuilder *builder, const CalSubmesh *submesh) {
         }
         skin.starts.at[i + 1] = (int32_t)skin.slots.count;
     }
+    ob_arena_rewind(&job->scratch, mark);
     OB_NEW(job, skin.inverse_binds, 16 * skin.nodes.count);
     for (size_t slot = 0; slot < skin.nodes.count; slot++) {
         CalTransform space = cal_usual(builder->bones[skin.nodes.at[slot]].space);
