@@ -5,6 +5,7 @@ import bpy
 import numpy as np
 import pytest
 import scene
+from bl_ext.user_default.oldbones.blender import compat
 
 import oldbones
 from support import KNIGHT_MD2, KNIGHT_MDL, SAMPLES, corpus_cases
@@ -128,3 +129,22 @@ def test_real_files_come_back_exactly(path, facts, poses, tmp_path):
     with scene.edit_mode(item):
         pass
     assert scene.export(tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+def test_clips_with_the_same_curves_have_their_own_keys_and_take_no_names():
+    def keys(action):
+        curves = compat.fcurves(action, bpy.context.object)
+        return {
+            (each.data_path, each.array_index): [key.co[:] for key in each.keyframe_points]
+            for each in curves
+        }
+
+    scene.load(SAMPLES / "tomb/crypt.wad")
+    names = {action: action.name for action in bpy.data.actions}
+    first, second = [keys(action) for action in names if len(keys(action)) > 30][:2]
+    assert first.keys() == second.keys()
+    assert first != second
+    scene.load(SAMPLES / "tomb/crypt.wad")
+    for action, name in names.items():
+        assert action.name == name
+        assert keys(bpy.data.actions[f"{name}.001"]) == keys(action)
