@@ -158,12 +158,22 @@ def _make_object(mesh, data, rig):
 
 
 def _make_actions(clips, owner):
-    actions = []
+    """Copies an Action where another has the same curves, which is faster than adding each."""
+    actions, firsts = [], {}
     for name, curves in clips:
-        actions.append(action := compat.new_action(name, owner))
-        new = compat.curve_holder(action, owner).fcurves.new
-        for path, index, count, points, kinds in curves:
-            curve = new(path, index=index)
+        layout = tuple(curve[:2] for curve in curves)
+        if layout in firsts:
+            action = firsts[layout].copy()
+            action.name = name
+        else:
+            action = firsts[layout] = compat.new_action(name, owner)
+            new = compat.curve_holder(action, owner).fcurves.new
+            for path, index in layout:
+                new(path, index=index)
+        actions.append(action)
+    for action, (_, curves) in zip(actions, clips, strict=True):
+        made = compat.fcurves(action, owner)
+        for curve, (_, _, count, points, kinds) in zip(made, curves, strict=True):
             keys = curve.keyframe_points
             keys.add(count)
             keys.foreach_set("co", points)
