@@ -14,7 +14,7 @@ typedef struct {
     const ObWriteRequest *request;
     ObCompanions *companions;
     const ObModel *model;
-    ObTexts taken; /* No new picture may have one of these names. */
+    ObNameMap taken; /* No new picture may have one of these names. */
     OB_ARRAY(NwnNamedImage) named;
 } NwnTextureWriter;
 
