@@ -135,7 +135,7 @@ def drop_needless_keys(model: _parts.Model, tracks: list[_parts.Track], metres: 
             meshes = [replace(mesh, frames=[], face_materials=np.empty(0)) for mesh in model.meshes]
             part = _parts.Model(name="", nodes=model.nodes, meshes=meshes, clips=[alone])
             handle = _core.to_handle(_parts.Document(format="", models=[part]))
-            handle, _ = _core.reduce(handle, 0, 0, tolerance=TOLERANCE_METRES / metres)
+            handle, _ = _core.reduce_quickly(handle, 0, 0, tolerance=TOLERANCE_METRES / metres)
             gone = set(map(id, dense))
             clip.tracks = [track for track in clip.tracks if id(track) not in gone]
             clip.tracks += _core.to_parts(handle).models[0].clips[0].tracks

@@ -60,5 +60,10 @@ typedef struct {
 
 void ob_change_timing(ObClipEdit edit, ObTiming timing);
 
-/* Drops keys while no node or vertex strays further than `tolerance`, in the model's units. */
+/* Drops keys while no node or vertex strays further than `tolerance`, in the model's units. The
+ * keys of nodes that are left may move, to stand for those that went. */
 void ob_reduce(ObClipEdit edit, double tolerance);
+
+/* Does so by a cautious bound, without posing the model. It keeps more keys, changes none, and
+ * leaves vertex animation alone. */
+void ob_reduce_quickly(ObClipEdit edit, double tolerance);

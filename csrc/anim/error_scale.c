@@ -81,7 +81,44 @@ static void measure_chains(const ObModel *model, Joint *joints) {
     }
 }
 
-double *ob_error_scales(ObJob *job, const ObModel *model, const ObClip *clip) {
+double ob_stretch_of(const float *matrix) {
+    return fmax(longest(matrix, 3), fmax(longest(&matrix[4], 3), longest(&matrix[8], 3)));
+}
+
+static double furthest_from_rest(const ObMesh *mesh, size_t frame) {
+    float squared = 0;
+    for (size_t i = 0; i < mesh->positions.count; i += 3) {
+        squared = fmaxf(squared, glm_vec3_distance2(&mesh->positions.at[i],
+                                                    &mesh->frames.at[frame].positions.at[i]));
+    }
+    return sqrtf(squared);
+}
+
+double ob_furthest_move(const ObMesh *mesh, const ObTrack *track) {
+    if (track->channel == OB_WEIGHT) {
+        return furthest_from_rest(mesh, (size_t)track->frame) *
+               largest(track->values.at, track->values.count) *
+               (track->interpolation == OB_BEZIER ? 2 : 1);
+    }
+    double furthest = 0;
+    for (size_t key = 0; key < track->values.count; key++) {
+        furthest = fmax(furthest, furthest_from_rest(mesh, (size_t)track->values.at[key]));
+    }
+    return furthest;
+}
+
+static double lever_on_vertices(const ObMesh *mesh, const ObTrack *track, const Joint *joints) {
+    double lever =
+        mesh->node == OB_NONE ? 1 : joints[mesh->node].parent_scale * joints[mesh->node].scale;
+    for (size_t slot = 0; slot < mesh->skin.nodes.count; slot++) {
+        const Joint *bone = &joints[mesh->skin.nodes.at[slot]];
+        lever = fmax(lever, bone->parent_scale * bone->scale *
+                                ob_stretch_of(&mesh->skin.inverse_binds.at[16 * slot]));
+    }
+    return lever * (track->channel == OB_WEIGHT ? furthest_from_rest(mesh, (size_t)track->frame) : 1);
+}
+
+static double *scales_of(ObJob *job, const ObModel *model, const ObClip *clip, bool shared) {
     Joint *joints = ob_scratch(job, model->nodes.count, sizeof *joints);
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
@@ -94,8 +131,8 @@ double *ob_error_scales(ObJob *job, const ObModel *model, const ObClip *clip) {
     }
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
-        if (track->channel != OB_PROPERTY && ob_node_moved_by(model, track) != OB_NONE) {
-            measure_track(track, &joints[ob_node_moved_by(model, track)]);
+        if (track->channel <= OB_SCALE) {
+            measure_track(track, &joints[track->target]);
         }
     }
     measure_chains(model, joints);
@@ -103,17 +140,26 @@ double *ob_error_scales(ObJob *job, const ObModel *model, const ObClip *clip) {
     double *error_scales = ob_scratch(job, clip->tracks.count, sizeof *error_scales);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
-        error_scales[i] = 1;
-        if (ob_node_moved_by(model, track) != OB_NONE) {
-            const Joint *joint = &joints[ob_node_moved_by(model, track)];
+        if (ob_moves_vertices(track)) {
+            error_scales[i] = lever_on_vertices(&model->meshes.at[track->target], track, joints);
+        } else if (track->channel != OB_PROPERTY) {
+            const Joint *joint = &joints[track->target];
             /* Errors add up along a chain, so its tracks share the tolerance. */
-            error_scales[i] =
-                joint->parent_scale * (double)(joint->above + joint->tracks + joint->below);
+            size_t sharing = shared ? joint->above + joint->tracks + joint->below : 1;
+            error_scales[i] = joint->parent_scale * (double)sharing;
             error_scales[i] *=
-                track->channel == OB_ROTATION || ob_moves_vertices(track) ? joint->scale : 1;
+                track->channel == OB_ROTATION ? joint->scale : 1;
             error_scales[i] *=
                 track->channel == OB_ROTATION || track->channel == OB_SCALE ? joint->reach : 1;
         }
     }
     return error_scales;
+}
+
+double *ob_error_scales(ObJob *job, const ObModel *model, const ObClip *clip) {
+    return scales_of(job, model, clip, true);
+}
+
+double *ob_levers(ObJob *job, const ObModel *model, const ObClip *clip) {
+    return scales_of(job, model, clip, false);
 }

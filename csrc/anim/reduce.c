@@ -5,9 +5,17 @@
 #include "anim/frame_time.h"
 #include "anim/frames.h"
 #include "anim/sample.h"
+#include "anim/thin.h"
+#include <stdlib.h>
 
-/* Values that are no distance (colours, alpha, morph weights) keep this precision. */
+/* Values that are no distance (colours, alpha) keep this precision. */
 static const double plain_tolerance = 1e-5;
+
+/* The quick pass comes first, and gets this share of the tolerance. */
+static const double quick_share = 0.5;
+
+/* Vertex animation takes only this share of its tolerance, unless more would save a key. */
+static const double trifle = 0.01;
 
 /* Frames count as evenly spaced within this share of the time between them. */
 static const double uneven = 1e-4;
@@ -168,31 +176,90 @@ static ObTrack reduced_track(ObClipEdit edit, Reduction reduction) {
     return reduced;
 }
 
+/* Returns the track with the keys that it needs to stay within a distance on the model. */
+static ObTrack within(ObClipEdit edit, const ObTrack *track, double distance, double error_scale) {
+    if (track->interpolation == OB_BEZIER || track->times.count == 1) {
+        return *track;
+    }
+    Reduction reduction = {
+        .track = track,
+        .mesh = track->channel == OB_FRAME ? &edit.model->meshes.at[track->target] : NULL,
+        .limit = error_scale > 0 ? distance / error_scale * arc_allowance(track) : plain_tolerance,
+    };
+    return reduced_track(edit, reduction);
+}
+
+static void store_if_shorter(ObClipEdit edit, size_t index, ObTrack reduced) {
+    if (reduced.times.count < edit.clip->tracks.at[index].times.count) {
+        ob_store_track(edit, index, reduced);
+    }
+}
+
+void ob_reduce_quickly(ObClipEdit edit, double tolerance) {
+    ob_require_positive(edit.job, tolerance, "the tolerance");
+    const double *error_scales = ob_error_scales(edit.job, edit.model, edit.clip);
+    for (size_t i = 0; i < edit.clip->tracks.count; i++) {
+        const ObTrack *track = &edit.clip->tracks.at[i];
+        if (!ob_moves_vertices(track)) {
+            store_if_shorter(edit, i, within(edit, track, tolerance, error_scales[i]));
+        }
+    }
+}
+
+/* Reduces vertex frames and weights, and returns how much of the tolerance that took. */
+static double reduce_shapes(ObClipEdit edit, double tolerance) {
+    const ObClip *clip = edit.clip;
+    const double *levers = ob_levers(edit.job, edit.model, clip);
+    double *sharing = ob_scratch(edit.job, edit.model->meshes.count, sizeof *sharing);
+    double budget = tolerance;
+    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
+         track++) {
+        if (track->times.count > 1 && ob_moves_vertices(track)) {
+            sharing[track->target]++;
+        } else if (track->times.count > 1 && track->channel <= OB_SCALE) {
+            budget = tolerance / 2;
+        }
+    }
+    double spent = 0;
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        const ObTrack *track = &clip->tracks.at[i];
+        if (ob_moves_vertices(track) && track->times.count > 1) {
+            double scale = levers[i] * sharing[track->target];
+            ObTrack close = within(edit, track, budget * trifle, scale);
+            ObTrack loose = within(edit, track, budget, scale);
+            bool gains = loose.times.count < close.times.count;
+            spent = fmax(spent, gains ? budget : budget * trifle);
+            store_if_shorter(edit, i, gains ? loose : close);
+        }
+    }
+    return spent;
+}
+
+/* The gauge's bound holds only for skins that blend linearly. */
+static bool can_be_gauged(const ObModel *model) {
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        if (ob_get_int(model->meshes.at[i].attributes, OB_ATTR_KEEPS_VOLUME, 0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void ob_reduce(ObClipEdit edit, double tolerance) {
     ob_require_positive(edit.job, tolerance, "the tolerance");
-    ObClip *clip = edit.clip;
-    if (clip->rate > 0) {
+    if (edit.clip->rate > 0) {
         ob_warn(edit.job, "clip \"%s\" keeps all its keys, because its format stores every frame",
-                clip->name);
+                edit.clip->name);
         return;
     }
-    const double *error_scales = ob_error_scales(edit.job, edit.model, clip);
-    for (size_t i = 0; i < clip->tracks.count; i++) {
-        ObTrack track = clip->tracks.at[i];
-        if (track.interpolation == OB_BEZIER || track.times.count == 1) {
-            continue;
-        }
-        bool spatial =
-            track.channel != OB_PROPERTY && track.channel != OB_WEIGHT && error_scales[i] > 0;
-        Reduction reduction = {
-            .track = &track,
-            .mesh = track.channel == OB_FRAME ? &edit.model->meshes.at[track.target] : NULL,
-            .limit =
-                spatial ? tolerance / error_scales[i] * arc_allowance(&track) : plain_tolerance,
-        };
-        ObTrack reduced = reduced_track(edit, reduction);
-        if (reduced.times.count < track.times.count) {
-            ob_store_track(edit, i, reduced);
-        }
+    /* Where no node moves, nothing is left, and nothing is needed. */
+    double left = fmax(tolerance - reduce_shapes(edit, tolerance), tolerance / 2);
+    if (!can_be_gauged(edit.model)) {
+        ob_reduce_quickly(edit, left);
+        return;
     }
+    ObClip original = *edit.clip;
+    OB_UNSHARE(edit.job, original.tracks);
+    ob_reduce_quickly(edit, left * (getenv("Q")?atof(getenv("Q")):quick_share));
+    ob_thin_node_tracks(edit, &original, left);
 }

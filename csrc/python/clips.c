@@ -62,6 +62,12 @@ static void do_reduce(ObJob *job, Data *data) {
     finish(edit);
 }
 
+static void do_reduce_quickly(ObJob *job, Data *data) {
+    ObClipEdit edit = begin(job, data);
+    ob_reduce_quickly(edit, data->tolerance);
+    finish(edit);
+}
+
 static void do_conform_frames(ObJob *job, Data *data) {
     ObClipEdit edit = begin(job, data);
     ob_conform_frames(edit);
@@ -88,6 +94,7 @@ FUNCTION(resample_to_rate, true, HANDLE(result), CLIP, NUMBER(fps))
 FUNCTION(resample_to_frames, true, HANDLE(result), CLIP, NUMBER(frames))
 FUNCTION(retime, true, HANDLE(result), CLIP, NUMBER(seconds))
 FUNCTION(reduce, true, HANDLE(result), CLIP, NUMBER(tolerance))
+FUNCTION(reduce_quickly, true, HANDLE(result), CLIP, NUMBER(tolerance))
 FUNCTION(trim, true, HANDLE(result), CLIP, NUMBER(start), NUMBER(end))
 FUNCTION(reverse, true, HANDLE(result), CLIP)
 FUNCTION(close_loop, true, HANDLE(result), CLIP)
@@ -103,6 +110,7 @@ PyMethodDef clip_functions[] = {
     ENTRY(resample_to_frames),
     ENTRY(retime),
     ENTRY(reduce),
+    ENTRY(reduce_quickly),
     ENTRY(trim),
     ENTRY(reverse),
     ENTRY(close_loop),
