@@ -104,12 +104,15 @@ class Clip:
             edited = edit(self._contents.handle, self._model, self._index, **numbers)
         self._contents.take_edit(self._model, self._index, *edited)
 
-    def resample(self, *, fps: float | None = None, frames: int | None = None) -> None:
-        """Gives the clip evenly spaced keys: `fps` a second, or `frames` frames over its length."""
+    def resample(self, fps: float | None = None, *, frames: int | None = None, smooth: bool = False) -> None:
+        """Gives the clip evenly spaced keys: `fps` a second, or `frames` frames over its length.
+
+        With `smooth` they lie on curves through the old keys, which keep out of the floor.
+        """
         if fps is not None and frames is None:
-            self._edit(_core.resample_to_rate, fps=fps)
+            self._edit(_core.resample_to_rate, fps=fps, smooth=smooth)
         elif frames is not None and fps is None:
-            self._edit(_core.resample_to_frames, frames=frames)
+            self._edit(_core.resample_to_frames, frames=frames, smooth=smooth)
         else:
             raise ArgumentError("resample takes either fps or frames")
 
@@ -140,5 +143,8 @@ class Clip:
         self._edit(_core.close_loop)
 
     def reduce(self, tolerance: float) -> None:
-        """Drops keys while no point strays further than `tolerance`, in the file's units."""
+        """Drops keys while no point strays further than `tolerance`, in the file's units.
+
+        The keys that are left may change, to stand for those that went.
+        """
         self._edit(_core.reduce, tolerance=tolerance)

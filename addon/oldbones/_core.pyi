@@ -149,10 +149,10 @@ def step(
 def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
     """Returns the model as a clip shows it at that time. Clip -1 is the rest pose."""
 
-def resample_to_rate(document: Handle, model: int, clip: int, /, fps: float) -> _Edited:
+def resample_to_rate(document: Handle, model: int, clip: int, /, fps: float, smooth: bool) -> _Edited:
     """Gives the clip evenly spaced keys, `fps` a second."""
 
-def resample_to_frames(document: Handle, model: int, clip: int, /, frames: float) -> _Edited:
+def resample_to_frames(document: Handle, model: int, clip: int, /, frames: float, smooth: bool) -> _Edited:
     """Gives the clip evenly spaced keys, so that it has this whole number of frames."""
 
 def retime(document: Handle, model: int, clip: int, /, seconds: float) -> _Edited:
@@ -160,6 +160,9 @@ def retime(document: Handle, model: int, clip: int, /, seconds: float) -> _Edite
 
 def reduce(document: Handle, model: int, clip: int, /, tolerance: float) -> _Edited:
     """Drops keys while no point strays further than `tolerance`, in the file's units."""
+
+def reduce_quickly(document: Handle, model: int, clip: int, /, tolerance: float) -> _Edited:
+    """Does so by a cautious bound, which keeps more keys, changes none and skips vertex tracks."""
 
 def trim(document: Handle, model: int, clip: int, /, start: float, end: float) -> _Edited:
     """Keeps the part of the clip between two times in seconds."""
@@ -231,6 +234,7 @@ def sample(
     width: int,
     wide: bool,
     interpolation: int,
+    smooth: bool = False,
     /,
 ) -> None:
     """Fills `samples` with the keys' values at the times `at`.

@@ -73,11 +73,14 @@ def resample(
     values: ArrayLike,
     at: ArrayLike,
     kind: Literal["step", "linear", "rotation", "bezier"] = "linear",
+    *,
+    smooth: bool = False,
 ) -> Array:
     """Returns the keys' values at other times. Ends are held, and two keys at one time are a jump.
 
     `values` has one entry of any shape for each of the sorted `times`. Rotations are rows x y z w,
     and follow the shorter arc. A bezier key is its value, then its in and out handles as offsets.
+    With `smooth`, linear keys and rotations follow curves that never overshoot them.
     The result is float32 if the values are, else float64.
     """
     import numpy as np
@@ -103,5 +106,5 @@ def resample(
         if wanted.size > _core.MAX_KEYS:
             raise ArgumentError(f"{wanted.size} samples would pass the limit of 16 million keys")
         samples = np.empty(wanted.shape + shape, keys.dtype)
-        _core.sample(key_times, keys, wanted, samples, math.prod(shape), wide, kinds[kind])
+        _core.sample(key_times, keys, wanted, samples, math.prod(shape), wide, kinds[kind], smooth)
     return samples

@@ -46,10 +46,10 @@ static void splice(ObClipEdit edit, double start, double seconds) {
 void ob_change_timing(ObClipEdit edit, ObTiming timing) {
     switch (timing.kind) {
     case OB_TO_RATE:
-        ob_resample_to_rate(edit, timing.amount);
+        ob_resample_to_rate(edit, timing.amount, timing.smooth);
         break;
     case OB_TO_FRAMES:
-        ob_resample_to_frames(edit, timing.amount);
+        ob_resample_to_frames(edit, timing.amount, timing.smooth);
         break;
     case OB_STRETCH:
         ob_retime(edit, timing.amount);

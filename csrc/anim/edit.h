@@ -25,8 +25,9 @@ void ob_append_key(ObJob *job, ObTrack *track, double time, const float *value);
  * gets one more for that. With `fps` 0 they are the times of its keys. */
 ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps);
 
-void ob_resample_to_rate(ObClipEdit edit, double fps);
-void ob_resample_to_frames(ObClipEdit edit, double frames);
+/* With `smooth`, the new keys lie on curves through the old ones. */
+void ob_resample_to_rate(ObClipEdit edit, double fps, bool smooth);
+void ob_resample_to_frames(ObClipEdit edit, double frames, bool smooth);
 
 /* Leaves the clip's vertex animation as a file of whole frames holds it: a run of the mesh's
  * frames, one a key, at the clip's rate if it has one. A clip that is so already stays as it is. */
@@ -56,6 +57,7 @@ typedef enum {
 typedef struct {
     ObTimingKind kind;
     double amount, start, end;
+    bool smooth; /* Resampling follows curves through the keys. */
 } ObTiming;
 
 void ob_change_timing(ObClipEdit edit, ObTiming timing);

@@ -1,9 +1,10 @@
 #include <math.h>
 
 #include "anim/edit.h"
+#include "anim/footing.h"
 #include "anim/frame_time.h"
 #include "anim/frames.h"
-#include "anim/sample.h"
+#include "anim/smooth.h"
 
 /* Blender rounds the times of keys to about this share of a frame. */
 static const double frame_slack = 0.01;
@@ -12,6 +13,7 @@ static const double frame_slack = 0.01;
 typedef struct {
     ObDoubles times, sources;
     double seconds;
+    bool smooth; /* It shows curves through the old keys. */
 } Grid;
 
 /* Returns the time from which the track only holds its value. */
@@ -85,11 +87,25 @@ static ObTrack resampled_track(ObJob *job, ObTrack track, Grid grid) {
     return track;
 }
 
+/* Returns whether a track of vertex frames is all that moves its mesh's vertices. */
+static bool moves_alone(ObTracks tracks, const ObTrack *track) {
+    for (const ObTrack *other = tracks.at; other < tracks.at + tracks.count; other++) {
+        if (other != track && ob_moves_vertices(other) && other->target == track->target) {
+            return false;
+        }
+    }
+    return track->channel == OB_FRAME;
+}
+
 /* Returns one OB_FRAME track in place of all that move the same mesh as `first`. */
 static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack *first, Grid grid) {
     int32_t mesh = first->target;
     ObFrames frames =
         ob_sample_frames(edit.job, &edit.model->meshes.at[mesh], mesh, tracks, grid.sources);
+    if (grid.smooth && moves_alone(tracks, first)) {
+        ob_smooth_frames(edit.job, edit.clip, &edit.model->meshes.at[mesh], first, grid.sources,
+                         frames);
+    }
     ObTrack track = ob_replace_frames(edit.job, edit.model, edit.index, mesh, frames, grid.times);
     track.interpolation = first->interpolation == OB_STEP ? OB_STEP : OB_LINEAR;
     return track;
@@ -97,12 +113,13 @@ static ObTrack resampled_shapes(ObClipEdit edit, ObTracks tracks, const ObTrack 
 
 static void sample_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
     ObClip *clip = edit.clip;
-    ObTracks sources = {0};
+    ObTracks straight = {0};
     for (size_t i = 0; i < clip->tracks.count; i++) {
         const ObTrack *track = &clip->tracks.at[i];
-        OB_PUSH(edit.job, sources,
+        OB_PUSH(edit.job, straight,
                 clip->loop ? ob_closed_track(edit.job, track, clip->seconds) : *track);
     }
+    ObTracks sources = grid.smooth ? ob_smooth_tracks(edit.job, clip, straight) : straight;
     bool *mesh_done = ob_scratch(edit.job, edit.model->meshes.count, sizeof *mesh_done);
     ObTracks tracks = {0};
     for (size_t i = 0; i < sources.count; i++) {
@@ -124,15 +141,20 @@ static void sample_on_grid(ObClipEdit edit, Grid grid, bool weights_to_frames) {
     }
     clip->tracks = tracks;
     clip->seconds = grid.seconds;
+    if (grid.smooth) {
+        ob_keep_footing(edit, straight, grid.sources);
+    }
 }
 
-void ob_resample_to_rate(ObClipEdit edit, double fps) {
+void ob_resample_to_rate(ObClipEdit edit, double fps, bool smooth) {
     ob_require_positive(edit.job, fps, "the frame rate");
-    sample_on_grid(edit, grid_at_rate(edit, fps), edit.model->wraps);
+    Grid grid = grid_at_rate(edit, fps);
+    grid.smooth = smooth;
+    sample_on_grid(edit, grid, edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? fps : 0;
 }
 
-void ob_resample_to_frames(ObClipEdit edit, double frames) {
+void ob_resample_to_frames(ObClipEdit edit, double frames, bool smooth) {
     ob_require_frame_count(edit.job, frames);
     if (edit.clip->seconds == 0) {
         sample_on_grid(edit, closed_grid(edit, 0, 1), edit.model->wraps);
@@ -141,6 +163,7 @@ void ob_resample_to_frames(ObClipEdit edit, double frames) {
     double rate = frames / edit.clip->seconds;
     Grid grid = edit.model->wraps ? open_grid(edit, frames, rate) : closed_grid(edit, frames, rate);
     grid.seconds = edit.clip->seconds;
+    grid.smooth = smooth;
     sample_on_grid(edit, grid, edit.model->wraps);
     edit.clip->rate = edit.clip->rate > 0 ? rate : 0;
 }
@@ -164,7 +187,7 @@ static Grid grid_of_keys(ObClipEdit edit) {
             times.at[times.count++] = all.at[i];
         }
     }
-    return (Grid){times, times, edit.clip->seconds};
+    return (Grid){times, times, edit.clip->seconds, false};
 }
 
 ObDoubles ob_frame_moments(ObJob *job, const ObClip *clip, double fps) {

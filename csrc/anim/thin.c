@@ -110,9 +110,9 @@ static void sweep(Thinning *thinning, ObGauge *gauge, double part_end, double mo
         size_t place = 0;
         ObKeyRun run = run_around(thinning, key, part_end, &place);
         ObKeyRun shorter = ob_without_key(thinning->original, &run, place);
-        keys[key].cost = shorter.error * thinning->lever;
+        keys[key].cost = shorter.error * thinning->lever * pow((double)(run.keys[run.count-1]-run.keys[0])/4,P("L",0));
         if (keys[key].cost <= most_cost) {
-            keys[key].cost = HUGE_VAL;
+            keys[key].cost = most_cost * P("R",1e9);
             if (admits(gauge, thinning->original, &shorter)) {
                 put_in(keys, &shorter);
                 key = shorter.keys[shorter.count - 2];
@@ -129,7 +129,7 @@ static void thin_part(Thinnings thinnings, ObGauge *gauge, ObDoubles moments, do
         }
     }
     /* The cheapest keys of all tracks go first, so no track takes the tolerance from the rest. */
-    for (double share = P("S0",0.03); share < P("S1",2); share *= P("G",1.25)) {
+    for (double share = P("S0",0.03); share < P("S1",4); share *= P("G",1.25)) {
         for (size_t i = thinnings.count; i-- > 0;) {
             sweep(&thinnings.at[i], gauge, moments.at[moments.count - 1], share * tolerance);
         }

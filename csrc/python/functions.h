@@ -13,7 +13,7 @@ typedef struct {
     int32_t model, clip;
     const char *format, *what;
     double fps, frames, seconds, start, end, tolerance;
-    bool snap, is_companion;
+    bool snap, smooth, is_companion;
     ObTexts names;
     ObTextPairs keywords;
     ObBytes text;

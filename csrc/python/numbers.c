@@ -2,18 +2,26 @@
 #include "python/module.h"
 
 #include "anim/frame_time.h"
-#include "anim/sample.h"
+#include "anim/smooth.h"
 
 typedef struct {
     ObKeys keys;
     ObDoubles at;
     void *samples;
+    bool smooth;
 } Sampling;
 
 static void do_sample(ObJob *job, void *data) {
     Sampling *sampling = data;
     ob_prepare_keys(job, &sampling->keys, sampling->at);
-    ob_sample(&sampling->keys, sampling->at, sampling->samples);
+    ObKeys keys = sampling->keys;
+    if (sampling->smooth) {
+        keys = ob_smooth_keys(job, &keys, keys.times.at[0], keys.times.at[keys.times.count - 1], false);
+    }
+    ob_sample(&keys, sampling->at, sampling->samples);
+    if (sampling->keys.interpolation == OB_SLERP && keys.interpolation == OB_BEZIER) {
+        ob_normalise_samples(&keys, sampling->at.count, sampling->samples);
+    }
 }
 
 static ObDoubles doubles_of(const Py_buffer *buffer) {
@@ -34,14 +42,15 @@ static PyObject *sample(PyObject *module, PyObject *arguments) {
     int width = 0;
     int wide = 0;
     int interpolation = 0;
-    if (!PyArg_ParseTuple(arguments, "y*y*y*w*ipi", &buffers[TIMES], &buffers[VALUES], &buffers[AT],
-                          &buffers[SAMPLES], &width, &wide, &interpolation)) {
+    int smooth = 0;
+    if (!PyArg_ParseTuple(arguments, "y*y*y*w*ipi|p", &buffers[TIMES], &buffers[VALUES], &buffers[AT],
+                          &buffers[SAMPLES], &width, &wide, &interpolation, &smooth)) {
         return NULL;
     }
     Sampling sampling = {{doubles_of(&buffers[TIMES]), buffers[VALUES].buf, wide, (size_t)width,
                           (ObInterpolation)interpolation},
                          doubles_of(&buffers[AT]),
-                         buffers[SAMPLES].buf};
+                         buffers[SAMPLES].buf, smooth};
     ObJob job = {.error = {.kind = OB_BAD_ARGUMENT, .message = "the arrays' sizes do not agree"}};
     bool done = width >= 0 &&
                 sizes_agree(&sampling, (size_t)buffers[VALUES].len, (size_t)buffers[SAMPLES].len);

@@ -41,7 +41,7 @@ TEST(edited_samples_can_be_written_in_either_quake_format) {
         ob_retime(ob_begin_edit(job, &model, 0), 1.3);
         ob_reverse(ob_begin_edit(job, &model, 1));
         ob_trim(ob_begin_edit(job, &model, 2), 0.25, 1.25);
-        ob_resample_to_frames(ob_begin_edit(job, &model, 3), 2);
+        ob_resample_to_frames(ob_begin_edit(job, &model, 3), 2, false);
         const ObDocument *read =
             read_alone(job, written(job, "out", ob_formats[i % 2]->name, &document, base));
         ck_assert_uint_eq(read->models.at[0].meshes.at[0].frames.count, 13 + 7 + 10 + 2);

@@ -235,7 +235,7 @@ static void edit_clip(ObJob *job, void *data) {
     const ObTiming timings[] = {{.kind = OB_REVERSE},
                                 {OB_STRETCH, .amount = 0.5},
                                 {OB_TRIM, .start = 0.05, .end = 0.15},
-                                {OB_TO_FRAMES, .amount = 3},
+                                {OB_TO_FRAMES, .amount = 3, .smooth = run->trial.way / EDITS % 2 == 0},
                                 {.kind = OB_CLOSE_LOOP}};
     const ObFormat *format = ob_format_named(job, edited->format);
     size_t way = run->trial.way % EDITS;

@@ -1,7 +1,8 @@
 #include "formats/tomb/even_keys.h"
 
 #include "anim/frame_time.h"
-#include "anim/sample.h"
+#include "anim/footing.h"
+#include "anim/smooth.h"
 #include "base/vectors.h"
 #include "formats/tomb/machine.h"
 
@@ -115,16 +116,19 @@ static void overshoot(ObTrack *track, double factor) {
     }
 }
 
-void tomb_resample(ObClipEdit edit, int32_t rate) {
+void tomb_resample(ObClipEdit edit, int32_t rate, bool smooth) {
     ObClip *clip = edit.clip;
     ObDoubles times = even_times(edit.job, tomb_keys_to_reach(tomb_last_tick(clip), rate), rate);
     double last_key = times.at[times.count - 1];
+    ObTracks straight = clip->tracks;
+    OB_UNSHARE(edit.job, straight);
+    ObTracks sources = smooth ? ob_smooth_tracks(edit.job, clip, straight) : straight;
     for (ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count; track++) {
         if (track->times.count == 1 || ob_moves_vertices(track)) {
             continue;
         }
         double end = fmax(clip->seconds, track->times.at[track->times.count - 1]);
-        *track = sampled(edit.job, track, times);
+        *track = sampled(edit.job, &sources.at[track - clip->tracks.at], times);
         if (times.count > 1 && end < last_key - 1e-6) {
             double before = times.at[times.count - 2];
             overshoot(track, (last_key - before) / (end - before));
@@ -132,6 +136,11 @@ void tomb_resample(ObClipEdit edit, int32_t rate) {
         if (track->channel == OB_ROTATION) {
             ob_align_signs(track->values.at, times.count);
         }
+    }
+    if (smooth) {
+        /* A key past the end is never shown by itself. */
+        times.count -= times.count > 1 && clip->seconds < last_key - 1e-6;
+        ob_keep_footing(edit, straight, times);
     }
     clip->rate = (double)TOMB_TICKS / rate;
 }

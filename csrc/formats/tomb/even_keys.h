@@ -25,4 +25,4 @@ int32_t tomb_rate_to_hold(ObJob *job, const ObClip *clip, int32_t rate, double s
 void tomb_report_lost_keys(ObJob *job, const ObClip *clip, int32_t rate, double slack);
 
 /* Gives the clip the keys that a file has at that rate. */
-void tomb_resample(ObClipEdit edit, int32_t rate);
+void tomb_resample(ObClipEdit edit, int32_t rate, bool smooth);

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.props import EnumProperty, FloatProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty
 from bpy.types import ID, Context, Event
 
 from oldbones import _core
@@ -14,8 +14,8 @@ from .base import Editing, Reporting
 
 # Each row has the core's function, a label, a description, and the properties that it takes.
 _OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
-    "FPS": (_core.resample_to_rate, "Resample to Rate", "Key the clip at an even rate", ["fps"]),
-    "FRAMES": (_core.resample_to_frames, "Resample to Frames", "Key so many frames", ["frames"]),
+    "FPS": (_core.resample_to_rate, "Resample to Rate", "Key the clip at an even rate", ["fps", "smooth"]),
+    "FRAMES": (_core.resample_to_frames, "Resample to Frames", "Key so many frames", ["frames", "smooth"]),
     "SECONDS": (_core.retime, "Length in Seconds", "Stretch the clip", ["seconds"]),
     "LENGTH": (_core.retime, "Length in Frames", "Stretch it along the timeline", ["frames"]),
     "REVERSE": (_core.reverse, "Reverse", "Play the clip backwards", []),
@@ -44,6 +44,10 @@ class OLDBONES_OT_resample_clip(Editing):
     )
     frames: IntProperty(
         name="Frames", description="The clip gets so many frames", default=30, soft_min=1
+    )
+    smooth: BoolProperty(
+        name="Smooth",
+        description="The new keys lie on curves through the old ones, not on straight lines",
     )
     seconds: FloatProperty(
         name="Seconds",
@@ -98,6 +102,8 @@ class OLDBONES_OT_resample_clip(Editing):
         operation, _, _, names = _OPERATIONS[self.operation]
         # Properties are single floats: 0.3 should be 0.3, not 0.30000001.
         numbers = {name: float(f"{getattr(self, name):.7g}") for name in names}
+        if "smooth" in numbers:
+            numbers["smooth"] = self.smooth
         if self.operation == "LENGTH":
             numbers = {"seconds": numbers["frames"] / clip_fps(action, context.scene)}
         warnings = []

@@ -63,7 +63,7 @@ def close_loop(context: Context, culprit: Culprit) -> list[str]:
 
 
 def resample(context: Context, culprit: Culprit) -> list[str]:
-    return _edit(context, culprit, _core.resample_to_rate, fps=30)
+    return _edit(context, culprit, _core.resample_to_rate, fps=30, smooth=False)
 
 
 def drop_position_keys(_: Context, culprit: Culprit) -> None:
