@@ -104,7 +104,9 @@ class Clip:
             edited = edit(self._contents.handle, self._model, self._index, **numbers)
         self._contents.take_edit(self._model, self._index, *edited)
 
-    def resample(self, fps: float | None = None, *, frames: int | None = None, smooth: bool = False) -> None:
+    def resample(
+        self, fps: float | None = None, *, frames: int | None = None, smooth: bool = False
+    ) -> None:
         """Gives the clip evenly spaced keys: `fps` a second, or `frames` frames over its length.
 
         With `smooth` they lie on curves through the old keys, which keep out of the floor.

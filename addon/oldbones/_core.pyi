@@ -149,10 +149,14 @@ def step(
 def pose(document: Handle, model: int, clip: int, seconds: float, /) -> _parts.Pose:
     """Returns the model as a clip shows it at that time. Clip -1 is the rest pose."""
 
-def resample_to_rate(document: Handle, model: int, clip: int, /, fps: float, smooth: bool) -> _Edited:
+def resample_to_rate(
+    document: Handle, model: int, clip: int, /, fps: float, smooth: bool
+) -> _Edited:
     """Gives the clip evenly spaced keys, `fps` a second."""
 
-def resample_to_frames(document: Handle, model: int, clip: int, /, frames: float, smooth: bool) -> _Edited:
+def resample_to_frames(
+    document: Handle, model: int, clip: int, /, frames: float, smooth: bool
+) -> _Edited:
     """Gives the clip evenly spaced keys, so that it has this whole number of frames."""
 
 def retime(document: Handle, model: int, clip: int, /, seconds: float) -> _Edited:

@@ -1,5 +1,5 @@
 /* Lists the points that each node carries. However a node's matrix changes, no vertex moves further
- * than these do. */
+ * than these do, if its weights add up to at most 1. */
 #pragma once
 
 #include "base/vectors.h"

@@ -115,7 +115,8 @@ static double lever_on_vertices(const ObMesh *mesh, const ObTrack *track, const 
         lever = fmax(lever, bone->parent_scale * bone->scale *
                                 ob_stretch_of(&mesh->skin.inverse_binds.at[16 * slot]));
     }
-    return lever * (track->channel == OB_WEIGHT ? furthest_from_rest(mesh, (size_t)track->frame) : 1);
+    return lever *
+           (track->channel == OB_WEIGHT ? furthest_from_rest(mesh, (size_t)track->frame) : 1);
 }
 
 static double *scales_of(ObJob *job, const ObModel *model, const ObClip *clip, bool shared) {
@@ -147,8 +148,7 @@ static double *scales_of(ObJob *job, const ObModel *model, const ObClip *clip, b
             /* Errors add up along a chain, so its tracks share the tolerance. */
             size_t sharing = shared ? joint->above + joint->tracks + joint->below : 1;
             error_scales[i] = joint->parent_scale * (double)sharing;
-            error_scales[i] *=
-                track->channel == OB_ROTATION ? joint->scale : 1;
+            error_scales[i] *= track->channel == OB_ROTATION ? joint->scale : 1;
             error_scales[i] *=
                 track->channel == OB_ROTATION || track->channel == OB_SCALE ? joint->reach : 1;
         }

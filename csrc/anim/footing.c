@@ -26,7 +26,8 @@ static ObPose pose_at(const Footing *footing, ObTracks tracks, size_t sample) {
     for (const ObTrack *track = tracks.at; track < tracks.at + tracks.count; track++) {
         ObNode *node = &posed.nodes.at[track->target];
         float *values[] = {node->translation, node->rotation, node->scale};
-        memcpy(values[track->channel], value_at(track, sample), (size_t)track->width * sizeof(float));
+        memcpy(values[track->channel], value_at(track, sample),
+               (size_t)track->width * sizeof(float));
     }
     return ob_pose(footing->job, &posed, NULL, 0);
 }
@@ -157,8 +158,12 @@ static void choose_lifts(Footing *footing, size_t count) {
 
 void ob_keep_footing(ObClipEdit edit, ObTracks straight, ObDoubles sources) {
     ObJob *job = edit.job;
-    Footing footing = {job, edit.model, node_tracks(job, edit.clip->tracks),
-                       node_tracks(job, straight), ob_scratch(job, straight.count, sizeof(bool)), 0};
+    Footing footing = {job,
+                       edit.model,
+                       node_tracks(job, edit.clip->tracks),
+                       node_tracks(job, straight),
+                       ob_scratch(job, straight.count, sizeof(bool)),
+                       0};
     if (footing.smooth.count == 0) {
         return;
     }
@@ -177,9 +182,11 @@ void ob_keep_footing(ObClipEdit edit, ObTracks straight, ObDoubles sources) {
     }
     ObPose first_pose = pose_at(&footing, footing.straight, 0);
     for (size_t i = 0; i < first_pose.matrices.count; i += 16) {
-        footing.slack = fmaxf(footing.slack, 1e-5F * glm_vec3_norm(&first_pose.matrices.at[i + 12]));
+        footing.slack =
+            fmaxf(footing.slack, 1e-5F * glm_vec3_norm(&first_pose.matrices.at[i + 12]));
     }
-    footing.slack = fmaxf(footing.slack, 1e-5F * glm_vec3_distance(first_pose.low, first_pose.high));
+    footing.slack =
+        fmaxf(footing.slack, 1e-5F * glm_vec3_distance(first_pose.low, first_pose.high));
     choose_lifts(&footing, sources.count);
     /* The floor is at 0, or at the lowest point of a clip that stays higher. From one original pose
      * to the next, it is no higher than the straight blend gets. */

@@ -170,23 +170,6 @@ static void play(ObGauge *gauge, ObTracks tracks) {
     }
 }
 
-/* Returns the largest sum of one vertex's weights, or 1 if that is more. */
-static double heaviest_vertex(const ObModel *model) {
-    double heaviest = 1;
-    for (size_t mesh = 0; mesh < model->meshes.count; mesh++) {
-        const ObSkin *skin = &model->meshes.at[mesh].skin;
-        for (size_t vertex = 0; skin->nodes.count > 0 && vertex + 1 < skin->starts.count;
-             vertex++) {
-            double sum = 0;
-            for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
-                sum += fabsf(skin->weights.at[i]);
-            }
-            heaviest = fmax(heaviest, sum);
-        }
-    }
-    return heaviest;
-}
-
 ObGauge *ob_new_gauge(ObJob *job, const ObModel *model, const ObCarried *carried, ObTracks original,
                       ObTracks current, ObDoubles moments, double tolerance) {
     size_t count = model->nodes.count * moments.count;
@@ -207,7 +190,7 @@ ObGauge *ob_new_gauge(ObJob *job, const ObModel *model, const ObCarried *carried
     }
     play(gauge, current);
     /* A pose is computed in floats, whose rounding must fit in too. */
-    double limit = tolerance * (1 - margin) / heaviest_vertex(model) - 8 * FLT_EPSILON * furthest;
+    double limit = tolerance * (1 - margin) - 8 * FLT_EPSILON * furthest;
     gauge->squared_limit = limit > 0 ? (float)fmin(limit * limit, FLT_MAX) : -1;
     return gauge;
 }

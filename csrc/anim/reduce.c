@@ -6,13 +6,12 @@
 #include "anim/frames.h"
 #include "anim/sample.h"
 #include "anim/thin.h"
-#include <stdlib.h>
 
 /* Values that are no distance (colours, alpha) keep this precision. */
 static const double plain_tolerance = 1e-5;
 
 /* The quick pass comes first, and gets this share of the tolerance. */
-static const double quick_share = 0.5;
+static const double quick_share = 0.98;
 
 /* Vertex animation takes only this share of its tolerance, unless more would save a key. */
 static const double trifle = 0.01;
@@ -235,6 +234,23 @@ static double reduce_shapes(ObClipEdit edit, double tolerance) {
     return spent;
 }
 
+/* Returns the largest sum of one vertex's weights, or 1 if that is more. */
+static double heaviest_vertex(const ObModel *model) {
+    double heaviest = 1;
+    for (size_t mesh = 0; mesh < model->meshes.count; mesh++) {
+        const ObSkin *skin = &model->meshes.at[mesh].skin;
+        for (size_t vertex = 0; skin->nodes.count > 0 && vertex + 1 < skin->starts.count;
+             vertex++) {
+            double sum = 0;
+            for (int32_t i = skin->starts.at[vertex]; i < skin->starts.at[vertex + 1]; i++) {
+                sum += fabsf(skin->weights.at[i]);
+            }
+            heaviest = fmax(heaviest, sum);
+        }
+    }
+    return heaviest;
+}
+
 /* The gauge's bound holds only for skins that blend linearly. */
 static bool can_be_gauged(const ObModel *model) {
     for (size_t i = 0; i < model->meshes.count; i++) {
@@ -252,7 +268,8 @@ void ob_reduce(ObClipEdit edit, double tolerance) {
                 edit.clip->name);
         return;
     }
-    /* Where no node moves, nothing is left, and nothing is needed. */
+    tolerance /= heaviest_vertex(edit.model);
+    /* Shapes take more than half only where no node moves. */
     double left = fmax(tolerance - reduce_shapes(edit, tolerance), tolerance / 2);
     if (!can_be_gauged(edit.model)) {
         ob_reduce_quickly(edit, left);
@@ -260,6 +277,6 @@ void ob_reduce(ObClipEdit edit, double tolerance) {
     }
     ObClip original = *edit.clip;
     OB_UNSHARE(edit.job, original.tracks);
-    ob_reduce_quickly(edit, left * (getenv("Q")?atof(getenv("Q")):quick_share));
+    ob_reduce_quickly(edit, left * quick_share);
     ob_thin_node_tracks(edit, &original, left);
 }

@@ -18,7 +18,8 @@ typedef struct {
 } Spans;
 
 static double number(const ObKeys *keys, size_t index) {
-    return keys->wide ? ((const double *)keys->values)[index] : ((const float *)keys->values)[index];
+    return keys->wide ? ((const double *)keys->values)[index]
+                      : ((const float *)keys->values)[index];
 }
 
 static void set_number(void *values, bool wide, size_t index, double value) {
@@ -148,7 +149,8 @@ ObKeys ob_smooth_keys(ObJob *job, const ObKeys *keys, double start, double end, 
     spans.after_last = ends_early || (loop && starts_late) ? held : spans.after_last;
     spans.speeds = ob_scratch(job, count, spans.width * sizeof(double));
     measure(&spans);
-    void *curve = ob_scratch(job, 3 * count, keys->width * (keys->wide ? sizeof(double) : sizeof(float)));
+    void *curve =
+        ob_scratch(job, 3 * count, keys->width * (keys->wide ? sizeof(double) : sizeof(float)));
     copy_values(keys, curve);
     for (size_t span = 0; span + 1 < count; span++) {
         if (length_of(&spans, span) > 0) {

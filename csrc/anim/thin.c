@@ -4,15 +4,17 @@
 #include "anim/gauge.h"
 #include "anim/key_fit.h"
 #include "anim/sample.h"
-#include <stdlib.h>
-static double P(const char*n,double d){const char*v=getenv(n);return v?atof(v):d;}
 
 /* The gauge holds so many poses of nodes at once, so a long clip is thinned in parts. */
 enum { MOST_POSES = 1 << 18, FEWEST_SPANS = 64 };
 
-/* A node that carries little counts as reaching so many tolerances, which keeps its angles small.
- */
-static const double least_reach = 8;
+/* Each round allows a key a larger error of its own, from this share of the tolerance up to about
+ * three times it. Such an error can pass, because the levers are upper bounds. */
+enum { ROUNDS = 22 };
+static const double first_cost = 0.03, cost_growth = 1.25;
+
+/* A node that carries little counts as reaching so many tolerances, to keep its angles small. */
+static const double least_reach = 12;
 
 /* This is one for each key of the original. Those that are left form a list. */
 typedef struct {
@@ -110,9 +112,9 @@ static void sweep(Thinning *thinning, ObGauge *gauge, double part_end, double mo
         size_t place = 0;
         ObKeyRun run = run_around(thinning, key, part_end, &place);
         ObKeyRun shorter = ob_without_key(thinning->original, &run, place);
-        keys[key].cost = shorter.error * thinning->lever * pow((double)(run.keys[run.count-1]-run.keys[0])/4,P("L",0));
+        keys[key].cost = shorter.error * thinning->lever;
         if (keys[key].cost <= most_cost) {
-            keys[key].cost = most_cost * P("R",1e9);
+            keys[key].cost = 2 * most_cost; /* Others may make room for it meanwhile. */
             if (admits(gauge, thinning->original, &shorter)) {
                 put_in(keys, &shorter);
                 key = shorter.keys[shorter.count - 2];
@@ -129,10 +131,12 @@ static void thin_part(Thinnings thinnings, ObGauge *gauge, ObDoubles moments, do
         }
     }
     /* The cheapest keys of all tracks go first, so no track takes the tolerance from the rest. */
-    for (double share = P("S0",0.03); share < P("S1",4); share *= P("G",1.25)) {
+    double most_cost = first_cost * tolerance;
+    for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t i = thinnings.count; i-- > 0;) {
-            sweep(&thinnings.at[i], gauge, moments.at[moments.count - 1], share * tolerance);
+            sweep(&thinnings.at[i], gauge, moments.at[moments.count - 1], most_cost);
         }
+        most_cost *= cost_growth;
     }
 }
 
@@ -161,7 +165,6 @@ static ObTracks played_node_tracks(ObClipEdit edit, const ObClip *clip) {
 
 static Thinnings thinnings_of(ObClipEdit edit, const ObClip *original, double tolerance) {
     const double *levers = ob_levers(edit.job, edit.model, original);
-    const double *scales = ob_error_scales(edit.job, edit.model, original);
     /* Of two tracks for one channel, the later plays. */
     int32_t *playing = ob_scratch_indices(edit.job, (OB_SCALE + 1) * edit.model->nodes.count);
     for (size_t i = 0; i < original->tracks.count; i++) {
@@ -182,7 +185,7 @@ static Thinnings thinnings_of(ObClipEdit edit, const ObClip *original, double to
             double least = track->channel == OB_TRANSLATION ? 0 : least_reach * tolerance;
             OB_PUSH(edit.job, thinnings,
                     (Thinning){track, result, listed_keys(edit.job, track, result),
-                               fmax(levers[i]*pow(scales[i]/levers[i],P("X",0)), least), 0});
+                               fmax(levers[i], least), 0});
         }
     }
     return thinnings;

@@ -33,7 +33,8 @@ static void do_resample_to_rate(ObJob *job, Data *data) {
 }
 
 static void do_resample_to_frames(ObJob *job, Data *data) {
-    change_timing(job, data, (ObTiming){OB_TO_FRAMES, .amount = data->frames, .smooth = data->smooth});
+    change_timing(job, data,
+                  (ObTiming){OB_TO_FRAMES, .amount = data->frames, .smooth = data->smooth});
 }
 
 static void do_retime(ObJob *job, Data *data) {
@@ -91,7 +92,8 @@ static void do_tracks_of_curves(ObJob *job, Data *data) {
 }
 
 FUNCTION(resample_to_rate, true, HANDLE(result), CLIP, NUMBER(fps), FIELD(Data, smooth, FIELD_BOOL))
-FUNCTION(resample_to_frames, true, HANDLE(result), CLIP, NUMBER(frames), FIELD(Data, smooth, FIELD_BOOL))
+FUNCTION(resample_to_frames, true, HANDLE(result), CLIP, NUMBER(frames),
+         FIELD(Data, smooth, FIELD_BOOL))
 FUNCTION(retime, true, HANDLE(result), CLIP, NUMBER(seconds))
 FUNCTION(reduce, true, HANDLE(result), CLIP, NUMBER(tolerance))
 FUNCTION(reduce_quickly, true, HANDLE(result), CLIP, NUMBER(tolerance))

@@ -16,7 +16,8 @@ static void do_sample(ObJob *job, void *data) {
     ob_prepare_keys(job, &sampling->keys, sampling->at);
     ObKeys keys = sampling->keys;
     if (sampling->smooth) {
-        keys = ob_smooth_keys(job, &keys, keys.times.at[0], keys.times.at[keys.times.count - 1], false);
+        keys = ob_smooth_keys(job, &keys, keys.times.at[0], keys.times.at[keys.times.count - 1],
+                              false);
     }
     ob_sample(&keys, sampling->at, sampling->samples);
     if (sampling->keys.interpolation == OB_SLERP && keys.interpolation == OB_BEZIER) {
@@ -43,14 +44,16 @@ static PyObject *sample(PyObject *module, PyObject *arguments) {
     int wide = 0;
     int interpolation = 0;
     int smooth = 0;
-    if (!PyArg_ParseTuple(arguments, "y*y*y*w*ipi|p", &buffers[TIMES], &buffers[VALUES], &buffers[AT],
-                          &buffers[SAMPLES], &width, &wide, &interpolation, &smooth)) {
+    if (!PyArg_ParseTuple(arguments, "y*y*y*w*ipi|p", &buffers[TIMES], &buffers[VALUES],
+                          &buffers[AT], &buffers[SAMPLES], &width, &wide, &interpolation,
+                          &smooth)) {
         return NULL;
     }
     Sampling sampling = {{doubles_of(&buffers[TIMES]), buffers[VALUES].buf, wide, (size_t)width,
                           (ObInterpolation)interpolation},
                          doubles_of(&buffers[AT]),
-                         buffers[SAMPLES].buf, smooth};
+                         buffers[SAMPLES].buf,
+                         smooth};
     ObJob job = {.error = {.kind = OB_BAD_ARGUMENT, .message = "the arrays' sizes do not agree"}};
     bool done = width >= 0 &&
                 sizes_agree(&sampling, (size_t)buffers[VALUES].len, (size_t)buffers[SAMPLES].len);

@@ -10,6 +10,8 @@ import growth
 import imported
 import own_work
 import peers
+import reducing
+import smoothing
 import speed
 from measuring import Effort
 from tables import is_picked
@@ -46,8 +48,12 @@ def main(results, orders):
     models, art = ({name: Path(p) for name, p in orders[k].items()} for k in ("models", "art"))
     sections = {
         "speed imported": imported.rows(models, field),
-        "speed own": own_work.rows(art, field),
+        "speed own": own_work.rows(
+            {n: p for n, p in art.items() if p.suffix.lower() != ".bvh"}, field
+        ),
         "growth": growth.rows(effort._replace(budget=effort.budget * _GROWTH_SHARE)),
+        "reducing": reducing.rows(models),
+        "smoothing": smoothing.rows(models, art),
     }
     found = {name: list(_measured(rows, name, orders)) for name, rows in sections.items()}
     Path(results).write_text(json.dumps(found | {"blender": bpy.app.version_string}))

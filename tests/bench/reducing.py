@@ -1,6 +1,10 @@
 """Compares `Clip.reduce` with Blender's Decimate at equal error. docs/time.md has the method."""
 
+import tempfile
 import time
+from collections import Counter
+from functools import partial
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -10,6 +14,7 @@ from bl_ext.user_default.oldbones.scene import models, playback
 
 import oldbones
 from oldbones import _core
+from oldbones._parts import Channel
 
 #: Decimate runs with each of these as its Max Error Margin.
 MARGINS = (0.0003, 0.001, 0.003)
@@ -51,29 +56,83 @@ def _bone_keys(action, rig):
     return sum(len(curve.keyframe_points) for curve in curves if curve.data_path.endswith(ends))
 
 
-def decimated(path, names):
-    """Yields a clip's name, its keys, the margin, the keys left, and the worst error in metres."""
-    scenes.clear()
-    scenes.load(path)
-    model = models.require_active(bpy.context)
-    for name in names:
+def _chosen_clips(path):
+    """Returns the name of the clip with most keys, and of others evenly down the ranks."""
+    clips = _parts_of(oldbones.load(path)).clips
+    own = [clip for clip in clips if not (clip.inherited or clip.rate) and clip.seconds > 0]
+    own.sort(key=lambda clip: -sum(len(track.times) for track in clip.tracks))
+    return [clip.name for clip in own[:: -(-len(own) // CLIPS_A_FILE) or 1]]
+
+
+def _parts_of(document):
+    return _core.to_parts(document._contents.handle).models[0]
+
+
+def _decimated(model, names):
+    """Yields each clip's name, a copy that is decimated by each margin, and its worst error in metres."""
+    for number, name in enumerate(names):
         action = bpy.data.actions[name]
         frames = np.arange(action.frame_range[0], action.frame_range[1] + 0.01, 0.5)
         playback.show_clip(model.rig, action)
-        before, keys = _shown(model, frames), _bone_keys(action, model.rig)
-        for margin in MARGINS:
+        before = _shown(model, frames)
+        for place, margin in enumerate(MARGINS):
             copy = action.copy()
+            copy.name, copy.use_fake_user = f"decimated{number}_{place}", True
             playback.show_clip(model.rig, copy)
             _decimate(model.rig, margin)
-            error = np.linalg.norm(_shown(model, frames) - before, axis=2).max()
-            yield name, keys, margin, _bone_keys(copy, model.rig), float(error)
-            playback.show_clip(model.rig, action)
-            bpy.data.actions.remove(copy)
+            yield name, copy, np.linalg.norm(_shown(model, frames) - before, axis=2).max()
 
 
-def chosen_clips(path):
-    """Returns the name of the clip with most keys, and of others evenly down the ranks."""
-    model = _core.to_parts(oldbones.load(path)._contents.handle).models[0]
-    own = [clip for clip in model.clips if not (clip.inherited or clip.rate) and clip.seconds > 0]
-    own.sort(key=lambda clip: -sum(len(track.times) for track in clip.tracks))
-    return [clip.name for clip in own[:: -(-len(own) // CLIPS_A_FILE) or 1]]
+def _reduced(path, name, metres, saved):
+    """Returns the counts of one clip's keys, the share of the tolerance used, and the time taken."""
+    document = oldbones.load(path)
+    model, tolerance = document.models[0], metres / document.metres_per_unit
+    clip = model.clips[name]
+    times = np.linspace(0, clip.seconds, 101)
+    before = np.array([model.pose(clip, each).vertices for each in times])
+    start = time.process_time()
+    clip.reduce(tolerance)
+    taken = time.process_time() - start
+    after = np.array([model.pose(clip, each).vertices for each in times])
+    tracks = next(each for each in _parts_of(document).clips if each.name == name).tracks
+    document.save(saved)
+    counts = {
+        "curves": sum(len(t.times) * t.width for t in tracks if t.channel <= Channel.SCALE),
+        "file": oldbones.load(saved).models[0].clips[name].key_count,
+    }
+    return counts, np.linalg.norm(after - before, axis=2).max(initial=0) / tolerance, taken
+
+
+def _row(path, title):
+    names = _chosen_clips(path)
+    if not names:
+        return None
+    scenes.clear()
+    scenes.load(path)
+    model = models.require_active(bpy.context)
+    ours, theirs, shares, seconds = Counter(), Counter(), [], []
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        cases = [case for case in _decimated(model, names) if case[2] > 1e-6]
+        scenes.export(oldbones.load(path).format, Path(first) / path.name)
+        exported = oldbones.load(Path(first) / path.name).models[0].clips
+        for name, copy, error in cases:
+            counts, share, taken = _reduced(path, name, float(error), Path(second) / path.name)
+            ours.update(counts)
+            theirs.update(curves=_bone_keys(copy, model.rig), file=exported[copy.name].key_count)
+            shares.append(share)
+            seconds.append(taken)
+    return cases and {
+        "Work": title,
+        "Clips": len(names),
+        "File: ours": ours["file"],
+        "File: Decimate": theirs["file"],
+        "F-curves: ours": ours["curves"],
+        "F-curves: Decimate": theirs["curves"],
+        "Tolerance used": f"{max(shares):.0%}",
+        "Slowest, ms": 1000 * max(seconds),
+    }
+
+
+def rows(files):
+    for name, path in files.items():
+        yield f"`{name}`", partial(_row, path)

@@ -29,7 +29,7 @@ _SAMPLES = [
         "cal3d/banner.cfg",
     )
 ]
-_ART = (".blend", ".glb", ".gltf", ".fbx")
+_ART = (".blend", ".glb", ".gltf", ".fbx", ".bvh")
 
 
 def _in_blender(archive, script, scratch, *arguments):
@@ -106,6 +106,8 @@ def _tables(options, scratch):
     yield f"Speed in {where}: ms of processor time", found["speed imported"] + found["speed own"]
     yield f"Growth in {where}, by kind", _growth_by_kind(found["growth"])
     yield f"Growth in {where}", found["growth"]
+    yield f"Reducing, against Decimate of {where}: keys at equal error", found["reducing"]
+    yield "Smoothing: mm, straight / smooth", found["smoothing"]
     picked = {name: path for name, path in models.items() if is_picked(only, "library", name)}
     rows = {f"`{name}`": _in_library(path, options.runs) for name, path in picked.items()}
     yield "The library: ms of processor time", _titled(rows)

@@ -1,6 +1,8 @@
 """Drops two of three keys from 30 fps clips, and measures how well straight blends and curves bring
 them back. docs/time.md has the method."""
 
+from functools import partial
+
 import bpy
 import numpy as np
 import scenes
@@ -44,7 +46,9 @@ def _captured(path):
         for channel, interpolation, values in channels
         for index in range(len(bones))
     ]
-    nodes = [_parts.Node(name=b.name, parent=bones.index(b.parent) if b.parent else -1) for b in bones]
+    nodes = [
+        _parts.Node(name=b.name, parent=bones.index(b.parent) if b.parent else -1) for b in bones
+    ]
     clip = _parts.Clip(name=path.stem, seconds=times[-1], tracks=tracks)
     model = _parts.Model(name=path.stem, nodes=nodes, clips=[clip])
     tall = np.ptp([bone.tail.z for bone in bones])
@@ -53,7 +57,9 @@ def _captured(path):
 
 def _points(handle, clip, times):
     poses = [_core.pose(handle, 0, clip, time) for time in times]
-    rows = [p.positions if p.positions.size else p.matrices.reshape(-1, 16)[:, 12:15] for p in poses]
+    rows = [
+        p.positions if p.positions.size else p.matrices.reshape(-1, 16)[:, 12:15] for p in poses
+    ]
     return np.array(rows).reshape(len(times), -1, 3)
 
 
@@ -112,6 +118,7 @@ def _row(path, title):
     }
 
 
-def rows(files):
-    for name, path in files.items():
-        yield f"`{name}`", lambda title, path=path: _row(path, title)
+def rows(models, art):
+    for name, path in (models | art).items():
+        if path.suffix.lower() == ".bvh" or name in models:
+            yield f"`{name}`", partial(_row, path)

@@ -5,7 +5,7 @@
 #include "anim/fcurves/evaluate.h"
 #include "anim/frame_time.h"
 #include "anim/pose.h"
-#include "anim/sample.h"
+#include "anim/smooth.h"
 #include "base/vectors.h"
 #include "support.h"
 
@@ -96,6 +96,52 @@ TEST(reduction_meets_its_tolerance_at_the_end_of_the_chain) {
     for (int i = 0; i <= 200; i++) {
         ck_assert_float_le(tips_apart(&reduced, i / 100.0, &original, i / 100.0), 0.1F);
     }
+}
+
+TEST(reduction_uses_its_tolerance_and_beats_the_quick_pass) {
+    ObModel original = chain(OB_LINEAR);
+    ObModel quick = ob_editable_model(job, &original);
+    ObModel full = ob_editable_model(job, &original);
+    ob_reduce_quickly(ob_begin_edit(job, &quick, 0), 0.1);
+    ob_reduce(ob_begin_edit(job, &full, 0), 0.1);
+    size_t keys[2] = {0};
+    for (size_t i = 0; i < original.clips.at[0].tracks.count; i++) {
+        keys[0] += quick.clips.at[0].tracks.at[i].times.count;
+        keys[1] += full.clips.at[0].tracks.at[i].times.count;
+    }
+    ck_assert_uint_lt(3 * keys[1], 2 * keys[0]);
+    float worst = 0;
+    for (int i = 0; i <= 200; i++) {
+        worst = fmaxf(worst, tips_apart(&full, i / 100.0, &original, i / 100.0));
+    }
+    ck_assert_float_gt(worst, 0.05F);
+}
+
+TEST(smooth_keys_ease_into_a_hold_and_stop_at_a_jump) {
+    ObKeys keys = {
+        {(double[]){0, 1, 2, 2, 3}, 5}, (float[]){0, 8, 8, 20, 30}, false, 1, OB_LINEAR};
+    ObKeys curve = ob_smooth_keys(job, &keys, 0, 3, false);
+    float samples[5];
+    ob_sample(&curve, (ObDoubles){(double[]){0.5, 1, 1.5, 2, 2.5}, 5}, samples);
+    const float wanted[] = {5.5F, 8, 8, 20, 25};
+    for (size_t i = 0; i < OB_COUNT(wanted); i++) {
+        ck_assert_float_eq_tol(samples[i], wanted[i], 1e-5F);
+    }
+}
+
+TEST(smooth_resampling_keeps_the_poses_and_comes_closer_between_them) {
+    ObModel original = chain(OB_LINEAR);
+    ObModel straight = ob_editable_model(job, &original);
+    ob_resample_to_rate(ob_begin_edit(job, &straight, 0), 10, false);
+    ObModel smooth = ob_editable_model(job, &straight);
+    ob_resample_to_rate(ob_begin_edit(job, &smooth, 0), 30, true);
+    float misses[2] = {0};
+    for (int i = 0; i <= 60; i++) {
+        misses[0] += tips_apart(&straight, i / 30.0, &original, i / 30.0);
+        misses[1] += tips_apart(&smooth, i / 30.0, &original, i / 30.0);
+        ck_assert(i % 3 > 0 || tips_apart(&smooth, i / 30.0, &original, i / 30.0) < 1e-4F);
+    }
+    ck_assert_float_lt(misses[1], misses[0]);
 }
 
 TEST(curves_fit_back_to_the_tracks_they_were_made_from) {

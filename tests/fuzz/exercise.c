@@ -232,11 +232,12 @@ static void edit_clip(ObJob *job, void *data) {
     ObModel *model = edited->models.at;
     *model = ob_editable_model(job, model);
     ObClipEdit edit = ob_begin_edit(job, model, run->trial.way % model->clips.count);
-    const ObTiming timings[] = {{.kind = OB_REVERSE},
-                                {OB_STRETCH, .amount = 0.5},
-                                {OB_TRIM, .start = 0.05, .end = 0.15},
-                                {OB_TO_FRAMES, .amount = 3, .smooth = run->trial.way / EDITS % 2 == 0},
-                                {.kind = OB_CLOSE_LOOP}};
+    const ObTiming timings[] = {
+        {.kind = OB_REVERSE},
+        {OB_STRETCH, .amount = 0.5},
+        {OB_TRIM, .start = 0.05, .end = 0.15},
+        {OB_TO_FRAMES, .amount = 3, .smooth = run->trial.way / EDITS % 2 == 0},
+        {.kind = OB_CLOSE_LOOP}};
     const ObFormat *format = ob_format_named(job, edited->format);
     size_t way = run->trial.way % EDITS;
     if (way < OB_COUNT(timings)) {

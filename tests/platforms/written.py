@@ -21,6 +21,7 @@ MOST_MODELS, MOST_CLIPS = 3, 12
 
 EDITS = {
     "resampled": lambda clip: clip.resample(fps=23),
+    "smoothed": lambda clip: clip.resample(23, smooth=True),
     "retimed": lambda clip: clip.retime(clip.seconds * 1.37),
     "reversed": lambda clip: clip.reverse(),
     "trimmed": lambda clip: clip.trim(clip.seconds * 0.13, clip.seconds * 0.81),

@@ -1,7 +1,7 @@
 #include "formats/tomb/even_keys.h"
 
-#include "anim/frame_time.h"
 #include "anim/footing.h"
+#include "anim/frame_time.h"
 #include "anim/smooth.h"
 #include "base/vectors.h"
 #include "formats/tomb/machine.h"

@@ -78,7 +78,8 @@ static void resample(ObClipEdit edit, ObTiming timing) {
         ticks = tomb_tick_of(edit.clip->seconds);
     }
     tomb_resample(edit,
-                  ticks > 0 ? nearest_rate(edit, ticks / timing.amount) : tomb_rate_of(edit.clip), timing.smooth);
+                  ticks > 0 ? nearest_rate(edit, ticks / timing.amount) : tomb_rate_of(edit.clip),
+                  timing.smooth);
 }
 
 static double on_tick(double seconds) {

@@ -12,6 +12,7 @@ from support import KNIGHT_MD2, KNIGHT_MDL, quake
     ("options", "change"),
     [
         ({"operation": "FPS", "fps": 20}, lambda clip: clip.resample(fps=20)),
+        ({"operation": "FPS", "smooth": True}, lambda clip: clip.resample(30, smooth=True)),
         ({"operation": "FRAMES", "frames": 3}, lambda clip: clip.resample(frames=3)),
         ({"operation": "SECONDS", "seconds": 1.3}, lambda clip: clip.retime(1.3)),
         ({"operation": "LENGTH", "frames": 12}, lambda clip: clip.retime(0.5)),

@@ -75,3 +75,10 @@ def test_rollnw_reads_the_reduced_samples(source):
     result = edited(source, lambda clip: clip.reduce(1e-3))
     period, samples = judges.read("rollnw", result).clips["go"].samples["water"]
     assert period == pytest.approx(0.2) and np.allclose(samples[:, 0, 2], HEIGHTS[::2])
+
+
+def test_smooth_samples_pass_through_the_old_ones(source):
+    result = edited(source, lambda clip: clip.resample(40, smooth=True))
+    assert np.allclose(played(result, TIMES[::20]), played(source, TIMES[::20]), 0, 1e-3)
+    assert played(result, [0.35])[0] > played(source, [0.35])[0] + 0.01
+    assert played(result, TIMES)[0].max() <= 1

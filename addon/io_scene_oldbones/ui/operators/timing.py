@@ -14,8 +14,18 @@ from .base import Editing, Reporting
 
 # Each row has the core's function, a label, a description, and the properties that it takes.
 _OPERATIONS: dict[str, tuple[Any, str, str, list[str]]] = {
-    "FPS": (_core.resample_to_rate, "Resample to Rate", "Key the clip at an even rate", ["fps", "smooth"]),
-    "FRAMES": (_core.resample_to_frames, "Resample to Frames", "Key so many frames", ["frames", "smooth"]),
+    "FPS": (
+        _core.resample_to_rate,
+        "Resample to Rate",
+        "Key the clip at an even rate",
+        ["fps", "smooth"],
+    ),
+    "FRAMES": (
+        _core.resample_to_frames,
+        "Resample to Frames",
+        "Key so many frames",
+        ["frames", "smooth"],
+    ),
     "SECONDS": (_core.retime, "Length in Seconds", "Stretch the clip", ["seconds"]),
     "LENGTH": (_core.retime, "Length in Frames", "Stretch it along the timeline", ["frames"]),
     "REVERSE": (_core.reverse, "Reverse", "Play the clip backwards", []),
