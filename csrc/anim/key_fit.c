@@ -204,7 +204,7 @@ ObKeyRun ob_without_key(const ObTrack *original, const ObKeyRun *run, size_t pla
     if (line.count > 2 && original->interpolation != OB_STEP && original->channel != OB_SCALE &&
         fit(&window, &line) && error_of(&window, &line) < shorter.error) {
         shorter.error = error_of(&window, &line);
-        for (size_t i = 1; i + 1 < line.count; i++) {
+        for (size_t i = 1; i + 1 < OB_MIN(line.count, OB_COUNT(line.bends)); i++) {
             shorter.keys[i] = window.samples[line.bends[i]].key;
             value_of(&window, line.values[i], shorter.keys[i], shorter.values[i]);
         }

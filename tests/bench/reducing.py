@@ -84,7 +84,7 @@ def _decimated(model, names):
 
 
 def _reduced(path, name, metres, saved):
-    """Returns the counts of one clip's keys, the share of the tolerance used, and the time taken."""
+    """Returns the counts of a clip's keys, the share of the tolerance used, and the seconds."""
     document = oldbones.load(path)
     model, tolerance = document.models[0], metres / document.metres_per_unit
     clip = model.clips[name]

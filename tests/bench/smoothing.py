@@ -71,7 +71,7 @@ def _is_dense(clip):
 
 
 def _misses(handle, clip, seconds):
-    """Returns, for each way, the mean and worst error of the dropped poses, and how far it sinks."""
+    """Returns each way's mean and worst error in the dropped poses, and how far it sinks."""
     times = np.arange(int(seconds * FPS + 0.01) // STRIDE * STRIDE + 1) / FPS
     truth, dropped = _points(handle, clip, times), np.arange(len(times)) % STRIDE > 0
     handle = _core.trim(handle, 0, clip, 0, times[-1])[0]

@@ -118,8 +118,7 @@ TEST(reduction_uses_its_tolerance_and_beats_the_quick_pass) {
 }
 
 TEST(smooth_keys_ease_into_a_hold_and_stop_at_a_jump) {
-    ObKeys keys = {
-        {(double[]){0, 1, 2, 2, 3}, 5}, (float[]){0, 8, 8, 20, 30}, false, 1, OB_LINEAR};
+    ObKeys keys = {{(double[]){0, 1, 2, 2, 3}, 5}, (float[]){0, 8, 8, 20, 30}, false, 1, OB_LINEAR};
     ObKeys curve = ob_smooth_keys(job, &keys, 0, 3, false);
     float samples[5];
     ob_sample(&curve, (ObDoubles){(double[]){0.5, 1, 1.5, 2, 2.5}, 5}, samples);

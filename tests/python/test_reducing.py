@@ -27,7 +27,10 @@ def varied_tree(seed):
             each.times[3] = each.times[2]
         elif kind == 2 and each.channel == Channel.TRANSLATION:
             handles = random.normal(0, 0.02, (2, *each.values.shape))
-            each.interpolation, each.values = Interpolation.BEZIER, np.hstack([each.values, *handles])
+            each.interpolation, each.values = (
+                Interpolation.BEZIER,
+                np.hstack([each.values, *handles]),
+            )
     mesh = model.meshes[-1]
     mesh.skin = _parts.Skin(
         nodes=np.array([2, 5]),

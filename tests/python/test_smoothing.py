@@ -45,7 +45,9 @@ def test_no_number_leaves_the_range_of_its_two_keys(seed):
 
 def test_a_fall_and_a_steady_spin_come_out_exact():
     times, at = np.array([0, 0.3, 0.5, 1, 1.2]), np.linspace(0, 1.2, 50)
-    np.testing.assert_allclose(oldbones.resample(times, times**2, at, smooth=True), at**2, atol=1e-12)
+    np.testing.assert_allclose(
+        oldbones.resample(times, times**2, at, smooth=True), at**2, atol=1e-12
+    )
     spin = oldbones.resample(times, about_z(200 * times), at, "rotation", smooth=True)
     assert degrees_between(spin, about_z(200 * at)).max() < 0.15
     np.testing.assert_allclose(np.linalg.norm(spin, axis=1), 1)
