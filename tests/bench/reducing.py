@@ -69,7 +69,7 @@ def _parts_of(document):
 
 
 def _decimated(model, names):
-    """Yields each clip's name, a copy that is decimated by each margin, and its worst error in metres."""
+    """Yields each clip's name, a decimated copy for each margin, and its error in metres."""
     for number, name in enumerate(names):
         action = bpy.data.actions[name]
         frames = np.arange(action.frame_range[0], action.frame_range[1] + 0.01, 0.5)
