@@ -29,11 +29,12 @@ static void change_timing(ObJob *job, Data *data, ObTiming timing) {
 }
 
 static void do_resample_to_rate(ObJob *job, Data *data) {
-    change_timing(job, data, (ObTiming){OB_TO_RATE, .amount = data->fps});
+    change_timing(job, data, (ObTiming){OB_TO_RATE, .amount = data->fps, .smooth = data->smooth});
 }
 
 static void do_resample_to_frames(ObJob *job, Data *data) {
-    change_timing(job, data, (ObTiming){OB_TO_FRAMES, .amount = data->frames});
+    change_timing(job, data,
+                  (ObTiming){OB_TO_FRAMES, .amount = data->frames, .smooth = data->smooth});
 }
 
 static void do_retime(ObJob *job, Data *data) {
@@ -62,6 +63,12 @@ static void do_reduce(ObJob *job, Data *data) {
     finish(edit);
 }
 
+static void do_reduce_quickly(ObJob *job, Data *data) {
+    ObClipEdit edit = begin(job, data);
+    ob_reduce_quickly(edit, data->tolerance);
+    finish(edit);
+}
+
 static void do_conform_frames(ObJob *job, Data *data) {
     ObClipEdit edit = begin(job, data);
     ob_conform_frames(edit);
@@ -84,10 +91,12 @@ static void do_tracks_of_curves(ObJob *job, Data *data) {
     }
 }
 
-FUNCTION(resample_to_rate, true, HANDLE(result), CLIP, NUMBER(fps))
-FUNCTION(resample_to_frames, true, HANDLE(result), CLIP, NUMBER(frames))
+FUNCTION(resample_to_rate, true, HANDLE(result), CLIP, NUMBER(fps), FIELD(Data, smooth, FIELD_BOOL))
+FUNCTION(resample_to_frames, true, HANDLE(result), CLIP, NUMBER(frames),
+         FIELD(Data, smooth, FIELD_BOOL))
 FUNCTION(retime, true, HANDLE(result), CLIP, NUMBER(seconds))
 FUNCTION(reduce, true, HANDLE(result), CLIP, NUMBER(tolerance))
+FUNCTION(reduce_quickly, true, HANDLE(result), CLIP, NUMBER(tolerance))
 FUNCTION(trim, true, HANDLE(result), CLIP, NUMBER(start), NUMBER(end))
 FUNCTION(reverse, true, HANDLE(result), CLIP)
 FUNCTION(close_loop, true, HANDLE(result), CLIP)
@@ -103,6 +112,7 @@ PyMethodDef clip_functions[] = {
     ENTRY(resample_to_frames),
     ENTRY(retime),
     ENTRY(reduce),
+    ENTRY(reduce_quickly),
     ENTRY(trim),
     ENTRY(reverse),
     ENTRY(close_loop),
