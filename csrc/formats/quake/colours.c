@@ -87,7 +87,7 @@ static bool may_lie_in_palette(const ObImage *image, ObBytes palette) {
 }
 
 static void mark_exact_colours(ObJob *job, QuakeColouring colouring, const ObImage *image,
-                               bool keeps_glow, ObImage *mask) {
+                               ObImage *mask) {
     bool is_painted = image->palette.count > 0 && !ob_is_indexed(image) &&
                       ob_same_colours(image->palette, colouring.palette);
     if (!is_painted && !may_lie_in_palette(image, colouring.palette)) {
@@ -108,7 +108,7 @@ static void mark_exact_colours(ObJob *job, QuakeColouring colouring, const ObIma
             continue;
         }
         bool is_reserved = error_at(&ordinary, image, i) > 0 || ordinary.pixels.at[i] == index;
-        bool may_glow = is_painted ? keeps_glow && index != PURE_RED && index != PURE_WHITE
+        bool may_glow = is_painted ? index != PURE_RED && index != PURE_WHITE
                                    : colours >= MANY_COLOURS || ob_is_indexed(image);
         marks[SHIRT] =
             colouring.is_player && is_reserved && index / ROW == SHIRT_ROW ? UINT8_MAX : 0;
@@ -125,7 +125,7 @@ static void mark_exact_colours(ObJob *job, QuakeColouring colouring, const ObIma
 ObImage quake_mask_of(ObJob *job, QuakeColouring colouring, ObImages images,
                       const ObMaterial *material, const ObImage *image) {
     ObImage mask = given_mask(job, images, material, image);
-    mark_exact_colours(job, colouring, image, true, &mask);
+    mark_exact_colours(job, colouring, image, &mask);
     return mask;
 }
 
@@ -192,7 +192,7 @@ ObImage quake_coloured(ObJob *job, QuakeColouring colouring, ObImages images,
         own.pixels = ob_rgba_pixels(job, image);
         before = image;
     }
-    mark_exact_colours(job, colouring, &own, false, &mask);
+    mark_exact_colours(job, colouring, &own, &mask);
     bool has_team[] = {has_any(&mask, SHIRT), has_any(&mask, TROUSERS)};
     ObMatching matching = {
         .palette = colouring.palette,
