@@ -187,7 +187,7 @@ def reverse_clip(model, random):
 
 def set_property(model, random):
     values = {
-        "flags": 8, "sync": True, "eye": (1, 2, 3), "hd": True, "classification": "Effect",
+        "flags": 8, "sync": True, "eye": (1, 2, 3), "classification": "Effect",
         "transtime": 0.125, "alpha": 0.5, "render": False, "radius": 3, "birthrate": 7,
         "shininess": 9, "specular_power": 9, "diffuse": (0.2, 0.4, 0.6), "state": 9, "speed": 3,
         "diffuse_colour": (0.2, 0.4, 0.6), "next_animation": 0, "blend_mode": 2,
