@@ -209,7 +209,13 @@ class ClipReader:
             for binding, _ in keyed
         ]
         edited = [each for each, track in zip(keyed, unedited, strict=True) if not track]
-        fitted = iter(self._on_frames(edited, span, clip, base) or self._fit(edited, span, end))
+        made = self._on_frames(edited, span, clip, base) or self._fit(edited, span, end)
+        if action and is_whole and action.oldbones.rate == clip.rate != 0:
+            made = [
+                tracks.blended_by_game(track, each, span.start, span.speed, clip.rate)
+                for track, each in zip(made, edited, strict=True)
+            ]
+        fitted = iter(made)
         clip.tracks += [
             _base_clips.retargeted(track, each.binding.target) if track else next(fitted)
             for each, track in zip(keyed, unedited, strict=True)

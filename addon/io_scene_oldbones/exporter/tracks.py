@@ -10,7 +10,7 @@ from oldbones import _base_clips, _core, _curves, _parts, _sampling
 from oldbones._parts import Channel
 
 from ..blender import data_paths
-from ..scene import channels, fcurve_io, playback, poses, settings
+from ..scene import channels, fcurve_io, playback, poses, settings, turns
 from ..scene.skeleton import Skeleton
 from .animation import Animation, Curves
 
@@ -190,6 +190,19 @@ def fit(
     batch = _parts.CurveBatch(sets=sets, curves=fcurve_io.read(_sources(keyed), start, end))
     fitted = _core.tracks_of_curves(batch, spaces, start, end, TOLERANCE)
     return [_finished(track, each.binding) for track, each in zip(fitted, keyed, strict=True)]
+
+
+def blended_by_game(
+    track: _parts.Track, keyed: Keyed, start: float, fps: float, rate: float
+) -> _parts.Track:
+    """Drops the keys that only follow Blender's blending from one of a file's keys to the next."""
+    target = keyed.binding.target
+    if target.channel != Channel.ROTATION or target.rotation_mode != "QUATERNION":
+        return track
+    turn = turns.Turn([each for each in keyed.sources if isinstance(each, FCurve)])
+    kept = ~turns.are_within(start + track.times * fps, turn.games_spans(start, fps / rate))
+    kept[[0, -1]] = True
+    return replace(track, times=track.times[kept], values=track.values.reshape(-1, 4)[kept].ravel())
 
 
 def _finished(track: _parts.Track, binding: Binding) -> _parts.Track:

@@ -14,6 +14,9 @@ from oldbones import _curves, _parts
 from ..blender import bulk
 
 _keys_of = attrgetter("keyframe_points")
+#: A generated key keeps its type when an artist changes it. So this field, which a linear key does
+#: not use, has the value that it was made with.
+AS_MADE = "back"
 
 
 def write(fcurves: Iterable[FCurve], curves: _parts.Curves) -> None:
@@ -27,6 +30,7 @@ def write(fcurves: Iterable[FCurve], curves: _parts.Curves) -> None:
         put(keys, "interpolation", interpolations[start:end])
         if kinds.count(0, start, end) < end - start:
             put(keys, "type", curves.kinds[start:end])
+            put(keys, AS_MADE, curves.points[start:end, 1].copy())
         if smooth and _curves.BEZIER in interpolations[start:end]:
             for name, field in _curves.HANDLES.items():
                 put(keys, f"{field}_type", np.zeros(end - start, np.uint8))

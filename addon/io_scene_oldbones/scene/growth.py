@@ -213,6 +213,15 @@ def _lead_scene(
         scene.frame_end = max(new_last, scene.frame_start)
 
 
+def _follow_turns(model: SceneModel, action: Action) -> None:
+    if action.oldbones.rate and model.rig and not action.library:
+        from . import turns
+
+        if turns.follow(compat.fcurves(action, model.animated)):
+            # This has Blender copy the keys anew, but unlike a tag leaves an unkeyed pose alone.
+            action.use_fake_user = action.use_fake_user
+
+
 @bpy.app.handlers.persistent
 def follow_keys(scene: Scene, graph: Depsgraph) -> None:
     """Watches the active model's clip."""
@@ -225,6 +234,7 @@ def follow_keys(scene: Scene, graph: Depsgraph) -> None:
         return
     old = old or shown_range(scene, model, action)
     follow(scene, model, action)
+    _follow_turns(model, action)
     _last_seen[action.session_uid] = new = shown_range(scene, model, action)
     if scene == bpy.context.scene and not scene.library:
         _lead_scene(scene, action, old, new)

@@ -111,3 +111,38 @@ int32_t *tomb_find_poses(ObJob *job, const TombAnimation *before, const TombAnim
     }
     return found;
 }
+
+static bool is_same_stance(Stance *a, Stance *b, size_t bones) {
+    const double a_tenth_degree = GLM_PI / 1800;
+    bool same = glm_vec3_distance(a->offset, b->offset) < 0.25F;
+    for (size_t bone = 0; same && bone < bones; bone++) {
+        same = ob_angle_between(a->rotations[bone], b->rotations[bone]) < a_tenth_degree;
+    }
+    return same;
+}
+
+int32_t *tomb_find_kept_poses(ObJob *job, const TombAnimation *before, const TombAnimation *now) {
+    int32_t *found = ob_scratch_indices(job, now->keys.count);
+    if (before->keys.count == 0 || now->keys.count == 0) {
+        return found;
+    }
+    size_t bones = OB_MIN(before->keys.at[0].angles.count, now->keys.at[0].angles.count);
+    Stance wanted = {.rotations = ob_scratch(job, bones, sizeof(versor))};
+    Stance tried = {.rotations = ob_scratch(job, bones, sizeof(versor))};
+    int64_t old_rate = OB_MAX(before->rate, 1);
+    int64_t rate = OB_MAX(now->rate, 1);
+    int64_t old_end = OB_MIN((int64_t)(before->keys.count - 1) * old_rate, TOMB_FARTHEST);
+    int64_t shift = (int64_t)before->last_frame - now->last_frame;
+    for (size_t key = 0; key < now->keys.count && (int64_t)key * rate <= TOMB_FARTHEST; key++) {
+        int64_t frame = (int64_t)key * rate;
+        int64_t frames[] = {frame, (frame + shift) % old_rate == 0 ? frame + shift : OB_NONE};
+        stand(now, (int32_t)frame, bones, &wanted);
+        for (size_t i = 0; found[key] == OB_NONE && i < OB_COUNT(frames); i++) {
+            if (frames[i] >= 0 && frames[i] <= old_end) {
+                stand(before, (int32_t)frames[i], bones, &tried);
+                found[key] = is_same_stance(&wanted, &tried, bones) ? (int32_t)frames[i] : OB_NONE;
+            }
+        }
+    }
+    return found;
+}

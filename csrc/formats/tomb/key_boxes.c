@@ -184,14 +184,17 @@ static TombBox carried_over(TombBox box, TombBox before, TombBox now) {
     return box;
 }
 
+static bool has_old_bones(const TombDraft *draft) {
+    return draft->object.same_tree && draft->model->nodes.count == draft->old_model->nodes.count;
+}
+
 /* Returns the frame of the old clip that has each key's pose, or NULL if its boxes just fit. It
  * sets `as_read` for that clip. */
 static const int32_t *hand_made_frames(const TombDraft *draft, const ObClip *clip,
                                        const TombAnimation *animation, Fitter *as_read) {
     static const TombTravel none = {.length = 0};
     const TombAnimation *old = tomb_old_animation(draft, clip);
-    if (!old || !draft->object.same_tree ||
-        draft->model->nodes.count != draft->old_model->nodes.count) {
+    if (!old || !has_old_bones(draft)) {
         return NULL;
     }
     as_read->clip = &draft->old_model->clips.at[clip->origin];
@@ -212,13 +215,18 @@ static void fit_changed(const TombDraft *draft, const Fitter *fitter, TombAnimat
     Fitter as_read = {.job = fitter->job, .shown = fitter->shown};
     const int32_t *frames =
         has_changed ? hand_made_frames(draft, fitter->clip, animation, &as_read) : NULL;
+    const int32_t *kept = has_changed && old && has_old_bones(draft) && !draft->reshaped
+                              ? tomb_find_kept_poses(draft->job, old, animation)
+                              : NULL;
     for (size_t i = 0; i < animation->keys.count; i++) {
         TombKey *key = &animation->keys.at[i];
         double frame = (double)i * OB_MAX(animation->rate, 1);
         if (!key->source.changed) {
             continue;
         }
-        if (!frames || frames[i] == OB_NONE) {
+        if (kept && kept[i] != OB_NONE) {
+            key->box = stored_box(old, kept[i]);
+        } else if (!frames || frames[i] == OB_NONE) {
             key->box = fitted_box(fitter, key, frame);
         } else if (draft->reshaped) {
             key->box =

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 import scene
 from every_game import GAMES, active, load
+from mathutils import Quaternion
 from scene import export, fcurves, module
 
 import oldbones
+from oldbones import _core
 from support.tomb import Wad
 
 TURNED = (0.8, 0, 0, 0.6)
@@ -185,6 +187,85 @@ def test_the_frame_rate_shown_is_the_one_written(tmp_path):
 
 def ticks_a_key(path, index):
     return Wad(path).animations[index].rate
+
+
+def swing(frame, degrees):
+    """Keys the last bone, turned that much further than it is on that frame."""
+    bpy.context.scene.frame_set(frame)
+    bone = active().rig.pose.bones[-1]
+    bone.rotation_quaternion @= Quaternion((1, 0, 0), np.radians(degrees))
+    bone.keyframe_insert("rotation_quaternion")
+    update()
+
+
+def pose_at(frame):
+    bpy.context.scene.frame_set(frame)
+    return active().rig.pose.bones[-1].rotation_quaternion.normalized()
+
+
+def load_wide_turn(folder):
+    """Imports a run at Frame Rate 3 whose last bone swings out on frame 6, and returns its file."""
+    load(GAMES["tomb"])
+    bpy.ops.oldbones.set_clip(index=1)
+    bone = active().rig.pose.bones[-1]
+    for frame in range(0, round(active().action.curve_frame_range[1]) + 1, 3):
+        bone.rotation_quaternion = Quaternion((1, 0, 0), np.radians(90 * (frame == 6)))
+        bone.keyframe_insert("rotation_quaternion", frame=frame)
+    update()
+    bpy.ops.oldbones.change_boxes(kind="GROW", margin=20)
+    path = export(folder / "wide.wad", "wad")
+    scene.clear()
+    scene.load(path, models="SKELETON")
+    bpy.ops.oldbones.set_clip(index=1)
+    return path
+
+
+def boxes(path):
+    return _core.key_boxes(oldbones.load(path)._base, 0, 1)
+
+
+@pytest.mark.parametrize("degrees", [-30, 60])
+def test_a_key_on_the_files_own_frame_changes_it_alone(degrees, tmp_path):
+    before = load_wide_turn(tmp_path)
+    swing(6, degrees)
+    assert active().action.oldbones_tomb.frame_rate == 3
+    for frame, first, share in ((4, 3, 1 / 3), (8, 6, 2 / 3)):
+        wanted = pose_at(first).slerp(pose_at(first + 3), share)
+        assert np.degrees(wanted.rotation_difference(pose_at(frame)).angle) < 0.5
+    after = written("tomb", tmp_path)
+    assert ticks_a_key(before, 1) == ticks_a_key(after, 1) == 3
+    assert np.flatnonzero((boxes(before) != boxes(after)).any(axis=1)).tolist() == [2]
+
+
+def test_keying_one_bone_leaves_anothers_unkeyed_pose(tmp_path):
+    load_wide_turn(tmp_path)
+    other = active().rig.pose.bones[1]
+    other.rotation_quaternion = TURNED
+    turn(6)
+    update()
+    assert other.rotation_quaternion[:] == pytest.approx(TURNED)
+
+
+def test_a_key_over_a_generated_one_is_a_pose_and_others_keep_their_boxes(tmp_path):
+    before = load_wide_turn(tmp_path)
+    path = active().rig.pose.bones[-1].path_from_id("rotation_quaternion")
+    keys = next(c for c in fcurves(active().rig) if c.data_path == path).keyframe_points
+    assert [key.type for key in keys if key.co.x == 5] == ["GENERATED"]
+    swing(5, 20)
+    keyed = pose_at(5)
+    swing(6, 20)
+    assert pose_at(5) == keyed
+    after = written("tomb", tmp_path)
+    assert active().action.oldbones_tomb.frame_rate == ticks_a_key(after, 1) == 1
+    old, new = boxes(before), boxes(after)[::3]
+    assert np.flatnonzero((old[: len(new)] != new).any(axis=1)).tolist() == [2]
+
+
+def test_poses_keep_their_boxes_when_a_frame_is_inserted(tmp_path):
+    before = boxes(load_wide_turn(tmp_path))
+    bpy.context.scene.frame_set(3)
+    bpy.ops.oldbones.insert_frame()
+    assert boxes(written("tomb", tmp_path)).tolist() == [*before[:2].tolist(), *before[1:].tolist()]
 
 
 def test_a_frame_rate_that_was_set_still_follows_later_keys(tmp_path):
