@@ -1,14 +1,12 @@
 #include "formats/quake/limit_checks.h"
 
-#include <math.h>
-
 #include "base/text.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/kinds.h"
 #include "formats/quake/md2.h"
 #include "mesh/creases.h"
 
-static const char simplify[] = "simplify the mesh";
+static const char simplify[] = "simplify the mesh, as Repair does in Blender";
 static const char shorten[] = "shorten or drop clips";
 static const char shrink[] = "make the skin smaller";
 
@@ -53,27 +51,6 @@ static const char *engines_passed(ObJob *job, QuakeEngines engines, QuakeLimit l
     return names;
 }
 
-/* Returns the share of its triangles that the mesh may keep, in whole percent, for all engines. */
-static int fitting_percent(QuakeEngines engines, const int64_t *counts) {
-    const QuakeLimit limits[] = {QUAKE_MOST_VERTICES, QUAKE_MOST_SPLIT_VERTICES,
-                                 QUAKE_MOST_TRIANGLES};
-    double triangles = (double)counts[QUAKE_MOST_TRIANGLES];
-    int percent = 99;
-    for (size_t i = 0; i < engines.count * OB_COUNT(limits); i++) {
-        QuakeLimit limit = limits[i % OB_COUNT(limits)];
-        int32_t most = engines.at[i / OB_COUNT(limits)]->most[limit];
-        /* A closed surface has a vertex for two triangles. The others lie along seams, which thin
-         * out more slowly. */
-        double count = (double)counts[limit];
-        double inner = limit == QUAKE_MOST_TRIANGLES ? count : fmin(count, triangles / 2);
-        while (most > 0 && percent > 1 &&
-               inner * percent / 100 + (count - inner) * sqrt(percent / 100.0) > most) {
-            percent--;
-        }
-    }
-    return percent;
-}
-
 void quake_check_limits(ObChecker *checker, const ObModel *model, bool is_md2, int32_t file_bytes) {
     ObJob *job = checker->job;
     const ObMesh *mesh = model->meshes.at;
@@ -105,15 +82,13 @@ void quake_check_limits(ObChecker *checker, const ObModel *model, bool is_md2, i
             engines_passed(job, all, limit, counts[limit], &passed);
             bool is_error = is_aimed || (passed == all.count && type != QUAKE_LOADS_RAPO);
             const char *remedy = wording[limit].remedy;
-            if (remedy == simplify) {
-                remedy = ob_print(
-                    job, "%s, as by a Decimate modifier of ratio 0.%02d at the top of its stack",
-                    simplify, fitting_percent(chosen, counts));
-            } else if (limit == QUAKE_MOST_FRAME_BYTES && !is_hd) {
+            if (limit == QUAKE_MOST_FRAME_BYTES && !is_hd) {
                 remedy = simplify;
             }
+            bool is_of_mesh = remedy == simplify;
             ob_add_finding(
-                checker, is_error ? OB_ERROR : OB_WARNING, "engine-limit", OB_WHOLE_MODEL,
+                checker, is_error ? OB_ERROR : OB_WARNING, "engine-limit",
+                is_of_mesh ? (ObPartIndex){OB_OF_MESH, 0} : OB_WHOLE_MODEL,
                 "%lld %s are too many for %s, which may refuse it or crash; %s%s",
                 (long long)counts[limit], wording[limit].what, names, remedy,
                 is_aimed || is_error ? "" : ", or choose your engine, whose limits then count");

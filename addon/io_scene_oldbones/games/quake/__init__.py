@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game, Kind
-from . import clip_numbers, export, game_code, panels, properties, skins, weapon
+from . import clip_numbers, export, game_code, panels, properties, simplifying, skins, weapon
 
 if TYPE_CHECKING:
     from ...importer.context import ImportContext
@@ -41,6 +41,7 @@ GAME = Game(
         for kind, metres in _METRES.items()
     ],
     has_palette=True,
+    repairs=simplifying.REPAIRS,
     build_materials=_build_materials,
     finish_import=_add_skin_slots,
     can_be_event=lambda name: name.lower() in ("fire", "pause"),
