@@ -1,5 +1,7 @@
 """Adds, moves and deletes a model's clips. Their order is that of the NLA tracks."""
 
+from collections.abc import Sequence
+
 import bpy
 from bpy.types import ID, Action, Context, NlaTrack
 
@@ -46,12 +48,14 @@ def _append(context: Context, model: SceneModel, action: Action) -> None:
     playback.fit_frame_range(context, action)
 
 
-def give_own_frames(context: Context, model: SceneModel, action: Action) -> None:
+def give_own_frames(
+    context: Context, model: SceneModel, action: Action, names: Sequence[str] = ()
+) -> None:
     """Gives each of a clip's frames a shape key of its own, if its file stores vertex frames."""
     if model.has_only_vertex_frames and model.shaped:
         from . import retiming
 
-        retiming.edit(context, model, action, _core.conform_frames)
+        retiming.edit(context, model, action, _core.conform_frames, names)
         playback.show_clip(model.animated, action)
 
 

@@ -10,9 +10,10 @@ from oldbones import Error, _core
 
 from ..blender import compat, data_paths, fcurves
 from ..scene import clip_links, growth, models, playback, poses, shape_keys
+from ..scene.actions import clip_name
 from ..scene.clips import SAME_FRAME, clip_fps, clip_range, frame_step
 from ..scene.poses import Pose
-from . import clip_list
+from . import clip_list, frame_names
 from .tables import Tables
 
 _SAME_VALUE = 1e-6
@@ -32,6 +33,7 @@ class Frames:
         self.closes = bool(self.model.record.get("wraps") or self.action.oldbones.loop)
         steps = math.ceil((self.end - self.start) / self.step - SAME_FRAME)
         self.count = max(1, steps + (not self.closes))
+        self.warnings: list[str] = []
 
     @property
     def current(self) -> int:
@@ -78,12 +80,31 @@ class Frames:
     def _closing_pose(self) -> Pose:
         return self.pose(0 if self.action.oldbones.loop else self.count - 1)
 
+    def _names_after(self, index: int, added: int, shapes: set[str]) -> list[str]:
+        """Returns the names that its vertex frames are to have. `shapes` has their data paths."""
+        if not (added and self.model.has_only_vertex_frames and self.model.shaped):
+            return []
+        taken, clip = self.owner.key_blocks.keys(), clip_name(self.action)
+        own = [name for name in taken if data_paths.shape_path(name) in shapes]
+        if len(own) != self.count:
+            self.warnings.append(f'"{clip}" had no shape key a frame, so its frames are named anew')
+            return []
+        names, has_shifted = frame_names.spliced(own, index, added, clip, taken)
+        if has_shifted:
+            self.warnings.append(
+                f'the name "{own[0]}" marks the start of "{clip}" in the file, so the names of its '
+                "frames keep their places, and now stand for other poses"
+            )
+        return names
+
     @contextmanager
-    def _editing(self, added: int, after: int = 0) -> Iterator[None]:
-        """Surrounds an edit of the keys that adds frames after that one, or takes them away."""
+    def _editing(self, added: int, index: int = 0) -> Iterator[None]:
+        """Surrounds an edit of the keys that adds frames from that one on, or takes them away."""
+        after = index - 1 if added > 0 else max(index - 1, 0)
         action, owner = self.action, self.owner
         tables = Tables(self.context.scene, self.model, action) if added else None
         shapes = shape_keys.used_by(owner, action)
+        names = self._names_after(index, added, shapes)
         first, last = self._closing_pose(), poses.keyed(owner, action, self.end)
         last = poses.nearest(last, first)
         closed = self.closes and all(abs(last[k] - v) < 1e-4 for k, v in first.items())
@@ -106,7 +127,7 @@ class Frames:
         growth.settle(self.context.scene, self.model, action)
         action.update_tag()
         shape_keys.drop_unused(self.model, shapes)
-        clip_list.give_own_frames(self.context, self.model, action)
+        clip_list.give_own_frames(self.context, self.model, action, names)
         playback.fit_frame_range(self.context, action)
 
     def _move_events(self, tables: Tables, edge: float, gap: float) -> None:
@@ -131,7 +152,7 @@ class Frames:
             raise Error(f"frames can be put in from 0 to {self.count}, not at {index}")
         wanted, gap = self._continuous(index - 1, wanted), len(wanted) * self.step
         before = self.position(index - 1)
-        with self._editing(len(wanted), index - 1):
+        with self._editing(len(wanted), index):
             for fcurve in self._curves_for(wanted):
                 values = [self._wanted(pose, fcurve) for pose in wanted]
                 moves = not fcurves.holds(fcurve, values, _SAME_VALUE)
@@ -150,7 +171,7 @@ class Frames:
             )
         first, last = self.position(index), self.position(index + count - 1)
         reach = self.step - SAME_FRAME
-        with self._editing(-count, max(index - 1, 0)):
+        with self._editing(-count, index):
             for fcurve in self._curves_for([]):
                 if len(fcurve.keyframe_points) > 1:
                     self._keep_poses(fcurve, index - 1, index + count)

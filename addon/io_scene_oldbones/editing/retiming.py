@@ -1,6 +1,6 @@
 """Changes the timing of an Action: the core edits its clip, whose keys are then written again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -274,9 +274,14 @@ def edit(
     model: SceneModel,
     action: Action,
     operation: Callable[..., tuple[_core.Handle, list[str]]],
+    frame_names: Sequence[str] = (),
+    /,
     **arguments: float,
 ) -> list[str]:
-    """Applies one of the core's operations, and returns its warnings."""
+    """Applies one of the core's operations, and returns its warnings.
+
+    The clip's vertex frames get `frame_names`, if it ends up with as many.
+    """
     owner = model.animated
     require_keys(model, action)
     editable = _Editable(context, model)
@@ -294,6 +299,10 @@ def edit(
     fps = clip_fps(action, context.scene)
     batch = _core.curves_of_clip(handle, 0, index, bones.bone_spaces(fps), False)
     edited = _core.to_parts(handle).models[0]
+    for track in edited.clips[index].tracks:
+        if track.channel == Channel.FRAME and len(track.values) == len(frame_names):
+            for number, name in zip(track.values, frame_names, strict=True):
+                edited.meshes[track.target].frames[int(number)].name = name
     start = action.frame_range[0]
     batch.curves = _curves.shifted(batch.curves, start)
 

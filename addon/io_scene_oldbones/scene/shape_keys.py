@@ -58,6 +58,7 @@ def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
     names = keys.keys()[1:]
     indices = {name: index for index, name in enumerate(names)}
     moves = _fewest_moves([indices[block.name] for block in blocks])
+    was_selected = item.select_get()
     # Each move would have Blender evaluate the object with all its shape keys, if it were shown.
     with (
         temporarily(item, hide_viewport=True),
@@ -69,6 +70,8 @@ def reorder(context: Context, item: Object, blocks: list[ShapeKey]) -> None:
             if direction == "BOTTOM" or item.active_shape_key_index > 1:
                 bpy.ops.object.shape_key_move(type=direction)
     item.active_shape_key_index = 0
+    if was_selected:
+        item.select_set(True)  # Blender deselects what is hidden.
 
 
 def used_by(owner: ID, action: Action) -> set[str]:

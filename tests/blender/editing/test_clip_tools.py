@@ -161,6 +161,44 @@ def test_commands_windows_and_links_move_with_the_frames(source, tmp_path):
     assert references(exported(source, tmp_path)) == before
 
 
+def frame_names(path):
+    return [frame.name for frame in parts_of(path).models[0].meshes[0].frames]
+
+
+@pytest.mark.parametrize("source", [KNIGHT_MD2, KNIGHT_MDL], ids=["md2", "mdl"])
+def test_other_frames_keep_their_names_and_the_model_stays_selected(source, tmp_path):
+    load(source, RUN)
+    before = frame_names(source)
+    frames().show(1)
+    place = before.index(scene.module("scene.shape_keys").showing(model().shaped).name) + 1
+    ops.insert_frame(count=2)
+    assert model().shaped.select_get()
+    after = frame_names(exported(source, tmp_path))
+    assert after[:place] + after[place + 2 :] == before
+    assert len(set(after)) == len(after)
+    assert len(parts_of(tmp_path / source.name).models[0].clips) == len(model().actions)
+    ops.delete_frame(count=2)
+    assert model().shaped.select_get()
+    assert frame_names(exported(source, tmp_path)) == before
+
+
+def test_a_name_that_starts_a_clip_keeps_its_place(tmp_path):
+    load(KNIGHT_MD2, 0)
+    blocks = model().animated.key_blocks[1:7]
+    for place, block in enumerate(blocks):
+        block.name = f"pain{place // 3 + 1}0{place % 3 + 1}"
+    scene.export(tmp_path / "pains.md2", "md2")
+    scene.clear()
+    scene.load(tmp_path / "pains.md2")
+    ops.set_clip(name="pain2")
+    frames().show(0)
+    with scene.listening(said := []):
+        ops.delete_frame()
+    assert "keep their places" in " ".join(said)
+    clips = parts_of(exported(KNIGHT_MD2, tmp_path)).models[0].clips
+    assert [clip.name for clip in clips] == [action.name for action in model().actions]
+
+
 def test_events_move_with_the_frames(tmp_path):
     load(nwn.KNIGHT, RUN)
     before = [event.time for event in parts_of(nwn.KNIGHT).models[0].clips[RUN].events]

@@ -65,6 +65,7 @@ class OLDBONES_OT_insert_frame(Counted, Editing):
         index = frames.current
         frames.insert(index + 1, [frames.pose(index)] * self.count)
         frames.show(index + 1)
+        self.warn(frames.warnings)
 
 
 class OLDBONES_OT_delete_frame(Counted, Editing):
@@ -80,6 +81,7 @@ class OLDBONES_OT_delete_frame(Counted, Editing):
         index = frames.current
         frames.delete(index, self.count)
         frames.show(min(index, frames.count - 1))
+        self.warn(frames.warnings)
 
 
 class OLDBONES_OT_copy_frame(Counted, Showing):
@@ -115,6 +117,7 @@ class OLDBONES_OT_paste_frame(Editing):
         if copied[over:]:
             frames.insert(index + over, copied[over:])
         frames.show(index)
+        self.warn(frames.warnings)
 
 
 class OLDBONES_OT_make_in_betweens(Editing):
@@ -149,6 +152,7 @@ class OLDBONES_OT_make_in_betweens(Editing):
             self.at, [poses.between(first, last, i / (self.count + 1), stepped) for i in steps]
         )
         frames.show(self.at)
+        self.warn(frames.warnings)
 
 
 def _root(rig: Object) -> PoseBone:
