@@ -77,7 +77,7 @@ async def test_a_pose_is_fixed_over_five_frames_and_repainted():
     number = list(read_mdl(KNIGHT.path.read_bytes())[1]).index(name)
     assert f"Showing: {name}, frame {number}" in await user.texts("Frames")
     await user.click("Edit This Frame")
-    assert f"Editing only {name}" in await user.texts("Frames")
+    assert any(each.startswith(f"Editing {name}, frame ") for each in await user.texts("Frames"))
     await lower_a_vertex()
     await user.click("Carry Edit")
     gaps = changed_frames()

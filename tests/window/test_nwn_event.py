@@ -19,7 +19,8 @@ async def choose(text):
 
 def shown_in_timeline():
     with bpy.context.temp_override(area=loop.area("DOPESHEET_EDITOR")):
-        return scene.module("ui.timeline_events").shown(bpy.context)
+        shown = scene.module("ui.timeline_events").shown(bpy.context)
+    return {frame: ", ".join(names) for frame, names in shown.items()}
 
 
 async def test_an_nwn_clip_is_added_with_an_event(tmp_path):

@@ -70,6 +70,8 @@ class Report:
     _outline: object = None
     _view: tuple[object, ...] = ()
     _choices: tuple[object, object] = ((), ())
+    #: This has the settings that each clip had when it was first seen, by its session id.
+    _clips: dict[int, object] = field(default_factory=dict)
 
     def model(self) -> SceneModel | None:
         """Returns the model as it is now, unless it has been deleted."""
@@ -119,6 +121,7 @@ def current(context: Context) -> Report | None:
     if not (report and (model := report.model())):
         return None
     report.is_stale = report.is_stale or _outline_of(model) != report._outline
+    report.is_stale = report.is_stale or _has_new_settings(report, model.action)
     return report
 
 
@@ -140,6 +143,30 @@ def _outline_of(model: SceneModel) -> object:
     """Returns what tools change while they also show another clip or frame."""
     clips = [(each.name, each.frame_start, each.frame_end) for each in model.actions]
     return [item.name for item in model.objects], clips
+
+
+def _stored_in(group: Any) -> dict[str, object]:
+    """Returns the values that were set in a group of settings, without the mere choices."""
+    found = dict[str, object]()
+    for name in set(group.keys()) - set(getattr(group, "SHOWING", ())):
+        value = group[name]
+        if isinstance(value, list):
+            value = [each.to_dict() for each in value]
+        elif not isinstance(value, ID | int | float | str):
+            value = value.to_dict() if hasattr(value, "to_dict") else list(value)
+        # Blender makes an empty list or group when one is first read.
+        if value not in ([], {}):
+            found[name] = value
+    return found
+
+
+def _has_new_settings(report: Report, action: Action | None) -> bool:
+    """Blender tells of no edit when a field with a setter of ours changes, as Frame Rate does."""
+    if not action:
+        return False
+    markers = [(each.name, each.frame) for each in action.pose_markers]
+    now = action.oldbones.rate, markers, list(map(_stored_in, settings.groups(action)))
+    return bool(report._clips.setdefault(action.session_uid, now) != now)
 
 
 def _view_of(model: SceneModel, scene: Scene) -> tuple[object, ...]:
@@ -183,13 +210,15 @@ def keep(
         ordered += row
     objects = {item.session_uid for item in model.objects}
     report = Report(printable(title), format, ordered, rows, _key_of(model), objects)
-    if ordered and (ordered[0].is_error or len(rows) == 1):
+    pressing = [each for each in ordered if each.facts.severity != "note" and not each.facts.is_old]
+    if ordered and (ordered[0].is_error or len(rows) == 1 or len(pressing) == 1):
         report.opened.add(0)
     # An export plays the scene and puts it back, which must not count as a change.
     context.view_layer.update()
     report._watched = {block.session_uid for block in _blocks_of(model)}
     report._outline, report._view = _outline_of(model), _view_of(model, context.scene)
     report._choices = _choices_of(model)
+    _has_new_settings(report, model.action)
     inner = model.collection.children if model.collection and model.record else ()
     for key in (report.collection, *(each.session_uid for each in inner)):
         _reports[key] = report

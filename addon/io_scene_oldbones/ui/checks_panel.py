@@ -124,7 +124,8 @@ def draw_summary(layout: UILayout, context: Context) -> None:
     elif gravest:
         icon = _ICONS["note"]
     if report and report.is_stale:
-        text, icon = f"{text}, before edits", "TIME"
+        # The button has room for one count.
+        text, icon = f"{text.partition(',')[0]}, before edits", "TIME"
     button = column.row()
     button.alert = bool(gravest and gravest.is_error)
     button.popover("OLDBONES_PT_messages", text=text, icon=icon, translate=False)

@@ -37,7 +37,8 @@ def _draw_vertex_frame(
         column.operator("oldbones.edit_frame", icon="EDITMODE_HLT")
     else:
         heading.alert = not block
-        text = f"Editing only {block.name}" if block else "Editing the Basis: all frames"
+        name = _with_number(context, model, block) if block else ""
+        text = f"Editing {name}" if block else "Editing the Basis: all frames"
         heading.label(text=text, icon="EDITMODE_HLT" if block else "ERROR", translate=False)
         row = column.row(align=True)
         row.operator("oldbones.finish_editing", text="Done", icon="CHECKMARK")

@@ -16,7 +16,7 @@ _SCRUBBING = 23
 _MOST_LINES = 3
 
 
-def shown(context: Context) -> dict[int, str]:
+def shown(context: Context) -> dict[int, list[str]]:
     """Returns the names of the events at each frame, unless the editor shows them itself."""
     space, model = context.space_data, models.find_active(context)
     is_own = space.mode in ("ACTION", "SHAPEKEY") and space.show_pose_markers
@@ -25,23 +25,27 @@ def shown(context: Context) -> dict[int, str]:
     # Ticks at a name's end only tell like markers apart.
     for marker in action.pose_markers if action else ():
         found.setdefault(marker.frame, []).append(marker.name.rstrip("'"))
-    return {frame: ", ".join(dict.fromkeys(found[frame])) for frame in sorted(found)}
+    return dict(sorted(found.items()))
 
 
 def labels(
-    events: list[tuple[float, str]], lines: int, width_of: Callable[[str], float]
+    events: list[tuple[float, list[str]]], lines: int, width_of: Callable[[str], float], edge: float
 ) -> Iterator[tuple[float, int, str]]:
     """Yields the place, the line and the text of labels that are whole and don't touch.
 
-    The lowest line has the markers too. A name that finds no room is counted in the next label.
+    The lowest line has the markers too. Names that find no room join the next label, or are counted
+    in it if they would reach the next marker or the editor's `edge`.
     """
-    ends, left_out = [float("-inf")] * max(lines, 1), 0
-    for index, (x, name) in enumerate(events):
-        text = f"{name} +{left_out}" if left_out else name
+    ends, left_out = [float("-inf")] * max(lines, 1), list[str]()
+    for index, (x, names) in enumerate(events):
+        following = events[index + 1][0] if index + 1 < len(events) else float("inf")
+        text = ", ".join(left_out + names)
+        if left_out and x + width_of(text) > min(following, edge):
+            text = f"{', '.join(names)} +{len(left_out)}"
         end = x + width_of(text)
-        is_clear = index + 1 == len(events) or end <= events[index + 1][0]
-        line = next((n for n, taken in enumerate(ends) if taken <= x and (n or is_clear)), None)
-        left_out = left_out + 1 if line is None else 0
+        free = (n for n, taken in enumerate(ends) if taken <= x and (n or end <= following))
+        line = next(free, None)
+        left_out = left_out + names if line is None else []
         if line is not None:
             ends[line] = end
             yield x, line, text
@@ -76,7 +80,8 @@ def draw() -> None:
         fill(_COLOUR, (x - size, floor), (x + size, floor), (x, floor + 2 * size))
         fill(_COLOUR, (x - scale, floor), (x + scale, floor), (x, top))
     named = list(zip(places, events.values(), strict=True))
-    for x, row, text in labels(named, min(int((top - floor) / line), _MOST_LINES), width_of):
+    lines = min(int((top - floor) / line), _MOST_LINES)
+    for x, row, text in labels(named, lines, width_of, region.width):
         # The backing keeps the keys behind a name from showing through it.
         left, right, y = x + size, x + width_of(text) - size, floor + row * line
         fill(_BACKING, (left, y), (right, y), (left, y + line), (right, y + line))

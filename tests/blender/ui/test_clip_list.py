@@ -303,10 +303,12 @@ def test_a_model_is_named_for_its_mesh_if_its_rig_has_blenders_name():
 
 def test_the_labels_of_close_events_are_whole_and_apart():
     labels = scene.module("ui.timeline_events").labels
-    events = [(0, "blur_start"), (3, "hit"), (4, "parry"), (5, "cast"), (40, "blur_end")]
-    assert list(labels(events, 2, len)) == [
+    events = [(0, ["blur_start"]), (3, ["hit", "hit"]), (4, ["parry"]), (5, ["cast"])]
+    assert list(labels([*events, (20, ["blur_end"])], 2, len, 99)) == [
         (0, 1, "blur_start"),
-        (5, 0, "cast +2"),
-        (40, 0, "blur_end"),
+        (5, 0, "cast +3"),
+        (20, 0, "blur_end"),
     ]
-    assert [text for _, _, text in labels(events, 4, len)] == [name for _, name in events]
+    assert list(labels(events, 2, len, 99))[1] == (5, 0, "hit, hit, parry, cast")
+    assert list(labels(events, 2, len, 15))[1] == (5, 0, "cast +3")
+    assert [text for _, _, text in labels(events, 4, len, 99)] == [", ".join(n) for _, n in events]

@@ -1,7 +1,6 @@
 """An export ends in a list that lasts, and its dialog starts at the model's own file."""
 
-import re
-
+import bmesh
 import bpy
 import pytest
 import scene
@@ -121,14 +120,72 @@ def test_encoding_anew_still_tells_of_moved_frames(tmp_path):
     assert "by number" in " ".join(exported(tmp_path / "knight.mdl", fresh=True))
 
 
-def test_the_ratio_that_a_limit_advises_is_enough(tmp_path):
-    bpy.ops.mesh.primitive_uv_sphere_add(segments=48, ring_count=48)
+def fine_ball():
+    """Returns a mesh whose faces are all split apart, under an armature that is active."""
+    bpy.ops.mesh.primitive_uv_sphere_add(segments=48, ring_count=32)
     bpy.ops.object.shade_smooth()
-    said = " ".join(exported(tmp_path / "a.mdl", "quake_mdl"))
-    [ratio] = set(re.findall(r"Decimate modifier of ratio ([\d.]+)", said))
-    bpy.context.object.modifiers.new("Decimate", "DECIMATE").ratio = float(ratio)
-    assert float(ratio) > 0.2
-    assert "too many" not in " ".join(exported(tmp_path / "b.mdl", "quake_mdl"))
+    item, mesh = bpy.context.object, bmesh.new()
+    mesh.from_mesh(item.data)
+    bmesh.ops.split_edges(mesh, edges=mesh.edges)
+    mesh.to_mesh(item.data)
+    bpy.ops.object.armature_add()
+    item.parent = item.modifiers.new("Armature", "ARMATURE").object = bpy.context.object
+    bpy.ops.oldbones.make_model(game="QUAKE", kind="ITEM")
+    return item
+
+
+def limits():
+    return [n for n, each in enumerate(report().entries) if each.code == "engine-limit"]
+
+
+@pytest.mark.parametrize("ratio", [None, 0.9])
+def test_repair_thins_out_a_mesh_just_enough_and_without_holes(ratio):
+    item = fine_ball()
+    if ratio:
+        item.modifiers.new("Mine", "DECIMATE").ratio = ratio
+        item.modifiers.move(1, 0)
+    bpy.ops.oldbones.check()
+    bpy.ops.oldbones.select_culprit(finding=limits()[0])
+    assert bpy.context.object == item
+    bpy.ops.oldbones.repair(finding=limits()[0])
+    assert not limits()
+    assert [each.type for each in item.modifiers] == ["WELD", "DECIMATE", "ARMATURE"]
+    mesh = bmesh.new()
+    mesh.from_object(item, bpy.context.evaluated_depsgraph_get())
+    assert not any(edge.is_boundary for edge in mesh.edges)
+    item.modifiers[1].ratio *= 1.2
+    bpy.ops.oldbones.check()
+    assert limits()
+
+
+def test_repair_leaves_a_mesh_with_shape_keys_alone():
+    item = fine_ball()
+    item.shape_key_add()
+    bpy.ops.oldbones.check()
+    with scene.listening(said := []):
+        bpy.ops.oldbones.repair()
+    assert "has shape keys" in " ".join(said)
+    assert len(item.modifiers) == 1
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda clip: setattr(clip, "frame_rate", 8),
+        lambda clip: setattr(clip, "state_name", "77"),
+        lambda clip: setattr(clip.commands[0], "number", 5),
+    ],
+    ids=["rate", "state", "command"],
+)
+def test_a_clips_settings_date_the_list(edit):
+    scene.load(CRYPT, models="SKELETON")
+    bpy.ops.oldbones.set_clip(index=1)
+    bpy.ops.oldbones.check()
+    clip = active().action.oldbones_tomb
+    clip.commands_index = len(clip.boxes) + 1
+    assert not report().is_stale
+    edit(clip)
+    assert report().is_stale
 
 
 def test_a_refusal_is_listed(tmp_path):
