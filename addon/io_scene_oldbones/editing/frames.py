@@ -84,7 +84,7 @@ class Frames:
         """Returns the names that its vertex frames are to have. `shapes` has their data paths."""
         if not (added and self.model.has_only_vertex_frames and self.model.shaped):
             return []
-        taken, clip = self.owner.key_blocks.keys(), clip_name(self.action)
+        taken, clip = self.model.shaped.data.shape_keys.key_blocks.keys(), clip_name(self.action)
         own = [name for name in taken if data_paths.shape_path(name) in shapes]
         if len(own) != self.count:
             self.warnings.append(f'"{clip}" had no shape key a frame, so its frames are named anew')

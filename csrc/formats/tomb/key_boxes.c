@@ -191,10 +191,10 @@ static bool has_old_bones(const TombDraft *draft) {
 /* Returns the frame of the old clip that has each key's pose, or NULL if its boxes just fit. It
  * sets `as_read` for that clip. */
 static const int32_t *hand_made_frames(const TombDraft *draft, const ObClip *clip,
-                                       const TombAnimation *animation, Fitter *as_read) {
+                                       const TombAnimation *old, const TombAnimation *animation,
+                                       Fitter *as_read) {
     static const TombTravel none = {.length = 0};
-    const TombAnimation *old = tomb_old_animation(draft, clip);
-    if (!old || !has_old_bones(draft)) {
+    if (!has_old_bones(draft)) {
         return NULL;
     }
     as_read->clip = &draft->old_model->clips.at[clip->origin];
@@ -214,7 +214,7 @@ static void fit_changed(const TombDraft *draft, const Fitter *fitter, TombAnimat
     }
     Fitter as_read = {.job = fitter->job, .shown = fitter->shown};
     const int32_t *frames =
-        has_changed ? hand_made_frames(draft, fitter->clip, animation, &as_read) : NULL;
+        has_changed && old ? hand_made_frames(draft, fitter->clip, old, animation, &as_read) : NULL;
     const int32_t *kept = has_changed && old && has_old_bones(draft) && !draft->reshaped
                               ? tomb_find_kept_poses(draft->job, old, animation)
                               : NULL;

@@ -93,7 +93,8 @@ def _holds(grid: _Grid, model: models.SceneModel, path: str, fcurves: list[FCurv
         return all(grid.holds(each, slack) for each in fcurves)
     if not (name.startswith("rotation_") and data_paths.resolves(model.animated, path)):
         return True
-    posed: Any = model.animated.path_resolve(above) if above else model.animated
+    owner: Any = model.animated
+    posed = owner.path_resolve(above) if above else owner
     mode = posed.rotation_mode
     is_played = name == poses.rotation_name(mode)
     return not is_played or grid.holds_turn(fcurves, list(getattr(posed, name)), mode)
