@@ -9,7 +9,7 @@ from ._resolver import Resolver, folded
 
 def _is_cartridge(root: Path, resolver: Resolver, is_near: bool) -> bool:
     banks = resolver.entry(root, "gfx")
-    has_banks = bool(banks and resolver.entries(banks, [".gfx"]))
+    has_banks = bool(banks and resolver.has_any(banks, ".gfx"))
     has_code = resolver.entry(root, "main.lua") is not None
     # Further up, either name alone may be anything's.
     signs = (has_banks or has_code) if is_near else (has_banks and has_code)

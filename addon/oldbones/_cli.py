@@ -109,7 +109,7 @@ def _gives(options: argparse.Namespace, source: Path, output: Path) -> bool:
 def _rewrite(options: argparse.Namespace) -> int:
     from . import _outputs  # These need numpy, which is slow to import.
     from ._ownership import Claims
-    from ._usage import Neighbours
+    from ._neighbours import Neighbours
 
     def start(job: Job) -> "Save":
         document = load(job.input, options.search)

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from . import _core
+from . import _core, _observing
 from ._errors import LimitError, about, file_error
 
 Identity: TypeAlias = tuple[int, int]
@@ -25,7 +25,7 @@ def _require_within_limit(size: int) -> None:
         raise LimitError("it passes the limit of 1 GiB a file")
 
 
-def read(path: Path) -> bytes:
+def _read(path: Path) -> bytes:
     with about(path), path.open("rb") as file:
         status = os.fstat(file.fileno())
         _require_within_limit(status.st_size)
@@ -36,6 +36,14 @@ def read(path: Path) -> bytes:
             data += chunk
             _require_within_limit(len(data))
         return bytes(data)
+
+
+def read(path: Path) -> bytes:
+    data = None
+    try:
+        return (data := _read(path))
+    finally:
+        _observing.note(lambda: (_observing.Question("bytes", str(path.absolute())), data))
 
 
 def fingerprint(*buffers: Any) -> str:
@@ -106,7 +114,7 @@ class _Replacement:
         self.draft, self.backup = (self.target.parent / _temporary_name() for _ in range(2))
         self.existed = False
 
-    def prepare(self, data: bytes) -> None:
+    def check(self) -> None:
         with suppress(FileNotFoundError):
             mode = self.target.stat().st_mode
             self.existed = True
@@ -117,6 +125,9 @@ class _Replacement:
                 raise file_error(errno.EINVAL, "it is a device or pipe", self.path)
             if not os.access(self.target, os.W_OK):
                 raise file_error(errno.EACCES, "it is read-only", self.path)
+
+    def prepare(self, data: bytes) -> None:
+        self.check()
         with self.draft.open("xb") as file:
             with suppress(OSError):  # the target may be new, or its disk may know no permissions
                 shutil.copymode(self.target, self.draft)
@@ -168,6 +179,13 @@ def making_folders(folders: Iterable[Path]) -> Iterator[None]:
             with suppress(OSError):
                 folder.rmdir()
         raise
+
+
+def require_replaceable(paths: Iterable[Path]) -> None:
+    """Raises the error that `write_all` would for whatever is in a file's way."""
+    for path in paths:
+        with about(path):
+            _Replacement(path).check()
 
 
 def write_all(files: Mapping[Path, bytes]) -> None:

@@ -4,9 +4,10 @@ import re
 import struct
 from pathlib import Path
 
-from . import _files
+from . import _files, _observing
 from ._formats import FORMATS
-from ._resolver import Resolver
+from ._observing import Question
+from ._resolver import Resolver, folded
 
 #: These folders of a game hold its models.
 MODEL_FOLDERS = ("models", "players")
@@ -17,6 +18,7 @@ _PAK_ENTRY = struct.Struct("<56s2I")
 _LARGEST_INDEX = 1 << 26
 _LARGEST_PALETTE = 1 << 20
 _GAME_FILE = re.compile(r"pak\d+\.pak|.*\.pkz|game(x86|x86_64|_x64|i386)?\.(dll|so|dylib)")
+_GAME_FILE_EXTENSIONS = (".pak", ".pkz", ".dll", ".so", ".dylib")
 _GAME_LAYOUT = re.compile(
     r"players/[-\w]+|models/(deadbods|items|monsters|objects|proj|ships|weapons)(/[-\w]+){0,3}"
 )
@@ -28,10 +30,11 @@ def _is_game(resolver: Resolver, folder: Path) -> bool:
     A mod lies beside baseq2, and a game has an archive, a library or a palette of its own.
     """
     pics = resolver.entry(folder, "pics")
+    files = resolver.entries(folder, _GAME_FILE_EXTENSIONS)
     return bool(
         resolver.entry(folder.parent, _BASE)
         or (pics and resolver.entry(pics, "colormap.pcx"))
-        or any(map(_GAME_FILE.fullmatch, resolver.names_in(folder)))
+        or any(_GAME_FILE.fullmatch(folded(path.name)) for path in files)
     )
 
 
@@ -55,7 +58,7 @@ def path_inside(resolver: Resolver) -> str | None:
     return f"{resolver.folder.relative_to(game).as_posix()}/" if game else None
 
 
-def _from_pak(pak: Path, name: str) -> bytes | None:
+def _member(pak: Path, name: str) -> bytes | None:
     """Returns a member's bytes. An archive that can't be read holds none."""
     try:
         with pak.open("rb") as file:
@@ -71,12 +74,19 @@ def _from_pak(pak: Path, name: str) -> bytes | None:
     return None
 
 
+def from_pak(pak: Path, name: str) -> bytes | None:
+    data = _member(pak, name)
+    _observing.note(lambda: (Question("member", str(pak), name), data))
+    return data
+
+
 def _from_game(resolver: Resolver, game: Path, name: str) -> bytes | None:
     """Looks as the engines do: in the archives from the highest number down, then at files."""
-    numbered = (re.fullmatch(r"pak(\d+)\.pak", each) for each in resolver.names_in(game))
+    names = (folded(path.name) for path in resolver.entries(game, [".pak"]))
+    numbered = (re.fullmatch(r"pak(\d+)\.pak", each) for each in names)
     for match in sorted(filter(None, numbered), key=lambda match: -int(match[1])):
         pak = resolver.entry(game, match[0])
-        if pak and pak.is_file() and (data := _from_pak(pak, name)):
+        if pak and pak.is_file() and (data := from_pak(pak, name)):
             return data
     folder, file = name.split("/")
     inner = resolver.entry(game, folder)

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from . import _cartridge, _files, _mtr, _textures, _usage
 from ._errors import CantHoldError, OverwriteError, printable
+from ._listings import legible
+from ._neighbours import Neighbours
 from ._parts import Companion, Naming, Occasion
-from ._resolver import Resolver, folded, legible
-from ._usage import Neighbours
+from ._resolver import Resolver, folded
 
 # Windows takes these for devices, with any extension.
 _DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}

@@ -2,22 +2,26 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, TypeAlias
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+# Importing numpy takes longer than many a command's work, so it waits for the first array.
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
+    Array: TypeAlias = NDArray[Any]
+else:
+    Array = Any
 Attributes: TypeAlias = dict[str, str | bytes | tuple[int, ...] | tuple[float, ...]]
 
 NONE = -1
 
 
-_NOTHING: Array = np.empty(0)
-
-
+@cache
 def _empty() -> Array:
-    return _NOTHING
+    import numpy as np
+
+    return np.empty(0)
 
 
 class Domain(IntEnum):

@@ -8,8 +8,6 @@ import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from . import _parts
 from ._errors import DamagedError, Error, LimitError, UnknownFormatError, printable
 

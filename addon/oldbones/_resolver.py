@@ -1,25 +1,14 @@
 """Finds companion files, ignoring letter case, the spelling of accents and the way of slashes."""
 
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
 
-# Bytes that are not UTF-8 reach us as surrogates. In a file's name they are most likely Windows'.
-_WESTERN = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "surrogateescape"), 0xDC80))
-
-
-def legible(name: str) -> str:
-    return name.translate(_WESTERN)
-
-
-def folded(name: str) -> str:
-    """Returns a form of a name that is equal for all its spellings.
-
-    Letter case is ignored, and so is macOS' storing a letter and its accent apart.
-    """
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", legible(name).lower())
+from . import _files, _observing
+from ._listings import Listing, View
+from ._listings import folded as folded
+from ._observing import Question
 
 
 def parts_of(name: str) -> list[str]:
@@ -28,43 +17,55 @@ def parts_of(name: str) -> list[str]:
     return [step for step in steps if step not in ("", ".", "..")]
 
 
+def _described(path: Path | None) -> str | None:
+    """Returns an entry's spelling, and whether it leads to a file."""
+    return path and f"{path.name}{'' if os.path.isfile(path) else '/'}"  # noqa: PTH113
+
+
 class Resolver:
     def __init__(self, folder: Path, search: Iterable[Path] = ()) -> None:
         self.folder = folder.absolute()
         self.search = list(search)
-        self._listings: dict[Path, dict[str, str]] = {}
+        self._views: dict[Path, View] = {}
 
-    def _listing(self, folder: Path) -> dict[str, str]:
-        """Maps the folded names in a folder to the real ones.
+    def _view(self, folder: Path) -> View:
+        if folder not in self._views:
+            self._views[folder] = View(folder)
+        return self._views[folder]
 
-        Making paths would take much longer.
-        """
-        if folder not in self._listings:
-            try:
-                names = sorted(os.listdir(folder))  # noqa: PTH208
-            except OSError:
-                names = []
-            self._listings[folder] = {folded(name): name for name in names}
-        return self._listings[folder]
+    def listing(self, folder: Path, extensions: Sequence[str] = ()) -> Listing:
+        """Returns a folder's names, for work that depends on those with these extensions."""
+        listing, ends = self._view(folder).listing, " ".join(extensions)
 
-    def names_in(self, folder: Path) -> Iterable[str]:
-        """Returns the names in a folder, in lower case."""
-        return self._listing(folder).keys()
+        def summary() -> str:
+            return _files.fingerprint(os.fsencode("/".join(listing.names(extensions))))
+
+        question = Question("names", str(folder), ends)
+        _observing.note(lambda: (question, listing.memo(("summary", ends), summary)))
+        return listing
 
     def only_from(self, folder: Path, search: Iterable[Path] = ()) -> "Resolver":
         """Returns a resolver that starts elsewhere, but lists no folder a second time."""
         other = Resolver(folder, search)
-        other._listings = self._listings
+        other._views = self._views
         return other
 
     def entry(self, folder: Path, name: str) -> Path | None:
         """Returns the path of the folder's entry with that name in any spelling, or None."""
-        found = self._listing(folder).get(folded(name))
-        return folder / found if found else None
+        found = self._view(folder).spelling(name)
+        path = folder / found if found else None
+        _observing.note(lambda: (Question("entry", str(folder), folded(name)), _described(path)))
+        return path
 
     def entries(self, folder: Path, extensions: Sequence[str]) -> list[Path]:
-        ends = tuple(extensions)
-        return [folder / name for key, name in self._listing(folder).items() if key.endswith(ends)]
+        return [folder / name for name in self.listing(folder, extensions).names(extensions)]
+
+    def has_any(self, folder: Path, extension: str) -> bool:
+        return self.listing(folder, [extension]).has_any(extension)
+
+    def subfolders(self, folder: Path) -> list[Path]:
+        paths = (folder / name for name in self.listing(folder).possible_folders())
+        return list(filter(os.path.isdir, paths))
 
     def matching(self, pattern: str) -> list[Path]:
         """Returns all .a and .b files for "folder/*.a.b", and of namesakes only the nearest.
@@ -112,6 +113,6 @@ class Resolver:
         for folder in chain(folders[1:], folders[:1], further):
             for candidate in names:
                 path = self.entry(folder, candidate)
-                if path and path.is_file():
+                if path and os.path.isfile(path):  # noqa: PTH113
                     return path
         return None

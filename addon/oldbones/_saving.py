@@ -11,9 +11,9 @@ from ._errors import Error, about, file_error, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
 from ._messages import Message, coded, errors_first, from_file
+from ._neighbours import Neighbours
 from ._ownership import Claims, Folder, refusal
 from ._resolver import Resolver, folded
-from ._usage import Neighbours
 
 _Inputs = tuple[_parts.Attributes, dict[str, bytes], list[_parts.Copy], list[Message]]
 

@@ -19,8 +19,8 @@ def _relatives(resolver: Resolver, skin: Path) -> Iterator[Path]:
 
 
 def _namesake(resolver: Resolver, model: Path) -> list[Path]:
-    images = _textures.in_folder(resolver, model.stem)[:1]
-    return [path for path in images if folded(path.stem) == folded(model.stem)]
+    skin = _textures.likeliest_skin(resolver, model.stem)
+    return [skin] if skin and folded(skin.stem) == folded(model.stem) else []
 
 
 def _is_at_its_path(texture: str, resolver: Resolver, must_be_beside: bool) -> bool:

@@ -6,11 +6,9 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-import numpy as np
-
-from . import _core, _files, _mtr, _parts, _pillow, _plt
+from . import _core, _files, _mtr, _parts, _pillow, _skin_ranks
 from ._errors import Culprit, Error, UnknownFormatError, about, printable
-from ._formats import FORMATS, usual_extensions
+from ._formats import FORMATS
 from ._loading import Source
 from ._messages import Message, about_part, coded
 from ._plt_layers import LAYERS
@@ -36,7 +34,6 @@ NWN_KINDS = (".dds", ".plt", ".tga")
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
 TWINS = (".tga", ".png", ".jpg")
-_SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)
 _MAGENTA = (255, 0, 255, 255)
 
 
@@ -45,10 +42,16 @@ class _Decoder(NamedTuple):
     blender_reads_it: bool = False
 
 
+def _read_plt(data: bytes, name: str, palettes: dict[str, _parts.Image]) -> _parts.Image:
+    from . import _plt  # It needs numpy, which is slow to import.
+
+    return _plt.coloured(_core.read_plt(data, name), palettes)
+
+
 _DECODERS = {
     ".pcx": _Decoder(_core.read_pcx),
     ".dds": _Decoder(_core.read_dds),
-    ".plt": _Decoder(lambda data, name: _plt.coloured(_core.read_plt(data, name), {})),
+    ".plt": _Decoder(lambda data, name: _read_plt(data, name, {})),
     ".tga": _Decoder(_core.read_tga, blender_reads_it=True),
     **dict.fromkeys(_pillow.EXTENSIONS, _Decoder(_pillow.decode, blender_reads_it=True)),
 }
@@ -119,7 +122,7 @@ def _as_shown(resolver: Resolver, path: Path) -> _parts.Image:
         return decode(path)
     found = {name: decode(p) for name, p in palettes(resolver).items()}
     with about(path):
-        return _plt.coloured(_core.read_plt(_files.read(path), path.stem), found)
+        return _read_plt(_files.read(path), path.stem, found)
 
 
 def shows_the_same(path: Path, file: _parts.File) -> bool:
@@ -129,7 +132,7 @@ def shows_the_same(path: Path, file: _parts.File) -> bool:
     with suppress(Error):
         if {_kind(path), _kind(Path(file.name))} <= {".tga", ".dds"}:
             old, new = decode(path), decode(Path(file.name), file.bytes)
-            return old.width == new.width and np.array_equal(old.pixels, new.pixels)
+            return old.width == new.width and old.pixels.tobytes() == new.pixels.tobytes()
     return False
 
 
@@ -184,21 +187,11 @@ def _kind(path: Path) -> str:
 
 def in_folder(resolver: Resolver, model_name: str) -> list[Path]:
     """Returns the images beside a model, with the likeliest skin first."""
-    own = folded(model_name)
-    models = {folded(path.stem) for path in resolver.entries(resolver.folder, _SKINNED_MODELS)}
-    models.add(own)
+    return _skin_ranks.ranked(resolver, model_name, EXTENSIONS)
 
-    def rank(path: Path) -> tuple[bool, bool, bool, bool, int]:
-        stem = folded(path.stem)
-        starts = [stem[:end] for end, letter in enumerate(f"{stem}_") if letter == "_"]
-        owner = next((start for start in reversed(starts) if start in models), None)
-        # A player's folder also holds scoreboard icons and the skins of weapons.
-        is_extra = stem.endswith("_i") or stem.startswith(("w_", "weapon"))
-        is_anothers = owner not in (own, None)
-        return stem != own, is_extra, is_anothers, owner != own, EXTENSIONS.index(_kind(path))
 
-    entries = resolver.entries(resolver.folder, EXTENSIONS)
-    return sorted((path for path in entries if path.suffix), key=rank)
+def likeliest_skin(resolver: Resolver, model_name: str) -> Path | None:
+    return _skin_ranks.first(resolver, model_name, EXTENSIONS)
 
 
 def need_decoding(source: str, target: str) -> bool:
@@ -212,7 +205,7 @@ def as_in_editor(pixels: _parts.Array, copy: _parts.Image) -> _parts.Array:
 
     Magenta is a hole. Faces count in pixels, so they show the same ones of another size.
     """
-    rows, columns = np.arange(copy.height), np.arange(copy.width)
+    rows, columns = range(copy.height), range(copy.width)
     pixels = pixels.take(rows, 0, mode="clip").take(columns, 1, mode="clip")
     pixels[(pixels == _MAGENTA).all(2), 3] = 0
     return pixels
@@ -263,12 +256,14 @@ class _Decoding:
         return self._indices[path]
 
     def guess_skin(self, model: _parts.Model) -> None:
-        if skins := in_folder(self.resolver, model.name):
-            text = f"it names no skin, so {printable(skins[0].name)} is taken"
+        if skin := likeliest_skin(self.resolver, model.name):
+            text = f"it names no skin, so {printable(skin.name)} is taken"
             self.warnings.append(coded("skin-guessed", text))
-            model.materials.append(_parts.Material(name=skins[0].stem, texture=skins[0].name))
+            model.materials.append(_parts.Material(name=skin.stem, texture=skin.name))
 
     def fill(self, material: _parts.Material) -> None:
+        import numpy as np  # It is slow to import, and a save in the same game needs none.
+
         texture, culprit = material.texture, Culprit("material", material.name)
         if self.format.material_extensions:
             try:
@@ -291,6 +286,8 @@ class _Decoding:
 
 def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[Message]]:
     """Returns the document with the pixels of each texture that we can decode, and warnings."""
+    import numpy as np
+
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
     warnings = _follow_links(document, resolver)

@@ -1,25 +1,21 @@
-"""Finds out which files a model uses, and whether another model uses one too."""
+"""Finds out which files a model uses."""
 
-import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from . import _core, _files, _game_folder, _mtr, _textures
+from . import _core, _files, _mtr, _textures
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
 from ._loading import Source
-from ._resolver import Resolver, folded
+from ._resolver import Resolver, folded, parts_of
 
 _TEXTURE_NOTES = all_extensions(lambda each: each.texture_note_extensions)
 _MATERIALS = all_extensions(lambda each: each.material_extensions)
-_TEXTURE_USERS = (*usual_extensions(lambda each: each.names_textures), *_MATERIALS)
-_PART_USERS = usual_extensions(lambda each: each.part_extensions)
-_PATH_USERS = usual_extensions(lambda each: each.uses_paths)
 GAME_FOLDER_USERS = usual_extensions(lambda each: each.uses_game_folder)
-_SPELLING_OUT_TEXTURES = usual_extensions(lambda each: each.spells_out_textures)
+#: This stands for the stem of a texture that other files decide on. No real stem has a slash.
+ANY_TEXTURE = "/"
 
 
 class Use(NamedTuple):
@@ -28,12 +24,15 @@ class Use(NamedTuple):
     path: Path
 
 
-def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> list[Use]:
+def _is_unskinned(handle: _core.Handle) -> bool:
     format, _, models = _core.outline(handle)
-    if not FORMATS[format].guesses_skin or models[0][-1]["materials"]:
-        return []
+    return FORMATS[format].guesses_skin and not models[0][-1]["materials"]
+
+
+def _skin_of_unskinned(handle: _core.Handle, path: Path, resolver: Resolver) -> list[Use]:
+    skin = _textures.likeliest_skin(resolver, path.stem) if _is_unskinned(handle) else None
     # Of several files with one stem it takes the PCX first, as a path to one would.
-    return [Use(f"{s.stem}.pcx", s) for s in _textures.in_folder(resolver, path.stem)[:1]]
+    return [Use(f"{skin.stem}.pcx", skin)] if skin else []
 
 
 def _textures_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
@@ -51,6 +50,20 @@ def _materials_named(names: Iterable[str], resolver: Resolver) -> Iterator[Use]:
         if found := resolver.find(name):
             yield Use(name, found)
             yield from files_of(found, resolver)
+
+
+def textures_of(
+    handle: _core.Handle, model: Path, resolver: Resolver, with_unnamed: bool = True
+) -> list[Use]:
+    """Lists the images that a loaded model shows, and the files that describe them."""
+    format = _core.format_name(handle)
+    uses = list(_textures_named(_core.texture_names(handle, format), resolver))
+    uses += _materials_named(_core.needs_to_write(handle, format, model.name), resolver)
+    uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
+    if with_unnamed and FORMATS[format].uses_game_folder:
+        twins = [twin for use in uses for twin in _textures.twins_of(resolver, use.path)]
+        uses += [Use(twin.name, twin) for twin in twins]
+    return uses
 
 
 def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list[Use]:
@@ -73,104 +86,30 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         source = (
             Source.at(model) if model.suffix.lower() in LIST_EXTENSIONS else Source(model, data, {})
         )
-        handle = source.read()[0]
-        uses += _textures_named(_core.texture_names(handle, format), resolver)
-        uses += _materials_named(_core.needs_to_write(handle, format, model.name), resolver)
-        uses += _skin_of_unskinned(handle, model, resolver) if with_unnamed else ()
-        if with_unnamed and FORMATS[format].uses_game_folder:
-            twins = [twin for use in uses for twin in _textures.twins_of(resolver, use.path)]
-            uses += [Use(twin.name, twin) for twin in twins]
+        uses += textures_of(source.read()[0], model, resolver, with_unnamed)
     return uses
+
+
+def stems_named_by(model: Path) -> set[str]:
+    """Returns the folded stems of the files that a model could use, by its own bytes alone."""
+    names, stems = list[str](), set[str]()
+    with suppress(Error):
+        data = _files.read(model) if model.is_file() else b""
+        format = _core.format_of(data)
+        if model.suffix.lower() in _MATERIALS:
+            names += _core.texture_keywords(data).values()
+        else:
+            names += _core.needs(data, model.name, False)
+        if model.suffix.lower() in LIST_EXTENSIONS:
+            stems |= {ANY_TEXTURE} if names else set()
+        elif format and FORMATS[format].names_textures:
+            handle = Source(model, data, {}).read()[0]
+            names += _core.texture_names(handle, format)
+            names += _core.needs_to_write(handle, format, model.name)
+            stems |= {ANY_TEXTURE} if _is_unskinned(handle) else set()
+    lasts = {folded(last) for name in names for last in parts_of(name)[-1:]}
+    return stems | lasts | {PurePosixPath(last).stem for last in lasts}
 
 
 def is_for_textures(name: str) -> bool:
     return _textures.is_image_file(name) or name.lower().endswith(_TEXTURE_NOTES)
-
-
-def _kinds_that_may_use(file: Path) -> tuple[str, ...]:
-    if is_for_textures(file.name):
-        return _TEXTURE_USERS
-    # A companion that is neither a texture nor a part goes by one model's own name.
-    return usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
-
-
-def _subfolders(folder: Path) -> list[Path]:
-    try:
-        with os.scandir(folder) as entries:
-            return [Path(entry.path) for entry in entries if entry.is_dir()]
-    except OSError:
-        return []
-
-
-def _may_name(model: Path, stem: str) -> bool:
-    """Returns whether a model may name a file with this stem, without parsing the model.
-
-    An .mdl spells out its textures, so the thousands in an override folder are quick to rule out.
-    """
-    if model.suffix.lower() not in _SPELLING_OUT_TEXTURES:
-        return True
-    part = max(re.findall(r"[ -~]+", stem), key=len, default="").encode()
-    try:
-        return part in _core.text_of(_files.read(model)).lower()
-    except Error:
-        return False
-
-
-class Neighbours:
-    """Knows the models around the targets of one or many saves.
-
-    They are those in a target's folder, one folder up or down, anywhere among the models of a
-    Quake II game that it is in, and the `inputs`.
-    """
-
-    def __init__(self, inputs: Iterable[Path] = (), is_batch: bool = False) -> None:
-        self._inputs = [path.absolute() for path in inputs]
-        self._is_batch = is_batch
-        self._around: dict[Path, dict[Path, None]] = {}
-        self._uses: dict[Path, dict[str, list[Use]]] = {}
-        self._resolvers: dict[Path, Resolver] = {}
-
-    def _resolver(self, folder: Path) -> Resolver:
-        return self._resolvers.setdefault(folder, Resolver(folder))
-
-    def _models_around(self, folder: Path) -> dict[Path, None]:
-        if folder not in self._around:
-            resolver = self._resolver(folder)
-            found = resolver.entries(folder, (*_TEXTURE_USERS, *_PART_USERS))
-            for other in (folder.parent, *_subfolders(folder)):
-                found += resolver.entries(other, _PATH_USERS)
-            if game := _game_folder.around(resolver):
-                trees = (resolver.entry(game, name) for name in _game_folder.MODEL_FOLDERS)
-                paths = (path for tree in trees if tree for path in tree.rglob("*"))
-                found += [path for path in paths if path.suffix.lower() in GAME_FOLDER_USERS]
-            self._around[folder] = dict.fromkeys([*self._inputs, *found])
-        return self._around[folder]
-
-    def _uses_by_stem(self, model: Path) -> dict[str, list[Use]]:
-        if model not in self._uses:
-            self._uses[model] = {}
-            for use in files_of(model, self._resolver(model.parent)) if model.is_file() else ():
-                self._uses[model].setdefault(folded(use.path.stem), []).append(use)
-        return self._uses[model]
-
-    def uses_of(self, file: Path, home: Path) -> Iterator[tuple[Path, Use]]:
-        """Yields each model that uses a file with this one's stem, and how.
-
-        `home` is the target's folder. A file in another serves all the folders beside its own.
-        """
-        stem, kinds = folded(file.stem), _kinds_that_may_use(file)
-        folders = [home] if file.parent == home else [home, file.parent, file.parent.parent]
-        around = (model for folder in folders if kinds for model in self._models_around(folder))
-        for model in dict.fromkeys(around):
-            if model not in self._uses and not (
-                model.suffix.lower() in kinds
-                and (self._is_batch or (model.is_file() and _may_name(model, stem)))
-            ):
-                continue
-            yield from ((model, use) for use in self._uses_by_stem(model).get(stem, ()))
-
-    def note_written(self, model: Path) -> None:
-        self._uses.pop(model, None)
-        self._resolvers.pop(model.parent, None)
-        for models in self._around.values():
-            models[model] = None

@@ -16,7 +16,7 @@ from ...scene.materials import new_material
 
 
 def _likeliest(importing: ImportContext) -> Path | None:
-    return next(iter(_textures.in_folder(importing.resolver, importing.model.name)), None)
+    return _textures.likeliest_skin(importing.resolver, importing.model.name)
 
 
 def _loaded(importing: ImportContext, path: Path | None) -> list[Image]:
