@@ -4,39 +4,54 @@ import json
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import Any, Protocol, TextIO, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TextIO, TypeAlias
 
-from . import _core, _files
 from ._errors import ArgumentError, Error, about, printable
-from ._formats import LIST_EXTENSIONS
 from ._messages import Message
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 # Each thread may have this many files ready while an earlier one is not yet finished.
 _AHEAD = 4
 
 
-@dataclass
 class Job:
-    input: Path
-    #: This is its path below the folder that was given, or its name.
-    relative: Path
-    output: Path | None = None
-    warnings: list[Message] = field(default_factory=list)
-    error: str | None = None
-    written: list[Path] = field(default_factory=list)
-    #: These hold what the work found, for JSON and as text.
-    facts: dict[str, Any] = field(default_factory=dict)
-    text: str = ""
-    #: With this it counts as failed, though the work was done.
-    is_faulty: bool = False
+    """This is no dataclass, since that module takes a tenth of the time of `oldbones info`."""
+
+    def __init__(self, input: Path, relative: Path, error: str | None = None) -> None:
+        self.input = input
+        #: This is its path below the folder that was given, or its name.
+        self.relative = relative
+        self.error = error
+        self.output: Path | None = None
+        self.warnings: list[Message] = []
+        self.written: list[Path] = []
+        #: With this, `written` has the files that would be, and nothing is.
+        self.is_dry_run = False
+        self.is_up_to_date = False
+        #: These hold what the work found, for JSON and as text.
+        self.facts: dict[str, Any] = {}
+        self.text = ""
+        #: With this it counts as failed, though the work was done.
+        self.is_faulty = False
 
 
-#: Work runs on any thread. It may return a last step, and those run one by one in the order of the
-#: files. So a batch names and writes its files in the same way with any number of threads.
-Finish: TypeAlias = Callable[[], None]
+class Finish(NamedTuple):
+    """Holds the last step of a job. These steps run one by one, in the order of the files, so a
+    batch names and writes its files in the same way with any number of threads.
+    """
+
+    step: Callable[[], None]
+    #: Steps that follow each other may overlap if all have this. They mostly wait for the disk.
+    is_independent: bool = False
+
+
+#: Work runs on any thread.
 Work: TypeAlias = Callable[[Job], Finish | None]
 
 
@@ -52,89 +67,97 @@ class Progress(Protocol):
         """Prints a line without breaking the bar."""
 
 
-def _may_be_model(path: Path) -> bool:
-    """Tells a list of a model's parts from a game's settings, which have the same extension."""
-    if path.suffix.lower() not in LIST_EXTENSIONS or not path.is_file():
-        return path.is_file()
-    try:
-        return bool(_core.needs(_files.read(path), path.name, False))
-    except Error:
-        return True  # its job will say what is wrong
+class _Runner:
+    def __init__(self, work: Work, single: bool) -> None:
+        self._work, self._single = work, single
 
-
-def find(paths: Iterable[Path], extensions: Collection[str]) -> list[Job]:
-    """Returns a job for each path.
-
-    A folder stands for all files of those extensions in and below it.
-    """
-    jobs = []
-    for path in paths:
-        if not path.is_dir():
-            jobs.append(Job(path, Path(path.name)))
-            continue
-        found = (each for each in sorted(path.rglob("*")) if each.suffix.lower() in extensions)
-        inside = [Job(each, each.relative_to(path)) for each in found if _may_be_model(each)]
-        missing = f"{path}: it holds no file of the kinds {', '.join(extensions)}"
-        jobs += inside or [Job(path, Path(), error=missing)]
-    return jobs
-
-
-def is_single(inputs: Sequence[Path], output: str | None = None) -> bool:
-    into_folder = output is not None and (Path(output).is_dir() or output.endswith(("/", os.sep)))
-    return len(inputs) == 1 and not inputs[0].is_dir() and not into_folder
-
-
-def _attempt(job: Job, step: Callable[[], Finish | None], single: bool) -> Finish | None:
-    try:
-        return None if job.error else step()
-    except Error as error:
-        named = error.subject in (str(job.input), str(job.input.absolute()))
-        job.error = str(error) if named or single else f"{job.input}: {error}"
+    def _attempt(self, job: Job, step: Callable[[], Finish | None]) -> Finish | None:
+        try:
+            return None if job.error else step()
+        except Error as error:
+            named = error.subject in (str(job.input), str(job.input.absolute()))
+            job.error = str(error) if named or self._single else f"{job.input}: {error}"
+        except OSError as error:
+            other = "" if error.filename in (None, str(job.input)) else f"{error.filename}: "
+            job.error = f"{job.input}: {other}{error.strerror or error}"
         return None
 
+    def _start(self, job: Job) -> Finish | None:
+        if job.output and not job.is_dry_run and (not self._single or job.input.exists()):
+            with about(job.output.parent):
+                job.output.parent.mkdir(parents=True, exist_ok=True)
+        return self._work(job)
 
-def _started(
-    jobs: list[Job], start: Callable[[Job], Finish | None], workers: int
-) -> Iterator[Finish | None]:
-    """Yields the results in order. The core works without the GIL, so threads use all cores."""
-    if len(jobs) == 1 or workers == 1:
-        yield from map(start, jobs)
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pool, pending = ThreadPoolExecutor(workers), deque[Future[Finish | None]]()
-    try:
+    def _one_by_one(self, jobs: list[Job]) -> Iterator[Job]:
         for job in jobs:
-            pending.append(pool.submit(start, job))
+            if finish := self._attempt(job, partial(self._start, job)):
+                self._attempt(job, finish.step)
+            yield job
+
+    def _started(self, jobs: list[Job], pool: "Executor", ahead: int) -> Iterator[Finish | None]:
+        pending: deque[Future[Finish | None]] = deque()
+        for job in jobs:
+            pending.append(pool.submit(self._attempt, job, partial(self._start, job)))
             # Each result holds its files in memory until it is finished.
-            if len(pending) > _AHEAD * workers:
+            if len(pending) > ahead:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
 
+    def _side_by_side(self, jobs: list[Job], workers: int) -> Iterator[Job]:
+        """The core works without the GIL, so threads use all cores."""
+        from concurrent.futures import ThreadPoolExecutor
 
-def _finished(jobs: list[Job], work: Work, single: bool, workers: int) -> Iterator[Job]:
-    def start(job: Job) -> Finish | None:
-        if job.output and (not single or job.input.exists()):
-            with about(job.output.parent):
-                job.output.parent.mkdir(parents=True, exist_ok=True)
-        return work(job)
+        ahead = _AHEAD * workers
+        starters, finishers = ThreadPoolExecutor(workers), ThreadPoolExecutor(ahead)
+        finishing: deque[tuple[Job, Future[Finish | None]]] = deque()
 
-    started = _started(jobs, lambda job: _attempt(job, lambda: start(job), single), workers)
-    for finish, job in zip(started, jobs, strict=True):
-        if finish:
-            _attempt(job, finish, single)
-        yield job
+        def until_left(count: int) -> Iterator[Job]:
+            while finishing and (len(finishing) > count or finishing[0][1].done()):
+                job, future = finishing.popleft()
+                future.result()
+                yield job
+
+        try:
+            for job, finish in zip(jobs, self._started(jobs, starters, ahead), strict=True):
+                if finish and finish.is_independent:
+                    finishing.append((job, finishers.submit(self._attempt, job, finish.step)))
+                    yield from until_left(ahead)
+                    continue
+                yield from until_left(0)
+                if finish:
+                    self._attempt(job, finish.step)
+                yield job
+            yield from until_left(0)
+        finally:
+            for pool in (starters, finishers):
+                pool.shutdown(cancel_futures=True)
+
+    def finished(self, jobs: list[Job], workers: int) -> Generator[Job, None, None]:
+        is_serial = len(jobs) == 1 or workers == 1
+        yield from self._one_by_one(jobs) if is_serial else self._side_by_side(jobs, workers)
 
 
 def _as_json(job: Job) -> dict[str, Any]:
-    output = (
-        {"output": str(job.output), "written": list(map(str, job.written))} if job.output else {}
-    )
+    output: dict[str, Any] = {}
+    if job.output:
+        output = {"output": str(job.output), "written": [], "up_to_date": job.is_up_to_date}
+        output["would_write" if job.is_dry_run else "written"] = list(map(str, job.written))
     said = {"warnings": job.warnings, "error": job.error}
     return {"input": str(job.input), **output, **job.facts, **said}
+
+
+def _report(job: Job, single: bool, say: Callable[..., None]) -> None:
+    if job.text:
+        say(job.text if single else f"{printable(str(job.input))}\n{job.text}\n")
+    for warning in job.warnings:
+        say(printable(f"warning: {job.input}: {warning}"), file=sys.stderr)
+    for path in job.written:
+        say(printable(f"{'would write' if job.is_dry_run else 'wrote'} {path}"))
+    if job.is_up_to_date:
+        say(printable(f"up to date {job.output}"))
+    if job.error:
+        say(printable(f"error: {job.error}"), file=sys.stderr)
 
 
 def all_cores() -> int:
@@ -153,27 +176,17 @@ def run(
     """Does the work on each job, prints what came of it, and returns the exit status."""
     if workers < 1:
         raise ArgumentError("--jobs must be at least 1")
-    done: Iterable[Job] = _finished(jobs, work, single, workers)
-    say: Callable[..., None] = print
-    if progress:
-        done, say = progress(done, total=len(jobs), unit="file", leave=False), progress.write
-    for job in done:
-        if as_json:
-            continue
-        if job.text:
-            say(job.text if single else f"{printable(str(job.input))}\n{job.text}\n")
-        for warning in job.warnings:
-            say(printable(f"warning: {job.input}: {warning}"), file=sys.stderr)
-        for path in job.written:
-            say(printable(f"wrote {path}"))
-        if job.error:
-            say(printable(f"error: {job.error}"), file=sys.stderr)
+    with closing(_Runner(work, single).finished(jobs, workers)) as done:
+        for job in progress(done, total=len(jobs), unit="file", leave=False) if progress else done:
+            if not as_json:
+                _report(job, single, progress.write if progress else print)
     failed = sum(job.error is not None or job.is_faulty for job in jobs)
     if as_json:
         files = [_as_json(job) for job in jobs]
         print(json.dumps({"files": files, "done": len(jobs) - failed, "failed": failed}))
     elif not single:
         warned = sum(bool(job.warnings) for job in jobs)
-        summary = f"{len(jobs) - failed} done, {warned} with warnings, {failed} failed"
-        print(summary, file=sys.stderr)
+        skipped = sum(job.is_up_to_date for job in jobs)
+        done_text = f"{len(jobs) - failed} done" + (f" ({skipped} up to date)" if skipped else "")
+        print(f"{done_text}, {warned} with warnings, {failed} failed", file=sys.stderr)
     return int(failed > 0)

@@ -93,6 +93,16 @@ def with_file_axes(document: Handle, axes: int, /) -> Handle:
 def outline(document: Handle, /) -> tuple[str, float, list[_Model]]:
     """Returns the format, the metres per unit and the models, without importing numpy."""
 
+def clip_facts(
+    document: Handle, model: int, clip: int, /
+) -> tuple[
+    _parts.Attributes, list[tuple[str, float, float, _parts.Attributes]], str | None, list[float]
+]:
+    """Returns a clip's attributes, events, moved root and that node's way, without numpy.
+
+    An event has its name, time, duration and attributes. See csrc/anim/root_motion.h for the root.
+    """
+
 def to_parts(document: Handle, /) -> _parts.Document:
     """Returns the document as records, whose arrays are read-only views that keep it alive."""
 

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from . import _game_folder, _observing, _usage
 from ._formats import all_extensions, usual_extensions
-from ._listings import Listing
+from ._listing import WatchedListing
 from ._mentions import Mentions
 from ._resolver import Resolver, folded
 from ._usage import Use
@@ -22,7 +22,7 @@ _Extensions = tuple[str, ...]
 _Indexes = list[tuple[Path, Mentions]]
 
 # These outlast a save, for as long as their folders are watched.
-_lasting: WeakKeyDictionary[Listing, dict[_Extensions, Mentions]] = WeakKeyDictionary()
+_lasting: WeakKeyDictionary[WatchedListing, dict[_Extensions, Mentions]] = WeakKeyDictionary()
 
 
 def _kinds_that_may_use(file: Path) -> _Extensions:
@@ -32,7 +32,7 @@ def _kinds_that_may_use(file: Path) -> _Extensions:
     return usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
 
 
-def _lasting_index(listing: Listing, extensions: _Extensions) -> Mentions:
+def _lasting_index(listing: WatchedListing, extensions: _Extensions) -> Mentions:
     indexes = _lasting.setdefault(listing, {})
     mentions = indexes.setdefault(extensions, Mentions.lasting(_usage.stems_named_by))
     mentions.add(listing.take_changes(extensions))
@@ -71,7 +71,7 @@ class Neighbours:
         indexes = [(home, own)]
         for folder in folders:
             listing = resolver.listing(folder)
-            if listing.is_watched and not self._is_batch:
+            if isinstance(listing, WatchedListing) and not self._is_batch:
                 indexes.append((folder, _lasting_index(listing, extensions)))
             else:
                 own.add(map(str, resolver.entries(folder, extensions)))

@@ -1,5 +1,7 @@
 """Gives each file of a command its output, and refuses those that would destroy an input."""
 
+import argparse
+import os
 from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
@@ -10,6 +12,7 @@ from ._contents import Contents
 from ._document import Document, load
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions
+from ._records import Records
 from ._resolver import Resolver, folded
 from ._saving import Save
 
@@ -30,7 +33,9 @@ def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path]
     An earlier output of the same command has the input's triangles. Beside the input, where its
     variants are too, it must be just what the command `gives`.
     """
-    if first.suffix.lower() != second.suffix.lower() or not (first.is_file() and second.is_file()):
+    if first.suffix.lower() != second.suffix.lower() or not all(
+        map(os.path.isfile, (first, second))
+    ):
         return False
     if not any(second.suffix.lower() in each.extensions for each in FORMATS.values()):
         return second.stat().st_size > 0
@@ -53,24 +58,24 @@ def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path]
 def _files_used_by(jobs: list[Job], search: list[Path]) -> set[_files.Identity]:
     start = Resolver(Path())
     resolvers = ((job.input, start.only_from(job.input.parent, search)) for job in jobs)
-    uses = (_usage.files_of(path, resolver) for path, resolver in resolvers if path.is_file())
+    uses = (_usage.files_of(path, resolver) for path, resolver in resolvers if os.path.isfile(path))
     return _files.identities(use.path for each in uses for use in each)
 
 
 def aim(
     jobs: list[Job],
-    output: Path,
+    options: argparse.Namespace,
     single: bool,
     extension: str | None,
-    overwrite: bool,
-    search: list[Path],
+    records: Records | None,
     gives: Callable[[Path, Path], bool] = lambda _input, _output: False,
 ) -> None:
     """Sets each job's output, or its error.
 
     `gives` tells whether the command makes a file that exists, byte for byte, of an input.
     """
-    if not single and output.exists() and not output.is_dir():
+    output, overwrite = Path(options.output), options.overwrite
+    if not single and os.path.exists(output) and not os.path.isdir(output):
         for job in jobs:
             job.error = f"{job.input}: {output} is a file, but several inputs need a folder last"
     inputs = _files.identities(job.input for job in jobs)
@@ -83,9 +88,9 @@ def aim(
         if not single and is_list and _files.identity(path) not in inputs:
             # The parts of two models may have one name.
             path = path.with_suffix("") / path.name
-        job.output, aimed[id(job)] = path, (job, path)
-    if any(p.suffix.lower() not in _WHOLE_MODELS and p.is_file() for _, p in aimed.values()):
-        inputs |= _files_used_by(jobs, search)
+        job.output, job.is_dry_run, aimed[id(job)] = path, options.dry_run, (job, path)
+    if any(p.suffix.lower() not in _WHOLE_MODELS and os.path.isfile(p) for _, p in aimed.values()):
+        inputs |= _files_used_by(jobs, list(map(Path, options.search)))
     taken: dict[str, Job] = {}
     for job, path in aimed.values():
         rival = taken.setdefault(folded(str(path)), job)
@@ -93,7 +98,9 @@ def aim(
             job.error = f"{path} is an input; add --overwrite to replace it"
         elif rival is not job:
             job.error = f"{job.input}: {path} is already the output of {rival.input}"
-        elif single and not overwrite and _may_be_second_input(job.input, path, gives):
+        elif not single or overwrite or (records and records.has_made(job)):
+            continue
+        elif _may_be_second_input(job.input, path, gives):
             job.error = (
                 f"{path} is another model, and may be meant as an input; "
                 "add a folder as the last name, or --overwrite to replace it"
@@ -126,5 +133,4 @@ def for_each_model(
         path = paths[free.lower()] = folder / f"{free}{extension}"
         if _files.identity(path) in inputs:
             raise Error(f"{path} is an input, or the output of another; choose another folder")
-    folder.mkdir(exist_ok=True)
     return list(paths.values())

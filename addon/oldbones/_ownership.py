@@ -16,13 +16,14 @@ from pathlib import Path
 
 from . import _cartridge, _files, _mtr, _textures, _usage
 from ._errors import CantHoldError, OverwriteError, printable
-from ._listings import legible
+from ._listing import legible
 from ._neighbours import Neighbours
 from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded
 
 # Windows takes these for devices, with any extension.
 _DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}
+_OF_THIS_WORK = "is a source or an output of this same work"
 
 
 #: It has the companions that go by another's name, by the name that the other wants.
@@ -40,6 +41,12 @@ class Claims:
     own: set[_files.Identity] = field(default_factory=set)
     #: The same work makes these absolute paths of inputs of their own, so no player brings them.
     outputs: set[Path] = field(default_factory=set)
+    #: With this it is a dry run, and each save only adds its files' fingerprints by absolute path.
+    planned: dict[Path, str] | None = None
+
+    def is_planned(self, path: Path, data: bytes) -> bool:
+        known = self.planned and self.planned.get(path)
+        return bool(known) and known == _files.fingerprint(data)
 
 
 def _spare_names(companion: Companion) -> Iterator[str]:
@@ -107,7 +114,8 @@ class Folder:
         # Only Linux takes any bytes for a name.
         home = Path(os.path.normpath(self.target.parent / folder)) if folder else self.target.parent
         new = home / (name if sys.platform == "linux" else legible(name))
-        return new if os.path.lexists(new) else self.resolver.entry(new.parent, name) or new
+        found = self.resolver.entry(new.parent, name)
+        return new if os.path.lexists(new) else found or new
 
     def _other_uses(self, path: Path) -> Iterator[tuple[Path, _usage.Use]]:
         for model, use in self.claims.neighbours.uses_of(path, self.target.parent):
@@ -143,7 +151,7 @@ class Folder:
         if not path.is_file():
             return "is a folder" if path.is_dir() else "is a device or pipe"
         if _files.identity(path) in self.claims.kept:
-            return "is a source or an output of this same work"
+            return _OF_THIS_WORK
         if not self._is_own(path, companion):
             return "is already there, and is not this model's own"
         if companion.folder and self._serves_other_code(path, companion):
@@ -220,7 +228,7 @@ class Folder:
         if companion.occasion == Occasion.IF_HIDDEN:
             return bool(self._namesakes(path))
         is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
-        return is_own or not os.path.lexists(path)
+        return is_own or not (os.path.lexists(path) or path in (self.claims.planned or ()))
 
     def _followers(self, leader: Companion, following: _Following) -> list[Companion]:
         """Returns the companions that go by the leader's name, and that there is occasion for.
@@ -256,15 +264,16 @@ class Folder:
         """Returns whether the model would find these very bytes without the companion."""
         may_be_elsewhere = companion.is_copy and not companion.folder
         found = may_be_elsewhere and self._found_by(companion.reference, companion.name)
-        return _files.holds(
-            found or self.path_of(companion.name, companion.folder), companion.bytes
-        )
+        path = found or self.path_of(companion.name, companion.folder)
+        return _files.holds(path, companion.bytes) or self.claims.is_planned(path, companion.bytes)
 
     def objection(self, companion: Companion, name: str) -> str:
         """Says why the companion can't have that name, or returns nothing if it can."""
         path, reference = self.path_of(name, companion.folder), _reference_to(companion, name)
         if self.pending.get(folded(name), companion.bytes) != companion.bytes:
             return "is another file of this same save"
+        if path in (self.claims.planned or ()):
+            return "" if self.claims.is_planned(path, companion.bytes) else _OF_THIS_WORK
         # The game's own folder comes before any other, so nothing hides a file there.
         found = None if companion.folder else self._found_by(reference, name)
         if found and found != path and not _files.is_same(found, path):

@@ -39,6 +39,8 @@ def _opened(kind: str, data: bytes) -> "Image":
 
 
 def _rgba(picture: "Image") -> _parts.Array:
+    import numpy as np  # It is slow to import, and most saves decode no picture.
+
     if picture.mode != "F" and not picture.mode.startswith("I"):
         return np.array(picture.convert("RGBA"))
     # Pillow would cut grey of more than 8 bits off at 255, and not scale it.

@@ -6,8 +6,9 @@ from itertools import chain, takewhile
 from pathlib import Path, PurePosixPath
 
 from . import _files, _observing
-from ._listings import Listing, View
-from ._listings import folded as folded
+from ._folders import View
+from ._listing import Listing
+from ._listing import folded as folded
 from ._observing import Question
 
 
@@ -19,7 +20,7 @@ def parts_of(name: str) -> list[str]:
 
 def _described(path: Path | None) -> str | None:
     """Returns an entry's spelling, and whether it leads to a file."""
-    return path and f"{path.name}{'' if os.path.isfile(path) else '/'}"  # noqa: PTH113
+    return path and f"{path.name}{'' if os.path.isfile(path) else '/'}"
 
 
 class Resolver:
@@ -113,6 +114,6 @@ class Resolver:
         for folder in chain(folders[1:], folders[:1], further):
             for candidate in names:
                 path = self.entry(folder, candidate)
-                if path and os.path.isfile(path):  # noqa: PTH113
+                if path and os.path.isfile(path):
                     return path
         return None

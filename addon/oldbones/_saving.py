@@ -264,10 +264,13 @@ class Save:
     def usual_claims(self) -> Claims:
         return Claims(Neighbours([self.source.path] if self.source else []))
 
+    def is_one_file(self) -> bool:
+        return not (self.encode().companions or self.held or self._held_files())
+
     def write(self, claims: Claims | None = None) -> tuple[list[Path], list[Message]]:
         """Writes the files, and returns their paths, the model's own first, and the warnings."""
         claims = claims or self.usual_claims()
-        if not (self.encode().companions or self.held or self._held_files()):
+        if self.is_one_file():
             return write(self.path, self.encode(), claims), self.encode().warnings
         with _settling:
             encoded = self.settle(claims)
@@ -287,7 +290,7 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     """Writes the companions that the folder lacks, and last the model's own file."""
     folder = Folder(path, claims)
     with about(path):
-        if not path.parent.exists():
+        if claims.planned is None and not path.parent.exists():
             raise file_error(
                 errno.ENOENT, f"there is no folder {path.parent}; create it first", path
             )
@@ -296,9 +299,14 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
             for each in settled.companions
             if not folder.is_needless(each)
         }
-    with _files.making_folders({each.parent for each in beside} - {path.parent}):
-        _files.write_all({**beside, path: settled.data})
-    claims.neighbours.note_written(folder.target)
+    files = {**beside, path: settled.data}
+    if claims.planned is not None:
+        _files.require_replaceable(files)
+        claims.planned |= {each.absolute(): _files.fingerprint(files[each]) for each in files}
+    else:
+        with _files.making_folders({each.parent for each in beside} - {path.parent}):
+            _files.write_all(files)
+        claims.neighbours.note_written(folder.target)
     return [path, *beside]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ._formats import usual_extensions
-from ._listings import Listing
+from ._listing import Listing
 from ._resolver import Resolver, folded
 
 _SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)

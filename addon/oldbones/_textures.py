@@ -286,8 +286,6 @@ class _Decoding:
 
 def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[Message]]:
     """Returns the document with the pixels of each texture that we can decode, and warnings."""
-    import numpy as np
-
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
     warnings = _follow_links(document, resolver)

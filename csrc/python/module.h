@@ -45,6 +45,9 @@ PyObject *raise_job_error(CoreState *state, const ObJob *job);
 /* Returns text as a Python string. Bytes that are not UTF-8 travel as unpaired surrogates. */
 PyObject *text_to_python(const char *text);
 
+/* Returns attributes as a dictionary of plain values. */
+PyObject *attributes_to_python(ObAttributes attributes);
+
 ObZlib run_zlib;
 
 /* These are the module's functions. */

@@ -1,6 +1,7 @@
 /* Returns names and counts as plain tuples, for callers that should not wait for numpy. */
 #include "python/module.h"
 
+#include "anim/root_motion.h"
 #include "formats/formats.h"
 
 typedef PyObject *Describe(const void *item);
@@ -75,6 +76,60 @@ static PyObject *outline(PyObject *module, PyObject *handle) {
     return document ? Py_BuildValue("sdN", document->format, document->metres_per_unit,
                                     LIST_OF(document->models, describe_model))
                     : NULL;
+}
+
+typedef struct {
+    const ObModel *model;
+    const ObClip *clip;
+    ObRootMotion motion;
+} ChosenClip;
+
+/* Takes a handle and two positions. The result has no clip if an error has been raised. */
+static ChosenClip clip_in(PyObject *module, PyObject *arguments) {
+    PyObject *handle = NULL;
+    int index = 0;
+    int clip = 0;
+    const ObDocument *document = PyArg_ParseTuple(arguments, "Oii", &handle, &index, &clip)
+                                     ? document_in(module, handle)
+                                     : NULL;
+    if (!document) {
+        return (ChosenClip){0};
+    }
+    if (!ob_in_range(index, document->models.count) ||
+        !ob_in_range(clip, document->models.at[index].clips.count)) {
+        PyErr_SetString(PyExc_IndexError, "there is no such clip");
+        return (ChosenClip){0};
+    }
+    const ObModel *model = &document->models.at[index];
+    return (ChosenClip){.model = model, .clip = &model->clips.at[clip]};
+}
+
+static PyObject *describe_whole_event(const void *item) {
+    const ObEvent *event = item;
+    return Py_BuildValue("NddN", text_to_python(event->name), event->time, event->duration,
+                         attributes_to_python(event->attributes));
+}
+
+static void find_root_motion(ObJob *job, void *data) {
+    ChosenClip *chosen = data;
+    chosen->motion = ob_root_motion(job, chosen->model, chosen->clip);
+}
+
+static PyObject *clip_facts(PyObject *module, PyObject *arguments) {
+    ChosenClip chosen = clip_in(module, arguments);
+    ObJob job = {0};
+    bool found = chosen.clip && ob_job_run(&job, find_root_motion, &chosen);
+    ob_arena_free(&job.result);
+    if (!found) {
+        return raise_job_error(PyModule_GetState(module), &job);
+    }
+    int32_t root = chosen.motion.node;
+    const double *way = chosen.motion.way;
+    return Py_BuildValue("NNN[ddd]", attributes_to_python(chosen.clip->attributes),
+                         LIST_OF(chosen.clip->events, describe_whole_event),
+                         root == OB_NONE ? Py_NewRef(Py_None)
+                                         : describe_node(&chosen.model->nodes.at[root]),
+                         way[0], way[1], way[2]);
 }
 
 /* Returns the words of a text that may be NULL, as a list. */
@@ -179,6 +234,7 @@ static PyObject *settings(PyObject *module, PyObject *format) {
 PyMethodDef outline_functions[] = {
     {"settings", settings, METH_O, NULL},
     {"outline", outline, METH_O, NULL},
+    {"clip_facts", clip_facts, METH_VARARGS, NULL},
     {"formats", formats, METH_NOARGS, NULL},
     {0},
 };

@@ -52,7 +52,7 @@ static PyObject *attribute_to_python(const ObAttribute *attribute) {
     }
 }
 
-static PyObject *attributes_to_python(ObAttributes attributes) {
+PyObject *attributes_to_python(ObAttributes attributes) {
     PyObject *dict = PyDict_New();
     for (size_t i = 0; dict && i < attributes.count; i++) {
         set_item(&dict, attributes.at[i].name, attribute_to_python(&attributes.at[i]));

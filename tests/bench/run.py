@@ -14,7 +14,7 @@ import resampling
 import scaled
 from tables import figure, is_picked, markdown
 
-from oldbones import _batch
+from oldbones import _inputs
 from oldbones._formats import USUAL_EXTENSIONS
 
 HERE = Path(__file__).parent
@@ -49,7 +49,7 @@ def _in_library(path, runs):
 def _named(places):
     """Returns the games' files and the artists' in those places, by their names in the tables."""
     paths = []
-    for job in _batch.find(places, [*USUAL_EXTENSIONS, *_ART]):
+    for job in _inputs.find(places, [*USUAL_EXTENSIONS, *_ART]):
         if job.error or not job.input.exists():
             sys.exit(job.error or f"there is no {job.input}")
         paths.append(job.input.absolute())

@@ -8,7 +8,7 @@ import pytest
 
 import oldbones
 from oldbones._cli import main
-from support import KNIGHT_MD2, quake
+from support import KNIGHT_MD2, SAMPLES, quake
 
 
 def run(*arguments):
@@ -19,20 +19,23 @@ def test_info(capsys):
     assert run("info", KNIGHT_MD2) == 0
     assert "run                0.800 s  loop" in capsys.readouterr().out
     assert run("info", "--json", KNIGHT_MD2) == 0
-    assert json.loads(capsys.readouterr().out) == {
-        **oldbones.load(KNIGHT_MD2).summary(),
-        "warnings": [],
-    }
+    told, summary = json.loads(capsys.readouterr().out), oldbones.load(KNIGHT_MD2).summary()
+    for clip, brief in zip(told["clips"], summary.pop("clips"), strict=True):
+        assert brief.items() <= clip.items()
+    assert {**summary, "warnings": []}.items() <= told.items()
 
 
-def test_info_does_not_wait_for_numpy():
-    code = "import sys, oldbones._cli as c; c.main(sys.argv[1:]); sys.exit('numpy' in sys.modules)"
-    assert (
-        subprocess.run(
-            [sys.executable, "-c", code, "info", KNIGHT_MD2], capture_output=True
-        ).returncode
-        == 0
+def test_info_and_compiling_do_not_wait_for_numpy(tmp_path):
+    commands = [
+        ["info", str(KNIGHT_MD2)],
+        ["info", "--json", str(SAMPLES)],
+        ["convert", str(SAMPLES / "nwn"), str(tmp_path), "--format", "nwn-binary"],
+    ]
+    code = (
+        f"import sys, oldbones._cli as c; assert not any(map(c.main, {commands!r}));"
+        "sys.exit('numpy' in sys.modules)"
     )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 
 def test_a_flag_cannot_be_shortened(capsys):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 import oldbones
-from oldbones import Culprit, _batch, _core, _errors
+from oldbones import Culprit, _batch, _core, _errors, _inputs
 from oldbones._errors import about
 from support import KNIGHT_MD2, ROOT, SAMPLES
 
@@ -139,7 +139,7 @@ def test_a_batch_names_the_input_once_whatever_the_message_quotes(tmp_path):
         with about(job.input if job.input.name == "a" else "out"):
             raise oldbones.Error(f"see {job.input}")
 
-    jobs = _batch.find([tmp_path / "a", tmp_path / "b"], ())
+    jobs = _inputs.find([tmp_path / "a", tmp_path / "b"], ())
     assert _batch.run(jobs, work, False, True, 1) == 1
     first, second = (job.input for job in jobs)
     assert [job.error for job in jobs] == [f"{first}: see {first}", f"{second}: out: see {second}"]

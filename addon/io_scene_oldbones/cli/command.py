@@ -2,14 +2,26 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import bpy
 
-from oldbones import Error, _batch, _files, _formats, _outputs, _slots
+from oldbones import (
+    Error,
+    _batch,
+    _choosing,
+    _files,
+    _formats,
+    _inputs,
+    _observing,
+    _outputs,
+    _slots,
+    load,
+)
+from oldbones._arguments import Command, Parser, add_paths, status_of
 from oldbones._batch import Job
-from oldbones._cli import Parser
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 from oldbones._messages import as_messages
 
@@ -18,13 +30,32 @@ from ..blender import image_data
 from ..blender.overrides import without_cycle_search
 from ..exporter import gltf_fbx, writing
 from ..scene import models, preferences, registry, sources, stored
+from ..scene.actions import clip_name
 from ..scene.models import SceneModel
 from ..scene.names import displayable, without_number
 from ..ui.operators import exporting
-from . import contact_sheet
+from . import contact_sheet, updating
 
 _BLENDER_FORMATS = ("blend", "glb", "fbx")
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
+
+
+def _chosen_models(path: Path, words: str, search: Sequence[Path]) -> str:
+    if not _choosing.is_pattern(words):
+        return words
+    document = load(path, search)
+    names = (document.models[index].name for index in _choosing.models(document, words))
+    return ",".join(map(displayable, names))
+
+
+def _chosen_clips(model: SceneModel | None, words: str) -> str:
+    if not _choosing.is_pattern(words):
+        return words
+    names = [
+        displayable(clip_name(each)) for each in (model.actions if model else bpy.data.actions)
+    ]
+    places = _choosing.positions("clip", models.names_in(words), names)
+    return ",".join(names[place] for place in places)
 
 
 def _open(job: Job, options: argparse.Namespace) -> None:
@@ -39,7 +70,7 @@ def _open(job: Job, options: argparse.Namespace) -> None:
         operator(filepath=str(path))
     else:
         search = preferences.search_folders(bpy.context, ";".join(options.search))
-        chosen = importer.Options(models=options.model, search=search)
+        chosen = importer.Options(models=_chosen_models(path, options.model, search), search=search)
         job.warnings += as_messages(importer.import_file(bpy.context, path, chosen)[1])
 
 
@@ -57,6 +88,8 @@ def _each_model(
     paths, names = [output], [bpy.path.clean_name(without_number(each.name)) for each in found]
     if len(found) > 1:
         paths = _outputs.for_each_model(names, output, options.extension, inputs)
+        if not job.is_dry_run:
+            paths[0].parent.mkdir(exist_ok=True)
     for model, path in zip(found, paths, strict=False):
         for other in found:
             if other.collection:
@@ -80,26 +113,32 @@ def _save_blend(output: Path) -> None:
     bpy.ops.wm.save_as_mainfile(filepath=str(output), copy=True)
 
 
+def _export(job: Job, options: argparse.Namespace, model: SceneModel | None, path: Path) -> None:
+    game = {"game": options.game} if options.game else {}
+    clips = _chosen_clips(model, options.clips)
+    export = exporting.prepare(bpy.context, options.format, path, clips=clips, **game)
+    result = writing.plan(export, options.planned) if job.is_dry_run else writing.write(export)
+    job.written += result.written
+    job.warnings += result.warnings
+
+
 def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
     if options.format == "blend":
-        _save_blend(_output_of(job))
+        if not job.is_dry_run:
+            _save_blend(_output_of(job))
         job.written.append(_output_of(job))
-    elif options.format in FORMATS:
-        whole = FORMATS[options.format].holds_many
-        for _, path in [(None, _output_of(job))] if whole else _each_model(job, options, inputs):
-            game = {"game": options.game} if options.game else {}
-            export = exporting.prepare(
-                bpy.context, options.format, path, clips=options.clips, **game
-            )
-            result = writing.write(export)
-            job.written += result.written
-            job.warnings += result.warnings
-    else:
+    elif options.format not in FORMATS:
         for model, path in _each_model(job, options, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
-            job.warnings += as_messages(gltf_fbx.write(bpy.context, model, path, options.join))
+            if not job.is_dry_run:
+                job.warnings += as_messages(gltf_fbx.write(bpy.context, model, path, options.join))
             job.written.append(path)
+    elif FORMATS[options.format].holds_many:
+        _export(job, options, None, _output_of(job))
+    else:
+        for model, path in _each_model(job, options, inputs):
+            _export(job, options, model, path)
 
 
 def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
@@ -107,28 +146,31 @@ def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity])
         if not model:
             raise Error("it holds no imported model to render")
         first = [action.name for action in model.actions[: options.rows]]
-        names = list(models.names_in(options.clips)) or first
-        contact_sheet.render(model, path, names, options.columns)
+        names = list(models.names_in(_chosen_clips(model, options.clips))) or first
+        if not job.is_dry_run:
+            contact_sheet.render(model, path, names, options.columns)
         job.written.append(path)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = Parser(prog="blender -c oldbones", description=__doc__)
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    shared = Parser(add_help=False)
-    shared.add_argument("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
-    shared.add_argument("output", metavar="OUT", help="a file, or for several a folder")
-    shared.add_argument("--model", default="", metavar="NAME", help="only this model (or A,B)")
-    shared.add_argument(
-        "--clips", default="", metavar="A,B", help="only these, for a game or a sheet"
-    )
-    shared.add_argument("--search", action="append", default=[], metavar="FOLDER")
-    shared.add_argument(
-        "--overwrite", action="store_true", help="let an output replace an input, or another model"
-    )
-    shared.add_argument("--json", action="store_true", help="print one JSON object, last")
+def _add_shared(command: Command) -> None:
+    add_paths(command, writes=True)
+    text = "only these models: names, or patterns such as 'DOOR*'"
+    command.add_argument("--model", default="", metavar="A,B", help=text)
+    text = "only these clips, likewise, for a game or a sheet"
+    command.add_argument("--clips", default="", metavar="A,B", help=text)
 
-    convert = commands.add_parser("convert", parents=[shared], help="save files in any format")
+
+def _parser() -> argparse.ArgumentParser:
+    examples = [("Convert a folder", "convert models out --format fbx")]
+    parser = Parser(examples, prog="blender -c oldbones", description=__doc__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=Command)
+
+    examples = [
+        ("Export a scene for a game", "hero.blend hero.md2 --clips 'run*,stand'"),
+        ("Convert what has changed in a folder", "models out --format glb --update"),
+    ]
+    convert = commands.add_parser("convert", help="save files in any format", examples=examples)
+    _add_shared(convert)
     convert.add_argument("--format", choices=[*_BLENDER_FORMATS, *registry.targets()])
     convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
     convert.add_argument(
@@ -136,7 +178,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     convert.set_defaults(write=_convert)
 
-    sheet = commands.add_parser("sheet", parents=[shared], help="render clips, one a row")
+    examples = [("Render four poses of one clip", "knight.md2 run.png --clips run --columns 4")]
+    sheet = commands.add_parser("sheet", help="render clips, one a row", examples=examples)
+    _add_shared(sheet)
     sheet.add_argument("--rows", type=int, default=8, metavar="N", help="the most clips")
     sheet.add_argument("--columns", type=int, default=6, metavar="N")
     sheet.set_defaults(write=_render, format="png", game=None)
@@ -168,28 +212,46 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
     return extension
 
 
-def main(arguments: Sequence[str]) -> int:
-    parser = _parser()
-    options = parser.parse_args(arguments)
-    single = _batch.is_single(options.inputs, options.output)
-    options.extension = _settle_format(parser, options, single)
+def _run(options: argparse.Namespace, single: bool) -> int:
+    def make(job: Job) -> None:
+        reading, written = _observing.Observations(), _observing.Observations()
+        if records:
+            updating.note_input(job.input, reading)
+        with _observing.into(reading if records else None):
+            _open(job, options)
+        is_all_noted = records and updating.note_scene(job.input, reading)
+        opened = _files.identities(filter(None, map(image_data.path_of, bpy.data.images)))
+        if _files.identity(_output_of(job)) in opened and not options.overwrite:
+            raise Error(f"{job.output} is an input; add --overwrite to replace it")
+        with _observing.into(written if records else None):
+            options.write(job, options, inputs | opened)
+        inputs.update(_files.identities(job.written))
+        if records and is_all_noted and not job.is_dry_run:
+            records.keep(job, reading, written)
 
     def work(job: Job) -> None:
+        if records and (record := records.current(job)):
+            job.is_up_to_date, job.warnings = True, record.warnings
+            inputs.update(_files.identities(map(Path, record.made)))
+            return
         try:
             with without_cycle_search():
-                _open(job, options)
-                opened = _files.identities(filter(None, map(image_data.path_of, bpy.data.images)))
-                if _files.identity(_output_of(job)) in opened and not options.overwrite:
-                    raise Error(f"{job.output} is an input; add --overwrite to replace it")
-                options.write(job, options, inputs | opened)
-                inputs.update(_files.identities(job.written))
+                make(job)
         except (RuntimeError, OSError) as error:
             # Blender raises its own operators' reports with a prefix.
             raise Error(str(error).strip().removeprefix("Error: ")) from None
 
+    records = updating.records_for(options) if options.update else None
     further = _BLENDERS if options.format in FORMATS else _BLENDERS[:1]
-    jobs = _batch.find(options.inputs, [*USUAL_EXTENSIONS, *further])
-    output, search = Path(options.output), list(map(Path, options.search))
-    _outputs.aim(jobs, output, single, options.extension, options.overwrite, search)
+    jobs = _inputs.find(options.inputs, [*USUAL_EXTENSIONS, *further], options.output)
+    _outputs.aim(jobs, options, single, options.extension, records)
     inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    single = _inputs.is_single(options.inputs, options.output)
+    options.extension, options.planned = _settle_format(parser, options, single), {}
+    return status_of(partial(_run, options, single))

@@ -63,6 +63,17 @@ def write(export: Export, if_changed: str = "MERGE") -> Result:
     )
 
 
+def plan(export: Export, planned: dict[Path, str]) -> Result:
+    """Writes nothing, but tells what a dry run would, and adds it to `Claims.planned`."""
+    result = Result([], [])
+    for each in (export, *(each for each in export.along if not each.save.is_on_disk())):
+        claims = claims_for(each.save, spared=each.spared)
+        claims.planned = planned
+        written, warnings = each.save.write(claims)
+        result = Result(result.written + written, result.warnings + warnings)
+    return result
+
+
 def _imported_textures(export: Export) -> dict[str, str]:
     """Returns the fingerprints that the model's images and MTR files had, by their folded names."""
     found = dict(map(images.imported_file, export.textures))

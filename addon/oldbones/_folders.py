@@ -7,18 +7,15 @@ instead. Any other is listed each time, since a folder's date does not show ever
 import os
 import sys
 import threading
-import unicodedata
-from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from . import _files
+from ._listing import Listing, WatchedListing, folded
 
 if TYPE_CHECKING:
     from ._watching import Watcher
-
-_Value = TypeVar("_Value")
 
 # A folder of this many entries is large.
 _LARGE = 64
@@ -26,109 +23,6 @@ _LARGE = 64
 _WORTH_WATCHING = 4000
 _MOST_FOLDERS = 64
 _MOST_CHANGES = 1 << 16
-
-# Bytes that are not UTF-8 reach us as surrogates. In a file's name they are most likely Windows'.
-_WESTERN = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "surrogateescape"), 0xDC80))
-
-
-def legible(name: str) -> str:
-    return name.translate(_WESTERN)
-
-
-def folded(name: str) -> str:
-    """Returns a form of a name that is equal for all its spellings.
-
-    Letter case is ignored, and so is macOS' storing a letter and its accent apart.
-    """
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", legible(name).lower())
-
-
-def _extension(key: str) -> str:
-    return key[key.rfind(".") :] if "." in key else ""
-
-
-class Listing:
-    """Holds the names in one folder. Of several spellings of a name, the last in order counts."""
-
-    def __init__(self, entries: Iterable[os.DirEntry[str]] = ()) -> None:
-        #: With this it follows the folder, and `take_changes` tells of files' contents too.
-        self.is_watched = False
-        #: The watcher has reported these names, and they are yet to be looked at.
-        self.reported: set[str] = set()
-        self._lock = threading.RLock()
-        # This has the spellings of each folded name, grouped by extension.
-        self._names: dict[str, dict[str, tuple[str, ...]]] = {}
-        self._folders_and_links: set[str] = set()
-        self._memos: dict[Hashable, Any] = {}
-        self._changes: dict[tuple[str, ...], set[str]] = {}
-        for entry in entries:
-            self._set(entry.name, True, not entry.is_file(follow_symlinks=False))
-
-    def __len__(self) -> int:
-        return sum(map(len, self._names.values()))
-
-    def _set(self, name: str, exists: bool, may_be_folder: bool) -> None:
-        key = folded(name)
-        names = self._names.setdefault(_extension(key), {})
-        old = names.get(key, ())
-        if exists != (name in old):
-            self._memos.clear()
-            names[key] = (*old, name) if exists else tuple(each for each in old if each != name)
-            if not names[key]:
-                del names[key]
-        (self._folders_and_links.add if may_be_folder else self._folders_and_links.discard)(name)
-
-    def catch_up(self, folder: Path) -> None:
-        with self._lock:
-            for name in self.reported:
-                path = f"{folder}{os.sep}{name}"
-                exists = os.path.lexists(path)
-                is_plain = os.path.isfile(path) and not os.path.islink(path)  # noqa: PTH113, PTH114
-                self._set(name, exists, exists and not is_plain)
-                for extensions, changes in self._changes.items():
-                    if folded(name).endswith(extensions):
-                        changes.add(name)
-            self.reported.clear()
-
-    def spelling(self, name: str) -> str | None:
-        key = folded(name)
-        with self._lock:
-            return max(self._names.get(_extension(key), {}).get(key, ()), default=None)
-
-    def names(self, extensions: Iterable[str]) -> list[str]:
-        with self._lock:
-            groups = (self._names.get(each, {}) for each in set(extensions))
-            return sorted(max(spellings) for group in groups for spellings in group.values())
-
-    def has_any(self, extension: str) -> bool:
-        return bool(self._names.get(extension))
-
-    def possible_folders(self) -> list[str]:
-        """Returns the names of all but the plain files."""
-        with self._lock:
-            return sorted(self._folders_and_links)
-
-    def memo(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
-        """Returns a value that follows from the names, and makes it again once they change."""
-        with self._lock:
-            if key not in self._memos:
-                self._memos[key] = make()
-            value: _Value = self._memos[key]
-            return value
-
-    def take_changes(self, extensions: tuple[str, ...]) -> list[str]:
-        """Returns the names that have changed in any way since the last call, and at first all."""
-        with self._lock:
-            changes, self._changes[extensions] = self._changes.get(extensions), set()
-            return self.names(extensions) if changes is None else sorted(changes)
-
-
-def _read(folder: Path) -> Listing:
-    try:
-        with os.scandir(folder) as entries:
-            return Listing(entries)
-    except (OSError, ValueError):
-        return Listing()
 
 
 def _ignores_case(folder: Path) -> bool:
@@ -147,7 +41,7 @@ class _Known:
         self.ignores_case = ignores_case
         self.names_listed = 0
         self.watch: int | None = None
-        self.listing: Listing | None = None
+        self.listing: WatchedListing | None = None
 
 
 class _LargeFolders:
@@ -188,9 +82,9 @@ class _LargeFolders:
         known.watch = self._watcher.add(folder)
         if known.watch is None:
             return
-        listing = _read(folder)
+        listing = WatchedListing(folder)
         if len(listing) and _files.identity(folder) == identity:
-            known.listing, listing.is_watched = listing, True
+            known.listing = listing
         else:
             self._unwatch(known)
 
@@ -212,14 +106,14 @@ class _LargeFolders:
     def listing(self, folder: Path) -> Listing:
         identity = _files.identity(folder)
         if not identity:
-            return Listing()
+            return Listing(folder)
         with self._lock:
             if known := self._known.pop(identity, None):
                 self._known[identity] = known
                 may_watch = sys.platform == "linux" and not known.ignores_case
                 if may_watch and (found := self._watched(folder, identity, known)) is not None:
                     return found
-        listing = _read(folder)
+        listing = Listing(folder)
         with self._lock:
             if len(listing) >= _LARGE:
                 if identity not in self._known:

@@ -1,0 +1,123 @@
+"""Parses a command's words, and turns what ends it into a line and a status."""
+
+import argparse
+import errno
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ._errors import Error, printable
+from ._formats import USUAL_EXTENSIONS
+
+_INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    """This parser takes flags only in full, since a new one could break a script that shortens
+    another. Its help ends with the `examples`, each a purpose and the words after `prog`.
+    """
+
+    def __init__(self, examples: Sequence[tuple[str, str]] = (), **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+        self.examples = examples
+
+    def format_help(self) -> str:
+        lines = [f"  # {purpose}\n  {self.prog} {words}\n" for purpose, words in self.examples]
+        return super().format_help() + ("\nexamples:\n" if lines else "") + "".join(lines)
+
+
+def _looks_like_path(word: str) -> bool:
+    is_model = word.lower().endswith(USUAL_EXTENSIONS) and os.path.lexists(word)
+    return is_model or word.endswith(("/", os.sep))
+
+
+def _with_one_word_of_clips(words: list[str]) -> tuple[list[str], list[str]]:
+    """Ties each --clips to the word after it. Also returns the further words that it could take."""
+    tied, further, is_open = list[str](), list[str](), False
+    for word in words:
+        if tied[-1:] == ["--clips"] and not word.startswith("-"):
+            tied[-1], is_open = f"--clips={word}", True
+            continue
+        is_open = is_open and not word.startswith("-")
+        tied.append(word)
+        further += [word] if is_open else []
+    return tied, further
+
+
+class Command(Parser):
+    """This parser of one command takes options before, between and after the paths."""
+
+    #: With this, words after the first of --clips are clips too, unless they are needed as paths.
+    takes_words_of_clips = False
+    _is_parsing = False
+
+    def _parse(self, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+        self._is_parsing = True
+        try:
+            # Python's way of mixing options and paths loses the "--" that ends the options.
+            end = words.index("--") if "--" in words else len(words)
+            paths = (f".{os.sep}{w}" if w.startswith("-") else w for w in words[end + 1 :])
+            return self.parse_known_intermixed_args([*words[:end], *paths])
+        finally:
+            self._is_parsing = False
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self._is_parsing:
+            return super().parse_known_args(args, namespace)
+        tied, further = _with_one_word_of_clips(list(args))
+        options, unknown = self._parse(tied)
+        may_be_clips = further and self.takes_words_of_clips
+        if may_be_clips and len(options.inputs) > len(further):
+            return (options, unknown) if any(map(_looks_like_path, further)) else self._parse(args)
+        return options, unknown
+
+
+def add_paths(command: argparse.ArgumentParser, writes: bool) -> None:
+    """Adds the paths and the options that mean the same with Blender as without it."""
+    add = command.add_argument
+    add("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
+    text = "look for supermodels and textures here too"
+    add("--search", action="append", default=[], metavar="FOLDER", help=text)
+    add("--json", action="store_true", help="print one JSON object")
+    if writes:
+        add("output", metavar="OUT", help="a file, or for several a folder")
+        text = "let an output replace an input, or another model"
+        add("--overwrite", action="store_true", help=text)
+        add("--update", action="store_true", help="skip outputs that are up to date")
+        add("--dry-run", action="store_true", help="say what would be written, and write nothing")
+
+
+def _abandon_output() -> None:
+    """Keeps Python from failing on the same output again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def status_of(run: Callable[[], int], trouble: int = 1) -> int:
+    """Runs a command. An error or Ctrl+C gives one line, and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows takes only the letters of one language.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = run()
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        status, line = _INTERRUPTED, "interrupted"
+    except Error as error:
+        status, line = trouble, f"error: {error}"
+    except OSError as error:
+        subject = error.filename or "standard output"
+        status, line = trouble, f"error: {subject}: {error.strerror or error}"
+        if error.errno == errno.EPIPE or (os.name, error.errno) == ("nt", errno.EINVAL):
+            line = ""  # The reader, such as `head`, has had enough.
+    _abandon_output()
+    with suppress(OSError):
+        sys.stderr.write(line and f"{printable(line)}\n")
+    return status

@@ -1,0 +1,151 @@
+"""Does the work of the commands that write: `convert` and `resample`."""
+
+import argparse
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from . import _choosing, _files, _observing, _outputs
+from ._batch import Finish, Job
+from ._clip import Clip
+from ._document import Document, load
+from ._errors import ArgumentError, Error
+from ._formats import FORMATS
+from ._neighbours import Neighbours
+from ._observing import Observations
+from ._ownership import Claims
+from ._records import Record, Records
+from ._resolver import folded
+from ._saving import Save
+
+
+def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
+    if options.trim:
+        clip.trim(*options.trim)
+    if options.reverse:
+        clip.reverse()
+    if options.loop:
+        clip.close_loop()
+    if options.seconds is not None:
+        clip.retime(options.seconds)
+    elif options.speed is not None and clip.seconds > 0:
+        clip.retime(clip.seconds / options.speed)
+    if options.fps is not None or options.frames is not None:
+        smooth = {"smooth": True} if options.smooth else {}
+        clip.resample(fps=options.fps, frames=options.frames, **smooth)
+    if options.tolerance is not None:
+        clip.reduce(options.tolerance)
+
+
+def _picks(
+    document: Document, options: argparse.Namespace
+) -> tuple[list[int] | None, list[int] | None]:
+    """Returns the only models and clips that `convert` is to write."""
+    models, clips = _choosing.models(document, options.model), None
+    if options.clips is not None:
+        if len(models) != 1:
+            raise ArgumentError("clips can be chosen of one model only; choose the model too")
+        clips = _choosing.clips_to_save(document, document.models[models[0]], options.clips)
+    return models if options.model else None, clips
+
+
+def _prepared(document: Document, path: Path, options: argparse.Namespace) -> Save:
+    models = clips = None
+    if options.command == "convert":
+        models, clips = _picks(document, options)
+    else:
+        for clip in _choosing.clips_to_edit(document, options.model, options.clips):
+            _change_timing(clip, options)
+    version = options.format_version
+    return document._prepare_save(
+        path, options.format, options.fresh, models, clips, version, options.engine, options.game
+    )
+
+
+class Rewriter:
+    """Gives each job its output. `work` then does one job."""
+
+    def __init__(self, jobs: list[Job], single: bool, options: argparse.Namespace) -> None:
+        self._options, self._single = options, single
+        self._records = Records(options) if options.update else None
+        extension = FORMATS[options.format].extensions[0] if options.format else None
+        _outputs.aim(jobs, options, single, extension, self._records, self._gives)
+        inputs = [job.input for job in jobs]
+        self._claims = Claims(Neighbours(inputs, not single))
+        self._claims.outputs = {job.output.absolute() for job in jobs if job.output}
+        self._claims.planned = {} if options.dry_run else None
+        if not options.overwrite:
+            self._claims.kept = _files.identities(inputs)
+        # Earlier jobs have written these companions, and files of these names and extensions.
+        self._companions: set[_files.Identity] = set()
+        self._names: set[str] = set()
+        self._extensions: set[str] = set()
+
+    def _gives(self, source: Path, output: Path) -> bool:
+        """Tells whether the output is this command's, as it stands or with another `--seconds`."""
+        options = self._options
+        tries = [options]
+        with suppress(Error):
+            if options.command == "resample":
+                clips = _choosing.clips_to_edit(load(output), options.model, options.clips)
+                seconds = max((clip.seconds for clip in clips), default=1)
+                tries += [argparse.Namespace(**vars(options) | {"seconds": seconds})]
+            saves = (_prepared(load(source, each.search), output, each) for each in tries)
+            return any(save.is_on_disk() for save in saves)
+        return False
+
+    def _encoded(self, job: Job) -> tuple[Save, Observations]:
+        reading = Observations()
+        with _observing.into(reading if self._records else None):
+            document = load(job.input, self._options.search)
+            job.warnings = document.warnings
+            save = _prepared(document, job.output or job.input, self._options)
+            save.encode()
+        return save, reading
+
+    def _claim(self, paths: list[Path]) -> None:
+        self._companions.update(_files.identities(paths[1:]))
+        self._claims.kept.update(_files.identities(paths))
+
+    def _require_unclaimed(self, save: Save) -> None:
+        path, data, planned = save.path.absolute(), save.encode().data, self._claims.planned
+        if planned and path in planned:
+            is_taken = not self._claims.is_planned(path, data)
+        else:
+            is_taken = _files.identity(path) in self._companions and not _files.holds(path, data)
+        if is_taken:
+            raise Error(f"{save.path} was already written for another model")
+
+    def _write(self, job: Job, save: Save, reading: Observations) -> None:
+        overwrite, writing = self._options.overwrite, Observations()
+        # An earlier file of the batch may have replaced one that this has read.
+        if save.source and overwrite and not self._single and save.source.has_changed():
+            save, reading = self._encoded(job)
+        self._require_unclaimed(save)
+        if not overwrite:
+            _outputs.require_no_lost_models(save)
+        with _observing.into(writing if self._records else None):
+            job.written, warnings = save.write(self._claims)
+        job.warnings += warnings
+        self._claim(job.written)
+        self._names.update(folded(path.name) for path in job.written)
+        self._extensions.update(path.suffix.lower() for path in job.written)
+        if self._records and not job.is_dry_run:
+            read = (Path(each.path) for each in writing if each.kind == "bytes")
+            shared = [path for path in read if _files.identity(path) in self._companions]
+            self._records.keep(job, reading, writing, shared)
+
+    def _skip(self, job: Job, record: Record) -> None:
+        if record.may_depend_on(self._names, self._extensions) and not record.is_current():
+            self._write(job, *self._encoded(job))
+            return
+        job.is_up_to_date, job.warnings = True, record.warnings
+        self._claim(list(map(Path, record.made)))
+
+    def work(self, job: Job) -> Finish:
+        if self._records and (record := self._records.current(job)):
+            return Finish(partial(self._skip, job, record))
+        save, reading = self._encoded(job)
+        with _observing.into(reading if self._records else None):
+            is_independent = save.is_one_file() and not self._options.overwrite
+        return Finish(partial(self._write, job, save, reading), is_independent)
