@@ -31,8 +31,11 @@ def positions(
         name = word if word in names else spelt_out(word)
         found = [names.index(name)] if name in names else []
         if not found and is_pattern(word):
-            matches = (i for i, each in enumerate(names) if fnmatchcase(each.lower(), word.lower()))
+            matches = [i for i, each in enumerate(names) if fnmatchcase(each.lower(), word.lower())]
             found = [i for i in matches if i not in only_by_name]
+            if matches and not found:
+                others = printable(", ".join(names[i] for i in matches))
+                raise ArgumentError(f"{word!r} fits only other files' {kind}s; name them: {others}")
         if not found:
             known = printable(", ".join(dict.fromkeys(names))) or "none"
             raise ArgumentError(f"there is no {kind} {word!r}; there are: {known}")

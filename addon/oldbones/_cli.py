@@ -160,7 +160,7 @@ def _add_convert(commands: Any) -> None:
 
 def _add_resample(commands: Any) -> None:
     examples = [
-        ("Play some clips twice as fast", "squire.mdl fast.mdl --clips 'c*' --speed 2"),
+        ("Play some clips twice as fast", "knight.md2 fast.md2 --clips 'run,att*' --speed 2"),
         ("Make a loop of a clip's start", "knight.md2 cut.md2 --clips wave --trim 0,0.6 --loop"),
         ("Fit curves through the keys", "knight.md2 smooth.md2 --fps 60 --smooth"),
     ]

@@ -20,7 +20,7 @@ def parts_of(name: str) -> list[str]:
 
 def _described(path: Path | None) -> str | None:
     """Returns an entry's spelling, and whether it leads to a file."""
-    return path and f"{path.name}{'' if os.path.isfile(path) else '/'}"
+    return path.name + ("" if os.path.isfile(path) else "/") if path else None
 
 
 class Resolver:

@@ -50,6 +50,22 @@ static bool borrows_as_it_is(Crossing *crossing, PyObject *value, ItemType type)
     return fits;
 }
 
+/* Takes a tuple of plain integers, such as an option, without numpy. Anything else gives none. */
+static AnyArray plain_ints_from_python(Crossing *crossing, PyObject *value) {
+    size_t count = PyTuple_CheckExact(value) ? (size_t)PyTuple_Size(value) : 0;
+    int32_t *ints = count ? ob_alloc(crossing->job, count, sizeof *ints) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        PyObject *item = PyTuple_GetItem(value, (Py_ssize_t)i);
+        int overflow = !PyLong_CheckExact(item);
+        long long number = overflow ? 0 : PyLong_AsLongLongAndOverflow(item, &overflow);
+        if (overflow || number < INT32_MIN || number > INT32_MAX) {
+            return (AnyArray){0};
+        }
+        ints[i] = (int32_t)number;
+    }
+    return (AnyArray){ints, count};
+}
+
 static AnyArray array_from_python(Crossing *crossing, FieldKind kind, PyObject *value) {
     static const char converter[] = "ascontiguousarray";
     ItemType type = item_type(kind);
@@ -57,6 +73,10 @@ static AnyArray array_from_python(Crossing *crossing, FieldKind kind, PyObject *
         return (AnyArray){0};
     }
     require(crossing, !PyErr_Occurred());
+    AnyArray plain = kind == FIELD_INTS ? plain_ints_from_python(crossing, value) : (AnyArray){0};
+    if (plain.count > 0) {
+        return plain;
+    }
     ObBytes bytes;
     if (borrows_as_it_is(crossing, value, type)) {
         bytes = take_borrowed(crossing, value);

@@ -215,3 +215,66 @@ def test_models_that_share_parts_are_changed_in_place_alike_for_any_number_of_jo
         for path in folder.glob("*.cfg"):
             assert [clip.seconds for clip in oldbones.load(path).models[0].clips] == [3, 3]
     assert tree(tmp_path / "1") == tree(tmp_path / "3")
+
+
+def test_links_are_followed_but_not_in_circles(tmp_path, capsys):
+    copy_sample(KNIGHT_MD2, tmp_path / "far")
+    (tmp_path / "in").mkdir()
+    for link, target in (("in/linked", "far"), ("far/back", "in"), ("in/broken.md2", "gone")):
+        (tmp_path / link).symlink_to(tmp_path / target)
+    assert run("convert", tmp_path / "in", tmp_path / "out") == 1
+    assert "broken.md2" in capsys.readouterr().err
+    assert tree(tmp_path / "out/linked") == tree(KNIGHT_MD2.parent)
+    assert not (tmp_path / "out/linked/back").exists()
+
+
+def test_neither_its_own_output_nor_macos_attributes_are_inputs(tmp_path, capsys):
+    shutil.copy(KNIGHT_MD2, tmp_path)
+    (tmp_path / "._knight.md2").write_bytes(b"\0\5\26\7")
+    for _ in range(2):
+        assert run("convert", tmp_path, tmp_path / "deep/out") == 0
+    assert list(tree(tmp_path / "deep/out")) == ["knight.md2"]
+
+
+def test_macos_attributes_are_no_skin(tmp_path):
+    (tmp_path / "a.md2").write_bytes(quake.md2(skins=[]))
+    (tmp_path / "._skin.pcx").write_bytes(b"\0\5\26\7")
+    assert not [w for w in oldbones.load(tmp_path / "a.md2").save(tmp_path / "a.mdl") if "._" in w]
+
+
+def test_a_folder_that_cannot_be_read_fails_alone(folder, tmp_path, monkeypatch, capsys):
+    def refuse(path, scandir=os.scandir):
+        if str(path).endswith("deep"):
+            raise PermissionError(13, "Permission denied", str(path))
+        return scandir(path)
+
+    (folder / "bad.md2").unlink()
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert run("convert", folder, tmp_path / "out") == 1
+    assert f"error: {folder / 'deep'}: Permission denied" in capsys.readouterr().err
+    assert (tmp_path / "out/z.MDL").is_file()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_is_one_line_and_leaves_no_drafts(jobs, namesakes, tmp_path, monkeypatch, capsys):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "fsync", interrupt)
+    assert run("convert", *namesakes, tmp_path / "out", "--jobs", jobs) == 130
+    assert (capsys.readouterr().err, tree(tmp_path / "out")) == ("interrupted\n", {})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+def test_output_that_cannot_be_written_is_one_line():
+    with open("/dev/full", "w") as full:  # noqa: PTH123
+        command = [sys.executable, "-m", "oldbones", "info", KNIGHT_MD2]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "error: standard output: No space left on device\n"
+
+
+def test_a_batch_waits_for_the_disk_on_several_threads(tmp_path, monkeypatch):
+    both = threading.Barrier(2)
+    monkeypatch.setattr(os, "fsync", lambda _: both.wait(timeout=60))
+    assert run("convert", nwn.KNIGHT.parent, tmp_path / "out", "--jobs", 2) == 0

@@ -1,5 +1,6 @@
 """`blender -c oldbones` and the sample scripts work on whole folders."""
 
+import re
 import runpy
 import shutil
 import sys
@@ -84,3 +85,44 @@ def test_the_sample_scripts(folder, tmp_path, monkeypatch):
     assert listing(tmp_path / "out") == ["blunderbuss.glb", "knight.glb"]
     run_script("blend_to_md2.py", monkeypatch, tmp_path / "a.blend", tmp_path / "a.md2")
     assert len(oldbones.load(tmp_path / "a.md2").models[0].clips) == 3
+
+
+@pytest.mark.parametrize("format", ["glb", "blend", "md2"])
+def test_a_dry_run_names_the_files_and_writes_none(format, tmp_path, capfd):
+    words = ("convert", CRYPT, "--format", format, tmp_path / f"out/a.{format}")
+    assert command(*words, "--dry-run") == 0
+    planned = re.findall(r"^would write (.*)", capfd.readouterr().out, re.MULTILINE)
+    assert not list(tmp_path.iterdir())
+    assert command(*words) == 0
+    assert re.findall(r"^wrote (.*)", capfd.readouterr().out, re.MULTILINE) == planned != []
+
+
+def test_patterns_choose_models_and_clips(tmp_path):
+    assert (
+        command("convert", "--model", "skel*", "--clips", "*[12]", CRYPT, tmp_path / "a.md2") == 0
+    )
+    assert len(oldbones.load(tmp_path / "a.md2").models[0].clips) == 2
+
+
+@pytest.mark.parametrize("name", ["knight.md2", "linked.blend"])
+def test_an_update_follows_the_inputs_texture(name, tmp_path, monkeypatch, capfd):
+    monkeypatch.setenv("OLDBONES_CACHE", str(tmp_path / "cache"))
+    shutil.copy(KNIGHT_MD2, tmp_path)
+    texture = tmp_path / ("knight.pcx" if name == "knight.md2" else "wood.tga")
+    shutil.copy(
+        SAMPLES / ("quake2/knight.pcx" if name == "knight.md2" else "nwn/knight.tga"), texture
+    )
+    if name == "linked.blend":
+        bpy.ops.mesh.primitive_cube_add()
+        bpy.data.images.load(str(texture)).use_fake_user = True
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / name), copy=True)
+
+    def is_skipped():
+        assert command("convert", tmp_path / name, tmp_path / "out/a.mdl", "--update") == 0
+        return "up to date" in capfd.readouterr().out
+
+    assert [is_skipped(), is_skipped()] == [False, True]
+    data = bytearray(texture.read_bytes())
+    data[-100] ^= 1
+    texture.write_bytes(data)
+    assert not is_skipped()
