@@ -70,6 +70,7 @@ class Progress(Protocol):
 class _Runner:
     def __init__(self, work: Work, single: bool) -> None:
         self._work, self._single = work, single
+        self._folders_made: set[Path] = set()
 
     def _attempt(self, job: Job, step: Callable[[], Finish | None]) -> Finish | None:
         try:
@@ -83,9 +84,11 @@ class _Runner:
         return None
 
     def _start(self, job: Job) -> Finish | None:
-        if job.output and not job.is_dry_run and (not self._single or job.input.exists()):
-            with about(job.output.parent):
-                job.output.parent.mkdir(parents=True, exist_ok=True)
+        folder = None if job.is_dry_run else job.output and job.output.parent
+        if folder and folder not in self._folders_made and (not self._single or job.input.exists()):
+            with about(folder):
+                folder.mkdir(parents=True, exist_ok=True)
+            self._folders_made.add(folder)
         return self._work(job)
 
     def _one_by_one(self, jobs: list[Job]) -> Iterator[Job]:

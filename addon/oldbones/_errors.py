@@ -188,4 +188,6 @@ def validating_arguments() -> Iterator[None]:
 
 def printable(text: str) -> str:
     """Returns text from a file with a question mark for each character that could break a line."""
+    if text.isprintable():
+        return text
     return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 
 # A folder of this many entries is large.
 _LARGE = 64
-# Starting to watch costs about as much as listing this many names.
-_WORTH_WATCHING = 4000
+# Starting and ending a watch costs about as much as listing this many names.
+_WORTH_WATCHING = 40_000
+# A folder of this many is watched from the second look on.
+_HUGE = 4000
 _MOST_FOLDERS = 64
 _MOST_CHANGES = 1 << 16
 
@@ -50,6 +52,7 @@ class _LargeFolders:
         self._watcher: Watcher | None = None
         # The one that was asked for last comes last.
         self._known: dict[_files.Identity, _Known] = {}
+        self._any_ignores_case = False
 
     def leave_to_parent(self) -> None:
         """Starts afresh after a fork, where two processes would take each other's events."""
@@ -118,13 +121,16 @@ class _LargeFolders:
             if len(listing) >= _LARGE:
                 if identity not in self._known:
                     self._known[identity] = _Known(_ignores_case(folder))
-                self._known[identity].names_listed += len(listing)
+                    self._any_ignores_case |= self._known[identity].ignores_case
+                self._known[identity].names_listed += (
+                    len(listing) if len(listing) < _HUGE else _WORTH_WATCHING
+                )
             if len(self._known) > _MOST_FOLDERS:
                 self._unwatch(self._known.pop(next(iter(self._known))))
         return listing
 
     def ignores_case(self, folder: Path) -> bool:
-        identity = _files.identity(folder) if self._known else None
+        identity = _files.identity(folder) if self._any_ignores_case else None
         known = self._known.get(identity) if identity else None
         return bool(known and known.ignores_case)
 

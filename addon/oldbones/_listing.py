@@ -50,7 +50,8 @@ class Listing:
         except (OSError, ValueError):
             self._first_names = []
         self._folder = folder
-        self._spellings = dict(zip(map(folded, self._first_names), self._first_names, strict=True))
+        fold = str.lower if "".join(self._first_names).isascii() else folded
+        self._spellings = dict(zip(map(fold, self._first_names), self._first_names, strict=True))
         self._lock = threading.RLock()
         self._memos: dict[Hashable, Any] = {}
 
