@@ -29,26 +29,26 @@ def _may_name(model: Path, stem: str) -> bool:
 
 
 class Mentions:
-    """Indexes models by the stems of the files that they name.
+    """Indexes models by the stems of the files that they name, or by other keys for those.
 
-    Models go by their paths from a folder that each question gives. `stems_of` parses one. The
+    Models go by their paths from a folder that each question gives. `keys_of` parses one. The
     first question may parse `budget` bytes of them, and each further one twice as many. The other
     models are only searched, which is quicker once but is done again for each question.
     """
 
-    def __init__(self, stems_of: Callable[[Path], Iterable[str]], budget: float) -> None:
-        self._stems_of, self._budget = stems_of, budget
+    def __init__(self, keys_of: Callable[[Path], Iterable[str]], budget: float) -> None:
+        self._keys_of, self._budget = keys_of, budget
         self._lock = threading.Lock()
         # These dictionaries without values are sets that keep their order.
         self._unread_by_extension: dict[str, dict[str, None]] = {}
-        self._models_by_stem: dict[str, dict[str, None]] = {}
-        self._stems_by_model: dict[str, set[str]] = {}
+        self._models_by_key: dict[str, dict[str, None]] = {}
+        self._keys_by_model: dict[str, set[str]] = {}
         self._indexes_links = True
 
     @classmethod
-    def lasting(cls, stems_of: Callable[[Path], Iterable[str]]) -> "Mentions":
+    def lasting(cls, keys_of: Callable[[Path], Iterable[str]]) -> "Mentions":
         """Returns an index for a watched folder. A link's file may change unseen by its watch."""
-        mentions = cls(stems_of, _FIRST_BUDGET)
+        mentions = cls(keys_of, _FIRST_BUDGET)
         mentions._indexes_links = False
         return mentions
 
@@ -56,8 +56,8 @@ class Mentions:
         """Takes note of models that are new, have changed or are gone."""
         with self._lock:
             for model in models:
-                for stem in self._stems_by_model.pop(model, ()):
-                    del self._models_by_stem[stem][model]
+                for key in self._keys_by_model.pop(model, ()):
+                    del self._models_by_key[key][model]
                 extension = model[model.rfind(".") :].lower()
                 self._unread_by_extension.setdefault(extension, {})[model] = None
 
@@ -73,9 +73,9 @@ class Mentions:
                 continue
             if self._indexes_links or not (stat.S_ISLNK(status.st_mode) or status.st_nlink > 1):
                 budget -= status.st_size
-                stems = self._stems_by_model[model] = set(self._stems_of(folder / model))
-                for stem in stems:
-                    self._models_by_stem.setdefault(stem, {})[model] = None
+                keys = self._keys_by_model[model] = set(self._keys_of(folder / model))
+                for key in keys:
+                    self._models_by_key.setdefault(key, {})[model] = None
                 del unread[model]
         return budget
 
@@ -93,7 +93,7 @@ class Mentions:
                 budget = self._index(folder, group, budget)
             if budget <= 0:
                 self._budget *= 2
-            named = [model for key in (stem, *also) for model in self._models_by_stem.get(key, ())]
+            named = [model for key in (stem, *also) for model in self._models_by_key.get(key, ())]
             unread = [model for group in groups for model in group]
         yield from (folder / model for model in named)
         paths = (folder / model for model in unread)

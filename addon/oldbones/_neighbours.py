@@ -1,11 +1,12 @@
 """Finds out whether another model uses a file too."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from . import _game_folder, _observing, _usage
+from . import _files, _game_folder, _observing, _usage
 from ._formats import all_extensions, usual_extensions
 from ._listing import WatchedListing
 from ._mentions import Mentions
@@ -30,6 +31,15 @@ def _kinds_that_may_use(file: Path) -> _Extensions:
         return _TEXTURE_USERS
     # A companion that is neither a texture nor a part goes by one model's own name.
     return usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
+
+
+def _keys_of(file: Path) -> list[str]:
+    """Returns keys of which a file shares one with any link to it, and with its folder's namesakes.
+
+    Its stem alone would not do in a batch, where every model may have a skin.pcx of its own.
+    """
+    keys = [f"{file.parent}/{folded(file.stem)}", os.path.realpath(file)]
+    return [*keys, f"/{identity}"] if (identity := _files.identity(file)) else keys
 
 
 def _lasting_index(listing: WatchedListing, extensions: _Extensions) -> Mentions:
@@ -61,7 +71,11 @@ class Neighbours:
         self._resolvers: dict[Path, Resolver] = {}
 
     def _new_index(self) -> Mentions:
-        return Mentions(self._uses_by_stem, math.inf if self._is_batch else 0)
+        def keys_of_uses(model: Path) -> Iterator[str]:
+            uses = (use for each in self._uses_by_stem(model).values() for use in each)
+            return (key for use in uses for key in _keys_of(use.path))
+
+        return Mentions(keys_of_uses, math.inf if self._is_batch else 0)
 
     def _resolver(self, folder: Path) -> Resolver:
         return self._resolvers.setdefault(folder, Resolver(folder))
@@ -104,7 +118,7 @@ class Neighbours:
 
     def _uses_of(self, file: Path, home: Path) -> Iterator[tuple[Path, Use]]:
         stem, kinds = folded(file.stem), _kinds_that_may_use(file)
-        also = [_usage.ANY_TEXTURE] if _usage.is_for_textures(file.name) else []
+        also = _keys_of(file) + ([_usage.ANY_TEXTURE] if _usage.is_for_textures(file.name) else [])
         folders = [home] if file.parent == home else [home, file.parent, file.parent.parent]
         around = (index for folder in folders for index in self._indexes_around(folder))
         seen = set()
@@ -115,8 +129,9 @@ class Neighbours:
                     yield from ((model, use) for use in self._uses_by_stem(model).get(stem, ()))
 
     def uses_of(self, file: Path, home: Path) -> Iterator[tuple[Path, Use]]:
-        """Yields each model that uses a file with this one's stem, and how.
+        """Yields each model that uses this file or one of its stem beside it, and how.
 
+        Models that use a file of that stem elsewhere may come too.
         `home` is the target's folder. A file in another serves all the folders beside its own.
         """
         uses = self._uses_of(file, home)
