@@ -76,13 +76,17 @@ class Command(Parser):
         return options, unknown
 
 
+def add_common(command: argparse.ArgumentParser) -> None:
+    text = "look for supermodels and textures here too"
+    command.add_argument("--search", action="append", default=[], metavar="FOLDER", help=text)
+    command.add_argument("--json", action="store_true", help="print one JSON object")
+
+
 def add_paths(command: argparse.ArgumentParser, writes: bool) -> None:
     """Adds the paths and the options that mean the same with Blender as without it."""
     add = command.add_argument
     add("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
-    text = "look for supermodels and textures here too"
-    add("--search", action="append", default=[], metavar="FOLDER", help=text)
-    add("--json", action="store_true", help="print one JSON object")
+    add_common(command)
     if writes:
         add("output", metavar="OUT", help="a file, or for several a folder")
         text = "let an output replace an input, or another model"

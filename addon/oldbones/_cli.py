@@ -6,10 +6,11 @@ import math
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from . import __version__, _batch, _inputs, _slots
-from ._arguments import Command, Parser, add_paths, status_of
+from ._arguments import Command, Parser, add_common, add_paths, status_of
 from ._batch import Job
 from ._document import load
 from ._errors import ArgumentError, printable
@@ -70,6 +71,23 @@ def _resample(options: argparse.Namespace) -> int:
     if options.speed is not None and not 0 < options.speed < math.inf:
         raise ArgumentError("--speed must be positive and finite; to play backwards, add --reverse")
     return _rewrite(options)
+
+
+def _diff(options: argparse.Namespace) -> int:
+    from ._diff import diff
+
+    paths = (options.first, options.second)
+    first, second = documents = [load(path, options.search) for path in paths]
+    differences = diff(first, second)
+    pairs = zip(paths, documents, strict=True)
+    warnings = [f"{path}: {each}" for path, document in pairs for each in document.warnings]
+    if options.json:
+        listed = [each._asdict() for each in differences]
+        print(json.dumps({"differences": listed, "warnings": warnings}))
+    else:
+        sys.stderr.writelines(f"warning: {printable(each)}\n" for each in warnings)
+        sys.stdout.writelines(f"{each}\n" for each in differences)
+    return int(bool(differences))
 
 
 def _frame_numbers(text: str) -> list[int]:
@@ -167,10 +185,11 @@ def _add_resample(commands: Any) -> None:
     resample = commands.add_parser("resample", help="change clips' timing", examples=examples)
     _add_writing(resample)
     timing = resample.add_argument_group("changes, which are made in this order")
-    add, switch = timing.add_argument, {"action": "store_true", "default": None}
+    add = timing.add_argument
     add("--trim", type=_span, metavar="START,END", help="keep the part between these seconds")
-    add("--reverse", **switch, help="play backwards")
-    add("--loop", **switch, help="make it a loop that ends as it starts")
+    add("--reverse", action="store_true", default=None, help="play backwards")
+    text = "make it a loop that ends as it starts, or let it play once"
+    add("--loop", action=argparse.BooleanOptionalAction, help=text)
     length, keys = timing.add_mutually_exclusive_group(), timing.add_mutually_exclusive_group()
     length.add_argument("--speed", type=float, metavar="F", help="play F times as fast")
     length.add_argument("--seconds", type=float, metavar="S", help="stretch each to S seconds")
@@ -179,6 +198,20 @@ def _add_resample(commands: Any) -> None:
     add("--smooth", action="store_true", help="take those from curves through the old keys")
     add("--tolerance", type=float, metavar="D", help="drop keys, within D of the file's units")
     resample.set_defaults(run=_resample, command="resample")
+
+
+def _add_diff(commands: Any) -> None:
+    examples = [
+        ("List what the second file has changed", "knight.mdl squire.mdl"),
+        ("The same, for a script", "knight.mdl squire.mdl --json"),
+    ]
+    description = "The status is 0 if the files hold the same, 1 if not, and 2 for an error."
+    text = "list how two files differ"
+    diff = commands.add_parser("diff", help=text, description=description, examples=examples)
+    diff.add_argument("first", type=Path, metavar="A", help="the old file")
+    diff.add_argument("second", type=Path, metavar="B", help="the new file")
+    add_common(diff)
+    diff.set_defaults(run=_diff, trouble=2)
 
 
 def _parser() -> Parser:
@@ -192,7 +225,7 @@ def _parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
     parser.set_defaults(trouble=1)
     commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=Command)
-    for add in (_add_info, _add_check, _add_convert, _add_resample):
+    for add in (_add_info, _add_check, _add_convert, _add_resample, _add_diff):
         add(commands)
     return parser
 

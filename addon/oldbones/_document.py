@@ -191,7 +191,7 @@ class Document:
         engine: str | None = None,
         game: str | None = None,
     ) -> "_saving.Save":
-        from . import _saving, _textures  # They need numpy, which is slow to import.
+        from . import _saving, _textures  # They are slow to import.
 
         format = _formats.choose(path, self.format, format, self._source.path)
         options: _parts.Attributes = {**self._picks(model, clips), **_formats.aimed_at(engine)}

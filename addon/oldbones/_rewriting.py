@@ -26,6 +26,8 @@ def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
         clip.reverse()
     if options.loop:
         clip.close_loop()
+    elif options.loop is not None:
+        clip.loop = False
     if options.seconds is not None:
         clip.retime(options.seconds)
     elif options.speed is not None and clip.seconds > 0:

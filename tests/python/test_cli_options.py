@@ -55,7 +55,7 @@ def test_a_path_may_start_with_a_dash_after_two_dashes(tmp_path, monkeypatch):
     assert run("info", "--", "-a.md2") == 0
 
 
-@pytest.mark.parametrize("command", ["info", "check", "convert", "resample"])
+@pytest.mark.parametrize("command", ["info", "check", "convert", "resample", "diff"])
 def test_the_examples_in_the_help_work(command, tmp_path, monkeypatch, capsys):
     for sample in (KNIGHT_MD2, SQUIRE, tomb.CRYPT):
         copy_sample(sample, tmp_path)
@@ -66,7 +66,7 @@ def test_the_examples_in_the_help_work(command, tmp_path, monkeypatch, capsys):
     examples = re.findall(r"^  oldbones (.*)", capsys.readouterr().out, re.MULTILINE)
     assert len(examples) > 1
     for example in examples:
-        assert run(*shlex.split(example)) == 0, example
+        assert run(*shlex.split(example)) == int(command == "diff"), example
 
 
 def test_patterns_choose_in_the_order_given(tmp_path, capsys):
@@ -142,6 +142,28 @@ def test_a_dry_run_fails_where_the_run_would(tmp_path, capsys):
     (tmp_path / "out/knight.md2").mkdir(parents=True)
     assert run("convert", KNIGHT_MD2, tmp_path / "out", "--dry-run") == 1
     assert "it is a folder" in capsys.readouterr().err
+
+
+def test_a_loop_can_be_made_to_play_once(tmp_path):
+    assert run("resample", tomb.CRYPT, tmp_path / "a.wad", "--clips", "*001", "--no-loop") == 0
+    loops = [clips_of(path)["SKELETON_001"].loop for path in (tomb.CRYPT, tmp_path / "a.wad")]
+    assert loops == [True, False]
+
+
+def test_diff_has_the_status_of_its_namesake(tmp_path, capsys):
+    path = copy_sample(nwn.KNIGHT, tmp_path)
+    assert (run("diff", nwn.KNIGHT, path), capsys.readouterr().out) == (0, "")
+    document = oldbones.load(path)
+    document.models[0].clips["crun"].retime(3)
+    document.save(path)
+    differences = oldbones.diff(oldbones.load(nwn.KNIGHT), oldbones.load(path))
+    assert run("diff", nwn.KNIGHT, path) == 1
+    assert capsys.readouterr().out.splitlines() == list(map(str, differences))
+    assert run("diff", nwn.KNIGHT, "--json", path) == 1
+    listed = json.loads(capsys.readouterr().out)["differences"]
+    assert [oldbones.Difference(**each) for each in listed] == differences
+    assert run("diff", path, tmp_path / "absent.mdl") == 2
+    assert "absent.mdl" in capsys.readouterr().err
 
 
 def test_info_tells_of_states_events_and_speeds(capsys):
