@@ -97,10 +97,10 @@ def _frame_numbers(text: str) -> list[int]:
         raise argparse.ArgumentTypeError(f"expected numbers such as 6,9, not {text!r}") from None
 
 
-def _span(text: str) -> tuple[float, float | None]:
+def _span(text: str) -> tuple[float, float]:
     try:
         start, end = text.split(",")
-        return float(start or 0), float(end) if end else None
+        return float(start or 0), float(end or math.inf)
     except ValueError:
         expected = "expected two times in seconds, such as 0.2,0.6, of which one may be left out"
         raise argparse.ArgumentTypeError(f"{expected}, not {text!r}") from None

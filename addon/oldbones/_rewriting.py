@@ -21,7 +21,8 @@ from ._saving import Save
 
 def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
     if options.trim:
-        clip.trim(*options.trim)
+        start, end = options.trim
+        clip.trim(start, min(end, clip.seconds))
     if options.reverse:
         clip.reverse()
     if options.loop:

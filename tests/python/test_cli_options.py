@@ -96,6 +96,7 @@ def test_a_pattern_changes_no_inherited_clip(tmp_path):
         ("--speed 2", lambda clip: clip.retime(clip.seconds / 2)),
         ("--reverse", lambda clip: clip.reverse()),
         ("--trim 0.1,0.4", lambda clip: clip.trim(0.1, 0.4)),
+        ("--trim 0.2,99", lambda clip: clip.trim(0.2)),
         ("--trim 0.3,", lambda clip: clip.trim(0.3)),
         ("--loop --trim ,0.3", lambda clip: (clip.trim(0, 0.3), clip.close_loop())),
         (
