@@ -141,12 +141,26 @@ class _Runner:
         yield from self._one_by_one(jobs) if is_serial else self._side_by_side(jobs, workers)
 
 
+def warnings_as_json(warnings: list[Message]) -> dict[str, Any]:
+    """Returns the texts, and under a key of their own the fields of each."""
+    details = [
+        {
+            "code": each.code,
+            "severity": each.severity,
+            "model": each.model,
+            "culprit": each.culprit and each.culprit._asdict(),
+        }
+        for each in warnings
+    ]
+    return {"warnings": warnings, "warning_details": details}
+
+
 def _as_json(job: Job) -> dict[str, Any]:
     output: dict[str, Any] = {}
     if job.output:
         output = {"output": str(job.output), "written": [], "up_to_date": job.is_up_to_date}
         output["would_write" if job.is_dry_run else "written"] = list(map(str, job.written))
-    said = {"warnings": job.warnings, "error": job.error}
+    said = {**warnings_as_json(job.warnings), "error": job.error}
     return {"input": str(job.input), **output, **job.facts, **said}
 
 

@@ -16,11 +16,24 @@ from ._document import load
 from ._errors import ArgumentError, printable
 from ._formats import FORMATS, USUAL_EXTENSIONS, engines
 
+_MANY_FILES = 16
 _TIMINGS = ("fps", "frames", "seconds", "speed", "trim", "reverse", "loop", "tolerance")
+
+
+def _keep_freed_memory() -> None:
+    """Stops glibc from handing each file's memory back, only to fetch it again page by page."""
+    import ctypes
+
+    trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        for option, megabytes in ((trim_threshold, 64), (top_pad, 8), (mmap_threshold, 16)):
+            set_option(option, megabytes << 20)
 
 
 def _run(jobs: list[Job], work: _batch.Work, single: bool, options: argparse.Namespace) -> int:
     """Runs a batch. It shows a bar only for several files on a terminal, so logs stay clean."""
+    if len(jobs) >= _MANY_FILES and sys.platform == "linux":
+        _keep_freed_memory()
     progress = None
     if len(jobs) > 1 and sys.stderr.isatty():
         from tqdm import tqdm
@@ -49,7 +62,7 @@ def _info(options: argparse.Namespace) -> int:
     jobs, single = _inputs.find(options.inputs, USUAL_EXTENSIONS), _inputs.is_single(options.inputs)
     if single and options.json:
         describe(jobs[0], options)
-        print(json.dumps({**jobs[0].facts, "warnings": jobs[0].warnings}))
+        print(json.dumps({**jobs[0].facts, **_batch.warnings_as_json(jobs[0].warnings)}))
         return 0
     return _run(jobs, partial(describe, options=options), single, options)
 

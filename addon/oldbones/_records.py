@@ -16,6 +16,7 @@ from typing import NamedTuple
 from . import _files, _game_folder, _observing
 from ._batch import Job
 from ._errors import Error, about
+from ._messages import Facts, Message, coded
 from ._observing import Answer, Observations, Question
 from ._resolver import Resolver, folded
 
@@ -57,7 +58,7 @@ class Record(NamedTuple):
     answers: list[tuple[Question, str | None]]
     #: This has the fingerprint of each file that it wrote, by its absolute path.
     made: dict[str, str | None]
-    warnings: list[str]
+    warnings: list[Message]
 
     def _holds(self, answers: Iterable[tuple[Question, str | None]]) -> bool:
         resolver = Resolver(Path())
@@ -100,12 +101,13 @@ class Records:
     def _last(self, job: Job) -> Record | None:
         """Returns the record of the job's output, if that was last made from the job's input."""
         try:
-            record = Record(**json.loads(self._place(job).read_bytes()))
+            record = Record(**(stored := json.loads(self._place(job).read_bytes())))
             answers = [(Question(*question), answer) for question, answer in record.answers]
+            warnings = [Message(text, Facts(*facts)) for text, facts in stored["warnings"]]
         except (OSError, ValueError, TypeError):
             return None
         is_ours = record.input == str(job.input.absolute())
-        return record._replace(answers=answers) if is_ours else None
+        return record._replace(answers=answers, warnings=warnings) if is_ours else None
 
     def has_made(self, job: Job) -> bool:
         """Tells whether the output is what an earlier command made of some version of the input."""
@@ -138,12 +140,12 @@ class Records:
                     seen[question] = answer
         answers = [(question, _digest(answer)) for question, answer in seen.items()]
         record = Record(self._recipe, str(job.input.absolute()), answers, made, job.warnings)
+        stored = record._asdict() | {"warnings": [(each, each.facts) for each in job.warnings]}
         place = self._place(job)
         try:
             with about(place.parent):
                 place.parent.mkdir(parents=True, exist_ok=True)
                 # A record that is cut short is no JSON, and so counts as none.
-                place.write_text(json.dumps(record._asdict()), "ascii")
+                place.write_text(json.dumps(stored), "ascii")
         except Error as error:
-            remedy = "set OLDBONES_CACHE to a folder that can be written"
-            job.warnings.append(f"--update will make it again, since {error}; {remedy}")
+            job.warnings.append(coded("no-record", f"--update will make it again, since {error}"))

@@ -1,22 +1,24 @@
 """Does the work of the commands that write: `convert` and `resample`."""
 
 import argparse
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import _choosing, _files, _observing, _outputs
+from . import _choosing, _files, _observing, _outputs, _saving
 from ._batch import Finish, Job
 from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error
 from ._formats import FORMATS
+from ._messages import Message
 from ._neighbours import Neighbours
 from ._observing import Observations
 from ._ownership import Claims
 from ._records import Record, Records
 from ._resolver import folded
-from ._saving import Save
+from ._saving import Encoded, Save
 
 
 def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
@@ -110,25 +112,35 @@ class Rewriter:
         self._companions.update(_files.identities(paths[1:]))
         self._claims.kept.update(_files.identities(paths))
 
-    def _require_unclaimed(self, save: Save) -> None:
-        path, data, planned = save.path.absolute(), save.encode().data, self._claims.planned
+    def _require_unclaimed(self, output: Path, data: bytes) -> None:
+        path, planned = output.absolute(), self._claims.planned
         if planned and path in planned:
             is_taken = not self._claims.is_planned(path, data)
         else:
             is_taken = _files.identity(path) in self._companions and not _files.holds(path, data)
         if is_taken:
-            raise Error(f"{save.path} was already written for another model")
+            raise Error(f"{output} was already written for another model")
 
     def _write(self, job: Job, save: Save, reading: Observations) -> None:
-        overwrite, writing = self._options.overwrite, Observations()
+        overwrite = self._options.overwrite
         # An earlier file of the batch may have replaced one that this has read.
         if save.source and overwrite and not self._single and save.source.has_changed():
             save, reading = self._encoded(job)
-        self._require_unclaimed(save)
+        self._require_unclaimed(save.path, save.encode().data)
         if not overwrite:
             _outputs.require_no_lost_models(save)
+        self._put(job, partial(save.write, self._claims), reading)
+
+    def _write_alone(self, job: Job, path: Path, file: Encoded, reading: Observations) -> None:
+        self._require_unclaimed(path, file.data)
+        self._put(job, lambda: (_saving.write(path, file, self._claims), file.warnings), reading)
+
+    def _put(
+        self, job: Job, write: Callable[[], tuple[list[Path], list[Message]]], reading: Observations
+    ) -> None:
+        writing = Observations()
         with _observing.into(writing if self._records else None):
-            job.written, warnings = save.write(self._claims)
+            job.written, warnings = write()
         job.warnings += warnings
         self._claim(job.written)
         self._names.update(folded(path.name) for path in job.written)
@@ -151,4 +163,8 @@ class Rewriter:
         save, reading = self._encoded(job)
         with _observing.into(reading if self._records else None):
             is_independent = save.is_one_file() and not self._options.overwrite
-        return Finish(partial(self._write, job, save, reading), is_independent)
+        if not is_independent:
+            return Finish(partial(self._write, job, save, reading))
+        _outputs.require_no_lost_models(save)
+        # Only the bytes wait, so this thread's next file takes over the document's memory.
+        return Finish(partial(self._write_alone, job, save.path, save.encode(), reading), True)

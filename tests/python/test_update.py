@@ -35,10 +35,25 @@ def change_unseen(path, at=-20):
 
 def test_every_format_is_skipped_the_second_time(remade, tmp_path):
     assert len(remade(SAMPLES, "out")) > 10
-    before, warnings = tree(tmp_path / "out"), [each["warnings"] for each in remade.files]
+    before = tree(tmp_path / "out")
     assert remade(SAMPLES, "out") == []
-    assert [each["warnings"] for each in remade.files] == warnings
     assert tree(tmp_path / "out") == before
+
+
+def test_a_skipped_file_repeats_its_warnings(remade, tmp_path):
+    shutil.copy(KNIGHT_MD2, tmp_path)
+    told = []
+    for outputs in (["a.mdl"], []):
+        assert remade("knight.md2", "a.mdl") == outputs
+        told += [(each["warnings"], each["warning_details"]) for each in remade.files]
+    assert told[0] == told[1]
+    assert "texture-missing" in [each["code"] for each in told[1][1]]
+
+
+def test_a_cache_that_cannot_be_written_only_warns(remade, tmp_path):
+    (tmp_path / "cache").touch()
+    assert remade(KNIGHT_MD2, "a.md2") == remade(KNIGHT_MD2, "a.md2") == ["a.md2"]
+    assert remade.files[0]["warning_details"][-1]["code"] == "no-record"
 
 
 CHANGES = {
