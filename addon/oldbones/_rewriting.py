@@ -14,7 +14,7 @@ from ._errors import ArgumentError, Error
 from ._formats import FORMATS
 from ._messages import Message
 from ._neighbours import Neighbours
-from ._observing import Observations
+from ._observing import Observations, Question
 from ._ownership import Claims
 from ._records import Record, Records
 from ._resolver import folded
@@ -85,6 +85,8 @@ class Rewriter:
         self._companions: set[_files.Identity] = set()
         self._names: set[str] = set()
         self._extensions: set[str] = set()
+        # A thread that has asked one of these too soon did not find an earlier job's file.
+        self._answered: set[Question] = set()
 
     def _gives(self, source: Path, output: Path) -> bool:
         """Tells whether the output is this command's, as it stands or with another `--seconds`."""
@@ -101,7 +103,7 @@ class Rewriter:
 
     def _encoded(self, job: Job) -> tuple[Save, Observations]:
         reading = Observations()
-        with _observing.into(reading if self._records else None):
+        with _observing.into(reading):
             document = load(job.input, self._options.search)
             job.warnings = document.warnings
             save = _prepared(document, job.output or job.input, self._options)
@@ -121,10 +123,14 @@ class Rewriter:
         if is_taken:
             raise Error(f"{output} was already written for another model")
 
+    def _has_missed_a_file(self, reading: Observations) -> bool:
+        return any(answer is None and each in self._answered for each, answer in reading.items())
+
     def _write(self, job: Job, save: Save, reading: Observations) -> None:
         overwrite = self._options.overwrite
         # An earlier file of the batch may have replaced one that this has read.
-        if save.source and overwrite and not self._single and save.source.has_changed():
+        is_stale = save.source and overwrite and not self._single and save.source.has_changed()
+        if is_stale or self._has_missed_a_file(reading):
             save, reading = self._encoded(job)
         self._require_unclaimed(save.path, save.encode().data)
         if not overwrite:
@@ -132,6 +138,9 @@ class Rewriter:
         self._put(job, partial(save.write, self._claims), reading)
 
     def _write_alone(self, job: Job, path: Path, file: Encoded, reading: Observations) -> None:
+        if self._has_missed_a_file(reading):
+            self._write(job, *self._encoded(job))
+            return
         self._require_unclaimed(path, file.data)
         self._put(job, lambda: (_saving.write(path, file, self._claims), file.warnings), reading)
 
@@ -145,7 +154,11 @@ class Rewriter:
         self._claim(job.written)
         self._names.update(folded(path.name) for path in job.written)
         self._extensions.update(path.suffix.lower() for path in job.written)
-        if self._records and not job.is_dry_run:
+        if job.is_dry_run:
+            return
+        places = map(Path.absolute, job.written)
+        self._answered.update([Question("entry", str(p.parent), folded(p.name)) for p in places])
+        if self._records:
             read = (Path(each.path) for each in writing if each.kind == "bytes")
             shared = [path for path in read if _files.identity(path) in self._companions]
             self._records.keep(job, reading, writing, shared)
@@ -161,7 +174,7 @@ class Rewriter:
         if self._records and (record := self._records.current(job)):
             return Finish(partial(self._skip, job, record))
         save, reading = self._encoded(job)
-        with _observing.into(reading if self._records else None):
+        with _observing.into(reading):
             is_independent = save.is_one_file() and not self._options.overwrite
         if not is_independent:
             return Finish(partial(self._write, job, save, reading))

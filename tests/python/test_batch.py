@@ -278,3 +278,11 @@ def test_a_batch_waits_for_the_disk_on_several_threads(tmp_path, monkeypatch):
     both = threading.Barrier(2)
     monkeypatch.setattr(os, "fsync", lambda _: both.wait(timeout=60))
     assert run("convert", nwn.KNIGHT.parent, tmp_path / "out", "--jobs", 2) == 0
+
+
+def test_a_job_sees_what_an_earlier_one_wrote_while_it_was_encoded(tmp_path):
+    """The first brings a knight.pcx, so the second must take its own texture along."""
+    for jobs in (1, 2):
+        assert run("convert", KNIGHT_MD2, nwn.KNIGHT, tmp_path / str(jobs), "--jobs", jobs) == 0
+    assert tree(tmp_path / "1") == tree(tmp_path / "2")
+    assert list(tmp_path.glob("2/*.tga"))

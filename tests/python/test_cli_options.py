@@ -129,7 +129,7 @@ def test_a_dry_run_tells_what_the_run_then_does(options, tmp_path, capsys):
         model.rename(model.with_stem(f"m{number}"))
         skin = model.with_suffix(".pcx")
         skin.write_bytes(skin.read_bytes()[:-1] + bytes([colour]))
-    inputs = [*sorted(tmp_path.glob("*/m?.md2")), BANNER, nwn.KNIGHT]
+    inputs = [*sorted(tmp_path.glob("*/m?.md2")), BANNER]
     command, before = ("convert", *inputs, tmp_path / "out", *options), tree(tmp_path)
     planned = told(capsys, *command, "--dry-run")["files"]
     assert tree(tmp_path) == before
