@@ -36,8 +36,7 @@ def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
     elif options.speed is not None and clip.seconds > 0:
         clip.retime(clip.seconds / options.speed)
     if options.fps is not None or options.frames is not None:
-        smooth = {"smooth": True} if options.smooth else {}
-        clip.resample(fps=options.fps, frames=options.frames, **smooth)
+        clip.resample(fps=options.fps, frames=options.frames, smooth=options.smooth)
     if options.tolerance is not None:
         clip.reduce(options.tolerance)
 
