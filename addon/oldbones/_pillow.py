@@ -8,8 +8,6 @@ import re
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from . import _parts
 from ._errors import DamagedError, Error, LimitError, UnknownFormatError, printable
 
@@ -41,6 +39,8 @@ def _opened(kind: str, data: bytes) -> "Image":
 
 
 def _rgba(picture: "Image") -> _parts.Array:
+    import numpy as np  # It is slow to import, and most saves decode no picture.
+
     if picture.mode != "F" and not picture.mode.startswith("I"):
         return np.array(picture.convert("RGBA"))
     # Pillow would cut grey of more than 8 bits off at 255, and not scale it.
