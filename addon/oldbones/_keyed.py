@@ -16,6 +16,7 @@ import numpy as np
 
 from . import _parts
 from ._formats import Format
+from ._links import FIRST_NEW_NUMBER
 from ._parts import NONE, Channel
 
 #: This is a part's name, and how many parts before it have that name too.
@@ -28,7 +29,6 @@ SETTINGS: Key = ("settings", ("", 0))
 _DERIVED = re.compile(r"(.* )?(file|layout)|animations|config|extras|kind|thread")
 # Tomb Raider's clips and events hold another clip's number and a frame of it in these attributes.
 _LINK, _LINK_FRAME = "next_animation", "next_frame"
-_FIRST_NEW_NUMBER = 1 << 20
 
 
 def _feed(update: Callable[[Any], None], value: Any) -> None:
@@ -243,7 +243,7 @@ class _Joiner:
         clips = [name for kind, name in parts if kind == "clip"]
         self.numbers = {
             name: base["clip", name].record.origin if ("clip", name) in base else number
-            for number, name in enumerate(clips, _FIRST_NEW_NUMBER)
+            for number, name in enumerate(clips, FIRST_NEW_NUMBER)
         }
         self.model: _parts.Model = replace(
             self._record(SETTINGS),

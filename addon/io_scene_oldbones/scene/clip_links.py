@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from bpy.types import Action, Scene
 
+from oldbones._links import FIRST_NEW_NUMBER
+
 from . import settings, stored
 from .clips import clip_seconds
 from .models import SceneModel
 
 if TYPE_CHECKING:
     from oldbones._parts import Attributes, Clip, Event
-
-_FIRST_NEW_NUMBER = 1 << 20
 
 
 class Numbering:
@@ -33,7 +33,7 @@ class Numbering:
         for action in sorted(records, key=lambda each: each.name != records[each].get("shown")):
             owners.setdefault(records[action].get("origin", -1), action)
         known = {action: origin for origin, action in owners.items() if origin >= 0}
-        numbers = {a: known.get(a, _FIRST_NEW_NUMBER + i) for i, a in enumerate(records)}
+        numbers = {a: known.get(a, FIRST_NEW_NUMBER + i) for i, a in enumerate(records)}
         return cls(numbers, model_id)
 
     @cached_property

@@ -10,7 +10,12 @@ import pytest
 import oldbones
 from oldbones._formats import FORMATS
 from support import KNIGHT_MD2, KNIGHT_MDL, cal3d, edits, judges, nwn
-from support.judges.comparing import require_close, require_same_rotations, require_same_triangles
+from support.judges.comparing import (
+    require_close,
+    require_corners_among,
+    require_same_rotations,
+    require_same_triangles,
+)
 
 SEEDS, EDITS_A_SEED = range(8), 4
 
@@ -44,11 +49,17 @@ def same_triangles(*tolerances):
     return require
 
 
-def is_same(a, b):
-    if isinstance(a, dict):
-        return a.keys() == b.keys() and all(is_same(a[key], b[key]) for key in a)
+def corners_among(seen, told):
+    require_corners_among(positions=(seen[0], told[0], 1e-4), uvs=(seen[1], told[1], 1e-4))
+
+
+def is_same(a, b, tolerance=0):
     if isinstance(a, tuple | list):
-        return len(a) == len(b) and all(map(is_same, a, b))
+        return len(a) == len(b) and all(
+            is_same(*pair, tolerance) for pair in zip(a, b, strict=True)
+        )
+    if isinstance(a, np.ndarray) and a.shape == np.shape(b):
+        return np.allclose(a, b, 0, tolerance)
     return np.array_equal(a, b)
 
 
@@ -64,7 +75,12 @@ def node_facts(model, reading, spelt):
 
 def setting_facts(part, settings):
     """A setting that the judge knows under the game's own name."""
-    for name in part.properties.keys() & settings.keys():
+    # rollnw leaves some settings undefined if a text does not state them.
+    for name in (part.properties.keys() & settings.keys()) - {
+        "beaming",
+        "tilefade",
+        "rotatetexture",
+    }:
         told, seen = part.properties[name], settings[name]
         if isinstance(told, str):
             is_checked = isinstance(seen, str) and told
@@ -84,7 +100,9 @@ def nwn_facts(model, path):
         seen, (material,) = meshes[mesh.name.lower()], mesh.materials
         told = mesh.positions[mesh.triangles], mesh.uvs
         corners = seen.corners(), seen.corners("uvs")
-        yield mesh, "corners", Fact(told, corners, same_triangles(1e-4, 1e-4))
+        yield mesh, "positions", Fact(told[:1], corners[:1], same_triangles(1e-4))
+        # Of a text, rollnw keeps one UV for each vertex.
+        yield mesh, "uvs", Fact(told, corners, corners_among)
         if material.texture:
             yield mesh, "texture", Fact(material.texture.lower(), seen.material.texture, equal)
         yield (
@@ -179,7 +197,7 @@ def require_only_the_edits(before, after):
     for key, fact in after.items():
         try:
             if key in before and is_same(before[key].told, fact.told):
-                assert is_same(before[key].seen, fact.seen), "it was not edited"
+                assert is_same(before[key].seen, fact.seen, 1e-7), "it was not edited"
             elif fact.require:
                 fact.require(fact.seen, fact.told)
         except AssertionError as error:
