@@ -165,6 +165,10 @@ class Draft:
         for model in self.models:
             model.tidy_frames()
             model.bind_again()
-        handle = _core.to_handle(self.document)
+        models = self.document.models
+        if FORMATS[self.document.format].game == "nwn":
+            # The writer fits an artist's rig to the game. A script's values are meant as they are.
+            models = [replace(m, attributes=m.attributes | {"is_fitted": (1,)}) for m in models]
+        handle = _core.to_handle(replace(self.document, models=models))
         self.has_edits = False
         return handle

@@ -31,11 +31,12 @@ def names():
         yield name
         if inspect.isfunction(function := getattr(oldbones, name)):
             yield from arguments_of(name, function)
-    for item in (document, model, model.clips[0], model.pose(), machine):
+    clip, parts = model.clips[0], (model.nodes[0], model.meshes[0], model.materials[0])
+    for item in (document, model, model.clips, clip, clip.tracks[0], *parts, model.pose(), machine):
         for name in (name for name in dir(item) if not name.startswith("_")):
             full, member = f"{type(item).__name__}.{name}", getattr(item, name)
             yield from arguments_of(full, member) if callable(member) else [full]
-    for row in (oldbones.Finding, oldbones.Tick, oldbones.Culprit):
+    for row in (oldbones.Finding, oldbones.Tick, oldbones.Culprit, oldbones.Difference):
         yield f"{row.__name__} is ({', '.join(row._fields)})"
 
 
