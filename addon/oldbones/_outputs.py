@@ -10,7 +10,7 @@ from . import _core, _files, _usage
 from ._batch import Job
 from ._contents import Contents
 from ._document import Document, load
-from ._errors import Error
+from ._errors import Error, OverwriteError
 from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions
 from ._records import Records
 from ._resolver import Resolver, folded
@@ -119,7 +119,9 @@ def require_no_lost_models(save: Save) -> None:
     lost = [name for name in there if name not in written]
     if lost and len(there) > 1:
         names = ", ".join(lost[:3]) + (f" and {len(lost) - 3} more" if lost[3:] else "")
-        raise Error(f"{save.path} would lose {names}; choose another name, or add --overwrite")
+        raise OverwriteError(
+            f"{save.path} would lose {names}; choose another name, or add --overwrite"
+        )
 
 
 def for_each_model(
@@ -132,5 +134,7 @@ def for_each_model(
         free = next(each for each in numbered if each.lower() not in paths)
         path = paths[free.lower()] = folder / f"{free}{extension}"
         if _files.identity(path) in inputs:
-            raise Error(f"{path} is an input, or the output of another; choose another folder")
+            raise OverwriteError(
+                f"{path} is an input, or the output of another; choose another folder"
+            )
     return list(paths.values())

@@ -10,7 +10,7 @@ from . import _choosing, _files, _observing, _outputs, _saving
 from ._batch import Finish, Job
 from ._clip import Clip
 from ._document import Document, load
-from ._errors import ArgumentError, Error
+from ._errors import ArgumentError, Error, OverwriteError
 from ._formats import FORMATS
 from ._messages import Message
 from ._neighbours import Neighbours
@@ -120,7 +120,7 @@ class Rewriter:
         else:
             is_taken = _files.identity(path) in self._companions and not _files.holds(path, data)
         if is_taken:
-            raise Error(f"{output} was already written for another model")
+            raise OverwriteError(f"{output} was already written for another model")
 
     def _has_missed_a_file(self, reading: Observations) -> bool:
         return any(answer is None and each in self._answered for each, answer in reading.items())

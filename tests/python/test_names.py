@@ -12,7 +12,7 @@ import pytest
 import oldbones
 from oldbones import _core, _parts, _saving, _textures
 from oldbones._formats import FORMATS
-from support import quake, rigs
+from support import SAMPLES, quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
 from support.specimens import run_python, specimen
 
@@ -275,3 +275,13 @@ def test_paths_that_are_not_utf_8(format, tmp_path):
     assert document.warnings == []
     document.save(path)
     assert files_in(path.parent) == before
+
+
+def test_a_numbered_clip_of_a_thousand_frames_gets_names_that_fit(tmp_path):
+    document = oldbones.load(SAMPLES / "tomb" / "crypt.wad")
+    document.models[0].clips[0].retime(100)
+    warnings = document.save(tmp_path / "a.md2", model=0, clips=0)
+    assert "clip-renamed" in [each.code for each in warnings]
+    assert (
+        oldbones.load(tmp_path / "a.md2").models[0].meshes[0].frame_names[999] == "SKELETO_000_1000"
+    )

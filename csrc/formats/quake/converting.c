@@ -36,8 +36,11 @@ static void name_clips(ObJob *job, ObModel *model) {
             continue;
         }
         const char *own = *model->clips.at[i].name ? model->clips.at[i].name : "clip";
-        const char *start = ob_cut_text(job, own, LONGEST_NAME - NAME_TAIL);
-        const char *stem = strlen(own) <= LONGEST_NAME
+        /* A last digit is followed by an underscore, which leaves a frame's number three digits. */
+        double frames = model->clips.at[i].seconds * fmax(model->clips.at[i].rate, QUAKE_FPS);
+        size_t longest = LONGEST_NAME - (frames > 998 && ob_is_digit(own[strlen(own) - 1]));
+        const char *start = ob_cut_text(job, own, longest - NAME_TAIL);
+        const char *stem = strlen(own) <= longest
                                ? own
                                : ob_print(job, "%s%s", start, ob_text_tail(own, NAME_TAIL));
         const char *name = ob_print(job, ob_is_digit(stem[strlen(stem) - 1]) ? "%s_" : "%s", stem);
