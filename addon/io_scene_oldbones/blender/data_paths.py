@@ -15,17 +15,21 @@ def resolves(owner: ID, path: str) -> bool:
     return True
 
 
+def _is_array(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str | set)
+
+
 def values_at(owner: ID, path: str) -> list[Any]:
     """Returns a property's components. One that is no array has one."""
     value = owner.path_resolve(path)
-    return list(value) if hasattr(value, "__len__") and not isinstance(value, str) else [value]
+    return list(value) if _is_array(value) else [value]
 
 
 def set_values(owner: ID, path: str, values: list[Any]) -> None:
     if values_at(owner, path) == values:
         return
     whole = owner.path_resolve(path)
-    is_array = hasattr(whole, "__len__") and not isinstance(whole, str)
+    is_array = _is_array(whole)
     above, _, name = path.rpartition('["' if path.endswith('"]') else ".")
     holder = owner.path_resolve(above) if above else owner
     if not path.endswith('"]'):

@@ -23,7 +23,9 @@ class Uses:
         self._used: dict[ID, list[ID]] = defaultdict(list)
         for block, users in bpy.data.user_map(key_types=_SHAPING, value_types=_SHAPING).items():
             for user in users:
-                self._used[user].append(block)
+                # An override points at its linked original, which does nothing to it.
+                if not (user.override_library and user.override_library.reference == block):
+                    self._used[user].append(block)
 
     def closure(self, starts: Iterable[ID], barred: Collection[ID] = ()) -> list[ID]:
         """Returns the blocks with all that they depend on, short of the barred ones."""

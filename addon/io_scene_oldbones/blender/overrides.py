@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import AnimData, Object
 from mathutils import Euler, Vector
 
 
@@ -31,6 +31,17 @@ def posing(rigs: list[Object], position: str) -> Iterator[None]:
     with ExitStack() as stack:
         for data in {rig.data for rig in rigs}:
             stack.enter_context(temporarily(data, pose_position=position))
+        yield
+
+
+@contextmanager
+def outside_tweak_mode(data: AnimData) -> Iterator[None]:
+    """Leaves it for a while, without Sync Length fitting the strips to their Action."""
+    with ExitStack() as stack:
+        for track in data.nla_tracks if data.use_tweak_mode else ():
+            for strip in track.strips:
+                stack.enter_context(temporarily(strip, use_sync_length=False))
+        stack.enter_context(temporarily(data, use_tweak_mode=False))
         yield
 
 

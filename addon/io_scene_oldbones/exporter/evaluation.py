@@ -3,22 +3,16 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeAlias
 
 import bpy
-import numpy as np
 from bpy.types import ID, Depsgraph, Object, Scene
 
-from oldbones._parts import Array
-
-from ..blender import bulk, compat, data_paths, dependencies
-from ..blender.overrides import posing, temporarily
+from ..blender import compat, data_paths, dependencies
+from ..blender.overrides import outside_tweak_mode, posing, temporarily
 from ..scene import models, playback, scope
+from . import unkeyed
 from .animation import Animation
 from .clip_sources import ClipSpan
-
-#: It has an armature's pose bones, the name of one of their channels, and its values.
-_Pose: TypeAlias = tuple[Any, str, Array]
 
 
 def _rest_pose(rig: Object) -> None:
@@ -31,15 +25,10 @@ def _rest_pose(rig: Object) -> None:
             setattr(posed, name, rest)
 
 
-def _put_poses(poses: list[_Pose]) -> None:
-    for bones, name, numbers in poses:
-        bulk.put(bones, name, numbers, np.float32)
-        bones.id_data.update_tag()
-
-
 class Evaluator:
     def __init__(self, animation: Animation, blocks: list[ID]) -> None:
         self.scene, self.owners = bpy.context.scene, animation.owners
+        self._animation = animation
         self.rigs = [block for block in blocks if getattr(block, "pose", None)]
         self.simulates = any(map(dependencies.is_simulated, blocks))
         channels = [
@@ -56,21 +45,25 @@ class Evaluator:
             if not (owner in self.rigs and playback.is_pose_channel(path))
         ]
         self.has_moved = False
-        self._held_poses: list[_Pose] | None = None
+        self._held_poses: list[unkeyed.Pose] | None = None
+        self._unkeyed = unkeyed.Unkeyed()
 
-    def _poses(self) -> list[_Pose]:
-        return [
-            (rig.pose.bones, name, bulk.get(rig.pose.bones, name, np.float32, width))
-            for rig in self.rigs
-            for name, width in playback.POSE_WIDTHS.items()
-        ]
+    def _note_unkeyed(self) -> None:
+        """Notes its own blocks, and those that Blender plays again for sharing their Actions."""
+        for block in dict.fromkeys([*self.owners, *self.rigs]):
+            self._unkeyed.note(block, self._animation.keyed_paths(block))
+        shared = {span.action_of(o) for span in self._animation.spans for o in self.owners}
+        self._unkeyed.note_played(
+            block for block in unkeyed.animated_blocks() if unkeyed.played_by(block) & shared
+        )
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Lets the scene be changed by the other methods, until it is left."""
         frame, subframe = self.scene.frame_current, self.scene.frame_subframe
-        values = {channel: data_paths.values_at(*channel) for channel in self._others}
-        poses = self._poses()
+        # Markers choose the camera.
+        camera = self.scene.camera
+        self._note_unkeyed()
         # Blender deselects an object that a clip hides.
         selected = bpy.context.view_layer.objects.selected[:]
         with playback.paused():
@@ -82,26 +75,28 @@ class Evaluator:
                 else:
                     bpy.context.view_layer.update()
                 # This comes last, since what was posed but not yet keyed has just been overwritten.
-                for (owner, path), components in values.items():
-                    data_paths.set_values(owner, path, components)
-                _put_poses(poses)
+                self._unkeyed.put_back()
+                if self.scene.camera != camera:
+                    self.scene.camera = camera
                 bpy.context.view_layer.update()
                 for item in selected:
                     item.select_set(True)
 
     def graph_at(self, frame: float, scene: Scene | None = None) -> Depsgraph:
         """Goes to the frame in the artist's scene, or else in that temporary one."""
+        if not (scene or self.has_moved):
+            self._unkeyed.note_played(unkeyed.animated_blocks())
+            self.has_moved = True
         playback.go_to(scene or self.scene, round(frame, 4))
         if scene:
             return scene.view_layers[0].depsgraph
-        self.has_moved = True
         return bpy.context.evaluated_depsgraph_get()
 
     def _assign(self, stack: ExitStack, owner: ID, action: bpy.types.Action | None) -> None:
         if not owner.animation_data:
             stack.callback(owner.animation_data_clear)
         data = owner.animation_data_create()
-        stack.enter_context(temporarily(data, use_tweak_mode=False))
+        stack.enter_context(outside_tweak_mode(data))
         alone = {"use_nla": False, "action_influence": 1, "action_blend_type": "REPLACE"}
         stack.enter_context(temporarily(data, **alone, action_extrapolation="HOLD"))
         stack.enter_context(compat.playing(data, action))
@@ -111,11 +106,11 @@ class Evaluator:
         for owner, path in self.held if is_first else self._others:
             data_paths.set_values(owner, path, self.held[owner, path])
         if self._held_poses is not None:
-            _put_poses(self._held_poses)
+            unkeyed.put_poses(self._held_poses)
             return
         for rig in filter(models.has_imported_bones, self.rigs):
             _rest_pose(rig)
-        self._held_poses = self._poses()
+        self._held_poses = unkeyed.poses_of(self.rigs)
 
     @contextmanager
     def at_rest(self, position: str, frame: float | None) -> Iterator[Depsgraph]:
@@ -142,7 +137,7 @@ class Evaluator:
                 stack.enter_context(compat.without_muted_strips(owner.animation_data))
             if span.top_track:
                 data = span.top_track.id_data.animation_data
-                stack.enter_context(temporarily(data, use_tweak_mode=False))
+                stack.enter_context(outside_tweak_mode(data))
                 stack.enter_context(compat.playing(data, None))
                 for track in data.nla_tracks[data.nla_tracks[:].index(span.top_track) + 1 :]:
                     stack.enter_context(temporarily(track, mute=True))

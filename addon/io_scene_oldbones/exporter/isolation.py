@@ -59,6 +59,22 @@ def _is_plain(constraint: Constraint) -> bool:
     return constraint.type.startswith(_PLAIN) and not constraint.space_object
 
 
+def _holder_of(item: Object) -> bpy.types.Collection | None:
+    """Returns the smallest collection that shows an indirectly linked object in any scene.
+
+    Putting the object itself into a scene would make it directly linked.
+    """
+
+    def shows(group: bpy.types.Collection) -> bool:
+        return not group.hide_viewport and (
+            item in group.objects[:] or any(map(shows, group.children))
+        )
+
+    groups = (each for each in bpy.data.collections if each.library)
+    found = (each for each in groups if not each.is_library_indirect and shows(each))
+    return min(found, key=lambda group: len(group.all_objects), default=None)
+
+
 @contextmanager
 def _without_handlers() -> Iterator[None]:
     """Keeps our own frame handlers from following the temporary scene."""
@@ -98,6 +114,7 @@ class Isolation:
         modules = (getattr(each, "__module__", "") for own in _FRAME_HANDLERS for each in own)
         return not (
             self.contents.instancers
+            or any(o.is_library_indirect and not _holder_of(o) for o in self.contents.objects)
             or any(not str(module).startswith(f"{_ADD_ON}.") for module in modules)
             or any(self._needs_own_scene(block, blocks) for block in blocks)
         )
@@ -109,8 +126,11 @@ class Isolation:
             setattr(scene.render, name, getattr(bpy.context.scene.render, name))
         # Blender evaluates a disabled object only for the sake of one that depends on it.
         is_disabled = any(item.hide_viewport for item in objects)
-        for item in objects.union(self.contents.objects if is_disabled else ()):
+        items = objects.union(self.contents.objects if is_disabled else ())
+        for item in (each for each in items if not each.is_library_indirect):
             scene.collection.objects.link(item)
+        for group in {_holder_of(each) for each in items if each.is_library_indirect}:
+            scene.collection.children.link(group)
         return scene
 
     @contextmanager
