@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable
 import bpy
 from bpy.types import ID, FCurve, Modifier, Object
 
+from .steadiness import may_be_on
+
 #: Blender must step through every frame for these modifiers.
 SIMULATIONS = {"CLOTH", "SOFT_BODY", "DYNAMIC_PAINT", "FLUID", "PARTICLE_SYSTEM", "EXPLODE"}
 _TIMED = SIMULATIONS | {"WAVE", "BUILD", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
@@ -61,7 +63,7 @@ def _has_nodes(block: ID, kinds: Collection[str]) -> bool:
 
 def _has_modifiers(block: ID, kinds: Collection[str]) -> bool:
     return isinstance(block, Object) and (
-        bool(block.rigid_body) or any(m.show_viewport and m.type in kinds for m in block.modifiers)
+        bool(block.rigid_body) or any(m.type in kinds and may_be_on(m) for m in block.modifiers)
     )
 
 
@@ -70,12 +72,19 @@ def is_timed_modifier(modifier: Modifier) -> bool:
 
 
 def is_simulated(block: ID) -> bool:
-    return _has_modifiers(block, SIMULATIONS) or _has_nodes(block, _SIMULATION_NODES)
+    pose = getattr(block, "pose", None)
+    # This solver starts from its solution of the frame before.
+    remembers = bool(pose and pose.ik_solver == "ITASC" and pose.ik_param.mode == "SIMULATION")
+    return remembers or _has_modifiers(block, SIMULATIONS) or _has_nodes(block, _SIMULATION_NODES)
 
 
 def reads_scene(block: ID) -> bool:
-    """Tells whether it depends on the scene that it is in. Metaballs merge with all others."""
-    return block.id_type == "META" or _has_nodes(block, _SCENE_NODES)
+    """Tells whether it depends on the scene that it is in.
+
+    Metaballs merge with all others, and instances on vertices or faces are of the scene's objects.
+    """
+    has_children = isinstance(block, Object) and block.instance_type in ("VERTS", "FACES")
+    return block.id_type == "META" or has_children or _has_nodes(block, _SCENE_NODES)
 
 
 def runs_by_itself(block: ID) -> bool:

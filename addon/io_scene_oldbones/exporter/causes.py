@@ -5,9 +5,9 @@ from bpy.types import ID, Modifier, Object
 from oldbones import _parts
 from oldbones._messages import about_part
 
-from ..blender import dependencies
+from ..blender import dependencies, steadiness
 from ..scene import channels, scope
-from .contents import modifiers_of
+from .contents import possible_modifiers
 from .nodes import Hierarchy, is_similar
 from .pieces import Piece
 
@@ -31,8 +31,21 @@ class Causes:
             for block in self.contents.closure(blocks)
         )
 
+    def _is_switched(self, item: Object, path: str) -> bool:
+        drivers = (each for each in self.contents.drivers(item) if each.data_path == path)
+        is_keyed = path in self.animation.keyed_paths(item)
+        return is_keyed or not all(map(steadiness.is_steady, drivers))
+
     def _blinks(self, item: Object) -> bool:
-        return any(path in scope.VISIBILITY for path in self._changing_paths(item))
+        return any(self._is_switched(item, path) for path in scope.VISIBILITY)
+
+    def _modifiers(self, item: Object) -> list[Modifier]:
+        """Returns those that are on at some time."""
+        return [
+            each
+            for each in possible_modifiers(item)
+            if each.show_viewport or self._is_switched(item, each.path_from_id("show_viewport"))
+        ]
 
     def _is_keyed(self, item: Object, modifier: Modifier) -> bool:
         return any(path.startswith(modifier.path_from_id()) for path in self._changing_paths(item))
@@ -105,7 +118,7 @@ class Causes:
 
     def classify(self, item: Object) -> Piece:
         """Returns its piece, without a mesh yet."""
-        hierarchy, active = self.hierarchy, modifiers_of(item)
+        hierarchy, active = self.hierarchy, self._modifiers(item)
         piece = Piece(item, hierarchy.node_of[item], hierarchy.rests[item])
         is_imported = scope.is_imported_mesh(self.contents.model, item)
         candidates = item.modifiers if is_imported else active
@@ -134,7 +147,7 @@ class Causes:
             sources += item.children if item.instance_type in ("VERTS", "FACES") else ()
             return (
                 self._blinks(item)
-                or any(self._changes_in_time(item, each) for each in modifiers_of(item))
+                or any(self._changes_in_time(item, each) for each in self._modifiers(item))
                 or self._may_change(list(filter(None, sources)))
             )
 

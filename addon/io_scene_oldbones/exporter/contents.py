@@ -4,7 +4,7 @@ from functools import cached_property
 
 from bpy.types import ID, FCurve, Modifier, Object
 
-from ..blender import dependencies
+from ..blender import dependencies, steadiness
 from ..blender.hierarchy import parents_first
 from ..scene import actions, models, scope, settings, stored
 from .context import ExportContext
@@ -18,8 +18,14 @@ def modifiers_of(item: Object) -> list[Modifier]:
     return [m for m in item.modifiers if m.show_viewport and not m.name.startswith(mimics)]
 
 
+def possible_modifiers(item: Object) -> list[Modifier]:
+    """Returns those that are on, and those that keys or a driver might turn on."""
+    own = (m for m in item.modifiers if not m.name.startswith(stored.DISPLAY_PREFIX))
+    return list(filter(steadiness.may_be_on, own))
+
+
 def has_instances(item: Object) -> bool:
-    has_nodes = any(modifier.type == "NODES" for modifier in modifiers_of(item))
+    has_nodes = any(modifier.type == "NODES" for modifier in possible_modifiers(item))
     return bool(item.is_instancer or has_nodes or item.particle_systems)
 
 
@@ -34,6 +40,7 @@ def _is_drawn(item: Object) -> bool:
 class Contents:
     def __init__(self, exporting: ExportContext) -> None:
         model = self.model = exporting.scene_model
+        self._drivers: dict[ID | None, list[FCurve]] = {}
         game, taken = exporting.target.game if exporting.target else "", scope.taken(model)
         groups = {item: settings.node_settings(item, game) for item in taken} if game else {}
         #: These objects have the settings of a node of the game that the model goes to.
@@ -56,7 +63,10 @@ class Contents:
         #: This is the anchor's topmost parent within the model. All above only carries it about.
         self.top = self.anchor
         skins = [
-            m.object for item in self.drawn for m in modifiers_of(item) if m.type == "ARMATURE"
+            m.object
+            for item in self.drawn
+            for m in possible_modifiers(item)
+            if m.type == "ARMATURE"
         ]
         own = [
             *model.objects,
@@ -99,9 +109,16 @@ class Contents:
         )
 
     def drivers(self, block: ID | None) -> list[FCurve]:
-        data = getattr(block, "animation_data", None)
-        found = data.drivers if data else ()
-        return [d for d in found if not (d.mute or self._only_previews(block, d))]
+        if block not in self._drivers:
+            data = getattr(block, "animation_data", None)
+            live = (each for each in (data.drivers if data else ()) if not each.mute)
+            self._drivers[block] = [d for d in live if not self._only_previews(block, d)]
+        return self._drivers[block]
+
+    def note_drivers(self) -> None:
+        """Reads them all now, since those that hide an object are muted while it is at rest."""
+        for block in self.owners:
+            self.drivers(block)
 
     def driven_paths(self, block: ID | None) -> list[str]:
         return [driver.data_path for driver in self.drivers(block)]
@@ -123,7 +140,7 @@ class Contents:
         return bool(
             item.type not in ("MESH", "ARMATURE")
             or item in self.instancers
-            or any(modifier.type != "ARMATURE" for modifier in modifiers_of(item))
+            or any(modifier.type != "ARMATURE" for modifier in possible_modifiers(item))
             or self.is_steered(item)
             or any(bone.constraints for bone in bones)
             or data.animation_data

@@ -35,7 +35,7 @@ def _each(
     for each in graph.object_instances if instancers else ():
         if each.is_instance and each.parent.original in instancers and each.object.type == "MESH":
             instancer, source = each.parent.original, each.instance_object.original
-            is_shown = source == instancer or not source.hide_render
+            is_shown = source == instancer or not source.evaluated_get(graph).hide_render
             if is_shown and each.object.data.polygons:
                 yield instancer, (instancer.name, *each.persistent_id), each
 

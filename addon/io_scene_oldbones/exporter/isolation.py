@@ -4,24 +4,23 @@ The objects are linked into a temporary scene, where Blender adds what they depe
 could tell that scene from the artist's own is played in the artist's own.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 
 import bpy
 import numpy as np
-from bpy.types import ID, Constraint, FCurve, Object, Scene
+from bpy.types import ID, Constraint, DriverVariable, FCurve, Object, Scene
 
 from oldbones._parts import Array
 
-from ..blender import bulk, compat, data_paths, dependencies
-from ..scene import actions, scope
-from .animation import Animation
-from .contents import Contents
+from ..blender import bulk, compat, data_paths, dependencies, steadiness
+from ..scene import actions
+from . import frame_handlers
+from .contents import has_instances
 from .controls import targets_of
+from .nodes import Hierarchy
 
-_ADD_ON = __name__.rsplit(".", 2)[0]
-_FRAME_HANDLERS = (bpy.app.handlers.frame_change_pre, bpy.app.handlers.frame_change_post)
 _RENDER_SETTINGS = (
     *("fps", "fps_base", "frame_map_old", "frame_map_new"),
     *("use_simplify", "simplify_subdivision"),
@@ -45,11 +44,27 @@ def _holders(item: Object) -> list[Object]:
     return [item, *(item.pose.bones if item.pose else ())]
 
 
+def _reads_plain_setting(variable: DriverVariable) -> bool:
+    """Tells whether it reads a number that the artist has put on a scene, and never animates."""
+    target = variable.targets[0]
+    if variable.type == "CONTEXT_PROP":
+        scene = bpy.context.scene if target.context_property == "ACTIVE_SCENE" else None
+    else:
+        scene = target.id if variable.type == "SINGLE_PROP" else None
+    return (
+        isinstance(scene, Scene)
+        and steadiness.is_plain_property(scene, target.data_path)
+        and data_paths.resolves(scene, target.data_path)
+        and isinstance(scene.path_resolve(target.data_path), int | float)
+    )
+
+
 def _looks_outside(curve: FCurve, blocks: Collection[ID]) -> bool:
-    """Tells whether a driver can read more than those blocks and the frame."""
+    """Tells whether a driver can read more than those blocks, the frame and plain settings."""
     driver = curve.driver
     return (driver.type == "SCRIPTED" and not driver.is_simple_expression) or any(
-        variable.type == "CONTEXT_PROP" or (target.id and target.id not in blocks)
+        (variable.type == "CONTEXT_PROP" or (target.id and target.id not in blocks))
+        and not _reads_plain_setting(variable)
         for variable in driver.variables
         for target in variable.targets
     )
@@ -75,26 +90,19 @@ def _holder_of(item: Object) -> bpy.types.Collection | None:
     return min(found, key=lambda group: len(group.all_objects), default=None)
 
 
-@contextmanager
-def _without_handlers() -> Iterator[None]:
-    """Keeps our own frame handlers from following the temporary scene."""
-    before = [list(each) for each in _FRAME_HANDLERS]
-    try:
-        for handlers in _FRAME_HANDLERS:
-            handlers.clear()
-        yield
-    finally:
-        for handlers, own in zip(_FRAME_HANDLERS, before, strict=True):
-            handlers[:0] = own
-
-
 class Isolation:
     """`stack` removes its scenes."""
 
-    def __init__(self, contents: Contents, animation: Animation, stack: ExitStack) -> None:
-        self.contents, self.animation, self.stack = contents, animation, stack
+    def __init__(self, hierarchy: Hierarchy, stack: ExitStack) -> None:
+        self.hierarchy, self.stack = hierarchy, stack
+        self.contents, self.animation = hierarchy.contents, hierarchy.animation
         self._scenes: dict[frozenset[Object], Scene] = {}
         self._paths: dict[tuple[frozenset[Object], frozenset[str]], tuple[str, ...]] = {}
+
+    def _is_watched(self, block: ID) -> bool:
+        """Tells whether its matrices are read."""
+        joints = (joint for joint in self.hierarchy.joints if not joint.instance)
+        return block == self.hierarchy.placement.top or any(block == j.item for j in joints)
 
     def _needs_own_scene(self, block: ID, blocks: Collection[ID]) -> bool:
         changing = {*self.animation.keyed_paths(block), *(d.data_path for d in _drivers(block))}
@@ -102,7 +110,8 @@ class Isolation:
         return (
             dependencies.is_simulated(block)
             or dependencies.reads_scene(block)
-            or not changing.isdisjoint(scope.VISIBILITY)
+            # While it is disabled it stays where it was last seen, in whichever scene that was.
+            or ("hide_viewport" in changing and self._is_watched(block))
             or any(_looks_outside(each, blocks) for each in _drivers(block))
             or any(each.type in _TRACKING for holder in holders for each in holder.constraints)
         )
@@ -111,11 +120,9 @@ class Isolation:
     def is_possible(self) -> bool:
         """Tells whether the model moves in a temporary scene as it does in its own."""
         blocks = {*self.contents.blocks, *self.contents.closure(self.contents.objects)}
-        modules = (getattr(each, "__module__", "") for own in _FRAME_HANDLERS for each in own)
         return not (
-            self.contents.instancers
+            frame_handlers.are_foreign()
             or any(o.is_library_indirect and not _holder_of(o) for o in self.contents.objects)
-            or any(not str(module).startswith(f"{_ADD_ON}.") for module in modules)
             or any(self._needs_own_scene(block, blocks) for block in blocks)
         )
 
@@ -124,6 +131,10 @@ class Isolation:
         self.stack.callback(bpy.data.scenes.remove, scene)
         for name in _RENDER_SETTINGS:
             setattr(scene.render, name, getattr(bpy.context.scene.render, name))
+        # A driver may read these from whichever scene is playing.
+        for name, value in bpy.context.scene.items():
+            if isinstance(value, int | float):
+                scene[name] = value
         # Blender evaluates a disabled object only for the sake of one that depends on it.
         is_disabled = any(item.hide_viewport for item in objects)
         items = objects.union(self.contents.objects if is_disabled else ())
@@ -133,12 +144,22 @@ class Isolation:
             scene.collection.children.link(group)
         return scene
 
+    def with_top(self, objects: Iterable[Object]) -> frozenset[Object]:
+        """Adds the object that the model's space goes with."""
+        return frozenset(filter(None, (*objects, self.hierarchy.placement.top)))
+
     @contextmanager
-    def scene_of(self, objects: frozenset[Object]) -> Iterator[Scene]:
-        if objects not in self._scenes:
-            self._scenes[objects] = self._new_scene(objects)
-        with _without_handlers():
-            yield self._scenes[objects]
+    def scene_of(self, objects: Iterable[Object]) -> Iterator[Scene | None]:
+        """Gives a scene that plays those objects, or None if only the artist's own can."""
+        if not self.is_possible:
+            yield None
+            return
+        wanted = self.with_top(objects)
+        if wanted not in self._scenes:
+            self._scenes[wanted] = self._new_scene(wanted)
+        # Our own handlers must not follow the temporary scene.
+        with frame_handlers.suspended():
+            yield self._scenes[wanted]
 
     def _idle_paths(self, objects: frozenset[Object], bones: frozenset[str]) -> tuple[str, ...]:
         """Returns how the data paths of the bones start that can't move those objects and bones."""
@@ -149,6 +170,7 @@ class Isolation:
         every = [bone for item in items if item.pose for bone in item.data.bones]
         if (
             any(map(_drivers, blocks))
+            or any(map(has_instances, items))
             or any(item.parent_type not in ("OBJECT", "BONE") for item in items)
             or any(item.type not in ("ARMATURE", "EMPTY") for item, _ in targets)
             or not all(_is_plain(each) for holder in holders for each in holder.constraints)

@@ -17,7 +17,7 @@ from ..blender.steps import Steps, as_part
 from ..scene import growth, inherited_clips, registry, settings, stored, trees
 from ..scene.models import SceneModel
 from ..scene.names import without_number
-from . import clip_sources, pieces, tracks, unticked, warnings
+from . import clip_sources, frame_handlers, pieces, tracks, unticked, warnings
 from .animation import Animation
 from .causes import Causes
 from .clip_sources import ClipSpan
@@ -25,6 +25,7 @@ from .clips import ClipReader
 from .contents import Contents, modifiers_of
 from .context import ExportContext
 from .evaluation import Evaluator
+from .isolation import Isolation
 from .materials import MaterialReader
 from .motion import Motion
 from .nodes import Hierarchy
@@ -92,6 +93,7 @@ class ModelReader:
     def _at_rest(self, stack: ExitStack) -> Depsgraph | None:
         if self._is_as_it_lies():
             return None
+        self.contents.note_drivers()
         frame = self.spans[0].start if self.spans and self.contents.is_timed else None
         return stack.enter_context(
             self.evaluator.at_rest("POSE" if self.is_posed else "REST", frame)
@@ -106,9 +108,9 @@ class ModelReader:
         """Plays the clips for instances that are not there at rest, such as particles."""
         for span in self.spans if changing else ():
             times = _sampling.times_at_rate(span.seconds, self.options.rate or span.fps)
-            with self.evaluator.playing(span):
+            with self.evaluator.playing(span), self.isolation.scene_of(changing) as scene:
                 for frame in span.frames(times).tolist():
-                    graph = self.evaluator.graph_at(frame)
+                    graph = self.evaluator.graph_at(frame, scene)
                     reader.instances.discover(graph, changing, self.placement.space_in(graph))
                     yield 0
 
@@ -120,6 +122,7 @@ class ModelReader:
             self.hierarchy = self.hierarchy_type(
                 exporting, contents, self.animation, self.placement
             )
+            self.isolation = Isolation(self.hierarchy, self.stack)
             reader = self.piece_reader_type(self.hierarchy, self.stack)
             causes = self.causes_type(self.hierarchy)
             self.pieces = reader.read_objects(causes.classify)
@@ -171,10 +174,12 @@ class ModelReader:
 
     def read_clips(self) -> Steps[list[_parts.Clip]]:
         hierarchy, meshes = self.hierarchy, [piece.mesh for piece in self.pieces]
-        self.motion = motion = Motion(hierarchy, self.pieces, self.stack)
+        self.motion = motion = Motion(hierarchy, self.pieces, self.isolation)
         reader = self.clip_reader(meshes)
         clips, self.was_played = [], False
         spans = [span for span in self.spans if not self._is_inherited(span)]
+        if spans and frame_handlers.are_foreign():
+            motion.watch_handlers(max(spans, key=lambda s: s.end - s.start), self.evaluator)
         for index, span in enumerate(spans):
             clip, others = reader.read(span)
             if motion.needs_scene(span, clip):

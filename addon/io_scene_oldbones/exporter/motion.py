@@ -3,7 +3,6 @@
 That is keys of nodes where those can show it, and else vertex frames.
 """
 
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
 
@@ -13,6 +12,7 @@ from oldbones import _deforming, _parts, _sampling
 from oldbones._parts import Channel
 
 from ..blender.steps import Steps
+from . import frame_handlers
 from .clip_sources import ClipSpan
 from .contents import MOVING_PATHS
 from .evaluation import Evaluator
@@ -28,7 +28,7 @@ _CHECKS = 5
 
 
 class Motion:
-    def __init__(self, hierarchy: Hierarchy, pieces: list[Piece], stack: ExitStack) -> None:
+    def __init__(self, hierarchy: Hierarchy, pieces: list[Piece], isolation: Isolation) -> None:
         self.hierarchy, self.pieces, self.exporting = hierarchy, pieces, hierarchy.exporting
         self.options = self.exporting.options
         self.blinking = [piece for piece in pieces if piece.blinks and self.options.alpha_node]
@@ -40,7 +40,7 @@ class Motion:
         #: These tracks were made from samples.
         self.new_tracks: list[_parts.Track] = []
         self.frames = SampledFrames(hierarchy, pieces)
-        self._isolation = Isolation(hierarchy.contents, hierarchy.animation, stack)
+        self._isolation = isolation
         self._joints = cache(partial(JointMatrices, hierarchy))
 
     def _give_alpha_node(self, piece: Piece) -> None:
@@ -51,6 +51,13 @@ class Motion:
             return
         give_own_node(hierarchy, piece)
         nodes[-1].attributes = dict(self.options.alpha_node or {})
+
+    def watch_handlers(self, span: ClipSpan, evaluator: Evaluator) -> None:
+        """Has the meshes sampled that a frame handler moves in that clip."""
+        unwatched = [piece for piece in self.pieces if piece.follows_skin or not piece.cause]
+        slack = 10 * NOISE * self.frames.size
+        for piece in frame_handlers.moved_pieces(unwatched, evaluator, span, slack):
+            piece.cause, piece.follows_skin = "a frame change handler", False
 
     def _travels(self, span: ClipSpan) -> bool:
         """Tells whether an imported model moves as a whole in this clip."""

@@ -1,7 +1,7 @@
 """Plays a clip in Blender, and notes where the joints are and what shapes the meshes take."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from collections.abc import Hashable, Iterator
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,8 +27,9 @@ _MOST_HALVINGS = 5
 _STEPS_AT_ONCE = 16
 
 
-def _is_hidden(item: Object) -> bool:
-    return bool(item.hide_viewport or item.hide_render)
+def _is_hidden(item: Object, graph: Depsgraph) -> bool:
+    shown = item.evaluated_get(graph)
+    return bool(shown.hide_viewport or shown.hide_render)
 
 
 def _is_rigid(piece: Piece) -> bool:
@@ -80,19 +81,10 @@ class Recorder:
                 self._space = self.hierarchy.placement.space_in(graph)
             yield graph, self._space
 
-    def _with_top(self, objects: Iterable[Object]) -> frozenset[Object]:
-        return frozenset(filter(None, (*objects, self.hierarchy.placement.top)))
-
-    def _scene_of(self, objects: Iterable[Object]) -> AbstractContextManager[Scene | None]:
-        isolation = self.isolation
-        return (
-            isolation.scene_of(self._with_top(objects)) if isolation.is_possible else nullcontext()
-        )
-
     def _shape_of_instances(
-        self, piece: Piece, seen: dict[Hashable, Seen], when: str
+        self, piece: Piece, graph: Depsgraph, seen: dict[Hashable, Seen], when: str
     ) -> _parts.Array:
-        parts = []
+        parts, is_hidden = [], _is_hidden(piece.item, graph)
         for key, instance in piece.instances.items():
             count, now = len(instance.scene_mesh.mesh.positions), seen.get(key)
             if now and len(now.positions) != count:
@@ -101,10 +93,9 @@ class Recorder:
                     f"but {count} at first; give each instance one mesh throughout",
                     culprit=Culprit("mesh", piece.item.name),
                 )
-            is_shown = now and not _is_hidden(piece.item)
             parts.append(
                 _deforming.moved(now.positions, now.matrix)
-                if now and is_shown
+                if now and not is_hidden
                 else np.full((count, 3), np.nan)
             )
         return np.concatenate(parts)
@@ -115,9 +106,9 @@ class Recorder:
         """Returns its vertices, with NaN for those that are hidden."""
         when = f"at frame {graph.scene.frame_current}"
         if piece.instances:
-            return self._shape_of_instances(piece, seen, when)
+            return self._shape_of_instances(piece, graph, seen, when)
         with evaluated_mesh(piece.item, graph) as data:
-            if (piece.blinks and _is_hidden(piece.item)) or not (data and data.vertices):
+            if (piece.blinks and _is_hidden(piece.item, graph)) or not (data and data.vertices):
                 return np.full(piece.mesh.positions.shape, np.nan)
             return positions_again(piece.scene_mesh, data, when)
 
@@ -137,9 +128,9 @@ class Recorder:
         shapes = {p: np.empty((len(times), len(p.mesh.positions), 3), np.float32) for p in sampled}
         worlds: dict[Piece, list[object]] = {piece: [] for piece in sampled if not piece.instances}
         deforming = [piece for piece in sampled if not _is_rigid(piece)]
+        objects = [*joints.objects, *instancers, *(piece.item for piece in (*sampled, *blinking))]
         # Blender writes keyed values back to the data-blocks only in the artist's scene.
-        objects = [*joints.objects, *(piece.item for piece in sampled)]
-        with nullcontext() if properties else self._scene_of(objects) as scene:
+        with nullcontext() if properties else self.isolation.scene_of(objects) as scene:
             for index, (graph, space) in enumerate(self._steps(times, scene)):
                 seen = instances.seen_in(graph, instancers, space)
                 joints.note(graph, space, seen)
@@ -147,7 +138,7 @@ class Recorder:
                     shapes[piece][index] = self._shape(piece, graph, space, seen)
                 for piece, own in worlds.items():
                     own.append(bulk.rows_of(space @ piece.item.evaluated_get(graph).matrix_world))
-                hidden.append([_is_hidden(piece.item) for piece in blinking])
+                hidden.append([_is_hidden(piece.item, graph) for piece in blinking])
                 values.append([data_paths.values_at(*channel) for channel in properties])
                 yield index / len(times)
         for piece, rows in worlds.items():
@@ -191,8 +182,8 @@ class Recorder:
         """
         starts, local = np.arange(len(times) - 1), family.in_parents(matrices)
         with ExitStack() as stack:
-            if scene := stack.enter_context(self._scene_of(joints.objects)):
-                objects = self._with_top(joints.objects)
+            objects = self.isolation.with_top([*joints.objects, *self._instancers([])])
+            if scene := stack.enter_context(self.isolation.scene_of(objects)):
                 stack.enter_context(self.isolation.only_bones(objects, joints.bones))
             for _ in range(_MOST_HALVINGS):
                 if not len(starts):

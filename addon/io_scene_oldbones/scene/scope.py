@@ -7,7 +7,7 @@ from bpy.types import Collection, Context, Object
 
 from oldbones import Error
 
-from ..blender import compat
+from ..blender import compat, steadiness
 from . import actions, models, registry, settings, stored, trees
 from .models import SceneModel
 from .visibility import is_shown
@@ -22,7 +22,8 @@ def _blinks(item: Object) -> bool:
     if not data or item.name not in bpy.context.view_layer.objects or item.hide_get():
         return False
     keyed = (curve for action in actions.assigned(item) for curve in compat.fcurves(action, item))
-    paths = {curve.data_path for curve in (*data.drivers, *keyed)}
+    paths = {curve.data_path for curve in keyed}
+    paths |= {name for name in VISIBILITY if steadiness.is_driven_in_time(item, name)}
     hiding = [name for name in VISIBILITY if getattr(item, name)]
     return bool(hiding) and paths.issuperset(hiding)
 

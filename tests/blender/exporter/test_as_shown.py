@@ -129,8 +129,22 @@ def displace_by_an_empty(item):
     studio.key(modifier.texture_coords_object, "location", (1, (0.5, 0, 0)), (25, (-0.5, 0, 0)))
 
 
+def switch_a_modifier_on(item):
+    modifier = item.modifiers.new("Displace", "DISPLACE")
+    studio.key(modifier, "show_viewport", (1, False), (2, True))
+    studio.key(modifier, "strength", (2, 0), (25, 0.5))
+
+
+def drive_a_modifier_on(item):
+    lattice = studio.lattice_around(item)
+    rise(lattice, 0.4)
+    item.modifiers[0].driver_add("show_viewport").driver.expression = "frame > 1"
+    bpy.context.scene.frame_set(1)
+
+
 MOTIONS = [drive, wave, slide_lattice, pull_hook, follow_hidden, drive_shape_key]
 MOTIONS += [key_past_the_slider, stretch, displace_by_an_empty]
+MOTIONS += [switch_a_modifier_on, drive_a_modifier_on]
 
 
 @deforming
@@ -139,6 +153,32 @@ def test_motion_with_or_without_an_action(format, animate, block, tmp_path):
     bpy.context.scene.frame_end = 25
     animate(block)
     require_as_shown(format, tmp_path)
+
+
+@each_game
+def test_a_shape_that_a_frame_handler_sets_is_followed_or_named(format, block, tmp_path):
+    rise(block)
+    wide = studio.shape_key(block)
+
+    def widen(stage, *_):
+        wide.value = stage.frame_float / 25
+
+    bpy.app.handlers.frame_change_pre.append(widen)
+    try:
+        bpy.context.scene.frame_set(1)
+        if format == "wad2":
+            (warning,) = export(format, tmp_path)[1]
+            assert 'what a frame change handler does to "Block"' in warning
+        else:
+            require_as_shown(format, tmp_path)
+    finally:
+        bpy.app.handlers.frame_change_pre.remove(widen)
+
+
+def test_a_modifier_that_keys_turn_on_is_named_if_the_format_cannot_follow(block, tmp_path):
+    switch_a_modifier_on(block)
+    (warning,) = export("wad2", tmp_path)[1]
+    assert 'the modifier "Displace"' in warning
 
 
 def test_cloth_is_simulated_from_the_start(tmp_path):
@@ -193,6 +233,45 @@ def test_keyed_visibility_collapses_the_mesh(format, path, tmp_path):
     found = [shown.in_file(document, format, 0, seconds) for seconds in (0.1, 0.6, 0.9)]
     spreads = [np.ptp(each[each[:, 2] > 0.5], axis=0).max() for each in found]
     assert (spreads, warnings) == (pytest.approx([0, 1.15, 0], abs=0.03), [])
+
+
+def hide_by_switch(item, path):
+    """Returns the object whose property hides the item."""
+    stand = bpy.data.objects["Stand"]
+    stand["hides"] = 1.0
+    drive_by = scene.module("blender.drivers").drive
+    drive_by(item.driver_add(path), "x > 0.5", stand, x='["hides"]')
+    return stand
+
+
+@pytest.mark.parametrize("format", DEFORMING)
+@pytest.mark.parametrize("path", ["hide_viewport", "hide_render"])
+def test_driven_visibility_is_exported_like_keyed(format, path, tmp_path):
+    def files():
+        export(format, tmp_path)
+        return {each.name: each.read_bytes() for each in tmp_path.iterdir()}
+
+    blink(path)
+    flash = bpy.data.objects["Flash"]
+    flash.animation_data.action.name = "flash"
+    keyed = files()
+    bpy.data.actions.remove(flash.animation_data.action)
+    stand = hide_by_switch(flash, path)
+    for frame, value in ((1, 1.0), (9.9, 1.0), (10, 0.0), (19.9, 0.0), (20, 1.0), (25, 1.0)):
+        stand["hides"] = value
+        stand.keyframe_insert('["hides"]', frame=frame)
+    stand.animation_data.action.name = "flash"
+    bpy.context.scene.frame_set(1)
+    assert files() == keyed
+
+
+@pytest.mark.parametrize("hides", [0.0, 1.0])
+def test_a_switch_that_is_never_keyed_hides_for_good_or_not_at_all(hides, tmp_path):
+    rise(studio.prisms("Stand", (0, 0, 0)))
+    hide_by_switch(studio.prisms("Hat", (0, 0, 1)), "hide_render")["hides"] = hides
+    bpy.context.scene.frame_set(1)
+    assert export("nwn", tmp_path)[0].summary()["triangles"] == (16 if hides else 32)
+    assert "alphakey" not in (tmp_path / "a.mdl").read_text()
 
 
 def test_an_object_that_a_clip_hides_stays_selected(tmp_path):

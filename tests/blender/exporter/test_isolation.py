@@ -126,8 +126,64 @@ def driven_by_context(rig):
     drive_influence(rig, "CONTEXT_PROP", "x", data_path='["reach"]')
 
 
-def blinking(_):
-    studio.key(bpy.data.objects["Tip"], "hide_render", (1, False), (12, True))
+def driven_by_setting(rig):
+    stage = bpy.context.scene
+    stage["reach"] = 0.5
+    drive_influence(rig, "SINGLE_PROP", "x", id_type="SCENE", id=stage, data_path='["reach"]')
+
+
+def driven_by_keyed_setting(rig):
+    driven_by_setting(rig)
+    for frame, value in ((1, 0.0), (25, 1.0)):
+        bpy.context.scene["reach"] = value
+        bpy.context.scene.keyframe_insert('["reach"]', frame=frame)
+
+
+def blinking(_, path="hide_render"):
+    studio.key(bpy.data.objects["Tip"], path, (1, False), (8, True), (16, False))
+
+
+def disabled_at_times(rig):
+    blinking(rig, "hide_viewport")
+
+
+def disabled_while_moving(rig):
+    disabled_at_times(rig)
+    studio.key(bpy.data.objects["Tip"], "location", (1, (0, 0, 0)), (25, (0, 0, 1)))
+
+
+def disabled_by_driver(_):
+    bpy.data.objects["Tip"].driver_add("hide_viewport").driver.expression = "frame < 12"
+
+
+def smoothed(_):
+    nodes, links, start, end = studio.geometry_nodes(bpy.data.objects["Body"])
+    smooth = nodes.new("GeometryNodeSetShadeSmooth")
+    links.new(start, smooth.inputs[0])
+    links.new(smooth.outputs[0], end)
+
+
+def scattered(_):
+    nodes, links, start, end = studio.geometry_nodes(bpy.data.objects["Tip"])
+    scatter = nodes.new("GeometryNodeInstanceOnPoints")
+    links.new(start, scatter.inputs["Points"])
+    links.new(nodes.new("GeometryNodeMeshCube").outputs["Mesh"], scatter.inputs["Instance"])
+    links.new(scatter.outputs[0], end)
+    studio.key(scatter.inputs["Rotation"], "default_value", (1, (0, 0, 0)), (25, (1, 0, 0)))
+
+
+def instanced(rig):
+    hat, feather, bell = (studio.prisms(name, (0, 0, 0)) for name in ("Hat", "Feather", "Bell"))
+    studio.key(hat, "rotation_euler", (1, (0, 0, 0)), (25, (1, 0, 0)))
+    studio.key(feather, "hide_render", (1, False), (12, True))
+    studio.key(bell, "hide_viewport", (1, True), (12, False))
+    holder = studio.instance_of(hat, feather, bell)
+    holder.parent, holder.parent_type, holder.parent_bone = rig, "BONE", "tail"
+
+
+def instanced_on_vertices(_):
+    studio.prisms("Spike", (0, 0, 0)).parent = tip = bpy.data.objects["Tip"]
+    tip.instance_type = "VERTS"
 
 
 @pytest.mark.parametrize("game", FILES)
@@ -144,8 +200,17 @@ def blinking(_):
         (stretched_time, True, True),
         (simplified, True, True),
         (driven_by_scene, False, False),
-        (driven_by_context, False, False),
-        (blinking, False, False),
+        (driven_by_context, True, False),
+        (driven_by_setting, True, False),
+        (driven_by_keyed_setting, False, False),
+        (blinking, True, True),
+        (disabled_at_times, True, True),
+        (disabled_by_driver, True, True),
+        (disabled_while_moving, False, False),
+        (smoothed, True, True),
+        (scattered, True, False),
+        (instanced, True, False),
+        (instanced_on_vertices, False, False),
     ],
 )
 def test_the_files_are_those_of_the_whole_scene(change, is_isolated, mutes, game, tmp_path, played):
@@ -153,7 +218,8 @@ def test_the_files_are_those_of_the_whole_scene(change, is_isolated, mutes, game
     before = studio.state(), snapshot()
     files = written(tmp_path / "alone", game)
     assert (studio.state(), snapshot()) == before
-    assert {is_own for is_own, _ in played} == {not is_isolated}
+    # What changes with time is read at rest on one frame of the artist's scene.
+    assert {is_own for is_own, _ in played[1:]} == {not is_isolated}
     assert any(muted for _, muted in played) == (mutes and game == "nwn")
     played.clear()
     assert files == in_whole_scene(tmp_path / "whole", game)
