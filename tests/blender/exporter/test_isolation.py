@@ -226,6 +226,14 @@ def test_the_files_are_those_of_the_whole_scene(change, is_isolated, mutes, game
     assert set(played) == {(True, 0)}
 
 
+def test_a_solver_that_remembers_is_played_in_the_whole_scene(tmp_path, played):
+    pose = walker_with_tail().pose
+    pose.ik_solver = "ITASC"
+    pose.ik_param.mode = "SIMULATION"
+    written(tmp_path / "out", "md2")
+    assert set(played) == {(True, 0)}
+
+
 def test_a_pose_that_was_not_keyed_stays_on_an_object_that_is_not_exported(tmp_path):
     walker_with_tail()
     camera = studio.link("Camera", bpy.data.cameras.new("Camera"))
