@@ -9,6 +9,16 @@ from snapshot import snapshot
 FILES = {"md2": "a.md2", "nwn": "a.mdl"}
 
 
+@pytest.fixture(autouse=True)
+def usual_settings():
+    """Later tests get the same scene."""
+    yield
+    stage = bpy.context.scene
+    stage.render.frame_map_new, stage.render.use_simplify = 100, False
+    stage.animation_data_clear()
+    stage.pop("reach", None)
+
+
 @pytest.fixture
 def played(monkeypatch):
     """Collects whether each step was in the artist's scene, and how many curves were muted."""

@@ -70,15 +70,17 @@ def volume(path):
 
 
 @pytest.fixture
-def evaluations():
-    frames = []
+def evaluations(monkeypatch):
+    """Collects the frames that are played. A handler would itself have some played."""
+    playback, frames = scene.module("scene.playback"), []
+    go_to = playback.go_to
 
-    def note(current, _):
-        frames.append(current.frame_current)
+    def note(where, frame):
+        frames.append(frame)
+        go_to(where, frame)
 
-    bpy.app.handlers.frame_change_post.append(note)
-    yield frames
-    bpy.app.handlers.frame_change_post.remove(note)
+    monkeypatch.setattr(playback, "go_to", note)
+    return frames
 
 
 @every_format

@@ -6,6 +6,15 @@ import scene
 import studio
 
 
+@pytest.fixture(autouse=True)
+def usual_settings():
+    """Later tests get the same scene."""
+    yield
+    bpy.context.scene.animation_data_clear()
+    bpy.context.scene.audio_volume = 1
+    bpy.data.batch_remove(bpy.data.libraries[:])
+
+
 def export_walker(folder, game="md2"):
     for item in bpy.context.scene.objects:
         item.select_set(item.name in ("Walker", "Body"))
