@@ -48,22 +48,14 @@ class Evaluator:
         self._held_poses: list[unkeyed.Pose] | None = None
         self._unkeyed = unkeyed.Unkeyed()
 
-    def _note_unkeyed(self) -> None:
-        """Notes its own blocks, and those that Blender plays again for sharing their Actions."""
-        for block in dict.fromkeys([*self.owners, *self.rigs]):
-            self._unkeyed.note(block, self._animation.keyed_paths(block))
-        shared = {span.action_of(o) for span in self._animation.spans for o in self.owners}
-        self._unkeyed.note_played(
-            block for block in unkeyed.animated_blocks() if unkeyed.played_by(block) & shared
-        )
-
     @contextmanager
     def running(self) -> Iterator[None]:
         """Lets the scene be changed by the other methods, until it is left."""
         frame, subframe = self.scene.frame_current, self.scene.frame_subframe
         # Markers choose the camera.
         camera = self.scene.camera
-        self._note_unkeyed()
+        for block in dict.fromkeys([*self.owners, *self.rigs]):
+            self._unkeyed.note(block, self._animation.keyed_paths(block))
         # Blender deselects an object that a clip hides.
         selected = bpy.context.view_layer.objects.selected[:]
         with playback.paused():
@@ -85,7 +77,7 @@ class Evaluator:
     def graph_at(self, frame: float, scene: Scene | None = None) -> Depsgraph:
         """Goes to the frame in the artist's scene, or else in that temporary one."""
         if not (scene or self.has_moved):
-            self._unkeyed.note_played(unkeyed.animated_blocks())
+            self._unkeyed.note_all_others()
             self.has_moved = True
         playback.go_to(scene or self.scene, round(frame, 4))
         if scene:

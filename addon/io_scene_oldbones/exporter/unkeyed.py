@@ -41,7 +41,7 @@ def put_poses(poses: list[Pose]) -> None:
         rig.update_tag()
 
 
-def animated_blocks() -> list[ID]:
+def _animated_blocks() -> list[ID]:
     """Returns all that have animation data, with the node trees that lie within others."""
     kinds = (each for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
     found = []
@@ -66,14 +66,14 @@ def _strips_of(block: ID) -> list[NlaStrip]:
     return [strip for track in tracks for strip in _within(track.strips)]
 
 
-def played_by(block: ID) -> set[Action]:
+def _played_by(block: ID) -> set[Action]:
     data = block.animation_data
     aside = getattr(data, "action_tweak_storage", None)
     return set(filter(None, [data.action, aside, *(strip.action for strip in _strips_of(block))]))
 
 
 def _keyed_paths(block: ID) -> set[str]:
-    curves = (curve for action in played_by(block) for curve in compat.fcurves(action, block))
+    curves = (curve for action in _played_by(block) for curve in compat.fcurves(action, block))
     of_strips = (s.path_from_id(c.data_path) for s in _strips_of(block) for c in s.fcurves)
     return {*(curve.data_path for curve in curves), *of_strips}
 
@@ -95,9 +95,9 @@ class Unkeyed:
             if not (is_rig and playback.is_pose_channel(path)) and data_paths.resolves(block, path):
                 self._values[block, path] = data_paths.values_at(block, path)
 
-    def note_played(self, blocks: Iterable[ID]) -> None:
+    def note_all_others(self) -> None:
         """Notes what the timeline would overwrite."""
-        for block in blocks:
+        for block in _animated_blocks():
             if block not in self._noted and (paths := _keyed_paths(block)):
                 self.note(block, paths)
 
