@@ -24,12 +24,13 @@ Values: TypeAlias = dict[str, Any]
 _BOOKKEEPING = re.compile(
     r"(.* )?(file|layout)|config|folder|stored(_keys)?|origin|number|animations|followed_to|kind"
     r"|saved|sphere_box|normals|uvs \d+|map( type)? 0|slot_name|materials|differs_from|thread"
-    r"|crowded_vertices|removed"
+    r"|crowded_vertices|removed|former_name"
 )
 
 
 def _others(attributes: _parts.Attributes) -> Values:
-    return {name: value for name, value in attributes.items() if not _BOOKKEEPING.fullmatch(name)}
+    held = ((name, value) for name, value in attributes.items() if len(value))
+    return {name: value for name, value in held if not _BOOKKEEPING.fullmatch(name)}
 
 
 @dataclass(frozen=True)

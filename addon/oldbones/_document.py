@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, NamedTuple, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from . import _core, _formats, _slots
 from ._clip import Clip
 from ._contents import Contents
 from ._errors import ArgumentError
 from ._loading import Source
-from ._messages import Message
+from ._messages import Message, coded
 from ._model import Model
-from ._named import Named
+from ._named import Named, listing
 
 if TYPE_CHECKING:
     from . import _parts, _saving
@@ -231,6 +231,9 @@ class Document:
         """
         save = self._prepare_save(Path(path), format, fresh, model, clips, version, engine, game)
         self._written, warnings = save.write()
+        # The document stays as it was loaded, so a later save must start from the same MTR files.
+        companions = save.replaced_inputs(self._written) | self._source.companions
+        self._source = self._source._replace(companions=companions)
         self.warnings.extend(warnings)
         return warnings
 
@@ -246,11 +249,14 @@ class Document:
             path = path.with_suffix(extensions[0])
         encoded = self._prepare_save(path, format).encode()
         self.warnings.extend(encoded.warnings)
+        if names := [each.name for each in encoded.companions if not each.is_copy]:
+            text = f"the bytes lack {listing(names)}, which only a save writes"
+            self.warnings.append(coded("companions-left-out", text))
         return encoded.data
 
 
 def load(
-    path: str | PathLike[str] | bytes | bytearray | memoryview | BinaryIO,
+    path: str | PathLike[str] | bytes | bytearray | memoryview | IO[bytes],
     search_folders: Iterable[str | PathLike[str]] = (),
     *,
     name: str | None = None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,7 +38,7 @@ def from_frames(
     triangles: ArrayLike,
     uvs: ArrayLike | None = None,
     names: Sequence[str] | None = None,
-    skin: ArrayLike | str | None = None,
+    skin: ArrayLike | str | PurePath | None = None,
 ) -> Document:
     """Returns a new MD2 of f frames of v vertices, (f, v, 3), in Quake's units and facing +X.
 
@@ -73,6 +74,8 @@ def from_frames(
     clips = _core.to_parts(_core.read(file.bytes, _NAME, {})[0]).models[0].clips
     model.clips = [replace(clip, origin=_parts.NONE) for clip in clips]
     height = width = _PLAIN_SIZE
+    if isinstance(skin, PurePath):
+        skin = skin.as_posix()
     if isinstance(skin, str):
         texture = _holding.require_name(_FORMAT, "texture", skin)
         model.materials.append(_parts.Material(name="skin", texture=texture))

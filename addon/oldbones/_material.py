@@ -14,6 +14,7 @@ from ._errors import CantHoldError
 from ._part import Part
 from ._parts import Array
 from ._properties import Properties, Special, settings_of
+from ._resolver import Resolver
 from ._textures import rgba_of
 
 if TYPE_CHECKING:
@@ -89,7 +90,25 @@ class Material(Part):
             elif self._format == "md2" and not name:
                 raise CantHoldError("a skin of an MD2 needs a path")
             else:
+                if self._game == "nwn":
+                    self._leave_nwn_texture(name)
                 self._record.texture = name and self._folder + name
+
+    def _leave_nwn_texture(self, name: str) -> None:
+        if _textures.is_image_file(name) and not _textures.is_image_file(self.texture):
+            raise CantHoldError(f'the game adds the extension itself, so leave it out of "{name}"')
+        # The writer takes along the MTR and TXI files that went by this name.
+        self._record.attributes.setdefault("former_name", self.texture)
+
+    def _require_no_plt(self) -> None:
+        source = self._model._contents.source
+        resolver = source and Resolver(source.path.parent, source.search)
+        path = resolver and self.texture and _textures.find(resolver, self.texture)
+        if path and path.suffix.lower() == ".plt":
+            raise CantHoldError(
+                f"its texture is {path.name}, whose layers the game dyes; for fixed colours give "
+                "it another texture first"
+            )
 
     def _from_file(self) -> _parts.Image | None:
         contents, texture = self._model._contents, self._record.texture
@@ -129,6 +148,7 @@ class Material(Part):
                 return
             if not (self._record.texture or self._game in ("nwn", "cal3d")):
                 raise CantHoldError("it has no texture whose image could be replaced")
+            self._require_no_plt()
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))
             every = (each for m in self._draft.draft.document.models for each in m.materials)
             texture = self._record.texture.lower()

@@ -132,14 +132,19 @@ class Model:
     @property
     def properties(self) -> Properties:
         """The game's own settings for a model, such as "supermodel"."""
-        from ._properties import Properties, settings_of
+        from ._properties import Properties, Special, settings_of
 
         format, record = self._contents.format, self._draft.record
         owner = {(0,): "moveable", (1,): "static"}.get(record.attributes.get("static"), "model")  # type: ignore[arg-type]
         has_none = record.is_companion or FORMATS[format].is_only_clip
-        return Properties(
-            format, record, {} if has_none else settings_of(format, owner), self._editing
-        )
+        settings = {} if has_none else settings_of(format, owner)
+        specials = {"supermodel": Special(put=self._require_other)}
+        return Properties(format, record, settings, self._editing, specials)
+
+    def _require_other(self, name: str) -> str:
+        if name.lower() == self.name.lower():
+            raise ArgumentError("a model can't be its own supermodel")
+        return name
 
     def transform(self, matrix: ArrayLike) -> None:
         """Takes the model through a 4x4 matrix, in all its poses and with its walkmeshes.

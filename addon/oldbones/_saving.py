@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from . import _cartridge, _core, _files, _game_folder, _parts, _players, _skins, _textures
+from . import _cartridge, _core, _files, _game_folder, _mtr, _parts, _players, _skins, _textures
 from ._errors import Error, about, file_error, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
@@ -124,6 +124,12 @@ class Save:
         """Returns the files under the names that they want, whatever the folder holds."""
         self._unsettled = self._unsettled or self._encode({})
         return self._unsettled
+
+    def replaced_inputs(self, written: list[Path]) -> dict[str, bytes]:
+        """Returns the MTR files that it has both read and written, as they were before."""
+        read = self._inputs[1] if self._inputs else {}
+        keys = (key_of(path.name) for path in written if _mtr.is_mtr(path.name))
+        return {key: read[key] for key in keys if key in read}
 
     def read_back(self) -> _core.Handle:
         """Encodes the files and reads them again, so that checks see what the game would get.

@@ -117,9 +117,12 @@ def _with_keys(
 ) -> _parts.Track:
     at = _values.floats(times, (count,), "a track's times", np.float64)
     first, last = min([0, *track.times[:1]]), max([clip.seconds + 1e-6, *track.times[-1:]])
-    if not len(at) or (np.diff(at) < 0).any() or at[0] < first or at[-1] > last:
+    if not len(at):
+        raise ArgumentError("a track needs a key; remove one with del")
+    if (np.diff(at) < 0).any() or at[0] < first or at[-1] > last:
         raise ArgumentError(
-            f"a track needs times that never fall, from 0 to the clip's {clip.seconds:g} s"
+            f"a track needs times that never fall, from 0 to the clip's {clip.seconds:g} s; "
+            "retime gives it another length"
         )
     is_flat = track.width == 1 and np.ndim(values) == 1
     shape = (len(at),) if is_flat else (len(at), track.width)

@@ -188,7 +188,8 @@ def _require_fit(model: _parts.Model, game: str, matrix: Array) -> None:
     for clip in (each for each in model.clips if each.inherited and (is_turned or is_moved)):
         if is_mirror or any(t.target in tops and t.channel in undone for t in clip.tracks):
             raise CantHoldError(
-                f"the clips of its supermodel {clip.inherited} would undo all of that but the scale"
+                f"the clips of its supermodel {clip.inherited} would undo all of that but the "
+                "scale; edit or copy those clips first, which makes them its own"
             )
 
 

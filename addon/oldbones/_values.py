@@ -23,7 +23,9 @@ def _of_shape(value: ArrayLike, shape: Shape, what: str) -> Array:
     except ValueError:
         given = np.empty(0, object)
     if given.dtype.kind not in "biuf":
-        raise ArgumentError(f"{what} must be numbers in the shape of an array")
+        raise ArgumentError(
+            f"{what} must be {'numbers in the shape of an array' if shape else 'a number'}"
+        )
     fits = given.ndim == len(shape) and all(
         isinstance(wanted, str) or size == wanted
         for size, wanted in zip(given.shape, shape, strict=True)

@@ -38,7 +38,14 @@ static NwnMtr former_mtr(const NwnTextureWriter *writer, const ObMaterial *mater
     if (imported) {
         return (NwnMtr){imported, ob_get_bytes(material->attributes, NWN_ATTR_MTR), false};
     }
-    const char *file_name = nwn_mtr_file(job, name, old ? old->texture : "");
+    /* A texture that is only named anew brings its own file, if it has one. */
+    bool has_own =
+        old && material->images.count == 0 &&
+        ob_find_file(writer->request->companions, nwn_mtr_file(job, name, material->texture));
+    const char *file_name = nwn_mtr_file(job, name,
+                                         has_own ? material->texture
+                                         : old   ? old->texture
+                                                 : "");
     const ObFile *file = ob_find_file(writer->request->companions, file_name);
     return (NwnMtr){file ? ob_file_stem(job, file_name) : name, file ? file->bytes : (ObBytes){0},
                     false};

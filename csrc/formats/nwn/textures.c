@@ -17,6 +17,9 @@ ObTexts nwn_material_files(ObJob *job, const ObDocument *document) {
             if (*former) {
                 OB_PUSH(job, names, ob_print(job, "%s.txi", former));
             }
+            if (*former && !*stated && !ob_same_name(former, each->texture)) {
+                OB_PUSH(job, names, nwn_mtr_file(job, "", former));
+            }
             if ((*stated || *each->texture) &&
                 !OB_FIND_ATTRIBUTE(each->attributes, OB_ATTR_MAP_OF)) {
                 const char *file = nwn_mtr_file(job, stated, each->texture);

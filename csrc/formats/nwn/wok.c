@@ -62,9 +62,9 @@ void nwn_agree_with_wok(ObJob *job, const ObWriteRequest *request, ObModel *mode
         take_floor(job, model, &theirs);
         return;
     }
-    bool is_kept = has_wok
-                       ? !floor_edited || nwn_same_shape(&floor, &theirs, has_base ? 0 : rounding)
-                       : !floor_edited && !is_renamed && !has_stale_wok(job, request, &floor);
+    bool is_kept = has_wok ? !floor_edited || nwn_same_shape(&floor, &theirs,
+                                                             has_base && !wok_edited ? 0 : rounding)
+                           : !floor_edited && !is_renamed && !has_stale_wok(job, request, &floor);
     if (is_kept) {
         return;
     }

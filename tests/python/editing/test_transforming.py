@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from support import KNIGHT_MD2, KNIGHT_MDL, cal3d, edits, nwn, picotron, tomb
+from support import KNIGHT_MD2, KNIGHT_MDL, cal3d, corpus_files, edits, nwn, picotron, tomb
 from support.judges.comparing import require_same_triangles
 
 # These have how far a saved vertex may be off, by the format's rounding.
@@ -44,6 +44,13 @@ def test_lengths_among_the_settings_are_scaled_too():
         model.transform(np.diag([2, 2, 2, 1]))
     assert knight.nodes["eyes"].properties["radius"] == 1
     assert squire.properties["animationscale"] == 1.5
+
+
+@pytest.mark.parametrize("tile", corpus_files("nwn", "tiles/tcn01_a20_02.mdl"))
+def test_a_tile_and_its_walkmesh_stay_alike(tile, tmp_path):
+    document = oldbones.load(tile)
+    document.models[0].transform(np.diag([0.7, 0.7, 0.7, 1]))
+    assert "wok-replaced" not in [each.code for each in document.save(tmp_path / tile.name)]
 
 
 def test_only_vertex_frames_can_be_stretched():
