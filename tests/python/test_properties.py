@@ -162,7 +162,8 @@ def require_same_motion(model, back, index, distance, degrees):
         if rotates:
             assert rigs.degrees_between(found, track.values).max() <= degrees
         else:
-            assert np.abs(found - track.values).max() <= distance + 1e-6
+            # A writer may leave out a track that stays within 0.00001 of the rest.
+            assert np.abs(found - track.values).max() <= distance + (1e-6 if own else 2e-5)
 
 
 @pytest.mark.parametrize(("format", "version"), JOINTED)
