@@ -3,7 +3,9 @@
 import argparse
 import errno
 import io
+import json
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -48,6 +50,25 @@ def _with_one_word_of_clips(words: list[str]) -> tuple[list[str], list[str]]:
     return tied, further
 
 
+def _with_negative_values_tied(words: Sequence[str]) -> list[str]:
+    """Ties a word such as -1,2 to --trim, since Python would take it for an option."""
+    tied: list[str] = []
+    for word in words:
+        is_value = tied[-1:] == ["--trim"] and re.match(r"-[\d.]", word)
+        tied.append(f"{tied.pop()}={word}" if is_value else word)
+    return tied
+
+
+def _list_before_a_word(words: list[str]) -> str | None:
+    """Returns an option that takes a list with commas, if a plain word follows its value."""
+    for at, word in enumerate(words):
+        option, is_tied, _ = word.partition("=")
+        following = words[at + (1 if is_tied else 2) :]
+        if option in ("--clips", "--model") and following and not following[0].startswith("-"):
+            return option
+    return None
+
+
 class Command(Parser):
     """This parser of one command takes options before, between and after the paths."""
 
@@ -65,14 +86,25 @@ class Command(Parser):
         finally:
             self._is_parsing = False
 
+    def _require_inputs(self, inputs: list[Path], option: str) -> None:
+        """Stops where a name may have been taken for an input, which makes OUT a folder."""
+        for path in inputs if len(inputs) > 1 else ():
+            if not os.path.lexists(path):
+                remedy = f"to give {option} several names, put commas between them: {option} A,B"
+                self.error(printable(f"{path}: there is no such input; {remedy}"))
+
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         if self._is_parsing:
             return super().parse_known_args(args, namespace)
-        tied, further = _with_one_word_of_clips(list(args))
+        args = _with_negative_values_tied(args)
+        tied, further = _with_one_word_of_clips(args)
         options, unknown = self._parse(tied)
         may_be_clips = further and self.takes_words_of_clips
-        if may_be_clips and len(options.inputs) > len(further):
-            return (options, unknown) if any(map(_looks_like_path, further)) else self._parse(args)
+        has_paths = may_be_clips and len(options.inputs) > len(further)
+        if has_paths and not any(map(_looks_like_path, further)):
+            options, unknown = self._parse(args)
+        if "output" in options and (option := _list_before_a_word(tied)):
+            self._require_inputs(options.inputs, option)
         return options, unknown
 
 
@@ -103,8 +135,11 @@ def _abandon_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def status_of(run: Callable[[], int], trouble: int = 1) -> int:
-    """Runs a command. An error or Ctrl+C gives one line, and no traceback."""
+def status_of(run: Callable[[], int], as_json: bool, trouble: int = 1) -> int:
+    """Runs a command. An error or Ctrl+C gives one line, and no traceback.
+
+    With `as_json` an error is also printed as an object, where the result would have been.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A pipe on Windows takes only the letters of one language.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -121,6 +156,9 @@ def status_of(run: Callable[[], int], trouble: int = 1) -> int:
         status, line = trouble, f"error: {subject}: {error.strerror or error}"
         if error.errno == errno.EPIPE or (os.name, error.errno) == ("nt", errno.EINVAL):
             line = ""  # The reader, such as `head`, has had enough.
+    if as_json and line.startswith("error: "):
+        with suppress(OSError):
+            print(json.dumps({"error": line.removeprefix("error: ")}))
     _abandon_output()
     with suppress(OSError):
         sys.stderr.write(line and f"{printable(line)}\n")

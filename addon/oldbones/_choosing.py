@@ -11,6 +11,10 @@ from ._errors import ArgumentError, printable
 from ._model import Model
 
 
+class NoMatchError(ArgumentError):
+    """Says that all words are patterns, and that none fits. A batch goes on with a warning."""
+
+
 def is_pattern(word: str) -> bool:
     return any(letter in word for letter in "*?[")
 
@@ -24,22 +28,30 @@ def positions(
 ) -> list[int]:
     """Returns the places in `names` that some lists with commas choose, in their order, once each.
 
-    A word that is a name is no pattern, and chooses the first of that name.
+    A word that is a name is no pattern, and chooses the first of that name. Each name must be
+    there, but a pattern may fit nothing if another word does.
     """
-    chosen: list[int] = []
+    chosen, barred, patterns = list[int](), list[int](), list[str]()
+
+    def absence(word: str) -> str:
+        known = printable(", ".join(dict.fromkeys(names))) or "none"
+        return f"there is no {kind} {word!r}; there are: {known}"
+
     for word in (w for each in lists for w in ([each] if each in names else each.split(","))):
         name = word if word in names else spelt_out(word)
-        found = [names.index(name)] if name in names else []
-        if not found and is_pattern(word):
-            matches = [i for i, each in enumerate(names) if fnmatchcase(each.lower(), word.lower())]
-            found = [i for i in matches if i not in only_by_name]
-            if matches and not found:
-                others = printable(", ".join(names[i] for i in matches))
-                raise ArgumentError(f"{word!r} fits only other files' {kind}s; name them: {others}")
-        if not found:
-            known = printable(", ".join(dict.fromkeys(names))) or "none"
-            raise ArgumentError(f"there is no {kind} {word!r}; there are: {known}")
-        chosen += found
+        if name in names:
+            chosen.append(names.index(name))
+        elif is_pattern(word):
+            patterns.append(word)
+            for i, each in enumerate(names):
+                if fnmatchcase(each.lower(), word.lower()):
+                    (barred if i in only_by_name else chosen).append(i)
+        else:
+            raise ArgumentError(absence(word))
+    if patterns and not chosen:
+        words, others = ",".join(patterns), printable(", ".join(names[i] for i in barred))
+        only_others = f"{words!r} fits only other files' {kind}s; name them: {others}"
+        raise NoMatchError(only_others if barred else absence(words))
     return list(dict.fromkeys(chosen))
 
 

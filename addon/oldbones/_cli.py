@@ -3,8 +3,10 @@
 import argparse
 import json
 import math
+import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -111,12 +113,12 @@ def _frame_numbers(text: str) -> list[int]:
 
 
 def _span(text: str) -> tuple[float, float]:
-    try:
+    with suppress(ValueError):
         start, end = text.split(",")
-        return float(start or 0), float(end or math.inf)
-    except ValueError:
-        expected = "expected two times in seconds, such as 0.2,0.6, of which one may be left out"
-        raise argparse.ArgumentTypeError(f"{expected}, not {text!r}") from None
+        if start or end:
+            return float(start or 0), float(end or math.inf)
+    expected = "expected two times in seconds, such as 0.2,0.6, of which one may be left out"
+    raise argparse.ArgumentTypeError(f"{expected}, not {text!r}")
 
 
 def _add_batch(command: Command, writes: bool = False) -> None:
@@ -201,8 +203,9 @@ def _add_resample(commands: Any) -> None:
     add = timing.add_argument
     add("--trim", type=_span, metavar="START,END", help="keep the part between these seconds")
     add("--reverse", action="store_true", default=None, help="play backwards")
-    text = "make it a loop that ends as it starts, or let it play once"
-    add("--loop", action=argparse.BooleanOptionalAction, help=text)
+    loop = partial(timing.add_mutually_exclusive_group().add_argument, dest="loop", default=None)
+    loop("--loop", action="store_true", help="make it a loop that ends as it starts")
+    loop("--no-loop", action="store_false", help="let it play once")
     length, keys = timing.add_mutually_exclusive_group(), timing.add_mutually_exclusive_group()
     length.add_argument("--speed", type=float, metavar="F", help="play F times as fast")
     length.add_argument("--seconds", type=float, metavar="S", help="stretch each to S seconds")
@@ -245,4 +248,6 @@ def _parser() -> Parser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    return status_of(partial(options.run, options), options.trouble)
+    for folder in (each for each in options.search if not os.path.isdir(each)):
+        print(printable(f"warning: --search {folder}: there is no such folder"), file=sys.stderr)
+    return status_of(partial(options.run, options), options.json, options.trouble)

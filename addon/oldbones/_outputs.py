@@ -107,6 +107,42 @@ def aim(
             )
 
 
+def _clip_names(document: Document) -> set[str]:
+    clips = (clip for model in document.models for clip in model.clips)
+    return {clip.name for clip in clips if not clip.inherited_from}
+
+
+def _part_names(document: Document) -> set[str]:
+    """Returns the names of its textures and meshes, but for those that its file's name gives."""
+    meshes = {mesh.name for model in document.models for mesh in model.meshes}
+    textures = _core.texture_names(document._contents.handle, document.format)
+    return {*textures, *(meshes - {model.name for model in document.models})} - {""}
+
+
+def _may_be_version_of(old: Document, new: Document) -> bool:
+    """Tells whether a model may have come of an earlier version of another, by what edits leave."""
+    fewer, more = sorted((_clip_names(old), _clip_names(new)), key=len)
+    return (
+        FORMATS[old.format].game != FORMATS[new.format].game
+        or _triangle_counts(old) <= _triangle_counts(new)
+        or (bool(fewer) and fewer <= more)
+        or bool(_part_names(old) & _part_names(new))
+    )
+
+
+def require_no_stranger(source: Path, save: Save) -> None:
+    """Refuses a batch's output that would replace an unrelated model of the input's kind."""
+    path = save.path
+    if source.suffix.lower() != path.suffix.lower() or not os.path.isfile(path):
+        return
+    try:
+        if _files.holds(path, save.encode().data) or _may_be_version_of(load(path), load(source)):
+            return
+    except Error:  # A damaged output is made again.
+        return
+    raise OverwriteError(f"{path} is another model; add --overwrite to replace it")
+
+
 def require_no_lost_models(save: Save) -> None:
     """Refuses to replace a file of several models by one that lacks some of them."""
     if not (FORMATS[save.format].holds_many and save.path.is_file()):

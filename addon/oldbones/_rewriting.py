@@ -8,11 +8,12 @@ from pathlib import Path
 
 from . import _choosing, _files, _observing, _outputs, _saving
 from ._batch import Finish, Job
+from ._choosing import NoMatchError
 from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, OverwriteError
 from ._formats import FORMATS
-from ._messages import Message
+from ._messages import Message, coded
 from ._neighbours import Neighbours
 from ._observing import Observations, Question
 from ._ownership import Claims
@@ -24,7 +25,8 @@ from ._saving import Encoded, Save
 def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
     if options.trim:
         start, end = options.trim
-        clip.trim(start, min(end, clip.seconds))
+        # A start outside the clip is an error, which should tell the times as they were given.
+        clip.trim(start, min(end, clip.seconds) if 0 <= start < clip.seconds else end)
     if options.reverse:
         clip.reverse()
     if options.loop:
@@ -53,13 +55,29 @@ def _picks(
     return models if options.model else None, clips
 
 
-def _prepared(document: Document, path: Path, options: argparse.Namespace) -> Save:
+def _resample(document: Document, options: argparse.Namespace, single: bool) -> None:
+    """Changes the chosen clips. In a batch a file without any is saved too, so the tree is whole."""
+    try:
+        clips = _choosing.clips_to_edit(document, options.model, options.clips)
+        cause = "it has none of its own"
+    except NoMatchError as error:
+        if single:
+            raise
+        clips, cause = [], error.reason
+    if not clips:
+        document.warnings.append(coded("nothing-chosen", f"no clip is changed, since {cause}"))
+    for clip in clips:
+        _change_timing(clip, options)
+
+
+def _prepared(
+    document: Document, path: Path, options: argparse.Namespace, single: bool = True
+) -> Save:
     models = clips = None
     if options.command == "convert":
         models, clips = _picks(document, options)
     else:
-        for clip in _choosing.clips_to_edit(document, options.model, options.clips):
-            _change_timing(clip, options)
+        _resample(document, options, single)
     version = options.format_version
     return document._prepare_save(
         path, options.format, options.fresh, models, clips, version, options.engine, options.game
@@ -105,7 +123,7 @@ class Rewriter:
         with _observing.into(reading):
             document = load(job.input, self._options.search)
             job.warnings = document.warnings
-            save = _prepared(document, job.output or job.input, self._options)
+            save = _prepared(document, job.output or job.input, self._options, self._single)
             save.encode()
         return save, reading
 
@@ -122,6 +140,13 @@ class Rewriter:
         if is_taken:
             raise OverwriteError(f"{output} was already written for another model")
 
+    def _require_nothing_lost(self, job: Job, save: Save) -> None:
+        if self._options.overwrite or (self._records and self._records.has_made(job)):
+            return
+        _outputs.require_no_lost_models(save)
+        if not self._single:
+            _outputs.require_no_stranger(job.input, save)
+
     def _has_missed_a_file(self, reading: Observations) -> bool:
         return any(answer is None and each in self._answered for each, answer in reading.items())
 
@@ -132,8 +157,7 @@ class Rewriter:
         if is_stale or self._has_missed_a_file(reading):
             save, reading = self._encoded(job)
         self._require_unclaimed(save.path, save.encode().data)
-        if not overwrite:
-            _outputs.require_no_lost_models(save)
+        self._require_nothing_lost(job, save)
         self._put(job, partial(save.write, self._claims), reading)
 
     def _write_alone(self, job: Job, path: Path, file: Encoded, reading: Observations) -> None:
@@ -169,14 +193,20 @@ class Rewriter:
         job.is_up_to_date, job.warnings = True, record.warnings
         self._claim(list(map(Path, record.made)))
 
-    def work(self, job: Job) -> Finish:
+    def work(self, job: Job) -> Finish | None:
         if self._records and (record := self._records.current(job)):
             return Finish(partial(self._skip, job, record))
-        save, reading = self._encoded(job)
+        try:
+            save, reading = self._encoded(job)
+        except NoMatchError as error:
+            if self._single:
+                raise
+            job.warnings.append(coded("nothing-chosen", f"it is left out, since {error.reason}"))
+            return None
         with _observing.into(reading):
             is_independent = save.is_one_file() and not self._options.overwrite
         if not is_independent:
             return Finish(partial(self._write, job, save, reading))
-        _outputs.require_no_lost_models(save)
+        self._require_nothing_lost(job, save)
         # Only the bytes wait, so this thread's next file takes over the document's memory.
         return Finish(partial(self._write_alone, job, save.path, save.encode(), reading), True)

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from . import _cartridge, _core, _files, _game_folder, _parts, _players, _skins, _textures
+from . import (
+    _cartridge,
+    _core,
+    _files,
+    _game_folder,
+    _guessed_skin,
+    _parts,
+    _players,
+    _skins,
+    _textures,
+)
 from ._errors import Error, about, file_error, printable
 from ._formats import FORMATS, Format
 from ._loading import Source, find_companions, key_of
@@ -74,6 +84,8 @@ class Save:
     # A batch would then encode only one file at a time.
     _inputs: _Inputs | None = field(default=None, init=False)
     _unsettled: Encoded | None = field(default=None, init=False)
+    #: These are the copies of the skin of an MD2 that names none. The writer knows nothing of them.
+    _guessed: list[_parts.Companion] = field(default_factory=list, init=False)
 
     @cached_property
     def _resolver(self) -> Resolver:
@@ -105,6 +117,10 @@ class Save:
                 copies = _skins.with_relatives(
                     copies, self.document, source.path, self.path.name, resolver
                 )
+                self._guessed, unread = _guessed_skin.copies(
+                    self.document, self.base or self.earlier, source, self.path
+                )
+                warnings += unread
         if own == self.format == "wad2" and source:
             warnings += _textures.broken_links(self.document, source.path, self.path)
         return options, known | find_companions(needs, resolver, known), copies, warnings
@@ -164,7 +180,11 @@ class Save:
             with about(self.path):
                 if not (further := folder.renames(wanted, tried)):
                     files = list(map(folder.with_present_lines, folder.with_occasion(wanted)))
-                    return Encoded(encoded.name, encoded.data, files, encoded.warnings)
+                    guessed = [] if any(map(_is_texture, files)) else self._guessed
+                    skins, warnings = _guessed_skin.settled(guessed, folder)
+                    return Encoded(
+                        encoded.name, encoded.data, files + skins, encoded.warnings + warnings
+                    )
             renames |= further
 
     def _held_files(self) -> list[Path]:
@@ -265,7 +285,7 @@ class Save:
         return Claims(Neighbours([self.source.path] if self.source else []))
 
     def is_one_file(self) -> bool:
-        return not (self.encode().companions or self.held or self._held_files())
+        return not (self.encode().companions or self._guessed or self.held or self._held_files())
 
     def write(self, claims: Claims | None = None) -> tuple[list[Path], list[Message]]:
         """Writes the files, and returns their paths, the model's own first, and the warnings."""

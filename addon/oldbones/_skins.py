@@ -18,11 +18,6 @@ def _relatives(resolver: Resolver, skin: Path) -> Iterator[Path]:
             yield path
 
 
-def _namesake(resolver: Resolver, model: Path) -> list[Path]:
-    skin = _textures.likeliest_skin(resolver, model.stem)
-    return [skin] if skin and folded(skin.stem) == folded(model.stem) else []
-
-
 def _is_at_its_path(texture: str, resolver: Resolver, must_be_beside: bool) -> bool:
     """Tells whether the texture's path leads the game to a file, from a model in that folder."""
     steps = [folded(step) for step in parts_of(texture)[:-1]]
@@ -51,15 +46,7 @@ def with_relatives(
         return moves and not _is_at_its_path(texture, there, must_be_beside)
 
     found = [replace(each, is_moved=is_moved(each.texture)) for each in copies]
-    unnamed = []
-    if moves and is_player:
-        unnamed = _players.skins_in(here)
-    elif (
-        moves
-        and folded(name) == folded(source.name)
-        and not any(_core.texture_names(document, "md2"))
-    ):
-        unnamed = _namesake(here, source)
+    unnamed = _players.skins_in(here) if moves and is_player else []
     with suppress(Error):  # The model is saved without an image that can't be read.
         for path in (p for p in unnamed if not any(each.name == p.name for each in copies)):
             found.append(Copy(texture=path.name, name=path.name, bytes=_files.read(path)))

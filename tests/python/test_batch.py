@@ -217,6 +217,25 @@ def test_models_that_share_parts_are_changed_in_place_alike_for_any_number_of_jo
     assert tree(tmp_path / "1") == tree(tmp_path / "3")
 
 
+def test_a_batch_replaces_no_unrelated_model(tmp_path, capsys):
+    other = KNIGHT_MD2.with_stem("blunderbuss")
+    output = shutil.copy(other, tmp_path / "knight.md2")
+    assert run("convert", KNIGHT_MD2.parent, tmp_path) == 1
+    assert "knight.md2 is another model" in capsys.readouterr().err
+    assert output.read_bytes() == other.read_bytes()
+    assert run("convert", KNIGHT_MD2.parent, tmp_path, "--overwrite") == 0
+
+
+def test_a_batch_replaces_its_output_after_the_mesh_has_changed(tmp_path):
+    source = copy_sample(KNIGHT_MD2, tmp_path / "in")
+    assert run("convert", source.parent, tmp_path / "out") == 0
+    data = bytearray(source.read_bytes())
+    data[32] -= 1  # The header now counts one triangle less.
+    source.write_bytes(data)
+    assert run("convert", source.parent, tmp_path / "out") == 0
+    assert (tmp_path / "out/knight.md2").read_bytes() == data
+
+
 def test_links_are_followed_but_not_in_circles(tmp_path, capsys):
     copy_sample(KNIGHT_MD2, tmp_path / "far")
     (tmp_path / "in").mkdir()

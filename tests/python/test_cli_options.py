@@ -75,8 +75,75 @@ def test_patterns_choose_in_the_order_given(tmp_path, capsys):
     assert list(clips_of(tmp_path / "a.md2")) == ["wave", *names]
     assert run("convert", tomb.CRYPT, tmp_path / "a.wad", "--model", "skel*") == 0
     assert [model.name for model in oldbones.load(tmp_path / "a.wad").models] == ["SKELETON"]
-    assert run("convert", KNIGHT_MD2, tmp_path / "b.md2", "--clips", "run,x*") == 1
-    assert "no clip 'x*'" in capsys.readouterr().err
+    assert run("convert", KNIGHT_MD2, tmp_path / "b.md2", "--clips", "x*,y*") == 1
+    assert "no clip 'x*,y*'" in capsys.readouterr().err
+    assert run("convert", KNIGHT_MD2, tmp_path / "b.md2", "--clips", "r*,walk") == 1
+    assert run("convert", KNIGHT_MD2, tmp_path / "b.md2", "--clips", "x*,r*") == 0
+    assert list(clips_of(tmp_path / "b.md2")) == ["run"]
+
+
+@pytest.mark.parametrize("command", [["convert"], ["resample", "--speed", 2]])
+def test_a_batch_tells_of_the_files_that_no_pattern_fits(command, tmp_path, capsys):
+    report = told(capsys, *command, KNIGHT_MD2.parent, tmp_path, "--clips", "*run*,*walk*")
+    codes = [[each["code"] for each in file["warning_details"]] for file in report["files"]]
+    assert ["nothing-chosen" in each for each in codes] == [True, False]
+    source, output = KNIGHT_MD2.with_stem("blunderbuss"), tmp_path / "blunderbuss.md2"
+    assert not output.exists() if len(command) == 1 else output.read_bytes() == source.read_bytes()
+    assert (tmp_path / "knight.md2").read_bytes() != KNIGHT_MD2.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("convert --clips run wave a.md2 b.md2", "commas"),
+        ("convert --clips=run wave a.md2 b.md2", "commas"),
+        ("convert --model a b* a.md2 b.md2", "commas"),
+        ("convert a.md2 b.md2 --model a b", "commas"),
+        ("resample a.md2 b.md2 --loop --no-loop", "not allowed with"),
+        ("resample a.md2 b.md2 --trim ,", "expected two times"),
+    ],
+)
+def test_doubtful_words_write_nothing(words, said, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(KNIGHT_MD2, "a.md2")
+    with keeping(tmp_path), pytest.raises(SystemExit, match="2"):
+        run(*words.split())
+    assert said in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("--trim 5,6", "5 s .. 6 s"),
+        ("--trim -1,0.5", "-1 s .. 0.5 s"),
+        ("--reverse --search nope", "--search nope: there is no such folder"),
+    ],
+)
+def test_a_wrong_value_is_told_as_it_was_given(words, said, tmp_path, capsys):
+    run("resample", KNIGHT_MD2, tmp_path / "a.md2", *words.split())
+    assert said in capsys.readouterr().err
+
+
+def test_resample_warns_if_all_clips_are_inherited(tmp_path, capsys):
+    (file,) = told(capsys, "resample", SQUIRE, tmp_path / "a.mdl", "--speed", 2)["files"]
+    assert "no clip is changed, since it has none of its own" in file["warnings"]
+
+
+@pytest.mark.parametrize("words", ["info a", "diff a b", "resample a b --speed 0"])
+def test_an_error_is_json_too(words, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert run(*words.split(), "--json")
+    out, err = capsys.readouterr()
+    assert err == f"error: {json.loads(out)['error']}\n"
+
+
+def test_update_may_narrow_its_own_wad(tmp_path, monkeypatch):
+    monkeypatch.setenv("OLDBONES_CACHE", str(tmp_path / "cache"))
+    command = ("convert", tomb.CRYPT, tmp_path / "a.wad")
+    assert run(*command, "--update") == 0
+    assert run(*command, "--model", "SKEL*") == 1
+    assert run(*command, "--model", "SKEL*", "--update") == 0
+    assert len(oldbones.load(tmp_path / "a.wad").models) == 1
 
 
 def test_a_pattern_changes_no_inherited_clip(tmp_path):

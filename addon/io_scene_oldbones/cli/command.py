@@ -254,4 +254,4 @@ def main(arguments: Sequence[str]) -> int:
     options = parser.parse_args(arguments)
     single = _inputs.is_single(options.inputs, options.output)
     options.extension, options.planned = _settle_format(parser, options, single), {}
-    return status_of(partial(_run, options, single))
+    return status_of(partial(_run, options, single), options.json)

@@ -101,8 +101,8 @@ void quake_report_renumbering(ObJob *job, const ObModel *model, const ObModel *b
         }
         if (!cause && run.count != old.count && !only_grew && moved == 0) {
             cause = run.count == 0 ? ob_print(job, "\"%s\" is gone", old.name)
-                                   : ob_print(job, "\"%s\" has %zu frames, not %zu", run.name,
-                                              run.count, old.count);
+                                   : ob_print(job, "\"%s\" has %zu frame%s, not %zu", run.name,
+                                              run.count, run.count == 1 ? "" : "s", old.count);
             culprit = run.count > 0 ? run.name : NULL;
         }
     }
