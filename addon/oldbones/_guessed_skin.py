@@ -10,7 +10,7 @@ from . import _core, _files, _players, _textures, _usage
 from ._errors import Error, printable
 from ._loading import Source
 from ._messages import Message, coded
-from ._ownership import Folder
+from ._ownership import Claims, Folder
 from ._parts import Companion
 from ._resolver import Resolver, folded
 
@@ -42,6 +42,19 @@ def copies(
     except Error as error:
         return [], [coded("texture-not-copied", printable(f"a texture is not copied: {error}"))]
     return [Companion(wanted=name, name=name, bytes=data) for name, data in files.items()], []
+
+
+def with_players_skins(
+    claims: Claims, document: _core.Handle, companions: list[Companion], target: Path
+) -> Claims:
+    """Counts the earlier copies of a player's skins as his own, though he names none of them."""
+    if not (folded(target.name) == _players.PLAYER and target.is_file()):
+        return claims
+    resolver, names = Resolver(target.parent), {folded(c.name) for c in companions if c.is_copy}
+    skins = _players.skins_in(resolver) if _players.is_player(document, target.name) else []
+    files = (each for skin in skins for each in _as_shown(resolver, skin))
+    own = _files.identities(each for each in files if folded(each.name) in names)
+    return replace(claims, own=claims.own | own)
 
 
 def _objection(files: list[Companion], folder: Folder) -> str:

@@ -107,27 +107,30 @@ def aim(
             )
 
 
-def _clip_names(document: Document) -> set[str]:
-    clips = (clip for model in document.models for clip in model.clips)
-    return {clip.name for clip in clips if not clip.inherited_from}
+def _textures_named(document: Document) -> set[str]:
+    return set(filter(None, _core.texture_names(document._contents.handle, document.format)))
 
 
-def _part_names(document: Document) -> set[str]:
-    """Returns the names of its textures and meshes, but for those that its file's name gives."""
-    meshes = {mesh.name for model in document.models for mesh in model.meshes}
-    textures = _core.texture_names(document._contents.handle, document.format)
-    return {*textures, *(meshes - {model.name for model in document.models})} - {""}
+def _points(document: Document, kind: str) -> set[tuple[float, ...]]:
+    """Returns all "positions" or all "uvs" of its meshes, rounded as a text format may."""
+    arrays = (getattr(mesh, kind) for model in document.models for mesh in model.meshes)
+    rows = (each.reshape(-1, each.shape[-1]) for each in arrays if each is not None and each.size)
+    return {tuple(point) for each in rows for point in each.round(4).tolist()}
 
 
 def _may_be_version_of(old: Document, new: Document) -> bool:
-    """Tells whether a model may have come of an earlier version of another, by what edits leave."""
-    fewer, more = sorted((_clip_names(old), _clip_names(new)), key=len)
-    return (
+    """Tells whether a model may have come of an earlier version of another, by what edits leave.
+
+    The names of clips and nodes tell nothing, since a game asks the same of all its characters.
+    """
+    if (
         FORMATS[old.format].game != FORMATS[new.format].game
         or _triangle_counts(old) <= _triangle_counts(new)
-        or (bool(fewer) and fewer <= more)
-        or bool(_part_names(old) & _part_names(new))
-    )
+        or _textures_named(old) & _textures_named(new)
+    ):
+        return True
+    pairs = ((_points(old, kind), _points(new, kind)) for kind in ("uvs", "positions"))
+    return any(2 * len(one & other) > min(len(one), len(other)) for one, other in pairs)
 
 
 def require_no_stranger(source: Path, save: Save) -> None:

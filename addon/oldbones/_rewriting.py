@@ -56,7 +56,7 @@ def _picks(
 
 
 def _resample(document: Document, options: argparse.Namespace, single: bool) -> None:
-    """Changes the chosen clips. In a batch a file without any is saved too, so the tree is whole."""
+    """Changes the chosen clips. A batch saves a file without any too, so its tree is whole."""
     try:
         clips = _choosing.clips_to_edit(document, options.model, options.clips)
         cause = "it has none of its own"

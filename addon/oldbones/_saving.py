@@ -166,9 +166,12 @@ class Save:
         return [self.path.parent, *self._resolver.search[0 if is_from_game else 1 :]]
 
     def _settle_own(self, claims: Claims, pending: dict[str, bytes]) -> Encoded:
+        encoded = self.encode()
+        claims = _guessed_skin.with_players_skins(
+            claims, self.document, encoded.companions, self.path
+        )
         folder = Folder(self.path, claims, self.source.path if self.source else None)
         folder.pending, folder.pool = pending, self._pool()
-        encoded = self.encode()
         renames, tried = dict[str, str](), set[str]()
         if not self.writes_textures:
             for each in filter(_is_texture, encoded.companions):

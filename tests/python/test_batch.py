@@ -228,6 +228,7 @@ def test_a_batch_replaces_no_unrelated_model(tmp_path, capsys):
 
 def test_a_batch_replaces_its_output_after_the_mesh_has_changed(tmp_path):
     source = copy_sample(KNIGHT_MD2, tmp_path / "in")
+    edited(source, lambda parts: parts.models[0].materials.clear()).write()
     assert run("convert", source.parent, tmp_path / "out") == 0
     data = bytearray(source.read_bytes())
     data[32] -= 1  # The header now counts one triangle less.

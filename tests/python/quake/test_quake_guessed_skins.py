@@ -6,7 +6,7 @@ import pytest
 
 import oldbones
 from oldbones._cli import main
-from support import KNIGHT_MD2, nwn
+from support import KNIGHT_MD2, nwn, quake
 from support.folders import edited, tree
 
 TGA = nwn.KNIGHT.with_suffix(".tga")
@@ -61,3 +61,16 @@ def test_a_strangers_image_stays_with_a_warning(model, name, tmp_path):
     warnings = oldbones.load(model).save(tmp_path / "out/elf.md2")
     assert [each.code for each in warnings] == ["skin-not-copied"]
     assert (other.read_bytes(), len(tree(other.parent))) == (b"not ours", 2)
+
+
+def test_a_players_skin_is_updated_too(model, tmp_path):
+    player = model.with_stem("tris")
+    player.write_bytes(quake.md2(quake.frame_names(quake.PLAYER)))
+    skin = shutil.copy(KNIGHT_MD2.with_suffix(".pcx"), player.with_name("grunt.pcx"))
+    listings = []
+    for _ in range(2):
+        repaint(skin)
+        oldbones.load(player).save(tmp_path / "out/tris.md2")
+        assert (tmp_path / "out/grunt.pcx").read_bytes() == skin.read_bytes()
+        listings.append(set(tree(tmp_path / "out")))
+    assert listings[0] == listings[1]
