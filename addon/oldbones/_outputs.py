@@ -107,6 +107,45 @@ def aim(
             )
 
 
+def _textures_named(document: Document) -> set[str]:
+    return set(filter(None, _core.texture_names(document._contents.handle, document.format)))
+
+
+def _points(document: Document, kind: str) -> set[tuple[float, ...]]:
+    """Returns all "positions" or all "uvs" of its meshes, rounded as a text format may."""
+    arrays = (getattr(mesh, kind) for model in document.models for mesh in model.meshes)
+    rows = (each.reshape(-1, each.shape[-1]) for each in arrays if each is not None and each.size)
+    return {tuple(point) for each in rows for point in each.round(4).tolist()}
+
+
+def _may_be_version_of(old: Document, new: Document) -> bool:
+    """Tells whether a model may have come of an earlier version of another, by what edits leave.
+
+    The names of clips and nodes tell nothing, since a game asks the same of all its characters.
+    """
+    if (
+        FORMATS[old.format].game != FORMATS[new.format].game
+        or _triangle_counts(old) <= _triangle_counts(new)
+        or _textures_named(old) & _textures_named(new)
+    ):
+        return True
+    pairs = ((_points(old, kind), _points(new, kind)) for kind in ("uvs", "positions"))
+    return any(2 * len(one & other) > min(len(one), len(other)) for one, other in pairs)
+
+
+def require_no_stranger(source: Path, save: Save) -> None:
+    """Refuses a batch's output that would replace an unrelated model of the input's kind."""
+    path = save.path
+    if source.suffix.lower() != path.suffix.lower() or not os.path.isfile(path):
+        return
+    try:
+        if _files.holds(path, save.encode().data) or _may_be_version_of(load(path), load(source)):
+            return
+    except Error:  # A damaged output is made again.
+        return
+    raise OverwriteError(f"{path} is another model; add --overwrite to replace it")
+
+
 def require_no_lost_models(save: Save) -> None:
     """Refuses to replace a file of several models by one that lacks some of them."""
     if not (FORMATS[save.format].holds_many and save.path.is_file()):
