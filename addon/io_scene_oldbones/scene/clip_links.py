@@ -10,8 +10,6 @@ from typing import TYPE_CHECKING, Protocol
 
 from bpy.types import Action, Scene
 
-from oldbones._links import FIRST_NEW_NUMBER
-
 from . import settings, stored
 from .clips import clip_seconds
 from .models import SceneModel
@@ -27,6 +25,8 @@ class Numbering:
     @classmethod
     def of(cls, model: SceneModel, actions: Iterable[Action] | None = None) -> "Numbering":
         """Numbers its clips, or those given, by their origins. A duplicate gets a new number."""
+        from oldbones._links import FIRST_NEW_NUMBER  # Blender's start is not to wait for it.
+
         model_id, actions = model.id, model.actions if actions is None else actions
         records = {action: stored.clip_record(action, model_id) for action in actions}
         owners: dict[int, Action] = {}
