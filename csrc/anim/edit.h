@@ -56,8 +56,8 @@ typedef enum {
 /* This describes one change of timing, for a game that has more to move than keys and events. */
 typedef struct {
     ObTimingKind kind;
-    double amount, start, end;
     bool smooth; /* Resampling follows curves through the keys. */
+    double amount, start, end;
 } ObTiming;
 
 void ob_change_timing(ObClipEdit edit, ObTiming timing);
