@@ -219,7 +219,7 @@ def _follow_turns(model: SceneModel, action: Action) -> None:
 
         if turns.follow(compat.fcurves(action, model.animated)):
             # This has Blender copy the keys anew, but unlike a tag leaves an unkeyed pose alone.
-            action.use_fake_user = action.use_fake_user
+            action.use_cyclic = action.use_cyclic
 
 
 @bpy.app.handlers.persistent

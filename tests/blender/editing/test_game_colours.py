@@ -74,7 +74,10 @@ def test_a_shirt_is_painted_in_the_team_row(tmp_path):
 def test_the_brush_gets_the_colours_that_last():
     load(GAMES["quake"])
     bpy.ops.oldbones.paint_skin()
-    assert 200 < len(bpy.context.tool_settings.image_paint.palette.colors) <= 226
+    colours = {tuple(each.color) for each in bpy.context.tool_settings.image_paint.palette.colors}
+    # The fullbright ones are among them, but pure red and white would not glow.
+    assert 224 < len(colours) < 255
+    assert not colours & {(1, 0, 0), (1, 1, 1)}
 
 
 def test_a_made_skin_is_converted_into_a_copy(tmp_path):
