@@ -152,10 +152,10 @@ def _stored_in(group: Any) -> dict[str, object]:
         value = group[name]
         if isinstance(value, list):
             value = [each.to_dict() for each in value]
-        elif not isinstance(value, ID | int | float | str):
+        elif not isinstance(value, ID | int | float | str | None):
             value = value.to_dict() if hasattr(value, "to_dict") else list(value)
-        # Blender makes an empty list or group when one is first read.
-        if value not in ([], {}):
+        # Blender makes an empty list, group or pointer when one is first read.
+        if value not in ([], {}, None):
             found[name] = value
     return found
 
