@@ -76,6 +76,8 @@ def state():
     found = snapshot.snapshot()
     # In Blender 5.2 undo leaves the image that is painted on, and so its count of users.
     found["blocks"] |= {image.session_uid: image.name for image in bpy.data.images}
+    # Redo does not bring back the brush's palette. A timer does, a moment later.
+    found["blocks"] |= {each.session_uid: each.name for each in bpy.data.palettes if each.colors}
     for block in scene.blocks():
         found[type(block).__name__, block.name] = _settings(block)
     for action in bpy.data.actions:
