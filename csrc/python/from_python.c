@@ -131,31 +131,20 @@ static ObTextPairs text_pairs_from_python(Crossing *crossing, PyObject *dict) {
 /* Most attributes are a tuple of a few plain numbers, which numpy would take long to convert. */
 static bool takes_plain_numbers(Crossing *crossing, PyObject *value, ObAttribute *attribute) {
     size_t count = PyTuple_CheckExact(value) ? (size_t)PyTuple_Size(value) : 0;
-    if (count == 0) {
-        return false;
+    if (count == 0 || !PyFloat_CheckExact(PyTuple_GetItem(value, 0))) {
+        AnyArray ints = plain_ints_from_python(crossing, value);
+        attribute->type = OB_INTS;
+        attribute->ints = (ObInts){ints.at, ints.count};
+        return ints.count > 0;
     }
-    bool are_floats = PyFloat_CheckExact(PyTuple_GetItem(value, 0));
-    attribute->type = are_floats ? OB_FLOATS : OB_INTS;
-    if (are_floats) {
-        OB_NEW(crossing->job, attribute->floats, count);
-    } else {
-        OB_NEW(crossing->job, attribute->ints, count);
-    }
+    attribute->type = OB_FLOATS;
+    OB_NEW(crossing->job, attribute->floats, count);
     for (size_t i = 0; i < count; i++) {
         PyObject *item = PyTuple_GetItem(value, (Py_ssize_t)i);
-        if (are_floats ? !PyFloat_CheckExact(item) : !PyLong_CheckExact(item)) {
+        if (!PyFloat_CheckExact(item)) {
             return false;
         }
-        if (are_floats) {
-            attribute->floats.at[i] = PyFloat_AsDouble(item);
-            continue;
-        }
-        int overflow = 0;
-        long long number = PyLong_AsLongLongAndOverflow(item, &overflow);
-        if (overflow || number < INT32_MIN || number > INT32_MAX) {
-            return false;
-        }
-        attribute->ints.at[i] = (int32_t)number;
+        attribute->floats.at[i] = PyFloat_AsDouble(item);
     }
     return true;
 }
