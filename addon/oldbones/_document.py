@@ -10,6 +10,7 @@ from . import _core, _formats, _slots
 from ._clip import Clip
 from ._contents import Contents
 from ._errors import ArgumentError
+from ._gltf_options import GltfOptions
 from ._loading import Source
 from ._messages import Message, coded
 from ._model import Model
@@ -190,6 +191,7 @@ class Document:
         version: int | None = None,
         engine: str | None = None,
         game: str | None = None,
+        gltf: GltfOptions | None = None,
     ) -> "_saving.Save":
         from . import _saving, _textures  # They are slow to import.
 
@@ -200,9 +202,11 @@ class Document:
             raise ArgumentError("a game can be chosen only for a .wad or a .wad2", subject=path)
         if version is not None:
             options["version"] = (version,)
+        options |= gltf.for_writer(path, format) if gltf else {}
         handle, warnings = self._contents.handle, list[Message]()
         if _textures.need_decoding(self.format, format):
-            handle, warnings = _textures.with_decoded(handle, self._source)
+            with_maps = _formats.FORMATS[format].remasters
+            handle, warnings = _textures.with_decoded(handle, self._source, with_maps)
         warnings += _formats.engine_warnings(engine, format)
         base = None if fresh else self._base
         return _saving.Save(
@@ -219,6 +223,11 @@ class Document:
         version: int | None = None,
         engine: str | None = None,
         game: str | None = None,
+        *,
+        join: bool = False,
+        quantize: bool = False,
+        root_motion: bool = False,
+        texture_folder: str | PathLike[str] | None = None,
     ) -> list[Message]:
         """Writes the document, and returns the warnings, which also join `warnings`.
 
@@ -228,8 +237,15 @@ class Document:
         `engine` is the only one whose limits count, for a Quake model. `game` is the one
         whose slots a wad gets, such as "TR4" or "TEN".
         A companion whose name is another model's takes a new one; `written` lists them all.
+
+        The rest is for glTF. `join` makes one skinned mesh of rigid parts. `quantize` stores
+        integers in place of floats. `root_motion` turns Tomb Raider's speeds into keys.
+        `texture_folder` gets the images, so that several files share them.
         """
-        save = self._prepare_save(Path(path), format, fresh, model, clips, version, engine, game)
+        gltf = GltfOptions(join, quantize, root_motion, texture_folder)
+        save = self._prepare_save(
+            Path(path), format, fresh, model, clips, version, engine, game, gltf
+        )
         self._written, warnings = save.write()
         # The document stays as it was loaded, so a later save must start from the same MTR files.
         companions = save.replaced_inputs(self._written) | self._source.companions

@@ -24,6 +24,8 @@ class Format(NamedTuple):
     vertex_frames: Literal["ALL", "SOME", "NONE"]
     #: A file holds several models.
     holds_many: bool
+    #: It is for modern engines, and takes any game's models with their looks and behaviour.
+    remasters: bool
     #: A file is one clip, without meshes.
     is_only_clip: bool
     #: Faces may have four corners.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -238,8 +239,8 @@ def rgba_of(image: _parts.Image) -> _parts.Array:
 class _Decoding:
     """Gives a document's materials the pixels of their files, each of which is decoded once."""
 
-    def __init__(self, document: _parts.Document, resolver: Resolver) -> None:
-        self.document, self.resolver = document, resolver
+    def __init__(self, document: _parts.Document, resolver: Resolver, with_maps: bool) -> None:
+        self.document, self.resolver, self.with_maps = document, resolver, with_maps
         self.format = FORMATS[document.format]
         self.warnings: list[Message] = []
         self._indices: dict[Path, int | None] = {}
@@ -261,40 +262,58 @@ class _Decoding:
             self.warnings.append(coded("skin-guessed", text))
             model.materials.append(_parts.Material(name=skin.stem, texture=skin.name))
 
-    def fill(self, material: _parts.Material) -> None:
+    def _images_of(self, texture: str, culprit: Culprit) -> _parts.Array:
+        """Returns the index of the texture's image, or none if that can't be had."""
         import numpy as np  # It is slow to import, and a save in the same game needs none.
 
-        texture, culprit = material.texture, Culprit("material", material.name)
-        if self.format.material_extensions:
-            try:
-                texture = _mtr.textures_of(material, _mtr.read(self.resolver, material) or b"")[0]
-            except Error as error:
-                self.warnings.append(_unreadable(error, culprit))
-        if len(material.images) or not texture:
-            return
         if not (path := find(self.resolver, texture)):
             text = f'the texture "{printable(texture)}" was not found'
             self.warnings.append(about_part("texture-missing", *culprit, text))
-            return
+            return np.empty(0, int)
         # Like today's engines, it passes over a twin that is damaged.
         twins = twins_of(self.resolver, path) if self.format.uses_game_folder else []
-        for each in (*twins, path):
-            if (index := self._index_of(each, culprit)) is not None:
-                material.images = np.array([index])
-                return
+        indices = (self._index_of(each, culprit) for each in (*twins, path))
+        return np.array([*islice((each for each in indices if each is not None), 1)], int)
+
+    def fill(self, material: _parts.Material, number: int) -> list[_parts.Material]:
+        """Returns a further material for each of its maps, if the target takes those."""
+        names, culprit = [material.texture], Culprit("material", material.name)
+        if self.format.material_extensions:
+            try:
+                names = _mtr.textures_of(material, _mtr.read(self.resolver, material) or b"")
+                if self.with_maps and (hints := self.resolver.find(f"{names[0]}.txi")):
+                    material.attributes["txi"] = _files.read(hints)
+            except Error as error:
+                self.warnings.append(_unreadable(error, culprit))
+        if names[0] and not len(material.images):
+            material.images = self._images_of(names[0], culprit)
+        return [
+            _parts.Material(
+                name=name,
+                images=self._images_of(name, culprit),
+                attributes={"map_of": (number, slot)},
+            )
+            for slot, name in enumerate(names)
+            if slot and name and self.with_maps
+        ]
 
 
-def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[Message]]:
-    """Returns the document with the pixels of each texture that we can decode, and warnings."""
+def with_decoded(
+    handle: _core.Handle, source: Source, with_maps: bool = False
+) -> tuple[_core.Handle, list[Message]]:
+    """Returns the document with the pixels of each texture that we can decode, and warnings.
+
+    `with_maps` adds normal maps and the like, and the files that say how a texture is drawn.
+    """
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
     warnings = _follow_links(document, resolver)
-    decoding = _Decoding(document, resolver)
+    decoding = _Decoding(document, resolver, with_maps)
     for model in document.models:
         if decoding.format.guesses_skin and not model.materials:
             decoding.guess_skin(model)
-        for material in model.materials:
-            decoding.fill(material)
+        for number, material in enumerate(model.materials[:]):
+            model.materials += decoding.fill(material, number)
     return _core.to_handle(document), list(dict.fromkeys(warnings + decoding.warnings))
 
 

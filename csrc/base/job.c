@@ -239,3 +239,11 @@ void *ob_clone_with_room(ObJob *job, const void *items, size_t count, size_t siz
     ob_copy_bytes(copy, items, count * size);
     return copy;
 }
+
+ObBytes ob_host_encoded(ObJob *job, ObEncoder *encoder, const void *content) {
+    ObBytes bytes = encoder ? encoder(&job->result, content) : (ObBytes){0};
+    if (!bytes.at) {
+        ob_fail(job, OB_OUT_OF_MEMORY, "out of memory");
+    }
+    return bytes;
+}

@@ -68,11 +68,16 @@ typedef struct {
  * result is at NULL if it fails. */
 typedef ObBytes ObZlib(ObArena *arena, ObBytes bytes, size_t most);
 
+/* This is the host's way to make a file of an ObJson or an ObImage. The result is at NULL if it
+ * fails. */
+typedef ObBytes ObEncoder(ObArena *arena, const void *content);
+
 /* A job of all zeros is ready to run. */
 typedef struct {
     ObArena result;  /* What the job returns lives here. */
     ObArena scratch; /* This is freed when the job ends. */
     ObZlib *zlib;
+    ObEncoder *json, *png;
     /* This limits memory while reading files that are too small to need the whole limit. */
     size_t file_allowance;
     size_t allocations;
@@ -149,6 +154,9 @@ void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_non
 void *ob_scratch(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *ob_clone(ObJob *job, const void *items, size_t count, size_t size)
     __attribute__((returns_nonnull));
+
+/* Returns what one of the job's encoders makes of the content. */
+ObBytes ob_host_encoded(ObJob *job, ObEncoder *encoder, const void *content);
 
 /* Rewinding frees all that the job took since the mark. */
 typedef struct {

@@ -28,6 +28,7 @@ struct ObAtlas {
     ObTile *tiles; /* Each island has one. */
     int32_t width, height;
     double scale;
+    bool parts_neighbours;
 };
 
 /* Moves the face by whole repeats to start on its image. */
@@ -60,15 +61,22 @@ static Island island_of_face(ObAtlas *atlas, size_t face) {
             *pixel = fmin(*pixel - shift, FARTHEST) * size;
             high = fmax(high, *pixel);
         }
-        island.low[axis] = (int32_t)floor(fmin((low - shift) * size, high));
-        island.high[axis] = OB_MAX((int32_t)fmin(ceil(high), INT32_MAX / 4), island.low[axis] + 1);
+        /* A rounding error must not bring in a row of the neighbour's pixels. */
+        double slack = atlas->parts_neighbours ? 0.01 : 0;
+        island.low[axis] = (int32_t)floor(fmin((low - shift) * size, high) + slack);
+        island.high[axis] =
+            OB_MAX((int32_t)fmin(ceil(high - slack), INT32_MAX / 4), island.low[axis] + 1);
     }
     return island;
 }
 
-static bool overlap(const Island *a, const Island *b) {
-    return a->source == b->source && a->low[0] <= b->high[0] && b->low[0] <= a->high[0] &&
-           a->low[1] <= b->high[1] && b->low[1] <= a->high[1];
+static bool overlap(const ObAtlas *atlas, const Island *a, const Island *b) {
+    bool meet = a->source == b->source;
+    for (size_t axis = 0; axis < 2; axis++) {
+        meet = meet && a->low[axis] + atlas->parts_neighbours <= b->high[axis] &&
+               b->low[axis] + atlas->parts_neighbours <= a->high[axis];
+    }
+    return meet;
 }
 
 static void find_islands(ObAtlas *atlas) {
@@ -80,7 +88,7 @@ static void find_islands(ObAtlas *atlas) {
         *island = island_of_face(atlas, face);
         for (size_t i = 0; i < atlas->live.count; i++) {
             Island *other = &atlas->islands.at[atlas->live.at[i]];
-            if (!overlap(island, other)) {
+            if (!overlap(atlas, island, other)) {
                 continue;
             }
             for (size_t axis = 0; axis < 2; axis++) {
@@ -305,7 +313,8 @@ const ObAtlas *ob_lay_out_atlas(ObJob *job, ObImages sources, const int32_t *sou
                        sources,
                        source_of,
                        .pixels = ob_scratch(job, mesh->corners.count, 2 * sizeof(double)),
-                       .island_of = ob_scratch(job, ob_face_count(mesh), sizeof(int32_t))};
+                       .island_of = ob_scratch(job, ob_face_count(mesh), sizeof(int32_t)),
+                       .parts_neighbours = limits.parts_neighbours};
     find_islands(atlas);
     atlas->tiles = ob_scratch(job, atlas->live.count, sizeof(ObTile));
     if (!grow(atlas, limits)) {

@@ -5,6 +5,8 @@
 
 typedef struct {
     int32_t widest, tallest, most_pixels;
+    /* Faces whose pixels only touch are packed apart, as they show different pictures of a page. */
+    bool parts_neighbours;
 } ObAtlasLimits;
 
 typedef struct ObAtlas ObAtlas;

@@ -50,6 +50,16 @@ static void require_one_model(ObJob *job, const ObDocument *document, const ObFo
             document->models.count, names);
 }
 
+static void require_rigs(ObJob *job, const ObDocument *document) {
+    for (size_t i = 0; i < document->models.count; i++) {
+        if (ob_get_int(document->models.at[i].attributes, OB_ATTR_NEEDS_RIG, 0)) {
+            ob_fail(
+                job, OB_CANT_HOLD,
+                "an animation alone has no meshes to convert; import it onto its rig in Blender");
+        }
+    }
+}
+
 static void forget_mesh(ObJob *job, ObMesh *mesh) {
     ObMesh old = *mesh;
     mesh->origin = OB_NONE;
@@ -123,11 +133,6 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
     float scale = ob_to_float(document->metres_per_unit / target->metres_per_unit);
     for (ObModel *model = document->models.at; model < document->models.at + document->models.count;
          model++) {
-        if (ob_get_int(model->attributes, OB_ATTR_NEEDS_RIG, 0)) {
-            ob_fail(
-                job, OB_CANT_HOLD,
-                "an animation alone has no meshes to convert; import it onto its rig in Blender");
-        }
         if (source) {
             ObModel old = *model;
             *model = source->to_common(job, &document->images, model);
@@ -159,7 +164,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     bool foreign = !source || strcmp(source->game, target->game) != 0;
     ObDocument *document = ob_clone(job, given, 1, sizeof *given);
     pick_models(job, document, request->options, foreign);
-    if (foreign && !target->holds_many) {
+    if (foreign && !target->holds_many && !target->remasters) {
         require_one_model(job, document, target);
     }
     for (size_t i = 0; foreign && source && source->assemble && i < document->models.count; i++) {
@@ -181,9 +186,12 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     ObWriteRequest converted = *request;
     converted.document = document;
     if (foreign) {
+        require_rigs(job, document);
         converted.base = NULL;
-        document->attributes = (ObAttributes){0};
         converted.is_converted = true;
+    }
+    if (foreign && !target->remasters) {
+        document->attributes = (ObAttributes){0};
         change_game(job, request, source, target, document);
         ob_validate_document(job, document);
     }

@@ -139,6 +139,9 @@ typedef OB_ARRAY(ObSound) ObSounds;
 /* This says how much of a format's animation is stored as vertex frames. */
 typedef enum { OB_NO_VERTEX_FRAMES, OB_SOME_VERTEX_FRAMES, OB_ALL_VERTEX_FRAMES } ObVertexFrames;
 
+/* formats/remaster.h defines this. */
+typedef struct ObRemaster ObRemaster;
+
 typedef struct {
     const char *name;
     const char *title;
@@ -154,6 +157,9 @@ typedef struct {
     bool holds_quads;     /* Faces may have four corners. */
     bool sparse_keys;     /* Keys may stand at any time, so the file gains by fewer of them. */
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
+    /* It is for modern engines. Its writer takes any number of models as their games have them, and
+     * asks their `remaster` hooks. It has no `from_common`. */
+    bool remasters;
 
     /* The next fields tell how a model finds its other files. */
     bool pools_textures;      /* The game has one pool, so a model's own are not copied along. */
@@ -204,6 +210,9 @@ typedef struct {
      * model has the attribute `borrowed`, which holds that model, and its mesh or OB_NONE for a
      * made one. */
     ObModel (*assemble)(ObJob *job, const ObDocument *document, const ObModel *model);
+    /* Says how the game draws a model and what it does with it, for a format that `remasters`. It
+     * is given plain looks to change. Without this hook the model goes through `to_common`. */
+    void (*remaster)(ObRemaster *remaster);
     /* Adds findings of what the game would get wrong in the checker's model. */
     void (*check)(ObChecker *checker);
     /* Returns the model with its clips as the writer's options want them, in any game's terms. */

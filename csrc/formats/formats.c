@@ -7,6 +7,7 @@
 #include "formats/cal3d/cal3d.h"
 #include "formats/checking.h"
 #include "formats/convert.h"
+#include "formats/gltf/gltf.h"
 #include "formats/nwn/nwn.h"
 #include "formats/picotron/picotron.h"
 #include "formats/quake/quake.h"
@@ -27,6 +28,8 @@ const ObFormat *const ob_formats[] = {
     &ob_cal3d_format,
     &ob_cal3d_binary_format,
     &ob_cal3d_xml_format,
+    &ob_glb_format,
+    &ob_gltf_format,
     /* This comes last, since it goes by words that any other's names may hold. */
     &ob_nwn_ascii_format,
     NULL,
@@ -73,7 +76,7 @@ const ObFormat *ob_format_of(ObBytes bytes) {
         return NULL;
     }
     const ObFormat *const *format = ob_formats;
-    while (*format && !(*format)->sniff(bytes)) {
+    while (*format && !((*format)->sniff && (*format)->sniff(bytes))) {
         format++;
     }
     return *format;

@@ -36,6 +36,8 @@
     X(OB_OPT_FRESH, "fresh", INTS, OB_ON_OPTIONS) \
     /* The checks take the model for this kind, such as "DOOR", which the artist has chosen. */ \
     X(OB_OPT_MADE_AS, "made_as", TEXT, OB_ON_OPTIONS) \
+    /* The speeds by which the game moves a model become keys of its root too. */ \
+    X(OB_OPT_ROOT_MOTION, "root_motion", INTS, OB_ON_OPTIONS) \
     /* It is 0 if the caller will not write them. */ \
     X(OB_OPT_WRITES_TEXTURES, "writes_textures", INTS, OB_ON_OPTIONS)
 // clang-format on

@@ -114,7 +114,7 @@ static PyObject *run(Running *running, ObJob *job) {
 }
 
 PyObject *run_call(PyObject *module, PyObject *arguments, PyObject *keywords, const Call *call) {
-    ObJob job = {.zlib = run_zlib};
+    ObJob job = {.zlib = run_zlib, .json = run_json, .png = run_png};
     Running running = {.crossing = {.state = PyModule_GetState(module), .job = &job},
                        .call = call,
                        .arguments = arguments,

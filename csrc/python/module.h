@@ -49,6 +49,10 @@ PyObject *text_to_python(const char *text);
 PyObject *attributes_to_python(ObAttributes attributes);
 
 ObZlib run_zlib;
+ObEncoder run_json, run_png;
+
+/* Moves a Python result, which may be NULL, into the arena, and clears any error. */
+ObBytes take_bytes(ObArena *arena, PyObject *bytes);
 
 /* These are the module's functions. */
 extern PyMethodDef outline_functions[];

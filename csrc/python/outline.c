@@ -165,6 +165,7 @@ static PyObject *describe_format(const void *item) {
         {"vertex_frames", text_to_python(vertex_frames[format->vertex_frames])},
         {"names_textures", PyBool_FromLong(format->texture_names != NULL)},
         FLAG(holds_many),
+        FLAG(remasters),
         FLAG(is_only_clip),
         FLAG(holds_quads),
         FLAG(sparse_keys),

@@ -22,15 +22,7 @@ static PyObject *convert(ObBytes bytes, size_t most) {
 
 ObBytes run_zlib(ObArena *arena, ObBytes bytes, size_t most) {
     PyGILState_STATE lock = PyGILState_Ensure();
-    PyObject *converted = convert(bytes, most);
-    ObBytes result = {0};
-    if (converted) {
-        result.count = (size_t)PyBytes_Size(converted);
-        result.at = ob_arena_take(arena, result.count);
-        ob_copy_bytes(result.at, PyBytes_AsString(converted), result.at ? result.count : 0);
-        Py_DECREF(converted);
-    }
-    PyErr_Clear();
+    ObBytes result = take_bytes(arena, convert(bytes, most));
     PyGILState_Release(lock);
     return result;
 }

@@ -13,6 +13,7 @@ ObTexts cal_texture_names(ObJob *job, const ObDocument *document);
  * encoding. */
 ObBytes cal_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions, int32_t xml);
 
+void cal_remaster(ObRemaster *remaster);
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model);
 ObModel cal_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model);

@@ -1,10 +1,12 @@
 #include "anim/frames.h"
 #include "anim/sample.h"
 #include "base/name_map.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "convert/picks.h"
 #include "formats/cal3d/attributes.h"
 #include "formats/cal3d/character.h"
+#include "formats/remaster.h"
 
 ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
@@ -37,6 +39,26 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
         ob_add_floats(job, &material->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }
     return left;
+}
+
+void cal_remaster(ObRemaster *remaster) {
+    remaster->model = cal_to_common(remaster->job, &remaster->images, &remaster->model);
+    ob_give_plain_looks(remaster);
+    for (size_t i = 0; i < remaster->looks.count; i++) {
+        remaster->looks.at[i].blending = OB_OPAQUE;
+    }
+    for (size_t i = 0; i < remaster->model.nodes.count; i++) {
+        /* Such a bone has its kind of light, and then its colour. */
+        ObDoubles light =
+            ob_get_floats(remaster->model.nodes.at[i].attributes, CAL_ATTR_BONE_LIGHT);
+        if (light.count == 4 && light.at[0] != 0) {
+            OB_PUSH(remaster->job, remaster->lights,
+                    (ObLight){(int32_t)i,
+                              {ob_to_float(light.at[1]), ob_to_float(light.at[2]),
+                               ob_to_float(light.at[3])},
+                              .intensity = 1});
+        }
+    }
 }
 
 static const ObTrack *weight_track(const ObClip *clip, size_t mesh, size_t frame) {

@@ -31,6 +31,7 @@
     /* It was imported with an MTR file of this stem and these bytes. */ \
     X(NWN_ATTR_MTR_NAME, "mtr_name", TEXT, OB_ON_MATERIAL) \
     X(NWN_ATTR_MTR, "mtr", BYTES, OB_ON_MATERIAL) \
+    X(NWN_ATTR_TXI, "txi", BYTES, OB_ON_MATERIAL) /* This is its texture's TXI file. */ \
     /* This many have more weights than the game takes. */ \
     X(NWN_ATTR_CROWDED_VERTICES, "crowded_vertices", INTS, OB_ON_MESH)
 
@@ -42,6 +43,11 @@
     X(NWN_ATTR_ANIMROOT, "animroot", TEXT, OB_ON_CLIP) \
     X(NWN_ATTR_RENDER, "render", INTS, OB_ON_NODE) \
     X(NWN_ATTR_SHADOW, "shadow", INTS, OB_ON_NODE) \
+    X(NWN_ATTR_ALPHA, "alpha", FLOATS, OB_ON_NODE) \
+    X(NWN_ATTR_SELFILLUMCOLOR, "selfillumcolor", FLOATS, OB_ON_NODE) \
+    X(NWN_ATTR_COLOR, "color", FLOATS, OB_ON_NODE) \
+    X(NWN_ATTR_MULTIPLIER, "multiplier", FLOATS, OB_ON_NODE) \
+    X(NWN_ATTR_RADIUS, "radius", FLOATS, OB_ON_NODE) \
     X(NWN_ATTR_TEXTURE, "texture", TEXT, OB_ON_NODE) \
     X(NWN_ATTR_TEXTURENAMES, "texturenames", TEXT, OB_ON_NODE) \
     X(NWN_ATTR_DIFFUSE, "diffuse", FLOATS, OB_ON_MATERIAL) \

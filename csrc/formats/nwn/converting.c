@@ -18,8 +18,7 @@ static bool is_a(const ObNode *node, const char *type) {
     return strcmp(ob_get_text(node->attributes, NWN_ATTR_NODE_TYPE, ""), type) == 0;
 }
 
-ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
-    (void)images;
+ObModel nwn_with_drawn_meshes(ObJob *job, const ObModel *model) {
     ObInts drawn = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObNode *node = model->meshes.at[i].node == OB_NONE
@@ -34,6 +33,12 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
                 "%zu meshes that the game does not draw are left out",
                 model->meshes.count - drawn.count);
     }
+    return ob_pick_meshes(job, model, drawn);
+}
+
+ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
+    ObModel left = nwn_with_drawn_meshes(job, model);
     for (const ObNode *node = model->nodes.at; node < model->nodes.at + model->nodes.count;
          node++) {
         if (is_a(node, "light") || is_a(node, "emitter") || is_a(node, "reference")) {
@@ -46,7 +51,6 @@ ObModel nwn_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     }
     ob_warn(job, "settings-lost",
             "the game's own settings, such as alpha and glow, are left out, and their keys");
-    ObModel left = ob_pick_meshes(job, model, drawn);
     OB_UNSHARE(job, left.materials);
     for (ObMaterial *each = left.materials.at; each < left.materials.at + left.materials.count;
          each++) {

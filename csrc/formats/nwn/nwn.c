@@ -8,6 +8,7 @@
 #include "formats/nwn/converting.h"
 #include "formats/nwn/humanoid.h"
 #include "formats/nwn/kinds.h"
+#include "formats/nwn/remaster.h"
 #include "formats/nwn/supermodels.h"
 #include "formats/nwn/surfaces.h"
 #include "formats/nwn/text.h"
@@ -110,7 +111,8 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     .facing = OB_FACING_Y, .check = nwn_check, .to_common = nwn_to_common,                         \
     .from_common = nwn_from_common, .read = read_all, .needs = needs, .settings = nwn_settings,    \
     .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
-    .make = nwn_make, .needs_to_write = nwn_needs_to_write, .longest_stem = NWN_LONGEST_FILE_NAME
+    .make = nwn_make, .remaster = nwn_remaster, .needs_to_write = nwn_needs_to_write,              \
+    .longest_stem = NWN_LONGEST_FILE_NAME
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",
                                       ".mdl .wok .pwk .dwk", NWN_FORMAT,

@@ -11,6 +11,7 @@
 #include "formats/quake/mdl.h"
 #include "formats/quake/ordering.h"
 #include "formats/quake/palettes.h"
+#include "formats/quake/remaster.h"
 #include "formats/quake/roles.h"
 
 /* Of the 63 bytes of a skin's path, this leaves 39 for its folders. */
@@ -76,6 +77,7 @@ const ObFormat ob_md2_format = {"md2",
                                 .sniff = is_md2,
                                 .read = read_md2,
                                 .check = md2_check,
+                                .remaster = md2_remaster,
                                 .arrange = md2_arrange,
                                 .make = md2_make,
                                 .paletted = md2_paletted,
@@ -89,6 +91,7 @@ const ObFormat ob_quake_mdl_format = {"quake-mdl",
                                       .sniff = is_mdl,
                                       .read = mdl_read,
                                       .check = mdl_check,
+                                      .remaster = mdl_remaster,
                                       .palette_path = QUAKE_PALETTE_PATH,
                                       .base_folder = "id1",
                                       .from_common = mdl_from_common,

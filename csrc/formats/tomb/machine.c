@@ -111,6 +111,10 @@ static bool is_for_tomb_engine(const ObModel *model) {
     return ob_get_int(model->attributes, TOMB_ATTR_GAME, 0) == TOMB_ENGINE;
 }
 
+static bool is_classic_lara(const ObModel *model) {
+    return is_lara(model) && !is_for_tomb_engine(model);
+}
+
 /* The classic engines move by whole units. */
 static float speed_at(const ObModel *model, const ObClip *clip, size_t first, int32_t frame) {
     ObDoubles speed = ob_get_floats(clip->attributes, *tomb_motion_names[first]);
@@ -160,25 +164,44 @@ static void take_dispatch(const ObModel *model, int32_t goal, ObTick *tick) {
     }
 }
 
+/* Lara's speed takes her the way that her state heads. */
+static void turn_to_heading(const ObModel *model, int32_t state, double *right, double *forward) {
+    for (int32_t turns = is_lara(model) ? tomb_lara_heading(state) : 0; turns > 0; turns--) {
+        double old = *forward;
+        *forward = -*right;
+        *right = old;
+    }
+}
+
+void tomb_ground_speed(const ObModel *model, const ObClip *clip, double *speed, double *gain) {
+    double *results[] = {speed, gain};
+    for (size_t i = 0; i < OB_COUNT(results); i++) {
+        ObDoubles ahead = ob_get_floats(clip->attributes, *tomb_motion_names[TOMB_SPEED + i]);
+        ObDoubles side = ob_get_floats(clip->attributes, *tomb_motion_names[TOMB_SIDE_SPEED + i]);
+        double forward = ahead.count > 0 ? ahead.at[0] : 0;
+        double right = side.count > 0 && !is_classic_lara(model) ? side.at[0] : 0;
+        turn_to_heading(model, ob_get_int(clip->attributes, TOMB_ATTR_STATE, 0), &right, &forward);
+        results[i][0] = -right;
+        results[i][1] = -forward;
+        results[i][2] = 0;
+    }
+}
+
 static void travel(const ObModel *model, const ObClip *clip, ObTick *tick) {
-    bool is_classic_lara = is_lara(model) && !is_for_tomb_engine(model);
-    float side = 0;
+    double side = 0;
     if (tick->airborne) {
         /* Only she gains speed in the air. */
-        tick->speed += is_classic_lara ? speed_at(model, clip, TOMB_SPEED, tick->frame) -
-                                             speed_at(model, clip, TOMB_SPEED, tick->frame - 1)
-                                       : 0;
+        tick->speed += is_classic_lara(model)
+                           ? speed_at(model, clip, TOMB_SPEED, tick->frame) -
+                                 speed_at(model, clip, TOMB_SPEED, tick->frame - 1)
+                           : 0;
         tick->fall_speed += tick->fall_speed < SLOW_GAIN_FROM ? GRAVITY : 1;
     } else {
         tick->speed = speed_at(model, clip, TOMB_SPEED, tick->frame);
-        side = is_classic_lara ? 0 : speed_at(model, clip, TOMB_SIDE_SPEED, tick->frame);
+        side = is_classic_lara(model) ? 0 : speed_at(model, clip, TOMB_SIDE_SPEED, tick->frame);
     }
-    float forward = tick->speed;
-    for (int32_t turns = is_lara(model) ? tomb_lara_heading(tick->state) : 0; turns > 0; turns--) {
-        float right = forward;
-        forward = -side;
-        side = right;
-    }
+    double forward = tick->speed;
+    turn_to_heading(model, tick->state, &side, &forward);
     move(tick, side, tick->airborne ? tick->fall_speed : 0, forward);
 }
 

@@ -9,6 +9,7 @@
 #include "formats/tomb/machine.h"
 #include "formats/tomb/making.h"
 #include "formats/tomb/moves.h"
+#include "formats/tomb/remaster.h"
 #include "formats/tomb/slot_choice.h"
 #include "formats/tomb/slots.h"
 #include "formats/tomb/sound_carrying.h"
@@ -237,7 +238,7 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     .key_boxes = tomb_key_boxes, .make = tomb_make, .facing = OB_FACING_MINUS_Y,                   \
     .to_common = tomb_to_common, .from_common = tomb_from_common, .metres_per_unit = 1.0 / 512,    \
     .read = read_any, .slot_names = tomb_slot_names, .stats = stats, .assemble = tomb_assemble,    \
-    .change_timing = tomb_change_timing
+    .change_timing = tomb_change_timing, .remaster = tomb_remaster
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",

@@ -1,0 +1,119 @@
+#include "formats/quake/remaster.h"
+
+#include "base/text.h"
+#include "formats/quake/attributes.h"
+#include "formats/quake/colours.h"
+#include "formats/quake/palettes.h"
+#include "image/pixels.h"
+
+static bool shows_one_material(const ObModel *model) {
+    int32_t shown = OB_NONE;
+    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
+         mesh++) {
+        for (size_t face = 0; face < ob_face_count(mesh); face++) {
+            if (shown != OB_NONE && shown != ob_material_of(mesh, face)) {
+                return false;
+            }
+            shown = ob_material_of(mesh, face);
+        }
+    }
+    return true;
+}
+
+/* Each picture of a skin group is a variant too. */
+static void add_pictures(ObRemaster *remaster, size_t skin) {
+    const ObMaterial *material = &remaster->model.materials.at[skin];
+    for (size_t i = 0; material->images.count > 1 && i < material->images.count; i++) {
+        ObLook look = remaster->looks.at[skin];
+        look.name = ob_print(remaster->job, "%s_%zu", material->name, i);
+        look.maps[OB_COLOUR_MAP] = material->images.at[i];
+        look.extras = ob_json_new_object(remaster->job);
+        ob_json_int(look.extras, "skin", (int64_t)skin);
+        ob_json_float(look.extras, "until", material->image_ends.at[i]);
+        if (i == 0) {
+            remaster->looks.at[skin] = look;
+        } else {
+            OB_PUSH(remaster->job, remaster->looks, look);
+        }
+    }
+}
+
+/* The game's code knows frames by their numbers, which are also those of the morph targets. */
+static void describe_clip(const ObClip *clip, ObJson *extras) {
+    const ObTrack *track = clip->tracks.at;
+    if (clip->tracks.count == 1 && track->channel == OB_FRAME) {
+        ob_json_int(extras, "first_frame", (int64_t)track->values.at[0]);
+        ob_json_int(extras, "last_frame", (int64_t)track->values.at[track->values.count - 1]);
+    }
+    if (ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0)) {
+        ob_json_bool(extras, "frame_group", true);
+    }
+    const char *role = ob_get_text(clip->attributes, QUAKE_ATTR_ROLE, "AUTO");
+    if (strcmp(role, "AUTO") != 0) {
+        ob_json_text(extras, "role", role);
+    }
+}
+
+void md2_remaster(ObRemaster *remaster) {
+    const ObModel *model = &remaster->model;
+    bool are_all_skins = shows_one_material(model);
+    for (size_t i = 0; i < model->materials.count; i++) {
+        ObLook *look = &remaster->looks.at[i];
+        look->blending = OB_OPAQUE;
+        look->is_pixelated = true;
+        look->is_two_sided = false;
+        look->is_variant = look->is_variant || are_all_skins;
+        look->extras = ob_json_new_object(remaster->job);
+        if (look->is_variant) {
+            ob_json_int(look->extras, "skin", (int64_t)i);
+        }
+        add_pictures(remaster, i);
+    }
+    for (size_t i = 0; i < model->clips.count; i++) {
+        describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
+    }
+}
+
+/* Gives the look a map of its fullbright pixels, if any face shows one. */
+static void add_glow(ObRemaster *remaster, QuakeColouring colouring, ObLook *look) {
+    ObJob *job = remaster->job;
+    const ObImage *skin = &remaster->images.at[look->maps[OB_COLOUR_MAP]];
+    ObImage glow = ob_is_indexed(skin) ? *skin
+                                       : quake_coloured(job, colouring, remaster->images,
+                                                        &(ObMaterial){0}, skin, NULL);
+    OB_UNSHARE(job, glow.pixels);
+    OB_UNSHARE(job, glow.palette);
+    memset(glow.palette.at, 0, 4 * (size_t)QUAKE_FIRST_FULLBRIGHT);
+    ObBytes shown = ob_shown_pixels(remaster, look->maps[OB_COLOUR_MAP]);
+    bool glows = false;
+    for (size_t i = 0; i < glow.pixels.count; i++) {
+        bool is_fullbright = ob_pixel(&glow, i)[3] > 0;
+        glow.pixels.at[i] = is_fullbright ? glow.pixels.at[i] : 0;
+        glows = glows || (is_fullbright && shown.at[i]);
+    }
+    if (glows) {
+        glow.name = ob_print(job, "%s_glow", skin->name);
+        look->maps[OB_GLOW_MAP] = (int32_t)remaster->images.count;
+        OB_APPEND(job, remaster->images, glow);
+    }
+}
+
+void mdl_remaster(ObRemaster *remaster) {
+    md2_remaster(remaster);
+    ObAttributes attributes = remaster->model.attributes;
+    QuakeColouring colouring = quake_colouring(remaster->job, remaster->request, &remaster->model);
+    for (ObLook *look = remaster->looks.at; look < remaster->looks.at + remaster->looks.count;
+         look++) {
+        look->blending = colouring.has_holes ? OB_CUT_OUT : OB_OPAQUE;
+        if (!colouring.is_hexen && look->maps[OB_COLOUR_MAP] != OB_NONE) {
+            add_glow(remaster, colouring, look);
+        }
+    }
+    ObJson *extras = remaster->node_extras.at[0];
+    ob_extra_attribute(extras, OB_FIND_ATTRIBUTE(attributes, QUAKE_ATTR_FLAGS));
+    ob_extra_attribute(extras, OB_FIND_ATTRIBUTE(attributes, QUAKE_ATTR_SYNC));
+    ObDoubles eye = ob_get_floats(attributes, QUAKE_ATTR_EYE);
+    if (eye.count == 3) {
+        ob_extra_vector(remaster, extras, "eye", eye.at);
+    }
+}
