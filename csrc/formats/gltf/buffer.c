@@ -9,7 +9,13 @@ enum { FOR_VERTICES = 34962, FOR_INDICES = 34963, WIDEST_ROW = 16, FIRST_ROOM = 
 
 /* The view for vertices of a stride is the one at FIRST_VERTEX_VIEW plus a quarter of it, less 1.
  */
-enum { DATA_VIEW, INDEX_VIEW, FIRST_VERTEX_VIEW, SHARED_VIEWS = FIRST_VERTEX_VIEW + 4 };
+enum {
+    DATA_VIEW,
+    MATRIX_VIEW,
+    INDEX_VIEW,
+    FIRST_VERTEX_VIEW,
+    SHARED_VIEWS = FIRST_VERTEX_VIEW + 4
+};
 
 /* A view's pieces follow each other, and each is padded to four bytes. */
 typedef struct {
@@ -85,7 +91,7 @@ static void store(GltfWriter *writer, size_t shared, ObBytes bytes, ObJson *json
     if (*index == OB_NONE) {
         *index = new_view(writer);
         ObJson *view = writer->buffer->views.at[*index].json;
-        if (shared != DATA_VIEW) {
+        if (shared >= INDEX_VIEW) {
             ob_json_int(view, "target", shared == INDEX_VIEW ? FOR_INDICES : FOR_VERTICES);
         }
         if (shared >= FIRST_VERTEX_VIEW) {
@@ -195,7 +201,9 @@ static ObBytes as_integers(ObJob *job, GltfLayout layout, size_t stride, ObFloat
 int32_t gltf_add_rows(GltfWriter *writer, GltfLayout layout, ObFloats rows) {
     size_t stride = layout.width * size_of(layout.component);
     stride = layout.is_vertex_data ? (stride + 3) / 4 * 4 : stride;
-    size_t view = layout.is_vertex_data ? FIRST_VERTEX_VIEW + stride / 4 - 1 : DATA_VIEW;
+    size_t view = layout.is_vertex_data        ? FIRST_VERTEX_VIEW + stride / 4 - 1
+                  : layout.width == WIDEST_ROW ? MATRIX_VIEW
+                                               : DATA_VIEW;
     ObBytes bytes = layout.component == GLTF_FLOAT ? bytes_of(rows)
                                                    : as_integers(writer->job, layout, stride, rows);
     int32_t index = find_equal(writer, layout, view, bytes);
