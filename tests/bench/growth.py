@@ -16,6 +16,7 @@ import oldbones
 from oldbones._formats import FORMATS
 
 _CONVERTED_TO = ("md2", "quake-mdl", "nwn-ascii", "nwn-binary", "wad2", "cal3d")
+_SENT = (("md2", "frames"), ("quake-mdl", "clips"), ("nwn-ascii", "clips"))
 #: Memory is handed out in pieces, so a smaller peak tells nothing of its growth.
 _LEAST_MEGABYTES = 1
 
@@ -94,6 +95,10 @@ def _file_rows(effort, folder):
             pair = (contender(path, format, what, times) for times in (least, 10 * least))
             kind = name.partition(" to ")[0]
             yield f"{name}: {format}, {what}", partial(_row, effort, kind, *pair)
+    for format, what, least in (case for case in scaled.CASES if case[:2] in _SENT):
+        path = partial(imported.File.sending, name="model.fbx")
+        pair = (contender(path, format, what, times) for times in (least, 10 * least))
+        yield f"Send to FBX: {format}, {what}", partial(_row, effort, "Send to FBX", *pair)
     for format, what, least in {case[0]: case for case in reversed(scaled.CASES)}.values():
         paths = (partial(imported.File.importing, times=times) for times in (1, 10))
         pair = (contender(path, format, what, least) for path in paths)

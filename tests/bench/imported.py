@@ -58,6 +58,12 @@ class File:
         with scratch_file(self.path.name) as out:
             yield partial(scenes.export, self.format, out)
 
+    @contextmanager
+    def sending(self, name):
+        self._load()
+        with scratch_file(name) as out:
+            yield partial(bpy.ops.export_scene.oldbones_modern, filepath=str(out))
+
     @cached_property
     def _arrays(self):
         self._load()

@@ -197,7 +197,7 @@ def detach_context() -> None:
     """Makes `bpy.context` forget the scene whose tool settings any script has read through it.
 
     Blender 4.2 and 4.3 take that scene for the owner of the window from then on. If it has been
-    freed since, setting a property of `bpy.context.window` crashes, as the glTF exporter does.
+    freed since, setting a property of `bpy.context.window` crashes.
     """
     with bpy.context.temp_override(scene=None):
         _ = bpy.context.tool_settings

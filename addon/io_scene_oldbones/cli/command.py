@@ -28,7 +28,7 @@ from oldbones._messages import as_messages
 from .. import importer
 from ..blender import image_data
 from ..blender.overrides import without_cycle_search
-from ..exporter import gltf_fbx, writing
+from ..exporter import fbx, writing
 from ..scene import models, preferences, registry, sources, stored
 from ..scene.actions import clip_name
 from ..scene.models import SceneModel
@@ -132,7 +132,7 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
             if not job.is_dry_run:
-                job.warnings += as_messages(gltf_fbx.write(bpy.context, model, path, options.join))
+                job.warnings += as_messages(fbx.write(bpy.context, model, path, options.join))
             job.written.append(path)
     elif FORMATS[options.format].holds_many:
         _export(job, options, None, _output_of(job))
@@ -202,7 +202,7 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
     if (
         single
         and suffix != extension
-        and (game.holds_many if game else extension in gltf_fbx.EXTENSIONS)
+        and (game.holds_many if game else extension in (".glb", ".fbx"))
     ):
         parser.error(f"for {options.format} the output must end in {extension}")
     if options.game and options.game not in _slots.games_of(options.format):

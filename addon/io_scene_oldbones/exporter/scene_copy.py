@@ -1,23 +1,26 @@
-"""Makes a temporary copy of one model, arranged for Blender's glTF and FBX exporters."""
+"""Makes a temporary copy of one model, arranged for Blender's FBX exporter."""
 
 from contextlib import ExitStack
+from functools import cached_property
+from itertools import count
 from typing import Any
 
 import bpy
-from bpy.types import ID, Action, Material, Object, Scene
+from bpy.types import ID, Action, Image, Material, Object, Scene
 from mathutils import Matrix
 
 from oldbones import _curves
+from oldbones._messages import about_part
 
-from ..blender import baking, compat, data_paths, drivers, fcurves, maps
+from ..blender import compat, data_paths, fcurves
 from ..blender.hierarchy import tail_matrix
-from ..blender.nodes import image_nodes
-from ..scene import fcurve_io, images, playback
+from ..scene import fcurve_io, playback, shape_keys
 from ..scene.actions import clip_name
 from ..scene.clips import clip_range
-from ..scene.materials import new_material
 from ..scene.models import SceneModel
 from ..scene.names import displayable, without_number
+from . import applying, plain_materials, shape_takes
+from .shape_takes import Shape
 
 
 class SceneCopy:
@@ -26,10 +29,11 @@ class SceneCopy:
         # The copy's emitters would be given particles.
         stack.enter_context(playback.paused())
         self.made: list[ID] = []
-        self.materials: dict[Material, Material] = {}
         stack.callback(lambda: bpy.data.batch_remove([b for b in self.made if _exists(b)]))
         self.scene: Scene = self.keep(bpy.data.scenes.new(without_number(model.name)))
         self.copies: dict[Object, Object] = {}
+        #: Blender's exporter is to write no curves for these shape keys.
+        self.shapes: list[Shape] = []
 
     def keep(self, block: Any) -> Any:
         self.made.append(block)
@@ -44,24 +48,6 @@ class SceneCopy:
             copy.name = name
             self.stack.callback(_give_up_name, copy)
         return self.keep(copy)
-
-    def _plain(self, material: Material | None) -> Material | None:
-        nodes = image_nodes(material) if material else []
-        if not (material and nodes) or any(
-            link.to_node.type == "BSDF_PRINCIPLED" and link.to_node.outputs[0].is_linked
-            for link in nodes[0].outputs["Color"].links
-        ):
-            return material
-        if material not in self.materials:
-            holes = nodes[0].outputs["Alpha"].is_linked
-            image = nodes[0].image
-            if maps.layered_images(material):
-                pixels = baking.bake_flat(material, "", image.size[:])
-                image = self.keep(images.from_pixels(f"{image.name} dyed", pixels))
-            plain = new_material(material.name, [image], [], 1, holes)
-            plain.use_backface_culling = material.use_backface_culling
-            self.materials[material] = self._under_name_of(material, plain)
-        return self.materials[material]
 
     def copy_objects(self) -> None:
         rig = self.model.rig
@@ -81,11 +67,24 @@ class SceneCopy:
             else:
                 copy.parent, copy.delta_location = None, (0, 0, 0)
                 copy.location -= first
-            for modifier in (m for m in copy.modifiers if m.type == "ARMATURE"):
-                modifier.object = self.copies.get(modifier.object)
-            for slot in copy.material_slots:
-                slot.material = self._plain(slot.material)
+            for modifier in list(copy.modifiers):
+                if modifier.type == "ARMATURE":
+                    modifier.object = self.copies.get(modifier.object)
+                else:
+                    copy.modifiers.remove(modifier)
             self._redirect(item, copy)
+        self._part_from_bones()
+
+    def _part_from_bones(self) -> None:
+        """Renames each object that has a bone's name, since importers bind curves by name."""
+        rig = self.model.rig
+        bones = set(rig.data.bones.keys() if rig else ())
+        taken = bones | set(bpy.data.objects.keys())
+        for copy in (each for each in self.copies.values() if each.name in bones):
+            stem = f"{copy.name[:40]} {'rig' if copy.pose else 'mesh'}"
+            names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+            copy.name = next(name for name in names if name not in taken)
+            taken.add(copy.name)
 
     def _redirect(self, item: Object, copy: Object) -> None:
         """Points constraints and the drivers of shape keys at the rig's copy."""
@@ -96,11 +95,81 @@ class SceneCopy:
                 if getattr(constraint, name, None) == item:
                     setattr(constraint, name, copy)
         keys = getattr(copy.data, "shape_keys", None)
-        if keys and keys.animation_data and not self.model.rig:
-            keys.animation_data_clear()
         for driver in keys.animation_data.drivers if keys and keys.animation_data else ():
             for target in (t for variable in driver.driver.variables for t in variable.targets):
                 target.id = self.copies.get(target.id, target.id)
+
+    def _apply(self, item: Object, copy: Object, source: Object | None) -> bool:
+        """Gives the copy the mesh that the modifiers make, unless its vertices come and go."""
+        data, shapes = applying.applied(item, source)
+        self.keep(data)
+        if any(len(shape) != len(data.vertices) for shape in shapes):
+            return False
+        name, copy.data.name = copy.data.name, "oldbones staged"
+        copy.data, data.name = data, name
+        self.stack.callback(_give_up_name, data)
+        if source:
+            basis, *blocks = source.data.shape_keys.key_blocks
+            copy.shape_key_add(name=basis.name, from_mix=False)
+            for block, shape in zip(blocks, shapes, strict=True):
+                shape_keys.add(copy, block.name, shape)
+        return True
+
+    def _take_over_shapes(self, copy: Object, source: Object, paths: list[str]) -> None:
+        keys, originals = copy.data.shape_keys, source.data.shape_keys.key_blocks[1:]
+        keys.animation_data_clear()
+        # Blender's exporter writes the shapes of absolute keys as it does others, but no curves.
+        keys.use_relative = False
+        for block, original, path in zip(keys.key_blocks[1:], originals, paths, strict=True):
+            is_keyed = path and (self.model.rig or self.model.is_imported or path in self._keyed)
+            block.value = rest = 0 if is_keyed else original.value
+            limits = original.slider_min, original.slider_max
+            self.shapes.append(Shape(copy.data, block.name, path, rest, limits))
+
+    @cached_property
+    def _keyed(self) -> set[str]:
+        owner = self.model.animated
+        return {c.data_path for each in self.model.actions for c in compat.fcurves(each, owner)}
+
+    def apply_modifiers(self) -> list[str]:
+        """Gives each mesh its final vertices and shape keys, and returns the warnings."""
+        warnings: list[str] = []
+        for item, copy in self.copies.items():
+            if item.type != "MESH":
+                continue
+            source = applying.source_of(item)
+            paths = shape_takes.paths_of(self.model, source) if source else []
+            if applying.has_modifiers(item) and (
+                paths is None or not self._apply(item, copy, source)
+            ):
+                text = f'"{item.name}" is sent without its modifiers, to keep its shape keys'
+                warnings.append(about_part("modifiers-dropped", "object", item.name, text))
+            if source and paths and copy.data.shape_keys:
+                self._take_over_shapes(copy, source, paths)
+        return warnings
+
+    def simplify_materials(self) -> None:
+        plains: dict[plain_materials.Shading, Material] = {}
+        dyed: dict[Material, Image | None] = {}
+        for item, copy in self.copies.items():
+            for slot in copy.material_slots:
+                material = slot.material
+                if material and (shading := plain_materials.shading_of(item, material)):
+                    material = plains.get(shading) or self._plain(shading, dyed)
+                    plains[shading] = material
+                # For a slot of the object's own, the exporter would copy and rename the mesh.
+                slot.link = "DATA"
+                slot.material = material
+
+    def _plain(
+        self, shading: plain_materials.Shading, dyed: dict[Material, Image | None]
+    ) -> Material:
+        material = shading.material
+        if material in dyed:
+            return self.keep(plain_materials.make(shading, dyed[material]))
+        image = plain_materials.dyed_image(material)
+        dyed[material] = image and self.keep(image)
+        return self._under_name_of(material, plain_materials.make(shading, image))
 
     def join_rigid_parts(self) -> None:
         rig = self.copies[self.model.rig]
@@ -130,32 +199,16 @@ class SceneCopy:
         ):
             bpy.ops.object.join()
 
-    def _holder(self, for_fbx: bool) -> tuple[ID, str]:
-        """Returns the data-block that plays the clips, and the prefix of its properties' names."""
-        if self.model.rig:
-            return self.copies[self.model.rig], ""
-        item = self.copies[self.model.shaped]
-        if not for_fbx:
-            return item.data.shape_keys, ""
-        # FBX has takes only for objects, so the object's own properties drive the shape keys.
-        for index, block in enumerate(item.data.shape_keys.key_blocks):
-            item[f"shape {index}"] = 0.0
-            drivers.drive(block.driver_add("value"), "weight", item, weight=f'["shape {index}"]')
-        return item, "shape "
-
-    def _copy_clip(self, action: Action, owner: ID, prefix: str, frames: int) -> Action:
+    def _copy_clip(self, action: Action, owner: Object, frames: int) -> Action:
         """Copies a clip to start at frame 0. It keys all that any clip does, so that none leaks."""
         start, end = clip_range(action)
         copy = self.keep(compat.new_action(action.name, owner))
         holder = compat.curve_holder(copy, owner)
-        own = {(c.data_path, c.array_index): c for c in compat.fcurves(action, self.model.animated)}
+        curves = compat.fcurves(action, self.model.rig) if self.channels else []
+        own = {(curve.data_path, curve.array_index): curve for curve in curves}
         for (path, index), rest in self.channels.items():
             source = own.get((path, index))
             live = source and fcurves.is_live(source)
-            if prefix:
-                keys = owner.data.shape_keys
-                block = keys.path_resolve(path.rpartition(".")[0])
-                path = f'["{prefix}{keys.key_blocks.find(block.name)}"]'
             fcurve = holder.fcurves.new(path, index=index)
             keys = fcurve_io.read([source if live else rest], start, end)
             fcurve_io.write([fcurve], _curves.shifted(keys, -start if live else 0))
@@ -163,28 +216,33 @@ class SceneCopy:
         copy.use_frame_range, copy.frame_start, copy.frame_end = True, 0, frames
         return copy
 
-    def add_clips(self, lengths: dict[Action, float], rate: int, for_fbx: bool) -> list[str]:
-        """Returns their names, which differ."""
-        source = self.model.animated
+    def add_clips(self, frames: dict[Action, int]) -> list[str]:
+        """Gives each clip a strip of that many frames. Returns their names, which differ.
+
+        FBX has takes only for an object's strips, so without a rig a mesh gets empty ones.
+        """
+        if not frames:
+            return []
+        rig, owner = self.model.rig, next(iter(self.copies.values()))
+        keyed = dict.fromkeys(
+            (curve.data_path, curve.array_index)
+            for action in (frames if rig else ())
+            for curve in compat.fcurves(action, rig)
+        )
+        sampled = {shape.path for shape in self.shapes}
         self.channels = {
-            (curve.data_path, curve.array_index): playback.rest_of(
-                source, curve.data_path, curve.array_index
-            )
-            for action in lengths
-            for curve in compat.fcurves(action, source)
-            if data_paths.resolves(source, curve.data_path)
+            (path, index): playback.rest_of(rig, path, index)
+            for path, index in keyed
+            if path not in sampled and data_paths.resolves(rig, path)
         }
-        owner, prefix = self._holder(for_fbx)
         data, names = owner.animation_data_create(), list[str]()
-        playback.reset_unkeyed(self._holder(False)[0], None)
-        for action, seconds in lengths.items():
+        playback.reset_unkeyed(owner, None)
+        for action, length in frames.items():
             name = displayable(clip_name(action))
             while name in names:
                 name += "_"
             names.append(name)
-            copy = self._copy_clip(action, owner, prefix, max(1, round(seconds * rate)))
-            compat.add_muted_track(data, copy, name)
-            track = data.nla_tracks[-1]
+            track = compat.add_muted_track(data, self._copy_clip(action, owner, length), name)
             track.mute, track.strips[0].name = False, name
         return names
 

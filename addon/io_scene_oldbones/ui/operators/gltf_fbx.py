@@ -39,11 +39,11 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
         self.layout.prop(self, "join")
 
     def run(self, context: Context) -> None:
-        from ...exporter import gltf_fbx
+        from ...exporter import fbx
 
         model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
         with outside_edit_mode(context):
-            warnings = gltf_fbx.write(context, model, path, self.join)
+            warnings = fbx.write(context, model, path, self.join)
         details = f"; clips: {len(actions.ticked(model.actions))}"
         outcome.tell_written(context, self, model, model.format, [path], warnings, details)
         last = destinations.Destination(path.absolute(), type(self).bl_idname, {"join": self.join})
