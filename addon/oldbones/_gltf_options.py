@@ -1,5 +1,6 @@
 """Holds the choices that only glTF has, and hands them to its writer."""
 
+import argparse
 import os
 from os import PathLike
 from pathlib import Path
@@ -38,3 +39,15 @@ def _way_to(folder: Path, path: Path) -> str:
         text = f"the folder {folder} for its textures must be on the same drive"
         raise ArgumentError(text, subject=path) from None
     return "" if way == "." else Path(way).as_posix()
+
+
+def add_arguments(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("for glTF").add_argument
+    add("--join", action="store_true", help="make one skinned mesh of rigid parts")
+    add("--quantize", action="store_true", help="store integers, by KHR_mesh_quantization")
+    add("--root-motion", action="store_true", help="turn Tomb Raider's speeds into keys")
+    add("--texture-folder", metavar="FOLDER", help="put the images there, for all files to share")
+
+
+def of_command(options: argparse.Namespace) -> GltfOptions:
+    return GltfOptions(*(getattr(options, name) for name in GltfOptions._fields))

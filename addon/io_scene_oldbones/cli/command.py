@@ -14,6 +14,7 @@ from oldbones import (
     _choosing,
     _files,
     _formats,
+    _gltf_options,
     _inputs,
     _observing,
     _outputs,
@@ -28,7 +29,9 @@ from oldbones._messages import as_messages
 from .. import importer
 from ..blender import image_data
 from ..blender.overrides import without_cycle_search
-from ..exporter import fbx, writing
+from ..blender.steps import finish
+from ..exporter import fbx, gltf, writing
+from ..exporter.run import Export
 from ..scene import models, preferences, registry, sources, stored
 from ..scene.actions import clip_name
 from ..scene.models import SceneModel
@@ -36,7 +39,7 @@ from ..scene.names import displayable, without_number
 from ..ui.operators import exporting
 from . import contact_sheet, updating
 
-_BLENDER_FORMATS = ("blend", "glb", "fbx")
+_BLENDER_FORMATS = ("blend", "glb", "gltf", "fbx")
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
 
 
@@ -117,9 +120,24 @@ def _export(job: Job, options: argparse.Namespace, model: SceneModel | None, pat
     game = {"game": options.game} if options.game else {}
     clips = _chosen_clips(model, options.clips)
     export = exporting.prepare(bpy.context, options.format, path, clips=clips, **game)
+    _write(job, options, export)
+
+
+def _write(job: Job, options: argparse.Namespace, export: Export) -> None:
     result = writing.plan(export, options.planned) if job.is_dry_run else writing.write(export)
     job.written += result.written
     job.warnings += result.warnings
+
+
+def _send(job: Job, options: argparse.Namespace, model: SceneModel, path: Path) -> None:
+    if options.format == "fbx":
+        if not job.is_dry_run:
+            job.warnings += as_messages(fbx.write(bpy.context, model, path, options.join))
+        job.written.append(path)
+        return
+    chosen, clips = _gltf_options.of_command(options), _chosen_clips(model, options.clips)
+    steps = gltf.read(bpy.context, model, path, options.format, chosen, models.names_in(clips))
+    _write(job, options, finish(steps))
 
 
 def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
@@ -127,13 +145,11 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
         if not job.is_dry_run:
             _save_blend(_output_of(job))
         job.written.append(_output_of(job))
-    elif options.format not in FORMATS:
+    elif options.format in _BLENDER_FORMATS:
         for model, path in _each_model(job, options, inputs):
             if not model:
                 raise Error("it holds no imported model; use Blender's own exporter for it")
-            if not job.is_dry_run:
-                job.warnings += as_messages(fbx.write(bpy.context, model, path, options.join))
-            job.written.append(path)
+            _send(job, options, model, path)
     elif FORMATS[options.format].holds_many:
         _export(job, options, None, _output_of(job))
     else:
@@ -156,7 +172,7 @@ def _add_shared(command: Command) -> None:
     add_paths(command, writes=True)
     text = "only these models: names, or patterns such as 'DOOR*'"
     command.add_argument("--model", default="", metavar="A,B", help=text)
-    text = "only these clips, likewise, for a game or a sheet"
+    text = "only these clips, likewise, for a game, glTF or a sheet"
     command.add_argument("--clips", default="", metavar="A,B", help=text)
 
 
@@ -172,7 +188,7 @@ def _parser() -> argparse.ArgumentParser:
     convert = commands.add_parser("convert", help="save files in any format", examples=examples)
     _add_shared(convert)
     convert.add_argument("--format", choices=[*_BLENDER_FORMATS, *registry.targets()])
-    convert.add_argument("--join", action="store_true", help="join rigid parts, for glb and fbx")
+    _gltf_options.add_arguments(convert)
     convert.add_argument(
         "--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets"
     )
@@ -202,13 +218,13 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
     if (
         single
         and suffix != extension
-        and (game.holds_many if game else extension in (".glb", ".fbx"))
+        and ((game and game.holds_many) or options.format in _BLENDER_FORMATS[1:])
     ):
         parser.error(f"for {options.format} the output must end in {extension}")
     if options.game and options.game not in _slots.games_of(options.format):
         parser.error(f"--game {options.game} needs a .wad2 for the output")
-    if options.clips and options.format in _BLENDER_FORMATS:
-        parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
+    if options.clips and options.format in ("blend", "fbx"):
+        parser.error(f"a .{options.format} gets all clips; --clips is for a game, glTF or a sheet")
     return extension
 
 
@@ -242,7 +258,7 @@ def _run(options: argparse.Namespace, single: bool) -> int:
             raise Error(str(error).strip().removeprefix("Error: ")) from None
 
     records = updating.records_for(options) if options.update else None
-    further = _BLENDERS if options.format in FORMATS else _BLENDERS[:1]
+    further = _BLENDERS if options.format in registry.targets() else _BLENDERS[:1]
     jobs = _inputs.find(options.inputs, [*USUAL_EXTENSIONS, *further], options.output)
     _outputs.aim(jobs, options, single, options.extension, records)
     inputs = _files.identities(job.input for job in jobs)

@@ -41,7 +41,7 @@ class Contents:
     def __init__(self, exporting: ExportContext) -> None:
         model = self.model = exporting.scene_model
         self._drivers: dict[ID | None, list[FCurve]] = {}
-        game, taken = exporting.target.game if exporting.target else "", scope.taken(model)
+        game, taken = exporting.game.name, scope.taken(model)
         groups = {item: settings.node_settings(item, game) for item in taken} if game else {}
         #: These objects have the settings of a node of the game that the model goes to.
         self.nodes = {

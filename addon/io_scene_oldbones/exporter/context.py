@@ -111,6 +111,12 @@ class ExportContext:
         self.scene = scene
         self.scene_model = scene_model
         self.options, self.target = options, FORMATS.get(options.format)
+        #: This says whether the target is glTF, which takes what the model's own game knows.
+        self.remasters = self.target is not None and self.target.remasters
+        #: The scene is read by this game's settings and hooks.
+        self.game = registry.NO_GAME
+        if self.target:
+            self.game = registry.game_of(scene_model.format if self.remasters else options.format)
         self.path = path
         #: This says whether it is the model that was asked for, and does not only go with it.
         self.is_first = first is None
@@ -154,8 +160,8 @@ class ExportContext:
         #: This says whether the target stores every frame as one whole mesh, with one skin.
         self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
         #: This says whether the writer needs the normals of any mesh that has sharp edges.
-        self.splits_sharp_edges = self.target is not None and (
-            self.bakes_frames or registry.game_of(options.format).splits_sharp_edges
+        self.splits_sharp_edges = (
+            self.bakes_frames or self.remasters or self.game.splits_sharp_edges
         )
         if self.is_foreign and options.textures == "CHANGED":
             self.options = replace(options, textures="ALL")

@@ -1,17 +1,21 @@
 """Decides whether each material is an image, a colour, or must be baked."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 from bpy.types import Image, Material
 
 from oldbones import _parts
 
-from ..blender import maps, shaders
+from ..blender import baking, maps, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
-from ..scene import registry, stored
+from ..scene import stored
 from .context import ExportContext
 from .meshes import SceneMesh
 
+_LARGEST_BAKE = 2048
 # An import builds its materials of these nodes, to show what the game does with a texture.
 _IMPORTED_NODES = {
     *("OUTPUT_MATERIAL", "BSDF_PRINCIPLED", "TEX_IMAGE", "SEPARATE_COLOR"),
@@ -20,9 +24,34 @@ _IMPORTED_NODES = {
 }
 
 
+class ShownMaterial(NamedTuple):
+    """Holds a material that faces show, for a game that reads its textures by itself."""
+
+    material: Material
+    #: It has an image only if its colours were baked. This is its index, and the base's material.
+    part: _parts.Material
+    number: int
+    base: _parts.Material | None
+    #: This names the UV map that an image lies on if its node names none.
+    usual_uv_map: str
+    #: If its colours were baked on a mesh, this bakes a stand-in for it there too.
+    bake: Callable[[Material, baking.Shown], _parts.Array] | None = None
+    has_new_uvs: bool = False
+
+
+def bake_size(materials: list[Material], least: int) -> list[int]:
+    sizes = [node.image.size[:] for each in materials for node in image_nodes(each)]
+    return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()
+
+
+def game_reads_textures(exporting: ExportContext) -> bool:
+    """Tells whether the target's `read_textures` takes the images, in place of the exporter."""
+    return bool(not exporting.remasters and exporting.game.read_textures)
+
+
 def has_maps(exporting: ExportContext) -> bool:
-    """Tells whether the game takes a material's further maps."""
-    return bool(exporting.target and registry.game_of(exporting.options.format).read_textures)
+    """Tells whether the target takes a material's further maps."""
+    return exporting.remasters or game_reads_textures(exporting)
 
 
 def is_converted(exporting: ExportContext) -> bool:
@@ -39,7 +68,7 @@ def _imported_images(exporting: ExportContext, material: Material) -> list[Image
     """Returns its colours' images if those nodes are still an import's, and else None."""
     nodes = maps.colour_nodes(material, not glows_apart(exporting, material))
     images = [node for node in nodes if node.type == "TEX_IMAGE" and node.image]
-    if not (images or "textures" in stored.peek(material) or has_maps(exporting)):
+    if not (images or "textures" in stored.peek(material) or game_reads_textures(exporting)):
         images = image_nodes(material)
     if not (material.oldbones.record or (images and stored.peek(images[0].image))):
         return None
@@ -55,7 +84,7 @@ def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
     if material not in exporting.looks:
         # No Quake model is imported with an emission, so one that it has is the artist's.
         is_lit = exporting.options.team_masks and exporting.scene_model.has_only_vertex_frames
-        layered = maps.layered_images(material) if has_maps(exporting) else None
+        layered = maps.layered_images(material) if game_reads_textures(exporting) else None
         is_own = layered or (is_lit and shaders.may_glow(material))
         images = None if is_own else _imported_images(exporting, material)
         if layered:

@@ -4,44 +4,29 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Image, Material
 
 from oldbones import _parts
+from oldbones._formats import FORMATS
 from oldbones._messages import about_part
 
 from ..blender import baking, image_data, maps, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
-from ..scene import registry, settings, stored
+from ..scene import settings, stored
 from ..scene.materials import main_slot
 from ..scene.names import displayable, without_number
-from . import looks, masks, textures
+from . import looks, masks, pictures, textures
 from .context import ExportContext, base_part
+from .looks import ShownMaterial, bake_size
 from .meshes import SceneMesh
 
 _USUAL_SECONDS = 0.1
 _BLANK = (0.8, 0.8, 0.8)
-_LARGEST_BAKE = 2048
 # No game has more, and a material shows only the first.
 _MOST_UV_MAPS = 4
-
-
-class ShownMaterial(NamedTuple):
-    """Holds a material that faces show, for a game that reads its textures by itself."""
-
-    material: Material
-    #: It has an image only if its colours were baked. This is its index, and the base's material.
-    part: _parts.Material
-    number: int
-    base: _parts.Material | None
-    #: This names the UV map that an image lies on if its node names none.
-    usual_uv_map: str
-    #: If its colours were baked on a mesh, this bakes a stand-in for it there too.
-    bake: Callable[[Material, baking.Shown], _parts.Array] | None = None
-    has_new_uvs: bool = False
 
 
 def _texture_path(
@@ -68,11 +53,6 @@ def _texture_path(
 
 def _as_srgb(colour: tuple[float, ...]) -> tuple[float, ...]:
     return tuple(image_data.to_srgb(np.array(colour)).tolist())
-
-
-def bake_size(materials: list[Material], least: int) -> list[int]:
-    sizes = [node.image.size[:] for each in materials for node in image_nodes(each)]
-    return np.max([*sizes, (least, least)], 0).clip(1, _LARGEST_BAKE).tolist()
 
 
 class MaterialReader:
@@ -207,7 +187,7 @@ class MaterialReader:
 
     def _is_left_to_game(self, material: Material, look: Look | list[Image]) -> bool:
         """Tells whether the game's `read_textures` takes its image as it is."""
-        if not looks.has_maps(self.exporting):
+        if not looks.game_reads_textures(self.exporting):
             return False
         if looks.is_converted(self.exporting):
             return bool(maps.layered_images(material))
@@ -300,8 +280,10 @@ class MaterialReader:
             mesh.uv_sets = mesh.uv_sets[:_MOST_UV_MAPS]
 
     def _can_have_skins(self) -> bool:
-        target, game = self.exporting.target, self.exporting.scene_model.game
-        return bool(target and self.exporting.bakes_frames and game in ("", target.game))
+        exporting, model = self.exporting, self.exporting.scene_model
+        if exporting.remasters:
+            return FORMATS[model.format].vertex_frames == "ALL"
+        return exporting.bakes_frames and model.game in ("", exporting.game.name)
 
     def _spare(self, scene_mesh: SceneMesh) -> list[Material]:
         """Returns the materials in its slots that no face of the model shows."""
@@ -377,7 +359,7 @@ class MaterialReader:
             self.parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
         for material in self._skins():
             self.parts[numbers[material]].attributes["variant"] = (1,)
-        read_textures = exporting.target and registry.game_of(exporting.target.name).read_textures
+        read_textures = pictures.read_maps if exporting.remasters else exporting.game.read_textures
         for scene_mesh, slots in rows:
             indices = [numbers.get(material, 0) for material in scene_mesh.materials]
             image, uvs = self._bake_on(scene_mesh, slots) if slots else (0, None)

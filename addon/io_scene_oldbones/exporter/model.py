@@ -284,7 +284,7 @@ class ModelReader:
         model.meshes = [self._in_file_space(piece, by_origin) for piece in shown]
         unticked.drop_frames(exporting, shown, model)
         self._name_new_frames(model)
-        if finish := exporting.target and registry.game_of(self.options.format).finish_export:
+        if finish := exporting.game.finish_export:
             finish(self.hierarchy, [piece.scene_mesh for piece in shown], model)
         if exporting.target and exporting.target.sparse_keys:
             _sampling.drop_needless_keys(model, self.new_tracks, exporting.metres_per_unit)

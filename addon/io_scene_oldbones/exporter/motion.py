@@ -97,7 +97,8 @@ class Motion:
 
     def times_of(self, span: ClipSpan, clip: _parts.Clip, base: _parts.Clip | None) -> _parts.Array:
         rate, seconds = self.options.rate, max(clip.seconds, 0)
-        if not self.exporting.bakes_frames:
+        has_frames = self.exporting.remasters and self.exporting.base_model.wraps
+        if not (self.exporting.bakes_frames or (has_frames and base)):
             return _sampling.times_at_rate(seconds, rate or span.fps)
         if span.frame_count or (base and clip.rate and self.exporting.base_model.wraps):
             return np.arange(max(1, round(seconds * clip.rate))) / clip.rate

@@ -47,8 +47,9 @@ def _prepare_save(
     source: Source | None = None,
 ) -> Save:
     options, base, model = first.options, first.base, first.scene_model
-    # A model that came from no file is of no game yet, and the writer converts it.
-    format = model.format if model.is_imported else ""
+    # A model that came from no file is of no game yet, and the writer converts it. glTF's
+    # writer converts nothing, and needs to know whose settings they are.
+    format = model.format if model.is_imported or first.remasters else ""
     read = base and not first.is_foreign and registry.game_of(format).read_contents
     document = _parts.Document(
         format=format,

@@ -8,7 +8,7 @@ from oldbones import Error, _parts
 from oldbones._messages import about_part
 
 from ..blender import data_paths
-from ..scene import actions, models, registry, shape_keys, stored
+from ..scene import actions, models, shape_keys, stored
 from ..scene.models import SceneModel
 from ..scene.visibility import is_shown
 from .clip_sources import ClipSpan
@@ -111,7 +111,7 @@ def report_markers(exporting: ExportContext, clips: list[tuple[ClipSpan, _parts.
         or options.clip_source == "MARKERS"
     ):
         return
-    can_be_event = registry.game_of(options.format).can_be_event
+    can_be_event = exporting.game.can_be_event
     labels = {clip.name for _, clip in clips}
     arrived = {
         (event.name, round(float(span.frames(np.array(event.time)))))

@@ -89,9 +89,14 @@ class Game(NamedTuple, Generic[_Importing]):
     #: `exporter.nodes.Hierarchy`, the `exporter.meshes.SceneMesh` of each mesh, and the model.
     finish_export: Callable[[Any, Sequence[Any], Any], None] | None = None
     #: It names and reads the textures of a game whose materials have maps. It gets the
-    #: `exporter.context.ExportContext` and an `exporter.materials.ShownMaterial` of each material
+    #: `exporter.context.ExportContext` and an `exporter.looks.ShownMaterial` of each material
     #: that faces show, and returns a further material for each texture.
     read_textures: Callable[[Any, Sequence[Any]], list[Any]] | None = None
+    #: It returns the fields of `exporter.context.Options` with which a `SceneModel` of the game is
+    #: read for glTF.
+    gltf_options: Callable[[Any], dict[str, Any]] = lambda _: {}
+    #: It returns the attributes of a material that only glTF's writer needs.
+    gltf_attributes: Callable[[Material], dict[str, Any]] = lambda _: {}
     #: It returns the attributes of the imported file's document as they are now, from the
     #: `exporter.context.ExportContext`.
     read_contents: Callable[[Any], dict[str, Any]] | None = None
@@ -124,6 +129,8 @@ class Game(NamedTuple, Generic[_Importing]):
 
 
 GAMES: dict[str, Game[Any]] = {}
+#: This stands in where a scene is read for no file.
+NO_GAME: Game[Any] = Game("", (), (), lambda _: [])
 
 
 def game_of(format: str) -> Game[Any]:

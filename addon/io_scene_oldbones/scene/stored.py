@@ -98,6 +98,8 @@ class MaterialRecord(PartRecord, total=False):
     #: These are the stem of its MTR file if it had one, and that file's bytes as Latin-1.
     mtr_name: str
     mtr: str
+    #: These are the bytes of its texture's TXI file if it had one, as Latin-1.
+    txi: str
 
 
 class ImageRecord(PartRecord, total=False):

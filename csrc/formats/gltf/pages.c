@@ -75,7 +75,12 @@ static void cut(ObRemaster *remaster, ObBlending blending) {
     for (size_t i = 0; i < remaster->looks.count; i++) {
         const ObLook *look = &remaster->looks.at[i];
         int32_t image = look->maps[OB_COLOUR_MAP];
-        if (look->is_on_page && look->blending == blending && image != OB_NONE) {
+        bool is_alone = image != OB_NONE;
+        for (size_t slot = OB_NORMAL_MAP; slot < OB_MAP_COUNT; slot++) {
+            is_alone = is_alone && look->maps[slot] == OB_NONE;
+        }
+        /* A further map needs the UVs to stay as they are. */
+        if (look->is_on_page && look->blending == blending && is_alone) {
             if (of_image[image] == OB_NONE && !is_own_image(remaster, image)) {
                 of_image[image] = (int32_t)sources.count;
                 OB_PUSH(job, sources, remaster->images.at[image]);

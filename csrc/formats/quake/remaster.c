@@ -6,15 +6,11 @@
 #include "formats/quake/palettes.h"
 #include "image/pixels.h"
 
-static bool shows_one_material(const ObModel *model) {
-    int32_t shown = OB_NONE;
-    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
-         mesh++) {
-        for (size_t face = 0; face < ob_face_count(mesh); face++) {
-            if (shown != OB_NONE && shown != ob_material_of(mesh, face)) {
-                return false;
-            }
-            shown = ob_material_of(mesh, face);
+/* A file's materials are all skins, but a scene's may also be those of further parts. */
+static bool are_all_skins(const ObModel *model) {
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        if (model->meshes.at[i].face_materials.count > 0) {
+            return false;
         }
     }
     return true;
@@ -56,13 +52,12 @@ static void describe_clip(const ObClip *clip, ObJson *extras) {
 
 void md2_remaster(ObRemaster *remaster) {
     const ObModel *model = &remaster->model;
-    bool are_all_skins = shows_one_material(model);
     for (size_t i = 0; i < model->materials.count; i++) {
         ObLook *look = &remaster->looks.at[i];
         look->blending = OB_OPAQUE;
         look->is_pixelated = true;
         look->is_two_sided = false;
-        look->is_variant = look->is_variant || are_all_skins;
+        look->is_variant = look->is_variant || are_all_skins(model);
         look->extras = ob_json_new_object(remaster->job);
         if (look->is_variant) {
             ob_json_int(look->extras, "skin", (int64_t)i);
@@ -105,7 +100,8 @@ void mdl_remaster(ObRemaster *remaster) {
     for (ObLook *look = remaster->looks.at; look < remaster->looks.at + remaster->looks.count;
          look++) {
         look->blending = colouring.has_holes ? OB_CUT_OUT : OB_OPAQUE;
-        if (!colouring.is_hexen && look->maps[OB_COLOUR_MAP] != OB_NONE) {
+        if (!colouring.is_hexen && look->maps[OB_COLOUR_MAP] != OB_NONE &&
+            look->maps[OB_GLOW_MAP] == OB_NONE) {
             add_glow(remaster, colouring, look);
         }
     }

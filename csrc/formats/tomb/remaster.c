@@ -34,12 +34,20 @@ static void describe_materials(ObRemaster *remaster) {
     }
 }
 
-static void describe_meshes(ObRemaster *remaster) {
-    ObJob *job = remaster->job;
-    ObModel *model = &remaster->model;
-    bool *has_sphere = ob_scratch(job, model->nodes.count, sizeof *has_sphere);
-    for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
+/* A sphere that an artist has given a node comes after its meshes, and replaces theirs. */
+static void describe_spheres(ObRemaster *remaster) {
+    const ObModel *model = &remaster->model;
+    bool *has_sphere = ob_scratch(remaster->job, model->nodes.count, sizeof *has_sphere);
+    for (size_t i = model->meshes.count; i-- > 0;) {
+        const ObMesh *mesh = &model->meshes.at[i];
         ObDoubles sphere = ob_get_floats(mesh->attributes, TOMB_ATTR_SPHERE);
+        float *ends = mesh->positions.at;
+        double given[4];
+        if (ob_get_int(mesh->attributes, TOMB_ATTR_IS_SPHERE, 0) && ob_vertex_count(mesh) == 2) {
+            memcpy(given, (double[]){ends[0], ends[1], ends[2], glm_vec3_distance(ends, ends + 3)},
+                   sizeof given);
+            sphere = (ObDoubles){given, OB_COUNT(given)};
+        }
         int32_t node = OB_MAX(mesh->node, 0);
         if (sphere.count == 4 && mesh->skin.nodes.count == 0 && !has_sphere[node]) {
             ObJson *json = ob_json_object(remaster->node_extras.at[node], "sphere");
@@ -47,9 +55,12 @@ static void describe_meshes(ObRemaster *remaster) {
             ob_json_float(json, "radius", sphere.at[3] * remaster->metres_per_unit);
             has_sphere[node] = true;
         }
-        /* A mesh that is lit by its colours has no normals, and would look rounded with smooth
-         * ones.
-         */
+    }
+}
+
+/* A mesh that is lit by its colours has no normals, and would look rounded with smooth ones. */
+static void flatten_shaded_meshes(ObJob *job, ObModel *model) {
+    for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
         if (ob_layer_floats(mesh, "normal", OB_PER_CORNER, 3).count == 0 &&
             ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0 &&
             ob_layer_values(mesh, "smoothing", OB_PER_FACE).count == 0) {
@@ -142,7 +153,8 @@ static void give_rings_bones(ObJob *job, ObModel *model, ObSkin *skin) {
 void tomb_remaster(ObRemaster *remaster) {
     ObModel *model = &remaster->model;
     describe_materials(remaster);
-    describe_meshes(remaster);
+    describe_spheres(remaster);
+    flatten_shaded_meshes(remaster->job, model);
     describe_model(remaster);
     for (size_t i = 0; i < model->clips.count; i++) {
         tomb_remaster_clip(remaster, i);

@@ -10,6 +10,16 @@ from ...ui.operators.file_dialog import format_menu
 from . import facing
 from .repairs.kinds import made_as
 
+_NODES = {
+    "weight_layers": ("constraints",),
+    "empties": True,
+    "alpha_node": {"node_type": "trimesh"},
+}
+
+
+def gltf_options(model: models.SceneModel) -> dict[str, Any]:
+    return _NODES | {"for_writer": {"facing": (facing.quarters_of(model),)}}
+
 
 class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
     """Export a model for Neverwinter Nights, with its walkmeshes"""
@@ -50,10 +60,8 @@ class EXPORT_SCENE_OT_oldbones_nwn(Exporter, ExportProperties):
             "format": own if chosen.encoding == "MODEL" else f"nwn-{chosen.encoding.lower()}",
             "textures": "CHANGED",
             "names_textures": True,
-            "weight_layers": ("constraints",),
-            "empties": True,
+            **_NODES,
             "scales_evenly": True,
             "has_fixed_root": True,
             "inherits_clips": supermodel.upper() not in ("", "NULL"),
-            "alpha_node": {"node_type": "trimesh"},
         }

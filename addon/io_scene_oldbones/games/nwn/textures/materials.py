@@ -138,12 +138,15 @@ def build(importing: ImportContext, material: _parts.Material) -> Material:
     }
     glow = graph.vector("MULTIPLY", colour, graph.of_object(GLOW).outputs["Color"])
     _add_maps(graph, surface, maps, glow)
-    hints = _core.texture_keywords(_read(importing, f"{names[0]}.txi") or b"")
+    txi = _read(importing, f"{names[0]}.txi") or b""
+    hints = _core.texture_keywords(txi)
     _add_blending(built, colour, alpha, hints)
     graph.tree.nodes.active = painted
     # An additive material draws none of its maps.
     found = [0] * bool(texture) + ([] if hints.get("blending") == "additive" else list(maps))
     record = stored.MaterialRecord(textures=names, found=found, is_layered=is_layered)
+    if txi:
+        record["txi"] = txi.decode("latin-1")
     if mtr is not None:
         record |= {"mtr_name": _mtr.stem_for(material), "mtr": mtr.decode("latin-1")}
     materials.describe(importing, built, material, record)

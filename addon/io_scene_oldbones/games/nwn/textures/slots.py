@@ -11,9 +11,10 @@ from oldbones._resolver import folded
 
 from ....blender import image_data, maps
 from ....exporter import looks, textures
-from ....exporter.materials import ShownMaterial
+from ....exporter.looks import ShownMaterial
+from ....exporter.pictures import Picture
 from ....scene import images, stored
-from .pictures import Picture, PictureReader
+from .pictures import PictureReader
 
 # Maps need a texture, so a plain colour becomes one of so many pixels each way.
 _PLAIN_SIZE = 4
