@@ -16,7 +16,7 @@ from ._arguments import Command, Parser, add_common, add_paths, status_of
 from ._batch import Job
 from ._document import load
 from ._errors import ArgumentError, printable
-from ._formats import FORMATS, USUAL_EXTENSIONS, engines
+from ._formats import USUAL_EXTENSIONS, WRITABLE, engines
 
 _MANY_FILES = 16
 _TIMINGS = ("fps", "frames", "seconds", "speed", "trim", "reverse", "loop", "tolerance")
@@ -136,7 +136,7 @@ def _add_writing(command: Command) -> None:
     _add_batch(command, writes=True)
     _add_engine(command)
     add, command.takes_words_of_clips = command.add_argument, True
-    add("--format", choices=FORMATS, help="if the output's extension doesn't tell")
+    add("--format", choices=WRITABLE, help="if the output's extension doesn't tell")
     add("--format-version", type=int, metavar="N", help="of Cal3D files")
     add("--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets")
     add("--model", metavar="A,B", help="only these models: names, or patterns such as 'DOOR*'")

@@ -114,7 +114,8 @@ class Document:
             return handle
         from . import _saving
 
-        save = _saving.Save(handle, self._base, self.format, source.path, source=source)
+        format = _formats.writable(self.format)
+        save = _saving.Save(handle, self._base, format, source.path, source=source)
         return save.read_back()
 
     def _check_folder(self) -> list[Finding]:

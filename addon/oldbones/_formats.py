@@ -22,6 +22,8 @@ class Format(NamedTuple):
     metres_per_unit: float
     #: This says how much of its animation is stored as vertex frames.
     vertex_frames: Literal["ALL", "SOME", "NONE"]
+    #: This is empty, unless it is read only. Then it names the format that holds its models.
+    saved_as: str
     #: A file holds several models.
     holds_many: bool
     #: A file is one clip, without meshes.
@@ -62,8 +64,24 @@ class Format(NamedTuple):
     #: Companions of these extensions hold sounds, which the document has no part for.
     sound_extensions: list[str]
 
+    @property
+    def is_read_only(self) -> bool:
+        return bool(self.saved_as)
+
 
 FORMATS = {fields["name"]: Format(**fields) for fields in _core.formats()}
+WRITABLE = {name: each for name, each in FORMATS.items() if not each.is_read_only}
+
+
+def writable(format: str) -> str:
+    """Returns the format itself, or the one that its models are saved in if it is read only."""
+    return FORMATS[format].saved_as or format
+
+
+def batch_extension(path: Path) -> str:
+    """Returns the extension of a file's output in a batch that names no format."""
+    own = next((each for each in FORMATS.values() if path.suffix.lower() in each.extensions), None)
+    return FORMATS[own.saved_as].extensions[0] if own and own.is_read_only else path.suffix
 
 
 def of_game(game: str) -> tuple[str, ...]:
@@ -72,8 +90,13 @@ def of_game(game: str) -> tuple[str, ...]:
 
 
 def usual_extensions(chosen: Callable[[Format], object]) -> tuple[str, ...]:
-    """Returns the usual extension of each format that passes the test, once each."""
-    return tuple(dict.fromkeys(each.extensions[0] for each in FORMATS.values() if chosen(each)))
+    """Returns the usual extension of each format that passes the test, once each.
+
+    That is the one which a save gives it, so a format that is read only counts with all of its own.
+    """
+    return all_extensions(
+        lambda each: each.extensions[: None if each.is_read_only else 1] if chosen(each) else []
+    )
 
 
 def all_extensions(listed: Callable[[Format], list[str]]) -> tuple[str, ...]:
@@ -105,7 +128,7 @@ def choose(path: Path, own: str, asked: str | None, source: Path | None = None) 
     if asked is not None:
         if asked not in FORMATS:
             raise ArgumentError(
-                f"no format is named {asked!r}; use {', '.join(FORMATS)}", subject=path
+                f"no format is named {asked!r}; use {', '.join(WRITABLE)}", subject=path
             )
         return asked
     fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
@@ -114,7 +137,7 @@ def choose(path: Path, own: str, asked: str | None, source: Path | None = None) 
     if ends_alike and own in FORMATS and (kin or not fitting):
         return own
     if not fitting:
-        extensions = ", ".join(USUAL_EXTENSIONS)
+        extensions = ", ".join(usual_extensions(lambda each: not each.is_read_only))
         raise ArgumentError(
             f"its extension tells no format; use {extensions}, or name one", subject=path
         )

@@ -3,7 +3,7 @@
 import re
 
 from ._errors import ArgumentError, CantHoldError, printable
-from ._formats import FORMATS
+from ._formats import FORMATS, writable
 
 _GEOMETRY = {"vertices", "faces", "UVs", "images"}
 _RIG = {"parents of nodes", "translations of nodes", "normals of corners"}
@@ -39,7 +39,7 @@ _RULES = {
 
 
 def holds(format: str, what: str) -> bool:
-    return what in _BY_FORMAT.get(format, _BY_GAME.get(FORMATS[format].game, set()))
+    return what in _BY_FORMAT.get(writable(format), _BY_GAME.get(FORMATS[format].game, set()))
 
 
 def needs_a_clip(format: str) -> bool:

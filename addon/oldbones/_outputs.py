@@ -11,7 +11,7 @@ from ._batch import Job
 from ._contents import Contents
 from ._document import Document, load
 from ._errors import Error, OverwriteError
-from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions
+from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions, batch_extension
 from ._records import Records
 from ._resolver import Resolver, folded
 from ._saving import Save
@@ -81,9 +81,8 @@ def aim(
     inputs = _files.identities(job.input for job in jobs)
     aimed = {}
     for job in (job for job in jobs if not job.error):
-        path = (
-            output if single else output / job.relative.with_suffix(extension or job.input.suffix)
-        )
+        suffix = extension or batch_extension(job.input)
+        path = output if single else output / job.relative.with_suffix(suffix)
         is_list = path.suffix.lower() in LIST_EXTENSIONS
         if not single and is_list and _files.identity(path) not in inputs:
             # The parts of two models may have one name.

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core, _holding, _parts, _values
 from ._errors import ArgumentError, MissingError
-from ._formats import FORMATS
+from ._formats import FORMATS, writable
 from ._named import listing
 
 _INT_END, _SHORT_END = 1 << 31, 1 << 15
@@ -72,7 +72,8 @@ _KINDS = {"bool": bool, "int": int, "float": float, "colour": float, "text": str
 @cache
 def settings_of(format: str, owner: str) -> dict[str, Setting]:
     """`owner` is a kind of part, or of Tomb Raider's models, or a type of Aurora's nodes."""
-    tables = (_TABLES.get(key, {}).get(owner, {}) for key in (FORMATS[format].game, format))
+    keys = (FORMATS[format].game, writable(format))
+    tables = (_TABLES.get(key, {}).get(owner, {}) for key in keys)
     return {name: setting for table in tables for name, setting in table.items()} | {
         name: Setting(_KINDS[kind], 3 if kind == "colour" else 1, fallback, is_keyable=is_keyable)
         for name, owners, kind, fallback, is_keyable in _core.settings(format)

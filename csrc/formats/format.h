@@ -149,6 +149,9 @@ typedef struct {
     /* A name that we make up for a companion has at most this many bytes, unless it is 0. */
     int32_t longest_stem;
     ObVertexFrames vertex_frames;
+    /* A format that is read only has no `write`. It names the format of its game that holds all of
+     * its models, and any other has NULL. */
+    const char *saved_as;
     bool holds_many;      /* A file holds several models. */
     bool is_only_clip;    /* A file is one clip, which the writer picks by the option `clips`. */
     bool holds_quads;     /* Faces may have four corners. */

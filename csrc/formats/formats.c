@@ -134,6 +134,11 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
                  ObCompanions *companions) {
     const ObFormat *target = ob_format_named(job, format);
+    if (!target->write) {
+        const ObFormat *other = ob_format_named(job, target->saved_as);
+        ob_fail(job, OB_BAD_ARGUMENT, "a %s is read only; save its models as %.*s", target->title,
+                (int)strcspn(other->extensions, " "), other->extensions);
+    }
     ObWriteRequest asked = *request;
     asked.base = ob_get_int(request->options, OB_OPT_FRESH, 0) ? NULL : request->base;
     ObWriteRequest converted = ob_convert(job, &asked, target);

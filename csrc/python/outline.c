@@ -158,6 +158,7 @@ static PyObject *describe_format(const void *item) {
         TEXT(name),
         TEXT(title),
         TEXT(game),
+        TEXT(saved_as),
         TEXT(palette_path),
         TEXT(base_folder),
         {"facing", PyLong_FromLong(format->facing)},

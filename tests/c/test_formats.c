@@ -61,7 +61,8 @@ TEST(every_sample_converts_to_every_format) {
         /* A part of a Cal3D character is no whole model. */
         for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
             /* Sprites are no meshes; tests/python/picotron has those refusals. */
-            if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron")) {
+            if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron") ||
+                !ob_formats[k]->write) {
                 continue;
             }
             /* Tomb Raider has no vertex frames, and a standalone animation needs a clip. */

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import oldbones
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, WRITABLE
 
 ROOT = Path(__file__).resolve().parents[2]
 EXTENSIONS = {extension for format in FORMATS.values() for extension in format.extensions}
@@ -60,7 +60,7 @@ def ways(own):
     yield "kept", lambda document, folder: save(document, folder, own)
     for name, edit in EDITS.items():
         yield name, lambda document, folder, edit=edit: edit_and_save(document, folder, edit)
-    for name, format in FORMATS.items():
+    for name, format in WRITABLE.items():
         options = {"fresh": True} | ({} if format.game == FORMATS[own].game else {"model": 0})
         yield name, lambda document, folder, f=name, o=options: save(document, folder, f, **o)
 

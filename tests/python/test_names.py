@@ -11,7 +11,7 @@ import pytest
 
 import oldbones
 from oldbones import _core, _parts, _saving, _textures
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, WRITABLE
 from support import SAMPLES, quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
 from support.specimens import run_python, specimen
@@ -105,7 +105,7 @@ def round_trip(parts, document, format, own):
     return _core.to_parts(_core.read(files[own], own, document._source.companions | files)[0])
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 def test_a_name_comes_back_exactly_or_is_refused(format, tmp_path):
     document, accepted = small(format, tmp_path), set()
     base = _core.to_parts(document._base)
@@ -268,7 +268,7 @@ def test_a_name_cannot_break_a_line_of_output(command, encoding, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have only Unicode paths")
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 def test_paths_that_are_not_utf_8(format, tmp_path):
     path = specimen(format, tmp_path / os.fsdecode(b"mod\xe8les"), os.fsdecode(b"\xe9p\xe9e"))
     document, before = oldbones.load(path), files_in(path.parent)

@@ -10,7 +10,7 @@ import unicodedata
 import pytest
 
 import oldbones
-from oldbones._formats import FORMATS
+from oldbones._formats import WRITABLE
 from support import nwn, tomb
 from support.cal3d import copy_of_banner, files_in
 from support.specimens import run_python, specimen, values_of
@@ -144,7 +144,7 @@ def test_xml_as_other_tools_write_it(tmp_path):
     assert next(iter(oldbones.load(path).models[0].pose().nodes)) == "pôle > 旗 &#; &x;"
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 def test_other_scripts_and_upper_case_in_paths(format, tmp_path):
     folder = tmp_path / "Мои модели [2003] 骨 100%"
     path = specimen(format, folder, "épée.v2")

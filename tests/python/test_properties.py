@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import oldbones
 from oldbones import _core
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, WRITABLE
 from oldbones._parts import Channel
 from support import ROOT, picotron, quake, rigs, tomb
 from support.specimens import fields_of, values_of
@@ -55,7 +55,7 @@ JOINTED = {
 
 
 def test_every_format_is_tried():
-    assert {*QUAKE, *SPRITES, *(name for name, _ in JOINTED), "picotron-pod"} == FORMATS.keys()
+    assert {*QUAKE, *SPRITES, *(name for name, _ in JOINTED), "picotron-pod"} == WRITABLE.keys()
 
 
 def name_in(format):

@@ -17,7 +17,7 @@ import pytest
 
 import oldbones
 from oldbones import _core, _parts, _saving
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, WRITABLE
 from oldbones._ownership import Claims
 from support import KNIGHT_MD2, KNIGHT_MDL, quake
 from support.cal3d import BANNER, files_in
@@ -77,7 +77,7 @@ def fail_call(monkeypatch, name, numbers, error, afterwards=False):
     monkeypatch.setattr(os, name, call)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 @pytest.mark.parametrize(
     ("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)], ids=["full", "locked"]
 )
@@ -304,7 +304,7 @@ def arrays_in(part):
     return [array for each in inner for array in arrays_in(each)]
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 def test_arrays_outlive_their_document(format, tmp_path):
     document = oldbones.load(specimen(format, tmp_path))
     model = document.models[0]
@@ -329,7 +329,7 @@ def test_threads_load_edit_and_save_at_once(tmp_path):
             clip.reverse()
         return document.save(folder / path.name), values_of(document), files_in(folder)
 
-    paths = [specimen(format, tmp_path / format) for format in FORMATS]
+    paths = [specimen(format, tmp_path / format) for format in WRITABLE]
     alone = [work(path, path.parent / "alone") for path in paths]
     folders = [tmp_path / str(number) for number in range(2 * len(paths))]
     with ThreadPoolExecutor(8) as pool:

@@ -5,7 +5,7 @@ import pytest
 
 import oldbones
 from oldbones import _holding
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, WRITABLE
 from support import edits
 from support.judges.comparing import require_close, require_same_triangles
 from support.specimens import specimen
@@ -94,7 +94,7 @@ def require_as_edited(saved, document):
         assert any(is_alike(each, material) for each in alike), material.name
 
 
-@pytest.fixture(scope="module", params=FORMATS)
+@pytest.fixture(scope="module", params=WRITABLE)
 def path(request, tmp_path_factory):
     return specimen(request.param, tmp_path_factory.mktemp("in"))
 

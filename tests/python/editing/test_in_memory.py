@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones._formats import FORMATS
+from oldbones._formats import WRITABLE
 from support import KNIGHT_MD2, KNIGHT_MDL, cal3d, edits, judges, nwn, quake
 from support.judges.comparing import require_same_triangles
 from support.specimens import specimen
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", WRITABLE)
 def test_bytes_and_files_load_as_their_path_does(format, tmp_path):
     path = specimen(format, tmp_path)
     wanted, data = oldbones.load(path), path.read_bytes()
