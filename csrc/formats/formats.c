@@ -10,6 +10,7 @@
 #include "formats/nwn/nwn.h"
 #include "formats/picotron/picotron.h"
 #include "formats/quake/quake.h"
+#include "formats/tomb/level.h"
 #include "formats/tomb/tomb.h"
 
 const ObFormat *const ob_formats[] = {
@@ -19,6 +20,7 @@ const ObFormat *const ob_formats[] = {
     &ob_wad2_format,
     &ob_tr_anim_format,
     &ob_trw_format,
+    &ob_tr_level_format,
     &ob_picotron_gfx_format,
     &ob_picotron_anim_format,
     &ob_picotron_scrub_format,
@@ -85,6 +87,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     }
     const ObFormat *format = ob_format_of(file.bytes);
     if (!format) {
+        level_refuse_other_kinds(job, file);
         refuse(job, file.bytes);
     }
     size_t file_bytes = file.bytes.count;

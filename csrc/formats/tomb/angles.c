@@ -64,21 +64,23 @@ TombAngle tomb_angle_of(const float *quaternion) {
     return angle;
 }
 
-bool tomb_unpack_angle(ObBytes *words, TombAngle *angle) {
+bool tomb_unpack_angle(ObBytes *words, TombAngleKind kind, TombAngle *angle) {
     uint16_t first = words->count >= 2 ? ob_load_u16(words->at) : 0;
-    size_t axis = first >> AXIS_SHIFT;
+    size_t axis = kind == TOMB_PLAIN_ANGLES ? 0 : first >> AXIS_SHIFT;
+    int32_t steps = kind == TOMB_FINE_ANGLES ? FINE : COARSE;
     uint16_t count = axis == 0 ? 2 : 1;
     if (words->count < count * sizeof first) {
         return false;
     }
     *angle = (TombAngle){.words = {first, count == 2 ? ob_load_u16(words->at + 2) : 0},
-                         .word_count = count};
-    uint32_t both = (uint32_t)first << 16 | angle->words[1];
+                         .word_count = kind == TOMB_FINE_ANGLES ? count : 0};
+    uint32_t both = kind == TOMB_PLAIN_ANGLES ? ob_load_u32(words->at)
+                                              : (uint32_t)first << 16 | angle->words[1];
     for (size_t i = 0; axis == 0 && i < 3; i++) {
         angle->degrees[i] = (float)(both >> (20 - 10 * i) & (COARSE - 1)) * (360.0F / COARSE);
     }
     if (axis > 0) {
-        angle->degrees[axis - 1] = (float)(first & (FINE - 1)) * (360.0F / FINE);
+        angle->degrees[axis - 1] = (float)(first & (steps - 1)) * (360.0F / (float)steps);
     }
     *words = (ObBytes){words->at + count * sizeof first, words->count - count * sizeof first};
     return true;

@@ -6,7 +6,7 @@
 
 // clang-format off
 #define TOMB_ATTRIBUTES(X) \
-    X(TOMB_ATTR_GAME, "game", INTS, OB_ON_MODEL | OB_ON_OPTIONS) \
+    X(TOMB_ATTR_GAME, "game", INTS, OB_ON_MODEL | OB_ON_OPTIONS | OB_ON_STATS) \
     X(TOMB_ATTR_SLOT, "slot", INTS, OB_ON_MODEL) \
     X(TOMB_ATTR_SLOT_NAME, "slot_name", TEXT, OB_ON_MODEL) /* This is the slot to move it to. */ \
     X(TOMB_ATTR_STATIC, "static", INTS, OB_ON_MODEL) \
@@ -34,6 +34,8 @@
     X(TOMB_ATTR_IS_SPHERE, "is_sphere", INTS, OB_ON_MESH) \
     X(TOMB_ATTR_IS_SKIN, "is_skin", INTS, OB_ON_MESH) /* It was its moveable's skinned mesh. */ \
     X(TOMB_ATTR_HIDDEN, "hidden", INTS, OB_ON_MESH) /* It is not drawn beside a skinned mesh. */ \
+    /* A compiled level has it where its moveable has no mesh. */ \
+    X(TOMB_ATTR_PLACEHOLDER, "placeholder", INTS, OB_ON_MESH) \
     X(TOMB_ATTR_SHARP, "sharp", INTS, OB_ON_MESH) /* The artist has marked edges as sharp. */ \
     X(TOMB_ATTR_BLEND_MODE, "blend_mode", INTS, OB_ON_MATERIAL) \
     X(TOMB_ATTR_TWO_SIDED, "two_sided", INTS, OB_ON_MATERIAL) \
@@ -52,6 +54,9 @@
     X(TOMB_OPT_MODEL, "model", INTS, OB_ON_OPTIONS) /* This is the only one for a graph. */ \
     X(TOMB_OPT_SAMPLE, "sample", TEXT, OB_ON_OPTIONS) /* This is the file of a sound to add. */ \
     X(TOMB_OPT_NUMBER, "number", INTS, OB_ON_OPTIONS) /* This is that sound's number. */ \
+    X(TOMB_STAT_ROOMS, "rooms", INTS, OB_ON_STATS) \
+    X(TOMB_STAT_PAGES, "pages", INTS, OB_ON_STATS) \
+    X(TOMB_STAT_OBJECT_TEXTURES, "object_textures", INTS, OB_ON_STATS) \
     X(TOMB_STAT_MOVEABLES, "moveables", INTS, OB_ON_STATS) \
     X(TOMB_STAT_STATICS, "statics", INTS, OB_ON_STATS) \
     X(TOMB_STAT_ANIMATIONS, "animations", INTS, OB_ON_STATS) \

@@ -7,7 +7,7 @@
 typedef struct {
     ObJob *job;
     const ObWriteRequest *request;
-    const TombWad *base; /* It may be in any of the four formats, or NULL. */
+    const TombWad *base; /* It may be in any of the formats, or NULL. */
     bool keeps_bytes;    /* The base is also the file being written over. */
     TombWad wad;
     int32_t *image_of; /* This maps the document's images to the wad's. */

@@ -52,6 +52,19 @@ static bool is_placeholder(const ObModel *model, size_t limb) {
     return OB_SAME(meshes[limb].positions, meshes[0].positions);
 }
 
+/* A compiled level says which meshes are placeholders, and so tells them in any moveable. */
+static bool is_marked_placeholder(const ObMesh *mesh) {
+    return ob_get_int(mesh->attributes, TOMB_ATTR_PLACEHOLDER, 0);
+}
+
+static bool has_marked_placeholder(const ObModel *model) {
+    bool found = false;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        found |= is_marked_placeholder(&model->meshes.at[i]);
+    }
+    return found;
+}
+
 /* Adds the owner's materials to the model, and returns where they start. */
 static int32_t borrow_materials(ObJob *job, ObModel *assembled, const ObModel *owner) {
     int32_t first = (int32_t)assembled->materials.count;
@@ -156,14 +169,14 @@ static const ObMesh *drawn_skin(const ObModel *model) {
 }
 
 /* TombEngine leaves out the hidden meshes beside a skinned one, and the other games draw only
- * those. */
+ * those. None draws a placeholder. */
 static ObModel without_undrawn(ObJob *job, const ObModel *model, bool is_skinned) {
     ObModel drawn = *model;
     ObIntsName undrawn = is_skinned ? TOMB_ATTR_HIDDEN : TOMB_ATTR_IS_SKIN;
     drawn.meshes.count = 0;
     for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
          mesh++) {
-        if (!ob_get_int(mesh->attributes, undrawn, 0) ||
+        if (!(ob_get_int(mesh->attributes, undrawn, 0) || is_marked_placeholder(mesh)) ||
             (is_skinned && mesh->skin.nodes.count > 0)) {
             OB_PUSH(job, drawn.meshes, *mesh);
         }
@@ -188,7 +201,8 @@ static ObMesh borrowed_skin(ObJob *job, const ObModel *wearer, const ObModel *bo
 
 ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *model) {
     ObModel alone = without_undrawn(job, model, drawn_skin(model) != NULL);
-    if (!has_limbs(model) || model->clips.count == 0 || drawn_skin(model)) {
+    bool has_gaps = has_marked_placeholder(model);
+    if (!has_limbs(model) || (model->clips.count == 0 && !has_gaps) || drawn_skin(model)) {
         return alone;
     }
     int32_t game = ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4);
@@ -197,7 +211,10 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     bool is_lara = strcmp(slot, "LARA") == 0;
     const ObModel *skin = find(&slots, document, "LARA_SKIN");
     const ObModel *body = skin || is_lara ? skin : find(&slots, document, "LARA");
-    if (!body || !(is_lara || tomb_is_set(slot)) || (!skin && is_placeholder(body, 1))) {
+    bool is_set = tomb_is_set(slot);
+    /* These have only the limbs that the game swaps in, such as a screaming head. */
+    bool is_swap = has_gaps && !is_set && strncmp(slot, "LARA_", 5) == 0 && !strstr(slot, "_SKIN");
+    if (!body || !(is_lara || is_set || is_swap) || (!skin && is_placeholder(body, 1))) {
         return alone;
     }
     ObModel assembled = *model;
@@ -205,9 +222,10 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     borrow_materials(job, &assembled, model);
     int32_t first = borrow_materials(job, &assembled, body);
     for (size_t limb = 0; limb < model->meshes.count; limb++) {
+        bool is_replaced = is_lara || limb == TOMB_HEAD || (int32_t)limb == tomb_slung_mesh(game) ||
+                           (limb < TOMB_LIMBS && is_placeholder(model, limb));
         bool is_hers = limb < TOMB_LIMBS &&
-                       (is_lara || limb == TOMB_HEAD || (int32_t)limb == tomb_slung_mesh(game) ||
-                        is_placeholder(model, limb));
+                       (is_swap ? is_marked_placeholder(&model->meshes.at[limb]) : is_replaced);
         ObMesh mesh = is_hers ? borrowed(job, body->meshes.at[limb], first, body->origin)
                               : model->meshes.at[limb];
         OB_PUSH(job, assembled.meshes, mesh);

@@ -1,4 +1,4 @@
-/* Defines a wad as all four formats hold it. Readers fill one, and writers encode one.
+/* Defines a wad as all the formats hold it. Readers fill one, and writers encode one.
  * Axes, signs and corner order are those of a .wad. */
 #pragma once
 
@@ -33,6 +33,7 @@ typedef struct TombMesh {
     ObFloats normals, colours; /* Each has three numbers a vertex, or none. */
     bool shaded;               /* It is lit by its colours. */
     bool hidden;
+    bool is_placeholder;          /* A compiled level has it where its moveable has no mesh. */
     ObInts effects;               /* Each vertex has a glow and a move, or none has. */
     OB_ARRAY(TombWeight) weights; /* Each vertex has TOMB_WEIGHTS, or none has any. */
     OB_ARRAY(TombFace) faces;
@@ -93,8 +94,9 @@ typedef struct {
     ObImages stored_images;
     ObAttributes stored_contents;
     ObFiles companions;
-    ObTexts extras; /* These say what else it holds, for the report of a conversion. */
-    ObBytes body;   /* This is a .wad2's chunks, an .anim's text, or what follows a .wad. */
+    ObAttributes stats; /* These are a compiled level's own numbers, for the summary. */
+    ObTexts extras;     /* These say what else it holds, for the report of a conversion. */
+    ObBytes body;       /* This is a .wad2's chunks, an .anim's text, or what follows a .wad. */
     ObBytes sections[TOMB_SECTIONS];
     TombObject unowned; /* These are a .wad's animations before the first moveable's. */
 } TombWad;

@@ -211,6 +211,9 @@ static ObMesh build_mesh(Builder *builder, const TombMesh *from, int32_t index) 
     if (from->hidden) {
         ob_add_int(job, &mesh.attributes, TOMB_ATTR_HIDDEN, 1);
     }
+    if (from->is_placeholder) {
+        ob_add_int(job, &mesh.attributes, TOMB_ATTR_PLACEHOLDER, 1);
+    }
     if (is_skin) {
         add_skin(job, model, from, &mesh);
     } else if (from->weights.count > 0) {

@@ -6,6 +6,7 @@
 #include "formats/tomb/converting.h"
 #include "formats/tomb/from_document.h"
 #include "formats/tomb/lara.h"
+#include "formats/tomb/level.h"
 #include "formats/tomb/machine.h"
 #include "formats/tomb/making.h"
 #include "formats/tomb/moves.h"
@@ -29,6 +30,8 @@ static TombWad *read_records(ObJob *job, const ObFormat *format, ObFile file, Ob
     if (format == &ob_wad_format) {
         wad_read(job, wad);
         wad_note_companions(job, wad);
+    } else if (format == &ob_tr_level_format) {
+        level_read(job, wad);
     } else {
         (format == &ob_wad2_format  ? wad2_read
          : format == &ob_trw_format ? trw_read
@@ -53,7 +56,7 @@ static void read_any(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 
 static const TombWad *base_of(const ObWriteRequest *request) {
     const ObFormat *const formats[] = {&ob_wad_format, &ob_wad2_format, &ob_tr_anim_format,
-                                       &ob_trw_format};
+                                       &ob_trw_format, &ob_tr_level_format};
     const TombWad *base = NULL;
     for (size_t i = 0; !base && i < OB_COUNT(formats); i++) {
         base = ob_base_encoding(request, formats[i]);
@@ -229,6 +232,10 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     for (size_t i = 0; i < OB_COUNT(names); i++) {
         ob_add_int(job, &list, names[i], counts[i]);
     }
+    const TombWad *wad = document->encoding;
+    for (size_t i = 0; wad && i < wad->stats.count; i++) {
+        OB_PUSH(job, list, wad->stats.at[i]);
+    }
     return list;
 }
 
@@ -275,3 +282,7 @@ const ObFormat ob_trw_format = {"trw",
                                 .is_only_clip = true,
                                 .sniff = trw_sniff,
                                 .write = write_trw};
+const ObFormat ob_tr_level_format = {
+    "tr-level",          "Tomb Raider level", ".phd .tub .tr2 .tr4 .trc",
+    TOMB_FORMAT,         .saved_as = "wad2",  .holds_many = true,
+    .check = tomb_check, .step = tomb_step,   .sniff = level_sniff};

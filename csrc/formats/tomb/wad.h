@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/cursor.h"
-#include "formats/tomb/records.h"
+#include "formats/tomb/angles.h"
 #include "formats/tomb/slots.h"
 
 enum { WAD_VERSION = 129, WAD_TRNG_VERSION = 130, WAD_PAGE_BYTES = 3 * TOMB_PAGE * TOMB_PAGE };
@@ -26,6 +26,7 @@ typedef enum {
 
 /* Each section's count is of items with this many bytes. */
 extern const uint8_t wad_item_sizes[TOMB_SECTIONS];
+extern const char *const wad_section_names[TOMB_SECTIONS];
 
 typedef struct {
     uint8_t x, y;
@@ -83,9 +84,34 @@ static inline size_t wad_operand_count(int32_t operation) {
     ob_copy_bytes(memset(&(record), 0, sizeof(record)), (source).at,                               \
                   OB_MIN(sizeof(record), (source).count))
 
+/* This says how the sections of a compiled level differ from a .wad's. */
+typedef struct {
+    bool has_short_animations; /* They lack the two side speeds. */
+    bool has_padded_moveables;
+    TombAngleKind angles;
+    bool first_claim_wins; /* Of moveables that start at one animation, the first owns it. */
+    TombMesh (*read_mesh)(ObJob *job, const TombWad *wad, uint32_t offset, const void *context);
+    const void *context;
+} WadDialect;
+
+size_t wad_item_size(const WadDialect *dialect, WadSection section);
+
 void wad_read(ObJob *job, TombWad *wad);
-TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset);
-void wad_read_animations(ObJob *job, TombWad *wad, const TombSlots *slots);
+void wad_add_blank_pages(ObJob *job, TombWad *wad, size_t count);
+
+/* Reads the moveables, with their animations, and the statics from the wad's sections. */
+void wad_read_objects(ObJob *job, TombWad *wad, const WadDialect *dialect);
+void wad_read_animations(ObJob *job, TombWad *wad, const WadDialect *dialect,
+                         const TombSlots *slots);
+
+TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset, const void *context);
+ObCursor wad_cursor_at_mesh(ObJob *job, const TombWad *wad, uint32_t offset);
+
+/* Reads all of a mesh that comes before its faces. */
+TombMesh wad_take_vertices(ObCursor *cursor);
+
+/* Gives a face its shine, and makes it additive if the bits say so. */
+void wad_load_effects(uint8_t bits, TombFace *face);
 
 ObBytes wad_write(ObJob *job, const TombWad *wad);
 

@@ -53,6 +53,11 @@ static void map_face(const TombWad *wad, uint16_t word, TombFace *face) {
     }
 }
 
+void wad_load_effects(uint8_t bits, TombFace *face) {
+    face->blend = bits & ADDITIVE_BIT ? TOMB_ADDITIVE : face->blend;
+    face->shine = bits >> SHINE_SHIFT & SHINIEST;
+}
+
 /* Reads a face, and returns its number of corners. */
 static int32_t read_face(ObCursor *cursor, const TombWad *wad, TombMesh *mesh) {
     size_t start = cursor->offset;
@@ -68,33 +73,43 @@ static int32_t read_face(ObCursor *cursor, const TombWad *wad, TombMesh *mesh) {
         face.vertices[i] = ob_load_u16(&words[2 * i]);
     }
     map_face(wad, ob_load_u16(&words[2 * (size_t)face.count]), &face);
-    uint8_t attributes = words[2 * (size_t)face.count + 2];
-    face.blend = attributes & ADDITIVE_BIT ? TOMB_ADDITIVE : TOMB_OPAQUE;
-    face.shine = attributes >> SHINE_SHIFT & SHINIEST;
+    wad_load_effects(words[2 * (size_t)face.count + 2], &face);
     tomb_add_face(cursor->job, mesh, face, start);
     return face.count;
 }
 
-TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset) {
+ObCursor wad_cursor_at_mesh(ObJob *job, const TombWad *wad, uint32_t offset) {
     ObBytes section = wad->sections[WAD_MESHES];
     size_t first = (size_t)(section.at - wad->file.bytes.at);
     ObCursor cursor = {job, {wad->file.bytes.at, first + section.count}, 0};
     ob_seek(&cursor, (int64_t)first + offset, "a mesh");
+    return cursor;
+}
+
+TombMesh wad_take_vertices(ObCursor *cursor) {
     TombMesh mesh = {0};
-    const uint8_t *sphere = ob_take(&cursor, 1, SPHERE_BYTES, "a mesh").at;
+    const uint8_t *sphere = ob_take(cursor, 1, SPHERE_BYTES, "a mesh").at;
     for (size_t axis = 0; axis < 3; axis++) {
         mesh.centre[axis] = ob_load_i16(&sphere[2 * axis]);
     }
     mesh.radius = ob_load_i16(&sphere[6]);
-    mesh.positions = take_vectors(&cursor, (uint16_t)take_short(&cursor, "a mesh"), "vertices");
-    read_lighting(&cursor, &mesh);
+    mesh.positions = take_vectors(cursor, (uint16_t)take_short(cursor, "a mesh"), "vertices");
+    read_lighting(cursor, &mesh);
+    return mesh;
+}
+
+TombMesh wad_read_mesh(ObJob *job, const TombWad *wad, uint32_t offset, const void *context) {
+    (void)context;
+    ObCursor cursor = wad_cursor_at_mesh(job, wad, offset);
+    size_t start = cursor.offset;
+    TombMesh mesh = wad_take_vertices(&cursor);
     size_t quads = 0;
     for (size_t left = (uint16_t)take_short(&cursor, "the number of faces"); left > 0; left--) {
         quads += read_face(&cursor, wad, &mesh) == 4;
     }
     size_t end = OB_MIN(cursor.offset + 2 * (quads % 2), cursor.bytes.count);
-    mesh.source.bytes = (ObBytes){&section.at[offset], end - first - offset};
-    tomb_report_untextured(job, &mesh, first + offset);
+    mesh.source.bytes = (ObBytes){&cursor.bytes.at[start], end - start};
+    tomb_report_untextured(job, &mesh, start);
     return mesh;
 }
 

@@ -1,10 +1,10 @@
 #include "base/text.h"
-#include "formats/tomb/angles.h"
 #include "formats/tomb/wad.h"
 
 typedef struct {
     ObJob *job;
     TombWad *wad;
+    const WadDialect *dialect;
     WadAnimation *records;
     TombAnimation *all;
     size_t count;
@@ -27,16 +27,28 @@ static ObCulprit culprit_of(const Reader *reader, size_t index) {
                       ob_print(job, "%s_%03d", tomb_being_read(job), number_of(reader, index)));
 }
 
+/* Returns the bytes of each key. Plain keys tell that by the count of their rotations. */
+static size_t key_size(const Reader *reader, const WadAnimation *record) {
+    ObBytes keys = reader->wad->sections[WAD_KEYS];
+    size_t count_at = (size_t)record->key_offset + (size_t)2 * WAD_KEY_HEAD_WORDS;
+    if (reader->dialect->angles != TOMB_PLAIN_ANGLES) {
+        return 2 * (size_t)record->key_words;
+    }
+    return count_at + 2 > keys.count
+               ? 0
+               : 2 * (WAD_KEY_HEAD_WORDS + 1 + 2 * (size_t)ob_load_u16(&keys.at[count_at]));
+}
+
 /* Keys reach to where those of the next animation start. */
 static size_t key_count(const Reader *reader, size_t index) {
     const WadAnimation *record = &reader->records[index];
     size_t size = reader->wad->sections[WAD_KEYS].count;
     size_t end = index + 1 < reader->count ? reader->records[index + 1].key_offset : size;
-    if (record->key_words < WAD_KEY_HEAD_WORDS || record->key_offset >= size) {
+    if (key_size(reader, record) / 2 < WAD_KEY_HEAD_WORDS || record->key_offset >= size) {
         return 0;
     }
     size_t room = (OB_MAX(OB_MIN(end, size), record->key_offset) - record->key_offset) /
-                  (2 * (size_t)record->key_words);
+                  key_size(reader, record);
     if (end < record->key_offset) {
         ob_warn_on(reader->job, "bad-keys", culprit_of(reader, index),
                    "the keys of animation %d of %s have no end, and are left out",
@@ -49,18 +61,19 @@ static size_t key_count(const Reader *reader, size_t index) {
 static void read_keys(const Reader *reader, size_t index, size_t bones) {
     const WadAnimation *record = &reader->records[index];
     TombAnimation *animation = &reader->all[index];
-    size_t size = 2 * (size_t)record->key_words;
+    size_t size = key_size(reader, record);
+    TombAngleKind kind = reader->dialect->angles;
+    size_t head = 2 * ((size_t)WAD_KEY_HEAD_WORDS + (kind == TOMB_PLAIN_ANGLES));
     OB_NEW(reader->job, animation->keys, key_count(reader, index));
     for (size_t i = 0; i < animation->keys.count; i++) {
         TombKey *key = &animation->keys.at[i];
         uint8_t *bytes = &reader->wad->sections[WAD_KEYS].at[record->key_offset + i * size];
-        ObBytes words = {bytes + (size_t)2 * WAD_KEY_HEAD_WORDS,
-                         size - (size_t)2 * WAD_KEY_HEAD_WORDS};
+        ObBytes words = {bytes + head, size - head};
         key->source.bytes = (ObBytes){bytes, size};
         wad_load_key_head(bytes, key);
         key->angles.at = ob_alloc(reader->job, OB_MIN(bones, words.count / 2), sizeof(TombAngle));
         while (key->angles.count < bones &&
-               tomb_unpack_angle(&words, &key->angles.at[key->angles.count])) {
+               tomb_unpack_angle(&words, kind, &key->angles.at[key->angles.count])) {
             key->angles.count++;
         }
     }
@@ -159,27 +172,40 @@ static void read_owned(Reader *reader, TombObject *object, size_t first, size_t 
     }
 }
 
-void wad_read_animations(ObJob *job, TombWad *wad, const TombSlots *slots) {
+static WadAnimation load_record(ObBytes bytes) {
+    const size_t head = offsetof(WadAnimation, motion[TOMB_SIDE_SPEED]);
+    WadAnimation record = {0};
+    memcpy(&record, bytes.at, head);
+    /* What a short record lacks lies between its head and the rest. */
+    memcpy((uint8_t *)&record + sizeof record - (bytes.count - head), &bytes.at[head],
+           bytes.count - head);
+    return record;
+}
+
+void wad_read_animations(ObJob *job, TombWad *wad, const WadDialect *dialect,
+                         const TombSlots *slots) {
     ObBytes section = wad->sections[WAD_ANIMATIONS];
-    size_t count = section.count / sizeof(WadAnimation);
+    size_t size = wad_item_size(dialect, WAD_ANIMATIONS);
+    size_t count = section.count / size;
     Reader reader = {job,
                      wad,
+                     dialect,
                      ob_scratch(job, count, sizeof(WadAnimation)),
                      ob_alloc(job, count, sizeof(TombAnimation)),
                      count,
                      0,
                      0};
-    ob_copy_bytes(reader.records, section.at, section.count);
     for (size_t i = 0; i < count; i++) {
-        reader.all[i].source.bytes =
-            (ObBytes){&section.at[i * sizeof(WadAnimation)], sizeof(WadAnimation)};
+        reader.all[i].source.bytes = (ObBytes){&section.at[i * size], size};
+        reader.records[i] = load_record(reader.all[i].source.bytes);
     }
     /* No count is stored: a moveable owns those up to where another's start. */
     int32_t *owners = ob_scratch_indices(job, count);
     for (size_t i = 0; i < wad->objects.count && !wad->objects.at[i].is_static; i++) {
         WadMoveable record;
         WAD_LOAD(record, wad->objects.at[i].source.bytes);
-        if (ob_in_range(record.first_animation, count)) {
+        if (ob_in_range(record.first_animation, count) &&
+            !(dialect->first_claim_wins && owners[record.first_animation] != OB_NONE)) {
             owners[record.first_animation] = (int32_t)i;
         }
     }

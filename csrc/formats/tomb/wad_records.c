@@ -9,6 +9,19 @@ _Static_assert(sizeof(WadSample) == 8 && sizeof(WadAnimation) == 40 && sizeof(Wa
 
 const uint8_t wad_item_sizes[TOMB_SECTIONS] = {8, 1, 4, 2, 40, 6, 8, 2, 4, 2, 18, 32};
 
+const char *const wad_section_names[TOMB_SECTIONS] = {
+    "texture samples", "texture pixels", "mesh pointers", "mesh data",
+    "animations",      "state changes",  "dispatches",    "commands",
+    "mesh trees",      "keys",           "moveables",     "statics"};
+
+size_t wad_item_size(const WadDialect *dialect, WadSection section) {
+    size_t size = wad_item_sizes[section];
+    if (section == WAD_ANIMATIONS && dialect->has_short_animations) {
+        return size - 2 * sizeof(int32_t);
+    }
+    return section == WAD_MOVEABLES && dialect->has_padded_moveables ? size + 2 : size;
+}
+
 int16_t wad_short(ObJob *job, double value, const char *what, const char *name) {
     if (!(round(value) >= INT16_MIN && round(value) <= INT16_MAX)) {
         ob_fail(job, OB_CANT_HOLD,
