@@ -194,9 +194,12 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
     if single and not options.format:
         is_game = suffix in USUAL_EXTENSIONS
         options.format = _formats.choose(output, "", None) if is_game else suffix[1:]
+    game = FORMATS.get(options.format)
+    if game and game.is_read_only:
+        other = FORMATS[game.saved_as].extensions[0]
+        parser.error(f"a {game.title} is read only; save its models as {other}")
     if options.format not in ("png", *_BLENDER_FORMATS, *registry.targets()):
         parser.error("say with --format what to write")
-    game = FORMATS.get(options.format)
     extension = game.extensions[0] if game else f".{options.format}"
     # The exporters of these formats tell them apart by nothing but the extension.
     if (

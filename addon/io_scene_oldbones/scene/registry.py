@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from bpy.types import Material, Object
 
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, writable
 
 # This stands for `importer.context.ImportContext`, which is in a later layer.
 _Importing = TypeVar("_Importing")
@@ -146,5 +146,5 @@ def targets() -> dict[str, ExportTarget]:
 
 def exporter_of(format: str) -> type[Any] | None:
     """Returns the exporter that writes a model of that format back."""
-    game = game_of(format)
+    game, format = game_of(format), writable(format)
     return game.targets[format].exporter if format in game.targets else game.exporter

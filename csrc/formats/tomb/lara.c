@@ -185,8 +185,11 @@ static ObModel without_undrawn(ObJob *job, const ObModel *model, bool is_skinned
     for (size_t i = 0; i < model->meshes.count; i++) {
         moves_vertices |= model->meshes.at[i].frames.count > 0;
     }
-    /* Tracks know a mesh with frames by its number. */
-    return drawn.meshes.count == model->meshes.count || moves_vertices ? *model : drawn;
+    /* Tracks know a mesh with frames by its number. An invisible object shows its placeholder, as
+     * it does in the editors. */
+    bool is_invisible = drawn.meshes.count == 0 && has_marked_placeholder(model);
+    return drawn.meshes.count == model->meshes.count || moves_vertices || is_invisible ? *model
+                                                                                       : drawn;
 }
 
 /* Blender binds a mesh to bones by their names, so it can only share one where those agree. */

@@ -10,7 +10,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from oldbones import Error, _core, _files, _formats, _slots
-from oldbones._formats import FORMATS
+from oldbones._formats import WRITABLE, writable
 
 from ...scene import models, sources
 from ...scene.models import SceneModel
@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from ...exporter.context import Options
     from ...exporter.run import Export
 
-WADS = [name for name in _formats.of_game("tomb") if FORMATS[name].holds_many]
-_EXTENSIONS = [FORMATS[name].extensions[0] for name in _formats.of_game("tomb")]
+_WRITTEN = [each for each in WRITABLE.values() if each.game == "tomb"]
+WADS = [each.name for each in _WRITTEN if each.holds_many]
+_EXTENSIONS = [each.extensions[0] for each in _WRITTEN]
 
 
 def _search_wads(chosen: Any, _: Context, text: str) -> list[str]:
@@ -80,7 +81,7 @@ class EXPORT_SCENE_OT_oldbones_wad(WadDialog, Exporter, ExportProperties):
             (
                 "SOURCE",
                 "Imported Wad",
-                "The active model's whole wad, or your work in the one named",
+                "The active model's whole wad or level, or your work in the one named",
             ),
             ("OTHER", "Another Wad", "A copy of another wad, with the selected models put in"),
             ("NEW", "New Wad", "Only the selected models"),
@@ -140,7 +141,7 @@ class EXPORT_SCENE_OT_oldbones_wad(WadDialog, Exporter, ExportProperties):
 
         if options.format not in WADS:
             return reading.read_clip(context, model, path, options)
-        if chosen.target == "SOURCE" and model.is_imported and model.format in WADS:
+        if chosen.target == "SOURCE" and model.is_imported and writable(model.format) in WADS:
             if chosen.slots:
                 raise Error("in its own wad, a model's slot is chosen in the sidebar")
             return super().read_scene(context, chosen, model, path, options)

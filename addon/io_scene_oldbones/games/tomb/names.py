@@ -8,7 +8,7 @@ import bpy
 from bpy.props import StringProperty
 from bpy.types import Action, Context, Palette
 
-from oldbones import Error, _slots
+from oldbones import Error, _formats, _slots
 
 from ...blender import undo
 from ...scene import models, settings
@@ -37,9 +37,9 @@ def _game_of_file(source: Palette) -> str:
 
 
 def _game_of(model: SceneModel | None) -> str:
-    return (
-        _game_of_file(model.source) if model and model.source and model.format == "wad2" else "TR4"
-    )
+    if model and model.source and _formats.writable(model.format) == "wad2":
+        return _game_of_file(model.source)
+    return "TR4"
 
 
 def _catalogued(model: SceneModel, kind: str) -> Names:

@@ -8,6 +8,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from oldbones import Error, _core
+from oldbones._formats import writable
 from oldbones._messages import Facts, Message, Severity, facts_of
 
 from ...scene import registry, reports, scope
@@ -84,7 +85,8 @@ def check_operator() -> type:
 
         def run(self, context: Context) -> None:
             model = scope.find(context, "AUTO")
-            format = model.format if self.format == "MODEL" else self.format
+            own = model.format and writable(model.format)
+            format = own if self.format == "MODEL" else self.format
             if format not in targets:
                 raise Error(f'choose the game to check "{model.name}" for')
             report = check(context, model, format)

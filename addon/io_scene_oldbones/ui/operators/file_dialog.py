@@ -11,6 +11,7 @@ from bpy.types import Context, Event, UILayout
 from bpy_extras.io_utils import ExportHelper
 
 from oldbones import Error
+from oldbones._formats import FORMATS
 
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
@@ -99,6 +100,8 @@ class ToFile(ExportHelper):
             patterns = self.filter_glob.split(";")
             if is_own_game and any(fnmatch(own.name.lower(), each) for each in patterns):
                 return own
+            if is_own_game and (other := FORMATS[model.format].saved_as):
+                return Path(bpy.path.abspath("//"), own.stem + FORMATS[other].extensions[0])
         name = models.file_name(model, self.filename_ext) if model else f"model{self.filename_ext}"
         return Path(bpy.path.abspath("//"), name)
 
