@@ -165,6 +165,13 @@ static void read_again(ObJob *job, void *data) {
     ob_read(job, run->written.at[run->written.count - 1], companions);
 }
 
+/* A writer may refuse, but what it writes must load. */
+static void write_or_refuse(ObJob *job, Run *run) {
+    if (may(job, run, write_files)) {
+        must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
+    }
+}
+
 static bool has_warned_of_damage(const ObJob *job) {
     bool found = false;
     for (size_t i = 0; i < job->warning_count; i++) {
@@ -185,6 +192,12 @@ static void write_unedited(ObJob *job, Run *run) {
     run->format = run->document->format;
     run->request = (ObWriteRequest){run->document, run->document, run->files.at[0].name,
                                     .companions = {run->files.at + 1, run->files.count - 1}};
+    const char *saved_as = ob_format_named(job, run->format)->saved_as;
+    if (saved_as) {
+        run->format = saved_as;
+        write_or_refuse(job, run);
+        return;
+    }
     if (!may(job, run, write_files)) {
         if (!is_misnamed_part(job, run->files.at)) {
             blame(job, run, "it loads, but can't be saved", job->error.message);
@@ -204,13 +217,6 @@ static void write_unedited(ObJob *job, Run *run) {
     }
     if (!OB_SAME(run->written.at[run->written.count - 1].bytes, run->files.at->bytes)) {
         must(job, run, read_again, "it was not edited, but no longer loads");
-    }
-}
-
-/* A writer may refuse, but what it writes must load. */
-static void write_or_refuse(ObJob *job, Run *run) {
-    if (may(job, run, write_files)) {
-        must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
     }
 }
 

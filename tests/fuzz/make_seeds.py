@@ -18,7 +18,7 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, cal3d, dds, nwn, picotron, quake, rigs, wad2
+from support import ROOT, cal3d, dds, nwn, picotron, quake, rigs, tomb_levels, wad2
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -246,6 +246,21 @@ def tomb_cases() -> Iterator[Case]:
         yield format, format, written(crawler, format, name, models=(0,), clips=(0,))
 
 
+def level_cases() -> Iterator[Case]:
+    """Only the last two games pack their pages. In the others one would be nearly all the file."""
+    for game in tomb_levels.GAMES:
+        level = tomb_levels.sample(game)
+        level.pages = [np.identity(256)] * (game > 3)
+        level.textures = [replace(each, page=0) for each in level.textures]
+        # Lara is large, and the fifth game has her in plain bytes and with a page.
+        level.moveables = level.moveables if game == 5 else [tomb_levels.enemy(game)]
+        yield (
+            "tr-level",
+            f"level-{game}",
+            {"a" + tomb_levels.EXTENSIONS[game]: tomb_levels.build(level)},
+        )
+
+
 def _pennant() -> _parts.Document:
     """The banner's last two faces, with fewer keys."""
     document = _core.to_parts(loaded(cal3d.BANNER))
@@ -367,6 +382,7 @@ def main(root: Path) -> None:
             *quake_cases(),
             *nwn_cases(Path(scratch)),
             *tomb_cases(),
+            *level_cases(),
             *cal3d_cases(),
             *picotron_cases(),
             *texture_cases(),

@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from . import nwn, quake, tomb
+from . import nwn, quake, tomb, tomb_levels
 
 NODES, LEVELS, KEYS = 65_535, 1_024, 16_000_000
 HUGE = 2**31 - 1
@@ -135,13 +135,35 @@ def wad2_keys(count):
     return [b"WAD2\0\0\0\0" + head, keys, bytes(4)]
 
 
-def wad2_bomb(mebibytes):
+def _bomb(mebibytes):
     stream = zlib.compressobj()
     first, further = (
         stream.compress(bytes(1 << 20)) + stream.flush(zlib.Z_FULL_FLUSH) for _ in range(2)
     )
     packed = first + further * (mebibytes - 1)
-    return b"WAD2" + struct.pack("<2I", 1 << 31, len(packed)) + packed
+    return struct.pack("<I", len(packed)) + packed
+
+
+def wad2_bomb(mebibytes):
+    return b"WAD2" + struct.pack("<I", 1 << 31) + _bomb(mebibytes)
+
+
+def level_bomb(mebibytes):
+    return b"TR4\0" + bytes(10) + _bomb(mebibytes) + bytes(16)
+
+
+def level_moveable(meshes, vertices=0):
+    """A chain of bones that all have one mesh."""
+    mesh = tomb_levels.Mesh([(0, 0, 0)] * vertices)
+    moveable = tomb_levels.Moveable(0, [mesh] * meshes, [(0, 0, 0, 0)] * meshes)
+    return tomb_levels.build(tomb_levels.Level(2, [moveable]))
+
+
+def level_patches(count):
+    """So many faces, each with a pixel of its own."""
+    textures = [tomb_levels.tile(0, i % 256, i // 256, 1) for i in range(count)]
+    mesh = tomb_levels.plate(9, *(tomb_levels.Face((0, 1, 2), i) for i in range(count)))
+    return tomb_levels.build(tomb_levels.Level(1, [], {0: mesh}, textures, [[[1] * 256] * 256]))
 
 
 def trw(keys):

@@ -220,12 +220,14 @@ ObModel tomb_assemble(ObJob *job, const ObDocument *document, const ObModel *mod
     if (!body || !(is_lara || is_set || is_swap) || (!skin && is_placeholder(body, 1))) {
         return alone;
     }
+    /* In the first game the weapon on her back is part of a torso. */
+    int32_t slung = tomb_native_game(game) == TOMB_TR1 ? TOMB_TORSO : tomb_slung_mesh(game);
     ObModel assembled = *model;
     assembled.meshes.count = assembled.materials.count = 0;
     borrow_materials(job, &assembled, model);
     int32_t first = borrow_materials(job, &assembled, body);
     for (size_t limb = 0; limb < model->meshes.count; limb++) {
-        bool is_replaced = is_lara || limb == TOMB_HEAD || (int32_t)limb == tomb_slung_mesh(game) ||
+        bool is_replaced = is_lara || limb == TOMB_HEAD || (int32_t)limb == slung ||
                            (limb < TOMB_LIMBS && is_placeholder(model, limb));
         bool is_hers = limb < TOMB_LIMBS &&
                        (is_swap ? is_marked_placeholder(&model->meshes.at[limb]) : is_replaced);

@@ -49,14 +49,18 @@ static bool overlap(const Patch *a, const Patch *b) {
            b->low[1] < a->high[1];
 }
 
-/* A new patch takes in those that it overlaps, so that an unwrapped texture stays in one piece. */
+/* A new patch takes in those that it overlaps, so that an unwrapped texture stays in one piece.
+ * It looks only at the latest ones, which bounds the time, and at worst stores some pixels twice.
+ */
 static int32_t add_patch(LevelPatches *patches, Patch patch) {
+    const size_t most_compared = 2048;
     int32_t index = (int32_t)patches->all.count;
     ObInts *whole = &patches->whole;
+    size_t first = whole->count - OB_MIN(whole->count, most_compared);
     for (size_t before = SIZE_MAX; whole->count != before;) {
         before = whole->count;
-        whole->count = 0;
-        for (size_t i = 0; i < before; i++) {
+        whole->count = first;
+        for (size_t i = first; i < before; i++) {
             Patch *other = &patches->all.at[whole->at[i]];
             if (!overlap(&patch, other)) {
                 whole->at[whole->count++] = whole->at[i];

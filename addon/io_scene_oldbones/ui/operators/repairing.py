@@ -7,6 +7,7 @@ from bpy.props import IntProperty
 from bpy.types import Context
 
 from oldbones import Error
+from oldbones._formats import writable
 
 from ...scene import models, registry, scope
 from ...scene.culprits import Culprit
@@ -46,7 +47,7 @@ def _check_again(context: Context, report: Report) -> Report:
     model, active = _model_of(context, report), models.find_active(context)
     if model.record and not (active and active.collection == model.collection):
         models.make_active(context, model)
-    return checking.check(context, model, report.format)
+    return checking.check(context, model, writable(report.format))
 
 
 class OLDBONES_OT_repair(Showing):
