@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 import oldbones
-from oldbones._formats import FORMATS, WRITABLE
+from oldbones._formats import FORMATS, WRITABLE, writable
 
 ROOT = Path(__file__).resolve().parents[2]
 EXTENSIONS = {extension for format in FORMATS.values() for extension in format.extensions}
@@ -50,7 +50,7 @@ def save(document, folder, format, **options):
 def edit_and_save(document, folder, edit):
     for _, clip in chosen_clips(document):
         edit(clip)
-    save(document, folder, document.format)
+    save(document, folder, writable(document.format))
     return document.warnings
 
 
@@ -68,7 +68,7 @@ def ways(own):
 def write_model(path, top):
     """What is said of the model goes into a file too, with no trace of this system's paths."""
     try:
-        own = oldbones.load(path).format
+        own = writable(oldbones.load(path).format)
     except oldbones.Error:
         return
     folder = top.name / path.relative_to(top)

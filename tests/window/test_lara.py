@@ -1,13 +1,16 @@
 """An animator changes a move of Lara's and its state change, and solos her in a wad."""
 
 import bpy
+import drawn
 import loop
 import numpy as np
 import scene
 import user
 from every_game import active
+from file_browser import dialog, leave_dialog
 
-from support import tomb
+import oldbones
+from support import tomb, tomb_levels
 from support.tomb import CRYPT, Wad
 
 
@@ -111,3 +114,22 @@ async def test_the_view_follows_the_state_machine():
     assert (view().region_3d.view_location - start - rig.delta_location).length < 1e-4
     bpy.ops.oldbones.reset_machine()
     assert (view().region_3d.view_location - start).length < 1e-4
+
+
+async def test_a_dropped_level_offers_its_models_and_is_exported_as_a_wad(tmp_path):
+    path = tomb_levels.write(tmp_path, tomb_levels.sample(1), "GYM")
+    bpy.ops.import_scene.oldbones("INVOKE_DEFAULT", filepath=str(path))
+    await loop.settle(3)
+    for choice in drawn.invoked[0].choices:
+        choice.chosen = choice.name == "LARA"
+    await user.confirm()
+    assert [each.name for each in bpy.data.collections] == ["LARA"]
+    bpy.ops.screen.animation_cancel()
+    assert "0 run" in await user.texts("Links")
+    await user.click("Export...")
+    space = await dialog()
+    assert space.params.filename == "GYM.wad2"
+    space.params.directory = bytes(tmp_path)
+    await leave_dialog("RET")
+    await loop.until((tmp_path / "GYM.wad2").exists, "the export")
+    assert oldbones.load(tmp_path / "GYM.wad2").models["WOLF"].properties["game"] == 1

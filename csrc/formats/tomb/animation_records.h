@@ -1,4 +1,4 @@
-/* Defines an animation as all four formats hold it, in the axes of a .wad. Frames are ticks from
+/* Defines an animation as all the formats hold it, in the axes of a .wad. Frames are ticks from
  * their own animation's start, and animations are numbered within their moveable. */
 #pragma once
 
