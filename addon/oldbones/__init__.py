@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ._diff import Difference, diff
     from ._document import Document, Finding, load
     from ._from_frames import from_frames
+    from ._game import Game, GameModel, open_game
     from ._machine import StateMachine, Tick
     from ._material import Material
     from ._mesh import Mesh
@@ -54,6 +55,8 @@ __all__ = [
     "Error",
     "FileError",
     "Finding",
+    "Game",
+    "GameModel",
     "LimitError",
     "Material",
     "Mesh",
@@ -76,12 +79,13 @@ __all__ = [
     "frames_to_seconds",
     "from_frames",
     "load",
+    "open_game",
     "resample",
     "seconds_to_frames",
 ]
 # Each name is looked for in these modules in turn, so those that need numpy come last.
 _MODULES = (
-    *("_document", "_model", "_machine", "_time", "_diff", "_from_frames"),
+    *("_document", "_model", "_machine", "_time", "_game", "_diff", "_from_frames"),
     *("_node", "_mesh", "_material", "_tracks"),
 )
 

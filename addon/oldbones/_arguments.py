@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from . import _files
 from ._errors import Error, printable
 from ._formats import USUAL_EXTENSIONS
 
@@ -33,7 +34,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _looks_like_path(word: str) -> bool:
-    is_model = word.lower().endswith(USUAL_EXTENSIONS) and os.path.lexists(word)
+    is_model = word.lower().endswith(USUAL_EXTENSIONS) and _files.is_taken(Path(word))
     return is_model or word.endswith(("/", os.sep))
 
 
@@ -89,7 +90,7 @@ class Command(Parser):
     def _require_inputs(self, inputs: list[Path], option: str) -> None:
         """Stops where a name may have been taken for an input, which makes OUT a folder."""
         for path in inputs if len(inputs) > 1 else ():
-            if not os.path.lexists(path):
+            if not _files.is_taken(path):
                 remedy = f"to give {option} several names, put commas between them: {option} A,B"
                 self.error(printable(f"{path}: there is no such input; {remedy}"))
 
@@ -109,7 +110,7 @@ class Command(Parser):
 
 
 def add_common(command: argparse.ArgumentParser) -> None:
-    text = "look for supermodels and textures here too"
+    text = "look for supermodels and textures in this folder, archive or game too"
     command.add_argument("--search", action="append", default=[], metavar="FOLDER", help=text)
     command.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -117,10 +118,10 @@ def add_common(command: argparse.ArgumentParser) -> None:
 def add_paths(command: argparse.ArgumentParser, writes: bool) -> None:
     """Adds the paths and the options that mean the same with Blender as without it."""
     add = command.add_argument
-    add("inputs", type=Path, nargs="+", metavar="IN", help="files or folders")
+    add("inputs", type=Path, nargs="+", metavar="IN", help="files, folders, archives or games")
     add_common(command)
     if writes:
-        add("output", metavar="OUT", help="a file, or for several a folder")
+        add("output", metavar="OUT", help="a file, or for several a folder or an archive")
         text = "let an output replace an input, or another model"
         add("--overwrite", action="store_true", help=text)
         add("--update", action="store_true", help="skip outputs that are up to date")

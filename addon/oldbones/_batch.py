@@ -4,12 +4,13 @@ import json
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TextIO, TypeAlias
 
+from . import _archives, _files
 from ._errors import ArgumentError, Error, about, printable
 from ._messages import Message
 
@@ -28,6 +29,8 @@ class Job:
         #: This is its path below the folder that was given, or its name.
         self.relative = relative
         self.error = error
+        #: These are the layers of the game that it was found in.
+        self.game: Sequence[Path] = ()
         self.output: Path | None = None
         self.warnings: list[Message] = []
         self.written: list[Path] = []
@@ -85,9 +88,14 @@ class _Runner:
 
     def _start(self, job: Job) -> Finish | None:
         folder = None if job.is_dry_run else job.output and job.output.parent
-        if folder and folder not in self._folders_made and (not self._single or job.input.exists()):
-            with about(folder):
-                folder.mkdir(parents=True, exist_ok=True)
+        if (
+            folder
+            and folder not in self._folders_made
+            and (not self._single or _files.exists(job.input))
+        ):
+            inside = _archives.split(folder, as_folder=True)
+            with about(on_disk := inside.archive.parent if inside else folder):
+                on_disk.mkdir(parents=True, exist_ok=True)
             self._folders_made.add(folder)
         return self._work(job)
 
@@ -182,6 +190,15 @@ def all_cores() -> int:
     return len(usable) or os.cpu_count() or 1
 
 
+def _once_written(jobs: list[Job], done: Iterable[Job]) -> Iterable[Job]:
+    """An archive that the outputs go into is written once, and no job is done before that."""
+    output = next((job.output for job in jobs if job.output), None)
+    if output and (inside := _archives.split(output)):
+        with _files.gathering(inside.archive):
+            return list(done)
+    return done
+
+
 def run(
     jobs: list[Job],
     work: Work,
@@ -194,7 +211,8 @@ def run(
     if workers < 1:
         raise ArgumentError("--jobs must be at least 1")
     with closing(_Runner(work, single).finished(jobs, workers)) as done:
-        for job in progress(done, total=len(jobs), unit="file", leave=False) if progress else done:
+        shown = progress(done, total=len(jobs), unit="file", leave=False) if progress else done
+        for job in _once_written(jobs, shown):
             if not as_json:
                 _report(job, single, progress.write if progress else print)
     failed = sum(job.error is not None or job.is_faulty for job in jobs)

@@ -3,7 +3,6 @@
 import argparse
 import json
 import math
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from . import __version__, _batch, _inputs, _slots
+from ._archive_arguments import add_archive_commands
 from ._arguments import Command, Parser, add_common, add_paths, status_of
 from ._batch import Job
 from ._document import load
@@ -46,7 +46,7 @@ def _run(jobs: list[Job], work: _batch.Work, single: bool, options: argparse.Nam
 
 def _check(options: argparse.Namespace) -> int:
     def work(job: Job) -> None:
-        document = load(job.input, options.search)
+        document = load(job.input, [*job.game, *options.search])
         findings = document.check(options.engine)
         job.warnings = document.warnings
         job.facts["findings"] = [finding._asdict() for finding in findings]
@@ -241,13 +241,20 @@ def _parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
     parser.set_defaults(trouble=1)
     commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=Command)
-    for add in (_add_info, _add_check, _add_convert, _add_resample, _add_diff):
+    for add in (
+        _add_info,
+        _add_check,
+        _add_convert,
+        _add_resample,
+        _add_diff,
+        add_archive_commands,
+    ):
         add(commands)
     return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    for folder in (each for each in options.search if not os.path.isdir(each)):
+    for folder in (each for each in options.search if not _inputs.stands_for_many(Path(each))):
         print(printable(f"warning: --search {folder}: there is no such folder"), file=sys.stderr)
     return status_of(partial(options.run, options), options.json, options.trouble)

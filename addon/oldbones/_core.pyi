@@ -1,5 +1,6 @@
 """Declares the C core. A function that returns a list of strings last gives its warnings there."""
 
+from collections.abc import Callable
 from typing import Any, Final, TypeAlias, final
 
 from numpy.typing import NDArray
@@ -8,6 +9,7 @@ from . import _parts
 from ._messages import Message
 
 MAX_FILE_BYTES: Final[int]
+MAX_MEMBERS: Final[int]
 MAX_KEYS: Final[int]
 
 @final
@@ -256,6 +258,18 @@ def sample(
 
     Values and samples are float64 if `wide` is set, and else float32.
     """
+
+def read_index(read: Callable[[int, int], bytes], size: int, /) -> tuple[str, bytes, bytes, bytes]:
+    """Returns an archive's format, members, names and BIFs, as csrc/archives/index.h has them.
+
+    `read` gives a count of bytes from an offset, and `size` is the whole file's.
+    """
+
+def has_index(head: bytes, /) -> bool:
+    """Tells by a file's first bytes whether it is an archive of a kind that can be opened."""
+
+def resource_types() -> dict[str, int]:
+    """Returns Neverwinter Nights' number for each extension, which has no dot."""
 
 def convert_times(times: NDArray[Any], fps: float, to_frames: bool, /) -> None:
     """Converts seconds to frames, or frames to seconds, in place."""

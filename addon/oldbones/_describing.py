@@ -95,12 +95,10 @@ def _missing_parts(read: dict[Path, bytes], model: Path, resolver: Resolver) -> 
                 yield name
 
 
-def _files(
-    document: Document, seen: _observing.Observations, model: Path, search: list[str]
-) -> Any:
+def _files(document: Document, seen: _observing.Observations, model: Path) -> Any:
     from . import _textures, _usage
 
-    resolver, handle = Resolver(model.parent, map(Path, search)), document._contents.handle
+    resolver, handle = Resolver(model.parent, document._source.search), document._contents.handle
     found = {q: data for q, data in seen.items() if isinstance(data, bytes)}
     read = {Path(q.path): data for q, data in found.items() if q.kind == "bytes"}
     paths = [Path(question.path) for question in found]
@@ -127,7 +125,7 @@ def _as_text(summary: dict[str, Any], names: list[str]) -> str:
 def describe(job: Job, options: argparse.Namespace) -> None:
     seen = _observing.Observations()
     with _observing.into(seen if options.json else None):
-        document = load(job.input, options.search)
+        document = load(job.input, [*job.game, *options.search])
     if options.make:
         job.text = job.facts[options.make] = _made(document, job, options)
         return
@@ -139,4 +137,4 @@ def describe(job: Job, options: argparse.Namespace) -> None:
         return
     details = (each for index in models for each in _clip_details(document, index))
     job.facts["clips"] = [a | b for a, b in zip(job.facts["clips"], details, strict=True)]
-    job.facts |= _files(document, seen, job.input.absolute(), options.search)
+    job.facts |= _files(document, seen, job.input.absolute())

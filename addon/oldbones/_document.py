@@ -263,7 +263,8 @@ def load(
 ) -> Document:
     """Reads a model from a path, from bytes or from a binary file. Its content tells its format.
 
-    Files that it needs, such as supermodels, are looked for beside it and in `search_folders`.
+    Files that it needs, such as supermodels, are looked for beside it and in `search_folders`,
+    which may be archives or games too. A path may lead through an archive.
     `name` is the file's name, for bytes or a file that has none. Some formats name the model so.
     """
     folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from . import _files
+from . import _archives, _files
 from ._listing import Listing, WatchedListing, folded
 
 if TYPE_CHECKING:
@@ -164,6 +164,8 @@ class View:
 
     @property
     def listing(self) -> Listing:
+        if self._listing is None:
+            self._listing = _archives.listing_at(self._folder)
         if self._listing is None:
             self._listing = _large_folders.listing(self._folder)
         return self._listing

@@ -48,7 +48,7 @@ def with_players_skins(
     claims: Claims, document: _core.Handle, companions: list[Companion], target: Path
 ) -> Claims:
     """Counts the earlier copies of a player's skins as his own, though he names none of them."""
-    if not (folded(target.name) == _players.PLAYER and target.is_file()):
+    if not (folded(target.name) == _players.PLAYER and _files.is_file(target)):
         return claims
     resolver, names = Resolver(target.parent), {folded(c.name) for c in companions if c.is_copy}
     skins = _players.skins_in(resolver) if _players.is_player(document, target.name) else []
@@ -60,7 +60,7 @@ def with_players_skins(
 def _objection(files: list[Companion], folder: Folder) -> str:
     """Says why the model can't show these files in that folder, or returns nothing if it can."""
     target, resolver = folder.target, folder.resolver
-    uses = _usage.files_of(target, resolver) if target.is_file() else []
+    uses = _usage.files_of(target, resolver) if _files.is_file(target) else []
     own = folder.claims.own | _files.identities(use.path for use in uses)
     folder, ours = Folder(target, replace(folder.claims, own=own)), Path(files[0].name)
     ends = _textures.EXTENSIONS[: _textures.EXTENSIONS.index(ours.suffix.lower())]

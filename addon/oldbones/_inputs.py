@@ -4,23 +4,19 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from . import _core, _files
+from . import _archives, _files, _layers, _model_kinds
 from ._batch import Job
-from ._errors import Error
+from ._errors import UnknownFormatError
 from ._formats import LIST_EXTENSIONS
 from ._listing import is_apple_double
+from ._resolver import Resolver
 
 
 def _may_be_model(path: Path) -> bool:
     """Tells a list of a model's parts from a game's settings, which have the same extension."""
     if not os.path.isfile(path):
         return not os.path.exists(path)  # The job of a broken link will say what is wrong.
-    if path.suffix.lower() not in LIST_EXTENSIONS:
-        return True
-    try:
-        return bool(_core.needs(_files.read(path), path.name, False))
-    except Error:
-        return True
+    return path.suffix.lower() not in LIST_EXTENSIONS or _model_kinds.is_model(path)
 
 
 def _leads_to_folder(entry: os.DirEntry[str]) -> bool:
@@ -47,22 +43,64 @@ def _walk(
             yield from [Job(path, below / name)] if _may_be_model(path) else ()
 
 
+def stands_for_many(path: Path) -> bool:
+    """Tells whether it is a folder, an archive, or a folder in an archive.
+
+    An archive under a model's extension is left to the model's reader, which says what it is.
+    """
+    is_named_as_model = path.suffix.lower() in _model_kinds.EXTENSIONS
+    return _files.is_folder(path) or (not is_named_as_model and _archives.is_archive(path))
+
+
+def _of_game(path: Path, extensions: Collection[str], output: str) -> list[Job] | None:
+    """Returns the jobs of an archive or of a game that has some, and None for a plain folder."""
+    resolver, target = Resolver(Path()), _archives.split(Path(output), as_folder=True)
+    layers = _layers.own(resolver, path)
+    if target and os.path.isdir(path):
+        layers = [each for each in layers if not _files.is_same(each, target.archive)]
+    if all(map(os.path.isdir, layers)):
+        return None
+    from ._game import Contents
+
+    contents = Contents(layers, [Path(output)] if output else [])
+    errors, is_folder = contents.errors, os.path.isdir(path)
+    if is_folder:  # Many other programs have files that end in .pak.
+        errors = [each for each in errors if not isinstance(each, UnknownFormatError)]
+    jobs = [Job(each.path or path, Path(), str(each)) for each in errors]
+    game = _layers.of_game(resolver, [path]) if len(layers) > 1 else []
+    for model in contents.models(extensions):
+        jobs.append(Job(model.path, model.path.relative_to(model.source)))
+        jobs[-1].game = game
+    return jobs
+
+
 def find(paths: Iterable[Path], extensions: Collection[str], output: str = "") -> list[Job]:
     """Returns a job for each path.
 
     A folder stands for all files of those extensions in and below it, but for those in `output`.
+    An archive counts as a folder, and a game's folder stands for the files that its engine takes.
     """
     jobs = []
     barred = _files.identities([Path(output)] if output else [])
     for path in paths:
-        if not os.path.isdir(path):
+        if not stands_for_many(path):
             jobs.append(Job(path, Path(path.name)))
             continue
         missing = f"{path}: it holds no file of the kinds {', '.join(extensions)}"
-        jobs += list(_walk(path, Path(), extensions, barred)) or [Job(path, Path(), missing)]
+        found = _of_game(path, extensions, output)
+        found = list(_walk(path, Path(), extensions, barred)) if found is None else found
+        jobs += found or [Job(path, Path(), missing)]
     return jobs
 
 
+def _is_folder_to_be(output: Path) -> bool:
+    """Tells whether it is a folder, or an archive, which need not exist yet."""
+    is_new = output.suffix.lower() in _archives.NEW_FORMATS and not os.path.exists(output)
+    return is_new or stands_for_many(output)
+
+
 def is_single(inputs: Sequence[Path], output: str = "") -> bool:
-    into_folder = os.path.isdir(output) or output.endswith(("/", os.sep))
-    return len(inputs) == 1 and not os.path.isdir(inputs[0]) and not into_folder
+    into_folder = bool(output) and (
+        output.endswith(("/", os.sep)) or _is_folder_to_be(Path(output))
+    )
+    return len(inputs) == 1 and not stands_for_many(inputs[0]) and not into_folder

@@ -1,6 +1,7 @@
 """Holds the names in one folder, and finds them in any spelling."""
 
 import os
+import sys
 import threading
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
@@ -12,6 +13,12 @@ _Value = TypeVar("_Value")
 
 # Bytes that are not UTF-8 reach us as surrogates. In a file's name they are most likely Windows'.
 _WESTERN = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "surrogateescape"), 0xDC80))
+# Windows takes these for devices, with any extension.
+_DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}
+
+
+def is_device(name: str) -> bool:
+    return sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES
 
 
 def legible(name: str) -> str:
@@ -138,3 +145,23 @@ class WatchedListing(Listing):
         with self._lock:
             changes, self._changes[extensions] = self._changes.get(extensions), set()
             return self.names(extensions) if changes is None else sorted(changes)
+
+
+class MemberListing(Listing):
+    """Holds the names in one folder of an archive. Of several spellings, the first counts."""
+
+    def __init__(self) -> None:
+        self._spellings = {}
+        self._lock = threading.RLock()
+        self._memos = {}
+        self._folders: list[str] = []
+
+    def add(self, key: str, name: str, is_folder: bool) -> None:
+        with self._lock:
+            self._spellings.setdefault(key, name)
+            self._folders += [name] if is_folder else ()
+            self._memos.clear()
+
+    def possible_folders(self) -> list[str]:
+        with self._lock:
+            return sorted(self._folders)

@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _core, _files, _game_folder
-from ._errors import ArgumentError, Error, about
+from . import _archives, _core, _files, _game_folder, _layers
+from ._errors import ArgumentError, DamagedError, Error, about
 from ._formats import FORMATS
 from ._messages import Message
 from ._resolver import Resolver
@@ -31,6 +31,12 @@ def _find(resolver: Resolver, name: str) -> Path | None:
     return (resolver.only_from(resolver.folder) if beside_only else resolver).find(name)
 
 
+def _is_left_out(path: Path) -> bool:
+    """Tells whether it is one of the files that a dedicated server lists, but has no use for."""
+    member = _archives.member_at(path)
+    return bool(member and member[0].format == "key" and not _files.size(path))
+
+
 def _matching(resolver: Resolver, pattern: str) -> Iterator[tuple[str, bytes]]:
     """Yields the files of a pattern. One that ends in "?word" takes only texts with that word."""
     pattern, _, word = pattern.partition("?")
@@ -40,7 +46,7 @@ def _matching(resolver: Resolver, pattern: str) -> Iterator[tuple[str, bytes]]:
             continue
         # Such a file may be anyone's, so one that can't be read is no fault of the model's.
         with suppress(Error, OSError):
-            data = _files.read(path) if path.stat().st_size <= _LONGEST_TEXT else b""
+            data = _files.read(path) if _files.size(path) <= _LONGEST_TEXT else b""
             if key_of(word).encode("utf-8", "surrogateescape") in _core.text_of(data).lower():
                 yield path.name, data
 
@@ -67,7 +73,7 @@ def find_companions(
         elif name in _game_folder.PALETTES:
             found |= {key: data} if (data := _game_folder.palette(resolver, name)) else {}
             continue
-        elif path := _find(resolver, name):
+        elif (path := _find(resolver, name)) and not _is_left_out(path):
             found[key] = _files.read(path)
         else:
             continue
@@ -90,7 +96,7 @@ class Source(NamedTuple):
     path: Path
     data: bytes
     companions: dict[str, bytes]
-    #: Its companions may also be in these folders.
+    #: Its companions may also be in these folders and archives.
     search: tuple[Path, ...] = ()
 
     @classmethod
@@ -100,8 +106,12 @@ class Source(NamedTuple):
     @classmethod
     def _with_companions(cls, path: Path, data: bytes, search: Iterable[Path]) -> "Source":
         with about(_shown(path)):
+            if not data and _is_left_out(path):
+                raise DamagedError(
+                    "it is empty, as every model of a dedicated server is; open the game's install"
+                )
             names = _core.needs(data, path.name, False)
-        folders = tuple(folder.absolute() for folder in search)
+        folders = _layers.search_for(path.parent, search)
         return cls(
             path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
         )

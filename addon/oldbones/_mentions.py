@@ -28,6 +28,14 @@ def _may_name(model: Path, stem: str) -> bool:
         return False
 
 
+def _size_and_link(model: Path) -> tuple[int, bool]:
+    """Returns a model's size, and whether it has another name too."""
+    if _files.is_member(model):
+        return _files.size(model), False
+    status = model.lstat()
+    return status.st_size, stat.S_ISLNK(status.st_mode) or status.st_nlink > 1
+
+
 class Mentions:
     """Indexes models by the stems of the files that they name, or by other keys for those.
 
@@ -67,12 +75,12 @@ class Mentions:
             if budget <= 0:
                 break
             try:
-                status = (folder / model).lstat()
-            except OSError:
+                size, is_link = _size_and_link(folder / model)
+            except (OSError, Error):
                 del unread[model]
                 continue
-            if self._indexes_links or not (stat.S_ISLNK(status.st_mode) or status.st_nlink > 1):
-                budget -= status.st_size
+            if self._indexes_links or not is_link:
+                budget -= size
                 keys = self._keys_by_model[model] = set(self._keys_of(folder / model))
                 for key in keys:
                     self._models_by_key.setdefault(key, {})[model] = None
@@ -97,4 +105,4 @@ class Mentions:
             unread = [model for group in groups for model in group]
         yield from (folder / model for model in named)
         paths = (folder / model for model in unread)
-        yield from (path for path in paths if path.is_file() and _may_name(path, stem))
+        yield from (path for path in paths if _files.is_file(path) and _may_name(path, stem))

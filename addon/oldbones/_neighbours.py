@@ -111,7 +111,7 @@ class Neighbours:
         if model not in self._uses:
             uses: dict[str, list[Use]] = {}
             resolver = self._resolver(model.parent)
-            for use in _usage.files_of(model, resolver) if model.is_file() else ():
+            for use in _usage.files_of(model, resolver) if _files.is_file(model) else ():
                 uses.setdefault(folded(use.path.stem), []).append(use)
             self._uses[model] = uses
         return self._uses[model]

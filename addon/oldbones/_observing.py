@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 
 class Question(NamedTuple):
-    #: It asks for a file's "bytes", for a folder's "entry" of one name, for its "names" with some
-    #: extensions, or for an archive's "member".
-    kind: Literal["bytes", "entry", "names", "member"]
+    #: It asks for a file's "bytes", for a folder's "entry" of one name, or for its "names" with
+    #: some extensions. The file or the folder may be in an archive.
+    kind: Literal["bytes", "entry", "names"]
     path: str
     detail: str = ""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
 
-from . import _core, _files, _usage
+from . import _archives, _core, _files, _usage
 from ._batch import Job
 from ._contents import Contents
 from ._document import Document, load
@@ -34,11 +34,11 @@ def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path]
     variants are too, it must be just what the command `gives`.
     """
     if first.suffix.lower() != second.suffix.lower() or not all(
-        map(os.path.isfile, (first, second))
+        map(_files.is_file, (first, second))
     ):
         return False
     if not any(second.suffix.lower() in each.extensions for each in FORMATS.values()):
-        return second.stat().st_size > 0
+        return _files.size(second) > 0
     data = _files.read(second)
     if not _core.format_of(data) or (
         second.suffix.lower() not in LIST_EXTENSIONS and _files.holds(first, data)
@@ -50,7 +50,7 @@ def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path]
         return True
     if not _triangle_counts(theirs) <= _triangle_counts(ours):
         return True
-    if not first.parent.samefile(second.parent):
+    if _files.identity(first.parent) != _files.identity(second.parent):
         return False
     return not (_files.holds(first, data) or gives(first, second))
 
@@ -58,7 +58,7 @@ def _may_be_second_input(first: Path, second: Path, gives: Callable[[Path, Path]
 def _files_used_by(jobs: list[Job], search: list[Path]) -> set[_files.Identity]:
     start = Resolver(Path())
     resolvers = ((job.input, start.only_from(job.input.parent, search)) for job in jobs)
-    uses = (_usage.files_of(path, resolver) for path, resolver in resolvers if os.path.isfile(path))
+    uses = (_usage.files_of(path, resolver) for path, resolver in resolvers if _files.is_file(path))
     return _files.identities(use.path for each in uses for use in each)
 
 
@@ -75,21 +75,23 @@ def aim(
     `gives` tells whether the command makes a file that exists, byte for byte, of an input.
     """
     output, overwrite = Path(options.output), options.overwrite
-    if not single and os.path.exists(output) and not os.path.isdir(output):
+    inside = _archives.split(output, as_folder=True)
+    # Neverwinter Nights' archives have no folders.
+    is_flat = inside and inside.archive.suffix.lower() in (".hak", ".erf", ".mod")
+    if not (single or inside) and os.path.exists(output) and not os.path.isdir(output):
         for job in jobs:
             job.error = f"{job.input}: {output} is a file, but several inputs need a folder last"
     inputs = _files.identities(job.input for job in jobs)
     aimed = {}
     for job in (job for job in jobs if not job.error):
-        path = (
-            output if single else output / job.relative.with_suffix(extension or job.input.suffix)
-        )
+        relative = Path(job.relative.name) if is_flat else job.relative
+        path = output if single else output / relative.with_suffix(extension or job.input.suffix)
         is_list = path.suffix.lower() in LIST_EXTENSIONS
         if not single and is_list and _files.identity(path) not in inputs:
             # The parts of two models may have one name.
             path = path.with_suffix("") / path.name
         job.output, job.is_dry_run, aimed[id(job)] = path, options.dry_run, (job, path)
-    if any(p.suffix.lower() not in _WHOLE_MODELS and os.path.isfile(p) for _, p in aimed.values()):
+    if any(p.suffix.lower() not in _WHOLE_MODELS and _files.is_file(p) for _, p in aimed.values()):
         inputs |= _files_used_by(jobs, list(map(Path, options.search)))
     taken: dict[str, Job] = {}
     for job, path in aimed.values():
@@ -136,7 +138,7 @@ def _may_be_version_of(old: Document, new: Document) -> bool:
 def require_no_stranger(source: Path, save: Save) -> None:
     """Refuses a batch's output that would replace an unrelated model of the input's kind."""
     path = save.path
-    if source.suffix.lower() != path.suffix.lower() or not os.path.isfile(path):
+    if source.suffix.lower() != path.suffix.lower() or not _files.is_file(path):
         return
     try:
         if _files.holds(path, save.encode().data) or _may_be_version_of(load(path), load(source)):
@@ -148,7 +150,7 @@ def require_no_stranger(source: Path, save: Save) -> None:
 
 def require_no_lost_models(save: Save) -> None:
     """Refuses to replace a file of several models by one that lacks some of them."""
-    if not (FORMATS[save.format].holds_many and save.path.is_file()):
+    if not (FORMATS[save.format].holds_many and _files.is_file(save.path)):
         return
     try:
         there = [model.name for model in load(save.path).models]

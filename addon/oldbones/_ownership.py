@@ -14,15 +14,13 @@ from functools import cached_property
 from itertools import count, takewhile
 from pathlib import Path
 
-from . import _cartridge, _files, _mtr, _textures, _usage
+from . import _cartridge, _files, _layers, _mtr, _textures, _usage
 from ._errors import CantHoldError, OverwriteError, printable
-from ._listing import legible
+from ._listing import is_device, legible
 from ._neighbours import Neighbours
 from ._parts import Companion, Naming, Occasion
 from ._resolver import Resolver, folded
 
-# Windows takes these for devices, with any extension.
-_DEVICES = {"con", "prn", "aux", "nul"} | {f"{p}{n}" for p in ("com", "lpt") for n in range(10)}
 _OF_THIS_WORK = "is a source or an output of this same work"
 
 
@@ -99,15 +97,24 @@ class Folder:
     @cached_property
     def _present(self) -> set[_files.Identity]:
         """Identifies the files that the target's present version uses."""
-        uses = _usage.files_of(self.target, self.resolver, False) if self.target.is_file() else []
+        uses = (
+            _usage.files_of(self.target, self.resolver, False)
+            if _files.is_file(self.target)
+            else []
+        )
         return _files.identities(use.path for use in uses) | self.claims.own
+
+    @cached_property
+    def _in_game(self) -> Resolver:
+        """Also looks in the rest of the game that the target is in, whose files need no copies."""
+        return self.resolver.only_from(self.target.parent, _layers.search_for(self.target.parent))
 
     def path_of(self, name: str, folder: str = "") -> Path:
         """Returns the file of that name in any letter case, or else where it would be made."""
         # The name may come from a model's file, so it must be a name and no more.
         if Path(name).name != name or name in ("", ".."):
             raise CantHoldError(f'"{printable(name)}" is a path, not the name of a file beside it')
-        if sys.platform == "win32" and name.partition(".")[0].strip().lower() in _DEVICES:
+        if is_device(name):
             raise CantHoldError(
                 f'Windows allows no file named "{printable(name)}"; rename that part'
             )
@@ -115,7 +122,7 @@ class Folder:
         home = Path(os.path.normpath(self.target.parent / folder)) if folder else self.target.parent
         new = home / (name if sys.platform == "linux" else legible(name))
         found = self.resolver.entry(new.parent, name)
-        return new if os.path.lexists(new) else found or new
+        return new if _files.is_taken(new) else found or new
 
     def _other_uses(self, path: Path) -> Iterator[tuple[Path, _usage.Use]]:
         for model, use in self.claims.neighbours.uses_of(path, self.target.parent):
@@ -133,7 +140,9 @@ class Folder:
             return True
         pattern = companion.own_pattern.encode()
         return bool(
-            pattern and self.target.is_file() and re.fullmatch(pattern, _files.read(path), re.S)
+            pattern
+            and _files.is_file(self.target)
+            and re.fullmatch(pattern, _files.read(path), re.S)
         )
 
     def _serves_other_code(self, bank: Path, companion: Companion) -> bool:
@@ -146,23 +155,27 @@ class Folder:
         real, target = (Path(os.path.realpath(each)) for each in (path, self.target))
         if real.parent not in (Path(os.path.realpath(path.parent)), target.parent):
             return f"is a link to {real}, outside its folder"
-        if not path.exists():  # It is a link to a file that is yet to be made.
+        if not _files.exists(path):  # It is a link to a file that is yet to be made.
             return ""
-        if not path.is_file():
-            return "is a folder" if path.is_dir() else "is a device or pipe"
+        if not _files.is_file(path):
+            return "is a folder" if _files.is_folder(path) else "is a device or pipe"
         if _files.identity(path) in self.claims.kept:
             return _OF_THIS_WORK
         if not self._is_own(path, companion):
             return "is already there, and is not this model's own"
         if companion.folder and self._serves_other_code(path, companion):
             return "holds the sprites of a cartridge that this model is not from"
-        users = (model for model, use in self._other_uses(path) if path.samefile(use.path))
+        users = (
+            model
+            for model, use in self._other_uses(path)
+            if _files.identity(path) == _files.identity(use.path)
+        )
         return next((f"is also used by {model.name}" for model in users), "")
 
     def _hiding_mtr(self, path: Path) -> Path | None:
         """Returns another's MTR file that would show a different texture in this one's place."""
         mtr = self.resolver.entry(path.parent, f"{path.stem}.mtr")
-        if not (mtr and mtr.is_file()) or _files.identity(mtr) in self._present:
+        if not (mtr and _files.is_file(mtr)) or _files.identity(mtr) in self._present:
             return None
         shown = _mtr.textures_in(_files.read(mtr))[0]
         return mtr if folded(shown) not in ("", folded(path.stem)) else None
@@ -208,10 +221,9 @@ class Folder:
                 return f"would hide {use.path.name} from {model.name}"
         return ""
 
-    def _found_by(self, reference: str, name: str) -> Path | None:
-        if _textures.is_image_file(name):
-            return _textures.find(self.resolver, reference)
-        return self.resolver.find(reference)
+    def _found_by(self, reference: str, name: str, resolver: Resolver | None = None) -> Path | None:
+        find = _textures.find if _textures.is_image_file(name) else Resolver.find
+        return find(resolver or self.resolver, reference)
 
     def _namesakes(self, path: Path) -> list[Path]:
         """Returns the images that Quake II's engines would show in a PCX's place."""
@@ -228,7 +240,7 @@ class Folder:
         if companion.occasion == Occasion.IF_HIDDEN:
             return bool(self._namesakes(path))
         is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
-        return is_own or not (os.path.lexists(path) or path in (self.claims.planned or ()))
+        return is_own or not (_files.is_taken(path) or path in (self.claims.planned or ()))
 
     def _followers(self, leader: Companion, following: _Following) -> list[Companion]:
         """Returns the companions that go by the leader's name, and that there is occasion for.
@@ -240,7 +252,7 @@ class Folder:
             for each in following.get(leader.wanted, ())
         ]
         if followers and leader.is_copy and self.is_needless(leader):
-            is_beside = self.path_of(leader.name).is_file()
+            is_beside = _files.is_file(self.path_of(leader.name))
             lacking = (
                 each for each in followers if each.occasion != Occasion.IF_HIDDEN and is_beside
             )
@@ -256,7 +268,7 @@ class Folder:
     def with_present_lines(self, companion: Companion) -> Companion:
         """Returns an MTR file with the further lines of the one that it replaces."""
         path = _mtr.is_mtr(companion.name) and self.path_of(companion.name)
-        if not (path and path.is_file()):
+        if not (path and _files.is_file(path)):
             return companion
         return replace(companion, bytes=_mtr.updated(_files.read(path), companion.bytes))
 
@@ -264,6 +276,8 @@ class Folder:
         """Returns whether the model would find these very bytes without the companion."""
         may_be_elsewhere = companion.is_copy and not companion.folder
         found = may_be_elsewhere and self._found_by(companion.reference, companion.name)
+        if may_be_elsewhere and not found:
+            found = self._found_by(companion.reference, companion.name, self._in_game)
         path = found or self.path_of(companion.name, companion.folder)
         return _files.holds(path, companion.bytes) or self.claims.is_planned(path, companion.bytes)
 
@@ -281,7 +295,7 @@ class Folder:
                 return ""
             if found.parent != path.parent or not _textures.prefers(reference, path, found):
                 return f"would be hidden by {found}"
-        if not os.path.lexists(path):
+        if not _files.is_taken(path):
             return self._why_not_pooled(path, companion) or self._why_not_new(path, companion)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
@@ -290,7 +304,7 @@ class Folder:
         named = replace(leader, name=name, reference=_reference_to(leader, name))
         followers = self._followers(named, following)
         path = self.path_of(name)
-        if leader.wanted in following and not (leader.is_copy or path.exists()):
+        if leader.wanted in following and not (leader.is_copy or _files.exists(path)):
             strangers = (p for p in self._namesakes(path) if p.suffix.lower() != ".tga")
             if other := next(
                 (p for p in strangers if _files.identity(p) not in self._present), None
@@ -306,7 +320,7 @@ class Folder:
         """
         if companion.naming in (Naming.FIXED, Naming.FOLLOWING):
             return None
-        names = takewhile(lambda name: self.path_of(name).exists(), _spare_names(companion))
+        names = takewhile(lambda name: _files.exists(self.path_of(name)), _spare_names(companion))
         for name in (name for name in names if folded(name) not in taken):
             if _files.identity(self.path_of(companion.wanted)) in self._present:
                 break
@@ -335,7 +349,7 @@ class Folder:
         for each in (
             each for each in companions if each.naming == Naming.FIXED and each.own_pattern
         ):
-            if (path := self.path_of(each.name)).is_file() and self._is_own(path, each):
+            if _files.is_file(path := self.path_of(each.name)) and self._is_own(path, each):
                 self._present.update(_files.identities([path]))
         for companion in (
             c for c in companions if c.naming != Naming.FOLLOWING and self._has_occasion(c)

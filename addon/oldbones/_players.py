@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import _core, _game_folder
+from . import _core, _files, _game_folder
 from ._errors import printable
 from ._resolver import Resolver, folded
 
@@ -32,7 +32,7 @@ def is_in_players(resolver: Resolver) -> bool:
 
 def held_in(resolver: Resolver) -> list[Path]:
     models = resolver.entries(resolver.folder, [".md2"])
-    return [path for path in models if is_held(path) and path.is_file()]
+    return [path for path in models if is_held(path) and _files.is_file(path)]
 
 
 def skins_in(resolver: Resolver) -> list[Path]:

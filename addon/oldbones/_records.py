@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _files, _game_folder, _observing
+from . import _files, _observing
 from ._batch import Job
 from ._errors import Error, about
 from ._messages import Facts, Message, coded
@@ -44,9 +44,7 @@ def _answer_now(question: Question, resolver: Resolver) -> str | None:
             resolver.entry(path, question.detail)
         elif question.kind == "names":
             resolver.listing(path, question.detail.split())
-        elif question.kind == "member":
-            _game_folder.from_pak(path, question.detail)
-        elif os.path.isfile(path):
+        elif _files.is_file(path):
             _files.read(path)
     return _digest(found.get(question))
 
@@ -72,7 +70,7 @@ class Record(NamedTuple):
 
     def may_depend_on(self, names: Collection[str], extensions: Collection[str]) -> bool:
         """Tells whether writing files of these folded names could have changed any answer."""
-        paths = [*self.made, *(q.path for q, _ in self.answers if q.kind in ("bytes", "member"))]
+        paths = [*self.made, *(q.path for q, _ in self.answers if q.kind == "bytes")]
         entries = (q.detail for q, _ in self.answers if q.kind == "entry")
         listed = (end for q, _ in self.answers if q.kind == "names" for end in q.detail.split())
         asked = (*entries, *(folded(Path(path).name) for path in paths))
@@ -126,7 +124,7 @@ class Records:
 
         `shared` has the files that it would have written, had an earlier job not done so.
         """
-        if not os.path.isfile(job.input):  # A pipe can't be read a second time.
+        if not _files.is_file(job.input):  # A pipe can't be read a second time.
             return
         paths, resolver = [path.absolute() for path in (*job.written, *shared)], Resolver(Path())
         made = {str(path): _answer_now(Question("bytes", str(path)), resolver) for path in paths}

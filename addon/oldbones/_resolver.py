@@ -1,15 +1,31 @@
-"""Finds companion files, ignoring letter case, the spelling of accents and the way of slashes."""
+"""Finds companion files, ignoring letter case, the spelling of accents and the way of slashes.
+
+An archive counts as a folder, and a game as its layers.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain, islice, takewhile
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from . import _files, _observing
 from ._folders import View
 from ._listing import Listing
 from ._listing import folded as folded
 from ._observing import Question
+
+if TYPE_CHECKING:
+    _SystemPath = Path
+else:
+    _SystemPath = type(Path())  # Python 3.11 allows no subclass of Path itself.
+
+
+class Layer(_SystemPath):
+    """Marks a search folder as one of the archives and folders that make up a game.
+
+    A model that lies in one of them takes each companion from the strongest that has it.
+    """
 
 
 def parts_of(name: str) -> list[str]:
@@ -20,7 +36,7 @@ def parts_of(name: str) -> list[str]:
 
 def _described(path: Path | None) -> str | None:
     """Returns an entry's spelling, and whether it leads to a file."""
-    return path.name + ("" if os.path.isfile(path) else "/") if path else None
+    return path.name + ("" if _files.is_file(path) else "/") if path else None
 
 
 class Resolver:
@@ -58,6 +74,28 @@ class Resolver:
         _observing.note(lambda: (Question("entry", str(folder), folded(name)), _described(path)))
         return path
 
+    def below(self, folder: Path, steps: Iterable[str]) -> Path | None:
+        """Returns the path that these names lead to from a folder, in any spelling, or None."""
+        found: Path | None = Path(folder) if isinstance(folder, Layer) else folder
+        for step in steps:
+            found = found and self.entry(found, step)
+        return found
+
+    def place_in_game(self) -> Sequence[str] | None:
+        """Returns the way to its folder from the layer that this is in, if it is in one."""
+        layers = [each for each in self.search if isinstance(each, Layer)]
+        own = Path(os.path.normpath(self.folder)) if layers else self.folder
+        ways = (own.relative_to(each).parts for each in layers if own.is_relative_to(each))
+        return min(ways, key=len, default=None)
+
+    def _in_game(self, steps: Sequence[str], place: Sequence[str]) -> Iterator[Path | None]:
+        """Yields the folders of a name's own path, then those that count as beside the model."""
+        for start in self.search if steps else ():
+            yield from islice(self._folders(steps, start), 1, None)
+        yield from islice(self._folders(steps, self.folder), 1, None)
+        for start in self.search:
+            yield self.below(start, place if isinstance(start, Layer) else ())
+
     def entries(self, folder: Path, extensions: Sequence[str]) -> list[Path]:
         return [folder / name for name in self.listing(folder, extensions).names(extensions)]
 
@@ -66,7 +104,7 @@ class Resolver:
 
     def subfolders(self, folder: Path) -> list[Path]:
         paths = (folder / name for name in self.listing(folder).possible_folders())
-        return list(filter(os.path.isdir, paths))
+        return list(filter(_files.is_folder, paths))
 
     def matching(self, pattern: str) -> list[Path]:
         """Returns all .a and .b files for "folder/*.a.b", and of namesakes only the nearest.
@@ -77,19 +115,17 @@ class Resolver:
         extensions = [f".{end}" for end in ends.split(".")[1:]]
         named = list(self._folders(parts_of(steps), self.folder))[1:]
         found: dict[str, Path] = {}
-        for folder in (self.folder, *self.search, *named, self.folder.parent):
-            for path in filter(Path.is_file, self.entries(folder, extensions)):
+        for folder in (self.folder, *map(Path, self.search), *named, self.folder.parent):
+            for path in filter(_files.is_file, self.entries(folder, extensions)):
                 found.setdefault(folded(path.name), path)
         return list(found.values())
 
     def _folders(self, steps: Sequence[str], start: Path) -> Iterator[Path]:
-        yield start
-        # Such a path starts at the game's folder, which is one of those above.
-        for root in [start, *start.parents] if steps else []:
-            folder: Path | None = root
-            for step in steps:
-                folder = folder and self.entry(folder, step)
-            if folder:
+        is_layer = isinstance(start, Layer)
+        yield Path(start) if is_layer else start
+        # Such a path starts at the game's folder, which is a layer or one of those above.
+        for root in [start, *(() if is_layer else start.parents)] if steps else []:
+            if folder := self.below(root, steps):
                 yield folder
 
     def find(self, name: str, extensions: Sequence[str] = (), as_spelt: bool = True) -> Path | None:
@@ -111,9 +147,12 @@ class Resolver:
         if climbs and len(parts) == 1:
             folders += Path(os.path.normpath(self.folder)).parents[climbs - 1 : climbs]
         # The game's own path wins over a namesake beside the model, such as another skin.pcx.
-        for folder in chain(folders[1:], folders[:1], further):
+        nearest = chain(folders[1:], folders[:1], further)
+        place = self.place_in_game()
+        in_game = () if place is None or climbs else filter(None, self._in_game(parts[:-1], place))
+        for folder in chain(in_game, nearest):
             for candidate in names:
                 path = self.entry(folder, candidate)
-                if path and os.path.isfile(path):
+                if path and _files.is_file(path):
                     return path
         return None

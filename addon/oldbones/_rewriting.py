@@ -121,7 +121,7 @@ class Rewriter:
     def _encoded(self, job: Job) -> tuple[Save, Observations]:
         reading = Observations()
         with _observing.into(reading):
-            document = load(job.input, self._options.search)
+            document = load(job.input, [*job.game, *self._options.search])
             job.warnings = document.warnings
             save = _prepared(document, job.output or job.input, self._options, self._single)
             save.encode()

@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from . import (
+    _archives,
     _cartridge,
     _core,
     _files,
     _game_folder,
     _guessed_skin,
+    _layers,
     _mtr,
     _parts,
     _players,
@@ -90,8 +92,10 @@ class Save:
 
     @cached_property
     def _resolver(self) -> Resolver:
-        source = self.source
-        return Resolver(self.path.parent, [source.path.parent, *source.search] if source else [])
+        if not self.source:
+            return Resolver(self.path.parent)
+        home = self.source.path.parent
+        return Resolver(self.path.parent, [home, *_layers.search_for(home, self.source.search)])
 
     def _find_inputs(self) -> _Inputs:
         """Collects the writer's options, the files that it reads and copies, and warnings.
@@ -320,10 +324,9 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
     """Writes the companions that the folder lacks, and last the model's own file."""
     folder = Folder(path, claims)
     with about(path):
-        if claims.planned is None and not path.parent.exists():
-            raise file_error(
-                errno.ENOENT, f"there is no folder {path.parent}; create it first", path
-            )
+        home = (inside.archive if (inside := _archives.split(path)) else path).parent
+        if claims.planned is None and not home.exists():
+            raise file_error(errno.ENOENT, f"there is no folder {home}; create it first", path)
         beside = {
             _place_of(each, path, folder): each.bytes
             for each in settled.companions

@@ -14,7 +14,7 @@ from ._resolver import Resolver, folded, parts_of
 def _relatives(resolver: Resolver, skin: Path) -> Iterator[Path]:
     """Yields a PCX's twins in full colour, and its icon."""
     for end in (*_textures.TWINS, _players.ICON) if skin.suffix.lower() == ".pcx" else ():
-        if (path := resolver.entry(skin.parent, skin.stem + end)) and path.is_file():
+        if (path := resolver.entry(skin.parent, skin.stem + end)) and _files.is_file(path):
             yield path
 
 

@@ -148,7 +148,7 @@ def linked_file(resolver: Resolver, link: str) -> Path | None:
     found: Path | None = None if path.anchor or not is_image_file(link) else resolver.folder
     for step in path.parts:
         found = found and (found.resolve().parent if step == ".." else resolver.entry(found, step))
-    return found if found and found.is_file() else None
+    return found if found and _files.is_file(found) else None
 
 
 def broken_links(document: _core.Handle, source: Path, target: Path) -> list[Message]:
@@ -171,7 +171,7 @@ def twins_of(resolver: Resolver, path: Path) -> list[Path]:
     """Returns the files in full colour that go with an MD2's PCX, in the engines' order."""
     ends = TWINS if _kind(path) == ".pcx" else ()
     found = (resolver.entry(path.parent, path.stem + end) for end in ends)
-    return [twin for twin in found if twin and twin.is_file()]
+    return [twin for twin in found if twin and _files.is_file(twin)]
 
 
 def prefers(texture: str, first: Path, second: Path) -> bool:

@@ -57,7 +57,7 @@ class Update:
 
     def _texture_changed(self, path: Path) -> bool:
         known = self.last.textures.get(folded(path.name))
-        if not (known and path.is_file()):
+        if not (known and _files.is_file(path)):
             return False
         return _textures.fingerprint(path.name, _files.read(path)) != known
 
@@ -154,7 +154,7 @@ class Update:
     def _present(self, ancestor: Source) -> Source | None:
         """Returns the file as it is now, if that is not as we left it."""
         path = self.save.path
-        if not (path.is_file() and path.stat().st_size):
+        if not (_files.is_file(path) and _files.size(path)):
             return None
         try:
             theirs = Source.at(path, self.save.source.search if self.save.source else ())

@@ -94,7 +94,7 @@ def stems_named_by(model: Path) -> set[str]:
     """Returns the folded stems of the files that a model could use, by its own bytes alone."""
     names, stems = list[str](), set[str]()
     with suppress(Error):
-        data = _files.read(model) if model.is_file() else b""
+        data = _files.read(model) if _files.is_file(model) else b""
         format = _core.format_of(data)
         if model.suffix.lower() in _MATERIALS:
             names += _core.texture_keywords(data).values()

@@ -1,9 +1,10 @@
 #include "formats/formats.h"
 
+#include "archives/index.h"
+#include "archives/kinds.h"
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/archives.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/checking.h"
 #include "formats/convert.h"
@@ -53,6 +54,16 @@ static const struct {
 
 static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
     const char *archive = ob_archive_kind(bytes);
+    if (archive && ob_has_magic(bytes, "BIFF")) {
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: this is %s, which holds no names; open the KEY file that lists it",
+                archive);
+    }
+    if (archive && ob_has_index(bytes)) {
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: this is %s; name a model in it, as in ARCHIVE/MODEL, or open it as a game",
+                archive);
+    }
     if (archive) {
         ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: this is %s; unpack it, and open a model from it",
                 archive);

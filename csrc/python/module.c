@@ -1,5 +1,6 @@
 #include "python/module.h"
 
+#include "archives/index.h"
 #include "base/limits.h"
 
 static int start_module(PyObject *module) {
@@ -10,8 +11,10 @@ static int start_module(PyObject *module) {
     bool failed = !state->view_type ||
                   PyModule_AddObjectRef(module, "Handle", state->handle_type) < 0 ||
                   PyModule_AddIntConstant(module, "MAX_FILE_BYTES", (long)OB_MAX_FILE_BYTES) < 0 ||
+                  PyModule_AddIntConstant(module, "MAX_MEMBERS", OB_MAX_MEMBERS) < 0 ||
                   PyModule_AddIntConstant(module, "MAX_KEYS", OB_MAX_KEYS) < 0 ||
                   PyModule_AddFunctions(module, record_functions) < 0 ||
+                  PyModule_AddFunctions(module, archive_functions) < 0 ||
                   PyModule_AddFunctions(module, image_functions) < 0 ||
                   PyModule_AddFunctions(module, game_functions) < 0 ||
                   PyModule_AddFunctions(module, clip_functions) < 0 ||

@@ -53,6 +53,7 @@ ObZlib run_zlib;
 /* These are the module's functions. */
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
+extern PyMethodDef archive_functions[];
 extern PyMethodDef image_functions[];
 extern PyMethodDef game_functions[];
 extern PyMethodDef clip_functions[];

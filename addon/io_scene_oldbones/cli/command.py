@@ -20,6 +20,7 @@ from oldbones import (
     _slots,
     load,
 )
+from oldbones._archive_arguments import add_archive_commands
 from oldbones._arguments import Command, Parser, add_paths, status_of
 from oldbones._batch import Job
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
@@ -69,7 +70,7 @@ def _open(job: Job, options: argparse.Namespace) -> None:
         operator = bpy.ops.import_scene.fbx if suffix == ".fbx" else bpy.ops.import_scene.gltf
         operator(filepath=str(path))
     else:
-        search = preferences.search_folders(bpy.context, ";".join(options.search))
+        search = (*job.game, *preferences.search_folders(bpy.context, ";".join(options.search)))
         chosen = importer.Options(models=_chosen_models(path, options.model, search), search=search)
         job.warnings += as_messages(importer.import_file(bpy.context, path, chosen)[1])
 
@@ -88,7 +89,7 @@ def _each_model(
     paths, names = [output], [bpy.path.clean_name(without_number(each.name)) for each in found]
     if len(found) > 1:
         paths = _outputs.for_each_model(names, output, options.extension, inputs)
-        if not job.is_dry_run:
+        if not (job.is_dry_run or _files.is_member(paths[0])):
             paths[0].parent.mkdir(exist_ok=True)
     for model, path in zip(found, paths, strict=False):
         for other in found:
@@ -184,6 +185,7 @@ def _parser() -> argparse.ArgumentParser:
     sheet.add_argument("--rows", type=int, default=8, metavar="N", help="the most clips")
     sheet.add_argument("--columns", type=int, default=6, metavar="N")
     sheet.set_defaults(write=_render, format="png", game=None)
+    add_archive_commands(commands)
     return parser
 
 
@@ -207,6 +209,8 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
         parser.error(f"for {options.format} the output must end in {extension}")
     if options.game and options.game not in _slots.games_of(options.format):
         parser.error(f"--game {options.game} needs a .wad2 for the output")
+    if options.format == "blend" and _files.is_member(output if single else output / "a.blend"):
+        parser.error("Blender can't save a .blend into an archive; name a folder")
     if options.clips and options.format in _BLENDER_FORMATS:
         parser.error(f"a .{options.format} gets all clips; --clips is for a game or a sheet")
     return extension
@@ -252,6 +256,8 @@ def _run(options: argparse.Namespace, single: bool) -> int:
 def main(arguments: Sequence[str]) -> int:
     parser = _parser()
     options = parser.parse_args(arguments)
+    if "run" in options:  # These need nothing of Blender, but spare its users a second program.
+        return status_of(partial(options.run, options), options.json)
     single = _inputs.is_single(options.inputs, options.output)
     options.extension, options.planned = _settle_format(parser, options, single), {}
     return status_of(partial(_run, options, single), options.json)

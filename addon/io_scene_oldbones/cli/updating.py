@@ -42,6 +42,9 @@ def note_scene(path: Path, reading: Observations) -> bool:
         if question.kind == "entry" and isinstance(answer, str)
     )
     linked = map(Path, bpy.utils.blend_paths(absolute=True))
-    _read_into(reading, [each for each in (*found, *linked) if not each.exists() or each.is_file()])
+    _read_into(
+        reading,
+        [each for each in (*found, *linked) if not _files.exists(each) or _files.is_file(each)],
+    )
     has_series = any(image.source in ("TILED", "SEQUENCE") for image in bpy.data.images)
     return not (has_series or any(each.is_sequence for each in bpy.data.cache_files))

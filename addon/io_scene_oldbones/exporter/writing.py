@@ -91,7 +91,7 @@ def _write_one(export: Export, if_changed: str) -> Result:
         return Result(*save.write(claims_for(save, spared=export.spared)))
     # A file of the same name also counts as the imported one if that has gone.
     own = sources.source_path(base.block)
-    is_own = _files.is_same(own, path) or (own.name == path.name and not own.exists())
+    is_own = _files.is_same(own, path) or (own.name == path.name and not _files.exists(own))
     if not (is_own or FORMATS[save.format].holds_many):
         return Result(*save.write(claims_for(save, spared=export.spared)))
     last = last_exports.recall(base.block, is_own)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from bpy.types import Collection, Context, Image, Material, Object
 
-from oldbones import _core, _parts
+from oldbones import _core, _layers, _parts
 from oldbones._resolver import Resolver
 
 from ..scene import stored
@@ -72,7 +72,7 @@ class ImportContext:
 
     @cached_property
     def resolver(self) -> Resolver:
-        return Resolver(self.path.parent, self.options.search)
+        return _layers.resolver_for(self.path.parent, self.options.search)
 
     @cached_property
     def skeleton(self) -> Skeleton:

@@ -15,13 +15,27 @@ from .names import displayable, without_number
 from .stored import ImageRecord
 
 
+def _packed(name: str, data: bytes, file_name: str) -> Image:
+    image = bpy.data.images.new(displayable(name), 1, 1)
+    image.pack(data=data, data_len=len(data))
+    image.source = "FILE"
+    image.filepath_raw = f"//{file_name or bpy.path.clean_name(image.name) + '.png'}"
+    return image
+
+
+def _loaded(path: Path, data: bytes) -> Image:
+    """Has Blender open a file. It can't reach a member of an archive, so that is packed."""
+    if not _files.is_member(path):
+        return bpy.data.images.load(str(path))
+    if not data:
+        raise DamagedError("it is empty", subject=path)
+    return _packed(path.name, data, displayable(path.name))
+
+
 def from_part(part: _parts.Image, file_id: str = "", file_name: str = "") -> Image:
     """Makes an image of a packed PNG, which Blender decodes only when it is shown."""
     png = _png.encode(part, 0)
-    image = bpy.data.images.new(displayable(part.name), 1, 1)
-    image.pack(data=png, data_len=len(png))
-    image.source = "FILE"
-    image.filepath_raw = f"//{bpy.path.clean_name(image.name)}.png"
+    image = _packed(part.name, png, "")
     record = ImageRecord(model=file_id, shown=image.name, origin=part.origin, file=file_name)
     stored.remember(image, record | {"content": _files.fingerprint(png)})
     return image
@@ -38,7 +52,7 @@ def from_file(path: Path) -> Image:
         image = from_part(_textures.decode(path, data), file_name=path.name)
         image[stored.IMAGE_FILE] = data
     else:
-        image = bpy.data.images.load(str(path))
+        image = _loaded(path, data)
         record = ImageRecord(model="", origin=_parts.NONE, file=path.name)
         stored.remember(image, record | {"content": _files.fingerprint(data)})
     return image
@@ -49,7 +63,7 @@ def decoded(path: Path) -> _parts.Image:
     data = _files.read(path)
     if _textures.needs_our_decoder(path, data):
         return _textures.decode(path, data)
-    image = bpy.data.images.load(str(path))
+    image = _loaded(path, data)
     try:
         width, height = image.size
         if not width:

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
-from oldbones import Error
+from oldbones import Error, _files
 from oldbones._formats import FORMATS
 
 from ...scene import models, sources
@@ -33,7 +33,7 @@ class OLDBONES_OT_pick_other_wad(Reporting):
         # Blender opens no second file browser from within the first, so this one is the picker.
         space = context.space_data
         path = Path(os.fsdecode(space.params.directory), space.params.filename)
-        if not (path.suffix.lower() in _WADS and path.is_file()):
+        if not (path.suffix.lower() in _WADS and _files.is_file(path)):
             raise Error("click a .wad or a .wad2 in the list of files first")
         space.active_operator.other, space.active_operator.target = displayable(str(path)), "OTHER"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bpy.types import Context
 
-from oldbones import Error, _core, load
+from oldbones import Error, _core, _files, load
 from oldbones._loading import Source
 from oldbones._messages import Message
 
@@ -29,7 +29,7 @@ def _companions_for_copying(model: SceneModel) -> dict[str, bytes]:
 
 def slots_in(path: Path) -> set[str]:
     """Returns the names of the slots that a wad fills, or none if there is no such file."""
-    return {model.name for model in load(path).models} if path.exists() else set()
+    return {model.name for model in load(path).models} if _files.exists(path) else set()
 
 
 def must_add(path: Path, chosen: list[SceneModel], slots: tuple[str, ...]) -> bool:

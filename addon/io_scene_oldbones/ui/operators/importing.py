@@ -17,7 +17,7 @@ from bpy.types import Context, Event, FileHandler, Menu, PropertyGroup, UILayout
 from bpy_extras.io_utils import poll_file_object_drop
 
 import oldbones
-from oldbones import Error
+from oldbones import Error, _files
 from oldbones._errors import printable
 from oldbones._formats import FORMATS, USUAL_EXTENSIONS
 
@@ -162,7 +162,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         if self.listed != str(path):
             self.listed, self.choose_all = str(path), True
             self.choices.clear()
-            names, self.lists_a_clip = _contents(path) if path.is_file() else ([], False)
+            names, self.lists_a_clip = _contents(path) if _files.is_file(path) else ([], False)
             for name in names:
                 self.choices.add().name = name
 

@@ -8,9 +8,9 @@ import numpy as np
 from bpy.types import Context, Image, Material, Node, Object
 
 from oldbones import Error, _parts, _plt, _textures
+from oldbones._layers import resolver_for
 from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
-from oldbones._resolver import Resolver
 
 from ....blender import baking, bulk, compat, image_data, maps, shaders, undo
 from ....exporter.materials import bake_size
@@ -27,7 +27,7 @@ def find_palettes(context: Context) -> dict[str, Image]:
     folders = [sources.source_path(model.source).parent] if model and model.source else []
     folders += [Path(bpy.data.filepath).parent] if bpy.data.filepath else []
     folders += preferences.search_folders(context)
-    found = _textures.palettes(Resolver(folders[0], folders[1:])) if folders else {}
+    found = _textures.palettes(resolver_for(folders[0], folders[1:])) if folders else {}
     loaded = {stored.image_record(each).get("file"): each for each in bpy.data.images}
     return {name: loaded.get(path.name) or images.from_file(path) for name, path in found.items()}
 

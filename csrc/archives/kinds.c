@@ -1,4 +1,4 @@
-#include "formats/archives.h"
+#include "archives/kinds.h"
 
 #include "base/text.h"
 
