@@ -76,9 +76,9 @@ def _inputs(options: argparse.Namespace, output: Path) -> tuple[list[_File], lis
             require_game(path)
             layers = _layers.own(Resolver(Path()), path)
             # A mod that is packed into itself gives its loose files, and not its other archives.
-            if _archives.split(output, as_folder=True) and _is_within(output, path):
-                layers = [path] if path in layers else layers
-            files, skipped = _files_in(layers, options, output)
+            is_own = path in layers and _archives.split(output, True) and _is_within(output, path)
+            files, skipped = _files_in([path] if is_own else layers, options, output)
+            files = [each for each in files if not (is_own and each.path in layers)]
             errors += skipped
         for each in files:
             found.setdefault(_archives.key_of(each.name), each)
@@ -97,12 +97,17 @@ def _sizes(files: list[_File]) -> Iterator[int | None]:
     """Yields each one's size, or None if its BIF can't be opened."""
     archives = {source: _archives.split(source, True) for source in {each.source for each in files}}
     opened = {source: inside and inside.opened() for source, inside in archives.items()}
+    lost = set[tuple[Path, int]]()  # Each BIF that is missing is looked for only once.
     for each in files:
         size, inside, archive = None, archives[each.source], opened[each.source]
         with suppress(Error):
             if inside and archive:
                 name = f"{inside.name}/{each.name}" if inside.name else each.name
-                size = archive.size(archive.places[_archives.key_of(name)])
+                place = archive.places[_archives.key_of(name)]
+                if (bif := (each.source, archive.member(place).extra)) not in lost:
+                    lost.add(bif)
+                    size = archive.size(place)
+                    lost.remove(bif)
             else:
                 size = _files.size(each.path)
         yield size

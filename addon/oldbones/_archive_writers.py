@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 
 from . import _core, _members
 from ._archives import Archive, key_of
-from ._errors import CantHoldError, DamagedError, printable
+from ._errors import CantHoldError, DamagedError, LimitError, printable
 from ._members import Member
 
 _CHUNK_BYTES = 1 << 20
@@ -17,6 +17,7 @@ _CHUNK_BYTES = 1 << 20
 _LARGEST = (1 << 31) - 1
 _PAK_ENTRY = struct.Struct("<56s2I")
 _PAK_NAME_BYTES = 55
+_ZIP_NAME_BYTES = 1024
 _ERF_HEADER = struct.Struct("<8s6I128s")
 _ERF_NAME_BYTES = 16
 _NO_DESCRIPTION = 0xFFFFFFFF
@@ -55,6 +56,8 @@ def _resource(name: str) -> tuple[bytes, int]:
 def require_name(format: str, name: str) -> None:
     if format == "erf":
         _resource(name)
+    elif len(_stored(name)) > _ZIP_NAME_BYTES:
+        raise LimitError("its name passes the limit of 1,024 bytes")
     elif format == "pak" and len(_stored(name)) > _PAK_NAME_BYTES:
         raise CantHoldError(
             f"a PAK holds paths of up to 55 characters, and this has {len(_stored(name))}; "

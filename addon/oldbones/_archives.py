@@ -16,7 +16,15 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
 from . import _core, _members
-from ._errors import DamagedError, Error, UnknownFormatError, about, file_error, printable
+from ._errors import (
+    DamagedError,
+    Error,
+    LimitError,
+    UnknownFormatError,
+    about,
+    file_error,
+    printable,
+)
 from ._listing import Listing, MemberListing, folded
 from ._members import Member
 
@@ -112,6 +120,9 @@ class Archive:
         folders = {"": MemberListing()}
         for key, name in zip(self.keys, self.names, strict=True):
             add_to_folders(folders, key, name if name == key else "/".join(steps_of(name)))
+            if len(folders) > _core.MAX_MEMBERS:
+                reason = "it passes the limit of 1,048,576 folders an archive"
+                raise LimitError(reason, subject=self.path)
         return folders
 
     @contextmanager

@@ -268,5 +268,5 @@ def load(
     `name` is the file's name, for bytes or a file that has none. Some formats name the model so.
     """
     folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders
-    source = Source.of(path, map(Path, folders), name)
+    source = Source.of(path, (f if isinstance(f, Path) else Path(f) for f in folders), name)
     return Document(source, *source.read())

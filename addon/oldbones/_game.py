@@ -151,12 +151,12 @@ class Game:
             raise ArgumentError(f"expected a file's name, not {type(name).__name__}")
         resolver, steps = Resolver(Path()), _archives.steps_of(name)
         for layer in self._contents.layers if not _archives.leads_outside(name) else ():
-            if found := _archives.member_at(layer.joinpath(*steps)):
+            if os.path.isdir(layer):
+                if (path := resolver.below(layer, steps)) and os.path.isfile(path):
+                    return path
+            elif found := _archives.member_at(layer.joinpath(*steps)):
                 stored = _archives.steps_of(found[0].names[found[1]])
                 return layer.joinpath(*stored[-len(steps) :])
-            path = resolver.below(layer, steps) if os.path.isdir(layer) else None
-            if path and os.path.isfile(path):
-                return path
         raise self._missing(name)
 
     def read(self, name: str) -> bytes:

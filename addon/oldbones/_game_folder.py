@@ -74,8 +74,10 @@ def _layers_above(resolver: Resolver, start: Path, base: str) -> Iterator[Path]:
 
 def palette(resolver: Resolver, name: str) -> bytes | None:
     """Returns one of the PALETTES, from the mod around the resolver's folder or from its game."""
-    own, search = resolver.folder, resolver.search
-    for start in (own, *search) if resolver.place_in_game() is None else (*search, own):
+    starts = [resolver.folder, *resolver.search]
+    if resolver.place_in_game() is not None:
+        starts.sort(key=lambda start: not isinstance(start, Layer))
+    for start in starts:
         is_layer = isinstance(start, Layer)
         layers = [start] if is_layer else _layers_above(resolver, start, PALETTES[name])
         if data := _first_in(resolver, layers, name):

@@ -24,6 +24,7 @@ _NWN_LOOSE_FOLDERS = ("development", "override")
 _KEYS = ("nwn_retail_loc", "nwn_retail", "nwn_base_loc", "nwn_base")
 _OLD_KEYS = ("xp3patch", "xp3", "xp2patch", "xp2", "xp1patch", "xp1", "patch", "chitin")
 _TEXTURE_PACKS = ("xp2_tex_tpa", "xp1_tex_tpa", "tiles_tpa", "textures_tpa")
+_MOST_HAKS = 1024
 _PATCH_LINE = re.compile(r"^\s*PatchFile(\d+)\s*=[ \t]*(\S.*?)\s*$", re.I | re.M)
 _ALIAS_LINE = re.compile(r"^\s*(HAK|OVERRIDE|DEVELOPMENT|PATCH)\s*=[ \t]*(\S.*?)\s*$", re.I | re.M)
 
@@ -128,7 +129,7 @@ def _haks_of(resolver: Resolver, module: Path) -> Iterator[Path]:
     info = resolver.entry(module, "module.ifo")
     names: list[str] = []
     with suppress(Error):
-        names = _gff.texts(_files.read(info), "Mod_Hak") if info else []
+        names = _gff.texts(_files.read(info), "Mod_Hak")[:_MOST_HAKS] if info else []
     root = module.parent.parent
     folders = [_user_folder(resolver, root, "hak"), resolver.entry(root, "hk"), module.parent]
     for name in names:
@@ -185,17 +186,23 @@ def _around_loose(resolver: Resolver, folder: Path) -> list[Path]:
     return []
 
 
+def _as_searched(resolver: Resolver, path: Path) -> list[Path]:
+    """Returns a game's layers. Any other folder stays what it is, and so does an install's."""
+    if isinstance(path, Layer):
+        return [path]
+    layers = of_game(resolver, [path])
+    if layers == [whole(path)] and not os.path.isfile(path):
+        return [path.absolute()]
+    return [*layers, whole(path)]
+
+
 def search_for(folder: Path, search: Iterable[Path] = ()) -> tuple[Path, ...]:
     """Returns where a model in that folder looks for its companions.
 
     A game among the `search` folders becomes its layers, and the game around the folder is added.
     """
     resolver, folder = Resolver(folder), whole(folder)
-    given: list[Path] = []
-    for each in search:
-        layers = [each] if isinstance(each, Layer) else of_game(resolver, [each])
-        is_plain = len(layers) == 1 and not isinstance(each, Layer) and layers[0] == whole(each)
-        given += [each.absolute()] if is_plain and not os.path.isfile(each) else layers
+    given = [place for each in search for place in _as_searched(resolver, each)]
     inside = _archives.split(folder, as_folder=True)
     around = (
         _around_archive(resolver, inside.archive) if inside else _around_loose(resolver, folder)
@@ -203,6 +210,16 @@ def search_for(folder: Path, search: Iterable[Path] = ()) -> tuple[Path, ...]:
     is_placed = not inside or inside.archive in given
     cut = 0 if is_placed or not inside else around.index(inside.archive) + 1
     return tuple(dict.fromkeys([*map(Layer, around[:cut]), *given, *map(Layer, around[cut:])]))
+
+
+def behind(folder: Path) -> list[Layer]:
+    """Returns the layers that whoever gets the folder, or the archive that it is in, has too."""
+    resolver, folder = Resolver(folder), whole(folder)
+    inside = _archives.split(folder, as_folder=True)
+    layers = (
+        _behind_mod(resolver, inside.archive.parent) if inside else _around_loose(resolver, folder)
+    )
+    return list(map(Layer, layers))
 
 
 def resolver_for(folder: Path, search: Iterable[Path] = ()) -> Resolver:

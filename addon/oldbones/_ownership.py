@@ -106,8 +106,8 @@ class Folder:
 
     @cached_property
     def _in_game(self) -> Resolver:
-        """Also looks in the rest of the game that the target is in, whose files need no copies."""
-        return self.resolver.only_from(self.target.parent, _layers.search_for(self.target.parent))
+        """Also looks in the game that the target belongs to, whose files need no copies."""
+        return self.resolver.only_from(self.target.parent, _layers.behind(self.target.parent))
 
     def path_of(self, name: str, folder: str = "") -> Path:
         """Returns the file of that name in any letter case, or else where it would be made."""

@@ -13,12 +13,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _files, _observing
+from . import _archives, _files, _observing
 from ._batch import Job
 from ._errors import Error, about
 from ._messages import Facts, Message, coded
 from ._observing import Answer, Observations, Question
-from ._resolver import Resolver, folded
+from ._resolver import Resolver, folded, summary_of
 
 # Any other option may change what is written, so a new one counts unless it is listed here.
 _WITHOUT_EFFECT = {"inputs", "output", "jobs", "json", "dry_run", "update", "overwrite"}
@@ -47,6 +47,24 @@ def _answer_now(question: Question, resolver: Resolver) -> str | None:
         elif _files.is_file(path):
             _files.read(path)
     return _digest(found.get(question))
+
+
+def _allow_for_output(seen: Observations, path: Path) -> None:
+    """Gives the answers that an output has itself changed, by being made, their new values."""
+    inside = _archives.split(path)
+    folders = [each for each in path.parents if inside and inside.archive in each.parents]
+    made = {each: f"{each.name}/" for each in (path.parent, *folders)}
+    made |= {each: each.name for each in (path, *([inside.archive] if inside else []))}
+    for place, answer in made.items():
+        question = Question("entry", str(place.parent), folded(place.name))
+        if question in seen and seen[question] is None:
+            seen[question] = answer
+    for question in seen if inside else ():
+        ends = tuple(question.detail.split())
+        is_beside = inside and question[:2] == ("names", str(inside.archive.parent))
+        if inside and is_beside and folded(inside.archive.name).endswith(ends):
+            others = Resolver(Path()).entries(inside.archive.parent, ends)
+            seen[question] = summary_of(sorted({each.name for each in (*others, inside.archive)}))
 
 
 class Record(NamedTuple):
@@ -92,6 +110,10 @@ class Records:
         program = (_files.read(path) for path in files if path.suffix in _CODE)
         self._recipe = _files.fingerprint(settings.encode(), *program)
 
+    def _recipe_of(self, job: Job) -> str:
+        """A job's game was opened before its work was observed, so its layers are added here."""
+        return _files.fingerprint(ascii([self._recipe, *map(str, job.game)]).encode())
+
     def _place(self, job: Job) -> Path:
         output = os.fsencode((job.output or job.input).absolute())
         return _folder() / "outputs" / f"{_files.fingerprint(output)}.json"
@@ -115,7 +137,8 @@ class Records:
     def current(self, job: Job) -> Record | None:
         """Returns the job's record if its output is up to date."""
         record = self._last(job)
-        return record if record and record.recipe == self._recipe and record.is_current() else None
+        is_current = record and record.recipe == self._recipe_of(job) and record.is_current()
+        return record if is_current else None
 
     def keep(
         self, job: Job, reading: Observations, writing: Observations, shared: Iterable[Path] = ()
@@ -132,12 +155,11 @@ class Records:
         # A file that was read and then replaced keeps its old answer, since the input has changed.
         seen |= reading
         for path in paths:
-            for place, answer in ((path, path.name), (path.parent, f"{path.parent.name}/")):
-                question = Question("entry", str(place.parent), folded(place.name))
-                if question in seen and seen[question] is None:
-                    seen[question] = answer
+            _allow_for_output(seen, path)
         answers = [(question, _digest(answer)) for question, answer in seen.items()]
-        record = Record(self._recipe, str(job.input.absolute()), answers, made, job.warnings)
+        record = Record(
+            self._recipe_of(job), str(job.input.absolute()), answers, made, job.warnings
+        )
         stored = record._asdict() | {"warnings": [(each, each.facts) for each in job.warnings]}
         place = self._place(job)
         try:

@@ -39,6 +39,11 @@ def _described(path: Path | None) -> str | None:
     return path.name + ("" if _files.is_file(path) else "/") if path else None
 
 
+def summary_of(names: Iterable[str]) -> str:
+    """Returns the answer that is noted for a question about a folder's names."""
+    return _files.fingerprint(os.fsencode("/".join(names)))
+
+
 class Resolver:
     def __init__(self, folder: Path, search: Iterable[Path] = ()) -> None:
         self.folder = folder.absolute()
@@ -55,7 +60,7 @@ class Resolver:
         listing, ends = self._view(folder).listing, " ".join(extensions)
 
         def summary() -> str:
-            return _files.fingerprint(os.fsencode("/".join(listing.names(extensions))))
+            return summary_of(listing.names(extensions))
 
         question = Question("names", str(folder), ends)
         _observing.note(lambda: (question, listing.memo(("summary", ends), summary)))

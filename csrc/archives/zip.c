@@ -9,6 +9,7 @@ enum {
     ENTRY_SIZE = 46,
     WIDE_FIELDS = 1, /* The extra field of this id has the numbers that need 64 bits. */
     DEFLATE = 8,
+    LONGEST_NAME = 1024,
 };
 
 typedef struct {
@@ -101,6 +102,10 @@ ObArchiveIndex ob_read_zip_index(ObJob *job, ObArchiveFile *file) {
                     (unsigned long long)found.offset + at);
         }
         ObBytes name = {entry + ENTRY_SIZE, ob_load_u16(entry + 28)};
+        if (name.count > LONGEST_NAME) {
+            ob_fail(job, OB_OVER_LIMIT, "byte %llu: a name passes the limit of 1,024 bytes",
+                    (unsigned long long)found.offset + at);
+        }
         ObMember member = {ob_load_u32(entry + 42), ob_load_u32(entry + 20),
                            ob_load_u32(entry + 24), packing_of(entry), ob_load_u32(entry + 16)};
         widen(&member, (ObBytes){name.at + name.count, ob_load_u16(entry + 30)});

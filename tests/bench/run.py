@@ -9,6 +9,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import archives
 import commands
 import resampling
 import scaled
@@ -113,6 +114,8 @@ def _tables(options, scratch):
     yield "The library: ms of processor time", _titled(rows)
     if is_picked(only, "commands"):
         yield "Commands: by the wall clock", _titled(_commands(options.zip, scratch))
+    if is_picked(only, "archives"):
+        yield "Archives: ms of processor time", _titled(archives.measure(scratch))
     if is_picked(only, "resampling"):
         yield "Resampling: ms of processor time", _titled(resampling.measure())
 

@@ -10,6 +10,7 @@
 #include "anim/edit.h"
 #include "anim/fcurves/curves.h"
 #include "anim/pose.h"
+#include "archives/index.h"
 #include "base/text.h"
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
@@ -32,6 +33,7 @@ typedef struct {
     ObWriteRequest request;
     ObFiles written;
     ObImage image;
+    ObArchiveIndex index;
 } Run;
 
 static ObBytes run_host_zlib(ObArena *arena, ObBytes bytes, size_t most) {
@@ -373,6 +375,64 @@ static void use_image(ObJob *job, Run *run) {
     }
 }
 
+static bool is_archive(const Specimen *specimen) {
+    static const char *const targets[] = {"pak", "zip", "erf", "key", "bif"};
+    bool found = false;
+    for (size_t i = 0; i < OB_COUNT(targets); i++) {
+        found |= strcmp(specimen->target, targets[i]) == 0;
+    }
+    return found;
+}
+
+/* Each range is a copy of just its size, so that reading past its end is seen. */
+static ObBytes read_range(ObJob *job, ObArchiveFile *file, uint64_t offset, size_t count) {
+    const ObBytes *whole = file->context;
+    if (offset > whole->count || count > whole->count - offset) {
+        abort();
+    }
+    return (ObBytes){ob_clone(job, whole->at + offset, count, 1), count};
+}
+
+static void read_index(ObJob *job, void *data) {
+    Run *run = data;
+    ObBytes *whole = &run->files.at->bytes;
+    run->index = ob_read_index(job, &(ObArchiveFile){whole->count, read_range, whole});
+}
+
+static size_t count_names(ObBytes names) {
+    size_t count = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        count += names.at[i] == 0;
+    }
+    return count;
+}
+
+static void validate_index(ObJob *job, void *data) {
+    const ObArchiveIndex *index = &((Run *)data)->index;
+    size_t size = ((Run *)data)->files.at->bytes.count;
+    if (strcmp(index->format, "bif") != 0 && count_names(index->names) != index->members.count) {
+        ob_fail(job, OB_DAMAGED, "its names and members differ in number");
+    }
+    for (size_t i = 0; i < index->members.count; i++) {
+        const ObMember *member = &index->members.at[i];
+        bool is_outside = member->stored_size > 0 &&
+                          (member->offset > size || member->stored_size > size - member->offset);
+        if (is_outside ||
+            (member->packing == OB_IN_BIF && member->extra >= count_names(index->bif_names))) {
+            ob_fail(job, OB_DAMAGED, "member %zu lies nowhere", i);
+        }
+    }
+}
+
+static void use_archive(ObJob *job, Run *run) {
+    run->outcome.loaded = may(job, run, read_index);
+    if (run->outcome.loaded) {
+        must(job, run, validate_index, "it opens, but its index is unsound");
+    } else {
+        require_location(job, run);
+    }
+}
+
 static void use(ObJob *job, void *data) {
     Run *run = data;
     const Trial *trial = &run->trial;
@@ -381,7 +441,11 @@ static void use(ObJob *job, void *data) {
     /* The copy has just its size, so that reading past its end is seen. */
     run->files.at[trial->specimen->damaged].bytes =
         (ObBytes){ob_clone(job, trial->bytes.at, trial->bytes.count, 1), trial->bytes.count};
-    (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
+    if (is_archive(trial->specimen)) {
+        use_archive(job, run);
+    } else {
+        (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
+    }
 }
 
 static void give_up(int signal_number) {

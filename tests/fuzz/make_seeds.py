@@ -18,7 +18,7 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, cal3d, dds, nwn, picotron, quake, rigs, wad2
+from support import ROOT, archives, cal3d, dds, nwn, picotron, quake, rigs, wad2
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -361,6 +361,12 @@ def texture_cases() -> Iterator[Case]:
         yield "tga", f"tga-{name}", {"a.tga": header + b"!" + body}
 
 
+def archive_cases() -> Iterator[Case]:
+    for folder, data in archives.seeds().items():
+        reader = folder.partition("-")[0]
+        yield reader, folder, {f"a.{reader}": data}
+
+
 def main(root: Path) -> None:
     with TemporaryDirectory() as scratch:
         cases = [
@@ -370,6 +376,7 @@ def main(root: Path) -> None:
             *cal3d_cases(),
             *picotron_cases(),
             *texture_cases(),
+            *archive_cases(),
         ]
     shutil.rmtree(root, ignore_errors=True)
     lines = []

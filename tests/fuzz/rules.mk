@@ -1,7 +1,7 @@
 # Sweeps, fuzzing and coverage. docs/robustness.md explains them.
 
 READERS := md2 quake-mdl nwn-ascii nwn-binary trle-wad wad2 tr-anim trw cal3d-cfg cal3d-binary \
-	cal3d-xml picotron pcx plt dds tga
+	cal3d-xml picotron pcx plt dds tga pak zip erf key bif
 FUZZ_SECONDS := 300
 
 .PHONY: sweep fuzz coverage seeds

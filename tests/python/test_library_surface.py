@@ -26,17 +26,33 @@ def arguments_of(name, function):
 def names():
     document = oldbones.load(CRYPT)
     model = document.models[0]
-    machine = model.state_machine()
+    machine, game = model.state_machine(), oldbones.open_game(SAMPLES)
     for name in oldbones.__all__:
         yield name
         if inspect.isfunction(function := getattr(oldbones, name)):
             yield from arguments_of(name, function)
     clip, parts = model.clips[0], (model.nodes[0], model.meshes[0], model.materials[0])
-    for item in (document, model, model.clips, clip, clip.tracks[0], *parts, model.pose(), machine):
+    for item in (
+        document,
+        model,
+        model.clips,
+        clip,
+        clip.tracks[0],
+        *parts,
+        model.pose(),
+        machine,
+        game,
+    ):
         for name in (name for name in dir(item) if not name.startswith("_")):
             full, member = f"{type(item).__name__}.{name}", getattr(item, name)
             yield from arguments_of(full, member) if callable(member) else [full]
-    for row in (oldbones.Finding, oldbones.Tick, oldbones.Culprit, oldbones.Difference):
+    for row in (
+        oldbones.Finding,
+        oldbones.Tick,
+        oldbones.Culprit,
+        oldbones.Difference,
+        oldbones.GameModel,
+    ):
         yield f"{row.__name__} is ({', '.join(row._fields)})"
 
 
@@ -61,6 +77,9 @@ def json_keys(folder):
         ("info", KNIGHT_MD2, WEAPON),
         ("check", faulty),
         ("convert", WEAPON, folder / "a.md2"),
+        ("pack", WEAPON, folder / "a.pak"),
+        ("list", folder / "a.pak", "--models"),
+        ("extract", folder / "a.pak", folder / "unpacked"),
     ):
         with redirect_stdout(io.StringIO()) as printed:
             _cli.main([command, *map(str, arguments), "--json"])

@@ -93,6 +93,37 @@ def module_info(haks):
     )
 
 
+def zip64(name, content):
+    """Returns a zip of one stored member, with every number in its 64-bit form."""
+    fixed = struct.pack("<5H3I", 45, 0, 0, 0, 33, zlib.crc32(content), *[0xFFFFFFFF] * 2)
+    sizes = struct.pack("<2Q", len(content), len(content))
+    local = b"PK\3\4" + fixed + struct.pack("<2H", len(name), 20) + name
+    local += struct.pack("<2H", 1, 16) + sizes + content
+    entry = b"PK\1\2\55\0" + fixed + struct.pack("<5H2I", len(name), 28, 0, 0, 0, 0, 0xFFFFFFFF)
+    entry += name + struct.pack("<2H", 1, 24) + sizes + bytes(8)
+    end = struct.pack("<4sQ2H2I4Q", b"PK\6\6", 44, 45, 45, 0, 0, 1, 1, len(entry), len(local))
+    end += struct.pack("<4sIQI", b"PK\6\7", 0, len(local + entry), 1)
+    return local + entry + end + b"PK\5\6" + bytes(4) + b"\xff" * 12 + bytes(2)
+
+
+def seeds():
+    """Returns a small archive of each kind and version, under its reader's name."""
+    flat = {"Sixteen_Letters_.mdl": b"model" * 9, "b.tga": b"", "c.7777": b"other"}
+    nested = {"progs/a.mdl": b"model" * 9, "./B.txt": b"", "c": b"other"}
+    names = {"data\\a.bif": list(flat)[:2], "b.bif": list(flat)[2:]}
+    return {
+        "pak": pak(nested),
+        "zip": zipped({"progs/": b"", **nested}),
+        "zip-64": zip64(b"progs/a.mdl", b"model"),
+        "erf": erf(flat, description=b"title"),
+        "erf-e1": erf(flat, algorithm=1),
+        "key": key(names),
+        "key-e1": key(names, is_e1=True),
+        "bif": bif(list(flat.values())),
+        "bif-e1": bif(list(flat.values()), algorithm=1),
+    }
+
+
 def put(path, members, **options):
     """Writes an archive of the kind that the path ends in, or else a folder of loose files."""
     path.parent.mkdir(parents=True, exist_ok=True)

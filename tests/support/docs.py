@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 BLOCK = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 # These only build or install. CI itself runs them.
 EXEMPT = ("make", "pip")
-ONLY_PRINTING = ("info", "check", "samples/scripts/compare_in_memory.py")
+ONLY_PRINTING = ("info", "check", "list", "samples/scripts/compare_in_memory.py")
 
 
 def blocks(language):

@@ -116,8 +116,11 @@ def _command(engine, folder):
     return ("env", "LD_PRELOAD=libnss_wrapper.so", *home, "/usr/games/quakespasm", "-nolan", *size)
 
 
-def draw(engine, path, view):
-    """Returns the rows of RGB, from the top. The images beside the model go along."""
+def draw(engine, path, view, archive=None):
+    """Returns the rows of RGB, from the top. The images beside the model go along.
+
+    With an `archive`, `path` is the name of a member, and the engine gets no loose file.
+    """
     if sys.platform != "linux":
         pytest.skip(f"set-up installs {engine} on Linux only")
     if engine == "quakespasm" and not _GAME_DATA.is_dir():
@@ -127,16 +130,22 @@ def draw(engine, path, view):
         if engine == "quakespasm":
             shutil.copytree(_GAME_DATA, game)
         (game / "maps").mkdir(parents=True)
-        for each in Path(path).parent.glob("*.*"):
+        if archive:
+            (folder / "mod").mkdir()
+            shutil.copy(archive, folder / "mod")
+        for each in () if archive else Path(path).parent.glob("*.*"):
             shutil.copy(each, game)
-        for skin in quake.parse(path).skins if path.suffix == ".md2" else ():
+        for skin in quake.parse(path).skins if path.suffix == ".md2" and not archive else ():
             shutil.copytree(path.parent, (game / skin.decode()).parent, dirs_exist_ok=True)
         settings = (*_SETTINGS, f"r_fullbright {int(not view.is_dark)}", "playdemo shown")
         (game / "quake.rc").write_text("\n".join(settings) + "\n")
         (game / "maps/empty.bsp").write_bytes(_empty_map())
-        (game / "shown.dem").write_bytes(_recording(path.name, view, engine))
+        (game / "shown.dem").write_bytes(
+            _recording(path.as_posix() if archive else path.name, view, engine)
+        )
+        mod = ("-game", "mod") if archive else ()
         screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -nolisten tcp"
-        said = run("xvfb-run", "-a", "-s", screen, *_command(engine, folder), folder=folder)
+        said = run("xvfb-run", "-a", "-s", screen, *_command(engine, folder), *mod, folder=folder)
         shots = [*folder.rglob("spasm*.tga"), *folder.rglob("shot.tga")]
         if not shots:
             pytest.fail(f"{engine} did not draw {path.name}:\n{said[-2000:]}", pytrace=False)

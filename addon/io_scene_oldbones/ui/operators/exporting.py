@@ -23,7 +23,7 @@ from ...scene import destinations, models, preferences, registry, scope, sources
 from ..panels import draw_text
 from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import ToFile, draw_option, unit_switch
+from .file_dialog import ToFile, draw_option, target_of, unit_switch
 
 if TYPE_CHECKING:
     from oldbones._saving import Save
@@ -44,7 +44,7 @@ IF_CHANGED = [
 _PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
 _NOT_REPEATED = {"filepath", "filter_glob", "check_existing", "scope", "collection", "if_changed"}
 # These only show other properties in the dialog.
-_NOT_REPEATED |= {"file_type", "has_unit"}
+_NOT_REPEATED |= {"file_type", "has_unit", "archive"}
 _MOST_NAMED = 6
 
 
@@ -190,6 +190,8 @@ class Exporter(Cancellable):
 
         if not chosen.filepath:
             raise Error("it needs a filepath")
+        if chosen.archive:
+            chosen.filepath, chosen.archive = str(target_of(chosen)), ""
         with outside_edit_mode(context):
             model = scope.find(context, chosen.scope, chosen.collection)
             options = Options(

@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, UILayout
 from bpy_extras.io_utils import ExportHelper
 
-from oldbones import Error
+from oldbones import Error, _archives
 
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
@@ -81,6 +81,26 @@ def draw_option(layout: UILayout, operator: Any, name: str) -> None:
         layout.prop(operator, name)
 
 
+def target_of(chosen: Any) -> Path:
+    """Returns the path that an export's `filepath` and `archive` stand for."""
+    path = Path(bpy.path.abspath(chosen.filepath))
+    if not chosen.archive.strip():
+        return path
+    target = path.parent / bpy.path.abspath(chosen.archive.strip()) / path.name
+    if not _archives.split(target):
+        kinds = ", ".join(_archives.NEW_FORMATS)
+        raise Error(f'Into Archive names no archive; "{chosen.archive}" has none of {kinds}')
+    return target
+
+
+def _for_browser(path: Path) -> dict[str, str]:
+    """Returns the properties for which `target_of` gives that path."""
+    inside = _archives.split(path)
+    folder = inside.archive.parent if inside else path.parent
+    archive = path.parent.relative_to(folder).as_posix() if inside else ""
+    return {"filepath": displayable(str(folder / path.name)), "archive": displayable(archive)}
+
+
 class ToFile(ExportHelper):
     # Blender's own property would be in presets, and choosing one would aim at another file.
     filepath: StringProperty(
@@ -89,6 +109,12 @@ class ToFile(ExportHelper):
         maxlen=1024,
         subtype="FILE_PATH",
         options={"SKIP_PRESET"},
+    )
+    # Blender's file browser can't enter an archive, so that part of the path has its own field.
+    archive: StringProperty(
+        name="Into Archive",
+        description="A PAK, PK3 or HAK in this folder, and the folder in it, as in pak1.pak/progs",
+        options={"SKIP_SAVE", "SKIP_PRESET"},
     )
 
     def _first_path(self, model: SceneModel | None) -> Path:
@@ -121,6 +147,6 @@ class ToFile(ExportHelper):
             model = None
         last = destinations.last_with(model, type(self).bl_idname) if model else None
         path = last.path if last else self._first_path(model)
-        self._start_with((last.chosen() if last else {}) | {"filepath": displayable(str(path))})
+        self._start_with((last.chosen() if last else {}) | _for_browser(path))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

@@ -1,8 +1,5 @@
 """Exports the active model for modern engines."""
 
-from pathlib import Path
-
-import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
@@ -10,7 +7,7 @@ from ...blender.edit_mode import outside_edit_mode
 from ...scene import actions, destinations, models
 from . import outcome
 from .base import Reporting
-from .file_dialog import ToFile, format_menu
+from .file_dialog import ToFile, format_menu, target_of
 
 
 class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
@@ -36,12 +33,13 @@ class EXPORT_SCENE_OT_oldbones_modern(Reporting, ToFile):
     def draw(self, _: Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         self.layout.prop(self, "file_type")
+        self.layout.prop(self, "archive")
         self.layout.prop(self, "join")
 
     def run(self, context: Context) -> None:
         from ...exporter import gltf_fbx
 
-        model, path = models.require_active(context), Path(bpy.path.abspath(self.filepath))
+        model, path = models.require_active(context), target_of(self)
         with outside_edit_mode(context):
             warnings = gltf_fbx.write(context, model, path, self.join)
         details = f"; clips: {len(actions.ticked(model.actions))}"
