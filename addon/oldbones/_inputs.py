@@ -7,7 +7,7 @@ from pathlib import Path
 from . import _archives, _files, _layers, _model_kinds
 from ._batch import Job
 from ._errors import UnknownFormatError
-from ._formats import LIST_EXTENSIONS
+from ._formats import LIST_EXTENSIONS, USUAL_EXTENSIONS
 from ._listing import is_apple_double
 from ._resolver import Resolver
 
@@ -48,7 +48,7 @@ def stands_for_many(path: Path) -> bool:
 
     An archive under a model's extension is left to the model's reader, which says what it is.
     """
-    is_named_as_model = path.suffix.lower() in _model_kinds.EXTENSIONS
+    is_named_as_model = path.suffix.lower() in USUAL_EXTENSIONS
     return _files.is_folder(path) or (not is_named_as_model and _archives.is_archive(path))
 
 

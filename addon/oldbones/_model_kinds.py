@@ -6,10 +6,8 @@ from pathlib import Path
 
 from . import _core, _files
 from ._errors import Error
-from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS
+from ._formats import LIST_EXTENSIONS
 
-_HOLDING_MANY = {end for each in FORMATS.values() if each.holds_many for end in each.extensions}
-EXTENSIONS = (*USUAL_EXTENSIONS, *sorted(_HOLDING_MANY - {*USUAL_EXTENSIONS}))
 # Quake keeps its menus' pictures in a file of this extension, which is Tomb Raider's too.
 _SHARED_EXTENSION = ".wad"
 
