@@ -57,6 +57,7 @@ ObBytes take_bytes(ObArena *arena, PyObject *bytes);
 /* These are the module's functions. */
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
+extern PyMethodDef archive_functions[];
 extern PyMethodDef image_functions[];
 extern PyMethodDef game_functions[];
 extern PyMethodDef clip_functions[];

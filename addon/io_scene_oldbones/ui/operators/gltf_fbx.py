@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context
 
@@ -14,7 +13,7 @@ from ...blender.steps import Steps
 from ...scene import actions, destinations, models
 from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import ToFile, format_menu
+from .file_dialog import ToFile, format_menu, target_of
 
 
 class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
@@ -49,6 +48,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
     def draw(self, _: Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         self.layout.prop(self, "file_type")
+        self.layout.prop(self, "archive")
         self.layout.prop(self, "join")
         column = self.layout.column()
         column.active = self.file_type != ".fbx"
@@ -57,7 +57,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
 
     def steps(self, context: Context) -> Steps[None]:
         chosen = GltfOptions(self.join, self.quantize, self.root_motion)
-        return _send(context, Path(bpy.path.abspath(self.filepath)), chosen, self)
+        return _send(context, target_of(self), chosen, self)
 
 
 def _send(context: Context, path: Path, chosen: GltfOptions, reporter: Reporting) -> Steps[None]:
