@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from . import __version__, _batch, _inputs, _slots
+from . import __version__, _batch, _gltf_options, _inputs, _slots
 from ._archive_arguments import add_archive_commands
 from ._arguments import Command, Parser, add_common, add_paths, status_of
 from ._batch import Job
@@ -142,6 +142,7 @@ def _add_writing(command: Command) -> None:
     add("--model", metavar="A,B", help="only these models: names, or patterns such as 'DOOR*'")
     add("--clips", nargs="+", action="extend", metavar="A,B", help="only these clips, likewise")
     add("--fresh", action="store_true", help="encode every part again")
+    _gltf_options.add_arguments(command)
 
 
 def _add_info(commands: Any) -> None:
@@ -184,6 +185,7 @@ def _add_convert(commands: Any) -> None:
         ("Convert one model", "squire.mdl squire.md2"),
         ("Compile what has changed in a folder", "models compiled --format nwn-binary --update"),
         ("Take some clips of one model", "crypt.wad bones.md2 --model 'SKEL*' --clips '*_00[01]'"),
+        ("Take a whole game to glTF", "models out --format glb --texture-folder out/textures"),
         ("See what would be written", "models out --format md2 --dry-run"),
     ]
     convert = commands.add_parser("convert", help="save files in any format", examples=examples)

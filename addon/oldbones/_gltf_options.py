@@ -46,7 +46,8 @@ def add_arguments(command: argparse.ArgumentParser) -> None:
     add("--join", action="store_true", help="make one skinned mesh of rigid parts")
     add("--quantize", action="store_true", help="store integers, by KHR_mesh_quantization")
     add("--root-motion", action="store_true", help="turn Tomb Raider's speeds into keys")
-    add("--texture-folder", metavar="FOLDER", help="put the images there, for all files to share")
+    text = "put the images there, for all files to share"
+    add("--texture-folder", type=os.path.abspath, metavar="FOLDER", help=text)
 
 
 def of_command(options: argparse.Namespace) -> GltfOptions:

@@ -82,11 +82,16 @@ def aim(
         for job in jobs:
             job.error = f"{job.input}: {output} is a file, but several inputs need a folder last"
     inputs = _files.identities(job.input for job in jobs)
-    aimed = {}
+    aimed, firsts = {}, dict[str, str]()
+    is_for_engines = options.format in FORMATS and FORMATS[options.format].remasters
     for job in (job for job in jobs if not job.error):
         relative = Path(job.relative.name) if is_flat else job.relative
         suffix = extension or batch_extension(job.input)
         path = output if single else output / relative.with_suffix(suffix)
+        first = firsts.setdefault(folded(str(path)), job.input.suffix.lower())
+        if is_for_engines and first != job.input.suffix.lower():
+            # A game may have a model in two formats, and no engine looks for it by its name.
+            path = path.with_stem(f"{path.stem}_{job.input.suffix[1:].lower()}")
         is_list = path.suffix.lower() in LIST_EXTENSIONS
         if not single and is_list and _files.identity(path) not in inputs:
             # The parts of two models may have one name.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import _choosing, _files, _observing, _outputs, _saving
+from . import _choosing, _each_model, _files, _gltf_options, _observing, _outputs, _saving
 from ._batch import Finish, Job
 from ._choosing import NoMatchError
 from ._clip import Clip
@@ -20,6 +20,8 @@ from ._ownership import Claims
 from ._records import Record, Records
 from ._resolver import folded
 from ._saving import Encoded, Save
+
+_Written = tuple[list[Path], list[Message]]
 
 
 def _change_timing(clip: Clip, options: argparse.Namespace) -> None:
@@ -70,18 +72,28 @@ def _resample(document: Document, options: argparse.Namespace, single: bool) -> 
         _change_timing(clip, options)
 
 
+def _goes_apart(document: Document, options: argparse.Namespace, single: bool) -> bool:
+    """Tells whether each of its models gets a file."""
+    is_for_engines = options.format and FORMATS[options.format].remasters
+    is_batch = options.command == "convert" and not single
+    return bool(is_for_engines and is_batch and len(_choosing.models(document, options.model)) > 1)
+
+
 def _prepared(
     document: Document, path: Path, options: argparse.Namespace, single: bool = True
 ) -> Save:
     models = clips = None
-    if options.command == "convert":
-        models, clips = _picks(document, options)
-    else:
+    if options.command != "convert":
         _resample(document, options, single)
-    version = options.format_version
-    return document._prepare_save(
-        path, options.format, options.fresh, models, clips, version, options.engine, options.game
+    elif not _goes_apart(document, options, single):
+        models, clips = _picks(document, options)
+    choices = (
+        options.format_version,
+        options.engine,
+        options.game,
+        _gltf_options.of_command(options),
     )
+    return document._prepare_save(path, options.format, options.fresh, models, clips, *choices)
 
 
 class Rewriter:
@@ -96,8 +108,8 @@ class Rewriter:
         self._claims = Claims(Neighbours(inputs, not single))
         self._claims.outputs = {job.output.absolute() for job in jobs if job.output}
         self._claims.planned = {} if options.dry_run else None
-        if not options.overwrite:
-            self._claims.kept = _files.identities(inputs)
+        self._inputs = set() if options.overwrite else _files.identities(inputs)
+        self._claims.kept = set(self._inputs)
         # Earlier jobs have written these companions, and files of these names and extensions.
         self._companions: set[_files.Identity] = set()
         self._names: set[str] = set()
@@ -118,14 +130,17 @@ class Rewriter:
             return any(save.is_on_disk() for save in saves)
         return False
 
-    def _encoded(self, job: Job) -> tuple[Save, Observations]:
-        reading = Observations()
+    def _encoded(self, job: Job) -> tuple[list[Save], Observations]:
+        reading, options = Observations(), self._options
         with _observing.into(reading):
-            document = load(job.input, [*job.game, *self._options.search])
+            document = load(job.input, [*job.game, *options.search])
             job.warnings = document.warnings
-            save = _prepared(document, job.output or job.input, self._options, self._single)
-            save.encode()
-        return save, reading
+            saves = [_prepared(document, job.output or job.input, options, self._single)]
+            if _goes_apart(document, options, self._single):
+                saves = _each_model.saves_of(document, saves[0], options, self._inputs)
+            for save in saves:
+                save.encode()
+        return saves, reading
 
     def _claim(self, paths: list[Path]) -> None:
         self._companions.update(_files.identities(paths[1:]))
@@ -150,29 +165,41 @@ class Rewriter:
     def _has_missed_a_file(self, reading: Observations) -> bool:
         return any(answer is None and each in self._answered for each, answer in reading.items())
 
-    def _write(self, job: Job, save: Save, reading: Observations) -> None:
-        overwrite = self._options.overwrite
+    def _write(self, job: Job, saves: list[Save], reading: Observations) -> None:
+        source, overwrite = saves[0].source, self._options.overwrite
         # An earlier file of the batch may have replaced one that this has read.
-        is_stale = save.source and overwrite and not self._single and save.source.has_changed()
+        is_stale = source and overwrite and not self._single and source.has_changed()
         if is_stale or self._has_missed_a_file(reading):
-            save, reading = self._encoded(job)
-        self._require_unclaimed(save.path, save.encode().data)
-        self._require_nothing_lost(job, save)
-        self._put(job, partial(save.write, self._claims), reading)
+            saves, reading = self._encoded(job)
+        for save in saves:
+            self._require_unclaimed(save.path, save.encode().data)
+            self._require_nothing_lost(job, save)
+        self._put(
+            job, saves[0].path, [partial(each.write, self._claims) for each in saves], reading
+        )
 
-    def _write_alone(self, job: Job, path: Path, file: Encoded, reading: Observations) -> None:
+    def _write_alone(self, job: Job, files: dict[Path, Encoded], reading: Observations) -> None:
         if self._has_missed_a_file(reading):
             self._write(job, *self._encoded(job))
             return
-        self._require_unclaimed(path, file.data)
-        self._put(job, lambda: (_saving.write(path, file, self._claims), file.warnings), reading)
+        for path, file in files.items():
+            self._require_unclaimed(path, file.data)
+
+        def write(path: Path) -> _Written:
+            return _saving.write(path, files[path], self._claims), files[path].warnings
+
+        self._put(job, next(iter(files)), [partial(write, path) for path in files], reading)
 
     def _put(
-        self, job: Job, write: Callable[[], tuple[list[Path], list[Message]]], reading: Observations
+        self, job: Job, first: Path, writes: list[Callable[[], _Written]], reading: Observations
     ) -> None:
-        writing = Observations()
-        with _observing.into(writing if self._records else None):
-            job.written, warnings = write()
+        writing, warnings = Observations(), list[Message]()
+        folders = [] if job.is_dry_run or first == job.output else [first.parent]
+        with _observing.into(writing if self._records else None), _files.making_folders(folders):
+            for write in writes:
+                written, said = write()
+                job.written += written
+                warnings += [each for each in said if each not in warnings]
         job.warnings += warnings
         self._claim(job.written)
         self._names.update(folded(path.name) for path in job.written)
@@ -197,16 +224,18 @@ class Rewriter:
         if self._records and (record := self._records.current(job)):
             return Finish(partial(self._skip, job, record))
         try:
-            save, reading = self._encoded(job)
+            saves, reading = self._encoded(job)
         except NoMatchError as error:
             if self._single:
                 raise
             job.warnings.append(coded("nothing-chosen", f"it is left out, since {error.reason}"))
             return None
         with _observing.into(reading):
-            is_independent = save.is_one_file() and not self._options.overwrite
+            is_independent = all(map(Save.is_one_file, saves)) and not self._options.overwrite
         if not is_independent:
-            return Finish(partial(self._write, job, save, reading))
-        self._require_nothing_lost(job, save)
+            return Finish(partial(self._write, job, saves, reading))
+        for save in saves:
+            self._require_nothing_lost(job, save)
         # Only the bytes wait, so this thread's next file takes over the document's memory.
-        return Finish(partial(self._write_alone, job, save.path, save.encode(), reading), True)
+        files = {save.path: save.encode() for save in saves}
+        return Finish(partial(self._write_alone, job, files, reading), True)

@@ -91,7 +91,8 @@ static const char *add_file(GltfWriter *writer, const char *name, ObBytes png, c
     return folder && *folder ? ob_print(job, "%s/%s", folder, name) : name;
 }
 
-static int32_t add_image(GltfWriter *writer, const ObImage *image) {
+/* An image that had no file is named after its model, which would keep others from sharing it. */
+static int32_t add_image(GltfWriter *writer, const ObImage *image, bool is_of_file) {
     ObJob *job = writer->job;
     const char *content =
         ob_print(job, "%d %llx %llx", image->width, (unsigned long long)gltf_hash(image->pixels),
@@ -110,7 +111,9 @@ static int32_t add_image(GltfWriter *writer, const ObImage *image) {
         ob_json_int(json, "bufferView", gltf_add_view(writer, png));
         ob_json_text(json, "mimeType", "image/png");
     } else {
-        ob_json_text(json, "uri", gltf_uri(job, add_file(writer, name, png, folder)));
+        ob_json_text(
+            json, "uri",
+            gltf_uri(job, add_file(writer, folder && !is_of_file ? "texture" : name, png, folder)));
     }
     return index;
 }
@@ -143,7 +146,8 @@ int32_t gltf_texture(GltfWriter *writer, const ObImage *image, GltfTreatment tre
         ob_print(job, "%p %p %d", (void *)image->pixels.at, (void *)image->palette.at, treatment);
     if (ob_value_named(&known->by_source, source) == OB_NONE) {
         ObImage result = treated(job, image, treatment);
-        ob_add_name(job, &known->by_source, source, add_image(writer, &result));
+        ob_add_name(job, &known->by_source, source,
+                    add_image(writer, &result, image->origin == OB_NONE && !look->is_on_page));
     }
     int32_t stored = ob_value_named(&known->by_source, source);
     int32_t sampler = sampler_for(writer, look);
