@@ -1,4 +1,4 @@
-/* Stores accessors and images in the file's buffer. Accessors of one stride share a view. */
+/* Stores accessors and images in the file's buffer. Small accessors of one stride share a view. */
 #include <math.h>
 
 #include "base/limits.h"
@@ -6,6 +6,8 @@
 #include "formats/gltf/writer.h"
 
 enum { FOR_VERTICES = 34962, FOR_INDICES = 34963, WIDEST_ROW = 16, FIRST_ROOM = 256 };
+/* Some engines copy an accessor's whole view to read it. */
+enum { LARGEST_SHARED_VIEW = 1 << 16 };
 
 /* The view for vertices of a stride is the one at FIRST_VERTEX_VIEW plus a quarter of it, less 1.
  */
@@ -88,7 +90,8 @@ int32_t gltf_add_view(GltfWriter *writer, ObBytes bytes) {
 /* Puts bytes into one of the shared views, and says in `json` where they are. */
 static void store(GltfWriter *writer, size_t shared, ObBytes bytes, ObJson *json) {
     int32_t *index = &writer->buffer->shared[shared];
-    if (*index == OB_NONE) {
+    if (*index == OB_NONE ||
+        writer->buffer->views.at[*index].size + bytes.count > LARGEST_SHARED_VIEW) {
         *index = new_view(writer);
         ObJson *view = writer->buffer->views.at[*index].json;
         if (shared >= INDEX_VIEW) {
@@ -252,10 +255,13 @@ int32_t gltf_add_sparse_rows(GltfWriter *writer, GltfLayout layout, size_t count
     ObJson *sparse = ob_json_object(accessor, "sparse");
     GltfComponent component = GLTF_UNSIGNED_INT;
     ob_json_int(sparse, "count", (int64_t)places.count);
-    store(writer, DATA_VIEW, encode_indices(writer->job, places, count, &component),
-          ob_json_object(sparse, "indices"));
-    ob_json_int(ob_json_object(sparse, "indices"), "componentType", component);
-    store(writer, DATA_VIEW, bytes_of(rows), ob_json_object(sparse, "values"));
+    /* Godot takes these two only in views of their own. */
+    ObJson *indices = ob_json_object(sparse, "indices");
+    ob_json_int(indices, "bufferView",
+                gltf_add_view(writer, encode_indices(writer->job, places, count, &component)));
+    ob_json_int(indices, "componentType", component);
+    ob_json_int(ob_json_object(sparse, "values"), "bufferView",
+                gltf_add_view(writer, bytes_of(rows)));
     if (layout.has_bounds) {
         add_bounds(accessor, layout, rows, places.count < count);
     }

@@ -11,6 +11,9 @@
 static const double jump = 1e-4;
 /* A key this near to its clip's end is at that end. */
 static const double slack = 1e-5;
+/* Many engines, and Blender, blend rotations along the chord. Over this many radians that strays
+ * from the arc by 0.03 degrees, so a wider turn gets further keys on its arc. */
+static const double widest_turn = 0.5;
 /* Where weights blend in several ways, a curve gets so many keys between each two of its own. */
 enum { CURVE_STEPS = 8 };
 
@@ -31,6 +34,17 @@ static void slope_at(const ObTrack *track, double time, bool is_before, float *s
     }
 }
 
+/* Returns into how many steps the way to a key is divided. */
+static int steps_before(const ObTrack *track, size_t key, bool as_lines) {
+    if (track->interpolation == OB_SLERP) {
+        float *to = &track->values.at[4 * key];
+        /* Most turns are narrow, which the dot product tells at once. */
+        bool is_narrow = fabsf(glm_vec4_dot(to - 4, to)) > 1 - widest_turn * widest_turn / 8;
+        return is_narrow ? 1 : (int)ceil((float)ob_angle_between(to - 4, to) / widest_turn);
+    }
+    return as_lines && track->interpolation == OB_BEZIER ? CURVE_STEPS : 1;
+}
+
 /* Adds the times at which a track needs a key. `as_lines` says that the keys will blend straight,
  * however the track's do. */
 static void add_times(ObJob *job, const ObTrack *track, bool as_lines, ObDoubles *times) {
@@ -40,9 +54,9 @@ static void add_times(ObJob *job, const ObTrack *track, bool as_lines, ObDoubles
         if (jumps) {
             OB_PUSH(job, *times, own[i] - jump);
         }
-        for (int step = 1;
-             as_lines && track->interpolation == OB_BEZIER && i > 0 && step < CURVE_STEPS; step++) {
-            OB_PUSH(job, *times, own[i - 1] + (own[i] - own[i - 1]) * step / CURVE_STEPS);
+        int steps = i > 0 && !jumps ? steps_before(track, i, as_lines) : 1;
+        for (int step = 1; step < steps; step++) {
+            OB_PUSH(job, *times, own[i - 1] + (own[i] - own[i - 1]) * step / steps);
         }
         OB_PUSH(job, *times, own[i]);
     }
