@@ -111,6 +111,12 @@ def to_parts(document: Handle, /) -> _parts.Document:
 def to_handle(document: _parts.Document, /) -> Handle:
     """Validates a document and hands it to C. Only arrays that are not read-only are copied."""
 
+def materials_of(document: Handle, /) -> _parts.Document:
+    """Does what `to_parts` does, but leaves out the nodes, meshes and clips, which take long."""
+
+def with_materials(document: Handle, parts: _parts.Document, /) -> Handle:
+    """Returns the document with the materials and images of such records. None may be removed."""
+
 def stats(document: Handle, /) -> dict[str, tuple[int, ...]]:
     """Returns the numbers that the document's format adds to its summary."""
 

@@ -10,6 +10,8 @@ from ._files import fingerprint as fingerprint
 
 # These stand for an index, RGB and RGBA, by the bytes of a pixel.
 _COLOUR_TYPES = {1: 3, 3: 2, 4: 6}
+# This is the quickest of the levels that search on after a first match.
+_LEVEL = 4
 
 
 def _chunk(kind: bytes, data: bytes) -> bytes:
@@ -20,10 +22,10 @@ def of_pixels(width: int, height: int, pixels: bytes, palette: bytes) -> bytes:
     """Encodes an image of the core's, without its alpha if that is solid."""
     rows = np.frombuffer(pixels, np.uint8).reshape(height, width, -1)
     if not palette and rows[..., 3].min() == 255:
-        rows = rows[..., :3]
+        rows = np.dstack([rows[..., channel] for channel in range(3)])
     colours = np.frombuffer(palette, np.uint8).reshape(-1, 4)
     image = _parts.Image(name="", width=width, height=height, pixels=rows, palette=colours)
-    return encode(image, zlib.Z_DEFAULT_COMPRESSION)
+    return encode(image, _LEVEL)
 
 
 def encode(image: _parts.Image, compression: int) -> bytes:

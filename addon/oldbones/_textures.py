@@ -305,7 +305,7 @@ def with_decoded(
 
     `with_maps` adds normal maps and the like, and the files that say how a texture is drawn.
     """
-    document = _core.to_parts(handle)
+    document = _core.materials_of(handle)
     resolver = Resolver(source.path.parent, source.search)
     warnings = _follow_links(document, resolver)
     decoding = _Decoding(document, resolver, with_maps)
@@ -314,7 +314,8 @@ def with_decoded(
             decoding.guess_skin(model)
         for number, material in enumerate(model.materials[:]):
             model.materials += decoding.fill(material, number)
-    return _core.to_handle(document), list(dict.fromkeys(warnings + decoding.warnings))
+    warnings = list(dict.fromkeys(warnings + decoding.warnings))
+    return _core.with_materials(handle, document), warnings
 
 
 def to_copy(

@@ -305,6 +305,15 @@ static void choose_shape(ObAtlas *atlas, ObAtlasLimits limits) {
     fits(atlas, atlas->width, atlas->height, atlas->scale);
 }
 
+/* The height stays a multiple of four, which block compression needs. */
+static void cut_off_spare_rows(ObAtlas *atlas) {
+    int32_t used = 0;
+    for (size_t i = 0; i < atlas->live.count; i++) {
+        used = OB_MAX(atlas->tiles[i].y + atlas->tiles[i].height, used);
+    }
+    atlas->height = (used + 3) / 4 * 4;
+}
+
 const ObAtlas *ob_lay_out_atlas(ObJob *job, ObImages sources, const int32_t *source_of,
                                 ObMesh *mesh, ObAtlasLimits limits) {
     ObAtlas *atlas = ob_scratch(job, 1, sizeof *atlas);
@@ -319,6 +328,9 @@ const ObAtlas *ob_lay_out_atlas(ObJob *job, ObImages sources, const int32_t *sou
     atlas->tiles = ob_scratch(job, atlas->live.count, sizeof(ObTile));
     if (!grow(atlas, limits)) {
         choose_shape(atlas, limits);
+    }
+    if (limits.parts_neighbours) {
+        cut_off_spare_rows(atlas);
     }
     remap(atlas);
     return atlas;

@@ -5,7 +5,8 @@
 
 typedef struct {
     int32_t widest, tallest, most_pixels;
-    /* Faces whose pixels only touch are packed apart, as they show different pictures of a page. */
+    /* Faces whose pixels only touch are packed apart, as they show different pictures of a page,
+     * and the atlas is no taller than it must be. */
     bool parts_neighbours;
 } ObAtlasLimits;
 

@@ -76,9 +76,6 @@ ObBytes run_json(ObArena *arena, const void *json) {
     int was_collecting = PyGC_Disable();
     Strings strings = {0};
     PyObject *tree = container_of(&strings, json);
-    if (was_collecting) {
-        PyGC_Enable();
-    }
     for (size_t i = 0; i < REMEMBERED; i++) {
         Py_XDECREF(strings.strings[i]);
     }
@@ -87,6 +84,9 @@ ObBytes run_json(ObArena *arena, const void *json) {
         take_bytes(arena, module ? PyObject_CallMethod(module, "encode", "O", tree) : NULL);
     Py_XDECREF(module);
     Py_XDECREF(tree);
+    if (was_collecting) {
+        PyGC_Enable();
+    }
     PyGILState_Release(lock);
     return text;
 }

@@ -97,6 +97,32 @@ static void do_to_parts(ObJob *job, Data *data) {
     data->parts = *document_of(job, data);
 }
 
+static void do_materials_of(ObJob *job, Data *data) {
+    data->parts = *document_of(job, data);
+    OB_UNSHARE(job, data->parts.models);
+    for (size_t i = 0; i < data->parts.models.count; i++) {
+        ObModel *model = &data->parts.models.at[i];
+        *model = (ObModel){model->name, model->origin, .materials = model->materials};
+    }
+}
+
+static void do_with_materials(ObJob *job, Data *data) {
+    do_to_handle(job, data);
+    ObDocument *result = ob_clone(job, document_of(job, data), 1, sizeof *result);
+    bool fits = result->models.count == data->parts.models.count;
+    OB_UNSHARE(job, result->models);
+    for (size_t i = 0; fits && i < result->models.count; i++) {
+        fits = data->parts.models.at[i].materials.count >= result->models.at[i].materials.count;
+        result->models.at[i].materials = data->parts.models.at[i].materials;
+    }
+    if (!fits) {
+        ob_fail(job, OB_BAD_ARGUMENT, "expected all the document's models and materials");
+    }
+    result->images = data->parts.images;
+    result->encoding = NULL;
+    data->result = result;
+}
+
 static void do_pose(ObJob *job, Data *data) {
     data->pose = ob_pose(job, model_of(job, data),
                          data->clip == OB_NONE ? NULL : clip_of(job, data), data->seconds);
@@ -170,6 +196,8 @@ FUNCTION(arrange, true, HANDLE(result), HANDLE(document),
 FUNCTION(with_file_axes, false, HANDLE(result), HANDLE(document), INT(axes))
 FUNCTION(to_handle, false, HANDLE(result), RECORD(parts, document))
 FUNCTION(to_parts, false, RECORD(parts, document), HANDLE(document))
+FUNCTION(materials_of, false, RECORD(parts, document), HANDLE(document))
+FUNCTION(with_materials, false, HANDLE(result), HANDLE(document), RECORD(parts, document))
 FUNCTION(pose, false, RECORD(pose, pose), CLIP, NUMBER(seconds))
 FUNCTION(text_of, false, FIELD(Data, text, FIELD_BLOB), FIELD(Data, file.bytes, FIELD_BLOB))
 FUNCTION(tracks_of_poses, true, RECORDS(tracks, track), RECORD(node, node), INT(model),
@@ -183,15 +211,10 @@ FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),           ENTRY(skim),
-    ENTRY(write),          ENTRY(with_file_axes),
-    ENTRY(to_handle),      ENTRY(to_parts),
-    ENTRY(pose),           ENTRY(text_of),
-    ENTRY(fit_new_parts),  ENTRY(arrange),
-    ENTRY(corner_normals), ENTRY(join_meshes),
-    ENTRY(split_mesh),     ENTRY(weld_mesh),
-    ENTRY(needs),          ENTRY(needs_to_write),
-    ENTRY(format_of),      ENTRY(format_name),
-    ENTRY(texture_names),  ENTRY(tracks_of_poses),
-    ENTRY(move_mesh),      {0},
+    ENTRY(read),          ENTRY(skim),         ENTRY(write),          ENTRY(with_file_axes),
+    ENTRY(to_handle),     ENTRY(to_parts),     ENTRY(pose),           ENTRY(text_of),
+    ENTRY(fit_new_parts), ENTRY(arrange),      ENTRY(corner_normals), ENTRY(join_meshes),
+    ENTRY(split_mesh),    ENTRY(weld_mesh),    ENTRY(needs),          ENTRY(needs_to_write),
+    ENTRY(format_of),     ENTRY(format_name),  ENTRY(texture_names),  ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),     ENTRY(materials_of), ENTRY(with_materials), {0},
 };
