@@ -185,6 +185,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     }
     ObWriteRequest converted = *request;
     converted.document = document;
+    converted.whole = given;
     if (foreign) {
         require_rigs(job, document);
         converted.base = NULL;

@@ -100,6 +100,7 @@ typedef struct {
     ObTextPairs renames; /* This maps the names that companions wanted to those that they get. */
     /* These are filled in on the way to the writer. */
     const ObDocument *earlier; /* This is the base, also where none of its bytes may be reused. */
+    const ObDocument *whole;   /* This is the document before any model is picked or assembled. */
     bool is_converted;         /* The document was of another game, or of none. */
     size_t longest_stem;       /* This is copied from the format. */
 } ObWriteRequest;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "../fuzz/host.h"
 #include "../fuzz/specimens.h"
 #include "base/text.h"
 
@@ -25,7 +26,7 @@ void register_test(const char *file, const TTest *test) {
 
 void run_test(ObWork *body) {
     static ObJob own;
-    own = (ObJob){0};
+    own = hosted_job();
     job = &own;
     bool done = ob_job_run(job, body, NULL);
     ob_arena_free(&job->result);

@@ -76,6 +76,11 @@ TEST(every_sample_converts_to_every_format) {
                 .document = source, .base = source, .name = "out", .options = first_of_each()};
             request.options.count -= !has_clips;
             ObFiles files = ob_write(job, ob_formats[k]->name, &request, &(ObCompanions){0});
+            /* Only the Python library reads glTF, and tests/python/gltf has outside judges. */
+            if (ob_formats[k]->remasters) {
+                ck_assert(files.at[files.count - 1].bytes.count > 0);
+                continue;
+            }
             const ObDocument *read = ob_read(job, files.at[files.count - 1], files);
             /* Formats that only choose an encoding are read back as their game's. */
             bool shares_reader = strcmp(read->format, ob_formats[k]->game) == 0;

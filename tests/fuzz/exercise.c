@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>
-#include <zlib.h>
 
 #include "anim/edit.h"
 #include "anim/fcurves/curves.h"
@@ -15,7 +14,9 @@
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
 #include "formats/formats.h"
+#include "formats/gltf/attributes.h"
 #include "formats/tomb/attributes.h"
+#include "host.h"
 #include "image/dds.h"
 #include "image/pcx.h"
 #include "image/plt.h"
@@ -35,18 +36,6 @@ typedef struct {
     ObImage image;
     ObArchiveIndex index;
 } Run;
-
-static ObBytes run_host_zlib(ObArena *arena, ObBytes bytes, size_t most) {
-    enum { BEST_RATIO = 1032 };
-    uLongf size = most ? OB_MIN(most, BEST_RATIO * bytes.count + 1) : compressBound(bytes.count);
-    uint8_t *room = malloc(size);
-    int status = most ? uncompress(room, &size, bytes.at, bytes.count)
-                      : compress(room, &size, bytes.at, bytes.count);
-    ObBytes result = {status == Z_OK || size == most ? ob_arena_take(arena, size) : NULL, size};
-    ob_copy_bytes(result.at, room, result.at ? size : 0);
-    free(room);
-    return result;
-}
 
 static bool is_starved(const ObJob *job) {
     return job->failing_allocation > 0 && job->allocations >= job->failing_allocation;
@@ -167,9 +156,9 @@ static void read_again(ObJob *job, void *data) {
     ob_read(job, run->written.at[run->written.count - 1], companions);
 }
 
-/* A writer may refuse, but what it writes must load. */
+/* A writer may refuse, but what it writes must load. Only the Python library reads glTF. */
 static void write_or_refuse(ObJob *job, Run *run) {
-    if (may(job, run, write_files)) {
+    if (may(job, run, write_files) && !ob_format_named(job, run->format)->remasters) {
         must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
     }
 }
@@ -283,7 +272,12 @@ static void aim_at(ObJob *job, Run *run, const ObFormat *format) {
     run->format = format->name;
     run->request.name =
         ob_print(job, "out%.*s", (int)strcspn(format->extensions, " "), format->extensions);
-    if (!format->holds_many) {
+    if (format->remasters) {
+        bool takes_all_options = run->trial.way % 2;
+        ob_add_int(job, &run->request.options, GLTF_OPT_JOIN, takes_all_options);
+        ob_add_int(job, &run->request.options, GLTF_OPT_QUANTIZE, takes_all_options);
+        ob_add_int(job, &run->request.options, OB_OPT_ROOT_MOTION, takes_all_options);
+    } else if (!format->holds_many) {
         ob_add_int(job, &run->request.options, OB_OPT_MODELS, 0);
     }
     if (format->is_only_clip) {
@@ -467,7 +461,8 @@ static void allow_seconds(time_t seconds) {
 
 Outcome exercise(Trial trial) {
     Run run = {.trial = trial};
-    ObJob job = {.zlib = run_host_zlib, .failing_allocation = trial.failing_allocation};
+    ObJob job = hosted_job();
+    job.failing_allocation = trial.failing_allocation;
     allow_seconds(MOST_SECONDS);
     if (!ob_job_run(&job, use, &run)) {
         blame(&job, &run, "the exercise itself failed", job.error.message);

@@ -34,10 +34,21 @@ static void describe_materials(ObRemaster *remaster) {
     }
 }
 
+/* Returns the model with its own meshes, which the game collides with even if it draws others. */
+static const ObModel *unassembled(const ObRemaster *remaster) {
+    const ObDocument *whole = remaster->request->whole;
+    const ObModel *model = whole->models.at;
+    while (model->name != remaster->model.name || model->origin != remaster->model.origin) {
+        model++;
+    }
+    return model;
+}
+
 /* A sphere that an artist has given a node comes after its meshes, and replaces theirs. */
 static void describe_spheres(ObRemaster *remaster) {
-    const ObModel *model = &remaster->model;
-    bool *has_sphere = ob_scratch(remaster->job, model->nodes.count, sizeof *has_sphere);
+    const ObModel *model = unassembled(remaster);
+    int32_t added_nodes = (int32_t)(remaster->model.nodes.count - model->nodes.count);
+    bool *has_sphere = ob_scratch(remaster->job, model->nodes.count + 1, sizeof *has_sphere);
     for (size_t i = model->meshes.count; i-- > 0;) {
         const ObMesh *mesh = &model->meshes.at[i];
         ObDoubles sphere = ob_get_floats(mesh->attributes, TOMB_ATTR_SPHERE);
@@ -48,7 +59,7 @@ static void describe_spheres(ObRemaster *remaster) {
                    sizeof given);
             sphere = (ObDoubles){given, OB_COUNT(given)};
         }
-        int32_t node = OB_MAX(mesh->node, 0);
+        int32_t node = OB_MAX(mesh->node + added_nodes, 0);
         if (sphere.count == 4 && mesh->skin.nodes.count == 0 && !has_sphere[node]) {
             ObJson *json = ob_json_object(remaster->node_extras.at[node], "sphere");
             ob_extra_vector(remaster, json, "centre", sphere.at);
