@@ -228,8 +228,8 @@ def pack(options: argparse.Namespace) -> int:
         draft.add(New(name, size, partial(_files.read, each.path)))
     warnings, count = [], len(draft.keys)
     if draft.format == "pak" and count > _MOST_IN_A_PAK:
-        text = f"{path} has {count} files, but Quake opens a PAK of 2048 and Quake II one of 4096"
-        warnings.append(coded("pak-too-full", f"{text}; divide them among several"))
+        text = f"it has {count} files, but Quake opens a PAK of 2048 and Quake II one of 4096"
+        warnings.append(coded("pak-too-full", text))
     if not options.dry_run:
         with _files.making_folders(reversed(path.parents)):
             _files.replace_all({path: draft.write})
