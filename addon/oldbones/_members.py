@@ -49,8 +49,12 @@ def _inflated(member: Member, data: bytes, window: int) -> bytes:
 
 
 def _from_zstd(member: Member, data: bytes) -> bytes:
-    import zstandard
-
+    try:
+        import zstandard
+    except ImportError:  # A Linux distribution's Blender may come without it.
+        raise UnknownFormatError(
+            "it is compressed with zstd, which needs the Python package zstandard; install that"
+        ) from None
     try:
         with zstandard.ZstdDecompressor().stream_reader(data) as stream:
             return stream.read(member.size + 1)

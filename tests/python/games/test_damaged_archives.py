@@ -3,6 +3,7 @@
 import gzip
 import os
 import struct
+import sys
 import tracemalloc
 import zipfile
 from contextlib import suppress
@@ -85,6 +86,13 @@ def test_the_member_is_refused(make, kind, text, tmp_path):
         assert tracemalloc.get_traced_memory()[1] < 1 << 20
     finally:
         tracemalloc.stop()
+
+
+def test_a_missing_zstandard_is_named(tmp_path, monkeypatch):
+    path = archives.put(tmp_path / "a.hak", ONE, algorithm=2)
+    monkeypatch.setitem(sys.modules, "zstandard", None)
+    with pytest.raises(UnknownFormatError, match="needs the Python package zstandard"):
+        oldbones.open_game(path).read("a.txt")
 
 
 def test_a_zip64_is_read(tmp_path):
