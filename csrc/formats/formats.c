@@ -12,6 +12,7 @@
 #include "formats/nwn/nwn.h"
 #include "formats/picotron/picotron.h"
 #include "formats/quake/quake.h"
+#include "formats/tomb/level.h"
 #include "formats/tomb/tomb.h"
 
 const ObFormat *const ob_formats[] = {
@@ -21,6 +22,7 @@ const ObFormat *const ob_formats[] = {
     &ob_wad2_format,
     &ob_tr_anim_format,
     &ob_trw_format,
+    &ob_tr_level_format,
     &ob_picotron_gfx_format,
     &ob_picotron_anim_format,
     &ob_picotron_scrub_format,
@@ -99,6 +101,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     }
     const ObFormat *format = ob_format_of(file.bytes);
     if (!format) {
+        level_refuse_other_kinds(job, file);
         refuse(job, file.bytes);
     }
     size_t file_bytes = file.bytes.count;
@@ -148,6 +151,11 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
                  ObCompanions *companions) {
     const ObFormat *target = ob_format_named(job, format);
+    if (!target->write) {
+        const ObFormat *other = ob_format_named(job, target->saved_as);
+        ob_fail(job, OB_BAD_ARGUMENT, "a %s is read only; save its models as %.*s", target->title,
+                (int)strcspn(other->extensions, " "), other->extensions);
+    }
     ObWriteRequest asked = *request;
     asked.base = ob_get_int(request->options, OB_OPT_FRESH, 0) ? NULL : request->base;
     ObWriteRequest converted = ob_convert(job, &asked, target);
