@@ -25,16 +25,21 @@ PYTHON_HEADERS = $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_pat
 WHEEL_SOURCES := setup.py pyproject.toml $(shell find csrc -type f) $(wildcard addon/oldbones/*.py*)
 
 .PHONY: demo test test-c test-python test-blender test-window test-old-blender lint format zip \
-	bench samples clean
+	bench samples clean window-blender
 
 demo: zip
 	$(IN_BLENDER) scripts/demo.py samples/quake2/knight.md2 build/demo
 
 test: test-c test-python test-blender test-window lint
 
-$(READY): scripts/setup.sh $(wildcard scripts/requirements*.txt)
-	scripts/setup.sh
+# The C tests need only the system's packages, so they can be compiled while pip downloads.
+build/system: scripts/setup.sh
+	scripts/setup.sh --system
 	@mkdir -p build && touch $@
+
+$(READY): scripts/setup.sh $(wildcard scripts/requirements*.txt) | build/system
+	scripts/setup.sh
+	@touch $@
 
 build/site: $(READY) $(WHEEL_SOURCES)
 	rm -rf $@ build/wheel build/lib.*/oldbones/*.py
@@ -45,14 +50,14 @@ zip: build/site
 	$(PYTHON) scripts/make_zip.py build/wheel/*.whl dist
 	cp build/wheel/*.whl dist
 
-build/check/%.o: %.c $(C_HEADERS)
+build/check/%.o: %.c $(C_HEADERS) | build/system
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) $(SANITIZE) -c $< -o $@
 
 build/check/run: $(C_TEST_OBJECTS)
 	$(CC) $(SANITIZE) $^ $(C_TEST_LIBRARIES) -o $@
 
-test-c: $(READY) $(if $(ONLY),tests/c/test_$(ONLY).c)
+test-c: build/system $(if $(ONLY),tests/c/test_$(ONLY).c)
 	@$(MAKE) -s -j$(JOBS) build/check/run
 	$(if $(ONLY),CK_RUN_CASE=tests/c/test_$(ONLY).c) build/check/run
 
@@ -61,6 +66,10 @@ test-python: build/site
 
 test-blender: zip
 	$(IN_BLENDER) tests/blender/run.py -q -k '$(ONLY)'
+
+# test-window would fetch this Blender itself, but CI does so beside its other downloads.
+window-blender: build/system
+	command -v blender || scripts/debian_blender.sh
 
 test-window: zip
 	$(PYTHON) scripts/in_blender.py --window $(ZIP) tests/window/run.py -q -k '$(ONLY)'
@@ -79,7 +88,7 @@ lint: $(READY)
 	$(BIN)/ruff format -q --check .
 	$(BIN)/mypy
 	PYTHONPATH=addon $(BIN)/lint-imports --no-cache
-	echo $(C_SOURCES) | xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
+	echo $(C_SOURCES) | nice xargs -n4 -P$(JOBS) sh -c '$(BIN)/clang-tidy --quiet "$$@" -- $(C_FLAGS) \
 		-isystem $(PYTHON_HEADERS)' tidy
 	$(BIN)/clang-tidy --quiet $(JUDGE_SOURCE) -- -Wall -Wextra
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Sets up a Debian or Ubuntu machine: system packages, then .venv with the tools and Blender.
-# Given the names of packages, it installs only those.
+# Given the names of packages, it installs only those. With --system it stops before .venv.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -28,7 +28,7 @@ find_python() {
     build/uv/bin/uv python install 3.11 >&2 && build/uv/bin/uv python find 3.11 || echo python3
 }
 
-if (($#)); then
+if (($#)) && [[ $1 != --system ]]; then
   install_packages "$@"
   exit
 fi
@@ -38,8 +38,9 @@ fi
 install_packages build-essential git pkg-config libcglm-dev check python3-dev python3-venv ca-certificates \
   libgl1 libegl1 libsm6 libx11-6 libxfixes3 libxi6 libxkbcommon0 libxrender1 libxxf86vm1 \
   graphviz locales-all zlib1g-dev \
-  assimp-utils darkplaces-server fteqcc libcal3d12-dev nlohmann-json3-dev \
+  assimp-utils darkplaces-server fteqcc gltfpack libcal3d12-dev nlohmann-json3-dev \
   darkplaces quakespasm libgl1-mesa-dri libglx-mesa0 libnss-wrapper xauth xvfb
+(($# == 0)) || exit 0
 
 [[ -x .venv/bin/pip ]] || "$(find_python)" -m venv .venv
 if ! .venv/bin/pip -q install -r scripts/requirements-bpy.txt || ! .venv/bin/pip -q show bpy >/dev/null; then

@@ -22,8 +22,14 @@ def degrees_between(a, b):
 
 def cloud_gap(a, b):
     """How far a point of either is from the nearest of the other."""
-    gaps = np.linalg.norm(a[:, None] - b[None], axis=2)
-    return max(gaps.min(0).max(), gaps.min(1).max())
+    a, b = np.asarray(a, float), np.asarray(b, float)
+    a, b = a - a[0], b - a[0]
+    # A product of matrices finds the nearest quickly, but is too rough to tell how near it is.
+    products = a @ b.T
+    nearest_to_a = (products - (b * b).sum(1) / 2).argmax(1)
+    products -= (a * a).sum(1)[:, None] / 2
+    gaps = np.concatenate([a - b[nearest_to_a], b - a[products.argmax(0)]])
+    return np.linalg.norm(gaps, axis=1).max()
 
 
 def about_z(degrees):
