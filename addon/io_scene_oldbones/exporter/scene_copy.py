@@ -2,10 +2,11 @@
 
 from contextlib import ExitStack
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.types import ID, Action, Image, Material, Object, Scene
 from mathutils import Matrix
 
@@ -142,8 +143,14 @@ class SceneCopy:
             if applying.has_modifiers(item) and (
                 paths is None or not self._apply(item, copy, source)
             ):
-                text = f'"{item.name}" is sent without its modifiers, to keep its shape keys'
-                warnings.append(about_part("modifiers-dropped", "object", item.name, text))
+                warnings.append(
+                    about_part(
+                        "modifiers-dropped",
+                        "object",
+                        item.name,
+                        f'"{item.name}" is sent without its modifiers, to keep its shape keys',
+                    )
+                )
             if source and paths and copy.data.shape_keys:
                 self._take_over_shapes(copy, source, paths)
         return warnings
@@ -199,51 +206,52 @@ class SceneCopy:
         ):
             bpy.ops.object.join()
 
-    def _copy_clip(self, action: Action, owner: Object, frames: int) -> Action:
-        """Copies a clip to start at frame 0. It keys all that any clip does, so that none leaks."""
-        start, end = clip_range(action)
-        copy = self.keep(compat.new_action(action.name, owner))
-        holder = compat.curve_holder(copy, owner)
-        curves = compat.fcurves(action, self.model.rig) if self.channels else []
-        own = {(curve.data_path, curve.array_index): curve for curve in curves}
-        for (path, index), rest in self.channels.items():
-            source = own.get((path, index))
-            live = source and fcurves.is_live(source)
+    def _key_rig(self, timeline: Action, frames: dict[Action, int]) -> None:
+        """Samples the clips end to end. Each keys all that any clip does, so that none leaks."""
+        rig = self.model.rig
+        own = [{(c.data_path, c.array_index): c for c in compat.fcurves(a, rig)} for a in frames]
+        moments = [np.linspace(*clip_range(a), length + 1).tolist() for a, length in frames.items()]
+        holder = compat.curve_holder(timeline, self.copies[rig])
+        taken_over = {shape.path for shape in self.shapes}
+        for path, index in dict.fromkeys(chain.from_iterable(own)):
+            if path in taken_over or not data_paths.resolves(rig, path):
+                continue
+            rest = playback.rest_of(rig, path, index)
+            sources = (curves.get((path, index)) for curves in own)
+            samples = (
+                map(source.evaluate, at) if source and fcurves.is_live(source) else [rest] * len(at)
+                for source, at in zip(sources, moments, strict=True)
+            )
+            values = np.fromiter(chain.from_iterable(samples), np.float32)
+            changes = np.pad(values[1:] != values[:-1], 1, constant_values=True)
+            kept = np.flatnonzero(changes[1:] | changes[:-1])
             fcurve = holder.fcurves.new(path, index=index)
-            keys = fcurve_io.read([source if live else rest], start, end)
-            fcurve_io.write([fcurve], _curves.shifted(keys, -start if live else 0))
-            fcurves.stretch(fcurve, 0, frames / (end - start) if end > start else 1)
-        copy.use_frame_range, copy.frame_start, copy.frame_end = True, 0, frames
-        return copy
+            fcurve_io.write([fcurve], _curves.linear(kept, values[kept]))
 
     def add_clips(self, frames: dict[Action, int]) -> list[str]:
         """Gives each clip a strip of that many frames. Returns their names, which differ.
 
-        FBX has takes only for an object's strips, so without a rig a mesh gets empty ones.
+        FBX has takes only for an object's strips, so without a rig a mesh gets empty ones. They all
+        play one Action, since at each frame Blender goes through every Action that a strip has.
         """
         if not frames:
             return []
-        rig, owner = self.model.rig, next(iter(self.copies.values()))
-        keyed = dict.fromkeys(
-            (curve.data_path, curve.array_index)
-            for action in (frames if rig else ())
-            for curve in compat.fcurves(action, rig)
-        )
-        sampled = {shape.path for shape in self.shapes}
-        self.channels = {
-            (path, index): playback.rest_of(rig, path, index)
-            for path, index in keyed
-            if path not in sampled and data_paths.resolves(rig, path)
-        }
-        data, names = owner.animation_data_create(), list[str]()
-        playback.reset_unkeyed(owner, None)
+        owner = next(iter(self.copies.values()))
+        data, names, start = owner.animation_data_create(), list[str](), 0
+        timeline = self.keep(compat.new_action("oldbones takes", owner))
+        if self.model.rig:
+            self._key_rig(timeline, frames)
+            playback.reset_unkeyed(owner, None)
+        timeline.use_frame_range = True
         for action, length in frames.items():
             name = displayable(clip_name(action))
             while name in names:
                 name += "_"
             names.append(name)
-            track = compat.add_muted_track(data, self._copy_clip(action, owner, length), name)
+            timeline.frame_end, timeline.frame_start = start + length, start
+            track = compat.add_muted_track(data, timeline, name)
             track.mute, track.strips[0].name = False, name
+            start += length + 1
         return names
 
 

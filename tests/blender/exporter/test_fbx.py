@@ -110,9 +110,8 @@ def test_a_mesh_that_follows_a_hidden_one_gets_its_frames(tmp_path):
     scene.export(tmp_path / "tris.md2")
     scene.clear()
     old = scene.load(tmp_path / "tris.md2")
-    new = bpy.data.objects.new("new", old.data.copy())
+    new = bpy.data.objects.new("new", bpy.data.meshes.new_from_object(old))
     old.users_collection[0].objects.link(new)
-    new.shape_key_clear()
     new.modifiers.new("Follow", "SURFACE_DEFORM").target = old
     bpy.context.view_layer.objects.active = new
     bpy.ops.object.surfacedeform_bind(modifier="Follow")
