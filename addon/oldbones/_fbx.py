@@ -184,3 +184,15 @@ def warn_of_lengths(seconds: dict[str, float], rate: int) -> list[str]:
         for name, s in seconds.items()
         if not math.isclose(whole[name], s, abs_tol=1e-3)
     ]
+
+
+def warn_of_modifiers(names: list[str]) -> list[str]:
+    return [
+        about_part(
+            "modifiers-dropped",
+            "object",
+            name,
+            f'"{name}" is sent without its modifiers, to keep its shape keys',
+        )
+        for name in names
+    ]

@@ -78,7 +78,7 @@ def write(context: Context, model: SceneModel, path: Path, join: bool) -> list[s
         copy.scene.render.fps = rate
         copy.copy_objects()
         with _in_scene(context, copy.scene):
-            warnings = copy.apply_modifiers()
+            warnings = _fbx.warn_of_modifiers(copy.apply_modifiers())
             copy.simplify_materials()
             names = copy.add_clips(frames)
             if join and model.rig:

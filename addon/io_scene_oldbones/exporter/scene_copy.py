@@ -11,7 +11,6 @@ from bpy.types import ID, Action, Image, Material, Object, Scene
 from mathutils import Matrix
 
 from oldbones import _curves
-from oldbones._messages import about_part
 
 from ..blender import compat, data_paths, fcurves
 from ..blender.hierarchy import tail_matrix
@@ -133,8 +132,8 @@ class SceneCopy:
         return {c.data_path for each in self.model.actions for c in compat.fcurves(each, owner)}
 
     def apply_modifiers(self) -> list[str]:
-        """Gives each mesh its final vertices and shape keys, and returns the warnings."""
-        warnings: list[str] = []
+        """Gives each mesh its final vertices and shape keys. Returns those where it can't."""
+        unapplied = []
         for item, copy in self.copies.items():
             if item.type != "MESH":
                 continue
@@ -143,17 +142,10 @@ class SceneCopy:
             if applying.has_modifiers(item) and (
                 paths is None or not self._apply(item, copy, source)
             ):
-                warnings.append(
-                    about_part(
-                        "modifiers-dropped",
-                        "object",
-                        item.name,
-                        f'"{item.name}" is sent without its modifiers, to keep its shape keys',
-                    )
-                )
+                unapplied.append(item.name)
             if source and paths and copy.data.shape_keys:
                 self._take_over_shapes(copy, source, paths)
-        return warnings
+        return unapplied
 
     def simplify_materials(self) -> None:
         plains: dict[plain_materials.Shading, Material] = {}
@@ -226,7 +218,7 @@ class SceneCopy:
             changes = np.pad(values[1:] != values[:-1], 1, constant_values=True)
             kept = np.flatnonzero(changes[1:] | changes[:-1])
             fcurve = holder.fcurves.new(path, index=index)
-            fcurve_io.write([fcurve], _curves.linear(kept, values[kept]))
+            fcurve_io.write([fcurve], _curves.linear(kept.tolist(), values[kept]))
 
     def add_clips(self, frames: dict[Action, int]) -> list[str]:
         """Gives each clip a strip of that many frames. Returns their names, which differ.
