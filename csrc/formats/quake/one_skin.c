@@ -34,13 +34,14 @@ typedef struct {
 static ObAtlasLimits limits_of(const Skinning *work) {
     ObInts given = ob_get_ints(work->request->options, QUAKE_OPT_LARGEST_SKIN);
     if (given.count == 2 && given.at[0] >= 16 && given.at[1] >= 16) {
-        return (ObAtlasLimits){given.at[0] / 4 * 4, given.at[1], INT32_MAX};
+        return (ObAtlasLimits){given.at[0] / 4 * 4, given.at[1], .most_pixels = INT32_MAX};
     }
     QuakeEngines engines = quake_engines(work->job, quake_file_type(&work->model, work->is_md2),
                                          work->request->options);
     int32_t tallest = OB_MIN(quake_lowest_limit(engines, QUAKE_MOST_ROWS, LARGEST), LARGEST);
     return (ObAtlasLimits){tallest < USUAL_WIDTH ? USUAL_WIDTH : LARGEST, tallest,
-                           quake_lowest_limit(engines, QUAKE_MOST_PIXELS, INT32_MAX)};
+                           .most_pixels =
+                               quake_lowest_limit(engines, QUAKE_MOST_PIXELS, INT32_MAX)};
 }
 
 static bool is_variant(const ObMaterial *material) {
