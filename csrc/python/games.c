@@ -2,6 +2,7 @@
 #include "anim/frame_time.h"
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
+#include "image/thumbnail.h"
 #include "python/functions.h"
 
 static void do_stats(ObJob *job, Data *data) {
@@ -17,6 +18,19 @@ static void do_assemble(ObJob *job, Data *data) {
     if (whole.meshes.at != model->meshes.at) {
         data->assembled = (ObModel){.meshes = whole.meshes, .materials = whole.materials};
     }
+}
+
+/* It draws what another game would get, which is all that this one shows. */
+static void do_thumbnail(ObJob *job, Data *data) {
+    ObModel model = *model_of(job, data);
+    const ObFormat *format = ob_format_named(job, data->document->format);
+    ObImages images = data->document->images;
+    job->quiet = true;
+    model = format->assemble ? format->assemble(job, data->document, model_of(job, data)) : model;
+    model = format->to_common(job, &images, &model);
+    const ObClip *clip =
+        ob_in_range(data->clip, model.clips.count) ? &model.clips.at[data->clip] : NULL;
+    data->image = ob_thumbnail(job, images, &model, (ObSitting){clip, format->facing, data->count});
 }
 
 static void do_check(ObJob *job, Data *data) {
@@ -113,22 +127,17 @@ FUNCTION(sound_names, false, RECORDS(sounds, sound), HANDLE(document))
 FUNCTION(slot_names, false, FIELD(Data, keywords, FIELD_TEXT_PAIRS), HANDLE(document), OPTIONS)
 FUNCTION(stats, false, FIELD(Data, stats, FIELD_ATTRIBUTES), HANDLE(document))
 FUNCTION(assemble, false, RECORD(assembled, model), HANDLE(document), INT(model))
+FUNCTION(thumbnail, false, RECORD(image, image), CLIP, INT(count))
 FUNCTION(check, false, RECORDS(findings, finding), HANDLE(document), OPTIONS)
 FUNCTION(make, false, RECORDS(files, file), HANDLE(document), TEXT(what), OPTIONS)
 FUNCTION(paletted, false, RECORD(image, image), HANDLE(document), TEXT(file.name), OPTIONS)
 FUNCTION(step, false, RECORDS(ticks, tick), HANDLE(document), INT(model), RECORD(tick, tick),
          INT(goal), INT(count))
 
-PyMethodDef game_functions[] = {ENTRY(stats),
-                                ENTRY(assemble),
-                                ENTRY(check),
-                                ENTRY(make),
-                                ENTRY(step),
-                                ENTRY(player_clips),
-                                ENTRY(surfaces),
-                                ENTRY(key_boxes),
-                                ENTRY(sound_names),
-                                ENTRY(engines),
-                                ENTRY(slot_names),
-                                ENTRY(paletted),
-                                {0}};
+PyMethodDef game_functions[] = {ENTRY(stats),        ENTRY(assemble),
+                                ENTRY(thumbnail),    ENTRY(check),
+                                ENTRY(make),         ENTRY(step),
+                                ENTRY(player_clips), ENTRY(surfaces),
+                                ENTRY(key_boxes),    ENTRY(sound_names),
+                                ENTRY(engines),      ENTRY(slot_names),
+                                ENTRY(paletted),     {0}};
