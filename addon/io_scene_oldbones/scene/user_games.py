@@ -1,0 +1,45 @@
+"""Defines a game of the user's, as the preferences keep it."""
+
+from pathlib import Path
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, StringProperty
+from bpy.types import PropertyGroup
+
+
+def _note_change(*_: object) -> None:
+    """Blender notices no change in a group, and so would not save the preferences."""
+    bpy.context.preferences.is_dirty = True
+
+
+class OldbonesPlace(PropertyGroup):
+    path: StringProperty(
+        name="Path",
+        description="An archive or a folder, whose files win over those of the game",
+        subtype="FILE_PATH",
+        update=_note_change,
+    )
+
+
+class OldbonesGame(PropertyGroup):
+    name: StringProperty(
+        name="Name", description="What the browser calls this game", update=_note_change
+    )
+    path: StringProperty(
+        name="Game",
+        description="The folder of an install or a mod, or an archive",
+        subtype="FILE_PATH",
+        update=_note_change,
+    )
+    more: CollectionProperty(type=OldbonesPlace)
+    is_searched: BoolProperty(
+        name="Search for Missing Files",
+        description="Let every import and export look here last for supermodels, textures "
+        "and palettes",
+        update=_note_change,
+    )
+
+    def places(self) -> tuple[Path, ...]:
+        """Returns where its files are, the strongest first."""
+        paths = (each.path for each in (*self.more, self))
+        return tuple(Path(bpy.path.abspath(path)).absolute() for path in paths if path)

@@ -1,0 +1,1 @@
+"""Lists the models of the user's games, and imports them."""
