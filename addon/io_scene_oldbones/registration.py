@@ -24,6 +24,7 @@ from .scene import (
     registry,
     reports,
     sources,
+    user_games,
     vertex_edits,
 )
 from .scene.whole_model import lock_generated
@@ -37,6 +38,10 @@ from .ui import (
     timeline_events,
     window_state,
 )
+from .ui.browser import games as game_list
+from .ui.browser import operators as browsing
+from .ui.browser import panel as browser
+from .ui.browser import shelf
 from .ui.operators import (
     checking,
     clips,
@@ -65,10 +70,12 @@ _GAMES = [game.GAME for game in (quake, nwn, tomb, cal3d, picotron)]
 registry.GAMES.update((game.name, game) for game in _GAMES)
 
 _MODULES = (
-    *(preferences, properties, keying, report_list, repairing, window_state, making, viewing),
+    *(user_games, preferences),
+    *(properties, keying, report_list, repairing, window_state, making, viewing),
     *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
+    *(game_list, browsing, browser),
 )
 _CLASSES = [
     *(cls for module in _MODULES for cls in _classes_of(module)),
@@ -80,6 +87,7 @@ _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,
     *models_panel.POINTERS,
+    *browser.POINTERS,
     *(pointer for game in _GAMES for pointer in game.pointers),
 )
 # Each row has a list of handlers or a menu, and the function to append to it.
@@ -116,9 +124,13 @@ _CALLBACKS = (
     (handlers.animation_playback_pre, reports.notice_playback),
     *((each, reports.notice_undo) for each in (handlers.undo_post, handlers.redo_post)),
     (bpy.types.TOPBAR_MT_file_import, importing.draw_menu),
+    (bpy.types.TOPBAR_MT_file_import, browsing.draw_menu),
+    (preferences.SECTIONS, game_list.draw_list),
     (bpy.types.TOPBAR_MT_file_export, exporting.draw_menu),
     (bpy.types.TOPBAR_MT_render, picotron.panels.draw_menu),
 )
+# Turning the extension off waits at most so many seconds for the browser's thread.
+_PATIENCE = 3
 _undo = ExitStack()
 unregister = _undo.close
 
@@ -146,6 +158,8 @@ def register() -> None:
     for callbacks, callback in _CALLBACKS:
         callbacks.append(callback)
         _undo.callback(callbacks.remove, callback)
+    _undo.enter_context(browsing.wheel_keys())
+    _undo.callback(shelf.close, _PATIENCE)
     bpy.app.timers.register(painting.follow_brush, first_interval=1, persistent=True)
     _undo.callback(_stop_timer, painting.follow_brush)
     for draw in filter(None, (game.draw_overlay for game in _GAMES)):

@@ -26,6 +26,7 @@ from ._resolver import Resolver
 SIZE = 128
 #: The folder keeps so many, which take about 15 kB each.
 MOST_KEPT = 8000
+_STATIC = "STATIC_"
 _END = ".thumbnail"
 
 
@@ -79,7 +80,8 @@ class Thumbnails:
                 source = Source.at(path, self._game.sources)
                 handle = _core.skim(source.data, path.name, source.companions)
                 warnings = []
-                if FORMATS[_core.format_name(handle)].names_textures:
+                # A wad or a level has its textures within it.
+                if not FORMATS[_core.format_name(handle)].holds_many:
                     handle, warnings = _textures.with_decoded(handle, source, self._decode)
             digests = {question: _records.digest(each) for question, each in observations.items()}
             self._last = _Read(path, Contents(handle, warnings), Observations(digests))
@@ -111,12 +113,14 @@ class Thumbnails:
         """Returns the models of a wad or a level."""
 
         def listed(contents: Contents) -> tuple[list[tuple[str, bool]], bytes]:
-            models = contents.models
-            return [(each.name, bool(each.nodes)) for each in models if not each.is_companion], b""
+            slots = _core.slot_names(contents.handle, {}).items()
+            statics = {name for numbered, name in slots if numbered.startswith(_STATIC)}
+            names = (each.name for each in contents.models)
+            return [(name, name in statics or name.startswith(_STATIC)) for name in names], b""
 
         return [
-            Entry(name, file.name, "Moveables" if moves else "Statics", file.origin, name)
-            for name, moves in self._kept(file.name, None, listed)[0]
+            Entry(name, file.name, "Statics" if is_static else "Moveables", file.origin, name)
+            for name, is_static in self._kept(file.name, None, listed)[0]
         ]
 
     def picture(self, entry: Entry) -> Picture:

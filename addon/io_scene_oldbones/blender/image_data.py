@@ -6,7 +6,10 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _core, _files, _parts
+from oldbones import DamagedError, _core, _files, _parts
+
+# A glimpse has at most so many pixels a side.
+_GLIMPSE = 256
 
 
 def path_of(image: Image) -> Path | None:
@@ -94,3 +97,17 @@ def pixels_of(image: Image) -> _parts.Array:
     if image.is_float and not space.is_data and image.alpha_mode in ("STRAIGHT", "PREMUL"):
         np.divide(rgba[..., :3], rgba[..., 3:], out=rgba[..., :3], where=rgba[..., 3:] > 0)
     return as_bytes(rgba, is_linear(image))
+
+
+def glimpse(path: Path, data: bytes) -> _parts.Image:
+    """Decodes an image file to a small size. The .blend file and its undo steps see nothing of it."""
+    with bpy.data.temp_data() as apart:
+        image = apart.images.new("glimpse", 1, 1)
+        if data:
+            image.pack(data=data, data_len=len(data))
+        image.source = "FILE"
+        if not image.size[0]:
+            raise DamagedError("it is no image that Blender can read", subject=path)
+        width, height = (min(side, _GLIMPSE) for side in image.size)
+        image.scale(width, height)
+        return _parts.Image(name=path.stem, width=width, height=height, pixels=pixels_of(image))

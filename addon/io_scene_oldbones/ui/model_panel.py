@@ -14,6 +14,7 @@ def _draw_offer(layout: UILayout, context: Context) -> None:
     draw_text(layout, context, models.refusal(context) or text)
     layout.menu("OLDBONES_MT_make_model", icon="ADD")
     layout.operator("import_scene.oldbones", text="Import a Model", icon="IMPORT")
+    layout.operator("oldbones.browse", text="Browse a Game", icon="ASSET_MANAGER")
 
 
 def _draw_kind(layout: UILayout, context: Context, model: models.SceneModel) -> None:

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, Menu, Operator, OperatorProperties, UILayout, UIList
+from bpy.types import Context, Event, FileHandler, Menu, Operator, OperatorProperties, UILayout, UIList
 
 from oldbones import Error
 
 from ...scene import preferences
 from ...scene.names import displayable
 from ..operators.base import Reporting
-from ..operators.report_list import redraw
+from ..operators.report_list import redraw, reveal
 from ..panels import Rows
+from . import shelf
 
 if TYPE_CHECKING:
     from oldbones._installs import Install
@@ -57,16 +58,18 @@ class _Picking(Reporting):
         return {"RUNNING_MODAL"}
 
     def draw(self, _: Context) -> None:
-        for line in ("Go into the game's or mod's folder,", "or click an archive or a level."):
+        for line in ("Go into the game's or mod's folder,", "or click an archive."):
             self.layout.label(text=line)
 
     def picked(self) -> Path:
         """Returns the path, once it is known to open."""
-        from oldbones import _catalogue
+        from oldbones import _archives, _catalogue
 
         if not self.filepath:
             raise Error("choose a folder or an archive")
         path = Path(bpy.path.abspath(self.filepath)).absolute()
+        # A click on a level, a wad or any other file means the folder that it is in.
+        path = path.parent if path.is_file() and not _archives.is_archive(path) else path
         _catalogue.opened([path])
         return path
 
@@ -96,6 +99,19 @@ class OLDBONES_OT_add_game(_Picking):
                 game.more.add().path = str(each)
         own.game_index = [*known, path].index(path)
         _changed(context)
+        if self.options.is_invoke and context.area and context.area.type == "VIEW_3D":
+            reveal(context, shelf.TAB)
+
+
+class IO_FH_oldbones_game(FileHandler):
+    bl_idname = "IO_FH_oldbones_game"
+    bl_label = "Browse a Game's Archive"
+    bl_import_operator = OLDBONES_OT_add_game.bl_idname
+    bl_file_extensions = ".pak;.pk3;.pkz;.hak;.erf;.mod;.key"
+
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return bool(context.area and context.area.type == "VIEW_3D")
 
 
 class OLDBONES_OT_remove_game(Operator):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
@@ -15,6 +16,9 @@ from ...scene.names import displayable
 from ..operators import importing, outcome, report_list
 from ..operators.base import Reporting
 from . import games, shelf
+
+if TYPE_CHECKING:
+    from oldbones._game import Game
 
 _PER_CALL = {"HIDDEN", "SKIP_SAVE"}
 
@@ -81,6 +85,12 @@ def wheel_keys() -> Iterator[None]:
         keymap.keymap_items.remove(item)
 
 
+def _spelt(name: str, game: "Game") -> str:
+    """Returns a file's own name, where Blender can hold only a `displayable` one."""
+    names = () if name.isascii() else game.names()
+    return next((each for each in names if displayable(each) == name), name)
+
+
 class OLDBONES_OT_import_from_game(Reporting):
     """Import a model of one of your games, with its supermodels, textures and palette"""
 
@@ -115,11 +125,15 @@ class OLDBONES_OT_import_from_game(Reporting):
             named = f' "{self.game}"' if self.game else ""
             raise Error(f"the preferences have no game{named}; add it there first")
         opened = _catalogue.opened(game.places())
-        path, search = _catalogue.locate(opened, self.name)
-        options = importer.Options(
-            models=self.model, search=(*search, *preferences.search_folders(context)), packs=True
+        path, before = opened.path(_spelt(self.name, opened)), set(bpy.data.images)
+        search = (*opened.sources, *preferences.search_folders(context))
+        built, warnings = importer.import_file(
+            context, path, importer.Options(models=self.model, search=search)
         )
-        built, warnings = importer.import_file(context, path, options)
+        # The .blend must not need the game, so it also holds those textures that are loose files.
+        for image in set(bpy.data.images) - before:
+            if not image.packed_file and image.source == "FILE":
+                image.pack()
         outcome.tell_imported(context, self, path.name, built[0], warnings)
         if self.options.is_invoke:
             importing.show(context, any(model.action for model in built))

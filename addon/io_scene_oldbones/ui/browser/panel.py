@@ -150,7 +150,7 @@ def _draw_grid(layout: UILayout, context: Context, shown: shelf.Shelf, size: flo
 def _draw_pager(layout: UILayout, context: Context, shown: shelf.Shelf) -> None:
     count, row = len(shown.matches(context)), layout.row(align=True)
     text = f"{shown.first + 1:,}-{shown.first + len(shown.shown):,} of {count:,}"
-    text += "..." if shown.work.files_left else ""
+    text += "..." if shown.work.is_listing else ""
     for by, icon, is_enabled in (
         (-1, "TRIA_LEFT", shown.first > 0),
         (1, "TRIA_RIGHT", shown.first < shown.last_start(count)),
@@ -163,13 +163,11 @@ def _draw_pager(layout: UILayout, context: Context, shown: shelf.Shelf) -> None:
 
 
 def _why_empty(shown: shelf.Shelf) -> str:
-    if shown.work.problem:
-        return f"It can't be opened: {printable(displayable(shown.work.problem))}"
     if shown.work.is_listing:
         return "Reading the game..."
     if shown.work.catalogue.entries:
         return "No model matches."
-    return "It has no models that oldbones reads."
+    return "" if shown.work.problem else "It has no models that oldbones reads."
 
 
 def _draw_models(layout: UILayout, context: Context, shown: shelf.Shelf) -> None:
@@ -184,6 +182,10 @@ def _draw_models(layout: UILayout, context: Context, shown: shelf.Shelf) -> None
         _draw_grid(layout, context, shown, size)
     else:
         draw_text(layout, context, _why_empty(shown))
+    if shown.work.problem:
+        box = layout.box()
+        box.alert = True
+        draw_text(box, context, printable(displayable(shown.work.problem)))
 
 
 class OLDBONES_PT_game_settings(Panel):

@@ -36,10 +36,10 @@ class Shelf:
 
         from oldbones._browsing import Browsing
 
-        from ...scene import images
+        from ...blender import image_data
 
         self.places = places
-        self.work = Browsing(places, preferences.user_folder() / "thumbnails", images.decoded)
+        self.work = Browsing(places, preferences.user_folder() / "thumbnails", image_data.glimpse)
         #: These narrow the list, unless they are empty.
         self.kind = self.origin = ""
         #: The panel shows the matches from this one on, in so many columns and rows.
@@ -48,8 +48,8 @@ class Shelf:
         self.tiles: OrderedDict[Entry, Tile] = OrderedDict()
         self._previews = bpy.utils.previews.new()
 
-    def close(self) -> None:
-        self.work.stop()
+    def close(self, seconds: float) -> None:
+        self.work.stop(seconds)
         bpy.utils.previews.remove(self._previews)
 
     def matches(self, context: Context) -> "list[Entry]":
@@ -111,11 +111,12 @@ def current(context: Context) -> Shelf | None:
     return _open[0] if _open else None
 
 
-def close() -> None:
+def close(seconds: float = 0) -> None:
+    """Forgets the game, and waits at most so long for its thread to end."""
     if bpy.app.timers.is_registered(hand_over):
         bpy.app.timers.unregister(hand_over)
     while _open:
-        _open.pop().close()
+        _open.pop().close(seconds)
 
 
 def redraw() -> None:

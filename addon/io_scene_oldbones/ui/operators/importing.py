@@ -32,10 +32,13 @@ _EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
 
-def _show_textures(context: Context) -> None:
+def show(context: Context, is_animated: bool) -> None:
+    """Shows the textures of what was imported by hand, and plays it."""
     for area in context.screen.areas if context.screen else ():
         if area.type == "VIEW_3D" and area.spaces.active.shading.color_type == "MATERIAL":
             area.spaces.active.shading.color_type = "TEXTURE"
+    if is_animated:
+        playback.start_playing(context)
 
 
 def _contents(path: Path) -> tuple[list[str], bool]:
@@ -235,9 +238,7 @@ class IMPORT_SCENE_OT_oldbones(Reporting):
         for message in errors:
             self.report({"ERROR"}, printable(message))
         if self.options.is_invoke:
-            _show_textures(context)
-            if animated:
-                playback.start_playing(context)
+            show(context, animated)
 
 
 class IO_FH_oldbones(FileHandler):

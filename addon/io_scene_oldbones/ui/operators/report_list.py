@@ -1,6 +1,7 @@
 """Works the sidebar's list of messages: opens its rows, selects culprits, and brings it up."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import bpy
@@ -48,13 +49,13 @@ def listed_entry(context: Context, place: int) -> Entry | None:
     return report.entries[place] if report and 0 <= place < len(report.entries) else None
 
 
-def _turn_to_our_tab() -> None:
+def _turn_to(tab: str) -> None:
     """A sidebar knows its tabs only once it has been drawn."""
     for window in bpy.context.window_manager.windows:
         for area in (each for each in window.screen.areas if each.type == "VIEW_3D"):
             for region in (each for each in area.regions if each.type == "UI" and each.width > 1):
                 if not region.is_property_readonly("active_panel_category"):
-                    region.active_panel_category = Sidebar.bl_category
+                    region.active_panel_category = tab
                     region.tag_redraw()
 
 
@@ -64,13 +65,14 @@ def redraw(context: Context) -> None:
             area.tag_redraw()
 
 
-def reveal(context: Context) -> None:
-    """Opens the sidebar of the largest 3D view at our tab."""
+def reveal(context: Context, tab: str = Sidebar.bl_category) -> bool:
+    """Opens the sidebar of the largest 3D view at a tab of ours. Returns whether there is one."""
     areas = (area for window in context.window_manager.windows for area in window.screen.areas)
     views = [area for area in areas if area.type == "VIEW_3D"]
     if views:
         max(views, key=lambda area: area.width * area.height).spaces.active.show_region_ui = True
-        bpy.app.timers.register(_turn_to_our_tab, first_interval=0.3)
+        bpy.app.timers.register(partial(_turn_to, tab), first_interval=0.3)
+    return bool(views)
 
 
 def _first(named: list[Any], candidates: Sequence[Any], index: int) -> Any:

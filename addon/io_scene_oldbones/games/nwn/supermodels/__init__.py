@@ -76,6 +76,7 @@ class OLDBONES_PT_nwn_supermodel(Part, OfModel, Panel):
             draw_text(layout, context, f"{printable(text)}.")
         if not count:
             preferences.draw_search_folders(layout, context)
+            preferences.draw_searched_games(layout.column(align=True), context)
         layout.operator("oldbones.nwn_reload_supermodel", icon="FILE_REFRESH")
         row, is_given = layout.row(align=True), own.is_property_set("animationscale")
         row.prop(own, "animationscale", **({} if is_given else {"text": "Scale: Automatic"}))

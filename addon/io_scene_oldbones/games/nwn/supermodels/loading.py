@@ -63,7 +63,7 @@ def _as_exported(context: Context, model: SceneModel, rig: Object) -> tuple[_cor
     """Returns the model's nodes as read from its file, and how many of Blender's units one is."""
     last = destinations.recall(model.collection)
     folder = last.path.parent if last else Path(bpy.path.abspath("//"))
-    path, search = folder / models.file_name(model, ".mdl"), preferences.search_folders(context)
+    path = folder / models.file_name(model, ".mdl")
     exporting = ExportContext(context.scene, model, Options(format="nwn-ascii"), path)
     base, before, bones = exporting.base, exporting.base_model, skeleton.Skeleton(exporting.unit)
     placed = None if base else rig.matrix_world
@@ -75,6 +75,7 @@ def _as_exported(context: Context, model: SceneModel, rig: Object) -> tuple[_cor
     source = base.source if base else Source(Path(bpy.path.abspath("//")) / path.name, b"", {})
     if model.source:
         source = source._replace(path=sources.source_path(model.source))
+    search = preferences.search_folders(context, source=source.path if model.source else None)
     save = Save(
         _core.to_handle(document),
         base.handle if base else None,
