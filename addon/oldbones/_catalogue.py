@@ -9,7 +9,9 @@ from ._errors import ArgumentError
 from ._formats import FORMATS
 from ._game import Game, open_game
 
-_HOLDING_MANY = tuple(end for each in FORMATS.values() if each.holds_many for end in each.extensions)
+_HOLDING_MANY = tuple(
+    end for each in FORMATS.values() if each.holds_many for end in each.extensions
+)
 # Quake II gives its models these names, so it is their folders that tell them apart.
 _PLAIN_STEMS = ("tris", "weapon")
 _TITLES = {"other": "Other", "sprites": "Sprites"}

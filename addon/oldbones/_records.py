@@ -33,11 +33,11 @@ def _folder() -> Path:
     return Path(usual or os.path.expanduser(home), "oldbones")  # noqa: PTH111
 
 
-def _digest(answer: Answer) -> str | None:
+def digest(answer: Answer) -> str | None:
     return _files.fingerprint(answer) if isinstance(answer, bytes) else answer
 
 
-def _answer_now(question: Question, resolver: Resolver) -> str | None:
+def answer_now(question: Question, resolver: Resolver) -> str | None:
     path, found = Path(question.path), Observations()
     with _observing.into(found), suppress(Error):
         if question.kind == "entry":
@@ -46,7 +46,7 @@ def _answer_now(question: Question, resolver: Resolver) -> str | None:
             resolver.listing(path, question.detail.split())
         elif _files.is_file(path):
             _files.read(path)
-    return _digest(found.get(question))
+    return digest(found.get(question))
 
 
 class Record(NamedTuple):
@@ -60,7 +60,7 @@ class Record(NamedTuple):
 
     def _holds(self, answers: Iterable[tuple[Question, str | None]]) -> bool:
         resolver = Resolver(Path())
-        return all(_answer_now(question, resolver) == answer for question, answer in answers)
+        return all(answer_now(question, resolver) == answer for question, answer in answers)
 
     def outputs_are_untouched(self) -> bool:
         return self._holds((Question("bytes", path), each) for path, each in self.made.items())
@@ -127,7 +127,7 @@ class Records:
         if not _files.is_file(job.input):  # A pipe can't be read a second time.
             return
         paths, resolver = [path.absolute() for path in (*job.written, *shared)], Resolver(Path())
-        made = {str(path): _answer_now(Question("bytes", str(path)), resolver) for path in paths}
+        made = {str(path): answer_now(Question("bytes", str(path)), resolver) for path in paths}
         seen = {q: a for q, a in writing.items() if not (q.kind == "bytes" and q.path in made)}
         # A file that was read and then replaced keeps its old answer, since the input has changed.
         seen |= reading
@@ -136,7 +136,7 @@ class Records:
                 question = Question("entry", str(place.parent), folded(place.name))
                 if question in seen and seen[question] is None:
                     seen[question] = answer
-        answers = [(question, _digest(answer)) for question, answer in seen.items()]
+        answers = [(question, digest(answer)) for question, answer in seen.items()]
         record = Record(self._recipe, str(job.input.absolute()), answers, made, job.warnings)
         stored = record._asdict() | {"warnings": [(each, each.facts) for each in job.warnings]}
         place = self._place(job)

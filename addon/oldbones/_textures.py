@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from . import _core, _files, _mtr, _parts, _pillow, _skin_ranks
 from ._errors import Culprit, Error, UnknownFormatError, about, printable
@@ -35,6 +35,8 @@ COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
 TWINS = (".tga", ".png", ".jpg")
 _MAGENTA = (255, 0, 255, 255)
+#: Such a function stands in for Pillow, and gets a file's path and bytes.
+Decode: TypeAlias = Callable[[Path, bytes], _parts.Image]
 
 
 class _Decoder(NamedTuple):
@@ -117,7 +119,9 @@ def palettes(resolver: Resolver) -> dict[str, Path]:
     return {name: path for name in names if (path := find(resolver, name))}
 
 
-def _as_shown(resolver: Resolver, path: Path) -> _parts.Image:
+def _as_shown(resolver: Resolver, path: Path, other: Decode | None = None) -> _parts.Image:
+    if other and _kind(path) in _pillow.EXTENSIONS:
+        return other(path, _files.read(path))
     if _kind(path) != ".plt":
         return decode(path)
     found = {name: decode(p) for name, p in palettes(resolver).items()}
@@ -238,8 +242,8 @@ def rgba_of(image: _parts.Image) -> _parts.Array:
 class _Decoding:
     """Gives a document's materials the pixels of their files, each of which is decoded once."""
 
-    def __init__(self, document: _parts.Document, resolver: Resolver) -> None:
-        self.document, self.resolver = document, resolver
+    def __init__(self, document: _parts.Document, resolver: Resolver, other: Decode | None) -> None:
+        self.document, self.resolver, self._other = document, resolver, other
         self.format = FORMATS[document.format]
         self.warnings: list[Message] = []
         self._indices: dict[Path, int | None] = {}
@@ -247,7 +251,7 @@ class _Decoding:
     def _index_of(self, path: Path, culprit: Culprit) -> int | None:
         if path not in self._indices:
             try:
-                image = _as_shown(self.resolver, path)
+                image = _as_shown(self.resolver, path, self._other)
                 self._indices[path] = len(self.document.images)
                 self.document.images.append(replace(image, origin=_parts.NONE))
             except Error as error:
@@ -284,12 +288,14 @@ class _Decoding:
                 return
 
 
-def with_decoded(handle: _core.Handle, source: Source) -> tuple[_core.Handle, list[Message]]:
+def with_decoded(
+    handle: _core.Handle, source: Source, other: Decode | None = None
+) -> tuple[_core.Handle, list[Message]]:
     """Returns the document with the pixels of each texture that we can decode, and warnings."""
     document = _core.to_parts(handle)
     resolver = Resolver(source.path.parent, source.search)
     warnings = _follow_links(document, resolver)
-    decoding = _Decoding(document, resolver)
+    decoding = _Decoding(document, resolver, other)
     for model in document.models:
         if decoding.format.guesses_skin and not model.materials:
             decoding.guess_skin(model)

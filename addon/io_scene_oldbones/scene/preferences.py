@@ -94,7 +94,9 @@ class OLDBONES_OT_add_search_folder(Operator):
         return {"FINISHED"}
 
 
-def search_folders(context: Context, extra: str = "", source: Path | None = None) -> tuple[Path, ...]:
+def search_folders(
+    context: Context, extra: str = "", source: Path | None = None
+) -> tuple[Path, ...]:
     """Returns an operator's own folders, then those of the preferences, and then some games.
 
     Those are the games that a model's `source` file is in, and the ones ticked to be searched.

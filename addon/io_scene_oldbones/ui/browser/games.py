@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
-from bpy.types import Context, Event, FileHandler, Menu, Operator, OperatorProperties, UILayout, UIList
+from bpy.types import (
+    Context,
+    Event,
+    FileHandler,
+    Menu,
+    Operator,
+    OperatorProperties,
+    UILayout,
+    UIList,
+)
 
 from oldbones import Error
 

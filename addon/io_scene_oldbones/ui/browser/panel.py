@@ -209,7 +209,9 @@ class OLDBONES_PT_browser(Sidebar, Panel):
     def draw(self, context: Context) -> None:
         layout, shown = self.layout, shelf.current(context)
         if not shown:
-            text = "Add a game to see its models: Quake, Quake II, Neverwinter Nights or Tomb Raider."
+            text = (
+                "Add a game to see its models: Quake, Quake II, Neverwinter Nights or Tomb Raider."
+            )
             draw_text(layout, context, text)
             games.draw_offers(layout.column(), context, _MOST_OFFERS)
             return
