@@ -58,14 +58,17 @@ def _distinct(paths: Iterable[str]) -> dict[str, str]:
 
 
 def files_of(game: Game) -> tuple[list[Entry], list[Entry]]:
-    """Returns the files that are one model each, and then those that hold many."""
+    """Returns the files that are one model each, and then those that hold many.
+
+    A file that is only an animation has nothing to show, and is left out.
+    """
     models = game.models()
     many = sorted((each.name for each in models if holds_many(each.name)), key=str.lower)
     origins = _distinct(map(str, game.sources))
     single = [
         Entry(_label(name), name, _TITLES.get(kind) or f"{kind.title()}s", origins[str(source)])
         for name, kind, source in models
-        if not holds_many(name)
+        if not holds_many(name) and kind != "animation"
     ]
     single.sort(key=lambda entry: (entry.label.lower(), entry.name))
     return single, [Entry(end, name, "Other", end) for name, end in _distinct(many).items()]

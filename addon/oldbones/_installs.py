@@ -116,7 +116,7 @@ def _beamdog_shelves(client: Path) -> list[Path]:
 
 
 def _has_paks(folder: Path) -> bool:
-    return any(name.endswith(".pak") for name in _entries(folder))
+    return any(name.endswith((".pak", ".pk3", ".pkz")) for name in _entries(folder))
 
 
 def _quakes(folder: Path, edition: str = "") -> Iterator[Install]:
@@ -159,4 +159,4 @@ def find(places: Places | None = None) -> list[Install]:
             if folder in places.games or _LIKELY_NAME.search(folder.name):
                 for each in _installs_in(folder / inner, folder.name.removesuffix(".app"), places):
                     found.setdefault(_files.identity(each.path), each)
-    return sorted(found.values())
+    return sorted(found.values(), key=lambda each: each.name.split(":"))

@@ -30,7 +30,7 @@ class OldbonesPreferences(AddonPreferences):
         name="Thumbnails",
         description="About how large the browser shows each model",
         subtype="PIXEL",
-        default=88,
+        default=100,
         min=48,
         max=256,
     )

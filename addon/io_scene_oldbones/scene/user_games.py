@@ -4,12 +4,12 @@ from pathlib import Path
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, StringProperty
-from bpy.types import PropertyGroup
+from bpy.types import Context, PropertyGroup
 
 
-def _note_change(*_: object) -> None:
+def _note_change(_: PropertyGroup, context: Context) -> None:
     """Blender notices no change in a group, and so would not save the preferences."""
-    bpy.context.preferences.is_dirty = True
+    context.preferences.is_dirty = True
 
 
 class OldbonesPlace(PropertyGroup):

@@ -55,22 +55,22 @@ def _changed(context: Context) -> None:
     redraw(context)
 
 
-class _Picking(Reporting):
+class _Picking:
     """Has the user choose a folder, or a file in it."""
 
     bl_options = {"INTERNAL"}
 
-    def invoke(self, context: Context, _: Event) -> set[str]:
+    def invoke(self: Any, context: Context, _: Event) -> set[str]:
         if self.filepath:
             return self.execute(context)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def draw(self, _: Context) -> None:
+    def draw(self: Any, _: Context) -> None:
         for line in ("Go into the game's or mod's folder,", "or click an archive."):
             self.layout.label(text=line)
 
-    def picked(self) -> Path:
+    def picked(self: Any) -> Path:
         """Returns the path, once it is known to open."""
         from oldbones import _archives, _catalogue
 
@@ -83,7 +83,7 @@ class _Picking(Reporting):
         return path
 
 
-class OLDBONES_OT_add_game(_Picking):
+class OLDBONES_OT_add_game(_Picking, Reporting):
     """Add a game to the browser: the folder of an install or a mod, or an archive"""
 
     bl_idname = "oldbones.add_game"
@@ -142,7 +142,7 @@ class OLDBONES_OT_remove_game(Operator):
         return {"FINISHED"}
 
 
-class OLDBONES_OT_add_game_place(_Picking):
+class OLDBONES_OT_add_game_place(_Picking, Reporting):
     """Add a further archive or folder, such as a hak, whose files win over those of the game"""
 
     bl_idname = "oldbones.add_game_place"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # These are in Blender's units, the height of a button: the panel's margins with the tabs, all that
 # stands above the grid, and a line of a caption.
-_MARGINS, _HEAD, _CAPTION = 2.4, 7.6, 0.75
+_MARGINS, _HEAD, _CAPTION = 2.4, 7.8, 0.75
 _MOST_OFFERS = 12
 _Item = tuple[str, str, str]
 # Blender doesn't copy the texts of a menu's items, so they must live on here.
@@ -51,7 +51,7 @@ def _filter_menu(field: str, name: str, description: str, everything: str) -> An
     def values() -> list[str]:
         return ["", *sorted(counts(), key=lambda each: (each == "Other", each.lower()))]
 
-    def items(*_: object) -> list[_Item]:
+    def items(_: object, _context: Context) -> list[_Item]:
         found = counts()
         named = [(displayable(each), found[each]) for each in values()[1:]]
         own = [(each, each, f"Only these {count:,} models") for each, count in named]
@@ -112,6 +112,13 @@ class OldbonesBrowser(PropertyGroup):
     )
 
 
+def _draw_centred(layout: UILayout, text: str, icon: str = "NONE") -> UILayout:
+    line = layout.row()
+    line.alignment, line.scale_y = "CENTER", _CAPTION
+    line.label(text=text, icon=icon, translate=False)
+    return line
+
+
 def _draw_tile(cell: UILayout, entry: "Entry", tile: shelf.Tile | None, size: float) -> None:
     # A button shows only a small icon. So it gets no room of its own, and the picture lies over it.
     under = cell.column()
@@ -123,10 +130,14 @@ def _draw_tile(cell: UILayout, entry: "Entry", tile: shelf.Tile | None, size: fl
     if tile and tile.icon:
         cell.template_icon(tile.icon, scale=size)
         return
-    plain = cell.row()
-    plain.alignment, plain.scale_y = "CENTER", size
-    icon = "TIME" if not tile else "ERROR" if tile.problem else "EMPTY_AXIS"
-    plain.label(text="" if not tile else "Can't read" if tile.problem else "No faces", icon=icon)
+    icon, text = "TIME", ""
+    if tile:
+        icon, text = ("EMPTY_AXIS", "No faces") if tile.facts else ("ERROR", "Can't read")
+    plain = cell.column(align=True)
+    plain.ui_units_y = size
+    _draw_centred(plain, "").scale_y = max(size / 2 - 1, 0.01)
+    _draw_centred(plain, "", icon).scale_y = 1
+    _draw_centred(plain, text)
 
 
 def _draw_grid(layout: UILayout, context: Context, shown: shelf.Shelf, size: float) -> None:
@@ -139,10 +150,8 @@ def _draw_grid(layout: UILayout, context: Context, shown: shelf.Shelf, size: flo
         for entry in entries:
             cell = row.column(align=True)
             _draw_tile(cell, entry, shown.tiles.get(entry), size)
-            for text in (entry.label, entry.origin)[: 1 + has_notes]:
-                line = cell.row()
-                line.alignment, line.scale_y, line.active = "CENTER", _CAPTION, text is entry.label
-                line.label(text=shortened(context, displayable(text), spare), translate=False)
+            for at, text in enumerate((entry.label, entry.origin)[: 1 + has_notes]):
+                _draw_centred(cell, shortened(context, displayable(text), spare)).active = at == 0
         for _ in range(shown.columns - len(entries)):
             row.column().label()
 
@@ -180,6 +189,7 @@ def _draw_models(layout: UILayout, context: Context, shown: shelf.Shelf) -> None
     if shown.shown:
         _draw_pager(layout, context, shown)
         _draw_grid(layout, context, shown, size)
+        _draw_centred(layout, "Click a model to import it").active = False
     else:
         draw_text(layout, context, _why_empty(shown))
     if shown.work.problem:
@@ -203,7 +213,7 @@ class OLDBONES_PT_game_settings(Panel):
 
 
 class OLDBONES_PT_browser(Sidebar, Panel):
-    bl_label = "Click a Model to Import It"
+    bl_label = "Game Browser"
     bl_category = shelf.TAB
 
     def draw(self, context: Context) -> None:
