@@ -1,6 +1,8 @@
 """Defines a game of the user's, as the preferences keep it."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, StringProperty
@@ -12,12 +14,19 @@ def _note_change(_: PropertyGroup, context: Context) -> None:
     context.preferences.is_dirty = True
 
 
+def _make_absolute(place: Any, context: Context) -> None:
+    """Blender's file browser gives a path from the open .blend, which no other could follow."""
+    if place.path.startswith("//"):
+        place.path = os.path.abspath(bpy.path.abspath(place.path))  # noqa: PTH100
+    _note_change(place, context)
+
+
 class OldbonesPlace(PropertyGroup):
     path: StringProperty(
         name="Path",
         description="An archive or a folder, whose files win over those of the game",
         subtype="FILE_PATH",
-        update=_note_change,
+        update=_make_absolute,
     )
 
 
@@ -29,7 +38,7 @@ class OldbonesGame(PropertyGroup):
         name="Game",
         description="The folder of an install or a mod, or an archive",
         subtype="FILE_PATH",
-        update=_note_change,
+        update=_make_absolute,
     )
     more: CollectionProperty(type=OldbonesPlace)
     is_searched: BoolProperty(
@@ -42,4 +51,4 @@ class OldbonesGame(PropertyGroup):
     def places(self) -> tuple[Path, ...]:
         """Returns where its files are, the strongest first."""
         paths = (each.path for each in (*self.more, self))
-        return tuple(Path(bpy.path.abspath(path)).absolute() for path in paths if path)
+        return tuple(Path(path).absolute() for path in paths if path)

@@ -21,7 +21,7 @@ from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
 from ...scene import destinations, models, preferences, registry, scope, sources
 from ..panels import draw_text
-from . import outcome
+from . import into_archive, outcome
 from .base import Cancellable, Reporting
 from .file_dialog import ToFile, draw_option, unit_switch
 
@@ -44,7 +44,7 @@ IF_CHANGED = [
 _PASSED_ON = "units metres_per_unit fresh clip_source deform_only forward origin"
 _NOT_REPEATED = {"filepath", "filter_glob", "check_existing", "scope", "collection", "if_changed"}
 # These only show other properties in the dialog.
-_NOT_REPEATED |= {"file_type", "has_unit"}
+_NOT_REPEATED |= {"file_type", "has_unit", "archive"}
 _MOST_NAMED = 6
 
 
@@ -112,6 +112,7 @@ class ExportProperties(ToFile):
         precision=5,
     )
     has_unit: unit_switch()
+    archive: into_archive.option()
     fresh: BoolProperty(name="Re-encode All", description="Reuse none of the imported file's bytes")
     if_changed: EnumProperty(
         name="If Changed",
@@ -247,7 +248,8 @@ class Exporter(Cancellable):
 
     def steps(self, context: Context) -> Steps[None]:
         chosen = json.loads(json.dumps(self.as_keywords(), default=list))
-        return self.export(context, SimpleNamespace(**chosen), self)
+        chosen["filepath"] = into_archive.joined(chosen["filepath"], chosen["archive"])
+        yield from self.export(context, SimpleNamespace(**chosen), self)
 
 
 def _clips_written(export: "Export") -> int:

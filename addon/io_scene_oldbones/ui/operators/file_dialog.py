@@ -14,7 +14,7 @@ from oldbones import Error
 
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
-from ...scene.names import displayable
+from . import into_archive
 
 # A custom unit starts at so many metres, which is an inch.
 _FIRST_UNIT = 0.0254
@@ -121,6 +121,7 @@ class ToFile(ExportHelper):
             model = None
         last = destinations.last_with(model, type(self).bl_idname) if model else None
         path = last.path if last else self._first_path(model)
-        self._start_with((last.chosen() if last else {}) | {"filepath": displayable(str(path))})
+        place = into_archive.parted(path, "archive" in self.properties.bl_rna.properties)
+        self._start_with((last.chosen() if last else {}) | place)
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}

@@ -24,9 +24,10 @@ _PLAIN_SIZE = 256
 def find_palettes(context: Context) -> dict[str, Image]:
     """Loads the palettes from beside the model's file or the .blend, or from a search folder."""
     model = models.find_active(context)
-    folders = [sources.source_path(model.source).parent] if model and model.source else []
+    source = sources.source_path(model.source) if model and model.source else None
+    folders = [source.parent] if source else []
     folders += [Path(bpy.data.filepath).parent] if bpy.data.filepath else []
-    folders += preferences.search_folders(context)
+    folders += preferences.search_folders(context, source=source)
     found = _textures.palettes(resolver_for(folders[0], folders[1:])) if folders else {}
     loaded = {stored.image_record(each).get("file"): each for each in bpy.data.images}
     return {name: loaded.get(path.name) or images.from_file(path) for name, path in found.items()}
