@@ -32,9 +32,9 @@ _SAMPLES = [
 _ART = (".blend", ".glb", ".gltf", ".fbx", ".bvh")
 
 
-def _in_blender(archive, script, scratch, *arguments):
+def _in_blender(archive, script, scratch, *arguments, flags=()):
     results = scratch / "results.json"
-    command = [sys.executable, _IN_BLENDER, archive, HERE / script, results, *arguments]
+    command = [sys.executable, _IN_BLENDER, *flags, archive, HERE / script, results, *arguments]
     if subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
         sys.exit(f"{script} failed in Blender")
     return json.loads(results.read_text())
@@ -113,6 +113,10 @@ def _tables(options, scratch):
     yield "The library: ms of processor time", _titled(rows)
     if is_picked(only, "commands"):
         yield "Commands: by the wall clock", _titled(_commands(options.zip, scratch))
+    # It needs a window, and so is measured only when it is named.
+    if "browser" in only:
+        rows = _in_blender(options.zip, "browser.py", scratch, flags=["--window"])
+        yield "The browser with 30,000 models: by the wall clock", _titled(rows)
     if is_picked(only, "resampling"):
         yield "Resampling: ms of processor time", _titled(resampling.measure())
 

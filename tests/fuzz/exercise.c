@@ -19,6 +19,7 @@
 #include "image/pcx.h"
 #include "image/plt.h"
 #include "image/tga.h"
+#include "image/thumbnail.h"
 #include "mesh/split.h"
 
 enum { MOST_SECONDS = 5, EDITS = 7, GOALS = 4, CLIPS_TRIED = 4, LONGEST_CLIP_SECONDS = 20 };
@@ -108,6 +109,9 @@ static void show(ObJob *job, void *data) {
         const ObModel *model = &document->models.at[i];
         ObModel assembled = format->assemble ? format->assemble(job, document, model) : *model;
         show_model(job, &assembled);
+        if (i == 0) {
+            ob_thumbnail(job, document->images, &assembled, (ObSitting){.size = 2});
+        }
     }
 }
 

@@ -13,7 +13,16 @@ OPERATORS = [
     "import_scene.oldbones",
     *(f"export_scene.{name}" for name in dir(bpy.ops.export_scene) if "oldbones" in name),
 ]
-OF_ONE_CALL = {"filepath", "archive", "directory", "models", "clips", "slots", "collection", "if_changed"}
+OF_ONE_CALL = {
+    "filepath",
+    "archive",
+    "directory",
+    "models",
+    "clips",
+    "slots",
+    "collection",
+    "if_changed",
+}
 
 
 def another(definition, value):
