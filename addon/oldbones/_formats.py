@@ -26,6 +26,8 @@ class Format(NamedTuple):
     saved_as: str
     #: A file holds several models.
     holds_many: bool
+    #: It is for modern engines, and takes any game's models with their looks and behaviour.
+    remasters: bool
     #: A file is one clip, without meshes.
     is_only_clip: bool
     #: Faces may have four corners.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from . import _archives, _files, _layers, _model_kinds
 from ._document import Document, load
 from ._errors import ArgumentError, Error, about, file_error, printable
+from ._formats import USUAL_EXTENSIONS
 from ._listing import is_apple_double
 from ._messages import Message, coded
 from ._resolver import Layer, Resolver
@@ -89,7 +90,7 @@ class Contents:
         found.pop("", None)
         return found
 
-    def models(self, extensions: Iterable[str] = _model_kinds.EXTENSIONS) -> list[GameModel]:
+    def models(self, extensions: Iterable[str] = USUAL_EXTENSIONS) -> list[GameModel]:
         winners, ends = self.winners(), tuple(extensions)
         models = (
             GameModel(name, _model_kinds.kind_of(key, winners), layer)
@@ -151,12 +152,12 @@ class Game:
             raise ArgumentError(f"expected a file's name, not {type(name).__name__}")
         resolver, steps = Resolver(Path()), _archives.steps_of(name)
         for layer in self._contents.layers if not _archives.leads_outside(name) else ():
-            if found := _archives.member_at(layer.joinpath(*steps)):
+            if os.path.isdir(layer):
+                if (path := resolver.below(layer, steps)) and os.path.isfile(path):
+                    return path
+            elif found := _archives.member_at(layer.joinpath(*steps)):
                 stored = _archives.steps_of(found[0].names[found[1]])
                 return layer.joinpath(*stored[-len(steps) :])
-            path = resolver.below(layer, steps) if os.path.isdir(layer) else None
-            if path and os.path.isfile(path):
-                return path
         raise self._missing(name)
 
     def read(self, name: str) -> bytes:

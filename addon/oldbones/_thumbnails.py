@@ -82,7 +82,7 @@ class Thumbnails:
                 warnings = []
                 # A wad or a level has its textures within it.
                 if not FORMATS[_core.format_name(handle)].holds_many:
-                    handle, warnings = _textures.with_decoded(handle, source, self._decode)
+                    handle, warnings = _textures.with_decoded(handle, source, other=self._decode)
             digests = {question: _records.digest(each) for question, each in observations.items()}
             self._last = _Read(path, Contents(handle, warnings), Observations(digests))
         return self._last

@@ -42,9 +42,9 @@ def _install(root):
 
 def _timed(draw):
     def timed(self, context):
-        start = time.perf_counter()
+        start = time.thread_time()
         draw(self, context)
-        draws.append(1000 * (time.perf_counter() - start))
+        draws.append(1000 * (time.thread_time() - start))
 
     return timed
 

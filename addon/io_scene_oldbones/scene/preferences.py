@@ -8,6 +8,8 @@ import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Context, Event, Operator, UILayout
 
+from oldbones import Error
+
 from .names import displayable
 from .user_games import OldbonesGame
 
@@ -41,7 +43,14 @@ class OldbonesPreferences(AddonPreferences):
             draw(self.layout, context)
 
 
+def are_kept(context: Context) -> bool:
+    """Tells whether there are any. A script can turn the extension on without them."""
+    return _ROOT in context.preferences.addons
+
+
 def own(context: Context) -> Any:
+    if not are_kept(context):
+        raise Error("oldbones has no preferences; turn it on in Edit > Preferences > Add-ons")
     return context.preferences.addons[_ROOT].preferences
 
 
@@ -51,7 +60,7 @@ def active_index(context: Context) -> int:
 
 def active_game(context: Context) -> Any:
     """Returns the game that the browser shows, or None if there are none."""
-    games = own(context).games
+    games = own(context).games if are_kept(context) else ()
     return games[active_index(context)] if games else None
 
 
@@ -118,5 +127,5 @@ def draw_search_folders(layout: UILayout, context: Context, text: str = "") -> N
 
 
 def draw_searched_games(layout: UILayout, context: Context) -> None:
-    for game in own(context).games:
+    for game in own(context).games if are_kept(context) else ():
         layout.prop(game, "is_searched", text=f"Search {game.name}", translate=False)

@@ -3,6 +3,7 @@
 import shutil
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -146,7 +147,7 @@ def test_a_model_goes_back_into_a_mods_archive_but_is_never_aimed_at_the_games(t
     pak = put(base.parent / "mod/pak0.pak", {"progs/knight.mdl": knight, "note.txt": b"stays"})
     add(pak.parent)
     bpy.ops.oldbones.import_from_game(name="progs/knight.mdl")
-    dialog = into_archive.parted(pak / "progs/knight.mdl", True)
+    dialog = into_archive.parted(pak / "progs/knight.mdl")
     assert dialog == {"filepath": str(pak.with_name("knight.mdl")), "archive": "pak0.pak/progs"}
     versions = {knight}
     for run in (lambda: GAMES["quake"].operator(**dialog), bpy.ops.oldbones.export_again):
@@ -156,8 +157,7 @@ def test_a_model_goes_back_into_a_mods_archive_but_is_never_aimed_at_the_games(t
     assert len(versions) == 3
     assert list(files_in(pak.parent)) == ["pak0.pak"]
     assert oldbones.open_game(pak).read("note.txt") == b"stays"
-    stock = into_archive.parted(base / "pak0.pak/progs/knight.mdl", True)
-    assert stock == {"filepath": str(Path(bpy.path.abspath("//"), "knight.mdl"))}
-    for archive, reason in (("pak0.pak/progs", "game's own"), ("progs", "expected a name")):
-        with pytest.raises(RuntimeError, match=reason):
-            GAMES["quake"].operator(filepath=str(base / "knight.mdl"), archive=archive)
+    stock = into_archive.parted(base / "pak0.pak/progs/knight.mdl")
+    assert stock == {"filepath": str(Path(bpy.path.abspath("//"), "knight.mdl")), "archive": ""}
+    aimed = SimpleNamespace(filepath=dialog["filepath"])
+    assert into_archive.suggestions(aimed, bpy.context, "") == ["pak0.pak", "pak0.pak/progs"]

@@ -14,8 +14,8 @@ OPERATORS = [
     *(f"export_scene.{name}" for name in dir(bpy.ops.export_scene) if "oldbones" in name),
 ]
 OF_ONE_CALL = {
-    "filepath",
     "archive",
+    "filepath",
     "directory",
     "models",
     "clips",

@@ -105,7 +105,7 @@ class OLDBONES_OT_import_from_game(Reporting):
     @classmethod
     def description(cls, context: Context, properties: OperatorProperties) -> str:
         shown = shelf.current(context)
-        for entry in shown.shown if shown else ():
+        for entry in (*shown.shown, *shown.tiles) if shown else ():
             if (displayable(entry.name), entry.model) == (properties.name, properties.model):
                 tile = shown.tiles.get(entry)
                 lines = [entry.label, f"{entry.name}, from {entry.origin}"]

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from oldbones._catalogue import Entry
 
 # These are in Blender's units, the height of a button: the panel's margins with the tabs, all that
-# stands above the grid, and a line of a caption.
-_MARGINS, _HEAD, _CAPTION = 2.4, 7.8, 0.75
+# stands around the grid, a line of a caption, and the box that tells of a damaged archive.
+_MARGINS, _HEAD, _CAPTION, _PROBLEM = 2.4, 7.8, 0.75, 5
 _MOST_OFFERS = 12
 _Item = tuple[str, str, str]
 # Blender doesn't copy the texts of a menu's items, so they must live on here.
@@ -182,6 +182,7 @@ def _why_empty(shown: shelf.Shelf) -> str:
 def _draw_models(layout: UILayout, context: Context, shown: shelf.Shelf) -> None:
     unit = 20 * context.preferences.system.ui_scale
     width, height = context.region.width / unit - _MARGINS, context.region.height / unit - _HEAD
+    height -= _PROBLEM if shown.work.problem else 0
     columns = max(round(width / preferences.own(context).thumbnail_size * 20), 1)
     size = max(width / columns - 0.4, 1)
     captions = 1 + (shown.work.catalogue.has_libraries and not shown.origin)
@@ -215,6 +216,10 @@ class OLDBONES_PT_game_settings(Panel):
 class OLDBONES_PT_browser(Sidebar, Panel):
     bl_label = "Game Browser"
     bl_category = shelf.TAB
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return preferences.are_kept(context)
 
     def draw(self, context: Context) -> None:
         layout, shown = self.layout, shelf.current(context)

@@ -69,7 +69,9 @@ class Shelf:
         self.shown = wanted[:size]
         for entry in filter(self.tiles.__contains__, wanted):
             self.tiles.move_to_end(entry)
-        self.work.want([entry for entry in wanted if entry not in self.tiles])
+        # A view that lacks nothing must not cancel what a second one has asked for.
+        if missing := [entry for entry in wanted if entry not in self.tiles]:
+            self.work.want(missing)
         if self.work.is_busy and not bpy.app.timers.is_registered(hand_over):
             bpy.app.timers.register(hand_over, first_interval=_PAUSE, persistent=True)
 

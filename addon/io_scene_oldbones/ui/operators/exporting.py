@@ -21,9 +21,9 @@ from ...blender.edit_mode import outside_edit_mode
 from ...blender.steps import Steps, finish
 from ...scene import destinations, models, preferences, registry, scope, sources
 from ..panels import draw_text
-from . import into_archive, outcome
+from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import ToFile, draw_option, unit_switch
+from .file_dialog import ToFile, draw_option, target_of, unit_switch
 
 if TYPE_CHECKING:
     from oldbones._saving import Save
@@ -112,7 +112,6 @@ class ExportProperties(ToFile):
         precision=5,
     )
     has_unit: unit_switch()
-    archive: into_archive.option()
     fresh: BoolProperty(name="Re-encode All", description="Reuse none of the imported file's bytes")
     if_changed: EnumProperty(
         name="If Changed",
@@ -191,6 +190,8 @@ class Exporter(Cancellable):
 
         if not chosen.filepath:
             raise Error("it needs a filepath")
+        if chosen.archive:
+            chosen.filepath, chosen.archive = str(target_of(chosen)), ""
         with outside_edit_mode(context):
             model = scope.find(context, chosen.scope, chosen.collection)
             options = Options(
@@ -248,8 +249,7 @@ class Exporter(Cancellable):
 
     def steps(self, context: Context) -> Steps[None]:
         chosen = json.loads(json.dumps(self.as_keywords(), default=list))
-        chosen["filepath"] = into_archive.joined(chosen["filepath"], chosen["archive"])
-        yield from self.export(context, SimpleNamespace(**chosen), self)
+        return self.export(context, SimpleNamespace(**chosen), self)
 
 
 def _clips_written(export: "Export") -> int:

@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, UILayout
 from bpy_extras.io_utils import ExportHelper
 
-from oldbones import Error
+from oldbones import Error, _archives
 from oldbones._formats import FORMATS
 
 from ...scene import destinations, models, registry, scope, sources
@@ -82,6 +82,18 @@ def draw_option(layout: UILayout, operator: Any, name: str) -> None:
         layout.prop(operator, name)
 
 
+def target_of(chosen: Any) -> Path:
+    """Returns the path that an export's `filepath` and `archive` stand for."""
+    path = Path(bpy.path.abspath(chosen.filepath))
+    if not chosen.archive.strip():
+        return path
+    target = path.parent / bpy.path.abspath(chosen.archive.strip()) / path.name
+    if not _archives.split(target):
+        kinds = ", ".join(_archives.NEW_FORMATS)
+        raise Error(f'Into Archive names no archive; "{chosen.archive}" has none of {kinds}')
+    return target
+
+
 class ToFile(ExportHelper):
     # Blender's own property would be in presets, and choosing one would aim at another file.
     filepath: StringProperty(
@@ -90,6 +102,13 @@ class ToFile(ExportHelper):
         maxlen=1024,
         subtype="FILE_PATH",
         options={"SKIP_PRESET"},
+    )
+    # Blender's file browser can't enter an archive, so that part of the path has its own field.
+    archive: StringProperty(
+        name="Into Archive",
+        description="A PAK, PK3 or HAK in this folder, and the folder in it, as in pak1.pak/progs",
+        search=into_archive.suggestions,
+        options={"SKIP_SAVE", "SKIP_PRESET"},
     )
 
     def _first_path(self, model: SceneModel | None) -> Path:
@@ -124,7 +143,6 @@ class ToFile(ExportHelper):
             model = None
         last = destinations.last_with(model, type(self).bl_idname) if model else None
         path = last.path if last else self._first_path(model)
-        place = into_archive.parted(path, "archive" in self.properties.bl_rna.properties)
-        self._start_with((last.chosen() if last else {}) | place)
+        self._start_with((last.chosen() if last else {}) | into_archive.parted(path))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
