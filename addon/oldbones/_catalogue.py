@@ -47,7 +47,7 @@ def _label(name: str) -> str:
 
 
 def _distinct(paths: Iterable[str]) -> dict[str, str]:
-    """Returns each path's last name, with as many folders as it takes to tell it from the others."""
+    """Returns each path's last name, with as many folders as tell it from the others."""
     steps = {path: path.replace("\\", "/").split("/") for path in paths}
     found: dict[str, str] = {}
     for depth in range(1, max(map(len, steps.values()), default=0) + 1):

@@ -118,7 +118,7 @@ def assemble(document: Handle, model: int, /) -> _parts.Model:
     """Returns the meshes and materials that the game shows, or none if they are the model's own."""
 
 def thumbnail(document: Handle, model: int, clip: int, size: int, /) -> _parts.Image:
-    """Draws the model as the clip starts, or at rest if it has no such clip, in a square of RGBA."""
+    """Draws the model as the clip starts, or at rest if it has no such clip, as RGBA."""
 
 def check(document: Handle, options: _parts.Attributes, /) -> list[_parts.Finding]:
     """Returns what the document's game would get wrong."""

@@ -106,7 +106,7 @@ def _text(path: Path) -> str:
 def _steam_shelves(steam: Path) -> Iterator[Path]:
     texts = (_text(steam / each / "libraryfolders.vdf") for each in ("config", "steamapps"))
     libraries = [re.sub(r"\\(.)", r"\1", each) for each in _LIBRARY.findall("".join(texts))]
-    return (Path(each, "steamapps/common") for each in (steam, *libraries))
+    return (each / "steamapps/common" for each in (steam, *map(Path, libraries)))
 
 
 def _beamdog_shelves(client: Path) -> list[Path]:
@@ -147,7 +147,7 @@ def _installs_in(folder: Path, name: str, places: Places) -> Iterator[Install]:
 
 
 def find(places: Places | None = None) -> list[Install]:
-    """Returns the installed games and their mods. Nothing that is wrong with a folder is an error."""
+    """Returns the installed games and their mods. A folder that can't be read has none."""
     places = places or usual_places(sys.platform, Path.home())
     shelves = [shelf for steam in places.steam for shelf in _steam_shelves(steam)]
     shelves += places.shelves + _beamdog_shelves(places.beamdog)

@@ -19,6 +19,7 @@ from ._errors import MissingError, printable
 from ._formats import FORMATS
 from ._game import Game
 from ._loading import Source
+from ._messages import Message
 from ._observing import Observations, Question
 from ._resolver import Resolver
 
@@ -79,7 +80,7 @@ class Thumbnails:
             with _observing.into(observations := Observations()):
                 source = Source.at(path, self._game.sources)
                 handle = _core.skim(source.data, path.name, source.companions)
-                warnings = []
+                warnings: list[Message] = []
                 # A wad or a level has its textures within it.
                 if not FORMATS[_core.format_name(handle)].holds_many:
                     handle, warnings = _textures.with_decoded(handle, source, other=self._decode)

@@ -5,6 +5,7 @@ import struct
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -56,7 +57,7 @@ async def _wait_for(condition):
     while not condition(shelf.current(bpy.context)):
         await loop.settle(1)
         times.append(time.perf_counter())
-    turns = [1000 * (end - start) for start, end in zip(times, times[1:], strict=False)]
+    turns = [1000 * (end - start) for start, end in pairwise(times)]
     return {"ms": sum(turns, 0.0), "Longest pause": max(turns, default=0.0)}
 
 

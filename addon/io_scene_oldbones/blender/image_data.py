@@ -100,7 +100,7 @@ def pixels_of(image: Image) -> _parts.Array:
 
 
 def glimpse(path: Path, data: bytes) -> _parts.Image:
-    """Decodes an image file to a small size. The .blend file and its undo steps see nothing of it."""
+    """Decodes an image file to a small size. The .blend and its undo see nothing of it."""
     with bpy.data.temp_data() as apart:
         image = apart.images.new("glimpse", 1, 1)
         if data:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
@@ -75,7 +75,7 @@ class OLDBONES_OT_scroll_game(Operator):
 def wheel_keys() -> Iterator[None]:
     """Has the mouse wheel scroll the browser. Over any other panel it does what it did."""
     keys = bpy.context.window_manager.keyconfigs.addon
-    keymap = keys.keymaps.new(name="View2D Buttons List") if keys else None
+    keymap: Any = keys.keymaps.new(name="View2D Buttons List") if keys else None
     items = []
     for key, by in (("WHEELUPMOUSE", -1), ("WHEELDOWNMOUSE", 1)) if keymap else ():
         items.append(keymap.keymap_items.new(OLDBONES_OT_scroll_game.bl_idname, key, "PRESS"))
@@ -104,11 +104,12 @@ class OLDBONES_OT_import_from_game(Reporting):
 
     @classmethod
     def description(cls, context: Context, properties: OperatorProperties) -> str:
-        shown = shelf.current(context)
-        for entry in (*shown.shown, *shown.tiles) if shown else ():
+        if not (shown := shelf.current(context)):
+            return ""
+        for entry in (*shown.shown, *shown.tiles):
             if (displayable(entry.name), entry.model) == (properties.name, properties.model):
                 tile = shown.tiles.get(entry)
-                lines = [entry.label, f"{entry.name}, from {entry.origin}"]
+                lines = [f"{entry.model or entry.name}, from {entry.origin}"]
                 lines += filter(None, (tile.facts, tile.problem) if tile else ())
                 lines += [] if tile and tile.problem and not tile.facts else ["Click to import it"]
                 return "\n".join(printable(displayable(line)) for line in lines)

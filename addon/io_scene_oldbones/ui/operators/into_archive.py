@@ -26,7 +26,7 @@ def _can_change(archive: Path) -> bool:
 
 
 def suggestions(chosen: Any, _: Context, _text: str) -> list[str]:
-    """Returns the mods' archives in the dialog's folder, and their folders that hold such models."""
+    """Returns the mods' archives in the dialog's folder, and their folders with such models."""
     path, found = Path(bpy.path.abspath(chosen.filepath)), []
     with suppress(OSError, Error):
         for each in sorted(path.parent.iterdir()):
