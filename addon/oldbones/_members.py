@@ -49,7 +49,12 @@ def _inflated(member: Member, data: bytes, window: int) -> bytes:
 
 
 def _from_zstd(member: Member, data: bytes) -> bytes:
-    import zstandard
+    try:
+        import zstandard
+    except ImportError:  # The Blender of some Linux distributions lacks it.
+        raise UnknownFormatError(
+            "it is compressed with zstd; install Python's package zstandard to read it"
+        ) from None
 
     try:
         with zstandard.ZstdDecompressor().stream_reader(data) as stream:

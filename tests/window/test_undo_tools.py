@@ -262,6 +262,7 @@ TOOLS = {
 }
 # These need more than a row. Each has the test of this folder that undoes it.
 ELSEWHERE = {
+    "oldbones.import_from_game": "test_a_model_is_found_and_imported_as_one_step",
     "import_scene.oldbones": "test_importing",
     "oldbones.carry_edit": "test_a_carry_is_one_step_and_is_redone_with_other_settings",
     "oldbones.select_culprit": "test_a_links_warning_selects_its_row",
@@ -272,6 +273,8 @@ ELSEWHERE = {
 NO_STEP = {
     *(f"export_scene.oldbones_{each.exporter}" for each in GAMES.values()),
     "export_scene.oldbones_modern",
+    *(f"oldbones.{verb}_game{end}" for verb in ("add", "remove") for end in ("", "_place")),
+    *("oldbones.browse", "oldbones.refresh_game", "oldbones.scroll_game"),
     "oldbones.add_search_folder",
     "oldbones.check",
     "oldbones.clear_report",
