@@ -217,12 +217,13 @@ class OLDBONES_PT_browser(Sidebar, Panel):
     bl_label = "Game Browser"
     bl_category = shelf.TAB
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return preferences.are_kept(context)
-
     def draw(self, context: Context) -> None:
         layout, shown = self.layout, shelf.current(context)
+        if not preferences.are_kept(context):
+            draw_text(
+                layout, context, "Turn oldbones on in the preferences, which keep your games."
+            )
+            return
         if not shown:
             text = (
                 "Add a game to see its models: Quake, Quake II, Neverwinter Nights or Tomb Raider."
