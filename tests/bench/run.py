@@ -122,7 +122,7 @@ def _tables(options, scratch):
     # It needs a window, and so is measured only when it is named.
     if "browser" in only:
         rows = _in_blender(options.zip, "browser.py", scratch, flags=["--window"])
-        yield "The browser with 30,000 models: by the wall clock", _titled(rows)
+        yield "The browser with 30,000 models", _titled(rows)
     if is_picked(only, "resampling"):
         yield "Resampling: ms of processor time", _titled(resampling.measure())
 
