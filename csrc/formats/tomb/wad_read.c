@@ -43,7 +43,7 @@ static const uint8_t *items_at(ObJob *job, const TombWad *wad, WadSection sectio
                 "byte %zu: expected %zu %s from number %zu on, but there are %zu; it is damaged",
                 offset_of(wad, owner), count, wad_section_names[section], first, total);
     }
-    return count > 0 ? &wad->sections[section].at[first * size] : NULL;
+    return &wad->sections[section].at[count > 0 ? first * size : 0];
 }
 
 static void read_meshes(ObJob *job, const TombWad *wad, const WadDialect *dialect,
