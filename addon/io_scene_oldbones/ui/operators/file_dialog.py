@@ -15,7 +15,7 @@ from oldbones._formats import FORMATS
 
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
-from ...scene.names import displayable
+from . import into_archive
 
 # A custom unit starts at so many metres, which is an inch.
 _FIRST_UNIT = 0.0254
@@ -94,14 +94,6 @@ def target_of(chosen: Any) -> Path:
     return target
 
 
-def _for_browser(path: Path) -> dict[str, str]:
-    """Returns the properties for which `target_of` gives that path."""
-    inside = _archives.split(path)
-    folder = inside.archive.parent if inside else path.parent
-    archive = path.parent.relative_to(folder).as_posix() if inside else ""
-    return {"filepath": displayable(str(folder / path.name)), "archive": displayable(archive)}
-
-
 class ToFile(ExportHelper):
     # Blender's own property would be in presets, and choosing one would aim at another file.
     filepath: StringProperty(
@@ -115,6 +107,7 @@ class ToFile(ExportHelper):
     archive: StringProperty(
         name="Into Archive",
         description="A PAK, PK3 or HAK in this folder, and the folder in it, as in pak1.pak/progs",
+        search=into_archive.suggestions,
         options={"SKIP_SAVE", "SKIP_PRESET"},
     )
 
@@ -150,6 +143,6 @@ class ToFile(ExportHelper):
             model = None
         last = destinations.last_with(model, type(self).bl_idname) if model else None
         path = last.path if last else self._first_path(model)
-        self._start_with((last.chosen() if last else {}) | _for_browser(path))
+        self._start_with((last.chosen() if last else {}) | into_archive.parted(path))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
