@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _parts
+from oldbones import _parts, _textures
 
 from ..blender import baking, image_data, maps, shaders
 from ..blender.maps import Map
@@ -173,4 +173,8 @@ def read_maps(exporting: ExportContext, shown: Sequence[ShownMaterial]) -> list[
                 found.append(
                     _parts.Material(name=name, images=np.array([index]), attributes=attributes)
                 )
+    # Blender names an image after its file, with the extension.
+    for index, image in enumerate(exporting.images):
+        if _textures.is_image_file(image.name):
+            exporting.images[index] = replace(image, name=Path(image.name).stem)
     return found

@@ -6,6 +6,7 @@
 #include "base/vectors.h"
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/to_document.h"
+#include "mesh/creases.h"
 
 /* These are further blend modes of a .wad2. The first games filter no textures. */
 enum { SCREEN = 9, LIGHTEN = 10, ALPHA_BLEND = 11, LAST_UNFILTERED_GAME = 2, SECTOR = 1024 };
@@ -20,7 +21,7 @@ static void describe_materials(ObRemaster *remaster) {
         bool adds = mode == TOMB_ADDITIVE || mode == SCREEN || mode == LIGHTEN;
         look->blending = adds ? OB_ADDITIVE : mode == ALPHA_BLEND ? OB_BLENDED : OB_CUT_OUT;
         look->is_two_sided = ob_get_int(attributes, TOMB_ATTR_TWO_SIDED, 0);
-        look->has_vertex_colours = ob_get_int(attributes, TOMB_ATTR_SHADED, 0);
+        look->has_vertex_colours = false;
         look->is_pixelated =
             ob_get_int(model->attributes, TOMB_ATTR_GAME, TOMB_TR4) <= LAST_UNFILTERED_GAME;
         look->is_on_page = true;
@@ -69,15 +70,21 @@ static void describe_spheres(ObRemaster *remaster) {
     }
 }
 
-/* A mesh that is lit by its colours has no normals, and would look rounded with smooth ones. */
-static void flatten_shaded_meshes(ObJob *job, ObModel *model) {
+/* A mesh that is lit by its colours alone has no normals, and would look rounded with smooth ones.
+ */
+static void describe_shades(ObRemaster *remaster) {
+    ObModel *model = &remaster->model;
     for (ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count; mesh++) {
-        if (ob_layer_floats(mesh, "normal", OB_PER_CORNER, 3).count == 0 &&
-            ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0 &&
-            ob_layer_values(mesh, "smoothing", OB_PER_FACE).count == 0) {
+        if (ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count == 0) {
+            continue;
+        }
+        for (size_t face = 0; face < ob_face_count(mesh); face++) {
+            remaster->looks.at[ob_material_of(mesh, face)].has_vertex_colours = true;
+        }
+        if (ob_corner_normals(remaster->job, mesh).count == 0) {
             ObLayer flat = {.name = "smoothing", .domain = OB_PER_FACE};
-            OB_NEW(job, flat.values, ob_face_count(mesh));
-            OB_APPEND(job, mesh->layers, flat);
+            OB_NEW(remaster->job, flat.values, ob_face_count(mesh));
+            OB_APPEND(remaster->job, mesh->layers, flat);
         }
     }
 }
@@ -165,7 +172,7 @@ void tomb_remaster(ObRemaster *remaster) {
     ObModel *model = &remaster->model;
     describe_materials(remaster);
     describe_spheres(remaster);
-    flatten_shaded_meshes(remaster->job, model);
+    describe_shades(remaster);
     describe_model(remaster);
     for (size_t i = 0; i < model->clips.count; i++) {
         tomb_remaster_clip(remaster, i);

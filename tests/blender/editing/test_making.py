@@ -10,6 +10,7 @@ from every_game import active, select
 from snapshot import snapshot
 
 import oldbones
+from support.gltf import Gltf
 from support import KNIGHT_MD2
 from support.tomb import CRYPT, parts_of
 
@@ -265,6 +266,7 @@ def test_the_clip_tools_take_the_other_objects_along(turret, tmp_path):
     assert list(clips_of(exported("QUAKE2", tmp_path))) == ["back"]
 
 
-def test_objects_that_move_are_not_sent_to_gltf(turret, tmp_path):
+def test_objects_that_move_are_sent_to_gltf_but_not_to_fbx(turret, tmp_path):
+    assert Gltf(scene.export(tmp_path / "a.glb", "modern")).channels("fire")
     with pytest.raises(RuntimeError, match="moves as objects"):
-        bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "a.glb"))
+        bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "a.fbx"))

@@ -14,16 +14,7 @@ FPS = 30
 def load(path):
     scene.clear()
     scene.set_fps(FPS)
-    bpy.ops.import_scene.gltf(filepath=str(path), disable_bone_shape=True)
-
-
-def play(name):
-    """Gives each object its Action of that clip. One that the clip doesn't key goes to rest."""
-    for owner in (*bpy.data.objects, *bpy.data.shape_keys):
-        if data := owner.animation_data:
-            data.action = None
-            for track in data.nla_tracks:
-                track.mute, track.is_solo = track.name != name, False
+    bpy.ops.import_scene.gltf(filepath=str(path), bone_heuristic="TEMPERANCE")
 
 
 def points(seconds):

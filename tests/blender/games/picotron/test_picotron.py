@@ -160,7 +160,7 @@ def test_timing_tools(tmp_path):
 
 def test_sprites_are_not_sent_to_modern_engines(tmp_path):
     scene.load(ROBOT)
-    with pytest.raises(RuntimeError, match="swaps sprites"):
+    with pytest.raises(RuntimeError, match="made of sprites"):
         scene.export(tmp_path / "robot.glb", "modern")
 
 

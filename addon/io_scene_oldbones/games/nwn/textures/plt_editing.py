@@ -13,7 +13,7 @@ from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
 
 from ....blender import baking, bulk, compat, image_data, maps, shaders, undo
-from ....exporter.materials import bake_size
+from ....exporter.looks import bake_size
 from ....scene import images, models, preferences, sources, stored
 from ....scene.names import without_number
 from . import plt
