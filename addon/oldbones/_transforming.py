@@ -8,6 +8,7 @@ from . import _core, _links, _parts
 from ._draft import ModelDraft
 from ._errors import ArgumentError, CantHoldError
 from ._formats import FORMATS
+from ._matrices import matrix_of, quaternion_of, turning
 from ._parts import Array, Channel, Interpolation
 
 # These settings are lengths, or speeds.
@@ -20,27 +21,6 @@ _LENGTHS = {
 # Tomb Raider's command of this number moves the model by its operands.
 _SET_POSITION = 1
 _LIGHT_ROW = 5
-
-
-def _matrix(axes: Array, offset: Array | float = 0) -> Array:
-    matrix = np.identity(4)
-    matrix[:3, :3], matrix[:3, 3] = axes, offset
-    return matrix
-
-
-def _quaternion(axes: Array) -> Array:
-    """Returns a rotation as x, y, z, w. It is the vector that this form takes furthest."""
-    form = np.empty((4, 4))
-    form[:3, :3], form[3, 3] = axes + axes.T - np.trace(axes) * np.identity(3), np.trace(axes)
-    form[3, :3] = form[:3, 3] = (axes - axes.T)[[2, 0, 1], [1, 2, 0]]
-    vector = np.linalg.eigh(form)[1][:, -1]
-    return np.asarray(vector if vector[3] >= 0 else -vector)
-
-
-def _turning(rotation: Array) -> Array:
-    """Returns the matrix that turns a quaternion further by that one."""
-    x, y, z, w = rotation
-    return np.array([[w, -z, y, x], [z, w, -x, y], [-y, x, w, z], [-x, -y, -z, w]])
 
 
 def _map_channel(
@@ -119,10 +99,10 @@ def _scale_lengths(model: _parts.Model, size: float) -> None:
 
 def _change_axes(model: _parts.Model, axes: Array, size: float) -> None:
     """Turns, mirrors and scales the space of every node alike."""
-    matrix, every = _matrix(axes * size), set(range(len(model.nodes)))
+    matrix, every = matrix_of(axes * size), set(range(len(model.nodes)))
     _map_channel(model, every, Channel.TRANSLATION, axes * size)
     if not np.array_equal(axes, np.identity(3)):
-        _map_channel(model, every, Channel.ROTATION, _matrix(axes * np.sign(np.linalg.det(axes))))
+        _map_channel(model, every, Channel.ROTATION, matrix_of(axes * np.sign(np.linalg.det(axes))))
     for mesh in model.meshes:
         _move_mesh(mesh, matrix)
         _map_binds(mesh, matrix, np.linalg.inv(matrix))
@@ -142,10 +122,10 @@ def _carry(model: _parts.Model, game: str, axes: Array, offset: Array) -> None:
     above, tops = _tops(model, game)
     _map_channel(model, tops, Channel.TRANSLATION, axes, offset)
     if not np.array_equal(axes, np.identity(3)):
-        _map_channel(model, tops, Channel.ROTATION, _turning(_quaternion(axes)))
+        _map_channel(model, tops, Channel.ROTATION, turning(quaternion_of(axes)))
     for mesh in (each for each in model.meshes if each.node in (above, _parts.NONE)):
-        _move_mesh(mesh, _matrix(axes, offset))
-        _map_binds(mesh, np.identity(4), np.linalg.inv(_matrix(axes, offset)))
+        _move_mesh(mesh, matrix_of(axes, offset))
+        _map_binds(mesh, np.identity(4), np.linalg.inv(matrix_of(axes, offset)))
 
 
 def _shift_root_keys(model: _parts.Model, offset: Array) -> None:

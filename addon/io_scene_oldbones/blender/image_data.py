@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _core, _files, _parts
+from oldbones import _colours, _core, _files, _parts
 
 
 def path_of(image: Image) -> Path | None:
@@ -30,33 +30,15 @@ def shows_file(image: Image, path: Path | None) -> bool:
     return bool(own and path and _files.is_same(own, path))
 
 
-def to_srgb(linear: _parts.Array) -> _parts.Array:
-    linear = linear.clip(0, 1)
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-
-
-def to_linear(srgb: _parts.Array) -> _parts.Array:
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
-
-
 def grey_of(rgba: _parts.Array) -> _parts.Array:
     """Returns the one number that a shader makes of each colour."""
     return rgba[..., :3] @ np.array((0.2126, 0.7152, 0.0722), np.float32)
 
 
-def tinted(pixels: _parts.Array, tint: tuple[float, ...]) -> _parts.Array:
-    """Returns bytes of sRGB and alpha with their linear colours multiplied."""
-    linear = to_linear(np.arange(256) / 255)
-    levels = (to_srgb(np.outer(tint, linear)) * 255 + 0.5).astype(np.uint8)
-    height, width = pixels.shape[:2]
-    image = _parts.Image(name="", width=width, height=height, pixels=pixels)
-    return _core.with_levels(image, levels.tobytes()).pixels.reshape(pixels.shape)
-
-
 def as_bytes(rgba: _parts.Array, is_linear: bool) -> _parts.Array:
     """Returns Blender's rows of floats as bytes of sRGB and alpha, the top row first."""
     if is_linear:
-        rgba = np.concatenate([to_srgb(rgba[..., :3]), rgba[..., 3:]], -1)
+        rgba = np.concatenate([_colours.to_srgb(rgba[..., :3]), rgba[..., 3:]], -1)
     # The core borrows what is read-only, and would copy anything else.
     floats = np.ascontiguousarray(rgba, np.float32).view()
     floats.flags.writeable = False
@@ -78,7 +60,7 @@ def values_of(image: Image) -> _parts.Array:
     """Returns the numbers that its file would hold, from 0 to 1, in Blender's order of rows."""
     rgba = floats_of(image)
     if image.is_float and image.colorspace_settings.name == "sRGB":
-        rgba[..., :3] = to_srgb(rgba[..., :3])
+        rgba[..., :3] = _colours.to_srgb(rgba[..., :3])
     return rgba
 
 

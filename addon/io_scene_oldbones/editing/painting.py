@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material, Palette, Scene
 
-from oldbones import _core, _parts, _saving
+from oldbones import _colours, _core, _parts, _saving
 from oldbones._formats import FORMATS
 from oldbones._resolver import Resolver
 
@@ -125,7 +125,7 @@ def _put(image: Image, where: _parts.Array, pixels: _parts.Array) -> None:
     """Sets those pixels. The arguments have the top row first."""
     values, colours = image_data.floats_of(image), pixels[where] / np.float32(255)
     if image_data.is_linear(image):
-        colours[:, :3] = image_data.to_linear(colours[:, :3])
+        colours[:, :3] = _colours.to_linear(colours[:, :3])
     values[::-1][where] = colours
     image.pixels.foreach_set(np.ascontiguousarray(values[..., : image.channels]).ravel())
     image.update()
@@ -157,7 +157,7 @@ def brush_palette(colouring: Colouring, image: Image, material: Material) -> Pal
     usable = colours[(kept.palette[kept.pixels.ravel()] == colours).all(1) & (colours[:, 3] > 0)]
     values = np.array(list(dict.fromkeys(map(tuple, usable[:, :3].tolist())))) / 255
     if bpy.types.PaletteColor.bl_rna.properties["color"].subtype != "COLOR_GAMMA":
-        values = image_data.to_linear(values)
+        values = _colours.to_linear(values)
     name = f"{colouring.model.name} colours"
     palette = bpy.data.palettes.get((name, None)) or bpy.data.palettes.new(name)
     palette.colors.clear()

@@ -8,14 +8,12 @@ from collections.abc import Callable
 import numpy as np
 from bpy.types import Image, Material
 
-from oldbones import _parts
+from oldbones import _colours, _parts
 from oldbones._messages import about_part
 
 from ..blender import image_data, shaders
 from .context import ExportContext
 
-# A pixel glows if it emits at least this share of its brightness, in sRGB.
-_GLOWING_SHARE = 0.7
 
 
 def _light_parts(image: Image) -> _parts.Array:
@@ -23,19 +21,6 @@ def _light_parts(image: Image) -> _parts.Array:
         return np.zeros((1, 1), bool)
     pixels = image_data.pixels_of(image).reshape(image.size[1], image.size[0], 4)
     return (pixels[..., :3].max(2) >= 128) & (pixels[..., 3] >= 128)
-
-
-def _resized(mask: _parts.Array, shape: _parts.Array) -> _parts.Array:
-    rows, columns = (
-        np.arange(new) * old // new for new, old in zip(shape, mask.shape, strict=True)
-    )
-    return mask[rows][:, columns]
-
-
-def glowing_parts(colours: _parts.Array, bake_glow: Callable[[], _parts.Array]) -> _parts.Array:
-    """Returns which of the baked pixels owe their colour to an emission."""
-    glow = bake_glow()[..., :3].max(2)
-    return np.asarray((glow > 0) & (glow >= _GLOWING_SHARE * colours[..., :3].max(2)))
 
 
 def attributes_of(
@@ -63,7 +48,7 @@ def attributes_of(
     if not any(each.any() for each in channels):
         return {}
     shape = np.max([each.shape for each in channels], 0)
-    layers = [*(_resized(each, shape) for each in channels), np.ones(shape, bool)]
+    layers = [*(_colours.resized(each, shape) for each in channels), np.ones(shape, bool)]
     pixels = np.stack(layers, 2).astype(np.uint8) * np.uint8(255)
     exporting.images.append(
         _parts.Image(name="mask", width=shape[1], height=shape[0], pixels=pixels)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from bpy.types import Image, Material
 
-from oldbones import _parts
+from oldbones import _colours, _parts
 from oldbones._messages import about_part
 
 from ..blender import baking, image_data, maps, shaders
@@ -67,7 +67,7 @@ def _texture_path(
 
 
 def _as_srgb(colour: tuple[float, ...]) -> tuple[float, ...]:
-    return tuple(image_data.to_srgb(np.array(colour)).tolist())
+    return tuple(_colours.to_srgb(np.array(colour)).tolist())
 
 
 def bake_size(materials: list[Material], least: int) -> list[int]:
@@ -96,7 +96,7 @@ class MaterialReader:
         self, baked: list[Material], image: int, bake: Callable[[], _parts.Array]
     ) -> None:
         if self.exporting.options.team_masks and any(map(shaders.may_glow, baked)):
-            self._glows[image] = masks.glowing_parts(self.exporting.images[image].pixels, bake)
+            self._glows[image] = _colours.glowing_parts(self.exporting.images[image].pixels, bake())
 
     def _with_mask(
         self, material: Material, part: _parts.Material, keeps_uvs: bool = True
@@ -167,7 +167,7 @@ class MaterialReader:
         part = self.exporting.images[index]
         pixels = part.pixels.reshape(part.height, part.width, -1)
         if is_tinted:
-            pixels = image_data.tinted(
+            pixels = _colours.tinted(
                 pixels if pixels.shape[2] > 1 else part.palette[pixels[..., 0]], look.tint
             )
         is_clear = pixels.shape[2] > 1 and not look.uses_alpha and pixels[..., 3].min() < 255

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from oldbones import _parts
+from oldbones import _colours, _parts
 from oldbones._resolver import folded
 
 from ....blender import baking, image_data, maps, shaders
@@ -89,7 +89,7 @@ class PictureReader:
         rgba = pixels if pixels.shape[2] > 1 else part.palette[pixels[..., 0]]
         opaque = np.array((0, 0, 0, 255), np.uint8)
         return self.add(
-            (look.image, look.tint), lambda: image_data.tinted(rgba, look.tint) | opaque
+            (look.image, look.tint), lambda: _colours.tinted(rgba, look.tint) | opaque
         )
 
     def _of_colours(self, look: Look) -> Picture:

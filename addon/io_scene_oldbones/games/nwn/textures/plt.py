@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material, Node
 
-from oldbones import Error, _core, _parts, _plt
+from oldbones import _colours, Error, _core, _parts, _plt
 from oldbones._errors import about
 from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
@@ -66,7 +66,7 @@ def read(shades: Image, layers: Image) -> Plt:
     grey = (255 * image_data.grey_of(values_of(shades)).clip(0, 1) + 0.5).astype(np.uint8)
     keys = values_of(layers)
     is_linear = layers.colorspace_settings.name != "sRGB"
-    numbers = _plt.nearest_layers(keys if is_linear else image_data.to_linear(keys))
+    numbers = _plt.nearest_layers(keys if is_linear else _colours.to_linear(keys))
     rows, columns = (
         (2 * np.arange(new) + 1) * old // (2 * new)
         for new, old in zip(grey.shape, numbers.shape, strict=True)

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Context, Image, Material, Node, Object
 
-from oldbones import Error, _parts, _plt, _textures
+from oldbones import _colours, Error, _parts, _plt, _textures
 from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
 from oldbones._resolver import Resolver
@@ -109,7 +109,7 @@ def set_brush(context: Context, colour: tuple[float, ...], is_hard: bool) -> Non
     owner: Any
     for owner in filter(None, (brush, shared)):
         is_srgb = owner.bl_rna.properties["color"].subtype == "COLOR_GAMMA"
-        owner.color = image_data.to_srgb(np.array(colour)).tolist() if is_srgb else colour
+        owner.color = _colours.to_srgb(np.array(colour)).tolist() if is_srgb else colour
     if brush:
         falloff = (
             "curve_preset" if hasattr(brush, "curve_preset") else "curve_distance_falloff_preset"

@@ -6,7 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
-from oldbones import _mtr, _parts, _textures
+from oldbones import _colours, _mtr, _parts, _textures
 from oldbones._resolver import folded
 
 from ....blender import image_data, maps
@@ -132,7 +132,7 @@ class SlotReader:
             return None
         shader = maps.principled(self.shown.material) if self.record else None
         if shader and (chosen := shader.input("Base Color").value):
-            attributes["diffuse"] = tuple(image_data.to_srgb(np.array(chosen)).tolist())
+            attributes["diffuse"] = tuple(_colours.to_srgb(np.array(chosen)).tolist())
         if not (has_new_maps or (has_maps and is_removed)):
             return None
         colour = (1, 1, 1) if "diffuse" in attributes else attributes.pop("colour", (1, 1, 1))
