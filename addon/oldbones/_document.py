@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from . import _core, _formats, _slots
+from . import _core, _formats, _gltf, _slots
 from ._clip import Clip
 from ._contents import Contents
 from ._errors import ArgumentError
@@ -201,7 +201,12 @@ class Document:
         if version is not None:
             options["version"] = (version,)
         handle, warnings = self._contents.handle, list[Message]()
-        if _textures.need_decoding(self.format, format):
+        if _gltf.is_format(self.format) and not _gltf.is_format(format):
+            from . import _gltf_fitting
+
+            target = _formats.FORMATS[format]
+            handle, warnings = _gltf_fitting.for_game(handle, target, options.get("clips", ()))
+        elif _textures.need_decoding(self.format, format):
             handle, warnings = _textures.with_decoded(handle, self._source)
         warnings += _formats.engine_warnings(engine, format)
         base = None if fresh else self._base

@@ -32,6 +32,10 @@ class Format(NamedTuple):
     sparse_keys: bool
     #: Materials are a list, and not described on each mesh or face.
     lists_materials: bool
+    #: Nodes that only mark a place are of use to the game.
+    holds_empties: bool
+    #: Materials have further maps, such as of normals.
+    holds_maps: bool
     #: Its models name texture files.
     names_textures: bool
     #: The game has one pool of textures, so a model's own don't travel with it.

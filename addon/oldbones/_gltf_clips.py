@@ -102,7 +102,10 @@ class _ClipReader:
 
     def read(self, index: int, name: str) -> tuple[_parts.Clip, set[int]]:
         """Returns the clip, and the nodes of the file whose weights it keys."""
-        animation, extras = self.file.gltf.animations[index], self.file.gltf.animations[index].extras
+        animation, extras = (
+            self.file.gltf.animations[index],
+            self.file.gltf.animations[index].extras,
+        )
         rows, ends = {}, []
         for number, channel in enumerate(animation.channels):
             place = f"animations[{index}].channels[{number}]"

@@ -124,7 +124,9 @@ def _require_readable(tree: dict[str, Any]) -> None:
     asset = typed(tree.get("asset"), pygltflib.Asset, "asset")
     if not asset.version.startswith("2") or asset.minVersion not in (None, "2.0"):
         version = printable(asset.minVersion or asset.version)
-        raise UnknownFormatError(f"asset: this is glTF {version}, and {_gltf_container.OLD_VERSION}")
+        raise UnknownFormatError(
+            f"asset: this is glTF {version}, and {_gltf_container.OLD_VERSION}"
+        )
     for name in typed(tree.get("extensionsRequired", []), list[str], "extensionsRequired"):
         if name not in EXTENSIONS:
             remedy = _REMEDIES.get(name, "export it without that")
@@ -269,7 +271,10 @@ class File:
 def stood_up(values: Array, is_size: bool = False) -> Array:
     """Returns points, quaternions or sizes with Z up in place of Y. What faced +Z then faces -Y."""
     turned = values.copy()
-    turned[..., 1], turned[..., 2] = values[..., 2] if is_size else 0 - values[..., 2], values[..., 1]
+    turned[..., 1], turned[..., 2] = (
+        values[..., 2] if is_size else 0 - values[..., 2],
+        values[..., 1],
+    )
     return turned
 
 

@@ -24,7 +24,9 @@ def for_game(
     model, warnings = document.models[0], list[Message]()
     document.images, lost = _gltf_looks.fit(model, document.images, target)
     if names := ", ".join(filter(None, [str(model.attributes.get("unread", "")), *lost])):
-        warnings.append(coded("extras-lost", f"its file also holds these, which are left out: {names}"))
+        warnings.append(
+            coded("extras-lost", f"its file also holds these, which are left out: {names}")
+        )
     for index, clip in enumerate(model.clips):
         clip.tracks = clip.tracks if index in clips or not clips else []
     # The core refuses any number that is not finite, and names its part.

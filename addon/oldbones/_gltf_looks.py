@@ -122,7 +122,9 @@ class _Painter:
         swatches = np.full((side, side, 4), 255, np.uint8)
         swatches[..., :3] = np.resize(found * 255 / steps + 0.5, (side, side, 3))
         pixels = swatches.repeat(_SWATCH, 0).repeat(_SWATCH, 1)
-        model.materials.append(_parts.Material(name=model.name, images=self._add(model.name, pixels)))
+        model.materials.append(
+            _parts.Material(name=model.name, images=self._add(model.name, pixels))
+        )
         row, column = np.divmod(cells.ravel(), side)
         uvs = np.column_stack([column + 0.5, side - row - 0.5]) / side
         ends = np.cumsum([len(each) for each in rows])
@@ -142,7 +144,9 @@ def fit(
     kept = sorted(shown | skins if has_skins else shown)
     numbers = np.zeros(len(model.materials), int)
     numbers[kept] = range(len(kept))
-    materials = [painter.paint(model.materials[index], index, new) for new, index in enumerate(kept)]
+    materials = [
+        painter.paint(model.materials[index], index, new) for new, index in enumerate(kept)
+    ]
     model.materials = materials + painter.maps
     model.meshes = [replace(m, face_materials=numbers[m.face_materials]) for m in model.meshes]
     if has_skins and not skins:

@@ -166,7 +166,9 @@ class MaterialReader:
         strength = _extension(material, "KHR_materials_emissive_strength", _Strength, place)
         emission = numbers(material.emissiveFactor, (0, 0, 0), f"{place}.emissiveFactor")
         emission = numbers((emission * strength.emissive_strength).tolist(), (0, 0, 0), place)
-        read = _Read(_parts.Material(name=self._names.claim(name_of(material.name, f"Material_{index}"))))
+        read = _Read(
+            _parts.Material(name=self._names.claim(name_of(material.name, f"Material_{index}")))
+        )
         textures = {0: texture, NORMAL_SLOT: material.normalTexture}
         textures[EMISSION_SLOT] = material.emissiveTexture if emission.any() else None
         if textures := {slot: each for slot, each in textures.items() if each}:
@@ -177,12 +179,18 @@ class MaterialReader:
         read.part.attributes |= {
             "base_colour": tuple(numbers(colour, (1, 1, 1, 1), place).clip(0, 1).tolist()),
             "emission": tuple(emission.clip(0).tolist()),
-            "alpha_mode": material.alphaMode if material.alphaMode in ("MASK", "BLEND") else "OPAQUE",
+            "alpha_mode": material.alphaMode
+            if material.alphaMode in ("MASK", "BLEND")
+            else "OPAQUE",
             "alpha_cutoff": tuple(numbers([cutoff], [0.5], f"{place}.alphaCutoff").tolist()),
             "two_sided": (int(bool(material.doubleSided)),),
             "unlit": (int("KHR_materials_unlit" in extensions),),
         }
-        if surface.metallicRoughnessTexture or surface.metallicFactor or surface.roughnessFactor != 1:
+        if (
+            surface.metallicRoughnessTexture
+            or surface.metallicFactor
+            or surface.roughnessFactor != 1
+        ):
             self.file.unread_details["metalness and roughness"] = None
         if material.occlusionTexture:
             self.file.unread_details["occlusion maps"] = None

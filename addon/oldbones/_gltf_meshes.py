@@ -184,7 +184,9 @@ class MeshReader:
                 raise DamagedError(f"{place}: it has fewer inverseBindMatrices than joints")
             binds = stood_up_matrices(columns[: len(joints)])
         rows = [each.weights() for each in primitives]
-        vertices = np.concatenate([row[0] + start for row, start in zip(rows, starts, strict=False)])
+        vertices = np.concatenate(
+            [row[0] + start for row, start in zip(rows, starts, strict=False)]
+        )
         slots, weights = (np.concatenate([row[column] for row in rows]) for column in (1, 2))
         if slots.max() >= len(joints):
             raise DamagedError(f"{place}: a vertex names joint {slots.max()} of its {len(joints)}")

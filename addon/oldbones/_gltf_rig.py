@@ -96,7 +96,9 @@ def _skinned_into(mesh: _parts.Mesh, movers: Array) -> _parts.Mesh:
     layers = []
     for layer in mesh.layers:
         if layer.name == "normal":
-            normals = np.einsum("cij,cj->ci", own[mesh.corners, :3, :3], layer.floats.reshape(-1, 3))
+            normals = np.einsum(
+                "cij,cj->ci", own[mesh.corners, :3, :3], layer.floats.reshape(-1, 3)
+            )
             lengths = np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-30)
             layer = replace(layer, floats=normals / lengths)
         layers.append(layer)
@@ -124,7 +126,9 @@ class Rig:
             self.places[index] = self.places[node.parent]
             if index in self.kept:
                 self._add(index)
-            self._within[index] = np.linalg.inv(self._worlds[self.places[index]]) @ self.rests[index]
+            self._within[index] = (
+                np.linalg.inv(self._worlds[self.places[index]]) @ self.rests[index]
+            )
         self.warnings: list[Message] = []
 
     def _chosen(self, has_empties: bool) -> set[int]:
@@ -204,7 +208,9 @@ class Rig:
         keys[:, 0] += offset
         return replace(track, target=self.places[track.target], values=keys.astype(np.float32))
 
-    def _sampled(self, index: int, clip: _parts.Clip, own: list[_parts.Track]) -> list[_parts.Track]:
+    def _sampled(
+        self, index: int, clip: _parts.Clip, own: list[_parts.Track]
+    ) -> list[_parts.Track]:
         """Returns the tracks of a node that an uneven scale keeps from having its own keys."""
         times = _times(clip, own)
         columns = [_sampling.values_at(track, times) for track in own]

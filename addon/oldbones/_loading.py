@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _core, _files, _game_folder
+from . import _core, _files, _game_folder, _gltf, _gltf_container
 from ._errors import ArgumentError, Error, about
 from ._formats import FORMATS
 from ._messages import Message
@@ -24,6 +24,23 @@ NO_FOLDER = Path(os.sep, "(memory)").absolute()
 def key_of(name: str) -> str:
     """Returns a name in ASCII lower case, which is how the core compares the names of files."""
     return name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
+
+
+def needs(data: bytes, name: str) -> tuple[str, ...]:
+    """Returns the names of the files that reading a model would use."""
+    return _gltf_container.needs(data) if _gltf.is_file(data) else _core.needs(data, name, False)
+
+
+def read(data: bytes, name: str, known: dict[str, bytes]) -> tuple[_core.Handle, list[Message]]:
+    """Reads a model whose companions are at hand."""
+    if _gltf.is_file(data):
+        return _gltf.read(data, name, linked_files(data, known))
+    return _core.read(data, name, known)
+
+
+def linked_files(gltf: bytes, known: dict[str, bytes]) -> dict[str, bytes]:
+    """Returns those companions that a glTF names, by their paths as it spells them."""
+    return {each: known[key_of(each)] for each in needs(gltf, "") if key_of(each) in known}
 
 
 def _find(resolver: Resolver, name: str) -> Path | None:
@@ -100,7 +117,7 @@ class Source(NamedTuple):
     @classmethod
     def _with_companions(cls, path: Path, data: bytes, search: Iterable[Path]) -> "Source":
         with about(_shown(path)):
-            names = _core.needs(data, path.name, False)
+            names = needs(data, path.name)
         folders = tuple(folder.absolute() for folder in search)
         return cls(
             path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
@@ -134,7 +151,7 @@ class Source(NamedTuple):
 
     def read(self) -> tuple[_core.Handle, list[Message]]:
         with about(_shown(self.path)):
-            return _core.read(self.data, self.path.name, self.companions)
+            return read(self.data, self.path.name, self.companions)
 
 
 class LastSave(NamedTuple):

@@ -11,7 +11,10 @@ from . import (
     _core,
     _files,
     _game_folder,
+    _gltf,
+    _gltf_keeping,
     _guessed_skin,
+    _loading,
     _mtr,
     _parts,
     _players,
@@ -124,9 +127,19 @@ class Save:
                 warnings += unread
         if own == self.format == "wad2" and source:
             warnings += _textures.broken_links(self.document, source.path, self.path)
+        if _gltf.is_format(own):
+            warnings += _gltf_keeping.loss_warnings(self.document)
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
+    def _is_unedited_gltf(self) -> bool:
+        """Tells whether it is a glTF that would be written just as it was read."""
+        is_same = self.document is self.base and _core.format_name(self.document) == self.format
+        return is_same and _gltf.is_format(self.format) and self.options.keys() <= {"engine"}
+
     def _encode(self, renames: dict[str, str]) -> Encoded:
+        if self.source and self._is_unedited_gltf():
+            data, files = _gltf_keeping.as_it_was(self.source, self.path, renames)
+            return Encoded(self.path.name, data, files, self.warnings[:])
         self._inputs = self._inputs or self._find_inputs()
         options, companions, copies, notes = self._inputs
         name, base = self.path.name, self.base or self.earlier
@@ -159,10 +172,10 @@ class Save:
         for name, data in self.source.companions.items() if self.source else ():
             known.setdefault(name, data)
         with about(self.path):
-            names = _core.needs(encoded.data, encoded.name, False)
+            names = _loading.needs(encoded.data, encoded.name)
             for name, data in find_companions(names, self._resolver, known).items():
                 known.setdefault(name, data)
-            return _core.read(encoded.data, encoded.name, known)[0]
+            return _loading.read(encoded.data, encoded.name, known)[0]
 
     def _pool(self) -> list[Path]:
         """Returns the known folders of a game whose files share one pool of names."""

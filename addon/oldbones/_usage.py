@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import _core, _files, _mtr, _textures
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
-from ._loading import Source
+from ._loading import Source, needs
 from ._resolver import Resolver, folded, parts_of
 
 _TEXTURE_NOTES = all_extensions(lambda each: each.texture_note_extensions)
@@ -76,7 +76,7 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         data = _files.read(model)
         if model.suffix.lower() in _MATERIALS:
             return list(_textures_named(_core.texture_keywords(data).values(), resolver))
-        names = [name for name in _core.needs(data, model.name, False) if "*." not in name]
+        names = [name for name in needs(data, model.name) if "*." not in name]
         found = {name: path for name in names if (path := resolver.find(name))}
         uses += [Use(*each) for each in found.items()]
         format = _core.format_of(data)
@@ -99,7 +99,7 @@ def stems_named_by(model: Path) -> set[str]:
         if model.suffix.lower() in _MATERIALS:
             names += _core.texture_keywords(data).values()
         else:
-            names += _core.needs(data, model.name, False)
+            names += needs(data, model.name)
         if model.suffix.lower() in LIST_EXTENSIONS:
             stems |= {ANY_TEXTURE} if names else set()
         elif format and FORMATS[format].names_textures:

@@ -154,6 +154,8 @@ typedef struct {
     bool holds_quads;     /* Faces may have four corners. */
     bool sparse_keys;     /* Keys may stand at any time, so the file gains by fewer of them. */
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
+    bool holds_empties;   /* Nodes that only mark a place are of use to the game. */
+    bool holds_maps;      /* Materials have further maps, by OB_ATTR_MAP_OF. */
 
     /* The next fields tell how a model finds its other files. */
     bool pools_textures;      /* The game has one pool, so a model's own are not copied along. */

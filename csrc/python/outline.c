@@ -169,6 +169,8 @@ static PyObject *describe_format(const void *item) {
         FLAG(holds_quads),
         FLAG(sparse_keys),
         FLAG(lists_materials),
+        FLAG(holds_empties),
+        FLAG(holds_maps),
         FLAG(pools_textures),
         FLAG(shares_textures),
         FLAG(spells_out_textures),

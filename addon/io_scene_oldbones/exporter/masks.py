@@ -15,7 +15,6 @@ from ..blender import image_data, shaders
 from .context import ExportContext
 
 
-
 def _light_parts(image: Image) -> _parts.Array:
     if not image.size[0]:
         return np.zeros((1, 1), bool)

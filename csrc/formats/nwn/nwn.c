@@ -104,11 +104,12 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 }
 
 #define NWN_FORMAT                                                                                 \
-    .game = "nwn", .attributes = nwn_attributes, .vertex_frames = OB_SOME_VERTEX_FRAMES,           \
-    .sparse_keys = true, .shares_textures = true, .spells_out_textures = true,                     \
-    .texture_note_extensions = ".txi .mtr", .material_extensions = ".mtr", .metres_per_unit = 1,   \
-    .facing = OB_FACING_Y, .check = nwn_check, .to_common = nwn_to_common,                         \
-    .from_common = nwn_from_common, .read = read_all, .needs = needs, .settings = nwn_settings,    \
+    .holds_empties = true, .holds_maps = true, .game = "nwn", .attributes = nwn_attributes,        \
+    .vertex_frames = OB_SOME_VERTEX_FRAMES, .sparse_keys = true, .shares_textures = true,          \
+    .spells_out_textures = true, .texture_note_extensions = ".txi .mtr",                           \
+    .material_extensions = ".mtr", .metres_per_unit = 1, .facing = OB_FACING_Y,                    \
+    .check = nwn_check, .to_common = nwn_to_common, .from_common = nwn_from_common,                \
+    .read = read_all, .needs = needs, .settings = nwn_settings,                                    \
     .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
     .make = nwn_make, .needs_to_write = nwn_needs_to_write, .longest_stem = NWN_LONGEST_FILE_NAME
 

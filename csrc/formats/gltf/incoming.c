@@ -1,0 +1,49 @@
+#include "formats/gltf/incoming.h"
+
+#include "base/cursor.h"
+
+bool gltf_is_binary(ObBytes bytes) {
+    return ob_has_magic(bytes, "glTF");
+}
+
+/* Returns whether that word comes next, after any white space, and if so moves past it. */
+static bool takes(ObBytes bytes, size_t *at, const char *word) {
+    size_t start = *at;
+    while (start < bytes.count && bytes.at[start] && strchr(" \t\r\n", bytes.at[start])) {
+        start++;
+    }
+    size_t length = strlen(word);
+    bool is_next = length <= bytes.count - start && memcmp(&bytes.at[start], word, length) == 0;
+    *at = is_next ? start + length : *at;
+    return is_next;
+}
+
+/* It is a JSON object with the key "asset", which may come anywhere. */
+bool gltf_is_text(ObBytes bytes) {
+    size_t start = 0;
+    takes(bytes, &start, "\xEF\xBB\xBF");
+    if (!takes(bytes, &start, "{")) {
+        return false;
+    }
+    for (size_t i = start; i < bytes.count; i++) {
+        size_t at = i;
+        if (bytes.at[i] == '"' && takes(bytes, &at, "\"asset\"") && takes(bytes, &at, ":")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void gltf_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document) {
+    (void)file;
+    (void)companions;
+    (void)document;
+    ob_fail(job, OB_UNKNOWN_FORMAT,
+            "byte 0: this is glTF; in Blender, open it with File > Import > glTF 2.0");
+}
+
+ObModel gltf_to_common(ObJob *job, ObImages *images, const ObModel *model) {
+    (void)images;
+    ob_fail(job, OB_BAD_ARGUMENT, "\"%s\" is of a glTF, and must first be fitted to the game",
+            model->name);
+}
