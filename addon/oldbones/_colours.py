@@ -7,6 +7,7 @@ from ._parts import Array
 
 # A pixel glows if it emits at least this share of its brightness, in sRGB.
 _GLOWING_SHARE = 0.7
+_PLAIN_SIZE = 4
 
 
 def to_srgb(linear: Array) -> Array:
@@ -25,6 +26,12 @@ def tinted(pixels: Array, tint: tuple[float, ...]) -> Array:
     height, width = pixels.shape[:2]
     image = _parts.Image(name="", width=width, height=height, pixels=pixels)
     return _core.with_levels(image, levels.tobytes()).pixels.reshape(pixels.shape)
+
+
+def plain_pixels(colour: Array) -> Array:
+    """Returns a small solid image of one sRGB colour."""
+    rgba = (255 * np.append(colour, 1) + 0.5).astype(np.uint8)
+    return np.tile(rgba, (_PLAIN_SIZE, _PLAIN_SIZE, 1))
 
 
 def resized(pixels: Array, shape: Array) -> Array:

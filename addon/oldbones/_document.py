@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from . import _core, _formats, _gltf, _slots
 from ._clip import Clip
 from ._contents import Contents
-from ._errors import ArgumentError
+from ._errors import ArgumentError, about
 from ._loading import Source
 from ._messages import Message, coded
 from ._model import Model
@@ -205,7 +205,8 @@ class Document:
             from . import _gltf_fitting
 
             target = _formats.FORMATS[format]
-            handle, warnings = _gltf_fitting.for_game(handle, target, options.get("clips", ()))
+            with about(path):
+                handle, warnings = _gltf_fitting.for_game(handle, target, options.get("clips", ()))
         elif _textures.need_decoding(self.format, format):
             handle, warnings = _textures.with_decoded(handle, self._source)
         warnings += _formats.engine_warnings(engine, format)

@@ -169,8 +169,8 @@ class File:
         self._spent += size
         if self._spent > self._allowance:
             raise LimitError(
-                f"{place}: it passes the limit of {self._allowance >> 20} MiB of memory "
-                "for files of this size"
+                f"{place}: it passes the limit of memory for a file of its size, "
+                f"{self._allowance >> 20} MiB"
             )
 
     def linked(self, uri: str, kind: str, place: str) -> bytes | None:

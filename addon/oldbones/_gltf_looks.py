@@ -5,19 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from . import _colours, _parts, _textures
+from ._errors import LimitError
 from ._formats import Format
 from ._parts import Array
 
 #: These are the slots in the attribute `map_of`.
 NORMAL_SLOT, EMISSION_SLOT = 1, 5
-_PLAIN_SIZE = 4
+_MOST_BYTES = 2 << 30
 # Faces in plain colours get squares of so many pixels each way, in an image with so many a row.
 _SWATCH, _SWATCHES = 4, 32
-
-
-def _plain(linear: Array) -> Array:
-    rgba = np.append(_colours.to_srgb(linear[:3]), linear[3:] if len(linear) > 3 else 1)
-    return np.tile((255 * rgba + 0.5).astype(np.uint8), (_PLAIN_SIZE, _PLAIN_SIZE, 1))
 
 
 class _Painter:
@@ -25,36 +21,36 @@ class _Painter:
         self.old_images, self.target = images, target
         self.images: list[_parts.Image] = []
         self.maps: list[_parts.Material] = []
-        self._indices: dict[object, int] = {}
-        self._old_maps = {
-            tuple(each.attributes["map_of"]): int(each.images[0])
-            for each in model.materials
-            if "map_of" in each.attributes
-        }
+        self._bytes = 0
+        # Materials that look alike share their images.
+        self._painted_by: dict[object, _parts.Material] = {}
+        self._map_images: dict[int, Array] = {}
+        #: This has the image in each slot of each old material.
+        self._old_maps: dict[int, dict[int, int]] = {}
+        for each in (each for each in model.materials if "map_of" in each.attributes):
+            owner, slot = map(int, each.attributes["map_of"])
+            self._old_maps.setdefault(owner, {})[slot] = int(each.images[0])
 
-    def _add(self, name: str, pixels: Array, recipe: object = None) -> Array:
-        """Returns a material's list of images. Materials with one recipe share their image."""
-        if recipe is None or recipe not in self._indices:
-            self._indices[recipe] = len(self.images)
-            height, width = pixels.shape[:2]
-            self.images.append(_parts.Image(name=name, width=width, height=height, pixels=pixels))
-        return np.array([self._indices[recipe]])
+    def _add(self, name: str, pixels: Array) -> Array:
+        """Returns a material's list of images."""
+        self._bytes += pixels.nbytes
+        if self._bytes > _MOST_BYTES:
+            raise LimitError("its materials' images pass the limit of 2 GiB of memory")
+        pixels.flags.writeable = False  # The core then borrows them.
+        height, width = pixels.shape[:2]
+        self.images.append(_parts.Image(name=name, width=width, height=height, pixels=pixels))
+        return np.array([len(self.images) - 1])
 
-    def _pixels(self, image: int | None, factor: Array) -> Array:
-        """Returns an image, or else white, with its colours times the factor."""
+    def _colours_of(self, image: int | None, tint: Array, mode: str) -> Array:
+        """Returns the image times the tint, with the alpha that its mode lets count."""
         if image is None:
-            return _plain(factor[:3])
-        pixels = _textures.rgba_of(self.old_images[image])
-        is_tinted = abs(factor[:3] - 1).max() > 1e-3
-        return _colours.tinted(pixels, tuple(factor[:3])) if is_tinted else pixels
-
-    def _colours_of(self, material: _parts.Material, image: int | None, factor: Array) -> Array:
-        pixels, mode = self._pixels(image, factor), material.attributes.get("alpha_mode")
-        alphas = np.arange(256) / 255 * factor[3] if mode in ("MASK", "BLEND") else np.ones(256)
-        if mode == "MASK":
-            alphas = alphas >= np.ravel(material.attributes["alpha_cutoff"])[0]
-        pixels = pixels.copy()
-        pixels[..., 3] = (255 * alphas + 0.5).astype(np.uint8)[pixels[..., 3]]
+            pixels = _colours.plain_pixels(tint[:3])
+        else:
+            pixels = _textures.rgba_of(self.old_images[image])
+            pixels = _colours.tinted(pixels, tuple(_colours.to_linear(tint[:3]))).copy()
+        levels = np.arange(256)
+        alphas = {"BLEND": levels * tint[3] + 0.5, "MASK": 255 * (levels >= 128)}
+        pixels[..., 3] = alphas.get(mode, np.full(256, 255)).astype(np.uint8)[pixels[..., 3]]
         return pixels
 
     def _with_glow(self, part: _parts.Material, pixels: Array, emitted: Array) -> Array:
@@ -68,37 +64,42 @@ class _Painter:
             part.attributes["mask"] = tuple(self._add("mask", mask).tolist())
         return pixels
 
-    def _add_map(self, owner: int, slot: int, name: str, pixels: Array, recipe: object) -> None:
-        images = self._add(name, pixels, recipe)
-        self.maps.append(_parts.Material(name=name, images=images))
-        self.maps[-1].attributes["map_of"] = (owner, slot)
+    def _painted(
+        self, name: str, image: int | None, glow: int | None, tint: Array, mode: str, has_maps: bool
+    ) -> _parts.Material:
+        """Returns a material with an image, or with only a colour if that will do."""
+        part, pixels = _parts.Material(name=name), self._colours_of(image, tint, mode)
+        if glow is not None:
+            pixels = self._with_glow(part, pixels, _textures.rgba_of(self.old_images[glow]))
+        if image is None and not has_maps and (pixels == (*pixels[0, 0, :3], 255)).all():
+            colour = tint[:3] if glow is None else pixels[0, 0, :3] / 255
+            part.attributes["colour"] = tuple(colour.tolist())
+        elif image is not None and glow is None and (tint == 1).all():
+            part.images = self._add(self.old_images[image].name, pixels)
+        else:
+            part.images = self._add(name, pixels)
+        return part
 
     def paint(self, material: _parts.Material, index: int, new_index: int) -> _parts.Material:
-        own, part = material.attributes, _parts.Material(name=material.name)
-        part.attributes = {"variant": own["variant"]} if "variant" in own else {}
-        factor = np.array(own.get("base_colour", (1, 1, 1, 1)), float)
-        emission = np.array(own.get("emission", (0, 0, 0)), float)
+        own = material.attributes
+        tint, mode = own.get("tint", (1, 1, 1, 1)), str(own.get("alpha_mode"))
         image = int(material.images[0]) if len(material.images) else None
-        normals, glow = (self._old_maps.get((index, s)) for s in (NORMAL_SLOT, EMISSION_SLOT))
-        pixels, map_count = self._colours_of(material, image, factor), len(self.maps)
-        recipe = (image, *factor, own.get("alpha_mode"), own.get("alpha_cutoff"))
-        if self.target.holds_maps and normals is not None:
-            normal_map = self._pixels(normals, np.ones(3))
-            self._add_map(new_index, NORMAL_SLOT, "", normal_map, (NORMAL_SLOT, normals))
-        if emission.any() and self.target.holds_maps:
-            emitted = self._pixels(glow, emission)
-            self._add_map(new_index, EMISSION_SLOT, "", emitted, (EMISSION_SLOT, glow, *emission))
-        elif emission.any():
-            pixels = self._with_glow(part, pixels, self._pixels(glow, emission))
-            recipe += (glow, *emission)
-        is_plain = image is None and len(self.maps) == map_count and (pixels == pixels[0, 0]).all()
-        if is_plain and pixels[0, 0, 3] == 255:
-            part.attributes["colour"] = tuple((pixels[0, 0, :3] / 255).tolist())
-        else:
-            is_as_it_was = image is not None and (factor == 1).all() and not emission.any()
-            name = self.old_images[image or 0].name if is_as_it_was else material.name
-            part.images = self._add(name, pixels, recipe)
-        return part
+        maps = self._old_maps.get(index, {})
+        glow = None if self.target.holds_maps else maps.get(EMISSION_SLOT)
+        for slot, old in maps.items() if self.target.holds_maps else ():
+            if old not in self._map_images:
+                own_map = self.old_images[old]
+                self._map_images[old] = self._add(own_map.name, _textures.rgba_of(own_map))
+            self.maps.append(_parts.Material(name=material.name, images=self._map_images[old]))
+            self.maps[-1].attributes["map_of"] = (new_index, slot)
+        has_maps = bool(maps) and self.target.holds_maps
+        recipe = (image, glow, tint, mode, has_maps)
+        if recipe not in self._painted_by:
+            painted = self._painted(material.name, image, glow, np.array(tint), mode, has_maps)
+            self._painted_by[recipe] = painted
+        part = self._painted_by[recipe]
+        variant = {"variant": own["variant"]} if "variant" in own else {}
+        return replace(part, name=material.name, attributes=part.attributes | variant)
 
     def paint_vertex_colours(self, model: _parts.Model) -> None:
         """Moves the vertex colours of meshes without textures into an image, a colour a face."""

@@ -4,6 +4,7 @@ csrc/formats/gltf/attributes.h explains the attributes that they get.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ import numpy as np
 import pygltflib
 
 from . import _gltf_container, _parts, _pillow
+from ._colours import plain_pixels, tinted, to_srgb
 from ._errors import Error, OutOfMemoryError
 from ._gltf_file import File, Names, item, name_of, numbers, typed
 from ._gltf_looks import EMISSION_SLOT, NORMAL_SLOT
@@ -21,7 +23,8 @@ from ._parts import Array
 
 _Extension = TypeVar("_Extension")
 # Blender shows faces without a material in this grey.
-_BLANK = (0.6038, 0.6038, 0.6038, 1.0)
+_BLANK = (0.8, 0.8, 0.8, 1.0)
+_OLDER_SHADING = "KHR_materials_pbrSpecularGlossiness"
 
 
 class _Transform(msgspec.Struct, rename="camel", frozen=True):
@@ -64,6 +67,27 @@ def _transform_of(texture: Any, place: str) -> _Transform:
     return msgspec.structs.replace(own, tex_coord=uv_map)
 
 
+def _emission_of(material: Any, place: str) -> tuple[float, ...]:
+    strength = _extension(material, "KHR_materials_emissive_strength", _Strength, place)
+    factor = numbers(material.emissiveFactor, (0, 0, 0), f"{place}.emissiveFactor")
+    factor = numbers((factor * strength.emissive_strength).tolist(), (0, 0, 0), place)
+    return tuple(factor.clip(0).tolist())
+
+
+def _steeper(normal_map: Array, strength: float) -> Array:
+    pixels = normal_map.copy()
+    for row in pixels:  # All rows at once would take many times the image's memory.
+        normals = (row[:, :3] / 127.5 - 1) * (strength, strength, 1)
+        row[:, :3] = 127.5 * normals / np.linalg.norm(normals, axis=1, keepdims=True) + 128
+    return pixels
+
+
+def _cut_out(pixels: Array, least_alpha: float) -> Array:
+    pixels = pixels.copy()
+    pixels[..., 3] = (pixels[..., 3] >= 255 * least_alpha) * np.uint8(255)
+    return pixels
+
+
 @dataclass
 class _Read:
     part: _parts.Material
@@ -83,6 +107,7 @@ class MaterialReader:
         self.warnings: list[Message] = []
         self._read: list[_Read] = []
         self._names = Names()
+        self._changes: dict[object, int] = {}
         # These two go by the file's indices.
         self._indices: dict[int | None, int] = {}
         self._images: dict[int, int | None] = {}
@@ -105,12 +130,21 @@ class MaterialReader:
             self.warnings.append(about_part("texture-unreadable", "material", material, text))
         return None
 
-    def _add_image(self, image: _parts.Image, place: str) -> int:
-        self.file.spend(image.pixels.nbytes, place)
+    def _add_image(self, name: str, pixels: Array, place: str) -> int:
+        self.file.spend(pixels.nbytes, place)
         # The core borrows what is read-only, and would copy anything else.
-        image.pixels.flags.writeable = False
-        self.images.append(image)
+        pixels.flags.writeable = False
+        height, width = pixels.shape[:2]
+        self.images.append(_parts.Image(name=name, width=width, height=height, pixels=pixels))
         return len(self.images) - 1
+
+    def _changed(self, index: int, change: Callable[[Array, Any], Array], by: Any) -> int:
+        """Returns the index of an image that is made of another. Materials that ask alike share it."""
+        if (index, change, by) not in self._changes:
+            image = self.images[index]
+            pixels = change(image.pixels, by)
+            self._changes[index, change, by] = self._add_image(image.name, pixels, "materials")
+        return self._changes[index, change, by]
 
     def _image_of(self, shown: Any, material: str, place: str) -> int | None:
         """Returns the index of a texture's image in the document, if it has one that can be read."""
@@ -121,20 +155,11 @@ class MaterialReader:
         if source is not None and source not in self._images:
             item(self.file.gltf.images, source, f"{place}.source")
             image = self._decoded(source, material)
-            self._images[source] = self._add_image(image, f"images[{source}]") if image else None
+            place = f"images[{source}]"
+            self._images[source] = (
+                self._add_image(image.name, image.pixels, place) if image else None
+            )
         return None if source is None else self._images[source]
-
-    def _with_strength(self, index: int, strength: float, place: str) -> int:
-        """Returns the index of a normal map whose slopes are so many times as steep."""
-        image = self.images[index]
-        self.file.spend(8 * image.pixels.nbytes, place)
-        normals = image.pixels[..., :3] / np.float32(127.5) - 1
-        normals[..., :2] *= strength
-        normals /= np.linalg.norm(normals, axis=2, keepdims=True).clip(1e-9)
-        pixels = image.pixels.copy()
-        pixels[..., :3] = 127.5 * normals + 128
-        own = _parts.Image(name=image.name, width=image.width, height=image.height, pixels=pixels)
-        return self._add_image(own, place)
 
     def _add_textures(self, read: _Read, textures: dict[int, Any], place: str) -> None:
         """Takes its textures by their slots. All must lie on the mesh as the first does."""
@@ -144,56 +169,69 @@ class MaterialReader:
         if index is not None:
             sampler = item(gltf.samplers, index, f"textures[{first.index}].sampler")
             read.repeats = {sampler.wrapS, sampler.wrapT} <= {pygltflib.REPEAT, None}
-            read.part.attributes["nearest"] = (int(sampler.magFilter == pygltflib.NEAREST),)
+            read.part.attributes |= {
+                "pixelated": (int(sampler.magFilter == pygltflib.NEAREST),),
+                "clamped": (int(sampler.wrapS == sampler.wrapT == pygltflib.CLAMP_TO_EDGE),),
+            }
         for slot, texture in textures.items():
             if _transform_of(texture, place) != read.transform:
                 self.file.unread["maps that lie on other UVs than the colours"] = None
             elif (image := self._image_of(texture, read.part.name, place)) is not None:
                 if slot == NORMAL_SLOT and texture.scale not in (None, 1):
-                    image = self._with_strength(image, texture.scale, place)
+                    image = self._changed(image, _steeper, texture.scale)
                 read.maps[slot] = image
         if 0 in read.maps:
             read.part.images = np.array([read.maps.pop(0)])
 
+    def _add_emission(self, read: _Read, material: Any, place: str) -> None:
+        """Makes its factor and its map into one map. One whose map is missing does not glow."""
+        factor = _emission_of(material, place)
+        if EMISSION_SLOT in read.maps and factor != (1, 1, 1):
+            read.maps[EMISSION_SLOT] = self._changed(read.maps[EMISSION_SLOT], tinted, factor)
+        elif any(factor) and not material.emissiveTexture:
+            pixels = plain_pixels(to_srgb(np.array(factor)))
+            read.maps[EMISSION_SLOT] = self._add_image(f"{read.part.name}_glow", pixels, place)
+
+    def _add_colour(self, read: _Read, material: Any, rgba: Array, place: str) -> None:
+        """Only a material that blends keeps its factor's alpha. A cut-out is cut at half."""
+        part, mode = read.part, material.alphaMode
+        opacity = rgba[3] if mode == "BLEND" else 1
+        if mode == "MASK":
+            given = None if material.alphaCutoff is None else [material.alphaCutoff]
+            least = numbers(given, [0.5], f"{place}.alphaCutoff")[0] / max(rgba[3], 1e-9)
+            if not len(part.images):
+                mode, opacity = ("BLEND", 0) if least > 1 else ("OPAQUE", 1)
+            elif least != 0.5:
+                part.images = np.array([self._changed(part.images[0], _cut_out, least)])
+        part.attributes |= {
+            "tint": (*to_srgb(rgba[:3]).round(9).tolist(), float(opacity)),
+            "alpha_mode": mode if mode in ("MASK", "BLEND") else "OPAQUE",
+        }
+
     def _material(self, index: int, place: str) -> _Read:
         material, place = item(self.file.gltf.materials, index, place), f"materials[{index}]"
-        extensions = material.extensions or {}
+        name = self._names.claim(name_of(material.name, f"Material_{index}"))
+        read = _Read(_parts.Material(name=name))
+        read.part.attributes["two_sided"] = (int(bool(material.doubleSided)),)
         surface = material.pbrMetallicRoughness or pygltflib.PbrMetallicRoughness()
         colour, texture = surface.baseColorFactor, surface.baseColorTexture
-        if (older := "KHR_materials_pbrSpecularGlossiness") in extensions:
-            diffuse = _extension(material, older, _Diffuse, place)
+        if _OLDER_SHADING in (material.extensions or ()):
+            diffuse = _extension(material, _OLDER_SHADING, _Diffuse, place)
             colour, texture = diffuse.diffuse_factor, diffuse.diffuse_texture
-        strength = _extension(material, "KHR_materials_emissive_strength", _Strength, place)
-        emission = numbers(material.emissiveFactor, (0, 0, 0), f"{place}.emissiveFactor")
-        emission = numbers((emission * strength.emissive_strength).tolist(), (0, 0, 0), place)
-        read = _Read(
-            _parts.Material(name=self._names.claim(name_of(material.name, f"Material_{index}")))
-        )
-        textures = {0: texture, NORMAL_SLOT: material.normalTexture}
-        textures[EMISSION_SLOT] = material.emissiveTexture if emission.any() else None
+        glow = material.emissiveTexture if any(_emission_of(material, place)) else None
+        textures = {0: texture, NORMAL_SLOT: material.normalTexture, EMISSION_SLOT: glow}
         if textures := {slot: each for slot, each in textures.items() if each}:
             self._add_textures(read, textures, place)
-        if EMISSION_SLOT in textures.keys() - read.maps.keys():
-            emission *= 0  # Without its map it would glow all over.
-        cutoff = 0.5 if material.alphaCutoff is None else material.alphaCutoff
-        read.part.attributes |= {
-            "base_colour": tuple(numbers(colour, (1, 1, 1, 1), place).clip(0, 1).tolist()),
-            "emission": tuple(emission.clip(0).tolist()),
-            "alpha_mode": material.alphaMode
-            if material.alphaMode in ("MASK", "BLEND")
-            else "OPAQUE",
-            "alpha_cutoff": tuple(numbers([cutoff], [0.5], f"{place}.alphaCutoff").tolist()),
-            "two_sided": (int(bool(material.doubleSided)),),
-            "unlit": (int("KHR_materials_unlit" in extensions),),
-        }
-        if (
-            surface.metallicRoughnessTexture
-            or surface.metallicFactor
-            or surface.roughnessFactor != 1
-        ):
+        self._add_emission(read, material, place)
+        rgba = numbers(colour, (1, 1, 1, 1), f"the colour of {place}").clip(0, 1)
+        self._add_colour(read, material, rgba, place)
+        is_matt = surface.metallicFactor == 0 and surface.roughnessFactor == 1
+        if surface.metallicRoughnessTexture or not is_matt:
             self.file.unread_details["metalness and roughness"] = None
         if material.occlusionTexture:
             self.file.unread_details["occlusion maps"] = None
+        if "KHR_materials_unlit" in (material.extensions or ()):
+            self.file.unread_details["unlit shading"] = None
         return read
 
     def _index(self, index: int | None, place: str) -> int:
@@ -201,7 +239,7 @@ class MaterialReader:
             self._indices[index] = len(self._read)
             if index is None:
                 blank = _parts.Material(name=self._names.claim("none"))
-                blank.attributes["base_colour"] = _BLANK
+                blank.attributes["tint"] = _BLANK
             self._read.append(_Read(blank) if index is None else self._material(index, place))
         return self._indices[index]
 

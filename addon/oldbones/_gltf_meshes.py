@@ -65,11 +65,18 @@ class _Primitive:
     def read(self, name: str, *widths: int) -> Array | None:
         return self._read(self.accessors.get(name), name, widths)
 
+    def _of_target(self, target: int, name: str) -> int | None:
+        targets = self.primitive.targets or ()
+        return vars(targets[target]).get(name) if target < len(targets) else None
+
+    def accessor_name(self, target: int) -> str | None:
+        """Returns a morph target's name, as older exporters give it."""
+        index = self._of_target(target, "POSITION")
+        return None if index is None else item(self.file.gltf.accessors, index, self.place).name
+
     def offsets(self, target: int, name: str) -> Array:
         """Returns what a morph target adds to the positions or the normals."""
-        targets = self.primitive.targets or ()
-        index = vars(targets[target]).get(name) if target < len(targets) else None
-        found = self._read(index, f"target {target}", (3,))
+        found = self._read(self._of_target(target, name), f"target {target}", (3,))
         return np.zeros_like(self.positions) if found is None else stood_up(found)
 
     def normals(self) -> Array:
@@ -165,8 +172,9 @@ class MeshReader:
             normals = stood_up(np.concatenate([each.read("NORMAL", 3) for each in primitives]))
         frames = []
         for target in range(count):
-            name = names.claim(name_of(given.get(target), f"target_{target}"))
             offsets = np.concatenate([each.offsets(target, "POSITION") for each in primitives])
+            name = given.get(target) or primitives[0].accessor_name(target)
+            name = names.claim(name_of(name, f"target_{target}"))
             frames.append(_parts.Frame(name=name, positions=rest + offsets))
             if normals is not None:
                 offsets = np.concatenate([each.offsets(target, "NORMAL") for each in primitives])

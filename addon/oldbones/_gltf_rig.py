@@ -146,6 +146,11 @@ class Rig:
         if has_empties:
             armatures = {self.old[joint].parent for joint in joints}
             kept |= set(range(len(self.old))) - holders - armatures
+        elif model.meshes:
+            carrying = joints | holders
+            for index in reversed(range(len(self.old))):
+                carrying.update([self.old[index].parent] if index in carrying else ())
+            kept &= carrying
         return (kept - idle) | joints
 
     def _rests(self) -> Array:
