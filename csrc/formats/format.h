@@ -139,6 +139,9 @@ typedef OB_ARRAY(ObSound) ObSounds;
 /* This says how much of a format's animation is stored as vertex frames. */
 typedef enum { OB_NO_VERTEX_FRAMES, OB_SOME_VERTEX_FRAMES, OB_ALL_VERTEX_FRAMES } ObVertexFrames;
 
+/* formats/remaster.h defines this. */
+typedef struct ObRemaster ObRemaster;
+
 typedef struct {
     const char *name;
     const char *title;
@@ -156,6 +159,9 @@ typedef struct {
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
     bool holds_empties;   /* Nodes that only mark a place are of use to the game. */
     bool holds_maps;      /* Materials have further maps, by OB_ATTR_MAP_OF. */
+    /* It is for modern engines. Its writer takes any number of models as their games have them, and
+     * asks their `remaster` hooks. It has no `from_common`. */
+    bool remasters;
 
     /* The next fields tell how a model finds its other files. */
     bool pools_textures;      /* The game has one pool, so a model's own are not copied along. */
@@ -206,6 +212,9 @@ typedef struct {
      * model has the attribute `borrowed`, which holds that model, and its mesh or OB_NONE for a
      * made one. */
     ObModel (*assemble)(ObJob *job, const ObDocument *document, const ObModel *model);
+    /* Says how the game draws a model and what it does with it, for a format that `remasters`. It
+     * is given plain looks to change. Without this hook the model goes through `to_common`. */
+    void (*remaster)(ObRemaster *remaster);
     /* Adds findings of what the game would get wrong in the checker's model. */
     void (*check)(ObChecker *checker);
     /* Returns the model with its clips as the writer's options want them, in any game's terms. */

@@ -1,6 +1,8 @@
 #include "formats/gltf/incoming.h"
 
 #include "base/cursor.h"
+#include "base/numbers.h"
+#include "formats/gltf/attributes.h"
 
 bool gltf_is_binary(ObBytes bytes) {
     return ob_has_magic(bytes, "glTF");
@@ -46,4 +48,22 @@ ObModel gltf_to_common(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     ob_fail(job, OB_BAD_ARGUMENT, "\"%s\" is of a glTF, and must first be fitted to the game",
             model->name);
+}
+
+void gltf_keep_looks(ObRemaster *remaster) {
+    for (size_t i = 0; i < remaster->model.materials.count; i++) {
+        ObAttributes own = remaster->model.materials.at[i].attributes;
+        ObLook *look = &remaster->looks.at[i];
+        ObDoubles tint = ob_get_floats(own, GLTF_ATTR_TINT);
+        for (size_t k = 0; k < OB_MIN(tint.count, OB_COUNT(look->tint)); k++) {
+            look->tint[k] = ob_to_float(tint.at[k]);
+        }
+        const char *mode = ob_get_text(own, GLTF_ATTR_ALPHA_MODE, "OPAQUE");
+        look->blending = strcmp(mode, "BLEND") == 0  ? OB_BLENDED
+                         : strcmp(mode, "MASK") == 0 ? OB_CUT_OUT
+                                                     : OB_OPAQUE;
+        look->is_two_sided = ob_get_int(own, GLTF_ATTR_TWO_SIDED, 0);
+        look->is_pixelated = ob_get_int(own, GLTF_ATTR_PIXELATED, 0);
+        look->is_clamped = ob_get_int(own, GLTF_ATTR_CLAMPED, 0);
+    }
 }

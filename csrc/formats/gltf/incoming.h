@@ -1,7 +1,7 @@
 /* Tells a glTF by its content. The Python library reads it, through a parser that is not ours. */
 #pragma once
 
-#include "formats/format.h"
+#include "formats/remaster.h"
 
 bool gltf_is_binary(ObBytes bytes);
 bool gltf_is_text(ObBytes bytes);
@@ -10,3 +10,6 @@ bool gltf_is_text(ObBytes bytes);
  * and hands over a document of no format for another game. */
 void gltf_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 ObModel gltf_to_common(ObJob *job, ObImages *images, const ObModel *model);
+
+/* Implements ObFormat.remaster, for a glTF that is written anew. */
+void gltf_keep_looks(ObRemaster *remaster);
