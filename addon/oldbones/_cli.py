@@ -16,7 +16,7 @@ from ._arguments import Command, Parser, add_common, add_paths, status_of
 from ._batch import Job
 from ._document import load
 from ._errors import ArgumentError, printable
-from ._formats import FORMATS, USUAL_EXTENSIONS, engines
+from ._formats import FORMATS, USUAL_EXTENSIONS, engines, input_extensions
 
 _MANY_FILES = 16
 _TIMINGS = ("fps", "frames", "seconds", "speed", "trim", "reverse", "loop", "tolerance")
@@ -72,7 +72,7 @@ def _info(options: argparse.Namespace) -> int:
 def _rewrite(options: argparse.Namespace) -> int:
     from ._rewriting import Rewriter
 
-    jobs = _inputs.find(options.inputs, USUAL_EXTENSIONS, options.output)
+    jobs = _inputs.find(options.inputs, input_extensions(options.format), options.output)
     single = _inputs.is_single(options.inputs, options.output)
     return _run(jobs, Rewriter(jobs, single, options).work, single, options)
 

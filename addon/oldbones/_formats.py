@@ -88,7 +88,16 @@ def all_extensions(listed: Callable[[Format], list[str]]) -> tuple[str, ...]:
 
 
 USUAL_EXTENSIONS = usual_extensions(lambda each: True)
+GAME_EXTENSIONS = usual_extensions(lambda each: not each.remasters)
 LIST_EXTENSIONS = all_extensions(lambda each: each.list_extensions)
+
+
+def input_extensions(target: str | None) -> tuple[str, ...]:
+    """Returns the kinds of file that a folder stands for.
+
+    A batch that makes glTF takes none, since those may be its own earlier outputs.
+    """
+    return GAME_EXTENSIONS if target in FORMATS and FORMATS[target].remasters else USUAL_EXTENSIONS
 
 
 def engines() -> dict[str, str]:

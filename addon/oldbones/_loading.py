@@ -153,6 +153,11 @@ class Source(NamedTuple):
         with about(_shown(self.path)):
             return read(self.data, self.path.name, self.companions)
 
+    def read_game(self) -> tuple[_core.Handle, list[Message]]:
+        """Does the same, but refuses a glTF, for which Blender has its own importer."""
+        with about(_shown(self.path)):
+            return _core.read(self.data, self.path.name, self.companions)
+
 
 class LastSave(NamedTuple):
     """Holds what a save made of our own work before any merge, where that differs from the source.

@@ -27,10 +27,9 @@ _lasting: WeakKeyDictionary[WatchedListing, dict[_Extensions, Mentions]] = WeakK
 
 
 def _kinds_that_may_use(file: Path) -> _Extensions:
-    if _usage.is_for_textures(file.name):
-        return _TEXTURE_USERS
     # A companion that is neither a texture nor a part goes by one model's own name.
-    return usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
+    kinds = usual_extensions(lambda each: file.suffix.lower() in each.part_extensions)
+    return (*_TEXTURE_USERS, *kinds) if _usage.is_for_textures(file.name) else kinds
 
 
 def _keys_of(file: Path) -> list[str]:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from ._model import Model
 
 
-def require_even_scale(scales: Array) -> None:
-    if (np.ptp(scales, axis=-1) > 1e-4 * abs(scales[..., 0])).any():
+def require_even_scale(game: str, scales: Array) -> None:
+    if game != "gltf" and (np.ptp(scales, axis=-1) > 1e-4 * abs(scales[..., 0])).any():
         raise CantHoldError("the game scales a node alike on all axes")
 
 
@@ -111,7 +111,7 @@ class Node(Part):
         with self._editing("parents of nodes"):
             if parent and parent._model is not self._model:
                 raise ArgumentError(f"{parent!r} belongs to another model")
-            if not parent and self._game != "cal3d":
+            if not parent and self._game not in ("cal3d", "gltf"):
                 raise CantHoldError("the game's models have only one root")
             below = {self._index}
             for index, node in enumerate(model.nodes):
@@ -138,7 +138,7 @@ class Node(Part):
             if self._game == "tomb" and not self.parent:
                 raise CantHoldError("the format holds no place for the root; move its keys instead")
             if field == "scale":
-                require_even_scale(new)
+                require_even_scale(self._game, new)
             new = _values.unit_length(new, "a rotation") if field == "rotation" else new
             self._draft.before_moving_nodes()
             setattr(self._record, field, tuple(new.tolist()))

@@ -130,7 +130,7 @@ def _with_keys(
     if track.channel == Channel.ROTATION:
         rows = _values.unit_length(rows, "a rotation")
     elif track.channel == Channel.SCALE:
-        require_even_scale(rows)
+        require_even_scale(clip._game, rows)
     elif track.channel == Channel.FRAME:
         end = len(clip._draft.record.meshes[track.target].frames)
         _values.integers(rows, rows.shape, "a track's frames", end)

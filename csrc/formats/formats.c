@@ -20,6 +20,9 @@ const ObFormat *const ob_formats[] = {
     &ob_wad2_format,
     &ob_tr_anim_format,
     &ob_trw_format,
+    /* These come before Picotron's, whose texts start with a brace too. */
+    &ob_glb_format,
+    &ob_gltf_format,
     &ob_picotron_gfx_format,
     &ob_picotron_anim_format,
     &ob_picotron_scrub_format,
@@ -28,8 +31,6 @@ const ObFormat *const ob_formats[] = {
     &ob_cal3d_format,
     &ob_cal3d_binary_format,
     &ob_cal3d_xml_format,
-    &ob_glb_format,
-    &ob_gltf_format,
     /* This comes last, since it goes by words that any other's names may hold. */
     &ob_nwn_ascii_format,
     NULL,

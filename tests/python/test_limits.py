@@ -115,6 +115,13 @@ CASES = [
     ("shared dispatches.wad", lambda: x.wad_dispatches(9999), TOO_MUCH_FOR_ITS_SIZE),
     ("morphs.cmf", lambda: x.cmf_morphs(5000), TOO_MUCH_FOR_ITS_SIZE),
     ("empty frames.anim", lambda: x.picotron_anim(1024, 60_000), TOO_MUCH_FOR_ITS_SIZE),
+    ("nodes.glb", lambda: x.glb_nodes(star(NODES + 1)), TOO_MANY_NODES),
+    ("deep.glb", lambda: x.glb_nodes(chain(LEVELS + 1)), TOO_DEEP),
+    ("deep.gltf", lambda: b'{"asset":' + b"[" * 99_999, "limit of nesting"),
+    ("loop.glb", lambda: x.glb_nodes([1, 0]), "go round in a cycle"),
+    ("zeros.glb", lambda: x.glb_zeros(HUGE), TOO_MUCH_FOR_ITS_SIZE),
+    ("instances.glb", lambda: x.glb_zeros(99_999, nodes=9999), TOO_MUCH_FOR_ITS_SIZE),
+    ("morphs.glb", lambda: x.glb_zeros(9999, targets=9999), TOO_MUCH_FOR_ITS_SIZE),
     # Bombs.
     ("bomb.wad2", lambda: x.wad2_bomb(1200), BOMB),
     ("bomb.pod", lambda: x.lz4(b"{" + b" " * 20, b" ", 900 << 20, b"}"), BOMB),

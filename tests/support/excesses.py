@@ -4,6 +4,7 @@ import struct
 import zlib
 
 from . import nwn, quake, tomb
+from .gltf_scenes import glb_of
 
 NODES, LEVELS, KEYS = 65_535, 1_024, 16_000_000
 HUGE = 2**31 - 1
@@ -222,3 +223,20 @@ def pcx(side):
 def mdl_group(count):
     data = quake.mdl(entries=[([0.1], [b"a"])])
     return patched(data, data.index(b"junkjunk") - 4, count)
+
+
+def glb_nodes(parents):
+    nodes = [{"children": list(children)} for children in children_of(parents)]
+    return glb_of({"asset": {"version": "2.0"}, "nodes": nodes}, b"")
+
+
+def glb_zeros(vertices, nodes=1, targets=0):
+    """An accessor without a buffer stands for any number of zeros."""
+    primitive = {"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}] * targets}
+    tree = {
+        "asset": {"version": "2.0"},
+        "accessors": [{"componentType": 5126, "type": "VEC3", "count": vertices}],
+        "meshes": [{"primitives": [primitive]}],
+        "nodes": [{"mesh": 0}] * nodes,
+    }
+    return glb_of(tree, b"")

@@ -243,7 +243,7 @@ def random_scene(seed, is_rigid=False):
     for _ in range(rng.integers(2, 6)):
         parent = int(rng.choice(nodes)) if nodes and rng.random() < 0.8 else None
         nodes.append(scene.node(parent, **placed(is_rigid)))
-    shared, joints = scene.mesh(PYRAMID, PYRAMID_FACES), nodes[rng.integers(2) :]
+    shared, joints = scene.mesh(PYRAMID, PYRAMID_FACES), nodes[rng.integers(2) :][:4]
     nodes.append(scene.node(nodes[-1], mesh=shared, **placed(False)))
     scene.node(nodes[0], mesh=shared, matrix=matrix(**placed(False)).T.ravel().tolist())
     weights = rng.random((4, 8))

@@ -31,6 +31,8 @@ _RECIPES = {
     "cal3d": ("banner.cfg", cal3d.BANNER, {}),
     "cal3d-binary": ("banner.cfg", cal3d.BANNER, {"version": 1300}),
     "cal3d-xml": ("banner.cfg", cal3d.BANNER, {}),
+    "glb": ("knight.glb", nwn.KNIGHT, {}),
+    "gltf": ("knight.gltf", nwn.KNIGHT, {}),
     "picotron-gfx": ("robot.gfx", picotron.BANK, {}),
     "picotron-anim": ("robot.anim", picotron.ROBOT, {}),
     "picotron-scrub-anm": ("blink.anm", ROOT / "tests" / "data" / "blink.anm", {}),

@@ -99,7 +99,7 @@ def import_file(
 ) -> tuple[list[SceneModel], list[str]]:
     """Returns the models and the warnings. A failure leaves the scene as it was."""
     source = Source.at(path, options.search)
-    handle, said = source.read()
+    handle, said = source.read_game()
     warnings: list[str] = [*said]
     return import_document(context, source, handle, options, warnings, fits_range), warnings
 

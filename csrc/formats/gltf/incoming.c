@@ -24,10 +24,10 @@ static bool takes(ObBytes bytes, size_t *at, const char *word) {
 bool gltf_is_text(ObBytes bytes) {
     size_t start = 0;
     takes(bytes, &start, "\xEF\xBB\xBF");
-    if (!takes(bytes, &start, "{")) {
+    if (!takes(bytes, &start, "{") || !takes(bytes, &start, "\"")) {
         return false;
     }
-    for (size_t i = start; i < bytes.count; i++) {
+    for (size_t i = start - 1; i < bytes.count; i++) {
         size_t at = i;
         if (bytes.at[i] == '"' && takes(bytes, &at, "\"asset\"") && takes(bytes, &at, ":")) {
             return true;

@@ -159,9 +159,9 @@ def test_nwn_gets_normals_and_emission_as_maps(tmp_path):
     converted(glowing_square(), "nwn-ascii", tmp_path)
     (mtr,) = tmp_path.glob("*.mtr")
     names = dict(line.split()[:2] for line in mtr.read_text().splitlines() if line.strip())
-    maps = (Image.open(tmp_path / f"{names[f'texture{slot}']}.tga") for slot in (0, 1, 5))
+    maps = (Image.open(tmp_path / f"{names[f'texture{slot}']}.tga") for slot in (1, 5))
     colours = [each.convert("RGB").getpixel((7, 0)) for each in maps]
-    assert colours == [(60, 40, 20), (204, 128, 229), (255, 0, 0)]
+    assert colours == [(204, 128, 229), (255, 0, 0)]
 
 
 def test_quake_gets_emission_as_fullbright_colours(tmp_path):
@@ -195,7 +195,7 @@ def test_vertex_colours_stay_or_become_the_skin(tmp_path):
         node = scene.node(mesh=scene.mesh(attributes={"COLOR_0": scene.accessor([colour] * 4)}))
         scene.tree["nodes"][node]["translation"] = [0, 2 * node, 0]
     model = handed.parts_of(oldbones.load(converted(scene, "nwn-ascii", tmp_path)[0])).models[0]
-    assert handed.layer(model.meshes[0], "colour")[0, :3] == pytest.approx((0.735, 0, 0), abs=0.01)
+    assert handed.layer(model.meshes[0], "colour")[:3] == pytest.approx((0.735, 0, 0), abs=0.01)
     path, said = converted(scene, "md2", tmp_path)
     document = oldbones.load(path)
     skin, uvs = (

@@ -19,7 +19,8 @@ from bpy_extras.io_utils import poll_file_object_drop
 import oldbones
 from oldbones import Error
 from oldbones._errors import printable
-from oldbones._formats import FORMATS, USUAL_EXTENSIONS
+from oldbones._formats import FORMATS, GAME_EXTENSIONS, all_extensions
+from oldbones._loading import Source
 
 from ...scene import playback, preferences
 from ...scene.names import displayable
@@ -28,7 +29,8 @@ from . import outcome
 from .base import Reporting
 from .file_dialog import draw_option, unit_switch
 
-_EXTENSIONS = list(dict.fromkeys(each for format in FORMATS.values() for each in format.extensions))
+# glTF is left to Blender's own importer.
+_EXTENSIONS = all_extensions(lambda each: [] if each.remasters else each.extensions)
 _PER_CALL = {"HIDDEN", "SKIP_SAVE", "SKIP_PRESET"}
 
 
@@ -44,7 +46,8 @@ def _contents(path: Path) -> tuple[list[str], bool]:
     Any error is left for the import to report.
     """
     try:
-        document = oldbones.load(path)
+        source = Source.at(path)
+        document = oldbones.Document(source, *source.read_game())
     except Error:
         return [], False
     several = document.summary()["models"] > 1
@@ -253,7 +256,7 @@ class IO_FH_oldbones(FileHandler):
 
 def draw_menu(menu: Menu, _: Context) -> None:
     clips = {format.extensions[0] for format in FORMATS.values() if format.is_only_clip}
-    usual = (each for each in USUAL_EXTENSIONS if each not in clips)
+    usual = (each for each in GAME_EXTENSIONS if each not in clips)
     menu.layout.operator(
         IMPORT_SCENE_OT_oldbones.bl_idname, text=f"Classic Game Model ({', '.join(usual)})"
     )
