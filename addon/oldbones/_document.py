@@ -115,7 +115,8 @@ class Document:
             return handle
         from . import _saving
 
-        save = _saving.Save(handle, self._base, self.format, source.path, source=source)
+        format = _formats.writable(self.format)
+        save = _saving.Save(handle, self._base, format, source.path, source=source)
         return save.read_back()
 
     def _check_folder(self) -> list[Finding]:
@@ -285,9 +286,10 @@ def load(
 ) -> Document:
     """Reads a model from a path, from bytes or from a binary file. Its content tells its format.
 
-    Files that it needs, such as supermodels, are looked for beside it and in `search_folders`.
+    Files that it needs, such as supermodels, are looked for beside it and in `search_folders`,
+    which may be archives or games too. A path may lead through an archive.
     `name` is the file's name, for bytes or a file that has none. Some formats name the model so.
     """
     folders = [search_folders] if isinstance(search_folders, str | PathLike) else search_folders
-    source = Source.of(path, map(Path, folders), name)
+    source = Source.of(path, (f if isinstance(f, Path) else Path(f) for f in folders), name)
     return Document(source, *source.read())

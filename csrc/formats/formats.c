@@ -1,9 +1,10 @@
 #include "formats/formats.h"
 
+#include "archives/index.h"
+#include "archives/kinds.h"
 #include "base/cursor.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/archives.h"
 #include "formats/cal3d/cal3d.h"
 #include "formats/checking.h"
 #include "formats/convert.h"
@@ -11,6 +12,7 @@
 #include "formats/nwn/nwn.h"
 #include "formats/picotron/picotron.h"
 #include "formats/quake/quake.h"
+#include "formats/tomb/level.h"
 #include "formats/tomb/tomb.h"
 
 const ObFormat *const ob_formats[] = {
@@ -20,6 +22,7 @@ const ObFormat *const ob_formats[] = {
     &ob_wad2_format,
     &ob_tr_anim_format,
     &ob_trw_format,
+    &ob_tr_level_format,
     /* These come before Picotron's, whose texts start with a brace too. */
     &ob_glb_format,
     &ob_gltf_format,
@@ -57,6 +60,16 @@ static const struct {
 
 static _Noreturn void refuse(ObJob *job, ObBytes bytes) {
     const char *archive = ob_archive_kind(bytes);
+    if (archive && ob_has_magic(bytes, "BIFF")) {
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: this is %s, which holds no names; open the KEY file that lists it",
+                archive);
+    }
+    if (archive && ob_has_index(bytes)) {
+        ob_fail(job, OB_UNKNOWN_FORMAT,
+                "byte 0: this is %s; name a model in it, as in ARCHIVE/MODEL, or open it as a game",
+                archive);
+    }
     if (archive) {
         ob_fail(job, OB_UNKNOWN_FORMAT, "byte 0: this is %s; unpack it, and open a model from it",
                 archive);
@@ -89,6 +102,7 @@ ObDocument *ob_read(ObJob *job, ObFile file, ObFiles companions) {
     }
     const ObFormat *format = ob_format_of(file.bytes);
     if (!format) {
+        level_refuse_other_kinds(job, file);
         refuse(job, file.bytes);
     }
     size_t file_bytes = file.bytes.count;
@@ -138,6 +152,11 @@ const ObFormat *ob_format_named(ObJob *job, const char *name) {
 ObFiles ob_write(ObJob *job, const char *format, const ObWriteRequest *request,
                  ObCompanions *companions) {
     const ObFormat *target = ob_format_named(job, format);
+    if (!target->write) {
+        const ObFormat *other = ob_format_named(job, target->saved_as);
+        ob_fail(job, OB_BAD_ARGUMENT, "a %s is read only; save its models as %.*s", target->title,
+                (int)strcspn(other->extensions, " "), other->extensions);
+    }
     ObWriteRequest asked = *request;
     asked.base = ob_get_int(request->options, OB_OPT_FRESH, 0) ? NULL : request->base;
     ObWriteRequest converted = ob_convert(job, &asked, target);

@@ -10,6 +10,7 @@
 #include "anim/edit.h"
 #include "anim/fcurves/curves.h"
 #include "anim/pose.h"
+#include "archives/index.h"
 #include "base/text.h"
 #include "formats/attribute_tables.h"
 #include "formats/checking.h"
@@ -32,6 +33,7 @@ typedef struct {
     ObWriteRequest request;
     ObFiles written;
     ObImage image;
+    ObArchiveIndex index;
 } Run;
 
 static ObBytes run_host_zlib(ObArena *arena, ObBytes bytes, size_t most) {
@@ -165,6 +167,13 @@ static void read_again(ObJob *job, void *data) {
     ob_read(job, run->written.at[run->written.count - 1], companions);
 }
 
+/* A writer may refuse, but what it writes must load. */
+static void write_or_refuse(ObJob *job, Run *run) {
+    if (may(job, run, write_files)) {
+        must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
+    }
+}
+
 static bool has_warned_of_damage(const ObJob *job) {
     bool found = false;
     for (size_t i = 0; i < job->warning_count; i++) {
@@ -185,6 +194,12 @@ static void write_unedited(ObJob *job, Run *run) {
     run->format = run->document->format;
     run->request = (ObWriteRequest){run->document, run->document, run->files.at[0].name,
                                     .companions = {run->files.at + 1, run->files.count - 1}};
+    const char *saved_as = ob_format_named(job, run->format)->saved_as;
+    if (saved_as) {
+        run->format = saved_as;
+        write_or_refuse(job, run);
+        return;
+    }
     if (!may(job, run, write_files)) {
         if (!is_misnamed_part(job, run->files.at)) {
             blame(job, run, "it loads, but can't be saved", job->error.message);
@@ -204,13 +219,6 @@ static void write_unedited(ObJob *job, Run *run) {
     }
     if (!OB_SAME(run->written.at[run->written.count - 1].bytes, run->files.at->bytes)) {
         must(job, run, read_again, "it was not edited, but no longer loads");
-    }
-}
-
-/* A writer may refuse, but what it writes must load. */
-static void write_or_refuse(ObJob *job, Run *run) {
-    if (may(job, run, write_files)) {
-        must(job, run, read_again, ob_print(job, "its %s does not load", run->format));
     }
 }
 
@@ -373,6 +381,64 @@ static void use_image(ObJob *job, Run *run) {
     }
 }
 
+static bool is_archive(const Specimen *specimen) {
+    static const char *const targets[] = {"pak", "zip", "erf", "key", "bif"};
+    bool found = false;
+    for (size_t i = 0; i < OB_COUNT(targets); i++) {
+        found |= strcmp(specimen->target, targets[i]) == 0;
+    }
+    return found;
+}
+
+/* Each range is a copy of just its size, so that reading past its end is seen. */
+static ObBytes read_range(ObJob *job, ObArchiveFile *file, uint64_t offset, size_t count) {
+    const ObBytes *whole = file->context;
+    if (offset > whole->count || count > whole->count - offset) {
+        abort();
+    }
+    return (ObBytes){ob_clone(job, whole->at + offset, count, 1), count};
+}
+
+static void read_index(ObJob *job, void *data) {
+    Run *run = data;
+    ObBytes *whole = &run->files.at->bytes;
+    run->index = ob_read_index(job, &(ObArchiveFile){whole->count, read_range, whole});
+}
+
+static size_t count_names(ObBytes names) {
+    size_t count = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        count += names.at[i] == 0;
+    }
+    return count;
+}
+
+static void validate_index(ObJob *job, void *data) {
+    const ObArchiveIndex *index = &((Run *)data)->index;
+    size_t size = ((Run *)data)->files.at->bytes.count;
+    if (strcmp(index->format, "bif") != 0 && count_names(index->names) != index->members.count) {
+        ob_fail(job, OB_DAMAGED, "its names and members differ in number");
+    }
+    for (size_t i = 0; i < index->members.count; i++) {
+        const ObMember *member = &index->members.at[i];
+        bool is_outside = member->stored_size > 0 &&
+                          (member->offset > size || member->stored_size > size - member->offset);
+        if (is_outside ||
+            (member->packing == OB_IN_BIF && member->extra >= count_names(index->bif_names))) {
+            ob_fail(job, OB_DAMAGED, "member %zu lies nowhere", i);
+        }
+    }
+}
+
+static void use_archive(ObJob *job, Run *run) {
+    run->outcome.loaded = may(job, run, read_index);
+    if (run->outcome.loaded) {
+        must(job, run, validate_index, "it opens, but its index is unsound");
+    } else {
+        require_location(job, run);
+    }
+}
+
 static void use(ObJob *job, void *data) {
     Run *run = data;
     const Trial *trial = &run->trial;
@@ -381,7 +447,11 @@ static void use(ObJob *job, void *data) {
     /* The copy has just its size, so that reading past its end is seen. */
     run->files.at[trial->specimen->damaged].bytes =
         (ObBytes){ob_clone(job, trial->bytes.at, trial->bytes.count, 1), trial->bytes.count};
-    (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
+    if (is_archive(trial->specimen)) {
+        use_archive(job, run);
+    } else {
+        (decoder_of(trial->specimen) ? use_image : use_model)(job, run);
+    }
 }
 
 static void give_up(int signal_number) {

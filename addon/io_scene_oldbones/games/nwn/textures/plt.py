@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material, Node
 
-from oldbones import _colours, Error, _core, _parts, _plt
+from oldbones import Error, _colours, _core, _parts, _plt
 from oldbones._errors import about
 from oldbones._plt import Plt
 from oldbones._plt_layers import LAYERS
