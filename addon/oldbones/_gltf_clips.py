@@ -138,7 +138,7 @@ class _ClipReader:
         """Has a clip show the default weights of the meshes that only other clips key."""
         for morphing in (self.morphing[node] for node in sorted(self.morphed - keyed)):
             frames = np.flatnonzero(morphing.weights).tolist()
-            self.file.spend(_TRACK_BYTES * (1 + len(frames)), f'the clip "{clip.name}"')
+            self.file.spend(_TRACK_BYTES * (1 + len(frames)), "animations")
             clip.tracks += [
                 _weight_track(morphing, i, Interpolation.LINEAR, np.zeros(1), morphing.weights[[i]])
                 for i in frames

@@ -77,8 +77,8 @@ def file_name(uri: str, kind: str) -> str | None:
     """Returns the path in a URI, unless that leads to a network or to another kind of file."""
     if re.match(r"[a-zA-Z][\w+.-]+:|[/\\]{2}", uri):
         return None
-    name = unquote(uri)
-    is_plain = name.isprintable() and "*" not in name
+    name = unquote(uri, errors="surrogateescape") if uri.isprintable() else ""
+    is_plain = not re.search(r"[\0-\x1f*]", name)
     return name if is_plain and name.lower().endswith(KINDS[kind]) else None
 
 

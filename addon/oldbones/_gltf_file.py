@@ -5,6 +5,7 @@ fills them. Neither knows whether an index or a range is valid, which is checked
 """
 
 import binascii
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -102,7 +103,8 @@ def numbers(values: Sequence[float] | None, usual: Sequence[float], place: str) 
 
 
 def name_of(name: object, otherwise: str) -> str:
-    return printable(name) if name and isinstance(name, str) else otherwise
+    """Returns a name from the JSON, whose escapes can spell what no text may hold."""
+    return re.sub("[\0\ud800-\udfff]", "?", name) if name and isinstance(name, str) else otherwise
 
 
 class Names:

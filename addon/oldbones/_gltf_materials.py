@@ -15,7 +15,7 @@ import pygltflib
 
 from . import _gltf_container, _parts, _pillow
 from ._colours import plain_pixels, tinted, to_srgb
-from ._errors import Error, OutOfMemoryError
+from ._errors import Error, OutOfMemoryError, printable
 from ._gltf_file import File, Names, item, name_of, numbers, typed
 from ._gltf_looks import EMISSION_SLOT, NORMAL_SLOT
 from ._messages import Message, about_part
@@ -121,12 +121,12 @@ class MaterialReader:
             data = self.file.linked(image.uri, "images", "its") if stored is None else bytes(stored)
             if data is not None:
                 return _pillow.decode(data, name)
-            text = f'the texture "{path}" was not found'
+            text = f'the texture "{printable(path or "")}" was not found'
             self.warnings.append(about_part("texture-missing", "material", material, text))
         except OutOfMemoryError:
             raise
         except Error as error:
-            text = f"{path or place}: {error}"
+            text = printable(f"{path or place}: {error}")
             self.warnings.append(about_part("texture-unreadable", "material", material, text))
         return None
 
@@ -139,7 +139,7 @@ class MaterialReader:
         return len(self.images) - 1
 
     def _changed(self, index: int, change: Callable[[Array, Any], Array], by: Any) -> int:
-        """Returns the index of an image that is made of another. Materials that ask alike share it."""
+        """Returns the index of an image that is made of another, once for all who ask alike."""
         if (index, change, by) not in self._changes:
             image = self.images[index]
             pixels = change(image.pixels, by)
@@ -147,7 +147,7 @@ class MaterialReader:
         return self._changes[index, change, by]
 
     def _image_of(self, shown: Any, material: str, place: str) -> int | None:
-        """Returns the index of a texture's image in the document, if it has one that can be read."""
+        """Returns the index of a texture's image in the document, if that can be read."""
         texture = item(self.file.gltf.textures, shown.index, place)
         place, source = f"textures[{shown.index}]", texture.source
         if source is None:
@@ -239,7 +239,7 @@ class MaterialReader:
             self._indices[index] = len(self._read)
             if index is None:
                 blank = _parts.Material(name=self._names.claim("none"))
-                blank.attributes["tint"] = _BLANK
+                blank.attributes = {"tint": _BLANK, "alpha_mode": "OPAQUE", "two_sided": (0,)}
             self._read.append(_Read(blank) if index is None else self._material(index, place))
         return self._indices[index]
 

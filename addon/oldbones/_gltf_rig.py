@@ -66,6 +66,17 @@ def _times(clip: _parts.Clip, tracks: list[_parts.Track]) -> Array:
     return np.unique(np.concatenate([even, *(t.times for t in tracks), *jumps]).clip(0, seconds))
 
 
+def _straightened(clip: _parts.Clip, track: _parts.Track) -> _parts.Track:
+    """Returns samples of a cubic spline, which the games can't play."""
+    if track.interpolation != Interpolation.BEZIER:
+        return track
+    times, kind = _times(clip, [track]), Interpolation.LINEAR
+    values = _sampling.values_at(track, times)
+    if track.channel == Channel.ROTATION:
+        values, kind = values / np.linalg.norm(values, axis=1, keepdims=True), Interpolation.SLERP
+    return replace(track, interpolation=kind, times=times, values=values)
+
+
 def turn_mirrored_faces(model: _parts.Model) -> None:
     """Turns over the faces of each mesh that its nodes mirror, for a game that bakes the poses."""
     worlds = _worlds(model.nodes)
@@ -208,9 +219,7 @@ class Rig:
         return replace(bound, skin=replace(mesh.skin, nodes=joints, inverse_binds=binds))
 
     def _mapped(self, track: _parts.Track, by: Array, offset: Array | float) -> _parts.Track:
-        # A bezier key's handles follow its value, and are only offsets from that.
-        keys = track.values.reshape(len(track.times), -1, track.width) @ by.T
-        keys[:, 0] += offset
+        keys = track.values.reshape(-1, track.width) @ by.T + offset
         return replace(track, target=self.places[track.target], values=keys.astype(np.float32))
 
     def _sampled(
@@ -249,13 +258,13 @@ class Rig:
                 continue
             rest = _values(self.nodes[self.places[index]])
             for track, change, value in zip(own, maps, rest, strict=True):
-                track = self._mapped(track, *change)
+                track = self._mapped(_straightened(clip, track), *change)
                 found += [] if _is_at_rest(track, value) else [track]
         return found + [track for track in clip.tracks if track.channel > Channel.SCALE]
 
 
 def _is_at_rest(track: _parts.Track, value: Array) -> bool:
-    if track.channel == Channel.SCALE and track.interpolation != Interpolation.BEZIER:
+    if track.channel == Channel.SCALE:
         return bool(abs(track.values - 1).max() <= _NEAR)
     is_opposite = track.channel == Channel.ROTATION and track.values.ravel()[:4] @ value < 0
     return _is_constant(track, -value if is_opposite else value)

@@ -266,7 +266,11 @@ class Mesh(Part):
             if np.count_nonzero(rows, axis=1).max(initial=0) > most:
                 raise CantHoldError(f"the game takes at most {most} weights for a vertex")
             kind = self.node.properties.get("node_type") if self.node else None
-            if old is None and self._game not in ("cal3d", "gltf") and kind not in ("trimesh", "skin"):
+            if (
+                old is None
+                and self._game not in ("cal3d", "gltf")
+                and kind not in ("trimesh", "skin")
+            ):
                 raise CantHoldError("a mesh of its kind can't become a skin")
             self._draft.bind_again()
             rest = self._draft.rest_matrices()

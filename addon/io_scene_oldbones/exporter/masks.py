@@ -3,7 +3,6 @@
 A mask is an image on the material's own UVs, as csrc/formats/quake/colours.h describes it.
 """
 
-
 import numpy as np
 from bpy.types import Image, Material
 

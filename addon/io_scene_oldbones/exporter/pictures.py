@@ -78,9 +78,7 @@ class MapReader:
             return index
         rgba = pixels if pixels.shape[2] > 1 else part.palette[pixels[..., 0]]
         opaque = np.array((0, 0, 0, 255), np.uint8)
-        return self.add(
-            (look.image, look.tint), lambda: _colours.tinted(rgba, look.tint) | opaque
-        )
+        return self.add((look.image, look.tint), lambda: _colours.tinted(rgba, look.tint) | opaque)
 
     def of_colours(self, look: Look) -> Picture:
         is_whole = look.tint == Look().tint

@@ -57,7 +57,8 @@ static ObBytes write_gltf(ObJob *job, const ObWriteRequest *request, ObCompanion
 #define GLTF_FORMAT                                                                                \
     .game = "gltf", .attributes = attributes, .metres_per_unit = 1, .facing = OB_FACING_MINUS_Y,   \
     .vertex_frames = OB_SOME_VERTEX_FRAMES, .sparse_keys = true, .lists_materials = true,          \
-    .part_extensions = ".bin .png .jpg .jpeg .webp", .remasters = true, .read = gltf_read, .to_common = gltf_to_common, .remaster = gltf_keep_looks
+    .part_extensions = ".bin .png .jpg .jpeg .webp", .remasters = true, .read = gltf_read,         \
+    .to_common = gltf_to_common, .remaster = gltf_keep_looks
 
 const ObFormat ob_glb_format = {"glb",       "binary glTF",           ".glb",
                                 GLTF_FORMAT, .sniff = gltf_is_binary, .write = write_glb};

@@ -79,7 +79,9 @@ def test_an_edited_one_keeps_its_poses_and_looks_and_names_its_losses():
     assert warning.endswith("left out: metalness and roughness, its copyright")
     found = np.unique(back.models[0].pose("hop", 0.4).vertices.round(4), axis=0)
     assert found == pytest.approx(np.unique(scene.pose(1, 0.2).round(4), axis=0), abs=2e-4)
-    old, new = (handed.parts_of(each).models[0].materials[0].attributes for each in (document, back))
+    old, new = (
+        handed.parts_of(each).models[0].materials[0].attributes for each in (document, back)
+    )
     assert new.pop("tint") == pytest.approx(old.pop("tint")) and new == old
     assert back.models[0].materials["cloth emission"].image[0, 0].tolist() == [0, 188, 0, 255]
 
@@ -87,7 +89,12 @@ def test_an_edited_one_keeps_its_poses_and_looks_and_names_its_losses():
 def test_a_game_keeps_its_loops_and_events_through_gltf(tmp_path):
     def facts(document):
         return [
-            (clip.name, round(clip.seconds, 5), clip.loop, [(round(t, 5), n) for t, n in clip.events])
+            (
+                clip.name,
+                round(clip.seconds, 5),
+                clip.loop,
+                [(round(t, 5), n) for t, n in clip.events],
+            )
             for clip in document.models[0].clips
         ]
 
@@ -112,7 +119,11 @@ def test_the_commands_take_it(tmp_path, capsys):
 
 def test_an_update_notices_a_changed_image(tmp_path, capsys):
     hero = hero_in(tmp_path / "art")
-    for picture, word in [(PICTURE, "wrote"), (PICTURE, "up to date"), (scenes.png([[9]]), "wrote")]:
+    for picture, word in [
+        (PICTURE, "wrote"),
+        (PICTURE, "up to date"),
+        (scenes.png([[9]]), "wrote"),
+    ]:
         hero.with_name("skin.png").write_bytes(picture)
         assert run("convert", hero.parent, tmp_path / "out", "--format", "md2", "--update") == 0
         assert capsys.readouterr().out.startswith(word)

@@ -306,7 +306,16 @@ _EXPECTED = json.loads(_REAL.read_text()) if _REAL.exists() else {"absent": {}}
 def test_real_levels(path):
     want, document = _EXPECTED[f"{path.parent.name}/{path.name}"], oldbones.load(path)
     handle, summary, whole = document._contents.handle, document.summary(), parts(document)
-    names = ["game", "rooms", "pages", "object_textures", "moveables", "statics", "animations", "state_changes"]
+    names = [
+        "game",
+        "rooms",
+        "pages",
+        "object_textures",
+        "moveables",
+        "statics",
+        "animations",
+        "state_changes",
+    ]
     assert {name: summary[name] for name in names} == {name: want[name] for name in names}
     moveables = whole.models[: want["moveables"]]
     slots = {str(m.attributes["slot"][0]): [len(m.meshes), len(m.clips)] for m in moveables}
