@@ -126,7 +126,7 @@ class _ClipReader:
             clip.tracks += self._tracks(node, kind, sampler, times - start, place)
         try:
             events = msgspec.convert((extras or {}).get("events", ()), list[_Event])
-        except msgspec.ValidationError:  # Another program means something else by that word.
+        except (msgspec.ValidationError, UnicodeError):  # Another program means something else.
             events = []
         clip.events = [
             _parts.Event(name=name_of(e.name, "event"), time=e.time - start, duration=e.duration)

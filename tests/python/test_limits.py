@@ -123,7 +123,7 @@ CASES = [
     ("nodes.glb", lambda: x.glb_nodes(star(NODES + 1)), TOO_MANY_NODES),
     ("deep.glb", lambda: x.glb_nodes(chain(LEVELS + 1)), TOO_DEEP),
     ("deep.gltf", lambda: b'{"asset":' + b"[" * 99_999, "limit of nesting"),
-    ("loop.glb", lambda: x.glb_nodes([1, 0]), "go round in a cycle"),
+    ("loop.glb", lambda: x.glb_nodes([-1, 2, 1]), "go round in a cycle"),
     ("zeros.glb", lambda: x.glb_zeros(HUGE), TOO_MUCH_FOR_ITS_SIZE),
     ("instances.glb", lambda: x.glb_zeros(99_999, nodes=9999), TOO_MUCH_FOR_ITS_SIZE),
     ("morphs.glb", lambda: x.glb_zeros(9999, targets=9999), TOO_MUCH_FOR_ITS_SIZE),

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _parts, _saving, _textures
+from oldbones import _core, _loading, _parts, _saving, _textures
 from oldbones._formats import FORMATS, WRITABLE
 from support import SAMPLES, quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
@@ -102,7 +102,7 @@ def round_trip(parts, document, format, own):
     require_plain(files)
     if any("is read as" in text or "only the first word" in text for text in warnings):
         return None
-    return _core.to_parts(_core.read(files[own], own, document._source.companions | files)[0])
+    return _core.to_parts(_loading.read(files[own], own, document._source.companions | files)[0])
 
 
 @pytest.mark.parametrize("format", WRITABLE)

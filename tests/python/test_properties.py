@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, Phase, assume, configuration, given, setting
 from hypothesis import strategies as st
 
 import oldbones
-from oldbones import _core
+from oldbones import _core, _loading
 from oldbones._formats import FORMATS, WRITABLE
 from oldbones._parts import Channel
 from support import ROOT, picotron, quake, rigs, tomb
@@ -34,6 +34,7 @@ examples = settings(
 )
 
 QUAKE = ["md2", "quake-mdl"]
+GLTF = ["glb", "gltf"]
 SPRITES = ["picotron-gfx", "picotron-anim", "picotron-scrub-anm"]
 # A step of each of three angles is 360/1024 degrees.
 WAD = (0.5, 1.5 * 360 / 1024)
@@ -55,7 +56,13 @@ JOINTED = {
 
 
 def test_every_format_is_tried():
-    assert {*QUAKE, *SPRITES, *(name for name, _ in JOINTED), "picotron-pod"} == WRITABLE.keys()
+    assert {
+        *QUAKE,
+        *SPRITES,
+        *GLTF,
+        *(name for name, _ in JOINTED),
+        "picotron-pod",
+    } == WRITABLE.keys()
 
 
 def name_in(format):
@@ -69,7 +76,7 @@ def write(parts, format, base=None, version=0):
 
 
 def read(files, format):
-    return _core.read(files[name_in(format)], name_in(format), files)[0]
+    return _loading.read(files[name_in(format)], name_in(format), files)[0]
 
 
 def on_disk(files, format, use):
@@ -205,6 +212,23 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         # Cal3D's writer widens a first face that has no area.
         slack = 1e-3 if game == "cal3d" and any(map(is_sliver, wanted)) else 1e-6
         require_same_faces(wanted, got, distance + slack, splits_quads=format == "wad2")
+
+
+@pytest.mark.parametrize("format", GLTF)
+@examples
+@given(data=st.data())
+def test_gltf_keeps_poses_lengths_and_events(format, data):
+    parts = data.draw(documents("nwn-ascii"))
+    parts.format, clips = "", parts.models[0].clips
+    back = _core.to_parts(read(write(parts, format), format))
+    for index, (clip, found) in enumerate(zip(clips, back.models[0].clips, strict=True)):
+        assert found.seconds == pytest.approx(clip.seconds)
+        assert [e.time for e in found.events] == pytest.approx([e.time for e in clip.events])
+        # Half a turn between two keys may go either way, so only the clip's ends count.
+        for time in (0, clip.seconds):
+            poses = (_core.pose(_core.to_handle(each), 0, index, time) for each in (parts, back))
+            boxes = np.array([[*pose.low, *pose.high] for pose in poses])
+            assert boxes[1] == pytest.approx(boxes[0], abs=1e-3 * (1 + abs(boxes).max()))
 
 
 @pytest.mark.parametrize("format", SPRITES)

@@ -188,7 +188,7 @@ class Scene:
 
 
 def character(textured=True):
-    """Returns a rig in centimetres that is posed away from its bind pose, with a sword and a blink."""
+    """Returns a rig in centimetres, posed away from its bind pose, with a sword that morphs."""
     scene = Scene()
     rig = scene.node(name="rig", scale=[0.01] * 3, rotation=turn((0, 1, 0), 30))
     hips = scene.node(rig, name="hips", translation=[0, 50, 0], rotation=turn((1, 0, 0), 10))

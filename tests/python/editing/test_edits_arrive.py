@@ -16,10 +16,11 @@ ROUNDING = {
     "nwn": (1e-4, 1e-3, 1e-4),
     "tomb": (1, 12, 0.01),
     "cal3d": (1e-4, 1e-3, 1e-4),
+    "gltf": (1e-4, 1e-3, 1e-4),
     "picotron": (0.51, 0.51, 1e-4),
 }
 # So many kinds of edit must be taken, lest a test pass only because all are refused.
-LEAST_TAKEN = {"quake": 11, "nwn": 24, "tomb": 4, "cal3d": 21, "picotron": 0}
+LEAST_TAKEN = {"quake": 11, "nwn": 24, "tomb": 4, "cal3d": 21, "gltf": 20, "picotron": 0}
 
 
 def names(format, model):

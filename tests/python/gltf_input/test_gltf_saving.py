@@ -79,9 +79,8 @@ def test_an_edited_one_keeps_its_poses_and_looks_and_names_its_losses():
     assert warning.endswith("left out: metalness and roughness, its copyright")
     found = np.unique(back.models[0].pose("hop", 0.4).vertices.round(4), axis=0)
     assert found == pytest.approx(np.unique(scene.pose(1, 0.2).round(4), axis=0), abs=2e-4)
-    old, new = (
-        handed.parts_of(each).models[0].materials[0].attributes for each in (document, back)
-    )
+    models = (handed.parts_of(each).models[0] for each in (document, back))
+    old, new = (handed.named(each.materials, "cloth").attributes for each in models)
     assert new.pop("tint") == pytest.approx(old.pop("tint")) and new == old
     assert back.models[0].materials["cloth emission"].image[0, 0].tolist() == [0, 188, 0, 255]
 
