@@ -22,6 +22,16 @@ class Morphing:
     weights: Array
 
 
+def is_skinned(file: File, node_index: int) -> bool:
+    """Tells whether one of the file's nodes has a mesh with weights, and a skin for those."""
+    node = file.gltf.nodes[node_index]
+    if node.mesh is None or node.skin is None:
+        return False
+    primitives = item(file.gltf.meshes, node.mesh, f"nodes[{node_index}].mesh").primitives
+    file.spend(64 * len(primitives), f"nodes[{node_index}]")
+    return any(each.attributes.JOINTS_0 is not None for each in primitives)
+
+
 def _triangles(indices: Array, mode: int) -> Array:
     steps = np.arange(max(len(indices) - 2, 0))
     if mode == pygltflib.TRIANGLE_STRIP:
@@ -217,7 +227,6 @@ class MeshReader:
         positions = np.concatenate([each.positions for each in primitives])
         mesh = _parts.Mesh(
             name=name,
-            node=self.places[node_index],
             positions=positions,
             face_starts=3 * np.arange(sum(counts) + 1),
             corners=np.concatenate(corners),
@@ -226,9 +235,10 @@ class MeshReader:
             layers=self._layers(primitives),
             frames=self._frames(node.mesh, primitives, positions),
         )
-        if node.skin is not None and any("JOINTS_0" in each.accessors for each in primitives):
-            # Only its joints place a skinned mesh.
-            mesh.skin, mesh.node = self._skin(node.skin, primitives, starts), _parts.NONE
+        if is_skinned(self.file, node_index):
+            mesh.skin = self._skin(node.skin, primitives, starts)
+        else:
+            mesh.node = self.places[node_index]
         if mesh.frames:
             given = node.weights or item(self.file.gltf.meshes, node.mesh, "").weights
             weights = numbers(given, [0] * len(mesh.frames), f"the weights of nodes[{node_index}]")

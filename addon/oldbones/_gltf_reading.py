@@ -10,7 +10,7 @@ from ._errors import DamagedError, LimitError, printable
 from ._gltf_clips import read_clips
 from ._gltf_file import EXTENSIONS, File, Names, item, name_of, numbers, stood_up
 from ._gltf_materials import MaterialReader
-from ._gltf_meshes import MeshReader
+from ._gltf_meshes import MeshReader, is_skinned
 from ._messages import Message
 
 _MOST_NODES, _DEEPEST = 65535, 1024
@@ -43,8 +43,11 @@ def _below(file: File, tops: list[int]) -> list[int]:
     return list(found)
 
 
-def _chosen_nodes(file: File, parents: list[int]) -> tuple[list[int], set[int]]:
-    """Returns the nodes that the model needs, parents first, and those that the scene shows."""
+def _chosen_nodes(file: File, parents: list[int]) -> tuple[list[int], list[int]]:
+    """Returns the nodes that the model needs, and those that the scene shows, parents first.
+
+    Only its joints place a skinned mesh, so that needs no node of its own.
+    """
     gltf = file.gltf
     tops = [index for index, parent in enumerate(parents) if parent == _parts.NONE]
     order = _below(file, tops)
@@ -58,17 +61,25 @@ def _chosen_nodes(file: File, parents: list[int]) -> tuple[list[int], set[int]]:
     shown = set(_below(file, tops))
     if any(gltf.nodes[index].mesh is not None for index in set(order) - shown):
         file.unread["meshes outside its default scene"] = None
-    needed = set(shown)
+    needed = {index for index in shown if not is_skinned(file, index)}
     for skin in {gltf.nodes[index].skin for index in shown} - {None}:
         for joint in item(gltf.skins, skin, "the skin of a node").joints or ():
             item(parents, joint, f"skins[{skin}].joints")
             needed.add(joint)
     for index in reversed(order):
         needed.update([parents[index]] if index in needed else ())
-    return [index for index in order if index in needed], shown
+    return [index for index in order if index in needed], [
+        index for index in order if index in shown
+    ]
 
 
-def _node(file: File, index: int, names: Names, parent: int) -> _parts.Node:
+def _name_of_node(file: File, index: int) -> str:
+    node = file.gltf.nodes[index]
+    mesh = None if node.mesh is None else item(file.gltf.meshes, node.mesh, f"nodes[{index}].mesh")
+    return name_of(node.name or (mesh and mesh.name), f"Node_{index}")
+
+
+def _node(file: File, index: int, name: str, parent: int) -> _parts.Node:
     node, place = file.gltf.nodes[index], f"nodes[{index}]"
     if node.matrix:
         columns = numbers(node.matrix, np.identity(4).ravel().tolist(), f"{place}.matrix")
@@ -77,9 +88,8 @@ def _node(file: File, index: int, names: Names, parent: int) -> _parts.Node:
         translation = numbers(node.translation, (0, 0, 0), f"{place}.translation")
         rotation = numbers(node.rotation, (0, 0, 0, 1), f"{place}.rotation")
         scale = numbers(node.scale, (1, 1, 1), f"{place}.scale")
-    mesh = None if node.mesh is None else item(file.gltf.meshes, node.mesh, f"{place}.mesh")
     return _parts.Node(
-        name=names.claim(name_of(node.name or (mesh and mesh.name), f"Node_{index}")),
+        name=name,
         parent=parent,
         translation=tuple(stood_up(translation).tolist()),
         rotation=tuple(stood_up(rotation / np.linalg.norm(rotation)).tolist()),
@@ -87,7 +97,7 @@ def _node(file: File, index: int, names: Names, parent: int) -> _parts.Node:
     )
 
 
-def _note_unread(file: File, shown: set[int]) -> None:
+def _note_unread(file: File, shown: list[int]) -> None:
     gltf = file.gltf
     nodes = [gltf.nodes[index] for index in shown]
     if any("KHR_lights_punctual" in (node.extensions or ()) for node in nodes):
@@ -104,14 +114,17 @@ def _note_unread(file: File, shown: set[int]) -> None:
 
 
 def _model(file: File, name: str, materials: MaterialReader) -> _parts.Model:
-    parents, names = _parents(file), Names()
+    parents, taken = _parents(file), Names()
     order, shown = _chosen_nodes(file, parents)
+    names = {i: taken.claim(_name_of_node(file, i)) for i in dict.fromkeys([*order, *shown])}
     places = {index: place for place, index in enumerate(order)}
-    model = _parts.Model(name=name)
-    model.nodes = [_node(file, i, names, places.get(parents[i], _parts.NONE)) for i in order]
+    # The root of a file of ours stands for its model, whatever the file is called.
+    roots = [i for i in order if "metres_per_unit" in (file.gltf.nodes[i].extras or ())]
+    model = _parts.Model(name=names[roots[0]] if len(roots) == 1 else name)
+    model.nodes = [_node(file, i, names[i], places.get(parents[i], _parts.NONE)) for i in order]
     meshes = MeshReader(file, materials, places)
-    for index in (each for each in order if each in shown):
-        meshes.add(index, model.nodes[places[index]].name)
+    for index in shown:
+        meshes.add(index, names[index])
     model.clips = read_clips(file, places, meshes.morphing)
     model.meshes = meshes.finish(model.clips)
     model.materials = materials.finish(model.meshes)

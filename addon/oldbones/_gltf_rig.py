@@ -145,10 +145,7 @@ class Rig:
     def _chosen(self, has_empties: bool) -> set[int]:
         model = self.model
         joints = {joint for mesh in model.meshes for joint in mesh.skin.nodes.tolist()}
-        holders, parents = {mesh.node for mesh in model.meshes}, {n.parent for n in self.old}
-        # A node that held a skinned mesh has that one's name, and no other use.
-        skinned = {mesh.name for mesh in model.meshes if len(mesh.skin.nodes)}
-        idle = {i for i, node in enumerate(self.old) if node.name in skinned} - parents - holders
+        holders = {mesh.node for mesh in model.meshes}
         kept = set[int]()
         for track in (t for clip in model.clips for t in clip.tracks if t.channel <= Channel.SCALE):
             if track.target not in kept and track.target not in joints:
@@ -162,7 +159,7 @@ class Rig:
             for index in reversed(range(len(self.old))):
                 carrying.update([self.old[index].parent] if index in carrying else ())
             kept &= carrying
-        return (kept - idle) | joints
+        return kept | joints
 
     def _rests(self) -> Array:
         """Returns each old node's matrix at rest. Without clips, that is the pose which it has."""

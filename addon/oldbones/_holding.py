@@ -14,7 +14,7 @@ _SKINNED = _GEOMETRY | _RIG | _KEYS | _PART_NAMES | {"rotations of nodes", "weig
 _SPRITES = {"names of clips", "translation keys"}
 _BY_GAME = {
     "nwn": _SKINNED | {"names of models", "events", "scales of nodes", "scale keys"},
-    "gltf": (_SKINNED - {"textures"})
+    "gltf": (_SKINNED - {"textures", "names of meshes"})
     | {"names of materials", "events", "scales of nodes", "scale keys"},
     "cal3d": (_SKINNED - {"names of meshes"}) | {"names of materials"},
 }

@@ -42,7 +42,8 @@ STORED = {
 def holders(parts, kind):
     model = parts.models[0]
     return {
-        "model": [model],
+        # A glTF's model has no name but its root's, so another gives it a further root.
+        "model": [] if FORMATS[parts.format].remasters else [model],
         "node": model.nodes[2:],
         "mesh": model.meshes,
         "clip": model.clips,

@@ -85,6 +85,16 @@ def test_an_edited_one_keeps_its_poses_and_looks_and_names_its_losses():
     assert back.models[0].materials["cloth emission"].image[0, 0].tolist() == [0, 188, 0, 255]
 
 
+def test_writing_it_anew_again_adds_no_nodes():
+    data, names = scenes.character().glb(), []
+    for name in ("a.glb", "b.glb", "c.glb"):
+        document = oldbones.load(data, name=name)
+        document.models[0].clips[0].reverse()
+        data, model = document.to_bytes(), document.models[0]
+        names.append([part.name for part in (*model.nodes, *model.meshes)])
+    assert names[2] == names[1] == ["a", *names[0]]
+
+
 def test_a_game_keeps_its_loops_and_events_through_gltf(tmp_path):
     def facts(document):
         return [
