@@ -10,7 +10,7 @@ from typing import NamedTuple
 from . import _archives, _files, _layers, _model_kinds
 from ._document import Document, load
 from ._errors import ArgumentError, Error, about, file_error, printable
-from ._formats import USUAL_EXTENSIONS
+from ._formats import GAME_EXTENSIONS
 from ._listing import is_apple_double
 from ._messages import Message, coded
 from ._resolver import Layer, Resolver
@@ -90,7 +90,7 @@ class Contents:
         found.pop("", None)
         return found
 
-    def models(self, extensions: Iterable[str] = USUAL_EXTENSIONS) -> list[GameModel]:
+    def models(self, extensions: Iterable[str] = GAME_EXTENSIONS) -> list[GameModel]:
         winners, ends = self.winners(), tuple(extensions)
         models = (
             GameModel(name, _model_kinds.kind_of(key, winners), layer)

@@ -73,6 +73,21 @@ def _chosen_nodes(file: File, parents: list[int]) -> tuple[list[int], list[int]]
     ]
 
 
+def _holders(file: File, order: list[int]) -> set[int]:
+    """Returns the nodes that our writer has added, since a bone can hold no mesh itself."""
+    gltf = file.gltf
+    targets = (channel.target for each in gltf.animations for channel in each.channels)
+    needed = {target.node for target in targets if target and target.path != "weights"}
+    needed.update(joint for skin in gltf.skins for joint in skin.joints or ())
+    nodes = ((index, gltf.nodes[index]) for index in order if gltf.skins and index not in needed)
+    return {
+        index
+        for index, node in nodes
+        if node.mesh is not None
+        and not (node.children or node.matrix or node.translation or node.rotation or node.scale)
+    }
+
+
 def _name_of_node(file: File, index: int) -> str:
     node = file.gltf.nodes[index]
     mesh = None if node.mesh is None else item(file.gltf.meshes, node.mesh, f"nodes[{index}].mesh")
@@ -117,11 +132,14 @@ def _model(file: File, name: str, materials: MaterialReader) -> _parts.Model:
     parents, taken = _parents(file), Names()
     order, shown = _chosen_nodes(file, parents)
     names = {i: taken.claim(_name_of_node(file, i)) for i in dict.fromkeys([*order, *shown])}
-    places = {index: place for place, index in enumerate(order)}
     # The root of a file of ours stands for its model, whatever the file is called.
     roots = [i for i in order if "metres_per_unit" in (file.gltf.nodes[i].extras or ())]
+    holders = _holders(file, order) if roots else set()
+    order = [index for index in order if index not in holders]
+    places = {index: place for place, index in enumerate(order)}
     model = _parts.Model(name=names[roots[0]] if len(roots) == 1 else name)
     model.nodes = [_node(file, i, names[i], places.get(parents[i], _parts.NONE)) for i in order]
+    places |= {index: places.get(parents[index], _parts.NONE) for index in holders}
     meshes = MeshReader(file, materials, places)
     for index in shown:
         meshes.add(index, names[index])

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import archives
 import commands
+import gltf_input
 import resampling
 import scaled
 from tables import figure, is_picked, markdown
@@ -112,6 +113,8 @@ def _tables(options, scratch):
     picked = {name: path for name, path in models.items() if is_picked(only, "library", name)}
     rows = {f"`{name}`": _in_library(path, options.runs) for name, path in picked.items()}
     yield "The library: ms of processor time", _titled(rows)
+    if is_picked(only, "gltf-input"):
+        yield "Reading glTF: ms of processor time", _titled(gltf_input.measure(art, scratch))
     if is_picked(only, "commands"):
         yield "Commands: by the wall clock", _titled(_commands(options.zip, scratch))
     if is_picked(only, "archives"):

@@ -12,7 +12,7 @@ import pytest
 import oldbones
 from oldbones import _core, _loading, _parts, _saving, _textures
 from oldbones._formats import FORMATS, WRITABLE
-from support import SAMPLES, quake, rigs
+from support import SAMPLES, gltf_scenes, quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
 from support.specimens import run_python, specimen
 
@@ -69,6 +69,8 @@ def small(format, folder):
     path = specimen(format, folder)
     if format in ("md2", "quake-mdl"):
         path.write_bytes(quake.md2(skins=[b"skin.pcx"]) if format == "md2" else quake.mdl())
+    if FORMATS[format].remasters:
+        oldbones.load(gltf_scenes.character().glb()).save(path, fresh=True)
     if format in ("trle-wad", "wad2"):
         path.with_suffix(".mdl").write_bytes(quake.mdl())
         parts = _core.to_parts(oldbones.load(path.with_suffix(".mdl"))._base)

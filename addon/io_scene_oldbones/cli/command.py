@@ -24,7 +24,7 @@ from oldbones import (
 from oldbones._archive_arguments import add_archive_commands
 from oldbones._arguments import Command, Parser, add_paths, status_of
 from oldbones._batch import Job
-from oldbones._formats import FORMATS, USUAL_EXTENSIONS
+from oldbones._formats import FORMATS, GAME_EXTENSIONS, USUAL_EXTENSIONS
 from oldbones._messages import as_messages
 
 from .. import importer
@@ -266,7 +266,7 @@ def _run(options: argparse.Namespace, single: bool) -> int:
 
     records = updating.records_for(options) if options.update else None
     further = _BLENDERS if options.format in registry.targets() else _BLENDERS[:1]
-    jobs = _inputs.find(options.inputs, [*USUAL_EXTENSIONS, *further], options.output)
+    jobs = _inputs.find(options.inputs, [*GAME_EXTENSIONS, *further], options.output)
     _outputs.aim(jobs, options, single, options.extension, records)
     inputs = _files.identities(job.input for job in jobs)
     return _batch.run(jobs, work, single, options.json, 1)

@@ -91,7 +91,7 @@ def test_writing_it_anew_again_adds_no_nodes():
         document = oldbones.load(data, name=name)
         document.models[0].clips[0].reverse()
         data, model = document.to_bytes(), document.models[0]
-        names.append([part.name for part in (*model.nodes, *model.meshes)])
+        names.append([node.name for node in model.nodes])
     assert names[2] == names[1] == ["a", *names[0]]
 
 

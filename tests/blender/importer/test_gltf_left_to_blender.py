@@ -1,0 +1,47 @@
+"""Blender's own importer keeps glTF, and the library's conversion agrees with the way through it."""
+
+import bpy
+import numpy as np
+import pytest
+import shown
+
+import oldbones
+from support import gltf_scenes
+
+
+@pytest.fixture
+def hero(tmp_path):
+    path = tmp_path / "hero.glb"
+    path.write_bytes(gltf_scenes.character(textured=False).glb())
+    return path
+
+
+def test_neither_the_dialog_nor_a_drop_takes_one(hero):
+    handlers = bpy.types.FileHandler.__subclasses__()
+    dropped = [
+        each.bl_file_extensions for each in handlers if "oldbones" in each.bl_import_operator
+    ]
+    listed = bpy.ops.import_scene.oldbones.get_rna_type().properties["filter_glob"].default
+    assert ".md2" in listed and ".md2" in "".join(dropped)
+    assert ".gl" not in listed + "".join(dropped)
+    with pytest.raises(RuntimeError, match=r"File > Import > glTF 2\.0"):
+        bpy.ops.import_scene.oldbones(filepath=str(hero))
+
+
+@pytest.mark.parametrize("format", shown.TARGETS)
+def test_the_library_converts_as_the_export_does(format, hero, tmp_path):
+    pytest.importorskip("pygltflib", reason="only the bpy module shares its Python with pip")
+    bpy.context.scene.render.fps = 30
+    bpy.ops.import_scene.gltf(filepath=str(hero))
+    theirs = shown.export(format, tmp_path, clips="hop")[0]
+    path = tmp_path / "direct" / shown.TARGETS[format].file
+    path.parent.mkdir()
+    oldbones.load(hero).save(path, theirs.format, clips="hop")
+    ours = oldbones.load(path)
+    for name in ("nodes", "triangles"):
+        assert ours.summary()[name] == theirs.summary()[name], name
+    assert ours.models[0].clips[0].seconds == pytest.approx(theirs.models[0].clips[0].seconds)
+    for seconds in (0, 0.2, 0.5):
+        found, wanted = (shown.in_file(each, format, 0, seconds) for each in (ours, theirs))
+        size = np.linalg.norm(np.ptp(wanted, axis=0))
+        assert shown.gap(found, wanted) < shown.TARGETS[format].tolerance * size
