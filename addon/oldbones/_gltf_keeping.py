@@ -11,7 +11,7 @@ from ._resolver import folded, parts_of
 
 def _companions(source: Source, path: Path, renames: dict[str, str]) -> dict[str, _parts.Companion]:
     """Returns the files that must go beside the target, by their paths in the source."""
-    found, taken = {}, set[str]()
+    found, taken = dict[str, _parts.Companion](), set[str]()
     is_at_home = _files.is_same(source.path.parent, path.parent)
     for link, data in linked_files(source.data, source.companions).items():
         if is_at_home and _files.holds(source.path.parent / link, data):

@@ -7,10 +7,9 @@ import numpy as np
 from . import _colours, _parts, _textures
 from ._errors import LimitError
 from ._formats import Format
+from ._gltf_materials import EMISSION_SLOT
 from ._parts import Array
 
-#: These are the slots in the attribute `map_of`.
-NORMAL_SLOT, EMISSION_SLOT = 1, 5
 _MOST_BYTES = 2 << 30
 # Faces in plain colours get squares of so many pixels each way, in an image with so many a row.
 _SWATCH, _SWATCHES = 4, 32

@@ -17,11 +17,12 @@ from . import _gltf_container, _parts, _pillow
 from ._colours import plain_pixels, tinted, to_srgb
 from ._errors import Error, OutOfMemoryError, printable
 from ._gltf_file import File, Names, item, name_of, numbers, typed
-from ._gltf_looks import EMISSION_SLOT, NORMAL_SLOT
 from ._messages import Message, about_part
 from ._parts import Array
 
 _Extension = TypeVar("_Extension")
+#: These are the slots in the attribute `map_of`.
+NORMAL_SLOT, EMISSION_SLOT = 1, 5
 # Blender shows faces without a material in this grey.
 _BLANK = (0.8, 0.8, 0.8, 1.0)
 _OLDER_SHADING = "KHR_materials_pbrSpecularGlossiness"
