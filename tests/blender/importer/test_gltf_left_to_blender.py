@@ -33,10 +33,10 @@ def test_the_library_converts_as_the_export_does(format, hero, tmp_path):
     pytest.importorskip("pygltflib", reason="only the bpy module shares its Python with pip")
     bpy.context.scene.render.fps = 30
     bpy.ops.import_scene.gltf(filepath=str(hero))
-    theirs = shown.export(format, tmp_path, clips="hop")[0]
+    theirs = shown.export(format, tmp_path, clips="wave")[0]
     path = tmp_path / "direct" / shown.TARGETS[format].file
     path.parent.mkdir()
-    oldbones.load(hero).save(path, theirs.format, clips="hop")
+    oldbones.load(hero).save(path, theirs.format, clips="wave")
     ours = oldbones.load(path)
     for name in ("nodes", "triangles"):
         assert ours.summary()[name] == theirs.summary()[name], name
