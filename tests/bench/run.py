@@ -12,6 +12,7 @@ from pathlib import Path
 import archives
 import commands
 import gltf_input
+import gltf
 import resampling
 import scaled
 from tables import figure, is_picked, markdown
@@ -115,6 +116,8 @@ def _tables(options, scratch):
     yield "The library: ms of processor time", _titled(rows)
     if is_picked(only, "gltf-input"):
         yield "Reading glTF: ms of processor time", _titled(gltf_input.measure(art, scratch))
+    picked = {name: path for name, path in models.items() if is_picked(only, "gltf", name)}
+    yield "To glTF: ms of processor time", _titled(gltf.measure(picked, options.runs))
     if is_picked(only, "commands"):
         yield "Commands: by the wall clock", _titled(_commands(options.zip, scratch))
     if is_picked(only, "archives"):
