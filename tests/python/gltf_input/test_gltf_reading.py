@@ -140,6 +140,18 @@ def test_a_texture_lies_on_its_own_uvs_as_they_are_transformed():
     assert found == pytest.approx(np.array([(0.5, 0), (0.5, 0.5), (0, 0.5)]), abs=1e-6)
 
 
+def test_webp_and_the_older_shading_give_their_colours():
+    from PIL import Image
+
+    scene, data = Scene(), io.BytesIO()
+    Image.new("RGB", (1, 1), (1, 2, 3)).save(data, "WEBP", lossless=True)
+    image = scene.add("images", bufferView=scene.view(data.getvalue()), mimeType="image/webp")
+    texture = scene.add("textures", extensions={"EXT_texture_webp": {"source": image}})
+    diffuse = {"diffuseTexture": {"index": texture}}
+    scene.square({"extensions": {"KHR_materials_pbrSpecularGlossiness": diffuse}})
+    assert oldbones.load(scene.glb()).models[0].materials[0].image.tolist() == [[[1, 2, 3, 255]]]
+
+
 @pytest.mark.parametrize(
     ("extension", "words"),
     [

@@ -1,5 +1,6 @@
 """A glTF converts to every game without Blender."""
 
+import json
 import os
 
 import numpy as np
@@ -8,8 +9,8 @@ from scipy.spatial import cKDTree
 
 import oldbones
 from oldbones._formats import FORMATS
+from support import CORPUS, corpus_files, judges
 from support import gltf_scenes as scenes
-from support import judges
 from support.gltf_scenes import PYRAMID, PYRAMID_FACES, SQUARE, Scene
 from support.judges import handed
 
@@ -213,3 +214,13 @@ def test_what_is_left_out_is_named(tmp_path):
     scene.tree["extensionsUsed"] = ["KHR_lights_punctual", "KHR_animation_pointer"]
     said = converted(scene, "md2", tmp_path)[1]["extras-lost"]
     assert said.endswith("left out: points and lines, lights, KHR_animation_pointer")
+
+
+@pytest.mark.parametrize(
+    "path", corpus_files("art", "cesium_man/CesiumMan.glb", "morph_cube/AnimatedMorphCube.gltf")
+)
+def test_real_files_have_the_clips_that_blender_finds(path):
+    facts = json.loads((CORPUS / "art/expected.json").read_text())
+    (wanted,) = facts[f"{path.parent.name}/{path.name}"]["clips"]
+    (clip,) = oldbones.load(oldbones.load(path).to_bytes("nwn-ascii")).models[0].clips
+    assert (clip.name, clip.seconds) == (wanted["name"], pytest.approx(wanted["seconds"], abs=1e-3))
