@@ -11,8 +11,8 @@ from pathlib import Path
 
 import archives
 import commands
-import gltf_input
 import gltf
+import gltf_input
 import resampling
 import scaled
 from tables import figure, is_picked, markdown
