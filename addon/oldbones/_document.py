@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from . import _core, _formats, _slots
+from . import _core, _formats, _gltf, _slots
 from ._clip import Clip
 from ._contents import Contents
-from ._errors import ArgumentError
+from ._errors import ArgumentError, about
 from ._gltf_options import GltfOptions
 from ._loading import Source
 from ._messages import Message, coded
@@ -205,7 +205,13 @@ class Document:
             options["version"] = (version,)
         options |= gltf.for_writer(path, format) if gltf else {}
         handle, warnings = self._contents.handle, list[Message]()
-        if _textures.need_decoding(self.format, format):
+        if _gltf.is_format(self.format) and not _gltf.is_format(format):
+            from . import _gltf_fitting
+
+            target = _formats.FORMATS[format]
+            with about(path):
+                handle, warnings = _gltf_fitting.for_game(handle, target, options.get("clips", ()))
+        elif _textures.need_decoding(self.format, format):
             with_maps = _formats.FORMATS[format].remasters
             handle, warnings = _textures.with_decoded(handle, self._source, with_maps)
         warnings += _formats.engine_warnings(engine, format)

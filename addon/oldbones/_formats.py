@@ -36,6 +36,10 @@ class Format(NamedTuple):
     sparse_keys: bool
     #: Materials are a list, and not described on each mesh or face.
     lists_materials: bool
+    #: Nodes that only mark a place are of use to the game.
+    holds_empties: bool
+    #: Materials have further maps, such as of normals.
+    holds_maps: bool
     #: Its models name texture files.
     names_textures: bool
     #: The game has one pool of textures, so a model's own don't travel with it.
@@ -107,7 +111,16 @@ def all_extensions(listed: Callable[[Format], list[str]]) -> tuple[str, ...]:
 
 
 USUAL_EXTENSIONS = usual_extensions(lambda each: True)
+GAME_EXTENSIONS = usual_extensions(lambda each: not each.remasters)
 LIST_EXTENSIONS = all_extensions(lambda each: each.list_extensions)
+
+
+def input_extensions(target: str | None) -> tuple[str, ...]:
+    """Returns the kinds of file that a folder stands for.
+
+    A batch that makes glTF takes none, since those may be its own earlier outputs.
+    """
+    return GAME_EXTENSIONS if target in FORMATS and FORMATS[target].remasters else USUAL_EXTENSIONS
 
 
 def engines() -> dict[str, str]:

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _archives, _core, _files, _game_folder, _layers
+from . import _archives, _core, _files, _game_folder, _gltf, _gltf_container, _layers
 from ._errors import ArgumentError, DamagedError, Error, about
 from ._formats import FORMATS
 from ._messages import Message
@@ -24,6 +24,23 @@ NO_FOLDER = Path(os.sep, "(memory)").absolute()
 def key_of(name: str) -> str:
     """Returns a name in ASCII lower case, which is how the core compares the names of files."""
     return name.encode("utf-8", "surrogateescape").lower().decode("utf-8", "surrogateescape")
+
+
+def needs(data: bytes, name: str) -> tuple[str, ...]:
+    """Returns the names of the files that reading a model would use."""
+    return _gltf_container.needs(data) if _gltf.is_file(data) else _core.needs(data, name, False)
+
+
+def read(data: bytes, name: str, known: dict[str, bytes]) -> tuple[_core.Handle, list[Message]]:
+    """Reads a model whose companions are at hand."""
+    if _gltf.is_file(data):
+        return _gltf.read(data, name, linked_files(data, known))
+    return _core.read(data, name, known)
+
+
+def linked_files(gltf: bytes, known: dict[str, bytes]) -> dict[str, bytes]:
+    """Returns those companions that a glTF names, by their paths as it spells them."""
+    return {each: known[key_of(each)] for each in needs(gltf, "") if key_of(each) in known}
 
 
 def _find(resolver: Resolver, name: str) -> Path | None:
@@ -110,7 +127,7 @@ class Source(NamedTuple):
                 raise DamagedError(
                     "it is empty, as every model of a dedicated server is; open the game's install"
                 )
-            names = _core.needs(data, path.name, False)
+            names = needs(data, path.name)
         folders = _layers.search_for(path.parent, search)
         return cls(
             path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
@@ -143,6 +160,11 @@ class Source(NamedTuple):
         return Source.at(self.path, self.search) != self
 
     def read(self) -> tuple[_core.Handle, list[Message]]:
+        with about(_shown(self.path)):
+            return read(self.data, self.path.name, self.companions)
+
+    def read_game(self) -> tuple[_core.Handle, list[Message]]:
+        """Does the same, but refuses a glTF, for which Blender has its own importer."""
         with about(_shown(self.path)):
             return _core.read(self.data, self.path.name, self.companions)
 

@@ -137,7 +137,7 @@ class Material(Part):
         with self._editing("images"):
             pixels = _values.pixels(value)
             height, width = pixels.shape[:2]
-            if old and self._game not in ("nwn", "cal3d") and self._format != "md2":
+            if old and self._game not in ("nwn", "cal3d", "gltf") and self._format != "md2":
                 if (old.width, old.height) != (width, height):
                     raise CantHoldError(
                         f"the file's UVs count in texels, so its image must stay {old.width} wide "
@@ -146,7 +146,7 @@ class Material(Part):
                 if not np.array_equal(pixels, rgba_of(old)):
                     images[int(self._record.images[0])] = replace(old, pixels=pixels, link="")
                 return
-            if not (self._record.texture or self._game in ("nwn", "cal3d")):
+            if not (self._record.texture or self._game in ("nwn", "cal3d", "gltf")):
                 raise CantHoldError("it has no texture whose image could be replaced")
             self._require_no_plt()
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))

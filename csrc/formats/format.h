@@ -161,6 +161,8 @@ typedef struct {
     bool holds_quads;     /* Faces may have four corners. */
     bool sparse_keys;     /* Keys may stand at any time, so the file gains by fewer of them. */
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
+    bool holds_empties;   /* Nodes that only mark a place are of use to the game. */
+    bool holds_maps;      /* Materials have further maps, by OB_ATTR_MAP_OF. */
     /* It is for modern engines. Its writer takes any number of models as their games have them, and
      * asks their `remaster` hooks. It has no `from_common`. */
     bool remasters;

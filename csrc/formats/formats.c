@@ -23,6 +23,9 @@ const ObFormat *const ob_formats[] = {
     &ob_tr_anim_format,
     &ob_trw_format,
     &ob_tr_level_format,
+    /* These come before Picotron's, whose texts start with a brace too. */
+    &ob_glb_format,
+    &ob_gltf_format,
     &ob_picotron_gfx_format,
     &ob_picotron_anim_format,
     &ob_picotron_scrub_format,
@@ -31,8 +34,6 @@ const ObFormat *const ob_formats[] = {
     &ob_cal3d_format,
     &ob_cal3d_binary_format,
     &ob_cal3d_xml_format,
-    &ob_glb_format,
-    &ob_gltf_format,
     /* This comes last, since it goes by words that any other's names may hold. */
     &ob_nwn_ascii_format,
     NULL,
@@ -89,7 +90,7 @@ const ObFormat *ob_format_of(ObBytes bytes) {
         return NULL;
     }
     const ObFormat *const *format = ob_formats;
-    while (*format && !((*format)->sniff && (*format)->sniff(bytes))) {
+    while (*format && !(*format)->sniff(bytes)) {
         format++;
     }
     return *format;

@@ -12,6 +12,7 @@ from pathlib import Path
 import archives
 import commands
 import gltf
+import gltf_input
 import resampling
 import scaled
 from tables import figure, is_picked, markdown
@@ -113,6 +114,8 @@ def _tables(options, scratch):
     picked = {name: path for name, path in models.items() if is_picked(only, "library", name)}
     rows = {f"`{name}`": _in_library(path, options.runs) for name, path in picked.items()}
     yield "The library: ms of processor time", _titled(rows)
+    if is_picked(only, "gltf-input"):
+        yield "Reading glTF: ms of processor time", _titled(gltf_input.measure(art, scratch))
     picked = {name: path for name, path in models.items() if is_picked(only, "gltf", name)}
     yield "To glTF: ms of processor time", _titled(gltf.measure(picked, options.runs))
     if is_picked(only, "commands"):

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _parts, _saving, _textures
+from oldbones import _core, _loading, _parts, _saving, _textures
 from oldbones._formats import FORMATS, WRITABLE
-from support import SAMPLES, quake, rigs
+from support import SAMPLES, gltf_scenes, quake, rigs
 from support.cal3d import BANNER, copy_of_banner, files_in
 from support.specimens import run_python, specimen
 
@@ -42,7 +42,8 @@ STORED = {
 def holders(parts, kind):
     model = parts.models[0]
     return {
-        "model": [model],
+        # A glTF's model has no name but its root's, so another gives it a further root.
+        "model": [] if FORMATS[parts.format].remasters else [model],
         "node": model.nodes[2:],
         "mesh": model.meshes,
         "clip": model.clips,
@@ -68,6 +69,8 @@ def small(format, folder):
     path = specimen(format, folder)
     if format in ("md2", "quake-mdl"):
         path.write_bytes(quake.md2(skins=[b"skin.pcx"]) if format == "md2" else quake.mdl())
+    if FORMATS[format].remasters:
+        oldbones.load(gltf_scenes.character().glb()).save(path, fresh=True)
     if format in ("trle-wad", "wad2"):
         path.with_suffix(".mdl").write_bytes(quake.mdl())
         parts = _core.to_parts(oldbones.load(path.with_suffix(".mdl"))._base)
@@ -102,7 +105,7 @@ def round_trip(parts, document, format, own):
     require_plain(files)
     if any("is read as" in text or "only the first word" in text for text in warnings):
         return None
-    return _core.to_parts(_core.read(files[own], own, document._source.companions | files)[0])
+    return _core.to_parts(_loading.read(files[own], own, document._source.companions | files)[0])
 
 
 @pytest.mark.parametrize("format", WRITABLE)
