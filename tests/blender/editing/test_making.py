@@ -10,8 +10,8 @@ from every_game import active, select
 from snapshot import snapshot
 
 import oldbones
-from support.gltf import Gltf
 from support import KNIGHT_MD2
+from support.gltf import Gltf
 from support.tomb import CRYPT, parts_of
 
 FORMATS = {"QUAKE": "quake-mdl", "QUAKE2": "md2", "NWN": "nwn", "TOMB": "wad2", "CAL3D": "cal3d"}

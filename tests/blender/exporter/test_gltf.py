@@ -64,7 +64,7 @@ def test_so_it_does_a_random_tree_whose_parts_are_joined(seed, tmp_path):
 
 
 def test_a_skin_that_is_not_bound_at_rest_keeps_its_shape(tmp_path):
-    document = oldbones.load(cal3d.rebound_banner(tmp_path))
+    document = oldbones.load(cal3d.rebound_banner(tmp_path / "in"))
     require_poses(document, document.models[0], tmp_path / "a.glb", join=True)
 
 
@@ -121,7 +121,10 @@ def test_maps_and_txi_files_go_when_the_files_are_gone(tmp_path):
     (game / "red.txi").unlink()
     gltf = send(tmp_path)
     (material,) = gltf["materials"]
-    assert gltf["images"][gltf["textures"][material["normalTexture"]["index"]]["source"]]["name"] == "red_n"
+    assert (
+        gltf["images"][gltf["textures"][material["normalTexture"]["index"]]["source"]]["name"]
+        == "red_n"
+    )
     assert material["pbrMetallicRoughness"]["baseColorFactor"] == [1, 1, 1, 0.5]
     assert (material["emissiveFactor"], gltf["samplers"][0]["wrapS"]) == ([0, 1, 0], 33071)
 
