@@ -1,15 +1,16 @@
 """Lays out a PAK, a zip or an ERF. Old members are copied as they are stored, piece by piece."""
 
 import hashlib
+import os
 import struct
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from typing import BinaryIO, NamedTuple
 
-from . import _core, _members
+from . import _core, _zips
 from ._archives import Archive, key_of
-from ._errors import CantHoldError, DamagedError, LimitError, printable
+from ._errors import CantHoldError, DamagedError, LimitError
 from ._members import Member
 
 _CHUNK_BYTES = 1 << 20
@@ -18,6 +19,7 @@ _LARGEST = (1 << 31) - 1
 _PAK_ENTRY = struct.Struct("<56s2I")
 _PAK_NAME_BYTES = 55
 _ZIP_NAME_BYTES = 1024
+_ZIP_HEADER = struct.Struct("<4s22x2H")
 _ERF_HEADER = struct.Struct("<8s6I128s")
 _ERF_NAME_BYTES = 16
 _NO_DESCRIPTION = 0xFFFFFFFF
@@ -123,7 +125,7 @@ def _write_pak(old: Archive, source: BinaryIO | None, added: _Added, out: Binary
 
 
 def _read_at(source: BinaryIO | None, start: int, size: int) -> bytes:
-    if not source:
+    if not source or not 0 <= start < source.seek(0, os.SEEK_END):
         return b""
     source.seek(start)
     return source.read(min(size, _core.MAX_FILE_BYTES))
@@ -171,29 +173,30 @@ class _KeptInfo(zipfile.ZipInfo):
     __slots__ = ()
 
     def _encodeFilenameFlags(self) -> tuple[bytes, int]:
-        return self.orig_filename.encode(_encoding_of(self)), self.flag_bits
+        return self.orig_filename.encode(_zips.encoding_of(self)), self.flag_bits
 
 
-def _encoding_of(info: zipfile.ZipInfo) -> str:
-    return "utf-8" if info.flag_bits & 0x800 else "cp437"
+def _start_of_data(source: BinaryIO, start: int) -> int:
+    """Returns where the bytes of a zip's member start, which is after a header of its own."""
+    header = _read_at(source, start, _ZIP_HEADER.size)
+    if len(header) < _ZIP_HEADER.size or not header.startswith(b"PK\3\4"):
+        raise DamagedError(f"byte {start}: expected a member's header; the archive is damaged")
+    return start + len(header) + int(sum(_ZIP_HEADER.unpack(header)[1:]))
 
 
 def _keep_zipped(
     source: BinaryIO, added: _Added, out: BinaryIO
 ) -> tuple[list[zipfile.ZipInfo], bytes]:
     """Copies the entries that stay without unpacking them. Returns them, and the zip's comment."""
-    try:
-        with zipfile.ZipFile(source) as old:
-            infos, comment = old.infolist(), old.comment
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise DamagedError(f"its directory can't be read: {printable(str(error))}") from None
+    with _zips.own_errors("its directory"), zipfile.ZipFile(source) as old:
+        infos, comment = old.infolist(), old.comment
     kept, copied = [], dict[int, int]()
     for info in infos:
-        name = info.orig_filename.encode(_encoding_of(info)).decode("utf-8", "surrogateescape")
+        name = _zips.stored_name(info).decode("utf-8", "surrogateescape")
         if not info.is_dir() and key_of(name) in added:
             continue
         if (start := info.header_offset) not in copied:
-            end = _members.start_in_zip(source, Member(start, 0, 0, 0, 0)) + info.compress_size
+            end = _start_of_data(source, start) + info.compress_size
             if info.flag_bits & 8:  # The checksum and the sizes follow the data, perhaps marked.
                 end += 4 * (_read_at(source, end, 4) == b"PK\7\10")
                 end += 20 if _read_at(source, start + 4, 1) >= b"\x2d" else 12

@@ -38,6 +38,7 @@ NEW_FORMATS = {
     ".erf": "erf",
 }
 EXTENSIONS = (*NEW_FORMATS, ".kpf", ".mod", ".nwm", ".key", ".bif")
+_ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
 # A file's dates move in steps, so one that is younger than this may change again unnoticed.
 _SETTLING_NANOSECONDS = 30_000_000
 _MOST_KEPT = 1024
@@ -164,15 +165,39 @@ class Archive:
     def size(self, place: int) -> int:
         return self._resolved(place)[1].size
 
+    def _subject(self, place: int) -> Path:
+        return Path(f"{self.path}{os.sep}{printable(self.names[place])}")
+
+    def _read(self, place: int) -> bytes:
+        try:
+            holder, member = self._resolved(place)
+        except FileNotFoundError as error:
+            raise file_error(errno.ENOENT, str(error), self._subject(place)) from None
+        with holder.file() as file:
+            return _members.read(file, member)
+
     def read(self, place: int) -> bytes:
-        subject = Path(f"{self.path}{os.sep}{printable(self.names[place])}")
-        with about(subject):
-            try:
-                holder, member = self._resolved(place)
-            except FileNotFoundError as error:
-                raise file_error(errno.ENOENT, str(error), subject) from None
-            with holder.file() as file:
-                return _members.read(file, member)
+        with about(self._subject(place)):
+            return self._read(place)
+
+
+class _ZipArchive(Archive):
+    def __init__(self, path: Path, stamp: _Stamp) -> None:
+        from ._zips import Zip  # It is slow to import.
+
+        self.path, self.stamp = path, stamp
+        self._zip = Zip(self.file, stamp[2])
+        super().__init__(path, stamp, "zip", b"", self._zip.names, b"")
+
+    def __len__(self) -> int:
+        return len(self._zip.infos)
+
+    def member(self, place: int) -> Member:
+        info = self._zip.infos[place]
+        return Member(info.header_offset, info.compress_size, info.file_size, _members.STORED, 0)
+
+    def _read(self, place: int) -> bytes:
+        return self._zip.read(place)
 
 
 _lock = threading.Lock()
@@ -203,7 +228,10 @@ def _indexed(path: Path) -> Archive:
         if not stat.S_ISREG(status.st_mode):
             raise UnknownFormatError("it is no plain file, so it can't be opened as an archive")
         with path.open("rb") as file:
-            archive = Archive(whole, _stamp(status), *_core.read_index(read, status.st_size))
+            if file.read(4) in _ZIP_STARTS:
+                archive: Archive = _ZipArchive(whole, _stamp(status))
+            else:
+                archive = Archive(whole, _stamp(status), *_core.read_index(read, status.st_size))
     if min(abs(now - date) for date in archive.stamp[3:]) > _SETTLING_NANOSECONDS:
         _keep(archive)
     return archive
@@ -230,7 +258,8 @@ def is_archive(path: Path) -> bool:
         return True
     with suppress(OSError), path.open("rb") as file:
         head = file.read(64)
-        return _core.has_index(head) and b"\0" in head  # A text may start with the same letters.
+        # A text may start with the same letters.
+        return (head.startswith(_ZIP_STARTS) or _core.has_index(head)) and b"\0" in head
     return False
 
 

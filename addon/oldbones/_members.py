@@ -1,4 +1,4 @@
-"""Reads the bytes of one member of an archive, and unpacks them."""
+"""Reads the bytes of one member of a PAK or of BioWare's archives, and unpacks them."""
 
 import struct
 import zlib
@@ -8,9 +8,8 @@ from . import _core
 from ._errors import DamagedError, LimitError, UnknownFormatError
 
 # csrc/archives/index.h explains these ways of packing, and the fields of a member.
-STORED, XRES, IN_BIF, ZIP_STORED, ZIP_DEFLATED, ENCRYPTED, UNKNOWN = range(7)
+STORED, XRES, IN_BIF, UNKNOWN = range(4)
 LAYOUT = struct.Struct("<3Q2I")
-_ZIP_HEADER = struct.Struct("<4s22x2H")
 _XRES_HEADER = struct.Struct("<4s3I")
 
 
@@ -31,19 +30,10 @@ def _damaged(member: Member, cause: str) -> DamagedError:
     return DamagedError(f"byte {member.offset} of its archive: {cause}; the archive is damaged")
 
 
-def start_in_zip(file: BinaryIO, member: Member) -> int:
-    """Returns where a member's bytes start, which is after a header of its own."""
-    file.seek(min(member.offset, 1 << 62))
-    header = file.read(_ZIP_HEADER.size)
-    if len(header) < _ZIP_HEADER.size or not header.startswith(b"PK\3\4"):
-        raise _damaged(member, "expected the member's header")
-    return member.offset + len(header) + int(sum(_ZIP_HEADER.unpack(header)[1:]))
-
-
-def _inflated(member: Member, data: bytes, window: int) -> bytes:
+def _inflated(member: Member, data: bytes) -> bytes:
     try:
         # One byte more than was promised is enough to tell a lie, however large.
-        return zlib.decompressobj(window).decompress(data, member.size + 1)
+        return zlib.decompressobj().decompress(data, member.size + 1)
     except zlib.error as error:
         raise _damaged(member, f"it can't be unpacked ({error})") from None
 
@@ -76,25 +66,18 @@ def _from_xres(member: Member, data: bytes) -> bytes:
         return rest[:size]
     # The algorithm's own version comes first, and for zstd the number of a dictionary.
     if algorithm == 1:
-        return _inflated(member, rest[4:], zlib.MAX_WBITS)
+        return _inflated(member, rest[4:])
     return _from_zstd(member, rest[8:])
 
 
 def read(file: BinaryIO, member: Member) -> bytes:
-    if member.packing == ENCRYPTED:
-        raise UnknownFormatError("it is encrypted; unpack it with its password")
     if member.packing == UNKNOWN:
         raise UnknownFormatError("it is compressed in a way that the games don't read; unpack it")
     require_within_limit(max(member.size, member.stored_size))
-    is_zipped = member.packing in (ZIP_STORED, ZIP_DEFLATED)
-    file.seek(start_in_zip(file, member) if is_zipped else member.offset)
+    file.seek(member.offset)
     data = file.read(member.stored_size)
-    if member.packing == ZIP_DEFLATED:
-        data = _inflated(member, data, -zlib.MAX_WBITS)
-    elif member.packing == XRES:
+    if member.packing == XRES:
         data = _from_xres(member, data)
     if len(data) != member.size:
         raise _damaged(member, f"it does not unpack to the {member.size} bytes that it claims")
-    if is_zipped and zlib.crc32(data) != member.extra:
-        raise _damaged(member, "its checksum is wrong")
     return data

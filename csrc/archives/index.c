@@ -12,10 +12,9 @@ static const struct {
     const char *magic;
     Reader *read;
 } readers[] = {
-    {"PACK", ob_read_pak_index}, {"PK\3\4", ob_read_zip_index}, {"PK\5\6", ob_read_zip_index},
-    {"ERF ", ob_read_erf_index}, {"HAK ", ob_read_erf_index},   {"MOD ", ob_read_erf_index},
-    {"NWM ", ob_read_erf_index}, {"SAV ", ob_read_erf_index},   {"KEY ", ob_read_key_index},
-    {"BIFF", ob_read_bif_index},
+    {"PACK", ob_read_pak_index}, {"ERF ", ob_read_erf_index}, {"HAK ", ob_read_erf_index},
+    {"MOD ", ob_read_erf_index}, {"NWM ", ob_read_erf_index}, {"SAV ", ob_read_erf_index},
+    {"KEY ", ob_read_key_index}, {"BIFF", ob_read_bif_index},
 };
 
 static Reader *reader_of(ObBytes head) {

@@ -18,11 +18,8 @@ struct ObArchiveFile {
 /* addon/oldbones/_members.py has the same numbers. */
 typedef enum {
     OB_STORED,
-    OB_XRES,       /* BioWare's header comes first, and names the algorithm. */
-    OB_IN_BIF,     /* `extra` is the number of a BIF, and `offset` that of an entry in it. */
-    OB_ZIP_STORED, /* In a zip `offset` leads to the local header, and `extra` is the CRC. */
-    OB_ZIP_DEFLATED,
-    OB_ENCRYPTED,
+    OB_XRES,   /* BioWare's header comes first, and names the algorithm. */
+    OB_IN_BIF, /* `extra` is the number of a BIF, and `offset` that of an entry in it. */
     OB_UNKNOWN_PACKING,
 } ObPacking;
 
@@ -33,14 +30,15 @@ typedef struct {
 } ObMember;
 
 typedef struct {
-    const char *format; /* It is "pak", "zip", "erf", "key" or "bif". */
+    const char *format; /* It is "pak", "erf", "key" or "bif". */
     OB_ARRAY(ObMember) members;
     /* Each name ends in a NUL. They are one block, since there may be a million. A BIF has none. */
     ObBytes names;
     ObBytes bif_names; /* A KEY lists its BIFs here, in the same way. */
 } ObArchiveIndex;
 
-/* Reads any archive that oldbones opens. Every member that it returns lies within the file. */
+/* Reads any archive that oldbones opens, but for a zip, which Python's library reads. Every member
+ * that it returns lies within the file. */
 ObArchiveIndex ob_read_index(ObJob *job, ObArchiveFile *file);
 
 /* Tells by a file's first bytes whether `ob_read_index` has a reader for it. */

@@ -5,8 +5,6 @@
 #include "base/buffer.h"
 #include "base/cursor.h"
 
-OB_DEFINE_LOAD(ob_load_u64, uint64_t)
-
 /* Returns `count` items of `size` bytes from the file. `what` names them in the error. */
 ObBytes ob_read_table(ObJob *job, ObArchiveFile *file, uint64_t offset, uint64_t count, size_t size,
                       const char *what);
@@ -22,7 +20,6 @@ void ob_require_within(ObJob *job, const ObArchiveFile *file, const ObMember *me
 void ob_put_name(ObBuffer *names, ObBytes field);
 
 ObArchiveIndex ob_read_pak_index(ObJob *job, ObArchiveFile *file);
-ObArchiveIndex ob_read_zip_index(ObJob *job, ObArchiveFile *file);
 ObArchiveIndex ob_read_erf_index(ObJob *job, ObArchiveFile *file);
 ObArchiveIndex ob_read_key_index(ObJob *job, ObArchiveFile *file);
 ObArchiveIndex ob_read_bif_index(ObJob *job, ObArchiveFile *file);

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import zipfile
 from pathlib import Path
 
 from measuring import cost_of, milliseconds
@@ -50,6 +49,4 @@ def _of_large(path):
 def measure(scratch):
     kinds = ("pak", "pk3", "hak", "key")
     rows = {f"{_MEMBERS:,} members, .{end}": _of_many(scratch / f"many.{end}") for end in kinds}
-    by_zipfile = milliseconds(lambda: zipfile.ZipFile(scratch / "many.pk3").close())
-    rows["The same .pk3, by Python's zipfile"] = {"Open": by_zipfile}
     return rows | {"One model into a .pak of 400 MB": _of_large(scratch / "large.pak")}

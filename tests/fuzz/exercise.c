@@ -380,7 +380,7 @@ static void use_image(ObJob *job, Run *run) {
 }
 
 static bool is_archive(const Specimen *specimen) {
-    static const char *const targets[] = {"pak", "zip", "erf", "key", "bif"};
+    static const char *const targets[] = {"pak", "erf", "key", "bif"};
     bool found = false;
     for (size_t i = 0; i < OB_COUNT(targets); i++) {
         found |= strcmp(specimen->target, targets[i]) == 0;

@@ -1,7 +1,7 @@
 # Sweeps, fuzzing and coverage. docs/robustness.md explains them.
 
 READERS := md2 quake-mdl nwn-ascii nwn-binary trle-wad wad2 tr-anim trw tr-level cal3d-cfg \
-	cal3d-binary cal3d-xml picotron pcx plt dds tga pak zip erf key bif
+	cal3d-binary cal3d-xml picotron pcx plt dds tga pak erf key bif
 FUZZ_SECONDS := 300
 
 .PHONY: sweep fuzz coverage seeds

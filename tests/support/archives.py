@@ -107,14 +107,12 @@ def zip64(name, content):
 
 
 def seeds():
-    """Returns a small archive of each kind and version, under its reader's name."""
+    """Returns a small archive of each kind that the core reads, under its reader's name."""
     flat = {"Sixteen_Letters_.mdl": b"model" * 9, "b.tga": b"", "c.7777": b"other"}
     nested = {"progs/a.mdl": b"model" * 9, "./B.txt": b"", "c": b"other"}
     names = {"data\\a.bif": list(flat)[:2], "b.bif": list(flat)[2:]}
     return {
         "pak": pak(nested),
-        "zip": zipped({"progs/": b"", **nested}),
-        "zip-64": zip64(b"progs/a.mdl", b"model"),
         "erf": erf(flat, description=b"title"),
         "erf-e1": erf(flat, algorithm=1),
         "key": key(names),

@@ -44,7 +44,7 @@ def in_directory(data, at, *numbers):
         (pak(ONE)[:-1], DamagedError, "byte 408: expected the directory"),
         (patched(pak(ONE), -4, 9999)[:472], DamagedError, "a member of 9999 bytes"),
         (erf(ONE)[:-1], DamagedError, "cut short"),
-        (zipped(ONE)[:-1], DamagedError, "expected a zip's directory"),
+        (zipped(ONE)[:-1], DamagedError, "its directory can't be read"),
         (patched(pak(ONE), 8, 64 * MANY), LimitError, "1,048,576 members"),
         (zipped({"a/" * 512 + "a": b""}), LimitError, "1,024 bytes"),
         (patched(erf(ONE), 16, MANY), LimitError, "1,048,576 members"),
@@ -66,12 +66,12 @@ BOMB = {"a.txt": bytes(20 << 20)}
 @pytest.mark.parametrize(
     ("make", "kind", "text"),
     [
-        (lambda: in_directory(zipped(ONE), 16, 0), DamagedError, "checksum"),
+        (lambda: in_directory(zipped(ONE), 16, 0), DamagedError, "Bad CRC"),
         (lambda: in_directory(zipped(ONE), 8, 8 << 16 | 1), UnknownFormatError, "encrypted"),
         (lambda: zipped(ONE, zipfile.ZIP_BZIP2), UnknownFormatError, "compressed in a way"),
         (lambda: in_directory(zipped(ONE), 24, (1 << 30) + 1), LimitError, "1 GiB"),
         (lambda: patched(erf(ONE, algorithm=2), 216, (1 << 30) + 1), LimitError, "1 GiB"),
-        (lambda: in_directory(zipped(BOMB), 24, 10), DamagedError, "the 10 bytes"),
+        (lambda: in_directory(zipped(BOMB), 24, 10), DamagedError, "Bad CRC"),
         (lambda: patched(erf(BOMB, algorithm=1), 216, 10), DamagedError, "the 10 bytes"),
         (lambda: patched(erf(BOMB, algorithm=2), 216, 10), DamagedError, "the 10 bytes"),
     ],
@@ -95,6 +95,14 @@ def test_a_missing_zstandard_is_named(tmp_path, monkeypatch):
         oldbones.open_game(path).read("a.txt")
 
 
+def test_a_zip_of_too_many_members_is_refused_before_they_are_listed(tmp_path):
+    directory = b"PK\1\2" * MANY
+    end = struct.pack("<4s4H2IH", b"PK\5\6", 0, 0, 1, 1, len(directory), 4, 0)
+    (path := tmp_path / "a.pk3").write_bytes(b"PK\3\4" + directory + end)
+    with pytest.raises(LimitError, match="1,048,576 members"):
+        oldbones.open_game(path)
+
+
 def test_a_zip64_is_read(tmp_path):
     (path := tmp_path / "a.pk3").write_bytes(archives.zip64(b"a", b"text"))
     with zipfile.ZipFile(path) as judge:
@@ -103,8 +111,9 @@ def test_a_zip64_is_read(tmp_path):
 
 @pytest.mark.parametrize("kind", ["pak", "zip", "zip-64", "erf-e1", "zstd"])
 def test_any_changed_byte_gives_members_or_an_error_of_ours(kind, tmp_path):
-    """The sweeps cover the core's half. This covers unpacking and rewriting, which are Python's."""
-    whole, opened = archives.seeds().get(kind) or erf(ONE, algorithm=2), 0
+    """The sweeps cover the core's half. This covers zips, unpacking and rewriting."""
+    further = {"zip": zipped({"progs/": b"", **ONE}), "zip-64": archives.zip64(b"a.mdl", b"model")}
+    whole, opened = (archives.seeds() | further | {"zstd": erf(ONE, algorithm=2)})[kind], 0
     path = tmp_path / "a.hak"
     for at in range(len(whole))[:: 1 if os.environ.get("OLDBONES_EXAMPLES") else 3]:
         path.write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
