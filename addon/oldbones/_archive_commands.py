@@ -45,14 +45,16 @@ class _File(NamedTuple):
 def _chosen(files: list[_File], patterns: list[str]) -> list[_File]:
     """Returns those that a pattern fits, by their whole name or by its last part."""
     wanted = [folded(each.replace("\\", "/")) for words in patterns for each in words.split(",")]
-    if not wanted:
+    if not any(wanted):
         return files
-    fits = re.compile("|".join(map(translate, wanted))).match
-    keys = (_archives.key_of(each.name) for each in files)
-    pairs = zip(files, keys, strict=True)
-    if not (found := [each for each, key in pairs if fits(key) or fits(key.rpartition("/")[2])]):
-        raise ArgumentError(f"no file's name fits {', '.join(patterns)}")
-    return found
+    keys = [_archives.key_of(each.name) for each in files]
+    found = set[int]()
+    for pattern in filter(None, wanted):
+        fits = re.compile(translate(pattern)).match
+        if not (own := [i for i, k in enumerate(keys) if fits(k) or fits(k.rpartition("/")[2])]):
+            raise ArgumentError(f"no file's name fits {printable(pattern)}")
+        found.update(own)
+    return [files[index] for index in sorted(found)]
 
 
 def _files_in(
@@ -66,7 +68,9 @@ def _files_in(
     return files, contents.errors
 
 
-def _inputs(options: argparse.Namespace, output: Path) -> tuple[list[_File], list[Error]]:
+def _inputs(
+    options: argparse.Namespace, output: Path, is_packing: bool = False
+) -> tuple[list[_File], list[Error]]:
     """Returns the files that the inputs stand for. Of two with one name the earlier counts."""
     found, errors = dict[str, _File](), list[Error]()
     for path in options.inputs:
@@ -77,6 +81,10 @@ def _inputs(options: argparse.Namespace, output: Path) -> tuple[list[_File], lis
             layers = _layers.own(Resolver(Path()), path)
             # A mod that is packed into itself gives its loose files, and not its other archives.
             is_own = path in layers and _archives.split(output, True) and _is_within(output, path)
+            if is_packing and path in layers:
+                # A loose file is the edit of its namesake in the folder's archives.
+                layers.insert(0, layers.pop(layers.index(path)))
+                Contents([path], [output]).require_distinct_names()
             files, skipped = _files_in([path] if is_own else layers, options, output)
             files = [each for each in files if not (is_own and each.path in layers)]
             errors += skipped
@@ -211,16 +219,19 @@ def pack(options: argparse.Namespace) -> int:
         raise ArgumentError(f"the last name must be an archive: {kinds}", subject=options.output)
     path = inside.archive
     draft = _files.draft_of(path, options.fresh)
-    files, errors = _inputs(options, path)
+    files, errors = _inputs(options, path, is_packing=True)
     files = [each for each in files if not _files.is_same(each.path, path)]
     if errors or not files:
         raise errors[0] if errors else ArgumentError("there is no file to pack", subject=path)
+    folder = _archives.steps_of(inside.name)
+    if folder and [folded(each.name) for each in files] == [folded(folder[-1])]:
+        folder.pop()  # The last name is the member's own.
     taken: dict[str, _File] = {}
     for each in files:
         each.require_plain_name()
         # Neverwinter Nights has one pool of names, and no folders.
         steps = _archives.steps_of(each.name)[-1 if draft.format == "erf" else 0 :]
-        name, size = "/".join([*_archives.steps_of(inside.name), *steps]), _files.size(each.path)
+        name, size = "/".join([*folder, *steps]), _files.size(each.path)
         if (rival := taken.setdefault(_archives.key_of(name), each)) is not each:
             reason = f"{rival.path} and {each.path} would have one name in it; rename either"
             raise CantHoldError(reason, subject=path)

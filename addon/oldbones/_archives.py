@@ -38,6 +38,8 @@ NEW_FORMATS = {
     ".erf": "erf",
 }
 EXTENSIONS = (*NEW_FORMATS, ".kpf", ".mod", ".nwm", ".key", ".bif")
+#: These are Neverwinter Nights' archives that can be written. They have no folders.
+NWN_EXTENSIONS = (".hak", ".erf", ".mod")
 _ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
 # A file's dates move in steps, so one that is younger than this may change again unnoticed.
 _SETTLING_NANOSECONDS = 30_000_000

@@ -145,6 +145,10 @@ def choose(path: Path, own: str, asked: str | None, source: Path | None = None) 
             raise ArgumentError(
                 f"no format is named {asked!r}; use {', '.join(WRITABLE)}", subject=path
             )
+        others = (each for each in FORMATS.values() if each.remasters and each.name != asked)
+        if FORMATS[asked].remasters and any(path.suffix.lower() in e.extensions for e in others):
+            reason = f"a file of the format {asked} must end in {FORMATS[asked].extensions[0]}"
+            raise ArgumentError(reason, subject=path)
         return asked
     fitting = [name for name, each in FORMATS.items() if path.suffix.lower() in each.extensions]
     kin = [name for name in fitting if own in FORMATS and FORMATS[name].game == FORMATS[own].game]
@@ -153,9 +157,10 @@ def choose(path: Path, own: str, asked: str | None, source: Path | None = None) 
         return own
     if not fitting:
         extensions = ", ".join(usual_extensions(lambda each: not each.is_read_only))
-        raise ArgumentError(
-            f"its extension tells no format; use {extensions}, or name one", subject=path
-        )
+        advice = f"use {extensions}, or name one"
+        if path.suffix.lower() in (".fbx", ".blend"):
+            advice += "; only `blender -c oldbones convert` writes this kind"
+        raise ArgumentError(f"its extension tells no format; {advice}", subject=path)
     return own if own in fitting else (kin or fitting)[0]
 
 

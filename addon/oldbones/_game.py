@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from . import _archives, _files, _layers, _model_kinds
 from ._document import Document, load
-from ._errors import ArgumentError, Error, about, file_error, printable
+from ._errors import ArgumentError, CantHoldError, Error, about, file_error, printable
 from ._formats import GAME_EXTENSIONS
 from ._listing import is_apple_double
 from ._messages import Message, coded
@@ -89,6 +89,15 @@ class Contents:
                     found[key] = name, layer
         found.pop("", None)
         return found
+
+    def require_distinct_names(self) -> None:
+        """Refuses two files of a folder whose names differ only in their letter case."""
+        for layer in filter(os.path.isdir, self.layers):
+            found: dict[str, str] = {}
+            for key, name in self._names_in(layer):
+                if found.setdefault(key, name) != name:
+                    reason = f"{found[key]} and {name} would have one name in the game"
+                    raise CantHoldError(printable(f"{reason}; rename either"), subject=layer)
 
     def models(self, extensions: Iterable[str] = GAME_EXTENSIONS) -> list[GameModel]:
         winners, ends = self.winners(), tuple(extensions)

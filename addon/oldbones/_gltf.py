@@ -1,9 +1,10 @@
 """Leads to the reader of glTF, whose parser is imported only once a file needs it."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
-from . import _core
-from ._errors import UnknownFormatError
+from . import _core, _files
+from ._errors import Error, UnknownFormatError
 from ._formats import FORMATS
 from ._messages import Message
 
@@ -14,6 +15,19 @@ def is_format(name: str) -> bool:
 
 def is_file(data: bytes) -> bool:
     return is_format(_core.format_of(data))
+
+
+def is_anothers(path: Path) -> bool:
+    """Tells whether a file is a glTF that another program has written."""
+    from . import _gltf_container
+
+    try:
+        if not (_files.is_file(path) and is_file(data := _files.read(path))):
+            return False
+        asset = _gltf_container.tree_of(_gltf_container.split(data)[0]).get("asset")
+    except Error:
+        return False
+    return not (isinstance(asset, dict) and asset.get("generator") == "oldbones")
 
 
 def read(

@@ -209,7 +209,10 @@ class File:
         view, place = item(self.gltf.bufferViews, index, place), f"bufferViews[{index}]"
         data, start, size = self._buffer(view.buffer, place), view.byteOffset or 0, view.byteLength
         if size is None or start < 0 or not 0 <= size <= len(data) - start:
-            raise DamagedError(f"{place}: it does not lie within its buffer of {len(data)} bytes")
+            path = _gltf_container.file_name(self.gltf.buffers[view.buffer].uri or "", "buffers")
+            hint = printable(f"; {path} may be cut short") if path else ""
+            reason = f"it does not lie within its buffer of {len(data)} bytes{hint}"
+            raise DamagedError(f"{place}: {reason}")
         return data[start : start + size]
 
     def _rows(self, holder: Any, component: int, shape: tuple[int, int], place: str) -> Array:

@@ -11,6 +11,8 @@ from ._gltf_materials import EMISSION_SLOT
 from ._parts import Array
 
 _MOST_BYTES = 2 << 30
+# Only its faces have a flag for that. Cal3D leaves it to the program that draws them.
+_TWO_SIDED_FORMAT = "wad2"
 # Faces in plain colours get squares of so many pixels each way, in an image with so many a row.
 _SWATCH, _SWATCHES = 4, 32
 
@@ -97,8 +99,10 @@ class _Painter:
             painted = self._painted(material.name, image, glow, np.array(tint), mode, has_maps)
             self._painted_by[recipe] = painted
         part = self._painted_by[recipe]
-        variant = {"variant": own["variant"]} if "variant" in own else {}
-        return replace(part, name=material.name, attributes=part.attributes | variant)
+        kept = {"variant": own["variant"]} if "variant" in own else {}
+        if own.get("two_sided") == (1,) and self.target.name == _TWO_SIDED_FORMAT:
+            kept["two_sided"] = (1,)
+        return replace(part, name=material.name, attributes=part.attributes | kept)
 
     def paint_vertex_colours(self, model: _parts.Model) -> None:
         """Moves the vertex colours of meshes without textures into an image, a colour a face."""
@@ -142,6 +146,10 @@ def fit(
     shown = {index for mesh in model.meshes for index in np.unique(mesh.face_materials).tolist()}
     skins = {i for i, each in enumerate(model.materials) if "variant" in each.attributes} - shown
     kept = sorted(shown | skins if has_skins else shown)
+    lost = ["further skins"] if skins and not has_skins else []
+    is_one_sided = target.name != _TWO_SIDED_FORMAT and target.game != "cal3d"
+    if is_one_sided and any(model.materials[i].attributes.get("two_sided") == (1,) for i in shown):
+        lost.append("the backs of two-sided faces")
     numbers = np.zeros(len(model.materials), int)
     numbers[kept] = range(len(kept))
     materials = [
@@ -151,4 +159,4 @@ def fit(
     model.meshes = [replace(m, face_materials=numbers[m.face_materials]) for m in model.meshes]
     if has_skins and not skins:
         painter.paint_vertex_colours(model)
-    return painter.images, ["further skins"] if skins and not has_skins else []
+    return painter.images, lost

@@ -14,6 +14,8 @@ from ._gltf_meshes import MeshReader, is_skinned
 from ._messages import Message
 
 _MOST_NODES, _DEEPEST = 65535, 1024
+# Our writer has these extras for what a game does with the model.
+_GAME_DATA = {"additive", "blend_mode", "collision", "settings", "sphere", "state", "tracks"}
 
 
 def _parents(file: File) -> list[int]:
@@ -117,6 +119,9 @@ def _note_unread(file: File, shown: list[int]) -> None:
     nodes = [gltf.nodes[index] for index in shown]
     if any("KHR_lights_punctual" in (node.extensions or ()) for node in nodes):
         file.unread["lights"] = None
+    owners = (*nodes, *gltf.animations, *gltf.materials)
+    if any(_GAME_DATA.intersection(each.extras or ()) for each in owners):
+        file.unread["a game's settings in its extras"] = None
     for name in (each for each in gltf.extensionsUsed if each not in EXTENSIONS):
         is_shading = name.startswith("KHR_materials_")
         (file.unread_details if is_shading else file.unread)[printable(name)] = None

@@ -74,22 +74,35 @@ def _of_game(path: Path, extensions: Collection[str], output: str) -> list[Job] 
     return jobs
 
 
+def _why_empty(path: Path, extensions: Collection[str]) -> str:
+    haks = Resolver(Path()).entry(path, "hak")
+    hint = f"; a HAK counts only with its module, so name that or {haks}" if haks else ""
+    return f"{path}: it holds no file of the kinds {', '.join(extensions)}{hint}"
+
+
 def find(paths: Iterable[Path], extensions: Collection[str], output: str = "") -> list[Job]:
     """Returns a job for each path.
 
     A folder stands for all files of those extensions in and below it, but for those in `output`.
     An archive counts as a folder, and a game's folder stands for the files that its engine takes.
+    A mod's file takes the place of its namesake in the game, if that is named after the mod.
     """
-    jobs = []
+    jobs, replaced = [], set[tuple[Path, str]]()
     barred = _files.identities([Path(output)] if output else [])
     for path in paths:
         if not stands_for_many(path):
             jobs.append(Job(path, Path(path.name)))
             continue
-        missing = f"{path}: it holds no file of the kinds {', '.join(extensions)}"
         found = _of_game(path, extensions, output)
         found = list(_walk(path, Path(), extensions, barred)) if found is None else found
-        jobs += found or [Job(path, Path(), missing)]
+        keys, own = (
+            [_archives.key_of(job.relative.as_posix()) for job in found],
+            _layers.whole(path),
+        )
+        jobs += [job for job, key in zip(found, keys, strict=True) if (own, key) not in replaced]
+        jobs += [] if found else [Job(path, Path(), _why_empty(path, extensions))]
+        bases = filter(os.path.isdir, _layers.behind_mod(Resolver(Path()), own))
+        replaced.update((base, key) for base in bases for key in keys if key)
     return jobs
 
 

@@ -66,7 +66,21 @@ def of_quake_folder(resolver: Resolver, folder: Path) -> list[Path]:
     return [*archives, folder] if is_game else [folder]
 
 
-def _behind_mod(resolver: Resolver, folder: Path) -> list[Path]:
+def stronger_than(resolver: Resolver, folder: Path, layer: Path) -> list[Path]:
+    """Returns the archives of a base or mod folder that win over it, or over one of its own."""
+    archives = of_quake_folder(resolver, folder)[:-1]
+    if layer == folder or layer.suffix.lower() not in _QUAKE_ARCHIVES:
+        return archives
+    return [each for each in archives if _quake_rank(each) > _quake_rank(layer)]
+
+
+def above_models(folder: Path) -> Path | None:
+    """Returns the folder that would be the game's, if this one is in its `progs` or the like."""
+    found = (e for e in (folder, *folder.parents) if folded(e.name) in _QUAKE_MODEL_FOLDERS)
+    return next((each.parent for each in found), None)
+
+
+def behind_mod(resolver: Resolver, folder: Path) -> list[Path]:
     bases = [] if folded(folder.name) in BASE_FOLDERS else _bases_in(resolver, folder.parent)
     return [layer for base in bases for layer in of_quake_folder(resolver, base)]
 
@@ -161,7 +175,7 @@ def of_game(resolver: Resolver, paths: Sequence[Path]) -> list[Layer]:
     """Returns the layers of all the paths, and then those of the game that a mod lies beside."""
     paths = list(map(whole, paths))
     layers = [layer for path in paths for layer in own(resolver, path)]
-    layers += (layer for path in _folders(paths) for layer in _behind_mod(resolver, path))
+    layers += (layer for path in _folders(paths) for layer in behind_mod(resolver, path))
     return list(map(Layer, dict.fromkeys(layers)))
 
 
@@ -169,7 +183,7 @@ def _around_archive(resolver: Resolver, archive: Path) -> list[Path]:
     folder = archive.parent
     if archive.suffix.lower() in _QUAKE_ARCHIVES:
         layers = of_quake_folder(resolver, folder)
-        return layers + _behind_mod(resolver, folder) if archive in layers else [archive]
+        return layers + behind_mod(resolver, folder) if archive in layers else [archive]
     game = next(filter(None, (_of_nwn(resolver, root) for root in archive.parents[:4])), [])
     return game if archive in game else [*own(resolver, archive), *game]
 
@@ -181,7 +195,7 @@ def _around_loose(resolver: Resolver, folder: Path) -> list[Path]:
     for each in (folder, *folder.parents):
         if folded(each.name) in _QUAKE_MODEL_FOLDERS:
             archives = of_quake_folder(resolver, each.parent)[:-1]
-            if layers := archives + _behind_mod(resolver, each.parent):
+            if layers := archives + behind_mod(resolver, each.parent):
                 return layers
     return []
 
@@ -217,7 +231,7 @@ def behind(folder: Path) -> list[Layer]:
     resolver, folder = Resolver(folder), whole(folder)
     inside = _archives.split(folder, as_folder=True)
     layers = (
-        _behind_mod(resolver, inside.archive.parent) if inside else _around_loose(resolver, folder)
+        behind_mod(resolver, inside.archive.parent) if inside else _around_loose(resolver, folder)
     )
     return list(map(Layer, layers))
 

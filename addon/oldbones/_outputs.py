@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import chain, count
 from pathlib import Path
 
-from . import _archives, _core, _files, _usage
+from . import _archives, _core, _files, _gltf, _usage
 from ._batch import Job
 from ._contents import Contents
 from ._document import Document, load
@@ -18,6 +18,7 @@ from ._saving import Save
 
 # No model uses a file of these kinds as a part or a texture. Blender's command writes the scenes.
 _SCENES = {".glb", ".fbx", ".blend"}
+_GLTF = all_extensions(lambda each: each.extensions if each.remasters else [])
 _WHOLE_MODELS = _SCENES | {*USUAL_EXTENSIONS} - {*all_extensions(lambda each: each.part_extensions)}
 
 
@@ -62,6 +63,31 @@ def _files_used_by(jobs: list[Job], search: list[Path]) -> set[_files.Identity]:
     return _files.identities(use.path for each in uses for use in each)
 
 
+def _why_no_folder(output: str) -> str:
+    """Says why the last name can't be the folder of several outputs, if it can't."""
+    if os.path.isdir(output):
+        return ""
+    if os.path.exists(output):
+        return f"{output} is a file, but several inputs need a folder last"
+    if os.path.splitext(output)[1].lower() in _SCENES | {*USUAL_EXTENSIONS}:  # noqa: PTH122
+        return f"{output} is a model's name, but several inputs need a folder last, and --format"
+    return ""
+
+
+def _relative(job: Job, inside: _archives.Inside | None) -> Path:
+    """Returns its path below the output, where a member of one archive keeps its place in another."""
+    if inside and inside.archive.suffix.lower() in _archives.NWN_EXTENSIONS:
+        return Path(job.relative.name)
+    member = _archives.split(job.input) if inside and not inside.name else None
+    return Path(member.name) if member else job.relative
+
+
+def _replaces_source(source: Path, output: Path) -> bool:
+    """Tells whether the output is an artist's glTF, as when a model is converted back."""
+    suffix = output.suffix.lower()
+    return suffix in _GLTF and suffix != source.suffix.lower() and _gltf.is_anothers(output)
+
+
 def aim(
     jobs: list[Job],
     options: argparse.Namespace,
@@ -76,16 +102,14 @@ def aim(
     """
     output, overwrite = Path(options.output), options.overwrite
     inside = _archives.split(output, as_folder=True)
-    # Neverwinter Nights' archives have no folders.
-    is_flat = inside and inside.archive.suffix.lower() in (".hak", ".erf", ".mod")
-    if not (single or inside) and os.path.exists(output) and not os.path.isdir(output):
+    if not (single or inside) and (objection := _why_no_folder(os.fspath(options.output))):
         for job in jobs:
-            job.error = f"{job.input}: {output} is a file, but several inputs need a folder last"
+            job.error = f"{job.input}: {objection}"
     inputs = _files.identities(job.input for job in jobs)
     aimed, firsts = {}, dict[str, str]()
     is_for_engines = options.format in FORMATS and FORMATS[options.format].remasters
     for job in (job for job in jobs if not job.error):
-        relative = Path(job.relative.name) if is_flat else job.relative
+        relative = _relative(job, inside)
         suffix = extension or batch_extension(job.input)
         path = output if single else output / relative.with_suffix(suffix)
         first = firsts.setdefault(folded(str(path)), job.input.suffix.lower())
@@ -106,6 +130,8 @@ def aim(
             job.error = f"{path} is an input; add --overwrite to replace it"
         elif rival is not job:
             job.error = f"{job.input}: {path} is already the output of {rival.input}"
+        elif not overwrite and _replaces_source(job.input, path):
+            job.error = f"{path} was written by another program; add --overwrite to replace it"
         elif not single or overwrite or (records and records.has_made(job)):
             continue
         elif _may_be_second_input(job.input, path, gives):

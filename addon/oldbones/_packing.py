@@ -43,6 +43,9 @@ def _present(path: Path, is_fresh: bool) -> Archive:
             )
         if old is not None:
             return old
+    elif (namesake := Listing(path.parent).spelling(path.name)) not in (None, path.name):
+        reason = f"{namesake} is beside it, which the game can't tell from it; use that spelling"
+        raise OverwriteError(reason, subject=path)
     if not (format := _archives.NEW_FORMATS.get(path.suffix.lower())):
         kinds = ", ".join(_archives.NEW_FORMATS)
         raise ArgumentError(f"its extension tells no kind of archive; use {kinds}", subject=path)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import _choosing, _each_model, _files, _gltf_options, _observing, _outputs, _saving
+from . import _choosing, _each_model, _files, _gltf_options, _observing, _outputs, _places, _saving
 from ._batch import Finish, Job
 from ._choosing import NoMatchError
 from ._clip import Clip
@@ -139,6 +139,7 @@ class Rewriter:
             if _goes_apart(document, options, self._single):
                 saves = _each_model.saves_of(document, saves[0], options, self._inputs)
             for save in saves:
+                _places.require_own_game(save.path, FORMATS[save.format])
                 save.encode()
         return saves, reading
 

@@ -19,6 +19,7 @@ from . import (
     _loading,
     _mtr,
     _parts,
+    _places,
     _players,
     _skins,
     _textures,
@@ -133,6 +134,7 @@ class Save:
             warnings += _textures.broken_links(self.document, source.path, self.path)
         if _gltf.is_format(own):
             warnings += _gltf_keeping.loss_warnings(self.document)
+        warnings += _places.warnings_for(self.path, FORMATS[self.format])
         return options, known | find_companions(needs, resolver, known), copies, warnings
 
     def _is_unedited_gltf(self) -> bool:
@@ -316,6 +318,7 @@ class Save:
 
     def write(self, claims: Claims | None = None) -> tuple[list[Path], list[Message]]:
         """Writes the files, and returns their paths, the model's own first, and the warnings."""
+        _places.require_own_game(self.path, FORMATS[self.format])
         claims = claims or self.usual_claims()
         if self.is_one_file():
             return write(self.path, self.encode(), claims), self.encode().warnings
@@ -350,7 +353,8 @@ def write(path: Path, settled: Encoded, claims: Claims) -> list[Path]:
         _files.require_replaceable(files)
         claims.planned |= {each.absolute(): _files.fingerprint(files[each]) for each in files}
     else:
-        with _files.making_folders({each.parent for each in beside} - {path.parent}):
+        further = {each.parent for each in beside} - {path.parent}
+        with _files.making_folders(sorted({up for f in further for up in (f, *f.parents)})):
             _files.write_all(files)
         claims.neighbours.note_written(folder.target)
     return [path, *beside]

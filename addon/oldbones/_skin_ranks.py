@@ -8,6 +8,7 @@ from ._listing import Listing
 from ._resolver import Resolver, folded
 
 _SKINNED_MODELS = usual_extensions(lambda each: each.names_textures)
+_SCENES = (".gltf",)
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -39,10 +40,20 @@ def _models_in(listing: Listing) -> set[str]:
     return {_split(name)[0] for name in listing.names(_SKINNED_MODELS)}
 
 
+def _images_in(listing: Listing, extensions: Sequence[str]) -> list[str]:
+    """Leaves out the images that a .gltf has beside it, which may be made of the very skin."""
+    scenes = {_split(name)[0] for name in listing.names(_SCENES)}
+    return [
+        name
+        for name in listing.names(extensions)
+        if _split(name)[1] != ".png" or _owner(name, scenes) in (None, _split(name)[0])
+    ]
+
+
 def ranked(resolver: Resolver, model_name: str, extensions: Sequence[str]) -> list[Path]:
-    listing = resolver.listing(resolver.folder, (*extensions, *_SKINNED_MODELS))
+    listing = resolver.listing(resolver.folder, (*extensions, *_SKINNED_MODELS, *_SCENES))
     own = folded(model_name)
-    names = _sorted(listing.names(extensions), own, _models_in(listing) | {own}, extensions)
+    names = _sorted(_images_in(listing, extensions), own, _models_in(listing) | {own}, extensions)
     return [resolver.folder / name for name in names]
 
 
@@ -52,11 +63,11 @@ def first(resolver: Resolver, model_name: str, extensions: Sequence[str]) -> Pat
     for extension in extensions if own else ():
         if namesake := resolver.entry(resolver.folder, own + extension):
             return namesake
-    listing = resolver.listing(resolver.folder, (*extensions, *_SKINNED_MODELS))
+    listing = resolver.listing(resolver.folder, (*extensions, *_SKINNED_MODELS, *_SCENES))
 
     def rank_all() -> tuple[set[str], list[str], dict[str | None, str]]:
         models = _models_in(listing)
-        images = _sorted(listing.names(extensions), "/", models, extensions)
+        images = _sorted(_images_in(listing, extensions), "/", models, extensions)
         return models, images[:1], {_owner(image, models): image for image in reversed(images)}
 
     models, best_for_any, best_by_owner = listing.memo("skins", rank_all)

@@ -43,6 +43,7 @@ const ObFormat *const ob_formats[] = {
 static const struct {
     const char *magic, *kind;
 } other_kinds[] = {
+    {"version https://git-lfs", "a pointer of Git LFS, whose file is yet to be fetched"},
     {"IDP3", "a Quake III MD3 model"},
     {"IDST", "a Half-Life or Source model"},
     {"IDSQ", "a Half-Life animation file"},

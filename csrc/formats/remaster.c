@@ -62,12 +62,13 @@ ObBytes ob_shown_pixels(const ObRemaster *remaster, int32_t image) {
 }
 
 void ob_key_root_motion(ObRemaster *remaster, size_t clip, ObDoubles times, ObFloats offsets) {
-    if (ob_get_int(remaster->request->options, OB_OPT_ROOT_MOTION, 0)) {
-        ObTrack track = ob_empty_track(OB_TRANSLATION, 0);
-        track.times = times;
-        track.values = offsets;
-        OB_APPEND(remaster->job, remaster->model.clips.at[clip].tracks, track);
-    }
+    ObTrack track = ob_empty_track(OB_TRANSLATION, 0);
+    track.times = times;
+    track.values = offsets;
+    OB_APPEND(remaster->job, remaster->model.clips.at[clip].tracks, track);
+    const float *end = &offsets.at[offsets.count - 3];
+    ob_extra_vector(remaster, ob_json_object(remaster->clip_extras.at[clip], "root_motion"),
+                    "travel", (double[]){end[0], end[1], end[2]});
 }
 
 static void to_gltf_space(const ObRemaster *remaster, const double *vector, float *result) {

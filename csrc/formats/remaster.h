@@ -69,7 +69,7 @@ void ob_give_plain_looks(ObRemaster *remaster);
  * colour. */
 ObBytes ob_shown_pixels(const ObRemaster *remaster, int32_t image);
 
-/* Makes a clip's root go from its place to each of the offsets, if the user asks for such keys. */
+/* Makes a clip's root go from its place to each of the offsets, and notes the last one. */
 void ob_key_root_motion(ObRemaster *remaster, size_t clip, ObDoubles times, ObFloats offsets);
 
 /* These add what is given in the game's axes and units to extras, in those of glTF. A box has its

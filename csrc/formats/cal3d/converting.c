@@ -34,7 +34,11 @@ ObModel cal_to_common(ObJob *job, ObImages *images, const ObModel *model) {
             ob_warn_on(job, "maps-lost", OB_CULPRIT(MATERIAL, material->name),
                        "the material \"%s\" keeps only its first map", material->name);
         }
-        ObDoubles diffuse = ob_get_floats(material->attributes, CAL_ATTR_DIFFUSE_COLOUR);
+        /* A material that was made in Blender has its shader's colour. */
+        ObDoubles diffuse = ob_get_floats(material->attributes, OB_ATTR_COLOUR);
+        if (diffuse.count == 0) {
+            diffuse = ob_get_floats(material->attributes, CAL_ATTR_DIFFUSE_COLOUR);
+        }
         material->attributes = (ObAttributes){0};
         ob_add_floats(job, &material->attributes, OB_ATTR_COLOUR, diffuse.at, diffuse.count);
     }

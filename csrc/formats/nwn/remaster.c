@@ -13,6 +13,9 @@
 static const char creature_hooks[] =
     " rhand lhand lforearm head impact wings tail headconjure handconjure ";
 
+/* The game repeats these clips for as long as an effect lasts or a projectile flies. */
+static const char repeated_effects[] = " duration travel01 ";
+
 /* Reads a setting of `count` numbers, each of which is `fallback` where it is absent. */
 static void read_setting(ObAttributes list, ObFloatsName name, float fallback, float *values,
                          size_t count) {
@@ -55,12 +58,32 @@ static void describe_material(ObJob *job, const ObMaterial *material, ObLook *lo
     add_settings(look->extras, material->attributes, NWN_MATERIAL);
 }
 
+/* Returns the greatest alpha that any clip gives a node. */
+static float keyed_alpha(const ObModel *model, int32_t node) {
+    float most = 0;
+    for (size_t i = 0; i < model->clips.count; i++) {
+        const ObClip *clip = &model->clips.at[i];
+        for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
+             track++) {
+            bool is_alpha = track->channel == OB_PROPERTY && track->target == node &&
+                            strcmp(track->property, "alpha") == 0;
+            for (size_t key = 0; is_alpha && key < track->times.count; key++) {
+                size_t stride = track->values.count / track->times.count;
+                most = OB_MAX(most, track->values.at[key * stride]);
+            }
+        }
+    }
+    return most;
+}
+
 /* A node has the alpha and the glow of its mesh, so that may need a look of its own. */
 static void give_own_looks(ObRemaster *remaster, ObMesh *mesh, ObMap *known) {
     ObAttributes attributes = remaster->model.nodes.at[OB_MAX(mesh->node, 0)].attributes;
     float own[4];
     read_setting(attributes, NWN_ATTR_SELFILLUMCOLOR, 0, own, 3);
     read_setting(attributes, NWN_ATTR_ALPHA, 1, &own[3], 1);
+    /* glTF can't key it, so a mesh that only clips fade in would never show. */
+    own[3] = own[3] > 0 ? own[3] : keyed_alpha(&remaster->model, mesh->node);
     if (own[0] <= 0 && own[1] <= 0 && own[2] <= 0 && own[3] >= 1) {
         return;
     }
@@ -106,8 +129,14 @@ static void describe_node(ObRemaster *remaster, size_t index) {
         ob_json_bool(extras, "attachment", true);
     }
     add_settings(extras, node->attributes, type);
+    if (type == NWN_EMITTER) {
+        ob_warn_on(remaster->job, "emitter-described", OB_CULPRIT(NODE, node->name),
+                   "glTF has no particles, so the emitter \"%s\" is only described in its extras, "
+                   "without its texture",
+                   node->name);
+    }
     if (type == NWN_LIGHT) {
-        ObLight light = {(int32_t)index};
+        ObLight light = {.node = (int32_t)index};
         read_setting(node->attributes, NWN_ATTR_COLOR, 1, light.colour, 3);
         read_setting(node->attributes, NWN_ATTR_MULTIPLIER, 1, &light.intensity, 1);
         read_setting(node->attributes, NWN_ATTR_RADIUS, 0, &light.range, 1);
@@ -144,6 +173,10 @@ void nwn_remaster(ObRemaster *remaster) {
     ob_extra_attribute(ob_json_object(remaster->node_extras.at[0], "settings"),
                        OB_FIND_ATTRIBUTE(model->attributes, NWN_ATTR_SUPERMODEL));
     for (size_t i = 0; i < model->clips.count; i++) {
+        if (ob_holds_ignoring_case(repeated_effects,
+                                   ob_print(job, " %s ", model->clips.at[i].name))) {
+            ob_json_bool(remaster->clip_extras.at[i], "loop", true);
+        }
         float blend = 0;
         read_setting(model->clips.at[i].attributes, NWN_ATTR_TRANSTIME,
                      nwn_keywords[NWN_TRANSTIME].fallback, &blend, 1);

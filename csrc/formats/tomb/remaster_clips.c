@@ -66,9 +66,12 @@ static void describe_speed(ObRemaster *remaster, size_t index) {
         speed[axis] = (speed[axis] + gain[axis] / 2) * TOMB_TICKS;
         gain[axis] *= TOMB_TICKS * TOMB_TICKS;
     }
-    ObJson *json = ob_json_object(remaster->clip_extras.at[index], "root_motion");
-    ob_extra_vector(remaster, json, "velocity", speed);
-    ob_extra_vector(remaster, json, "acceleration", gain);
+    if (!ob_get_int(remaster->request->options, OB_OPT_ROOT_MOTION, 0)) {
+        ObJson *json = ob_json_object(remaster->clip_extras.at[index], "root_motion");
+        ob_extra_vector(remaster, json, "velocity", speed);
+        ob_extra_vector(remaster, json, "acceleration", gain);
+        return;
+    }
     int32_t steps = accelerates ? OB_MIN(OB_MAX(tomb_tick_of(clip->seconds), 1), MOST_KEYS) : 1;
     ObDoubles times = {0};
     ObFloats offsets = {0};

@@ -154,3 +154,13 @@ def test_a_model_of_your_own_is_sent_as_blender_shows_it(game, tmp_path):
     send(tmp_path)
     gltf_import.load(tmp_path / "sent.glb")
     assert rigs.cloud_gap(gltf_import.points(4 / fps), wanted) < 1e-3 * np.ptp(wanted)
+
+
+def test_a_new_material_on_a_cal3d_model_has_its_colour(tmp_path):
+    bpy.ops.import_scene.oldbones(filepath=str(cal3d.BANNER))
+    red = bpy.data.materials.new("red")
+    red.use_nodes = True
+    red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (1, 0, 0, 1)
+    next(each for each in bpy.data.objects if each.type == "MESH").data.materials[0] = red
+    surface = send(tmp_path).named("materials", "red")["pbrMetallicRoughness"]
+    assert surface["baseColorFactor"] == pytest.approx([1, 0, 0, 1], abs=1e-3)

@@ -1,6 +1,7 @@
 """A model comes out of an archive with all that it needs, and goes back into one."""
 
 import shutil
+from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -40,6 +41,11 @@ def test_an_export_goes_back_into_its_archive(tmp_path):
     scene.export(path / name)
     assert path.read_bytes() == before
     item.data.shape_keys.key_blocks[2].data[0].co.z += 0.1
+    chosen = SimpleNamespace(filepath=str(tmp_path / "tris.md2"), archive="pak0.pak")
+    replaced = scene.module("ui.operators.file_dialog").replaced_member
+    assert replaced(chosen) == ""
+    chosen.archive += "/models/monsters/knight"
+    assert replaced(chosen) == name
     scene.export(tmp_path / "tris.md2", archive="pak0.pak/models/monsters/knight")
     after = members(path)
     assert after.pop(name) != files[name] and after == {skin: files[skin], "a.txt": b"mine"}

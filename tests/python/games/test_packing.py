@@ -24,7 +24,7 @@ from support.judges import drawing
 
 SKIN, MONSTER = "models/monsters/knight/knight.pcx", "models/monsters/knight/tris.md2"
 KNIGHT = {MONSTER: KNIGHT_MD2.read_bytes(), SKIN: KNIGHT_MD2.with_suffix(".pcx").read_bytes()}
-NWN = tree(SAMPLES / "nwn")
+NWN, NWN_KNIGHT = tree(SAMPLES / "nwn"), SAMPLES / "nwn/knight.mdl"
 OTHERS = {"readme.txt": b"mine" * 50, "empty.txt": b""}
 EXAMPLES = int(os.environ.get("OLDBONES_EXAMPLES", 0))
 
@@ -37,6 +37,11 @@ def judged(path):
             return {name: reader.read_file(name) for name in reader.filenames}
         reader = PakFile(file) if path.suffix == ".pak" else zipfile.ZipFile(file)
         return {name: reader.read(name) for name in reader.namelist()}
+
+
+def model_for(archive):
+    is_nwn = ".hak" in archive or ".erf" in archive
+    return oldbones.load(NWN_KNIGHT if is_nwn else KNIGHT_MDL)
 
 
 def members(*paths):
@@ -130,13 +135,13 @@ def test_packed_members_keep_their_stored_bytes(tmp_path):
     zipped = pipe.getvalue().replace(b"xx.txt", "é.txt".encode())
     (pk3 := tmp_path / "a.pk3").write_bytes(zipped)
     for path in (hak, pk3):
-        oldbones.load(KNIGHT_MDL).save(path / "a.mdl")
-        assert oldbones.open_game(path).read("a.mdl") == KNIGHT_MDL.read_bytes()
+        oldbones.load(NWN_KNIGHT).save(path / "knight.mdl")
+        assert oldbones.open_game(path).read("knight.mdl") == NWN["knight.mdl"]
         assert b"my title" in path.read_bytes()
     assert hak.read_bytes().startswith(b"MOD E1.0") and members(hak).items() > OTHERS.items()
     assert archives.xres(OTHERS["readme.txt"], 2) in hak.read_bytes()
     assert pk3.read_bytes().startswith(zipped[: zipped.index(b"PK\1\2")])
-    assert oldbones.open_game(pk3).names() == ["é.txt", "a.mdl"] and len(judged(pk3)) == 3
+    assert oldbones.open_game(pk3).names() == ["é.txt", "knight.mdl"] and len(judged(pk3)) == 3
 
 
 @pytest.mark.parametrize(
@@ -151,7 +156,7 @@ def test_a_stock_archive_is_refused(name, command, tmp_path):
     path = put(tmp_path / name, OTHERS)
     before = tree(tmp_path)
     with pytest.raises(oldbones.OverwriteError, match="the game's own"):
-        oldbones.load(KNIGHT_MDL).save(path / "a.mdl")
+        model_for(name).save(path / "a.mdl")
     for words in (["pack"], ["pack", "--fresh"], ["convert", "--overwrite"]):
         assert "the game's own" in command(*words, KNIGHT_MDL.parent, path, status=1)
     assert tree(tmp_path) == before
@@ -163,7 +168,7 @@ def test_a_stock_archive_is_refused(name, command, tmp_path):
         (f"a.pak/{'a' * 52}.mdl", "55 characters"),
         (f"a.hak/{'a' * 17}.mdl", "16 ASCII"),
         ("a.hak/folder/a.mdl", "no folders"),
-        ("a.hak/a.md2", "kinds of file"),
+        ("a.hak/a.odd", "kinds of file"),
         ("a.pak/readme.txt/a.mdl", "a file and a folder"),
         ("a.pak/../a.mdl", "lead out"),
     ],
@@ -172,7 +177,7 @@ def test_a_name_that_the_archive_cannot_hold_is_refused(name, text, tmp_path):
     put(tmp_path / name[:5], OTHERS)
     before = tree(tmp_path)
     with pytest.raises(oldbones.CantHoldError, match=text):
-        oldbones.load(KNIGHT_MDL).save(tmp_path / name)
+        (model := model_for(name)).save(tmp_path / name, model.format)
     assert tree(tmp_path) == before
 
 
@@ -280,3 +285,63 @@ def test_pack_warns_of_more_files_than_quake_opens(command, tmp_path):
     said = command("pack", KNIGHT_MDL, path / "progs", "--json")
     assert said["packed"] == ["progs/knight.mdl"]
     assert said["warning_details"][0]["code"] == "pak-too-full"
+
+
+@pytest.fixture
+def mod(tmp_path, command):
+    """Returns a mod's folder. It and its game have a knight in their PAKs."""
+    for name in ("id1/PAK0.PAK", "mod/pak1.pak"):
+        command("pack", KNIGHT_MDL, tmp_path / name / "progs/knight.mdl")
+    return tmp_path / "mod"
+
+
+def test_a_loose_edit_is_packed_in_place_of_its_namesake(mod, command, tmp_path):
+    edit = mod / "progs/knight.mdl"
+    said = command("resample", mod / "pak1.pak/progs/knight.mdl", edit, "--speed", 0.5)
+    assert f"the game takes {mod / 'pak1.pak/progs/knight.mdl'} instead" in said
+    command("pack", mod, tmp_path / "release.pk3")
+    assert judged(tmp_path / "release.pk3") == {"progs/knight.mdl": edit.read_bytes()}
+
+
+@pytest.mark.parametrize(("name", "is_hidden"), [("pak0", True), ("pak1", False), ("pak2", False)])
+def test_a_save_that_a_stronger_archive_hides_warns(name, is_hidden, mod):
+    warnings = oldbones.load(KNIGHT_MDL).save(mod / f"{name}.pak/progs/knight.mdl")
+    assert ("hidden-by-archive" in [each.code for each in warnings]) == is_hidden
+
+
+def test_a_member_keeps_its_folder_in_another_archive(mod, command):
+    command("convert", mod / "pak1.pak/progs/knight.mdl", mod / "pak2.pak")
+    assert list(judged(mod / "pak2.pak")) == ["progs/knight.mdl"]
+
+
+def test_another_letter_case_makes_no_second_archive(mod, command, tmp_path):
+    command("convert", KNIGHT_MDL, tmp_path / "id1/pak0.pak/progs/ogre.mdl", status=1)
+    assert [each.name for each in (tmp_path / "id1").iterdir()] == ["PAK0.PAK"]
+
+
+@pytest.mark.parametrize(("source", "target"), [(KNIGHT_MDL, "a.hak"), (NWN_KNIGHT, "a.pak")])
+def test_a_model_does_not_go_into_another_games_archive(source, target, command, tmp_path):
+    assert "choose the format" in command("convert", source, tmp_path / target, status=1)
+    assert not list(tmp_path.iterdir())
+
+
+def test_each_name_that_is_asked_for_must_fit(mod, command, tmp_path):
+    said = command("extract", mod, tmp_path / "out", "--only", "knight.mdl,ogr.mdl", status=1)
+    assert "no file's name fits ogr.mdl" in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other disks take no two such names")
+def test_names_that_differ_only_in_case_are_not_packed(command, tmp_path):
+    (tmp_path / "in").mkdir()
+    for name in ("Demon.MDL", "demon.mdl"):
+        (tmp_path / "in" / name).write_text(name)
+    assert "rename either" in command("pack", tmp_path / "in", tmp_path / "a.pak", status=1)
+
+
+def test_a_mod_and_its_game_convert_as_one(mod, command, tmp_path):
+    command("pack", KNIGHT_MD2, tmp_path / "id1/pak5.pak/models")
+    said = command("convert", mod, tmp_path / "id1", tmp_path / "out", "--format", "glb", "--json")
+    assert [Path(each["input"]).parents[1].name for each in said["files"]] == [
+        "pak1.pak",
+        "pak5.pak",
+    ]

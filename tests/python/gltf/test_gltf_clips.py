@@ -130,7 +130,7 @@ def test_weights_of_several_morphs_are_one_channel(sent):
     channels = gltf.channels(clip.name)
     assert tracks
     for track in tracks:
-        _, times, weights = channels[("masks", "right")[track.target], "weights"]
+        _, times, weights = channels[("root", "right")[track.target], "weights"]
         wanted = np.interp(times, track.times, track.values.ravel())
         assert weights[:, track.frame] == pytest.approx(wanted, abs=1e-6)
 

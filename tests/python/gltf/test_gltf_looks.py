@@ -155,3 +155,13 @@ def test_a_statics_shades_are_vertex_colours_and_its_flame_adds(sent):
     assert gltf.pixels(colour_use(gltf["materials"][0])).size < 4 * 256 * 256 / 4
     assert all("COLOR_0" in each["attributes"] for each in gltf.primitives)
     assert [each.get("extras") for each in gltf["materials"]] == [None, {"additive": True}]
+
+
+def test_an_effect_loops_shows_what_fades_in_and_warns_of_its_emitter(sent, tmp_path):
+    keys = texts.node("trimesh", "part", "alphakey 2\n0 0\n1 0.5\n")
+    clips = texts.clip("impact", keys) + texts.clip("duration", keys)
+    files = texts.model(texts.mesh("alpha 0\n") + texts.emitter(), clips, kind="Effect")
+    gltf = sent(texts.write(tmp_path, files))
+    assert [each["extras"]["loop"] for each in gltf["animations"]] == [False, True]
+    assert gltf["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"][3] == 0.5
+    assert "emitter-described" in sent.warnings

@@ -111,6 +111,8 @@ def test_root_motion_goes_as_far_as_the_engine_moves_the_model(sent):
         [0, 0, metres]
     )
     motion = gltf.named("animations", walk.name)["extras"]["root_motion"]
+    assert (motion["travel"], "velocity" in motion) == (pytest.approx([0, 0, metres]), False)
+    motion = sent(document).named("animations", walk.name)["extras"]["root_motion"]
     way = motion["velocity"][2] * walk.seconds + motion["acceleration"][2] * walk.seconds**2 / 2
     assert way == pytest.approx(metres)
 

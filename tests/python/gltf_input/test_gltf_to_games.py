@@ -9,7 +9,7 @@ from scipy.spatial import cKDTree
 
 import oldbones
 from oldbones._formats import FORMATS
-from support import CORPUS, corpus_files, judges
+from support import CORPUS, corpus_files, judges, tomb
 from support import gltf_scenes as scenes
 from support.gltf_scenes import PYRAMID, PYRAMID_FACES, SQUARE, Scene
 from support.judges import handed
@@ -224,3 +224,18 @@ def test_real_files_have_the_clips_that_blender_finds(path):
     (wanted,) = facts[f"{path.parent.name}/{path.name}"]["clips"]
     (clip,) = oldbones.load(oldbones.load(path).to_bytes("nwn-ascii")).models[0].clips
     assert (clip.name, clip.seconds) == (wanted["name"], pytest.approx(wanted["seconds"], abs=1e-3))
+
+
+def test_two_sided_faces_stay_so_or_give_a_warning(tmp_path):
+    scene = Scene()
+    scene.square({"doubleSided": True})
+    path, warnings = converted(scene, "wad2", tmp_path)
+    assert "extras-lost" not in warnings
+    assert oldbones.load(path).models[0].materials[0].properties["two_sided"]
+    assert "backs of two-sided" in converted(scene, "md2", tmp_path)[1]["extras-lost"]
+
+
+def test_the_game_data_of_our_own_file_is_not_lost_silently(tmp_path):
+    oldbones.load(tomb.CRYPT).save(tmp_path / "bones.glb", model="SKELETON")
+    warnings = oldbones.load(tmp_path / "bones.glb").save(tmp_path / "bones.wad2")
+    assert any("a game's settings in its extras" in each for each in warnings)

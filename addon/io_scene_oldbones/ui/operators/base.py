@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 from bpy.types import ID, Context, Event, Operator
 
-from oldbones import Error
+from oldbones import _archives, Error
 from oldbones._errors import printable
 
 from ...blender import undo
@@ -54,7 +54,9 @@ class Reporting(Operator):
         self.report({"INFO"}, printable(text))
 
     def report_written(self, paths: list[Path], details: str = "") -> None:
-        self.inform(f"Exported {', '.join(path.name for path in paths)}{details}")
+        inside = _archives.split(paths[0]) if paths else None
+        place = f" into {inside.archive}" if inside else ""
+        self.inform(f"Exported {', '.join(path.name for path in paths)}{place}{details}")
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in warnings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fnmatch import fnmatch
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,12 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event, UILayout
 from bpy_extras.io_utils import ExportHelper
 
-from oldbones import Error, _archives
+from oldbones import Error, _archives, _files
 from oldbones._formats import FORMATS
 
 from ...scene import destinations, models, registry, scope, sources
 from ...scene.models import SceneModel
+from ...scene.names import displayable
 from . import into_archive
 
 # A custom unit starts at so many metres, which is an inch.
@@ -80,6 +82,20 @@ def draw_option(layout: UILayout, operator: Any, name: str) -> None:
         layout.prop(operator, "has_unit")
     if name != "metres_per_unit" or operator.metres_per_unit:
         layout.prop(operator, name)
+    if name == "archive" and (member := replaced_member(operator)):
+        # Blender colours only the name of a file that it can see itself.
+        row = layout.row()
+        row.alert = True
+        row.label(text=f"Overwrites {displayable(member)}", icon="ERROR", translate=False)
+
+
+def replaced_member(chosen: Any) -> str:
+    """Names the archive's member that an export would replace, if there is one."""
+    with suppress(Error):
+        target = target_of(chosen)
+        if (inside := _archives.split(target)) and _files.is_file(target):
+            return inside.name
+    return ""
 
 
 def target_of(chosen: Any) -> Path:

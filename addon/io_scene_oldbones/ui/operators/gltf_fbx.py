@@ -13,7 +13,7 @@ from ...blender.steps import Steps
 from ...scene import actions, destinations, models
 from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import ToFile, format_menu, target_of
+from .file_dialog import draw_option, ToFile, format_menu, target_of
 
 
 class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
@@ -48,7 +48,7 @@ class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
     def draw(self, _: Context) -> None:
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
         self.layout.prop(self, "file_type")
-        self.layout.prop(self, "archive")
+        draw_option(self.layout, self, "archive")
         self.layout.prop(self, "join")
         column = self.layout.column()
         column.active = self.file_type != ".fbx"
