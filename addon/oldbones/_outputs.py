@@ -75,7 +75,7 @@ def _why_no_folder(output: str) -> str:
 
 
 def _relative(job: Job, inside: _archives.Inside | None) -> Path:
-    """Returns its path below the output, where a member of one archive keeps its place in another."""
+    """Returns its path below the output. A member of one archive keeps its place in another."""
     if inside and inside.archive.suffix.lower() in _archives.NWN_EXTENSIONS:
         return Path(job.relative.name)
     member = _archives.split(job.input) if inside and not inside.name else None

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/time.h>
+#include <zlib.h>
 
 #include "anim/edit.h"
 #include "anim/fcurves/curves.h"

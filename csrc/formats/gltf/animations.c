@@ -62,7 +62,7 @@ static void reach_ends(GltfModel *gltf, double seconds, Channels *channels) {
         }
     }
     if (!longest) {
-        GltfKeys still = {OB_LINEAR, 3};
+        GltfKeys still = {OB_LINEAR, .width = 3};
         OB_NEW(job, still.times, 1);
         OB_NEW(job, still.values, 3);
         OB_PUSH(job, *channels, (Channel){gltf->first_node, OB_TRANSLATION, still});
@@ -81,12 +81,14 @@ static void add_channel(GltfWriter *writer, ObJson *animation, const Channel *ch
         gltf_add_rows(writer, (GltfLayout){GLTF_FLOAT, 1, .has_bounds = true}, keys->times));
     bool is_small =
         writer->quantizes && keys->interpolation != OB_BEZIER && channel->path == OB_ROTATION;
-    GltfLayout layout = {is_small ? GLTF_SHORT : GLTF_FLOAT, keys->width, is_small};
+    GltfLayout layout = {is_small ? GLTF_SHORT : GLTF_FLOAT, keys->width,
+                         .is_normalized = is_small};
     ob_json_int(sampler, "output",
-                channel->path == WEIGHTS ? gltf_add_sparse_rows(writer, (GltfLayout){GLTF_FLOAT, 1},
-                                                                keys->times.count * keys->width,
-                                                                keys->places, keys->values)
-                                         : gltf_add_rows(writer, layout, keys->values));
+                channel->path == WEIGHTS
+                    ? gltf_add_sparse_rows(writer, (GltfLayout){GLTF_FLOAT, .width = 1},
+                                           keys->times.count * keys->width, keys->places,
+                                           keys->values)
+                    : gltf_add_rows(writer, layout, keys->values));
     if (keys->interpolation == OB_STEP || keys->interpolation == OB_BEZIER) {
         ob_json_text(sampler, "interpolation",
                      keys->interpolation == OB_STEP ? "STEP" : "CUBICSPLINE");

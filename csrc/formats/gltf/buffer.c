@@ -234,7 +234,7 @@ static ObBytes encode_indices(ObJob *job, ObInts indices, size_t limit, GltfComp
 }
 
 int32_t gltf_add_indices(GltfWriter *writer, ObInts indices, size_t vertex_count) {
-    GltfLayout layout = {.width = 1};
+    GltfLayout layout = {GLTF_UNSIGNED_SHORT, .width = 1};
     ObBytes bytes = encode_indices(writer->job, indices, vertex_count, &layout.component);
     int32_t index = find_equal(writer, layout, INDEX_VIEW, bytes);
     if (index == OB_NONE) {

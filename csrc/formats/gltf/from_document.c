@@ -50,7 +50,7 @@ static void add_model(GltfWriter *writer, const ObModel *given, ObJson *scene) {
     ObJob *job = writer->job;
     ObRemaster *remaster = gltf_remaster(writer, given);
     gltf_cut_pages(remaster);
-    GltfModel model = {writer, remaster, remaster->model};
+    GltfModel model = {writer, remaster, .model = remaster->model};
     /* It is taken to have been stood up from glTF's axes, and so is laid down into them. */
     model.model.attributes = (ObAttributes){0};
     ob_add_int(job, &model.model.attributes, OB_ATTR_AXES, OB_Y_UP_FACING_Z);
@@ -74,7 +74,7 @@ GltfWriter *gltf_from_document(ObJob *job, const ObWriteRequest *request, ObComp
                            ob_get_int(request->options, GLTF_OPT_QUANTIZE, 0),
                            ob_json_new_object(job),
                            gltf_new_buffer(job),
-                           gltf_new_images(job)};
+                           .images = gltf_new_images(job)};
     ObJson *asset = ob_json_object(writer->root, "asset");
     ob_json_text(asset, "version", "2.0");
     ob_json_text(asset, "generator", "oldbones");

@@ -48,7 +48,7 @@ static ObBytes write_gltf(ObJob *job, const ObWriteRequest *request, ObCompanion
     gltf_put_buffer(writer, &out);
     if (out.bytes.count > 0) {
         ObCompanion data = {ob_print(job, "%s.bin", ob_safe_stem(job, request->name)), out.bytes,
-                            OB_FREE_NAME};
+                            .naming = OB_FREE_NAME};
         gltf_close_buffer(writer, ob_add_companion(job, request, companions, data)->name);
     }
     return ob_encode_json(writer->root);

@@ -117,7 +117,7 @@ GltfKeys gltf_node_keys(ObJob *job, const ObTrack *track, const ObNode *node, do
     ObDoubles times = {0};
     add_times(job, track, false, &times);
     GltfKeys keys = {track->interpolation, (size_t)track->width,
-                     settle_times(job, &times, seconds)};
+                     .times = settle_times(job, &times, seconds)};
     OB_NEW(job, keys.values, keys.width * times.count);
     ob_sample_track(track, times, keys.values.at);
     bool changes = false;
@@ -145,7 +145,7 @@ GltfKeys gltf_node_keys(ObJob *job, const ObTrack *track, const ObNode *node, do
 }
 
 GltfKeys gltf_keys_to_ends(ObJob *job, GltfKeys keys, double seconds) {
-    GltfKeys result = {keys.interpolation, keys.width};
+    GltfKeys result = {keys.interpolation, .width = keys.width};
     size_t last = keys.times.count - 1;
     for (size_t step = keys.times.at[0] > 0 ? 0 : 1;
          step <= keys.times.count + (keys.times.at[last] < ob_to_float(seconds)); step++) {
@@ -208,7 +208,7 @@ GltfKeys gltf_weight_keys(ObJob *job, const ObMesh *mesh, ObTracks tracks, doubl
     }
     OB_PUSH(job, times, seconds);
     GltfKeys keys = {blends ? OB_LINEAR : OB_STEP, mesh->frames.count,
-                     settle_times(job, &times, seconds)};
+                     .times = settle_times(job, &times, seconds)};
     if ((double)times.count * (double)keys.width > INT32_MAX) {
         ob_fail(job, OB_OVER_LIMIT, "%zu keys of %zu morph targets are more than glTF can count",
                 times.count, keys.width);

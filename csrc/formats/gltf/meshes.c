@@ -79,7 +79,7 @@ static GltfPrimitives divide(GltfModel *model, const ObMesh *mesh, ObJson *list)
     OB_ARRAY(ObInts) indices = {0};
     for (size_t corner = 0; corner < mesh->corners.count; corner++) {
         int32_t *own = &of_look[ob_material_of(mesh, corner / 3)];
-        if (*own == OB_NONE) {
+        if (!ob_in_range(*own, primitives.count)) {
             *own = (int32_t)primitives.count;
             OB_PUSH(job, primitives, (GltfPrimitive){.json = ob_json_object(list, NULL)});
             OB_PUSH(job, indices, (ObInts){0});

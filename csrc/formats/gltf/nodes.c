@@ -79,7 +79,7 @@ static int32_t skin_of(Tree *tree, const ObSkin *skin) {
                     tree->model->first_node + skin->nodes.at[i]);
     }
     ob_json_int(json, "inverseBindMatrices",
-                gltf_add_rows(writer, (GltfLayout){GLTF_FLOAT, 16}, binds));
+                gltf_add_rows(writer, (GltfLayout){GLTF_FLOAT, .width = 16}, binds));
     return tree->skin;
 }
 
@@ -138,7 +138,7 @@ void gltf_add_nodes(GltfModel *model, ObJson *scene) {
     GltfWriter *writer = model->writer;
     const ObModel *own = &model->model;
     Tree tree = {model, scene, ob_scratch(writer->job, own->nodes.count, sizeof(void *)),
-                 ob_scratch(writer->job, own->nodes.count, sizeof(bool))};
+                 .is_taken = ob_scratch(writer->job, own->nodes.count, sizeof(bool))};
     model->first_node = ob_json_last(ob_json_list(writer->root, "nodes")) + 1;
     for (size_t i = 0; i < own->nodes.count; i++) {
         add_node(&tree, i);

@@ -82,7 +82,7 @@ static ObImage treated(ObJob *job, const ObImage *image, GltfTreatment treatment
 static const char *add_file(GltfWriter *writer, const char *name, ObBytes png, const char *folder) {
     ObJob *job = writer->job;
     const char *stem = ob_new_stem(job, ob_print(job, "%s.", ob_cut_text(job, name, LONGEST_STEM)));
-    ObCompanion file = {ob_print(job, "%s.png", stem), png, OB_FREE_NAME};
+    ObCompanion file = {ob_print(job, "%s.png", stem), png, .naming = OB_FREE_NAME};
     if (folder) {
         file.wanted = ob_print(job, "%s_%08x.png", stem, (unsigned)(gltf_hash(png) >> 32));
         file.folder = folder;

@@ -136,8 +136,9 @@ def test_edited_settings_reach_the_extras(tmp_path):
     action.oldbones_tomb.speed, action.oldbones_tomb.state = 512, 9
     gltf = send(tmp_path, "sent.gltf", root_motion=True)
     extras = gltf["animations"][1]["extras"]
-    assert (extras["state"], extras["root_motion"]["velocity"]) == (9, [0, 0, 30])
-    assert ("SKELETON", "translation") in gltf.channels("SKELETON_001")
+    _, times, _ = gltf.channels("SKELETON_001")["SKELETON", "translation"]
+    assert extras["state"] == 9
+    assert extras["root_motion"]["travel"] == pytest.approx([0, 0, 30 * times[-1]])
 
 
 @pytest.mark.parametrize("game", ["QUAKE", "NWN", "TOMB", "CAL3D"])
@@ -159,8 +160,9 @@ def test_a_model_of_your_own_is_sent_as_blender_shows_it(game, tmp_path):
 def test_a_new_material_on_a_cal3d_model_has_its_colour(tmp_path):
     bpy.ops.import_scene.oldbones(filepath=str(cal3d.BANNER))
     red = bpy.data.materials.new("red")
-    red.use_nodes = True
-    red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (1, 0, 0, 1)
+    scene.module("blender.compat").node_tree(red).nodes["Principled BSDF"].inputs[
+        "Base Color"
+    ].default_value = (1, 0, 0, 1)
     next(each for each in bpy.data.objects if each.type == "MESH").data.materials[0] = red
     surface = send(tmp_path).named("materials", "red")["pbrMetallicRoughness"]
     assert surface["baseColorFactor"] == pytest.approx([1, 0, 0, 1], abs=1e-3)

@@ -6,7 +6,7 @@ from pathlib import Path
 import bpy
 from bpy.types import ID, Context, Event, Operator
 
-from oldbones import _archives, Error
+from oldbones import Error, _archives
 from oldbones._errors import printable
 
 from ...blender import undo

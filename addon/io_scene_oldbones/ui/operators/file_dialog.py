@@ -1,8 +1,8 @@
 """Starts an export's dialog at the model's own file and options, and offers its formats."""
 
 from collections.abc import Mapping
-from fnmatch import fnmatch
 from contextlib import suppress
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 

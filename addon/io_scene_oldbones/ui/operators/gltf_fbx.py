@@ -13,7 +13,7 @@ from ...blender.steps import Steps
 from ...scene import actions, destinations, models
 from . import outcome
 from .base import Cancellable, Reporting
-from .file_dialog import draw_option, ToFile, format_menu, target_of
+from .file_dialog import ToFile, draw_option, format_menu, target_of
 
 
 class EXPORT_SCENE_OT_oldbones_modern(Cancellable, ToFile):
