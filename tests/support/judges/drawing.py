@@ -145,7 +145,10 @@ def draw(engine, path, view, archive=None):
         )
         mod = ("-game", "mod") if archive else ()
         screen = f"-screen 0 {WIDTH}x{HEIGHT}x24 -nolisten tcp"
-        said = run("xvfb-run", "-a", "-s", screen, *_command(engine, folder), *mod, folder=folder)
+        command = ("xvfb-run", "-a", "-s", screen, *_command(engine, folder), *mod)
+        # On Mesa's software renderer DarkPlaces crashes in about 3 of 100 starts with the same
+        # files, depending on the addresses that it is given. A bad file would crash it each time.
+        said = run(*command, folder=folder, further_tries=2 if engine == "darkplaces" else 0)
         shots = [*folder.rglob("spasm*.tga"), *folder.rglob("shot.tga")]
         if not shots:
             pytest.fail(f"{engine} did not draw {path.name}:\n{said[-2000:]}", pytrace=False)
