@@ -174,13 +174,14 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
          i++) {
         ob_give_vertices_colours(job, &document->models.at[i]);
     }
-    ObModel *first = document->models.count > 0 ? document->models.at : NULL;
+    bool has_model = document->models.count > 0;
+    ObModel *first = document->models.at;
     ObInts clips =
-        validated_picks(job, request->options, OB_OPT_CLIPS, first ? first->clips.count : 0);
-    if (first && clips.count > 0 && !target->is_only_clip) {
+        validated_picks(job, request->options, OB_OPT_CLIPS, has_model ? first->clips.count : 0);
+    if (has_model && clips.count > 0 && !target->is_only_clip) {
         *first = ob_pick_clips(job, first, clips);
     }
-    if (first && target->arrange) {
+    if (has_model && target->arrange) {
         *first = target->arrange(job, request, first);
     }
     ObWriteRequest converted = *request;

@@ -229,9 +229,11 @@ def test_real_files_have_the_clips_that_blender_finds(path):
 def test_two_sided_faces_stay_so_or_give_a_warning(tmp_path):
     scene = Scene()
     scene.square({"doubleSided": True})
+    scene.square({})
     path, warnings = converted(scene, "wad2", tmp_path)
     assert "extras-lost" not in warnings
-    assert oldbones.load(path).models[0].materials[0].properties["two_sided"]
+    materials = oldbones.load(path).models[0].materials
+    assert {each.properties["two_sided"] for each in materials} == {False, True}
     assert "backs of two-sided" in converted(scene, "md2", tmp_path)[1]["extras-lost"]
 
 
