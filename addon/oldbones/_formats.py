@@ -32,6 +32,8 @@ class Format(NamedTuple):
     is_only_clip: bool
     #: Faces may have four corners.
     holds_quads: bool
+    #: Faces can be two-sided, by a flag or as their program likes.
+    shows_backs: bool
     #: Keys may stand at any time, so the file gains by fewer of them.
     sparse_keys: bool
     #: Materials are a list, and not described on each mesh or face.

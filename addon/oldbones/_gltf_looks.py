@@ -11,8 +11,6 @@ from ._gltf_materials import EMISSION_SLOT
 from ._parts import Array
 
 _MOST_BYTES = 2 << 30
-# Only its faces have a flag for that. Cal3D leaves it to the program that draws them.
-_TWO_SIDED_FORMAT = "wad2"
 # Faces in plain colours get squares of so many pixels each way, in an image with so many a row.
 _SWATCH, _SWATCHES = 4, 32
 
@@ -100,7 +98,7 @@ class _Painter:
             self._painted_by[recipe] = painted
         part = self._painted_by[recipe]
         kept = {"variant": own["variant"]} if "variant" in own else {}
-        if own.get("two_sided") == (1,) and self.target.name == _TWO_SIDED_FORMAT:
+        if own.get("two_sided") == (1,) and self.target.shows_backs:
             kept["two_sided"] = (1,)
         return replace(part, name=material.name, attributes=part.attributes | kept)
 
@@ -147,8 +145,8 @@ def fit(
     skins = {i for i, each in enumerate(model.materials) if "variant" in each.attributes} - shown
     kept = sorted(shown | skins if has_skins else shown)
     lost = ["further skins"] if skins and not has_skins else []
-    is_one_sided = target.name != _TWO_SIDED_FORMAT and target.game != "cal3d"
-    if is_one_sided and any(model.materials[i].attributes.get("two_sided") == (1,) for i in shown):
+    sides = (model.materials[index].attributes.get("two_sided") for index in shown)
+    if (1,) in sides and not target.shows_backs:
         lost.append("the backs of two-sided faces")
     numbers = np.zeros(len(model.materials), int)
     numbers[kept] = range(len(kept))

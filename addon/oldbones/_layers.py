@@ -74,10 +74,9 @@ def stronger_than(resolver: Resolver, folder: Path, layer: Path) -> list[Path]:
     return [each for each in archives if _quake_rank(each) > _quake_rank(layer)]
 
 
-def above_models(folder: Path) -> Path | None:
-    """Returns the folder that would be the game's, if this one is in its `progs` or the like."""
-    found = (e for e in (folder, *folder.parents) if folded(e.name) in _QUAKE_MODEL_FOLDERS)
-    return next((each.parent for each in found), None)
+def above_models(folder: Path) -> Iterator[Path]:
+    """Yields each folder that has this one in its `progs` or the like, the nearest first."""
+    return (e.parent for e in (folder, *folder.parents) if folded(e.name) in _QUAKE_MODEL_FOLDERS)
 
 
 def behind_mod(resolver: Resolver, folder: Path) -> list[Path]:
@@ -192,11 +191,9 @@ def _around_loose(resolver: Resolver, folder: Path) -> list[Path]:
     """Returns the rest of the game that a folder of loose files belongs to."""
     if folded(folder.name) in _NWN_LOOSE_FOLDERS:
         return [layer for layer in _of_nwn(resolver, folder.parent) if layer != folder]
-    for each in (folder, *folder.parents):
-        if folded(each.name) in _QUAKE_MODEL_FOLDERS:
-            archives = of_quake_folder(resolver, each.parent)[:-1]
-            if layers := archives + behind_mod(resolver, each.parent):
-                return layers
+    for game in above_models(folder):
+        if layers := stronger_than(resolver, game, game) + behind_mod(resolver, game):
+            return layers
     return []
 
 

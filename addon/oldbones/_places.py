@@ -26,7 +26,7 @@ def warnings_for(path: Path, format: Format) -> list[Message]:
         return []
     path = _layers.whole(path)
     inside = _archives.split(path)
-    folder = inside.archive.parent if inside else _layers.above_models(path.parent)
+    folder = inside.archive.parent if inside else next(_layers.above_models(path.parent), None)
     if not folder:
         return []
     own = inside.archive if inside else folder

@@ -159,6 +159,7 @@ typedef struct {
     bool holds_many;      /* A file holds several models. */
     bool is_only_clip;    /* A file is one clip, which the writer picks by the option `clips`. */
     bool holds_quads;     /* Faces may have four corners. */
+    bool shows_backs;     /* Faces can be two-sided, by a flag or as their program likes. */
     bool sparse_keys;     /* Keys may stand at any time, so the file gains by fewer of them. */
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
     bool holds_empties;   /* Nodes that only mark a place are of use to the game. */

@@ -169,6 +169,7 @@ static PyObject *describe_format(const void *item) {
         FLAG(remasters),
         FLAG(is_only_clip),
         FLAG(holds_quads),
+        FLAG(shows_backs),
         FLAG(sparse_keys),
         FLAG(lists_materials),
         FLAG(holds_empties),

@@ -29,7 +29,8 @@ static ObBytes write_xml(ObJob *job, const ObWriteRequest *request, ObCompanions
     .part_extensions = PART_EXTENSIONS, .vertex_frames = OB_SOME_VERTEX_FRAMES,                    \
     .metres_per_unit = 1, .facing = OB_FACING_MINUS_Y, .sniff = is_ours, .read = cal_read,         \
     .needs = cal_needs, .texture_names = cal_texture_names, .to_common = cal_to_common,            \
-    .from_common = cal_from_common, .check = cal_check, .remaster = cal_remaster
+    .from_common = cal_from_common, .check = cal_check, .shows_backs = true,                       \
+    .remaster = cal_remaster
 
 const ObFormat ob_cal3d_format = {"cal3d", "Cal3D", ".cfg " PART_EXTENSIONS, CAL_FORMAT,
                                   .write = write_as_read};

@@ -234,6 +234,7 @@ def test_two_sided_faces_stay_so_or_give_a_warning(tmp_path):
     assert "extras-lost" not in warnings
     materials = oldbones.load(path).models[0].materials
     assert {each.properties["two_sided"] for each in materials} == {False, True}
+    assert "extras-lost" not in converted(scene, "cal3d", tmp_path)[1]
     assert "backs of two-sided" in converted(scene, "md2", tmp_path)[1]["extras-lost"]
 
 
