@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from . import _core, _holding
@@ -224,12 +224,24 @@ class Clip(Part):
         """Makes the clip a loop that ends as it starts."""
         self._edit(_core.close_loop)
 
+    def mirror(self) -> None:
+        """Exchanges left and right, in the keys and in the events. Twice changes nothing."""
+        with self._changing():
+            self._draft.mirror(self._record)
+
     def reduce(self, tolerance: float) -> None:
         """Drops keys while no point strays further than `tolerance`, in the file's units.
 
         The keys that are left may change, to stand for those that went.
         """
         self._edit(_core.reduce, tolerance=tolerance)
+
+
+def taking(clip: Clip) -> AbstractContextManager[None]:
+    """Blames errors on a clip that a caller has handed over."""
+    if not isinstance(clip, Clip):
+        raise ArgumentError(f"expected a Clip, such as other.clips[{clip!r}]")
+    return about(f'clip "{printable(clip.name)}"', Culprit("clip", clip.name))
 
 
 class Clips(Named[Clip]):
@@ -272,13 +284,19 @@ class Clips(Named[Clip]):
         """
         from . import _clip_copies
 
-        if not isinstance(clip, Clip):
-            raise ArgumentError(f"expected a Clip, such as other.clips[{clip!r}]")
-        draft, record = self._model._draft, clip._record
-        with about(f'clip "{printable(clip.name)}"', Culprit("clip", clip.name)):
+        with taking(clip):
             name = self._name_for(clip, name)
-            copy, warnings = _clip_copies.copy_for(draft, clip._draft, record, name)
-        self._drop_inherited(name)
+            copy, warnings = _clip_copies.copy_for(
+                self._model._draft, clip._draft, clip._record, name
+            )
+        return self._put(copy, warnings)
+
+    def _put(self, copy: _parts.Clip, warnings: list[Message]) -> Clip:
+        """Adds a clip after the model's own."""
+        from . import _clip_copies
+
+        draft = self._model._draft
+        self._drop_inherited(copy.name)
         position = len(self)
         while position and self[position - 1].inherited_from:
             position -= 1

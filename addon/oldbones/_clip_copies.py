@@ -57,9 +57,8 @@ def _with_own_frames(
     return [replace(track, target=own) for track in renumbered(tracks, mesh, numbers)]
 
 
-def _relink(copy: _parts.Clip, original: _parts.Clip, target: ModelDraft, is_own: bool) -> None:
+def relink(copy: _parts.Clip, original: _parts.Clip, number: int, is_own: bool) -> None:
     """A link into the clip itself leads into the copy. One into another model leads nowhere."""
-    number = _links.FIRST_NEW_NUMBER + target.added_count
     for link in _links.links_of(copy):
         if _links.target_of(link) == _links.number_of(original):
             link["next_animation"] = (number,)
@@ -68,8 +67,23 @@ def _relink(copy: _parts.Clip, original: _parts.Clip, target: ModelDraft, is_own
     copy.attributes["number"] = (number,)
 
 
+def next_number(target: ModelDraft) -> int:
+    return _links.FIRST_NEW_NUMBER + target.added_count
+
+
 def _kept(attributes: _parts.Attributes) -> _parts.Attributes:
     return {name: value for name, value in attributes.items() if name not in _OF_ITS_FILE}
+
+
+def require_room(target: ModelDraft) -> None:
+    ours = FORMATS[_format_of(target)]
+    has_one = ours.is_only_clip or _links.integer(target.record.attributes, "static", 0)
+    if (
+        has_one
+        or target.record.is_companion
+        or not (_holding.holds(ours.name, "names of clips") or ours.holds_many)
+    ):
+        raise CantHoldError(f'"{printable(target.record.name)}" can have no further clip')
 
 
 def copy_for(
@@ -81,13 +95,7 @@ def copy_for(
         raise ArgumentError(
             f"it is of {theirs.title}; save its model as {ours.title}, and load that"
         )
-    has_one = ours.is_only_clip or _links.integer(target.record.attributes, "static", 0)
-    if (
-        has_one
-        or target.record.is_companion
-        or not (_holding.holds(ours.name, "names of clips") or ours.holds_many)
-    ):
-        raise CantHoldError(f'"{printable(target.record.name)}" can have no further clip')
+    require_room(target)
     nodes, meshes = _counterparts(source, target, "nodes"), _counterparts(source, target, "meshes")
     tracks, shaped, lost = list[_parts.Track](), dict[int, int](), dict[str, None]()
     for track in clip.tracks:
@@ -114,7 +122,7 @@ def copy_for(
     copy = replace(clip, name=name, origin=_parts.NONE, inherited="", tracks=tracks, events=events)
     copy.attributes = _kept(clip.attributes)
     if ours.game == "tomb":
-        _relink(copy, clip, target, source is target)
+        relink(copy, clip, next_number(target), source is target)
     if root := str(copy.attributes.pop("animroot", "")).lower():
         found = (
             nodes.get(i) for i, node in enumerate(source.record.nodes) if node.name.lower() == root

@@ -199,6 +199,26 @@ def close_loop(document: Handle, model: int, clip: int, /) -> _Edited:
 def splice(document: Handle, model: int, clip: int, /, start: float, seconds: float) -> _Edited:
     """Moves all but the keys of a clip that gains `seconds` after `start`, or loses them."""
 
+def match_bones(target: Handle, document: Handle, /) -> _parts.BoneMatch:
+    """Matches the nodes of the first models of two documents."""
+
+def retarget(
+    document: Handle,
+    model: int,
+    clip: int,
+    /,
+    target: Handle,
+    what: str,
+    sources: _parts.Array,
+    replaced: int,
+    travel: int,
+    fps: float,
+) -> tuple[_parts.Clip, list[Message]]:
+    """Returns a clip named `what` for the target's first model. See csrc/formats/retargeting.h."""
+
+def mirror(document: Handle, model: int, clip: int, /) -> _parts.Clip:
+    """Returns the clip's mirror image."""
+
 def conform_frames(document: Handle, model: int, clip: int, /) -> _Edited:
     """Makes the clip's vertex animation a run of whole frames, as a file holds it."""
 

@@ -109,6 +109,14 @@ class ModelDraft:
             self._handle(self._narrowed(clip)), 0, 0 if clip else _parts.NONE, seconds
         )
 
+    def mirror(self, clip: _parts.Clip) -> None:
+        # A morph target may go over to one that the clip does not name, so all frames are needed.
+        self.tidy_frames()
+        meshes = [replace(mesh, face_materials=np.empty(0)) for mesh in self.record.meshes]
+        model = replace(self.record, meshes=meshes, materials=[], clips=[clip])
+        image = _core.mirror(self._handle(model), 0, 0)
+        clip.tracks, clip.events, clip.attributes = image.tracks, image.events, image.attributes
+
     def change_timing(
         self, clip: _parts.Clip, edit: Callable[[_core.Handle], tuple[_core.Handle, list[Message]]]
     ) -> list[Message]:

@@ -1,6 +1,7 @@
 """Knows what each format's files can hold, so that an edit which none would keep is refused."""
 
 import re
+from contextlib import suppress
 
 from ._errors import ArgumentError, CantHoldError, printable
 from ._formats import FORMATS, writable
@@ -65,6 +66,17 @@ def require_text(text: object, what: str) -> str:
     return str(text)
 
 
+def longest_name(format: str, kind: str) -> int:
+    game = FORMATS[format].game
+    return _LONGEST.get((game, kind), _LONGEST_IN_NWN if game == "nwn" else _LONGEST_FILE_STEM)
+
+
+def is_name(format: str, kind: str, name: str) -> bool:
+    with suppress(ArgumentError, CantHoldError):
+        return bool(require_name(format, kind, name))
+    return False
+
+
 def require_name(format: str, kind: str, name: object) -> str:
     """Returns the name, if that kind of part can have it in a file of the format."""
     game, text = FORMATS[format].game, require_text(name, f"the name of a {kind}")
@@ -75,7 +87,7 @@ def require_name(format: str, kind: str, name: object) -> str:
     pattern, rule = _RULES.get(game, (".*", ""))
     if not (is_free or re.fullmatch(pattern, text)):
         raise CantHoldError(f'the name of a {kind} must be {rule}, unlike "{printable(text)}"')
-    most = _LONGEST.get((game, kind), _LONGEST_IN_NWN if game == "nwn" else _LONGEST_FILE_STEM)
+    most = longest_name(format, kind)
     if (size := len(text.encode())) > most:
         raise CantHoldError(f'the name "{text}" has {size} bytes, but a {kind}\'s holds {most}')
     return text

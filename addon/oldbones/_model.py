@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -168,6 +168,30 @@ class Model:
         if clip._is_removed:
             raise MissingError(f"{clip!r} has been removed")
         return clip
+
+    def match_bones(self, source: Model) -> dict[str, str | None]:
+        """Returns the node of ours that each of another model's would move in `retarget`."""
+        from . import _retargeted_clips
+
+        return _retargeted_clips.match_of(self, source)
+
+    def retarget(
+        self,
+        clip: Clip,
+        name: str | None = None,
+        bones: Mapping[str, str | None] | None = None,
+        *,
+        root_motion: str = "game",
+        replace: bool = False,
+    ) -> Clip:
+        """Adds another model's clip, of any game or skeleton, and returns it.
+
+        `bones` changes the match: each of the source's nodes in it moves that one of ours, or none.
+        With `replace` the clip called `name` takes the motion, and keeps its place and its links.
+        """
+        from . import _retargeted_clips
+
+        return _retargeted_clips.add(self, clip, name, bones, root_motion, replace)
 
     def state_machine(self, clip: Clip | int | str = 0, frame: int = 0) -> StateMachine:
         """Returns a Tomb Raider moveable's state machine, starting at that frame of that clip."""

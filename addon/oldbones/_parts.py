@@ -257,6 +257,15 @@ class Pose:
 
 
 @dataclass(slots=True)
+class BoneMatch:
+    """Has the source's node for each of the target's, or NONE. See csrc/retarget/bone_match.h."""
+
+    sources: Array
+    is_sensible: bool
+    is_same: bool
+
+
+@dataclass(slots=True)
 class PlayerClip:
     """Describes one of the clips that a game's player models must have."""
 

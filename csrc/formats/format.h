@@ -164,6 +164,8 @@ typedef struct {
     bool lists_materials; /* Materials are a list, and not described on each mesh or face. */
     bool holds_empties;   /* Nodes that only mark a place are of use to the game. */
     bool holds_maps;      /* Materials have further maps, by OB_ATTR_MAP_OF. */
+    bool moves_only_root; /* Only a node without a parent can have keys for its translation. */
+    double key_rate;      /* Clips last whole frames of this rate, unless it is 0. */
     /* It is for modern engines. Its writer takes any number of models as their games have them, and
      * asks their `remaster` hooks. It has no `from_common`. */
     bool remasters;
@@ -237,6 +239,14 @@ typedef struct {
     /* Does the work of ob_change_timing, and moves what else in the model depends on the clip's
      * timing. */
     void (*change_timing)(ObClipEdit edit, ObTiming timing);
+    /* Computes the speed at which the game moves the model in a clip, and how that grows, both for
+     * a second. Such a game has links too, which say whether a clip loops. */
+    void (*ground_speed)(const ObModel *model, const ObClip *clip, double *speed, double *gain);
+    /* Gives a retargeted clip the settings by which the game takes the model along `way`. It leaves
+     * there how far those go, and the keys do the rest. */
+    void (*take_travel)(ObJob *job, const ObModel *model, ObClip *clip, float *way);
+    /* Mirrors what only this game knows of a clip. Each node has its twin, or OB_NONE. */
+    void (*mirror)(ObJob *job, const ObModel *model, const int32_t *twins, ObClip *clip);
     /* Returns the title of each engine that the option `engine` can name. */
     ObTextPairs (*engines)(ObJob *job, const char *format);
     /* Returns the clips of a player model, in the order that the game needs. */

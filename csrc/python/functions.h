@@ -5,6 +5,7 @@
 #include "anim/pose.h"
 #include "formats/formats.h"
 #include "python/call.h"
+#include "retarget/bone_match.h"
 
 /* Each function uses the few fields that it needs. */
 typedef struct {
@@ -40,6 +41,11 @@ typedef struct {
     ObNode node;
     ObDoubles times;
     ObFloats matrices, uvs, floats;
+    const ObDocument *target;
+    ObBoneMatch match;
+    ObInts sources;
+    int32_t replaced, travel;
+    ObClip new_clip;
 } Data;
 
 static inline const ObDocument *document_of(ObJob *job, const Data *data) {

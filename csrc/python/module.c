@@ -15,6 +15,7 @@ static int start_module(PyObject *module) {
                   PyModule_AddIntConstant(module, "MAX_KEYS", OB_MAX_KEYS) < 0 ||
                   PyModule_AddFunctions(module, record_functions) < 0 ||
                   PyModule_AddFunctions(module, archive_functions) < 0 ||
+                  PyModule_AddFunctions(module, retargeting_functions) < 0 ||
                   PyModule_AddFunctions(module, image_functions) < 0 ||
                   PyModule_AddFunctions(module, game_functions) < 0 ||
                   PyModule_AddFunctions(module, clip_functions) < 0 ||

@@ -58,6 +58,7 @@ ObBytes take_bytes(ObArena *arena, PyObject *bytes);
 extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
 extern PyMethodDef archive_functions[];
+extern PyMethodDef retargeting_functions[];
 extern PyMethodDef image_functions[];
 extern PyMethodDef game_functions[];
 extern PyMethodDef clip_functions[];

@@ -3,6 +3,7 @@
 #include "anim/fcurves/batch.h"
 #include "anim/pose.h"
 #include "formats/format.h"
+#include "retarget/bone_match.h"
 
 #define SCHEMA(Name, ...)                                                                          \
     {                                                                                              \
@@ -95,7 +96,7 @@ static const Schema event_schema = SCHEMA(Event,
     FIELD(ObEvent, duration, FIELD_DOUBLE),
     FIELD(ObEvent, attributes, FIELD_ATTRIBUTES));
 
-static const Schema clip_schema = SCHEMA(Clip,
+const Schema clip_schema = SCHEMA(Clip,
     FIELD(ObClip, name, FIELD_TEXT),
     FIELD(ObClip, origin, FIELD_INT),
     FIELD(ObClip, seconds, FIELD_DOUBLE),
@@ -180,6 +181,11 @@ const Schema player_clip_schema = SCHEMA(PlayerClip,
     FIELD(ObPlayerClip, name, FIELD_TEXT),
     FIELD(ObPlayerClip, frames, FIELD_INT),
     FIELD(ObPlayerClip, spellings, FIELD_TEXTS));
+
+const Schema bone_match_schema = SCHEMA(BoneMatch,
+    FIELD(ObBoneMatch, sources, FIELD_INTS),
+    FIELD(ObBoneMatch, is_sensible, FIELD_BOOL),
+    FIELD(ObBoneMatch, is_same, FIELD_BOOL));
 
 const Schema sound_schema = SCHEMA(Sound,
     FIELD(ObSound, number, FIELD_INT),

@@ -104,6 +104,14 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     }
 }
 
+/* A clip that plays on one arm alone goes over to the other. */
+static void mirror(ObJob *job, const ObModel *model, const int32_t *twins, ObClip *clip) {
+    int32_t root = nwn_node_named(model, ob_get_text(clip->attributes, NWN_ATTR_ANIMROOT, ""));
+    if (root != OB_NONE && twins[root] != OB_NONE && twins[root] != root) {
+        ob_set_text(job, &clip->attributes, NWN_ATTR_ANIMROOT, model->nodes.at[twins[root]].name);
+    }
+}
+
 #define NWN_FORMAT                                                                                 \
     .holds_empties = true, .holds_maps = true, .game = "nwn", .attributes = nwn_attributes,        \
     .vertex_frames = OB_SOME_VERTEX_FRAMES, .sparse_keys = true, .shares_textures = true,          \
@@ -112,8 +120,8 @@ static void read_all(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
     .check = nwn_check, .to_common = nwn_to_common, .from_common = nwn_from_common,                \
     .read = read_all, .needs = needs, .settings = nwn_settings,                                    \
     .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
-    .make = nwn_make, .remaster = nwn_remaster, .needs_to_write = nwn_needs_to_write,              \
-    .longest_stem = NWN_LONGEST_FILE_NAME
+    .make = nwn_make, .mirror = mirror, .remaster = nwn_remaster,                                  \
+    .needs_to_write = nwn_needs_to_write, .longest_stem = NWN_LONGEST_FILE_NAME
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",
                                       ".mdl .wok .pwk .dwk", NWN_FORMAT,

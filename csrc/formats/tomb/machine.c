@@ -14,7 +14,16 @@ enum { TURN_ROUND = 0 };
 enum { GRAVITY = 6, SLOW_GAIN_FROM = 128, FREE_FALL_FROM = 132, DEADLY_FROM = 154 };
 
 /* These are states of Lara's, and the animation that ends a free fall. */
-enum { RUN = 1, STOP = 2, JUMP_FORWARD = 3, DEATH = 8, FREE_FALL = 9, HARD_LANDING = 24 };
+enum {
+    RUN = 1,
+    STOP = 2,
+    JUMP_FORWARD = 3,
+    TURN_RIGHT = 6,
+    TURN_LEFT = 7,
+    DEATH = 8,
+    FREE_FALL = 9,
+    HARD_LANDING = 24
+};
 
 int32_t tomb_tick_of(double seconds) {
     return tomb_round(seconds * TOMB_TICKS, -TOMB_FARTHEST, TOMB_FARTHEST);
@@ -123,18 +132,30 @@ static float speed_at(const ObModel *model, const ObClip *clip, size_t first, in
     return (float)fmin(fmax(is_for_tomb_engine(model) ? sum : floor(sum), INT16_MIN), INT16_MAX);
 }
 
+/* She steps, jumps, shimmies, swims and swings sideways in the first and the last of these rows,
+ * which are mirror images. */
+static const int8_t heading_states[3][8] = {
+    {21, 26, 31, 49, 78}, {5, 16, 23, 25, 29, 32, 47, 86}, {22, 27, 30, 48, 77}};
+
 int32_t tomb_lara_heading(int32_t state) {
-    /* She steps, jumps, shimmies, swims and swings sideways in the first and the last of these. */
-    static const int8_t states[3][8] = {
-        {21, 26, 31, 49, 78}, {5, 16, 23, 25, 29, 32, 47, 86}, {22, 27, 30, 48, 77}};
     for (int32_t turns = 1; state > 0 && turns <= 3; turns++) {
-        for (size_t i = 0; i < OB_COUNT(*states); i++) {
-            if (states[turns - 1][i] == state) {
+        for (size_t i = 0; i < OB_COUNT(*heading_states); i++) {
+            if (heading_states[turns - 1][i] == state) {
                 return turns;
             }
         }
     }
     return 0;
+}
+
+int32_t tomb_mirrored_state(const ObModel *model, int32_t state) {
+    for (size_t i = 0; is_lara(model) && state > 0 && i < OB_COUNT(*heading_states); i++) {
+        if (heading_states[0][i] == state || heading_states[2][i] == state) {
+            return heading_states[0][i] + heading_states[2][i] - state;
+        }
+    }
+    bool turns = is_lara(model) && (state == TURN_RIGHT || state == TURN_LEFT);
+    return turns ? TURN_RIGHT + TURN_LEFT - state : state;
 }
 
 /* TombEngine maps the frame within the window onto a range of the next animation's. */

@@ -16,6 +16,9 @@ void tomb_set_int(ObJob *job, ObAttributes *list, ObIntsName name, int32_t value
 /* Returns the way that Lara's speed takes her in a state, in quarter turns to the right. */
 int32_t tomb_lara_heading(int32_t state);
 
+/* Returns the state that goes to the other side. Only Lara has such states. */
+int32_t tomb_mirrored_state(const ObModel *model, int32_t state);
+
 /* Computes how far the clip moves the model on the ground in its first tick, and what each further
  * tick adds to that, in the document's axes. */
 void tomb_ground_speed(const ObModel *model, const ObClip *clip, double *speed, double *gain);

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "formats/tomb/attributes.h"
 #include "formats/tomb/machine.h"
+#include "formats/tomb/new_motion.h"
 #include "formats/tomb/remaster.h"
 #include "formats/tomb/to_document.h"
 
@@ -57,14 +58,10 @@ static void describe_speed(ObRemaster *remaster, size_t index) {
     const ObClip *clip = &remaster->model.clips.at[index];
     double speed[3];
     double gain[3];
-    tomb_ground_speed(&remaster->model, clip, speed, gain);
+    tomb_speed_of(&remaster->model, clip, speed, gain);
     bool accelerates = gain[0] != 0 || gain[1] != 0;
     if (!accelerates && speed[0] == 0 && speed[1] == 0) {
         return;
-    }
-    for (size_t axis = 0; axis < 3; axis++) {
-        speed[axis] = (speed[axis] + gain[axis] / 2) * TOMB_TICKS;
-        gain[axis] *= TOMB_TICKS * TOMB_TICKS;
     }
     if (!ob_get_int(remaster->request->options, OB_OPT_ROOT_MOTION, 0)) {
         ObJson *json = ob_json_object(remaster->clip_extras.at[index], "root_motion");

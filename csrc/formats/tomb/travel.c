@@ -172,6 +172,11 @@ static TombTravel fitted(const TombDraft *draft, const ObClip *clip, const Motio
     return travel;
 }
 
+void tomb_report_made_loop(ObJob *job, const ObClip *clip) {
+    ob_warn_on(job, "made-loop", OB_CULPRIT(CLIP, clip->name),
+               "clip \"%s\" travels and has no Next Animation, so it becomes a loop", clip->name);
+}
+
 static TombTravel travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip) {
     int32_t choice = ob_get_int(clip->attributes, TOMB_ATTR_TRAVEL, TOMB_TRAVEL_AUTOMATIC);
     int32_t length = tomb_tick_of(clip->seconds);
@@ -190,9 +195,7 @@ static TombTravel travel_of(const TombDraft *draft, const ObModel *shown, const 
         return (TombTravel){0};
     }
     if (travel.makes_loop) {
-        ob_warn_on(draft->job, "made-loop", OB_CULPRIT(CLIP, clip->name),
-                   "clip \"%s\" travels and has no Next Animation, so it becomes a loop",
-                   clip->name);
+        tomb_report_made_loop(draft->job, clip);
     }
     return travel;
 }

@@ -18,5 +18,8 @@ typedef struct {
  * whether the clip becomes a loop. `shown` is the model with the meshes that the game shows. */
 TombTravel tomb_travel_of(const TombDraft *draft, const ObModel *shown, const ObClip *clip);
 
+/* Warns that a clip repeats since it has nothing else to lead to. */
+void tomb_report_made_loop(ObJob *job, const ObClip *clip);
+
 /* Computes how far the object has gone by a frame, in the document's axes. */
 void tomb_travel_at(const TombTravel *travel, double frame, float *offset);
