@@ -14,6 +14,7 @@ from bpy.types import SpaceDopeSheetEditor, SpaceView3D, bpy_struct
 from .blender import compat, edit_mode, undo
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import (
+    bone_match,
     destinations,
     growth,
     keying,
@@ -35,6 +36,7 @@ from .ui import (
     model_panel,
     models_panel,
     painting,
+    retarget_panel,
     timeline_events,
     window_state,
 )
@@ -55,6 +57,7 @@ from .ui.operators import (
     making,
     repairing,
     report_list,
+    retargeting,
     timing,
     viewing,
 )
@@ -73,6 +76,7 @@ _MODULES = (
     *(user_games, preferences),
     *(properties, keying, report_list, repairing, window_state, making, viewing),
     *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
+    *(bone_match, retargeting, retarget_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     *(module for game in _GAMES for module in game.modules),
     *(game_list, browsing, browser),
@@ -86,6 +90,7 @@ _CLASSES = [
 _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,
+    *bone_match.POINTERS,
     *models_panel.POINTERS,
     *browser.POINTERS,
     *(pointer for game in _GAMES for pointer in game.pointers),

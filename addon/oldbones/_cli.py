@@ -17,6 +17,7 @@ from ._batch import Job
 from ._document import load
 from ._errors import ArgumentError, printable
 from ._formats import USUAL_EXTENSIONS, WRITABLE, engines, input_extensions
+from ._motion_arguments import RETARGETED_PICKS, add_retargeting, add_source_model
 
 _MANY_FILES = 16
 _TIMINGS = ("fps", "frames", "seconds", "speed", "trim", "reverse", "loop", "tolerance")
@@ -132,15 +133,17 @@ def _add_engine(command: Command) -> None:
     command.add_argument("--engine", type=str.lower, choices=engines(), help=text)
 
 
-def _add_writing(command: Command) -> None:
+def _add_writing(command: Command, is_retargeting: bool = False) -> None:
     _add_batch(command, writes=True)
     _add_engine(command)
     add, command.takes_words_of_clips = command.add_argument, True
     add("--format", choices=WRITABLE, help="if the output's extension doesn't tell")
     add("--format-version", type=int, metavar="N", help="of Cal3D files")
     add("--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets")
-    add("--model", metavar="A,B", help="only these models: names, or patterns such as 'DOOR*'")
-    add("--clips", nargs="+", action="extend", metavar="A,B", help="only these clips, likewise")
+    texts = ("only these models: names, or patterns such as 'DOOR*'", "only these clips, likewise")
+    texts = RETARGETED_PICKS if is_retargeting else texts
+    add("--model", metavar="A,B", help=texts[0])
+    add("--clips", nargs="+", action="extend", metavar="A,B", help=texts[1])
     add("--fresh", action="store_true", help="encode every part again")
     _gltf_options.add_arguments(command)
 
@@ -218,6 +221,57 @@ def _add_resample(commands: Any) -> None:
     resample.set_defaults(run=_resample, command="resample")
 
 
+def _add_retarget(commands: Any) -> None:
+    examples = [
+        (
+            "Put all of one model's clips on another",
+            "squire.mdl out.mdl --from crypt.wad2 --from-model SKELETON",
+        ),
+        (
+            "Give one clip a new motion",
+            "squire.mdl out.mdl --from knight.mdl --clips ctaunt --name crun --replace",
+        ),
+    ]
+    text = "put other models' clips on a model"
+    retarget = commands.add_parser("retarget", help=text, examples=examples)
+    _add_writing(retarget, is_retargeting=True)
+    add_retargeting(retarget)
+    retarget.set_defaults(run=_rewrite, command="retarget")
+
+
+def _match(options: argparse.Namespace) -> int:
+    from ._motion_commands import print_match
+
+    return print_match(options)
+
+
+def _add_match(commands: Any) -> None:
+    examples = [("See which bone would move which", "knight.mdl crypt.wad2 --from-model SKELETON")]
+    text = "print how retarget matches bones, as JSON for --bones"
+    match = commands.add_parser("match", help=text, examples=examples)
+    match.add_argument("target", type=Path, metavar="IN", help="the model that is to get clips")
+    match.add_argument("source", type=Path, metavar="FROM", help="the model that has them")
+    match.add_argument("--model", metavar="NAME", help=RETARGETED_PICKS[0])
+    add_source_model(match)
+    add_common(match)
+    match.set_defaults(run=_match)
+
+
+def _add_mirror(commands: Any) -> None:
+    examples = [
+        (
+            "Add a left-handed copy of a clip",
+            "knight.mdl out.mdl --clips ca1slashr --name ca1slashl",
+        )
+    ]
+    mirror = commands.add_parser(
+        "mirror", help="exchange left and right in clips", examples=examples
+    )
+    _add_writing(mirror)
+    mirror.add_argument("--name", help="add the mirror image under this name, and keep the clip")
+    mirror.set_defaults(run=_rewrite, command="mirror")
+
+
 def _add_diff(commands: Any) -> None:
     examples = [
         ("List what the second file has changed", "knight.mdl squire.mdl"),
@@ -248,6 +302,9 @@ def _parser() -> Parser:
         _add_check,
         _add_convert,
         _add_resample,
+        _add_retarget,
+        _add_match,
+        _add_mirror,
         _add_diff,
         add_archive_commands,
     ):

@@ -19,6 +19,8 @@ class Format(NamedTuple):
     game: str
     #: Its models look this many quarter turns from +X.
     facing: int
+    #: Clips last whole frames of this rate, unless it is 0.
+    key_rate: float
     metres_per_unit: float
     #: This says how much of its animation is stored as vertex frames.
     vertex_frames: Literal["ALL", "SOME", "NONE"]

@@ -181,7 +181,7 @@ class Model:
         name: str | None = None,
         bones: Mapping[str, str | None] | None = None,
         *,
-        root_motion: str = "game",
+        travel: str = "game",
         replace: bool = False,
     ) -> Clip:
         """Adds another model's clip, of any game or skeleton, and returns it.
@@ -191,7 +191,7 @@ class Model:
         """
         from . import _retargeted_clips
 
-        return _retargeted_clips.add(self, clip, name, bones, root_motion, replace)
+        return _retargeted_clips.add(self, clip, name, bones, travel, replace)
 
     def state_machine(self, clip: Clip | int | str = 0, frame: int = 0) -> StateMachine:
         """Returns a Tomb Raider moveable's state machine, starting at that frame of that clip."""

@@ -10,12 +10,11 @@ import numpy as np
 from . import _core, _files, _holding, _parts
 from ._errors import ArgumentError, DamagedError, about, printable
 from ._messages import Message, about_part
+from ._motion_arguments import TRAVELS
 from ._named import listing
 from ._parts import NONE, Channel
 from ._time import DEFAULT_FPS
 
-#: These are in the order of the core's ObTravelChoice.
-ROOT_MOTIONS = ("game", "keys", "none")
 #: It has the target's node for some of the source's, or None for those that are to move nothing.
 Bones = Mapping[str, str | None]
 
@@ -84,13 +83,13 @@ class Match:
         self,
         clip: int,
         name: str,
-        root_motion: str,
+        travel: str,
         replaced: int = NONE,
         fps: float = DEFAULT_FPS,
     ) -> tuple[_parts.Clip, list[Message]]:
         """Returns one of the source's clips for the target, in place of the clip `replaced`."""
-        if root_motion not in ROOT_MOTIONS:
-            raise ArgumentError(f"root_motion must be {listing(ROOT_MOTIONS)}, not {root_motion!r}")
+        if travel not in TRAVELS:
+            raise ArgumentError(f"travel must be {listing(TRAVELS)}, not {travel!r}")
         self.require_sense()
         format = self.target.format
         made, warnings = _core.retarget(
@@ -99,7 +98,7 @@ class Match:
             what=name,
             sources=self.sources,
             replaced=replaced,
-            travel=ROOT_MOTIONS.index(root_motion),
+            travel=TRAVELS.index(travel),
             fps=fps,
         )
         if format and not _holding.holds(format, "events"):
@@ -110,7 +109,8 @@ class Match:
         """State changes are not missed, since they lead to the source's other clips."""
         kept = {event.name for event in made.events}
         lost = [e.name for e in given.events if e.name not in kept and "goal" not in e.attributes]
-        text = f'these events of "{printable(given.name)}" are left out: {listing([*dict.fromkeys(lost)])}'
+        names = listing([*dict.fromkeys(lost)])
+        text = f'these events of "{printable(given.name)}" are left out: {names}'
         return [about_part("events-lost", "clip", made.name, text)] if lost else []
 
 

@@ -1,4 +1,4 @@
-"""Does the work of the commands that write: `convert` and `resample`."""
+"""Does the work of the commands that write, such as `convert` and `resample`."""
 
 import argparse
 from collections.abc import Callable
@@ -6,7 +6,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import _choosing, _each_model, _files, _gltf_options, _observing, _outputs, _places, _saving
+from . import (
+    _choosing,
+    _each_model,
+    _files,
+    _formats,
+    _gltf_options,
+    _observing,
+    _outputs,
+    _places,
+    _saving,
+)
 from ._batch import Finish, Job
 from ._choosing import NoMatchError
 from ._clip import Clip
@@ -83,8 +93,15 @@ def _prepared(
     document: Document, path: Path, options: argparse.Namespace, single: bool = True
 ) -> Save:
     models = clips = None
-    if options.command != "convert":
+    if options.command == "resample":
         _resample(document, options, single)
+    elif options.command != "convert":
+        from . import _motion_commands
+
+        made = getattr(_motion_commands, options.command)(document, options)
+        format = _formats.choose(path, document.format, options.format, document._source.path)
+        if FORMATS[format].is_only_clip:
+            models, clips = [made[0]._model._index], [clip._index for clip in made]
     elif not _goes_apart(document, options, single):
         models, clips = _picks(document, options)
     choices = (

@@ -162,6 +162,7 @@ static PyObject *describe_format(const void *item) {
         TEXT(palette_path),
         TEXT(base_folder),
         {"facing", PyLong_FromLong(format->facing)},
+        {"key_rate", PyFloat_FromDouble(format->key_rate)},
         {"metres_per_unit", PyFloat_FromDouble(format->metres_per_unit)},
         {"vertex_frames", text_to_python(vertex_frames[format->vertex_frames])},
         {"names_textures", PyBool_FromLong(format->texture_names != NULL)},

@@ -209,10 +209,27 @@ static size_t band_from(ObDoubles heights, size_t first, double width) {
     return end - first;
 }
 
+/* Returns whether an ankle of this height would stand on a floor at 0. */
+static bool is_near_zero(const ObBody *body, double height) {
+    return height > -0.05 * body->size && height < 0.6 * body->size;
+}
+
+/* A game's floor is at 0, but a model's origin is elsewhere while it swims or hangs. */
+static ObDoubles those_near_zero(const ObBody *body, ObDoubles heights) {
+    ObDoubles found = {0};
+    for (size_t i = heights.count; i-- > 0;) {
+        if (is_near_zero(body, heights.at[i])) {
+            found = (ObDoubles){&heights.at[i], found.count + 1};
+        }
+    }
+    return 5 * found.count >= heights.count ? found : heights;
+}
+
 void ob_find_floor(ObJob *job, ObBody *body, bool trusts_rest) {
     float at_rest = ob_lowest_at_rest(body);
-    bool stands = at_rest > -0.05F * body->size && at_rest < 0.6F * body->size;
-    ObDoubles heights = stands && trusts_rest ? (ObDoubles){0} : lowest_in_clips(job, body);
+    bool stands = is_near_zero(body, at_rest);
+    ObDoubles heights =
+        stands && trusts_rest ? (ObDoubles){0} : those_near_zero(body, lowest_in_clips(job, body));
     /* With nothing to go by, an ankle is a tenth of the leg above the floor. */
     body->standing = stands || at_rest > 0 ? at_rest : 0.1F * body->size;
     double width = 0.03 * body->size;

@@ -85,6 +85,9 @@ static size_t side_length(const char *word) {
     if (ob_starts_ignoring_case(word, whole)) {
         return strlen(whole);
     }
+    if (is_among(word, " lf lt rt ")) {
+        return 2;
+    }
     return !word[1] || part_called(word + 1) != OB_NO_PART ? 1 : 0;
 }
 

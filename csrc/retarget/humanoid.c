@@ -224,7 +224,11 @@ ObHumanoid ob_find_humanoid(ObSkeleton *skeleton) {
     vec3s trunk = glms_vec3_sub(ob_between_limbs(places, found.limbs, OB_LEFT_ARM), hips);
     vec3s feet = glms_vec3_center(ob_limb_tip(places, found.limbs[OB_LEFT_LEG]),
                                   ob_limb_tip(places, found.limbs[OB_RIGHT_LEG]));
-    found.is_found = ob_within_degrees(trunk, glms_vec3_sub(hips, feet), 55);
+    vec3s legs = glms_vec3_sub(hips, feet);
+    /* The forelegs of an animal reach down as far as its hind legs do. */
+    vec3s hand = glms_vec3_sub(ob_limb_tip(places, found.limbs[OB_LEFT_ARM]), feet);
+    found.is_found = ob_within_degrees(trunk, legs, 55) &&
+                     glms_vec3_dot(hand, ob_nearest_axis(legs)) > 0.2F * glms_vec3_norm(legs);
     if (found.is_found) {
         find_trunk(skeleton, &found, trunk);
     }

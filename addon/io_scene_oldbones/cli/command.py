@@ -26,6 +26,8 @@ from oldbones._arguments import Command, Parser, add_paths, status_of
 from oldbones._batch import Job
 from oldbones._formats import FORMATS, GAME_EXTENSIONS, USUAL_EXTENSIONS
 from oldbones._messages import as_messages
+from oldbones._motion_arguments import RETARGETED_PICKS, add_retargeting
+from oldbones._named import listing
 
 from .. import importer
 from ..blender import image_data
@@ -38,10 +40,14 @@ from ..scene.actions import clip_name
 from ..scene.models import SceneModel
 from ..scene.names import displayable, without_number
 from ..ui.operators import exporting
-from . import contact_sheet, updating
+from . import contact_sheet, retargeting, updating
 
 _BLENDER_FORMATS = ("blend", "glb", "gltf", "fbx")
 _BLENDERS = (".blend", ".glb", ".gltf", ".fbx")
+_PICKS = (
+    "only these models: names, or patterns such as 'DOOR*'",
+    "only these clips, likewise, for a game, glTF or a sheet",
+)
 
 
 def _chosen_models(path: Path, words: str, search: Sequence[Path]) -> str:
@@ -158,6 +164,20 @@ def _convert(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]
             _export(job, options, model, path)
 
 
+def _retarget(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
+    found = [
+        each
+        for each in map(SceneModel.of, filter(models.is_model, bpy.data.collections))
+        if each.rig and not each.is_companion
+    ]
+    found = [each for each in found if each.name == options.model] or found
+    if len(found) != 1:
+        raise Error(f"choose one model with bones by --model: {listing([m.name for m in found])}")
+    job.warnings += as_messages(retargeting.retarget(found[0], options))
+    models.make_active(bpy.context, found[0])
+    _convert(job, argparse.Namespace(**vars(options) | {"clips": ""}), inputs)
+
+
 def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity]) -> None:
     for model, path in _each_model(job, options, inputs):
         if not model:
@@ -169,12 +189,10 @@ def _render(job: Job, options: argparse.Namespace, inputs: set[_files.Identity])
         job.written.append(path)
 
 
-def _add_shared(command: Command) -> None:
+def _add_shared(command: Command, texts: Sequence[str] = _PICKS) -> None:
     add_paths(command, writes=True)
-    text = "only these models: names, or patterns such as 'DOOR*'"
-    command.add_argument("--model", default="", metavar="A,B", help=text)
-    text = "only these clips, likewise, for a game, glTF or a sheet"
-    command.add_argument("--clips", default="", metavar="A,B", help=text)
+    for flag, text in zip(("--model", "--clips"), texts, strict=True):
+        command.add_argument(flag, default="", metavar="A,B", help=text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -194,6 +212,15 @@ def _parser() -> argparse.ArgumentParser:
         "--game", type=str.upper, choices=_slots.GAMES, help="whose slots a wad gets"
     )
     convert.set_defaults(write=_convert)
+
+    examples = [("Add a downloaded clip", "squire.mdl out.mdl --from Walking.fbx --name walk")]
+    text = "put clips on a model, also from FBX, BVH and .blend files"
+    retarget = commands.add_parser("retarget", help=text, examples=examples)
+    _add_shared(retarget, RETARGETED_PICKS)
+    retarget.add_argument("--format", choices=[*_BLENDER_FORMATS, *registry.targets()])
+    _gltf_options.add_arguments(retarget)
+    add_retargeting(retarget)
+    retarget.set_defaults(write=_retarget, game=None)
 
     examples = [("Render four poses of one clip", "knight.md2 run.png --clips run --columns 4")]
     sheet = commands.add_parser("sheet", help="render clips, one a row", examples=examples)
@@ -230,7 +257,7 @@ def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) 
         parser.error(f"--game {options.game} needs a .wad2 for the output")
     if options.format == "blend" and _files.is_member(output if single else output / "a.blend"):
         parser.error("Blender can't save a .blend into an archive; name a folder")
-    if options.clips and options.format in ("blend", "fbx"):
+    if options.clips and options.format in ("blend", "fbx") and "sources" not in options:
         parser.error(f"a .{options.format} gets all clips; --clips is for a game, glTF or a sheet")
     return extension
 
@@ -242,7 +269,10 @@ def _run(options: argparse.Namespace, single: bool) -> int:
             updating.note_input(job.input, reading)
         with _observing.into(reading if records else None):
             _open(job, options)
-        is_all_noted = records and updating.note_scene(job.input, reading)
+        # Nothing tells what Blender's importers read for a source of clips.
+        is_all_noted = (
+            records and "sources" not in options and updating.note_scene(job.input, reading)
+        )
         opened = _files.identities(filter(None, map(image_data.path_of, bpy.data.images)))
         if _files.identity(_output_of(job)) in opened and not options.overwrite:
             raise Error(f"{job.output} is an input; add --overwrite to replace it")

@@ -13,11 +13,6 @@ from oldbones import Error, _core, _curves, _parts
 from oldbones._parts import Channel
 
 from ..blender import compat, fcurves
-from ..exporter import meshes, tracks, vertex_frames
-from ..exporter.animation import Animation
-from ..exporter.clip_sources import ClipSpan
-from ..exporter.clips import ClipReader
-from ..exporter.context import ExportContext, Options
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_timing
 from ..scene import (
@@ -27,61 +22,17 @@ from ..scene import (
     inherited_clips,
     poses,
     shape_keys,
-    skeleton,
     stored,
 )
 from ..scene.clips import clip_fps, clip_range, clip_seconds, scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from ..scene.shape_keys import add
+from .editable import Editable
 from .tables import Tables
 
 # A loop of even keys ends one of these after its last frame.
 _TICKS = 30
-
-
-class _Editable:
-    """Holds a model's one armature and its meshes as they are, with a reader for its own clips."""
-
-    def __init__(self, context: Context, model: SceneModel) -> None:
-        self.exporting = exporting = ExportContext(context.scene, model, Options())
-        rig, owner = model.rig, model.animated
-        self.skeleton = skeleton.read(
-            rig, exporting.unit, exporting.model_id, exporting.base_model.nodes
-        )
-        self.meshes = list(map(self._read_mesh, model.meshes))
-        bindings = tracks.bone_bindings(self.skeleton, rig, 0, exporting.same_unit) if rig else {}
-        for index, (item, mesh) in enumerate(zip(model.meshes, self.meshes, strict=True)):
-            bindings |= tracks.shape_bindings(item, mesh, index).get(owner, {})
-        spans = [ClipSpan.of_action(each, context.scene, {owner: each}) for each in model.actions]
-        spaces = self.skeleton.bone_spaces(1).bones
-        animation = Animation([], spans)
-        self.reader = ClipReader(
-            exporting, animation, owner, {owner: bindings}, spaces, self.meshes
-        )
-
-    def _read_mesh(self, item: Object) -> _parts.Mesh:
-        shapes = vertex_frames.shapes_of(item) if item.data.shape_keys else None
-        mesh = meshes.read(self.exporting, item, item.data, shapes).mesh
-        nodes = {bone.name: index for index, bone in enumerate(self.skeleton.bones)}
-        mesh.node = (
-            nodes.get(item.parent_bone, _parts.NONE) if item.parent_type == "BONE" else _parts.NONE
-        )
-        if any(modifier.type == "ARMATURE" for modifier in item.modifiers):
-            mesh.skin = meshes.skin(self.skeleton, item, item.data, nodes, mesh.node)
-        return replace(mesh, face_materials=np.empty(0))
-
-    def meshes_in_place(self) -> list[_parts.Mesh]:
-        """Returns them in the file's units, with Blender's vertices and their shape keys' names."""
-        found, unit = [], np.float32(self.exporting.unit)
-        for item, mesh in zip(self.exporting.scene_model.meshes, self.meshes, strict=True):
-            blocks = item.data.shape_keys.key_blocks[1:] if mesh.frames else []
-            frames = [
-                _parts.Frame(name=block.name, origin=index, positions=frame.positions / unit)
-                for index, (block, frame) in enumerate(zip(blocks, mesh.frames, strict=True))
-            ]
-            found.append(replace(mesh, positions=mesh.positions / unit, frames=frames))
-        return found
 
 
 def _key_end_of_loop(model: SceneModel, action: Action, last_frame: float) -> None:
@@ -136,7 +87,7 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
     tables = Tables(context.scene, model, action)
     has_even_keys = action.oldbones.rate and compat.curve_holder(action, model.animated)
     if has_even_keys:
-        handle, index, _ = _as_document(_Editable(context, model), action, tables)
+        handle, index, _ = _as_document(Editable(context, model), action, tables)
     else:
         handle, index = tables.as_document(), 0
     clips = _core.to_parts(_core.retime(handle, 0, index, seconds=seconds)[0]).models[0].clips
@@ -158,7 +109,7 @@ def stretch(context: Context, model: SceneModel, action: Action, seconds: float)
 def match_scene_rate(context: Context, model: SceneModel) -> None:
     """Moves all clips' keys to the scene's frame rate. Unedited tracks stay unedited."""
     fps = scene_fps(context.scene)
-    reader = _Editable(context, model).reader
+    reader = Editable(context, model).reader
     for span in reader.animation.spans:
         action = span.action
         if not (action and action.oldbones.fps):
@@ -228,7 +179,7 @@ def _curves_along(model: SceneModel, action: Action) -> list[tuple[Any, FCurve]]
 
 
 def _as_document(
-    editable: _Editable, action: Action, tables: Tables
+    editable: Editable, action: Action, tables: Tables
 ) -> tuple[_core.Handle, int, list[FCurve]]:
     """Returns the model as Blender holds it, the clip's index, and its plain curves."""
     exporting, reader = editable.exporting, editable.reader
@@ -284,7 +235,7 @@ def edit(
     """
     owner = model.animated
     require_keys(model, action)
-    editable = _Editable(context, model)
+    editable = Editable(context, model)
     exporting, bones = editable.exporting, editable.skeleton
     tables = Tables(context.scene, model, action)
     handle, index, others = _as_document(editable, action, tables)

@@ -90,6 +90,30 @@ def _holder_of(item: Object) -> bpy.types.Collection | None:
     return min(found, key=lambda group: len(group.all_objects), default=None)
 
 
+def reads_outside(block: ID, blocks: Collection[ID]) -> bool:
+    """Tells whether it could move otherwise in a scene that has only those blocks."""
+    holders = _holders(block) if isinstance(block, Object) else ()
+    return (
+        dependencies.is_simulated(block)
+        or dependencies.reads_scene(block)
+        or any(_looks_outside(each, blocks) for each in _drivers(block))
+        or any(each.type in _TRACKING for holder in holders for each in holder.constraints)
+    )
+
+
+def temporary_scene(stack: ExitStack) -> Scene:
+    """Returns an empty scene that plays as the artist's does, and that `stack` removes."""
+    scene = bpy.data.scenes.new("oldbones")
+    stack.callback(bpy.data.scenes.remove, scene)
+    for name in _RENDER_SETTINGS:
+        setattr(scene.render, name, getattr(bpy.context.scene.render, name))
+    # A driver may read these from whichever scene is playing.
+    for name, value in bpy.context.scene.items():
+        if isinstance(value, int | float):
+            scene[name] = value
+    return scene
+
+
 class Isolation:
     """`stack` removes its scenes."""
 
@@ -106,15 +130,9 @@ class Isolation:
 
     def _needs_own_scene(self, block: ID, blocks: Collection[ID]) -> bool:
         changing = {*self.animation.keyed_paths(block), *(d.data_path for d in _drivers(block))}
-        holders = _holders(block) if isinstance(block, Object) else ()
-        return (
-            dependencies.is_simulated(block)
-            or dependencies.reads_scene(block)
-            # While it is disabled it stays where it was last seen, in whichever scene that was.
-            or ("hide_viewport" in changing and self._is_watched(block))
-            or any(_looks_outside(each, blocks) for each in _drivers(block))
-            or any(each.type in _TRACKING for holder in holders for each in holder.constraints)
-        )
+        # While it is disabled it stays where it was last seen, in whichever scene that was.
+        is_lost = "hide_viewport" in changing and self._is_watched(block)
+        return is_lost or reads_outside(block, blocks)
 
     @cached_property
     def is_possible(self) -> bool:
@@ -127,14 +145,7 @@ class Isolation:
         )
 
     def _new_scene(self, objects: frozenset[Object]) -> Scene:
-        scene = bpy.data.scenes.new("oldbones")
-        self.stack.callback(bpy.data.scenes.remove, scene)
-        for name in _RENDER_SETTINGS:
-            setattr(scene.render, name, getattr(bpy.context.scene.render, name))
-        # A driver may read these from whichever scene is playing.
-        for name, value in bpy.context.scene.items():
-            if isinstance(value, int | float):
-                scene[name] = value
+        scene = temporary_scene(self.stack)
         # Blender evaluates a disabled object only for the sake of one that depends on it.
         is_disabled = any(item.hide_viewport for item in objects)
         items = objects.union(self.contents.objects if is_disabled else ())

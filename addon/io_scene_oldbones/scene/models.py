@@ -297,7 +297,8 @@ def require_action(model: SceneModel) -> Action:
 
 def require_rig(model: SceneModel) -> Object:
     if not model.rig:
-        raise Error(f'"{model.name}" has no armature')
+        advice = "; press Fit Skeleton to give it one" if model.has_only_vertex_frames else ""
+        raise Error(f'"{model.name}" has no armature{advice}')
     return model.rig
 
 

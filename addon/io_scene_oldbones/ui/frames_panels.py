@@ -105,6 +105,8 @@ class OLDBONES_PT_timing(OfClip, Panel):
         else:
             column.label(text=f"{shown}, {seconds_text(seconds)}", icon="TIME")
         self.layout.operator_menu_enum("oldbones.resample_clip", "operation", text="Change Timing")
+        if model.rig:
+            self.layout.operator("oldbones.mirror_clip", icon="MOD_MIRROR")
         if growth.unplayed(scene, model, action):
             box = self.layout.box()
             box.label(text="Keys lie outside the clip", icon="INFO")
