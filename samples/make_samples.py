@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from oldbones import _core, _parts, _saving
-from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_tomb, knight
+from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_tomb, knight, walker
 
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
@@ -31,6 +31,8 @@ def main(folder: Path) -> None:
     save(wad, "wad2", folder / "tomb/crypt.wad2")
     save(for_cal3d.banner(), "cal3d", folder / "cal3d/banner.cfg")
     save(for_picotron.robot(), "picotron-anim", folder / "picotron/robot.anim")
+    (folder / "motion").mkdir(exist_ok=True)
+    (folder / "motion/walk.bvh").write_bytes(walker.Walker().bvh().encode())
 
 
 if __name__ == "__main__":

@@ -116,3 +116,23 @@ def for_node_count(document: _parts.Document, count: int, warnings: list[str]) -
         )
     model.clips[0].tracks = [track for track in model.clips[0].tracks if track.target < count]
     return _core.to_handle(document)
+
+
+def without_rounding(tracks: list[_parts.Track], before: list[_parts.Track]) -> list[_parts.Track]:
+    """Returns the earlier track for each that has come back to it, but for rounding."""
+    earlier = {identity(each, each.target, each.frame): each for each in before}
+
+    def chosen(track: _parts.Track) -> _parts.Track:
+        old = earlier.get(identity(track, track.target, track.frame))
+        if not old or (old.times.shape, old.values.shape) != (
+            track.times.shape,
+            track.values.shape,
+        ):
+            return track
+        slack = 1e-5 * max(float(abs(old.values).max()), 1e-3)
+        is_back = (
+            np.allclose(old.times, track.times) and abs(old.values - track.values).max() <= slack
+        )
+        return old if is_back else track
+
+    return list(map(chosen, tracks))

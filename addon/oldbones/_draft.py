@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from . import _core, _links, _parts
+from . import _base_clips, _core, _links, _parts
 from ._formats import FORMATS
 from ._frame_pool import FramePool, frames_in, renumbered, tracks_on
 from ._messages import Message
@@ -28,6 +28,8 @@ class ModelDraft:
         self.naming: dict[int, _parts.Clip] = {}
         self.added_count = 0
         self._pools: dict[int, FramePool] = {}
+        #: This has the tracks that clips had before they were first mirrored, by the clips' ids.
+        self._unmirrored: dict[int, list[_parts.Track]] = {}
         #: This has each node's matrix from before nodes were moved, by the node's id.
         self._bound_at: dict[int, Array] = {}
 
@@ -115,7 +117,9 @@ class ModelDraft:
         meshes = [replace(mesh, face_materials=np.empty(0)) for mesh in self.record.meshes]
         model = replace(self.record, meshes=meshes, materials=[], clips=[clip])
         image = _core.mirror(self._handle(model), 0, 0)
-        clip.tracks, clip.events, clip.attributes = image.tracks, image.events, image.attributes
+        first = self._unmirrored.setdefault(id(clip), clip.tracks)
+        clip.tracks = _base_clips.without_rounding(image.tracks, first)
+        clip.events, clip.attributes = image.events, image.attributes
 
     def change_timing(
         self, clip: _parts.Clip, edit: Callable[[_core.Handle], tuple[_core.Handle, list[Message]]]

@@ -11,7 +11,7 @@ static ObFigure figure_of(ObJob *job, ObGameModel given) {
         ob_fail(job, OB_BAD_ARGUMENT,
                 "\"%s\" is an animation without its skeleton; take it with its model", model->name);
     }
-    if (given.format && given.format->uses_cartridge) {
+    if (given.format && given.format->is_sprites) {
         ob_fail(job, OB_BAD_ARGUMENT, "\"%s\" is made of sprites, and has no skeleton",
                 model->name);
     }

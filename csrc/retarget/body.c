@@ -63,6 +63,13 @@ static void stand_on_legs(ObJob *job, ObBody *body) {
         ob_within_degrees(body->skeleton->left, across, 30) ? body->skeleton->left : across;
     set_frame(job, body,
               glms_quat_mul(ob_yaw(glms_quat_rotatev(upright, left), GLMS_XUP), upright));
+    /* Feet rest flat, but for those of a capture that has spread its legs. */
+    for (size_t side = 0; side < 2; side++) {
+        ObLimb leg = body->limbs[OB_LEFT_LEG + side];
+        vec3s shin = glms_vec3_sub(ob_limb_tip(body->places, leg), body->places[leg.lower]);
+        float splay = glms_vec3_normalize(shin).x;
+        body->soles[side] = glms_quatv(fabsf(splay) > 0.26F ? -splay : 0, GLMS_YUP);
+    }
 }
 
 /* Turns the source so that its matched nodes lie best on the target's, and compares their sizes. */
@@ -228,8 +235,10 @@ static ObDoubles those_near_zero(const ObBody *body, ObDoubles heights) {
 void ob_find_floor(ObJob *job, ObBody *body, bool trusts_rest) {
     float at_rest = ob_lowest_at_rest(body);
     bool stands = is_near_zero(body, at_rest);
+    /* A model whose ankles rest high may float there, and yet come down in its clips. */
+    bool is_sure = stands && trusts_rest && at_rest < 0.2F * body->size;
     ObDoubles heights =
-        stands && trusts_rest ? (ObDoubles){0} : those_near_zero(body, lowest_in_clips(job, body));
+        is_sure ? (ObDoubles){0} : those_near_zero(body, lowest_in_clips(job, body));
     /* With nothing to go by, an ankle is a tenth of the leg above the floor. */
     body->standing = stands || at_rest > 0 ? at_rest : 0.1F * body->size;
     double width = 0.03 * body->size;
@@ -243,4 +252,5 @@ void ob_find_floor(ObJob *job, ObBody *body, bool trusts_rest) {
         size_t count = band_from(heights, i, width);
         body->standing = 2 * count >= most ? (float)heights.at[i + count / 2] : body->standing;
     }
+    body->standing = stands && trusts_rest ? fminf(body->standing, at_rest) : body->standing;
 }

@@ -15,10 +15,11 @@ typedef struct {
     /* A limb is here only if both bodies have it, and its two parts are matched. */
     ObLimb limbs[OB_LIMB_COUNT];
     bool has_legs;
-    int32_t hips;  /* An animal has its first matched node here. */
-    versors frame; /* This leads from the model's space to the shared one. */
-    vec3s *places; /* The nodes rest here, in the shared space. */
-    float size;    /* This is the length of a leg, or else how far the matched nodes spread. */
+    int32_t hips;     /* An animal has its first matched node here. */
+    versors frame;    /* This leads from the model's space to the shared one. */
+    vec3s *places;    /* The nodes rest here, in the shared space. */
+    float size;       /* This is the length of a leg, or else how far the matched nodes spread. */
+    versors soles[2]; /* The left and the right foot rest tilted so, from lying flat. */
     /* Its lowest ankle, or node, is this high when it stands. ob_find_floor sets it. */
     float standing;
 } ObBody;

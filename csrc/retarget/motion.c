@@ -196,6 +196,26 @@ static vec3s speed_by_feet(const Study *study) {
                                               : speed;
 }
 
+/* A capture's rest pose need not have flat feet, so they count as flat where they are planted. */
+static void level_sole(const Study *study, size_t side) {
+    ObBody *body = study->body;
+    const ObStance *stances = study->motion.stances;
+    size_t leg = OB_LEFT_LEG + side;
+    float still = 0.3F * body->size * study->seconds / (float)study->motion.steps;
+    vec3s up = {0};
+    for (size_t step = 0; body->limbs[leg].end != OB_NONE && step < study->motion.steps; step++) {
+        vec3s ankle = ob_tip_in(body, stances[step], leg);
+        if (ankle.z < body->standing + 0.03F * body->size &&
+            glms_vec3_distance(ankle, ob_tip_in(body, stances[step + 1], leg)) < still) {
+            versors back = glms_quat_conjugate(stances[step].rotations[body->limbs[leg].end]);
+            up = glms_vec3_add(up, glms_quat_rotatev(back, GLMS_ZUP));
+        }
+    }
+    if (glms_vec3_norm(up) > 2 && ob_within_degrees(up, GLMS_ZUP, 50)) {
+        body->soles[side] = ob_swing(GLMS_ZUP, up);
+    }
+}
+
 static void tell_travel(Study *study) {
     ObMotion *motion = &study->motion;
     size_t steps = motion->steps;
@@ -258,5 +278,10 @@ ObMotion ob_motion_of(ObJob *job, ObBody *body, const ObSourceClip *source, size
     motion->is_in_place = glms_vec3_norm(speed) > 0 || glms_vec3_norm(gain) > 0;
     add_travel(&study, speed, gain);
     tell_travel(&study);
+    bool rests_on_floor = fabsf(ob_lowest_at_rest(body) - body->standing) < 0.1F * body->size;
+    for (size_t side = 0; body->has_legs && !source->is_of_game && !rests_on_floor && side < 2;
+         side++) {
+        level_sole(&study, side);
+    }
     return *motion;
 }

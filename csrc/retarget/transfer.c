@@ -16,13 +16,7 @@ static versors aimed(versors rotation, vec3s from, vec3s to) {
     return glms_quat_mul(ob_swing(glms_quat_rotatev(rotation, from), to), rotation);
 }
 
-/* Returns the sine of the angle by which a leg rests out to the side. */
-static float splay_of(const ObBody *body, size_t leg) {
-    return glms_vec3_normalize(part_at_rest(body, leg, true)).x;
-}
-
-/* A limb is swung into the source's rest, and takes along what hangs on it. Feet rest flat, but for
- * those of a capture that has spread its legs. */
+/* A limb is swung into the source's rest, and takes along what hangs on it but for a foot. */
 static void align(ObTransfer *transfer) {
     const ObBody *target = transfer->target;
     for (int32_t i = 0; i < target->skeleton->count; i++) {
@@ -34,12 +28,9 @@ static void align(ObTransfer *transfer) {
             if (i == own.upper || i == own.lower) {
                 alignment = aimed(alignment, part_at_rest(target, limb, i == own.lower),
                                   part_at_rest(transfer->source, limb, i == own.lower));
-            } else if (i == own.end && limb >= OB_LEFT_LEG) {
-                float ours = splay_of(target, limb);
-                float theirs = splay_of(transfer->source, limb);
-                float roll =
-                    (fabsf(ours) > 0.26F ? ours : 0) - (fabsf(theirs) > 0.26F ? theirs : 0);
-                alignment = glms_quatv(roll, GLMS_YUP);
+            } else if (i == own.end && limb >= OB_LEFT_LEG && target->has_legs) {
+                alignment = glms_quat_mul(transfer->source->soles[limb - OB_LEFT_LEG],
+                                          glms_quat_conjugate(target->soles[limb - OB_LEFT_LEG]));
             }
         }
         transfer->followers[i].alignment = alignment;

@@ -38,9 +38,12 @@ class Editable:
             exporting, animation, owner, {owner: bindings}, spaces, self.meshes
         )
 
+    def span_of(self, action: Action) -> ClipSpan:
+        return next(span for span in self.reader.animation.spans if span.action == action)
+
     def clip_of(self, action: Action) -> tuple[_parts.Clip, list[FCurve]]:
         """Returns one of the model's clips, and those of its curves that are no part of it."""
-        return self.reader.read(next(s for s in self.reader.animation.spans if s.action == action))
+        return self.reader.read(self.span_of(action))
 
     def _read_mesh(self, item: Object) -> _parts.Mesh:
         shapes = vertex_frames.shapes_of(item) if item.data.shape_keys else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 import bpy
 from bpy.types import Action, Context, FCurve, Object
 
-from oldbones import _core, _parts
+from oldbones import _base_clips, _core, _parts
 
 from ..blender import compat, data_paths, fcurves
 from ..scene import clip_links, models, playback, settings, stored
@@ -43,6 +43,8 @@ class Mirror:
         self.image = _core.mirror(
             _core.to_handle(_parts.Document(format=model.format, models=[part])), 0, 0
         )
+        if base := editable.reader.base_of(editable.span_of(action)):
+            self.image.tracks = _base_clips.without_rounding(self.image.tracks, base.tracks)
         spaces = self.bones.bone_spaces(clip_fps(action, context.scene))
         self.batch = clip_keys.curves_of(bare, self.image, spaces, clip_range(action)[0])
 
@@ -65,7 +67,7 @@ class Mirror:
         rows = record.get("events", [])
         events = [[names.get(a, a), frame, names.get(b, b), time] for a, frame, b, time in rows]
         if record:
-            stored.remember(action, record | {"tracks": {}, "events": events})
+            stored.remember(action, record | {"events": events})
         action.oldbones.inherited = ""
         settings.write(action, self.image.attributes)
         clip_links.write(action, self.image, self.numbering)

@@ -399,7 +399,7 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, ObImages *
 }
 
 #define PICOTRON_FORMAT                                                                            \
-    .game = "picotron", .attributes = pico_attributes, .holds_quads = true,                        \
+    .game = "picotron", .is_sprites = true, .attributes = pico_attributes, .holds_quads = true,    \
     .lists_materials = true, .shares_textures = true, .metres_per_unit = 1.0 / 16,                 \
     .facing = OB_FACING_MINUS_Y, .sniff = pod_sniff, .read = read_any, .needs = needs,             \
     .to_common = to_common, .from_common = from_common, .paletted = pico_paletted

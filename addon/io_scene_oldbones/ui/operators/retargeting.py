@@ -10,6 +10,7 @@ from bpy_extras.io_utils import ExportHelper, ImportHelper
 
 from oldbones import Error, _choosing, _files
 from oldbones._errors import about
+from oldbones._messages import facts_of
 
 from ...editing import clip_list
 from ...scene import actions, bone_match, models
@@ -153,8 +154,11 @@ class OLDBONES_OT_retarget(Editing):
         bones = retargeter.target.armature.data.oldbones_match.bones(source)
         added, said = retargeter.run(source, chosen, name, bones)
         what = f'"{actions.clip_name(added[0])}"' if len(added) == 1 else f"{len(added)} clips"
-        self.inform("; ".join([f'Added {what} to "{model.name}"', *said]))
-        return retargeter.warnings
+        notes = [each for each in retargeter.warnings if facts_of(each).severity == "note"]
+        for note in notes[1:]:
+            self.inform(note)
+        self.inform("; ".join([f'Added {what} to "{model.name}"', *said, *notes[:1]]))
+        return [each for each in retargeter.warnings if each not in notes]
 
 
 class _OfMatch:
