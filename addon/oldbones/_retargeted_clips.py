@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from ._model import Model
 
 
-def _rig_of(model: Model) -> Rig:
+def rig_of(model: Model) -> Rig:
     return Rig(model._draft.record, model._contents.format)
 
 
 def match_of(target: Model, source: Model) -> dict[str, str | None]:
     if not isinstance(source, type(target)):
         raise ArgumentError(f"expected a Model, such as other.models[0], not {source!r}")
-    return Match(_rig_of(target), _rig_of(source)).as_bones()
+    return Match(rig_of(target), rig_of(source)).as_bones()
 
 
 def _replace(old: Clip, clip: Clip, match: Match, travel: str) -> Clip:
@@ -31,7 +31,7 @@ def _replace(old: Clip, clip: Clip, match: Match, travel: str) -> Clip:
     made, _ = match.retarget(clip._index, old.name, travel, old._index)
     if made.seconds != old.seconds and min(made.seconds, old.seconds) > 0:
         old.retime(made.seconds)
-        match.target = _rig_of(model)
+        match.target = rig_of(model)
     made, warnings = match.retarget(clip._index, old.name, travel, old._index)
     with old._changing():
         record = old._record
@@ -54,7 +54,7 @@ def add(
     """Does the work of `Model.retarget`. Without a name the clip gets one like the `hint`."""
     clips, format = model.clips, model._contents.format
     with taking(clip):
-        match = Match(_rig_of(model), _rig_of(clip._model), bones)
+        match = Match(rig_of(model), rig_of(clip._model), bones)
         if replace:
             return _replace(clips[hint or clip.name if name is None else name], clip, match, travel)
         _clip_copies.require_room(model._draft)

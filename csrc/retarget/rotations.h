@@ -39,8 +39,11 @@ static inline versors ob_rotation_from(versors first, versors then) {
 static inline versors ob_swing(vec3s from, vec3s to) {
     from = glms_vec3_normalize(from);
     to = glms_vec3_normalize(to);
-    bool has_length = glms_vec3_norm2(from) > 0.5F && glms_vec3_norm2(to) > 0.5F;
-    return has_length ? glms_quat_from_vecs(from, to) : ob_unrotated;
+    float cosine = glms_vec3_dot(from, to);
+    /* cglm takes a quarter of a degree for no rotation, which would let a foot slide. */
+    vec3s axis = glms_vec3_cross(from, to);
+    return cosine < 0 ? glms_quat_from_vecs(from, to)
+                      : glms_quat_normalize(glms_quat_init(axis.x, axis.y, axis.z, 1 + cosine));
 }
 
 /* Returns the rotation about Z that makes one vector head as the other does. */

@@ -16,6 +16,7 @@
 #include "formats/checking.h"
 #include "formats/formats.h"
 #include "formats/gltf/attributes.h"
+#include "formats/retargeting.h"
 #include "formats/tomb/attributes.h"
 #include "host.h"
 #include "image/dds.h"
@@ -25,7 +26,7 @@
 #include "image/thumbnail.h"
 #include "mesh/split.h"
 
-enum { MOST_SECONDS = 5, EDITS = 7, GOALS = 4, CLIPS_TRIED = 4, LONGEST_CLIP_SECONDS = 20 };
+enum { MOST_SECONDS = 5, EDITS = 8, GOALS = 4, CLIPS_TRIED = 4, LONGEST_CLIP_SECONDS = 20 };
 
 typedef struct {
     Trial trial;
@@ -227,6 +228,14 @@ static void make_curves(ObJob *job, const ObModel *model, const ObClip *clip) {
     ob_curves_of_clip(job, model, clip, &spaces, false);
 }
 
+/* The model is both source and target, and so has to be understood whatever it is like. */
+static void retarget(ObJob *job, ObGameModel model, ObClip *clip) {
+    ObClip image = ob_mirror(job, model, clip);
+    ObRetargeting request = {model, model, &image, ob_match_models(job, model, model).sources,
+                             .fps = 30};
+    *clip = ob_retarget(job, &request);
+}
+
 static void edit_clip(ObJob *job, void *data) {
     Run *run = data;
     ObDocument *edited = ob_clone(job, run->document, 1, sizeof *edited);
@@ -246,6 +255,8 @@ static void edit_clip(ObJob *job, void *data) {
         (format->change_timing ? format->change_timing : ob_change_timing)(edit, timings[way]);
     } else if (way == OB_COUNT(timings)) {
         ob_reduce(edit, 0.1);
+    } else if (way == OB_COUNT(timings) + 1) {
+        retarget(job, (ObGameModel){model, format}, edit.clip);
     } else {
         make_curves(job, model, edit.clip);
     }

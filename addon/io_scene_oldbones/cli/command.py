@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -232,13 +233,22 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _kept_format(options: Any) -> str:
+    """Returns the format of a model that gets clips, since two games' files end in .mdl."""
+    with suppress(Error):
+        return load(options.inputs[0]).format if "sources" in options else ""
+    return ""
+
+
 def _settle_format(parser: argparse.ArgumentParser, options: Any, single: bool) -> str:
     """Sets `options.format` by the output's extension if need be, and returns its extension."""
     output = Path(options.output)
     suffix = output.suffix.lower()
     if single and not options.format:
         is_game = suffix in USUAL_EXTENSIONS
-        options.format = _formats.choose(output, "", None) if is_game else suffix[1:]
+        options.format = (
+            _formats.choose(output, _kept_format(options), None) if is_game else suffix[1:]
+        )
     game = FORMATS.get(options.format)
     if game and game.is_read_only:
         other = FORMATS[game.saved_as].extensions[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bpy.types import Action, Context
 
@@ -16,6 +16,11 @@ from ..scene.clips import clip_seconds
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from . import clip_list
+
+if TYPE_CHECKING:
+    from oldbones._parts import Attributes
+
+_SPEEDS = ("speed", "acceleration", "side_speed", "side_acceleration")
 
 
 class Place(NamedTuple):
@@ -77,6 +82,17 @@ def _spare_name(name: str, others: Iterable[Action]) -> str:
     return next(each for each in names if each.lower() not in taken)
 
 
+def _own_speeds(own: "Attributes", old: "Attributes") -> "Attributes":
+    """Returns the speeds of a clip that has any, since they go with its stride.
+
+    A state may turn a speed round, as Lara's walk backwards does, so it takes the old one's sign.
+    """
+    speeds = {name: float(own.get(name, (0,))[0]) for name in _SPEEDS}
+    sign = -1 if speeds["speed"] * float(old.get("speed", (0,))[0]) < 0 else 1
+    speeds |= {name: sign * speeds[name] for name in _SPEEDS[:2]}
+    return {name: (value,) for name, value in speeds.items()} if any(speeds.values()) else {}
+
+
 def _take_links(context: Context, model: SceneModel, action: Action, old: Action) -> None:
     """Gives the clip the other's settings and links, at frames that fit its own length."""
     from .tables import Tables
@@ -92,6 +108,7 @@ def _take_links(context: Context, model: SceneModel, action: Action, old: Action
     own = [e for e in clip_links.read(action, tables.numbering)[1] if "goal" not in e.attributes]
     events = [e for e in clips[0].events if "goal" in e.attributes or not own] + own
     timed = {k: v for k, v in clips[0].attributes.items() if k in ("next_frame", "followed_to")}
+    kept = kept | _own_speeds(settings.read(action, {}), kept)
     action.oldbones.loop = old.oldbones.loop
     settings.clear(action)
     tables.action = action

@@ -30,7 +30,7 @@ def test_limbs_point_as_the_sources_and_planted_feet_stay_planted(source, build)
     degrees = walkers.limb_degrees(got, walkers.places(source, 0, JOINTS, TIMES))
     assert np.median(degrees) < 2 and degrees.max() < 15
     ankle = got[: len(PLANTED), JOINTS.index("LeftFoot")]
-    assert walkers.slide(ankle) < 0.002
+    assert walkers.slide(ankle) < 1e-4
     assert ankle[:, 2] == pytest.approx(build.ankle, abs=0.002)
     assert got[:, [5, 11], 2].min() > build.ankle - 0.002
     assert -(got[-1] - got[0])[:, 1] == pytest.approx(build.stride, abs=0.002)
@@ -98,7 +98,7 @@ def test_a_walk_in_place_can_be_made_to_travel():
     given = walkers.model(in_place=True).clips[0]
     stays, goes = (target.retarget(given, travel=each) for each in ("game", "keys"))
     assert walkers.slide(walkers.places(target, stays, ["Hips"], TIMES)[:, 0]) < 0.1
-    assert walkers.slide(walkers.places(target, goes, ["LeftFoot"], PLANTED)[:, 0]) < 0.005
+    assert walkers.slide(walkers.places(target, goes, ["LeftFoot"], PLANTED)[:, 0]) < 0.001
 
 
 def test_one_bone_of_a_spine_stands_for_several_and_several_share_one():
