@@ -244,8 +244,8 @@ typedef struct {
      * a second. Such a game has links too, which say whether a clip loops. */
     void (*ground_speed)(const ObModel *model, const ObClip *clip, double *speed, double *gain);
     /* Gives a retargeted clip the settings by which the game takes the model along `way`. It leaves
-     * there how far those go, and the keys do the rest. */
-    void (*take_travel)(ObJob *job, const ObModel *model, ObClip *clip, float *way);
+     * there how far those go, and returns whether the game moves it by the rest at the end. */
+    bool (*take_travel)(ObJob *job, const ObModel *model, ObClip *clip, float *way);
     /* Mirrors what only this game knows of a clip. Each node has its twin, or OB_NONE. */
     void (*mirror)(ObJob *job, const ObModel *model, const int32_t *twins, ObClip *clip);
     /* Returns the title of each engine that the option `engine` can name. */

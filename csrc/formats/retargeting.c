@@ -63,33 +63,45 @@ static ObClip clip_without_keys(ObJob *job, const ObRetargeting *request, double
     return clip;
 }
 
-/* Returns the part of the clip's way that its keys are not to have, in the shared space. It also
- * gives the clip its game's settings. */
-static vec3s hand_over_travel(ObJob *job, const ObRetargeting *request, const ObTransfer *transfer,
-                              const ObMotion *motion, ObClip *clip) {
+/* These are ways over a whole clip, in the shared space. */
+typedef struct {
+    vec3s taken; /* The keys leave this to the game. */
+    vec3s slip;  /* The game goes so much less than that. */
+} Travel;
+
+/* A loop's keys must end where they began, even if the game's speed is rounded. */
+static Travel as_speed(ObJob *job, ObGameModel target, const ObBody *body, vec3s way, bool loops,
+                       ObClip *clip) {
+    vec3s own = glms_quat_rotatev(glms_quat_conjugate(body->frame), way);
+    bool catches_up = target.format->take_travel(job, target.model, clip, own.raw);
+    vec3s reached = glms_quat_rotatev(body->frame, own);
+    return loops && !catches_up && glms_vec3_norm(reached) > 0
+               ? (Travel){way, glms_vec3_sub(way, reached)}
+               : (Travel){.taken = reached};
+}
+
+/* Also gives the clip its game's settings. */
+static Travel hand_over_travel(ObJob *job, const ObRetargeting *request, const ObTransfer *transfer,
+                               const ObMotion *motion, ObClip *clip) {
     const ObFormat *format = request->target.format;
-    const ObBody *body = transfer->target;
     vec3s way = glms_vec3_scale(motion->way, transfer->scale);
     bool has_speeds = format && format->take_travel;
     bool game_moves = !format || format->remasters
                           ? motion->is_in_place
                           : motion->is_gait || (has_speeds && motion->ends_upright);
     bool is_for_game = request->travel == OB_TRAVEL_FOR_GAME && game_moves;
-    vec3s taken = is_for_game || request->travel == OB_TRAVEL_NONE ? way : GLMS_VEC3_ZERO;
+    Travel travel = {.taken = is_for_game ? way : GLMS_VEC3_ZERO};
     if (has_speeds) {
-        vec3s own = glms_quat_rotatev(glms_quat_conjugate(body->frame), way);
-        own = is_for_game ? own : GLMS_VEC3_ZERO;
-        format->take_travel(job, request->target.model, clip, own.raw);
-        return is_for_game ? glms_quat_rotatev(body->frame, own) : taken;
-    }
-    if (is_for_game && format && glms_vec3_norm(way) > 0) {
+        travel =
+            as_speed(job, request->target, transfer->target, travel.taken, motion->loops, clip);
+    } else if (is_for_game && format && glms_vec3_norm(way) > 0) {
         double metres = glms_vec3_norm(way) * format->metres_per_unit;
         ob_note(job, "walks-in-place", OB_CULPRIT(CLIP, clip->name),
                 "\"%s\" stays in place; its feet hold if the game moves it %.2f m in the clip's "
                 "length, which is %.2f m a second",
                 clip->name, metres, metres / clip->seconds);
     }
-    return taken;
+    return request->travel == OB_TRAVEL_NONE ? (Travel){.taken = way} : travel;
 }
 
 static void validate_request(ObJob *job, const ObRetargeting *request) {
@@ -132,18 +144,11 @@ ObClip ob_retarget(ObJob *job, const ObRetargeting *request) {
 
     ObClip clip = clip_without_keys(job, request, seconds);
     clip.loop = request->replaced ? clip.loop : motion.loops && seconds > 0;
-    vec3s taken = hand_over_travel(job, request, &transfer, &motion, &clip);
-    /* A loop's keys must end where they began, even if the game goes a little further or less. */
-    vec3s slip = {0};
-    if (motion.loops && glms_vec3_norm(taken) > 0) {
-        vec3s way = glms_vec3_scale(motion.way, transfer.scale);
-        slip = glms_vec3_sub(way, taken);
-        taken = way;
-    }
+    Travel travel = hand_over_travel(job, request, &transfer, &motion, &clip);
     if (target.has_legs) {
-        ob_plant_feet(job, &transfer, &motion, seconds, slip, stances);
+        ob_plant_feet(job, &transfer, &motion, seconds, travel.slip, stances);
     }
-    clip.tracks = ob_tracks_of_stances(job, &transfer, stances, times, taken);
+    clip.tracks = ob_tracks_of_stances(job, &transfer, stances, times, travel.taken);
     for (size_t i = 0; i < clip.tracks.count; i++) {
         ob_validate_track(job, &clip.tracks.at[i], clip.name);
     }

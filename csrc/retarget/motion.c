@@ -182,13 +182,31 @@ static vec3s way_of_planted_foot(const Study *study, size_t leg) {
     return ob_vector(median_of(xs), median_of(ys), 0);
 }
 
+/* One who lunges and comes back has a foot that hardly moves for much of the time. */
+static bool keeps_a_foot_still(const Study *study) {
+    const ObMotion *motion = &study->motion;
+    float slow = 0.1F * study->body->size * study->seconds / (float)motion->steps;
+    size_t still = 0;
+    for (size_t step = 0; step < motion->steps; step++) {
+        float least = INFINITY;
+        for (size_t leg = OB_LEFT_LEG; leg <= OB_RIGHT_LEG; leg++) {
+            least = fminf(
+                least, glms_vec3_distance(ob_tip_in(study->body, motion->stances[step], leg),
+                                          ob_tip_in(study->body, motion->stances[step + 1], leg)));
+        }
+        still += least < slow;
+    }
+    return 4 * still > motion->steps;
+}
+
 /* Returns the speed at which the floor slides under a walk that stays in place, or zero. */
 static vec3s speed_by_feet(const Study *study) {
     vec3s left = way_of_planted_foot(study, OB_LEFT_LEG);
     vec3s right = way_of_planted_foot(study, OB_RIGHT_LEG);
     vec3s speed = glms_vec3_scale(glms_vec3_center(left, right),
                                   -(float)study->motion.steps / study->seconds);
-    if (!ob_within_degrees(left, right, 45) || glms_vec3_norm(speed) < 0.25F * study->body->size) {
+    if (!ob_within_degrees(left, right, 45) || keeps_a_foot_still(study) ||
+        glms_vec3_norm(speed) < 0.25F * study->body->size) {
         return GLMS_VEC3_ZERO;
     }
     vec3s axis = ob_nearest_axis(speed);
@@ -266,7 +284,7 @@ ObMotion ob_motion_of(ObJob *job, ObBody *body, const ObSourceClip *source, size
     }
     bool is_closed = seems_to_loop(&study);
     motion->loops = source->clip->loop || (is_closed && !source->tells_loops);
-    if (motion->loops && (is_closed || gap_between(&study, 0, steps) < 0.2F)) {
+    if (motion->loops && is_closed) {
         close_loop(&study);
     }
     vec3s speed = in_shared_space(body, source->speed);

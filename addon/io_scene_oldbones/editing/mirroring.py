@@ -27,6 +27,13 @@ def _exchange_sides(rig: Object, curves: list[FCurve]) -> None:
         fcurve.data_path = path if data_paths.resolves(rig, path) else fcurve.data_path
 
 
+def _put_to_rest(rig: Object, fcurve: FCurve) -> None:
+    """Blender would leave a bone as it was posed, if the mirror image does not key it."""
+    path, index = fcurve.data_path, fcurve.array_index
+    if playback.is_pose_channel(path):
+        rig.path_resolve(path)[index] = playback.rest_of(rig, path, index)
+
+
 class Mirror:
     """Holds an Action's mirror image. Nothing can fail once it is made."""
 
@@ -52,6 +59,7 @@ class Mirror:
         holder = compat.curve_holder(action, self.rig)
         for fcurve in list(filter(fcurves.is_live, holder.fcurves)):
             if fcurve.data_path not in self.others:
+                _put_to_rest(self.rig, fcurve)
                 holder.fcurves.remove(fcurve)
         _exchange_sides(self.rig, [c for c in holder.fcurves if c.data_path in self.others])
         clip_keys.write(action, self.rig, self.batch, self.bones, self.model.meshes)

@@ -118,7 +118,7 @@ static void set_speeds(ObJob *job, const ObModel *model, ObClip *clip, float *wa
     way[1] = ob_to_float(reached[1]);
 }
 
-void tomb_take_travel(ObJob *job, const ObModel *model, ObClip *clip, float *way) {
+bool tomb_take_travel(ObJob *job, const ObModel *model, ObClip *clip, float *way) {
     if (!OB_FIND_ATTRIBUTE(clip->attributes, TOMB_ATTR_STATE)) {
         keep_commands(job, clip);
     }
@@ -141,6 +141,7 @@ void tomb_take_travel(ObJob *job, const ObModel *model, ObClip *clip, float *way
     if (!has_link && (needs_command || way[0] != 0 || way[1] != 0)) {
         lead_on(job, model, clip);
     }
+    return needs_command;
 }
 
 static void mirror_event(ObJob *job, ObEvent *event) {

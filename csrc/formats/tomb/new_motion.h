@@ -5,5 +5,5 @@
 
 /* These implement the hooks of ObFormat. */
 void tomb_speed_of(const ObModel *model, const ObClip *clip, double *speed, double *gain);
-void tomb_take_travel(ObJob *job, const ObModel *model, ObClip *clip, float *way);
+bool tomb_take_travel(ObJob *job, const ObModel *model, ObClip *clip, float *way);
 void tomb_mirror(ObJob *job, const ObModel *model, const int32_t *twins, ObClip *clip);

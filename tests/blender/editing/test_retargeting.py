@@ -232,3 +232,14 @@ def test_blenders_command_takes_what_only_blender_reads(extension, tmp_path):
     assert (model.clips[-1].name, len(model.clips)) == ("Long_Walk", 6)
     assert model.clips[-1].seconds == pytest.approx(1.2)
     assert degrees(walkers.places(model, -1, OWN, TIMES), want, (-1, -1, 1)).max() < 8
+
+
+def test_a_bone_whose_keys_have_gone_over_to_the_other_side_rests_again(tmp_path):
+    rig = rig_of(Walker(), tmp_path, rotate_mode="QUATERNION")
+    for bone in rig.pose.bones:
+        bone.matrix_basis.identity()
+    rig.pose.bones["LeftArm"].rotation_quaternion = 0.8, 0.6, 0, 0
+    rig.pose.bones["LeftArm"].keyframe_insert("rotation_quaternion", frame=1)
+    want = shown(rig, [*JOINTS[6:], *JOINTS[:6]], [0])
+    bpy.ops.oldbones.mirror_clip()
+    np.testing.assert_allclose(shown(rig, JOINTS, [0]), want * [-1, 1, 1], atol=1e-4)
