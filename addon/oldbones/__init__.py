@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ._clip import Clip, Clips
     from ._diff import Difference, diff
     from ._document import Document, Finding, load
+    from ._fit import Fit
     from ._from_frames import from_frames
     from ._game import Game, GameModel, open_game
     from ._machine import StateMachine, Tick
@@ -55,6 +56,7 @@ __all__ = [
     "Error",
     "FileError",
     "Finding",
+    "Fit",
     "Game",
     "GameModel",
     "LimitError",

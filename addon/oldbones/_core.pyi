@@ -86,6 +86,19 @@ def write(
 def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:
     """Makes the new parts of a game's own document into what a file of that name needs."""
 
+def fit_skeleton(document: Handle, model: int, bones: int, facing: int, /) -> _parts.Fit:
+    """Returns the model with bones, a skin and keys in place of its vertex frames."""
+
+def joined_at_rest(
+    document: Handle, model: int, quarters: int, factor: float, /
+) -> tuple[_parts.Mesh, list[Message]]:
+    """Returns the model's meshes as one, turned about Z and scaled."""
+
+def replace_mesh(
+    document: Handle, model: int, mesh: _parts.Mesh, /
+) -> tuple[_parts.Model, list[Message]]:
+    """Returns the model with only that mesh, which has taken over its weights or its frames."""
+
 def arrange(document: Handle, options: _parts.Attributes, /) -> _Edited:
     """Puts the clips as its format's writer would with these options."""
 

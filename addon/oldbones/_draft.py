@@ -47,6 +47,7 @@ class ModelDraft:
     def tidy_frames(self) -> None:
         """Makes each mesh's list of frames, and their numbers in tracks, what a file would have."""
         for clip in self.naming.values():
+            clip.attributes = {k: v for k, v in clip.attributes.items() if k != "frame_names"}
             for pool in self.pools_of(clip):
                 own = pool.named_by(clip)
                 for number, name in zip(own, frame_names(clip.name, len(own)), strict=True):

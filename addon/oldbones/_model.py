@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from . import _core, _holding, _slots
 from ._clip import Clip, Clips
 from ._errors import ArgumentError, MissingError, about, printable, validating_arguments
+from ._fit import Fit
 from ._formats import FORMATS
 from ._machine import StateMachine
 from ._named import Named
@@ -159,6 +160,24 @@ class Model:
                 [self._draft, *(each for each in others if each.record.is_companion)],
                 _values.floats(matrix, (4, 4), "the matrix", float),
             )
+
+    def fit_skeleton(self, bones: int = 32) -> Fit:
+        """Turns its vertex frames into at most so many bones, a skin and keys.
+
+        Vertices keep their order, and clips their frames' names and numbers.
+        """
+        from . import _rigging
+
+        return _rigging.fit_skeleton(self, bones)
+
+    def replace_mesh(self, new: Model) -> None:
+        """Takes the meshes and materials of another model, which then move as its own did.
+
+        The new model must lie on this one at rest. It may be of any game, or a glTF.
+        """
+        from . import _rigging
+
+        _rigging.replace_mesh(self, new)
 
     def _own(self, clip: Clip | int | str) -> Clip:
         if not isinstance(clip, Clip):

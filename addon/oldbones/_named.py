@@ -80,6 +80,9 @@ class Named(Sequence[_Item]):
         self._positions = {}
         return position
 
+    def _replace_all(self, items: list[_Item]) -> None:
+        self._items, self._by_name, self._positions = items, None, {}
+
     def _reorder(self, order: list[int]) -> None:
         self._items = [self._items[each] for each in order]
         self._positions = {}

@@ -256,6 +256,14 @@ class Pose:
     high: tuple[float, ...]
 
 
+@dataclass(kw_only=True, slots=True)
+class Fit:
+    model: Model
+    error: float
+    worst: float
+    size: float
+
+
 @dataclass(slots=True)
 class PlayerClip:
     """Describes one of the clips that a game's player models must have."""

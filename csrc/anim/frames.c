@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "anim/sample.h"
+#include "base/buffer.h"
 #include "base/text.h"
 
 /* Weights come from Blender, whose key times are rounded to a hundredth of a frame. */
@@ -294,4 +295,37 @@ void ob_frames_to_weights(ObJob *job, const ObMesh *mesh, const ObTrack *track, 
             }
         }
     }
+}
+
+void ob_note_frame_names(ObJob *job, const ObModel *model, const ObClip *clip,
+                         ObAttributes *attributes) {
+    for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
+         track++) {
+        if (track->channel == OB_FRAME) {
+            ObFrames frames = ob_frames_of(job, &model->meshes.at[track->target], track);
+            ObBuffer names = {.job = job};
+            for (size_t i = 0; i < frames.count; i++) {
+                ob_put_text(&names, frames.at[i].name);
+                ob_put_u8(&names, '\n');
+            }
+            ob_put_u8(&names, 0);
+            ob_set_text(job, attributes, OB_ATTR_FRAME_NAMES, (const char *)names.bytes.at);
+            return;
+        }
+    }
+}
+
+ObTexts ob_frame_names(ObJob *job, const ObClip *clip, size_t count) {
+    ObTexts names = {0};
+    const char *rest = ob_get_text(clip->attributes, OB_ATTR_FRAME_NAMES, "");
+    for (const char *end = strchr(rest, '\n'); end; rest = end + 1, end = strchr(rest, '\n')) {
+        OB_PUSH(job, names, ob_print(job, "%.*s", (int)(end - rest), rest));
+    }
+    if (names.count != count) {
+        OB_NEW(job, names, count);
+        for (size_t i = 0; i < count; i++) {
+            names.at[i] = ob_frame_name(job, clip->name, i, count);
+        }
+    }
+    return names;
 }

@@ -31,5 +31,13 @@ ObTrack ob_replace_frames(ObJob *job, ObModel *model, size_t clip_index, int32_t
 /* Returns the clip's name with the frame's number, counted from 1. */
 const char *ob_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count);
 
+/* Adds OB_ATTR_FRAME_NAMES to the attributes if the clip shows frames, so that those can be made
+ * again under their names. */
+void ob_note_frame_names(ObJob *job, const ObModel *model, const ObClip *clip,
+                         ObAttributes *attributes);
+
+/* Returns a name for each of the clip's `count` frames: those noted if they are as many. */
+ObTexts ob_frame_names(ObJob *job, const ObClip *clip, size_t count);
+
 /* Appends one OB_WEIGHT track for each frame that an OB_FRAME track shows. */
 void ob_frames_to_weights(ObJob *job, const ObMesh *mesh, const ObTrack *track, ObTracks *weights);

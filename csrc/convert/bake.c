@@ -29,15 +29,13 @@ static ObClip bake_clip(ObJob *job, const ObModel *model, const ObClip *clip, do
     ObClip played = *clip;
     played.loop = clip->loop || ob_is_cycle(job, model, clip);
     ObDoubles moments = ob_frame_moments(job, &played, baked.rate);
+    ObTexts names = ob_frame_names(job, clip, moments.count);
     ObTrack track = ob_empty_track(OB_FRAME, 0);
     for (size_t i = 0; i < moments.count; i++) {
         double time = baked.rate > 0 ? (double)i / baked.rate : moments.at[i];
         ob_append_key(job, &track, time, &(float){(float)mesh->frames.count});
-        ObFrame frame = {ob_frame_name(job, clip->name, i, moments.count),
-                         OB_NONE,
-                         ob_posed_positions(job, model, clip, moments.at[i]),
-                         {0},
-                         {0}};
+        ObFrame frame = {
+            names.at[i], OB_NONE, ob_posed_positions(job, model, clip, moments.at[i]), {0}, {0}};
         OB_PUSH(job, mesh->frames, frame);
     }
     baked.seconds = baked.rate > 0 ? (double)moments.count / baked.rate : clip->seconds;

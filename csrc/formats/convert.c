@@ -196,6 +196,10 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
         document->attributes = (ObAttributes){0};
         change_game(job, request, source, target, document);
         ob_validate_document(job, document);
+    } else if (has_model && !target->remasters &&
+               ob_get_int(first->attributes, OB_ATTR_REBUILT, 0)) {
+        *first = target->from_common(job, request, &document->images, first);
+        ob_validate_document(job, document);
     }
     return converted;
 }

@@ -22,6 +22,12 @@
     X(OB_ATTR_KEEPS_VOLUME, "keeps_volume", INTS, OB_ON_MESH) \
     /* Links call it by this, if that is not its origin. */ \
     X(OB_ATTR_NUMBER, "number", INTS, OB_ON_CLIP) \
+    /* Its keys were vertex frames of these names, each of which ends in a line feed. */ \
+    X(OB_ATTR_FRAME_NAMES, "frame_names", TEXT, OB_ON_CLIP) \
+    /* It is a bone that reaches so far along its Y axis. */ \
+    X(OB_ATTR_BONE_LENGTH, "bone_length", FLOATS, OB_ON_NODE) \
+    /* It has gained a skeleton or a mesh, so even its own game's writer needs `from_common`. */ \
+    X(OB_ATTR_REBUILT, "rebuilt", INTS, OB_ON_MODEL) \
     /* These are the indices of the only ones to write. */ \
     X(OB_OPT_MODELS, "models", INTS, OB_ON_OPTIONS) \
     /* These are the same among the first model's clips. */ \

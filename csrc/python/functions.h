@@ -5,6 +5,7 @@
 #include "anim/pose.h"
 #include "formats/formats.h"
 #include "python/call.h"
+#include "rigging/fit.h"
 
 /* Each function uses the few fields that it needs. */
 typedef struct {
@@ -30,6 +31,9 @@ typedef struct {
     OB_ARRAY(ObMesh) meshes;
     ObModel assembled;
     ObPose pose;
+    ObFit fit;
+    int32_t bones, quarters;
+    double factor;
     ObBoneSpaces spaces;
     ObCurveBatch batch;
     ObTracks tracks;

@@ -16,6 +16,7 @@ static int start_module(PyObject *module) {
                   PyModule_AddFunctions(module, record_functions) < 0 ||
                   PyModule_AddFunctions(module, archive_functions) < 0 ||
                   PyModule_AddFunctions(module, image_functions) < 0 ||
+                  PyModule_AddFunctions(module, rigging_functions) < 0 ||
                   PyModule_AddFunctions(module, game_functions) < 0 ||
                   PyModule_AddFunctions(module, clip_functions) < 0 ||
                   PyModule_AddFunctions(module, number_functions) < 0 ||

@@ -59,6 +59,7 @@ extern PyMethodDef outline_functions[];
 extern PyMethodDef record_functions[];
 extern PyMethodDef archive_functions[];
 extern PyMethodDef image_functions[];
+extern PyMethodDef rigging_functions[];
 extern PyMethodDef game_functions[];
 extern PyMethodDef clip_functions[];
 extern PyMethodDef number_functions[];

@@ -3,6 +3,7 @@
 #include "anim/fcurves/batch.h"
 #include "anim/pose.h"
 #include "formats/format.h"
+#include "rigging/fit.h"
 
 #define SCHEMA(Name, ...)                                                                          \
     {                                                                                              \
@@ -175,6 +176,12 @@ const Schema pose_schema = SCHEMA(Pose,
     FIELD(ObPose, positions, FIELD_FLOATS, .width = 3),
     FIELD(ObPose, low, FIELD_VECTOR, .width = 3),
     FIELD(ObPose, high, FIELD_VECTOR, .width = 3));
+
+const Schema fit_schema = SCHEMA(Fit,
+    FIELD(ObFit, model, FIELD_RECORD, .schema = &model_schema),
+    FIELD(ObFit, error, FIELD_DOUBLE),
+    FIELD(ObFit, worst, FIELD_DOUBLE),
+    FIELD(ObFit, size, FIELD_DOUBLE));
 
 const Schema player_clip_schema = SCHEMA(PlayerClip,
     FIELD(ObPlayerClip, name, FIELD_TEXT),

@@ -58,6 +58,7 @@ ItemType item_type(FieldKind kind);
 
 extern const Schema document_schema, image_schema, model_schema, node_schema, mesh_schema,
     track_schema;
+extern const Schema fit_schema;
 extern const Schema tick_schema, finding_schema, player_clip_schema, sound_schema;
 extern const Schema file_schema, companion_schema, copy_schema, pose_schema, bone_spaces_schema,
     curve_batch_schema;
