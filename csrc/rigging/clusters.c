@@ -279,7 +279,9 @@ static float noise_of(const Merging *merging) {
         miss += merging->clusters[i].miss / (float)(4 * merging->blocks);
         mass += merging->clusters[i].body.mass;
     }
-    return 3 * miss / (float)merging->cloud->count + 3e-11F * mass;
+    /* Each cluster hides the noise of about two points. */
+    float free = fmaxf((float)merging->cloud->count - 2 * (float)merging->count, 1);
+    return 3 * miss / free + 3e-11F * mass;
 }
 
 size_t ob_find_clusters(ObJob *job, ObTeam *team, const ObCloud *cloud, size_t most,
