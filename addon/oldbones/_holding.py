@@ -13,6 +13,8 @@ _TOMB = _GEOMETRY | _RIG | _KEYS | {"events", "names of models"}
 _PART_NAMES = {"names of nodes", "names of meshes", "names of clips"}
 _SKINNED = _GEOMETRY | _RIG | _KEYS | _PART_NAMES | {"rotations of nodes", "weights", "textures"}
 _SPRITES = {"names of clips", "translation keys"}
+#: A save bakes these into the frames.
+OF_FITTED_SKELETONS = _KEYS | {"scale keys", "names of nodes", "weights"}
 _BY_GAME = {
     "nwn": _SKINNED | {"names of models", "events", "scales of nodes", "scale keys"},
     "gltf": (_SKINNED - {"textures", "names of meshes"})

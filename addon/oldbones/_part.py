@@ -41,12 +41,18 @@ class Part:
     def _game(self) -> str:
         return FORMATS[self._format].game
 
+    def _require(self, what: str) -> None:
+        record = self._draft.record
+        is_fitted = record.nodes and "rebuilt" in record.attributes
+        if not (is_fitted and what in _holding.OF_FITTED_SKELETONS):
+            _holding.require(self._format, what)
+
     @contextmanager
     def _editing(self, what: str = "") -> Iterator[None]:
         """Goes round an edit of `what`, as `_holding` calls it. It must raise before any change."""
         with about(f'{self._KIND} "{printable(self.name)}"', Culprit(self._KIND, self.name)):
             if what:
-                _holding.require(self._format, what)
+                self._require(what)
             yield
         self._draft.draft.has_edits = True
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _holding, _parts, _values
+from . import _parts, _values
 from ._errors import ArgumentError, CantHoldError, MissingError
 from ._named import listing
 from ._node import Node, require_even_scale
@@ -153,7 +153,7 @@ def _empty_track(node: Node, channel: str) -> _parts.Track:
     if channel not in widths:
         raise MissingError(f"{node!r} has no channel {channel!r}; it has: {listing([*widths])}")
     if channel in _TRANSFORMS:
-        _holding.require(node._format, f"{channel} keys")
+        node._require(f"{channel} keys")
     if node._game == "tomb" and channel == "translation" and node.parent:
         raise CantHoldError("the format moves only the root; rotate the other nodes instead")
     kind = Channel[channel.upper()] if channel in _TRANSFORMS else Channel.PROPERTY

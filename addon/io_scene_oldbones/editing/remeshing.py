@@ -134,6 +134,8 @@ def replace_meshes(context: Context) -> tuple[Collection, list[str]]:
     own = [item for item in model.meshes if item != active]
     old = [item for item in own if item in selected] or own
     models.require_local(model.collection, *new, *old, *(item.data for item in new))
+    for item in (o for o in new if any(each.type == "MIRROR" for each in o.modifiers)):
+        raise Error(f'both halves of "{item.name}" would move alike; apply its Mirror first')
     rig, home, warnings = model.rig, model.home, list[str]()
     with reskinning.changing(context) as change:
         if rig:
@@ -156,12 +158,14 @@ def replace_meshes(context: Context) -> tuple[Collection, list[str]]:
             result, said = _core.replace_mesh(handle, 0, reskinning.surface_of(item, matrix))
             warnings += said
             change.without_shape_keys(item)
+            if model.has_only_vertex_frames:
+                # Such a model is exported about its mesh's origin.
+                change.move_origin(item, old[0].matrix_world.translation)
             if rig:
                 change.skin(item, rig, result.meshes[0].skin, [node.name for node in source.nodes])
             else:
-                _give_frames(item, old[0], result.meshes[0].frames, matrix.inverted_safe())
-                # A model of frames is exported about its mesh's origin.
-                change.move_origin(item, old[0].matrix_world.translation)
+                back = (space @ item.matrix_world).inverted_safe()
+                _give_frames(item, old[0], result.meshes[0].frames, back)
             _move_into(change, item, home)
         aside = _set_aside(change, context, model, old)
         context.view_layer.update()

@@ -62,7 +62,12 @@ class Change:
         old, rest = item.data, rest_of(item)
         self.set(item, data=old.copy())
         self.succeed(old, item.data)
-        item.shape_key_clear()
+        if keys := item.data.shape_keys:
+            keys.animation_data_clear()  # Otherwise its Actions would still count it as a user.
+            identity = keys.session_uid
+            item.shape_key_clear()
+            # Some versions of Blender leave the block behind.
+            bpy.data.batch_remove([k for k in bpy.data.shape_keys if k.session_uid == identity])
         put_points(item.data, rest)
         if record := stored.mesh_record(item.data):
             stored.remember(item.data, record | {"frames": []})
@@ -81,8 +86,8 @@ class Change:
         self.parent(item, None)
         world = item.matrix_basis.copy()
         world.translation = place
-        item.data.transform(world.inverted_safe() @ item.matrix_basis, shape_keys=True)
-        self.set(item, matrix_basis=world)
+        item.data.transform(world.inverted_safe() @ item.matrix_basis)
+        self.set(item, matrix_world=world)
 
     def skin(self, item: Object, rig: Object, skin: _parts.Skin, names: list[str]) -> None:
         """The object's mesh must be a copy that this change has made."""

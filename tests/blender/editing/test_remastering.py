@@ -15,7 +15,7 @@ import oldbones
 from support import marcher
 from support.marcher import Marcher, gaps
 
-COARSE, FINE = Marcher(), Marcher(10, 6, swell=0.3)
+COARSE, FINE = Marcher(), Marcher(8, 5, swell=0.3)
 UNIT = 1 / 32
 
 
@@ -74,6 +74,7 @@ def test_bones_lie_along_the_limbs_and_pose_them(tmp_path):
     for upper, lower in ("thigh.L", "shin.L"), ("upper_arm.R", "forearm.R"):
         assert (rig.data.bones[upper].tail_local - rig.data.bones[lower].head_local).length < 1e-4
     rig.animation_data.action = None
+    scene.go_to(0)
     for bone in rig.pose.bones:
         bone.matrix_basis = Matrix()
     rest, turn = rig.data.bones["thigh.L"].matrix_local.to_3x3(), marcher.turn((0, 1, 0), -1.5)
@@ -121,7 +122,8 @@ def test_a_new_mesh_takes_over(has_skeleton, tmp_path):
 
 def test_a_copy_of_another_games_skin_takes_over():
     load(GAMES["cal3d"])
-    old = next(item for item in active().meshes if item.vertex_groups and not item.data.shape_keys)
+    old = next(item for item in active().meshes if item.vertex_groups)
+    old.shape_key_clear()
     before = scene.vertices(0.4, [old])
     new = bpy.data.objects.new("new", old.data.copy())
     new.matrix_world = old.matrix_world

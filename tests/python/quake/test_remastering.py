@@ -110,6 +110,16 @@ def test_clips_of_bones_are_edited_like_others():
     assert (names[0], names[12], names[24], len(names)) == ("march3", "fire01", "back01", 36)
 
 
+def test_another_skeletons_clip_is_retargeted_onto_it():
+    document, model, _ = fitted()
+    run = oldbones.load(SAMPLES / "nwn" / "knight.mdl").models[0].clips["crun"]
+    model.retarget(run, "run")
+    saved = oldbones.load(document.to_bytes()).models[0]
+    assert [clip.name for clip in saved.clips] == ["march", "shoot", "run"]
+    toes = saved.meshes[0].frames[len(marcher.NAMES) :, COARSE.rest[:, 2].argmin()]
+    assert np.ptp(toes[:, 0]) > 10 > np.ptp(toes[:, 1])
+
+
 def test_it_saves_as_a_skinned_glb_and_always_alike(tmp_path):
     document, model, fit = fitted()
     document.save(tmp_path / "a.glb")
