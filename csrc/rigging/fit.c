@@ -5,7 +5,7 @@
 #include "anim/frames.h"
 #include "anim/pose.h"
 #include "anim/sample.h"
-#include "base/text.h"
+#include "base/map.h"
 #include "mesh/triangles.h"
 #include "rigging/anatomy.h"
 #include "rigging/skins.h"
@@ -15,13 +15,15 @@ typedef struct {
     ObFitOptions options;
     ObModel old;
     ObFit fit;
-    ObDoubles *times; /* Each clip has its keys at these. */
-    ObShapes shapes;  /* The keys of all clips follow each other. */
+    ObDoubles *times;    /* Each clip has its keys at these. */
+    ObShapes shapes;     /* The keys of all clips follow each other. */
+    int32_t *first_like; /* Each shape is the same as this one. */
     ObCloud cloud;
     ObSkinning skinning;
     ObArmature armature;
     int32_t *node_of; /* Each bone becomes this node. */
     versor *axes;     /* Each bone has this rotation at rest, in the model's space. */
+    int32_t top;      /* This is a still node above a root that hides, or OB_NONE. */
 } Fitter;
 
 static void require_frames(ObJob *job, const ObModel *model, int32_t bones) {
@@ -107,11 +109,33 @@ static void gather_shapes(Fitter *fitter) {
     }
 }
 
+/* Shapes that are alike get the same keys, so that a hold stays still and a loop closes. */
+static void find_repeats(Fitter *fitter) {
+    ObMap map = ob_map_new(fitter->job, fitter->shapes.count);
+    fitter->first_like = ob_scratch(fitter->job, fitter->shapes.count, sizeof(int32_t));
+    for (size_t i = 0; i < fitter->shapes.count; i++) {
+        ObFloats shape = fitter->shapes.at[i];
+        uint32_t hash = 0;
+        for (size_t at = 0; at < shape.count; at++) {
+            uint32_t bits = 0;
+            memcpy(&bits, &shape.at[at], sizeof bits);
+            hash = (hash ^ hash >> 15 ^ bits) * 0x9E3779B1U;
+        }
+        int32_t *slot = ob_map_slot(&map, (ObKey){{(int32_t)(hash >> 1)}});
+        *slot = *slot != OB_NONE && OB_SAME(shape, fitter->shapes.at[*slot]) ? *slot : (int32_t)i;
+        fitter->first_like[i] = *slot;
+    }
+}
+
 static void solve(ObJob *job, ObTeam *team, void *data) {
     Fitter *fitter = data;
     fitter->cloud = ob_cloud_of(job, fitter->shapes, ob_triangles_of_model(job, &fitter->old),
                                 fitter->options.may_scale);
-    fitter->skinning = ob_fit_skin(job, team, &fitter->cloud, (size_t)fitter->options.bones);
+    /* If all of it scales, it may need one node more. */
+    bool spares_one =
+        fitter->options.bones > 1 && !memchr(fitter->cloud.scales, 0, fitter->cloud.count);
+    fitter->skinning =
+        ob_fit_skin(job, team, &fitter->cloud, (size_t)fitter->options.bones - spares_one);
 }
 
 static void to_model_space(const Fitter *fitter, const float *point, float *place) {
@@ -147,7 +171,7 @@ static Placing placing_of(const Fitter *fitter, int32_t index, int32_t shape) {
     vec3 head = {bone->head[0], bone->head[1], bone->head[2]};
     versor turn = GLM_QUAT_IDENTITY_INIT;
     if (shape != OB_NONE) {
-        int32_t at = fitter->cloud.place_of[shape];
+        int32_t at = fitter->cloud.place_of[fitter->first_like[shape]];
         const ObMove *move = &ob_moves_of(&fitter->skinning, (size_t)index)[at / 4];
         for (size_t i = 0; i < 4; i++) {
             turn[i] = move->turn[i][at % 4];
@@ -162,10 +186,21 @@ static Placing placing_of(const Fitter *fitter, int32_t index, int32_t shape) {
     return placing;
 }
 
+/* A bone that hides can't carry another, whose keys would have to be huge to make up for it. */
+static int32_t carrier_of(const Fitter *fitter, int32_t index) {
+    const ObBone *bones = fitter->armature.bones;
+    int32_t parent = bones[index].parent;
+    while (parent != OB_NONE && bones[parent].hides &&
+           (bones[parent].parent != OB_NONE || fitter->top != OB_NONE)) {
+        parent = bones[parent].parent;
+    }
+    return parent;
+}
+
 static Placing placing_on_parent(const Fitter *fitter, int32_t index, int32_t shape) {
     Placing own = placing_of(fitter, index, shape);
-    if (index != fitter->armature.root) {
-        Placing parent = placing_of(fitter, fitter->armature.bones[index].parent, shape);
+    if (carrier_of(fitter, index) != OB_NONE) {
+        Placing parent = placing_of(fitter, carrier_of(fitter, index), shape);
         versor back;
         versor turn;
         glm_quat_conjugate(parent.rotation, back);
@@ -183,8 +218,9 @@ static void add_nodes(Fitter *fitter, int32_t index) {
     ObModel *model = &fitter->fit.model;
     ObBone *bone = &fitter->armature.bones[index];
     find_axes(fitter, bone, fitter->axes[index]);
-    ObNode node = ob_plain_node(bone->name,
-                                bone->parent == OB_NONE ? OB_NONE : fitter->node_of[bone->parent]);
+    int32_t carrier = carrier_of(fitter, index);
+    ObNode node =
+        ob_plain_node(bone->name, carrier == OB_NONE ? fitter->top : fitter->node_of[carrier]);
     Placing rest = placing_on_parent(fitter, index, OB_NONE);
     glm_vec3_copy(rest.translation, node.translation);
     glm_vec4_copy(rest.rotation, node.rotation);
@@ -196,6 +232,19 @@ static void add_nodes(Fitter *fitter, int32_t index) {
         if (fitter->armature.bones[child].parent == index) {
             add_nodes(fitter, child);
         }
+    }
+}
+
+static void add_top(Fitter *fitter) {
+    const ObArmature *armature = &fitter->armature;
+    fitter->top = OB_NONE;
+    if (armature->bones[armature->root].hides && armature->count > 1 &&
+        armature->count < (size_t)fitter->options.bones) {
+        ObNode node = ob_plain_node("root", OB_NONE);
+        ob_add_floats(fitter->job, &node.attributes, OB_ATTR_BONE_LENGTH,
+                      &(double){fitter->cloud.size / 10}, 1);
+        fitter->top = (int32_t)fitter->fit.model.nodes.count;
+        OB_APPEND(fitter->job, fitter->fit.model.nodes, node);
     }
 }
 
@@ -302,12 +351,14 @@ ObFit ob_fit_skeleton(ObJob *job, const ObModel *model, ObFitOptions options) {
         OB_APPEND(job, fitter.old.clips, clip_of_all_frames(job, model));
     }
     gather_shapes(&fitter);
+    find_repeats(&fitter);
     ob_with_team(job, options.threads, solve, &fitter);
     fitter.options.facing = ob_facing_of(&fitter.cloud, options.facing);
     fitter.armature = ob_armature_of(job, &fitter.skinning, fitter.options.facing);
     fitter.node_of = ob_scratch(job, fitter.armature.count, sizeof(int32_t));
     fitter.axes = ob_scratch(job, fitter.armature.count, sizeof(versor));
     fitter.fit.model = fitter.old;
+    add_top(&fitter);
     add_nodes(&fitter, fitter.armature.root);
     add_skins(&fitter);
     key_clips(&fitter);

@@ -37,11 +37,18 @@ static void follow_bone(ObArmature *armature, size_t index, int32_t facing) {
     for (size_t axis = 0; axis < 3; axis++) {
         for (size_t i = 0; i < places.count; i++) {
             places.at[i] = ob_moved_along(&moves[i / 4], axis, bone->centre)[i % 4];
-            bone->scales = bone->scales || moves[i / 4].scale[i % 4] != 1;
         }
         ob_sort_times(places);
         bone->usual[axis] = (float)places.at[places.count / 2];
     }
+    float least = 1;
+    float most = 1;
+    for (size_t i = 0; i < places.count; i++) {
+        least = fminf(least, moves[i / 4].scale[i % 4]);
+        most = fmaxf(most, moves[i / 4].scale[i % 4]);
+    }
+    bone->scales = least < most;
+    bone->hides = 4 * least < most;
     for (int32_t turn = 0; turn < facing % 4; turn++) {
         glm_vec3_copy((vec3){bone->usual[1], -bone->usual[0], bone->usual[2]}, bone->usual);
     }

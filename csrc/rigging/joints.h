@@ -10,6 +10,7 @@ typedef struct {
     float usual[3];
     int32_t part; /* Most of its weight is in this part of the cloud. */
     bool scales;
+    bool hides; /* It is at times a small fraction of its largest size. */
     int32_t parent;
     float head[3], tail[3];
     const char *name;

@@ -13,6 +13,7 @@ import archives
 import commands
 import gltf
 import gltf_input
+import remastering
 import resampling
 import scaled
 from tables import figure, is_picked, markdown
@@ -126,6 +127,8 @@ def _tables(options, scratch):
     if "browser" in only:
         rows = _in_blender(options.zip, "browser.py", scratch, flags=["--window"])
         yield "The browser with 30,000 models", _titled(rows)
+    if is_picked(only, "remastering"):
+        yield "Remastering: ms, and the error in % of the diagonal", _titled(remastering.measure())
     if is_picked(only, "resampling"):
         yield "Resampling: ms of processor time", _titled(resampling.measure())
 

@@ -52,6 +52,7 @@ def centres(frames, triangles):
 def test_a_fitted_model_plays_and_exports_its_frames(tmp_path):
     old = import_marcher(tmp_path)
     before = scene.vertices(0.35)
+    assert not active().actions[1].oldbones.loop
     active().actions[1].pose_markers.new("bang").frame = 9
     bpy.ops.oldbones.fit_skeleton(bones=24)
     model = active()

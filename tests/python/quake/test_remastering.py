@@ -77,6 +77,15 @@ def test_a_flash_that_hides_is_scaled():
     assert np.flatnonzero(sizes > 0.1).tolist() == [15, 16]
 
 
+def test_parts_that_all_hide_in_turn_stay_near_between_frames():
+    frames = np.array([COARSE.rest] * 4)
+    frames[1, COARSE.rest[:, 2] > 3.5], frames[2], frames[3] = 0, 0, 2 * frames[3]
+    model = COARSE.document(frames).models[0]
+    model.fit_skeleton()
+    for seconds in 0.05, 0.15, 0.25:
+        assert abs(model.pose(0, seconds).vertices).max() < 2 * marcher.SIZE
+
+
 def test_rigid_parts_get_no_needless_bones():
     turns = [marcher.turn((1, 2, 3), angle) for angle in np.linspace(0, np.pi, 5)]
     model = COARSE.document(np.array([COARSE.rest @ each for each in turns])).models[0]
