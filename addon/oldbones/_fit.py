@@ -17,5 +17,6 @@ class Fit(NamedTuple):
     def __str__(self) -> str:
         return (
             f"{self.bones} bone{'s' * (self.bones != 1)}, with an error of "
-            f"{self.error / self.size:.2%} of the model's size, and {self.worst / self.size:.1%} at worst"
+            f"{self.error / self.size:.2%} of the model's size, "
+            f"and {self.worst / self.size:.1%} at worst"
         )

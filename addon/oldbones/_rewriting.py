@@ -1,4 +1,4 @@
-"""Does the work of the commands that write: `convert` and `resample`."""
+"""Does the work of the commands that write, such as `convert` and `resample`."""
 
 import argparse
 from collections.abc import Callable
@@ -6,14 +6,24 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from . import _choosing, _each_model, _files, _gltf_options, _observing, _outputs, _places, _saving
+from . import (
+    _choosing,
+    _each_model,
+    _files,
+    _formats,
+    _gltf_options,
+    _observing,
+    _outputs,
+    _places,
+    _saving,
+)
 from ._batch import Finish, Job
 from ._choosing import NoMatchError
 from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, OverwriteError
 from ._formats import FORMATS
-from ._messages import Facts, Message, coded, from_file
+from ._messages import Message, coded, from_file, noted
 from ._neighbours import Neighbours
 from ._observing import Observations, Question
 from ._ownership import Claims
@@ -79,7 +89,7 @@ def _remaster(document: Document, options: argparse.Namespace) -> None:
     model = document.models[0]
     if options.bones is not None:
         text = f"it has got {model.fit_skeleton(options.bones)}"
-        document.warnings.append(Message(text, Facts("skeleton-fitted", severity="note")))
+        document.warnings.append(noted("skeleton-fitted", text))
     if options.mesh:
         new = load(options.mesh, options.search)
         document.warnings.extend(from_file(options.mesh.name, each) for each in new.warnings)
@@ -97,8 +107,15 @@ def _prepared(
     document: Document, path: Path, options: argparse.Namespace, single: bool = True
 ) -> Save:
     models = clips = None
-    if options.command != "convert":
+    if options.command == "resample":
         _resample(document, options, single)
+    elif options.command != "convert":
+        from . import _motion_commands
+
+        made = getattr(_motion_commands, options.command)(document, options)
+        format = _formats.choose(path, document.format, options.format, document._source.path)
+        if FORMATS[format].is_only_clip:
+            models, clips = [made[0]._model._index], [clip._index for clip in made]
     else:
         _remaster(document, options)
         if not _goes_apart(document, options, single):

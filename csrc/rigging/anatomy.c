@@ -66,14 +66,14 @@ static const char *free_name(Naming *naming, const char *stem, size_t number, co
 }
 
 /* Returns what a chain is, by where it leads from its parent, or NULL if it is too short to say. */
-static const char *kind_of_chain(const Naming *naming, int32_t first) {
+static const char *kind_of_chain(const Naming *naming, int32_t first, const char *above) {
     ObBone *bones = naming->armature->bones;
     ObBone *parent = &bones[bones[first].parent];
     float *end = bones[naming->ends[first]].usual;
     vec3 way;
     glm_vec3_sub(end, parent->usual, way);
     float length = glm_vec3_norm(way);
-    if (strncmp(parent->name, "hand.", 5) == 0 && bones[first].part != parent->part) {
+    if (strncmp(above, "hand.", 5) == 0 && bones[first].part != parent->part) {
         return "prop";
     }
     if (bones[first].scales ||
@@ -81,7 +81,7 @@ static const char *kind_of_chain(const Naming *naming, int32_t first) {
         return "part";
     }
     bool is_alone = naming->ends[first] == first;
-    if (length < shortest_limb || (naming->is_biped && is_alone) || strchr(parent->name, '.')) {
+    if (length < shortest_limb || (naming->is_biped && is_alone) || strchr(above, '.')) {
         return NULL;
     }
     bool is_central =
@@ -98,11 +98,10 @@ static const char *kind_of_chain(const Naming *naming, int32_t first) {
     return is_alone && length < 2 * shortest_limb ? NULL : "limb";
 }
 
-static void name_chain(Naming *naming, int32_t first) {
+static void name_chain(Naming *naming, int32_t first, const char *parent) {
     ObArmature *armature = naming->armature;
     ObBone *bones = armature->bones;
-    const char *parent = bones[bones[first].parent].name;
-    const char *stem = kind_of_chain(naming, first);
+    const char *stem = kind_of_chain(naming, first, parent);
     const char *side = strchr(parent, '.') ? strchr(parent, '.') : "";
     float left = bones[naming->ends[first]].usual[1] - bones[armature->root].usual[1];
     if (!stem) {
@@ -123,10 +122,11 @@ static void name_chain(Naming *naming, int32_t first) {
 }
 
 static void name_children(Naming *naming, int32_t index) {
+    const char *name = naming->armature->bones[index].name;
     for (int32_t child = 0; child < (int32_t)naming->armature->count; child++) {
         if (naming->armature->bones[child].parent == index) {
             if (!naming->armature->bones[child].name) {
-                name_chain(naming, child);
+                name_chain(naming, child, name);
             }
             name_children(naming, child);
         }

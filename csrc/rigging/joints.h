@@ -11,6 +11,7 @@ typedef struct {
     int32_t part; /* Most of its weight is in this part of the cloud. */
     bool scales;
     bool hides; /* It is at times a small fraction of its largest size. */
+    bool grows; /* It gets far larger than it is at rest. */
     int32_t parent;
     float head[3], tail[3];
     const char *name;

@@ -47,9 +47,9 @@ def python_texts(node, variables):
             yield text
         case ast.JoinedStr(parts):
             yield "".join(part.value if isinstance(part, ast.Constant) else "…" for part in parts)
-        case ast.Call(ast.Name("printable" | "about_part" | "coded"), [*_, text]) | ast.Call(
-            ast.Name("Message"), [text, _]
-        ):
+        case ast.Call(
+            ast.Name("printable" | "about_part" | "coded" | "noted"), [*_, text]
+        ) | ast.Call(ast.Name("Message"), [text, _]):
             yield from python_texts(text, variables)
         case ast.Name(name):
             yield from python_texts(variables.get(name), {})
@@ -82,7 +82,9 @@ def library_warnings():
         nodes = list(ast.walk(function))
         for node in nodes:
             match node:
-                case ast.Call(ast.Name("coded" | "about_part"), [ast.Constant(code), *_, text]):
+                case ast.Call(
+                    ast.Name("coded" | "noted" | "about_part"), [ast.Constant(code), *_, text]
+                ):
                     earlier = (
                         n for n in nodes if isinstance(n, ast.Assign) and n.lineno < node.lineno
                     )

@@ -3,7 +3,6 @@
 from unittest.mock import patch
 
 import bpy
-import numpy as np
 import pytest
 import scene
 import studio
