@@ -15,6 +15,7 @@ import gltf
 import gltf_input
 import remastering
 import resampling
+import retargeting
 import scaled
 from tables import figure, is_picked, markdown
 
@@ -129,6 +130,8 @@ def _tables(options, scratch):
         yield "The browser with 30,000 models", _titled(rows)
     if is_picked(only, "remastering"):
         yield "Remastering: ms, and the error in % of the diagonal", _titled(remastering.measure())
+    if is_picked(only, "retargeting"):
+        yield "Retargeting a clip of 10 s: ms of processor time", _titled(retargeting.measure())
     if is_picked(only, "resampling"):
         yield "Resampling: ms of processor time", _titled(resampling.measure())
 
