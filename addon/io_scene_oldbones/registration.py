@@ -36,6 +36,7 @@ from .ui import (
     model_panel,
     models_panel,
     painting,
+    remastering,
     retarget_panel,
     timeline_events,
     window_state,
@@ -78,6 +79,7 @@ _MODULES = (
     *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
     *(bone_match, retargeting, retarget_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
+    remastering,
     *(module for game in _GAMES for module in game.modules),
     *(game_list, browsing, browser),
 )

@@ -52,7 +52,7 @@ def retarget(document: Document, options: argparse.Namespace) -> list[Clip]:
     from ._retargeted_clips import add
 
     model = _one_model(document, options.model, "--model")
-    bones = read_bones(options.bones) if options.bones else None
+    bones = read_bones(options.match) if options.match else None
     clips = [(path, *each) for path in options.sources for each in _clips_of(path, options)]
     if options.name and len(clips) > 1:
         names = listing([clip.name for _, clip, _ in clips])

@@ -256,6 +256,14 @@ class Pose:
     high: tuple[float, ...]
 
 
+@dataclass(kw_only=True, slots=True)
+class Fit:
+    model: Model
+    error: float
+    worst: float
+    size: float
+
+
 @dataclass(slots=True)
 class BoneMatch:
     """Has the source's node for each of the target's, or NONE. See csrc/retarget/bone_match.h."""

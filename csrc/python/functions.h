@@ -6,6 +6,7 @@
 #include "formats/formats.h"
 #include "python/call.h"
 #include "retarget/bone_match.h"
+#include "rigging/fit.h"
 
 /* Each function uses the few fields that it needs. */
 typedef struct {
@@ -31,6 +32,9 @@ typedef struct {
     OB_ARRAY(ObMesh) meshes;
     ObModel assembled;
     ObPose pose;
+    ObFit fit;
+    int32_t bones, quarters;
+    double factor;
     ObBoneSpaces spaces;
     ObCurveBatch batch;
     ObTracks tracks;

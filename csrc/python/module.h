@@ -60,6 +60,7 @@ extern PyMethodDef record_functions[];
 extern PyMethodDef archive_functions[];
 extern PyMethodDef retargeting_functions[];
 extern PyMethodDef image_functions[];
+extern PyMethodDef rigging_functions[];
 extern PyMethodDef game_functions[];
 extern PyMethodDef clip_functions[];
 extern PyMethodDef number_functions[];

@@ -99,7 +99,7 @@ class Walker:
         sine, cosine = np.sin(2 * np.pi * cycles), np.cos(2 * np.pi * cycles)
         height = self.ankle + 0.06 + (self.thigh + self.shin) * (0.905 + 0.05 * sine**2)
         hips = np.array([0.02 * sine, -self.stride * cycles, height])
-        turns = {"Hips": turn(2, -6 * cosine) @ turn(1, -3 * sine)}
+        turns: dict[str, Array] = {"Hips": turn(2, -6 * cosine) @ turn(1, -3 * sine)}
         for number, name in enumerate(self.spine, 1):
             share = number / self.spine_bones
             turns[name] = turn(2, (12 * share - 6) * cosine) @ turn(0, 6 * share)

@@ -81,7 +81,7 @@ def _name(model: SceneModel, wanted: str, options: argparse.Namespace) -> str:
 
 def retarget(model: SceneModel, options: argparse.Namespace) -> list[str]:
     """Returns the warnings."""
-    bones, warnings = read_bones(options.bones) if options.bones else {}, list[str]()
+    bones, warnings = read_bones(options.match) if options.match else {}, list[str]()
     for path in options.sources:
         with about(f"from {path}"), _source(path, options) as (rig, offered):
             chosen = _chosen(offered, options.clips)

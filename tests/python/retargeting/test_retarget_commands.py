@@ -45,7 +45,7 @@ def test_a_printed_match_can_be_changed_and_used(tmp_path, capsys):
     bones = json.loads(capsys.readouterr().out)
     assert (bones["r_arm"], bones["eyes"]) == ("r_arm", None)
     (tmp_path / "bones.json").write_text(json.dumps(bones | {"head": None}), "utf-16")
-    words = ("--from", KNIGHT, "--clips", "ctaunt", "--bones", tmp_path / "bones.json")
+    words = ("--from", KNIGHT, "--clips", "ctaunt", "--match", tmp_path / "bones.json")
     assert run("retarget", CRYPT, tmp_path / "a.wad2", *words) == 0
     tracks = oldbones.load(tmp_path / "a.wad2").models[0].clips["ctaunt"].tracks
     assert "r_arm" in {t.node for t in tracks} and "head" not in {t.node for t in tracks}
@@ -70,7 +70,7 @@ def test_update_notices_a_changed_source(downloads, tmp_path, capsys):
         (("--from", KNIGHT, "--name", "one"), "--name is for one clip"),
         (("--from", KNIGHT, "--clips", "crun", "--name", "run"), "run"),
         (("--from", KNIGHT, "--clips", "crun", "--replace"), "crun"),
-        (("--from", KNIGHT, "--bones", KNIGHT), "knight.mdl: it is no JSON"),
+        (("--from", KNIGHT, "--match", KNIGHT), "knight.mdl: it is no JSON"),
         (("--from", SAMPLES / "cal3d/banner.cfg"), "there is no place for"),
     ],
 )

@@ -1,0 +1,164 @@
+"""Fit Skeleton and Take Over Motion."""
+
+from unittest.mock import patch
+
+import bpy
+import pytest
+import scene
+import studio
+from every_game import GAMES, active, load, select
+from mathutils import Matrix
+from snapshot import snapshot
+
+import oldbones
+from support import marcher
+from support.marcher import Marcher, gaps
+
+COARSE, FINE = Marcher(), Marcher(8, 5, swell=0.3)
+UNIT = 1 / 32
+
+
+def import_marcher(folder, hides=True):
+    COARSE.document(COARSE.frames(hides)).save(folder / "old.mdl")
+    scene.load(folder / "old.mdl")
+    return oldbones.load(folder / "old.mdl").models[0].meshes[0]
+
+
+def add_fine_mesh(place=(0, 0, 0)):
+    data = bpy.data.meshes.new("fine")
+    data.from_pydata((FINE.rest * UNIT - place).tolist(), [], FINE.triangles.tolist())
+    data.uv_layers.new().uv.foreach_set("vector", FINE.uvs[FINE.triangles].ravel())
+    data.shade_smooth()
+    data.materials.append(studio.material("blue", (0, 0, 1, 1), pictured=True))
+    item = bpy.data.objects.new("fine", data)
+    item.location = place
+    bpy.context.scene.collection.objects.link(item)
+    select(item)
+    return item
+
+
+def exported(path):
+    warnings = []
+    with scene.listening(warnings):
+        scene.export(path)
+    return oldbones.load(path).models[0], warnings
+
+
+def centres(frames, triangles):
+    return frames[:, triangles].mean(2)
+
+
+def test_a_fitted_model_plays_and_exports_its_frames(tmp_path):
+    old = import_marcher(tmp_path)
+    before = scene.vertices(0.35)
+    assert not active().actions[1].oldbones.loop
+    active().actions[1].pose_markers.new("bang").frame = 9
+    bpy.ops.oldbones.fit_skeleton(bones=24)
+    model = active()
+    assert [action.name for action in bpy.data.actions] == ["march", "shoot"]
+    assert model.actions[1].pose_markers["bang"].frame == 9
+    assert len(model.rig.data.bones) <= 24
+    assert not bpy.data.shape_keys
+    assert gaps(scene.vertices(0.35) / UNIT, before / UNIT).max() < 0.02
+    model.actions[1].pose_markers.remove(model.actions[1].pose_markers[0])
+    new, warnings = exported(tmp_path / "new.mdl")
+    assert [each for each in warnings if each.code != "box-refitted"] == []
+    assert new.meshes[0].frame_names == old.frame_names
+    assert gaps(new.meshes[0].frames, old.frames).max() < 0.02
+
+
+def test_bones_lie_along_the_limbs_and_pose_them(tmp_path):
+    import_marcher(tmp_path)
+    bpy.ops.oldbones.fit_skeleton()
+    rig = active().rig
+    for upper, lower in ("thigh.L", "shin.L"), ("upper_arm.R", "forearm.R"):
+        assert (rig.data.bones[upper].tail_local - rig.data.bones[lower].head_local).length < 1e-4
+    rig.animation_data.action = None
+    scene.go_to(0)
+    for bone in rig.pose.bones:
+        bone.matrix_basis = Matrix()
+    rest, turn = rig.data.bones["thigh.L"].matrix_local.to_3x3(), marcher.turn((0, 1, 0), -1.5)
+    rig.pose.bones["thigh.L"].matrix_basis = (rest.inverted() @ Matrix(turn) @ rest).to_4x4()
+    shown = scene.vertices(0) / UNIT
+    true = COARSE.posed({"thigh.L": turn})[: COARSE.flash.start]
+    assert gaps(shown[None], true[:, None]).min(1).max() < 0.05
+
+
+def test_an_artists_shape_keys_are_fitted_where_they_stand():
+    item = add_fine_mesh()
+    item.location, item.rotation_euler, item.scale = (1, 2, 3), (0, 0, 1), (2, 2, 2)
+    item.shape_key_add(name="Basis")
+    block = item.shape_key_add(name="kick")
+    kicking = FINE.posed({"shin.L": marcher.turn((0, 1, 0), 0.5)})
+    block.points.foreach_set("co", (kicking * UNIT).ravel())
+    for frame, value in (-2, 0), (6, 1):
+        block.value = value
+        block.keyframe_insert("value", frame=frame)
+    item.modifiers.new("Subdivision", "SUBSURF").levels = 1
+    before = scene.vertices(0.25)
+    bpy.ops.oldbones.fit_skeleton(bones=6)
+    assert item.modifiers[0].type == "ARMATURE"
+    assert abs(scene.vertices(0.25) - before).max() < 0.03
+
+
+@pytest.mark.parametrize("has_skeleton", [False, True])
+def test_a_new_mesh_takes_over(has_skeleton, tmp_path):
+    old = import_marcher(tmp_path, hides=False)
+    if has_skeleton:
+        bpy.ops.oldbones.fit_skeleton()
+    item = add_fine_mesh(place=(0.5, 0, 1))
+    bpy.ops.oldbones.replace_mesh()
+    assert active().meshes == [item]
+    true = FINE.frames(hides=False)
+    assert gaps(scene.vertices(0.5, [item]) / UNIT, true[5]).mean() < 0.006
+    new, warnings = exported(tmp_path / "new.mdl")
+    assert [each for each in warnings if each.code != "box-refitted"] == []
+    mesh = new.meshes[0]
+    assert mesh.frame_names == old.frame_names
+    assert gaps(centres(mesh.frames, mesh.triangles), centres(true, FINE.triangles)).mean() < 0.008
+    red, _, blue = new.materials[0].image[..., :3].mean((0, 1))
+    assert blue > red
+
+
+def test_a_copy_of_another_games_skin_takes_over():
+    load(GAMES["cal3d"])
+    old = next(item for item in active().meshes if item.vertex_groups)
+    old.shape_key_clear()
+    before = scene.vertices(0.4, [old])
+    new = bpy.data.objects.new("new", old.data.copy())
+    new.matrix_world = old.matrix_world
+    bpy.context.scene.collection.objects.link(new)
+    new.vertex_groups.clear()
+    select(old, new)
+    bpy.context.view_layer.objects.active = new
+    bpy.ops.oldbones.replace_mesh()
+    assert abs(scene.vertices(0.4, [new]) - before).max() < 1e-3
+
+
+@pytest.mark.parametrize(
+    ("tool", "step"),
+    [
+        ("fit_skeleton", "scene.models:make_active"),
+        ("replace_mesh", "editing.remeshing:_set_aside"),
+    ],
+)
+def test_a_failure_changes_nothing(tool, step, tmp_path):
+    import_marcher(tmp_path)
+    if tool == "replace_mesh":
+        add_fine_mesh(place=(1, 0, 0))
+    before, (module, name) = snapshot(), step.split(":")
+    failure = patch.object(scene.module(module), name, side_effect=OSError("on purpose"))
+    with failure, pytest.raises(RuntimeError, match="on purpose"):
+        getattr(bpy.ops.oldbones, tool)()
+    assert snapshot() == before
+
+
+def test_what_cant_be_done_is_refused():
+    add_fine_mesh()
+    with pytest.raises(RuntimeError, match="no clips of shape keys"):
+        bpy.ops.oldbones.fit_skeleton()
+    with pytest.raises(RuntimeError, match="has a model with an armature"):
+        bpy.ops.oldbones.replace_mesh()
+    load(GAMES["nwn"])
+    with pytest.raises(RuntimeError, match="has an armature already"):
+        bpy.ops.oldbones.fit_skeleton()
