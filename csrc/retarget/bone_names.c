@@ -19,10 +19,10 @@ static const char *const part_words[] = {
     [OB_FOOT] = " foot ankle ",
     [OB_TOE] = " toe toes ball ",
     [OB_THUMB] = " thumb ",
-    [OB_THUMB + 1] = " index ",
-    [OB_THUMB + 2] = " middle ",
-    [OB_THUMB + 3] = " ring ",
-    [OB_THUMB + 4] = " pinky little ",
+    [OB_INDEX_FINGER] = " index ",
+    [OB_MIDDLE_FINGER] = " middle ",
+    [OB_RING_FINGER] = " ring ",
+    [OB_LITTLE_FINGER] = " pinky little ",
 };
 static const char helper_words[] = " ik pole target control ctrl mch tweak twist roll end nub vis "
                                    "metacarpal palm ";

@@ -19,8 +19,11 @@ typedef enum {
     OB_SHIN,
     OB_FOOT,
     OB_TOE,
-    OB_THUMB, /* The other four fingers follow. */
-    OB_LAST_FINGER = OB_THUMB + 4,
+    OB_THUMB,
+    OB_INDEX_FINGER,
+    OB_MIDDLE_FINGER,
+    OB_RING_FINGER,
+    OB_LITTLE_FINGER,
 } ObBodyPart;
 
 typedef struct {

@@ -85,7 +85,7 @@ static void pair_humanoids(Matcher *matcher, const ObHumanoid *ours, const ObHum
             continue;
         }
         pair(matcher, collarbone_of(target, ours, i), collarbone_of(source, theirs, i));
-        for (int32_t finger = OB_THUMB; finger <= OB_LAST_FINGER; finger++) {
+        for (int32_t finger = OB_THUMB; finger <= OB_LITTLE_FINGER; finger++) {
             pair_digits(matcher, own.end, other.end, (ObBodyPart)finger);
         }
     }

@@ -48,7 +48,8 @@ static inline versors ob_swing(vec3s from, vec3s to) {
 
 /* Returns the rotation about Z that makes one vector head as the other does. */
 static inline versors ob_yaw(vec3s from, vec3s to) {
-    double angle = atan2(glms_vec3_cross(from, to).z, glms_vec3_dot(ob_level(from), to));
+    double angle =
+        atan2((double)glms_vec3_cross(from, to).z, (double)glms_vec3_dot(ob_level(from), to));
     return glms_quatv((float)angle, GLMS_ZUP);
 }
 
