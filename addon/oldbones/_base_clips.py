@@ -1,12 +1,16 @@
 """Gives a clip that comes back from an editor the tracks that its file had."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import compress, groupby
+from itertools import compress, groupby, islice
 
 import numpy as np
 
 from . import _core, _parts
 from ._messages import coded
+
+# This is OB_TELLING_CLIPS of csrc/retarget/usual_pose.h.
+TELLING_CLIPS = 24
 
 
 def _longest_run(origins: list[int], own: set[int]) -> list[int]:
@@ -136,3 +140,13 @@ def without_rounding(tracks: list[_parts.Track], before: list[_parts.Track]) -> 
         return old if is_back else track
 
     return list(map(chosen, tracks))
+
+
+def telling(clips: Iterable[list[_parts.Track]], nodes: Mapping[int, int]) -> list[_parts.Clip]:
+    """Returns as little of the clips as tells the core how they usually pose those nodes."""
+
+    def starts(tracks: list[_parts.Track]) -> list[_parts.Track]:
+        turns = (t for t in tracks if t.channel == _parts.Channel.ROTATION and t.target in nodes)
+        return [replace(track, target=nodes[track.target]) for track in turns]
+
+    return [_parts.Clip(name="", seconds=0, tracks=starts(t)) for t in islice(clips, TELLING_CLIPS)]

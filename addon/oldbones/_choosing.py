@@ -55,7 +55,7 @@ def positions(
     return list(dict.fromkeys(chosen))
 
 
-def _spelling(document: Document) -> Callable[[str], str]:
+def spelling(document: Document) -> Callable[[str], str]:
     return partial(_slots.spelt_out, document._contents.handle)
 
 
@@ -68,11 +68,11 @@ def models(document: Document, words: str | None) -> list[int]:
     names, companions = [model.name for model in document.models], _companions(document)
     if not words:
         return [i for i in range(len(names)) if i not in companions]
-    return positions("model", [words], names, companions, _spelling(document))
+    return positions("model", [words], names, companions, spelling(document))
 
 
 def clips_to_save(document: Document, model: Model, lists: Sequence[str]) -> list[int]:
-    return positions("clip", lists, [clip.name for clip in model.clips], (), _spelling(document))
+    return positions("clip", lists, [clip.name for clip in model.clips], (), spelling(document))
 
 
 def clips_to_edit(document: Document, words: str | None, lists: Sequence[str] | None) -> list[Clip]:
@@ -83,5 +83,5 @@ def clips_to_edit(document: Document, words: str | None, lists: Sequence[str] | 
         return [clip for clip in clips if not clip.inherited_from]
     names = [clip.name for clip in clips]
     inherited = {i for i, clip in enumerate(clips) if clip.inherited_from}
-    wanted = {names[i] for i in positions("clip", lists, names, inherited, _spelling(document))}
+    wanted = {names[i] for i in positions("clip", lists, names, inherited, spelling(document))}
     return [clip for clip in clips if clip.name in wanted]

@@ -148,6 +148,12 @@ def _add_writing(command: Command, is_retargeting: bool = False) -> None:
     _gltf_options.add_arguments(command)
 
 
+def _add_remastering(command: Command) -> None:
+    add = command.add_argument_group("remastering a Quake model").add_argument
+    add("--bones", type=int, metavar="N", help="fit a skeleton of at most N bones to its frames")
+    add("--mesh", type=Path, metavar="FILE", help="let this file's mesh take over its motion")
+
+
 def _add_info(commands: Any) -> None:
     examples = [
         ("Count a model's parts, and list its clips", "knight.md2"),
@@ -194,9 +200,7 @@ def _add_convert(commands: Any) -> None:
     ]
     convert = commands.add_parser("convert", help="save files in any format", examples=examples)
     _add_writing(convert)
-    add = convert.add_argument_group("remastering a Quake model").add_argument
-    add("--bones", type=int, metavar="N", help="fit a skeleton of at most N bones to its frames")
-    add("--mesh", type=Path, metavar="FILE", help="let this file's mesh take over its motion")
+    _add_remastering(convert)
     convert.set_defaults(run=_rewrite, command="convert")
 
 
@@ -240,6 +244,7 @@ def _add_retarget(commands: Any) -> None:
     retarget = commands.add_parser("retarget", help=text, examples=examples)
     _add_writing(retarget, is_retargeting=True)
     add_retargeting(retarget)
+    _add_remastering(retarget)
     retarget.set_defaults(run=_rewrite, command="retarget")
 
 
@@ -272,7 +277,9 @@ def _add_mirror(commands: Any) -> None:
         "mirror", help="exchange left and right in clips", examples=examples
     )
     _add_writing(mirror)
+    _add_remastering(mirror)
     mirror.add_argument("--name", help="add the mirror image under this name, and keep the clip")
+    mirror.add_argument("--replace", action="store_true", help="put it into the clip of that name")
     mirror.set_defaults(run=_rewrite, command="mirror")
 
 

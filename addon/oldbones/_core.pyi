@@ -230,7 +230,7 @@ def retarget(
     """Returns a clip named `what` for the target's first model. See csrc/formats/retargeting.h."""
 
 def mirror(document: Handle, model: int, clip: int, /) -> _parts.Clip:
-    """Returns the clip's mirror image."""
+    """Returns the clip's mirror image. The clips before it tell how the model is usually posed."""
 
 def conform_frames(document: Handle, model: int, clip: int, /) -> _Edited:
     """Makes the clip's vertex animation a run of whole frames, as a file holds it."""

@@ -116,8 +116,10 @@ class ModelDraft:
         # A morph target may go over to one that the clip does not name, so all frames are needed.
         self.tidy_frames()
         meshes = [replace(mesh, face_materials=np.empty(0)) for mesh in self.record.meshes]
-        model = replace(self.record, meshes=meshes, materials=[], clips=[clip])
-        image = _core.mirror(self._handle(model), 0, 0)
+        tracks = (self._unmirrored.get(id(each), each.tracks) for each in self.record.clips)
+        others = _base_clips.telling(tracks, {i: i for i in range(len(self.record.nodes))})
+        model = replace(self.record, meshes=meshes, materials=[], clips=[*others, clip])
+        image = _core.mirror(self._handle(model), 0, len(others))
         first = self._unmirrored.setdefault(id(clip), clip.tracks)
         clip.tracks = _base_clips.without_rounding(image.tracks, first)
         clip.events, clip.attributes = image.events, image.attributes

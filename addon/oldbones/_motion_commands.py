@@ -9,6 +9,7 @@ from ._document import Document, load
 from ._errors import ArgumentError, about, printable
 from ._model import Model
 from ._named import listing
+from ._retargeted_clips import add
 from ._retargeting import bones_text, read_bones
 
 _ONLY_BLENDERS = (".bvh", ".fbx", ".blend")
@@ -35,28 +36,41 @@ def _source(path: Path, options: argparse.Namespace) -> tuple[Document, Model]:
         return document, _one_model(document, options.from_model, "--from-model")
 
 
-def _clips_of(path: Path, options: argparse.Namespace) -> list[tuple[Clip, str | None]]:
-    """Returns them with their new names. A download's one clip has a better name in its file's."""
-    document, model = _source(path, options)
-    with about(path):
-        own = [clip for clip in model.clips if not clip.inherited_from]
+def _chosen_clips(options: argparse.Namespace) -> list[tuple[Path, Clip, str | None]]:
+    """Returns each with its file and a name for it. A download's one clip is named like that."""
+    offered = list[tuple[Path, Clip, str | None]]()
+    for path in options.sources:
+        document, model = _source(path, options)
+        is_download = document.format in ("glb", "gltf") and len(model.clips) == 1
+        offered += [(path, clip, path.stem if is_download else None) for clip in model.clips]
+        spelt_out = _choosing.spelling(document)
+    with about(f"from {listing(list(map(str, options.sources)))}"):
         if options.clips:
-            own = [model.clips[i] for i in _choosing.clips_to_save(document, model, options.clips)]
-        if not own:
-            raise ArgumentError("it has no clip of its own; name an inherited one with --clips")
-    is_download = document.format in ("glb", "gltf") and len(model.clips) == 1
-    return [(clip, path.stem if is_download else None) for clip in own]
+            names = [clip.name for _, clip, _ in offered]
+            inherited = {i for i, (_, clip, _) in enumerate(offered) if clip.inherited_from}
+            places = _choosing.positions("clip", options.clips, names, inherited, spelt_out)
+            return [offered[place] for place in places]
+        if own := [each for each in offered if not each[1].inherited_from]:
+            return own
+        raise ArgumentError("there is no clip of its own; name an inherited one with --clips")
+
+
+def _require_free(model: Model, options: argparse.Namespace) -> None:
+    own = (clip.name.lower() for clip in model.clips if not clip.inherited_from)
+    if options.name and not options.replace and options.name.lower() in own:
+        raise ArgumentError(
+            f'there is a clip "{options.name}" already; add --replace to give it the motion'
+        )
 
 
 def retarget(document: Document, options: argparse.Namespace) -> list[Clip]:
-    from ._retargeted_clips import add
-
     model = _one_model(document, options.model, "--model")
     bones = read_bones(options.match) if options.match else None
-    clips = [(path, *each) for path in options.sources for each in _clips_of(path, options)]
+    clips = _chosen_clips(options)
     if options.name and len(clips) > 1:
         names = listing([clip.name for _, clip, _ in clips])
         raise ArgumentError(f"--name is for one clip; choose it with --clips: {names}")
+    _require_free(model, options)
     added = []
     for path, clip, hint in clips:
         with about(f"from {printable(str(path))}"):
@@ -71,11 +85,19 @@ def mirror(document: Document, options: argparse.Namespace) -> list[Clip]:
         raise ArgumentError(f"--name is for one clip, but {len(clips)} are chosen")
     if not clips:
         raise ArgumentError("it has no clip of its own; name an inherited one with --clips")
-    if options.name:
-        clips = [clips[0]._model.retarget(clips[0], options.name)]
-    for clip in clips:
-        clip.mirror()
-    return clips
+    if not options.name:
+        for clip in clips:
+            clip.mirror()
+        return clips
+    model = clips[0]._model
+    _require_free(model, options)
+    image = model.retarget(clips[0], None if options.replace else options.name)
+    image.mirror()
+    if not options.replace:
+        return [image]
+    replaced = model.retarget(image, options.name, replace=True)
+    model.clips.remove(image)
+    return [replaced]
 
 
 def print_match(options: argparse.Namespace) -> int:

@@ -19,10 +19,10 @@ class _HasName(Protocol):
 _Item = TypeVar("_Item", bound=_HasName)
 
 
-def listing(names: Sequence[str]) -> str:
+def listing(names: Sequence[str], most: int = _MOST_LISTED) -> str:
     """Returns the names for a message, or the first of them if they are many."""
-    more = f", and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(map(printable, names[:_MOST_LISTED])) + more or "none"
+    more = f", and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(printable, names[:most])) + more or "none"
 
 
 class Named(Sequence[_Item]):

@@ -33,6 +33,8 @@ def _replace(old: Clip, clip: Clip, match: Match, travel: str) -> Clip:
         old.retime(made.seconds)
         match.target = rig_of(model)
     made, warnings = match.retarget(clip._index, old.name, travel, old._index)
+    if match.is_same and travel == "game" and not made.rate:
+        made.tracks = match.source.clips[clip._index].tracks[:]
     with old._changing():
         record = old._record
         made.tracks += [t for t in record.tracks if t.channel > Channel.SCALE]

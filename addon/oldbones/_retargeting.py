@@ -76,7 +76,7 @@ class Match:
         raise ArgumentError(
             f'"{printable(self.source.name)}" and "{printable(self.target.name)}" are not both '
             f"humanoids, and share too few names, so match their bones yourself; there is no place "
-            f"for {listing(theirs)}, and nothing moves {listing(ours)}"
+            f"for {listing(theirs, 16)}, and nothing moves {listing(ours, 16)}"
         )
 
     def retarget(

@@ -112,6 +112,7 @@ def _prepared(
     elif options.command != "convert":
         from . import _motion_commands
 
+        _remaster(document, options)
         made = getattr(_motion_commands, options.command)(document, options)
         format = _formats.choose(path, document.format, options.format, document._source.path)
         if FORMATS[format].is_only_clip:

@@ -165,6 +165,7 @@ typedef struct {
     bool holds_empties;   /* Nodes that only mark a place are of use to the game. */
     bool holds_maps;      /* Materials have further maps, by OB_ATTR_MAP_OF. */
     bool is_sprites;      /* Its nodes are layers of sprites, and no skeleton. */
+    bool always_faces;    /* A model that it was read from looks along `facing` as it plays. */
     bool moves_only_root; /* Only a node without a parent can have keys for its translation. */
     double key_rate;      /* Clips last whole frames of this rate, unless it is 0. */
     /* It is for modern engines. Its writer takes any number of models as their games have them, and

@@ -4,8 +4,10 @@
 #include "retarget/feet.h"
 #include "retarget/mirror.h"
 #include "retarget/tracks.h"
+#include "retarget/usual_pose.h"
 
-static ObFigure figure_of(ObJob *job, ObGameModel given) {
+/* Mirroring needs only a rest whose two sides are alike, and not a natural one. */
+static ObFigure figure_of(ObJob *job, ObGameModel given, bool is_for_mirror) {
     const ObModel *model = given.model;
     if (ob_get_int(model->attributes, OB_ATTR_NEEDS_RIG, 0)) {
         ob_fail(job, OB_BAD_ARGUMENT,
@@ -16,10 +18,17 @@ static ObFigure figure_of(ObJob *job, ObGameModel given) {
                 model->name);
     }
     if (model->nodes.count == 0) {
-        ob_fail(job, OB_BAD_ARGUMENT, "\"%s\" has no bones; fit a skeleton to it first",
-                model->name);
+        ob_fail(job, OB_BAD_ARGUMENT,
+                "\"%s\" has no bones; fit a skeleton to it first, as with --bones 20", model->name);
     }
-    return ob_figure_of(job, model, given.format ? given.format->facing : OB_FACING_MINUS_Y);
+    const ObFormat *format = given.format;
+    if (format && !format->remasters) {
+        ObModel usual = ob_as_usually_shown(job, model, is_for_mirror || !format->moves_only_root);
+        model = ob_clone(job, &usual, 1, sizeof usual);
+    }
+    bool is_certain = format && format->always_faces && model->origin != OB_NONE;
+    return ob_figure_of(job, model,
+                        (ObFacing){format ? format->facing : OB_FACING_MINUS_Y, is_certain});
 }
 
 static bool are_of_one_game(const ObFormat *a, const ObFormat *b) {
@@ -27,8 +36,8 @@ static bool are_of_one_game(const ObFormat *a, const ObFormat *b) {
 }
 
 ObBoneMatch ob_match_models(ObJob *job, ObGameModel target, ObGameModel source) {
-    ObFigure ours = figure_of(job, target);
-    ObFigure theirs = figure_of(job, source);
+    ObFigure ours = figure_of(job, target, false);
+    ObFigure theirs = figure_of(job, source, false);
     ObBoneMatch match = ob_match_bones(job, &ours, &theirs);
     match.is_same &= are_of_one_game(target.format, source.format);
     return match;
@@ -44,7 +53,16 @@ static ObSourceClip source_clip(const ObRetargeting *request) {
     return source;
 }
 
-/* An event with attributes is a command of the source's game. */
+static bool has_plain_events(const ObClip *clip) {
+    bool found = false;
+    for (size_t i = 0; i < clip->events.count; i++) {
+        found |= clip->events.at[i].attributes.count == 0;
+    }
+    return found;
+}
+
+/* An event with attributes is a command or a link of its game. A clip that is replaced keeps those,
+ * and its plain events too unless the new motion brings its own. */
 static ObClip clip_without_keys(ObJob *job, const ObRetargeting *request, double seconds) {
     const ObClip *given = request->clip;
     const ObFormat *format = request->target.format;
@@ -52,8 +70,15 @@ static ObClip clip_without_keys(ObJob *job, const ObRetargeting *request, double
     clip.seconds = seconds;
     clip.rate = format ? format->key_rate : 0;
     clip.inherited = "";
-    bool takes_commands = are_of_one_game(format, request->source.format);
-    for (size_t i = 0; !request->replaced && i < given->events.count; i++) {
+    clip.events = (ObEvents){0};
+    for (size_t i = 0; request->replaced && i < request->replaced->events.count; i++) {
+        ObEvent event = request->replaced->events.at[i];
+        if (event.attributes.count > 0 || !has_plain_events(given)) {
+            OB_PUSH(job, clip.events, event);
+        }
+    }
+    bool takes_commands = !request->replaced && are_of_one_game(format, request->source.format);
+    for (size_t i = 0; i < given->events.count; i++) {
         ObEvent event = given->events.at[i];
         if (event.attributes.count == 0 || takes_commands) {
             event.time *= given->seconds > 0 ? seconds / given->seconds : 1;
@@ -95,11 +120,11 @@ static Travel hand_over_travel(ObJob *job, const ObRetargeting *request, const O
         travel =
             as_speed(job, request->target, transfer->target, travel.taken, motion->loops, clip);
     } else if (is_for_game && format && glms_vec3_norm(way) > 0) {
-        double metres = glms_vec3_norm(way) * format->metres_per_unit;
+        double length = glms_vec3_norm(way);
         ob_note(job, "walks-in-place", OB_CULPRIT(CLIP, clip->name),
-                "\"%s\" stays in place; its feet hold if the game moves it %.2f m in the clip's "
-                "length, which is %.2f m a second",
-                clip->name, metres, metres / clip->seconds);
+                "\"%s\" stays in place; its feet hold if the game moves it by %.2f of its units in "
+                "the clip's length, which is %.2f a second",
+                clip->name, length, length / clip->seconds);
     }
     return request->travel == OB_TRAVEL_NONE ? (Travel){.taken = way} : travel;
 }
@@ -118,8 +143,8 @@ static void validate_request(ObJob *job, const ObRetargeting *request) {
 
 ObClip ob_retarget(ObJob *job, const ObRetargeting *request) {
     const ObFormat *format = request->target.format;
-    ObFigure ours = figure_of(job, request->target);
-    ObFigure theirs = figure_of(job, request->source);
+    ObFigure ours = figure_of(job, request->target, false);
+    ObFigure theirs = figure_of(job, request->source, false);
     validate_request(job, request);
     ObBody target;
     ObBody source;
@@ -149,6 +174,7 @@ ObClip ob_retarget(ObJob *job, const ObRetargeting *request) {
         ob_plant_feet(job, &transfer, &motion, seconds, travel.slip, stances);
     }
     clip.tracks = ob_tracks_of_stances(job, &transfer, stances, times, travel.taken);
+    ob_hold_usual_pose(job, ours.skeleton.model, &clip);
     for (size_t i = 0; i < clip.tracks.count; i++) {
         ob_validate_track(job, &clip.tracks.at[i], clip.name);
     }
@@ -156,7 +182,7 @@ ObClip ob_retarget(ObJob *job, const ObRetargeting *request) {
 }
 
 ObClip ob_mirror(ObJob *job, ObGameModel model, const ObClip *clip) {
-    ObFigure figure = figure_of(job, model);
+    ObFigure figure = figure_of(job, model, true);
     for (size_t i = 0; i < clip->tracks.count; i++) {
         if (clip->tracks.at[i].channel == OB_FRAME) {
             ob_fail(job, OB_BAD_ARGUMENT,

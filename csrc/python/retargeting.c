@@ -31,8 +31,10 @@ static void do_retarget(ObJob *job, Data *data) {
 
 static void do_mirror(ObJob *job, Data *data) {
     ob_work_on(job, OB_CULPRIT(CLIP, clip_of(job, data)->name));
-    data->new_clip =
-        ob_mirror(job, game_model(job, data->document, data->model), clip_of(job, data));
+    ObGameModel given = game_model(job, data->document, data->model);
+    ObModel before = *given.model;
+    before.clips.count = (size_t)data->clip;
+    data->new_clip = ob_mirror(job, (ObGameModel){&before, given.format}, clip_of(job, data));
 }
 
 FUNCTION(match_bones, false, RECORD(match, bone_match), HANDLE(target), HANDLE(document))

@@ -1,5 +1,7 @@
 #include "retarget/humanoid.h"
 
+#include "retarget/symmetry.h"
+
 vec3s ob_limb_tip(const vec3s *places, ObLimb limb) {
     vec3s upper = glms_vec3_sub(places[limb.lower], places[limb.upper]);
     return limb.end != OB_NONE ? places[limb.end] : glms_vec3_add(places[limb.lower], upper);
@@ -70,6 +72,8 @@ static ObLimb limb_by_names(const ObSkeleton *skeleton, ObSide side, bool is_leg
 /* Returns the length of a limb's shorter part. A limb's two parts are its longest bones. */
 static float shorter_part(const ObSkeleton *skeleton, ObLimb limb) {
     float upper = ob_distance_of(skeleton, limb.upper, limb.lower);
+    /* A bone that starts in the middle of the body is rather a collarbone or a hip. */
+    upper /= ob_distance_of(skeleton, limb.upper, skeleton->twins[limb.upper]) < upper / 10 ? 2 : 1;
     /* Where a limb has an end, it is likelier than the same bones one joint further down. */
     return limb.end == OB_NONE ? upper / 3
                                : fminf(upper, ob_distance_of(skeleton, limb.lower, limb.end));
@@ -119,14 +123,21 @@ static ObLimb twin_of(const ObSkeleton *skeleton, ObLimb limb) {
                                             limb.end == OB_NONE ? OB_NONE : twins[limb.end]};
 }
 
-/* Returns whether the toes point backwards, which means that left and right were guessed wrong. */
+/* Returns whether the toes point backwards, or without any the knee does. Then left and right were
+ * guessed or named wrongly. */
 static bool stands_backwards(const ObSkeleton *skeleton, ObLimb leg) {
-    int32_t toe = leg.end == OB_NONE ? OB_NONE : furthest_child(skeleton, leg.end, true);
-    if (toe == OB_NONE || skeleton->names[leg.upper].side != OB_NO_SIDE) {
+    if (leg.end == OB_NONE || skeleton->facing.is_certain) {
         return false;
     }
-    vec3s foot = glms_vec3_sub(skeleton->places[toe], skeleton->places[leg.end]);
-    return ob_within_degrees(foot, glms_vec3_cross(GLMS_ZUP, skeleton->left), 60);
+    const vec3s *places = skeleton->places;
+    vec3s back = glms_vec3_cross(GLMS_ZUP, skeleton->left);
+    vec3s whole = glms_vec3_sub(places[leg.end], places[leg.upper]);
+    int32_t toe = ob_part_below(skeleton, leg.end, OB_TOE);
+    toe = toe == OB_NONE ? furthest_child(skeleton, leg.end, true) : toe;
+    vec3s way = toe != OB_NONE ? glms_vec3_sub(places[toe], places[leg.end])
+                               : glms_vec3_sub(places[leg.lower], places[leg.upper]);
+    way = ob_along(way, whole, -glms_vec3_dot(way, whole) / glms_vec3_norm2(whole));
+    return glms_vec3_norm(way) > 0.03F * glms_vec3_norm(whole) && ob_within_degrees(way, back, 45);
 }
 
 /* Finds the pair of limbs whose left one has that number, and returns whether there is one. */
@@ -136,11 +147,14 @@ static bool find_pair(ObSkeleton *skeleton, ObLimb *limbs, size_t left) {
     limbs[left + 1] = limb_by_names(skeleton, OB_RIGHT, is_leg);
     if (limbs[left].upper == OB_NONE || limbs[left + 1].upper == OB_NONE) {
         limbs[left] = limb_by_shape(skeleton, is_leg ? NULL : &limbs[OB_LEFT_LEG]);
-        if (is_leg && stands_backwards(skeleton, limbs[left])) {
-            skeleton->left = glms_vec3_negate(skeleton->left);
-            limbs[left] = twin_of(skeleton, limbs[left]);
-        }
         limbs[left + 1] = twin_of(skeleton, limbs[left]);
+    }
+    if (is_leg && stands_backwards(skeleton, limbs[left]) &&
+        stands_backwards(skeleton, limbs[left + 1])) {
+        ObLimb right = limbs[left];
+        limbs[left] = limbs[left + 1];
+        limbs[left + 1] = right;
+        ob_exchange_sides(skeleton);
     }
     return limbs[left].upper != OB_NONE;
 }
@@ -176,7 +190,9 @@ static int32_t carrier_of(const ObSkeleton *skeleton, const ObLimb *limbs, size_
 static int32_t head_above(const ObSkeleton *skeleton, int32_t chest, vec3s up) {
     int32_t head = ob_part_below(skeleton, chest, OB_HEAD);
     if (head != OB_NONE) {
-        return head;
+        /* A node that is called just "head" may only be a hook on the real one. */
+        int32_t above = ob_parent_of(skeleton, head);
+        return above != chest && strstr(skeleton->names[above].sideless, "head") ? above : head;
     }
     int32_t last = chest;
     int32_t steps = 0;

@@ -7,7 +7,7 @@ typedef struct {
     bool *is_taken; /* Each of the source's nodes has whether one follows it already. */
 } Matcher;
 
-ObFigure ob_figure_of(ObJob *job, const ObModel *model, int32_t facing) {
+ObFigure ob_figure_of(ObJob *job, const ObModel *model, ObFacing facing) {
     ObFigure figure = {.skeleton = ob_skeleton_of(job, model, facing)};
     figure.humanoid = ob_find_humanoid(&figure.skeleton);
     return figure;

@@ -10,6 +10,6 @@ typedef struct {
     ObHumanoid humanoid;
 } ObFigure;
 
-ObFigure ob_figure_of(ObJob *job, const ObModel *model, int32_t facing);
+ObFigure ob_figure_of(ObJob *job, const ObModel *model, ObFacing facing);
 
 ObBoneMatch ob_match_bones(ObJob *job, const ObFigure *target, const ObFigure *source);

@@ -27,14 +27,17 @@ static vec3s bone_of(const ObSkeleton *skeleton, int32_t node) {
     return count == 1 ? way : GLMS_VEC3_ZERO;
 }
 
-/* Where the two sides rest in different poses, a bone is first swung to its twin's. */
-static versors offset_of(const ObSkeleton *skeleton, int32_t node) {
+/* Where the two sides rest in different poses, a bone is first swung to its twin's, and takes along
+ * those below it. `swings` has that of each node so far. */
+static versors offset_of(const ObSkeleton *skeleton, versors *swings, int32_t node) {
     int32_t twin = skeleton->twins[node];
-    vec3s own = bone_of(skeleton, node);
+    int32_t parent = ob_parent_of(skeleton, node);
+    versors swing = parent == OB_NONE ? ob_unrotated : swings[parent];
+    vec3s own = glms_quat_rotatev(swing, bone_of(skeleton, node));
     vec3s other = ob_mirrored(bone_of(skeleton, twin), skeleton->left);
     bool is_posed = twin != node && !ob_within_degrees(own, other, 10);
-    versors rest =
-        glms_quat_mul(is_posed ? ob_swing(own, other) : ob_unrotated, skeleton->rotations[node]);
+    swings[node] = is_posed ? glms_quat_mul(ob_swing(own, other), swing) : swing;
+    versors rest = glms_quat_mul(swings[node], skeleton->rotations[node]);
     versors image = mirrored_rotation(skeleton->rotations[twin], skeleton->left);
     versors offset = glms_quat_mul(glms_quat_conjugate(image), rest);
     return ob_angle_between(offset.raw, ob_unrotated.raw) < 1e-5 ? ob_unrotated : offset;
@@ -104,8 +107,10 @@ static int32_t other_frame(ObJob *job, const ObModel *model, const ObTrack *trac
 
 ObClip ob_mirrored_clip(ObJob *job, const ObSkeleton *skeleton, const ObClip *clip) {
     Mirror mirror = {skeleton, ob_scratch(job, (size_t)skeleton->count, sizeof(versors))};
+    versors *swings = ob_scratch(job, (size_t)skeleton->count, sizeof(versors));
     for (int32_t i = 0; i < skeleton->count; i++) {
-        mirror.offsets[i] = skeleton->twins[i] == OB_NONE ? ob_unrotated : offset_of(skeleton, i);
+        mirror.offsets[i] =
+            skeleton->twins[i] == OB_NONE ? ob_unrotated : offset_of(skeleton, swings, i);
     }
     ObClip image = *clip;
     image.inherited = "";

@@ -157,23 +157,53 @@ static float median_of(ObDoubles numbers) {
     return numbers.count > 0 ? (float)numbers.at[numbers.count / 2] : 0;
 }
 
-/* Returns the usual way that a foot goes in a step while it is down. */
-static vec3s way_of_planted_foot(const Study *study, size_t leg) {
+/* An animal stands on those of its limbs' last nodes that rest about lowest. */
+static ObInts feet_of(const Study *study) {
     const ObBody *body = study->body;
-    const ObMotion *motion = &study->motion;
+    const ObSkeleton *skeleton = body->skeleton;
+    ObInts feet = {0};
+    if (body->has_legs) {
+        OB_PUSH(study->job, feet, OB_LEFT_LEG);
+        OB_PUSH(study->job, feet, OB_RIGHT_LEG);
+        return feet;
+    }
+    bool *has_child = ob_scratch(study->job, (size_t)skeleton->count + 1, 1);
+    float low = ob_lowest_at_rest(body) + 0.2F * body->size;
+    for (int32_t i = skeleton->count; i-- > 0;) {
+        has_child[ob_parent_of(skeleton, i) + 1] = true;
+        bool has_side = skeleton->twins[i] != OB_NONE && skeleton->twins[i] != i;
+        if (!has_child[i + 1] && has_side && !skeleton->names[i].is_helper &&
+            body->places[i].z < low) {
+            OB_PUSH(study->job, feet, i);
+        }
+    }
+    return feet;
+}
+
+/* A foot is a humanoid's limb, or an animal's node. */
+static vec3s foot_at(const Study *study, int32_t foot, size_t step) {
+    ObStance stance = study->motion.stances[step];
+    return study->body->has_legs ? ob_tip_in(study->body, stance, (size_t)foot)
+                                 : stance.places[foot];
+}
+
+/* Returns the usual way that a foot goes in a step while it is down. */
+static vec3s way_of_planted_foot(const Study *study, int32_t foot) {
+    const ObBody *body = study->body;
+    size_t steps = study->motion.steps;
     float low = INFINITY;
     float high = -INFINITY;
-    for (size_t step = 0; step < motion->steps; step++) {
-        low = fminf(low, ob_tip_in(body, motion->stances[step], leg).z);
-        high = fmaxf(high, ob_tip_in(body, motion->stances[step], leg).z);
+    for (size_t step = 0; step < steps; step++) {
+        low = fminf(low, foot_at(study, foot, step).z);
+        high = fmaxf(high, foot_at(study, foot, step).z);
     }
     bool steps_on_floor =
         low < body->standing + 0.15F * body->size && high - low > 0.03F * body->size;
-    ObDoubles xs = {ob_scratch(study->job, motion->steps, sizeof(double)), 0};
-    ObDoubles ys = {ob_scratch(study->job, motion->steps, sizeof(double)), 0};
-    for (size_t step = 0; steps_on_floor && step < motion->steps; step++) {
-        vec3s from = ob_tip_in(body, motion->stances[step], leg);
-        vec3s to = ob_tip_in(body, motion->stances[step + 1], leg);
+    ObDoubles xs = {ob_scratch(study->job, steps, sizeof(double)), 0};
+    ObDoubles ys = {ob_scratch(study->job, steps, sizeof(double)), 0};
+    for (size_t step = 0; steps_on_floor && step < steps; step++) {
+        vec3s from = foot_at(study, foot, step);
+        vec3s to = foot_at(study, foot, step + 1);
         if ((from.z + to.z) / 2 < low + 0.15F * (high - low)) {
             xs.at[xs.count++] = to.x - from.x;
             ys.at[ys.count++] = to.y - from.y;
@@ -183,29 +213,38 @@ static vec3s way_of_planted_foot(const Study *study, size_t leg) {
 }
 
 /* One who lunges and comes back has a foot that hardly moves for much of the time. */
-static bool keeps_a_foot_still(const Study *study) {
-    const ObMotion *motion = &study->motion;
-    float slow = 0.1F * study->body->size * study->seconds / (float)motion->steps;
+static bool keeps_a_foot_still(const Study *study, ObInts feet) {
+    size_t steps = study->motion.steps;
+    float slow = 0.1F * study->body->size * study->seconds / (float)steps;
     size_t still = 0;
-    for (size_t step = 0; step < motion->steps; step++) {
-        float least = INFINITY;
-        for (size_t leg = OB_LEFT_LEG; leg <= OB_RIGHT_LEG; leg++) {
-            least = fminf(
-                least, glms_vec3_distance(ob_tip_in(study->body, motion->stances[step], leg),
-                                          ob_tip_in(study->body, motion->stances[step + 1], leg)));
+    for (size_t step = 0; step < steps; step++) {
+        bool is_still = false;
+        for (size_t i = 0; i < feet.count; i++) {
+            is_still |= glms_vec3_distance(foot_at(study, feet.at[i], step),
+                                           foot_at(study, feet.at[i], step + 1)) < slow;
         }
-        still += least < slow;
+        still += is_still;
     }
-    return 4 * still > motion->steps;
+    return 4 * still > steps;
 }
 
 /* Returns the speed at which the floor slides under a walk that stays in place, or zero. */
 static vec3s speed_by_feet(const Study *study) {
-    vec3s left = way_of_planted_foot(study, OB_LEFT_LEG);
-    vec3s right = way_of_planted_foot(study, OB_RIGHT_LEG);
-    vec3s speed = glms_vec3_scale(glms_vec3_center(left, right),
-                                  -(float)study->motion.steps / study->seconds);
-    if (!ob_within_degrees(left, right, 45) || keeps_a_foot_still(study) ||
+    ObInts feet = feet_of(study);
+    vec3s sum = {0};
+    float lengths = 0;
+    float count = 0;
+    for (size_t i = 0; i < feet.count; i++) {
+        vec3s way = way_of_planted_foot(study, feet.at[i]);
+        sum = glms_vec3_add(sum, way);
+        lengths += glms_vec3_norm(way);
+        count += glms_vec3_norm(way) > 0;
+    }
+    vec3s speed =
+        glms_vec3_scale(sum, -(float)study->motion.steps / study->seconds / fmaxf(count, 1));
+    bool feet_agree =
+        count >= 2 && count == (float)feet.count && glms_vec3_norm(sum) > 0.92F * lengths;
+    if (!feet_agree || keeps_a_foot_still(study, feet) ||
         glms_vec3_norm(speed) < 0.25F * study->body->size) {
         return GLMS_VEC3_ZERO;
     }
@@ -290,13 +329,14 @@ ObMotion ob_motion_of(ObJob *job, ObBody *body, const ObSourceClip *source, size
     vec3s speed = in_shared_space(body, source->speed);
     vec3s gain = in_shared_space(body, source->gain);
     bool stays = glms_vec3_norm(way_between(&study, 0, steps)) < 0.25F * body->size;
-    if (!source->tells_loops && motion->loops && stays && body->has_legs) {
+    if (!source->tells_loops && motion->loops && stays) {
         speed = speed_by_feet(&study);
     }
     motion->is_in_place = glms_vec3_norm(speed) > 0 || glms_vec3_norm(gain) > 0;
     add_travel(&study, speed, gain);
     tell_travel(&study);
-    bool rests_on_floor = fabsf(ob_lowest_at_rest(body) - body->standing) < 0.1F * body->size;
+    bool rests_on_floor = fabsf(ob_lowest_at_rest(body) - body->standing) < 0.1F * body->size &&
+                          !body->skeleton->is_posed;
     for (size_t side = 0; body->has_legs && !source->is_of_game && !rests_on_floor && side < 2;
          side++) {
         level_sole(&study, side);

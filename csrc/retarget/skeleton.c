@@ -32,13 +32,14 @@ static void read_names(ObJob *job, ObSkeleton *skeleton) {
     }
 }
 
-ObSkeleton ob_skeleton_of(ObJob *job, const ObModel *model, int32_t facing) {
+ObSkeleton ob_skeleton_of(ObJob *job, const ObModel *model, ObFacing facing) {
     size_t count = model->nodes.count;
     if (count > OB_MOST_RETARGETED_NODES) {
         ob_fail(job, OB_OVER_LIMIT, "\"%s\" has %zu nodes, but at most %d can be paired",
                 model->name, count, OB_MOST_RETARGETED_NODES);
     }
     ObSkeleton skeleton = {model,
+                           facing,
                            (int32_t)count,
                            ob_scratch(job, count, sizeof(ObBoneName)),
                            (mat4 *)ob_rest_matrices(job, model).at,
@@ -58,7 +59,7 @@ ObSkeleton ob_skeleton_of(ObJob *job, const ObModel *model, int32_t facing) {
     }
     skeleton.size = glms_vec3_distance(low, high);
     read_names(job, &skeleton);
-    ob_find_symmetry(job, &skeleton, facing);
+    ob_find_symmetry(job, &skeleton);
     return skeleton;
 }
 

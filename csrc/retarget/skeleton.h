@@ -8,8 +8,15 @@
 /* Pairing bones compares each with all others, so a skeleton has at most this many. */
 enum { OB_MOST_RETARGETED_NODES = 2048 };
 
+/* This is where a model's game has it look. */
+typedef struct {
+    int32_t quarters; /* These are quarter turns from X. */
+    bool is_certain;  /* Otherwise its bones may say that it looks elsewhere. */
+} ObFacing;
+
 typedef struct {
     const ObModel *model;
+    ObFacing facing;
     int32_t count;
     ObBoneName *names;
     /* These three are in the model's space. */
@@ -19,13 +26,13 @@ typedef struct {
     float size; /* This is the diagonal of the box around the nodes. */
     /* This points to its left: by the names of its bones, or else by its shape and its game. */
     vec3s left;
+    bool is_posed; /* Its two sides rest differently, as in a frame of a walk. */
     /* Each node has its counterpart on the other side. One in the middle has itself, and one that
      * hangs on a limb of one side only has OB_NONE. */
     int32_t *twins;
 } ObSkeleton;
 
-/* `facing` is in quarter turns from X, as a format has it. */
-ObSkeleton ob_skeleton_of(ObJob *job, const ObModel *model, int32_t facing);
+ObSkeleton ob_skeleton_of(ObJob *job, const ObModel *model, ObFacing facing);
 
 static inline int32_t ob_parent_of(const ObSkeleton *skeleton, int32_t node) {
     return skeleton->model->nodes.at[node].parent;

@@ -111,11 +111,19 @@ static int32_t pair_all(ObJob *job, Pairing *pairing, vec3s left) {
     return paired;
 }
 
-/* Returns the level way from the bones that are named right to their left twins, if any. */
-static vec3s named_left(const ObSkeleton *skeleton) {
+/* Returns the level way from the bones that are named right to their left twins, if any. It takes
+ * either those where the limbs begin, or all others. */
+static vec3s named_left(const ObSkeleton *skeleton, bool at_trunk) {
     vec3s sum = {0};
     for (int32_t a = 0; a < skeleton->count; a++) {
-        for (int32_t b = 0; skeleton->names[a].side == OB_LEFT && b < skeleton->count; b++) {
+        int32_t parent = ob_parent_of(skeleton, a);
+        int32_t above = parent == OB_NONE ? OB_NONE : ob_parent_of(skeleton, parent);
+        bool is_near = above == OB_NONE || skeleton->names[above].side == OB_NO_SIDE;
+        bool is_thigh = skeleton->names[a].part == OB_THIGH;
+        bool counts =
+            skeleton->names[a].side == OB_LEFT && !skeleton->names[a].is_helper &&
+            (is_thigh || (is_near && skeleton->names[a].part <= OB_UPPER_ARM)) == at_trunk;
+        for (int32_t b = 0; counts && b < skeleton->count; b++) {
             if (are_named_as_twins(skeleton, a, b)) {
                 sum = glms_vec3_add(sum, glms_vec3_sub(skeleton->places[a], skeleton->places[b]));
                 break;
@@ -125,21 +133,54 @@ static vec3s named_left(const ObSkeleton *skeleton) {
     return ob_level(sum);
 }
 
-void ob_find_symmetry(ObJob *job, ObSkeleton *skeleton, int32_t facing) {
+void ob_exchange_sides(ObSkeleton *skeleton) {
+    skeleton->left = glms_vec3_negate(skeleton->left);
+    for (ObBoneName *name = skeleton->names; name < skeleton->names + skeleton->count; name++) {
+        name->side = name->side == OB_LEFT    ? OB_RIGHT
+                     : name->side == OB_RIGHT ? OB_LEFT
+                                              : OB_NO_SIDE;
+    }
+}
+
+static bool rests_unevenly(const ObSkeleton *skeleton) {
+    float most = 0;
+    for (int32_t i = 0; i < skeleton->count; i++) {
+        if (skeleton->twins[i] != OB_NONE && !skeleton->names[i].is_helper) {
+            vec3s across = glms_vec3_sub(skeleton->places[i], skeleton->places[skeleton->twins[i]]);
+            most = fmaxf(most, glms_vec3_norm(glms_vec3_cross(across, skeleton->left)));
+        }
+    }
+    return most > 0.05F * skeleton->size;
+}
+
+static void pair_across(ObJob *job, ObSkeleton *skeleton, Pairing *pairing, vec3s left) {
+    pair_all(job, pairing, left);
+    skeleton->left = left;
+    skeleton->twins = pairing->twins;
+    skeleton->is_posed = rests_unevenly(skeleton);
+}
+
+void ob_find_symmetry(ObJob *job, ObSkeleton *skeleton) {
     const vec3s lefts[] = {GLMS_YUP, ob_vector(-1, 0, 0), ob_vector(0, -1, 0), GLMS_XUP};
     Pairing pairing = {.skeleton = skeleton};
     measure(job, &pairing);
-    vec3s named = named_left(skeleton);
-    vec3s left = lefts[(uint32_t)facing % 4];
-    if (glms_vec3_norm(named) > 0.05F * skeleton->size) {
-        /* A rig that was turned on purpose is further off an axis than an uneven one. */
-        left = ob_nearest_axis(named);
-        left = ob_within_degrees(left, named, 4) ? left : glms_vec3_normalize(named);
-    } else {
-        vec3s across = glms_vec3_cross(GLMS_ZUP, left);
-        left = pair_all(job, &pairing, across) > pair_all(job, &pairing, left) ? across : left;
+    vec3s left = lefts[(uint32_t)skeleton->facing.quarters % 4];
+    vec3s named = named_left(skeleton, true);
+    named = glms_vec3_norm(named) > 0.02F * skeleton->size ? named : named_left(skeleton, false);
+    if (glms_vec3_norm(named) > 0.02F * skeleton->size) {
+        /* A rig that was turned on purpose is further off an axis than one that is only uneven. */
+        pair_across(job, skeleton, &pairing, glms_vec3_normalize(named));
+        if (ob_within_degrees(ob_nearest_axis(named), named, skeleton->is_posed ? 30 : 4)) {
+            pair_across(job, skeleton, &pairing, ob_nearest_axis(named));
+        }
+        if (skeleton->facing.is_certain && glms_vec3_dot(skeleton->left, left) < -0.5F) {
+            ob_exchange_sides(skeleton);
+        }
+        return;
     }
-    pair_all(job, &pairing, left);
-    skeleton->left = left;
-    skeleton->twins = pairing.twins;
+    vec3s across = glms_vec3_cross(GLMS_ZUP, left);
+    /* Even where the game is certain, a model with too few clips may rest sideways. */
+    int32_t odds = skeleton->facing.is_certain ? 2 : 1;
+    bool is_across = pair_all(job, &pairing, across) > odds * pair_all(job, &pairing, left);
+    pair_across(job, skeleton, &pairing, is_across ? across : left);
 }

@@ -4,7 +4,11 @@
 #include "retarget/skeleton.h"
 
 /* Fills in the skeleton's `left` and `twins`. The twins of children hang on twins. */
-void ob_find_symmetry(ObJob *job, ObSkeleton *skeleton, int32_t facing);
+void ob_find_symmetry(ObJob *job, ObSkeleton *skeleton);
+
+/* Makes its left its right, in `left` and in what the names say. Some rigs name the sides as they
+ * are seen from the front. */
+void ob_exchange_sides(ObSkeleton *skeleton);
 
 /* Returns a vector as a mirror shows it that stands across `left`. */
 static inline vec3s ob_mirrored(vec3s vector, vec3s left) {

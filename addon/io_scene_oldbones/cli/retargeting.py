@@ -2,7 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import bpy
@@ -56,13 +56,16 @@ def _source(path: Path, options: argparse.Namespace) -> Iterator[tuple[Object, l
     bpy.data.batch_remove(new)
 
 
-def _chosen(offered: list[Action], words: str) -> list[Action]:
-    if words:
-        names = list(map(actions.clip_name, offered))
-        return [offered[place] for place in _choosing.positions("clip", [words], names)]
-    if own := [action for action in offered if not action.oldbones.inherited]:
-        return own
-    raise Error("it has no clip of its own")
+def _chosen(offered: list[Action], words: str, unused: set[str]) -> list[Action]:
+    """Takes the words that fit any of this file's clips out of `unused`."""
+    if not words:
+        return [action for action in offered if not action.oldbones.inherited]
+    names, places = list(map(actions.clip_name, offered)), list[int]()
+    for word in models.names_in(words):
+        with suppress(Error):
+            places += _choosing.positions("clip", [word], names)
+            unused.discard(word)
+    return [offered[place] for place in dict.fromkeys(places)]
 
 
 def _name(model: SceneModel, wanted: str, options: argparse.Namespace) -> str:
@@ -82,10 +85,12 @@ def _name(model: SceneModel, wanted: str, options: argparse.Namespace) -> str:
 def retarget(model: SceneModel, options: argparse.Namespace) -> list[str]:
     """Returns the warnings."""
     bones, warnings = read_bones(options.match) if options.match else {}, list[str]()
+    unused, known, count = set(models.names_in(options.clips)), list[str](), 0
     for path in options.sources:
         with about(f"from {path}"), _source(path, options) as (rig, offered):
-            chosen = _chosen(offered, options.clips)
-            if options.name and len(chosen) * len(options.sources) > 1:
+            chosen = _chosen(offered, options.clips, unused)
+            known, count = [*known, *map(actions.clip_name, offered)], count + len(chosen)
+            if options.name and count > 1:
                 raise Error("--name is for one clip; choose it with --clips")
             is_download = len(offered) == 1 and not models.around(rig).is_imported
             models.make_active(bpy.context, model)
@@ -96,4 +101,7 @@ def retarget(model: SceneModel, options: argparse.Namespace) -> list[str]:
                 )
                 retargeter.run(rig, [action], name, bones)
             warnings += retargeter.warnings
+    if unused or not count:
+        wanted = listing(sorted(unused)) if unused else "of its own"
+        raise Error(f"the source has no clip {wanted}; there are: {listing(known)}")
     return warnings

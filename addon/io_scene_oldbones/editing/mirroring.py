@@ -46,12 +46,16 @@ class Mirror:
         bare = _parts.Model(
             name=model.name, nodes=self.bones.nodes, meshes=editable.meshes_in_place()
         )
-        part = replace(bare, clips=[self.clip], attributes=editable.exporting.base_model.attributes)
-        self.image = _core.mirror(
-            _core.to_handle(_parts.Document(format=model.format, models=[part])), 0, 0
+        base = editable.exporting.base_model
+        places = {node.origin: index for index, node in enumerate(bare.nodes)}
+        usual = _base_clips.telling((each.tracks for each in base.clips), places)
+        part = replace(
+            bare, origin=base.origin, clips=[*usual, self.clip], attributes=base.attributes
         )
-        if base := editable.reader.base_of(editable.span_of(action)):
-            self.image.tracks = _base_clips.without_rounding(self.image.tracks, base.tracks)
+        handle = _core.to_handle(_parts.Document(format=model.format, models=[part]))
+        self.image = _core.mirror(handle, 0, len(usual))
+        if before := editable.reader.base_of(editable.span_of(action)):
+            self.image.tracks = _base_clips.without_rounding(self.image.tracks, before.tracks)
         spaces = self.bones.bone_spaces(clip_fps(action, context.scene))
         self.batch = clip_keys.curves_of(bare, self.image, spaces, clip_range(action)[0])
 

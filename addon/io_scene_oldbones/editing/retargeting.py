@@ -4,22 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import pi
 
+import bpy
+import numpy as np
 from bpy.types import Action, Context, Object
 from mathutils import Matrix, Quaternion
 
 from oldbones import _clip_copies, _holding, _parts
+from oldbones._base_clips import TELLING_CLIPS
 from oldbones._errors import about
 from oldbones._formats import FORMATS
 from oldbones._named import listing
 from oldbones._parts import NONE, Channel
 from oldbones._retargeting import Bones, Match, Rig, free_name
 
-from ..blender import compat
+from ..blender import compat, data_paths
 from ..exporter.context import ExportContext, Options
 from ..exporter.rig_clips import RigReader
 from ..importer.clips import write_timing
-from ..scene import clip_links, models, playback, settings, skeleton, stored
-from ..scene.actions import clip_name
+from ..scene import clip_links, models, playback, poses, settings, skeleton, stored
+from ..scene.actions import assigned, clip_name
 from ..scene.clips import scene_fps
 from ..scene.models import SceneModel
 from ..scene.names import displayable
@@ -50,6 +53,26 @@ def _with_files_clips(bones: skeleton.Skeleton, base: _parts.Model, name: str) -
     return replace(base, name=name, nodes=nodes, clips=clips)
 
 
+def _scales(bones: skeleton.Skeleton, rig: Object, action: Action) -> _parts.Clip:
+    """Returns the scales that an Action starts with, which tell the parts that it hides."""
+    pose, clip = poses.keyed(rig, action, action.frame_range[0]), _parts.Clip(name="", seconds=0)
+    for index, bone in enumerate(bones.bones):
+        keys = [(f"{data_paths.bone_path(bone.name)}.scale", axis) for axis in range(3)]
+        if all(key in pose for key in keys):
+            values = np.array([pose[key] for key in keys], np.float32) * bone.oldbones.built_scale
+            clip.tracks.append(
+                _parts.Track(
+                    channel=Channel.SCALE,
+                    target=index,
+                    interpolation=_parts.Interpolation.LINEAR,
+                    width=3,
+                    times=np.zeros(1),
+                    values=values,
+                )
+            )
+    return clip
+
+
 class Target:
     """Is a model's armature in its game's axes and units."""
 
@@ -69,6 +92,10 @@ class Target:
         self.part.attributes = (
             settings.read(model.collection, base.attributes) if model.collection else {}
         )
+        if not any(clip.tracks for clip in self.part.clips):
+            self.part.clips = [
+                _scales(self.bones, self.armature, each) for each in model.actions[:TELLING_CLIPS]
+            ]
         self.rig = Rig(self.part, model.format)
 
     def spaces(self, fps: float) -> _parts.BoneSpaces:
@@ -109,6 +136,33 @@ def read_source(context: Context, rig: Object, actions: Sequence[Action], fps: f
 
 def match(context: Context, model: SceneModel, source: Object, bones: Bones | None) -> Match:
     return Match(Target(context, model).rig, read_source(context, source, [], 0), bones)
+
+
+def _players(source: Object, actions: Sequence[Action]) -> dict[Object, list[Action]]:
+    """Returns the Actions by the armatures that have them, since each may rest in another pose."""
+    others = (o for o in bpy.context.scene.objects if o.type == "ARMATURE" and o != source)
+    alike = [rig for rig in others if set(rig.data.bones.keys()) == set(source.data.bones.keys())]
+    owners = {action: rig for rig in (*alike, source) for action in assigned(rig)}
+    found: dict[Object, list[Action]] = {}
+    for action in actions:
+        found.setdefault(owners.get(action, source), []).append(action)
+    return found
+
+
+def _take_out(context: Context, model: SceneModel, rig: Object) -> list[str]:
+    """Moves a download out of the model, where Blender puts it if that collection is the active one."""
+    own = model.collection
+    if not own or rig == model.rig or rig not in SceneModel.of(own).objects:
+        return []
+    while rig.parent and model.rig != rig.parent and model.rig not in rig.parent.children_recursive:
+        rig = rig.parent
+    inside = {own, *own.children_recursive}
+    for item in (rig, *rig.children_recursive):
+        if item.name not in context.scene.collection.objects:
+            context.scene.collection.objects.link(item)
+        for collection in inside.intersection(item.users_collection):
+            collection.objects.unlink(item)
+    return [f'"{rig.name}" is moved out of the model\'s collection, so that it is not exported']
 
 
 class Retargeter:
@@ -186,23 +240,29 @@ class Retargeter:
     ) -> tuple[list[Action], list[str]]:
         """Returns the new Actions, and what became of a clip that had the name."""
         context, model = self.context, self.model
-        names = self._names(actions, name)
-        place = use_as.find_place(context, model, name) if name and model.actions else None
-        place = place if place and place.holder else None
-        models.require_local(place and place.holder)
+        names = dict(zip(actions, self._names(actions, name), strict=True))
+        place = use_as.taken_place(context, model, name)
         rate = (model.format and FORMATS[model.format].key_rate) or self.fps
-        found = Match(self.target.rig, read_source(context, source, actions, rate), bones)
-        found.require_sense()
-        made = []
-        for index, (action, own) in enumerate(zip(actions, names, strict=True)):
-            with about(f'the Action "{action.name}"'):
-                clip = self._made(found, index, own, place and place.holder)
-                bare = _parts.Model(name="", nodes=self.target.part.nodes)
-                made.append((clip, clip_keys.curves_of(bare, clip, self.target.spaces(self.fps))))
-        self._warn_of_overrides([clip for clip, _ in made])
-        added = [self._add(clip, batch) for clip, batch in made]
-        said = use_as.put(context, model, added[0], place) if place else []
+        bare, made = _parts.Model(name="", nodes=self.target.part.nodes), {}
+        players = _players(source, actions)
+        for rig, own in players.items():
+            found = Match(self.target.rig, read_source(context, rig, own, rate), bones)
+            found.require_sense()
+            for index, action in enumerate(own):
+                with about(f'the Action "{action.name}"'):
+                    clip = self._made(found, index, names[action], place and place.holder)
+                    made[action] = (
+                        clip,
+                        clip_keys.curves_of(bare, clip, self.target.spaces(self.fps)),
+                    )
+        self._warn_of_overrides([clip for clip, _ in made.values()])
+        said = [each for rig in (source, *players) for each in _take_out(context, model, rig)]
+        added = [self._add(*made[action]) for action in actions]
         if place:
-            settings.write(added[0], made[0][0].attributes)  # The speeds go with the new stride.
+            said += use_as.put(context, model, added[0], place)
+            # The speeds go with the new stride.
+            settings.write(added[0], made[actions[0]][0].attributes)
+        if context.view_layer.objects.active in players:
+            models.make_active(context, model)
         playback.choose_clip(context, self.target.armature, added[-1])
         return added, said

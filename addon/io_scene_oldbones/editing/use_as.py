@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING, NamedTuple
 
-from bpy.types import Action, Context
+from bpy.types import Action, Context, TimelineMarker
 
 from oldbones import Error, _core
 
 from ..scene import actions, clip_links, models, playback, registry, settings, stored
 from ..scene.actions import clip_name
 from ..scene.clip_rows import ClipRows
-from ..scene.clips import clip_seconds
+from ..scene.clips import clip_range, clip_seconds
 from ..scene.models import SceneModel
 from ..scene.names import displayable
 from . import clip_list
@@ -62,6 +62,13 @@ def find_place(context: Context, model: SceneModel, name: str) -> Place:
     exact = (p for p in offered + own if name in (p.name, p.holder.name if p.holder else None))
     alike = (p for p in offered + own if p.name.lower() == name.lower())
     return next(exact, None) or next(alike, Place(name, None, name))
+
+
+def taken_place(context: Context, model: SceneModel, name: str) -> Place | None:
+    """Returns the place of that name, if a clip that may be changed has it."""
+    place = find_place(context, model, name) if name.strip() else None
+    models.require_local(place and place.holder)
+    return place if place and place.holder else None
 
 
 def _rename(model: SceneModel, action: Action, name: str) -> None:
@@ -117,6 +124,19 @@ def _take_links(context: Context, model: SceneModel, action: Action, old: Action
         clip_links.redirect(each, old, action)
 
 
+def _plain_markers(action: Action) -> list[TimelineMarker]:
+    taken = clip_links.marker_names(action)
+    return [marker for marker in action.pose_markers if marker.name not in taken]
+
+
+def _take_events(action: Action, old: Action) -> None:
+    """Gives a clip without events the other's, as the game may wait for one such as `hit`."""
+    (start, end), (old_start, old_end) = clip_range(action), clip_range(old)
+    for marker in () if _plain_markers(action) else _plain_markers(old):
+        share = (marker.frame - old_start) / (old_end - old_start or 1)
+        action.pose_markers.new(marker.name).frame = round(start + share * (end - start))
+
+
 def _holds_numbers(model: SceneModel, action: Action) -> bool:
     """Tells whether the file's clips would get other numbers if this one left its place."""
     later = actions.ticked(model.actions[model.actions.index(action) :])
@@ -135,6 +155,7 @@ def put(context: Context, model: SceneModel, action: Action, place: Place) -> li
         said.append(f'"{action.name}" keeps its own place, and a copy takes this one')
         action = clip_list.duplicate(context, model, action, "")
     if old:
+        _take_events(action, old)
         if is_numbered:
             _take_links(context, model, action, old)
         else:

@@ -120,7 +120,7 @@ static void mirror(ObJob *job, const ObModel *model, const int32_t *twins, ObCli
     .check = nwn_check, .to_common = nwn_to_common, .from_common = nwn_from_common,                \
     .read = read_all, .needs = needs, .settings = nwn_settings,                                    \
     .texture_names = nwn_texture_names, .pools_textures = true, .surfaces = nwn_surfaces,          \
-    .make = nwn_make, .mirror = mirror, .remaster = nwn_remaster,                                  \
+    .make = nwn_make, .mirror = mirror, .always_faces = true, .remaster = nwn_remaster,            \
     .needs_to_write = nwn_needs_to_write, .longest_stem = NWN_LONGEST_FILE_NAME
 
 const ObFormat ob_nwn_ascii_format = {"nwn-ascii",           "Neverwinter Nights MDL",

@@ -246,9 +246,9 @@ static ObAttributes stats(ObJob *job, const ObDocument *document) {
     .key_boxes = tomb_key_boxes, .make = tomb_make, .facing = OB_FACING_MINUS_Y,                   \
     .to_common = tomb_to_common, .from_common = tomb_from_common, .metres_per_unit = 1.0 / 512,    \
     .read = read_any, .slot_names = tomb_slot_names, .stats = stats, .assemble = tomb_assemble,    \
-    .change_timing = tomb_change_timing, .moves_only_root = true, .key_rate = TOMB_TICKS,          \
-    .ground_speed = tomb_speed_of, .take_travel = tomb_take_travel, .mirror = tomb_mirror,         \
-    .remaster = tomb_remaster
+    .change_timing = tomb_change_timing, .moves_only_root = true, .always_faces = true,            \
+    .key_rate = TOMB_TICKS, .ground_speed = tomb_speed_of, .take_travel = tomb_take_travel,        \
+    .mirror = tomb_mirror, .remaster = tomb_remaster
 
 const ObFormat ob_wad_format = {"trle-wad",
                                 "Tomb Raider WAD",

@@ -243,3 +243,51 @@ def test_a_bone_whose_keys_have_gone_over_to_the_other_side_rests_again(tmp_path
     want = shown(rig, [*JOINTS[6:], *JOINTS[:6]], [0])
     bpy.ops.oldbones.mirror_clip()
     np.testing.assert_allclose(shown(rig, JOINTS, [0]), want * [-1, 1, 1], atol=1e-4)
+
+
+def test_a_replaced_clips_events_stay_and_a_mirror_image_can_take_a_place(tmp_path):
+    capture()
+    scene.load(KNIGHT)
+    bpy.ops.oldbones.retarget(name="ca1slashr")
+    bpy.ops.oldbones.mirror_clip(name="ctaunt")
+    got = judges.read("rollnw", scene.export(tmp_path / "knight.mdl", "nwn")).clips
+    old = oldbones.load(KNIGHT).models[0].clips["ca1slashr"]
+    want = [(pytest.approx(1.2 * at / old.seconds, abs=0.02), name) for at, name in old.events]
+    assert want and got["ca1slashr"].events == got["ctaunt"].events == want and len(got) == 5
+
+
+def test_a_download_that_landed_in_the_models_collection_is_not_exported(tmp_path):
+    scene.load(KNIGHT)
+    model, layers = active(), bpy.context.view_layer
+    layers.active_layer_collection = layers.layer_collection.children[model.collection.name]
+    assert capture().users_collection == (model.collection,)
+    bpy.ops.oldbones.retarget()
+    got = oldbones.load(scene.export(tmp_path / "knight.mdl", "nwn")).models[0]
+    assert (len(got.nodes), len(got.clips)) == (len(oldbones.load(KNIGHT).models[0].nodes), 6)
+
+
+def test_the_download_is_not_taken_for_the_model():
+    scene.load(KNIGHT)
+    capture()
+    with pytest.raises(RuntimeError, match="click the model that is to get the clip"):
+        bpy.ops.oldbones.retarget()
+
+
+def test_each_downloads_action_plays_on_its_own_rest_pose(tmp_path):
+    (tmp_path / "other.bvh").write_text(Walker(spread=0).bvh())
+    source = capture()
+    capture(tmp_path / "other.bvh")
+    scene.load(CRYPT, models="SKELETON")
+    bpy.ops.oldbones.retarget(source=source.name, action="*")
+    model = oldbones.load(scene.export(tmp_path / "a.wad2", "wad")).models[0]
+    got, want = (walkers.places(model, name, OWN, TIMES) for name in ("other", "walk"))
+    assert degrees(got, want).max() < 1
+
+
+def test_a_part_that_the_rigs_own_actions_hide_stays_hidden(tmp_path):
+    source, target = capture(), rig_of(STOCKY, tmp_path, rotate_mode="QUATERNION")
+    target.pose.bones["LeftToeBase"].scale = 0.1, 0.1, 0.1
+    target.pose.bones["LeftToeBase"].keyframe_insert("scale", frame=1)
+    bpy.ops.oldbones.retarget(source=source.name)
+    curves = [curve for curve in scene.fcurves(target) if curve.data_path.endswith("scale")]
+    assert [curve.evaluate(5) for curve in curves] == pytest.approx([0.1] * 3)

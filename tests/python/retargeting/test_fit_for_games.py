@@ -83,13 +83,13 @@ def test_replacing_keeps_the_place_and_the_links_and_follows_the_new_length(tmp_
 def test_neverwinter_nights_gets_rotations_one_position_and_a_walk_in_place(tmp_path):
     document = oldbones.load(KNIGHT)
     document.models[0].retarget(walkers.model(events=STEPS).clips[0], "cwalk")
-    assert "moves it 0.71 m" in document.warnings[0]
+    assert "moves it by 0.71" in document.warnings[0]
     document.save(tmp_path / "knight.mdl")
     judged = judges.read("rollnw", tmp_path / "knight.mdl").clips["cwalk"]
     assert judged.seconds == pytest.approx(1.2)
     assert judged.events == [(pytest.approx(0.6), "snd_footstep")]
     tracks = oldbones.load(tmp_path / "knight.mdl").models[0].clips["cwalk"].tracks
-    (moved,) = (track for track in tracks if track.channel != "rotation")
+    (moved,) = (track for track in tracks if track.channel != "rotation" and len(track.times) > 1)
     assert moved.node == "rootdummy" and np.ptp(moved.values[:, :2]) < 0.05
 
 
@@ -131,3 +131,46 @@ def test_lara_stands_on_the_floor_although_she_rests_with_her_hips_there(path):
     assert walkers.places(lara, made, ["foot.L"], PLANTED)[:, 0, 2] == pytest.approx(
         standing, abs=8
     )
+
+
+def turned_at_rest(format, turns):
+    """Returns a walker whose clips all turn some nodes out of a rest that is never shown."""
+    parts = walkers.parts(naming="nameless", format=format)
+    model = parts.models[0]
+    for name, matrix in turns.items():
+        model.nodes[list(Walker().joints()).index(name)].rotation = tuple(
+            _matrices.quaternion_of(matrix)
+        )
+    model.clips *= 2
+    return rigs.opened(parts).models[0]
+
+
+@pytest.mark.parametrize(
+    ("format", "turns"),
+    [
+        ("wad2", {"Hips": turn(2, 90)}),
+        ("wad2", {"LeftFoot": turn(2, 180), "RightFoot": turn(2, 180)}),
+        ("cal3d", {"Hips": turn(0, 90), "Spine": turn(2, 180)}),
+    ],
+)
+def test_a_rest_that_the_game_never_shows_does_not_count(format, turns):
+    model, plain = turned_at_rest(format, turns), walkers.model()
+    names, times = (
+        walkers.named(Walker(), "nameless", ["LeftHand", "LeftToeBase", "Head"]),
+        PLANTED[::5],
+    )
+    want = walkers.places(model, 0, names, times)
+    made = model.retarget(plain.clips[0], travel="keys")
+    np.testing.assert_allclose(walkers.places(model, made, names, times), want, atol=0.01)
+    model.clips[0].mirror()
+    names = walkers.named(Walker(), "nameless", ["RightHand", "RightToeBase", "Head"])
+    np.testing.assert_allclose(walkers.places(model, 0, names, times), want * [-1, 1, 1], atol=1e-4)
+
+
+def test_a_part_that_the_models_clips_hide_stays_hidden():
+    parts = walkers.parts(seconds=0.1)
+    model = parts.models[0]
+    model.nodes.append(_parts.Node(name="flash", parent=9))
+    model.clips[0].tracks.append(rigs.track(_parts.Channel.SCALE, [0], [(0.1,) * 3], target=22))
+    made = rigs.opened(parts).models[0].retarget(walkers.model(STOCKY).clips[0])
+    assert made.tracks["flash", "scale"].values.tolist() == [[pytest.approx(0.1)] * 3]

@@ -136,3 +136,26 @@ def test_a_model_without_bones_says_so(path, text):
     ):
         with pytest.raises(oldbones.ArgumentError, match=text):
             work()
+
+
+@pytest.mark.parametrize(("format", "degrees"), [("glb", 0), ("nwn-ascii", 180)])
+def test_sides_that_are_named_as_seen_from_the_front_are_put_right(format, degrees):
+    parts = walkers.parts(place=turn(2, degrees), format=format, **BRIEF)
+    for node in parts.models[0].nodes:
+        node.name = node.name.replace("Left", "?").replace("Right", "Left").replace("?", "Right")
+    match = walkers.model(**BRIEF).match_bones(rigs.opened(parts).models[0])
+    assert (match["LeftArm"], match["RightFoot"]) == ("RightArm", "LeftFoot")
+
+
+def test_a_long_collarbone_is_no_upper_arm():
+    parts = walkers.parts(naming="nameless", **BRIEF)
+    for node, side in zip(
+        walkers.named(Walker(), "nameless", ["LeftArm", "RightArm"]), (1, -1), strict=True
+    ):
+        arm = parts.models[0].nodes[int(node[4:])]
+        arm.translation, parts.models[0].nodes[arm.parent].translation = (
+            (0.3 * side, 0, 0),
+            (0, 0, 0.1),
+        )
+    match = walkers.model(**BRIEF).match_bones(rigs.opened(parts).models[0])
+    assert [match[name] for name in walkers.named(Walker(), "nameless")] == JOINTS

@@ -87,3 +87,21 @@ def test_mirror_adds_the_other_hands_clip(tmp_path):
     np.testing.assert_allclose(
         left["l_forearm"][:3, 3], right["r_forearm"][:3, 3] * [-1, 1, 1], atol=1e-4
     )
+
+
+def test_mirror_can_replace_a_clip_and_brings_its_events(tmp_path, capsys):
+    words = ("mirror", KNIGHT, tmp_path / "knight.mdl", "--clips", "ca1slashr", "--name", "ctaunt")
+    assert run(*words) == 1 and "add --replace" in capsys.readouterr().err
+    assert run(*words, "--replace") == 0 and names(tmp_path / "knight.mdl") == names(KNIGHT)
+    clips = oldbones.load(tmp_path / "knight.mdl").models[0].clips
+    assert clips["ctaunt"].events == clips["ca1slashr"].events != []
+    assert clips["ctaunt"].key_count == clips["ca1slashr"].key_count
+
+
+def test_clips_are_chosen_among_all_sources_and_a_quake_model_can_get_bones_first(tmp_path):
+    words = ("--from", KNIGHT, SAMPLES / "tomb/crypt.wad2", "--clips", "ctaunt,wave")
+    assert run("retarget", KNIGHT, tmp_path / "knight.mdl", *words) == 0
+    assert names(tmp_path / "knight.mdl")[-2:] == ["ctaunt_2", "wave"]
+    old, words = SAMPLES / "quake2/knight.md2", ("--from", KNIGHT, "--clips", "ctaunt")
+    assert run("retarget", old, tmp_path / "a.md2", *words, "--bones", 16) == 0
+    assert names(tmp_path / "a.md2") == [*names(old), "ctaunt"]

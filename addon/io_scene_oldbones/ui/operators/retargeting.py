@@ -12,7 +12,7 @@ from oldbones import Error, _choosing, _files
 from oldbones._errors import about
 from oldbones._messages import facts_of
 
-from ...editing import clip_list
+from ...editing import clip_list, use_as
 from ...scene import actions, bone_match, models
 from ..panels import Rows
 from .base import Editing
@@ -33,8 +33,15 @@ def _source(context: Context, model: models.SceneModel, name: str) -> Object:
     name = name or (model.rig.data.oldbones_match.source if model.rig else "")
     selected = [rig for rig in rigs if rig.select_get()] or rigs
     found = bone_match.armature_named(name) if name else selected[0] if len(selected) == 1 else None
-    if found == model.rig and found and not model.record:
-        raise Error(f'"{name}" is the active armature; click the model that is to get the clip')
+    # An import leaves the download active, and nobody means the game's clips to go onto that.
+    if (
+        found
+        and not model.record
+        and (found == model.rig or (not name and models.is_in_model(found)))
+    ):
+        raise Error(
+            f'"{model.name}" is the active armature; click the model that is to get the clip'
+        )
     if not found:
         cause = f'there is no armature "{name}"' if name else "choose the armature with the motion"
         raise Error(f"{cause}; the others are: {', '.join(rig.name for rig in rigs) or 'none'}")
@@ -238,7 +245,7 @@ class OLDBONES_OT_mirror_clip(Editing):
 
     name: StringProperty(
         name="Name",
-        description="With a name the mirror image is a new clip, and the active one stays",
+        description="The active clip stays, and its mirror image gets this name, or that clip's place",
         options={"SKIP_SAVE"},
     )
 
@@ -248,4 +255,10 @@ class OLDBONES_OT_mirror_clip(Editing):
         model, name = models.require_active(context), self.properties.name
         action = models.require_action(model)
         mirror = mirroring.Mirror(context, model, action)
-        mirror.write(clip_list.duplicate(context, model, action, name) if name else action)
+        place = use_as.taken_place(context, model, name)
+        if not name or (place and place.holder == action):
+            mirror.write(action)
+            return
+        mirror.write(copy := clip_list.duplicate(context, model, action, name))
+        if place:
+            self.inform("; ".join(use_as.put(context, model, copy, place)))
