@@ -28,6 +28,8 @@ class Format(NamedTuple):
     holds_many: bool
     #: It is for modern engines, and takes any game's models with their looks and behaviour.
     remasters: bool
+    #: Engines show it in the place of another format of its game, which is laid out otherwise.
+    replaces: bool
     #: A file is one clip, without meshes.
     is_only_clip: bool
     #: Faces may have four corners.
@@ -84,6 +86,12 @@ WRITABLE = {name: each for name, each in FORMATS.items() if not each.is_read_onl
 def writable(format: str) -> str:
     """Returns the format itself, or the one that its models are saved in if it is read only."""
     return FORMATS[format].saved_as or format
+
+
+def are_kin(source: str, target: str) -> bool:
+    """Tells whether a model is converted between two formats, though they are of one game."""
+    ours, theirs = FORMATS[source], FORMATS[target]
+    return source != target and ours.game == theirs.game and (ours.replaces or theirs.replaces)
 
 
 def batch_extension(path: Path) -> str:

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _archives, _core, _files, _game_folder, _gltf, _gltf_container, _layers
+from . import _archives, _core, _files, _game_folder, _gltf, _gltf_container, _layers, _originals
 from ._errors import ArgumentError, DamagedError, Error, about
 from ._formats import FORMATS
 from ._messages import Message
@@ -79,6 +79,9 @@ def find_companions(
     wanted = [(name, 0) for name in names]
     while wanted:
         name, depth = wanted.pop()
+        if _originals.is_asked_by(name):
+            found |= {key_of(name): data} if (data := _originals.find(resolver, name)) else {}
+            continue
         if "*." in name and depth == 0:
             found |= dict(_matching(resolver, name))
             continue

@@ -18,6 +18,7 @@ from . import (
     _layers,
     _loading,
     _mtr,
+    _originals,
     _parts,
     _places,
     _players,
@@ -109,7 +110,7 @@ class Save:
         """
         source, resolver = self.source, self._resolver
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
-        known = source.companions if source else {}
+        known = _originals.without(source.companions) if source else {}
         options = game_options(resolver, FORMATS[self.format]) | self.options
         if FORMATS[self.format].uses_cartridge and (
             banks := _cartridge.bank_folder(resolver, source)
@@ -175,7 +176,7 @@ class Save:
         """
         encoded = self.encode()
         known = encoded.by_lookup()
-        for name, data in self.source.companions.items() if self.source else ():
+        for name, data in _originals.without(self.source.companions).items() if self.source else ():
             known.setdefault(name, data)
         with about(self.path):
             names = _loading.needs(encoded.data, encoded.name)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from . import _core, _files, _mtr, _textures
+from . import _core, _files, _mtr, _originals, _textures
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
 from ._loading import Source, needs
@@ -76,7 +76,8 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         data = _files.read(model)
         if model.suffix.lower() in _MATERIALS:
             return list(_textures_named(_core.texture_keywords(data).values(), resolver))
-        names = [name for name in needs(data, model.name) if "*." not in name]
+        asked = needs(data, model.name)
+        names = [name for name in asked if "*." not in name and not _originals.is_asked_by(name)]
         found = {name: path for name in names if (path := resolver.find(name))}
         uses += [Use(*each) for each in found.items()]
         format = _core.format_of(data)

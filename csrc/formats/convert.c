@@ -146,6 +146,41 @@ static void change_game(ObJob *job, const ObWriteRequest *request, const ObForma
     document->metres_per_unit = target->metres_per_unit;
 }
 
+static void forget_origins(ObJob *job, ObModel *model) {
+    model->origin = OB_NONE;
+    OB_UNSHARE(job, model->nodes);
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        model->nodes.at[i].origin = OB_NONE;
+    }
+    OB_UNSHARE(job, model->meshes);
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        forget_mesh(job, &model->meshes.at[i]);
+    }
+    OB_UNSHARE(job, model->materials);
+    for (size_t i = 0; i < model->materials.count; i++) {
+        model->materials.at[i].origin = OB_NONE;
+    }
+    OB_UNSHARE(job, model->clips);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        model->clips.at[i].origin = OB_NONE;
+    }
+}
+
+static void change_to_kin(ObJob *job, const ObWriteRequest *request, const ObFormat *source,
+                          const ObFormat *target, ObDocument *document) {
+    require_rigs(job, document);
+    require_one_model(job, document, target);
+    ObModel *model = document->models.at;
+    *model = source->to_kin ? source->to_kin(job, &document->images, model) : *model;
+    forget_origins(job, model);
+    float scale = ob_to_float(document->metres_per_unit / target->metres_per_unit);
+    *model = scale == 1 ? *model : ob_reoriented_model(job, model, 0, scale);
+    *model = target->from_common(job, request, &document->images, model);
+    document->format = target->name;
+    document->metres_per_unit = target->metres_per_unit;
+    ob_validate_document(job, document);
+}
+
 const ObDocument *ob_fit_new_parts(ObJob *job, const ObWriteRequest *request) {
     ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
     const ObFormat *format = ob_format_named(job, document->format);
@@ -194,8 +229,15 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
     }
     if (foreign && !target->remasters) {
         document->attributes = (ObAttributes){0};
-        change_game(job, request, source, target, document);
+        ObWriteRequest changing = *request;
+        changing.is_converted = true;
+        change_game(job, &changing, source, target, document);
         ob_validate_document(job, document);
+    }
+    if (!foreign && source != target && (source->replaces || target->replaces)) {
+        converted.base = NULL;
+        converted.is_converted = converted.is_from_kin = true;
+        change_to_kin(job, &converted, source, target, document);
     }
     return converted;
 }

@@ -101,7 +101,8 @@ typedef struct {
     /* These are filled in on the way to the writer. */
     const ObDocument *earlier; /* This is the base, also where none of its bytes may be reused. */
     const ObDocument *whole;   /* This is the document before any model is picked or assembled. */
-    bool is_converted;         /* The document was of another game, or of none. */
+    bool is_converted;         /* The document was of another game or of none, or is from kin. */
+    bool is_from_kin;          /* It has passed `to_kin`, and stands where the game wants it. */
     size_t longest_stem;       /* This is copied from the format. */
 } ObWriteRequest;
 
@@ -167,6 +168,9 @@ typedef struct {
     /* It is for modern engines. Its writer takes any number of models as their games have them, and
      * asks their `remaster` hooks. It has no `from_common`. */
     bool remasters;
+    /* Engines show it in the place of another format of its game. It is laid out otherwise, so a
+     * model is converted between such *kin*, though it keeps its game's attributes. */
+    bool replaces;
 
     /* The next fields tell how a model finds its other files. */
     bool pools_textures;      /* The game has one pool, so a model's own are not copied along. */
@@ -206,6 +210,8 @@ typedef struct {
      * beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
+    /* Returns the model ready for the `from_common` of its kin. Its origins are then taken off. */
+    ObModel (*to_kin)(ObJob *job, ObImages *images, const ObModel *model);
     /* Returns the paths of all the texture files that a document names. Some may be empty. */
     ObTexts (*texture_names)(ObJob *job, const ObDocument *document);
     /* Returns the keywords that users may edit. Only Neverwinter Nights has so many that the

@@ -173,6 +173,7 @@ typedef struct {
     ObImages images;
     ObAttributes attributes; /* These describe what a file holds beside its models. */
     const void *encoding;    /* A base has its reader's record of each part's bytes here. */
+    const void *original; /* One that `replaces` has its reader's record of the replaced model. */
 } ObDocument;
 
 static inline size_t ob_pixel_count(const ObImage *image) {

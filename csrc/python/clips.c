@@ -7,7 +7,7 @@
 static ObClipEdit begin(ObJob *job, Data *data) {
     ob_work_on(job, OB_CULPRIT(CLIP, clip_of(job, data)->name));
     data->parts = *data->document;
-    data->parts.encoding = NULL;
+    data->parts.encoding = data->parts.original = NULL;
     data->result = &data->parts;
     OB_UNSHARE(job, data->parts.models);
     ObModel *model = &data->parts.models.at[data->model];

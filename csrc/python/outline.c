@@ -178,6 +178,7 @@ static PyObject *describe_format(const void *item) {
         FLAG(shares_textures),
         FLAG(spells_out_textures),
         FLAG(guesses_skin),
+        FLAG(replaces),
         FLAG(uses_paths),
         FLAG(uses_game_folder),
         FLAG(uses_cartridge),

@@ -119,7 +119,7 @@ static void do_with_materials(ObJob *job, Data *data) {
         ob_fail(job, OB_BAD_ARGUMENT, "expected all the document's models and materials");
     }
     result->images = data->parts.images;
-    result->encoding = NULL;
+    result->encoding = result->original = NULL;
     data->result = result;
 }
 

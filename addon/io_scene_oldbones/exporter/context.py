@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from bpy.types import Image, Material, Object, Palette, Scene
 
 from oldbones import _core, _parts
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, are_kin
 
 from ..scene import models, registry, sources, stored
 from ..scene.models import SceneModel
@@ -151,9 +151,10 @@ class ExportContext:
         self.unit, self.metres_per_unit = _scale(options, scene_model, source_unit)
         #: This says whether a fingerprint that still matches means the base's values.
         self.same_unit = self.unit == record.get("unit")
-        #: This says whether it goes to a game that it did not come from.
-        self.is_foreign = self.target is not None and not (
-            scene_model.is_imported and scene_model.game == self.target.game
+        #: This says whether it is converted: to a game that it did not come from, or to its kin.
+        self.is_foreign = self.target is not None and (
+            not (scene_model.is_imported and scene_model.game == self.target.game)
+            or are_kin(scene_model.format, self.target.name)
         )
         #: This says whether the target has vertex frames of any kind.
         self.holds_frames = self.target is not None and self.target.vertex_frames != "NONE"

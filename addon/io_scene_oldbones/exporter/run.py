@@ -8,7 +8,7 @@ from bpy.types import Context, Image
 
 from oldbones import _core, _parts
 from oldbones._errors import about
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, are_kin
 from oldbones._loading import Source
 from oldbones._messages import as_messages
 from oldbones._saving import Save
@@ -108,7 +108,8 @@ def read_file(
     context: Context, scene_model: SceneModel, path: Path, options: Options
 ) -> Steps[Export]:
     """Reads the model. On its way back into its own game it brings all that its file held."""
-    if not scene_model.is_imported or scene_model.game != FORMATS[options.format].game:
+    is_own = scene_model.is_imported and scene_model.game == FORMATS[options.format].game
+    if not is_own or are_kin(scene_model.format, options.format):
         return (yield from read_models(context, [scene_model], path, options))
     first = ExportContext(context.scene, scene_model, options, path)
     with about(f'"{scene_model.name}"'):

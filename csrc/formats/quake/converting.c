@@ -96,7 +96,8 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
     if (ob_layer_floats(mesh, "colour", OB_PER_VERTEX, 4).count > 0) {
         ob_warn(job, "vertex-colours-lost", "Quake's formats hold no vertex colours");
     }
-    if (model->origin == OB_NONE && !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
+    if (model->origin == OB_NONE && !request->is_from_kin &&
+        !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
         place(job, quake_kind(request), is_md2, &baked);
     }
     quake_give_parts_skins(job, request, is_md2, images, &baked);

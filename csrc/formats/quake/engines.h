@@ -31,13 +31,18 @@ typedef enum {
     QUAKE_DRAWS_GL_COMMANDS = 1 << 9,
     QUAKE_EVENS_GROUPS = 1 << 10, /* It ignores most of a group's times, and flood-fills skins. */
     QUAKE_WRAPS_WEAPON_FRAMES = 1 << 11,
+    QUAKE_LOADS_MD3 = 1 << 12,
+    QUAKE_LOADS_MD5 = 1 << 13,
+    QUAKE_REPLACES_MDL = 1 << 14, /* It can show an MD3 or MD5 for a model of that format. */
+    QUAKE_REPLACES_MD2 = 1 << 15,
+    QUAKE_NEEDS_ORIGINAL = 1 << 16, /* Game code that names an MDL gets neither without it. */
 } QuakeTrait;
 
 typedef struct {
     const char *name; /* The option `engine` has this, and so have users' .blend files. */
     const char *title;
     uint32_t traits;
-    int32_t most[QUAKE_LIMITS]; /* It is 0 where the engine has no limit. */
+    int32_t most[QUAKE_LIMITS]; /* These are for MDL and MD2, and 0 where it has none. */
 } QuakeEngine;
 
 typedef OB_ARRAY(const QuakeEngine *) QuakeEngines;

@@ -1,8 +1,10 @@
 #include "formats/quake/kinds.h"
 
+#include "anim/pose.h"
 #include "base/text.h"
 #include "base/vectors.h"
 #include "formats/quake/attributes.h"
+#include "formats/quake/original.h"
 #include "formats/quake/roles.h"
 
 /* Game code rests an object's box on the floor. These are how far that reaches below the origin. */
@@ -73,6 +75,32 @@ static void hold_in_view(vec3 box[2], bool is_md2, float *shift) {
     }
 }
 
+static void place_box(QuakeKind kind, bool is_md2, vec3 box[2], float *offset) {
+    if (kind == QUAKE_VIEW_WEAPON) {
+        hold_in_view(box, is_md2, offset);
+    } else if (kind == QUAKE_ITEM) {
+        offset[2] = lift_to(is_md2 ? quake2_item_floor : 0, box[0][2]);
+    } else if (kind != QUAKE_ANY_KIND) {
+        offset[2] = lift_to(character_floor, box[0][2]);
+    }
+}
+
+void quake_place_replacement(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                             float *offset) {
+    glm_vec3_zero(offset);
+    if (model->origin != OB_NONE || request->is_from_kin ||
+        ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
+        return;
+    }
+    ObPose rest = ob_pose(job, model, NULL, 0);
+    vec3 box[2];
+    glm_vec3_copy(rest.low, box[0]);
+    glm_vec3_copy(rest.high, box[1]);
+    const char *folder = quake_folder_in_game(job, request->companions);
+    place_box(quake_kind(request), *folder && !ob_starts_ignoring_case(folder, "progs/"), box,
+              offset);
+}
+
 void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts faces,
                       float *offset) {
     vec3 box[2];
@@ -85,11 +113,5 @@ void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts fa
             glm_vec3_maxv(position, box[1], box[1]);
         }
     }
-    if (kind == QUAKE_VIEW_WEAPON) {
-        hold_in_view(box, is_md2, offset);
-    } else if (kind == QUAKE_ITEM) {
-        offset[2] = lift_to(is_md2 ? quake2_item_floor : 0, box[0][2]);
-    } else if (kind != QUAKE_ANY_KIND) {
-        offset[2] = lift_to(character_floor, box[0][2]);
-    }
+    place_box(kind, is_md2, box, offset);
 }

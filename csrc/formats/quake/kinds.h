@@ -26,5 +26,10 @@ bool md2_is_player(const ObWriteRequest *request, const ObModel *model);
 /* Returns which of the QUAKE_LOADS traits an engine needs for the model. */
 QuakeTrait quake_file_type(const ObModel *model, bool is_md2);
 
+/* Computes the offset by which a replacement that is converted must move, so that it stands where
+ * the game draws its kind. */
+void quake_place_replacement(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+                             float *offset);
+
 /* Changes an offset of zeros to where the game draws a baked mesh's kind, going by those faces. */
 void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts faces, float *offset);

@@ -9,6 +9,7 @@
 #include "convert/picks.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/kinds.h"
+#include "formats/quake/original.h"
 #include "formats/quake/prepare.h"
 #include "formats/quake/roles.h"
 #include "formats/quake/stand_ins.h"
@@ -182,6 +183,21 @@ ObModel md2_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *mo
 
 ObModel mdl_arrange(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
     return arranged(job, request, *model, false);
+}
+
+ObModel quake_arrange_replacement(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
+    QuakeKind kind = quake_stated_kind(request);
+    if (kind != QUAKE_PLAYER && kind != QUAKE_VIEW_WEAPON) {
+        return *model;
+    }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    bool is_md2 = original.model
+                      ? original.is_md2
+                      : *original.folder && !ob_starts_ignoring_case(original.folder, "progs/");
+    bool is_whole_player = original.frame_count == quake_player_frames(is_md2);
+    return original.model && !(kind == QUAKE_PLAYER && is_whole_player)
+               ? *model
+               : arranged(job, request, *model, is_md2);
 }
 
 /* A clip with no tracks holds the rest pose, since the game counts on its frames being there. */

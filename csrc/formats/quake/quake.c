@@ -13,6 +13,7 @@
 #include "formats/quake/palettes.h"
 #include "formats/quake/remaster.h"
 #include "formats/quake/roles.h"
+#include "formats/quake/timeline.h"
 
 /* Of the 63 bytes of a skin's path, this leaves 39 for its folders. */
 enum { LONGEST_SKIN_STEM = 20 };
@@ -60,7 +61,8 @@ static void read_md2(ObJob *job, ObFile file, ObFiles companions, ObDocument *do
 #define QUAKE_FORMAT                                                                               \
     .game = "quake", .attributes = quake_attributes, .vertex_frames = OB_ALL_VERTEX_FRAMES,        \
     .lists_materials = true, .guesses_skin = true, .metres_per_unit = 1.0 / 32,                    \
-    .facing = OB_FACING_X, .to_common = quake_to_common, .engines = quake_engine_titles
+    .facing = OB_FACING_X, .to_common = quake_to_common, .to_kin = quake_to_kin,                   \
+    .engines = quake_engine_titles
 
 const ObFormat ob_md2_format = {"md2",
                                 "Quake II MD2",

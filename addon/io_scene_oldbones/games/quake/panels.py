@@ -95,6 +95,7 @@ class OLDBONES_PT_quake(OfModel, Panel):
                 "OLDBONES_MT_skins", text=material.name if material else "No Skin", icon="TEXTURE"
             )
             row.operator("oldbones.add_skin", text="", icon="ADD")
-        _DRAWERS[model.format](layout, material, settings)
+        if draw := _DRAWERS.get(model.format):
+            draw(layout, material, settings)
         if model.format == "md2" and model.shaped:
             layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")

@@ -16,7 +16,7 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from oldbones import _core
+from oldbones import _core, _formats
 
 from ...scene import stored
 
@@ -64,7 +64,7 @@ class OldbonesQuakeModel(PropertyGroup):
     engine: EnumProperty(
         name="Engine",
         description="The engine whose limits count, for skins, sharp edges and the checks",
-        items=engine_items("md2", "quake-mdl"),
+        items=engine_items(*_formats.of_game("quake")),
         options=set(),
     )
     keeps_origin: BoolProperty(
