@@ -21,6 +21,9 @@ _BY_GAME = {
 _BY_FORMAT = {
     "md2": _GEOMETRY | {"names of clips", "textures"},
     "quake-mdl": _GEOMETRY | {"names of clips"},
+    "md3": _GEOMETRY
+    | _KEYS
+    | {"names of clips", "names of nodes", "names of materials", "textures", "scale keys"},
     "trle-wad": _TOMB,
     "wad2": _TOMB | _PART_NAMES | {"textures", "weights"},
     "tr-anim": _KEYS | {"events", "names of clips"},

@@ -87,7 +87,7 @@ class Material(Part):
                 if not self._embedded:
                     raise CantHoldError("it has no image that could be linked to a file")
                 self._embedded.link = name
-            elif self._format == "md2" and not name:
+            elif self._format in ("md2", "md3") and not name:
                 raise CantHoldError("a skin of an MD2 needs a path")
             else:
                 if self._game == "nwn":
@@ -137,7 +137,11 @@ class Material(Part):
         with self._editing("images"):
             pixels = _values.pixels(value)
             height, width = pixels.shape[:2]
-            if old and self._game not in ("nwn", "cal3d", "gltf") and self._format != "md2":
+            if (
+                old
+                and self._game not in ("nwn", "cal3d", "gltf")
+                and self._format not in ("md2", "md3")
+            ):
                 if (old.width, old.height) != (width, height):
                     raise CantHoldError(
                         f"the file's UVs count in texels, so its image must stay {old.width} wide "

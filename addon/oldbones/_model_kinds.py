@@ -18,12 +18,12 @@ _QUAKE_MONSTERS = (
 )
 # The first pattern that fits a name gives its kind.
 _PATTERNS = {
-    "weapon": r"progs/[gv]_.*|models/weapons/.*|players/.*/(weapon|w_\w+|a_grenades)\.md2"
+    "weapon": r"progs/[gv]_.*|models/weapons2?/.*|players/.*/(weapon|w_\w+|a_grenades)\.md2"
     r"|w[a-z]{4}_[bmt]_\d+\.mdl|ash[a-z]{2}_\d+\.mdl",
-    "player": r"progs/player\.mdl|players/.*",
-    "monster": rf"progs/({_QUAKE_MONSTERS})\.mdl|models/monsters/.*",
-    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)\.mdl"
-    r"|models/items/.*|(it|helm)_[^/]*\.mdl",
+    "player": r"progs/player\.md[l3]|(models/)?players/.*",
+    "monster": rf"progs/({_QUAKE_MONSTERS})\.md[l3]|models/monsters/.*",
+    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)\.md[l3]"
+    r"|models/(items|powerups)/.*|(it|helm)_[^/]*\.mdl",
     "creature": r"(c|a)_[^/]*\.mdl|p[fm][a-z]\d+\.mdl",
     "body part": r"p[fm][a-z]\d+_[^/]*\.mdl",
     "effect": r"(fx|v[a-z]{2})_[^/]*\.mdl",

@@ -46,6 +46,14 @@ _TABLES: dict[str, dict[str, dict[str, Setting]]] = {
         "model": {"flags": Setting(int), "sync": _BOOL, "eye": Setting(float, 3)},
         "clip": {"group": _BOOL},
     },
+    "md3": {
+        "model": {
+            **dict.fromkeys(("sex", "footsteps"), Setting(str)),
+            **dict.fromkeys(("fixed_legs", "fixed_torso"), _BOOL),
+            "head_offset": Setting(float, 3),
+        },
+        "clip": {"loop_frames": _COUNT},
+    },
     "tomb": {
         "moveable": _TOMB_MODEL,
         "static": _TOMB_MODEL | {"static_flags": _COUNT, "visibility": _BOX, "collision": _BOX},

@@ -131,6 +131,8 @@ class Save:
                     self.document, self.base or self.earlier, source, self.path
                 )
                 warnings += unread
+            elif FORMATS[self.format].replaces and source and source.data:
+                copies = _skins.with_glows(copies, source.path, resolver)
         if own == self.format == "wad2" and source:
             warnings += _textures.broken_links(self.document, source.path, self.path)
         if _gltf.is_format(own):

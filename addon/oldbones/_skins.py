@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from . import _core, _files, _players, _textures
+from . import _core, _files, _layers, _players, _textures
 from ._errors import Error
 from ._parts import Copy
 from ._resolver import Resolver, folded, parts_of
@@ -54,4 +54,23 @@ def with_relatives(
             own = _textures.find(here, copy.texture or copy.name)
             for path in _relatives(here, own) if own and own.name == copy.name else ():
                 found.append(replace(copy, name=path.name, bytes=_files.read(path)))
+    return found
+
+
+def with_glows(copies: list[Copy], source: Path, target: Resolver) -> list[Copy]:
+    """Returns a replacement's copies of skins with their fullbright layers."""
+    here, there = (
+        target.only_from(source.parent, target.search[1:]),
+        target.only_from(target.folder, _layers.behind(target.folder)),
+    )
+    moves = not _files.is_same(source.parent, target.folder)
+    found = [
+        replace(each, is_moved=moves and not _is_at_its_path(each.texture, there, False))
+        for each in copies
+    ]
+    with suppress(Error):  # The model is saved without an image that can't be read.
+        for copy in list(found):
+            own = _textures.find(here, copy.texture)
+            if own and (glow := _textures.glow_of(here, own)):
+                found.append(replace(copy, name=glow.name, bytes=_files.read(glow)))
     return found

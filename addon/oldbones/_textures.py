@@ -35,6 +35,7 @@ NWN_KINDS = (".dds", ".plt", ".tga")
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
 TWINS = (".tga", ".png", ".jpg")
+_GLOW_SLOT = 5
 _MAGENTA = (255, 0, 255, 255)
 #: Such a function stands in for Pillow, and gets a file's path and bytes.
 Decode: TypeAlias = Callable[[Path, bytes], _parts.Image]
@@ -179,6 +180,20 @@ def twins_of(resolver: Resolver, path: Path) -> list[Path]:
     return [twin for twin in found if twin and _files.is_file(twin)]
 
 
+def glow_of(resolver: Resolver, path: Path) -> Path | None:
+    """Returns the fullbright layer that Quake's engines add to a replacement's skin."""
+    names = (path.stem + end + kind for end in ("_glow", "_luma") for kind in (*TWINS, ".pcx"))
+    found = (resolver.entry(path.parent, name) for name in names)
+    return next((glow for glow in found if glow and _files.is_file(glow)), None)
+
+
+def of_surface(resolver: Resolver, material: _parts.Material) -> Path | None:
+    """Returns the image that Quake's engines find by the name of an MD3's surface."""
+    ends = ("_0_0", "_0", "") if "surface" in material.attributes and material.name else ()
+    names = (f"{top}/{material.name}{end}.tga" for end in ends for top in ("progs", "textures"))
+    return next(filter(None, (find(resolver, name) for name in names)), None)
+
+
 def prefers(texture: str, first: Path, second: Path) -> bool:
     """Returns whether `find` would take the first of two files that differ only in extension."""
     order = _extensions_for(texture)
@@ -292,6 +307,12 @@ class _Decoding:
                     material.attributes["txi"] = _files.read(hints)
             except Error as error:
                 self.warnings.append(_unreadable(error, culprit))
+        if self.format.replaces:
+            own = find(self.resolver, names[0]) or of_surface(self.resolver, material)
+            if own and not find(self.resolver, names[0]):
+                names = [f"{own.parent.name}/{own.name}"]
+            if own and (glow := glow_of(self.resolver, own)):
+                names += [*[""] * (_GLOW_SLOT - 1), f"{glow.parent.name}/{glow.name}"]
         if names[0] and not len(material.images):
             material.images = self._images_of(names[0], culprit)
         return [

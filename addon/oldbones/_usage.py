@@ -84,9 +84,8 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         if not (format and FORMATS[format].names_textures):
             return uses
         # A Neverwinter Nights model reads well without its supermodels.
-        source = (
-            Source.at(model) if model.suffix.lower() in LIST_EXTENSIONS else Source(model, data, {})
-        )
+        is_whole = model.suffix.lower() in LIST_EXTENSIONS or FORMATS[format].replaces
+        source = Source.at(model) if is_whole else Source(model, data, {})
         uses += textures_of(source.read()[0], model, resolver, with_unnamed)
     return uses
 
@@ -107,7 +106,7 @@ def stems_named_by(model: Path) -> set[str]:
             handle = Source(model, data, {}).read()[0]
             names += _core.texture_names(handle, format)
             names += _core.needs_to_write(handle, format, model.name)
-            stems |= {ANY_TEXTURE} if _is_unskinned(handle) else set()
+            stems |= {ANY_TEXTURE} if _is_unskinned(handle) or FORMATS[format].replaces else set()
     lasts = {folded(last) for name in names for last in parts_of(name)[-1:]}
     return stems | lasts | {PurePosixPath(last).stem for last in lasts}
 

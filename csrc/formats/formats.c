@@ -18,6 +18,7 @@
 const ObFormat *const ob_formats[] = {
     &ob_md2_format,
     &ob_quake_mdl_format,
+    &ob_md3_format,
     &ob_wad_format,
     &ob_wad2_format,
     &ob_tr_anim_format,
@@ -44,7 +45,7 @@ static const struct {
     const char *magic, *kind;
 } other_kinds[] = {
     {"version https://git-lfs", "a pointer of Git LFS, whose file is yet to be fetched"},
-    {"IDP3", "a Quake III MD3 model"},
+    {"INTERQUAKEMODEL", "an Inter-Quake Model (IQM), which oldbones does not read"},
     {"IDST", "a Half-Life or Source model"},
     {"IDSQ", "a Half-Life animation file"},
     {"MDL3", "a 3D GameStudio model"},

@@ -25,6 +25,20 @@
     X(QUAKE_ATTR_FILE, "file", TEXT, OB_ON_MESH | OB_ON_MATERIAL) \
     X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* It is an MDL's frame group. */ \
     X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* This is one of quake_role_names, or "AUTO". */ \
+    /* It is a skin of the MD3's surface of this number. */ \
+    X(QUAKE_ATTR_SURFACE, "surface", INTS, OB_ON_MATERIAL) \
+    /* This lists how the names of its .skin files end, with a slash after each. */ \
+    X(QUAKE_ATTR_SKIN_ENDINGS, "skin_endings", TEXT, OB_ON_MODEL) \
+    /* These five are the keywords of a Quake III player's animation.cfg. */ \
+    X(QUAKE_ATTR_SEX, "sex", TEXT, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FOOTSTEPS, "footsteps", TEXT, OB_ON_MODEL) \
+    X(QUAKE_ATTR_HEAD_OFFSET, "head_offset", FLOATS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FIXED_LEGS, "fixed_legs", INTS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FIXED_TORSO, "fixed_torso", INTS, OB_ON_MODEL) \
+    /* Only so many of its last frames repeat, unless this is 0. */ \
+    X(QUAKE_ATTR_LOOP_FRAMES, "loop_frames", INTS, OB_ON_CLIP) \
+    X(QUAKE_STAT_SURFACES, "surfaces", INTS, OB_ON_STATS) \
+    X(QUAKE_STAT_TAGS, "tags", INTS, OB_ON_STATS) \
     /* With "WEAPON" or "PLAYER" the clips are put in that order. */ \
     X(QUAKE_OPT_ORDER, "order", TEXT, OB_ON_OPTIONS) \
     /* This is "MONSTER", "PLAYER", "VIEW_WEAPON" or "ITEM". */ \

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "anim/frames.h"
 #include "base/text.h"
 #include "formats/quake/attributes.h"
 
@@ -212,4 +213,11 @@ void quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends) {
     clip->seconds = ends.at[ends.count - 1];
     clip->loop = true;
     ob_add_int(job, &clip->attributes, QUAKE_ATTR_GROUP, 1);
+}
+
+const char *quake_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count) {
+    /* A digit at its end would be taken for part of the frames' numbers. */
+    bool ends_in_digit = *clip_name && ob_is_digit(clip_name[strlen(clip_name) - 1]);
+    return ob_frame_name(job, ends_in_digit ? ob_print(job, "%s_", clip_name) : clip_name, index,
+                         count);
 }

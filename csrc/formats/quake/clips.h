@@ -37,3 +37,6 @@ void quake_add_clip(ObJob *job, ObModel *model, QuakeFrameRun run);
 
 /* Adds the clip of an MDL frame group, which loops with its own time for each frame. */
 void quake_add_group(ObJob *job, ObModel *model, size_t first, ObDoubles ends);
+
+/* Returns the name of one of a clip's frames, which tells the clip when it is read again. */
+const char *quake_frame_name(ObJob *job, const char *clip_name, size_t index, size_t count);

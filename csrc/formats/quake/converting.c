@@ -81,6 +81,12 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
     for (size_t i = 0; quake_stated_kind(request) == QUAKE_PLAYER && i < named.clips.count; i++) {
         named.clips.at[i].rate = named.clips.at[i].rate > 0 ? named.clips.at[i].rate : QUAKE_FPS;
     }
+    for (size_t i = 0; request->is_from_kin && i < model->nodes.count; i++) {
+        if (ob_starts_ignoring_case(model->nodes.at[i].name, "tag_")) {
+            ob_warn_on(job, "tags-lost", OB_CULPRIT(NODE, model->nodes.at[i].name),
+                       "MDL and MD2 hold no tags, so \"%s\" is left out", model->nodes.at[i].name);
+        }
+    }
     ObModel baked = ob_bake_frames(job, &named, QUAKE_FPS);
     for (size_t i = 0; i < baked.clips.count; i++) {
         baked.clips.at[i].name = model->clips.at[i].name;

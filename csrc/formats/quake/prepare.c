@@ -37,12 +37,10 @@ static void pass_on_new_name(ObJob *job, ObModel *model, const ObClip *clip,
         return;
     }
     QuakeFrameRun run = quake_run_of(clip);
-    /* A digit at its end would be taken for part of the frames' numbers. */
-    bool ends_in_digit = *clip->name && ob_is_digit(clip->name[strlen(clip->name) - 1]);
-    const char *stem = ob_print(job, ends_in_digit ? "%s_" : "%s", clip->name);
     OB_UNSHARE(job, model->meshes.at[0].frames);
     for (size_t i = 0; i < run.count; i++) {
-        model->meshes.at[0].frames.at[run.first + i].name = ob_frame_name(job, stem, i, run.count);
+        model->meshes.at[0].frames.at[run.first + i].name =
+            quake_frame_name(job, clip->name, i, run.count);
     }
 }
 

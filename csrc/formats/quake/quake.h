@@ -6,3 +6,6 @@
 
 extern const ObFormat ob_md2_format;
 extern const ObFormat ob_quake_mdl_format;
+
+/* Quake III's MD3 has surfaces and tags too, and today's engines show it in their place. */
+extern const ObFormat ob_md3_format;

@@ -34,8 +34,7 @@ static void add_pictures(ObRemaster *remaster, size_t skin) {
     }
 }
 
-/* The game's code knows frames by their numbers, which are also those of the morph targets. */
-static void describe_clip(const ObClip *clip, ObJson *extras) {
+void quake_describe_clip(const ObClip *clip, ObJson *extras) {
     const ObTrack *track = clip->tracks.at;
     if (clip->tracks.count == 1 && track->channel == OB_FRAME) {
         ob_json_int(extras, "first_frame", (int64_t)track->values.at[0]);
@@ -65,7 +64,7 @@ void md2_remaster(ObRemaster *remaster) {
         add_pictures(remaster, i);
     }
     for (size_t i = 0; i < model->clips.count; i++) {
-        describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
+        quake_describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
     }
 }
 

@@ -6,3 +6,7 @@
 /* These implement ObFormat.remaster. */
 void md2_remaster(ObRemaster *remaster);
 void mdl_remaster(ObRemaster *remaster);
+
+/* Notes a clip's frames by the numbers that game code uses, which are those of its morph targets.
+ */
+void quake_describe_clip(const ObClip *clip, ObJson *extras);

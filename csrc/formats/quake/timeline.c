@@ -29,58 +29,63 @@ static bool is_group(const ObClip *clip) {
     return ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0);
 }
 
-/* Returns how many frames each mesh has, or 0 if they differ. */
-static size_t common_frame_count(const ObModel *model) {
-    size_t count = model->meshes.count > 0 ? model->meshes.at[0].frames.count : 0;
-    for (const ObMesh *mesh = model->meshes.at; mesh < model->meshes.at + model->meshes.count;
-         mesh++) {
-        count = mesh->frames.count == count && mesh->skin.nodes.count == 0 ? count : 0;
+/* Returns the mesh whose frames set the order, or OB_NONE. It is the one that was read, or else the
+ * first if all have as many. */
+static int32_t leading_mesh(const ObModel *model) {
+    const ObMesh *meshes = model->meshes.at;
+    bool are_alike = model->meshes.count > 0 && meshes[0].frames.count > 0;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        if (meshes[i].origin != OB_NONE && meshes[i].frames.count > 0) {
+            return (int32_t)i;
+        }
+        are_alike = are_alike && meshes[i].frames.count == meshes[0].frames.count &&
+                    meshes[i].skin.nodes.count == 0;
     }
-    return count;
+    return are_alike ? 0 : OB_NONE;
 }
 
-/* Returns the track of a clip that shows one run of frames on all meshes alike, or NULL. */
-static const ObTrack *common_run(const ObModel *model, const ObClip *clip) {
+/* Returns the track of a clip that shows one run of the mesh's frames, or NULL. */
+static const ObTrack *run_in(const ObClip *clip, int32_t mesh) {
     const ObTrack *run = NULL;
-    size_t meshes = 0;
     for (const ObTrack *track = clip->tracks.at; track < clip->tracks.at + clip->tracks.count;
          track++) {
-        if (!ob_moves_vertices(track)) {
-            continue;
+        if (ob_moves_vertices(track) && track->target == mesh) {
+            if (track->channel != OB_FRAME) {
+                return NULL;
+            }
+            run = track;
         }
-        if (track->channel != OB_FRAME || (run && !OB_SAME(run->values, track->values))) {
-            return NULL;
-        }
-        run = track;
-        meshes++;
     }
     for (size_t key = 0; run && key < run->values.count; key++) {
         if (run->values.at[key] != run->values.at[0] + (float)key) {
             return NULL;
         }
     }
-    return meshes == model->meshes.count && (clip->rate > 0 || is_group(clip)) ? run : NULL;
+    return clip->rate > 0 || is_group(clip) ? run : NULL;
 }
 
-/* Returns a clip that shows the frame of that number on all meshes. */
-static const ObClip *clip_of_frame(ObJob *job, const ObModel *model, size_t frame) {
+QuakeMoment quake_loose_frame(ObJob *job, const ObModel *model, size_t mesh, size_t frame) {
+    ObFrames frames = model->meshes.at[mesh].frames;
     ObClip clip = {"", OB_NONE, .inherited = ""};
     for (size_t i = 0; i < model->meshes.count; i++) {
-        ObTrack track = ob_empty_track(OB_FRAME, (int32_t)i);
-        ob_append_key(job, &track, 0, &(float){(float)frame});
-        OB_PUSH(job, clip.tracks, track);
+        if (model->meshes.at[i].frames.count == frames.count) {
+            ObTrack track = ob_empty_track(OB_FRAME, (int32_t)i);
+            ob_append_key(job, &track, 0, &(float){(float)frame});
+            OB_PUSH(job, clip.tracks, track);
+        }
     }
-    return ob_clone(job, &clip, 1, sizeof clip);
+    return (QuakeMoment){ob_clone(job, &clip, 1, sizeof clip), 0, frames.at[frame].name, true};
 }
 
 /* Lists the meshes' own frames, or returns false unless each clip is a run of its own among them.
  */
 static bool list_frames(ObJob *job, const ObModel *model, QuakeTimeline *timeline) {
-    size_t count = common_frame_count(model);
+    int32_t mesh = leading_mesh(model);
+    size_t count = mesh == OB_NONE ? 0 : model->meshes.at[mesh].frames.count;
     int32_t *starting = ob_scratch_indices(job, count);
     bool *is_shown = ob_scratch(job, count, sizeof *is_shown);
     for (size_t i = 0; count > 0 && i < model->clips.count; i++) {
-        const ObTrack *run = common_run(model, &model->clips.at[i]);
+        const ObTrack *run = run_in(&model->clips.at[i], mesh);
         if (!run) {
             return false;
         }
@@ -93,15 +98,14 @@ static bool list_frames(ObJob *job, const ObModel *model, QuakeTimeline *timelin
         }
     }
     for (size_t frame = 0; frame < count;) {
-        const ObFrame *own = &model->meshes.at[0].frames.at[frame];
+        const ObFrame *own = &model->meshes.at[mesh].frames.at[frame];
         if (starting[frame] == OB_NONE) {
-            OB_PUSH(job, timeline->frames,
-                    (QuakeMoment){clip_of_frame(job, model, frame), 0, own->name});
+            OB_PUSH(job, timeline->frames, quake_loose_frame(job, model, (size_t)mesh, frame));
             frame++;
             continue;
         }
         const ObClip *clip = &model->clips.at[starting[frame]];
-        ObDoubles times = common_run(model, clip)->times;
+        ObDoubles times = run_in(clip, mesh)->times;
         QuakeSpan span = {clip->name, timeline->frames.count, is_group(clip) ? 1 : times.count,
                           clip->loop, clip};
         OB_PUSH(job, timeline->spans, span);
@@ -113,17 +117,15 @@ static bool list_frames(ObJob *job, const ObModel *model, QuakeTimeline *timelin
     return count > 0;
 }
 
-/* Adds a span that shows a clip at those times. A digit at the end of its name would be taken for
- * part of the frames' numbers. */
+/* Adds a span that shows a clip at those times. */
 static void add_span(ObJob *job, QuakeTimeline *timeline, QuakeSpan span, ObDoubles times) {
-    bool ends_in_digit = *span.name && ob_is_digit(span.name[strlen(span.name) - 1]);
-    const char *stem = ob_print(job, ends_in_digit ? "%s_" : "%s", span.name);
     span.first = timeline->frames.count;
     span.count = times.count;
     OB_PUSH(job, timeline->spans, span);
     for (size_t i = 0; i < times.count; i++) {
         OB_PUSH(job, timeline->frames,
-                (QuakeMoment){span.clip, times.at[i], ob_frame_name(job, stem, i, times.count)});
+                (QuakeMoment){span.clip, times.at[i],
+                              quake_frame_name(job, span.name, i, times.count)});
     }
 }
 

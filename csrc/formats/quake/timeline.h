@@ -8,6 +8,7 @@ typedef struct {
     const ObClip *clip;
     double seconds;
     const char *name;
+    bool is_loose; /* None of the model's own clips shows it. */
 } QuakeMoment;
 
 typedef struct {
@@ -24,6 +25,9 @@ QuakeTimeline quake_timeline(ObJob *job, const ObWriteRequest *request, const Ob
 
 /* Returns the clips one after the other, at their own rates or else at `fps`. */
 QuakeTimeline quake_clips_in_turn(ObJob *job, const ObModel *model, double fps);
+
+/* Returns the moment that shows one of a mesh's frames, and that of any mesh with as many. */
+QuakeMoment quake_loose_frame(ObJob *job, const ObModel *model, size_t mesh, size_t frame);
 
 /* Implements ObFormat.to_kin for MDL and MD2. Their frames are settled, and each material is marked
  * as a variant, since it is a skin. */
