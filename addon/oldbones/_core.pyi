@@ -37,6 +37,9 @@ def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
 def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
     """Returns the names of the files that reading this one would use."""
 
+def adopted(data: bytes, name: str, nearby: dict[str, bytes], /) -> tuple[str, ...]:
+    """Returns the names of those files that go with a model which names none of them."""
+
 def needs_to_write(document: Handle, format: str, name: str, /) -> tuple[str, ...]:
     """Returns the names of the files that writing the document under that name would read."""
 

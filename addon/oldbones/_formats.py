@@ -52,6 +52,8 @@ class Format(NamedTuple):
     shares_textures: bool
     #: A model's own bytes hold the name of each texture that it uses.
     spells_out_textures: bool
+    #: Files near a model may go with it, though it names none.
+    adopts_files: bool
     #: A model that names no skin gets the likeliest image beside it.
     guesses_skin: bool
     #: It names files by paths, which may lead into other folders.

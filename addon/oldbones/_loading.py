@@ -8,7 +8,17 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from . import _archives, _core, _files, _game_folder, _gltf, _gltf_container, _layers, _originals
+from . import (
+    _adopting,
+    _archives,
+    _core,
+    _files,
+    _game_folder,
+    _gltf,
+    _gltf_container,
+    _layers,
+    _originals,
+)
 from ._errors import ArgumentError, DamagedError, Error, about
 from ._formats import FORMATS
 from ._messages import Message
@@ -82,6 +92,8 @@ def find_companions(
         if _originals.is_asked_by(name):
             found |= {key_of(name): data} if (data := _originals.find(resolver, name)) else {}
             continue
+        if _adopting.is_asked_by(name):
+            continue
         if "*." in name and depth == 0:
             found |= dict(_matching(resolver, name))
             continue
@@ -99,6 +111,20 @@ def find_companions(
             continue
         wanted += [(further, depth + 1) for further in _core.needs(found[key], name, True)]
     return found
+
+
+def adopted_paths(data: bytes, name: str, asked: tuple[str, ...], resolver: Resolver) -> list[Path]:
+    """Returns the files that go with a model, though it names none of them."""
+    format = FORMATS.get(_core.format_of(data))
+    return _adopting.files_of(data, name, asked, resolver) if format and format.adopts_files else []
+
+
+def _adopted(paths: list[Path]) -> dict[str, bytes]:
+    found = {key_of(p.name): b"" if _adopting.is_only_named(p) else _files.read(p) for p in paths}
+    spelt = "\n".join(path.name for path in paths if path.name != key_of(path.name))
+    return found | (
+        {_adopting.SPELLINGS: spelt.encode("utf-8", "surrogateescape")} if spelt else {}
+    )
 
 
 def _shown(path: Path) -> Path:
@@ -132,8 +158,11 @@ class Source(NamedTuple):
                 )
             names = needs(data, path.name)
         folders = _layers.search_for(path.parent, search)
+        resolver = Resolver(path.parent, folders)
+        with about(_shown(path)):
+            adopted = adopted_paths(data, path.name, names, resolver)
         return cls(
-            path.absolute(), data, find_companions(names, Resolver(path.parent, folders)), folders
+            path.absolute(), data, find_companions(names, resolver) | _adopted(adopted), folders
         )
 
     @classmethod

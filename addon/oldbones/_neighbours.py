@@ -117,7 +117,10 @@ class Neighbours:
 
     def _uses_of(self, file: Path, home: Path) -> Iterator[tuple[Path, Use]]:
         stem, kinds = folded(file.stem), _kinds_that_may_use(file)
-        also = _keys_of(file) + ([_usage.ANY_TEXTURE] if _usage.is_for_textures(file.name) else [])
+        also = [
+            *_keys_of(file),
+            _usage.ANY_TEXTURE if _usage.is_for_textures(file.name) else _usage.ANY_PART,
+        ]
         folders = [home] if file.parent == home else [home, file.parent, file.parent.parent]
         around = (index for folder in folders for index in self._indexes_around(folder))
         seen = set()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import _core, _files, _mtr, _originals, _textures
 from ._errors import Error
 from ._formats import FORMATS, LIST_EXTENSIONS, all_extensions, usual_extensions
-from ._loading import Source, needs
+from ._loading import Source, adopted_paths, needs
 from ._resolver import Resolver, folded, parts_of
 
 _TEXTURE_NOTES = all_extensions(lambda each: each.texture_note_extensions)
@@ -16,6 +16,8 @@ _MATERIALS = all_extensions(lambda each: each.material_extensions)
 GAME_FOLDER_USERS = usual_extensions(lambda each: each.uses_game_folder)
 #: This stands for the stem of a texture that other files decide on. No real stem has a slash.
 ANY_TEXTURE = "/"
+#: This does the same for a part that is no texture.
+ANY_PART = "/part"
 
 
 class Use(NamedTuple):
@@ -80,13 +82,13 @@ def files_of(model: Path, resolver: Resolver, with_unnamed: bool = True) -> list
         names = [name for name in asked if "*." not in name and not _originals.is_asked_by(name)]
         found = {name: path for name in names if (path := resolver.find(name))}
         uses += [Use(*each) for each in found.items()]
+        uses += [Use(each.name, each) for each in adopted_paths(data, model.name, asked, resolver)]
         format = _core.format_of(data)
         if not (format and FORMATS[format].names_textures):
             return uses
         # A Neverwinter Nights model reads well without its supermodels.
-        source = (
-            Source.at(model) if model.suffix.lower() in LIST_EXTENSIONS else Source(model, data, {})
-        )
+        is_whole = model.suffix.lower() in LIST_EXTENSIONS or FORMATS[format].adopts_files
+        source = Source.at(model) if is_whole else Source(model, data, {})
         uses += textures_of(source.read()[0], model, resolver, with_unnamed)
     return uses
 
@@ -103,6 +105,8 @@ def stems_named_by(model: Path) -> set[str]:
             names += needs(data, model.name)
         if model.suffix.lower() in LIST_EXTENSIONS:
             stems |= {ANY_TEXTURE} if names else set()
+        elif format and FORMATS[format].adopts_files:
+            stems |= {ANY_TEXTURE, ANY_PART}
         elif format and FORMATS[format].names_textures:
             handle = Source(model, data, {}).read()[0]
             names += _core.texture_names(handle, format)

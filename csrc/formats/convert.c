@@ -231,6 +231,7 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
         document->attributes = (ObAttributes){0};
         ObWriteRequest changing = *request;
         changing.is_converted = true;
+        changing.whole = given;
         change_game(job, &changing, source, target, document);
         ob_validate_document(job, document);
     }

@@ -210,6 +210,8 @@ typedef struct {
      * beside the target. */
     ObTexts (*needs)(ObJob *job, ObFile file, bool is_companion);
     ObTexts (*needs_to_write)(ObJob *job, const ObDocument *document, const char *target);
+    /* Returns the names of those files that go with a model which names none of them. */
+    ObTexts (*adopted)(ObJob *job, ObFile file, ObFiles nearby);
     /* Returns the model ready for the `from_common` of its kin. Its origins are then taken off. */
     ObModel (*to_kin)(ObJob *job, ObImages *images, const ObModel *model);
     /* Returns the paths of all the texture files that a document names. Some may be empty. */

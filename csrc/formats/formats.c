@@ -11,6 +11,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/nwn/nwn.h"
 #include "formats/picotron/picotron.h"
+#include "formats/quake/md5/md5.h"
 #include "formats/quake/quake.h"
 #include "formats/tomb/level.h"
 #include "formats/tomb/tomb.h"
@@ -18,6 +19,7 @@
 const ObFormat *const ob_formats[] = {
     &ob_md2_format,
     &ob_quake_mdl_format,
+    &ob_md5_format,
     &ob_wad_format,
     &ob_wad2_format,
     &ob_tr_anim_format,
@@ -126,6 +128,11 @@ ObTexts ob_needs(ObJob *job, ObFile file, bool is_companion) {
     ObTexts names = format && format->needs ? format->needs(job, file, is_companion) : (ObTexts){0};
     job->file_allowance = 0;
     return names;
+}
+
+ObTexts ob_adopted(ObJob *job, ObFile file, ObFiles nearby) {
+    const ObFormat *format = ob_format_of(file.bytes);
+    return format && format->adopted ? format->adopted(job, file, nearby) : (ObTexts){0};
 }
 
 ObFiles ob_one_file(ObJob *job, const char *name, ObBytes bytes) {

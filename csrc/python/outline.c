@@ -165,6 +165,7 @@ static PyObject *describe_format(const void *item) {
         {"metres_per_unit", PyFloat_FromDouble(format->metres_per_unit)},
         {"vertex_frames", text_to_python(vertex_frames[format->vertex_frames])},
         {"names_textures", PyBool_FromLong(format->texture_names != NULL)},
+        {"adopts_files", PyBool_FromLong(format->adopted != NULL)},
         FLAG(holds_many),
         FLAG(remasters),
         FLAG(is_only_clip),

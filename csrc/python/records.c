@@ -26,6 +26,10 @@ static void do_needs(ObJob *job, Data *data) {
     data->names = ob_needs(job, data->file, data->is_companion);
 }
 
+static void do_adopted(ObJob *job, Data *data) {
+    data->names = ob_adopted(job, data->file, data->companions);
+}
+
 static void do_format_of(ObJob *job, Data *data) {
     (void)job;
     const ObFormat *format = ob_format_of(data->file.bytes);
@@ -179,6 +183,7 @@ FUNCTION(read, true, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(skim, false, HANDLE(result), FILE_BYTES, COMPANIONS)
 FUNCTION(needs, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES,
          FIELD(Data, is_companion, FIELD_BOOL))
+FUNCTION(adopted, false, FIELD(Data, names, FIELD_TEXTS), FILE_BYTES, COMPANIONS)
 FUNCTION(needs_to_write, false, FIELD(Data, names, FIELD_TEXTS), HANDLE(document), TEXT(format),
          TEXT(file.name))
 FUNCTION(format_name, false, TEXT(format), HANDLE(document))
@@ -211,10 +216,29 @@ FUNCTION(split_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 FUNCTION(weld_mesh, false, RECORD(mesh, mesh), RECORD(mesh, mesh))
 
 PyMethodDef record_functions[] = {
-    ENTRY(read),          ENTRY(skim),         ENTRY(write),          ENTRY(with_file_axes),
-    ENTRY(to_handle),     ENTRY(to_parts),     ENTRY(pose),           ENTRY(text_of),
-    ENTRY(fit_new_parts), ENTRY(arrange),      ENTRY(corner_normals), ENTRY(join_meshes),
-    ENTRY(split_mesh),    ENTRY(weld_mesh),    ENTRY(needs),          ENTRY(needs_to_write),
-    ENTRY(format_of),     ENTRY(format_name),  ENTRY(texture_names),  ENTRY(tracks_of_poses),
-    ENTRY(move_mesh),     ENTRY(materials_of), ENTRY(with_materials), {0},
+    ENTRY(read),
+    ENTRY(skim),
+    ENTRY(write),
+    ENTRY(with_file_axes),
+    ENTRY(to_handle),
+    ENTRY(to_parts),
+    ENTRY(pose),
+    ENTRY(text_of),
+    ENTRY(fit_new_parts),
+    ENTRY(arrange),
+    ENTRY(corner_normals),
+    ENTRY(join_meshes),
+    ENTRY(split_mesh),
+    ENTRY(weld_mesh),
+    ENTRY(needs),
+    ENTRY(needs_to_write),
+    ENTRY(format_of),
+    ENTRY(format_name),
+    ENTRY(texture_names),
+    ENTRY(tracks_of_poses),
+    ENTRY(move_mesh),
+    ENTRY(materials_of),
+    ENTRY(with_materials),
+    ENTRY(adopted),
+    {0},
 };

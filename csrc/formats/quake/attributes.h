@@ -45,6 +45,14 @@
     /* These two are further frames for a weapon's code. */ \
     X(QUAKE_OPT_FIRE, "fire", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_PAUSE, "pause", INTS, OB_ON_OPTIONS) \
+    /* It is one of the pictures that the game shows for this shader of an MD5. */ \
+    X(QUAKE_ATTR_MD5_SHADER, "md5_shader", TEXT, OB_ON_MATERIAL) \
+    /* With 1 all of an MD5's clips go into one file, and with 0 each new one gets its own. */ \
+    X(QUAKE_OPT_ONE_ANIMATION, "one_animation", INTS, OB_ON_OPTIONS) \
+    /* A clip in a file of its own gets so many frames a second, if it has no rate. */ \
+    X(QUAKE_OPT_RATE, "usual_rate", INTS, OB_ON_OPTIONS) \
+    /* A skeleton that is fitted to vertex frames has at most so many. */ \
+    X(QUAKE_OPT_BONES, "bones", INTS, OB_ON_OPTIONS) \
     X(QUAKE_STAT_WEAPON, "weapon", INTS, OB_ON_STATS) /* This has the last frame of each role. */
 // clang-format on
 

@@ -155,6 +155,11 @@ static bool has_any(const char *name, const char *const *words, size_t count) {
     return false;
 }
 
+bool quake_is_named_as_loop(const char *name) {
+    return !has_any(name, one_shot_words, OB_COUNT(one_shot_words)) &&
+           has_any(name, loop_words, OB_COUNT(loop_words));
+}
+
 static double squared_step(const ObFrame *from, const ObFrame *to) {
     double sum = 0;
     for (size_t i = 0; i < from->positions.count; i++) {

@@ -32,6 +32,9 @@ void quake_split_numbered_player(QuakeFrameRuns *runs, bool is_md2);
  * names and a player with numbered frames are known only with `guesses_more`. */
 QuakeFrameRuns md2_runs(ObJob *job, ObFrames frames, bool guesses_more);
 
+/* Returns whether a clip's name is that of a motion which usually loops, such as a walk. */
+bool quake_is_named_as_loop(const char *name);
+
 /* Adds a clip that shows the run at ten frames a second. */
 void quake_add_clip(ObJob *job, ObModel *model, QuakeFrameRun run);
 

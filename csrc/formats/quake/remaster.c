@@ -69,9 +69,9 @@ void md2_remaster(ObRemaster *remaster) {
     }
 }
 
-/* Gives the look a map of its fullbright pixels, if any face shows one. */
-static void add_glow(ObRemaster *remaster, QuakeColouring colouring, ObLook *look) {
+void quake_add_glow(ObRemaster *remaster, ObLook *look) {
     ObJob *job = remaster->job;
+    QuakeColouring colouring = quake_colouring(job, remaster->request, &remaster->model);
     const ObImage *skin = &remaster->images.at[look->maps[OB_COLOUR_MAP]];
     ObImage glow = ob_is_indexed(skin) ? *skin
                                        : quake_coloured(job, colouring, remaster->images,
@@ -102,7 +102,7 @@ void mdl_remaster(ObRemaster *remaster) {
         look->blending = colouring.has_holes ? OB_CUT_OUT : OB_OPAQUE;
         if (!colouring.is_hexen && look->maps[OB_COLOUR_MAP] != OB_NONE &&
             look->maps[OB_GLOW_MAP] == OB_NONE) {
-            add_glow(remaster, colouring, look);
+            quake_add_glow(remaster, look);
         }
     }
     ObJson *extras = remaster->node_extras.at[0];

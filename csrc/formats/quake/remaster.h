@@ -6,3 +6,6 @@
 /* These implement ObFormat.remaster. */
 void md2_remaster(ObRemaster *remaster);
 void mdl_remaster(ObRemaster *remaster);
+
+/* Gives the look a map of its fullbright pixels, if any face shows one. */
+void quake_add_glow(ObRemaster *remaster, ObLook *look);

@@ -73,7 +73,8 @@ bool md5_take_noted_spans(ObJob *job, Md5Take *take) {
             if (count == 0 || count > frame_count) {
                 return false;
             }
-            OB_PUSH(job, spans, (QuakeSpan){name, next, count, md5_accept(&reader, "loop")});
+            OB_PUSH(job, spans,
+                    (QuakeSpan){name, next, count, .loop = md5_accept(&reader, "loop")});
             next += count;
         }
     }
@@ -154,7 +155,8 @@ static Candidates list_animations(ObJob *job, const char *stem, ObFiles files) {
     Candidates all = {0};
     for (size_t i = 0; i < files.count; i++) {
         ObFile file = files.at[i];
-        if (ob_ends_ignoring_case(file.name, MD5_ANIMATION) && ob_add_name(job, &seen, file.name, 0)) {
+        if (ob_ends_ignoring_case(file.name, MD5_ANIMATION) &&
+            ob_add_name(job, &seen, file.name, 0)) {
             int32_t place = ob_value_named(&places, file.name);
             file.name = ob_in_range(place, spelt.count) ? spelt.at[place] : file.name;
             OB_PUSH(job, all,

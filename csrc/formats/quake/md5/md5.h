@@ -1,6 +1,7 @@
 /* Reads and writes an .md5mesh with its .md5anim files. */
 #pragma once
 
+#include "formats/quake/clips.h"
 #include "formats/quake/md5/animations.h"
 #include "formats/remaster.h"
 
@@ -23,6 +24,13 @@ void md5_check(ObChecker *checker);
  * each joint's vertices. */
 void md5_add_clips(ObJob *job, const Md5Source *source, const Md5Take *take, const int32_t *holders,
                    ObModel *model);
+
+/* Returns the model with a take's frames as its only clips, cut as those of the original are. */
+const ObModel *md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
+                          const ObModel *model, const QuakeOriginal *original);
+
+/* Warns of each mesh that has vertex frames, where those are left out. */
+void md5_warn_of_frames(ObJob *job, const ObModel *model);
 
 /* Returns whether a new model is written for Quake's engines, which play only one animation. */
 bool md5_is_for_quake(ObJob *job, const ObWriteRequest *request);

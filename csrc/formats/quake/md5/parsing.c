@@ -202,7 +202,8 @@ static void take_weights(Md5Reader *reader, Md5Mesh *mesh, size_t joint_count) {
     }
     for (size_t i = 0; i < mesh->vertices.count; i++) {
         const Md5Vertex *vertex = &mesh->vertices.at[i];
-        if (vertex->count > 0 && (size_t)vertex->first + (size_t)vertex->count > mesh->weights.count) {
+        if (vertex->count > 0 &&
+            (size_t)vertex->first + (size_t)vertex->count > mesh->weights.count) {
             reader->offset = vertex->place - 1;
             md5_take_word(reader);
             md5_fail(reader, ob_print(reader->job,
@@ -216,7 +217,8 @@ static void finish(Md5Reader *reader, Md5Head *head, const char *keyword, const 
     head->end = md5_place(reader);
     head->has_commas = reader->has_commas;
     if (md5_accept(reader, keyword)) {
-        md5_fail(reader, ob_print(reader->job, "this %s is one more than %s says", keyword, counter));
+        md5_fail(reader,
+                 ob_print(reader->job, "this %s is one more than %s says", keyword, counter));
     }
 }
 

@@ -13,7 +13,8 @@ typedef struct {
 #define MD5_NO_POSE ((Md5Pose){.rotation = {0, 0, 0, 1}})
 
 static inline void md5_normalise(double *rotation) {
-    double length = sqrt(rotation[0] * rotation[0] + rotation[1] * rotation[1] + rotation[2] * rotation[2] + rotation[3] * rotation[3]);
+    double length = sqrt(rotation[0] * rotation[0] + rotation[1] * rotation[1] +
+                         rotation[2] * rotation[2] + rotation[3] * rotation[3]);
     for (size_t i = 0; i < 4; i++) {
         rotation[i] = length > 0 ? rotation[i] / length : i == 3;
     }

@@ -246,7 +246,8 @@ void md5_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     Skinning work = {job, bind_poses(job, source), .slots = ob_scratch_indices(job, joints.count)};
     add_nodes(job, joints, work.poses, model);
     work.holders = add_holders(job, source, model);
-    add_meshes(&work, &source->mesh, md5_read_skins(job, &source->mesh, companions, document), model);
+    add_meshes(&work, &source->mesh, md5_read_skins(job, &source->mesh, companions, document),
+               model);
     /* A lone MESH@walk is called walk, as it is when it comes with its mesh. */
     const char *stem = source->is_lone ? md5_clip_name(model->name, "") : model->name;
     for (size_t i = 0; i < source->takes.count; i++) {
@@ -258,4 +259,22 @@ void md5_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     if (source->is_lone) {
         ob_add_int(job, &model->attributes, OB_ATTR_JOINS_RIG, 1);
     }
+}
+
+const ObModel *md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
+                          const ObModel *model, const QuakeOriginal *original) {
+    ObModel *cut = ob_clone(job, model, 1, sizeof *model);
+    Md5Take whole = *take;
+    whole.spans = (QuakeSpans){0};
+    whole.scales = (Md5Scales){0};
+    size_t frame_count = take->animation.frames.count;
+    for (size_t i = 0; i < original->spans.count && original->spans.at[i].first < frame_count;
+         i++) {
+        QuakeSpan span = original->spans.at[i];
+        span.count = OB_MIN(span.count, frame_count - span.first);
+        OB_PUSH(job, whole.spans, span);
+    }
+    cut->clips = (ObClips){0};
+    md5_add_clips(job, source, &whole, ob_scratch_indices(job, model->nodes.count), cut);
+    return cut;
 }

@@ -58,7 +58,8 @@ static void add_lmp(Finding *work, const ObFile *file, ObMaterial *material) {
     }
     if (work->palette.count == 0) {
         const ObFile *palette = ob_find_file(work->companions, QUAKE_PALETTE_PATH);
-        work->palette = mdl_palette(work->job, palette ? palette->bytes : (ObBytes){0}, false, false);
+        work->palette =
+            mdl_palette(work->job, palette ? palette->bytes : (ObBytes){0}, false, false);
     }
     ObImage image = {material->name, (int32_t)work->document->images.count, size[0], size[1],
                      .palette = work->palette};

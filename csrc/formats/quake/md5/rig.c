@@ -2,13 +2,15 @@
 
 #include "anim/sample.h"
 
-/* Returns for each node whether it only scales its parent's vertices, as MD5_SCALED_END explains. */
+/* Returns for each node whether it only scales its parent's vertices, as MD5_SCALED_END explains.
+ */
 static const bool *find_holders(ObJob *job, const ObModel *model) {
     bool *is_holder = ob_scratch(job, model->nodes.count, sizeof *is_holder);
     for (size_t i = 0; i < model->nodes.count; i++) {
         const ObNode *node = &model->nodes.at[i];
         Md5Pose pose = md5_pose_of(node->translation, node->rotation);
-        is_holder[i] = node->parent != OB_NONE && ob_ends_ignoring_case(node->name, MD5_SCALED_END) &&
+        is_holder[i] = node->parent != OB_NONE &&
+                       ob_ends_ignoring_case(node->name, MD5_SCALED_END) &&
                        ob_length(pose.position) < 1e-4 && ob_length(pose.rotation) < 1e-4;
         if (node->parent != OB_NONE) {
             is_holder[node->parent] = false;
@@ -18,8 +20,8 @@ static const bool *find_holders(ObJob *job, const ObModel *model) {
         ObTracks tracks = model->clips.at[i].tracks;
         for (size_t k = 0; k < tracks.count; k++) {
             const ObTrack *track = &tracks.at[k];
-            for (size_t n = 0; track->channel < OB_SCALE && is_holder[track->target] &&
-                               n < track->values.count;
+            for (size_t n = 0;
+                 track->channel < OB_SCALE && is_holder[track->target] && n < track->values.count;
                  n++) {
                 is_holder[track->target] =
                     n % (size_t)track->width == 3 || fabsf(track->values.at[n]) < 1e-4F;
@@ -31,7 +33,8 @@ static const bool *find_holders(ObJob *job, const ObModel *model) {
 
 static bool is_even(const float *scale) {
     float slack = 1e-3F * fabsf(scale[0]);
-    return scale[0] >= 0 && fabsf(scale[1] - scale[0]) <= slack && fabsf(scale[2] - scale[0]) <= slack;
+    return scale[0] >= 0 && fabsf(scale[1] - scale[0]) <= slack &&
+           fabsf(scale[2] - scale[0]) <= slack;
 }
 
 static void warn_of_scale(const Md5Rig *rig, size_t node) {
@@ -59,8 +62,7 @@ static void add_joint(Md5Rig *rig, size_t node_index, Md5Pose local) {
     *joint = is_known && !rig->source->is_lone ? old.at[node->origin] : (Md5Joint){0};
     joint->name = md5_quotable(rig->job, OB_CULPRIT(NODE, node->name));
     joint->parent = node->parent == OB_NONE ? OB_NONE : rig->joints_of[node->parent];
-    Md5Pose pose =
-        joint->parent == OB_NONE ? local : md5_placed(&rig->poses[joint->parent], local);
+    Md5Pose pose = joint->parent == OB_NONE ? local : md5_placed(&rig->poses[joint->parent], local);
     md5_normalise(pose.rotation);
     if (joint->place) {
         rig->is_unmoved[index] = md5_update_pose(joint->pose, pose) == 0;
@@ -154,7 +156,8 @@ void md5_sample_clip(const Md5Rig *rig, const ObClip *clip, ObDoubles times, Md5
         for (size_t i = 0; i < model->nodes.count; i++) {
             size_t joint = (size_t)rig->joints_of[i];
             int32_t parent = nodes[i].parent;
-            Md5Pose pose = unscaled(&nodes[i], parent == OB_NONE ? GLM_VEC3_ONE : whole[parent], whole[i]);
+            Md5Pose pose =
+                unscaled(&nodes[i], parent == OB_NONE ? GLM_VEC3_ONE : whole[parent], whole[i]);
             if (rig->nodes[joint] == (int32_t)i) {
                 poses[first + joint] = pose;
             }

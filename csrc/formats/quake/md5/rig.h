@@ -13,11 +13,11 @@ typedef struct {
     const Md5Source *source;
     const ObModel *base;
     Md5Joints joints;
-    Md5Pose *poses;     /* These are the joints at rest in the model's space, as they are written. */
-    int32_t *origins;   /* This has each joint's index in the base, or OB_NONE. */
-    bool *is_unmoved;   /* The joint rests just where it does in the base. */
-    int32_t *nodes;     /* This has each joint's node. */
-    int32_t *holders;   /* This has the node whose scale is the joint's. */
+    Md5Pose *poses;   /* These are the joints at rest in the model's space, as they are written. */
+    int32_t *origins; /* This has each joint's index in the base, or OB_NONE. */
+    bool *is_unmoved; /* The joint rests just where it does in the base. */
+    int32_t *nodes;   /* This has each joint's node. */
+    int32_t *holders; /* This has the node whose scale is the joint's. */
     int32_t *joints_of; /* This has each node's joint. */
     int32_t *heirs;     /* This has what each of the base's joints has become, or OB_NONE. */
     vec3 *scales;       /* This has each node's scale at rest, with those of the nodes above it. */

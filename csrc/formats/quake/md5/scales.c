@@ -1,5 +1,5 @@
-/* Reads and prints Quake II's .md5scale. It is JSON of one fixed shape, with a factor for each joint
- * and frame that is not 1: {"head": {"125": 0, "scale_positions": false}}. */
+/* Reads and prints Quake II's .md5scale. It is JSON of one fixed shape, with a factor for each
+ * joint and frame that is not 1: {"head": {"125": 0, "scale_positions": false}}. */
 #include <stdlib.h>
 
 #include "base/numbers.h"

@@ -1,8 +1,8 @@
 /* Finds and names an MD5's images, in the three ways that programs do.
  *
  * Quake numbers them after the shader, as progs/SHADER_SKIN_PICTURE. Quake II ignores the shader,
- * and takes the MD2's skins from a folder md5. Elsewhere the shader is an image's path. In the first
- * two ways each picture is a material, which has the shader as an attribute. */
+ * and takes the MD2's skins from a folder md5. Elsewhere the shader is an image's path. In the
+ * first two ways each picture is a material, which has the shader as an attribute. */
 #pragma once
 
 #include "formats/quake/md5/animations.h"

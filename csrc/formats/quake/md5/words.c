@@ -223,8 +223,8 @@ static void put_old_gap(Md5Printer *printer, ObBytes gap) {
         ob_put_text(&printer->out, printer->line_end);
     }
     for (size_t at = 0; at < gap.count;) {
-        size_t end = printer->outdated ? end_of_line(gap, at + 1 + has_pair(gap, at, "\r\n"))
-                                       : gap.count;
+        size_t end =
+            printer->outdated ? end_of_line(gap, at + 1 + has_pair(gap, at, "\r\n")) : gap.count;
         ObBytes line = {gap.at + at, end - at};
         if (!(printer->outdated && starts_with(ob_trimmed(line), printer->outdated))) {
             ob_put(&printer->out, line.at, line.count);

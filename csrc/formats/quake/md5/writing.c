@@ -1,7 +1,8 @@
 /* Shares a model's clips out among files, and writes them with the mesh. */
+#include "anim/pose.h"
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
-#include "formats/quake/clips.h"
+#include "formats/quake/engines.h"
 #include "formats/quake/md5/rig.h"
 #include "formats/quake/md5/skins.h"
 
@@ -61,7 +62,8 @@ static const char *new_entry(ObJob *job, const char *name, ObNameMap *taken) {
 }
 
 /* Returns the file of its own that a clip keeps, if it has one and still has its name. */
-static const char *kept_entry(ObJob *job, const Md5Take *take, const ObClip *clip, ObNameMap *taken) {
+static const char *kept_entry(ObJob *job, const Md5Take *take, const ObClip *clip,
+                              ObNameMap *taken) {
     bool is_kept = take && *take->entry && take->spans.count == 1 &&
                    strcmp(take->spans.at[0].name, clip->name) == 0 &&
                    ob_add_name(job, taken, md5_clip_name(take->entry, ""), 0);
@@ -76,7 +78,8 @@ static Plans plan_files(ObJob *job, const ObWriteRequest *request, bool is_lone)
     ObClips clips = request->document->models.at->clips;
     bool is_joined = (main && main->spans.count > 1) || md5_is_for_quake(job, request);
     bool takes_all = is_lone || ob_get_int(request->options, QUAKE_OPT_ONE_ANIMATION, 0);
-    bool needs_main = main || !source || takes_all || (is_joined && source->takes.count == 0 && clips.count > 0);
+    bool needs_main =
+        main || !source || takes_all || (is_joined && source->takes.count == 0 && clips.count > 0);
     bool has_main = false;
     for (size_t i = 0; i < clips.count; i++) {
         has_main = has_main || (main && take_with(source, &clips.at[i]) == main);
@@ -102,7 +105,8 @@ static Plans plan_files(ObJob *job, const ObWriteRequest *request, bool is_lone)
     }
     for (size_t i = 0; i < plans.count; i++) {
         Plan *plan = &plans.at[i];
-        plan->entry = plan->entry ? plan->entry : new_entry(job, clips.at[plan->clips.at[0]].name, &taken);
+        plan->entry =
+            plan->entry ? plan->entry : new_entry(job, clips.at[plan->clips.at[0]].name, &taken);
     }
     if (needs_main && main_plan == OB_NONE) {
         OB_PUSH(job, plans, (Plan){"", .old = main});
@@ -145,7 +149,8 @@ static const char *add_take(ObJob *job, const ObWriteRequest *request, const cha
     const char *stem = ob_file_stem(job, request->name);
     ObBytes bytes = md5_print_animation(job, &take->animation);
     /* A shared file can't have the mesh's name, by which it would be taken for the main one. */
-    entry = *entry && ob_same_name(entry, stem) ? ob_print(job, "%c%s", OB_PREFIX_END, entry) : entry;
+    entry =
+        *entry && ob_same_name(entry, stem) ? ob_print(job, "%c%s", OB_PREFIX_END, entry) : entry;
     if (*entry == 0 || *entry == OB_PREFIX_END) {
         const char *own = ob_print(job, "%s%s", stem, entry);
         add_own(job, companions, own, MD5_ANIMATION, bytes);
@@ -202,12 +207,15 @@ ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     }
     const ObModel *model = request->document->models.at;
     if (model->nodes.count == 0 && ob_posed_positions(job, model, NULL, 0).count > 0 &&
- !ob_base_encoding(request, &ob_md5_format)) {
-        ob_fail(job, OB_CANT_HOLD, "an MD5's vertices hang on joints, but \"%s\" has none", model->name);
+        !ob_base_encoding(request, &ob_md5_format)) {
+        ob_fail(job, OB_CANT_HOLD, "an MD5's vertices hang on joints, but \"%s\" has none",
+                model->name);
     }
     const Md5Source *earlier = md5_earlier(request);
-    bool is_lone = ob_ends_ignoring_case(request->name, MD5_ANIMATION) ||
-                   (earlier && earlier->is_lone && !ob_ends_ignoring_case(request->name, ".md5mesh"));
+    bool is_lone =
+        ob_ends_ignoring_case(request->name, MD5_ANIMATION) ||
+        (earlier && earlier->is_lone && !ob_ends_ignoring_case(request->name, ".md5mesh"));
+    md5_warn_of_frames(job, model);
     Md5Rig rig = md5_rig_of(job, request);
     Md5MeshFile mesh = {.head = rig.source ? rig.source->mesh.head : (Md5Head){0}};
     mesh.head.joints = rig.joints;
@@ -223,10 +231,11 @@ ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
             const Md5Take *own = take_with(earlier, &model->clips.at[plan->clips.at[0]]);
             old = own ? own : old;
         }
-        Md5Take take = md5_write_take(&rig, &mesh, is_reshaped, plan->clips, rig.source ? old : NULL,
-                                      rate_of(job, request, plan));
+        Md5Take take = md5_write_take(&rig, &mesh, is_reshaped, plan->clips,
+                                      rig.source ? old : NULL, rate_of(job, request, plan));
         if (is_lone) {
-            add_scales(job, request, ob_file_stem(job, request->name), take.scales.file, companions);
+            add_scales(job, request, ob_file_stem(job, request->name), take.scales.file,
+                       companions);
             return md5_print_animation(job, &take.animation);
         }
         OB_PUSH(job, entries, add_take(job, request, plan->entry, &take, companions));

@@ -85,7 +85,8 @@ static bool keeps_scales(const Taking *work) {
                         &old->animation.frames.at[i / work->joint_count], numbers);
             for (size_t axis = 0; old->scales.moves_positions[joint] && axis < 3; axis++) {
                 double *position = &work->poses[i].position[axis];
-                is_same = is_same && md5_is_near(factor * numbers[axis], *position, fabs(*position));
+                is_same =
+                    is_same && md5_is_near(factor * numbers[axis], *position, fabs(*position));
                 *position = pass == 1 ? numbers[axis] : *position;
             }
             if (!is_same) {
@@ -102,8 +103,9 @@ static Md5Joint key_joint(const Taking *work, size_t index) {
     Md5Joint joint = old ? *old : (Md5Joint){.flags = MD5_ALL_FLAGS};
     const Md5Rig *rig = work->rig;
     /* An animation may call its joints otherwise than its mesh does. */
-    bool is_renamed = !old || strcmp(rig->joints.at[index].name,
-                                     rig->source->mesh.head.joints.at[rig->origins[index]].name) != 0;
+    bool is_renamed =
+        !old || strcmp(rig->joints.at[index].name,
+                       rig->source->mesh.head.joints.at[rig->origins[index]].name) != 0;
     joint.name = is_renamed ? rig->joints.at[index].name : joint.name;
     joint.parent = rig->joints.at[index].parent;
     if (!old) {
@@ -199,7 +201,8 @@ static void measure(ObJob *job, const Md5MeshFile *mesh, Md5Joints joints, const
         double numbers[MD5_POSE];
         md5_pose_in(&joints.at[i], frame, numbers);
         int32_t parent = joints.at[i].parent;
-        poses[i] = md5_placed(parent == OB_NONE ? &MD5_NO_POSE : &poses[parent], md5_unpacked(numbers));
+        poses[i] =
+            md5_placed(parent == OB_NONE ? &MD5_NO_POSE : &poses[parent], md5_unpacked(numbers));
     }
     for (size_t i = 0; i < 6; i++) {
         box[i / 3][i % 3] = i < 3 ? INFINITY : -INFINITY;
@@ -239,7 +242,8 @@ static void bound_frames(const Taking *work, const Md5MeshFile *mesh, bool is_re
         double before[2][3] = {{0}};
         measure(work->job, mesh, animation->head.joints, frame, box);
         if (old) {
-            measure(work->job, &work->rig->source->mesh, work->old->animation.head.joints, old, before);
+            measure(work->job, &work->rig->source->mesh, work->old->animation.head.joints, old,
+                    before);
         }
         bool is_changed = !old;
         for (size_t k = 0; k < 6; k++) {
@@ -278,8 +282,9 @@ static ObTexts notes_of(const Taking *work, const Md5Take *old) {
     for (size_t i = 0; i < work->take.spans.count; i++) {
         QuakeSpan span = work->take.spans.at[i];
         OB_PUSH(work->job, notes,
-                ob_print(work->job, "clip \"%s\" %zu %s", md5_quotable(work->job, OB_CULPRIT(CLIP, span.name)),
-                         span.count, span.loop ? "loop" : "once"));
+                ob_print(work->job, "clip \"%s\" %zu %s",
+                         md5_quotable(work->job, OB_CULPRIT(CLIP, span.name)), span.count,
+                         span.loop ? "loop" : "once"));
     }
     if (notes.count == 0) {
         OB_PUSH(work->job, notes, "rest");

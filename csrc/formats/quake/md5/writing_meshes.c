@@ -42,7 +42,8 @@ static void weigh(Meshing *work, size_t vertex, double *point) {
         }
     }
     int32_t node = work->mesh.node;
-    ObFour rigid = ob_moved_point(node == OB_NONE ? GLM_MAT4_IDENTITY : work->matrices[node], position);
+    ObFour rigid =
+        ob_moved_point(node == OB_NONE ? GLM_MAT4_IDENTITY : work->matrices[node], position);
     double gap[3];
     for (size_t axis = 0; axis < 3; axis++) {
         point[axis] = fabs(total) > 1e-6 ? sum[axis] / total : rigid[axis];
@@ -164,7 +165,8 @@ static void store_weights(Meshing *work, Md5Vertex *vertex) {
     }
 }
 
-/* Lines that no vertex uses now stay, so that the others keep their numbers, unless they are many. */
+/* Lines that no vertex uses now stay, so that the others keep their numbers, unless they are many.
+ */
 static void drop_unused_weights(Meshing *work) {
     Md5Mesh *block = &work->block;
     int32_t *numbers = ob_scratch(work->rig->job, block->weights.count + 1, sizeof *numbers);
@@ -233,7 +235,8 @@ static void write_weights(Meshing *work) {
 static void give_uv(Md5Vertex *vertex, const float *uv) {
     double wanted[] = {uv[0], (float)(1 - (double)uv[1])};
     for (size_t i = 0; i < 2; i++) {
-        bool is_same = vertex->place && fabs(vertex->uv[i] - wanted[i]) <= 2e-7 * fmax(1, fabs(wanted[i]));
+        bool is_same =
+            vertex->place && fabs(vertex->uv[i] - wanted[i]) <= 2e-7 * fmax(1, fabs(wanted[i]));
         vertex->uv[i] = is_same ? vertex->uv[i] : wanted[i];
     }
 }
@@ -289,7 +292,8 @@ static void write_block(Meshing *work) {
     OB_NEW(job, block->triangles, ob_face_count(mesh));
     for (size_t i = 0; i < block->triangles.count; i++) {
         int32_t origin = ob_origin_of(mesh->face_origins, i, work->old->triangles.count);
-        block->triangles.at[i].place = origin == OB_NONE ? 0 : work->old->triangles.at[origin].place;
+        block->triangles.at[i].place =
+            origin == OB_NONE ? 0 : work->old->triangles.at[origin].place;
         for (size_t k = 0; k < 3; k++) {
             block->triangles.at[i].vertices[k] = variants.corners.at[3 * i + 2 - k];
         }
@@ -326,7 +330,8 @@ static void add_piece(Meshing *work, ObTexts shaders, int32_t material, size_t p
     if (!is_known || strcmp(work->base->name, work->mesh.name) != 0) {
         const char *name = md5_quotable(job, OB_CULPRIT(MESH, work->mesh.name));
         work->block.names = (ObTexts){0};
-        OB_PUSH(job, work->block.names, piece == 0 ? name : ob_print(job, "%s_%zu", name, piece + 1));
+        OB_PUSH(job, work->block.names,
+                piece == 0 ? name : ob_print(job, "%s_%zu", name, piece + 1));
     }
     write_block(work);
     OB_PUSH(job, file->meshes, work->block);
@@ -337,8 +342,8 @@ static void add_mesh(Meshing *work, const ObMesh *given, ObTexts shaders, Md5Mes
     ObMesh mesh = ob_triangulated_mesh(job, given);
     work->movers = ob_scratch(job, mesh.skin.nodes.count, sizeof *work->movers);
     for (size_t i = 0; i < mesh.skin.nodes.count; i++) {
-        glm_mat4_mul(work->matrices[mesh.skin.nodes.at[i]], (vec4 *)&mesh.skin.inverse_binds.at[16 * i],
-                     work->movers[i]);
+        glm_mat4_mul(work->matrices[mesh.skin.nodes.at[i]],
+                     (vec4 *)&mesh.skin.inverse_binds.at[16 * i], work->movers[i]);
     }
     /* The last shader is for a model without materials. */
     ObInts used = {0};

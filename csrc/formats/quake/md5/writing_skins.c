@@ -105,8 +105,9 @@ static void add_quake_skins(const Skinning *work, ObInts family, const char *sha
         }
         for (size_t k = 0; k < OB_MAX(material->images.count, 1); k++, picture++) {
             if (picture < MOST_PICTURES) {
-                add_numbered(work, material, k,
-                             ob_print(work->job, "%s_%02zu_%02zu", ob_file_name(shader), skin, picture));
+                add_numbered(
+                    work, material, k,
+                    ob_print(work->job, "%s_%02zu_%02zu", ob_file_name(shader), skin, picture));
             } else if (picture == MOST_PICTURES) {
                 ob_warn_on(work->job, "skin-group-lost", OB_CULPRIT(MATERIAL, material->name),
                            "an MD5's skin has at most four pictures, so \"%s\" keeps only those",
@@ -167,8 +168,8 @@ static ObInts family_of(const Skinning *work, size_t leader, const bool *is_show
     ObInts family = {0};
     for (size_t i = 0; i < work->model->materials.count; i++) {
         const char *own = stated_shader(&materials[i]);
-        bool is_spare = !is_shown[i] && is_variant(&materials[i]) &&
-                        (shader || is_variant(&materials[leader]));
+        bool is_spare =
+            !is_shown[i] && is_variant(&materials[i]) && (shader || is_variant(&materials[leader]));
         bool is_kin = own ? shader && strcmp(own, shader) == 0 : is_spare;
         if (i == leader || (is_kin && !is_taken[i])) {
             is_taken[i] = true;
@@ -210,8 +211,8 @@ static const char *add_family(const Skinning *work, ObInts family, ObNameMap *ta
     if (!shader || (!ob_same_name(source, work->request->name) && is_painted(work, family))) {
         shader = new_shader(work, taken);
     }
-    bool has_own_names =
-        stated_shader(first) && *first->texture && !ob_starts_ignoring_case(first->texture, "progs/");
+    bool has_own_names = stated_shader(first) && *first->texture &&
+                         !ob_starts_ignoring_case(first->texture, "progs/");
     if (has_own_names || md5_is_in_quake2(&work->original)) {
         add_quake2_skins(work, family);
     } else {
@@ -222,9 +223,13 @@ static const char *add_family(const Skinning *work, ObInts family, ObNameMap *ta
 
 ObTexts md5_write_skins(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     const ObModel *model = request->document->models.at;
-    Skinning work = {job, request, companions, model,
+    Skinning work = {job,
+                     request,
+                     companions,
+                     model,
                      quake_original_of(job, request->name, request->companions),
-                     quake_colouring(job, request, model), md5_is_for_quake(job, request)};
+                     quake_colouring(job, request, model),
+                     md5_is_for_quake(job, request)};
     const bool *is_shown = md5_shown_materials(job, model);
     bool *is_taken = ob_scratch(job, model->materials.count, sizeof *is_taken);
     ObNameMap taken = {0};

@@ -1,0 +1,14 @@
+/* These are the steps by which a model from elsewhere becomes an MD5. Each changes a model that
+ * owns its lists of nodes, meshes and clips. */
+#pragma once
+
+#include "formats/quake/md5/md5.h"
+
+/* Gives each clip a key on each of its frames, in the order and at the rate of the files. */
+void md5_settle_frames(ObJob *job, const ObWriteRequest *request, ObModel *model);
+
+/* Turns vertex frames into bones, unless the model has a skin already. */
+void md5_give_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model);
+
+/* Makes the pose in which its skins were bound the rest pose, which is all that an MD5 has. */
+void md5_rest_as_bound(ObJob *job, ObModel *model);
