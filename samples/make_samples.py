@@ -23,6 +23,7 @@ def main(folder: Path) -> None:
         save(jointed, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
         (folder / f"quake2/{name}.tga").unlink()  # The samples are as id's renderers show them.
         save(jointed, "quake-mdl", folder / f"quake/{name}.mdl")
+    save(knight.build().document(), "md5", folder / "md5/knight.md5mesh")
     creature = replace(for_nwn.as_creature(knight.build().document()), format="nwn-ascii")
     save(creature, "nwn-ascii", folder / "nwn/knight.mdl")
     save(for_nwn.as_squire(creature), "nwn-binary", folder / "nwn/squire.mdl")

@@ -24,7 +24,8 @@ def _counterparts(source: ModelDraft, target: ModelDraft, kind: str) -> dict[int
     """Pairs their "nodes" or "meshes" by name, or by position where the game goes by that."""
     theirs, ours = (getattr(each.record, kind) for each in (source, target))
     game = FORMATS[_format_of(target)].game
-    if source is target or game in ("quake", "tomb", "picotron"):
+    goes_by_name = FORMATS[_format_of(target)].replaces and kind == "nodes"
+    if source is target or (game in ("quake", "tomb", "picotron") and not goes_by_name):
         return {index: index for index in range(min(len(theirs), len(ours)))}
     by_name = {part.name.lower(): index for index, part in reversed(list(enumerate(ours)))}
     found = {i: by_name[p.name.lower()] for i, p in enumerate(theirs) if p.name.lower() in by_name}

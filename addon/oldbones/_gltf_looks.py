@@ -140,7 +140,8 @@ def fit(
     model: _parts.Model, images: list[_parts.Image], target: Format
 ) -> tuple[list[_parts.Image], list[str]]:
     """Replaces the model's materials. Returns their images, and names what the game can't have."""
-    painter, has_skins = _Painter(model, images, target), target.vertex_frames == "ALL"
+    painter = _Painter(model, images, target)
+    has_skins = target.vertex_frames == "ALL" or target.replaces
     shown = {index for mesh in model.meshes for index in np.unique(mesh.face_materials).tolist()}
     skins = {i for i, each in enumerate(model.materials) if "variant" in each.attributes} - shown
     kept = sorted(shown | skins if has_skins else shown)
@@ -155,6 +156,6 @@ def fit(
     ]
     model.materials = materials + painter.maps
     model.meshes = [replace(m, face_materials=numbers[m.face_materials]) for m in model.meshes]
-    if has_skins and not skins:
+    if target.vertex_frames == "ALL" and not skins:
         painter.paint_vertex_colours(model)
     return painter.images, lost

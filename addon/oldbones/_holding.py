@@ -21,6 +21,7 @@ _BY_GAME = {
 _BY_FORMAT = {
     "md2": _GEOMETRY | {"names of clips", "textures"},
     "quake-mdl": _GEOMETRY | {"names of clips"},
+    "md5": (_SKINNED - {"normals of corners"}) | {"scale keys"},
     "trle-wad": _TOMB,
     "wad2": _TOMB | _PART_NAMES | {"textures", "weights"},
     "tr-anim": _KEYS | {"events", "names of clips"},
@@ -37,6 +38,7 @@ _RULES = {
     "nwn": (r"(?!#|(?i:null|endnode|endlist)$)\S+", "one word, and no keyword such as NULL"),
     "cal3d": (r'[^/\\:*?"<>|#=]*[^/\\:*?"<>|#=. ]', "fit for the name of a file"),
     "quake": (r".*[^ _.-]", "ended by a letter or a digit"),
+    "md5": (r'[^"]*', "free of quotes"),
 }
 
 
@@ -68,6 +70,7 @@ def require_text(text: object, what: str) -> str:
 def require_name(format: str, kind: str, name: object) -> str:
     """Returns the name, if that kind of part can have it in a file of the format."""
     game, text = FORMATS[format].game, require_text(name, f"the name of a {kind}")
+    game = format if format in _RULES else game
     if not text or text != text.strip():
         raise ArgumentError(f"the name of a {kind} must not be empty, nor start or end in a space")
     # Only some of Cal3D's parts are files, and a texture's name is a path.

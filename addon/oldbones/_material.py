@@ -92,6 +92,9 @@ class Material(Part):
             else:
                 if self._game == "nwn":
                     self._leave_nwn_texture(name)
+                # The path becomes an MD5's shader, in place of the one that numbers its skins.
+                if self._record.attributes.pop("md5_shader", None) is not None:
+                    self._record.images = self._record.images[:0]
                 self._record.texture = name and self._folder + name
 
     def _leave_nwn_texture(self, name: str) -> None:
@@ -137,7 +140,11 @@ class Material(Part):
         with self._editing("images"):
             pixels = _values.pixels(value)
             height, width = pixels.shape[:2]
-            if old and self._game not in ("nwn", "cal3d", "gltf") and self._format != "md2":
+            if (
+                old
+                and self._game not in ("nwn", "cal3d", "gltf")
+                and self._format not in ("md2", "md5")
+            ):
                 if (old.width, old.height) != (width, height):
                     raise CantHoldError(
                         f"the file's UVs count in texels, so its image must stay {old.width} wide "
@@ -146,7 +153,8 @@ class Material(Part):
                 if not np.array_equal(pixels, rgba_of(old)):
                     images[int(self._record.images[0])] = replace(old, pixels=pixels, link="")
                 return
-            if not (self._record.texture or self._game in ("nwn", "cal3d", "gltf")):
+            is_named_on_saving = self._game in ("nwn", "cal3d", "gltf") or self._format == "md5"
+            if not (self._record.texture or is_named_on_saving):
                 raise CantHoldError("it has no texture whose image could be replaced")
             self._require_no_plt()
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))

@@ -283,7 +283,8 @@ class MaterialReader:
         exporting, model = self.exporting, self.exporting.scene_model
         if exporting.remasters:
             return FORMATS[model.format].vertex_frames == "ALL"
-        return exporting.bakes_frames and model.game in ("", exporting.game.name)
+        has_skins = exporting.bakes_frames or bool(exporting.target and exporting.target.replaces)
+        return has_skins and model.game in ("", exporting.game.name)
 
     def _spare(self, scene_mesh: SceneMesh) -> list[Material]:
         """Returns the materials in its slots that no face of the model shows."""

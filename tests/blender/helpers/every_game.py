@@ -24,12 +24,13 @@ class Game(NamedTuple):
 GAMES = {
     "quake2": Game(KNIGHT_MD2, "md2"),
     "quake": Game(KNIGHT_MDL, "quake_mdl"),
+    "md5": Game(SAMPLES / "md5" / "knight.md5mesh", "md5"),
     "nwn": Game(SAMPLES / "nwn" / "knight.mdl", "nwn"),
     "tomb": Game(SAMPLES / "tomb" / "crypt.wad", "wad"),
     "cal3d": Game(SAMPLES / "cal3d" / "banner.cfg", "cal3d"),
     "picotron": Game(SAMPLES / "picotron" / "robot.anim", "picotron"),
 }
-WITH_RIGS = ("nwn", "tomb", "cal3d", "picotron")
+WITH_RIGS = ("md5", "nwn", "tomb", "cal3d", "picotron")
 
 
 def for_games(*names):

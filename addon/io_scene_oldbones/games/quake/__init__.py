@@ -5,45 +5,74 @@ from typing import TYPE_CHECKING
 from bpy.types import Material
 
 from ...scene.registry import ExportTarget, Game, Kind
-from . import clip_numbers, export, game_code, panels, properties, simplifying, skins, weapon
+from . import (
+    clip_numbers,
+    export,
+    game_code,
+    md5_export,
+    panels,
+    properties,
+    simplifying,
+    skins,
+    weapon,
+)
 
 if TYPE_CHECKING:
+    from oldbones._core import Handle
+    from oldbones._loading import Source
+
     from ...importer.context import ImportContext
+    from ...scene.models import SceneModel
 
 # A player is 56 units tall, and an item's box 32 wide.
 _METRES = {"MONSTER": 1.75, "PLAYER": 1.75, "VIEW_WEAPON": 0.8, "ITEM": 1}
 
 
 def _build_materials(importing: "ImportContext") -> list[Material]:
-    from . import materials
+    from . import materials, md5_import
 
+    if importing.document.format == "md5":
+        return [md5_import.build_material(importing, part) for part in importing.model.materials]
     return materials.build_all(importing)
 
 
 def _add_skin_slots(importing: "ImportContext") -> None:
     """Gives every skin a material slot, also those that no face shows."""
+    from . import md5_import
+
+    if importing.document.format == "md5":
+        md5_import.add_skin_slots(importing)
+        return
     for item in importing.meshes:
         for material in importing.materials[len(item.data.materials) :]:
             item.data.materials.append(material)
 
 
+def _read_for_rig(source: "Source", host: "SceneModel", unit: float) -> tuple["Handle", list[str]]:
+    from . import md5_import
+
+    return md5_import.for_armature(source, host, unit)
+
+
 GAME = Game(
     name="quake",
-    modules=(properties, export, skins, weapon, panels, game_code),
+    modules=(properties, export, md5_export, skins, weapon, panels, game_code),
     pointers=properties.POINTERS,
     targets={
         "md2": ExportTarget(export.EXPORT_SCENE_OT_oldbones_md2, "Quake II"),
         "quake-mdl": ExportTarget(export.EXPORT_SCENE_OT_oldbones_quake_mdl, "Quake"),
+        "md5": ExportTarget(md5_export.EXPORT_SCENE_OT_oldbones_md5, "MD5"),
     },
     kinds=[
         Kind(game, kind, format, metres)
-        for game, format in (("QUAKE", "quake-mdl"), ("QUAKE2", "md2"))
+        for game, format in (("QUAKE", "quake-mdl"), ("QUAKE2", "md2"), ("MD5", "md5"))
         for kind, metres in _METRES.items()
     ],
     has_palette=True,
     repairs=simplifying.REPAIRS,
     build_materials=_build_materials,
     finish_import=_add_skin_slots,
+    read_for_rig=_read_for_rig,
     can_be_event=lambda name: name.lower() in ("fire", "pause"),
     renumbering="game code that knows their frames by number must follow",
     frame_numbers=clip_numbers.frame_numbers,

@@ -47,7 +47,7 @@ class QuakeOptions(ExportProperties):
     )
 
 
-def _engine_property(format: str) -> Any:
+def engine_property(format: str) -> Any:
     every, *engines = engine_items(format)
     usual = ("MODEL", "The Model's", "As its Quake panel says, or else all engines", 0)
     return EnumProperty(
@@ -114,7 +114,7 @@ class EXPORT_SCENE_OT_oldbones_md2(Exporter, QuakeOptions):
         ],
     )
 
-    engine: _engine_property("md2")
+    engine: engine_property("md2")
     header: BoolProperty(
         name="Header", description="Also write a .h of FRAME_ numbers, with a weapon's call"
     )
@@ -187,7 +187,7 @@ class EXPORT_SCENE_OT_oldbones_quake_mdl(Exporter, QuakeOptions):
         name="Fullbright Colours",
         description="Let new pixels take the colours that glow, also without an emission",
     )
-    engine: _engine_property("quake-mdl")
+    engine: engine_property("quake-mdl")
     header: BoolProperty(name="Header", description="Also write a .qc of QuakeC's $frame lines")
 
     @classmethod

@@ -77,9 +77,11 @@ static void check_sizes(const Checking *work) {
         "joints", "use fewer", {{"IRONWAIL", 256}, {"VKQUAKE", 256}, {"Q2PRO", 256}}};
     static const QuakeCeiling meshes = {"meshes", "join some", {{"Q2PRO", 32}}};
     static const QuakeCeiling vertices = {
-        "vertices", simplify, {{"IRONWAIL", 65536}, {"VKQUAKE", 65536}, {"Q2PRO", 6144}}};
-    static const QuakeCeiling triangles = {"triangles", simplify, {{"Q2PRO", 6144}}};
-    static const QuakeCeiling weights = {"weights", simplify, {{"Q2PRO", 8192}}};
+        "vertices",
+        simplify,
+        {{"IRONWAIL", 65536}, {"VKQUAKE", 65536}, {"Q2PRO", MD5_Q2PRO_VERTICES}}};
+    static const QuakeCeiling triangles = {"triangles", simplify, {{"Q2PRO", MD5_Q2PRO_VERTICES}}};
+    static const QuakeCeiling weights = {"weights", simplify, {{"Q2PRO", MD5_Q2PRO_WEIGHTS}}};
     static const QuakeCeiling words = {
         "names and numbers in its .md5scale", "scale fewer joints", {{"Q2PRO", 4096}}};
     const Md5MeshFile *file = &work->source->mesh;

@@ -3,6 +3,7 @@
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/engines.h"
+#include "formats/quake/game_code.h"
 #include "formats/quake/md5/skins.h"
 #include "formats/quake/ordering.h"
 #include "formats/quake/palettes.h"
@@ -50,4 +51,5 @@ const ObFormat ob_md5_format = {"md5",
                                 .remaster = md5_remaster,
                                 .check = md5_check,
                                 .arrange = quake_arrange_replacement,
+                                .player_clips = mdl_player_clips,
                                 .engines = quake_engine_titles};

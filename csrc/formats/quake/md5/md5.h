@@ -10,6 +10,9 @@ extern const ObFormat ob_md5_format;
 /* Outside Quake, a clip that has no rate of its own gets this one. */
 enum { MD5_USUAL_RATE = 30, MD5_MOST_WEIGHTS = 4 };
 
+/* Q2PRO takes so many vertices or triangles, and so many weights, in one mesh. */
+enum { MD5_Q2PRO_VERTICES = 6144, MD5_Q2PRO_WEIGHTS = 8192 };
+
 /* These implement the hooks of ObFormat. */
 void md5_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document);
 ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions);

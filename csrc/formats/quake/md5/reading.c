@@ -141,10 +141,10 @@ static void add_vertices(const Skinning *work, const Md5Mesh *block, ObMesh *mes
         work->slots[joints.at[i]] = OB_NONE;
     }
     if (gap > noticeable) {
-        ob_warn_on(job, "weights-disagree", OB_CULPRIT(MESH, mesh->name),
-                   "the weights of \"%s\" put a vertex in places %.2g units apart, so it rests "
-                   "between them and may move a little otherwise",
-                   mesh->name, gap);
+        ob_note(job, "weights-disagree", OB_CULPRIT(MESH, mesh->name),
+                "the weights of \"%s\" put a vertex in places %.2g units apart, so it rests "
+                "between them and may move a little otherwise",
+                mesh->name, gap);
     }
 }
 

@@ -363,10 +363,58 @@ static void add_mesh(Meshing *work, const ObMesh *given, ObTexts shaders, Md5Mes
     }
 }
 
+static void append_block(ObJob *job, Md5Mesh *whole, const Md5Mesh *part) {
+    int32_t first_vertex = (int32_t)whole->vertices.count;
+    int32_t first_weight = (int32_t)whole->weights.count;
+    for (size_t i = 0; i < part->vertices.count; i++) {
+        Md5Vertex vertex = part->vertices.at[i];
+        vertex.first += first_weight;
+        OB_PUSH(job, whole->vertices, vertex);
+    }
+    for (size_t i = 0; i < part->triangles.count; i++) {
+        const int32_t *own = part->triangles.at[i].vertices;
+        OB_PUSH(job, whole->triangles,
+                (Md5Triangle){.vertices = {first_vertex + own[0], first_vertex + own[1],
+                                           first_vertex + own[2]}});
+    }
+    for (size_t i = 0; i < part->weights.count; i++) {
+        OB_PUSH(job, whole->weights, part->weights.at[i]);
+    }
+}
+
+static bool has_room(const Md5Mesh *whole, const Md5Mesh *part) {
+    return whole->vertices.count + part->vertices.count <= MD5_Q2PRO_VERTICES &&
+           whole->triangles.count + part->triangles.count <= MD5_Q2PRO_VERTICES &&
+           whole->weights.count + part->weights.count <= MD5_Q2PRO_WEIGHTS;
+}
+
+/* Quake's own models are one mesh each, and its engines take only so many. */
+static void join_blocks(ObJob *job, Md5MeshFile *file) {
+    Md5MeshFile parts = *file;
+    file->meshes.at = NULL;
+    file->meshes.count = 0;
+    for (size_t i = 0; i < parts.meshes.count; i++) {
+        const Md5Mesh *part = &parts.meshes.at[i];
+        size_t place = 0;
+        while (place < file->meshes.count &&
+               !(strcmp(file->meshes.at[place].shader, part->shader) == 0 &&
+                 has_room(&file->meshes.at[place], part))) {
+            place++;
+        }
+        if (place == file->meshes.count) {
+            OB_PUSH(job, file->meshes, (Md5Mesh){part->names, .shader = part->shader});
+        }
+        append_block(job, &file->meshes.at[place], part);
+    }
+}
+
 bool md5_write_meshes(const Md5Rig *rig, ObTexts shaders, Md5MeshFile *file) {
     Meshing work = {rig, .matrices = (mat4 *)ob_rest_matrices(rig->job, rig->model).at};
     for (size_t i = 0; i < rig->model->meshes.count; i++) {
         add_mesh(&work, &rig->model->meshes.at[i], shaders, file);
+    }
+    if (rig->request->is_converted && md5_is_for_quake(rig->job, rig->request)) {
+        join_blocks(rig->job, file);
     }
     return work.is_reshaped;
 }
