@@ -37,6 +37,9 @@ def settings(format: str, /) -> list[tuple[str, str, str, float, bool]]:
 def needs(data: bytes, name: str, is_companion: bool, /) -> tuple[str, ...]:
     """Returns the names of the files that reading this one would use."""
 
+def adopted(data: bytes, name: str, nearby: dict[str, bytes], /) -> tuple[str, ...]:
+    """Returns the names of those files that go with a model which names none of them."""
+
 def needs_to_write(document: Handle, format: str, name: str, /) -> tuple[str, ...]:
     """Returns the names of the files that writing the document under that name would read."""
 
@@ -85,6 +88,19 @@ def write(
 
 def fit_new_parts(document: Handle, name: str, options: _parts.Attributes, /) -> _Edited:
     """Makes the new parts of a game's own document into what a file of that name needs."""
+
+def fit_skeleton(document: Handle, model: int, bones: int, facing: int, /) -> _parts.Fit:
+    """Returns the model with bones, a skin and keys in place of its vertex frames."""
+
+def joined_at_rest(
+    document: Handle, model: int, quarters: int, factor: float, /
+) -> tuple[_parts.Mesh, list[Message]]:
+    """Returns the model's meshes as one, turned about Z and scaled."""
+
+def replace_mesh(
+    document: Handle, model: int, mesh: _parts.Mesh, /
+) -> tuple[_parts.Model, list[Message]]:
+    """Returns the model with only that mesh, which has taken over its weights or its frames."""
 
 def arrange(document: Handle, options: _parts.Attributes, /) -> _Edited:
     """Puts the clips as its format's writer would with these options."""

@@ -231,7 +231,12 @@ ObWriteRequest ob_convert(ObJob *job, const ObWriteRequest *request, const ObFor
         document->attributes = (ObAttributes){0};
         ObWriteRequest changing = *request;
         changing.is_converted = true;
+        changing.whole = given;
         change_game(job, &changing, source, target, document);
+        ob_validate_document(job, document);
+    } else if (has_model && !target->remasters &&
+               ob_get_int(first->attributes, OB_ATTR_REBUILT, 0)) {
+        *first = target->from_common(job, request, &document->images, first);
         ob_validate_document(job, document);
     }
     if (!foreign && source != target && (source->replaces || target->replaces)) {
