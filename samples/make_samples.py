@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from oldbones import _core, _parts, _saving
-from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_tomb, knight
+from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_quake3, for_tomb, knight
 
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:
@@ -23,6 +23,10 @@ def main(folder: Path) -> None:
         save(jointed, "md2", folder / f"quake2/{name}.md2", f"models/{game_folder}/{name}/")
         (folder / f"quake2/{name}.tga").unlink()  # The samples are as id's renderers show them.
         save(jointed, "quake-mdl", folder / f"quake/{name}.mdl")
+    armed = for_quake3.with_tags(knight.build().document(), "tag_weapon")
+    for clip in armed.models[0].clips:
+        clip.rate = 10
+    save(armed, "md3", folder / "quake3/knight.md3")
     save(knight.build().document(), "md5", folder / "md5/knight.md5mesh")
     creature = replace(for_nwn.as_creature(knight.build().document()), format="nwn-ascii")
     save(creature, "nwn-ascii", folder / "nwn/knight.mdl")

@@ -11,7 +11,7 @@ import pytest
 import oldbones
 from oldbones import _core
 
-from . import KNIGHT_MD2, KNIGHT_MDL, ROOT, cal3d, md5, nwn, picotron, tomb
+from . import KNIGHT_MD2, KNIGHT_MDL, ROOT, cal3d, md3, md5, nwn, picotron, tomb
 
 posix_only = pytest.mark.skipif(
     os.name != "posix", reason="it needs POSIX signals, limits or users"
@@ -22,6 +22,7 @@ _CLIP = {"model": 0, "clips": 1}
 _RECIPES = {
     "md2": ("knight.md2", KNIGHT_MD2, {}),
     "quake-mdl": ("knight.mdl", KNIGHT_MDL, {}),
+    "md3": ("knight.md3", md3.KNIGHT, {}),
     "md5": ("knight.md5mesh", md5.KNIGHT, {}),
     "nwn-ascii": ("shrine.mdl", nwn.SHRINE, {}),
     "nwn-binary": ("shrine.mdl", nwn.SHRINE, {}),

@@ -158,8 +158,10 @@ class ExportContext:
         )
         #: This says whether the target has vertex frames of any kind.
         self.holds_frames = self.target is not None and self.target.vertex_frames != "NONE"
-        #: This says whether the target stores every frame as one whole mesh, with one skin.
+        #: This says whether the target stores every frame as one whole mesh.
         self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
+        #: This says whether its writer takes several materials and tags, and bakes them by itself.
+        self.has_surfaces = self.bakes_frames and bool(self.target and self.target.replaces)
         #: This says whether the writer needs the normals of any mesh that has sharp edges.
         self.splits_sharp_edges = (
             self.bakes_frames or self.remasters or self.game.splits_sharp_edges

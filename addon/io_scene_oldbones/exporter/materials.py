@@ -61,8 +61,9 @@ class MaterialReader:
     def __init__(self, exporting: ExportContext, scene_meshes: list[SceneMesh]) -> None:
         self.exporting, self.scene_meshes = exporting, scene_meshes
         self.parts: list[_parts.Material] = []
+        has_one_skin = exporting.bakes_frames and not exporting.has_surfaces
         #: This says whether the faces need more than one image as it is, where a game has one skin.
-        self.needs_atlas = exporting.bakes_frames and not self._shows_one_image()
+        self.needs_atlas = has_one_skin and not self._shows_one_image()
         #: This says which pixels of a baked image glow, by the image's index.
         self._glows: dict[int, _parts.Array] = {}
         self._shown_parts: dict[int, ShownMaterial] = {}
@@ -297,7 +298,8 @@ class MaterialReader:
     def _report_lost_skins(self) -> None:
         skins = self._skins()
         for each in self.scene_meshes if self._can_have_skins() else ():
-            lost = [m.name for m in self._spare(each) if m not in skins and m.oldbones.listed]
+            spare = (m for m in self._spare(each) if "surface" not in stored.material_record(m))
+            lost = [m.name for m in spare if m not in skins and m.oldbones.listed]
             if lost and _slots(each):
                 names = '", "'.join(lost)
                 self.exporting.warnings.append(
@@ -355,7 +357,8 @@ class MaterialReader:
         for material in used if self.needs_atlas else ():
             self._spare_images_of(material)
         numbers: dict[Material | None, int] = {material: i for i, material in enumerate(used)}
-        if not exporting.scene_model.has_only_vertex_frames or (self.needs_atlas and None in shown):
+        shows_none = (self.needs_atlas or exporting.has_surfaces) and None in shown
+        if shows_none or not exporting.scene_model.has_only_vertex_frames:
             numbers[None] = len(self.parts)
             self.parts.append(_parts.Material(name="none", attributes={"colour": _BLANK}))
         for material in self._skins():

@@ -292,7 +292,7 @@ class ModelReader:
         can_fit = (
             exporting.base
             and exporting.holds_frames
-            and not (exporting.is_foreign or model.is_companion)
+            and not (exporting.is_foreign or model.is_companion or exporting.has_surfaces)
         )
         return self._fitted(model) if can_fit and self._has_new_parts(model) else model
 

@@ -186,6 +186,11 @@ class Motion:
         self._add_property_tracks(clip, recording)
         self.frames.note(clip, recording, held, differing)
 
+    def _has_tags(self) -> bool:
+        """Tells whether the file keeps some nodes beside its frames, which must then have keys."""
+        nodes = self.hierarchy.skeleton.nodes if self.exporting.has_surfaces else []
+        return any(n.origin != _parts.NONE or n.name.lower().startswith("tag_") for n in nodes)
+
     def add_to(
         self, clip: _parts.Clip, span: ClipSpan, base: _parts.Clip | None, evaluator: Evaluator
     ) -> Steps[None]:
@@ -194,7 +199,7 @@ class Motion:
             recorder = Recorder(
                 self.hierarchy, evaluator, self._isolation, span, self._travels(span)
             )
-            if not self.exporting.bakes_frames:
+            if self._has_tags() or not self.exporting.bakes_frames:
                 yield from self._add_jointed(recorder, clip, times)
                 return
             # The scene is played anyway, and its vertices are exact.

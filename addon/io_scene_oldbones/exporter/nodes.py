@@ -146,6 +146,8 @@ class Hierarchy:
         left_out = set[Bone]()
         if exporting.options.deform_only:
             left_out = controls.control_bones(rig, self.contents.objects)
+        if exporting.has_surfaces:
+            left_out = {bone for bone in left_out if not bone.name.lower().startswith("tag_")}
         self.left_out |= left_out
         base = exporting.base_model.nodes if is_anchor else []
         placed = None if is_as_it_is else rest

@@ -90,6 +90,8 @@ class ClipRecord(PartRecord, total=False):
 class MaterialRecord(PartRecord, total=False):
     """Describes a material of Neverwinter Nights. Those of release 0.1 have none of these keys."""
 
+    #: Only an MD3's has this, which is the number of the surface that it is a skin of.
+    surface: int
     #: These are the name of the texture in each slot, and the slots whose files were found.
     textures: list[str]
     found: list[int]

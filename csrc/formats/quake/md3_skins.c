@@ -192,21 +192,56 @@ static size_t *count_faces(ObJob *job, const ObModel *model) {
     return faces;
 }
 
+static int32_t surface_of(const ObMaterial *material) {
+    return ob_get_int(material->attributes, QUAKE_ATTR_SURFACE, OB_NONE);
+}
+
+/* Returns the material whose look the variants without a surface join, or NULL. It is the one that
+ * shows, unless a new skin shows in the place of a surface's own. */
+static const ObMaterial *host_of_variants(ObJob *job, const ObModel *model) {
+    const size_t *faces = count_faces(job, model);
+    const ObMaterial *materials = model->materials.at;
+    const ObMaterial *host = NULL;
+    ObMap shown = ob_map_new(job, model->materials.count);
+    for (size_t i = model->materials.count; i-- > 0;) {
+        if (faces[i] > 0) {
+            *ob_map_slot(&shown, (ObKey){{surface_of(&materials[i])}}) = 1;
+            host = is_variant(&materials[i]) ? &materials[i] : host;
+        }
+    }
+    for (size_t i = 0; host && surface_of(host) == OB_NONE && i < model->materials.count; i++) {
+        int32_t surface = surface_of(&materials[i]);
+        if (surface != OB_NONE && is_variant(&materials[i]) &&
+            *ob_map_slot(&shown, (ObKey){{surface}}) == OB_NONE) {
+            host = &materials[i];
+        }
+    }
+    return host;
+}
+
+/* The skins that were read keep their order, and new ones follow. */
+static void add_to_look(ObJob *job, const ObModel *model, int32_t index, ObInts *look) {
+    const ObMaterial *materials = model->materials.at;
+    OB_PUSH(job, *look, index);
+    for (size_t i = look->count - 1;
+         i > 0 && (uint32_t)materials[look->at[i - 1]].origin > (uint32_t)materials[index].origin;
+         i--) {
+        look->at[i] = look->at[i - 1];
+        look->at[i - 1] = index;
+    }
+}
+
 Md3Looks md3_looks_of(ObJob *job, const ObModel *model) {
     size_t count = model->materials.count;
-    const size_t *faces = count_faces(job, model);
-    const ObMaterial *host = NULL;
-    for (size_t i = count; i-- > 0;) {
-        host = faces[i] > 0 && is_variant(&model->materials.at[i]) ? &model->materials.at[i] : host;
-    }
+    const ObMaterial *host = host_of_variants(job, model);
     Md3Looks looks = {.of_material = ob_scratch(job, count + 1, sizeof(int32_t))};
     ObMap known = ob_map_new(job, count);
     for (size_t i = 0; i < count; i++) {
         const ObMaterial *material = &model->materials.at[i];
-        int32_t surface = ob_get_int(material->attributes, QUAKE_ATTR_SURFACE, OB_NONE);
+        int32_t surface = surface_of(material);
         if (surface == OB_NONE && host && is_variant(material)) {
             material = host;
-            surface = ob_get_int(host->attributes, QUAKE_ATTR_SURFACE, OB_NONE);
+            surface = surface_of(host);
         }
         int32_t own = surface == OB_NONE ? (int32_t)(material - model->materials.at) : OB_NONE;
         int32_t *look = ob_map_slot(&known, (ObKey){{surface, own}});
@@ -215,7 +250,7 @@ Md3Looks md3_looks_of(ObJob *job, const ObModel *model) {
             OB_PUSH(job, looks.all, (Md3Look){.surface = surface});
         }
         looks.of_material[i] = *look;
-        OB_PUSH(job, looks.all.at[*look].materials, (int32_t)i);
+        add_to_look(job, model, (int32_t)i, &looks.all.at[*look].materials);
     }
     return looks;
 }

@@ -126,6 +126,11 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
     if (md3_is_player(job, request, &model)) {
         return write_player(job, request, &model, was_player ? earlier : NULL, companions);
     }
+    if (strcmp(ob_get_text(request->options, QUAKE_OPT_KIND, ""), "QUAKE3_PLAYER") == 0) {
+        ob_warn(job, "player-merged",
+                "it is written as one file, which Quake III takes for no player; give it a "
+                "tag_torso and a tag_head, and name the file lower.md3");
+    }
     Md3Part part = {request->name, .joint = OB_NONE, .is_merged = was_player};
     if (was_player) {
         ob_note(job, "player-merged", OB_NO_CULPRIT,

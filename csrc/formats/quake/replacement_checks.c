@@ -81,11 +81,12 @@ static void check_presence(ObChecker *checker, QuakeTrait loads, const QuakeOrig
         }
     }
     if (*titles) {
-        ob_add_finding(checker, OB_WARNING, "original-missing", OB_WHOLE_MODEL,
-                       "%s loads it only in the place of %s.%s, which was not found; put that %s, "
-                       "or save into a mod beside the game's own folder",
-                       titles, original->stem, is_for_md2 ? "md2" : "mdl",
-                       is_for_md2 ? "in the folder above" : "beside it");
+        ob_add_finding(
+            checker, OB_WARNING, "original-missing", OB_WHOLE_MODEL,
+            "in %s it shows only in the place of %s.%s, which was not found; put that %s, "
+            "or save into a mod beside the game's own folder",
+            titles, original->stem, is_for_md2 ? "md2" : "mdl",
+            is_for_md2 ? "in the folder above" : "beside it");
     }
 }
 

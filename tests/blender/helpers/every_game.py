@@ -24,13 +24,14 @@ class Game(NamedTuple):
 GAMES = {
     "quake2": Game(KNIGHT_MD2, "md2"),
     "quake": Game(KNIGHT_MDL, "quake_mdl"),
+    "md3": Game(SAMPLES / "quake3" / "knight.md3", "md3"),
     "md5": Game(SAMPLES / "md5" / "knight.md5mesh", "md5"),
     "nwn": Game(SAMPLES / "nwn" / "knight.mdl", "nwn"),
     "tomb": Game(SAMPLES / "tomb" / "crypt.wad", "wad"),
     "cal3d": Game(SAMPLES / "cal3d" / "banner.cfg", "cal3d"),
     "picotron": Game(SAMPLES / "picotron" / "robot.anim", "picotron"),
 }
-WITH_RIGS = ("md5", "nwn", "tomb", "cal3d", "picotron")
+WITH_RIGS = ("md3", "md5", "nwn", "tomb", "cal3d", "picotron")
 
 
 def for_games(*names):

@@ -99,7 +99,14 @@ def _arranged(
     return found
 
 
+def _players_format(model: SceneModel) -> str:
+    """An MD3 that is no Quake III player replaces one of Quake's."""
+    return "quake-mdl" if model.format == "md3" else model.format
+
+
 def frame_numbers(model: SceneModel, clips: Sequence[Action]) -> dict[Action, tuple[int, int]]:
+    if figures.is_quake3_player(model):
+        return {}  # Its game goes by animation.cfg.
     if model.has_only_vertex_frames and model.shaped:
         return _of_shape_keys(model, clips)
     described = tuple(
@@ -112,7 +119,7 @@ def frame_numbers(model: SceneModel, clips: Sequence[Action]) -> dict[Action, tu
         )
         for a in clips
     )
-    names = [clip.name for clip in _core.player_clips(model.format)]
+    names = [clip.name for clip in _core.player_clips(_players_format(model))]
     found: dict[Action, tuple[int, int]] = {}
     number, kind = 0, figures.kind_of(model)
     for place, (index, count) in enumerate(_arranged(model.format, kind, described)):
@@ -136,8 +143,10 @@ def standard_clips(model: SceneModel) -> Sequence[StandardClip]:
     kind, names = figures.kind_of(model), {clip_name(action).lower() for action in model.actions}
     player = [
         StandardClip(clip.name, clip.spellings, f"{clip.frames} frames")
-        for clip in _core.player_clips(model.format)
+        for clip in _core.player_clips(_players_format(model))
     ]
+    if figures.is_quake3_player(model):
+        return [StandardClip(clip.name, clip.spellings) for clip in _core.player_clips("md3")]
     if kind == "PLAYER" or (not kind and 2 * sum(c.name in names for c in player) > len(player)):
         return player
     is_put_away = not names.isdisjoint(("putway", *_ROLES["DEACTIVATE"].spellings))

@@ -15,6 +15,7 @@ from ...scene import actions, scope
 from ...scene.models import SceneModel
 from ...scene.names import without_number
 
+QUAKE3_PLAYER = "QUAKE3_PLAYER"
 # Feet that are further below the origin than this many metres were put there for the game.
 _SUNKEN = 20 / 32
 
@@ -22,6 +23,12 @@ _SUNKEN = 20 / 32
 def kind_of(model: SceneModel) -> str:
     """Returns the kind that it was made as for either Quake, or nothing."""
     return model.record.get("kind", "") if model.game == "quake" else ""
+
+
+def is_quake3_player(model: SceneModel) -> bool:
+    """Tells whether it was made as one, or was imported with an animation.cfg."""
+    has_list = model.format == "md3" and model.home.oldbones_quake.is_property_set("sex")
+    return has_list or kind_of(model) == QUAKE3_PLAYER
 
 
 def is_in_players_folder(filepath: str) -> bool:

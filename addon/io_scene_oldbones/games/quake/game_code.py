@@ -15,6 +15,7 @@ from ...scene.names import without_number
 from ...ui.operators import exporting
 from ...ui.operators.base import Editing, Reporting
 from ...ui.panels import OfModel, draw_text
+from .figures import is_quake3_player
 
 FPS = 10
 _CODE_FILES = {"md2": ".h", "quake-mdl": ".qc"}
@@ -26,7 +27,7 @@ ORDERS = [
 
 
 def _format_of(model: SceneModel) -> str:
-    return "quake-mdl" if model.format == "quake-mdl" else "md2"
+    return "quake-mdl" if model.format in ("quake-mdl", "md3") else "md2"
 
 
 def _text_name(model: SceneModel) -> str:
@@ -117,7 +118,9 @@ def _call_in(text: Text) -> list[str]:
 class OLDBONES_PT_quake_code(OfModel, Panel):
     bl_label = "Game Code"
     bl_options = {"DEFAULT_CLOSED"}
-    suits = staticmethod(lambda model: model.animated and model.game == "quake")
+    suits = staticmethod(
+        lambda model: model.animated and model.game == "quake" and not is_quake3_player(model)
+    )
 
     def draw(self, context: Context) -> None:
         layout, model = self.layout, models.require_active(context)

@@ -2,6 +2,8 @@
 
 from bpy.types import Context, Material, Menu, Panel, PropertyGroup, UILayout
 
+from oldbones._formats import FORMATS
+
 from ...scene import models
 from ...ui.panels import OfModel
 from . import figures
@@ -54,7 +56,19 @@ def _draw_mdl(layout: UILayout, material: Material | None, settings: PropertyGro
         body.prop(settings, "rapo")
 
 
-_DRAWERS = {"md2": _draw_md2, "quake-mdl": _draw_mdl}
+def _draw_md3(layout: UILayout, material: Material | None, _: PropertyGroup) -> None:
+    if material:
+        layout.prop(material.oldbones, "texture", text="", placeholder="The skin's path")
+
+
+def _draw_player(layout: UILayout, model: models.SceneModel) -> None:
+    if model.action and model.action.oldbones.loop:
+        layout.prop(model.action.oldbones_quake, "loop_frames")
+    for name in ("sex", "footsteps", "head_offset", "fixed_legs", "fixed_torso"):
+        layout.column().prop(model.home.oldbones_quake, name)
+
+
+_DRAWERS = {"md2": _draw_md2, "md3": _draw_md3, "quake-mdl": _draw_mdl}
 
 
 class OLDBONES_MT_quake_engines(Menu):
@@ -79,7 +93,8 @@ class OLDBONES_PT_quake(OfModel, Panel):
         layout.menu("OLDBONES_MT_quake_engines", text=engine, icon="SETTINGS")
         if not model.is_imported:
             layout.prop(settings, "keeps_origin")
-        if context.object in model.objects and len(model.objects) > 1:
+        has_parts = len(model.objects) > 1 and not FORMATS[model.format].replaces
+        if has_parts and context.object in model.objects:
             is_player = figures.kind_of(model) == "PLAYER" and model.format == "md2"
             usual = figures.file_of(context.object, is_player)
             row = layout.split(factor=0.35)
@@ -97,5 +112,7 @@ class OLDBONES_PT_quake(OfModel, Panel):
             row.operator("oldbones.add_skin", text="", icon="ADD")
         if draw := _DRAWERS.get(model.format):
             draw(layout, material, settings)
+        if figures.is_quake3_player(model):
+            _draw_player(layout, model)
         if model.format == "md2" and model.shaped:
             layout.operator(OLDBONES_OT_attach_weapon.bl_idname, icon="LINKED")

@@ -45,7 +45,19 @@ def _set_bits(settings: PropertyGroup, bits: list[bool]) -> None:
 
 
 class OldbonesQuakeModel(PropertyGroup):
-    ATTRIBUTES = ("skin_size", "hd", "flags", "sync", "eye", "rapo")
+    ATTRIBUTES = (
+        "skin_size",
+        "hd",
+        "flags",
+        "sync",
+        "eye",
+        "rapo",
+        "sex",
+        "footsteps",
+        "head_offset",
+        "fixed_legs",
+        "fixed_torso",
+    )
 
     skin_size: IntVectorProperty(
         name="Skin Size",
@@ -100,11 +112,57 @@ class OldbonesQuakeModel(PropertyGroup):
         step=100,
         options=set(),
     )
+    sex: EnumProperty(
+        name="Sex",
+        description="How Quake III's messages speak of the player",
+        items=[
+            ("MALE", "Male", "The game says he"),
+            ("FEMALE", "Female", "The game says she"),
+            ("NEUTER", "Neuter", "The game says it"),
+        ],
+        options=set(),
+    )
+    footsteps: EnumProperty(
+        name="Footsteps",
+        description="The sound of the player's steps in Quake III",
+        items=[
+            ("NORMAL", "Normal", "They sound like plain shoes"),
+            ("BOOT", "Boot", "They sound like heavy boots"),
+            ("FLESH", "Flesh", "They sound like bare feet"),
+            ("MECH", "Mech", "They sound like a machine"),
+            ("ENERGY", "Energy", "They hum like a field of energy"),
+        ],
+        options=set(),
+    )
+    head_offset: FloatVectorProperty(
+        name="Head Offset",
+        description="Moves the head in Quake III's status bar, in the file's units",
+        subtype="XYZ",
+        precision=1,
+        step=100,
+        options=set(),
+    )
+    fixed_legs: BoolProperty(
+        name="Fixed Legs",
+        description="The legs always turn with the torso, and don't lean",
+        options=set(),
+    )
+    fixed_torso: BoolProperty(
+        name="Fixed Torso",
+        description="The torso does not bend as the player looks up and down",
+        options=set(),
+    )
 
 
 class OldbonesQuakeClip(PropertyGroup):
-    ATTRIBUTES = ("group", "role")
+    ATTRIBUTES = ("group", "role", "loop_frames")
 
+    loop_frames: IntProperty(
+        name="Loop Frames",
+        description="Quake III repeats only so many of the clip's last frames; 0 is all of them",
+        min=0,
+        options=set(),
+    )
     role: EnumProperty(
         name="Role",
         description="What the clip is to a view weapon",

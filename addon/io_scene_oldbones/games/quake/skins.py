@@ -132,6 +132,8 @@ class OLDBONES_OT_set_skin(Reporting):
         return [item.data for item in model.meshes]
 
     def run(self, context: Context) -> None:
+        from . import md3_skins
+
         model = models.require_active(context)
         item = _one_skinned(model, adds=bool(self.filepath))
         index = (
@@ -143,7 +145,8 @@ class OLDBONES_OT_set_skin(Reporting):
             range(len(item.material_slots)) if model.is_imported else _skin_slots(item)
         ):
             raise Error(f'"{model.name}" has no skin {index}')
-        _show_slot(item, index)
+        if not (model.format == "md3" and md3_skins.show_skin(model, item, index)):
+            _show_slot(item, index)
 
 
 class OLDBONES_OT_add_skin(Reporting):
