@@ -18,7 +18,7 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, archives, cal3d, dds, nwn, picotron, quake, rigs, tomb_levels, wad2
+from support import ROOT, archives, cal3d, dds, md5, nwn, picotron, quake, rigs, tomb_levels, wad2
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -43,6 +43,22 @@ def quake_cases() -> Iterator[Case]:
     grouped = quake.mdl(entries, skins=(None, (0.1, 0.2)), flags=8, trailer=b"end")
     yield "quake-mdl", "mdl", {"a.mdl": grouped}
     yield "quake-mdl", "mdl-rapo", {"a.mdl": quake.rapo()}
+
+
+def md5_cases() -> Iterator[Case]:
+    mesh, wave = md5.ARM.encode(), md5.WAVE.encode()
+    notes = b'// oldbones clip "up" 2 loop\n// oldbones clip "down" 1 once\nnumFrames'
+    fewer = wave.replace(b"numJoints 3", b"numJoints 2").replace(b"\t( 8 0 0 ) ( 0 0 0 )\n", b"")
+    replacement = {
+        "a.md5mesh": mesh.replace(b"models/arm/cloth", b"a").replace(b"\n", b"\r\n"),
+        "a.md5anim": wave.replace(b"numFrames", notes),
+        "a.md5scale": b'{"upper arm": {"1": 0.5, "scale_positions": true}, "hand": {"2": 0}}',
+        "a_00_00.lmp": struct.pack("<2i", 2, 2) + b"\x0f\xfb\x20\x00",
+    }
+    others = {"a@bow.md5anim": fewer.replace(b'\t"hand"\t1 8 2', b""), "wave.md5anim": wave}
+    yield "md5", "md5", {"a.md5mesh": mesh} | others
+    yield "md5", "md5-replacement", replacement
+    yield "md5", "md5-lone", {"a.md5anim": wave}
 
 
 _HEIR = b"""newmodel heir\r
@@ -386,6 +402,7 @@ def main(root: Path) -> None:
     with TemporaryDirectory() as scratch:
         cases = [
             *quake_cases(),
+            *md5_cases(),
             *nwn_cases(Path(scratch)),
             *tomb_cases(),
             *level_cases(),

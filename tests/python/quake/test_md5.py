@@ -48,7 +48,7 @@ def test_it_has_the_files_values(arm):
     assert [each.texture for each in model.materials] == ["models/arm/cloth"]
     # The upper arm's X points along the model's Y.
     np.testing.assert_allclose(model.pose().vertices[:2], [(0, 1, 12), (-1, 8, 10)], atol=1e-5)
-    assert model.meshes[0].faces.tolist() == [[2, 1, 0], [0, 3, 2]]
+    assert model.meshes[0].triangles.tolist() == [[2, 1, 0], [0, 3, 2]]
     assert model.meshes[0].uvs.reshape(-1, 2)[2].tolist() == [0.125, 0.75]
     assert model.clips["wave"].seconds == 3 / 24
     np.testing.assert_allclose(poses(model, "wave", 3), md5.frames_of(arm, wave), atol=1e-5)
@@ -140,10 +140,10 @@ def test_a_damaged_animation_is_named(tmp_path):
 def test_a_nudged_uv_or_vertex_changes_its_own_lines(arm, out):
     document = oldbones.load(arm)
     mesh = document.models[0].meshes[0]
-    uvs, vertices = mesh.uvs.copy(), mesh.vertices.copy()
+    uvs, vertices = mesh.uvs.copy(), mesh.positions.copy()
     uvs.reshape(-1, 2)[1, 0] = 0.625
     vertices[0, 2] -= 1
-    mesh.uvs, mesh.vertices = uvs, vertices
+    mesh.uvs, mesh.positions = uvs, vertices
     document.save(out)
     assert changed_lines(arm, out) == [
         "vert 1 ( 0.625 0.250000 ) 1 2",
@@ -155,7 +155,7 @@ def test_a_nudged_uv_or_vertex_changes_its_own_lines(arm, out):
 def test_a_vertex_that_shared_its_weights_gets_its_own(arm, out):
     document = oldbones.load(arm)
     mesh = document.models[0].meshes[0]
-    mesh.vertices = mesh.vertices + np.outer([0, 0, 0, 1], (0, 0, 30))
+    mesh.positions = mesh.positions + np.outer([0, 0, 0, 1], (0, 0, 30))
     document.save(out)
     wanted = md5.Mesh(arm).posed()
     wanted[3, 2] += 30
@@ -170,7 +170,7 @@ def test_a_vertex_that_shared_its_weights_gets_its_own(arm, out):
 
 def nudge(document, node, axis):
     track = document.models[0].clips[0].tracks[node, "translation"]
-    values = np.array([track.values[min(key, len(track.values) - 1)] for key in range(3)])
+    values = np.resize(track.values, (3, 3))
     values[1, axis] += 0.5
     document.models[0].clips[0].tracks[node, "translation"] = (np.arange(3) / 24, values)
 
@@ -274,10 +274,10 @@ def test_the_list_of_clips_outlasts_a_save(tmp_path):
     clips = document.models[0].clips
     clips["bow"].name, clips["wave"].loop = "Take 1/2", True
     clips.remove("nod")
-    clips.copy("wave", "again")
+    clips.add(clips["wave"], "again")
     document.save(arm)
     assert clips_of(arm) == ["Take 1/2", "wave", "again"]
-    assert oldbones.diff(document, oldbones.load(arm)) == []
+    assert oldbones.load(arm).summary() == document.summary()
     document = oldbones.load(arm)
     document.models[0].clips.remove("again")
     document.save(arm)

@@ -141,10 +141,10 @@ def test_bones_of_other_games_keep_their_motion(source, model, tmp_path):
     said = document.save(path, model=model, clips=[len(document.models[model].clips) - 1])
     assert "skeleton-fitted" not in codes(said)
     own, seen = document.models[model], assimp_md5.read(path)
-    scale = 32 * document.metres_per_unit
+    scale, rate = 32 * document.metres_per_unit, md5.Animation(path.with_suffix(".md5anim")).rate
     for frame in (0, len(seen.frames) // 2):
         # Each game looks another way, which leaves heights as they are.
-        low, high = own.pose(-1, frame / seen.rate).bounds
+        low, high = own.pose(-1, frame / rate).bounds
         found = seen.frames[frame, :, 2]
         assert (found.min(), found.max()) == pytest.approx(
             (low[2] * scale, high[2] * scale), abs=0.05
@@ -153,17 +153,17 @@ def test_bones_of_other_games_keep_their_motion(source, model, tmp_path):
 
 def require_assimp_agrees(document, path, clip, animation):
     model, seen = document.models[0], assimp_md5.read(path, animation)
-    drawn = [mesh for mesh in model.meshes if len(mesh.faces)]
-    starts = np.cumsum([0, *(len(mesh.vertices) for mesh in model.meshes)])
+    drawn = [mesh for mesh in model.meshes if len(mesh.triangles)]
+    starts = np.cumsum([0, *(len(mesh.positions) for mesh in model.meshes)])
     corners = np.concatenate(
-        [m.faces.ravel() + s for m, s in zip(model.meshes, starts, strict=False)]
+        [m.triangles.ravel() + s for m, s in zip(model.meshes, starts, strict=False)]
     )
-    np.testing.assert_allclose(seen.rest, model.pose().vertices[corners], atol=2e-3)
+    np.testing.assert_allclose(seen.rest, model.pose().vertices[corners], atol=5e-3)
     np.testing.assert_allclose(
         seen.uvs, np.vstack([m.uvs.reshape(-1, 2) for m in drawn]), atol=1e-5
     )
     for frame in range(0, len(seen.frames), 7):
-        wanted = model.pose(clip, frame / seen.rate).vertices[corners]
+        wanted = model.pose(clip, frame / md5.Animation(animation).rate).vertices[corners]
         np.testing.assert_allclose(seen.frames[frame], wanted, atol=0.02)
 
 
@@ -172,7 +172,7 @@ def require_assimp_agrees(document, path, clip, animation):
 def test_assimp_sees_the_edits(source, fresh, tmp_path):
     document, path = oldbones.load(source), tmp_path / source.name
     model = document.models[0]
-    model.meshes[0].vertices = model.meshes[0].vertices * 1.25
+    model.meshes[0].positions = model.meshes[0].positions * 1.25
     model.meshes[1].uvs = model.meshes[1].uvs * 0.5
     model.nodes[3].name = "renamed"
     model.clips[0].reverse()

@@ -1,4 +1,7 @@
-"""assimp reads an .md5mesh with one animation. We pose its bones and weights by its own keys."""
+"""assimp reads an .md5mesh with one animation. We pose its bones and weights by its own keys.
+
+It takes every animation for one of 24 frames a second.
+"""
 
 import json
 import shutil
@@ -14,7 +17,6 @@ class Seen(NamedTuple):
     rest: np.ndarray
     frames: np.ndarray
     uvs: np.ndarray
-    rate: float
 
 
 def _matrix(position, rotation):
@@ -71,5 +73,4 @@ def read(path, animation=None):
         at_corners(lambda mesh: np.reshape(mesh["vertices"], (-1, 3))),
         np.array([frame(each) for each in range(count)]),
         at_corners(lambda mesh: np.reshape(mesh["texturecoords"][0], (-1, 2))),
-        played["tickspersecond"],
     )

@@ -179,6 +179,20 @@ static int32_t check_skins(const Checking *work) {
     return least;
 }
 
+/* The poses are compared clip by clip, so the clips must be cut as the original's are. */
+static void check_against_original(const Checking *work, int32_t skins) {
+    ObChecker cutting = *work->checker;
+    ObDocument *document = ob_clone(cutting.job, cutting.document, 1, sizeof *document);
+    OB_UNSHARE(cutting.job, document->models);
+    if (work->main) {
+        md5_cut_as(cutting.job, work->source, work->main, work->original, document->models.at);
+    }
+    cutting.document = document;
+    cutting.model = document->models.at;
+    quake_check_replacement(&cutting, QUAKE_LOADS_MD5, skins);
+    work->checker->findings = cutting.findings;
+}
+
 void md5_check(ObChecker *checker) {
     const Md5Source *source = checker->document->encoding;
     const QuakeOriginal *original = checker->document->original;
@@ -187,9 +201,7 @@ void md5_check(ObChecker *checker) {
     }
     Checking work = {checker, source, original,
                      .engines = quake_engines_of_replacement(checker, QUAKE_LOADS_MD5)};
-    work.is_for_quake = original->file_name || md5_is_in_quake2(original) ||
-                        ob_starts_ignoring_case(original->folder, "progs/") ||
-                        work.engines.count == 1;
+    work.is_for_quake = md5_is_in_game(original) || work.engines.count == 1;
     check_text(&work, &source->mesh.head, "the mesh");
     for (size_t i = 0; i < source->takes.count; i++) {
         check_text(&work, &source->takes.at[i].animation.head, source->takes.at[i].file_name);
@@ -210,12 +222,7 @@ void md5_check(ObChecker *checker) {
     bool has_own_skins =
         !md5_is_in_quake2(original) && !(work.engines.count == 1 && counts(&work, "Q2PRO"));
     int32_t skins = has_own_skins ? check_skins(&work) : OB_NONE;
-    /* The poses are compared clip by clip, so the clips must be cut as the original's are. */
-    const ObModel *model = checker->model;
-    checker->model =
-        work.main ? md5_cut_as(checker->job, source, work.main, model, original) : model;
     if (work.main || !original->model) {
-        quake_check_replacement(checker, QUAKE_LOADS_MD5, skins);
+        check_against_original(&work, skins);
     }
-    checker->model = model;
 }

@@ -49,16 +49,18 @@ static void mark_variants(ObJob *job, ObModel *model) {
     }
 }
 
+void md5_drop_other_rates(ObJob *job, ObModel *model) {
+    OB_UNSHARE(job, model->clips);
+    for (size_t i = 0; i < model->clips.count; i++) {
+        model->clips.at[i].rate = model->clips.at[i].rate == QUAKE_FPS ? QUAKE_FPS : 0;
+    }
+}
+
 ObModel md5_to_kin(ObJob *job, ObImages *images, const ObModel *model) {
     (void)images;
     ObModel kin = without_empty_meshes(job, model);
     mark_variants(job, &kin);
-    /* Its frames are the game's only where its clips have the game's rate. */
-    OB_UNSHARE(job, kin.clips);
-    for (size_t i = 0; i < kin.clips.count; i++) {
-        ObClip *clip = &kin.clips.at[i];
-        clip->rate = clip->rate == QUAKE_FPS ? QUAKE_FPS : 0;
-    }
+    md5_drop_other_rates(job, &kin);
     return kin;
 }
 

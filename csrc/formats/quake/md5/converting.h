@@ -4,6 +4,10 @@
 
 #include "formats/quake/md5/md5.h"
 
+/* Takes off each rate but Quake's, so that such a clip keeps its length there and not its frames.
+ */
+void md5_drop_other_rates(ObJob *job, ObModel *model);
+
 /* Gives each clip a key on each of its frames, in the order and at the rate of the files. */
 void md5_settle_frames(ObJob *job, const ObWriteRequest *request, ObModel *model);
 

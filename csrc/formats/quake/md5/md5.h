@@ -28,9 +28,9 @@ void md5_check(ObChecker *checker);
 void md5_add_clips(ObJob *job, const Md5Source *source, const Md5Take *take, const int32_t *holders,
                    ObModel *model);
 
-/* Returns the model with a take's frames as its only clips, cut as those of the original are. */
-const ObModel *md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
-                          const ObModel *model, const QuakeOriginal *original);
+/* Gives the model a take's frames as its only clips, cut as those of the original are. */
+void md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
+                const QuakeOriginal *original, ObModel *model);
 
 /* Warns of each mesh that has vertex frames, where those are left out. */
 void md5_warn_of_frames(ObJob *job, const ObModel *model);
@@ -41,6 +41,12 @@ bool md5_is_for_quake(ObJob *job, const ObWriteRequest *request);
 /* Returns whether a model in that place is for Quake II. */
 static inline bool md5_is_in_quake2(const QuakeOriginal *original) {
     return original->is_md2 || ob_ends_ignoring_case(original->folder, "/md5/");
+}
+
+/* Returns whether a model in that place is for either Quake. */
+static inline bool md5_is_in_game(const QuakeOriginal *original) {
+    return original->file_name || md5_is_in_quake2(original) ||
+           ob_starts_ignoring_case(original->folder, "progs/");
 }
 
 /* Returns the base's record, also where none of its bytes may be reused. */

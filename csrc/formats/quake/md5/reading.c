@@ -261,9 +261,8 @@ void md5_read(ObJob *job, ObFile file, ObFiles companions, ObDocument *document)
     }
 }
 
-const ObModel *md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
-                          const ObModel *model, const QuakeOriginal *original) {
-    ObModel *cut = ob_clone(job, model, 1, sizeof *model);
+void md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *take,
+                const QuakeOriginal *original, ObModel *model) {
     Md5Take whole = *take;
     whole.spans = (QuakeSpans){0};
     whole.scales = (Md5Scales){0};
@@ -274,7 +273,6 @@ const ObModel *md5_cut_as(ObJob *job, const Md5Source *source, const Md5Take *ta
         span.count = OB_MIN(span.count, frame_count - span.first);
         OB_PUSH(job, whole.spans, span);
     }
-    cut->clips = (ObClips){0};
-    md5_add_clips(job, source, &whole, ob_scratch_indices(job, model->nodes.count), cut);
-    return cut;
+    model->clips = (ObClips){0};
+    md5_add_clips(job, source, &whole, ob_scratch_indices(job, model->nodes.count), model);
 }

@@ -3,6 +3,7 @@
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/engines.h"
+#include "formats/quake/md5/converting.h"
 #include "formats/quake/md5/rig.h"
 #include "formats/quake/md5/skins.h"
 
@@ -22,8 +23,7 @@ bool md5_is_for_quake(ObJob *job, const ObWriteRequest *request) {
         return ob_get_int(request->options, QUAKE_OPT_ONE_ANIMATION, 0);
     }
     QuakeOriginal original = quake_original_of(job, request->name, request->companions);
-    return request->is_from_kin || original.file_name || md5_is_in_quake2(&original) ||
-           ob_starts_ignoring_case(original.folder, "progs/") ||
+    return request->is_from_kin || md5_is_in_game(&original) ||
            *ob_get_text(request->options, QUAKE_OPT_KIND, "") ||
            quake_engines(job, QUAKE_LOADS_MD5, request->options).count == 1;
 }
@@ -118,7 +118,8 @@ static Plans plan_files(ObJob *job, const ObWriteRequest *request, bool is_lone)
 static double rate_of(ObJob *job, const ObWriteRequest *request, const Plan *plan) {
     const ObClip *clips = request->document->models.at->clips.at;
     double own = plan->clips.count > 0 ? clips[plan->clips.at[0]].rate : 0;
-    if (plan->old && (plan->clips.count != 1 || own == 0)) {
+    bool is_new = plan->clips.count > 0 && clips[plan->clips.at[0]].origin == OB_NONE;
+    if (plan->old && (own == 0 || (plan->clips.count != 1 && !(is_new && own == QUAKE_FPS)))) {
         return plan->old->rate;
     }
     int32_t usual = ob_get_int(request->options, QUAKE_OPT_RATE, MD5_USUAL_RATE);
@@ -200,11 +201,41 @@ static ObTexts notes_of(ObJob *job, const Md5Source *source, ObTexts entries) {
     return notes;
 }
 
+/* A model of several files gets the one that Quake plays as it enters a game, or if that is asked.
+ */
+static bool must_join(ObJob *job, const ObWriteRequest *request) {
+    const Md5Source *source = md5_earlier(request);
+    if (!source || source->is_lone || (source->takes.count == 1 && main_take(source)) ||
+        ob_ends_ignoring_case(request->name, MD5_ANIMATION)) {
+        return false;
+    }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    bool enters =
+        md5_is_in_game(&original) && !(request->base && md5_is_in_game(request->earlier->original));
+    return ob_get_int(request->options, QUAKE_OPT_ONE_ANIMATION, enters);
+}
+
+static const ObWriteRequest *joining(ObJob *job, const ObWriteRequest *request) {
+    ObWriteRequest *joined = ob_clone(job, request, 1, sizeof *request);
+    ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
+    joined->document = document;
+    ob_set_ints(job, &joined->options, QUAKE_OPT_ONE_ANIMATION,
+                (ObInts){ob_clone(job, &(int32_t){1}, 1, sizeof(int32_t)), 1});
+    ObWriteRequest converting = *joined;
+    converting.is_converted = true;
+    OB_UNSHARE(job, document->models);
+    ObModel *model = document->models.at;
+    md5_drop_other_rates(job, model);
+    md5_settle_frames(job, &converting, model);
+    return joined;
+}
+
 ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     if (request->document->models.count != 1) {
         ob_fail(job, OB_CANT_HOLD, "an MD5 holds one model, but there are %zu",
                 request->document->models.count);
     }
+    request = must_join(job, request) ? joining(job, request) : request;
     const ObModel *model = request->document->models.at;
     if (model->nodes.count == 0 && ob_posed_positions(job, model, NULL, 0).count > 0 &&
         !ob_base_encoding(request, &ob_md5_format)) {
@@ -217,7 +248,8 @@ ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
         (earlier && earlier->is_lone && !ob_ends_ignoring_case(request->name, ".md5mesh"));
     md5_warn_of_frames(job, model);
     Md5Rig rig = md5_rig_of(job, request);
-    Md5MeshFile mesh = {.head = rig.source ? rig.source->mesh.head : (Md5Head){0}};
+    Md5MeshFile mesh = {0};
+    mesh.head = rig.source ? rig.source->mesh.head : mesh.head;
     mesh.head.joints = rig.joints;
     ObCompanions unwanted = {0};
     ObTexts shaders = md5_write_skins(job, request, is_lone ? &unwanted : companions);
