@@ -35,6 +35,7 @@ from .ui import (
     model_panel,
     models_panel,
     painting,
+    remastering,
     timeline_events,
     window_state,
 )
@@ -74,6 +75,7 @@ _MODULES = (
     *(properties, keying, report_list, repairing, window_state, making, viewing),
     *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
+    remastering,
     *(module for game in _GAMES for module in game.modules),
     *(game_list, browsing, browser),
 )

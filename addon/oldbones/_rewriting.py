@@ -13,7 +13,7 @@ from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, OverwriteError
 from ._formats import FORMATS
-from ._messages import Message, coded
+from ._messages import Facts, Message, coded, from_file
 from ._neighbours import Neighbours
 from ._observing import Observations, Question
 from ._ownership import Claims
@@ -72,6 +72,20 @@ def _resample(document: Document, options: argparse.Namespace, single: bool) -> 
         _change_timing(clip, options)
 
 
+def _remaster(document: Document, options: argparse.Namespace) -> None:
+    """A new mesh comes after a skeleton, and so gets the old one's weights."""
+    if options.bones is None and not options.mesh:
+        return
+    model = document.models[0]
+    if options.bones is not None:
+        text = f"it has got {model.fit_skeleton(options.bones)}"
+        document.warnings.append(Message(text, Facts("skeleton-fitted", severity="note")))
+    if options.mesh:
+        new = load(options.mesh, options.search)
+        document.warnings.extend(from_file(options.mesh.name, each) for each in new.warnings)
+        model.replace_mesh(new.models[0])
+
+
 def _goes_apart(document: Document, options: argparse.Namespace, single: bool) -> bool:
     """Tells whether each of its models gets a file."""
     is_for_engines = options.format and FORMATS[options.format].remasters
@@ -85,8 +99,10 @@ def _prepared(
     models = clips = None
     if options.command != "convert":
         _resample(document, options, single)
-    elif not _goes_apart(document, options, single):
-        models, clips = _picks(document, options)
+    else:
+        _remaster(document, options)
+        if not _goes_apart(document, options, single):
+            models, clips = _picks(document, options)
     choices = (
         options.format_version,
         options.engine,
@@ -108,6 +124,7 @@ class Rewriter:
         self._claims = Claims(Neighbours(inputs, not single))
         self._claims.outputs = {job.output.absolute() for job in jobs if job.output}
         self._claims.planned = {} if options.dry_run else None
+        inputs = [*inputs, mesh] if (mesh := getattr(options, "mesh", None)) else inputs
         self._inputs = set() if options.overwrite else _files.identities(inputs)
         self._claims.kept = set(self._inputs)
         # Earlier jobs have written these companions, and files of these names and extensions.

@@ -73,18 +73,19 @@ static const char *kind_of_chain(const Naming *naming, int32_t first) {
     vec3 way;
     glm_vec3_sub(end, parent->usual, way);
     float length = glm_vec3_norm(way);
+    if (strncmp(parent->name, "hand.", 5) == 0 && bones[first].part != parent->part) {
+        return "prop";
+    }
     if (bones[first].scales ||
         !ob_border(naming->armature, bones[first].parent, first)->has_edges) {
         return "part";
     }
     bool is_alone = naming->ends[first] == first;
-    if (strncmp(parent->name, "hand", 4) == 0 && length > 0.5F * shortest_limb) {
-        return "prop";
-    }
     if (length < shortest_limb || (naming->is_biped && is_alone) || strchr(parent->name, '.')) {
         return NULL;
     }
-    bool is_central = fabsf(end[1] - bones[naming->armature->root].usual[1]) < least_side;
+    bool is_central =
+        fabsf(end[1] - bones[naming->armature->root].usual[1]) < fmaxf(least_side, 0.3F * length);
     if (naming->is_biped) {
         return is_central && way[0] < 0 && parent->parent == OB_NONE ? "tail" : "limb";
     }
@@ -110,7 +111,8 @@ static void name_chain(Naming *naming, int32_t first) {
         stem = ob_print(armature->job, "%.*s_extra", (int)length, parent);
     } else if (strcmp(stem, "part") == 0) {
         side = "";
-    } else if (!*side && fabsf(left) > least_side) {
+    } else if (!*side && fabsf(left) > least_side && stem[0] == 'l') {
+        /* Only legs and other limbs come in pairs. */
         side = left > 0 ? ".L" : ".R";
     }
     const char *own = bones[first].name = free_name(naming, stem, 0, side);

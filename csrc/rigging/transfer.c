@@ -39,17 +39,19 @@ static ObFloats frame_of(ObJob *job, const ObModel *model, size_t frame) {
     return ob_posed_positions(job, &shown, NULL, 0);
 }
 
-static void sample_poses(const Transfer *transfer, size_t frame_count, ObFloats *poses) {
-    const ObModel *model = transfer->model;
-    for (size_t i = 0; i < POSES; i++) {
-        const ObClip *clip =
-            model->clips.count > 0 ? &model->clips.at[i * model->clips.count / POSES] : NULL;
-        /* Five has no factor in common with twelve, so a lone clip is seen at twelve times. */
-        double seconds = clip ? clip->seconds * (double)(i * 5 % POSES) / POSES : 0;
-        poses[i] = frame_count > 0
-                       ? frame_of(transfer->job, model, (i + 1) * (frame_count - 1) / POSES)
-                       : ob_posed_positions(transfer->job, model, clip, seconds);
+/* Returns the model with each joint bent in one of several ways. Its clips might spare some. */
+static ObFloats bent_pose(ObJob *job, const ObModel *model, size_t way) {
+    ObModel bent = *model;
+    OB_UNSHARE(job, bent.nodes);
+    for (size_t i = 0; i < bent.nodes.count; i++) {
+        size_t choice = (i + 1) * (way + 1) * 7 % 13;
+        versor turn = {0, 0, 0, 0.96F};
+        versor rest;
+        turn[choice % 3] = choice % 2 ? 0.28F : -0.28F;
+        glm_vec4_copy(bent.nodes.at[i].rotation, rest);
+        glm_quat_mul(rest, turn, bent.nodes.at[i].rotation);
     }
+    return ob_posed_positions(job, &bent, NULL, 0);
 }
 
 static void bind(Transfer *transfer, const ObMesh *mesh, size_t frame_count) {
@@ -64,7 +66,11 @@ static void bind(Transfer *transfer, const ObMesh *mesh, size_t frame_count) {
     transfer->point_of = ob_scratch(job, ob_vertex_count(mesh), sizeof(int32_t));
     transfer->fine = welded(job, mesh, transfer->point_of);
     ObFloats poses[POSES];
-    sample_poses(transfer, frame_count, poses);
+    for (size_t i = 0; i < POSES; i++) {
+        poses[i] = frame_count > 0
+                       ? frame_of(job, transfer->model, (i + 1) * (frame_count - 1) / POSES)
+                       : bent_pose(job, transfer->model, i);
+    }
     float size = fminf(glm_vec3_distance(rest.low, rest.high), farthest);
     transfer->bindings = ob_bind(job, transfer->old, poses, POSES, transfer->fine, size);
     size_t count = transfer->fine.positions.count / 3;

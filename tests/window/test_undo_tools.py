@@ -139,6 +139,12 @@ TOOLS = {
         ("attach_weapon", {"filepath": str(SAMPLES / "quake2" / "blunderbuss.md2")}),
         ("set_up_player", {}),
     ],
+    "remastering": [
+        imported("quake2"),
+        ("fit_skeleton", {"bones": 12}),
+        build_cube,
+        ("replace_mesh", {}),
+    ],
     "quake": [
         imported("quake"),
         ("use_clip_as", {"name": "stand"}),

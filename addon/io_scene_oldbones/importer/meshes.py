@@ -100,14 +100,19 @@ def _add_frames(
     return records
 
 
+def add_weights(item: Object, skin: _parts.Skin, names: list[str]) -> None:
+    """Adds a vertex group for each of the skin's nodes, which have those names."""
+    vertices = np.repeat(np.arange(len(skin.starts) - 1), np.diff(skin.starts))
+    for slot, node in enumerate(skin.nodes):
+        group, own = item.vertex_groups.new(name=names[node]), skin.slots == slot
+        _add_to_group(group, vertices[own], skin.weights[own])
+
+
 def _attach(importing: ImportContext, rig: Object, item: Object, mesh: _parts.Mesh) -> None:
     skeleton, skin = importing.skeleton, mesh.skin
     item.parent, item.matrix_parent_inverse = rig, skeleton.matrix(mesh.node)
     if len(skin.nodes):
-        vertices = np.repeat(np.arange(len(skin.starts) - 1), np.diff(skin.starts))
-        for slot, node in enumerate(skin.nodes):
-            group, own = item.vertex_groups.new(name=skeleton.bones[node].name), skin.slots == slot
-            _add_to_group(group, vertices[own], skin.weights[own])
+        add_weights(item, skin, [bone.name for bone in skeleton.bones])
         modifier = item.modifiers.new("Armature", "ARMATURE")
         modifier.object = rig
         modifier.use_deform_preserve_volume = "keeps_volume" in mesh.attributes

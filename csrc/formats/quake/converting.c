@@ -106,7 +106,10 @@ static ObModel from_common(ObJob *job, const ObWriteRequest *request, bool is_md
         !ob_get_int(request->options, QUAKE_OPT_KEEPS_ORIGIN, 0)) {
         place(job, quake_kind(request), is_md2, &baked);
     }
-    quake_give_parts_skins(job, request, is_md2, images, &baked);
+    /* A model that has only gained a skeleton has its skins already. */
+    if (!ob_get_int(model->attributes, OB_ATTR_REBUILT, 0) || mesh->face_materials.count > 0) {
+        quake_give_parts_skins(job, request, is_md2, images, &baked);
+    }
     return baked;
 }
 
