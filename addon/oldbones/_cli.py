@@ -186,10 +186,14 @@ def _add_convert(commands: Any) -> None:
         ("Compile what has changed in a folder", "models compiled --format nwn-binary --update"),
         ("Take some clips of one model", "crypt.wad bones.md2 --model 'SKEL*' --clips '*_00[01]'"),
         ("Take a whole game to glTF", "models out --format glb --texture-folder out/textures"),
+        ("Fit a skeleton to vertex frames", "knight.md2 rigged.glb --bones 32"),
         ("See what would be written", "models out --format md2 --dry-run"),
     ]
     convert = commands.add_parser("convert", help="save files in any format", examples=examples)
     _add_writing(convert)
+    add = convert.add_argument_group("remastering a Quake model").add_argument
+    add("--bones", type=int, metavar="N", help="fit a skeleton of at most N bones to its frames")
+    add("--mesh", type=Path, metavar="FILE", help="let this file's mesh take over its motion")
     convert.set_defaults(run=_rewrite, command="convert")
 
 

@@ -6,6 +6,8 @@ import operator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from . import _core, _gltf, _gltf_fitting, _parts, _textures
 from ._errors import ArgumentError, CantHoldError
 from ._fit import Fit
@@ -109,5 +111,7 @@ def replace_mesh(model: Model, new: Model) -> None:
             images += [replace(each, origin=_parts.NONE) for each in given.images]
             materials._replace_all([Material(model, each) for each in record.materials])
             record.attributes.pop("skin_size", None)
+            if not len(mesh.face_materials):
+                record.meshes[0].face_materials = np.zeros(len(mesh.face_starts) - 1, int)
         else:
             record.meshes[0].face_materials = record.meshes[0].face_materials[:0]

@@ -52,14 +52,35 @@ def _quick_slot(action: Action, owner: ID) -> Any:
     return action.slots[0] if len(action.slots) == 1 else _slot(action, owner)
 
 
+def _add_slot(action: Action, owner: ID) -> None:
+    slot = action.slots.new(owner.id_type, owner.name)
+    action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+
+
 def new_action(name: str, owner: ID) -> Action:
     action = bpy.data.actions.new(name)
     if _SLOTTED:
-        slot = action.slots.new(owner.id_type, owner.name)
-        action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+        _add_slot(action, owner)
     else:
         action.id_root = owner.id_type
     return action
+
+
+def emptied_copy(action: Action, owner: ID) -> Action:
+    """Returns a copy with the Action's range, markers and settings, for another kind of owner."""
+    copy = action.copy()
+    if not _SLOTTED:
+        copy.fcurves.clear()
+        for group in copy.groups[:]:
+            copy.groups.remove(group)
+        copy.id_root = owner.id_type
+        return copy
+    for layer in copy.layers[:]:
+        copy.layers.remove(layer)
+    for slot in copy.slots[:]:
+        copy.slots.remove(slot)
+    _add_slot(copy, owner)
+    return copy
 
 
 def curve_holder(action: Action, owner: ID) -> Any:
