@@ -160,7 +160,10 @@ class Source(NamedTuple):
         folders = _layers.search_for(path.parent, search)
         resolver = Resolver(path.parent, folders)
         with about(_shown(path)):
-            adopted = adopted_paths(data, path.name, names, resolver)
+            # A model from memory has no folder, so the search folders stand in for that.
+            homes = map(resolver.only_from, folders) if path.parent == NO_FOLDER else [resolver]
+            found = (adopted_paths(data, path.name, names, home) for home in homes)
+            adopted = next(filter(None, found), list[Path]())
         return cls(
             path.absolute(), data, find_companions(names, resolver) | _adopted(adopted), folders
         )

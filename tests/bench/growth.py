@@ -15,7 +15,7 @@ from measuring import plainly, race, scratch_file
 import oldbones
 from oldbones._formats import FORMATS
 
-_CONVERTED_TO = ("md2", "quake-mdl", "nwn-ascii", "nwn-binary", "wad2", "cal3d")
+_CONVERTED_TO = ("md2", "quake-mdl", "md5", "nwn-ascii", "nwn-binary", "wad2", "cal3d")
 _SENT = (("md2", "frames"), ("quake-mdl", "clips"), ("nwn-ascii", "clips"))
 #: Memory is handed out in pieces, so a smaller peak tells nothing of its growth.
 _LEAST_MEGABYTES = 1

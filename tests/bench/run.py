@@ -27,6 +27,7 @@ _SAMPLES = [
     for name in (
         "quake2/knight.md2",
         "quake/knight.mdl",
+        "md5/knight.md5mesh",
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",

@@ -127,6 +127,16 @@ CASES = [
     ("zeros.glb", lambda: x.glb_zeros(HUGE), TOO_MUCH_FOR_ITS_SIZE),
     ("instances.glb", lambda: x.glb_zeros(99_999, nodes=9999), TOO_MUCH_FOR_ITS_SIZE),
     ("morphs.glb", lambda: x.glb_zeros(9999, targets=9999), TOO_MUCH_FOR_ITS_SIZE),
+    ("nodes.md5mesh", lambda: x.md5mesh(star(NODES + 1)), TOO_MANY_NODES),
+    ("levels.md5mesh", lambda: x.md5mesh(chain(LEVELS + 1)), TOO_DEEP),
+    ("shared.md5mesh", lambda: x.md5mesh([-1], 20_000), TOO_MUCH_FOR_ITS_SIZE),
+    (
+        "count.md5mesh",
+        lambda: x.md5mesh([-1]).replace(b"numtris 0", b"numtris %d" % HUGE),
+        "numtris is .* but the file ends too soon",
+    ),
+    ("poses.md5anim", lambda: x.md5anim(5000, 5000), "limit of 16 million poses"),
+    ("shared.md5anim", lambda: x.md5anim(3000, 5000), TOO_MUCH_FOR_ITS_SIZE),
     # Bombs.
     ("bomb.wad2", lambda: x.wad2_bomb(1200), BOMB),
     ("bomb.tr4", lambda: x.level_bomb(1200), BOMB),

@@ -42,6 +42,7 @@ WAD = (0.5, 1.5 * 360 / 1024)
 JOINTED = {
     ("nwn-ascii", 0): (0, 1e-3),
     ("nwn-binary", 0): (0, 1e-3),
+    ("md5", 0): (1e-5, 1e-2),
     ("trle-wad", 0): WAD,
     ("trw", 0): WAD,
     ("wad2", 0): (0, 0.05),
@@ -194,7 +195,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         ]
     if format in ("tr-anim", "trw"):
         return
-    distance *= game == "tomb"  # Cal3D packs only keys
+    distance *= game == "tomb" or format == "md5"  # Cal3D packs only keys
     for node, found in zip(model.nodes, back.nodes, strict=True):
         assert found.parent == node.parent and (found.name == node.name or format == "trle-wad")
         assert np.abs(np.subtract(found.translation, node.translation)).max() <= distance + 1e-5
@@ -211,6 +212,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         )
         # Cal3D's writer widens a first face that has no area.
         slack = 1e-3 if game == "cal3d" and any(map(is_sliver, wanted)) else 1e-6
+        slack = 1e-4 if format == "md5" else slack  # Its vertices go by way of their joints.
         require_same_faces(wanted, got, distance + slack, splits_quads=format == "wad2")
 
 

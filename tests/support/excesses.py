@@ -262,3 +262,22 @@ def glb_zeros(vertices, nodes=1, targets=0):
         "nodes": [{"mesh": 0}] * nodes,
     }
     return glb_of(tree, b"")
+
+
+def md5mesh(parents, vertices=0):
+    """Each vertex has all the weights."""
+    joints = "".join(f'"j{i}" {parent} ( 0 0 0 ) ( 0 0 0 )\n' for i, parent in enumerate(parents))
+    mesh = f'mesh {{ shader "" numverts {vertices}\n'
+    mesh += "".join(f"vert {i} ( 0 0 ) 0 {vertices}\n" for i in range(vertices))
+    mesh += f"numtris 0 numweights {vertices}\n"
+    mesh += "".join(f"weight {i} 0 1 ( 0 0 0 )\n" for i in range(vertices))
+    return f"MD5Version 10 numJoints {len(parents)} numMeshes 1 joints {{ {joints} }} {mesh} }}".encode()
+
+
+def md5anim(joints, frames):
+    """All joints take the same six numbers of each frame."""
+    pose = "( 0 0 0 ) ( 0 0 0 )\n"
+    text = f"MD5Version 10 numFrames {frames} numJoints {joints} frameRate 24 "
+    text += "numAnimatedComponents 6 hierarchy { " + '"j" -1 63 0\n' * joints
+    text += f"}} bounds {{ {pose * frames} }} baseframe {{ {pose * joints} }}"
+    return (text + "".join(f"frame {i} {{ 0 0 0 0 0 0 }}" for i in range(frames))).encode()

@@ -117,6 +117,8 @@ def skins(draw, nodes, vertex_count):
 @st.composite
 def jointed_models(draw, format):
     game = "tomb" if format in ("trle-wad", "wad2", "tr-anim", "trw") else format.partition("-")[0]
+    # An MD5 has skins as Cal3D does, and a key on every frame.
+    is_md5, game = game == "md5", "cal3d" if game == "md5" else game
     reach, channels = 1024 if game == "tomb" else 8, [Channel.TRANSLATION, Channel.ROTATION]
     nodes = draw(trees(reach, rotated=game != "tomb"))
     step = draw(st.sampled_from([4, 6, 12])) if game == "tomb" else None
@@ -124,6 +126,8 @@ def jointed_models(draw, format):
     count = 1 if format in ("tr-anim", "trw") else draw(st.integers(1, 2))
     model = _parts.Model(name="SKELETON" if game == "tomb" else "m", nodes=nodes)
     model.clips = [draw(clips(f"clip{i}", len(nodes), reach, channels, step)) for i in range(count)]
+    for clip in model.clips if is_md5 else ():
+        clip.rate, clip.seconds, model.wraps = 30, (TICKS + 1) / 30, True
     sides = (3, 4) if game == "tomb" else (3,)
     for index, node in enumerate(nodes if game != "cal3d" else ()):
         if index or game == "tomb":

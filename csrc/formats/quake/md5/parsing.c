@@ -90,6 +90,11 @@ static void take_animation_head(Md5Reader *reader, Md5Animation *animation) {
         md5_fail(reader, "an animation needs at least one frame");
     }
     count_joints(reader, &animation->head);
+    if (animation->frames.count * animation->head.joints.count > OB_MAX_KEYS) {
+        ob_fail(reader->job, OB_OVER_LIMIT,
+                "%zu frames of %zu joints pass the limit of 16 million poses an animation",
+                animation->frames.count, animation->head.joints.count);
+    }
     md5_expect(reader, "frameRate");
     animation->rate = md5_take_number(reader, "a frame rate");
     animation->width = md5_take_count(reader, "numAnimatedComponents", 2 * animation->frames.count);

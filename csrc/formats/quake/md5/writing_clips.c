@@ -1,4 +1,5 @@
 /* Makes an animation file. Only the numbers of a pose that has changed are replaced. */
+#include "anim/frame_time.h"
 #include "formats/quake/md5/rig.h"
 #include "formats/quake/timeline.h"
 
@@ -47,6 +48,12 @@ static void sample(Taking *work, ObInts clips, double rate) {
     for (size_t i = 0; i < timeline.spans.count; i++) {
         QuakeSpan span = timeline.spans.at[i];
         size_t first = span.first * work->joint_count;
+        /* A key past the last frame must not move the frames off all the other keys. */
+        double own = span.clip->rate;
+        for (size_t k = 0;
+             ob_snap_frame(span.clip->seconds * own) == (double)span.count && k < span.count; k++) {
+            times[span.first + k] = (double)k / own;
+        }
         md5_sample_clip(work->rig, span.clip, (ObDoubles){&times[span.first], span.count},
                         &work->poses[first], &work->scales[first]);
         const QuakeSpan *old = old_span(work, span.clip);

@@ -57,7 +57,12 @@ static ObBytes as_lmp(const Skinning *work, const ObMaterial *material, const Ob
     ob_put_i32(&out, indexed.width);
     ob_put_i32(&out, indexed.height);
     ob_put(&out, indexed.pixels.at, indexed.pixels.count);
-    return out.bytes;
+    /* Bytes that follow an unchanged picture stay too. */
+    const ObFile *old =
+        ob_find_file(work->request->companions, ob_print(work->job, "%s.lmp", image->name));
+    bool is_same = old && old->bytes.count >= out.bytes.count &&
+                   ob_same_bytes(old->bytes.at, out.bytes.at, out.bytes.count);
+    return is_same ? old->bytes : out.bytes;
 }
 
 static void add_file(const Skinning *work, const char *stem, const char *extension,
