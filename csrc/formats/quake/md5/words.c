@@ -286,9 +286,11 @@ void md5_put_text(Md5Printer *printer, const char *gap, const char *text) {
     put_either(printer, old, is_same, ob_print(job, "\"%s\"", text));
 }
 
-/* A number that no float holds gets ten decimals, as in id's files. None gets an exponent. */
+/* A number that no float holds gets ten decimals, as in id's files. A part of a half turn gets
+ * more, since w has only half as many. None gets an exponent. */
 static void put_digits(ObBuffer *out, double number) {
-    const int64_t one = 10000000000;
+    const int64_t one =
+        fabs(number) <= 1 && ob_to_float(number) != number ? 100000000000000 : 10000000000;
     if (fabs(number) >= 1e8 || (ob_to_float(number) == number && fabs(number) >= 1e-3)) {
         ob_put_float_text(out, ob_to_float(number));
         return;

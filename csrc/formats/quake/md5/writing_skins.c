@@ -170,6 +170,11 @@ static const char *add_named(const Skinning *work, const ObMaterial *material) {
 static ObInts family_of(const Skinning *work, size_t leader, const bool *is_shown, bool *is_taken) {
     const ObMaterial *materials = work->model->materials.at;
     const char *shader = stated_shader(&materials[leader]);
+    /* A new skin that the faces show is still one of the old shader's. */
+    for (size_t i = 0;
+         !shader && is_variant(&materials[leader]) && i < work->model->materials.count; i++) {
+        shader = is_variant(&materials[i]) ? stated_shader(&materials[i]) : NULL;
+    }
     ObInts family = {0};
     for (size_t i = 0; i < work->model->materials.count; i++) {
         const char *own = stated_shader(&materials[i]);
