@@ -54,7 +54,9 @@ class ModelDraft:
                     pool.mesh.frames[number] = replace(pool.mesh.frames[number], name=name)
         for pool in self._pools.values():
             pool.tidy()
-            if pool.mesh.frames and FORMATS[self.draft.document.format].vertex_frames == "ALL":
+            # Tags at rest belong to the frame that the mesh was read with.
+            is_all = FORMATS[self.draft.document.format].vertex_frames == "ALL"
+            if pool.mesh.frames and is_all and not self.record.nodes:
                 pool.mesh.positions = pool.mesh.frames[0].positions
         self.naming, self._pools = {}, {}
 

@@ -27,6 +27,7 @@ _SAMPLES = [
     for name in (
         "quake2/knight.md2",
         "quake/knight.mdl",
+        "quake3/knight.md3",
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",

@@ -92,6 +92,8 @@ CASES = [
     ("md2", "frames", 3),
     ("quake-mdl", "vertices", 3),
     ("quake-mdl", "clips", 3),
+    ("md3", "vertices", 3),
+    ("md3", "clips", 3),
     ("nwn-ascii", "vertices", 3),
     ("nwn-ascii", "frames", 10),
     ("nwn-ascii", "nodes", 3),

@@ -4,14 +4,12 @@
 #include "support.h"
 
 static const char *const samples[] = {
-    "samples/quake2/blunderbuss.md2", "samples/quake/blunderbuss.mdl",
-    "samples/nwn/squire.mdl",         "tests/data/shrine.mdl",
-    "samples/tomb/crypt.wad",         "samples/tomb/crypt.wad2",
-    "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",
-    "tests/data/blink.anm",           "samples/cal3d/banner.csf",
-    "samples/cal3d/cloth.cmf",        "samples/cal3d/wave.caf",
-    "samples/cal3d/banner.crf",       "samples/md5/knight.md5mesh",
-    "samples/md5/knight.md5anim"};
+    "samples/quake2/blunderbuss.md2", "samples/quake/blunderbuss.mdl", "samples/nwn/squire.mdl",
+    "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2",
+    "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",   "tests/data/blink.anm",
+    "samples/cal3d/banner.csf",       "samples/cal3d/cloth.cmf",       "samples/cal3d/wave.caf",
+    "samples/cal3d/banner.crf",       "samples/md5/knight.md5mesh",    "samples/md5/knight.md5anim",
+    "samples/quake3/knight.md3"};
 enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {

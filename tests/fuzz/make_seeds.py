@@ -18,7 +18,20 @@ import numpy as np
 import oldbones
 from oldbones import _core, _parts
 from oldbones._parts import Channel
-from support import ROOT, archives, cal3d, dds, md5, nwn, picotron, quake, rigs, tomb_levels, wad2
+from support import (
+    ROOT,
+    archives,
+    cal3d,
+    dds,
+    md3,
+    md5,
+    nwn,
+    picotron,
+    quake,
+    rigs,
+    tomb_levels,
+    wad2,
+)
 
 Files = dict[str, bytes]
 Case = tuple[str, str, Files]  # the reader, the folder and its files
@@ -43,6 +56,15 @@ def quake_cases() -> Iterator[Case]:
     grouped = quake.mdl(entries, skins=(None, (0.1, 0.2)), flags=8, trailer=b"end")
     yield "quake-mdl", "mdl", {"a.mdl": grouped}
     yield "quake-mdl", "mdl-rapo", {"a.mdl": quake.rapo()}
+
+
+def md3_cases() -> Iterator[Case]:
+    def without_images(files):
+        texts = {name: data for name, data in files.items() if not name.endswith(".tga")}
+        return {n: data if isinstance(data, bytes) else data.encode() for n, data in texts.items()}
+
+    yield "md3", "md3", without_images(md3.lamp_files())
+    yield "md3", "md3-player", without_images(md3.player_files())
 
 
 def md5_cases() -> Iterator[Case]:
@@ -402,6 +424,7 @@ def main(root: Path) -> None:
     with TemporaryDirectory() as scratch:
         cases = [
             *quake_cases(),
+            *md3_cases(),
             *md5_cases(),
             *nwn_cases(Path(scratch)),
             *tomb_cases(),

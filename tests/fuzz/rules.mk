@@ -1,6 +1,6 @@
 # Sweeps, fuzzing and coverage. docs/robustness.md explains them.
 
-READERS := md2 quake-mdl md5 nwn-ascii nwn-binary trle-wad wad2 tr-anim trw tr-level cal3d-cfg \
+READERS := md2 quake-mdl md3 md5 nwn-ascii nwn-binary trle-wad wad2 tr-anim trw tr-level cal3d-cfg \
 	cal3d-binary cal3d-xml picotron pcx plt dds tga pak erf key bif
 FUZZ_SECONDS := 300
 

@@ -11,7 +11,7 @@ import pytest
 
 import oldbones
 from support import excesses as x
-from support import nwn, quake
+from support import md3, nwn, quake
 from support.excesses import HUGE, KEYS, LEVELS, NODES, chain, patched, star
 from support.specimens import python_environment
 
@@ -79,6 +79,11 @@ CASES = [
     ("m0.mdl", lambda: x.nwn_supermodels(0, "m0"), "^loaded: .*cycle: m0 leads back to m0"),
     ("memory.pod", lambda: x.pxu(46_000, 12), "limit of 2 GiB of memory a document"),
     # Small files that claim much.
+    ("keys.md3", lambda: patched(md3.lamp_files()["lamp.md3"], 76, KEYS + 1), TOO_MANY_KEYS),
+    ("tags.md3", lambda: patched(md3.lamp_files()["lamp.md3"], 80, HUGE), CUT_SHORT),
+    ("surfaces.md3", lambda: patched(md3.lamp_files()["lamp.md3"], 84, HUGE), CUT_SHORT),
+    ("nodes.md3", lambda: x.md3_tags(NODES + 1), TOO_MANY_NODES),
+    ("shared.md3", lambda: x.md3_sharing(2000, 100_000), TOO_MUCH_FOR_ITS_SIZE),
     ("count.md2", lambda: patched(quake.md2(), 32, HUGE), CUT_SHORT),
     ("count.mdl", lambda: patched(quake.mdl(), 52, HUGE, HUGE), CUT_SHORT),
     (

@@ -17,7 +17,7 @@ import oldbones
 from oldbones import _core, _loading
 from oldbones._formats import FORMATS, WRITABLE
 from oldbones._parts import Channel
-from support import ROOT, picotron, quake, rigs, tomb
+from support import ROOT, md3, picotron, quake, rigs, tomb
 from support.specimens import fields_of, values_of
 from support.strategies import SKIN, documents
 
@@ -58,6 +58,7 @@ JOINTED = {
 def test_every_format_is_tried():
     assert {
         *QUAKE,
+        "md3",
         *SPRITES,
         *GLTF,
         *(name for name, _ in JOINTED),
@@ -140,6 +141,27 @@ def test_vertex_frames_stay_within_half_a_step(format, data):
     columns = [frame.positions[back.corners] for frame in back.frames]
     require_same_faces(wanted, faces_of(back, *columns, back.uv_sets[0].uvs), tolerance)
     assert [frame.name for frame in back.frames] == [frame.name for frame in mesh.frames]
+
+
+@examples
+@given(data=st.data())
+def test_an_md3_stays_within_half_a_step_and_then_keeps_its_bytes(data):
+    parts = data.draw(documents("md2"))
+    mesh = parts.models[0].meshes[0]
+    frames = np.array([frame.positions for frame in mesh.frames], float)
+    if np.abs(frames).max() > 511.9:
+        frames *= 500 / np.abs(frames).max()
+        for frame, positions in zip(mesh.frames, frames, strict=True):
+            frame.positions = positions
+    files = write(parts, "md3")
+    (stored,) = md3.parse(files["m.md3"]).surfaces
+    tolerance = np.array([*[1.01 / 128] * (3 * len(frames)), 1e-6, 1e-6])
+    wanted = faces_of(mesh, *frames[:, mesh.corners], mesh.uv_sets[0].uvs)
+    uvs = stored.uvs[stored.triangles] * (1, -1) + (0, 1)
+    clockwise = np.concatenate([*stored.positions[:, stored.triangles], uvs], axis=2)
+    require_same_faces(wanted, clockwise[:, ::-1], tolerance)
+    base = read(files, "md3")
+    assert write(_core.to_parts(base), "md3", base).items() <= files.items()
 
 
 def weights_of(mesh, node_count):

@@ -6,10 +6,11 @@
 #include "formats/quake/attributes.h"
 #include "formats/quake/clips.h"
 
-/* A new model may differ this much from the old in its size, and in each pose by this share of the
- * size. */
+/* A new model may differ this much from the old in its size, and by these shares of the size in its
+ * place and in each pose. */
 static const float most_size_ratio = 2;
-static const float most_pose_gap = 0.5F;
+static const float most_shift = 0.5F;
+static const float most_pose_gap = 0.25F;
 
 static bool is_aimed(const ObChecker *checker, QuakeEngines engines) {
     return engines.count == 1 &&
@@ -132,7 +133,7 @@ static void check_poses(ObChecker *checker, const QuakeOriginal *original) {
     float own_size = glm_vec3_norm(own[0].sides);
     float shift = glm_vec3_distance(own[0].centre, old[0].centre);
     if (own_size > most_size_ratio * size || size > most_size_ratio * own_size ||
-        shift > most_pose_gap * size) {
+        shift > most_shift * size) {
         ob_add_finding(checker, OB_WARNING, "original-size", OB_WHOLE_MODEL,
                        "it is %.0f units across and %s is %.0f, and their middles are %.0f apart, "
                        "but the game keeps the same box to hit; scale or move it to match",

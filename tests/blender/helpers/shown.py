@@ -23,6 +23,7 @@ class Target(NamedTuple):
 TARGETS = {
     "md2": Target("a.md2", "md2", 1, 0.006),
     "quake-mdl": Target("a.mdl", "quake_mdl", 1, 0.008),
+    "md3": Target("a.md3", "md3", 1, 0.003),
     "nwn": Target("a.mdl", "nwn", 2, 0.003),
     "cal3d": Target("a.cfg", "cal3d", 0, 0.003),
     "wad2": Target("a.wad2", "wad", 0, 0.006),

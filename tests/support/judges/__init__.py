@@ -5,9 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from . import assimp, darkplaces, libcal3d, rollnw
+from . import assimp, assimp_md3, darkplaces, libcal3d, rollnw
 
-_JUDGES = {"assimp": assimp, "darkplaces": darkplaces, "libcal3d": libcal3d, "rollnw": rollnw}
+_JUDGES = {
+    "assimp": assimp,
+    "assimp-md3": assimp_md3,
+    "darkplaces": darkplaces,
+    "libcal3d": libcal3d,
+    "rollnw": rollnw,
+}
 
 
 def read(judge, path, **options):
