@@ -28,6 +28,8 @@ def follow_frames(
     """Gives the clip its old track, over the frames as the list of shape keys now has them."""
     run = _longest_run(origins, set(before.values.astype(int).tolist()))
     times = before.times
+    if before.values.flat[0] > before.values.flat[-1] and wraps:
+        run = run[::-1]  # A Quake III player's clip may play its frames backwards.
     if len(run) != len(times) and not wraps:
         times = np.linspace(times[0], times[-1], len(run))
     elif len(run) != len(times):

@@ -231,6 +231,7 @@ def rows_of(folder):
     words = [w for line in lines if line[:1].isdigit() for w in line.split("//")[0].split()]
     rows = np.array(words, float).reshape(-1, 4)
     rows[13:25, 0] -= rows[13, 0] - rows[6, 0]
+    rows[rows[:, 3] == 0, 3] = 1
     return rows
 
 

@@ -1,6 +1,7 @@
 """Leaves out the clips that are not ticked for export, as if they had been deleted."""
 
 from oldbones import Error, _base_clips, _parts
+from oldbones._formats import FORMATS
 
 from ..blender import data_paths
 from ..scene import registry, shape_keys, stored
@@ -49,9 +50,22 @@ def without_spans(exporting: ExportContext, spans: list[ClipSpan]) -> list[ClipS
     return wanted
 
 
+def _drop_frames_beside_tags(exporting: ExportContext, model: _parts.Model) -> None:
+    """A model with tags has its clips on an armature, so its frames go with their Action."""
+    present = {clip.origin for clip in model.clips}
+    lost = [clip for clip in exporting.base_model.clips if clip.origin not in present]
+    tracks = [t for clip in lost for t in clip.tracks if t.channel == _parts.Channel.FRAME]
+    for index, mesh in enumerate(model.meshes if tracks else []):
+        gone = {int(v) for t in tracks if t.target == mesh.origin for v in t.values.ravel()}
+        frames = {number for number, frame in enumerate(mesh.frames) if frame.origin in gone}
+        _base_clips.drop_unshown_frames(model, index, frames)
+
+
 def drop_frames(exporting: ExportContext, pieces: list[Piece], model: _parts.Model) -> None:
     """Takes out the vertex frames that only such clips show, which the file would hold as well."""
     own = exporting.scene_model
+    if own.is_imported and own.rig and FORMATS[own.format].vertex_frames == "ALL" and not own.has_only_vertex_frames:
+        _drop_frames_beside_tags(exporting, model)
     item = own.shaped if own.has_only_vertex_frames else None
     left = [action for action in own.actions if not action.oldbones.export] if item else []
     if not (item and left):

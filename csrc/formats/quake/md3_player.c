@@ -66,19 +66,52 @@ ObPlayerClips md3_player_clips(ObJob *job) {
     return clips;
 }
 
-/* A part begins at its tag. A tag with nothing below it is only a mark on a bone, and then the part
- * begins at that bone. */
-static int32_t root_of(const ObModel *model, int32_t joint) {
-    bool has_below = false;
+static bool carries_anything(const ObModel *model, int32_t node) {
+    bool carries = false;
     for (size_t i = 0; i < model->nodes.count; i++) {
-        has_below = has_below || model->nodes.at[i].parent == joint;
+        carries = carries || model->nodes.at[i].parent == node;
     }
     for (size_t i = 0; i < model->meshes.count; i++) {
-        has_below = has_below || model->meshes.at[i].node == joint;
+        carries = carries || model->meshes.at[i].node == node;
     }
-    int32_t parent = model->nodes.at[joint].parent;
-    return has_below || parent == OB_NONE || model->nodes.at[joint].origin != OB_NONE ? joint
-                                                                                      : parent;
+    return carries;
+}
+
+/* Returns whether a bone has legs, which are children that start below the torso's tag. */
+static bool is_hips(ObJob *job, const ObModel *model, int32_t bone, int32_t torso) {
+    enum { HEIGHT = 14 };
+    const float *matrices = ob_rest_matrices(job, model).at;
+    bool has_legs = false;
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        has_legs = has_legs || (model->nodes.at[i].parent == bone &&
+                                !md3_tag_name(job, &model->nodes.at[i]) &&
+                                matrices[16 * i + HEIGHT] < matrices[16 * (size_t)torso + HEIGHT]);
+    }
+    return has_legs;
+}
+
+/* A part begins at its tag. A new tag with nothing below it only marks a bone, and then the part
+ * begins at that bone, unless it belongs to the last part. */
+static int32_t root_of(ObJob *job, const ObModel *model, const Md3Part *parts, size_t part) {
+    int32_t joint = parts[part].joint;
+    int32_t bone = model->nodes.at[joint].parent;
+    if (bone == OB_NONE || model->nodes.at[joint].origin != OB_NONE ||
+        carries_anything(model, joint)) {
+        return joint;
+    }
+    if (part == MD3_HEAD) {
+        bool is_torsos = ob_is_within(model, parts[MD3_UPPER].joint, bone) ||
+                         ob_is_within(model, md3_find_tag(job, model, "tag_weapon"), bone);
+        return is_torsos ? joint : bone;
+    }
+    if (!is_hips(job, model, bone, joint)) {
+        return bone;
+    }
+    int32_t spine = parts[MD3_HEAD].joint;
+    while (spine != OB_NONE && model->nodes.at[spine].parent != bone) {
+        spine = model->nodes.at[spine].parent;
+    }
+    return spine == OB_NONE ? joint : spine;
 }
 
 static int32_t part_of_node(const ObModel *model, const int32_t *roots, int32_t node) {
@@ -91,7 +124,8 @@ static int32_t part_of_node(const ObModel *model, const int32_t *roots, int32_t 
 static int32_t part_by_name(const ObMesh *mesh) {
     for (int32_t part = 0; part < MD3_PARTS; part++) {
         const char *name = md3_part_names[part];
-        if (ob_same_name(mesh->name, name) ||
+        size_t length = strlen(name);
+        if ((ob_starts_ignoring_case(mesh->name, name) && strchr(".", mesh->name[length])) ||
             (ob_lower(mesh->name[0]) == name[0] && mesh->name[1] == '_')) {
             return part;
         }
@@ -357,7 +391,9 @@ Md3Animations md3_divide_player(ObJob *job, const ObModel *model, const Md3Encod
     int32_t roots[MD3_PARTS] = {OB_NONE};
     for (size_t part = MD3_UPPER; part < MD3_PARTS; part++) {
         parts[part].joint = md3_find_tag(job, model, md3_joint_names[part]);
-        roots[part] = root_of(model, parts[part].joint);
+    }
+    for (size_t part = MD3_UPPER; part < MD3_PARTS; part++) {
+        roots[part] = root_of(job, model, parts, part);
     }
     for (int32_t part = 0; part < MD3_PARTS; part++) {
         parts[part].model = meshes_of_part(job, model, roots, part);

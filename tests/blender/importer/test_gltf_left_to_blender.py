@@ -28,7 +28,8 @@ def test_neither_the_dialog_nor_a_drop_takes_one(hero):
         bpy.ops.import_scene.oldbones(filepath=str(hero))
 
 
-@pytest.mark.parametrize("format", shown.TARGETS)
+# The hero is larger than an MD3 can be.
+@pytest.mark.parametrize("format", [each for each in shown.TARGETS if each != "md3"])
 def test_the_library_converts_as_the_export_does(format, hero, tmp_path):
     pytest.importorskip("pygltflib", reason="only the bpy module shares its Python with pip")
     bpy.context.scene.render.fps = 30

@@ -51,12 +51,12 @@ def test_assimp_joins_a_fresh_player_as_we_do(tmp_path):
     assert points == pytest.approx(np.unique(wanted.round(3), axis=0), abs=1e-3)
 
 
-def test_darkplaces_plays_each_frame_of_a_replacement(tmp_path):
-    oldbones.load(KNIGHT_MDL).save(tmp_path / "a.md3")
-    old, new = (judges.read("darkplaces", p).meshes[0] for p in (KNIGHT_MDL, tmp_path / "a.md3"))
-    assert new.frames[new.triangles] == pytest.approx(old.frames[old.triangles], abs=0.01)
-    agreement = (new.frame_normals[new.triangles] * old.frame_normals[old.triangles]).sum(-1)
-    assert np.median(agreement) > 0.97
+def test_darkplaces_plays_each_frame_of_an_edited_file(tmp_path):
+    document = edited(tmp_path)
+    document.save(tmp_path / "lamp.md3")
+    (seen,) = judges.read("darkplaces", tmp_path / "lamp.md3").meshes
+    wanted = document.models[0].meshes[0].frames[:, :4]
+    assert seen.frames.swapaxes(0, 1) == pytest.approx(wanted, abs=1e-3)
 
 
 def test_darkplaces_draws_a_replacement_like_its_original(tmp_path):
@@ -69,4 +69,6 @@ def test_darkplaces_draws_a_replacement_like_its_original(tmp_path):
     old = drawing.draw("darkplaces", original, view).astype(int)
     new = drawing.draw("darkplaces", Path("progs/knight.md3"), view, tmp_path / "pak0.pak")
     shown = old.any(2) | new.any(2)
-    assert shown.sum() > 3000 and (abs(new - old).max(2)[shown] < 24).mean() > 0.95
+    assert shown.sum() > 3000 and (old.any(2) != new.any(2)).sum() < 0.02 * shown.sum()
+    # DarkPlaces puts an MDL's UVs half a texel off those of id's renderers.
+    assert (abs(new - old).max(2)[shown] < 24).mean() > 0.85

@@ -39,4 +39,5 @@ def read(path):
         )
         for index, mesh in enumerate(scene["meshes"])
     ]
-    return Reading(meshes=meshes, settings=tags)
+    # It lists the surfaces from the last to the first.
+    return Reading(meshes=meshes[::-1], settings=tags)
