@@ -28,6 +28,7 @@ _SAMPLES = [
         "quake2/knight.md2",
         "quake/knight.mdl",
         "md5/knight.md5mesh",
+        "quake3/knight.md3",
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",

@@ -96,6 +96,8 @@ CASES = [
     ("md5", "frames", 3),
     ("md5", "bare nodes", 3),
     ("md5", "clips", 3),
+    ("md3", "vertices", 3),
+    ("md3", "clips", 3),
     ("nwn-ascii", "vertices", 3),
     ("nwn-ascii", "frames", 10),
     ("nwn-ascii", "nodes", 3),
