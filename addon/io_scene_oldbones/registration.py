@@ -14,6 +14,7 @@ from bpy.types import SpaceDopeSheetEditor, SpaceView3D, bpy_struct
 from .blender import compat, edit_mode, undo
 from .games import cal3d, nwn, picotron, quake, tomb
 from .scene import (
+    bone_match,
     destinations,
     growth,
     keying,
@@ -36,6 +37,7 @@ from .ui import (
     models_panel,
     painting,
     remastering,
+    retarget_panel,
     timeline_events,
     window_state,
 )
@@ -56,6 +58,7 @@ from .ui.operators import (
     making,
     repairing,
     report_list,
+    retargeting,
     timing,
     viewing,
 )
@@ -74,6 +77,7 @@ _MODULES = (
     *(user_games, preferences),
     *(properties, keying, report_list, repairing, window_state, making, viewing),
     *(models_panel, model_panel, checks_panel, clips_panel, painting, frames_panels),
+    *(bone_match, retargeting, retarget_panel),
     *(importing, conflicts, export_again, gltf_fbx, clips, frames, timing, edit_frame),
     remastering,
     *(module for game in _GAMES for module in game.modules),
@@ -88,6 +92,7 @@ _CLASSES = [
 _POINTERS = (
     *properties.POINTERS,
     *window_state.POINTERS,
+    *bone_match.POINTERS,
     *models_panel.POINTERS,
     *browser.POINTERS,
     *(pointer for game in _GAMES for pointer in game.pointers),

@@ -85,6 +85,11 @@ def coded(code: str, text: str) -> Message:
     return Message(text, Facts(code))
 
 
+def noted(code: str, text: str) -> Message:
+    """Returns a message that only says what was done."""
+    return Message(text, Facts(code, severity="note"))
+
+
 def about_part(code: str, kind: str, name: str, text: str) -> Message:
     """Returns a warning that has a culprit."""
     return Message(text, Facts(code, kind, name))

@@ -37,11 +37,19 @@ static void follow_bone(ObArmature *armature, size_t index, int32_t facing) {
     for (size_t axis = 0; axis < 3; axis++) {
         for (size_t i = 0; i < places.count; i++) {
             places.at[i] = ob_moved_along(&moves[i / 4], axis, bone->centre)[i % 4];
-            bone->scales = bone->scales || moves[i / 4].scale[i % 4] != 1;
         }
         ob_sort_times(places);
         bone->usual[axis] = (float)places.at[places.count / 2];
     }
+    float least = 1;
+    float most = 1;
+    for (size_t i = 0; i < places.count; i++) {
+        least = fminf(least, moves[i / 4].scale[i % 4]);
+        most = fmaxf(most, moves[i / 4].scale[i % 4]);
+    }
+    bone->scales = least < most;
+    bone->grows = most > 2;
+    bone->hides = 4 * least < most;
     for (int32_t turn = 0; turn < facing % 4; turn++) {
         glm_vec3_copy((vec3){bone->usual[1], -bone->usual[0], bone->usual[2]}, bone->usual);
     }
@@ -217,7 +225,10 @@ void ob_find_tip(const ObArmature *armature, int32_t bone, const float *head, fl
 void ob_place_bones(ObArmature *armature) {
     ObBone *bones = armature->bones;
     for (int32_t i = 0; i < (int32_t)armature->count; i++) {
-        if (i != armature->root) {
+        if (bones[i].grows) {
+            /* Any distance from its head would grow too, and its keys would have to undo that. */
+            glm_vec3_copy(bones[i].centre, bones[i].head);
+        } else if (i != armature->root) {
             glm_vec3_copy(ob_joint_between(armature, bones[i].parent, i).place, bones[i].head);
         }
     }

@@ -49,6 +49,7 @@ def names():
     for row in (
         oldbones.Finding,
         oldbones.Tick,
+        oldbones.Fit,
         oldbones.Culprit,
         oldbones.Difference,
         oldbones.GameModel,

@@ -58,7 +58,7 @@ class Marcher:
             )
             for bones, end, radius in TUBES
         ]
-        for start, end in ((1, -7, 2), (9, -7, 0)), (MUZZLE + (0, 0, 2), MUZZLE + (2, 0, -2)):
+        for start, end in ((1, -7, 2), (9, -7, 0)), ((10, -7, 3), (12, -7, -1)):
             parts.append((*_tube([start, end], 1 + swell, sides, 1), ["hand.R"]))
         starts = np.cumsum([0, *(len(part[0]) for part in parts)])
         self.rest = np.concatenate([part[0] for part in parts])

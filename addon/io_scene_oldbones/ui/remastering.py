@@ -9,14 +9,14 @@ from .panels import Sidebar
 
 
 class OLDBONES_OT_fit_skeleton(Dialog, Editing):
-    """Turn the model's shape keys into an armature with weights, and its clips into keys of bones"""
+    """Turn the model's shape keys into an armature and weights, with the same clips"""
 
     bl_idname = "oldbones.fit_skeleton"
     bl_label = "Fit Skeleton"
 
     bones: IntProperty(
         name="Bones",
-        description="The most bones that it gets. More follow the frames better, and fewer are easier to animate",
+        description="The most that it gets. More follow the frames better; fewer pose more easily",
         default=32,
         min=1,
         max=256,
@@ -32,7 +32,7 @@ class OLDBONES_OT_fit_skeleton(Dialog, Editing):
 
 
 class OLDBONES_OT_replace_mesh(Showing):
-    """Let the selected mesh take over the motion of the model that it lies on, and that mesh's place"""
+    """Let the selected mesh replace that of the model that it lies on, and move as that did"""
 
     bl_idname = "oldbones.replace_mesh"
     bl_label = "Take Over Motion"
