@@ -20,9 +20,9 @@ _QUAKE_MONSTERS = (
 _PATTERNS = {
     "weapon": r"progs/[gv]_.*|models/weapons2?/.*|players/.*/(weapon|w_\w+|a_grenades)\.md2"
     r"|w[a-z]{4}_[bmt]_\d+\.mdl|ash[a-z]{2}_\d+\.mdl",
-    "player": r"progs/player\.md[l3]|(models/)?players/.*",
-    "monster": rf"progs/({_QUAKE_MONSTERS})\.md[l3]|models/monsters/.*",
-    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)\.md[l3]"
+    "player": r"progs/player\.md(l|3|5mesh)|(models/)?players/.*",
+    "monster": rf"progs/({_QUAKE_MONSTERS})\.md(l|3|5mesh)|models/monsters/.*",
+    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)\.md(l|3|5mesh)"
     r"|models/(items|powerups)/.*|(it|helm)_[^/]*\.mdl",
     "creature": r"(c|a)_[^/]*\.mdl|p[fm][a-z]\d+\.mdl",
     "body part": r"p[fm][a-z]\d+_[^/]*\.mdl",

@@ -13,6 +13,7 @@ import bpy
 from bpy.types import ID, Context, Panel
 
 from oldbones import Error
+from oldbones._formats import FORMATS
 
 from ..blender import undo
 from ..scene import destinations, models, playback, registry, sources
@@ -34,7 +35,9 @@ _first_pixels: dict[int, "Array"] = {}
 
 
 def has_palette(model: SceneModel) -> bool:
-    return bool(model.game and registry.GAMES[model.game].has_palette and model.meshes)
+    # The engines that show a replacement show its skins in full colour.
+    is_paletted = model.game and registry.GAMES[model.game].has_palette
+    return bool(is_paletted and model.meshes and not FORMATS[model.format].replaces)
 
 
 def _colouring(context: Context, model: SceneModel) -> "Colouring":

@@ -191,3 +191,15 @@ def test_it_goes_through_gltf_with_its_bones(tmp_path):
         boxes = [each.pose(clip.name, 0.3).bounds for each in (own, back)]
         np.testing.assert_allclose(*boxes, atol=1e-2)
     np.testing.assert_array_equal(back.materials[0].image, own.materials[0].image)
+
+
+def test_a_mod_takes_it_in_a_pak_and_gives_it_back(original, tmp_path):
+    pak = tmp_path / "mod" / "pak0.pak"
+    pak.parent.mkdir()
+    oldbones.load(original).save(pak / "progs" / "knight.md5mesh")
+    game = oldbones.open_game(tmp_path / "id1", pak.parent)
+    document = game.load("progs/knight.md5mesh")
+    assert (len(document.models[0].clips), document.check()) == (5, [])
+    assert document.models[0].materials[0].image is not None
+    listed = {each.name: each.kind for each in game.models()}
+    assert listed == {"progs/knight.md5mesh": "monster", "progs/knight.mdl": "monster"}

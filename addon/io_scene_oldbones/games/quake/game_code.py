@@ -27,7 +27,7 @@ ORDERS = [
 
 
 def _format_of(model: SceneModel) -> str:
-    return "quake-mdl" if model.format in ("quake-mdl", "md3") else "md2"
+    return "quake-mdl" if model.format in ("quake-mdl", "md3", "md5") else "md2"
 
 
 def _text_name(model: SceneModel) -> str:

@@ -215,7 +215,7 @@ void md5_check(ObChecker *checker) {
         return;
     }
     if (source->mesh.meshes.count == 0) {
-        ob_add_finding(checker, OB_ERROR, "md5-empty", OB_WHOLE_MODEL,
+        ob_add_finding(checker, OB_ERROR, "empty", OB_WHOLE_MODEL,
                        "it has no meshes, so the engines refuse it; give it one");
     }
     check_main(&work);

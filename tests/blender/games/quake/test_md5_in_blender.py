@@ -146,3 +146,17 @@ def test_shape_keys_become_bones(tmp_path):
     np.testing.assert_allclose(
         box(md5.frames_of(path)[-1])[:, 2], box(studio.shown(25))[:, 2] * 32, atol=0.05
     )
+
+
+def test_an_export_keeps_what_another_program_changed(tmp_path):
+    arm = md5.arm(tmp_path, Wave=md5.WAVE)
+    scene.load(arm)
+    theirs = md5.WAVE.replace("12.500", "14.000")
+    md5.arm(tmp_path, Wave=theirs, nod=md5.WAVE)
+    bpy.data.objects["sleeve"].data.uv_layers[0].data[1].uv.x = 0.625
+    export(arm)
+    assert files_in(tmp_path) == {
+        "arm.md5mesh": md5.ARM.replace("vert 1 ( 0.500000", "vert 1 ( 0.625").encode(),
+        "Wave.md5anim": theirs.encode(),
+        "nod.md5anim": md5.WAVE.encode(),
+    }
