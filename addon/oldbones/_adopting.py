@@ -30,12 +30,13 @@ def _skins(resolver: Resolver, start: str) -> Iterator[Path]:
     for skin in range(_MOST_SKINS):
         for picture in range(_MOST_PICTURES):
             name = f"{start}_{skin:02}_{picture:02}"
-            path = resolver.find(f"{name}.lmp", _SKIN_KINDS, as_spelt=False)
-            if not (path or picture):
+            # The engines take the first kind, but the others are the model's files too.
+            paths = list(filter(None, (resolver.find(name + kind) for kind in _SKIN_KINDS)))
+            if not (paths or picture):
                 return
-            if not path:
+            if not paths:
                 break
-            yield path
+            yield from paths
 
 
 def _owner(stem: str, meshes: set[str]) -> str:

@@ -271,7 +271,8 @@ def md5mesh(parents, vertices=0):
     mesh += "".join(f"vert {i} ( 0 0 ) 0 {vertices}\n" for i in range(vertices))
     mesh += f"numtris 0 numweights {vertices}\n"
     mesh += "".join(f"weight {i} 0 1 ( 0 0 0 )\n" for i in range(vertices))
-    return f"MD5Version 10 numJoints {len(parents)} numMeshes 1 joints {{ {joints} }} {mesh} }}".encode()
+    counts = f"numJoints {len(parents)} numMeshes 1"
+    return f"MD5Version 10 {counts} joints {{ {joints} }} {mesh} }}".encode()
 
 
 def md5anim(joints, frames):

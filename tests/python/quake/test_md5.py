@@ -180,7 +180,7 @@ def test_a_nudged_key_changes_its_line_and_its_box(arm, out):
     nudge(document, "upper arm", 2)
     document.save(out)
     wave = out.with_name("wave.md5anim")
-    box, key = changed_lines(arm.with_name(wave.name), wave)
+    _, key = changed_lines(arm.with_name(wave.name), wave)
     assert (key, out.read_text()) == ("11.5 -0.500", ARM)
     frame = md5.frames_of(out, wave)[1]
     assert md5.Animation(wave).bounds[1] == pytest.approx([*frame.min(0), *frame.max(0)], abs=1e-4)

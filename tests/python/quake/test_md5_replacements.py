@@ -104,7 +104,7 @@ def test_numbered_skins_are_read_and_go_along(tmp_path):
     (tmp_path / "copy").mkdir()
     document.save(tmp_path / "copy" / "arm.md5mesh")
     assert all(e.read_bytes() == path.with_name(e.name).read_bytes() for e in document.written)
-    assert len(document.written) == 5
+    assert len(document.written) == 6
     # Under another name a painted skin leaves the old model's alone.
     skins[0].image = np.full((2, 2, 4), 255, np.uint8)
     document.save(path.with_stem("leg"))
@@ -203,3 +203,12 @@ def test_a_mod_takes_it_in_a_pak_and_gives_it_back(original, tmp_path):
     assert document.models[0].materials[0].image is not None
     listed = {each.name: each.kind for each in game.models()}
     assert listed == {"progs/knight.md5mesh": "monster", "progs/knight.mdl": "monster"}
+
+
+def test_a_painted_skin_replaces_both_of_its_files(original):
+    path, document = original.with_suffix(".md5mesh"), oldbones.load(nwn.KNIGHT)
+    for level in (0, 235):
+        document.models[0].materials[0].image = np.full((4, 4, 4), (*[level] * 3, 255), np.uint8)
+        document.save(path)
+        assert Image.open(path.with_name("knight_00_00.png")).getpixel((0, 0))[0] == level
+        assert set(path.with_name("knight_00_00.lmp").read_bytes()[8:]) == {15 if level else 0}
