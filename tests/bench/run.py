@@ -28,6 +28,7 @@ _SAMPLES = [
         "quake2/knight.md2",
         "quake/knight.mdl",
         "quake3/knight.md3",
+        "md5/knight.md5mesh",
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",
