@@ -63,6 +63,13 @@ static void stand_on_legs(ObJob *job, ObBody *body) {
         ob_within_degrees(body->skeleton->left, across, 30) ? body->skeleton->left : across;
     set_frame(job, body,
               glms_quat_mul(ob_yaw(glms_quat_rotatev(upright, left), GLMS_XUP), upright));
+    /* Feet rest flat, but for those of a capture that has spread its legs. */
+    for (size_t side = 0; side < 2; side++) {
+        ObLimb leg = body->limbs[OB_LEFT_LEG + side];
+        vec3s shin = glms_vec3_sub(ob_limb_tip(body->places, leg), body->places[leg.lower]);
+        float splay = glms_vec3_normalize(shin).x;
+        body->soles[side] = glms_quatv(fabsf(splay) > 0.26F ? -splay : 0, GLMS_YUP);
+    }
 }
 
 /* Turns the source so that its matched nodes lie best on the target's, and compares their sizes. */
@@ -209,10 +216,29 @@ static size_t band_from(ObDoubles heights, size_t first, double width) {
     return end - first;
 }
 
+/* Returns whether an ankle of this height would stand on a floor at 0. */
+static bool is_near_zero(const ObBody *body, double height) {
+    return height > -0.05 * body->size && height < 0.6 * body->size;
+}
+
+/* A game's floor is at 0, but a model's origin is elsewhere while it swims or hangs. */
+static ObDoubles those_near_zero(const ObBody *body, ObDoubles heights) {
+    ObDoubles found = {0};
+    for (size_t i = heights.count; i-- > 0;) {
+        if (is_near_zero(body, heights.at[i])) {
+            found = (ObDoubles){&heights.at[i], found.count + 1};
+        }
+    }
+    return 5 * found.count >= heights.count ? found : heights;
+}
+
 void ob_find_floor(ObJob *job, ObBody *body, bool trusts_rest) {
     float at_rest = ob_lowest_at_rest(body);
-    bool stands = at_rest > -0.05F * body->size && at_rest < 0.6F * body->size;
-    ObDoubles heights = stands && trusts_rest ? (ObDoubles){0} : lowest_in_clips(job, body);
+    bool stands = is_near_zero(body, at_rest);
+    /* A model whose ankles rest high may float there, and yet come down in its clips. */
+    bool is_sure = stands && trusts_rest && at_rest < 0.2F * body->size;
+    ObDoubles heights =
+        is_sure ? (ObDoubles){0} : those_near_zero(body, lowest_in_clips(job, body));
     /* With nothing to go by, an ankle is a tenth of the leg above the floor. */
     body->standing = stands || at_rest > 0 ? at_rest : 0.1F * body->size;
     double width = 0.03 * body->size;
@@ -226,4 +252,5 @@ void ob_find_floor(ObJob *job, ObBody *body, bool trusts_rest) {
         size_t count = band_from(heights, i, width);
         body->standing = 2 * count >= most ? (float)heights.at[i + count / 2] : body->standing;
     }
+    body->standing = stands && trusts_rest ? fminf(body->standing, at_rest) : body->standing;
 }

@@ -279,6 +279,8 @@ def md3_sharing(surfaces, vertices):
     gaps = (108 * (surfaces - index) for index in range(surfaces))
     headers = (struct.pack("<72x9i", 1, 0, vertices, 0, 0, 0, gap, gap, 108) for gap in gaps)
     return _md3_header(0, surfaces) + b"".join(headers) + bytes(8 * vertices)
+
+
 def md5mesh(parents, vertices=0):
     """Each vertex has all the weights."""
     joints = "".join(f'"j{i}" {parent} ( 0 0 0 ) ( 0 0 0 )\n' for i, parent in enumerate(parents))

@@ -64,7 +64,12 @@ def _drop_frames_beside_tags(exporting: ExportContext, model: _parts.Model) -> N
 def drop_frames(exporting: ExportContext, pieces: list[Piece], model: _parts.Model) -> None:
     """Takes out the vertex frames that only such clips show, which the file would hold as well."""
     own = exporting.scene_model
-    if own.is_imported and own.rig and FORMATS[own.format].vertex_frames == "ALL" and not own.has_only_vertex_frames:
+    if (
+        own.is_imported
+        and own.rig
+        and FORMATS[own.format].vertex_frames == "ALL"
+        and not own.has_only_vertex_frames
+    ):
         _drop_frames_beside_tags(exporting, model)
     item = own.shaped if own.has_only_vertex_frames else None
     left = [action for action in own.actions if not action.oldbones.export] if item else []

@@ -84,7 +84,7 @@ static void check_player(ObChecker *checker, const Md3Encoding *encoding) {
                            "%s to put it there",
                            md3_part_names[part], md3_part_names[part]);
         } else if (!ob_starts_ignoring_case(endings, "_default/") ||
-            !encoding->parts[part].skins.at[0].name) {
+                   !encoding->parts[part].skins.at[0].name) {
             ob_add_finding(checker, OB_WARNING, "player-files", OB_WHOLE_MODEL,
                            "there is no %s_default.skin, so the game may show its stock player; "
                            "save him fresh",

@@ -83,9 +83,9 @@ static bool is_hips(ObJob *job, const ObModel *model, int32_t bone, int32_t tors
     const float *matrices = ob_rest_matrices(job, model).at;
     bool has_legs = false;
     for (size_t i = 0; i < model->nodes.count; i++) {
-        has_legs = has_legs || (model->nodes.at[i].parent == bone &&
-                                !md3_tag_name(job, &model->nodes.at[i]) &&
-                                matrices[16 * i + HEIGHT] < matrices[16 * (size_t)torso + HEIGHT]);
+        has_legs = has_legs ||
+                   (model->nodes.at[i].parent == bone && !md3_tag_name(job, &model->nodes.at[i]) &&
+                    matrices[16 * i + HEIGHT] < matrices[16 * (size_t)torso + HEIGHT]);
     }
     return has_legs;
 }
