@@ -98,7 +98,8 @@ static const char *kind_of_chain(const Naming *naming, int32_t first, const char
     return is_alone && length < 2 * shortest_limb ? NULL : "limb";
 }
 
-static void name_chain(Naming *naming, int32_t first, const char *parent) {
+/* Names the chain that starts with that bone, and returns the first name. */
+static const char *name_chain(Naming *naming, int32_t first, const char *parent) {
     ObArmature *armature = naming->armature;
     ObBone *bones = armature->bones;
     const char *stem = kind_of_chain(naming, first, parent);
@@ -119,16 +120,14 @@ static void name_chain(Naming *naming, int32_t first, const char *parent) {
     for (int32_t next = bones[first].aim; next != OB_NONE; next = bones[next].aim) {
         bones[next].name = free_name(naming, stem, 2, side);
     }
+    return own;
 }
 
-static void name_children(Naming *naming, int32_t index) {
-    const char *name = naming->armature->bones[index].name;
+static void name_children(Naming *naming, int32_t index, const char *name) {
     for (int32_t child = 0; child < (int32_t)naming->armature->count; child++) {
-        if (naming->armature->bones[child].parent == index) {
-            if (!naming->armature->bones[child].name) {
-                name_chain(naming, child, name);
-            }
-            name_children(naming, child);
+        const ObBone *own = &naming->armature->bones[child];
+        if (own->parent == index) {
+            name_children(naming, child, own->name ? own->name : name_chain(naming, child, name));
         }
     }
 }
@@ -173,7 +172,7 @@ ObArmature ob_armature_of(ObJob *job, const ObSkinning *skinning, int32_t facing
         glm_vec3_copy(root->centre, root->head);
     }
     measure_chains(&naming, armature.root);
-    name_children(&naming, armature.root);
+    name_children(&naming, armature.root, naming.is_biped ? "hips" : "body");
     ob_place_bones(&armature);
     return armature;
 }
