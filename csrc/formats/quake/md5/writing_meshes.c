@@ -194,8 +194,9 @@ static void drop_unused_weights(Meshing *work) {
 }
 
 static int32_t origin_of(const Meshing *work, size_t vertex) {
-    return work->base ? ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count)
-                      : OB_NONE;
+    return work->old->vertices.at
+               ? ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count)
+               : OB_NONE;
 }
 
 /* Gives each of the mesh's own vertices its weights. The unedited ones come first. */
@@ -342,9 +343,15 @@ static void add_mesh(Meshing *work, const ObMesh *given, ObTexts shaders, Md5Mes
     ObJob *job = work->rig->job;
     ObMesh mesh = ob_triangulated_mesh(job, given);
     work->movers = ob_scratch(job, mesh.skin.nodes.count, sizeof *work->movers);
+    /* An MD5's own vertices stay where they are when a joint moves at rest, as they do in Blender.
+     */
+    bool stays = mesh.origin != OB_NONE && mesh.node == OB_NONE;
     for (size_t i = 0; i < mesh.skin.nodes.count; i++) {
         glm_mat4_mul(work->matrices[mesh.skin.nodes.at[i]],
                      (vec4 *)&mesh.skin.inverse_binds.at[16 * i], work->movers[i]);
+        if (stays) {
+            glm_mat4_identity(work->movers[i]);
+        }
     }
     /* The last shader is for a model without materials. */
     ObInts used = {0};

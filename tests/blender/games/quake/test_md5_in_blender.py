@@ -8,6 +8,7 @@ import pytest
 import scene
 import studio
 from every_game import active, files_in, select
+from mathutils import Vector
 
 import oldbones
 from support import KNIGHT_MDL, corpus_files, md5
@@ -160,3 +161,17 @@ def test_an_export_keeps_what_another_program_changed(tmp_path):
         "Wave.md5anim": theirs.encode(),
         "nod.md5anim": md5.WAVE.encode(),
     }
+
+
+def test_a_bone_that_moves_at_rest_leaves_the_mesh(arm):
+    before = md5.Mesh(arm).posed()
+    scene.load(arm)
+    select(active().rig)
+    bpy.ops.object.mode_set(mode="EDIT")
+    active().rig.data.edit_bones["hand"].translate(Vector((0, 0, 0.25)))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    export(arm)
+    np.testing.assert_allclose(md5.Mesh(arm).posed(), before, atol=1e-4)
+    shown = scene.vertices(2 / 24, [bpy.data.objects[name] for name in ("sleeve", "mesh1")])
+    frames = md5.frames_of(arm, arm.with_name("wave.md5anim"))
+    np.testing.assert_allclose(frames[2], shown * 32, atol=1e-3)
