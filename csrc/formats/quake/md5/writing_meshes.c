@@ -193,10 +193,10 @@ static void drop_unused_weights(Meshing *work) {
     }
 }
 
-static int32_t origin_of(const Meshing *work, size_t vertex) {
-    return work->old->vertices.at
-               ? ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count)
-               : OB_NONE;
+/* Returns the base's vertex that this one was, or NULL. */
+static const Md5Vertex *old_vertex(const Meshing *work, size_t vertex) {
+    int32_t origin = ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count);
+    return origin == OB_NONE ? NULL : work->old->vertices.at + origin;
 }
 
 /* Gives each of the mesh's own vertices its weights. The unedited ones come first. */
@@ -214,11 +214,11 @@ static void write_weights(Meshing *work) {
     bool *is_kept = ob_scratch(job, count, sizeof *is_kept);
     double point[3];
     for (size_t i = 0; i < count; i++) {
-        int32_t origin = origin_of(work, i);
-        if (origin != OB_NONE) {
-            work->block.vertices.at[i] = work->old->vertices.at[origin];
+        const Md5Vertex *old = old_vertex(work, i);
+        if (old) {
+            work->block.vertices.at[i] = *old;
             weigh(work, i, point);
-            is_kept[i] = is_unedited(work, origin, point);
+            is_kept[i] = is_unedited(work, (int32_t)(old - work->old->vertices.at), point);
         }
         if (is_kept[i]) {
             claim(work, &work->block.vertices.at[i]);
@@ -254,11 +254,10 @@ static ObVariants split_by_uvs(const Meshing *work, ObFloats uvs) {
     int32_t *numbers = ob_scratch_indices(job, variants.vertices.count);
     for (size_t i = count; uvs.count > 0 && i < variants.vertices.count; i++) {
         int32_t own = variants.vertices.at[i];
-        int32_t origin = origin_of(work, (size_t)own);
+        const Md5Vertex *old = old_vertex(work, (size_t)own);
         const float *uv = &uvs.at[2 * (size_t)variants.first_corners.at[i]];
-        if (origin != OB_NONE && numbers[own] == OB_NONE &&
-            uv[0] == (float)work->old->vertices.at[origin].uv[0] &&
-            uv[1] == (float)(1 - work->old->vertices.at[origin].uv[1])) {
+        if (old && numbers[own] == OB_NONE && uv[0] == (float)old->uv[0] &&
+            uv[1] == (float)(1 - old->uv[1])) {
             int32_t corner = variants.first_corners.at[i];
             variants.first_corners.at[i] = variants.first_corners.at[own];
             variants.first_corners.at[own] = corner;
