@@ -5,7 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from oldbones import _core, _parts, _saving
-from workshop import blunderbuss, for_cal3d, for_nwn, for_picotron, for_quake3, for_tomb, knight, walker
+from workshop import (
+    blunderbuss,
+    for_cal3d,
+    for_nwn,
+    for_picotron,
+    for_quake3,
+    for_tomb,
+    knight,
+    walker,
+)
 
 
 def save(document: _parts.Document, format: str, path: Path, skin_folder: str = "") -> None:

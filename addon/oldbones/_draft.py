@@ -56,9 +56,9 @@ class ModelDraft:
                     pool.mesh.frames[number] = replace(pool.mesh.frames[number], name=name)
         for pool in self._pools.values():
             pool.tidy()
-            # Tags at rest belong to the frame that the mesh was read with.
+            # The parts of a Quake III player rest in the frames where he stands.
             is_all = FORMATS[self.draft.document.format].vertex_frames == "ALL"
-            if pool.mesh.frames and is_all and not self.record.nodes:
+            if pool.mesh.frames and is_all and len(self.record.meshes) == 1:
                 pool.mesh.positions = pool.mesh.frames[0].positions
         self.naming, self._pools = {}, {}
 

@@ -14,7 +14,7 @@ from support.excesses import patched
     ("data", "message"),
     [
         (b"", "an empty file"),
-        (b"IDP3" + bytes(99), "Quake III MD3"),
+        (b"INTERQUAKEMODEL" + bytes(99), "Inter-Quake Model"),
         (b"IDST" + bytes(99), "Half-Life"),
         (b"PWAD" + bytes(99), "Doom WAD"),
         (b"\xff\xd8\xff hello", "no model that oldbones knows"),

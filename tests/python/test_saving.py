@@ -87,7 +87,7 @@ def test_an_error_at_any_file_leaves_all_the_old_ones(format, call, code, tmp_pa
     for number in range(len(save.new)):
         with monkeypatch.context() as patch:
             fail_call(patch, call, {number}, OSError(code, "the cause"))
-            with pytest.raises(oldbones.Error, match=r"target.[\w@]+\.\w+: the cause"):
+            with pytest.raises(oldbones.Error, match=r"target.[\w@]+\.[\w.]+: the cause"):
                 save.save()
         assert files_in(save.folder) == save.old
     save.save()

@@ -341,6 +341,15 @@ static bool is_as_in_base(const Md3File *file, const Md3File *base, size_t skin)
     return same;
 }
 
+static void put_line(ObBuffer *out, const char *surface, const char *texture) {
+    if (strpbrk(surface, ",\r\n") || strpbrk(texture, "\r\n")) {
+        ob_fail(out->job, OB_CANT_HOLD,
+                "a .skin file holds no line break in a path, nor that or a comma in a surface's "
+                "name; rename it");
+    }
+    ob_put_text(out, ob_print(out->job, "%s,%s\n", surface, texture));
+}
+
 void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_t skin_count,
                      ObCompanions *companions) {
     bool are_wanted = part->base && part->base->skins.count > 0;
@@ -362,8 +371,7 @@ void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_
         } else {
             for (size_t i = 0; i < file->surfaces.count; i++) {
                 const Md3Surface *surface = &file->surfaces.at[i];
-                ob_put_text(&out,
-                            ob_print(job, "%s,%s\n", surface->name, texture_in(surface, skin)));
+                put_line(&out, surface->name, texture_in(surface, skin));
             }
         }
         const char *name = skin_file_name(job, part->name, ending_of(job, part, skin));
