@@ -23,7 +23,7 @@ from ._clip import Clip
 from ._document import Document, load
 from ._errors import ArgumentError, Error, OverwriteError
 from ._formats import FORMATS
-from ._messages import Facts, Message, coded, from_file
+from ._messages import Message, coded, from_file, noted
 from ._neighbours import Neighbours
 from ._observing import Observations, Question
 from ._ownership import Claims
@@ -89,7 +89,7 @@ def _remaster(document: Document, options: argparse.Namespace) -> None:
     model = document.models[0]
     if options.bones is not None:
         text = f"it has got {model.fit_skeleton(options.bones)}"
-        document.warnings.append(Message(text, Facts("skeleton-fitted", severity="note")))
+        document.warnings.append(noted("skeleton-fitted", text))
     if options.mesh:
         new = load(options.mesh, options.search)
         document.warnings.extend(from_file(options.mesh.name, each) for each in new.warnings)

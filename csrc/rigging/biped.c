@@ -139,7 +139,7 @@ static float cost_of_limb(const Figure *figure, const LimbKind *kind, int32_t br
             mass += weight;
         }
     }
-    vec3 ends[LIMB_BONES + 1];
+    vec3 ends[LIMB_BONES + 1] = {0};
     for (size_t k = 0; k < count; k++) {
         int32_t parent = k > 0 ? own[k - 1] : figure->bones[own[0]].parent;
         glm_vec3_copy(ob_joint_between(figure->armature, parent, own[k]).place, ends[k]);

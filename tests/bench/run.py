@@ -13,6 +13,7 @@ import archives
 import commands
 import gltf
 import gltf_input
+import remastering
 import resampling
 import retargeting
 import scaled
@@ -28,8 +29,13 @@ _SAMPLES = [
     for name in (
         "quake2/knight.md2",
         "quake/knight.mdl",
+<<<<<<< HEAD
         "quake3/knight.md3",
         "md5/knight.md5mesh",
+=======
+        "md5/knight.md5mesh",
+        "quake3/knight.md3",
+>>>>>>> md5
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",
@@ -129,6 +135,8 @@ def _tables(options, scratch):
     if "browser" in only:
         rows = _in_blender(options.zip, "browser.py", scratch, flags=["--window"])
         yield "The browser with 30,000 models", _titled(rows)
+    if is_picked(only, "remastering"):
+        yield "Remastering: ms, and the error in % of the diagonal", _titled(remastering.measure())
     if is_picked(only, "retargeting"):
         yield "Retargeting a clip of 10 s: ms of processor time", _titled(retargeting.measure())
     if is_picked(only, "resampling"):

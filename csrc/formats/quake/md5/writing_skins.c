@@ -85,7 +85,12 @@ static void add_copy(const Skinning *work, const ObMaterial *material, const cha
 static void add_numbered(const Skinning *work, const ObMaterial *material, size_t number,
                          const char *stem) {
     if (!has_pixels(material)) {
+        const char *own = ob_file_stem(work->job, material->texture);
+        const ObFile *twin = ob_find_file(work->request->companions, ob_print(work->job, "%s.lmp", own));
         add_copy(work, material, stem);
+        if (twin) {
+            add_file(work, stem, ".lmp", (ObCompanion){.bytes = twin->bytes});
+        }
         return;
     }
     ObImage image = picture_of(work, material, number);
@@ -170,6 +175,11 @@ static const char *add_named(const Skinning *work, const ObMaterial *material) {
 static ObInts family_of(const Skinning *work, size_t leader, const bool *is_shown, bool *is_taken) {
     const ObMaterial *materials = work->model->materials.at;
     const char *shader = stated_shader(&materials[leader]);
+    /* A new skin that the faces show is still one of the old shader's. */
+    for (size_t i = 0;
+         !shader && is_variant(&materials[leader]) && i < work->model->materials.count; i++) {
+        shader = is_variant(&materials[i]) ? stated_shader(&materials[i]) : NULL;
+    }
     ObInts family = {0};
     for (size_t i = 0; i < work->model->materials.count; i++) {
         const char *own = stated_shader(&materials[i]);
