@@ -29,13 +29,8 @@ _SAMPLES = [
     for name in (
         "quake2/knight.md2",
         "quake/knight.mdl",
-<<<<<<< HEAD
         "quake3/knight.md3",
         "md5/knight.md5mesh",
-=======
-        "md5/knight.md5mesh",
-        "quake3/knight.md3",
->>>>>>> md5
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",

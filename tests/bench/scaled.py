@@ -92,20 +92,12 @@ CASES = [
     ("md2", "frames", 3),
     ("quake-mdl", "vertices", 3),
     ("quake-mdl", "clips", 3),
-<<<<<<< HEAD
     ("md3", "vertices", 3),
     ("md3", "clips", 3),
-=======
->>>>>>> md5
     ("md5", "vertices", 3),
     ("md5", "frames", 3),
     ("md5", "bare nodes", 3),
     ("md5", "clips", 3),
-<<<<<<< HEAD
-=======
-    ("md3", "vertices", 3),
-    ("md3", "clips", 3),
->>>>>>> md5
     ("nwn-ascii", "vertices", 3),
     ("nwn-ascii", "frames", 10),
     ("nwn-ascii", "nodes", 3),

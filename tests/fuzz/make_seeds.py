@@ -443,7 +443,7 @@ def main(root: Path) -> None:
                 continue
             (root / folder / name).parent.mkdir(parents=True, exist_ok=True)
             (root / folder / name).write_bytes(data)
-            words += ["cal3d-cfg" if name.endswith(".cfg") else reader, name]
+            words += ["cal3d-cfg" if name.endswith(".cfg") and reader != "md3" else reader, name]
         lines.append(" ".join(words) + "\n")
     (root / "list.txt").write_text("".join(lines))
 

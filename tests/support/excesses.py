@@ -299,20 +299,3 @@ def md5anim(joints, frames):
     text += "numAnimatedComponents 6 hierarchy { " + '"j" -1 63 0\n' * joints
     text += f"}} bounds {{ {pose * frames} }} baseframe {{ {pose * joints} }}"
     return (text + "".join(f"frame {i} {{ 0 0 0 0 0 0 }}" for i in range(frames))).encode()
-
-
-def _md3_header(tags, surfaces):
-    return struct.pack("<4si64x9i", b"IDP3", 15, 0, 1, tags, surfaces, 0, 108, 164, 164, 0) + bytes(
-        56
-    )
-
-
-def md3_tags(count):
-    return _md3_header(count, 0) + bytes(112 * count)
-
-
-def md3_sharing(surfaces, vertices):
-    """All its surfaces point at the same vertices."""
-    gaps = (108 * (surfaces - index) for index in range(surfaces))
-    headers = (struct.pack("<72x9i", 1, 0, vertices, 0, 0, 0, gap, gap, 108) for gap in gaps)
-    return _md3_header(0, surfaces) + b"".join(headers) + bytes(8 * vertices)
