@@ -251,7 +251,7 @@ def _match(options: argparse.Namespace) -> int:
 
 def _add_match(commands: Any) -> None:
     examples = [("See which bone would move which", "knight.mdl crypt.wad2 --from-model SKELETON")]
-    text = "print how retarget matches bones, as JSON for --bones"
+    text = "print how retarget matches bones, as JSON for --match"
     match = commands.add_parser("match", help=text, examples=examples)
     match.add_argument("target", type=Path, metavar="IN", help="the model that is to get clips")
     match.add_argument("source", type=Path, metavar="FROM", help="the model that has them")

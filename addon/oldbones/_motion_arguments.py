@@ -34,6 +34,6 @@ def add_retargeting(command: Command) -> None:
     add_source_model(command)
     add("--name", help="the new clip's name")
     add("--replace", action="store_true", help="let the clip of that name take the motion")
-    add("--bones", type=Path, metavar="FILE", help="a match of the bones, as JSON")
+    add("--match", type=Path, metavar="FILE", help="a match of the bones, as JSON")
     text = "leave the travel to the game, keep it in the keys, or drop it"
     add("--travel", choices=TRAVELS, default=TRAVELS[0], help=text)
