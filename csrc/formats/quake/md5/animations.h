@@ -44,6 +44,7 @@ typedef struct {
     Md5MeshFile mesh;
     Md5Takes takes;
     bool is_lone;
+    const char *file_name;
 } Md5Source;
 
 /* Implements ObFormat.adopted. */

@@ -220,6 +220,7 @@ static void find_spans(ObJob *job, Md5Take *take, const char *stem, QuakeSpans o
 
 static Md5Source *parse(ObJob *job, ObFile file, ObFiles companions) {
     Md5Source *source = ob_alloc(job, 1, sizeof *source);
+    source->file_name = file.name;
     source->is_lone = md5_is_animation(job, file.bytes);
     if (source->is_lone) {
         OB_PUSH(job, source->takes, md5_read_take(job, file, companions));

@@ -201,12 +201,23 @@ static ObTexts notes_of(ObJob *job, const Md5Source *source, ObTexts entries) {
     return notes;
 }
 
+/* Returns whether only an animation is written. A name that ends like the base's keeps its kind. */
+static bool writes_lone(const ObWriteRequest *request) {
+    const Md5Source *source = md5_earlier(request);
+    const char *extension = source ? strrchr(source->file_name, '.') : NULL;
+    if (extension && ob_ends_ignoring_case(request->name, extension)) {
+        return source->is_lone;
+    }
+    return ob_ends_ignoring_case(request->name, MD5_ANIMATION) ||
+           (source && source->is_lone && !ob_ends_ignoring_case(request->name, ".md5mesh"));
+}
+
 /* A model of several files gets the one that Quake plays as it enters a game, or if that is asked.
  */
 static bool must_join(ObJob *job, const ObWriteRequest *request) {
     const Md5Source *source = md5_earlier(request);
     if (!source || source->is_lone || (source->takes.count == 1 && main_take(source)) ||
-        ob_ends_ignoring_case(request->name, MD5_ANIMATION)) {
+        writes_lone(request)) {
         return false;
     }
     QuakeOriginal original = quake_original_of(job, request->name, request->companions);
@@ -243,9 +254,7 @@ ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                 model->name);
     }
     const Md5Source *earlier = md5_earlier(request);
-    bool is_lone =
-        ob_ends_ignoring_case(request->name, MD5_ANIMATION) ||
-        (earlier && earlier->is_lone && !ob_ends_ignoring_case(request->name, ".md5mesh"));
+    bool is_lone = writes_lone(request);
     md5_warn_of_frames(job, model);
     Md5Rig rig = md5_rig_of(job, request);
     Md5MeshFile mesh = {0};
