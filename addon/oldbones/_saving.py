@@ -182,6 +182,8 @@ class Save:
             known.setdefault(name, data)
         with about(self.path):
             names = _loading.needs(encoded.data, encoded.name)
+            # A reader may ask for an image too, as for a player's icon.
+            known |= {key_of(n): data for n, data in encoded.files.items() if n in names}
             for name, data in find_companions(names, self._resolver, known).items():
                 known.setdefault(name, data)
             return _loading.read(encoded.data, encoded.name, known)[0]

@@ -265,9 +265,7 @@ def glb_zeros(vertices, nodes=1, targets=0):
 
 
 def _md3_header(tags, surfaces):
-    return struct.pack("<4si64x9i", b"IDP3", 15, 0, 1, tags, surfaces, 0, 108, 164, 164, 0) + bytes(
-        56
-    )
+    return struct.pack("<4si64x9i56x", b"IDP3", 15, 0, 1, tags, surfaces, 0, 108, 164, 164, 0)
 
 
 def md3_tags(count):

@@ -211,6 +211,7 @@ def player_files():
     for skin in ("default", "gold"):
         for part, surface in (("lower", "l_legs"), ("upper", "u_torso"), ("head", "h_head")):
             files[f"{part}_{skin}.skin"] = f"{surface},models/players/pawn/{skin}.tga\ntag_head,\n"
+        files[f"icon_{skin}.tga"] = picture(len(skin), 0, 0)
     return files | {"default.tga": picture(200, 0, 0), "gold.tga": picture(220, 180, 0)}
 
 

@@ -78,6 +78,7 @@ typedef struct {
     Md3File parts[MD3_PARTS];
     size_t part_count; /* Only a player has three. */
     Md3Animations animations;
+    bool has_icon; /* His default skin has one. */
 } Md3Encoding;
 
 /* These are the stems of a player's files, and the tags by which each part hangs on the last. */

@@ -76,6 +76,11 @@ static void check_player(ObChecker *checker, const Md3Encoding *encoding) {
                        "the torso has no tag_weapon, so the weapon is drawn at the waist; add an "
                        "Empty or bone of that name");
     }
+    if (!encoding->has_icon) {
+        ob_add_finding(checker, OB_WARNING, "player-files", OB_WHOLE_MODEL,
+                       "there is no %s, so the game may show its stock player; save him fresh",
+                       md3_icon_name(job, "_default"));
+    }
     const char *endings = ob_get_text(checker->model->attributes, QUAKE_ATTR_SKIN_ENDINGS, "");
     for (size_t part = 0; part < MD3_PARTS; part++) {
         if (encoding->parts[part].surfaces.count == 0) {

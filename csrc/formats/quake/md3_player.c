@@ -120,13 +120,17 @@ static int32_t part_of_node(const ObModel *model, const int32_t *roots, int32_t 
                                                          : MD3_LOWER;
 }
 
-/* id's names start with l_, u_ and h_. */
-static int32_t part_by_name(const ObMesh *mesh) {
+/* id's names start with l_, u_ and h_. In a model that has no u_, an l_ stands for left. */
+static int32_t part_by_name(const ObModel *model, const ObMesh *mesh) {
+    bool has_ids_names = false;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        has_ids_names = has_ids_names || ob_starts_ignoring_case(model->meshes.at[i].name, "u_");
+    }
     for (int32_t part = 0; part < MD3_PARTS; part++) {
         const char *name = md3_part_names[part];
         size_t length = strlen(name);
         if ((ob_starts_ignoring_case(mesh->name, name) && strchr(".", mesh->name[length])) ||
-            (ob_lower(mesh->name[0]) == name[0] && mesh->name[1] == '_')) {
+            (has_ids_names && ob_lower(mesh->name[0]) == name[0] && mesh->name[1] == '_')) {
             return part;
         }
     }
@@ -155,7 +159,7 @@ static ObModel meshes_of_part(ObJob *job, const ObModel *model, const int32_t *r
     OB_ARRAY(ObInts) faces = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        int32_t own = part_by_name(mesh);
+        int32_t own = part_by_name(model, mesh);
         own = own == OB_NONE && mesh->skin.nodes.count == 0 ? part_of_node(model, roots, mesh->node)
                                                             : own;
         ObInts taken = {0};

@@ -19,6 +19,9 @@ ObTexts md3_needs(ObJob *job, ObFile file, bool is_companion) {
     if (part != OB_NONE) {
         OB_PUSH(job, names, MD3_ANIMATIONS_FILE);
     }
+    if (part == MD3_LOWER) {
+        OB_PUSH(job, names, md3_icon_name(job, "_default"));
+    }
     for (size_t other = MD3_UPPER; part == MD3_LOWER && other < MD3_PARTS; other++) {
         const char *name = ob_print(job, "%s.md3", md3_part_names[other]);
         OB_PUSH(job, names, name);
@@ -261,6 +264,7 @@ static const char *find_player(ObJob *job, ObFiles companions, Md3Encoding *enco
                         encoding->animations.count, MD3_TEAM_ROWS);
     }
     encoding->part_count = MD3_PARTS;
+    encoding->has_icon = ob_find_file(companions, md3_icon_name(job, "_default"));
     return NULL;
 }
 

@@ -292,8 +292,11 @@ ObModel md3_with_variants(ObJob *job, const ObModel *model) {
     return marked;
 }
 
-/* A player's new skin is named after its material, since the game's menu lists it. */
-static const char *ending_of(ObJob *job, const Md3Part *part, size_t skin) {
+const char *md3_icon_name(ObJob *job, const char *ending) {
+    return ob_print(job, "icon%s.tga", ending);
+}
+
+const char *md3_skin_ending(ObJob *job, const Md3Part *part, size_t skin) {
     const char *listed = ob_get_text(part->model.attributes, QUAKE_ATTR_SKIN_ENDINGS, "");
     bool is_numbered = !part->is_of_player && md3_part_named(job, part->name) == OB_NONE;
     const char *start = strncmp(listed, "_0/", 3) == 0 ? "_" : numbered_endings[0];
@@ -374,7 +377,7 @@ void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_
                 put_line(&out, surface->name, texture_in(surface, skin));
             }
         }
-        const char *name = skin_file_name(job, part->name, ending_of(job, part, skin));
+        const char *name = skin_file_name(job, part->name, md3_skin_ending(job, part, skin));
         /* Any file of such a name is a skin of the model that it is named after. */
         OB_PUSH(
             job, *companions,

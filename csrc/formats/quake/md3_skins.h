@@ -34,6 +34,13 @@ Md3Looks md3_looks_of(ObJob *job, const ObModel *model);
  * skins of any other. It warns if those differ. */
 ObModel md3_with_variants(ObJob *job, const ObModel *model);
 
+/* Returns what the name of a skin's file has between the model's stem and ".skin". A player's new
+ * skin is named after its material, since the game's menu lists it. */
+const char *md3_skin_ending(ObJob *job, const Md3Part *part, size_t skin);
+
+/* Quake III loads a player's skin only if it has a picture of this name. */
+const char *md3_icon_name(ObJob *job, const char *ending);
+
 /* Adds the .skin files for the surfaces that a part gets. */
 void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_t skin_count,
                      ObCompanions *companions);

@@ -9,6 +9,8 @@
 #include "formats/quake/md3_tags.h"
 #include "formats/quake/prepare.h"
 #include "formats/quake/quake.h"
+#include "image/tga.h"
+#include "image/thumbnail.h"
 
 static ObBytes write_part(ObJob *job, const ObWriteRequest *request, const Md3Part *part,
                           Md3Looks looks, size_t skin_count, ObCompanions *companions) {
@@ -44,6 +46,35 @@ static void give_base(const ObWriteRequest *request, const Md3Encoding *earlier,
     }
 }
 
+/* Returns a picture of the head in that skin. */
+static ObBytes drawn_icon(ObJob *job, const ObWriteRequest *request, const Md3Part *head,
+                          Md3Looks looks, size_t skin) {
+    enum { ICON_SIZE = 64 };
+    ObModel model = head->model;
+    OB_UNSHARE(job, model.materials);
+    for (size_t i = 0; i < model.materials.count; i++) {
+        ObInts own = looks.all.at[looks.of_material[i]].materials;
+        model.materials.at[i] = head->model.materials.at[own.at[skin < own.count ? skin : 0]];
+    }
+    ObImage icon = ob_thumbnail(job, request->document->images, &model,
+                                (ObSitting){NULL, OB_FACING_X, ICON_SIZE});
+    return ob_write_tga(job, &icon, NULL);
+}
+
+/* An icon that is there stays. A skin that was read without one gets none, unless it is saved
+ * fresh. */
+static void add_icon(ObJob *job, const ObWriteRequest *request, const Md3Part *head, Md3Looks looks,
+                     size_t skin, ObCompanions *companions) {
+    const char *name = md3_icon_name(job, md3_skin_ending(job, head, skin));
+    const ObFile *own = ob_find_file(request->companions, name);
+    if (own || !head->base || skin >= OB_MAX(head->base->skins.count, 1)) {
+        ObBytes bytes = own ? own->bytes : drawn_icon(job, request, head, looks, skin);
+        OB_PUSH(
+            job, *companions,
+            (ObCompanion){.wanted = name, .name = name, .bytes = bytes, .occasion = OB_IF_ABSENT});
+    }
+}
+
 static ObBytes write_player(ObJob *job, const ObWriteRequest *request, const ObModel *model,
                             const Md3Encoding *earlier, ObCompanions *companions) {
     Md3Part parts[MD3_PARTS];
@@ -65,6 +96,9 @@ static ObBytes write_player(ObJob *job, const ObWriteRequest *request, const ObM
     for (size_t i = MD3_UPPER; i < MD3_PARTS; i++) {
         ObBytes bytes = write_part(job, request, &parts[i], looks, skin_count, companions);
         ob_add_fixed_companion(job, companions, parts[i].name, bytes);
+    }
+    for (size_t skin = 0; skin < skin_count; skin++) {
+        add_icon(job, request, &parts[MD3_HEAD], looks, skin, companions);
     }
     const Md3Animations *before = earlier && request->base ? &earlier->animations : NULL;
     ob_add_fixed_companion(job, companions, MD3_ANIMATIONS_FILE,

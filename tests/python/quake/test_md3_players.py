@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import oldbones
-from support import md3
+from oldbones import _core, _parts, _saving
+from support import md3, nwn
 from support.folders import differences, tree
 
 
@@ -149,3 +150,28 @@ def test_under_another_name_he_is_one_file(lower):
     stored = md3.parse(lower.with_name("pawn.md3"))
     assert stored.positions[0] == pytest.approx(md3.assembled(lower.parent, 0, 0), abs=0.01)
     assert list(stored.tags) == ["tag_torso", "tag_head", "tag_weapon"]
+
+
+def test_a_missing_icon_is_found_and_drawn_when_saved_fresh(lower):
+    lower.with_name("icon_default.tga").unlink()
+    gold, document = lower.with_name("icon_gold.tga").read_bytes(), oldbones.load(lower)
+    assert [each.message[:28] for each in document.check()] == ["there is no icon_default.tga"]
+    document.save(lower, fresh=True)
+    assert oldbones.load(lower).check() == []
+    assert lower.with_name("icon_gold.tga").read_bytes() == gold
+
+
+def test_a_rig_is_divided_at_the_bones_that_its_tags_mark(tmp_path):
+    parts = _core.to_parts(oldbones.load(nwn.KNIGHT)._base)
+    model = parts.models[0]
+    joints = [node.name for node in model.nodes]
+    marks = {"tag_torso": "chest", "tag_head": "head", "tag_weapon": "r_forearm"}
+    model.nodes += [_parts.Node(name=n, parent=joints.index(on)) for n, on in marks.items()]
+    said = _saving.save(_core.to_handle(parts), None, "md3", tmp_path / "lower.md3")
+    assert "LEGS_JUMP" in "".join(said) and "LEGS_RUN" not in "".join(said)
+    document = oldbones.load(tmp_path / "lower.md3")
+    assert document.check() == []
+    counts = {joints[mesh.node]: len(mesh.corners) // 3 for mesh in model.meshes}
+    legs = sum(n for name, n in counts.items() if name.endswith(("hips", "thigh", "shin")))
+    found = [len(mesh.triangles) for mesh in document.models[0].meshes]
+    assert found == [legs, sum(counts.values()) - legs - counts["head"], counts["head"]]

@@ -10,7 +10,8 @@ static bool is_line_end(uint8_t letter) {
 }
 
 static bool has_pair(ObBytes text, size_t at, const char *pair) {
-    return at + 1 < text.count && text.at[at] == (uint8_t)pair[0] && text.at[at + 1] == (uint8_t)pair[1];
+    return at + 1 < text.count && text.at[at] == (uint8_t)pair[0] &&
+           text.at[at + 1] == (uint8_t)pair[1];
 }
 
 static size_t end_of_line(ObBytes text, size_t at) {

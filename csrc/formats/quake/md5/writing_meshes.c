@@ -194,7 +194,8 @@ static void drop_unused_weights(Meshing *work) {
 }
 
 static int32_t origin_of(const Meshing *work, size_t vertex) {
-    return work->base ? ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count) : OB_NONE;
+    return work->base ? ob_origin_of(work->mesh.vertex_origins, vertex, work->old->vertices.count)
+                      : OB_NONE;
 }
 
 /* Gives each of the mesh's own vertices its weights. The unedited ones come first. */

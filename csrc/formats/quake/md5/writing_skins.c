@@ -86,7 +86,8 @@ static void add_numbered(const Skinning *work, const ObMaterial *material, size_
                          const char *stem) {
     if (!has_pixels(material)) {
         const char *own = ob_file_stem(work->job, material->texture);
-        const ObFile *twin = ob_find_file(work->request->companions, ob_print(work->job, "%s.lmp", own));
+        const ObFile *twin =
+            ob_find_file(work->request->companions, ob_print(work->job, "%s.lmp", own));
         add_copy(work, material, stem);
         if (twin) {
             add_file(work, stem, ".lmp", (ObCompanion){.bytes = twin->bytes});
