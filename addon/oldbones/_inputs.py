@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from . import _archives, _files, _layers, _model_kinds
+from . import _archives, _files, _layers, _model_kinds, _players
 from ._batch import Job
 from ._errors import UnknownFormatError
 from ._formats import LIST_EXTENSIONS, USUAL_EXTENSIONS
@@ -95,6 +95,7 @@ def find(paths: Iterable[Path], extensions: Collection[str], output: str = "") -
             continue
         found = _of_game(path, extensions, output)
         found = list(_walk(path, Path(), extensions, barred)) if found is None else found
+        found = [job for job in found if not _players.goes_with_legs(job.path)]
         keys, own = (
             [_archives.key_of(job.relative.as_posix()) for job in found],
             _layers.whole(path),

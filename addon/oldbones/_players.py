@@ -1,4 +1,4 @@
-"""Knows the files of a Quake II player's folder, which the game finds by their names."""
+"""Knows the files of a player's folder, which the game finds by their names."""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ ICON = "_i.pcx"
 HELD = re.compile(r"weapon|w_\w+|a_grenades")
 #: A held model ends in this if a save of the player made it, as the core's further parts do.
 NOTE = "oldbones tris"
+_QUAKE3_FILES = ("upper.md3", "head.md3", "lower.md3", "animation.cfg")
 
 
 def is_player(document: _core.Handle, name: str) -> bool:
@@ -55,3 +56,11 @@ def lacks(document: _core.Handle, path: Path) -> Iterator[str]:
     if not skins:
         yield "skin"
     yield from (printable(s.stem + ICON) for s in skins if not resolver.find(s.stem + ICON))
+
+
+def goes_with_legs(path: Path) -> bool:
+    """Tells whether it is a part of a Quake III player, which his lower.md3 takes along."""
+    if folded(path.name) not in _QUAKE3_FILES[:2]:
+        return False
+    resolver = Resolver(path.parent)
+    return all(resolver.entry(resolver.folder, name) for name in _QUAKE3_FILES)

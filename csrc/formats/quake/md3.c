@@ -1,6 +1,5 @@
 /* Defines the format MD3, and what becomes of it in other formats. */
 #include "base/cursor.h"
-#include "base/text.h"
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/engines.h"
@@ -17,11 +16,9 @@ static bool is_md3(ObBytes bytes) {
 static ObTexts needs_to_write(ObJob *job, const ObDocument *document, const char *target) {
     ObTexts names = {0};
     bool is_legs = md3_part_named(job, target) == MD3_LOWER && document->models.count > 0;
-    const char *endings =
-        is_legs ? ob_get_text(document->models.at[0].attributes, QUAKE_ATTR_SKIN_ENDINGS, "") : "";
-    for (const char *end; (end = strchr(endings, '/')); endings = end + 1) {
-        const char *ending = ob_text_from_field(job, endings, (size_t)(end - endings));
-        OB_PUSH(job, names, md3_icon_name(job, ending));
+    ObTexts endings = is_legs ? md3_listed_endings(job, document->models.at) : (ObTexts){0};
+    for (size_t i = 0; i < endings.count; i++) {
+        OB_PUSH(job, names, md3_icon_name(job, endings.at[i]));
     }
     quake_ask_for_original(job, target, &names);
     return names;

@@ -129,7 +129,7 @@ typedef struct {
     ObInts tags;   /* These are nodes. A part's own joint is among them. */
     vec3 offset;   /* Without a joint, everything moves by this. */
     bool is_of_player;
-    bool is_merged; /* It is a whole player in one file. */
+    ObTexts endings; /* md3_skins.h explains these. */
     /* This is the file that was read, and its mesh. Both are NULL for a converted model. */
     const Md3File *earlier;
     const ObMesh *earlier_mesh;

@@ -124,7 +124,7 @@ static Md3Row row_within(ObJob *job, const Md3Animations *animations, size_t ind
     int32_t first =
         (int32_t)number_in(numbers[0]) - (is_of_legs_alone(index) ? animations->skip : 0);
     int32_t count = (int32_t)number_in(numbers[1]);
-    Md3Row row = {OB_MAX(0, OB_MIN(first, frames - 1)), OB_MAX(1, OB_MAX(count, -count))};
+    Md3Row row = {OB_MAX(0, OB_MIN(first, frames - 1)), .count = OB_MAX(1, OB_MAX(count, -count))};
     if (row.first != first || row.count > frames - row.first) {
         ob_warn_on(job, "bad-animations", OB_CULPRIT(CLIP, md3_row_names[index]),
                    "animation.cfg gives %s frames %d to %d, but there are only %d, so it is cut",

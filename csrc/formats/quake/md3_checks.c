@@ -83,13 +83,16 @@ static void check_player(ObChecker *checker, const Md3Encoding *encoding) {
     }
     const char *endings = ob_get_text(checker->model->attributes, QUAKE_ATTR_SKIN_ENDINGS, "");
     for (size_t part = 0; part < MD3_PARTS; part++) {
-        if (encoding->parts[part].surfaces.count == 0) {
+        const Md3File *file = &encoding->parts[part];
+        if (ob_starts_ignoring_case(endings, "_default/") && file->skins.at[0].name) {
+            continue;
+        }
+        if (file->surfaces.count == 0) {
             ob_add_finding(checker, OB_WARNING, "no-surfaces", (ObPartIndex){OB_OF_MESH, part},
                            "%s.md3 has no surfaces, so the game finds no skin for it; name a mesh "
                            "%s to put it there",
                            md3_part_names[part], md3_part_names[part]);
-        } else if (!ob_starts_ignoring_case(endings, "_default/") ||
-                   !encoding->parts[part].skins.at[0].name) {
+        } else {
             ob_add_finding(checker, OB_WARNING, "player-files", OB_WHOLE_MODEL,
                            "there is no %s_default.skin, so the game may show its stock player; "
                            "save him fresh",

@@ -259,7 +259,7 @@ static bool find_run(const ObClip *clip, Md3Row *row) {
     const float *frames = run->values.at;
     size_t count = run->times.count;
     *row = (Md3Row){(int32_t)fminf(frames[0], frames[count - 1]), (int32_t)count,
-                    frames[count - 1] < frames[0]};
+                    .is_reversed = frames[count - 1] < frames[0]};
     for (size_t key = 0; key < count; key++) {
         if (frames[key] != frames[0] + (row->is_reversed ? -(float)key : (float)key) ||
             fabs(run->times.at[key] * clip->rate - (double)key) > 1e-3) {
@@ -299,7 +299,7 @@ static void list_loose(ObJob *job, Md3Part *part) {
         OB_PUSH(job, part->timeline.frames, quake_loose_frame(job, &part->model, 0, i));
     }
     if (frames.count == 0) {
-        OB_PUSH(job, part->timeline.frames, (QuakeMoment){NULL, 0, "frame1"});
+        OB_PUSH(job, part->timeline.frames, (QuakeMoment){.name = "frame1"});
     }
 }
 
@@ -307,7 +307,7 @@ static bool keep_row(ObJob *job, Md3Part *part, const ObClip *clip, Md3Row row) 
     for (int32_t key = 0; key < row.count; key++) {
         QuakeMoment *frame =
             &part->timeline.frames.at[row.first + (row.is_reversed ? row.count - 1 - key : key)];
-        QuakeMoment both[] = {*frame, {clip, key / row.fps, frame->name}};
+        QuakeMoment both[] = {*frame, {clip, key / row.fps, frame->name, false}};
         if (!frame->is_loose && !have_same_tags(job, part, both)) {
             return false;
         }

@@ -184,7 +184,7 @@ static void add_player_clips(ObJob *job, const Md3Encoding *encoding, ObModel *m
     for (size_t i = 0; i < animations->count; i++) {
         Md3Row row = animations->rows[i];
         ObClip clip = {md3_row_names[i], (int32_t)i, row.count / row.fps, row.fps,
-                       row.loop_frames > 0};
+                       .loop = row.loop_frames > 0};
         if (clip.loop && row.loop_frames < row.count) {
             ob_add_int(job, &clip.attributes, QUAKE_ATTR_LOOP_FRAMES, row.loop_frames);
         }

@@ -7,8 +7,7 @@
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
 
-/* A skin's *ending* is what its files have between the model's stem and ".skin". Quake's engines
- * try these two before the skin's number. */
+/* Quake's engines try these two before a skin's number. */
 static const char *const numbered_endings[] = {".md3_", "_"};
 static const char *const usual_endings[] = {"_default", "_red", "_blue"};
 
@@ -140,7 +139,7 @@ static void add_materials(ObJob *job, const Md3File *file, size_t skin, const ch
         if (skin < surface->textures.count) {
             ObMaterial material = {skin > 0 ? ob_print(job, "%s_%s", surface->name, label)
                                             : surface->name,
-                                   (int32_t)model->materials.count, surface->textures.at[skin]};
+                                   (int32_t)model->materials.count, .texture = surface->textures.at[skin]};
             ob_add_int(job, &material.attributes, QUAKE_ATTR_SURFACE,
                        (int32_t)(file->first_surface + i));
             OB_PUSH(job, model->materials, material);
@@ -296,36 +295,58 @@ const char *md3_icon_name(ObJob *job, const char *ending) {
     return ob_print(job, "icon%s.tga", ending);
 }
 
-const char *md3_skin_ending(ObJob *job, const Md3Part *part, size_t skin) {
-    const char *listed = ob_get_text(part->model.attributes, QUAKE_ATTR_SKIN_ENDINGS, "");
-    bool is_numbered = !part->is_of_player && md3_part_named(job, part->name) == OB_NONE;
-    const char *start = strncmp(listed, "_0/", 3) == 0 ? "_" : numbered_endings[0];
-    if (is_numbered && (part->model.origin == OB_NONE || part->is_merged)) {
-        return ob_print(job, "%s%zu", numbered_endings[0], skin);
-    }
-    is_numbered = is_numbered && !ob_starts_ignoring_case(listed, usual_endings[0]);
-    for (size_t i = 0; i < skin && strchr(listed, '/'); i++) {
-        listed = strchr(listed, '/') + 1;
-    }
-    if (*listed) {
-        return ob_text_from_field(job, listed, strcspn(listed, "/"));
-    }
-    if (is_numbered) {
-        return ob_print(job, "%s%zu", start, skin);
-    }
-    Md3Looks looks = md3_looks_of(job, &part->model);
+/* A player's new skin is named after its material, since the game's menu lists it. */
+static const char *named_ending(ObJob *job, const ObModel *model, Md3Looks looks, size_t skin) {
     for (size_t i = 0; skin > 0 && i < looks.all.count; i++) {
         ObInts materials = looks.all.at[i].materials;
         if (skin < materials.count) {
-            char *name =
-                (char *)ob_identifier(job, part->model.materials.at[materials.at[skin]].name);
+            const char *start = ob_print(job, "%s_", model->materials.at[materials.at[0]].name);
+            const char *own = model->materials.at[materials.at[skin]].name;
+            own += ob_starts_ignoring_case(own, start) ? strlen(start) : 0;
+            char *name = (char *)ob_print(job, "_%.20s", ob_identifier(job, own));
             for (char *letter = name; *letter; letter++) {
                 *letter = (char)ob_lower(*letter);
             }
-            return ob_print(job, "_%s", name);
+            return name;
         }
     }
     return usual_endings[0];
+}
+
+ObTexts md3_listed_endings(ObJob *job, const ObModel *model) {
+    ObTexts endings = {0};
+    const char *listed = ob_get_text(model->attributes, QUAKE_ATTR_SKIN_ENDINGS, "");
+    for (const char *end; (end = strchr(listed, '/')); listed = end + 1) {
+        OB_PUSH(job, endings, ob_text_from_field(job, listed, (size_t)(end - listed)));
+    }
+    return endings;
+}
+
+ObTexts md3_skin_endings(ObJob *job, const ObModel *model, Md3Looks looks, const char *file_name,
+                         bool keeps_own) {
+    ObTexts endings = keeps_own ? md3_listed_endings(job, model) : (ObTexts){0};
+    const char *first = endings.count > 0 ? endings.at[0] : "";
+    const char *start = strcmp(first, "_0") == 0 ? numbered_endings[1] : numbered_endings[0];
+    bool is_numbered =
+        *first ? ob_ends_ignoring_case(first, "_0") : md3_part_named(job, file_name) == OB_NONE;
+    ObNameMap taken = {0};
+    for (size_t i = 0; i < endings.count; i++) {
+        ob_add_name(job, &taken, endings.at[i], 0);
+    }
+    size_t count = 1;
+    for (size_t i = 0; i < looks.all.count; i++) {
+        count = OB_MAX(count, looks.all.at[i].materials.count);
+    }
+    for (size_t skin = endings.count; skin < count; skin++) {
+        const char *ending = is_numbered ? ob_print(job, "%s%zu", start, skin)
+                                         : named_ending(job, model, looks, skin);
+        while (!ob_add_name(job, &taken, ending, 0)) {
+            ending = ob_print(job, "%s%zu", ending, skin);
+        }
+        OB_PUSH(job, endings, ending);
+    }
+    endings.count = count;
+    return endings;
 }
 
 static const char *texture_in(const Md3Surface *surface, size_t skin) {
@@ -377,7 +398,7 @@ void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_
                 put_line(&out, surface->name, texture_in(surface, skin));
             }
         }
-        const char *name = skin_file_name(job, part->name, md3_skin_ending(job, part, skin));
+        const char *name = skin_file_name(job, part->name, part->endings.at[skin]);
         /* Any file of such a name is a skin of the model that it is named after. */
         OB_PUSH(
             job, *companions,

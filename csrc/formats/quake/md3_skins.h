@@ -34,9 +34,11 @@ Md3Looks md3_looks_of(ObJob *job, const ObModel *model);
  * skins of any other. It warns if those differ. */
 ObModel md3_with_variants(ObJob *job, const ObModel *model);
 
-/* Returns what the name of a skin's file has between the model's stem and ".skin". A player's new
- * skin is named after its material, since the game's menu lists it. */
-const char *md3_skin_ending(ObJob *job, const Md3Part *part, size_t skin);
+/* A skin's *ending* is what its files have between the model's stem and ".skin". These return the
+ * endings that a model was read with, and one for each skin that it is written with. */
+ObTexts md3_listed_endings(ObJob *job, const ObModel *model);
+ObTexts md3_skin_endings(ObJob *job, const ObModel *model, Md3Looks looks, const char *file_name,
+                         bool keeps_own);
 
 /* Quake III loads a player's skin only if it has a picture of this name. */
 const char *md3_icon_name(ObJob *job, const char *ending);

@@ -271,7 +271,7 @@ void md3_write_surfaces(ObJob *job, const ObWriteRequest *request, const Md3Part
             is_used[baked->triangles.vertices[3 * i + corner]] = true;
         }
     }
-    Divider divider = {job, part, baked, is_used};
+    Divider divider = {job, part, baked, .is_used = is_used};
     for (size_t i = 0; part->earlier && i < part->earlier->surfaces.count; i++) {
         ob_add_name(job, &divider.names, part->earlier->surfaces.at[i].name, 0);
     }

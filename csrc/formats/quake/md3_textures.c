@@ -48,7 +48,7 @@ static ObImage glow_of(ObJob *job, const ObWriteRequest *request, const ObModel 
         image = ob_resize_image(job, &image, mask.width, mask.height);
     }
     mask = ob_resize_image(job, &mask, image.width, image.height);
-    ObImage glow = {image.name, OB_NONE, image.width, image.height};
+    ObImage glow = {image.name, OB_NONE, image.width, .height = image.height};
     OB_NEW(job, glow.pixels, 4 * ob_pixel_count(&image));
     bool glows = false;
     for (size_t i = 0; i < ob_pixel_count(&image); i++) {

@@ -64,7 +64,7 @@ static void pose_frames(ObJob *job, const Md3Part *part, Md3Baked *baked) {
         ObJobMark mark = ob_mark(job);
         QuakeMoment moment = part->timeline.frames.at[i];
         ObFrame *frame = &mesh->frames.at[i];
-        *frame = (ObFrame){moment.name, origin_at(job, part, moment), {all + size * i, size}};
+        *frame = (ObFrame){moment.name, origin_at(job, part, moment), .positions = {all + size * i, size}};
         ObPose pose = ob_pose(job, &part->model, moment.clip, moment.seconds);
         mat4 into;
         md3_into_part(part, pose.matrices, into);
@@ -251,7 +251,7 @@ static bool has_old_names(const Baker *baker) {
 }
 
 Md3Baked md3_bake(ObJob *job, const Md3Part *part) {
-    Baker baker = {job, part};
+    Baker baker = {job, .part = part};
     Md3Baked *baked = &baker.baked;
     pose_frames(job, part, baked);
     find_origins(&baker);

@@ -65,7 +65,7 @@ static ObBytes drawn_icon(ObJob *job, const ObWriteRequest *request, const Md3Pa
  * fresh. */
 static void add_icon(ObJob *job, const ObWriteRequest *request, const Md3Part *head, Md3Looks looks,
                      size_t skin, ObCompanions *companions) {
-    const char *name = md3_icon_name(job, md3_skin_ending(job, head, skin));
+    const char *name = md3_icon_name(job, head->endings.at[skin]);
     const ObFile *own = ob_find_file(request->companions, name);
     if (own || !head->base || skin >= OB_MAX(head->base->skins.count, 1)) {
         ObBytes bytes = own ? own->bytes : drawn_icon(job, request, head, looks, skin);
@@ -88,10 +88,11 @@ static ObBytes write_player(ObJob *job, const ObWriteRequest *request, const ObM
     quake_place_replacement(job, &placing, model, parts[MD3_LOWER].offset);
     Md3Animations list = md3_divide_player(job, model, earlier, parts);
     Md3Looks looks = md3_looks_of(job, model);
+    ObTexts endings = md3_skin_endings(job, model, looks, request->name, earlier);
     /* The game loads a skin only if all three parts have it. */
-    size_t skin_count = 1;
-    for (size_t i = 0; i < looks.all.count; i++) {
-        skin_count = OB_MAX(skin_count, looks.all.at[i].materials.count);
+    size_t skin_count = endings.count;
+    for (size_t i = 0; i < MD3_PARTS; i++) {
+        parts[i].endings = endings;
     }
     for (size_t i = MD3_UPPER; i < MD3_PARTS; i++) {
         ObBytes bytes = write_part(job, request, &parts[i], looks, skin_count, companions);
@@ -165,7 +166,7 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                 "it is written as one file, which Quake III takes for no player; give it a "
                 "tag_torso and a tag_head, and name the file lower.md3");
     }
-    Md3Part part = {request->name, .joint = OB_NONE, .is_merged = was_player};
+    Md3Part part = {request->name, .joint = OB_NONE};
     if (was_player) {
         ob_note(job, "player-merged", OB_NO_CULPRIT,
                 "the player's three parts become one file; save as lower.md3 to keep them apart");
@@ -183,5 +184,7 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
             OB_PUSH(job, part.tags, (int32_t)i);
         }
     }
-    return write_part(job, request, &part, md3_looks_of(job, &model), 0, companions);
+    Md3Looks looks = md3_looks_of(job, &model);
+    part.endings = md3_skin_endings(job, &model, looks, request->name, part.earlier);
+    return write_part(job, request, &part, looks, 0, companions);
 }

@@ -54,7 +54,7 @@ static void number_frames(ObJob *job, QuakeOriginal *original) {
 }
 
 QuakeOriginal quake_original_of(ObJob *job, const char *file_name, ObFiles companions) {
-    QuakeOriginal original = {quake_folder_in_game(job, companions), ob_file_stem(job, file_name)};
+    QuakeOriginal original = {quake_folder_in_game(job, companions), .stem = ob_file_stem(job, file_name)};
     const ObFile *file = NULL;
     for (size_t i = 0; !file && can_replace(file_name) && i < OB_COUNT(places); i++) {
         file = ob_find_file(companions, ob_fill_name(job, places[i], original.stem));
@@ -105,7 +105,7 @@ QuakeSpans quake_take_original(ObJob *job, ObFile file, ObFiles companions, size
     }
     if (spans.count > 0 && frame_count > original.frame_count) {
         OB_PUSH(job, spans,
-                (QuakeSpan){"extra", original.frame_count, frame_count - original.frame_count});
+                (QuakeSpan){"extra", original.frame_count, .count = frame_count - original.frame_count});
     }
     return spans;
 }

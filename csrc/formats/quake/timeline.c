@@ -110,7 +110,7 @@ static bool list_frames(ObJob *job, const ObModel *model, QuakeTimeline *timelin
                           clip->loop, clip};
         OB_PUSH(job, timeline->spans, span);
         for (size_t key = 0; key < span.count; key++) {
-            OB_PUSH(job, timeline->frames, (QuakeMoment){clip, times.at[key], own[key].name});
+            OB_PUSH(job, timeline->frames, (QuakeMoment){clip, times.at[key], own[key].name, false});
         }
         frame += times.count;
     }
@@ -125,7 +125,7 @@ static void add_span(ObJob *job, QuakeTimeline *timeline, QuakeSpan span, ObDoub
     for (size_t i = 0; i < times.count; i++) {
         OB_PUSH(job, timeline->frames,
                 (QuakeMoment){span.clip, times.at[i],
-                              quake_frame_name(job, span.name, i, times.count)});
+                              quake_frame_name(job, span.name, i, times.count), false});
     }
 }
 
@@ -140,7 +140,7 @@ QuakeTimeline quake_clips_in_turn(ObJob *job, const ObModel *model, double fps) 
         add_span(job, &timeline, (QuakeSpan){clip->name, .loop = played.loop, .clip = clip}, times);
     }
     if (timeline.frames.count == 0) {
-        OB_PUSH(job, timeline.frames, (QuakeMoment){NULL, 0, "frame1"});
+        OB_PUSH(job, timeline.frames, (QuakeMoment){.name = "frame1"});
     }
     return timeline;
 }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oldbones
-from oldbones import _core, _parts, _saving
+from oldbones import _cli, _core, _parts, _saving
 from support import md3, nwn
 from support.folders import differences, tree
 
@@ -164,6 +164,7 @@ def test_a_missing_icon_is_found_and_drawn_when_saved_fresh(lower):
 def test_a_rig_is_divided_at_the_bones_that_its_tags_mark(tmp_path):
     parts = _core.to_parts(oldbones.load(nwn.KNIGHT)._base)
     model = parts.models[0]
+    model.clips[0].name = "run"
     joints = [node.name for node in model.nodes]
     marks = {"tag_torso": "chest", "tag_head": "head", "tag_weapon": "r_forearm"}
     model.nodes += [_parts.Node(name=n, parent=joints.index(on)) for n, on in marks.items()]
@@ -175,3 +176,16 @@ def test_a_rig_is_divided_at_the_bones_that_its_tags_mark(tmp_path):
     legs = sum(n for name, n in counts.items() if name.endswith(("hips", "thigh", "shin")))
     found = [len(mesh.triangles) for mesh in document.models[0].meshes]
     assert found == [legs, sum(counts.values()) - legs - counts["head"], counts["head"]]
+
+
+def test_a_new_skin_is_in_all_three_parts_under_its_name(lower, tmp_path):
+    oldbones.load(lower).save(tmp_path / "pawn.glb")
+    oldbones.load(tmp_path / "pawn.glb").save(tmp_path / "lower.md3")
+    names = {path.name for path in tmp_path.glob("*_gold.*")}
+    assert names == {"lower_gold.skin", "upper_gold.skin", "head_gold.skin", "icon_gold.tga"}
+
+
+def test_a_folder_stands_for_him_once(lower, tmp_path):
+    assert _cli.main(["resample", str(lower.parent), str(tmp_path / "out"), "--speed", "2"]) == 0
+    clips = oldbones.load(tmp_path / "out/lower.md3").models[0].clips
+    assert clips["BOTH_DEATH1"].seconds == pytest.approx(0.05)

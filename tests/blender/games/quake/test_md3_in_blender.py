@@ -221,3 +221,13 @@ def test_every_frame_and_an_emission(tmp_path):
     export(tmp_path / "a.md3", every_frame=True)
     assert len(md3.parse(tmp_path / "a.md3").names) == 7
     assert tree(tmp_path).keys() == {"a.md3", "a.md3_0.skin", "a_0.tga", "a_0_glow.tga"}
+
+
+def test_a_reversed_clip_takes_its_tag_along(lamp):
+    before = md3.parse(lamp)
+    scene.load(lamp)
+    bpy.ops.oldbones.resample_clip(operation="REVERSE")
+    export(lamp)
+    after = md3.parse(lamp)
+    assert np.array_equal(after.positions, before.positions[::-1])
+    assert after.tags["tag_light"] == pytest.approx(before.tags["tag_light"][::-1], abs=1e-4)
