@@ -14,8 +14,12 @@ static bool is_md3(ObBytes bytes) {
 }
 
 static ObTexts needs_to_write(ObJob *job, const ObDocument *document, const char *target) {
-    (void)document;
     ObTexts names = {0};
+    bool is_legs = md3_part_named(job, target) == MD3_LOWER && document->models.count > 0;
+    ObTexts endings = is_legs ? md3_listed_endings(job, document->models.at) : (ObTexts){0};
+    for (size_t i = 0; i < endings.count; i++) {
+        OB_PUSH(job, names, md3_icon_name(job, endings.at[i]));
+    }
     quake_ask_for_original(job, target, &names);
     return names;
 }

@@ -78,6 +78,7 @@ typedef struct {
     Md3File parts[MD3_PARTS];
     size_t part_count; /* Only a player has three. */
     Md3Animations animations;
+    bool has_icon; /* His default skin has one. */
 } Md3Encoding;
 
 /* These are the stems of a player's files, and the tags by which each part hangs on the last. */
@@ -128,7 +129,7 @@ typedef struct {
     ObInts tags;   /* These are nodes. A part's own joint is among them. */
     vec3 offset;   /* Without a joint, everything moves by this. */
     bool is_of_player;
-    bool is_merged; /* It is a whole player in one file. */
+    ObTexts endings; /* md3_skins.h explains these. */
     /* This is the file that was read, and its mesh. Both are NULL for a converted model. */
     const Md3File *earlier;
     const ObMesh *earlier_mesh;

@@ -120,13 +120,17 @@ static int32_t part_of_node(const ObModel *model, const int32_t *roots, int32_t 
                                                          : MD3_LOWER;
 }
 
-/* id's names start with l_, u_ and h_. */
-static int32_t part_by_name(const ObMesh *mesh) {
+/* id's names start with l_, u_ and h_. In a model that has no u_, an l_ stands for left. */
+static int32_t part_by_name(const ObModel *model, const ObMesh *mesh) {
+    bool has_ids_names = false;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        has_ids_names = has_ids_names || ob_starts_ignoring_case(model->meshes.at[i].name, "u_");
+    }
     for (int32_t part = 0; part < MD3_PARTS; part++) {
         const char *name = md3_part_names[part];
         size_t length = strlen(name);
         if ((ob_starts_ignoring_case(mesh->name, name) && strchr(".", mesh->name[length])) ||
-            (ob_lower(mesh->name[0]) == name[0] && mesh->name[1] == '_')) {
+            (has_ids_names && ob_lower(mesh->name[0]) == name[0] && mesh->name[1] == '_')) {
             return part;
         }
     }
@@ -155,7 +159,7 @@ static ObModel meshes_of_part(ObJob *job, const ObModel *model, const int32_t *r
     OB_ARRAY(ObInts) faces = {0};
     for (size_t i = 0; i < model->meshes.count; i++) {
         const ObMesh *mesh = &model->meshes.at[i];
-        int32_t own = part_by_name(mesh);
+        int32_t own = part_by_name(model, mesh);
         own = own == OB_NONE && mesh->skin.nodes.count == 0 ? part_of_node(model, roots, mesh->node)
                                                             : own;
         ObInts taken = {0};
@@ -255,7 +259,7 @@ static bool find_run(const ObClip *clip, Md3Row *row) {
     const float *frames = run->values.at;
     size_t count = run->times.count;
     *row = (Md3Row){(int32_t)fminf(frames[0], frames[count - 1]), (int32_t)count,
-                    frames[count - 1] < frames[0]};
+                    .is_reversed = frames[count - 1] < frames[0]};
     for (size_t key = 0; key < count; key++) {
         if (frames[key] != frames[0] + (row->is_reversed ? -(float)key : (float)key) ||
             fabs(run->times.at[key] * clip->rate - (double)key) > 1e-3) {
@@ -295,7 +299,7 @@ static void list_loose(ObJob *job, Md3Part *part) {
         OB_PUSH(job, part->timeline.frames, quake_loose_frame(job, &part->model, 0, i));
     }
     if (frames.count == 0) {
-        OB_PUSH(job, part->timeline.frames, (QuakeMoment){NULL, 0, "frame1"});
+        OB_PUSH(job, part->timeline.frames, (QuakeMoment){.name = "frame1"});
     }
 }
 
@@ -303,7 +307,7 @@ static bool keep_row(ObJob *job, Md3Part *part, const ObClip *clip, Md3Row row) 
     for (int32_t key = 0; key < row.count; key++) {
         QuakeMoment *frame =
             &part->timeline.frames.at[row.first + (row.is_reversed ? row.count - 1 - key : key)];
-        QuakeMoment both[] = {*frame, {clip, key / row.fps, frame->name}};
+        QuakeMoment both[] = {*frame, {clip, key / row.fps, frame->name, false}};
         if (!frame->is_loose && !have_same_tags(job, part, both)) {
             return false;
         }

@@ -9,6 +9,8 @@
 #include "formats/quake/md3_tags.h"
 #include "formats/quake/prepare.h"
 #include "formats/quake/quake.h"
+#include "image/tga.h"
+#include "image/thumbnail.h"
 
 static ObBytes write_part(ObJob *job, const ObWriteRequest *request, const Md3Part *part,
                           Md3Looks looks, size_t skin_count, ObCompanions *companions) {
@@ -44,6 +46,35 @@ static void give_base(const ObWriteRequest *request, const Md3Encoding *earlier,
     }
 }
 
+/* Returns a picture of the head in that skin. */
+static ObBytes drawn_icon(ObJob *job, const ObWriteRequest *request, const Md3Part *head,
+                          Md3Looks looks, size_t skin) {
+    enum { ICON_SIZE = 64 };
+    ObModel model = head->model;
+    OB_UNSHARE(job, model.materials);
+    for (size_t i = 0; i < model.materials.count; i++) {
+        ObInts own = looks.all.at[looks.of_material[i]].materials;
+        model.materials.at[i] = head->model.materials.at[own.at[skin < own.count ? skin : 0]];
+    }
+    ObImage icon = ob_thumbnail(job, request->document->images, &model,
+                                (ObSitting){NULL, OB_FACING_X, ICON_SIZE});
+    return ob_write_tga(job, &icon, NULL);
+}
+
+/* An icon that is there stays. A skin that was read without one gets none, unless it is saved
+ * fresh. */
+static void add_icon(ObJob *job, const ObWriteRequest *request, const Md3Part *head, Md3Looks looks,
+                     size_t skin, ObCompanions *companions) {
+    const char *name = md3_icon_name(job, head->endings.at[skin]);
+    const ObFile *own = ob_find_file(request->companions, name);
+    if (own || !head->base || skin >= OB_MAX(head->base->skins.count, 1)) {
+        ObBytes bytes = own ? own->bytes : drawn_icon(job, request, head, looks, skin);
+        OB_PUSH(
+            job, *companions,
+            (ObCompanion){.wanted = name, .name = name, .bytes = bytes, .occasion = OB_IF_ABSENT});
+    }
+}
+
 static ObBytes write_player(ObJob *job, const ObWriteRequest *request, const ObModel *model,
                             const Md3Encoding *earlier, ObCompanions *companions) {
     Md3Part parts[MD3_PARTS];
@@ -57,14 +88,18 @@ static ObBytes write_player(ObJob *job, const ObWriteRequest *request, const ObM
     quake_place_replacement(job, &placing, model, parts[MD3_LOWER].offset);
     Md3Animations list = md3_divide_player(job, model, earlier, parts);
     Md3Looks looks = md3_looks_of(job, model);
+    ObTexts endings = md3_skin_endings(job, model, looks, request->name, earlier);
     /* The game loads a skin only if all three parts have it. */
-    size_t skin_count = 1;
-    for (size_t i = 0; i < looks.all.count; i++) {
-        skin_count = OB_MAX(skin_count, looks.all.at[i].materials.count);
+    size_t skin_count = endings.count;
+    for (size_t i = 0; i < MD3_PARTS; i++) {
+        parts[i].endings = endings;
     }
     for (size_t i = MD3_UPPER; i < MD3_PARTS; i++) {
         ObBytes bytes = write_part(job, request, &parts[i], looks, skin_count, companions);
         ob_add_fixed_companion(job, companions, parts[i].name, bytes);
+    }
+    for (size_t skin = 0; skin < skin_count; skin++) {
+        add_icon(job, request, &parts[MD3_HEAD], looks, skin, companions);
     }
     const Md3Animations *before = earlier && request->base ? &earlier->animations : NULL;
     ob_add_fixed_companion(job, companions, MD3_ANIMATIONS_FILE,
@@ -131,7 +166,7 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
                 "it is written as one file, which Quake III takes for no player; give it a "
                 "tag_torso and a tag_head, and name the file lower.md3");
     }
-    Md3Part part = {request->name, .joint = OB_NONE, .is_merged = was_player};
+    Md3Part part = {request->name, .joint = OB_NONE};
     if (was_player) {
         ob_note(job, "player-merged", OB_NO_CULPRIT,
                 "the player's three parts become one file; save as lower.md3 to keep them apart");
@@ -149,5 +184,7 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
             OB_PUSH(job, part.tags, (int32_t)i);
         }
     }
-    return write_part(job, request, &part, md3_looks_of(job, &model), 0, companions);
+    Md3Looks looks = md3_looks_of(job, &model);
+    part.endings = md3_skin_endings(job, &model, looks, request->name, part.earlier);
+    return write_part(job, request, &part, looks, 0, companions);
 }
