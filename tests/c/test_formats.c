@@ -59,8 +59,9 @@ static ObAttributes first_of_each(void) {
 TEST(every_sample_converts_to_every_format) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
-        /* A part of a Cal3D character is no whole model. */
-        for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
+        /* A part of a Cal3D character is no whole model, and nor is an .md5anim. */
+        bool is_part = strcmp(source->format, "cal3d") == 0 || strstr(samples[i], ".md5anim");
+        for (size_t k = 0; !is_part && ob_formats[k]; k++) {
             /* Sprites are no meshes; tests/python/picotron has those refusals. */
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron") ||
                 !ob_formats[k]->write) {
