@@ -241,7 +241,8 @@ def edit(
     handle, index, others = _as_document(editable, action, tables)
     if "tolerance" in arguments:
         arguments["tolerance"] /= exporting.unit
-    conform = [_core.conform_frames] if exporting.base_model.wraps else []
+    # An armature's vertex frames stay weights, since new ones would need shape keys and drivers.
+    conform = [_core.conform_frames] if exporting.base_model.wraps and not model.rig else []
     steps: list[Callable[..., Any]] = [*conform, partial(operation, **arguments), *conform]
     warnings = []
     for step in steps:

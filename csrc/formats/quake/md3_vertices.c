@@ -64,7 +64,8 @@ static void pose_frames(ObJob *job, const Md3Part *part, Md3Baked *baked) {
         ObJobMark mark = ob_mark(job);
         QuakeMoment moment = part->timeline.frames.at[i];
         ObFrame *frame = &mesh->frames.at[i];
-        *frame = (ObFrame){moment.name, origin_at(job, part, moment), .positions = {all + size * i, size}};
+        *frame = (ObFrame){moment.name, origin_at(job, part, moment),
+                           .positions = {all + size * i, size}};
         ObPose pose = ob_pose(job, &part->model, moment.clip, moment.seconds);
         mat4 into;
         md3_into_part(part, pose.matrices, into);
@@ -279,7 +280,7 @@ Md3Baked md3_bake(ObJob *job, const Md3Part *part) {
                    part->base->frames.at + (size_t)frames.at[i].origin * sizeof *records,
                    sizeof *records);
         }
-        if (keeps_names) {
+        if (part->base && keeps_names) {
             memcpy(records[i].name,
                    part->base->frames.at + i * sizeof *records + offsetof(Md3Frame, name),
                    sizeof records->name);

@@ -110,7 +110,8 @@ static bool list_frames(ObJob *job, const ObModel *model, QuakeTimeline *timelin
                           clip->loop, clip};
         OB_PUSH(job, timeline->spans, span);
         for (size_t key = 0; key < span.count; key++) {
-            OB_PUSH(job, timeline->frames, (QuakeMoment){clip, times.at[key], own[key].name, false});
+            OB_PUSH(job, timeline->frames,
+                    (QuakeMoment){clip, times.at[key], own[key].name, false});
         }
         frame += times.count;
     }
