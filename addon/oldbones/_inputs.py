@@ -95,7 +95,7 @@ def find(paths: Iterable[Path], extensions: Collection[str], output: str = "") -
             continue
         found = _of_game(path, extensions, output)
         found = list(_walk(path, Path(), extensions, barred)) if found is None else found
-        found = [job for job in found if not _players.goes_with_legs(job.path)]
+        found = [job for job in found if not _players.goes_with_legs(job.input)]
         keys, own = (
             [_archives.key_of(job.relative.as_posix()) for job in found],
             _layers.whole(path),

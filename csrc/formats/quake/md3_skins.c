@@ -118,9 +118,9 @@ static void take_skin(ObJob *job, Md3File *file, const ObFile *skin) {
     for (size_t i = 0; i < file->surfaces.count; i++) {
         Md3Surface *surface = &file->surfaces.at[i];
         int32_t line = line_of(job, &by_surface, surface->name);
-        const char *texture = line != OB_NONE               ? lines.at[line].value
-                              : surface->textures.count > 0 ? surface->textures.at[0]
-                                                            : shader_of(job, surface, 0);
+        const char *texture = ob_in_range(line, lines.count) ? lines.at[line].value
+                              : surface->textures.count > 0  ? surface->textures.at[0]
+                                                             : shader_of(job, surface, 0);
         OB_PUSH(job, surface->textures, texture);
     }
     OB_PUSH(job, file->skins, skin ? *skin : (ObFile){0});
@@ -137,9 +137,9 @@ static void add_materials(ObJob *job, const Md3File *file, size_t skin, const ch
     for (size_t i = 0; i < file->surfaces.count; i++) {
         const Md3Surface *surface = &file->surfaces.at[i];
         if (skin < surface->textures.count) {
-            ObMaterial material = {skin > 0 ? ob_print(job, "%s_%s", surface->name, label)
-                                            : surface->name,
-                                   (int32_t)model->materials.count, .texture = surface->textures.at[skin]};
+            ObMaterial material = {
+                skin > 0 ? ob_print(job, "%s_%s", surface->name, label) : surface->name,
+                (int32_t)model->materials.count, .texture = surface->textures.at[skin]};
             ob_add_int(job, &material.attributes, QUAKE_ATTR_SURFACE,
                        (int32_t)(file->first_surface + i));
             OB_PUSH(job, model->materials, material);
@@ -233,7 +233,8 @@ static void add_to_look(ObJob *job, const ObModel *model, int32_t index, ObInts 
 Md3Looks md3_looks_of(ObJob *job, const ObModel *model) {
     size_t count = model->materials.count;
     const ObMaterial *host = host_of_variants(job, model);
-    Md3Looks looks = {.of_material = ob_scratch(job, count + 1, sizeof(int32_t))};
+    Md3Looks looks = {{ob_scratch(job, count, sizeof(Md3Look)), 0},
+                      ob_scratch(job, count + 1, sizeof(int32_t))};
     ObMap known = ob_map_new(job, count);
     for (size_t i = 0; i < count; i++) {
         const ObMaterial *material = &model->materials.at[i];
@@ -246,7 +247,7 @@ Md3Looks md3_looks_of(ObJob *job, const ObModel *model) {
         int32_t *look = ob_map_slot(&known, (ObKey){{surface, own}});
         if (*look == OB_NONE) {
             *look = (int32_t)looks.all.count;
-            OB_PUSH(job, looks.all, (Md3Look){.surface = surface});
+            looks.all.at[looks.all.count++].surface = surface;
         }
         looks.of_material[i] = *look;
         add_to_look(job, model, (int32_t)i, &looks.all.at[*look].materials);
@@ -387,7 +388,7 @@ void md3_write_skins(ObJob *job, const Md3Part *part, const Md3File *file, size_
     are_wanted = are_wanted && !ob_ends_ignoring_case(part->name, ".md2");
     for (size_t skin = 0; are_wanted && skin < skin_count; skin++) {
         ObBuffer out = {.job = job};
-        if (is_as_in_base(file, part->base, skin) && skin < part->base->skins.count) {
+        if (part->base && skin < part->base->skins.count && is_as_in_base(file, part->base, skin)) {
             if (!part->base->skins.at[skin].name) {
                 continue;
             }

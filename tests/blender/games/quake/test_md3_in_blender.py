@@ -231,3 +231,17 @@ def test_a_reversed_clip_takes_its_tag_along(lamp):
     after = md3.parse(lamp)
     assert np.array_equal(after.positions, before.positions[::-1])
     assert after.tags["tag_light"] == pytest.approx(before.tags["tag_light"][::-1], abs=1e-4)
+
+
+def test_a_players_clip_is_stretched_and_he_goes_to_gltf(lower):
+    scene.load(lower)
+    bpy.ops.oldbones.resample_clip(operation="SECONDS", seconds=0.4)
+    export(lower)
+    bpy.ops.export_scene.oldbones_modern(filepath=str(lower.with_suffix(".glb")))
+    first, count, _, rate = md3.rows_of(lower.parent)[0]
+    assert count / rate == pytest.approx(0.4)
+    assert md3.parse(lower).positions[[int(first), int(first + count - 1)], 0, 0].tolist() == [
+        0,
+        0.5,
+    ]
+    assert b"LEGS_TURN" in lower.with_suffix(".glb").read_bytes()
