@@ -70,7 +70,10 @@ TEST(every_sample_converts_to_every_format) {
             /* Tomb Raider has no vertex frames, and a standalone animation needs a clip. */
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
-            if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||
+            bool has_frames =
+                ob_format_named(job, source->format)->vertex_frames == OB_ALL_VERTEX_FRAMES;
+            if (((has_frames || model->nodes.count == 0) &&
+                 strcmp(ob_formats[k]->game, "tomb") == 0) ||
                 (ob_formats[k]->is_only_clip && !has_clips)) {
                 continue;
             }
