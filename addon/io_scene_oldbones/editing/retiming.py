@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from oldbones._parts import Channel
 from ..blender import compat, fcurves
 from ..exporter.tracks import TOLERANCE
 from ..importer.clips import address_in, write_timing
+from ..importer.shape_drivers import drive_shape
 from ..scene import (
     clip_links,
     fcurve_io,
@@ -160,6 +162,26 @@ def _replace_shapes(
     shape_keys.reorder(context, item, ordered)
 
 
+def _point_at_driven_shapes(
+    model: SceneModel, edited: _parts.Model, batch: _parts.CurveBatch, unit: float
+) -> None:
+    """Has the curves of an armature's vertex frames name shape keys, and adds those that are new.
+
+    The keys stay in their order, since other clips may share them.
+    """
+    taken = set[tuple[int, int]]()
+    for curves in (each for each in batch.sets if each.channel == Channel.WEIGHT):
+        item, frame = model.meshes[curves.target], edited.meshes[curves.target].frames[curves.frame]
+        curves.frame = frame.origin
+        if frame.origin == _parts.NONE or (curves.target, frame.origin) in taken:
+            curves.frame = len(item.data.shape_keys.key_blocks) - 1
+            block = add(item, frame.name, frame.positions * np.float32(unit))
+            bone = model.rig.pose.bones[item.parent_bone or 0]
+            names = (f"{stored.SHAPE_PREFIX}new {number}" for number in count())
+            drive_shape(model.rig, bone.name, next(n for n in names if n not in bone), block)
+        taken.add((curves.target, curves.frame))
+
+
 def _plain_tracks(found_curves: list[FCurve], action: Action, fps: float) -> list[_parts.Track]:
     """Returns a track for each curve that is no channel of the model, so that it moves along."""
     start, end = clip_range(action)
@@ -241,8 +263,7 @@ def edit(
     handle, index, others = _as_document(editable, action, tables)
     if "tolerance" in arguments:
         arguments["tolerance"] /= exporting.unit
-    # An armature's vertex frames stay weights, since new ones would need shape keys and drivers.
-    conform = [_core.conform_frames] if exporting.base_model.wraps and not model.rig else []
+    conform = [_core.conform_frames] if exporting.base_model.wraps else []
     steps: list[Callable[..., Any]] = [*conform, partial(operation, **arguments), *conform]
     warnings = []
     for step in steps:
@@ -275,6 +296,8 @@ def edit(
             edited.meshes[model.meshes.index(model.shaped)].frames,
             exporting.unit,
         )
+    elif model.rig and conform:
+        _point_at_driven_shapes(model, edited, batch, exporting.unit)
     own = address_in(bones, model.meshes)
     spare = len(bones.nodes)
 

@@ -51,14 +51,19 @@ def without_spans(exporting: ExportContext, spans: list[ClipSpan]) -> list[ClipS
 
 
 def _drop_frames_beside_tags(exporting: ExportContext, model: _parts.Model) -> None:
-    """A model with tags has its clips on an armature, so its frames go with their Action."""
-    present = {clip.origin for clip in model.clips}
-    lost = [clip for clip in exporting.base_model.clips if clip.origin not in present]
-    tracks = [t for clip in lost for t in clip.tracks if t.channel == _parts.Channel.FRAME]
-    for index, mesh in enumerate(model.meshes if tracks else []):
-        gone = {int(v) for t in tracks if t.target == mesh.origin for v in t.values.ravel()}
-        frames = {number for number, frame in enumerate(mesh.frames) if frame.origin in gone}
-        _base_clips.drop_unshown_frames(model, index, frames)
+    """A model with tags has its clips on an armature, so a frame goes once no Action shows it.
+
+    Only those stay that no clip of the file showed either.
+    """
+    clips = exporting.base_model.clips
+    tracks = [t for clip in clips for t in clip.tracks if t.channel == _parts.Channel.FRAME]
+    for index, mesh in enumerate(model.meshes):
+        shown = {int(v) for t in tracks if t.target == mesh.origin for v in t.values.ravel()}
+        frames = {
+            i for i, each in enumerate(mesh.frames) if each.origin in shown or each.origin < 0
+        }
+        if shown:
+            _base_clips.drop_unshown_frames(model, index, frames)
 
 
 def drop_frames(exporting: ExportContext, pieces: list[Piece], model: _parts.Model) -> None:

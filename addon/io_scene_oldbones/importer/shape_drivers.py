@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.types import NodeTree, Object
+from bpy.types import NodeTree, Object, ShapeKey
 
 from oldbones import _parts
 
@@ -48,15 +48,21 @@ def _blend_uvs(importing: ImportContext, rig: Object, item: Object, paths: dict[
     item.modifiers.new(f"{stored.DISPLAY_PREFIX}UV frames", "NODES").node_group = tree
 
 
+def drive_shape(rig: Object, bone: str, name: str, block: ShapeKey) -> str:
+    """Has a new property of the bone drive the shape key, and returns its path."""
+    rig.pose.bones[bone][name] = 0.0
+    path = data_paths.property_path(bone, name)
+    drivers.drive(block.driver_add("value"), "weight", rig, weight=path)
+    return path
+
+
 def drive_from(
     importing: ImportContext, rig: Object, bone: str, item: Object, mesh: _parts.Mesh
 ) -> None:
     with_uvs = {}
     for block, frame in zip(item.data.shape_keys.key_blocks[1:], mesh.frames, strict=True):
         name = f"{stored.SHAPE_PREFIX}{mesh.origin}.{frame.origin} {block.name[:10]}"
-        rig.pose.bones[bone][name] = 0.0
-        path = data_paths.property_path(bone, name)
-        drivers.drive(block.driver_add("value"), "weight", rig, weight=path)
+        path = drive_shape(rig, bone, name, block)
         if len(frame.uvs):
             with_uvs[frame.origin] = path
     if with_uvs and item.data.uv_layers:

@@ -245,3 +245,16 @@ def test_a_players_clip_is_stretched_and_he_goes_to_gltf(lower):
         0.5,
     ]
     assert b"LEGS_TURN" in lower.with_suffix(".glb").read_bytes()
+
+
+@pytest.mark.parametrize("frames", [2, 6])
+def test_a_resampled_clip_has_just_its_new_frames(lamp, frames):
+    scene.load(lamp)
+    for count in (4, 3, frames):
+        bpy.ops.oldbones.resample_clip(operation="FRAMES", frames=count)
+    shown_first = scene.vertices(0.15)[0, 2] * 32
+    export(lamp)
+    after = md3.parse(lamp)
+    heights = after.positions[:, 0, 2]
+    assert len(heights) == frames and heights[frames // 2] == pytest.approx(shown_first, abs=0.02)
+    assert after.tags["tag_light"][:, 0, 2] == pytest.approx(12 + heights / 4, abs=0.01)
