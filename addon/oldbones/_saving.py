@@ -18,6 +18,7 @@ from . import (
     _layers,
     _loading,
     _mtr,
+    _originals,
     _parts,
     _places,
     _players,
@@ -109,7 +110,7 @@ class Save:
         """
         source, resolver = self.source, self._resolver
         needs = _core.needs_to_write(self.document, self.format, self.path.name)
-        known = source.companions if source else {}
+        known = _originals.without(source.companions) if source else {}
         options = game_options(resolver, FORMATS[self.format]) | self.options
         if FORMATS[self.format].uses_cartridge and (
             banks := _cartridge.bank_folder(resolver, source)
@@ -130,6 +131,8 @@ class Save:
                     self.document, self.base or self.earlier, source, self.path
                 )
                 warnings += unread
+            elif FORMATS[self.format].replaces and source and source.data:
+                copies = _skins.with_glows(copies, source.path, resolver)
         if own == self.format == "wad2" and source:
             warnings += _textures.broken_links(self.document, source.path, self.path)
         if _gltf.is_format(own):
@@ -175,10 +178,12 @@ class Save:
         """
         encoded = self.encode()
         known = encoded.by_lookup()
-        for name, data in self.source.companions.items() if self.source else ():
+        for name, data in _originals.without(self.source.companions).items() if self.source else ():
             known.setdefault(name, data)
         with about(self.path):
             names = _loading.needs(encoded.data, encoded.name)
+            # A reader may ask for an image too, as for a player's icon.
+            known |= {key_of(n): data for n, data in encoded.files.items() if n in names}
             for name, data in find_companions(names, self._resolver, known).items():
                 known.setdefault(name, data)
             return _loading.read(encoded.data, encoded.name, known)[0]

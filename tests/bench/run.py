@@ -29,6 +29,8 @@ _SAMPLES = [
     for name in (
         "quake2/knight.md2",
         "quake/knight.mdl",
+        "quake3/knight.md3",
+        "md5/knight.md5mesh",
         "nwn/squire.mdl",
         "tomb/crypt.wad",
         "cal3d/banner.cfg",

@@ -8,7 +8,8 @@ static const char *const samples[] = {
     "tests/data/shrine.mdl",          "samples/tomb/crypt.wad",        "samples/tomb/crypt.wad2",
     "samples/picotron/robot.gfx",     "samples/picotron/robot.anim",   "tests/data/blink.anm",
     "samples/cal3d/banner.csf",       "samples/cal3d/cloth.cmf",       "samples/cal3d/wave.caf",
-    "samples/cal3d/banner.crf"};
+    "samples/cal3d/banner.crf",       "samples/md5/knight.md5mesh",    "samples/md5/knight.md5anim",
+    "samples/quake3/knight.md3"};
 enum { QUAKE_SAMPLES = 2 };
 
 static const ObDocument *read_alone(ObJob *own, ObFile file) {
@@ -58,8 +59,9 @@ static ObAttributes first_of_each(void) {
 TEST(every_sample_converts_to_every_format) {
     for (size_t i = 0; i < OB_COUNT(samples); i++) {
         const ObDocument *source = read_alone(job, read_sample(samples[i]));
-        /* A part of a Cal3D character is no whole model. */
-        for (size_t k = 0; strcmp(source->format, "cal3d") != 0 && ob_formats[k]; k++) {
+        /* A part of a Cal3D character is no whole model, and nor is an .md5anim. */
+        bool is_part = strcmp(source->format, "cal3d") == 0 || strstr(samples[i], ".md5anim");
+        for (size_t k = 0; !is_part && ob_formats[k]; k++) {
             /* Sprites are no meshes; tests/python/picotron has those refusals. */
             if (strstr(source->format, "picotron") || strstr(ob_formats[k]->name, "picotron") ||
                 !ob_formats[k]->write) {
@@ -68,7 +70,10 @@ TEST(every_sample_converts_to_every_format) {
             /* Tomb Raider has no vertex frames, and a standalone animation needs a clip. */
             const ObModel *model = source->models.at;
             bool has_clips = model->clips.count > 0;
-            if ((model->nodes.count == 0 && strcmp(ob_formats[k]->game, "tomb") == 0) ||
+            bool has_frames =
+                ob_format_named(job, source->format)->vertex_frames == OB_ALL_VERTEX_FRAMES;
+            if (((has_frames || model->nodes.count == 0) &&
+                 strcmp(ob_formats[k]->game, "tomb") == 0) ||
                 (ob_formats[k]->is_only_clip && !has_clips)) {
                 continue;
             }

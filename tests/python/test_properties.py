@@ -17,7 +17,7 @@ import oldbones
 from oldbones import _core, _loading
 from oldbones._formats import FORMATS, WRITABLE
 from oldbones._parts import Channel
-from support import ROOT, picotron, quake, rigs, tomb
+from support import ROOT, md3, picotron, quake, rigs, tomb
 from support.specimens import fields_of, values_of
 from support.strategies import SKIN, documents
 
@@ -42,6 +42,7 @@ WAD = (0.5, 1.5 * 360 / 1024)
 JOINTED = {
     ("nwn-ascii", 0): (0, 1e-3),
     ("nwn-binary", 0): (0, 1e-3),
+    ("md5", 0): (1e-5, 1e-2),
     ("trle-wad", 0): WAD,
     ("trw", 0): WAD,
     ("wad2", 0): (0, 0.05),
@@ -58,6 +59,7 @@ JOINTED = {
 def test_every_format_is_tried():
     assert {
         *QUAKE,
+        "md3",
         *SPRITES,
         *GLTF,
         *(name for name, _ in JOINTED),
@@ -142,6 +144,27 @@ def test_vertex_frames_stay_within_half_a_step(format, data):
     assert [frame.name for frame in back.frames] == [frame.name for frame in mesh.frames]
 
 
+@examples
+@given(data=st.data())
+def test_an_md3_stays_within_half_a_step_and_then_keeps_its_bytes(data):
+    parts = data.draw(documents("md2"))
+    mesh = parts.models[0].meshes[0]
+    frames = np.array([frame.positions for frame in mesh.frames], float)
+    if np.abs(frames).max() > 511.9:
+        frames *= 500 / np.abs(frames).max()
+        for frame, positions in zip(mesh.frames, frames, strict=True):
+            frame.positions = positions
+    files = write(parts, "md3")
+    (stored,) = md3.parse(files["m.md3"]).surfaces
+    tolerance = np.array([*[1.01 / 128] * (3 * len(frames)), 1e-6, 1e-6])
+    wanted = faces_of(mesh, *frames[:, mesh.corners], mesh.uv_sets[0].uvs)
+    uvs = stored.uvs[stored.triangles] * (1, -1) + (0, 1)
+    clockwise = np.concatenate([*stored.positions[:, stored.triangles], uvs], axis=2)
+    require_same_faces(wanted, clockwise[:, ::-1], tolerance)
+    base = read(files, "md3")
+    assert write(_core.to_parts(base), "md3", base).items() <= files.items()
+
+
 def weights_of(mesh, node_count):
     weights = np.zeros((len(mesh.positions), node_count))
     if len(mesh.skin.nodes):
@@ -194,7 +217,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         ]
     if format in ("tr-anim", "trw"):
         return
-    distance *= game == "tomb"  # Cal3D packs only keys
+    distance *= game == "tomb" or format == "md5"  # Cal3D packs only keys
     for node, found in zip(model.nodes, back.nodes, strict=True):
         assert found.parent == node.parent and (found.name == node.name or format == "trle-wad")
         assert np.abs(np.subtract(found.translation, node.translation)).max() <= distance + 1e-5
@@ -211,6 +234,7 @@ def test_joints_meshes_and_keys_stay_within_the_formats_steps(format, version, d
         )
         # Cal3D's writer widens a first face that has no area.
         slack = 1e-3 if game == "cal3d" and any(map(is_sliver, wanted)) else 1e-6
+        slack = 1e-4 if format == "md5" else slack  # Its vertices go by way of their joints.
         require_same_faces(wanted, got, distance + slack, splits_quads=format == "wad2")
 
 

@@ -262,3 +262,38 @@ def glb_zeros(vertices, nodes=1, targets=0):
         "nodes": [{"mesh": 0}] * nodes,
     }
     return glb_of(tree, b"")
+
+
+def _md3_header(tags, surfaces):
+    return struct.pack("<4si64x9i56x", b"IDP3", 15, 0, 1, tags, surfaces, 0, 108, 164, 164, 0)
+
+
+def md3_tags(count):
+    return _md3_header(count, 0) + bytes(112 * count)
+
+
+def md3_sharing(surfaces, vertices):
+    """All its surfaces point at the same vertices."""
+    gaps = (108 * (surfaces - index) for index in range(surfaces))
+    headers = (struct.pack("<72x9i", 1, 0, vertices, 0, 0, 0, gap, gap, 108) for gap in gaps)
+    return _md3_header(0, surfaces) + b"".join(headers) + bytes(8 * vertices)
+
+
+def md5mesh(parents, vertices=0):
+    """Each vertex has all the weights."""
+    joints = "".join(f'"j{i}" {parent} ( 0 0 0 ) ( 0 0 0 )\n' for i, parent in enumerate(parents))
+    mesh = f'mesh {{ shader "" numverts {vertices}\n'
+    mesh += "".join(f"vert {i} ( 0 0 ) 0 {vertices}\n" for i in range(vertices))
+    mesh += f"numtris 0 numweights {vertices}\n"
+    mesh += "".join(f"weight {i} 0 1 ( 0 0 0 )\n" for i in range(vertices))
+    counts = f"numJoints {len(parents)} numMeshes 1"
+    return f"MD5Version 10 {counts} joints {{ {joints} }} {mesh} }}".encode()
+
+
+def md5anim(joints, frames):
+    """All joints take the same six numbers of each frame."""
+    pose = "( 0 0 0 ) ( 0 0 0 )\n"
+    text = f"MD5Version 10 numFrames {frames} numJoints {joints} frameRate 24 "
+    text += "numAnimatedComponents 6 hierarchy { " + '"j" -1 63 0\n' * joints
+    text += f"}} bounds {{ {pose * frames} }} baseframe {{ {pose * joints} }}"
+    return (text + "".join(f"frame {i} {{ 0 0 0 0 0 0 }}" for i in range(frames))).encode()

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from bpy.types import Image, Material, Object, Palette, Scene
 
 from oldbones import _core, _parts
-from oldbones._formats import FORMATS
+from oldbones._formats import FORMATS, are_kin
 
 from ..scene import models, registry, sources, stored
 from ..scene.models import SceneModel
@@ -151,14 +151,17 @@ class ExportContext:
         self.unit, self.metres_per_unit = _scale(options, scene_model, source_unit)
         #: This says whether a fingerprint that still matches means the base's values.
         self.same_unit = self.unit == record.get("unit")
-        #: This says whether it goes to a game that it did not come from.
-        self.is_foreign = self.target is not None and not (
-            scene_model.is_imported and scene_model.game == self.target.game
+        #: This says whether it is converted: to a game that it did not come from, or to its kin.
+        self.is_foreign = self.target is not None and (
+            not (scene_model.is_imported and scene_model.game == self.target.game)
+            or are_kin(scene_model.format, self.target.name)
         )
         #: This says whether the target has vertex frames of any kind.
         self.holds_frames = self.target is not None and self.target.vertex_frames != "NONE"
-        #: This says whether the target stores every frame as one whole mesh, with one skin.
+        #: This says whether the target stores every frame as one whole mesh.
         self.bakes_frames = self.target is not None and self.target.vertex_frames == "ALL"
+        #: This says whether its writer takes several materials and tags, and bakes them by itself.
+        self.has_surfaces = self.bakes_frames and bool(self.target and self.target.replaces)
         #: This says whether the writer needs the normals of any mesh that has sharp edges.
         self.splits_sharp_edges = (
             self.bakes_frames or self.remasters or self.game.splits_sharp_edges

@@ -25,6 +25,20 @@
     X(QUAKE_ATTR_FILE, "file", TEXT, OB_ON_MESH | OB_ON_MATERIAL) \
     X(QUAKE_ATTR_GROUP, "group", INTS, OB_ON_CLIP) /* It is an MDL's frame group. */ \
     X(QUAKE_ATTR_ROLE, "role", TEXT, OB_ON_CLIP) /* This is one of quake_role_names, or "AUTO". */ \
+    /* It is a skin of the MD3's surface of this number. */ \
+    X(QUAKE_ATTR_SURFACE, "surface", INTS, OB_ON_MATERIAL) \
+    /* This lists how the names of its .skin files end, with a slash after each. */ \
+    X(QUAKE_ATTR_SKIN_ENDINGS, "skin_endings", TEXT, OB_ON_MODEL) \
+    /* These five are the keywords of a Quake III player's animation.cfg. */ \
+    X(QUAKE_ATTR_SEX, "sex", TEXT, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FOOTSTEPS, "footsteps", TEXT, OB_ON_MODEL) \
+    X(QUAKE_ATTR_HEAD_OFFSET, "head_offset", FLOATS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FIXED_LEGS, "fixed_legs", INTS, OB_ON_MODEL) \
+    X(QUAKE_ATTR_FIXED_TORSO, "fixed_torso", INTS, OB_ON_MODEL) \
+    /* Only so many of its last frames repeat, unless this is 0. */ \
+    X(QUAKE_ATTR_LOOP_FRAMES, "loop_frames", INTS, OB_ON_CLIP) \
+    X(QUAKE_STAT_SURFACES, "surfaces", INTS, OB_ON_STATS) \
+    X(QUAKE_STAT_TAGS, "tags", INTS, OB_ON_STATS) \
     /* With "WEAPON" or "PLAYER" the clips are put in that order. */ \
     X(QUAKE_OPT_ORDER, "order", TEXT, OB_ON_OPTIONS) \
     /* This is "MONSTER", "PLAYER", "VIEW_WEAPON" or "ITEM". */ \
@@ -45,6 +59,14 @@
     /* These two are further frames for a weapon's code. */ \
     X(QUAKE_OPT_FIRE, "fire", INTS, OB_ON_OPTIONS) \
     X(QUAKE_OPT_PAUSE, "pause", INTS, OB_ON_OPTIONS) \
+    /* It is one of the pictures that the game shows for this shader of an MD5. */ \
+    X(QUAKE_ATTR_MD5_SHADER, "md5_shader", TEXT, OB_ON_MATERIAL) \
+    /* With 1 all of an MD5's clips go into one file, and with 0 each new one gets its own. */ \
+    X(QUAKE_OPT_ONE_ANIMATION, "one_animation", INTS, OB_ON_OPTIONS) \
+    /* A clip in a file of its own gets so many frames a second, if it has no rate. */ \
+    X(QUAKE_OPT_RATE, "usual_rate", INTS, OB_ON_OPTIONS) \
+    /* A skeleton that is fitted to vertex frames has at most so many. */ \
+    X(QUAKE_OPT_BONES, "bones", INTS, OB_ON_OPTIONS) \
     X(QUAKE_STAT_WEAPON, "weapon", INTS, OB_ON_STATS) /* This has the last frame of each role. */
 // clang-format on
 

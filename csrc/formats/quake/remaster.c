@@ -34,8 +34,7 @@ static void add_pictures(ObRemaster *remaster, size_t skin) {
     }
 }
 
-/* The game's code knows frames by their numbers, which are also those of the morph targets. */
-static void describe_clip(const ObClip *clip, ObJson *extras) {
+void quake_describe_clip(const ObClip *clip, ObJson *extras) {
     const ObTrack *track = clip->tracks.at;
     if (clip->tracks.count == 1 && track->channel == OB_FRAME) {
         ob_json_int(extras, "first_frame", (int64_t)track->values.at[0]);
@@ -65,13 +64,13 @@ void md2_remaster(ObRemaster *remaster) {
         add_pictures(remaster, i);
     }
     for (size_t i = 0; i < model->clips.count; i++) {
-        describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
+        quake_describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
     }
 }
 
-/* Gives the look a map of its fullbright pixels, if any face shows one. */
-static void add_glow(ObRemaster *remaster, QuakeColouring colouring, ObLook *look) {
+void quake_add_glow(ObRemaster *remaster, ObLook *look) {
     ObJob *job = remaster->job;
+    QuakeColouring colouring = quake_colouring(job, remaster->request, &remaster->model);
     const ObImage *skin = &remaster->images.at[look->maps[OB_COLOUR_MAP]];
     ObImage glow = ob_is_indexed(skin) ? *skin
                                        : quake_coloured(job, colouring, remaster->images,
@@ -102,7 +101,7 @@ void mdl_remaster(ObRemaster *remaster) {
         look->blending = colouring.has_holes ? OB_CUT_OUT : OB_OPAQUE;
         if (!colouring.is_hexen && look->maps[OB_COLOUR_MAP] != OB_NONE &&
             look->maps[OB_GLOW_MAP] == OB_NONE) {
-            add_glow(remaster, colouring, look);
+            quake_add_glow(remaster, look);
         }
     }
     ObJson *extras = remaster->node_extras.at[0];
