@@ -150,7 +150,7 @@ def _players(source: Object, actions: Sequence[Action]) -> dict[Object, list[Act
 
 
 def _take_out(context: Context, model: SceneModel, rig: Object) -> list[str]:
-    """Moves a download out of the model, where Blender puts it if that collection is the active one."""
+    """Moves a download out of the model, where Blender puts it if that collection is active."""
     own = model.collection
     if not own or rig == model.rig or rig not in SceneModel.of(own).objects:
         return []

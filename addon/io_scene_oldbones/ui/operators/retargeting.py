@@ -245,7 +245,7 @@ class OLDBONES_OT_mirror_clip(Editing):
 
     name: StringProperty(
         name="Name",
-        description="The active clip stays, and its mirror image gets this name, or that clip's place",
+        description="With a name the active clip stays, and its mirror image gets that place",
         options={"SKIP_SAVE"},
     )
 
