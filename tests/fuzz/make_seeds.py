@@ -64,7 +64,15 @@ def md3_cases() -> Iterator[Case]:
         return {n: data if isinstance(data, bytes) else data.encode() for n, data in texts.items()}
 
     yield "md3", "md3", without_images(md3.lamp_files())
-    yield "md3", "md3-player", without_images(md3.player_files())
+    legs, tags = md3.Surface("l", md3.rising(2)), {"tag_torso": md3.turning(2, (0, 0, 1))}
+    player = {
+        "lower.md3": md3.build([legs], tags),
+        "upper.md3": md3.build([], {"tag_head": tags["tag_torso"]}, 2),
+        "head.md3": md3.build([], frames=1),
+        "animation.cfg": "sex f /* a */ headoffset 1 0 0\n0 -2 1 20 // b\n" + "1 1 0 9\n" * 25,
+        "lower_default.skin": "l,a.tga\ntag_torso,\n",
+    }
+    yield "md3", "md3-player", without_images(player)
 
 
 def md5_cases() -> Iterator[Case]:

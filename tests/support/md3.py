@@ -160,7 +160,7 @@ def lamp(folder, tags=True):
 
 
 # The legs have 6 + 15 frames and the torso 6 + 9, of which the last is in no clip. The legs' rows
-# count on after the torso's, LEGS_BACK is LEGS_RUN backwards, and only the end of LEGS_JUMP repeats.
+# count on after the torso's, LEGS_BACK is LEGS_RUN backwards, and LEGS_JUMP's end repeats.
 ANIMATIONS = """// made by hand\r
 sex f\r
 footsteps boot /* heavy */\r

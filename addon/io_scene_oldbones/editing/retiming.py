@@ -163,7 +163,7 @@ def _replace_shapes(
 
 
 def _point_at_driven_shapes(
-    model: SceneModel, edited: _parts.Model, batch: _parts.CurveBatch, unit: float
+    rig: Object, items: list[Object], edited: _parts.Model, batch: _parts.CurveBatch, unit: float
 ) -> None:
     """Has the curves of an armature's vertex frames name shape keys, and adds those that are new.
 
@@ -171,14 +171,14 @@ def _point_at_driven_shapes(
     """
     taken = set[tuple[int, int]]()
     for curves in (each for each in batch.sets if each.channel == Channel.WEIGHT):
-        item, frame = model.meshes[curves.target], edited.meshes[curves.target].frames[curves.frame]
+        item, frame = items[curves.target], edited.meshes[curves.target].frames[curves.frame]
         curves.frame = frame.origin
         if frame.origin == _parts.NONE or (curves.target, frame.origin) in taken:
             curves.frame = len(item.data.shape_keys.key_blocks) - 1
             block = add(item, frame.name, frame.positions * np.float32(unit))
-            bone = model.rig.pose.bones[item.parent_bone or 0]
+            bone = rig.pose.bones[item.parent_bone or 0]
             names = (f"{stored.SHAPE_PREFIX}new {number}" for number in count())
-            drive_shape(model.rig, bone.name, next(n for n in names if n not in bone), block)
+            drive_shape(rig, bone.name, next(n for n in names if n not in bone), block)
         taken.add((curves.target, curves.frame))
 
 
@@ -297,7 +297,7 @@ def edit(
             exporting.unit,
         )
     elif model.rig and conform:
-        _point_at_driven_shapes(model, edited, batch, exporting.unit)
+        _point_at_driven_shapes(model.rig, model.meshes, edited, batch, exporting.unit)
     own = address_in(bones, model.meshes)
     spare = len(bones.nodes)
 

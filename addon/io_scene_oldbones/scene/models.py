@@ -63,7 +63,7 @@ class SceneModel(NamedTuple):
 
     @property
     def has_only_vertex_frames(self) -> bool:
-        """Tells whether it came from a file that stores every frame as a whole mesh, and no tags."""
+        """Tells whether it came from a file that has only whole meshes for frames, and no tags."""
         format = FORMATS[self.format] if self.is_imported else None
         has_tags = format and format.holds_empties and self.rig and has_imported_bones(self.rig)
         return bool(format and format.vertex_frames == "ALL" and not has_tags)

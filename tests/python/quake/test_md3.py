@@ -56,7 +56,7 @@ def test_surfaces_are_materials_and_tags_are_nodes(lamp):
     pose, stored = model.pose(model.clips[0], 0.2), md3.parse(lamp)
     assert np.array_equal(pose.vertices, stored.positions[2])
     matrix = np.array(pose.nodes["tag_light"])
-    assert matrix[:3, [3, 0, 1, 2]].T == pytest.approx(stored.tags["tag_light"][2], abs=1e-6)
+    assert pytest.approx(stored.tags["tag_light"][2], abs=1e-6) == matrix[:3, [3, 0, 1, 2]].T
 
 
 def test_it_goes_to_another_game_with_all_its_files(lamp, tmp_path):
@@ -92,7 +92,7 @@ def test_a_moved_vertex_changes_only_its_surface_in_its_frame(lamp):
 def test_a_moved_tag_changes_only_its_own_numbers(lamp):
     before, document = md3.parse(lamp), oldbones.load(lamp)
     track = document.models[0].clips[0].tracks["tag_light", "translation"]
-    track.values = track.values + [(0, 0, 0), (0, 0, 5), (0, 0, 0)]
+    track.values = np.add(track.values, [(0, 0, 0), (0, 0, 5), (0, 0, 0)])
     document.save(lamp)
     after = md3.parse(lamp)
     change = after.tags["tag_light"] - before.tags["tag_light"]

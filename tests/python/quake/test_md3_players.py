@@ -103,7 +103,7 @@ def test_the_game_finds_every_clip_after_one_grew(lower, name, fresh):
 def test_clips_that_shared_a_frame_part_when_one_moves_a_tag(lower):
     document = oldbones.load(lower)
     track = document.models[0].clips["BOTH_DEAD1"].tracks["tag_torso", "translation"]
-    track.values = track.values + (0, 0, 3)
+    track.values = np.add(track.values, (0, 0, 3))
     document.save(lower)
     (death, _, _, _), (dead, _, _, _) = md3.rows_of(lower.parent)[:2].astype(int)
     heights = md3.parse(lower).tags["tag_torso"][:, 0, 2]

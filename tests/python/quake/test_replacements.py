@@ -109,7 +109,7 @@ def found_in(original, frames, skins=1):
         (lambda frames: frames * 1.2 + 2, []),
         (lambda frames: frames[:50], ["original-frames"]),
         (lambda frames: frames / 32, ["original-size"]),
-        (lambda frames: frames + (0, 0, 50), ["original-size"]),
+        (lambda frames: np.add(frames, (0, 0, 50)), ["original-size"]),
         (lambda frames: frames[:1].repeat(53, 0), ["original-pose"]),
     ],
 )

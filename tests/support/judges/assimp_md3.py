@@ -14,7 +14,7 @@ def _texture(material):
 
 
 def read(path):
-    """The settings have each tag's matrix. A lower.md3 comes with its other parts, in their space."""
+    """The settings have each tag's matrix. A lower.md3 comes with its other parts."""
     with scratch_folder() as folder:
         shutil.copytree(path.parent, folder, dirs_exist_ok=True)
         run("assimp", "export", path.name, "seen.json", "-fassjson", folder=folder)

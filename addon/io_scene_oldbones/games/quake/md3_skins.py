@@ -34,7 +34,7 @@ def _surface_of(material: Material | None) -> int | None:
 
 
 def add_skin_slots(importing: ImportContext) -> None:
-    """Gives each mesh a slot for the further skins of its surfaces. The first also gets the rest."""
+    """Gives each mesh a slot for the further skins of its surfaces. The first gets the rest."""
     homes = {_surface_of(m): item for item in importing.meshes for m in item.data.materials}
     placed = {material for item in importing.meshes for material in item.data.materials}
     for material in (each for each in importing.materials if each not in placed):

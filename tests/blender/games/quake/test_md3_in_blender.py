@@ -188,7 +188,7 @@ def test_an_artists_rig_becomes_a_player(tmp_path):
     assert all(len(mesh.triangles) for mesh in document.models[0].meshes)
     assert list(md3.parse(folder / "upper.md3").tags) == ["tag_torso", "tag_head", "tag_weapon"]
     choose("BOTH_DEATH1")
-    found = shown.in_file(document, "md3", "BOTH_DEATH1", 0.5) + (0, 0, 24 / 32)
+    found = np.add(shown.in_file(document, "md3", "BOTH_DEATH1", 0.5), (0, 0, 24 / 32))
     assert shown.gap(found, shown.points(13)) < 0.005
 
 
