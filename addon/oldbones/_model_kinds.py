@@ -22,8 +22,8 @@ _PATTERNS = {
     r"|w[a-z]{4}_[bmt]_\d+\.mdl|ash[a-z]{2}_\d+\.mdl",
     "player": r"progs/player\.md(l|3|5mesh)|(models/)?players/.*",
     "monster": rf"progs/({_QUAKE_MONSTERS})\.md(l|3|5mesh)|models/monsters/.*",
-    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)\.md(l|3|5mesh)"
-    r"|models/(items|powerups)/.*|(it|helm)_[^/]*\.mdl",
+    "item": r"progs/(armor|backpack|end\d|invisibl|invulner|quaddama|suit|[bmw]_[gs]_key)"
+    r"\.md(l|3|5mesh)|models/(items|powerups)/.*|(it|helm)_[^/]*\.mdl",
     "creature": r"(c|a)_[^/]*\.mdl|p[fm][a-z]\d+\.mdl",
     "body part": r"p[fm][a-z]\d+_[^/]*\.mdl",
     "effect": r"(fx|v[a-z]{2})_[^/]*\.mdl",

@@ -196,7 +196,7 @@ def test_a_large_mesh_is_cut_for_quake_3(tmp_path):
 
 def test_what_lies_too_far_out_is_refused(tmp_path):
     document = oldbones.from_frames([md3.TETRAHEDRON * 128], [(0, 1, 2)])
-    with pytest.raises(oldbones.CantHoldError, match="512 units .* reaches only 512"):
+    with pytest.raises(oldbones.CantHoldError, match=r"512 units .* reaches only 512"):
         document.save(tmp_path / "a.md3")
     assert not tree(tmp_path)
 

@@ -134,13 +134,13 @@ def test_without_a_file_the_legs_come_alone(lower, name):
 
 def test_a_damaged_part_is_named(lower):
     lower.with_name("upper.md3").write_bytes(b"IDP3")
-    with pytest.raises(oldbones.DamagedError, match="upper.md3"):
+    with pytest.raises(oldbones.DamagedError, match=r"upper\.md3"):
         oldbones.load(lower)
 
 
 def test_another_players_parts_are_not_replaced(lower, tmp_path):
     (tmp_path / "upper.md3").write_bytes(md3.lamp_files()["lamp.md3"])
-    with pytest.raises(oldbones.OverwriteError, match="upper.md3"):
+    with pytest.raises(oldbones.OverwriteError, match=r"upper\.md3"):
         oldbones.load(lower).save(tmp_path / "lower.md3")
 
 

@@ -128,9 +128,10 @@ const char *md5_take_text(Md5Reader *reader, const char *what) {
     return ob_text_from_field(reader->job, text.at, text.count);
 }
 
+/* Sums and products of numbers below this still fit a float. */
+static const double largest = 1e15;
+
 double md5_take_number(Md5Reader *reader, const char *what) {
-    /* Sums and products of numbers below this still fit a float. */
-    const double largest = 1e15;
     ObBytes word = md5_take_word(reader);
     double number = 0;
     if (!ob_parse_number(word, &number) || !(fabs(number) < largest)) {
@@ -306,6 +307,10 @@ static void put_digits(ObBuffer *out, double number) {
 }
 
 void md5_put_number(Md5Printer *printer, const char *gap, double number) {
+    if (!(fabs(number) < largest)) {
+        ob_fail(printer->out.job, OB_CANT_HOLD, "a position or UV of %g is too large for an MD5",
+                number);
+    }
     ObBytes old = begin_word(printer, gap);
     double before = 0;
     if (old.count > 0 && ob_parse_number(old, &before) && before == number) {
