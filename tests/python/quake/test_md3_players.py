@@ -103,7 +103,7 @@ def test_the_game_finds_every_clip_after_one_grew(lower, name, fresh):
 def test_clips_that_shared_a_frame_part_when_one_moves_a_tag(lower):
     document = oldbones.load(lower)
     track = document.models[0].clips["BOTH_DEAD1"].tracks["tag_torso", "translation"]
-    track.values = track.values + (0, 0, 3)
+    track.values = np.add(track.values, (0, 0, 3))
     document.save(lower)
     (death, _, _, _), (dead, _, _, _) = md3.rows_of(lower.parent)[:2].astype(int)
     heights = md3.parse(lower).tags["tag_torso"][:, 0, 2]
@@ -134,13 +134,13 @@ def test_without_a_file_the_legs_come_alone(lower, name):
 
 def test_a_damaged_part_is_named(lower):
     lower.with_name("upper.md3").write_bytes(b"IDP3")
-    with pytest.raises(oldbones.DamagedError, match="upper.md3"):
+    with pytest.raises(oldbones.DamagedError, match=r"upper\.md3"):
         oldbones.load(lower)
 
 
 def test_another_players_parts_are_not_replaced(lower, tmp_path):
     (tmp_path / "upper.md3").write_bytes(md3.lamp_files()["lamp.md3"])
-    with pytest.raises(oldbones.OverwriteError, match="upper.md3"):
+    with pytest.raises(oldbones.OverwriteError, match=r"upper\.md3"):
         oldbones.load(lower).save(tmp_path / "lower.md3")
 
 
