@@ -14,7 +14,7 @@ static const QuakeCeiling most_vertices = {
 static const QuakeCeiling most_triangles = {
     "triangles in a surface", split, {{"QUAKE3", 1999}, {"Q2PRO", 6144}}};
 static const QuakeCeiling most_surfaces = {
-    "surfaces", "use fewer materials", {{"QUAKE3", 32}, {"Q2PRO", 32}, {"VKQUAKE", 32}}};
+    "surfaces", "use fewer materials", {{"Q2PRO", 32}, {"VKQUAKE", 32}}};
 
 static void check_limits(ObChecker *checker, const Md3File *file, size_t part) {
     size_t vertices = 0;

@@ -159,10 +159,9 @@ static void check_poses(ObChecker *checker, const QuakeOriginal *original) {
 }
 
 void quake_check_replacement(ObChecker *checker, QuakeTrait loads, int32_t skin_count) {
-    static const QuakeCeiling frames = {
-        "frames",
-        "shorten or drop clips",
-        {{"IRONWAIL", 1024}, {"VKQUAKE", 2048}, {"Q2PRO", 1024}, {"QUAKE3", 1024}}};
+    static const QuakeCeiling frames = {"frames",
+                                        "shorten or drop clips",
+                                        {{"IRONWAIL", 1024}, {"VKQUAKE", 2048}, {"Q2PRO", 1024}}};
     static const QuakeCeiling skins = {
         "skins", "drop some", {{"IRONWAIL", 32}, {"VKQUAKE", 32}, {"Q2PRO", 32}}};
     const QuakeOriginal *original = checker->document->original;
