@@ -78,7 +78,7 @@ def test_the_formats_of_each_game():
         return {name for name, format in _formats.FORMATS.items() if test(format)}
 
     tomb, picotron, nwn, cal3d = map(_formats.of_game, ("tomb", "picotron", "nwn", "cal3d"))
-    assert _formats.of_game("quake") == ("md2", "quake-mdl")
+    assert _formats.of_game("quake") == ("md2", "quake-mdl", "md3", "md5")
     assert having(lambda format: format.is_read_only) == {"tr-level"}
     assert having(lambda format: format.is_only_clip) == {"tr-anim", "trw"}
     assert having(lambda format: format.vertex_frames == "ALL") == {"md2", "quake-mdl"}
