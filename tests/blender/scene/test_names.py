@@ -19,7 +19,9 @@ from support.specimens import posix_only
 ODD = ['a"]b', "c\\", '["d', "e'].f", "../g", "/h", "..", "i\nj", "caf\udce9", "漢字"]
 # They differ only past what any Blender can hold, or just within it.
 LONG = ["k" * 260 + "a", "k" * 260 + "b", "é" * 31 + "l", "é" * 31 + "m"]
-REFUSALS = re.compile("moves by vertex frames|but the format holds|File name too long")
+REFUSALS = re.compile(
+    "moves by vertex frames|but the format holds|File name too long|holds no line break"
+)
 
 
 def raw(name):
