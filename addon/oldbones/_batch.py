@@ -42,6 +42,10 @@ class Job:
         self.text = ""
         #: With this it counts as failed, though the work was done.
         self.is_faulty = False
+        #: With this it counts as warned of, though `text` has the warnings.
+        self.has_findings = False
+        #: With this no work is done on it.
+        self.is_left_out = False
 
 
 class Finish(NamedTuple):
@@ -77,7 +81,7 @@ class _Runner:
 
     def _attempt(self, job: Job, step: Callable[[], Finish | None]) -> Finish | None:
         try:
-            return None if job.error else step()
+            return None if job.error or job.is_left_out else step()
         except Error as error:
             named = error.subject in (str(job.input), str(job.input.absolute()))
             job.error = str(error) if named or self._single else f"{job.input}: {error}"
@@ -220,7 +224,7 @@ def run(
         files = [_as_json(job) for job in jobs]
         print(json.dumps({"files": files, "done": len(jobs) - failed, "failed": failed}))
     elif not single:
-        warned = sum(bool(job.warnings) for job in jobs)
+        warned = sum(bool(job.warnings) or job.has_findings for job in jobs)
         skipped = sum(job.is_up_to_date for job in jobs)
         done_text = f"{len(jobs) - failed} done" + (f" ({skipped} up to date)" if skipped else "")
         print(f"{done_text}, {warned} with warnings, {failed} failed", file=sys.stderr)

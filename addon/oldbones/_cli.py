@@ -52,6 +52,7 @@ def _check(options: argparse.Namespace) -> int:
         job.warnings = document.warnings
         job.facts["findings"] = [finding._asdict() for finding in findings]
         job.is_faulty = any(options.strict or each.severity == "error" for each in findings)
+        job.has_findings = any(each.severity == "warning" for each in findings)
         lines = (f"{each.severity}: {each.message} [{each.code}]" for each in findings)
         job.text = "\n".join(map(printable, lines))
 
@@ -111,6 +112,13 @@ def _frame_numbers(text: str) -> list[int]:
         return [int(number) for number in text.split(",")]
     except ValueError:
         raise argparse.ArgumentTypeError(f"expected numbers such as 6,9, not {text!r}") from None
+
+
+def _factor(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < math.inf:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected a positive number such as 1.5, not {text!r}")
 
 
 def _span(text: str) -> tuple[float, float]:
@@ -200,6 +208,8 @@ def _add_convert(commands: Any) -> None:
     ]
     convert = commands.add_parser("convert", help="save files in any format", examples=examples)
     _add_writing(convert)
+    text = "make it F times as large, about its origin"
+    convert.add_argument("--scale", type=_factor, metavar="F", help=text)
     _add_remastering(convert)
     convert.set_defaults(run=_rewrite, command="convert")
 

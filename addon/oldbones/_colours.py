@@ -42,6 +42,21 @@ def resized(pixels: Array, shape: Array) -> Array:
     return pixels[rows][:, columns]
 
 
+def with_layer(skin: Array, layer: Array) -> tuple[Array, Array]:
+    """Returns a skin with its fullbright layer added as the engines do, and which pixels glow."""
+    shape = np.maximum(skin.shape[:2], layer.shape[:2])
+    skin, layer = resized(skin, shape), resized(layer, shape)
+    skin[..., :3] += np.minimum(layer[..., :3], 255 - skin[..., :3])
+    return skin, glowing_parts(skin, layer)
+
+
+def mask_of(glows: Array) -> Array:
+    """Returns the pixels of a mask that tells Quake's writers only what glows."""
+    mask = np.zeros((*glows.shape, 4), np.uint8)
+    mask[..., 2], mask[..., 3] = 255 * glows, 255
+    return mask
+
+
 def glowing_parts(colours: Array, emitted: Array) -> Array:
     """Returns which of the pixels owe their colour to an emission."""
     glow = emitted[..., :3].max(2)

@@ -57,9 +57,8 @@ class _Painter:
         shape = np.maximum(pixels.shape[:2], emitted.shape[:2])
         pixels, emitted = (_colours.resized(each, shape) for each in (pixels, emitted))
         pixels[..., :3] = np.maximum(pixels[..., :3], emitted[..., :3])
-        if self.target.vertex_frames == "ALL":
-            mask = np.zeros_like(pixels)
-            mask[..., 2], mask[..., 3] = 255 * _colours.glowing_parts(pixels, emitted), 255
+        if self.target.vertex_frames == "ALL" or self.target.replaces:
+            mask = _colours.mask_of(_colours.glowing_parts(pixels, emitted))
             part.attributes["mask"] = tuple(self._add("mask", mask).tolist())
         return pixels
 

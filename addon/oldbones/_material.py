@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _core, _holding, _parts, _textures, _values
 from ._errors import CantHoldError
+from ._formats import FORMATS
 from ._part import Part
 from ._parts import Array
 from ._properties import Properties, Special, settings_of
@@ -37,7 +38,7 @@ class Material(Part):
         super().__init__(model)
         self._record = record
         #: This has the images that were read from files, by the names of their textures.
-        self._decoded: dict[str, _parts.Image | None] = {}
+        self._decoded: dict[str, tuple[_parts.Image | None, _parts.Image | None]] = {}
 
     def __repr__(self) -> str:
         texture = f", texture {self.texture!r}" if self.texture else ""
@@ -113,15 +114,20 @@ class Material(Part):
                 "it another texture first"
             )
 
-    def _from_file(self) -> _parts.Image | None:
+    def _from_file(self) -> tuple[_parts.Image | None, _parts.Image | None]:
+        """Returns the image of its texture, and the mask of its fullbright layer."""
         contents, texture = self._model._contents, self._record.texture
         if texture not in self._decoded and contents.source:
             model = _parts.Model(name=self._model.name, materials=[self._record])
             alone = _core.to_handle(_parts.Document(format=self._format, models=[model]))
             handle, warnings = _textures.with_decoded(alone, contents.source)
             contents.warnings += [each for each in warnings if each not in contents.warnings]
-            self._decoded[texture] = next(iter(_core.to_parts(handle).images), None)
-        return self._decoded.get(texture)
+            found = _core.to_parts(handle)
+            own = found.models[0].materials[0]
+            image = found.images[own.images[0]] if len(own.images) else None
+            mask = own.attributes.get("mask")
+            self._decoded[texture] = image, found.images[int(mask[0])] if mask else None
+        return self._decoded.get(texture, (None, None))
 
     @property
     def image(self) -> Array | None:
@@ -131,7 +137,7 @@ class Material(Part):
         An image that is assigned is saved in the model's file or beside it, for all materials of
         that texture.
         """
-        image = self._embedded or self._from_file()
+        image = self._embedded or self._from_file()[0]
         return _values.shown(rgba_of(image), None) if image else None
 
     @image.setter
@@ -157,12 +163,15 @@ class Material(Part):
             if not (self._record.texture or is_named_on_saving):
                 raise CantHoldError("it has no texture whose image could be replaced")
             self._require_no_plt()
+            mask = self._from_file()[1] if FORMATS[self._format].replaces and not old else None
+            images += [mask] if mask else []
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))
             every = (each for m in self._draft.draft.document.models for each in m.materials)
             texture = self._record.texture.lower()
             for each in every:
                 if each is self._record or (texture and each.texture.lower() == texture):
                     each.images = np.array([len(images) - 1])
+                    each.attributes |= {"mask": (len(images) - 2,)} if mask else {}
 
     @property
     def properties(self) -> Properties:

@@ -7,6 +7,7 @@ game names it. Such files belong to the place and not to the model, so they neve
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from . import _files, _game_folder, _layers
 from ._errors import Error
@@ -14,6 +15,8 @@ from ._resolver import Layer, Resolver, folded
 
 _PREFIX = "game:"
 _QUAKE_3_LAYOUT = re.compile(r"models/(flags|gibs|mapobjects|players|powerups|weapons2)(/[-\w]+)*")
+_MD5_FOLDER = "md5"
+_QUAKE_2_MD5_LAYOUT = re.compile(rf"(models|players)(/[-\w]+)+/{_MD5_FOLDER}")
 
 
 def is_asked_by(name: str) -> bool:
@@ -30,9 +33,19 @@ def folder_in_game(resolver: Resolver) -> str:
     folder = _layers.whole(resolver.folder)
     for game in _layers.above_models(folder):
         way = folder.relative_to(game).as_posix()
-        if folded(way).split("/")[0] == "progs" or _QUAKE_3_LAYOUT.fullmatch(way):
+        is_laid_out = _QUAKE_3_LAYOUT.fullmatch(way) or _QUAKE_2_MD5_LAYOUT.fullmatch(way)
+        if folded(way).split("/")[0] == "progs" or is_laid_out:
             return f"{way}/"
     return _game_folder.path_inside(resolver.only_from(folder)) or ""
+
+
+def place_in_batch(source: Path, output: Path) -> Path:
+    """Returns where a batch puts an output. Quake II takes an MD2's MD5 from a folder below."""
+    is_md5_of_md2 = (source.suffix.lower(), output.suffix.lower()) == (".md2", ".md5mesh")
+    if not is_md5_of_md2 or folded(output.parent.name) == _MD5_FOLDER:
+        return output
+    below = output.parent / _MD5_FOLDER / output.name
+    return below if folder_in_game(Resolver(below.parent)) else output
 
 
 def find(resolver: Resolver, name: str) -> bytes | None:
@@ -42,7 +55,7 @@ def find(resolver: Resolver, name: str) -> bytes | None:
         return inside.encode("utf-8", "surrogateescape") or None
     folder, steps = _layers.whole(resolver.folder), inside.split("/")[:-1]
     if wanted.startswith("../"):
-        if folded(folder.name) != "md5":
+        if folded(folder.name) != _MD5_FOLDER:
             return None
         wanted, folder, steps = wanted.removeprefix("../"), folder.parent, steps[:-1]
     given = [each for each in resolver.search if isinstance(each, Layer)] if steps else []

@@ -2,16 +2,17 @@
 
 import argparse
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, count
 from pathlib import Path
 
-from . import _archives, _core, _files, _gltf, _usage
+from . import _archives, _core, _files, _gltf, _originals, _usage
 from ._batch import Job
 from ._contents import Contents
 from ._document import Document, load
-from ._errors import Error, OverwriteError
+from ._errors import Error, OverwriteError, printable
 from ._formats import FORMATS, LIST_EXTENSIONS, USUAL_EXTENSIONS, all_extensions, batch_extension
+from ._messages import coded
 from ._records import Records
 from ._resolver import Resolver, folded
 from ._saving import Save
@@ -19,6 +20,8 @@ from ._saving import Save
 # No model uses a file of these kinds as a part or a texture. Blender's command writes the scenes.
 _SCENES = {".glb", ".fbx", ".blend"}
 _GLTF = all_extensions(lambda each: each.extensions if each.remasters else [])
+_REPLACEMENTS = all_extensions(lambda each: each.extensions if each.replaces else [])
+_ORIGINALS = (*FORMATS["quake-mdl"].extensions, *FORMATS["md2"].extensions)
 _WHOLE_MODELS = _SCENES | {*USUAL_EXTENSIONS} - {*all_extensions(lambda each: each.part_extensions)}
 
 
@@ -88,6 +91,20 @@ def _replaces_source(source: Path, output: Path) -> bool:
     return suffix in _GLTF and suffix != source.suffix.lower() and _gltf.is_anothers(output)
 
 
+def _without_replacements(aimed: Collection[tuple[Job, Path]]) -> Iterator[tuple[Job, Path]]:
+    """Leaves out each MD3 or MD5 whose original has the same output, since that has lost least."""
+    originals = {
+        folded(str(path)): job for job, path in aimed if job.input.suffix.lower() in _ORIGINALS
+    }
+    for job, path in aimed:
+        if job.input.suffix.lower() in _REPLACEMENTS and (own := originals.get(folded(str(path)))):
+            text = f"it is left out, since {path} is made of its original, {own.input}"
+            job.warnings.append(coded("nothing-chosen", printable(text)))
+            job.output, job.is_left_out = None, True
+        else:
+            yield job, path
+
+
 def aim(
     jobs: list[Job],
     options: argparse.Namespace,
@@ -112,6 +129,7 @@ def aim(
         relative = _relative(job, inside)
         suffix = extension or batch_extension(job.input)
         path = output if single else output / relative.with_suffix(suffix)
+        path = path if single else _originals.place_in_batch(job.input, path)
         first = firsts.setdefault(folded(str(path)), job.input.suffix.lower())
         if is_for_engines and first != job.input.suffix.lower():
             # A game may have a model in two formats, and no engine looks for it by its name.
@@ -124,12 +142,12 @@ def aim(
     if any(p.suffix.lower() not in _WHOLE_MODELS and _files.is_file(p) for _, p in aimed.values()):
         inputs |= _files_used_by(jobs, list(map(Path, options.search)))
     taken: dict[str, Job] = {}
-    for job, path in aimed.values():
+    for job, path in _without_replacements(aimed.values()):
         rival = taken.setdefault(folded(str(path)), job)
-        if _files.identity(path) in inputs and not overwrite:
-            job.error = f"{path} is an input; add --overwrite to replace it"
-        elif rival is not job:
+        if rival is not job:
             job.error = f"{job.input}: {path} is already the output of {rival.input}"
+        elif _files.identity(path) in inputs and not overwrite:
+            job.error = f"{path} is an input; add --overwrite to replace it"
         elif not overwrite and _replaces_source(job.input, path):
             job.error = f"{path} was written by another program; add --overwrite to replace it"
         elif not single or overwrite or (records and records.has_made(job)):

@@ -19,7 +19,7 @@ from ._errors import CantHoldError, OverwriteError, printable
 from ._listing import is_device, legible
 from ._neighbours import Neighbours
 from ._parts import Companion, Naming, Occasion
-from ._resolver import Resolver, folded
+from ._resolver import Resolver, folded, parts_of
 
 _OF_THIS_WORK = "is a source or an output of this same work"
 
@@ -223,7 +223,16 @@ class Folder:
 
     def _found_by(self, reference: str, name: str, resolver: Resolver | None = None) -> Path | None:
         find = _textures.find if _textures.is_image_file(name) else Resolver.find
-        return find(resolver or self.resolver, reference)
+        resolver = resolver or self.resolver
+        found = find(resolver, reference)
+        steps = [folded(step) for step in parts_of(reference)[:-1]]
+        home = _layers.whole(self.target.parent)
+        if not (found and steps and [folded(each) for each in home.parts[-len(steps) :]] == steps):
+            return found
+        # The path leads to the target's folder, so a namesake further up is of another game.
+        folder = _layers.whole(found.parent)
+        is_in_game = folder == home or any(map(folder.is_relative_to, resolver.search))
+        return found if is_in_game else None
 
     def _namesakes(self, path: Path) -> list[Path]:
         """Returns the images that Quake II's engines would show in a PCX's place."""
@@ -239,6 +248,8 @@ class Folder:
         path = self.path_of(companion.name)
         if companion.occasion == Occasion.IF_HIDDEN:
             return bool(self._namesakes(path))
+        if companion.occasion == Occasion.IF_OUTDATED:
+            return _files.is_file(path) and not self._why_kept(path, companion)
         is_own = companion.occasion == Occasion.IF_OWN and not self._why_kept(path, companion)
         return is_own or not (_files.is_taken(path) or path in (self.claims.planned or ()))
 
@@ -253,9 +264,8 @@ class Folder:
         ]
         if followers and leader.is_copy and self.is_needless(leader):
             is_beside = _files.is_file(self.path_of(leader.name))
-            lacking = (
-                each for each in followers if each.occasion != Occasion.IF_HIDDEN and is_beside
-            )
+            outdating = (Occasion.IF_HIDDEN, Occasion.IF_OUTDATED)
+            lacking = (each for each in followers if each.occasion not in outdating and is_beside)
             followers = [replace(each, occasion=Occasion.IF_ABSENT) for each in lacking]
         return list(filter(self._has_occasion, followers))
 
@@ -299,12 +309,27 @@ class Folder:
             return self._why_not_pooled(path, companion) or self._why_not_new(path, companion)
         return "" if _files.holds(path, companion.bytes) else self._why_kept(path, companion)
 
+    def _strange_layer(
+        self, skin: Companion, followers: list[Companion], following: _Following
+    ) -> Path | None:
+        """Returns a fullbright layer that the engines would add to a new skin, but is not its."""
+        ends = (Path(each.spare_end).stem for each in following.get(skin.wanted, ()))
+        takes_layer = any(end in _textures.GLOW_ENDS for end in ends)
+        if not takes_layer or skin.naming != Naming.FREE or self.is_needless(skin):
+            return None
+        own = {folded(each.name) for each in followers}
+        layers = _textures.glows_of(self.resolver, self.path_of(skin.name))
+        return next((each for each in layers if folded(each.name) not in own), None)
+
     def _objection_to_all(self, leader: Companion, name: str, following: _Following) -> str:
         """Says why a companion and those that go by its name can't have that one."""
         named = replace(leader, name=name, reference=_reference_to(leader, name))
         followers = self._followers(named, following)
         path = self.path_of(name)
-        if leader.wanted in following and not (leader.is_copy or _files.exists(path)):
+        if layer := self._strange_layer(named, followers, following):
+            return f"would have {layer.name} drawn over it"
+        may_be_hidden = leader.wanted in following and path.suffix.lower() != ".png"
+        if may_be_hidden and not (leader.is_copy or _files.exists(path)):
             strangers = (p for p in self._namesakes(path) if p.suffix.lower() != ".tga")
             if other := next(
                 (p for p in strangers if _files.identity(p) not in self._present), None

@@ -51,6 +51,7 @@ class Occasion(IntEnum):
     IF_ABSENT = 1
     IF_OWN = 2
     IF_HIDDEN = 3
+    IF_OUTDATED = 4
 
 
 class Interpolation(IntEnum):

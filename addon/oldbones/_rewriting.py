@@ -96,6 +96,14 @@ def _remaster(document: Document, options: argparse.Namespace) -> None:
         model.replace_mesh(new.models[0])
 
 
+def _scale(document: Document, options: argparse.Namespace) -> None:
+    """A walkmesh is scaled with its model."""
+    if factor := getattr(options, "scale", None):
+        matrix = [[factor, 0, 0, 0], [0, factor, 0, 0], [0, 0, factor, 0], [0, 0, 0, 1]]
+        for index in _choosing.models(document, options.model):
+            document.models[index].transform(matrix)
+
+
 def _goes_apart(document: Document, options: argparse.Namespace, single: bool) -> bool:
     """Tells whether each of its models gets a file."""
     is_for_engines = options.format and FORMATS[options.format].remasters
@@ -119,6 +127,7 @@ def _prepared(
             models, clips = [made[0]._model._index], [clip._index for clip in made]
     else:
         _remaster(document, options)
+        _scale(document, options)
         if not _goes_apart(document, options, single):
             models, clips = _picks(document, options)
     choices = (

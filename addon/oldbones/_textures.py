@@ -35,6 +35,8 @@ NWN_KINDS = (".dds", ".plt", ".tga")
 COPIED_EXTENSIONS = (*EXTENSIONS, ".raw", ".gif", ".rgb", ".sgi", ".psd")
 #: Today's Quake II engines show such a file of a PCX's name in its place.
 TWINS = (".tga", ".png", ".jpg")
+#: A fullbright layer has one of these after the stem of its skin.
+GLOW_ENDS = ("_glow", "_luma")
 _GLOW_SLOT = 5
 _MAGENTA = (255, 0, 255, 255)
 #: Such a function stands in for Pillow, and gets a file's path and bytes.
@@ -180,11 +182,23 @@ def twins_of(resolver: Resolver, path: Path) -> list[Path]:
     return [twin for twin in found if twin and _files.is_file(twin)]
 
 
+def _is_blanked(layer: Path) -> bool:
+    """Tells whether it is the one black pixel that a save leaves of an outdated layer."""
+    with suppress(Error):
+        return _files.size(layer) < 64 and _files.read(layer)[18:30] == b"oldbones" + bytes(4)
+    return False
+
+
+def glows_of(resolver: Resolver, path: Path) -> list[Path]:
+    """Returns the files that may be a skin's fullbright layer, in the engines' order."""
+    names = (path.stem + end + kind for end in GLOW_ENDS for kind in (*TWINS, ".pcx"))
+    found = (resolver.entry(path.parent, name) for name in names)
+    return [glow for glow in found if glow and _files.is_file(glow) and not _is_blanked(glow)]
+
+
 def glow_of(resolver: Resolver, path: Path) -> Path | None:
     """Returns the fullbright layer that Quake's engines add to a replacement's skin."""
-    names = (path.stem + end + kind for end in ("_glow", "_luma") for kind in (*TWINS, ".pcx"))
-    found = (resolver.entry(path.parent, name) for name in names)
-    return next((glow for glow in found if glow and _files.is_file(glow)), None)
+    return next(iter(glows_of(resolver, path)), None)
 
 
 def of_surface(resolver: Resolver, material: _parts.Material) -> Path | None:
@@ -266,6 +280,7 @@ class _Decoding:
         self.format = FORMATS[document.format]
         self.warnings: list[Message] = []
         self._indices: dict[Path, int | None] = {}
+        self._sums: dict[int, int] = {}
 
     def _index_of(self, path: Path, culprit: Culprit) -> int | None:
         if path not in self._indices:
@@ -297,6 +312,22 @@ class _Decoding:
         indices = (self._index_of(each, culprit) for each in (*twins, path))
         return np.array([*islice((each for each in indices if each is not None), 1)], int)
 
+    def _add_layer(self, material: _parts.Material, layer: Path, culprit: Culprit) -> None:
+        """Gives it the sum of its skin and that one's layer, and a mask of what glows."""
+        from . import _colours  # It needs numpy, which is slow to import.
+
+        skin, images = int(material.images[0]), self.document.images
+        if (glow := self._index_of(layer, culprit)) is None:
+            return
+        if skin not in self._sums:
+            self._sums[skin] = len(images)
+            pixels, glows = _colours.with_layer(rgba_of(images[skin]), rgba_of(images[glow]))
+            height, width = glows.shape
+            for name, each in ((images[skin].name, pixels), ("mask", _colours.mask_of(glows))):
+                images.append(_parts.Image(name=name, width=width, height=height, pixels=each))
+        material.images[0] = self._sums[skin]
+        material.attributes["mask"] = (self._sums[skin] + 1,)
+
     def fill(self, material: _parts.Material, number: int) -> list[_parts.Material]:
         """Returns a further material for each of its maps, if the target takes those."""
         names, culprit = [material.texture], Culprit("material", material.name)
@@ -307,14 +338,17 @@ class _Decoding:
                     material.attributes["txi"] = _files.read(hints)
             except Error as error:
                 self.warnings.append(_unreadable(error, culprit))
+        glow = None
         if self.format.replaces:
             own = find(self.resolver, names[0]) or of_surface(self.resolver, material)
             if own and not find(self.resolver, names[0]):
                 names = [f"{own.parent.name}/{own.name}"]
-            if own and (glow := glow_of(self.resolver, own)):
+            if own and not len(material.images) and (glow := glow_of(self.resolver, own)):
                 names += [*[""] * (_GLOW_SLOT - 1), f"{glow.parent.name}/{glow.name}"]
         if names[0] and not len(material.images):
             material.images = self._images_of(names[0], culprit)
+            if glow and len(material.images) and not self.with_maps:
+                self._add_layer(material, glow, culprit)
         return [
             _parts.Material(
                 name=name,

@@ -113,15 +113,22 @@ const ObCopy *ob_copy_of(const ObWriteRequest *request, const char *texture) {
     return NULL;
 }
 
+ObCompanion *ob_add_lone_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                              const char *texture) {
+    const ObCopy *first = ob_copy_of(request, texture);
+    return first ? ob_add_companion(job, request, companions,
+                                    (ObCompanion){first->name, first->bytes, OB_FREE_NAME,
+                                                  .reference = texture, .is_copy = true})
+                 : NULL;
+}
+
 ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          const char *texture) {
-    const ObCopy *first = ob_copy_of(request, texture);
-    if (!first) {
+    const ObCompanion *added = ob_add_lone_copy(job, request, companions, texture);
+    if (!added) {
         return NULL;
     }
-    ObCompanion copy = {first->name, first->bytes, OB_FREE_NAME, .reference = texture,
-                        .is_copy = true};
-    const ObCompanion *added = ob_add_companion(job, request, companions, copy);
+    const ObCopy *first = ob_copy_of(request, texture);
     size_t index = (size_t)(added - companions->at);
     size_t stem = strlen(ob_file_stem(job, first->name));
     for (const ObCopy *other = first + 1; other < request->copies.at + request->copies.count;

@@ -23,6 +23,10 @@ const ObCopy *ob_copy_of(const ObWriteRequest *request, const char *texture);
 ObCompanion *ob_add_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
                          const char *texture);
 
+/* Does the same without the files that go by its name. */
+ObCompanion *ob_add_lone_copy(ObJob *job, const ObWriteRequest *request, ObCompanions *companions,
+                              const char *texture);
+
 /* A part whose name was taken is written as MODEL@PART, or MODEL_2@PART and so on. This returns the
  * PART of such a name, and any other name as it is. */
 const char *ob_without_prefix(ObJob *job, const char *name, const char *model_file);

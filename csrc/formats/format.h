@@ -25,9 +25,10 @@ typedef enum {
 /* This says when a companion is written at all. */
 typedef enum {
     OB_ALWAYS,
-    OB_IF_ABSENT, /* It only stands in for a file that the user may have made. */
-    OB_IF_OWN,    /* It does the same, but replaces a version of itself. */
-    OB_IF_HIDDEN, /* It only outdates an image of its stem, which the game would prefer. */
+    OB_IF_ABSENT,   /* It only stands in for a file that the user may have made. */
+    OB_IF_OWN,      /* It does the same, but replaces a version of itself. */
+    OB_IF_HIDDEN,   /* It only outdates an image of its stem, which the game would prefer. */
+    OB_IF_OUTDATED, /* It only replaces a version of itself, and is never new. */
 } ObOccasion;
 
 enum { OB_PREFIX_END = '@' };

@@ -80,7 +80,7 @@ static void bind(Transfer *transfer, const ObMesh *mesh, size_t frame_count) {
     }
     if (gap > 0.03 * size) {
         ob_warn_on(job, "mesh-lies-apart", OB_CULPRIT(MESH, mesh->name),
-                   "\"%s\" lies %.3g%% of the model's size from the old surface on average, so it "
+                   "\"%s\" lies %.0f%% of the model's size from the old surface on average, so it "
                    "may move wrongly; give it the place, size and pose of the old mesh at rest",
                    mesh->name, 100 * gap / size);
     }

@@ -1,12 +1,14 @@
 """Decides whether each material is an image, a colour, or must be baked."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from bpy.types import Image, Material
 
-from oldbones import _parts
+from oldbones import _parts, _textures
+from oldbones._formats import FORMATS
 
 from ..blender import baking, maps, shaders
 from ..blender.nodes import image_nodes
@@ -64,9 +66,23 @@ def glows_apart(exporting: ExportContext, material: Material) -> bool:
     return has_maps(exporting) and maps.glow_of(material) is not None
 
 
+def _is_replacement(exporting: ExportContext) -> bool:
+    return exporting.scene_model.is_imported and FORMATS[exporting.scene_model.format].replaces
+
+
+def fullbright_layer(exporting: ExportContext, material: Material) -> Image | None:
+    """Returns the layer that an MD3's or MD5's material emits, if it does so as imported."""
+    glow = maps.glow_of(material) if _is_replacement(exporting) else None
+    if not glow or glow.look.mapping or glow.look.tint != Look().tint:
+        return None
+    name = Path(stored.image_record(glow.look.image).get("file", "")).stem
+    return glow.look.image if name.lower().endswith(_textures.GLOW_ENDS) else None
+
+
 def _imported_images(exporting: ExportContext, material: Material) -> list[Image] | None:
     """Returns its colours' images if those nodes are still an import's, and else None."""
-    nodes = maps.colour_nodes(material, not glows_apart(exporting, material))
+    is_apart = glows_apart(exporting, material) or fullbright_layer(exporting, material)
+    nodes = maps.colour_nodes(material, not is_apart)
     images = [node for node in nodes if node.type == "TEX_IMAGE" and node.image]
     if not (images or "textures" in stored.peek(material) or game_reads_textures(exporting)):
         images = image_nodes(material)
@@ -82,8 +98,11 @@ def _imported_images(exporting: ExportContext, material: Material) -> list[Image
 def of(exporting: ExportContext, material: Material) -> Look | list[Image]:
     """Returns how it looks, or the images of one whose nodes only mimic the game."""
     if material not in exporting.looks:
-        # No Quake model is imported with an emission, so one that it has is the artist's.
-        is_lit = exporting.options.team_masks and exporting.scene_model.has_only_vertex_frames
+        # But for a fullbright layer, an emission that a Quake model has is the artist's.
+        is_quakes = exporting.scene_model.has_only_vertex_frames or _is_replacement(exporting)
+        is_lit = (
+            exporting.options.team_masks and is_quakes and not fullbright_layer(exporting, material)
+        )
         layered = maps.layered_images(material) if game_reads_textures(exporting) else None
         is_own = layered or (is_lit and shaders.may_glow(material))
         images = None if is_own else _imported_images(exporting, material)

@@ -8,13 +8,14 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 from bpy.types import Image, Material
 
-from oldbones import _colours, _parts
+from oldbones import _colours, _parts, _textures
 from oldbones._formats import FORMATS
 from oldbones._messages import about_part
 
 from ..blender import baking, maps, shaders
 from ..blender.nodes import image_nodes
 from ..blender.shaders import Look
+from ..scene import images as scene_images
 from ..scene import settings, stored
 from ..scene.materials import main_slot
 from ..scene.names import displayable, without_number
@@ -84,7 +85,7 @@ class MaterialReader:
     ) -> _parts.Material:
         is_preview = not isinstance(self.exporting.looks.get(material), Look)
         glow = self._glows.get(part.images[0]) if len(part.images) else None
-        glow = np.zeros((1, 1), bool) if is_preview else glow
+        glow = np.zeros((1, 1), bool) if is_preview and glow is None else glow
         part.attributes |= masks.attributes_of(self.exporting, material, glow, keeps_uvs)
         return part
 
@@ -165,6 +166,22 @@ class MaterialReader:
             copied = options.names_extensions and stored.image_record(image).get("file")
             part.texture = copied or Path(without_number(image.name)).stem
 
+    def _with_layer(self, skin: Image, layer: Image, texture: str, copies: bool) -> int | None:
+        """Returns the index of the sum of a skin and its fullbright layer, unless their files
+        can serve as they are.
+        """
+        exporting, name = self.exporting, stored.image_record(layer)["file"]
+        is_its = Path(name).stem.rpartition("_")[0].lower() == Path(texture).stem.lower()
+        copies = copies and is_its and all(map(scene_images.is_unchanged, (skin, layer)))
+        index = textures.index_of(exporting, skin, texture, copies)
+        if index is None or not (glow := scene_images.read(layer, None)):
+            return index
+        lit = exporting.images[index]
+        pixels, glows = _colours.with_layer(_textures.rgba_of(lit), _textures.rgba_of(glow))
+        index = self._add_baked(lit.name, pixels)
+        self._glows[index] = glows
+        return index
+
     def _read_imported(self, material: Material, images: list[Image]) -> _parts.Material:
         part, base = self._described(material)
         is_animated = base is not None and len(base.image_ends) > 0
@@ -174,10 +191,12 @@ class MaterialReader:
         elif not base or self.exporting.is_foreign:
             colour = shaders.look_of(material).colour or material.diffuse_color[:3]
             part.attributes["colour"] = _as_srgb(colour)
+        copies = self._copies_file(material, part.texture)
+        layer = not self.exporting.remasters and looks.fullbright_layer(self.exporting, material)
         found = (
-            textures.index_of(
-                self.exporting, each, part.texture, self._copies_file(material, part.texture)
-            )
+            self._with_layer(each, layer, part.texture, copies)
+            if layer
+            else textures.index_of(self.exporting, each, part.texture, copies)
             for each in images
         )
         part.images = np.array([index for index in found if index is not None])

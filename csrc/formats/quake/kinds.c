@@ -85,6 +85,31 @@ static void place_box(QuakeKind kind, bool is_md2, vec3 box[2], float *offset) {
     }
 }
 
+/* Tells a replacement's kind by the name and the folder under which the game looks for it. */
+static QuakeKind kind_by_path(const QuakeOriginal *original) {
+    if (ob_same_name(original->stem, "player") ||
+        (ob_same_name(original->stem, "tris") &&
+         ob_starts_ignoring_case(original->folder, "players/"))) {
+        return QUAKE_PLAYER;
+    }
+    bool is_in_view = ob_starts_ignoring_case(original->stem, "v_") ||
+                      ob_holds_ignoring_case(original->folder, "/v_");
+    return original->model && is_in_view ? QUAKE_VIEW_WEAPON : QUAKE_ANY_KIND;
+}
+
+/* Returns how far a model must rise to stand as its original does. One that reaches about as far
+ * below the origin was made for that place. */
+static float lift_to_original(ObJob *job, const QuakeOriginal *original, float lowest) {
+    const ObClip *first = original->spans.count > 0 ? original->spans.at[0].clip : NULL;
+    ObPose old = ob_pose(job, original->model, first, 0);
+    if (fabsf(old.low[2] - character_floor) <= standing_slack) {
+        return lift_to(character_floor, lowest);
+    }
+    float slack = lowest < -standing_slack ? (old.high[2] - old.low[2]) / 4 : 0;
+    float gap = old.low[2] - lowest;
+    return fabsf(gap) <= fmaxf(slack, standing_slack) ? 0 : gap;
+}
+
 void quake_place_replacement(ObJob *job, const ObWriteRequest *request, const ObModel *model,
                              float *offset) {
     glm_vec3_zero(offset);
@@ -96,9 +121,19 @@ void quake_place_replacement(ObJob *job, const ObWriteRequest *request, const Ob
     vec3 box[2];
     glm_vec3_copy(rest.low, box[0]);
     glm_vec3_copy(rest.high, box[1]);
-    const char *folder = quake_folder_in_game(job, request->companions);
-    place_box(quake_kind(request), *folder && !ob_starts_ignoring_case(folder, "progs/"), box,
-              offset);
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    QuakeKind kind = quake_kind(request);
+    kind = kind == QUAKE_ANY_KIND ? kind_by_path(&original) : kind;
+    /* What a player holds lies wherever his hand is. */
+    bool is_held = ob_starts_ignoring_case(original.folder, "players/");
+    if (kind == QUAKE_ANY_KIND && original.model && !is_held) {
+        offset[2] = lift_to_original(job, &original, box[0][2]);
+        return;
+    }
+    bool is_md2 = original.model
+                      ? original.is_md2
+                      : *original.folder && !ob_starts_ignoring_case(original.folder, "progs/");
+    place_box(kind, is_md2, box, offset);
 }
 
 void quake_find_place(QuakeKind kind, bool is_md2, const ObMesh *mesh, ObInts faces,

@@ -27,7 +27,7 @@ bool md2_is_player(const ObWriteRequest *request, const ObModel *model);
 QuakeTrait quake_file_type(const ObModel *model, bool is_md2);
 
 /* Computes the offset by which a replacement that is converted must move, so that it stands where
- * the game draws its kind. */
+ * the game draws its kind, or else where its original does. */
 void quake_place_replacement(ObJob *job, const ObWriteRequest *request, const ObModel *model,
                              float *offset);
 

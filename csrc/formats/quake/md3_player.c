@@ -7,6 +7,7 @@
 #include "convert/picks.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/md3_tags.h"
+#include "formats/quake/stand_ins.h"
 #include "mesh/creases.h"
 #include "mesh/picking.h"
 
@@ -41,6 +42,9 @@ static const char *const stand_ins[MD3_TEAM_ROWS] = {
     "idlecr crstnd idle stand",
     "turn idle stand",
 };
+
+/* These of the names above also stand for any clip of their sort, such as "Running_A". */
+static const char sorts[] = " death taunt wave attack stand crwalk walk run swim jump land crstnd ";
 
 bool md3_is_player(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
     return md3_part_named(job, request->name) == MD3_LOWER &&
@@ -225,8 +229,12 @@ static int32_t clip_of_row(ObJob *job, const ObModel *model, size_t row) {
     int32_t clip = clip_named(model, md3_row_names[row]);
     ObTexts names = stand_ins_of(job, row);
     const char *start = ob_cut_text(job, md3_row_names[row], strcspn(md3_row_names[row], "_") + 1);
-    for (size_t i = 0; clip == OB_NONE && i < 2 * names.count; i++) {
-        clip = clip_named(model, ob_print(job, "%s%s", i % 2 ? "" : start, names.at[i / 2]));
+    for (size_t i = 0; clip == OB_NONE && i < names.count; i++) {
+        clip = clip_named(model, ob_print(job, "%s%s", start, names.at[i]));
+        clip = clip == OB_NONE ? clip_named(model, names.at[i]) : clip;
+        if (clip == OB_NONE && strstr(sorts, ob_print(job, " %s ", names.at[i]))) {
+            clip = quake_clip_like(job, model, names.at[i]);
+        }
     }
     return clip;
 }

@@ -35,13 +35,10 @@ typedef struct {
 
 static Room room_for(ObJob *job, const ObWriteRequest *request, const Md3Part *part) {
     const char *engine = ob_get_text(request->options, QUAKE_OPT_ENGINE, "");
-    const char *folder = quake_folder_in_game(job, request->companions);
     if (ob_same_name(engine, "Q2PRO") || ob_ends_ignoring_case(part->name, ".md2")) {
         return q2pro_room;
     }
-    bool is_any = !*engine || ob_same_name(engine, "ALL");
-    bool is_quake3 = part->is_of_player || ob_starts_ignoring_case(folder, "models/");
-    return ob_same_name(engine, "QUAKE3") || (is_any && is_quake3) ? quake3_room : any_room;
+    return md3_is_for_quake3(job, request, part) ? quake3_room : any_room;
 }
 
 /* Returns a vertex's number in the old surface, or OB_NONE. */
@@ -282,7 +279,7 @@ void md3_write_surfaces(ObJob *job, const ObWriteRequest *request, const Md3Part
         divider.old = old_surface(part, look);
         bool was_empty = divider.old && divider.old->header.triangle_count == 0;
         while (waiting.count > 0 || (was_empty && divider.old)) {
-            md3_write_textures(job, request, &part->model, shown == 1 && !part->is_of_player, look,
+            md3_write_textures(job, request, part, shown == 1 && !part->is_of_player, look,
                                companions);
             Room room = room_for(job, request, part);
             if (divider.old) {

@@ -3,15 +3,11 @@
 #include "base/text.h"
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
-#include "formats/quake/palettes.h"
+#include "formats/quake/glow.h"
 #include "image/pixels.h"
 #include "image/tga.h"
 
 enum { PLAIN_SIZE = 4 };
-
-/* A fullbright layer that oldbones wrote belongs to whoever owns its skin. */
-static const char glow_note[] = "oldbones";
-static const char glow_pattern[] = ".{18}oldbones\\x00.*";
 
 /* Only an MDL holds its skins itself, and only in those do colours glow. */
 static bool has_fullbrights(const ObWriteRequest *request, const ObModel *model) {
@@ -33,38 +29,16 @@ static const char *path_of(ObJob *job, const ObWriteRequest *request, const char
     return ob_same_name(path, texture) ? texture : path;
 }
 
-/* Returns the pixels that glow on black, or an image without pixels if none does. */
-static ObImage glow_of(ObJob *job, const ObWriteRequest *request, const ObModel *model,
-                       const ObMaterial *material, ObImage image) {
-    ObImages images = request->document->images;
-    int32_t index = ob_get_int(material->attributes, QUAKE_ATTR_MASK, OB_NONE);
-    bool has_mask = ob_in_range(index, images.count);
-    bool is_paletted = has_fullbrights(request, model) && ob_is_indexed(&image);
-    if (!has_mask && !is_paletted) {
-        return (ObImage){0};
-    }
-    ObImage mask = has_mask ? images.at[index] : image;
-    if (ob_pixel_count(&mask) > ob_pixel_count(&image)) {
-        image = ob_resize_image(job, &image, mask.width, mask.height);
-    }
-    mask = ob_resize_image(job, &mask, image.width, image.height);
-    ObImage glow = {image.name, OB_NONE, image.width, .height = image.height};
-    OB_NEW(job, glow.pixels, 4 * ob_pixel_count(&image));
-    bool glows = false;
-    for (size_t i = 0; i < ob_pixel_count(&image); i++) {
-        const uint8_t *colour = ob_pixel(&image, i);
-        bool is_fullbright =
-            is_paletted && ob_is_indexed(&image) && image.pixels.at[i] >= QUAKE_FIRST_FULLBRIGHT;
-        if ((is_fullbright || (has_mask && ob_pixel(&mask, i)[2] >= 128)) && colour[3] > 0) {
-            memcpy(&glow.pixels.at[4 * i], colour, 3);
-            glows = true;
-        }
-        glow.pixels.at[4 * i + 3] = UINT8_MAX;
-    }
-    return glows ? glow : (ObImage){0};
+bool md3_is_for_quake3(ObJob *job, const ObWriteRequest *request, const Md3Part *part) {
+    const char *engine = ob_get_text(request->options, QUAKE_OPT_ENGINE, "");
+    const char *folder = quake_folder_in_game(job, request->companions);
+    bool is_any = !*engine || ob_same_name(engine, "ALL");
+    bool is_in_place = part->is_of_player || ob_starts_ignoring_case(folder, "models/");
+    return !ob_ends_ignoring_case(part->name, ".md2") &&
+           (ob_same_name(engine, "QUAKE3") || (is_any && is_in_place));
 }
 
-static const char *write_image(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+static const char *write_image(ObJob *job, const ObWriteRequest *request, const Md3Part *part,
                                const ObMaterial *material, const char *stem,
                                ObCompanions *companions) {
     ObImage image = material->images.count > 0
@@ -74,6 +48,11 @@ static const char *write_image(ObJob *job, const ObWriteRequest *request, const 
         ob_warn_on(job, "skin-group-lost", OB_CULPRIT(MATERIAL, material->name),
                    "MD3 has no skin groups, so \"%s\" shows one image", material->name);
     }
+    /* Quake III adds no layer, so its skins keep all their colours. */
+    ObImage glow = md3_is_for_quake3(job, request, part)
+                       ? (ObImage){0}
+                       : quake_split_glow(job, request->document->images, material,
+                                          has_fullbrights(request, &part->model), &image);
     const char *texture = material->texture;
     bool is_named = *ob_file_stem(job, texture) && !request->is_converted;
     /* The engines would prefer the PNG that it was painted from to a new TGA. */
@@ -84,30 +63,29 @@ static const char *write_image(ObJob *job, const ObWriteRequest *request, const 
         .naming = OB_FREE_NAME};
     ObCompanion *added = ob_add_companion(job, request, companions, wanted);
     const char *path = added->reference = path_of(job, request, texture, added->name);
-    ObImage glow = glow_of(job, request, model, material, image);
-    if (glow.pixels.count > 0) {
-        ob_add_follower(job, companions, (size_t)(added - companions->at), "_glow.tga",
-                        (ObCompanion){.bytes = ob_write_tga(job, &glow, glow_note),
-                                      .own_pattern = glow_pattern});
-    }
+    quake_add_layer(job, companions, (size_t)(added - companions->at), &glow);
     return path;
 }
 
 /* Takes along the file of an image that is only named, and returns the path that names it. */
 static const char *copy_image(ObJob *job, const ObWriteRequest *request, const char *texture,
                               ObCompanions *companions) {
-    ObCompanion *copy = *texture ? ob_add_copy(job, request, companions, texture) : NULL;
-    bool is_in_game = *quake_folder_in_game(job, request->companions);
-    if (copy && (copy->is_renamed || (is_in_game && ob_copy_of(request, texture)->is_moved))) {
-        copy->reference = path_of(job, request, texture, copy->name);
-        return copy->reference;
+    ObCompanion *copy = *texture ? ob_add_lone_copy(job, request, companions, texture) : NULL;
+    if (!copy) {
+        return texture;
     }
-    return texture;
+    bool is_in_game = *quake_folder_in_game(job, request->companions);
+    const char *path = texture;
+    if (copy->is_renamed || (is_in_game && ob_copy_of(request, texture)->is_moved)) {
+        path = copy->reference = path_of(job, request, texture, copy->name);
+    }
+    quake_add_copied_layer(job, request, companions, (size_t)(copy - companions->at), texture);
+    return path;
 }
 
-void md3_write_textures(ObJob *job, const ObWriteRequest *request, const ObModel *model,
+void md3_write_textures(ObJob *job, const ObWriteRequest *request, const Md3Part *part,
                         bool is_alone, Md3Look *look, ObCompanions *companions) {
-    const ObMaterial *materials = model->materials.at;
+    const ObMaterial *materials = part->model.materials.at;
     const char *stem = ob_identifier(job, ob_new_stem(job, request->name));
     if (!is_alone) {
         const char *own = ob_identifier(job, materials[look->materials.at[0]].name);
@@ -118,7 +96,7 @@ void md3_write_textures(ObJob *job, const ObWriteRequest *request, const ObModel
         bool has_colours =
             material->images.count > 0 || (!*material->texture && material->origin == OB_NONE);
         const char *path = has_colours
-                               ? write_image(job, request, model, material,
+                               ? write_image(job, request, part, material,
                                              ob_print(job, "%s_%zu", stem, skin), companions)
                                : copy_image(job, request, material->texture, companions);
         OB_PUSH(job, look->textures, path);

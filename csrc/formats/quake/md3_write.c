@@ -150,6 +150,18 @@ static ObModel with_a_material(ObJob *job, ObModel model) {
     return model;
 }
 
+static void report_team_colours(ObJob *job, const ObWriteRequest *request) {
+    if (!request->is_converted || !ob_same_name(request->name, "player.md3")) {
+        return;
+    }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    if (strcmp(request->whole->format, ob_quake_mdl_format.name) == 0 ||
+        ob_same_name(original.folder, "progs/") || (original.model && !original.is_md2)) {
+        ob_warn(job, "team-colours-lost",
+                "an MD3's skin has no team colours, so all players look alike; an MDL keeps them");
+    }
+}
+
 ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     if (request->document->models.count != 1) {
         ob_fail(job, OB_CANT_HOLD, "an MD3 holds one model");
@@ -175,6 +187,7 @@ ObBytes md3_write(ObJob *job, const ObWriteRequest *request, ObCompanions *compa
         give_base(request, earlier, 0, &part);
         model = quake_as_written(job, &model);
     }
+    report_team_colours(job, request);
     part.model = model;
     part.timeline = quake_timeline(job, request, &part.model);
     pass_on_names(job, request, part.timeline);

@@ -55,7 +55,8 @@ static void number_frames(ObJob *job, QuakeOriginal *original) {
 
 QuakeOriginal quake_original_of(ObJob *job, const char *file_name, ObFiles companions) {
     QuakeOriginal original = {quake_folder_in_game(job, companions),
-                              .stem = ob_file_stem(job, file_name)};
+                              .stem = ob_file_stem(job, file_name),
+                              .has_own_name = !can_replace(file_name)};
     const ObFile *file = NULL;
     for (size_t i = 0; !file && can_replace(file_name) && i < OB_COUNT(places); i++) {
         file = ob_find_file(companions, ob_fill_name(job, places[i], original.stem));

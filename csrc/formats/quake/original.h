@@ -20,6 +20,7 @@ typedef struct {
      * a game. */
     const char *folder;
     const char *stem;
+    bool has_own_name; /* The replacement is itself named as an MDL or MD2, and so has no other. */
     /* The next fields are zeros if no original was found, or if it can't be read. */
     const ObModel *model;
     const char *file_name;

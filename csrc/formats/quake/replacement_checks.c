@@ -119,6 +119,12 @@ static float gap_in_change(const Box *own, const Box *old) {
     return gap;
 }
 
+/* Keeps two digits. */
+static double rounded(double factor) {
+    double step = pow(10, floor(log10(fmax(factor, 1e-9))) - 1);
+    return step * round(factor / step);
+}
+
 /* The meshes may be quite unlike, so only the boxes around them are compared. */
 static void check_poses(ObChecker *checker, const QuakeOriginal *original) {
     ObJob *job = checker->job;
@@ -132,29 +138,63 @@ static void check_poses(ObChecker *checker, const QuakeOriginal *original) {
     float size = glm_vec3_norm(old[0].sides);
     float own_size = glm_vec3_norm(own[0].sides);
     float shift = glm_vec3_distance(own[0].centre, old[0].centre);
-    if (own_size > most_size_ratio * size || size > most_size_ratio * own_size ||
-        shift > most_shift * size) {
-        ob_add_finding(checker, OB_WARNING, "original-size", OB_WHOLE_MODEL,
-                       "it is %.0f units across and %s is %.0f, and their middles are %.0f apart, "
-                       "but the game keeps the same box to hit; scale or move it to match",
-                       (double)own_size, original->file_name, (double)size, (double)shift);
+    bool is_off_scale = own_size > most_size_ratio * size || size > most_size_ratio * own_size;
+    if (is_off_scale || shift > most_shift * size) {
+        ob_add_finding(
+            checker, OB_WARNING, "original-size", OB_WHOLE_MODEL,
+            "it is %.0f units across and %s is %.0f, and their middles are %.0f apart, "
+            "but the game keeps the same box to hit; %s",
+            (double)own_size, original->file_name, (double)size, (double)shift,
+            is_off_scale && own_size > 0
+                ? ob_print(job, "scale it by %g, as convert --scale does", rounded(size / own_size))
+                : "move it to match");
         return;
     }
+    size_t unlike = 0;
+    size_t first_clip = 0;
+    size_t first_frame = 0;
     for (size_t i = 0; i < clip_count; i++) {
         QuakeSpan span = original->spans.at[i];
         for (size_t k = 0; k < span.count && span.first + k < original->own_frame_count; k++) {
             own[1] = box_at(job, model, &model->clips.at[i], k);
             old[1] = box_at(job, original->model, span.clip, k);
-            float gap = gap_in_change(own, old);
-            if (gap > most_pose_gap * fmaxf(size, glm_vec3_norm(old[1].sides))) {
-                ob_add_finding(checker, OB_WARNING, "original-pose", (ObPartIndex){OB_OF_CLIP, i},
-                               "frame %zu is %.0f units from its pose in \"%s\" of %s, so the game "
-                               "may play the wrong frames; give the clips the original's order and "
-                               "lengths",
-                               span.first + k, (double)gap, span.name, original->file_name);
+            if (gap_in_change(own, old) >
+                most_pose_gap * fmaxf(size, glm_vec3_norm(old[1].sides))) {
+                if (unlike++ == 0) {
+                    first_clip = i;
+                    first_frame = span.first + k;
+                }
                 break;
             }
         }
+    }
+    if (unlike > 0) {
+        ob_add_finding(
+            checker, OB_WARNING, "original-pose", (ObPartIndex){OB_OF_CLIP, first_clip},
+            "in %zu of %zu clips its poses are far from those of %s, first in frame %zu "
+            "(\"%s\"); that is fine for a new motion, but else its frames are out of order",
+            unlike, clip_count, original->file_name, first_frame,
+            original->spans.at[first_clip].name);
+    }
+}
+
+/* Q2PRO loads neither kind under the MD2's stem in the MD2's own folder. */
+static void check_place(ObChecker *checker, QuakeTrait loads, const QuakeOriginal *original) {
+    const char *folder = original->folder;
+    bool is_for_md2 = original->file_name ? original->is_md2 : ob_same_name(original->stem, "tris");
+    if (!is_for_md2 || !*folder || ob_starts_ignoring_case(folder, "progs/") ||
+        original->has_own_name) {
+        return;
+    }
+    if (loads == QUAKE_LOADS_MD3) {
+        ob_add_finding(checker, OB_WARNING, "replacement-place", OB_WHOLE_MODEL,
+                       "Q2PRO does not look for it under this name; save it as %s.md2, with the "
+                       "format md3",
+                       original->stem);
+    } else if (!ob_ends_ignoring_case(folder, "/md5/")) {
+        ob_add_finding(checker, OB_WARNING, "replacement-place", OB_WHOLE_MODEL,
+                       "Q2PRO does not look for it in this folder; save it as %smd5/%s.md5mesh",
+                       folder, original->stem);
     }
 }
 
@@ -171,6 +211,7 @@ void quake_check_replacement(ObChecker *checker, QuakeTrait loads, int32_t skin_
     size_t count = original->own_frame_count;
     quake_check_ceiling(checker, loads, OB_WHOLE_MODEL, count, &frames);
     quake_check_ceiling(checker, loads, OB_WHOLE_MODEL, (size_t)OB_MAX(skin_count, 0), &skins);
+    check_place(checker, loads, original);
     if (!original->model) {
         check_presence(checker, loads, original);
         return;

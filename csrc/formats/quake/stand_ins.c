@@ -23,6 +23,8 @@ static const Sort sorts[] = {
     {"taunt", "taunt", "cheer"},
     {"wave", "wave waving", ""},
     {"point", "point", ""},
+    {"land", "land", ""},
+    {"swim", "swim", ""},
 };
 
 static const char crouching_words[] = "crouch duck sneak crstnd crstand crwalk cratt crpain crde";
@@ -143,6 +145,11 @@ static Candidate plainest(ObJob *job, const ObModel *model, const char *role) {
         }
     }
     return best;
+}
+
+int32_t quake_clip_like(ObJob *job, const ObModel *model, const char *role) {
+    Candidate best = plainest(job, model, role);
+    return is_crouched_role(role) && best.flaws[WRONG_POSTURE] ? OB_NONE : best.clip;
 }
 
 /* Returns the clip that the artist has named for the nearest upright run of the same sort. */

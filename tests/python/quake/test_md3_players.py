@@ -161,10 +161,11 @@ def test_a_missing_icon_is_found_and_drawn_when_saved_fresh(lower):
     assert lower.with_name("icon_gold.tga").read_bytes() == gold
 
 
-def test_a_rig_is_divided_at_the_bones_that_its_tags_mark(tmp_path):
+@pytest.mark.parametrize("name", ["run", "Running_A"])
+def test_a_rig_is_divided_at_the_bones_that_its_tags_mark(name, tmp_path):
     parts = _core.to_parts(oldbones.load(nwn.KNIGHT)._base)
     model = parts.models[0]
-    model.clips[0].name = "run"
+    model.clips[0].name = name
     joints = [node.name for node in model.nodes]
     marks = {"tag_torso": "chest", "tag_head": "head", "tag_weapon": "r_forearm"}
     model.nodes += [_parts.Node(name=n, parent=joints.index(on)) for n, on in marks.items()]

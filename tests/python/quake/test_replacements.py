@@ -141,4 +141,6 @@ def test_fullbright_colours_become_a_layer(tmp_path):
         _textures.rgba_of(_textures.decode(tmp_path / name)) for name in ("a_0.tga", "a_0_glow.tga")
     )
     assert np.argwhere(glow[..., :3].any(2)).tolist() == [[0, 5]]
-    assert glow[0, 5].tolist() == skin[0, 5].tolist()
+    assert skin[0, 5].tolist() == [0, 0, 0, 255]
+    whole = oldbones.load(tmp_path / "a.mdl").models[0].materials[0].image
+    assert (skin + glow)[..., :3].tolist() == whole[..., :3].tolist()

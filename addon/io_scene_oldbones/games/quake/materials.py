@@ -8,7 +8,7 @@ from bpy.types import Image, Material
 
 from oldbones import Error, _parts, _textures
 
-from ...blender.nodes import image_nodes
+from ...blender.nodes import add_node, image_nodes, surface_of
 from ...importer import materials
 from ...importer.context import ImportContext
 from ...scene import images
@@ -42,6 +42,17 @@ def _build(importing: ImportContext, material: _parts.Material, first: bool) -> 
     built = new_material(material.name, shown, material.image_ends.tolist(), importing.fps, holes)
     materials.describe(importing, built, material)
     return built
+
+
+def show_glow(importing: ImportContext, material: Material, skin: Path | None) -> None:
+    """Lets a replacement's material emit the fullbright layer of its skin, if that has one."""
+    path = _textures.glow_of(importing.resolver, skin) if skin and image_nodes(material) else None
+    for image in materials.loaded(importing, path):
+        tree, shown = material.node_tree, material.node_tree.nodes.active
+        node, inputs = add_node(tree, "ShaderNodeTexImage", 2, 1), surface_of(tree).inputs
+        node.image, tree.nodes.active = image, shown
+        tree.links.new(node.outputs["Color"], inputs["Emission Color"])
+        inputs["Emission Strength"].default_value = 1
 
 
 def new_preview(image: Image) -> Material:

@@ -14,6 +14,7 @@ from ...importer.context import ImportContext
 from ...scene import stored
 from ...scene.materials import new_material
 from ...scene.models import SceneModel
+from .materials import show_glow
 
 
 def build_material(importing: ImportContext, part: _parts.Material) -> Material:
@@ -25,6 +26,7 @@ def build_material(importing: ImportContext, part: _parts.Material) -> Material:
     built = new_material(part.name, materials.loaded(importing, path), [], importing.fps)
     for node in image_nodes(built):
         node.interpolation = "Linear"
+    show_glow(importing, built, path)
     materials.describe(importing, built, part, {"surface": int(part.attributes["surface"][0])})
     return built
 

@@ -62,5 +62,7 @@ class EXPORT_SCENE_OT_oldbones_md5(Exporter, ExportProperties):
             "format": "md5",
             "textures": "CHANGED",
             "scales_evenly": True,
+            # It has no team colours, but a mask also says what glows.
+            "team_masks": lambda _: (False, False),
             "for_writer": for_writer,
         }

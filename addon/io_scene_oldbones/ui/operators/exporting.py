@@ -257,7 +257,8 @@ def _clips_written(export: "Export") -> int:
     if FORMATS[export.save.format].vertex_frames == "ALL":
         with suppress(Error):
             encoded = export.save.encode()
-            return len(Contents(_core.skim(encoded.data, encoded.name, {}), []).models[0].clips)
+            skimmed = _core.skim(encoded.data, encoded.name, encoded.by_lookup())
+            return len(Contents(skimmed, []).models[0].clips)
     return export.clip_count
 
 

@@ -338,9 +338,35 @@ static void add_piece(Meshing *work, ObTexts shaders, int32_t material, size_t p
     OB_PUSH(job, file->meshes, work->block);
 }
 
+/* Some readers crash on a vertex that no triangle uses. The others keep their order. */
+static void drop_loose_vertices(ObJob *job, ObMesh *mesh) {
+    int32_t *numbers = ob_scratch_indices(job, ob_vertex_count(mesh));
+    for (size_t i = 0; i < mesh->corners.count; i++) {
+        numbers[mesh->corners.at[i]] = 0;
+    }
+    ObInts used = {0};
+    for (size_t i = 0; i < ob_vertex_count(mesh); i++) {
+        if (numbers[i] != OB_NONE) {
+            numbers[i] = (int32_t)used.count;
+            OB_PUSH(job, used, (int32_t)i);
+        }
+    }
+    if (used.count == 0 || used.count == ob_vertex_count(mesh)) {
+        return;
+    }
+    ob_pick_vertices(job, mesh, used);
+    OB_UNSHARE(job, mesh->corners);
+    for (size_t i = 0; i < mesh->corners.count; i++) {
+        mesh->corners.at[i] = numbers[mesh->corners.at[i]];
+    }
+}
+
 static void add_mesh(Meshing *work, const ObMesh *given, ObTexts shaders, Md5MeshFile *file) {
     ObJob *job = work->rig->job;
     ObMesh mesh = ob_triangulated_mesh(job, given);
+    if (mesh.origin == OB_NONE) {
+        drop_loose_vertices(job, &mesh);
+    }
     work->movers = ob_scratch(job, mesh.skin.nodes.count, sizeof *work->movers);
     /* An MD5's own vertices stay where they are when a joint moves at rest, as they do in Blender.
      */

@@ -1,6 +1,7 @@
 #include "formats/companions.h"
 #include "formats/quake/attributes.h"
 #include "formats/quake/colours.h"
+#include "formats/quake/glow.h"
 #include "formats/quake/md5/md5.h"
 #include "formats/quake/md5/skins.h"
 #include "image/palette.h"
@@ -76,6 +77,8 @@ static void add_copy(const Skinning *work, const ObMaterial *material, const cha
     const char *extension = copy ? strrchr(copy->name, '.') : NULL;
     if (extension) {
         add_file(work, stem, extension, (ObCompanion){.bytes = copy->bytes});
+        quake_add_copied_layer(work->job, work->request, work->companions,
+                               work->companions->count - 1, material->texture);
     }
 }
 
@@ -97,9 +100,13 @@ static void add_numbered(const Skinning *work, const ObMaterial *material, size_
     ObImage image = picture_of(work, material, number);
     bool is_paletted =
         image.palette.count > 0 && ob_same_colours(image.palette, work->colouring.palette);
+    ObImage lit = image;
+    ObImage glow = quake_split_glow(work->job, work->request->document->images, material,
+                                    is_paletted && !work->colouring.is_hexen, &lit);
     add_file(work, stem, ".png",
-             (ObCompanion){.bytes = as_png(work, image),
+             (ObCompanion){.bytes = as_png(work, lit),
                            .occasion = is_paletted ? OB_IF_HIDDEN : OB_ALWAYS});
+    quake_add_layer(work->job, work->companions, work->companions->count - 1, &glow);
     if (is_paletted || work->is_for_quake) {
         add_file(work, stem, ".lmp", (ObCompanion){.bytes = as_lmp(work, material, &image)});
     }
@@ -129,17 +136,28 @@ static void add_quake_skins(const Skinning *work, ObInts family, const char *sha
 }
 
 /* Each skin has the name of the MD2's skin of its number, or else keeps its own. */
-static void add_quake2_skins(const Skinning *work, ObInts family) {
+static const char *quake2_stem(const Skinning *work, ObInts family, size_t number) {
     const ObModel *original = work->original.is_md2 ? work->original.model : NULL;
+    const ObDocument *given = work->request->whole;
+    size_t index = (size_t)family.at[number];
+    const ObMaterial *material = &work->model->materials.at[index];
+    const char *name = *material->texture ? material->texture
+                       : number == 0      ? "skin"
+                                          : material->name;
+    if (original && number < original->materials.count) {
+        name = original->materials.at[number].texture;
+    } else if (strcmp(given->format, "md2") == 0 && index < given->models.at->materials.count) {
+        const ObMaterial *own = &given->models.at->materials.at[index];
+        name = *own->texture ? own->texture : own->name;
+    }
+    return ob_new_stem(work->job, name);
+}
+
+static void add_quake2_skins(const Skinning *work, ObInts family) {
     ObNameMap taken = {0};
     for (size_t i = 0; i < family.count; i++) {
         const ObMaterial *material = &work->model->materials.at[family.at[i]];
-        const char *name = original && i < original->materials.count
-                               ? original->materials.at[i].texture
-                           : *material->texture ? material->texture
-                           : i == 0             ? "skin"
-                                                : material->name;
-        const char *stem = ob_new_stem(work->job, name);
+        const char *stem = quake2_stem(work, family, i);
         if (!ob_add_name(work->job, &taken, stem, 0)) {
             continue;
         }
@@ -226,6 +244,11 @@ static const char *add_family(const Skinning *work, ObInts family, ObNameMap *ta
     const char *source = ob_get_text(work->request->options, OB_OPT_SOURCE, work->request->name);
     if (!shader || (!ob_same_name(source, work->request->name) && is_painted(work, family))) {
         shader = new_shader(work, taken);
+        /* A player's MD2 names no skin, so only the shader can lead a reader to it. */
+        if (md5_is_in_quake2(&work->original) &&
+            !(work->original.model && work->original.model->materials.count > 0)) {
+            shader = md5_quotable(work->job, OB_CULPRIT(MATERIAL, quake2_stem(work, family, 0)));
+        }
     }
     bool has_own_names = stated_shader(first) && *first->texture &&
                          !ob_starts_ignoring_case(first->texture, "progs/");
