@@ -64,7 +64,11 @@ def test_a_quake_2_batch_goes_into_md5_folders(out):
     shutil.copy(next(KNIGHT_MD2.parent.glob("*.pcx")), home / "desert.pcx")
     assert run("convert", "baseq2", out, "--format", "md5") == 0
     folder = Path(out, "players/sir/md5")
-    assert {each.name for each in folder.iterdir()} == {"tris.md5mesh", "tris.md5anim", "desert.png"}
+    assert {each.name for each in folder.iterdir()} == {
+        "tris.md5mesh",
+        "tris.md5anim",
+        "desert.png",
+    }
     assert oldbones.load(folder / "tris.md5mesh").models[0].materials[0].image is not None
     assert "replacement-place" not in found_in(folder / "tris.md5mesh")
 

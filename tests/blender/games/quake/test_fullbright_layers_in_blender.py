@@ -53,7 +53,7 @@ def test_an_mdl_an_md5_and_gltf_get_it(lit, tmp_path):
     bpy.ops.export_scene.oldbones_quake_mdl(filepath=str(tmp_path / "out/b.mdl"))
     assert list((tmp_path / "out/b.mdl").read_bytes()[88:100]) == FULLBRIGHTS
     bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "out/c.md5mesh"), bones=1)
-    bpy.ops.export_scene.oldbones_gltf(filepath=str(tmp_path / "out/d.glb"))
+    bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "out/d.glb"))
     oldbones.load(tmp_path / "out/d.glb").save(tmp_path / "out/d.md3")
     for name in ("c_00_00.png", "d_0.tga"):
         skin, glow = (pixels(tmp_path / "out" / each) for each in (name, f"{name[:-4]}_glow.tga"))
