@@ -1,7 +1,7 @@
 #include "retarget/motion.h"
 
-#include "anim/frame_time.h"
 #include "base/numbers.h"
+#include "retarget/pace.h"
 
 typedef struct {
     ObJob *job;
@@ -152,107 +152,6 @@ static void close_loop(Study *study) {
     }
 }
 
-static float median_of(ObDoubles numbers) {
-    ob_sort_times(numbers);
-    return numbers.count > 0 ? (float)numbers.at[numbers.count / 2] : 0;
-}
-
-/* An animal stands on those of its limbs' last nodes that rest about lowest. */
-static ObInts feet_of(const Study *study) {
-    const ObBody *body = study->body;
-    const ObSkeleton *skeleton = body->skeleton;
-    ObInts feet = {0};
-    if (body->has_legs) {
-        OB_PUSH(study->job, feet, OB_LEFT_LEG);
-        OB_PUSH(study->job, feet, OB_RIGHT_LEG);
-        return feet;
-    }
-    bool *has_child = ob_scratch(study->job, (size_t)skeleton->count + 1, 1);
-    float low = ob_lowest_at_rest(body) + 0.2F * body->size;
-    for (int32_t i = skeleton->count; i-- > 0;) {
-        has_child[ob_parent_of(skeleton, i) + 1] = true;
-        bool has_side = skeleton->twins[i] != OB_NONE && skeleton->twins[i] != i;
-        if (!has_child[i + 1] && has_side && !skeleton->names[i].is_helper &&
-            body->places[i].z < low) {
-            OB_PUSH(study->job, feet, i);
-        }
-    }
-    return feet;
-}
-
-/* A foot is a humanoid's limb, or an animal's node. */
-static vec3s foot_at(const Study *study, int32_t foot, size_t step) {
-    ObStance stance = study->motion.stances[step];
-    return study->body->has_legs ? ob_tip_in(study->body, stance, (size_t)foot)
-                                 : stance.places[foot];
-}
-
-/* Returns the usual way that a foot goes in a step while it is down. */
-static vec3s way_of_planted_foot(const Study *study, int32_t foot) {
-    const ObBody *body = study->body;
-    size_t steps = study->motion.steps;
-    float low = INFINITY;
-    float high = -INFINITY;
-    for (size_t step = 0; step < steps; step++) {
-        low = fminf(low, foot_at(study, foot, step).z);
-        high = fmaxf(high, foot_at(study, foot, step).z);
-    }
-    bool steps_on_floor =
-        low < body->standing + 0.15F * body->size && high - low > 0.03F * body->size;
-    ObDoubles xs = {ob_scratch(study->job, steps, sizeof(double)), 0};
-    ObDoubles ys = {ob_scratch(study->job, steps, sizeof(double)), 0};
-    for (size_t step = 0; steps_on_floor && step < steps; step++) {
-        vec3s from = foot_at(study, foot, step);
-        vec3s to = foot_at(study, foot, step + 1);
-        if ((from.z + to.z) / 2 < low + 0.15F * (high - low)) {
-            xs.at[xs.count++] = to.x - from.x;
-            ys.at[ys.count++] = to.y - from.y;
-        }
-    }
-    return ob_vector(median_of(xs), median_of(ys), 0);
-}
-
-/* One who lunges and comes back has a foot that hardly moves for much of the time. */
-static bool keeps_a_foot_still(const Study *study, ObInts feet) {
-    size_t steps = study->motion.steps;
-    float slow = 0.1F * study->body->size * study->seconds / (float)steps;
-    size_t still = 0;
-    for (size_t step = 0; step < steps; step++) {
-        bool is_still = false;
-        for (size_t i = 0; i < feet.count; i++) {
-            is_still |= glms_vec3_distance(foot_at(study, feet.at[i], step),
-                                           foot_at(study, feet.at[i], step + 1)) < slow;
-        }
-        still += is_still;
-    }
-    return 4 * still > steps;
-}
-
-/* Returns the speed at which the floor slides under a walk that stays in place, or zero. */
-static vec3s speed_by_feet(const Study *study) {
-    ObInts feet = feet_of(study);
-    vec3s sum = {0};
-    float lengths = 0;
-    float count = 0;
-    for (size_t i = 0; i < feet.count; i++) {
-        vec3s way = way_of_planted_foot(study, feet.at[i]);
-        sum = glms_vec3_add(sum, way);
-        lengths += glms_vec3_norm(way);
-        count += glms_vec3_norm(way) > 0;
-    }
-    vec3s speed =
-        glms_vec3_scale(sum, -(float)study->motion.steps / study->seconds / fmaxf(count, 1));
-    bool feet_agree =
-        count >= 2 && count == (float)feet.count && glms_vec3_norm(sum) > 0.92F * lengths;
-    if (!feet_agree || keeps_a_foot_still(study, feet) ||
-        glms_vec3_norm(speed) < 0.25F * study->body->size) {
-        return GLMS_VEC3_ZERO;
-    }
-    vec3s axis = ob_nearest_axis(speed);
-    return ob_within_degrees(axis, speed, 15) ? glms_vec3_scale(axis, glms_vec3_dot(axis, speed))
-                                              : speed;
-}
-
 /* A capture's rest pose need not have flat feet, so they count as flat where they are planted. */
 static void level_sole(const Study *study, size_t side) {
     ObBody *body = study->body;
@@ -330,7 +229,7 @@ ObMotion ob_motion_of(ObJob *job, ObBody *body, const ObSourceClip *source, size
     vec3s gain = in_shared_space(body, source->gain);
     bool stays = glms_vec3_norm(way_between(&study, 0, steps)) < 0.25F * body->size;
     if (!source->tells_loops && motion->loops && stays) {
-        speed = speed_by_feet(&study);
+        speed = ob_speed_by_feet(job, body, motion->stances, steps, study.seconds);
     }
     motion->is_in_place = glms_vec3_norm(speed) > 0 || glms_vec3_norm(gain) > 0;
     add_travel(&study, speed, gain);

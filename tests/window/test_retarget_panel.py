@@ -29,3 +29,14 @@ async def test_a_capture_is_matched_retargeted_mirrored_and_undone(tmp_path):
     assert "cwalk" not in bpy.data.actions
     await user.redo()
     assert "cwalk" in judges.read("rollnw", scene.export(tmp_path / "knight.mdl", "nwn")).clips
+
+
+async def test_loading_a_match_is_one_step(tmp_path):
+    bpy.ops.import_anim.bvh(filepath=str(SAMPLES / "motion/walk.bvh"))
+    every_game.load(GAMES["nwn"])
+    (tmp_path / "a.json").write_text('{"Head": "eyes"}')
+    await user.mark_undo()
+    bpy.ops.oldbones.load_match("EXEC_DEFAULT", True, filepath=str(tmp_path / "a.json"))
+    assert active().rig.data.oldbones_match.pairs["eyes"].source == "Head"
+    await user.undo()
+    assert not active().rig.data.oldbones_match.pairs

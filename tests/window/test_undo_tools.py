@@ -45,6 +45,12 @@ def build_loose_mesh():
     studio.prisms("horn", (0, 0, 1))
 
 
+def import_capture():
+    model = active()
+    bpy.ops.import_anim.bvh(filepath=str(SAMPLES / "motion/walk.bvh"))
+    every_game.select(model.rig)
+
+
 def select_mesh():
     every_game.select(active().meshes[0])
 
@@ -254,6 +260,13 @@ TOOLS = {
         leave_local_view,
     ],
     "cal3d": [imported("cal3d"), change_scene_rate, ("match_scene_rate", {})],
+    "retargeting": [
+        imported("nwn"),
+        import_capture,
+        ("match_bones", {}),
+        ("retarget", {"name": "crun"}),
+        ("mirror_clip", {}),
+    ],
     "own rig": [build_walker, ("make_model", {"game": "NWN"}), ("fit_model", {})],
     "own skin": [build_cube, ("make_model", {"game": "QUAKE"}), ("convert_skin", {})],
     "picotron": [
@@ -271,6 +284,7 @@ ELSEWHERE = {
     "oldbones.import_from_game": "test_a_model_is_found_and_imported_as_one_step",
     "import_scene.oldbones": "test_importing",
     "oldbones.carry_edit": "test_a_carry_is_one_step_and_is_redone_with_other_settings",
+    "oldbones.load_match": "test_loading_a_match_is_one_step",
     "oldbones.select_culprit": "test_a_links_warning_selects_its_row",
     "oldbones.assign_plt_layer": "test_assigning_a_layer_to_faces_is_undone",
     "oldbones.play_machine": "test_a_run_of_the_state_machine_is_one_step",
@@ -290,6 +304,7 @@ NO_STEP = {
     "oldbones.open_message",
     "oldbones.pick_other_wad",
     "oldbones.render_sprites",
+    "oldbones.save_match",
     "oldbones.search_this_folder",
     "oldbones.settle_conflict",
     "oldbones.show_notes",
