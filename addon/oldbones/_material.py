@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from . import _core, _holding, _parts, _textures, _values
 from ._errors import CantHoldError
-from ._formats import FORMATS
 from ._part import Part
 from ._parts import Array
 from ._properties import Properties, Special, settings_of
@@ -163,7 +162,7 @@ class Material(Part):
             if not (self._record.texture or is_named_on_saving):
                 raise CantHoldError("it has no texture whose image could be replaced")
             self._require_no_plt()
-            mask = self._from_file()[1] if FORMATS[self._format].replaces and not old else None
+            mask = self._from_file()[1] if self._format == "md3" and not old else None
             images += [mask] if mask else []
             images.append(_parts.Image(name=self.name, width=width, height=height, pixels=pixels))
             every = (each for m in self._draft.draft.document.models for each in m.materials)

@@ -76,10 +76,11 @@ def _with_pixels(new: Model, target: Format) -> tuple[_core.Handle, list[Message
 
 def _own_material(material: _parts.Material, first_image: int) -> _parts.Material:
     """Returns it as an artist's material, without what its old game knows of it."""
+    masks = {k: (int(v[0]) + first_image,) for k, v in material.attributes.items() if k == "mask"}
     return _parts.Material(
         name=material.name,
         images=material.images[:1] + first_image,
-        attributes={k: v for k, v in material.attributes.items() if k == "colour"},
+        attributes={k: v for k, v in material.attributes.items() if k == "colour"} | masks,
     )
 
 

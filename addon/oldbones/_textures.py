@@ -347,7 +347,9 @@ class _Decoding:
                 names += [*[""] * (_GLOW_SLOT - 1), f"{glow.parent.name}/{glow.name}"]
         if names[0] and not len(material.images):
             material.images = self._images_of(names[0], culprit)
-            if glow and len(material.images) and not self.with_maps:
+            # Ironwail adds no layer to an MD5's skin, so that has all its colours already.
+            is_added = self.format.name == "md3" and not self.with_maps
+            if glow and is_added and len(material.images):
                 self._add_layer(material, glow, culprit)
         return [
             _parts.Material(

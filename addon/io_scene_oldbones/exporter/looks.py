@@ -71,7 +71,7 @@ def _is_replacement(exporting: ExportContext) -> bool:
 
 
 def fullbright_layer(exporting: ExportContext, material: Material) -> Image | None:
-    """Returns the layer that an MD3's or MD5's material emits, if it does so as imported."""
+    """Returns the layer that an MD3's material emits, if it does so as imported."""
     glow = maps.glow_of(material) if _is_replacement(exporting) else None
     if not glow or glow.look.mapping or glow.look.tint != Look().tint:
         return None

@@ -9,9 +9,11 @@
 
 enum { PLAIN_SIZE = 4 };
 
-/* Only an MDL holds its skins itself, and only in those do colours glow. */
-static bool has_fullbrights(const ObWriteRequest *request, const ObModel *model) {
-    return request->is_from_kin && strcmp(request->whole->format, "quake-mdl") == 0 &&
+/* Colours glow only in an MDL's skins and an MD5's LMPs, which are those that name no file. */
+static bool has_fullbrights(const ObWriteRequest *request, const ObModel *model, const ObMaterial *material) {
+    const char *format = request->whole->format;
+    bool is_lmp = strcmp(format, "md5") == 0 && !*material->texture;
+    return request->is_from_kin && (is_lmp || strcmp(format, "quake-mdl") == 0) &&
            !ob_get_int(model->attributes, QUAKE_ATTR_RAPO, 0);
 }
 
@@ -52,7 +54,7 @@ static const char *write_image(ObJob *job, const ObWriteRequest *request, const 
     ObImage glow = md3_is_for_quake3(job, request, part)
                        ? (ObImage){0}
                        : quake_split_glow(job, request->document->images, material,
-                                          has_fullbrights(request, &part->model), &image);
+                                          has_fullbrights(request, &part->model, material), &image);
     const char *texture = material->texture;
     bool is_named = *ob_file_stem(job, texture) && !request->is_converted;
     /* The engines would prefer the PNG that it was painted from to a new TGA. */

@@ -8,7 +8,6 @@ import oldbones
 from support import KNIGHT_MDL, md3
 
 FULLBRIGHTS = list(range(228, 240))
-SKINS = {".md3": "a_0.tga", ".md5mesh": "a_00_00.png"}
 
 
 def pixels(path):
@@ -61,11 +60,23 @@ def test_an_md2_is_not_black_there(lit, replacement, tmp_path):
 
 
 @pytest.mark.parametrize("way", [".md3", ".glb", ".md5mesh"])
-@pytest.mark.parametrize("end", SKINS)
-def test_the_layer_survives_other_formats(way, end, lit, replacement, tmp_path):
+def test_the_layer_survives_other_formats(way, lit, replacement, tmp_path):
     between = saved(replacement, tmp_path / f"two/progs/a{way}")
-    path = saved(between, tmp_path / f"three/progs/a{end}")
-    require_split(path.with_name(SKINS[end]), image_of(lit))
+    path = saved(between, tmp_path / "three/progs/a.md3")
+    require_split(path.with_name("a_0.tga"), image_of(lit))
+
+
+def test_an_md5_gets_an_lmp_which_alone_glows_in_ironwail(replacement):
+    saved(replacement, replacement.with_suffix(".md5mesh"))
+    (skin,) = replacement.parent.glob("a_00_00*")
+    assert skin.suffix == ".lmp" and list(skin.read_bytes()[8:20]) == FULLBRIGHTS
+
+
+def test_a_new_mesh_brings_its_glow(lit, replacement, tmp_path):
+    document = oldbones.load(KNIGHT_MDL)
+    document.models[0].replace_mesh(oldbones.load(replacement).models[0])
+    document.save(tmp_path / "b.md3")
+    require_split(tmp_path / "b_0.tga", image_of(lit))
 
 
 def test_a_painted_skin_still_glows(replacement):
@@ -84,11 +95,10 @@ def test_quake_3_gets_one_whole_image(lit, tmp_path):
 
 
 @pytest.mark.parametrize("is_copied", [False, True])
-@pytest.mark.parametrize("end", SKINS)
-def test_an_earlier_layer_is_not_drawn_over_a_new_skin(end, is_copied, replacement, tmp_path):
-    path = saved(replacement, tmp_path / f"two/progs/a{end}")
+def test_an_earlier_layer_is_not_drawn_over_a_new_skin(is_copied, replacement, tmp_path):
+    path = saved(replacement, tmp_path / "two/progs/a.md3")
     plain = saved(KNIGHT_MDL, tmp_path / "plain/progs/b.md3")
-    saved(saved(plain, tmp_path / f"new/progs/a{end}") if is_copied else plain, path)
+    saved(saved(plain, tmp_path / "new/progs/a.md3") if is_copied else plain, path)
     assert np.array_equal(image_of(path), image_of(KNIGHT_MDL))
 
 

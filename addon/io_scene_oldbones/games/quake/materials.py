@@ -45,7 +45,7 @@ def _build(importing: ImportContext, material: _parts.Material, first: bool) -> 
 
 
 def show_glow(importing: ImportContext, material: Material, skin: Path | None) -> None:
-    """Lets a replacement's material emit the fullbright layer of its skin, if that has one."""
+    """Lets an MD3's material emit the fullbright layer of its skin, if that has one."""
     path = _textures.glow_of(importing.resolver, skin) if skin and image_nodes(material) else None
     for image in materials.loaded(importing, path):
         tree, shown = material.node_tree, material.node_tree.nodes.active

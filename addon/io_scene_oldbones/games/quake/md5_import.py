@@ -17,7 +17,6 @@ from ...scene import skeleton, stored
 from ...scene.materials import new_material
 from ...scene.models import SceneModel
 from ...scene.names import displayable, name_of
-from .materials import show_glow
 
 
 def build_material(importing: ImportContext, part: _parts.Material) -> Material:
@@ -29,7 +28,6 @@ def build_material(importing: ImportContext, part: _parts.Material) -> Material:
     built = new_material(part.name, shown or materials.loaded(importing, path), [], importing.fps)
     for node in image_nodes(built) if path else ():
         node.interpolation = "Linear"
-    show_glow(importing, built, path)
     materials.describe(importing, built, part)
     return built
 

@@ -82,6 +82,24 @@ static void add_copy(const Skinning *work, const ObMaterial *material, const cha
     }
 }
 
+/* Ironwail adds no fullbright layer to an MD5's skin, so only an LMP can glow there. Returns
+ * whether the image has a mask, and loses no colour as one. */
+static bool glows_in_palette(const Skinning *work, const ObMaterial *material,
+                             const ObImage *image) {
+    if (!work->is_for_quake || !OB_FIND_ATTRIBUTE(material->attributes, QUAKE_ATTR_MASK)) {
+        return false;
+    }
+    ObImage nearest = ob_match_palette(
+        work->job, image,
+        (ObMatching){work->colouring.palette, OB_PALETTE_COLOURS, .clear_index = OB_NONE});
+    for (size_t i = 0; i < ob_pixel_count(image); i++) {
+        if (!ob_same_bytes(ob_pixel(&nearest, i), ob_pixel(image, i), 4)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* An image in Quake's palette is an LMP, whose fullbright colours glow. The engines prefer a PNG to
  * any other kind, so that is what outdates a namesake. Any other image is a PNG, with an LMP for
  * the re-release. */
@@ -100,13 +118,10 @@ static void add_numbered(const Skinning *work, const ObMaterial *material, size_
     ObImage image = picture_of(work, material, number);
     bool is_paletted =
         image.palette.count > 0 && ob_same_colours(image.palette, work->colouring.palette);
-    ObImage lit = image;
-    ObImage glow = quake_split_glow(work->job, work->request->document->images, material,
-                                    is_paletted && !work->colouring.is_hexen, &lit);
+    is_paletted = is_paletted || glows_in_palette(work, material, &image);
     add_file(work, stem, ".png",
-             (ObCompanion){.bytes = as_png(work, lit),
+             (ObCompanion){.bytes = as_png(work, image),
                            .occasion = is_paletted ? OB_IF_HIDDEN : OB_ALWAYS});
-    quake_add_layer(work->job, work->companions, work->companions->count - 1, &glow);
     if (is_paletted || work->is_for_quake) {
         add_file(work, stem, ".lmp", (ObCompanion){.bytes = as_lmp(work, material, &image)});
     }

@@ -55,9 +55,9 @@ def test_an_mdl_an_md5_and_gltf_get_it(lit, tmp_path):
     bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "out/c.md5mesh"), bones=1)
     bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "out/d.glb"))
     oldbones.load(tmp_path / "out/d.glb").save(tmp_path / "out/d.md3")
-    for name in ("c_00_00.png", "d_0.tga"):
-        skin, glow = (pixels(tmp_path / "out" / each) for each in (name, f"{name[:-4]}_glow.tga"))
-        assert np.array_equal(skin + glow, lit) and glow.any()
+    assert list((tmp_path / "out/c_00_00.lmp").read_bytes()[8:20]) == FULLBRIGHTS
+    skin, glow = (pixels(tmp_path / "out" / name) for name in ("d_0.tga", "d_0_glow.tga"))
+    assert np.array_equal(skin + glow, lit) and glow.any()
 
 
 def test_a_players_report_counts_his_clips(tmp_path, capfd):
