@@ -152,3 +152,16 @@ def telling(clips: Iterable[list[_parts.Track]], nodes: Mapping[int, int]) -> li
         return [replace(track, target=nodes[track.target]) for track in turns]
 
     return [_parts.Clip(name="", seconds=0, tracks=starts(t)) for t in islice(clips, TELLING_CLIPS)]
+
+
+def note_frame_names(model: _parts.Model, base: _parts.Model) -> None:
+    """Has each clip that moves bones in place of its file's vertex frames remember their names."""
+    if any(mesh.frames for mesh in model.meshes):
+        return
+    for clip in (each for each in model.clips if each.origin != _parts.NONE):
+        old = base.clips[clip.origin]
+        runs = [track for track in old.tracks if track.channel == _parts.Channel.FRAME]
+        if runs and old.name == clip.name:
+            frames = base.meshes[runs[0].target].frames
+            names = "".join(f"{frames[int(number)].name}\n" for number in runs[0].values.ravel())
+            clip.attributes = clip.attributes | {"frame_names": names}

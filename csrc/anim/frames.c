@@ -315,12 +315,17 @@ void ob_note_frame_names(ObJob *job, const ObModel *model, const ObClip *clip,
     }
 }
 
-ObTexts ob_frame_names(ObJob *job, const ObClip *clip, size_t count) {
+ObTexts ob_noted_frame_names(ObJob *job, const ObClip *clip) {
     ObTexts names = {0};
     const char *rest = ob_get_text(clip->attributes, OB_ATTR_FRAME_NAMES, "");
     for (const char *end = strchr(rest, '\n'); end; rest = end + 1, end = strchr(rest, '\n')) {
         OB_PUSH(job, names, ob_print(job, "%.*s", (int)(end - rest), rest));
     }
+    return names;
+}
+
+ObTexts ob_frame_names(ObJob *job, const ObClip *clip, size_t count) {
+    ObTexts names = ob_noted_frame_names(job, clip);
     if (names.count != count) {
         OB_NEW(job, names, count);
         for (size_t i = 0; i < count; i++) {

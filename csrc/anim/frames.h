@@ -39,5 +39,8 @@ void ob_note_frame_names(ObJob *job, const ObModel *model, const ObClip *clip,
 /* Returns a name for each of the clip's `count` frames: those noted if they are as many. */
 ObTexts ob_frame_names(ObJob *job, const ObClip *clip, size_t count);
 
+/* Returns the names that the clip has as OB_ATTR_FRAME_NAMES, which may be none. */
+ObTexts ob_noted_frame_names(ObJob *job, const ObClip *clip);
+
 /* Appends one OB_WEIGHT track for each frame that an OB_FRAME track shows. */
 void ob_frames_to_weights(ObJob *job, const ObMesh *mesh, const ObTrack *track, ObTracks *weights);

@@ -2,7 +2,7 @@
 
 #include "anim/frames.h"
 #include "anim/pose.h"
-#include "rigging/binding.h"
+#include "rigging/hiding.h"
 #include "rigging/skins.h"
 
 /* So many poses show which parts of the old surface go together. */
@@ -16,9 +16,8 @@ typedef struct {
     ObBinding *bindings;
 } Transfer;
 
-static ObSurface welded(ObJob *job, const ObMesh *mesh, int32_t *point_of) {
-    ObSurface surface = {.triangles =
-                             ob_triangles_of_model(job, &(ObModel){.meshes = {(ObMesh *)mesh, 1}})};
+static ObSurface welded(ObJob *job, const ObMesh *mesh, ObInts triangles, int32_t *point_of) {
+    ObSurface surface = {.triangles = triangles};
     OB_NEW(job, surface.positions, 3 * ob_weld_points(job, &mesh->positions, 1, point_of));
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         glm_vec3_copy(&mesh->positions.at[3 * vertex],
@@ -54,7 +53,7 @@ static ObFloats bent_pose(ObJob *job, const ObModel *model, size_t way) {
     return ob_posed_positions(job, &bent, NULL, 0);
 }
 
-static void bind(Transfer *transfer, const ObMesh *mesh, size_t frame_count) {
+static void bind(Transfer *transfer, ObMesh *mesh, size_t frame_count) {
     const float farthest = 1e12F;
     ObJob *job = transfer->job;
     ObPose rest = ob_pose(job, transfer->model, NULL, 0);
@@ -63,16 +62,24 @@ static void bind(Transfer *transfer, const ObMesh *mesh, size_t frame_count) {
         ob_fail(job, OB_BAD_ARGUMENT, "the %s mesh has no faces",
                 ob_face_count(mesh) ? "old" : "new");
     }
+    float size = fminf(glm_vec3_distance(rest.low, rest.high), farthest);
+    ObHiding hiding = ob_hiding_of(job, transfer->model, transfer->old, size);
+    OB_UNSHARE(job, mesh->positions);
+    ObInts triangles = ob_triangles_of_model(job, &(ObModel){.meshes = {mesh, 1}});
+    ob_unhide_copies(job, &hiding, (ObSurface){mesh->positions, triangles});
     transfer->point_of = ob_scratch(job, ob_vertex_count(mesh), sizeof(int32_t));
-    transfer->fine = welded(job, mesh, transfer->point_of);
+    transfer->fine = welded(job, mesh, triangles, transfer->point_of);
     ObFloats poses[POSES];
     for (size_t i = 0; i < POSES; i++) {
         poses[i] = frame_count > 0
                        ? frame_of(job, transfer->model, (i + 1) * (frame_count - 1) / POSES)
                        : bent_pose(job, transfer->model, i);
     }
-    float size = fminf(glm_vec3_distance(rest.low, rest.high), farthest);
-    transfer->bindings = ob_bind(job, transfer->old, poses, POSES, transfer->fine, size);
+    transfer->bindings = ob_bind_parts(job, &hiding, poses, POSES, transfer->fine);
+    for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
+        glm_vec3_copy(&transfer->fine.positions.at[3 * (size_t)transfer->point_of[vertex]],
+                      &mesh->positions.at[3 * vertex]);
+    }
     size_t count = transfer->fine.positions.count / 3;
     double gap = 0;
     for (size_t point = 0; point < count; point++) {
@@ -240,11 +247,11 @@ ObModel ob_replace_mesh(ObJob *job, const ObModel *model, const ObMesh *mesh) {
     int32_t leader = leading_mesh(model);
     ObFrames frames = leader == OB_NONE ? (ObFrames){0} : model->meshes.at[leader].frames;
     Transfer transfer = {.job = job, .model = model};
-    bind(&transfer, mesh, frames.count);
     ObModel result = *model;
     OB_NEW(job, result.meshes, 1);
     ObMesh *own = result.meshes.at;
     *own = *mesh;
+    bind(&transfer, own, frames.count);
     own->origin = own->node = OB_NONE;
     own->frames = (ObFrames){0};
     own->skin = (ObSkin){0};

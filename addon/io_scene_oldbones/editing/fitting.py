@@ -125,6 +125,11 @@ def _move_clips(
 
 def fit(context: Context, model: SceneModel, bones: int) -> Fit:
     """Gives the model an armature in place of its shape keys. A failure changes nothing."""
+    if model.rig and model.is_imported and FORMATS[model.format].holds_empties:
+        raise Error(
+            f'"{model.name}" has an armature already, for its tags; to fit a skeleton, export it '
+            "as MD5 and import that, or convert its file with --bones on the command line"
+        )
     if model.rig:
         raise Error(f'"{model.name}" has an armature already')
     if not (model.shaped and model.actions):

@@ -1,16 +1,19 @@
 """Lets new meshes take the place of a model's own, with their weights or their shape keys."""
 
+from contextlib import ExitStack
+
 import bpy
 import numpy as np
 from bpy.types import Collection, Context, Object
 from mathutils import Matrix
 
-from oldbones import Error, _core, _parts
+from oldbones import Error, _core, _parts, _sampling
 
-from ..blender import compat, vertex_groups
+from ..blender import bulk, compat, vertex_groups
 from ..blender.hierarchy import parents_first
 from ..blender.overrides import temporarily
 from ..scene import actions, models, playback, shape_keys, skeleton
+from ..scene.clips import clip_range
 from ..scene.models import SceneModel
 from . import reskinning
 from .reskinning import Change
@@ -70,6 +73,38 @@ def _skinned(model: SceneModel, old: list[Object], space: Matrix) -> _parts.Mode
     if not found:
         raise Error(f'no mesh of "{model.name}" moves with its bones')
     return _parts.Model(name=model.name, nodes=bones.nodes, meshes=found)
+
+
+def _shrinking(context: Context, model: SceneModel, nodes: list[_parts.Node]) -> list[_parts.Clip]:
+    """Returns a clip that has the bones as in the first frame, and then at their smallest."""
+    rig, least = models.require_rig(model), dict[str, float]()
+    for curve in (each for action in model.actions for each in compat.fcurves(action, rig)):
+        if curve.data_path.endswith("].scale"):
+            values = bulk.get(curve.keyframe_points, "co", np.float32, 2)[:, 1]
+            least[curve.data_path] = abs(values).min(initial=least.get(curve.data_path, 1))
+    if min(least.values(), default=1) >= 0.5:
+        return []
+    tracks = []
+    with ExitStack() as stack:
+        stack.callback(playback.go_to, context.scene, context.scene.frame_current_final)
+        stack.callback(playback.show_clip, rig, model.action or model.actions[0])
+        playback.show_clip(rig, model.actions[0])
+        playback.go_to(context.scene, clip_range(model.actions[0])[0])
+        for index, node in enumerate(nodes):
+            bone = rig.pose.bones[node.name]
+            above = bone.parent.bone.matrix_local if bone.parent else Matrix()
+            own = above.inverted() @ bone.bone.matrix_local @ bone.matrix_basis
+            place, (w, *axis), size = own.decompose()
+            keys = {
+                _parts.Channel.TRANSLATION: [place] * 2,
+                _parts.Channel.ROTATION: [(*axis, w)] * 2,
+                _parts.Channel.SCALE: [size, [least.get(bone.path_from_id("scale"), 1)] * 3],
+            }
+            for channel, pair in keys.items():
+                target = _parts.Target(channel=channel, target=index)
+                tracks.append(_sampling.track_of_values(target, np.arange(2.0), np.array(pair)))
+                tracks[-1].interpolation = _parts.Interpolation.STEP
+    return [_parts.Clip(name="shrinking", seconds=1, tracks=tracks)]
 
 
 def _framed(model: SceneModel, item: Object, space: Matrix) -> _parts.Model:
@@ -143,6 +178,7 @@ def replace_meshes(context: Context) -> tuple[Collection, list[str]]:
                 context.view_layer.update()
                 space = rig.matrix_world.inverted_safe()
                 source = _skinned(model, old, space)
+            source.clips = _shrinking(context, model, source.nodes)
             old = [item for item in old if item.name in {mesh.name for mesh in source.meshes}]
         else:
             old = [item for item in old if item.data.shape_keys]
@@ -155,9 +191,13 @@ def replace_meshes(context: Context) -> tuple[Collection, list[str]]:
         handle = reskinning.handle_of(source)
         for item in new:
             matrix = space @ item.matrix_world
-            result, said = _core.replace_mesh(handle, 0, reskinning.surface_of(item, matrix))
+            surface = reskinning.surface_of(item, matrix)
+            result, said = _core.replace_mesh(handle, 0, surface)
             warnings += said
-            change.without_shape_keys(item)
+            data, points = change.without_shape_keys(item), result.meshes[0].positions
+            if (has_grown := (points != surface.positions).any(1, keepdims=True)).any():
+                grown = reskinning.moved(points, matrix.inverted_safe())
+                reskinning.put_points(data, np.where(has_grown, grown, reskinning.rest_of(item)))
             if model.has_only_vertex_frames:
                 # Such a model is exported about its mesh's origin.
                 change.move_origin(item, old[0].matrix_world.translation)

@@ -283,6 +283,7 @@ class ModelReader:
         by_origin = {node.origin: index for index, node in enumerate(model.nodes)}
         model.meshes = [self._in_file_space(piece, by_origin) for piece in shown]
         unticked.drop_frames(exporting, shown, model)
+        _base_clips.note_frame_names(model, exporting.base_model)
         self._name_new_frames(model)
         if finish := exporting.game.finish_export:
             finish(self.hierarchy, [piece.scene_mesh for piece in shown], model)

@@ -18,8 +18,9 @@ class OLDBONES_OT_fit_skeleton(Dialog, Editing):
         name="Bones",
         description="The most that it gets. More follow the frames better; fewer pose more easily",
         default=32,
-        min=1,
-        max=256,
+        # Blender would silently change a number that is past a hard limit.
+        soft_min=1,
+        soft_max=256,
     )
 
     def changed(self, model: models.SceneModel) -> list[ID | None]:

@@ -69,9 +69,9 @@ static void remaster(ObRemaster *remaster) {
         look->is_two_sided = false;
         look->is_variant = ob_get_int(marked.materials.at[i].attributes, OB_ATTR_VARIANT, 0);
     }
+    quake_describe_clips(remaster);
     for (size_t i = 0; i < marked.clips.count; i++) {
         const ObClip *clip = &marked.clips.at[i];
-        quake_describe_clip(clip, remaster->clip_extras.at[i]);
         ob_extra_attribute(remaster->clip_extras.at[i],
                            OB_FIND_ATTRIBUTE(clip->attributes, QUAKE_ATTR_LOOP_FRAMES));
     }

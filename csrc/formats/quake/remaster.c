@@ -1,7 +1,10 @@
 #include "formats/quake/remaster.h"
 
+#include "anim/edit.h"
+#include "anim/frames.h"
 #include "base/text.h"
 #include "formats/quake/attributes.h"
+#include "formats/quake/clips.h"
 #include "formats/quake/colours.h"
 #include "formats/quake/palettes.h"
 #include "image/pixels.h"
@@ -34,18 +37,48 @@ static void add_pictures(ObRemaster *remaster, size_t skin) {
     }
 }
 
-void quake_describe_clip(const ObClip *clip, ObJson *extras) {
-    const ObTrack *track = clip->tracks.at;
-    if (clip->tracks.count == 1 && track->channel == OB_FRAME) {
-        ob_json_int(extras, "first_frame", (int64_t)track->values.at[0]);
-        ob_json_int(extras, "last_frame", (int64_t)track->values.at[track->values.count - 1]);
+/* A model with a fitted skeleton has its clips' frames one after the other, as a save bakes them.
+ */
+static void number_frames(ObRemaster *remaster) {
+    ObClips clips = remaster->model.clips;
+    bool is_fitted = false;
+    for (size_t i = 0; i < clips.count; i++) {
+        is_fitted = is_fitted || OB_FIND_ATTRIBUTE(clips.at[i].attributes, OB_ATTR_FRAME_NAMES);
     }
+    int64_t next = 0;
+    for (size_t i = 0; i < clips.count; i++) {
+        const ObClip *clip = &clips.at[i];
+        const ObTrack *track = clip->tracks.at;
+        ObJson *extras = remaster->clip_extras.at[i];
+        if (clip->tracks.count == 1 && track->channel == OB_FRAME) {
+            ob_json_int(extras, "first_frame", (int64_t)track->values.at[0]);
+            ob_json_int(extras, "last_frame", (int64_t)track->values.at[track->values.count - 1]);
+        } else if (is_fitted) {
+            size_t noted = ob_noted_frame_names(remaster->job, clip).count;
+            double rate = clip->rate > 0 ? clip->rate : QUAKE_FPS;
+            ob_json_int(extras, "first_frame", next);
+            next += (int64_t)(clip->rate == 0 && noted > 0
+                                  ? noted
+                                  : ob_frame_moments(remaster->job, clip, rate).count);
+            ob_json_int(extras, "last_frame", next - 1);
+        }
+    }
+}
+
+static void describe_clip(const ObClip *clip, ObJson *extras) {
     if (ob_get_int(clip->attributes, QUAKE_ATTR_GROUP, 0)) {
         ob_json_bool(extras, "frame_group", true);
     }
     const char *role = ob_get_text(clip->attributes, QUAKE_ATTR_ROLE, "AUTO");
     if (strcmp(role, "AUTO") != 0) {
         ob_json_text(extras, "role", role);
+    }
+}
+
+void quake_describe_clips(ObRemaster *remaster) {
+    number_frames(remaster);
+    for (size_t i = 0; i < remaster->model.clips.count; i++) {
+        describe_clip(&remaster->model.clips.at[i], remaster->clip_extras.at[i]);
     }
 }
 
@@ -63,9 +96,7 @@ void md2_remaster(ObRemaster *remaster) {
         }
         add_pictures(remaster, i);
     }
-    for (size_t i = 0; i < model->clips.count; i++) {
-        quake_describe_clip(&model->clips.at[i], remaster->clip_extras.at[i]);
-    }
+    quake_describe_clips(remaster);
 }
 
 void quake_add_glow(ObRemaster *remaster, ObLook *look) {

@@ -7,9 +7,10 @@
 void md2_remaster(ObRemaster *remaster);
 void mdl_remaster(ObRemaster *remaster);
 
-/* Notes a clip's frames by the numbers that game code uses, which are those of its morph targets.
+/* Notes each clip's frames by the numbers that game code uses, which are those of its morph
+ * targets.
  */
-void quake_describe_clip(const ObClip *clip, ObJson *extras);
+void quake_describe_clips(ObRemaster *remaster);
 
 /* Gives the look a map of its fullbright pixels, if any face shows one. */
 void quake_add_glow(ObRemaster *remaster, ObLook *look);

@@ -123,10 +123,15 @@ static void add_span(ObJob *job, QuakeTimeline *timeline, QuakeSpan span, ObDoub
     span.first = timeline->frames.count;
     span.count = times.count;
     OB_PUSH(job, timeline->spans, span);
+    ObTexts kept = span.clip && strcmp(span.clip->name, span.name) == 0
+                       ? ob_noted_frame_names(job, span.clip)
+                       : (ObTexts){0};
     for (size_t i = 0; i < times.count; i++) {
-        OB_PUSH(job, timeline->frames,
-                (QuakeMoment){span.clip, times.at[i],
-                              quake_frame_name(job, span.name, i, times.count), false});
+        bool is_kept = kept.count == times.count || (kept.count > 0 && is_group(span.clip));
+        const char *name = is_kept && i < kept.count
+                               ? kept.at[i]
+                               : quake_frame_name(job, span.name, i, times.count);
+        OB_PUSH(job, timeline->frames, (QuakeMoment){span.clip, times.at[i], name, false});
     }
 }
 

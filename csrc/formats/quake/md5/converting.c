@@ -248,12 +248,15 @@ ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     for (size_t i = 0; is_for_quake && i < converted.meshes.count; i++) {
         limit_weights(job, &converted.meshes.at[i]);
     }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    if (is_for_quake && !md5_is_in_quake2(&original)) {
+        md5_carry_scales(job, &converted);
+    }
     OB_UNSHARE(job, converted.materials);
     for (size_t i = 0; is_for_quake && i < converted.materials.count; i++) {
         ObMaterial *material = &converted.materials.at[i];
         material->texture = material->images.count > 0 ? "" : material->texture;
     }
-    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
     if (md5_is_in_quake2(&original)) {
         give_one_skin(job, request, images, &converted);
     }
