@@ -60,6 +60,19 @@ def _shares(skin: _parts.Skin, nodes: _parts.Array) -> tuple[_parts.Array, _part
     return (vertices << 32) + nodes[skin.slots], weights / totals[vertices]
 
 
+def _binds(skin: _parts.Skin, before: _parts.Skin, used: _parts.Array) -> _parts.Array:
+    """Returns the base's inverse binds, but the editor's for each bone that rests elsewhere now."""
+    old, (slots, own) = (
+        before.inverse_binds.reshape(-1, 16),
+        np.nonzero(used[:, None] == skin.nodes),
+    )
+    new = old.copy()
+    new[slots] = skin.inverse_binds.reshape(-1, 16)[own]
+    slack = np.full(16, 5e-4)
+    slack[12:] *= max(abs(old[:, 12:]).max(), 1)
+    return np.where((abs(new - old) <= slack).all(1, keepdims=True), old, new).ravel()
+
+
 def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: Mapping[int, int]) -> None:
     """Takes the base's skin if the weights were only reordered and normalised."""
     used = np.array([nodes.get(origin, _parts.NONE) for origin in before.nodes.tolist()])
@@ -69,7 +82,7 @@ def _keep_weights(mesh: _parts.Mesh, before: _parts.Skin, nodes: Mapping[int, in
         every, rows = np.unique(np.concatenate([pairs, old_pairs]), return_inverse=True)
         now = np.bincount(rows[: len(pairs)], shares, len(every))
         if np.allclose(now, np.bincount(rows[len(pairs) :], old_shares, len(every)), atol=1e-6):
-            mesh.skin = replace(before, nodes=used)
+            mesh.skin = replace(before, nodes=used, inverse_binds=_binds(mesh.skin, before, used))
 
 
 def _keep_tangents(mesh: _parts.Mesh, base: _parts.Mesh) -> None:

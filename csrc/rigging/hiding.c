@@ -3,6 +3,9 @@
 #include "anim/pose.h"
 #include "base/vectors.h"
 
+/* A copy's vertex lies within this share of the size from the old one, which a fit has moved. */
+static const float copy_slack = 0.03F;
+
 /* Returns the number of each point's loose part. Points in one place are in one part. */
 static int32_t *parts_of(ObJob *job, ObSurface surface) {
     size_t count = surface.positions.count / 3;
@@ -88,7 +91,7 @@ static bool claim_copy(const ObHiding *hiding, ObInts corners, ObSurface fine, s
         size_t old = (size_t)hiding->old.triangles.at[corners.at[done]];
         size_t vertex = (size_t)own[corners.at[done] - corners.at[0]];
         float *place = &fine.positions.at[3 * vertex];
-        if (glm_vec3_distance(place, &hiding->shown.at[3 * old]) > 0.02F * hiding->size ||
+        if (glm_vec3_distance(place, &hiding->shown.at[3 * old]) > copy_slack * hiding->size ||
             (twins[vertex] != OB_NONE &&
              !glm_vec3_eqv(&hiding->old.positions.at[3 * (size_t)twins[vertex]],
                            &hiding->old.positions.at[3 * old]))) {
@@ -151,6 +154,17 @@ void ob_unhide_copies(ObJob *job, const ObHiding *hiding, ObSurface fine) {
             }
         }
     }
+}
+
+bool ob_is_copy(const ObHiding *hiding, ObSurface fine) {
+    ObInts old = hiding->old.triangles;
+    bool is_copy = old.count == fine.triangles.count;
+    for (size_t i = 0; is_copy && i < old.count; i++) {
+        is_copy = glm_vec3_distance(&hiding->old.positions.at[3 * (size_t)old.at[i]],
+                                    &fine.positions.at[3 * (size_t)fine.triangles.at[i]]) <=
+                  copy_slack * hiding->size;
+    }
+    return is_copy;
 }
 
 /* A new part is bound to one of these sets of old triangles. */

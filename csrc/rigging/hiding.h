@@ -21,6 +21,9 @@ ObHiding ob_hiding_of(ObJob *job, const ObModel *model, ObSurface old, float siz
  * point, so a copy is known by the order of its triangles. */
 void ob_unhide_copies(ObJob *job, const ObHiding *hiding, ObSurface fine);
 
+/* Returns whether `fine` has all the old triangles in their order, and about in their places. */
+bool ob_is_copy(const ObHiding *hiding, ObSurface fine);
+
 /* Does what ob_bind does, but a loose part of `fine` either hides or stays as a whole. One that
  * lies on a hidden part as the first frame shows it is moved to where that rests. */
 ObBinding *ob_bind_parts(ObJob *job, const ObHiding *hiding, const ObFloats *poses,

@@ -53,6 +53,20 @@ static ObFloats bent_pose(ObJob *job, const ObModel *model, size_t way) {
     return ob_posed_positions(job, &bent, NULL, 0);
 }
 
+/* Each vertex of a copy follows its own old one, even where others lie in the same place. */
+static void bind_copy(Transfer *transfer, ObSurface copy, float size) {
+    transfer->fine = copy;
+    transfer->bindings = ob_bind(transfer->job, transfer->old, NULL, 0, copy, size);
+    for (size_t vertex = 0; vertex < copy.positions.count / 3; vertex++) {
+        transfer->point_of[vertex] = (int32_t)vertex;
+    }
+    for (size_t i = 0; i < copy.triangles.count; i++) {
+        ObBinding *binding = &transfer->bindings[copy.triangles.at[i]];
+        *binding = (ObBinding){.triangle = (int32_t)(i / 3)};
+        binding->shares[i % 3] = 1;
+    }
+}
+
 static void bind(Transfer *transfer, ObMesh *mesh, size_t frame_count) {
     const float farthest = 1e12F;
     ObJob *job = transfer->job;
@@ -66,8 +80,13 @@ static void bind(Transfer *transfer, ObMesh *mesh, size_t frame_count) {
     ObHiding hiding = ob_hiding_of(job, transfer->model, transfer->old, size);
     OB_UNSHARE(job, mesh->positions);
     ObInts triangles = ob_triangles_of_model(job, &(ObModel){.meshes = {mesh, 1}});
-    ob_unhide_copies(job, &hiding, (ObSurface){mesh->positions, triangles});
+    ObSurface given = {mesh->positions, triangles};
+    ob_unhide_copies(job, &hiding, given);
     transfer->point_of = ob_scratch(job, ob_vertex_count(mesh), sizeof(int32_t));
+    if (ob_is_copy(&hiding, given)) {
+        bind_copy(transfer, given, size);
+        return;
+    }
     transfer->fine = welded(job, mesh, triangles, transfer->point_of);
     ObFloats poses[POSES];
     for (size_t i = 0; i < POSES; i++) {

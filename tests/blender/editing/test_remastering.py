@@ -3,15 +3,16 @@
 from unittest.mock import patch
 
 import bpy
+import numpy as np
 import pytest
 import scene
 import studio
 from every_game import GAMES, active, load, select
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 from snapshot import snapshot
 
 import oldbones
-from support import marcher
+from support import SAMPLES, marcher
 from support.marcher import Marcher, gaps
 
 COARSE, FINE = Marcher(), Marcher(8, 5, swell=0.3)
@@ -118,6 +119,70 @@ def test_a_new_mesh_takes_over(has_skeleton, tmp_path):
     assert gaps(centres(mesh.frames, mesh.triangles), centres(true, FINE.triangles)).mean() < 0.008
     red, _, blue = new.materials[0].image[..., :3].mean((0, 1))
     assert blue > red
+
+
+def test_a_copy_of_the_first_frame_keeps_its_flash_and_names(tmp_path):
+    old = import_marcher(tmp_path)
+    data = bpy.data.meshes.new("copy")
+    faces = [face.vertices[:] for face in active().meshes[0].data.polygons]
+    data.from_pydata(scene.vertices(0).tolist(), [], faces)
+    bpy.ops.oldbones.fit_skeleton()
+    item = bpy.data.objects.new("copy", data)
+    bpy.context.scene.collection.objects.link(item)
+    select(item)
+    bpy.ops.oldbones.replace_mesh()
+    bpy.ops.export_scene.oldbones_md3(filepath=str(tmp_path / "new.md3"))
+    new = oldbones.load(tmp_path / "new.md3").models[0].meshes[0]
+    assert new.frame_names == old.frame_names
+    assert gaps(centres(new.frames, new.triangles), centres(old.frames, old.triangles)).max() < 0.02
+
+
+@pytest.mark.parametrize("name", ["md5/knight.md5mesh", "cal3d/banner.cfg"])
+def test_a_bone_moved_at_rest_exports_as_it_shows(name, tmp_path):
+    scene.load(SAMPLES / name)
+    rig, item = active().rig, max(active().meshes, key=lambda each: len(each.vertex_groups))
+    select(rig)
+    bpy.ops.object.mode_set(mode="EDIT")
+    rig.data.edit_bones[item.vertex_groups[-1].name].translate(Vector((0.1, 0, 0.1)))
+    bpy.ops.object.mode_set(mode="OBJECT")
+    shown = scene.vertices(0)
+    bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "a.glb"))
+    points = oldbones.load(tmp_path / "a.glb").models[0].pose(active().action.name, 0).vertices
+    # The export may turn the model about Z, which leaves these two alone.
+    for measure in lambda at: at[:, 2], lambda at: np.hypot(at[:, 0], at[:, 1]):
+        assert abs(measure(points)[:, None] - measure(shown)).min(1).max() < 1e-3
+
+
+@pytest.mark.parametrize("bones", [0, 257])
+def test_a_wrong_number_of_bones_is_refused(bones, tmp_path):
+    import_marcher(tmp_path)
+    before = snapshot()
+    with pytest.raises(RuntimeError, match="from 1 to 256"):
+        bpy.ops.oldbones.fit_skeleton(bones=bones)
+    assert snapshot() == before
+
+
+def test_a_bone_that_flattens_shows_in_an_md5_for_quake(tmp_path):
+    import_marcher(tmp_path, hides=False)
+    bpy.ops.oldbones.fit_skeleton(bones=16)
+    bone = active().rig.pose.bones["head"]
+    bone.scale = (2, 0, 1)
+    bone.keyframe_insert("scale", frame=0)
+    shown = scene.vertices(0) / UNIT
+    bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "old.md5mesh"))
+    assert not (tmp_path / "old.md5scale").exists()
+    points = oldbones.load(tmp_path / "old.md5mesh").models[0].pose(0, 0).vertices
+    assert gaps(points[None], shown[:, None]).min(1).max() < 1e-3
+
+
+def test_an_md3_with_tags_is_told_the_way_to_a_skeleton(tmp_path):
+    scene.load(SAMPLES / "quake3" / "knight.md3")
+    with pytest.raises(RuntimeError, match="export it as MD5"):
+        bpy.ops.oldbones.fit_skeleton()
+    bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "a.md5mesh"))
+    names = {node.name for node in oldbones.load(tmp_path / "a.md5mesh").models[0].nodes}
+    assert names > {bone.name for bone in active().rig.data.bones}
+    assert len(names) > 5
 
 
 def test_a_copy_of_another_games_skin_takes_over():

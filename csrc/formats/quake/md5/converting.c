@@ -227,10 +227,34 @@ static void report_layers(ObJob *job, const ObMesh *mesh) {
     }
 }
 
+static bool has_scale_keys(const ObModel *model) {
+    bool is_scaled = false;
+    for (size_t i = 0; i < model->clips.count; i++) {
+        for (size_t k = 0; k < model->clips.at[i].tracks.count; k++) {
+            is_scaled = is_scaled || model->clips.at[i].tracks.at[k].channel == OB_SCALE;
+        }
+    }
+    return is_scaled;
+}
+
+static bool lacks_scales(ObJob *job, const ObWriteRequest *request) {
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    return md5_is_for_quake(job, request) && !md5_is_in_quake2(&original);
+}
+
+/* An MD5 that came with an .md5scale keeps that. */
+static ObModel with_new_scales_carried(ObJob *job, const ObWriteRequest *request, ObModel model) {
+    if (has_scale_keys(&model) && request->earlier &&
+        !has_scale_keys(request->earlier->models.at) && lacks_scales(job, request)) {
+        md5_carry_scales(job, &model);
+    }
+    return model;
+}
+
 ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
     if (!request->is_converted) {
-        return *model;
+        return with_new_scales_carried(job, request, *model);
     }
     bool is_for_quake = md5_is_for_quake(job, request);
     ObModel converted = without_empty_meshes(job, model);
@@ -248,8 +272,7 @@ ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     for (size_t i = 0; is_for_quake && i < converted.meshes.count; i++) {
         limit_weights(job, &converted.meshes.at[i]);
     }
-    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
-    if (is_for_quake && !md5_is_in_quake2(&original)) {
+    if (has_scale_keys(&converted) && lacks_scales(job, request)) {
         md5_carry_scales(job, &converted);
     }
     OB_UNSHARE(job, converted.materials);
@@ -257,6 +280,7 @@ ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
         ObMaterial *material = &converted.materials.at[i];
         material->texture = material->images.count > 0 ? "" : material->texture;
     }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
     if (md5_is_in_quake2(&original)) {
         give_one_skin(job, request, images, &converted);
     }

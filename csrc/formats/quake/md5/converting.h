@@ -17,6 +17,6 @@ void md5_give_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model
 /* Makes the pose in which its skins were bound the rest pose, which is all that an MD5 has. */
 void md5_rest_as_bound(ObJob *job, ObModel *model);
 
-/* Takes the scale keys off, and adds joints that move the vertices as those did. The clips' frames
- * must be settled. */
+/* Takes the scale keys off, and adds joints that move the vertices as those did. They get a key
+ * on each frame. */
 void md5_carry_scales(ObJob *job, ObModel *model);

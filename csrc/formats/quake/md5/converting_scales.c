@@ -3,6 +3,7 @@
 #include "anim/pose.h"
 #include "anim/sample.h"
 #include "base/vectors.h"
+#include "formats/quake/clips.h"
 #include "formats/quake/md5/converting.h"
 
 enum { MOST_JOINTS = 256 };
@@ -44,12 +45,13 @@ static float reach_of(const float *growth) {
 static void measure_clip(Unscaling *work, size_t index) {
     const ObClip *clip = &work->old.clips.at[index];
     size_t count = work->old.nodes.count;
+    double rate = clip->rate > 0 ? clip->rate : QUAKE_FPS;
     ObDoubles *times = &work->times[index];
-    OB_NEW(work->job, *times, (size_t)fmax(round(clip->seconds * clip->rate), 1));
+    OB_NEW(work->job, *times, (size_t)fmax(round(clip->seconds * rate), 1));
     vec3 *growths = work->growths[index] =
         ob_scratch(work->job, times->count * count, sizeof(vec3));
     for (size_t key = 0; key < times->count; key++, growths += count) {
-        times->at[key] = key > 0 ? (double)key / clip->rate : 0;
+        times->at[key] = (double)key / rate;
         for (size_t i = 0; i < count; i++) {
             glm_vec3_copy(work->old.nodes.at[i].scale, growths[i]);
         }
