@@ -162,14 +162,16 @@ def test_a_wrong_number_of_bones_is_refused(bones, tmp_path):
     assert snapshot() == before
 
 
-def test_a_bone_that_flattens_shows_in_an_md5_for_quake(tmp_path):
+def test_a_bone_that_hides_shows_in_an_md5_for_quake(tmp_path):
     import_marcher(tmp_path, hides=False)
     bpy.ops.oldbones.fit_skeleton(bones=16)
     bone = active().rig.pose.bones["head"]
-    bone.scale = (2, 0, 1)
+    bone.scale = (0, 0, 0)
     bone.keyframe_insert("scale", frame=0)
     shown = scene.vertices(0) / UNIT
-    bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "old.md5mesh"))
+    with scene.listening(warnings := []):
+        bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "old.md5mesh"))
+    assert warnings == []
     assert not (tmp_path / "old.md5scale").exists()
     points = oldbones.load(tmp_path / "old.md5mesh").models[0].pose(0, 0).vertices
     assert gaps(points[None], shown[:, None]).min(1).max() < 1e-3

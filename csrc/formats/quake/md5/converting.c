@@ -227,34 +227,10 @@ static void report_layers(ObJob *job, const ObMesh *mesh) {
     }
 }
 
-static bool has_scale_keys(const ObModel *model) {
-    bool is_scaled = false;
-    for (size_t i = 0; i < model->clips.count; i++) {
-        for (size_t k = 0; k < model->clips.at[i].tracks.count; k++) {
-            is_scaled = is_scaled || model->clips.at[i].tracks.at[k].channel == OB_SCALE;
-        }
-    }
-    return is_scaled;
-}
-
-static bool lacks_scales(ObJob *job, const ObWriteRequest *request) {
-    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
-    return md5_is_for_quake(job, request) && !md5_is_in_quake2(&original);
-}
-
-/* An MD5 that came with an .md5scale keeps that. */
-static ObModel with_new_scales_carried(ObJob *job, const ObWriteRequest *request, ObModel model) {
-    if (has_scale_keys(&model) && request->earlier &&
-        !has_scale_keys(request->earlier->models.at) && lacks_scales(job, request)) {
-        md5_carry_scales(job, &model);
-    }
-    return model;
-}
-
 ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *images,
                         const ObModel *model) {
     if (!request->is_converted) {
-        return with_new_scales_carried(job, request, *model);
+        return *model;
     }
     bool is_for_quake = md5_is_for_quake(job, request);
     ObModel converted = without_empty_meshes(job, model);
@@ -272,7 +248,7 @@ ObModel md5_from_common(ObJob *job, const ObWriteRequest *request, ObImages *ima
     for (size_t i = 0; is_for_quake && i < converted.meshes.count; i++) {
         limit_weights(job, &converted.meshes.at[i]);
     }
-    if (has_scale_keys(&converted) && lacks_scales(job, request)) {
+    if (md5_loses_scales(job, request, &converted)) {
         md5_carry_scales(job, &converted);
     }
     OB_UNSHARE(job, converted.materials);

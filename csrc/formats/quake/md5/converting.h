@@ -17,6 +17,11 @@ void md5_give_skeleton(ObJob *job, const ObWriteRequest *request, ObModel *model
 /* Makes the pose in which its skins were bound the rest pose, which is all that an MD5 has. */
 void md5_rest_as_bound(ObJob *job, ObModel *model);
 
+bool md5_has_scale_keys(const ObModel *model);
+
+/* Returns whether the model has scale keys, and is for a game that reads no .md5scale. */
+bool md5_loses_scales(ObJob *job, const ObWriteRequest *request, const ObModel *model);
+
 /* Takes the scale keys off, and adds joints that move the vertices as those did. They get a key
  * on each frame. */
 void md5_carry_scales(ObJob *job, ObModel *model);

@@ -320,6 +320,24 @@ static void key_followers(const Unscaling *work, size_t index) {
     }
 }
 
+bool md5_has_scale_keys(const ObModel *model) {
+    bool is_scaled = false;
+    for (size_t i = 0; i < model->clips.count; i++) {
+        for (size_t k = 0; k < model->clips.at[i].tracks.count; k++) {
+            is_scaled = is_scaled || model->clips.at[i].tracks.at[k].channel == OB_SCALE;
+        }
+    }
+    return is_scaled;
+}
+
+bool md5_loses_scales(ObJob *job, const ObWriteRequest *request, const ObModel *model) {
+    if (!md5_has_scale_keys(model) || !md5_is_for_quake(job, request)) {
+        return false;
+    }
+    QuakeOriginal original = quake_original_of(job, request->name, request->companions);
+    return !md5_is_in_quake2(&original);
+}
+
 void md5_carry_scales(ObJob *job, ObModel *model) {
     Unscaling work = {job,
                       *model,

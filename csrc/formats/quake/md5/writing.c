@@ -241,12 +241,27 @@ static const ObWriteRequest *joining(ObJob *job, const ObWriteRequest *request) 
     return joined;
 }
 
+/* An MD5 that came with an .md5scale keeps that, and a lone animation can't get further joints. */
+static const ObWriteRequest *carrying_new_scales(ObJob *job, const ObWriteRequest *request) {
+    if (!md5_loses_scales(job, request, request->document->models.at) || writes_lone(request) ||
+        (md5_earlier(request) && md5_has_scale_keys(request->earlier->models.at))) {
+        return request;
+    }
+    ObWriteRequest *carrying = ob_clone(job, request, 1, sizeof *request);
+    ObDocument *document = ob_clone(job, request->document, 1, sizeof *document);
+    carrying->document = document;
+    OB_UNSHARE(job, document->models);
+    md5_carry_scales(job, document->models.at);
+    return carrying;
+}
+
 ObBytes md5_write(ObJob *job, const ObWriteRequest *request, ObCompanions *companions) {
     if (request->document->models.count != 1) {
         ob_fail(job, OB_CANT_HOLD, "an MD5 holds one model, but there are %zu",
                 request->document->models.count);
     }
     request = must_join(job, request) ? joining(job, request) : request;
+    request = carrying_new_scales(job, request);
     const ObModel *model = request->document->models.at;
     if (model->nodes.count == 0 && ob_posed_positions(job, model, NULL, 0).count > 0 &&
         !ob_base_encoding(request, &ob_md5_format)) {
