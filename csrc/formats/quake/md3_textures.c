@@ -10,7 +10,8 @@
 enum { PLAIN_SIZE = 4 };
 
 /* Colours glow only in an MDL's skins and an MD5's LMPs, which are those that name no file. */
-static bool has_fullbrights(const ObWriteRequest *request, const ObModel *model, const ObMaterial *material) {
+static bool has_fullbrights(const ObWriteRequest *request, const ObModel *model,
+                            const ObMaterial *material) {
     const char *format = request->whole->format;
     bool is_lmp = strcmp(format, "md5") == 0 && !*material->texture;
     return request->is_from_kin && (is_lmp || strcmp(format, "quake-mdl") == 0) &&
