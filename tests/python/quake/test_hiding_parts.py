@@ -44,10 +44,11 @@ def test_any_scale_of_a_limb_shows_in_an_md5(bone, size, tmp_path):
     assert worst_in_md5(document, tmp_path) == (pytest.approx(0, abs=1e-4), [])
 
 
-def test_a_scale_keyed_on_a_loaded_md5_shows(tmp_path):
+@pytest.mark.parametrize("size", [0, 2])
+def test_a_scale_keyed_on_a_loaded_md5_shows(size, tmp_path):
     COARSE.document(COARSE.frames(hides=False)).save(tmp_path / "old.md5mesh")
     document = oldbones.load(tmp_path / "old.md5mesh")
-    document.models[0].clips[0].tracks["head", "scale"] = [0, 0.6], [(1, 1, 1), (0, 0, 0)]
+    document.models[0].clips[0].tracks["head", "scale"] = [0, 0.6], [(1, 1, 1), (size,) * 3]
     assert worst_in_md5(document, tmp_path) == (pytest.approx(0, abs=1e-4), [])
 
 

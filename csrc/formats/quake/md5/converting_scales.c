@@ -50,16 +50,22 @@ static void measure_clip(Unscaling *work, size_t index) {
     OB_NEW(work->job, *times, (size_t)fmax(round(clip->seconds * rate), 1));
     vec3 *growths = work->growths[index] =
         ob_scratch(work->job, times->count * count, sizeof(vec3));
+    ObTracks scales = {0};
+    for (size_t i = 0; i < clip->tracks.count; i++) {
+        if (clip->tracks.at[i].channel == OB_SCALE) {
+            OB_PUSH(work->job, scales,
+                    ob_played_track(work->job, &work->old, clip, &clip->tracks.at[i]));
+        }
+    }
     for (size_t key = 0; key < times->count; key++, growths += count) {
         times->at[key] = (double)key / rate;
         for (size_t i = 0; i < count; i++) {
             glm_vec3_copy(work->old.nodes.at[i].scale, growths[i]);
         }
-        for (size_t i = 0; i < clip->tracks.count; i++) {
-            const ObTrack *track = &clip->tracks.at[i];
-            if (track->channel == OB_SCALE) {
-                ob_sample_track(track, (ObDoubles){&times->at[key], 1}, growths[track->target]);
-            }
+        for (const ObTrack *track = scales.at; track < scales.at + scales.count; track++) {
+            /* A step must not be missed for the rounding of its time. */
+            double time = times->at[key] + (track->interpolation == OB_STEP ? 1e-6 : 0);
+            ob_sample_track(track, (ObDoubles){&time, 1}, growths[track->target]);
         }
         for (size_t i = 0; i < count; i++) {
             const ObNode *node = &work->old.nodes.at[i];
@@ -110,7 +116,9 @@ static void drop_scales(const Unscaling *work, size_t index) {
         ObNode *node = &work->old.nodes.at[i];
         ObTrack track = new_track(work, index, OB_TRANSLATION, (int32_t)i);
         if (moving[i] != OB_NONE) {
-            ob_sample_track(&old.at[moving[i]], track.times, track.values.at);
+            ObTrack played = ob_played_track(work->job, &work->old, &work->old.clips.at[index],
+                                             &old.at[moving[i]]);
+            ob_sample_track(&played, track.times, track.values.at);
         }
         for (size_t key = 0; key < track.times.count; key++) {
             float *value = &track.values.at[3 * key];
@@ -245,9 +253,8 @@ static bool carry(Unscaling *work, size_t index, size_t vertex, ObSkin *skin, in
     if (hold.slot != OB_NONE) {
         memcpy(bind, &mesh->skin.inverse_binds.at[16 * (size_t)hold.slot], sizeof bind);
     }
-    if (hold.is_shared && work->has_room) {
-        Follower *follower = follower_of(work, index, vertex);
-        follower = follower ? follower : work->followers.at;
+    Follower *follower = hold.is_shared ? follower_of(work, index, vertex) : NULL;
+    if (follower) {
         follower->joint = follower->joint == OB_NONE ? add_joint(work, hold.node) : follower->joint;
         float *place = work->model->nodes.at[follower->joint].translation;
         glm_mat4_mulv3(bind, &mesh->positions.at[3 * vertex], 1, place);
@@ -263,8 +270,11 @@ static bool carry(Unscaling *work, size_t index, size_t vertex, ObSkin *skin, in
     if (own->first_joint == OB_NONE) {
         add_four(work, hold.node);
     }
-    for (size_t column = 0; column < 4; column++) {
-        glm_vec3_scale(bind[column], own->largest, bind[column]);
+    if (own->largest > 1 && isnormal(glm_mat4_det(bind))) {
+        mat4 bound;
+        glm_mat4_inv(bind, bound);
+        glm_vec3_mix(bound[3], &mesh->positions.at[3 * vertex], own->largest,
+                     &work->model->meshes.at[index].positions.at[3 * vertex]);
     }
     for (int32_t k = 0; k < 4; k++) {
         add_weight(work->job, skin, slot_of, own->first_joint + k, bind, 0.25F);
@@ -277,6 +287,7 @@ static void reskin(Unscaling *work, size_t index) {
     const ObSkin *old = &mesh->skin;
     ObSkin skin = {.nodes = old->nodes, .inverse_binds = old->inverse_binds};
     int32_t *slot_of = ob_scratch_indices(work->job, MOST_JOINTS);
+    OB_UNSHARE(work->job, work->model->meshes.at[index].positions);
     OB_NEW(work->job, skin.starts, ob_vertex_count(mesh) + 1);
     for (size_t vertex = 0; vertex < ob_vertex_count(mesh); vertex++) {
         if (!carry(work, index, vertex, &skin, slot_of) && old->nodes.count > 0) {
