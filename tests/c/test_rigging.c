@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "base/team.h"
+#include "formats/quake/md5/converting.h"
 #include "rigging/fit.h"
 #include "rigging/transfer.h"
 #include "support.h"
@@ -63,6 +64,10 @@ TEST(any_jumble_gets_a_valid_skeleton_and_a_new_mesh) {
         const ObMesh *other = jumble(9, 5, 1, reaches[round / 4 % 4]).meshes.at;
         validate(ob_replace_mesh(job, &model, other));
         validate(ob_replace_mesh(job, &fit.model, other));
+        validate(ob_replace_mesh(job, &fit.model, model.meshes.at));
+        md5_carry_scales(job, &fit.model);
+        validate(fit.model);
+        ck_assert(!md5_has_scale_keys(&fit.model));
     }
 }
 
