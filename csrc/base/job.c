@@ -179,7 +179,7 @@ void ob_allow_for_files(ObJob *job, size_t file_bytes) {
     job->file_allowance = allowance < OB_MAX_MEMORY_BYTES ? allowance : 0;
 }
 
-static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
+void ob_require_room(ObJob *job, size_t count, size_t size) {
     size_t limit = job->file_allowance > 0 ? job->file_allowance : OB_MAX_MEMORY_BYTES;
     size_t room = limit - OB_MIN(job->result.total + job->scratch.total, limit);
     if (size > 0 && count > room / size) {
@@ -188,6 +188,10 @@ static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
                                           "that size"
                                         : "2 GiB of memory a document");
     }
+}
+
+static void *take(ObJob *job, ObArena *arena, size_t count, size_t size) {
+    ob_require_room(job, count, size);
     bool refused = ++job->allocations == job->failing_allocation;
     void *memory = refused ? NULL : ob_arena_take(arena, count * size);
     if (!memory) {

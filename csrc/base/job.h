@@ -149,6 +149,9 @@ void ob_name_source(ObWarning *warning, const char *file_name);
  * could make a few bytes stand for gigabytes. */
 void ob_allow_for_files(ObJob *job, size_t file_bytes);
 
+/* Fails unless so many items are within the job's limit, so that no work is done in vain. */
+void ob_require_room(ObJob *job, size_t count, size_t size);
+
 /* These return zeroed memory from the result and from scratch. They never return NULL. */
 void *ob_alloc(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));
 void *ob_scratch(ObJob *job, size_t count, size_t size) __attribute__((returns_nonnull));

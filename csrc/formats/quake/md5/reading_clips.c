@@ -34,51 +34,29 @@ static Md5Pose pose_in(const Keying *work, size_t joint, size_t key) {
     return md5_unpacked(numbers);
 }
 
-/* These are the values of one joint's tracks. It has no scales unless it is scaled. */
-typedef struct {
-    float *positions, *rotations, *scales;
-    bool moves, scale_moves;
-} JointKeys;
-
-static JointKeys add_joint_tracks(Keying *work, size_t joint, size_t holder) {
-    int32_t flags = work->take->animation.head.joints.at[joint].flags;
-    bool is_scaled = false;
-    for (size_t key = 0; work->take->scales.factors && key < work->span.count; key++) {
-        is_scaled = is_scaled || scale_in(work, joint, key) != 1;
-    }
-    JointKeys keys = {.scale_moves = is_scaled && work->take->scales.moves_positions[joint]};
-    keys.moves = flags & MD5_MOVES || keys.scale_moves;
-    keys.positions = add_track(work, OB_TRANSLATION, joint, keys.moves);
-    keys.rotations = add_track(work, OB_ROTATION, joint, flags & MD5_ROTATES);
-    keys.scales = is_scaled ? add_track(work, OB_SCALE, holder, true) : NULL;
-    return keys;
-}
-
-static void key_joint(const Keying *work, size_t joint, JointKeys keys) {
+static void key_joint(Keying *work, size_t joint, size_t holder) {
     int32_t flags = work->take->animation.head.joints.at[joint].flags;
     size_t count = work->span.count;
-    for (size_t key = 0; key < (flags || keys.moves ? count : 1); key++) {
+    bool is_scaled = false;
+    for (size_t key = 0; work->take->scales.factors && key < count; key++) {
+        is_scaled = is_scaled || scale_in(work, joint, key) != 1;
+    }
+    bool scale_moves = is_scaled && work->take->scales.moves_positions[joint];
+    bool moves = flags & MD5_MOVES || scale_moves;
+    float *positions = add_track(work, OB_TRANSLATION, joint, moves);
+    float *rotations = add_track(work, OB_ROTATION, joint, flags & MD5_ROTATES);
+    for (size_t key = 0; key < (flags || moves ? count : 1); key++) {
         Md5Pose pose = pose_in(work, joint, key);
-        for (size_t axis = 0; keys.scale_moves && axis < 3; axis++) {
+        for (size_t axis = 0; scale_moves && axis < 3; axis++) {
             pose.position[axis] *= scale_in(work, joint, key);
         }
-        md5_store_floats(pose.position, 3, &keys.positions[keys.moves ? 3 * key : 0]);
-        md5_store_floats(pose.rotation, 4, &keys.rotations[flags & MD5_ROTATES ? 4 * key : 0]);
+        md5_store_floats(pose.position, 3, &positions[moves ? 3 * key : 0]);
+        md5_store_floats(pose.rotation, 4, &rotations[flags & MD5_ROTATES ? 4 * key : 0]);
     }
-    ob_align_signs(keys.rotations, flags & MD5_ROTATES ? count : 1);
-    for (size_t i = 0; keys.scales && i < 3 * count; i++) {
-        keys.scales[i] = scale_in(work, joint, i / 3);
-    }
-}
-
-/* All memory is taken first, so that a file which needs too much is refused before any work. */
-static void key_joints(Keying *work, size_t count, const int32_t *holders) {
-    JointKeys *keys = ob_scratch(work->job, count, sizeof *keys);
-    for (size_t joint = 0; joint < count; joint++) {
-        keys[joint] = add_joint_tracks(work, joint, (size_t)holders[joint]);
-    }
-    for (size_t joint = 0; joint < count; joint++) {
-        key_joint(work, joint, keys[joint]);
+    ob_align_signs(rotations, flags & MD5_ROTATES ? count : 1);
+    float *scales = is_scaled ? add_track(work, OB_SCALE, holder, true) : NULL;
+    for (size_t i = 0; scales && i < 3 * count; i++) {
+        scales[i] = scale_in(work, joint, i / 3);
     }
 }
 
@@ -118,6 +96,13 @@ static void key_namesakes(Keying *work, Md5Joints joints, const ObModel *model) 
 void md5_add_clips(ObJob *job, const Md5Source *source, const Md5Take *take, const int32_t *holders,
                    ObModel *model) {
     Md5Joints joints = source->mesh.head.joints;
+    /* Any number of joints may take their keys from the same few numbers of a frame. */
+    size_t width = 0;
+    for (size_t i = 0; !take->has_own_joints && i < joints.count; i++) {
+        int32_t flags = take->animation.head.joints.at[i].flags;
+        width += (flags & MD5_MOVES ? 3 : 0) + (flags & MD5_ROTATES ? 4 : 0);
+    }
+    ob_require_room(job, take->animation.frames.count, width * sizeof(float));
     for (size_t i = 0; i < take->spans.count; i++) {
         QuakeSpan span = take->spans.at[i];
         Keying work = {job, take, span,
@@ -130,8 +115,9 @@ void md5_add_clips(ObJob *job, const Md5Source *source, const Md5Take *take, con
         }
         if (take->has_own_joints) {
             key_namesakes(&work, joints, model);
-        } else {
-            key_joints(&work, joints.count, holders);
+        }
+        for (size_t joint = 0; !take->has_own_joints && joint < joints.count; joint++) {
+            key_joint(&work, joint, (size_t)holders[joint]);
         }
         OB_PUSH(job, model->clips, work.clip);
     }
