@@ -81,8 +81,14 @@ def test_the_formats_of_each_game():
     assert _formats.of_game("quake") == ("md2", "quake-mdl", "md3", "md5")
     assert having(lambda format: format.is_read_only) == {"tr-level"}
     assert having(lambda format: format.is_only_clip) == {"tr-anim", "trw"}
-    assert having(lambda format: format.vertex_frames == "ALL") == {"md2", "quake-mdl"}
-    assert having(lambda format: format.vertex_frames == "SOME") == {*nwn, *cal3d, "glb", "gltf"}
+    assert having(lambda format: format.vertex_frames == "ALL") == {"md2", "quake-mdl", "md3"}
+    assert having(lambda format: format.vertex_frames == "SOME") == {
+        *nwn,
+        *cal3d,
+        "glb",
+        "gltf",
+        "md5",
+    }
     assert having(lambda format: format.shows_backs) == {"wad2", *cal3d}
     assert having(lambda format: format.holds_quads) == {*tomb, *picotron}
     assert having(lambda format: format.sparse_keys) == {*nwn, *cal3d, "glb", "gltf"}

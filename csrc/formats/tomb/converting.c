@@ -130,17 +130,20 @@ ObModel tomb_from_common(ObJob *job, const ObWriteRequest *request, ObImages *im
         return *model; /* The writer fits new parts to the mesh tree. */
     }
     const char *source = request->document->format;
-    /* Such a model's clips are nothing but frames, and its first frame is its shape. */
+    /* Such a model's clips are nothing but frames, and its first frame is its shape, unless a
+     * skeleton has been fitted to it. */
     bool only_frames =
         *source && ob_format_named(job, source)->vertex_frames == OB_ALL_VERTEX_FRAMES;
+    for (size_t i = 0; i < model->meshes.count; i++) {
+        only_frames &= model->meshes.at[i].skin.nodes.count == 0;
+    }
     ObModel converted = ob_pick_nodes(job, model, needed_nodes(job, model, *source));
     for (size_t i = 0; converted.nodes.count == 0 && i < converted.meshes.count; i++) {
         ObMesh *mesh = &converted.meshes.at[i];
         if (mesh->frames.count > 1 && converted.clips.count > 0) {
             ob_fail_on(job, OB_CANT_HOLD, OB_CULPRIT(MESH, mesh->name),
                        "\"%s\" moves by vertex frames, but Tomb Raider only rotates rigid parts; "
-                       "give it an "
-                       "armature in Blender",
+                       "fit a skeleton to it first, as with --bones 20",
                        model->name);
         }
         mesh->positions =

@@ -206,3 +206,18 @@ def test_the_command_takes_a_mesh_from_a_glb(name, flags, tmp_path, monkeypatch,
     assert gaps(mesh.frames[:, mesh.triangles].mean(2), true.mean(2)).mean() < 0.006
     red, _, blue = np.median(model.materials[0].image[..., :3].reshape(-1, 3), axis=0)
     assert blue > red + 50
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [("a.wad2", None), ("a.wad", None), ("a.mdl", "nwn-ascii"), ("a.cfg", None)]
+)
+def test_a_fitted_model_takes_its_clips_to_the_games_of_bones(name, format, tmp_path):
+    document = oldbones.load(KNIGHT_MD2)
+    old = document.models[0]
+    heights = [old.pose(clip, 0.3).bounds[1][2] * document.metres_per_unit for clip in old.clips]
+    old.fit_skeleton(bones=16)
+    document.save(tmp_path / name, format)
+    saved = oldbones.load(tmp_path / name)
+    new = saved.models[0]
+    got = [new.pose(clip, 0.3).bounds[1][2] * saved.metres_per_unit for clip in new.clips]
+    assert got == pytest.approx(heights, abs=0.03)
