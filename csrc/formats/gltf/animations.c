@@ -56,7 +56,8 @@ static void reach_ends(GltfModel *gltf, double seconds, Channels *channels) {
         if (times.at[0] == 0 && times.at[times.count - 1] == ob_to_float(seconds)) {
             return;
         }
-        if (each->keys.interpolation != OB_BEZIER &&
+        /* Weights are stored sparsely, so their keys can't simply be repeated. */
+        if (each->keys.interpolation != OB_BEZIER && each->path != WEIGHTS &&
             (!longest || times.count > longest->keys.times.count)) {
             longest = each;
         }
