@@ -139,7 +139,7 @@ def test_a_copy_of_the_first_frame_keeps_its_flash_and_names(tmp_path):
 
 @pytest.mark.parametrize("name", ["md5/knight.md5mesh", "cal3d/banner.cfg"])
 def test_a_bone_moved_at_rest_exports_as_it_shows(name, tmp_path):
-    pytest.importorskip("msgspec", reason="only the newest Blender's Python reads glTF")
+    pytest.importorskip("msgspec", reason="this Blender's Python can't read glTF")
     scene.load(SAMPLES / name)
     rig, item = active().rig, max(active().meshes, key=lambda each: len(each.vertex_groups))
     select(rig)

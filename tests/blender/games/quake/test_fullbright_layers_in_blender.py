@@ -54,7 +54,7 @@ def test_an_mdl_an_md5_and_gltf_get_it(lit, tmp_path):
     assert list((tmp_path / "out/b.mdl").read_bytes()[88:100]) == FULLBRIGHTS
     bpy.ops.export_scene.oldbones_md5(filepath=str(tmp_path / "out/c.md5mesh"), bones=1)
     assert list((tmp_path / "out/c_00_00.lmp").read_bytes()[8:20]) == FULLBRIGHTS
-    pytest.importorskip("msgspec", reason="only the newest Blender's Python reads glTF")
+    pytest.importorskip("msgspec", reason="this Blender's Python can't read glTF")
     bpy.ops.export_scene.oldbones_modern(filepath=str(tmp_path / "out/d.glb"))
     oldbones.load(tmp_path / "out/d.glb").save(tmp_path / "out/d.md3")
     skin, glow = (pixels(tmp_path / "out" / name) for name in ("d_0.tga", "d_0_glow.tga"))
