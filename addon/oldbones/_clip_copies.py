@@ -67,8 +67,14 @@ def relink(copy: _parts.Clip, original: _parts.Clip, number: int, is_own: bool) 
     copy.attributes["number"] = (number,)
 
 
-def next_number(target: ModelDraft) -> int:
+def _next_number(target: ModelDraft) -> int:
     return _links.FIRST_NEW_NUMBER + target.added_count
+
+
+def give_number(clip: _parts.Clip, target: ModelDraft) -> None:
+    """Lets links lead to a new clip, in a game that has them."""
+    if FORMATS[_format_of(target)].game == "tomb":
+        clip.attributes["number"] = (_next_number(target),)
 
 
 def _kept(attributes: _parts.Attributes) -> _parts.Attributes:
@@ -122,7 +128,7 @@ def copy_for(
     copy = replace(clip, name=name, origin=_parts.NONE, inherited="", tracks=tracks, events=events)
     copy.attributes = _kept(clip.attributes)
     if ours.game == "tomb":
-        relink(copy, clip, next_number(target), source is target)
+        relink(copy, clip, _next_number(target), source is target)
     if root := str(copy.attributes.pop("animroot", "")).lower():
         found = (
             nodes.get(i) for i, node in enumerate(source.record.nodes) if node.name.lower() == root

@@ -27,9 +27,7 @@ def _one_model(document: Document, words: str | None, flag: str) -> Model:
 
 def _source(path: Path, options: argparse.Namespace) -> tuple[Document, Model]:
     if path.suffix.lower() in _ONLY_BLENDERS:
-        reason = (
-            "only Blender reads this kind; use `blender -c oldbones retarget` with the same words"
-        )
+        reason = "only Blender reads this kind; use `blender -c oldbones retarget`"
         raise ArgumentError(reason, subject=path)
     document = load(path, options.search)
     with about(path):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from . import _clip_copies, _holding
 from ._clip import Clip, taking
 from ._errors import ArgumentError
-from ._formats import FORMATS
 from ._parts import Channel
 from ._retargeting import Bones, Match, Rig, free_name
 
@@ -69,6 +68,5 @@ def add(
         if match.is_same and travel == "game":
             return clips._put(*_clip_copies.copy_for(model._draft, clip._draft, clip._record, name))
         made, warnings = match.retarget(clip._index, name, travel)
-    if FORMATS[format].game == "tomb":
-        made.attributes["number"] = (_clip_copies.next_number(model._draft),)
+    _clip_copies.give_number(made, model._draft)
     return clips._put(made, warnings)
